@@ -1,0 +1,34 @@
+#pragma once
+
+#include <gio/gio.h>
+
+#include "mi/lw-mi-record.h"
+
+/* The answer to one command. */
+typedef struct
+{
+  char *error; /* NULL on success */
+  LwMiValue *results;
+  char *console; /* what the command printed; never NULL on success */
+} LwMiReply;
+
+void lw_mi_reply_clear (LwMiReply *self);
+
+/* Called exactly once for each command, also when the debugger dies. It may steal the fields. */
+typedef void (*LwMiReplyFunc) (LwMiReply *reply, gpointer data);
+
+/* A debugger child process. Commands are pipelined, and matched to replies by token.
+ *
+ * Signals:
+ *   record (LwMiRecord *)    everything that is not a reply
+ *   exited (const char *)    after all pending commands have failed; says how it ended */
+#define LW_TYPE_MI_PROCESS (lw_mi_process_get_type ())
+G_DECLARE_FINAL_TYPE (LwMiProcess, lw_mi_process, LW, MI_PROCESS, GObject)
+
+LwMiProcess *
+lw_mi_process_new (GSubprocessLauncher *launcher, const char *const *argv, GError **error);
+void lw_mi_process_send (LwMiProcess *self, const char *command, LwMiReplyFunc func, gpointer data);
+guint lw_mi_process_get_n_pending (LwMiProcess *self);
+gint64 lw_mi_process_get_last_heard (LwMiProcess *self);
+gboolean lw_mi_process_has_exited (LwMiProcess *self);
+void lw_mi_process_signal (LwMiProcess *self, int signal_number);

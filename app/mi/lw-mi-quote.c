@@ -1,0 +1,23 @@
+#include "mi/lw-mi-quote.h"
+
+/* Makes one MI argument of any text. Bytes above ASCII pass as they are: the debugger refuses its
+ * own octal escapes for them. */
+char *
+lw_mi_quote (const char *text)
+{
+  GString *quoted = g_string_new ("\"");
+
+  for (const guchar *p = (const guchar *) text; *p != '\0'; p++)
+    {
+      if (*p == '"' || *p == '\\')
+        g_string_append_c (quoted, '\\');
+
+      if (*p < ' ' || *p == 0x7f)
+        g_string_append_printf (quoted, "\\%03o", *p);
+      else
+        g_string_append_c (quoted, (char) *p);
+    }
+
+  g_string_append_c (quoted, '"');
+  return g_string_free (quoted, FALSE);
+}

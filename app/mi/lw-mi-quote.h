@@ -1,0 +1,5 @@
+#pragma once
+
+#include <glib.h>
+
+char *lw_mi_quote (const char *text);

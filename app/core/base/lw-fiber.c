@@ -1,0 +1,160 @@
+#include "core/base/lw-fiber.h"
+
+#include <sys/mman.h>
+#include <ucontext.h>
+
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/common_interface_defs.h>
+#endif
+
+/* Signal handlers run on a fiber's stack, so there is room for GTK. Only touched pages count. */
+#define STACK_SIZE ((gsize) 1 << 20)
+#define GUARD_SIZE ((gsize) 1 << 16)
+#define MAX_SPARE 128
+
+/* How long fibers may run before the main loop gets a turn. */
+#define SLICE_USEC 8000
+
+struct _LwFiber
+{
+  ucontext_t context;
+  void *stack;
+  LwFiberFunc func; /* NULL once it has returned */
+  gpointer data;
+};
+
+static struct
+{
+  ucontext_t context;
+  const void *stack;
+  gsize stack_size;
+  LwFiber *current;
+  GQueue ready;
+  GQueue spare;
+  guint source;
+} scheduler;
+
+/* AddressSanitizer must be told of each change of stack. */
+static void
+switch_stack (ucontext_t *from, ucontext_t *to, const void *stack, gsize size)
+{
+#ifdef __SANITIZE_ADDRESS__
+  void *fake_stack;
+
+  __sanitizer_start_switch_fiber (&fake_stack, stack, size);
+  swapcontext (from, to);
+  __sanitizer_finish_switch_fiber (fake_stack, NULL, NULL);
+#else
+  swapcontext (from, to);
+#endif
+}
+
+static void
+yield (LwFiber *fiber)
+{
+  switch_stack (&fiber->context, &scheduler.context, scheduler.stack, scheduler.stack_size);
+}
+
+static void
+fiber_main (void)
+{
+  LwFiber *fiber = scheduler.current;
+
+#ifdef __SANITIZE_ADDRESS__
+  __sanitizer_finish_switch_fiber (NULL, &scheduler.stack, &scheduler.stack_size);
+#endif
+
+  for (;;)
+    {
+      fiber->func (fiber->data);
+      fiber->func = NULL;
+      yield (fiber);
+    }
+}
+
+static LwFiber *
+fiber_new (void)
+{
+  LwFiber *fiber = g_new0 (LwFiber, 1);
+
+  getcontext (&fiber->context);
+  fiber->stack = mmap (NULL, STACK_SIZE, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK | MAP_NORESERVE, -1, 0);
+  if (fiber->stack == MAP_FAILED || mprotect (fiber->stack, GUARD_SIZE, PROT_NONE) != 0)
+    g_error ("No memory for a fiber's stack");
+
+  fiber->context.uc_stack.ss_sp = fiber->stack;
+  fiber->context.uc_stack.ss_size = STACK_SIZE;
+  makecontext (&fiber->context, fiber_main, 0);
+  return fiber;
+}
+
+static void
+retire (LwFiber *fiber)
+{
+  if (scheduler.spare.length < MAX_SPARE)
+    g_queue_push_head (&scheduler.spare, fiber);
+  else
+    {
+      munmap (fiber->stack, STACK_SIZE);
+      g_free (fiber);
+    }
+}
+
+static gboolean
+run_ready (gpointer data)
+{
+  gint64 deadline = g_get_monotonic_time () + SLICE_USEC;
+
+  while (scheduler.ready.length > 0)
+    {
+      LwFiber *fiber = g_queue_pop_head (&scheduler.ready);
+
+      scheduler.current = fiber;
+      switch_stack (&scheduler.context, &fiber->context, fiber->stack, STACK_SIZE);
+      scheduler.current = NULL;
+      if (fiber->func == NULL)
+        retire (fiber);
+      if (g_get_monotonic_time () > deadline)
+        return G_SOURCE_CONTINUE;
+    }
+
+  scheduler.source = 0;
+  return G_SOURCE_REMOVE;
+}
+
+static void
+make_ready (LwFiber *fiber)
+{
+  g_queue_push_tail (&scheduler.ready, fiber);
+  if (scheduler.source == 0)
+    scheduler.source = g_idle_add_full (G_PRIORITY_DEFAULT, run_ready, NULL, NULL);
+}
+
+void
+lw_fiber_spawn (LwFiberFunc func, gpointer data)
+{
+  LwFiber *fiber = scheduler.spare.length > 0 ? g_queue_pop_head (&scheduler.spare) : fiber_new ();
+
+  fiber->func = func;
+  fiber->data = data;
+  make_ready (fiber);
+}
+
+/* Parks the calling fiber in @waiter until lw_fiber_wake(). */
+void
+lw_fiber_wait (LwFiber **waiter)
+{
+  g_assert (scheduler.current != NULL && *waiter == NULL);
+
+  *waiter = scheduler.current;
+  yield (scheduler.current);
+}
+
+/* Does nothing if no fiber is parked in @waiter. */
+void
+lw_fiber_wake (LwFiber **waiter)
+{
+  if (*waiter != NULL)
+    make_ready (g_steal_pointer (waiter));
+}

@@ -1,0 +1,68 @@
+#include "core/base/lw-text.h"
+
+#include <string.h>
+
+/* Paths and the program's text are bytes until they are shown. NULL gives "". */
+char *
+lw_text_for_display (const char *bytes)
+{
+  return g_utf8_make_valid (bytes != NULL ? bytes : "", -1);
+}
+
+/* "lab.cu:29", or "" without a path. */
+char *
+lw_text_location (const char *path, int line)
+{
+  g_autofree char *name = path != NULL ? g_filename_display_basename (path) : NULL;
+
+  return name != NULL ? g_strdup_printf ("%s:%d", name, line) : g_strdup ("");
+}
+
+/* Stores a copy of @text, and tells whether that changed the field. */
+gboolean
+lw_text_set (char **field, const char *text)
+{
+  char *copy;
+
+  if (g_strcmp0 (*field, text) == 0)
+    return FALSE;
+
+  copy = g_strdup (text);
+  g_free (*field);
+  *field = copy;
+  return TRUE;
+}
+
+static gboolean
+is_formula (const char *cell)
+{
+  char *end;
+
+  if (*cell == '\0' || strchr ("=+-@", *cell) == NULL)
+    return FALSE;
+  g_ascii_strtod (cell, &end);
+  return *end != '\0' || strpbrk (cell, "0123456789") == NULL;
+}
+
+/* Appends one cell of a tab-separated table, without a separator, such that a spreadsheet takes
+ * it as one cell and never as a formula. */
+void
+lw_text_append_cell (GString *table, const char *cell)
+{
+  gboolean quoted = strpbrk (cell, "\t\r\n") != NULL || *cell == '"';
+
+  if (quoted)
+    g_string_append_c (table, '"');
+  if (is_formula (cell))
+    g_string_append_c (table, '\'');
+
+  for (const char *p = cell; *p != '\0'; p++)
+    {
+      if (quoted && *p == '"')
+        g_string_append_c (table, '"');
+      g_string_append_c (table, *p);
+    }
+
+  if (quoted)
+    g_string_append_c (table, '"');
+}

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "core/gdb/lw-backend.h"
+#include "core/gdb/lw-queue.h"
+
+LwQueue *lw_backend_get_queue (LwBackend *self);
+LwMiProcess *lw_backend_get_process (LwBackend *self);
+void lw_backend_expect_stop (LwBackend *self);
+LwMiValue *lw_backend_wait_for_stop (LwBackend *self, LwJob *job, GError **error);

@@ -1,0 +1,262 @@
+#include "core/gdb/lw-backend-private.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#include "core/gdb/lw-gdb-breakpoints.h"
+
+/* How long a debugger gets to clean up before it is killed. */
+#define EXIT_GRACE_MSEC 2000
+
+struct _LwBackend
+{
+  GObject parent_instance;
+
+  LwMiProcess *process;
+  LwQueue *queue;
+  int pid; /* of the program; 0 if there is none */
+  gboolean closing;
+  guint kill_source;
+
+  LwMiValue *stop;
+  char *late_error;
+  LwFiber *stop_waiter;
+};
+
+enum
+{
+  MESSAGE,
+  CONSOLE,
+  BREAKPOINT_CHANGED,
+  DIED,
+  N_SIGNALS
+};
+static guint signals[N_SIGNALS];
+static guint n_alive;
+
+G_DEFINE_FINAL_TYPE (LwBackend, lw_backend, G_TYPE_OBJECT)
+
+static gboolean
+is_worth_showing (const char *text)
+{
+  static const char *const signs[] = { "warning: ",
+                                       "Cuda Runtime API error",
+                                       "Cuda API error",
+                                       "[Detaching after fork",
+                                       "is executing new program",
+                                       "Error in testing",
+                                       "Dwarf Error",
+                                       "DWARF Error" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (signs); i++)
+    if (strstr (text, signs[i]) != NULL)
+      return TRUE;
+  return FALSE;
+}
+
+static void
+handle_notification (LwBackend *self, LwMiRecord *record)
+{
+  if (g_str_equal (record->text, "thread-group-started"))
+    self->pid = lw_mi_get_int (record->results, "pid", 0);
+  else if (g_str_equal (record->text, "thread-group-exited"))
+    self->pid = 0;
+  else if (g_str_equal (record->text, "breakpoint-modified"))
+    {
+      g_autoptr (LwBreakpointState) state = lw_gdb_parse_breakpoint (record->results);
+
+      g_signal_emit (self, signals[BREAKPOINT_CHANGED], 0, state);
+    }
+}
+
+static void
+on_record (LwBackend *self, LwMiRecord *record)
+{
+  if (record->kind == LW_MI_EXEC && g_str_equal (record->text, "stopped"))
+    {
+      g_clear_pointer (&self->stop, lw_mi_value_free);
+      self->stop =
+          record->results != NULL ? g_steal_pointer (&record->results) : g_new0 (LwMiValue, 1);
+      lw_queue_forget_context (self->queue);
+      lw_fiber_wake (&self->stop_waiter);
+    }
+  else if (record->kind == LW_MI_RESULT && g_str_equal (record->text, "error"))
+    {
+      g_free (self->late_error);
+      self->late_error = g_strdup (lw_mi_get_string (record->results, "msg"));
+      lw_fiber_wake (&self->stop_waiter);
+    }
+  else if (record->kind == LW_MI_NOTIFY)
+    handle_notification (self, record);
+  else if (record->kind == LW_MI_CONSOLE || record->kind == LW_MI_LOG)
+    {
+      g_autofree char *text = g_utf8_make_valid (record->text, -1);
+
+      g_signal_emit (self, signals[CONSOLE], 0, text);
+      if (is_worth_showing (text))
+        g_signal_emit (self, signals[MESSAGE], 0, g_strstrip (text));
+    }
+}
+
+static void
+on_exited (LwBackend *self, const char *description)
+{
+  gboolean expected = self->closing;
+
+  n_alive--;
+  self->closing = TRUE;
+  self->pid = 0;
+  g_clear_handle_id (&self->kill_source, g_source_remove);
+  lw_queue_cancel_jobs (self->queue);
+  lw_fiber_wake (&self->stop_waiter);
+
+  if (!expected)
+    g_signal_emit (self, signals[DIED], 0, description);
+  g_object_unref (self);
+}
+
+/* The backend keeps itself alive until the debugger has ended: call lw_backend_close(). */
+LwBackend *
+lw_backend_new (GSubprocessLauncher *launcher, const char *const *argv, GError **error)
+{
+  LwMiProcess *process = lw_mi_process_new (launcher, argv, error);
+  LwBackend *self;
+
+  if (process == NULL)
+    return NULL;
+
+  self = g_object_new (LW_TYPE_BACKEND, NULL);
+  self->process = process;
+  self->queue = lw_queue_new (process);
+  g_signal_connect_swapped (process, "record", G_CALLBACK (on_record), self);
+  g_signal_connect_swapped (process, "exited", G_CALLBACK (on_exited), g_object_ref (self));
+  n_alive++;
+  return self;
+}
+
+static gboolean
+kill_debugger (gpointer data)
+{
+  LwBackend *self = data;
+
+  self->kill_source = 0;
+  lw_mi_process_signal (self->process, SIGKILL);
+  return G_SOURCE_REMOVE;
+}
+
+/* Cancels every job and ends the debugger, which kills a program that it launched and lets go of
+ * one that it attached to. */
+void
+lw_backend_close (LwBackend *self)
+{
+  if (self->closing)
+    return;
+
+  self->closing = TRUE;
+  lw_queue_cancel_jobs (self->queue);
+  lw_fiber_wake (&self->stop_waiter);
+  lw_mi_process_send (self->process, "-gdb-set may-write-memory on", NULL, NULL);
+  lw_mi_process_send (self->process, "-gdb-set may-call-functions on", NULL, NULL);
+  lw_mi_process_send (self->process, "-gdb-exit", NULL, NULL);
+  self->kill_source = g_timeout_add (EXIT_GRACE_MSEC, kill_debugger, self);
+}
+
+/* Runs the main loop until every closed debugger has ended and its jobs have returned. */
+void
+lw_backend_wait_for_all (void)
+{
+  while (n_alive > 0)
+    g_main_context_iteration (NULL, TRUE);
+  for (guint i = 0; i < 100 && g_main_context_iteration (NULL, FALSE); i++)
+    ;
+}
+
+/* Whether a job at least as urgent as @down_to is at work. */
+gboolean
+lw_backend_is_busy (LwBackend *self, LwPriority down_to)
+{
+  return lw_queue_has_jobs (self->queue, down_to);
+}
+
+/* Whether a command is unanswered, and the debugger has said nothing since that monotonic time. */
+gboolean
+lw_backend_is_silent (LwBackend *self, gint64 since)
+{
+  return lw_mi_process_get_n_pending (self->process) > 0 &&
+         lw_mi_process_get_last_heard (self->process) < since;
+}
+
+int
+lw_backend_get_pid (LwBackend *self)
+{
+  return self->pid;
+}
+
+LwQueue *
+lw_backend_get_queue (LwBackend *self)
+{
+  return self->queue;
+}
+
+LwMiProcess *
+lw_backend_get_process (LwBackend *self)
+{
+  return self->process;
+}
+
+/* Call before resuming. It drops stops that nobody waited for, such as an abandoned call's. */
+void
+lw_backend_expect_stop (LwBackend *self)
+{
+  g_clear_pointer (&self->stop, lw_mi_value_free);
+  g_clear_pointer (&self->late_error, g_free);
+}
+
+LwMiValue *
+lw_backend_wait_for_stop (LwBackend *self, LwJob *job, GError **error)
+{
+  while (self->stop == NULL && self->late_error == NULL && !self->closing)
+    lw_fiber_wait (&self->stop_waiter);
+
+  if (!lw_job_check (job, error))
+    return NULL;
+  if (self->stop == NULL)
+    lw_fail (error, LW_ERROR_FAILED, "%s",
+             self->late_error != NULL ? self->late_error : _ ("The debugger has ended."));
+  return g_steal_pointer (&self->stop);
+}
+
+static void
+lw_backend_finalize (GObject *object)
+{
+  LwBackend *self = LW_BACKEND (object);
+
+  lw_backend_expect_stop (self);
+  lw_queue_free (self->queue);
+  g_object_unref (self->process);
+
+  G_OBJECT_CLASS (lw_backend_parent_class)->finalize (object);
+}
+
+static guint
+add_signal (LwBackendClass *klass, const char *name, GType argument)
+{
+  return g_signal_new (name, G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                       G_TYPE_NONE, 1, argument);
+}
+
+static void
+lw_backend_class_init (LwBackendClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = lw_backend_finalize;
+
+  signals[MESSAGE] = add_signal (klass, "message", G_TYPE_STRING);
+  signals[CONSOLE] = add_signal (klass, "console", G_TYPE_STRING);
+  signals[BREAKPOINT_CHANGED] = add_signal (klass, "breakpoint-changed", G_TYPE_POINTER);
+  signals[DIED] = add_signal (klass, "died", G_TYPE_STRING);
+}
+
+static void
+lw_backend_init (LwBackend *self)
+{
+}

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/gdb/lw-job.h"
+
+/* One run of the debugger: its process, and the queue that jobs talk through.
+ *
+ * Signals:
+ *   message (const char *)                   a warning or notice worth showing
+ *   console (const char *)                   all that the debugger prints
+ *   breakpoint-changed (LwBreakpointState *)
+ *   died (const char *)                      it ended without being asked to; says how */
+#define LW_TYPE_BACKEND (lw_backend_get_type ())
+G_DECLARE_FINAL_TYPE (LwBackend, lw_backend, LW, BACKEND, GObject)
+
+LwBackend *lw_backend_new (GSubprocessLauncher *launcher, const char *const *argv, GError **error);
+void lw_backend_close (LwBackend *self);
+void lw_backend_wait_for_all (void);
+gboolean lw_backend_is_busy (LwBackend *self, LwPriority down_to);
+gboolean lw_backend_is_silent (LwBackend *self, gint64 since);
+int lw_backend_get_pid (LwBackend *self);

@@ -1,0 +1,138 @@
+#include "core/gdb/lw-batch.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#include "core/gdb/lw-backend-private.h"
+#include "mi/lw-mi-quote.h"
+
+static void
+reply_free (gpointer reply)
+{
+  lw_mi_reply_clear (reply);
+  g_free (reply);
+}
+
+/* @context is NULL for commands that mean the same in every thread. */
+LwBatch *
+lw_batch_new (LwJob *job, const LwContext *context, LwBatchKind kind)
+{
+  LwBatch *self = g_new0 (LwBatch, 1);
+
+  self->job = job;
+  self->kind = kind;
+  self->has_context = context != NULL;
+  if (context != NULL)
+    self->context = *context;
+  self->commands = g_ptr_array_new_with_free_func (g_free);
+  self->replies = g_ptr_array_new_with_free_func (reply_free);
+  return self;
+}
+
+void
+lw_batch_free (LwBatch *self)
+{
+  g_ptr_array_unref (self->commands);
+  g_ptr_array_unref (self->replies);
+  g_free (self->refusal);
+  g_free (self);
+}
+
+/* The reply belongs to the batch, and is filled in by lw_batch_run(). */
+const LwMiReply *
+lw_batch_add (LwBatch *self, const char *format, ...)
+{
+  LwMiReply *reply = g_new0 (LwMiReply, 1);
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_ptr_array_add (self->commands, g_strdup_vprintf (format, arguments));
+  va_end (arguments);
+
+  g_ptr_array_add (self->replies, reply);
+  return reply;
+}
+
+/* Adds @command with the formatted text as its last argument. This is the way for users' text. */
+const LwMiReply *
+lw_batch_add_quoted (LwBatch *self, const char *command, const char *format, ...)
+{
+  g_autofree char *text = NULL;
+  g_autofree char *quoted = NULL;
+  va_list arguments;
+
+  va_start (arguments, format);
+  text = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+
+  quoted = lw_mi_quote (text);
+  return lw_batch_add (self, "%s %s", command, quoted);
+}
+
+/* Waits for all replies. FALSE if the job was cancelled or the context does not exist; each reply
+ * is then an error too, so nothing from another stop or thread can be read by mistake. */
+gboolean
+lw_batch_run (LwBatch *self, GError **error)
+{
+  if (!lw_job_is_cancelled (self->job))
+    {
+      lw_queue_push (lw_backend_get_queue (lw_job_get_backend (self->job)), self);
+      lw_fiber_wait (&self->waiter);
+    }
+
+  if (!lw_job_is_cancelled (self->job) && self->refusal == NULL)
+    return TRUE;
+
+  for (guint i = 0; i < self->replies->len; i++)
+    {
+      LwMiReply *reply = g_ptr_array_index (self->replies, i);
+
+      lw_mi_reply_clear (reply);
+      reply->error = g_strdup (self->refusal != NULL ? self->refusal : "Cancelled");
+    }
+  return lw_job_check (self->job, error) && lw_fail (error, LW_ERROR_CONTEXT, "%s", self->refusal);
+}
+
+/* As lw_batch_run(), and @reply must be a success too. */
+gboolean
+lw_batch_run_for (LwBatch *self, const LwMiReply *reply, GError **error)
+{
+  return lw_batch_run (self, error) && lw_reply_check (reply, error);
+}
+
+/* Turns an error reply into a GError whose code tells the kind of trouble. */
+gboolean
+lw_reply_check (const LwMiReply *reply, GError **error)
+{
+  static const struct
+  {
+    const char *words;
+    LwError code;
+    const char *message; /* NULL if the debugger's own is good */
+  } kinds[] = {
+    { "No symbol", LW_ERROR_SCOPE, NULL },
+    { "optimized out", LW_ERROR_NO_VALUE, N_ ("The variable has no value at this point.") },
+    { "which is in register", LW_ERROR_NO_ADDRESS,
+      N_ ("The variable is in a register, so it has no address.") },
+    { "not located in memory", LW_ERROR_NO_ADDRESS,
+      N_ ("The value is not in memory, so it has no address.") },
+    { "isn't an lvalue", LW_ERROR_NO_ADDRESS,
+      N_ ("The value is not in memory, so it has no address.") },
+    { "failed to read", LW_ERROR_MEMORY, N_ ("The GPU memory at that address cannot be read.") },
+    { "Cannot access memory", LW_ERROR_MEMORY, NULL },
+    { "may-call-functions", LW_ERROR_SIDE_EFFECT,
+      N_ ("This expression calls a function, so it is not evaluated automatically.") },
+    { "Writing to memory is not allowed", LW_ERROR_SIDE_EFFECT,
+      N_ ("This expression changes the program, so it is not evaluated automatically.") },
+    { "syntax error", LW_ERROR_SYNTAX, NULL },
+  };
+
+  if (reply->error == NULL)
+    return TRUE;
+
+  for (guint i = 0; i < G_N_ELEMENTS (kinds); i++)
+    if (strstr (reply->error, kinds[i].words) != NULL)
+      return lw_fail (error, kinds[i].code, "%s",
+                      kinds[i].message != NULL ? _ (kinds[i].message) : reply->error);
+  return lw_fail (error, LW_ERROR_FAILED, "%s", reply->error);
+}

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/base/lw-fiber.h"
+#include "core/base/lw-focus.h"
+#include "core/gdb/lw-job.h"
+#include "mi/lw-mi-process.h"
+
+typedef enum
+{
+  /* Runs with memory writes and function calls switched off. It follows the switch to its
+   * context down the pipe, and its replies are thrown away if that switch was refused. */
+  LW_BATCH_READS,
+  /* Changes or resumes the program, so it is sent only once the switch has succeeded. */
+  LW_BATCH_WRITES,
+} LwBatchKind;
+
+/* Commands that go to the debugger back to back, in one thread and frame. */
+typedef struct
+{
+  LwJob *job;
+  LwBatchKind kind;
+  gboolean has_context;
+  LwContext context;
+  GPtrArray *commands;
+  GPtrArray *replies;
+
+  /*< private >*/
+  guint n_answered;
+  char *refusal;
+  LwFiber *waiter;
+} LwBatch;
+
+LwBatch *lw_batch_new (LwJob *job, const LwContext *context, LwBatchKind kind);
+void lw_batch_free (LwBatch *self);
+const LwMiReply *lw_batch_add (LwBatch *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+const LwMiReply *lw_batch_add_quoted (LwBatch *self, const char *command, const char *format, ...)
+    G_GNUC_PRINTF (3, 4);
+gboolean lw_batch_run (LwBatch *self, GError **error);
+gboolean lw_batch_run_for (LwBatch *self, const LwMiReply *reply, GError **error);
+gboolean lw_reply_check (const LwMiReply *reply, GError **error);
+
+#define lw_batch_add_console(self, ...)                                                            \
+  lw_batch_add_quoted (self, "-interpreter-exec console", __VA_ARGS__)
+#define lw_batch_add_evaluation(self, ...)                                                         \
+  lw_batch_add_quoted (self, "-data-evaluate-expression", __VA_ARGS__)
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwBatch, lw_batch_free)

@@ -1,0 +1,107 @@
+#include "core/gdb/lw-gdb-breakpoints.h"
+
+#include "core/gdb/lw-batch.h"
+#include "mi/lw-mi-quote.h"
+
+static void
+location_clear (gpointer data)
+{
+  LwBreakpointLocation *location = data;
+
+  g_free (location->function);
+  g_free (location->file);
+}
+
+void
+lw_breakpoint_state_free (LwBreakpointState *self)
+{
+  g_array_unref (self->locations);
+  g_free (self);
+}
+
+static void
+add_location (LwBreakpointState *state, const LwMiValue *fields)
+{
+  const char *enabled = lw_mi_get_string (fields, "enabled");
+  LwBreakpointLocation location = {
+    .enabled = g_strcmp0 (enabled, "y") == 0,
+    .bad_condition = enabled != NULL && *enabled == 'N',
+    .address = lw_mi_get_address (fields, "addr"),
+    .function = g_strdup (lw_mi_get_string (fields, "func")),
+    .file = g_strdup (lw_mi_get_string (fields, "fullname")),
+    .line = lw_mi_get_int (fields, "line", 0),
+  };
+
+  g_array_append_val (state->locations, location);
+}
+
+LwBreakpointState *
+lw_gdb_parse_breakpoint (const LwMiValue *results)
+{
+  LwBreakpointState *state = g_new0 (LwBreakpointState, 1);
+  const LwMiValue *breakpoint = lw_mi_nth (results, 0);
+  const LwMiValue *locations = lw_mi_get (breakpoint, "locations");
+
+  state->number = lw_mi_get_int (breakpoint, "number", 0);
+  state->locations = g_array_new (FALSE, FALSE, sizeof (LwBreakpointLocation));
+  g_array_set_clear_func (state->locations, location_clear);
+
+  /* Before mi3, the locations follow the breakpoint as nameless tuples. */
+  for (guint i = 1; i < lw_mi_length (results); i++)
+    add_location (state, lw_mi_nth (results, i));
+  for (guint i = 0; i < lw_mi_length (locations); i++)
+    add_location (state, lw_mi_nth (locations, i));
+  if (state->locations->len == 0)
+    add_location (state, breakpoint);
+  return state;
+}
+
+static void
+append_option (GString *command, const char *option, const char *value)
+{
+  g_autofree char *quoted = lw_mi_quote (value);
+
+  g_string_append_printf (command, " %s %s", option, quoted);
+}
+
+/* An explicit location, because FILE:LINE breaks on a comma or colon in the path. */
+static char *
+build_command (const LwBreakpointRequest *request)
+{
+  GString *command = g_string_new (request->data != NULL ? "-break-watch" : "-break-insert -f");
+
+  if (request->condition != NULL && request->data == NULL)
+    append_option (command, "-c", request->condition);
+
+  if (request->data != NULL)
+    append_option (command, "", request->data);
+  else if (request->function != NULL)
+    append_option (command, "--function", request->function);
+  else if (request->file != NULL)
+    {
+      append_option (command, "--source", request->file);
+      g_string_append_printf (command, " --line %d", request->line);
+    }
+  else
+    g_string_append_printf (command, " *0x%" G_GINT64_MODIFIER "x", request->address);
+  return g_string_free (command, FALSE);
+}
+
+LwBreakpointState *
+lw_gdb_insert_breakpoint (LwJob *job, const LwBreakpointRequest *request, GError **error)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_WRITES);
+  g_autofree char *command = build_command (request);
+  const LwMiReply *reply = lw_batch_add (batch, "%s", command);
+
+  return lw_batch_run_for (batch, reply, error) ? lw_gdb_parse_breakpoint (reply->results) : NULL;
+}
+
+void
+lw_gdb_delete_breakpoint (LwJob *job, int number)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_WRITES);
+
+  lw_batch_add (batch, "-break-delete %d", number);
+  lw_batch_run (batch, NULL);
+}

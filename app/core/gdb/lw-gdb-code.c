@@ -1,0 +1,73 @@
+#include "core/gdb/lw-gdb-code.h"
+
+#include "core/base/lw-text.h"
+#include "core/gdb/lw-batch.h"
+
+static void
+instruction_clear (gpointer data)
+{
+  LwInstruction *instruction = data;
+
+  g_free (instruction->text);
+  g_free (instruction->file);
+}
+
+static void
+add_instruction (GArray *code, const LwMiValue *fields, const LwMiValue *source)
+{
+  const char *file = lw_mi_get_string (source, "fullname");
+  LwInstruction instruction = {
+    .address = lw_mi_get_address (fields, "address"),
+    .text = g_strstrip (lw_text_for_display (lw_mi_get_string (fields, "inst"))),
+    .file = g_strdup (file != NULL ? file : lw_mi_get_string (source, "file")),
+    .line = lw_mi_get_int (source, "line", 0),
+  };
+
+  g_array_append_val (code, instruction);
+}
+
+/* Instructions come grouped by line where there are lines, and bare where there are none. */
+static GArray *
+disassemble (LwJob *job, const LwContext *context, const char *range, GError **error)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_READS);
+  const LwMiReply *reply = lw_batch_add (batch, "-data-disassemble %s -- 4", range);
+  const LwMiValue *items;
+  GArray *code;
+
+  if (!lw_batch_run_for (batch, reply, error))
+    return NULL;
+
+  code = g_array_new (FALSE, FALSE, sizeof (LwInstruction));
+  g_array_set_clear_func (code, instruction_clear);
+  items = lw_mi_get (reply->results, "asm_insns");
+  for (guint i = 0; i < lw_mi_length (items); i++)
+    {
+      const LwMiValue *item = lw_mi_nth (items, i);
+      const LwMiValue *group = lw_mi_get (item, "line_asm_insn");
+
+      if (group == NULL)
+        add_instruction (code, item, NULL);
+      for (guint j = 0; j < lw_mi_length (group); j++)
+        add_instruction (code, lw_mi_nth (group, j), item);
+    }
+  return code;
+}
+
+GArray *
+lw_gdb_disassemble (
+    LwJob *job, const LwContext *context, guint64 start, guint64 end, GError **error)
+{
+  g_autofree char *range =
+      g_strdup_printf ("-s 0x%" G_GINT64_MODIFIER "x -e 0x%" G_GINT64_MODIFIER "x", start, end);
+
+  return disassemble (job, context, range, error);
+}
+
+GArray *
+lw_gdb_disassemble_function (LwJob *job, const LwContext *context, guint64 pc, GError **error)
+{
+  g_autofree char *range = g_strdup_printf ("-a 0x%" G_GINT64_MODIFIER "x", pc);
+
+  return disassemble (job, context, range, error);
+}

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/base/lw-focus.h"
+#include "core/gdb/lw-job.h"
+
+typedef struct
+{
+  guint64 address;
+  char *text; /* "@P0 LD.E R4,desc[UR4][R6.64]" */
+  char *file; /* NULL without line information */
+  int line;
+} LwInstruction;
+
+/* Both give LwInstructions in the order of their addresses. The first look at a GPU function takes
+ * over half a second, because the debugger runs cuobjdump. */
+GArray *lw_gdb_disassemble (
+    LwJob *job, const LwContext *context, guint64 start, guint64 end, GError **error);
+GArray *
+lw_gdb_disassemble_function (LwJob *job, const LwContext *context, guint64 pc, GError **error);

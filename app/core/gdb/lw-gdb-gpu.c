@@ -1,0 +1,180 @@
+#include "core/gdb/lw-gdb-gpu.h"
+
+#include <string.h>
+
+#include "core/gdb/lw-batch.h"
+
+static const LwMiValue *
+get_rows (const LwMiReply *reply)
+{
+  return lw_mi_get (lw_mi_nth (reply->results, 0), "body");
+}
+
+static char *
+dup_text (const LwMiValue *row, const char *name)
+{
+  const char *text = lw_mi_get_string (row, name);
+
+  return g_utf8_make_valid (text != NULL ? text : "", -1);
+}
+
+/* Masks of SMs are wider than any integer. */
+static GArray *
+parse_wide_mask (const char *text)
+{
+  GArray *bits = g_array_new (FALSE, FALSE, sizeof (int));
+  int length = text != NULL ? (int) strlen (text) : 0;
+
+  for (int bit = 0; bit / 4 < length && g_ascii_isxdigit (text[length - 1 - bit / 4]); bit++)
+    if (g_ascii_xdigit_value (text[length - 1 - bit / 4]) & (1 << (bit % 4)))
+      g_array_append_val (bits, bit);
+  return bits;
+}
+
+/* Empty until the program has started CUDA. */
+GPtrArray *
+lw_gdb_list_devices (LwJob *job)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_READS);
+  const LwMiReply *reply = lw_batch_add (batch, "-cuda-info-devices");
+  GPtrArray *devices = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_device_free);
+
+  lw_batch_run (batch, NULL);
+  for (guint i = 0; i < lw_mi_length (get_rows (reply)); i++)
+    {
+      const LwMiValue *row = lw_mi_nth (get_rows (reply), i);
+      LwDevice *device = g_new0 (LwDevice, 1);
+
+      device->id = lw_mi_get_int (row, "device", 0);
+      device->name = dup_text (row, "name");
+      device->chip = dup_text (row, "description");
+      device->architecture = dup_text (row, "sm_type");
+      device->pci_bus = dup_text (row, "pci_bus");
+      device->n_sms = lw_mi_get_int (row, "num_sms", 0);
+      device->warps_per_sm = lw_mi_get_int (row, "num_warps", 0);
+      device->registers_per_lane = lw_mi_get_int (row, "num_regs", 0);
+      device->active_sms = parse_wide_mask (lw_mi_get_string (row, "active_sms_mask"));
+      g_ptr_array_add (devices, device);
+    }
+  return devices;
+}
+
+/* The invocation is "name()" in a dump, and "name(,args=[…])" live. */
+static char *
+parse_kernel_name (const LwMiValue *row)
+{
+  char *name = dup_text (row, "invocation");
+  char *arguments = strstr (name, "(,args=");
+
+  if (arguments == NULL)
+    arguments = strrchr (name, '(');
+  if (arguments != NULL)
+    *arguments = '\0';
+  return name;
+}
+
+GPtrArray *
+lw_gdb_list_kernels (LwJob *job)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_READS);
+  const LwMiReply *reply = lw_batch_add (batch, "-cuda-info-kernels");
+  GPtrArray *kernels = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_kernel_free);
+
+  lw_batch_run (batch, NULL);
+  for (guint i = 0; i < lw_mi_length (get_rows (reply)); i++)
+    {
+      const LwMiValue *row = lw_mi_nth (get_rows (reply), i);
+      LwKernel *kernel = g_new0 (LwKernel, 1);
+
+      kernel->id = lw_mi_get_int (row, "kernel", 0);
+      kernel->device = lw_mi_get_int (row, "device", 0);
+      kernel->grid = lw_mi_get_int (row, "grid", 0);
+      kernel->name = parse_kernel_name (row);
+      kernel->status = dup_text (row, "status");
+      kernel->sms = parse_wide_mask (lw_mi_get_string (row, "sms_mask"));
+      lw_dim3_parse (lw_mi_get_string (row, "gridDim"), &kernel->grid_dim, NULL);
+      lw_dim3_parse (lw_mi_get_string (row, "blockDim"), &kernel->block_dim, NULL);
+      g_ptr_array_add (kernels, kernel);
+    }
+  return kernels;
+}
+
+/* Reads the warp that holds @focus, a thread of @kernel. */
+gboolean
+lw_gdb_read_warp (
+    LwJob *job, const LwFocus *focus, const LwKernel *kernel, LwWarp *warp, GError **error)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, &(LwContext){ *focus, 0 }, LW_BATCH_READS);
+  const LwMiReply *reply = lw_batch_add (batch, "-cuda-info-lanes");
+
+  *warp = (LwWarp){
+    .kernel = focus->kernel,
+    .block = focus->block,
+    .index = lw_warp_index_of (focus->thread, kernel->block_dim),
+    .block_dim = kernel->block_dim,
+  };
+  if (!lw_batch_run_for (batch, reply, error))
+    return FALSE;
+
+  for (guint i = 0; i < lw_mi_length (get_rows (reply)); i++)
+    {
+      const LwMiValue *row = lw_mi_nth (get_rows (reply), i);
+      const char *exception = lw_mi_get_string (row, "exception");
+      int number = lw_mi_get_int (row, "lane", -1);
+      LwLane *lane;
+
+      if (number < 0 || number >= LW_WARP_SIZE)
+        continue;
+      lane = &warp->lanes[number];
+      lane->exists = lw_dim3_parse (lw_mi_get_string (row, "threadIdx"), &lane->thread, NULL);
+      lane->active = g_strcmp0 (lw_mi_get_string (row, "state"), "active") == 0;
+      lane->pc = lw_mi_get_address (row, "physical_pc");
+      lane->exception = g_strcmp0 (exception, "None") != 0 ? g_intern_string (exception) : NULL;
+    }
+  return TRUE;
+}
+
+static gboolean
+list_warps (LwJob *job, const char *filter, LwWarpSlot known, GArray *slots, GError **error)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_READS);
+  const LwMiReply *reply = lw_batch_add_quoted (batch, "-cuda-info-warps", "%s", filter);
+
+  if (!lw_batch_run_for (batch, reply, error))
+    return FALSE;
+
+  for (guint i = 0; i < lw_mi_length (get_rows (reply)); i++)
+    {
+      const LwMiValue *row = lw_mi_nth (get_rows (reply), i);
+      LwWarpSlot slot = known;
+
+      slot.slot = lw_mi_get_int (row, "warp", 0);
+      slot.kernel = lw_mi_get_int (row, "kernel", 0);
+      slot.active_mask = (guint32) lw_mi_get_address (row, "active_lanes_mask");
+      slot.divergent_mask = (guint32) lw_mi_get_address (row, "divergent_lanes_mask");
+      slot.pc = lw_mi_get_address (row, "active_physical_pc");
+      if (lw_dim3_parse (lw_mi_get_string (row, "blockIdx"), &slot.block, NULL) &&
+          lw_dim3_parse (lw_mi_get_string (row, "threadIdx"), &slot.first_active_thread, NULL))
+        g_array_append_val (slots, slot);
+    }
+  return TRUE;
+}
+
+/* Appends LwWarpSlots. The debugger's rows name no SM, so the whole GPU is read SM by SM. */
+gboolean
+lw_gdb_list_sm_warps (LwJob *job, int device, int sm, GArray *slots, GError **error)
+{
+  g_autofree char *filter = g_strdup_printf ("device %d sm %d", device, sm);
+
+  return list_warps (job, filter, (LwWarpSlot){ .device = device, .sm = sm }, slots, error);
+}
+
+/* Appends LwWarpSlots whose device and SM are -1, for unknown. */
+gboolean
+lw_gdb_list_block_warps (LwJob *job, int kernel, LwDim3 block, GArray *slots, GError **error)
+{
+  g_autofree char *filter =
+      g_strdup_printf ("kernel %d block (%u,%u,%u)", kernel, block.x, block.y, block.z);
+
+  return list_warps (job, filter, (LwWarpSlot){ .device = -1, .sm = -1 }, slots, error);
+}

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/gdb/lw-job.h"
+#include "core/gpu/lw-gpu-types.h"
+
+GPtrArray *lw_gdb_list_devices (LwJob *job);
+GPtrArray *lw_gdb_list_kernels (LwJob *job);
+gboolean lw_gdb_read_warp (
+    LwJob *job, const LwFocus *focus, const LwKernel *kernel, LwWarp *warp, GError **error);
+gboolean lw_gdb_list_sm_warps (LwJob *job, int device, int sm, GArray *slots, GError **error);
+gboolean
+lw_gdb_list_block_warps (LwJob *job, int kernel, LwDim3 block, GArray *slots, GError **error);

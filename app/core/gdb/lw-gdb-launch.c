@@ -1,0 +1,185 @@
+#include "core/gdb/lw-gdb-launch.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n.h>
+#include <string.h>
+
+#include "core/gdb/lw-batch.h"
+
+/* The debugger takes a dump's path raw, so it gets a descriptor instead. */
+#define DUMP_FD 3
+
+/* Variables that the debugger's environment changes, and the program's must not. */
+static const char *const borrowed_variables[] = { "PATH", "SHELL", "LINES", "COLUMNS" };
+
+static void
+set_environment (GSubprocessLauncher *launcher, const char *debugger)
+{
+  g_autofree char *folder = g_path_get_dirname (debugger);
+  g_autofree char *path = g_strconcat (folder, ":", g_getenv ("PATH"), NULL);
+
+  /* cuda-gdb looks for cuobjdump and nvdisasm on PATH. */
+  g_subprocess_launcher_setenv (launcher, "PATH", path, TRUE);
+  /* It quotes the program's arguments for a POSIX shell, and then runs $SHELL. */
+  g_subprocess_launcher_setenv (launcher, "SHELL", "/bin/sh", TRUE);
+}
+
+static gboolean
+pass_dump (GSubprocessLauncher *launcher, const char *path, GError **error)
+{
+  int fd = open (path, O_RDONLY | O_CLOEXEC);
+
+  if (fd < 0)
+    return lw_fail (error, LW_ERROR_FAILED, _ ("Cannot open “%s”: %s."), path, g_strerror (errno));
+  g_subprocess_launcher_take_fd (launcher, fd, DUMP_FD);
+  return TRUE;
+}
+
+/* The program and its arguments go on the command line, the one place where any bytes pass. */
+LwBackend *
+lw_gdb_spawn (const char *debugger, const LwTarget *target, GError **error)
+{
+  g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_NONE);
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  g_auto (GStrv) argv = NULL;
+
+  g_strv_builder_add_many (builder, debugger, "--interpreter=mi", "-nx", "-q", "-iex",
+                           "set debuginfod enabled off", "-iex", "set mi-async on", NULL);
+  if (target->debugger_arguments != NULL)
+    g_strv_builder_addv (builder, (const char **) target->debugger_arguments);
+
+  if (target->kind == LW_TARGET_PROGRAM)
+    {
+      g_strv_builder_add_many (builder, "--args", target->path, NULL);
+      if (target->arguments != NULL)
+        g_strv_builder_addv (builder, (const char **) target->arguments);
+    }
+  else if (!pass_dump (launcher, target->path, error))
+    return NULL;
+
+  if (target->folder != NULL)
+    g_subprocess_launcher_set_cwd (launcher, target->folder);
+  set_environment (launcher, debugger);
+  argv = g_strv_builder_end (builder);
+  return lw_backend_new (launcher, (const char *const *) argv, error);
+}
+
+static char *
+parse_version (const char *banner, gboolean has_cuda)
+{
+  g_autoptr (GRegex) regex =
+      g_regex_new (has_cuda ? "(?:cuda-gdb |Debugger\\s+)(\\d+\\.\\d+)" : " (\\d+\\.\\d+)\\S*\\n",
+                   G_REGEX_RAW, 0, NULL);
+  g_autoptr (GMatchInfo) match = NULL;
+  g_autofree char *number = NULL;
+
+  if (g_regex_match (regex, banner, 0, &match))
+    number = g_match_info_fetch (match, 1);
+  return g_strjoin (" ", has_cuda ? "cuda-gdb" : "gdb", number, NULL);
+}
+
+/* Asserts the settings that the parsing of values relies on. A debugger refuses those it lacks. */
+gboolean
+lw_gdb_set_up (LwJob *job, LwDebuggerInfo *info, GError **error)
+{
+  static const char *const settings[] = {
+    "confirm off",
+    "pagination off",
+    "width 0",
+    "height 0",
+    "charset UTF-8",
+    "output-radix 10",
+    "input-radix 10",
+    "print address on",
+    "print symbol off",
+    "print pretty off",
+    "print object on",
+    "print null-stop on",
+    "print elements 200",
+    "print repeats unlimited",
+    "print static-members off",
+    "print frame-arguments none",
+    "print finish off",
+    "startup-with-shell on",
+    "unwindonsignal on",
+    "breakpoint pending on",
+    /* Without it, a condition on threadIdx makes no breakpoint. */
+    "breakpoint conditional-pending on",
+    /* Cached and guessed registers would show one lane a value from an earlier stop. */
+    "cuda ptx_cache off",
+    "cuda value_extrapolation off",
+  };
+  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_WRITES);
+  const LwMiReply *version = lw_batch_add (batch, "-gdb-version");
+  const LwMiReply *cuda = lw_batch_add (batch, "-info-gdb-mi-command cuda-info-devices");
+
+  for (guint i = 0; i < G_N_ELEMENTS (settings); i++)
+    lw_batch_add (batch, "-gdb-set %s", settings[i]);
+  lw_batch_add (batch, "-enable-pretty-printing");
+  lw_batch_add_console (batch, "handle SIGSTOP stop print nopass");
+  if (!lw_batch_run_for (batch, version, error))
+    return FALSE;
+
+  info->has_cuda =
+      g_strcmp0 (lw_mi_get_string (lw_mi_get (cuda->results, "command"), "exists"), "true") == 0;
+  g_free (info->name);
+  info->name = parse_version (version->console, info->has_cuda);
+  return TRUE;
+}
+
+gboolean
+lw_gdb_prepare_program (LwJob *job, const LwTarget *target, const char *terminal, GError **error)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_WRITES);
+  /* On the debugger's own terminal, the program's output would land in the middle of MI records. */
+  const LwMiReply *reply = lw_batch_add_quoted (batch, "-inferior-tty-set", "%s",
+                                                terminal != NULL ? terminal : "/dev/null");
+
+  for (guint i = 0; i < G_N_ELEMENTS (borrowed_variables); i++)
+    {
+      const char *value = g_getenv (borrowed_variables[i]);
+
+      if (value != NULL)
+        lw_batch_add_console (batch, "set environment %s=%s", borrowed_variables[i], value);
+      else
+        lw_batch_add_console (batch, "unset environment %s", borrowed_variables[i]);
+    }
+
+  lw_batch_add_console (batch, "set environment TERM=xterm-256color");
+  for (guint i = 0; target->environment != NULL && target->environment[i] != NULL; i++)
+    lw_batch_add_console (batch, "set environment %s", target->environment[i]);
+  return lw_batch_run_for (batch, reply, error);
+}
+
+LwStop *
+lw_gdb_open_dump (LwJob *job, GError **error)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_WRITES);
+  const LwMiReply *reply =
+      lw_batch_add (batch, "-target-select cudacore /proc/self/fd/%d", DUMP_FD);
+  const LwMiReply *focus = lw_batch_add (batch, "-cuda-focus-query \"kernel block thread\"");
+  LwStop *stop;
+
+  if (!lw_batch_run (batch, error))
+    return NULL;
+
+  if (reply->error != NULL)
+    {
+      if (strstr (reply->error, "ABI version") != NULL ||
+          strstr (reply->error, "nsupported") != NULL)
+        lw_fail (error, LW_ERROR_FAILED,
+                 _ ("The debugger is too old for this dump (%s). Use a cuda-gdb at least as new as "
+                    "the driver that wrote it."),
+                 reply->error);
+      else
+        lw_fail (error, LW_ERROR_FAILED,
+                 _ ("The debugger cannot read the dump (%s). Copy or record it again."),
+                 reply->error);
+      return NULL;
+    }
+
+  stop = lw_stop_new (LW_STOP_DUMP);
+  stop->has_focus = lw_gdb_parse_focus (focus->results, &stop->focus);
+  return stop;
+}

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/gdb/lw-backend.h"
+#include "core/gdb/lw-gdb-run.h"
+#include "core/session/lw-target.h"
+
+typedef struct
+{
+  char *name; /* "cuda-gdb 13.0", "gdb 13.1" */
+  gboolean has_cuda;
+} LwDebuggerInfo;
+
+LwBackend *lw_gdb_spawn (const char *debugger, const LwTarget *target, GError **error);
+gboolean lw_gdb_set_up (LwJob *job, LwDebuggerInfo *info, GError **error);
+gboolean
+lw_gdb_prepare_program (LwJob *job, const LwTarget *target, const char *terminal, GError **error);
+LwStop *lw_gdb_open_dump (LwJob *job, GError **error);

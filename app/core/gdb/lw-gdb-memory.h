@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/base/lw-focus.h"
+#include "core/base/lw-space.h"
+#include "core/gdb/lw-job.h"
+
+/* One read as the debugger does it, traps included. All but core/memory go through lw-memory.h. */
+typedef struct
+{
+  LwAddress address;
+  guint length;
+  guint8 *bytes; /* where the result goes; NULL to learn only whether it can be read */
+  gboolean ok;
+} LwRawRead;
+
+void lw_gdb_read_raw (LwJob *job, const LwContext *context, LwRawRead *reads, guint n_reads);
+char *
+lw_gdb_spell_pointer (LwSpace space, const char *type, const char *declarator, const char *address);

@@ -1,0 +1,124 @@
+#include "core/gdb/lw-gdb-run.h"
+
+#include <string.h>
+
+#include "core/gdb/lw-backend-private.h"
+
+LwStop *
+lw_stop_new (LwStopReason reason)
+{
+  LwStop *self = g_new0 (LwStop, 1);
+
+  self->reason = reason;
+  self->frame = g_new0 (LwFrame, 1);
+  return self;
+}
+
+void
+lw_stop_free (LwStop *self)
+{
+  lw_frame_free (self->frame);
+  g_free (self->signal);
+  g_free (self->description);
+  g_free (self->old_value);
+  g_free (self->new_value);
+  g_free (self->remark);
+  g_free (self);
+}
+
+gboolean
+lw_stop_is_end (const LwStop *self)
+{
+  return self->reason == LW_STOP_EXITED || self->reason == LW_STOP_KILLED;
+}
+
+static LwStopReason
+classify_signal (const char *name)
+{
+  if (g_str_has_prefix (name, "CUDA_EXCEPTION"))
+    return LW_STOP_EXCEPTION;
+  if (g_str_equal (name, "CUDA API ERROR"))
+    return LW_STOP_API_ERROR;
+  if (g_str_equal (name, "SIGINT") || g_str_equal (name, "SIGSTOP") || g_str_equal (name, "0"))
+    return LW_STOP_INTERRUPT;
+  return LW_STOP_SIGNAL;
+}
+
+static LwStopReason
+classify (const LwMiValue *results)
+{
+  const char *reason = lw_mi_get_string (results, "reason");
+  const char *signal = lw_mi_get_string (results, "signal-name");
+
+  if (reason == NULL)
+    return LW_STOP_STEP;
+  if (g_str_equal (reason, "exited-signalled"))
+    return LW_STOP_KILLED;
+  if (g_str_has_prefix (reason, "exited"))
+    return LW_STOP_EXITED;
+  if (g_str_equal (reason, "breakpoint-hit"))
+    return lw_mi_get (results, "bkptno") != NULL ? LW_STOP_BREAKPOINT : LW_STOP_KERNEL_LAUNCH;
+  if (strstr (reason, "watchpoint") != NULL)
+    return LW_STOP_DATA;
+  return signal != NULL ? classify_signal (signal) : LW_STOP_STEP;
+}
+
+static char *
+dup_valid (const LwMiValue *fields, const char *name)
+{
+  const char *text = lw_mi_get_string (fields, name);
+
+  return text != NULL ? g_utf8_make_valid (text, -1) : NULL;
+}
+
+static LwStop *
+parse_stop (const LwMiValue *results)
+{
+  LwStop *stop = g_new0 (LwStop, 1);
+  const char *exit_code = lw_mi_get_string (results, "exit-code");
+
+  stop->reason = classify (results);
+  stop->has_focus = lw_gdb_parse_focus (results, &stop->focus);
+  stop->frame = lw_gdb_parse_frame (lw_mi_get (results, "frame"));
+  stop->breakpoint =
+      lw_mi_get_int (results, "bkptno", lw_mi_get_int (lw_mi_get (results, "wpt"), "number", 0));
+  stop->exit_code = exit_code != NULL ? (int) g_ascii_strtoll (exit_code, NULL, 8) : 0;
+  stop->signal = dup_valid (results, "signal-name");
+  stop->description = dup_valid (results, "signal-meaning");
+  stop->old_value = dup_valid (lw_mi_get (results, "value"), "old");
+  stop->new_value = dup_valid (lw_mi_get (results, "value"), "new");
+  return stop;
+}
+
+/* Lets the program go, and waits until it has stopped or ended. */
+LwStop *
+lw_gdb_resume (LwJob *job, const LwContext *context, LwResume how, GError **error)
+{
+  static const char *const commands[] = {
+    [LW_RESUME_RUN] = "run",
+    [LW_RESUME_CONTINUE] = "continue",
+    [LW_RESUME_NEXT] = "next",
+    [LW_RESUME_STEP] = "step",
+    [LW_RESUME_FINISH] = "finish",
+    [LW_RESUME_STEP_INSTRUCTION] = "step-instruction",
+    [LW_RESUME_NEXT_INSTRUCTION] = "next-instruction",
+  };
+  LwBackend *backend = lw_job_get_backend (job);
+  g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_WRITES);
+  const LwMiReply *reply = lw_batch_add (batch, "-exec-%s", commands[how]);
+  g_autoptr (LwMiValue) results = NULL;
+
+  lw_backend_expect_stop (backend);
+  if (!lw_batch_run_for (batch, reply, error))
+    return NULL;
+
+  results = lw_backend_wait_for_stop (backend, job, error);
+  return results != NULL ? parse_stop (results) : NULL;
+}
+
+/* Asks a running program to stop. The stop goes to whoever resumed it. */
+void
+lw_gdb_interrupt (LwBackend *backend)
+{
+  lw_mi_process_send (lw_backend_get_process (backend), "-exec-interrupt", NULL, NULL);
+}

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/gdb/lw-backend.h"
+#include "core/gdb/lw-gdb-stack.h"
+
+typedef enum
+{
+  LW_RESUME_RUN,
+  LW_RESUME_CONTINUE,
+  LW_RESUME_NEXT,
+  LW_RESUME_STEP,
+  LW_RESUME_FINISH,
+  LW_RESUME_STEP_INSTRUCTION,
+  LW_RESUME_NEXT_INSTRUCTION,
+} LwResume;
+
+typedef enum
+{
+  LW_STOP_STEP,
+  LW_STOP_BREAKPOINT,
+  LW_STOP_DATA, /* a data breakpoint */
+  LW_STOP_KERNEL_LAUNCH,
+  LW_STOP_INTERRUPT,
+  LW_STOP_SIGNAL,
+  LW_STOP_EXCEPTION, /* on the GPU */
+  LW_STOP_API_ERROR,
+  LW_STOP_DUMP, /* a dump with no exception */
+  LW_STOP_EXITED,
+  LW_STOP_KILLED, /* ended by a signal */
+} LwStopReason;
+
+typedef struct
+{
+  LwStopReason reason;
+  gboolean has_focus;
+  LwFocus focus;
+  LwFrame *frame; /* never NULL, but may be empty */
+  int breakpoint; /* the debugger's number */
+  int exit_code;
+  char *signal;      /* "SIGSEGV" */
+  char *description; /* of the signal, exception or API error */
+  char *old_value;   /* of a data breakpoint */
+  char *new_value;
+  char *remark; /* what run control has to add, as a sentence */
+} LwStop;
+
+LwStop *lw_stop_new (LwStopReason reason);
+void lw_stop_free (LwStop *self);
+gboolean lw_stop_is_end (const LwStop *self);
+
+LwStop *lw_gdb_resume (LwJob *job, const LwContext *context, LwResume how, GError **error);
+void lw_gdb_interrupt (LwBackend *backend);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwStop, lw_stop_free)

@@ -1,0 +1,102 @@
+#include "core/gdb/lw-gdb-stack.h"
+
+#include <string.h>
+
+#include "core/gdb/lw-batch.h"
+
+void
+lw_frame_free (LwFrame *self)
+{
+  g_free (self->function);
+  g_free (self->file);
+  g_free (self->library);
+  g_free (self);
+}
+
+LwFrame *
+lw_frame_copy (const LwFrame *self)
+{
+  LwFrame *copy = g_memdup2 (self, sizeof *self);
+
+  copy->function = g_strdup (self->function);
+  copy->file = g_strdup (self->file);
+  copy->library = g_strdup (self->library);
+  return copy;
+}
+
+/* A record with a CudaFocus is about the GPU, whatever thread id it carries too. */
+gboolean
+lw_gdb_parse_focus (const LwMiValue *results, LwFocus *focus)
+{
+  const LwMiValue *cuda = lw_mi_get (results, "CudaFocus");
+
+  *focus = (LwFocus){ .on_device = cuda != NULL,
+                      .host_thread = lw_mi_get_int (results, "thread-id", 0) };
+  if (cuda == NULL)
+    return focus->host_thread > 0;
+
+  focus->kernel = lw_mi_get_int (cuda, "kernel", 0);
+  return lw_dim3_parse (lw_mi_get_string (cuda, "blockIdx"), &focus->block, NULL) &&
+         lw_dim3_parse (lw_mi_get_string (cuda, "threadIdx"), &focus->thread, NULL);
+}
+
+LwFrame *
+lw_gdb_parse_frame (const LwMiValue *frame)
+{
+  LwFrame *self = g_new0 (LwFrame, 1);
+  const char *function = lw_mi_get_string (frame, "func");
+  const char *file = lw_mi_get_string (frame, "fullname");
+
+  self->level = lw_mi_get_int (frame, "level", 0);
+  self->pc = lw_mi_get_address (frame, "addr");
+  self->function =
+      function != NULL && !g_str_equal (function, "??") ? g_utf8_make_valid (function, -1) : NULL;
+  self->file = g_strdup (file != NULL ? file : lw_mi_get_string (frame, "file"));
+  self->line = lw_mi_get_int (frame, "line", 0);
+  self->library = g_strdup (lw_mi_get_string (frame, "from"));
+  return self;
+}
+
+/* Tells whether the thread and the frame exist. */
+gboolean
+lw_gdb_enter (LwJob *job, const LwContext *context, GError **error)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_READS);
+
+  return lw_batch_run (batch, error);
+}
+
+/* Always a range: the whole of a runaway recursion costs seconds and a gigabyte. */
+GPtrArray *
+lw_gdb_list_frames (LwJob *job, const LwFocus *focus, int first, int count, GError **error)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, &(LwContext){ *focus, 0 }, LW_BATCH_READS);
+  const LwMiReply *reply =
+      lw_batch_add (batch, "-stack-list-frames --no-frame-filters %d %d", first, first + count - 1);
+  g_autoptr (GPtrArray) frames = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_frame_free);
+  const LwMiValue *stack;
+
+  if (!lw_batch_run (batch, error))
+    return NULL;
+  if (reply->error != NULL && strstr (reply->error, "Not enough frames") != NULL)
+    return g_steal_pointer (&frames);
+  if (!lw_reply_check (reply, error))
+    return NULL;
+
+  stack = lw_mi_get (reply->results, "stack");
+  for (guint i = 0; i < lw_mi_length (stack); i++)
+    g_ptr_array_add (frames, lw_gdb_parse_frame (lw_mi_nth (stack, i)));
+  return g_steal_pointer (&frames);
+}
+
+/* The debugger's own choice, else any thread that is left, else 0. */
+int
+lw_gdb_get_current_host_thread (LwJob *job)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_READS);
+  const LwMiReply *reply = lw_batch_add (batch, "-thread-list-ids");
+
+  lw_batch_run (batch, NULL);
+  return lw_mi_get_int (reply->results, "current-thread-id",
+                        lw_mi_get_int (lw_mi_get (reply->results, "thread-ids"), "thread-id", 0));
+}

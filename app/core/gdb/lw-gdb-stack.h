@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/base/lw-focus.h"
+#include "core/gdb/lw-job.h"
+#include "mi/lw-mi-value.h"
+
+typedef struct
+{
+  int level;
+  guint64 pc;
+  char *function; /* NULL if unknown */
+  char *file;     /* as the debugger knows it; NULL without line information */
+  int line;
+  char *library;
+} LwFrame;
+
+void lw_frame_free (LwFrame *self);
+LwFrame *lw_frame_copy (const LwFrame *self);
+
+gboolean lw_gdb_parse_focus (const LwMiValue *results, LwFocus *focus);
+LwFrame *lw_gdb_parse_frame (const LwMiValue *frame);
+
+gboolean lw_gdb_enter (LwJob *job, const LwContext *context, GError **error);
+GPtrArray *
+lw_gdb_list_frames (LwJob *job, const LwFocus *focus, int first, int count, GError **error);
+int lw_gdb_get_current_host_thread (LwJob *job);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwFrame, lw_frame_free)

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/base/lw-focus.h"
+#include "core/gdb/lw-job.h"
+
+/* A value as the debugger tells it. */
+typedef struct
+{
+  char *name;   /* of a local or a child */
+  char *handle; /* for listing children; lasts as long as the job. NULL for a listed local */
+  char *type;   /* NULL if unknown */
+  char *text;   /* NULL or "" if it has none, or could not be read */
+  gint64 n_children;
+  gboolean is_argument;
+  gboolean is_container; /* a pretty-printer makes its children, and they are not counted */
+  gboolean is_map;       /* a container whose children are keys and values in turn */
+  gboolean is_string;
+} LwRawValue;
+
+void lw_raw_value_free (LwRawValue *self);
+
+GPtrArray *lw_gdb_list_locals (LwJob *job, const LwContext *context, GError **error);
+LwRawValue *
+lw_gdb_describe (LwJob *job, const LwContext *context, const char *expression, GError **error);
+LwRawValue *lw_gdb_describe_pointer (LwJob *job,
+                                     const LwContext *context,
+                                     const char *expression,
+                                     guint64 *target_size,
+                                     GError **error);
+GPtrArray *lw_gdb_list_children (LwJob *job,
+                                 const LwContext *context,
+                                 const char *handle,
+                                 guint64 first,
+                                 guint count,
+                                 gboolean *more,
+                                 GError **error);
+char *
+lw_gdb_evaluate (LwJob *job, const LwContext *context, const char *expression, GError **error);
+char *lw_gdb_evaluate_unguarded (LwJob *job,
+                                 const LwContext *context,
+                                 const char *expression,
+                                 GError **error);
+char *lw_gdb_expand_macros (LwJob *job, const LwContext *context, const char *expression);
+char *lw_gdb_resolve_type (LwJob *job, const LwContext *context, const char *name);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwRawValue, lw_raw_value_free)

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <gio/gio.h>
+
+#include "core/base/lw-error.h"
+
+typedef struct _LwBackend LwBackend;
+
+typedef enum
+{
+  LW_PRIORITY_CONTROL,    /* running, stepping, moving the focus */
+  LW_PRIORITY_VISIBLE,    /* what the user is waiting to see */
+  LW_PRIORITY_BACKGROUND, /* totals and scans: one batch at a time, when nothing else is left */
+  LW_N_PRIORITIES,
+} LwPriority;
+
+/* One conversation with the debugger, on a fiber. A function that takes an LwJob may wait, and the
+ * world moves on meanwhile. So a job copies what it needs first, works on the copy, and stores
+ * its result only if it has not been cancelled.
+ *
+ * A cancelled job is not torn down: all that it asks for fails at once, and it returns. */
+typedef struct _LwJob LwJob;
+
+typedef void (*LwJobFunc) (LwJob *job, gpointer data);
+typedef void (*LwJobItemFunc) (LwJob *job, guint index, gpointer data);
+
+LwJob *lw_job_start (
+    LwBackend *backend, LwPriority priority, LwJobFunc func, gpointer data, GDestroyNotify destroy);
+LwJob *lw_job_ref (LwJob *self);
+void lw_job_unref (LwJob *self);
+void lw_job_cancel (LwJob *self);
+void lw_job_cancel_and_unref (LwJob *self);
+gboolean lw_job_is_cancelled (LwJob *self);
+gboolean lw_job_check (LwJob *self, GError **error);
+gboolean lw_job_is_finished (LwJob *self);
+LwBackend *lw_job_get_backend (LwJob *self);
+LwPriority lw_job_get_priority (LwJob *self);
+void lw_job_set_priority (LwJob *self, LwPriority priority);
+void lw_job_for_each (LwJob *self, guint count, LwJobItemFunc func, gpointer data);
+void lw_job_defer (LwJob *self, char *command);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwJob, lw_job_unref)

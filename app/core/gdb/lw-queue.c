@@ -1,0 +1,402 @@
+#include "core/gdb/lw-queue.h"
+
+#include <glib/gi18n.h>
+
+#include "core/gdb/lw-gdb-stack.h"
+
+/* Nothing overtakes a command that has been sent, so this bounds how long a step waits. */
+#define MAX_IN_FLIGHT 96
+#define CLEAN_UP_SLICE 32
+#define MAX_CLEAN_UPS 4096
+#define UNKNOWN_FRAME (-1)
+
+/* A command that moves the debugger. Replies come in order, so its outcome is known by the time
+ * the batches that relied on it are answered. */
+typedef struct
+{
+  LwContext context;
+  gboolean answered;
+  char *refusal;
+} Switch;
+
+/* A batch, or a switch alone, on its way. */
+typedef struct
+{
+  LwQueue *queue;
+  LwBatch *batch;
+  Switch *thread;
+  Switch *frame;
+} Flight;
+
+struct _LwQueue
+{
+  LwMiProcess *process;
+  GPtrArray *jobs;
+  GQueue waiting[LW_N_PRIORITIES];
+  GQueue clean_ups;
+  guint pump_source;
+
+  /* Where the debugger will be once it has read all that was sent. NULL if unknown. */
+  Switch *thread;
+  Switch *frame;
+  int frame_level;
+  gboolean guarded;
+
+  Flight *held; /* a writing batch that waits for its switch */
+};
+
+static void
+switch_clear (gpointer data)
+{
+  g_free (((Switch *) data)->refusal);
+}
+
+static void
+switch_unref (Switch *self)
+{
+  g_rc_box_release_full (self, switch_clear);
+}
+
+static Switch *
+switch_ref (Switch *self)
+{
+  return self != NULL ? g_rc_box_acquire (self) : NULL;
+}
+
+static Flight *
+flight_new (LwQueue *queue, LwBatch *batch, Switch *thread, Switch *frame)
+{
+  Flight *flight = g_new (Flight, 1);
+
+  *flight = (Flight){ queue, batch, switch_ref (thread), switch_ref (frame) };
+  return flight;
+}
+
+static void
+flight_free (Flight *flight)
+{
+  g_clear_pointer (&flight->thread, switch_unref);
+  g_clear_pointer (&flight->frame, switch_unref);
+  g_free (flight);
+}
+
+static const char *
+flight_get_refusal (Flight *flight)
+{
+  if (flight->thread != NULL && flight->thread->refusal != NULL)
+    return flight->thread->refusal;
+  return flight->frame != NULL ? flight->frame->refusal : NULL;
+}
+
+static gboolean
+flight_is_cleared (Flight *flight)
+{
+  return (flight->thread == NULL || flight->thread->answered) &&
+         (flight->frame == NULL || flight->frame->answered);
+}
+
+static void
+land (Flight *flight)
+{
+  flight->batch->refusal = g_strdup (flight_get_refusal (flight));
+  lw_fiber_wake (&flight->batch->waiter);
+  flight_free (flight);
+}
+
+static void
+forget_frame (LwQueue *self, int level)
+{
+  g_clear_pointer (&self->frame, switch_unref);
+  self->frame_level = level;
+}
+
+/* For when the debugger has moved by itself, as it does whenever the program runs. */
+void
+lw_queue_forget_context (LwQueue *self)
+{
+  g_clear_pointer (&self->thread, switch_unref);
+  forget_frame (self, UNKNOWN_FRAME);
+}
+
+static void
+on_switched (LwMiReply *reply, gpointer data)
+{
+  Flight *flight = data;
+  Switch *move = flight->thread != NULL ? flight->thread : flight->frame;
+  LwFocus reached;
+
+  move->answered = TRUE;
+  move->refusal = g_steal_pointer (&reply->error);
+
+  /* cuda-gdb may settle for the nearest thread. */
+  if (move->refusal == NULL && move == flight->thread && move->context.focus.on_device &&
+      !(lw_gdb_parse_focus (reply->results, &reached) &&
+        lw_focus_equal (&reached, &move->context.focus)))
+    move->refusal = g_strdup (_ ("That thread is not on the GPU."));
+
+  lw_queue_pump (flight->queue);
+  flight_free (flight);
+}
+
+static Switch *
+switch_new (const LwContext *context)
+{
+  Switch *move = g_rc_box_new0 (Switch);
+
+  move->context = *context;
+  return move;
+}
+
+static void
+enter_context (LwQueue *self, const LwContext *context)
+{
+  const LwFocus *focus = &context->focus;
+
+  if (self->thread == NULL || self->thread->refusal != NULL ||
+      !lw_focus_equal (&self->thread->context.focus, focus))
+    {
+      g_autofree char *command =
+          focus->on_device
+              ? g_strdup_printf ("-cuda-focus-switch kernel %d block (%u,%u,%u) thread (%u,%u,%u)",
+                                 focus->kernel, focus->block.x, focus->block.y, focus->block.z,
+                                 focus->thread.x, focus->thread.y, focus->thread.z)
+              : g_strdup_printf ("-thread-select %d", focus->host_thread);
+
+      lw_queue_forget_context (self);
+      self->thread = switch_new (context);
+      self->frame_level = focus->on_device ? 0 : UNKNOWN_FRAME;
+      lw_mi_process_send (self->process, command, on_switched,
+                          flight_new (self, NULL, self->thread, NULL));
+    }
+
+  /* --frame needs --thread, which would leave the GPU. */
+  if (self->frame_level != context->frame)
+    {
+      g_autofree char *command = g_strdup_printf ("-stack-select-frame %d", context->frame);
+
+      forget_frame (self, context->frame);
+      self->frame = switch_new (context);
+      lw_mi_process_send (self->process, command, on_switched,
+                          flight_new (self, NULL, NULL, self->frame));
+    }
+}
+
+/* The guard must be off for running, because breakpoints are written to memory. */
+static void
+set_guarded (LwQueue *self, gboolean guarded)
+{
+  if (self->guarded == guarded)
+    return;
+
+  self->guarded = guarded;
+  lw_mi_process_send (self->process,
+                      guarded ? "-gdb-set may-write-memory off" : "-gdb-set may-write-memory on",
+                      NULL, NULL);
+  lw_mi_process_send (
+      self->process, guarded ? "-gdb-set may-call-functions off" : "-gdb-set may-call-functions on",
+      NULL, NULL);
+}
+
+static void
+on_reply (LwMiReply *reply, gpointer data)
+{
+  Flight *flight = data;
+  LwBatch *batch = flight->batch;
+
+  *(LwMiReply *) g_ptr_array_index (batch->replies, batch->n_answered++) = *reply;
+  *reply = (LwMiReply){ 0 };
+
+  lw_queue_pump (flight->queue);
+  if (batch->n_answered == batch->replies->len)
+    land (flight);
+}
+
+static void
+send_commands (LwQueue *self, Flight *flight)
+{
+  LwBatch *batch = flight->batch;
+
+  if (batch->commands->len == 0 || flight_get_refusal (flight) != NULL ||
+      lw_job_is_cancelled (batch->job))
+    {
+      land (flight);
+      return;
+    }
+
+  if (batch->kind == LW_BATCH_WRITES || batch->has_context)
+    set_guarded (self, batch->kind == LW_BATCH_READS);
+
+  for (guint i = 0; i < batch->commands->len; i++)
+    {
+      const char *command = g_ptr_array_index (batch->commands, i);
+
+      /* Each of these resets the selected frame. */
+      if (g_str_has_prefix (command, "-cuda-") || g_str_has_prefix (command, "-interpreter-exec") ||
+          g_str_has_prefix (command, "-thread-"))
+        forget_frame (self, self->frame_level == 0 ? 0 : UNKNOWN_FRAME);
+      lw_mi_process_send (self->process, command, on_reply, flight);
+    }
+
+  if (batch->kind == LW_BATCH_WRITES)
+    lw_queue_forget_context (self);
+}
+
+static void
+launch (LwQueue *self, LwBatch *batch)
+{
+  Flight *flight;
+
+  if (batch->has_context)
+    enter_context (self, &batch->context);
+  flight = batch->has_context ? flight_new (self, batch, self->thread, self->frame)
+                              : flight_new (self, batch, NULL, NULL);
+
+  if ((batch->kind == LW_BATCH_WRITES || batch->commands->len == 0) && !flight_is_cleared (flight))
+    self->held = flight;
+  else
+    send_commands (self, flight);
+}
+
+static void
+on_cleaned_up (LwMiReply *reply, gpointer data)
+{
+  lw_queue_pump (data);
+}
+
+static void
+send_clean_ups (LwQueue *self)
+{
+  for (guint i = 0; i < CLEAN_UP_SLICE && self->clean_ups.length > 0; i++)
+    {
+      g_autofree char *command = g_queue_pop_head (&self->clean_ups);
+
+      lw_mi_process_send (self->process, command, on_cleaned_up, self);
+    }
+}
+
+static gboolean
+is_quiet (LwQueue *self)
+{
+  return lw_mi_process_get_n_pending (self->process) == 0 &&
+         !lw_queue_has_jobs (self, LW_PRIORITY_VISIBLE);
+}
+
+static LwBatch *
+take_next (LwQueue *self)
+{
+  if (self->waiting[LW_PRIORITY_CONTROL].length > 0)
+    return g_queue_pop_head (&self->waiting[LW_PRIORITY_CONTROL]);
+  if (lw_mi_process_get_n_pending (self->process) >= MAX_IN_FLIGHT)
+    return NULL;
+  if (self->waiting[LW_PRIORITY_VISIBLE].length > 0)
+    return g_queue_pop_head (&self->waiting[LW_PRIORITY_VISIBLE]);
+  return lw_queue_has_jobs (self, LW_PRIORITY_VISIBLE)
+             ? NULL
+             : g_queue_pop_head (&self->waiting[LW_PRIORITY_BACKGROUND]);
+}
+
+static gboolean
+pump (gpointer data)
+{
+  LwQueue *self = data;
+  LwBatch *batch;
+
+  self->pump_source = 0;
+  if (self->held != NULL && flight_is_cleared (self->held))
+    send_commands (self, g_steal_pointer (&self->held));
+  while (self->held == NULL && (batch = take_next (self)) != NULL)
+    launch (self, batch);
+
+  if (self->held == NULL && (is_quiet (self) || (self->clean_ups.length > MAX_CLEAN_UPS &&
+                                                 !lw_queue_has_jobs (self, LW_PRIORITY_CONTROL))))
+    send_clean_ups (self);
+  return G_SOURCE_REMOVE;
+}
+
+/* Sends what can be sent, from the main loop. */
+void
+lw_queue_pump (LwQueue *self)
+{
+  if (self->pump_source == 0)
+    self->pump_source = g_idle_add_full (G_PRIORITY_DEFAULT, pump, self, NULL);
+}
+
+void
+lw_queue_push (LwQueue *self, LwBatch *batch)
+{
+  g_queue_push_tail (&self->waiting[lw_job_get_priority (batch->job)], batch);
+  lw_queue_pump (self);
+}
+
+void
+lw_queue_add_job (LwQueue *self, LwJob *job)
+{
+  g_ptr_array_add (self->jobs, job);
+}
+
+void
+lw_queue_remove_job (LwQueue *self, LwJob *job, GPtrArray *clean_ups)
+{
+  while (clean_ups->len > 0)
+    g_queue_push_tail (&self->clean_ups, g_ptr_array_steal_index (clean_ups, clean_ups->len - 1));
+  g_ptr_array_remove_fast (self->jobs, job);
+  lw_queue_pump (self);
+}
+
+void
+lw_queue_drop_batches (LwQueue *self, LwJob *job)
+{
+  for (guint i = 0; i < LW_N_PRIORITIES; i++)
+    for (guint left = self->waiting[i].length; left > 0; left--)
+      {
+        LwBatch *batch = g_queue_pop_head (&self->waiting[i]);
+
+        if (batch->job == job)
+          lw_fiber_wake (&batch->waiter);
+        else
+          g_queue_push_tail (&self->waiting[i], batch);
+      }
+}
+
+void
+lw_queue_cancel_jobs (LwQueue *self)
+{
+  for (guint i = 0; i < self->jobs->len; i++)
+    lw_job_cancel (g_ptr_array_index (self->jobs, i));
+}
+
+/* Whether a job at least as urgent as @down_to is at work. Cancelled ones do not count. */
+gboolean
+lw_queue_has_jobs (LwQueue *self, LwPriority down_to)
+{
+  for (guint i = 0; i < self->jobs->len; i++)
+    {
+      LwJob *job = g_ptr_array_index (self->jobs, i);
+
+      if (lw_job_get_priority (job) <= down_to && !lw_job_is_cancelled (job))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+LwQueue *
+lw_queue_new (LwMiProcess *process)
+{
+  LwQueue *self = g_new0 (LwQueue, 1);
+
+  self->process = process;
+  self->jobs = g_ptr_array_new ();
+  self->frame_level = UNKNOWN_FRAME;
+  return self;
+}
+
+/* The process has exited and every job has finished by now. */
+void
+lw_queue_free (LwQueue *self)
+{
+  g_clear_handle_id (&self->pump_source, g_source_remove);
+  lw_queue_forget_context (self);
+  g_queue_clear_full (&self->clean_ups, g_free);
+  g_ptr_array_unref (self->jobs);
+  g_free (self);
+}

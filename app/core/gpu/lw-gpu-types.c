@@ -1,0 +1,82 @@
+#include "core/gpu/lw-gpu-types.h"
+
+void
+lw_device_free (LwDevice *self)
+{
+  g_free (self->name);
+  g_free (self->chip);
+  g_free (self->architecture);
+  g_free (self->pci_bus);
+  g_array_unref (self->active_sms);
+  g_free (self);
+}
+
+void
+lw_kernel_free (LwKernel *self)
+{
+  g_free (self->name);
+  g_free (self->status);
+  g_array_unref (self->sms);
+  g_free (self);
+}
+
+const LwKernel *
+lw_kernels_find (const GPtrArray *kernels, int id)
+{
+  for (guint i = 0; kernels != NULL && i < kernels->len; i++)
+    {
+      const LwKernel *kernel = g_ptr_array_index (kernels, i);
+
+      if (kernel->id == id)
+        return kernel;
+    }
+  return NULL;
+}
+
+guint
+lw_warp_index_of (LwDim3 thread, LwDim3 block_dim)
+{
+  return (guint) (lw_dim3_flatten (thread, block_dim) / LW_WARP_SIZE);
+}
+
+guint
+lw_lane_index_of (LwDim3 thread, LwDim3 block_dim)
+{
+  return (guint) (lw_dim3_flatten (thread, block_dim) % LW_WARP_SIZE);
+}
+
+/* Also for a lane that has exited. */
+LwFocus
+lw_warp_get_lane_focus (const LwWarp *self, guint lane)
+{
+  return (LwFocus){
+    .on_device = TRUE,
+    .kernel = self->kernel,
+    .block = self->block,
+    .thread = lw_dim3_unflatten ((guint64) self->index * LW_WARP_SIZE + lane, self->block_dim),
+  };
+}
+
+/* FALSE for the lanes past the end of a block whose size is no multiple of 32. */
+gboolean
+lw_warp_lane_was_launched (const LwWarp *self, guint lane)
+{
+  return (guint64) self->index * LW_WARP_SIZE + lane < lw_dim3_volume (self->block_dim);
+}
+
+gboolean
+lw_warp_contains (const LwWarp *self, const LwFocus *focus)
+{
+  return focus->on_device && focus->kernel == self->kernel &&
+         lw_dim3_equal (focus->block, self->block) &&
+         lw_warp_index_of (focus->thread, self->block_dim) == self->index;
+}
+
+LwFocus
+lw_warp_slot_get_focus (const LwWarpSlot *self)
+{
+  return (LwFocus){ .on_device = TRUE,
+                    .kernel = self->kernel,
+                    .block = self->block,
+                    .thread = self->first_active_thread };
+}

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "core/base/lw-focus.h"
+
+typedef struct
+{
+  int id;
+  char *name; /* "NVIDIA H200" */
+  char *chip;
+  char *architecture; /* "sm_90" */
+  char *pci_bus;
+  int n_sms;
+  int warps_per_sm;
+  int registers_per_lane;
+  GArray *active_sms; /* of int, ascending */
+} LwDevice;
+
+/* A running grid. */
+typedef struct
+{
+  int id;
+  int device;
+  int grid;
+  char *name;
+  char *status;
+  LwDim3 grid_dim;
+  LwDim3 block_dim;
+  GArray *sms; /* of int, ascending */
+} LwKernel;
+
+typedef struct
+{
+  gboolean exists; /* FALSE if it has exited or was never launched */
+  gboolean active; /* on the path that the hardware is running */
+  LwDim3 thread;
+  guint64 pc;
+  const char *exception; /* interned; NULL if there is none */
+} LwLane;
+
+/* A warp is known by its kernel, its block and its index in that block. The hardware's warp number
+ * is a slot on an SM, and is not that index. */
+typedef struct
+{
+  int kernel;
+  LwDim3 block;
+  guint index;
+  LwDim3 block_dim;
+  LwLane lanes[LW_WARP_SIZE];
+} LwWarp;
+
+/* A warp as the hardware lists it. */
+typedef struct
+{
+  int device;
+  int sm;
+  int slot;
+  int kernel;
+  LwDim3 block;
+  LwDim3 first_active_thread;
+  guint32 active_mask;
+  guint32 divergent_mask;
+  guint64 pc; /* of the active lanes */
+} LwWarpSlot;
+
+void lw_device_free (LwDevice *self);
+void lw_kernel_free (LwKernel *self);
+const LwKernel *lw_kernels_find (const GPtrArray *kernels, int id);
+
+guint lw_warp_index_of (LwDim3 thread, LwDim3 block_dim);
+guint lw_lane_index_of (LwDim3 thread, LwDim3 block_dim);
+LwFocus lw_warp_get_lane_focus (const LwWarp *self, guint lane);
+gboolean lw_warp_lane_was_launched (const LwWarp *self, guint lane);
+gboolean lw_warp_contains (const LwWarp *self, const LwFocus *focus);
+LwFocus lw_warp_slot_get_focus (const LwWarpSlot *self);

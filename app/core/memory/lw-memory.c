@@ -1,0 +1,192 @@
+#include "core/memory/lw-memory.h"
+
+#include <string.h>
+
+#include "core/gdb/lw-gdb-memory.h"
+
+/* A generic address into shared or local memory is a window's base plus an offset of this size. */
+#define WINDOW_MASK G_GUINT64_CONSTANT (0xffffff)
+#define SAMPLE_SIZE 16
+/* cuda-gdb 13.2 marks local addresses in their top bits. */
+#define TAG_MASK (G_GUINT64_CONSTANT (0xff) << 56)
+
+/* Memory is taken to be unreadable throughout a piece whose two ends are. Pieces are aligned, so
+ * none crosses a page. A thread's local memory can be much smaller than the rest. */
+#define PIECE_SIZE 1024
+#define LOCAL_PIECE_SIZE 64
+
+typedef struct
+{
+  const LwScope *scope;
+  LwAddress start;
+  guint length;
+  guint piece_size;
+  guint8 *bytes;
+  guint8 *valid;
+} Reading;
+
+/* From a pointer's value as the debugger prints it. */
+LwAddress
+lw_address_new (LwSpace space, guint64 number)
+{
+  gboolean is_offset =
+      space == LW_SPACE_LOCAL || space == LW_SPACE_SHARED || space == LW_SPACE_PARAMETER;
+
+  return (LwAddress){ space, is_offset && (number & ~TAG_MASK) <= G_MAXUINT32 ? number & ~TAG_MASK
+                                                                              : number };
+}
+
+static void
+read_raw (const LwScope *scope, LwRawRead *reads, guint n_reads)
+{
+  lw_gdb_read_raw (scope->job, &scope->context, reads, n_reads);
+}
+
+/* CUDA reserves GPU addresses in the process with no access. The debugger reads through that
+ * protection and gets zeros, so it has to be looked up. */
+static gboolean
+is_reserved (const LwScope *scope, guint64 offset)
+{
+  g_autofree char *path = g_strdup_printf ("/proc/%d/maps", scope->view->pid);
+  g_autofree char *maps = NULL;
+
+  if (scope->view->pid == 0 || !g_file_get_contents (path, &maps, NULL, NULL))
+    return FALSE;
+
+  for (char *line = maps; line != NULL && *line != '\0';)
+    {
+      guint64 start = g_ascii_strtoull (line, &line, 16);
+      guint64 end = *line == '-' ? g_ascii_strtoull (line + 1, &line, 16) : 0;
+
+      if (offset >= start && offset < end)
+        return g_str_has_prefix (line, " ---");
+      line = strchr (line, '\n');
+      line = line != NULL ? line + 1 : NULL;
+    }
+  return FALSE;
+}
+
+/* Live, a generic read of a bad address gives zeros, so a window has to show the same bytes as the
+ * space behind it. */
+static gboolean
+locate_in_window (const LwScope *scope, guint64 pointer, LwAddress *address)
+{
+  guint64 aligned = pointer - pointer % SAMPLE_SIZE;
+  guint8 samples[3][SAMPLE_SIZE];
+  LwRawRead reads[] = {
+    { { LW_SPACE_GENERIC, aligned }, SAMPLE_SIZE, samples[0], FALSE },
+    { { LW_SPACE_SHARED, aligned & WINDOW_MASK }, SAMPLE_SIZE, samples[1], FALSE },
+    { { LW_SPACE_LOCAL, aligned & WINDOW_MASK }, SAMPLE_SIZE, samples[2], FALSE },
+  };
+
+  if (pointer <= WINDOW_MASK)
+    return FALSE;
+
+  read_raw (scope, reads, G_N_ELEMENTS (reads));
+  for (guint i = 1; reads[0].ok && i < G_N_ELEMENTS (reads); i++)
+    if (reads[i].ok && memcmp (samples[0], samples[i], SAMPLE_SIZE) == 0)
+      {
+        *address = (LwAddress){ reads[i].address.space, pointer & WINDOW_MASK };
+        return TRUE;
+      }
+  return FALSE;
+}
+
+/* Finds the space that a plain pointer leads into. In host code that can be the GPU's global
+ * memory. If it leads nowhere, the answer is FALSE and the space is generic or host. */
+gboolean
+lw_memory_locate (const LwScope *scope, guint64 pointer, LwAddress *address)
+{
+  gboolean on_device = scope->context.focus.on_device;
+
+  *address = (LwAddress){ LW_SPACE_GLOBAL, pointer };
+  if (scope->view->devices->len > 0 && lw_memory_is_readable (scope, *address, 1))
+    return TRUE;
+
+  address->space = on_device ? LW_SPACE_GENERIC : LW_SPACE_HOST;
+  return on_device ? locate_in_window (scope, pointer, address)
+                   : lw_memory_is_readable (scope, *address, 1);
+}
+
+static gboolean
+is_reachable (const LwScope *scope, LwAddress address)
+{
+  switch (address.space)
+    {
+    case LW_SPACE_HOST:
+      return !is_reserved (scope, address.offset);
+    case LW_SPACE_GLOBAL:
+      return scope->view->devices->len > 0;
+    case LW_SPACE_SHARED:
+    case LW_SPACE_LOCAL:
+    case LW_SPACE_PARAMETER:
+    case LW_SPACE_CONSTANT:
+      return scope->context.focus.on_device;
+    default:
+      return FALSE;
+    }
+}
+
+/* The debugger checks only where a read starts, so each end is read by itself. */
+gboolean
+lw_memory_is_readable (const LwScope *scope, LwAddress address, guint64 length)
+{
+  LwAddress last = { address.space, address.offset + MAX (length, 1) - 1 };
+  LwRawRead reads[] = { { last, 1, NULL, FALSE }, { address, 1, NULL, length <= 1 } };
+
+  if (last.offset < address.offset || !is_reachable (scope, address))
+    return FALSE;
+
+  read_raw (scope, reads, length > 1 ? 2 : 1);
+  return reads[0].ok && reads[1].ok;
+}
+
+/* Reads a stretch whole if both its ends can be read, and halves it if only one can. */
+static void
+read_stretch (Reading *reading, guint from, guint length)
+{
+  LwAddress first = { reading->start.space, reading->start.offset + from };
+  LwRawRead reads[] = {
+    { first, length, reading->bytes + from, FALSE },
+    { first, 1, NULL, FALSE },
+    { { first.space, first.offset + length - 1 }, 1, NULL, FALSE },
+  };
+
+  read_raw (reading->scope, reads, G_N_ELEMENTS (reads));
+  if (reads[0].ok && reads[1].ok && reads[2].ok)
+    memset (reading->valid + from, TRUE, length);
+  else if (length > 1 && (reads[1].ok || reads[2].ok))
+    {
+      read_stretch (reading, from, length / 2);
+      read_stretch (reading, from + length / 2, length - length / 2);
+    }
+}
+
+static void
+read_piece (LwJob *job, guint index, gpointer data)
+{
+  Reading *reading = data;
+  guint lead = (guint) (reading->start.offset % reading->piece_size);
+  guint from = index > 0 ? index * reading->piece_size - lead : 0;
+  guint to = MIN ((index + 1) * reading->piece_size - lead, reading->length);
+  LwAddress first = { reading->start.space, reading->start.offset + from };
+
+  if (first.offset >= reading->start.offset && is_reachable (reading->scope, first))
+    read_stretch (reading, from, to - from);
+}
+
+/* Sets @valid[i] for each of @bytes that could be read. Generic addresses never can: find their
+ * space with lw_memory_locate() first. */
+void
+lw_memory_read (const LwScope *scope, LwAddress address, guint length, guint8 *bytes, guint8 *valid)
+{
+  guint piece_size = address.space == LW_SPACE_LOCAL ? LOCAL_PIECE_SIZE : PIECE_SIZE;
+  Reading reading = { scope, address, length, piece_size, bytes, valid };
+
+  memset (bytes, 0, length);
+  memset (valid, FALSE, length);
+  if (length > 0)
+    lw_job_for_each (scope->job,
+                     (guint) ((address.offset % piece_size + length + piece_size - 1) / piece_size),
+                     read_piece, &reading);
+}

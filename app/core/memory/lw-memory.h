@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/base/lw-space.h"
+#include "core/session/lw-scope.h"
+
+/* The one way to the program's memory. The debugger answers several kinds of bad read with
+ * plausible bytes; these functions do not. */
+
+gboolean lw_memory_locate (const LwScope *scope, guint64 pointer, LwAddress *address);
+gboolean lw_memory_is_readable (const LwScope *scope, LwAddress address, guint64 length);
+void lw_memory_read (
+    const LwScope *scope, LwAddress address, guint length, guint8 *bytes, guint8 *valid);
+LwAddress lw_address_new (LwSpace space, guint64 number);

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/base/lw-row.h"
+#include "core/gdb/lw-gdb-breakpoints.h"
+
+typedef enum
+{
+  LW_HITS_ANY,
+  LW_HITS_EQUAL,
+  LW_HITS_MULTIPLE,
+  LW_HITS_AT_LEAST,
+} LwHitRule;
+
+#define LW_TYPE_BREAKPOINT (lw_breakpoint_get_type ())
+G_DECLARE_FINAL_TYPE (LwBreakpoint, lw_breakpoint, LW, BREAKPOINT, LwRow)
+
+struct _LwBreakpoint
+{
+  LwRow parent_instance;
+
+  /* What the user asked for. After a change, call lw_breakpoints_edited(). */
+  char *file; /* absolute, or a tail such as the base name */
+  int line;
+  char *function; /* instead of a file */
+  char *data;     /* instead of a file: an expression whose memory is watched */
+  gboolean enabled;
+  char *condition;
+  LwHitRule hit_rule;
+  guint hit_count;
+  char *trace; /* if set, it is logged with each {expression} filled in, and the run goes on */
+
+  /* What this run has made of it. */
+  LwBreakpointState *state; /* NULL while the debugger does not have it */
+  gboolean bound;
+  gboolean was_bound;
+  guint hits;
+  char *error;
+  gboolean dirty;
+};
+
+char *lw_breakpoint_describe (LwBreakpoint *self);
+gboolean lw_breakpoint_count_hit (LwBreakpoint *self);

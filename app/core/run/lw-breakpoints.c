@@ -1,0 +1,443 @@
+#include "core/run/lw-breakpoints.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#include "core/base/lw-text.h"
+#include "core/gdb/lw-gdb-symbols.h"
+#include "core/values/lw-expression.h"
+
+/* A kernel's breakpoint passes through offsets in its function before the module is relocated. */
+#define LOWEST_GPU_ADDRESS 0x100000
+
+struct _LwBreakpoints
+{
+  GObject parent_instance;
+
+  LwSourceMap *source_map;
+  LwLog *log;
+  GListStore *store;
+  GArray *obsolete; /* numbers that the debugger has yet to delete */
+  gboolean fresh_run;
+};
+
+enum
+{
+  CHANGED,
+  EDITED,
+  N_SIGNALS
+};
+static guint signals[N_SIGNALS];
+
+G_DEFINE_FINAL_TYPE (LwBreakpoints, lw_breakpoints, G_TYPE_OBJECT)
+
+LwBreakpoints *
+lw_breakpoints_new (LwSourceMap *source_map, LwLog *log)
+{
+  LwBreakpoints *self = g_object_new (LW_TYPE_BREAKPOINTS, NULL);
+
+  self->source_map = source_map;
+  self->log = log;
+  return self;
+}
+
+GListModel *
+lw_breakpoints_get_list (LwBreakpoints *self)
+{
+  return G_LIST_MODEL (self->store);
+}
+
+guint
+lw_breakpoints_get_count (LwBreakpoints *self)
+{
+  return g_list_model_get_n_items (G_LIST_MODEL (self->store));
+}
+
+/* Returns no new reference. */
+LwBreakpoint *
+lw_breakpoints_get (LwBreakpoints *self, guint index)
+{
+  LwBreakpoint *breakpoint = g_list_model_get_item (G_LIST_MODEL (self->store), index);
+
+  g_object_unref (breakpoint);
+  return breakpoint;
+}
+
+LwBreakpoint *
+lw_breakpoints_find (LwBreakpoints *self, const char *path, int line)
+{
+  for (guint i = 0; i < lw_breakpoints_get_count (self); i++)
+    {
+      LwBreakpoint *breakpoint = lw_breakpoints_get (self, i);
+
+      if (breakpoint->line == line &&
+          lw_source_map_matches (self->source_map, breakpoint->file, path))
+        return breakpoint;
+    }
+  return NULL;
+}
+
+LwBreakpoint *
+lw_breakpoints_find_number (LwBreakpoints *self, int number)
+{
+  for (guint i = 0; i < lw_breakpoints_get_count (self); i++)
+    {
+      LwBreakpoint *breakpoint = lw_breakpoints_get (self, i);
+
+      if (breakpoint->state != NULL && breakpoint->state->number == number)
+        return breakpoint;
+    }
+  return NULL;
+}
+
+static void
+emit_changed (LwBreakpoints *self)
+{
+  g_signal_emit (self, signals[CHANGED], 0);
+}
+
+static void
+retire (LwBreakpoints *self, LwBreakpoint *breakpoint)
+{
+  if (breakpoint->state != NULL)
+    g_array_append_val (self->obsolete, breakpoint->state->number);
+  g_clear_pointer (&breakpoint->state, lw_breakpoint_state_free);
+  breakpoint->bound = FALSE;
+}
+
+void
+lw_breakpoints_edited (LwBreakpoints *self, LwBreakpoint *breakpoint)
+{
+  retire (self, breakpoint);
+  breakpoint->dirty = TRUE;
+  g_clear_pointer (&breakpoint->error, g_free);
+  lw_row_changed (breakpoint);
+  g_signal_emit (self, signals[EDITED], 0);
+}
+
+void
+lw_breakpoints_add (LwBreakpoints *self, LwBreakpoint *breakpoint)
+{
+  g_list_store_append (self->store, breakpoint);
+  g_signal_connect_object (breakpoint, "changed", G_CALLBACK (emit_changed), self,
+                           G_CONNECT_SWAPPED);
+  lw_breakpoints_edited (self, breakpoint);
+}
+
+LwBreakpoint *
+lw_breakpoints_ensure (LwBreakpoints *self, const char *path, int line)
+{
+  LwBreakpoint *breakpoint = lw_breakpoints_find (self, path, line);
+
+  if (breakpoint == NULL)
+    {
+      breakpoint = g_object_new (LW_TYPE_BREAKPOINT, NULL);
+      breakpoint->file = g_strdup (path);
+      breakpoint->line = line;
+      lw_breakpoints_add (self, breakpoint);
+      g_object_unref (breakpoint);
+    }
+  return breakpoint;
+}
+
+/* Reads FILE:LINE. The path may hold colons itself. */
+gboolean
+lw_location_parse (const char *text, char **file, int *line)
+{
+  const char *colon = strrchr (text, ':');
+  gint64 number;
+
+  if (colon == NULL || colon == text ||
+      !g_ascii_string_to_signed (colon + 1, 10, 1, G_MAXINT, &number, NULL))
+    return FALSE;
+
+  *file = g_strndup (text, (gsize) (colon - text));
+  *line = (int) number;
+  return TRUE;
+}
+
+/* FILE:LINE or a function, then optionally "if CONDITION". */
+gboolean
+lw_breakpoints_add_from_text (LwBreakpoints *self, const char *text, GError **error)
+{
+  const char *keyword = strstr (text, " if ");
+  g_autofree char *place =
+      g_strstrip (keyword != NULL ? g_strndup (text, (gsize) (keyword - text)) : g_strdup (text));
+  g_autofree char *file = NULL;
+  const char *colon = strrchr (place, ':');
+  LwBreakpoint *breakpoint;
+  int line;
+
+  if (lw_location_parse (place, &file, &line))
+    breakpoint = lw_breakpoints_ensure (self, file, line);
+  else if (*place == '\0' || g_ascii_isdigit (*place) ||
+           (colon != NULL && (colon == place || colon[-1] != ':')))
+    return lw_fail (error, LW_ERROR_SYNTAX, _ ("“%s” is neither FILE:LINE nor a function."), place);
+  else
+    {
+      breakpoint = g_object_new (LW_TYPE_BREAKPOINT, NULL);
+      breakpoint->function = g_steal_pointer (&place);
+      lw_breakpoints_add (self, breakpoint);
+      g_object_unref (breakpoint);
+    }
+
+  lw_text_set (&breakpoint->condition, keyword != NULL ? keyword + strlen (" if ") : NULL);
+  lw_breakpoints_edited (self, breakpoint);
+  return TRUE;
+}
+
+void
+lw_breakpoints_remove (LwBreakpoints *self, LwBreakpoint *breakpoint)
+{
+  guint position;
+
+  if (!g_list_store_find (self->store, breakpoint, &position))
+    return;
+
+  retire (self, breakpoint);
+  breakpoint->dirty = TRUE;
+  g_list_store_remove (self->store, position);
+  emit_changed (self);
+  g_signal_emit (self, signals[EDITED], 0);
+}
+
+void
+lw_breakpoints_remove_all (LwBreakpoints *self)
+{
+  while (lw_breakpoints_get_count (self) > 0)
+    lw_breakpoints_remove (self, lw_breakpoints_get (self, 0));
+}
+
+void
+lw_breakpoints_toggle (LwBreakpoints *self, const char *path, int line)
+{
+  LwBreakpoint *breakpoint = lw_breakpoints_find (self, path, line);
+
+  if (breakpoint != NULL)
+    lw_breakpoints_remove (self, breakpoint);
+  else
+    lw_breakpoints_ensure (self, path, line);
+}
+
+static gboolean
+is_cuda_source (const char *path)
+{
+  return path != NULL && (g_str_has_suffix (path, ".cu") || g_str_has_suffix (path, ".cuh"));
+}
+
+/* Until its module loads, a kernel's breakpoint is reported at the end of the host's stub, and
+ * then briefly at an unrelocated address. Neither will ever be hit. */
+static gboolean
+is_real (LwBreakpoint *breakpoint, const LwBreakpointLocation *location)
+{
+  gboolean on_device = location->address >> 40 == 0x7f;
+
+  if (breakpoint->data != NULL)
+    return TRUE;
+  if (!location->enabled || location->address == 0)
+    return FALSE;
+  if (!is_cuda_source (location->file))
+    return TRUE;
+  return location->address >= LOWEST_GPU_ADDRESS &&
+         (on_device || breakpoint->file == NULL || location->line == breakpoint->line);
+}
+
+static void
+set_error (LwBreakpoints *self, LwBreakpoint *breakpoint, const char *message)
+{
+  g_autofree char *name = lw_breakpoint_describe (breakpoint);
+
+  if (lw_text_set (&breakpoint->error, message) && message != NULL)
+    lw_log_add_at (self->log, LW_LOG_WARNING, breakpoint->file, breakpoint->line,
+                   _ ("Breakpoint %s: %s"), name, message);
+}
+
+static void
+adopt (LwBreakpoints *self, LwBreakpoint *breakpoint, const LwBreakpointState *state)
+{
+  gboolean bad_condition = FALSE;
+
+  g_clear_pointer (&breakpoint->state, lw_breakpoint_state_free);
+  breakpoint->state = g_memdup2 (state, sizeof *state);
+  g_array_ref (state->locations);
+
+  breakpoint->bound = FALSE;
+  for (guint i = 0; i < state->locations->len; i++)
+    {
+      const LwBreakpointLocation *location =
+          &g_array_index (state->locations, LwBreakpointLocation, i);
+
+      breakpoint->bound |= is_real (breakpoint, location);
+      bad_condition |= location->bad_condition &&
+                       (breakpoint->file == NULL || location->line == breakpoint->line);
+    }
+
+  breakpoint->was_bound |= breakpoint->bound;
+  set_error (self, breakpoint,
+             bad_condition && !breakpoint->bound ? _ ("The condition is not valid at this place.")
+                                                 : NULL);
+  lw_row_changed (breakpoint);
+}
+
+void
+lw_breakpoints_update (LwBreakpoints *self, LwBreakpointState *state)
+{
+  LwBreakpoint *breakpoint = lw_breakpoints_find_number (self, state->number);
+
+  if (breakpoint != NULL)
+    adopt (self, breakpoint, state);
+}
+
+/* Inserts at a file of this machine, which the program may know under another path. */
+LwBreakpointState *
+lw_breakpoints_insert_at (LwBreakpoints *self,
+                          LwJob *job,
+                          const LwBreakpointRequest *request,
+                          GError **error)
+{
+  LwBreakpointRequest translated = *request;
+  g_auto (GStrv) sources = NULL;
+
+  if (request->file != NULL && g_path_is_absolute (request->file))
+    {
+      sources = lw_gdb_list_sources (job, strrchr (request->file, '/') + 1);
+      for (guint i = 0;
+           sources[i] != NULL && !g_strv_contains ((const char *const *) sources, request->file);
+           i++)
+        if (lw_source_map_matches (self->source_map, sources[i], request->file))
+          translated.file = sources[i];
+    }
+  return lw_gdb_insert_breakpoint (job, &translated, error);
+}
+
+static void
+insert (LwBreakpoints *self, LwJob *job, LwBreakpoint *breakpoint)
+{
+  g_autofree char *file = g_strdup (breakpoint->file);
+  g_autofree char *condition = NULL;
+  g_autoptr (LwBreakpointState) state = NULL;
+  g_autoptr (GError) error = NULL;
+
+  if (breakpoint->condition != NULL)
+    condition = lw_expression_translate_condition (breakpoint->condition, &error);
+  if (error == NULL)
+    state = lw_breakpoints_insert_at (self, job,
+                                      &(LwBreakpointRequest){ .file = file,
+                                                              .line = breakpoint->line,
+                                                              .function = breakpoint->function,
+                                                              .data = breakpoint->data,
+                                                              .condition = condition },
+                                      &error);
+
+  if (lw_job_is_cancelled (job))
+    return;
+  if (state != NULL && breakpoint->dirty) /* edited or removed meanwhile */
+    g_array_append_val (self->obsolete, state->number);
+  else if (state != NULL)
+    adopt (self, breakpoint, state);
+  else
+    {
+      set_error (self, breakpoint, error->message);
+      lw_row_changed (breakpoint);
+    }
+}
+
+gboolean
+lw_breakpoints_are_dirty (LwBreakpoints *self)
+{
+  for (guint i = 0; i < lw_breakpoints_get_count (self); i++)
+    if (lw_breakpoints_get (self, i)->dirty)
+      return TRUE;
+  return self->obsolete->len > 0;
+}
+
+static void
+begin_run (LwBreakpoints *self)
+{
+  self->fresh_run = FALSE;
+  for (guint i = 0; i < lw_breakpoints_get_count (self); i++)
+    {
+      LwBreakpoint *breakpoint = lw_breakpoints_get (self, i);
+
+      breakpoint->hits = 0;
+      breakpoint->was_bound = FALSE;
+      g_clear_pointer (&breakpoint->error, g_free);
+    }
+}
+
+/* Brings the debugger up to date. The program must not be running. */
+void
+lw_breakpoints_sync (LwBreakpoints *self, LwJob *job)
+{
+  if (self->fresh_run)
+    begin_run (self);
+
+  while (!lw_job_is_cancelled (job) && lw_breakpoints_are_dirty (self))
+    {
+      while (self->obsolete->len > 0)
+        {
+          int number = g_array_index (self->obsolete, int, 0);
+
+          g_array_remove_index_fast (self->obsolete, 0);
+          lw_gdb_delete_breakpoint (job, number);
+        }
+
+      for (guint i = 0; i < lw_breakpoints_get_count (self) && !lw_job_is_cancelled (job); i++)
+        {
+          g_autoptr (LwBreakpoint) breakpoint = g_object_ref (lw_breakpoints_get (self, i));
+          gboolean wanted = breakpoint->dirty && breakpoint->enabled;
+
+          breakpoint->dirty = FALSE;
+          if (wanted)
+            insert (self, job, breakpoint);
+        }
+    }
+}
+
+/* The debugger is gone. Hits and errors stay on show until the next run. */
+void
+lw_breakpoints_detach (LwBreakpoints *self)
+{
+  for (guint i = 0; i < lw_breakpoints_get_count (self); i++)
+    {
+      LwBreakpoint *breakpoint = lw_breakpoints_get (self, i);
+
+      retire (self, breakpoint);
+      breakpoint->dirty = TRUE;
+      /* Its address means nothing in another run. */
+      breakpoint->enabled &= breakpoint->data == NULL;
+      lw_row_changed (breakpoint);
+    }
+
+  g_array_set_size (self->obsolete, 0);
+  self->fresh_run = TRUE;
+}
+
+static void
+lw_breakpoints_finalize (GObject *object)
+{
+  LwBreakpoints *self = LW_BREAKPOINTS (object);
+
+  g_object_unref (self->store);
+  g_array_unref (self->obsolete);
+
+  G_OBJECT_CLASS (lw_breakpoints_parent_class)->finalize (object);
+}
+
+static void
+lw_breakpoints_class_init (LwBreakpointsClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = lw_breakpoints_finalize;
+
+  signals[CHANGED] = g_signal_new ("changed", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL,
+                                   NULL, NULL, G_TYPE_NONE, 0);
+  signals[EDITED] = g_signal_new ("edited", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL,
+                                  NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void
+lw_breakpoints_init (LwBreakpoints *self)
+{
+  self->store = g_list_store_new (LW_TYPE_BREAKPOINT);
+  self->obsolete = g_array_new (FALSE, FALSE, sizeof (int));
+}

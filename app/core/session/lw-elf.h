@@ -1,0 +1,18 @@
+#pragma once
+
+#include <glib.h>
+
+/* What a file's headers say about it. */
+typedef struct
+{
+  gboolean is_elf;
+  gboolean is_xz;
+  gboolean is_core;
+  gboolean is_gpu;
+  gboolean is_truncated;
+  gboolean has_debug_info;
+  gboolean has_symbols;
+  gboolean has_gpu_code;
+} LwElfInfo;
+
+gboolean lw_elf_inspect (const char *path, LwElfInfo *info, GError **error);

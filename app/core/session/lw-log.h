@@ -1,0 +1,31 @@
+#pragma once
+
+#include <glib-object.h>
+
+typedef enum
+{
+  LW_LOG_INFO,
+  LW_LOG_WARNING,
+  LW_LOG_ERROR,
+} LwLogLevel;
+
+typedef struct
+{
+  LwLogLevel level;
+  const char *text; /* UTF-8, without a final line break */
+  const char *file; /* where the entry leads when clicked, or NULL */
+  int line;
+} LwLogEntry;
+
+/* What the Output dock shows.
+ *
+ * Signals:
+ *   added (const LwLogEntry *) */
+#define LW_TYPE_LOG (lw_log_get_type ())
+G_DECLARE_FINAL_TYPE (LwLog, lw_log, LW, LOG, GObject)
+
+void
+lw_log_add_at (LwLog *self, LwLogLevel level, const char *file, int line, const char *format, ...)
+    G_GNUC_PRINTF (5, 6);
+
+#define lw_log_add(self, level, ...) lw_log_add_at (self, level, NULL, 0, __VA_ARGS__)

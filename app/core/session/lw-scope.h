@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/session/lw-session.h"
+
+/* All that it takes to read a value: the job, the thread and frame, and the preferences.
+ *
+ * To read in another lane, copy the struct and change the context. A copy is not cleared, and
+ * must not outlive the original. */
+typedef struct
+{
+  LwJob *job;
+  LwView *view;
+  LwContext context;
+  gboolean hexadecimal;
+  gboolean pointers_as_arrays;
+  guint max_elements;
+  GHashTable *typedefs;
+} LwScope;
+
+void lw_scope_init (LwScope *self, LwSession *session, LwJob *job, LwView *view);
+void lw_scope_clear (LwScope *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LwScope, lw_scope_clear)

@@ -1,0 +1,233 @@
+/* The user's focus and frame. They live here, not in the debugger, whose own are moved about by
+ * every query. */
+
+#include <glib/gi18n.h>
+
+#include "core/gdb/lw-gdb-gpu.h"
+#include "core/session/lw-session-private.h"
+
+/* How deep to look for the user's code under a stop inside a library. */
+#define MAX_LIBRARY_FRAMES 64
+
+typedef struct
+{
+  LwSession *session;
+  LwFocus focus;
+  int frame;
+} Request;
+
+static void
+view_clear (gpointer data)
+{
+  LwView *self = data;
+
+  g_clear_pointer (&self->frame, lw_frame_free);
+  g_clear_pointer (&self->top_frame, lw_frame_free);
+  g_clear_pointer (&self->devices, g_ptr_array_unref);
+  g_clear_pointer (&self->kernels, g_ptr_array_unref);
+}
+
+LwView *
+lw_view_ref (LwView *self)
+{
+  return g_rc_box_acquire (self);
+}
+
+void
+lw_view_unref (LwView *self)
+{
+  g_rc_box_release_full (self, view_clear);
+}
+
+static gboolean
+has_source (LwSession *self, const LwFrame *frame)
+{
+  g_autofree char *path = lw_source_map_resolve (self->source_map, frame->file);
+
+  return path != NULL;
+}
+
+/* The innermost frame whose source is here, else the innermost with a line, else the top. */
+static const LwFrame *
+choose_frame (LwSession *self, GPtrArray *frames, gboolean on_device)
+{
+  const LwFrame *with_line = NULL;
+
+  for (guint i = 0; i < frames->len; i++)
+    {
+      const LwFrame *frame = g_ptr_array_index (frames, i);
+
+      /* A dump's source is often elsewhere, and that is no reason to leave the faulting frame. */
+      if (frame->file != NULL && (on_device || has_source (self, frame)))
+        return frame;
+      if (with_line == NULL && frame->file != NULL)
+        with_line = frame;
+    }
+  return with_line != NULL ? with_line : g_ptr_array_index (frames, 0);
+}
+
+static gboolean
+read_frames (LwSession *self, LwJob *job, LwView *view, int level, GError **error)
+{
+  const LwFocus *focus = &view->context.focus;
+  g_autoptr (GPtrArray) top = lw_gdb_list_frames (job, focus, 0, 1, error);
+  g_autoptr (GPtrArray) frames = NULL;
+
+  if (top == NULL)
+    return FALSE;
+  if (top->len == 0)
+    return lw_fail (error, LW_ERROR_CONTEXT, _ ("The thread has no stack."));
+  view->top_frame = lw_frame_copy (g_ptr_array_index (top, 0));
+
+  if (level == 0 || (level == LW_FRAME_WITH_SOURCE && has_source (self, view->top_frame)))
+    {
+      view->frame = lw_frame_copy (view->top_frame);
+      return TRUE;
+    }
+
+  frames =
+      lw_gdb_list_frames (job, focus, MAX (level, 0), level > 0 ? 1 : MAX_LIBRARY_FRAMES, NULL);
+  if (frames != NULL && frames->len > 0)
+    view->frame = lw_frame_copy (choose_frame (self, frames, focus->on_device));
+  else if (level > 0)
+    return lw_fail (error, LW_ERROR_CONTEXT, _ ("The thread has no frame %d."), level);
+  else
+    view->frame = lw_frame_copy (view->top_frame);
+
+  view->context.frame = view->frame->level;
+  return TRUE;
+}
+
+static gboolean
+read_warp (LwJob *job, LwView *view, GError **error)
+{
+  const LwFocus *focus = &view->context.focus;
+  g_autofree char *block = lw_dim3_to_string (focus->block);
+  g_autofree char *thread = lw_dim3_to_string (focus->thread);
+  g_autofree char *size = NULL;
+  g_autoptr (GArray) slots = NULL;
+
+  view->kernel = lw_kernels_find (view->kernels, focus->kernel);
+  if (view->kernel == NULL)
+    return lw_fail (error, LW_ERROR_CONTEXT, _ ("Kernel %d is not running."), focus->kernel);
+
+  view->lane = lw_lane_index_of (focus->thread, view->kernel->block_dim);
+  if (lw_gdb_read_warp (job, focus, view->kernel, &view->warp, NULL))
+    return TRUE;
+
+  if (!lw_dim3_contains (view->kernel->grid_dim, focus->block))
+    {
+      size = lw_dim3_to_string (view->kernel->grid_dim);
+      return lw_fail (error, LW_ERROR_CONTEXT, _ ("There is no block %s: the grid’s size is %s."),
+                      block, size);
+    }
+  if (!lw_dim3_contains (view->kernel->block_dim, focus->thread))
+    {
+      size = lw_dim3_to_string (view->kernel->block_dim);
+      return lw_fail (error, LW_ERROR_CONTEXT, _ ("There is no thread %s: the block’s size is %s."),
+                      thread, size);
+    }
+
+  slots = g_array_new (FALSE, FALSE, sizeof (LwWarpSlot));
+  lw_gdb_list_block_warps (job, focus->kernel, focus->block, slots, NULL);
+  if (slots->len == 0)
+    return lw_fail (error, LW_ERROR_CONTEXT,
+                    _ ("Block %s is not resident: it has finished, or has not started yet."),
+                    block);
+  return lw_fail (error, LW_ERROR_CONTEXT, _ ("Thread %s of block %s has exited."), thread, block);
+}
+
+/* The devices and kernels are those of the current view, if there is one. */
+LwView *
+lw_session_read_view (LwSession *self, LwJob *job, const LwFocus *focus, int frame, GError **error)
+{
+  g_autoptr (LwView) view = g_rc_box_new0 (LwView);
+
+  view->stop_id = self->stop_id;
+  view->context.focus = *focus;
+  view->pid = lw_backend_get_pid (lw_job_get_backend (job));
+
+  if (self->view != NULL)
+    {
+      view->devices = g_ptr_array_ref (self->view->devices);
+      view->kernels = g_ptr_array_ref (self->view->kernels);
+    }
+  else
+    {
+      view->devices = self->debugger.has_cuda ? lw_gdb_list_devices (job) : g_ptr_array_new ();
+      view->kernels = view->devices->len > 0 ? lw_gdb_list_kernels (job) : g_ptr_array_new ();
+    }
+
+  if (focus->on_device && !read_warp (job, view, error))
+    return NULL;
+  if (!read_frames (self, job, view, frame, error) || !lw_job_check (job, error))
+    return NULL;
+  return g_steal_pointer (&view);
+}
+
+static void
+move_focus (LwJob *job, gpointer data)
+{
+  Request *request = data;
+  LwSession *self = request->session;
+  g_autoptr (GError) error = NULL;
+  LwView *view;
+
+  if (!request->focus.on_device && request->focus.host_thread == 0)
+    request->focus.host_thread = lw_gdb_get_current_host_thread (job);
+
+  view = lw_session_read_view (self, job, &request->focus, request->frame, &error);
+  if (view != NULL)
+    {
+      lw_session_set_view (self, view);
+      lw_session_set_state (self, self->state, self->message);
+    }
+  else if (!lw_job_is_cancelled (job))
+    lw_session_report_problem (self, "%s", error->message);
+}
+
+static void
+request_free (gpointer data)
+{
+  g_object_unref (((Request *) data)->session);
+  g_free (data);
+}
+
+static void
+request_view (LwSession *self, const LwFocus *focus, int frame)
+{
+  Request *request = g_new (Request, 1);
+
+  *request = (Request){ g_object_ref (self), *focus, frame };
+  g_clear_pointer (&self->focus_job, lw_job_cancel_and_unref);
+  self->focus_job =
+      lw_job_start (self->backend, LW_PRIORITY_CONTROL, move_focus, request, request_free);
+}
+
+/* If there is no such thread, the focus stays and "problem" says why. Does nothing unless stopped.
+ */
+void
+lw_session_set_focus (LwSession *self, const LwFocus *focus)
+{
+  if (self->view == NULL)
+    return;
+
+  if (!focus->on_device && !lw_session_is_live (self))
+    lw_session_report_problem (self, _ ("A GPU dump holds no host threads."));
+  else
+    request_view (self, focus, LW_FRAME_WITH_SOURCE);
+}
+
+void
+lw_session_focus_host (LwSession *self)
+{
+  lw_session_set_focus (
+      self, &(LwFocus){ .host_thread = self->stop != NULL ? self->stop->focus.host_thread : 0 });
+}
+
+void
+lw_session_select_frame (LwSession *self, int level)
+{
+  if (self->view != NULL)
+    request_view (self, &self->view->context.focus, MAX (level, 0));
+}

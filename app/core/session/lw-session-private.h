@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/run/lw-runner.h"
+#include "core/session/lw-elf.h"
+#include "core/session/lw-session.h"
+
+struct _LwSession
+{
+  GObject parent_instance;
+
+  GSettings *settings;
+  LwLog *log;
+  LwBreakpoints *breakpoints;
+  LwSourceMap *source_map;
+  LwFaults *faults;
+  LwRunner *runner;
+  char *terminal;
+  char *debugger_path; /* from the command line; it wins over the target's */
+
+  LwTarget *target;
+  LwElfInfo elf;
+  LwBackend *backend;
+  LwDebuggerInfo debugger;
+  gboolean launching;
+
+  LwState state;
+  char *message;
+  char *advice;
+  gboolean needs_restart;
+  guint long_run_source;
+
+  LwStop *stop;
+  guint stop_id;
+  LwView *view;
+  LwJob *focus_job;
+  GPtrArray *view_jobs; /* cancelled when the view goes */
+};
+
+void lw_session_set_state (LwSession *self, LwState state, const char *message);
+void lw_session_set_advice (LwSession *self, const char *advice, gboolean needs_restart);
+void lw_session_set_view (LwSession *self, LwView *view);
+void lw_session_leave_view (LwSession *self, LwState state, const char *message);
+void lw_session_drop_backend (LwSession *self);
+void lw_session_fail (LwSession *self, const char *message);
+void lw_session_show_stop (LwSession *self, LwJob *job, LwStop *stop);
+LwView *
+lw_session_read_view (LwSession *self, LwJob *job, const LwFocus *focus, int frame, GError **error);
+
+/* For lw_session_read_view(): the innermost frame that has source. */
+#define LW_FRAME_WITH_SOURCE (-1)

@@ -1,0 +1,170 @@
+/* Turns a stop into a view, and into words. */
+
+#include <glib/gi18n.h>
+
+#include "core/base/lw-text.h"
+#include "core/session/lw-session-private.h"
+
+static char *
+describe_extent (LwDim3 size)
+{
+  return size.y == 1 && size.z == 1 ? g_strdup_printf ("%u", size.x) : lw_dim3_to_string (size);
+}
+
+/* "diverge<<<1, 64>>>, lab.cu:29" */
+static char *
+describe_place (const LwView *view)
+{
+  const LwFrame *frame = view->frame;
+  g_autofree char *location = lw_text_location (frame->file, frame->line);
+  GString *place = g_string_new (frame->function);
+
+  if (frame->function == NULL)
+    g_string_append_printf (place, "0x%" G_GINT64_MODIFIER "x", frame->pc);
+
+  if (view->kernel != NULL && g_strcmp0 (view->kernel->name, frame->function) == 0)
+    {
+      g_autofree char *grid = describe_extent (view->kernel->grid_dim);
+      g_autofree char *block = describe_extent (view->kernel->block_dim);
+
+      g_string_append_printf (place, "<<<%s, %s>>>", grid, block);
+    }
+
+  if (*location != '\0')
+    g_string_append_printf (place, ", %s", location);
+  return g_string_free (place, FALSE);
+}
+
+static char *
+describe_stop (const LwStop *stop, const LwView *view)
+{
+  g_autofree char *place = describe_place (view);
+  const char *description = stop->description != NULL ? stop->description : "";
+
+  if (stop->remark != NULL)
+    return g_strdup_printf (_ ("%s Stopped in %s"), stop->remark, place);
+
+  switch (stop->reason)
+    {
+    case LW_STOP_BREAKPOINT:
+      return g_strdup_printf (_ ("Stopped at a breakpoint in %s"), place);
+    case LW_STOP_DATA:
+      if (stop->old_value != NULL && stop->new_value != NULL)
+        return g_strdup_printf (_ ("Watched data changed from %s to %s in %s"), stop->old_value,
+                                stop->new_value, place);
+      return g_strdup_printf (_ ("Stopped at a data breakpoint in %s"), place);
+    case LW_STOP_KERNEL_LAUNCH:
+      return g_strdup_printf (_ ("Stopped at the launch of %s"), place);
+    case LW_STOP_INTERRUPT:
+      return g_strdup_printf (_ ("Paused in %s"), place);
+    case LW_STOP_SIGNAL:
+      return g_strdup_printf (_ ("%s (%s) in %s"), description, stop->signal, place);
+    case LW_STOP_EXCEPTION:
+    case LW_STOP_API_ERROR:
+      return g_strdup_printf (_ ("%s in %s"), description, place);
+    case LW_STOP_DUMP:
+      return g_strdup_printf (_ ("The dump was taken in %s"), place);
+    default:
+      return g_strdup_printf (_ ("Stopped in %s"), place);
+    }
+}
+
+static void
+show_end (LwSession *self, const LwStop *stop)
+{
+  g_autofree char *message =
+      stop->reason == LW_STOP_KILLED
+          ? g_strdup_printf (_ ("The program was ended by %s (%s)."),
+                             stop->signal != NULL ? stop->signal : "?",
+                             stop->description != NULL ? stop->description : "?")
+          : g_strdup_printf (_ ("The program exited with code %d."), stop->exit_code);
+  g_autofree char *advice = lw_runner_explain_misses (self->runner);
+
+  lw_log_add (self->log, LW_LOG_INFO, "%s", message);
+  lw_session_drop_backend (self);
+  lw_session_leave_view (self, LW_STATE_EXITED, message);
+  lw_session_set_advice (self, advice, FALSE);
+}
+
+/* A dump does not say why it was taken, but its lanes do. */
+static void
+find_dump_exception (LwStop *stop, const LwView *view)
+{
+  const char *exception = view->kernel != NULL ? view->warp.lanes[view->lane].exception : NULL;
+
+  if (exception != NULL)
+    {
+      stop->reason = LW_STOP_EXCEPTION;
+      stop->description = g_strdup (exception);
+    }
+}
+
+static gboolean
+is_incident (const LwStop *stop)
+{
+  return stop->reason == LW_STOP_SIGNAL || stop->reason == LW_STOP_EXCEPTION ||
+         stop->reason == LW_STOP_API_ERROR;
+}
+
+static void
+announce (LwSession *self, LwView *view)
+{
+  const LwStop *stop = self->stop;
+  g_autofree char *message = describe_stop (stop, view);
+
+  if (stop->reason != LW_STOP_STEP || stop->remark != NULL)
+    lw_log_add_at (self->log, is_incident (stop) ? LW_LOG_ERROR : LW_LOG_INFO, view->frame->file,
+                   view->frame->line, "%s", message);
+  if (stop->reason == LW_STOP_EXCEPTION && lw_session_is_live (self))
+    lw_session_set_advice (
+        self, _ ("The kernel cannot go on after a GPU exception: continuing will end the program."),
+        FALSE);
+
+  self->state = LW_STATE_STOPPED;
+  lw_session_set_view (self, view);
+  lw_session_set_state (self, LW_STATE_STOPPED, message);
+  g_signal_emit_by_name (self, "stopped");
+}
+
+/* Takes @stop. The view is read first, so the window goes from one whole state to the next. */
+void
+lw_session_show_stop (LwSession *self, LwJob *job, LwStop *stop)
+{
+  g_autoptr (LwStop) owned = stop;
+  g_autoptr (GError) error = NULL;
+  LwView *view;
+
+  if (lw_job_is_cancelled (job))
+    return;
+  if (lw_stop_is_end (stop))
+    {
+      self->launching = FALSE;
+      show_end (self, stop);
+      return;
+    }
+
+  if (!stop->has_focus)
+    stop->focus = (LwFocus){ .host_thread = lw_gdb_get_current_host_thread (job) };
+
+  self->stop_id++;
+  view = lw_session_read_view (
+      self, job, &stop->focus,
+      stop->reason == LW_STOP_STEP || stop->reason == LW_STOP_BREAKPOINT ? 0 : LW_FRAME_WITH_SOURCE,
+      &error);
+  if (view == NULL)
+    {
+      g_autofree char *message = g_strdup_printf (
+          _ ("The debugger cannot show where the program stands: %s"), error->message);
+
+      if (!lw_job_is_cancelled (job))
+        lw_session_fail (self, message);
+      return;
+    }
+
+  if (stop->reason == LW_STOP_DUMP)
+    find_dump_exception (stop, view);
+  self->launching = FALSE;
+  g_clear_pointer (&self->stop, lw_stop_free);
+  self->stop = g_steal_pointer (&owned);
+  announce (self, view);
+}

@@ -1,0 +1,68 @@
+#include "core/session/lw-toolkit.h"
+
+#include <glib/gi18n.h>
+
+#include "core/base/lw-error.h"
+
+static char *
+find_program (const char *name)
+{
+  g_autofree char *path = g_find_program_in_path (name);
+
+  return path != NULL ? g_canonicalize_filename (path, NULL) : NULL;
+}
+
+/* Finds one of CUDA's programs: on PATH, under CUDA_HOME, in the toolkit's usual folders, or where
+ * build-aux/demo put it. NULL if it is nowhere. */
+char *
+lw_toolkit_find (const char *program)
+{
+  g_autofree char *cache = g_build_filename (g_get_user_cache_dir (), "lanewise", "cuda-gdb", NULL);
+  const char *roots[] = { g_getenv ("CUDA_HOME"), g_getenv ("CUDA_PATH"), "/usr/local/cuda",
+                          "/opt/cuda", cache };
+  char *found = find_program (program);
+
+  for (guint i = 0; found == NULL && i < G_N_ELEMENTS (roots); i++)
+    if (roots[i] != NULL && *roots[i] != '\0')
+      {
+        g_autofree char *path = g_build_filename (roots[i], "bin", program, NULL);
+
+        found = find_program (path);
+      }
+  return found;
+}
+
+/* @wanted is the user's choice, which is never replaced by another. It may be NULL or empty. */
+char *
+lw_toolkit_find_debugger (const char *wanted, GError **error)
+{
+  char *found;
+
+  if (wanted != NULL && *wanted != '\0')
+    {
+      found = find_program (wanted);
+      if (found == NULL)
+        lw_fail (error, LW_ERROR_FAILED,
+                 _ ("The debugger “%s” does not exist or is not executable. Correct its path, or "
+                    "leave it out to search for one."),
+                 wanted);
+      return found;
+    }
+
+  found = lw_toolkit_find ("cuda-gdb");
+  if (found == NULL)
+    found = find_program ("gdb");
+  if (found == NULL)
+    lw_fail (error, LW_ERROR_FAILED,
+             _ ("No debugger was found. Install cuda-gdb (from the CUDA Toolkit or conda-forge) "
+                "and put it on PATH or set CUDA_HOME. Plain gdb is enough for host code."));
+  return found;
+}
+
+/* The driver makes one of these files; the second is WSL's. */
+gboolean
+lw_toolkit_has_gpu (void)
+{
+  return g_file_test ("/dev/nvidiactl", G_FILE_TEST_EXISTS) ||
+         g_file_test ("/dev/dxg", G_FILE_TEST_EXISTS);
+}

@@ -1,0 +1,7 @@
+#pragma once
+
+#include <glib.h>
+
+char *lw_toolkit_find (const char *program);
+char *lw_toolkit_find_debugger (const char *wanted, GError **error);
+gboolean lw_toolkit_has_gpu (void);

@@ -1,0 +1,241 @@
+/* From what the user typed to a value, a place in memory, or a change. */
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#include "core/base/lw-text.h"
+#include "core/values/lw-resolver.h"
+#include "core/values/lw-value-private.h"
+
+static LwValue *
+evaluate_plain (const LwScope *scope, const char *text, char format)
+{
+  g_auto (LwOperand) operand = { 0 };
+  g_autoptr (GError) error = NULL;
+
+  if (!lw_resolve (scope, text, FALSE, &operand, &error))
+    return lw_value_new_failure (error);
+  return lw_value_new_for_operand (scope, &operand, format);
+}
+
+static gboolean
+make_slice (const LwScope *scope, LwValue *value, const char *count_text, GError **error)
+{
+  g_autoptr (LwValue) count = evaluate_plain (scope, count_text, 0);
+  g_autofree char *element = NULL;
+  char *declarator;
+
+  if (count->error != NULL)
+    {
+      g_propagate_error (error, g_steal_pointer (&count->error));
+      return FALSE;
+    }
+  if (count->kind != LW_VALUE_NUMBER || lw_number_type_is_float (count->number) || count->real < 0)
+    return lw_fail (error, LW_ERROR_FAILED,
+                    _ ("The count “%s” is %s, which is not a number of elements."), count_text,
+                    count->text);
+  if (!(value->kind == LW_VALUE_POINTER && value->has_children) &&
+      !(value->kind == LW_VALUE_ARRAY && value->operand.stand_in.carrier == NULL))
+    return lw_fail (error, LW_ERROR_FAILED,
+                    _ ("A count needs an array or a typed pointer, and this is “%s”."),
+                    value->type);
+
+  element = g_strdup (value->type);
+  declarator = value->kind == LW_VALUE_POINTER ? strrchr (element, '*') : strchr (element, '[');
+  if (declarator != NULL && (declarator == element || declarator[-1] != '(') &&
+      strchr (declarator + 1, '[') == NULL)
+    {
+      *declarator = '\0';
+      g_free (value->type);
+      value->type = g_strdup_printf ("%s[%" G_GUINT64_FORMAT "]", element, count->bits);
+    }
+
+  value->space = value->operand.space != LW_SPACE_NONE ? value->operand.space
+                                                       : lw_type_get_target_space (value->raw_type);
+  value->kind = LW_VALUE_ARRAY;
+  value->is_slice = TRUE;
+  value->length = count->bits;
+  value->has_children = value->length > 0;
+  return TRUE;
+}
+
+static LwValue *
+finish (const LwScope *scope, LwValue *value, const char *name, const char *source)
+{
+  lw_text_set (&value->name, name);
+  lw_text_set (&value->source, source);
+  lw_value_summarize (scope, value);
+  return value;
+}
+
+/* Never changes the program. */
+LwValue *
+lw_evaluate (const LwScope *scope, const char *text)
+{
+  g_auto (LwWatchSyntax) syntax = { 0 };
+  g_autoptr (LwValue) value = NULL;
+  g_autoptr (GError) error = NULL;
+
+  if (lw_watch_syntax_parse (&syntax, text, &error))
+    value = evaluate_plain (scope, syntax.body, syntax.format);
+  if (value != NULL && value->error == NULL && syntax.count != NULL)
+    make_slice (scope, value, syntax.count, &error);
+
+  return finish (scope, error != NULL ? lw_value_new_failure (error) : g_steal_pointer (&value),
+                 text, syntax.body);
+}
+
+/* Evaluates exactly once, so without the resolver, whose questions would evaluate parts again.
+ * The result has no children. Invalidate the session afterwards. */
+LwValue *
+lw_evaluate_with_side_effects (const LwScope *scope, const char *text)
+{
+  g_auto (LwWatchSyntax) syntax = { 0 };
+  g_auto (LwOperand) operand = { 0 };
+  g_autoptr (GError) error = NULL;
+  g_autofree char *result = NULL;
+  LwValue *value = NULL;
+
+  if (lw_watch_syntax_parse (&syntax, text, &error) &&
+      lw_expression_translate (syntax.body, TRUE, NULL, NULL, &operand, &error))
+    result = lw_gdb_evaluate_unguarded (scope->job, &scope->context, operand.text, &error);
+
+  if (result == NULL)
+    value = lw_value_new_failure (error);
+  else
+    {
+      value = lw_value_new (
+          scope, &(LwRawValue){ .text = *result != '\0' ? result : (char *) "void" }, NULL, 0);
+      value->has_children = FALSE;
+    }
+
+  value->name = g_strdup (text);
+  return value;
+}
+
+/* A shadowed variable has no expression, so only what the list of locals told can be shown. */
+LwValue *
+lw_evaluate_local (const LwScope *scope, const LwRawValue *local, gboolean is_shadowed)
+{
+  gboolean is_simple =
+      local->text != NULL && local->type != NULL && !lw_type_is_reference (local->type);
+  g_autoptr (GError) error = NULL;
+  LwValue *value;
+
+  if (is_simple)
+    value =
+        lw_value_new (scope, local, is_shadowed ? NULL : &(LwOperand){ .text = local->name }, 0);
+  else if (!is_shadowed)
+    value = evaluate_plain (scope, local->name, 0);
+  else
+    {
+      lw_fail (&error, LW_ERROR_NO_VALUE,
+               _ ("An inner variable of the same name hides this one from the debugger."));
+      value = lw_value_new_failure (error);
+    }
+
+  if (*value->type == '\0' && local->type != NULL)
+    {
+      g_free (value->type);
+      value->type = lw_type_without_spaces (local->type);
+    }
+  return finish (scope, value, local->name, is_shadowed ? NULL : local->name);
+}
+
+static LwNumberType
+find_element (const LwScope *scope, const LwValue *value)
+{
+  g_autofree char *name = lw_type_dup_element (value->type);
+  g_autofree char *bare = lw_type_unqualified (value->type);
+  const char *star = strchr (bare + strlen (name), '*');
+  LwStandIn stand_in;
+
+  if (star != NULL && (value->kind != LW_VALUE_POINTER || strchr (star + 1, '*') != NULL))
+    return LW_NUMBER_U64;
+  if (lw_stand_in_find (name, &stand_in) && stand_in.length > 0)
+    return lw_number_type_from_c_name (stand_in.carrier);
+  return lw_value_find_number_type (scope, name);
+}
+
+/* What a pointer points at; else the variable itself; else, for a computed number, that address.
+ * A pointer that leads nowhere gives a generic or host address that cannot be read. */
+gboolean
+lw_evaluate_place (const LwScope *scope, const char *text, LwPlace *place, GError **error)
+{
+  g_auto (LwWatchSyntax) syntax = { 0 };
+  g_autoptr (LwValue) value = NULL;
+  g_autoptr (LwRawValue) pointer = NULL;
+  g_autoptr (GError) local_error = NULL;
+  g_autofree char *expression = NULL;
+  LwTargetInfo target;
+
+  *place = (LwPlace){ 0 };
+  if (!lw_watch_syntax_parse (&syntax, text, error))
+    return FALSE;
+
+  value = evaluate_plain (scope, syntax.body, 0);
+  if (value->error != NULL && (value->operand.text == NULL || value->space != LW_SPACE_REGISTER ||
+                               lw_type_is_pointer (value->type)))
+    {
+      g_propagate_error (error, g_steal_pointer (&value->error));
+      return FALSE;
+    }
+
+  expression =
+      g_strdup_printf (value->kind == LW_VALUE_POINTER ? "%s" : "&(%s)", value->operand.text);
+  pointer =
+      lw_gdb_describe_pointer (scope->job, &scope->context, expression, &place->size, &local_error);
+  if (pointer != NULL)
+    {
+      place->element = find_element (scope, value);
+      lw_resolve_pointer (scope, pointer->type, pointer->text, value->operand.space, &target);
+    }
+  else if (value->kind == LW_VALUE_NUMBER && !lw_number_type_is_float (value->number) &&
+           (g_ascii_isdigit (*syntax.body) || lw_number_type_get_size (value->number) == 8) &&
+           value->space != LW_SPACE_REGISTER)
+    lw_resolve_pointer (scope, NULL, value->fingerprint, LW_SPACE_NONE, &target);
+  else
+    {
+      g_propagate_error (error, g_steal_pointer (&local_error));
+      return FALSE;
+    }
+
+  place->address = target.address;
+  return lw_job_check (scope->job, error);
+}
+
+static gboolean
+check_assignable (const LwValue *value, GError **error)
+{
+  if (value->error != NULL)
+    return lw_fail (error, LW_ERROR_FAILED, "%s", value->error->message);
+  if (lw_type_is_const (value->raw_type))
+    return lw_fail (error, LW_ERROR_FAILED, _ ("It is const, so it cannot be changed."));
+  if (value->space == LW_SPACE_CONSTANT || value->space == LW_SPACE_PARAMETER)
+    return lw_fail (error, LW_ERROR_FAILED, _ ("It is in %s memory, which is read-only."),
+                    lw_space_get_name (value->space));
+  if (value->operand.stand_in.carrier != NULL)
+    return lw_fail (error, LW_ERROR_FAILED, _ ("The debugger cannot write a %s here."),
+                    value->type);
+  return TRUE;
+}
+
+/* Sets the variable @target to the expression @text. Invalidate the session afterwards. */
+gboolean
+lw_evaluate_assignment (const LwScope *scope, const char *target, const char *text, GError **error)
+{
+  g_autoptr (LwValue) variable = evaluate_plain (scope, target, 0);
+  g_auto (LwOperand) source = { 0 };
+  g_autofree char *assignment = NULL;
+  g_autofree char *result = NULL;
+
+  if (!check_assignable (variable, error) || !lw_resolve (scope, text, FALSE, &source, error))
+    return FALSE;
+  if (source.stand_in.carrier != NULL && !source.points_to_stand_in)
+    return lw_fail (error, LW_ERROR_FAILED, _ ("The debugger cannot compute with this %s."),
+                    source.stand_in.name);
+
+  assignment = g_strdup_printf ("(%s) = (%s)", variable->operand.text, source.text);
+  result = lw_gdb_evaluate_unguarded (scope->job, &scope->context, assignment, error);
+  return result != NULL;
+}

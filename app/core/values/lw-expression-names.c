@@ -1,0 +1,242 @@
+/* The token cursor, and the reading of names and of the types in casts. */
+
+#include <string.h>
+
+#include "core/values/lw-expression-private.h"
+
+#define KEYWORDS                                                                                   \
+  "void bool char short int long signed unsigned float double const volatile struct class union "  \
+  "enum"
+
+void
+lw_type_name_clear (LwTypeName *self)
+{
+  g_clear_pointer (&self->name, g_free);
+  g_clear_pointer (&self->declarator, g_free);
+}
+
+const LwToken *
+lw_parser_peek (LwParser *self, guint ahead)
+{
+  return &g_array_index (self->tokens, LwToken,
+                         MIN (self->position + ahead, self->tokens->len - 1));
+}
+
+const LwToken *
+lw_parser_next (LwParser *self)
+{
+  const LwToken *token = lw_parser_peek (self, 0);
+
+  self->position += token->kind != LW_TOKEN_END;
+  return token;
+}
+
+static gboolean
+is_among (const LwToken *token, const char *choices)
+{
+  gsize length = strlen (token->text);
+
+  for (const char *p = choices; *p != '\0'; p += strspn (p, " "))
+    {
+      gsize choice = strcspn (p, " ");
+
+      if (choice == length && strncmp (p, token->text, length) == 0)
+        return TRUE;
+      p += choice;
+    }
+  return FALSE;
+}
+
+/* @choices are separated by spaces. */
+gboolean
+lw_parser_is_at (LwParser *self, const char *choices)
+{
+  return is_among (lw_parser_peek (self, 0), choices);
+}
+
+gboolean
+lw_parser_accept (LwParser *self, const char *text)
+{
+  gboolean found = lw_parser_is_at (self, text);
+
+  self->position += (guint) found;
+  return found;
+}
+
+/* Whether, past any member names, the postfix expression goes through another pointer. */
+gboolean
+lw_parser_dereferences_again (LwParser *self)
+{
+  guint ahead = 0;
+
+  while (lw_parser_peek (self, ahead)->kind == LW_TOKEN_NAME ||
+         is_among (lw_parser_peek (self, ahead), ". ::"))
+    ahead++;
+  return is_among (lw_parser_peek (self, ahead), "[ ->");
+}
+
+/* The number of tokens in the "<…>" that starts here, or 0 if this is a comparison. */
+static guint
+measure_template_arguments (LwParser *self)
+{
+  int depth = 0;
+
+  for (guint i = 0; i < LW_EXPRESSION_MAX_DEPTH && lw_parser_is_at (self, "<"); i++)
+    {
+      const LwToken *token = lw_parser_peek (self, i);
+
+      if (token->kind == LW_TOKEN_END ||
+          (token->kind == LW_TOKEN_SYMBOL && !is_among (token, "< > >> , :: * & -")))
+        return 0;
+      depth += is_among (token, "<") - is_among (token, ">") - 2 * is_among (token, ">>");
+      if (depth <= 0)
+        return depth == 0 ? i + 1 : 0;
+    }
+  return 0;
+}
+
+static void
+append_token (GString *text, const LwToken *token)
+{
+  if (text->len > 0 && token->kind != LW_TOKEN_SYMBOL &&
+      (g_ascii_isalnum (text->str[text->len - 1]) || text->str[text->len - 1] == '_'))
+    g_string_append_c (text, ' ');
+  g_string_append (text, token->text);
+}
+
+static char *
+take_name (LwParser *self, gboolean is_type)
+{
+  g_autoptr (GString) name = g_string_new (lw_parser_accept (self, "::") ? "::" : "");
+
+  while (lw_parser_peek (self, 0)->kind == LW_TOKEN_NAME)
+    {
+      guint length;
+
+      g_string_append (name, lw_parser_next (self)->text);
+      length = measure_template_arguments (self);
+      if (length > 0 && (is_type || is_among (lw_parser_peek (self, length), "::")))
+        while (length-- > 0)
+          append_token (name, lw_parser_next (self));
+
+      if (!lw_parser_accept (self, "::"))
+        return g_string_free (g_steal_pointer (&name), FALSE);
+      g_string_append (name, "::");
+    }
+  return NULL;
+}
+
+/* Takes "a", "::a" or "ns::Box<int>::a". NULL if there is none. */
+char *
+lw_parser_take_name (LwParser *self)
+{
+  return take_name (self, FALSE);
+}
+
+static LwSpace
+take_space (LwParser *self)
+{
+  static const struct
+  {
+    const char *spellings;
+    LwSpace space;
+  } spaces[] = {
+    { "__shared__ __shared", LW_SPACE_SHARED },
+    { "__local__ __local", LW_SPACE_LOCAL },
+    { "__device__ __device __global__ __global", LW_SPACE_GLOBAL },
+    { "__const__ __const __constant__ __constant", LW_SPACE_CONSTANT },
+    { "__parameter__ __parameter", LW_SPACE_PARAMETER },
+    { "__generic__ __generic", LW_SPACE_GENERIC },
+  };
+  LwSpace named = lw_space_from_name (lw_parser_peek (self, 1)->text);
+
+  if (lw_parser_is_at (self, "@") && lw_space_is_gpu_memory (named))
+    {
+      self->position += 2;
+      return named;
+    }
+
+  for (guint i = 0; i < G_N_ELEMENTS (spaces); i++)
+    if (lw_parser_accept (self, spaces[i].spellings))
+      return spaces[i].space;
+  return LW_SPACE_NONE;
+}
+
+static char *
+take_declarator (LwParser *self)
+{
+  GString *declarator = g_string_new (NULL);
+
+  for (; lw_parser_is_at (self, "* & const volatile __restrict__"); lw_parser_next (self))
+    if (lw_parser_is_at (self, "* &"))
+      g_string_append (declarator, lw_parser_peek (self, 0)->text);
+
+  if (lw_parser_is_at (self, "(") && is_among (lw_parser_peek (self, 1), "*") &&
+      is_among (lw_parser_peek (self, 2), ")"))
+    {
+      self->position += 3;
+      g_string_append (declarator, "(*)");
+      for (; lw_parser_is_at (self, "[") && lw_parser_peek (self, 1)->kind == LW_TOKEN_LITERAL &&
+             is_among (lw_parser_peek (self, 2), "]");
+           self->position += 3)
+        g_string_append_printf (declarator, "[%s]", lw_parser_peek (self, 1)->text);
+    }
+  return g_string_free (declarator, FALSE);
+}
+
+/* "(name)" is a cast if an operand must follow. Before "*p" or "-x", it takes the program to tell.
+ */
+static gboolean
+is_cast_by_what_follows (LwParser *self, const char *name)
+{
+  const LwToken *next = lw_parser_peek (self, 0);
+
+  if (next->kind == LW_TOKEN_NAME || next->kind == LW_TOKEN_LITERAL || is_among (next, "~ !"))
+    return TRUE;
+  return is_among (next, "( * & - +") && self->oracle != NULL &&
+         self->oracle->is_type (self->data, name);
+}
+
+/* Takes a type and @closer, or nothing. With @is_sure, a lone name is a type. */
+gboolean
+lw_parser_take_type (LwParser *self, const char *closer, gboolean is_sure, LwTypeName *type)
+{
+  g_autoptr (GPtrArray) words = g_ptr_array_new_null_terminated (4, g_free, TRUE);
+  guint start = self->position;
+
+  for (;;)
+    {
+      LwSpace space = take_space (self);
+      char *word;
+
+      is_sure |= space != LW_SPACE_NONE || lw_parser_is_at (self, KEYWORDS);
+      if (space != LW_SPACE_NONE)
+        type->space = space;
+      else if (!lw_parser_is_at (self, "sizeof") && (word = take_name (self, TRUE)) != NULL)
+        g_ptr_array_add (words, word);
+      else
+        break;
+    }
+
+  type->name = g_strjoinv (" ", (char **) words->pdata);
+  type->declarator = take_declarator (self);
+  if (words->len > 0 && lw_parser_accept (self, closer) &&
+      (is_sure || *type->declarator != '\0' || is_cast_by_what_follows (self, type->name)))
+    return TRUE;
+
+  lw_type_name_clear (type);
+  self->position = start;
+  return FALSE;
+}
+
+gboolean
+lw_parser_take_bracketed_type (LwParser *self, LwTypeName *type)
+{
+  if (!lw_parser_accept (self, "("))
+    return FALSE;
+  if (lw_parser_take_type (self, ")", FALSE, type))
+    return TRUE;
+
+  self->position--;
+  return FALSE;
+}

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/values/lw-expression.h"
+#include "core/values/lw-token.h"
+
+typedef struct
+{
+  GArray *tokens;
+  guint position;
+  const LwOracle *oracle;
+  gpointer data;
+  gboolean allow_calls;
+  gboolean allow_writes;
+  guint depth;
+  guint unevaluated;    /* inside sizeof */
+  gboolean conditional; /* past an && || or ? */
+  GError **error;
+} LwParser;
+
+typedef struct
+{
+  char *name;
+  char *declarator;
+  LwSpace space;
+} LwTypeName;
+
+void lw_type_name_clear (LwTypeName *self);
+
+const LwToken *lw_parser_peek (LwParser *self, guint ahead);
+const LwToken *lw_parser_next (LwParser *self);
+gboolean lw_parser_is_at (LwParser *self, const char *choices);
+gboolean lw_parser_accept (LwParser *self, const char *text);
+gboolean lw_parser_dereferences_again (LwParser *self);
+char *lw_parser_take_name (LwParser *self);
+gboolean
+lw_parser_take_type (LwParser *self, const char *closer, gboolean is_sure, LwTypeName *type);
+gboolean lw_parser_take_bracketed_type (LwParser *self, LwTypeName *type);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LwTypeName, lw_type_name_clear)

@@ -1,0 +1,455 @@
+/* The debugger does the arithmetic, so precedence does not matter here: an expression is a row of
+ * unary expressions with operators between them. What matters is each cast and each dereference,
+ * whose address space the oracle decides, and anything that would change the program. */
+
+#include "core/values/lw-expression.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#include "core/values/lw-expression-private.h"
+
+static gboolean parse_sequence (LwParser *parser, LwOperand *result);
+static gboolean parse_unary (LwParser *parser, gboolean address_only, LwOperand *result);
+
+void
+lw_operand_clear (LwOperand *self)
+{
+  g_clear_pointer (&self->text, g_free);
+}
+
+/* The arguments may include the old text. */
+void
+lw_operand_set_text (LwOperand *self, const char *format, ...)
+{
+  g_autofree char *old = self->text;
+  va_list arguments;
+
+  va_start (arguments, format);
+  self->text = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+}
+
+static gboolean
+fail_at_token (LwParser *parser)
+{
+  const LwToken *token = lw_parser_peek (parser, 0);
+
+  if (token->kind == LW_TOKEN_END)
+    return lw_fail (parser->error, LW_ERROR_SYNTAX, _ ("The expression ends too early."));
+  return lw_fail (parser->error, LW_ERROR_SYNTAX, _ ("“%s” is not expected here."), token->text);
+}
+
+static gboolean
+expect (LwParser *parser, const char *text)
+{
+  return lw_parser_accept (parser, text) || fail_at_token (parser);
+}
+
+static gboolean
+check_side_effect (LwParser *parser, gboolean is_call)
+{
+  if (is_call ? parser->allow_calls : parser->allow_writes)
+    return TRUE;
+  return lw_fail (
+      parser->error, LW_ERROR_SIDE_EFFECT, "%s",
+      is_call ? _ ("This expression calls a function, so it is not evaluated automatically.")
+              : _ ("This expression changes the program, so it is not evaluated automatically."));
+}
+
+/* The debugger sees only a stand-in's bits, and would compute with those. */
+static gboolean
+check_is_plain (LwParser *parser, LwOperand *operand)
+{
+  if (operand->stand_in.carrier != NULL && !operand->points_to_stand_in)
+    return lw_fail (parser->error, LW_ERROR_FAILED, _ ("The debugger cannot compute with this %s."),
+                    operand->stand_in.name);
+  return TRUE;
+}
+
+static void
+forget_origin (LwOperand *operand)
+{
+  *operand = (LwOperand){ .text = operand->text };
+}
+
+static gboolean
+dereference (LwParser *parser, LwOperand *operand, const char *index, gboolean address_only)
+{
+  if (!check_is_plain (parser, operand))
+    return FALSE;
+  operand->points_to_stand_in = FALSE;
+
+  if (parser->oracle != NULL && !address_only && parser->unevaluated == 0)
+    return parser->oracle->dereference (parser->data, operand, index, parser->conditional,
+                                        parser->error);
+
+  if (index != NULL)
+    lw_operand_set_text (operand, "%s[%s]", operand->text, index);
+  else
+    lw_operand_set_text (operand, "(*%s)", operand->text);
+  return TRUE;
+}
+
+static gboolean
+parse_member (LwParser *parser, LwOperand *operand)
+{
+  g_autofree char *name = lw_parser_take_name (parser);
+  const char *axis = name != NULL && name[1] == '\0' ? strchr ("xyzw", *name) : NULL;
+  guint component = axis != NULL ? (guint) (4 - strlen (axis)) : G_MAXUINT;
+
+  if (name == NULL)
+    return fail_at_token (parser);
+
+  if (operand->stand_in.carrier == NULL)
+    lw_operand_set_text (operand, "%s.%s", operand->text, name);
+  else if (component < operand->stand_in.length && !operand->points_to_stand_in)
+    lw_operand_set_text (operand, "%s[%u]", operand->text, component);
+  else
+    return lw_fail (parser->error, LW_ERROR_FAILED, _ ("%s has no member “%s”."),
+                    operand->stand_in.name, name);
+
+  forget_origin (operand);
+  return TRUE;
+}
+
+static gboolean
+parse_call (LwParser *parser, LwOperand *operand)
+{
+  /* The debugger has no maths library, and cannot call one on the GPU. */
+  static const char *const intrinsics[][2] = {
+    { "isnan", "((#) != (#))" },
+    { "isinf", "((#) == (#) && (#) - (#) != (#) - (#))" },
+    { "isfinite", "((#) - (#) == (#) - (#))" },
+    { "abs", "((#) < 0 ? -(#) : (#))" },
+    { "fabs", "((#) < 0 ? -(#) : (#))" },
+    { "fabsf", "((#) < 0 ? -(#) : (#))" },
+  };
+  g_auto (LwOperand) arguments = { 0 };
+  const char *pattern = NULL;
+  g_autoptr (GString) text = NULL;
+
+  for (guint i = 0; i < G_N_ELEMENTS (intrinsics); i++)
+    if (g_str_equal (operand->text + (g_str_has_prefix (operand->text, "std::") ? 5 : 0),
+                     intrinsics[i][0]))
+      pattern = intrinsics[i][1];
+
+  if (g_str_has_prefix (operand->text, "$_shell"))
+    return lw_fail (parser->error, LW_ERROR_FAILED, _ ("Expressions cannot run shell commands."));
+  if (pattern == NULL && !check_side_effect (parser, TRUE))
+    return FALSE;
+  if (!lw_parser_accept (parser, ")") &&
+      !(parse_sequence (parser, &arguments) && check_is_plain (parser, &arguments) &&
+        expect (parser, ")")))
+    return FALSE;
+
+  if (pattern != NULL && arguments.text != NULL &&
+      strlen (arguments.text) < LW_EXPRESSION_MAX_LENGTH)
+    {
+      text = g_string_new (pattern);
+      g_string_replace (text, "#", arguments.text, 0);
+      lw_operand_set_text (operand, "%s", text->str);
+    }
+  else if (check_side_effect (parser, TRUE))
+    lw_operand_set_text (operand, "%s(%s)", operand->text,
+                         arguments.text != NULL ? arguments.text : "");
+  else
+    return FALSE;
+
+  forget_origin (operand);
+  return TRUE;
+}
+
+static gboolean
+parse_suffix (LwParser *parser, gboolean address_only, LwOperand *operand)
+{
+  g_auto (LwOperand) index = { 0 };
+  const char *symbol = lw_parser_next (parser)->text;
+
+  if (g_str_equal (symbol, "["))
+    return parse_sequence (parser, &index) && check_is_plain (parser, &index) &&
+           expect (parser, "]") &&
+           dereference (parser, operand, index.text,
+                        address_only && !lw_parser_dereferences_again (parser));
+  if (g_str_equal (symbol, "->"))
+    return dereference (parser, operand, NULL,
+                        address_only && !lw_parser_dereferences_again (parser)) &&
+           parse_member (parser, operand);
+  if (g_str_equal (symbol, "."))
+    return parse_member (parser, operand);
+  if (g_str_equal (symbol, "("))
+    return parse_call (parser, operand);
+
+  lw_operand_set_text (operand, "%s%s", operand->text, symbol);
+  return check_side_effect (parser, FALSE);
+}
+
+static gboolean
+apply_cast (LwParser *parser, const LwTypeName *type, LwOperand *operand)
+{
+  g_autofree char *declarator = NULL;
+  LwCast cast = { type->name, type->declarator, type->space };
+  g_autofree char *bare = lw_type_unqualified (type->name);
+  LwStandIn stand_in = { 0 };
+
+  if (!check_is_plain (parser, operand))
+    return FALSE;
+
+  if (strchr (type->declarator, '*') == NULL || parser->oracle == NULL)
+    {
+      lw_operand_set_text (operand, "((%s%s %s %s)%s)", type->space != LW_SPACE_NONE ? "@" : "",
+                           lw_space_get_name (type->space), type->name, type->declarator,
+                           operand->text);
+      forget_origin (operand);
+      return TRUE;
+    }
+
+  if (g_str_equal (type->declarator, "*") && lw_stand_in_find (bare, &stand_in) &&
+      !parser->oracle->is_type (parser->data, bare))
+    {
+      declarator =
+          stand_in.length > 0 ? g_strdup_printf ("(*)[%u]", stand_in.length) : g_strdup ("*");
+      cast.type = stand_in.carrier;
+      cast.declarator = declarator;
+    }
+  else
+    stand_in.carrier = NULL;
+
+  operand->stand_in = stand_in;
+  operand->points_to_stand_in = stand_in.carrier != NULL;
+  return parser->oracle->cast (parser->data, &cast, operand, parser->error);
+}
+
+/* static_cast<T> (x) and its kin. */
+static gboolean
+parse_named_cast (LwParser *parser, LwOperand *result)
+{
+  g_auto (LwTypeName) type = { 0 };
+
+  if (!expect (parser, "<") ||
+      !(lw_parser_take_type (parser, ">", TRUE, &type) || fail_at_token (parser)))
+    return FALSE;
+  if (!expect (parser, "(") || !parse_sequence (parser, result) || !expect (parser, ")"))
+    return FALSE;
+
+  lw_operand_set_text (result, "(%s)", result->text);
+  return apply_cast (parser, &type, result);
+}
+
+/* @blockIdx(0,1,0) and @threadIdx(5,0,0), as in Nsight's conditions. */
+static gboolean
+parse_coordinates (LwParser *parser, LwOperand *result)
+{
+  const char *name = lw_parser_peek (parser, 0)->text;
+  g_autoptr (GString) text = g_string_new ("(");
+
+  if (!lw_parser_accept (parser, "blockIdx") && !expect (parser, "threadIdx"))
+    return FALSE;
+  if (!expect (parser, "("))
+    return FALSE;
+
+  for (const char *axis = "xyz"; *axis != '\0'; axis++)
+    {
+      const char *number = "0";
+
+      if (*axis == 'x' || lw_parser_accept (parser, ","))
+        {
+          if (lw_parser_peek (parser, 0)->kind != LW_TOKEN_LITERAL)
+            return fail_at_token (parser);
+          number = lw_parser_next (parser)->text;
+        }
+      g_string_append_printf (text, "%s.%c == %s%s", name, *axis, number,
+                              *axis == 'z' ? ")" : " && ");
+    }
+
+  lw_operand_set_text (result, "%s", text->str);
+  return expect (parser, ")");
+}
+
+static gboolean
+parse_primary (LwParser *parser, LwOperand *result)
+{
+  if (lw_parser_peek (parser, 0)->kind == LW_TOKEN_LITERAL)
+    {
+      lw_operand_set_text (result, "%s", lw_parser_next (parser)->text);
+      return TRUE;
+    }
+  if (lw_parser_accept (parser, "@"))
+    return parse_coordinates (parser, result);
+  if (lw_parser_accept (parser, "static_cast") || lw_parser_accept (parser, "reinterpret_cast") ||
+      lw_parser_accept (parser, "const_cast"))
+    return parse_named_cast (parser, result);
+
+  if (lw_parser_accept (parser, "("))
+    {
+      if (!parse_sequence (parser, result) || !expect (parser, ")"))
+        return FALSE;
+      lw_operand_set_text (result, "(%s)", result->text);
+      return TRUE;
+    }
+
+  result->text = lw_parser_take_name (parser);
+  if (result->text == NULL)
+    return fail_at_token (parser);
+  if (parser->oracle == NULL || parser->unevaluated > 0 || lw_parser_is_at (parser, "("))
+    return TRUE;
+  return parser->oracle->variable (parser->data, result, parser->error);
+}
+
+static gboolean
+parse_sizeof (LwParser *parser, LwOperand *result)
+{
+  g_auto (LwTypeName) type = { 0 };
+  gboolean ok = TRUE;
+
+  parser->unevaluated++;
+  if (lw_parser_take_bracketed_type (parser, &type))
+    lw_operand_set_text (result, "(%s %s)", type.name, type.declarator);
+  else
+    ok = parse_unary (parser, FALSE, result);
+  parser->unevaluated--;
+
+  if (ok)
+    lw_operand_set_text (result, "(sizeof %s)", result->text);
+  forget_origin (result);
+  return ok;
+}
+
+static gboolean
+parse_prefix (LwParser *parser, gboolean address_only, LwOperand *result)
+{
+  const char *symbol = lw_parser_next (parser)->text;
+
+  if (symbol[1] != '\0' && !check_side_effect (parser, FALSE))
+    return FALSE;
+  if (!parse_unary (parser, *symbol == '&', result))
+    return FALSE;
+  if (*symbol == '*')
+    return dereference (parser, result, NULL, address_only);
+
+  if (*symbol == '&')
+    result->points_to_stand_in = result->stand_in.carrier != NULL;
+  else if (check_is_plain (parser, result))
+    forget_origin (result);
+  else
+    return FALSE;
+
+  lw_operand_set_text (result, "(%s%s)", symbol, result->text);
+  return TRUE;
+}
+
+/* With @address_only, the operand's own memory is not read, as in "&p[n]". */
+static gboolean
+parse_unary (LwParser *parser, gboolean address_only, LwOperand *result)
+{
+  g_auto (LwTypeName) type = { 0 };
+  gboolean ok;
+
+  if (++parser->depth > LW_EXPRESSION_MAX_DEPTH)
+    return lw_fail (parser->error, LW_ERROR_SYNTAX,
+                    _ ("The expression is nested more than %d deep."), LW_EXPRESSION_MAX_DEPTH);
+
+  if (lw_parser_accept (parser, "sizeof"))
+    ok = parse_sizeof (parser, result);
+  else if (lw_parser_is_at (parser, "* & - + ! ~ ++ --"))
+    ok = parse_prefix (parser, address_only, result);
+  else if (lw_parser_take_bracketed_type (parser, &type))
+    ok = parse_unary (parser, FALSE, result) && apply_cast (parser, &type, result);
+  else
+    for (ok = parse_primary (parser, result); ok && lw_parser_is_at (parser, "[ -> . ( ++ --");)
+      ok = parse_suffix (parser, address_only, result);
+
+  parser->depth--;
+  return ok;
+}
+
+static gboolean
+parse_sequence (LwParser *parser, LwOperand *result)
+{
+  static const char assignments[] = "= += -= *= /= %= &= |= ^= <<= >>=";
+  static const char operators[] = "+ - * / % << >> < > <= >= == != & | ^ && || ? : , @";
+  gboolean only_offsets = TRUE;
+
+  if (!parse_unary (parser, FALSE, result))
+    return FALSE;
+
+  while (lw_parser_is_at (parser, operators) || lw_parser_is_at (parser, assignments))
+    {
+      g_auto (LwOperand) right = { 0 };
+      const char *symbol = lw_parser_peek (parser, 0)->text;
+
+      if (lw_parser_is_at (parser, assignments) && !check_side_effect (parser, FALSE))
+        return FALSE;
+      parser->conditional |= lw_parser_is_at (parser, "&& || ?");
+      only_offsets &= lw_parser_is_at (parser, "+ - * / %");
+      lw_parser_next (parser);
+      if (!check_is_plain (parser, result) || !parse_unary (parser, FALSE, &right) ||
+          !check_is_plain (parser, &right))
+        return FALSE;
+
+      /* A pointer with an offset is still that pointer; the difference of two is not. */
+      if (!only_offsets || (*symbol == '-' && right.points_to_stand_in))
+        forget_origin (result);
+      else if (right.points_to_stand_in || right.space != LW_SPACE_NONE)
+        {
+          char *text = result->text;
+
+          *result = right;
+          result->text = text;
+        }
+      lw_operand_set_text (result, "%s %s %s", result->text, symbol, right.text);
+    }
+  return TRUE;
+}
+
+static gboolean
+translate (LwParser *parser, const char *text, LwOperand *result)
+{
+  g_autoptr (GArray) tokens = NULL;
+
+  *result = (LwOperand){ 0 };
+  if (strlen (text) > LW_EXPRESSION_MAX_LENGTH)
+    return lw_fail (parser->error, LW_ERROR_SYNTAX, _ ("The expression is longer than %d bytes."),
+                    LW_EXPRESSION_MAX_LENGTH);
+
+  parser->tokens = tokens = lw_tokenize (text, parser->error);
+  return tokens != NULL && parse_sequence (parser, result) &&
+         (lw_parser_peek (parser, 0)->kind == LW_TOKEN_END || fail_at_token (parser));
+}
+
+/* Without an @oracle, this only checks and respells. Clear @result whatever the outcome. */
+gboolean
+lw_expression_translate (const char *text,
+                         gboolean allow_side_effects,
+                         const LwOracle *oracle,
+                         gpointer data,
+                         LwOperand *result,
+                         GError **error)
+{
+  LwParser parser = { .oracle = oracle,
+                      .data = data,
+                      .allow_calls = allow_side_effects,
+                      .allow_writes = allow_side_effects,
+                      .error = error };
+
+  return translate (&parser, text, result);
+}
+
+/* A condition may call strcmp() and the like, but "i = 5" is surely a slip. */
+char *
+lw_expression_translate_condition (const char *text, GError **error)
+{
+  g_autoptr (GError) local_error = NULL;
+  LwParser parser = { .allow_calls = TRUE, .error = &local_error };
+  g_auto (LwOperand) result = { 0 };
+
+  if (translate (&parser, text, &result))
+    return g_steal_pointer (&result.text);
+
+  if (g_error_matches (local_error, LW_ERROR, LW_ERROR_SIDE_EFFECT))
+    lw_fail (error, LW_ERROR_SIDE_EFFECT,
+             _ ("The condition would change the program. To compare, write “==”."));
+  else
+    g_propagate_error (error, g_steal_pointer (&local_error));
+  return NULL;
+}

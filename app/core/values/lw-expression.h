@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core/base/lw-error.h"
+#include "core/values/lw-type.h"
+
+/* Turns what users type, in Visual Studio's syntax, into expressions for the debugger. */
+
+#define LW_EXPRESSION_MAX_LENGTH 16384
+#define LW_EXPRESSION_MAX_DEPTH 200
+
+/* What follows the comma in "p,3" or "n,x". */
+typedef struct
+{
+  char *body;
+  char *count; /* an expression, or NULL */
+  char format; /* one of d x X o b c s e g, or 0 */
+} LwWatchSyntax;
+
+/* An expression for the debugger, and what the debugger's type for it will not tell. */
+typedef struct
+{
+  char *text;
+  LwSpace space; /* that a cast chose: where a pointer leads, or where its target lies */
+  LwStandIn stand_in;
+  gboolean points_to_stand_in;
+} LwOperand;
+
+typedef struct
+{
+  const char *type;       /* "const float" */
+  const char *declarator; /* "*", "**" or "(*)[4]" */
+  LwSpace space;          /* that the user named, if any */
+} LwCast;
+
+/* The questions that only the stopped program can answer. The last three rewrite the operand. */
+typedef struct
+{
+  gboolean (*is_type) (gpointer data, const char *name);
+  gboolean (*variable) (gpointer data, LwOperand *name, GError **error);
+  gboolean (*cast) (gpointer data, const LwCast *cast, LwOperand *operand, GError **error);
+  /* @index is NULL for "*pointer". With @conditional, the result may never be evaluated. */
+  gboolean (*dereference) (
+      gpointer data, LwOperand *pointer, const char *index, gboolean conditional, GError **error);
+} LwOracle;
+
+void lw_watch_syntax_clear (LwWatchSyntax *self);
+gboolean lw_watch_syntax_parse (LwWatchSyntax *self, const char *text, GError **error);
+
+void lw_operand_clear (LwOperand *self);
+void lw_operand_set_text (LwOperand *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+gboolean lw_expression_translate (const char *text,
+                                  gboolean allow_side_effects,
+                                  const LwOracle *oracle,
+                                  gpointer data,
+                                  LwOperand *result,
+                                  GError **error);
+char *lw_expression_translate_condition (const char *text, GError **error);
+char *lw_expression_wrap (const char *text);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LwWatchSyntax, lw_watch_syntax_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LwOperand, lw_operand_clear)

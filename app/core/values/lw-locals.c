@@ -1,0 +1,173 @@
+#include "core/values/lw-locals.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#include "core/gdb/lw-gdb-symbols.h"
+
+struct _LwLocals
+{
+  LwVariableTree parent_instance;
+};
+
+typedef struct
+{
+  const LwScope *scope;
+  GPtrArray *roots;
+  GPtrArray *raws; /* parallel to the roots; NULL for a built-in */
+} Listing;
+
+G_DEFINE_FINAL_TYPE (LwLocals, lw_locals, LW_TYPE_VARIABLE_TREE)
+
+LwLocals *
+lw_locals_new (LwSession *session)
+{
+  return g_object_new (LW_TYPE_LOCALS, "session", session, NULL);
+}
+
+static void
+evaluate_root (LwJob *job, guint index, gpointer data)
+{
+  Listing *listing = data;
+  LwRoot *root = g_ptr_array_index (listing->roots, index);
+  const LwRawValue *raw = g_ptr_array_index (listing->raws, index);
+
+  root->value = raw != NULL ? lw_evaluate_local (listing->scope, raw, root->is_shadowed)
+                            : lw_evaluate (listing->scope, root->name);
+}
+
+/* The debugger lists inner scopes first. A key counts from the outside, so that the outer variable
+ * keeps its row when an inner one comes to hide it. */
+static void
+add_locals (Listing *listing, GPtrArray *locals, gboolean arguments)
+{
+  g_autoptr (GHashTable) counts = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint i = 0; i < locals->len; i++)
+    {
+      char *name = ((LwRawValue *) g_ptr_array_index (locals, i))->name;
+
+      g_hash_table_insert (
+          counts, name, GINT_TO_POINTER (GPOINTER_TO_INT (g_hash_table_lookup (counts, name)) + 1));
+    }
+
+  for (guint i = 0; i < locals->len; i++)
+    {
+      LwRawValue *raw = g_ptr_array_index (locals, i);
+      int outer = GPOINTER_TO_INT (g_hash_table_lookup (counts, raw->name)) - 1;
+      g_autofree char *key = g_strdup_printf ("%d %s", outer, raw->name);
+      gboolean is_shadowed = !g_hash_table_add (seen, raw->name);
+      LwRoot *root;
+
+      g_hash_table_insert (counts, raw->name, GINT_TO_POINTER (outer));
+      if (raw->is_argument != arguments)
+        continue;
+
+      root = lw_root_new (key, raw->name);
+      root->is_shadowed = is_shadowed;
+      g_ptr_array_add (listing->roots, root);
+      g_ptr_array_add (listing->raws, raw);
+    }
+}
+
+static gboolean
+is_optimised (const char *producer)
+{
+  const char *flag = producer != NULL ? g_strrstr (producer, " -O") : NULL;
+
+  return flag != NULL && flag[3] != '0';
+}
+
+static gboolean
+lacks_values (GPtrArray *roots)
+{
+  for (guint i = 0; i < roots->len; i++)
+    if (lw_value_failed_with (((LwRoot *) g_ptr_array_index (roots, i))->value, LW_ERROR_NO_VALUE))
+      return TRUE;
+  return FALSE;
+}
+
+static char *
+explain_device (const LwScope *scope)
+{
+  if (scope->view->frame->file == NULL)
+    return g_strdup (_ ("This device code has no debug information. Build it with nvcc -G."));
+  return g_strdup (_ ("The debugger lists no variables here. Device code built with -lineinfo "
+                      "alone has none: build it with nvcc -G."));
+}
+
+static char *
+explain_host (LwSession *session, const LwScope *scope, gboolean is_empty)
+{
+  const LwFrame *frame = scope->view->frame;
+  g_autofree char *library =
+      frame->library != NULL ? g_filename_display_basename (frame->library) : NULL;
+  g_autofree char *producer = NULL;
+
+  if (frame->file == NULL && library != NULL)
+    return g_strdup_printf (_ ("This frame is in %s, which has no debug information. Select a "
+                               "frame of your own code in Call Stack."),
+                            library);
+  if (frame->file == NULL && lw_session_has_debug_info (session))
+    return g_strdup (
+        _ ("The debugger has no debug information for this function. Build its file with -g; if it "
+           "was, the compiler is too new for this debugger, so add -gdwarf-4."));
+  if (frame->file == NULL)
+    return g_strdup (_ ("The program has no debug information. Build it with -g."));
+
+  producer = lw_gdb_get_producer (scope->job, &scope->context);
+  if (is_optimised (producer))
+    return g_strdup (_ (
+        "This code is optimised, so variables are missing or have no value. Build it with -O0."));
+  return is_empty ? g_strdup (_ ("This function has no local variables here.")) : NULL;
+}
+
+static void
+lw_locals_list_roots (LwVariableTree *tree, const LwScope *scope, GPtrArray *roots)
+{
+  static const char *const built_ins[] = { "threadIdx", "blockIdx", "blockDim", "gridDim" };
+  g_autoptr (GPtrArray) raws = g_ptr_array_new ();
+  g_autoptr (GPtrArray) locals = NULL;
+  g_autoptr (GError) error = NULL;
+  g_autofree char *notice = NULL;
+  Listing listing = { scope, roots, raws };
+
+  if (scope == NULL)
+    return;
+
+  for (guint i = 0; scope->context.focus.on_device && i < G_N_ELEMENTS (built_ins); i++)
+    {
+      g_ptr_array_add (roots, lw_root_new (built_ins[i], built_ins[i]));
+      g_ptr_array_add (raws, NULL);
+    }
+
+  locals = lw_gdb_list_locals (scope->job, &scope->context, &error);
+  if (locals != NULL)
+    {
+      add_locals (&listing, locals, TRUE);
+      add_locals (&listing, locals, FALSE);
+    }
+  lw_job_for_each (scope->job, roots->len, evaluate_root, &listing);
+
+  if (locals == NULL)
+    notice = g_strdup (error->message);
+  else if (scope->context.focus.on_device)
+    notice = locals->len == 0 ? explain_device (scope) : NULL;
+  else if (locals->len == 0 || lacks_values (roots))
+    notice = explain_host (lw_model_get_session (tree), scope, locals->len == 0);
+
+  if (!lw_job_is_cancelled (scope->job))
+    lw_model_set_notice (tree, notice);
+}
+
+static void
+lw_locals_class_init (LwLocalsClass *klass)
+{
+  LW_VARIABLE_TREE_CLASS (klass)->list_roots = lw_locals_list_roots;
+}
+
+static void
+lw_locals_init (LwLocals *self)
+{
+}

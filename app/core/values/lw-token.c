@@ -1,0 +1,113 @@
+#include "core/values/lw-token.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#include "core/base/lw-error.h"
+
+static void
+token_clear (gpointer token)
+{
+  g_free (((LwToken *) token)->text);
+}
+
+static gboolean
+is_name_char (char c)
+{
+  return g_ascii_isalnum (c) || c == '_' || c == '$' || (guchar) c >= 0x80;
+}
+
+static const char *
+skip_quoted (const char *p)
+{
+  char quote = *p;
+
+  for (p++; *p != quote; p++)
+    {
+      p += *p == '\\';
+      if (*p == '\0' || *p == '\n' || *p == '\r')
+        return NULL;
+    }
+  return p + 1;
+}
+
+static const char *
+skip_number (const char *p)
+{
+  const char *exponents = p[0] == '0' && g_ascii_tolower (p[1]) == 'x' ? "pP" : "eE";
+
+  for (p++; is_name_char (*p) || *p == '.' ||
+            ((*p == '+' || *p == '-') && strchr (exponents, p[-1]) != NULL);
+       p++)
+    ;
+  return p;
+}
+
+static const char *
+skip_symbol (const char *p)
+{
+  static const char *const symbols[] = { "<<=", ">>=", "->", "::", "++", "--", "<<", ">>",
+                                         "<=",  ">=",  "==", "!=", "&&", "||", "+=", "-=",
+                                         "*=",  "/=",  "%=", "&=", "|=", "^=" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (symbols); i++)
+    if (g_str_has_prefix (p, symbols[i]))
+      return p + strlen (symbols[i]);
+  return p + 1;
+}
+
+/* Splits C++ into LwTokens, the last of which is LW_TOKEN_END. */
+GArray *
+lw_tokenize (const char *text, GError **error)
+{
+  g_autoptr (GArray) tokens = g_array_new (FALSE, FALSE, sizeof (LwToken));
+  const char *p = text;
+  LwToken token;
+
+  g_array_set_clear_func (tokens, token_clear);
+  do
+    {
+      const char *end;
+
+      p += strspn (p, " \t\r\n");
+      end = p;
+      if (*p == '\0')
+        token.kind = LW_TOKEN_END;
+      else if (*p == '"' || *p == '\'')
+        {
+          end = skip_quoted (p);
+          token.kind = *p == '\'' && end != NULL && end - p > 3 && p[1] != '\\' ? LW_TOKEN_NAME
+                                                                                : LW_TOKEN_LITERAL;
+        }
+      else if (g_ascii_isdigit (*p) || (*p == '.' && g_ascii_isdigit (p[1])))
+        {
+          end = skip_number (p);
+          token.kind = LW_TOKEN_LITERAL;
+        }
+      else if (is_name_char (*p))
+        {
+          while (is_name_char (*end))
+            end++;
+          token.kind = LW_TOKEN_NAME;
+        }
+      else
+        {
+          end = skip_symbol (p);
+          token.kind = LW_TOKEN_SYMBOL;
+        }
+
+      if (end == NULL)
+        {
+          lw_fail (error, LW_ERROR_SYNTAX, _ ("A quotation mark is not closed."));
+          return NULL;
+        }
+
+      token.text = g_strndup (p, (gsize) (end - p));
+      token.offset = (gsize) (p - text);
+      g_array_append_val (tokens, token);
+      p = end;
+    }
+  while (token.kind != LW_TOKEN_END);
+
+  return g_steal_pointer (&tokens);
+}

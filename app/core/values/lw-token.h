@@ -1,0 +1,20 @@
+#pragma once
+
+#include <glib.h>
+
+typedef enum
+{
+  LW_TOKEN_END,
+  LW_TOKEN_NAME, /* also $register, @space and 'quoted name' */
+  LW_TOKEN_LITERAL,
+  LW_TOKEN_SYMBOL,
+} LwTokenKind;
+
+typedef struct
+{
+  LwTokenKind kind;
+  char *text;
+  gsize offset;
+} LwToken;
+
+GArray *lw_tokenize (const char *text, GError **error);

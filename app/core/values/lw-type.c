@@ -1,0 +1,205 @@
+#include "core/values/lw-type.h"
+
+#include <string.h>
+
+gboolean
+lw_stand_in_find (const char *name, LwStandIn *stand_in)
+{
+  static const char *const vectors[][2] = {
+    { "char", "signed char" },
+    { "uchar", "unsigned char" },
+    { "short", "short" },
+    { "ushort", "unsigned short" },
+    { "int", "int" },
+    { "uint", "unsigned int" },
+    { "long", "long" },
+    { "ulong", "unsigned long" },
+    { "longlong", "long long" },
+    { "ulonglong", "unsigned long long" },
+    { "float", "float" },
+    { "double", "double" },
+  };
+  LwNumberType number = lw_number_type_from_c_name (name);
+  gsize stem = strcspn (name, "1234");
+
+  *stand_in = (LwStandIn){ 0 };
+  if (lw_number_type_is_float (number) && lw_number_type_get_size (number) <= 2)
+    {
+      stand_in->carrier =
+          lw_number_type_get_size (number) == 2 ? "unsigned short" : "unsigned char";
+      stand_in->number = number;
+    }
+
+  for (guint i = 0; i < G_N_ELEMENTS (vectors) && stem + 1 == strlen (name); i++)
+    if (strlen (vectors[i][0]) == stem && g_str_has_prefix (name, vectors[i][0]))
+      {
+        stand_in->carrier = vectors[i][1];
+        stand_in->length = (guint) (name[stem] - '0');
+      }
+
+  g_strlcpy (stand_in->name, name, sizeof stand_in->name);
+  return stand_in->carrier != NULL;
+}
+
+static gsize
+word_length (const char *p)
+{
+  gsize length = *p == '@';
+
+  while (g_ascii_isalnum (p[length]) || p[length] == '_')
+    length++;
+  return length;
+}
+
+static gboolean
+is_word (const char *p, const char *word)
+{
+  return word_length (p) == strlen (word) && g_str_has_prefix (p, word);
+}
+
+static char *
+remove_words (const char *type, gboolean qualifiers_too)
+{
+  GString *result = g_string_new (NULL);
+  int depth = 0;
+
+  for (const char *p = type; *p != '\0';)
+    {
+      gsize length = MAX (word_length (p), 1);
+      gboolean is_qualifier = is_word (p, "const") || is_word (p, "volatile") ||
+                              is_word (p, "restrict") || is_word (p, "__restrict__");
+
+      depth += (*p == '<') - (*p == '>');
+      if (*p == '@' || (qualifiers_too && is_qualifier && depth == 0))
+        length += p[length] == ' ';
+      else
+        g_string_append_len (result, p, (gssize) length);
+      p += length;
+    }
+  return g_strstrip (g_string_free (result, FALSE));
+}
+
+/* The type as it reads in the source. */
+char *
+lw_type_without_spaces (const char *type)
+{
+  return remove_words (type, FALSE);
+}
+
+/* Also without const and volatile. */
+char *
+lw_type_unqualified (const char *type)
+{
+  return remove_words (type, TRUE);
+}
+
+/* The last '*' or '&' that belongs to the type itself, not to a template argument. */
+static const char *
+find_last_declarator (const char *type)
+{
+  const char *found = NULL;
+  int depth = 0;
+
+  for (const char *p = type; *p != '\0'; p++)
+    {
+      depth += (*p == '<') - (*p == '>');
+      if (depth == 0 && (*p == '*' || *p == '&'))
+        found = p;
+      if (depth == 0 && *p == ')' && found != NULL)
+        break;
+    }
+  return found;
+}
+
+static gboolean
+has_declarator (const char *type, char declarator)
+{
+  const char *last = find_last_declarator (type);
+
+  /* "int *[4]" is an array, and "int (*)[4]" a pointer. */
+  return last != NULL && *last == declarator && last[strcspn (last, ")[")] != '[';
+}
+
+gboolean
+lw_type_is_pointer (const char *type)
+{
+  return has_declarator (type, '*');
+}
+
+gboolean
+lw_type_is_reference (const char *type)
+{
+  return has_declarator (type, '&');
+}
+
+/* The innermost type of pointers and arrays: "float" for "const float (*)[64]". */
+char *
+lw_type_dup_element (const char *type)
+{
+  char *name = lw_type_unqualified (type);
+  int depth = 0;
+
+  for (char *p = name; *p != '\0'; p++)
+    {
+      depth += (*p == '<') - (*p == '>');
+      if (depth == 0 &&
+          (strchr ("*&[", *p) != NULL || g_str_has_prefix (p, "(*") || g_str_has_prefix (p, "(&")))
+        {
+          *p = '\0';
+          break;
+        }
+    }
+  return g_strstrip (name);
+}
+
+static LwSpace
+find_space (const char *from, const char *to)
+{
+  LwSpace space = LW_SPACE_NONE;
+
+  for (const char *p = from; p < to; p++)
+    {
+      if (*p == '*')
+        space = LW_SPACE_NONE;
+      else if (*p == '@')
+        {
+          g_autofree char *name = g_strndup (p + 1, word_length (p) - 1);
+
+          space = g_str_has_suffix (name, "global")     ? LW_SPACE_GLOBAL
+                  : g_str_has_suffix (name, "register") ? LW_SPACE_REGISTER
+                                                        : lw_space_from_name (name);
+        }
+    }
+  return space;
+}
+
+/* Where the value itself lives. */
+LwSpace
+lw_type_get_own_space (const char *type)
+{
+  return find_space (type, type + strlen (type));
+}
+
+/* Where a pointer leads, or where an array lies. */
+LwSpace
+lw_type_get_target_space (const char *type)
+{
+  return lw_type_is_pointer (type) ? find_space (type, find_last_declarator (type))
+                                   : lw_type_get_own_space (type);
+}
+
+/* Whether the value itself is const: a pointer to const is not. */
+gboolean
+lw_type_is_const (const char *type)
+{
+  const char *p = lw_type_is_pointer (type) ? find_last_declarator (type) : type;
+  int depth = 0;
+
+  for (; *p != '\0'; p += MAX (word_length (p), 1))
+    {
+      depth += (*p == '<') - (*p == '>');
+      if (depth == 0 && is_word (p, "const"))
+        return TRUE;
+    }
+  return FALSE;
+}

@@ -1,0 +1,306 @@
+/* The members, elements and targets of values, a page at a time. */
+
+#include <string.h>
+
+#include "core/memory/lw-memory.h"
+#include "core/values/lw-resolver.h"
+#include "core/values/lw-value-private.h"
+
+/* Asked for any child of an array, the debugger makes them all. Longer ones are cut into slices. */
+#define SHORT_ARRAY 256
+#define MAX_MEMBERS 4096
+
+typedef struct
+{
+  const LwScope *scope;
+  const LwValue *parent;
+  guint64 first;
+  GPtrArray *children;
+} Listing;
+
+static GPtrArray *
+children_new (void)
+{
+  return g_ptr_array_new_with_free_func ((GDestroyNotify) lw_value_free);
+}
+
+static char *
+extend (const char *parent, const char *suffix)
+{
+  g_autofree char *wrapped = parent != NULL ? lw_expression_wrap (parent) : NULL;
+
+  return wrapped != NULL ? g_strconcat (wrapped, suffix, NULL) : NULL;
+}
+
+static gboolean
+is_vector (const LwValue *self)
+{
+  return self->kind == LW_VALUE_ARRAY && !self->is_slice && self->operand.stand_in.carrier != NULL;
+}
+
+static void
+add_failure (GPtrArray *children, const GError *error)
+{
+  LwValue *failure = lw_value_new_failure (error);
+
+  failure->name = g_strdup ("");
+  g_ptr_array_add (children, failure);
+}
+
+static void
+name_element (const LwValue *parent, LwValue *child, guint64 index)
+{
+  g_autofree char *suffix = is_vector (parent) ? g_strdup_printf (".%c", "xyzw"[index % 4])
+                                               : g_strdup_printf ("[%" G_GUINT64_FORMAT "]", index);
+
+  child->name = g_strdup (suffix + is_vector (parent));
+  child->source = extend (parent->source, suffix);
+}
+
+static LwValue *
+read_target (const LwScope *scope, const LwValue *pointer, const char *index)
+{
+  g_auto (LwOperand) operand = pointer->operand;
+  g_autoptr (GError) error = NULL;
+  LwTargetInfo target;
+
+  operand.points_to_stand_in = FALSE;
+  if (pointer->operand.text != NULL)
+    operand.text = g_strdup_printf ("(%s)", pointer->operand.text);
+  else
+    operand.text =
+        g_strdup_printf ("((%s) 0x%" G_GINT64_MODIFIER "x)", pointer->raw_type, pointer->bits);
+
+  if (!lw_resolve_dereference (scope, &operand, index, &target, &error))
+    return lw_value_new_failure (error);
+  return lw_value_new_for_operand (scope, &operand, pointer->format);
+}
+
+static void
+read_element (LwJob *job, guint i, gpointer data)
+{
+  Listing *listing = data;
+  g_autofree char *index = g_strdup_printf ("%" G_GUINT64_FORMAT, listing->first + i);
+
+  listing->children->pdata[i] = read_target (listing->scope, listing->parent, index);
+}
+
+/* @start is an expression for the element at index @first, or NULL. */
+static gboolean
+list_by_handle (
+    Listing *listing, const char *handle, guint64 offset, guint count, const LwOperand *start)
+{
+  const LwScope *scope = listing->scope;
+  g_autoptr (GPtrArray) raws =
+      lw_gdb_list_children (scope->job, &scope->context, handle, offset, count, NULL, NULL);
+
+  if (raws == NULL || raws->len != count)
+    return FALSE;
+
+  for (guint i = 0; i < count; i++)
+    {
+      g_auto (LwOperand) operand = { 0 };
+
+      if (start != NULL)
+        {
+          operand = *start;
+          operand.text = g_strdup_printf ("(&%s)[%u]", start->text, i);
+        }
+      else if (listing->parent->operand.text != NULL)
+        lw_operand_set_text (&operand, "(%s)[%" G_GUINT64_FORMAT "]", listing->parent->operand.text,
+                             offset + i);
+      listing->children->pdata[i] =
+          lw_value_new (scope, g_ptr_array_index (raws, i), &operand, listing->parent->format);
+    }
+  return TRUE;
+}
+
+/* Reads the page in one go, if all of it is there. */
+static gboolean
+list_by_slice (Listing *listing, guint count)
+{
+  const LwScope *scope = listing->scope;
+  g_auto (LwOperand) start = listing->parent->operand;
+  g_autofree char *index = g_strdup_printf ("%" G_GUINT64_FORMAT, listing->first);
+  g_autofree char *expression = NULL;
+  g_autoptr (LwRawValue) slice = NULL;
+  LwTargetInfo target;
+
+  if (start.text == NULL)
+    return FALSE;
+
+  start.text = g_strdup_printf ("(%s)", start.text);
+  start.points_to_stand_in = FALSE;
+  if (!lw_resolve_dereference (scope, &start, index, &target, NULL) || !target.found ||
+      !lw_memory_is_readable (scope, target.address, target.size * count))
+    return FALSE;
+
+  expression = g_strdup_printf ("%s@%u", start.text, count);
+  slice = lw_gdb_describe (scope->job, &scope->context, expression, NULL);
+  return slice != NULL && slice->handle != NULL &&
+         list_by_handle (listing, slice->handle, 0, count, &start);
+}
+
+static void
+list_elements (Listing *listing, guint count, gboolean *more)
+{
+  const LwValue *parent = listing->parent;
+  guint64 length = parent->kind == LW_VALUE_POINTER ? G_MAXINT64 : parent->length;
+  gboolean by_handle = parent->kind == LW_VALUE_ARRAY && !parent->is_slice &&
+                       (length <= SHORT_ARRAY || parent->operand.text == NULL);
+
+  count = listing->first < length ? (guint) MIN (count, length - listing->first) : 0;
+  *more = listing->first + count < length;
+  g_ptr_array_set_size (listing->children, (int) count);
+
+  if (count > 0 &&
+      !(by_handle ? list_by_handle (listing, parent->handle, listing->first, count, NULL)
+                  : list_by_slice (listing, count)))
+    lw_job_for_each (listing->scope->job, count, read_element, listing);
+  for (guint i = 0; i < count; i++)
+    name_element (parent, g_ptr_array_index (listing->children, i), listing->first + i);
+}
+
+static LwValue *
+member_new (Listing *listing, const LwRawValue *raw)
+{
+  const LwValue *parent = listing->parent;
+  g_autofree char *type = lw_type_unqualified (raw->type);
+  gboolean is_base = g_str_equal (raw->name, type);
+  gboolean is_part = is_base || *raw->name == '<'; /* or an anonymous union */
+  g_autofree char *suffix = parent->base_class != NULL
+                                ? g_strdup_printf (".%s::%s", parent->base_class, raw->name)
+                                : g_strconcat (".", raw->name, NULL);
+  g_auto (LwOperand) operand = { .text = is_part ? g_strdup (parent->operand.text)
+                                                 : extend (parent->operand.text, suffix) };
+  LwValue *member = lw_value_new (listing->scope, raw, &operand, parent->format);
+
+  member->name = g_strdup (raw->name);
+  member->source = is_part ? g_strdup (parent->source) : extend (parent->source, suffix);
+  member->base_class = is_base ? g_strdup (raw->name) : NULL;
+  return member;
+}
+
+static void
+list_members (Listing *listing, const char *handle)
+{
+  const LwScope *scope = listing->scope;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GPtrArray) raws =
+      lw_gdb_list_children (scope->job, &scope->context, handle, 0, MAX_MEMBERS, NULL, &error);
+
+  if (raws == NULL)
+    add_failure (listing->children, error);
+
+  for (guint i = 0; raws != NULL && i < raws->len; i++)
+    {
+      const LwRawValue *raw = g_ptr_array_index (raws, i);
+
+      /* The typeless ones are "public", "private" and "protected". */
+      if (raw->type == NULL)
+        list_members (listing, raw->handle);
+      else if (!g_str_has_prefix (raw->name, "_vptr"))
+        g_ptr_array_add (listing->children, member_new (listing, raw));
+    }
+}
+
+static void
+list_contents (Listing *listing, guint count, gboolean *more)
+{
+  const LwScope *scope = listing->scope;
+  guint stride = listing->parent->is_map ? 2 : 1;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GPtrArray) raws =
+      lw_gdb_list_children (scope->job, &scope->context, listing->parent->handle,
+                            listing->first * stride, count * stride, more, &error);
+
+  if (raws == NULL)
+    add_failure (listing->children, error);
+
+  for (guint i = 0; raws != NULL && i + stride <= raws->len; i += stride)
+    {
+      const LwRawValue *raw = g_ptr_array_index (raws, i);
+      LwValue *child = lw_value_new (scope, g_ptr_array_index (raws, i + stride - 1), NULL,
+                                     listing->parent->format);
+
+      if (listing->parent->is_map)
+        {
+          g_autoptr (LwValue) key = lw_value_new (scope, raw, NULL, 0);
+
+          lw_value_summarize (scope, key);
+          child->name = g_strdup_printf ("[%s]", key->text);
+        }
+      else
+        child->name = g_strdup (raw->name);
+      g_ptr_array_add (listing->children, child);
+    }
+}
+
+/* A pointer to a struct shows the members at once, as in Visual Studio. */
+static void
+list_target (Listing *listing)
+{
+  const LwValue *pointer = listing->parent;
+  g_autoptr (LwValue) target = read_target (listing->scope, pointer, NULL);
+  g_autofree char *wrapped = pointer->source != NULL ? lw_expression_wrap (pointer->source) : NULL;
+
+  target->source = wrapped != NULL ? g_strconcat ("*", wrapped, NULL) : NULL;
+  target->name = g_strconcat ("*",
+                              pointer->name != NULL && *pointer->name != '[' &&
+                                      strpbrk (pointer->name, " (,") == NULL
+                                  ? pointer->name
+                                  : "",
+                              NULL);
+  if (target->kind == LW_VALUE_STRUCT && target->has_children)
+    list_members (&(Listing){ listing->scope, target, 0, listing->children }, target->handle);
+  else
+    g_ptr_array_add (listing->children, g_steal_pointer (&target));
+}
+
+/* Whether the children have indexes, and come a page at a time. */
+gboolean
+lw_value_is_paged (const LwScope *scope, const LwValue *self)
+{
+  return self->kind == LW_VALUE_ARRAY || self->kind == LW_VALUE_CONTAINER ||
+         (self->kind == LW_VALUE_POINTER && scope->pointers_as_arrays);
+}
+
+/* The children without their summaries. */
+GPtrArray *
+lw_value_list_bare_children (
+    const LwScope *scope, const LwValue *self, guint64 first, guint count, gboolean *more)
+{
+  Listing listing = { scope, self, first, children_new () };
+
+  *more = FALSE;
+  if (self->kind == LW_VALUE_CONTAINER)
+    list_contents (&listing, count, more);
+  else if (lw_value_is_paged (scope, self))
+    list_elements (&listing, count, more);
+  else if (self->kind == LW_VALUE_STRUCT)
+    list_members (&listing, self->handle);
+  else if (self->kind == LW_VALUE_POINTER)
+    list_target (&listing);
+  return listing.children;
+}
+
+static void
+summarize_child (LwJob *job, guint index, gpointer data)
+{
+  Listing *listing = data;
+
+  lw_value_summarize (listing->scope, g_ptr_array_index (listing->children, index));
+}
+
+/* LwValues. @first and @count apply if the value is paged, and @more tells whether others follow.
+ */
+GPtrArray *
+lw_value_list_children (
+    const LwScope *scope, const LwValue *self, guint64 first, guint count, gboolean *more)
+{
+  Listing listing = { scope, self, first,
+                      lw_value_list_bare_children (scope, self, first, count, more) };
+
+  lw_job_for_each (scope->job, listing.children->len, summarize_child, &listing);
+  return listing.children;
+}

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/values/lw-value.h"
+
+LwValue *lw_value_new_failure (const GError *error);
+LwValue *
+lw_value_new (const LwScope *scope, const LwRawValue *raw, const LwOperand *operand, char format);
+LwValue *lw_value_new_for_operand (const LwScope *scope, const LwOperand *operand, char format);
+void lw_value_set_text (LwValue *self, char *text);
+void lw_value_summarize (const LwScope *scope, LwValue *self);
+LwNumberType lw_value_find_number_type (const LwScope *scope, const char *name);
+char *lw_value_format_number (const LwValue *self, gboolean hexadecimal);
+GPtrArray *lw_value_list_bare_children (
+    const LwScope *scope, const LwValue *self, guint64 first, guint count, gboolean *more);

@@ -1,0 +1,263 @@
+/* The text of numbers, strings and the one-line summaries of aggregates. */
+
+#include <string.h>
+
+#include "core/memory/lw-memory.h"
+#include "core/values/lw-resolver.h"
+#include "core/values/lw-value-private.h"
+
+#define SUMMARY_ITEMS 8
+#define SUMMARY_DEPTH 2
+#define STRING_LIMIT 200
+
+typedef struct
+{
+  const LwScope *scope;
+  GPtrArray *children;
+  guint depth;
+} Summary;
+
+static void
+append_character (GString *text, guint8 c, char quote)
+{
+  static const char codes[] = "\n\r\t\\";
+  const char *code = c != 0 ? strchr (codes, c) : NULL;
+
+  if (code != NULL)
+    g_string_append_printf (text, "\\%c", "nrt\\"[code - codes]);
+  else if (c == (guint8) quote)
+    g_string_append_printf (text, "\\%c", quote);
+  else if (g_ascii_isprint ((char) c))
+    g_string_append_c (text, (char) c);
+  else
+    g_string_append_printf (text, c == 0 ? "\\%o" : "\\%03o", c);
+}
+
+static char *
+format_integer (const LwValue *self, char format)
+{
+  guint width = lw_number_type_get_size (self->number) * 8;
+  guint64 bits = width < 64 ? self->bits & ((G_GUINT64_CONSTANT (1) << width) - 1) : self->bits;
+  g_autofree char *decimal = lw_number_to_string (self->number, bits);
+  GString *text;
+
+  switch (format)
+    {
+    case 'x':
+      return lw_number_to_hex (self->number, bits);
+    case 'X':
+      return g_strdup_printf ("0x%0*" G_GINT64_MODIFIER "X", (int) width / 4, bits);
+    case 'o':
+      return g_strdup_printf ("%#" G_GINT64_MODIFIER "o", bits);
+    case 'b':
+      text = g_string_new ("0b");
+      while (width-- > 0)
+        g_string_append_c (text, bits >> width & 1 ? '1' : '0');
+      return g_string_free (text, FALSE);
+    case 'c':
+      text = g_string_new (decimal);
+      g_string_append (text, " '");
+      append_character (text, (guint8) bits, '\'');
+      return g_string_free (g_string_append_c (text, '\''), FALSE);
+    default:
+      return g_steal_pointer (&decimal);
+    }
+}
+
+static gboolean
+is_character_type (const char *type)
+{
+  g_autofree char *element = lw_type_dup_element (type);
+
+  return g_str_equal (element, "char");
+}
+
+/* As in Visual Studio, hexadecimal display leaves floats alone. */
+char *
+lw_value_format_number (const LwValue *self, gboolean hexadecimal)
+{
+  char text[G_ASCII_DTOSTR_BUF_SIZE];
+
+  if (self->format == 'e')
+    return g_strdup (g_ascii_formatd (text, sizeof text, "%e", self->real));
+  if (lw_number_type_is_float (self->number))
+    return lw_number_format_float (self->number, self->real);
+  if (self->format != 0 && self->format != 's')
+    return format_integer (self, self->format);
+  if (hexadecimal)
+    return format_integer (self, 'x');
+  return format_integer (self, is_character_type (self->type) ? 'c' : 'd');
+}
+
+static char *
+quote_string (const guint8 *bytes, const guint8 *valid, guint length, gboolean is_whole)
+{
+  GString *text = g_string_new ("\"");
+  guint end = 0;
+
+  while (end < length && valid[end] && bytes[end] != 0)
+    end++;
+
+  for (guint i = 0; i < end;)
+    {
+      const char *p = (const char *) bytes + i;
+      gunichar c = g_utf8_get_char_validated (p, end - i);
+
+      if (c >= 0x80 && g_unichar_validate (c) && g_unichar_isprint (c))
+        {
+          g_string_append_unichar (text, c);
+          i += (guint) (g_utf8_next_char (p) - p);
+        }
+      else
+        append_character (text, bytes[i++], '"');
+    }
+
+  g_string_append (text, (end < length ? valid[end] : is_whole) ? "\"" : "\"…");
+  return g_string_free (text, FALSE);
+}
+
+/* The debugger's own string is not used: it may come from the wrong space, or from past the end. */
+static char *
+read_string (const LwScope *scope, const LwValue *self)
+{
+  gboolean is_array = self->kind == LW_VALUE_ARRAY;
+  guint length = is_array ? (guint) MIN (self->length, STRING_LIMIT) : STRING_LIMIT;
+  g_autoptr (LwRawValue) start = NULL;
+  guint8 bytes[STRING_LIMIT];
+  guint8 valid[STRING_LIMIT];
+  LwTargetInfo target;
+
+  if (is_array)
+    {
+      g_autofree char *first =
+          self->operand.text != NULL ? g_strdup_printf ("&(%s)[0]", self->operand.text) : NULL;
+
+      start = first != NULL && length > 0
+                  ? lw_gdb_describe (scope->job, &scope->context, first, NULL)
+                  : NULL;
+      if (start == NULL)
+        return NULL;
+    }
+
+  lw_resolve_pointer (scope, is_array ? start->type : self->raw_type,
+                      is_array ? start->text : self->fingerprint, self->operand.space, &target);
+  if (!target.found)
+    return NULL;
+  lw_memory_read (scope, target.address, length, bytes, valid);
+  return valid[0] ? quote_string (bytes, valid, length, is_array && self->length == length) : NULL;
+}
+
+static gboolean
+wants_string (const LwValue *self)
+{
+  g_autofree char *bare = lw_type_unqualified (self->type);
+  const char *declarator = bare + strcspn (bare, "*[");
+
+  if (self->format != 0)
+    return self->format == 's';
+  return is_character_type (bare) && strpbrk (declarator + (*declarator != '\0'), "*[") == NULL;
+}
+
+static void
+summarize_pointer (const LwScope *scope, LwValue *self)
+{
+  g_autofree char *string =
+      wants_string (self) && self->bits != 0 ? read_string (scope, self) : NULL;
+  LwSpace space = self->operand.space != LW_SPACE_NONE ? self->operand.space
+                                                       : lw_type_get_target_space (self->raw_type);
+  guint64 offset = lw_address_new (space, self->bits).offset;
+
+  if (string != NULL && self->format == 's')
+    lw_value_set_text (self, g_strdup (string));
+  else if (self->format == 'd')
+    lw_value_set_text (self, g_strdup_printf ("%" G_GUINT64_FORMAT, offset));
+  else if (self->has_children || strchr (self->text, '<') == NULL) /* a function keeps its name */
+    lw_value_set_text (self,
+                       g_strdup_printf ("0x%" G_GINT64_MODIFIER "x%s%s", offset,
+                                        string != NULL ? " " : "", string != NULL ? string : ""));
+}
+
+static void summarize (const LwScope *scope, LwValue *self, guint depth);
+
+static void
+summarize_child (LwJob *job, guint index, gpointer data)
+{
+  Summary *summary = data;
+
+  summarize (summary->scope, g_ptr_array_index (summary->children, index), summary->depth);
+}
+
+static void
+append_child (GString *text, const LwValue *parent, const LwValue *child)
+{
+  gboolean is_named = parent->kind == LW_VALUE_STRUCT || parent->is_map ||
+                      (!parent->is_slice && parent->operand.stand_in.carrier != NULL);
+
+  if (is_named)
+    g_string_append_printf (text, "%s = ", child->name);
+  g_string_append (text, lw_value_failed_with (child, LW_ERROR_NO_VALUE) || child->error == NULL
+                             ? child->text
+                             : "??");
+}
+
+/* Made of the children's own texts, so a summary is exactly as trustworthy as they are. */
+static void
+summarize_children (const LwScope *scope, LwValue *self, guint depth)
+{
+  gboolean more = FALSE;
+  g_autoptr (GPtrArray) children =
+      lw_value_list_bare_children (scope, self, 0, SUMMARY_ITEMS, &more);
+  Summary summary = { scope, children, depth + 1 };
+  GString *text = g_string_new (NULL);
+  GString *fingerprint = g_string_new (NULL);
+
+  more |= children->len > SUMMARY_ITEMS;
+  g_ptr_array_set_size (children, (int) MIN (children->len, SUMMARY_ITEMS));
+  lw_job_for_each (scope->job, children->len, summarize_child, &summary);
+
+  if (self->kind == LW_VALUE_CONTAINER && !g_str_equal (self->text, "{...}") && *self->text != '\0')
+    g_string_printf (text, "%s ", self->text);
+  g_string_append (fingerprint, text->str);
+  g_string_append_c (text, '{');
+  for (guint i = 0; i < children->len; i++)
+    {
+      const LwValue *child = g_ptr_array_index (children, i);
+
+      g_string_append (text, i > 0 ? ", " : "");
+      append_child (text, self, child);
+      g_string_append_printf (fingerprint, "%s,", child->fingerprint);
+    }
+
+  g_string_append (text, more ? ", …}" : "}");
+  self->has_children = children->len > 0;
+  lw_value_set_text (self, g_string_free (text, FALSE));
+  g_free (self->fingerprint);
+  self->fingerprint = g_string_free (fingerprint, FALSE);
+}
+
+static void
+summarize (const LwScope *scope, LwValue *self, guint depth)
+{
+  char *string =
+      self->kind == LW_VALUE_ARRAY && wants_string (self) ? read_string (scope, self) : NULL;
+
+  if (string != NULL)
+    {
+      lw_value_set_text (self, string);
+      g_free (self->fingerprint);
+      self->fingerprint = g_strdup (string);
+    }
+  else if (self->kind == LW_VALUE_POINTER)
+    summarize_pointer (scope, self);
+  else if (self->has_children && depth < SUMMARY_DEPTH)
+    summarize_children (scope, self, depth);
+  else if (self->kind == LW_VALUE_STRUCT || self->kind == LW_VALUE_ARRAY)
+    lw_value_set_text (self, g_strdup (self->has_children ? "{…}" : "{}"));
+}
+
+/* Gives a pointer or an aggregate its text. */
+void
+lw_value_summarize (const LwScope *scope, LwValue *self)
+{
+  summarize (scope, self, 0);
+}

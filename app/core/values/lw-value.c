@@ -1,0 +1,199 @@
+/* Makes a value of what the debugger says, or finds that it said nothing usable. */
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#include "core/values/lw-value-private.h"
+
+void
+lw_value_free (LwValue *self)
+{
+  g_free (self->name);
+  g_free (self->source);
+  g_free (self->text);
+  g_free (self->fingerprint);
+  g_free (self->type);
+  g_clear_error (&self->error);
+  lw_operand_clear (&self->operand);
+  g_free (self->handle);
+  g_free (self->raw_type);
+  g_free (self->base_class);
+  g_free (self);
+}
+
+gboolean
+lw_value_failed_with (const LwValue *self, LwError code)
+{
+  return g_error_matches (self->error, LW_ERROR, (int) code);
+}
+
+/* Takes @text. */
+void
+lw_value_set_text (LwValue *self, char *text)
+{
+  g_free (self->text);
+  self->text = text;
+}
+
+static void
+set_failure (LwValue *self, const GError *error)
+{
+  self->error = g_error_copy (error);
+  self->kind = LW_VALUE_OTHER;
+  self->has_children = FALSE;
+  lw_value_set_text (
+      self, g_strdup (lw_value_failed_with (self, LW_ERROR_NO_VALUE) ? "???" : error->message));
+}
+
+LwValue *
+lw_value_new_failure (const GError *error)
+{
+  LwValue *self = g_new0 (LwValue, 1);
+
+  self->type = g_strdup ("");
+  self->fingerprint = g_strdup ("");
+  set_failure (self, error);
+  return self;
+}
+
+static gboolean
+check_text (const LwRawValue *raw, GError **error)
+{
+  static const char *const guesses[] = { "<optimized out>",     "<unavailable>", "<not saved>",
+                                         "<synthetic pointer>", "(cached) ",     "(possibly) " };
+  const char *text = raw->text != NULL ? raw->text : "";
+
+  for (guint i = 0; i < G_N_ELEMENTS (guesses); i++)
+    if (g_str_has_prefix (text, guesses[i]))
+      return lw_fail (error, LW_ERROR_NO_VALUE,
+                      _ ("The debugger has no value for this variable here: it has not been set "
+                         "yet, is no longer needed, or was optimised away."));
+
+  if ((*text == '\0' && !raw->is_container) || g_str_has_prefix (text, "<error"))
+    return lw_fail (error, LW_ERROR_MEMORY, _ ("Cannot read this value."));
+  return TRUE;
+}
+
+/* Sees through typedefs. */
+LwNumberType
+lw_value_find_number_type (const LwScope *scope, const char *name)
+{
+  LwNumberType number = lw_number_type_from_c_name (name);
+  const char *known = g_hash_table_lookup (scope->typedefs, name);
+  g_autofree char *resolved = NULL;
+
+  if (number != LW_NUMBER_NONE || g_str_equal (name, "bool") || *name == '\0')
+    return number;
+  if (known != NULL)
+    return lw_number_type_from_c_name (known);
+
+  resolved = lw_gdb_resolve_type (scope->job, &scope->context, name);
+  g_hash_table_insert (scope->typedefs, g_strdup (name),
+                       lw_type_unqualified (resolved != NULL ? resolved : ""));
+  return lw_number_type_from_c_name (g_hash_table_lookup (scope->typedefs, name));
+}
+
+static void
+read_number (const LwScope *scope, LwValue *self)
+{
+  g_autofree char *name = lw_type_unqualified (self->type);
+  const LwStandIn *stand_in = &self->operand.stand_in;
+
+  if (lw_type_is_reference (name))
+    name[strcspn (name, "&")] = '\0';
+  self->number = lw_value_find_number_type (scope, g_strchomp (name));
+  if (self->number == LW_NUMBER_NONE)
+    return;
+
+  self->kind = LW_VALUE_NUMBER;
+  if (lw_number_type_is_float (self->number))
+    self->real = g_ascii_strtod (self->text, NULL);
+  else
+    {
+      self->bits = *self->text == '-' ? (guint64) g_ascii_strtoll (self->text, NULL, 10)
+                                      : g_ascii_strtoull (self->text, NULL, 10);
+      if (stand_in->carrier != NULL && stand_in->length == 0)
+        self->number = stand_in->number;
+      self->real = lw_number_to_double (self->number, self->bits);
+    }
+  lw_value_set_text (self, lw_value_format_number (self, scope->hexadecimal));
+}
+
+static void
+classify (const LwScope *scope, LwValue *self, const LwRawValue *raw)
+{
+  const char *text = self->text;
+
+  if (raw->is_container)
+    {
+      self->kind = LW_VALUE_CONTAINER;
+      self->has_children = !raw->is_string && *text != '"';
+    }
+  else if (g_str_equal (text, "{...}"))
+    {
+      self->kind = LW_VALUE_STRUCT;
+      self->has_children = raw->n_children > 0;
+    }
+  else if (*text == '[')
+    {
+      self->kind = LW_VALUE_ARRAY;
+      self->length = g_ascii_strtoull (text + 1, NULL, 10);
+      self->has_children = self->length > 0;
+    }
+  else if (g_str_has_prefix (text, "0x"))
+    {
+      g_autofree char *bare = lw_type_unqualified (self->type);
+
+      self->kind = LW_VALUE_POINTER;
+      self->bits = g_ascii_strtoull (text, NULL, 16);
+      self->has_children = !g_str_equal (bare, "void *") && strstr (bare, ")(") == NULL;
+    }
+  else if (g_ascii_isdigit (text[*text == '-']) || strstr (text, "nan") != NULL ||
+           strstr (text, "inf") != NULL)
+    read_number (scope, self);
+}
+
+/* Aggregates are left without a summary. @operand may be NULL. */
+LwValue *
+lw_value_new (const LwScope *scope, const LwRawValue *raw, const LwOperand *operand, char format)
+{
+  LwValue *self = g_new0 (LwValue, 1);
+  g_autoptr (GError) error = NULL;
+
+  if (operand != NULL)
+    {
+      self->operand = *operand;
+      self->operand.text = g_strdup (operand->text);
+    }
+
+  self->format = format;
+  self->handle = g_strdup (raw->handle);
+  self->is_map = raw->is_map;
+  self->raw_type = g_strdup (raw->type != NULL ? raw->type : "");
+  self->text = g_strdup (raw->text != NULL ? raw->text : "");
+  self->fingerprint = g_strdup (self->text);
+  self->type = lw_type_without_spaces (self->raw_type);
+  self->space = lw_type_get_own_space (self->raw_type);
+
+  if (check_text (raw, &error))
+    classify (scope, self, raw);
+  else
+    set_failure (self, error);
+
+  if (self->operand.stand_in.carrier != NULL)
+    {
+      g_free (self->type);
+      self->type = g_strconcat (self->operand.stand_in.name,
+                                self->operand.points_to_stand_in ? " *" : "", NULL);
+    }
+  return self;
+}
+
+LwValue *
+lw_value_new_for_operand (const LwScope *scope, const LwOperand *operand, char format)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (LwRawValue) raw = lw_gdb_describe (scope->job, &scope->context, operand->text, &error);
+
+  return raw != NULL ? lw_value_new (scope, raw, operand, format) : lw_value_new_failure (error);
+}

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "core/gdb/lw-gdb-values.h"
+#include "core/session/lw-scope.h"
+#include "core/values/lw-expression.h"
+
+typedef enum
+{
+  LW_VALUE_OTHER, /* a bool, an enum, a function, a failure */
+  LW_VALUE_NUMBER,
+  LW_VALUE_POINTER,
+  LW_VALUE_ARRAY,
+  LW_VALUE_STRUCT,
+  LW_VALUE_CONTAINER,
+} LwValueKind;
+
+/* The outcome of an evaluation. It is plain data, but has children only within its own job. */
+typedef struct
+{
+  char *name;
+  char *source;      /* an expression for it, as a user would write it; NULL if there is none */
+  char *text;        /* what the user sees, also on failure; never NULL */
+  char *fingerprint; /* differs when the value does, whatever the format */
+  char *type;        /* as in the source; never NULL */
+  LwSpace space;     /* where it lives */
+  GError *error;
+
+  LwValueKind kind;
+  LwNumberType number; /* of a number */
+  guint64 bits;        /* of an integer or a pointer */
+  double real;         /* of any number */
+  guint64 length;      /* of an array */
+  gboolean has_children;
+
+  /*< private >*/
+  LwOperand operand; /* its text is NULL if the debugger has no expression for the value */
+  char *handle;
+  char *raw_type;
+  char *base_class; /* set on the base-class part of a struct */
+  char format;
+  gboolean is_slice; /* an array made by "p,3": the operand is the pointer */
+  gboolean is_map;
+} LwValue;
+
+/* Where the Memory window and its kin should look. */
+typedef struct
+{
+  LwAddress address;
+  LwNumberType element; /* LW_NUMBER_NONE if it is not made of one kind of number */
+  guint64 size;         /* of the variable, or of one thing pointed at; 0 if unknown */
+} LwPlace;
+
+void lw_value_free (LwValue *self);
+gboolean lw_value_failed_with (const LwValue *self, LwError code);
+
+/* lw-evaluate.c. These never return NULL: a failure is a value with an error. */
+LwValue *lw_evaluate (const LwScope *scope, const char *text);
+LwValue *lw_evaluate_with_side_effects (const LwScope *scope, const char *text);
+LwValue *lw_evaluate_local (const LwScope *scope, const LwRawValue *local, gboolean is_shadowed);
+gboolean lw_evaluate_place (const LwScope *scope, const char *text, LwPlace *place, GError **error);
+gboolean
+lw_evaluate_assignment (const LwScope *scope, const char *target, const char *text, GError **error);
+
+/* lw-value-children.c */
+GPtrArray *lw_value_list_children (
+    const LwScope *scope, const LwValue *self, guint64 first, guint count, gboolean *more);
+gboolean lw_value_is_paged (const LwScope *scope, const LwValue *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwValue, lw_value_free)

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/session/lw-model.h"
+#include "core/values/lw-variable.h"
+
+/* A top-level row, as a subclass names it. */
+typedef struct
+{
+  char *key; /* unique, and the same at the next stop */
+  char *name;
+  LwValue *value; /* NULL if not known */
+  gboolean is_shadowed;
+} LwRoot;
+
+LwRoot *lw_root_new (const char *key, const char *name);
+void lw_root_free (LwRoot *self);
+
+/* Values with their expanded children, as a flat list of LwVariables. What is expanded is kept
+ * apart from the rows, so it survives while a variable is out of scope. */
+#define LW_TYPE_VARIABLE_TREE (lw_variable_tree_get_type ())
+G_DECLARE_DERIVABLE_TYPE (LwVariableTree, lw_variable_tree, LW, VARIABLE_TREE, LwModel)
+
+struct _LwVariableTreeClass
+{
+  LwModelClass parent_class;
+
+  /* Adds LwRoots to @roots. With no @scope, it adds those that exist without a program. */
+  void (*list_roots) (LwVariableTree *self, const LwScope *scope, GPtrArray *roots);
+};
+
+GListModel *lw_variable_tree_get_rows (LwVariableTree *self);
+void lw_variable_tree_set_expanded (LwVariableTree *self, LwVariable *row, gboolean expanded);
+gboolean lw_variable_tree_expand_named (LwVariableTree *self, const char *name);
+void lw_variable_tree_show_page (LwVariableTree *self, LwVariable *pager, guint64 first);
+void lw_variable_tree_assign (LwVariableTree *self, LwVariable *row, const char *text);
+void lw_variable_tree_roots_changed (LwVariableTree *self);

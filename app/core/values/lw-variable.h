@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/base/lw-row.h"
+#include "core/values/lw-value.h"
+
+typedef enum
+{
+  LW_VARIABLE_VALUE,
+  LW_VARIABLE_EARLIER, /* leads to the page before */
+  LW_VARIABLE_LATER,   /* leads to the page after */
+  LW_VARIABLE_NEW,     /* where the user types another watch */
+} LwVariableRole;
+
+/* A row of a variable tree. */
+#define LW_TYPE_VARIABLE (lw_variable_get_type ())
+G_DECLARE_FINAL_TYPE (LwVariable, lw_variable, LW, VARIABLE, LwRow)
+
+struct _LwVariable
+{
+  LwRow parent_instance;
+
+  LwVariableRole role;
+  char *path; /* its identity, across stops and threads */
+  char *name;
+  guint depth;
+  guint root; /* the index of the top-level row that it is, or is under */
+  gboolean is_expanded;
+  gboolean is_shadowed;
+  gboolean has_changed;
+  LwValue *value;     /* NULL while it is not known */
+  guint64 page_start; /* where a paging row leads */
+
+  /*< private >*/
+  char *fingerprint;
+  char *origin; /* the thread and function that the fingerprint is from */
+  guint stop_id;
+};
+
+LwVariable *lw_variable_new (LwVariableRole role, const char *path);
+void lw_variable_take_value (LwVariable *self, LwValue *value, const LwView *view);

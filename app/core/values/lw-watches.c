@@ -1,0 +1,226 @@
+#include "core/values/lw-watches.h"
+
+#include <glib/gi18n.h>
+
+#include "core/base/lw-text.h"
+
+typedef struct
+{
+  char *key;
+  char *text;
+  char *result; /* of the one evaluation with side effects that the user asked for */
+  guint result_stop_id;
+  LwContext result_context;
+} Watch;
+
+struct _LwWatches
+{
+  LwVariableTree parent_instance;
+
+  GPtrArray *watches;
+  guint serial;
+  gboolean with_new_row;
+};
+
+typedef struct
+{
+  const LwScope *scope;
+  GPtrArray *roots;
+  GPtrArray *watches;
+} Listing;
+
+typedef struct
+{
+  LwSession *session;
+  Watch *watch;
+} Request;
+
+G_DEFINE_FINAL_TYPE (LwWatches, lw_watches, LW_TYPE_VARIABLE_TREE)
+
+static void
+watch_clear (gpointer data)
+{
+  Watch *watch = data;
+
+  g_free (watch->key);
+  g_free (watch->text);
+  g_free (watch->result);
+}
+
+static void
+watch_unref (gpointer watch)
+{
+  g_rc_box_release_full (watch, watch_clear);
+}
+
+static gpointer
+watch_ref (gconstpointer watch, gpointer data)
+{
+  return (g_rc_box_acquire) ((gpointer) watch);
+}
+
+static Watch *
+watch_new (LwWatches *self, const char *text)
+{
+  Watch *watch = g_rc_box_new0 (Watch);
+
+  watch->key = g_strdup_printf ("%u", ++self->serial);
+  watch->text = g_strstrip (g_strdelimit (lw_text_for_display (text), "\r\n\t", ' '));
+  return watch;
+}
+
+LwWatches *
+lw_watches_new (LwSession *session, gboolean with_new_row)
+{
+  LwWatches *self = g_object_new (LW_TYPE_WATCHES, "session", session, NULL);
+
+  self->with_new_row = with_new_row;
+  lw_variable_tree_roots_changed (LW_VARIABLE_TREE (self));
+  return self;
+}
+
+guint
+lw_watches_get_count (LwWatches *self)
+{
+  return self->watches->len;
+}
+
+const char *
+lw_watches_get (LwWatches *self, guint index)
+{
+  return ((Watch *) g_ptr_array_index (self->watches, index))->text;
+}
+
+/* An index past the end adds a watch, and blank text removes one. */
+void
+lw_watches_set (LwWatches *self, guint index, const char *text)
+{
+  Watch *watch = watch_new (self, text);
+
+  if (index < self->watches->len)
+    g_ptr_array_remove_index (self->watches, index);
+  if (*watch->text != '\0')
+    g_ptr_array_insert (self->watches, (int) MIN (index, self->watches->len), watch);
+  else
+    watch_unref (watch);
+  lw_variable_tree_roots_changed (LW_VARIABLE_TREE (self));
+}
+
+void
+lw_watches_add (LwWatches *self, const char *text)
+{
+  lw_watches_set (self, G_MAXUINT, text);
+}
+
+void
+lw_watches_remove (LwWatches *self, guint index)
+{
+  lw_watches_set (self, index, "");
+}
+
+void
+lw_watches_clear (LwWatches *self)
+{
+  g_ptr_array_set_size (self->watches, 0);
+  lw_variable_tree_roots_changed (LW_VARIABLE_TREE (self));
+}
+
+static void
+request_free (gpointer data)
+{
+  Request *request = data;
+
+  g_object_unref (request->session);
+  watch_unref (request->watch);
+  g_free (request);
+}
+
+static void
+evaluate_once (LwJob *job, gpointer data)
+{
+  Request *request = data;
+  g_auto (LwScope) scope = { 0 };
+  g_autoptr (LwValue) value = NULL;
+
+  lw_scope_init (&scope, request->session, job, lw_session_get_view (request->session));
+  value = lw_evaluate_with_side_effects (&scope, request->watch->text);
+  if (!lw_job_is_cancelled (job))
+    {
+      lw_text_set (&request->watch->result, value->text);
+      request->watch->result_stop_id = scope.view->stop_id;
+      request->watch->result_context = scope.context;
+    }
+  lw_session_invalidate (request->session);
+}
+
+/* Lets a watch assign or call, this one time. Its result shows until the program moves on. */
+void
+lw_watches_evaluate_once (LwWatches *self, guint index)
+{
+  LwSession *session = lw_model_get_session (self);
+  Request *request;
+
+  if (index >= self->watches->len || lw_session_get_view (session) == NULL)
+    return;
+
+  request = g_new (Request, 1);
+  *request = (Request){ g_object_ref (session),
+                        watch_ref (g_ptr_array_index (self->watches, index), NULL) };
+  lw_session_start_job (session, LW_PRIORITY_CONTROL, evaluate_once, request, request_free);
+}
+
+static void
+evaluate_root (LwJob *job, guint index, gpointer data)
+{
+  Listing *listing = data;
+  const LwContext *context = &listing->scope->context;
+  LwRoot *root = g_ptr_array_index (listing->roots, index);
+  Watch *watch = g_ptr_array_index (listing->watches, index);
+
+  root->value = lw_evaluate (listing->scope, watch->text);
+  if (lw_value_failed_with (root->value, LW_ERROR_SIDE_EFFECT) && watch->result != NULL &&
+      watch->result_stop_id == listing->scope->view->stop_id &&
+      watch->result_context.frame == context->frame &&
+      lw_focus_equal (&watch->result_context.focus, &context->focus))
+    lw_text_set (&root->value->text, watch->result);
+}
+
+static void
+lw_watches_list_roots (LwVariableTree *tree, const LwScope *scope, GPtrArray *roots)
+{
+  LwWatches *self = LW_WATCHES (tree);
+  g_autoptr (GPtrArray) watches = g_ptr_array_copy (self->watches, watch_ref, NULL);
+
+  for (guint i = 0; i < watches->len; i++)
+    {
+      Watch *watch = g_ptr_array_index (watches, i);
+
+      g_ptr_array_add (roots, lw_root_new (watch->key, watch->text));
+    }
+
+  if (scope != NULL)
+    lw_job_for_each (scope->job, roots->len, evaluate_root, &(Listing){ scope, roots, watches });
+  if (self->with_new_row)
+    g_ptr_array_add (roots, lw_root_new ("new", NULL));
+}
+
+static void
+lw_watches_finalize (GObject *object)
+{
+  g_ptr_array_unref (LW_WATCHES (object)->watches);
+
+  G_OBJECT_CLASS (lw_watches_parent_class)->finalize (object);
+}
+
+static void
+lw_watches_class_init (LwWatchesClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = lw_watches_finalize;
+  LW_VARIABLE_TREE_CLASS (klass)->list_roots = lw_watches_list_roots;
+}
+
+static void
+lw_watches_init (LwWatches *self)
+{
+  self->watches = g_ptr_array_new_with_free_func (watch_unref);
+}

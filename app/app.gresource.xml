@@ -1,0 +1,10 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/lanewise/Lanewise">
+    <file alias="styles/dock.css">dock/dock.css</file>
+    <file alias="styles/panels.css">panels/base/panels.css</file>
+    <file alias="styles/shell.css">shell/shell.css</file>
+    <file>shell/lw-window.ui</file>
+    <file alias="gtk/menus.ui">shell/menus.ui</file>
+  </gresource>
+</gresources>

@@ -1,0 +1,3 @@
+dock_sources = files(
+  'lw-dock-area.c',
+)

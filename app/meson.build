@@ -1,0 +1,26 @@
+app_include = include_directories('.')
+
+subdir('mi')
+subdir('core')
+subdir('dock')
+subdir('panels')
+subdir('shell')
+
+# Without GTK among its dependencies, the core cannot come to use it.
+core_deps = [gio_dep, json_dep, math_dep]
+core_dep = declare_dependency(
+  link_with: static_library('core', mi_sources, core_sources, dependencies: core_deps),
+  include_directories: app_include,
+  dependencies: core_deps,
+)
+
+lanewise = executable(
+  'lanewise',
+  dock_sources,
+  panels_sources,
+  shell_sources,
+  data_resources,
+  gnome.compile_resources('app', 'app.gresource.xml', c_name: 'lw_app'),
+  dependencies: [core_dep, ui_deps],
+  install: true,
+)

@@ -1,0 +1,335 @@
+#include "panels/base/lw-panel.h"
+
+#include "core/base/lw-text.h"
+
+typedef struct
+{
+  LwSession *session;
+  LwModel *model;
+  GtkWidget *notice;
+  GSimpleActionGroup *actions;
+} LwPanelPrivate;
+
+typedef struct
+{
+  char *expression;
+  gboolean has_focus;
+  LwFocus focus;
+} LwExpressionDrag;
+
+enum
+{
+  PROP_SESSION = 1
+};
+
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (LwPanel, lw_panel, GTK_TYPE_WIDGET)
+
+static void
+drag_clear (gpointer drag)
+{
+  g_free (((LwExpressionDrag *) drag)->expression);
+}
+
+static LwExpressionDrag *
+drag_ref (LwExpressionDrag *drag)
+{
+  return g_rc_box_acquire (drag);
+}
+
+static void
+drag_unref (LwExpressionDrag *drag)
+{
+  g_rc_box_release_full (drag, drag_clear);
+}
+
+GType lw_expression_drag_get_type (void);
+G_DEFINE_BOXED_TYPE (LwExpressionDrag, lw_expression_drag, drag_ref, drag_unref)
+
+static LwPanelPrivate *
+get_private (gpointer self)
+{
+  return lw_panel_get_instance_private (LW_PANEL (self));
+}
+
+LwSession *
+lw_panel_get_session (gpointer self)
+{
+  return get_private (self)->session;
+}
+
+/* Why the dock is empty or incomplete, and what to do; NULL for nothing. */
+void
+lw_panel_set_notice (gpointer self, const char *notice)
+{
+  GtkLabel *label = GTK_LABEL (get_private (self)->notice);
+
+  if (notice != NULL && !g_str_equal (notice, gtk_label_get_text (label)))
+    gtk_label_set_text (label, notice);
+  gtk_widget_set_visible (GTK_WIDGET (label), notice != NULL);
+}
+
+const char *
+lw_panel_get_notice (gpointer self)
+{
+  GtkWidget *label = get_private (self)->notice;
+
+  return gtk_widget_get_visible (label) ? gtk_label_get_text (GTK_LABEL (label)) : NULL;
+}
+
+static void
+show_model_notice (LwPanel *self)
+{
+  lw_panel_set_notice (self, lw_model_get_notice (get_private (self)->model));
+}
+
+/* Takes @model. */
+void
+lw_panel_set_model (gpointer self, gpointer model)
+{
+  get_private (self)->model = LW_MODEL (model);
+  g_signal_connect_object (model, "changed", G_CALLBACK (show_model_notice), self,
+                           G_CONNECT_SWAPPED);
+  show_model_notice (self);
+}
+
+void
+lw_panel_set_toolbar (gpointer self, GtkWidget *toolbar)
+{
+  gtk_widget_add_css_class (toolbar, "panel-toolbar");
+  gtk_widget_insert_after (toolbar, self, NULL);
+}
+
+void
+lw_panel_set_content (gpointer self, GtkWidget *content)
+{
+  gtk_widget_set_vexpand (content, TRUE);
+  gtk_widget_insert_before (content, self, get_private (self)->notice);
+}
+
+/* They are named "panel.NAME", and get the panel as their data. */
+void
+lw_panel_add_actions (gpointer self, const GActionEntry *entries, int n_entries)
+{
+  g_action_map_add_action_entries (G_ACTION_MAP (get_private (self)->actions), entries, n_entries,
+                                   self);
+  gtk_widget_insert_action_group (self, "panel", G_ACTION_GROUP (get_private (self)->actions));
+}
+
+void
+lw_panel_set_action_enabled (gpointer self, const char *name, gboolean enabled)
+{
+  g_simple_action_set_enabled (G_SIMPLE_ACTION (g_action_map_lookup_action (
+                                   G_ACTION_MAP (get_private (self)->actions), name)),
+                               enabled);
+}
+
+/* A key that works while the keyboard focus is in the panel. */
+void
+lw_panel_add_shortcut (gpointer self, const char *trigger, const char *action)
+{
+  GtkEventController *controller = gtk_shortcut_controller_new ();
+
+  gtk_shortcut_controller_add_shortcut (
+      GTK_SHORTCUT_CONTROLLER (controller),
+      gtk_shortcut_new (gtk_shortcut_trigger_parse_string (trigger),
+                        gtk_named_action_new (action)));
+  gtk_widget_add_controller (self, controller);
+}
+
+void
+lw_panel_describe (LwPanel *self, JsonBuilder *builder)
+{
+  LW_PANEL_GET_CLASS (self)->describe (self, builder);
+  lw_json_add_string (builder, "notice", lw_panel_get_notice (self));
+}
+
+void
+lw_panel_take_expression (LwPanel *self, const char *expression, const LwFocus *focus)
+{
+  LW_PANEL_GET_CLASS (self)->take_expression (self, expression, focus);
+}
+
+gboolean
+lw_panel_is_busy (LwPanel *self)
+{
+  return LW_PANEL_GET_CLASS (self)->is_busy (self);
+}
+
+static gboolean
+lw_panel_real_is_busy (LwPanel *self)
+{
+  return get_private (self)->model != NULL && lw_model_is_busy (get_private (self)->model);
+}
+
+/* For a GtkDragSource. Other programs get the text. */
+GdkContentProvider *
+lw_expression_drag_new (const char *expression, const LwFocus *focus)
+{
+  LwExpressionDrag *drag = g_rc_box_new0 (LwExpressionDrag);
+  GdkContentProvider *providers[2];
+
+  *drag = (LwExpressionDrag){ g_strdup (expression), focus != NULL,
+                              focus != NULL ? *focus : (LwFocus){ 0 } };
+  providers[0] = gdk_content_provider_new_typed (lw_expression_drag_get_type (), drag);
+  providers[1] = gdk_content_provider_new_typed (G_TYPE_STRING, expression);
+  drag_unref (drag);
+  return gdk_content_provider_new_union (providers, G_N_ELEMENTS (providers));
+}
+
+static gboolean
+on_drop (LwPanel *self, const GValue *value)
+{
+  const LwExpressionDrag *drag = G_VALUE_HOLDS_BOXED (value) ? g_value_get_boxed (value) : NULL;
+  const char *text = drag != NULL ? drag->expression : g_value_get_string (value);
+  g_autofree char *expression =
+      g_strstrip (g_strdelimit (lw_text_for_display (text), "\r\n\t", ' '));
+
+  if (*expression != '\0')
+    lw_panel_take_expression (self, expression,
+                              drag != NULL && drag->has_focus ? &drag->focus : NULL);
+  return *expression != '\0';
+}
+
+/* @text may be any bytes; NULL gives null. */
+void
+lw_json_add_string (JsonBuilder *builder, const char *name, const char *text)
+{
+  g_autofree char *valid = lw_text_for_display (text);
+
+  json_builder_set_member_name (builder, name);
+  if (text != NULL)
+    json_builder_add_string_value (builder, valid);
+  else
+    json_builder_add_null_value (builder);
+}
+
+void
+lw_json_add_int (JsonBuilder *builder, const char *name, gint64 number)
+{
+  json_builder_add_int_value (json_builder_set_member_name (builder, name), number);
+}
+
+void
+lw_json_add_boolean (JsonBuilder *builder, const char *name, gboolean value)
+{
+  json_builder_add_boolean_value (json_builder_set_member_name (builder, name), value);
+}
+
+/* The name that assistive technology reads, and that scripts can locate. */
+void
+lw_widget_set_label (gpointer widget, const char *label)
+{
+  gtk_accessible_update_property (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_PROPERTY_LABEL, label,
+                                  -1);
+  gtk_widget_set_name (widget, label);
+}
+
+void
+lw_widget_toggle_class (gpointer widget, const char *css_class, gboolean enabled)
+{
+  if (enabled == gtk_widget_has_css_class (widget, css_class))
+    return;
+  if (enabled)
+    gtk_widget_add_css_class (widget, css_class);
+  else
+    gtk_widget_remove_css_class (widget, css_class);
+}
+
+static void
+lw_panel_map (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (lw_panel_parent_class)->map (widget);
+  if (get_private (widget)->model != NULL)
+    lw_model_hold (get_private (widget)->model);
+}
+
+static void
+lw_panel_unmap (GtkWidget *widget)
+{
+  if (get_private (widget)->model != NULL)
+    lw_model_release (get_private (widget)->model);
+  GTK_WIDGET_CLASS (lw_panel_parent_class)->unmap (widget);
+}
+
+static void
+lw_panel_constructed (GObject *object)
+{
+  G_OBJECT_CLASS (lw_panel_parent_class)->constructed (object);
+
+  if (LW_PANEL_GET_CLASS (object)->take_expression != NULL)
+    {
+      GType types[] = { lw_expression_drag_get_type (), G_TYPE_STRING };
+      GtkDropTarget *target = gtk_drop_target_new (G_TYPE_INVALID, GDK_ACTION_COPY);
+
+      gtk_drop_target_set_gtypes (target, types, G_N_ELEMENTS (types));
+      g_signal_connect_swapped (target, "drop", G_CALLBACK (on_drop), object);
+      gtk_widget_add_controller (GTK_WIDGET (object), GTK_EVENT_CONTROLLER (target));
+    }
+}
+
+static void
+lw_panel_set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  get_private (object)->session = g_value_dup_object (value);
+}
+
+static void
+lw_panel_dispose (GObject *object)
+{
+  LwPanelPrivate *priv = get_private (object);
+  GtkWidget *child;
+
+  if (priv->model != NULL)
+    g_signal_handlers_disconnect_by_data (priv->model, object);
+  while ((child = gtk_widget_get_first_child (GTK_WIDGET (object))) != NULL)
+    gtk_widget_unparent (child);
+
+  G_OBJECT_CLASS (lw_panel_parent_class)->dispose (object);
+}
+
+static void
+lw_panel_finalize (GObject *object)
+{
+  g_clear_object (&get_private (object)->model);
+  g_clear_object (&get_private (object)->session);
+  g_clear_object (&get_private (object)->actions);
+
+  G_OBJECT_CLASS (lw_panel_parent_class)->finalize (object);
+}
+
+static void
+lw_panel_class_init (LwPanelClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  object_class->constructed = lw_panel_constructed;
+  object_class->set_property = lw_panel_set_property;
+  object_class->dispose = lw_panel_dispose;
+  object_class->finalize = lw_panel_finalize;
+  widget_class->map = lw_panel_map;
+  widget_class->unmap = lw_panel_unmap;
+  klass->is_busy = lw_panel_real_is_busy;
+
+  g_object_class_install_property (
+      object_class, PROP_SESSION,
+      g_param_spec_object ("session", NULL, NULL, LW_TYPE_SESSION,
+                           G_PARAM_WRITABLE | G_PARAM_CONSTRUCT_ONLY | G_PARAM_STATIC_STRINGS));
+  gtk_widget_class_set_layout_manager_type (widget_class, GTK_TYPE_BOX_LAYOUT);
+  gtk_widget_class_set_css_name (widget_class, "panel");
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
+}
+
+static void
+lw_panel_init (LwPanel *self)
+{
+  LwPanelPrivate *priv = get_private (self);
+
+  gtk_orientable_set_orientation (
+      GTK_ORIENTABLE (gtk_widget_get_layout_manager (GTK_WIDGET (self))), GTK_ORIENTATION_VERTICAL);
+  priv->actions = g_simple_action_group_new ();
+  priv->notice = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
+                               "xalign", 0.0, "visible", FALSE, NULL);
+  gtk_widget_add_css_class (priv->notice, "notice");
+  gtk_widget_set_parent (priv->notice, GTK_WIDGET (self));
+}

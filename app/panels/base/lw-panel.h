@@ -1,0 +1,52 @@
+#pragma once
+
+#include <gtk/gtk.h>
+#include <json-glib/json-glib.h>
+
+#include "core/session/lw-model.h"
+
+/* A dock. It draws a core model, which it holds only while it is on screen, and shows the model's
+ * notice when there is one. Subclasses build their content in constructed(). */
+#define LW_TYPE_PANEL (lw_panel_get_type ())
+G_DECLARE_DERIVABLE_TYPE (LwPanel, lw_panel, LW, PANEL, GtkWidget)
+
+struct _LwPanelClass
+{
+  GtkWidgetClass parent_class;
+
+  /* Adds the members that a script's "print" writes. Keys are never translated. */
+  void (*describe) (LwPanel *self, JsonBuilder *builder);
+
+  /* Optional: takes an expression from a script, a menu or a drop. Implementing it makes the panel
+   * a drop target. @focus is the thread that the expression came from, or NULL for the focus. */
+  void (*take_expression) (LwPanel *self, const char *expression, const LwFocus *focus);
+
+  /* Optional: whether more is still to come. By default, whether the model is busy. */
+  gboolean (*is_busy) (LwPanel *self);
+
+  /* Optional: what the user has set up here, to come back with the project. Saving overwrites the
+   * panel's own members and leaves the others; loading takes missing members as defaults. */
+  void (*save) (LwPanel *self, JsonObject *state);
+  void (*load) (LwPanel *self, JsonObject *state);
+};
+
+LwSession *lw_panel_get_session (gpointer self);
+void lw_panel_set_model (gpointer self, gpointer model);
+void lw_panel_set_toolbar (gpointer self, GtkWidget *toolbar);
+void lw_panel_set_content (gpointer self, GtkWidget *content);
+void lw_panel_set_notice (gpointer self, const char *notice);
+const char *lw_panel_get_notice (gpointer self);
+void lw_panel_add_actions (gpointer self, const GActionEntry *entries, int n_entries);
+void lw_panel_set_action_enabled (gpointer self, const char *name, gboolean enabled);
+void lw_panel_add_shortcut (gpointer self, const char *trigger, const char *action);
+void lw_panel_describe (LwPanel *self, JsonBuilder *builder);
+void lw_panel_take_expression (LwPanel *self, const char *expression, const LwFocus *focus);
+gboolean lw_panel_is_busy (LwPanel *self);
+
+GdkContentProvider *lw_expression_drag_new (const char *expression, const LwFocus *focus);
+
+void lw_json_add_string (JsonBuilder *builder, const char *name, const char *text);
+void lw_json_add_int (JsonBuilder *builder, const char *name, gint64 number);
+void lw_json_add_boolean (JsonBuilder *builder, const char *name, gboolean value);
+void lw_widget_set_label (gpointer widget, const char *label);
+void lw_widget_toggle_class (gpointer widget, const char *css_class, gboolean enabled);

@@ -1,0 +1,15 @@
+panels_sources = files(
+  'base/lw-cell-editor.c',
+  'base/lw-lane-strip.c',
+  'base/lw-locatable.c',
+  'base/lw-panel.c',
+  'base/lw-table.c',
+  'run/lw-call-stack-panel.c',
+  'run/lw-output-panel.c',
+  'run/lw-terminal-panel.c',
+  'source/lw-source-gutter.c',
+  'source/lw-source-panel.c',
+  'variables/lw-locals-panel.c',
+  'variables/lw-variable-view.c',
+  'variables/lw-watch-panel.c',
+)

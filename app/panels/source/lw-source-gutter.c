@@ -1,0 +1,253 @@
+#include "panels/source/lw-source-gutter.h"
+
+#include <glib/gi18n.h>
+
+#include "panels/base/lw-panel.h"
+#include "panels/base/lw-table.h"
+
+#define WIDTH 24
+#define RADIUS 5.5
+
+struct _LwSourceGutter
+{
+  GtkSourceGutterRenderer parent_instance;
+
+  LwSession *session;
+  char *path;
+  GHashTable *breakpoints; /* by line */
+  int current_line;
+  gboolean is_top_frame;
+};
+
+G_DEFINE_FINAL_TYPE (LwSourceGutter, lw_source_gutter, GTK_SOURCE_TYPE_GUTTER_RENDERER)
+
+static void
+forget_breakpoints (LwSourceGutter *self)
+{
+  g_clear_pointer (&self->breakpoints, g_hash_table_unref);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+static LwBreakpoint *
+find_breakpoint (LwSourceGutter *self, int line)
+{
+  LwBreakpoints *all = lw_session_get_breakpoints (self->session);
+
+  if (self->breakpoints == NULL)
+    {
+      self->breakpoints = g_hash_table_new (NULL, NULL);
+      for (guint i = 0; i < lw_breakpoints_get_count (all); i++)
+        {
+          LwBreakpoint *breakpoint = lw_breakpoints_get (all, i);
+
+          if (lw_source_map_matches (lw_session_get_source_map (self->session), breakpoint->file,
+                                     self->path))
+            g_hash_table_insert (self->breakpoints, GINT_TO_POINTER (breakpoint->line), breakpoint);
+        }
+    }
+  return g_hash_table_lookup (self->breakpoints, GINT_TO_POINTER (line));
+}
+
+static gboolean
+is_waiting (LwSourceGutter *self, LwBreakpoint *breakpoint)
+{
+  return breakpoint->state != NULL && !breakpoint->bound;
+}
+
+/* Shape tells the kind, as in Visual Studio: a diamond logs, a plus has a condition, a hollow one
+ * is not in force, and one with an exclamation mark has an error. */
+static void
+draw_breakpoint (LwSourceGutter *self, cairo_t *cr, LwBreakpoint *breakpoint)
+{
+  gboolean is_hollow =
+      !breakpoint->enabled || breakpoint->error != NULL || is_waiting (self, breakpoint);
+
+  if (breakpoint->trace != NULL)
+    {
+      cairo_save (cr);
+      cairo_rotate (cr, G_PI / 4);
+      cairo_rectangle (cr, -4.5, -4.5, 9, 9);
+      cairo_restore (cr);
+    }
+  else
+    cairo_arc (cr, 0, 0, RADIUS, 0, 2 * G_PI);
+
+  gdk_cairo_set_source_rgba (cr, breakpoint->enabled ? &(GdkRGBA){ 0.90F, 0.28F, 0.30F, 1 }
+                                                     : &(GdkRGBA){ 0.55F, 0.55F, 0.55F, 1 });
+  cairo_set_line_width (cr, 1.5);
+  if (!is_hollow)
+    cairo_fill_preserve (cr);
+  cairo_stroke (cr);
+
+  if (!is_hollow)
+    cairo_set_source_rgb (cr, 1, 1, 1);
+  if (breakpoint->error != NULL)
+    {
+      cairo_rectangle (cr, -1, -3.5, 2, 4);
+      cairo_rectangle (cr, -1, 1.5, 2, 2);
+    }
+  else if (breakpoint->condition != NULL || breakpoint->hit_rule != LW_HITS_ANY)
+    {
+      cairo_rectangle (cr, -1, -3, 2, 6);
+      cairo_rectangle (cr, -3, -1, 6, 2);
+    }
+  cairo_fill (cr);
+}
+
+static void
+draw_arrow (cairo_t *cr, gboolean is_top_frame)
+{
+  cairo_move_to (cr, -3, -5);
+  cairo_line_to (cr, 6, 0);
+  cairo_line_to (cr, -3, 5);
+  cairo_close_path (cr);
+  gdk_cairo_set_source_rgba (cr, is_top_frame ? &(GdkRGBA){ 0.95F, 0.72F, 0.16F, 1 }
+                                              : &(GdkRGBA){ 0.25F, 0.71F, 0.42F, 1 });
+  cairo_set_line_width (cr, 1.5);
+  if (is_top_frame)
+    cairo_fill_preserve (cr);
+  cairo_stroke (cr);
+}
+
+static void
+lw_source_gutter_snapshot_line (GtkSourceGutterRenderer *renderer,
+                                GtkSnapshot *snapshot,
+                                GtkSourceGutterLines *lines,
+                                guint index)
+{
+  LwSourceGutter *self = LW_SOURCE_GUTTER (renderer);
+  int line = (int) index + 1;
+  LwBreakpoint *breakpoint = find_breakpoint (self, line);
+  cairo_t *cr;
+  int height;
+  int y;
+
+  if (breakpoint == NULL && line != self->current_line)
+    return;
+
+  gtk_source_gutter_lines_get_line_yrange (
+      lines, index, GTK_SOURCE_GUTTER_RENDERER_ALIGNMENT_MODE_CELL, &y, &height);
+  cr = gtk_snapshot_append_cairo (snapshot,
+                                  &GRAPHENE_RECT_INIT (0, (float) y, WIDTH, (float) height));
+  cairo_translate (cr, WIDTH / 2.0, y + (int) (height / 2.0));
+  if (breakpoint != NULL)
+    draw_breakpoint (self, cr, breakpoint);
+  if (line == self->current_line)
+    draw_arrow (cr, self->is_top_frame);
+  cairo_destroy (cr);
+}
+
+static gboolean
+lw_source_gutter_query_activatable (GtkSourceGutterRenderer *renderer,
+                                    GtkTextIter *iter,
+                                    GdkRectangle *area)
+{
+  return TRUE;
+}
+
+static void
+lw_source_gutter_activate (GtkSourceGutterRenderer *renderer,
+                           GtkTextIter *iter,
+                           GdkRectangle *area,
+                           guint button,
+                           GdkModifierType state,
+                           int n_presses)
+{
+  LwSourceGutter *self = LW_SOURCE_GUTTER (renderer);
+  GtkWidget *panel = gtk_widget_get_ancestor (GTK_WIDGET (self), LW_TYPE_PANEL);
+  graphene_point_t point;
+
+  gtk_text_buffer_place_cursor (gtk_text_iter_get_buffer (iter), iter);
+  gtk_widget_grab_focus (GTK_WIDGET (gtk_source_gutter_renderer_get_view (renderer)));
+
+  if (button == GDK_BUTTON_PRIMARY)
+    lw_breakpoints_toggle (lw_session_get_breakpoints (self->session), self->path,
+                           gtk_text_iter_get_line (iter) + 1);
+  else if (button == GDK_BUTTON_SECONDARY &&
+           gtk_widget_compute_point (
+               GTK_WIDGET (self), panel,
+               &GRAPHENE_POINT_INIT (WIDTH / 2.0F, (float) (area->y + area->height)), &point))
+    lw_context_menu_show (panel,
+                          G_MENU_MODEL (gtk_application_get_menu_by_id (
+                              GTK_APPLICATION (g_application_get_default ()), "gutter")),
+                          point.x, point.y);
+}
+
+static gboolean
+lw_source_gutter_query_tooltip (
+    GtkWidget *widget, int x, int y, gboolean keyboard, GtkTooltip *tooltip)
+{
+  LwSourceGutter *self = LW_SOURCE_GUTTER (widget);
+  GtkTextView *view =
+      GTK_TEXT_VIEW (gtk_source_gutter_renderer_get_view (GTK_SOURCE_GUTTER_RENDERER (self)));
+  LwBreakpoint *breakpoint;
+  GtkTextIter iter;
+
+  gtk_text_view_window_to_buffer_coords (view, GTK_TEXT_WINDOW_LEFT, x, y, NULL, &y);
+  gtk_text_view_get_line_at_y (view, &iter, y, NULL);
+  breakpoint = find_breakpoint (self, gtk_text_iter_get_line (&iter) + 1);
+
+  if (breakpoint != NULL && breakpoint->error != NULL)
+    gtk_tooltip_set_text (tooltip, breakpoint->error);
+  else if (breakpoint != NULL && is_waiting (self, breakpoint))
+    gtk_tooltip_set_text (
+        tooltip,
+        _ ("The code for this line is not loaded yet. A kernel’s is loaded at its first launch."));
+  else if (breakpoint != NULL && breakpoint->condition != NULL)
+    gtk_tooltip_set_text (tooltip, breakpoint->condition);
+  else
+    return FALSE;
+  return TRUE;
+}
+
+/* @line is 0 for none. */
+void
+lw_source_gutter_set_current (LwSourceGutter *self, int line, gboolean is_top_frame)
+{
+  self->current_line = line;
+  self->is_top_frame = is_top_frame;
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+LwSourceGutter *
+lw_source_gutter_new (LwSession *session, const char *path)
+{
+  LwSourceGutter *self =
+      g_object_new (LW_TYPE_SOURCE_GUTTER, "width-request", WIDTH, "has-tooltip", TRUE, NULL);
+
+  self->session = g_object_ref (session);
+  self->path = g_strdup (path);
+  lw_widget_set_label (self, _ ("Breakpoint margin"));
+  g_signal_connect_object (lw_session_get_breakpoints (session), "changed",
+                           G_CALLBACK (forget_breakpoints), self, G_CONNECT_SWAPPED);
+  return self;
+}
+
+static void
+lw_source_gutter_finalize (GObject *object)
+{
+  LwSourceGutter *self = LW_SOURCE_GUTTER (object);
+
+  g_object_unref (self->session);
+  g_free (self->path);
+  g_clear_pointer (&self->breakpoints, g_hash_table_unref);
+
+  G_OBJECT_CLASS (lw_source_gutter_parent_class)->finalize (object);
+}
+
+static void
+lw_source_gutter_class_init (LwSourceGutterClass *klass)
+{
+  GtkSourceGutterRendererClass *renderer_class = GTK_SOURCE_GUTTER_RENDERER_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = lw_source_gutter_finalize;
+  GTK_WIDGET_CLASS (klass)->query_tooltip = lw_source_gutter_query_tooltip;
+  renderer_class->snapshot_line = lw_source_gutter_snapshot_line;
+  renderer_class->query_activatable = lw_source_gutter_query_activatable;
+  renderer_class->activate = lw_source_gutter_activate;
+}
+
+static void
+lw_source_gutter_init (LwSourceGutter *self)
+{
+}

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <gtksourceview/gtksource.h>
+
+#include "core/session/lw-session.h"
+
+/* The margin that shows breakpoints and the current line. A click toggles a breakpoint. */
+#define LW_TYPE_SOURCE_GUTTER (lw_source_gutter_get_type ())
+G_DECLARE_FINAL_TYPE (LwSourceGutter, lw_source_gutter, LW, SOURCE_GUTTER, GtkSourceGutterRenderer)
+
+LwSourceGutter *lw_source_gutter_new (LwSession *session, const char *path);
+void lw_source_gutter_set_current (LwSourceGutter *self, int line, gboolean is_top_frame);

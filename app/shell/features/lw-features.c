@@ -1,0 +1,39 @@
+#include "shell/features/lw-features.h"
+
+void
+lw_features_add_all (LwWindow *window)
+{
+  lw_file_feature_add (window);
+  lw_editor_feature_add (window);
+  lw_variables_feature_add (window);
+  lw_memory_feature_add (window);
+  lw_warp_feature_add (window);
+  lw_grid_feature_add (window);
+  lw_array_feature_add (window);
+  lw_cuda_info_feature_add (window);
+  lw_run_feature_add (window);
+  lw_breakpoints_feature_add (window);
+  lw_diagnosis_feature_add (window);
+  lw_machine_feature_add (window);
+  lw_targets_feature_add (window);
+  lw_project_feature_add (window);
+  lw_layout_feature_add (window);
+  lw_help_feature_add (window);
+}
+
+void
+lw_features_open (LwWindow *window, const LwOptions *options)
+{
+  if (options->demo)
+    lw_commands_run (window, "demo", NULL, NULL);
+  else if (options->attach != NULL || options->remote != NULL)
+    lw_open_process (window, options);
+  else if (options->core != NULL)
+    {
+      g_autoptr (LwTarget) dump = lw_target_new (LW_TARGET_DUMP, options->core);
+
+      lw_session_open (lw_window_get_session (window), dump);
+    }
+  else if (options->command != NULL)
+    lw_open_path (window, options->command[0], options->command + 1);
+}

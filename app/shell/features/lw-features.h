@@ -1,0 +1,47 @@
+#pragma once
+
+#include "shell/lw-commands.h"
+#include "shell/lw-options.h"
+
+/* A feature adds its docks, commands and tools to a new window. Their order, in lw-features.c, is
+ * that of the tabs and of the menu items. */
+void lw_features_add_all (LwWindow *window);
+
+void lw_project_feature_add (LwWindow *window);
+void lw_file_feature_add (LwWindow *window);
+void lw_editor_feature_add (LwWindow *window);
+void lw_variables_feature_add (LwWindow *window);
+void lw_memory_feature_add (LwWindow *window);
+void lw_warp_feature_add (LwWindow *window);
+void lw_grid_feature_add (LwWindow *window);
+void lw_array_feature_add (LwWindow *window);
+void lw_cuda_info_feature_add (LwWindow *window);
+void lw_run_feature_add (LwWindow *window);
+void lw_breakpoints_feature_add (LwWindow *window);
+void lw_diagnosis_feature_add (LwWindow *window);
+void lw_machine_feature_add (LwWindow *window);
+void lw_targets_feature_add (LwWindow *window);
+void lw_layout_feature_add (LwWindow *window);
+void lw_help_feature_add (LwWindow *window);
+
+/* Opens what the command line names. */
+void lw_features_open (LwWindow *window, const LwOptions *options);
+
+/* lw-file-feature.c */
+typedef void (*LwFileChosenFunc) (LwWindow *window, const char *path);
+void lw_choose_file (LwWindow *window,
+                     GtkFileChooserAction action,
+                     const char *title,
+                     LwFileChosenFunc func);
+
+/* lw-project-feature.c: opens a program, a dump, a project file or a folder. */
+void lw_open_path (LwWindow *window, const char *path, char **arguments);
+
+/* lw-project-feature.c: starts the target, after building it if the project says how. */
+void lw_start (LwWindow *window);
+
+/* lw-targets-feature.c: for --attach and --remote. */
+void lw_open_process (LwWindow *window, const LwOptions *options);
+
+/* lw-diagnosis-feature.c: for --report. Returns the exit status. */
+int lw_report_main (const LwOptions *options, GSettings *settings);

@@ -1,0 +1,111 @@
+#include <glib/gi18n.h>
+
+#include "shell/features/lw-features.h"
+
+static void
+on_response (GtkNativeDialog *dialog, int response, gpointer data)
+{
+  LwFileChosenFunc *func = g_object_get_data (G_OBJECT (dialog), "lw-func");
+  g_autoptr (GFile) file = response == GTK_RESPONSE_ACCEPT
+                               ? gtk_file_chooser_get_file (GTK_FILE_CHOOSER (dialog))
+                               : NULL;
+
+  if (file != NULL && g_file_peek_path (file) != NULL)
+    (*func) (data, g_file_peek_path (file));
+  g_object_unref (dialog);
+}
+
+/* @func is not called if the user cancels. */
+void
+lw_choose_file (LwWindow *window,
+                GtkFileChooserAction action,
+                const char *title,
+                LwFileChosenFunc func)
+{
+  GtkFileChooserNative *dialog =
+      gtk_file_chooser_native_new (title, GTK_WINDOW (window), action, NULL, NULL);
+
+  g_object_set_data_full (G_OBJECT (dialog), "lw-func", g_memdup2 (&func, sizeof func), g_free);
+  g_signal_connect (dialog, "response", G_CALLBACK (on_response), window);
+  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (dialog), TRUE);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (dialog));
+}
+
+static void
+on_target_chosen (LwWindow *window, const char *path)
+{
+  lw_open_path (window, path, NULL);
+}
+
+static void
+on_source_chosen (LwWindow *window, const char *path)
+{
+  lw_documents_open (lw_window_get_documents (window), path, 0);
+}
+
+static gboolean
+open_path (LwWindow *window, const char *path, GError **error)
+{
+  on_target_chosen (window, path);
+  return TRUE;
+}
+
+static gboolean
+open_program (LwWindow *window, const char *argument, GError **error)
+{
+  lw_choose_file (window, GTK_FILE_CHOOSER_ACTION_OPEN, _ ("Open a Program"), on_target_chosen);
+  return TRUE;
+}
+
+static gboolean
+open_dump (LwWindow *window, const char *argument, GError **error)
+{
+  lw_choose_file (window, GTK_FILE_CHOOSER_ACTION_OPEN, _ ("Open a GPU Dump"), on_target_chosen);
+  return TRUE;
+}
+
+static gboolean
+open_file (LwWindow *window, const char *argument, GError **error)
+{
+  lw_choose_file (window, GTK_FILE_CHOOSER_ACTION_OPEN, _ ("Open a Source File"), on_source_chosen);
+  return TRUE;
+}
+
+static gboolean
+go_to (LwWindow *window, const char *location, GError **error)
+{
+  g_autofree char *file = NULL;
+  g_autofree char *path = NULL;
+  int line;
+
+  if (!lw_location_parse (location, &file, &line))
+    return lw_fail (error, LW_ERROR_SYNTAX, _ ("“%s” is not FILE:LINE."), location);
+  path = lw_source_map_resolve (lw_session_get_source_map (lw_window_get_session (window)), file);
+  if (path == NULL)
+    return lw_fail (error, LW_ERROR_FAILED, _ ("The source file “%s” was not found."), file);
+
+  lw_documents_open (lw_window_get_documents (window), path, line);
+  return TRUE;
+}
+
+static gboolean
+quit (LwWindow *window, const char *argument, GError **error)
+{
+  gtk_window_close (GTK_WINDOW (window));
+  return TRUE;
+}
+
+void
+lw_file_feature_add (LwWindow *window)
+{
+  static const LwCommand commands[] = {
+    { "open", open_path, .takes_argument = TRUE },
+    { "go-to", go_to, .takes_argument = TRUE },
+    { "open-program", open_program, NULL, N_ ("Open _Program…"), "file-open", "<Control><Shift>o" },
+    { "open-dump", open_dump, NULL, N_ ("Open GPU _Dump…"), "file-open" },
+    { "open-file", open_file, NULL, N_ ("_Open Source File…"), "file-open", "<Control>o" },
+    { "quit", quit, NULL, N_ ("_Quit"), "file-quit", "<Control>q" },
+  };
+
+  lw_commands_add (window, commands, G_N_ELEMENTS (commands));
+}

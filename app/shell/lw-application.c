@@ -1,0 +1,145 @@
+#include "shell/lw-application.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <gio/gunixinputstream.h>
+#include <glib-unix.h>
+#include <glib/gi18n.h>
+
+#include "shell/features/lw-features.h"
+#include "shell/lw-script.h"
+
+#define RESOURCE_PATH "/org/lanewise/Lanewise/"
+
+struct _LwApplication
+{
+  AdwApplication parent_instance;
+
+  const LwOptions *options;
+  GSettings *settings;
+  GInputStream *script;
+  int exit_status;
+};
+
+G_DEFINE_FINAL_TYPE (LwApplication, lw_application, ADW_TYPE_APPLICATION)
+
+/* Each folder of widgets has its own sheet. They are joined so that they share named colours. */
+static void
+load_styles (void)
+{
+  g_auto (GStrv) names =
+      g_resources_enumerate_children (RESOURCE_PATH "styles", G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
+  g_autoptr (GString) imports = g_string_new (NULL);
+  g_autoptr (GtkCssProvider) provider = gtk_css_provider_new ();
+
+  for (guint i = 0; names[i] != NULL; i++)
+    g_string_append_printf (imports, "@import url(\"resource://" RESOURCE_PATH "styles/%s\");",
+                            names[i]);
+  gtk_css_provider_load_from_data (provider, imports->str, -1);
+  gtk_style_context_add_provider_for_display (gdk_display_get_default (),
+                                              GTK_STYLE_PROVIDER (provider),
+                                              GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
+}
+
+static void
+lw_application_startup (GApplication *application)
+{
+  G_APPLICATION_CLASS (lw_application_parent_class)->startup (application);
+
+  gtk_source_init ();
+  load_styles ();
+  /* A value that fades in is a value that is late. */
+  g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE, NULL);
+}
+
+static gboolean
+close_windows (gpointer application)
+{
+  for (GList *windows; (windows = gtk_application_get_windows (application)) != NULL;)
+    gtk_window_destroy (windows->data);
+  return G_SOURCE_CONTINUE;
+}
+
+static void
+on_script_done (int exit_status, gpointer data)
+{
+  LwApplication *self = data;
+
+  self->exit_status = exit_status;
+  close_windows (self);
+}
+
+static void
+lw_application_activate (GApplication *application)
+{
+  LwApplication *self = LW_APPLICATION (application);
+  const LwOptions *options = self->options;
+  LwWindow *window = lw_window_new (GTK_APPLICATION (self), self->settings, self->script != NULL);
+  LwSession *session = lw_window_get_session (window);
+
+  lw_session_set_debugger (session, options->debugger);
+  for (guint i = 0; options->source_dirs != NULL && options->source_dirs[i] != NULL; i++)
+    lw_source_map_add_folder (lw_session_get_source_map (session), options->source_dirs[i]);
+  if (self->script != NULL)
+    lw_script_run (window, self->script, options->script, on_script_done, self);
+
+  lw_features_open (window, options);
+  gtk_window_present (GTK_WINDOW (window));
+}
+
+static GInputStream *
+open_script (const char *path)
+{
+  int fd = g_str_equal (path, "-") ? fcntl (STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                   : open (path, O_RDONLY | O_CLOEXEC);
+
+  return fd >= 0 ? g_unix_input_stream_new (fd, TRUE) : NULL;
+}
+
+/* Every run is its own process, with its own debugger. Returns the exit status. */
+int
+lw_application_run (const LwOptions *options, GSettings *settings)
+{
+  g_autoptr (GInputStream) script = NULL;
+  g_autoptr (LwApplication) self = NULL;
+  guint signal_sources[2];
+
+  if (options->script != NULL && (script = open_script (options->script)) == NULL)
+    {
+      g_printerr (_ ("lanewise: Cannot read the script “%s”: %s.\n"), options->script,
+                  g_strerror (errno));
+      return EXIT_FAILURE;
+    }
+  if (!gtk_init_check ())
+    {
+      g_printerr (_ (
+          "lanewise: Cannot open a display. Without one, use xvfb-run, or --report for a dump.\n"));
+      return EXIT_FAILURE;
+    }
+
+  self = g_object_new (LW_TYPE_APPLICATION, "application-id", APP_ID, "flags",
+                       G_APPLICATION_NON_UNIQUE, NULL);
+  self->options = options;
+  self->settings = settings;
+  self->script = script;
+
+  signal_sources[0] = g_unix_signal_add (SIGINT, close_windows, self);
+  signal_sources[1] = g_unix_signal_add (SIGTERM, close_windows, self);
+  g_application_run (G_APPLICATION (self), 0, NULL);
+  lw_backend_wait_for_all ();
+  g_source_remove (signal_sources[0]);
+  g_source_remove (signal_sources[1]);
+  return self->exit_status;
+}
+
+static void
+lw_application_class_init (LwApplicationClass *klass)
+{
+  G_APPLICATION_CLASS (klass)->startup = lw_application_startup;
+  G_APPLICATION_CLASS (klass)->activate = lw_application_activate;
+}
+
+static void
+lw_application_init (LwApplication *self)
+{
+}

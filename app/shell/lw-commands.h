@@ -1,0 +1,28 @@
+#pragma once
+
+#include "shell/lw-window.h"
+
+/* A command of the window: one GAction, "win.NAME", for menus, keys and scripts alike. */
+typedef struct
+{
+  const char *name;
+  /* @argument is NULL unless the command takes one. An error is shown, and ends a script. */
+  gboolean (*run) (LwWindow *window, const char *argument, GError **error);
+  gboolean (*is_available) (LwSession *session); /* NULL for always */
+  const char *label;    /* untranslated, with a mnemonic; NULL if it is in no menu */
+  const char *sections; /* of menus.ui, separated by spaces */
+  const char *accel;    /* several are separated by spaces */
+  gboolean takes_argument;
+} LwCommand;
+
+void lw_commands_add (LwWindow *window, const LwCommand *commands, guint n_commands);
+void
+lw_commands_add_setting (LwWindow *window, const char *key, const char *label, const char *section);
+void lw_commands_set_accel (LwWindow *window, const char *detailed_action, const char *accel);
+GMenu *lw_commands_get_menu (LwWindow *window, const char *id);
+gboolean lw_commands_run (LwWindow *window, const char *name, const char *argument, GError **error);
+GtkWidget *lw_commands_new_button (const char *name, const char *icon, const char *label);
+
+gboolean lw_is_stopped (LwSession *session);
+gboolean lw_is_on_device (LwSession *session);
+gboolean lw_can_resume (LwSession *session);

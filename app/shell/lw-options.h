@@ -1,0 +1,24 @@
+#pragma once
+
+#include <glib.h>
+
+/* The command line. */
+typedef struct
+{
+  char *core;
+  char *attach;
+  char *remote;
+  gboolean demo;
+  char *debugger;
+  GStrv source_dirs;
+  char *script;
+  char *report;
+  gboolean json;
+  gboolean version;
+  GStrv command; /* PROGRAM [ARG…], or NULL */
+} LwOptions;
+
+gboolean lw_options_parse (LwOptions *self, char **argv, GError **error);
+void lw_options_clear (LwOptions *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LwOptions, lw_options_clear)

@@ -1,0 +1,336 @@
+/* Runs --script: one action a line, each after the last one's result has been painted. */
+
+#include "shell/lw-script.h"
+
+#include <glib/gi18n.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "core/base/lw-fiber.h"
+#include "panels/base/lw-locatable.h"
+#include "shell/lw-commands.h"
+
+#define POLL_MSEC 1
+
+typedef struct
+{
+  LwWindow *window;
+  LwSession *session;
+  GDataInputStream *input;
+  char *name;
+  LwScriptDoneFunc done;
+  gpointer data;
+
+  LwFiber *waiter;
+  GAsyncResult *result;
+  guint line_number;
+  char *problem;
+  gboolean in_background; /* since a line that ended in " &" */
+  double last_msec;
+} Script;
+
+static gboolean
+on_time (gpointer data)
+{
+  lw_fiber_wake (&((Script *) data)->waiter);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+pause_for (Script *script, guint msec)
+{
+  g_timeout_add_full (G_PRIORITY_DEFAULT + 1, msec, on_time, script, NULL);
+  lw_fiber_wait (&script->waiter);
+}
+
+static gboolean
+is_closed (Script *script)
+{
+  return !gtk_widget_get_visible (GTK_WIDGET (script->window));
+}
+
+static void
+wait_for_paint (Script *script)
+{
+  g_autoptr (GdkFrameClock) clock =
+      g_object_ref (gtk_widget_get_frame_clock (GTK_WIDGET (script->window)));
+  gulong painted =
+      g_signal_connect_swapped (clock, "after-paint", G_CALLBACK (lw_fiber_wake), &script->waiter);
+  gulong hidden = g_signal_connect_swapped (script->window, "hide", G_CALLBACK (lw_fiber_wake),
+                                            &script->waiter);
+
+  gdk_frame_clock_request_phase (clock, GDK_FRAME_CLOCK_PHASE_AFTER_PAINT);
+  lw_fiber_wait (&script->waiter);
+  if (!is_closed (script))
+    {
+      g_signal_handler_disconnect (clock, painted);
+      g_signal_handler_disconnect (script->window, hidden);
+    }
+}
+
+static gboolean
+is_busy (Script *script, LwPanel *panel)
+{
+  LwSourcePanel *source = lw_documents_get_active (lw_window_get_documents (script->window));
+
+  if (script->in_background && lw_session_get_state (script->session) == LW_STATE_RUNNING)
+    return lw_session_is_starting (script->session);
+  return lw_session_is_busy (script->session) ||
+         g_application_get_is_busy (g_application_get_default ()) ||
+         (source != NULL && lw_panel_is_busy (LW_PANEL (source))) ||
+         (panel != NULL && lw_panel_is_busy (panel));
+}
+
+/* Painting can show a dock or resize one, and so start more work. With a @panel, all of it is
+ * waited for, not only what is on screen. */
+static gboolean
+settle (Script *script, LwPanel *panel, GError **error)
+{
+  while (!is_closed (script) && script->problem == NULL)
+    {
+      if (is_busy (script, panel))
+        {
+          pause_for (script, POLL_MSEC);
+          continue;
+        }
+
+      wait_for_paint (script);
+      if (is_closed (script) || !is_busy (script, panel))
+        break;
+    }
+
+  return script->problem == NULL || lw_fail (error, LW_ERROR_FAILED, "%s", script->problem);
+}
+
+static JsonBuilder *
+begin_answer (Script *script, const char *dock)
+{
+  JsonBuilder *builder = json_builder_begin_object (json_builder_new ());
+
+  lw_json_add_string (builder, "dock", dock);
+  json_builder_add_double_value (json_builder_set_member_name (builder, "ms"), script->last_msec);
+  return builder;
+}
+
+static void
+write_answer (JsonBuilder *builder)
+{
+  g_autoptr (JsonNode) root = json_builder_get_root (json_builder_end_object (builder));
+  g_autofree char *text = json_to_string (root, FALSE);
+
+  /* Not g_print(), which would convert to the locale's encoding. */
+  (void) puts (text);
+  (void) fflush (stdout);
+}
+
+static gboolean
+print_dock (Script *script, const char *dock, GError **error)
+{
+  gboolean is_status = g_str_equal (dock, "status");
+  g_autoptr (LwPanel) panel = NULL;
+  g_autoptr (JsonBuilder) builder = NULL;
+
+  if (!is_status && !g_set_object (&panel, lw_window_show_panel (script->window, dock)))
+    return lw_fail (error, LW_ERROR_SYNTAX, _ ("Unknown dock “%s”."), dock);
+  if (!settle (script, panel, error) || is_closed (script))
+    return *error == NULL;
+
+  builder = begin_answer (script, dock);
+  if (is_status)
+    lw_window_describe_status (script->window, builder);
+  else
+    lw_panel_describe (panel, builder);
+  write_answer (builder);
+  return TRUE;
+}
+
+/* "DOCK NAME". The dock "window" is every window, the topmost first. */
+static gboolean
+locate (Script *script, const char *argument, GError **error)
+{
+  g_auto (GStrv) words = g_strsplit (argument, " ", 2);
+  g_autoptr (GList) roots = NULL;
+  g_autoptr (JsonBuilder) builder = NULL;
+  graphene_point_t center;
+
+  if (g_strv_length (words) < 2)
+    return lw_fail (error, LW_ERROR_SYNTAX, _ ("“locate” takes a dock and a text."));
+  if (g_str_equal (words[0], "window"))
+    roots = gtk_window_list_toplevels ();
+  else if (lw_window_get_panel (script->window, words[0]) != NULL)
+    roots = g_list_prepend (NULL, lw_window_get_panel (script->window, words[0]));
+
+  builder = begin_answer (script, words[0]);
+  for (GList *root = roots; root != NULL; root = root->next)
+    if (lw_locate (root->data, words[1], &center))
+      {
+        lw_json_add_string (builder, "window",
+                            gtk_window_get_title (GTK_WINDOW (gtk_widget_get_root (root->data))));
+        lw_json_add_int (builder, "x", (int) center.x);
+        lw_json_add_int (builder, "y", (int) center.y);
+        break;
+      }
+  write_answer (builder);
+  return TRUE;
+}
+
+static gboolean
+take_screenshot (Script *script, const char *path, GError **error)
+{
+  GtkWidget *window = GTK_WIDGET (script->window);
+  g_autoptr (GdkPaintable) paintable = gtk_widget_paintable_new (window);
+  GtkSnapshot *snapshot = gtk_snapshot_new ();
+  g_autoptr (GskRenderNode) node = NULL;
+  g_autoptr (GdkTexture) texture = NULL;
+  g_autoptr (GBytes) png = NULL;
+
+  gtk_widget_queue_draw (window);
+  wait_for_paint (script);
+  gdk_paintable_snapshot (paintable, snapshot, gdk_paintable_get_intrinsic_width (paintable),
+                          gdk_paintable_get_intrinsic_height (paintable));
+  node = gtk_snapshot_free_to_node (snapshot);
+  if (node == NULL)
+    return lw_fail (error, LW_ERROR_FAILED, _ ("The window is not on screen."));
+
+  texture = gsk_renderer_render_texture (gtk_native_get_renderer (GTK_NATIVE (window)), node, NULL);
+  png = gdk_texture_save_to_png_bytes (texture);
+  return g_file_set_contents (path, g_bytes_get_data (png, NULL), (gssize) g_bytes_get_size (png),
+                              error);
+}
+
+static gboolean
+sleep_for (Script *script, const char *argument, GError **error)
+{
+  char *end;
+  double seconds = g_ascii_strtod (argument, &end);
+
+  if (end == argument || *end != '\0' || !(seconds >= 0 && seconds <= 86400))
+    return lw_fail (error, LW_ERROR_SYNTAX, _ ("“%s” is not a number of seconds."), argument);
+  pause_for (script, (guint) (seconds * 1000));
+  return TRUE;
+}
+
+static gboolean
+perform (Script *script, const char *name, const char *argument, GError **error)
+{
+  gint64 start = g_get_monotonic_time ();
+
+  if (g_str_equal (name, "break-all") || g_str_equal (name, "stop"))
+    script->in_background = FALSE;
+  if (!lw_commands_run (script->window, name, *argument != '\0' ? argument : NULL, error) ||
+      !settle (script, NULL, error))
+    return FALSE;
+
+  script->last_msec = (double) (g_get_monotonic_time () - start) / 1000;
+  return TRUE;
+}
+
+static gboolean
+run_line (Script *script, char *line, GError **error)
+{
+  char *name = g_strstrip (g_str_has_prefix (line, "\xef\xbb\xbf") ? line + 3 : line);
+  char *argument;
+
+  if (*name == '\0' || *name == '#')
+    return TRUE;
+  if (!settle (script, NULL, error) || is_closed (script))
+    return *error == NULL;
+
+  if (g_str_has_suffix (name, " &"))
+    {
+      name[strlen (name) - 1] = '\0';
+      script->in_background = TRUE;
+    }
+
+  argument = name + strcspn (name, " \t");
+  if (*argument != '\0')
+    *argument++ = '\0';
+  g_strstrip (argument);
+
+  if (g_str_equal (name, "print"))
+    return print_dock (script, argument, error);
+  if (g_str_equal (name, "locate"))
+    return locate (script, argument, error);
+  if (g_str_equal (name, "screenshot"))
+    return take_screenshot (script, argument, error);
+  if (g_str_equal (name, "sleep"))
+    return sleep_for (script, argument, error);
+  return perform (script, name, argument, error);
+}
+
+static void
+on_line_read (GObject *input, GAsyncResult *result, gpointer data)
+{
+  Script *script = data;
+
+  script->result = g_object_ref (result);
+  lw_fiber_wake (&script->waiter);
+}
+
+/* The script may come through a pipe, a line at a time, while the window stays alive. */
+static char *
+read_line (Script *script, GError **error)
+{
+  g_autoptr (GAsyncResult) result = NULL;
+
+  g_data_input_stream_read_line_async (script->input, G_PRIORITY_DEFAULT, NULL, on_line_read,
+                                       script);
+  lw_fiber_wait (&script->waiter);
+  result = g_steal_pointer (&script->result);
+  script->line_number++;
+  return g_data_input_stream_read_line_finish (script->input, result, NULL, error);
+}
+
+static void
+on_problem (Script *script, const char *message)
+{
+  if (script->problem == NULL)
+    script->problem = g_strdup (message);
+}
+
+static void
+script_main (gpointer data)
+{
+  Script *script = data;
+  g_autoptr (GError) error = NULL;
+  gboolean ok = settle (script, NULL, &error);
+
+  while (ok && !is_closed (script))
+    {
+      g_autofree char *line = read_line (script, &error);
+
+      ok = line != NULL && run_line (script, line, &error);
+    }
+
+  if (error != NULL && script->line_number > 0)
+    g_printerr ("lanewise: %s:%u: %s\n", script->name, script->line_number, error->message);
+  else if (error != NULL)
+    g_printerr ("lanewise: %s\n", error->message);
+
+  g_signal_handlers_disconnect_by_data (script->session, script);
+  script->done (error != NULL ? EXIT_FAILURE : EXIT_SUCCESS, script->data);
+  g_object_unref (script->window);
+  g_object_unref (script->session);
+  g_object_unref (script->input);
+  g_free (script->name);
+  g_free (script->problem);
+  g_free (script);
+}
+
+/* Call it before opening the target, so that a failure to open ends the script. */
+void
+lw_script_run (
+    LwWindow *window, GInputStream *input, const char *name, LwScriptDoneFunc done, gpointer data)
+{
+  Script *script = g_new0 (Script, 1);
+
+  script->window = g_object_ref (window);
+  script->session = g_object_ref (lw_window_get_session (window));
+  script->input = g_data_input_stream_new (input);
+  script->name = g_filename_display_name (name);
+  script->done = done;
+  script->data = data;
+
+  g_signal_connect_swapped (script->session, "problem", G_CALLBACK (on_problem), script);
+  lw_fiber_spawn (script_main, script);
+}

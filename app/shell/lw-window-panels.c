@@ -1,0 +1,113 @@
+/* The registry of docks. */
+
+#include <glib/gi18n.h>
+
+#include "shell/lw-commands.h"
+#include "shell/lw-window-private.h"
+
+void
+lw_panel_slot_free (gpointer data)
+{
+  LwPanelSlot *slot = data;
+
+  g_clear_object (&slot->panel);
+  g_free (slot->id);
+  g_free (slot->title);
+  g_free (slot);
+}
+
+static LwPanelSlot *
+find_slot (LwWindow *self, const char *id)
+{
+  for (guint i = 0; i < self->slots->len; i++)
+    {
+      LwPanelSlot *slot = g_ptr_array_index (self->slots, i);
+
+      if (g_str_equal (slot->id, id))
+        return slot;
+    }
+  return NULL;
+}
+
+/* Makes the panel if need be, without showing it. NULL for an unknown @id. */
+LwPanel *
+lw_window_get_panel (LwWindow *self, const char *id)
+{
+  LwPanelSlot *slot = find_slot (self, id);
+
+  if (slot == NULL)
+    return g_str_equal (id, "source") ? LW_PANEL (lw_documents_get_active (self->documents)) : NULL;
+
+  if (slot->panel == NULL)
+    {
+      slot->panel = g_object_ref_sink (
+          g_object_new (slot->kind->get_type (), "session", self->session, "name", id, NULL));
+      gtk_accessible_update_property (GTK_ACCESSIBLE (slot->panel), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                      slot->title, -1);
+    }
+  return slot->panel;
+}
+
+static void
+open_slot (LwWindow *self, LwPanelSlot *slot)
+{
+  GtkWidget *panel = GTK_WIDGET (lw_window_get_panel (self, slot->id));
+
+  if (!lw_dock_area_contains (self->dock_area, panel))
+    lw_dock_area_add (self->dock_area, panel, slot->id, slot->title, slot->kind->place);
+}
+
+/* Opens the dock if it is closed, and brings it to the front. NULL for an unknown @id. */
+LwPanel *
+lw_window_show_panel (LwWindow *self, const char *id)
+{
+  LwPanelSlot *slot = find_slot (self, id);
+  LwPanel *panel = lw_window_get_panel (self, id);
+
+  if (panel == NULL)
+    return NULL;
+
+  if (slot != NULL)
+    open_slot (self, slot);
+  lw_window_leave_start_page (self);
+  lw_dock_area_present (self->dock_area, GTK_WIDGET (panel));
+  return panel;
+}
+
+static void
+add_kind (LwWindow *self, const LwPanelKind *kind)
+{
+  GMenu *windows = lw_commands_get_menu (self, "windows");
+  g_autoptr (GMenu) menu = kind->count > 1 ? g_menu_new () : g_object_ref (windows);
+
+  for (guint i = 1; i <= kind->count; i++)
+    {
+      LwPanelSlot *slot = g_new0 (LwPanelSlot, 1);
+      g_autofree char *action = NULL;
+
+      slot->kind = kind;
+      slot->id = kind->count > 1 ? g_strdup_printf ("%s-%u", kind->id, i) : g_strdup (kind->id);
+      slot->title = kind->count > 1 ? g_strdup_printf ("%s %u", _ (kind->title), i)
+                                    : g_strdup (_ (kind->title));
+      slot->is_default = kind->is_default && i == 1;
+      g_ptr_array_add (self->slots, slot);
+
+      action = g_strconcat ("win.show::", slot->id, NULL);
+      g_menu_append (menu, slot->title, action);
+      if (i == 1 && kind->accel != NULL)
+        lw_commands_set_accel (self, action, kind->accel);
+      if (slot->is_default)
+        open_slot (self, slot);
+    }
+
+  if (kind->count > 1)
+    g_menu_append_submenu (windows, _ (kind->title), G_MENU_MODEL (menu));
+}
+
+/* @kinds must be static. */
+void
+lw_window_add_panel_kinds (LwWindow *self, const LwPanelKind *kinds, guint n_kinds)
+{
+  for (guint i = 0; i < n_kinds; i++)
+    add_kind (self, &kinds[i]);
+}

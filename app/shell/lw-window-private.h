@@ -1,0 +1,35 @@
+#pragma once
+
+#include "shell/lw-window.h"
+
+/* One dock, which is made when first needed and kept when closed. */
+typedef struct
+{
+  const LwPanelKind *kind;
+  char *id;
+  char *title;
+  gboolean is_default;
+  LwPanel *panel;
+} LwPanelSlot;
+
+struct _LwWindow
+{
+  GtkApplicationWindow parent_instance;
+
+  GtkWidget *toolbar;
+  GtkWidget *banner;
+  GtkLabel *banner_label;
+  GtkWidget *banner_restart;
+  AdwToastOverlay *toasts;
+  GtkStack *stack;
+  LwDockArea *dock_area;
+  GtkWidget *content;
+  GtkWidget *tools[LW_N_TOOLBAR_PLACES];
+
+  LwSession *session;
+  LwDocuments *documents;
+  GPtrArray *slots;
+  gboolean is_scripted;
+};
+
+void lw_panel_slot_free (gpointer slot);

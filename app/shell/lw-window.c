@@ -1,0 +1,180 @@
+#include <glib/gi18n.h>
+
+#include "shell/features/lw-features.h"
+#include "shell/lw-commands.h"
+#include "shell/lw-status-bar.h"
+#include "shell/lw-window-private.h"
+
+G_DEFINE_FINAL_TYPE (LwWindow, lw_window, GTK_TYPE_APPLICATION_WINDOW)
+
+LwSession *
+lw_window_get_session (LwWindow *self)
+{
+  return self->session;
+}
+
+LwDockArea *
+lw_window_get_dock_area (LwWindow *self)
+{
+  return self->dock_area;
+}
+
+LwDocuments *
+lw_window_get_documents (LwWindow *self)
+{
+  return self->documents;
+}
+
+/* A script run asks no questions and saves nothing. */
+gboolean
+lw_window_is_scripted (LwWindow *self)
+{
+  return self->is_scripted;
+}
+
+void
+lw_window_add_tool (LwWindow *self, LwToolbarPlace place, GtkWidget *widget)
+{
+  gtk_box_append (GTK_BOX (self->tools[place]), widget);
+  gtk_widget_set_visible (self->tools[place], TRUE);
+}
+
+void
+lw_window_leave_start_page (LwWindow *self)
+{
+  gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->dock_area));
+}
+
+void
+lw_window_describe_status (LwWindow *self, JsonBuilder *builder)
+{
+  lw_status_bar_describe (LW_STATUS_BAR (gtk_widget_get_last_child (self->content)), builder);
+}
+
+static void
+on_session_changed (LwWindow *self)
+{
+  const LwTarget *target = lw_session_get_target (self->session);
+  const char *advice = lw_session_get_advice (self->session);
+  g_autofree char *name = target != NULL ? lw_target_dup_name (target) : NULL;
+  g_autofree char *title =
+      name != NULL ? g_strconcat (name, " — Lanewise", NULL) : g_strdup ("Lanewise");
+
+  if (g_strcmp0 (title, gtk_window_get_title (GTK_WINDOW (self))) != 0)
+    gtk_window_set_title (GTK_WINDOW (self), title);
+  if (advice != NULL)
+    gtk_label_set_text (self->banner_label, advice);
+  gtk_widget_set_visible (self->banner, advice != NULL);
+  gtk_widget_set_visible (self->banner_restart, lw_session_needs_restart (self->session));
+  if (target != NULL && lw_session_get_state (self->session) != LW_STATE_FAILED)
+    lw_window_leave_start_page (self);
+}
+
+static void
+on_problem (LwWindow *self, const char *message)
+{
+  g_autofree char *markup = g_markup_escape_text (message, -1);
+
+  if (g_strcmp0 (message, lw_session_get_advice (self->session)) != 0)
+    adw_toast_overlay_add_toast (
+        self->toasts,
+        g_object_new (ADW_TYPE_TOAST, "title", markup, "priority", ADW_TOAST_PRIORITY_HIGH, NULL));
+}
+
+static void
+dismiss_advice (LwWindow *self)
+{
+  lw_session_dismiss_advice (self->session);
+}
+
+LwWindow *
+lw_window_new (GtkApplication *application, GSettings *settings, gboolean is_scripted)
+{
+  LwWindow *self = g_object_new (LW_TYPE_WINDOW, "application", application, NULL);
+  GtkWidget *menu_bar = g_object_new (GTK_TYPE_POPOVER_MENU_BAR, NULL);
+  g_autoptr (GdkMonitor) monitor = g_list_model_get_item (
+      gdk_display_get_monitors (gtk_widget_get_display (GTK_WIDGET (self))), 0);
+  GdkRectangle screen = { 0, 0, 1600, 1000 };
+
+  self->is_scripted = is_scripted;
+  self->session = lw_session_new (settings);
+  self->documents = lw_documents_new (self->session, self->dock_area);
+  g_signal_connect_object (self->session, "changed-for-long", G_CALLBACK (on_session_changed), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->session, "problem", G_CALLBACK (on_problem), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->documents, "opened", G_CALLBACK (lw_window_leave_start_page), self,
+                           G_CONNECT_SWAPPED);
+  gtk_box_append (GTK_BOX (self->content), GTK_WIDGET (lw_status_bar_new (self->session)));
+
+  lw_features_add_all (self);
+  gtk_popover_menu_bar_set_menu_model (GTK_POPOVER_MENU_BAR (menu_bar),
+                                       G_MENU_MODEL (lw_commands_get_menu (self, "main")));
+  gtk_box_prepend (GTK_BOX (self->content), menu_bar);
+
+  if (monitor != NULL)
+    gdk_monitor_get_geometry (monitor, &screen);
+  gtk_window_set_default_size (GTK_WINDOW (self), MIN (screen.width, 1600),
+                               MIN (screen.height, 1000));
+  return self;
+}
+
+/* The debugger ends with the window, whoever still holds a reference to that. Features save what
+ * they must in "hide", which comes first. */
+static void
+lw_window_unrealize (GtkWidget *widget)
+{
+  LwWindow *self = LW_WINDOW (widget);
+
+  g_signal_handlers_disconnect_by_data (self->session, self);
+  lw_session_close (self->session);
+  gtk_window_set_focus (GTK_WINDOW (self), NULL);
+
+  GTK_WIDGET_CLASS (lw_window_parent_class)->unrealize (widget);
+}
+
+static void
+lw_window_finalize (GObject *object)
+{
+  g_ptr_array_unref (LW_WINDOW (object)->slots);
+  g_clear_object (&LW_WINDOW (object)->documents);
+  g_clear_object (&LW_WINDOW (object)->session);
+
+  G_OBJECT_CLASS (lw_window_parent_class)->finalize (object);
+}
+
+static void
+lw_window_class_init (LwWindowClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = lw_window_finalize;
+
+  widget_class->unrealize = lw_window_unrealize;
+
+  g_type_ensure (LW_TYPE_DOCK_AREA);
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               "/org/lanewise/Lanewise/shell/lw-window.ui");
+  gtk_widget_class_bind_template_child (widget_class, LwWindow, content);
+  gtk_widget_class_bind_template_child (widget_class, LwWindow, toolbar);
+  gtk_widget_class_bind_template_child (widget_class, LwWindow, banner);
+  gtk_widget_class_bind_template_child (widget_class, LwWindow, banner_label);
+  gtk_widget_class_bind_template_child (widget_class, LwWindow, banner_restart);
+  gtk_widget_class_bind_template_child (widget_class, LwWindow, toasts);
+  gtk_widget_class_bind_template_child (widget_class, LwWindow, stack);
+  gtk_widget_class_bind_template_child (widget_class, LwWindow, dock_area);
+  gtk_widget_class_bind_template_callback (widget_class, dismiss_advice);
+}
+
+static void
+lw_window_init (LwWindow *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+
+  self->slots = g_ptr_array_new_with_free_func (lw_panel_slot_free);
+  for (guint i = 0; i < LW_N_TOOLBAR_PLACES; i++)
+    {
+      self->tools[i] = g_object_new (GTK_TYPE_BOX, "spacing", 3, "visible", FALSE, NULL);
+      gtk_box_append (GTK_BOX (self->toolbar), self->tools[i]);
+    }
+}

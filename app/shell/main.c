@@ -1,0 +1,42 @@
+#include <glib/gi18n.h>
+#include <locale.h>
+
+#include "shell/features/lw-features.h"
+#include "shell/lw-application.h"
+#include "shell/lw-settings.h"
+
+int
+main (int argc, char **argv)
+{
+  g_auto (LwOptions) options = { 0 };
+  g_autoptr (GSettings) settings = NULL;
+  g_autoptr (GError) error = NULL;
+
+  (void) setlocale (LC_ALL, "");
+  bindtextdomain (GETTEXT_PACKAGE, LOCALEDIR);
+  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
+  textdomain (GETTEXT_PACKAGE);
+  g_set_prgname ("lanewise");
+  g_set_application_name ("Lanewise");
+
+  if (!lw_options_parse (&options, argv, &error))
+    {
+      g_printerr ("lanewise: %s\n", error->message);
+      return EXIT_FAILURE;
+    }
+  if (options.version)
+    {
+      g_print ("Lanewise %s\n", VERSION);
+      return EXIT_SUCCESS;
+    }
+
+  settings = lw_settings_new (options.script != NULL || options.report != NULL);
+  if (settings == NULL)
+    {
+      g_printerr (_ ("lanewise: The settings schema %s is not installed.\n"), APP_ID);
+      return EXIT_FAILURE;
+    }
+
+  return options.report != NULL ? lw_report_main (&options, settings)
+                                : lw_application_run (&options, settings);
+}

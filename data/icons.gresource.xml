@@ -1,0 +1,11 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/lanewise/Lanewise/icons/scalable/apps">
+    <file alias="org.lanewise.Lanewise.svg">icons/org.lanewise.Lanewise.svg</file>
+  </gresource>
+  <gresource prefix="/org/lanewise/Lanewise/icons/scalable/actions">
+    <file alias="lw-step-into-symbolic.svg">icons/lw-step-into-symbolic.svg</file>
+    <file alias="lw-step-out-symbolic.svg">icons/lw-step-out-symbolic.svg</file>
+    <file alias="lw-step-over-symbolic.svg">icons/lw-step-over-symbolic.svg</file>
+  </gresource>
+</gresources>

@@ -1,0 +1,60 @@
+project(
+  'lanewise',
+  'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0.0',
+  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized'],
+)
+
+gnome = import('gnome')
+i18n = import('i18n')
+cc = meson.get_compiler('c')
+
+app_id = 'org.lanewise.Lanewise'
+
+gio_dep = dependency('gio-unix-2.0', version: '>= 2.74')
+json_dep = dependency('json-glib-1.0', version: '>= 1.6')
+math_dep = cc.find_library('m', required: false)
+ui_deps = [
+  dependency('gtk4', version: '>= 4.8'),
+  dependency('libadwaita-1', version: '>= 1.2'),
+  dependency('gtksourceview-5', version: '>= 5.6'),
+  dependency('vte-2.91-gtk4', version: '>= 0.70'),
+]
+
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DAPP_ID="@0@"'.format(app_id),
+  '-DVERSION="@0@"'.format(meson.project_version()),
+  '-DGETTEXT_PACKAGE="lanewise"',
+  '-DLOCALEDIR="@0@"'.format(get_option('prefix') / get_option('localedir')),
+  '-DG_LOG_DOMAIN="Lanewise"',
+  '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
+  '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',
+  '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8',
+  '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8',
+  cc.get_supported_arguments(
+    '-Wformat=2',
+    '-Wimplicit-fallthrough',
+    '-Wmissing-prototypes',
+    '-Wpointer-arith',
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wundef',
+    '-Wvla',
+    '-Wwrite-strings',
+    '-Wfloat-conversion',
+    '-Wno-format-nonliteral',
+    '-Wno-missing-field-initializers',
+    '-Wno-unused-parameter',
+  ),
+  language: 'c',
+)
+
+subdir('data')
+subdir('app')
+subdir('po')
+if get_option('tests')
+  subdir('tests')
+endif

@@ -1,0 +1,197 @@
+"""One running Lanewise, fed a script through a pipe, and the base class of tests that use it."""
+import json
+import os
+import select
+import shutil
+import subprocess
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+from . import display
+from .tools import CUDA_GDB, LANEWISE, PROGRAMS, TESTS, build, dump, line_of
+
+PATIENCE = 90
+
+
+def environment(home):
+    """Keeps the program away from the user's desktop and files."""
+    return {
+        **os.environ,
+        "DISPLAY": display.name(), "GDK_BACKEND": "x11", "GSK_RENDERER": "cairo",
+        "GDK_DEBUG": "gl-disable", "GTK_A11Y": "none", "GTK_USE_PORTAL": "0",
+        "DBUS_SESSION_BUS_ADDRESS": "disabled:", "GSETTINGS_BACKEND": "keyfile",
+        "GIO_USE_VFS": "local", "LC_ALL": "C.UTF-8", "G_DEBUG": "fatal-criticals",
+        "G_SLICE": "always-malloc",
+        "LSAN_OPTIONS": f"suppressions={TESTS / 'leaks.supp'}:print_suppressions=0",
+        "UBSAN_OPTIONS": "halt_on_error=1:print_stacktrace=1",
+        "XDG_CONFIG_HOME": f"{home}/config", "XDG_DATA_HOME": f"{home}/data",
+        "XDG_STATE_HOME": f"{home}/state",
+    }
+
+
+def rows_by_name(rows):
+    """Maps the names of a variable tree's rows to their values. The first of a name wins."""
+    return {row["name"]: row["value"] for row in reversed(rows)}
+
+
+class App:
+    def __init__(self, arguments, home, env=None):
+        self.errors = tempfile.TemporaryFile()
+        self.unread = b""
+        self.process = subprocess.Popen(
+            [LANEWISE, "--script", "-", *arguments], env={**environment(home), **(env or {})},
+            stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self.errors, bufsize=0)
+
+    def stderr(self):
+        self.errors.seek(0)
+        return self.errors.read().decode(errors="replace")
+
+    def ask(self, line):
+        """Sends a line that answers with JSON."""
+        self.send(line)
+        while b"\n" not in self.unread:
+            ready, _, _ = select.select([self.process.stdout], [], [], PATIENCE)
+            assert ready, f"no answer to {line!r}\n{self.stderr()}"
+            chunk = os.read(self.process.stdout.fileno(), 1 << 20)
+            assert chunk, f"ended with {self.process.wait()} before {line!r}\n{self.stderr()}"
+            self.unread += chunk
+        answer, self.unread = self.unread.split(b"\n", 1)
+        return json.loads(answer)
+
+    def send(self, line):
+        try:
+            self.process.stdin.write(os.fsencode(line) + b"\n")
+        except BrokenPipeError:
+            raise AssertionError(f"ended before {line!r}\n{self.stderr()}") from None
+
+    def do(self, *lines):
+        """Performs script lines, and returns the status after them."""
+        for line in lines:
+            self.send(line)
+        return self.print("status")
+
+    def print(self, dock):
+        return self.ask(f"print {dock}")
+
+    def rows(self, dock):
+        return self.print(dock)["rows"]
+
+    def watch(self, *expressions):
+        """Adds watches, and returns their values."""
+        self.do(*(f"watch {expression}" for expression in expressions))
+        values = {row["name"]: row["value"] for row in self.rows("watch-1") if row["depth"] == 0}
+        return [values[expression] for expression in expressions]
+
+    def until(self, probe, expected=True, patience=30):
+        """Waits for probe() to give what is expected, as it must after real input."""
+        deadline = time.monotonic() + patience
+        while (found := probe()) != expected and not (expected is True and found):
+            assert time.monotonic() < deadline, f"expected {expected!r}, found {found!r}"
+            time.sleep(0.05)
+        return found
+
+    def find(self, dock, name):
+        """The point on the screen of a text or named widget, or None."""
+        answer = self.ask(f"locate {dock} {name}")
+        window = "x" in answer and display.find_window(self.process.pid, answer["window"])
+        if not window:
+            return None
+        left, top = display.origin_of(window)
+        self.window = window
+        return left + answer["x"], top + answer["y"]
+
+    def locate(self, dock, name):
+        """As find(), waiting for it. There is no window manager, so it also gives the keyboard."""
+        try:
+            point = self.until(lambda: self.find(dock, name), patience=15)
+        except AssertionError as error:
+            raise AssertionError(f"{name!r} is not on screen in {dock}: {error}") from None
+        if display.xdotool("getwindowfocus", check=False).strip() != self.window:
+            display.xdotool("windowfocus", self.window)
+        return point
+
+    def click(self, dock, name, button=1, count=1):
+        display.click(self.locate(dock, name), button, count)
+
+    def menu(self, *labels):
+        """Clicks through a menu of the menu bar, or one that is open."""
+        for label in labels:
+            self.click("window", label)
+
+    def drag(self, source, target):
+        """Both are (dock, name)."""
+        display.drag(self.locate(*source), self.locate(*target))
+
+    def key(self, *keys):
+        display.xdotool("key", "--delay", 30, *keys)
+
+    def type(self, text):
+        display.xdotool("type", "--delay", 15, "--", text)
+
+    def focus(self):
+        """Gives the main window the keyboard."""
+        self.locate("window", "Debug")
+
+    def children(self):
+        """The process ids of its debuggers."""
+        tasks = Path(f"/proc/{self.process.pid}/task").glob("*/children")
+        return [int(pid) for task in tasks for pid in task.read_text().split()]
+
+    def close(self):
+        """Ends the script, and returns the exit status."""
+        self.process.stdin.close()
+        try:
+            return self.process.wait(PATIENCE)
+        finally:
+            self.process.kill()
+            self.process.wait()
+            self.process.stdout.close()
+
+
+class Case(unittest.TestCase):
+    """Each window that a test starts must end cleanly: no error, critical, leak or bad access."""
+
+    maxDiff = None
+
+    def setUp(self):
+        self.folder = Path(tempfile.mkdtemp(prefix="lanewise-test-"))
+        self.addCleanup(shutil.rmtree, self.folder)
+
+    def start(self, *arguments, env=None):
+        app = App(arguments, self.folder, env)
+        self.addCleanup(self.finish, app)
+        return app
+
+    def finish(self, app):
+        status = app.close()
+        errors = app.stderr()
+        app.errors.close()
+        self.assertEqual(status, 0, errors)
+        self.assertNotRegex(errors, "-WARNING|-CRITICAL")
+
+    def open_dump(self, name):
+        return self.start("--debugger", CUDA_GDB, "--source-dir", PROGRAMS, "--core", dump(name))
+
+    def open_program(self, name, *arguments, debugger=None, flags=()):
+        """Opens a test program: under cuda-gdb if it is CUDA or there is no gdb."""
+        debugger = debugger or (not name.endswith(".cu") and shutil.which("gdb")) or CUDA_GDB
+        return self.start("--debugger", debugger, build(name, *flags), *arguments)
+
+    def run_to(self, name, marker, *arguments, **options):
+        """Runs a test program to the line with the comment @marker, and deletes the breakpoint."""
+        app = self.open_program(name, *arguments, **options)
+        status = app.do(f"break {name}:{line_of(name, marker)}", "start", "delete-breakpoints")
+        self.assertEqual((status["state"], status["line"]), ("stopped", line_of(name, marker)))
+        return app
+
+    def script(self, lines, *arguments, env=None):
+        """Runs a whole script file, for tests of its exit status and standard error."""
+        path = self.folder / "script"
+        path.write_bytes(os.fsencode("\n".join(lines)))
+        done = subprocess.run([LANEWISE, "--script", path, *arguments], capture_output=True,
+                              env={**environment(self.folder), **(env or {})}, text=True,
+                              errors="replace", timeout=PATIENCE)
+        self.assertNotRegex(done.stderr, "-CRITICAL|ERROR: \\w+Sanitizer|runtime error")
+        return done

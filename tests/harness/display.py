@@ -1,0 +1,68 @@
+"""A private X server, and a real pointer and keyboard on it."""
+import atexit
+import functools
+import os
+import subprocess
+import time
+
+SCREEN = os.environ.get("LANEWISE_TEST_SCREEN", "1600x1000")
+
+
+@functools.cache
+def name():
+    """Starts the server on first use, and returns its DISPLAY."""
+    read_end, write_end = os.pipe()
+    command = ["Xvfb", "-displayfd", str(write_end), "-screen", "0", f"{SCREEN}x24",
+               "-nolisten", "tcp", "-noreset", "-extension", "GLX", "-fp", "built-ins"]
+    if "XKB_CONFIG_ROOT" in os.environ:
+        command += ["-xkbdir", os.environ["XKB_CONFIG_ROOT"]]
+    server = subprocess.Popen(command, pass_fds=[write_end], stderr=subprocess.DEVNULL)
+    atexit.register(lambda: (server.terminate(), server.wait()))
+    os.close(write_end)
+    with os.fdopen(read_end) as pipe:
+        return ":" + pipe.readline().strip()
+
+
+def xdotool(*words, check=True):
+    done = subprocess.run(["xdotool", *map(str, words)], env={**os.environ, "DISPLAY": name()},
+                          check=check, capture_output=True, text=True, timeout=60)
+    return done.stdout
+
+
+def click(point, button=1, count=1):
+    xdotool("mousemove", *point, "sleep", 0.05, "click", "--repeat", count, "--delay", 40, button)
+
+
+def drag(start, end, hold=0.2):
+    """GTK sees a drag only if it is paced like a hand's."""
+    xdotool("mousemove", *start, "sleep", 0.05, "mousedown", 1, "sleep", 0.2)
+    for step in range(1, 11):
+        xdotool("mousemove", *(a + (b - a) * step // 10 for a, b in zip(start, end)))
+        time.sleep(0.04)
+    time.sleep(hold)
+    xdotool("mousemove_relative", 1, 0, "sleep", 0.2, "mouseup", 1)
+
+
+def find_window(pid, title):
+    """The id of the process's visible window with that title."""
+    for window in xdotool("search", "--onlyvisible", "--pid", pid, check=False).split():
+        if xdotool("getwindowname", window, check=False).rstrip("\n") == title:
+            return window
+    return None
+
+
+def origin_of(window):
+    fields = dict(line.split("=") for line in xdotool("getwindowgeometry", "--shell", window).split())
+    return int(fields["X"]), int(fields["Y"])
+
+
+def clipboard():
+    return subprocess.run(["xclip", "-o", "-selection", "clipboard", "-display", name()],
+                          capture_output=True, text=True, timeout=20).stdout
+
+
+def screenshot(path):
+    """The whole screen, with menus and dialogs."""
+    subprocess.run(
+        ["sh", "-c", 'xwd -root -silent | xwdtopnm -quiet | pnmtopng -quiet >"$0"', str(path)],
+        env={**os.environ, "DISPLAY": name()}, check=True)

@@ -1,0 +1,69 @@
+"""Finds the tools, and makes the programs and dumps that tests debug."""
+import hashlib
+import lzma
+import os
+import shutil
+import subprocess
+import unittest
+from pathlib import Path
+
+TESTS = Path(__file__).resolve().parent.parent
+PROGRAMS = TESTS / "programs"
+LANEWISE = os.environ.get("LANEWISE", str(TESTS.parent / "_build/app/lanewise"))
+CACHE = Path(os.environ.get("LANEWISE_TEST_CACHE", TESTS.parent / "_build/tests/cache"))
+
+
+def find_cuda_tool(name):
+    cache = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
+    roots = [os.environ.get("CUDA_HOME"), "/usr/local/cuda", cache / "lanewise/cuda-gdb"]
+    folders = [os.environ["PATH"]] + [f"{root}/bin" for root in roots if root]
+    return shutil.which(name, path=os.pathsep.join(folders))
+
+
+CUDA_GDB = os.environ.get("LANEWISE_TEST_CUDA_GDB") or find_cuda_tool("cuda-gdb")
+NVCC = find_cuda_tool("nvcc")
+HAS_GPU = os.path.exists("/dev/nvidiactl")
+
+# Under CI these tests run regardless, and so fail without cuda-gdb.
+needs_cuda_gdb = unittest.skipUnless(CUDA_GDB or os.environ.get("CI"), "cuda-gdb is not installed")
+needs_nvcc = unittest.skipUnless(NVCC, "nvcc is not installed")
+needs_gpu = unittest.skipUnless(HAS_GPU and NVCC and CUDA_GDB, "needs a GPU, nvcc and cuda-gdb")
+
+
+def cached(name, key, make):
+    """Returns CACHE/KEY/NAME, made by make(path) if it is missing. Safe in parallel runs."""
+    path = CACHE / hashlib.sha256(key).hexdigest()[:12] / name
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial = path.with_name(f"{name}.{os.getpid()}")
+        make(partial)
+        partial.replace(path)
+    return path
+
+
+def build(name, *flags):
+    """Compiles a file of tests/programs, for debugging unless flags are given."""
+    source = PROGRAMS / name
+    if source.suffix == ".cu":
+        command = [NVCC, "-arch=native" if HAS_GPU else "-arch=sm_90", *(flags or ["-g", "-G"])]
+    else:
+        command = ["cc" if source.suffix == ".c" else "c++", "-pthread", *(flags or ["-g3", "-O0"])]
+    command.append(str(source))
+
+    def make(path):
+        done = subprocess.run([*command, "-o", path], capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+
+    return cached(source.stem, source.read_bytes() + repr(command).encode(), make)
+
+
+def dump(name):
+    """Unpacks a GPU dump of tests/dumps."""
+    packed = (TESTS / "dumps" / f"{name}.nvcudmp.xz").read_bytes()
+    return cached(f"{name}.nvcudmp", packed, lambda path: path.write_bytes(lzma.decompress(packed)))
+
+
+def line_of(name, marker):
+    """The number of the line of a test program that ends in the comment @marker."""
+    lines = (PROGRAMS / name).read_text(errors="replace").splitlines()
+    return next(n for n, line in enumerate(lines, 1) if line.rstrip(" */").endswith("@" + marker))

@@ -1,0 +1,49 @@
+subdir('unit')
+subdir('window')
+subdir('gpu')
+subdir('benchmarks')
+
+python = find_program('python3')
+runner = files('run.py')
+built = [lanewise, schemas]
+test_env = environment({
+  'LANEWISE': lanewise.full_path(),
+  'LANEWISE_TEST_CACHE': meson.current_build_dir() / 'cache',
+  'PYTHONDONTWRITEBYTECODE': '1',
+  'G_DEBUG': 'fatal-criticals',
+})
+
+foreach name : unit_tests
+  program = executable('test-' + name, 'unit/test-@0@.c'.format(name), dependencies: core_dep)
+  test(name, program, suite: 'unit', protocol: 'tap', env: test_env, timeout: 120)
+endforeach
+
+# One GPU cannot be debugged by two debuggers at once.
+foreach suite, names : {'window': window_tests, 'gpu': gpu_tests}
+  foreach name : names
+    test(
+      name,
+      python,
+      args: [runner, '@0@.test_@1@'.format(suite, name)],
+      suite: suite,
+      protocol: 'tap',
+      env: test_env,
+      depends: built,
+      is_parallel: suite != 'gpu',
+      timeout: 1200,
+    )
+  endforeach
+endforeach
+
+foreach name : benchmarks
+  benchmark(
+    name,
+    python,
+    args: [runner, 'benchmarks.bench_' + name],
+    protocol: 'tap',
+    env: test_env,
+    depends: built,
+    verbose: true,
+    timeout: 1200,
+  )
+endforeach

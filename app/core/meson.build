@@ -21,6 +21,7 @@ core_sources = files(
   'gdb/lw-queue.c',
   'gpu/lw-faults.c',
   'gpu/lw-gpu-types.c',
+  'info/lw-navigation.c',
   'memory/lw-memory.c',
   'run/lw-breakpoint.c',
   'run/lw-breakpoints.c',

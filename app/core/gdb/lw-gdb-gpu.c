@@ -73,6 +73,13 @@ parse_kernel_name (const LwMiValue *row)
   return name;
 }
 
+static int
+compare_kernels (gconstpointer a, gconstpointer b)
+{
+  return (*(LwKernel *const *) a)->id - (*(LwKernel *const *) b)->id;
+}
+
+/* In the order of their ids. */
 GPtrArray *
 lw_gdb_list_kernels (LwJob *job)
 {
@@ -96,7 +103,41 @@ lw_gdb_list_kernels (LwJob *job)
       lw_dim3_parse (lw_mi_get_string (row, "blockDim"), &kernel->block_dim, NULL);
       g_ptr_array_add (kernels, kernel);
     }
+  g_ptr_array_sort (kernels, compare_kernels);
   return kernels;
+}
+
+static int
+compare_indices (gconstpointer a, gconstpointer b)
+{
+  return (*(const guint64 *) a > *(const guint64 *) b) -
+         (*(const guint64 *) a < *(const guint64 *) b);
+}
+
+/* The flat indices (guint64) of a kernel's resident blocks, ascending. */
+GArray *
+lw_gdb_list_blocks (LwJob *job, const LwKernel *kernel)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_READS);
+  const LwMiReply *reply =
+      lw_batch_add_quoted (batch, "-cuda-info-blocks", "kernel %d", kernel->id);
+  GArray *blocks = g_array_new (FALSE, FALSE, sizeof (guint64));
+
+  lw_batch_run (batch, NULL);
+  for (guint i = 0; i < lw_mi_length (get_rows (reply)); i++)
+    {
+      const LwMiValue *row = lw_mi_nth (get_rows (reply), i);
+      LwDim3 from;
+      LwDim3 to;
+
+      if (lw_dim3_parse (lw_mi_get_string (row, "from"), &from, NULL) &&
+          lw_dim3_parse (lw_mi_get_string (row, "to"), &to, NULL))
+        for (guint64 flat = lw_dim3_flatten (from, kernel->grid_dim);
+             flat <= lw_dim3_flatten (to, kernel->grid_dim); flat++)
+          g_array_append_val (blocks, flat);
+    }
+  g_array_sort (blocks, compare_indices);
+  return blocks;
 }
 
 /* Reads the warp that holds @focus, a thread of @kernel. */

@@ -5,6 +5,7 @@
 
 GPtrArray *lw_gdb_list_devices (LwJob *job);
 GPtrArray *lw_gdb_list_kernels (LwJob *job);
+GArray *lw_gdb_list_blocks (LwJob *job, const LwKernel *kernel);
 gboolean lw_gdb_read_warp (
     LwJob *job, const LwFocus *focus, const LwKernel *kernel, LwWarp *warp, GError **error);
 gboolean lw_gdb_list_sm_warps (LwJob *job, int device, int sm, GArray *slots, GError **error);

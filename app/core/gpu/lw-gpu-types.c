@@ -80,3 +80,15 @@ lw_warp_slot_get_focus (const LwWarpSlot *self)
                     .block = self->block,
                     .thread = self->first_active_thread };
 }
+
+/* That lane of the warp, or its first active one if that lane has no thread. */
+LwFocus
+lw_warp_slot_get_lane_focus (const LwWarpSlot *self, LwDim3 block_dim, guint lane)
+{
+  LwFocus focus = lw_warp_slot_get_focus (self);
+  guint64 index = lw_warp_index_of (focus.thread, block_dim);
+
+  if (((self->active_mask | self->divergent_mask) >> lane) & 1)
+    focus.thread = lw_dim3_unflatten (index * LW_WARP_SIZE + lane, block_dim);
+  return focus;
+}

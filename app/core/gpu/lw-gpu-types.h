@@ -72,3 +72,4 @@ LwFocus lw_warp_get_lane_focus (const LwWarp *self, guint lane);
 gboolean lw_warp_lane_was_launched (const LwWarp *self, guint lane);
 gboolean lw_warp_contains (const LwWarp *self, const LwFocus *focus);
 LwFocus lw_warp_slot_get_focus (const LwWarpSlot *self);
+LwFocus lw_warp_slot_get_lane_focus (const LwWarpSlot *self, LwDim3 block_dim, guint lane);

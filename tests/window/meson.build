@@ -1,2 +1,3 @@
 window_tests = [
+  'bad_input',
 ]

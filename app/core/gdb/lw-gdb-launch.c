@@ -36,6 +36,25 @@ pass_dump (GSubprocessLauncher *launcher, const char *path, GError **error)
   return TRUE;
 }
 
+static void
+add_target_arguments (GStrvBuilder *builder, const LwTarget *target)
+{
+  g_autofree char *program = lw_target_dup_program (target);
+  g_autofree char *pid = g_strdup_printf ("%d", target->pid);
+
+  /* Attaching by a command, MI or console, crashes cuda-gdb 13.0. */
+  if (target->kind == LW_TARGET_PROCESS)
+    g_strv_builder_add_many (builder, "-p", pid, NULL);
+  else if (program != NULL)
+    {
+      g_strv_builder_add_many (builder, "--args", program, NULL);
+      if (!g_str_equal (program, target->path))
+        g_strv_builder_add (builder, target->path);
+      if (target->arguments != NULL)
+        g_strv_builder_addv (builder, (const char **) target->arguments);
+    }
+}
+
 /* The program and its arguments go on the command line, the one place where any bytes pass. */
 LwBackend *
 lw_gdb_spawn (const char *debugger, const LwTarget *target, GError **error)
@@ -49,12 +68,8 @@ lw_gdb_spawn (const char *debugger, const LwTarget *target, GError **error)
   if (target->debugger_arguments != NULL)
     g_strv_builder_addv (builder, (const char **) target->debugger_arguments);
 
-  if (target->kind == LW_TARGET_PROGRAM)
-    {
-      g_strv_builder_add_many (builder, "--args", target->path, NULL);
-      if (target->arguments != NULL)
-        g_strv_builder_addv (builder, (const char **) target->arguments);
-    }
+  if (target->kind != LW_TARGET_DUMP)
+    add_target_arguments (builder, target);
   else if (!pass_dump (launcher, target->path, error))
     return NULL;
 
@@ -91,7 +106,12 @@ lw_gdb_set_up (LwJob *job, LwDebuggerInfo *info, GError **error)
     "charset UTF-8",
     "output-radix 10",
     "input-radix 10",
+    "language auto",
     "print address on",
+    "print array off",
+    "print array-indexes off",
+    "print sevenbit-strings off",
+    "print union on",
     "print symbol off",
     "print pretty off",
     "print object on",
@@ -152,14 +172,25 @@ lw_gdb_prepare_program (LwJob *job, const LwTarget *target, const char *terminal
   return lw_batch_run_for (batch, reply, error);
 }
 
+/* Where a target stands that was stopped from the start. */
+LwStop *
+lw_gdb_find_first_stop (LwJob *job, LwStopReason reason)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_READS);
+  const LwMiReply *focus = lw_batch_add (batch, "-cuda-focus-query \"kernel block thread\"");
+  LwStop *stop = lw_stop_new (reason);
+
+  lw_batch_run (batch, NULL);
+  stop->has_focus = lw_gdb_parse_focus (focus->results, &stop->focus);
+  return stop;
+}
+
 LwStop *
 lw_gdb_open_dump (LwJob *job, GError **error)
 {
   g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_WRITES);
   const LwMiReply *reply =
       lw_batch_add (batch, "-target-select cudacore /proc/self/fd/%d", DUMP_FD);
-  const LwMiReply *focus = lw_batch_add (batch, "-cuda-focus-query \"kernel block thread\"");
-  LwStop *stop;
 
   if (!lw_batch_run (batch, error))
     return NULL;
@@ -167,6 +198,7 @@ lw_gdb_open_dump (LwJob *job, GError **error)
   if (reply->error != NULL)
     {
       if (strstr (reply->error, "ABI version") != NULL ||
+          strstr (reply->error, "'ident' verification") != NULL ||
           strstr (reply->error, "nsupported") != NULL)
         lw_fail (error, LW_ERROR_FAILED,
                  _ ("The debugger is too old for this dump (%s). Use a cuda-gdb at least as new as "
@@ -179,7 +211,5 @@ lw_gdb_open_dump (LwJob *job, GError **error)
       return NULL;
     }
 
-  stop = lw_stop_new (LW_STOP_DUMP);
-  stop->has_focus = lw_gdb_parse_focus (focus->results, &stop->focus);
-  return stop;
+  return lw_gdb_find_first_stop (job, LW_STOP_DUMP);
 }

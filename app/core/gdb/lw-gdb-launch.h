@@ -14,4 +14,5 @@ LwBackend *lw_gdb_spawn (const char *debugger, const LwTarget *target, GError **
 gboolean lw_gdb_set_up (LwJob *job, LwDebuggerInfo *info, GError **error);
 gboolean
 lw_gdb_prepare_program (LwJob *job, const LwTarget *target, const char *terminal, GError **error);
+LwStop *lw_gdb_find_first_stop (LwJob *job, LwStopReason reason);
 LwStop *lw_gdb_open_dump (LwJob *job, GError **error);

@@ -71,6 +71,8 @@ lw_elf_inspect (const char *path, LwElfInfo *info, GError **error)
       info->is_elf = memcmp (header.e_ident, ELFMAG, SELFMAG) == 0;
       info->is_core = info->is_elf && header.e_type == ET_CORE;
       info->is_gpu = info->is_elf && header.e_machine == EM_CUDA;
+      info->is_program =
+          info->is_elf && !info->is_gpu && (header.e_type == ET_EXEC || header.e_type == ET_DYN);
       info->is_truncated = length == 0 || (info->is_elf && length < (gssize) sizeof header);
       if (info->is_elf && !info->is_truncated && header.e_ident[EI_CLASS] == ELFCLASS64 &&
           header.e_shoff != 0)

@@ -7,6 +7,7 @@ typedef struct
 {
   gboolean is_elf;
   gboolean is_xz;
+  gboolean is_program; /* as opposed to an object file, a cubin or a dump */
   gboolean is_core;
   gboolean is_gpu;
   gboolean is_truncated;

@@ -4,9 +4,14 @@
 #include <glib/gi18n.h>
 
 #include "core/base/lw-text.h"
+#include "core/gdb/lw-gdb-connect.h"
 #include "core/gdb/lw-gdb-symbols.h"
 #include "core/session/lw-session-private.h"
+#include "core/session/lw-startup.h"
 #include "core/session/lw-toolkit.h"
+#include "core/targets/lw-process.h"
+#include "core/targets/lw-python.h"
+#include "core/targets/lw-server.h"
 
 /* The device that programs read and write. */
 void
@@ -31,7 +36,11 @@ lw_session_drop_backend (LwSession *self)
 
   g_signal_handlers_disconnect_by_data (self->backend, self);
   g_signal_handlers_disconnect_by_data (self->backend, self->breakpoints);
-  lw_backend_close (self->backend);
+  lw_startup_unwatch (self->backend);
+  if (self->target->kind == LW_TARGET_PROCESS || self->target->kind == LW_TARGET_REMOTE)
+    lw_gdb_disconnect (self->backend, self->target->pid);
+  else
+    lw_backend_close (self->backend);
   g_clear_object (&self->backend);
   lw_breakpoints_detach (self->breakpoints);
 }
@@ -51,40 +60,46 @@ end (LwSession *self, LwState state, const char *message)
 void
 lw_session_fail (LwSession *self, const char *message)
 {
+  g_autofree char *text = lw_text_for_display (message);
   gboolean was_launching = self->launching;
 
-  end (self, LW_STATE_FAILED, message);
+  end (self, LW_STATE_FAILED, text);
   if (was_launching)
-    lw_session_report_problem (self, "%s", message);
+    lw_session_report_problem (self, "%s", text);
   else
-    lw_log_add (self->log, LW_LOG_ERROR, "%s", message);
+    lw_log_add (self->log, LW_LOG_ERROR, "%s", text);
 }
 
 static void
 on_died (LwSession *self, const char *how)
 {
+  const char *silent_debugger = lw_startup_get_silent_debugger (self->backend);
   g_autoptr (GError) error = NULL;
 
-  if (self->launching && self->target->kind == LW_TARGET_DUMP)
+  if (silent_debugger != NULL)
+    lw_fail (&error, LW_ERROR_FAILED,
+             _ ("“%s” ended without answering as a debugger (%s). Check that it is cuda-gdb or "
+                "gdb, and that it runs in a terminal."),
+             silent_debugger, how);
+  else if (self->launching && self->target->kind == LW_TARGET_DUMP)
     lw_fail (&error, LW_ERROR_FAILED,
              _ ("The debugger died while opening “%s” (%s). The dump may be damaged or truncated; "
                 "copy or record it again."),
              self->target->path, how);
-  else if (self->launching)
-    lw_fail (&error, LW_ERROR_FAILED,
-             _ ("The debugger died while opening “%s” (%s). Check that it runs in a terminal."),
-             self->target->path, how);
   else
     lw_fail (&error, LW_ERROR_FAILED,
-             _ ("The debugger died (%s). Breakpoints and watches are kept; restart to go on."),
-             how);
+             _ ("The debugger died while debugging “%s” (%s). Breakpoints and watches are kept; "
+                "restart to go on."),
+             self->target->path, how);
   lw_session_fail (self, error->message);
 }
 
 static void
 on_message (LwSession *self, const char *text)
 {
-  lw_log_add (self->log, LW_LOG_WARNING, "%s", text);
+  /* The debugger could not print a source line, which nobody asked for. */
+  if (!g_regex_match_simple ("^warning: \\d+\\t", text, 0, 0))
+    lw_log_add (self->log, LW_LOG_WARNING, "%s", text);
 }
 
 static gboolean
@@ -92,15 +107,21 @@ spawn (LwSession *self, GError **error)
 {
   g_autofree char *preferred = g_settings_get_string (self->settings, "debugger");
   g_autofree char *debugger = NULL;
+  g_autofree char *program = NULL;
   const char *wanted = self->debugger_path != NULL ? self->debugger_path : self->target->debugger;
 
-  if (!lw_target_check (self->target, error) ||
-      !lw_elf_inspect (self->target->path, &self->elf, error))
+  if (!lw_target_check (self->target, error))
     return FALSE;
+  program = lw_target_dup_program (self->target);
+  self->elf = (LwElfInfo){ 0 };
+  if (program != NULL)
+    lw_elf_inspect (program, &self->elf, NULL);
+
   debugger = lw_toolkit_find_debugger (wanted != NULL ? wanted : preferred, error);
   if (debugger == NULL || (self->backend = lw_gdb_spawn (debugger, self->target, error)) == NULL)
     return FALSE;
 
+  lw_startup_watch (self, debugger);
   g_signal_connect_swapped (self->backend, "died", G_CALLBACK (on_died), self);
   g_signal_connect_swapped (self->backend, "message", G_CALLBACK (on_message), self);
   g_signal_connect_swapped (self->backend, "breakpoint-changed", G_CALLBACK (lw_breakpoints_update),
@@ -124,14 +145,16 @@ launch (LwSession *self, LwJobFunc func)
     lw_session_fail (self, error->message);
 }
 
+/* A cancelled job's session has moved on, perhaps to another target or to none. */
 static void
 fail_launch (LwSession *self, LwJob *job, GError *error)
 {
-  g_autofree char *path = g_filename_display_name (self->target->path);
-  g_autofree char *message = g_strdup_printf (_ ("Cannot debug “%s”. %s"), path, error->message);
+  g_autofree char *message = NULL;
 
-  if (!lw_job_is_cancelled (job))
-    lw_session_fail (self, message);
+  if (lw_job_is_cancelled (job))
+    return;
+  message = g_strdup_printf (_ ("Cannot debug “%s”. %s"), self->target->path, error->message);
+  lw_session_fail (self, message);
 }
 
 static void
@@ -158,11 +181,15 @@ open_dump (LwJob *job, gpointer data)
 static char *
 find_limitation (LwSession *self, gboolean has_lines)
 {
-  if (self->elf.has_gpu_code && !self->debugger.has_cuda)
+  gboolean is_python = lw_python_is_target (self->target);
+
+  if ((self->elf.has_gpu_code || is_python) && !self->debugger.has_cuda)
     return g_strdup_printf (
         _ ("The debugger is %s, not cuda-gdb, so only host code can be debugged: no breakpoints in "
            "kernels, no warps and no GPU memory. Install cuda-gdb, or set CUDA_HOME."),
         self->debugger.name);
+  if (is_python)
+    return NULL;
   if (!has_lines && self->elf.has_debug_info)
     return g_strdup_printf (
         _ ("%s cannot read the program’s debug information, which may come from a newer compiler. "
@@ -188,6 +215,15 @@ has_main_source (LwJob *job, LwLineInfo *main_line)
   return sources[0] != NULL;
 }
 
+static void
+give_advice (LwSession *self, const char *advice)
+{
+  if (advice == NULL)
+    return;
+  lw_log_add (self->log, LW_LOG_WARNING, "%s", advice);
+  lw_session_set_advice (self, advice, FALSE);
+}
+
 /* Shows the source of main(), so that there is somewhere to click a breakpoint. */
 static void
 look_at_program (LwJob *job, gpointer data)
@@ -196,6 +232,7 @@ look_at_program (LwJob *job, gpointer data)
   g_auto (LwLineInfo) main_line = { 0 };
   g_autoptr (GError) error = NULL;
   g_autofree char *limitation = NULL;
+  g_autofree char *script = NULL;
   gboolean has_lines;
 
   if (!lw_gdb_set_up (job, &self->debugger, &error))
@@ -210,12 +247,11 @@ look_at_program (LwJob *job, gpointer data)
 
   limitation = find_limitation (self, has_lines);
   end (self, LW_STATE_IDLE, _ ("Ready. Click left of a line to set a breakpoint, then press F5."));
-  if (limitation != NULL)
-    {
-      lw_log_add (self->log, LW_LOG_WARNING, "%s", limitation);
-      lw_session_set_advice (self, limitation, FALSE);
-    }
-  if (main_line.file != NULL)
+  give_advice (self, limitation);
+  script = lw_python_dup_script (self->target);
+  if (script != NULL)
+    lw_session_reveal (self, script, 1);
+  else if (main_line.file != NULL)
     lw_session_reveal (self, main_line.file, main_line.line);
 }
 
@@ -224,7 +260,7 @@ run_program (LwJob *job, gpointer data)
 {
   LwSession *self = data;
   g_autoptr (GError) error = NULL;
-  g_autofree char *name = lw_target_dup_name (self->target);
+  g_autofree char *name = NULL;
 
   if (!lw_gdb_set_up (job, &self->debugger, &error) ||
       !lw_gdb_prepare_program (job, self->target, self->terminal, &error))
@@ -233,22 +269,81 @@ run_program (LwJob *job, gpointer data)
       return;
     }
 
+  name = lw_target_dup_name (self->target);
   lw_log_add (self->log, LW_LOG_INFO, _ ("Starting %s under %s."), name, self->debugger.name);
   if (!lw_runner_launch (self->runner, job, &error))
     fail_launch (self, job, error);
 }
 
-/* A dump is opened and shown. A program waits for lw_session_start(). */
+static void
+show_first_stop (LwSession *self, LwJob *job, char *remark)
+{
+  LwStop *stop = lw_gdb_find_first_stop (job, LW_STOP_INTERRUPT);
+  g_autofree char *limitation = NULL;
+
+  stop->remark = remark;
+  lw_session_show_stop (self, job, stop);
+  if (lw_job_is_cancelled (job))
+    return;
+  limitation = find_limitation (self, TRUE);
+  give_advice (self, limitation);
+}
+
+/* The debugger has attached, or failed to, by the time it answers. */
+static void
+attach (LwJob *job, gpointer data)
+{
+  LwSession *self = data;
+  g_autoptr (GError) error = NULL;
+
+  if (lw_gdb_set_up (job, &self->debugger, &error) && lw_gdb_get_current_host_thread (job) == 0 &&
+      lw_job_check (job, &error))
+    lw_process_explain_refusal (self->target->pid, &error);
+
+  if (error == NULL && lw_job_check (job, &error))
+    show_first_stop (self, job, g_strdup_printf (_ ("Attached to process %d."), self->target->pid));
+  else
+    fail_launch (self, job, error);
+}
+
+static void
+connect_remote (LwJob *job, gpointer data)
+{
+  LwSession *self = data;
+  g_auto (LwLineInfo) main_line = { 0 };
+  g_autoptr (GError) error = NULL;
+
+  if (!lw_gdb_set_up (job, &self->debugger, &error) ||
+      !lw_server_connect (job, self->target, self->log, &error))
+    {
+      fail_launch (self, job, error);
+      return;
+    }
+
+  show_first_stop (self, job, g_strdup_printf (_ ("Connected to %s."), self->target->address));
+  /* A server holds a new program before its first instruction, where there is nothing to see. */
+  if (lw_gdb_find_main (job, &main_line) && self->view != NULL && self->view->frame->file == NULL)
+    lw_session_reveal (self, main_line.file, main_line.line);
+}
+
+static const LwJobFunc starters[] = {
+  [LW_TARGET_PROGRAM] = run_program,
+  [LW_TARGET_DUMP] = open_dump,
+  [LW_TARGET_PROCESS] = attach,
+  [LW_TARGET_REMOTE] = connect_remote,
+};
+
+/* A dump, a process or a server is opened and shown. A program waits for lw_session_start(). */
 void
 lw_session_open (LwSession *self, const LwTarget *target)
 {
-  g_autoptr (LwTarget) previous = g_steal_pointer (&self->target);
+  g_autoptr (LwTarget) previous = self->target;
   g_autofree char *folder = g_path_get_dirname (target->path);
 
   lw_session_drop_backend (self);
   self->target = lw_target_copy (target);
   lw_source_map_set_fallback_folder (self->source_map, folder);
-  launch (self, target->kind == LW_TARGET_DUMP ? open_dump : look_at_program);
+  launch (self, target->kind == LW_TARGET_PROGRAM ? look_at_program : starters[target->kind]);
 }
 
 /* Starts from the beginning, ending the run that there may be. */
@@ -257,14 +352,22 @@ lw_session_start (LwSession *self)
 {
   g_return_if_fail (self->target != NULL);
 
-  launch (self, self->target->kind == LW_TARGET_DUMP ? open_dump : run_program);
+  if (self->target->kind == LW_TARGET_PROCESS && self->backend != NULL)
+    lw_session_report_problem (self,
+                               _ ("Lanewise did not start this process, so it cannot restart it."));
+  else
+    launch (self, starters[self->target->kind]);
 }
 
 void
 lw_session_stop (LwSession *self)
 {
-  lw_log_add (self->log, LW_LOG_INFO, _ ("Debugging stopped."));
-  end (self, LW_STATE_IDLE, _ ("Debugging stopped."));
+  gboolean is_attached = self->backend != NULL && self->target->kind == LW_TARGET_PROCESS;
+  const char *message =
+      is_attached ? _ ("Detached. The process goes on running.") : _ ("Debugging stopped.");
+
+  lw_log_add (self->log, LW_LOG_INFO, "%s", message);
+  end (self, LW_STATE_IDLE, message);
 }
 
 /* Ends the run and forgets the target. The owner calls this before it lets go of the session. */

@@ -1,12 +1,13 @@
 #include "core/session/lw-target.h"
 
-#include <errno.h>
 #include <glib/gi18n.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "core/base/lw-error.h"
 #include "core/session/lw-elf.h"
+#include "core/targets/lw-process.h"
+#include "core/targets/lw-python.h"
 
 LwTarget *
 lw_target_new (LwTargetKind kind, const char *path)
@@ -36,6 +37,29 @@ lw_target_new_for_file (const char *path)
 }
 
 LwTarget *
+lw_target_new_for_process (int pid)
+{
+  g_autofree char *link = g_strdup_printf ("/proc/%d/exe", pid);
+  g_autofree char *program = g_file_read_link (link, NULL);
+  LwTarget *self = lw_target_new (LW_TARGET_PROCESS, program != NULL ? program : link);
+
+  self->pid = pid;
+  return self;
+}
+
+/* Without a local @program, the debugger fetches it from the server. */
+LwTarget *
+lw_target_new_remote (const char *address, const char *program)
+{
+  LwTarget *self = g_new0 (LwTarget, 1);
+
+  self->kind = LW_TARGET_REMOTE;
+  self->path = program != NULL ? g_canonicalize_filename (program, NULL) : g_strdup (address);
+  self->address = g_strdup (address);
+  return self;
+}
+
+LwTarget *
 lw_target_copy (const LwTarget *self)
 {
   LwTarget *copy = g_memdup2 (self, sizeof *self);
@@ -46,6 +70,8 @@ lw_target_copy (const LwTarget *self)
   copy->environment = g_strdupv (self->environment);
   copy->debugger = g_strdup (self->debugger);
   copy->debugger_arguments = g_strdupv (self->debugger_arguments);
+  copy->address = g_strdup (self->address);
+  copy->server_command = g_strdup (self->server_command);
   return copy;
 }
 
@@ -58,6 +84,8 @@ lw_target_free (LwTarget *self)
   g_strfreev (self->environment);
   g_free (self->debugger);
   g_strfreev (self->debugger_arguments);
+  g_free (self->address);
+  g_free (self->server_command);
   g_free (self);
 }
 
@@ -65,6 +93,18 @@ char *
 lw_target_dup_name (const LwTarget *self)
 {
   return g_filename_display_basename (self->path);
+}
+
+/* The file on this machine that holds the target's code: for a Python script, its interpreter. NULL
+ * if there is none. */
+char *
+lw_target_dup_program (const LwTarget *self)
+{
+  if (self->kind == LW_TARGET_PROCESS)
+    return g_strdup_printf ("/proc/%d/exe", self->pid);
+  if (self->kind == LW_TARGET_PROGRAM && lw_python_is_script (self->path))
+    return lw_python_find_interpreter (self->path);
+  return g_strcmp0 (self->path, self->address) != 0 ? g_strdup (self->path) : NULL;
 }
 
 static gboolean
@@ -85,19 +125,44 @@ check_dump (const char *path, const LwElfInfo *elf, GError **error)
 }
 
 static gboolean
-check_program (const char *path, const LwElfInfo *elf, GError **error)
+check_program (const LwTarget *self, const LwElfInfo *elf, GError **error)
 {
-  if (!elf->is_elf)
+  g_autofree char *program = lw_target_dup_program (self);
+  const char *path = self->path;
+
+  if (program == NULL)
+    return lw_fail (error, LW_ERROR_FAILED,
+                    _ ("No Python interpreter was found for “%s”. Put python3 on PATH, or open the "
+                       "interpreter with the script as its argument."),
+                    path);
+  if (!g_str_equal (program, path))
+    return TRUE;
+
+  if (!elf->is_program)
     return lw_fail (error, LW_ERROR_FAILED,
                     _ ("“%s” is not an executable program. Open the program that the compiler "
                        "made, or a script’s interpreter with the script as its argument."),
                     path);
-  if (access (path, X_OK) != 0)
+  if (self->kind == LW_TARGET_PROGRAM && access (path, X_OK) != 0)
     return lw_fail (error, LW_ERROR_FAILED, _ ("“%s” is not executable. Allow it with “chmod +x”."),
                     path);
   if (elf->is_truncated)
     return lw_fail (error, LW_ERROR_FAILED, _ ("The program “%s” is truncated. Build it again."),
                     path);
+  return TRUE;
+}
+
+/* The debugger would take anything else for a device to open, or a command to run. */
+static gboolean
+check_address (const char *address, GError **error)
+{
+  const char *port = strrchr (address, ':');
+
+  if (!g_regex_match_simple ("^([\\w.-]*|\\[[[:xdigit:]:.]+\\]):\\d+\\z", address, G_REGEX_RAW,
+                             0) ||
+      !g_ascii_string_to_unsigned (port + 1, 10, 1, G_MAXUINT16, NULL, NULL))
+    return lw_fail (error, LW_ERROR_SYNTAX, _ ("“%s” is not HOST:PORT, such as localhost:2345."),
+                    address);
   return TRUE;
 }
 
@@ -108,6 +173,13 @@ lw_target_check (const LwTarget *self, GError **error)
 {
   g_autoptr (GError) read_error = NULL;
   LwElfInfo elf;
+
+  if (self->kind == LW_TARGET_PROCESS)
+    return lw_process_check (self->pid, error);
+  if (self->kind == LW_TARGET_REMOTE && !check_address (self->address, error))
+    return FALSE;
+  if (g_strcmp0 (self->path, self->address) == 0)
+    return TRUE;
 
   if (!lw_elf_inspect (self->path, &elf, &read_error))
     return lw_fail (
@@ -121,5 +193,5 @@ lw_target_check (const LwTarget *self, GError **error)
                     self->folder);
 
   return self->kind == LW_TARGET_DUMP ? check_dump (self->path, &elf, error)
-                                      : check_program (self->path, &elf, error);
+                                      : check_program (self, &elf, error);
 }

@@ -6,18 +6,24 @@ typedef enum
 {
   LW_TARGET_PROGRAM,
   LW_TARGET_DUMP,
+  LW_TARGET_PROCESS,
+  LW_TARGET_REMOTE,
 } LwTargetKind;
 
 /* What to debug, and how. Paths are absolute, and bytes. All but the path may be NULL. */
 typedef struct
 {
   LwTargetKind kind;
-  char *path;
+  char *path; /* of a remote target: a local copy of the program, or else the address */
   GStrv arguments;
   char *folder;
   GStrv environment; /* NAME=VALUE, on top of our own */
   char *debugger;
   GStrv debugger_arguments;
+
+  int pid;              /* of a process */
+  char *address;        /* HOST:PORT of a remote target */
+  char *server_command; /* a shell command that starts the server there */
 
   /* Each of these adds to the preference of the same name. */
   gboolean break_on_launch;
@@ -27,9 +33,12 @@ typedef struct
 
 LwTarget *lw_target_new (LwTargetKind kind, const char *path);
 LwTarget *lw_target_new_for_file (const char *path);
+LwTarget *lw_target_new_for_process (int pid);
+LwTarget *lw_target_new_remote (const char *address, const char *program);
 LwTarget *lw_target_copy (const LwTarget *self);
 void lw_target_free (LwTarget *self);
 char *lw_target_dup_name (const LwTarget *self);
+char *lw_target_dup_program (const LwTarget *self);
 gboolean lw_target_check (const LwTarget *self, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwTarget, lw_target_free)

@@ -1,0 +1,166 @@
+/* Targets that have a life of their own: a process attached to, or one behind a server. */
+
+#include "core/gdb/lw-gdb-connect.h"
+
+#include <signal.h>
+
+#include "core/gdb/lw-backend-private.h"
+
+#define POLL_MSEC 30
+/* Detaching from a GPU runs code in the program, and takes seconds. */
+#define DISCONNECT_SECONDS 20
+
+typedef struct
+{
+  LwBackend *backend;
+  GApplication *application; /* NULL if there is none */
+  int local_pid;
+  guint deadline_source;
+} Farewell;
+
+static gboolean
+wake (gpointer waiter)
+{
+  lw_fiber_wake (waiter);
+  return G_SOURCE_REMOVE;
+}
+
+/* Lets time pass in a job. It may have been cancelled meanwhile. */
+void
+lw_gdb_pause_job (guint msec)
+{
+  LwFiber *waiter = NULL;
+
+  g_timeout_add (msec, wake, (gpointer) &waiter);
+  lw_fiber_wait (&waiter);
+}
+
+/* One attempt: the debugger's own retrying would make it deaf to Stop. */
+gboolean
+lw_gdb_connect (LwJob *job, const char *address, GError **error)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_WRITES);
+
+  lw_batch_add (batch, "-gdb-set tcp auto-retry off");
+  lw_batch_add (batch, "-gdb-set remotetimeout 30");
+  return lw_batch_run_for (batch, lw_batch_add (batch, "-target-select remote tcp:%s", address),
+                           error);
+}
+
+static gboolean
+is_running (LwJob *job)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_READS);
+  const LwMiReply *reply = lw_batch_add (batch, "-thread-info");
+  const LwMiValue *threads;
+
+  if (!lw_batch_run (batch, NULL))
+    return FALSE;
+  /* A server cannot be asked anything while its program runs. */
+  if (reply->error != NULL)
+    return g_strrstr (reply->error, "running") != NULL;
+
+  threads = lw_mi_get (reply->results, "threads");
+  for (guint i = 0; i < lw_mi_length (threads); i++)
+    if (g_strcmp0 (lw_mi_get_string (lw_mi_nth (threads, i), "state"), "running") == 0)
+      return TRUE;
+  return FALSE;
+}
+
+static void
+detach (LwJob *job)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_WRITES);
+
+  lw_batch_add (batch, "-break-delete");
+  lw_batch_add (batch, "-target-detach");
+  lw_batch_run (batch, NULL);
+}
+
+/* A process is paused with SIGSTOP rather than SIGINT. It cannot block that, and if a breakpoint
+ * comes first, the signal left pending is taken back by SIGCONT instead of killing it. */
+static void
+say_farewell (LwJob *job, gpointer data)
+{
+  Farewell *self = data;
+  gboolean was_running = is_running (job);
+
+  if (was_running && self->local_pid > 0)
+    kill (self->local_pid, SIGSTOP);
+  else if (was_running)
+    lw_mi_process_send (lw_backend_get_process (self->backend), "-exec-interrupt", NULL, NULL);
+  while (was_running && is_running (job))
+    lw_gdb_pause_job (POLL_MSEC);
+
+  if (self->local_pid > 0)
+    detach (job);
+  if (was_running && self->local_pid > 0)
+    kill (self->local_pid, SIGCONT);
+}
+
+static gboolean
+on_deadline (gpointer data)
+{
+  Farewell *self = data;
+
+  self->deadline_source = 0;
+  lw_backend_close (self->backend);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+farewell_free (gpointer data)
+{
+  Farewell *self = data;
+
+  g_clear_handle_id (&self->deadline_source, g_source_remove);
+  lw_backend_close (self->backend);
+  g_object_unref (self->backend);
+  if (self->application != NULL)
+    {
+      g_application_unmark_busy (self->application);
+      g_application_release (self->application);
+    }
+  g_free (self);
+}
+
+/* Instead of lw_backend_close(), which does not wait for a clean parting. The process @local_pid
+ * goes on running. With 0 the target is a server, which ends a program that it started and lets go
+ * of one that it attached to. */
+void
+lw_gdb_disconnect (LwBackend *backend, int local_pid)
+{
+  Farewell *self;
+
+  if (lw_mi_process_has_exited (lw_backend_get_process (backend)) ||
+      lw_backend_get_pid (backend) == 0)
+    {
+      lw_backend_close (backend);
+      return;
+    }
+
+  self = g_new (Farewell, 1);
+  *self = (Farewell){ g_object_ref (backend), g_application_get_default (), local_pid,
+                      g_timeout_add_seconds (DISCONNECT_SECONDS, on_deadline, self) };
+  if (self->application != NULL)
+    {
+      g_application_hold (self->application);
+      g_application_mark_busy (self->application);
+    }
+
+  lw_queue_cancel_jobs (lw_backend_get_queue (backend));
+  lw_job_unref (lw_job_start (backend, LW_PRIORITY_CONTROL, say_farewell, self, farewell_free));
+}
+
+/* @plain_path has no blanks or quotes. Without --no-cpu, the host's mappings of the GPU would be
+ * written too: gigabytes. */
+gboolean
+lw_gdb_write_dump (LwJob *job, const char *plain_path, GError **error)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_WRITES);
+
+  return lw_batch_run_for (
+      batch,
+      lw_batch_add_console (batch, "generate-core-file --no-cpu --cuda-core-file %s", plain_path),
+      error);
+}

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/base/lw-row.h"
+
+#define LW_TYPE_PROCESS (lw_process_get_type ())
+G_DECLARE_FINAL_TYPE (LwProcess, lw_process, LW, PROCESS, LwRow)
+
+/* A process of this machine. */
+struct _LwProcess
+{
+  LwRow parent_instance;
+
+  int pid;
+  char *command; /* for display */
+  gboolean uses_cuda;
+};
+
+GPtrArray *lw_process_list (void);
+gboolean lw_process_check (int pid, GError **error);
+void lw_process_explain_refusal (int pid, GError **error);
+const char *lw_process_get_ptrace_limit (void);

@@ -1,0 +1,86 @@
+#include "core/targets/lw-python.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "core/session/lw-elf.h"
+
+gboolean
+lw_python_is_script (const char *path)
+{
+  return g_str_has_suffix (path, ".py");
+}
+
+static gboolean
+is_interpreter (const char *path)
+{
+  return g_regex_match_simple ("/python[\\d.]*$", path, G_REGEX_RAW, 0);
+}
+
+gboolean
+lw_python_is_target (const LwTarget *target)
+{
+  return lw_python_is_script (target->path) || is_interpreter (target->path);
+}
+
+/* NULL if the target names none. */
+char *
+lw_python_dup_script (const LwTarget *target)
+{
+  if (lw_python_is_script (target->path))
+    return g_strdup (target->path);
+
+  for (char **word = target->arguments;
+       is_interpreter (target->path) && word != NULL && *word != NULL; word++)
+    if (lw_python_is_script (*word))
+      return g_canonicalize_filename (*word, target->folder);
+  return NULL;
+}
+
+static gboolean
+is_program (const char *path)
+{
+  LwElfInfo elf;
+
+  return lw_elf_inspect (path, &elf, NULL) && elf.is_program;
+}
+
+/* From a first line such as #!/opt/venv/bin/python. */
+static char *
+read_named_interpreter (const char *script)
+{
+  FILE *file = g_file_test (script, G_FILE_TEST_IS_REGULAR) ? fopen (script, "re") : NULL;
+  char path[256] = "";
+  gboolean found = file != NULL && fscanf (file, "#! %255s", path) == 1;
+
+  if (file != NULL)
+    (void) fclose (file);
+  return found && is_interpreter (path) && is_program (path) ? g_strdup (path) : NULL;
+}
+
+/* What is on PATH may be a version manager's shell script, which cannot be debugged. */
+static char *
+ask_for_executable (const char *python)
+{
+  const char *argv[] = { python, "-Ic", "import sys; print(sys.executable)", NULL };
+  g_autofree char *path = NULL;
+
+  if (!g_spawn_sync (NULL, (char **) argv, NULL, G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, &path,
+                     NULL, NULL, NULL))
+    return NULL;
+  return is_program (g_strchomp (path)) ? g_steal_pointer (&path) : NULL;
+}
+
+/* The one that the script names, else python3 on PATH. Links are not followed, because that would
+ * leave a virtual environment. NULL if there is none. */
+char *
+lw_python_find_interpreter (const char *script)
+{
+  g_autofree char *python = read_named_interpreter (script);
+
+  if (python == NULL)
+    python = g_find_program_in_path ("python3");
+  if (python == NULL)
+    return NULL;
+  return is_program (python) ? g_canonicalize_filename (python, NULL) : ask_for_executable (python);
+}

@@ -1,0 +1,142 @@
+#include "core/targets/lw-server.h"
+
+#include <glib/gi18n.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "core/base/lw-text.h"
+#include "core/gdb/lw-gdb-connect.h"
+
+#define RETRY_MSEC 200
+/* For a server that someone has just started, or that a finished command left behind. */
+#define MAX_ATTEMPTS 15
+
+/* The command that starts a server. */
+typedef struct
+{
+  GSubprocess *command;
+  GDataInputStream *output;
+  LwLog *log;
+  char *last_line;
+} Server;
+
+static void
+server_clear (gpointer data)
+{
+  Server *self = data;
+
+  g_object_unref (self->command);
+  g_object_unref (self->output);
+  g_object_unref (self->log);
+  g_free (self->last_line);
+}
+
+static gboolean
+is_alive (Server *self)
+{
+  return g_subprocess_get_identifier (self->command) != NULL;
+}
+
+static void
+server_stop (gpointer data)
+{
+  Server *self = data;
+  g_autofree char *pid = g_strdup (g_subprocess_get_identifier (self->command));
+
+  if (pid != NULL)
+    kill (-(pid_t) g_ascii_strtoll (pid, NULL, 10), SIGTERM);
+  g_rc_box_release_full (self, server_clear);
+}
+
+static void
+on_line (GObject *output, GAsyncResult *result, gpointer data)
+{
+  Server *self = data;
+  g_autofree char *line = g_data_input_stream_read_line_finish (self->output, result, NULL, NULL);
+
+  if (line == NULL)
+    {
+      g_rc_box_release_full (self, server_clear);
+      return;
+    }
+
+  g_free (self->last_line);
+  self->last_line = g_strchomp (lw_text_for_display (line));
+  lw_log_add (self->log, LW_LOG_INFO, "%s", self->last_line);
+  g_data_input_stream_read_line_async (self->output, G_PRIORITY_DEFAULT_IDLE, NULL, on_line, self);
+}
+
+/* In a session of its own, all of the command can be ended at once, and ssh asks for a password in
+ * a dialog instead of a terminal that nobody sees. */
+static void
+set_up_child (gpointer data)
+{
+  setsid ();
+  prctl (PR_SET_PDEATHSIG, SIGTERM);
+}
+
+static Server *
+server_start (const LwTarget *target, LwLog *log, GError **error)
+{
+  g_autoptr (GSubprocessLauncher) launcher =
+      g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_MERGE);
+  GSubprocess *command;
+  Server *self;
+
+  g_subprocess_launcher_set_child_setup (launcher, set_up_child, NULL, NULL);
+  if (target->folder != NULL)
+    g_subprocess_launcher_set_cwd (launcher, target->folder);
+  command =
+      g_subprocess_launcher_spawn (launcher, error, "/bin/sh", "-c", target->server_command, NULL);
+  if (command == NULL)
+    return NULL;
+
+  self = g_rc_box_new (Server);
+  *self = (Server){ command, g_data_input_stream_new (g_subprocess_get_stdout_pipe (command)),
+                    g_object_ref (log), g_strdup ("") };
+  g_data_input_stream_read_line_async (self->output, G_PRIORITY_DEFAULT_IDLE, NULL, on_line,
+                                       g_rc_box_acquire (self));
+  return self;
+}
+
+/* A command may wait for long, as in a cluster's queue, so there is no limit while it runs. */
+gboolean
+lw_server_connect (LwJob *job, const LwTarget *target, LwLog *log, GError **error)
+{
+  g_autofree char *address = g_strdup (target->address);
+  g_autoptr (GError) refusal = NULL;
+  Server *server = NULL;
+
+  if (target->server_command != NULL)
+    {
+      server = server_start (target, log, error);
+      if (server == NULL)
+        return FALSE;
+      g_object_set_data_full (G_OBJECT (lw_job_get_backend (job)), "lw-server", server,
+                              server_stop);
+    }
+
+  for (guint attempts = 0; attempts < MAX_ATTEMPTS;
+       attempts += server == NULL || !is_alive (server))
+    {
+      g_clear_error (&refusal);
+      if (lw_gdb_connect (job, address, &refusal))
+        return TRUE;
+
+      lw_gdb_pause_job (RETRY_MSEC);
+      if (!lw_job_check (job, error))
+        return FALSE;
+      if (server == NULL && g_strrstr (refusal->message, "timed out") != NULL)
+        break;
+    }
+
+  if (server != NULL)
+    return lw_fail (error, LW_ERROR_FAILED,
+                    _ ("The command ended without leaving a server at %s. Its last output: %s"),
+                    address, server->last_line);
+  return lw_fail (error, LW_ERROR_FAILED,
+                  _ ("No server answers at %s (%s). Start “cuda-gdbserver :PORT PROGRAM” there, "
+                     "and check the host and port."),
+                  address, refusal->message);
+}

@@ -1,0 +1,94 @@
+#include "core/targets/lw-snapshot.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "core/gdb/lw-gdb-connect.h"
+#include "core/session/lw-elf.h"
+
+typedef struct
+{
+  LwSession *session;
+  char *path;
+  int folder;
+} Snapshot;
+
+/* A server would write the file on its own machine. */
+gboolean
+lw_snapshot_is_possible (LwSession *session)
+{
+  const LwView *view = lw_session_get_view (session);
+
+  return view != NULL && view->kernels->len > 0 && lw_session_is_live (session) &&
+         lw_session_get_target (session)->kind != LW_TARGET_REMOTE;
+}
+
+static gboolean
+keep_draft (const char *draft, const char *path, GError **error)
+{
+  LwElfInfo elf;
+
+  if (!lw_elf_inspect (draft, &elf, NULL) || !elf.is_core || elf.is_truncated)
+    return lw_fail (error, LW_ERROR_FAILED,
+                    _ ("The debugger did not write a whole dump. Check that the disk has room."));
+  return rename (draft, path) == 0 || lw_fail (error, LW_ERROR_FAILED, "%s", g_strerror (errno));
+}
+
+/* An older file is replaced only by a whole one. The draft is named through a descriptor, because
+ * the debugger splits a path at blanks. */
+static void
+save (LwJob *job, gpointer data)
+{
+  Snapshot *self = data;
+  g_autofree char *draft = g_strdup_printf ("/proc/%d/fd/%d/.lanewise-%08x.nvcudmp", getpid (),
+                                            self->folder, g_random_int ());
+  g_autofree char *name = g_filename_display_name (self->path);
+  g_autoptr (GError) error = NULL;
+
+  lw_log_add (lw_session_get_log (self->session), LW_LOG_INFO, _ ("Saving the snapshot “%s”…"),
+              name);
+  if (lw_gdb_write_dump (job, draft, &error) && keep_draft (draft, self->path, &error))
+    {
+      lw_log_add (lw_session_get_log (self->session), LW_LOG_INFO, _ ("Saved the snapshot “%s”."),
+                  name);
+      return;
+    }
+
+  unlink (draft);
+  if (!lw_job_is_cancelled (job))
+    lw_session_report_problem (self->session, _ ("Cannot save the snapshot “%s”. %s"), name,
+                               error->message);
+}
+
+static void
+snapshot_free (gpointer data)
+{
+  Snapshot *self = data;
+
+  close (self->folder);
+  g_object_unref (self->session);
+  g_free (self->path);
+  g_free (self);
+}
+
+/* What goes wrong later comes as the session's "problem". */
+gboolean
+lw_snapshot_save (LwSession *session, const char *path, GError **error)
+{
+  g_autofree char *parent = g_path_get_dirname (path);
+  int folder = access (parent, W_OK) == 0 ? open (parent, O_PATH | O_DIRECTORY | O_CLOEXEC) : -1;
+  Snapshot *self;
+
+  if (folder < 0)
+    return lw_fail (error, LW_ERROR_FAILED, _ ("Cannot save the snapshot “%s”. %s"), path,
+                    g_strerror (errno));
+
+  self = g_new (Snapshot, 1);
+  *self = (Snapshot){ g_object_ref (session), g_strdup (path), folder };
+  lw_job_unref (lw_job_start (lw_session_get_backend (session), LW_PRIORITY_CONTROL, save, self,
+                              snapshot_free));
+  return TRUE;
+}

@@ -256,6 +256,27 @@ ask_console (LwJob *job,
   return g_strstrip (g_utf8_make_valid (reply->console + strlen (prefix), -1));
 }
 
+/* Whether @name, in host code, is the stand-in for a variable on the GPU. Nothing marks those but
+ * the function that nvcc writes to register their addresses with the runtime. */
+gboolean
+lw_gdb_is_shadow (LwJob *job, const LwContext *context, const char *name)
+{
+  g_autofree char *place =
+      ask_console (job, context, "info address", name + strspn (name, ":"), "Symbol");
+  g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_READS);
+  const LwMiReply *address = lw_batch_add_evaluation (batch, "(void *) &%s", name);
+  const LwMiReply *code =
+      lw_batch_add_console (batch, "disassemble __nv_cudaEntityRegisterCallback");
+  g_autofree char *mention = NULL;
+
+  if (place == NULL || strstr (place, "is static storage") == NULL ||
+      !lw_batch_run_for (batch, address, NULL) || code->error != NULL)
+    return FALSE;
+
+  mention = g_strconcat (lw_mi_get_string (address->results, "value"), " <", NULL);
+  return strstr (code->console, mention) != NULL;
+}
+
 /* Gives @expression itself if the debugger cannot tell. */
 char *
 lw_gdb_expand_macros (LwJob *job, const LwContext *context, const char *expression)

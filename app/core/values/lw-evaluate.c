@@ -1,4 +1,4 @@
-/* From what the user typed to a value, a place in memory, or a change. */
+/* From what the user typed to a value or a place in memory. */
 
 #include <glib/gi18n.h>
 #include <string.h>
@@ -7,8 +7,9 @@
 #include "core/values/lw-resolver.h"
 #include "core/values/lw-value-private.h"
 
-static LwValue *
-evaluate_plain (const LwScope *scope, const char *text, char format)
+/* Without a format specifier in @text, and without a summary. */
+LwValue *
+lw_evaluate_bare (const LwScope *scope, const char *text, char format)
 {
   g_auto (LwOperand) operand = { 0 };
   g_autoptr (GError) error = NULL;
@@ -21,7 +22,7 @@ evaluate_plain (const LwScope *scope, const char *text, char format)
 static gboolean
 make_slice (const LwScope *scope, LwValue *value, const char *count_text, GError **error)
 {
-  g_autoptr (LwValue) count = evaluate_plain (scope, count_text, 0);
+  g_autoptr (LwValue) count = lw_evaluate_bare (scope, count_text, 0);
   g_autofree char *element = NULL;
   char *declarator;
 
@@ -50,8 +51,6 @@ make_slice (const LwScope *scope, LwValue *value, const char *count_text, GError
       value->type = g_strdup_printf ("%s[%" G_GUINT64_FORMAT "]", element, count->bits);
     }
 
-  value->space = value->operand.space != LW_SPACE_NONE ? value->operand.space
-                                                       : lw_type_get_target_space (value->raw_type);
   value->kind = LW_VALUE_ARRAY;
   value->is_slice = TRUE;
   value->length = count->bits;
@@ -77,7 +76,7 @@ lw_evaluate (const LwScope *scope, const char *text)
   g_autoptr (GError) error = NULL;
 
   if (lw_watch_syntax_parse (&syntax, text, &error))
-    value = evaluate_plain (scope, syntax.body, syntax.format);
+    value = lw_evaluate_bare (scope, syntax.body, syntax.format);
   if (value != NULL && value->error == NULL && syntax.count != NULL)
     make_slice (scope, value, syntax.count, &error);
 
@@ -85,8 +84,8 @@ lw_evaluate (const LwScope *scope, const char *text)
                  text, syntax.body);
 }
 
-/* Evaluates exactly once, so without the resolver, whose questions would evaluate parts again.
- * The result has no children. Invalidate the session afterwards. */
+/* Has each side effect exactly once. The result has no children. Invalidate the session afterwards.
+ */
 LwValue *
 lw_evaluate_with_side_effects (const LwScope *scope, const char *text)
 {
@@ -97,7 +96,7 @@ lw_evaluate_with_side_effects (const LwScope *scope, const char *text)
   LwValue *value = NULL;
 
   if (lw_watch_syntax_parse (&syntax, text, &error) &&
-      lw_expression_translate (syntax.body, TRUE, NULL, NULL, &operand, &error))
+      lw_resolve (scope, syntax.body, TRUE, &operand, &error))
     result = lw_gdb_evaluate_unguarded (scope->job, &scope->context, operand.text, &error);
 
   if (result == NULL)
@@ -126,7 +125,7 @@ lw_evaluate_local (const LwScope *scope, const LwRawValue *local, gboolean is_sh
     value =
         lw_value_new (scope, local, is_shadowed ? NULL : &(LwOperand){ .text = local->name }, 0);
   else if (!is_shadowed)
-    value = evaluate_plain (scope, local->name, 0);
+    value = lw_value_new_for_operand (scope, &(LwOperand){ .text = local->name }, 0);
   else
     {
       lw_fail (&error, LW_ERROR_NO_VALUE,
@@ -134,7 +133,7 @@ lw_evaluate_local (const LwScope *scope, const LwRawValue *local, gboolean is_sh
       value = lw_value_new_failure (error);
     }
 
-  if (*value->type == '\0' && local->type != NULL)
+  if (local->type != NULL && (*value->type == '\0' || lw_type_is_reference (local->type)))
     {
       g_free (value->type);
       value->type = lw_type_without_spaces (local->type);
@@ -173,7 +172,7 @@ lw_evaluate_place (const LwScope *scope, const char *text, LwPlace *place, GErro
   if (!lw_watch_syntax_parse (&syntax, text, error))
     return FALSE;
 
-  value = evaluate_plain (scope, syntax.body, 0);
+  value = lw_evaluate_bare (scope, syntax.body, 0);
   if (value->error != NULL && (value->operand.text == NULL || value->space != LW_SPACE_REGISTER ||
                                lw_type_is_pointer (value->type)))
     {
@@ -188,7 +187,11 @@ lw_evaluate_place (const LwScope *scope, const char *text, LwPlace *place, GErro
   if (pointer != NULL)
     {
       place->element = find_element (scope, value);
-      lw_resolve_pointer (scope, pointer->type, pointer->text, value->operand.space, &target);
+      lw_resolve_pointer (scope, pointer->type, pointer->text,
+                          value->kind == LW_VALUE_POINTER
+                              ? value->operand.space
+                              : lw_operand_get_hidden_home (&value->operand),
+                          &target);
     }
   else if (value->kind == LW_VALUE_NUMBER && !lw_number_type_is_float (value->number) &&
            (g_ascii_isdigit (*syntax.body) || lw_number_type_get_size (value->number) == 8) &&
@@ -202,40 +205,4 @@ lw_evaluate_place (const LwScope *scope, const char *text, LwPlace *place, GErro
 
   place->address = target.address;
   return lw_job_check (scope->job, error);
-}
-
-static gboolean
-check_assignable (const LwValue *value, GError **error)
-{
-  if (value->error != NULL)
-    return lw_fail (error, LW_ERROR_FAILED, "%s", value->error->message);
-  if (lw_type_is_const (value->raw_type))
-    return lw_fail (error, LW_ERROR_FAILED, _ ("It is const, so it cannot be changed."));
-  if (value->space == LW_SPACE_CONSTANT || value->space == LW_SPACE_PARAMETER)
-    return lw_fail (error, LW_ERROR_FAILED, _ ("It is in %s memory, which is read-only."),
-                    lw_space_get_name (value->space));
-  if (value->operand.stand_in.carrier != NULL)
-    return lw_fail (error, LW_ERROR_FAILED, _ ("The debugger cannot write a %s here."),
-                    value->type);
-  return TRUE;
-}
-
-/* Sets the variable @target to the expression @text. Invalidate the session afterwards. */
-gboolean
-lw_evaluate_assignment (const LwScope *scope, const char *target, const char *text, GError **error)
-{
-  g_autoptr (LwValue) variable = evaluate_plain (scope, target, 0);
-  g_auto (LwOperand) source = { 0 };
-  g_autofree char *assignment = NULL;
-  g_autofree char *result = NULL;
-
-  if (!check_assignable (variable, error) || !lw_resolve (scope, text, FALSE, &source, error))
-    return FALSE;
-  if (source.stand_in.carrier != NULL && !source.points_to_stand_in)
-    return lw_fail (error, LW_ERROR_FAILED, _ ("The debugger cannot compute with this %s."),
-                    source.stand_in.name);
-
-  assignment = g_strdup_printf ("(%s) = (%s)", variable->operand.text, source.text);
-  result = lw_gdb_evaluate_unguarded (scope->job, &scope->context, assignment, error);
-  return result != NULL;
 }

@@ -197,6 +197,19 @@ is_cast_by_what_follows (LwParser *self, const char *name)
          self->oracle->is_type (self->data, name);
 }
 
+/* Debug information holds only the typedefs that the program uses. Takes @word. */
+static char *
+respell_standard_type (LwParser *self, char *word, gboolean *is_type)
+{
+  const char *builtin = lw_type_find_builtin (word);
+
+  *is_type |= builtin != NULL;
+  if (builtin == NULL || (self->oracle != NULL && self->oracle->is_type (self->data, word)))
+    return word;
+  g_free (word);
+  return g_strdup (builtin);
+}
+
 /* Takes a type and @closer, or nothing. With @is_sure, a lone name is a type. */
 gboolean
 lw_parser_take_type (LwParser *self, const char *closer, gboolean is_sure, LwTypeName *type)
@@ -213,7 +226,7 @@ lw_parser_take_type (LwParser *self, const char *closer, gboolean is_sure, LwTyp
       if (space != LW_SPACE_NONE)
         type->space = space;
       else if (!lw_parser_is_at (self, "sizeof") && (word = take_name (self, TRUE)) != NULL)
-        g_ptr_array_add (words, word);
+        g_ptr_array_add (words, respell_standard_type (self, word, &is_sure));
       else
         break;
     }

@@ -14,6 +14,7 @@ typedef struct
   guint depth;
   guint unevaluated;    /* inside sizeof */
   gboolean conditional; /* past an && || or ? */
+  gboolean has_effects; /* past a side effect, which a question to the oracle would repeat */
   GError **error;
 } LwParser;
 

@@ -12,24 +12,6 @@
 static gboolean parse_sequence (LwParser *parser, LwOperand *result);
 static gboolean parse_unary (LwParser *parser, gboolean address_only, LwOperand *result);
 
-void
-lw_operand_clear (LwOperand *self)
-{
-  g_clear_pointer (&self->text, g_free);
-}
-
-/* The arguments may include the old text. */
-void
-lw_operand_set_text (LwOperand *self, const char *format, ...)
-{
-  g_autofree char *old = self->text;
-  va_list arguments;
-
-  va_start (arguments, format);
-  self->text = g_strdup_vprintf (format, arguments);
-  va_end (arguments);
-}
-
 static gboolean
 fail_at_token (LwParser *parser)
 {
@@ -47,14 +29,27 @@ expect (LwParser *parser, const char *text)
 }
 
 static gboolean
-check_side_effect (LwParser *parser, gboolean is_call)
+check_call (LwParser *parser)
 {
-  if (is_call ? parser->allow_calls : parser->allow_writes)
-    return TRUE;
-  return lw_fail (
-      parser->error, LW_ERROR_SIDE_EFFECT, "%s",
-      is_call ? _ ("This expression calls a function, so it is not evaluated automatically.")
-              : _ ("This expression changes the program, so it is not evaluated automatically."));
+  parser->has_effects = TRUE;
+  return parser->allow_calls ||
+         lw_fail (parser->error, LW_ERROR_SIDE_EFFECT,
+                  _ ("This expression calls a function, so it is not evaluated automatically."));
+}
+
+static gboolean
+check_write (LwParser *parser, const LwOperand *target)
+{
+  if (!parser->allow_writes)
+    return lw_fail (
+        parser->error, LW_ERROR_SIDE_EFFECT,
+        _ ("This expression changes the program, so it is not evaluated automatically."));
+  if (target->access == LW_ACCESS_FETCHED ||
+      (target->stand_in.carrier != NULL && !target->points_to_stand_in))
+    return lw_fail (
+        parser->error, LW_ERROR_FAILED,
+        _ ("An expression cannot write there. Watch the variable, and edit its value."));
+  return TRUE;
 }
 
 /* The debugger sees only a stand-in's bits, and would compute with those. */
@@ -68,27 +63,53 @@ check_is_plain (LwParser *parser, LwOperand *operand)
 }
 
 static void
-forget_origin (LwOperand *operand)
+mark_computed (LwOperand *operand)
 {
-  *operand = (LwOperand){ .text = operand->text };
+  *operand = (LwOperand){ .text = operand->text, .is_computed = TRUE };
+}
+
+static gboolean
+can_ask (LwParser *parser)
+{
+  return parser->oracle != NULL && !parser->has_effects;
+}
+
+static gboolean
+check_unasked (LwParser *parser)
+{
+  if (parser->oracle == NULL || !parser->has_effects ||
+      parser->oracle->trusts_pointers (parser->data))
+    return TRUE;
+  return lw_fail (parser->error, LW_ERROR_FAILED,
+                  _ ("After a side effect, there is no telling which memory a pointer leads into. "
+                     "Evaluate the parts one by one."));
 }
 
 static gboolean
 dereference (LwParser *parser, LwOperand *operand, const char *index, gboolean address_only)
 {
-  if (!check_is_plain (parser, operand))
+  if (!check_is_plain (parser, operand) || !check_unasked (parser))
     return FALSE;
-  operand->points_to_stand_in = FALSE;
 
-  if (parser->oracle != NULL && !address_only && parser->unevaluated == 0)
+  /* Only the oracle can tell an array inside a cast's target from a pointer stored there. */
+  if (can_ask (parser) && parser->unevaluated == 0 &&
+      (!address_only || operand->access != LW_ACCESS_NATIVE))
     return parser->oracle->dereference (parser->data, operand, index, parser->conditional,
                                         parser->error);
 
-  if (index != NULL)
-    lw_operand_set_text (operand, "%s[%s]", operand->text, index);
-  else
-    lw_operand_set_text (operand, "(*%s)", operand->text);
+  lw_operand_follow (operand, index);
   return TRUE;
+}
+
+static void
+take_address (LwOperand *operand)
+{
+  lw_operand_set_text (operand, "(&%s)", operand->text);
+  *operand = (LwOperand){ .text = operand->text,
+                          .space = lw_operand_get_hidden_home (operand),
+                          .is_computed = TRUE,
+                          .stand_in = operand->stand_in,
+                          .points_to_stand_in = operand->stand_in.carrier != NULL };
 }
 
 static gboolean
@@ -109,7 +130,7 @@ parse_member (LwParser *parser, LwOperand *operand)
     return lw_fail (parser->error, LW_ERROR_FAILED, _ ("%s has no member “%s”."),
                     operand->stand_in.name, name);
 
-  forget_origin (operand);
+  *operand = (LwOperand){ .text = operand->text, .home = operand->home, .access = operand->access };
   return TRUE;
 }
 
@@ -136,27 +157,27 @@ parse_call (LwParser *parser, LwOperand *operand)
 
   if (g_str_has_prefix (operand->text, "$_shell"))
     return lw_fail (parser->error, LW_ERROR_FAILED, _ ("Expressions cannot run shell commands."));
-  if (pattern == NULL && !check_side_effect (parser, TRUE))
-    return FALSE;
+  if (pattern == NULL && !parser->allow_calls)
+    return check_call (parser);
   if (!lw_parser_accept (parser, ")") &&
       !(parse_sequence (parser, &arguments) && check_is_plain (parser, &arguments) &&
         expect (parser, ")")))
     return FALSE;
 
-  if (pattern != NULL && arguments.text != NULL &&
+  if (pattern != NULL && arguments.text != NULL && !parser->has_effects &&
       strlen (arguments.text) < LW_EXPRESSION_MAX_LENGTH)
     {
       text = g_string_new (pattern);
       g_string_replace (text, "#", arguments.text, 0);
       lw_operand_set_text (operand, "%s", text->str);
     }
-  else if (check_side_effect (parser, TRUE))
+  else if (check_call (parser))
     lw_operand_set_text (operand, "%s(%s)", operand->text,
                          arguments.text != NULL ? arguments.text : "");
   else
     return FALSE;
 
-  forget_origin (operand);
+  mark_computed (operand);
   return TRUE;
 }
 
@@ -181,7 +202,8 @@ parse_suffix (LwParser *parser, gboolean address_only, LwOperand *operand)
     return parse_call (parser, operand);
 
   lw_operand_set_text (operand, "%s%s", operand->text, symbol);
-  return check_side_effect (parser, FALSE);
+  parser->has_effects = TRUE;
+  return check_write (parser, operand);
 }
 
 static gboolean
@@ -192,15 +214,24 @@ apply_cast (LwParser *parser, const LwTypeName *type, LwOperand *operand)
   g_autofree char *bare = lw_type_unqualified (type->name);
   LwStandIn stand_in = { 0 };
 
+  /* The debugger would convert the value, where C++ reinterprets its bytes. */
+  if (g_str_equal (type->declarator, "&"))
+    {
+      take_address (operand);
+      return apply_cast (parser, &(LwTypeName){ type->name, (char *) "*", type->space }, operand) &&
+             dereference (parser, operand, NULL, FALSE);
+    }
+
   if (!check_is_plain (parser, operand))
     return FALSE;
-
-  if (strchr (type->declarator, '*') == NULL || parser->oracle == NULL)
+  if (strchr (type->declarator, '*') != NULL && !check_unasked (parser))
+    return FALSE;
+  if (strchr (type->declarator, '*') == NULL || !can_ask (parser))
     {
       lw_operand_set_text (operand, "((%s%s %s %s)%s)", type->space != LW_SPACE_NONE ? "@" : "",
                            lw_space_get_name (type->space), type->name, type->declarator,
                            operand->text);
-      forget_origin (operand);
+      mark_computed (operand);
       return TRUE;
     }
 
@@ -311,7 +342,7 @@ parse_sizeof (LwParser *parser, LwOperand *result)
 
   if (ok)
     lw_operand_set_text (result, "(sizeof %s)", result->text);
-  forget_origin (result);
+  mark_computed (result);
   return ok;
 }
 
@@ -320,20 +351,23 @@ parse_prefix (LwParser *parser, gboolean address_only, LwOperand *result)
 {
   const char *symbol = lw_parser_next (parser)->text;
 
-  if (symbol[1] != '\0' && !check_side_effect (parser, FALSE))
-    return FALSE;
+  if (symbol[1] != '\0' && !parser->allow_writes)
+    return check_write (parser, result);
   if (!parse_unary (parser, *symbol == '&', result))
     return FALSE;
   if (*symbol == '*')
     return dereference (parser, result, NULL, address_only);
 
   if (*symbol == '&')
-    result->points_to_stand_in = result->stand_in.carrier != NULL;
-  else if (check_is_plain (parser, result))
-    forget_origin (result);
-  else
-    return FALSE;
+    {
+      take_address (result);
+      return TRUE;
+    }
 
+  if (!check_is_plain (parser, result) || (symbol[1] != '\0' && !check_write (parser, result)))
+    return FALSE;
+  parser->has_effects |= symbol[1] != '\0';
+  mark_computed (result);
   lw_operand_set_text (result, "(%s%s)", symbol, result->text);
   return TRUE;
 }
@@ -363,23 +397,46 @@ parse_unary (LwParser *parser, gboolean address_only, LwOperand *result)
   return ok;
 }
 
+/* A pointer with an offset is still that pointer; the difference of two is not. */
+static void
+combine (LwOperand *left, const char *symbol, const LwOperand *right, gboolean only_offsets)
+{
+  gboolean right_leads = right->points_to_stand_in || right->space != LW_SPACE_NONE;
+  const LwOperand *pointer = right_leads ? right : left;
+
+  lw_operand_set_text (left, "%s %s %s", left->text, symbol, right->text);
+  if (!only_offsets || (*symbol == '-' && right_leads))
+    mark_computed (left);
+  else
+    *left = (LwOperand){ .text = left->text,
+                         .space = pointer->space,
+                         .is_computed = TRUE,
+                         .stand_in = pointer->stand_in,
+                         .points_to_stand_in = pointer->points_to_stand_in };
+}
+
 static gboolean
 parse_sequence (LwParser *parser, LwOperand *result)
 {
   static const char assignments[] = "= += -= *= /= %= &= |= ^= <<= >>=";
-  static const char operators[] = "+ - * / % << >> < > <= >= == != & | ^ && || ? : , @";
+  static const char operators[] = "+ - * / % << >> < > <= >= == != & | ^ && || ? : ,";
   gboolean only_offsets = TRUE;
+  gboolean assigns = FALSE;
+  LwOperand last;
 
   if (!parse_unary (parser, FALSE, result))
     return FALSE;
 
-  while (lw_parser_is_at (parser, operators) || lw_parser_is_at (parser, assignments))
+  for (last = *result;
+       lw_parser_is_at (parser, operators) || lw_parser_is_at (parser, assignments);)
     {
       g_auto (LwOperand) right = { 0 };
       const char *symbol = lw_parser_peek (parser, 0)->text;
 
-      if (lw_parser_is_at (parser, assignments) && !check_side_effect (parser, FALSE))
+      if (lw_parser_is_at (parser, assignments) && !check_write (parser, &last))
         return FALSE;
+      assigns |= lw_parser_is_at (parser, assignments);
+      parser->has_effects |= assigns && lw_parser_is_at (parser, ",");
       parser->conditional |= lw_parser_is_at (parser, "&& || ?");
       only_offsets &= lw_parser_is_at (parser, "+ - * / %");
       lw_parser_next (parser);
@@ -387,18 +444,15 @@ parse_sequence (LwParser *parser, LwOperand *result)
           !check_is_plain (parser, &right))
         return FALSE;
 
-      /* A pointer with an offset is still that pointer; the difference of two is not. */
-      if (!only_offsets || (*symbol == '-' && right.points_to_stand_in))
-        forget_origin (result);
-      else if (right.points_to_stand_in || right.space != LW_SPACE_NONE)
-        {
-          char *text = result->text;
-
-          *result = right;
-          result->text = text;
-        }
-      lw_operand_set_text (result, "%s %s %s", result->text, symbol, right.text);
+      combine (result, symbol, &right, only_offsets);
+      last = right;
     }
+
+  /* The debugger would read the elements unchecked. */
+  if (lw_parser_is_at (parser, "@"))
+    return lw_fail (parser->error, LW_ERROR_SYNTAX,
+                    _ ("For several elements, write “p,3” instead of “*p@3”."));
+  parser->has_effects |= assigns;
   return TRUE;
 }
 

@@ -16,11 +16,22 @@ typedef struct
   char format; /* one of d x X o b c s e g, or 0 */
 } LwWatchSyntax;
 
+/* How an expression gets at its memory. */
+typedef enum
+{
+  LW_ACCESS_NATIVE,  /* by the program's own types, whose spaces the debugger keeps track of */
+  LW_ACCESS_SPELLED, /* by a cast that names the space, which the debugger's type may not show */
+  LW_ACCESS_FETCHED, /* in a struct that such a cast has read whole: right to read, not to write */
+} LwAccess;
+
 /* An expression for the debugger, and what the debugger's type for it will not tell. */
 typedef struct
 {
   char *text;
-  LwSpace space; /* that a cast chose: where a pointer leads, or where its target lies */
+  LwSpace space; /* where a pointer leads, if a cast chose that */
+  LwSpace home;  /* where the value itself lies, if a dereference found out */
+  LwAccess access;
+  gboolean is_computed; /* so it lies nowhere */
   LwStandIn stand_in;
   gboolean points_to_stand_in;
 } LwOperand;
@@ -36,6 +47,8 @@ typedef struct
 typedef struct
 {
   gboolean (*is_type) (gpointer data, const char *name);
+  /* Whether a pointer may be followed unseen, as it must be if a side effect computes it. */
+  gboolean (*trusts_pointers) (gpointer data);
   gboolean (*variable) (gpointer data, LwOperand *name, GError **error);
   gboolean (*cast) (gpointer data, const LwCast *cast, LwOperand *operand, GError **error);
   /* @index is NULL for "*pointer". With @conditional, the result may never be evaluated. */
@@ -48,6 +61,8 @@ gboolean lw_watch_syntax_parse (LwWatchSyntax *self, const char *text, GError **
 
 void lw_operand_clear (LwOperand *self);
 void lw_operand_set_text (LwOperand *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+LwSpace lw_operand_get_hidden_home (const LwOperand *self);
+void lw_operand_follow (LwOperand *self, const char *index);
 
 gboolean lw_expression_translate (const char *text,
                                   gboolean allow_side_effects,
@@ -57,6 +72,8 @@ gboolean lw_expression_translate (const char *text,
                                   GError **error);
 char *lw_expression_translate_condition (const char *text, GError **error);
 char *lw_expression_wrap (const char *text);
+char *lw_expression_dup_owner (const char *text);
+gboolean lw_expression_find (const char *line, gsize offset, gsize *start, gsize *end);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LwWatchSyntax, lw_watch_syntax_clear)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LwOperand, lw_operand_clear)

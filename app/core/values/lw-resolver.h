@@ -13,18 +13,29 @@ typedef struct
   gboolean found; /* FALSE if a plain pointer leads nowhere */
 } LwTargetInfo;
 
+/* lw-oracle.c */
 gboolean lw_resolve (const LwScope *scope,
                      const char *text,
                      gboolean allow_side_effects,
                      LwOperand *result,
                      GError **error);
+
+/* lw-resolver.c */
 gboolean lw_resolve_dereference (const LwScope *scope,
                                  LwOperand *pointer,
                                  const char *index,
-                                 LwTargetInfo *target,
                                  GError **error);
+char *lw_resolve_slice (const LwScope *scope, LwOperand *pointer, guint64 first, guint count);
+gboolean lw_resolve_for_writing (const LwScope *scope, LwOperand *variable, GError **error);
+LwSpace lw_resolve_space (const char *type, LwSpace cast_space);
 void lw_resolve_pointer (const LwScope *scope,
                          const char *type,
                          const char *text,
                          LwSpace cast_space,
                          LwTargetInfo *target);
+
+static inline gboolean
+lw_space_is_concrete (LwSpace space)
+{
+  return lw_space_is_gpu_memory (space) && space != LW_SPACE_GENERIC;
+}

@@ -11,8 +11,8 @@ token_clear (gpointer token)
   g_free (((LwToken *) token)->text);
 }
 
-static gboolean
-is_name_char (char c)
+gboolean
+lw_is_name_char (char c)
 {
   return g_ascii_isalnum (c) || c == '_' || c == '$' || (guchar) c >= 0x80;
 }
@@ -36,7 +36,7 @@ skip_number (const char *p)
 {
   const char *exponents = p[0] == '0' && g_ascii_tolower (p[1]) == 'x' ? "pP" : "eE";
 
-  for (p++; is_name_char (*p) || *p == '.' ||
+  for (p++; lw_is_name_char (*p) || *p == '.' ||
             ((*p == '+' || *p == '-') && strchr (exponents, p[-1]) != NULL);
        p++)
     ;
@@ -84,9 +84,9 @@ lw_tokenize (const char *text, GError **error)
           end = skip_number (p);
           token.kind = LW_TOKEN_LITERAL;
         }
-      else if (is_name_char (*p))
+      else if (lw_is_name_char (*p))
         {
-          while (is_name_char (*end))
+          while (lw_is_name_char (*end))
             end++;
           token.kind = LW_TOKEN_NAME;
         }

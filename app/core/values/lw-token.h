@@ -17,4 +17,5 @@ typedef struct
   gsize offset;
 } LwToken;
 
+gboolean lw_is_name_char (char c);
 GArray *lw_tokenize (const char *text, GError **error);

@@ -41,6 +41,27 @@ lw_stand_in_find (const char *name, LwStandIn *stand_in)
   return stand_in->carrier != NULL;
 }
 
+/* The built-in type behind a standard integer typedef, or NULL. */
+const char *
+lw_type_find_builtin (const char *name)
+{
+  static const char *const typedefs[][2] = {
+    { "int8_t", "signed char" }, { "uint8_t", "unsigned char" },
+    { "int16_t", "short" },      { "uint16_t", "unsigned short" },
+    { "int32_t", "int" },        { "uint32_t", "unsigned int" },
+    { "int64_t", "long" },       { "uint64_t", "unsigned long" },
+    { "intptr_t", "long" },      { "uintptr_t", "unsigned long" },
+    { "ptrdiff_t", "long" },     { "size_t", "unsigned long" },
+  };
+
+  if (g_str_has_prefix (name, "std::"))
+    name += strlen ("std::");
+  for (guint i = 0; i < G_N_ELEMENTS (typedefs); i++)
+    if (g_str_equal (name, typedefs[i][0]))
+      return typedefs[i][1];
+  return NULL;
+}
+
 static gsize
 word_length (const char *p)
 {
@@ -71,7 +92,11 @@ remove_words (const char *type, gboolean qualifiers_too)
 
       depth += (*p == '<') - (*p == '>');
       if (*p == '@' || (qualifiers_too && is_qualifier && depth == 0))
-        length += p[length] == ' ';
+        {
+          length += p[length] == ' ';
+          if (p[length] == '*' && g_str_has_suffix (result->str, "* "))
+            g_string_truncate (result, result->len - 1);
+        }
       else
         g_string_append_len (result, p, (gssize) length);
       p += length;

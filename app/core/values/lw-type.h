@@ -14,6 +14,7 @@ typedef struct
 } LwStandIn;
 
 gboolean lw_stand_in_find (const char *name, LwStandIn *stand_in);
+const char *lw_type_find_builtin (const char *name);
 
 /* These take types as the debugger prints them: "const @generic float * @register". */
 char *lw_type_without_spaces (const char *type);

@@ -1,14 +1,16 @@
 /* The members, elements and targets of values, a page at a time. */
 
+#include <glib/gi18n.h>
 #include <string.h>
 
-#include "core/memory/lw-memory.h"
 #include "core/values/lw-resolver.h"
 #include "core/values/lw-value-private.h"
 
 /* Asked for any child of an array, the debugger makes them all. Longer ones are cut into slices. */
 #define SHORT_ARRAY 256
 #define MAX_MEMBERS 4096
+/* A pretty-printer gets to an element by visiting all before it. */
+#define MAX_WALK 10000
 
 typedef struct
 {
@@ -62,16 +64,17 @@ read_target (const LwScope *scope, const LwValue *pointer, const char *index)
 {
   g_auto (LwOperand) operand = pointer->operand;
   g_autoptr (GError) error = NULL;
-  LwTargetInfo target;
 
-  operand.points_to_stand_in = FALSE;
   if (pointer->operand.text != NULL)
     operand.text = g_strdup_printf ("(%s)", pointer->operand.text);
   else
-    operand.text =
-        g_strdup_printf ("((%s) 0x%" G_GINT64_MODIFIER "x)", pointer->raw_type, pointer->bits);
+    {
+      operand.text =
+          g_strdup_printf ("((%s) 0x%" G_GINT64_MODIFIER "x)", pointer->type, pointer->bits);
+      operand.space = lw_type_get_target_space (pointer->raw_type);
+    }
 
-  if (!lw_resolve_dereference (scope, &operand, index, &target, &error))
+  if (!lw_resolve_dereference (scope, &operand, index, &error))
     return lw_value_new_failure (error);
   return lw_value_new_for_operand (scope, &operand, pointer->format);
 }
@@ -85,10 +88,10 @@ read_element (LwJob *job, guint i, gpointer data)
   listing->children->pdata[i] = read_target (listing->scope, listing->parent, index);
 }
 
-/* @start is an expression for the element at index @first, or NULL. */
+/* The elements from @offset of the array @handle, each of which is like @array with an index. */
 static gboolean
 list_by_handle (
-    Listing *listing, const char *handle, guint64 offset, guint count, const LwOperand *start)
+    Listing *listing, const char *handle, guint64 offset, guint count, const LwOperand *array)
 {
   const LwScope *scope = listing->scope;
   g_autoptr (GPtrArray) raws =
@@ -99,16 +102,12 @@ list_by_handle (
 
   for (guint i = 0; i < count; i++)
     {
-      g_auto (LwOperand) operand = { 0 };
+      g_auto (LwOperand) operand = { .home = array->home, .access = array->access };
 
-      if (start != NULL)
-        {
-          operand = *start;
-          operand.text = g_strdup_printf ("(&%s)[%u]", start->text, i);
-        }
-      else if (listing->parent->operand.text != NULL)
-        lw_operand_set_text (&operand, "(%s)[%" G_GUINT64_FORMAT "]", listing->parent->operand.text,
-                             offset + i);
+      if (array->text != NULL)
+        lw_operand_set_text (&operand, "(%s)[%" G_GUINT64_FORMAT "]", array->text, offset + i);
+      if (!is_vector (listing->parent))
+        operand.stand_in = array->stand_in;
       listing->children->pdata[i] =
           lw_value_new (scope, g_ptr_array_index (raws, i), &operand, listing->parent->format);
     }
@@ -120,25 +119,19 @@ static gboolean
 list_by_slice (Listing *listing, guint count)
 {
   const LwScope *scope = listing->scope;
-  g_auto (LwOperand) start = listing->parent->operand;
-  g_autofree char *index = g_strdup_printf ("%" G_GUINT64_FORMAT, listing->first);
+  g_auto (LwOperand) array = listing->parent->operand;
   g_autofree char *expression = NULL;
   g_autoptr (LwRawValue) slice = NULL;
-  LwTargetInfo target;
 
-  if (start.text == NULL)
+  if (array.text == NULL)
     return FALSE;
 
-  start.text = g_strdup_printf ("(%s)", start.text);
-  start.points_to_stand_in = FALSE;
-  if (!lw_resolve_dereference (scope, &start, index, &target, NULL) || !target.found ||
-      !lw_memory_is_readable (scope, target.address, target.size * count))
-    return FALSE;
-
-  expression = g_strdup_printf ("%s@%u", start.text, count);
-  slice = lw_gdb_describe (scope->job, &scope->context, expression, NULL);
+  array.text = g_strdup_printf ("(%s)", array.text);
+  expression = lw_resolve_slice (scope, &array, listing->first, count);
+  slice =
+      expression != NULL ? lw_gdb_describe (scope->job, &scope->context, expression, NULL) : NULL;
   return slice != NULL && slice->handle != NULL &&
-         list_by_handle (listing, slice->handle, 0, count, &start);
+         list_by_handle (listing, slice->handle, 0, count, &array);
 }
 
 static void
@@ -147,15 +140,16 @@ list_elements (Listing *listing, guint count, gboolean *more)
   const LwValue *parent = listing->parent;
   guint64 length = parent->kind == LW_VALUE_POINTER ? G_MAXINT64 : parent->length;
   gboolean by_handle = parent->kind == LW_VALUE_ARRAY && !parent->is_slice &&
-                       (length <= SHORT_ARRAY || parent->operand.text == NULL);
+                       (parent->operand.text == NULL || is_vector (parent) ||
+                        (length <= SHORT_ARRAY && parent->operand.access == LW_ACCESS_NATIVE));
 
   count = listing->first < length ? (guint) MIN (count, length - listing->first) : 0;
   *more = listing->first + count < length;
   g_ptr_array_set_size (listing->children, (int) count);
 
-  if (count > 0 &&
-      !(by_handle ? list_by_handle (listing, parent->handle, listing->first, count, NULL)
-                  : list_by_slice (listing, count)))
+  if (count > 0 && !(by_handle ? list_by_handle (listing, parent->handle, listing->first, count,
+                                                 &parent->operand)
+                               : list_by_slice (listing, count)))
     lw_job_for_each (listing->scope->job, count, read_element, listing);
   for (guint i = 0; i < count; i++)
     name_element (parent, g_ptr_array_index (listing->children, i), listing->first + i);
@@ -172,7 +166,9 @@ member_new (Listing *listing, const LwRawValue *raw)
                                 ? g_strdup_printf (".%s::%s", parent->base_class, raw->name)
                                 : g_strconcat (".", raw->name, NULL);
   g_auto (LwOperand) operand = { .text = is_part ? g_strdup (parent->operand.text)
-                                                 : extend (parent->operand.text, suffix) };
+                                                 : extend (parent->operand.text, suffix),
+                                 .home = parent->operand.home,
+                                 .access = parent->operand.access };
   LwValue *member = lw_value_new (listing->scope, raw, &operand, parent->format);
 
   member->name = g_strdup (raw->name);
@@ -204,16 +200,52 @@ list_members (Listing *listing, const char *handle)
     }
 }
 
+/* libstdc++'s std::vector is read as the array that it holds, which is quick at any index. */
+static gboolean
+list_std_vector (Listing *listing, guint count, gboolean *more)
+{
+  const LwScope *scope = listing->scope;
+  const LwValue *vector = listing->parent;
+  g_autofree char *type = lw_type_unqualified (vector->type);
+  g_autofree char *start = extend (vector->operand.text, "._M_impl._M_start");
+  g_autofree char *difference = NULL;
+  g_autofree char *length = NULL;
+  LwValue array = { .source = vector->source,
+                    .kind = LW_VALUE_ARRAY,
+                    .operand.text = start,
+                    .format = vector->format,
+                    .is_slice = TRUE };
+
+  if (start == NULL || !g_str_has_prefix (type, "std::vector<") || !g_str_has_suffix (type, ">"))
+    return FALSE;
+
+  difference = g_strdup_printf ("&*(%s)._M_impl._M_finish - &*%s", vector->operand.text, start);
+  length = lw_gdb_evaluate (scope->job, &scope->context, difference, NULL);
+  if (length == NULL)
+    return FALSE;
+
+  array.length = (guint64) MAX (g_ascii_strtoll (length, NULL, 10), 0);
+  list_elements (&(Listing){ scope, &array, listing->first, listing->children }, count, more);
+  return TRUE;
+}
+
 static void
 list_contents (Listing *listing, guint count, gboolean *more)
 {
   const LwScope *scope = listing->scope;
   guint stride = listing->parent->is_map ? 2 : 1;
   g_autoptr (GError) error = NULL;
-  g_autoptr (GPtrArray) raws =
-      lw_gdb_list_children (scope->job, &scope->context, listing->parent->handle,
-                            listing->first * stride, count * stride, more, &error);
+  g_autoptr (GPtrArray) raws = NULL;
 
+  if (list_std_vector (listing, count, more))
+    return;
+
+  if (listing->first > MAX_WALK)
+    lw_fail (&error, LW_ERROR_FAILED,
+             _ ("The debugger is too slow to walk this container past element %d."), MAX_WALK);
+  else
+    raws = lw_gdb_list_children (scope->job, &scope->context, listing->parent->handle,
+                                 listing->first * stride, count * stride, more, &error);
   if (raws == NULL)
     add_failure (listing->children, error);
 

@@ -1,5 +1,6 @@
 /* The text of numbers, strings and the one-line summaries of aggregates. */
 
+#include <glib/gi18n.h>
 #include <string.h>
 
 #include "core/memory/lw-memory.h"
@@ -230,6 +231,8 @@ summarize_children (const LwScope *scope, LwValue *self, guint depth)
 
   g_string_append (text, more ? ", …}" : "}");
   self->has_children = children->len > 0;
+  if (self->is_slice && self->has_children)
+    self->space = ((LwValue *) g_ptr_array_index (children, 0))->space;
   lw_value_set_text (self, g_string_free (text, FALSE));
   g_free (self->fingerprint);
   self->fingerprint = g_string_free (fingerprint, FALSE);
@@ -251,6 +254,9 @@ summarize (const LwScope *scope, LwValue *self, guint depth)
     summarize_pointer (scope, self);
   else if (self->has_children && depth < SUMMARY_DEPTH)
     summarize_children (scope, self, depth);
+  else if (self->kind == LW_VALUE_ARRAY && !self->is_slice && self->length == 0)
+    lw_value_set_text (self,
+                       g_strdup (_ ("{…} (unknown length: watch it with a count, as in “a,8”)")));
   else if (self->kind == LW_VALUE_STRUCT || self->kind == LW_VALUE_ARRAY)
     lw_value_set_text (self, g_strdup (self->has_children ? "{…}" : "{}"));
 }

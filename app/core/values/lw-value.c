@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "core/values/lw-resolver.h"
 #include "core/values/lw-value-private.h"
 
 void
@@ -139,6 +140,7 @@ classify (const LwScope *scope, LwValue *self, const LwRawValue *raw)
       self->kind = LW_VALUE_ARRAY;
       self->length = g_ascii_strtoull (text + 1, NULL, 10);
       self->has_children = self->length > 0;
+      self->operand.space = lw_operand_get_hidden_home (&self->operand);
     }
   else if (g_str_has_prefix (text, "0x"))
     {
@@ -153,9 +155,8 @@ classify (const LwScope *scope, LwValue *self, const LwRawValue *raw)
     read_number (scope, self);
 }
 
-/* Aggregates are left without a summary. @operand may be NULL. */
-LwValue *
-lw_value_new (const LwScope *scope, const LwRawValue *raw, const LwOperand *operand, char format)
+static LwValue *
+value_new (const LwScope *scope, const LwRawValue *raw, const LwOperand *operand, char format)
 {
   LwValue *self = g_new0 (LwValue, 1);
   g_autoptr (GError) error = NULL;
@@ -173,7 +174,9 @@ lw_value_new (const LwScope *scope, const LwRawValue *raw, const LwOperand *oper
   self->text = g_strdup (raw->text != NULL ? raw->text : "");
   self->fingerprint = g_strdup (self->text);
   self->type = lw_type_without_spaces (self->raw_type);
-  self->space = lw_type_get_own_space (self->raw_type);
+  self->space = self->operand.is_computed || self->operand.home != LW_SPACE_NONE
+                    ? self->operand.home
+                    : lw_type_get_own_space (self->raw_type);
 
   if (check_text (raw, &error))
     classify (scope, self, raw);
@@ -187,6 +190,34 @@ lw_value_new (const LwScope *scope, const LwRawValue *raw, const LwOperand *oper
                                 self->operand.points_to_stand_in ? " *" : "", NULL);
     }
   return self;
+}
+
+/* The debugger follows a reference unchecked, and from host code into the host's memory. */
+static LwValue *
+follow_reference (const LwScope *scope, const LwRawValue *raw, const char *reference, char format)
+{
+  g_auto (LwOperand) target = { .text = g_strdup_printf ("(&%s)", reference) };
+  g_autoptr (GError) error = NULL;
+  g_autoptr (LwRawValue) followed =
+      lw_resolve_dereference (scope, &target, NULL, &error)
+          ? lw_gdb_describe (scope->job, &scope->context, target.text, &error)
+          : NULL;
+  LwValue *self = followed != NULL ? value_new (scope, followed, &target, format)
+                                   : lw_value_new_failure (error);
+
+  g_free (self->type);
+  self->type = lw_type_without_spaces (raw->type);
+  return self;
+}
+
+/* Aggregates are left without a summary. @operand may be NULL. */
+LwValue *
+lw_value_new (const LwScope *scope, const LwRawValue *raw, const LwOperand *operand, char format)
+{
+  if (scope->view->devices->len > 0 && operand != NULL && operand->text != NULL &&
+      raw->type != NULL && lw_type_is_reference (raw->type) && check_text (raw, NULL))
+    return follow_reference (scope, raw, operand->text, format);
+  return value_new (scope, raw, operand, format);
 }
 
 LwValue *

@@ -58,6 +58,8 @@ LwValue *lw_evaluate (const LwScope *scope, const char *text);
 LwValue *lw_evaluate_with_side_effects (const LwScope *scope, const char *text);
 LwValue *lw_evaluate_local (const LwScope *scope, const LwRawValue *local, gboolean is_shadowed);
 gboolean lw_evaluate_place (const LwScope *scope, const char *text, LwPlace *place, GError **error);
+
+/* lw-assign.c */
 gboolean
 lw_evaluate_assignment (const LwScope *scope, const char *target, const char *text, GError **error);
 

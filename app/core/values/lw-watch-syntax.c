@@ -109,3 +109,63 @@ lw_expression_wrap (const char *text)
     }
   return is_postfix ? g_strdup (text) : g_strconcat ("(", text, ")", NULL);
 }
+
+/* What @text is a member of: "a.b" for "a.b.c", and "*(p)" for "p->c". NULL if it is no member. */
+char *
+lw_expression_dup_owner (const char *text)
+{
+  g_autoptr (GArray) tokens = lw_tokenize (text, NULL);
+  g_autofree char *wrapped = lw_expression_wrap (text);
+  const LwToken *link =
+      tokens != NULL && tokens->len > 3 ? &g_array_index (tokens, LwToken, tokens->len - 3) : NULL;
+
+  if (link == NULL || (*text != '(' && !g_str_equal (wrapped, text)))
+    return NULL;
+  if (g_str_equal (link->text, "->"))
+    return g_strdup_printf ("*(%.*s)", (int) link->offset, text);
+  return g_str_equal (link->text, ".") ? g_strndup (text, link->offset) : NULL;
+}
+
+static gsize
+skip_name_backwards (const char *line, gsize offset)
+{
+  while (offset > 0 && lw_is_name_char (line[offset - 1]))
+    offset--;
+  return offset;
+}
+
+static gsize
+skip_subscripts_backwards (const char *line, gsize offset)
+{
+  for (int depth = 0; offset > 0 && (depth > 0 || line[offset - 1] == ']'); offset--)
+    depth += (line[offset - 1] == ']') - (line[offset - 1] == '[');
+  return offset;
+}
+
+/* The name at byte @offset of a line of source, with all that it is a member of: "a[i].b" for the
+ * "b" of "a[i].b.c". FALSE if there is none, or it belongs to something else, such as a call. */
+gboolean
+lw_expression_find (const char *line, gsize offset, gsize *start, gsize *end)
+{
+  if (!lw_is_name_char (line[offset]))
+    return FALSE;
+  for (*end = offset; lw_is_name_char (line[*end]);)
+    ++*end;
+
+  for (*start = skip_name_backwards (line, offset);;)
+    {
+      gsize link = *start > 0 && line[*start - 1] == '.' ? 1
+                   : *start > 1 && (g_str_has_prefix (line + *start - 2, "->") ||
+                                    g_str_has_prefix (line + *start - 2, "::"))
+                       ? 2
+                       : 0;
+      gsize name_end;
+
+      if (link == 0)
+        return !g_ascii_isdigit (line[*start]);
+      name_end = skip_subscripts_backwards (line, *start - link);
+      *start = skip_name_backwards (line, name_end);
+      if (*start == name_end)
+        return line[*start] == ':';
+    }
+}

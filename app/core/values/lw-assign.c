@@ -1,0 +1,96 @@
+/* Changes a variable, or says why not. */
+
+#include <glib/gi18n.h>
+
+#include "core/values/lw-resolver.h"
+#include "core/values/lw-value-private.h"
+
+/* The debugger does not pass a struct's const on to its members. */
+static gboolean
+is_const (const LwScope *scope, const LwValue *value, const char *text)
+{
+  g_autofree char *owner_text = lw_expression_dup_owner (text);
+  g_autoptr (LwValue) owner = owner_text != NULL ? lw_evaluate_bare (scope, owner_text, 0) : NULL;
+
+  return lw_type_is_const (value->type) || (owner != NULL && is_const (scope, owner, owner_text));
+}
+
+static gboolean
+check_assignable (const LwScope *scope, const LwValue *value, const char *text, GError **error)
+{
+  if (value->error != NULL)
+    return lw_fail (error, LW_ERROR_FAILED, "%s", value->error->message);
+  if (is_const (scope, value, text))
+    return lw_fail (error, LW_ERROR_FAILED, _ ("It is const."));
+  if (value->space == LW_SPACE_CONSTANT || value->space == LW_SPACE_PARAMETER)
+    return lw_fail (error, LW_ERROR_FAILED, _ ("It is in %s memory, which is read-only."),
+                    lw_space_get_name (value->space));
+  if (value->operand.is_computed)
+    return lw_fail (error, LW_ERROR_FAILED, _ ("The debugger has no place to write it to."));
+  if (value->kind > LW_VALUE_POINTER)
+    return lw_fail (error, LW_ERROR_FAILED, _ ("Expand it, and change its parts one by one."));
+  if (value->operand.stand_in.carrier != NULL)
+    return lw_fail (error, LW_ERROR_FAILED, _ ("The debugger cannot write a %s here."),
+                    value->type);
+  return TRUE;
+}
+
+static gboolean
+assign (const LwScope *scope, const char *target, const char *source, GError **error)
+{
+  g_autofree char *assignment = g_strdup_printf ("(%s) = (%s)", target, source);
+  g_autofree char *result =
+      lw_gdb_evaluate_unguarded (scope->job, &scope->context, assignment, error);
+
+  return result != NULL;
+}
+
+static gboolean
+read_alike (const LwScope *scope, const char *one, const char *other)
+{
+  g_autofree char *first = lw_gdb_evaluate (scope->job, &scope->context, one, NULL);
+  g_autofree char *second = lw_gdb_evaluate (scope->job, &scope->context, other, NULL);
+
+  return first != NULL && g_strcmp0 (first, second) == 0;
+}
+
+/* Writes by address. A bit-field shows only in that its address holds something else. */
+static gboolean
+assign_fetched (const LwScope *scope, const LwValue *variable, const char *source, GError **error)
+{
+  g_auto (LwOperand) word = variable->operand;
+  g_autofree char *old = g_strdup_printf ("%" G_GINT64_FORMAT, (gint64) variable->bits);
+
+  word.text = g_strdup (word.text);
+  if (!lw_resolve_for_writing (scope, &word, error))
+    return FALSE;
+
+  if (variable->kind == LW_VALUE_NUMBER && read_alike (scope, word.text, variable->operand.text))
+    {
+      if (!assign (scope, word.text, source, error))
+        return FALSE;
+      if (read_alike (scope, word.text, variable->operand.text))
+        return TRUE;
+      assign (scope, word.text, old, NULL);
+    }
+  return lw_fail (error, LW_ERROR_FAILED, _ ("The debugger cannot write this member from here."));
+}
+
+/* Sets the variable @target to the expression @text. Invalidate the session afterwards. */
+gboolean
+lw_evaluate_assignment (const LwScope *scope, const char *target, const char *text, GError **error)
+{
+  g_autoptr (LwValue) variable = lw_evaluate_bare (scope, target, 0);
+  g_auto (LwOperand) source = { 0 };
+
+  if (!check_assignable (scope, variable, target, error) ||
+      !lw_resolve (scope, text, FALSE, &source, error))
+    return FALSE;
+  if (source.stand_in.carrier != NULL && !source.points_to_stand_in)
+    return lw_fail (error, LW_ERROR_FAILED, _ ("The debugger cannot compute with this %s."),
+                    source.stand_in.name);
+
+  if (variable->operand.access == LW_ACCESS_FETCHED)
+    return assign_fetched (scope, variable, source.text, error);
+  return assign (scope, variable->operand.text, source.text, error);
+}

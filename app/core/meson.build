@@ -13,6 +13,7 @@ core_sources = files(
   'gdb/lw-gdb-code.c',
   'gdb/lw-gdb-connect.c',
   'gdb/lw-gdb-gpu.c',
+  'gdb/lw-gdb-lanes.c',
   'gdb/lw-gdb-launch.c',
   'gdb/lw-gdb-memory.c',
   'gdb/lw-gdb-run.c',
@@ -62,4 +63,9 @@ core_sources = files(
   'values/lw-variable.c',
   'values/lw-watch-syntax.c',
   'values/lw-watches.c',
+  'warp/lw-lane-frames.c',
+  'warp/lw-lane-values.c',
+  'warp/lw-pattern.c',
+  'warp/lw-shadow.c',
+  'warp/lw-warp-watch.c',
 )

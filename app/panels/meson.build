@@ -12,4 +12,8 @@ panels_sources = files(
   'variables/lw-locals-panel.c',
   'variables/lw-variable-view.c',
   'variables/lw-watch-panel.c',
+  'warp/lw-painter.c',
+  'warp/lw-warp-grid-paint.c',
+  'warp/lw-warp-grid.c',
+  'warp/lw-warp-watch-panel.c',
 )

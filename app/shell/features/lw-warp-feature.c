@@ -1,6 +1,26 @@
+#include <glib/gi18n.h>
+
+#include "panels/warp/lw-warp-watch-panel.h"
 #include "shell/features/lw-features.h"
+
+static gboolean
+warp_watch (LwWindow *window, const char *expression, GError **error)
+{
+  lw_panel_take_expression (lw_window_show_panel (window, "warp-watch-1"), expression, NULL);
+  return TRUE;
+}
 
 void
 lw_warp_feature_add (LwWindow *window)
 {
+  static const LwPanelKind panels[] = {
+    { "warp-watch", N_ ("Warp Watch"), lw_warp_watch_panel_get_type, LW_DOCK_RIGHT, 4, TRUE,
+      "<Control><Alt><Shift>w" },
+  };
+  static const LwCommand commands[] = {
+    { "warp-watch", warp_watch, .takes_argument = TRUE },
+  };
+
+  lw_window_add_panel_kinds (window, panels, G_N_ELEMENTS (panels));
+  lw_commands_add (window, commands, G_N_ELEMENTS (commands));
 }

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/values/lw-value.h"
+#include "core/warp/lw-lane-frames.h"
+
+typedef enum
+{
+  LW_CELL_ERROR_NONE,
+  LW_CELL_ERROR_SCOPE,  /* a name means nothing where this lane is */
+  LW_CELL_ERROR_SHADOW, /* a name has another type than in the focus lane */
+  LW_CELL_ERROR_FRAME,  /* this lane is not in the selected frame's function */
+  LW_CELL_ERROR_OTHER,
+} LwCellError;
+
+/* An expression in one lane. All is zero for a lane that has exited or was never launched. */
+typedef struct
+{
+  char *text;        /* the value, or the error in a word or two */
+  char *explanation; /* NULL if the text says it all */
+  LwCellError error;
+  LwValue *value;             /* NULL if it was not evaluated */
+  gboolean is_other_variable; /* a name stands for another variable, of the same type */
+  gboolean is_not_finite;     /* it is, or holds, a NaN or an infinity */
+  gboolean is_changed;        /* left for the owner to set */
+} LwLaneCell;
+
+/* An expression in each lane of the focus warp. */
+typedef struct
+{
+  LwLaneCell cells[LW_WARP_SIZE];
+  char *pattern; /* NULL if none holds */
+} LwLaneValues;
+
+const char *lw_cell_error_get_name (LwCellError error);
+gboolean lw_lane_cell_has_value (const LwLaneCell *self);
+
+GPtrArray *lw_lane_values_read (const LwScope *scope,
+                                const LwLaneFrames *frames,
+                                const GPtrArray *expressions);
+char *lw_lane_values_find_pattern (const LwLaneValues *self,
+                                   gboolean with_other_variables,
+                                   gboolean hexadecimal);
+void lw_lane_values_free (LwLaneValues *self);

@@ -1,0 +1,293 @@
+#include "core/warp/lw-warp-watch.h"
+
+#include <glib/gi18n.h>
+
+#include "core/base/lw-text.h"
+
+struct _LwWarpWatch
+{
+  LwModel parent_instance;
+
+  GPtrArray *expressions;
+  GPtrArray *columns; /* of LwLaneValues, which are NULL until read */
+  LwView *view;       /* that the columns were read in; NULL unless on the GPU */
+
+  /* What each cell held at this stop and at the one before, by its warp, frame and expression. */
+  guint stop_id;
+  GHashTable *present;
+  GHashTable *past;
+};
+
+G_DEFINE_FINAL_TYPE (LwWarpWatch, lw_warp_watch, LW_TYPE_MODEL)
+
+static const LwLaneValues no_values;
+
+LwWarpWatch *
+lw_warp_watch_new (LwSession *session)
+{
+  return g_object_new (LW_TYPE_WARP_WATCH, "session", session, NULL);
+}
+
+guint
+lw_warp_watch_get_count (LwWarpWatch *self)
+{
+  return self->expressions->len;
+}
+
+const char *
+lw_warp_watch_get_expression (LwWarpWatch *self, guint column)
+{
+  return g_ptr_array_index (self->expressions, column);
+}
+
+/* NULL while there are no lanes to show. */
+const LwView *
+lw_warp_watch_get_view (LwWarpWatch *self)
+{
+  return self->view;
+}
+
+/* A column that has not been read has empty cells. */
+const LwLaneValues *
+lw_warp_watch_get_values (LwWarpWatch *self, guint column)
+{
+  const LwLaneValues *values = g_ptr_array_index (self->columns, column);
+
+  return values != NULL ? values : &no_values;
+}
+
+guint32
+lw_warp_watch_get_culprits (LwWarpWatch *self)
+{
+  return self->view != NULL ? lw_view_get_culprits (
+                                  self->view, lw_session_get_faults (lw_model_get_session (self)))
+                            : 0;
+}
+
+/* The lane's threadIdx; NULL if it has none. */
+char *
+lw_warp_watch_dup_thread (LwWarpWatch *self, guint lane)
+{
+  if (self->view == NULL || !lw_warp_lane_was_launched (&self->view->warp, lane))
+    return NULL;
+  return lw_dim3_to_string (lw_warp_get_lane_focus (&self->view->warp, lane).thread);
+}
+
+/* Why the lane has no values; NULL if it has. */
+const char *
+lw_warp_watch_get_absence (LwWarpWatch *self, guint lane)
+{
+  if (self->view == NULL || self->view->warp.lanes[lane].exists)
+    return NULL;
+  if (!lw_warp_lane_was_launched (&self->view->warp, lane))
+    return _ ("never launched");
+
+  /* The Memory Checker's dumps leave out the threads that did no wrong. */
+  return lw_session_is_live (lw_model_get_session (self)) ? _ ("exited")
+                                                          : _ ("exited, or not in the dump");
+}
+
+static void
+free_values (gpointer values)
+{
+  if (values != NULL)
+    lw_lane_values_free (values);
+}
+
+/* The other columns keep their values until the refresh delivers. */
+static void
+announce_edit (LwWarpWatch *self)
+{
+  lw_model_queue_refresh (self);
+  g_signal_emit_by_name (self, "changed");
+}
+
+void
+lw_warp_watch_remove (LwWarpWatch *self, guint column, guint count)
+{
+  g_ptr_array_remove_range (self->expressions, column, count);
+  g_ptr_array_remove_range (self->columns, column, count);
+  announce_edit (self);
+}
+
+/* The column after the last is a new one. Empty text removes the column. */
+void
+lw_warp_watch_set_expression (LwWarpWatch *self, guint column, const char *text)
+{
+  g_autofree char *expression =
+      g_strstrip (g_strdelimit (lw_text_for_display (text), "\r\n\t", ' '));
+
+  column = MIN (column, self->expressions->len);
+  if (column < self->expressions->len)
+    {
+      g_ptr_array_remove_index (self->expressions, column);
+      g_ptr_array_remove_index (self->columns, column);
+    }
+  if (*expression != '\0')
+    {
+      g_ptr_array_insert (self->expressions, (int) column, g_steal_pointer (&expression));
+      g_ptr_array_insert (self->columns, (int) column, NULL);
+    }
+  announce_edit (self);
+}
+
+/* A heading and 32 rows, with tabs between the cells, for a spreadsheet. */
+char *
+lw_warp_watch_to_text (LwWarpWatch *self, guint column, guint count, gboolean with_lanes)
+{
+  GString *table = g_string_new (NULL);
+
+  for (int lane = -1; lane < (self->view != NULL ? LW_WARP_SIZE : 0); lane++)
+    {
+      g_autofree char *thread = lane >= 0 ? lw_warp_watch_dup_thread (self, (guint) lane) : NULL;
+
+      if (with_lanes && lane < 0)
+        g_string_append_printf (table, "%s\tthreadIdx", _ ("Lane"));
+      else if (with_lanes)
+        g_string_append_printf (table, "%d\t%s", lane, thread != NULL ? thread : "");
+
+      for (guint i = column; i < column + count; i++)
+        {
+          const char *text = lane < 0 ? lw_warp_watch_get_expression (self, i)
+                                      : lw_warp_watch_get_values (self, i)->cells[lane].text;
+
+          if (with_lanes || i > column)
+            g_string_append_c (table, '\t');
+          lw_text_append_cell (table, text != NULL ? text : "");
+        }
+      g_string_append_c (table, '\n');
+    }
+  return g_string_free (table, FALSE);
+}
+
+static GHashTable *
+new_memory (void)
+{
+  return g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+}
+
+/* Takes @key. */
+static void
+compare_cell (LwWarpWatch *self, char *key, LwLaneCell *cell)
+{
+  const char *now =
+      cell->value != NULL && cell->value->error == NULL ? cell->value->fingerprint : "";
+  const char *earlier = g_hash_table_lookup (self->present, key);
+  const char *before;
+
+  /* The user has changed it during this stop. */
+  if (earlier != NULL && *earlier != '\0' && !g_str_equal (earlier, now))
+    g_hash_table_insert (self->past, g_strdup (key), g_strdup (earlier));
+
+  before = g_hash_table_lookup (self->past, key);
+  cell->is_changed = lw_lane_cell_has_value (cell) && before != NULL && !g_str_equal (before, now);
+  g_hash_table_insert (self->present, key, g_strdup (now));
+}
+
+static void
+mark_changes (LwWarpWatch *self, const LwLaneFrames *frames)
+{
+  const LwView *view = self->view;
+  const GPtrArray *stack = frames->stacks[view->lane];
+  g_autofree char *block = lw_dim3_to_string (view->warp.block);
+  g_autofree char *place =
+      g_strdup_printf ("%d %s %u %d %s", view->warp.kernel, block, view->warp.index,
+                       stack != NULL ? (int) stack->len - view->context.frame : 0,
+                       view->frame->function != NULL ? view->frame->function : "");
+
+  if (self->stop_id != view->stop_id)
+    {
+      g_hash_table_unref (self->past);
+      self->past = self->present;
+      self->present = new_memory ();
+      self->stop_id = view->stop_id;
+    }
+
+  for (guint i = 0; i < self->columns->len; i++)
+    for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
+      compare_cell (
+          self, g_strdup_printf ("%s\n%u\n%s", place, lane, lw_warp_watch_get_expression (self, i)),
+          &((LwLaneValues *) g_ptr_array_index (self->columns, i))->cells[lane]);
+}
+
+static void
+lw_warp_watch_forget (LwModel *model)
+{
+  LwWarpWatch *self = LW_WARP_WATCH (model);
+  LwState state = lw_session_get_state (lw_model_get_session (self));
+
+  g_clear_pointer (&self->view, lw_view_unref);
+  g_ptr_array_set_size (self->columns, 0);
+  g_ptr_array_set_size (self->columns, (int) self->expressions->len);
+
+  if ((state != LW_STATE_RUNNING && state != LW_STATE_STOPPED) ||
+      lw_session_is_starting (lw_model_get_session (self)))
+    {
+      g_hash_table_remove_all (self->present);
+      g_hash_table_remove_all (self->past);
+    }
+}
+
+static void
+lw_warp_watch_refresh (LwModel *model, LwJob *job, LwView *view)
+{
+  LwWarpWatch *self = LW_WARP_WATCH (model);
+  g_autoptr (GPtrArray) expressions =
+      g_ptr_array_copy (self->expressions, (GCopyFunc) (GCallback) g_strdup, NULL);
+  g_autoptr (GPtrArray) columns = NULL;
+  g_auto (LwLaneFrames) frames = { 0 };
+  g_auto (LwScope) scope = { 0 };
+
+  if (view->kernel == NULL)
+    {
+      lw_warp_watch_forget (model);
+      lw_model_set_notice (self, _ ("The focus is on the host. Stop in a kernel, or focus a GPU "
+                                    "thread, to see the lanes of its warp."));
+      return;
+    }
+
+  lw_scope_init (&scope, lw_model_get_session (self), job, view);
+  if (expressions->len > 0)
+    lw_lane_frames_read (&frames, job, view);
+  columns = lw_lane_values_read (&scope, &frames, expressions);
+  if (lw_job_is_cancelled (job))
+    return;
+
+  lw_warp_watch_forget (model);
+  g_ptr_array_set_size (self->columns, 0);
+  g_ptr_array_extend_and_steal (self->columns, g_steal_pointer (&columns));
+  self->view = lw_view_ref (view);
+  mark_changes (self, &frames);
+  lw_model_set_notice (self, NULL);
+}
+
+static void
+lw_warp_watch_finalize (GObject *object)
+{
+  LwWarpWatch *self = LW_WARP_WATCH (object);
+
+  g_ptr_array_unref (self->expressions);
+  g_ptr_array_unref (self->columns);
+  g_clear_pointer (&self->view, lw_view_unref);
+  g_hash_table_unref (self->present);
+  g_hash_table_unref (self->past);
+
+  G_OBJECT_CLASS (lw_warp_watch_parent_class)->finalize (object);
+}
+
+static void
+lw_warp_watch_class_init (LwWarpWatchClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = lw_warp_watch_finalize;
+  LW_MODEL_CLASS (klass)->refresh = lw_warp_watch_refresh;
+  LW_MODEL_CLASS (klass)->forget = lw_warp_watch_forget;
+}
+
+static void
+lw_warp_watch_init (LwWarpWatch *self)
+{
+  self->expressions = g_ptr_array_new_with_free_func (g_free);
+  self->columns = g_ptr_array_new_with_free_func (free_values);
+  self->present = new_memory ();
+  self->past = new_memory ();
+}

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/session/lw-model.h"
+#include "core/warp/lw-lane-values.h"
+
+/* The user's expressions, one a column, in each lane of the focus warp. */
+#define LW_TYPE_WARP_WATCH (lw_warp_watch_get_type ())
+G_DECLARE_FINAL_TYPE (LwWarpWatch, lw_warp_watch, LW, WARP_WATCH, LwModel)
+
+LwWarpWatch *lw_warp_watch_new (LwSession *session);
+guint lw_warp_watch_get_count (LwWarpWatch *self);
+const char *lw_warp_watch_get_expression (LwWarpWatch *self, guint column);
+void lw_warp_watch_set_expression (LwWarpWatch *self, guint column, const char *text);
+void lw_warp_watch_remove (LwWarpWatch *self, guint column, guint count);
+
+const LwView *lw_warp_watch_get_view (LwWarpWatch *self);
+const LwLaneValues *lw_warp_watch_get_values (LwWarpWatch *self, guint column);
+guint32 lw_warp_watch_get_culprits (LwWarpWatch *self);
+char *lw_warp_watch_dup_thread (LwWarpWatch *self, guint lane);
+const char *lw_warp_watch_get_absence (LwWarpWatch *self, guint lane);
+char *lw_warp_watch_to_text (LwWarpWatch *self, guint column, guint count, gboolean with_lanes);

@@ -1,0 +1,514 @@
+/* The pointer and the keyboard in a Warp Watch. */
+
+#include <glib/gi18n.h>
+
+#include "panels/base/lw-cell-editor.h"
+#include "panels/base/lw-locatable.h"
+#include "panels/base/lw-panel.h"
+#include "panels/base/lw-table.h"
+#include "panels/warp/lw-warp-grid-private.h"
+
+static guint cursor_moved_signal;
+
+static void locatable_init (LwLocatableInterface *iface);
+
+G_DEFINE_FINAL_TYPE_WITH_CODE (LwWarpGrid,
+                               lw_warp_grid,
+                               GTK_TYPE_WIDGET,
+                               G_IMPLEMENT_INTERFACE (LW_TYPE_LOCATABLE, locatable_init))
+
+static int
+count_watches (LwWarpGrid *self)
+{
+  return (int) lw_warp_watch_get_count (self->watch);
+}
+
+static gboolean
+is_watch (LwWarpGrid *self, int column)
+{
+  return column >= 0 && column < count_watches (self);
+}
+
+/* The expression under the cursor, or -1. */
+int
+lw_warp_grid_get_column (LwWarpGrid *self)
+{
+  return is_watch (self, self->cursor.column) ? self->cursor.column : -1;
+}
+
+/* The lane under the cursor, or -1 if there is none that can take the focus. */
+int
+lw_warp_grid_get_lane (LwWarpGrid *self)
+{
+  const LwView *view = lw_warp_watch_get_view (self->watch);
+
+  return view != NULL && self->cursor.lane >= 0 && view->warp.lanes[self->cursor.lane].exists
+             ? self->cursor.lane
+             : -1;
+}
+
+/* A cell that is let go where it came from must not become a second column. */
+gboolean
+lw_warp_grid_is_dragging (LwWarpGrid *self)
+{
+  return gtk_drag_source_get_drag (self->drag_source) != NULL;
+}
+
+static char *
+explain_lane (LwWarpGrid *self, guint lane)
+{
+  LwLaneRole role = lw_view_get_lane_role (lw_warp_watch_get_view (self->watch), lane);
+  const char *state = lw_warp_watch_get_absence (self->watch, lane);
+  g_autofree char *text = NULL;
+
+  if (role == LW_LANE_ROLE_FOCUS)
+    state = _ ("has the focus");
+  else if (role == LW_LANE_ROLE_SAME)
+    state = _ ("at the same instruction as the focus lane");
+  else if (role == LW_LANE_ROLE_DIVERGED)
+    state = _ ("diverged: at another instruction than the focus lane");
+
+  text = g_strdup_printf (_ ("Lane %u: %s"), lane, state);
+  return g_strjoin ("\n", text,
+                    lw_warp_watch_get_culprits (self->watch) >> lane & 1
+                        ? _ ("This lane caused the exception.")
+                        : NULL,
+                    NULL);
+}
+
+/* For tooltips and screen readers. */
+static char *
+explain (LwWarpGrid *self, LwGridCell at)
+{
+  const LwLaneValues *values;
+  const LwLaneCell *cell;
+  const char *expression;
+  g_autofree char *text = NULL;
+
+  if (!is_watch (self, at.column) && at.lane == LW_GRID_HEADING)
+    return g_strdup (at.column == LW_GRID_LANES
+                         ? _ ("Double-click a lane to focus it.")
+                         : _ ("Type an expression, or drag a variable here."));
+  if (!is_watch (self, at.column))
+    return explain_lane (self, (guint) at.lane);
+
+  values = lw_warp_watch_get_values (self->watch, (guint) at.column);
+  expression = lw_warp_watch_get_expression (self->watch, (guint) at.column);
+  if (at.lane == LW_GRID_HEADING)
+    return values->pattern != NULL ? g_strdup_printf (_ ("%s\nIn the lanes that have a value: %s"),
+                                                      expression, values->pattern)
+                                   : g_strdup (expression);
+
+  cell = &values->cells[at.lane];
+  if (cell->text == NULL)
+    return explain_lane (self, (guint) at.lane);
+  if (cell->error != LW_CELL_ERROR_NONE)
+    return g_strdup (cell->explanation);
+
+  /* Translators: the expression, the lane, the value and its type. */
+  text = g_strdup_printf (_ ("%s in lane %d: %s (%s)"), expression, at.lane, cell->text,
+                          cell->value->type);
+  return g_strjoin ("\n", text, cell->explanation, NULL);
+}
+
+static void
+set_cursor (LwWarpGrid *self, LwGridCell cell)
+{
+  int last_lane = lw_warp_watch_get_view (self->watch) != NULL ? LW_WARP_SIZE - 1 : LW_GRID_HEADING;
+  g_autofree char *description = NULL;
+
+  self->cursor = (LwGridCell){ CLAMP (cell.lane, LW_GRID_HEADING, last_lane),
+                               CLAMP (cell.column, LW_GRID_LANES, count_watches (self)) };
+  description = explain (self, self->cursor);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                  description, -1);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+  g_signal_emit (self, cursor_moved_signal, 0);
+}
+
+static void
+go_to (LwWarpGrid *self, LwGridCell cell)
+{
+  graphene_rect_t corner =
+      lw_warp_grid_get_box (self, (LwGridCell){ LW_GRID_HEADING, LW_GRID_LANES });
+  graphene_rect_t box;
+
+  set_cursor (self, cell);
+  box = lw_warp_grid_get_box (self, self->cursor);
+  if (self->cursor.column != LW_GRID_LANES)
+    gtk_adjustment_clamp_page (self->horizontal, box.origin.x - corner.size.width,
+                               box.origin.x + box.size.width);
+  if (self->cursor.lane != LW_GRID_HEADING)
+    gtk_adjustment_clamp_page (self->vertical, box.origin.y - corner.size.height,
+                               box.origin.y + box.size.height);
+}
+
+static void
+on_edited (const char *text, gpointer data)
+{
+  LwWarpGrid *self = data;
+  gboolean is_new = !is_watch (self, (int) self->edited_column);
+
+  lw_warp_watch_set_expression (self->watch, self->edited_column, text);
+  if (is_new)
+    set_cursor (self, (LwGridCell){ LW_GRID_HEADING, count_watches (self) });
+}
+
+/* Opens an entry on the heading. The column after the last is a new one. */
+void
+lw_warp_grid_edit (LwWarpGrid *self, guint column)
+{
+  LwGridCell heading = { LW_GRID_HEADING, (int) column };
+  graphene_rect_t box = lw_warp_grid_get_box (self, heading);
+  int least;
+
+  /* The editor goes where a widget is, and cells are no widgets. */
+  gtk_widget_measure (self->editor_anchor, GTK_ORIENTATION_HORIZONTAL, -1, &least, NULL, NULL,
+                      NULL);
+  gtk_widget_size_allocate (self->editor_anchor,
+                            &(GtkAllocation){ (int) box.origin.x, (int) box.origin.y + 4,
+                                              (int) box.size.width, (int) box.size.height },
+                            -1);
+
+  self->edited_column = column;
+  go_to (self, heading);
+  lw_cell_editor_open (
+      self->editor_host, gtk_widget_get_first_child (self->editor_anchor),
+      is_watch (self, (int) column) ? lw_warp_watch_get_expression (self->watch, column) : NULL,
+      on_edited, self);
+}
+
+void
+lw_warp_grid_focus_lane (LwWarpGrid *self)
+{
+  int lane = lw_warp_grid_get_lane (self);
+  LwFocus focus;
+
+  if (lane < 0)
+    return;
+  focus = lw_warp_get_lane_focus (&lw_warp_watch_get_view (self->watch)->warp, (guint) lane);
+  lw_session_set_focus (lw_model_get_session (self->watch), &focus);
+}
+
+static void
+activate_cursor (LwWarpGrid *self)
+{
+  if (self->cursor.lane != LW_GRID_HEADING)
+    lw_warp_grid_focus_lane (self);
+  else if (self->cursor.column != LW_GRID_LANES)
+    lw_warp_grid_edit (self, (guint) self->cursor.column);
+}
+
+static void
+on_pressed (LwWarpGrid *self, int n_press, double x, double y, GtkGestureSingle *gesture)
+{
+  guint button = gtk_gesture_single_get_current_button (gesture);
+  LwGridCell cell;
+  gboolean is_on_cell = lw_warp_grid_pick (self, x, y, &cell);
+
+  gtk_widget_grab_focus (GTK_WIDGET (self));
+  if (is_on_cell)
+    set_cursor (self, cell);
+
+  if (button == GDK_BUTTON_SECONDARY)
+    {
+      gtk_gesture_set_state (GTK_GESTURE (gesture), GTK_EVENT_SEQUENCE_CLAIMED);
+      lw_context_menu_show (GTK_WIDGET (self), self->menu, x, y);
+    }
+  else if (button == GDK_BUTTON_PRIMARY && is_on_cell &&
+           (n_press == 2 || (cell.lane == LW_GRID_HEADING && cell.column == count_watches (self))))
+    activate_cursor (self);
+}
+
+static void
+show_menu_at_cursor (LwWarpGrid *self)
+{
+  graphene_rect_t box = lw_warp_grid_get_box (self, self->cursor);
+
+  lw_context_menu_show (GTK_WIDGET (self), self->menu, box.origin.x,
+                        box.origin.y + box.size.height);
+}
+
+/* As in Watch, typing starts a new expression. */
+static gboolean
+start_typing (LwWarpGrid *self, gunichar c)
+{
+  char text[8] = { 0 };
+
+  if (!g_unichar_isgraph (c))
+    return FALSE;
+  g_unichar_to_utf8 (c, text);
+  lw_warp_grid_edit (self, (guint) count_watches (self));
+  lw_cell_editor_type (self->editor_host, text);
+  return TRUE;
+}
+
+static gboolean
+on_key (LwWarpGrid *self, guint key, guint code, GdkModifierType modifiers)
+{
+  static const struct
+  {
+    guint key;
+    int lanes;
+    int columns;
+  } moves[] = {
+    { GDK_KEY_Up, -1, 0 },
+    { GDK_KEY_Down, 1, 0 },
+    { GDK_KEY_Left, 0, -1 },
+    { GDK_KEY_Right, 0, 1 },
+    { GDK_KEY_Page_Up, -8, 0 },
+    { GDK_KEY_Page_Down, 8, 0 },
+    { GDK_KEY_Home, 0, -G_MAXINT16 },
+    { GDK_KEY_End, 0, G_MAXINT16 },
+  };
+
+  if (!gtk_widget_is_focus (GTK_WIDGET (self)) ||
+      (modifiers & (GDK_CONTROL_MASK | GDK_ALT_MASK)) != 0)
+    return FALSE;
+
+  for (guint i = 0; i < G_N_ELEMENTS (moves); i++)
+    if (key == moves[i].key)
+      {
+        go_to (self, (LwGridCell){ self->cursor.lane + moves[i].lanes,
+                                   self->cursor.column + moves[i].columns });
+        return TRUE;
+      }
+
+  if (key == GDK_KEY_Return || key == GDK_KEY_KP_Enter)
+    activate_cursor (self);
+  else if (key == GDK_KEY_Menu)
+    show_menu_at_cursor (self);
+  else
+    return start_typing (self, gdk_keyval_to_unicode (key));
+  return TRUE;
+}
+
+/* A cell stands for its expression in its own lane; a heading for that in the focus. */
+static GdkContentProvider *
+on_drag_prepare (LwWarpGrid *self, double x, double y)
+{
+  LwGridCell cell;
+  const char *expression;
+  LwFocus focus;
+
+  if (!lw_warp_grid_pick (self, x, y, &cell) || !is_watch (self, cell.column))
+    return NULL;
+
+  expression = lw_warp_watch_get_expression (self->watch, (guint) cell.column);
+  if (cell.lane == LW_GRID_HEADING)
+    return lw_expression_drag_new (expression, NULL);
+  if (!lw_lane_cell_has_value (
+          &lw_warp_watch_get_values (self->watch, (guint) cell.column)->cells[cell.lane]))
+    return NULL;
+
+  focus = lw_warp_get_lane_focus (&lw_warp_watch_get_view (self->watch)->warp, (guint) cell.lane);
+  return lw_expression_drag_new (expression, &focus);
+}
+
+static gboolean
+lw_warp_grid_query_tooltip (
+    GtkWidget *widget, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
+{
+  LwWarpGrid *self = LW_WARP_GRID (widget);
+  LwGridCell cell = self->cursor;
+  g_autofree char *text = NULL;
+  graphene_rect_t box;
+
+  if (!by_keyboard && !lw_warp_grid_pick (self, x, y, &cell))
+    return FALSE;
+
+  text = explain (self, cell);
+  box = lw_warp_grid_get_box (self, cell);
+  gtk_tooltip_set_text (tooltip, text);
+  gtk_tooltip_set_tip_area (tooltip,
+                            &(GdkRectangle){ (int) box.origin.x, (int) box.origin.y,
+                                             (int) box.size.width, (int) box.size.height });
+  return TRUE;
+}
+
+static gboolean
+locate (LwLocatable *locatable, const char *name, graphene_rect_t *bounds)
+{
+  LwWarpGrid *self = LW_WARP_GRID (locatable);
+  int n_lanes = lw_warp_watch_get_view (self->watch) != NULL ? LW_WARP_SIZE : 0;
+
+  for (int column = LW_GRID_LANES; column <= count_watches (self); column++)
+    for (int lane = LW_GRID_HEADING; lane < n_lanes; lane++)
+      {
+        const char *expression = is_watch (self, column)
+                                     ? lw_warp_watch_get_expression (self->watch, (guint) column)
+                                     : NULL;
+        g_autofree char *own = NULL;
+
+        if (expression != NULL)
+          own = lane < 0 ? g_strconcat ("heading:", expression, NULL)
+                         : g_strdup_printf ("cell:%d:%s", lane, expression);
+        else
+          own = column < 0 ? g_strdup_printf ("lane:%d", lane) : g_strdup ("add");
+
+        *bounds = lw_warp_grid_get_box (self, (LwGridCell){ lane, column });
+        if (g_str_equal (own, name))
+          return TRUE;
+      }
+  return FALSE;
+}
+
+static void
+locatable_init (LwLocatableInterface *iface)
+{
+  iface->locate = locate;
+}
+
+static void
+on_watch_changed (LwWarpGrid *self)
+{
+  lw_warp_grid_measure_columns (self);
+  set_cursor (self, self->cursor);
+  gtk_widget_queue_resize (GTK_WIDGET (self));
+}
+
+static void
+redraw_on (LwWarpGrid *self, gpointer source, const char *signal)
+{
+  g_signal_connect_object (source, signal, G_CALLBACK (gtk_widget_queue_draw), self,
+                           G_CONNECT_SWAPPED);
+}
+
+LwWarpGrid *
+lw_warp_grid_new (LwWarpWatch *watch, GMenuModel *menu)
+{
+  LwWarpGrid *self = g_object_new (LW_TYPE_WARP_GRID, "focusable", TRUE, "has-tooltip", TRUE, NULL);
+
+  self->watch = g_object_ref (watch);
+  self->menu = g_object_ref (menu);
+  g_signal_connect_object (watch, "changed", G_CALLBACK (on_watch_changed), self,
+                           G_CONNECT_SWAPPED);
+  redraw_on (self, lw_session_get_faults (lw_model_get_session (watch)), "changed");
+  on_watch_changed (self);
+  return self;
+}
+
+/* Puts the grid in the widget that scrolls it and holds its editor. */
+GtkWidget *
+lw_warp_grid_wrap (LwWarpGrid *self)
+{
+  GtkWidget *viewport =
+      g_object_new (GTK_TYPE_VIEWPORT, "child", self, "scroll-to-focus", FALSE, NULL);
+
+  self->editor_host =
+      g_object_new (GTK_TYPE_OVERLAY, "child",
+                    g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hadjustment", self->horizontal,
+                                  "vadjustment", self->vertical, "child", viewport, NULL),
+                    NULL);
+  return self->editor_host;
+}
+
+static void
+lw_warp_grid_measure (GtkWidget *widget,
+                      GtkOrientation orientation,
+                      int for_size,
+                      int *minimum,
+                      int *natural,
+                      int *minimum_baseline,
+                      int *natural_baseline)
+{
+  LwWarpGrid *self = LW_WARP_GRID (widget);
+  graphene_size_t size = lw_warp_grid_get_least_size (self);
+
+  *minimum = *natural =
+      (int) (orientation == GTK_ORIENTATION_HORIZONTAL ? size.width : size.height);
+}
+
+static void
+lw_warp_grid_size_allocate (GtkWidget *widget, int width, int height, int baseline)
+{
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    if (GTK_IS_POPOVER (child))
+      gtk_popover_present (GTK_POPOVER (child));
+}
+
+/* The font is known only once there is a style. */
+static void
+lw_warp_grid_css_changed (GtkWidget *widget, GtkCssStyleChange *change)
+{
+  GTK_WIDGET_CLASS (lw_warp_grid_parent_class)->css_changed (widget, change);
+  if (LW_WARP_GRID (widget)->watch != NULL)
+    lw_warp_grid_measure_columns (LW_WARP_GRID (widget));
+}
+
+static void
+lw_warp_grid_dispose (GObject *object)
+{
+  LwWarpGrid *self = LW_WARP_GRID (object);
+  GtkWidget *child;
+
+  while ((child = gtk_widget_get_first_child (GTK_WIDGET (self))) != NULL)
+    gtk_widget_unparent (child);
+
+  G_OBJECT_CLASS (lw_warp_grid_parent_class)->dispose (object);
+}
+
+static void
+lw_warp_grid_finalize (GObject *object)
+{
+  LwWarpGrid *self = LW_WARP_GRID (object);
+
+  g_object_unref (self->watch);
+  g_object_unref (self->menu);
+  g_object_unref (self->horizontal);
+  g_object_unref (self->vertical);
+  g_array_unref (self->edges);
+
+  G_OBJECT_CLASS (lw_warp_grid_parent_class)->finalize (object);
+}
+
+static void
+lw_warp_grid_class_init (LwWarpGridClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = lw_warp_grid_dispose;
+  G_OBJECT_CLASS (klass)->finalize = lw_warp_grid_finalize;
+  widget_class->measure = lw_warp_grid_measure;
+  widget_class->size_allocate = lw_warp_grid_size_allocate;
+  widget_class->snapshot = lw_warp_grid_snapshot;
+  widget_class->css_changed = lw_warp_grid_css_changed;
+  widget_class->query_tooltip = lw_warp_grid_query_tooltip;
+  gtk_widget_class_set_css_name (widget_class, "warpgrid");
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GRID);
+
+  cursor_moved_signal = g_signal_new ("cursor-moved", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST,
+                                      0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void
+add_controller (LwWarpGrid *self, gpointer controller, const char *signal, GCallback callback)
+{
+  g_signal_connect_swapped (controller, signal, callback, self);
+  gtk_widget_add_controller (GTK_WIDGET (self), controller);
+}
+
+static void
+lw_warp_grid_init (LwWarpGrid *self)
+{
+  self->cursor = (LwGridCell){ LW_GRID_HEADING, 0 };
+  self->edges = g_array_new (FALSE, FALSE, sizeof (float));
+  self->horizontal = g_object_ref_sink (gtk_adjustment_new (0, 0, 0, 0, 0, 0));
+  self->vertical = g_object_ref_sink (gtk_adjustment_new (0, 0, 0, 0, 0, 0));
+  redraw_on (self, self->horizontal, "value-changed");
+  redraw_on (self, self->horizontal, "changed");
+  redraw_on (self, self->vertical, "value-changed");
+  redraw_on (self, self, "notify::has-focus");
+
+  self->editor_anchor = g_object_new (GTK_TYPE_BOX, "can-target", FALSE, NULL);
+  gtk_box_append (GTK_BOX (self->editor_anchor), g_object_new (GTK_TYPE_BOX, NULL));
+  gtk_widget_set_parent (self->editor_anchor, GTK_WIDGET (self));
+  lw_widget_set_label (self, _ ("Lanes of the focus warp"));
+
+  self->drag_source = gtk_drag_source_new ();
+  add_controller (self, g_object_new (GTK_TYPE_GESTURE_CLICK, "button", 0, NULL), "pressed",
+                  G_CALLBACK (on_pressed));
+  add_controller (self, self->drag_source, "prepare", G_CALLBACK (on_drag_prepare));
+  add_controller (self, gtk_event_controller_key_new (), "key-pressed", G_CALLBACK (on_key));
+}

@@ -3,6 +3,7 @@
   <gresource prefix="/org/lanewise/Lanewise">
     <file alias="styles/dock.css">dock/dock.css</file>
     <file alias="styles/panels.css">panels/base/panels.css</file>
+    <file alias="styles/memory.css">panels/memory/memory.css</file>
     <file alias="styles/warp.css">panels/warp/warp.css</file>
     <file alias="styles/shell.css">shell/shell.css</file>
     <file>shell/lw-window.ui</file>

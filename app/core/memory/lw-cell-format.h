@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/base/lw-number.h"
+
+/* A way to read bytes as numbers. */
+typedef struct
+{
+  const char *id;    /* in scripts and saved state: "f32" */
+  const char *title; /* untranslated */
+  LwNumberType type;
+  gboolean is_hex;
+} LwCellFormat;
+
+const LwCellFormat *lw_cell_format_get_nth (guint index);
+const LwCellFormat *lw_cell_format_find (const char *id, GError **error);
+const LwCellFormat *lw_cell_format_for_type (LwNumberType type);
+guint lw_cell_format_get_size (const LwCellFormat *self);
+char *lw_cell_format_print (const LwCellFormat *self, const guint8 *bytes, gboolean hexadecimal);

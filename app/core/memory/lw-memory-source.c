@@ -1,0 +1,83 @@
+#include "core/memory/lw-memory-source.h"
+
+#include <glib/gi18n.h>
+
+/* @thread is NULL for the focus. */
+void
+lw_memory_source_set (LwMemorySource *self,
+                      LwSession *session,
+                      const char *expression,
+                      const LwFocus *thread)
+{
+  LwView *view = lw_session_get_view (session);
+  g_autofree char *text = g_strstrip (g_strdup (expression != NULL ? expression : ""));
+
+  lw_memory_source_clear (self);
+  if (*text != '\0')
+    self->expression = g_steal_pointer (&text);
+  if (thread != NULL && view != NULL)
+    *self = (LwMemorySource){ self->expression, TRUE, *thread, view->context.focus };
+}
+
+void
+lw_memory_source_clear (LwMemorySource *self)
+{
+  g_free (self->expression);
+  *self = (LwMemorySource){ 0 };
+}
+
+/* Moves @scope to the source's thread. */
+void
+lw_memory_source_enter (LwMemorySource *self, LwScope *scope)
+{
+  self->has_thread = self->has_thread && lw_focus_equal (&self->focus, &scope->context.focus);
+  if (self->has_thread)
+    scope->context.focus = self->thread;
+}
+
+/* Whether two threads see the same bytes at the same address of @space. */
+gboolean
+lw_memory_is_same (LwSpace space, const LwFocus *a, const LwFocus *b)
+{
+  switch (space)
+    {
+    case LW_SPACE_LOCAL:
+      return lw_focus_equal (a, b);
+    case LW_SPACE_SHARED:
+      return lw_focus_same_block (a, b);
+    case LW_SPACE_PARAMETER:
+    case LW_SPACE_CONSTANT:
+      return a->on_device == b->on_device && a->kernel == b->kernel;
+    default:
+      return TRUE;
+    }
+}
+
+/* Whose memory that is; NULL if it is everybody's. */
+char *
+lw_memory_describe_owner (LwSpace space, const LwFocus *focus)
+{
+  g_autofree char *block = lw_dim3_to_string (focus->block);
+  g_autofree char *thread = lw_dim3_to_string (focus->thread);
+
+  if (focus->on_device && space == LW_SPACE_SHARED)
+    return g_strdup_printf (_ ("Shared memory of block %s"), block);
+  if (focus->on_device && space == LW_SPACE_LOCAL)
+    return g_strdup_printf (_ ("Local memory of block %s, thread %s"), block, thread);
+  return NULL;
+}
+
+char *
+lw_memory_explain_unreadable (const LwScope *scope, LwAddress address)
+{
+  const char *space = lw_space_get_name (address.space);
+
+  if (address.space == LW_SPACE_GENERIC)
+    return g_strdup_printf (_ ("0x%llx does not lead into global, shared or local memory."),
+                            (unsigned long long) address.offset);
+  if (address.space != LW_SPACE_HOST && address.space != LW_SPACE_GLOBAL &&
+      !scope->context.focus.on_device)
+    return g_strdup_printf (_ ("Reading %s memory needs the focus on a GPU thread."), space);
+  return g_strdup_printf (_ ("Cannot read %s memory at 0x%llx."), space,
+                          (unsigned long long) address.offset);
+}

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <gtk/gtk.h>
+#include <json-glib/json-glib.h>
+
+#include "core/base/lw-focus.h"
+#include "core/base/lw-space.h"
+#include "core/memory/lw-cell-format.h"
+
+/* Small parts that the docks over memory share. */
+
+GtkWidget *lw_expression_entry_new (
+    const char *label, const char *placeholder, int min_chars, GCallback activate, gpointer data);
+GtkWidget *lw_space_badge_new (void);
+void lw_space_badge_set (GtkWidget *badge, LwSpace space, const LwFocus *thread);
+GtkWidget *lw_format_button_new (void);
+void lw_format_button_set (GtkWidget *button, const LwCellFormat *format);
+GMenu *lw_format_menu_new (void);
+GtkWidget *lw_icon_button_new (const char *icon, const char *label, const char *action);
+GtkWidget *lw_caption_new (void);
+GActionMap *lw_view_actions_add (gpointer panel, const GActionEntry *entries, int n_entries);
+const char *lw_state_get_string (JsonObject *state, const char *name);
+gint64 lw_state_get_int (JsonObject *state, const char *name, gint64 fallback);

@@ -1,16 +1,4 @@
-#include "dock/lw-dock-area.h"
-
-struct _LwDockArea
-{
-  GtkWidget parent_instance;
-
-  GtkWidget *root;
-  GtkWidget *top;
-  GtkWidget *bottom;
-  GtkWidget *bottom_pair;
-  GtkWidget *groups[LW_N_DOCK_PLACES];
-  gboolean is_laid_out;
-};
+#include "dock/lw-dock-private.h"
 
 enum
 {
@@ -22,99 +10,246 @@ static guint signals[N_SIGNALS];
 
 G_DEFINE_FINAL_TYPE (LwDockArea, lw_dock_area, GTK_TYPE_WIDGET)
 
-static GtkNotebook *
-find_group (LwDockArea *self, GtkWidget *page)
+LwDockTab *
+lw_dock_area_find_tab (LwDockArea *self, GtkWidget *page)
 {
-  for (guint i = 0; i < LW_N_DOCK_PLACES; i++)
-    if (gtk_notebook_page_num (GTK_NOTEBOOK (self->groups[i]), page) >= 0)
-      return GTK_NOTEBOOK (self->groups[i]);
+  for (guint i = 0; i < self->tabs->len; i++)
+    if (LW_DOCK_TAB (g_ptr_array_index (self->tabs, i))->page == page)
+      return g_ptr_array_index (self->tabs, i);
   return NULL;
 }
 
-/* @id names the page in saved layouts. */
+/* @id names the page in saved layouts. A page that was open before returns to its group, if that
+ * is still there. */
 void
 lw_dock_area_add (
     LwDockArea *self, GtkWidget *page, const char *id, const char *title, LwDockPlace place)
 {
-  gtk_notebook_append_page (GTK_NOTEBOOK (self->groups[place]), page, gtk_label_new (title));
+  LwDockTab *tab = lw_dock_tab_new (self, page, id, title, FALSE);
+  GWeakRef *last = g_hash_table_lookup (self->last_groups, id);
+  g_autoptr (LwDockGroup) group = last != NULL ? g_weak_ref_get (last) : NULL;
+
+  tab->place = place;
+  g_ptr_array_add (self->tabs, tab);
+  if (group != NULL && gtk_widget_get_mapped (GTK_WIDGET (group)))
+    lw_dock_group_insert (group, tab, G_MAXINT);
+  else
+    lw_dock_area_send_home (self, tab);
+}
+
+/* A document's tab has a button that closes it. */
+void
+lw_dock_area_add_document (
+    LwDockArea *self, GtkWidget *page, const char *id, const char *title, const char *tooltip)
+{
+  LwDockTab *tab = lw_dock_tab_new (self, page, id, title, TRUE);
+
+  tab->place = LW_DOCK_DOCUMENTS;
+  gtk_widget_set_tooltip_text (GTK_WIDGET (tab), tooltip);
+  g_ptr_array_add (self->tabs, tab);
+  lw_dock_area_send_home (self, tab);
+}
+
+static void
+free_weak_ref (gpointer ref)
+{
+  g_weak_ref_clear (ref);
+  g_free (ref);
 }
 
 void
 lw_dock_area_remove (LwDockArea *self, GtkWidget *page)
 {
-  g_autoptr (GtkWidget) held = g_object_ref (page);
-  GtkNotebook *group = find_group (self, page);
+  g_autoptr (LwDockTab) tab = g_object_ref (lw_dock_area_find_tab (self, page));
 
-  gtk_notebook_remove_page (group, gtk_notebook_page_num (group, page));
+  if (!tab->is_document)
+    {
+      GWeakRef *last = g_new (GWeakRef, 1);
+
+      g_weak_ref_init (last, tab->group);
+      g_hash_table_insert (self->last_groups, g_strdup (tab->id), last);
+    }
+  lw_dock_group_remove (tab->group, tab);
+  g_ptr_array_remove (self->tabs, tab);
   g_signal_emit (self, signals[PAGE_REMOVED], 0, page);
+}
+
+/* Removes the page, unless a handler of "close-request" objects. */
+void
+lw_dock_area_close (LwDockArea *self, GtkWidget *page)
+{
+  gboolean must_stay = FALSE;
+
+  g_signal_emit (self, signals[CLOSE_REQUEST], 0, page, &must_stay);
+  if (!must_stay)
+    lw_dock_area_remove (self, page);
 }
 
 gboolean
 lw_dock_area_contains (LwDockArea *self, GtkWidget *page)
 {
-  return find_group (self, page) != NULL;
+  return lw_dock_area_find_tab (self, page) != NULL;
 }
 
 /* Brings the page's tab to the front. */
 void
 lw_dock_area_present (LwDockArea *self, GtkWidget *page)
 {
-  GtkNotebook *group = find_group (self, page);
+  LwDockTab *tab = lw_dock_area_find_tab (self, page);
 
-  gtk_notebook_set_current_page (group, gtk_notebook_page_num (group, page));
+  lw_dock_group_select (tab->group, tab);
+}
+
+void
+lw_dock_area_set_active (LwDockArea *self, LwDockTab *tab)
+{
+  guint index;
+
+  if (g_ptr_array_find (self->tabs, tab, &index))
+    g_ptr_array_insert (self->tabs, 0, g_ptr_array_steal_index (self->tabs, index));
+}
+
+/* Presents the page, and gives it the keyboard. */
+void
+lw_dock_area_focus (LwDockArea *self, GtkWidget *page)
+{
+  LwDockTab *tab = lw_dock_area_find_tab (self, page);
+  GtkWindow *window = GTK_WINDOW (gtk_widget_get_root (page));
+
+  lw_dock_group_select (tab->group, tab);
+  gtk_widget_grab_focus (GTK_WIDGET (tab->group));
+  lw_dock_area_set_active (self, tab);
+  if (self->floats->len > 0 && gtk_widget_get_visible (GTK_WIDGET (window)) &&
+      !gtk_window_is_active (window))
+    gtk_window_present (window);
+}
+
+static LwDockTab *
+get_active_tab (LwDockArea *self)
+{
+  return self->tabs->len > 0 ? LW_DOCK_TAB (g_ptr_array_index (self->tabs, 0))->group->current
+                             : NULL;
+}
+
+/* The page in front in the group that last had the keyboard, or NULL if there are no pages. */
+GtkWidget *
+lw_dock_area_get_active (LwDockArea *self)
+{
+  return self->tabs->len > 0 ? get_active_tab (self)->page : NULL;
+}
+
+static gpointer
+get_neighbour (GPtrArray *items, gpointer item, int step)
+{
+  guint index = 0;
+
+  g_ptr_array_find (items, item, &index);
+  return g_ptr_array_index (items, (index + items->len + step) % items->len);
+}
+
+/* @step is 1 or -1. */
+void
+lw_dock_area_cycle_tabs (LwDockArea *self, int step)
+{
+  LwDockTab *tab = get_active_tab (self);
+
+  if (tab != NULL)
+    lw_dock_area_focus (self, LW_DOCK_TAB (get_neighbour (tab->group->tabs, tab, step))->page);
+}
+
+void
+lw_dock_area_cycle_groups (LwDockArea *self, int step)
+{
+  g_autoptr (GPtrArray) groups = lw_dock_area_list_groups (self);
+  LwDockGroup *group;
+
+  if (self->tabs->len == 0)
+    return;
+
+  group = get_active_tab (self)->group;
+  do
+    group = get_neighbour (groups, group, step);
+  while (group->current == NULL);
+  lw_dock_area_focus (self, group->current->page);
 }
 
 void
 lw_dock_area_set_title (LwDockArea *self, GtkWidget *page, const char *title)
 {
-  gtk_notebook_set_tab_label_text (find_group (self, page), page, title);
+  gtk_label_set_text (lw_dock_area_find_tab (self, page)->label, title);
+  lw_dock_area_queue_tidy (self);
+}
+
+/* Offered on every tab. Its actions are to work on the active page. */
+void
+lw_dock_area_set_tab_menu (LwDockArea *self, GMenuModel *menu)
+{
+  g_set_object (&self->tab_menu, menu);
 }
 
 static void
-lw_dock_area_size_allocate (GtkWidget *widget, int width, int height, int baseline)
+lw_dock_area_map (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (lw_dock_area_parent_class)->map (widget);
+  lw_dock_area_queue_tidy (LW_DOCK_AREA (widget));
+}
+
+/* Floating windows hold the main window's actions, and so would keep it alive. */
+static void
+lw_dock_area_unrealize (GtkWidget *widget)
 {
   LwDockArea *self = LW_DOCK_AREA (widget);
 
-  if (!self->is_laid_out)
+  for (guint i = 0; i < self->tabs->len; i++)
     {
-      self->is_laid_out = TRUE;
-      gtk_paned_set_position (GTK_PANED (self->root), height * 67 / 100);
-      gtk_paned_set_position (GTK_PANED (self->top), width * 58 / 100);
-      gtk_paned_set_position (GTK_PANED (self->bottom), width * 58 / 100);
-      gtk_paned_set_position (GTK_PANED (self->bottom_pair), width * 31 / 100);
+      LwDockTab *tab = g_ptr_array_index (self->tabs, i);
+
+      if (!gtk_widget_is_ancestor (tab->page, widget))
+        lw_dock_area_send_home (self, tab);
     }
-  gtk_widget_measure (self->root, GTK_ORIENTATION_HORIZONTAL, -1, NULL, NULL, NULL, NULL);
-  gtk_widget_allocate (self->root, width, height, baseline, NULL);
-}
+  g_ptr_array_set_size (self->floats, 0);
 
-/* A notebook that loses its pages outside a window trips over the missing keyboard focus. */
-static void
-lw_dock_area_unroot (GtkWidget *widget)
-{
-  LwDockArea *self = LW_DOCK_AREA (widget);
-
-  for (guint i = 0; i < LW_N_DOCK_PLACES; i++)
-    while (gtk_notebook_get_n_pages (GTK_NOTEBOOK (self->groups[i])) > 0)
-      gtk_notebook_remove_page (GTK_NOTEBOOK (self->groups[i]), -1);
-
-  GTK_WIDGET_CLASS (lw_dock_area_parent_class)->unroot (widget);
+  GTK_WIDGET_CLASS (lw_dock_area_parent_class)->unrealize (widget);
 }
 
 static void
 lw_dock_area_dispose (GObject *object)
 {
-  g_clear_pointer (&LW_DOCK_AREA (object)->root, gtk_widget_unparent);
+  LwDockArea *self = LW_DOCK_AREA (object);
+
+  g_ptr_array_set_size (self->floats, 0);
+  g_clear_pointer (&self->site, gtk_widget_unparent);
+  g_ptr_array_set_size (self->tabs, 0);
+  g_clear_object (&self->dragged);
+  g_clear_object (&self->tab_menu);
+  g_clear_handle_id (&self->tidy_source, g_source_remove);
 
   G_OBJECT_CLASS (lw_dock_area_parent_class)->dispose (object);
 }
 
 static void
+lw_dock_area_finalize (GObject *object)
+{
+  LwDockArea *self = LW_DOCK_AREA (object);
+
+  g_ptr_array_unref (self->floats);
+  g_ptr_array_unref (self->tabs);
+  g_hash_table_unref (self->last_groups);
+
+  G_OBJECT_CLASS (lw_dock_area_parent_class)->finalize (object);
+}
+
+static void
 lw_dock_area_class_init (LwDockAreaClass *klass)
 {
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
   G_OBJECT_CLASS (klass)->dispose = lw_dock_area_dispose;
-  GTK_WIDGET_CLASS (klass)->unroot = lw_dock_area_unroot;
-  GTK_WIDGET_CLASS (klass)->size_allocate = lw_dock_area_size_allocate;
-  gtk_widget_class_set_css_name (GTK_WIDGET_CLASS (klass), "dockarea");
+  G_OBJECT_CLASS (klass)->finalize = lw_dock_area_finalize;
+  widget_class->map = lw_dock_area_map;
+  widget_class->unrealize = lw_dock_area_unrealize;
+  gtk_widget_class_set_layout_manager_type (widget_class, GTK_TYPE_BIN_LAYOUT);
+  gtk_widget_class_set_css_name (widget_class, "dockarea");
 
   signals[CLOSE_REQUEST] = g_signal_new ("close-request", G_TYPE_FROM_CLASS (klass),
                                          G_SIGNAL_RUN_LAST, 0, g_signal_accumulator_true_handled,
@@ -124,27 +259,11 @@ lw_dock_area_class_init (LwDockAreaClass *klass)
                     NULL, G_TYPE_NONE, 1, GTK_TYPE_WIDGET);
 }
 
-static GtkWidget *
-split (GtkOrientation orientation, GtkWidget *start, GtkWidget *end)
-{
-  return g_object_new (GTK_TYPE_PANED, "orientation", orientation, "start-child", start,
-                       "end-child", end, "wide-handle", TRUE, NULL);
-}
-
 static void
 lw_dock_area_init (LwDockArea *self)
 {
-  for (guint i = 0; i < LW_N_DOCK_PLACES; i++)
-    self->groups[i] =
-        g_object_new (GTK_TYPE_NOTEBOOK, "scrollable", TRUE, "show-border", FALSE, NULL);
-
-  self->top = split (GTK_ORIENTATION_HORIZONTAL, self->groups[LW_DOCK_DOCUMENTS],
-                     self->groups[LW_DOCK_RIGHT]);
-  self->bottom_pair = split (GTK_ORIENTATION_HORIZONTAL, self->groups[LW_DOCK_BOTTOM_LEFT],
-                             self->groups[LW_DOCK_BOTTOM_MIDDLE]);
-  self->bottom =
-      split (GTK_ORIENTATION_HORIZONTAL, self->bottom_pair, self->groups[LW_DOCK_BOTTOM_RIGHT]);
-  self->root = split (GTK_ORIENTATION_VERTICAL, self->top, self->bottom);
-  gtk_widget_set_parent (self->root, GTK_WIDGET (self));
-  gtk_widget_set_overflow (GTK_WIDGET (self), GTK_OVERFLOW_HIDDEN);
+  self->floats = g_ptr_array_new_with_free_func (lw_dock_float_free);
+  self->tabs = g_ptr_array_new_with_free_func (g_object_unref);
+  self->last_groups = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_weak_ref);
+  lw_dock_area_reset (self);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <gtk/gtk.h>
+#include <json-glib/json-glib.h>
 
 /* Where a page goes when the user has not put it anywhere. */
 typedef enum
@@ -10,10 +11,25 @@ typedef enum
   LW_DOCK_BOTTOM_LEFT,
   LW_DOCK_BOTTOM_MIDDLE,
   LW_DOCK_BOTTOM_RIGHT,
+  LW_DOCK_LEFT,
   LW_N_DOCK_PLACES,
 } LwDockPlace;
 
-/* Pages in groups of tabs. A page is any widget.
+typedef enum
+{
+  LW_DOCK_MOVE_LEFT, /* these four split the page's group */
+  LW_DOCK_MOVE_RIGHT,
+  LW_DOCK_MOVE_UP,
+  LW_DOCK_MOVE_DOWN,
+  LW_DOCK_MOVE_NEXT_GROUP,
+  LW_DOCK_MOVE_FLOAT,
+  LW_DOCK_MOVE_HOME,
+} LwDockMove;
+
+/* Adds the page that a saved layout names, if there is such a page. */
+typedef void (*LwDockOpenFunc) (const char *id, gpointer data);
+
+/* Pages in groups of tabs, which the user rearranges, splits and floats. A page is any widget.
  *
  * Signals:
  *   close-request (GtkWidget *page) → gboolean    return TRUE to keep the page open
@@ -27,3 +43,19 @@ void lw_dock_area_remove (LwDockArea *self, GtkWidget *page);
 gboolean lw_dock_area_contains (LwDockArea *self, GtkWidget *page);
 void lw_dock_area_present (LwDockArea *self, GtkWidget *page);
 void lw_dock_area_set_title (LwDockArea *self, GtkWidget *page, const char *title);
+void lw_dock_area_add_document (
+    LwDockArea *self, GtkWidget *page, const char *id, const char *title, const char *tooltip);
+void lw_dock_area_close (LwDockArea *self, GtkWidget *page);
+void lw_dock_area_focus (LwDockArea *self, GtkWidget *page);
+GtkWidget *lw_dock_area_get_active (LwDockArea *self);
+void lw_dock_area_cycle_tabs (LwDockArea *self, int step);
+void lw_dock_area_cycle_groups (LwDockArea *self, int step);
+void lw_dock_area_set_tab_menu (LwDockArea *self, GMenuModel *menu);
+
+/* lw-dock-tree.c */
+void lw_dock_area_move (LwDockArea *self, GtkWidget *page, LwDockMove move);
+
+/* lw-dock-layout.c */
+void lw_dock_area_reset (LwDockArea *self);
+JsonNode *lw_dock_area_save (LwDockArea *self);
+gboolean lw_dock_area_load (LwDockArea *self, JsonNode *layout, LwDockOpenFunc open, gpointer data);

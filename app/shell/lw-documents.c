@@ -63,7 +63,7 @@ lw_documents_open (LwDocuments *self, const char *path, int line)
       g_autofree char *uri = g_filename_to_uri (path, NULL, NULL);
 
       panel = lw_source_panel_new (self->session, path);
-      lw_dock_area_add (self->dock_area, GTK_WIDGET (panel), uri, title, LW_DOCK_DOCUMENTS);
+      lw_dock_area_add_document (self->dock_area, GTK_WIDGET (panel), uri, title, path);
       g_list_store_append (self->panels, panel);
       g_signal_connect_object (panel, "map", G_CALLBACK (on_panel_shown), self, G_CONNECT_SWAPPED);
       g_signal_emit (self, opened_signal, 0, panel);

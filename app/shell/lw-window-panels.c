@@ -111,3 +111,61 @@ lw_window_add_panel_kinds (LwWindow *self, const LwPanelKind *kinds, guint n_kin
   for (guint i = 0; i < n_kinds; i++)
     add_kind (self, &kinds[i]);
 }
+
+/* Over the panels that have been made so far, open or closed. */
+void
+lw_window_foreach_panel (LwWindow *self, LwPanelFunc func, gpointer data)
+{
+  for (guint i = 0; i < self->slots->len; i++)
+    {
+      LwPanelSlot *slot = g_ptr_array_index (self->slots, i);
+
+      if (slot->panel != NULL)
+        func (slot->id, slot->panel, data);
+    }
+}
+
+/* Where the docks and the open files are. */
+JsonNode *
+lw_window_save_layout (LwWindow *self)
+{
+  return lw_dock_area_save (self->dock_area);
+}
+
+static void
+open_page (const char *id, gpointer data)
+{
+  LwWindow *self = data;
+  LwPanelSlot *slot = find_slot (self, id);
+  g_autofree char *path = g_filename_from_uri (id, NULL, NULL);
+
+  if (slot != NULL)
+    open_slot (self, slot);
+  else if (path != NULL && g_file_test (path, G_FILE_TEST_IS_REGULAR))
+    lw_documents_open (self->documents, path, 0);
+}
+
+/* A damaged layout gives FALSE and changes nothing. Unknown docks and lost files are left out. */
+gboolean
+lw_window_load_layout (LwWindow *self, JsonNode *layout)
+{
+  return lw_dock_area_load (self->dock_area, layout, open_page, self);
+}
+
+static void
+close_panel (const char *id, LwPanel *panel, gpointer dock_area)
+{
+  if (lw_dock_area_contains (dock_area, GTK_WIDGET (panel)))
+    lw_dock_area_remove (dock_area, GTK_WIDGET (panel));
+}
+
+/* Files stay open. */
+void
+lw_window_reset_layout (LwWindow *self)
+{
+  lw_window_foreach_panel (self, close_panel, self->dock_area);
+  lw_dock_area_reset (self->dock_area);
+  for (guint i = 0; i < self->slots->len; i++)
+    if (((LwPanelSlot *) g_ptr_array_index (self->slots, i))->is_default)
+      open_slot (self, g_ptr_array_index (self->slots, i));
+}

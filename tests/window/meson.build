@@ -1,3 +1,4 @@
 window_tests = [
   'bad_input',
+  'docking',
 ]

@@ -9,8 +9,125 @@ show (LwWindow *window, const char *id, GError **error)
 
   if (panel == NULL)
     return lw_fail (error, LW_ERROR_SYNTAX, _ ("Unknown dock “%s”."), id);
-  gtk_widget_child_focus (GTK_WIDGET (panel), GTK_DIR_TAB_FORWARD);
+  lw_dock_area_focus (lw_window_get_dock_area (window), GTK_WIDGET (panel));
   return TRUE;
+}
+
+static gboolean
+next_tab (LwWindow *window, const char *argument, GError **error)
+{
+  lw_dock_area_cycle_tabs (lw_window_get_dock_area (window), 1);
+  return TRUE;
+}
+
+static gboolean
+previous_tab (LwWindow *window, const char *argument, GError **error)
+{
+  lw_dock_area_cycle_tabs (lw_window_get_dock_area (window), -1);
+  return TRUE;
+}
+
+static gboolean
+next_group (LwWindow *window, const char *argument, GError **error)
+{
+  lw_dock_area_cycle_groups (lw_window_get_dock_area (window), 1);
+  return TRUE;
+}
+
+static gboolean
+previous_group (LwWindow *window, const char *argument, GError **error)
+{
+  lw_dock_area_cycle_groups (lw_window_get_dock_area (window), -1);
+  return TRUE;
+}
+
+static gboolean
+close_tab (LwWindow *window, const char *argument, GError **error)
+{
+  LwDockArea *area = lw_window_get_dock_area (window);
+
+  if (lw_dock_area_get_active (area) != NULL)
+    lw_dock_area_close (area, lw_dock_area_get_active (area));
+  return TRUE;
+}
+
+static const struct
+{
+  const char *name;
+  const char *label;
+  const char *accel;
+} moves[] = {
+  [LW_DOCK_MOVE_LEFT] = { "left", N_ ("Split _Left"), "<Control><Alt><Shift>h" },
+  [LW_DOCK_MOVE_RIGHT] = { "right", N_ ("Split _Right"), "<Control><Alt><Shift>l" },
+  [LW_DOCK_MOVE_UP] = { "up", N_ ("Split _Up"), "<Control><Alt><Shift>k" },
+  [LW_DOCK_MOVE_DOWN] = { "down", N_ ("Split Do_wn"), "<Control><Alt><Shift>j" },
+  [LW_DOCK_MOVE_NEXT_GROUP] = { "next-group", N_ ("_Move to Next Group"),
+                                "<Control><Alt><Shift>n" },
+  [LW_DOCK_MOVE_FLOAT] = { "float", N_ ("_Float"), "<Control><Alt><Shift>f" },
+  [LW_DOCK_MOVE_HOME] = { "dock", N_ ("_Dock"), "<Control><Alt><Shift>d" },
+};
+
+static gboolean
+move_tab (LwWindow *window, const char *where, GError **error)
+{
+  LwDockArea *area = lw_window_get_dock_area (window);
+  LwDockMove move = 0;
+
+  while (move < G_N_ELEMENTS (moves) && !g_str_equal (where, moves[move].name))
+    move++;
+  if (move == G_N_ELEMENTS (moves))
+    return lw_fail (error, LW_ERROR_SYNTAX,
+                    _ ("“%s” is not left, right, up, down, next-group, float or dock."), where);
+
+  if (lw_dock_area_get_active (area) != NULL)
+    lw_dock_area_move (area, lw_dock_area_get_active (area), move);
+  return TRUE;
+}
+
+static gboolean
+reset_layout (LwWindow *window, const char *argument, GError **error)
+{
+  lw_window_reset_layout (window);
+  return TRUE;
+}
+
+static gboolean
+save_layout (LwWindow *window, const char *path, GError **error)
+{
+  g_autoptr (JsonNode) layout = lw_window_save_layout (window);
+  g_autofree char *text = json_to_string (layout, TRUE);
+
+  return g_file_set_contents (path, text, -1, error);
+}
+
+static gboolean
+load_layout (LwWindow *window, const char *path, GError **error)
+{
+  g_autoptr (JsonParser) parser = json_parser_new ();
+
+  if (!json_parser_load_from_file (parser, path, error))
+    return FALSE;
+  return lw_window_load_layout (window, json_parser_get_root (parser)) ||
+         lw_fail (error, LW_ERROR_SYNTAX, _ ("“%s” is not a layout that this version can read."),
+                  path);
+}
+
+static void
+add_tab_menu (LwWindow *window)
+{
+  g_autoptr (GMenu) menu = g_menu_new ();
+
+  g_menu_append (menu, _ ("_Close Tab"), "win.close-tab");
+  for (guint i = 0; i < G_N_ELEMENTS (moves); i++)
+    {
+      g_autofree char *action = g_strconcat ("win.move-tab::", moves[i].name, NULL);
+
+      g_menu_append (menu, _ (moves[i].label), action);
+      lw_commands_set_accel (window, action, moves[i].accel);
+    }
+  g_menu_prepend_submenu (lw_commands_get_menu (window, "view-layout"), _ ("Active _Tab"),
+                          G_MENU_MODEL (menu));
+  lw_dock_area_set_tab_menu (lw_window_get_dock_area (window), G_MENU_MODEL (menu));
 }
 
 static void
@@ -26,11 +143,26 @@ follow_style (GSettings *settings)
 void
 lw_layout_feature_add (LwWindow *window)
 {
-  static const LwCommand commands[] = { { "show", show, .takes_argument = TRUE } };
+  static const LwCommand commands[] = {
+    { "show", show, .takes_argument = TRUE },
+    { "move-tab", move_tab, .takes_argument = TRUE },
+    { "save-layout", save_layout, .takes_argument = TRUE },
+    { "load-layout", load_layout, .takes_argument = TRUE },
+    { "close-tab", close_tab, .accel = "<Control>F4 <Control>w <Shift>Escape" },
+    { "next-tab", next_tab, NULL, N_ ("_Next Tab"), "view-layout",
+      "<Control>Tab <Control><Alt>Page_Down" },
+    { "previous-tab", previous_tab, NULL, N_ ("_Previous Tab"), "view-layout",
+      "<Control><Shift>Tab <Control><Alt>Page_Up" },
+    { "next-group", next_group, NULL, N_ ("Next _Group"), "view-layout", "F6 <Alt>F6" },
+    { "previous-group", previous_group, NULL, N_ ("Previous Gr_oup"), "view-layout",
+      "<Shift>F6 <Alt><Shift>F6" },
+    { "reset-layout", reset_layout, NULL, N_ ("_Reset Layout"), "view-layout" },
+  };
   GSettings *settings = lw_session_get_settings (lw_window_get_session (window));
   g_autoptr (GMenu) styles = g_menu_new ();
 
   lw_commands_add (window, commands, G_N_ELEMENTS (commands));
+  add_tab_menu (window);
   lw_commands_add_setting (window, "style", NULL, NULL);
   g_menu_append (styles, _ ("Follow the _System"), "win.style::system");
   g_menu_append (styles, _ ("_Light"), "win.style::light");

@@ -1,15 +1,61 @@
 #include "core/gpu/lw-faults.h"
 
+#include <glib/gi18n.h>
+
 struct _LwFaults
 {
   GObject parent_instance;
 
+  LwFault *fault;
   GHashTable *warps; /* a set of LwWarpFault */
 };
 
 static guint changed_signal;
 
 G_DEFINE_FINAL_TYPE (LwFaults, lw_faults, G_TYPE_OBJECT)
+
+LwFault *
+lw_fault_new (void)
+{
+  LwFault *self = g_rc_box_new0 (LwFault);
+
+  self->warps = g_array_new (FALSE, FALSE, sizeof (LwWarpFault));
+  self->culprits = g_array_new (FALSE, FALSE, sizeof (LwCulprit));
+  return self;
+}
+
+LwFault *
+lw_fault_ref (LwFault *self)
+{
+  return g_rc_box_acquire (self);
+}
+
+static void
+fault_clear (gpointer data)
+{
+  LwFault *self = data;
+
+  g_free (self->pc_file);
+  g_free (self->file);
+  g_free (self->instruction);
+  g_array_unref (self->warps);
+  g_array_unref (self->culprits);
+  g_free (self->summary);
+  g_free (self->unknown_because);
+}
+
+void
+lw_fault_unref (LwFault *self)
+{
+  g_rc_box_release_full (self, fault_clear);
+}
+
+/* Interned, and never NULL. */
+const char *
+lw_fault_get_name (const LwFault *self)
+{
+  return self->exception != NULL ? self->exception : g_intern_string (_ ("Memory Checker Error"));
+}
 
 static guint
 hash_warp (gconstpointer key)
@@ -30,16 +76,38 @@ is_same_warp (gconstpointer first, gconstpointer second)
          a->warp_index == b->warp_index;
 }
 
-void
-lw_faults_set (LwFaults *self, const LwWarpFault *faults, guint n_faults)
+/* Takes @fault, which may be NULL. */
+static void
+replace (LwFaults *self, LwFault *fault, const LwWarpFault *faults, guint n_faults)
 {
-  if (n_faults == 0 && g_hash_table_size (self->warps) == 0)
-    return;
-
+  g_clear_pointer (&self->fault, lw_fault_unref);
+  self->fault = fault;
   g_hash_table_remove_all (self->warps);
   for (guint i = 0; i < n_faults; i++)
     g_hash_table_add (self->warps, g_memdup2 (&faults[i], sizeof faults[i]));
   g_signal_emit (self, changed_signal, 0);
+}
+
+/* Marks warps with nothing more to say about them, and forgets the fault that there was. */
+void
+lw_faults_set (LwFaults *self, const LwWarpFault *faults, guint n_faults)
+{
+  if (n_faults > 0 || self->fault != NULL || g_hash_table_size (self->warps) > 0)
+    replace (self, NULL, faults, n_faults);
+}
+
+/* Marks the warps of @fault. Call it again when more is known. */
+void
+lw_faults_publish (LwFaults *self, LwFault *fault)
+{
+  replace (self, lw_fault_ref (fault), (const LwWarpFault *) fault->warps->data, fault->warps->len);
+}
+
+/* NULL if this stop has none. */
+LwFault *
+lw_faults_get_fault (LwFaults *self)
+{
+  return self->fault;
 }
 
 /* NULL if that warp is not at fault. */
@@ -53,6 +121,7 @@ lw_faults_find (LwFaults *self, int kernel, LwDim3 block, guint warp_index)
 static void
 lw_faults_finalize (GObject *object)
 {
+  g_clear_pointer (&LW_FAULTS (object)->fault, lw_fault_unref);
   g_hash_table_unref (LW_FAULTS (object)->warps);
 
   G_OBJECT_CLASS (lw_faults_parent_class)->finalize (object);

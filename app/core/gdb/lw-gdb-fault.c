@@ -1,0 +1,120 @@
+#include "core/gdb/lw-gdb-fault.h"
+
+#include <glib/gi18n.h>
+
+#include "core/gdb/lw-batch.h"
+
+/* The faulting instruction of the thread's warp. 0 unless the hardware has named one. */
+guint64
+lw_gdb_get_error_pc (LwJob *job, const LwFocus *focus)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, &(LwContext){ *focus, 0 }, LW_BATCH_READS);
+  const LwMiReply *reply = lw_batch_add_evaluation (batch, "$errorpc");
+
+  return lw_batch_run_for (batch, reply, NULL) ? lw_mi_get_address (reply->results, "value") : 0;
+}
+
+/* Reads 32-bit registers and predicates, such as "R6" and "P0". A NULL name reads as 0. */
+gboolean
+lw_gdb_read_words (LwJob *job,
+                   const LwFocus *focus,
+                   const char *const *registers,
+                   guint n_registers,
+                   guint32 *values,
+                   GError **error)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, &(LwContext){ *focus, 0 }, LW_BATCH_READS);
+
+  for (guint i = 0; i < n_registers; i++)
+    if (registers[i] != NULL)
+      lw_batch_add_evaluation (batch, "$%s", registers[i]);
+  if (!lw_batch_run (batch, error))
+    return FALSE;
+
+  for (guint i = 0, next = 0; i < n_registers; i++)
+    {
+      const LwMiReply *reply =
+          registers[i] != NULL ? g_ptr_array_index (batch->replies, next++) : NULL;
+      const char *text = reply != NULL ? lw_mi_get_string (reply->results, "value") : "0";
+      char *end = NULL;
+
+      if (text != NULL)
+        values[i] = (guint32) g_ascii_strtoll (text, &end, 0);
+      if (text == NULL || end == text || *end != '\0')
+        return lw_fail (error, LW_ERROR_NO_VALUE, _ ("The debugger cannot read register %s."),
+                        registers[i]);
+    }
+  return TRUE;
+}
+
+static gboolean
+get_thread_index (const LwMiValue *row,
+                  const char *block_name,
+                  const char *thread_name,
+                  const LwKernel *kernel,
+                  guint64 *index)
+{
+  LwDim3 block;
+  LwDim3 thread;
+
+  if (!lw_dim3_parse (lw_mi_get_string (row, block_name), &block, NULL) ||
+      !lw_dim3_parse (lw_mi_get_string (row, thread_name), &thread, NULL))
+    return FALSE;
+  *index = lw_dim3_flatten (block, kernel->grid_dim) * lw_dim3_volume (kernel->block_dim) +
+           lw_dim3_flatten (thread, kernel->block_dim);
+  return TRUE;
+}
+
+/* A row can span blocks. FALSE if its ends and its count do not agree. */
+static gboolean
+add_runs (GArray *runs, const LwMiValue *row, const LwKernel *kernel)
+{
+  guint64 block_size = lw_dim3_volume (kernel->block_dim);
+  const char *file = lw_mi_get_string (row, "filename");
+  LwThreadRun run = {
+    .pc = lw_mi_get_address (row, "virtual_pc"),
+    .file = file != NULL && *file != '\0' ? g_intern_string (file) : NULL,
+    .line = lw_mi_get_int (row, "line", 0),
+  };
+  guint64 from;
+  guint64 to;
+
+  if (block_size == 0 ||
+      !get_thread_index (row, "from_blockIdx", "from_threadIdx", kernel, &from) ||
+      !get_thread_index (row, "to_blockIdx", "to_threadIdx", kernel, &to) ||
+      to - from + 1 != (guint64) lw_mi_get_int (row, "count", 0))
+    return FALSE;
+
+  for (; from <= to; from += run.count)
+    {
+      run.block = lw_dim3_unflatten (from / block_size, kernel->grid_dim);
+      run.first = (guint) (from % block_size);
+      run.count = (guint) MIN (block_size - run.first, to - from + 1);
+      g_array_append_val (runs, run);
+    }
+  return TRUE;
+}
+
+/* All resident threads of @kernel as LwThreadRuns, block by block. */
+GArray *
+lw_gdb_list_thread_runs (LwJob *job, const LwKernel *kernel, GError **error)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_READS);
+  const LwMiReply *reply =
+      lw_batch_add_quoted (batch, "-cuda-info-threads", "kernel %d", kernel->id);
+  g_autoptr (GArray) runs = g_array_new (FALSE, FALSE, sizeof (LwThreadRun));
+  const LwMiValue *rows;
+
+  if (!lw_batch_run_for (batch, reply, error))
+    return NULL;
+
+  rows = lw_mi_get (lw_mi_nth (reply->results, 0), "body");
+  for (guint i = 0; i < lw_mi_length (rows); i++)
+    if (!add_runs (runs, lw_mi_nth (rows, i), kernel))
+      {
+        lw_fail (error, LW_ERROR_FAILED,
+                 _ ("The debugger’s list of the threads of %s does not add up."), kernel->name);
+        return NULL;
+      }
+  return g_steal_pointer (&runs);
+}

@@ -1,0 +1,129 @@
+// Kernels that fault or hang, one for each kind of evidence that Diagnosis has to read.
+// Build: nvcc -g -G -arch=native faults.cu -o faults      Run: ./faults SCENE
+// A comment of the form @name marks the line at fault.
+#include <cassert>
+#include <cstdio>
+#include <cstring>
+
+struct Node {
+  long key;
+  int value;
+};
+
+// Threads 9 and 41 store far past the block's shared memory.
+__global__ void shared_range(int *out, int far) {
+  __shared__ int tile[64];
+  int slot = threadIdx.x % 32 == 9 ? far : threadIdx.x;
+  tile[slot] = threadIdx.x; // @shared_range
+  __syncthreads();
+  out[threadIdx.x] = tile[63 - threadIdx.x];
+}
+
+// Every address is a multiple of 4, but in threads 3, 11, 19… it is no multiple of 8.
+__global__ void wide_load(char *bytes, double *out) {
+  char *source = bytes + threadIdx.x * 8 + (threadIdx.x % 8 == 3 ? 4 : 0);
+  out[threadIdx.x] = *(double *)(source + 16); // @wide_load
+}
+
+// All odd threads hold a wild address, but only threads 7 and 21 store.
+__global__ void predicated(int *out, long far) {
+  int *target = out + (threadIdx.x % 2 == 1 ? far : threadIdx.x);
+  int stores = threadIdx.x % 2 == 0 || threadIdx.x == 7 || threadIdx.x == 21;
+  asm volatile("{.reg .pred p; setp.ne.s32 p, %1, 0; @p st.s32 [%0+8], %1;}" ::"l"(target), "r"(stores)); // @predicated
+}
+
+// Thread (2,3,0) of block (1,0,0) reads a member through a null pointer.
+__global__ void null_pointer(Node *nodes, int *out) {
+  Node *node = blockIdx.x == 1 && threadIdx.x == 2 && threadIdx.y == 3 ? nullptr : nodes;
+  out[threadIdx.y * 8 + threadIdx.x] = node->value; // @null_pointer
+}
+
+// Thread 70 reads far before the buffer.
+__global__ void gather(const float *values, float *out, long far) {
+  long index = threadIdx.x == 70 ? -far : threadIdx.x;
+  out[threadIdx.x] = 2 * values[index]; // @gather
+}
+
+// Thread 12 counts in a bin that does not exist.
+__global__ void histogram(int *bins, long far) {
+  atomicAdd(bins + (threadIdx.x == 12 ? far : threadIdx.x), 1); // @histogram
+}
+
+// Threads 3, 4 and 40 fail.
+__global__ void asserts(int limit) {
+  assert(threadIdx.x != 3 && threadIdx.x != 4 && threadIdx.x != limit); // @asserts
+}
+
+// No address is at fault here.
+__global__ void trap() {
+  if (threadIdx.x == 6)
+    __trap(); // @trap
+}
+
+// Every thread of a grid that fills the GPU reads a misaligned word.
+__global__ void everyone(char *bytes, int *out) {
+  out[threadIdx.x] = *(int *)(bytes + 2); // @everyone
+}
+
+// Warp 0 has passed the first barrier, and spins before the second.
+__global__ void hang(volatile int *flag) {
+  __syncthreads();
+  if (threadIdx.x < 32)
+    while (*flag == 0) {} // @hang_spin
+  __syncthreads(); // @hang_barrier
+  *flag = 1;
+}
+
+// Nobody waits: all have passed the barrier, and spin right behind it.
+__global__ void past_barrier(volatile int *flag) {
+  __syncthreads();
+  while (*flag == 0) {} // @past_barrier
+}
+
+// As `predicated`, but the threads go on, so that an optimised build guards the store itself.
+__global__ void guarded(int *out, long far) {
+  int *target = out + (threadIdx.x % 2 == 1 ? far : threadIdx.x);
+  if (threadIdx.x % 2 == 0 || threadIdx.x == 7 || threadIdx.x == 21)
+    target[2] = 1; // @guarded
+  __threadfence_system();
+  target[threadIdx.x % 2 == 1 ? -far : 64] = 2;
+}
+
+// Thread 19 follows a null pointer that the compiler cannot see.
+__global__ void follow(Node *nodes, Node *null) {
+  Node *node = threadIdx.x == 19 ? null : nodes;
+  node->key = node->value + 1; // @follow
+}
+
+int main(int argc, char **argv) {
+  const char *scene = argc > 1 ? argv[1] : "";
+  const long far = 1L << 34;
+  char *in;
+  int *out;
+  cudaMalloc(&in, 4096);
+  cudaMalloc(&out, 4096);
+  cudaMemset(in, 0, 4096);
+  cudaMemset(out, 0, 4096);
+
+  if (!strcmp(scene, "shared_range")) shared_range<<<1, 64>>>(out, 100000);
+  if (!strcmp(scene, "wide_load")) wide_load<<<1, 64>>>(in, (double *)out);
+  if (!strcmp(scene, "predicated")) predicated<<<1, 32>>>(out, far);
+  if (!strcmp(scene, "null_pointer")) null_pointer<<<2, dim3(8, 8)>>>((Node *)in, out);
+  if (!strcmp(scene, "gather")) gather<<<1, 96>>>((float *)in, (float *)out, far);
+  if (!strcmp(scene, "histogram")) histogram<<<1, 32>>>(out, far);
+  if (!strcmp(scene, "asserts")) asserts<<<1, 64>>>(40);
+  if (!strcmp(scene, "trap")) trap<<<1, 32>>>();
+  if (!strcmp(scene, "everyone")) everyone<<<1024, 256>>>(in, out);
+  if (!strcmp(scene, "hang")) hang<<<2, 96>>>(out);
+  if (!strcmp(scene, "past_barrier")) past_barrier<<<1, 64>>>(out);
+  if (!strcmp(scene, "guarded")) guarded<<<1, 32>>>(out, far);
+  if (!strcmp(scene, "follow")) follow<<<1, 32>>>((Node *)in, nullptr);
+  if (!strcmp(scene, "pinned")) { // the other threads of `histogram` reach host memory, and may
+    cudaMallocHost(&out, 4096);
+    histogram<<<1, 32>>>(out, far);
+  }
+
+  cudaError_t status = cudaDeviceSynchronize();
+  printf("%s: %s\n", scene, cudaGetErrorString(status));
+  return status != cudaSuccess;
+}

@@ -6,6 +6,11 @@
     <file alias="styles/memory.css">panels/memory/memory.css</file>
     <file alias="styles/warp.css">panels/warp/warp.css</file>
     <file alias="styles/shell.css">shell/shell.css</file>
+    <file>panels/source/resources/languages/cuda.lang</file>
+    <file>panels/source/resources/languages/ptx.lang</file>
+    <file>panels/source/resources/languages/sass.lang</file>
+    <file>panels/source/resources/styles/lanewise-dark.xml</file>
+    <file>panels/source/resources/styles/lanewise-light.xml</file>
     <file>shell/lw-window.ui</file>
     <file alias="gtk/menus.ui">shell/menus.ui</file>
   </gresource>

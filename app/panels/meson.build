@@ -14,6 +14,7 @@ panels_sources = files(
   'run/lw-terminal-panel.c',
   'source/lw-source-gutter.c',
   'source/lw-source-panel.c',
+  'source/lw-source-style.c',
   'variables/lw-locals-panel.c',
   'variables/lw-variable-view.c',
   'variables/lw-watch-panel.c',

@@ -1,10 +1,10 @@
 #include "panels/source/lw-source-panel.h"
 
-#include <adwaita.h>
 #include <glib/gi18n.h>
 
 #include "panels/base/lw-locatable.h"
 #include "panels/source/lw-source-gutter.h"
+#include "panels/source/lw-source-style.h"
 
 struct _LwSourcePanel
 {
@@ -143,17 +143,6 @@ load (LwSourcePanel *self)
                                      on_loaded, self);
 }
 
-static void
-follow_style (LwSourcePanel *self)
-{
-  const char *name =
-      adw_style_manager_get_dark (adw_style_manager_get_default ()) ? "Adwaita-dark" : "Adwaita";
-
-  gtk_source_buffer_set_style_scheme (GTK_SOURCE_BUFFER (self->buffer),
-                                      gtk_source_style_scheme_manager_get_scheme (
-                                          gtk_source_style_scheme_manager_get_default (), name));
-}
-
 LwSourcePanel *
 lw_source_panel_new (LwSession *session, const char *path)
 {
@@ -166,8 +155,7 @@ lw_source_panel_new (LwSession *session, const char *path)
   gtk_source_gutter_insert (gtk_source_view_get_gutter (self->view, GTK_TEXT_WINDOW_LEFT),
                             GTK_SOURCE_GUTTER_RENDERER (self->gutter), -100);
   gtk_source_buffer_set_language (GTK_SOURCE_BUFFER (self->buffer),
-                                  gtk_source_language_manager_guess_language (
-                                      gtk_source_language_manager_get_default (), name, NULL));
+                                  lw_source_language_guess (path));
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->view), GTK_ACCESSIBLE_PROPERTY_LABEL, name,
                                   -1);
   gtk_source_file_set_location (self->file, location);
@@ -271,9 +259,7 @@ lw_source_panel_init (LwSourcePanel *self)
                               "rgba(242,184,40,0.24)", NULL);
   gtk_text_buffer_create_tag (self->buffer, "caller", "paragraph-background",
                               "rgba(63,181,107,0.2)", NULL);
-  follow_style (self);
-  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
-                           G_CALLBACK (follow_style), self, G_CONNECT_SWAPPED);
+  lw_source_buffer_follow_style (GTK_SOURCE_BUFFER (self->buffer));
 
   self->overlay =
       g_object_new (GTK_TYPE_OVERLAY, "child",

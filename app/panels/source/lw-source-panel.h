@@ -5,7 +5,10 @@
 #include "panels/base/lw-panel.h"
 
 /* One source file, with its breakpoints and the current line. Scripts can locate "gutter:LINE" and
- * "LINE:TEXT" in it. */
+ * "LINE:TEXT" in it.
+ *
+ * Features attach their own objects when LwDocuments emits "opened". The path, the view and its
+ * buffer last as long as the panel; the text arrives later, and the user may edit it. */
 #define LW_TYPE_SOURCE_PANEL (lw_source_panel_get_type ())
 G_DECLARE_FINAL_TYPE (LwSourcePanel, lw_source_panel, LW, SOURCE_PANEL, LwPanel)
 

@@ -74,7 +74,8 @@ lw_application_activate (GApplication *application)
 {
   LwApplication *self = LW_APPLICATION (application);
   const LwOptions *options = self->options;
-  LwWindow *window = lw_window_new (GTK_APPLICATION (self), self->settings, self->script != NULL);
+  LwWindow *window =
+      lw_window_new (GTK_APPLICATION (self), self->settings, lw_options_are_scripted (options));
   LwSession *session = lw_window_get_session (window);
 
   lw_session_set_debugger (session, options->debugger);

@@ -17,6 +17,13 @@ lw_options_clear (LwOptions *self)
   g_strfreev (self->command);
 }
 
+/* Whether the run starts from defaults, saves nothing and asks no questions. */
+gboolean
+lw_options_are_scripted (const LwOptions *self)
+{
+  return self->script != NULL && !self->interactive;
+}
+
 static gboolean
 check (const LwOptions *self, GError **error)
 {
@@ -51,6 +58,8 @@ lw_options_parse (LwOptions *self, char **argv, GError **error)
       N_ ("Also look for source files here"), N_ ("DIR") },
     { "script", 0, 0, G_OPTION_ARG_FILENAME, &self->script,
       N_ ("Perform the actions in FILE (- for standard input), then exit"), N_ ("FILE") },
+    { "interactive", 0, 0, G_OPTION_ARG_NONE, &self->interactive,
+      N_ ("With --script: ask questions and remember state, as without it"), NULL },
     { "report", 0, 0, G_OPTION_ARG_FILENAME, &self->report,
       N_ ("Explain a GPU core dump, without a window"), N_ ("DUMP") },
     { "json", 0, 0, G_OPTION_ARG_NONE, &self->json, N_ ("Write the report as JSON"), NULL },

@@ -12,6 +12,7 @@ typedef struct
   char *debugger;
   GStrv source_dirs;
   char *script;
+  gboolean interactive;
   char *report;
   gboolean json;
   gboolean version;
@@ -19,6 +20,7 @@ typedef struct
 } LwOptions;
 
 gboolean lw_options_parse (LwOptions *self, char **argv, GError **error);
+gboolean lw_options_are_scripted (const LwOptions *self);
 void lw_options_clear (LwOptions *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LwOptions, lw_options_clear)

@@ -284,7 +284,8 @@ read_line (Script *script, GError **error)
 static void
 on_problem (Script *script, const char *message)
 {
-  if (script->problem == NULL)
+  /* A user who is there reads it in the window, and goes on. */
+  if (script->problem == NULL && lw_window_is_scripted (script->window))
     script->problem = g_strdup (message);
 }
 

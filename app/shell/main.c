@@ -30,7 +30,7 @@ main (int argc, char **argv)
       return EXIT_SUCCESS;
     }
 
-  settings = lw_settings_new (options.script != NULL || options.report != NULL);
+  settings = lw_settings_new (lw_options_are_scripted (&options) || options.report != NULL);
   if (settings == NULL)
     {
       g_printerr (_ ("lanewise: The settings schema %s is not installed.\n"), APP_ID);

@@ -164,7 +164,13 @@ class Case(unittest.TestCase):
         self.addCleanup(self.finish, app)
         return app
 
+    def start_interactive(self, *arguments, env=None):
+        """A window that asks questions and keeps its state, in this test's folder."""
+        return self.start("--interactive", *arguments, env=env)
+
     def finish(self, app):
+        if app.errors.closed:
+            return
         status = app.close()
         errors = app.stderr()
         app.errors.close()

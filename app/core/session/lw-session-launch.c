@@ -27,6 +27,12 @@ lw_session_set_debugger (LwSession *self, const char *path)
   lw_text_set (&self->debugger_path, path);
 }
 
+gboolean
+lw_session_has_chosen_debugger (LwSession *self)
+{
+  return self->debugger_path != NULL;
+}
+
 void
 lw_session_drop_backend (LwSession *self)
 {
@@ -248,6 +254,8 @@ look_at_program (LwJob *job, gpointer data)
   limitation = find_limitation (self, has_lines);
   end (self, LW_STATE_IDLE, _ ("Ready. Click left of a line to set a breakpoint, then press F5."));
   give_advice (self, limitation);
+  if (self->target->opens_quietly)
+    return;
   script = lw_python_dup_script (self->target);
   if (script != NULL)
     lw_session_reveal (self, script, 1);
@@ -333,9 +341,8 @@ static const LwJobFunc starters[] = {
   [LW_TARGET_REMOTE] = connect_remote,
 };
 
-/* A dump, a process or a server is opened and shown. A program waits for lw_session_start(). */
-void
-lw_session_open (LwSession *self, const LwTarget *target)
+static void
+replace_target (LwSession *self, const LwTarget *target)
 {
   g_autoptr (LwTarget) previous = self->target;
   g_autofree char *folder = g_path_get_dirname (target->path);
@@ -343,6 +350,21 @@ lw_session_open (LwSession *self, const LwTarget *target)
   lw_session_drop_backend (self);
   self->target = lw_target_copy (target);
   lw_source_map_set_fallback_folder (self->source_map, folder);
+}
+
+/* Ends the run, and starts no debugger: the program need not exist yet. */
+void
+lw_session_set_target (LwSession *self, const LwTarget *target, const char *message)
+{
+  replace_target (self, target);
+  end (self, LW_STATE_IDLE, message);
+}
+
+/* A dump, a process or a server is opened and shown. A program waits for lw_session_start(). */
+void
+lw_session_open (LwSession *self, const LwTarget *target)
+{
+  replace_target (self, target);
   launch (self, target->kind == LW_TARGET_PROGRAM ? look_at_program : starters[target->kind]);
 }
 

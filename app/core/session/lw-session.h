@@ -80,6 +80,8 @@ LwJob *lw_session_start_job (
 /* lw-session-launch.c */
 void lw_session_set_terminal (LwSession *self, const char *path);
 void lw_session_set_debugger (LwSession *self, const char *path);
+gboolean lw_session_has_chosen_debugger (LwSession *self);
+void lw_session_set_target (LwSession *self, const LwTarget *target, const char *message);
 void lw_session_open (LwSession *self, const LwTarget *target);
 void lw_session_start (LwSession *self);
 void lw_session_stop (LwSession *self);

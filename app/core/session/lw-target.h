@@ -25,6 +25,8 @@ typedef struct
   char *address;        /* HOST:PORT of a remote target */
   char *server_command; /* a shell command that starts the server there */
 
+  gboolean opens_quietly; /* the source of main() is not brought forward */
+
   /* Each of these adds to the preference of the same name. */
   gboolean break_on_launch;
   gboolean break_on_api_error;

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <gio/gio.h>
+
+#include "core/session/lw-log.h"
+
+/* One run of a build command, by /bin/sh, in a process group of its own. */
+typedef struct _LwBuild LwBuild;
+
+/* @error is NULL on success, and G_IO_ERROR_CANCELLED after lw_build_cancel(). The build may be
+ * freed in here. */
+typedef void (*LwBuildDoneFunc) (const GError *error, gpointer data);
+
+LwBuild *lw_build_start (const char *command,
+                         const char *folder,
+                         LwLog *log,
+                         LwBuildDoneFunc done,
+                         gpointer data,
+                         GError **error);
+void lw_build_cancel (LwBuild *self);
+void lw_build_free (LwBuild *self);

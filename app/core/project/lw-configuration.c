@@ -1,0 +1,240 @@
+#include "core/project/lw-configuration.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#include "core/base/lw-error.h"
+#include "core/project/lw-words.h"
+
+const LwField lw_fields[LW_N_FIELDS] = {
+  { "name", LW_FIELD_TEXT, N_ ("_Name") },
+  { "program", LW_FIELD_TEXT, N_ ("_Program"), N_ ("The executable, or a GPU dump") },
+  { "arguments", LW_FIELD_WORDS, N_ ("_Arguments"),
+    N_ ("Quotes group words; no shell expands them") },
+  { "folder", LW_FIELD_TEXT, N_ ("Working _folder") },
+  { "environment", LW_FIELD_PAIRS, N_ ("_Environment"), N_ ("One NAME=VALUE on each line") },
+  { "environment_file", LW_FIELD_TEXT, N_ ("Environment f_ile"), N_ ("Such as .env") },
+  { "build", LW_FIELD_TEXT, N_ ("_Build command"), N_ ("Such as make, or nvcc -g -G main.cu") },
+  { "debugger", LW_FIELD_TEXT, N_ ("_Debugger"), N_ ("The one in Preferences") },
+  { "debugger_arguments", LW_FIELD_WORDS, N_ ("Debugger ar_guments") },
+  { "source_mappings", LW_FIELD_PAIRS, N_ ("Source _mappings"),
+    N_ ("One FOLDER WHEN BUILT=FOLDER HERE on each line") },
+  { "remote", LW_FIELD_TEXT, N_ ("_Remote server"), N_ ("HOST:PORT of cuda-gdbserver") },
+  { "server_command", LW_FIELD_TEXT, N_ ("Ser_ver command"),
+    N_ ("Starts that server, such as by ssh or srun") },
+  { "stop_at_entry", LW_FIELD_FLAG, N_ ("S_top at main()") },
+  { "break_on_launch", LW_FIELD_FLAG, N_ ("Break on every _kernel launch") },
+  { "break_on_api_error", LW_FIELD_FLAG, N_ ("Break on C_UDA API errors") },
+};
+
+static gboolean
+are_strings (GList *nodes)
+{
+  g_autoptr (GList) owned = nodes;
+
+  for (GList *node = owned; node != NULL; node = node->next)
+    if (lw_node_get_string (node->data) == NULL)
+      return FALSE;
+  return TRUE;
+}
+
+gboolean
+lw_field_accepts (const LwField *field, JsonNode *value)
+{
+  const char *text = lw_node_get_string (value);
+  g_auto (GStrv) words = NULL;
+
+  switch (field->type)
+    {
+    case LW_FIELD_WORDS:
+      if (text != NULL)
+        words = lw_words_split (text, NULL);
+      return words != NULL || (JSON_NODE_HOLDS_ARRAY (value) &&
+                               are_strings (json_array_get_elements (json_node_get_array (value))));
+    case LW_FIELD_PAIRS:
+      return JSON_NODE_HOLDS_OBJECT (value) &&
+             are_strings (json_object_get_values (json_node_get_object (value)));
+    case LW_FIELD_FLAG:
+      return json_node_get_value_type (value) == G_TYPE_BOOLEAN;
+    default:
+      return text != NULL;
+    }
+}
+
+/* Of a checked configuration. The words are text, not yet bytes. */
+GStrv
+lw_configuration_dup_words (JsonObject *configuration, const char *key)
+{
+  JsonArray *array = lw_member_get_array (configuration, key);
+  g_autoptr (GStrvBuilder) words = g_strv_builder_new ();
+
+  if (lw_member_get_string (configuration, key) != NULL)
+    return lw_words_split (lw_member_get_string (configuration, key), NULL);
+  for (guint i = 0; i < lw_elements_count (array); i++)
+    g_strv_builder_add (words, json_array_get_string_element (array, i));
+  return g_strv_builder_end (words);
+}
+
+static void
+append_pair (JsonObject *pairs, const char *name, JsonNode *value, gpointer data)
+{
+  GString *lines = data;
+
+  g_string_append_printf (lines, "%s%s=%s", lines->len > 0 ? "\n" : "", name,
+                          json_node_get_string (value));
+}
+
+/* The field as a person edits it. A flag is "on" or empty. */
+char *
+lw_field_format (const LwField *field, JsonObject *configuration)
+{
+  g_auto (GStrv) words = NULL;
+  GString *text;
+
+  if (field->type == LW_FIELD_WORDS)
+    return lw_words_join (words = lw_configuration_dup_words (configuration, field->key));
+  if (field->type == LW_FIELD_FLAG)
+    return g_strdup (lw_member_get_boolean (configuration, field->key, FALSE) ? "on" : "");
+
+  text = g_string_new (lw_member_get_string (configuration, field->key));
+  if (lw_member_get_object (configuration, field->key) != NULL)
+    json_object_foreach_member (lw_member_get_object (configuration, field->key), append_pair,
+                                text);
+  return g_string_free (text, FALSE);
+}
+
+static JsonNode *
+parse_pairs (const char *text, GError **error)
+{
+  g_autoptr (JsonObject) pairs = json_object_new ();
+  g_auto (GStrv) lines = g_strsplit_set (text, "\r\n", -1);
+
+  for (guint i = 0; lines[i] != NULL; i++)
+    {
+      char *equals = strchr (g_strchug (lines[i]), '=');
+
+      if (*lines[i] == '\0')
+        continue;
+      if (equals == NULL || equals == lines[i])
+        {
+          lw_fail (error, LW_ERROR_SYNTAX, _ ("“%s” needs a name, then “=”, then a value."),
+                   lines[i]);
+          return NULL;
+        }
+      /* The spaces of “A = 1” are layout; that of “A= 1” is part of the value. */
+      *equals = '\0';
+      if (g_ascii_isspace (equals[-1]))
+        g_strchug (equals + 1);
+      json_object_set_string_member (pairs, g_strchomp (lines[i]), equals + 1);
+    }
+  return json_node_init_object (json_node_alloc (), pairs);
+}
+
+static JsonNode *
+parse_words (const char *text, GError **error)
+{
+  g_auto (GStrv) words = lw_words_split (text, error);
+  g_autoptr (JsonArray) array = json_array_new ();
+
+  if (words == NULL)
+    return NULL;
+  for (guint i = 0; words[i] != NULL; i++)
+    json_array_add_string_element (array, words[i]);
+  return json_node_init_array (json_node_alloc (), array);
+}
+
+/* The inverse of lw_field_format(). Text that has not changed leaves the member untouched. */
+gboolean
+lw_field_parse (const LwField *field, JsonObject *configuration, const char *text, GError **error)
+{
+  g_autofree char *present = lw_field_format (field, configuration);
+  g_autofree char *stripped = g_strstrip (g_strdup (text));
+  JsonNode *value;
+
+  if (g_str_equal (text, present))
+    return TRUE;
+  if (*stripped == '\0')
+    {
+      json_object_remove_member (configuration, field->key);
+      return TRUE;
+    }
+
+  if (field->type == LW_FIELD_WORDS)
+    value = parse_words (text, error);
+  else if (field->type == LW_FIELD_PAIRS)
+    value = parse_pairs (text, error);
+  else if (field->type == LW_FIELD_FLAG)
+    value = json_node_init_boolean (json_node_alloc (), TRUE);
+  else
+    value = json_node_init_string (json_node_alloc (), stripped);
+
+  if (value != NULL)
+    json_object_set_member (configuration, field->key, value);
+  return value != NULL;
+}
+
+JsonObject *
+lw_configurations_find (JsonArray *configurations, const char *name)
+{
+  for (guint i = 0; name != NULL && i < lw_elements_count (configurations); i++)
+    {
+      JsonObject *configuration = lw_node_get_object (json_array_get_element (configurations, i));
+
+      if (g_strcmp0 (lw_member_get_string (configuration, "name"), name) == 0)
+        return configuration;
+    }
+  return NULL;
+}
+
+/* @wanted, with a number if that is taken. */
+char *
+lw_configurations_make_name (JsonArray *configurations, const char *wanted)
+{
+  char *name = g_strdup (wanted);
+
+  for (guint i = 2; lw_configurations_find (configurations, name) != NULL; i++)
+    {
+      g_free (name);
+      name = g_strdup_printf ("%s %u", wanted, i);
+    }
+  return name;
+}
+
+gboolean
+lw_configurations_check (JsonArray *configurations, GError **error)
+{
+  static const char *const expected[] = {
+    [LW_FIELD_TEXT] = N_ ("In the configuration “%s”, “%s” must be a string."),
+    [LW_FIELD_WORDS] = N_ ("In the configuration “%s”, “%s” must be a list of strings."),
+    [LW_FIELD_PAIRS] = N_ ("In the configuration “%s”, “%s” must be an object of strings."),
+    [LW_FIELD_FLAG] = N_ ("In the configuration “%s”, “%s” must be true or false."),
+  };
+
+  if (configurations == NULL)
+    return lw_fail (error, LW_ERROR_SYNTAX, _ ("There is no list of “configurations”."));
+  if (lw_elements_count (configurations) > LW_MAX_CONFIGURATIONS)
+    return lw_fail (error, LW_ERROR_SYNTAX, _ ("There are more than %d configurations."),
+                    LW_MAX_CONFIGURATIONS);
+
+  for (guint i = 0; i < lw_elements_count (configurations); i++)
+    {
+      JsonObject *configuration = lw_node_get_object (json_array_get_element (configurations, i));
+      const char *name = lw_member_get_string (configuration, "name");
+
+      if (name == NULL)
+        return lw_fail (error, LW_ERROR_SYNTAX, _ ("Configuration %u has no name."), i + 1);
+      if (lw_configurations_find (configurations, name) != configuration)
+        return lw_fail (error, LW_ERROR_SYNTAX, _ ("Two configurations are named “%s”."), name);
+
+      for (const LwField *field = lw_fields; field < lw_fields + LW_N_FIELDS; field++)
+        {
+          JsonNode *value = lw_member_get (configuration, field->key);
+
+          if (value != NULL && !lw_field_accepts (field, value))
+            return lw_fail (error, LW_ERROR_SYNTAX, _ (expected[field->type]), name, field->key);
+        }
+      if (lw_member_get_string (configuration, "program") == NULL)
+        return lw_fail (error, LW_ERROR_SYNTAX, _ ("The configuration “%s” has no program."), name);
+    }
+  return TRUE;
+}

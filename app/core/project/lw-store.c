@@ -1,0 +1,189 @@
+#include "core/project/lw-store.h"
+
+#include <errno.h>
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+#include <stdlib.h>
+
+#include "core/base/lw-error.h"
+
+static gboolean
+fail_with_errno (int number, const char *format, const char *path, GError **error)
+{
+  g_set_error (error, G_FILE_ERROR, g_file_error_from_errno (number), format, path,
+               g_strerror (number));
+  return FALSE;
+}
+
+/* Refuses what would block or never end: a pipe, a device, a huge file. */
+char *
+lw_store_read_bytes (const char *path, gsize *size, GError **error)
+{
+  char *data = NULL;
+  GStatBuf status;
+  int number = g_stat (path, &status) != 0 ? errno : 0;
+
+  if (number == 0 && !S_ISREG (status.st_mode))
+    number = S_ISDIR (status.st_mode) ? EISDIR : EINVAL;
+  if (number == 0 && status.st_size > LW_JSON_MAX_SIZE)
+    number = EFBIG;
+
+  if (number != 0)
+    fail_with_errno (number, _ ("Cannot read “%s”: %s."), path, error);
+  else
+    g_file_get_contents (path, &data, size, error);
+  return data;
+}
+
+/* Reads a JSON file of any format. */
+JsonObject *
+lw_store_read_any (const char *path, gboolean *has_comments, GError **error)
+{
+  gsize size;
+  g_autofree char *data = lw_store_read_bytes (path, &size, error);
+  g_autoptr (GError) cause = NULL;
+  JsonObject *root = data != NULL ? lw_json_parse (data, size, has_comments, &cause) : NULL;
+
+  if (cause != NULL)
+    lw_fail (error, LW_ERROR_SYNTAX, _ ("“%s” is damaged. %s"), path, cause->message);
+  return root;
+}
+
+static JsonObject *
+read_versioned (const char *path, gboolean *has_comments, GError **error)
+{
+  g_autoptr (JsonObject) root = lw_store_read_any (path, has_comments, error);
+  gint64 version = lw_member_get_int (root, "version", 0);
+
+  if (root == NULL)
+    return NULL;
+  if (version < 1)
+    lw_fail (error, LW_ERROR_SYNTAX, _ ("“%s” is not a Lanewise file: it lacks \"version\": 1."),
+             path);
+  else if (version > LW_STORE_VERSION)
+    lw_fail (error, LW_ERROR_FAILED,
+             _ ("“%s” is from a newer Lanewise, and is left as it is. Update Lanewise to use it."),
+             path);
+  else
+    return g_steal_pointer (&root);
+  return NULL;
+}
+
+JsonObject *
+lw_store_read (const char *path, GError **error)
+{
+  return read_versioned (path, NULL, error);
+}
+
+JsonObject *
+lw_store_new (void)
+{
+  JsonObject *root = json_object_new ();
+
+  json_object_set_int_member (root, "version", LW_STORE_VERSION);
+  return root;
+}
+
+static char *
+find_free_name (const char *path, const char *suffix)
+{
+  char *name = g_strdup_printf ("%s.%s", path, suffix);
+
+  for (guint i = 2; g_file_test (name, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK); i++)
+    {
+      g_free (name);
+      name = g_strdup_printf ("%s.%s-%u", path, suffix, i);
+    }
+  return name;
+}
+
+gboolean
+lw_store_set_aside (const char *path, const char *cause, LwLog *log, GError **error)
+{
+  g_autofree char *aside = find_free_name (path, "damaged");
+
+  if (g_rename (path, aside) != 0)
+    return fail_with_errno (errno, _ ("Cannot set the damaged file “%s” aside: %s."), path, error);
+  lw_log_add_at (log, LW_LOG_ERROR, aside, 1, _ ("%s It was set aside as “%s”."), cause, aside);
+  return TRUE;
+}
+
+static JsonObject *
+read_or_new (const char *path, gboolean *has_comments, LwLog *log, GError **error)
+{
+  g_autoptr (GError) cause = NULL;
+  JsonObject *root = read_versioned (path, has_comments, &cause);
+
+  if (root != NULL)
+    return root;
+  if (g_error_matches (cause, LW_ERROR, LW_ERROR_SYNTAX))
+    return lw_store_set_aside (path, cause->message, log, error) ? lw_store_new () : NULL;
+  if (g_error_matches (cause, G_FILE_ERROR, G_FILE_ERROR_NOENT))
+    return lw_store_new ();
+  g_propagate_error (error, g_steal_pointer (&cause));
+  return NULL;
+}
+
+/* A missing file reads as an empty one, and so does a damaged one, which is set aside. */
+JsonObject *
+lw_store_read_or_new (const char *path, LwLog *log, GError **error)
+{
+  return read_or_new (path, NULL, log, error);
+}
+
+static gboolean
+keep_comments (const char *path, LwLog *log, GError **error)
+{
+  g_autofree char *copy = find_free_name (path, "old");
+  gsize size;
+  g_autofree char *data = lw_store_read_bytes (path, &size, error);
+
+  if (data == NULL || !g_file_set_contents (copy, data, (gssize) size, error))
+    return FALSE;
+  lw_log_add_at (log, LW_LOG_WARNING, copy, 1,
+                 _ ("Saving drops the comments of “%s”. They are kept in “%s”."), path, copy);
+  return TRUE;
+}
+
+/* What is there now decides whether the file may be replaced: another Lanewise or an editor may
+ * have written it since it was read. */
+gboolean
+lw_store_prepare (const char *path, LwLog *log, GError **error)
+{
+  gboolean has_comments = FALSE;
+  g_autoptr (JsonObject) present = read_or_new (path, &has_comments, log, error);
+
+  return present != NULL && (!has_comments || keep_comments (path, log, error));
+}
+
+/* Replaces the file in one step, or not at all. It waits for the disk, and may run in a thread. */
+gboolean
+lw_store_replace (const char *path, const char *text, GError **error)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+  g_autofree char *linked = realpath (path, NULL);
+  GStatBuf status = { .st_mode = 0666 };
+
+  if (g_mkdir_with_parents (folder, 0700) != 0)
+    return fail_with_errno (errno, _ ("Cannot make the folder “%s”: %s."), folder, error);
+
+  (void) g_stat (path, &status);
+  return g_file_set_contents_full (linked != NULL ? linked : path, text, -1,
+                                   G_FILE_SET_CONTENTS_CONSISTENT, (int) (status.st_mode & 0777),
+                                   error);
+}
+
+gboolean
+lw_store_write (const char *path, JsonObject *root, LwLog *log, GError **error)
+{
+  g_autofree char *text = lw_json_print (root);
+
+  return lw_store_prepare (path, log, error) && lw_store_replace (path, text, error);
+}
+
+/* Of a file that belongs to the user, and not to a project. */
+char *
+lw_store_build_state_path (const char *name)
+{
+  return g_build_filename (g_get_user_state_dir (), "lanewise", name, NULL);
+}

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/project/lw-json.h"
+#include "core/session/lw-log.h"
+
+/* Lanewise's own JSON files. Each has a "version", which rises only when an older Lanewise would
+ * misread the file; keys are added without that, and those it does not know are kept. */
+#define LW_STORE_VERSION 1
+
+/* The reading functions fail with G_FILE_ERROR for a file that cannot be read, LW_ERROR_SYNTAX for
+ * a damaged one, and LW_ERROR_FAILED for a newer one. */
+char *lw_store_read_bytes (const char *path, gsize *size, GError **error);
+JsonObject *lw_store_read_any (const char *path, gboolean *has_comments, GError **error);
+JsonObject *lw_store_read (const char *path, GError **error);
+JsonObject *lw_store_new (void);
+JsonObject *lw_store_read_or_new (const char *path, LwLog *log, GError **error);
+gboolean lw_store_prepare (const char *path, LwLog *log, GError **error);
+gboolean lw_store_replace (const char *path, const char *text, GError **error);
+gboolean lw_store_write (const char *path, JsonObject *root, LwLog *log, GError **error);
+gboolean lw_store_set_aside (const char *path, const char *cause, LwLog *log, GError **error);
+char *lw_store_build_state_path (const char *name);

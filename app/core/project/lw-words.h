@@ -1,0 +1,9 @@
+#pragma once
+
+#include <glib.h>
+
+GStrv lw_words_split (const char *line, GError **error);
+char *lw_words_join (char **words);
+
+char *lw_bytes_to_text (const char *bytes);
+char *lw_bytes_from_text (const char *text);

@@ -224,6 +224,14 @@ lw_widget_set_label (gpointer widget, const char *label)
   gtk_widget_set_name (widget, label);
 }
 
+/* Takes @controller. @handler gets the widget first. */
+void
+lw_widget_listen (gpointer widget, gpointer controller, const char *signal, GCallback handler)
+{
+  g_signal_connect_swapped (controller, signal, handler, widget);
+  gtk_widget_add_controller (widget, controller);
+}
+
 void
 lw_widget_toggle_class (gpointer widget, const char *css_class, gboolean enabled)
 {

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "panels/base/lw-panel.h"
 #include "panels/base/lw-table.h"
 #include "panels/memory/lw-cell-grid-private.h"
 
@@ -236,23 +237,17 @@ lw_cell_grid_class_init_input (GtkWidgetClass *widget_class)
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Menu, 0, "grid.popup", NULL);
 }
 
-static void
-add_controller (LwCellGrid *self, gpointer controller, const char *signal, GCallback handler)
-{
-  g_signal_connect_swapped (controller, signal, handler, self);
-  gtk_widget_add_controller (GTK_WIDGET (self), controller);
-}
-
 void
 lw_cell_grid_init_input (LwCellGrid *self)
 {
   GtkGesture *drag = gtk_gesture_drag_new ();
 
   g_signal_connect_swapped (drag, "drag-update", G_CALLBACK (on_drag_update), self);
-  add_controller (self, drag, "drag-begin", G_CALLBACK (on_drag_begin));
-  add_controller (self, g_object_new (GTK_TYPE_GESTURE_CLICK, "button", GDK_BUTTON_SECONDARY, NULL),
-                  "pressed", G_CALLBACK (on_right_click));
-  add_controller (self, gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES),
-                  "scroll", G_CALLBACK (on_scroll));
-  add_controller (self, gtk_event_controller_key_new (), "key-pressed", G_CALLBACK (on_key));
+  lw_widget_listen (self, drag, "drag-begin", G_CALLBACK (on_drag_begin));
+  lw_widget_listen (self,
+                    g_object_new (GTK_TYPE_GESTURE_CLICK, "button", GDK_BUTTON_SECONDARY, NULL),
+                    "pressed", G_CALLBACK (on_right_click));
+  lw_widget_listen (self, gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES),
+                    "scroll", G_CALLBACK (on_scroll));
+  lw_widget_listen (self, gtk_event_controller_key_new (), "key-pressed", G_CALLBACK (on_key));
 }

@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "panels/warp/lw-painter.h"
+#include "panels/base/lw-painter.h"
 #include "panels/warp/lw-warp-grid-private.h"
 
 #define PADDING 8.0F

@@ -1,4 +1,4 @@
-#include "panels/warp/lw-painter.h"
+#include "panels/base/lw-painter.h"
 
 #include <math.h>
 

@@ -78,7 +78,7 @@ is_busy (Script *script, LwPanel *panel)
   return lw_session_is_busy (script->session) ||
          g_application_get_is_busy (g_application_get_default ()) ||
          (source != NULL && lw_panel_is_busy (LW_PANEL (source))) ||
-         (panel != NULL && lw_panel_is_busy (panel));
+         (panel != NULL && (lw_panel_is_busy (panel) || lw_panel_has_busy_annex (panel)));
 }
 
 /* Painting can show a dock or resize one, and so start more work. With a @panel, all of it is
@@ -252,7 +252,8 @@ run_line (Script *script, char *line, GError **error)
   if (g_str_equal (name, "locate"))
     return locate (script, argument, error);
   if (g_str_equal (name, "screenshot"))
-    return take_screenshot (script, argument, error);
+    return settle (script, lw_window_get_panel (script->window, "source"), error) &&
+           (is_closed (script) || take_screenshot (script, argument, error));
   if (g_str_equal (name, "sleep"))
     return sleep_for (script, argument, error);
   return perform (script, name, argument, error);

@@ -174,3 +174,10 @@ lw_job_defer (LwJob *self, char *command)
 {
   g_ptr_array_add (self->deferred, command);
 }
+
+/* For a long job, at a moment when it needs none of the values that it has read so far. */
+void
+lw_job_release_deferred (LwJob *self)
+{
+  lw_queue_add_clean_ups (lw_backend_get_queue (self->backend), self->deferred);
+}

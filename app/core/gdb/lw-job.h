@@ -38,5 +38,6 @@ LwPriority lw_job_get_priority (LwJob *self);
 void lw_job_set_priority (LwJob *self, LwPriority priority);
 void lw_job_for_each (LwJob *self, guint count, LwJobItemFunc func, gpointer data);
 void lw_job_defer (LwJob *self, char *command);
+void lw_job_release_deferred (LwJob *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwJob, lw_job_unref)

@@ -334,11 +334,18 @@ lw_queue_add_job (LwQueue *self, LwJob *job)
   g_ptr_array_add (self->jobs, job);
 }
 
+/* Takes the commands out of @clean_ups. */
 void
-lw_queue_remove_job (LwQueue *self, LwJob *job, GPtrArray *clean_ups)
+lw_queue_add_clean_ups (LwQueue *self, GPtrArray *clean_ups)
 {
   while (clean_ups->len > 0)
     g_queue_push_tail (&self->clean_ups, g_ptr_array_steal_index (clean_ups, clean_ups->len - 1));
+}
+
+void
+lw_queue_remove_job (LwQueue *self, LwJob *job, GPtrArray *clean_ups)
+{
+  lw_queue_add_clean_ups (self, clean_ups);
   g_ptr_array_remove_fast (self->jobs, job);
   lw_queue_pump (self);
 }

@@ -10,6 +10,7 @@ void lw_queue_free (LwQueue *self);
 void lw_queue_push (LwQueue *self, LwBatch *batch);
 void lw_queue_pump (LwQueue *self);
 void lw_queue_add_job (LwQueue *self, LwJob *job);
+void lw_queue_add_clean_ups (LwQueue *self, GPtrArray *clean_ups);
 void lw_queue_remove_job (LwQueue *self, LwJob *job, GPtrArray *clean_ups);
 void lw_queue_drop_batches (LwQueue *self, LwJob *job);
 void lw_queue_cancel_jobs (LwQueue *self);

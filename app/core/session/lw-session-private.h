@@ -30,6 +30,7 @@ struct _LwSession
   guint long_run_source;
 
   LwStop *stop;
+  guint epoch;
   guint stop_id;
   LwView *view;
   LwJob *focus_job;

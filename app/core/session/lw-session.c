@@ -211,13 +211,28 @@ lw_session_set_advice (LwSession *self, const char *advice, gboolean needs_resta
   emit_changed (self);
 }
 
+/* Changes whenever values go out of date for another reason than a move of the focus or frame. What
+ * was read in one thread still holds for that thread while this stays the same. */
+guint
+lw_session_get_epoch (LwSession *self)
+{
+  return self->epoch;
+}
+
+static void
+start_generation (LwSession *self)
+{
+  g_ptr_array_set_size (self->view_jobs, 0);
+  g_signal_emit (self, signals[INVALIDATED], 0);
+}
+
 /* Starts a new generation: jobs of the old one are cancelled, and their replies never seen. Call
  * it after changing the program's memory. */
 void
 lw_session_invalidate (LwSession *self)
 {
-  g_ptr_array_set_size (self->view_jobs, 0);
-  g_signal_emit (self, signals[INVALIDATED], 0);
+  self->epoch++;
+  start_generation (self);
 }
 
 /* Takes @view, which may be NULL. */
@@ -225,9 +240,11 @@ void
 lw_session_set_view (LwSession *self, LwView *view)
 {
   g_clear_pointer (&self->focus_job, lw_job_cancel_and_unref);
+  if (view == NULL || self->view == NULL || view->stop_id != self->view->stop_id)
+    self->epoch++;
   g_clear_pointer (&self->view, lw_view_unref);
   self->view = view;
-  lw_session_invalidate (self);
+  start_generation (self);
 }
 
 /* Goes to a state that has no view. */

@@ -66,6 +66,7 @@ const char *lw_session_get_advice (LwSession *self);
 gboolean lw_session_needs_restart (LwSession *self);
 const LwStop *lw_session_get_stop (LwSession *self);
 LwView *lw_session_get_view (LwSession *self);
+guint lw_session_get_epoch (LwSession *self);
 gboolean lw_session_is_live (LwSession *self);
 gboolean lw_session_has_debug_info (LwSession *self);
 gboolean lw_session_is_starting (LwSession *self);

@@ -8,7 +8,14 @@ typedef struct
   LwModel *model;
   GtkWidget *notice;
   GSimpleActionGroup *actions;
+  GArray *annexes;
 } LwPanelPrivate;
+
+typedef struct
+{
+  LwModel *model;
+  LwDescribeFunc describe;
+} Annex;
 
 typedef struct
 {
@@ -92,6 +99,33 @@ lw_panel_set_model (gpointer self, gpointer model)
   show_model_notice (self);
 }
 
+/* Takes a further @model, for something that a feature lays over the panel. It is held and printed
+ * with the panel's own, but has no notice. */
+void
+lw_panel_add_annex (gpointer self, gpointer model, LwDescribeFunc describe)
+{
+  g_array_append_vals (get_private (self)->annexes, &(Annex){ LW_MODEL (model), describe }, 1);
+  if (gtk_widget_get_mapped (self))
+    lw_model_hold (model);
+}
+
+static Annex *
+get_annex (gpointer self, guint index)
+{
+  GArray *annexes = get_private (self)->annexes;
+
+  return index < annexes->len ? &g_array_index (annexes, Annex, index) : NULL;
+}
+
+gboolean
+lw_panel_has_busy_annex (LwPanel *self)
+{
+  for (guint i = 0; get_annex (self, i) != NULL; i++)
+    if (lw_model_is_busy (get_annex (self, i)->model))
+      return TRUE;
+  return FALSE;
+}
+
 void
 lw_panel_set_toolbar (gpointer self, GtkWidget *toolbar)
 {
@@ -140,6 +174,8 @@ void
 lw_panel_describe (LwPanel *self, JsonBuilder *builder)
 {
   LW_PANEL_GET_CLASS (self)->describe (self, builder);
+  for (guint i = 0; get_annex (self, i) != NULL; i++)
+    get_annex (self, i)->describe (get_annex (self, i)->model, builder);
   lw_json_add_string (builder, "notice", lw_panel_get_notice (self));
 }
 
@@ -249,6 +285,8 @@ lw_panel_map (GtkWidget *widget)
   GTK_WIDGET_CLASS (lw_panel_parent_class)->map (widget);
   if (get_private (widget)->model != NULL)
     lw_model_hold (get_private (widget)->model);
+  for (guint i = 0; get_annex (widget, i) != NULL; i++)
+    lw_model_hold (get_annex (widget, i)->model);
 }
 
 static void
@@ -256,6 +294,8 @@ lw_panel_unmap (GtkWidget *widget)
 {
   if (get_private (widget)->model != NULL)
     lw_model_release (get_private (widget)->model);
+  for (guint i = 0; get_annex (widget, i) != NULL; i++)
+    lw_model_release (get_annex (widget, i)->model);
   GTK_WIDGET_CLASS (lw_panel_parent_class)->unmap (widget);
 }
 
@@ -298,6 +338,9 @@ lw_panel_dispose (GObject *object)
 static void
 lw_panel_finalize (GObject *object)
 {
+  for (guint i = 0; get_annex (object, i) != NULL; i++)
+    g_object_unref (get_annex (object, i)->model);
+  g_array_unref (get_private (object)->annexes);
   g_clear_object (&get_private (object)->model);
   g_clear_object (&get_private (object)->session);
   g_clear_object (&get_private (object)->actions);
@@ -335,6 +378,7 @@ lw_panel_init (LwPanel *self)
 
   gtk_orientable_set_orientation (
       GTK_ORIENTABLE (gtk_widget_get_layout_manager (GTK_WIDGET (self))), GTK_ORIENTATION_VERTICAL);
+  priv->annexes = g_array_new (FALSE, FALSE, sizeof (Annex));
   priv->actions = g_simple_action_group_new ();
   priv->notice = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
                                "xalign", 0.0, "visible", FALSE, NULL);

@@ -30,8 +30,12 @@ struct _LwPanelClass
   void (*load) (LwPanel *self, JsonObject *state);
 };
 
+typedef void (*LwDescribeFunc) (LwModel *model, JsonBuilder *builder);
+
 LwSession *lw_panel_get_session (gpointer self);
 void lw_panel_set_model (gpointer self, gpointer model);
+void lw_panel_add_annex (gpointer self, gpointer model, LwDescribeFunc describe);
+gboolean lw_panel_has_busy_annex (LwPanel *self);
 void lw_panel_set_toolbar (gpointer self, GtkWidget *toolbar);
 void lw_panel_set_content (gpointer self, GtkWidget *content);
 void lw_panel_set_notice (gpointer self, const char *notice);

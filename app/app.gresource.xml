@@ -13,5 +13,7 @@
     <file>panels/source/resources/styles/lanewise-light.xml</file>
     <file>shell/lw-window.ui</file>
     <file alias="gtk/menus.ui">shell/menus.ui</file>
+    <file>shell/targets/lw-attach-dialog.ui</file>
+    <file>shell/targets/lw-remote-dialog.ui</file>
   </gresource>
 </gresources>

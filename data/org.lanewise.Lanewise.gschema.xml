@@ -14,6 +14,10 @@
       <default>''</default>
       <summary>The debugger to run; empty to search for one</summary>
     </key>
+    <key name="last-remote" type="(sss)">
+      <default>('', '', '')</default>
+      <summary>The last remote connection: address, local program and start command</summary>
+    </key>
     <key name="hexadecimal" type="b">
       <default>false</default>
       <summary>Show integers in hexadecimal</summary>

@@ -5,7 +5,6 @@
 #include <glib/gi18n.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -236,15 +235,6 @@ on_child_exited (GObject *child, GAsyncResult *result, gpointer data)
   g_signal_emit (self, signals[EXITED], 0, description);
 }
 
-/* A debugger that outlived us would keep the program, and so the GPU. Its own session keeps it
- * from the terminal's Ctrl+C. */
-static void
-set_up_child (gpointer data)
-{
-  setsid ();
-  prctl (PR_SET_PDEATHSIG, SIGKILL);
-}
-
 static void
 open_log (LwMiProcess *self)
 {
@@ -272,7 +262,6 @@ lw_mi_process_new (GSubprocessLauncher *launcher, const char *const *argv, GErro
   g_subprocess_launcher_set_flags (launcher, G_SUBPROCESS_FLAGS_STDERR_MERGE);
   g_subprocess_launcher_take_stdin_fd (launcher, ends[1]);
   g_subprocess_launcher_take_stdout_fd (launcher, fcntl (ends[1], F_DUPFD_CLOEXEC, 0));
-  g_subprocess_launcher_set_child_setup (launcher, set_up_child, NULL, NULL);
   self->child = g_subprocess_launcher_spawnv (launcher, argv, error);
   g_subprocess_launcher_close (launcher);
   if (self->child == NULL)

@@ -215,7 +215,7 @@ perform (Script *script, const char *name, const char *argument, GError **error)
 {
   gint64 start = g_get_monotonic_time ();
 
-  if (g_str_equal (name, "break-all") || g_str_equal (name, "stop"))
+  if (g_str_equal (name, "break-all") || g_str_equal (name, "stop") || g_str_equal (name, "detach"))
     script->in_background = FALSE;
   if (!lw_commands_run (script->window, name, *argument != '\0' ? argument : NULL, error) ||
       !settle (script, NULL, error))

@@ -26,4 +26,6 @@ shell_sources = files(
   'lw-window-panels.c',
   'lw-window.c',
   'main.c',
+  'targets/lw-attach-dialog.c',
+  'targets/lw-remote-dialog.c',
 )

@@ -1,2 +1,5 @@
 gpu_tests = [
+  'attach',
+  'python',
+  'remote',
 ]

@@ -168,6 +168,13 @@ class Case(unittest.TestCase):
         """A window that asks questions and keeps its state, in this test's folder."""
         return self.start("--interactive", *arguments, env=env)
 
+    def start_doomed(self, *arguments, env=None):
+        """For a window that the test is going to kill."""
+        app = App(arguments, self.folder, env)
+        self.addCleanup(app.errors.close)
+        self.addCleanup(app.close)
+        return app
+
     def finish(self, app):
         if app.errors.closed:
             return

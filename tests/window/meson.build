@@ -1,4 +1,5 @@
 window_tests = [
   'bad_input',
   'docking',
+  'targets',
 ]

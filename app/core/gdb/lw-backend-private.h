@@ -5,5 +5,6 @@
 
 LwQueue *lw_backend_get_queue (LwBackend *self);
 LwMiProcess *lw_backend_get_process (LwBackend *self);
+void lw_backend_set_elsewhere (LwBackend *self);
 void lw_backend_expect_stop (LwBackend *self);
 LwMiValue *lw_backend_wait_for_stop (LwBackend *self, LwJob *job, GError **error);

@@ -15,6 +15,7 @@ struct _LwBackend
   LwMiProcess *process;
   LwQueue *queue;
   int pid; /* of the program; 0 if there is none */
+  gboolean is_elsewhere;
   gboolean closing;
   guint kill_source;
 
@@ -186,10 +187,24 @@ lw_backend_is_silent (LwBackend *self, gint64 since)
          lw_mi_process_get_last_heard (self->process) < since;
 }
 
+gboolean
+lw_backend_has_program (LwBackend *self)
+{
+  return self->pid != 0;
+}
+
+/* Of the program, if it runs on this machine; else 0. */
 int
 lw_backend_get_pid (LwBackend *self)
 {
-  return self->pid;
+  return self->is_elsewhere ? 0 : self->pid;
+}
+
+/* For a server or a dump, whose process id may be some other program's here. */
+void
+lw_backend_set_elsewhere (LwBackend *self)
+{
+  self->is_elsewhere = TRUE;
 }
 
 LwQueue *

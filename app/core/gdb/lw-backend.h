@@ -17,4 +17,5 @@ void lw_backend_close (LwBackend *self);
 void lw_backend_wait_for_all (void);
 gboolean lw_backend_is_busy (LwBackend *self, LwPriority down_to);
 gboolean lw_backend_is_silent (LwBackend *self, gint64 since);
+gboolean lw_backend_has_program (LwBackend *self);
 int lw_backend_get_pid (LwBackend *self);

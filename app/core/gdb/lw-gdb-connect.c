@@ -13,10 +13,11 @@
 typedef struct
 {
   LwBackend *backend;
-  GApplication *application; /* NULL if there is none */
   int local_pid;
   guint deadline_source;
 } Farewell;
+
+static guint n_farewells;
 
 static gboolean
 wake (gpointer waiter)
@@ -116,11 +117,7 @@ farewell_free (gpointer data)
   g_clear_handle_id (&self->deadline_source, g_source_remove);
   lw_backend_close (self->backend);
   g_object_unref (self->backend);
-  if (self->application != NULL)
-    {
-      g_application_unmark_busy (self->application);
-      g_application_release (self->application);
-    }
+  n_farewells--;
   g_free (self);
 }
 
@@ -133,23 +130,25 @@ lw_gdb_disconnect (LwBackend *backend, int local_pid)
   Farewell *self;
 
   if (lw_mi_process_has_exited (lw_backend_get_process (backend)) ||
-      lw_backend_get_pid (backend) == 0)
+      !lw_backend_has_program (backend))
     {
       lw_backend_close (backend);
       return;
     }
 
   self = g_new (Farewell, 1);
-  *self = (Farewell){ g_object_ref (backend), g_application_get_default (), local_pid,
+  *self = (Farewell){ g_object_ref (backend), local_pid,
                       g_timeout_add_seconds (DISCONNECT_SECONDS, on_deadline, self) };
-  if (self->application != NULL)
-    {
-      g_application_hold (self->application);
-      g_application_mark_busy (self->application);
-    }
+  n_farewells++;
 
   lw_queue_cancel_jobs (lw_backend_get_queue (backend));
   lw_job_unref (lw_job_start (backend, LW_PRIORITY_CONTROL, say_farewell, self, farewell_free));
+}
+
+gboolean
+lw_gdb_is_disconnecting (void)
+{
+  return n_farewells > 0;
 }
 
 /* @plain_path has no blanks or quotes. Without --no-cpu, the host's mappings of the GPU would be

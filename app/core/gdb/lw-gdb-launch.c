@@ -3,9 +3,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n.h>
+#include <signal.h>
 #include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
-#include "core/gdb/lw-batch.h"
+#include "core/gdb/lw-backend-private.h"
 
 /* The debugger takes a dump's path raw, so it gets a descriptor instead. */
 #define DUMP_FD 3
@@ -23,6 +27,19 @@ set_environment (GSubprocessLauncher *launcher, const char *debugger)
   g_subprocess_launcher_setenv (launcher, "PATH", path, TRUE);
   /* It quotes the program's arguments for a POSIX shell, and then runs $SHELL. */
   g_subprocess_launcher_setenv (launcher, "SHELL", "/bin/sh", TRUE);
+}
+
+/* A debugger that outlived us would keep the program, and so the GPU. Its own session keeps it
+ * from the terminal's Ctrl+C, and if it crashes it leaves no core file among the user's. */
+static void
+set_up_child (gpointer orphan_signal)
+{
+  struct rlimit core_size;
+
+  setsid ();
+  prctl (PR_SET_PDEATHSIG, GPOINTER_TO_INT (orphan_signal));
+  if (getrlimit (RLIMIT_CORE, &core_size) == 0)
+    setrlimit (RLIMIT_CORE, &(struct rlimit){ 0, core_size.rlim_max });
 }
 
 static gboolean
@@ -62,9 +79,15 @@ lw_gdb_spawn (const char *debugger, const LwTarget *target, GError **error)
   g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_NONE);
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
   g_auto (GStrv) argv = NULL;
+  /* Killed outright, it would leave its breakpoints in a process that is not ours. */
+  int orphan_signal = target->kind == LW_TARGET_PROCESS ? SIGTERM : SIGKILL;
+  LwBackend *backend;
 
   g_strv_builder_add_many (builder, debugger, "--interpreter=mi", "-nx", "-q", "-iex",
                            "set debuginfod enabled off", "-iex", "set mi-async on", NULL);
+  /* After an internal error it would lift the limit on core files to write one. */
+  g_strv_builder_add_many (builder, "-iex", "maint set internal-error corefile no", "-iex",
+                           "maint set internal-warning corefile no", NULL);
   if (target->debugger_arguments != NULL)
     g_strv_builder_addv (builder, (const char **) target->debugger_arguments);
 
@@ -77,7 +100,12 @@ lw_gdb_spawn (const char *debugger, const LwTarget *target, GError **error)
     g_subprocess_launcher_set_cwd (launcher, target->folder);
   set_environment (launcher, debugger);
   argv = g_strv_builder_end (builder);
-  return lw_backend_new (launcher, (const char *const *) argv, error);
+  g_subprocess_launcher_set_child_setup (launcher, set_up_child, GINT_TO_POINTER (orphan_signal),
+                                         NULL);
+  backend = lw_backend_new (launcher, (const char *const *) argv, error);
+  if (backend != NULL && (target->kind == LW_TARGET_REMOTE || target->kind == LW_TARGET_DUMP))
+    lw_backend_set_elsewhere (backend);
+  return backend;
 }
 
 static char *

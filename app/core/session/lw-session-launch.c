@@ -103,9 +103,14 @@ on_died (LwSession *self, const char *how)
 static void
 on_message (LwSession *self, const char *text)
 {
-  /* The debugger could not print a source line, which nobody asked for. */
-  if (!g_regex_match_simple ("^warning: \\d+\\t", text, 0, 0))
-    lw_log_add (self->log, LW_LOG_WARNING, "%s", text);
+  /* Nobody asked for a source line, and the debugger's advice on sysroot is for its own prompt. */
+  if (g_regex_match_simple ("^warning: (\\d+\\t|File transfers from remote)", text, 0, 0))
+    return;
+  /* Frameworks probe the driver with calls that fail, the same ones again and again. */
+  if (self->launching && strstr (text, "Cuda Driver error detected") != NULL &&
+      !lw_startup_is_news (self->backend, text))
+    return;
+  lw_log_add (self->log, LW_LOG_WARNING, "%s", text);
 }
 
 static gboolean

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "core/base/lw-text.h"
+#include "core/gdb/lw-gdb-connect.h"
 
 /* A run shorter than this is not shown as one. */
 #define QUICK_RUN_MSEC 250
@@ -148,7 +149,7 @@ lw_session_is_live (LwSession *self)
 gboolean
 lw_session_is_starting (LwSession *self)
 {
-  return self->launching && (self->backend == NULL || lw_backend_get_pid (self->backend) == 0);
+  return self->launching && (self->backend == NULL || !lw_backend_has_program (self->backend));
 }
 
 void
@@ -168,7 +169,7 @@ lw_session_has_debug_info (LwSession *self)
 gboolean
 lw_session_is_busy (LwSession *self)
 {
-  return self->state == LW_STATE_RUNNING ||
+  return self->state == LW_STATE_RUNNING || lw_gdb_is_disconnecting () ||
          (self->backend != NULL && lw_backend_is_busy (self->backend, LW_PRIORITY_VISIBLE));
 }
 

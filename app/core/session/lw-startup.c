@@ -15,6 +15,7 @@ typedef struct
   LwSession *session;
   char *debugger;
   LwActivity *activity;
+  GHashTable *warnings;
   guint seconds;
   guint source;
 } Startup;
@@ -26,6 +27,7 @@ startup_free (gpointer data)
 
   g_clear_handle_id (&self->source, g_source_remove);
   lw_activity_free (self->activity);
+  g_hash_table_unref (self->warnings);
   g_free (self->debugger);
   g_free (self);
 }
@@ -89,6 +91,7 @@ lw_startup_watch (LwSession *session, const char *debugger)
   self->session = session;
   self->debugger = g_strdup (debugger);
   self->activity = lw_activity_new (session->backend);
+  self->warnings = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->source = g_timeout_add (1000, on_second, self);
   g_object_set_data_full (G_OBJECT (session->backend), KEY, self, startup_free);
 }
@@ -97,6 +100,15 @@ void
 lw_startup_unwatch (LwBackend *backend)
 {
   g_object_set_data (G_OBJECT (backend), KEY, NULL);
+}
+
+/* TRUE the first time for each text. */
+gboolean
+lw_startup_is_news (LwBackend *backend, const char *warning)
+{
+  const Startup *self = g_object_get_data (G_OBJECT (backend), KEY);
+
+  return g_hash_table_add (self->warnings, g_strdup (warning));
 }
 
 /* The debugger's path, if it has yet to say a word of MI; else NULL. */

@@ -6,4 +6,5 @@
  * progress through a long start. */
 void lw_startup_watch (LwSession *session, const char *debugger);
 void lw_startup_unwatch (LwBackend *backend);
+gboolean lw_startup_is_news (LwBackend *backend, const char *warning);
 const char *lw_startup_get_silent_debugger (LwBackend *backend);

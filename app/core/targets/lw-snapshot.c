@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "core/gdb/lw-gdb-connect.h"
-#include "core/session/lw-elf.h"
+#include "core/session/lw-session-private.h"
 
 typedef struct
 {
@@ -37,6 +37,15 @@ keep_draft (const char *draft, const char *path, GError **error)
   return rename (draft, path) == 0 || lw_fail (error, LW_ERROR_FAILED, "%s", g_strerror (errno));
 }
 
+static void
+announce (LwSession *session, char *message)
+{
+  lw_log_add (session->log, LW_LOG_INFO, "%s", message);
+  if (session->state == LW_STATE_STOPPED)
+    lw_session_set_state (session, LW_STATE_STOPPED, message);
+  g_free (message);
+}
+
 /* An older file is replaced only by a whole one. The draft is named through a descriptor, because
  * the debugger splits a path at blanks. */
 static void
@@ -48,19 +57,19 @@ save (LwJob *job, gpointer data)
   g_autofree char *name = g_filename_display_name (self->path);
   g_autoptr (GError) error = NULL;
 
-  lw_log_add (lw_session_get_log (self->session), LW_LOG_INFO, _ ("Saving the snapshot “%s”…"),
-              name);
+  announce (self->session, g_strdup_printf (_ ("Saving the snapshot “%s”…"), name));
   if (lw_gdb_write_dump (job, draft, &error) && keep_draft (draft, self->path, &error))
     {
-      lw_log_add (lw_session_get_log (self->session), LW_LOG_INFO, _ ("Saved the snapshot “%s”."),
-                  name);
+      announce (self->session, g_strdup_printf (_ ("Saved the snapshot “%s”."), name));
       return;
     }
 
   unlink (draft);
-  if (!lw_job_is_cancelled (job))
-    lw_session_report_problem (self->session, _ ("Cannot save the snapshot “%s”. %s"), name,
-                               error->message);
+  if (lw_job_is_cancelled (job))
+    return;
+  announce (self->session, g_strdup (_ ("The snapshot was not saved.")));
+  lw_session_report_problem (self->session, _ ("Cannot save the snapshot “%s”. %s"), name,
+                             error->message);
 }
 
 static void

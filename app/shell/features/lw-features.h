@@ -29,10 +29,10 @@ void lw_features_open (LwWindow *window, const LwOptions *options);
 
 /* lw-file-feature.c */
 typedef void (*LwFileChosenFunc) (LwWindow *window, const char *path);
-void lw_choose_file (LwWindow *window,
-                     GtkFileChooserAction action,
-                     const char *title,
-                     LwFileChosenFunc func);
+GtkFileChooser *lw_choose_file (LwWindow *window,
+                                GtkFileChooserAction action,
+                                const char *title,
+                                LwFileChosenFunc func);
 
 /* lw-project-feature.c: opens a program, a dump, a project file or a folder. */
 void lw_open_path (LwWindow *window, const char *path, char **arguments);

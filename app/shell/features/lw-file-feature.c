@@ -16,7 +16,7 @@ on_response (GtkNativeDialog *dialog, int response, gpointer data)
 }
 
 /* @func is not called if the user cancels. */
-void
+GtkFileChooser *
 lw_choose_file (LwWindow *window,
                 GtkFileChooserAction action,
                 const char *title,
@@ -29,6 +29,7 @@ lw_choose_file (LwWindow *window,
   g_signal_connect (dialog, "response", G_CALLBACK (on_response), window);
   gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (dialog), TRUE);
   gtk_native_dialog_show (GTK_NATIVE_DIALOG (dialog));
+  return GTK_FILE_CHOOSER (dialog);
 }
 
 static void

@@ -31,6 +31,14 @@ can_go (LwSession *session)
   return can_start (session) || lw_can_resume (session);
 }
 
+/* A server holds its program at the first instruction, so there “start” means “go on”. */
+static gboolean
+can_start_by_name (LwSession *session)
+{
+  return can_start (session) ||
+         (lw_can_resume (session) && lw_session_get_target (session)->kind != LW_TARGET_PROGRAM);
+}
+
 static gboolean
 can_break (LwSession *session)
 {
@@ -167,7 +175,7 @@ lw_run_feature_add (LwWindow *window)
   };
   static const LwCommand commands[] = {
     { "go", go, can_go, N_ ("Start or _Continue"), "debug-run", "F5" },
-    { "start", start, can_start },
+    { "start", go, can_start_by_name },
     { "continue", resume, lw_can_resume },
     { "break-all", break_all, can_break, N_ ("Brea_k All"), "debug-run",
       "<Control><Alt>Pause <Control><Alt>Break Pause" },

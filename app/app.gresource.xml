@@ -4,6 +4,7 @@
     <file alias="styles/dock.css">dock/dock.css</file>
     <file alias="styles/panels.css">panels/base/panels.css</file>
     <file alias="styles/memory.css">panels/memory/memory.css</file>
+    <file alias="styles/variables.css">panels/variables/variables.css</file>
     <file alias="styles/warp.css">panels/warp/warp.css</file>
     <file alias="styles/shell.css">shell/shell.css</file>
     <file>panels/source/resources/languages/cuda.lang</file>

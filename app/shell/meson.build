@@ -20,6 +20,7 @@ shell_sources = files(
   'lw-commands.c',
   'lw-documents.c',
   'lw-options.c',
+  'lw-preferences.c',
   'lw-script.c',
   'lw-settings.c',
   'lw-status-bar.c',

@@ -1,9 +1,18 @@
 /* Changes a variable, or says why not. */
 
 #include <glib/gi18n.h>
+#include <string.h>
 
 #include "core/values/lw-resolver.h"
 #include "core/values/lw-value-private.h"
+
+typedef struct
+{
+  LwSession *session;
+  LwView *view;
+  char *target;
+  char *text;
+} Assignment;
 
 /* The debugger does not pass a struct's const on to its members. */
 static gboolean
@@ -76,9 +85,8 @@ assign_fetched (const LwScope *scope, const LwValue *variable, const char *sourc
   return lw_fail (error, LW_ERROR_FAILED, _ ("The debugger cannot write this member from here."));
 }
 
-/* Sets the variable @target to the expression @text. Invalidate the session afterwards. */
-gboolean
-lw_evaluate_assignment (const LwScope *scope, const char *target, const char *text, GError **error)
+static gboolean
+evaluate_assignment (const LwScope *scope, const char *target, const char *text, GError **error)
 {
   g_autoptr (LwValue) variable = lw_evaluate_bare (scope, target, 0);
   g_auto (LwOperand) source = { 0 };
@@ -93,4 +101,63 @@ lw_evaluate_assignment (const LwScope *scope, const char *target, const char *te
   if (variable->operand.access == LW_ACCESS_FETCHED)
     return assign_fetched (scope, variable, source.text, error);
   return assign (scope, variable->operand.text, source.text, error);
+}
+
+static void
+assignment_free (gpointer data)
+{
+  Assignment *assignment = data;
+
+  g_object_unref (assignment->session);
+  lw_view_unref (assignment->view);
+  g_free (assignment->target);
+  g_free (assignment->text);
+  g_free (assignment);
+}
+
+static void
+run_assignment (LwJob *job, gpointer data)
+{
+  Assignment *assignment = data;
+  g_auto (LwScope) scope = { 0 };
+  g_autoptr (GError) error = NULL;
+
+  lw_scope_init (&scope, assignment->session, job, assignment->view);
+  if (!evaluate_assignment (&scope, assignment->target, assignment->text, &error) &&
+      !lw_job_is_cancelled (job))
+    lw_session_report_problem (assignment->session, _ ("Cannot change “%s”. %s"),
+                               assignment->target, error->message);
+  else
+    lw_session_invalidate (assignment->session);
+}
+
+/* Sets the variable @target to the expression @text, and then every dock follows. A refusal comes
+ * as the session's "problem". */
+void
+lw_assign (LwSession *session, const char *target, const char *text)
+{
+  LwView *view = lw_session_get_view (session);
+  Assignment *assignment;
+
+  if (view == NULL || !lw_session_is_live (session))
+    {
+      lw_session_report_problem (session, _ ("Cannot change “%s”. %s"), target,
+                                 view == NULL ? _ ("The program is not stopped.")
+                                              : _ ("A dump cannot be changed."));
+      return;
+    }
+
+  assignment = g_new (Assignment, 1);
+  *assignment = (Assignment){ g_object_ref (session), lw_view_ref (view), g_strdup (target),
+                              g_strdup (text) };
+  lw_session_start_job (session, LW_PRIORITY_CONTROL, run_assignment, assignment, assignment_free);
+}
+
+/* The value as an expression: without the character after a number, or the text after a pointer. */
+char *
+lw_value_dup_editable (const LwValue *self)
+{
+  return g_ascii_isdigit (self->text[*self->text == '-'])
+             ? g_strndup (self->text, strcspn (self->text, " "))
+             : g_strdup (self->text);
 }

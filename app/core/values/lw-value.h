@@ -29,7 +29,7 @@ typedef struct
   LwNumberType number; /* of a number */
   guint64 bits;        /* of an integer or a pointer */
   double real;         /* of any number */
-  guint64 length;      /* of an array */
+  guint64 length;      /* of an array, and of a container that tells it */
   gboolean has_children;
 
   /*< private >*/
@@ -60,8 +60,8 @@ LwValue *lw_evaluate_local (const LwScope *scope, const LwRawValue *local, gbool
 gboolean lw_evaluate_place (const LwScope *scope, const char *text, LwPlace *place, GError **error);
 
 /* lw-assign.c */
-gboolean
-lw_evaluate_assignment (const LwScope *scope, const char *target, const char *text, GError **error);
+void lw_assign (LwSession *session, const char *target, const char *text);
+char *lw_value_dup_editable (const LwValue *self);
 
 /* lw-value-children.c */
 GPtrArray *lw_value_list_children (

@@ -13,6 +13,7 @@ typedef struct
   GListStore *store;
   GHashTable *rows;     /* by path */
   GHashTable *expanded; /* path → the guint64 index of the first child shown */
+  char *turned;         /* the path of the row whose page the user has just turned */
 } LwVariableTreePrivate;
 
 /* A row in the making, which belongs to the job. */
@@ -24,6 +25,8 @@ typedef struct
   LwValue *value;
   gboolean is_shadowed;
   guint64 page_start;
+  gboolean is_paged;
+  char *range;
   GPtrArray *children; /* NULL unless expanded */
 } Node;
 
@@ -34,12 +37,7 @@ typedef struct
   GPtrArray *nodes;
 } Level;
 
-typedef struct
-{
-  LwSession *session;
-  char *target;
-  char *text;
-} Assignment;
+static guint page_shown_signal;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (LwVariableTree, lw_variable_tree, LW_TYPE_MODEL)
 
@@ -69,6 +67,7 @@ node_free (gpointer data)
 
   g_free (node->path);
   g_free (node->name);
+  g_free (node->range);
   g_clear_pointer (&node->value, lw_value_free);
   g_clear_pointer (&node->children, g_ptr_array_unref);
   g_free (node);
@@ -86,14 +85,28 @@ add_node (GPtrArray *nodes, LwVariableRole role, char *path, const char *name)
   return node;
 }
 
+static char *
+describe_range (const LwValue *parent, guint64 first, guint count)
+{
+  unsigned long long last = first + count - 1;
+
+  if (count == 0)
+    return NULL;
+  if (parent->length == 0)
+    return g_strdup_printf (_ ("%llu–%llu"), (unsigned long long) first, last);
+  return g_strdup_printf (_ ("%llu–%llu of %llu"), (unsigned long long) first, last,
+                          (unsigned long long) parent->length);
+}
+
 static void
-add_pager (Node *parent, LwVariableRole role, guint64 page_start)
+add_pager (Node *parent, LwVariableRole role, guint64 page_start, const char *range)
 {
   char *path = g_strconcat (parent->path, SEPARATOR, role == LW_VARIABLE_LATER ? ">" : "<", NULL);
+  Node *pager = add_node (parent->children, role, path,
+                          role == LW_VARIABLE_LATER ? _ ("[More…]") : _ ("[Earlier…]"));
 
-  add_node (parent->children, role, path,
-            role == LW_VARIABLE_LATER ? _ ("[More…]") : _ ("[Earlier…]"))
-      ->page_start = page_start;
+  pager->page_start = page_start;
+  pager->range = g_strdup (range);
 }
 
 static void expand_level (LwVariableTreePrivate *priv, const LwScope *scope, GPtrArray *nodes);
@@ -106,21 +119,26 @@ expand_node (LwJob *job, guint index, gpointer data)
   guint page = level->scope->max_elements;
   const guint64 *start = g_hash_table_lookup (level->priv->expanded, node->path);
   g_autoptr (GPtrArray) values = NULL;
+  g_autofree char *range = NULL;
   guint64 first;
   gboolean more;
 
-  if (start == NULL || node->value == NULL || !node->value->has_children)
+  if (node->value == NULL || !node->value->has_children)
+    return;
+  node->is_paged = lw_value_is_paged (level->scope, node->value);
+  if (start == NULL)
     return;
 
-  first = lw_value_is_paged (level->scope, node->value) ? *start : 0;
-  if (node->value->kind == LW_VALUE_ARRAY)
+  first = node->is_paged ? *start : 0;
+  if (node->value->length > 0)
     first = MIN (first, node->value->length - 1);
   values = lw_value_list_children (level->scope, node->value, first, page, &more);
   g_ptr_array_set_free_func (values, NULL);
+  range = describe_range (node->value, first, values->len);
 
   node->children = g_ptr_array_new_with_free_func (node_free);
   if (first > 0)
-    add_pager (node, LW_VARIABLE_EARLIER, first - MIN (first, page));
+    add_pager (node, LW_VARIABLE_EARLIER, first - MIN (first, page), range);
   for (guint i = 0; i < values->len; i++)
     {
       LwValue *value = g_ptr_array_index (values, i);
@@ -130,7 +148,7 @@ expand_node (LwJob *job, guint index, gpointer data)
           ->value = value;
     }
   if (more)
-    add_pager (node, LW_VARIABLE_LATER, first + page);
+    add_pager (node, LW_VARIABLE_LATER, first + page, range);
 
   expand_level (level->priv, level->scope, node->children);
 }
@@ -161,10 +179,12 @@ flatten (LwVariableTreePrivate *priv,
       row->is_expanded = node->children != NULL;
       row->is_shadowed = node->is_shadowed;
       row->page_start = node->page_start;
+      row->is_paged = node->is_paged;
+      lw_text_set (&row->range, node->range);
       if (node->value != NULL)
         lw_variable_take_value (row, g_steal_pointer (&node->value), view);
       else
-        g_clear_pointer (&row->value, lw_value_free);
+        lw_variable_forget_history (row);
 
       g_ptr_array_add (rows, row);
       if (node->children != NULL)
@@ -173,11 +193,8 @@ flatten (LwVariableTreePrivate *priv,
 }
 
 static void
-show (LwVariableTreePrivate *priv, GPtrArray *nodes, const LwView *view)
+set_rows (LwVariableTreePrivate *priv, GPtrArray *rows)
 {
-  g_autoptr (GPtrArray) rows = g_ptr_array_new_with_free_func (g_object_unref);
-
-  flatten (priv, nodes, view, 0, 0, rows);
   g_hash_table_remove_all (priv->rows);
   for (guint i = 0; i < rows->len; i++)
     {
@@ -187,6 +204,24 @@ show (LwVariableTreePrivate *priv, GPtrArray *nodes, const LwView *view)
       lw_row_changed (row);
     }
   lw_row_store_assign (priv->store, rows);
+}
+
+static void
+show (LwVariableTree *self, GPtrArray *nodes, const LwView *view)
+{
+  LwVariableTreePrivate *priv = lw_variable_tree_get_instance_private (self);
+  g_autoptr (GPtrArray) rows = g_ptr_array_new_with_free_func (g_object_unref);
+  g_autofree char *turned = g_steal_pointer (&priv->turned);
+  guint position;
+
+  flatten (priv, nodes, view, 0, 0, rows);
+  set_rows (priv, rows);
+
+  if (turned != NULL &&
+      g_ptr_array_find (rows, g_hash_table_lookup (priv->rows, turned), &position) &&
+      ++position < rows->len)
+    g_signal_emit (self, page_shown_signal, 0,
+                   position + (LW_VARIABLE (rows->pdata[position])->role == LW_VARIABLE_EARLIER));
 }
 
 static GPtrArray *
@@ -220,15 +255,7 @@ lw_variable_tree_refresh (LwModel *model, LwJob *job, LwView *view)
   nodes = list_root_nodes (self, &scope);
   expand_level (priv, &scope, nodes);
   if (!lw_job_is_cancelled (job))
-    show (priv, nodes, view);
-}
-
-static void
-show_without_values (LwVariableTree *self)
-{
-  g_autoptr (GPtrArray) nodes = list_root_nodes (self, NULL);
-
-  show (lw_variable_tree_get_instance_private (self), nodes, NULL);
+    show (self, nodes, view);
 }
 
 /* While another stop is to come, the rows stay, and with them the scroll position. */
@@ -242,7 +269,9 @@ lw_variable_tree_forget (LwModel *model)
 
   if (state != LW_STATE_RUNNING && state != LW_STATE_STOPPED)
     {
-      show_without_values (LW_VARIABLE_TREE (model));
+      g_autoptr (GPtrArray) nodes = list_root_nodes (LW_VARIABLE_TREE (model), NULL);
+
+      show (LW_VARIABLE_TREE (model), nodes, NULL);
       return;
     }
 
@@ -253,12 +282,52 @@ lw_variable_tree_forget (LwModel *model)
     }
 }
 
-/* For subclasses whose roots the user edits. */
+/* Appends the top-level row that @node names, and the rows under it, as they are. */
+static void
+keep_subtree (
+    LwVariableTreePrivate *priv, GHashTable *positions, Node *node, guint index, GPtrArray *rows)
+{
+  guint position = GPOINTER_TO_UINT (g_hash_table_lookup (positions, node->path));
+  LwVariable *row;
+
+  if (g_hash_table_contains (positions, node->path))
+    row = g_list_model_get_item (G_LIST_MODEL (priv->store), position);
+  else
+    {
+      row = lw_variable_new (node->role, node->path);
+      row->name = g_strdup (node->name);
+      position = G_MAXINT;
+    }
+
+  do
+    {
+      row->root = index;
+      g_ptr_array_add (rows, row);
+      row = g_list_model_get_item (G_LIST_MODEL (priv->store), ++position);
+    }
+  while (row != NULL && row->depth > 0);
+  g_clear_object (&row);
+}
+
+/* For subclasses whose roots the user edits. The rows follow at once, and new values later. */
 void
 lw_variable_tree_roots_changed (LwVariableTree *self)
 {
-  if (!lw_model_is_current (self))
-    show_without_values (self);
+  LwVariableTreePrivate *priv = lw_variable_tree_get_instance_private (self);
+  g_autoptr (GPtrArray) nodes = list_root_nodes (self, NULL);
+  g_autoptr (GPtrArray) rows = g_ptr_array_new_with_free_func (g_object_unref);
+  g_autoptr (GHashTable) positions = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint i = 0; i < g_list_model_get_n_items (G_LIST_MODEL (priv->store)); i++)
+    {
+      g_autoptr (LwVariable) row = g_list_model_get_item (G_LIST_MODEL (priv->store), i);
+
+      g_hash_table_insert (positions, row->path, GUINT_TO_POINTER (i));
+    }
+  for (guint i = 0; i < nodes->len; i++)
+    keep_subtree (priv, positions, g_ptr_array_index (nodes, i), i, rows);
+
+  set_rows (priv, rows);
   lw_model_queue_refresh (self);
 }
 
@@ -290,88 +359,67 @@ lw_variable_tree_set_expanded (LwVariableTree *self, LwVariable *row, gboolean e
     lw_model_queue_refresh (self);
 }
 
-/* Shows the elements from index @first, among the siblings of the paging row @pager. */
-void
-lw_variable_tree_show_page (LwVariableTree *self, LwVariable *pager, guint64 first)
+/* @row is an array, or one of its paging rows. */
+static void
+turn_page (LwVariableTree *self, LwVariable *row, guint64 first)
 {
-  show_from (self,
-             g_strndup (pager->path, (gsize) (strrchr (pager->path, *SEPARATOR) - pager->path)),
-             first);
+  LwVariableTreePrivate *priv = lw_variable_tree_get_instance_private (self);
+  char *path = g_strdup (row->path);
+
+  if (lw_variable_is_pager (row))
+    *strrchr (path, *SEPARATOR) = '\0';
+  lw_text_set (&priv->turned, path);
+  show_from (self, path, first);
 }
 
-/* Expands the first row of that name that is not expanded yet. FALSE if there is none at all. */
+/* Expands a row, or follows a paging row. */
+void
+lw_variable_tree_open (LwVariableTree *self, LwVariable *row)
+{
+  if (lw_variable_is_pager (row))
+    turn_page (self, row, row->page_start);
+  else
+    lw_variable_tree_set_expanded (self, row, TRUE);
+}
+
+/* Shows the elements from @index on. @row is an array, or one of its paging rows. */
 gboolean
-lw_variable_tree_expand_named (LwVariableTree *self, const char *name)
+lw_variable_tree_go_to_index (LwVariableTree *self,
+                              LwVariable *row,
+                              const char *index,
+                              GError **error)
+{
+  g_autofree char *digits = g_strstrip (g_strdelimit (g_strdup (index), "[]", ' '));
+  gboolean is_hex = g_str_has_prefix (digits, "0x");
+  guint64 first;
+
+  if (!g_ascii_string_to_unsigned (digits + (is_hex ? 2 : 0), is_hex ? 16 : 10, 0, G_MAXINT64,
+                                   &first, NULL))
+    return lw_fail (error, LW_ERROR_SYNTAX, _ ("“%s” is not an index."), index);
+  if (row->value != NULL && !row->is_paged)
+    return lw_fail (error, LW_ERROR_FAILED, _ ("“%s” has no elements."), row->name);
+
+  turn_page (self, row, first);
+  return TRUE;
+}
+
+/* The first row of that name that is not expanded, else the first that is. NULL if there is none.
+ */
+LwVariable *
+lw_variable_tree_find (LwVariableTree *self, const char *name)
 {
   GListModel *rows = lw_variable_tree_get_rows (self);
-  gboolean found = FALSE;
+  LwVariable *found = NULL;
 
   for (guint i = 0; i < g_list_model_get_n_items (rows); i++)
     {
       g_autoptr (LwVariable) row = g_list_model_get_item (rows, i);
 
-      if (g_strcmp0 (row->name, name) != 0)
-        continue;
-      found = TRUE;
-      if (row->is_expanded)
-        continue;
-
-      if (row->role == LW_VARIABLE_VALUE)
-        lw_variable_tree_set_expanded (self, row, TRUE);
-      else
-        lw_variable_tree_show_page (self, row, row->page_start);
-      break;
+      if (g_strcmp0 (row->name, name) == 0 &&
+          (found == NULL || (found->is_expanded && !row->is_expanded)))
+        found = row;
     }
   return found;
-}
-
-static void
-assignment_free (gpointer data)
-{
-  Assignment *assignment = data;
-
-  g_object_unref (assignment->session);
-  g_free (assignment->target);
-  g_free (assignment->text);
-  g_free (assignment);
-}
-
-static void
-assign (LwJob *job, gpointer data)
-{
-  Assignment *assignment = data;
-  g_auto (LwScope) scope = { 0 };
-  g_autoptr (GError) error = NULL;
-  gboolean done;
-
-  lw_scope_init (&scope, assignment->session, job, lw_session_get_view (assignment->session));
-  done = lw_evaluate_assignment (&scope, assignment->target, assignment->text, &error);
-  if (!done && !lw_job_is_cancelled (job))
-    lw_session_report_problem (assignment->session, _ ("Cannot change “%s”. %s"),
-                               assignment->target, error->message);
-  else
-    lw_session_invalidate (assignment->session);
-}
-
-/* Sets the row's variable to the expression @text; then every dock follows. */
-void
-lw_variable_tree_assign (LwVariableTree *self, LwVariable *row, const char *text)
-{
-  LwSession *session = lw_model_get_session (self);
-  Assignment *assignment;
-
-  if (!lw_session_is_live (session))
-    lw_session_report_problem (session, _ ("A dump cannot be changed."));
-  else if (!lw_model_is_current (self) || row->value == NULL || row->value->source == NULL)
-    lw_session_report_problem (
-        session, _ ("Cannot change “%s”: the debugger has no expression for it."), row->name);
-  else
-    {
-      assignment = g_new (Assignment, 1);
-      *assignment =
-          (Assignment){ g_object_ref (session), g_strdup (row->value->source), g_strdup (text) };
-      lw_session_start_job (session, LW_PRIORITY_CONTROL, assign, assignment, assignment_free);
-    }
 }
 
 static void
@@ -382,6 +430,7 @@ lw_variable_tree_finalize (GObject *object)
   g_object_unref (priv->store);
   g_hash_table_unref (priv->rows);
   g_hash_table_unref (priv->expanded);
+  g_free (priv->turned);
 
   G_OBJECT_CLASS (lw_variable_tree_parent_class)->finalize (object);
 }
@@ -392,6 +441,8 @@ lw_variable_tree_class_init (LwVariableTreeClass *klass)
   G_OBJECT_CLASS (klass)->finalize = lw_variable_tree_finalize;
   LW_MODEL_CLASS (klass)->refresh = lw_variable_tree_refresh;
   LW_MODEL_CLASS (klass)->forget = lw_variable_tree_forget;
+  page_shown_signal = g_signal_new ("page-shown", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0,
+                                    NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
 }
 
 static void

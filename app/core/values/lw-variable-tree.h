@@ -16,7 +16,10 @@ LwRoot *lw_root_new (const char *key, const char *name);
 void lw_root_free (LwRoot *self);
 
 /* Values with their expanded children, as a flat list of LwVariables. What is expanded is kept
- * apart from the rows, so it survives while a variable is out of scope. */
+ * apart from the rows, so it survives while a variable is out of scope.
+ *
+ * Signals:
+ *   page-shown (guint)    the position of the first element of a page that was asked for */
 #define LW_TYPE_VARIABLE_TREE (lw_variable_tree_get_type ())
 G_DECLARE_DERIVABLE_TYPE (LwVariableTree, lw_variable_tree, LW, VARIABLE_TREE, LwModel)
 
@@ -30,7 +33,10 @@ struct _LwVariableTreeClass
 
 GListModel *lw_variable_tree_get_rows (LwVariableTree *self);
 void lw_variable_tree_set_expanded (LwVariableTree *self, LwVariable *row, gboolean expanded);
-gboolean lw_variable_tree_expand_named (LwVariableTree *self, const char *name);
-void lw_variable_tree_show_page (LwVariableTree *self, LwVariable *pager, guint64 first);
-void lw_variable_tree_assign (LwVariableTree *self, LwVariable *row, const char *text);
+LwVariable *lw_variable_tree_find (LwVariableTree *self, const char *name);
+void lw_variable_tree_open (LwVariableTree *self, LwVariable *row);
+gboolean lw_variable_tree_go_to_index (LwVariableTree *self,
+                                       LwVariable *row,
+                                       const char *index,
+                                       GError **error);
 void lw_variable_tree_roots_changed (LwVariableTree *self);

@@ -40,6 +40,34 @@ lw_variable_take_value (LwVariable *self, LwValue *value, const LwView *view)
   self->value = value;
 }
 
+/* The next value is from another run, and so no change. */
+void
+lw_variable_forget_history (LwVariable *self)
+{
+  g_clear_pointer (&self->value, lw_value_free);
+  g_clear_pointer (&self->origin, g_free);
+}
+
+gboolean
+lw_variable_is_pager (LwVariable *self)
+{
+  return self->role == LW_VARIABLE_EARLIER || self->role == LW_VARIABLE_LATER;
+}
+
+gboolean
+lw_variable_is_expandable (LwVariable *self)
+{
+  return self->is_expanded || (self->value != NULL && self->value->has_children);
+}
+
+/* Whether it is a watch with a side effect, which is evaluated only on request. */
+gboolean
+lw_variable_awaits_consent (LwVariable *self)
+{
+  return self->depth == 0 && self->value != NULL &&
+         lw_value_failed_with (self->value, LW_ERROR_SIDE_EFFECT);
+}
+
 static void
 lw_variable_finalize (GObject *object)
 {
@@ -47,6 +75,7 @@ lw_variable_finalize (GObject *object)
 
   g_free (self->path);
   g_free (self->name);
+  g_free (self->range);
   g_clear_pointer (&self->value, lw_value_free);
   g_free (self->fingerprint);
   g_free (self->origin);

@@ -29,6 +29,8 @@ struct _LwVariable
   gboolean has_changed;
   LwValue *value;     /* NULL while it is not known */
   guint64 page_start; /* where a paging row leads */
+  gboolean is_paged;  /* its children have indexes */
+  char *range;        /* of a paging row: which elements show */
 
   /*< private >*/
   char *fingerprint;
@@ -38,3 +40,7 @@ struct _LwVariable
 
 LwVariable *lw_variable_new (LwVariableRole role, const char *path);
 void lw_variable_take_value (LwVariable *self, LwValue *value, const LwView *view);
+void lw_variable_forget_history (LwVariable *self);
+gboolean lw_variable_is_pager (LwVariable *self);
+gboolean lw_variable_is_expandable (LwVariable *self);
+gboolean lw_variable_awaits_consent (LwVariable *self);

@@ -32,6 +32,7 @@ typedef struct
 typedef struct
 {
   LwSession *session;
+  LwView *view;
   Watch *watch;
 } Request;
 
@@ -118,10 +119,13 @@ lw_watches_remove (LwWatches *self, guint index)
   lw_watches_set (self, index, "");
 }
 
+/* @texts may be NULL. */
 void
-lw_watches_clear (LwWatches *self)
+lw_watches_replace_all (LwWatches *self, const char *const *texts)
 {
   g_ptr_array_set_size (self->watches, 0);
+  for (guint i = 0; texts != NULL && texts[i] != NULL; i++)
+    g_ptr_array_add (self->watches, watch_new (self, texts[i]));
   lw_variable_tree_roots_changed (LW_VARIABLE_TREE (self));
 }
 
@@ -131,6 +135,7 @@ request_free (gpointer data)
   Request *request = data;
 
   g_object_unref (request->session);
+  lw_view_unref (request->view);
   watch_unref (request->watch);
   g_free (request);
 }
@@ -142,7 +147,7 @@ evaluate_once (LwJob *job, gpointer data)
   g_auto (LwScope) scope = { 0 };
   g_autoptr (LwValue) value = NULL;
 
-  lw_scope_init (&scope, request->session, job, lw_session_get_view (request->session));
+  lw_scope_init (&scope, request->session, job, request->view);
   value = lw_evaluate_with_side_effects (&scope, request->watch->text);
   if (!lw_job_is_cancelled (job))
     {
@@ -164,7 +169,7 @@ lw_watches_evaluate_once (LwWatches *self, guint index)
     return;
 
   request = g_new (Request, 1);
-  *request = (Request){ g_object_ref (session),
+  *request = (Request){ g_object_ref (session), lw_view_ref (lw_session_get_view (session)),
                         watch_ref (g_ptr_array_index (self->watches, index), NULL) };
   lw_session_start_job (session, LW_PRIORITY_CONTROL, evaluate_once, request, request_free);
 }

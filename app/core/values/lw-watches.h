@@ -12,5 +12,5 @@ const char *lw_watches_get (LwWatches *self, guint index);
 void lw_watches_add (LwWatches *self, const char *text);
 void lw_watches_set (LwWatches *self, guint index, const char *text);
 void lw_watches_remove (LwWatches *self, guint index);
-void lw_watches_clear (LwWatches *self);
+void lw_watches_replace_all (LwWatches *self, const char *const *texts);
 void lw_watches_evaluate_once (LwWatches *self, guint index);

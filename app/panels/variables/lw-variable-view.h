@@ -4,11 +4,19 @@
 #include "panels/base/lw-panel.h"
 #include "panels/base/lw-table.h"
 
-/* The Name, Value and Type table of a variable tree. Names can be edited if the tree is LwWatches.
- * It has the actions variables.edit, variables.edit-value and variables.copy-value. */
+typedef enum
+{
+  LW_VARIABLE_VIEW_LOCALS,  /* edits the host's variables */
+  LW_VARIABLE_VIEW_WATCHES, /* edits any variable, and the list of LwWatches */
+  LW_VARIABLE_VIEW_SINGLE,  /* edits any variable under one LwWatches expression */
+  LW_VARIABLE_VIEW_TIP,     /* edits nothing, and is as large as its rows */
+} LwVariableViewKind;
+
+/* The Name, Value and Type table of a variable tree, with its keys, drags and context menu. */
 #define LW_TYPE_VARIABLE_VIEW (lw_variable_view_get_type ())
 G_DECLARE_FINAL_TYPE (LwVariableView, lw_variable_view, LW, VARIABLE_VIEW, GtkWidget)
 
-LwVariableView *lw_variable_view_new (LwVariableTree *tree, const char *label);
-LwTable *lw_variable_view_get_table (LwVariableView *self);
+LwVariableView *lw_variable_view_new (gpointer tree, LwVariableViewKind kind, const char *label);
+const char *lw_variable_view_get_expression (LwVariableView *self);
+void lw_variable_view_reveal_last (LwVariableView *self);
 void lw_variable_view_describe (LwVariableView *self, JsonBuilder *builder);

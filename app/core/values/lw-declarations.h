@@ -1,0 +1,5 @@
+#pragma once
+
+#include <glib.h>
+
+char *lw_declarations_adapt (const char *source, const char *expression, int line, int frame_line);

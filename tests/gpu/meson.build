@@ -2,4 +2,6 @@ gpu_tests = [
   'attach',
   'python',
   'remote',
+  'values',
+  'values_from_host',
 ]

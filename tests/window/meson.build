@@ -1,5 +1,7 @@
 window_tests = [
   'bad_input',
+  'device_values',
   'docking',
   'targets',
+  'variables',
 ]

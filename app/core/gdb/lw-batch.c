@@ -119,6 +119,8 @@ lw_reply_check (const LwMiReply *reply, GError **error)
     { "isn't an lvalue", LW_ERROR_NO_ADDRESS,
       N_ ("The value is not in memory, so it has no address.") },
     { "failed to read", LW_ERROR_MEMORY, N_ ("The GPU memory at that address cannot be read.") },
+    { "not available in this corefile", LW_ERROR_MEMORY,
+      N_ ("The dump does not hold that memory.") },
     { "Cannot access memory", LW_ERROR_MEMORY, NULL },
     { "may-call-functions", LW_ERROR_SIDE_EFFECT,
       N_ ("This expression calls a function, so it is not evaluated automatically.") },

@@ -256,25 +256,65 @@ ask_console (LwJob *job,
   return g_strstrip (g_utf8_make_valid (reply->console + strlen (prefix), -1));
 }
 
+/* The code of nvcc's functions, one for each .cu file, that register variables with the runtime. It
+ * is kept until the list of those functions changes. */
+static const char *
+get_registrations (LwJob *job, const LwContext *context, const char *places)
+{
+  GObject *backend = G_OBJECT (lw_job_get_backend (job));
+  g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_READS);
+  g_autoptr (GString) code = g_string_new (NULL);
+
+  if (g_strcmp0 (g_object_get_data (backend, "lw-registrars"), places) == 0)
+    return g_object_get_data (backend, "lw-registrations");
+
+  for (const char *p = places; (p = strstr (p, "address 0x")) != NULL; p++)
+    lw_batch_add_console (batch, "disassemble 0x%" G_GINT64_MODIFIER "x",
+                          g_ascii_strtoull (p + strlen ("address "), NULL, 16));
+  if (!lw_batch_run (batch, NULL))
+    return "";
+
+  for (guint i = 0; i < batch->replies->len; i++)
+    if (((LwMiReply *) batch->replies->pdata[i])->error == NULL)
+      g_string_append (code, ((LwMiReply *) batch->replies->pdata[i])->console);
+  g_object_set_data_full (backend, "lw-registrars", g_strdup (places), g_free);
+  g_object_set_data_full (backend, "lw-registrations", g_strdup (code->str), g_free);
+  return g_object_get_data (backend, "lw-registrations");
+}
+
 /* Whether @name, in host code, is the stand-in for a variable on the GPU. Nothing marks those but
- * the function that nvcc writes to register their addresses with the runtime. */
+ * that their addresses are registered with the runtime. */
 gboolean
 lw_gdb_is_shadow (LwJob *job, const LwContext *context, const char *name)
 {
   g_autofree char *place =
       ask_console (job, context, "info address", name + strspn (name, ":"), "Symbol");
   g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_READS);
-  const LwMiReply *address = lw_batch_add_evaluation (batch, "(void *) &%s", name);
-  const LwMiReply *code =
-      lw_batch_add_console (batch, "disassemble __nv_cudaEntityRegisterCallback");
-  g_autofree char *mention = NULL;
+  const LwMiReply *reply = lw_batch_add_evaluation (batch, "(void *) &%s", name);
+  const LwMiReply *registrars =
+      lw_batch_add_console (batch, "info line __nv_cudaEntityRegisterCallback");
+  const char *address;
 
   if (place == NULL || strstr (place, "is static storage") == NULL ||
-      !lw_batch_run_for (batch, address, NULL) || code->error != NULL)
+      !lw_batch_run_for (batch, reply, NULL) || registrars->error != NULL ||
+      (address = lw_mi_get_string (reply->results, "value")) == NULL)
     return FALSE;
 
-  mention = g_strconcat (lw_mi_get_string (address->results, "value"), " <", NULL);
-  return strstr (code->console, mention) != NULL;
+  for (const char *p = get_registrations (job, context, registrars->console);
+       (p = strstr (p, address)) != NULL; p++)
+    if (!g_ascii_isxdigit (p[strlen (address)]))
+      return TRUE;
+  return FALSE;
+}
+
+/* Whether the debugger knows the types of @function, as it does not from line information alone. */
+gboolean
+lw_gdb_has_types (LwJob *job, const LwContext *context, const char *function)
+{
+  g_autofree char *quoted = g_strdup_printf ("'%s'", function);
+  g_autofree char *type = ask_console (job, context, "whatis", quoted, "type = ");
+
+  return type != NULL && strstr (type, "no debug info") == NULL;
 }
 
 /* Gives @expression itself if the debugger cannot tell. */

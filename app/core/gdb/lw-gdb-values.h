@@ -41,6 +41,7 @@ char *lw_gdb_evaluate_unguarded (LwJob *job,
                                  const char *expression,
                                  GError **error);
 gboolean lw_gdb_is_shadow (LwJob *job, const LwContext *context, const char *name);
+gboolean lw_gdb_has_types (LwJob *job, const LwContext *context, const char *function);
 char *lw_gdb_expand_macros (LwJob *job, const LwContext *context, const char *expression);
 char *lw_gdb_resolve_type (LwJob *job, const LwContext *context, const char *name);
 

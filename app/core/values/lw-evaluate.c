@@ -7,16 +7,33 @@
 #include "core/values/lw-resolver.h"
 #include "core/values/lw-value-private.h"
 
+/* For an enum or a bool with a format. */
+static void
+show_as_number (const LwScope *scope, LwValue *value)
+{
+  g_autofree char *sum = g_strdup_printf ("(%s) + 0", value->operand.text);
+  g_autoptr (LwValue) number =
+      lw_value_new_for_operand (scope, &(LwOperand){ .text = sum }, value->format);
+
+  if (number->kind == LW_VALUE_NUMBER)
+    lw_text_set (&value->text, number->text);
+}
+
 /* Without a format specifier in @text, and without a summary. */
 LwValue *
 lw_evaluate_bare (const LwScope *scope, const char *text, char format)
 {
   g_auto (LwOperand) operand = { 0 };
   g_autoptr (GError) error = NULL;
+  LwValue *value;
 
   if (!lw_resolve (scope, text, FALSE, &operand, &error))
     return lw_value_new_failure (error);
-  return lw_value_new_for_operand (scope, &operand, format);
+
+  value = lw_value_new_for_operand (scope, &operand, format);
+  if (format != 0 && value->error == NULL && value->kind == LW_VALUE_OTHER)
+    show_as_number (scope, value);
+  return value;
 }
 
 static gboolean
@@ -43,12 +60,14 @@ make_slice (const LwScope *scope, LwValue *value, const char *count_text, GError
 
   element = g_strdup (value->type);
   declarator = value->kind == LW_VALUE_POINTER ? strrchr (element, '*') : strchr (element, '[');
-  if (declarator != NULL && (declarator == element || declarator[-1] != '(') &&
-      strchr (declarator + 1, '[') == NULL)
+  if (declarator != NULL && (declarator == element || declarator[-1] != '('))
     {
+      const char *inner = *declarator == '[' ? strchr (declarator + 1, '[') : NULL;
+
       *declarator = '\0';
       g_free (value->type);
-      value->type = g_strdup_printf ("%s[%" G_GUINT64_FORMAT "]", element, count->bits);
+      value->type = g_strdup_printf ("%s[%" G_GUINT64_FORMAT "]%s", element, count->bits,
+                                     inner != NULL ? inner : "");
     }
 
   value->kind = LW_VALUE_ARRAY;
@@ -63,6 +82,10 @@ finish (const LwScope *scope, LwValue *value, const char *name, const char *sour
 {
   lw_text_set (&value->name, name);
   lw_text_set (&value->source, source);
+  /* cuda-gdb gives all four built-in variables one type. */
+  if (g_str_equal (value->type, "dim3") &&
+      (g_strcmp0 (source, "threadIdx") == 0 || g_strcmp0 (source, "blockIdx") == 0))
+    lw_text_set (&value->type, "uint3");
   lw_value_summarize (scope, value);
   return value;
 }
@@ -136,7 +159,7 @@ lw_evaluate_local (const LwScope *scope, const LwRawValue *local, gboolean is_sh
   if (local->type != NULL && (*value->type == '\0' || lw_type_is_reference (local->type)))
     {
       g_free (value->type);
-      value->type = lw_type_without_spaces (local->type);
+      value->type = lw_type_as_in_source (local->type);
     }
   return finish (scope, value, local->name, is_shadowed ? NULL : local->name);
 }

@@ -8,6 +8,9 @@
   "void bool char short int long signed unsigned float double const volatile struct class union "  \
   "enum"
 
+const char *const lw_built_in_variables[] = { "threadIdx", "blockIdx", "blockDim", "gridDim",
+                                              NULL };
+
 void
 lw_type_name_clear (LwTypeName *self)
 {

@@ -131,7 +131,16 @@ parse_member (LwParser *parser, LwOperand *operand)
                     operand->stand_in.name, name);
 
   *operand = (LwOperand){ .text = operand->text, .home = operand->home, .access = operand->access };
-  return TRUE;
+  return !can_ask (parser) || parser->unevaluated > 0 || lw_parser_is_at (parser, "(") ||
+         parser->oracle->member (parser->data, operand, parser->error);
+}
+
+/* The debugger works these out itself for standard containers. For any other class they are calls,
+ * which its own guard refuses. */
+static gboolean
+is_query (const char *function)
+{
+  return g_str_has_suffix (function, ".size") || g_str_has_suffix (function, ".empty");
 }
 
 static gboolean
@@ -157,6 +166,12 @@ parse_call (LwParser *parser, LwOperand *operand)
 
   if (g_str_has_prefix (operand->text, "$_shell"))
     return lw_fail (parser->error, LW_ERROR_FAILED, _ ("Expressions cannot run shell commands."));
+  if (!parser->allow_calls && is_query (operand->text) && lw_parser_accept (parser, ")"))
+    {
+      lw_operand_set_text (operand, "%s()", operand->text);
+      mark_computed (operand);
+      return TRUE;
+    }
   if (pattern == NULL && !parser->allow_calls)
     return check_call (parser);
   if (!lw_parser_accept (parser, ")") &&
@@ -197,7 +212,9 @@ parse_suffix (LwParser *parser, gboolean address_only, LwOperand *operand)
                         address_only && !lw_parser_dereferences_again (parser)) &&
            parse_member (parser, operand);
   if (g_str_equal (symbol, "."))
-    return parse_member (parser, operand);
+    return (!can_ask (parser) || parser->unevaluated > 0 ||
+            parser->oracle->owner (parser->data, operand, parser->conditional, parser->error)) &&
+           parse_member (parser, operand);
   if (g_str_equal (symbol, "("))
     return parse_call (parser, operand);
 
@@ -303,6 +320,11 @@ parse_primary (LwParser *parser, LwOperand *result)
   if (lw_parser_peek (parser, 0)->kind == LW_TOKEN_LITERAL)
     {
       lw_operand_set_text (result, "%s", lw_parser_next (parser)->text);
+      return TRUE;
+    }
+  if (lw_parser_accept (parser, "nullptr NULL __null"))
+    {
+      lw_operand_set_text (result, "0");
       return TRUE;
     }
   if (lw_parser_accept (parser, "@"))

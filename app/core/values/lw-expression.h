@@ -43,18 +43,24 @@ typedef struct
   LwSpace space;          /* that the user named, if any */
 } LwCast;
 
-/* The questions that only the stopped program can answer. The last three rewrite the operand. */
+/* The questions that only the stopped program can answer. All but two rewrite the operand. */
 typedef struct
 {
   gboolean (*is_type) (gpointer data, const char *name);
   /* Whether a pointer may be followed unseen, as it must be if a side effect computes it. */
   gboolean (*trusts_pointers) (gpointer data);
   gboolean (*variable) (gpointer data, LwOperand *name, GError **error);
+  /* The debugger follows a pointer before a '.' by itself, and a reference after it. */
+  gboolean (*owner) (gpointer data, LwOperand *owner, gboolean conditional, GError **error);
+  gboolean (*member) (gpointer data, LwOperand *member, GError **error);
   gboolean (*cast) (gpointer data, const LwCast *cast, LwOperand *operand, GError **error);
   /* @index is NULL for "*pointer". With @conditional, the result may never be evaluated. */
   gboolean (*dereference) (
       gpointer data, LwOperand *pointer, const char *index, gboolean conditional, GError **error);
 } LwOracle;
+
+/* threadIdx and its kin. */
+extern const char *const lw_built_in_variables[];
 
 void lw_watch_syntax_clear (LwWatchSyntax *self);
 gboolean lw_watch_syntax_parse (LwWatchSyntax *self, const char *text, GError **error);

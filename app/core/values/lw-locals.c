@@ -5,6 +5,8 @@
 
 #include "core/gdb/lw-gdb-symbols.h"
 
+#define MAX_CALLERS 16
+
 struct _LwLocals
 {
   LwVariableTree parent_instance;
@@ -83,7 +85,23 @@ static gboolean
 lacks_values (GPtrArray *roots)
 {
   for (guint i = 0; i < roots->len; i++)
-    if (lw_value_failed_with (((LwRoot *) g_ptr_array_index (roots, i))->value, LW_ERROR_NO_VALUE))
+    {
+      const LwRoot *root = g_ptr_array_index (roots, i);
+
+      if (!root->is_shadowed && lw_value_failed_with (root->value, LW_ERROR_NO_VALUE))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+static gboolean
+has_caller_with_source (const LwScope *scope)
+{
+  g_autoptr (GPtrArray) frames = lw_gdb_list_frames (scope->job, &scope->context.focus,
+                                                     scope->context.frame, MAX_CALLERS, NULL);
+
+  for (guint i = 0; frames != NULL && i < frames->len; i++)
+    if (((LwFrame *) g_ptr_array_index (frames, i))->file != NULL)
       return TRUE;
   return FALSE;
 }
@@ -91,10 +109,32 @@ lacks_values (GPtrArray *roots)
 static char *
 explain_device (const LwScope *scope)
 {
-  if (scope->view->frame->file == NULL)
-    return g_strdup (_ ("This device code has no debug information. Build it with nvcc -G."));
-  return g_strdup (_ ("The debugger lists no variables here. Device code built with -lineinfo "
-                      "alone has none: build it with nvcc -G."));
+  const LwFrame *frame = scope->view->frame;
+
+  if (frame->file == NULL && has_caller_with_source (scope))
+    return g_strdup (
+        _ ("This function has no debug information. Select a frame of your own code in "
+           "Call Stack."));
+  if (frame->file == NULL)
+    return g_strdup (_ ("This device code has no debug information. Build it with nvcc -G; if it "
+                        "was, use a cuda-gdb as new as the compiler."));
+  if (frame->function != NULL && lw_gdb_has_types (scope->job, &scope->context, frame->function))
+    return g_strdup (_ ("This function has no local variables here."));
+  return g_strdup (_ ("This device code was built with -lineinfo only, which records lines and no "
+                      "variables. Build it with nvcc -G."));
+}
+
+static char *
+explain_missing_source (LwSession *session, const LwFrame *frame)
+{
+  g_autofree char *path = lw_source_map_resolve (lw_session_get_source_map (session), frame->file);
+  g_autofree char *name = g_filename_display_name (frame->file);
+
+  if (path != NULL)
+    return NULL;
+  return g_strdup_printf (
+      _ ("The source file “%s” was not found. Use Locate Source, or start with --source-dir."),
+      name);
 }
 
 static char *
@@ -116,17 +156,20 @@ explain_host (LwSession *session, const LwScope *scope, gboolean is_empty)
   if (frame->file == NULL)
     return g_strdup (_ ("The program has no debug information. Build it with -g."));
 
-  producer = lw_gdb_get_producer (scope->job, &scope->context);
-  if (is_optimised (producer))
+  /* Not every compiler records its flags, but unoptimised host code never lacks a value. */
+  producer = is_empty ? lw_gdb_get_producer (scope->job, &scope->context) : NULL;
+  if (!is_empty || is_optimised (producer))
     return g_strdup (_ (
         "This code is optimised, so variables are missing or have no value. Build it with -O0."));
-  return is_empty ? g_strdup (_ ("This function has no local variables here.")) : NULL;
+  if (producer != NULL &&
+      (strstr (producer, " -g1") != NULL || strstr (producer, "GNU AS") != NULL))
+    return g_strdup (_ ("This code has line numbers and no variables. Build it with -g."));
+  return g_strdup (_ ("This function has no local variables here."));
 }
 
 static void
 lw_locals_list_roots (LwVariableTree *tree, const LwScope *scope, GPtrArray *roots)
 {
-  static const char *const built_ins[] = { "threadIdx", "blockIdx", "blockDim", "gridDim" };
   g_autoptr (GPtrArray) raws = g_ptr_array_new ();
   g_autoptr (GPtrArray) locals = NULL;
   g_autoptr (GError) error = NULL;
@@ -136,9 +179,9 @@ lw_locals_list_roots (LwVariableTree *tree, const LwScope *scope, GPtrArray *roo
   if (scope == NULL)
     return;
 
-  for (guint i = 0; scope->context.focus.on_device && i < G_N_ELEMENTS (built_ins); i++)
+  for (guint i = 0; scope->context.focus.on_device && lw_built_in_variables[i] != NULL; i++)
     {
-      g_ptr_array_add (roots, lw_root_new (built_ins[i], built_ins[i]));
+      g_ptr_array_add (roots, lw_root_new (lw_built_in_variables[i], lw_built_in_variables[i]));
       g_ptr_array_add (raws, NULL);
     }
 
@@ -156,6 +199,8 @@ lw_locals_list_roots (LwVariableTree *tree, const LwScope *scope, GPtrArray *roo
     notice = locals->len == 0 ? explain_device (scope) : NULL;
   else if (locals->len == 0 || lacks_values (roots))
     notice = explain_host (lw_model_get_session (tree), scope, locals->len == 0);
+  if (notice == NULL && scope->view->frame->file != NULL)
+    notice = explain_missing_source (lw_model_get_session (tree), scope->view->frame);
 
   if (!lw_job_is_cancelled (scope->job))
     lw_model_set_notice (tree, notice);

@@ -74,26 +74,51 @@ leave_shadow (Oracle *self, LwOperand *name, GError **error)
   return ask_dereference (self, name, NULL, FALSE, error);
 }
 
+/* The debugger follows a reference by itself, unchecked and in the host's memory. */
+static gboolean
+ask_member (gpointer data, LwOperand *operand, GError **error)
+{
+  const LwScope *scope = ((Oracle *) data)->scope;
+  g_autoptr (LwRawValue) raw = NULL;
+
+  if (scope->context.focus.on_device || ask_trusts_pointers (data))
+    return TRUE;
+
+  raw = lw_gdb_describe (scope->job, &scope->context, operand->text, NULL);
+  if (raw == NULL || raw->type == NULL || !lw_type_is_reference (raw->type))
+    return TRUE;
+
+  lw_operand_set_text (operand, "(&%s)", operand->text);
+  *operand = (LwOperand){ .text = operand->text };
+  return ask_dereference (data, operand, NULL, FALSE, error);
+}
+
 static gboolean
 ask_variable (gpointer data, LwOperand *name, GError **error)
 {
   const LwScope *scope = ((Oracle *) data)->scope;
-  g_autoptr (LwRawValue) raw = NULL;
 
   if (scope->context.focus.on_device || *name->text == '$')
     return TRUE;
   if (lw_gdb_is_shadow (scope->job, &scope->context, name->text))
     return leave_shadow (data, name, error);
-  if (ask_trusts_pointers (data))
+  return ask_member (data, name, error);
+}
+
+/* "p.x" means "p->x" to the debugger. */
+static gboolean
+ask_owner (gpointer data, LwOperand *owner, gboolean conditional, GError **error)
+{
+  const LwScope *scope = ((Oracle *) data)->scope;
+  g_autoptr (LwRawValue) raw = NULL;
+
+  if (ask_trusts_pointers (data) || owner->stand_in.carrier != NULL ||
+      g_strv_contains (lw_built_in_variables, owner->text))
     return TRUE;
 
-  /* The debugger follows a reference by itself, unchecked and in the host's memory. */
-  raw = lw_gdb_describe (scope->job, &scope->context, name->text, NULL);
-  if (raw == NULL || raw->type == NULL || !lw_type_is_reference (raw->type))
-    return TRUE;
-
-  lw_operand_set_text (name, "(&%s)", name->text);
-  return ask_dereference (data, name, NULL, FALSE, error);
+  raw = lw_gdb_describe (scope->job, &scope->context, owner->text, NULL);
+  return raw == NULL || raw->text == NULL || !g_str_has_prefix (raw->text, "0x") ||
+         ask_dereference (data, owner, NULL, conditional, error);
 }
 
 /* Users cast a generic pointer to the space that it leads into, which the debugger cannot do. */
@@ -190,7 +215,8 @@ lw_resolve (const LwScope *scope,
             LwOperand *result,
             GError **error)
 {
-  static const LwOracle questions = { ask_is_type, ask_trusts_pointers, ask_variable, ask_cast,
+  static const LwOracle questions = { ask_is_type,    ask_trusts_pointers, ask_variable,
+                                      ask_owner,      ask_member,          ask_cast,
                                       ask_dereference };
   g_autofree char *line = g_strdelimit (g_strdup (text), "\r\n", ' ');
   /* A macro can hide an assignment. nvcc records no macros for device code. */

@@ -7,6 +7,9 @@
 #include "core/gdb/lw-gdb-values.h"
 #include "core/memory/lw-memory.h"
 
+/* The debugger reads a slice whole, however little of its elements is then looked at. */
+#define MAX_SLICE_SIZE 65536
+
 /* cuda-gdb 13.0 obeys a cast's space and then leaves it out of the type, so that is carried along.
  */
 LwSpace
@@ -174,7 +177,7 @@ lw_resolve_slice (const LwScope *scope, LwOperand *pointer, guint64 first, guint
 
   /* Stored pointers that had to be respelled are no longer in memory. */
   if (!follow (scope, pointer, index, count, &target, NULL) || !target.found ||
-      pointer->is_computed)
+      pointer->is_computed || target.size * count > MAX_SLICE_SIZE)
     return NULL;
 
   slice = g_strdup_printf ("%s@%u", pointer->text, count);

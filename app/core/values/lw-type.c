@@ -104,14 +104,43 @@ remove_words (const char *type, gboolean qualifiers_too)
   return g_strstrip (g_string_free (result, FALSE));
 }
 
-/* The type as it reads in the source. */
 char *
 lw_type_without_spaces (const char *type)
 {
   return remove_words (type, FALSE);
 }
 
-/* Also without const and volatile. */
+/* Also without the template arguments and inner namespaces that nobody writes, so the debugger
+ * may not know it by this name. */
+char *
+lw_type_as_in_source (const char *type)
+{
+  static const char *const rewrites[][2] = {
+    { "\\b(std::)(__cxx11|__1)::", "\\1" },
+    { ", std::(allocator|char_traits|less|hash|equal_to|default_delete)(<(?:[^<>]++|(?2))*>) ?",
+      "" },
+    { "std::basic_string<char>", "std::string" },
+    { " >", ">" },
+  };
+  static GRegex *patterns[G_N_ELEMENTS (rewrites)];
+  char *text = lw_type_without_spaces (type);
+
+  for (guint i = 0; i < G_N_ELEMENTS (rewrites) && strstr (text, "std::") != NULL; i++)
+    {
+      char *rewritten;
+
+      if (patterns[i] == NULL)
+        patterns[i] = g_regex_new (rewrites[i][0], G_REGEX_RAW, 0, NULL);
+      rewritten = g_regex_replace (patterns[i], text, -1, 0, rewrites[i][1], 0, NULL);
+      if (rewritten == NULL)
+        break;
+      g_free (text);
+      text = rewritten;
+    }
+  return text;
+}
+
+/* Without spaces, const and volatile. */
 char *
 lw_type_unqualified (const char *type)
 {

@@ -18,6 +18,7 @@ const char *lw_type_find_builtin (const char *name);
 
 /* These take types as the debugger prints them: "const @generic float * @register". */
 char *lw_type_without_spaces (const char *type);
+char *lw_type_as_in_source (const char *type);
 char *lw_type_unqualified (const char *type);
 char *lw_type_dup_element (const char *type);
 LwSpace lw_type_get_own_space (const char *type);

@@ -69,8 +69,9 @@ read_target (const LwScope *scope, const LwValue *pointer, const char *index)
     operand.text = g_strdup_printf ("(%s)", pointer->operand.text);
   else
     {
-      operand.text =
-          g_strdup_printf ("((%s) 0x%" G_GINT64_MODIFIER "x)", pointer->type, pointer->bits);
+      g_autofree char *type = lw_type_without_spaces (pointer->raw_type);
+
+      operand.text = g_strdup_printf ("((%s) 0x%" G_GINT64_MODIFIER "x)", type, pointer->bits);
       operand.space = lw_type_get_target_space (pointer->raw_type);
     }
 
@@ -200,33 +201,40 @@ list_members (Listing *listing, const char *handle)
     }
 }
 
-/* libstdc++'s std::vector is read as the array that it holds, which is quick at any index. */
-static gboolean
-list_std_vector (Listing *listing, guint count, gboolean *more)
+/* Finds the length of a std::vector, after which it is listed as an array. */
+void
+lw_value_measure (const LwScope *scope, LwValue *self)
 {
-  const LwScope *scope = listing->scope;
-  const LwValue *vector = listing->parent;
-  g_autofree char *type = lw_type_unqualified (vector->type);
-  g_autofree char *start = extend (vector->operand.text, "._M_impl._M_start");
   g_autofree char *difference = NULL;
   g_autofree char *length = NULL;
-  LwValue array = { .source = vector->source,
+
+  if (!lw_value_is_std_vector (self))
+    return;
+
+  difference = g_strdup_printf ("&*(%s)._M_impl._M_finish - &*(%s)._M_impl._M_start",
+                                self->operand.text, self->operand.text);
+  length = lw_gdb_evaluate (scope->job, &scope->context, difference, NULL);
+  self->is_measured = length != NULL;
+  self->is_garbage = length != NULL && *length == '-';
+  if (length != NULL && !self->is_garbage)
+    self->length = g_ascii_strtoull (length, NULL, 10);
+}
+
+static void
+list_std_vector (Listing *listing, guint count, gboolean *more)
+{
+  const LwValue *vector = listing->parent;
+  g_autofree char *start = extend (vector->operand.text, "._M_impl._M_start");
+  g_autofree char *source = extend (vector->source, "._M_impl._M_start");
+  LwValue array = { .source = vector->has_printer ? vector->source : source,
                     .kind = LW_VALUE_ARRAY,
+                    .length = vector->length,
                     .operand.text = start,
                     .format = vector->format,
                     .is_slice = TRUE };
 
-  if (start == NULL || !g_str_has_prefix (type, "std::vector<") || !g_str_has_suffix (type, ">"))
-    return FALSE;
-
-  difference = g_strdup_printf ("&*(%s)._M_impl._M_finish - &*%s", vector->operand.text, start);
-  length = lw_gdb_evaluate (scope->job, &scope->context, difference, NULL);
-  if (length == NULL)
-    return FALSE;
-
-  array.length = (guint64) MAX (g_ascii_strtoll (length, NULL, 10), 0);
-  list_elements (&(Listing){ scope, &array, listing->first, listing->children }, count, more);
-  return TRUE;
+  list_elements (&(Listing){ listing->scope, &array, listing->first, listing->children }, count,
+                 more);
 }
 
 static void
@@ -236,9 +244,6 @@ list_contents (Listing *listing, guint count, gboolean *more)
   guint stride = listing->parent->is_map ? 2 : 1;
   g_autoptr (GError) error = NULL;
   g_autoptr (GPtrArray) raws = NULL;
-
-  if (list_std_vector (listing, count, more))
-    return;
 
   if (listing->first > MAX_WALK)
     lw_fail (&error, LW_ERROR_FAILED,
@@ -305,7 +310,9 @@ lw_value_list_bare_children (
   Listing listing = { scope, self, first, children_new () };
 
   *more = FALSE;
-  if (self->kind == LW_VALUE_CONTAINER)
+  if (self->is_measured)
+    list_std_vector (&listing, count, more);
+  else if (self->kind == LW_VALUE_CONTAINER)
     list_contents (&listing, count, more);
   else if (lw_value_is_paged (scope, self))
     list_elements (&listing, count, more);

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "core/base/lw-text.h"
 #include "core/memory/lw-memory.h"
 #include "core/values/lw-resolver.h"
 #include "core/values/lw-value-private.h"
@@ -79,8 +80,9 @@ lw_value_format_number (const LwValue *self, gboolean hexadecimal)
 {
   char text[G_ASCII_DTOSTR_BUF_SIZE];
 
-  if (self->format == 'e')
-    return g_strdup (g_ascii_formatd (text, sizeof text, "%e", self->real));
+  if (self->format == 'e' || self->format == 'g')
+    return g_strdup (
+        g_ascii_formatd (text, sizeof text, self->format == 'e' ? "%e" : "%g", self->real));
   if (lw_number_type_is_float (self->number))
     return lw_number_format_float (self->number, self->real);
   if (self->format != 0 && self->format != 's')
@@ -201,6 +203,23 @@ append_child (GString *text, const LwValue *parent, const LwValue *child)
                              : "??");
 }
 
+/* In host code a __half and its kin, and fp8 anywhere, are structs around their bits. */
+static gboolean
+show_as_small_float (LwValue *self, GPtrArray *members)
+{
+  g_autofree char *name = lw_type_unqualified (self->type);
+  const LwValue *bits = members->len == 1 ? g_ptr_array_index (members, 0) : NULL;
+  LwNumberType number = lw_number_type_from_c_name (name);
+
+  if (!lw_number_type_is_float (number) || bits == NULL || bits->kind != LW_VALUE_NUMBER ||
+      !g_str_equal (bits->name, "__x"))
+    return FALSE;
+
+  lw_value_set_text (self, lw_number_to_string (number, bits->bits));
+  lw_text_set (&self->fingerprint, bits->fingerprint);
+  return TRUE;
+}
+
 /* Made of the children's own texts, so a summary is exactly as trustworthy as they are. */
 static void
 summarize_children (const LwScope *scope, LwValue *self, guint depth)
@@ -209,14 +228,22 @@ summarize_children (const LwScope *scope, LwValue *self, guint depth)
   g_autoptr (GPtrArray) children =
       lw_value_list_bare_children (scope, self, 0, SUMMARY_ITEMS, &more);
   Summary summary = { scope, children, depth + 1 };
-  GString *text = g_string_new (NULL);
-  GString *fingerprint = g_string_new (NULL);
+  GString *text;
+  GString *fingerprint;
 
   more |= children->len > SUMMARY_ITEMS;
   g_ptr_array_set_size (children, (int) MIN (children->len, SUMMARY_ITEMS));
   lw_job_for_each (scope->job, children->len, summarize_child, &summary);
 
-  if (self->kind == LW_VALUE_CONTAINER && !g_str_equal (self->text, "{...}") && *self->text != '\0')
+  if (show_as_small_float (self, children))
+    return;
+
+  text = g_string_new (NULL);
+  fingerprint = g_string_new (NULL);
+  if (self->is_measured)
+    g_string_printf (text, "size = %" G_GUINT64_FORMAT " ", self->length);
+  else if (self->kind == LW_VALUE_CONTAINER && !g_str_equal (self->text, "{...}") &&
+           *self->text != '\0')
     g_string_printf (text, "%s ", self->text);
   g_string_append (fingerprint, text->str);
   g_string_append_c (text, '{');
@@ -244,7 +271,15 @@ summarize (const LwScope *scope, LwValue *self, guint depth)
   char *string =
       self->kind == LW_VALUE_ARRAY && wants_string (self) ? read_string (scope, self) : NULL;
 
-  if (string != NULL)
+  if (self->kind == LW_VALUE_CONTAINER && depth < SUMMARY_DEPTH)
+    lw_value_measure (scope, self);
+
+  if (self->is_garbage)
+    {
+      lw_value_set_text (self, g_strdup (_ ("{…} (not constructed)")));
+      self->has_children = FALSE;
+    }
+  else if (string != NULL)
     {
       lw_value_set_text (self, string);
       g_free (self->fingerprint);
@@ -257,7 +292,7 @@ summarize (const LwScope *scope, LwValue *self, guint depth)
   else if (self->kind == LW_VALUE_ARRAY && !self->is_slice && self->length == 0)
     lw_value_set_text (self,
                        g_strdup (_ ("{…} (unknown length: watch it with a count, as in “a,8”)")));
-  else if (self->kind == LW_VALUE_STRUCT || self->kind == LW_VALUE_ARRAY)
+  else if (self->has_children || self->kind == LW_VALUE_STRUCT || self->kind == LW_VALUE_ARRAY)
     lw_value_set_text (self, g_strdup (self->has_children ? "{…}" : "{}"));
 }
 

@@ -120,12 +120,24 @@ read_number (const LwScope *scope, LwValue *self)
   lw_value_set_text (self, lw_value_format_number (self, scope->hexadecimal));
 }
 
+/* libstdc++'s, which is read as the array that it holds: quick at any index, and needing no
+ * pretty-printer. That of bools holds no array. */
+gboolean
+lw_value_is_std_vector (const LwValue *self)
+{
+  g_autofree char *type = lw_type_unqualified (self->raw_type);
+
+  return self->operand.text != NULL && g_str_has_prefix (type, "std::vector<") &&
+         !g_str_has_prefix (type, "std::vector<bool") &&
+         g_str_has_suffix (g_strchomp (g_strdelimit (type, "&", ' ')), ">");
+}
+
 static void
 classify (const LwScope *scope, LwValue *self, const LwRawValue *raw)
 {
   const char *text = self->text;
 
-  if (raw->is_container)
+  if (raw->is_container || (g_str_equal (text, "{...}") && lw_value_is_std_vector (self)))
     {
       self->kind = LW_VALUE_CONTAINER;
       self->has_children = !raw->is_string && *text != '"';
@@ -170,10 +182,11 @@ value_new (const LwScope *scope, const LwRawValue *raw, const LwOperand *operand
   self->format = format;
   self->handle = g_strdup (raw->handle);
   self->is_map = raw->is_map;
+  self->has_printer = raw->is_container;
   self->raw_type = g_strdup (raw->type != NULL ? raw->type : "");
   self->text = g_strdup (raw->text != NULL ? raw->text : "");
   self->fingerprint = g_strdup (self->text);
-  self->type = lw_type_without_spaces (self->raw_type);
+  self->type = lw_type_as_in_source (self->raw_type);
   self->space = self->operand.is_computed || self->operand.home != LW_SPACE_NONE
                     ? self->operand.home
                     : lw_type_get_own_space (self->raw_type);
@@ -206,7 +219,7 @@ follow_reference (const LwScope *scope, const LwRawValue *raw, const char *refer
                                    : lw_value_new_failure (error);
 
   g_free (self->type);
-  self->type = lw_type_without_spaces (raw->type);
+  self->type = lw_type_as_in_source (raw->type);
   return self;
 }
 

@@ -1,0 +1,88 @@
+"""Locals and Watch in GPU dumps."""
+from harness import CUDA_GDB, PROGRAMS, Case, dump, needs_cuda_gdb, rows_by_name
+from harness.known_values import KERNEL, SPACES, changed, check_rows, check_watches, children
+
+
+@needs_cuda_gdb
+class Dumps(Case):
+    def test_spaces(self):
+        app = self.open_dump("spaces")
+        rows = app.rows("locals")
+        self.assertEqual([(row["name"], row["type"]) for row in rows[:6]],
+                         [("threadIdx", "uint3"), ("blockIdx", "uint3"), ("blockDim", "dim3"),
+                          ("gridDim", "dim3"), ("data", "float *"), ("count", "int")])
+        check_rows(self, rows, {
+            "gridDim": "{x = 2, y = 1, z = 1}",
+            "tile": ("{0.25, 1.25, 2.25, 3.25, 4.25, 5.25, 6.25, 7.25, …}", "shared"),
+            "scratch": ("{11, 22, 33, 0}", "local"),
+            "index": ("0", "register"),
+            "fixed": "42",
+        })
+        check_watches(self, app, SPACES)
+
+        # Locals is hidden, and has not seen this thread, when it is asked to expand.
+        app.do("focus block (1,0,0) thread (5,0,0)", "expand particle", "expand position",
+               "expand tile", "expand p", "expand *(float4*)p")
+        rows = app.rows("locals")
+        self.assertEqual(children(rows, "position"), [("x", "1"), ("y", "2"), ("z", "5")])
+        self.assertEqual(children(rows, "tile"), [(f"[{i}]", f"{1000.25 + i}") for i in range(64)])
+        self.assertEqual(children(rows, "p"), [("*p", "1000.25")])
+        self.assertEqual(changed(rows), set())
+        self.assertEqual(children(app.rows("watch-1"), "*(float4*)p")[3], ("w", "1003.25"))
+
+        app.do("focus block (0,0,0) thread (31,0,0)", "pointers-as-arrays on")
+        rows = app.rows("locals")
+        self.assertEqual(children(rows, "position")[2], ("z", "31"))
+        elements = children(rows, "p")
+        self.assertEqual(elements[63], ("[63]", "63.25"))
+        for name, value in elements[64:100]:
+            self.assertRegex(value, "Cannot read", name)
+
+    def test_pointers_references_and_globals(self):
+        app = self.open_dump("values")
+        check_watches(self, app, {**KERNEL, "managed": "The dump does not hold that memory."})
+        unset = next(row for row in app.rows("locals") if row["name"] == "sum")
+        self.assertEqual(unset["value"], "???")
+        self.assertIn("has not been set yet", unset["error"])
+
+    def test_divergence(self):
+        app = self.open_dump("diverge-high")
+        self.assertEqual([(row["type"], row["shadowed"]) for row in app.rows("locals")
+                          if row["name"] == "value"], [("float", False), ("int", True)])
+        app.locate("locals", "threadIdx")
+        value, low_only = app.watch("value", "low_only")
+        self.assertEqual(value, "16.5")
+        self.assertIn("low_only", low_only)
+        app.do("focus lane 3")
+        self.assertEqual(rows_by_name(app.rows("watch-1"))["value"], "30")
+
+    def test_frames(self):
+        app = self.open_dump("sub-frame")
+        self.assertEqual(app.watch("inner"), ["100"])
+        app.do("focus lane 3", "frame 1")
+        self.assertEqual(app.watch("lane"), ["3"])
+        self.assertNotIn("inner", rows_by_name(app.rows("locals")))
+        self.assertIn("No symbol", rows_by_name(app.rows("watch-1"))["inner"])
+        app.do("frame 0")
+        self.assertEqual(rows_by_name(app.rows("watch-1"))["inner"], "300")
+
+    def test_nan(self):
+        app = self.open_dump("transpose")
+        app.do("focus block (1,0,0) thread (5,9,0)")
+        self.assertRegex(app.watch("tile[9][5]")[0], "(?i)^nan$")
+        self.assertEqual(app.watch("isnan(tile[9][5])", "tile[4][0]"), ["true", "8"])
+
+    def test_why_there_are_no_variables(self):
+        self.assertRegex(self.open_dump("misaligned-release").print("locals")["notice"],
+                         "-lineinfo only.*nvcc -G")
+        app = self.open_dump("assert")
+        app.do("frame 0")
+        self.assertIn("Select a frame of your own", app.print("locals")["notice"])
+        app.do("frame 1")
+        self.assertIn("no local variables", app.print("locals")["notice"])
+
+    def test_a_dump_cannot_be_changed(self):
+        done = self.script(["set-value index := 1"], "--debugger", CUDA_GDB, "--source-dir",
+                           PROGRAMS, "--core", dump("spaces"))
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("A dump cannot be changed", done.stderr)

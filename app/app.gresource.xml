@@ -6,7 +6,11 @@
     <file alias="styles/memory.css">panels/memory/memory.css</file>
     <file alias="styles/variables.css">panels/variables/variables.css</file>
     <file alias="styles/warp.css">panels/warp/warp.css</file>
+    <file alias="styles/project.css">shell/project/project.css</file>
     <file alias="styles/shell.css">shell/shell.css</file>
+    <file>core/project/resources/template/Makefile</file>
+    <file>core/project/resources/template/gitignore</file>
+    <file>core/project/resources/template/main.cu</file>
     <file>panels/source/resources/languages/cuda.lang</file>
     <file>panels/source/resources/languages/ptx.lang</file>
     <file>panels/source/resources/languages/sass.lang</file>
@@ -14,6 +18,7 @@
     <file>panels/source/resources/styles/lanewise-light.xml</file>
     <file>shell/lw-window.ui</file>
     <file alias="gtk/menus.ui">shell/menus.ui</file>
+    <file>shell/project/lw-start-page.ui</file>
     <file>shell/targets/lw-attach-dialog.ui</file>
     <file>shell/targets/lw-remote-dialog.ui</file>
   </gresource>

@@ -66,6 +66,27 @@ lw_commands_set_accel (LwWindow *window, const char *detailed_action, const char
                                          detailed_action, (const char *const *) accels);
 }
 
+/* For a command whose availability does not follow from the session. */
+void
+lw_commands_set_enabled (LwWindow *window, const char *name, gboolean enabled)
+{
+  g_simple_action_set_enabled (
+      G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (window), name)), enabled);
+}
+
+/* An item that shows the user's own @text, in which an underscore is no mnemonic. */
+void
+lw_commands_append_choice (GMenu *menu, const char *text, const char *action, const char *target)
+{
+  g_autoptr (GString) label = g_string_new (text);
+  g_autoptr (GMenuItem) item = NULL;
+
+  g_string_replace (label, "_", "__", 0);
+  item = g_menu_item_new (label->str, NULL);
+  g_menu_item_set_action_and_target (item, action, "s", target);
+  g_menu_append_item (menu, item);
+}
+
 static void
 add_to_menus (LwWindow *window,
               const char *detailed_action,

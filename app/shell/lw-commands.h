@@ -19,6 +19,9 @@ void lw_commands_add (LwWindow *window, const LwCommand *commands, guint n_comma
 void
 lw_commands_add_setting (LwWindow *window, const char *key, const char *label, const char *section);
 void lw_commands_set_accel (LwWindow *window, const char *detailed_action, const char *accel);
+void lw_commands_set_enabled (LwWindow *window, const char *name, gboolean enabled);
+void
+lw_commands_append_choice (GMenu *menu, const char *text, const char *action, const char *target);
 GMenu *lw_commands_get_menu (LwWindow *window, const char *id);
 gboolean lw_commands_run (LwWindow *window, const char *name, const char *argument, GError **error);
 GtkWidget *lw_commands_new_button (const char *name, const char *icon, const char *label);

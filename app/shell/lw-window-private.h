@@ -22,11 +22,13 @@ struct _LwWindow
   GtkWidget *banner_restart;
   AdwToastOverlay *toasts;
   GtkStack *stack;
+  GtkWidget *start_page;
   LwDockArea *dock_area;
   GtkWidget *content;
   GtkWidget *tools[LW_N_TOOLBAR_PLACES];
 
   LwSession *session;
+  LwWorkspace *workspace;
   LwDocuments *documents;
   GPtrArray *slots;
   gboolean is_scripted;

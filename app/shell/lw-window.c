@@ -4,6 +4,7 @@
 #include "shell/lw-commands.h"
 #include "shell/lw-status-bar.h"
 #include "shell/lw-window-private.h"
+#include "shell/project/lw-start-page.h"
 
 G_DEFINE_FINAL_TYPE (LwWindow, lw_window, GTK_TYPE_APPLICATION_WINDOW)
 
@@ -11,6 +12,12 @@ LwSession *
 lw_window_get_session (LwWindow *self)
 {
   return self->session;
+}
+
+LwWorkspace *
+lw_window_get_workspace (LwWindow *self)
+{
+  return self->workspace;
 }
 
 LwDockArea *
@@ -37,6 +44,18 @@ lw_window_add_tool (LwWindow *self, LwToolbarPlace place, GtkWidget *widget)
 {
   gtk_box_append (GTK_BOX (self->tools[place]), widget);
   gtk_widget_set_visible (self->tools[place], TRUE);
+}
+
+GtkWidget *
+lw_window_get_start_page (LwWindow *self)
+{
+  return self->start_page;
+}
+
+void
+lw_window_show_start_page (LwWindow *self)
+{
+  gtk_stack_set_visible_child (self->stack, self->start_page);
 }
 
 void
@@ -98,6 +117,7 @@ lw_window_new (GtkApplication *application, GSettings *settings, gboolean is_scr
 
   self->is_scripted = is_scripted;
   self->session = lw_session_new (settings);
+  self->workspace = lw_workspace_new (self->session, !is_scripted);
   self->documents = lw_documents_new (self->session, self->dock_area);
   g_signal_connect_object (self->session, "changed-for-long", G_CALLBACK (on_session_changed), self,
                            G_CONNECT_SWAPPED);
@@ -120,13 +140,14 @@ lw_window_new (GtkApplication *application, GSettings *settings, gboolean is_scr
 }
 
 /* The debugger ends with the window, whoever still holds a reference to that. Features save what
- * they must in "hide", which comes first. */
+ * they must in "unrealize", whose handlers come first. */
 static void
 lw_window_unrealize (GtkWidget *widget)
 {
   LwWindow *self = LW_WINDOW (widget);
 
   g_signal_handlers_disconnect_by_data (self->session, self);
+  g_object_run_dispose (G_OBJECT (self->workspace));
   lw_session_close (self->session);
   gtk_window_set_focus (GTK_WINDOW (self), NULL);
 
@@ -138,6 +159,7 @@ lw_window_finalize (GObject *object)
 {
   g_ptr_array_unref (LW_WINDOW (object)->slots);
   g_clear_object (&LW_WINDOW (object)->documents);
+  g_clear_object (&LW_WINDOW (object)->workspace);
   g_clear_object (&LW_WINDOW (object)->session);
 
   G_OBJECT_CLASS (lw_window_parent_class)->finalize (object);
@@ -153,6 +175,7 @@ lw_window_class_init (LwWindowClass *klass)
   widget_class->unrealize = lw_window_unrealize;
 
   g_type_ensure (LW_TYPE_DOCK_AREA);
+  g_type_ensure (LW_TYPE_START_PAGE);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/lanewise/Lanewise/shell/lw-window.ui");
   gtk_widget_class_bind_template_child (widget_class, LwWindow, content);
@@ -162,6 +185,7 @@ lw_window_class_init (LwWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, LwWindow, banner_restart);
   gtk_widget_class_bind_template_child (widget_class, LwWindow, toasts);
   gtk_widget_class_bind_template_child (widget_class, LwWindow, stack);
+  gtk_widget_class_bind_template_child (widget_class, LwWindow, start_page);
   gtk_widget_class_bind_template_child (widget_class, LwWindow, dock_area);
   gtk_widget_class_bind_template_callback (widget_class, dismiss_advice);
 }

@@ -2,6 +2,7 @@
 
 #include <adwaita.h>
 
+#include "core/project/lw-workspace.h"
 #include "dock/lw-dock-area.h"
 #include "panels/base/lw-panel.h"
 #include "shell/lw-documents.h"
@@ -38,10 +39,13 @@ G_DECLARE_FINAL_TYPE (LwWindow, lw_window, LW, WINDOW, GtkApplicationWindow)
 
 LwWindow *lw_window_new (GtkApplication *application, GSettings *settings, gboolean is_scripted);
 LwSession *lw_window_get_session (LwWindow *self);
+LwWorkspace *lw_window_get_workspace (LwWindow *self);
 LwDockArea *lw_window_get_dock_area (LwWindow *self);
 LwDocuments *lw_window_get_documents (LwWindow *self);
 gboolean lw_window_is_scripted (LwWindow *self);
 void lw_window_add_tool (LwWindow *self, LwToolbarPlace place, GtkWidget *widget);
+GtkWidget *lw_window_get_start_page (LwWindow *self);
+void lw_window_show_start_page (LwWindow *self);
 void lw_window_leave_start_page (LwWindow *self);
 void lw_window_describe_status (LwWindow *self, JsonBuilder *builder);
 

@@ -1,6 +1,7 @@
 shell_sources = files(
   'features/lw-array-feature.c',
   'features/lw-breakpoints-feature.c',
+  'features/lw-build-feature.c',
   'features/lw-cuda-info-feature.c',
   'features/lw-diagnosis-feature.c',
   'features/lw-editor-feature.c',
@@ -27,6 +28,14 @@ shell_sources = files(
   'lw-window-panels.c',
   'lw-window.c',
   'main.c',
+  'project/lw-configuration-chooser.c',
+  'project/lw-configuration-editor.c',
+  'project/lw-configurations-dialog.c',
+  'project/lw-form.c',
+  'project/lw-new-project-dialog.c',
+  'project/lw-questions.c',
+  'project/lw-start-page.c',
+  'project/lw-window-state.c',
   'targets/lw-attach-dialog.c',
   'targets/lw-remote-dialog.c',
 )

@@ -18,7 +18,7 @@ const LwField lw_fields[LW_N_FIELDS] = {
   { "debugger", LW_FIELD_TEXT, N_ ("_Debugger"), N_ ("The one in Preferences") },
   { "debugger_arguments", LW_FIELD_WORDS, N_ ("Debugger ar_guments") },
   { "source_mappings", LW_FIELD_PAIRS, N_ ("Source _mappings"),
-    N_ ("One FOLDER WHEN BUILT=FOLDER HERE on each line") },
+    N_ ("/where/it/was/built=/where/it/is/now") },
   { "remote", LW_FIELD_TEXT, N_ ("_Remote server"), N_ ("HOST:PORT of cuda-gdbserver") },
   { "server_command", LW_FIELD_TEXT, N_ ("Ser_ver command"),
     N_ ("Starts that server, such as by ssh or srun") },

@@ -14,3 +14,5 @@ JsonObject *lw_project_state_get_root (LwProjectState *self);
 void lw_project_state_set_aside (LwProjectState *self, const char *key);
 void lw_project_state_start_saving (LwProjectState *self);
 gboolean lw_project_state_finish_saving (LwProjectState *self, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwProjectState, lw_project_state_free)

@@ -108,6 +108,14 @@ import (LwProject *self, GError **error)
   return TRUE;
 }
 
+/* Whether it is a folder that has no project file yet. */
+gboolean
+lw_project_is_imported (LwProject *self)
+{
+  return self->file != NULL && g_str_equal (self->path, self->base) &&
+         !g_file_test (self->file, G_FILE_TEST_EXISTS);
+}
+
 /* Reads the configurations again, as an editor or git may have changed them. */
 gboolean
 lw_project_reload (LwProject *self, GError **error)
@@ -118,7 +126,7 @@ lw_project_reload (LwProject *self, GError **error)
   if (self->file == NULL ||
       (!self->is_persistent && lw_member_get (get_root (self), "configurations") != NULL))
     return TRUE;
-  if (g_str_equal (self->path, self->base) && !g_file_test (self->file, G_FILE_TEST_EXISTS))
+  if (lw_project_is_imported (self))
     return import (self, error);
 
   if ((root = lw_store_read (self->file, error)) == NULL)
@@ -189,10 +197,11 @@ lw_project_get_configurations (LwProject *self)
   return self->configurations;
 }
 
-/* Checks and saves them. On failure the project is as it was. */
+/* Checks and saves what the user has edited. On failure the project is as it was. */
 gboolean
 lw_project_set_configurations (LwProject *self, JsonArray *configurations, GError **error)
 {
+  g_autoptr (JsonArray) before = json_array_ref (self->configurations);
   g_autoptr (JsonObject) root = NULL;
 
   if (!lw_configurations_check (configurations, error))
@@ -210,6 +219,7 @@ lw_project_set_configurations (LwProject *self, JsonArray *configurations, GErro
         return FALSE;
     }
   adopt (self, configurations);
+  lw_project_approve_new (self, before);
   return TRUE;
 }
 
@@ -270,6 +280,41 @@ lw_project_approve (LwProject *self, const char *command)
     json_object_set_array_member (get_root (self), "approved", json_array_new ());
   text = lw_bytes_to_text (command);
   json_array_add_string_element (lw_member_get_array (get_root (self), "approved"), text);
+}
+
+/* Of bytes. */
+static GHashTable *
+collect_commands (LwProject *self, JsonArray *configurations)
+{
+  GHashTable *commands = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  for (guint i = 0; i < lw_elements_count (configurations); i++)
+    {
+      JsonObject *configuration = json_array_get_object_element (configurations, i);
+      g_autoptr (LwLaunch) launch = lw_project_dup_launch (self, configuration);
+      char *found[] = { lw_member_dup_bytes (configuration, "build"),
+                        lw_member_dup_bytes (configuration, "server_command"),
+                        lw_launch_dup_debugger_command (launch) };
+
+      for (guint j = 0; j < G_N_ELEMENTS (found); j++)
+        if (found[j] != NULL)
+          g_hash_table_add (commands, found[j]);
+    }
+  return commands;
+}
+
+/* Approves the commands that were not in the configurations @before, which may be NULL: the user
+ * has just typed them. */
+void
+lw_project_approve_new (LwProject *self, JsonArray *before)
+{
+  g_autoptr (GHashTable) old = collect_commands (self, before);
+  g_autoptr (GHashTable) present = collect_commands (self, self->configurations);
+  g_autoptr (GList) commands = g_hash_table_get_keys (present);
+
+  for (GList *command = commands; command != NULL; command = command->next)
+    if (!g_hash_table_contains (old, command->data))
+      lw_project_approve (self, command->data);
 }
 
 /* Of the configurations that were saved for a bare program, one that runs it is selected. */

@@ -18,6 +18,7 @@ LwProject *lw_project_new (const char *path, LwLog *log);
 LwProject *lw_project_new_bare (const char *program, LwLog *log);
 void lw_project_free (LwProject *self);
 gboolean lw_project_reload (LwProject *self, GError **error);
+gboolean lw_project_is_imported (LwProject *self);
 const char *lw_project_get_file (LwProject *self);
 const char *lw_project_get_path (LwProject *self);
 const char *lw_project_get_base (LwProject *self);
@@ -30,6 +31,7 @@ LwLaunch *lw_project_dup_launch (LwProject *self, JsonObject *configuration);
 
 gboolean lw_project_is_approved (LwProject *self, const char *command);
 void lw_project_approve (LwProject *self, const char *command);
+void lw_project_approve_new (LwProject *self, JsonArray *before);
 
 gboolean lw_project_make_persistent (LwProject *self, GError **error);
 LwProjectState *lw_project_get_state (LwProject *self);

@@ -101,3 +101,26 @@ lw_bytes_from_text (const char *text)
     }
   return g_string_free (bytes, FALSE);
 }
+
+/* For a person to judge: nothing in it can hide, or turn the text around. */
+char *
+lw_bytes_make_visible (const char *bytes)
+{
+  g_autofree char *text = g_utf8_make_valid (bytes, -1);
+  GString *visible = g_string_new (NULL);
+
+  for (const char *p = text; *p != '\0'; p = g_utf8_next_char (p))
+    {
+      gunichar c = g_utf8_get_char (p);
+
+      if (c == '\n')
+        g_string_append (visible, " ⏎ ");
+      else if (c == ' ' ? p[1] != ' ' : g_unichar_isgraph (c) && !g_unichar_isspace (c))
+        g_string_append_unichar (visible, c);
+      else if (c == ' ')
+        g_string_append (visible, "·");
+      else
+        g_string_append_printf (visible, "<U+%04X>", c);
+    }
+  return g_string_free (visible, FALSE);
+}

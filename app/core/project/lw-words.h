@@ -7,3 +7,4 @@ char *lw_words_join (char **words);
 
 char *lw_bytes_to_text (const char *bytes);
 char *lw_bytes_from_text (const char *text);
+char *lw_bytes_make_visible (const char *bytes);

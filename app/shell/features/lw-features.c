@@ -17,6 +17,7 @@ lw_features_add_all (LwWindow *window)
   lw_machine_feature_add (window);
   lw_targets_feature_add (window);
   lw_project_feature_add (window);
+  lw_build_feature_add (window);
   lw_layout_feature_add (window);
   lw_help_feature_add (window);
 }
@@ -29,11 +30,7 @@ lw_features_open (LwWindow *window, const LwOptions *options)
   else if (options->attach != NULL || options->remote != NULL)
     lw_open_process (window, options);
   else if (options->core != NULL)
-    {
-      g_autoptr (LwTarget) dump = lw_target_new (LW_TARGET_DUMP, options->core);
-
-      lw_session_open (lw_window_get_session (window), dump);
-    }
+    lw_open_dump (window, options->core);
   else if (options->command != NULL)
     lw_open_path (window, options->command[0], options->command + 1);
 }

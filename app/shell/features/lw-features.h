@@ -8,6 +8,7 @@
 void lw_features_add_all (LwWindow *window);
 
 void lw_project_feature_add (LwWindow *window);
+void lw_build_feature_add (LwWindow *window);
 void lw_file_feature_add (LwWindow *window);
 void lw_editor_feature_add (LwWindow *window);
 void lw_variables_feature_add (LwWindow *window);
@@ -36,8 +37,9 @@ GtkFileChooser *lw_choose_file (LwWindow *window,
 
 /* lw-project-feature.c: opens a program, a dump, a project file or a folder. */
 void lw_open_path (LwWindow *window, const char *path, char **arguments);
+void lw_open_dump (LwWindow *window, const char *path);
 
-/* lw-project-feature.c: starts the target, after building it if the project says how. */
+/* lw-build-feature.c: starts the target, after building it if the project says how. */
 void lw_start (LwWindow *window);
 
 /* lw-targets-feature.c: for --attach and --remote. */

@@ -1,5 +1,7 @@
 #include <glib/gi18n.h>
 
+#include "core/project/lw-words.h"
+#include "core/session/lw-elf.h"
 #include "shell/features/lw-features.h"
 
 static void
@@ -45,8 +47,12 @@ on_source_chosen (LwWindow *window, const char *path)
 }
 
 static gboolean
-open_path (LwWindow *window, const char *path, GError **error)
+open_path (LwWindow *window, const char *text, GError **error)
 {
+  g_autofree char *path = lw_bytes_from_text (text);
+
+  if (*path == '\0')
+    return lw_fail (error, LW_ERROR_SYNTAX, _ ("“open” takes a program, a dump or a project."));
   on_target_chosen (window, path);
   return TRUE;
 }
@@ -61,7 +67,29 @@ open_program (LwWindow *window, const char *argument, GError **error)
 static gboolean
 open_dump (LwWindow *window, const char *argument, GError **error)
 {
-  lw_choose_file (window, GTK_FILE_CHOOSER_ACTION_OPEN, _ ("Open a GPU Dump"), on_target_chosen);
+  lw_choose_file (window, GTK_FILE_CHOOSER_ACTION_OPEN, _ ("Open a GPU Dump"), lw_open_dump);
+  return TRUE;
+}
+
+static gboolean
+open_folder (LwWindow *window, const char *argument, GError **error)
+{
+  lw_choose_file (window, GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, _ ("Open a Project Folder"),
+                  on_target_chosen);
+  return TRUE;
+}
+
+static gboolean
+open_project (LwWindow *window, const char *argument, GError **error)
+{
+  g_autoptr (GtkFileFilter) filter = gtk_file_filter_new ();
+
+  gtk_file_filter_set_name (filter, _ ("Project files"));
+  gtk_file_filter_add_suffix (filter, "json");
+  gtk_file_filter_add_suffix (filter, "lanewise");
+  gtk_file_chooser_add_filter (lw_choose_file (window, GTK_FILE_CHOOSER_ACTION_OPEN,
+                                               _ ("Open a Project File"), on_target_chosen),
+                               filter);
   return TRUE;
 }
 
@@ -96,6 +124,56 @@ quit (LwWindow *window, const char *argument, GError **error)
   return TRUE;
 }
 
+static gboolean
+is_target (const char *path)
+{
+  LwElfInfo elf = { 0 };
+
+  return g_file_test (path, G_FILE_TEST_IS_DIR) ||
+         g_str_has_suffix (path, "/" LW_PROJECT_FILE_NAME) ||
+         g_str_has_suffix (path, ".lanewise") || g_str_has_suffix (path, "/.vscode/launch.json") ||
+         g_str_has_suffix (path, ".nvcudmp") || !lw_elf_inspect (path, &elf, NULL) || elf.is_elf ||
+         elf.is_xz;
+}
+
+/* One thing to debug, and then any number of files to read. */
+static gboolean
+on_drop (LwWindow *window, const GValue *value)
+{
+  g_autoptr (GPtrArray) sources = g_ptr_array_new ();
+  const char *target = NULL;
+
+  for (GSList *file = g_value_get_boxed (value); file != NULL; file = file->next)
+    {
+      const char *path = g_file_peek_path (file->data);
+
+      if (path == NULL)
+        lw_session_report_problem (lw_window_get_session (window),
+                                   _ ("Only files on this machine can be opened."));
+      else if (!is_target (path))
+        g_ptr_array_add (sources, (gpointer) path);
+      else if (target == NULL)
+        target = path;
+    }
+
+  if (target != NULL)
+    on_target_chosen (window, target);
+  for (guint i = 0; i < sources->len; i++)
+    on_source_chosen (window, sources->pdata[i]);
+  return target != NULL || sources->len > 0;
+}
+
+static void
+accept_drops (LwWindow *window)
+{
+  GtkDropTarget *target = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
+
+  /* Ahead of the docks, which would take the file's name for an expression or for text. */
+  gtk_event_controller_set_propagation_phase (GTK_EVENT_CONTROLLER (target), GTK_PHASE_CAPTURE);
+  g_signal_connect_swapped (target, "drop", G_CALLBACK (on_drop), window);
+  gtk_widget_add_controller (GTK_WIDGET (window), GTK_EVENT_CONTROLLER (target));
+}
+
 void
 lw_file_feature_add (LwWindow *window)
 {
@@ -104,9 +182,13 @@ lw_file_feature_add (LwWindow *window)
     { "go-to", go_to, .takes_argument = TRUE },
     { "open-program", open_program, NULL, N_ ("Open _Program…"), "file-open", "<Control><Shift>o" },
     { "open-dump", open_dump, NULL, N_ ("Open GPU _Dump…"), "file-open" },
+    { "open-folder", open_folder, NULL, N_ ("Open Project _Folder…"), "file-open",
+      "<Control><Shift><Alt>o" },
+    { "open-project", open_project, NULL, N_ ("Open Project Fi_le…"), "file-open" },
     { "open-file", open_file, NULL, N_ ("_Open Source File…"), "file-open", "<Control>o" },
     { "quit", quit, NULL, N_ ("_Quit"), "file-quit", "<Control>q" },
   };
 
   lw_commands_add (window, commands, G_N_ELEMENTS (commands));
+  accept_drops (window);
 }

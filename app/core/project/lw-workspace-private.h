@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/project/lw-build.h"
+#include "core/project/lw-workspace.h"
+
+struct _LwWorkspace
+{
+  GObject parent_instance;
+
+  LwSession *session;
+  gboolean is_persistent;
+
+  LwProject *project;
+  GStrv arguments; /* from the command line, instead of the configuration's; or NULL */
+  gboolean keeps_view;
+
+  /* What the session was last given. */
+  char *target_path;
+  LwTargetKind target_kind;
+  GPtrArray *mappings;
+
+  LwBuild *build;
+  LwWork work;
+  gint64 build_start;
+};
+
+LwLaunch *lw_workspace_dup_launch (LwWorkspace *self);
+void lw_workspace_hand_over (LwWorkspace *self, LwLaunch *launch, const char *message);
+void lw_workspace_apply (LwWorkspace *self);
+gboolean lw_workspace_is_debugging (LwWorkspace *self);
+void lw_workspace_emit_changed (LwWorkspace *self);
+gboolean lw_workspace_fail_unconfigured (LwWorkspace *self, GError **error);

@@ -1,0 +1,158 @@
+/* Building and starting the selected configuration. */
+
+#include <glib/gi18n.h>
+
+#include "core/base/lw-error.h"
+#include "core/project/lw-workspace-private.h"
+
+static void
+add_unless_approved (GStrvBuilder *commands, LwWorkspace *self, const char *command)
+{
+  if (!lw_project_is_approved (self->project, command))
+    g_strv_builder_add (commands, command);
+}
+
+/* What @work would run that came from a file, and that the user has not seen yet. */
+GStrv
+lw_workspace_list_unapproved (LwWorkspace *self, LwWork work)
+{
+  g_autoptr (GStrvBuilder) commands = g_strv_builder_new ();
+  g_autoptr (LwLaunch) launch = lw_workspace_dup_launch (self);
+  g_autofree char *debugger = NULL;
+
+  if (launch != NULL)
+    add_unless_approved (commands, self, launch->build);
+  if (launch != NULL && work == LW_WORK_START)
+    {
+      debugger = lw_launch_dup_debugger_command (launch);
+      add_unless_approved (commands, self, launch->target->server_command);
+      add_unless_approved (commands, self, debugger);
+    }
+  return g_strv_builder_end (commands);
+}
+
+/* Before the start as well as before the build, during which the configuration may change. */
+static gboolean
+check (LwWorkspace *self, const LwLaunch *launch, LwWork work, GError **error)
+{
+  g_auto (GStrv) commands = lw_workspace_list_unapproved (self, work);
+
+  if (launch == NULL)
+    return lw_workspace_fail_unconfigured (self, error);
+  if (commands[0] != NULL)
+    return lw_fail (
+        error, LW_ERROR_FAILED,
+        _ ("The command “%s” comes from the project “%s”, and needs approval before it is run."),
+        commands[0], lw_project_get_path (self->project));
+  return TRUE;
+}
+
+static gboolean
+start (LwWorkspace *self, GError **error)
+{
+  g_autoptr (LwLaunch) launch = lw_workspace_dup_launch (self);
+
+  if (!check (self, launch, LW_WORK_START, error) ||
+      !lw_launch_read_environment_file (launch, error))
+    return FALSE;
+  lw_workspace_hand_over (self, launch, _ ("Starting…"));
+  lw_session_start (self->session);
+  return TRUE;
+}
+
+/* The status bar is the run's while there is one. */
+static void
+show_status (LwWorkspace *self, const char *message)
+{
+  g_autoptr (LwLaunch) launch = lw_workspace_dup_launch (self);
+
+  if (launch != NULL && !lw_workspace_is_debugging (self))
+    lw_workspace_hand_over (self, launch, message);
+}
+
+static void
+on_built (const GError *failure, gpointer data)
+{
+  LwWorkspace *self = data;
+  LwLog *log = lw_session_get_log (self->session);
+  double seconds = (double) (g_get_monotonic_time () - self->build_start) / G_USEC_PER_SEC;
+  g_autofree char *success = g_strdup_printf (_ ("The build succeeded in %.1f s."), seconds);
+  g_autoptr (GError) error = NULL;
+
+  g_clear_pointer (&self->build, lw_build_free);
+  if (failure == NULL)
+    {
+      lw_log_add (log, LW_LOG_INFO, "%s", success);
+      show_status (self, success);
+      if (self->work == LW_WORK_START && !start (self, &error))
+        lw_session_report_problem (self->session, "%s", error->message);
+    }
+  else if (g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    {
+      lw_log_add (log, LW_LOG_WARNING, "%s", failure->message);
+      show_status (self, failure->message);
+    }
+  else
+    {
+      show_status (self, _ ("The build failed. Click an error in Output to go there."));
+      lw_session_report_problem (self->session, "%s", failure->message);
+    }
+  lw_workspace_emit_changed (self);
+}
+
+static gboolean
+build (LwWorkspace *self, LwLaunch *launch, LwWork work, GError **error)
+{
+  LwLog *log = lw_session_get_log (self->session);
+  const char *name = lw_member_get_string (lw_project_get_selected (self->project), "name");
+
+  if (launch->build == NULL)
+    return lw_fail (
+        error, LW_ERROR_FAILED,
+        _ ("The configuration “%s” has no build command. Set one in Build > Configurations."),
+        name);
+
+  /* A restart ends the old run first: its program is about to be replaced. */
+  if (work == LW_WORK_START || !lw_workspace_is_debugging (self))
+    lw_workspace_hand_over (self, launch, _ ("Building…"));
+  lw_log_add (log, LW_LOG_INFO, _ ("Building %s: %s"), name, launch->build);
+  self->work = work;
+  self->build_start = g_get_monotonic_time ();
+  self->build = lw_build_start (launch->build, lw_project_get_base (self->project), log, on_built,
+                                self, error);
+  if (self->build == NULL)
+    show_status (self, _ ("The build could not be started."));
+  lw_workspace_emit_changed (self);
+  return self->build != NULL;
+}
+
+/* Fails if something needs approval. What goes wrong later is the session's "problem". */
+gboolean
+lw_workspace_perform (LwWorkspace *self, LwWork work, GError **error)
+{
+  g_autoptr (LwLaunch) launch = lw_workspace_dup_launch (self);
+
+  if (!check (self, launch, work, error))
+    return FALSE;
+
+  if (self->build != NULL)
+    self->work = work == LW_WORK_START ? work : self->work;
+  else if (work == LW_WORK_START && launch->build == NULL)
+    return start (self, error);
+  else
+    return build (self, launch, work, error);
+  return TRUE;
+}
+
+gboolean
+lw_workspace_is_building (LwWorkspace *self)
+{
+  return self->build != NULL;
+}
+
+void
+lw_workspace_cancel_build (LwWorkspace *self)
+{
+  if (self->build != NULL)
+    lw_build_cancel (self->build);
+}

@@ -1,0 +1,392 @@
+#include "core/project/lw-workspace-private.h"
+
+#include <glib/gi18n.h>
+
+#include "core/base/lw-error.h"
+#include "core/base/lw-text.h"
+#include "core/project/lw-recent.h"
+
+enum
+{
+  LEAVING,
+  ENTERED,
+  CHANGED,
+  N_SIGNALS
+};
+static guint signals[N_SIGNALS];
+
+G_DEFINE_FINAL_TYPE (LwWorkspace, lw_workspace, G_TYPE_OBJECT)
+
+/* NULL if none is open. */
+LwProject *
+lw_workspace_get_project (LwWorkspace *self)
+{
+  return self->project;
+}
+
+void
+lw_workspace_emit_changed (LwWorkspace *self)
+{
+  g_signal_emit (self, signals[CHANGED], 0);
+}
+
+gboolean
+lw_workspace_is_debugging (LwWorkspace *self)
+{
+  LwState state = lw_session_get_state (self->session);
+
+  return state == LW_STATE_STOPPED ||
+         (state == LW_STATE_RUNNING && !lw_session_is_starting (self->session));
+}
+
+/* Whether Start means the selected configuration. It does not while the session is on something
+ * that was opened beside the project, such as a process or a server. */
+gboolean
+lw_workspace_is_in_charge (LwWorkspace *self)
+{
+  const LwTarget *target = lw_session_get_target (self->session);
+
+  if (self->project == NULL || target == NULL)
+    return self->project != NULL;
+  if (target->kind == self->target_kind && g_strcmp0 (target->path, self->target_path) == 0)
+    return TRUE;
+  return self->target_path != NULL && target->kind != LW_TARGET_REMOTE &&
+         target->kind != LW_TARGET_PROGRAM && !lw_workspace_is_debugging (self);
+}
+
+/* Of the selected configuration; NULL if there is none. */
+LwLaunch *
+lw_workspace_dup_launch (LwWorkspace *self)
+{
+  LwLaunch *launch =
+      self->project != NULL
+          ? lw_project_dup_launch (self->project, lw_project_get_selected (self->project))
+          : NULL;
+
+  if (launch != NULL && self->arguments != NULL)
+    {
+      g_strfreev (launch->target->arguments);
+      launch->target->arguments = g_strdupv (self->arguments);
+    }
+  /* The command line's debugger wins, so the file's needs no approval. */
+  if (launch != NULL && lw_session_has_chosen_debugger (self->session))
+    g_clear_pointer (&launch->target->debugger, g_free);
+  return launch;
+}
+
+static gboolean
+has_mapping (GPtrArray *mappings, const char *from, const char *to)
+{
+  for (guint i = 0; i < mappings->len; i += 2)
+    if (g_str_equal (mappings->pdata[i], from) && g_str_equal (mappings->pdata[i + 1], to))
+      return TRUE;
+  return FALSE;
+}
+
+/* Those of the session's source mappings that are not the configuration's, but the user's own:
+ * from, to, from, to…, the earliest first. */
+GPtrArray *
+lw_workspace_dup_own_mappings (LwWorkspace *self)
+{
+  const GPtrArray *all = lw_source_map_get_mappings (lw_session_get_source_map (self->session));
+  GPtrArray *own = g_ptr_array_new_with_free_func (g_free);
+
+  for (guint i = all->len; i > 0; i -= 2)
+    if (!has_mapping (self->mappings, all->pdata[i - 2], all->pdata[i - 1]))
+      {
+        g_ptr_array_add (own, g_strdup (all->pdata[i - 2]));
+        g_ptr_array_add (own, g_strdup (all->pdata[i - 1]));
+      }
+  return own;
+}
+
+static void
+replace_mappings (LwWorkspace *self, GPtrArray *mappings)
+{
+  LwSourceMap *map = lw_session_get_source_map (self->session);
+  g_autoptr (GPtrArray) own = lw_workspace_dup_own_mappings (self);
+
+  lw_source_map_clear_mappings (map);
+  for (guint i = 0; i < mappings->len; i += 2)
+    lw_source_map_add_mapping (map, mappings->pdata[i], mappings->pdata[i + 1]);
+  for (guint i = 0; i < own->len; i += 2)
+    lw_source_map_add_mapping (map, own->pdata[i], own->pdata[i + 1]);
+
+  g_ptr_array_unref (self->mappings);
+  self->mappings = g_ptr_array_ref (mappings);
+}
+
+/* With a @message the session goes idle; without, the debugger opens the target. */
+void
+lw_workspace_hand_over (LwWorkspace *self, LwLaunch *launch, const char *message)
+{
+  g_autofree char *debugger = lw_launch_dup_debugger_command (launch);
+  LwTarget *target = launch->target;
+
+  if (!lw_project_is_approved (self->project, debugger))
+    {
+      g_clear_pointer (&target->debugger, g_free);
+      g_clear_pointer (&target->debugger_arguments, g_strfreev);
+    }
+  if (!lw_project_is_approved (self->project, target->server_command))
+    g_clear_pointer (&target->server_command, g_free);
+
+  target->opens_quietly = self->keeps_view;
+  lw_text_set (&self->target_path, target->path);
+  self->target_kind = target->kind;
+  replace_mappings (self, launch->mappings);
+
+  if (message != NULL)
+    lw_session_set_target (self->session, target, message);
+  else
+    lw_session_open (self->session, target);
+  if (lw_project_get_file (self->project) != NULL)
+    lw_source_map_set_fallback_folder (lw_session_get_source_map (self->session),
+                                       lw_project_get_base (self->project));
+}
+
+/* Shows the selected configuration's target, as far as that is possible without running anything
+ * that the project names. */
+void
+lw_workspace_apply (LwWorkspace *self)
+{
+  g_autoptr (LwLaunch) launch = lw_workspace_dup_launch (self);
+  const char *message = NULL;
+
+  if (launch == NULL)
+    {
+      g_clear_pointer (&self->target_path, g_free);
+      lw_session_close (self->session);
+      return;
+    }
+
+  if (launch->build != NULL && !lw_target_check (launch->target, NULL))
+    message = _ ("Not built yet. Press F5 to build and start, or Ctrl+Shift+B to build.");
+  else if (launch->target->kind == LW_TARGET_REMOTE)
+    message = _ ("Ready. Press F5 to connect.");
+  lw_workspace_hand_over (self, launch, message);
+}
+
+/* The source files that are open stay as they are when a program is opened, instead of main()
+ * coming forward. It lasts as long as the project. */
+void
+lw_workspace_keep_view (LwWorkspace *self)
+{
+  self->keeps_view = TRUE;
+}
+
+static void
+leave (LwWorkspace *self)
+{
+  g_clear_pointer (&self->build, lw_build_free);
+  if (self->project != NULL)
+    g_signal_emit (self, signals[LEAVING], 0);
+  g_clear_pointer (&self->project, lw_project_free);
+  g_clear_pointer (&self->arguments, g_strfreev);
+  g_clear_pointer (&self->target_path, g_free);
+  self->keeps_view = FALSE;
+}
+
+void
+lw_workspace_close (LwWorkspace *self)
+{
+  leave (self);
+  lw_session_close (self->session);
+  g_signal_emit (self, signals[ENTERED], 0);
+  lw_workspace_emit_changed (self);
+}
+
+static void
+remember (LwWorkspace *self)
+{
+  LwLog *log = lw_session_get_log (self->session);
+  g_autoptr (GError) state_error = NULL;
+  g_autoptr (GError) recent_error = NULL;
+
+  if (!lw_project_make_persistent (self->project, &state_error))
+    lw_log_add (log, LW_LOG_ERROR,
+                _ ("Breakpoints, watches and the layout are neither restored nor saved. %s"),
+                state_error->message);
+  if (!lw_recent_add (lw_project_get_path (self->project), log, &recent_error))
+    lw_log_add (log, LW_LOG_WARNING, _ ("The list of recent projects was not saved. %s"),
+                recent_error->message);
+}
+
+static void
+set_arguments (LwWorkspace *self, char **arguments)
+{
+  if (arguments == NULL)
+    return;
+
+  if (lw_project_get_file (self->project) == NULL)
+    {
+      lw_member_set_words (lw_project_get_selected (self->project), "arguments", arguments);
+      lw_project_set_configurations (self->project, lw_project_get_configurations (self->project),
+                                     NULL);
+    }
+  else if (arguments[0] != NULL)
+    self->arguments = g_strdupv (arguments);
+}
+
+/* Takes @project. */
+static void
+enter (LwWorkspace *self, LwProject *project, char **arguments)
+{
+  leave (self);
+  lw_session_close (self->session);
+  self->project = project;
+  if (self->is_persistent)
+    remember (self);
+  set_arguments (self, arguments);
+
+  g_signal_emit (self, signals[ENTERED], 0);
+  lw_workspace_apply (self);
+  lw_workspace_emit_changed (self);
+}
+
+static gboolean
+open_bare (LwWorkspace *self, const char *path, char **arguments, GError **error)
+{
+  g_autoptr (LwTarget) target = lw_target_new_for_file (path);
+
+  if (lw_target_check (target, NULL))
+    enter (self, lw_project_new_bare (target->path, lw_session_get_log (self->session)), arguments);
+  else if (self->project != NULL)
+    return lw_target_check (target, error);
+  else
+    {
+      /* The session says why, and offers to try again. */
+      target->arguments = g_strdupv (arguments);
+      lw_session_open (self->session, target);
+    }
+  return TRUE;
+}
+
+/* @path is a program, a dump, a project file or a folder. With NULL for @arguments, they are the
+ * saved ones. After a failure, what was open still is. A folder whose launch.json is damaged fails
+ * and yet opens, so that the file can be mended there. */
+gboolean
+lw_workspace_open (LwWorkspace *self, const char *path, char **arguments, GError **error)
+{
+  g_autoptr (LwProject) project = NULL;
+  gboolean is_read;
+
+  if (!lw_project_is_project_path (path))
+    return open_bare (self, path, arguments, error);
+
+  project = lw_project_new (path, lw_session_get_log (self->session));
+  is_read = lw_project_reload (project, error);
+  if (is_read || lw_project_is_imported (project))
+    enter (self, g_steal_pointer (&project), arguments);
+  return is_read;
+}
+
+gboolean
+lw_workspace_fail_unconfigured (LwWorkspace *self, GError **error)
+{
+  if (self->project == NULL)
+    return lw_fail (error, LW_ERROR_FAILED, _ ("No project or program is open."));
+  return lw_fail (error, LW_ERROR_FAILED,
+                  _ ("“%s” has no configuration to launch. Add one in Build > Configurations."),
+                  lw_project_get_path (self->project));
+}
+
+/* Reads the project's files again. */
+gboolean
+lw_workspace_reload (LwWorkspace *self, GError **error)
+{
+  if (self->project == NULL)
+    return lw_workspace_fail_unconfigured (self, error);
+  if (!lw_project_reload (self->project, error))
+    return FALSE;
+
+  if (lw_session_get_target (self->session) == NULL)
+    lw_workspace_apply (self);
+  lw_workspace_emit_changed (self);
+  return TRUE;
+}
+
+/* A run goes on as it is; the next start takes the new choice. */
+gboolean
+lw_workspace_select (LwWorkspace *self, const char *name, GError **error)
+{
+  if (self->project == NULL)
+    return lw_workspace_fail_unconfigured (self, error);
+  if (self->build != NULL)
+    return lw_fail (error, LW_ERROR_FAILED, _ ("A build is running. Wait for it, or cancel it."));
+  if (name != NULL && !lw_project_select (self->project, name, error))
+    return FALSE;
+
+  g_clear_pointer (&self->arguments, g_strfreev);
+  if (!lw_workspace_is_debugging (self) || !lw_session_is_live (self->session))
+    lw_workspace_apply (self);
+  lw_workspace_emit_changed (self);
+  return TRUE;
+}
+
+/* @selected may be NULL. */
+gboolean
+lw_workspace_set_configurations (LwWorkspace *self,
+                                 JsonArray *configurations,
+                                 const char *selected,
+                                 GError **error)
+{
+  if (!lw_project_set_configurations (self->project, configurations, error))
+    return FALSE;
+  if (!lw_workspace_select (self, selected, NULL))
+    lw_workspace_emit_changed (self);
+  return TRUE;
+}
+
+/* A workspace that is not persistent reads no state and writes no file. */
+LwWorkspace *
+lw_workspace_new (LwSession *session, gboolean is_persistent)
+{
+  LwWorkspace *self = g_object_new (LW_TYPE_WORKSPACE, NULL);
+
+  self->session = g_object_ref (session);
+  self->is_persistent = is_persistent;
+  return self;
+}
+
+/* A build ends with the window, whoever still holds a reference. */
+static void
+lw_workspace_dispose (GObject *object)
+{
+  g_clear_pointer (&LW_WORKSPACE (object)->build, lw_build_free);
+
+  G_OBJECT_CLASS (lw_workspace_parent_class)->dispose (object);
+}
+
+static void
+lw_workspace_finalize (GObject *object)
+{
+  LwWorkspace *self = LW_WORKSPACE (object);
+
+  g_clear_pointer (&self->project, lw_project_free);
+  g_strfreev (self->arguments);
+  g_free (self->target_path);
+  g_ptr_array_unref (self->mappings);
+  g_object_unref (self->session);
+
+  G_OBJECT_CLASS (lw_workspace_parent_class)->finalize (object);
+}
+
+static void
+lw_workspace_class_init (LwWorkspaceClass *klass)
+{
+  static const char *const names[N_SIGNALS] = { "leaving", "entered", "changed" };
+
+  G_OBJECT_CLASS (klass)->dispose = lw_workspace_dispose;
+  G_OBJECT_CLASS (klass)->finalize = lw_workspace_finalize;
+
+  for (guint i = 0; i < N_SIGNALS; i++)
+    signals[i] = g_signal_new (names[i], G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL,
+                               NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void
+lw_workspace_init (LwWorkspace *self)
+{
+  self->mappings = g_ptr_array_new_with_free_func (g_free);
+}

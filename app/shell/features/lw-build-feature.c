@@ -1,0 +1,133 @@
+/* The Build menu, and all that comes between F5 and the start of the debugger. */
+
+#include <glib/gi18n.h>
+
+#include "shell/features/lw-features.h"
+#include "shell/project/lw-configuration-chooser.h"
+#include "shell/project/lw-configurations-dialog.h"
+#include "shell/project/lw-questions.h"
+
+static void
+perform (LwWindow *window, LwWork work)
+{
+  LwWorkspace *workspace = lw_window_get_workspace (window);
+  g_autoptr (GError) error = NULL;
+  g_auto (GStrv) unapproved = NULL;
+
+  if (lw_workspace_reload (workspace, &error))
+    unapproved = lw_workspace_list_unapproved (workspace, work);
+
+  if (unapproved != NULL && unapproved[0] != NULL && !lw_window_is_scripted (window))
+    lw_ask_approval (window, workspace, work, perform);
+  else if (error != NULL || !lw_workspace_perform (workspace, work, &error))
+    lw_session_report_problem (lw_window_get_session (window), "%s", error->message);
+}
+
+void
+lw_start (LwWindow *window)
+{
+  if (lw_workspace_is_in_charge (lw_window_get_workspace (window)))
+    perform (window, LW_WORK_START);
+  else
+    lw_session_start (lw_window_get_session (window));
+}
+
+static gboolean
+build (LwWindow *window, const char *argument, GError **error)
+{
+  perform (window, LW_WORK_BUILD);
+  return TRUE;
+}
+
+static gboolean
+cancel_build (LwWindow *window, const char *argument, GError **error)
+{
+  lw_workspace_cancel_build (lw_window_get_workspace (window));
+  return TRUE;
+}
+
+/* How a script says yes: by naming the very command. */
+static gboolean
+approve (LwWindow *window, const char *command, GError **error)
+{
+  LwWorkspace *workspace = lw_window_get_workspace (window);
+
+  if (!lw_workspace_reload (workspace, error))
+    return FALSE;
+  lw_project_approve (lw_workspace_get_project (workspace), command);
+  return TRUE;
+}
+
+static gboolean
+edit_configurations (LwWindow *window, const char *argument, GError **error)
+{
+  if (!lw_workspace_reload (lw_window_get_workspace (window), error))
+    return FALSE;
+  lw_configurations_dialog_show (GTK_WINDOW (window), lw_window_get_workspace (window));
+  return TRUE;
+}
+
+static void
+update_commands (LwWindow *window, LwWorkspace *workspace)
+{
+  gboolean has_project = lw_workspace_get_project (workspace) != NULL;
+  gboolean is_building = lw_workspace_is_building (workspace);
+
+  lw_commands_set_enabled (window, "build", has_project && !is_building);
+  lw_commands_set_enabled (window, "configurations", has_project && !is_building);
+  lw_commands_set_enabled (window, "cancel-build", is_building);
+}
+
+/* The button is there for as long as a build runs. */
+static void
+follow_build (GtkWidget *button, LwWorkspace *workspace)
+{
+  LwWindow *window = LW_WINDOW (gtk_widget_get_root (button));
+  gboolean is_building = lw_workspace_is_building (workspace);
+
+  if (is_building == gtk_widget_get_visible (button))
+    return;
+  gtk_widget_set_visible (button, is_building);
+  if (is_building)
+    lw_window_show_panel (window, "output");
+  /* This is what a script waits for. */
+  if (lw_window_is_scripted (window))
+    (is_building ? g_application_mark_busy
+                 : g_application_unmark_busy) (g_application_get_default ());
+}
+
+static void
+add_cancel_button (LwWindow *window, LwWorkspace *workspace)
+{
+  GtkWidget *button =
+      lw_commands_new_button ("cancel-build", "process-stop-symbolic", _ ("Cancel the Build"));
+  GtkWidget *content = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
+
+  gtk_box_append (GTK_BOX (content), g_object_new (GTK_TYPE_SPINNER, "spinning", TRUE, NULL));
+  gtk_box_append (GTK_BOX (content), gtk_label_new (_ ("Cancel")));
+  g_object_set (button, "child", content, "has-frame", TRUE, "visible", FALSE, NULL);
+  lw_window_add_tool (window, LW_TOOLBAR_TARGET, button);
+  g_signal_connect_object (workspace, "changed", G_CALLBACK (follow_build), button,
+                           G_CONNECT_SWAPPED);
+}
+
+void
+lw_build_feature_add (LwWindow *window)
+{
+  static const LwCommand commands[] = {
+    { "build", build, NULL, N_ ("_Build"), "build", "<Control><Shift>b F7" },
+    { "cancel-build", cancel_build, NULL, N_ ("C_ancel Build"), "build",
+      "<Control>Pause <Control>Break" },
+    { "configurations", edit_configurations, NULL, N_ ("_Configurations…"), "build-edit",
+      "<Alt>F7" },
+    { "approve", approve, .takes_argument = TRUE },
+  };
+  LwWorkspace *workspace = lw_window_get_workspace (window);
+
+  lw_commands_add (window, commands, G_N_ELEMENTS (commands));
+  lw_configuration_chooser_add (window, workspace);
+  add_cancel_button (window, workspace);
+  g_signal_connect_object (workspace, "changed", G_CALLBACK (update_commands), window,
+                           G_CONNECT_SWAPPED);
+  update_commands (window, workspace);
+}

@@ -1,0 +1,97 @@
+#include "shell/project/lw-configuration-chooser.h"
+
+#include <glib/gi18n.h>
+
+#include "shell/features/lw-features.h"
+
+static void
+on_activate (GSimpleAction *action, GVariant *name, LwWindow *window)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (!lw_workspace_select (lw_window_get_workspace (window), g_variant_get_string (name, NULL),
+                            &error))
+    lw_session_report_problem (lw_window_get_session (window), "%s", error->message);
+}
+
+static JsonObject *
+get_selected (LwWorkspace *workspace)
+{
+  LwProject *project = lw_workspace_get_project (workspace);
+
+  return project != NULL ? lw_project_get_selected (project) : NULL;
+}
+
+static void
+update_action (GSimpleAction *action, LwWorkspace *workspace)
+{
+  const char *name = lw_member_get_string (get_selected (workspace), "name");
+
+  g_simple_action_set_state (action, g_variant_new_string (name != NULL ? name : ""));
+}
+
+static void
+update_menu (GMenu *menu, LwWorkspace *workspace)
+{
+  LwProject *project = lw_workspace_get_project (workspace);
+  JsonArray *configurations = project != NULL ? lw_project_get_configurations (project) : NULL;
+
+  g_menu_remove_all (menu);
+  for (guint i = 0; i < lw_elements_count (configurations); i++)
+    {
+      const char *name =
+          lw_member_get_string (json_array_get_object_element (configurations, i), "name");
+
+      lw_commands_append_choice (menu, name, "win.configuration", name);
+    }
+}
+
+/* "Debug: lab" */
+static void
+update_label (GtkLabel *label, LwWorkspace *workspace)
+{
+  JsonObject *selected = get_selected (workspace);
+  g_autofree char *path = lw_member_dup_bytes (selected, "program");
+  g_autofree char *program = path != NULL ? g_filename_display_basename (path) : NULL;
+  g_autofree char *text =
+      selected != NULL
+          ? g_strdup_printf (_ ("%s: %s"), lw_member_get_string (selected, "name"), program)
+          : g_strdup (_ ("No configuration"));
+  GtkWidget *button = gtk_widget_get_ancestor (GTK_WIDGET (label), GTK_TYPE_MENU_BUTTON);
+
+  gtk_label_set_text (label, text);
+  gtk_widget_set_sensitive (button, lw_workspace_get_project (workspace) != NULL &&
+                                        !lw_workspace_is_building (workspace));
+}
+
+static void
+follow (LwWorkspace *workspace, GCallback update, gpointer object)
+{
+  g_signal_connect_object (workspace, "changed", update, object, G_CONNECT_SWAPPED);
+}
+
+void
+lw_configuration_chooser_add (LwWindow *window, LwWorkspace *workspace)
+{
+  g_autoptr (GSimpleAction) action = g_simple_action_new_stateful (
+      "configuration", G_VARIANT_TYPE_STRING, g_variant_new_string (""));
+  g_autoptr (GMenu) menu = g_menu_new ();
+  GMenu *choices = lw_commands_get_menu (window, "build-choices");
+  GtkLabel *label = g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_MIDDLE,
+                                  "max-width-chars", 24, NULL);
+  GtkWidget *button = g_object_new (GTK_TYPE_MENU_BUTTON, "child", label, "always-show-arrow", TRUE,
+                                    "focus-on-click", FALSE, NULL);
+
+  g_signal_connect (action, "activate", G_CALLBACK (on_activate), window);
+  g_action_map_add_action (G_ACTION_MAP (window), G_ACTION (action));
+  g_menu_append_section (menu, NULL, G_MENU_MODEL (choices));
+  g_menu_append_section (menu, NULL, G_MENU_MODEL (lw_commands_get_menu (window, "build-edit")));
+  gtk_menu_button_set_menu_model (GTK_MENU_BUTTON (button), G_MENU_MODEL (menu));
+  lw_widget_set_label (button, _ ("Configuration"));
+  lw_window_add_tool (window, LW_TOOLBAR_TARGET, button);
+
+  follow (workspace, G_CALLBACK (update_menu), choices);
+  follow (workspace, G_CALLBACK (update_action), action);
+  follow (workspace, G_CALLBACK (update_label), label);
+  update_label (label, workspace);
+}

@@ -1,0 +1,164 @@
+#include "shell/project/lw-questions.h"
+
+#include <glib/gi18n.h>
+
+#include "core/base/lw-text.h"
+#include "core/project/lw-store.h"
+#include "core/project/lw-words.h"
+
+typedef struct
+{
+  LwWindow *window;
+  LwWorkspace *workspace;
+  LwWork work;
+  GStrv commands; /* the very ones that are shown */
+  LwApprovedFunc approved;
+} Approval;
+
+typedef struct
+{
+  LwWindow *window;
+  char *file;
+  LwReopenFunc reopen;
+} Damage;
+
+/* @body may be any bytes. Escape gives the response "cancel". */
+static AdwMessageDialog *
+new_dialog (LwWindow *window, const char *heading, const char *body, const char *cancel_label)
+{
+  g_autofree char *text = lw_text_for_display (body);
+  AdwMessageDialog *dialog =
+      ADW_MESSAGE_DIALOG (adw_message_dialog_new (GTK_WINDOW (window), heading, text));
+
+  gtk_window_set_title (GTK_WINDOW (dialog), heading);
+  adw_message_dialog_add_response (dialog, "cancel", cancel_label);
+  adw_message_dialog_set_close_response (dialog, "cancel");
+  adw_message_dialog_set_default_response (dialog, "cancel");
+  return dialog;
+}
+
+/* A dialog that comes up before its window would end up behind it. */
+static void
+present (LwWindow *window, AdwMessageDialog *dialog)
+{
+  if (!gtk_widget_get_visible (GTK_WIDGET (window)))
+    gtk_window_present (GTK_WINDOW (window));
+  gtk_window_present (GTK_WINDOW (dialog));
+}
+
+static void
+approval_free (gpointer data, GClosure *closure)
+{
+  g_strfreev (((Approval *) data)->commands);
+  g_free (data);
+}
+
+static void
+on_approved (Approval *self)
+{
+  for (guint i = 0; self->commands[i] != NULL; i++)
+    lw_project_approve (lw_workspace_get_project (self->workspace), self->commands[i]);
+  self->approved (self->window, self->work);
+}
+
+static GtkWidget *
+new_command_list (GStrv commands)
+{
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 6);
+
+  for (guint i = 0; commands[i] != NULL; i++)
+    {
+      g_autofree char *text = lw_bytes_make_visible (commands[i]);
+      g_autoptr (PangoAttrList) attributes =
+          pango_attr_list_from_string ("0 -1 insert-hyphens false");
+      GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", text, "attributes", attributes,
+                                       "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "xalign",
+                                       0.0, "width-chars", 48, "max-width-chars", 48, NULL);
+
+      gtk_widget_add_css_class (label, "command");
+      gtk_box_append (GTK_BOX (box), label);
+    }
+  return g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", box, "hscrollbar-policy",
+                       GTK_POLICY_NEVER, "overlay-scrolling", FALSE, "propagate-natural-height",
+                       TRUE, "max-content-height", 320, NULL);
+}
+
+/* Shows what @work would run. @approved is called only if the user agrees. */
+void
+lw_ask_approval (LwWindow *window, LwWorkspace *workspace, LwWork work, LwApprovedFunc approved)
+{
+  GStrv commands = lw_workspace_list_unapproved (workspace, work);
+  guint count = g_strv_length (commands);
+  g_autofree char *body =
+      g_strdup_printf (ngettext ("The project “%s” asks to run this, with your rights. Allow it "
+                                 "only if you trust the project.",
+                                 "The project “%s” asks to run these, with your rights. Allow them "
+                                 "only if you trust the project.",
+                                 count),
+                       lw_project_get_path (lw_workspace_get_project (workspace)));
+  AdwMessageDialog *dialog = new_dialog (
+      window, ngettext ("Run This Command?", "Run These Commands?", count), body, _ ("_Cancel"));
+  Approval *self = g_new (Approval, 1);
+
+  *self = (Approval){ window, workspace, work, commands, approved };
+  adw_message_dialog_set_extra_child (dialog, new_command_list (commands));
+  adw_message_dialog_add_response (dialog, "allow", _ ("_Allow"));
+  adw_message_dialog_set_response_appearance (dialog, "allow", ADW_RESPONSE_SUGGESTED);
+  g_signal_connect_data (dialog, "response::allow", G_CALLBACK (on_approved), self, approval_free,
+                         G_CONNECT_SWAPPED);
+  present (window, dialog);
+}
+
+static void
+damage_free (gpointer data, GClosure *closure)
+{
+  g_free (((Damage *) data)->file);
+  g_free (data);
+}
+
+static void
+on_damage_response (Damage *self, const char *response)
+{
+  LwSession *session = lw_window_get_session (self->window);
+  g_autofree char *folder = g_path_get_dirname (self->file);
+  g_autofree char *cause = g_strdup_printf (_ ("“%s” is damaged."), self->file);
+  g_autoptr (GError) error = NULL;
+
+  if (g_str_equal (response, "edit"))
+    lw_documents_open (lw_window_get_documents (self->window), self->file, 0);
+  if (!g_str_equal (response, "aside"))
+    return;
+
+  if (!lw_store_set_aside (self->file, cause, lw_session_get_log (session), &error))
+    {
+      lw_session_report_problem (session, "%s", error->message);
+      return;
+    }
+  self->reopen (self->window, folder, NULL);
+  lw_window_show_panel (self->window, "output");
+}
+
+/* People edit a project file, and share it. So a slip of the pen can be mended where it is. */
+void
+lw_ask_about_damage (LwWindow *window, const char *file, const char *cause, LwReopenFunc reopen)
+{
+  g_autofree char *body = g_strdup_printf (
+      _ ("%s\n\nMend the file, or set it aside under another name and go on without it."), cause);
+  AdwMessageDialog *dialog =
+      new_dialog (window, _ ("The Project File Is Damaged"), body, _ ("_Cancel"));
+  Damage *self = g_new (Damage, 1);
+
+  *self = (Damage){ window, g_strdup (file), reopen };
+  adw_message_dialog_add_responses (dialog, "edit", _ ("_Edit It"), "aside", _ ("_Set It Aside"),
+                                    NULL);
+  adw_message_dialog_set_default_response (dialog, "aside");
+  g_signal_connect_data (dialog, "response", G_CALLBACK (on_damage_response), self, damage_free,
+                         G_CONNECT_SWAPPED);
+  present (window, dialog);
+}
+
+void
+lw_tell_open_failed (LwWindow *window, const char *cause)
+{
+  present (window, new_dialog (window, _ ("Cannot Open"), cause, _ ("_Close")));
+}

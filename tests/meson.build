@@ -10,6 +10,7 @@ test_env = environment({
   'LANEWISE': lanewise.full_path(),
   'LANEWISE_TEST_CACHE': meson.current_build_dir() / 'cache',
   'PYTHONDONTWRITEBYTECODE': '1',
+  'G_TEST_SRCDIR': meson.current_source_dir(),
   'G_DEBUG': 'fatal-criticals',
 })
 

@@ -1,2 +1,5 @@
 fuzzers = [
+  'launch-json',
+  'project-text',
+  'project',
 ]

@@ -1,5 +1,6 @@
 gpu_tests = [
   'attach',
+  'new_project',
   'python',
   'remote',
   'values',

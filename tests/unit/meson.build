@@ -1,2 +1,5 @@
 unit_tests = [
+  'build',
+  'project',
+  'vscode',
 ]

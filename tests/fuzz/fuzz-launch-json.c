@@ -1,0 +1,19 @@
+/* One object serves as both launch.json and tasks.json. Whatever it holds, the import is usable. */
+
+#include "core/project/lw-launch.h"
+#include "core/project/lw-vscode.h"
+#include "fuzz.h"
+
+int
+LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
+{
+  g_autoptr (JsonObject) root = lw_json_parse ((const char *) data, size, NULL, NULL);
+  g_autoptr (GPtrArray) notes = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (JsonArray) configurations = lw_vscode_import (root, root, notes);
+
+  g_assert_true (lw_configurations_check (configurations, NULL));
+  for (guint i = 0; i < lw_elements_count (configurations); i++)
+    lw_launch_free (
+        lw_launch_new (json_array_get_object_element (configurations, i), "/project", TRUE));
+  return 0;
+}

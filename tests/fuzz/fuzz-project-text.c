@@ -1,0 +1,28 @@
+/* The plain text that projects read: a line of a build, a .env file, arguments, a path. */
+
+#include "core/project/lw-build-message.h"
+#include "core/project/lw-launch.h"
+#include "core/project/lw-words.h"
+#include "fuzz.h"
+
+int
+LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
+{
+  g_autofree char *bytes = g_strndup (size > 0 ? (const char *) data : "", size);
+  g_autofree char *text = lw_bytes_to_text (bytes);
+  g_autofree char *restored = lw_bytes_from_text (text);
+  g_autofree char *visible = lw_bytes_make_visible (bytes);
+  g_auto (GStrv) environment = lw_environment_parse (bytes, NULL);
+  g_auto (GStrv) words = lw_words_split (bytes, NULL);
+  g_autofree char *joined = lw_words_join (words);
+  g_auto (GStrv) split = lw_words_split (joined, NULL);
+  g_auto (LwBuildMessage) message = { 0 };
+
+  g_assert_true (g_utf8_validate (text, -1, NULL) && g_utf8_validate (visible, -1, NULL));
+  g_assert_cmpstr (restored, ==, bytes);
+  g_assert_true (words == NULL ||
+                 g_strv_equal ((const char *const *) words, (const char *const *) split));
+  lw_build_message_parse (&message, bytes);
+  g_assert_true ((message.file != NULL) == (message.line > 0));
+  return 0;
+}

@@ -3,6 +3,7 @@
   <gresource prefix="/org/lanewise/Lanewise">
     <file alias="styles/dock.css">dock/dock.css</file>
     <file alias="styles/panels.css">panels/base/panels.css</file>
+    <file alias="styles/info.css">panels/info/info.css</file>
     <file alias="styles/memory.css">panels/memory/memory.css</file>
     <file alias="styles/variables.css">panels/variables/variables.css</file>
     <file alias="styles/warp.css">panels/warp/warp.css</file>
@@ -11,6 +12,7 @@
     <file>core/project/resources/template/Makefile</file>
     <file>core/project/resources/template/gitignore</file>
     <file>core/project/resources/template/main.cu</file>
+    <file>panels/info/lw-bookmark-popover.ui</file>
     <file>panels/source/resources/languages/cuda.lang</file>
     <file>panels/source/resources/languages/ptx.lang</file>
     <file>panels/source/resources/languages/sass.lang</file>

@@ -59,6 +59,30 @@ lw_gdb_list_devices (LwJob *job)
   return devices;
 }
 
+/* Of LwGpuContext; NULL if the debugger cannot list them. */
+GArray *
+lw_gdb_list_contexts (LwJob *job)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_READS);
+  const LwMiReply *reply = lw_batch_add (batch, "-cuda-info-contexts");
+  GArray *contexts;
+
+  if (!lw_batch_run_for (batch, reply, NULL))
+    return NULL;
+
+  contexts = g_array_new (FALSE, FALSE, sizeof (LwGpuContext));
+  for (guint i = 0; i < lw_mi_length (get_rows (reply)); i++)
+    {
+      const LwMiValue *row = lw_mi_nth (get_rows (reply), i);
+      g_autofree char *state = dup_text (row, "state");
+      LwGpuContext context = { lw_mi_get_address (row, "context"), lw_mi_get_int (row, "device", 0),
+                               g_intern_string (state) };
+
+      g_array_append_val (contexts, context);
+    }
+  return contexts;
+}
+
 /* The invocation is "name()" in a dump, and "name(,args=[…])" live. */
 static char *
 parse_kernel_name (const LwMiValue *row)
@@ -140,14 +164,14 @@ lw_gdb_list_blocks (LwJob *job, const LwKernel *kernel)
   return blocks;
 }
 
-/* Reads the warp that holds @focus, a thread of @kernel. */
-gboolean
-lw_gdb_read_warp (
-    LwJob *job, const LwFocus *focus, const LwKernel *kernel, LwWarp *warp, GError **error)
+static gboolean
+read_lanes (LwBatch *batch,
+            const LwMiReply *reply,
+            const LwFocus *focus,
+            const LwKernel *kernel,
+            LwWarp *warp,
+            GError **error)
 {
-  g_autoptr (LwBatch) batch = lw_batch_new (job, &(LwContext){ *focus, 0 }, LW_BATCH_READS);
-  const LwMiReply *reply = lw_batch_add (batch, "-cuda-info-lanes");
-
   *warp = (LwWarp){
     .kernel = focus->kernel,
     .block = focus->block,
@@ -173,6 +197,29 @@ lw_gdb_read_warp (
       lane->exception = g_strcmp0 (exception, "None") != 0 ? g_intern_string (exception) : NULL;
     }
   return TRUE;
+}
+
+/* Reads the warp that holds @focus, a thread of @kernel. */
+gboolean
+lw_gdb_read_warp (
+    LwJob *job, const LwFocus *focus, const LwKernel *kernel, LwWarp *warp, GError **error)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, &(LwContext){ *focus, 0 }, LW_BATCH_READS);
+
+  return read_lanes (batch, lw_batch_add (batch, "-cuda-info-lanes"), focus, kernel, warp, error);
+}
+
+/* The same for a slot whose SM is known, without moving the debugger's focus. */
+gboolean
+lw_gdb_read_slot (
+    LwJob *job, const LwWarpSlot *slot, const LwKernel *kernel, LwWarp *warp, GError **error)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_READS);
+  const LwMiReply *reply = lw_batch_add_quoted (
+      batch, "-cuda-info-lanes", "device %d sm %d warp %d", slot->device, slot->sm, slot->slot);
+  LwFocus focus = lw_warp_slot_get_focus (slot);
+
+  return read_lanes (batch, reply, &focus, kernel, warp, error);
 }
 
 static gboolean

@@ -15,6 +15,13 @@ typedef struct
   GArray *active_sms; /* of int, ascending */
 } LwDevice;
 
+typedef struct
+{
+  guint64 id;
+  int device;
+  const char *state; /* interned */
+} LwGpuContext;
+
 /* A running grid. */
 typedef struct
 {

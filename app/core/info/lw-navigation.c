@@ -20,6 +20,7 @@ typedef enum
 
 typedef struct
 {
+  guint count;
   gboolean has[N_PARTS];
   LwDim3 value[N_PARTS];
 } Parts;
@@ -29,6 +30,7 @@ typedef struct
   LwSession *session;
   LwView *view;
   int direction;
+  const LwKernel *kernel; /* to go to the first warp of; NULL to go on from the focus */
 } Walk;
 
 static gboolean
@@ -54,15 +56,13 @@ parse_part (const char **cursor, Parts *parts)
 static gboolean
 parse_parts (const char *text, Parts *parts)
 {
-  guint count = 0;
-
-  for (text += strspn (text, " \t"); *text != '\0'; text += strspn (text, " \t"), count++)
+  for (text += strspn (text, " \t"); *text != '\0'; text += strspn (text, " \t"), parts->count++)
     if (!parse_part (&text, parts))
       return FALSE;
 
   if (parts->has[PART_HOST])
-    return count == 1;
-  return count > 0 &&
+    return parts->count == 1;
+  return parts->count > 0 &&
          !(parts->has[PART_THREAD] && (parts->has[PART_WARP] || parts->has[PART_LANE]));
 }
 
@@ -128,10 +128,16 @@ gboolean
 lw_session_focus_text (LwSession *session, const char *text, GError **error)
 {
   LwFocus focus = { 0 };
+  Parts parts = { 0 };
 
   if (!lw_focus_parse (text, lw_session_get_view (session), &focus, error))
     return FALSE;
-  if (!focus.on_device && focus.host_thread == 0)
+
+  /* A kernel's block (0,0,0) may be long gone. */
+  parse_parts (text, &parts);
+  if (parts.has[PART_KERNEL] && parts.count == 1)
+    lw_session_focus_kernel (session, focus.kernel);
+  else if (!focus.on_device && focus.host_thread == 0)
     lw_session_focus_host (session);
   else
     lw_session_set_focus (session, &focus);
@@ -191,6 +197,9 @@ find_next_warp (LwJob *job, const Walk *walk, LwFocus *found)
   guint count = view->kernels->len;
   guint position = walk->direction > 0 ? count - 1 : 0;
 
+  if (walk->kernel != NULL)
+    return find_in_kernel (job, walk, walk->kernel, NULL, found);
+
   if (view->kernel != NULL)
     {
       if (find_in_block (job, walk, view->kernel, view->warp.block, (int) view->warp.index,
@@ -234,14 +243,32 @@ walk_free (gpointer data)
   g_free (walk);
 }
 
+static void
+start_walk (LwSession *session, int direction, const LwKernel *kernel)
+{
+  Walk *walk = g_new (Walk, 1);
+
+  *walk = (Walk){ g_object_ref (session), lw_view_ref (lw_session_get_view (session)), direction,
+                  kernel };
+  lw_session_start_job (session, LW_PRIORITY_CONTROL, run_walk, walk, walk_free);
+}
+
 /* Goes round the resident warps in the order of kernel, block and index, and keeps the lane where
  * it exists. From the host it goes to the first or the last. The session must be stopped. */
 void
 lw_session_focus_next_warp (LwSession *session, gboolean backwards)
 {
-  Walk *walk = g_new (Walk, 1);
+  start_walk (session, backwards ? -1 : 1, NULL);
+}
 
-  *walk = (Walk){ g_object_ref (session), lw_view_ref (lw_session_get_view (session)),
-                  backwards ? -1 : 1 };
-  lw_session_start_job (session, LW_PRIORITY_CONTROL, run_walk, walk, walk_free);
+/* Goes to the kernel's first resident warp. The session must be stopped. */
+void
+lw_session_focus_kernel (LwSession *session, int id)
+{
+  const LwKernel *kernel = lw_kernels_find (lw_session_get_view (session)->kernels, id);
+
+  if (kernel != NULL)
+    start_walk (session, 1, kernel);
+  else
+    lw_session_report_problem (session, _ ("Kernel %d is not running."), id);
 }

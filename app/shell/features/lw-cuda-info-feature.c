@@ -1,6 +1,8 @@
 #include <glib/gi18n.h>
 
+#include "core/info/lw-bookmarks.h"
 #include "core/info/lw-navigation.h"
+#include "panels/info/lw-cuda-info-panel.h"
 #include "shell/features/lw-features.h"
 
 static gboolean
@@ -29,16 +31,78 @@ previous_warp (LwWindow *window, const char *argument, GError **error)
   return TRUE;
 }
 
+static LwCudaInfoPanel *
+show_panel (LwWindow *window)
+{
+  return LW_CUDA_INFO_PANEL (lw_window_show_panel (window, "cuda-info"));
+}
+
+static gboolean
+info_page (LwWindow *window, const char *name, GError **error)
+{
+  LwInfoPage page;
+
+  if (!lw_info_page_from_name (name, &page, error))
+    return FALSE;
+  lw_cuda_info_set_page (lw_cuda_info_panel_get_info (show_panel (window)), page);
+  return TRUE;
+}
+
+/* A bad filter is no error here either: the dock marks it, and keeps its rows. */
+static gboolean
+info_filter (LwWindow *window, const char *text, GError **error)
+{
+  LwCudaInfo *info = lw_cuda_info_panel_get_info (show_panel (window));
+
+  lw_cuda_info_set_filter (info, lw_cuda_info_get_page (info), text);
+  return TRUE;
+}
+
+/* "SM", "-SM" for descending, or nothing. */
+static gboolean
+info_sort (LwWindow *window, const char *title, GError **error)
+{
+  LwCudaInfo *info = lw_cuda_info_panel_get_info (show_panel (window));
+  LwInfoPage page = lw_cuda_info_get_page (info);
+  LwSheetOrder order = { lw_info_page_find_column (page, title), *title == '-' };
+
+  if (order.column < 0 && *title != '\0')
+    return lw_fail (error, LW_ERROR_SYNTAX, _ ("This page has no column “%s”."), title);
+  lw_cuda_info_set_order (info, page, order);
+  return TRUE;
+}
+
+static gboolean
+info_bookmark (LwWindow *window, const char *name, GError **error)
+{
+  LwCudaInfoPanel *panel = show_panel (window);
+  const LwBookmark *bookmark = lw_bookmarks_find (lw_cuda_info_panel_get_bookmarks (panel), name);
+
+  if (bookmark == NULL)
+    return lw_fail (error, LW_ERROR_SYNTAX, _ ("There is no bookmark “%s”."), name);
+  lw_cuda_info_go_to (lw_cuda_info_panel_get_info (panel), bookmark->page, bookmark->filter);
+  return TRUE;
+}
+
 void
 lw_cuda_info_feature_add (LwWindow *window)
 {
+  static const LwPanelKind panels[] = {
+    { "cuda-info", N_ ("CUDA Info"), lw_cuda_info_panel_get_type, LW_DOCK_BOTTOM_RIGHT, 1, TRUE,
+      "<Control><Alt><Shift>i" },
+  };
   static const LwCommand commands[] = {
     { "focus", set_focus, lw_is_stopped, .takes_argument = TRUE },
     { "next-warp", next_warp, has_kernels, N_ ("_Next Warp"), "cuda-focus",
       "<Control><Alt>period" },
     { "previous-warp", previous_warp, has_kernels, N_ ("_Previous Warp"), "cuda-focus",
       "<Control><Alt>comma" },
+    { "info-page", info_page, .takes_argument = TRUE },
+    { "info-filter", info_filter, .takes_argument = TRUE },
+    { "info-sort", info_sort, .takes_argument = TRUE },
+    { "info-bookmark", info_bookmark, .takes_argument = TRUE },
   };
 
+  lw_window_add_panel_kinds (window, panels, G_N_ELEMENTS (panels));
   lw_commands_add (window, commands, G_N_ELEMENTS (commands));
 }

@@ -1,0 +1,255 @@
+#include "core/info/lw-census.h"
+
+#include "core/base/lw-text.h"
+#include "core/gdb/lw-gdb-gpu.h"
+#include "core/gdb/lw-gdb-symbols.h"
+
+/* About 2 ms of the debugger's time. Two slices are under way at once, so that it works on one
+ * while the other is parsed. */
+#define WARPS_PER_SLICE 128
+#define SLICES_IN_FLIGHT 2
+
+typedef struct
+{
+  int device;
+  int sm;
+} Sm;
+
+typedef struct
+{
+  GArray *sms;
+  GArray *slots;
+  char *error;
+} Slice;
+
+typedef struct
+{
+  LwCensus *census;
+  GArray *sms;
+  guint next;
+  LwCensusFunc progress;
+  gpointer data;
+} Scan;
+
+static void
+place_free (gpointer data)
+{
+  LwPlace *place = data;
+
+  g_free (place->file);
+  g_free (place->text);
+  g_free (place);
+}
+
+/* An upper bound, for cutting slices. */
+static guint
+estimate_warps_per_sm (const LwView *view)
+{
+  guint64 warps = 1;
+  guint64 room = 1;
+
+  for (guint i = 0; i < view->kernels->len; i++)
+    {
+      const LwKernel *kernel = g_ptr_array_index (view->kernels, i);
+      guint64 blocks = lw_dim3_volume (kernel->grid_dim) / MAX (kernel->sms->len, 1);
+
+      warps += CLAMP (blocks, 1, WARPS_PER_SLICE) *
+               ((lw_dim3_volume (kernel->block_dim) + LW_WARP_SIZE - 1) / LW_WARP_SIZE);
+    }
+  for (guint i = 0; i < view->devices->len; i++)
+    room = MAX (room, (guint64) ((LwDevice *) g_ptr_array_index (view->devices, i))->warps_per_sm);
+  return (guint) MIN (warps, room);
+}
+
+LwCensus *
+lw_census_new (const LwView *view, guint epoch)
+{
+  LwCensus *self = g_rc_box_new0 (LwCensus);
+
+  self->epoch = epoch;
+  self->slots = g_array_new (FALSE, FALSE, sizeof (LwWarpSlot));
+  self->unread = g_array_new (FALSE, FALSE, sizeof (Sm));
+  self->places = g_hash_table_new_full (g_int64_hash, g_int64_equal, NULL, place_free);
+  self->warps_per_sm = estimate_warps_per_sm (view);
+
+  for (guint i = 0; i < view->devices->len; i++)
+    {
+      const LwDevice *device = g_ptr_array_index (view->devices, i);
+
+      for (guint j = 0; j < device->active_sms->len; j++)
+        g_array_append_vals (self->unread,
+                             &(Sm){ device->id, g_array_index (device->active_sms, int, j) }, 1);
+    }
+  return self;
+}
+
+LwCensus *
+lw_census_ref (LwCensus *self)
+{
+  return g_rc_box_acquire (self);
+}
+
+static void
+census_clear (gpointer data)
+{
+  LwCensus *self = data;
+
+  g_array_unref (self->slots);
+  g_array_unref (self->unread);
+  g_hash_table_unref (self->places);
+  g_free (self->error);
+}
+
+void
+lw_census_unref (LwCensus *self)
+{
+  g_rc_box_release_full (self, census_clear);
+}
+
+gboolean
+lw_census_is_complete (const LwCensus *self)
+{
+  return self->unread->len == 0;
+}
+
+static gboolean
+take_unread (LwCensus *self, Sm sm)
+{
+  for (guint i = 0; i < self->unread->len; i++)
+    if (g_array_index (self->unread, Sm, i).device == sm.device &&
+        g_array_index (self->unread, Sm, i).sm == sm.sm)
+      {
+        g_array_remove_index (self->unread, i);
+        return TRUE;
+      }
+  return FALSE;
+}
+
+/* Has that SM read next. */
+void
+lw_census_prefer (LwCensus *self, int device, int sm)
+{
+  Sm wanted = { device, sm };
+
+  if (take_unread (self, wanted))
+    g_array_prepend_val (self->unread, wanted);
+}
+
+/* NULL if it has not been read. */
+const LwPlace *
+lw_census_get_place (const LwCensus *self, guint64 pc)
+{
+  return g_hash_table_lookup (self->places, &pc);
+}
+
+static void
+read_place (LwJob *job, guint index, gpointer data)
+{
+  LwPlace *place = ((gpointer *) data)[index];
+  LwLineInfo info = { 0 };
+
+  lw_gdb_find_line (job, NULL, place->pc, &info);
+  place->file = info.file;
+  place->line = info.line;
+  place->text = lw_text_location (info.file, info.line);
+}
+
+void
+lw_census_read_places (LwCensus *self, LwJob *job, const guint64 *pcs, guint n_pcs)
+{
+  g_autoptr (GHashTable) asked = g_hash_table_new (g_int64_hash, g_int64_equal);
+  g_autoptr (GPtrArray) places = g_ptr_array_new ();
+
+  for (guint i = 0; i < n_pcs; i++)
+    if (lw_census_get_place (self, pcs[i]) == NULL && g_hash_table_add (asked, (gpointer) &pcs[i]))
+      g_ptr_array_add (places, g_memdup2 (&(LwPlace){ pcs[i] }, sizeof (LwPlace)));
+  lw_job_for_each (job, places->len, read_place, places->pdata);
+
+  for (guint i = 0; i < places->len; i++)
+    {
+      LwPlace *place = g_ptr_array_index (places, i);
+
+      if (lw_job_is_cancelled (job) || lw_census_get_place (self, place->pc) != NULL)
+        place_free (place);
+      else
+        g_hash_table_insert (self->places, &place->pc, place);
+    }
+}
+
+static void
+read_sm (LwJob *job, guint index, gpointer data)
+{
+  Slice *slice = data;
+  Sm sm = g_array_index (slice->sms, Sm, index);
+  g_autoptr (GError) error = NULL;
+
+  if (!lw_gdb_list_sm_warps (job, sm.device, sm.sm, slice->slots, &error))
+    lw_text_set (&slice->error, error->message);
+}
+
+/* Adds all of these SMs, with the places of their warps, or none. */
+static void
+read_slice (LwCensus *self, LwJob *job, const Sm *first, guint count)
+{
+  g_autoptr (GArray) sms = g_array_new (FALSE, FALSE, sizeof (Sm));
+  g_autoptr (GArray) slots = g_array_new (FALSE, FALSE, sizeof (LwWarpSlot));
+  g_autofree guint64 *pcs = NULL;
+  Slice slice = { g_array_append_vals (sms, first, count), slots, NULL };
+
+  lw_job_for_each (job, count, read_sm, &slice);
+  pcs = g_new (guint64, slots->len);
+  for (guint i = 0; i < slots->len; i++)
+    pcs[i] = g_array_index (slots, LwWarpSlot, i).pc;
+  lw_census_read_places (self, job, pcs, slots->len);
+
+  if (!lw_job_is_cancelled (job))
+    {
+      g_array_append_vals (self->slots, slots->data, slots->len);
+      for (guint i = 0; i < count; i++)
+        take_unread (self, g_array_index (sms, Sm, i));
+      if (slice.error != NULL)
+        lw_text_set (&self->error, slice.error);
+    }
+  g_free (slice.error);
+}
+
+static guint
+get_slice_size (const LwCensus *self)
+{
+  return MAX (WARPS_PER_SLICE / self->warps_per_sm, 1);
+}
+
+/* Reads enough to fill a screen, unless that has been done. For most kernels it is everything. */
+void
+lw_census_read_first (LwCensus *self, LwJob *job, guint min_sms)
+{
+  if (self->slots->len == 0)
+    read_slice (self, job, (const Sm *) self->unread->data,
+                MIN (MAX (get_slice_size (self), min_sms), self->unread->len));
+}
+
+static void
+read_slices (LwJob *job, guint index, gpointer data)
+{
+  Scan *scan = data;
+
+  while (scan->next < scan->sms->len && !lw_job_is_cancelled (job))
+    {
+      guint first = scan->next;
+
+      scan->next = MIN (first + get_slice_size (scan->census), scan->sms->len);
+      read_slice (scan->census, job, &g_array_index (scan->sms, Sm, first), scan->next - first);
+      if (scan->progress != NULL && !lw_job_is_cancelled (job))
+        scan->progress (scan->data);
+    }
+}
+
+/* @progress, which may be NULL, is called after each slice. */
+void
+lw_census_read_rest (LwCensus *self, LwJob *job, LwCensusFunc progress, gpointer data)
+{
+  g_autoptr (GArray) sms = g_array_copy (self->unread);
+
+  if (sms->len > 0)
+    lw_job_for_each (job, SLICES_IN_FLIGHT, read_slices, &(Scan){ self, sms, 0, progress, data });
+}

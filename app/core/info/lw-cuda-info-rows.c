@@ -1,0 +1,95 @@
+#include "core/gdb/lw-gdb-symbols.h"
+#include "core/info/lw-cuda-info.h"
+#include "core/info/lw-navigation.h"
+
+typedef struct
+{
+  LwSession *session;
+  char *file;
+  int line;
+} Visit;
+
+gboolean
+lw_cuda_info_can_focus (LwCudaInfo *self, const LwInfoRow *row)
+{
+  return row->kernel != NULL && row->status < LW_STATUS_EXITED;
+}
+
+/* Goes to @lane of a warp; for -1, to its first culprit, else to the lane that has the focus now.
+ * In anything larger it goes to the first warp, unless the focus is there already. */
+void
+lw_cuda_info_focus (LwCudaInfo *self, const LwInfoRow *row, int lane)
+{
+  LwSession *session = lw_model_get_session (self);
+  const LwView *view = lw_session_get_view (session);
+  LwInfoPage page = lw_cuda_info_get_page (self);
+  LwFocus focus = { TRUE, 0, row->key.kernel, row->slot.block, row->thread };
+
+  if (view == NULL || !lw_cuda_info_can_focus (self, row) ||
+      (page < LW_PAGE_WARPS && row->has_focus))
+    return;
+  if (page < LW_PAGE_BLOCKS)
+    {
+      lw_session_focus_kernel (session, row->kernel->id);
+      return;
+    }
+
+  if (lane < 0)
+    lane = row->culprits != 0 ? __builtin_ctz (row->culprits) : (int) view->lane;
+  if (page == LW_PAGE_BLOCKS)
+    focus = lw_warp_slot_get_focus (&row->slot);
+  else if (page == LW_PAGE_WARPS)
+    focus = lw_warp_slot_get_lane_focus (&row->slot, row->kernel->block_dim, (guint) lane);
+  lw_session_set_focus (session, &focus);
+}
+
+/* Turns to a later @page, filtered to what belongs to @row. */
+void
+lw_cuda_info_follow (LwCudaInfo *self, const LwInfoRow *row, LwInfoPage page)
+{
+  g_autofree char *filter = lw_sheet_build_link (lw_cuda_info_get_sheet (self), row);
+
+  lw_cuda_info_go_to (self, page, filter);
+}
+
+/* A place has the name that the compiler was given. The debugger knows the whole path. */
+static void
+run_visit (LwJob *job, gpointer data)
+{
+  const Visit *visit = data;
+  g_autofree char *name = g_path_get_basename (visit->file);
+  g_autofree char *tail = g_strconcat ("/", visit->file, NULL);
+  g_auto (GStrv) paths = lw_gdb_list_sources (job, name);
+  const char *path = g_path_is_absolute (visit->file) || paths[0] == NULL ? visit->file : paths[0];
+
+  for (guint i = 0; paths[i] != NULL; i++)
+    if (g_str_has_suffix (paths[i], tail))
+      path = paths[i];
+  if (!lw_job_is_cancelled (job))
+    lw_session_reveal (visit->session, path, visit->line);
+}
+
+static void
+visit_free (gpointer data)
+{
+  Visit *visit = data;
+
+  g_object_unref (visit->session);
+  g_free (visit->file);
+  g_free (visit);
+}
+
+/* The row must have a place with a file. */
+void
+lw_cuda_info_show_source (LwCudaInfo *self, const LwInfoRow *row)
+{
+  LwSession *session = lw_model_get_session (self);
+  Visit *visit;
+
+  if (lw_session_get_view (session) == NULL)
+    return;
+
+  visit = g_new (Visit, 1);
+  *visit = (Visit){ g_object_ref (session), g_strdup (row->place->file), row->place->line };
+  lw_session_start_job (session, LW_PRIORITY_VISIBLE, run_visit, visit, visit_free);
+}

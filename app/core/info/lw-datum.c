@@ -1,0 +1,53 @@
+#include "core/info/lw-datum.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* The result may lie in @buffer. A filter formats every cell of a full GPU, so nothing is
+ * allocated. */
+const char *
+lw_datum_format (const LwDatum *self, LwDatumBuffer *buffer)
+{
+  char *text = buffer->bytes;
+
+  if (self->is_missing)
+    return "";
+
+  switch (self->type)
+    {
+    case LW_DATUM_TEXT:
+      return self->text != NULL ? self->text : "";
+    case LW_DATUM_FLAG:
+      return self->number != 0 ? _ ("Yes") : "";
+    case LW_DATUM_NUMBER:
+      g_snprintf (text, sizeof *buffer, "%" G_GINT64_FORMAT, (gint64) self->number);
+      return text;
+    case LW_DATUM_INDEX:
+      g_snprintf (text, sizeof *buffer, "(%u,%u,%u)", self->index.x, self->index.y, self->index.z);
+      return text;
+    default:
+      g_snprintf (text, sizeof *buffer, "0x%08" G_GINT64_MODIFIER "x", self->number);
+      return text;
+    }
+}
+
+/* Missing values come first. Indices are in the order of their flat numbers, and "a.cu:9" is before
+ * "a.cu:10". */
+int
+lw_datum_compare (const LwDatum *a, const LwDatum *b)
+{
+  if (a->is_missing || b->is_missing)
+    return b->is_missing - a->is_missing;
+  if (a->type == LW_DATUM_TEXT)
+    return a->text == b->text
+               ? 0
+               : strverscmp (a->text != NULL ? a->text : "", b->text != NULL ? b->text : "");
+  if (a->type != LW_DATUM_INDEX)
+    return COMPARE ((gint64) a->number, (gint64) b->number);
+  if (a->index.z != b->index.z)
+    return COMPARE (a->index.z, b->index.z);
+  return a->index.y != b->index.y ? COMPARE (a->index.y, b->index.y)
+                                  : COMPARE (a->index.x, b->index.x);
+}

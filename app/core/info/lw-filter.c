@@ -1,0 +1,218 @@
+/* Runs a filter. What is made from a missing value is missing too, and a row for which the whole
+ * filter is missing does not pass. */
+
+#include <string.h>
+
+#include "core/info/lw-filter-private.h"
+
+typedef struct
+{
+  LwFilterGetFunc get;
+  gconstpointer row;
+  gconstpointer data;
+  gboolean is_partial; /* missing values are yet to be read */
+} Subject;
+
+static const LwDatum unknown = { LW_DATUM_FLAG, .is_missing = TRUE };
+
+static LwDatum
+flag (gboolean value)
+{
+  return (LwDatum){ LW_DATUM_FLAG, .number = value != FALSE };
+}
+
+static gboolean
+is (const LwDatum *datum, gboolean truth)
+{
+  gboolean value =
+      datum->type == LW_DATUM_TEXT ? datum->text != NULL && *datum->text != 0 : datum->number != 0;
+
+  return !datum->is_missing && value == truth;
+}
+
+static gboolean
+test_text (LwFilterOp op, const char *text, const char *part)
+{
+  gsize length = strlen (text);
+  gsize part_length = strlen (part);
+
+  if (op == LW_OP_CONTAINS)
+    return strcasestr (text, part) != NULL;
+  if (op == LW_OP_EQUAL ? part_length != length : part_length > length)
+    return FALSE;
+  return g_ascii_strncasecmp (op == LW_OP_ENDS_WITH ? text + length - part_length : text, part,
+                              part_length) == 0;
+}
+
+static gboolean
+test_as_text (LwFilterOp op, const LwDatum *a, const LwDatum *b)
+{
+  LwDatumBuffer buffers[2];
+  const char *text = lw_datum_format (a, &buffers[0]);
+  const char *part = lw_datum_format (b, &buffers[1]);
+
+  return test_text (op, text, part) || (a->english != NULL && test_text (op, a->english, part)) ||
+         (b->english != NULL && test_text (op, text, b->english));
+}
+
+static LwDatum
+search (const LwFilter *self, const Subject *subject, const LwDatum *text)
+{
+  for (guint i = 0; i < self->searched->len; i++)
+    {
+      LwDatum cell =
+          subject->get (subject->row, g_array_index (self->searched, guint, i), subject->data);
+
+      if (test_as_text (LW_OP_CONTAINS, &cell, text))
+        return flag (TRUE);
+    }
+  return subject->is_partial ? unknown : flag (FALSE);
+}
+
+static gboolean
+compare (LwFilterOp op, const LwDatum *a, const LwDatum *b)
+{
+  int order;
+
+  if (op < LW_OP_EQUAL)
+    return test_as_text (op, a, b);
+  if (op <= LW_OP_UNEQUAL && (a->type == LW_DATUM_TEXT || b->type == LW_DATUM_TEXT))
+    return test_as_text (LW_OP_EQUAL, a, b) == (op == LW_OP_EQUAL);
+
+  order = lw_datum_compare (a, b);
+  if (order == 0)
+    return op == LW_OP_EQUAL || op == LW_OP_AT_MOST || op == LW_OP_AT_LEAST;
+  return op == LW_OP_UNEQUAL || (order < 0 ? op == LW_OP_LESS || op == LW_OP_AT_MOST
+                                           : op == LW_OP_GREATER || op == LW_OP_AT_LEAST);
+}
+
+static guint64
+calculate (LwFilterOp op, guint64 a, guint64 b)
+{
+  gboolean negates = (gint64) b == -1; /* dividing by it can overflow */
+
+  switch (op)
+    {
+    case LW_OP_BIT_OR:
+      return a | b;
+    case LW_OP_BIT_AND:
+      return a & b;
+    case LW_OP_ADD:
+      return a + b;
+    case LW_OP_SUBTRACT:
+      return a - b;
+    case LW_OP_MULTIPLY:
+      return a * b;
+    case LW_OP_DIVIDE:
+      return negates ? -a : (guint64) ((gint64) a / (gint64) b);
+    default:
+      return negates ? 0 : (guint64) ((gint64) a % (gint64) b);
+    }
+}
+
+static LwDatum
+apply_binary (LwFilterOp op, const LwDatum *a, const LwDatum *b)
+{
+  gboolean decisive = op == LW_OP_OR;
+
+  if (op <= LW_OP_AND && (is (a, decisive) || is (b, decisive)))
+    return flag (decisive);
+  if (a->is_missing || b->is_missing || (op >= LW_OP_DIVIDE && b->number == 0))
+    return unknown;
+  if (op <= LW_OP_AND)
+    return flag (!decisive);
+  if (op <= LW_OP_AT_LEAST)
+    return flag (compare (op, a, b));
+  return (LwDatum){ LW_DATUM_NUMBER, .number = calculate (op, a->number, b->number) };
+}
+
+static LwDatum
+apply_unary (LwFilterOp op, const LwDatum *a)
+{
+  const guint coordinates[] = { a->index.x, a->index.y, a->index.z };
+
+  if (a->is_missing)
+    return unknown;
+  if (op == LW_OP_NOT)
+    return flag (is (a, FALSE));
+  return (LwDatum){ LW_DATUM_NUMBER, .number = coordinates[op - LW_OP_X] };
+}
+
+static LwDatum
+run (LwFilter *self, const Subject *subject)
+{
+  LwDatum *end = self->stack;
+
+  for (guint i = 0; i < self->steps->len; i++)
+    {
+      const LwFilterStep *step = &g_array_index (self->steps, LwFilterStep, i);
+
+      if (step->op == LW_OP_CONSTANT)
+        *end++ = step->constant;
+      else if (step->op == LW_OP_COLUMN)
+        *end++ = subject->get (subject->row, step->column, subject->data);
+      else if (step->op == LW_OP_SEARCH)
+        *end++ = search (self, subject, &step->constant);
+      else if (step->op < LW_OP_OR)
+        end[-1] = apply_unary (step->op, &end[-1]);
+      else
+        {
+          end--;
+          end[-1] = apply_binary (step->op, &end[-1], end);
+        }
+    }
+  return self->steps->len > 0 ? self->stack[0] : flag (TRUE);
+}
+
+gboolean
+lw_filter_matches (LwFilter *self, LwFilterGetFunc get, gconstpointer row, gconstpointer data)
+{
+  LwDatum result = run (self, &(Subject){ get, row, data, FALSE });
+
+  return is (&result, TRUE);
+}
+
+/* For a row that is partly read: FALSE if it fails whatever its missing values turn out to be. */
+gboolean
+lw_filter_may_match (LwFilter *self, LwFilterGetFunc get, gconstpointer row, gconstpointer data)
+{
+  LwDatum result = run (self, &(Subject){ get, row, data, TRUE });
+
+  return !is (&result, FALSE);
+}
+
+gboolean
+lw_filter_names_column (const LwFilter *self, guint column)
+{
+  for (guint i = 0; i < self->steps->len; i++)
+    {
+      const LwFilterStep *step = &g_array_index (self->steps, LwFilterStep, i);
+
+      if (step->op == LW_OP_COLUMN && step->column == column)
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* Case, spaces and hyphens do not count: "ActiveMask" names the column "Active Mask". */
+gboolean
+lw_filter_is_same_name (const char *a, const char *b)
+{
+  for (;; a++, b++)
+    {
+      a += strspn (a, " -_");
+      b += strspn (b, " -_");
+      if (*a == '\0' || g_ascii_tolower (*a) != g_ascii_tolower (*b))
+        return *a == *b;
+    }
+}
+
+void
+lw_filter_free (LwFilter *self)
+{
+  g_array_unref (self->steps);
+  g_array_unref (self->searched);
+  g_ptr_array_unref (self->texts);
+  g_free (self->stack);
+  g_free (self);
+}

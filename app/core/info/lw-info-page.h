@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/info/lw-filter.h"
+#include "core/info/lw-info-row.h"
+
+typedef enum
+{
+  LW_PAGE_DEVICES,
+  LW_PAGE_CONTEXTS,
+  LW_PAGE_GRIDS,
+  LW_PAGE_BLOCKS,
+  LW_PAGE_WARPS,
+  LW_PAGE_LANES,
+  LW_N_PAGES,
+} LwInfoPage;
+
+/* When a column is shown, until the user chooses. */
+typedef enum
+{
+  LW_SHOWN_ALWAYS,
+  LW_SHOWN_NEVER,
+  LW_SHOWN_WITH_DEVICES, /* several of them */
+  LW_SHOWN_WITH_KERNELS,
+  LW_SHOWN_WITH_WARPS, /* on the Lanes page, any but the focus warp */
+} LwShown;
+
+typedef struct
+{
+  LwInfoField field;
+  LwShown shown;
+  gboolean is_link; /* to the next page */
+} LwInfoColumn;
+
+typedef struct
+{
+  const char *name;  /* in scripts and saved state */
+  const char *title; /* untranslated */
+  const LwInfoColumn *columns;
+  guint n_columns;
+} LwInfoPageSpec;
+
+const LwInfoPageSpec *lw_info_page_get_spec (LwInfoPage page);
+gboolean lw_info_page_from_name (const char *name, LwInfoPage *page, GError **error);
+int lw_info_page_find_column (LwInfoPage page, const char *title);
+LwFilter *lw_info_page_parse_filter (LwInfoPage page,
+                                     const char *text,
+                                     LwFilterSpan *mistake,
+                                     GError **error);

@@ -1,0 +1,248 @@
+#include "core/info/lw-info-row.h"
+
+#include <glib/gi18n.h>
+
+static const struct
+{
+  const char *title;
+  LwDatumType type;
+} fields[LW_N_FIELDS] = {
+  [LW_FIELD_FOCUS] = { N_ ("Focus"), LW_DATUM_FLAG },
+  [LW_FIELD_DEVICE] = { N_ ("Device"), LW_DATUM_NUMBER },
+  [LW_FIELD_DEVICE_NAME] = { N_ ("Name"), LW_DATUM_TEXT },
+  [LW_FIELD_ARCHITECTURE] = { N_ ("Architecture"), LW_DATUM_TEXT },
+  [LW_FIELD_CHIP] = { N_ ("Chip"), LW_DATUM_TEXT },
+  [LW_FIELD_SMS] = { N_ ("SMs"), LW_DATUM_NUMBER },
+  [LW_FIELD_ACTIVE_SMS] = { N_ ("Active SMs"), LW_DATUM_NUMBER },
+  [LW_FIELD_WARPS_PER_SM] = { N_ ("Warps per SM"), LW_DATUM_NUMBER },
+  [LW_FIELD_REGISTERS] = { N_ ("Registers per Lane"), LW_DATUM_NUMBER },
+  [LW_FIELD_PCI_BUS] = { N_ ("PCI Bus"), LW_DATUM_TEXT },
+  [LW_FIELD_CONTEXTS] = { N_ ("Contexts"), LW_DATUM_NUMBER },
+  [LW_FIELD_CONTEXT] = { N_ ("Context"), LW_DATUM_ADDRESS },
+  [LW_FIELD_STATE] = { N_ ("State"), LW_DATUM_TEXT },
+  [LW_FIELD_GRIDS] = { N_ ("Grids"), LW_DATUM_NUMBER },
+  [LW_FIELD_KERNEL] = { N_ ("Kernel"), LW_DATUM_NUMBER },
+  [LW_FIELD_KERNEL_NAME] = { N_ ("Name"), LW_DATUM_TEXT },
+  [LW_FIELD_GRID] = { N_ ("Grid"), LW_DATUM_NUMBER },
+  [LW_FIELD_GRID_STATUS] = { N_ ("Status"), LW_DATUM_TEXT },
+  [LW_FIELD_GRID_DIM] = { "gridDim", LW_DATUM_INDEX },
+  [LW_FIELD_BLOCK_DIM] = { "blockDim", LW_DATUM_INDEX },
+  [LW_FIELD_GRID_SMS] = { N_ ("SMs"), LW_DATUM_NUMBER },
+  [LW_FIELD_BLOCKS] = { N_ ("Blocks"), LW_DATUM_NUMBER },
+  [LW_FIELD_TOTAL_BLOCKS] = { N_ ("Total Blocks"), LW_DATUM_NUMBER },
+  [LW_FIELD_WARPS] = { N_ ("Warps"), LW_DATUM_NUMBER },
+  [LW_FIELD_THREADS] = { N_ ("Threads"), LW_DATUM_NUMBER },
+  [LW_FIELD_BLOCK] = { N_ ("Block"), LW_DATUM_INDEX },
+  [LW_FIELD_FLAT_BLOCK] = { "FlatBlockIdx", LW_DATUM_NUMBER },
+  [LW_FIELD_FOCUS_BLOCK] = { N_ ("Focus Block"), LW_DATUM_FLAG },
+  [LW_FIELD_WARP] = { N_ ("Warp"), LW_DATUM_NUMBER },
+  [LW_FIELD_SM] = { N_ ("SM"), LW_DATUM_NUMBER },
+  [LW_FIELD_SLOT] = { N_ ("Hardware Warp"), LW_DATUM_NUMBER },
+  [LW_FIELD_FROZEN] = { N_ ("Frozen"), LW_DATUM_FLAG },
+  [LW_FIELD_LANES] = { N_ ("Lanes"), LW_DATUM_TEXT },
+  [LW_FIELD_ACTIVE_MASK] = { N_ ("Active Mask"), LW_DATUM_MASK },
+  [LW_FIELD_DIVERGENT_MASK] = { N_ ("Divergent Mask"), LW_DATUM_MASK },
+  [LW_FIELD_LANE] = { N_ ("Lane"), LW_DATUM_NUMBER },
+  [LW_FIELD_THREAD] = { "threadIdx", LW_DATUM_INDEX },
+  [LW_FIELD_STATUS] = { N_ ("Status"), LW_DATUM_TEXT },
+  [LW_FIELD_PC] = { N_ ("PC"), LW_DATUM_ADDRESS },
+  [LW_FIELD_SOURCE] = { N_ ("Source"), LW_DATUM_TEXT },
+  [LW_FIELD_EXCEPTION] = { N_ ("Exception"), LW_DATUM_TEXT },
+};
+
+/* In English. */
+const char *
+lw_info_field_get_title (LwInfoField field)
+{
+  return fields[field].title;
+}
+
+LwDatumType
+lw_info_field_get_type (LwInfoField field)
+{
+  return fields[field].type;
+}
+
+int
+lw_info_key_compare (const LwInfoKey *a, const LwInfoKey *b)
+{
+  if (a->device != b->device)
+    return a->device - b->device;
+  if (a->context != b->context)
+    return a->context < b->context ? -1 : 1;
+  if (a->kernel != b->kernel)
+    return a->kernel - b->kernel;
+  if (a->flat_block != b->flat_block)
+    return a->flat_block < b->flat_block ? -1 : 1;
+  return a->warp != b->warp ? (int) a->warp - (int) b->warp : (int) a->lane - (int) b->lane;
+}
+
+/* Negative if it is not known. */
+static LwDatum
+count (gint64 number)
+{
+  return (LwDatum){ .is_missing = number < 0, .number = (guint64) number };
+}
+
+static LwDatum
+text (const char *string)
+{
+  return (LwDatum){ .text = string };
+}
+
+static LwDatum
+describe_status (LwInfoStatus status)
+{
+  static const char *const names[] = {
+    [LW_STATUS_STOPPED] = N_ ("Stopped"),           [LW_STATUS_BREAKPOINT] = N_ ("Breakpoint"),
+    [LW_STATUS_EXCEPTION] = N_ ("Exception"),       [LW_STATUS_ACTIVE] = N_ ("Active"),
+    [LW_STATUS_DIVERGED] = N_ ("Diverged"),         [LW_STATUS_EXITED] = N_ ("Exited"),
+    [LW_STATUS_NOT_LAUNCHED] = N_ ("Not Launched"), [LW_STATUS_NOT_IN_DUMP] = N_ ("Not in Dump"),
+  };
+
+  return (LwDatum){ .text = _ (names[status]), .english = names[status] };
+}
+
+static const char *
+describe_lanes (const LwInfoRow *self, LwDatumBuffer *buffer)
+{
+  for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
+    {
+      guint32 bit = 1U << lane;
+
+      buffer->bytes[lane] = self->culprits & bit              ? LW_LANE_SIGN_FAULT
+                            : self->focus_mask & bit          ? LW_LANE_SIGN_FOCUS
+                            : self->slot.active_mask & bit    ? LW_LANE_SIGN_ACTIVE
+                            : self->slot.divergent_mask & bit ? LW_LANE_SIGN_DIVERGED
+                                                              : LW_LANE_SIGN_ABSENT;
+    }
+  buffer->bytes[LW_WARP_SIZE] = '\0';
+  return buffer->bytes;
+}
+
+static LwDatum
+get_of_device (const LwDevice *device, LwInfoField field)
+{
+  switch (field)
+    {
+    case LW_FIELD_DEVICE_NAME:
+      return text (device->name);
+    case LW_FIELD_ARCHITECTURE:
+      return text (device->architecture);
+    case LW_FIELD_CHIP:
+      return text (device->chip);
+    case LW_FIELD_SMS:
+      return count (device->n_sms);
+    case LW_FIELD_ACTIVE_SMS:
+      return count (device->active_sms->len);
+    case LW_FIELD_WARPS_PER_SM:
+      return count (device->warps_per_sm);
+    case LW_FIELD_REGISTERS:
+      return count (device->registers_per_lane);
+    default:
+      return text (device->pci_bus);
+    }
+}
+
+static LwDatum
+get_of_kernel (const LwKernel *kernel, LwInfoField field)
+{
+  switch (field)
+    {
+    case LW_FIELD_KERNEL:
+      return count (kernel->id);
+    case LW_FIELD_KERNEL_NAME:
+      return text (kernel->name);
+    case LW_FIELD_GRID:
+      return (LwDatum){ .number = (guint64) kernel->grid }; /* negative if the GPU launched it */
+    case LW_FIELD_GRID_STATUS:
+      return text (kernel->status);
+    case LW_FIELD_GRID_DIM:
+      return (LwDatum){ .index = kernel->grid_dim };
+    case LW_FIELD_BLOCK_DIM:
+      return (LwDatum){ .index = kernel->block_dim };
+    case LW_FIELD_GRID_SMS:
+      return count (kernel->sms->len);
+    default:
+      return count ((gint64) lw_dim3_volume (kernel->grid_dim));
+    }
+}
+
+static LwDatum
+get (const LwInfoRow *self, LwInfoField field, LwDatumBuffer *buffer)
+{
+  switch (field)
+    {
+    case LW_FIELD_FOCUS:
+      return count (self->has_focus);
+    case LW_FIELD_DEVICE:
+      return count (self->key.device);
+    case LW_FIELD_CONTEXT:
+      return (LwDatum){ .number = self->key.context };
+    case LW_FIELD_STATE:
+      return text (self->state);
+    case LW_FIELD_CONTEXTS:
+    case LW_FIELD_GRIDS:
+    case LW_FIELD_BLOCKS:
+      return count (self->n_children);
+    case LW_FIELD_WARPS:
+      return count (self->n_warps);
+    case LW_FIELD_THREADS:
+      return count (self->n_threads);
+    case LW_FIELD_BLOCK:
+      return (LwDatum){ .index = self->slot.block };
+    case LW_FIELD_FLAT_BLOCK:
+      return count ((gint64) self->key.flat_block);
+    case LW_FIELD_FOCUS_BLOCK:
+      return count (self->in_focus_block);
+    case LW_FIELD_WARP:
+      return count (self->key.warp);
+    case LW_FIELD_SM:
+      return count (self->slot.sm);
+    case LW_FIELD_SLOT:
+      return count (self->slot.slot);
+    case LW_FIELD_FROZEN:
+      return count (self->is_frozen);
+    case LW_FIELD_LANES:
+      return text (describe_lanes (self, buffer));
+    case LW_FIELD_ACTIVE_MASK:
+      return count (self->slot.active_mask);
+    case LW_FIELD_DIVERGENT_MASK:
+      return count (self->slot.divergent_mask);
+    case LW_FIELD_LANE:
+      return count (self->key.lane);
+    case LW_FIELD_THREAD:
+      return (LwDatum){ .is_missing = self->status == LW_STATUS_NOT_LAUNCHED,
+                        .index = self->thread };
+    case LW_FIELD_STATUS:
+      return describe_status (self->status);
+    case LW_FIELD_PC:
+      return (LwDatum){ .is_missing = self->place == NULL,
+                        .number = self->place != NULL ? self->place->pc : 0 };
+    case LW_FIELD_SOURCE:
+      return text (self->place != NULL ? self->place->text : NULL);
+    case LW_FIELD_EXCEPTION:
+      return text (self->exception);
+    default:
+      return field <= LW_FIELD_PCI_BUS ? get_of_device (self->device, field)
+                                       : get_of_kernel (self->kernel, field);
+    }
+}
+
+/* The datum's text may lie in @buffer. */
+LwDatum
+lw_info_row_get (const LwInfoRow *self, LwInfoField field, LwDatumBuffer *buffer)
+{
+  LwDatum datum = get (self, field, buffer);
+
+  datum.type = fields[field].type;
+  return datum;
+}
+
+const char *
+lw_info_row_format (const LwInfoRow *self, LwInfoField field, LwDatumBuffer *buffer)
+{
+  LwDatum datum = lw_info_row_get (self, field, buffer);
+
+  return lw_datum_format (&datum, buffer);
+}

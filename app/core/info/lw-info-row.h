@@ -1,0 +1,111 @@
+#pragma once
+
+#include "core/info/lw-census.h"
+#include "core/info/lw-datum.h"
+
+/* A warp or a block is in one of the first three; later ones outrank earlier ones. */
+typedef enum
+{
+  LW_STATUS_STOPPED,
+  LW_STATUS_BREAKPOINT,
+  LW_STATUS_EXCEPTION,
+  LW_STATUS_ACTIVE,
+  LW_STATUS_DIVERGED,
+  LW_STATUS_EXITED,
+  LW_STATUS_NOT_LAUNCHED,
+  LW_STATUS_NOT_IN_DUMP,
+} LwInfoStatus;
+
+/* What a row is about, the same from stop to stop. Parts below its page's level are 0. */
+typedef struct
+{
+  int device;
+  int kernel;
+  guint64 context;
+  guint64 flat_block;
+  guint warp;
+  guint lane;
+} LwInfoKey;
+
+/* A device, a context, a grid, a block, a warp or a lane. It borrows from a view and a census. */
+typedef struct
+{
+  LwInfoKey key;
+  const LwDevice *device;
+  const LwKernel *kernel; /* for a device or a context, its first, if any */
+  const char *state;      /* of a context */
+  LwWarpSlot slot;        /* for a block, its first warp */
+  LwDim3 thread;
+  const LwPlace *place;
+  const char *exception;
+  LwInfoStatus status;
+  guint32 culprits;
+  guint32 focus_mask;
+  int n_children; /* the rows that it has on the next page; -1 if that is not known */
+  int n_warps;
+  int n_threads;
+  guint has_focus : 1;
+  guint in_focus_block : 1;
+  guint is_frozen : 1;
+} LwInfoRow;
+
+typedef enum
+{
+  LW_FIELD_FOCUS,
+  LW_FIELD_DEVICE,
+  LW_FIELD_DEVICE_NAME,
+  LW_FIELD_ARCHITECTURE,
+  LW_FIELD_CHIP,
+  LW_FIELD_SMS,
+  LW_FIELD_ACTIVE_SMS,
+  LW_FIELD_WARPS_PER_SM,
+  LW_FIELD_REGISTERS,
+  LW_FIELD_PCI_BUS,
+  LW_FIELD_CONTEXTS,
+  LW_FIELD_CONTEXT,
+  LW_FIELD_STATE,
+  LW_FIELD_GRIDS,
+  LW_FIELD_KERNEL,
+  LW_FIELD_KERNEL_NAME,
+  LW_FIELD_GRID,
+  LW_FIELD_GRID_STATUS,
+  LW_FIELD_GRID_DIM,
+  LW_FIELD_BLOCK_DIM,
+  LW_FIELD_GRID_SMS,
+  LW_FIELD_BLOCKS,
+  LW_FIELD_TOTAL_BLOCKS,
+  LW_FIELD_WARPS,
+  LW_FIELD_THREADS,
+  LW_FIELD_BLOCK,
+  LW_FIELD_FLAT_BLOCK,
+  LW_FIELD_FOCUS_BLOCK,
+  LW_FIELD_WARP,
+  LW_FIELD_SM,
+  LW_FIELD_SLOT,
+  LW_FIELD_FROZEN,
+  LW_FIELD_LANES,
+  LW_FIELD_ACTIVE_MASK,
+  LW_FIELD_DIVERGENT_MASK,
+
+  /* These differ between the lanes of a warp, as does the focus. */
+  LW_FIELD_LANE,
+  LW_FIELD_THREAD,
+  LW_FIELD_STATUS,
+  LW_FIELD_PC,
+  LW_FIELD_SOURCE,
+  LW_FIELD_EXCEPTION,
+  LW_N_FIELDS,
+} LwInfoField;
+
+/* The text of the field LW_FIELD_LANES has one of these for each lane. */
+#define LW_LANE_SIGN_ABSENT '.'
+#define LW_LANE_SIGN_ACTIVE 'A'
+#define LW_LANE_SIGN_DIVERGED 'd'
+#define LW_LANE_SIGN_FOCUS 'F'
+#define LW_LANE_SIGN_FAULT 'X'
+
+const char *lw_info_field_get_title (LwInfoField field);
+LwDatumType lw_info_field_get_type (LwInfoField field);
+int lw_info_key_compare (const LwInfoKey *a, const LwInfoKey *b);
+LwDatum lw_info_row_get (const LwInfoRow *self, LwInfoField field, LwDatumBuffer *buffer);
+const char *lw_info_row_format (const LwInfoRow *self, LwInfoField field, LwDatumBuffer *buffer);

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/info/lw-census.h"
+#include "core/info/lw-filter.h"
+
+/* The warps whose lanes the Lanes page lists. The lanes of a full GPU would take seconds to read,
+ * so that is the focus warp alone, unless the filter names warps or the focus is on the host. */
+typedef struct
+{
+  GArray *warps;    /* of LwWarp; the census has the places of their lanes */
+  guint n_warps;    /* before the filter */
+  gboolean is_wide; /* whether all warps were considered */
+  char *notice;     /* if some that might pass were left out */
+} LwLaneSearch;
+
+LwLaneSearch *
+lw_lane_search_run (LwSession *session, LwJob *job, LwCensus *census, LwFilter *filter);
+void lw_lane_search_free (LwLaneSearch *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwLaneSearch, lw_lane_search_free)

@@ -1,0 +1,257 @@
+/* Makes the rows of each page, from what has been read and what the session knows. */
+
+#include "core/info/lw-sheet.h"
+#include "core/run/lw-runner.h"
+
+static void
+add (LwSheet *self, const LwInfoRow *row)
+{
+  g_array_append_vals (self->rows, row, 1);
+}
+
+static int
+compare_rows (gconstpointer a, gconstpointer b)
+{
+  return lw_info_key_compare (&((const LwInfoRow *) a)->key, &((const LwInfoRow *) b)->key);
+}
+
+static int
+count_contexts (const GArray *contexts, int device)
+{
+  int count = 0;
+
+  for (guint i = 0; i < contexts->len; i++)
+    count += g_array_index (contexts, LwGpuContext, i).device == device;
+  return count;
+}
+
+/* Its children are the device's kernels. */
+static LwInfoRow
+describe_device (const LwView *view, int device)
+{
+  LwInfoRow row = { .key.device = device,
+                    .has_focus = view->kernel != NULL && view->kernel->device == device };
+
+  for (guint i = 0; i < view->kernels->len; i++)
+    {
+      const LwKernel *kernel = g_ptr_array_index (view->kernels, i);
+
+      if (kernel->device == device && row.n_children++ == 0)
+        row.kernel = kernel;
+    }
+  return row;
+}
+
+void
+lw_sheet_add_devices (LwSheet *self, const GArray *contexts)
+{
+  for (guint i = 0; i < self->view->devices->len; i++)
+    {
+      const LwDevice *device = g_ptr_array_index (self->view->devices, i);
+      LwInfoRow row = describe_device (self->view, device->id);
+
+      row.device = device;
+      row.n_children = contexts != NULL ? count_contexts (contexts, device->id) : -1;
+      add (self, &row);
+    }
+}
+
+/* The debugger does not say which of a device's contexts a kernel is in. */
+void
+lw_sheet_add_contexts (LwSheet *self, const GArray *contexts)
+{
+  for (guint i = 0; contexts != NULL && i < contexts->len; i++)
+    {
+      const LwGpuContext *context = &g_array_index (contexts, LwGpuContext, i);
+      LwInfoRow row = describe_device (self->view, context->device);
+
+      if (row.n_children > 0 && count_contexts (contexts, context->device) > 1)
+        row = (LwInfoRow){ .key.device = context->device, .n_children = -1 };
+      row.key.context = context->id;
+      row.state = context->state;
+      add (self, &row);
+    }
+  g_array_sort (self->rows, compare_rows);
+}
+
+/* The counts are of what is resident, and stay empty until all of it has been read. */
+void
+lw_sheet_add_grids (LwSheet *self)
+{
+  const GArray *slots = self->census->slots;
+  gboolean is_known = lw_census_is_complete (self->census) && self->census->error == NULL;
+
+  for (guint i = 0; i < self->view->kernels->len; i++)
+    {
+      const LwKernel *kernel = g_ptr_array_index (self->view->kernels, i);
+      g_autoptr (GHashTable) blocks = g_hash_table_new (NULL, NULL);
+      LwInfoRow row = { { kernel->device, kernel->id },
+                        .kernel = kernel,
+                        .has_focus = kernel == self->view->kernel,
+                        .n_warps = is_known ? 0 : -1 };
+
+      for (guint j = 0; is_known && j < slots->len; j++)
+        {
+          const LwWarpSlot *slot = &g_array_index (slots, LwWarpSlot, j);
+
+          if (slot->kernel != kernel->id)
+            continue;
+          g_hash_table_add (blocks,
+                            GSIZE_TO_POINTER (lw_dim3_flatten (slot->block, kernel->grid_dim)));
+          row.n_warps++;
+        }
+
+      row.n_children = is_known ? (int) g_hash_table_size (blocks) : -1;
+      add (self, &row);
+    }
+}
+
+/* A set of guint64. It includes the breakpoint of this stop, even if that has been deleted. */
+static GHashTable *
+list_breakpoint_addresses (LwSession *session)
+{
+  LwBreakpoints *breakpoints = lw_session_get_breakpoints (session);
+  const LwStop *stop = lw_session_get_stop (session);
+  GHashTable *addresses = g_hash_table_new (g_int64_hash, g_int64_equal);
+
+  if (stop->reason == LW_STOP_BREAKPOINT)
+    g_hash_table_add (addresses, &stop->frame->pc);
+
+  for (guint i = 0; i < lw_breakpoints_get_count (breakpoints); i++)
+    {
+      const LwBreakpoint *breakpoint = lw_breakpoints_get (breakpoints, i);
+      const LwBreakpointState *state = breakpoint->enabled ? breakpoint->state : NULL;
+
+      for (guint j = 0; state != NULL && j < state->locations->len; j++)
+        {
+          LwBreakpointLocation *location =
+              &g_array_index (state->locations, LwBreakpointLocation, j);
+
+          if (location->enabled)
+            g_hash_table_add (addresses, &location->address);
+        }
+    }
+  return addresses;
+}
+
+/* Fills in what a warp's row and its lanes' rows have in common. */
+static LwInfoRow
+describe_warp (LwSheet *self, LwSession *session, const LwKernel *kernel, LwDim3 block, guint index)
+{
+  const LwView *view = self->view;
+  const LwWarpFault *fault =
+      lw_faults_find (lw_session_get_faults (session), kernel->id, block, index);
+  gboolean in_focus_block = kernel == view->kernel && lw_dim3_equal (block, view->warp.block);
+  gboolean has_focus = in_focus_block && index == view->warp.index;
+
+  return (LwInfoRow){
+    { kernel->device, kernel->id, 0, lw_dim3_flatten (block, kernel->grid_dim), index },
+    .kernel = kernel,
+    .slot.block = block,
+    .exception = fault != NULL ? fault->exception : NULL,
+    .culprits = fault != NULL ? fault->culprits : 0,
+    .focus_mask = has_focus ? 1U << view->lane : 0,
+    .has_focus = has_focus,
+    .in_focus_block = in_focus_block,
+    .is_frozen = lw_runner_is_frozen (lw_session_get_runner (session), kernel->id, block, index),
+  };
+}
+
+void
+lw_sheet_add_warps (LwSheet *self, LwSession *session)
+{
+  g_autoptr (GHashTable) breakpoints = list_breakpoint_addresses (session);
+
+  for (guint i = 0; i < self->census->slots->len; i++)
+    {
+      const LwWarpSlot *slot = &g_array_index (self->census->slots, LwWarpSlot, i);
+      const LwKernel *kernel = lw_kernels_find (self->view->kernels, slot->kernel);
+      LwInfoRow row;
+
+      if (kernel == NULL)
+        continue;
+      row = describe_warp (self, session, kernel, slot->block,
+                           lw_warp_index_of (slot->first_active_thread, kernel->block_dim));
+      row.slot = *slot;
+      row.place = lw_census_get_place (self->census, slot->pc);
+      row.n_threads = __builtin_popcount (slot->active_mask | slot->divergent_mask);
+      if (row.exception != NULL)
+        row.status = LW_STATUS_EXCEPTION;
+      else if (g_hash_table_contains (breakpoints, &slot->pc))
+        row.status = LW_STATUS_BREAKPOINT;
+      add (self, &row);
+    }
+  g_array_sort (self->rows, compare_rows);
+}
+
+/* Folds the warps of each block into one row. */
+void
+lw_sheet_add_blocks (LwSheet *self, LwSession *session)
+{
+  LwInfoRow *block = NULL;
+  guint count = 0;
+
+  lw_sheet_add_warps (self, session);
+  for (guint i = 0; i < self->rows->len; i++)
+    {
+      LwInfoRow warp = g_array_index (self->rows, LwInfoRow, i);
+
+      warp.key.warp = 0;
+      if (block == NULL || compare_rows (block, &warp) != 0)
+        {
+          block = &g_array_index (self->rows, LwInfoRow, count++);
+          *block = (LwInfoRow){ warp.key, .kernel = warp.kernel, .slot = warp.slot,
+                                .has_focus = warp.in_focus_block };
+        }
+
+      block->n_warps++;
+      block->n_threads += warp.n_threads;
+      block->status = MAX (block->status, warp.status);
+      if (block->exception == NULL)
+        block->exception = warp.exception;
+    }
+  g_array_set_size (self->rows, count);
+}
+
+static LwInfoStatus
+get_lane_status (const LwWarp *warp, guint index, GHashTable *breakpoints)
+{
+  const LwLane *lane = &warp->lanes[index];
+
+  if (!lane->exists)
+    return lw_warp_lane_was_launched (warp, index) ? LW_STATUS_EXITED : LW_STATUS_NOT_LAUNCHED;
+  if (!lane->active)
+    return LW_STATUS_DIVERGED;
+  return g_hash_table_contains (breakpoints, &lane->pc) ? LW_STATUS_BREAKPOINT : LW_STATUS_ACTIVE;
+}
+
+/* The hardware marks every lane of a faulting warp. Once the culprits are known, only they are. */
+void
+lw_sheet_add_lanes (LwSheet *self, LwSession *session, const GArray *warps)
+{
+  g_autoptr (GHashTable) breakpoints = list_breakpoint_addresses (session);
+
+  for (guint i = 0; i < warps->len; i++)
+    {
+      const LwWarp *warp = &g_array_index (warps, LwWarp, i);
+      const LwInfoRow whole =
+          describe_warp (self, session, lw_kernels_find (self->view->kernels, warp->kernel),
+                         warp->block, warp->index);
+
+      for (guint index = 0; index < LW_WARP_SIZE; index++)
+        {
+          const LwLane *lane = &warp->lanes[index];
+          LwInfoRow row = whole;
+
+          row.key.lane = index;
+          row.has_focus = (whole.focus_mask >> index) & 1;
+          row.thread = lw_warp_get_lane_focus (warp, index).thread;
+          row.place = lane->exists ? lw_census_get_place (self->census, lane->pc) : NULL;
+          if (((whole.culprits >> index) & 1) == 0)
+            row.exception = whole.culprits == 0 ? lane->exception : NULL;
+          row.status = row.exception != NULL ? LW_STATUS_EXCEPTION
+                                             : get_lane_status (warp, index, breakpoints);
+          add (self, &row);
+        }
+    }
+}

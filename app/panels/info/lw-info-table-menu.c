@@ -1,0 +1,257 @@
+/* The menus of a page's rows and headings. Everything that the pointer can do is in them. */
+
+#include <glib/gi18n.h>
+
+#include "core/base/lw-text.h"
+#include "panels/base/lw-panel.h"
+#include "panels/info/lw-info-table-private.h"
+
+static void
+set_focus (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  LwInfoTable *self = data;
+
+  lw_cuda_info_focus (self->info, lw_info_table_get_selected (self), -1);
+}
+
+static void
+open_next_page (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  LwInfoTable *self = data;
+
+  lw_cuda_info_follow (self->info, lw_info_table_get_selected (self), self->page + 1);
+}
+
+static void
+show_source (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  LwInfoTable *self = data;
+
+  lw_cuda_info_show_source (self->info, lw_info_table_get_selected (self));
+}
+
+static int
+find_focus_row (LwInfoTable *self)
+{
+  const LwInfoRow *row;
+
+  for (int i = 0; (row = lw_info_table_get_row (self, i)) != NULL; i++)
+    if (row->has_focus)
+      return i;
+  return -1;
+}
+
+static void
+go_to_focus (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  LwInfoTable *self = data;
+  LwLongTableState state = lw_long_table_get_state (self->list);
+
+  state.selected = find_focus_row (self);
+  lw_long_table_set_state (self->list, state);
+  lw_long_table_scroll_to (self->list, (guint) state.selected);
+}
+
+/* The headings if @row is NULL. */
+static void
+append_line (LwInfoTable *self, GString *text, const LwInfoRow *row)
+{
+  const char *separator = "";
+
+  for (guint i = 0; i < self->spec->n_columns; i++)
+    if (lw_info_table_shows_column (self, i))
+      {
+        LwInfoField field = self->spec->columns[i].field;
+        LwDatumBuffer buffer;
+
+        g_string_append (text, separator);
+        lw_text_append_cell (text, row != NULL ? lw_info_row_format (row, field, &buffer)
+                                               : _ (lw_info_field_get_title (field)));
+        separator = "\t";
+      }
+  g_string_append_c (text, '\n');
+}
+
+static void
+copy_row (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  append_line (data, text, lw_info_table_get_selected (data));
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (data), text->str);
+}
+
+static void
+copy_all (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  const LwInfoRow *row;
+
+  append_line (data, text, NULL);
+  for (int i = 0; (row = lw_info_table_get_row (data, i)) != NULL; i++)
+    append_line (data, text, row);
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (data), text->str);
+}
+
+static void
+sort_by (GSimpleAction *action, GVariant *column, gpointer data)
+{
+  LwInfoTable *self = data;
+
+  lw_cuda_info_set_order (self->info, self->page,
+                          (LwSheetOrder){ g_variant_get_int32 (column), FALSE });
+}
+
+static void
+set_descending (GSimpleAction *action, GVariant *state, gpointer data)
+{
+  LwInfoTable *self = data;
+
+  lw_cuda_info_set_order (
+      self->info, self->page,
+      (LwSheetOrder){ self->header_order.column, g_variant_get_boolean (state) });
+}
+
+/* The last column stays, or there would be no heading to get the others back from. */
+static void
+choose_column (GSimpleAction *action, GVariant *state, gpointer data)
+{
+  const LwInfoTableColumn *column = data;
+  LwInfoTable *self = column->table;
+  guint n_shown = 0;
+
+  for (guint i = 0; i < self->spec->n_columns; i++)
+    n_shown += (guint) lw_info_table_shows_column (self, i);
+  if (g_variant_get_boolean (state) || n_shown > 1)
+    self->choices[column - self->columns] =
+        g_variant_get_boolean (state) ? LW_COLUMN_SHOWN : LW_COLUMN_HIDDEN;
+  lw_info_table_update (self);
+}
+
+static GSimpleAction *
+find_action (LwInfoTable *self, const char *name)
+{
+  return G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self->actions), name));
+}
+
+void
+lw_info_table_update_actions (LwInfoTable *self)
+{
+  const LwInfoRow *row = lw_info_table_get_selected (self);
+
+  g_simple_action_set_enabled (find_action (self, "set-focus"),
+                               row != NULL && lw_cuda_info_can_focus (self->info, row));
+  g_simple_action_set_enabled (find_action (self, "next-page"), row != NULL);
+  g_simple_action_set_enabled (find_action (self, "source"),
+                               row != NULL && row->place != NULL && row->place->file != NULL);
+  g_simple_action_set_enabled (find_action (self, "go-to-focus"), find_focus_row (self) >= 0);
+  g_simple_action_set_enabled (find_action (self, "copy"), row != NULL);
+  g_simple_action_set_enabled (find_action (self, "descending"), self->header_order.column >= 0);
+  g_simple_action_set_state (find_action (self, "sort"),
+                             g_variant_new_int32 (self->header_order.column));
+  g_simple_action_set_state (find_action (self, "descending"),
+                             g_variant_new_boolean (self->header_order.descending));
+
+  for (guint i = 0; i < self->spec->n_columns; i++)
+    {
+      g_autofree char *name = g_strdup_printf ("column-%u", i);
+
+      g_simple_action_set_state (find_action (self, name),
+                                 g_variant_new_boolean (lw_info_table_shows_column (self, i)));
+    }
+}
+
+static GMenuModel *
+build_column_menu (LwInfoTable *self)
+{
+  GMenu *menu = g_menu_new ();
+
+  for (guint i = 0; i < self->spec->n_columns; i++)
+    {
+      g_autofree char *name = g_strdup_printf ("column-%u", i);
+      g_autofree char *detailed = g_strconcat ("page.", name, NULL);
+
+      g_action_map_add_action_entries (G_ACTION_MAP (self->actions),
+                                       &(GActionEntry){ name, NULL, NULL, "false", choose_column },
+                                       1, &self->columns[i]);
+      g_menu_append (menu, _ (lw_info_field_get_title (self->spec->columns[i].field)), detailed);
+      gtk_column_view_column_set_header_menu (self->columns[i].column, G_MENU_MODEL (menu));
+    }
+  return G_MENU_MODEL (menu);
+}
+
+static GMenu *
+add_section (GMenu *menu)
+{
+  g_autoptr (GMenu) section = g_menu_new ();
+
+  g_menu_append_section (menu, NULL, G_MENU_MODEL (section));
+  return section;
+}
+
+static GMenuModel *
+build_sort_menu (LwInfoTable *self)
+{
+  GMenu *menu = g_menu_new ();
+
+  g_menu_append (menu, _ ("Nothing"), "page.sort(-1)");
+  for (guint i = 0; i < self->spec->n_columns; i++)
+    {
+      g_autofree char *detailed = g_strdup_printf ("page.sort(%u)", i);
+
+      g_menu_append (menu, _ (lw_info_field_get_title (self->spec->columns[i].field)), detailed);
+    }
+  g_menu_append (add_section (menu), _ ("_Descending"), "page.descending");
+  return G_MENU_MODEL (menu);
+}
+
+void
+lw_info_table_add_menus (LwInfoTable *self)
+{
+  static const GActionEntry entries[] = {
+    { "set-focus", set_focus },
+    { "next-page", open_next_page },
+    { "source", show_source },
+    { "go-to-focus", go_to_focus },
+    { "copy", copy_row },
+    { "copy-all", copy_all },
+    { "sort", NULL, "i", "-1", sort_by },
+    { "descending", NULL, NULL, "false", set_descending },
+  };
+  static const char *const next_pages[LW_N_PAGES] = { N_ ("Show Co_ntexts"), N_ ("Show _Grids"),
+                                                      N_ ("Show _Blocks"), N_ ("Show _Warps"),
+                                                      N_ ("Show _Lanes") };
+  GtkEventController *keys = gtk_shortcut_controller_new ();
+  g_autoptr (GMenu) menu = g_menu_new ();
+  g_autoptr (GMenuModel) orders = build_sort_menu (self);
+  g_autoptr (GMenuModel) columns = NULL;
+  GMenu *section = add_section (menu);
+
+  self->actions = g_simple_action_group_new ();
+  g_action_map_add_action_entries (G_ACTION_MAP (self->actions), entries, G_N_ELEMENTS (entries),
+                                   self);
+  columns = build_column_menu (self);
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "page", G_ACTION_GROUP (self->actions));
+
+  g_menu_append (section, _ ("Set _Focus"), "page.set-focus");
+  if (next_pages[self->page] != NULL)
+    g_menu_append (section, _ (next_pages[self->page]), "page.next-page");
+  if (self->page >= LW_PAGE_WARPS)
+    g_menu_append (section, _ ("Go to _Source"), "page.source");
+  g_menu_append (section, _ ("Sc_roll to the Focus"), "page.go-to-focus");
+  section = add_section (menu);
+  g_menu_append (section, _ ("_Copy"), "page.copy");
+  g_menu_append (section, _ ("Copy _All"), "page.copy-all");
+  section = add_section (menu);
+  g_menu_append_submenu (section, _ ("Sor_t By"), orders);
+  g_menu_append_submenu (section, _ ("Col_umns"), columns);
+  lw_table_set_menu (lw_long_table_get_table (self->list), G_MENU_MODEL (menu));
+
+  /* Ahead of the table's own, which knows only the rows on screen. */
+  gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
+  gtk_shortcut_controller_add_shortcut (
+      GTK_SHORTCUT_CONTROLLER (keys),
+      gtk_shortcut_new (gtk_keyval_trigger_new (GDK_KEY_c, GDK_CONTROL_MASK),
+                        gtk_named_action_new ("page.copy")));
+  gtk_widget_add_controller (GTK_WIDGET (self), keys);
+}

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "panels/info/lw-info-table.h"
+#include "panels/info/lw-long-table.h"
+
+typedef struct
+{
+  LwInfoTable *table;
+  const LwInfoColumn *spec;
+  GtkColumnViewColumn *column;
+} LwInfoTableColumn;
+
+struct _LwInfoTable
+{
+  GtkWidget parent_instance;
+
+  LwCudaInfo *info;
+  LwInfoPage page;
+  const LwInfoPageSpec *spec;
+  LwColumnChoice *choices;
+  LwLongTable *list;
+  LwInfoTableColumn marker;
+  LwInfoTableColumn columns[LW_N_FIELDS];
+  GSimpleActionGroup *actions;
+  gboolean updating;
+
+  /* Rows are followed by their keys, because each sheet has new ones. */
+  gboolean is_scrolled;
+  LwInfoKey top;
+  gboolean has_selection;
+  LwInfoKey selected;
+
+  LwSheetOrder header_order; /* that the headings show */
+  int compared_column;
+
+  int pressed_lane;
+  const LwInfoTableColumn *pressed_link;
+  guint link_source;
+};
+
+const LwSheet *lw_info_table_get_sheet (LwInfoTable *self);
+const LwInfoRow *lw_info_table_get_row (LwInfoTable *self, int position);
+const LwInfoRow *lw_info_table_get_selected (LwInfoTable *self);
+
+/* lw-info-table-columns.c */
+void lw_info_table_add_columns (LwInfoTable *self);
+void lw_info_table_update_columns (LwInfoTable *self);
+gboolean lw_info_table_is_link (const LwInfoTableColumn *column, const LwInfoRow *row);
+
+/* lw-info-table-menu.c */
+void lw_info_table_add_menus (LwInfoTable *self);
+void lw_info_table_update_actions (LwInfoTable *self);

@@ -1,0 +1,324 @@
+#include "panels/info/lw-long-table.h"
+
+#include <math.h>
+
+#define ROWS_PER_NOTCH 3
+
+#define LW_TYPE_STAND_IN (lw_stand_in_get_type ())
+G_DECLARE_FINAL_TYPE (LwStandIn, lw_stand_in, LW, STAND_IN, LwRow)
+
+struct _LwStandIn
+{
+  LwRow parent_instance;
+
+  guint offset; /* from the top of the screen */
+};
+
+struct _LwLongTable
+{
+  GtkWidget parent_instance;
+
+  LwTable *table;
+  GtkWidget *scrollbar;
+  GtkAdjustment *adjustment; /* counts rows */
+  GListStore *stand_ins;
+  LwLongTableState state;
+  guint capacity;
+  int row_height;
+  gboolean syncing;
+  guint resize_source;
+};
+
+enum
+{
+  ACTIVATE,
+  MOVED,
+  N_SIGNALS
+};
+static guint signals[N_SIGNALS];
+
+G_DEFINE_FINAL_TYPE (LwStandIn, lw_stand_in, LW_TYPE_ROW)
+G_DEFINE_FINAL_TYPE (LwLongTable, lw_long_table, GTK_TYPE_WIDGET)
+
+static void
+lw_stand_in_class_init (LwStandInClass *klass)
+{
+}
+
+static void
+lw_stand_in_init (LwStandIn *self)
+{
+}
+
+static GtkWidget *
+get_list (LwLongTable *self)
+{
+  return gtk_widget_get_last_child (GTK_WIDGET (lw_table_get_view (self->table)));
+}
+
+static void
+sync_stand_ins (LwLongTable *self)
+{
+  guint count = MIN (self->capacity, self->state.length);
+  guint selected = (guint) self->state.selected - self->state.top;
+  g_autoptr (GPtrArray) rows = g_ptr_array_new_with_free_func (g_object_unref);
+
+  for (guint i = 0; i < count; i++)
+    {
+      LwStandIn *row = g_list_model_get_item (G_LIST_MODEL (self->stand_ins), i);
+
+      if (row == NULL)
+        row = g_object_new (LW_TYPE_STAND_IN, NULL);
+      row->offset = i;
+      lw_row_changed (row);
+      g_ptr_array_add (rows, row);
+    }
+
+  lw_row_store_assign (self->stand_ins, rows);
+  lw_table_select (self->table, selected < count ? selected : GTK_INVALID_LIST_POSITION);
+}
+
+/* Also redraws the rows. What does not fit the length is corrected. */
+void
+lw_long_table_set_state (LwLongTable *self, LwLongTableState state)
+{
+  state.top = MIN (state.top, state.length - MIN (state.length, self->capacity));
+  if (state.selected >= (int) state.length)
+    state.selected = -1;
+  self->state = state;
+
+  self->syncing = TRUE;
+  gtk_adjustment_configure (self->adjustment,
+                            (guint) gtk_adjustment_get_value (self->adjustment) == state.top
+                                ? gtk_adjustment_get_value (self->adjustment)
+                                : state.top,
+                            0, state.length, 1, self->capacity, self->capacity);
+  gtk_widget_set_visible (self->scrollbar, state.length > self->capacity);
+  sync_stand_ins (self);
+  self->syncing = FALSE;
+}
+
+LwLongTableState
+lw_long_table_get_state (LwLongTable *self)
+{
+  return self->state;
+}
+
+/* How many rows fit on screen. */
+guint
+lw_long_table_get_capacity (LwLongTable *self)
+{
+  return self->capacity;
+}
+
+/* For adding columns, whose functions are given stand-ins. */
+LwTable *
+lw_long_table_get_table (LwLongTable *self)
+{
+  return self->table;
+}
+
+guint
+lw_long_table_get_position (LwLongTable *self, gpointer stand_in)
+{
+  return self->state.top + LW_STAND_IN (stand_in)->offset;
+}
+
+static void
+move (LwLongTable *self, guint top)
+{
+  lw_long_table_set_state (self,
+                           (LwLongTableState){ self->state.length, top, self->state.selected });
+  g_signal_emit (self, signals[MOVED], 0);
+}
+
+void
+lw_long_table_scroll_to (LwLongTable *self, guint position)
+{
+  move (self, CLAMP (self->state.top, position - MIN (position, self->capacity - 1), position));
+}
+
+static void
+on_scrolled (LwLongTable *self)
+{
+  guint top = (guint) gtk_adjustment_get_value (self->adjustment);
+
+  if (!self->syncing && top != self->state.top)
+    move (self, top);
+}
+
+/* Sideways scrolling is left to the table. */
+static gboolean
+on_wheel (LwLongTable *self, double dx, double dy, GtkEventControllerScroll *controller)
+{
+  gboolean in_notches = gtk_event_controller_scroll_get_unit (controller) == GDK_SCROLL_UNIT_WHEEL;
+
+  if (fabs (dy) <= fabs (dx) ||
+      (gtk_event_controller_get_current_event_state (GTK_EVENT_CONTROLLER (controller)) &
+       GDK_SHIFT_MASK))
+    return GDK_EVENT_PROPAGATE;
+
+  gtk_adjustment_set_value (self->adjustment,
+                            gtk_adjustment_get_value (self->adjustment) +
+                                (in_notches ? dy * ROWS_PER_NOTCH : dy / self->row_height));
+  return GDK_EVENT_STOP;
+}
+
+/* So that a screen reader follows the selection. */
+static void
+focus_selected_row (LwLongTable *self)
+{
+  GtkWidget *row = gtk_widget_get_first_child (get_list (self));
+
+  for (guint i = self->state.top; row != NULL && (int) i < self->state.selected; i++)
+    row = gtk_widget_get_next_sibling (row);
+  if (row != NULL)
+    gtk_widget_grab_focus (row);
+}
+
+static gboolean
+on_key (LwLongTable *self, guint key)
+{
+  int position = self->state.selected >= 0 ? self->state.selected : (int) self->state.top;
+  int last = (int) self->state.length - 1;
+
+  if (last < 0 || !(gtk_widget_get_state_flags (get_list (self)) & GTK_STATE_FLAG_FOCUS_WITHIN))
+    return GDK_EVENT_PROPAGATE;
+
+  if (key == GDK_KEY_Up || key == GDK_KEY_Down)
+    position += self->state.selected < 0 ? 0 : key == GDK_KEY_Up ? -1 : 1;
+  else if (key == GDK_KEY_Page_Up || key == GDK_KEY_Page_Down)
+    position += (int) self->capacity * (key == GDK_KEY_Page_Up ? -1 : 1);
+  else if (key == GDK_KEY_Home || key == GDK_KEY_End)
+    position = key == GDK_KEY_Home ? 0 : last;
+  else if (key != GDK_KEY_Return && key != GDK_KEY_KP_Enter)
+    return GDK_EVENT_PROPAGATE;
+
+  self->state.selected = CLAMP (position, 0, last);
+  lw_long_table_scroll_to (self, (guint) self->state.selected);
+  focus_selected_row (self);
+  if (key == GDK_KEY_Return || key == GDK_KEY_KP_Enter)
+    g_signal_emit (self, signals[ACTIVATE], 0);
+  return GDK_EVENT_STOP;
+}
+
+static void
+on_selected (LwLongTable *self)
+{
+  gpointer row = lw_table_get_selected (self->table);
+
+  if (self->syncing)
+    return;
+  self->state.selected = row != NULL ? (int) lw_long_table_get_position (self, row) : -1;
+  g_signal_emit (self, signals[MOVED], 0);
+}
+
+static void
+on_activate (LwLongTable *self, gpointer row)
+{
+  self->state.selected = (int) lw_long_table_get_position (self, row);
+  g_signal_emit (self, signals[ACTIVATE], 0);
+}
+
+static gboolean
+resize (gpointer data)
+{
+  LwLongTable *self = data;
+  GtkWidget *row = gtk_widget_get_first_child (get_list (self));
+  guint capacity;
+
+  self->resize_source = 0;
+  if (row != NULL && gtk_widget_get_allocated_height (row) > 0)
+    self->row_height = gtk_widget_get_allocated_height (row);
+  capacity = (guint) MAX (gtk_widget_get_height (get_list (self)) / self->row_height, 1);
+
+  if (capacity != self->capacity)
+    {
+      self->capacity = capacity;
+      move (self, self->state.top);
+    }
+  return G_SOURCE_REMOVE;
+}
+
+/* This is during layout, when rows must not come or go. */
+static void
+on_list_resized (LwLongTable *self)
+{
+  if (self->resize_source == 0)
+    self->resize_source = g_idle_add_full (G_PRIORITY_DEFAULT, resize, self, NULL);
+}
+
+/* @label is the accessible name. */
+LwLongTable *
+lw_long_table_new (const char *label)
+{
+  LwLongTable *self = g_object_new (LW_TYPE_LONG_TABLE, NULL);
+  GtkColumnView *view;
+
+  self->table = lw_table_new (G_LIST_MODEL (self->stand_ins), label);
+  view = lw_table_get_view (self->table);
+  g_object_set (gtk_widget_get_parent (GTK_WIDGET (view)), "vscrollbar-policy", GTK_POLICY_EXTERNAL,
+                NULL);
+  gtk_widget_set_hexpand (GTK_WIDGET (self->table), TRUE);
+  gtk_widget_insert_before (GTK_WIDGET (self->table), GTK_WIDGET (self), self->scrollbar);
+
+  g_signal_connect_swapped (self->table, "selected", G_CALLBACK (on_selected), self);
+  g_signal_connect_swapped (self->table, "activate", G_CALLBACK (on_activate), self);
+  g_signal_connect_object (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (view)), "changed",
+                           G_CALLBACK (on_list_resized), self, G_CONNECT_SWAPPED);
+  return self;
+}
+
+static void
+lw_long_table_dispose (GObject *object)
+{
+  LwLongTable *self = LW_LONG_TABLE (object);
+
+  self->syncing = TRUE;
+  if (self->table != NULL)
+    gtk_widget_unparent (GTK_WIDGET (g_steal_pointer (&self->table)));
+  g_clear_pointer (&self->scrollbar, gtk_widget_unparent);
+  g_clear_object (&self->stand_ins);
+  g_clear_handle_id (&self->resize_source, g_source_remove);
+
+  G_OBJECT_CLASS (lw_long_table_parent_class)->dispose (object);
+}
+
+static void
+lw_long_table_class_init (LwLongTableClass *klass)
+{
+  G_OBJECT_CLASS (klass)->dispose = lw_long_table_dispose;
+  gtk_widget_class_set_layout_manager_type (GTK_WIDGET_CLASS (klass), GTK_TYPE_BOX_LAYOUT);
+
+  signals[ACTIVATE] = g_signal_new ("activate", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0,
+                                    NULL, NULL, NULL, G_TYPE_NONE, 0);
+  signals[MOVED] = g_signal_new ("moved", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL,
+                                 NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void
+lw_long_table_init (LwLongTable *self)
+{
+  GtkEventController *wheel =
+      gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES);
+  GtkEventController *keys = gtk_event_controller_key_new ();
+
+  self->stand_ins = g_list_store_new (LW_TYPE_STAND_IN);
+  self->state.selected = -1;
+  /* Guesses, until the first layout. */
+  self->capacity = 8;
+  self->row_height = 18;
+
+  self->adjustment = gtk_adjustment_new (0, 0, 0, 1, 1, 1);
+  self->scrollbar = gtk_scrollbar_new (GTK_ORIENTATION_VERTICAL, self->adjustment);
+  gtk_widget_set_visible (self->scrollbar, FALSE);
+  gtk_widget_set_parent (self->scrollbar, GTK_WIDGET (self));
+  g_signal_connect_swapped (self->adjustment, "value-changed", G_CALLBACK (on_scrolled), self);
+
+  g_signal_connect_swapped (wheel, "scroll", G_CALLBACK (on_wheel), self);
+  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key), self);
+  gtk_event_controller_set_propagation_phase (wheel, GTK_PHASE_CAPTURE);
+  gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
+  gtk_widget_add_controller (GTK_WIDGET (self), wheel);
+  gtk_widget_add_controller (GTK_WIDGET (self), keys);
+}

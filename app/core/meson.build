@@ -1,4 +1,10 @@
 core_sources = files(
+  'array/lw-array-export.c',
+  'array/lw-array-layout.c',
+  'array/lw-array-model.c',
+  'array/lw-array-survey.c',
+  'array/lw-array.c',
+  'array/lw-npy.c',
   'base/lw-error.c',
   'base/lw-fiber.c',
   'base/lw-focus.c',

@@ -1,4 +1,9 @@
 panels_sources = files(
+  'array/lw-array-panel.c',
+  'array/lw-array-text.c',
+  'array/lw-array-view.c',
+  'array/lw-compare-bar.c',
+  'array/lw-line-plot.c',
   'base/lw-cell-editor.c',
   'base/lw-heat-map-input.c',
   'base/lw-heat-map.c',

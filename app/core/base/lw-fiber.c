@@ -1,5 +1,6 @@
 #include "core/base/lw-fiber.h"
 
+#include <gio/gio.h>
 #include <sys/mman.h>
 #include <ucontext.h>
 
@@ -157,4 +158,38 @@ lw_fiber_wake (LwFiber **waiter)
 {
   if (*waiter != NULL)
     make_ready (g_steal_pointer (waiter));
+}
+
+typedef struct
+{
+  LwFiberFunc func;
+  gpointer data;
+  LwFiber *waiter;
+} Errand;
+
+static void
+run_errand (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  Errand *errand = data;
+
+  errand->func (errand->data);
+  g_task_return_boolean (task, TRUE);
+}
+
+static void
+on_errand_done (GObject *source, GAsyncResult *result, gpointer errand)
+{
+  lw_fiber_wake (&((Errand *) errand)->waiter);
+}
+
+/* Waits for @func to run on another thread: for work that would stall the main loop. */
+void
+lw_fiber_run_in_thread (LwFiberFunc func, gpointer data)
+{
+  Errand errand = { func, data, NULL };
+  g_autoptr (GTask) task = g_task_new (NULL, NULL, on_errand_done, &errand);
+
+  g_task_set_task_data (task, &errand, NULL);
+  g_task_run_in_thread (task, run_errand);
+  lw_fiber_wait (&errand.waiter);
 }

@@ -14,3 +14,4 @@ typedef void (*LwFiberFunc) (gpointer data);
 void lw_fiber_spawn (LwFiberFunc func, gpointer data);
 void lw_fiber_wait (LwFiber **waiter);
 void lw_fiber_wake (LwFiber **waiter);
+void lw_fiber_run_in_thread (LwFiberFunc func, gpointer data);

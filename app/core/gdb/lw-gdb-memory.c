@@ -1,7 +1,14 @@
 #include "core/gdb/lw-gdb-memory.h"
 
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include "core/gdb/lw-batch.h"
 #include "mi/lw-mi-quote.h"
+
+#define FIRST_SCRATCH_FD 512
+#define N_SCRATCH_FDS 256
 
 /* Casts the expression @address to a pointer into @space; @declarator is "*" or "(*)[4]".
  *
@@ -14,6 +21,29 @@ lw_gdb_spell_pointer (LwSpace space, const char *type, const char *declarator, c
     return g_strdup_printf ("((%s %s)(%s))", type, declarator, address);
   return g_strdup_printf ("((@%s %s %s)(unsigned long)(%s))", lw_space_get_name (space), type,
                           declarator, address);
+}
+
+static char *
+spell_address (LwAddress address)
+{
+  g_autofree char *number = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", address.offset);
+
+  return lw_gdb_spell_pointer (address.space, "char", "*", number);
+}
+
+/* cuda-gdb makes up the bytes at the very top of the address space, where it pretends that
+ * threadIdx and its kin are, and crashes on a read that reaches the last one. */
+gboolean
+lw_gdb_is_fictitious (guint64 offset)
+{
+  return offset > G_MAXUINT64 - G_MAXUINT16;
+}
+
+static gboolean
+is_safe (const LwRawRead *read)
+{
+  return !lw_gdb_is_fictitious (read->address.offset) &&
+         !lw_gdb_is_fictitious (read->address.offset + read->length);
 }
 
 static gboolean
@@ -44,16 +74,55 @@ lw_gdb_read_raw (LwJob *job, const LwContext *context, LwRawRead *reads, guint n
   g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_READS);
 
   for (guint i = 0; i < n_reads; i++)
-    {
-      g_autofree char *number =
-          g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", reads[i].address.offset);
-      g_autofree char *pointer = lw_gdb_spell_pointer (reads[i].address.space, "char", "*", number);
-      g_autofree char *quoted = lw_mi_quote (pointer);
+    if (is_safe (&reads[i]))
+      {
+        g_autofree char *pointer = spell_address (reads[i].address);
+        g_autofree char *quoted = lw_mi_quote (pointer);
 
-      lw_batch_add (batch, "-data-read-memory %s x 1 1 %u", quoted, reads[i].length);
-    }
+        lw_batch_add (batch, "-data-read-memory %s x 1 1 %u", quoted, reads[i].length);
+      }
 
-  lw_batch_run (batch, NULL);
-  for (guint i = 0; i < n_reads; i++)
-    reads[i].ok = parse_bytes (g_ptr_array_index (batch->replies, i), &reads[i]);
+  if (batch->commands->len > 0)
+    lw_batch_run (batch, NULL);
+  for (guint i = 0, next = 0; i < n_reads; i++)
+    reads[i].ok =
+        is_safe (&reads[i]) && parse_bytes (g_ptr_array_index (batch->replies, next++), &reads[i]);
+}
+
+/* A debugger that has been given up on may still write to the descriptor after it is closed, so
+ * its number is one that no other file will get soon. */
+static int
+open_scratch_file (void)
+{
+  static guint serial;
+  int fd = memfd_create ("lanewise-bulk-read", MFD_CLOEXEC);
+  int moved;
+
+  if (fd < 0)
+    return -1;
+  moved = fcntl (fd, F_DUPFD_CLOEXEC, FIRST_SCRATCH_FD + serial++ % N_SCRATCH_FDS);
+  close (fd);
+  return moved;
+}
+
+/* A hundred times as fast for large reads. The debugger writes into a file that has no name and
+ * takes no room on a disk, so nothing is left behind. */
+void
+lw_gdb_read_bulk (LwJob *job, const LwContext *context, LwRawRead *read)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_READS);
+  g_autofree char *pointer = spell_address (read->address);
+  int fd = is_safe (read) ? open_scratch_file () : -1;
+  const LwMiReply *reply;
+
+  read->ok = FALSE;
+  if (fd < 0)
+    return;
+
+  reply = lw_batch_add_console (
+      batch, "with max-value-size unlimited -- dump binary value /proc/%d/fd/%d *%s@%u", getpid (),
+      fd, pointer, read->length);
+  read->ok = lw_batch_run_for (batch, reply, NULL) &&
+             pread (fd, read->bytes, read->length, 0) == (gssize) read->length;
+  close (fd);
 }

@@ -193,7 +193,7 @@ find_anchor (LwMemoryModel *self,
 
   if (is_asked || self->is_automatic)
     {
-      if (!lw_evaluate_place (scope, expression, &place, error))
+      if (!lw_memory_find_place (scope, expression, &place, error))
         return FALSE;
       if (is_asked || place.address.space != anchor->address.space ||
           place.address.offset != anchor->address.offset)
@@ -263,6 +263,7 @@ lw_memory_model_refresh (LwModel *model, LwJob *job, LwView *view)
   self->element_format = lw_cell_format_for_type (element);
   self->is_shown = TRUE;
   self->offset = start.offset;
+  self->length = length;
   lw_byte_history_store (self->history, start.offset, length, bytes, valid);
 
   if (!anchor.has_data_start &&

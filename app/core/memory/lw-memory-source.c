@@ -1,6 +1,9 @@
 #include "core/memory/lw-memory-source.h"
 
 #include <glib/gi18n.h>
+#include <string.h>
+
+#include "core/gdb/lw-gdb-memory.h"
 
 /* @thread is NULL for the focus. */
 void
@@ -33,6 +36,32 @@ lw_memory_source_enter (LwMemorySource *self, LwScope *scope)
   self->has_thread = self->has_thread && lw_focus_equal (&self->focus, &scope->context.focus);
   if (self->has_thread)
     scope->context.focus = self->thread;
+}
+
+/* Other tools print addresses without "0x", which C would refuse, or read as octal. */
+static gboolean
+is_bare_address (const char *text)
+{
+  return g_ascii_isdigit (*text) && text[strspn (text, "0123456789abcdefABCDEF")] == '\0' &&
+         (*text == '0' || text[strspn (text, "0123456789")] != '\0');
+}
+
+/* Where an address, a pointer or a variable leads. */
+gboolean
+lw_memory_find_place (const LwScope *scope, const char *text, LwPlace *place, GError **error)
+{
+  g_autofree char *expression = g_strconcat (is_bare_address (text) ? "0x" : "", text, NULL);
+  g_autoptr (LwValue) value = NULL;
+
+  if (!lw_evaluate_place (scope, expression, place, error))
+    return FALSE;
+  if (!lw_gdb_is_fictitious (place->address.offset))
+    return TRUE;
+
+  value = lw_evaluate (scope, expression);
+  return value->kind == LW_VALUE_POINTER || g_ascii_isdigit (*expression) ||
+         lw_fail (error, LW_ERROR_NO_ADDRESS,
+                  _ ("The variable is in a register, so it has no address."));
 }
 
 /* Whether two threads see the same bytes at the same address of @space. */

@@ -15,6 +15,9 @@
 #define PIECE_SIZE 1024
 #define LOCAL_PIECE_SIZE 64
 
+/* A step can get ahead of a long read after each chunk. */
+#define CHUNK_SIZE (1 << 20)
+
 typedef struct
 {
   const LwScope *scope;
@@ -45,7 +48,7 @@ read_raw (const LwScope *scope, LwRawRead *reads, guint n_reads)
 /* CUDA reserves GPU addresses in the process with no access. The debugger reads through that
  * protection and gets zeros, so it has to be looked up. */
 static gboolean
-is_reserved (const LwScope *scope, guint64 offset)
+is_reserved (const LwScope *scope, guint64 offset, guint64 length)
 {
   g_autofree char *path = g_strdup_printf ("/proc/%d/maps", scope->view->pid);
   g_autofree char *maps = NULL;
@@ -58,8 +61,10 @@ is_reserved (const LwScope *scope, guint64 offset)
       guint64 start = g_ascii_strtoull (line, &line, 16);
       guint64 end = *line == '-' ? g_ascii_strtoull (line + 1, &line, 16) : 0;
 
-      if (offset >= start && offset < end)
-        return g_str_has_prefix (line, " ---");
+      if (start > offset && start - offset >= length)
+        break;
+      if (offset < end && g_str_has_prefix (line, " ---"))
+        return TRUE;
       line = strchr (line, '\n');
       line = line != NULL ? line + 1 : NULL;
     }
@@ -109,12 +114,12 @@ lw_memory_locate (const LwScope *scope, guint64 pointer, LwAddress *address)
 }
 
 static gboolean
-is_reachable (const LwScope *scope, LwAddress address)
+is_reachable (const LwScope *scope, LwAddress address, guint64 length)
 {
   switch (address.space)
     {
     case LW_SPACE_HOST:
-      return !is_reserved (scope, address.offset);
+      return !is_reserved (scope, address.offset, length);
     case LW_SPACE_GLOBAL:
       return scope->view->devices->len > 0;
     case LW_SPACE_SHARED:
@@ -134,7 +139,7 @@ lw_memory_is_readable (const LwScope *scope, LwAddress address, guint64 length)
   LwAddress last = { address.space, address.offset + MAX (length, 1) - 1 };
   LwRawRead reads[] = { { last, 1, NULL, FALSE }, { address, 1, NULL, length <= 1 } };
 
-  if (last.offset < address.offset || !is_reachable (scope, address))
+  if (last.offset < address.offset || !is_reachable (scope, address, MAX (length, 1)))
     return FALSE;
 
   read_raw (scope, reads, length > 1 ? 2 : 1);
@@ -171,7 +176,7 @@ read_piece (LwJob *job, guint index, gpointer data)
   guint to = MIN ((index + 1) * reading->piece_size - lead, reading->length);
   LwAddress first = { reading->start.space, reading->start.offset + from };
 
-  if (first.offset >= reading->start.offset && is_reachable (reading->scope, first))
+  if (first.offset >= reading->start.offset && is_reachable (reading->scope, first, to - from))
     read_stretch (reading, from, to - from);
 }
 
@@ -189,4 +194,49 @@ lw_memory_read (const LwScope *scope, LwAddress address, guint length, guint8 *b
     lw_job_for_each (scope->job,
                      (guint) ((address.offset % piece_size + length + piece_size - 1) / piece_size),
                      read_piece, &reading);
+}
+
+/* What fails as a whole is halved, until it is small enough to be read piece by piece. */
+static gsize
+read_chunk (const LwScope *scope, LwAddress address, guint length, guint8 *bytes)
+{
+  LwRawRead read = { address, length, bytes, FALSE };
+  guint half = length / 2;
+  gsize done;
+
+  if (length <= PIECE_SIZE)
+    {
+      guint8 valid[PIECE_SIZE + 1] = { 0 };
+
+      lw_memory_read (scope, address, length, bytes, valid);
+      return strlen ((const char *) valid);
+    }
+
+  if (lw_memory_is_readable (scope, address, length))
+    lw_gdb_read_bulk (scope->job, &scope->context, &read);
+  if (read.ok)
+    return length;
+
+  done = read_chunk (scope, address, half, bytes);
+  address.offset += half;
+  return done < half ? done : half + read_chunk (scope, address, length - half, bytes + half);
+}
+
+/* For megabytes. Stops at the first byte that cannot be read, and returns how many came before. */
+gsize
+lw_memory_read_bulk (const LwScope *scope, LwAddress address, gsize length, guint8 *bytes)
+{
+  gsize done = 0;
+
+  while (done < length && address.offset + done >= address.offset)
+    {
+      guint wanted = (guint) MIN (length - done, CHUNK_SIZE);
+      gsize got = read_chunk (scope, (LwAddress){ address.space, address.offset + done }, wanted,
+                              bytes + done);
+
+      done += got;
+      if (got < wanted)
+        break;
+    }
+  return done;
 }

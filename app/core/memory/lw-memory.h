@@ -10,4 +10,5 @@ gboolean lw_memory_locate (const LwScope *scope, guint64 pointer, LwAddress *add
 gboolean lw_memory_is_readable (const LwScope *scope, LwAddress address, guint64 length);
 void lw_memory_read (
     const LwScope *scope, LwAddress address, guint length, guint8 *bytes, guint8 *valid);
+gsize lw_memory_read_bulk (const LwScope *scope, LwAddress address, gsize length, guint8 *bytes);
 LwAddress lw_address_new (LwSpace space, guint64 number);

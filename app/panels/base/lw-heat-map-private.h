@@ -10,6 +10,7 @@ struct _LwHeatMap
   char *low_text;
   char *high_text;
   char *mark_label;
+  gboolean is_wrapped;
 
   guint shown_rows, shown_columns; /* the last shape that was not empty */
   graphene_point_t origin;         /* of the picture in the widget */

@@ -66,6 +66,12 @@ is_empty (LwHeatMap *self)
   return self->scene.x.length <= 0 || self->scene.y.length <= 0;
 }
 
+static guint
+get_row_number (LwHeatMap *self, guint row)
+{
+  return self->is_wrapped ? row * self->scene.x.count : row;
+}
+
 static void
 fit_axis (LwHeatAxis *axis, double square, double room, double zoom)
 {
@@ -83,7 +89,7 @@ lw_heat_map_lay_out (LwHeatMap *self)
   GtkWidget *widget = GTK_WIDGET (self);
   LwHeatScene *scene = &self->scene;
   g_auto (LwPainter) painter = { 0 };
-  g_autofree char *widest = g_strdup_printf ("%u", scene->y.count);
+  g_autofree char *widest = g_strdup_printf ("%u", get_row_number (self, scene->y.count));
   double width;
   double height;
   double square;
@@ -139,6 +145,14 @@ lw_heat_map_set_tiles (LwHeatMap *self, guint n_rows, guint n_columns)
   self->scene.y.tile = n_rows;
   self->scene.x.tile = n_columns;
   lw_heat_map_update (self);
+}
+
+/* For one long row that is cut into lines: the axis then numbers a line by its first cell. */
+void
+lw_heat_map_set_wrapped (LwHeatMap *self, gboolean is_wrapped)
+{
+  self->is_wrapped = is_wrapped;
+  lw_heat_map_lay_out (self);
 }
 
 /* The finite values at the ends of the colour scale. Without texts the scale is not shown. */
@@ -253,10 +267,10 @@ draw_axes (LwHeatMap *self, LwPainter *painter)
   write_index (painter, top, lw_heat_axis_get_cell (x, 0), LW_TEXT_PLAIN);
   if (x->count > 1)
     write_index (painter, top, lw_heat_axis_get_cell (x, x->length - 0.001), LW_TEXT_RIGHT);
-  write_index (painter, left, lw_heat_axis_get_cell (y, 0), LW_TEXT_RIGHT);
+  write_index (painter, left, get_row_number (self, lw_heat_axis_get_cell (y, 0)), LW_TEXT_RIGHT);
   left.origin.y += (float) y->length - KEY_SIZE;
   if (y->count > 1)
-    write_index (painter, left, lw_heat_axis_get_cell (y, y->length - 0.001), LW_TEXT_RIGHT);
+    write_index (painter, left, get_row_number (self, lw_heat_axis_get_cell (y, y->length - 0.001)), LW_TEXT_RIGHT);
 }
 
 /* Writes at @pen, and moves it on. */

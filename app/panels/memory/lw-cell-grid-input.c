@@ -7,7 +7,9 @@
 #include "panels/memory/lw-cell-grid-private.h"
 
 #define WHEEL_ROWS 3
-#define MAX_COPIED_CELLS 1000000
+#define MAX_COPIED_CELLS 65536
+
+static guint selected_signal;
 
 static gboolean
 is_before (LwCellPosition a, LwCellPosition b)
@@ -36,7 +38,7 @@ lw_cell_grid_is_selected (LwCellGrid *self, gint64 row, guint column)
 }
 
 static void
-move_cursor (LwCellGrid *self, LwCellPosition position, gboolean extend)
+place_cursor (LwCellGrid *self, LwCellPosition position, gboolean extend)
 {
   g_autofree char *label = self->source->get_label (self->data, position.row);
   LwCellLook look;
@@ -56,11 +58,18 @@ move_cursor (LwCellGrid *self, LwCellPosition position, gboolean extend)
              position.column));
 }
 
+static void
+move_cursor (LwCellGrid *self, LwCellPosition position, gboolean extend)
+{
+  place_cursor (self, position, extend);
+  g_signal_emit (self, selected_signal, 0, position.row, position.column);
+}
+
 /* Also scrolls to it. */
 void
 lw_cell_grid_select (LwCellGrid *self, gint64 row, guint column)
 {
-  move_cursor (self, (LwCellPosition){ row, column }, FALSE);
+  place_cursor (self, (LwCellPosition){ row, column }, FALSE);
 }
 
 /* The selected cells; without any, the rows on screen with their labels. */
@@ -230,6 +239,8 @@ on_key (LwCellGrid *self, guint key, guint code, GdkModifierType state)
 void
 lw_cell_grid_class_init_input (GtkWidgetClass *widget_class)
 {
+  selected_signal = g_signal_new ("selected", G_TYPE_FROM_CLASS (widget_class), G_SIGNAL_RUN_LAST, 0,
+                                  NULL, NULL, NULL, G_TYPE_NONE, 2, G_TYPE_INT64, G_TYPE_UINT);
   gtk_widget_class_install_action (widget_class, "grid.copy", NULL, copy);
   gtk_widget_class_install_action (widget_class, "grid.popup", NULL, popup);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "grid.copy",

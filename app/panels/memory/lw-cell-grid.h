@@ -26,7 +26,8 @@ typedef struct
  * its text.
  *
  * Signals:
- *   viewport    other rows are on screen, or another number of columns would fit */
+ *   viewport    other rows are on screen, or another number of columns would fit
+ *   selected (gint64 row, guint column)    the user has moved the cursor */
 #define LW_TYPE_CELL_GRID (lw_cell_grid_get_type ())
 G_DECLARE_FINAL_TYPE (LwCellGrid, lw_cell_grid, LW, CELL_GRID, GtkWidget)
 

@@ -48,13 +48,6 @@ make_caption (LwMemoryPanel *self, const LwMemoryAnchor *anchor)
 }
 
 static void
-show_text (GtkWidget *label, GtkWidget *holder, const char *text)
-{
-  gtk_label_set_label (GTK_LABEL (label), text != NULL ? text : "");
-  gtk_widget_set_visible (holder, text != NULL);
-}
-
-static void
 update_hint (LwMemoryPanel *self)
 {
   const LwMemoryAnchor *anchor = lw_memory_model_get_anchor (self->model);
@@ -69,7 +62,8 @@ update_hint (LwMemoryPanel *self)
                             lw_space_get_name (anchor->address.space),
                             (unsigned long long) anchor->data_start);
 
-  show_text (self->hint_label, self->hint, text);
+  lw_caption_set (self->hint_label, text);
+  gtk_widget_set_visible (self->hint, text != NULL);
   gtk_widget_set_visible (self->jump_button, text != NULL && anchor->data_start != 0);
 }
 
@@ -86,7 +80,7 @@ update (LwMemoryPanel *self)
   lw_format_button_set (self->format_button, format);
   g_simple_action_set_state (G_SIMPLE_ACTION (get_option (self, "format")),
                              g_variant_new_string (format->id));
-  show_text (self->caption, self->caption, caption);
+  lw_caption_set (self->caption, caption);
 }
 
 static void

@@ -101,10 +101,13 @@ static void
 shape_grid (LwMemoryView *self)
 {
   guint size = get_row_size (self);
+  guint64 n_after = (G_MAXUINT64 - self->origin) / size;
 
-  lw_cell_grid_set_shape (self->grid, -(gint64) MIN (self->origin / size, MAX_ROWS),
-                          (gint64) MIN ((G_MAXUINT64 - self->origin) / size, MAX_ROWS - 1) + 1,
-                          self->columns);
+  /* At least a page, so that the origin can be at the top wherever it is. */
+  lw_cell_grid_set_shape (
+      self->grid, -(gint64) MIN (self->origin / size, MAX_ROWS),
+      MAX ((gint64) MIN (n_after, MAX_ROWS - 1) + 1, lw_cell_grid_get_page_rows (self->grid)),
+      self->columns);
 }
 
 /* Keeps the top address when the number of columns changes. */

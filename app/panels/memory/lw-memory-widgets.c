@@ -102,11 +102,14 @@ lw_format_button_new (void)
   return button;
 }
 
+/* @format is NULL while none is known. */
 void
 lw_format_button_set (GtkWidget *button, const LwCellFormat *format)
 {
-  if (g_strcmp0 (gtk_menu_button_get_label (GTK_MENU_BUTTON (button)), _ (format->title)) != 0)
-    gtk_menu_button_set_label (GTK_MENU_BUTTON (button), _ (format->title));
+  const char *title = format != NULL ? _ (format->title) : _ ("Format");
+
+  if (g_strcmp0 (gtk_menu_button_get_label (GTK_MENU_BUTTON (button)), title) != 0)
+    gtk_menu_button_set_label (GTK_MENU_BUTTON (button), title);
 }
 
 GtkWidget *
@@ -128,6 +131,15 @@ lw_caption_new (void)
 
   gtk_widget_add_css_class (label, "panel-caption");
   return label;
+}
+
+/* NULL hides it. */
+void
+lw_caption_set (GtkWidget *caption, const char *text)
+{
+  if (text != NULL && !g_str_equal (text, gtk_label_get_text (GTK_LABEL (caption))))
+    gtk_label_set_text (GTK_LABEL (caption), text);
+  gtk_widget_set_visible (caption, text != NULL);
 }
 
 /* Adds the actions "view.NAME". The map belongs to @panel. */

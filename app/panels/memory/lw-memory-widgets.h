@@ -18,6 +18,7 @@ void lw_format_button_set (GtkWidget *button, const LwCellFormat *format);
 GMenu *lw_format_menu_new (void);
 GtkWidget *lw_icon_button_new (const char *icon, const char *label, const char *action);
 GtkWidget *lw_caption_new (void);
+void lw_caption_set (GtkWidget *caption, const char *text);
 GActionMap *lw_view_actions_add (gpointer panel, const GActionEntry *entries, int n_entries);
 const char *lw_state_get_string (JsonObject *state, const char *name);
 gint64 lw_state_get_int (JsonObject *state, const char *name, gint64 fallback);

@@ -1,0 +1,283 @@
+#include "core/array/lw-array-layout.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#include "core/memory/lw-memory-source.h"
+#include "core/memory/lw-memory.h"
+
+#define MAX_SHAPE_PARTS 3
+/* Rows with gaps between them are read together, gaps and all, up to this many bytes. */
+#define GROUP_SIZE (1 << 20)
+
+/* Counts are doubles until they have been held against the limits, so they cannot overflow. */
+typedef struct
+{
+  double n_rows;
+  double n_columns;
+  double pitch; /* 0 if the rows follow each other */
+} Shape;
+
+/* What the expression stands for. */
+typedef struct
+{
+  LwPlace place;
+  guint64 length;    /* of an array; 0 for a pointer */
+  guint64 unit_size; /* of what it holds that many of */
+  guint components;  /* 4 for float4 */
+} Subject;
+
+/* The standard containers that are arrays inside, as libstdc++ lays them out. */
+static char *
+unwrap_container (const LwValue *value)
+{
+  g_autofree char *type = lw_type_unqualified (value->type);
+  const char *it = value->source;
+
+  if (value->kind == LW_VALUE_POINTER || value->kind == LW_VALUE_ARRAY)
+    return NULL;
+  if (g_str_has_prefix (type, "std::array<"))
+    return g_strdup_printf ("(%s)._M_elems", it);
+  if (g_str_has_prefix (type, "std::vector<") && !g_str_has_prefix (type, "std::vector<bool"))
+    return g_strdup_printf ("(%s)._M_impl._M_start,[(%s)._M_impl._M_finish - "
+                            "(%s)._M_impl._M_start]",
+                            it, it, it);
+  return NULL;
+}
+
+static gboolean
+find_subject (const LwScope *scope, const char *expression, Subject *subject, GError **error)
+{
+  g_autoptr (LwValue) value = lw_evaluate (scope, expression);
+  g_autofree char *inner = value->error == NULL ? unwrap_container (value) : NULL;
+  g_autofree char *element = lw_type_dup_element (value->type);
+  g_autofree char *first = NULL;
+  LwStandIn vector;
+  LwPlace unit;
+
+  if (inner != NULL)
+    return find_subject (scope, inner, subject, error);
+  if (!lw_memory_find_place (scope, expression, &subject->place, error))
+    return FALSE;
+
+  subject->components = lw_stand_in_find (element, &vector) ? MAX (vector.length, 1) : 1;
+  if (value->kind != LW_VALUE_ARRAY || value->length == 0)
+    return TRUE;
+
+  first = g_strdup_printf ("&(%s)[0]", value->source);
+  if (lw_evaluate_place (scope, first, &unit, NULL))
+    {
+      subject->length = value->length;
+      subject->unit_size = unit.size;
+    }
+  return lw_job_check (scope->job, error);
+}
+
+/* At the commas outside of brackets. */
+static GStrv
+split_shape (const char *shape)
+{
+  g_autofree char *text = g_strdelimit (g_strdup (shape), "\n", ' ');
+  int depth = 0;
+
+  for (char *p = text; *p != '\0'; p++)
+    {
+      depth += (strchr ("([", *p) != NULL) - (strchr (")]", *p) != NULL);
+      if (*p == ',' && depth == 0)
+        *p = '\n';
+    }
+  return g_strsplit (text, "\n", MAX_SHAPE_PARTS + 1);
+}
+
+static gboolean
+evaluate_count (const LwScope *scope, char *text, double *count, GError **error)
+{
+  g_autoptr (LwValue) value = NULL;
+
+  if (*g_strstrip (text) == '\0')
+    return lw_fail (error, LW_ERROR_SYNTAX, _ ("A part of the shape is empty."));
+
+  value = lw_evaluate (scope, text);
+  if (value->error != NULL)
+    return lw_fail (error, LW_ERROR_FAILED, _ ("“%s” in the shape: %s"), text,
+                    value->error->message);
+  if (value->kind != LW_VALUE_NUMBER || lw_number_type_is_float (value->number) || value->real < 1)
+    return lw_fail (error, LW_ERROR_FAILED,
+                    _ ("“%s” in the shape is %s, which is not a whole number above zero."), text,
+                    value->text);
+  *count = value->real;
+  return TRUE;
+}
+
+/* The counts are of units that hold @components numbers of @size bytes. */
+static gboolean
+evaluate_shape (
+    const LwScope *scope, const char *text, guint components, guint size, Shape *shape, GError **error)
+{
+  g_auto (GStrv) parts = split_shape (text);
+  guint n_parts = g_strv_length (parts);
+  double counts[MAX_SHAPE_PARTS] = { 0 };
+  gboolean is_in_bytes = n_parts == 3 && g_str_has_suffix (g_strchomp (parts[2]), " bytes");
+
+  if (n_parts > MAX_SHAPE_PARTS)
+    return lw_fail (error, LW_ERROR_SYNTAX,
+                    _ ("A shape is “count”, “rows, columns” or “rows, columns, stride”."));
+  if (is_in_bytes)
+    *strrchr (parts[2], ' ') = '\0';
+
+  for (guint i = 0; i < n_parts; i++)
+    if (!evaluate_count (scope, parts[i], &counts[i], error))
+      return FALSE;
+
+  if (n_parts > 1)
+    *shape = (Shape){ counts[0], counts[1] * components,
+                      is_in_bytes ? counts[2] : counts[2] * components * size };
+  else
+    *shape = components > 1 ? (Shape){ counts[0], components, 0 } : (Shape){ 1, counts[0], 0 };
+  return TRUE;
+}
+
+/* The first dimension makes the rows, and the others the columns. */
+static Shape
+get_own_shape (const Subject *subject, guint size, gboolean is_reinterpreted)
+{
+  guint64 per_unit = subject->unit_size / size;
+  guint64 total = subject->length * subject->unit_size / size;
+  gboolean is_flat = subject->unit_size == lw_number_type_get_size (subject->place.element);
+
+  if (per_unit <= 1 || subject->unit_size % size != 0 || (is_reinterpreted && is_flat))
+    return (Shape){ 1, (double) MAX (total, 1), 0 };
+  return (Shape){ (double) subject->length, (double) per_unit, 0 };
+}
+
+static gboolean
+take_shape (LwArrayLayout *self, Shape shape, GError **error)
+{
+  double row_size = shape.n_columns * lw_number_type_get_size (self->type);
+  double pitch = shape.pitch > 0 ? shape.pitch : row_size;
+
+  if (shape.n_rows * shape.n_columns > LW_ARRAY_MAX_ELEMENTS)
+    return lw_fail (error, LW_ERROR_FAILED,
+                    _ ("The array has %.0f elements, and the limit is %u (4096 × 4096). Give a "
+                       "smaller shape to see a part of it."),
+                    shape.n_rows * shape.n_columns, LW_ARRAY_MAX_ELEMENTS);
+  if (pitch < row_size)
+    return lw_fail (error, LW_ERROR_FAILED,
+                    _ ("The stride is %.0f bytes, which is less than the %.0f bytes of a row."),
+                    pitch, row_size);
+  if (shape.n_rows * pitch > LW_ARRAY_MAX_SPAN)
+    return lw_fail (error, LW_ERROR_FAILED,
+                    _ ("With a stride of %.0f bytes the array spans more than the limit of 1 TiB."),
+                    pitch);
+
+  self->n_rows = (guint) shape.n_rows;
+  self->n_columns = (guint) shape.n_columns;
+  self->pitch = (guint64) pitch;
+  return TRUE;
+}
+
+/* On failure, the address and the type are there if they were found. Nothing is read yet. */
+gboolean
+lw_array_layout_find (LwArrayLayout *self,
+                      const LwScope *scope,
+                      const LwArrayRequest *request,
+                      GError **error)
+{
+  Subject subject = { 0 };
+  gboolean is_reinterpreted;
+  Shape shape = { 0 };
+  guint size;
+
+  *self = (LwArrayLayout){ .thread = scope->context.focus, .type = request->type };
+  if (!find_subject (scope, request->expression, &subject, error))
+    return FALSE;
+
+  self->address = subject.place.address;
+  self->has_own_shape = subject.length > 0;
+  if (self->type == LW_NUMBER_NONE)
+    self->type = subject.place.element;
+  if (self->type == LW_NUMBER_NONE)
+    return lw_fail (error, LW_ERROR_FAILED,
+                    _ ("The type does not tell what numbers these are. Choose a format above."));
+
+  size = lw_number_type_get_size (self->type);
+  is_reinterpreted = size != lw_number_type_get_size (subject.place.element);
+  if (self->has_own_shape && (*request->shape == '\0' || request->prefers_own_shape))
+    shape = get_own_shape (&subject, size, is_reinterpreted);
+  else if (*request->shape == '\0')
+    return lw_fail (error, LW_ERROR_NO_VALUE,
+                    _ ("A pointer does not tell how many elements there are. Type a shape above: "
+                       "“n”, “rows, cols” or “rows, cols, stride”."));
+  else if (!evaluate_shape (scope, request->shape, is_reinterpreted ? 1 : subject.components, size,
+                            &shape, error))
+    return FALSE;
+
+  if (!take_shape (self, shape, error))
+    return FALSE;
+  self->leaves_variable = self->has_own_shape && (self->n_rows - 1) * self->pitch +
+                                                         (guint64) self->n_columns * size >
+                                                     subject.length * subject.unit_size;
+  return TRUE;
+}
+
+guint64
+lw_array_layout_get_offset (const LwArrayLayout *self, guint index)
+{
+  return self->address.offset + index / self->n_columns * self->pitch +
+         (guint64) (index % self->n_columns) * lw_number_type_get_size (self->type);
+}
+
+/* Whether they are the same elements. */
+gboolean
+lw_array_layout_equal (const LwArrayLayout *a, const LwArrayLayout *b)
+{
+  return a->address.space == b->address.space && a->address.offset == b->address.offset &&
+         lw_memory_is_same (a->address.space, &a->thread, &b->thread) && a->type == b->type &&
+         a->n_rows == b->n_rows && a->n_columns == b->n_columns && a->pitch == b->pitch;
+}
+
+/* Returns how many bytes of elements were read. A gap may be unreadable without harm. */
+static gsize
+read_rows (
+    const LwArrayLayout *self, const LwScope *scope, guint first, guint count, guint8 *bytes)
+{
+  gsize row_size = (gsize) self->n_columns * lw_number_type_get_size (self->type);
+  gsize span = (count - 1) * self->pitch + row_size;
+  LwAddress address = { self->address.space, self->address.offset + first * self->pitch };
+  g_autofree guint8 *spread = NULL;
+  gsize got;
+  guint done = 0;
+
+  if (address.offset < self->address.offset)
+    return 0;
+  if (span == count * row_size)
+    return lw_memory_read_bulk (scope, address, span, bytes);
+
+  spread = g_malloc (span);
+  got = lw_memory_read_bulk (scope, address, span, spread);
+  for (; done < count && done * self->pitch + row_size <= got; done++)
+    memcpy (bytes + done * row_size, spread + done * self->pitch, row_size);
+
+  for (; done < count; done++)
+    {
+      got = read_rows (self, scope, first + done, 1, bytes + done * row_size);
+      if (got < row_size)
+        return done * row_size + got;
+    }
+  return count * row_size;
+}
+
+/* Up to the first element that cannot be read. */
+LwArray *
+lw_array_layout_read (const LwArrayLayout *self, const LwScope *scope)
+{
+  LwArray *array = lw_array_new (self->type, self->n_rows, self->n_columns);
+  guint size = lw_number_type_get_size (self->type);
+  guint group = (guint) MAX (GROUP_SIZE / self->pitch, 1);
+
+  for (guint row = 0; row < self->n_rows && array->n_known == row * self->n_columns; row += group)
+    array->n_known += (guint) (read_rows (self, scope, row, MIN (group, self->n_rows - row),
+                                          array->bytes + (gsize) array->n_known * size) /
+                               size);
+  return array;
+}

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/array/lw-array.h"
+#include "core/base/lw-space.h"
+#include "core/session/lw-scope.h"
+
+/* From the first element to the last, with the gaps between rows. */
+#define LW_ARRAY_MAX_SPAN (G_GUINT64_CONSTANT (1) << 40)
+
+/* How an array lies in the program's memory. */
+typedef struct
+{
+  LwAddress address;
+  LwFocus thread; /* through whose eyes it is seen */
+  LwNumberType type;
+  guint n_rows;
+  guint n_columns;
+  guint64 pitch;           /* from one row to the next, in bytes */
+  gboolean has_own_shape;  /* the expression is an array, and no mere pointer */
+  gboolean leaves_variable; /* and the shape is larger than that array */
+} LwArrayLayout;
+
+/* What the user has asked for. */
+typedef struct
+{
+  const char *expression;
+  const char *shape;        /* "n", "rows, columns" or "rows, columns, stride"; may be empty */
+  gboolean prefers_own_shape; /* use the shape only for a mere pointer */
+  LwNumberType type;        /* LW_NUMBER_NONE for that of the elements */
+} LwArrayRequest;
+
+gboolean lw_array_layout_find (LwArrayLayout *self,
+                               const LwScope *scope,
+                               const LwArrayRequest *request,
+                               GError **error);
+LwArray *lw_array_layout_read (const LwArrayLayout *self, const LwScope *scope);
+gboolean lw_array_layout_equal (const LwArrayLayout *a, const LwArrayLayout *b);
+guint64 lw_array_layout_get_offset (const LwArrayLayout *self, guint index);

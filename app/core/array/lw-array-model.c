@@ -1,0 +1,316 @@
+#include "core/array/lw-array-model.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "core/array/lw-npy.h"
+#include "core/base/lw-fiber.h"
+#include "core/base/lw-text.h"
+#include "core/memory/lw-memory-source.h"
+
+struct _LwArrayModel
+{
+  LwModel parent_instance;
+
+  LwMemorySource source;
+  char *shape;
+  gboolean prefers_own_shape;
+  const LwCellFormat *chosen_format;
+  char *reference_path;
+  LwTolerance tolerance;
+
+  LwArrayLayout layout; /* as far as it was found */
+  gboolean is_shown;
+  char *reference_problem;
+
+  /* The last reading is kept while the program runs, to see what changes. */
+  LwArraySurvey *survey;
+  LwArrayLayout surveyed;
+  guint stop_id;
+};
+
+/* What is done on another thread. */
+typedef struct
+{
+  LwArraySurvey *survey;
+  const char *reference_path;
+  GError *error;
+} Study;
+
+G_DEFINE_FINAL_TYPE (LwArrayModel, lw_array_model, LW_TYPE_MODEL)
+
+/* The next run may use the same addresses, but nothing there has "changed". */
+static void
+on_invalidated (LwArrayModel *self)
+{
+  LwState state = lw_session_get_state (lw_model_get_session (self));
+
+  if (state != LW_STATE_RUNNING && state != LW_STATE_STOPPED)
+    g_clear_pointer (&self->survey, lw_array_survey_free);
+}
+
+LwArrayModel *
+lw_array_model_new (LwSession *session)
+{
+  LwArrayModel *self = g_object_new (LW_TYPE_ARRAY_MODEL, "session", session, NULL);
+
+  g_signal_connect_object (session, "invalidated", G_CALLBACK (on_invalidated), self,
+                           G_CONNECT_SWAPPED);
+  return self;
+}
+
+/* @thread is NULL for the focus. With @prefers_own_shape, an array drops the shape that was set. */
+void
+lw_array_model_set_expression (LwArrayModel *self,
+                               const char *expression,
+                               const LwFocus *thread,
+                               gboolean prefers_own_shape)
+{
+  lw_memory_source_set (&self->source, lw_model_get_session (self), expression, thread);
+  self->prefers_own_shape = prefers_own_shape;
+  lw_model_queue_refresh (self);
+}
+
+const char *
+lw_array_model_get_expression (LwArrayModel *self)
+{
+  return self->source.expression != NULL ? self->source.expression : "";
+}
+
+void
+lw_array_model_set_shape (LwArrayModel *self, const char *shape)
+{
+  lw_text_set (&self->shape, shape);
+  g_strstrip (self->shape);
+  self->prefers_own_shape = FALSE;
+  lw_model_queue_refresh (self);
+}
+
+const char *
+lw_array_model_get_shape (LwArrayModel *self)
+{
+  return self->shape;
+}
+
+/* NULL goes back to the type of the elements. */
+void
+lw_array_model_choose_format (LwArrayModel *self, const LwCellFormat *format)
+{
+  self->chosen_format = format;
+  lw_model_queue_refresh (self);
+}
+
+const LwCellFormat *
+lw_array_model_get_chosen_format (LwArrayModel *self)
+{
+  return self->chosen_format;
+}
+
+/* That of what is shown; NULL if none is known. */
+const LwCellFormat *
+lw_array_model_get_format (LwArrayModel *self)
+{
+  if (self->chosen_format != NULL &&
+      (!self->is_shown || self->chosen_format->type == self->layout.type))
+    return self->chosen_format;
+  return lw_cell_format_for_type (self->layout.type);
+}
+
+/* A .npy file, which is read anew at each stop; NULL for none. */
+void
+lw_array_model_set_reference (LwArrayModel *self, const char *path)
+{
+  lw_text_set (&self->reference_path, path);
+  lw_model_queue_refresh (self);
+}
+
+const char *
+lw_array_model_get_reference (LwArrayModel *self)
+{
+  return self->reference_path;
+}
+
+void
+lw_array_model_set_tolerance (LwArrayModel *self, LwTolerance tolerance)
+{
+  self->tolerance = tolerance;
+  lw_model_queue_refresh (self);
+}
+
+LwTolerance
+lw_array_model_get_tolerance (LwArrayModel *self)
+{
+  return self->tolerance;
+}
+
+gboolean
+lw_tolerance_parse_part (const char *text, double *part, GError **error)
+{
+  g_autofree char *number = g_strstrip (g_strdup (text));
+  char *end;
+  double value = g_ascii_strtod (number, &end);
+
+  if (end == number || *end != '\0' || !isfinite (value) || value < 0)
+    return lw_fail (error, LW_ERROR_SYNTAX,
+                    _ ("“%s” is not a tolerance. Type a number such as 0, 0.001 or 1e-5."), text);
+  *part = value;
+  return TRUE;
+}
+
+/* Its space is LW_SPACE_NONE if the expression leads nowhere. The shape is valid with a survey. */
+const LwArrayLayout *
+lw_array_model_get_layout (LwArrayModel *self)
+{
+  return &self->layout;
+}
+
+/* NULL while there is nothing to show. It lasts until the next "changed". */
+const LwArraySurvey *
+lw_array_model_get_survey (LwArrayModel *self)
+{
+  return self->is_shown ? self->survey : NULL;
+}
+
+/* Why the reference was not compared with, or NULL. */
+const char *
+lw_array_model_get_reference_problem (LwArrayModel *self)
+{
+  return self->is_shown ? self->reference_problem : NULL;
+}
+
+static void
+run_study (gpointer data)
+{
+  Study *study = data;
+  g_auto (LwNpy) file = { 0 };
+
+  if (study->reference_path != NULL && lw_npy_load (&file, study->reference_path, &study->error) &&
+      lw_npy_check_match (&file, study->survey->array, &study->error))
+    study->survey->reference = g_steal_pointer (&file.array);
+  lw_array_survey_run (study->survey);
+}
+
+/* Within a stop, the first reading stands in for a missing earlier one, so that an edit shows. */
+static LwArray *
+dup_previous (LwArrayModel *self, const LwArrayLayout *layout, guint stop_id)
+{
+  if (self->survey == NULL || !lw_array_layout_equal (layout, &self->surveyed))
+    return NULL;
+  return lw_array_ref (stop_id == self->stop_id && self->survey->previous != NULL
+                           ? self->survey->previous
+                           : self->survey->array);
+}
+
+static char *
+explain (const LwScope *scope, const LwArrayLayout *layout, const LwArray *array)
+{
+  g_autofree char *index = lw_array_print_index (array, array->n_known);
+  LwAddress end = { layout->address.space, lw_array_layout_get_offset (layout, array->n_known) };
+  g_autofree char *cause = lw_memory_explain_unreadable (scope, end);
+
+  if (array->n_known == 0)
+    return g_steal_pointer (&cause);
+  if (array->n_known < array->length)
+    return g_strdup_printf (_ ("%s The elements from %s on are left out. Is the shape too large?"),
+                            cause, index);
+  if (layout->leaves_variable)
+    return g_strdup (_ ("The shape is larger than the array, so other memory is shown too."));
+  return NULL;
+}
+
+static void
+read_and_show (LwArrayModel *self, const LwScope *scope, const LwArrayLayout *layout)
+{
+  g_autoptr (LwArraySurvey) survey = g_new0 (LwArraySurvey, 1);
+  g_autofree char *path = g_strdup (self->reference_path);
+  g_autofree char *notice = NULL;
+  g_autoptr (GError) problem = NULL;
+  Study study = { survey, path, NULL };
+
+  survey->previous = dup_previous (self, layout, scope->view->stop_id);
+  survey->tolerance = self->tolerance;
+  survey->array = lw_array_layout_read (layout, scope);
+  if (!lw_job_is_cancelled (scope->job))
+    lw_fiber_run_in_thread (run_study, &study);
+  problem = study.error;
+  if (lw_job_is_cancelled (scope->job))
+    return;
+
+  notice = explain (scope, layout, survey->array);
+  lw_model_set_notice (self, notice);
+  lw_text_set (&self->reference_problem, problem != NULL ? problem->message : NULL);
+  g_clear_pointer (&self->survey, lw_array_survey_free);
+  self->is_shown = survey->array->n_known > 0;
+  self->survey = g_steal_pointer (&survey);
+  self->surveyed = *layout;
+  self->stop_id = scope->view->stop_id;
+}
+
+static void
+lw_array_model_refresh (LwModel *model, LwJob *job, LwView *view)
+{
+  LwArrayModel *self = LW_ARRAY_MODEL (model);
+  g_autofree char *expression = g_strdup (self->source.expression);
+  g_autofree char *shape = g_strdup (self->shape);
+  LwArrayRequest request = { expression, shape, self->prefers_own_shape,
+                             self->chosen_format != NULL ? self->chosen_format->type
+                                                         : LW_NUMBER_NONE };
+  g_auto (LwScope) scope = { 0 };
+  g_autoptr (GError) error = NULL;
+  LwArrayLayout layout = { 0 };
+
+  lw_scope_init (&scope, lw_model_get_session (self), job, view);
+  lw_memory_source_enter (&self->source, &scope);
+  if (expression == NULL)
+    lw_fail (&error, LW_ERROR_FAILED,
+             _ ("Drag a pointer or an array here from Locals or Watch, or type one above."));
+  else if (lw_array_layout_find (&layout, &scope, &request, &error))
+    read_and_show (self, &scope, &layout);
+  if (lw_job_is_cancelled (job))
+    return;
+
+  self->layout = layout;
+  if (self->prefers_own_shape && layout.has_own_shape)
+    lw_text_set (&self->shape, "");
+  if (error != NULL)
+    {
+      self->is_shown = FALSE;
+      lw_model_set_notice (self, error->message);
+    }
+}
+
+static void
+lw_array_model_forget (LwModel *model)
+{
+  LW_ARRAY_MODEL (model)->is_shown = FALSE;
+  LW_ARRAY_MODEL (model)->layout.address.space = LW_SPACE_NONE;
+}
+
+static void
+lw_array_model_finalize (GObject *object)
+{
+  LwArrayModel *self = LW_ARRAY_MODEL (object);
+
+  lw_memory_source_clear (&self->source);
+  g_clear_pointer (&self->survey, lw_array_survey_free);
+  g_free (self->shape);
+  g_free (self->reference_path);
+  g_free (self->reference_problem);
+
+  G_OBJECT_CLASS (lw_array_model_parent_class)->finalize (object);
+}
+
+static void
+lw_array_model_class_init (LwArrayModelClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = lw_array_model_finalize;
+  LW_MODEL_CLASS (klass)->refresh = lw_array_model_refresh;
+  LW_MODEL_CLASS (klass)->forget = lw_array_model_forget;
+}
+
+static void
+lw_array_model_init (LwArrayModel *self)
+{
+  self->shape = g_strdup ("");
+  self->tolerance = LW_DEFAULT_TOLERANCE;
+}

@@ -1,0 +1,193 @@
+#include "panels/array/lw-array-text.h"
+
+#include <glib/gi18n.h>
+
+#include "panels/base/lw-panel.h"
+
+#define SEPARATOR " · "
+#define MAX_PRINTED_INDICES 100
+
+/* An element of the model's array, or of its previous or reference one, in the dock's format. */
+char *
+lw_array_print_cell (LwArrayModel *model, const LwArray *array, guint index)
+{
+  const LwCellFormat *format = lw_array_model_get_format (model);
+  GSettings *settings = lw_session_get_settings (lw_model_get_session (model));
+
+  if (index >= array->n_known || format->type != array->type || lw_number_type_is_float (array->type))
+    return lw_array_print (array, index);
+  return lw_cell_format_print (format, lw_array_get_bytes (array, index),
+                               g_settings_get_boolean (settings, "hexadecimal"));
+}
+
+/* Takes @value. @format has one "%s". */
+static void
+append_part (GString *text, const char *format, char *value)
+{
+  g_string_append (text, text->len > 0 ? SEPARATOR : "");
+  g_string_append_printf (text, format, value);
+  g_free (value);
+}
+
+/* NULL if there is no such element. */
+char *
+lw_array_describe_element (LwArrayModel *model, guint index)
+{
+  const LwArraySurvey *survey = lw_array_model_get_survey (model);
+  g_autofree char *name = NULL;
+  g_autofree char *value = NULL;
+  GString *text;
+
+  if (survey == NULL || index >= survey->array->length)
+    return NULL;
+
+  name = lw_array_print_index (survey->array, index);
+  value = lw_array_print_cell (model, survey->array, index);
+  text = g_string_new (NULL);
+  g_string_printf (text, "%s = %s", name, value);
+  if (survey->findings[index] & LW_FINDING_BIT (LW_FINDING_CHANGED))
+    append_part (text, _ ("was %s"), lw_array_print_cell (model, survey->previous, index));
+  if (survey->reference != NULL)
+    append_part (text, _ ("reference %s"), lw_array_print_cell (model, survey->reference, index));
+  append_part (text, _ ("at %s"),
+               g_strdup_printf ("0x%" G_GINT64_MODIFIER "x",
+                                lw_array_layout_get_offset (lw_array_model_get_layout (model), index)));
+  return g_string_free (text, FALSE);
+}
+
+static char *
+print_rounded (double value)
+{
+  char text[G_ASCII_DTOSTR_BUF_SIZE];
+
+  return g_strdup (g_ascii_formatd (text, sizeof text, "%.6g", value));
+}
+
+static guint
+count_infinite (const LwArraySurvey *survey)
+{
+  return survey->counts[LW_FINDING_NOT_FINITE] - survey->n_nan;
+}
+
+/* @format has one "%u". Nothing is said of none. */
+static void
+append_count (GString *text, const char *format, guint count)
+{
+  if (count > 0)
+    append_part (text, "%s", g_strdup_printf (format, count));
+}
+
+/* The model must have a survey, here and below. */
+char *
+lw_array_describe_statistics (LwArrayModel *model)
+{
+  const LwArraySurvey *survey = lw_array_model_get_survey (model);
+  const LwArrayLayout *layout = lw_array_model_get_layout (model);
+  const LwArray *array = survey->array;
+  guint n_infinite = count_infinite (survey);
+  guint n_changed = survey->counts[LW_FINDING_CHANGED];
+  guint n_unread = array->length - array->n_known;
+  GString *text = g_string_new (NULL);
+
+  if (array->n_rows > 1)
+    append_part (text, "%s", lw_array_print_shape (array));
+  else
+    append_count (text, ngettext ("%u element", "%u elements", array->length), array->length);
+  if (layout->pitch != (guint64) array->n_columns * lw_number_type_get_size (array->type))
+    append_part (text, _ ("rows %s bytes apart"), lw_number_to_string (LW_NUMBER_U64, layout->pitch));
+  if (survey->lowest != LW_NO_INDEX)
+    {
+      append_part (text, _ ("min %s"), lw_array_print_cell (model, array, survey->lowest));
+      append_part (text, _ ("max %s"), lw_array_print_cell (model, array, survey->highest));
+      append_part (text, _ ("mean %s"), print_rounded (survey->mean));
+      append_part (text, _ ("σ %s"), print_rounded (survey->deviation));
+    }
+  append_count (text, ngettext ("%u zero", "%u zeros", survey->n_zero), survey->n_zero);
+  if (lw_number_type_is_float (array->type))
+    append_part (text, "%s",
+                 g_strdup_printf (ngettext ("%u NaN", "%u NaNs", survey->n_nan), survey->n_nan));
+  append_count (text, ngettext ("%u infinity", "%u infinities", n_infinite), n_infinite);
+  append_count (text, ngettext ("%u changed", "%u changed", n_changed), n_changed);
+  append_count (text, ngettext ("%u not read", "%u not read", n_unread), n_unread);
+  return g_string_free (text, FALSE);
+}
+
+/* The verdict, or why there is none. */
+char *
+lw_array_describe_comparison (LwArrayModel *model)
+{
+  const LwArraySurvey *survey = lw_array_model_get_survey (model);
+  guint count = survey->counts[LW_FINDING_DIFFERENT];
+  guint total = survey->array->n_known;
+  g_autofree char *where = NULL;
+  g_autofree char *value = NULL;
+  g_autofree char *wanted = NULL;
+
+  if (survey->reference == NULL)
+    return g_strdup (lw_array_model_get_reference_problem (model));
+  if (count == 0 && total < survey->array->length)
+    return g_strdup_printf (_ ("Only %u of %u elements could be read. Those agree."), total,
+                            survey->array->length);
+  if (count == 0)
+    return g_strdup_printf (ngettext ("The %u element agrees.", "All %u elements agree.", total),
+                            total);
+
+  where = lw_array_print_index (survey->array, survey->worst);
+  value = lw_array_print_cell (model, survey->array, survey->worst);
+  wanted = lw_array_print_cell (model, survey->reference, survey->worst);
+  return g_strdup_printf (ngettext ("%u of %u elements differs: %s is %s, not %s.",
+                                    "%u of %u elements differ. The worst, %s, is %s, not %s.",
+                                    count),
+                          count, total, where, value, wanted);
+}
+
+/* Takes @text. */
+static void
+add_text (JsonBuilder *builder, const char *name, char *text)
+{
+  lw_json_add_string (builder, name, text);
+  g_free (text);
+}
+
+static void
+add_finding (JsonBuilder *builder, const char *name, const LwArraySurvey *survey, LwFinding finding)
+{
+  guint index = 0;
+
+  json_builder_begin_object (json_builder_set_member_name (builder, name));
+  lw_json_add_int (builder, "count", survey->counts[finding]);
+  json_builder_begin_array (json_builder_set_member_name (builder, "first"));
+  for (guint i = 0; i < MIN (survey->counts[finding], MAX_PRINTED_INDICES); i++, index++)
+    {
+      g_autofree char *text = NULL;
+
+      index = lw_array_survey_find (survey, finding, index);
+      text = lw_array_print_index (survey->array, index);
+      json_builder_add_string_value (builder, text);
+    }
+  json_builder_end_object (json_builder_end_array (builder));
+}
+
+void
+lw_array_add_json (LwArrayModel *model, JsonBuilder *builder)
+{
+  const LwArraySurvey *survey = lw_array_model_get_survey (model);
+  const LwArray *array = survey->array;
+  gboolean has_range = survey->lowest != LW_NO_INDEX;
+
+  lw_json_add_int (builder, "height", array->n_rows);
+  lw_json_add_int (builder, "width", array->n_columns);
+  add_text (builder, "summary", lw_array_describe_statistics (model));
+  add_text (builder, "minimum", has_range ? lw_array_print_cell (model, array, survey->lowest) : NULL);
+  add_text (builder, "maximum", has_range ? lw_array_print_cell (model, array, survey->highest) : NULL);
+  add_text (builder, "mean", has_range ? print_rounded (survey->mean) : NULL);
+  add_text (builder, "deviation", has_range ? print_rounded (survey->deviation) : NULL);
+  lw_json_add_int (builder, "zeros", survey->n_zero);
+  lw_json_add_int (builder, "nan", survey->n_nan);
+  lw_json_add_int (builder, "infinite", count_infinite (survey));
+  add_finding (builder, "not_finite", survey, LW_FINDING_NOT_FINITE);
+  add_finding (builder, "changed", survey, LW_FINDING_CHANGED);
+  if (survey->reference != NULL)
+    add_finding (builder, "different", survey, LW_FINDING_DIFFERENT);
+  add_text (builder, "comparison", lw_array_describe_comparison (model));
+}

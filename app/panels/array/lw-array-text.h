@@ -1,0 +1,13 @@
+#pragma once
+
+#include <json-glib/json-glib.h>
+
+#include "core/array/lw-array-model.h"
+
+/* What the Array dock says about its model, to people and to scripts. */
+
+char *lw_array_print_cell (LwArrayModel *model, const LwArray *array, guint index);
+char *lw_array_describe_element (LwArrayModel *model, guint index);
+char *lw_array_describe_statistics (LwArrayModel *model);
+char *lw_array_describe_comparison (LwArrayModel *model);
+void lw_array_add_json (LwArrayModel *model, JsonBuilder *builder);

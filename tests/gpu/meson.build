@@ -1,5 +1,7 @@
 gpu_tests = [
+  'array',
   'attach',
+  'memory',
   'new_project',
   'python',
   'remote',

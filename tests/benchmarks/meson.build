@@ -1,2 +1,3 @@
 benchmarks = [
+  'variables',
 ]

@@ -1,4 +1,5 @@
 fuzzers = [
+  'expression',
   'launch-json',
   'project-text',
   'project',

@@ -33,7 +33,8 @@ class Kernels(Case):
             app.do("watch scratch[1]")
             app.click("watch-1", "22", count=2)
             app.locate("watch-1", "Cell editor")
-            app.type("77\n")
+            app.type("77")
+            app.key("Return")
             app.until(lambda: rows_by_name(app.rows("locals"))["scratch"], "{11, 77, 33, 5}", 10)
 
         for target, value in [("tile[1]", "9.5"), ("p[2]", "8.5"), ("data[2]", "-32"),

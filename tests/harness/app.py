@@ -105,7 +105,10 @@ class App:
     def locate(self, dock, name):
         """As find(), waiting for it. There is no window manager, so it also gives the keyboard."""
         try:
-            point = self.until(lambda: self.find(dock, name), patience=15)
+            # What has just popped up may not have its final place yet.
+            point = None
+            while point != (point := self.until(lambda: self.find(dock, name), patience=15)):
+                time.sleep(0.05)
         except AssertionError as error:
             raise AssertionError(f"{name!r} is not on screen in {dock}: {error}") from None
         if display.xdotool("getwindowfocus", check=False).strip() != self.window:

@@ -83,6 +83,8 @@ int main() {
   shape.sides = 4;
   shape.area = 2.5;
   shape.flag = 6;
+  for (int i = 0; i < 250; i++)
+    numbers[i] = 7; // @fill
 
   n += 1; // @ready
   small[2] = n;

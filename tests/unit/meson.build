@@ -1,5 +1,6 @@
 unit_tests = [
   'build',
+  'expression',
   'project',
   'vscode',
 ]

@@ -25,6 +25,11 @@ def selected(app, dock):
     return [row["name"] for row in app.rows(dock) if row["selected"]]
 
 
+def enter(app, text):
+    app.type(text)
+    app.key("Return")
+
+
 def in_source(marker, text):
     return "source", f"{line_of(SOURCE, marker)}:{text}"
 
@@ -122,7 +127,7 @@ class Values(Case):
 class ByHand(Case):
     def edit(self, app, dock, text):
         app.locate(dock, "Cell editor")
-        app.type(text + "\n")
+        enter(app, text)
 
     def test_watch_list(self):
         app = self.run_to(SOURCE, "ready")
@@ -130,7 +135,8 @@ class ByHand(Case):
         app.click("watch-1", "Add a watch")
         self.edit(app, "watch-1", "n")
         app.until(lambda: names(app), ["n"])
-        app.type("fixed\nsmall\nratio\n")
+        for text in "fixed", "small", "ratio":
+            enter(app, text)
         app.until(lambda: names(app), ["n", "fixed", "small", "ratio"])
 
         app.click("watch-1", "fixed")
@@ -193,7 +199,7 @@ class ByHand(Case):
         app.click("window", "Expand Pointers as Array")
         app.click("window", "Max Array Elements")
         app.key("ctrl+a")
-        app.type("3\n")
+        enter(app, "3")
         app.until(lambda: names(app), ["big", "[0]", "[1]", "[2]", "[More…]"])
         app.key("Escape")
         app.until(lambda: app.find("window", "Max Array Elements"), None)
@@ -246,6 +252,8 @@ class ByHand(Case):
         app.locate("source", "{10, 11, 256, 13, 14}")
         app.click("source", "▸")
         app.locate("source", "[4]")
+        hover("window", "Debug")
+        app.until(lambda: app.find("source", "[4]"), None)
         hover(*in_source("shadow", "n;"))
         app.locate("source", "1.5")
         app.do("step-over")
@@ -258,7 +266,7 @@ class ByHand(Case):
         app.locate("window", "[4]")
         app.click("window", "Expression")
         app.key("ctrl+a")
-        app.type("first.next->value * 50\n")
+        enter(app, "first.next->value * 50")
         app.locate("window", "100")
         app.click("window", "Add Watch")
         app.until(lambda: rows_by_name(app.rows("watch-1")), {"first.next->value * 50": "100"})

@@ -54,12 +54,15 @@ lw_gdb_find_main (LwJob *job, LwLineInfo *info)
 {
   g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_READS);
   const LwMiReply *reply = lw_batch_add_console (batch, "info line main");
-  const LwMiReply *source = lw_batch_add (batch, "-file-list-exec-source-file");
+  g_autoptr (LwBatch) next = lw_batch_new (job, NULL, LW_BATCH_READS);
+  const LwMiReply *source = lw_batch_add (next, "-file-list-exec-source-file");
   const char *path;
 
   if (!lw_batch_run_for (batch, reply, NULL) || !parse_line_info (reply->console, info))
     return FALSE;
 
+  /* Only now: with debug information that it cannot read, this command crashes gdb 13. */
+  lw_batch_run (next, NULL);
   path = lw_mi_get_string (source->results, "fullname");
   if (path != NULL)
     {

@@ -23,6 +23,13 @@ fail_at_token (LwParser *parser)
 }
 
 static gboolean
+fail_too_long (LwParser *parser)
+{
+  return lw_fail (parser->error, LW_ERROR_SYNTAX, _ ("The expression is longer than %d bytes."),
+                  LW_EXPRESSION_MAX_LENGTH);
+}
+
+static gboolean
 expect (LwParser *parser, const char *text)
 {
   return lw_parser_accept (parser, text) || fail_at_token (parser);
@@ -179,8 +186,10 @@ parse_call (LwParser *parser, LwOperand *operand)
         expect (parser, ")")))
     return FALSE;
 
-  if (pattern != NULL && arguments.text != NULL && !parser->has_effects &&
-      strlen (arguments.text) < LW_EXPRESSION_MAX_LENGTH)
+  if (pattern != NULL && arguments.text != NULL &&
+      strlen (arguments.text) > LW_EXPRESSION_MAX_LENGTH)
+    return fail_too_long (parser);
+  if (pattern != NULL && arguments.text != NULL && !parser->has_effects)
     {
       text = g_string_new (pattern);
       g_string_replace (text, "#", arguments.text, 0);
@@ -485,8 +494,7 @@ translate (LwParser *parser, const char *text, LwOperand *result)
 
   *result = (LwOperand){ 0 };
   if (strlen (text) > LW_EXPRESSION_MAX_LENGTH)
-    return lw_fail (parser->error, LW_ERROR_SYNTAX, _ ("The expression is longer than %d bytes."),
-                    LW_EXPRESSION_MAX_LENGTH);
+    return fail_too_long (parser);
 
   parser->tokens = tokens = lw_tokenize (text, parser->error);
   return tokens != NULL && parse_sequence (parser, result) &&

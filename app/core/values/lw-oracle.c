@@ -17,7 +17,12 @@ static gboolean
 ask_is_type (gpointer data, const char *name)
 {
   const LwScope *scope = ((Oracle *) data)->scope;
-  g_autofree char *probe = g_strdup_printf ("sizeof (%s *)", name);
+  LwStandIn vector;
+  /* The maths library has an int4 of its own, which is a plain int. */
+  g_autofree char *probe = g_strdup_printf (lw_stand_in_find (name, &vector) && vector.length > 0
+                                                ? "sizeof (((%s *) 0)->x)"
+                                                : "sizeof (%s *)",
+                                            name);
   g_autofree char *size = lw_gdb_evaluate (scope->job, &scope->context, probe, NULL);
 
   return size != NULL;

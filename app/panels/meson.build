@@ -26,6 +26,8 @@ panels_sources = files(
   'memory/lw-memory-panel.c',
   'memory/lw-memory-view.c',
   'memory/lw-memory-widgets.c',
+  'run/lw-breakpoint-dialog.c',
+  'run/lw-breakpoints-panel.c',
   'run/lw-call-stack-panel.c',
   'run/lw-output-panel.c',
   'run/lw-terminal-panel.c',

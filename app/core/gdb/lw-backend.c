@@ -29,6 +29,7 @@ enum
   MESSAGE,
   CONSOLE,
   BREAKPOINT_CHANGED,
+  FORKED,
   DIED,
   N_SIGNALS
 };
@@ -94,6 +95,8 @@ on_record (LwBackend *self, LwMiRecord *record)
       g_autofree char *text = g_utf8_make_valid (record->text, -1);
 
       g_signal_emit (self, signals[CONSOLE], 0, text);
+      if (g_str_has_prefix (text, "[Detaching after fork"))
+        g_signal_emit (self, signals[FORKED], 0, text);
       if (is_worth_showing (text))
         g_signal_emit (self, signals[MESSAGE], 0, g_strstrip (text));
     }
@@ -268,6 +271,7 @@ lw_backend_class_init (LwBackendClass *klass)
   signals[MESSAGE] = add_signal (klass, "message", G_TYPE_STRING);
   signals[CONSOLE] = add_signal (klass, "console", G_TYPE_STRING);
   signals[BREAKPOINT_CHANGED] = add_signal (klass, "breakpoint-changed", G_TYPE_POINTER);
+  signals[FORKED] = add_signal (klass, "forked", G_TYPE_STRING);
   signals[DIED] = add_signal (klass, "died", G_TYPE_STRING);
 }
 

@@ -8,6 +8,7 @@
  *   message (const char *)                   a warning or notice worth showing
  *   console (const char *)                   all that the debugger prints
  *   breakpoint-changed (LwBreakpointState *)
+ *   forked (const char *)                    it has let a child of the program go
  *   died (const char *)                      it ended without being asked to; says how */
 #define LW_TYPE_BACKEND (lw_backend_get_type ())
 G_DECLARE_FINAL_TYPE (LwBackend, lw_backend, LW, BACKEND, GObject)

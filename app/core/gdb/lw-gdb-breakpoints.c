@@ -19,6 +19,28 @@ lw_breakpoint_state_free (LwBreakpointState *self)
   g_free (self);
 }
 
+LwBreakpointState *
+lw_breakpoint_state_copy (const LwBreakpointState *self)
+{
+  g_array_ref (self->locations);
+  return g_memdup2 (self, sizeof *self);
+}
+
+/* @self may be NULL. */
+gboolean
+lw_breakpoint_state_is_at (const LwBreakpointState *self, guint64 address)
+{
+  for (guint i = 0; self != NULL && i < self->locations->len; i++)
+    {
+      const LwBreakpointLocation *location =
+          &g_array_index (self->locations, LwBreakpointLocation, i);
+
+      if (location->enabled && location->address == address)
+        return TRUE;
+    }
+  return FALSE;
+}
+
 static void
 add_location (LwBreakpointState *state, const LwMiValue *fields)
 {
@@ -77,13 +99,11 @@ build_command (const LwBreakpointRequest *request)
     append_option (command, "", request->data);
   else if (request->function != NULL)
     append_option (command, "--function", request->function);
-  else if (request->file != NULL)
+  else
     {
       append_option (command, "--source", request->file);
       g_string_append_printf (command, " --line %d", request->line);
     }
-  else
-    g_string_append_printf (command, " *0x%" G_GINT64_MODIFIER "x", request->address);
   return g_string_free (command, FALSE);
 }
 
@@ -104,4 +124,59 @@ lw_gdb_delete_breakpoint (LwJob *job, int number)
 
   lw_batch_add (batch, "-break-delete %d", number);
   lw_batch_run (batch, NULL);
+}
+
+/* Deletes the breakpoints that @numbers lists, and lists there new ones at @addresses, which are in
+ * GPU code. @addresses may be NULL. */
+gboolean
+lw_gdb_replace_guards (LwJob *job,
+                       const LwFocus *thread,
+                       gboolean for_thread_alone,
+                       const GArray *addresses,
+                       GArray *numbers,
+                       GError **error)
+{
+  guint n_new = addresses != NULL ? addresses->len : 0;
+  guint n_old = numbers->len;
+  g_autoptr (LwBatch) batch =
+      lw_batch_new (job, n_new > 0 ? &(LwContext){ *thread, 0 } : NULL, LW_BATCH_WRITES);
+  g_autofree char *condition =
+      g_strdup_printf ("-c \"threadIdx.x==%u && threadIdx.y==%u && threadIdx.z==%u && "
+                       "blockIdx.x==%u && blockIdx.y==%u && blockIdx.z==%u\" ",
+                       thread->thread.x, thread->thread.y, thread->thread.z, thread->block.x,
+                       thread->block.y, thread->block.z);
+  gboolean ok = TRUE;
+
+  if (n_old + n_new == 0)
+    return TRUE;
+
+  for (guint i = 0; i < n_old; i++)
+    lw_batch_add (batch, "-break-delete %d", g_array_index (numbers, int, i));
+  for (guint i = 0; i < n_new; i++)
+    lw_batch_add (batch, "-break-insert %s*0x%" G_GINT64_MODIFIER "x",
+                  for_thread_alone ? condition : "", g_array_index (addresses, guint64, i));
+  if (!lw_batch_run (batch, error))
+    return FALSE;
+
+  g_array_set_size (numbers, 0);
+  for (guint i = n_old; i < n_old + n_new; i++)
+    {
+      const LwMiReply *reply = g_ptr_array_index (batch->replies, i);
+      int number = lw_mi_get_int (lw_mi_nth (reply->results, 0), "number", 0);
+
+      if (number > 0)
+        g_array_append_val (numbers, number);
+      ok = ok && lw_reply_check (reply, error);
+    }
+  return ok;
+}
+
+/* FALSE with @error set if the condition cannot be evaluated. */
+gboolean
+lw_gdb_test_condition (LwJob *job, const LwFocus *thread, const char *condition, GError **error)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, &(LwContext){ *thread, 0 }, LW_BATCH_READS);
+  const LwMiReply *reply = lw_batch_add_evaluation (batch, "(%s) ? 1 : 0", condition);
+
+  return lw_batch_run_for (batch, reply, error) && lw_mi_get_int (reply->results, "value", 0) != 0;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/lw-focus.h"
 #include "core/gdb/lw-job.h"
 #include "mi/lw-mi-value.h"
 
@@ -20,22 +21,31 @@ typedef struct
   GArray *locations; /* of LwBreakpointLocation */
 } LwBreakpointState;
 
-/* Exactly one of file, function, data and address is set. */
+/* Exactly one of file, function and data is set. */
 typedef struct
 {
   const char *file;
   int line;
   const char *function;
   const char *data; /* an expression whose memory is watched */
-  guint64 address;
   const char *condition;
 } LwBreakpointRequest;
 
+LwBreakpointState *lw_breakpoint_state_copy (const LwBreakpointState *self);
 void lw_breakpoint_state_free (LwBreakpointState *self);
+gboolean lw_breakpoint_state_is_at (const LwBreakpointState *self, guint64 address);
 
 LwBreakpointState *lw_gdb_parse_breakpoint (const LwMiValue *results);
 LwBreakpointState *
 lw_gdb_insert_breakpoint (LwJob *job, const LwBreakpointRequest *request, GError **error);
 void lw_gdb_delete_breakpoint (LwJob *job, int number);
+gboolean lw_gdb_replace_guards (LwJob *job,
+                                const LwFocus *thread,
+                                gboolean for_thread_alone,
+                                const GArray *addresses,
+                                GArray *numbers,
+                                GError **error);
+gboolean
+lw_gdb_test_condition (LwJob *job, const LwFocus *thread, const char *condition, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwBreakpointState, lw_breakpoint_state_free)

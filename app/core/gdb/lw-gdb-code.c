@@ -1,5 +1,7 @@
 #include "core/gdb/lw-gdb-code.h"
 
+#include <string.h>
+
 #include "core/base/lw-text.h"
 #include "core/gdb/lw-batch.h"
 
@@ -70,4 +72,19 @@ lw_gdb_disassemble_function (LwJob *job, const LwContext *context, guint64 pc, G
   g_autofree char *range = g_strdup_printf ("-a 0x%" G_GINT64_MODIFIER "x", pc);
 
   return disassemble (job, context, range, error);
+}
+
+/* The file in which the debugger keeps the GPU module around @pc, or NULL. It says
+ * "f(int) + 16 in section .text._Z1fi of PATH". */
+char *
+lw_gdb_find_module_image (LwJob *job, const LwContext *context, guint64 pc)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_READS);
+  const LwMiReply *reply =
+      lw_batch_add_console (batch, "info symbol 0x%" G_GINT64_MODIFIER "x", pc);
+  const char *path =
+      lw_batch_run_for (batch, reply, NULL) ? strstr (reply->console, " of /") : NULL;
+
+  return path != NULL ? g_strndup (path + strlen (" of "), strcspn (path + strlen (" of "), "\n"))
+                      : NULL;
 }

@@ -11,6 +11,8 @@ typedef struct
   int line;
 } LwInstruction;
 
+char *lw_gdb_find_module_image (LwJob *job, const LwContext *context, guint64 pc);
+
 /* Both give LwInstructions in the order of their addresses. The first look at a GPU function takes
  * over half a second, because the debugger runs cuobjdump. */
 GArray *lw_gdb_disassemble (

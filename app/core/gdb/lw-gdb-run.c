@@ -90,18 +90,28 @@ parse_stop (const LwMiValue *results)
   return stop;
 }
 
+/* Plain gdb refuses those that it lacks. */
+void
+lw_gdb_set_run_options (LwJob *job, const LwRunOptions *options)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_WRITES);
+
+  lw_batch_add (batch, "-gdb-set cuda break_on_launch %s",
+                options->break_on_launch ? "application" : "none");
+  lw_batch_add (batch, "-gdb-set cuda api_failures %s",
+                options->break_on_api_error ? "stop" : "ignore");
+  lw_batch_add (batch, "-gdb-set follow-fork-mode %s", options->follow_child ? "child" : "parent");
+  lw_batch_run (batch, NULL);
+}
+
 /* Lets the program go, and waits until it has stopped or ended. */
 LwStop *
 lw_gdb_resume (LwJob *job, const LwContext *context, LwResume how, GError **error)
 {
   static const char *const commands[] = {
-    [LW_RESUME_RUN] = "run",
-    [LW_RESUME_CONTINUE] = "continue",
-    [LW_RESUME_NEXT] = "next",
-    [LW_RESUME_STEP] = "step",
-    [LW_RESUME_FINISH] = "finish",
-    [LW_RESUME_STEP_INSTRUCTION] = "step-instruction",
-    [LW_RESUME_NEXT_INSTRUCTION] = "next-instruction",
+    [LW_RESUME_RUN] = "run",       [LW_RESUME_CONTINUE] = "continue",
+    [LW_RESUME_NEXT] = "next",     [LW_RESUME_STEP] = "step",
+    [LW_RESUME_FINISH] = "finish", [LW_RESUME_STEP_INSTRUCTION] = "step-instruction",
   };
   LwBackend *backend = lw_job_get_backend (job);
   g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_WRITES);

@@ -11,13 +11,14 @@ typedef enum
   LW_RESUME_STEP,
   LW_RESUME_FINISH,
   LW_RESUME_STEP_INSTRUCTION,
-  LW_RESUME_NEXT_INSTRUCTION,
 } LwResume;
 
 typedef enum
 {
   LW_STOP_STEP,
   LW_STOP_BREAKPOINT,
+  LW_STOP_CURSOR,
+  LW_STOP_ENTRY,
   LW_STOP_DATA, /* a data breakpoint */
   LW_STOP_KERNEL_LAUNCH,
   LW_STOP_INTERRUPT,
@@ -35,6 +36,7 @@ typedef struct
   gboolean has_focus;
   LwFocus focus;
   LwFrame *frame; /* never NULL, but may be empty */
+  int level;      /* of the frame to select, after a step */
   int breakpoint; /* the debugger's number */
   int exit_code;
   char *signal;      /* "SIGSEGV" */
@@ -44,10 +46,18 @@ typedef struct
   char *remark; /* what run control has to add, as a sentence */
 } LwStop;
 
+typedef struct
+{
+  gboolean break_on_launch;
+  gboolean break_on_api_error;
+  gboolean follow_child;
+} LwRunOptions;
+
 LwStop *lw_stop_new (LwStopReason reason);
 void lw_stop_free (LwStop *self);
 gboolean lw_stop_is_end (const LwStop *self);
 
+void lw_gdb_set_run_options (LwJob *job, const LwRunOptions *options);
 LwStop *lw_gdb_resume (LwJob *job, const LwContext *context, LwResume how, GError **error);
 void lw_gdb_interrupt (LwBackend *backend);
 

@@ -89,6 +89,17 @@ lw_gdb_list_frames (LwJob *job, const LwFocus *focus, int first, int count, GErr
   return g_steal_pointer (&frames);
 }
 
+/* The number of frames; 0 if it is not known, or reaches @limit. */
+int
+lw_gdb_get_depth (LwJob *job, const LwFocus *focus, int limit)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, &(LwContext){ *focus, 0 }, LW_BATCH_READS);
+  const LwMiReply *reply = lw_batch_add (batch, "-stack-info-depth %d", limit);
+
+  lw_batch_run (batch, NULL);
+  return lw_mi_get_int (reply->results, "depth", 0) % limit;
+}
+
 /* The debugger's own choice, else any thread that is left, else 0. */
 int
 lw_gdb_get_current_host_thread (LwJob *job)

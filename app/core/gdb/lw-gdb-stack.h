@@ -23,6 +23,7 @@ LwFrame *lw_gdb_parse_frame (const LwMiValue *frame);
 gboolean lw_gdb_enter (LwJob *job, const LwContext *context, GError **error);
 GPtrArray *
 lw_gdb_list_frames (LwJob *job, const LwFocus *focus, int first, int count, GError **error);
+int lw_gdb_get_depth (LwJob *job, const LwFocus *focus, int limit);
 int lw_gdb_get_current_host_thread (LwJob *job);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwFrame, lw_frame_free)

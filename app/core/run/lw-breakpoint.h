@@ -31,6 +31,8 @@ struct _LwBreakpoint
 
   /* What this run has made of it. */
   LwBreakpointState *state; /* NULL while the debugger does not have it */
+  char *watched;            /* the debugger's expression for the memory behind @data */
+  gboolean is_lifted;       /* the debugger has it without its condition */
   gboolean bound;
   gboolean was_bound;
   guint hits;
@@ -39,4 +41,13 @@ struct _LwBreakpoint
 };
 
 char *lw_breakpoint_describe (LwBreakpoint *self);
+char *lw_breakpoint_describe_hit_rule (LwBreakpoint *self);
+gboolean lw_breakpoint_parse_hit_rule (LwBreakpoint *self, const char *text, GError **error);
+void lw_breakpoint_confine (LwBreakpoint *self, const LwFocus *focus, gboolean to_thread);
+GStrv lw_breakpoint_list_places (LwBreakpoint *self);
+gboolean lw_breakpoint_is_real_location (LwBreakpoint *self, const LwBreakpointLocation *location);
+gboolean lw_breakpoint_is_waiting (LwBreakpoint *self);
+gboolean lw_breakpoint_may_go_on (LwBreakpoint *self);
 gboolean lw_breakpoint_count_hit (LwBreakpoint *self);
+
+gboolean lw_is_cuda_source (const char *path);

@@ -7,9 +7,6 @@
 #include "core/gdb/lw-gdb-symbols.h"
 #include "core/values/lw-expression.h"
 
-/* A kernel's breakpoint passes through offsets in its function before the module is relocated. */
-#define LOWEST_GPU_ADDRESS 0x100000
-
 struct _LwBreakpoints
 {
   GObject parent_instance;
@@ -157,7 +154,7 @@ lw_location_parse (const char *text, char **file, int *line)
 }
 
 /* FILE:LINE or a function, then optionally "if CONDITION". */
-gboolean
+LwBreakpoint *
 lw_breakpoints_add_from_text (LwBreakpoints *self, const char *text, GError **error)
 {
   const char *keyword = strstr (text, " if ");
@@ -172,7 +169,10 @@ lw_breakpoints_add_from_text (LwBreakpoints *self, const char *text, GError **er
     breakpoint = lw_breakpoints_ensure (self, file, line);
   else if (*place == '\0' || g_ascii_isdigit (*place) ||
            (colon != NULL && (colon == place || colon[-1] != ':')))
-    return lw_fail (error, LW_ERROR_SYNTAX, _ ("“%s” is neither FILE:LINE nor a function."), place);
+    {
+      lw_fail (error, LW_ERROR_SYNTAX, _ ("“%s” is neither FILE:LINE nor a function."), place);
+      return NULL;
+    }
   else
     {
       breakpoint = g_object_new (LW_TYPE_BREAKPOINT, NULL);
@@ -183,7 +183,7 @@ lw_breakpoints_add_from_text (LwBreakpoints *self, const char *text, GError **er
 
   lw_text_set (&breakpoint->condition, keyword != NULL ? keyword + strlen (" if ") : NULL);
   lw_breakpoints_edited (self, breakpoint);
-  return TRUE;
+  return breakpoint;
 }
 
 void
@@ -219,37 +219,15 @@ lw_breakpoints_toggle (LwBreakpoints *self, const char *path, int line)
     lw_breakpoints_ensure (self, path, line);
 }
 
-static gboolean
-is_cuda_source (const char *path)
-{
-  return path != NULL && (g_str_has_suffix (path, ".cu") || g_str_has_suffix (path, ".cuh"));
-}
-
-/* Until its module loads, a kernel's breakpoint is reported at the end of the host's stub, and
- * then briefly at an unrelocated address. Neither will ever be hit. */
-static gboolean
-is_real (LwBreakpoint *breakpoint, const LwBreakpointLocation *location)
-{
-  gboolean on_device = location->address >> 40 == 0x7f;
-
-  if (breakpoint->data != NULL)
-    return TRUE;
-  if (!location->enabled || location->address == 0)
-    return FALSE;
-  if (!is_cuda_source (location->file))
-    return TRUE;
-  return location->address >= LOWEST_GPU_ADDRESS &&
-         (on_device || breakpoint->file == NULL || location->line == breakpoint->line);
-}
-
-static void
-set_error (LwBreakpoints *self, LwBreakpoint *breakpoint, const char *message)
+void
+lw_breakpoints_set_error (LwBreakpoints *self, LwBreakpoint *breakpoint, const char *message)
 {
   g_autofree char *name = lw_breakpoint_describe (breakpoint);
 
   if (lw_text_set (&breakpoint->error, message) && message != NULL)
     lw_log_add_at (self->log, LW_LOG_WARNING, breakpoint->file, breakpoint->line,
                    _ ("Breakpoint %s: %s"), name, message);
+  lw_row_changed (breakpoint);
 }
 
 static void
@@ -258,8 +236,7 @@ adopt (LwBreakpoints *self, LwBreakpoint *breakpoint, const LwBreakpointState *s
   gboolean bad_condition = FALSE;
 
   g_clear_pointer (&breakpoint->state, lw_breakpoint_state_free);
-  breakpoint->state = g_memdup2 (state, sizeof *state);
-  g_array_ref (state->locations);
+  breakpoint->state = lw_breakpoint_state_copy (state);
 
   breakpoint->bound = FALSE;
   for (guint i = 0; i < state->locations->len; i++)
@@ -267,16 +244,15 @@ adopt (LwBreakpoints *self, LwBreakpoint *breakpoint, const LwBreakpointState *s
       const LwBreakpointLocation *location =
           &g_array_index (state->locations, LwBreakpointLocation, i);
 
-      breakpoint->bound |= is_real (breakpoint, location);
+      breakpoint->bound |= lw_breakpoint_is_real_location (breakpoint, location);
       bad_condition |= location->bad_condition &&
                        (breakpoint->file == NULL || location->line == breakpoint->line);
     }
 
   breakpoint->was_bound |= breakpoint->bound;
-  set_error (self, breakpoint,
-             bad_condition && !breakpoint->bound ? _ ("The condition is not valid at this place.")
-                                                 : NULL);
-  lw_row_changed (breakpoint);
+  lw_breakpoints_set_error (
+      self, breakpoint,
+      bad_condition && !breakpoint->bound ? _ ("The condition is not valid at this place.") : NULL);
 }
 
 void
@@ -318,16 +294,19 @@ insert (LwBreakpoints *self, LwJob *job, LwBreakpoint *breakpoint)
   g_autoptr (LwBreakpointState) state = NULL;
   g_autoptr (GError) error = NULL;
 
-  if (breakpoint->condition != NULL)
+  if (breakpoint->data != NULL && breakpoint->watched == NULL)
+    lw_fail (&error, LW_ERROR_FAILED, _ ("Its address belongs to an earlier run. Set it again."));
+  else if (breakpoint->condition != NULL)
     condition = lw_expression_translate_condition (breakpoint->condition, &error);
   if (error == NULL)
-    state = lw_breakpoints_insert_at (self, job,
-                                      &(LwBreakpointRequest){ .file = file,
-                                                              .line = breakpoint->line,
-                                                              .function = breakpoint->function,
-                                                              .data = breakpoint->data,
-                                                              .condition = condition },
-                                      &error);
+    state = lw_breakpoints_insert_at (
+        self, job,
+        &(LwBreakpointRequest){ .file = file,
+                                .line = breakpoint->line,
+                                .function = breakpoint->function,
+                                .data = breakpoint->watched,
+                                .condition = breakpoint->is_lifted ? NULL : condition },
+        &error);
 
   if (lw_job_is_cancelled (job))
     return;
@@ -336,10 +315,7 @@ insert (LwBreakpoints *self, LwJob *job, LwBreakpoint *breakpoint)
   else if (state != NULL)
     adopt (self, breakpoint, state);
   else
-    {
-      set_error (self, breakpoint, error->message);
-      lw_row_changed (breakpoint);
-    }
+    lw_breakpoints_set_error (self, breakpoint, error->message);
 }
 
 gboolean
@@ -365,12 +341,50 @@ begin_run (LwBreakpoints *self)
     }
 }
 
-/* Brings the debugger up to date. The program must not be running. */
-void
-lw_breakpoints_sync (LwBreakpoints *self, LwJob *job)
+/* Whether any of them can stop the debugger when the user wants no stop. */
+gboolean
+lw_breakpoints_may_go_on (LwBreakpoints *self)
 {
+  for (guint i = 0; i < lw_breakpoints_get_count (self); i++)
+    if (lw_breakpoints_get (self, i)->enabled &&
+        lw_breakpoint_may_go_on (lw_breakpoints_get (self, i)))
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+lw_breakpoints_is_at (LwBreakpoints *self, guint64 address)
+{
+  for (guint i = 0; i < lw_breakpoints_get_count (self); i++)
+    if (lw_breakpoint_state_is_at (lw_breakpoints_get (self, i)->state, address))
+      return TRUE;
+  return FALSE;
+}
+
+static void
+set_lifted (LwBreakpoints *self, LwBreakpoint *breakpoint, gboolean is_lifted)
+{
+  if (breakpoint->is_lifted == is_lifted)
+    return;
+  retire (self, breakpoint);
+  breakpoint->is_lifted = is_lifted;
+  breakpoint->dirty = TRUE;
+}
+
+/* Brings the debugger up to date. The program must not be running.
+ *
+ * cuda-gdb tests a condition in every warp that sits on the breakpoint, frozen or not, and resumes
+ * them all if it holds in none. So for a frozen move the conditions are lifted, and tested here. */
+void
+lw_breakpoints_sync (LwBreakpoints *self, LwJob *job, gboolean lift_conditions)
+{
+  if (lw_job_is_cancelled (job))
+    return;
   if (self->fresh_run)
     begin_run (self);
+  for (guint i = 0; i < lw_breakpoints_get_count (self); i++)
+    set_lifted (self, lw_breakpoints_get (self, i),
+                lift_conditions && lw_breakpoints_get (self, i)->condition != NULL);
 
   while (!lw_job_is_cancelled (job) && lw_breakpoints_are_dirty (self))
     {
@@ -406,6 +420,7 @@ lw_breakpoints_detach (LwBreakpoints *self)
       breakpoint->dirty = TRUE;
       /* Its address means nothing in another run. */
       breakpoint->enabled &= breakpoint->data == NULL;
+      g_clear_pointer (&breakpoint->watched, g_free);
       lw_row_changed (breakpoint);
     }
 

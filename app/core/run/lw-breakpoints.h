@@ -1,5 +1,7 @@
 #pragma once
 
+#include <json-glib/json-glib.h>
+
 #include "core/run/lw-breakpoint.h"
 #include "core/session/lw-log.h"
 #include "core/session/lw-source-map.h"
@@ -20,7 +22,7 @@ LwBreakpoint *lw_breakpoints_find (LwBreakpoints *self, const char *path, int li
 LwBreakpoint *lw_breakpoints_find_number (LwBreakpoints *self, int number);
 void lw_breakpoints_add (LwBreakpoints *self, LwBreakpoint *breakpoint);
 LwBreakpoint *lw_breakpoints_ensure (LwBreakpoints *self, const char *path, int line);
-gboolean lw_breakpoints_add_from_text (LwBreakpoints *self, const char *text, GError **error);
+LwBreakpoint *lw_breakpoints_add_from_text (LwBreakpoints *self, const char *text, GError **error);
 void lw_breakpoints_toggle (LwBreakpoints *self, const char *path, int line);
 void lw_breakpoints_edited (LwBreakpoints *self, LwBreakpoint *breakpoint);
 void lw_breakpoints_remove (LwBreakpoints *self, LwBreakpoint *breakpoint);
@@ -28,9 +30,16 @@ void lw_breakpoints_remove_all (LwBreakpoints *self);
 
 gboolean lw_location_parse (const char *text, char **file, int *line);
 
+/* lw-breakpoints-json.c */
+JsonNode *lw_breakpoints_save (LwBreakpoints *self);
+void lw_breakpoints_load (LwBreakpoints *self, JsonNode *node);
+
 /* For the session. */
 gboolean lw_breakpoints_are_dirty (LwBreakpoints *self);
-void lw_breakpoints_sync (LwBreakpoints *self, LwJob *job);
+gboolean lw_breakpoints_may_go_on (LwBreakpoints *self);
+gboolean lw_breakpoints_is_at (LwBreakpoints *self, guint64 address);
+void lw_breakpoints_set_error (LwBreakpoints *self, LwBreakpoint *breakpoint, const char *message);
+void lw_breakpoints_sync (LwBreakpoints *self, LwJob *job, gboolean lift_conditions);
 LwBreakpointState *lw_breakpoints_insert_at (LwBreakpoints *self,
                                              LwJob *job,
                                              const LwBreakpointRequest *request,

@@ -2,93 +2,279 @@
 
 #include <glib/gi18n.h>
 
-#include "core/session/lw-session-private.h"
+#include "core/base/lw-text.h"
+#include "core/run/lw-misses.h"
+#include "core/run/lw-run.h"
 
 struct _LwRunner
 {
+  GObject parent_instance;
+
   LwSession *session;
-  LwMove move;
-  LwContext context;
+  LwRun *run; /* NULL until the program is first resumed */
+  LwFreezeMode mode;
+  char *cursor_file; /* for the next move */
+  int cursor_line;
 };
+
+typedef struct
+{
+  LwRun *run;
+  LwView *view;
+  LwMove move;
+  LwMovers movers;
+  char *cursor_file;
+  int cursor_line;
+} Move;
+
+static guint mode_changed_signal;
+
+G_DEFINE_FINAL_TYPE (LwRunner, lw_runner, G_TYPE_OBJECT)
 
 LwRunner *
 lw_runner_new (LwSession *session)
 {
-  LwRunner *self = g_new0 (LwRunner, 1);
+  LwRunner *self = g_object_new (LW_TYPE_RUNNER, NULL);
 
   self->session = session;
   return self;
 }
 
-void
-lw_runner_free (LwRunner *self)
+LwFreezeMode
+lw_runner_get_mode (LwRunner *self)
 {
-  g_free (self);
+  return self->mode;
 }
 
 void
-lw_runner_reset (LwRunner *self)
+lw_runner_set_mode (LwRunner *self, LwFreezeMode mode)
 {
+  if (self->mode == mode)
+    return;
+
+  self->mode = mode;
+  g_signal_emit (self, mode_changed_signal, 0);
+  if (self->session->view != NULL)
+    lw_session_invalidate (self->session);
 }
 
-char *
-lw_runner_explain_misses (LwRunner *self)
-{
-  return NULL;
-}
-
+/* Whether a step would leave the warp where it is. */
 gboolean
 lw_runner_is_frozen (LwRunner *self, int kernel, LwDim3 block, guint warp_index)
 {
-  return FALSE;
+  const LwView *view = self->session->view;
+  LwMovers movers = lw_freeze_mode_get_movers (self->mode, LW_MOVE_STEP_OVER);
+
+  if (view == NULL || view->kernel == NULL || movers == LW_MOVERS_ALL)
+    return FALSE;
+  return kernel != view->warp.kernel || !lw_dim3_equal (block, view->warp.block) ||
+         (movers == LW_MOVERS_WARP && warp_index != view->warp.index);
+}
+
+/* The debugger is going. A mode that was chosen before the program ran is for the run to come. */
+void
+lw_runner_reset (LwRunner *self)
+{
+  if (self->run == NULL)
+    return;
+  g_clear_pointer (&self->run, lw_run_end);
+  self->mode = LW_FREEZE_DEFAULT;
+  g_signal_emit (self, mode_changed_signal, 0);
+}
+
+static LwRun *
+ensure_run (LwRunner *self)
+{
+  if (self->run == NULL)
+    self->run = lw_run_new (self->session);
+  return self->run;
+}
+
+/* The next start or Continue ends at this line, if nothing stops it before. */
+void
+lw_runner_set_cursor (LwRunner *self, const char *file, int line)
+{
+  lw_text_set (&self->cursor_file, file);
+  self->cursor_line = line;
 }
 
 static gboolean
-resume (LwRunner *self, LwJob *job, const LwContext *context, LwResume how, GError **error)
+place_cursor (LwRun *run, LwJob *job, const LwBreakpointRequest *request, GError **error)
 {
-  LwStop *stop;
+  if (request->file == NULL && request->function == NULL)
+    return TRUE;
+  run->cursor = lw_breakpoints_insert_at (run->session->breakpoints, job, request, error);
+  return run->cursor != NULL;
+}
 
-  lw_breakpoints_sync (self->session->breakpoints, job);
-  if (!lw_job_check (job, error))
-    return FALSE;
-  lw_session_set_state (self->session, LW_STATE_RUNNING, _ ("Running"));
-  stop = lw_gdb_resume (job, context, how, error);
-  if (stop != NULL)
-    lw_session_show_stop (self->session, job, stop);
-  return stop != NULL;
+static void
+remove_cursor (LwRun *run, LwJob *job)
+{
+  g_autoptr (LwBreakpointState) cursor = g_steal_pointer (&run->cursor);
+
+  if (cursor != NULL)
+    lw_gdb_delete_breakpoint (job, cursor->number);
+}
+
+/* Takes @stop. */
+static void
+finish (LwRun *run, LwJob *job, LwStop *stop, const char *banner)
+{
+  LwSession *session = run->session;
+  gboolean is_end = lw_stop_is_end (stop);
+  g_autofree char *misses = is_end ? lw_misses_explain (session, job) : NULL;
+  gboolean is_wanted = !lw_job_is_cancelled (job);
+
+  /* The debugger was only slow. */
+  if (is_wanted && session->state == LW_STATE_FAILED)
+    lw_session_dismiss_advice (session);
+
+  /* From here on, a slow debugger is not one that ignores Break All. */
+  lw_run_end_break (run);
+  lw_session_show_stop (session, job, stop);
+  lw_run_end_break (run);
+
+  if (is_end && is_wanted)
+    lw_session_set_advice (session, misses, FALSE);
+  else if (banner != NULL && !lw_job_is_cancelled (job))
+    lw_session_set_advice (session, banner, FALSE);
 }
 
 gboolean
 lw_runner_launch (LwRunner *self, LwJob *job, GError **error)
 {
-  return resume (self, job, NULL, LW_RESUME_RUN, error);
+  LwSession *session = self->session;
+  g_autofree char *file = NULL;
+  g_autoptr (LwRun) run = NULL;
+  LwBreakpointRequest cursor = { 0 };
+  LwStop *stop = NULL;
+
+  if (!lw_job_check (job, error))
+    return FALSE;
+
+  run = g_object_ref (ensure_run (self));
+  cursor.file = file = g_steal_pointer (&self->cursor_file);
+  cursor.line = self->cursor_line;
+  if (file == NULL && (session->target->stop_at_entry ||
+                       g_settings_get_boolean (session->settings, "stop-at-entry")))
+    cursor.function = "main";
+
+  lw_session_set_state (session, LW_STATE_RUNNING, _ ("Running"));
+  if (place_cursor (run, job, &cursor, error))
+    stop = lw_run_continue (run, job, NULL, LW_RESUME_RUN, error);
+  remove_cursor (run, job);
+  if (stop == NULL)
+    return FALSE;
+
+  if (stop->reason == LW_STOP_CURSOR && cursor.function != NULL)
+    stop->reason = LW_STOP_ENTRY;
+  finish (run, job, stop, NULL);
+  return TRUE;
+}
+
+static LwStop *
+carry_out (Move *move, LwJob *job, char **banner, GError **error)
+{
+  LwRun *run = move->run;
+
+  if (move->view->kernel != NULL &&
+      (move->move != LW_MOVE_CONTINUE || move->movers != LW_MOVERS_ALL))
+    return lw_run_move_warps (run, job, move->view, move->move, move->movers, banner, error);
+
+  lw_stepper_forget (run->stepper);
+  lw_gpu_code_forget (run->code);
+  if (move->move == LW_MOVE_CONTINUE)
+    return lw_run_continue (run, job, &move->view->context, LW_RESUME_CONTINUE, error);
+  return lw_run_step_host (run, job, move->view, move->move, error);
 }
 
 static void
 run_move (LwJob *job, gpointer data)
 {
-  static const LwResume resumes[] = { LW_RESUME_CONTINUE, LW_RESUME_NEXT, LW_RESUME_STEP,
-                                      LW_RESUME_FINISH, LW_RESUME_STEP_INSTRUCTION };
-  LwRunner *self = LW_SESSION (data)->runner;
+  Move *move = data;
+  LwBreakpointRequest cursor = { .file = move->cursor_file, .line = move->cursor_line };
   g_autoptr (GError) error = NULL;
+  g_autofree char *banner = NULL;
+  LwStop *stop = NULL;
 
-  if (!resume (self, job, &self->context, resumes[self->move], &error) &&
-      !lw_job_is_cancelled (job))
-    lw_session_fail (self->session, error->message);
+  if (place_cursor (move->run, job, &cursor, &error))
+    stop = carry_out (move, job, &banner, &error);
+  remove_cursor (move->run, job);
+
+  /* The debugger has refused, so the program still stands. */
+  if (stop == NULL)
+    {
+      stop = lw_stop_new (LW_STOP_STEP);
+      stop->has_focus = lw_gdb_enter (job, &(LwContext){ move->view->context.focus, 0 }, NULL);
+      stop->focus = move->view->context.focus;
+    }
+  finish (move->run, job, stop, banner);
+  if (error != NULL && !lw_job_is_cancelled (job))
+    lw_session_report_problem (move->run->session, _ ("The program cannot be moved: %s"),
+                               error->message);
 }
 
-void
-lw_runner_move (LwRunner *self, LwMove move)
+static void
+move_free (gpointer data)
 {
-  self->move = move;
-  self->context = self->session->view->context;
-  lw_session_leave_view (self->session, LW_STATE_RUNNING, _ ("Running"));
-  lw_job_unref (lw_job_start (self->session->backend, LW_PRIORITY_CONTROL, run_move,
-                              g_object_ref (self->session), g_object_unref));
+  Move *move = data;
+
+  g_object_unref (move->run);
+  lw_view_unref (move->view);
+  g_free (move->cursor_file);
+  g_free (move);
+}
+
+/* The program must be stopped. */
+void
+lw_runner_move (LwRunner *self, LwMove how)
+{
+  LwSession *session = self->session;
+  Move *move = g_new (Move, 1);
+  /* After an exception there is nothing to step: any move ends the kernel. */
+  gboolean is_doomed = session->stop->reason == LW_STOP_EXCEPTION;
+
+  *move = (Move){
+    g_object_ref (ensure_run (self)),
+    lw_view_ref (session->view),
+    is_doomed ? LW_MOVE_CONTINUE : how,
+    is_doomed ? LW_MOVERS_ALL : lw_freeze_mode_get_movers (self->mode, how),
+    g_steal_pointer (&self->cursor_file),
+    self->cursor_line,
+  };
+
+  lw_session_leave_view (session, LW_STATE_RUNNING, _ ("Running"));
+  if (session->advice != NULL)
+    lw_session_dismiss_advice (session);
+  lw_job_unref (lw_job_start (session->backend, LW_PRIORITY_CONTROL, run_move, move, move_free));
 }
 
 void
 lw_runner_break_all (LwRunner *self)
 {
-  lw_gdb_interrupt (self->session->backend);
+  if (self->session->backend != NULL)
+    lw_run_break (ensure_run (self));
+}
+
+static void
+lw_runner_finalize (GObject *object)
+{
+  g_free (LW_RUNNER (object)->cursor_file);
+
+  G_OBJECT_CLASS (lw_runner_parent_class)->finalize (object);
+}
+
+static void
+lw_runner_class_init (LwRunnerClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = lw_runner_finalize;
+
+  mode_changed_signal = g_signal_new ("mode-changed", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST,
+                                      0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void
+lw_runner_init (LwRunner *self)
+{
+  self->mode = LW_FREEZE_DEFAULT;
 }

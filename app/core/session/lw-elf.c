@@ -8,6 +8,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define FATBIN_MAGIC 0xba55ed50
+#define FATBIN_HEADER_SIZE 16
+#define FATBIN_FLAG_DEBUG 0x2
+
 static gboolean
 read_at (int fd, gpointer buffer, gsize size, guint64 offset)
 {
@@ -20,6 +24,35 @@ note_section (LwElfInfo *info, const char *name)
   info->has_debug_info |= g_str_equal (name, ".debug_info") || g_str_equal (name, ".zdebug_info");
   info->has_symbols |= g_str_equal (name, ".symtab");
   info->has_gpu_code |= g_str_equal (name, ".nv_fatbin");
+}
+
+/* The section is a row of containers, each a row of images. Both start with a header. */
+static gboolean
+has_debug_image (int fd, const Elf64_Shdr *section)
+{
+  guint64 offset = section->sh_offset;
+  struct
+  {
+    guint32 magic_or_kind;
+    guint32 header_size;
+    guint64 size;
+    guint8 unused[24];
+    guint64 flags;
+  } header;
+
+  while (offset - section->sh_offset < section->sh_size &&
+         read_at (fd, &header, sizeof header, offset))
+    {
+      if (header.magic_or_kind == FATBIN_MAGIC)
+        offset += FATBIN_HEADER_SIZE;
+      else if (header.header_size < sizeof header || header.size > section->sh_size)
+        break;
+      else if ((header.flags & FATBIN_FLAG_DEBUG) != 0)
+        return TRUE;
+      else
+        offset += header.header_size + header.size;
+    }
+  return FALSE;
 }
 
 static void
@@ -47,6 +80,8 @@ inspect_sections (int fd, guint64 file_size, const Elf64_Ehdr *header, LwElfInfo
 
       if (read_at (fd, name, sizeof name - 1, names.sh_offset + section.sh_name))
         note_section (info, name);
+      if (g_str_equal (name, ".nv_fatbin"))
+        info->has_gpu_debug_info = has_debug_image (fd, &section);
     }
 }
 

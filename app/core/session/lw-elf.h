@@ -14,6 +14,7 @@ typedef struct
   gboolean has_debug_info;
   gboolean has_symbols;
   gboolean has_gpu_code;
+  gboolean has_gpu_debug_info; /* some of that was built with -G */
 } LwElfInfo;
 
 gboolean lw_elf_inspect (const char *path, LwElfInfo *info, GError **error);

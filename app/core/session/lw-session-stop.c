@@ -48,6 +48,10 @@ describe_stop (const LwStop *stop, const LwView *view)
     {
     case LW_STOP_BREAKPOINT:
       return g_strdup_printf (_ ("Stopped at a breakpoint in %s"), place);
+    case LW_STOP_CURSOR:
+      return g_strdup_printf (_ ("Stopped at the cursor in %s"), place);
+    case LW_STOP_ENTRY:
+      return g_strdup_printf (_ ("Stopped at the program’s entry in %s"), place);
     case LW_STOP_DATA:
       if (stop->old_value != NULL && stop->new_value != NULL)
         return g_strdup_printf (_ ("Watched data changed from %s to %s in %s"), stop->old_value,
@@ -78,12 +82,11 @@ show_end (LwSession *self, const LwStop *stop)
                              stop->signal != NULL ? stop->signal : "?",
                              stop->description != NULL ? stop->description : "?")
           : g_strdup_printf (_ ("The program exited with code %d."), stop->exit_code);
-  g_autofree char *advice = lw_runner_explain_misses (self->runner);
 
   lw_log_add (self->log, LW_LOG_INFO, "%s", message);
   lw_session_drop_backend (self);
   lw_session_leave_view (self, LW_STATE_EXITED, message);
-  lw_session_set_advice (self, advice, FALSE);
+  lw_session_dismiss_advice (self);
 }
 
 /* A dump does not say why it was taken, but its lanes do. */
@@ -147,10 +150,11 @@ lw_session_show_stop (LwSession *self, LwJob *job, LwStop *stop)
     stop->focus = (LwFocus){ .host_thread = lw_gdb_get_current_host_thread (job) };
 
   self->stop_id++;
-  view = lw_session_read_view (
-      self, job, &stop->focus,
-      stop->reason == LW_STOP_STEP || stop->reason == LW_STOP_BREAKPOINT ? 0 : LW_FRAME_WITH_SOURCE,
-      &error);
+  view = lw_session_read_view (self, job, &stop->focus,
+                               stop->reason == LW_STOP_STEP || stop->reason == LW_STOP_BREAKPOINT
+                                   ? stop->level
+                                   : LW_FRAME_WITH_SOURCE,
+                               &error);
   if (view == NULL)
     {
       g_autofree char *message = g_strdup_printf (

@@ -169,6 +169,9 @@ lw_session_has_debug_info (LwSession *self)
 gboolean
 lw_session_is_busy (LwSession *self)
 {
+  /* A debugger that has stopped answering may never finish its work. */
+  if (self->state == LW_STATE_FAILED)
+    return lw_gdb_is_disconnecting ();
   return self->state == LW_STATE_RUNNING || lw_gdb_is_disconnecting () ||
          (self->backend != NULL && lw_backend_is_busy (self->backend, LW_PRIORITY_VISIBLE));
 }
@@ -307,7 +310,7 @@ lw_session_finalize (GObject *object)
   g_clear_object (&self->settings);
   g_clear_object (&self->log);
   g_clear_object (&self->faults);
-  g_clear_pointer (&self->runner, lw_runner_free);
+  g_clear_object (&self->runner);
   g_clear_object (&self->breakpoints);
   g_clear_pointer (&self->source_map, lw_source_map_free);
   g_clear_pointer (&self->target, lw_target_free);

@@ -48,19 +48,13 @@ find_breakpoint (LwSourceGutter *self, int line)
   return g_hash_table_lookup (self->breakpoints, GINT_TO_POINTER (line));
 }
 
-static gboolean
-is_waiting (LwSourceGutter *self, LwBreakpoint *breakpoint)
-{
-  return breakpoint->state != NULL && !breakpoint->bound;
-}
-
 /* Shape tells the kind, as in Visual Studio: a diamond logs, a plus has a condition, a hollow one
  * is not in force, and one with an exclamation mark has an error. */
 static void
-draw_breakpoint (LwSourceGutter *self, cairo_t *cr, LwBreakpoint *breakpoint)
+draw_breakpoint (cairo_t *cr, LwBreakpoint *breakpoint)
 {
   gboolean is_hollow =
-      !breakpoint->enabled || breakpoint->error != NULL || is_waiting (self, breakpoint);
+      !breakpoint->enabled || breakpoint->error != NULL || lw_breakpoint_is_waiting (breakpoint);
 
   if (breakpoint->trace != NULL)
     {
@@ -131,7 +125,7 @@ lw_source_gutter_snapshot_line (GtkSourceGutterRenderer *renderer,
                                   &GRAPHENE_RECT_INIT (0, (float) y, WIDTH, (float) height));
   cairo_translate (cr, WIDTH / 2.0, y + (int) (height / 2.0));
   if (breakpoint != NULL)
-    draw_breakpoint (self, cr, breakpoint);
+    draw_breakpoint (cr, breakpoint);
   if (line == self->current_line)
     draw_arrow (cr, self->is_top_frame);
   cairo_destroy (cr);
@@ -189,7 +183,7 @@ lw_source_gutter_query_tooltip (
 
   if (breakpoint != NULL && breakpoint->error != NULL)
     gtk_tooltip_set_text (tooltip, breakpoint->error);
-  else if (breakpoint != NULL && is_waiting (self, breakpoint))
+  else if (breakpoint != NULL && lw_breakpoint_is_waiting (breakpoint))
     gtk_tooltip_set_text (
         tooltip,
         _ ("The code for this line is not loaded yet. A kernel’s is loaded at its first launch."));

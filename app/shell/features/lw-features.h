@@ -18,6 +18,7 @@ void lw_grid_feature_add (LwWindow *window);
 void lw_array_feature_add (LwWindow *window);
 void lw_cuda_info_feature_add (LwWindow *window);
 void lw_run_feature_add (LwWindow *window);
+void lw_freeze_feature_add (LwWindow *window);
 void lw_breakpoints_feature_add (LwWindow *window);
 void lw_diagnosis_feature_add (LwWindow *window);
 void lw_machine_feature_add (LwWindow *window);
@@ -27,6 +28,9 @@ void lw_help_feature_add (LwWindow *window);
 
 /* Opens what the command line names. */
 void lw_features_open (LwWindow *window, const LwOptions *options);
+
+/* lw-breakpoints-feature.c: where the cursor is in the source. */
+gboolean lw_get_cursor (LwWindow *window, const char **file, int *line, GError **error);
 
 /* lw-file-feature.c */
 typedef void (*LwFileChosenFunc) (LwWindow *window, const char *path);

@@ -97,6 +97,39 @@ step_out (LwWindow *window, const char *argument, GError **error)
 }
 
 static gboolean
+step_instruction (LwWindow *window, const char *argument, GError **error)
+{
+  return move (window, LW_MOVE_STEP_INSTRUCTION);
+}
+
+static gboolean
+run_to_line (LwWindow *window, const char *file, int line, GError **error)
+{
+  lw_runner_set_cursor (get_runner (window), file, line);
+  return go (window, NULL, error);
+}
+
+static gboolean
+run_to (LwWindow *window, const char *argument, GError **error)
+{
+  g_autofree char *file = NULL;
+  int line;
+
+  if (!lw_location_parse (argument, &file, &line))
+    return lw_fail (error, LW_ERROR_SYNTAX, _ ("“%s” is not FILE:LINE."), argument);
+  return run_to_line (window, file, line, error);
+}
+
+static gboolean
+run_to_cursor (LwWindow *window, const char *argument, GError **error)
+{
+  const char *file;
+  int line;
+
+  return lw_get_cursor (window, &file, &line, error) && run_to_line (window, file, line, error);
+}
+
+static gboolean
 break_all (LwWindow *window, const char *argument, GError **error)
 {
   lw_runner_break_all (get_runner (window));
@@ -184,10 +217,21 @@ lw_run_feature_add (LwWindow *window)
     { "step-over", step_over, lw_can_resume, N_ ("Step _Over"), "debug-step", "F10" },
     { "step-into", step_into, lw_can_resume, N_ ("Step _Into"), "debug-step", "F11" },
     { "step-out", step_out, lw_can_resume, N_ ("Step Ou_t"), "debug-step", "<Shift>F11" },
+    { "step-instruction", step_instruction, lw_can_resume, N_ ("Step I_nstruction"), "debug-step",
+      "<Control>F11" },
+    { "run-to-cursor", run_to_cursor, can_go, N_ ("Run to C_ursor"),
+      "debug-step source-run gutter-run", "<Control>F10" },
+    { "run-to", run_to, can_go, .takes_argument = TRUE },
     { "frame", select_frame, lw_is_stopped, .takes_argument = TRUE },
   };
 
   lw_window_add_panel_kinds (window, panels, G_N_ELEMENTS (panels));
   lw_commands_add (window, commands, G_N_ELEMENTS (commands));
+  lw_commands_add_setting (window, "stop-at-entry", N_ ("Stop _at Entry"), "debug-options");
+  lw_commands_add_setting (window, "follow-child", N_ ("_Follow Child Process"), "debug-options");
+  lw_commands_add_setting (window, "break-on-launch", N_ ("Break on Kernel _Launch"),
+                           "cuda-options");
+  lw_commands_add_setting (window, "break-on-api-error", N_ ("Break on CUDA _API Error"),
+                           "cuda-options");
   add_tools (window);
 }

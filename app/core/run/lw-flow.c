@@ -1,0 +1,224 @@
+#include "core/run/lw-flow.h"
+
+#include <string.h>
+
+#include "core/diagnosis/lw-sass.h"
+
+/* cuda-gdb runs a stretch in one go only if it has at least this many instructions. */
+#define SHORTEST_FAST_STRETCH 3
+
+static const char *
+get_opcode (const GArray *code, guint index)
+{
+  const char *text = lw_code_at (code, index)->text;
+
+  if (*text == '@')
+    text += strcspn (text, " ");
+  return text + strspn (text, " ");
+}
+
+static gboolean
+has_opcode (const GArray *code, guint index, const char *name)
+{
+  const char *opcode = get_opcode (code, index);
+
+  return g_str_has_prefix (opcode, name) && !g_ascii_isalnum (opcode[strlen (name)]);
+}
+
+LwFlowKind
+lw_flow_get_kind (const GArray *code, guint index)
+{
+  static const struct
+  {
+    const char *name;
+    LwFlowKind kind;
+  } kinds[] = {
+    { "BAR.ARV", LW_FLOW_CONVERGENCE },
+    { "BAR", LW_FLOW_BARRIER },
+    { "BRA", LW_FLOW_BRANCH },
+    { "JMP", LW_FLOW_BRANCH },
+    { "BRX", LW_FLOW_INDIRECT_BRANCH },
+    { "BRXU", LW_FLOW_INDIRECT_BRANCH },
+    { "JMX", LW_FLOW_INDIRECT_BRANCH },
+    { "JMXU", LW_FLOW_INDIRECT_BRANCH },
+    { "CALL", LW_FLOW_CALL },
+    { "RET", LW_FLOW_RETURN },
+    { "EXIT", LW_FLOW_EXIT },
+    { "BSSY", LW_FLOW_CONVERGENCE },
+    { "BSYNC", LW_FLOW_CONVERGENCE },
+    { "BREAK", LW_FLOW_CONVERGENCE },
+    { "WARPSYNC", LW_FLOW_CONVERGENCE },
+    { "YIELD", LW_FLOW_CONVERGENCE },
+    { "BPT", LW_FLOW_CONVERGENCE },
+    { "NANOSLEEP", LW_FLOW_CONVERGENCE },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (kinds); i++)
+    if (has_opcode (code, index, kinds[i].name))
+      return kinds[i].kind;
+  return LW_FLOW_PLAIN;
+}
+
+/* By a predicate in front, or by one among a branch's operands. */
+gboolean
+lw_flow_is_conditional (const GArray *code, guint index)
+{
+  const char *text = lw_code_at (code, index)->text;
+
+  return *text == '@' || (lw_flow_get_kind (code, index) == LW_FLOW_BRANCH && strchr (text, ','));
+}
+
+/* Of a branch, or -1. */
+static int
+get_target (const GArray *code, guint index)
+{
+  const char *number = g_strrstr (lw_code_at (code, index)->text, "0x");
+  guint64 start = lw_code_at (code, 0)->address;
+  guint64 target;
+
+  if (number == NULL || lw_flow_get_kind (code, index) != LW_FLOW_BRANCH)
+    return -1;
+
+  /* Some disassemblers count from the start of the function. */
+  target = g_ascii_strtoull (number, NULL, 16);
+  return lw_sass_find (code, target < start ? start + target : target);
+}
+
+gboolean
+lw_flow_is_loop_end (const GArray *code, guint index)
+{
+  int target = get_target (code, index);
+
+  return target >= 0 && (guint) target <= index;
+}
+
+static gboolean
+falls_through (const GArray *code, guint index)
+{
+  LwFlowKind kind = lw_flow_get_kind (code, index);
+
+  return lw_flow_is_conditional (code, index) ||
+         (kind != LW_FLOW_BRANCH && kind != LW_FLOW_INDIRECT_BRANCH && kind != LW_FLOW_RETURN &&
+          kind != LW_FLOW_EXIT);
+}
+
+static void
+add_successors (const GArray *code, guint index, GArray *places)
+{
+  int target = get_target (code, index);
+  guint next = index + 1;
+
+  if (target >= 0)
+    g_array_append_val (places, target);
+  if (next < code->len && falls_through (code, index))
+    g_array_append_val (places, next);
+
+  /* The table of a switch is not in the code. Its cases are among the places that nothing falls
+   * into. */
+  if (lw_flow_get_kind (code, index) == LW_FLOW_INDIRECT_BRANCH)
+    for (guint i = 1; i < code->len; i++)
+      if (!falls_through (code, i - 1))
+        g_array_append_val (places, i);
+}
+
+/* The first places (guint) at which @stop holds, on every way that leads on from @from. That can be
+ * @from itself, by way of a loop. */
+GArray *
+lw_flow_find_frontier (const GArray *code, guint from, LwFlowStopFunc stop, gpointer data)
+{
+  GArray *frontier = g_array_new (FALSE, FALSE, sizeof (guint));
+  g_autoptr (GArray) open = g_array_new (FALSE, FALSE, sizeof (guint));
+  g_autofree guint8 *seen = g_malloc0 (code->len);
+
+  add_successors (code, from, open);
+  for (guint i = 0; i < open->len; i++)
+    {
+      guint index = g_array_index (open, guint, i);
+
+      if (seen[index])
+        continue;
+      seen[index] = TRUE;
+      if (stop (code, index, data))
+        g_array_append_val (frontier, index);
+      else
+        add_successors (code, index, open);
+    }
+  return frontier;
+}
+
+/* Whether cuda-gdb's "next", begun at @from, takes @call within a stretch that it runs in one go.
+ * Otherwise it single-steps into the callee, and then resumes the whole GPU to get out. */
+gboolean
+lw_flow_can_skip_call (const GArray *code, guint from, guint call)
+{
+  guint first = call + 1 - SHORTEST_FAST_STRETCH;
+
+  if (call + 1 < SHORTEST_FAST_STRETCH || (from > first && from <= call))
+    return FALSE;
+
+  for (guint i = first; i < call; i++)
+    if (lw_flow_get_kind (code, i) != LW_FLOW_PLAIN ||
+        lw_code_at (code, i)->line != lw_code_at (code, call)->line)
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+is_barrier (const GArray *code, guint index, gpointer data)
+{
+  return lw_flow_get_kind (code, index) == LW_FLOW_BARRIER;
+}
+
+static gboolean
+is_barrier_or (const GArray *code, guint index, gpointer wanted)
+{
+  return index == GPOINTER_TO_UINT (wanted) || is_barrier (code, index, NULL);
+}
+
+static gboolean
+reaches_before_barrier (const GArray *code, guint from, guint wanted)
+{
+  g_autoptr (GArray) frontier =
+      lw_flow_find_frontier (code, from, is_barrier_or, GUINT_TO_POINTER (wanted));
+
+  for (guint i = 0; i < frontier->len; i++)
+    if (g_array_index (frontier, guint, i) == wanted)
+      return TRUE;
+  return FALSE;
+}
+
+/* Whether @barrier can be the next one that a warp at @from comes to. */
+gboolean
+lw_flow_leads_to_barrier (const GArray *code, guint from, guint barrier)
+{
+  return from == barrier ||
+         (!is_barrier (code, from, NULL) && reaches_before_barrier (code, from, barrier));
+}
+
+/* Volatile and atomic reads are how one thread waits for another. */
+static gboolean
+is_poll_or_barrier (const GArray *code, guint index, gpointer data)
+{
+  const char *opcode = get_opcode (code, index);
+  gboolean polls = g_str_has_prefix (opcode, "ATOM") || g_str_has_prefix (opcode, "SYNCS") ||
+                   has_opcode (code, index, "YIELD") || has_opcode (code, index, "NANOSLEEP") ||
+                   (g_str_has_prefix (opcode, "LD") && strstr (opcode, ".STRONG") != NULL);
+
+  return (polls && reaches_before_barrier (code, index, index)) || is_barrier (code, index, NULL);
+}
+
+/* Whether a warp at @from may wait in a loop for another thread, before its next barrier. */
+gboolean
+lw_flow_may_poll (const GArray *code, guint from)
+{
+  g_autoptr (GArray) frontier = NULL;
+
+  if (is_barrier (code, from, NULL))
+    return FALSE;
+
+  frontier = lw_flow_find_frontier (code, from, is_poll_or_barrier, NULL);
+  for (guint i = 0; i < frontier->len; i++)
+    if (!is_barrier (code, g_array_index (frontier, guint, i), NULL))
+      return TRUE;
+  return FALSE;
+}

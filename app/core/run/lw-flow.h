@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/gdb/lw-gdb-code.h"
+
+/* Where a warp can go next. @code is a whole GPU function, of LwInstruction, and places in it are
+ * indices. */
+
+typedef enum
+{
+  LW_FLOW_PLAIN,
+  LW_FLOW_CONVERGENCE, /* goes on to the next instruction, but ends the debugger's fast stepping */
+  LW_FLOW_BRANCH,
+  LW_FLOW_INDIRECT_BRANCH,
+  LW_FLOW_CALL,
+  LW_FLOW_RETURN,
+  LW_FLOW_EXIT,
+  LW_FLOW_BARRIER, /* waits for other warps */
+} LwFlowKind;
+
+typedef gboolean (*LwFlowStopFunc) (const GArray *code, guint index, gpointer data);
+
+#define lw_code_at(code, index) (&g_array_index (code, LwInstruction, index))
+
+LwFlowKind lw_flow_get_kind (const GArray *code, guint index);
+gboolean lw_flow_is_conditional (const GArray *code, guint index);
+gboolean lw_flow_is_loop_end (const GArray *code, guint index);
+GArray *lw_flow_find_frontier (const GArray *code, guint from, LwFlowStopFunc stop, gpointer data);
+gboolean lw_flow_can_skip_call (const GArray *code, guint from, guint call);
+gboolean lw_flow_leads_to_barrier (const GArray *code, guint from, guint barrier);
+gboolean lw_flow_may_poll (const GArray *code, guint from);

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <glib.h>
+
+typedef enum
+{
+  LW_MOVE_CONTINUE,
+  LW_MOVE_STEP_OVER,
+  LW_MOVE_STEP_INTO,
+  LW_MOVE_STEP_OUT,
+  LW_MOVE_STEP_INSTRUCTION,
+} LwMove;
+
+/* Global Freeze: which warps make progress. */
+typedef enum
+{
+  LW_FREEZE_RESUME_ALL,
+  LW_FREEZE_RESUME_BLOCK,
+  LW_FREEZE_RESUME_WARP,
+  LW_FREEZE_STEP_BLOCK,
+  LW_FREEZE_STEP_WARP,
+  LW_N_FREEZE_MODES,
+} LwFreezeMode;
+
+#define LW_FREEZE_DEFAULT LW_FREEZE_STEP_WARP
+
+typedef enum
+{
+  LW_MOVERS_ALL,
+  LW_MOVERS_BLOCK,
+  LW_MOVERS_WARP,
+} LwMovers;
+
+const char *lw_freeze_mode_get_name (LwFreezeMode mode);
+const char *lw_freeze_mode_get_label (LwFreezeMode mode);
+gboolean lw_freeze_mode_parse (const char *name, LwFreezeMode *mode, GError **error);
+LwMovers lw_freeze_mode_get_movers (LwFreezeMode mode, LwMove move);

@@ -1,0 +1,297 @@
+#include "core/run/lw-gpu-driver.h"
+
+#include <glib/gi18n.h>
+
+#include "core/base/lw-text.h"
+#include "core/gdb/lw-gdb-gpu.h"
+#include "core/gdb/lw-gdb-symbols.h"
+#include "core/run/lw-flow.h"
+#include "core/run/lw-hits.h"
+
+#define MAX_FRAMES 1024
+#define PROGRESS_USEC (250 * G_TIME_SPAN_MILLISECOND)
+
+void
+lw_gpu_drive_init (
+    LwGpuDrive *self, LwRun *run, LwJob *job, const LwView *view, const LwStepRequest *request)
+{
+  *self = (LwGpuDrive){
+    run,
+    job,
+    view,
+    request,
+    .guards = g_array_new (FALSE, FALSE, sizeof (int)),
+    .hits = g_array_new (FALSE, FALSE, sizeof (LwFocus)),
+    .last_progress = g_get_monotonic_time (),
+  };
+}
+
+/* Takes the guards away too. */
+void
+lw_gpu_drive_clear (LwGpuDrive *self)
+{
+  lw_gdb_replace_guards (self->job, &self->request->thread, FALSE, NULL, self->guards, NULL);
+  g_array_unref (self->guards);
+  g_array_unref (self->hits);
+  g_clear_pointer (&self->stop, lw_stop_free);
+  g_clear_error (&self->error);
+}
+
+static gboolean
+read_warp (LwGpuDrive *self, const LwFocus *thread, LwPosition *position)
+{
+  LwWarp warp;
+
+  if (!lw_gdb_read_warp (self->job, thread, self->view->kernel, &warp, NULL))
+    return FALSE;
+
+  position->pc = warp.lanes[lw_lane_index_of (thread->thread, warp.block_dim)].pc;
+  position->active_pc = position->pc;
+  for (guint i = 0; i < LW_WARP_SIZE; i++)
+    if (warp.lanes[i].exists && warp.lanes[i].active)
+      position->active_pc = warp.lanes[i].pc;
+  return TRUE;
+}
+
+static gboolean
+locate (gpointer data, const LwFocus *thread, LwPosition *position)
+{
+  LwGpuDrive *self = data;
+  g_autoptr (GPtrArray) frames = NULL;
+
+  *position = (LwPosition){ .depth = 1, .n_lines = 1 };
+  if (!read_warp (self, thread, position))
+    return FALSE;
+  position->on_breakpoint =
+      lw_breakpoints_is_at (self->run->session->breakpoints, position->active_pc) ||
+      lw_breakpoint_state_is_at (self->run->cursor, position->active_pc);
+
+  frames = lw_gdb_list_frames (self->job, thread, 0, MAX_FRAMES, NULL);
+  for (guint i = 0; frames != NULL && i < MIN (frames->len, LW_MAX_INLINE_DEPTH); i++)
+    {
+      const LwFrame *frame = g_ptr_array_index (frames, i);
+
+      if (frame->pc != ((LwFrame *) g_ptr_array_index (frames, 0))->pc)
+        break;
+      position->depth = frames->len;
+      position->lines[i] = frame->line;
+      position->n_lines = i + 1;
+    }
+  return TRUE;
+}
+
+static GArray *
+list_block (gpointer data, const LwFocus *thread)
+{
+  GArray *warps = g_array_new (FALSE, FALSE, sizeof (LwWarpSlot));
+
+  lw_gdb_list_block_warps (((LwGpuDrive *) data)->job, thread->kernel, thread->block, warps, NULL);
+  return warps;
+}
+
+/* Any thread that is left will do for looking at code. */
+static const LwFocus *
+get_onlooker (LwGpuDrive *self, const LwFocus *thread)
+{
+  return self->stop != NULL && self->stop->focus.on_device ? &self->stop->focus : thread;
+}
+
+static const GArray *
+get_code (gpointer data, const LwFocus *thread, guint64 pc)
+{
+  LwGpuDrive *self = data;
+
+  return lw_gpu_code_get_function (self->run->code, self->job, get_onlooker (self, thread), pc);
+}
+
+static gboolean
+find_barriers (gpointer data, const LwFocus *thread, guint64 call, GArray *found)
+{
+  LwGpuDrive *self = data;
+  LwCubin *module = lw_gpu_code_get_module (self->run->code, self->job, thread, call);
+
+  if (module != NULL)
+    lw_cubin_collect_barriers (module, call, found);
+  return module != NULL;
+}
+
+static gboolean
+may_have_source (gpointer data, const LwFocus *thread, guint64 call)
+{
+  LwGpuDrive *self = data;
+  LwCubin *module = lw_gpu_code_get_module (self->run->code, self->job, thread, call);
+  g_auto (LwLineInfo) line = { 0 };
+  guint64 callee;
+
+  if (module == NULL || !lw_cubin_find_callee (module, call, &callee))
+    return TRUE;
+  return callee != 0 && lw_gdb_find_line (self->job, &(LwContext){ *thread, 0 }, callee, &line);
+}
+
+static guint64
+find_body (gpointer data, const LwFocus *thread, guint64 entry)
+{
+  LwGpuDrive *self = data;
+  const GArray *code = get_code (self, thread, entry);
+  g_auto (LwLineInfo) line = { 0 };
+
+  if (code == NULL || !lw_gdb_find_line (self->job, &(LwContext){ *thread, 0 }, entry, &line))
+    return entry;
+
+  /* A prologue is straight code. */
+  for (guint i = 0; i < code->len && lw_code_at (code, i)->address < line.end; i++)
+    if (lw_flow_get_kind (code, i) != LW_FLOW_PLAIN)
+      return lw_code_at (code, i)->address;
+  return line.end;
+}
+
+static void
+show_progress (LwGpuDrive *self)
+{
+  gint64 now = g_get_monotonic_time ();
+  g_autofree char *place = NULL;
+  g_autofree char *message = NULL;
+
+  self->n_strides++;
+  if (now - self->last_progress < PROGRESS_USEC || self->run->wants_break)
+    return;
+
+  self->last_progress = now;
+  place = lw_text_location (self->stop->frame->file, self->stop->frame->line);
+  message = g_strdup_printf (self->request->movers == LW_MOVERS_BLOCK
+                                 ? _ ("Running the focus block alone: step %u, at %s")
+                                 : _ ("Running the focus warp alone: step %u, at %s"),
+                             self->n_strides, place);
+  lw_session_set_state (self->run->session, LW_STATE_RUNNING, message);
+}
+
+static void
+keep_stop (LwGpuDrive *self, LwStop *stop)
+{
+  g_clear_pointer (&self->stop, lw_stop_free);
+  self->stop = stop;
+}
+
+static gboolean
+is_last_warp (LwGpuDrive *self, const LwFocus *thread)
+{
+  g_autoptr (GArray) warps = list_block (self, thread);
+  g_autoptr (GArray) blocks =
+      warps->len == 1 ? lw_gdb_list_blocks (self->job, self->view->kernel) : NULL;
+
+  return blocks != NULL && blocks->len == 1;
+}
+
+static gboolean
+stride_frozen (LwGpuDrive *self, const LwFocus *thread, LwStride how)
+{
+  LwRun *run = self->run;
+  /* When a kernel's last warp exits, the debugger lets the program run on. */
+  gboolean may_run_on = how == LW_STRIDE_EXIT && is_last_warp (self, thread);
+  LwStop *stop;
+
+  lw_breakpoints_sync (run->session->breakpoints, self->job, !may_run_on);
+  run->is_stride = !may_run_on;
+  stop = lw_run_resume (run, self->job, &(LwContext){ *thread, 0 },
+                        how == LW_STRIDE_LINE ? LW_RESUME_NEXT : LW_RESUME_STEP_INSTRUCTION,
+                        &self->error);
+  if (stop == NULL)
+    return FALSE;
+
+  keep_stop (self, stop);
+  if (lw_run_is_unwanted_interrupt (run, stop))
+    return TRUE;
+  if ((stop->reason == LW_STOP_STEP || stop->reason == LW_STOP_BREAKPOINT) &&
+      stop->focus.on_device && stop->focus.kernel == thread->kernel)
+    {
+      show_progress (self);
+      return TRUE;
+    }
+
+  self->ran_freely |= may_run_on;
+  self->stop_is_final = stop->reason != LW_STOP_INTERRUPT || may_run_on;
+  if (stop->reason == LW_STOP_BREAKPOINT && !lw_hits_test_stop (run->session, self->job, stop))
+    keep_stop (self, lw_run_continue (run, self->job, NULL, LW_RESUME_CONTINUE, &self->error));
+  return FALSE;
+}
+
+static gboolean
+is_at_guard (LwGpuDrive *self, const LwFocus *thread, const GArray *guards)
+{
+  LwPosition position;
+
+  if (self->stop->reason != LW_STOP_BREAKPOINT || !read_warp (self, thread, &position))
+    return FALSE;
+  for (guint i = 0; i < guards->len; i++)
+    if (g_array_index (guards, guint64, i) == position.pc)
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+stride_freely (LwGpuDrive *self, const LwFocus *thread, const GArray *guards)
+{
+  const LwContext *context = &(LwContext){ *thread, 0 };
+  gboolean goes_on = TRUE;
+
+  self->ran_freely = TRUE;
+  for (; goes_on; context = NULL)
+    {
+      keep_stop (self, lw_run_resume_all (self->run, self->job, context, LW_RESUME_CONTINUE,
+                                          &goes_on, &self->error));
+      if (self->stop != NULL && is_at_guard (self, thread, guards))
+        return TRUE;
+    }
+  self->stop_is_final = TRUE;
+  return FALSE;
+}
+
+static gboolean
+stride (gpointer data, const LwFocus *thread, LwStride how, GArray *guards)
+{
+  LwGpuDrive *self = data;
+
+  if (self->run->wants_break || !lw_gdb_replace_guards (self->job, thread, how == LW_STRIDE_FREE,
+                                                        guards, self->guards, &self->error))
+    return FALSE;
+  return how == LW_STRIDE_FREE ? stride_freely (self, thread, guards)
+                               : stride_frozen (self, thread, how);
+}
+
+static gboolean
+has_hit (gpointer data, const LwFocus *thread)
+{
+  LwGpuDrive *self = data;
+  LwDim3 size = self->request->block_dim;
+  g_autoptr (GArray) warps = NULL;
+  LwFocus shown = *thread;
+
+  /* Hits of a free run are tested as it stops. */
+  if (self->request->movers == LW_MOVERS_ALL)
+    return FALSE;
+
+  warps = list_block (self, thread);
+  for (guint i = warps->len; i > 0; i--)
+    if (lw_warp_index_of (g_array_index (warps, LwWarpSlot, i - 1).first_active_thread, size) !=
+        lw_warp_index_of (thread->thread, size))
+      g_array_remove_index_fast (warps, i - 1);
+  if (warps->len == 0)
+    return FALSE;
+
+  if (!lw_hits_test_warps (self->run->session, self->job, self->view->kernels, warps, &shown))
+    {
+      const LwWarpSlot *warp = &g_array_index (warps, LwWarpSlot, 0);
+
+      if (!lw_breakpoint_state_is_at (self->run->cursor, warp->pc))
+        return FALSE;
+      self->is_at_cursor = TRUE;
+      if ((warp->active_mask & (1U << lw_lane_index_of (thread->thread, size))) == 0)
+        shown = lw_warp_slot_get_focus (warp);
+    }
+  g_array_append_val (self->hits, shown);
+  return TRUE;
+}
+
+const LwStepperDriver lw_gpu_driver = {
+  locate, list_block, get_code, find_barriers, may_have_source, find_body, stride, has_hit,
+};

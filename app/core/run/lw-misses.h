@@ -1,0 +1,5 @@
+#pragma once
+
+#include "core/session/lw-session.h"
+
+char *lw_misses_explain (LwSession *session, LwJob *job);

@@ -1,0 +1,195 @@
+/* Resuming the program, and getting it to stop again. */
+
+#include "core/run/lw-run.h"
+
+#include <glib/gi18n.h>
+#include <signal.h>
+
+/* What Break All does if the program has not stopped after so many ticks. */
+#define TICK_MSEC 100
+#define TICKS_TO_INTERRUPT_STRIDE 4
+#define TICKS_TO_SIGSTOP 15
+#define TICKS_TO_GIVE_UP 40
+
+G_DEFINE_FINAL_TYPE (LwRun, lw_run, G_TYPE_OBJECT)
+
+static void
+interrupt (LwRun *self)
+{
+  if (!self->is_resumed || self->was_interrupted)
+    return;
+  self->was_interrupted = TRUE;
+  lw_gdb_interrupt (self->backend);
+}
+
+/* The debugger is kept: if it was only slow, its stop still shows. */
+static void
+give_up (LwRun *self)
+{
+  const char *message =
+      _ ("The debugger has stopped answering. A step at a barrier that cannot complete does this. "
+         "Restart to go on: breakpoints, watches and the layout are kept.");
+
+  lw_log_add (self->session->log, LW_LOG_ERROR, "%s", message);
+  lw_session_leave_view (self->session, LW_STATE_FAILED, message);
+  lw_session_set_advice (self->session, message, TRUE);
+}
+
+static gboolean
+on_break_tick (gpointer data)
+{
+  LwRun *self = data;
+  int pid = lw_backend_get_pid (self->backend);
+
+  /* Loading a large program takes as long as it takes. */
+  if (lw_session_is_starting (self->session))
+    return G_SOURCE_CONTINUE;
+
+  self->break_ticks++;
+  if (!self->is_stride || self->break_ticks >= TICKS_TO_INTERRUPT_STRIDE)
+    interrupt (self);
+
+  /* A program can block SIGINT. The number of a remote one means another process here. */
+  if (self->break_ticks == TICKS_TO_SIGSTOP && self->is_resumed && pid > 0 &&
+      self->session->target->kind != LW_TARGET_REMOTE &&
+      !lw_backend_is_silent (self->backend, G_MAXINT64))
+    {
+      self->expects_stray_interrupt = TRUE;
+      kill (pid, SIGSTOP);
+    }
+
+  if (self->break_ticks < TICKS_TO_GIVE_UP)
+    return G_SOURCE_CONTINUE;
+  self->break_source = 0;
+  give_up (self);
+  return G_SOURCE_REMOVE;
+}
+
+void
+lw_run_break (LwRun *self)
+{
+  if (self->wants_break)
+    return;
+
+  self->wants_break = TRUE;
+  self->break_ticks = 0;
+  self->break_source = g_timeout_add (TICK_MSEC, on_break_tick, self);
+  if (!self->is_stride && !lw_session_is_starting (self->session))
+    interrupt (self);
+}
+
+void
+lw_run_end_break (LwRun *self)
+{
+  self->wants_break = FALSE;
+  g_clear_handle_id (&self->break_source, g_source_remove);
+}
+
+/* An interrupt that lost the race with another stop is delivered when the program next runs. */
+LwStop *
+lw_run_resume (LwRun *self, LwJob *job, const LwContext *context, LwResume how, GError **error)
+{
+  LwStop *stop;
+
+  self->is_resumed = TRUE;
+  self->was_interrupted = FALSE;
+  stop = lw_gdb_resume (job, context, how, error);
+  self->is_resumed = FALSE;
+
+  if (stop != NULL && self->was_interrupted && stop->reason != LW_STOP_INTERRUPT)
+    self->expects_stray_interrupt = TRUE;
+  return stop;
+}
+
+/* Whether the stop is of our own making, and nothing that the user is waiting for. */
+gboolean
+lw_run_is_unwanted_interrupt (LwRun *self, const LwStop *stop)
+{
+  gboolean is_stray = self->expects_stray_interrupt;
+
+  if (stop->reason != LW_STOP_INTERRUPT || self->wants_break)
+    return FALSE;
+  if (self->was_interrupted)
+    return TRUE;
+  self->expects_stray_interrupt = FALSE;
+  return is_stray;
+}
+
+static void
+on_breakpoints_edited (LwRun *self)
+{
+  if (self->is_continuing && !lw_session_is_starting (self->session))
+    interrupt (self);
+}
+
+static void
+on_breakpoint_changed (LwRun *self, LwBreakpointState *state)
+{
+  if (self->cursor == NULL || self->cursor->number != state->number)
+    return;
+  lw_breakpoint_state_free (self->cursor);
+  self->cursor = lw_breakpoint_state_copy (state);
+}
+
+static void
+on_forked (LwRun *self)
+{
+  if (lw_breakpoints_get_count (self->session->breakpoints) > 0)
+    lw_session_set_advice (self->session,
+                           _ ("The program has started a child process, which does not stop at "
+                              "breakpoints. To debug the child, turn on Debug > Follow Child "
+                              "Process and restart."),
+                           FALSE);
+}
+
+LwRun *
+lw_run_new (LwSession *session)
+{
+  LwRun *self = g_object_new (LW_TYPE_RUN, NULL);
+
+  self->session = g_object_ref (session);
+  self->backend = g_object_ref (session->backend);
+  g_signal_connect_swapped (session->breakpoints, "edited", G_CALLBACK (on_breakpoints_edited),
+                            self);
+  g_signal_connect_swapped (self->backend, "breakpoint-changed", G_CALLBACK (on_breakpoint_changed),
+                            self);
+  g_signal_connect_swapped (self->backend, "forked", G_CALLBACK (on_forked), self);
+  return self;
+}
+
+/* Drops a reference too. */
+void
+lw_run_end (LwRun *self)
+{
+  lw_run_end_break (self);
+  g_signal_handlers_disconnect_by_data (self->session->breakpoints, self);
+  g_signal_handlers_disconnect_by_data (self->backend, self);
+  g_object_unref (self);
+}
+
+static void
+lw_run_finalize (GObject *object)
+{
+  LwRun *self = LW_RUN (object);
+
+  g_clear_pointer (&self->cursor, lw_breakpoint_state_free);
+  lw_stepper_free (self->stepper);
+  lw_gpu_code_free (self->code);
+  g_object_unref (self->backend);
+  g_object_unref (self->session);
+
+  G_OBJECT_CLASS (lw_run_parent_class)->finalize (object);
+}
+
+static void
+lw_run_class_init (LwRunClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = lw_run_finalize;
+}
+
+static void
+lw_run_init (LwRun *self)
+{
+  self->stepper = lw_stepper_new ();
+  self->code = lw_gpu_code_new ();
+}

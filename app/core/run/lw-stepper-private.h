@@ -1,0 +1,56 @@
+#pragma once
+
+#include "core/run/lw-flow.h"
+#include "core/run/lw-stepper.h"
+
+typedef enum
+{
+  LW_WALKER_MOVING,
+  LW_WALKER_AT_BARRIER,
+  LW_WALKER_DONE,
+  LW_WALKER_AT_KERNEL_END,
+  LW_WALKER_HIT,
+  LW_WALKER_EXITED,
+} LwWalkerState;
+
+/* One warp's part in a move. */
+typedef struct
+{
+  LwMove move;
+  LwFocus thread;
+  LwWalkerState state;
+  LwPosition at;
+  gboolean has_moved;
+  gboolean is_waiting; /* past a barrier's instruction, but perhaps not past the barrier */
+
+  guint64 origin_pc;
+  guint origin_depth;
+  int origin_line;
+  guint64 body; /* where Step Into ends in the function that it has entered */
+  guint frame;  /* to show at the end */
+} LwWalker;
+
+/* One move. */
+typedef struct
+{
+  const LwStepRequest *request;
+  const LwStepperDriver *driver;
+  gpointer data;
+  GArray *walkers; /* the first is the focus warp's */
+  gboolean halted;
+  LwOutcome outcome;
+} LwWalk;
+
+#define lw_walk_get_walker(walk, index) (&g_array_index ((walk)->walkers, LwWalker, index))
+
+/* lw-stepper-stride.c */
+void lw_walker_init (LwWalker *self, LwWalk *walk, LwMove move, const LwFocus *thread, guint frame);
+const GArray *lw_walk_find_code (LwWalk *walk, guint64 pc, guint *index);
+guint lw_walk_get_warp_index (LwWalk *walk, LwDim3 thread);
+void lw_walker_update (LwWalker *self, LwWalk *walk);
+void lw_walker_advance (LwWalker *self, LwWalk *walk);
+
+/* lw-stepper-barrier.c */
+gboolean lw_walk_may_be_waiting (LwWalk *walk, const LwWalker *walker, const GArray *block);
+gboolean lw_walk_is_block_at_barrier (LwWalk *walk, const GArray *block);
+gboolean lw_walk_cross_barrier (LwWalk *walk, const GArray *block);

@@ -1,0 +1,270 @@
+/* A move of one warp or of a block: the warps take turns until none can go on. */
+
+#include "core/run/lw-stepper-private.h"
+
+typedef struct
+{
+  LwFocus thread;
+  guint warp;
+} KnownWarp;
+
+/* What has been learnt since the whole GPU last ran. */
+struct _LwStepper
+{
+  GArray *moved; /* warps that have made a stride, and so wait at no barrier */
+  gboolean is_holding;
+  KnownWarp held;
+};
+
+LwStepper *
+lw_stepper_new (void)
+{
+  LwStepper *self = g_new0 (LwStepper, 1);
+
+  self->moved = g_array_new (FALSE, FALSE, sizeof (KnownWarp));
+  return self;
+}
+
+void
+lw_stepper_free (LwStepper *self)
+{
+  g_array_unref (self->moved);
+  g_free (self);
+}
+
+/* For when warps have run freely. */
+void
+lw_stepper_forget (LwStepper *self)
+{
+  g_array_set_size (self->moved, 0);
+  self->is_holding = FALSE;
+}
+
+static KnownWarp
+identify (LwWalk *walk, const LwFocus *thread)
+{
+  return (KnownWarp){ *thread, lw_walk_get_warp_index (walk, thread->thread) };
+}
+
+static gboolean
+is_same_warp (KnownWarp a, KnownWarp b)
+{
+  return a.warp == b.warp && lw_focus_same_block (&a.thread, &b.thread);
+}
+
+static gboolean
+has_moved (LwStepper *self, KnownWarp warp)
+{
+  for (guint i = 0; i < self->moved->len; i++)
+    if (is_same_warp (g_array_index (self->moved, KnownWarp, i), warp))
+      return TRUE;
+  return FALSE;
+}
+
+static void
+note_moved (LwStepper *self, KnownWarp warp)
+{
+  if (!has_moved (self, warp))
+    g_array_append_val (self->moved, warp);
+}
+
+static void
+add_walker (LwStepper *self, LwWalk *walk, const LwFocus *thread, guint frame, const GArray *block)
+{
+  LwWalker walker;
+
+  lw_walker_init (&walker, walk, walk->request->move, thread, frame);
+  walker.is_waiting = walker.state == LW_WALKER_MOVING &&
+                      !has_moved (self, identify (walk, thread)) &&
+                      lw_walk_may_be_waiting (walk, &walker, block);
+  g_array_append_val (walk->walkers, walker);
+}
+
+static GArray *
+list_block (LwWalk *walk)
+{
+  return walk->driver->list_block (walk->data, &walk->request->thread);
+}
+
+static void
+add_walkers (LwStepper *self, LwWalk *walk)
+{
+  const LwStepRequest *request = walk->request;
+  g_autoptr (GArray) block = list_block (walk);
+
+  add_walker (self, walk, &request->thread, request->frame, block);
+  for (guint i = 0; request->movers == LW_MOVERS_BLOCK && i < block->len; i++)
+    {
+      LwFocus thread = lw_warp_slot_get_focus (&g_array_index (block, LwWarpSlot, i));
+
+      if (!is_same_warp (identify (walk, &thread), identify (walk, &request->thread)))
+        add_walker (self, walk, &thread, 0, block);
+    }
+}
+
+/* A thread that is left of a warp. */
+static gboolean
+find_survivor (LwWalk *walk, const GArray *block, LwFocus *thread)
+{
+  for (guint i = 0; i < block->len; i++)
+    {
+      LwFocus other = lw_warp_slot_get_focus (&g_array_index (block, LwWarpSlot, i));
+
+      if (is_same_warp (identify (walk, &other), identify (walk, thread)))
+        {
+          *thread = other;
+          return TRUE;
+        }
+    }
+  return FALSE;
+}
+
+static guint
+count (LwWalk *walk, LwWalkerState state)
+{
+  guint n = 0;
+
+  for (guint i = 0; i < walk->walkers->len; i++)
+    n += lw_walk_get_walker (walk, i)->state == state;
+  return n;
+}
+
+/* A stride for each, so that the warps of a block keep together. */
+static void
+take_turns (LwWalk *walk)
+{
+  for (guint i = 0; i < walk->walkers->len && !walk->halted; i++)
+    {
+      LwWalker *walker = lw_walk_get_walker (walk, i);
+
+      if (walker->state != LW_WALKER_MOVING)
+        continue;
+      lw_walker_advance (walker, walk);
+
+      if (walker->state == LW_WALKER_EXITED && walker->move == LW_MOVE_CONTINUE)
+        {
+          g_autoptr (GArray) block = list_block (walk);
+
+          if (find_survivor (walk, block, &walker->thread))
+            lw_walker_update (walker, walk);
+        }
+    }
+}
+
+/* A step waits for a barrier only on behalf of the focus warp. */
+static gboolean
+needs_barrier (LwWalk *walk)
+{
+  if (walk->request->move == LW_MOVE_CONTINUE)
+    return count (walk, LW_WALKER_AT_BARRIER) > 0;
+  return lw_walk_get_walker (walk, 0)->state == LW_WALKER_AT_BARRIER;
+}
+
+static gboolean
+pass_barrier (LwStepper *self, LwWalk *walk, gboolean may_release)
+{
+  g_autoptr (GArray) block = list_block (walk);
+  gboolean releases = !lw_walk_is_block_at_barrier (walk, block);
+
+  if (releases && !may_release)
+    {
+      walk->outcome.kind = LW_OUTCOME_HELD;
+      return FALSE;
+    }
+
+  walk->outcome.released |= releases;
+  if (!lw_walk_cross_barrier (walk, block))
+    return FALSE;
+  for (guint i = 0; i < block->len; i++)
+    {
+      LwFocus thread = lw_warp_slot_get_focus (&g_array_index (block, LwWarpSlot, i));
+
+      note_moved (self, identify (walk, &thread));
+    }
+  return TRUE;
+}
+
+static void
+go (LwStepper *self, LwWalk *walk, gboolean was_held)
+{
+  const LwStepRequest *request = walk->request;
+  gboolean is_run = request->move == LW_MOVE_CONTINUE;
+
+  while (!walk->halted && !(is_run && count (walk, LW_WALKER_HIT) > 0))
+    {
+      /* Being held once pays for the whole of a step, but for only one barrier of a run. */
+      gboolean may_release = request->release_barriers || request->movers == LW_MOVERS_ALL ||
+                             (was_held && !(is_run && walk->outcome.released));
+
+      if (count (walk, LW_WALKER_MOVING) > 0)
+        take_turns (walk);
+      else if (!needs_barrier (walk) || !pass_barrier (self, walk, may_release))
+        break;
+    }
+}
+
+static LwOutcomeKind
+describe_exit (LwWalk *walk)
+{
+  g_autoptr (GArray) block = list_block (walk);
+  LwOutcome *outcome = &walk->outcome;
+
+  outcome->has_thread = block->len > 0;
+  if (find_survivor (walk, block, &outcome->thread))
+    return LW_OUTCOME_THREAD_EXITED;
+  if (block->len == 0)
+    return walk->request->movers == LW_MOVERS_BLOCK ? LW_OUTCOME_BLOCK_EXITED
+                                                    : LW_OUTCOME_WARP_EXITED;
+  outcome->thread = lw_warp_slot_get_focus (&g_array_index (block, LwWarpSlot, 0));
+  return LW_OUTCOME_WARP_EXITED;
+}
+
+static void
+conclude (LwWalk *walk)
+{
+  const LwWalker *shown = lw_walk_get_walker (walk, 0);
+  LwOutcome *outcome = &walk->outcome;
+
+  for (guint i = walk->walkers->len; i > 0 && walk->request->move == LW_MOVE_CONTINUE; i--)
+    if (lw_walk_get_walker (walk, i - 1)->state == LW_WALKER_HIT)
+      shown = lw_walk_get_walker (walk, i - 1);
+
+  outcome->has_thread = TRUE;
+  outcome->thread = shown->thread;
+  outcome->frame = shown->frame;
+  if (walk->halted)
+    outcome->kind = LW_OUTCOME_HALTED;
+  else if (shown->state == LW_WALKER_HIT)
+    outcome->kind = LW_OUTCOME_HIT;
+  else if (shown->state == LW_WALKER_AT_KERNEL_END)
+    outcome->kind = LW_OUTCOME_KERNEL_END;
+  else if (shown->state == LW_WALKER_EXITED)
+    outcome->kind = describe_exit (walk);
+  else if (shown->state == LW_WALKER_DONE)
+    outcome->n_waiting = count (walk, LW_WALKER_AT_BARRIER);
+}
+
+LwOutcome
+lw_stepper_run (LwStepper *self,
+                const LwStepRequest *request,
+                const LwStepperDriver *driver,
+                gpointer data)
+{
+  g_autoptr (GArray) walkers = g_array_new (FALSE, FALSE, sizeof (LwWalker));
+  LwWalk walk = { request, driver, data, walkers };
+  KnownWarp focus = identify (&walk, &request->thread);
+
+  add_walkers (self, &walk);
+  go (self, &walk, self->is_holding && is_same_warp (self->held, focus));
+  conclude (&walk);
+
+  if (request->movers == LW_MOVERS_ALL)
+    lw_stepper_forget (self);
+  for (guint i = 0; i < walkers->len && !(walk.halted && request->movers == LW_MOVERS_ALL); i++)
+    if (lw_walk_get_walker (&walk, i)->has_moved)
+      note_moved (self, identify (&walk, &lw_walk_get_walker (&walk, i)->thread));
+
+  self->is_holding = walk.outcome.kind == LW_OUTCOME_HELD || walk.outcome.kind == LW_OUTCOME_STUCK;
+  self->held = focus;
+  return walk.outcome;
+}

@@ -1,0 +1,100 @@
+#pragma once
+
+#include "core/gpu/lw-gpu-types.h"
+#include "core/run/lw-freeze.h"
+
+/* The state machine behind Global Freeze.
+ *
+ * cuda-gdb holds the other warps still only in "stepi", and in "next" for as long as that meets no
+ * barrier and enters no call. So each move is cut into strides. Before one, the machine reads the
+ * code ahead, and puts guards (temporary breakpoints) on the first place along each path where the
+ * stride must end: another line, a barrier, a return, a call that is to be entered. */
+
+#define LW_MAX_INLINE_DEPTH 16
+
+typedef struct
+{
+  guint64 pc;
+  guint64 active_pc; /* of the lanes that the hardware runs next */
+  gboolean on_breakpoint;
+  guint depth; /* the number of frames, inlined ones too */
+
+  /* The lines of the top frame, and of those that it is inlined into. */
+  int lines[LW_MAX_INLINE_DEPTH];
+  guint n_lines;
+} LwPosition;
+
+typedef enum
+{
+  LW_STRIDE_INSTRUCTION,
+  LW_STRIDE_EXIT, /* an instruction that may end the thread */
+  LW_STRIDE_LINE,
+  LW_STRIDE_FREE, /* with nothing frozen, until the thread itself is at a guard */
+} LwStride;
+
+/* The primitives. */
+typedef struct
+{
+  /* FALSE once the thread has exited. */
+  gboolean (*locate) (gpointer data, const LwFocus *thread, LwPosition *position);
+  /* The LwWarpSlots of the thread's block. */
+  GArray *(*list_block) (gpointer data, const LwFocus *thread);
+  /* The function around @pc, or NULL. It stays the driver's. */
+  const GArray *(*get_code) (gpointer data, const LwFocus *thread, guint64 pc);
+  /* Appends the addresses of the barriers inside a call. FALSE if they cannot be known. */
+  gboolean (*find_barriers) (gpointer data, const LwFocus *thread, guint64 call, GArray *found);
+  gboolean (*may_have_source) (gpointer data, const LwFocus *thread, guint64 call);
+  /* Where the prologue of the function that starts at @entry ends. */
+  guint64 (*find_body) (gpointer data, const LwFocus *thread, guint64 entry);
+  /* FALSE if Break All, an exception or the like ends the whole move. */
+  gboolean (*stride) (gpointer data, const LwFocus *thread, LwStride how, GArray *guards);
+  /* Whether the warp has just come to a breakpoint that asks for a stop. */
+  gboolean (*has_hit) (gpointer data, const LwFocus *thread);
+} LwStepperDriver;
+
+typedef struct
+{
+  LwMove move;
+  LwMovers movers;
+  LwFocus thread;
+  guint frame; /* the selected one */
+  LwDim3 block_dim;
+  gboolean release_barriers;
+} LwStepRequest;
+
+typedef enum
+{
+  LW_OUTCOME_DONE,
+  LW_OUTCOME_KERNEL_END, /* Step Out of a kernel has come to its last instruction */
+  LW_OUTCOME_HIT,
+  LW_OUTCOME_HALTED,
+  LW_OUTCOME_HELD,  /* at a barrier, which the next move releases */
+  LW_OUTCOME_STUCK, /* at a barrier that a warp shows no sign of reaching */
+  LW_OUTCOME_THREAD_EXITED,
+  LW_OUTCOME_WARP_EXITED,
+  LW_OUTCOME_BLOCK_EXITED,
+} LwOutcomeKind;
+
+typedef struct
+{
+  LwOutcomeKind kind;
+  gboolean has_thread;
+  LwFocus thread; /* the one to show */
+  guint frame;
+  gboolean released;  /* the block was let go, to pass a barrier */
+  guint n_waiting;    /* other warps of a block's step that stayed at a barrier */
+  guint missing_warp; /* that it is stuck on */
+  int missing_line;
+} LwOutcome;
+
+typedef struct _LwStepper LwStepper;
+
+LwStepper *lw_stepper_new (void);
+void lw_stepper_free (LwStepper *self);
+void lw_stepper_forget (LwStepper *self);
+LwOutcome lw_stepper_run (LwStepper *self,
+                          const LwStepRequest *request,
+                          const LwStepperDriver *driver,
+                          gpointer data);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwStepper, lw_stepper_free)

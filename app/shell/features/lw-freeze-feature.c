@@ -1,0 +1,77 @@
+/* CUDA > Freeze. The menu and the toolbar both show the action's state, which follows the runner.
+ */
+
+#include <glib/gi18n.h>
+
+#include "core/run/lw-runner.h"
+#include "shell/features/lw-features.h"
+
+static void
+on_change_state (GSimpleAction *action, GVariant *name, LwSession *session)
+{
+  g_autoptr (GError) error = NULL;
+  LwFreezeMode mode;
+
+  if (lw_freeze_mode_parse (g_variant_get_string (name, NULL), &mode, &error))
+    lw_runner_set_mode (lw_session_get_runner (session), mode);
+  else
+    lw_session_report_problem (session, "%s", error->message);
+}
+
+static void
+update_action (GSimpleAction *action, LwRunner *runner)
+{
+  g_simple_action_set_state (
+      action, g_variant_new_string (lw_freeze_mode_get_name (lw_runner_get_mode (runner))));
+}
+
+static void
+update_button (GtkMenuButton *button, LwRunner *runner)
+{
+  gtk_menu_button_set_label (button, lw_freeze_mode_get_label (lw_runner_get_mode (runner)));
+}
+
+static void
+add_tools (LwWindow *window, LwRunner *runner, GMenu *modes)
+{
+  GtkWidget *button = g_object_new (GTK_TYPE_MENU_BUTTON, "menu-model", modes, "focus-on-click",
+                                    FALSE, "tooltip-text", _ ("Which warps make progress"), NULL);
+  GtkWidget *label = gtk_label_new (_ ("Freeze"));
+
+  gtk_widget_add_css_class (label, "dim-label");
+  gtk_label_set_mnemonic_widget (GTK_LABEL (label), button);
+  lw_window_add_tool (window, LW_TOOLBAR_FREEZE, label);
+  lw_window_add_tool (window, LW_TOOLBAR_FREEZE, button);
+  g_signal_connect_object (runner, "mode-changed", G_CALLBACK (update_button), button,
+                           G_CONNECT_SWAPPED);
+  update_button (GTK_MENU_BUTTON (button), runner);
+}
+
+void
+lw_freeze_feature_add (LwWindow *window)
+{
+  LwSession *session = lw_window_get_session (window);
+  LwRunner *runner = lw_session_get_runner (session);
+  g_autoptr (GSimpleAction) action =
+      g_simple_action_new_stateful ("freeze", G_VARIANT_TYPE_STRING, g_variant_new_string (""));
+  g_autoptr (GMenu) modes = g_menu_new ();
+
+  g_signal_connect_object (action, "change-state", G_CALLBACK (on_change_state), session, 0);
+  g_signal_connect_object (runner, "mode-changed", G_CALLBACK (update_action), action,
+                           G_CONNECT_SWAPPED);
+  update_action (action, runner);
+  g_action_map_add_action (G_ACTION_MAP (window), G_ACTION (action));
+
+  for (LwFreezeMode mode = 0; mode < LW_N_FREEZE_MODES; mode++)
+    {
+      g_autofree char *detailed =
+          g_strconcat ("win.freeze::", lw_freeze_mode_get_name (mode), NULL);
+
+      g_menu_append (modes, lw_freeze_mode_get_label (mode), detailed);
+    }
+  g_menu_append_submenu (lw_commands_get_menu (window, "cuda-freeze"), _ ("Free_ze"),
+                         G_MENU_MODEL (modes));
+  lw_commands_add_setting (window, "release-barriers", N_ ("_Release Barriers Without Stopping"),
+                           "cuda-freeze");
+  add_tools (window, runner, modes);
+}

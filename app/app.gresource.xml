@@ -5,6 +5,7 @@
     <file alias="styles/panels.css">panels/base/panels.css</file>
     <file alias="styles/info.css">panels/info/info.css</file>
     <file alias="styles/memory.css">panels/memory/memory.css</file>
+    <file alias="styles/source.css">panels/source/source.css</file>
     <file alias="styles/variables.css">panels/variables/variables.css</file>
     <file alias="styles/warp.css">panels/warp/warp.css</file>
     <file alias="styles/project.css">shell/project/project.css</file>

@@ -97,6 +97,11 @@ open_script (const char *path)
   return fd >= 0 ? g_unix_input_stream_new (fd, TRUE) : NULL;
 }
 
+static void
+do_nothing (int signal_number)
+{
+}
+
 /* Every run is its own process, with its own debugger. Returns the exit status. */
 int
 lw_application_run (const LwOptions *options, GSettings *settings)
@@ -126,6 +131,9 @@ lw_application_run (const LwOptions *options, GSettings *settings)
 
   signal_sources[0] = g_unix_signal_add (SIGINT, close_windows, self);
   signal_sources[1] = g_unix_signal_add (SIGTERM, close_windows, self);
+  /* A write past the limit on file size then fails like one to a full disk. Unlike SIG_IGN, a
+   * handler does not pass to the programs that we start. */
+  (void) signal (SIGXFSZ, do_nothing);
   g_application_run (G_APPLICATION (self), 0, NULL);
   lw_backend_wait_for_all ();
   g_source_remove (signal_sources[0]);

@@ -2,23 +2,44 @@
 
 #include <glib/gi18n.h>
 
+#include "core/base/lw-text.h"
+#include "core/project/lw-json.h"
+
 struct _LwDocuments
 {
   GObject parent_instance;
 
   LwSession *session;
   LwDockArea *dock_area;
+  gboolean keeps_drafts;
   GListStore *panels;
   LwSourcePanel *active;
   LwView *shown;
-  char *missing; /* the last file that was not found, so as to say so once */
+
+  LwBanner *banner;
+  char *missing; /* the file that was to be shown, if it was not found */
+  int missing_line;
 };
 
 static guint opened_signal;
 
 G_DEFINE_FINAL_TYPE (LwDocuments, lw_documents, G_TYPE_OBJECT)
 
-/* The file that was last shown, or NULL. */
+static guint
+count (LwDocuments *self)
+{
+  return g_list_model_get_n_items (G_LIST_MODEL (self->panels));
+}
+
+static LwSourcePanel *
+get (LwDocuments *self, guint index)
+{
+  g_autoptr (LwSourcePanel) panel = g_list_model_get_item (G_LIST_MODEL (self->panels), index);
+
+  return panel;
+}
+
+/* The file that last had the keyboard or came forward, or NULL if none is open. */
 LwSourcePanel *
 lw_documents_get_active (LwDocuments *self)
 {
@@ -35,86 +56,215 @@ lw_documents_get_list (LwDocuments *self)
 static LwSourcePanel *
 find (LwDocuments *self, const char *path)
 {
-  for (guint i = 0; i < g_list_model_get_n_items (G_LIST_MODEL (self->panels)); i++)
-    {
-      g_autoptr (LwSourcePanel) panel = g_list_model_get_item (G_LIST_MODEL (self->panels), i);
-
-      if (g_strcmp0 (lw_source_panel_get_path (panel), path) == 0)
-        return panel;
-    }
+  for (guint i = 0; i < count (self); i++)
+    if (g_str_equal (lw_source_panel_get_path (get (self, i)), path))
+      return get (self, i);
   return NULL;
 }
 
 static void
-on_panel_shown (LwDocuments *self, LwSourcePanel *panel)
+on_panel_mapped (LwDocuments *self, LwSourcePanel *panel)
 {
-  self->active = panel;
+  /* Rearranging the docks maps the files of every group anew. */
+  if (self->active == NULL || !gtk_widget_get_child_visible (GTK_WIDGET (self->active)))
+    self->active = panel;
 }
 
-/* @path is absolute and canonical. @line is 0 to leave the cursor where it is. */
+static void
+on_panel_entered (LwDocuments *self, GtkEventController *focus)
+{
+  self->active = LW_SOURCE_PANEL (gtk_event_controller_get_widget (focus));
+}
+
+static void
+update_title (LwDocuments *self, LwDocument *document)
+{
+  LwSourcePanel *panel = find (self, lw_document_get_path (document));
+  g_autofree char *title = g_strconcat (lw_document_get_name (document),
+                                        lw_document_is_unsaved (document) ? "*" : "", NULL);
+
+  if (panel != NULL && lw_source_panel_get_document (panel) == document)
+    lw_dock_area_set_title (self->dock_area, GTK_WIDGET (panel), title);
+}
+
+static LwSourcePanel *
+add (LwDocuments *self, const char *path)
+{
+  LwDocument *document = lw_document_new (self->session, path, self->keeps_drafts);
+  LwSourcePanel *panel = lw_source_panel_new (self->session, document);
+  GtkEventController *focus = gtk_event_controller_focus_new ();
+  g_autofree char *uri = g_filename_to_uri (path, NULL, NULL);
+  g_autofree char *tooltip = lw_text_for_display (path);
+
+  lw_dock_area_add_document (self->dock_area, GTK_WIDGET (panel), uri,
+                             lw_document_get_name (document), tooltip);
+  g_list_store_append (self->panels, panel);
+  g_signal_connect_object (panel, "map", G_CALLBACK (on_panel_mapped), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (focus, "enter", G_CALLBACK (on_panel_entered), self, G_CONNECT_SWAPPED);
+  gtk_widget_add_controller (GTK_WIDGET (panel), focus);
+  g_signal_connect_object (document, "modified-changed", G_CALLBACK (update_title), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "status-changed", G_CALLBACK (update_title), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_emit (self, opened_signal, 0, panel);
+  return panel;
+}
+
+/* @line is 0 to leave the cursor where it is. */
 LwSourcePanel *
 lw_documents_open (LwDocuments *self, const char *path, int line)
 {
-  LwSourcePanel *panel = find (self, path);
+  g_autofree char *canonical = lw_file_canonicalize (path);
+  LwSourcePanel *panel = find (self, canonical);
 
   if (panel == NULL)
-    {
-      g_autofree char *title = g_filename_display_basename (path);
-      g_autofree char *uri = g_filename_to_uri (path, NULL, NULL);
-
-      panel = lw_source_panel_new (self->session, path);
-      lw_dock_area_add_document (self->dock_area, GTK_WIDGET (panel), uri, title, path);
-      g_list_store_append (self->panels, panel);
-      g_signal_connect_object (panel, "map", G_CALLBACK (on_panel_shown), self, G_CONNECT_SWAPPED);
-      g_signal_emit (self, opened_signal, 0, panel);
-    }
-
-  self->active = panel;
+    panel = add (self, canonical);
   lw_dock_area_present (self->dock_area, GTK_WIDGET (panel));
+  self->active = panel;
   if (line > 0)
     lw_source_panel_go_to_line (panel, line);
   return panel;
 }
 
-static LwSourcePanel *
-reveal (LwDocuments *self, const char *file, int line)
+/* Opens the file, and gives it the keyboard. */
+LwSourcePanel *
+lw_documents_edit (LwDocuments *self, const char *path, int line)
 {
-  g_autofree char *path = lw_source_map_resolve (lw_session_get_source_map (self->session), file);
+  LwSourcePanel *panel = lw_documents_open (self, path, line);
+
+  lw_dock_area_focus (self->dock_area, GTK_WIDGET (panel));
+  return panel;
+}
+
+void
+lw_documents_check_files (LwDocuments *self)
+{
+  for (guint i = 0; i < count (self); i++)
+    lw_source_panel_check_file (get (self, i));
+}
+
+gboolean
+lw_documents_is_busy (LwDocuments *self)
+{
+  for (guint i = 0; i < count (self); i++)
+    if (lw_panel_is_busy (LW_PANEL (get (self, i))))
+      return TRUE;
+  return FALSE;
+}
+
+void
+lw_documents_save_cursors (LwDocuments *self, JsonObject *layout)
+{
+  JsonObject *cursors = lw_member_ensure_object (layout, "cursors");
+
+  for (guint i = 0; i < count (self); i++)
+    {
+      g_autofree char *uri = g_filename_to_uri (lw_source_panel_get_path (get (self, i)), NULL, NULL);
+
+      json_object_set_int_member (cursors, uri, lw_source_panel_get_cursor_line (get (self, i)));
+    }
+}
+
+void
+lw_documents_load_cursors (LwDocuments *self, JsonObject *layout)
+{
+  for (guint i = 0; i < count (self); i++)
+    {
+      g_autofree char *uri = g_filename_to_uri (lw_source_panel_get_path (get (self, i)), NULL, NULL);
+      gint64 line = lw_member_get_int (lw_member_get_object (layout, "cursors"), uri, 0);
+
+      if (line > 0 && line <= G_MAXINT)
+        lw_source_panel_go_to_line (get (self, i), (int) line);
+    }
+}
+
+/* For the window to show. It is not in a tab, where Disassembly would cover it. */
+LwBanner *
+lw_documents_get_banner (LwDocuments *self)
+{
+  return self->banner;
+}
+
+/* As the debugger names it, or NULL. */
+const char *
+lw_documents_get_missing (LwDocuments *self)
+{
+  return self->missing;
+}
+
+static void
+set_missing (LwDocuments *self, const char *file, int line)
+{
+  g_autofree char *name = lw_text_for_display (file);
+  g_autofree char *message =
+      file != NULL ? g_strdup_printf (_ ("The source file “%s” was not found."), name) : NULL;
+
+  self->missing_line = line;
+  if (lw_text_set (&self->missing, file) && file != NULL)
+    lw_log_add (lw_session_get_log (self->session), LW_LOG_WARNING, "%s", message);
+  lw_banner_show (self->banner, message, _ ("Locate…"), "win.locate-source", NULL);
+}
+
+static char *
+resolve (LwDocuments *self, const char *file, int line)
+{
+  char *path = lw_source_map_resolve (lw_session_get_source_map (self->session), file);
+
+  set_missing (self, path == NULL ? file : NULL, line);
+  return path;
+}
+
+static void
+on_reveal (LwDocuments *self, const char *file, int line)
+{
+  g_autofree char *path = resolve (self, file, line);
 
   if (path != NULL)
-    return lw_documents_open (self, path, line);
+    lw_documents_edit (self, path, line);
+}
 
-  if (g_strcmp0 (file, self->missing) != 0)
-    lw_log_add (lw_session_get_log (self->session), LW_LOG_WARNING,
-                _ ("The source file “%s” was not found. Name its folder with --source-dir."), file);
-  g_free (self->missing);
-  self->missing = g_strdup (file);
-  return NULL;
+static void
+show_view (LwDocuments *self)
+{
+  const LwView *view = self->shown;
+  int line = view != NULL ? view->frame->line : 0;
+  g_autofree char *path = resolve (self, view != NULL ? view->frame->file : NULL, line);
+  LwSourcePanel *current = path != NULL ? lw_documents_open (self, path, 0) : NULL;
+
+  if (current != NULL && line > 0)
+    lw_source_panel_go_to_line (current, lw_source_panel_get_text_line (current, line));
+  for (guint i = 0; i < count (self); i++)
+    lw_source_panel_set_current (get (self, i), get (self, i) == current ? line : 0,
+                                 view != NULL && view->context.frame == 0);
 }
 
 static void
 follow_view (LwDocuments *self)
 {
   LwView *view = lw_session_get_view (self->session);
-  LwSourcePanel *current = NULL;
 
+  if (view == NULL && lw_session_get_state (self->session) == LW_STATE_RUNNING)
+    set_missing (self, NULL, 0);
   if (view == self->shown)
     return;
   g_clear_pointer (&self->shown, lw_view_unref);
   self->shown = view != NULL ? lw_view_ref (view) : NULL;
+  show_view (self);
+}
 
-  if (view != NULL && view->frame->file != NULL)
-    current = reveal (self, view->frame->file, view->frame->line);
+/* The missing file is at @path. */
+void
+lw_documents_locate_missing (LwDocuments *self, const char *path)
+{
+  g_autofree char *canonical = lw_file_canonicalize (path);
+  int line = self->missing_line;
 
-  for (guint i = 0; i < g_list_model_get_n_items (G_LIST_MODEL (self->panels)); i++)
-    {
-      g_autoptr (LwSourcePanel) panel = g_list_model_get_item (G_LIST_MODEL (self->panels), i);
-
-      if (view != NULL && panel == current)
-        lw_source_panel_set_current (panel, view->frame->line, view->context.frame == 0);
-      else
-        lw_source_panel_set_current (panel, 0, FALSE);
-    }
+  if (self->missing != NULL)
+    lw_source_map_learn (lw_session_get_source_map (self->session), self->missing, canonical);
+  show_view (self);
+  lw_documents_edit (self, canonical, line);
+  if (self->shown != NULL)
+    lw_session_invalidate (self->session);
 }
 
 static void
@@ -124,23 +274,43 @@ on_page_removed (LwDocuments *self, GtkWidget *page)
 
   if (!LW_IS_SOURCE_PANEL (page) || !g_list_store_find (self->panels, page, &position))
     return;
+
+  lw_document_close (lw_source_panel_get_document (LW_SOURCE_PANEL (page)));
   if (self->active == LW_SOURCE_PANEL (page))
     self->active = NULL;
   g_list_store_remove (self->panels, position);
+  for (guint i = 0; i < count (self); i++)
+    if (self->active == NULL || !gtk_widget_get_child_visible (GTK_WIDGET (self->active)))
+      self->active = get (self, i);
 }
 
+static void
+on_window_gone (LwDocuments *self)
+{
+  g_signal_handlers_disconnect_by_data (self->session, self);
+  for (guint i = 0; i < count (self); i++)
+    {
+      g_signal_handlers_disconnect_by_data (lw_source_panel_get_document (get (self, i)), self);
+      lw_document_close (lw_source_panel_get_document (get (self, i)));
+    }
+}
+
+/* With @keeps_drafts, unsaved edits outlive a crash. */
 LwDocuments *
-lw_documents_new (LwSession *session, LwDockArea *dock_area)
+lw_documents_new (LwSession *session, LwDockArea *dock_area, gboolean keeps_drafts)
 {
   LwDocuments *self = g_object_new (LW_TYPE_DOCUMENTS, NULL);
 
   self->session = session;
   self->dock_area = dock_area;
+  self->keeps_drafts = keeps_drafts;
   g_signal_connect_object (session, "changed-for-long", G_CALLBACK (follow_view), self,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "reveal", G_CALLBACK (reveal), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "reveal", G_CALLBACK (on_reveal), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (dock_area, "page-removed", G_CALLBACK (on_page_removed), self,
                            G_CONNECT_SWAPPED);
+  g_signal_connect_object (gtk_widget_get_root (GTK_WIDGET (dock_area)), "unrealize",
+                           G_CALLBACK (on_window_gone), self, G_CONNECT_SWAPPED);
   return self;
 }
 
@@ -150,6 +320,7 @@ lw_documents_finalize (GObject *object)
   LwDocuments *self = LW_DOCUMENTS (object);
 
   g_object_unref (self->panels);
+  g_object_unref (self->banner);
   g_clear_pointer (&self->shown, lw_view_unref);
   g_free (self->missing);
 
@@ -169,4 +340,5 @@ static void
 lw_documents_init (LwDocuments *self)
 {
   self->panels = g_list_store_new (LW_TYPE_SOURCE_PANEL);
+  self->banner = g_object_ref_sink (lw_banner_new ());
 }

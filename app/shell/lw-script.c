@@ -71,13 +71,11 @@ wait_for_paint (Script *script)
 static gboolean
 is_busy (Script *script, LwPanel *panel)
 {
-  LwSourcePanel *source = lw_documents_get_active (lw_window_get_documents (script->window));
-
   if (script->in_background && lw_session_get_state (script->session) == LW_STATE_RUNNING)
     return lw_session_is_starting (script->session);
   return lw_session_is_busy (script->session) ||
          g_application_get_is_busy (g_application_get_default ()) ||
-         (source != NULL && lw_panel_is_busy (LW_PANEL (source))) ||
+         lw_documents_is_busy (lw_window_get_documents (script->window)) ||
          (panel != NULL && (lw_panel_is_busy (panel) || lw_panel_has_busy_annex (panel)));
 }
 

@@ -125,11 +125,14 @@ lw_window_foreach_panel (LwWindow *self, LwPanelFunc func, gpointer data)
     }
 }
 
-/* Where the docks and the open files are. */
+/* Where the docks, the open files and their cursors are. */
 JsonNode *
 lw_window_save_layout (LwWindow *self)
 {
-  return lw_dock_area_save (self->dock_area);
+  JsonNode *layout = lw_dock_area_save (self->dock_area);
+
+  lw_documents_save_cursors (self->documents, json_node_get_object (layout));
+  return layout;
 }
 
 static void
@@ -149,7 +152,10 @@ open_page (const char *id, gpointer data)
 gboolean
 lw_window_load_layout (LwWindow *self, JsonNode *layout)
 {
-  return lw_dock_area_load (self->dock_area, layout, open_page, self);
+  if (!lw_dock_area_load (self->dock_area, layout, open_page, self))
+    return FALSE;
+  lw_documents_load_cursors (self->documents, json_node_get_object (layout));
+  return TRUE;
 }
 
 static void

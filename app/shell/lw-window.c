@@ -68,6 +68,7 @@ void
 lw_window_describe_status (LwWindow *self, JsonBuilder *builder)
 {
   lw_status_bar_describe (LW_STATUS_BAR (gtk_widget_get_last_child (self->content)), builder);
+  lw_json_add_string (builder, "missing", lw_documents_get_missing (self->documents));
 }
 
 static void
@@ -118,7 +119,9 @@ lw_window_new (GtkApplication *application, GSettings *settings, gboolean is_scr
   self->is_scripted = is_scripted;
   self->session = lw_session_new (settings);
   self->workspace = lw_workspace_new (self->session, !is_scripted);
-  self->documents = lw_documents_new (self->session, self->dock_area);
+  self->documents = lw_documents_new (self->session, self->dock_area, !is_scripted);
+  gtk_box_insert_child_after (GTK_BOX (self->content),
+                              GTK_WIDGET (lw_documents_get_banner (self->documents)), self->banner);
   g_signal_connect_object (self->session, "changed-for-long", G_CALLBACK (on_session_changed), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (self->session, "problem", G_CALLBACK (on_problem), self,

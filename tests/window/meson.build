@@ -4,6 +4,7 @@ window_tests = [
   'docking',
   'projects',
   'state',
+  'editor',
   'targets',
   'variables',
   'walk',

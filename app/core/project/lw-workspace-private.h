@@ -24,7 +24,6 @@ struct _LwWorkspace
   gint64 build_start;
 };
 
-LwLaunch *lw_workspace_dup_launch (LwWorkspace *self);
 void lw_workspace_hand_over (LwWorkspace *self, LwLaunch *launch, const char *message);
 void lw_workspace_apply (LwWorkspace *self);
 gboolean lw_workspace_is_debugging (LwWorkspace *self);

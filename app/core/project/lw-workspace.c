@@ -140,9 +140,6 @@ lw_workspace_hand_over (LwWorkspace *self, LwLaunch *launch, const char *message
     lw_session_set_target (self->session, target, message);
   else
     lw_session_open (self->session, target);
-  if (lw_project_get_file (self->project) != NULL)
-    lw_source_map_set_fallback_folder (lw_session_get_source_map (self->session),
-                                       lw_project_get_base (self->project));
 }
 
 /* Shows the selected configuration's target, as far as that is possible without running anything
@@ -185,6 +182,7 @@ leave (LwWorkspace *self)
   g_clear_pointer (&self->arguments, g_strfreev);
   g_clear_pointer (&self->target_path, g_free);
   self->keeps_view = FALSE;
+  lw_source_map_set_project_folder (lw_session_get_source_map (self->session), NULL);
 }
 
 void
@@ -235,6 +233,8 @@ enter (LwWorkspace *self, LwProject *project, char **arguments)
   leave (self);
   lw_session_close (self->session);
   self->project = project;
+  if (lw_project_get_file (project) != NULL)
+    lw_source_map_set_project_folder (lw_session_get_source_map (self->session), lw_project_get_base (project));
   if (self->is_persistent)
     remember (self);
   set_arguments (self, arguments);

@@ -22,6 +22,7 @@ G_DECLARE_FINAL_TYPE (LwWorkspace, lw_workspace, LW, WORKSPACE, GObject)
 /* lw-workspace.c */
 LwWorkspace *lw_workspace_new (LwSession *session, gboolean is_persistent);
 LwProject *lw_workspace_get_project (LwWorkspace *self);
+LwLaunch *lw_workspace_dup_launch (LwWorkspace *self);
 gboolean lw_workspace_open (LwWorkspace *self, const char *path, char **arguments, GError **error);
 void lw_workspace_close (LwWorkspace *self);
 gboolean lw_workspace_reload (LwWorkspace *self, GError **error);

@@ -274,6 +274,7 @@ lw_breakpoints_insert_at (LwBreakpoints *self,
   LwBreakpointRequest translated = *request;
   g_auto (GStrv) sources = NULL;
 
+  translated.line = lw_source_map_to_program_line (self->source_map, request->file, request->line);
   if (request->file != NULL && g_path_is_absolute (request->file))
     {
       sources = lw_gdb_list_sources (job, strrchr (request->file, '/') + 1);

@@ -149,6 +149,7 @@ launch (LwSession *self, LwJobFunc func)
 
   end (self, LW_STATE_RUNNING, message);
   self->launching = TRUE;
+  lw_source_map_forget_saved_edits (self->source_map);
   if (spawn (self, &error))
     lw_job_unref (lw_job_start (self->backend, LW_PRIORITY_CONTROL, func, g_object_ref (self),
                                 g_object_unref));
@@ -215,17 +216,6 @@ find_limitation (LwSession *self, gboolean has_lines)
   return NULL;
 }
 
-static gboolean
-has_main_source (LwJob *job, LwLineInfo *main_line)
-{
-  g_auto (GStrv) sources = NULL;
-
-  if (lw_gdb_find_main (job, main_line))
-    return TRUE;
-  sources = lw_gdb_list_sources (job, NULL);
-  return sources[0] != NULL;
-}
-
 static void
 give_advice (LwSession *self, const char *advice)
 {
@@ -244,6 +234,7 @@ look_at_program (LwJob *job, gpointer data)
   g_autoptr (GError) error = NULL;
   g_autofree char *limitation = NULL;
   g_autofree char *script = NULL;
+  g_auto (GStrv) sources = NULL;
   gboolean has_lines;
 
   if (!lw_gdb_set_up (job, &self->debugger, &error))
@@ -252,10 +243,13 @@ look_at_program (LwJob *job, gpointer data)
       return;
     }
 
-  has_lines = has_main_source (job, &main_line);
+  has_lines = lw_gdb_find_main (job, &main_line);
+  sources = lw_gdb_list_sources (job, NULL);
   if (lw_job_is_cancelled (job))
     return;
 
+  has_lines |= sources[0] != NULL;
+  lw_source_map_set_program_files (self->source_map, g_steal_pointer (&sources), main_line.file);
   limitation = find_limitation (self, has_lines);
   end (self, LW_STATE_IDLE, _ ("Ready. Click left of a line to set a breakpoint, then press F5."));
   give_advice (self, limitation);
@@ -355,6 +349,7 @@ replace_target (LwSession *self, const LwTarget *target)
   lw_session_drop_backend (self);
   self->target = lw_target_copy (target);
   lw_source_map_set_fallback_folder (self->source_map, folder);
+  lw_source_map_set_program_files (self->source_map, NULL, NULL);
 }
 
 /* Ends the run, and starts no debugger: the program need not exist yet. */

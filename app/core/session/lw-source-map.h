@@ -2,8 +2,15 @@
 
 #include <glib.h>
 
-/* Finds, on this machine, the source files that the debugger names. */
+/* Finds, on this machine, the source files and the lines that the debugger names. */
 typedef struct _LwSourceMap LwSourceMap;
+
+/* How the text of a file has moved away from the program, as LwSplices. The saved ones come first. */
+typedef struct
+{
+  GArray *splices;
+  guint n_saved;
+} LwEdits;
 
 LwSourceMap *lw_source_map_new (void);
 void lw_source_map_free (LwSourceMap *self);
@@ -14,3 +21,15 @@ const GPtrArray *lw_source_map_get_mappings (LwSourceMap *self);
 void lw_source_map_clear_mappings (LwSourceMap *self);
 char *lw_source_map_resolve (LwSourceMap *self, const char *path);
 gboolean lw_source_map_matches (LwSourceMap *self, const char *path, const char *local_path);
+void lw_source_map_learn (LwSourceMap *self, const char *path, const char *local_path);
+
+void lw_source_map_set_project_folder (LwSourceMap *self, const char *folder);
+char *lw_source_map_dup_root (LwSourceMap *self);
+void lw_source_map_set_program_files (LwSourceMap *self, GStrv files, const char *main_file);
+const char *const *lw_source_map_get_program_files (LwSourceMap *self);
+gboolean lw_source_map_is_program_file (LwSourceMap *self, const char *local_path);
+
+LwEdits *lw_source_map_ensure_edits (LwSourceMap *self, const char *local_path);
+void lw_source_map_forget_saved_edits (LwSourceMap *self);
+int lw_source_map_to_text_line (LwSourceMap *self, const char *path, int program_line);
+int lw_source_map_to_program_line (LwSourceMap *self, const char *path, int text_line);

@@ -2,25 +2,29 @@
 
 #include <glib/gi18n.h>
 
+#include "core/source/lw-staleness.h"
 #include "panels/base/lw-locatable.h"
+#include "panels/source/lw-source-banner.h"
 #include "panels/source/lw-source-gutter.h"
-#include "panels/source/lw-source-style.h"
 
 struct _LwSourcePanel
 {
   LwPanel parent_instance;
 
-  char *path;
-  GtkSourceFile *file;
+  LwDocument *document;
+  GtkTextBuffer *buffer; /* the same */
   GtkSourceView *view;
-  GtkTextBuffer *buffer;
   GtkWidget *overlay;
+  GtkWidget *top;
+  LwBanner *banner;
+  LwFindBar *find_bar; /* made on first use */
   LwSourceGutter *gutter;
-  GCancellable *loading; /* NULL once loaded */
 
-  int current_line;
+  int current_line; /* as the program counts */
   gboolean is_top_frame;
-  int wanted_line; /* to scroll to, once there is text and a size */
+  gboolean is_executed; /* a frame of this run has been in the file */
+  gboolean is_stale;
+  int wanted_line; /* to go to, once there is text */
 };
 
 static void locatable_init (LwLocatableInterface *iface);
@@ -33,13 +37,31 @@ G_DEFINE_FINAL_TYPE_WITH_CODE (LwSourcePanel,
 const char *
 lw_source_panel_get_path (LwSourcePanel *self)
 {
-  return self->path;
+  return lw_document_get_path (self->document);
+}
+
+LwDocument *
+lw_source_panel_get_document (LwSourcePanel *self)
+{
+  return self->document;
 }
 
 GtkSourceView *
 lw_source_panel_get_view (LwSourcePanel *self)
 {
   return self->view;
+}
+
+LwFindBar *
+lw_source_panel_get_find_bar (LwSourcePanel *self)
+{
+  if (self->find_bar == NULL)
+    {
+      self->find_bar = lw_find_bar_new (self->view);
+      gtk_widget_add_css_class (GTK_WIDGET (self->find_bar), "panel-toolbar");
+      gtk_box_append (GTK_BOX (self->top), GTK_WIDGET (self->find_bar));
+    }
+  return self->find_bar;
 }
 
 /* Lays @widget over the text. It has the view's own coordinates, and does not scroll. */
@@ -49,13 +71,21 @@ lw_source_panel_add_overlay (LwSourcePanel *self, GtkWidget *widget)
   gtk_overlay_add_overlay (GTK_OVERLAY (self->overlay), widget);
 }
 
+/* Where a line that the debugger names is now, after the user's edits. */
+int
+lw_source_panel_get_text_line (LwSourcePanel *self, int program_line)
+{
+  return lw_source_map_to_text_line (lw_session_get_source_map (lw_panel_get_session (self)),
+                                     lw_source_panel_get_path (self), program_line);
+}
+
 int
 lw_source_panel_get_cursor_line (LwSourcePanel *self)
 {
   GtkTextIter iter;
 
   gtk_text_buffer_get_iter_at_mark (self->buffer, &iter, gtk_text_buffer_get_insert (self->buffer));
-  return gtk_text_iter_get_line (&iter) + 1;
+  return self->wanted_line > 0 ? self->wanted_line : gtk_text_iter_get_line (&iter) + 1;
 }
 
 /* A line that is on screen stays where it is; any other comes to the middle. */
@@ -68,8 +98,8 @@ lw_source_panel_go_to_line (LwSourcePanel *self, int line)
   int height;
   int y;
 
-  self->wanted_line = self->loading != NULL ? line : 0;
-  if (self->loading != NULL)
+  self->wanted_line = lw_document_is_loading (self->document) ? line : 0;
+  if (self->wanted_line > 0)
     return;
 
   gtk_text_buffer_get_iter_at_line (self->buffer, &iter, line - 1);
@@ -81,85 +111,162 @@ lw_source_panel_go_to_line (LwSourcePanel *self, int line)
 }
 
 static void
-tag_current_line (LwSourcePanel *self, gboolean add)
+mark_current_line (LwSourcePanel *self)
 {
-  GtkTextTag *tag = gtk_text_tag_table_lookup (gtk_text_buffer_get_tag_table (self->buffer),
-                                               self->is_top_frame ? "current" : "caller");
+  int line = lw_source_panel_get_text_line (self, self->current_line);
   GtkTextIter start;
   GtkTextIter end;
 
-  if (add && self->current_line > 0 &&
-      gtk_text_buffer_get_iter_at_line (self->buffer, &start, self->current_line - 1))
+  gtk_text_buffer_get_bounds (self->buffer, &start, &end);
+  gtk_text_buffer_remove_tag_by_name (self->buffer, "current", &start, &end);
+  gtk_text_buffer_remove_tag_by_name (self->buffer, "caller", &start, &end);
+  if (line > 0 && gtk_text_buffer_get_iter_at_line (self->buffer, &start, line - 1))
     {
       end = start;
       gtk_text_iter_forward_line (&end);
-      gtk_text_buffer_apply_tag (self->buffer, tag, &start, &end);
+      gtk_text_buffer_apply_tag_by_name (self->buffer, self->is_top_frame ? "current" : "caller",
+                                         &start, &end);
     }
-  else if (!add)
-    {
-      gtk_text_buffer_get_bounds (self->buffer, &start, &end);
-      gtk_text_buffer_remove_tag (self->buffer, tag, &start, &end);
-    }
+  lw_source_gutter_set_current (self->gutter, line, self->is_top_frame);
 }
 
-/* @line is 0 for none. */
+/* A tag does not take in what is typed at its start. */
+static void
+on_edited (LwSourcePanel *self)
+{
+  if (self->current_line > 0)
+    mark_current_line (self);
+}
+
+/* While the program runs there is no telling, and the banner stays as it is. */
+static void
+update_banner (LwSourcePanel *self)
+{
+  LwSession *session = lw_panel_get_session (self);
+
+  if (!gtk_widget_get_mapped (GTK_WIDGET (self)))
+    return;
+  if (lw_session_get_state (session) != LW_STATE_RUNNING)
+    self->is_stale =
+        lw_source_is_stale (session, lw_source_panel_get_path (self), self->is_executed);
+  lw_source_banner_update (self->banner, self->document, session, self->is_stale);
+}
+
+/* For when the file or the program may have changed. */
+void
+lw_source_panel_check_file (LwSourcePanel *self)
+{
+  lw_document_check_file (self->document);
+  update_banner (self);
+}
+
+static void
+on_session_changed (LwSourcePanel *self)
+{
+  if (lw_session_get_backend (lw_panel_get_session (self)) == NULL)
+    self->is_executed = FALSE;
+  update_banner (self);
+}
+
+/* @line is the program's, or 0 for none. */
 void
 lw_source_panel_set_current (LwSourcePanel *self, int line, gboolean is_top_frame)
 {
-  if (line == self->current_line && (line == 0 || is_top_frame == self->is_top_frame))
+  if (line == 0 && self->current_line == 0)
     return;
 
-  tag_current_line (self, FALSE);
   self->current_line = line;
   self->is_top_frame = is_top_frame;
-  tag_current_line (self, TRUE);
-  lw_source_gutter_set_current (self->gutter, line, is_top_frame);
+  mark_current_line (self);
+  if (line > 0 && !self->is_executed)
+    {
+      self->is_executed = TRUE;
+      update_banner (self);
+    }
+}
+
+/* Tab and Enter go on as the file has begun. */
+static void
+adopt_indentation (LwSourcePanel *self)
+{
+  GtkTextIter start;
+  GtkTextIter end;
+  g_autofree char *head = NULL;
+
+  gtk_text_buffer_get_start_iter (self->buffer, &start);
+  gtk_text_buffer_get_iter_at_line (self->buffer, &end, 300);
+  head = gtk_text_iter_get_text (&start, &end);
+  g_object_set (self->view, "insert-spaces-instead-of-tabs", strstr (head, "\n\t") == NULL,
+                "indent-width", g_regex_match_simple ("\n  \\w", head, 0, 0) ? 2 : 4, NULL);
 }
 
 static void
-on_loaded (GObject *loader, GAsyncResult *result, gpointer data)
+on_status_changed (LwSourcePanel *self)
 {
-  g_autoptr (GError) error = NULL;
-  LwSourcePanel *self = data;
-
-  gtk_source_file_loader_load_finish (GTK_SOURCE_FILE_LOADER (loader), result, &error);
-  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+  gtk_text_view_set_editable (GTK_TEXT_VIEW (self->view), lw_document_is_editable (self->document));
+  update_banner (self);
+  if (lw_document_is_loading (self->document))
     return;
 
-  g_clear_object (&self->loading);
-  lw_panel_set_notice (self, error != NULL ? error->message : NULL);
-  tag_current_line (self, TRUE);
-  lw_source_panel_go_to_line (self, MAX (self->wanted_line, 1));
+  adopt_indentation (self);
+  if (self->wanted_line > 0)
+    lw_source_panel_go_to_line (self, self->wanted_line);
+}
+
+static gboolean
+on_key_pressed (LwSourcePanel *self, guint key)
+{
+  if (key != GDK_KEY_Escape || self->find_bar == NULL ||
+      lw_find_bar_get_summary (self->find_bar) == NULL)
+    return GDK_EVENT_PROPAGATE;
+  lw_find_bar_close (self->find_bar);
+  return GDK_EVENT_STOP;
 }
 
 static void
-load (LwSourcePanel *self)
+build_view (LwSourcePanel *self)
 {
-  g_autoptr (GtkSourceFileLoader) loader =
-      gtk_source_file_loader_new (GTK_SOURCE_BUFFER (self->buffer), self->file);
+  GMenu *menu =
+      gtk_application_get_menu_by_id (GTK_APPLICATION (g_application_get_default ()), "source");
 
-  self->loading = g_cancellable_new ();
-  gtk_source_file_loader_load_async (loader, G_PRIORITY_DEFAULT, self->loading, NULL, NULL, NULL,
-                                     on_loaded, self);
-}
+  self->view = g_object_new (GTK_SOURCE_TYPE_VIEW, "buffer", self->buffer, "editable", FALSE,
+                             "monospace", TRUE, "show-line-numbers", TRUE, "left-margin", 6,
+                             "pixels-above-lines", 2, "pixels-below-lines", 1, "auto-indent", TRUE,
+                             "tab-width", 4, "smart-backspace", TRUE, "smart-home-end",
+                             GTK_SOURCE_SMART_HOME_END_BEFORE, "input-hints",
+                             GTK_INPUT_HINT_NO_EMOJI, "extra-menu", menu, NULL);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->view), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  lw_document_get_name (self->document), -1);
+  gtk_text_buffer_create_tag (self->buffer, "current", "paragraph-background",
+                              "rgba(242,184,40,0.24)", NULL);
+  gtk_text_buffer_create_tag (self->buffer, "caller", "paragraph-background",
+                              "rgba(63,181,107,0.2)", NULL);
 
-LwSourcePanel *
-lw_source_panel_new (LwSession *session, const char *path)
-{
-  LwSourcePanel *self = g_object_new (LW_TYPE_SOURCE_PANEL, "session", session, NULL);
-  g_autoptr (GFile) location = g_file_new_for_path (path);
-  g_autofree char *name = g_filename_display_basename (path);
-
-  self->path = g_strdup (path);
-  self->gutter = lw_source_gutter_new (session, path);
+  self->gutter = lw_source_gutter_new (lw_panel_get_session (self), lw_source_panel_get_path (self));
   gtk_source_gutter_insert (gtk_source_view_get_gutter (self->view, GTK_TEXT_WINDOW_LEFT),
                             GTK_SOURCE_GUTTER_RENDERER (self->gutter), -100);
-  gtk_source_buffer_set_language (GTK_SOURCE_BUFFER (self->buffer),
-                                  lw_source_language_guess (path));
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self->view), GTK_ACCESSIBLE_PROPERTY_LABEL, name,
-                                  -1);
-  gtk_source_file_set_location (self->file, location);
-  load (self);
+  self->overlay =
+      g_object_new (GTK_TYPE_OVERLAY, "child",
+                    g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, NULL), NULL);
+  lw_panel_set_content (self, self->overlay);
+}
+
+/* Takes @document. */
+LwSourcePanel *
+lw_source_panel_new (LwSession *session, LwDocument *document)
+{
+  LwSourcePanel *self = g_object_new (LW_TYPE_SOURCE_PANEL, "session", session, NULL);
+
+  self->document = document;
+  self->buffer = GTK_TEXT_BUFFER (document);
+  build_view (self);
+  lw_source_banner_add_actions (self->banner, document);
+
+  g_signal_connect_swapped (document, "status-changed", G_CALLBACK (on_status_changed), self);
+  g_signal_connect_swapped (document, "lines-moved", G_CALLBACK (on_edited), self);
+  g_signal_connect_swapped (document, "end-user-action", G_CALLBACK (on_edited), self);
+  g_signal_connect_object (session, "changed-for-long", G_CALLBACK (on_session_changed), self,
+                           G_CONNECT_SWAPPED);
   return self;
 }
 
@@ -203,17 +310,41 @@ locatable_init (LwLocatableInterface *iface)
 static void
 lw_source_panel_describe (LwPanel *panel, JsonBuilder *builder)
 {
+  static const char *const line_ends[] = { "lf", "crlf", "cr", "mixed" };
   LwSourcePanel *self = LW_SOURCE_PANEL (panel);
+  const LwTextFormat *format = lw_document_get_format (self->document);
+  GtkSourceLanguage *language = gtk_source_buffer_get_language (GTK_SOURCE_BUFFER (self->buffer));
+  int cursor = lw_source_panel_get_cursor_line (self);
+  g_autofree char *text = NULL;
+  GtkTextIter start;
+  GtkTextIter end;
 
-  lw_json_add_string (builder, "path", self->path);
-  lw_json_add_int (builder, "line", self->current_line);
-  lw_json_add_int (builder, "cursor", lw_source_panel_get_cursor_line (self));
+  gtk_text_buffer_get_iter_at_line (self->buffer, &start, cursor - 1);
+  gtk_text_buffer_get_iter_at_line_offset (self->buffer, &end, cursor - 1, G_MAXINT);
+  text = gtk_text_iter_get_text (&start, &end);
+
+  lw_json_add_string (builder, "path", lw_source_panel_get_path (self));
+  lw_json_add_int (builder, "line", lw_source_panel_get_text_line (self, self->current_line));
+  lw_json_add_int (builder, "cursor", cursor);
+  lw_json_add_string (builder, "text", text);
+  lw_json_add_int (builder, "lines", gtk_text_buffer_get_line_count (self->buffer));
+  lw_json_add_boolean (builder, "modified", lw_document_is_unsaved (self->document));
+  lw_json_add_string (builder, "encoding", format->encoding);
+  lw_json_add_string (builder, "line-ends", line_ends[format->line_ends]);
+  lw_json_add_string (builder, "language",
+                      language != NULL ? gtk_source_language_get_id (language) : NULL);
+  lw_json_add_string (builder, "banner", lw_banner_get_message (self->banner));
+  lw_json_add_string (builder, "matches",
+                      self->find_bar != NULL ? lw_find_bar_get_summary (self->find_bar) : NULL);
 }
 
 static gboolean
 lw_source_panel_is_busy (LwPanel *panel)
 {
-  return LW_SOURCE_PANEL (panel)->loading != NULL;
+  LwSourcePanel *self = LW_SOURCE_PANEL (panel);
+
+  return lw_document_is_loading (self->document) || lw_document_is_saving (self->document) ||
+         (self->find_bar != NULL && lw_find_bar_is_busy (self->find_bar));
 }
 
 static gboolean
@@ -223,23 +354,38 @@ lw_source_panel_grab_focus (GtkWidget *widget)
 }
 
 static void
+lw_source_panel_map (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (lw_source_panel_parent_class)->map (widget);
+  lw_source_panel_check_file (LW_SOURCE_PANEL (widget));
+}
+
+static void
 lw_source_panel_dispose (GObject *object)
 {
   LwSourcePanel *self = LW_SOURCE_PANEL (object);
 
-  g_cancellable_cancel (self->loading);
-  g_clear_object (&self->loading);
-  g_clear_object (&self->file);
-  g_clear_pointer (&self->path, g_free);
+  g_signal_handlers_disconnect_by_data (self->document, self);
+  lw_document_close (self->document);
 
   G_OBJECT_CLASS (lw_source_panel_parent_class)->dispose (object);
+}
+
+static void
+lw_source_panel_finalize (GObject *object)
+{
+  g_object_unref (LW_SOURCE_PANEL (object)->document);
+
+  G_OBJECT_CLASS (lw_source_panel_parent_class)->finalize (object);
 }
 
 static void
 lw_source_panel_class_init (LwSourcePanelClass *klass)
 {
   G_OBJECT_CLASS (klass)->dispose = lw_source_panel_dispose;
+  G_OBJECT_CLASS (klass)->finalize = lw_source_panel_finalize;
   GTK_WIDGET_CLASS (klass)->grab_focus = lw_source_panel_grab_focus;
+  GTK_WIDGET_CLASS (klass)->map = lw_source_panel_map;
   LW_PANEL_CLASS (klass)->describe = lw_source_panel_describe;
   LW_PANEL_CLASS (klass)->is_busy = lw_source_panel_is_busy;
 }
@@ -247,22 +393,13 @@ lw_source_panel_class_init (LwSourcePanelClass *klass)
 static void
 lw_source_panel_init (LwSourcePanel *self)
 {
-  GMenu *menu =
-      gtk_application_get_menu_by_id (GTK_APPLICATION (g_application_get_default ()), "source");
+  GtkEventController *keys = gtk_event_controller_key_new ();
 
-  self->file = gtk_source_file_new ();
-  self->view = g_object_new (GTK_SOURCE_TYPE_VIEW, "editable", FALSE, "monospace", TRUE,
-                             "show-line-numbers", TRUE, "left-margin", 6, "pixels-above-lines", 2,
-                             "pixels-below-lines", 1, "extra-menu", menu, NULL);
-  self->buffer = gtk_text_view_get_buffer (GTK_TEXT_VIEW (self->view));
-  gtk_text_buffer_create_tag (self->buffer, "current", "paragraph-background",
-                              "rgba(242,184,40,0.24)", NULL);
-  gtk_text_buffer_create_tag (self->buffer, "caller", "paragraph-background",
-                              "rgba(63,181,107,0.2)", NULL);
-  lw_source_buffer_follow_style (GTK_SOURCE_BUFFER (self->buffer));
+  self->banner = lw_banner_new ();
+  self->top = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+  gtk_box_append (GTK_BOX (self->top), GTK_WIDGET (self->banner));
+  gtk_widget_insert_after (self->top, GTK_WIDGET (self), NULL);
 
-  self->overlay =
-      g_object_new (GTK_TYPE_OVERLAY, "child",
-                    g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, NULL), NULL);
-  lw_panel_set_content (self, self->overlay);
+  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key_pressed), self);
+  gtk_widget_add_controller (GTK_WIDGET (self), keys);
 }

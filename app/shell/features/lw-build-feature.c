@@ -6,6 +6,8 @@
 #include "shell/project/lw-configuration-chooser.h"
 #include "shell/project/lw-configurations-dialog.h"
 #include "shell/project/lw-questions.h"
+#include "shell/lw-unsaved.h"
+#include "core/targets/lw-python.h"
 
 static void
 perform (LwWindow *window, LwWork work)
@@ -23,19 +25,39 @@ perform (LwWindow *window, LwWork work)
     lw_session_report_problem (lw_window_get_session (window), "%s", error->message);
 }
 
+static void
+start_if_saved (gboolean is_saved, gpointer window)
+{
+  if (is_saved)
+    perform (window, LW_WORK_START);
+}
+
+/* Edits are saved first if the run is going to be made from them. */
 void
 lw_start (LwWindow *window)
 {
-  if (lw_workspace_is_in_charge (lw_window_get_workspace (window)))
-    perform (window, LW_WORK_START);
-  else
+  LwWorkspace *workspace = lw_window_get_workspace (window);
+  g_autoptr (LwLaunch) launch = lw_workspace_dup_launch (workspace);
+
+  if (!lw_workspace_is_in_charge (workspace))
     lw_session_start (lw_window_get_session (window));
+  else if (launch != NULL && (launch->build != NULL || lw_python_is_target (launch->target)))
+    lw_unsaved_save_all (window, start_if_saved, window);
+  else
+    perform (window, LW_WORK_START);
+}
+
+static void
+build_if_saved (gboolean is_saved, gpointer window)
+{
+  if (is_saved)
+    perform (window, LW_WORK_BUILD);
 }
 
 static gboolean
 build (LwWindow *window, const char *argument, GError **error)
 {
-  perform (window, LW_WORK_BUILD);
+  lw_unsaved_save_all (window, build_if_saved, window);
   return TRUE;
 }
 

@@ -5,6 +5,7 @@ lw_features_add_all (LwWindow *window)
 {
   lw_file_feature_add (window);
   lw_editor_feature_add (window);
+  lw_edit_feature_add (window);
   lw_variables_feature_add (window);
   lw_memory_feature_add (window);
   lw_warp_feature_add (window);
@@ -17,6 +18,7 @@ lw_features_add_all (LwWindow *window)
   lw_diagnosis_feature_add (window);
   lw_machine_feature_add (window);
   lw_targets_feature_add (window);
+  lw_navigation_feature_add (window);
   lw_project_feature_add (window);
   lw_build_feature_add (window);
   lw_layout_feature_add (window);

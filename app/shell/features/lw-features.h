@@ -11,6 +11,8 @@ void lw_project_feature_add (LwWindow *window);
 void lw_build_feature_add (LwWindow *window);
 void lw_file_feature_add (LwWindow *window);
 void lw_editor_feature_add (LwWindow *window);
+void lw_edit_feature_add (LwWindow *window);
+void lw_navigation_feature_add (LwWindow *window);
 void lw_variables_feature_add (LwWindow *window);
 void lw_memory_feature_add (LwWindow *window);
 void lw_warp_feature_add (LwWindow *window);
@@ -38,6 +40,9 @@ GtkFileChooser *lw_choose_file (LwWindow *window,
                                 GtkFileChooserAction action,
                                 const char *title,
                                 LwFileChosenFunc func);
+
+/* lw-editor-feature.c */
+LwSourcePanel *lw_require_source (LwWindow *window, GError **error);
 
 /* lw-project-feature.c: opens a program, a dump, a project file or a folder. */
 void lw_open_path (LwWindow *window, const char *path, char **arguments);

@@ -1,0 +1,54 @@
+#include "core/source/lw-staleness.h"
+
+#include <string.h>
+
+#include "core/source/lw-text-file.h"
+#include "core/targets/lw-python.h"
+
+static gint64
+get_process_time (int pid, const char *entry)
+{
+  g_autofree char *path = g_strdup_printf ("/proc/%d/%s", pid, entry);
+
+  return lw_file_stamp_get (path).modified;
+}
+
+static gboolean
+has_library_since (int pid, gint64 time)
+{
+  g_autofree char *path = g_strdup_printf ("/proc/%d/maps", pid);
+  g_autofree char *maps = NULL;
+  char *rest;
+
+  if (!g_file_get_contents (path, &maps, NULL, NULL))
+    return FALSE;
+  for (char *line = strtok_r (maps, "\n", &rest); line != NULL; line = strtok_r (NULL, "\n", &rest))
+    if (strstr (line, " r-xp ") != NULL && strchr (line, '/') != NULL &&
+        lw_file_stamp_get (strchr (line, '/')).modified >= time)
+      return TRUE;
+  return FALSE;
+}
+
+/* Whether the file is newer than the code made from it. Only the program's own sources can be, and
+ * those that a frame has been in: @is_executed. */
+gboolean
+lw_source_is_stale (LwSession *session, const char *path, gboolean is_executed)
+{
+  const LwTarget *target = lw_session_get_target (session);
+  int pid = lw_session_get_view (session) != NULL ? lw_session_get_view (session)->pid : 0;
+  gint64 modified = lw_file_stamp_get (path).modified;
+  gint64 built;
+
+  if (target == NULL)
+    return FALSE;
+  /* Python compiles as it runs. */
+  if (lw_python_is_target (target))
+    return is_executed && pid > 0 && modified > get_process_time (pid, "");
+
+  /* The process keeps its program, even when a build has replaced the file. */
+  built = pid > 0 ? get_process_time (pid, "exe") : lw_file_stamp_get (target->path).modified;
+  if (built == 0 || modified <= built)
+    return FALSE;
+  return lw_source_map_is_program_file (lw_session_get_source_map (session), path) ||
+         (is_executed && (pid == 0 || !has_library_since (pid, modified)));
+}

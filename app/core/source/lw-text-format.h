@@ -1,0 +1,27 @@
+#pragma once
+
+#include <glib.h>
+
+/* GTK lays out a line as a whole, which for one much longer than this takes seconds. */
+#define LW_TEXT_MAX_LINE_BYTES 20000
+
+typedef enum
+{
+  LW_LINE_ENDS_LF,
+  LW_LINE_ENDS_CRLF,
+  LW_LINE_ENDS_CR,
+  LW_LINE_ENDS_MIXED, /* the text keeps them as they are; for the others it has LF */
+} LwLineEnds;
+
+/* What it takes to turn a file's text back into the very same bytes. */
+typedef struct
+{
+  const char *encoding; /* static */
+  gboolean has_mark;    /* a byte order mark */
+  LwLineEnds line_ends;
+  gboolean is_cut; /* overlong lines were cut, so the text must not be saved */
+} LwTextFormat;
+
+char *lw_text_decode (const char *data, gsize size, LwTextFormat *format, GError **error);
+GBytes *lw_text_encode (const char *text, const LwTextFormat *format, GError **error);
+const char *lw_text_skip_line (const char *text);

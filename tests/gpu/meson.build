@@ -10,4 +10,5 @@ gpu_tests = [
   'stepping',
   'values',
   'values_from_host',
+  'warp_watch',
 ]

@@ -3,4 +3,5 @@ unit_tests = [
   'expression',
   'project',
   'vscode',
+  'lanes',
 ]

@@ -8,4 +8,8 @@ window_tests = [
   'targets',
   'variables',
   'walk',
+  'source_lanes',
+  'targets',
+  'variables',
+  'warp_watch',
 ]

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/lw-focus.h"
 #include "core/gdb/lw-job.h"
+#include "core/gpu/lw-gpu-types.h"
 
 /* What a name stands for in one scope. Both are NULL if it stands for nothing. */
 typedef struct
@@ -10,6 +10,16 @@ typedef struct
   char *storage; /* differs between two variables of one name, whatever the lane and the PC */
 } LwBinding;
 
+/* The threads of a kernel that stand at one instruction. */
+typedef struct
+{
+  guint64 pc;
+  guint64 n_threads;
+  const char *file; /* interned; NULL without line information */
+  int line;
+} LwCrowd;
+
+gboolean lw_gdb_count_threads (LwJob *job, const LwKernel *kernel, int sm, GHashTable *crowds);
 void lw_binding_clear (LwBinding *self);
 void
 lw_gdb_find_binding (LwJob *job, const LwContext *context, const char *name, LwBinding *binding);

@@ -1,5 +1,7 @@
 #include "core/warp/lw-lane-frames.h"
 
+#include <glib/gi18n.h>
+
 #include "core/gdb/lw-gdb-stack.h"
 
 /* A deeper stack is taken as unknown, since matching needs its outer end. */
@@ -7,10 +9,11 @@
 
 typedef struct
 {
-  LwLaneFrames *frames;
-  const LwView *view;
-  guint firsts[LW_WARP_SIZE]; /* the first lane at the same PC */
-} Reading;
+  LwFrameMatcher *matcher;
+  const LwWarp *warp;
+  LwLaneFrame *frames;
+  gboolean firsts; /* whether it is the turn of the first lane at each PC, or of the others */
+} Matching;
 
 LwLaneRole
 lw_view_get_lane_role (const LwView *view, guint lane)
@@ -35,124 +38,199 @@ lw_view_get_culprits (const LwView *view, LwFaults *faults)
   return fault != NULL ? fault->culprits : 0;
 }
 
-/* The level in @stack of the frame that was reached through the same functions, from the kernel
- * inwards, as frame @level of @focus_stack. Either stack may go deeper. */
-int
-lw_stack_match_frame (const GPtrArray *stack, const GPtrArray *focus_stack, int level)
+/* Why a lane has no values; NULL if it has. */
+const char *
+lw_view_get_absence (const LwView *view, LwSession *session, guint lane)
 {
-  int depth = (int) focus_stack->len - level;
+  if (view->warp.lanes[lane].exists)
+    return NULL;
+  if (!lw_warp_lane_was_launched (&view->warp, lane))
+    return _ ("never launched");
 
-  if (depth <= 0 || (int) stack->len < depth)
-    return LW_NO_FRAME;
-
-  for (guint i = 1; i <= (guint) depth; i++)
-    {
-      const LwFrame *own = g_ptr_array_index (stack, stack->len - i);
-      const LwFrame *wanted = g_ptr_array_index (focus_stack, focus_stack->len - i);
-
-      if (own->pc != wanted->pc && own->function == NULL)
-        return LW_NO_FRAME;
-      if (g_strcmp0 (own->function, wanted->function) != 0)
-        return LW_NO_FRAME;
-    }
-  return (int) stack->len - depth;
+  /* The Memory Checker's dumps leave out the threads that did no wrong. */
+  return lw_session_is_live (session) ? _ ("exited") : _ ("exited, or not in the dump");
 }
 
-static void
-read_stack (LwJob *job, Reading *reading, guint lane)
+/* For tooltips and screen readers. */
+char *
+lw_view_explain_lane (const LwView *view, LwSession *session, guint lane)
 {
-  LwFocus focus = lw_warp_get_lane_focus (&reading->view->warp, lane);
-  g_autoptr (GPtrArray) stack = lw_gdb_list_frames (job, &focus, 0, MAX_DEPTH + 1, NULL);
+  LwLaneRole role = lw_view_get_lane_role (view, lane);
+  const char *state = lw_view_get_absence (view, session, lane);
+  g_autofree char *thread = lw_dim3_to_string (lw_warp_get_lane_focus (&view->warp, lane).thread);
+  g_autofree char *text = NULL;
+  gboolean is_culprit = (lw_view_get_culprits (view, lw_session_get_faults (session)) >> lane & 1) != 0;
 
-  if (stack != NULL && stack->len > 0 && stack->len <= MAX_DEPTH)
-    reading->frames->stacks[lane] = g_steal_pointer (&stack);
+  if (role == LW_LANE_ROLE_FOCUS)
+    state = _ ("has the focus");
+  else if (role == LW_LANE_ROLE_SAME)
+    state = _ ("at the same instruction as the focus lane");
+  else if (role == LW_LANE_ROLE_DIVERGED)
+    state = _ ("diverged, at another instruction than the focus lane");
+
+  text = role == LW_LANE_ROLE_UNLAUNCHED ? g_strdup_printf (_ ("Lane %u: %s"), lane, state) : g_strdup_printf (_ ("Lane %u, thread %s: %s"), lane, thread, state);
+  return g_strjoin ("\n", text, is_culprit ? _ ("This lane caused the exception.") : NULL, NULL);
 }
 
-static void
-read_first (LwJob *job, guint lane, gpointer data)
+/* Whether an expression gives each lane the same in two views of one epoch. @other may be NULL. */
+gboolean
+lw_view_has_same_lanes (const LwView *view, const LwView *other)
 {
-  Reading *reading = data;
+  gboolean is_converged = view->context.frame == 0;
 
-  if (reading->view->warp.lanes[lane].exists && reading->firsts[lane] == lane)
-    read_stack (job, reading, lane);
+  if (other == NULL || view->kernel == NULL || !lw_warp_contains (&view->warp, &other->context.focus) ||
+      view->context.frame != other->context.frame || view->top_frame->pc != other->top_frame->pc)
+    return FALSE;
+
+  /* In a device function, which frames match depends on how the focus lane came there. */
+  for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
+    is_converged &= lw_view_get_lane_role (view, lane) != LW_LANE_ROLE_DIVERGED;
+  return view->lane == other->lane || is_converged || g_strcmp0 (view->top_frame->function, view->kernel->name) == 0;
 }
 
-/* In the kernel itself, one PC means one stack. In a function, it may have many callers. */
-static void
-read_other (LwJob *job, guint lane, gpointer data)
+/* The lowest lane that stands where @lane does. */
+guint
+lw_warp_find_first_at_pc (const LwWarp *warp, guint lane)
 {
-  Reading *reading = data;
-  GPtrArray *first = reading->frames->stacks[reading->firsts[lane]];
+  guint first = 0;
 
-  if (!reading->view->warp.lanes[lane].exists || reading->firsts[lane] == lane)
-    return;
-  if (first != NULL && first->len == 1)
-    reading->frames->stacks[lane] = g_ptr_array_ref (first);
-  else
-    read_stack (job, reading, lane);
+  while (first < lane && !(warp->lanes[first].exists && warp->lanes[first].pc == warp->lanes[lane].pc))
+    first++;
+  return first;
+}
+
+/* A thread's LwFrames, innermost first; NULL if they cannot all be read. */
+GPtrArray *
+lw_stack_read (LwJob *job, const LwFocus *focus)
+{
+  g_autoptr (GPtrArray) stack = lw_gdb_list_frames (job, focus, 0, MAX_DEPTH + 1, NULL);
+
+  return stack != NULL && stack->len > 0 && stack->len <= MAX_DEPTH ? g_steal_pointer (&stack) : NULL;
 }
 
 static gboolean
-share_scope (const LwLaneFrames *self, guint a, guint b)
+is_same_function (const LwFrame *a, const LwFrame *b)
 {
-  const LwFrame *frames[2];
+  return g_strcmp0 (a->function, b->function) == 0 && (a->function != NULL || a->pc == b->pc);
+}
 
-  if (self->levels[a] == LW_NO_FRAME || self->levels[b] == LW_NO_FRAME || self->stacks[a] == NULL ||
-      self->stacks[b] == NULL)
-    return FALSE;
+static int
+find_only_call (const GPtrArray *stack, const LwFrame *wanted)
+{
+  int level = LW_NO_FRAME;
 
-  /* A caller's PC is just past the call, and its scope that of the call. */
-  frames[0] = g_ptr_array_index (self->stacks[a], self->levels[a]);
-  frames[1] = g_ptr_array_index (self->stacks[b], self->levels[b]);
-  return frames[0]->pc == frames[1]->pc && (self->levels[a] == 0) == (self->levels[b] == 0);
+  for (guint i = 0; i < stack->len; i++)
+    if (is_same_function (g_ptr_array_index (stack, i), wanted))
+      {
+        if (level != LW_NO_FRAME)
+          return LW_NO_FRAME;
+        level = (int) i;
+      }
+  return level;
+}
+
+/* The level in @stack of the frame that was reached through the same functions, from the kernel
+ * inwards, as frame @level of @focus_stack. Either stack may go deeper. A function that is not in
+ * recursion also matches if it was reached another way. */
+int
+lw_stack_match_frame (const GPtrArray *stack, const GPtrArray *focus_stack, int level)
+{
+  guint shared = 0;
+  const LwFrame *wanted;
+
+  if (level >= (int) focus_stack->len)
+    return LW_NO_FRAME;
+
+  while (shared < MIN (stack->len, focus_stack->len - (guint) level) &&
+         is_same_function (g_ptr_array_index (stack, stack->len - 1 - shared),
+                           g_ptr_array_index (focus_stack, focus_stack->len - 1 - shared)))
+    shared++;
+  if (shared == focus_stack->len - (guint) level)
+    return (int) (stack->len - shared);
+
+  wanted = g_ptr_array_index (focus_stack, level);
+  return find_only_call (focus_stack, wanted) == level ? find_only_call (stack, wanted) : LW_NO_FRAME;
+}
+
+/* A caller's PC is just past the call, and its scope that of the call. */
+static guint64
+get_place (const LwFrame *frame)
+{
+  return frame->level > 0 ? frame->pc - 1 : frame->pc;
+}
+
+/* In the kernel itself, one PC means one stack. In a function, it may have many callers. */
+static GPtrArray *
+read_stack (LwFrameMatcher *self, const LwFocus *focus, guint64 pc)
+{
+  GPtrArray *stack = g_hash_table_lookup (self->kernel_stacks, &pc);
+
+  if (stack != NULL)
+    return g_ptr_array_ref (stack);
+
+  stack = lw_stack_read (self->job, focus);
+  if (stack != NULL && stack->len == 1)
+    g_hash_table_insert (self->kernel_stacks, g_memdup2 (&pc, sizeof pc), g_ptr_array_ref (stack));
+  return stack;
+}
+
+static LwLaneFrame
+match_thread (LwFrameMatcher *self, const LwFocus *focus, guint64 pc)
+{
+  const LwView *view = self->view;
+  g_autoptr (GPtrArray) stack = NULL;
+  int level;
+
+  /* Lanes at one instruction are in one function, however each of them got there. */
+  if (lw_focus_equal (focus, &view->context.focus) ||
+      (view->context.frame == 0 && pc == view->warp.lanes[view->lane].pc))
+    return (LwLaneFrame){ view->context.frame, self->focus_place };
+
+  stack = self->focus_stack != NULL ? read_stack (self, focus, pc) : NULL;
+  if (stack == NULL)
+    return (LwLaneFrame){ LW_UNKNOWN_STACK, 0 };
+
+  level = lw_stack_match_frame (stack, self->focus_stack, view->context.frame);
+  return (LwLaneFrame){ level, level >= 0 ? get_place (g_ptr_array_index (stack, level)) : 0 };
+}
+
+static void
+match_lane (LwJob *job, guint lane, gpointer data)
+{
+  Matching *matching = data;
+  const LwWarp *warp = matching->warp;
+  LwFocus focus = lw_warp_get_lane_focus (warp, lane);
+
+  if (!warp->lanes[lane].exists)
+    matching->frames[lane] = (LwLaneFrame){ LW_NO_FRAME, 0 };
+  else if ((lw_warp_find_first_at_pc (warp, lane) == lane) == matching->firsts)
+    matching->frames[lane] = match_thread (matching->matcher, &focus, warp->lanes[lane].pc);
+}
+
+/* The first lane at each PC goes ahead, as its stack may answer for the others. */
+void
+lw_frame_matcher_match (LwFrameMatcher *self, const LwWarp *warp, LwLaneFrame frames[LW_WARP_SIZE])
+{
+  lw_job_for_each (self->job, LW_WARP_SIZE, match_lane, &(Matching){ self, warp, frames, TRUE });
+  lw_job_for_each (self->job, LW_WARP_SIZE, match_lane, &(Matching){ self, warp, frames, FALSE });
 }
 
 /* @view has its focus on the GPU. */
 void
-lw_lane_frames_read (LwLaneFrames *self, LwJob *job, const LwView *view)
+lw_frame_matcher_init (LwFrameMatcher *self, LwJob *job, const LwView *view)
 {
-  const LwLane *lanes = view->warp.lanes;
-  Reading reading = { .frames = self, .view = view };
-  const GPtrArray *focus_stack;
-
-  *self = (LwLaneFrames){ 0 };
-  for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
-    for (guint *first = &reading.firsts[lane];
-         *first < lane && !(lanes[*first].exists && lanes[*first].pc == lanes[lane].pc);)
-      ++*first;
-  lw_job_for_each (job, LW_WARP_SIZE, read_first, &reading);
-  lw_job_for_each (job, LW_WARP_SIZE, read_other, &reading);
-
-  focus_stack = self->stacks[view->lane];
-  for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
-    self->levels[lane] =
-        self->stacks[lane] != NULL && focus_stack != NULL
-            ? lw_stack_match_frame (self->stacks[lane], focus_stack, view->context.frame)
-            : LW_NO_FRAME;
-  self->levels[view->lane] = view->context.frame;
-
-  for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
-    if (share_scope (self, lane, view->lane))
-      self->leaders[lane] = view->lane;
-    else
-      while (self->leaders[lane] < lane && !share_scope (self, lane, self->leaders[lane]))
-        self->leaders[lane]++;
+  *self = (LwFrameMatcher){
+    .job = job,
+    .view = view,
+    .focus_place = get_place (view->frame),
+    .kernel_stacks = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, (GDestroyNotify) g_ptr_array_unref),
+  };
+  self->focus_stack = read_stack (self, &view->context.focus, view->warp.lanes[view->lane].pc);
 }
 
 void
-lw_lane_frames_clear (LwLaneFrames *self)
+lw_frame_matcher_clear (LwFrameMatcher *self)
 {
-  for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
-    g_clear_pointer (&self->stacks[lane], g_ptr_array_unref);
-}
-
-/* A copy of @scope for a @lane that has a matching frame. */
-LwScope
-lw_lane_frames_get_scope (const LwLaneFrames *self, const LwScope *scope, guint lane)
-{
-  LwScope copy = *scope;
-
-  copy.context =
-      (LwContext){ lw_warp_get_lane_focus (&scope->view->warp, lane), self->levels[lane] };
-  return copy;
+  g_clear_pointer (&self->focus_stack, g_ptr_array_unref);
+  g_clear_pointer (&self->kernel_stacks, g_hash_table_unref);
 }

@@ -13,25 +13,35 @@ typedef enum
 } LwLaneRole;
 
 #define LW_NO_FRAME (-1)
+#define LW_UNKNOWN_STACK (-2)
 
-/* The call stacks of the focus warp's lanes, and in each the frame that matches the selected one.
- */
+/* The frame of a lane that matches the selected one. */
 typedef struct
 {
-  GPtrArray *stacks[LW_WARP_SIZE]; /* of LwFrame, innermost first; NULL if unknown */
-  int levels[LW_WARP_SIZE];        /* LW_NO_FRAME if no frame matches */
-  /* Lanes whose frames are at one PC see the same names and types, and have the same leader. The
-   * focus lane leads its own. */
-  guint leaders[LW_WARP_SIZE];
-} LwLaneFrames;
+  int level;     /* or LW_NO_FRAME, or LW_UNKNOWN_STACK */
+  guint64 place; /* lanes with the same one see the same names and types */
+} LwLaneFrame;
+
+/* Finds those frames, in any warp of the focus kernel, for the length of one job. */
+typedef struct
+{
+  LwJob *job;
+  const LwView *view;
+  GPtrArray *focus_stack; /* NULL if unknown */
+  guint64 focus_place;
+  GHashTable *kernel_stacks; /* the stacks of one frame, by their PC */
+} LwFrameMatcher;
 
 LwLaneRole lw_view_get_lane_role (const LwView *view, guint lane);
 guint32 lw_view_get_culprits (const LwView *view, LwFaults *faults);
+const char *lw_view_get_absence (const LwView *view, LwSession *session, guint lane);
+char *lw_view_explain_lane (const LwView *view, LwSession *session, guint lane);
+gboolean lw_view_has_same_lanes (const LwView *view, const LwView *other);
+guint lw_warp_find_first_at_pc (const LwWarp *warp, guint lane);
 
+GPtrArray *lw_stack_read (LwJob *job, const LwFocus *focus);
 int lw_stack_match_frame (const GPtrArray *stack, const GPtrArray *focus_stack, int level);
 
-void lw_lane_frames_read (LwLaneFrames *self, LwJob *job, const LwView *view);
-void lw_lane_frames_clear (LwLaneFrames *self);
-LwScope lw_lane_frames_get_scope (const LwLaneFrames *self, const LwScope *scope, guint lane);
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LwLaneFrames, lw_lane_frames_clear)
+void lw_frame_matcher_init (LwFrameMatcher *self, LwJob *job, const LwView *view);
+void lw_frame_matcher_clear (LwFrameMatcher *self);
+void lw_frame_matcher_match (LwFrameMatcher *self, const LwWarp *warp, LwLaneFrame frames[LW_WARP_SIZE]);

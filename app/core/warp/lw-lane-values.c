@@ -11,11 +11,19 @@
 
 typedef struct
 {
-  const LwScope *scope;
-  const LwLaneFrames *frames;
+  LwLaneReader *reader;
+  const LwWarp *warp;
   const GPtrArray *expressions;
   GPtrArray *columns;
+  LwLaneFrame frames[LW_WARP_SIZE];
 } Reading;
+
+typedef struct
+{
+  Reading *reading;
+  guint lane;
+  LwScope scope;
+} Row;
 
 /* As scripts print it. */
 const char *
@@ -77,7 +85,7 @@ is_not_finite (const LwValue *value)
 {
   if (value->kind == LW_VALUE_NUMBER)
     return !isfinite (value->real);
-  return (value->kind == LW_VALUE_STRUCT || value->kind == LW_VALUE_ARRAY) &&
+  return (value->kind == LW_VALUE_STRUCT || value->kind == LW_VALUE_ARRAY) && *value->text == '{' &&
          g_regex_match_simple ("[{ ]-?(nan|inf)[,}]", value->text, G_REGEX_CASELESS, 0);
 }
 
@@ -98,9 +106,9 @@ set_value (LwLaneCell *cell, LwValue *value)
 static void
 set_no_frame (LwLaneCell *cell, const Reading *reading, guint lane)
 {
-  const LwView *view = reading->scope->view;
+  const LwView *view = reading->reader->scope->view;
 
-  if (reading->frames->stacks[lane] == NULL || reading->frames->stacks[view->lane] == NULL)
+  if (reading->frames[lane].level == LW_UNKNOWN_STACK)
     set_cell (cell, LW_CELL_ERROR_OTHER, _ ("stack unknown"),
               g_strdup (_ ("A call stack could not be read, so this lane’s frames cannot be "
                            "matched with the focus lane’s.")));
@@ -139,43 +147,101 @@ set_shadow (LwLaneCell *cell, const LwShadow *shadow)
             g_strjoin ("\n", cause, outcome != NULL ? outcome : cell->explanation, NULL));
 }
 
-/* The index runs through one lane's columns before the next lane's, to save focus switches. */
-static void
-read_cell (LwJob *job, guint index, gpointer data)
+static LwLaneCell *
+get_cell (const Reading *reading, guint lane, guint column)
 {
-  Reading *reading = data;
-  guint lane = index / reading->columns->len;
-  guint column = index % reading->columns->len;
-  LwLaneValues *values = g_ptr_array_index (reading->columns, column);
-  LwScope scope = lw_lane_frames_get_scope (reading->frames, reading->scope, lane);
+  return &((LwLaneValues *) g_ptr_array_index (reading->columns, column))->cells[lane];
+}
 
-  if (reading->frames->levels[lane] != LW_NO_FRAME)
-    set_value (&values->cells[lane],
-               lw_evaluate (&scope, g_ptr_array_index (reading->expressions, column)));
-  else if (scope.view->warp.lanes[lane].exists)
-    set_no_frame (&values->cells[lane], reading, lane);
+static Row
+get_row (Reading *reading, guint lane)
+{
+  Row row = { reading, lane, *reading->reader->scope };
+
+  row.scope.context = (LwContext){ lw_warp_get_lane_focus (reading->warp, lane), reading->frames[lane].level };
+  return row;
 }
 
 static void
-check_names (LwJob *job, guint index, gpointer data)
+read_cell (LwJob *job, guint column, gpointer data)
 {
-  Reading *reading = data;
-  const LwLaneFrames *frames = reading->frames;
-  guint leader = index / reading->columns->len;
-  guint column = index % reading->columns->len;
-  LwLaneValues *values = g_ptr_array_index (reading->columns, column);
-  LwScope scope = lw_lane_frames_get_scope (frames, reading->scope, leader);
-  g_auto (LwShadow) shadow = { 0 };
+  Row *row = data;
+  LwLaneCell *cell = get_cell (row->reading, row->lane, column);
 
-  if (frames->leaders[leader] != leader || leader == scope.view->lane ||
-      frames->levels[leader] == LW_NO_FRAME || values->cells[leader].error == LW_CELL_ERROR_SCOPE)
+  if (row->scope.context.frame >= 0)
+    set_value (cell, lw_evaluate (&row->scope, g_ptr_array_index (row->reading->expressions, column)));
+  else
+    set_no_frame (cell, row->reading, row->lane);
+}
+
+/* A focus switch costs as much as ten evaluations, so a lane's columns go down the pipe together. */
+static void
+read_row (LwJob *job, guint lane, gpointer data)
+{
+  Row row = get_row (data, lane);
+
+  if (row.reading->warp->lanes[lane].exists)
+    lw_job_for_each (job, row.reading->columns->len, read_cell, &row);
+}
+
+static void
+free_shadow (gpointer shadow)
+{
+  lw_shadow_clear (shadow);
+  g_free (shadow);
+}
+
+/* The result lasts until the next wait. */
+static const LwShadow *
+find_shadow (const Row *row, const char *expression)
+{
+  LwLaneReader *reader = row->reading->reader;
+  g_autofree char *key = g_strdup_printf ("%" G_GINT64_MODIFIER "x %s", row->reading->frames[row->lane].place, expression);
+  LwShadow *shadow = g_hash_table_lookup (reader->shadows, key);
+
+  if (shadow == NULL)
+    {
+      shadow = g_new (LwShadow, 1);
+      lw_shadow_find (shadow, reader->scope, &row->scope, expression);
+      g_hash_table_insert (reader->shadows, g_steal_pointer (&key), shadow);
+    }
+  return shadow;
+}
+
+static gboolean
+is_at (const Reading *reading, guint lane, guint64 place)
+{
+  return reading->frames[lane].level >= 0 && reading->frames[lane].place == place;
+}
+
+static void
+check_cell_names (LwJob *job, guint column, gpointer data)
+{
+  Row *row = data;
+  Reading *reading = row->reading;
+  const LwShadow *shadow;
+
+  if (get_cell (reading, row->lane, column)->error == LW_CELL_ERROR_SCOPE)
     return;
 
-  lw_shadow_find (&shadow, reading->scope, &scope,
-                  g_ptr_array_index (reading->expressions, column));
-  for (guint lane = 0; shadow.name != NULL && lane < LW_WARP_SIZE; lane++)
-    if (frames->leaders[lane] == leader)
-      set_shadow (&values->cells[lane], &shadow);
+  shadow = find_shadow (row, g_ptr_array_index (reading->expressions, column));
+  for (guint lane = row->lane; shadow->name != NULL && lane < LW_WARP_SIZE; lane++)
+    if (is_at (reading, lane, reading->frames[row->lane].place))
+      set_shadow (get_cell (reading, lane, column), shadow);
+}
+
+/* The first lane at each place answers for all that are there. */
+static void
+check_names (LwJob *job, guint lane, gpointer data)
+{
+  Row row = get_row (data, lane);
+  guint64 place = row.reading->frames[lane].place;
+  guint first = 0;
+
+  while (first <= lane && !is_at (row.reading, first, place))
+    first++;
+  if (first == lane && place != row.reading->reader->matcher.focus_place)
+    lw_job_for_each (job, row.reading->columns->len, check_cell_names, &row);
 }
 
 static LwSample
@@ -214,24 +280,38 @@ lw_lane_values_find_pattern (const LwLaneValues *self,
   return lw_pattern_find (samples, hexadecimal);
 }
 
-/* Gives an LwLaneValues for each of @expressions. @scope is the focus lane's. */
-GPtrArray *
-lw_lane_values_read (const LwScope *scope, const LwLaneFrames *frames, const GPtrArray *expressions)
+/* @scope has its focus on the GPU, and outlives the reader. */
+void
+lw_lane_reader_init (LwLaneReader *self, const LwScope *scope)
 {
-  GPtrArray *columns = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_lane_values_free);
-  Reading reading = { scope, frames, expressions, columns };
+  self->scope = scope;
+  self->shadows = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_shadow);
+  lw_frame_matcher_init (&self->matcher, scope->job, scope->view);
+}
+
+void
+lw_lane_reader_clear (LwLaneReader *self)
+{
+  lw_frame_matcher_clear (&self->matcher);
+  g_clear_pointer (&self->shadows, g_hash_table_unref);
+}
+
+/* Gives an LwLaneValues for each of @expressions, with no pattern yet. */
+GPtrArray *
+lw_lane_reader_read (LwLaneReader *self, const LwWarp *warp, const GPtrArray *expressions)
+{
+  Reading reading = {
+    .reader = self,
+    .warp = warp,
+    .expressions = expressions,
+    .columns = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_lane_values_free),
+  };
 
   for (guint i = 0; i < expressions->len; i++)
-    g_ptr_array_add (columns, g_new0 (LwLaneValues, 1));
+    g_ptr_array_add (reading.columns, g_new0 (LwLaneValues, 1));
 
-  lw_job_for_each (scope->job, LW_WARP_SIZE * columns->len, read_cell, &reading);
-  lw_job_for_each (scope->job, LW_WARP_SIZE * columns->len, check_names, &reading);
-
-  for (guint i = 0; i < columns->len; i++)
-    {
-      LwLaneValues *values = g_ptr_array_index (columns, i);
-
-      values->pattern = lw_lane_values_find_pattern (values, TRUE, scope->hexadecimal);
-    }
-  return columns;
+  lw_frame_matcher_match (&self->matcher, warp, reading.frames);
+  lw_job_for_each (self->scope->job, LW_WARP_SIZE, read_row, &reading);
+  lw_job_for_each (self->scope->job, LW_WARP_SIZE, check_names, &reading);
+  return reading.columns;
 }

@@ -24,20 +24,29 @@ typedef struct
   gboolean is_changed;        /* left for the owner to set */
 } LwLaneCell;
 
-/* An expression in each lane of the focus warp. */
+/* An expression in each lane of a warp. */
 typedef struct
 {
   LwLaneCell cells[LW_WARP_SIZE];
-  char *pattern; /* NULL if none holds */
+  char *pattern; /* left for the owner to set */
 } LwLaneValues;
+
+/* Evaluates in the warps of the focus kernel, for the length of one job. */
+typedef struct
+{
+  const LwScope *scope; /* of the focus lane */
+  LwFrameMatcher matcher;
+  GHashTable *shadows; /* of LwShadow, by the place and the expression */
+} LwLaneReader;
 
 const char *lw_cell_error_get_name (LwCellError error);
 gboolean lw_lane_cell_has_value (const LwLaneCell *self);
 
-GPtrArray *lw_lane_values_read (const LwScope *scope,
-                                const LwLaneFrames *frames,
-                                const GPtrArray *expressions);
-char *lw_lane_values_find_pattern (const LwLaneValues *self,
-                                   gboolean with_other_variables,
-                                   gboolean hexadecimal);
+char *lw_lane_values_find_pattern (const LwLaneValues *self, gboolean with_other_variables, gboolean hexadecimal);
 void lw_lane_values_free (LwLaneValues *self);
+
+void lw_lane_reader_init (LwLaneReader *self, const LwScope *scope);
+void lw_lane_reader_clear (LwLaneReader *self);
+GPtrArray *lw_lane_reader_read (LwLaneReader *self, const LwWarp *warp, const GPtrArray *expressions);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LwLaneReader, lw_lane_reader_clear)

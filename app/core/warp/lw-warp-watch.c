@@ -11,6 +11,7 @@ struct _LwWarpWatch
   GPtrArray *expressions;
   GPtrArray *columns; /* of LwLaneValues, which are NULL until read */
   LwView *view;       /* that the columns were read in; NULL unless on the GPU */
+  guint epoch;
 
   /* What each cell held at this stop and at the one before, by its warp, frame and expression. */
   guint stop_id;
@@ -71,20 +72,6 @@ lw_warp_watch_dup_thread (LwWarpWatch *self, guint lane)
   if (self->view == NULL || !lw_warp_lane_was_launched (&self->view->warp, lane))
     return NULL;
   return lw_dim3_to_string (lw_warp_get_lane_focus (&self->view->warp, lane).thread);
-}
-
-/* Why the lane has no values; NULL if it has. */
-const char *
-lw_warp_watch_get_absence (LwWarpWatch *self, guint lane)
-{
-  if (self->view == NULL || self->view->warp.lanes[lane].exists)
-    return NULL;
-  if (!lw_warp_lane_was_launched (&self->view->warp, lane))
-    return _ ("never launched");
-
-  /* The Memory Checker's dumps leave out the threads that did no wrong. */
-  return lw_session_is_live (lw_model_get_session (self)) ? _ ("exited")
-                                                          : _ ("exited, or not in the dump");
 }
 
 static void
@@ -184,11 +171,12 @@ compare_cell (LwWarpWatch *self, char *key, LwLaneCell *cell)
   g_hash_table_insert (self->present, key, g_strdup (now));
 }
 
+/* Stores @values, which it takes, in @column. */
 static void
-mark_changes (LwWarpWatch *self, const LwLaneFrames *frames)
+store_column (LwWarpWatch *self, const LwLaneReader *reader, guint column, LwLaneValues *values)
 {
   const LwView *view = self->view;
-  const GPtrArray *stack = frames->stacks[view->lane];
+  const GPtrArray *stack = reader->matcher.focus_stack;
   g_autofree char *block = lw_dim3_to_string (view->warp.block);
   g_autofree char *place =
       g_strdup_printf ("%d %s %u %d %s", view->warp.kernel, block, view->warp.index,
@@ -203,11 +191,10 @@ mark_changes (LwWarpWatch *self, const LwLaneFrames *frames)
       self->stop_id = view->stop_id;
     }
 
-  for (guint i = 0; i < self->columns->len; i++)
-    for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
-      compare_cell (
-          self, g_strdup_printf ("%s\n%u\n%s", place, lane, lw_warp_watch_get_expression (self, i)),
-          &((LwLaneValues *) g_ptr_array_index (self->columns, i))->cells[lane]);
+  for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
+    compare_cell (self, g_strdup_printf ("%s\n%u\n%s", place, lane, lw_warp_watch_get_expression (self, column)), &values->cells[lane]);
+  values->pattern = lw_lane_values_find_pattern (values, TRUE, reader->scope->hexadecimal);
+  g_ptr_array_index (self->columns, column) = values;
 }
 
 static void
@@ -232,11 +219,12 @@ static void
 lw_warp_watch_refresh (LwModel *model, LwJob *job, LwView *view)
 {
   LwWarpWatch *self = LW_WARP_WATCH (model);
-  g_autoptr (GPtrArray) expressions =
-      g_ptr_array_copy (self->expressions, (GCopyFunc) (GCallback) g_strdup, NULL);
+  guint epoch = lw_session_get_epoch (lw_model_get_session (self));
+  gboolean keep = epoch == self->epoch && lw_view_has_same_lanes (view, self->view);
+  g_autoptr (GPtrArray) expressions = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GPtrArray) columns = NULL;
-  g_auto (LwLaneFrames) frames = { 0 };
   g_auto (LwScope) scope = { 0 };
+  g_auto (LwLaneReader) reader = { 0 };
 
   if (view->kernel == NULL)
     {
@@ -246,18 +234,31 @@ lw_warp_watch_refresh (LwModel *model, LwJob *job, LwView *view)
       return;
     }
 
-  lw_scope_init (&scope, lw_model_get_session (self), job, view);
+  /* After a move to a lane alongside, or an edit, the columns that are there are still right.
+   * Saying so keeps them from being forgotten while a new one is read. */
+  if (keep && g_ptr_array_find (self->columns, NULL, NULL))
+    lw_model_changed (self);
+  for (guint i = 0; i < self->expressions->len; i++)
+    if (!keep || g_ptr_array_index (self->columns, i) == NULL)
+      g_ptr_array_add (expressions, g_strdup (lw_warp_watch_get_expression (self, i)));
+
   if (expressions->len > 0)
-    lw_lane_frames_read (&frames, job, view);
-  columns = lw_lane_values_read (&scope, &frames, expressions);
+    {
+      lw_scope_init (&scope, lw_model_get_session (self), job, view);
+      lw_lane_reader_init (&reader, &scope);
+      columns = lw_lane_reader_read (&reader, &view->warp, expressions);
+    }
   if (lw_job_is_cancelled (job))
     return;
 
-  lw_warp_watch_forget (model);
-  g_ptr_array_set_size (self->columns, 0);
-  g_ptr_array_extend_and_steal (self->columns, g_steal_pointer (&columns));
+  if (!keep)
+    lw_warp_watch_forget (model);
+  g_clear_pointer (&self->view, lw_view_unref);
   self->view = lw_view_ref (view);
-  mark_changes (self, &frames);
+  self->epoch = epoch;
+  for (guint i = 0; i < self->columns->len; i++)
+    if (g_ptr_array_index (self->columns, i) == NULL)
+      store_column (self, &reader, i, g_ptr_array_steal_index (columns, 0));
   lw_model_set_notice (self, NULL);
 }
 

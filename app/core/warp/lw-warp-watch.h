@@ -17,5 +17,4 @@ const LwView *lw_warp_watch_get_view (LwWarpWatch *self);
 const LwLaneValues *lw_warp_watch_get_values (LwWarpWatch *self, guint column);
 guint32 lw_warp_watch_get_culprits (LwWarpWatch *self);
 char *lw_warp_watch_dup_thread (LwWarpWatch *self, guint lane);
-const char *lw_warp_watch_get_absence (LwWarpWatch *self, guint lane);
 char *lw_warp_watch_to_text (LwWarpWatch *self, guint column, guint count, gboolean with_lanes);

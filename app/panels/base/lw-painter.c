@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#define FONT_STYLES (LW_TEXT_CODE | LW_TEXT_BOLD | LW_TEXT_ITALIC | LW_TEXT_SMALL)
+#define FONT_STYLES (LW_TEXT_CODE | LW_TEXT_BOLD | LW_TEXT_ITALIC | LW_TEXT_SMALL | LW_TEXT_PROSE)
 
 static GdkRGBA
 look_up (GtkWidget *widget, const char *name, float opacity)
@@ -57,14 +57,14 @@ set_font (LwPainter *self, LwTextStyle style)
   self->font = style & FONT_STYLES;
   font = pango_font_description_copy (
       pango_context_get_font_description (pango_layout_get_context (self->layout)));
-  if (style & LW_TEXT_CODE)
-    pango_font_description_set_family_static (font, "monospace");
+  if (style & (LW_TEXT_CODE | LW_TEXT_PROSE))
+    pango_font_description_set_family_static (font, style & LW_TEXT_CODE ? "monospace" : "sans-serif");
   if (style & LW_TEXT_BOLD)
     pango_font_description_set_weight (font, PANGO_WEIGHT_BOLD);
   if (style & LW_TEXT_ITALIC)
     pango_font_description_set_style (font, PANGO_STYLE_ITALIC);
   if (style & LW_TEXT_SMALL)
-    pango_font_description_set_absolute_size (font, pango_font_description_get_size (font) * 0.86);
+    pango_font_description_set_absolute_size (font, pango_font_description_get_size (font) * 0.88);
   pango_layout_set_font_description (self->layout, font);
 }
 

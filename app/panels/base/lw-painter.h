@@ -11,6 +11,7 @@ typedef enum
   LW_TEXT_SMALL = 1 << 3,
   LW_TEXT_RIGHT = 1 << 4,
   LW_TEXT_CENTER = 1 << 5,
+  LW_TEXT_PROSE = 1 << 6, /* for a widget whose own font is of fixed width */
 } LwTextStyle;
 
 /* The style's colours, with the meanings of panels.css. */

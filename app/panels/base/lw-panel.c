@@ -269,6 +269,20 @@ lw_widget_listen (gpointer widget, gpointer controller, const char *signal, GCal
 }
 
 void
+lw_widget_redraw_on (gpointer widget, gpointer source, const char *signal)
+{
+  g_signal_connect_object (source, signal, G_CALLBACK (gtk_widget_queue_draw), widget, G_CONNECT_SWAPPED);
+}
+
+/* Takes @controller. @callback gets the widget first, and the controller last. */
+void
+lw_widget_add_controller (gpointer widget, gpointer controller, const char *signal, GCallback callback)
+{
+  g_signal_connect_swapped (controller, signal, callback, widget);
+  gtk_widget_add_controller (widget, controller);
+}
+
+void
 lw_widget_toggle_class (gpointer widget, const char *css_class, gboolean enabled)
 {
   if (enabled == gtk_widget_has_css_class (widget, css_class))

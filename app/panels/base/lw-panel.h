@@ -54,4 +54,6 @@ void lw_json_add_int (JsonBuilder *builder, const char *name, gint64 number);
 void lw_json_add_boolean (JsonBuilder *builder, const char *name, gboolean value);
 void lw_widget_set_label (gpointer widget, const char *label);
 void lw_widget_listen (gpointer widget, gpointer controller, const char *signal, GCallback handler);
+void lw_widget_redraw_on (gpointer widget, gpointer source, const char *signal);
+void lw_widget_add_controller (gpointer widget, gpointer controller, const char *signal, GCallback callback);
 void lw_widget_toggle_class (gpointer widget, const char *css_class, gboolean enabled);

@@ -207,7 +207,7 @@ paint_lane (LwWarpGrid *self, LwPainter *painter, guint lane, gboolean is_culpri
   LwLaneRole role = lw_view_get_lane_role (lw_warp_watch_get_view (self->watch), lane);
   graphene_rect_t box = lw_warp_grid_get_box (self, (LwGridCell){ (int) lane, LW_GRID_LANES });
   graphene_rect_t row = box;
-  const char *absence = lw_warp_watch_get_absence (self->watch, lane);
+  const char *absence = lw_view_get_absence (lw_warp_watch_get_view (self->watch), lw_model_get_session (self->watch), lane);
   const GdkRGBA *color = is_culprit ? &colors->changed : &colors->dim;
   g_autofree char *thread = lw_warp_watch_dup_thread (self->watch, lane);
   char number[4];

@@ -57,23 +57,7 @@ lw_warp_grid_is_dragging (LwWarpGrid *self)
 static char *
 explain_lane (LwWarpGrid *self, guint lane)
 {
-  LwLaneRole role = lw_view_get_lane_role (lw_warp_watch_get_view (self->watch), lane);
-  const char *state = lw_warp_watch_get_absence (self->watch, lane);
-  g_autofree char *text = NULL;
-
-  if (role == LW_LANE_ROLE_FOCUS)
-    state = _ ("has the focus");
-  else if (role == LW_LANE_ROLE_SAME)
-    state = _ ("at the same instruction as the focus lane");
-  else if (role == LW_LANE_ROLE_DIVERGED)
-    state = _ ("diverged: at another instruction than the focus lane");
-
-  text = g_strdup_printf (_ ("Lane %u: %s"), lane, state);
-  return g_strjoin ("\n", text,
-                    lw_warp_watch_get_culprits (self->watch) >> lane & 1
-                        ? _ ("This lane caused the exception.")
-                        : NULL,
-                    NULL);
+  return lw_view_explain_lane (lw_warp_watch_get_view (self->watch), lw_model_get_session (self->watch), lane);
 }
 
 /* For tooltips and screen readers. */
@@ -367,13 +351,6 @@ on_watch_changed (LwWarpGrid *self)
   gtk_widget_queue_resize (GTK_WIDGET (self));
 }
 
-static void
-redraw_on (LwWarpGrid *self, gpointer source, const char *signal)
-{
-  g_signal_connect_object (source, signal, G_CALLBACK (gtk_widget_queue_draw), self,
-                           G_CONNECT_SWAPPED);
-}
-
 LwWarpGrid *
 lw_warp_grid_new (LwWarpWatch *watch, GMenuModel *menu)
 {
@@ -383,7 +360,7 @@ lw_warp_grid_new (LwWarpWatch *watch, GMenuModel *menu)
   self->menu = g_object_ref (menu);
   g_signal_connect_object (watch, "changed", G_CALLBACK (on_watch_changed), self,
                            G_CONNECT_SWAPPED);
-  redraw_on (self, lw_session_get_faults (lw_model_get_session (watch)), "changed");
+  lw_widget_redraw_on (self, lw_session_get_faults (lw_model_get_session (watch)), "changed");
   on_watch_changed (self);
   return self;
 }
@@ -483,23 +460,16 @@ lw_warp_grid_class_init (LwWarpGridClass *klass)
 }
 
 static void
-add_controller (LwWarpGrid *self, gpointer controller, const char *signal, GCallback callback)
-{
-  g_signal_connect_swapped (controller, signal, callback, self);
-  gtk_widget_add_controller (GTK_WIDGET (self), controller);
-}
-
-static void
 lw_warp_grid_init (LwWarpGrid *self)
 {
   self->cursor = (LwGridCell){ LW_GRID_HEADING, 0 };
   self->edges = g_array_new (FALSE, FALSE, sizeof (float));
   self->horizontal = g_object_ref_sink (gtk_adjustment_new (0, 0, 0, 0, 0, 0));
   self->vertical = g_object_ref_sink (gtk_adjustment_new (0, 0, 0, 0, 0, 0));
-  redraw_on (self, self->horizontal, "value-changed");
-  redraw_on (self, self->horizontal, "changed");
-  redraw_on (self, self->vertical, "value-changed");
-  redraw_on (self, self, "notify::has-focus");
+  lw_widget_redraw_on (self, self->horizontal, "value-changed");
+  lw_widget_redraw_on (self, self->horizontal, "changed");
+  lw_widget_redraw_on (self, self->vertical, "value-changed");
+  lw_widget_redraw_on (self, self, "notify::has-focus");
 
   self->editor_anchor = g_object_new (GTK_TYPE_BOX, "can-target", FALSE, NULL);
   gtk_box_append (GTK_BOX (self->editor_anchor), g_object_new (GTK_TYPE_BOX, NULL));
@@ -507,8 +477,8 @@ lw_warp_grid_init (LwWarpGrid *self)
   lw_widget_set_label (self, _ ("Lanes of the focus warp"));
 
   self->drag_source = gtk_drag_source_new ();
-  add_controller (self, g_object_new (GTK_TYPE_GESTURE_CLICK, "button", 0, NULL), "pressed",
+  lw_widget_add_controller (self, g_object_new (GTK_TYPE_GESTURE_CLICK, "button", 0, NULL), "pressed",
                   G_CALLBACK (on_pressed));
-  add_controller (self, self->drag_source, "prepare", G_CALLBACK (on_drag_prepare));
-  add_controller (self, gtk_event_controller_key_new (), "key-pressed", G_CALLBACK (on_key));
+  lw_widget_add_controller (self, self->drag_source, "prepare", G_CALLBACK (on_drag_prepare));
+  lw_widget_add_controller (self, gtk_event_controller_key_new (), "key-pressed", G_CALLBACK (on_key));
 }

@@ -1,0 +1,218 @@
+#include "core/warp/lw-inline-values.h"
+
+#include "core/warp/lw-assignments.h"
+#include "core/warp/lw-lane-values.h"
+
+/* Each costs an evaluation in 32 lanes at every step. */
+#define MAX_VALUES 8
+
+struct _LwInlineValues
+{
+  LwModel parent_instance;
+
+  char *path;
+  GArray *values;
+
+  /* The patterns by name, which outlast a move to a lane alongside. */
+  GHashTable *patterns;
+  LwView *view;
+  guint epoch;
+};
+
+static guint read_lines_signal;
+
+G_DEFINE_FINAL_TYPE (LwInlineValues, lw_inline_values, LW_TYPE_MODEL)
+
+LwInlineValues *
+lw_inline_values_new (LwSession *session, const char *path)
+{
+  LwInlineValues *self = g_object_new (LW_TYPE_INLINE_VALUES, "session", session, NULL);
+
+  self->path = g_strdup (path);
+  return self;
+}
+
+/* Of LwInlineValue, in the order of the source. */
+const GArray *
+lw_inline_values_get (LwInlineValues *self)
+{
+  return self->values;
+}
+
+static void
+clear_value (gpointer data)
+{
+  LwInlineValue *value = data;
+
+  g_free (value->name);
+  g_free (value->text);
+  g_free (value->pattern);
+}
+
+static GArray *
+new_values (void)
+{
+  GArray *values = g_array_new (FALSE, FALSE, sizeof (LwInlineValue));
+
+  g_array_set_clear_func (values, clear_value);
+  return values;
+}
+
+/* Of two variables with one name the debugger sees the inner, even above its declaration. */
+static const LwRawValue *
+find_local (const GPtrArray *locals, const LwAssignment *assignment)
+{
+  const LwRawValue *found = NULL;
+
+  for (guint i = 0; locals != NULL && i < locals->len; i++)
+    {
+      const LwRawValue *local = g_ptr_array_index (locals, i);
+
+      if (!g_str_equal (local->name, assignment->name))
+        continue;
+      if (found != NULL)
+        return assignment->is_own_block ? found : NULL;
+      found = local;
+    }
+  return found;
+}
+
+static GArray *
+read_values (LwInlineValues *self, const LwScope *scope)
+{
+  int line = scope->view->frame->line;
+  int first = MAX (line - LW_ASSIGNMENTS_MAX_LINES, 1);
+  GArray *values = new_values ();
+  g_autofree char *text = NULL;
+  g_autoptr (GArray) assignments = NULL;
+  g_autoptr (GPtrArray) locals = NULL;
+
+  g_signal_emit (self, read_lines_signal, 0, first, line - 1, &text);
+  assignments = lw_assignments_find (text != NULL ? text : "");
+  if (assignments->len > 0)
+    locals = lw_gdb_list_locals (scope->job, &scope->context, NULL);
+
+  for (guint i = assignments->len; i-- > 0 && values->len < MAX_VALUES;)
+    {
+      const LwAssignment *assignment = &g_array_index (assignments, LwAssignment, i);
+      const LwRawValue *local = find_local (locals, assignment);
+      g_autoptr (LwValue) value = local != NULL ? lw_evaluate_local (scope, local, FALSE) : NULL;
+
+      if (value != NULL && value->error == NULL)
+        g_array_prepend_vals (values, &(LwInlineValue){ first + (int) assignment->line, g_strdup (assignment->name), g_strdup (value->text), NULL }, 1);
+    }
+  return values;
+}
+
+/* Fills in the patterns that are known, and gives the names of the others. */
+static GPtrArray *
+apply_patterns (LwInlineValues *self)
+{
+  GPtrArray *missing = g_ptr_array_new_with_free_func (g_free);
+
+  for (guint i = 0; i < self->values->len; i++)
+    {
+      LwInlineValue *value = &g_array_index (self->values, LwInlineValue, i);
+
+      if (!g_hash_table_contains (self->patterns, value->name))
+        g_ptr_array_add (missing, g_strdup (value->name));
+      else if (value->pattern == NULL)
+        value->pattern = g_strdup (g_hash_table_lookup (self->patterns, value->name));
+    }
+  return missing;
+}
+
+/* A step does not wait for this. */
+static void
+read_patterns (LwInlineValues *self, const LwScope *scope)
+{
+  guint epoch = lw_session_get_epoch (lw_model_get_session (self));
+  g_autoptr (GPtrArray) names = NULL;
+  g_autoptr (GPtrArray) columns = NULL;
+  g_auto (LwLaneReader) reader = { 0 };
+
+  if (epoch != self->epoch || !lw_view_has_same_lanes (scope->view, self->view))
+    g_hash_table_remove_all (self->patterns);
+  g_clear_pointer (&self->view, lw_view_unref);
+  self->view = lw_view_ref (scope->view);
+  self->epoch = epoch;
+
+  names = apply_patterns (self);
+  if (names->len == 0)
+    return;
+
+  lw_model_changed (self);
+  lw_job_set_priority (scope->job, LW_PRIORITY_BACKGROUND);
+  lw_lane_reader_init (&reader, scope);
+  columns = lw_lane_reader_read (&reader, &scope->view->warp, names);
+  if (lw_job_is_cancelled (scope->job))
+    return;
+
+  for (guint i = 0; i < names->len; i++)
+    g_hash_table_insert (self->patterns, g_strdup (g_ptr_array_index (names, i)),
+                         lw_lane_values_find_pattern (g_ptr_array_index (columns, i), FALSE, scope->hexadecimal));
+  g_ptr_array_unref (apply_patterns (self));
+}
+
+static void
+lw_inline_values_forget (LwModel *model)
+{
+  g_array_set_size (LW_INLINE_VALUES (model)->values, 0);
+}
+
+static void
+lw_inline_values_refresh (LwModel *model, LwJob *job, LwView *view)
+{
+  LwInlineValues *self = LW_INLINE_VALUES (model);
+  LwSession *session = lw_model_get_session (self);
+  g_autoptr (GArray) values = NULL;
+  g_auto (LwScope) scope = { 0 };
+
+  if (!g_settings_get_boolean (lw_session_get_settings (session), "inline-values") ||
+      view->frame->file == NULL ||
+      !lw_source_map_matches (lw_session_get_source_map (session), view->frame->file, self->path))
+    {
+      lw_inline_values_forget (model);
+      return;
+    }
+
+  lw_scope_init (&scope, session, job, view);
+  values = read_values (self, &scope);
+  if (lw_job_is_cancelled (job))
+    return;
+
+  g_array_unref (self->values);
+  self->values = g_steal_pointer (&values);
+  if (view->kernel != NULL)
+    read_patterns (self, &scope);
+}
+
+static void
+lw_inline_values_finalize (GObject *object)
+{
+  LwInlineValues *self = LW_INLINE_VALUES (object);
+
+  g_free (self->path);
+  g_array_unref (self->values);
+  g_hash_table_unref (self->patterns);
+  g_clear_pointer (&self->view, lw_view_unref);
+
+  G_OBJECT_CLASS (lw_inline_values_parent_class)->finalize (object);
+}
+
+static void
+lw_inline_values_class_init (LwInlineValuesClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = lw_inline_values_finalize;
+  LW_MODEL_CLASS (klass)->refresh = lw_inline_values_refresh;
+  LW_MODEL_CLASS (klass)->forget = lw_inline_values_forget;
+
+  read_lines_signal = g_signal_new ("read-lines", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_STRING, 2, G_TYPE_INT, G_TYPE_INT);
+}
+
+static void
+lw_inline_values_init (LwInlineValues *self)
+{
+  self->values = new_values ();
+  self->patterns = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+}

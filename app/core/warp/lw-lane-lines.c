@@ -1,0 +1,230 @@
+#include "core/warp/lw-lane-lines.h"
+
+#include "core/gdb/lw-gdb-lanes.h"
+#include "core/gdb/lw-gdb-stack.h"
+#include "core/warp/lw-lane-frames.h"
+
+/* A kernel on more SMs than this is counted after the strips are shown. */
+#define QUICK_SMS 2
+
+struct _LwLaneLines
+{
+  LwModel parent_instance;
+
+  char *path;
+  LwView *view;
+  GArray *lines;
+
+  /* The count of the kernel's threads goes SM by SM, and outlasts a move of the focus. */
+  GHashTable *crowds;
+  guint n_counted;
+  guint epoch;
+  int kernel;
+};
+
+typedef struct
+{
+  const LwView *view;
+  GPtrArray *stacks[LW_WARP_SIZE];
+} Reading;
+
+G_DEFINE_FINAL_TYPE (LwLaneLines, lw_lane_lines, LW_TYPE_MODEL)
+
+LwLaneLines *
+lw_lane_lines_new (LwSession *session, const char *path)
+{
+  LwLaneLines *self = g_object_new (LW_TYPE_LANE_LINES, "session", session, NULL);
+
+  self->path = g_strdup (path);
+  return self;
+}
+
+/* That the lines were read in. There is one if there are lines. */
+const LwView *
+lw_lane_lines_get_view (LwLaneLines *self)
+{
+  return self->view;
+}
+
+/* In the order of the file; NULL past the last. */
+const LwLaneLine *
+lw_lane_lines_get (LwLaneLines *self, guint index)
+{
+  return index < self->lines->len ? &g_array_index (self->lines, LwLaneLine, index) : NULL;
+}
+
+static gboolean
+is_own_file (LwLaneLines *self, const char *file)
+{
+  return file != NULL && lw_source_map_matches (lw_session_get_source_map (lw_model_get_session (self)), file, self->path);
+}
+
+static void
+read_first_stack (LwJob *job, guint lane, gpointer data)
+{
+  Reading *reading = data;
+  const LwWarp *warp = &reading->view->warp;
+  LwFocus focus = lw_warp_get_lane_focus (warp, lane);
+
+  if (warp->lanes[lane].exists && lw_warp_find_first_at_pc (warp, lane) == lane)
+    reading->stacks[lane] = lw_stack_read (job, &focus);
+}
+
+static gboolean
+is_within_one_file (const GPtrArray *stack)
+{
+  for (guint i = 1; i < stack->len; i++)
+    if (g_strcmp0 (((const LwFrame *) g_ptr_array_index (stack, i))->file, ((const LwFrame *) g_ptr_array_index (stack, 0))->file) != 0)
+      return FALSE;
+  return TRUE;
+}
+
+/* Lanes at one PC may have different callers, which matters only if those are in other files. */
+static void
+read_other_stack (LwJob *job, guint lane, gpointer data)
+{
+  Reading *reading = data;
+  const LwWarp *warp = &reading->view->warp;
+  GPtrArray *first = reading->stacks[lw_warp_find_first_at_pc (warp, lane)];
+  LwFocus focus = lw_warp_get_lane_focus (warp, lane);
+
+  if (warp->lanes[lane].exists && reading->stacks[lane] == NULL && first != NULL)
+    reading->stacks[lane] = is_within_one_file (first) ? g_ptr_array_ref (first) : lw_stack_read (job, &focus);
+}
+
+static void
+add_lane (LwLaneLines *self, guint lane, const GPtrArray *stack)
+{
+  const LwFrame *frame = NULL;
+  const LwFrame *callee = NULL;
+  LwLaneLine *entry;
+  guint index = 0;
+
+  for (guint i = 0; i < stack->len && (frame == NULL || !is_own_file (self, frame->file)); i++)
+    {
+      callee = frame;
+      frame = g_ptr_array_index (stack, i);
+    }
+  if (frame == NULL || !is_own_file (self, frame->file))
+    return;
+
+  while (index < self->lines->len && lw_lane_lines_get (self, index)->line < frame->line)
+    index++;
+  if (index == self->lines->len || lw_lane_lines_get (self, index)->line != frame->line)
+    g_array_insert_vals (self->lines, index, &(LwLaneLine){ .line = frame->line, .callee = g_intern_string (callee != NULL && callee->function != NULL ? callee->function : "??") }, 1);
+
+  entry = &g_array_index (self->lines, LwLaneLine, index);
+  entry->lanes |= 1U << lane;
+  if (callee == NULL)
+    entry->callee = NULL;
+}
+
+static gboolean
+read_lines (LwLaneLines *self, LwJob *job, LwView *view)
+{
+  Reading reading = { .view = view };
+
+  lw_job_for_each (job, LW_WARP_SIZE, read_first_stack, &reading);
+  lw_job_for_each (job, LW_WARP_SIZE, read_other_stack, &reading);
+  if (!lw_job_is_cancelled (job))
+    {
+      LW_MODEL_GET_CLASS (self)->forget (LW_MODEL (self));
+      self->view = lw_view_ref (view);
+    }
+
+  for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
+    {
+      g_autoptr (GPtrArray) stack = reading.stacks[lane];
+
+      if (stack != NULL && !lw_job_is_cancelled (job))
+        add_lane (self, lane, stack);
+    }
+  return !lw_job_is_cancelled (job);
+}
+
+static gboolean
+count_threads (LwLaneLines *self, LwJob *job, const LwKernel *kernel)
+{
+  guint epoch = lw_session_get_epoch (lw_model_get_session (self));
+
+  if (epoch != self->epoch || kernel->id != self->kernel)
+    {
+      g_hash_table_remove_all (self->crowds);
+      self->n_counted = 0;
+      self->epoch = epoch;
+      self->kernel = kernel->id;
+    }
+
+  if (kernel->sms->len - self->n_counted > QUICK_SMS)
+    {
+      lw_model_changed (self);
+      lw_job_set_priority (job, LW_PRIORITY_BACKGROUND);
+    }
+  for (; self->n_counted < kernel->sms->len; self->n_counted++)
+    if (!lw_gdb_count_threads (job, kernel, g_array_index (kernel->sms, int, self->n_counted), self->crowds))
+      return FALSE;
+  return TRUE;
+}
+
+static void
+add_crowd (gpointer pc, gpointer value, gpointer data)
+{
+  const LwCrowd *crowd = value;
+  LwLaneLines *self = data;
+
+  for (guint i = 0; i < self->lines->len; i++)
+    {
+      LwLaneLine *entry = &g_array_index (self->lines, LwLaneLine, i);
+
+      if (entry->callee == NULL && entry->line == crowd->line && is_own_file (self, crowd->file))
+        entry->n_threads += crowd->n_threads;
+    }
+}
+
+static void
+lw_lane_lines_forget (LwModel *model)
+{
+  LwLaneLines *self = LW_LANE_LINES (model);
+
+  g_array_set_size (self->lines, 0);
+  g_clear_pointer (&self->view, lw_view_unref);
+}
+
+static void
+lw_lane_lines_refresh (LwModel *model, LwJob *job, LwView *view)
+{
+  LwLaneLines *self = LW_LANE_LINES (model);
+
+  if (view->kernel == NULL)
+    lw_lane_lines_forget (model);
+  else if (read_lines (self, job, view) && self->lines->len > 0 && count_threads (self, job, view->kernel))
+    g_hash_table_foreach (self->crowds, add_crowd, self);
+}
+
+static void
+lw_lane_lines_finalize (GObject *object)
+{
+  LwLaneLines *self = LW_LANE_LINES (object);
+
+  g_free (self->path);
+  g_clear_pointer (&self->view, lw_view_unref);
+  g_array_unref (self->lines);
+  g_hash_table_unref (self->crowds);
+
+  G_OBJECT_CLASS (lw_lane_lines_parent_class)->finalize (object);
+}
+
+static void
+lw_lane_lines_class_init (LwLaneLinesClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = lw_lane_lines_finalize;
+  LW_MODEL_CLASS (klass)->refresh = lw_lane_lines_refresh;
+  LW_MODEL_CLASS (klass)->forget = lw_lane_lines_forget;
+}
+
+static void
+lw_lane_lines_init (LwLaneLines *self)
+{
+  self->lines = g_array_new (FALSE, FALSE, sizeof (LwLaneLine));
+  self->crowds = g_hash_table_new_full (g_int64_hash, g_int64_equal, NULL, g_free);
+}

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/session/lw-model.h"
+
+/* A line on which lanes of the focus warp stand, or from which they have called into another file. */
+typedef struct
+{
+  int line;
+  guint32 lanes;
+  const char *callee; /* interned; the function that they are in, unless some are on the line itself */
+  guint64 n_threads;  /* of the whole kernel, on the line itself; 0 until they are counted */
+} LwLaneLine;
+
+/* Where the focus warp's lanes are in one source file. */
+#define LW_TYPE_LANE_LINES (lw_lane_lines_get_type ())
+G_DECLARE_FINAL_TYPE (LwLaneLines, lw_lane_lines, LW, LANE_LINES, LwModel)
+
+LwLaneLines *lw_lane_lines_new (LwSession *session, const char *path);
+const LwView *lw_lane_lines_get_view (LwLaneLines *self);
+const LwLaneLine *lw_lane_lines_get (LwLaneLines *self, guint index);

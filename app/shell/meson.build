@@ -27,6 +27,7 @@ shell_sources = files(
   'lw-preferences.c',
   'lw-prompt.c',
   'lw-quick-open.c',
+  'lw-report-command.c',
   'lw-script.c',
   'lw-settings.c',
   'lw-status-bar.c',

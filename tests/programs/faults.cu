@@ -95,6 +95,80 @@ __global__ void follow(Node *nodes, Node *null) {
   node->key = node->value + 1; // @follow
 }
 
+// Every fourth thread stores, and 13 does so far away. The others skip the store, and meet them again.
+__global__ void branch(int *out, long far) {
+  int index = blockIdx.x * blockDim.x + threadIdx.x;
+  if (index % 4 == 1)
+    out[index == 13 ? far : index] = index; // @branch
+}
+
+// The stride takes the threads from 16 on out of the buffer, and out of all memory.
+__global__ void saxpy(const float *x, float *y, int n, long stride) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    y[i] = 2 * x[i / 16 * stride] + y[i]; // @saxpy
+}
+
+// Thread 9 runs away in the third turn.
+__global__ void loop(const int *values, int *out, int turns, long far) {
+  int sum = 0;
+  for (int turn = 0; turn < turns; turn++)
+    sum += values[turn == 2 && threadIdx.x == 9 ? far : turn * 32 + threadIdx.x]; // @loop
+  out[threadIdx.x] = sum;
+}
+
+// The address of thread 5 comes from memory, so nothing can bring it back once it is overwritten.
+__global__ void chase(int **pointers, int *out) {
+  out[threadIdx.x] = *pointers[threadIdx.x]; // @chase
+}
+
+// Threads 2, 18, 34 and 50 store 16 bytes at a multiple of 8.
+__global__ void quads(char *bytes) {
+  *(float4 *)(bytes + threadIdx.x * 32 + (threadIdx.x % 16 == 2 ? 8 : 0)) = make_float4(1, 2, 3, 4); // @quads
+}
+
+// Thread 11 reads far from its own stack.
+__global__ void local_range(int *out, int far) {
+  volatile int own[32];
+  for (int i = 0; i < 32; i++)
+    own[i] = out[i];
+  out[threadIdx.x] = own[threadIdx.x == 11 ? -far : threadIdx.x]; // @local_range
+}
+
+// All threads share one address, which an optimised build keeps in uniform registers.
+__global__ void uniform(int *out, int far) {
+  __shared__ int cells[32];
+  cells[threadIdx.x] = threadIdx.x;
+  __syncthreads();
+  out[threadIdx.x] = cells[far]; // @uniform
+}
+
+__global__ void fill(int *out) {
+  out[threadIdx.x] = 7; // @fill
+}
+
+// Overruns too small for the hardware to notice: threads 30 and 31 here, and thread 63 below.
+__device__ __noinline__ void put(int *cell) {
+  *cell = 1; // @overrun_store
+}
+
+__global__ void overrun_store(int *out) { put(out + 994 + threadIdx.x); }
+
+__global__ void overrun_load(int *in, int *out) {
+  out[threadIdx.x] = in[961 + threadIdx.x]; // @overrun_load
+}
+
+// In the second turn, warp 1 waits for a lock that nobody frees. A branch follows the barrier.
+__global__ void locked(int *lock, int turns) {
+  for (int turn = 0; turn < turns; turn++) {
+    if (turn == 1 && threadIdx.x == 32)
+      while (atomicCAS(lock, 1, 2) != 1) {} // @locked_spin
+    __syncthreads(); // @locked_barrier
+    if (threadIdx.x % 2 == 0)
+      lock[1 + threadIdx.x] = turn;
+  }
+}
+
 int main(int argc, char **argv) {
   const char *scene = argc > 1 ? argv[1] : "";
   const long far = 1L << 34;
@@ -122,6 +196,30 @@ int main(int argc, char **argv) {
     cudaMallocHost(&out, 4096);
     histogram<<<1, 32>>>(out, far);
   }
+  if (!strcmp(scene, "branch")) branch<<<1, 32>>>(out, far);
+  if (!strcmp(scene, "saxpy")) saxpy<<<1, 32>>>((float *)in, (float *)out, 20, far);
+  if (!strcmp(scene, "loop")) loop<<<1, 32>>>((int *)in, out, 5, far);
+  if (!strcmp(scene, "chase")) {
+    int *pointers[32];
+    for (int i = 0; i < 32; i++)
+      pointers[i] = out + (i == 5 ? far : i);
+    cudaMemcpy(in, pointers, sizeof pointers, cudaMemcpyHostToDevice);
+    chase<<<1, 32>>>((int **)in, out);
+  }
+  if (!strcmp(scene, "quads")) quads<<<1, 64>>>(in);
+  if (!strcmp(scene, "local_range")) local_range<<<1, 32>>>(out, 100000);
+  if (!strcmp(scene, "uniform")) uniform<<<1, 32>>>(out, 100000);
+  if (!strcmp(scene, "host_pointer")) fill<<<1, 32>>>(new int[32]());
+  if (!strcmp(scene, "managed")) {
+    cudaMallocManaged(&in, 4096);
+    memset(in, 0, 4096);
+    gather<<<1, 96>>>((float *)in, (float *)out, far);
+  }
+  if (!strcmp(scene, "overrun")) {
+    overrun_store<<<1, 32>>>(out);
+    overrun_load<<<1, 64>>>(out, (int *)in);
+  }
+  if (!strcmp(scene, "locked")) locked<<<1, 96>>>(out, 3);
 
   cudaError_t status = cudaDeviceSynchronize();
   printf("%s: %s\n", scene, cudaGetErrorString(status));

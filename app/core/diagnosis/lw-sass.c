@@ -2,410 +2,335 @@
 
 #include <string.h>
 
-/* "@!P0 LDG.E.64 R2,desc[UR4][R2.64+0x10]", taken apart. */
-typedef struct
+static const struct
 {
-  char *guard; /* "!P0", or NULL */
-  GStrv words; /* the opcode, then its modifiers */
-  GStrv operands;
-} Parts;
+  const char *prefix;
+  int first;
+  guint count;
+} files[] = {
+  { "UP", LW_SLOT_UP, 7 },
+  { "UR", LW_SLOT_UR, 255 },
+  { "P", LW_SLOT_P, 7 },
+  { "R", LW_SLOT_R, 255 },
+};
 
-static void
-parts_clear (Parts *self)
+/* The slot of "R6" or "R6.64"; else LW_SLOT_NONE. */
+int
+lw_slot_parse (const char *text)
 {
-  g_free (self->guard);
-  g_strfreev (self->words);
-  g_strfreev (self->operands);
+  for (guint i = 0; i < G_N_ELEMENTS (files); i++)
+    if (g_str_has_prefix (text, files[i].prefix) &&
+        g_ascii_isdigit (text[strlen (files[i].prefix)]))
+      {
+        char *end;
+        guint64 number = g_ascii_strtoull (text + strlen (files[i].prefix), &end, 10);
+
+        if (number < files[i].count && (*end == '\0' || *end == '.'))
+          return files[i].first + (int) number;
+      }
+  return LW_SLOT_NONE;
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Parts, parts_clear)
-
-static char *
-take_word (const char **text)
+/* For a slot below LW_SLOT_THREAD. */
+char *
+lw_slot_to_string (int slot)
 {
-  const char *start = *text + strspn (*text, " \t");
+  guint i = 0;
 
-  *text = start + strcspn (start, " \t;");
-  return g_strndup (start, (gsize) (*text - start));
-}
-
-static void
-split (const char *text, Parts *parts)
-{
-  g_autofree char *opcode = take_word (&text);
-  g_autofree char *rest = NULL;
-
-  if (*opcode == '@')
-    {
-      parts->guard = g_strdup (opcode + 1);
-      g_free (opcode);
-      opcode = take_word (&text);
-    }
-
-  rest = g_strstrip (g_strndup (text, strcspn (text, ";")));
-  parts->words = g_strsplit (*opcode != '\0' ? opcode : "?", ".", -1);
-  parts->operands = g_strsplit (rest, ",", -1);
-  for (guint i = 0; parts->operands[i] != NULL; i++)
-    g_strstrip (parts->operands[i]);
+  while (slot < files[i].first)
+    i++;
+  return g_strdup_printf ("%s%d", files[i].prefix, slot - files[i].first);
 }
 
 /* @list has a space before and after each word. */
 static gboolean
-is_one_of (const char *word, const char *list)
+is_one_of (const char *word, gsize length, const char *list)
 {
-  g_autofree char *padded = g_strconcat (" ", word, " ", NULL);
-
-  return strstr (list, padded) != NULL;
-}
-
-static gboolean
-has_modifier (const Parts *parts, const char *list)
-{
-  for (guint i = 1; parts->words[i] != NULL; i++)
-    if (is_one_of (parts->words[i], list))
+  for (const char *space = list; space != NULL; space = strchr (space + 1, ' '))
+    if (strncmp (space + 1, word, length) == 0 && space[length + 1] == ' ')
       return TRUE;
   return FALSE;
 }
 
-/* The number of a register of the file @prefix, such as 6 for "R6.64"; else -1. */
-static int
-get_number (const char *operand, const char *prefix)
+/* These three take words with a space before and after each. */
+gboolean
+lw_sass_is (const LwSassOp *self, const char *opcodes)
 {
-  const char *digits = g_str_has_prefix (operand, prefix) ? operand + strlen (prefix) : "";
-  char *end;
-  guint64 number = g_ascii_strtoull (digits, &end, 10);
-
-  return g_ascii_isdigit (*digits) && number < 255 && (*end == '\0' || *end == '.') ? (int) number
-                                                                                    : -1;
-}
-
-static const char *
-name_register (const char *prefix, int number)
-{
-  g_autofree char *name = g_strdup_printf ("%s%d", prefix, number);
-
-  return g_intern_string (name);
+  return is_one_of (self->opcode, strlen (self->opcode), opcodes);
 }
 
 static gboolean
-is_predicate (const char *operand)
+find_modifier (const LwSassOp *self, const char *list, gboolean is_listed)
 {
-  operand += *operand == '!';
-  return is_one_of (operand, " PT UPT ") || get_number (operand, "P") >= 0 ||
-         get_number (operand, "UP") >= 0;
+  for (const char *dot = strchr (self->modifiers, '.'); dot != NULL; dot = strchr (dot + 1, '.'))
+    if (is_one_of (dot + 1, strcspn (dot + 1, "."), list) == is_listed)
+      return TRUE;
+  return FALSE;
 }
 
-static guint
-get_size (const Parts *parts)
+gboolean
+lw_sass_has (const LwSassOp *self, const char *modifiers)
+{
+  return find_modifier (self, modifiers, TRUE);
+}
+
+gboolean
+lw_sass_has_only (const LwSassOp *self, const char *modifiers)
+{
+  return !find_modifier (self, modifiers, FALSE);
+}
+
+gboolean
+lw_sass_is_guarded (const LwSassOp *self)
+{
+  return self->guard.kind != LW_OPERAND_NUMBER || self->guard.sign != 0;
+}
+
+/* One that waits for the block. BAR.ARV only arrives. */
+gboolean
+lw_sass_is_barrier (const LwSassOp *self)
+{
+  return lw_sass_is (self, " BAR ") && !lw_sass_has (self, " ARV ");
+}
+
+gboolean
+lw_sass_touches_memory (const LwSassOp *self)
+{
+  return lw_sass_is (self,
+                     " LD LDG LDS LDL LDSM LDGSTS ST STG STS STL STSM ATOM ATOMG ATOMS RED REDG ");
+}
+
+/* In bytes, of what a load or store moves. */
+guint
+lw_sass_get_size (const LwSassOp *self)
 {
   static const struct
   {
     const char *modifiers;
     guint size;
   } sizes[] = {
-    { " U8 S8 ", 1 },
-    { " U16 S16 ", 2 },
-    { " 64 U64 S64 F64 F32x2 F16x4 BF16x4 ", 8 },
-    { " 128 F32x4 F16x8 BF16x8 ", 16 },
     { " 256 ", 32 },
+    { " 128 F32x4 F16x8 BF16x8 ", 16 },
+    { " 64 U64 S64 F64 F32x2 F16x4 BF16x4 ", 8 },
+    { " U16 S16 ", 2 },
+    { " U8 S8 ", 1 },
   };
 
-  for (guint i = G_N_ELEMENTS (sizes); i > 0; i--)
-    if (has_modifier (parts, sizes[i - 1].modifiers))
-      return sizes[i - 1].size;
+  for (guint i = 0; i < G_N_ELEMENTS (sizes); i++)
+    if (lw_sass_has (self, sizes[i].modifiers))
+      return sizes[i].size;
   return 4;
 }
 
 static gboolean
-parse_opcode (const Parts *parts, LwSassAccess *access)
+parse_hex (const char *text, const char *ending, guint64 max, guint64 *number, const char **rest)
 {
-  static const struct
-  {
-    const char *opcodes;
-    LwAccessKind kind;
-    LwSpace space;
-  } kinds[] = {
-    { " LD ", LW_ACCESS_READ, LW_SPACE_GENERIC },
-    { " LDG ", LW_ACCESS_READ, LW_SPACE_GLOBAL },
-    { " LDS ", LW_ACCESS_READ, LW_SPACE_SHARED },
-    { " LDL ", LW_ACCESS_READ, LW_SPACE_LOCAL },
-    { " ST ", LW_ACCESS_WRITE, LW_SPACE_GENERIC },
-    { " STG ", LW_ACCESS_WRITE, LW_SPACE_GLOBAL },
-    { " STS ", LW_ACCESS_WRITE, LW_SPACE_SHARED },
-    { " STL ", LW_ACCESS_WRITE, LW_SPACE_LOCAL },
-    { " ATOM RED ", LW_ACCESS_ATOMIC, LW_SPACE_GENERIC },
-    { " ATOMG REDG ", LW_ACCESS_ATOMIC, LW_SPACE_GLOBAL },
-    { " ATOMS ", LW_ACCESS_ATOMIC, LW_SPACE_SHARED },
-  };
+  char *end;
 
-  for (guint i = 0; i < G_N_ELEMENTS (kinds); i++)
-    if (is_one_of (parts->words[0], kinds[i].opcodes))
-      {
-        access->kind = kinds[i].kind;
-        access->space = kinds[i].space;
-        access->size = get_size (parts);
-        return TRUE;
-      }
-  return FALSE;
-}
-
-static gboolean
-parse_guard (const char *guard, LwSassAccess *access)
-{
-  const char *name = guard != NULL ? guard + (*guard == '!') : "PT";
-
-  if (!is_predicate (name) || *name == '!')
+  if (!g_str_has_prefix (text, "0x") || !g_ascii_isxdigit (text[2]))
     return FALSE;
+  *number = g_ascii_strtoull (text, &end, 16);
+  *rest = end + (g_str_has_prefix (end, ending) ? strlen (ending) : 0);
+  return *number <= max && g_str_has_prefix (end, ending);
+}
 
-  access->runs_if_clear = guard != NULL && *guard == '!';
-  if (g_str_has_suffix (name, "PT"))
-    access->runs_if_clear = !access->runs_if_clear;
-  else
-    access->registers[LW_OPERAND_GUARD] = g_intern_string (name);
+/* "c[0x0][0x210]" or "c[0x0][RZ]". */
+static gboolean
+parse_constant (const char *text, guint32 *key)
+{
+  guint64 bank;
+  guint64 offset = 0;
+
+  if (!g_str_has_prefix (text, "c[") || !parse_hex (text + 2, "][", 0x1f, &bank, &text))
+    return FALSE;
+  if (!g_str_equal (text, "RZ]") && !g_str_equal (text, "URZ]") &&
+      (!parse_hex (text, "]", 0xffff, &offset, &text) || *text != '\0'))
+    return FALSE;
+  *key = LW_SASS_CONSTANT (bank, offset);
   return TRUE;
 }
 
-/* "R6.64", "R0.X4", "R2.U32". In a 64-bit address, a register is a pair unless it says not. */
-static gboolean
-parse_lane_term (const char *term, gboolean is_wide, LwSassAccess *access)
+static int
+parse_special (const char *text)
 {
-  g_auto (GStrv) words = g_strsplit (term, ".", -1);
-  int number = get_number (term, "R");
+  static const char *const names[] = { "SR_TID.X",   "SR_TID.Y",   "SR_TID.Z",
+                                       "SR_CTAID.X", "SR_CTAID.Y", "SR_CTAID.Z" };
 
-  for (guint i = 1; words[i] != NULL; i++)
-    if (is_one_of (words[i], " X4 X8 X16 ") && !is_wide)
-      access->scale = (guint) g_ascii_strtoull (words[i] + 1, NULL, 10);
-    else if (g_str_equal (words[i], "U32"))
-      is_wide = FALSE;
-    else if (!is_one_of (words[i], is_wide ? " 64 reuse " : " reuse "))
-      return FALSE;
-
-  if (number < 0 || access->registers[LW_OPERAND_LOW] != NULL)
-    return g_str_equal (words[0], "RZ");
-  access->registers[LW_OPERAND_LOW] = name_register ("R", number);
-  access->registers[LW_OPERAND_HIGH] = is_wide ? name_register ("R", number + 1) : NULL;
-  return TRUE;
+  for (guint i = 0; *text == 'S' && i < G_N_ELEMENTS (names); i++)
+    if (g_str_equal (text, names[i]))
+      return LW_SLOT_THREAD + (int) i;
+  return LW_SLOT_NONE;
 }
 
-static gboolean
-parse_term (const char *term, gboolean is_wide, LwSassAccess *access)
+static LwSassOperand
+parse_operand (char *text)
 {
-  int uniform = get_number (term, "UR");
-  gboolean is_negative = *term == '-';
+  LwSassOperand operand = { 0 };
+  const char *rest;
   guint64 number;
+  int slot;
 
-  if (*term == 'R')
-    return parse_lane_term (term, is_wide, access);
+  if (*text != '\0' && strchr ("-~!", *text) != NULL)
+    operand.sign = *text++;
+  if (g_str_has_suffix (text, ".reuse"))
+    text[strlen (text) - strlen (".reuse")] = '\0';
 
-  /* Beside a pair, the text does not tell whether a uniform register is a pair too. */
-  if (uniform >= 0 && access->registers[LW_OPERAND_HIGH] == NULL &&
-      access->registers[LW_OPERAND_UNIFORM_LOW] == NULL)
+  /* A register with a suffix stands for a part of itself. */
+  slot = strchr (text, '.') == NULL ? lw_slot_parse (text) : parse_special (text);
+  if (slot != LW_SLOT_NONE)
+    return (LwSassOperand){ LW_OPERAND_REGISTER, (guint32) slot, operand.sign,
+                            *text == 'P' || text[1] == 'P' };
+  if (is_one_of (text, strlen (text), " PT UPT "))
+    return (LwSassOperand){ LW_OPERAND_NUMBER, 1, operand.sign, TRUE };
+  if (is_one_of (text, strlen (text), " RZ URZ SRZ "))
+    return (LwSassOperand){ LW_OPERAND_NUMBER, 0, operand.sign, FALSE };
+  if (parse_hex (text, "", G_MAXUINT32, &number, &rest) && *rest == '\0')
+    return (LwSassOperand){ LW_OPERAND_NUMBER, (guint32) number, operand.sign, FALSE };
+
+  if (parse_constant (text, &operand.value))
+    operand.kind = LW_OPERAND_CONSTANT;
+  else if (*text == '[' || g_str_has_prefix (text, "desc["))
+    operand.kind = LW_OPERAND_ADDRESS;
+  return operand;
+}
+
+/* cuda-gdb drops the comma before a bracket: "LDS R5[R4]". */
+static gboolean
+parse_operands (const char *text, LwSassOp *op)
+{
+  while (*(text += strspn (text, " \t")) != '\0' && *text != ';')
     {
-      access->registers[LW_OPERAND_UNIFORM_LOW] = name_register ("UR", uniform);
-      access->registers[LW_OPERAND_UNIFORM_HIGH] =
-          is_wide ? name_register ("UR", uniform + 1) : NULL;
-      return TRUE;
-    }
+      char word[LW_SASS_MAX_LENGTH + 1];
+      gsize length = strcspn (text, *text == 'R' || *text == 'P' ? ",;[" : ",;");
 
-  term += is_negative;
-  if (!g_str_has_prefix (term, "0x") ||
-      !g_ascii_string_to_unsigned (term + 2, 16, 0, G_MAXUINT32, &number, NULL))
-    return g_str_equal (term, "URZ");
-  access->offset += is_negative ? -(gint64) number : (gint64) number;
+      if (op->n_operands == LW_SASS_MAX_OPERANDS)
+        return FALSE;
+      g_strlcpy (word, text, length + 1);
+      op->operands[op->n_operands++] = parse_operand (g_strchomp (word));
+      text += length + (text[length] == ',');
+    }
   return TRUE;
 }
 
-/* "desc[UR4][R6.64+0x8]". The descriptor holds a cache policy, and no part of the address. */
-static gboolean
-parse_address (const char *operand, gboolean is_wide, LwSassAccess *access)
+/* How many registers the result fills at most: 0 for none, -1 for an opcode that is not known. */
+static int
+get_result_width (const LwSassOp *op)
 {
-  const char *open = strrchr (operand, '[');
-  g_autofree char *inside = g_strndup (open + 1, strcspn (open + 1, "]"));
-  g_auto (GStrv) terms = g_strsplit (inside, "+", -1);
-
-  if ((open != operand && !g_str_has_prefix (operand, "desc[")) ||
-      g_strcmp0 (strchr (open, ']'), "]") != 0)
-    return FALSE;
-
-  for (guint i = 0; terms[i] != NULL; i++)
-    if (!parse_term (g_strstrip (terms[i]), is_wide, access))
-      return FALSE;
-  return terms[0] != NULL;
-}
-
-/* FALSE for any other instruction, and for a form whose address is not certain. */
-gboolean
-lw_sass_parse_access (const char *text, LwSassAccess *access)
-{
-  g_auto (Parts) parts = { 0 };
-  gboolean has_address = FALSE;
-
-  split (text, &parts);
-  *access = (LwSassAccess){ .scale = 1 };
-  if (!parse_opcode (&parts, access) || !parse_guard (parts.guard, access))
-    return FALSE;
-
-  for (guint i = 0; parts.operands[i] != NULL; i++)
-    {
-      const char *operand = parts.operands[i];
-
-      /* A predicate behind the address is a second guard. */
-      if (has_address && (strchr (operand, '[') != NULL || is_predicate (operand)))
-        return FALSE;
-      if (strchr (operand, '[') != NULL &&
-          !(has_address = parse_address (operand, has_modifier (&parts, " E "), access)))
-        return FALSE;
-    }
-  return has_address;
-}
-
-/* Whether a lane whose registers hold @values makes the access. */
-gboolean
-lw_sass_access_runs (const LwSassAccess *self, const guint32 values[LW_N_OPERANDS])
-{
-  return (values[LW_OPERAND_GUARD] == 0) == self->runs_if_clear;
-}
-
-guint64
-lw_sass_access_get_address (const LwSassAccess *self, const guint32 values[LW_N_OPERANDS])
-{
-  guint64 own = (guint64) values[LW_OPERAND_HIGH] << 32 | values[LW_OPERAND_LOW];
-  guint64 uniform =
-      (guint64) values[LW_OPERAND_UNIFORM_HIGH] << 32 | values[LW_OPERAND_UNIFORM_LOW];
-  guint64 address = own * self->scale + uniform + (guint64) self->offset;
-
-  return self->space == LW_SPACE_SHARED || self->space == LW_SPACE_LOCAL ? (guint32) address
-                                                                         : address;
-}
-
-/* How many registers the result fills at most. 0 for an opcode that is not known here. */
-static guint
-get_result_width (const Parts *parts)
-{
-  const char *opcode = parts->words[0];
-
-  if (is_one_of (opcode, " LD LDG LDS LDL LDC ULDC LDCU ATOM ATOMG ATOMS "))
-    return MAX (get_size (parts) / 4, 1);
-  if (is_one_of (opcode, " DADD DMUL DFMA CS2R LEPC "))
-    return 2;
-  if (is_one_of (opcode,
-                 " MOV UMOV SEL USEL FSEL IADD IADD3 UIADD3 VIADD IMAD UIMAD IABS IMNMX VIMNMX"
-                 " LEA ULEA LOP3 ULOP3 SHF USHF PRMT UPRMT SGXT BMSK BREV FLO POPC S2R S2UR R2UR"
-                 " P2R FADD FMUL FFMA FMNMX FSET MUFU HADD2 HMUL2 HFMA2 I2F I2FP F2I F2F F2FP FRND"
-                 " SHFL VOTE VOTEU REDUX "))
-    return has_modifier (parts, " WIDE 64 U64 S64 F64 ") ? 2 : 1;
-  return 0;
-}
-
-/* Whether the instruction can change the register @name, such as "R6", "UR4" or "P0". */
-gboolean
-lw_sass_may_write (const char *text, const char *name)
-{
-  g_auto (Parts) parts = { 0 };
-  const char *file = *name == 'U' ? "UR" : "R";
-  int wanted = get_number (name, file);
-  guint width;
-  guint n_others = 0;
-
-  split (text, &parts);
-  if (is_one_of (parts.words[0],
-                 " ST STG STS STL RED REDG LDGSTS LDGDEPBAR DEPBAR BAR MEMBAR ERRBAR"
-                 " CGAERRBAR CCTL FENCE NOP YIELD WARPSYNC BSSY BSYNC NANOSLEEP "))
-    return FALSE;
-
-  width = get_result_width (&parts);
-  if (width == 0 && !g_str_has_suffix (parts.words[0], "SETP") &&
-      !is_one_of (parts.words[0], " PLOP3 UPLOP3 FCHK "))
-    return TRUE;
-
-  /* Results come first: one register, with predicates before or behind it. */
-  for (char **operand = parts.operands; *operand != NULL; operand++)
-    if (is_predicate (*operand))
-      {
-        if (g_str_equal (*operand, name))
-          return TRUE;
-      }
-    else
-      {
-        int first = get_number (*operand, file);
-
-        if (width == 0 || n_others++ > 0)
-          break;
-        if (first >= 0 && wanted >= first && wanted < first + (int) width)
-          return TRUE;
-      }
-  return FALSE;
-}
-
-/* The index of the instruction at @pc, or -1. */
-int
-lw_sass_find (const GArray *code, guint64 pc)
-{
-  for (guint i = 0; i < code->len; i++)
-    if (g_array_index (code, LwInstruction, i).address == pc)
-      return (int) i;
-  return -1;
+  if (lw_sass_is (
+          op,
+          " MOV UMOV SEL USEL FSEL IADD IADD3 UIADD3 VIADD IMAD UIMAD IABS IMNMX VIMNMX"
+          " VIADDMNMX LEA ULEA LOP3 ULOP3 SHF USHF PRMT UPRMT SGXT USGXT BMSK BREV FLO UFLO"
+          " POPC UPOPC S2R S2UR R2UR P2R FADD FMUL FFMA FMNMX FSET MUFU HADD2 HMUL2 HFMA2 HMNMX2"
+          " I2F I2FP F2I F2F F2FP FRND SHFL VOTE VOTEU REDUX MATCH BMOV B2R QSPC "))
+    return lw_sass_has (op, " WIDE 64 U64 S64 F64 ") && !lw_sass_is (op, " SHF USHF ") ? 2 : 1;
+  if (lw_sass_is (op, " LD LDG LDS LDL LDC ULDC LDCU ATOM ATOMG ATOMS "))
+    return (int) MAX (lw_sass_get_size (op) / 4, 1);
+  if (lw_sass_is (op, " DADD DMUL DFMA CS2R LEPC "))
+    return lw_sass_has (op, " 32 ") ? 1 : 2;
+  if (lw_sass_is (op, " LDSM HMMA IMMA "))
+    return 4;
+  return g_str_has_suffix (op->opcode, "SETP") || lw_sass_is (op, " HSETP2 PLOP3 UPLOP3 FCHK ")
+             ? 0
+             : -1;
 }
 
 static gboolean
-has_opcode (const GArray *code, guint index, const char *list)
+has_no_result (const LwSassOp *op)
 {
-  g_auto (Parts) parts = { 0 };
+  const LwSassOperand *first = &op->operands[0];
 
-  split (g_array_index (code, LwInstruction, index).text, &parts);
-  return is_one_of (parts.words[0], list);
+  /* A debug build is full of these. */
+  if (lw_sass_is (op, " MOV ") && op->n_operands == 2 && first[0].kind == first[1].kind)
+    return first[0].value == first[1].value && first[1].sign == 0;
+  return lw_sass_is (
+      op, " ST STG STS STL STSM RED REDG LDGSTS LDGDEPBAR DEPBAR BAR MEMBAR ERRBAR CGAERRBAR"
+          " CCTL FENCE NOP YIELD WARPSYNC ENDCOLLECTIVE BSSY BSYNC BREAK NANOSLEEP BRA EXIT RET ");
 }
 
-/* The lowest address above @pc that a branch leads to. */
-static guint64
-find_next_join (const GArray *code, guint64 pc)
+/* Results come first: one register, with predicates before or behind it. An instruction that
+ * makes only predicates makes two at most. */
+static void
+find_results (LwSassOp *op)
 {
-  guint64 start = g_array_index (code, LwInstruction, 0).address;
-  guint64 next = G_MAXUINT64;
+  int width = has_no_result (op) ? -2 : get_result_width (op);
+  guint n_results = width == 0 ? 2 : op->n_operands;
+  gboolean has_register = FALSE;
 
-  for (guint i = 0; i < code->len; i++)
+  op->writes_anything = width == -1;
+  for (guint i = 0; width >= 0 && i < MIN (n_results, op->n_operands); i++)
     {
-      const char *text = g_array_index (code, LwInstruction, i).text;
-      const char *number = strstr (text, "BRA") != NULL ? g_strrstr (text, "0x") : NULL;
-      guint64 target = number != NULL ? g_ascii_strtoull (number, NULL, 16) : 0;
+      const LwSassOperand *operand = &op->operands[i];
 
-      /* Some disassemblers count from the start of the function. */
-      if (target < start)
-        target += start;
-      if (target > pc)
-        next = MIN (next, target);
-    }
-  return next;
-}
-
-/* The last instruction that is reached from the one at @index by one way only, with no way out:
- * the lanes that stand there are exactly those that came through @index. */
-guint
-lw_sass_get_run_end (const GArray *code, guint index)
-{
-  guint64 join = find_next_join (code, g_array_index (code, LwInstruction, index).address);
-
-  while (index + 1 < code->len && g_array_index (code, LwInstruction, index + 1).address < join &&
-         !has_opcode (code, index, " BRA BRX BRXU JMP JMX JMXU CALL RET EXIT KILL BPT BSYNC "))
-    index++;
-  return index;
-}
-
-/* The block barrier that a warp at @index can be waiting at, or -1. A waiting warp runs on for as
- * long as it touches no memory, so its PC is some way past the barrier. */
-int
-lw_sass_find_barrier (const GArray *code, guint index)
-{
-  for (int i = (int) index; i >= 0; i--)
-    {
-      const char *text = g_array_index (code, LwInstruction, i).text;
-      LwSassAccess access;
-
-      if (i < (int) index && lw_sass_parse_access (text, &access))
+      if (!operand->is_predicate && (has_register || width == 0))
         break;
-      /* BAR.ARV only arrives. */
-      if (has_opcode (code, (guint) i, " BAR ") && strstr (text, ".ARV") == NULL)
-        return i + 1 >= (int) index || lw_sass_get_run_end (code, (guint) i) >= index ? i : -1;
+      has_register |= !operand->is_predicate;
+      op->writes_anything |= operand->kind == LW_OPERAND_OTHER && !lw_sass_is (op, " BMOV ");
+      for (int word = 0;
+           operand->kind == LW_OPERAND_REGISTER && word < (operand->is_predicate ? 1 : width);
+           word++)
+        if ((int) operand->value + word < LW_SLOT_THREAD)
+          op->written[op->n_written++] = (int) operand->value + word;
     }
-  return -1;
+}
+
+static void
+find_flow (LwSassOp *op, const char *operands)
+{
+  const char *number = NULL;
+
+  if (lw_sass_is (op, " EXIT RET KILL "))
+    op->flow = lw_sass_is (op, " EXIT ") && op->n_operands > 0 ? LW_FLOW_NEXT : LW_FLOW_END;
+  else if (lw_sass_is (op, " BRX BRXU JMP JMX JMXU "))
+    op->flow = LW_FLOW_JUMP;
+  else if (lw_sass_is (op, " BRA CALL "))
+    {
+      number = g_strrstr (operands, "0x");
+      op->target = number != NULL ? g_ascii_strtoull (number, NULL, 16) : 0;
+      if (lw_sass_is (op, " CALL "))
+        op->flow = LW_FLOW_CALL;
+      else if (number == NULL)
+        op->flow = LW_FLOW_JUMP;
+      else
+        op->flow =
+            op->n_operands == 1 && *op->modifiers == '\0' ? LW_FLOW_BRANCH : LW_FLOW_MAY_BRANCH;
+    }
+}
+
+static gboolean
+take_word (const char **text, const char *endings, char *word, gsize size)
+{
+  gsize length = strcspn (*text, endings);
+
+  g_strlcpy (word, *text, MIN (length + 1, size));
+  *text += length;
+  return length < size;
+}
+
+void
+lw_sass_parse (const char *text, LwSassOp *op)
+{
+  gboolean is_whole = strlen (text) <= LW_SASS_MAX_LENGTH;
+  char guard[16] = "@PT";
+
+  *op = (LwSassOp){ 0 };
+  text += strspn (text, " \t");
+  if (*text == '@')
+    is_whole &= take_word (&text, " \t", guard, sizeof guard);
+  op->guard = parse_operand (guard + 1);
+  text += strspn (text, " \t");
+
+  if (is_whole && op->guard.is_predicate &&
+      take_word (&text, ". \t;", op->opcode, sizeof op->opcode) &&
+      take_word (&text, " \t;", op->modifiers, sizeof op->modifiers) && *op->opcode != '\0' &&
+      parse_operands (text, op))
+    {
+      /* A real 0 is written RZ. This one is an address that the loader has filled in since. */
+      if (lw_sass_is (op, " MOV UMOV ") && op->operands[1].kind == LW_OPERAND_NUMBER &&
+          op->operands[1].value == 0 && strstr (text, "0x0") != NULL)
+        op->operands[1].kind = LW_OPERAND_OTHER;
+      find_flow (op, text);
+      find_results (op);
+    }
+  else
+    *op = (LwSassOp){ .opcode = "?", .writes_anything = TRUE };
 }

@@ -1,10 +1,55 @@
 #pragma once
 
 #include "core/base/lw-space.h"
-#include "core/gdb/lw-gdb-code.h"
 
 /* Reads the GPU's machine code, sm_70 and later, as the disassembler prints it. NVIDIA does not
  * document it, so all that is not recognised gets the answer that claims the least. */
+
+/* Longer text, or text with more operands, is an unknown instruction. */
+#define LW_SASS_MAX_LENGTH 255
+#define LW_SASS_MAX_OPERANDS 8
+
+/* One numbering for all the registers that a thread can read. */
+enum
+{
+  LW_SLOT_NONE = -1,
+  LW_SLOT_R = 0,
+  LW_SLOT_P = LW_SLOT_R + 256,
+  LW_SLOT_UR = LW_SLOT_P + 8,
+  LW_SLOT_UP = LW_SLOT_UR + 256,
+  LW_SLOT_THREAD = LW_SLOT_UP + 8, /* x, y and z */
+  LW_SLOT_BLOCK = LW_SLOT_THREAD + 3,
+  LW_N_SLOTS = LW_SLOT_BLOCK + 3,
+};
+
+typedef enum
+{
+  LW_OPERAND_OTHER,
+  LW_OPERAND_REGISTER,
+  LW_OPERAND_NUMBER,   /* also RZ and PT */
+  LW_OPERAND_CONSTANT, /* c[bank][offset] */
+  LW_OPERAND_ADDRESS,
+} LwOperandKind;
+
+typedef struct
+{
+  LwOperandKind kind;
+  guint32 value; /* the slot, the number, or LW_SASS_CONSTANT() */
+  char sign;     /* '-', '~', '!' or 0 */
+  gboolean is_predicate;
+} LwSassOperand;
+
+#define LW_SASS_CONSTANT(bank, offset) ((guint32) (bank) << 24 | (guint32) (offset))
+
+typedef enum
+{
+  LW_FLOW_NEXT,
+  LW_FLOW_BRANCH,
+  LW_FLOW_MAY_BRANCH, /* on more than its guard */
+  LW_FLOW_JUMP,       /* to a place that the text does not tell */
+  LW_FLOW_CALL,
+  LW_FLOW_END,
+} LwFlow;
 
 typedef enum
 {
@@ -13,16 +58,15 @@ typedef enum
   LW_ACCESS_ATOMIC,
 } LwAccessKind;
 
-/* The registers that say whether, and where, a lane makes an access. */
+/* The registers that make up an address. */
 typedef enum
 {
-  LW_OPERAND_GUARD,
-  LW_OPERAND_LOW,
-  LW_OPERAND_UNIFORM_LOW,
-  LW_OPERAND_HIGH,
-  LW_OPERAND_UNIFORM_HIGH,
-  LW_N_OPERANDS,
-} LwAccessOperand;
+  LW_PART_LOW,
+  LW_PART_UNIFORM_LOW,
+  LW_PART_HIGH,
+  LW_PART_UNIFORM_HIGH,
+  LW_N_PARTS,
+} LwAddressPart;
 
 /* A load, a store or an atomic. */
 typedef struct
@@ -30,18 +74,49 @@ typedef struct
   LwAccessKind kind;
   LwSpace space;
   guint size;
-  const char *registers[LW_N_OPERANDS]; /* interned; NULL for one that is not there, and so is 0 */
-  gboolean runs_if_clear;               /* the guard is negated, or there is none */
-  guint scale;                          /* of the lane's own register */
+  int slots[LW_N_PARTS]; /* a part that is not there counts as 0 */
+  guint scale;           /* of the lane's own register */
   gint64 offset;
 } LwSassAccess;
 
-gboolean lw_sass_parse_access (const char *text, LwSassAccess *access);
-gboolean lw_sass_access_runs (const LwSassAccess *self, const guint32 values[LW_N_OPERANDS]);
-guint64 lw_sass_access_get_address (const LwSassAccess *self, const guint32 values[LW_N_OPERANDS]);
-gboolean lw_sass_may_write (const char *text, const char *name);
+/* "@!P0 LDG.E.64 R2,desc[UR4][R2.64+0x10]", taken apart. */
+typedef struct
+{
+  LwSassOperand guard;
+  char opcode[16];
+  char modifiers[64]; /* ".E.64" */
+  LwSassOperand operands[LW_SASS_MAX_OPERANDS];
+  guint n_operands;
 
-/* @code is a whole function, of LwInstruction. */
-int lw_sass_find (const GArray *code, guint64 pc);
-guint lw_sass_get_run_end (const GArray *code, guint index);
-int lw_sass_find_barrier (const GArray *code, guint index);
+  LwFlow flow;
+  guint64 target; /* of a branch or a call; 0 if there is none */
+
+  gboolean writes_anything; /* nothing is known of its results */
+  int written[16];
+  guint n_written;
+} LwSassOp;
+
+void lw_sass_parse (const char *text, LwSassOp *op);
+gboolean lw_sass_is (const LwSassOp *self, const char *opcodes);
+gboolean lw_sass_has (const LwSassOp *self, const char *modifiers);
+gboolean lw_sass_has_only (const LwSassOp *self, const char *modifiers);
+gboolean lw_sass_is_guarded (const LwSassOp *self);
+gboolean lw_sass_is_barrier (const LwSassOp *self);
+gboolean lw_sass_touches_memory (const LwSassOp *self);
+guint lw_sass_get_size (const LwSassOp *self);
+int lw_slot_parse (const char *text);
+char *lw_slot_to_string (int slot);
+
+/* lw-sass-access.c */
+gboolean lw_sass_parse_access (const char *text, LwSassAccess *access);
+guint64 lw_sass_access_get_address (const LwSassAccess *self, const guint32 parts[LW_N_PARTS]);
+
+/* lw-sass-math.c. @read gives the register or constant @word places after @operand. */
+typedef gboolean (*LwSassReadFunc) (const LwSassOperand *operand,
+                                    guint word,
+                                    guint32 *value,
+                                    gpointer data);
+typedef void (*LwSassWriteFunc) (int slot, guint32 value, gpointer data);
+
+void
+lw_sass_compute (const LwSassOp *op, LwSassReadFunc read, LwSassWriteFunc write, gpointer data);

@@ -1,30 +1,29 @@
-/* Works out the address of each lane of a warp, and whether it is a bad one. */
+/* Gathers the evidence: the address of each lane of a warp. */
 
 #include "core/diagnosis/lw-suspects.h"
 
 #include <glib/gi18n.h>
 
 #include "core/gdb/lw-gdb-fault.h"
-#include "core/memory/lw-memory.h"
-#include "core/values/lw-value.h"
 
-#define MAX_FRAMES 64
-/* An address this far above a pointer, or less, can be inside what it points to. */
-#define MAX_BUFFER_SIZE (G_GUINT64_CONSTANT (1) << 32)
+/* A call is looked for behind this many inlined frames. */
+#define MAX_FRAMES 16
 
 typedef struct
 {
-  const LwTrial *trial;
+  LwTrial *trial;
   LwSuspect *suspect;
+  const LwReplay *replay;
+  GArray *slots;
+  GHashTable *constants;
+  guint64 return_pc; /* that the replay relies on, or 0 */
+  LwReplayResult results[LW_WARP_SIZE];
 } Hearing;
 
 LwFocus
 lw_suspect_get_thread (const LwSuspect *self, const LwKernel *kernel, guint lane)
 {
-  LwFocus focus = lw_warp_slot_get_focus (&self->slot);
-
-  focus.thread = lw_dim3_unflatten ((guint64) self->index * LW_WARP_SIZE + lane, kernel->block_dim);
-  return focus;
+  return lw_warp_slot_get_lane_focus (&self->slot, kernel->block_dim, lane);
 }
 
 guint32
@@ -37,255 +36,195 @@ lw_suspect_get_lanes (const LwSuspect *self, LwVerdict verdict)
   return lanes;
 }
 
-static void
-pointer_clear (gpointer data)
-{
-  g_free (((LwPointerArgument *) data)->name);
-}
-
-static gboolean
-is_mapped (const LwScope *scope, LwSpace space, guint64 offset)
-{
-  return lw_memory_is_readable (scope, (LwAddress){ space, offset }, 1);
-}
-
-/* Without -G the arguments have no names, but their bytes can still lead to global memory. */
-static gboolean
-has_readable_parameter (const LwScope *scope)
-{
-  static const guint starts[] = { 0x210, 0x160, 0x380 }; /* sm_90, before it, and after */
-
-  for (guint i = 0; i < G_N_ELEMENTS (starts); i++)
-    {
-      guint8 bytes[64];
-      guint8 valid[sizeof bytes];
-
-      lw_memory_read (scope, (LwAddress){ LW_SPACE_PARAMETER, starts[i] }, sizeof bytes, bytes,
-                      valid);
-      for (guint at = 0; at < sizeof bytes; at += sizeof (guint64))
-        if (valid[at] &&
-            is_mapped (scope, LW_SPACE_GLOBAL, lw_number_load (LW_NUMBER_U64, bytes + at)))
-          return TRUE;
-    }
-  return FALSE;
-}
-
-/* Finds the kernel's pointers, and through them whether a dump holds global memory at all. */
-void
-lw_trial_read_arguments (LwTrial *self)
-{
-  LwScope scope = *self->scope;
-  g_autoptr (GPtrArray) frames =
-      lw_gdb_list_frames (scope.job, &scope.context.focus, 0, MAX_FRAMES, NULL);
-  g_autoptr (GPtrArray) locals = NULL;
-
-  scope.context.frame = frames != NULL && frames->len > 0 ? (int) frames->len - 1 : 0;
-  locals = lw_gdb_list_locals (scope.job, &scope.context, NULL);
-  self->pointers = g_array_new (FALSE, FALSE, sizeof (LwPointerArgument));
-  g_array_set_clear_func (self->pointers, pointer_clear);
-
-  for (guint i = 0; locals != NULL && i < locals->len; i++)
-    {
-      const LwRawValue *local = g_ptr_array_index (locals, i);
-      g_autoptr (LwValue) value = local->is_argument ? lw_evaluate (&scope, local->name) : NULL;
-
-      if (value != NULL && value->error == NULL && value->kind == LW_VALUE_POINTER &&
-          value->bits >= LW_NULL_PAGE_SIZE)
-        {
-          LwPointerArgument pointer = { g_strdup (local->name), value->bits,
-                                        is_mapped (&scope, LW_SPACE_GLOBAL, value->bits) };
-
-          self->has_global_memory |= pointer.is_readable;
-          g_array_append_val (self->pointers, pointer);
-        }
-    }
-  self->has_global_memory = self->has_global_memory || has_readable_parameter (self->scope);
-}
-
 void
 lw_trial_clear (LwTrial *self)
 {
+  g_clear_pointer (&self->code, g_array_unref);
   g_clear_pointer (&self->pointers, g_array_unref);
+  g_clear_pointer (&self->replays, g_hash_table_unref);
+  g_clear_pointer (&self->constants, g_hash_table_unref);
 }
 
-/* The argument that most likely points to the buffer around @address, or NULL. */
-const LwPointerArgument *
-lw_trial_find_pointer (const LwTrial *self, guint64 address)
+/* 0 in a kernel. Inlined frames have the PC of the frame inside them. */
+static guint64
+get_return_pc (LwJob *job, const LwFocus *thread, guint64 pc)
 {
-  const LwPointerArgument *best = NULL;
+  g_autoptr (GPtrArray) frames = lw_gdb_list_frames (job, thread, 0, MAX_FRAMES, NULL);
 
-  for (guint i = 0; self->pointers != NULL && i < self->pointers->len; i++)
+  for (guint i = 0; frames != NULL && i < frames->len; i++)
+    if (((LwFrame *) g_ptr_array_index (frames, i))->pc != pc)
+      return ((LwFrame *) g_ptr_array_index (frames, i))->pc;
+  return 0;
+}
+
+static void
+read_registers (const Hearing *hearing, const LwFocus *thread, LwRegisters *registers)
+{
+  const guint coordinates[] = { thread->thread.x, thread->thread.y, thread->thread.z,
+                                thread->block.x,  thread->block.y,  thread->block.z };
+  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
+  g_autofree LwWord *words = g_new0 (LwWord, hearing->slots->len);
+
+  for (guint i = 0; i < hearing->slots->len; i++)
     {
-      const LwPointerArgument *pointer = &g_array_index (self->pointers, LwPointerArgument, i);
-
-      if (address - pointer->address < MAX_BUFFER_SIZE &&
-          (best == NULL || pointer->address > best->address))
-        best = pointer;
+      g_ptr_array_add (names, lw_slot_to_string (g_array_index (hearing->slots, int, i)));
+      words[i].name = g_ptr_array_index (names, i);
     }
-  return best;
+  if (names->len > 0)
+    lw_gdb_read_words (hearing->trial->scope->job, thread, words, names->len, NULL);
+
+  for (guint i = 0; i < names->len; i++)
+    {
+      int slot = g_array_index (hearing->slots, int, i);
+
+      /* The warp's other lanes, wherever they went, share its uniform registers. */
+      registers->known[slot] =
+          words[i].is_known && (slot < LW_SLOT_UR || hearing->suspect->slot.divergent_mask == 0);
+      registers->values[slot] = words[i].value;
+    }
+  for (guint i = 0; i < G_N_ELEMENTS (coordinates); i++)
+    {
+      registers->known[LW_SLOT_THREAD + i] = TRUE;
+      registers->values[LW_SLOT_THREAD + i] = coordinates[i];
+    }
 }
 
-/* A warp runs on after a fault, and a failed load still overwrites its destination. */
+/* Alignment shows in the low half alone. */
 static gboolean
-check_register (const LwTrial *self, guint stop, LwAccessOperand operand, GError **error)
+is_enough (const LwTrial *self, LwReplayResult result)
 {
-  const char *name = self->access.registers[operand];
-
-  for (guint i = self->index; name != NULL && i < stop; i++)
-    if (lw_sass_may_write (g_array_index (self->code, LwInstruction, i).text, name))
-      return lw_fail (
-          error, LW_ERROR_NO_VALUE,
-          operand == LW_OPERAND_GUARD
-              ? _ ("Register %s told which threads made the access, and was overwritten before the "
-                   "warp stopped.")
-              : _ ("Register %s held the address, and was overwritten before the warp stopped."),
-          name);
-  return TRUE;
-}
-
-static gboolean
-check_evidence (const LwTrial *self, LwSuspect *suspect)
-{
-  int stop = lw_sass_find (self->code, suspect->slot.pc);
-  GError **error = &suspect->error;
-  /* Alignment shows in the low half alone. */
-  GError **high_error = self->charge == LW_CHARGE_MISALIGNED ? NULL : error;
-
-  if (stop < (int) self->index || stop > (int) lw_sass_get_run_end (self->code, self->index))
-    return lw_fail (error, LW_ERROR_NO_VALUE,
-                    _ ("The warp passed a branch before it stopped, so it is not known which of "
-                       "its threads made the access."));
-
-  for (LwAccessOperand operand = 0; operand < LW_OPERAND_HIGH; operand++)
-    if (!check_register (self, (guint) stop, operand, error))
-      return FALSE;
-  suspect->has_addresses = check_register (self, (guint) stop, LW_OPERAND_HIGH, high_error) &&
-                           check_register (self, (guint) stop, LW_OPERAND_UNIFORM_HIGH, high_error);
-  return suspect->error == NULL;
-}
-
-/* Lanes are heard side by side, and the first to fail speaks for the warp. */
-static void
-keep_error (LwSuspect *suspect, GError **error)
-{
-  if (suspect->error == NULL)
-    suspect->error = g_steal_pointer (error);
+  return result == LW_REPLAY_SKIPPED || result == LW_REPLAY_WHOLE ||
+         (result == LW_REPLAY_LOW_HALF && self->charge == LW_CHARGE_MISALIGNED);
 }
 
 static void
-read_lane (LwJob *job, guint lane, gpointer data)
+hear_lane (LwJob *job, guint lane, gpointer data)
 {
-  const Hearing *hearing = data;
-  const LwSassAccess *access = &hearing->trial->access;
+  Hearing *hearing = data;
   LwSuspect *suspect = hearing->suspect;
-  LwFocus thread = lw_suspect_get_thread (suspect, hearing->trial->scope->view->kernel, lane);
-  g_autoptr (GError) error = NULL;
-  guint32 values[LW_N_OPERANDS];
+  LwFocus thread = lw_suspect_get_thread (suspect, hearing->trial->kernel, lane);
+  g_autofree LwRegisters *registers = g_new0 (LwRegisters, 1);
 
-  if ((suspect->slot.active_mask >> lane & 1) == 0)
+  if (is_enough (hearing->trial, hearing->results[lane]) ||
+      (hearing->return_pc != 0 &&
+       get_return_pc (job, &thread, suspect->slot.pc) != hearing->return_pc))
     return;
 
-  if (!lw_gdb_read_words (job, &thread, access->registers, LW_N_OPERANDS, values, &error))
-    keep_error (suspect, &error);
-  else if (lw_sass_access_runs (access, values))
+  read_registers (hearing, &thread, registers);
+  hearing->results[lane] =
+      lw_replay_run (hearing->replay, registers, hearing->constants, &suspect->addresses[lane]);
+}
+
+static void
+read_constants (LwTrial *self, const LwReplay *replay)
+{
+  g_autoptr (GArray) keys = lw_replay_list_constants (replay);
+
+  for (guint i = 0; i < keys->len; i++)
     {
-      suspect->verdicts[lane] = LW_VERDICT_GOOD;
-      suspect->addresses[lane] = lw_sass_access_get_address (access, values);
+      guint32 key = g_array_index (keys, guint32, i);
+      guint32 value;
+
+      if (!g_hash_table_contains (self->constants, GUINT_TO_POINTER (key)) &&
+          lw_gdb_read_constant (self->scope->job, &self->scope->context.focus, key >> 24,
+                                key & 0xffffff, &value))
+        g_hash_table_insert (self->constants, GUINT_TO_POINTER (key), GUINT_TO_POINTER (value));
     }
+}
+
+/* Asks the lanes that are still open. Returns the worst result among all. */
+static LwReplayResult
+hear (Hearing *hearing, const LwReplay *replay, gboolean in_depth)
+{
+  g_autoptr (GArray) slots = lw_replay_list_slots (replay, in_depth);
+  LwReplayResult worst = LW_REPLAY_WHOLE;
+
+  if (in_depth)
+    read_constants (hearing->trial, replay);
+  hearing->replay = replay;
+  hearing->slots = slots;
+  hearing->constants = in_depth ? hearing->trial->constants : NULL;
+  lw_job_for_each (hearing->trial->scope->job, LW_WARP_SIZE, hear_lane, hearing);
+
+  for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
+    if (!is_enough (hearing->trial, hearing->results[lane]))
+      worst = MIN (worst, hearing->results[lane]);
+  return worst;
+}
+
+/* A debug build makes a call of atomicAdd(), and only the caller still has the address. */
+static LwReplayResult
+hear_with_caller (Hearing *hearing, guint stop, LwReplayResult so_far)
+{
+  const LwTrial *trial = hearing->trial;
+  LwContext context = { lw_warp_slot_get_focus (&hearing->suspect->slot), 0 };
+  g_autoptr (GArray) caller = NULL;
+  g_autoptr (LwReplay) replay = NULL;
+  LwSassOp call;
+  int index;
+
+  hearing->return_pc = get_return_pc (trial->scope->job, &context.focus, hearing->suspect->slot.pc);
+  if (hearing->return_pc != 0)
+    caller = lw_gdb_disassemble_function (trial->scope->job, &context, hearing->return_pc, NULL);
+  index = caller != NULL ? lw_flow_find (caller, hearing->return_pc) - 1 : -1;
+  if (index < 0)
+    return so_far;
+
+  lw_sass_parse (lw_flow_get_text (caller, (guint) index), &call);
+  if (call.flow != LW_FLOW_CALL)
+    return so_far;
+  replay = lw_replay_new (trial->code, trial->index, stop, caller, (guint) index);
+  return hear (hearing, replay, TRUE);
+}
+
+static const LwReplay *
+get_replay (LwTrial *self, guint stop)
+{
+  if (self->replays == NULL)
+    {
+      self->replays = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) lw_replay_free);
+      self->constants = g_hash_table_new (NULL, NULL);
+    }
+  if (!g_hash_table_contains (self->replays, GUINT_TO_POINTER (stop)))
+    g_hash_table_insert (self->replays, GUINT_TO_POINTER (stop),
+                         lw_replay_new (self->code, self->index, stop, NULL, 0));
+  return g_hash_table_lookup (self->replays, GUINT_TO_POINTER (stop));
 }
 
 /* Each lane that made the access gets its address, and is good until it is judged. */
 void
-lw_trial_read_addresses (const LwTrial *self, LwSuspect *suspect)
+lw_trial_read_addresses (LwTrial *self, LwSuspect *suspect)
 {
-  if (check_evidence (self, suspect))
-    lw_job_for_each (self->scope->job, LW_WARP_SIZE, read_lane, &(Hearing){ self, suspect });
-}
+  int stop = lw_flow_find (self->code, suspect->slot.pc);
+  Hearing hearing = { self, suspect };
+  LwReplayResult worst = LW_REPLAY_LOST_PATH;
 
-static gboolean
-is_reachable (const LwScope *scope, LwSpace space, guint64 address)
-{
-  LwAddress found;
+  for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
+    hearing.results[lane] =
+        suspect->slot.active_mask >> lane & 1 ? LW_REPLAY_LOST_PATH : LW_REPLAY_SKIPPED;
 
-  return space == LW_SPACE_GENERIC ? lw_memory_locate (scope, address, &found)
-                                   : is_mapped (scope, space, address);
-}
+  if (stop >= (int) self->index)
+    {
+      worst = hear (&hearing, get_replay (self, (guint) stop), FALSE);
+      if (worst != LW_REPLAY_WHOLE)
+        worst = hear (&hearing, get_replay (self, (guint) stop), TRUE);
+      if (worst != LW_REPLAY_WHOLE)
+        worst = hear_with_caller (&hearing, (guint) stop, worst);
+    }
 
-/* What the debugger cannot read is not always what the GPU cannot reach. */
-static gboolean
-check_unmapped (const LwTrial *self, const LwScope *scope, guint64 address, GError **error)
-{
-  const LwPointerArgument *pointer = lw_trial_find_pointer (self, address);
+  if (worst == LW_REPLAY_LOST_PATH)
+    lw_fail (&suspect->error, LW_ERROR_NO_VALUE,
+             _ ("The warp ran on before it stopped, and its registers no longer tell which of its "
+                "threads made the access."));
+  else if (worst != LW_REPLAY_WHOLE)
+    lw_fail (&suspect->error, LW_ERROR_NO_VALUE,
+             _ ("The registers that held the address were overwritten before the warp stopped, and "
+                "it cannot be worked out from the others."));
 
-  if (self->charge == LW_CHARGE_OUT_OF_RANGE || address < LW_NULL_PAGE_SIZE)
-    return TRUE;
-  if (scope->view->pid != 0 && is_mapped (scope, LW_SPACE_HOST, address))
-    return lw_fail (error, LW_ERROR_MEMORY,
-                    _ ("The threads use host memory. The GPU can reach that only if it is pinned "
-                       "or managed, which the debugger does not tell."));
-  if (scope->view->pid == 0 && pointer != NULL && !pointer->is_readable)
-    return lw_fail (error, LW_ERROR_MEMORY,
-                    _ ("No GPU memory is found at `%s`. It was freed, is host memory, or was left "
-                       "out of the dump."),
-                    pointer->name);
-  if (scope->view->pid == 0 && !self->has_global_memory)
-    return lw_fail (
-        error, LW_ERROR_MEMORY,
-        _ ("No global memory is found, so good addresses cannot be told from bad ones."));
-  return TRUE;
-}
-
-static void
-judge_lane (LwJob *job, guint lane, gpointer data)
-{
-  const LwTrial *trial = ((Hearing *) data)->trial;
-  LwSuspect *suspect = ((Hearing *) data)->suspect;
-  LwScope scope = *trial->scope;
-  guint64 address = suspect->addresses[lane];
-  g_autoptr (GError) error = NULL;
-
-  if (suspect->verdicts[lane] == LW_VERDICT_ABSENT)
-    return;
-
-  /* Shared memory is the block's, and local memory the thread's. */
-  if (trial->access.space != LW_SPACE_GLOBAL)
-    scope.context.focus = lw_suspect_get_thread (suspect, scope.view->kernel, lane);
-
-  if (trial->charge == LW_CHARGE_MISALIGNED ? address % trial->access.size == 0
-                                            : is_reachable (&scope, trial->access.space, address))
-    return;
-  suspect->verdicts[lane] = LW_VERDICT_BAD;
-  if (trial->charge != LW_CHARGE_MISALIGNED && !check_unmapped (trial, &scope, address, &error))
-    keep_error (suspect, &error);
-}
-
-/* Whether the memory behind shared and local addresses is there to be asked. */
-static gboolean
-has_thread_memory (const LwTrial *self, const LwSuspect *suspect)
-{
-  LwScope scope = *self->scope;
-  guint32 stack;
-
-  scope.context.focus = lw_warp_slot_get_focus (&suspect->slot);
-  if (self->access.space != LW_SPACE_LOCAL && is_mapped (&scope, LW_SPACE_SHARED, 0))
-    return TRUE;
-  /* R1 is the stack pointer. */
-  return self->access.space != LW_SPACE_SHARED &&
-         lw_gdb_read_words (scope.job, &scope.context.focus, (const char *[]){ "R1" }, 1, &stack,
-                            NULL) &&
-         is_mapped (&scope, LW_SPACE_LOCAL, stack);
-}
-
-void
-lw_trial_judge (const LwTrial *self, LwSuspect *suspect)
-{
-  if (suspect->error == NULL)
-    lw_job_for_each (self->scope->job, LW_WARP_SIZE, judge_lane, &(Hearing){ self, suspect });
-
-  if (self->charge == LW_CHARGE_OUT_OF_RANGE &&
-      lw_suspect_get_lanes (suspect, LW_VERDICT_BAD) != 0 &&
-      lw_suspect_get_lanes (suspect, LW_VERDICT_GOOD) == 0 && !has_thread_memory (self, suspect))
-    lw_fail (
-        &suspect->error, LW_ERROR_MEMORY,
-        _ ("No shared or local memory is found, so good addresses cannot be told from bad ones."));
+  for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
+    {
+      suspect->verdicts[lane] =
+          hearing.results[lane] == LW_REPLAY_SKIPPED ? LW_VERDICT_ABSENT : LW_VERDICT_GOOD;
+      suspect->whole_addresses |= (guint32) (hearing.results[lane] == LW_REPLAY_WHOLE) << lane;
+    }
 }

@@ -1,11 +1,16 @@
 #pragma once
 
-#include "core/diagnosis/lw-sass.h"
+#include "core/diagnosis/lw-replay.h"
 #include "core/session/lw-scope.h"
 
-/* What an access can be blamed for. */
+/* The trial of one access: which lanes made it, at which addresses, and which of those are bad. */
+
+/* Addresses below this are a null pointer and an offset. */
+#define LW_NULL_PAGE_SIZE 0x10000
+
 typedef enum
 {
+  LW_CHARGE_NONE, /* the exception is not about an address */
   LW_CHARGE_MISALIGNED,
   LW_CHARGE_UNMAPPED,
   LW_CHARGE_OUT_OF_RANGE, /* of shared or local memory */
@@ -16,17 +21,18 @@ typedef enum
   LW_VERDICT_ABSENT, /* it did not make the access */
   LW_VERDICT_GOOD,
   LW_VERDICT_BAD,
+  LW_VERDICT_ON_HOST,   /* in ordinary host memory, which only some systems let the GPU reach */
+  LW_VERDICT_NOT_SAVED, /* not in the dump, which may have left it out */
 } LwVerdict;
 
 /* A warp that may have a part in a fault. */
 typedef struct
 {
   LwWarpSlot slot;
-  guint64 order;        /* of its threads in the grid */
-  guint index;          /* in its block */
-  gboolean is_at_fault; /* it stands where the reported warp does */
+  guint64 order; /* of its threads in the grid */
+  guint index;   /* in its block */
 
-  gboolean has_addresses; /* whole ones; else only their low halves are right */
+  guint32 whole_addresses; /* a bit for each lane; the others have only the low half */
   LwVerdict verdicts[LW_WARP_SIZE];
   guint64 addresses[LW_WARP_SIZE];
   GError *error; /* why its lanes cannot be judged */
@@ -35,33 +41,40 @@ typedef struct
 /* A pointer among the kernel's arguments. */
 typedef struct
 {
-  char *name;
+  char *name; /* NULL without debug information */
   guint64 address;
   gboolean is_readable;
 } LwPointerArgument;
 
-/* The faulting instruction, and what its lanes' addresses are held against. */
 typedef struct
 {
-  const LwScope *scope;
-  const GArray *code;
+  const LwScope *scope; /* a thread of the reported warp */
+  const LwKernel *kernel;
+  GArray *code;
   guint index; /* of the instruction */
   LwSassAccess access;
   LwCharge charge;
-  GArray *pointers;           /* of LwPointerArgument */
-  gboolean has_global_memory; /* a dump need not */
+
+  GArray *pointers;      /* of LwPointerArgument */
+  guint64 shared_window; /* where generic addresses lead into these; 0 if that is not known */
+  guint64 local_window;
+  gboolean is_on_host; /* the bad addresses are in host memory */
+
+  /*< private >*/
+  GHashTable *replays; /* by the PC of the stop */
+  GHashTable *constants;
 } LwTrial;
 
-/* Addresses below this are a null pointer and an offset. */
-#define LW_NULL_PAGE_SIZE 0x10000
-
-void lw_trial_read_arguments (LwTrial *self);
+/* lw-suspects.c */
 void lw_trial_clear (LwTrial *self);
-const LwPointerArgument *lw_trial_find_pointer (const LwTrial *self, guint64 address);
-void lw_trial_read_addresses (const LwTrial *self, LwSuspect *suspect);
-void lw_trial_judge (const LwTrial *self, LwSuspect *suspect);
-
+void lw_trial_read_addresses (LwTrial *self, LwSuspect *suspect);
 LwFocus lw_suspect_get_thread (const LwSuspect *self, const LwKernel *kernel, guint lane);
 guint32 lw_suspect_get_lanes (const LwSuspect *self, LwVerdict verdict);
+
+/* lw-verdicts.c */
+void lw_trial_read_layout (LwTrial *self);
+void lw_trial_judge (const LwTrial *self, LwSuspect *suspect);
+LwAddress lw_trial_resolve (const LwTrial *self, guint64 address);
+const LwPointerArgument *lw_trial_find_pointer (const LwTrial *self, guint64 address);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LwTrial, lw_trial_clear)

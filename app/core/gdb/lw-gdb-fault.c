@@ -14,37 +14,60 @@ lw_gdb_get_error_pc (LwJob *job, const LwFocus *focus)
   return lw_batch_run_for (batch, reply, NULL) ? lw_mi_get_address (reply->results, "value") : 0;
 }
 
-/* Reads 32-bit registers and predicates, such as "R6" and "P0". A NULL name reads as 0. */
+static gboolean
+parse_word (const LwMiReply *reply, guint32 *value)
+{
+  const char *text = lw_mi_get_string (reply->results, "value");
+  char *end = NULL;
+
+  if (text != NULL)
+    *value = (guint32) g_ascii_strtoll (text, &end, 0);
+  return text != NULL && end != text && *end == '\0';
+}
+
+/* Reads 32-bit registers and predicates, such as "R6" and "P0". FALSE if there is no such thread.
+ */
 gboolean
-lw_gdb_read_words (LwJob *job,
-                   const LwFocus *focus,
-                   const char *const *registers,
-                   guint n_registers,
-                   guint32 *values,
-                   GError **error)
+lw_gdb_read_words (LwJob *job, const LwFocus *focus, LwWord *words, guint n_words, GError **error)
 {
   g_autoptr (LwBatch) batch = lw_batch_new (job, &(LwContext){ *focus, 0 }, LW_BATCH_READS);
 
-  for (guint i = 0; i < n_registers; i++)
-    if (registers[i] != NULL)
-      lw_batch_add_evaluation (batch, "$%s", registers[i]);
+  for (guint i = 0; i < n_words; i++)
+    lw_batch_add_evaluation (batch, "$%s", words[i].name);
   if (!lw_batch_run (batch, error))
     return FALSE;
 
-  for (guint i = 0, next = 0; i < n_registers; i++)
-    {
-      const LwMiReply *reply =
-          registers[i] != NULL ? g_ptr_array_index (batch->replies, next++) : NULL;
-      const char *text = reply != NULL ? lw_mi_get_string (reply->results, "value") : "0";
-      char *end = NULL;
-
-      if (text != NULL)
-        values[i] = (guint32) g_ascii_strtoll (text, &end, 0);
-      if (text == NULL || end == text || *end != '\0')
-        return lw_fail (error, LW_ERROR_NO_VALUE, _ ("The debugger cannot read register %s."),
-                        registers[i]);
-    }
+  for (guint i = 0; i < n_words; i++)
+    words[i].is_known = parse_word (g_ptr_array_index (batch->replies, i), &words[i].value);
   return TRUE;
+}
+
+/* The word that machine code calls c[@bank][@offset]. A kernel's parameters are in bank 0, and an
+ * older debugger can read only those. */
+gboolean
+lw_gdb_read_constant (LwJob *job, const LwFocus *focus, guint bank, guint offset, guint32 *value)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, &(LwContext){ *focus, 0 }, LW_BATCH_READS);
+  const LwMiReply *parameter =
+      lw_batch_add_evaluation (batch, "*(@parameter unsigned int *) %u", offset);
+  const LwMiReply *constant = lw_batch_add_evaluation (
+      batch, "*(@constant unsigned int *) $_cuda_const_bank (%u, %u)", bank, offset);
+
+  return lw_batch_run (batch, NULL) &&
+         ((bank == 0 && parse_word (parameter, value)) || parse_word (constant, value));
+}
+
+/* Whether the warp has lanes that have not exited and yet are missing. compute-sanitizer leaves
+ * the lanes that are not at fault out of its dumps in that way. */
+gboolean
+lw_gdb_has_hidden_lanes (LwJob *job, const LwFocus *focus)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, &(LwContext){ *focus, 0 }, LW_BATCH_READS);
+  const LwMiReply *reply = lw_batch_add_console (batch, "info cuda barriers");
+
+  /* The columns are Thread State, Active and Exited. */
+  return lw_batch_run_for (batch, reply, NULL) && reply->console != NULL &&
+         g_regex_match_simple ("\\) +Exited +no +no ", reply->console, G_REGEX_RAW, 0);
 }
 
 static gboolean

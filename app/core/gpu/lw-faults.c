@@ -35,13 +35,14 @@ fault_clear (gpointer data)
 {
   LwFault *self = data;
 
-  g_free (self->pc_file);
+  g_free (self->kernel);
   g_free (self->file);
   g_free (self->instruction);
   g_array_unref (self->warps);
   g_array_unref (self->culprits);
   g_free (self->summary);
   g_free (self->unknown_because);
+  g_free (self->caveat);
 }
 
 void

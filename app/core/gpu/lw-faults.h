@@ -35,19 +35,20 @@ typedef struct
   LwFocus reported;      /* a thread of the warp that the hardware names, and seldom the culprit */
   guint64 pc;            /* of the faulting instruction; 0 if there is none, as for an assert */
   guint64 stop_pc;       /* where that warp came to a halt, which may be lines later */
-  char *pc_file;         /* the source of the faulting instruction; NULL if it has none */
-  int pc_line;
-  char *file; /* the innermost place in the user's own code */
+  char *kernel;
+  char *file; /* the innermost place in the user's own code; NULL if there is none */
   int line;
+  int frame;        /* of that place */
+  gboolean is_late; /* it is where the warp stopped, as the instruction is in a library */
 
   /* The rest is filled in by the search for the culprits. */
   gboolean is_settled;
   char *instruction;
   GArray *warps;         /* of LwWarpFault, in the order of their threads */
   GArray *culprits;      /* of LwCulprit, in the same order; empty if they are not known */
-  guint n_unexamined;    /* warps that stand at the fault, past the search's limit */
   char *summary;         /* what the culprits did */
   char *unknown_because; /* or else why they are not known */
+  char *caveat;          /* who else may be at fault; NULL if nobody */
 } LwFault;
 
 LwFault *lw_fault_new (void);

@@ -3,8 +3,10 @@
 
 #include <glib/gi18n.h>
 
+#include "core/diagnosis/lw-inquest.h"
 #include "core/gdb/lw-gdb-gpu.h"
 #include "core/session/lw-session-private.h"
+#include "core/session/lw-toolkit.h"
 
 /* How deep to look for the user's code under a stop inside a library. */
 #define MAX_LIBRARY_FRAMES 64
@@ -44,7 +46,7 @@ has_source (LwSession *self, const LwFrame *frame)
 {
   g_autofree char *path = lw_source_map_resolve (self->source_map, frame->file);
 
-  return path != NULL;
+  return path != NULL && !lw_toolkit_owns_source (frame->file);
 }
 
 /* The innermost frame whose source is here, else the innermost with a line, else the top. */
@@ -58,7 +60,8 @@ choose_frame (LwSession *self, GPtrArray *frames, gboolean on_device)
       const LwFrame *frame = g_ptr_array_index (frames, i);
 
       /* A dump's source is often elsewhere, and that is no reason to leave the faulting frame. */
-      if (frame->file != NULL && (on_device || has_source (self, frame)))
+      if (frame->file != NULL &&
+          (on_device ? !lw_toolkit_owns_source (frame->file) : has_source (self, frame)))
         return frame;
       if (with_line == NULL && frame->file != NULL)
         with_line = frame;
@@ -162,6 +165,7 @@ lw_session_read_view (LwSession *self, LwJob *job, const LwFocus *focus, int fra
     return NULL;
   if (!read_frames (self, job, view, frame, error) || !lw_job_check (job, error))
     return NULL;
+  lw_inquest_mark_line (self, view);
   return g_steal_pointer (&view);
 }
 

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "core/base/lw-text.h"
+#include "core/diagnosis/lw-inquest.h"
 #include "core/session/lw-session-private.h"
 
 static char *
@@ -89,19 +90,6 @@ show_end (LwSession *self, const LwStop *stop)
   lw_session_dismiss_advice (self);
 }
 
-/* A dump does not say why it was taken, but its lanes do. */
-static void
-find_dump_exception (LwStop *stop, const LwView *view)
-{
-  const char *exception = view->kernel != NULL ? view->warp.lanes[view->lane].exception : NULL;
-
-  if (exception != NULL)
-    {
-      stop->reason = LW_STOP_EXCEPTION;
-      stop->description = g_strdup (exception);
-    }
-}
-
 static gboolean
 is_incident (const LwStop *stop)
 {
@@ -165,8 +153,13 @@ lw_session_show_stop (LwSession *self, LwJob *job, LwStop *stop)
       return;
     }
 
-  if (stop->reason == LW_STOP_DUMP)
-    find_dump_exception (stop, view);
+  lw_inquest_open (self, job, stop, view);
+  if (lw_job_is_cancelled (job))
+    {
+      lw_view_unref (view);
+      return;
+    }
+
   self->launching = FALSE;
   g_clear_pointer (&self->stop, lw_stop_free);
   self->stop = g_steal_pointer (&owned);

@@ -25,6 +25,7 @@ typedef struct
   char *address;        /* HOST:PORT of a remote target */
   char *server_command; /* a shell command that starts the server there */
 
+  gboolean is_finding;    /* the Memory Checker took this dump, at an error */
   gboolean opens_quietly; /* the source of main() is not brought forward */
 
   /* Each of these adds to the preference of the same name. */

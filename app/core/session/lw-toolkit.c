@@ -66,3 +66,12 @@ lw_toolkit_has_gpu (void)
   return g_file_test ("/dev/nvidiactl", G_FILE_TEST_EXISTS) ||
          g_file_test ("/dev/dxg", G_FILE_TEST_EXISTS);
 }
+
+/* Whether a source file is one of CUDA's or the system's headers, and so not the user's code. */
+gboolean
+lw_toolkit_owns_source (const char *path)
+{
+  return g_regex_match_simple ("/targets/[^/]+/include/|/bin/+\\.\\./+include/|^/usr/include/|^/"
+                               "(usr/local|opt)/cuda[^/]*/include/",
+                               path, G_REGEX_RAW, 0);
+}

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <gtk/gtk.h>
-#include <json-glib/json-glib.h>
 
+#include "core/base/lw-json.h"
 #include "core/session/lw-model.h"
 
 /* A dock. It draws a core model, which it holds only while it is on screen, and shows the model's
@@ -49,9 +49,6 @@ gboolean lw_panel_is_busy (LwPanel *self);
 
 GdkContentProvider *lw_expression_drag_new (const char *expression, const LwFocus *focus);
 
-void lw_json_add_string (JsonBuilder *builder, const char *name, const char *text);
-void lw_json_add_int (JsonBuilder *builder, const char *name, gint64 number);
-void lw_json_add_boolean (JsonBuilder *builder, const char *name, gboolean value);
 void lw_widget_set_label (gpointer widget, const char *label);
 void lw_widget_listen (gpointer widget, gpointer controller, const char *signal, GCallback handler);
 void lw_widget_redraw_on (gpointer widget, gpointer source, const char *signal);

@@ -54,5 +54,5 @@ void lw_start (LwWindow *window);
 /* lw-targets-feature.c: for --attach and --remote. */
 void lw_open_process (LwWindow *window, const LwOptions *options);
 
-/* lw-diagnosis-feature.c: for --report. Returns the exit status. */
+/* lw-report-command.c: for --report. Returns the exit status. */
 int lw_report_main (const LwOptions *options, GSettings *settings);

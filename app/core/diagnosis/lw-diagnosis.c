@@ -1,0 +1,128 @@
+#include "core/diagnosis/lw-diagnosis.h"
+
+#include <glib/gi18n.h>
+
+struct _LwDiagnosis
+{
+  LwModel parent_instance;
+
+  LwReport report;
+
+  /* The threads stay where they are while the user looks around. */
+  GArray *groups;
+  guint groups_stop_id;
+  int groups_kernel;
+};
+
+G_DEFINE_FINAL_TYPE (LwDiagnosis, lw_diagnosis, LW_TYPE_MODEL)
+
+LwDiagnosis *
+lw_diagnosis_new (LwSession *session)
+{
+  return g_object_new (LW_TYPE_DIAGNOSIS, "session", session, NULL);
+}
+
+/* Never NULL. It has no view while there is nothing to report. */
+const LwReport *
+lw_diagnosis_get_report (LwDiagnosis *self)
+{
+  return &self->report;
+}
+
+static void
+lw_diagnosis_forget (LwModel *model)
+{
+  LwReport *report = &LW_DIAGNOSIS (model)->report;
+
+  g_clear_pointer (&report->view, lw_view_unref);
+  g_clear_pointer (&report->fault, lw_fault_unref);
+  g_clear_pointer (&report->groups, g_array_unref);
+  g_free (report->groups_error);
+  *report = (LwReport){ 0 };
+}
+
+static const LwKernel *
+choose_kernel (const LwView *view, const LwFault *fault)
+{
+  if (fault != NULL)
+    return lw_kernels_find (view->kernels, fault->reported.kernel);
+  if (view->kernel != NULL)
+    return view->kernel;
+  return view->kernels->len > 0 ? g_ptr_array_index (view->kernels, 0) : NULL;
+}
+
+static void
+read_groups (LwDiagnosis *self, LwJob *job)
+{
+  LwReport *report = &self->report;
+  g_autoptr (LwView) view = lw_view_ref (report->view);
+  g_autoptr (GError) error = NULL;
+
+  if (self->groups == NULL || self->groups_stop_id != view->stop_id ||
+      self->groups_kernel != report->kernel->id)
+    {
+      g_autoptr (GArray) groups = NULL;
+
+      /* Totals over the whole GPU: a step must not wait for them. */
+      lw_model_changed (self);
+      lw_job_set_priority (job, LW_PRIORITY_BACKGROUND);
+      groups = lw_groups_find (job, report->kernel, &error);
+      if (lw_job_is_cancelled (job))
+        return;
+
+      g_clear_pointer (&self->groups, g_array_unref);
+      self->groups = g_steal_pointer (&groups);
+      self->groups_stop_id = view->stop_id;
+      self->groups_kernel = report->kernel->id;
+    }
+
+  report->groups = self->groups != NULL ? g_array_ref (self->groups) : NULL;
+  report->groups_error = error != NULL ? g_strdup (error->message) : NULL;
+}
+
+static void
+lw_diagnosis_refresh (LwModel *model, LwJob *job, LwView *view)
+{
+  LwReport *report = &LW_DIAGNOSIS (model)->report;
+  LwSession *session = lw_model_get_session (model);
+  LwFault *fault = lw_faults_get_fault (lw_session_get_faults (session));
+  const LwStop *stop = lw_session_get_stop (session);
+
+  lw_diagnosis_forget (model);
+  report->view = lw_view_ref (view);
+  report->fault = fault != NULL ? lw_fault_ref (fault) : NULL;
+  report->kernel = choose_kernel (view, fault);
+  report->exception =
+      stop->reason == LW_STOP_EXCEPTION ? g_intern_string (stop->description) : NULL;
+
+  lw_model_set_notice (
+      model,
+      report->kernel != NULL || report->exception != NULL
+          ? NULL
+          : _ ("No kernel is running. After a GPU exception, this dock names the threads at fault; "
+               "after Break All in a kernel that hangs, it tells who waits for whom."));
+  if (report->kernel != NULL && (fault == NULL || fault->is_settled))
+    read_groups (LW_DIAGNOSIS (model), job);
+}
+
+static void
+lw_diagnosis_finalize (GObject *object)
+{
+  lw_diagnosis_forget (LW_MODEL (object));
+  g_clear_pointer (&LW_DIAGNOSIS (object)->groups, g_array_unref);
+
+  G_OBJECT_CLASS (lw_diagnosis_parent_class)->finalize (object);
+}
+
+static void
+lw_diagnosis_class_init (LwDiagnosisClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = lw_diagnosis_finalize;
+  LW_MODEL_CLASS (klass)->refresh = lw_diagnosis_refresh;
+  LW_MODEL_CLASS (klass)->forget = lw_diagnosis_forget;
+}
+
+static void
+lw_diagnosis_init (LwDiagnosis *self)
+{
+}

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <json-glib/json-glib.h>
+
+#include "core/diagnosis/lw-groups.h"
+#include "core/session/lw-model.h"
+
+/* All that there is to say about one stop: its fault, and where the threads are. */
+typedef struct
+{
+  LwView *view;           /* owns the kernel */
+  const LwKernel *kernel; /* that of the fault, else of the focus, else the first; may be NULL */
+  LwFault *fault;         /* NULL if there is none */
+  const char *exception;  /* also one that the hardware ties to no warp; else NULL */
+  GArray *groups;         /* of LwThreadGroup; NULL if they cannot be read */
+  char *groups_error;
+} LwReport;
+
+/* The Diagnosis dock's model, which --report prints too. */
+#define LW_TYPE_DIAGNOSIS (lw_diagnosis_get_type ())
+G_DECLARE_FINAL_TYPE (LwDiagnosis, lw_diagnosis, LW, DIAGNOSIS, LwModel)
+
+LwDiagnosis *lw_diagnosis_new (LwSession *session);
+const LwReport *lw_diagnosis_get_report (LwDiagnosis *self);
+
+/* lw-report.c. The report may be an empty one. */
+char *lw_report_dup_title (const LwReport *self);
+char *lw_report_dup_summary (const LwReport *self);
+char *lw_report_dup_notes (const LwReport *self);
+char *lw_report_to_text (const LwReport *self);
+void lw_report_describe (const LwReport *self, JsonBuilder *builder);

@@ -1,0 +1,205 @@
+/* Puts a fault into words. */
+
+#include "core/diagnosis/lw-fault-text.h"
+
+#include <glib/gi18n.h>
+
+#include "core/base/lw-text.h"
+#include "core/diagnosis/lw-culprits.h"
+
+/* "0–15, 20" */
+char *
+lw_mask_to_ranges (guint32 mask)
+{
+  GString *text = g_string_new (NULL);
+
+  for (int first = g_bit_nth_lsf (mask, -1), last; first >= 0; first = g_bit_nth_lsf (mask, last))
+    {
+      for (last = first; last < 31 && mask >> (last + 1) & 1;)
+        last++;
+      g_string_append_printf (text, "%s%d", text->len > 0 ? ", " : "", first);
+      if (last > first)
+        g_string_append_printf (text, "–%d", last);
+    }
+  return g_string_free (text, FALSE);
+}
+
+char *
+lw_warp_fault_describe (const LwWarpFault *self)
+{
+  g_autofree char *block = lw_dim3_to_string (self->block);
+  g_autofree char *lanes = lw_mask_to_ranges (self->culprits);
+
+  if (self->culprits == 0)
+    return g_strdup_printf (_ ("Block %s, warp %u: reported by the hardware"), block,
+                            self->warp_index);
+  return g_strdup_printf (ngettext ("Block %s, warp %u: lane %s", "Block %s, warp %u: lanes %s",
+                                    (gulong) __builtin_popcount (self->culprits)),
+                          block, self->warp_index, lanes);
+}
+
+/* "Warp Illegal Address in out_of_bounds, lab.cu:78" */
+char *
+lw_fault_describe_place (const LwFault *self)
+{
+  g_autofree char *location = lw_text_location (self->file, self->line);
+
+  if (self->file == NULL)
+    return g_strdup_printf (_ ("%s in %s"), lw_fault_get_name (self), self->kernel);
+  return g_strdup_printf (_ ("%s in %s, %s"), lw_fault_get_name (self), self->kernel, location);
+}
+
+/* Who did it, or why that is not known. */
+char *
+lw_fault_dup_explanation (const LwFault *self)
+{
+  if (!self->is_settled)
+    return g_strdup (_ ("Looking for the threads at fault…"));
+  if (self->summary != NULL)
+    return g_strdup (self->summary);
+  return g_strdup_printf (_ ("It cannot be told which thread faulted. %s"), self->unknown_because);
+}
+
+char *
+lw_fault_describe_doubt (guint n_not_examined, guint n_elsewhere)
+{
+  if (n_not_examined > 0)
+    return g_strdup_printf (
+        ngettext (
+            "The list may be incomplete: %u more warp stands at the fault, and was not judged.",
+            "The list may be incomplete: %u more warps stand at the fault, and were not judged.",
+            n_not_examined),
+        n_not_examined);
+  if (n_elsewhere > 0)
+    return g_strdup_printf (
+        ngettext ("Threads of %u warp stand elsewhere, and may have the same fault.",
+                  "Threads of %u warps stand elsewhere, and may have the same fault.", n_elsewhere),
+        n_elsewhere);
+  return NULL;
+}
+
+static char *
+describe_who (const LwFault *self, const LwKernel *kernel)
+{
+  const LwFocus *first = &g_array_index (self->culprits, LwCulprit, 0).thread;
+  g_autofree char *thread = lw_dim3_to_string (first->thread);
+  g_autofree char *block = lw_dim3_to_string (first->block);
+
+  if (self->culprits->len > 1)
+    return g_strdup_printf (ngettext ("%u thread", "%u threads", self->culprits->len),
+                            self->culprits->len);
+  if (lw_dim3_volume (kernel->grid_dim) == 1)
+    return g_strdup_printf (_ ("thread %s"), thread);
+  return g_strdup_printf (_ ("thread %s of block %s"), thread, block);
+}
+
+/* The pointer that the warp's good lanes use, else the nearest. */
+static const LwPointerArgument *
+choose_landmark (const LwTrial *trial, const LwSuspect *reported, guint64 address)
+{
+  guint32 good = lw_suspect_get_lanes (reported, LW_VERDICT_GOOD);
+  const LwPointerArgument *best = NULL;
+
+  if (good != 0)
+    return lw_trial_find_pointer (trial, reported->addresses[g_bit_nth_lsf (good, -1)]);
+  for (guint i = 0; i < trial->pointers->len; i++)
+    {
+      const LwPointerArgument *pointer = &g_array_index (trial->pointers, LwPointerArgument, i);
+
+      if (best == NULL || ABS ((gint64) (address - pointer->address) / 2) <
+                              ABS ((gint64) (address - best->address) / 2))
+        best = pointer;
+    }
+  return best;
+}
+
+/* "256 GiB" or "1.5 MiB" */
+static char *
+describe_distance (guint64 distance)
+{
+  static const char *const units[] = { "KiB", "MiB", "GiB", "TiB", "PiB", "EiB" };
+  guint unit = (g_bit_storage (distance) - 1) / 10;
+
+  if (unit == 0)
+    return g_strdup_printf (ngettext ("%u byte", "%u bytes", distance), (guint) distance);
+  return g_strdup_printf ("%.4g %s",
+                          (double) distance / (double) (G_GUINT64_CONSTANT (1) << 10 * unit),
+                          units[unit - 1]);
+}
+
+static char *
+describe_region (const LwTrial *trial, const LwSuspect *reported, guint64 number)
+{
+  LwAddress address = lw_trial_resolve (trial, number);
+  const LwPointerArgument *landmark;
+  g_autofree char *distance = NULL;
+
+  if (trial->charge == LW_CHARGE_OUT_OF_RANGE)
+    return g_strdup (address.space == LW_SPACE_SHARED  ? _ ("outside the block’s shared memory")
+                     : address.space == LW_SPACE_LOCAL ? _ ("outside the thread’s local memory")
+                                                       : _ ("outside shared and local memory"));
+  if (number < LW_NULL_PAGE_SIZE)
+    return g_strdup (_ ("through a null pointer"));
+  if (trial->is_on_host)
+    return g_strdup (_ ("in host memory that the GPU cannot reach"));
+
+  landmark = choose_landmark (trial, reported, number);
+  if (landmark == NULL || landmark->name == NULL)
+    return g_strdup (_ ("where the GPU has no memory"));
+  if (number == landmark->address)
+    return g_strdup_printf (_ ("at `%s`, where the GPU has no memory"), landmark->name);
+  distance = describe_distance (number > landmark->address ? number - landmark->address
+                                                           : landmark->address - number);
+  return g_strdup_printf (number > landmark->address ? _ ("%s past `%s`") : _ ("%s before `%s`"),
+                          distance, landmark->name);
+}
+
+static char *
+describe_where (const LwFault *self, const LwTrial *trial, const LwSuspect *reported)
+{
+  const LwCulprit *first = &g_array_index (self->culprits, LwCulprit, 0);
+  g_autofree char *address = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", first->address);
+  g_autofree char *region = NULL;
+
+  if (trial->charge == LW_CHARGE_MISALIGNED && (self->culprits->len > 1 || !first->has_address))
+    return g_strdup_printf (_ ("at an address that is not a multiple of %u"), trial->access.size);
+  if (trial->charge == LW_CHARGE_MISALIGNED)
+    return g_strdup_printf (_ ("at %s, which is not a multiple of %u"), address,
+                            trial->access.size);
+
+  region = trial->charge != LW_CHARGE_NONE ? describe_region (trial, reported, first->address)
+                                           : g_strdup (_ ("which the Memory Checker refused"));
+  return g_strdup_printf (self->culprits->len > 1 ? _ ("at bad addresses, the first at %s, %s")
+                                                  : _ ("at %s, %s"),
+                          address, region);
+}
+
+/* "thread (37,0,0) wrote 4 bytes at 0x7ff4a9e00200, 256 GiB past `out`". There must be culprits. */
+char *
+lw_fault_describe_culprits (const LwFault *self, const LwTrial *trial, const LwSuspect *reported)
+{
+  g_autofree char *who = describe_who (self, trial->kernel);
+  g_autofree char *where = NULL;
+  guint size = trial->access.size;
+
+  if (lw_fault_is_assert (self))
+    return g_strdup_printf (_ ("%s failed the assertion"), who);
+  if (self->exception == NULL && !g_array_index (self->culprits, LwCulprit, 0).has_address)
+    return g_strdup_printf (_ ("the Memory Checker stopped %s"), who);
+
+  where = describe_where (self, trial, reported);
+  switch (trial->access.kind)
+    {
+    case LW_ACCESS_READ:
+      /* Translators: who, how many, and where ("at 0x10, through a null pointer"). */
+      return g_strdup_printf (ngettext ("%s read %u byte %s", "%s read %u bytes %s", size), who,
+                              size, where);
+    case LW_ACCESS_WRITE:
+      return g_strdup_printf (ngettext ("%s wrote %u byte %s", "%s wrote %u bytes %s", size), who,
+                              size, where);
+    default:
+      return g_strdup_printf (
+          ngettext ("%s atomically changed %u byte %s", "%s atomically changed %u bytes %s", size),
+          who, size, where);
+    }
+}

@@ -1,0 +1,186 @@
+#include "core/diagnosis/lw-inquest.h"
+
+#include <glib/gi18n.h>
+
+#include "core/base/lw-text.h"
+#include "core/diagnosis/lw-culprits.h"
+#include "core/diagnosis/lw-fault-text.h"
+#include "core/gdb/lw-gdb-fault.h"
+#include "core/gdb/lw-gdb-symbols.h"
+#include "core/session/lw-toolkit.h"
+
+/* The search goes on while the user looks around, and ends when the program moves. */
+typedef struct
+{
+  LwSession *session;
+  LwView *view;
+  LwFault *fault;
+  LwJob *job;
+} Inquest;
+
+/* A warp runs on after a fault, so its PC can be lines later. */
+void
+lw_inquest_mark_line (LwSession *session, LwView *view)
+{
+  LwFaults *faults = lw_session_get_faults (session);
+  const LwFault *fault = lw_faults_get_fault (faults);
+
+  if (fault != NULL && fault->file != NULL && view->kernel != NULL &&
+      view->context.frame == fault->frame && view->top_frame->pc == fault->stop_pc &&
+      lw_faults_find (faults, view->warp.kernel, view->warp.block, view->warp.index) != NULL)
+    {
+      lw_text_set (&view->frame->file, fault->file);
+      view->frame->line = fault->line;
+    }
+}
+
+static void
+find_place (LwFault *fault, LwJob *job, const LwView *view)
+{
+  g_auto (LwLineInfo) info = { 0 };
+  g_autofree char *tail = NULL;
+
+  fault->file = g_strdup (view->frame->file);
+  fault->line = view->frame->line;
+  fault->frame = view->context.frame;
+  if (fault->pc == 0 || fault->pc == fault->stop_pc)
+    return;
+
+  if (!lw_gdb_find_line (job, &(LwContext){ fault->reported, 0 }, fault->pc, &info) ||
+      lw_toolkit_owns_source (info.file))
+    {
+      /* Once the warp has left the library's function, the stack no longer tells who called it. */
+      fault->is_late = fault->file != NULL && fault->frame == 0;
+      return;
+    }
+
+  /* The frame has the whole path, and the line table only what the compiler was given. */
+  tail = g_strconcat ("/", info.file, NULL);
+  if (fault->file == NULL || !g_str_has_suffix (fault->file, tail))
+    lw_text_set (&fault->file, info.file);
+  fault->line = info.line;
+}
+
+static void
+write_findings (LwLog *log, const LwFault *fault)
+{
+  g_autofree char *explanation = lw_fault_dup_explanation (fault);
+  g_autoptr (GString) warps = g_string_new (NULL);
+
+  for (guint i = 0; i < fault->warps->len; i++)
+    {
+      g_autofree char *warp =
+          lw_warp_fault_describe (&g_array_index (fault->warps, LwWarpFault, i));
+
+      g_string_append_printf (warps, "%s  %s", i > 0 ? "\n" : "", warp);
+    }
+
+  lw_log_add_at (log, LW_LOG_ERROR, fault->file, fault->line, "%s: %s", lw_fault_get_name (fault),
+                 explanation);
+  lw_log_add (log, LW_LOG_INFO, "%s", warps->str);
+  if (fault->caveat != NULL)
+    lw_log_add (log, LW_LOG_WARNING, "%s", fault->caveat);
+}
+
+static void
+on_faults_changed (Inquest *self, LwFaults *faults)
+{
+  if (lw_faults_get_fault (faults) != self->fault)
+    lw_job_cancel (self->job);
+}
+
+static void
+search (LwJob *job, gpointer data)
+{
+  Inquest *self = data;
+  LwFault *fault = self->fault;
+  g_auto (LwScope) scope = { 0 };
+
+  lw_scope_init (&scope, self->session, job, self->view);
+  scope.context.frame = 0;
+  lw_culprits_find (&scope, fault);
+  if (lw_job_is_cancelled (job))
+    return;
+
+  write_findings (lw_session_get_log (self->session), fault);
+  lw_faults_publish (lw_session_get_faults (self->session), fault);
+  /* A user who has gone elsewhere meanwhile stays there. */
+  if (fault->culprits->len > 0 && lw_session_get_view (self->session) == self->view)
+    lw_session_set_focus (self->session, &g_array_index (fault->culprits, LwCulprit, 0).thread);
+  else
+    lw_session_invalidate (self->session);
+}
+
+static void
+inquest_free (gpointer data)
+{
+  Inquest *self = data;
+
+  g_signal_handlers_disconnect_by_data (lw_session_get_faults (self->session), self);
+  g_object_unref (self->session);
+  lw_view_unref (self->view);
+  lw_fault_unref (self->fault);
+  lw_job_unref (self->job);
+  g_free (self);
+}
+
+static void
+start_search (LwSession *session, LwView *view, LwFault *fault)
+{
+  Inquest *self = g_new (Inquest, 1);
+
+  *self = (Inquest){ g_object_ref (session), lw_view_ref (view), lw_fault_ref (fault) };
+  self->job = lw_job_start (lw_session_get_backend (session), LW_PRIORITY_VISIBLE, search, self,
+                            inquest_free);
+  g_signal_connect_swapped (lw_session_get_faults (session), "changed",
+                            G_CALLBACK (on_faults_changed), self);
+}
+
+/* A dump does not say why it was taken, but its lanes do. */
+static gboolean
+is_fault (LwSession *session, LwJob *job, LwStop *stop, const LwView *view)
+{
+  const char *exception = view->warp.lanes[view->lane].exception;
+
+  if (stop->reason != LW_STOP_DUMP)
+    return stop->reason == LW_STOP_EXCEPTION;
+  if (exception == NULL)
+    return lw_session_get_target (session)->is_finding ||
+           lw_gdb_has_hidden_lanes (job, &view->context.focus);
+
+  stop->reason = LW_STOP_EXCEPTION;
+  lw_text_set (&stop->description, exception);
+  return TRUE;
+}
+
+/* Call it with the first view of each stop, before that is shown. If the stop is a fault, this
+ * marks the reported warp and its line, and starts the search for the culprits. It may wait. */
+void
+lw_inquest_open (LwSession *session, LwJob *job, LwStop *stop, LwView *view)
+{
+  g_autoptr (LwFault) fault = NULL;
+  LwWarpFault warp = { view->warp.kernel, view->warp.block, view->warp.index };
+
+  if (view->kernel == NULL || !is_fault (session, job, stop, view))
+    return;
+
+  fault = lw_fault_new ();
+  fault->exception =
+      stop->reason == LW_STOP_EXCEPTION
+          ? g_intern_string (stop->description != NULL ? stop->description : stop->signal)
+          : NULL;
+  fault->kernel = g_strdup (view->kernel->name);
+  fault->reported = view->context.focus;
+  fault->stop_pc = view->top_frame->pc;
+  fault->pc =
+      fault->exception != NULL ? lw_gdb_get_error_pc (job, &fault->reported) : fault->stop_pc;
+  find_place (fault, job, view);
+  if (lw_job_is_cancelled (job))
+    return;
+
+  warp.exception = lw_fault_get_name (fault);
+  g_array_append_val (fault->warps, warp);
+  lw_faults_publish (lw_session_get_faults (session), fault);
+  lw_inquest_mark_line (session, view);
+  start_search (session, view, fault);
+}

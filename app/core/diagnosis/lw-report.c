@@ -1,0 +1,191 @@
+/* A report as text and as JSON. The keys are a public interface. */
+
+#include <glib/gi18n.h>
+
+#include "core/base/lw-json.h"
+#include "core/base/lw-text.h"
+#include "core/diagnosis/lw-diagnosis.h"
+#include "core/diagnosis/lw-fault-text.h"
+
+#define MAX_WARPS_IN_TEXT 8
+
+/* NULL if the threads at fault are known, or there is no exception. */
+static const char *
+get_unknown_because (const LwReport *self)
+{
+  if (self->fault != NULL)
+    return self->fault->unknown_because;
+  if (self->exception != NULL)
+    return _ ("The hardware names no warp: the one at fault had exited before the fault was seen. "
+              "A build with -G, or the Memory Checker, stops it in time.");
+  return NULL;
+}
+
+char *
+lw_report_dup_title (const LwReport *self)
+{
+  if (self->fault != NULL)
+    return lw_fault_describe_place (self->fault);
+  if (self->exception != NULL)
+    return g_strdup (self->exception);
+  return self->kernel != NULL ? g_strdup_printf (_ ("No exception in %s"), self->kernel->name)
+                              : g_strdup (_ ("No kernel is running"));
+}
+
+/* The answer in one sentence; NULL if there is none yet. */
+char *
+lw_report_dup_summary (const LwReport *self)
+{
+  if (self->fault != NULL)
+    return lw_fault_dup_explanation (self->fault);
+  if (self->exception != NULL)
+    return g_strdup_printf (_ ("It cannot be told which thread faulted. %s"),
+                            get_unknown_because (self));
+  return self->groups != NULL ? lw_groups_describe (self->groups, self->kernel) : NULL;
+}
+
+/* What limits the answer, a sentence a line; NULL if nothing does. */
+char *
+lw_report_dup_notes (const LwReport *self)
+{
+  const LwFault *fault = self->fault;
+  const char *notes[] = {
+    fault != NULL ? fault->caveat : NULL,
+    fault != NULL && fault->is_late
+        ? _ ("The instruction is in a library’s code. The line shown is where the warp stopped, "
+             "and can be later than the call.")
+        : NULL,
+    fault != NULL && fault->unknown_because != NULL
+        ? _ ("CUDA > Start with Memory Checker checks each access as it is made.")
+        : NULL,
+    self->groups_error,
+  };
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < G_N_ELEMENTS (notes); i++)
+    if (notes[i] != NULL)
+      g_string_append_printf (text, "%s%s", text->len > 0 ? "\n" : "", notes[i]);
+  return g_string_free (text, text->len == 0);
+}
+
+static void
+append_line (GString *text, const char *indent, char *line)
+{
+  if (line != NULL)
+    g_string_append_printf (text, "%s%s\n", indent, line);
+  g_free (line);
+}
+
+char *
+lw_report_to_text (const LwReport *self)
+{
+  const LwFault *fault = self->fault;
+  guint n_warps = fault != NULL ? fault->warps->len : 0;
+  GString *text = g_string_new (NULL);
+
+  append_line (text, "", lw_report_dup_title (self));
+  append_line (text, "", lw_report_dup_summary (self));
+  for (guint i = 0; i < MIN (n_warps, MAX_WARPS_IN_TEXT); i++)
+    append_line (text, "  ",
+                 lw_warp_fault_describe (&g_array_index (fault->warps, LwWarpFault, i)));
+  if (n_warps > MAX_WARPS_IN_TEXT)
+    append_line (text, "  ",
+                 g_strdup_printf (ngettext ("and %u more warp", "and %u more warps",
+                                            n_warps - MAX_WARPS_IN_TEXT),
+                                  n_warps - MAX_WARPS_IN_TEXT));
+  if (fault != NULL && fault->instruction != NULL)
+    append_line (text, "", g_strdup_printf (_ ("Instruction: %s"), fault->instruction));
+  if (fault != NULL && self->groups != NULL)
+    {
+      g_autofree char *groups = lw_groups_describe (self->groups, self->kernel);
+
+      append_line (text, "", g_strdup_printf (_ ("At the stop, %s"), groups));
+    }
+  append_line (text, "", lw_report_dup_notes (self));
+  return g_string_free (text, FALSE);
+}
+
+static void
+add_place (JsonBuilder *builder, const char *file, int line)
+{
+  g_autofree char *name = file != NULL ? g_path_get_basename (file) : NULL;
+
+  lw_json_add_string (builder, "file", name);
+  if (file != NULL)
+    lw_json_add_int (builder, "line", line);
+  else
+    lw_json_add_string (builder, "line", NULL);
+}
+
+static void
+add_thread (JsonBuilder *builder, const LwFocus *focus)
+{
+  g_autofree char *block = lw_dim3_to_string (focus->block);
+  g_autofree char *thread = lw_dim3_to_string (focus->thread);
+
+  lw_json_add_string (builder, "block", block);
+  lw_json_add_string (builder, "thread", thread);
+}
+
+static void
+add_culprits (JsonBuilder *builder, const LwReport *self)
+{
+  json_builder_set_member_name (builder, "faulting");
+  if (get_unknown_because (self) != NULL)
+    {
+      json_builder_add_null_value (builder);
+      return;
+    }
+
+  json_builder_begin_array (builder);
+  for (guint i = 0; self->fault != NULL && i < self->fault->culprits->len; i++)
+    {
+      const LwCulprit *culprit = &g_array_index (self->fault->culprits, LwCulprit, i);
+      g_autofree char *address = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", culprit->address);
+
+      add_thread (json_builder_begin_object (builder), &culprit->thread);
+      lw_json_add_string (builder, "address", culprit->has_address ? address : NULL);
+      json_builder_end_object (builder);
+    }
+  json_builder_end_array (builder);
+}
+
+static void
+add_groups (JsonBuilder *builder, const LwReport *self)
+{
+  json_builder_begin_array (json_builder_set_member_name (builder, "where"));
+  for (guint i = 0; self->groups != NULL && i < self->groups->len; i++)
+    {
+      const LwThreadGroup *group = &g_array_index (self->groups, LwThreadGroup, i);
+
+      add_place (json_builder_begin_object (builder), group->file, group->line);
+      lw_json_add_int (builder, "threads", group->n_threads);
+      lw_json_add_boolean (builder, "at_barrier", group->wait != LW_WAIT_NONE);
+      json_builder_end_object (builder);
+    }
+  json_builder_end_array (builder);
+}
+
+/* Adds members to an open object. */
+void
+lw_report_describe (const LwReport *self, JsonBuilder *builder)
+{
+  const LwFault *fault = self->fault;
+  const LwFrame *frame =
+      self->view != NULL && self->view->kernel != NULL ? self->view->frame : NULL;
+  g_autofree char *summary = lw_report_dup_summary (self);
+  g_autofree char *notes = lw_report_dup_notes (self);
+
+  lw_json_add_string (builder, "exception", self->exception);
+  lw_json_add_string (builder, "kernel", self->kernel != NULL ? self->kernel->name : NULL);
+  if (fault != NULL)
+    add_place (builder, fault->file, fault->line);
+  else
+    add_place (builder, frame != NULL ? frame->file : NULL, frame != NULL ? frame->line : 0);
+  add_culprits (builder, self);
+  lw_json_add_string (builder, "unknown_because", get_unknown_because (self));
+  add_groups (builder, self);
+  lw_json_add_string (builder, "instruction", fault != NULL ? fault->instruction : NULL);
+  lw_json_add_string (builder, "summary", summary);
+  lw_json_add_string (builder, "notes", notes);
+}

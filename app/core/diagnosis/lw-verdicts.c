@@ -1,0 +1,263 @@
+/* Tells good addresses from bad ones. */
+
+#include <glib/gi18n.h>
+
+#include "core/diagnosis/lw-suspects.h"
+#include "core/gdb/lw-gdb-fault.h"
+#include "core/memory/lw-memory.h"
+#include "core/values/lw-value.h"
+
+#define MAX_FRAMES 64
+#define MAX_NAMELESS_ARGUMENTS 32
+/* An address this far above a pointer, or less, can be inside what it points to. */
+#define MAX_BUFFER_SIZE (G_GUINT64_CONSTANT (1) << 32)
+/* Of a window, and of the share of each block of a cluster in shared addresses. */
+#define WINDOW_SIZE (G_GUINT64_CONSTANT (1) << 24)
+#define MAX_CLUSTER_SIZE 16
+
+typedef struct
+{
+  const LwTrial *trial;
+  LwSuspect *suspect;
+} Judgement;
+
+static gboolean
+is_mapped (const LwScope *scope, LwSpace space, guint64 offset)
+{
+  return lw_memory_is_readable (scope, (LwAddress){ space, offset }, 1);
+}
+
+static void
+pointer_clear (gpointer data)
+{
+  g_free (((LwPointerArgument *) data)->name);
+}
+
+static void
+add_pointer (LwTrial *self, const char *name, guint64 address)
+{
+  LwPointerArgument pointer = { g_strdup (name), address,
+                                is_mapped (self->scope, LW_SPACE_GLOBAL, address) };
+
+  g_array_append_val (self->pointers, pointer);
+}
+
+static void
+read_named_pointers (LwTrial *self)
+{
+  LwScope scope = *self->scope;
+  g_autoptr (GPtrArray) frames =
+      lw_gdb_list_frames (scope.job, &scope.context.focus, 0, MAX_FRAMES, NULL);
+  g_autoptr (GPtrArray) locals = NULL;
+
+  scope.context.frame = frames != NULL && frames->len > 0 ? (int) frames->len - 1 : 0;
+  locals = lw_gdb_list_locals (scope.job, &scope.context, NULL);
+  for (guint i = 0; locals != NULL && i < locals->len; i++)
+    {
+      const LwRawValue *local = g_ptr_array_index (locals, i);
+      g_autoptr (LwValue) value = local->is_argument ? lw_evaluate (&scope, local->name) : NULL;
+
+      if (value != NULL && value->error == NULL && value->kind == LW_VALUE_POINTER &&
+          value->bits >= LW_NULL_PAGE_SIZE)
+        add_pointer (self, local->name, value->bits);
+    }
+}
+
+/* 0 if it cannot be read. */
+static guint64
+read_constant_pair (const LwTrial *self, guint offset)
+{
+  guint32 halves[2];
+
+  for (guint i = 0; i < G_N_ELEMENTS (halves); i++)
+    if (!lw_gdb_read_constant (self->scope->job, &self->scope->context.focus, 0,
+                               offset + i * sizeof *halves, &halves[i]))
+      return 0;
+  return (guint64) halves[1] << 32 | halves[0];
+}
+
+/* 90 for sm_90. */
+static guint
+get_architecture (const LwTrial *self)
+{
+  const GPtrArray *devices = self->scope->view->devices;
+
+  for (guint i = 0; i < devices->len; i++)
+    {
+      const LwDevice *device = g_ptr_array_index (devices, i);
+
+      if (device->id == self->kernel->device && g_str_has_prefix (device->architecture, "sm_"))
+        return (guint) g_ascii_strtoull (device->architecture + 3, NULL, 10);
+    }
+  return 0;
+}
+
+/* Without -G the arguments have no names, and a struct hides its pointers; but their bytes are
+ * there. Linux places mappings far above the numbers that programs count with. */
+static void
+read_nameless_pointers (LwTrial *self, guint architecture)
+{
+  guint first = architecture < 90 ? 0x160 : architecture == 90 ? 0x210 : 0x380;
+
+  for (guint i = 0; i < MAX_NAMELESS_ARGUMENTS; i++)
+    {
+      guint offset = first + i * sizeof (guint64);
+      guint64 address;
+
+      if (!is_mapped (self->scope, LW_SPACE_PARAMETER, offset))
+        break;
+      address = read_constant_pair (self, offset);
+      if (address >> 44 != 0 && address >> 48 == 0)
+        add_pointer (self, NULL, address);
+    }
+}
+
+/* Finds the kernel's pointers, and the windows on shared and local memory. */
+void
+lw_trial_read_layout (LwTrial *self)
+{
+  guint architecture = get_architecture (self);
+
+  self->pointers = g_array_new (FALSE, FALSE, sizeof (LwPointerArgument));
+  g_array_set_clear_func (self->pointers, pointer_clear);
+  if (self->charge == LW_CHARGE_MISALIGNED)
+    return;
+
+  read_named_pointers (self);
+  read_nameless_pointers (self, architecture);
+  if (self->access.space == LW_SPACE_GENERIC && architecture <= 90)
+    {
+      guint64 shared = read_constant_pair (self, 0x18);
+      guint64 local = read_constant_pair (self, 0x20);
+
+      if (MIN (shared, local) >= MAX_BUFFER_SIZE && (shared | local) % WINDOW_SIZE == 0)
+        {
+          self->shared_window = shared;
+          self->local_window = local;
+        }
+    }
+}
+
+/* The argument that most likely points to the buffer around @address, or NULL. */
+const LwPointerArgument *
+lw_trial_find_pointer (const LwTrial *self, guint64 address)
+{
+  const LwPointerArgument *best = NULL;
+
+  for (guint i = 0; i < self->pointers->len; i++)
+    {
+      const LwPointerArgument *pointer = &g_array_index (self->pointers, LwPointerArgument, i);
+
+      if (address - pointer->address < MAX_BUFFER_SIZE &&
+          (best == NULL || pointer->address > best->address))
+        best = pointer;
+    }
+  return best;
+}
+
+/* The space stays generic where the windows are not known. */
+LwAddress
+lw_trial_resolve (const LwTrial *self, guint64 address)
+{
+  if (self->access.space != LW_SPACE_GENERIC || self->shared_window == 0)
+    return (LwAddress){ self->access.space, address };
+  if (address - self->local_window < WINDOW_SIZE)
+    return (LwAddress){ LW_SPACE_LOCAL, address - self->local_window };
+  if (address - self->shared_window < WINDOW_SIZE * MAX_CLUSTER_SIZE)
+    return (LwAddress){ LW_SPACE_SHARED, address - self->shared_window };
+  return (LwAddress){ LW_SPACE_GLOBAL, address };
+}
+
+static gboolean
+has_readable_pointer (const LwTrial *self)
+{
+  for (guint i = 0; i < self->pointers->len; i++)
+    if (g_array_index (self->pointers, LwPointerArgument, i).is_readable)
+      return TRUE;
+  return FALSE;
+}
+
+/* What the debugger cannot read is not always what the GPU cannot reach. */
+static LwVerdict
+judge_unreadable (const LwTrial *self, const LwScope *scope, guint64 address)
+{
+  const LwPointerArgument *pointer = lw_trial_find_pointer (self, address);
+
+  if (address < LW_NULL_PAGE_SIZE || address >> 57 != 0)
+    return LW_VERDICT_BAD;
+  if (scope->view->pid != 0)
+    return is_mapped (scope, LW_SPACE_HOST, address) ? LW_VERDICT_ON_HOST : LW_VERDICT_BAD;
+  return (pointer != NULL ? pointer->is_readable : has_readable_pointer (self))
+             ? LW_VERDICT_BAD
+             : LW_VERDICT_NOT_SAVED;
+}
+
+/* Each exception comes from its own part of the hardware, and an address that leads to another
+ * part is not to blame for it. */
+static LwVerdict
+judge_address (const LwTrial *self, const LwScope *scope, guint64 number)
+{
+  LwAddress address = lw_trial_resolve (self, number);
+  gboolean is_unmapped = self->charge == LW_CHARGE_UNMAPPED;
+
+  if (self->charge == LW_CHARGE_MISALIGNED)
+    return number % self->access.size == 0 ? LW_VERDICT_GOOD : LW_VERDICT_BAD;
+  if (address.space != LW_SPACE_GENERIC && (address.space == LW_SPACE_GLOBAL) != is_unmapped)
+    return LW_VERDICT_GOOD;
+  if (address.space == LW_SPACE_GENERIC ? lw_memory_locate (scope, number, &address)
+                                        : is_mapped (scope, address.space, address.offset))
+    return LW_VERDICT_GOOD;
+  return is_unmapped ? judge_unreadable (self, scope, number) : LW_VERDICT_BAD;
+}
+
+static void
+judge_lane (LwJob *job, guint lane, gpointer data)
+{
+  const LwTrial *trial = ((Judgement *) data)->trial;
+  LwSuspect *suspect = ((Judgement *) data)->suspect;
+  LwScope scope = *trial->scope;
+
+  /* Shared memory is the block's, and local memory the thread's. */
+  if (lw_trial_resolve (trial, suspect->addresses[lane]).space != LW_SPACE_GLOBAL)
+    scope.context.focus = lw_suspect_get_thread (suspect, trial->kernel, lane);
+  if (suspect->verdicts[lane] != LW_VERDICT_ABSENT)
+    suspect->verdicts[lane] = judge_address (trial, &scope, suspect->addresses[lane]);
+}
+
+/* A dump need not hold shared and local memory. And in a cluster a block's shared addresses start
+ * with its rank, which cannot be read, so such an address is bad only beside a good one. */
+static gboolean
+can_bound (const LwTrial *self, const LwSuspect *suspect, guint lane)
+{
+  LwAddress address = lw_trial_resolve (self, suspect->addresses[lane]);
+  LwScope scope = *self->scope;
+  LwWord stack = { "R1" };
+
+  scope.context.focus = lw_suspect_get_thread (suspect, self->kernel, lane);
+  if (address.space == LW_SPACE_SHARED && address.offset < WINDOW_SIZE * MAX_CLUSTER_SIZE &&
+      address.offset >= WINDOW_SIZE &&
+      is_mapped (&scope, LW_SPACE_SHARED, address.offset % WINDOW_SIZE))
+    return FALSE;
+  if (address.space != LW_SPACE_LOCAL && is_mapped (&scope, LW_SPACE_SHARED, 0))
+    return TRUE;
+  return address.space != LW_SPACE_SHARED &&
+         lw_gdb_read_words (scope.job, &scope.context.focus, &stack, 1, NULL) &&
+         is_mapped (&scope, LW_SPACE_LOCAL, stack.value);
+}
+
+void
+lw_trial_judge (const LwTrial *self, LwSuspect *suspect)
+{
+  guint32 bad;
+
+  if (suspect->error == NULL)
+    lw_job_for_each (self->scope->job, LW_WARP_SIZE, judge_lane, &(Judgement){ self, suspect });
+
+  bad = lw_suspect_get_lanes (suspect, LW_VERDICT_BAD);
+  if (self->charge == LW_CHARGE_OUT_OF_RANGE && bad != 0 &&
+      lw_suspect_get_lanes (suspect, LW_VERDICT_GOOD) == 0 &&
+      !can_bound (self, suspect, (guint) g_bit_nth_lsf (bad, -1)))
+    lw_fail (&suspect->error, LW_ERROR_MEMORY,
+             _ ("The bounds of shared and local memory are not known, so good addresses cannot be "
+                "told from bad ones."));
+}

@@ -1,6 +1,6 @@
 fuzzers = [
   'expression',
   'launch-json',
-  'project-text',
   'project',
+  'project-text',
 ]

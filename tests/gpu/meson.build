@@ -1,9 +1,9 @@
 gpu_tests = [
   'array',
   'attach',
-  'memory',
   'breakpoints',
   'freeze',
+  'memory',
   'new_project',
   'python',
   'remote',

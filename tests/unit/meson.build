@@ -1,7 +1,7 @@
 unit_tests = [
   'build',
   'expression',
+  'lanes',
   'project',
   'vscode',
-  'lanes',
 ]

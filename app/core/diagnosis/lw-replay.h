@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/diagnosis/lw-flow.h"
+#include "core/diagnosis/lw-paths.h"
 
 /* Works out whether, and where, a thread made an access, from its registers some time later.
  *

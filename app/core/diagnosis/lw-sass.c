@@ -279,20 +279,20 @@ find_flow (LwSassOp *op, const char *operands)
   const char *number = NULL;
 
   if (lw_sass_is (op, " EXIT RET KILL "))
-    op->flow = lw_sass_is (op, " EXIT ") && op->n_operands > 0 ? LW_FLOW_NEXT : LW_FLOW_END;
+    op->flow = lw_sass_is (op, " EXIT ") && op->n_operands > 0 ? LW_TURN_NEXT : LW_TURN_END;
   else if (lw_sass_is (op, " BRX BRXU JMP JMX JMXU "))
-    op->flow = LW_FLOW_JUMP;
+    op->flow = LW_TURN_JUMP;
   else if (lw_sass_is (op, " BRA CALL "))
     {
       number = g_strrstr (operands, "0x");
       op->target = number != NULL ? g_ascii_strtoull (number, NULL, 16) : 0;
       if (lw_sass_is (op, " CALL "))
-        op->flow = LW_FLOW_CALL;
+        op->flow = LW_TURN_CALL;
       else if (number == NULL)
-        op->flow = LW_FLOW_JUMP;
+        op->flow = LW_TURN_JUMP;
       else
         op->flow =
-            op->n_operands == 1 && *op->modifiers == '\0' ? LW_FLOW_BRANCH : LW_FLOW_MAY_BRANCH;
+            op->n_operands == 1 && *op->modifiers == '\0' ? LW_TURN_BRANCH : LW_TURN_MAY_BRANCH;
     }
 }
 

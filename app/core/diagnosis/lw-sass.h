@@ -43,13 +43,13 @@ typedef struct
 
 typedef enum
 {
-  LW_FLOW_NEXT,
-  LW_FLOW_BRANCH,
-  LW_FLOW_MAY_BRANCH, /* on more than its guard */
-  LW_FLOW_JUMP,       /* to a place that the text does not tell */
-  LW_FLOW_CALL,
-  LW_FLOW_END,
-} LwFlow;
+  LW_TURN_NEXT,
+  LW_TURN_BRANCH,
+  LW_TURN_MAY_BRANCH, /* on more than its guard */
+  LW_TURN_JUMP,       /* to a place that the text does not tell */
+  LW_TURN_CALL,
+  LW_TURN_END,
+} LwTurn;
 
 typedef enum
 {
@@ -88,7 +88,7 @@ typedef struct
   LwSassOperand operands[LW_SASS_MAX_OPERANDS];
   guint n_operands;
 
-  LwFlow flow;
+  LwTurn flow;
   guint64 target; /* of a branch or a call; 0 if there is none */
 
   gboolean writes_anything; /* nothing is known of its results */

@@ -166,12 +166,12 @@ hear_with_caller (Hearing *hearing, guint stop, LwReplayResult so_far)
   hearing->return_pc = get_return_pc (trial->scope->job, &context.focus, hearing->suspect->slot.pc);
   if (hearing->return_pc != 0)
     caller = lw_gdb_disassemble_function (trial->scope->job, &context, hearing->return_pc, NULL);
-  index = caller != NULL ? lw_flow_find (caller, hearing->return_pc) - 1 : -1;
+  index = caller != NULL ? lw_paths_find (caller, hearing->return_pc) - 1 : -1;
   if (index < 0)
     return so_far;
 
-  lw_sass_parse (lw_flow_get_text (caller, (guint) index), &call);
-  if (call.flow != LW_FLOW_CALL)
+  lw_sass_parse (lw_paths_get_text (caller, (guint) index), &call);
+  if (call.flow != LW_TURN_CALL)
     return so_far;
   replay = lw_replay_new (trial->code, trial->index, stop, caller, (guint) index);
   return hear (hearing, replay, TRUE);
@@ -195,7 +195,7 @@ get_replay (LwTrial *self, guint stop)
 void
 lw_trial_read_addresses (LwTrial *self, LwSuspect *suspect)
 {
-  int stop = lw_flow_find (self->code, suspect->slot.pc);
+  int stop = lw_paths_find (self->code, suspect->slot.pc);
   Hearing hearing = { self, suspect };
   LwReplayResult worst = LW_REPLAY_LOST_PATH;
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/diagnosis/lw-sass.h"
+#include "core/diagnosis/lw-paths.h"
 
 /* cuda-gdb runs a stretch in one go only if it has at least this many instructions. */
 #define SHORTEST_FAST_STRETCH 3
@@ -81,7 +81,7 @@ get_target (const GArray *code, guint index)
 
   /* Some disassemblers count from the start of the function. */
   target = g_ascii_strtoull (number, NULL, 16);
-  return lw_sass_find (code, target < start ? start + target : target);
+  return lw_paths_find (code, target < start ? start + target : target);
 }
 
 gboolean

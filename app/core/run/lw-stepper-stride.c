@@ -1,6 +1,6 @@
 /* One warp's way to its goal, a stride at a time. */
 
-#include "core/diagnosis/lw-sass.h"
+#include "core/diagnosis/lw-paths.h"
 #include "core/run/lw-stepper-private.h"
 
 /* A call with more barriers than this is entered, not guarded. */
@@ -26,7 +26,7 @@ const GArray *
 lw_walk_find_code (LwWalk *walk, guint64 pc, guint *index)
 {
   const GArray *code = walk->driver->get_code (walk->data, &walk->request->thread, pc);
-  int found = code != NULL ? lw_sass_find (code, pc) : -1;
+  int found = code != NULL ? lw_paths_find (code, pc) : -1;
 
   *index = (guint) found;
   return found >= 0 ? code : NULL;

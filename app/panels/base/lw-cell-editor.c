@@ -64,14 +64,24 @@ on_key (GtkWidget *entry, guint key)
   return key == GDK_KEY_Escape;
 }
 
-static void
-add_controller (GtkWidget *entry,
-                GtkEventController *controller,
-                const char *signal,
-                GCallback callback)
+/* A menu that has closed still takes the focus away once more, and gives it to nobody. */
+static gboolean
+check_focus (gpointer entry)
 {
-  g_signal_connect_swapped (controller, signal, callback, entry);
-  gtk_widget_add_controller (entry, controller);
+  GtkRoot *root = gtk_widget_get_root (entry);
+  GtkWidget *focus = root != NULL ? gtk_root_get_focus (root) : NULL;
+
+  if (focus == NULL && gtk_widget_get_mapped (entry))
+    gtk_entry_grab_focus_without_selecting (entry);
+  else if (focus == NULL || !gtk_widget_is_ancestor (focus, entry))
+    close_editor (entry);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+on_leave (GtkWidget *entry)
+{
+  g_idle_add_full (G_PRIORITY_HIGH, check_focus, g_object_ref (entry), g_object_unref);
 }
 
 /* @host has a bin layout, and @cell inside its first child. @func is called on Enter; Escape, or
@@ -105,8 +115,8 @@ lw_cell_editor_open (
   lw_widget_set_label (entry, _ ("Cell editor"));
 
   g_signal_connect (entry, "activate", G_CALLBACK (on_activate), editor);
-  add_controller (entry, gtk_event_controller_key_new (), "key-pressed", G_CALLBACK (on_key));
-  add_controller (entry, gtk_event_controller_focus_new (), "leave", G_CALLBACK (close_editor));
+  lw_widget_listen (entry, gtk_event_controller_key_new (), "key-pressed", G_CALLBACK (on_key));
+  lw_widget_listen (entry, gtk_event_controller_focus_new (), "leave", G_CALLBACK (on_leave));
   gtk_widget_set_parent (entry, host);
   gtk_widget_grab_focus (entry);
 }

@@ -8,6 +8,7 @@ gpu_tests = [
   'python',
   'remote',
   'stepping',
+  'types',
   'values',
   'values_from_host',
   'warp_watch',

@@ -1,0 +1,29 @@
+"""Templates, classes, unions, bit fields and chains of pointers on a live GPU."""
+from harness import Case, line_of, needs_gpu
+from harness.known_types import HOST, check_kernel
+from harness.known_values import check_watches
+from harness.memory import look
+
+
+@needs_gpu
+class Types(Case):
+    def test_from_host_and_kernel(self):
+        app = self.run_to("types.cu", "host")
+        check_watches(self, app, HOST)
+        app.do(f"break types.cu:{line_of('types.cu', 'method')}", "continue")
+        check_kernel(self, app)
+
+        for expression, expected in [("rows", ("shared", ["100", "101"])),
+                                     ("mine.samples", ("local", ["-1", "9"])),
+                                     ("**deep", ("global", ["1.5", "2.5"])),
+                                     ("tiny", ("global", ["1.5", "-448"]))]:
+            with self.subTest(f"memory {expression}"):
+                self.assertEqual(look(app, 2, f"memory {expression}"), expected)
+
+        for target, value in [("tile.cells[1].mass", "2.5"), ("cells->flags.middle", "-7"),
+                              ("tile.cells[0].flags.low", "2"), ("mine.next->id", "77"),
+                              ("***deep", "8"), ("rows[1][1]", "0.5")]:
+            with self.subTest(f"{target} = {value}"):
+                app.do(f"set-value {target} := {value}")
+                self.assertEqual(app.watch(target), [value])
+        self.assertEqual(app.watch("cells->flags"), ["{low = 5, middle = -7, high = 70000}"])

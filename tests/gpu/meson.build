@@ -2,6 +2,7 @@ gpu_tests = [
   'array',
   'attach',
   'breakpoints',
+  'diagnosis',
   'freeze',
   'memory',
   'new_project',

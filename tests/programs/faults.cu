@@ -169,6 +169,47 @@ __global__ void locked(int *lock, int turns) {
   }
 }
 
+// Thread 6 of block 37 takes a wild index from a table, in a grid with a ragged end.
+__global__ void scatter(const long *table, float *out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n)
+    return;
+  out[table[i == 37 * 48 + 6] + i % 1024] = i; // @scatter
+}
+
+// Row 5 of the threads multiplies a row that does not exist. The loop is unrolled with -O3.
+__global__ void product(const float *a, const float *b, float *c, int n, long far) {
+  long row = threadIdx.y == 5 ? far : threadIdx.y;
+  float sum = 0;
+  for (int k = 0; k < n; k++)
+    sum += a[row * n + k] * b[k * n + threadIdx.x]; // @product
+  c[threadIdx.y * n + threadIdx.x] = sum;
+}
+
+// Thread 33 hands a callee an odd address in shared memory.
+__device__ __noinline__ short peek(const short *cell) {
+  return *cell; // @callee
+}
+
+__global__ void callee(short *out) {
+  extern __shared__ char pool[];
+  pool[threadIdx.x] = 1;
+  __syncthreads();
+  out[threadIdx.x] = peek((short *)(pool + (threadIdx.x == 33 ? 3 : 2)));
+}
+
+// Thread 3 adds a partner far outside shared memory, in the second round of a reduction.
+__global__ void reduce(float *out, int far) {
+  extern __shared__ float partial[];
+  partial[threadIdx.x] = threadIdx.x;
+  for (int step = blockDim.x / 2; step > 0; step /= 2) {
+    __syncthreads();
+    if (threadIdx.x < step)
+      partial[threadIdx.x] += partial[step == 16 && threadIdx.x == 3 ? far : threadIdx.x + step]; // @reduce
+  }
+  *out = partial[0];
+}
+
 int main(int argc, char **argv) {
   const char *scene = argc > 1 ? argv[1] : "";
   const long far = 1L << 34;
@@ -220,6 +261,13 @@ int main(int argc, char **argv) {
     overrun_load<<<1, 64>>>(out, (int *)in);
   }
   if (!strcmp(scene, "locked")) locked<<<1, 96>>>(out, 3);
+  if (!strcmp(scene, "scatter")) {
+    cudaMemcpy(in + 8, &far, sizeof far, cudaMemcpyHostToDevice);
+    scatter<<<40, 48>>>((long *)in, (float *)out, 1900);
+  }
+  if (!strcmp(scene, "product")) product<<<1, dim3(8, 8)>>>((float *)in, (float *)in, (float *)out, 8, far);
+  if (!strcmp(scene, "callee")) callee<<<1, 64, 64>>>((short *)out);
+  if (!strcmp(scene, "reduce")) reduce<<<1, 64, 256>>>((float *)out, 100000);
 
   cudaError_t status = cudaDeviceSynchronize();
   printf("%s: %s\n", scene, cudaGetErrorString(status));

@@ -1,0 +1,82 @@
+"""Diagnosis of running kernels must agree with compute-sanitizer, or say that it cannot tell."""
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+from harness import Case, build, display, line_of, needs_gpu
+from harness.faults import CULPRITS, RELEASE, culprits_of, sanitizer_culprits
+
+LAB_SCENES = ("out_of_bounds", "misaligned")
+
+# In these the evidence always survives, so Diagnosis has to tell.
+TOLD_DEBUG = ("out_of_bounds", "misaligned", "shared_range", "wide_load", "predicated",
+              "null_pointer", "histogram")
+TOLD_RELEASE = ("misaligned", "shared_range", "gather")
+OTHER_DEBUG = ("pinned", "managed", "local_range", "loop", "scatter", "callee", "reduce")
+OTHER_RELEASE = ("wide_load", "guarded", "follow", "saxpy", "chase", "uniform", "product", "reduce")
+
+
+def program_of(scene):
+    return "lab.cu" if scene in LAB_SCENES else "faults.cu"
+
+
+@needs_gpu
+class Live(Case):
+    def examine(self, scene, flags):
+        app = self.open_program(program_of(scene), scene, flags=flags)
+        app.do("start")
+        report, status = app.print("diagnosis"), app.print("status")
+        self.finish(app)
+        return report, status, sanitizer_culprits(build(program_of(scene), *flags), scene)
+
+    def check(self, scene, must_tell, report, status, blamed):
+        print("#", scene, report["exception"], report["instruction"], report["summary"],
+              report["notes"])
+        self.assertEqual(blamed, set(CULPRITS[scene]))
+        found = culprits_of(report)
+        if found is None:
+            self.assertTrue(report["unknown_because"])
+            self.assertFalse(must_tell, report["unknown_because"])
+            return
+
+        # A warp that had not come as far when the GPU stopped is missing, and the notes say so.
+        if set(found) != blamed:
+            self.assertLess(set(found), blamed)
+            self.assertRegex(report["notes"] or "", "may have the same fault")
+        self.assertEqual((status["block"], status["thread"]), found[0])
+        marker = {"pinned": "histogram", "managed": "gather"}.get(scene, scene)
+        self.assertEqual([report["line"], status["line"]], [line_of(program_of(scene), marker)] * 2)
+
+    def test_culprits_agree_with_the_sanitizer(self):
+        runs = [(scene, (), scene in TOLD_DEBUG) for scene in TOLD_DEBUG + OTHER_DEBUG]
+        runs += [(scene, RELEASE, scene in TOLD_RELEASE) for scene in TOLD_RELEASE + OTHER_RELEASE]
+        display.name()
+        with ThreadPoolExecutor(6) as pool:
+            list(pool.map(lambda key: build(key[0], *key[1]),
+                          {(program_of(scene), flags) for scene, flags, _ in runs}))
+            results = [pool.submit(self.examine, scene, flags) for scene, flags, _ in runs]
+            for (scene, flags, must_tell), result in zip(runs, results):
+                with self.subTest(scene=scene, flags=flags):
+                    self.check(scene, must_tell, *result.result())
+
+    def test_assert_selects_the_users_frame(self):
+        app = self.open_program("lab.cu", "assert")
+        app.do("start")
+        self.assertEqual(culprits_of(app.print("diagnosis")), CULPRITS["assert"])
+        status = app.print("status")
+        self.assertEqual((status["file"], status["line"], status["thread"]),
+                         ("lab.cu", 81, "(5,0,0)"))
+
+    def test_break_all_explains_a_hang(self):
+        app = self.open_program("faults.cu", "locked")
+        app.do("break locked", "start", "delete-breakpoints")
+        app.send("continue &")
+        time.sleep(1)
+        app.do("break-all")
+        report = app.print("diagnosis")
+        print("#", report["summary"])
+        waiting = sum(group["threads"] for group in report["where"] if group["at_barrier"])
+        self.assertIn(waiting, (64, 95))
+        self.assertEqual({group["line"] for group in report["where"] if group["at_barrier"]},
+                         {line_of("faults.cu", "locked_barrier")})
+        self.assertIn({"file": "faults.cu", "line": line_of("faults.cu", "locked_spin"),
+                       "threads": 1, "at_barrier": False}, report["where"])

@@ -85,7 +85,9 @@ lw_application_activate (GApplication *application)
     lw_script_run (window, self->script, options->script, on_script_done, self);
 
   lw_features_open (window, options);
-  gtk_window_present (GTK_WINDOW (window));
+  /* If opening had a question, the window is up already, and must stay under that. */
+  if (!gtk_widget_get_visible (GTK_WIDGET (window)))
+    gtk_window_present (GTK_WINDOW (window));
 }
 
 static GInputStream *

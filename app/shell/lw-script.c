@@ -71,6 +71,11 @@ wait_for_paint (Script *script)
 static gboolean
 is_busy (Script *script, LwPanel *panel)
 {
+  LwWorkspace *workspace = lw_window_get_workspace (script->window);
+
+  /* A script that runs beside a user leaves the build to that user. */
+  if (lw_workspace_is_building (workspace) && lw_window_is_scripted (script->window))
+    return !script->in_background || lw_workspace_will_start (workspace);
   if (script->in_background && lw_session_get_state (script->session) == LW_STATE_RUNNING)
     return lw_session_is_starting (script->session);
   return lw_session_is_busy (script->session) ||
@@ -213,7 +218,8 @@ perform (Script *script, const char *name, const char *argument, GError **error)
 {
   gint64 start = g_get_monotonic_time ();
 
-  if (g_str_equal (name, "break-all") || g_str_equal (name, "stop") || g_str_equal (name, "detach"))
+  if (g_str_equal (name, "break-all") || g_str_equal (name, "cancel-build") ||
+      g_str_equal (name, "stop") || g_str_equal (name, "detach"))
     script->in_background = FALSE;
   if (!lw_commands_run (script->window, name, *argument != '\0' ? argument : NULL, error) ||
       !settle (script, NULL, error))

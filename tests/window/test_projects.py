@@ -178,24 +178,24 @@ class Dialogs(ProjectCase):
 
 @needs_cuda_gdb
 class Opening(Case):
-    def drop(self, app, path, point):
+    def drop(self, app, path, point, label=""):
         flags = subprocess.check_output(["pkg-config", "--cflags", "--libs", "gtk4"], text=True)
         source = build("drag_file.c", "-Wl,--no-as-needed", *flags.split())
         with subprocess.Popen([source, path], env=environment(self.folder)) as files:
             try:
                 app.until(lambda: display.find_window(files.pid, "Files"))
                 display.drag((50, 50), point)
-                app.locate("window", f"Debug: {path.name}" if path.suffix != ".c" else path.name)
+                app.locate("window", label + path.name)
             finally:
                 files.terminate()
 
     def test_drops_and_the_file_menu(self):
         app = self.start_interactive("--debugger", CUDA_GDB, "--source-dir", PROGRAMS)
-        self.drop(app, dump("diverge-low"), app.locate("window", "Recent"))
+        self.drop(app, dump("diverge-low"), app.locate("window", "Recent"), "Dump: ")
         self.assertEqual(app.do()["line"], 29)
         self.drop(app, PROGRAMS / "console_io.c", app.locate("source", "29:low_only"))
         self.assertEqual(app.do()["line"], 29)
-        self.drop(app, build("count.c"), app.locate("warp-watch-1", "threadIdx"))
+        self.drop(app, build("count.c"), app.locate("locals", "low_only"), "Debug: ")
         app.locate("source", f"{line_of('count.c', 'start')}:total")
         self.assertIsNone(app.find("window", "lab.cu"))
 
@@ -203,5 +203,5 @@ class Opening(Case):
         app.click("window", "Open a GPU Dump…")
         app.locate("window", "Open")
         app.type(f"{dump('spaces')}")
-        app.until(lambda: app.key("Return") or app.find("window", "Debug: spaces.nvcudmp"))
+        app.until(lambda: app.key("Return") or app.find("window", "Dump: spaces.nvcudmp"))
         self.assertEqual(app.do()["line"], 52)

@@ -20,7 +20,8 @@ class Walk(ProjectCase):
         app = self.start_interactive()
         app.menu("File", "New CUDA Project…")
         self.fill(app, "Location", str(self.folder))
-        self.fill(app, "Name", "vectors\n")
+        self.fill(app, "Name", "vectors")
+        app.key("Return")
         app.locate("window", "Debug: vectors")
         source = self.folder / "vectors/main.cu"
         line = source.read_text().splitlines().index("    b[i] = 100 * a[i];") + 1

@@ -3,8 +3,6 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
-#include "core/project/lw-build-message.h"
-
 #define MAX_FOLDERS 64
 
 struct _LwBuildOutput
@@ -15,7 +13,7 @@ struct _LwBuildOutput
   guint shown;
   guint omitted;
   GQueue tail;
-  char *first_error;
+  LwBuildMessage first_error;
 };
 
 LwBuildOutput *
@@ -37,7 +35,7 @@ lw_build_output_free (LwBuildOutput *self)
   g_ptr_array_unref (self->folders);
   g_string_free (self->line, TRUE);
   g_queue_clear_full (&self->tail, g_free);
-  g_free (self->first_error);
+  lw_build_message_clear (&self->first_error);
   g_free (self);
 }
 
@@ -87,9 +85,10 @@ end_line (LwBuildOutput *self)
   g_string_truncate (self->line, 0);
   follow_folder (self, &message);
 
-  is_first_error = message.level == LW_LOG_ERROR && self->first_error == NULL;
+  is_first_error = message.level == LW_LOG_ERROR && self->first_error.text == NULL;
   if (is_first_error)
-    self->first_error = g_strdup (message.text);
+    self->first_error = (LwBuildMessage){ g_strdup (message.text), LW_LOG_ERROR,
+                                          find_file (self, message.file), message.line };
 
   if (is_first_error ||
       self->shown <
@@ -139,9 +138,8 @@ lw_build_output_finish (LwBuildOutput *self)
     }
 }
 
-/* NULL if no line looked like one. */
-const char *
+const LwBuildMessage *
 lw_build_output_get_first_error (LwBuildOutput *self)
 {
-  return self->first_error;
+  return &self->first_error;
 }

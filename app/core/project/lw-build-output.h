@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/lw-log.h"
+#include "core/project/lw-build-message.h"
 
 /* Of a flood, the log gets the first lines, then only errors and warnings, and then the end. */
 #define LW_BUILD_HEAD_LINES 3000
@@ -14,7 +14,7 @@ typedef struct _LwBuildOutput LwBuildOutput;
 LwBuildOutput *lw_build_output_new (const char *folder, LwLog *log);
 void lw_build_output_feed (LwBuildOutput *self, const char *data, gsize size);
 void lw_build_output_finish (LwBuildOutput *self);
-const char *lw_build_output_get_first_error (LwBuildOutput *self);
+const LwBuildMessage *lw_build_output_get_first_error (LwBuildOutput *self);
 void lw_build_output_free (LwBuildOutput *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwBuildOutput, lw_build_output_free)

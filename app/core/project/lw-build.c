@@ -67,7 +67,7 @@ finish (LwBuild *self)
     kill (-self->group, SIGKILL);
   self->group = 0;
 
-  cause = lw_build_output_get_first_error (self->output);
+  cause = lw_build_get_first_error (self)->text;
   if (self->is_cancelled)
     g_set_error_literal (&error, G_IO_ERROR, G_IO_ERROR_CANCELLED, _ ("The build was cancelled."));
   else if (g_subprocess_get_if_signaled (self->process))
@@ -198,6 +198,13 @@ lw_build_cancel (LwBuild *self)
   self->is_cancelled = TRUE;
   kill (-self->group, SIGTERM);
   self->kill_source = g_timeout_add (GRACE_MSEC, on_grace_over, self);
+}
+
+/* Its text is NULL if no line looked like an error. Its file is absolute, or NULL. */
+const LwBuildMessage *
+lw_build_get_first_error (LwBuild *self)
+{
+  return lw_build_output_get_first_error (self->output);
 }
 
 /* A build that still runs is ended, without a call of its function. */

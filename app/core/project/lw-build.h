@@ -2,7 +2,7 @@
 
 #include <gio/gio.h>
 
-#include "core/session/lw-log.h"
+#include "core/project/lw-build-message.h"
 
 /* One run of a build command, by /bin/sh, in a process group of its own. */
 typedef struct _LwBuild LwBuild;
@@ -18,4 +18,7 @@ LwBuild *lw_build_start (const char *command,
                          gpointer data,
                          GError **error);
 void lw_build_cancel (LwBuild *self);
+const LwBuildMessage *lw_build_get_first_error (LwBuild *self);
 void lw_build_free (LwBuild *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwBuild, lw_build_free)

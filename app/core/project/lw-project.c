@@ -155,16 +155,16 @@ lw_project_new (const char *path, LwLog *log)
   return self;
 }
 
-/* @program is absolute. */
 LwProject *
-lw_project_new_bare (const char *program, LwLog *log)
+lw_project_new_bare (const LwTarget *target, LwLog *log)
 {
-  LwProject *self = project_new (program, log);
+  LwProject *self = project_new (target->path, log);
   JsonObject *configuration = json_object_new ();
 
-  self->path = g_strdup (program);
-  json_object_set_string_member (configuration, "name", "Debug");
-  lw_member_set_bytes (configuration, "program", program);
+  self->path = g_strdup (target->path);
+  json_object_set_string_member (configuration, "name",
+                                 target->kind == LW_TARGET_DUMP ? "Dump" : "Debug");
+  lw_member_set_bytes (configuration, "program", target->path);
   json_array_add_object_element (self->configurations, configuration);
   return self;
 }

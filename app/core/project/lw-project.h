@@ -15,7 +15,7 @@ typedef struct _LwProject LwProject;
 
 gboolean lw_project_is_project_path (const char *path);
 LwProject *lw_project_new (const char *path, LwLog *log);
-LwProject *lw_project_new_bare (const char *program, LwLog *log);
+LwProject *lw_project_new_bare (const LwTarget *target, LwLog *log);
 void lw_project_free (LwProject *self);
 gboolean lw_project_reload (LwProject *self, GError **error);
 gboolean lw_project_is_imported (LwProject *self);

@@ -77,9 +77,9 @@ on_built (const GError *failure, gpointer data)
   LwLog *log = lw_session_get_log (self->session);
   double seconds = (double) (g_get_monotonic_time () - self->build_start) / G_USEC_PER_SEC;
   g_autofree char *success = g_strdup_printf (_ ("The build succeeded in %.1f s."), seconds);
+  g_autoptr (LwBuild) finished = g_steal_pointer (&self->build);
   g_autoptr (GError) error = NULL;
 
-  g_clear_pointer (&self->build, lw_build_free);
   if (failure == NULL)
     {
       lw_log_add (log, LW_LOG_INFO, "%s", success);
@@ -94,8 +94,10 @@ on_built (const GError *failure, gpointer data)
     }
   else
     {
+      const LwBuildMessage *cause = lw_build_get_first_error (finished);
+
       show_status (self, _ ("The build failed. Click an error in Output to go there."));
-      lw_session_report_problem (self->session, "%s", failure->message);
+      lw_session_report_problem_at (self->session, cause->file, cause->line, failure->message);
     }
   lw_workspace_emit_changed (self);
 }
@@ -148,6 +150,13 @@ gboolean
 lw_workspace_is_building (LwWorkspace *self)
 {
   return self->build != NULL;
+}
+
+/* Whether the program starts when the build that is running has succeeded. */
+gboolean
+lw_workspace_will_start (LwWorkspace *self)
+{
+  return self->build != NULL && self->work == LW_WORK_START;
 }
 
 void

@@ -250,7 +250,7 @@ open_bare (LwWorkspace *self, const char *path, char **arguments, GError **error
   g_autoptr (LwTarget) target = lw_target_new_for_file (path);
 
   if (lw_target_check (target, NULL))
-    enter (self, lw_project_new_bare (target->path, lw_session_get_log (self->session)), arguments);
+    enter (self, lw_project_new_bare (target, lw_session_get_log (self->session)), arguments);
   else if (self->project != NULL)
     return lw_target_check (target, error);
   else

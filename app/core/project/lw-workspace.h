@@ -39,4 +39,5 @@ void lw_workspace_keep_view (LwWorkspace *self);
 GStrv lw_workspace_list_unapproved (LwWorkspace *self, LwWork work);
 gboolean lw_workspace_perform (LwWorkspace *self, LwWork work, GError **error);
 gboolean lw_workspace_is_building (LwWorkspace *self);
+gboolean lw_workspace_will_start (LwWorkspace *self);
 void lw_workspace_cancel_build (LwWorkspace *self);

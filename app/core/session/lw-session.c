@@ -280,20 +280,26 @@ lw_session_start_job (
   return job;
 }
 
+/* In Output, it leads to @file, which may be NULL. */
+void
+lw_session_report_problem_at (LwSession *self, const char *file, int line, const char *bytes)
+{
+  g_autofree char *message = lw_text_for_display (bytes);
+
+  lw_log_add_at (self->log, LW_LOG_ERROR, file, line, "%s", message);
+  g_signal_emit (self, signals[PROBLEM], 0, message);
+}
+
 void
 lw_session_report_problem (LwSession *self, const char *format, ...)
 {
   g_autofree char *bytes = NULL;
-  g_autofree char *message = NULL;
   va_list arguments;
 
   va_start (arguments, format);
   bytes = g_strdup_vprintf (format, arguments);
   va_end (arguments);
-
-  message = lw_text_for_display (bytes);
-  lw_log_add (self->log, LW_LOG_ERROR, "%s", message);
-  g_signal_emit (self, signals[PROBLEM], 0, message);
+  lw_session_report_problem_at (self, NULL, 0, bytes);
 }
 
 void

@@ -74,6 +74,7 @@ void lw_session_dismiss_advice (LwSession *self);
 gboolean lw_session_is_busy (LwSession *self);
 void lw_session_invalidate (LwSession *self);
 void lw_session_report_problem (LwSession *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+void lw_session_report_problem_at (LwSession *self, const char *file, int line, const char *bytes);
 void lw_session_reveal (LwSession *self, const char *file, int line);
 LwJob *lw_session_start_job (
     LwSession *self, LwPriority priority, LwJobFunc func, gpointer data, GDestroyNotify destroy);

@@ -112,10 +112,6 @@ follow_build (GtkWidget *button, LwWorkspace *workspace)
   gtk_widget_set_visible (button, is_building);
   if (is_building)
     lw_window_show_panel (window, "output");
-  /* This is what a script waits for. */
-  if (lw_window_is_scripted (window))
-    (is_building ? g_application_mark_busy
-                 : g_application_unmark_busy) (g_application_get_default ());
 }
 
 static void

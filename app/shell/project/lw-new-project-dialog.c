@@ -99,10 +99,11 @@ lw_new_project_dialog_init (LwNewProjectDialog *self)
 {
   g_autofree char *home = lw_bytes_to_text (g_get_home_dir ());
   GtkWidget *grid = lw_form_new_grid ();
-  GtkWidget *note = g_object_new (GTK_TYPE_LABEL, "label",
-                                  _ ("A new folder gets a small program that adds two vectors, "
-                                     "with Debug and Release configurations."),
-                                  "wrap", TRUE, "max-width-chars", 50, "xalign", 0.0, NULL);
+  GtkWidget *note =
+      g_object_new (GTK_TYPE_LABEL, "label",
+                    _ ("A new folder gets a small program that adds two vectors, "
+                       "with Debug and Release configurations."),
+                    "wrap", TRUE, "width-chars", 50, "max-width-chars", 50, "xalign", 0.0, NULL);
 
   self->name = g_object_new (GTK_TYPE_ENTRY, "activates-default", TRUE, NULL);
   self->location = g_object_new (GTK_TYPE_ENTRY, "activates-default", TRUE, "text", home, NULL);

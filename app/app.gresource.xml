@@ -15,6 +15,7 @@
     <file>core/project/resources/template/gitignore</file>
     <file>core/project/resources/template/main.cu</file>
     <file>panels/info/lw-bookmark-popover.ui</file>
+    <file>panels/info/lw-focus-picker.ui</file>
     <file>panels/source/resources/languages/cuda.lang</file>
     <file>panels/source/resources/languages/ptx.lang</file>
     <file>panels/source/resources/languages/sass.lang</file>

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "core/run/lw-runner.h"
 #include "panels/base/lw-table.h"
 
 #define SEPARATOR "   ·   "
@@ -45,11 +46,23 @@ build_message (LwStatusBar *self)
   return g_string_free (text, FALSE);
 }
 
+static LwFreezeMode
+get_mode (LwStatusBar *self)
+{
+  return lw_runner_get_mode (lw_session_get_runner (self->session));
+}
+
 static char *
 build_tools (LwStatusBar *self)
 {
   const LwView *view = lw_session_get_view (self->session);
   GString *text = g_string_new (NULL);
+
+  if (lw_session_get_debugger (self->session)->has_cuda)
+    {
+      g_string_append_printf (text, _ ("Freeze: %s"), lw_freeze_mode_get_label (get_mode (self)));
+      g_string_append (text, SEPARATOR);
+    }
 
   for (guint i = 0; view != NULL && i < view->devices->len; i++)
     {
@@ -100,6 +113,7 @@ lw_status_bar_describe (LwStatusBar *self, JsonBuilder *builder)
   lw_json_add_string (builder, "thread", thread);
   lw_json_add_string (builder, "message", message);
   lw_json_add_string (builder, "banner", lw_session_get_advice (self->session));
+  lw_json_add_string (builder, "freeze", lw_freeze_mode_get_name (get_mode (self)));
   lw_json_add_string (builder, "tools", tools);
 }
 
@@ -111,6 +125,8 @@ lw_status_bar_new (LwSession *session)
   self->session = g_object_ref (session);
   g_signal_connect_object (session, "changed-for-long", G_CALLBACK (update), self,
                            G_CONNECT_SWAPPED);
+  g_signal_connect_object (lw_session_get_runner (session), "mode-changed", G_CALLBACK (update),
+                           self, G_CONNECT_SWAPPED);
   update (self);
   return self;
 }

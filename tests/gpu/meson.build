@@ -2,6 +2,7 @@ gpu_tests = [
   'array',
   'attach',
   'breakpoints',
+  'cuda_info',
   'diagnosis',
   'freeze',
   'memory',

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/base/lw-text.h"
 #include "core/gdb/lw-batch.h"
 
 void
@@ -22,6 +23,34 @@ lw_frame_copy (const LwFrame *self)
   copy->file = g_strdup (self->file);
   copy->library = g_strdup (self->library);
   return copy;
+}
+
+/* The function, or else the address. */
+char *
+lw_frame_dup_name (const LwFrame *self)
+{
+  return self->function != NULL ? g_strdup (self->function)
+                                : g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", self->pc);
+}
+
+/* "lab.cu:29", or else the library, or "". */
+char *
+lw_frame_dup_origin (const LwFrame *self)
+{
+  return self->file == NULL && self->library != NULL ? g_filename_display_basename (self->library)
+                                                     : lw_text_location (self->file, self->line);
+}
+
+/* Adds "function", "file" and "line". */
+void
+lw_json_add_frame (JsonBuilder *builder, const LwFrame *frame)
+{
+  g_autofree char *function = lw_frame_dup_name (frame);
+  g_autofree char *file = frame->file != NULL ? g_path_get_basename (frame->file) : NULL;
+
+  lw_json_add_string (builder, "function", function);
+  lw_json_add_string (builder, "file", file);
+  lw_json_add_int (builder, "line", frame->line);
 }
 
 /* A record with a CudaFocus is about the GPU, whatever thread id it carries too. */
@@ -55,6 +84,21 @@ lw_gdb_parse_frame (const LwMiValue *frame)
   self->line = lw_mi_get_int (frame, "line", 0);
   self->library = g_strdup (lw_mi_get_string (frame, "from"));
   return self;
+}
+
+/* Why the debugger could not unwind further, or NULL if the stack is whole. It walks all of it. */
+char *
+lw_gdb_explain_stack_end (LwJob *job, const LwFocus *focus)
+{
+  static const char lead[] = "Backtrace stopped: ";
+  g_autoptr (LwBatch) batch = lw_batch_new (job, &(LwContext){ *focus, 0 }, LW_BATCH_READS);
+  const LwMiReply *reply = lw_batch_add_console (batch, "backtrace -no-filters -1");
+  const char *reason;
+
+  if (!lw_batch_run_for (batch, reply, NULL) || reply->console == NULL ||
+      (reason = strstr (reply->console, lead)) == NULL)
+    return NULL;
+  return g_strchomp (lw_text_for_display (reason + strlen (lead)));
 }
 
 /* Tells whether the thread and the frame exist. */

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/lw-focus.h"
+#include "core/base/lw-json.h"
 #include "core/gdb/lw-job.h"
 #include "mi/lw-mi-value.h"
 
@@ -16,10 +17,14 @@ typedef struct
 
 void lw_frame_free (LwFrame *self);
 LwFrame *lw_frame_copy (const LwFrame *self);
+char *lw_frame_dup_name (const LwFrame *self);
+char *lw_frame_dup_origin (const LwFrame *self);
+void lw_json_add_frame (JsonBuilder *builder, const LwFrame *frame);
 
 gboolean lw_gdb_parse_focus (const LwMiValue *results, LwFocus *focus);
 LwFrame *lw_gdb_parse_frame (const LwMiValue *frame);
 
+char *lw_gdb_explain_stack_end (LwJob *job, const LwFocus *focus);
 gboolean lw_gdb_enter (LwJob *job, const LwContext *context, GError **error);
 GPtrArray *
 lw_gdb_list_frames (LwJob *job, const LwFocus *focus, int first, int count, GError **error);

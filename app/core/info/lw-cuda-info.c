@@ -5,6 +5,7 @@
 #include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-gpu.h"
 #include "core/info/lw-lane-search.h"
+#include "core/run/lw-runner.h"
 
 #define PUBLISH_INTERVAL (120 * G_TIME_SPAN_MILLISECOND)
 #define MAX_SMS_ON_SCREEN 16
@@ -203,6 +204,8 @@ lw_cuda_info_new (LwSession *session)
   g_signal_connect_object (lw_session_get_faults (session), "changed",
                            G_CALLBACK (on_marks_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (lw_session_get_breakpoints (session), "changed",
+                           G_CALLBACK (on_marks_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (lw_session_get_runner (session), "mode-changed",
                            G_CALLBACK (on_marks_changed), self, G_CONNECT_SWAPPED);
   return self;
 }

@@ -20,7 +20,7 @@ lw_datum_format (const LwDatum *self, LwDatumBuffer *buffer)
     case LW_DATUM_TEXT:
       return self->text != NULL ? self->text : "";
     case LW_DATUM_FLAG:
-      return self->number != 0 ? _ ("Yes") : "";
+      return self->number != 0 ? _ ("Yes") : _ ("No");
     case LW_DATUM_NUMBER:
       g_snprintf (text, sizeof *buffer, "%" G_GINT64_FORMAT, (gint64) self->number);
       return text;

@@ -140,6 +140,13 @@ read_warp (LwJob *job, LwView *view, GError **error)
   return lw_fail (error, LW_ERROR_CONTEXT, _ ("Thread %s of block %s has exited."), thread, block);
 }
 
+/* Whether a GPU thread could have the focus at this stop; the error says why not. */
+gboolean
+lw_view_check_focus (const LwView *self, LwJob *job, const LwFocus *focus, GError **error)
+{
+  return read_warp (job, &(LwView){ .context.focus = *focus, .kernels = self->kernels }, error);
+}
+
 /* The devices and kernels are those of the current view, if there is one. */
 LwView *
 lw_session_read_view (LwSession *self, LwJob *job, const LwFocus *focus, int frame, GError **error)
@@ -183,8 +190,10 @@ move_focus (LwJob *job, gpointer data)
   view = lw_session_read_view (self, job, &request->focus, request->frame, &error);
   if (view != NULL)
     {
+      g_autofree char *message = lw_session_describe_view (self, view);
+
       lw_session_set_view (self, view);
-      lw_session_set_state (self, self->state, self->message);
+      lw_session_set_state (self, self->state, message);
     }
   else if (!lw_job_is_cancelled (job))
     lw_session_report_problem (self, "%s", error->message);

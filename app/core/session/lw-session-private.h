@@ -31,6 +31,9 @@ struct _LwSession
 
   LwStop *stop;
   guint epoch;
+  char *stop_message;
+  char *stop_place; /* as that message names it */
+  int stop_frame;
   guint stop_id;
   LwView *view;
   LwJob *focus_job;
@@ -43,6 +46,7 @@ void lw_session_set_view (LwSession *self, LwView *view);
 void lw_session_leave_view (LwSession *self, LwState state, const char *message);
 void lw_session_drop_backend (LwSession *self);
 void lw_session_fail (LwSession *self, const char *message);
+char *lw_session_describe_view (LwSession *self, const LwView *view);
 void lw_session_show_stop (LwSession *self, LwJob *job, LwStop *stop);
 LwView *
 lw_session_read_view (LwSession *self, LwJob *job, const LwFocus *focus, int frame, GError **error);

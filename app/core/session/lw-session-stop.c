@@ -97,6 +97,25 @@ is_incident (const LwStop *stop)
          stop->reason == LW_STOP_API_ERROR;
 }
 
+/* For a view that the user has moved to. What was said of the stop is not true of another place,
+ * but an incident stays in sight. */
+char *
+lw_session_describe_view (LwSession *self, const LwView *view)
+{
+  g_autofree char *place = describe_place (view);
+  g_autofree char *text = NULL;
+
+  if (g_strcmp0 (place, self->stop_place) == 0 && view->context.frame == self->stop_frame)
+    return g_strdup (self->stop_message);
+
+  text = view->context.frame > 0
+             ? g_strdup_printf (_ ("Viewing frame %d: %s"), view->context.frame, place)
+             : g_strdup_printf (_ ("Viewing %s"), place);
+  if (is_incident (self->stop) && self->stop->description != NULL)
+    return g_strdup_printf ("%s. %s", self->stop->description, text);
+  return g_steal_pointer (&text);
+}
+
 static void
 announce (LwSession *self, LwView *view)
 {
@@ -110,6 +129,11 @@ announce (LwSession *self, LwView *view)
     lw_session_set_advice (
         self, _ ("The kernel cannot go on after a GPU exception: continuing will end the program."),
         FALSE);
+
+  lw_text_set (&self->stop_message, message);
+  g_free (self->stop_place);
+  self->stop_place = describe_place (view);
+  self->stop_frame = view->context.frame;
 
   self->state = LW_STATE_STOPPED;
   lw_session_set_view (self, view);

@@ -326,6 +326,8 @@ lw_session_finalize (GObject *object)
   g_free (self->debugger_path);
   g_free (self->debugger.name);
   g_free (self->message);
+  g_free (self->stop_message);
+  g_free (self->stop_place);
   g_free (self->advice);
 
   G_OBJECT_CLASS (lw_session_parent_class)->finalize (object);

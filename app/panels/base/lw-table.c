@@ -47,6 +47,13 @@ lw_cell_set_text (GtkWidget *cell, const char *text)
   gtk_inscription_set_text (GTK_INSCRIPTION (cell), text);
 }
 
+/* The "update" of a column that points at the current row. */
+void
+lw_cell_update_marker (GtkWidget *cell, gpointer row, gpointer data)
+{
+  lw_widget_toggle_class (cell, "current", TRUE);
+}
+
 /* For a widget in a cell, or the cell itself. */
 gpointer
 lw_table_cell_get_row (GtkWidget *cell)
@@ -192,9 +199,9 @@ lw_table_find_cell (LwTable *self, gpointer row, GtkColumnViewColumn *column)
   return find_cell (get_list (self), row, column);
 }
 
-/* Appends the headings if @row is NULL. */
-static void
-append_line (LwTable *self, GString *text, gpointer row)
+/* Appends the visible cells of @row for a spreadsheet, or the headings if it is NULL. */
+void
+lw_table_append_line (LwTable *self, GString *text, gpointer row)
 {
   GListModel *columns = gtk_column_view_get_columns (self->view);
   const char *separator = "";
@@ -223,12 +230,12 @@ lw_table_to_text (LwTable *self)
 {
   GString *text = g_string_new (NULL);
 
-  append_line (self, text, NULL);
+  lw_table_append_line (self, text, NULL);
   for (guint i = 0; i < g_list_model_get_n_items (G_LIST_MODEL (self->selection)); i++)
     {
       g_autoptr (GObject) row = g_list_model_get_item (G_LIST_MODEL (self->selection), i);
 
-      append_line (self, text, row);
+      lw_table_append_line (self, text, row);
     }
   return g_string_free (text, FALSE);
 }
@@ -241,7 +248,7 @@ copy_selected (GtkWidget *widget, const char *name, GVariant *parameter)
 
   if (lw_table_get_selected (self) == NULL)
     return;
-  append_line (self, text, lw_table_get_selected (self));
+  lw_table_append_line (self, text, lw_table_get_selected (self));
   gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), text->str);
 }
 

@@ -36,8 +36,10 @@ void lw_table_select (LwTable *self, guint position);
 gpointer lw_table_get_row_at (LwTable *self, double x, double y, GtkColumnViewColumn **column);
 GtkWidget *lw_table_find_cell (LwTable *self, gpointer row, GtkColumnViewColumn *column);
 gpointer lw_table_cell_get_row (GtkWidget *cell);
+void lw_table_append_line (LwTable *self, GString *text, gpointer row);
 char *lw_table_to_text (LwTable *self);
 
 GtkWidget *lw_cell_new (void);
 void lw_cell_set_text (GtkWidget *cell, const char *text);
+void lw_cell_update_marker (GtkWidget *cell, gpointer row, gpointer data);
 GtkWidget *lw_context_menu_show (GtkWidget *parent, GMenuModel *menu, double x, double y);

@@ -1,7 +1,6 @@
 /* The cells and headings of a page. */
 
 #include <glib/gi18n.h>
-#include <string.h>
 
 #include "panels/base/lw-lane-strip.h"
 #include "panels/base/lw-panel.h"
@@ -24,12 +23,6 @@ get_marker (gpointer stand_in, gpointer data)
   const LwInfoRow *row = get_row (data, stand_in);
 
   return g_strdup (row != NULL && row->has_focus ? "▶" : "");
-}
-
-static void
-update_marker (GtkWidget *cell, gpointer stand_in, gpointer data)
-{
-  lw_widget_toggle_class (cell, "current", TRUE);
 }
 
 static char *
@@ -234,7 +227,7 @@ lw_info_table_add_columns (LwInfoTable *self)
   LwTable *table = lw_long_table_get_table (self->list);
 
   self->marker.table = self;
-  lw_table_add_column (table, &(LwColumn){ "", 24, FALSE, get_marker, NULL, update_marker },
+  lw_table_add_column (table, &(LwColumn){ "", 24, FALSE, get_marker, NULL, lw_cell_update_marker },
                        &self->marker);
 
   for (guint i = 0; i < self->spec->n_columns; i++)

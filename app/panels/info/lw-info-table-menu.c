@@ -2,8 +2,6 @@
 
 #include <glib/gi18n.h>
 
-#include "core/base/lw-text.h"
-#include "panels/base/lw-panel.h"
 #include "panels/info/lw-info-table-private.h"
 
 static void
@@ -50,47 +48,6 @@ go_to_focus (GSimpleAction *action, GVariant *parameter, gpointer data)
   state.selected = find_focus_row (self);
   lw_long_table_set_state (self->list, state);
   lw_long_table_scroll_to (self->list, (guint) state.selected);
-}
-
-/* The headings if @row is NULL. */
-static void
-append_line (LwInfoTable *self, GString *text, const LwInfoRow *row)
-{
-  const char *separator = "";
-
-  for (guint i = 0; i < self->spec->n_columns; i++)
-    if (lw_info_table_shows_column (self, i))
-      {
-        LwInfoField field = self->spec->columns[i].field;
-        LwDatumBuffer buffer;
-
-        g_string_append (text, separator);
-        lw_text_append_cell (text, row != NULL ? lw_info_row_format (row, field, &buffer)
-                                               : _ (lw_info_field_get_title (field)));
-        separator = "\t";
-      }
-  g_string_append_c (text, '\n');
-}
-
-static void
-copy_row (GSimpleAction *action, GVariant *parameter, gpointer data)
-{
-  g_autoptr (GString) text = g_string_new (NULL);
-
-  append_line (data, text, lw_info_table_get_selected (data));
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (data), text->str);
-}
-
-static void
-copy_all (GSimpleAction *action, GVariant *parameter, gpointer data)
-{
-  g_autoptr (GString) text = g_string_new (NULL);
-  const LwInfoRow *row;
-
-  append_line (data, text, NULL);
-  for (int i = 0; (row = lw_info_table_get_row (data, i)) != NULL; i++)
-    append_line (data, text, row);
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (data), text->str);
 }
 
 static void
@@ -145,7 +102,6 @@ lw_info_table_update_actions (LwInfoTable *self)
   g_simple_action_set_enabled (find_action (self, "source"),
                                row != NULL && row->place != NULL && row->place->file != NULL);
   g_simple_action_set_enabled (find_action (self, "go-to-focus"), find_focus_row (self) >= 0);
-  g_simple_action_set_enabled (find_action (self, "copy"), row != NULL);
   g_simple_action_set_enabled (find_action (self, "descending"), self->header_order.column >= 0);
   g_simple_action_set_state (find_action (self, "sort"),
                              g_variant_new_int32 (self->header_order.column));
@@ -213,15 +169,12 @@ lw_info_table_add_menus (LwInfoTable *self)
     { "next-page", open_next_page },
     { "source", show_source },
     { "go-to-focus", go_to_focus },
-    { "copy", copy_row },
-    { "copy-all", copy_all },
     { "sort", NULL, "i", "-1", sort_by },
     { "descending", NULL, NULL, "false", set_descending },
   };
   static const char *const next_pages[LW_N_PAGES] = { N_ ("Show Co_ntexts"), N_ ("Show _Grids"),
                                                       N_ ("Show _Blocks"), N_ ("Show _Warps"),
                                                       N_ ("Show _Lanes") };
-  GtkEventController *keys = gtk_shortcut_controller_new ();
   g_autoptr (GMenu) menu = g_menu_new ();
   g_autoptr (GMenuModel) orders = build_sort_menu (self);
   g_autoptr (GMenuModel) columns = NULL;
@@ -239,19 +192,9 @@ lw_info_table_add_menus (LwInfoTable *self)
   if (self->page >= LW_PAGE_WARPS)
     g_menu_append (section, _ ("Go to _Source"), "page.source");
   g_menu_append (section, _ ("Sc_roll to the Focus"), "page.go-to-focus");
-  section = add_section (menu);
-  g_menu_append (section, _ ("_Copy"), "page.copy");
-  g_menu_append (section, _ ("Copy _All"), "page.copy-all");
+  lw_long_table_add_copy_items (menu);
   section = add_section (menu);
   g_menu_append_submenu (section, _ ("Sor_t By"), orders);
   g_menu_append_submenu (section, _ ("Col_umns"), columns);
   lw_table_set_menu (lw_long_table_get_table (self->list), G_MENU_MODEL (menu));
-
-  /* Ahead of the table's own, which knows only the rows on screen. */
-  gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
-  gtk_shortcut_controller_add_shortcut (
-      GTK_SHORTCUT_CONTROLLER (keys),
-      gtk_shortcut_new (gtk_keyval_trigger_new (GDK_KEY_c, GDK_CONTROL_MASK),
-                        gtk_named_action_new ("page.copy")));
-  gtk_widget_add_controller (GTK_WIDGET (self), keys);
 }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "panels/base/lw-long-table.h"
 #include "panels/info/lw-info-table.h"
-#include "panels/info/lw-long-table.h"
 
 typedef struct
 {

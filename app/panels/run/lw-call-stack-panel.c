@@ -2,123 +2,193 @@
 
 #include <glib/gi18n.h>
 
-#include "core/base/lw-text.h"
 #include "core/session/lw-call-stack.h"
-#include "panels/base/lw-table.h"
+#include "panels/base/lw-long-table.h"
 
 struct _LwCallStackPanel
 {
   LwPanel parent_instance;
 
   LwCallStack *stack;
+  LwLongTable *list;
+  guint shown_stop;
+  LwContext shown_context;
 };
 
 G_DEFINE_FINAL_TYPE (LwCallStackPanel, lw_call_stack_panel, LW_TYPE_PANEL)
 
-static char *
-get_marker (gpointer row, gpointer data)
+/* NULL for the last row of a stack that has more. */
+static const LwFrame *
+get_frame_at (LwCallStackPanel *self, guint position)
 {
-  return g_strdup (LW_FRAME_ROW (row)->is_selected ? "▶" : "");
+  const GPtrArray *frames = lw_call_stack_get_frames (self->stack);
+
+  return position < frames->len ? g_ptr_array_index (frames, position) : NULL;
+}
+
+static const LwFrame *
+get_frame (LwCallStackPanel *self, gpointer row)
+{
+  return get_frame_at (self, lw_long_table_get_position (self->list, row));
+}
+
+static gboolean
+is_selected (LwCallStackPanel *self, const LwFrame *frame)
+{
+  return frame != NULL && frame->level == lw_call_stack_get_selected (self->stack);
+}
+
+static char *
+get_marker (gpointer row, gpointer self)
+{
+  return g_strdup (is_selected (self, get_frame (self, row)) ? "▶" : "");
+}
+
+static char *
+get_level (gpointer row, gpointer self)
+{
+  const LwFrame *frame = get_frame (self, row);
+
+  return frame != NULL ? g_strdup_printf ("%d", frame->level) : NULL;
+}
+
+static char *
+get_function (gpointer row, gpointer self)
+{
+  const LwFrame *frame = get_frame (self, row);
+
+  return frame != NULL ? lw_frame_dup_name (frame) : g_strdup (_ ("[More frames…]"));
+}
+
+static char *
+get_source (gpointer row, gpointer self)
+{
+  const LwFrame *frame = get_frame (self, row);
+
+  return frame != NULL ? lw_frame_dup_origin (frame) : NULL;
 }
 
 static void
-update_marker (GtkWidget *cell, gpointer row, gpointer data)
+update_text (GtkWidget *cell, gpointer row, gpointer self)
 {
-  lw_widget_toggle_class (cell, "current", TRUE);
-}
-
-static char *
-get_function (gpointer row, gpointer data)
-{
-  const LwFrame *frame = LW_FRAME_ROW (row)->frame;
-
-  if (frame == NULL)
-    return g_strdup (_ ("[More frames…]"));
-  return frame->function != NULL ? g_strdup (frame->function)
-                                 : g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", frame->pc);
-}
-
-static char *
-get_source (gpointer row, gpointer data)
-{
-  const LwFrame *frame = LW_FRAME_ROW (row)->frame;
-
-  if (frame != NULL && frame->file == NULL && frame->library != NULL)
-    return g_filename_display_basename (frame->library);
-  return frame != NULL ? lw_text_location (frame->file, frame->line) : NULL;
-}
-
-static void
-update_text (GtkWidget *cell, gpointer row, gpointer data)
-{
-  const LwFrame *frame = LW_FRAME_ROW (row)->frame;
+  const LwFrame *frame = get_frame (self, row);
 
   lw_widget_toggle_class (cell, "code", TRUE);
   lw_widget_toggle_class (cell, "dim", frame == NULL || frame->file == NULL);
 }
 
+/* The names of templates are seldom short enough for the column. */
 static void
-on_activate (LwCallStackPanel *self, LwFrameRow *row)
+update_function (GtkWidget *cell, gpointer row, gpointer self)
 {
-  if (row->frame != NULL)
-    lw_session_select_frame (lw_panel_get_session (self), row->frame->level);
+  update_text (cell, row, self);
+  gtk_widget_set_tooltip_text (cell, gtk_inscription_get_text (GTK_INSCRIPTION (cell)));
+}
+
+static void
+switch_to_frame (LwCallStackPanel *self)
+{
+  int position = lw_long_table_get_state (self->list).selected;
+
+  if (get_frame_at (self, (guint) position) != NULL)
+    lw_session_select_frame (lw_panel_get_session (self), position);
   else
     lw_call_stack_load_more (self->stack);
 }
 
 static void
+activate_switch (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  switch_to_frame (self);
+}
+
+static void
+on_moved (LwCallStackPanel *self)
+{
+  LwLongTableState state = lw_long_table_get_state (self->list);
+
+  lw_panel_set_action_enabled (self, "switch", state.selected >= 0);
+  if (state.top > 0 && state.top + lw_long_table_get_capacity (self->list) >= state.length &&
+      lw_model_is_current (self->stack))
+    lw_call_stack_load_more (self->stack);
+}
+
+/* The selected frame is brought on screen when it changes, and not when more frames come. */
+static void
+update (LwCallStackPanel *self)
+{
+  const LwView *view = lw_session_get_view (lw_panel_get_session (self));
+  LwLongTableState state = lw_long_table_get_state (self->list);
+  guint selected = (guint) lw_call_stack_get_selected (self->stack);
+  guint capacity = lw_long_table_get_capacity (self->list);
+
+  state.length = lw_call_stack_get_frames (self->stack)->len;
+  if (view != NULL && selected < state.length &&
+      (view->stop_id != self->shown_stop || view->context.frame != self->shown_context.frame ||
+       !lw_focus_equal (&view->context.focus, &self->shown_context.focus)))
+    {
+      self->shown_stop = view->stop_id;
+      self->shown_context = view->context;
+      if (selected - state.top >= capacity)
+        state.top = selected - MIN (selected, capacity / 2);
+      if (state.selected != (int) selected)
+        state.selected = -1;
+    }
+
+  state.length += (guint) lw_call_stack_has_more (self->stack);
+  lw_long_table_set_state (self->list, state);
+  lw_panel_set_action_enabled (self, "switch", lw_long_table_get_state (self->list).selected >= 0);
+}
+
+static void
 lw_call_stack_panel_describe (LwPanel *panel, JsonBuilder *builder)
 {
-  GListModel *rows = lw_call_stack_get_rows (LW_CALL_STACK_PANEL (panel)->stack);
-  gboolean more = FALSE;
+  LwCallStackPanel *self = LW_CALL_STACK_PANEL (panel);
+  const LwFrame *frame;
 
   json_builder_begin_array (json_builder_set_member_name (builder, "rows"));
-  for (guint i = 0; i < g_list_model_get_n_items (rows); i++)
+  for (guint i = 0; (frame = get_frame_at (self, i)) != NULL; i++)
     {
-      g_autoptr (LwFrameRow) row = g_list_model_get_item (rows, i);
-      g_autofree char *function = get_function (row, NULL);
-      g_autofree char *file = NULL;
-
-      more = row->frame == NULL;
-      if (more)
-        break;
-      file = row->frame->file != NULL ? g_path_get_basename (row->frame->file) : NULL;
       json_builder_begin_object (builder);
-      lw_json_add_string (builder, "function", function);
-      lw_json_add_string (builder, "file", file);
-      lw_json_add_int (builder, "line", row->frame->line);
-      lw_json_add_boolean (builder, "selected", row->is_selected);
+      lw_json_add_frame (builder, frame);
+      lw_json_add_boolean (builder, "selected", is_selected (self, frame));
       json_builder_end_object (builder);
     }
   json_builder_end_array (builder);
-  lw_json_add_boolean (builder, "more", more);
+  lw_json_add_boolean (builder, "more", lw_call_stack_has_more (self->stack));
 }
 
 static void
 lw_call_stack_panel_constructed (GObject *object)
 {
   static const LwColumn columns[] = {
-    { "", 26, FALSE, get_marker, NULL, update_marker },
-    { N_ ("Function"), 160, TRUE, get_function, NULL, update_text },
+    { "", 24, FALSE, get_marker, NULL, lw_cell_update_marker },
+    { N_ ("Frame"), 58, FALSE, get_level, NULL, update_text },
+    { N_ ("Function"), 160, TRUE, get_function, NULL, update_function },
     { N_ ("Source"), 160, FALSE, get_source, NULL, update_text },
   };
+  static const GActionEntry actions[] = { { "switch", activate_switch } };
   LwCallStackPanel *self = LW_CALL_STACK_PANEL (object);
   g_autoptr (GMenu) menu = g_menu_new ();
-  LwTable *table;
 
   G_OBJECT_CLASS (lw_call_stack_panel_parent_class)->constructed (object);
 
   self->stack = lw_call_stack_new (lw_panel_get_session (self));
-  table = lw_table_new (lw_call_stack_get_rows (self->stack), _ ("Call Stack"));
+  self->list = lw_long_table_new (_ ("Call Stack"));
   for (guint i = 0; i < G_N_ELEMENTS (columns); i++)
-    lw_table_add_column (table, &columns[i], NULL);
+    lw_table_add_column (lw_long_table_get_table (self->list), &columns[i], self);
 
-  g_menu_append (menu, _ ("_Copy"), "table.copy");
-  g_menu_append (menu, _ ("Copy _All"), "table.copy-all");
-  lw_table_set_menu (table, G_MENU_MODEL (menu));
-  g_signal_connect_swapped (table, "activate", G_CALLBACK (on_activate), self);
+  lw_panel_add_actions (self, actions, G_N_ELEMENTS (actions));
+  g_menu_append (menu, _ ("_Switch to Frame"), "panel.switch");
+  lw_long_table_add_copy_items (menu);
+  lw_table_set_menu (lw_long_table_get_table (self->list), G_MENU_MODEL (menu));
+
+  g_signal_connect_swapped (self->list, "activate", G_CALLBACK (switch_to_frame), self);
+  g_signal_connect_swapped (self->list, "moved", G_CALLBACK (on_moved), self);
+  g_signal_connect_swapped (self->stack, "changed", G_CALLBACK (update), self);
   lw_panel_set_model (self, self->stack);
-  lw_panel_set_content (self, GTK_WIDGET (table));
+  lw_panel_set_content (self, GTK_WIDGET (self->list));
+  update (self);
 }
 
 static void

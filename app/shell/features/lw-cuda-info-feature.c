@@ -3,6 +3,8 @@
 #include "core/info/lw-bookmarks.h"
 #include "core/info/lw-navigation.h"
 #include "panels/info/lw-cuda-info-panel.h"
+#include "panels/info/lw-focus-picker.h"
+#include "panels/info/lw-threads-panel.h"
 #include "shell/features/lw-features.h"
 
 static gboolean
@@ -28,6 +30,20 @@ static gboolean
 previous_warp (LwWindow *window, const char *argument, GError **error)
 {
   lw_session_focus_next_warp (lw_window_get_session (window), TRUE);
+  return TRUE;
+}
+
+static gboolean
+pick_focus (LwWindow *window, const char *argument, GError **error)
+{
+  gtk_menu_button_popup (g_object_get_data (G_OBJECT (window), "lw-focus-button"));
+  return TRUE;
+}
+
+static gboolean
+focus_host (LwWindow *window, const char *argument, GError **error)
+{
+  lw_session_focus_host (lw_window_get_session (window));
   return TRUE;
 }
 
@@ -84,15 +100,43 @@ info_bookmark (LwWindow *window, const char *name, GError **error)
   return TRUE;
 }
 
+static void
+add_tool (LwWindow *window, GtkWidget *widget, const char *css_class)
+{
+  gtk_widget_add_css_class (widget, css_class);
+  lw_window_add_tool (window, LW_TOOLBAR_FOCUS, widget);
+}
+
+static void
+add_tools (LwWindow *window)
+{
+  GtkWidget *button = lw_focus_button_new (lw_window_get_session (window));
+
+  g_object_set_data (G_OBJECT (window), "lw-focus-button", button);
+  add_tool (window, gtk_label_new (_ ("Focus")), "focus-caption");
+  add_tool (window, button, "focus-button");
+  add_tool (window,
+            lw_commands_new_button ("previous-warp", "pan-start-symbolic", _ ("Previous Warp")),
+            "warp-walk");
+  add_tool (window, gtk_label_new (_ ("warp")), "dim");
+  add_tool (window, lw_commands_new_button ("next-warp", "pan-end-symbolic", _ ("Next Warp")),
+            "warp-walk");
+}
+
 void
 lw_cuda_info_feature_add (LwWindow *window)
 {
   static const LwPanelKind panels[] = {
     { "cuda-info", N_ ("CUDA Info"), lw_cuda_info_panel_get_type, LW_DOCK_BOTTOM_RIGHT, 1, TRUE,
       "<Control><Alt><Shift>i" },
+    { "threads", N_ ("Threads"), lw_threads_panel_get_type, LW_DOCK_BOTTOM_RIGHT, 1, FALSE,
+      "<Control><Alt>h" },
   };
   static const LwCommand commands[] = {
     { "focus", set_focus, lw_is_stopped, .takes_argument = TRUE },
+    { "pick-focus", pick_focus, lw_is_stopped, N_ ("Focus _Picker…"), "cuda-focus",
+      "<Control><Alt>g" },
+    { "focus-host", focus_host, lw_can_resume, N_ ("Focus the _Host"), "cuda-focus" },
     { "next-warp", next_warp, has_kernels, N_ ("_Next Warp"), "cuda-focus",
       "<Control><Alt>period" },
     { "previous-warp", previous_warp, has_kernels, N_ ("_Previous Warp"), "cuda-focus",
@@ -105,4 +149,5 @@ lw_cuda_info_feature_add (LwWindow *window)
 
   lw_window_add_panel_kinds (window, panels, G_N_ELEMENTS (panels));
   lw_commands_add (window, commands, G_N_ELEMENTS (commands));
+  add_tools (window);
 }

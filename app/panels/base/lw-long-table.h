@@ -27,3 +27,4 @@ void lw_long_table_set_state (LwLongTable *self, LwLongTableState state);
 guint lw_long_table_get_capacity (LwLongTable *self);
 void lw_long_table_scroll_to (LwLongTable *self, guint position);
 guint lw_long_table_get_position (LwLongTable *self, gpointer stand_in);
+void lw_long_table_add_copy_items (GMenu *menu);

@@ -1,5 +1,6 @@
-#include "panels/info/lw-long-table.h"
+#include "panels/base/lw-long-table.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 #define ROWS_PER_NOTCH 3
@@ -11,7 +12,7 @@ struct _LwStandIn
 {
   LwRow parent_instance;
 
-  guint offset; /* from the top of the screen */
+  int offset; /* from the top of the screen */
 };
 
 struct _LwLongTable
@@ -69,7 +70,7 @@ sync_stand_ins (LwLongTable *self)
 
       if (row == NULL)
         row = g_object_new (LW_TYPE_STAND_IN, NULL);
-      row->offset = i;
+      row->offset = (int) i;
       lw_row_changed (row);
       g_ptr_array_add (rows, row);
     }
@@ -121,7 +122,7 @@ lw_long_table_get_table (LwLongTable *self)
 guint
 lw_long_table_get_position (LwLongTable *self, gpointer stand_in)
 {
-  return self->state.top + LW_STAND_IN (stand_in)->offset;
+  return (guint) ((int) self->state.top + LW_STAND_IN (stand_in)->offset);
 }
 
 static void
@@ -177,7 +178,7 @@ focus_selected_row (LwLongTable *self)
 }
 
 static gboolean
-on_key (LwLongTable *self, guint key)
+on_key (LwLongTable *self, guint key, guint code, GdkModifierType modifiers)
 {
   int position = self->state.selected >= 0 ? self->state.selected : (int) self->state.top;
   int last = (int) self->state.length - 1;
@@ -185,6 +186,8 @@ on_key (LwLongTable *self, guint key)
   if (last < 0 || !(gtk_widget_get_state_flags (get_list (self)) & GTK_STATE_FLAG_FOCUS_WITHIN))
     return GDK_EVENT_PROPAGATE;
 
+  if (modifiers & GDK_CONTROL_MASK && gdk_keyval_to_lower (key) == GDK_KEY_c)
+    return gtk_widget_activate_action (GTK_WIDGET (self), "rows.copy", NULL);
   if (key == GDK_KEY_Up || key == GDK_KEY_Down)
     position += self->state.selected < 0 ? 0 : key == GDK_KEY_Up ? -1 : 1;
   else if (key == GDK_KEY_Page_Up || key == GDK_KEY_Page_Down)
@@ -218,6 +221,48 @@ on_activate (LwLongTable *self, gpointer row)
 {
   self->state.selected = (int) lw_long_table_get_position (self, row);
   g_signal_emit (self, signals[ACTIVATE], 0);
+}
+
+static void
+copy_rows (LwLongTable *self, gboolean with_headings, guint first, guint count)
+{
+  g_autoptr (LwStandIn) row = g_object_new (LW_TYPE_STAND_IN, NULL);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  if (with_headings)
+    lw_table_append_line (self->table, text, NULL);
+  for (guint i = first; i < first + count; i++)
+    {
+      row->offset = (int) i - (int) self->state.top;
+      lw_table_append_line (self->table, text, row);
+    }
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), text->str);
+}
+
+static void
+copy_selected (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  LwLongTable *self = LW_LONG_TABLE (widget);
+
+  if (self->state.selected >= 0)
+    copy_rows (self, FALSE, (guint) self->state.selected, 1);
+}
+
+static void
+copy_all (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  copy_rows (LW_LONG_TABLE (widget), TRUE, 0, LW_LONG_TABLE (widget)->state.length);
+}
+
+/* The inner table's own actions know only the rows on screen. */
+void
+lw_long_table_add_copy_items (GMenu *menu)
+{
+  g_autoptr (GMenu) section = g_menu_new ();
+
+  g_menu_append (section, _ ("_Copy"), "rows.copy");
+  g_menu_append (section, _ ("Copy _All"), "rows.copy-all");
+  g_menu_append_section (menu, NULL, G_MENU_MODEL (section));
 }
 
 static gboolean
@@ -289,6 +334,8 @@ lw_long_table_class_init (LwLongTableClass *klass)
 {
   G_OBJECT_CLASS (klass)->dispose = lw_long_table_dispose;
   gtk_widget_class_set_layout_manager_type (GTK_WIDGET_CLASS (klass), GTK_TYPE_BOX_LAYOUT);
+  gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "rows.copy", NULL, copy_selected);
+  gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "rows.copy-all", NULL, copy_all);
 
   signals[ACTIVATE] = g_signal_new ("activate", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0,
                                     NULL, NULL, NULL, G_TYPE_NONE, 0);

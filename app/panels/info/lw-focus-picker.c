@@ -1,0 +1,253 @@
+#include "panels/info/lw-focus-picker.h"
+
+#include <glib/gi18n.h>
+
+#include "core/info/lw-focus-choice.h"
+#include "panels/base/lw-panel.h"
+#include "panels/base/lw-table.h"
+
+/* For "diverge   block (0,0,0)   thread (10,0,0)   lane 10". */
+#define MIN_BUTTON_CHARS 52
+
+struct _LwFocusPicker
+{
+  GtkPopover parent_instance;
+
+  LwFocusChoice *choice;
+  LwView *view;       /* that the form was filled from */
+  gboolean is_chosen; /* the user has pressed Enter, and the answer is on its way */
+  gboolean filling;
+
+  GtkWidget *form;
+  GtkDropDown *kernels;
+  GtkEditable *block;
+  GtkEditable *thread;
+  GtkLabel *block_range;
+  GtkLabel *thread_range;
+  GtkLabel *residents;
+  GtkLabel *objection;
+  GtkWidget *host_button;
+  GtkWidget *set_button;
+};
+
+G_DEFINE_FINAL_TYPE (LwFocusPicker, lw_focus_picker, GTK_TYPE_POPOVER)
+
+static void
+show_choice (LwFocusPicker *self)
+{
+  const char *objection = lw_focus_choice_get_objection (self->choice);
+  const char *residents = lw_focus_choice_get_residents (self->choice);
+  const LwFocus *focus = lw_focus_choice_get_focus (self->choice);
+
+  if (self->view == NULL)
+    return;
+  if (self->view->kernels->len == 0)
+    objection = _ ("No kernel is running. Set a breakpoint in one, and continue.");
+
+  gtk_label_set_text (self->residents, residents != NULL ? residents : "");
+  gtk_label_set_text (self->objection, objection != NULL ? objection : "");
+  gtk_widget_set_sensitive (self->set_button, objection == NULL);
+
+  if (self->is_chosen && focus != NULL)
+    {
+      lw_session_set_focus (lw_model_get_session (self->choice), focus);
+      gtk_popover_popdown (GTK_POPOVER (self));
+    }
+  if (lw_model_is_current (self->choice))
+    self->is_chosen = FALSE;
+}
+
+static void
+set_range (GtkLabel *label, LwDim3 size)
+{
+  g_autofree char *text = lw_describe_range (size);
+
+  gtk_label_set_text (label, text);
+}
+
+static void
+on_edited (LwFocusPicker *self)
+{
+  guint position = gtk_drop_down_get_selected (self->kernels);
+  const LwKernel *kernel;
+
+  if (self->filling || self->view == NULL || position >= self->view->kernels->len)
+    return;
+
+  kernel = g_ptr_array_index (self->view->kernels, position);
+  set_range (self->block_range, kernel->grid_dim);
+  set_range (self->thread_range, kernel->block_dim);
+  self->is_chosen = FALSE;
+  lw_focus_choice_set (self->choice, kernel->id, gtk_editable_get_text (self->block),
+                       gtk_editable_get_text (self->thread));
+}
+
+static void
+choose (LwFocusPicker *self)
+{
+  self->is_chosen = TRUE;
+  show_choice (self);
+}
+
+static void
+choose_host (LwFocusPicker *self)
+{
+  lw_session_focus_host (lw_model_get_session (self->choice));
+  gtk_popover_popdown (GTK_POPOVER (self));
+}
+
+static void
+set_coordinates (GtkEditable *entry, LwDim3 index)
+{
+  g_autofree char *text = g_strdup_printf ("%u,%u,%u", index.x, index.y, index.z);
+
+  gtk_editable_set_text (entry, text);
+}
+
+static void
+fill (LwFocusPicker *self, LwView *view)
+{
+  g_autoptr (GtkStringList) names = gtk_string_list_new (NULL);
+  guint position = 0;
+
+  for (guint i = 0; i < view->kernels->len; i++)
+    {
+      const LwKernel *kernel = g_ptr_array_index (view->kernels, i);
+
+      gtk_string_list_take (names, view->devices->len > 1
+                                       ? g_strdup_printf (_ ("%d: %.60s on device %d"), kernel->id,
+                                                          kernel->name, kernel->device)
+                                       : g_strdup_printf ("%d: %.60s", kernel->id, kernel->name));
+    }
+
+  self->view = lw_view_ref (view);
+  self->filling = TRUE;
+  g_ptr_array_find (view->kernels, view->kernel, &position);
+  gtk_drop_down_set_model (self->kernels, G_LIST_MODEL (names));
+  gtk_drop_down_set_selected (self->kernels, position);
+  set_coordinates (self->block, view->context.focus.block);
+  set_coordinates (self->thread, view->context.focus.thread);
+  self->filling = FALSE;
+
+  gtk_widget_set_visible (self->form, view->kernels->len > 0);
+  gtk_widget_set_visible (self->host_button,
+                          lw_session_is_live (lw_model_get_session (self->choice)));
+  on_edited (self);
+  show_choice (self);
+}
+
+static void
+lw_focus_picker_show (GtkWidget *widget)
+{
+  LwFocusPicker *self = LW_FOCUS_PICKER (widget);
+  LwView *view = lw_session_get_view (lw_model_get_session (self->choice));
+
+  if (view == NULL)
+    return;
+
+  fill (self, view);
+  if (view->kernels->len > 0)
+    lw_model_hold (self->choice);
+  GTK_WIDGET_CLASS (lw_focus_picker_parent_class)->show (widget);
+  gtk_widget_grab_focus (GTK_WIDGET (self->block));
+}
+
+static void
+let_go (LwFocusPicker *self)
+{
+  g_autoptr (LwView) view = g_steal_pointer (&self->view);
+
+  if (view != NULL && view->kernels->len > 0)
+    lw_model_release (self->choice);
+}
+
+static void
+lw_focus_picker_hide (GtkWidget *widget)
+{
+  let_go (LW_FOCUS_PICKER (widget));
+  GTK_WIDGET_CLASS (lw_focus_picker_parent_class)->hide (widget);
+}
+
+/* The button only grows, so that the tools beside it stay under the pointer. */
+static void
+update_button (GtkMenuButton *button, LwSession *session)
+{
+  const LwView *view = lw_session_get_view (session);
+  GtkInscription *label = GTK_INSCRIPTION (gtk_menu_button_get_child (button));
+  g_autofree char *text = view != NULL ? lw_describe_focus (view) : g_strdup ("");
+
+  gtk_inscription_set_text (label, text);
+  gtk_inscription_set_nat_chars (
+      label, MAX (gtk_inscription_get_nat_chars (label), (guint) g_utf8_strlen (text, -1) + 1));
+  gtk_widget_set_sensitive (GTK_WIDGET (button), view != NULL);
+  if (view != LW_FOCUS_PICKER (gtk_menu_button_get_popover (button))->view)
+    gtk_menu_button_popdown (button);
+}
+
+/* A GtkMenuButton that names the focus thread, and opens a picker. */
+GtkWidget *
+lw_focus_button_new (LwSession *session)
+{
+  LwFocusPicker *picker = g_object_new (LW_TYPE_FOCUS_PICKER, NULL);
+  GtkWidget *label = lw_cell_new ();
+  GtkWidget *button =
+      g_object_new (GTK_TYPE_MENU_BUTTON, "child", label, "always-show-arrow", TRUE, "popover",
+                    picker, "hexpand", FALSE, "focus-on-click", FALSE, "tooltip-text",
+                    _ ("Choose the thread that every dock shows"), NULL);
+
+  picker->choice = lw_focus_choice_new (session);
+  g_signal_connect_object (picker->choice, "changed", G_CALLBACK (show_choice), picker,
+                           G_CONNECT_SWAPPED);
+
+  g_object_set (label, "min-chars", 8, "nat-chars", MIN_BUTTON_CHARS, NULL);
+  gtk_widget_add_css_class (label, "code");
+  lw_widget_set_label (button, _ ("Focus Picker"));
+  g_signal_connect_object (session, "changed-for-long", G_CALLBACK (update_button), button,
+                           G_CONNECT_SWAPPED);
+  update_button (GTK_MENU_BUTTON (button), session);
+  return button;
+}
+
+static void
+lw_focus_picker_dispose (GObject *object)
+{
+  let_go (LW_FOCUS_PICKER (object));
+  g_clear_object (&LW_FOCUS_PICKER (object)->choice);
+
+  G_OBJECT_CLASS (lw_focus_picker_parent_class)->dispose (object);
+}
+
+static void
+lw_focus_picker_class_init (LwFocusPickerClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = lw_focus_picker_dispose;
+  widget_class->show = lw_focus_picker_show;
+  widget_class->hide = lw_focus_picker_hide;
+
+  gtk_widget_class_set_template_from_resource (
+      widget_class, "/org/lanewise/Lanewise/panels/info/lw-focus-picker.ui");
+  gtk_widget_class_bind_template_child (widget_class, LwFocusPicker, form);
+  gtk_widget_class_bind_template_child (widget_class, LwFocusPicker, kernels);
+  gtk_widget_class_bind_template_child (widget_class, LwFocusPicker, block);
+  gtk_widget_class_bind_template_child (widget_class, LwFocusPicker, thread);
+  gtk_widget_class_bind_template_child (widget_class, LwFocusPicker, block_range);
+  gtk_widget_class_bind_template_child (widget_class, LwFocusPicker, thread_range);
+  gtk_widget_class_bind_template_child (widget_class, LwFocusPicker, residents);
+  gtk_widget_class_bind_template_child (widget_class, LwFocusPicker, objection);
+  gtk_widget_class_bind_template_child (widget_class, LwFocusPicker, host_button);
+  gtk_widget_class_bind_template_child (widget_class, LwFocusPicker, set_button);
+  gtk_widget_class_bind_template_callback (widget_class, on_edited);
+  gtk_widget_class_bind_template_callback (widget_class, choose);
+  gtk_widget_class_bind_template_callback (widget_class, choose_host);
+}
+
+static void
+lw_focus_picker_init (LwFocusPicker *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  lw_widget_set_label (self->kernels, _ ("Focus Kernel"));
+  lw_widget_set_label (self->block, _ ("Focus Block"));
+  lw_widget_set_label (self->thread, _ ("Focus Thread"));
+}

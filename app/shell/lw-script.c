@@ -78,8 +78,7 @@ is_busy (Script *script, LwPanel *panel)
     return !script->in_background || lw_workspace_will_start (workspace);
   if (script->in_background && lw_session_get_state (script->session) == LW_STATE_RUNNING)
     return lw_session_is_starting (script->session);
-  return lw_session_is_busy (script->session) ||
-         g_application_get_is_busy (g_application_get_default ()) ||
+  return lw_session_is_busy (script->session) || lw_window_is_held (script->window) ||
          lw_documents_is_busy (lw_window_get_documents (script->window)) ||
          (panel != NULL && (lw_panel_is_busy (panel) || lw_panel_has_busy_annex (panel)));
 }

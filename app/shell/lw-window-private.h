@@ -32,6 +32,7 @@ struct _LwWindow
   LwDocuments *documents;
   GPtrArray *slots;
   gboolean is_scripted;
+  guint holds;
 };
 
 void lw_panel_slot_free (gpointer slot);

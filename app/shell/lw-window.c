@@ -39,6 +39,30 @@ lw_window_is_scripted (LwWindow *self)
   return self->is_scripted;
 }
 
+/* For work that scripts must wait for, and that must be finished even if the window is closed.
+ * g_application_mark_busy() would do, but fails without a session bus. */
+LwWindow *
+lw_window_hold (LwWindow *self)
+{
+  g_application_hold (g_application_get_default ());
+  self->holds++;
+  return g_object_ref (self);
+}
+
+void
+lw_window_release (LwWindow *self)
+{
+  self->holds--;
+  g_object_unref (self);
+  g_application_release (g_application_get_default ());
+}
+
+gboolean
+lw_window_is_held (LwWindow *self)
+{
+  return self->holds > 0;
+}
+
 void
 lw_window_add_tool (LwWindow *self, LwToolbarPlace place, GtkWidget *widget)
 {

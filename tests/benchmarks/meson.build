@@ -1,3 +1,4 @@
 benchmarks = [
+  'memory',
   'variables',
 ]

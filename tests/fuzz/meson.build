@@ -1,6 +1,7 @@
 fuzzers = [
   'expression',
   'launch-json',
+  'npy',
   'project',
   'project-text',
 ]

@@ -1,4 +1,5 @@
 unit_tests = [
+  'array',
   'build',
   'expression',
   'lanes',

@@ -1,8 +1,10 @@
 window_tests = [
+  'array',
   'bad_input',
   'device_values',
   'docking',
   'editor',
+  'memory',
   'projects',
   'source_lanes',
   'state',

@@ -24,7 +24,6 @@ typedef struct
   LwPlace place;
   guint64 length;    /* of an array; 0 for a pointer */
   guint64 unit_size; /* of what it holds that many of */
-  guint components;  /* 4 for float4 */
 } Subject;
 
 /* The standard containers that are arrays inside, as libstdc++ lays them out. */
@@ -50,9 +49,7 @@ find_subject (const LwScope *scope, const char *expression, Subject *subject, GE
 {
   g_autoptr (LwValue) value = lw_evaluate (scope, expression);
   g_autofree char *inner = value->error == NULL ? unwrap_container (value) : NULL;
-  g_autofree char *element = lw_type_dup_element (value->type);
   g_autofree char *first = NULL;
-  LwStandIn vector;
   LwPlace unit;
 
   if (inner != NULL)
@@ -60,7 +57,6 @@ find_subject (const LwScope *scope, const char *expression, Subject *subject, GE
   if (!lw_memory_find_place (scope, expression, &subject->place, error))
     return FALSE;
 
-  subject->components = lw_stand_in_find (element, &vector) ? MAX (vector.length, 1) : 1;
   if (value->kind != LW_VALUE_ARRAY || value->length == 0)
     return TRUE;
 
@@ -111,8 +107,12 @@ evaluate_count (const LwScope *scope, char *text, double *count, GError **error)
 
 /* The counts are of units that hold @components numbers of @size bytes. */
 static gboolean
-evaluate_shape (
-    const LwScope *scope, const char *text, guint components, guint size, Shape *shape, GError **error)
+evaluate_shape (const LwScope *scope,
+                const char *text,
+                guint components,
+                guint size,
+                Shape *shape,
+                GError **error)
 {
   g_auto (GStrv) parts = split_shape (text);
   guint n_parts = g_strv_length (parts);
@@ -208,15 +208,15 @@ lw_array_layout_find (LwArrayLayout *self,
     return lw_fail (error, LW_ERROR_NO_VALUE,
                     _ ("A pointer does not tell how many elements there are. Type a shape above: "
                        "“n”, “rows, cols” or “rows, cols, stride”."));
-  else if (!evaluate_shape (scope, request->shape, is_reinterpreted ? 1 : subject.components, size,
-                            &shape, error))
+  else if (!evaluate_shape (scope, request->shape, is_reinterpreted ? 1 : subject.place.components,
+                            size, &shape, error))
     return FALSE;
 
   if (!take_shape (self, shape, error))
     return FALSE;
-  self->leaves_variable = self->has_own_shape && (self->n_rows - 1) * self->pitch +
-                                                         (guint64) self->n_columns * size >
-                                                     subject.length * subject.unit_size;
+  self->leaves_variable =
+      self->has_own_shape && (self->n_rows - 1) * self->pitch + (guint64) self->n_columns * size >
+                                 subject.length * subject.unit_size;
   return TRUE;
 }
 
@@ -238,8 +238,7 @@ lw_array_layout_equal (const LwArrayLayout *a, const LwArrayLayout *b)
 
 /* Returns how many bytes of elements were read. A gap may be unreadable without harm. */
 static gsize
-read_rows (
-    const LwArrayLayout *self, const LwScope *scope, guint first, guint count, guint8 *bytes)
+read_rows (const LwArrayLayout *self, const LwScope *scope, guint first, guint count, guint8 *bytes)
 {
   gsize row_size = (gsize) self->n_columns * lw_number_type_get_size (self->type);
   gsize span = (count - 1) * self->pitch + row_size;

@@ -164,19 +164,45 @@ lw_evaluate_local (const LwScope *scope, const LwRawValue *local, gboolean is_sh
   return finish (scope, value, local->name, is_shadowed ? NULL : local->name);
 }
 
-static LwNumberType
-find_element (const LwScope *scope, const LwValue *value)
+/* The type of @value without qualifiers, and without a typedef at its core. */
+static char *
+dup_plain_type (const LwScope *scope, const LwValue *value)
 {
-  g_autofree char *name = lw_type_dup_element (value->type);
-  g_autofree char *bare = lw_type_unqualified (value->type);
-  const char *star = strchr (bare + strlen (name), '*');
+  const char *type = value->operand.stand_in.carrier != NULL ? value->type : value->raw_type;
+  g_autofree char *name = lw_type_dup_element (type);
+  g_autofree char *bare = lw_type_unqualified (type);
+  g_autofree char *resolved = NULL;
+  g_autofree char *whole = NULL;
   LwStandIn stand_in;
 
+  if (lw_number_type_from_c_name (name) == LW_NUMBER_NONE && !lw_stand_in_find (name, &stand_in))
+    resolved = lw_gdb_resolve_type (scope->job, &scope->context, name);
+  whole = g_strconcat (resolved != NULL ? resolved : name, bare + strlen (name), NULL);
+  return lw_type_unqualified (whole);
+}
+
+static void
+find_element (const LwScope *scope, const LwValue *value, LwPlace *place)
+{
+  g_autofree char *type = dup_plain_type (scope, value);
+  g_autofree char *name = lw_type_dup_element (type);
+  const char *star = strchr (type + strlen (name), '*');
+  LwStandIn vector;
+
   if (star != NULL && (value->kind != LW_VALUE_POINTER || strchr (star + 1, '*') != NULL))
-    return LW_NUMBER_U64;
-  if (lw_stand_in_find (name, &stand_in) && stand_in.length > 0)
-    return lw_number_type_from_c_name (stand_in.carrier);
-  return lw_value_find_number_type (scope, name);
+    place->element = LW_NUMBER_U64;
+  else if (lw_stand_in_find (name, &vector) && vector.length > 0)
+    {
+      place->element = lw_number_type_from_c_name (vector.carrier);
+      place->components = vector.length;
+    }
+  else if (g_str_equal (name, "__half2") || g_str_equal (name, "__nv_bfloat162"))
+    {
+      place->element = g_str_equal (name, "__half2") ? LW_NUMBER_F16 : LW_NUMBER_BF16;
+      place->components = 2;
+    }
+  else
+    place->element = g_str_equal (name, "bool") ? LW_NUMBER_U8 : lw_number_type_from_c_name (name);
 }
 
 /* What a pointer points at; else the variable itself; else, for a computed number, that address.
@@ -191,7 +217,7 @@ lw_evaluate_place (const LwScope *scope, const char *text, LwPlace *place, GErro
   g_autofree char *expression = NULL;
   LwTargetInfo target;
 
-  *place = (LwPlace){ 0 };
+  *place = (LwPlace){ .components = 1 };
   if (!lw_watch_syntax_parse (&syntax, text, error))
     return FALSE;
 
@@ -209,7 +235,7 @@ lw_evaluate_place (const LwScope *scope, const char *text, LwPlace *place, GErro
       lw_gdb_describe_pointer (scope->job, &scope->context, expression, &place->size, &local_error);
   if (pointer != NULL)
     {
-      place->element = find_element (scope, value);
+      find_element (scope, value, place);
       lw_resolve_pointer (scope, pointer->type, pointer->text,
                           value->kind == LW_VALUE_POINTER
                               ? value->operand.space

@@ -50,6 +50,7 @@ typedef struct
 {
   LwAddress address;
   LwNumberType element; /* LW_NUMBER_NONE if it is not made of one kind of number */
+  guint components;     /* 4 for a float4 */
   guint64 size;         /* of the variable, or of one thing pointed at; 0 if unknown */
 } LwPlace;
 

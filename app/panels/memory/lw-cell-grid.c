@@ -111,12 +111,23 @@ configure_scrollbars (LwCellGrid *self)
                                 columns < self->n_columns);
 }
 
+static void
+clamp_view (LwCellGrid *self, gint64 top, gint64 left)
+{
+  if (self->n_columns == 0)
+    return;
+  self->top = MAX (MIN (top, self->end_row - self->page_rows), self->first_row);
+  self->left = (guint) CLAMP (left, 0, self->n_columns - lw_cell_grid_get_page_columns (self));
+}
+
 static gboolean
 announce_viewport (gpointer data)
 {
   LwCellGrid *self = data;
 
   self->viewport_source = 0;
+  /* A larger page may have room for what was scrolled away. */
+  clamp_view (self, self->top, self->left);
   g_signal_emit (self, viewport_signal, 0);
   lw_cell_grid_update (self);
   return G_SOURCE_REMOVE;
@@ -128,15 +139,6 @@ queue_viewport (LwCellGrid *self)
 {
   if (self->viewport_source == 0)
     self->viewport_source = g_idle_add_full (G_PRIORITY_HIGH, announce_viewport, self, NULL);
-}
-
-static void
-clamp_view (LwCellGrid *self, gint64 top, gint64 left)
-{
-  if (self->n_columns == 0)
-    return;
-  self->top = MAX (MIN (top, self->end_row - self->page_rows), self->first_row);
-  self->left = (guint) CLAMP (left, 0, self->n_columns - lw_cell_grid_get_page_columns (self));
 }
 
 /* Call it when the cells have changed. */

@@ -98,10 +98,17 @@ array_select (LwWindow *window, const char *argument, GError **error)
   return shown != NULL;
 }
 
+typedef struct
+{
+  LwWindow *window;
+  LwSession *session; /* which a closed window no longer has */
+} Export;
+
 static void
 on_exported (GObject *file, GAsyncResult *result, gpointer data)
 {
-  g_autoptr (LwSession) session = data;
+  g_autofree Export *export = data;
+  g_autoptr (LwSession) session = export->session;
   g_autofree char *name = g_file_get_parse_name (G_FILE (file));
   g_autoptr (GError) error = NULL;
 
@@ -110,17 +117,16 @@ on_exported (GObject *file, GAsyncResult *result, gpointer data)
   else
     lw_session_report_problem (session, _ ("Cannot export the array to “%s”. %s"), name,
                                error->message);
-  g_application_unmark_busy (g_application_get_default ());
-  g_application_release (g_application_get_default ());
+  lw_window_release (export->window);
 }
 
-/* The application outlives its window until the file is written. */
 static void
 start_export (LwWindow *window, const char *path, LwExportFormat format)
 {
   g_autoptr (GFile) file = g_file_new_for_path (path);
   g_autoptr (GError) error = NULL;
   LwArray *shown = get_array (window, &error);
+  Export *export;
 
   if (shown == NULL)
     {
@@ -128,10 +134,9 @@ start_export (LwWindow *window, const char *path, LwExportFormat format)
       return;
     }
 
-  g_application_hold (g_application_get_default ());
-  g_application_mark_busy (g_application_get_default ());
-  lw_array_export_async (shown, file, format, on_exported,
-                         g_object_ref (lw_window_get_session (window)));
+  export = g_new (Export, 1);
+  *export = (Export){ lw_window_hold (window), g_object_ref (lw_window_get_session (window)) };
+  lw_array_export_async (shown, file, format, on_exported, export);
 }
 
 static void

@@ -75,7 +75,7 @@ core_sources = files(
   'project/lw-project-state.c',
   'project/lw-project.c',
   'project/lw-recent.c',
-  'project/lw-state-members.c',
+  'project/lw-state-mappings.c',
   'project/lw-store.c',
   'project/lw-template.c',
   'project/lw-vscode-tasks.c',

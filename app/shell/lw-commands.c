@@ -138,6 +138,70 @@ lw_commands_add_setting (LwWindow *window, const char *key, const char *label, c
     add_to_menus (window, detailed, label, section);
 }
 
+static void
+describe_action (LwWindow *window, JsonBuilder *builder, const char *name, GVariant *target)
+{
+  g_autofree char *detailed = g_action_print_detailed_name (name, target);
+  g_auto (GStrv) accels = gtk_application_get_accels_for_action (
+      gtk_window_get_application (GTK_WINDOW (window)), detailed);
+  g_autofree char *keys = g_strjoinv (" ", accels);
+  const char *bare = strchr (name, '.') + 1;
+
+  lw_json_add_string (builder, "action", bare);
+  lw_json_add_string (builder, "argument",
+                      target != NULL && g_variant_is_of_type (target, G_VARIANT_TYPE_STRING)
+                          ? g_variant_get_string (target, NULL)
+                          : NULL);
+  lw_json_add_string (builder, "keys", keys);
+  lw_json_add_boolean (builder, "enabled",
+                       g_action_group_get_action_enabled (G_ACTION_GROUP (window), bare));
+}
+
+static void
+describe_items (LwWindow *window, JsonBuilder *builder, GMenuModel *menu, const char *path)
+{
+  for (int i = 0; i < g_menu_model_get_n_items (menu); i++)
+    {
+      g_autoptr (GMenuModel) section = g_menu_model_get_item_link (menu, i, G_MENU_LINK_SECTION);
+      g_autoptr (GMenuModel) submenu = g_menu_model_get_item_link (menu, i, G_MENU_LINK_SUBMENU);
+      g_autoptr (GVariant) target =
+          g_menu_model_get_item_attribute_value (menu, i, G_MENU_ATTRIBUTE_TARGET, NULL);
+      g_autofree char *label = NULL;
+      g_autofree char *action = NULL;
+      g_autofree char *inner = NULL;
+
+      if (section != NULL)
+        {
+          describe_items (window, builder, section, path);
+          continue;
+        }
+
+      g_menu_model_get_item_attribute (menu, i, G_MENU_ATTRIBUTE_LABEL, "s", &label);
+      json_builder_begin_object (builder);
+      lw_json_add_string (builder, "menu", path);
+      lw_json_add_string (builder, "label", label);
+      if (g_menu_model_get_item_attribute (menu, i, G_MENU_ATTRIBUTE_ACTION, "s", &action))
+        describe_action (window, builder, action, target);
+      json_builder_end_object (builder);
+
+      inner = g_strjoin ("/", path, label, NULL);
+      if (submenu != NULL)
+        describe_items (window, builder, submenu, inner);
+    }
+}
+
+/* Every item of the menu bar, and of the source's and the gutter's menus. */
+void
+lw_commands_describe_menus (LwWindow *window, JsonBuilder *builder)
+{
+  static const char *const ids[] = { "main", "source", "gutter" };
+
+  json_builder_begin_array (json_builder_set_member_name (builder, "rows"));
+  for (guint i = 0; i < G_N_ELEMENTS (ids); i++)
+    describe_items (window, builder, G_MENU_MODEL (lw_commands_get_menu (window, ids[i])), ids[i]);
+  json_builder_end_array (builder);
+}
+
 static gboolean
 set_switch (GAction *action, const char *argument, GError **error)
 {

@@ -23,6 +23,7 @@ void lw_commands_set_enabled (LwWindow *window, const char *name, gboolean enabl
 void
 lw_commands_append_choice (GMenu *menu, const char *text, const char *action, const char *target);
 GMenu *lw_commands_get_menu (LwWindow *window, const char *id);
+void lw_commands_describe_menus (LwWindow *window, JsonBuilder *builder);
 gboolean lw_commands_run (LwWindow *window, const char *name, const char *argument, GError **error);
 GtkWidget *lw_commands_new_button (const char *name, const char *icon, const char *label);
 

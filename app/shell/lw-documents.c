@@ -3,7 +3,6 @@
 #include <glib/gi18n.h>
 
 #include "core/base/lw-text.h"
-#include "core/project/lw-json.h"
 
 struct _LwDocuments
 {
@@ -150,32 +149,6 @@ lw_documents_is_busy (LwDocuments *self)
     if (lw_panel_is_busy (LW_PANEL (get (self, i))))
       return TRUE;
   return FALSE;
-}
-
-void
-lw_documents_save_cursors (LwDocuments *self, JsonObject *layout)
-{
-  JsonObject *cursors = lw_member_ensure_object (layout, "cursors");
-
-  for (guint i = 0; i < count (self); i++)
-    {
-      g_autofree char *uri = g_filename_to_uri (lw_source_panel_get_path (get (self, i)), NULL, NULL);
-
-      json_object_set_int_member (cursors, uri, lw_source_panel_get_cursor_line (get (self, i)));
-    }
-}
-
-void
-lw_documents_load_cursors (LwDocuments *self, JsonObject *layout)
-{
-  for (guint i = 0; i < count (self); i++)
-    {
-      g_autofree char *uri = g_filename_to_uri (lw_source_panel_get_path (get (self, i)), NULL, NULL);
-      gint64 line = lw_member_get_int (lw_member_get_object (layout, "cursors"), uri, 0);
-
-      if (line > 0 && line <= G_MAXINT)
-        lw_source_panel_go_to_line (get (self, i), (int) line);
-    }
 }
 
 /* For the window to show. It is not in a tab, where Disassembly would cover it. */

@@ -19,8 +19,6 @@ LwSourcePanel *lw_documents_get_active (LwDocuments *self);
 GListModel *lw_documents_get_list (LwDocuments *self);
 void lw_documents_check_files (LwDocuments *self);
 gboolean lw_documents_is_busy (LwDocuments *self);
-void lw_documents_save_cursors (LwDocuments *self, JsonObject *layout);
-void lw_documents_load_cursors (LwDocuments *self, JsonObject *layout);
 
 LwBanner *lw_documents_get_banner (LwDocuments *self);
 const char *lw_documents_get_missing (LwDocuments *self);

@@ -146,6 +146,16 @@ print_dock (Script *script, const char *dock, GError **error)
   return TRUE;
 }
 
+static gboolean
+print_menus (Script *script)
+{
+  g_autoptr (JsonBuilder) builder = begin_answer (script, "menus");
+
+  lw_commands_describe_menus (script->window, builder);
+  write_answer (builder);
+  return TRUE;
+}
+
 /* "DOCK NAME". The dock "window" is every window, the topmost first. */
 static gboolean
 locate (Script *script, const char *argument, GError **error)
@@ -251,7 +261,8 @@ run_line (Script *script, char *line, GError **error)
   g_strstrip (argument);
 
   if (g_str_equal (name, "print"))
-    return print_dock (script, argument, error);
+    return g_str_equal (argument, "menus") ? print_menus (script)
+                                           : print_dock (script, argument, error);
   if (g_str_equal (name, "locate"))
     return locate (script, argument, error);
   if (g_str_equal (name, "screenshot"))

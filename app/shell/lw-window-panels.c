@@ -125,16 +125,6 @@ lw_window_foreach_panel (LwWindow *self, LwPanelFunc func, gpointer data)
     }
 }
 
-/* Where the docks, the open files and their cursors are. */
-JsonNode *
-lw_window_save_layout (LwWindow *self)
-{
-  JsonNode *layout = lw_dock_area_save (self->dock_area);
-
-  lw_documents_save_cursors (self->documents, json_node_get_object (layout));
-  return layout;
-}
-
 static void
 open_page (const char *id, gpointer data)
 {
@@ -152,10 +142,7 @@ open_page (const char *id, gpointer data)
 gboolean
 lw_window_load_layout (LwWindow *self, JsonNode *layout)
 {
-  if (!lw_dock_area_load (self->dock_area, layout, open_page, self))
-    return FALSE;
-  lw_documents_load_cursors (self->documents, json_node_get_object (layout));
-  return TRUE;
+  return lw_dock_area_load (self->dock_area, layout, open_page, self);
 }
 
 static void

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <glib/gi18n.h>
+#include <glib/gstdio.h>
 
 #include "core/base/lw-error.h"
 #include "core/project/lw-store.h"
@@ -73,6 +74,18 @@ write_files (const char *folder, const char *program, GError **error)
   return TRUE;
 }
 
+/* So that the same name can be tried again, once the disk has room. */
+static void
+remove_files (const char *folder)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (files); i++)
+    {
+      g_autofree char *path = g_build_filename (folder, files[i].name, NULL);
+
+      g_unlink (path);
+    }
+}
+
 static JsonArray *
 new_configurations (const char *program)
 {
@@ -112,5 +125,8 @@ lw_template_write (const char *folder, LwLog *log, GError **error)
                     g_strerror (errno));
 
   json_object_set_array_member (root, "configurations", new_configurations (program));
-  return write_files (folder, program, error) && lw_store_write (file, root, log, error);
+  if (write_files (folder, program, error) && lw_store_write (file, root, log, error))
+    return TRUE;
+  remove_files (folder);
+  return FALSE;
 }

@@ -4,70 +4,93 @@
 #include "core/project/lw-json.h"
 #include "core/run/lw-breakpoints.h"
 
-static void
-set_text (JsonObject *object, const char *key, const char *bytes)
+/* A breakpoint holds on to what it was read from, and so keeps the members that are not known. */
+#define STORED "lw-stored"
+
+static const char *const hit_rules[] = {
+  [LW_HITS_ANY] = "",
+  [LW_HITS_EQUAL] = "equal",
+  [LW_HITS_MULTIPLE] = "multiple",
+  [LW_HITS_AT_LEAST] = "at-least",
+};
+
+static const struct
 {
-  if (bytes != NULL)
-    lw_member_set_bytes (object, key, bytes);
+  const char *key;
+  gsize offset;
+} texts[] = {
+  { "file", offsetof (LwBreakpoint, file) },
+  { "function", offsetof (LwBreakpoint, function) },
+  { "condition", offsetof (LwBreakpoint, condition) },
+  { "trace", offsetof (LwBreakpoint, trace) },
+};
+
+static JsonObject *
+save_one (LwBreakpoint *breakpoint)
+{
+  JsonObject *object = json_object_new ();
+
+  lw_json_overlay (object, g_object_get_data (G_OBJECT (breakpoint), STORED));
+  for (guint i = 0; i < G_N_ELEMENTS (texts); i++)
+    lw_member_set_bytes (object, texts[i].key,
+                         G_STRUCT_MEMBER (char *, breakpoint, texts[i].offset));
+  if (breakpoint->file != NULL)
+    json_object_set_int_member (object, "line", breakpoint->line);
+  json_object_set_boolean_member (object, "enabled", breakpoint->enabled);
+  lw_member_set_bytes (object, "hit_rule", hit_rules[breakpoint->hit_rule]);
+  if (breakpoint->hit_rule != LW_HITS_ANY)
+    json_object_set_int_member (object, "hit_count", breakpoint->hit_count);
+  else
+    json_object_remove_member (object, "hit_count");
+  return object;
 }
 
-JsonNode *
+JsonArray *
 lw_breakpoints_save (LwBreakpoints *self)
 {
-  g_autoptr (JsonArray) array = json_array_new ();
+  JsonArray *saved = json_array_new ();
 
   for (guint i = 0; i < lw_breakpoints_get_count (self); i++)
-    {
-      LwBreakpoint *breakpoint = lw_breakpoints_get (self, i);
-      g_autofree char *hits = lw_breakpoint_describe_hit_rule (breakpoint);
-      JsonObject *object;
-
-      if (breakpoint->data != NULL)
-        continue;
-
-      object = json_object_new ();
-      set_text (object, "file", breakpoint->file);
-      if (breakpoint->file != NULL)
-        json_object_set_int_member (object, "line", breakpoint->line);
-      set_text (object, "function", breakpoint->function);
-      json_object_set_boolean_member (object, "enabled", breakpoint->enabled);
-      set_text (object, "condition", breakpoint->condition);
-      set_text (object, "hits", hits);
-      set_text (object, "log", breakpoint->trace);
-      json_array_add_object_element (array, object);
-    }
-  return json_node_init_array (json_node_alloc (), array);
+    if (lw_breakpoints_get (self, i)->data == NULL)
+      json_array_add_object_element (saved, save_one (lw_breakpoints_get (self, i)));
+  return saved;
 }
 
-static void
-load_one (LwBreakpoints *self, JsonObject *object)
+static gboolean
+load_one (LwBreakpoints *self, JsonObject *stored)
 {
   g_autoptr (LwBreakpoint) breakpoint = g_object_new (LW_TYPE_BREAKPOINT, NULL);
-  const char *hits = lw_member_get_string (object, "hits");
-  gint64 line = lw_member_get_int (object, "line", 0);
+  gint64 line = lw_member_get_int (stored, "line", 0);
+  gint64 hit_count = lw_member_get_int (stored, "hit_count", 0);
 
-  if (line > 0 && line <= G_MAXINT)
-    breakpoint->file = lw_member_dup_bytes (object, "file");
-  if (breakpoint->file != NULL)
-    breakpoint->line = (int) line;
-  else
-    breakpoint->function = lw_member_dup_bytes (object, "function");
-  breakpoint->enabled = lw_member_get_boolean (object, "enabled", TRUE);
-  breakpoint->condition = lw_member_dup_bytes (object, "condition");
-  breakpoint->trace = lw_member_dup_bytes (object, "log");
+  for (guint i = 0; i < G_N_ELEMENTS (texts); i++)
+    G_STRUCT_MEMBER (char *, breakpoint, texts[i].offset) =
+        lw_member_dup_bytes (stored, texts[i].key);
+  if (breakpoint->file != NULL ? line < 1 || line > G_MAXINT : breakpoint->function == NULL)
+    return FALSE;
 
-  if ((breakpoint->file != NULL || breakpoint->function != NULL) &&
-      (hits == NULL || lw_breakpoint_parse_hit_rule (breakpoint, hits, NULL)))
-    lw_breakpoints_add (self, breakpoint);
+  breakpoint->line = breakpoint->file != NULL ? (int) line : 0;
+  breakpoint->enabled = lw_member_get_boolean (stored, "enabled", TRUE);
+  breakpoint->hit_count = (guint) CLAMP (hit_count, 1, G_MAXINT);
+  for (guint i = 0; i < G_N_ELEMENTS (hit_rules); i++)
+    if (g_strcmp0 (lw_member_get_string (stored, "hit_rule"), hit_rules[i]) == 0)
+      breakpoint->hit_rule = i;
+
+  g_object_set_data_full (G_OBJECT (breakpoint), STORED, json_object_ref (stored),
+                          (GDestroyNotify) json_object_unref);
+  lw_breakpoints_add (self, breakpoint);
+  return TRUE;
 }
 
-/* Replaces them all. An element that is not understood is skipped. @node may be NULL. */
-void
-lw_breakpoints_load (LwBreakpoints *self, JsonNode *node)
+/* Replaces them all. @saved may be NULL. Returns FALSE if an element made no sense; the others are
+ * loaded all the same. */
+gboolean
+lw_breakpoints_load (LwBreakpoints *self, JsonArray *saved)
 {
-  JsonArray *array = lw_node_get_array (node);
+  gboolean is_whole = TRUE;
 
   lw_breakpoints_remove_all (self);
-  for (guint i = 0; i < lw_elements_count (array); i++)
-    load_one (self, lw_node_get_object (json_array_get_element (array, i)));
+  for (guint i = 0; i < lw_elements_count (saved); i++)
+    is_whole &= load_one (self, lw_node_get_object (json_array_get_element (saved, i)));
+  return is_whole;
 }

@@ -31,8 +31,8 @@ void lw_breakpoints_remove_all (LwBreakpoints *self);
 gboolean lw_location_parse (const char *text, char **file, int *line);
 
 /* lw-breakpoints-json.c */
-JsonNode *lw_breakpoints_save (LwBreakpoints *self);
-void lw_breakpoints_load (LwBreakpoints *self, JsonNode *node);
+JsonArray *lw_breakpoints_save (LwBreakpoints *self);
+gboolean lw_breakpoints_load (LwBreakpoints *self, JsonArray *saved);
 
 /* For the session. */
 gboolean lw_breakpoints_are_dirty (LwBreakpoints *self);

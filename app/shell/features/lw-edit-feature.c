@@ -44,7 +44,8 @@ free_weak_ref (gpointer ref)
 static gboolean
 edit (LwWindow *window, const char *name, GError **error)
 {
-  g_autoptr (GtkWidget) focus = g_weak_ref_get (g_object_get_data (G_OBJECT (window), "lw-editing"));
+  g_autoptr (GtkWidget) focus =
+      g_weak_ref_get (g_object_get_data (G_OBJECT (window), "lw-editing"));
   GtkWidget *page = lw_dock_area_get_active (lw_window_get_dock_area (window));
   guint i = 0;
 
@@ -123,6 +124,7 @@ lw_edit_feature_add (LwWindow *window)
   };
 
   lw_commands_add (window, commands, G_N_ELEMENTS (commands));
+  lw_enable_with_source (window, "find find-next find-previous replace");
   for (guint i = 0; i < G_N_ELEMENTS (edits); i++)
     {
       g_autoptr (GMenuItem) item = g_menu_item_new (_ (edits[i].label), NULL);

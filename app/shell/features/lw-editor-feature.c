@@ -23,6 +23,30 @@ lw_require_source (LwWindow *window, GError **error)
   return panel;
 }
 
+static void
+follow_documents (
+    GSimpleAction *action, guint position, guint removed, guint added, GListModel *list)
+{
+  g_simple_action_set_enabled (action, g_list_model_get_n_items (list) > 0);
+}
+
+/* The commands of these @names, separated by spaces, are dimmed while no file is open. */
+void
+lw_enable_with_source (LwWindow *window, const char *names)
+{
+  GListModel *list = lw_documents_get_list (lw_window_get_documents (window));
+  g_auto (GStrv) each = g_strsplit (names, " ", -1);
+
+  for (guint i = 0; each[i] != NULL; i++)
+    {
+      GAction *action = g_action_map_lookup_action (G_ACTION_MAP (window), each[i]);
+
+      g_signal_connect_object (list, "items-changed", G_CALLBACK (follow_documents), action,
+                               G_CONNECT_SWAPPED);
+      follow_documents (G_SIMPLE_ACTION (action), 0, 0, 0, list);
+    }
+}
+
 /* A file that is there already is opened as it is. */
 static void
 on_new_file_chosen (LwWindow *window, const char *path)
@@ -99,9 +123,13 @@ on_copy_chosen (LwWindow *window, const char *path)
 static gboolean
 save_as (LwWindow *window, const char *argument, GError **error)
 {
-  if (lw_require_source (window, error) == NULL)
+  LwSourcePanel *panel = lw_require_source (window, error);
+
+  if (panel == NULL)
     return FALSE;
-  lw_choose_file (window, GTK_FILE_CHOOSER_ACTION_SAVE, _ ("Save File As"), on_copy_chosen);
+  gtk_file_chooser_set_current_name (
+      lw_choose_file (window, GTK_FILE_CHOOSER_ACTION_SAVE, _ ("Save File As"), on_copy_chosen),
+      lw_document_get_name (lw_source_panel_get_document (panel)));
   return TRUE;
 }
 
@@ -141,8 +169,11 @@ lw_editor_feature_add (LwWindow *window)
   };
 
   lw_commands_add (window, commands, G_N_ELEMENTS (commands));
+  lw_enable_with_source (window, "save save-as close-file");
   lw_unsaved_guard (window);
   g_signal_connect (window, "notify::is-active", G_CALLBACK (on_active_changed), NULL);
   /* A build may have brought the program up to date. */
-  g_signal_connect_object (lw_window_get_workspace (window), "changed", G_CALLBACK (lw_documents_check_files), lw_window_get_documents (window), G_CONNECT_SWAPPED);
+  g_signal_connect_object (lw_window_get_workspace (window), "changed",
+                           G_CALLBACK (lw_documents_check_files), lw_window_get_documents (window),
+                           G_CONNECT_SWAPPED);
 }

@@ -43,6 +43,7 @@ GtkFileChooser *lw_choose_file (LwWindow *window,
 
 /* lw-editor-feature.c */
 LwSourcePanel *lw_require_source (LwWindow *window, GError **error);
+void lw_enable_with_source (LwWindow *window, const char *names);
 
 /* lw-project-feature.c: opens a program, a dump, a project file or a folder. */
 void lw_open_path (LwWindow *window, const char *path, char **arguments);

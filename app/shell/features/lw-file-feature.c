@@ -17,7 +17,7 @@ on_response (GtkNativeDialog *dialog, int response, gpointer data)
   g_object_unref (dialog);
 }
 
-/* @func is not called if the user cancels. */
+/* It starts in the project's folder. @func is not called if the user cancels. */
 GtkFileChooser *
 lw_choose_file (LwWindow *window,
                 GtkFileChooserAction action,
@@ -26,7 +26,12 @@ lw_choose_file (LwWindow *window,
 {
   GtkFileChooserNative *dialog =
       gtk_file_chooser_native_new (title, GTK_WINDOW (window), action, NULL, NULL);
+  g_autofree char *root =
+      lw_source_map_dup_root (lw_session_get_source_map (lw_window_get_session (window)));
+  g_autoptr (GFile) folder = root != NULL ? g_file_new_for_path (root) : NULL;
 
+  if (folder != NULL)
+    gtk_file_chooser_set_current_folder (GTK_FILE_CHOOSER (dialog), folder, NULL);
   g_object_set_data_full (G_OBJECT (dialog), "lw-func", g_memdup2 (&func, sizeof func), g_free);
   g_signal_connect (dialog, "response", G_CALLBACK (on_response), window);
   gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (dialog), TRUE);
@@ -43,7 +48,7 @@ on_target_chosen (LwWindow *window, const char *path)
 static void
 on_source_chosen (LwWindow *window, const char *path)
 {
-  lw_documents_open (lw_window_get_documents (window), path, 0);
+  lw_documents_edit (lw_window_get_documents (window), path, 0);
 }
 
 static gboolean

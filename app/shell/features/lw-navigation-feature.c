@@ -77,7 +77,8 @@ lw_navigation_feature_add (LwWindow *window)
     { "files", N_ ("Files"), lw_files_panel_get_type, LW_DOCK_RIGHT, 1, TRUE, "<Control><Alt>l" },
   };
   static const LwCommand commands[] = {
-    { "quick-open", quick_open, NULL, N_ ("G_o to File…"), "edit-go", "<Control>p <Control><Shift>t" },
+    { "quick-open", quick_open, NULL, N_ ("G_o to File…"), "edit-go",
+      "<Control>p <Control><Shift>t" },
     { "go-to-line", go_to_line, NULL, N_ ("_Go to Line…"), "edit-go", "<Control>g" },
     { "view-code", view_code, NULL, N_ ("_Code"), "view-display", "<Control><Alt>0" },
     { "locate-source", locate_source, NULL, N_ ("Locate _Missing Source…"), "file-open" },
@@ -86,4 +87,5 @@ lw_navigation_feature_add (LwWindow *window)
 
   lw_window_add_panel_kinds (window, kinds, G_N_ELEMENTS (kinds));
   lw_commands_add (window, commands, G_N_ELEMENTS (commands));
+  lw_enable_with_source (window, "go-to-line view-code");
 }

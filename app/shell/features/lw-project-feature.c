@@ -6,10 +6,18 @@
 #include "core/project/lw-template.h"
 #include "core/project/lw-words.h"
 #include "shell/features/lw-features.h"
+#include "shell/lw-unsaved.h"
 #include "shell/project/lw-new-project-dialog.h"
 #include "shell/project/lw-questions.h"
 #include "shell/project/lw-start-page.h"
 #include "shell/project/lw-window-state.h"
+
+typedef struct
+{
+  LwWindow *window;
+  char *path;
+  GStrv arguments;
+} Opening;
 
 static void
 note_worst (LwLogLevel *worst, const LwLogEntry *entry)
@@ -55,9 +63,8 @@ report_failure (LwWindow *window, const char *path, const GError *error)
     lw_tell_open_failed (window, error->message);
 }
 
-/* With NULL for @arguments, a program gets those that it had last time. */
-void
-lw_open_path (LwWindow *window, const char *path, char **arguments)
+static void
+open_path (LwWindow *window, const char *path, char **arguments)
 {
   LwWorkspace *workspace = lw_window_get_workspace (window);
   LwSession *session = lw_window_get_session (window);
@@ -98,6 +105,29 @@ lw_open_path (LwWindow *window, const char *path, char **arguments)
     }
 }
 
+static void
+open_if_settled (gboolean is_settled, gpointer data)
+{
+  Opening *opening = data;
+
+  if (is_settled)
+    open_path (opening->window, opening->path, opening->arguments);
+  g_strfreev (opening->arguments);
+  g_free (opening->path);
+  g_free (opening);
+}
+
+/* With NULL for @arguments, a program gets those that it had last time. Unsaved edits are settled
+ * first, as they decide which lines the old project's breakpoints are saved with. */
+void
+lw_open_path (LwWindow *window, const char *path, char **arguments)
+{
+  Opening *opening = g_new (Opening, 1);
+
+  *opening = (Opening){ window, g_strdup (path), g_strdupv (arguments) };
+  lw_unsaved_confirm (window, open_if_settled, opening);
+}
+
 /* What is not a dump is refused as one, instead of being taken for a program. */
 void
 lw_open_dump (LwWindow *window, const char *path)
@@ -131,20 +161,33 @@ create_project (LwWindow *window, const char *path, GError **error)
   return TRUE;
 }
 
+static void
+ask_if_settled (gboolean is_settled, gpointer window)
+{
+  if (is_settled)
+    lw_new_project_dialog_show (window, create_project);
+}
+
 static gboolean
 ask_for_project (LwWindow *window, const char *argument, GError **error)
 {
-  lw_new_project_dialog_show (window, create_project);
+  lw_unsaved_confirm (window, ask_if_settled, window);
   return TRUE;
+}
+
+static void
+close_if_settled (gboolean is_settled, gpointer window)
+{
+  if (!is_settled)
+    return;
+  lw_workspace_close (lw_window_get_workspace (window));
+  lw_window_show_start_page (window);
 }
 
 static gboolean
 close_project (LwWindow *window, const char *argument, GError **error)
 {
-  lw_workspace_close (lw_window_get_workspace (window));
-  /* A file with unsaved changes is still asking. */
-  if (g_list_model_get_n_items (lw_documents_get_list (lw_window_get_documents (window))) == 0)
-    lw_window_show_start_page (window);
+  lw_unsaved_confirm (window, close_if_settled, window);
   return TRUE;
 }
 

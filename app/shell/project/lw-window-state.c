@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "core/project/lw-state-members.h"
+#include "core/project/lw-state-mappings.h"
 
 /* Docks do not announce their changes, so they are asked. This is the most that a kill can lose. */
 #define SAVE_SECONDS 2
@@ -28,6 +28,12 @@ static GListModel *
 get_documents (WindowState *self)
 {
   return lw_documents_get_list (lw_window_get_documents (self->window));
+}
+
+static LwBreakpoints *
+get_breakpoints (WindowState *self)
+{
+  return lw_session_get_breakpoints (lw_window_get_session (self->window));
 }
 
 static void
@@ -126,10 +132,9 @@ static void
 collect (WindowState *self, JsonObject *root)
 {
   g_autoptr (GPtrArray) mappings = lw_workspace_dup_own_mappings (self->workspace);
-  g_autoptr (JsonNode) layout = lw_window_save_layout (self->window);
+  g_autoptr (JsonNode) layout = lw_dock_area_save (lw_window_get_dock_area (self->window));
 
-  lw_state_save_breakpoints (root,
-                             lw_session_get_breakpoints (lw_window_get_session (self->window)));
+  json_object_set_array_member (root, "breakpoints", lw_breakpoints_save (get_breakpoints (self)));
   lw_state_save_mappings (root, mappings);
   lw_window_foreach_panel (self->window, save_dock, lw_member_ensure_object (root, "docks"));
   lw_json_overlay (lw_member_ensure_object (root, "layout"), json_node_get_object (layout));
@@ -206,7 +211,8 @@ load (WindowState *self, LwProjectState *state)
   JsonObject *docks = lw_member_ensure_object (root, "docks");
 
   lw_state_load_mappings (root, lw_session_get_source_map (session));
-  lw_state_load_breakpoints (state, lw_session_get_breakpoints (session));
+  if (!lw_breakpoints_load (get_breakpoints (self), lw_member_get_array (root, "breakpoints")))
+    lw_project_state_set_aside (state, "breakpoints");
   load_layout (self, state);
   json_object_foreach_member (docks, make_dock, self->window);
   lw_window_foreach_panel (self->window, load_dock, docks);

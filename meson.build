@@ -52,6 +52,10 @@ add_project_arguments(
   language: 'c',
 )
 
+if get_option('libfuzzer')
+  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+endif
+
 subdir('data')
 subdir('app')
 subdir('po')

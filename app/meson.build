@@ -20,6 +20,7 @@ lanewise = executable(
   panels_sources,
   shell_sources,
   data_resources,
+  demo_resources,
   gnome.compile_resources('app', 'app.gresource.xml', c_name: 'lw_app'),
   dependencies: [core_dep, ui_deps],
   install: true,

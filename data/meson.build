@@ -1,5 +1,7 @@
 data_resources = gnome.compile_resources('icons', 'icons.gresource.xml', c_name: 'lw_icons')
 
+subdir('demo')
+
 # Compiled here too, so that the program runs from the build tree.
 schemas = gnome.compile_schemas(build_by_default: true, depend_files: app_id + '.gschema.xml')
 install_data(app_id + '.gschema.xml', install_dir: get_option('datadir') / 'glib-2.0/schemas')

@@ -1,4 +1,5 @@
 subdir('unit')
+subdir('fuzz')
 subdir('window')
 subdir('gpu')
 subdir('benchmarks')
@@ -12,11 +13,23 @@ test_env = environment({
   'PYTHONDONTWRITEBYTECODE': '1',
   'G_TEST_SRCDIR': meson.current_source_dir(),
   'G_DEBUG': 'fatal-criticals',
+  'G_SLICE': 'always-malloc',
+  'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
 })
 
 foreach name : unit_tests
   program = executable('test-' + name, 'unit/test-@0@.c'.format(name), dependencies: core_dep)
   test(name, program, suite: 'unit', protocol: 'tap', env: test_env, timeout: 120)
+endforeach
+
+foreach name : fuzzers
+  source = 'fuzz/fuzz-@0@.c'.format(name)
+  if get_option('libfuzzer')
+    executable('fuzz-' + name, source, dependencies: core_dep, link_args: '-fsanitize=fuzzer')
+  else
+    program = executable('fuzz-' + name, source, 'fuzz/mutate.c', dependencies: core_dep)
+    test(name, program, args: name, suite: 'fuzz', protocol: 'tap', env: test_env, timeout: 300)
+  endif
 endforeach
 
 # One GPU cannot be debugged by two debuggers at once.

@@ -121,6 +121,7 @@ core_sources = files(
   'source/lw-staleness.c',
   'source/lw-text-file.c',
   'source/lw-text-format.c',
+  'targets/lw-demo.c',
   'targets/lw-process.c',
   'targets/lw-python.c',
   'targets/lw-server.c',

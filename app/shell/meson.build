@@ -3,6 +3,7 @@ shell_sources = files(
   'features/lw-breakpoints-feature.c',
   'features/lw-build-feature.c',
   'features/lw-cuda-info-feature.c',
+  'features/lw-demo-feature.c',
   'features/lw-diagnosis-feature.c',
   'features/lw-edit-feature.c',
   'features/lw-editor-feature.c',

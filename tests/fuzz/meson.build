@@ -1,6 +1,7 @@
 fuzzers = [
   'expression',
   'launch-json',
+  'mi',
   'npy',
   'project',
   'project-text',

@@ -12,7 +12,7 @@ from pathlib import Path
 from . import display
 from .tools import CUDA_GDB, LANEWISE, PROGRAMS, TESTS, build, dump, line_of
 
-PATIENCE = 90
+PATIENCE = int(os.environ.get("LANEWISE_TEST_PATIENCE", 90))
 
 
 def environment(home):

@@ -66,3 +66,9 @@ def screenshot(path):
     subprocess.run(
         ["sh", "-c", 'xwd -root -silent | xwdtopnm -quiet | pnmtopng -quiet >"$0"', str(path)],
         env={**os.environ, "DISPLAY": name()}, check=True)
+
+
+def keep_screenshot(title):
+    """Saves the screen in the folder LANEWISE_TEST_ARTIFACTS, if that is set."""
+    if folder := os.environ.get("LANEWISE_TEST_ARTIFACTS"):
+        screenshot(f"{folder}/{title}.png")

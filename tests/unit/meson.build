@@ -3,6 +3,7 @@ unit_tests = [
   'build',
   'expression',
   'lanes',
+  'mi',
   'project',
   'vscode',
 ]

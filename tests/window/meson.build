@@ -1,6 +1,7 @@
 window_tests = [
   'array',
   'bad_input',
+  'demo',
   'device_values',
   'docking',
   'editor',

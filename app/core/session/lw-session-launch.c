@@ -113,13 +113,23 @@ on_message (LwSession *self, const char *text)
   lw_log_add (self->log, LW_LOG_WARNING, "%s", text);
 }
 
+/* The command line's wins over the target's, and that over the preference. */
+char *
+lw_session_find_debugger (LwSession *self, GError **error)
+{
+  g_autofree char *preferred = g_settings_get_string (self->settings, "debugger");
+  const char *wanted = self->debugger_path;
+
+  if (wanted == NULL && self->target != NULL)
+    wanted = self->target->debugger;
+  return lw_toolkit_find_debugger (wanted != NULL ? wanted : preferred, error);
+}
+
 static gboolean
 spawn (LwSession *self, GError **error)
 {
-  g_autofree char *preferred = g_settings_get_string (self->settings, "debugger");
   g_autofree char *debugger = NULL;
   g_autofree char *program = NULL;
-  const char *wanted = self->debugger_path != NULL ? self->debugger_path : self->target->debugger;
 
   if (!lw_target_check (self->target, error))
     return FALSE;
@@ -128,7 +138,7 @@ spawn (LwSession *self, GError **error)
   if (program != NULL)
     lw_elf_inspect (program, &self->elf, NULL);
 
-  debugger = lw_toolkit_find_debugger (wanted != NULL ? wanted : preferred, error);
+  debugger = lw_session_find_debugger (self, error);
   if (debugger == NULL || (self->backend = lw_gdb_spawn (debugger, self->target, error)) == NULL)
     return FALSE;
 

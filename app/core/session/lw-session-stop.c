@@ -184,6 +184,12 @@ lw_session_show_stop (LwSession *self, LwJob *job, LwStop *stop)
       return;
     }
 
+  if (self->launching && self->target->introduction != NULL)
+    {
+      lw_log_add (self->log, LW_LOG_INFO, "%s", self->target->introduction);
+      lw_session_set_advice (self, self->target->introduction, FALSE);
+    }
+
   self->launching = FALSE;
   g_clear_pointer (&self->stop, lw_stop_free);
   self->stop = g_steal_pointer (&owned);

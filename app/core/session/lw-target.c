@@ -72,6 +72,7 @@ lw_target_copy (const LwTarget *self)
   copy->debugger_arguments = g_strdupv (self->debugger_arguments);
   copy->address = g_strdup (self->address);
   copy->server_command = g_strdup (self->server_command);
+  copy->introduction = g_strdup (self->introduction);
   return copy;
 }
 
@@ -86,6 +87,7 @@ lw_target_free (LwTarget *self)
   g_strfreev (self->debugger_arguments);
   g_free (self->address);
   g_free (self->server_command);
+  g_free (self->introduction);
   g_free (self);
 }
 

@@ -27,6 +27,7 @@ typedef struct
 
   gboolean is_finding;    /* the Memory Checker took this dump, at an error */
   gboolean opens_quietly; /* the source of main() is not brought forward */
+  char *introduction;     /* for a banner at the first stop */
 
   /* Each of these adds to the preference of the same name. */
   gboolean break_on_launch;

@@ -22,6 +22,7 @@ lw_features_add_all (LwWindow *window)
   lw_project_feature_add (window);
   lw_build_feature_add (window);
   lw_layout_feature_add (window);
+  lw_demo_feature_add (window);
   lw_help_feature_add (window);
 }
 
@@ -29,7 +30,7 @@ void
 lw_features_open (LwWindow *window, const LwOptions *options)
 {
   if (options->demo)
-    lw_commands_run (window, "demo", NULL, NULL);
+    g_action_group_activate_action (G_ACTION_GROUP (window), "demo", NULL);
   else if (options->attach != NULL || options->remote != NULL)
     lw_open_process (window, options);
   else if (options->core != NULL)

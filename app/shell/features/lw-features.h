@@ -26,6 +26,7 @@ void lw_diagnosis_feature_add (LwWindow *window);
 void lw_machine_feature_add (LwWindow *window);
 void lw_targets_feature_add (LwWindow *window);
 void lw_layout_feature_add (LwWindow *window);
+void lw_demo_feature_add (LwWindow *window);
 void lw_help_feature_add (LwWindow *window);
 
 /* Opens what the command line names. */

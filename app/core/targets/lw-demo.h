@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/session/lw-session.h"
+
+typedef enum
+{
+  LW_DEMO_LIVE, /* a kernel, built here and run on the GPU */
+  LW_DEMO_DUMP, /* a dump of the same kernel */
+  LW_DEMO_HOST, /* a C program, for plain gdb */
+} LwDemoKind;
+
+/* The bundled example, in the best form that this machine can show. It owns a temporary folder. */
+typedef struct _LwDemo LwDemo;
+
+/* Called once, when the session has been given its target, or has been told why there is none. */
+typedef void (*LwDemoReadyFunc) (LwDemoKind kind, gpointer data);
+
+LwDemo *lw_demo_start (LwSession *session, LwDemoReadyFunc ready, gpointer data, GError **error);
+void lw_demo_free (LwDemo *self);

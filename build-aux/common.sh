@@ -1,0 +1,92 @@
+# shellcheck shell=bash
+# Installs what is missing, and builds. The scripts of this folder source it.
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 1
+
+readonly BUILD_PACKAGES=(
+  adwaita-icon-theme gcc gdb gettext libadwaita-1-dev libc6-dev libgtk-4-dev
+  libgtksourceview-5-dev libjson-glib-dev librsvg2-common libvte-2.91-gtk4-dev meson ninja-build
+  pkg-config shared-mime-info xz-utils
+)
+readonly DISPLAY_PACKAGES=(
+  fonts-dejavu-core netpbm x11-apps x11-xkb-utils xauth xclip xdotool xkb-data xvfb
+)
+readonly CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/lanewise
+readonly CUDA_GDB_VERSION=13.2
+
+say() {
+  echo "${0##*/}: $*" >&2
+}
+
+# install_packages NAME...: installs those of Debian's packages that are missing.
+install_packages() {
+  local missing=() name as_root=()
+
+  if ! command -v apt-get >/dev/null; then
+    say "This is not Debian. If the build fails, install your system's equivalents of: $*"
+    return
+  fi
+
+  for name in "$@"; do
+    dpkg-query -W -f '${Status}' "$name" 2>/dev/null | grep -q 'ok installed' || missing+=("$name")
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || { say "As root, run: apt-get install ${missing[*]}"; exit 1; }
+    as_root=(sudo)
+  fi
+  say "Installing ${missing[*]}"
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# fetch_cuda_gdb VERSION: puts conda-forge's build in $CACHE/cuda-gdb-VERSION.
+fetch_cuda_gdb() {
+  local prefix=$CACHE/cuda-gdb-$1 manager
+
+  [[ ! -x $prefix/bin/cuda-gdb ]] || return 0
+  for manager in micromamba mamba conda; do
+    command -v "$manager" >/dev/null || continue
+    say "Getting cuda-gdb $1 with $manager, into $prefix"
+    rm -rf "$prefix"
+    "$manager" create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge \
+      "cuda-gdb=$1" cuda-cuobjdump cuda-nvdisasm >/dev/null && return
+  done
+  return 1
+}
+
+# Looks where Lanewise does. Fails, with advice, if there is no cuda-gdb and none can be had.
+ensure_cuda_gdb() {
+  local root
+
+  ! command -v cuda-gdb >/dev/null || return 0
+  for root in "${CUDA_HOME:-}" "${CUDA_PATH:-}" /usr/local/cuda /opt/cuda "$CACHE/cuda-gdb"; do
+    [[ -z $root || ! -x $root/bin/cuda-gdb ]] || return 0
+  done
+
+  if fetch_cuda_gdb "$CUDA_GDB_VERSION"; then
+    ln -sfn "cuda-gdb-$CUDA_GDB_VERSION" "$CACHE/cuda-gdb"
+    return
+  fi
+  say "cuda-gdb is missing, so only host code can be debugged. Install the CUDA Toolkit; or install"
+  say "micromamba, mamba or conda and run this again, to get conda-forge's cuda-gdb, cuda-cuobjdump"
+  say "and cuda-nvdisasm."
+  return 1
+}
+
+# configure FOLDER OPTION...
+configure() {
+  if [[ -f $1/build.ninja ]]; then
+    meson configure "$@"
+  else
+    meson setup "$@" >/dev/null || meson setup "$@"
+  fi
+}
+
+# Leaves the optimised program at _build/app/lanewise.
+build_program() {
+  configure _build -Dbuildtype=debugoptimized -Db_sanitize=none "$@"
+  ninja -C _build app/lanewise data/gschemas.compiled
+}

@@ -127,6 +127,7 @@ core_sources = files(
   'targets/lw-server.c',
   'targets/lw-snapshot.c',
   'values/lw-assign.c',
+  'values/lw-container.c',
   'values/lw-declarations.c',
   'values/lw-evaluate.c',
   'values/lw-expression-names.c',

@@ -1,8 +1,8 @@
 """Templates, classes, unions, bit fields and chains of pointers on a live GPU."""
 from harness import Case, line_of, needs_gpu
 from harness.known_types import HOST, check_kernel
-from harness.known_values import check_watches
-from harness.memory import look
+from harness.known_values import check_rows, check_watches
+from harness.memory import look, show_array
 
 
 @needs_gpu
@@ -27,3 +27,14 @@ class Types(Case):
                 app.do(f"set-value {target} := {value}")
                 self.assertEqual(app.watch(target), [value])
         self.assertEqual(app.watch("cells->flags"), ["{low = 5, middle = -7, high = 70000}"])
+
+    def test_containers(self):
+        app = self.run_to("containers.cu", "ready", flags=("-g",))
+        check_rows(self, app.rows("locals"), dict.fromkeys(("numbers", "on_host", "on_device"),
+                                                           "size = 3 {0.5, 1.5, 2.5}"))
+        check_watches(self, app, {
+            "on_device[2]": ("2.5", "global"), "on_device.size()": "3", "*second": "1.5",
+            "*owned": "0.5", "owned.get()[1]": "1.5", "*shared": "0.5", "*buffers[1]": "2.5",
+        })
+        self.assertEqual(look(app, 2, "memory owned"), ("global", ["0.5", "1.5"]))
+        self.assertEqual(show_array(app, "on_device")["rows"], [["0.5", "1.5", "2.5"]])

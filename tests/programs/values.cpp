@@ -1,6 +1,7 @@
 // Host variables of each kind, among them those that are hard on a debugger's front end.
 #include <cstring>
 #include <map>
+#include <memory>
 #include <string>
 #include <unistd.h>
 #include <vector>
@@ -78,6 +79,7 @@ int main() {
   std::vector<int> numbers(250, 7);
   std::vector<std::vector<int>> nested(300, std::vector<int>(300, 3));
   std::map<std::string, int> ages = {{"ada", 36}};
+  std::unique_ptr<int> owned(new int(9));
   first.next = &second;
   shape.id = 5;
   shape.sides = 4;

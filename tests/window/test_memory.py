@@ -31,7 +31,7 @@ class Host(MemoryCase):
         app = self.run_to(SOURCE, "ready")
         self.assertIn("Type an address", app.print("memory-1")["notice"])
         self.check(app, "host", ["0.1", "-32"], "memory doubles")
-        self.check(app, "host", ["-1", "2", "-3"], "memory shorts._M_impl._M_start")
+        self.check(app, "host", ["-1", "2", "-3"], "memory shorts")
         self.check(app, "host", ["00000001", "3f000000"], "memory records")
         self.check(app, "host", ["0.5"], "memory records[0].weight")
         self.check(app, "host", ["0x00000000", "0x00000001"], "memory counting", "hex on")

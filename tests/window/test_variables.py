@@ -114,6 +114,9 @@ class Values(Case):
         app.do("go-to-index 249 numbers")
         self.assertEqual(children(app.rows("locals"), "numbers"),
                          [("[Earlier…]", "249–249 of 250"), ("[249]", "7")])
+        app.do("set-value nested[2][3] := 8")
+        check_watches(self, app, {"nested[2][3]": "8", "nested[2].size()": "300", "*owned": "9",
+                                  "numbers.data(),2": "{7, 7}", "&numbers[5] - &numbers[0]": "5"})
 
     def test_const_is_refused(self):
         for target in "fixed", "*markup":

@@ -26,29 +26,11 @@ typedef struct
   guint64 unit_size; /* of what it holds that many of */
 } Subject;
 
-/* The standard containers that are arrays inside, as libstdc++ lays them out. */
-static char *
-unwrap_container (const LwValue *value)
-{
-  g_autofree char *type = lw_type_unqualified (value->type);
-  const char *it = value->source;
-
-  if (value->kind == LW_VALUE_POINTER || value->kind == LW_VALUE_ARRAY)
-    return NULL;
-  if (g_str_has_prefix (type, "std::array<"))
-    return g_strdup_printf ("(%s)._M_elems", it);
-  if (g_str_has_prefix (type, "std::vector<") && !g_str_has_prefix (type, "std::vector<bool"))
-    return g_strdup_printf ("(%s)._M_impl._M_start,[(%s)._M_impl._M_finish - "
-                            "(%s)._M_impl._M_start]",
-                            it, it, it);
-  return NULL;
-}
-
 static gboolean
 find_subject (const LwScope *scope, const char *expression, Subject *subject, GError **error)
 {
   g_autoptr (LwValue) value = lw_evaluate (scope, expression);
-  g_autofree char *inner = value->error == NULL ? unwrap_container (value) : NULL;
+  g_autofree char *inner = lw_memory_unwrap (scope, value);
   g_autofree char *first = NULL;
   LwPlace unit;
 
@@ -57,6 +39,8 @@ find_subject (const LwScope *scope, const char *expression, Subject *subject, GE
   if (!lw_memory_find_place (scope, expression, &subject->place, error))
     return FALSE;
 
+  if (value->is_slice && value->length == 0)
+    return lw_fail (error, LW_ERROR_NO_VALUE, _ ("It has no elements at the moment."));
   if (value->kind != LW_VALUE_ARRAY || value->length == 0)
     return TRUE;
 

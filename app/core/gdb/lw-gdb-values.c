@@ -326,12 +326,13 @@ lw_gdb_expand_macros (LwJob *job, const LwContext *context, const char *expressi
   return expansion != NULL ? expansion : g_strdup (expression);
 }
 
-/* What a type's name stands for once all typedefs are gone, or NULL. The debugger answers with the
- * whole definition of a class or an enum, of which only the name and the declarator are kept. */
+/* What a type's name stands for, or the type of an expression, once all typedefs are gone, or NULL.
+ * The debugger answers with the whole definition of a class or an enum, of which only the name and
+ * the declarator are kept. */
 char *
 lw_gdb_resolve_type (LwJob *job, const LwContext *context, const char *name)
 {
-  g_autofree char *type = ask_console (job, context, "ptype", name, "type = ");
+  g_autofree char *type = ask_console (job, context, "ptype/mt", name, "type = ");
   g_autoptr (GRegex) definition = NULL;
 
   if (type == NULL || strchr (type, '{') == NULL)

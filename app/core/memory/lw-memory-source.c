@@ -46,20 +46,49 @@ is_bare_address (const char *text)
          (*text == '0' || text[strspn (text, "0123456789")] != '\0');
 }
 
-/* Where an address, a pointer or a variable leads. */
+/* An expression for what a container or a smart pointer holds; NULL if @value is neither. */
+char *
+lw_memory_unwrap (const LwScope *scope, const LwValue *value)
+{
+  g_autofree char *pointer = NULL;
+  g_autofree char *size = NULL;
+  g_autoptr (LwValue) start = NULL;
+  g_autoptr (LwValue) length = NULL;
+
+  if (value->source == NULL ||
+      (value->kind != LW_VALUE_STRUCT && value->kind != LW_VALUE_CONTAINER))
+    return NULL;
+
+  pointer = g_strdup_printf ("(%s).data()", value->source);
+  start = lw_evaluate (scope, pointer);
+  if (start->error != NULL)
+    return NULL;
+
+  size = g_strdup_printf ("(%s).size()", value->source);
+  length = lw_evaluate (scope, size);
+  return length->error == NULL ? g_strdup_printf ("%s,[%s]", pointer, size)
+                               : g_steal_pointer (&pointer);
+}
+
+/* Where an address, a pointer or a variable leads. A container leads to its elements. */
 gboolean
 lw_memory_find_place (const LwScope *scope, const char *text, LwPlace *place, GError **error)
 {
   g_autofree char *expression = g_strconcat (is_bare_address (text) ? "0x" : "", text, NULL);
   g_autoptr (LwValue) value = NULL;
+  g_autofree char *held = NULL;
 
   if (!lw_evaluate_place (scope, expression, place, error))
     return FALSE;
-  if (!lw_gdb_is_fictitious (place->address.offset))
+  if (place->element != LW_NUMBER_NONE && !lw_gdb_is_fictitious (place->address.offset))
     return TRUE;
 
   value = lw_evaluate (scope, expression);
-  return value->kind == LW_VALUE_POINTER || g_ascii_isdigit (*expression) ||
+  held = lw_memory_unwrap (scope, value);
+  if (held != NULL)
+    return lw_evaluate_place (scope, held, place, error);
+  return !lw_gdb_is_fictitious (place->address.offset) || value->kind == LW_VALUE_POINTER ||
+         g_ascii_isdigit (*expression) ||
          lw_fail (error, LW_ERROR_NO_ADDRESS,
                   _ ("The variable is in a register, so it has no address."));
 }

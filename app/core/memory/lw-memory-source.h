@@ -20,7 +20,9 @@ void lw_memory_source_set (LwMemorySource *self,
 void lw_memory_source_clear (LwMemorySource *self);
 void lw_memory_source_enter (LwMemorySource *self, LwScope *scope);
 
-gboolean lw_memory_find_place (const LwScope *scope, const char *text, LwPlace *place, GError **error);
+char *lw_memory_unwrap (const LwScope *scope, const LwValue *value);
+gboolean
+lw_memory_find_place (const LwScope *scope, const char *text, LwPlace *place, GError **error);
 gboolean lw_memory_is_same (LwSpace space, const LwFocus *a, const LwFocus *b);
 char *lw_memory_describe_owner (LwSpace space, const LwFocus *focus);
 char *lw_memory_explain_unreadable (const LwScope *scope, LwAddress address);

@@ -82,6 +82,13 @@ can_ask (LwParser *parser)
 }
 
 static gboolean
+ask_method (LwParser *parser, LwOperand *owner, const char *name)
+{
+  return can_ask (parser) && parser->oracle->method != NULL &&
+         parser->oracle->method (parser->data, owner, name);
+}
+
+static gboolean
 check_unasked (LwParser *parser)
 {
   if (parser->oracle == NULL || !parser->has_effects ||
@@ -104,6 +111,7 @@ dereference (LwParser *parser, LwOperand *operand, const char *index, gboolean a
     return parser->oracle->dereference (parser->data, operand, index, parser->conditional,
                                         parser->error);
 
+  ask_method (parser, operand, "operator[]");
   lw_operand_follow (operand, index);
   return TRUE;
 }
@@ -129,6 +137,10 @@ parse_member (LwParser *parser, LwOperand *operand)
   if (name == NULL)
     return fail_at_token (parser);
 
+  if (lw_parser_is_at (parser, "(") && g_strcmp0 (lw_parser_peek (parser, 1)->text, ")") == 0 &&
+      ask_method (parser, operand, name))
+    return expect (parser, "(") && expect (parser, ")");
+
   if (operand->stand_in.carrier == NULL)
     lw_operand_set_text (operand, "%s.%s", operand->text, name);
   else if (component < operand->stand_in.length && !operand->points_to_stand_in)
@@ -142,8 +154,8 @@ parse_member (LwParser *parser, LwOperand *operand)
          parser->oracle->member (parser->data, operand, parser->error);
 }
 
-/* The debugger works these out itself for standard containers. For any other class they are calls,
- * which its own guard refuses. */
+/* The debugger works these out itself for some standard containers. For any other class they are
+ * calls, which its own guard refuses. */
 static gboolean
 is_query (const char *function)
 {

@@ -57,6 +57,8 @@ typedef struct
   /* @index is NULL for "*pointer". With @conditional, the result may never be evaluated. */
   gboolean (*dereference) (
       gpointer data, LwOperand *pointer, const char *index, gboolean conditional, GError **error);
+  /* Optional. Works out "owner.name ()" without a call, or leaves @owner alone and says no. */
+  gboolean (*method) (gpointer data, LwOperand *owner, const char *name);
 } LwOracle;
 
 /* threadIdx and its kin. */

@@ -5,6 +5,7 @@
 #include "core/gdb/lw-gdb-memory.h"
 #include "core/gdb/lw-gdb-values.h"
 #include "core/memory/lw-memory.h"
+#include "core/values/lw-container.h"
 #include "core/values/lw-resolver.h"
 
 typedef struct
@@ -126,6 +127,32 @@ ask_owner (gpointer data, LwOperand *owner, gboolean conditional, GError **error
          ask_dereference (data, owner, NULL, conditional, error);
 }
 
+static gboolean
+ask_method (gpointer data, LwOperand *owner, const char *name)
+{
+  const LwScope *scope = ((Oracle *) data)->scope;
+  g_autofree char *type = NULL;
+  g_autofree char *length = NULL;
+
+  /* "&a[i]" is asked in every lane of a warp, where a is hardly ever a container. */
+  if (g_str_equal (name, "operator[]"))
+    return !scope->context.focus.on_device && lw_resolve_container (scope, owner);
+  if (g_str_equal (name, "data") || g_str_equal (name, "get"))
+    return lw_resolve_container (scope, owner);
+  if (!g_str_equal (name, "size") && !g_str_equal (name, "empty"))
+    return FALSE;
+
+  type = lw_gdb_resolve_type (scope->job, &scope->context, owner->text);
+  length = type != NULL ? lw_container_dup_length (type, owner->text) : NULL;
+  if (length == NULL)
+    return FALSE;
+
+  lw_operand_set_text (owner, g_str_equal (name, "size") ? "((unsigned long) %s)" : "(%s == 0)",
+                       length);
+  *owner = (LwOperand){ .text = owner->text, .is_computed = TRUE };
+  return TRUE;
+}
+
 /* Users cast a generic pointer to the space that it leads into, which the debugger cannot do. */
 static gboolean
 convert_generic (
@@ -220,9 +247,9 @@ lw_resolve (const LwScope *scope,
             LwOperand *result,
             GError **error)
 {
-  static const LwOracle questions = { ask_is_type,    ask_trusts_pointers, ask_variable,
-                                      ask_owner,      ask_member,          ask_cast,
-                                      ask_dereference };
+  static const LwOracle questions = { ask_is_type,     ask_trusts_pointers, ask_variable,
+                                      ask_owner,       ask_member,          ask_cast,
+                                      ask_dereference, ask_method };
   g_autofree char *line = g_strdelimit (g_strdup (text), "\r\n", ' ');
   /* A macro can hide an assignment. nvcc records no macros for device code. */
   g_autofree char *expanded = scope->context.focus.on_device

@@ -6,6 +6,7 @@
 #include "core/gdb/lw-gdb-memory.h"
 #include "core/gdb/lw-gdb-values.h"
 #include "core/memory/lw-memory.h"
+#include "core/values/lw-container.h"
 
 /* The debugger reads a slice whole, however little of its elements is then looked at. */
 #define MAX_SLICE_SIZE 65536
@@ -115,6 +116,18 @@ is_array (const LwScope *scope, const LwOperand *operand)
   return raw != NULL && raw->text != NULL && *raw->text == '[';
 }
 
+/* Turns a container or a smart pointer into the pointer that it holds. FALSE if it is neither. */
+gboolean
+lw_resolve_container (const LwScope *scope, LwOperand *container)
+{
+  g_autofree char *type = lw_gdb_resolve_type (scope->job, &scope->context, container->text);
+  g_autofree char *start = type != NULL ? lw_container_dup_start (type, container->text) : NULL;
+
+  if (start != NULL)
+    lw_operand_set_text (container, "%s", start);
+  return start != NULL;
+}
+
 /* Turns @pointer into its target, after making sure that @count of those can be read. What is no
  * pointer (a class with an operator, an array in registers) is left to the debugger. */
 static gboolean
@@ -129,6 +142,9 @@ follow (const LwScope *scope,
   g_autoptr (LwRawValue) raw =
       lw_gdb_describe_pointer (scope->job, &scope->context, sum, &target->size, NULL);
   LwSpace named;
+
+  if (raw == NULL && lw_resolve_container (scope, pointer))
+    return follow (scope, pointer, index, count, target, error);
 
   if (pointer->space == LW_SPACE_NONE && pointer->access != LW_ACCESS_NATIVE &&
       is_array (scope, pointer))

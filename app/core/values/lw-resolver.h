@@ -25,6 +25,7 @@ gboolean lw_resolve_dereference (const LwScope *scope,
                                  LwOperand *pointer,
                                  const char *index,
                                  GError **error);
+gboolean lw_resolve_container (const LwScope *scope, LwOperand *container);
 char *lw_resolve_slice (const LwScope *scope, LwOperand *pointer, guint64 first, guint count);
 gboolean lw_resolve_for_writing (const LwScope *scope, LwOperand *variable, GError **error);
 LwSpace lw_resolve_space (const char *type, LwSpace cast_space);

@@ -116,7 +116,8 @@ char *
 lw_type_as_in_source (const char *type)
 {
   static const char *const rewrites[][2] = {
-    { "\\b(std::)(__cxx11|__1)::", "\\1" },
+    { "\\b(std::|thrust::)(__cxx11|__1|THRUST_\\w+_NS)::", "\\1" },
+    { ", thrust::device_allocator(<(?:[^<>]++|(?1))*>) ?", "" },
     { ", std::(allocator|char_traits|less|hash|equal_to|default_delete)(<(?:[^<>]++|(?2))*>) ?",
       "" },
     { "std::basic_string<char>", "std::string" },
@@ -125,7 +126,7 @@ lw_type_as_in_source (const char *type)
   static GRegex *patterns[G_N_ELEMENTS (rewrites)];
   char *text = lw_type_without_spaces (type);
 
-  for (guint i = 0; i < G_N_ELEMENTS (rewrites) && strstr (text, "std::") != NULL; i++)
+  for (guint i = 0; i < G_N_ELEMENTS (rewrites) && strstr (text, "::") != NULL; i++)
     {
       char *rewritten;
 

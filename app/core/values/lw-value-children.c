@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "core/values/lw-container.h"
 #include "core/values/lw-resolver.h"
 #include "core/values/lw-value-private.h"
 
@@ -201,19 +202,14 @@ list_members (Listing *listing, const char *handle)
     }
 }
 
-/* Finds the length of a std::vector, after which it is listed as an array. */
+/* Finds the length of a std::vector or its like, after which it is listed as an array. */
 void
 lw_value_measure (const LwScope *scope, LwValue *self)
 {
-  g_autofree char *difference = NULL;
-  g_autofree char *length = NULL;
+  g_autofree char *expression = lw_container_dup_length (self->raw_type, self->operand.text);
+  g_autofree char *length =
+      expression != NULL ? lw_gdb_evaluate (scope->job, &scope->context, expression, NULL) : NULL;
 
-  if (!lw_value_is_std_vector (self))
-    return;
-
-  difference = g_strdup_printf ("&*(%s)._M_impl._M_finish - &*(%s)._M_impl._M_start",
-                                self->operand.text, self->operand.text);
-  length = lw_gdb_evaluate (scope->job, &scope->context, difference, NULL);
   self->is_measured = length != NULL;
   self->is_garbage = length != NULL && *length == '-';
   if (length != NULL && !self->is_garbage)
@@ -221,17 +217,18 @@ lw_value_measure (const LwScope *scope, LwValue *self)
 }
 
 static void
-list_std_vector (Listing *listing, guint count, gboolean *more)
+list_held_array (Listing *listing, guint count, gboolean *more)
 {
   const LwValue *vector = listing->parent;
-  g_autofree char *start = extend (vector->operand.text, "._M_impl._M_start");
-  g_autofree char *source = extend (vector->source, "._M_impl._M_start");
-  LwValue array = { .source = vector->has_printer ? vector->source : source,
-                    .kind = LW_VALUE_ARRAY,
-                    .length = vector->length,
-                    .operand.text = start,
-                    .format = vector->format,
-                    .is_slice = TRUE };
+  g_autofree char *start = lw_container_dup_start (vector->raw_type, vector->operand.text);
+  LwValue array = {
+    .source = vector->source,
+    .kind = LW_VALUE_ARRAY,
+    .length = vector->length,
+    .operand = { .text = start, .home = vector->operand.home, .access = vector->operand.access },
+    .format = vector->format,
+    .is_slice = TRUE
+  };
 
   list_elements (&(Listing){ listing->scope, &array, listing->first, listing->children }, count,
                  more);
@@ -257,9 +254,20 @@ list_contents (Listing *listing, guint count, gboolean *more)
   for (guint i = 0; raws != NULL && i + stride <= raws->len; i += stride)
     {
       const LwRawValue *raw = g_ptr_array_index (raws, i);
-      LwValue *child = lw_value_new (scope, g_ptr_array_index (raws, i + stride - 1), NULL,
-                                     listing->parent->format);
+      const LwRawValue *element = g_ptr_array_index (raws, i + stride - 1);
+      LwValue *child;
 
+      /* A pretty-printer that fails hands out its complaint as if that were an element. */
+      if (g_str_has_prefix (raw->name, "<error") || g_str_has_prefix (element->name, "<error"))
+        {
+          lw_fail (&error, LW_ERROR_MEMORY,
+                   _ ("Cannot read the elements. The container may not be constructed yet."));
+          add_failure (listing->children, error);
+          *more = FALSE;
+          break;
+        }
+
+      child = lw_value_new (scope, element, NULL, listing->parent->format);
       if (listing->parent->is_map)
         {
           g_autoptr (LwValue) key = lw_value_new (scope, raw, NULL, 0);
@@ -311,7 +319,7 @@ lw_value_list_bare_children (
 
   *more = FALSE;
   if (self->is_measured)
-    list_std_vector (&listing, count, more);
+    list_held_array (&listing, count, more);
   else if (self->kind == LW_VALUE_CONTAINER)
     list_contents (&listing, count, more);
   else if (lw_value_is_paged (scope, self))

@@ -7,7 +7,6 @@ LwValue *lw_value_new_failure (const GError *error);
 LwValue *
 lw_value_new (const LwScope *scope, const LwRawValue *raw, const LwOperand *operand, char format);
 LwValue *lw_value_new_for_operand (const LwScope *scope, const LwOperand *operand, char format);
-gboolean lw_value_is_std_vector (const LwValue *self);
 void lw_value_measure (const LwScope *scope, LwValue *self);
 void lw_value_set_text (LwValue *self, char *text);
 void lw_value_summarize (const LwScope *scope, LwValue *self);

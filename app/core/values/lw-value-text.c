@@ -196,8 +196,11 @@ append_child (GString *text, const LwValue *parent, const LwValue *child)
   gboolean is_named = parent->kind == LW_VALUE_STRUCT || parent->is_map ||
                       (!parent->is_slice && parent->operand.stand_in.carrier != NULL);
 
+  /* The template arguments of a base class would crowd out the values. */
   if (is_named)
-    g_string_append_printf (text, "%s = ", child->name);
+    g_string_append_printf (
+        text, "%.*s = ", (int) strcspn (child->name, child->base_class != NULL ? "<" : ""),
+        child->name);
   g_string_append (text, lw_value_failed_with (child, LW_ERROR_NO_VALUE) || child->error == NULL
                              ? child->text
                              : "??");

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "core/values/lw-container.h"
 #include "core/values/lw-resolver.h"
 #include "core/values/lw-value-private.h"
 
@@ -120,16 +121,14 @@ read_number (const LwScope *scope, LwValue *self)
   lw_value_set_text (self, lw_value_format_number (self, scope->hexadecimal));
 }
 
-/* libstdc++'s, which is read as the array that it holds: quick at any index, and needing no
- * pretty-printer. That of bools holds no array. */
-gboolean
-lw_value_is_std_vector (const LwValue *self)
+/* Such as a std::vector, which is read as the array that it holds: quick at any index, and needing
+ * no pretty-printer. */
+static gboolean
+holds_array (const LwValue *self)
 {
-  g_autofree char *type = lw_type_unqualified (self->raw_type);
+  g_autofree char *length = lw_container_dup_length (self->raw_type, self->operand.text);
 
-  return self->operand.text != NULL && g_str_has_prefix (type, "std::vector<") &&
-         !g_str_has_prefix (type, "std::vector<bool") &&
-         g_str_has_suffix (g_strchomp (g_strdelimit (type, "&", ' ')), ">");
+  return length != NULL;
 }
 
 static void
@@ -137,7 +136,7 @@ classify (const LwScope *scope, LwValue *self, const LwRawValue *raw)
 {
   const char *text = self->text;
 
-  if (raw->is_container || (g_str_equal (text, "{...}") && lw_value_is_std_vector (self)))
+  if (raw->is_container || (g_str_equal (text, "{...}") && holds_array (self)))
     {
       self->kind = LW_VALUE_CONTAINER;
       self->has_children = !raw->is_string && *text != '"';

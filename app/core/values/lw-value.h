@@ -41,7 +41,7 @@ typedef struct
   gboolean is_slice; /* an array made by "p,3": the operand is the pointer */
   gboolean is_map;
   gboolean has_printer;
-  gboolean is_measured; /* a std::vector whose length has been read */
+  gboolean is_measured; /* a container of an array, whose length has been read */
   gboolean is_garbage;  /* and makes no sense */
 } LwValue;
 

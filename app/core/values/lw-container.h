@@ -1,0 +1,10 @@
+#pragma once
+
+#include <glib.h>
+
+/* The containers and smart pointers of libstdc++ and Thrust that are a pointer inside. They are
+ * read through that pointer: cuda-gdb may have no Python to do it with, and Python would look for
+ * the GPU's data in the host's memory. */
+
+char *lw_container_dup_start (const char *type, const char *expression);
+char *lw_container_dup_length (const char *type, const char *expression);

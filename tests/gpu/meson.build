@@ -5,6 +5,7 @@ gpu_tests = [
   'cuda_info',
   'diagnosis',
   'freeze',
+  'machine',
   'main_job',
   'memory',
   'new_project',

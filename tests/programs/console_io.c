@@ -35,5 +35,7 @@ main (int argc, char **argv)
   printf ("SHELL=%s\n", getenv ("SHELL"));
   if (argc == 2 && strcmp (argv[1], "talk") == 0)
     talk ();
+  if (argc == 2 && strcmp (argv[1], "crash") == 0)
+    return *(volatile int *) (size_t) argc;
   return answer - 32;
 }

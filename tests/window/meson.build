@@ -5,6 +5,7 @@ window_tests = [
   'device_values',
   'docking',
   'editor',
+  'machine',
   'memory',
   'projects',
   'source_lanes',

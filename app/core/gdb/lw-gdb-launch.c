@@ -123,8 +123,8 @@ parse_version (const char *banner, gboolean has_cuda)
 }
 
 /* Asserts the settings that the parsing of values relies on. A debugger refuses those it lacks. */
-gboolean
-lw_gdb_set_up (LwJob *job, LwDebuggerInfo *info, GError **error)
+void
+lw_gdb_add_settings (LwBatch *batch)
 {
   static const char *const settings[] = {
     "confirm off",
@@ -132,14 +132,16 @@ lw_gdb_set_up (LwJob *job, LwDebuggerInfo *info, GError **error)
     "width 0",
     "height 0",
     "charset UTF-8",
-    "output-radix 10",
-    "input-radix 10",
+    "radix 0xa",
     "language auto",
     "print address on",
     "print array off",
     "print array-indexes off",
     "print sevenbit-strings off",
     "print union on",
+    "print max-depth 20",
+    "print raw-values off",
+    "print demangle on",
     "print symbol off",
     "print pretty off",
     "print object on",
@@ -158,12 +160,19 @@ lw_gdb_set_up (LwJob *job, LwDebuggerInfo *info, GError **error)
     "cuda ptx_cache off",
     "cuda value_extrapolation off",
   };
+
+  for (guint i = 0; i < G_N_ELEMENTS (settings); i++)
+    lw_batch_add (batch, "-gdb-set %s", settings[i]);
+}
+
+gboolean
+lw_gdb_set_up (LwJob *job, LwDebuggerInfo *info, GError **error)
+{
   g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_WRITES);
   const LwMiReply *version = lw_batch_add (batch, "-gdb-version");
   const LwMiReply *cuda = lw_batch_add (batch, "-info-gdb-mi-command cuda-info-devices");
 
-  for (guint i = 0; i < G_N_ELEMENTS (settings); i++)
-    lw_batch_add (batch, "-gdb-set %s", settings[i]);
+  lw_gdb_add_settings (batch);
   lw_batch_add (batch, "-enable-pretty-printing");
   lw_batch_add_console (batch, "handle SIGSTOP stop print nopass");
   if (!lw_batch_run_for (batch, version, error))

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/gdb/lw-backend.h"
+#include "core/gdb/lw-batch.h"
 #include "core/gdb/lw-gdb-run.h"
 #include "core/session/lw-target.h"
 
@@ -11,6 +12,7 @@ typedef struct
 } LwDebuggerInfo;
 
 LwBackend *lw_gdb_spawn (const char *debugger, const LwTarget *target, GError **error);
+void lw_gdb_add_settings (LwBatch *batch);
 gboolean lw_gdb_set_up (LwJob *job, LwDebuggerInfo *info, GError **error);
 gboolean
 lw_gdb_prepare_program (LwJob *job, const LwTarget *target, const char *terminal, GError **error);

@@ -7,6 +7,7 @@ typedef enum
   LW_LOG_INFO,
   LW_LOG_WARNING,
   LW_LOG_ERROR,
+  LW_LOG_INPUT, /* what the user typed */
 } LwLogLevel;
 
 typedef struct

@@ -63,7 +63,8 @@ choose_frame (LwSession *self, GPtrArray *frames, gboolean on_device)
       if (frame->file != NULL &&
           (on_device ? !lw_toolkit_owns_source (frame->file) : has_source (self, frame)))
         return frame;
-      if (with_line == NULL && frame->file != NULL)
+      /* A distribution's libraries have lines too, in files with relative names. */
+      if (with_line == NULL && frame->file != NULL && g_path_is_absolute (frame->file))
         with_line = frame;
     }
   return with_line != NULL ? with_line : g_ptr_array_index (frames, 0);

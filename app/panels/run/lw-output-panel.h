@@ -1,6 +1,6 @@
 #pragma once
 
-#include "panels/base/lw-panel.h"
+#include "panels/run/lw-log-panel.h"
 
 #define LW_TYPE_OUTPUT_PANEL (lw_output_panel_get_type ())
-G_DECLARE_FINAL_TYPE (LwOutputPanel, lw_output_panel, LW, OUTPUT_PANEL, LwPanel)
+G_DECLARE_FINAL_TYPE (LwOutputPanel, lw_output_panel, LW, OUTPUT_PANEL, LwLogPanel)

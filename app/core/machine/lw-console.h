@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/session/lw-session.h"
+
+/* Performs one of the window's actions. @argument may be NULL. */
+typedef gboolean (*LwActionFunc) (gpointer data,
+                                  const char *name,
+                                  const char *argument,
+                                  GError **error);
+
+/* The debugger's own prompt. What would move the program or change a breakpoint goes through the
+ * session, and afterwards the session follows what the debugger has selected.
+ *
+ * Signals:
+ *   changed                    the prompt, or whether it is busy
+ *   completed (const char *)   a longer line for the one given to lw_console_complete() */
+#define LW_TYPE_CONSOLE (lw_console_get_type ())
+G_DECLARE_FINAL_TYPE (LwConsole, lw_console, LW, CONSOLE, GObject)
+
+LwConsole *lw_console_new (LwSession *session);
+void lw_console_set_performer (LwConsole *self, LwActionFunc func, gpointer data);
+LwLog *lw_console_get_log (LwConsole *self);
+const char *lw_console_get_prompt (LwConsole *self);
+gboolean lw_console_is_busy (LwConsole *self);
+void lw_console_submit (LwConsole *self, const char *line);
+void lw_console_complete (LwConsole *self, const char *line);
+void lw_console_cancel (LwConsole *self);

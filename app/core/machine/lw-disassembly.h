@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/machine/lw-listing.h"
+#include "core/session/lw-model.h"
+
+/* What stands out in a listing. An address is 0 where there is none. */
+typedef struct
+{
+  guint64 anchor;  /* what to scroll to */
+  guint64 current; /* the selected frame's next instruction */
+  guint64 fault;
+  const char *fault_name;      /* interned */
+  guint64 lanes[LW_WARP_SIZE]; /* where each lane of the focus warp stands */
+  gboolean is_gpu_code;
+} LwCodeMarks;
+
+/* The machine code around the selected frame, or at a place that the user has asked for. */
+#define LW_TYPE_DISASSEMBLY (lw_disassembly_get_type ())
+G_DECLARE_FINAL_TYPE (LwDisassembly, lw_disassembly, LW, DISASSEMBLY, LwModel)
+
+LwDisassembly *lw_disassembly_new (LwSession *session);
+GArray *lw_disassembly_get_listing (LwDisassembly *self);
+const LwCodeMarks *lw_disassembly_get_marks (LwDisassembly *self);
+const char *lw_disassembly_get_place (LwDisassembly *self);
+void lw_disassembly_go_to (LwDisassembly *self, const char *place);

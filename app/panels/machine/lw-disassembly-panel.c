@@ -1,0 +1,397 @@
+#include "panels/machine/lw-disassembly-panel.h"
+
+#include <glib/gi18n.h>
+
+#include "core/base/lw-text.h"
+#include "core/machine/lw-disassembly.h"
+#include "panels/source/lw-source-style.h"
+
+#define CODE_WIDTH 44
+
+struct _LwDisassemblyPanel
+{
+  LwPanel parent_instance;
+
+  LwDisassembly *model;
+  GtkEditable *place;
+  GtkLabel *function;
+  GtkTextView *view;
+  GtkTextBuffer *buffer;
+  GtkWidget *gutter;
+  GArray *listing;        /* what the buffer holds, a line for a line; or NULL */
+  GArray *noted;          /* of int: the lines that end in a note */
+  gboolean is_unscrolled; /* the listing is new, so the cursor goes to the middle */
+  guint scroll_callback;
+};
+
+G_DEFINE_FINAL_TYPE (LwDisassemblyPanel, lw_disassembly_panel, LW_TYPE_PANEL)
+
+static const LwListingLine *
+get_line (LwDisassemblyPanel *self, int index)
+{
+  return self->listing != NULL && index >= 0 && (guint) index < self->listing->len
+             ? &g_array_index (self->listing, LwListingLine, index)
+             : NULL;
+}
+
+static guint32
+get_lanes (const LwCodeMarks *marks, const LwListingLine *line)
+{
+  guint32 lanes = 0;
+
+  for (guint i = 0; !line->is_source && i < LW_WARP_SIZE; i++)
+    if (marks->lanes[i] != 0 && marks->lanes[i] == line->address)
+      lanes |= 1U << i;
+  return lanes;
+}
+
+/* "0–15, 20" */
+static char *
+describe_lanes (guint32 lanes)
+{
+  GString *text = g_string_new (NULL);
+
+  for (guint first = 0, last = 0; first < LW_WARP_SIZE; first = ++last)
+    if (lanes >> first & 1)
+      {
+        while (last + 1 < LW_WARP_SIZE && (lanes >> (last + 1) & 1))
+          last++;
+        g_string_append_printf (text, text->len > 0 ? ", %u" : "%u", first);
+        if (last > first)
+          g_string_append_printf (text, "–%u", last);
+      }
+  return g_string_free (text, FALSE);
+}
+
+/* NULL if there is nothing to say. */
+static char *
+dup_note (const LwCodeMarks *marks, const LwListingLine *line)
+{
+  guint32 lanes = get_lanes (marks, line);
+  g_autofree char *list = describe_lanes (lanes);
+
+  if (!line->is_source && marks->fault != 0 && line->address == marks->fault)
+    return g_strdup (marks->fault_name);
+  if (lanes == 0)
+    return NULL;
+  return g_strdup_printf (ngettext ("lane %s", "lanes %s", (gulong) __builtin_popcount (lanes)),
+                          list);
+}
+
+static const char *
+get_marker (const LwCodeMarks *marks, const LwListingLine *line)
+{
+  if (line == NULL || line->is_source)
+    return "";
+  if (marks->fault != 0 && line->address == marks->fault)
+    return "<span color='#e5484d'>✖</span>";
+  if (line->address == marks->current)
+    return "<span color='#f2b828'>▶</span>";
+  return get_lanes (marks, line) != 0 ? "▷" : "";
+}
+
+static void
+query_marker (LwDisassemblyPanel *self, GtkSourceGutterLines *lines, guint index)
+{
+  gtk_source_gutter_renderer_text_set_markup (
+      GTK_SOURCE_GUTTER_RENDERER_TEXT (self->gutter),
+      get_marker (lw_disassembly_get_marks (self->model), get_line (self, (int) index)), -1);
+}
+
+static void
+tag_line (LwDisassemblyPanel *self, const char *tag, int index)
+{
+  GtkTextIter start;
+  GtkTextIter end;
+
+  if (index < 0)
+    return;
+  gtk_text_buffer_get_iter_at_line (self->buffer, &start, index);
+  gtk_text_buffer_get_iter_at_line (self->buffer, &end, index + 1);
+  gtk_text_buffer_apply_tag_by_name (self->buffer, tag, &start, &end);
+}
+
+static void
+append_line (GString *text, const LwListingLine *line)
+{
+  g_autofree char *location = line->is_source ? lw_text_location (line->file, line->line) : NULL;
+  gsize start = text->len;
+
+  if (line->is_source)
+    g_string_append_printf (text, "// %s  %s", location, line->text);
+  else
+    g_string_append_printf (text, "0x%012" G_GINT64_MODIFIER "x  %-*s", line->address, CODE_WIDTH,
+                            line->text);
+  g_strdelimit (text->str + start, "\r\n", ' ');
+  g_string_append_c (text, '\n');
+}
+
+static void
+show_listing (LwDisassemblyPanel *self, GArray *listing)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  g_clear_pointer (&self->listing, g_array_unref);
+  self->listing = listing != NULL ? g_array_ref (listing) : NULL;
+  self->is_unscrolled = TRUE;
+  g_array_set_size (self->noted, 0);
+  for (int i = 0; get_line (self, i) != NULL; i++)
+    append_line (text, get_line (self, i));
+  g_string_replace (text, "\u2029", " ", 0);
+  gtk_text_buffer_set_text (self->buffer, text->str, (int) text->len);
+}
+
+static void
+clear_marks (LwDisassemblyPanel *self)
+{
+  GtkTextTag *note =
+      gtk_text_tag_table_lookup (gtk_text_buffer_get_tag_table (self->buffer), "note");
+  GtkTextIter start;
+  GtkTextIter end;
+
+  for (guint i = 0; i < self->noted->len; i++)
+    {
+      gtk_text_buffer_get_iter_at_line (self->buffer, &start, g_array_index (self->noted, int, i));
+      end = start;
+      gtk_text_iter_forward_to_tag_toggle (&start, note);
+      gtk_text_iter_forward_to_line_end (&end);
+      gtk_text_buffer_delete (self->buffer, &start, &end);
+    }
+  g_array_set_size (self->noted, 0);
+
+  gtk_text_buffer_get_bounds (self->buffer, &start, &end);
+  gtk_text_buffer_remove_tag_by_name (self->buffer, "current", &start, &end);
+  gtk_text_buffer_remove_tag_by_name (self->buffer, "fault", &start, &end);
+}
+
+static void
+show_marks (LwDisassemblyPanel *self, const LwCodeMarks *marks)
+{
+  for (int i = 0; get_line (self, i) != NULL; i++)
+    {
+      g_autofree char *note = dup_note (marks, get_line (self, i));
+      g_autofree char *text = note != NULL ? g_strconcat (" // ", note, NULL) : NULL;
+      GtkTextIter end;
+
+      if (note == NULL)
+        continue;
+      gtk_text_buffer_get_iter_at_line (self->buffer, &end, i);
+      gtk_text_iter_forward_to_line_end (&end);
+      gtk_text_buffer_insert_with_tags_by_name (self->buffer, &end, text, -1, "note", NULL);
+      g_array_append_val (self->noted, i);
+    }
+
+  tag_line (self, "current", lw_listing_find (self->listing, marks->current));
+  if (marks->fault != 0)
+    tag_line (self, "fault", lw_listing_find (self->listing, marks->fault));
+  gtk_widget_queue_draw (self->gutter);
+}
+
+/* A view that has just been shown has no size until the next frame. */
+static gboolean
+scroll_to_cursor (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+{
+  LwDisassemblyPanel *self = LW_DISASSEMBLY_PANEL (widget);
+  GtkTextMark *cursor = gtk_text_buffer_get_insert (self->buffer);
+
+  if (gtk_widget_get_height (GTK_WIDGET (self->view)) == 0)
+    return G_SOURCE_CONTINUE;
+
+  gtk_text_view_scroll_to_mark (self->view, cursor, 0.1, self->is_unscrolled, 0, 0.4);
+  self->is_unscrolled = FALSE;
+  self->scroll_callback = 0;
+  return G_SOURCE_REMOVE;
+}
+
+static void
+go_to_line (LwDisassemblyPanel *self, int index)
+{
+  GtkTextIter iter;
+
+  gtk_text_buffer_get_iter_at_line (self->buffer, &iter, MAX (index, 0));
+  gtk_text_buffer_place_cursor (self->buffer, &iter);
+  if (self->scroll_callback == 0)
+    self->scroll_callback =
+        gtk_widget_add_tick_callback (GTK_WIDGET (self), scroll_to_cursor, NULL, NULL);
+}
+
+static void
+on_changed (LwDisassemblyPanel *self)
+{
+  GArray *listing = lw_disassembly_get_listing (self->model);
+  const LwCodeMarks *marks = lw_disassembly_get_marks (self->model);
+  const LwView *view = lw_session_get_view (lw_panel_get_session (self));
+  const char *place = lw_disassembly_get_place (self->model);
+
+  if (listing == self->listing)
+    clear_marks (self);
+  else
+    show_listing (self, listing);
+  gtk_label_set_text (self->function, listing != NULL && view != NULL && place == NULL
+                                          ? view->frame->function
+                                          : NULL);
+  if (listing == NULL)
+    return;
+
+  gtk_editable_set_text (self->place, place != NULL ? place : "");
+  show_marks (self, marks);
+  go_to_line (self, lw_listing_find (listing, marks->anchor));
+}
+
+static void
+on_place_entered (LwDisassemblyPanel *self)
+{
+  g_autofree char *place = g_strstrip (g_strdup (gtk_editable_get_text (self->place)));
+
+  lw_disassembly_go_to (self->model, place);
+}
+
+static void
+lw_disassembly_panel_take_expression (LwPanel *panel, const char *expression, const LwFocus *focus)
+{
+  LwDisassemblyPanel *self = LW_DISASSEMBLY_PANEL (panel);
+
+  gtk_editable_set_text (self->place, expression);
+  on_place_entered (self);
+}
+
+static void
+go_to_source (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  LwDisassemblyPanel *self = data;
+  const LwListingLine *line;
+  GtkTextIter iter;
+
+  gtk_text_buffer_get_iter_at_mark (self->buffer, &iter, gtk_text_buffer_get_insert (self->buffer));
+  line = get_line (self, gtk_text_iter_get_line (&iter));
+  if (line != NULL && line->file != NULL)
+    lw_session_reveal (lw_panel_get_session (self), line->file, line->line);
+  else
+    lw_session_report_problem (lw_panel_get_session (self), _ ("This code has no source line."));
+}
+
+static void
+lw_disassembly_panel_describe (LwPanel *panel, JsonBuilder *builder)
+{
+  LwDisassemblyPanel *self = LW_DISASSEMBLY_PANEL (panel);
+  const LwCodeMarks *marks = lw_disassembly_get_marks (self->model);
+  const LwListingLine *line;
+  const char *source = NULL;
+
+  json_builder_begin_array (json_builder_set_member_name (builder, "rows"));
+  for (int i = 0; (line = get_line (self, i)) != NULL; i++)
+    {
+      g_autofree char *address = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", line->address);
+      g_autofree char *note = dup_note (marks, line);
+
+      if (line->is_source)
+        {
+          source = line->text;
+          continue;
+        }
+      json_builder_begin_object (builder);
+      lw_json_add_string (builder, "address", address);
+      lw_json_add_string (builder, "text", line->text);
+      lw_json_add_int (builder, "line", line->line);
+      lw_json_add_string (builder, "source", line->file != NULL ? source : NULL);
+      lw_json_add_boolean (builder, "current", line->address == marks->current);
+      lw_json_add_boolean (builder, "fault", marks->fault != 0 && line->address == marks->fault);
+      lw_json_add_string (builder, "note", note);
+      json_builder_end_object (builder);
+    }
+  json_builder_end_array (builder);
+}
+
+static GtkWidget *
+create_toolbar (LwDisassemblyPanel *self)
+{
+  GtkBox *toolbar = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0));
+
+  self->place = g_object_new (GTK_TYPE_ENTRY, "placeholder-text", _ ("Function or address"),
+                              "width-chars", 22, NULL);
+  self->function = g_object_new (GTK_TYPE_LABEL, "hexpand", TRUE, "xalign", 0.0, "ellipsize",
+                                 PANGO_ELLIPSIZE_END, NULL);
+  lw_widget_set_label (self->place, _ ("Code to disassemble"));
+  gtk_widget_add_css_class (GTK_WIDGET (self->function), "code");
+  g_signal_connect_swapped (self->place, "activate", G_CALLBACK (on_place_entered), self);
+
+  gtk_box_append (toolbar, GTK_WIDGET (self->place));
+  gtk_box_append (toolbar, GTK_WIDGET (self->function));
+  gtk_box_append (toolbar,
+                  g_object_new (GTK_TYPE_BUTTON, "label", _ ("Step Instruction"), "action-name",
+                                "win.step-instruction", "focus-on-click", FALSE, NULL));
+  return GTK_WIDGET (toolbar);
+}
+
+static GtkWidget *
+create_view (LwDisassemblyPanel *self)
+{
+  g_autoptr (GMenu) menu = g_menu_new ();
+
+  g_menu_append (menu, _ ("_Go to Source"), "panel.go-to-source");
+  self->view = g_object_new (GTK_SOURCE_TYPE_VIEW, "editable", FALSE, "monospace", TRUE,
+                             "left-margin", 4, "extra-menu", menu, NULL);
+  lw_widget_set_label (self->view, _ ("Machine code"));
+
+  self->buffer = gtk_text_view_get_buffer (self->view);
+  g_object_set (self->buffer, "enable-undo", FALSE, "highlight-matching-brackets", FALSE, NULL);
+  /* Its comments and numbers suit host code too. */
+  gtk_source_buffer_set_language (GTK_SOURCE_BUFFER (self->buffer),
+                                  lw_source_language_get ("sass"));
+  lw_source_buffer_follow_style (GTK_SOURCE_BUFFER (self->buffer));
+  gtk_text_buffer_create_tag (self->buffer, "current", "paragraph-background-rgba",
+                              &(GdkRGBA){ 0.95F, 0.72F, 0.16F, 0.24F }, NULL);
+  gtk_text_buffer_create_tag (self->buffer, "fault", "paragraph-background-rgba",
+                              &(GdkRGBA){ 0.90F, 0.28F, 0.30F, 0.24F }, NULL);
+  gtk_text_buffer_create_tag (self->buffer, "note", "weight", PANGO_WEIGHT_BOLD, NULL);
+
+  self->gutter = g_object_new (GTK_SOURCE_TYPE_GUTTER_RENDERER_TEXT, "width-request", 24, "xalign",
+                               0.5F, NULL);
+  g_signal_connect_swapped (self->gutter, "query-data", G_CALLBACK (query_marker), self);
+  gtk_source_gutter_insert (
+      gtk_source_view_get_gutter (GTK_SOURCE_VIEW (self->view), GTK_TEXT_WINDOW_LEFT),
+      GTK_SOURCE_GUTTER_RENDERER (self->gutter), 0);
+  return g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, NULL);
+}
+
+static void
+lw_disassembly_panel_constructed (GObject *object)
+{
+  static const GActionEntry actions[] = { { .name = "go-to-source", .activate = go_to_source } };
+  LwDisassemblyPanel *self = LW_DISASSEMBLY_PANEL (object);
+
+  G_OBJECT_CLASS (lw_disassembly_panel_parent_class)->constructed (object);
+
+  self->model = lw_disassembly_new (lw_panel_get_session (self));
+  g_signal_connect_swapped (self->model, "changed", G_CALLBACK (on_changed), self);
+  lw_panel_add_actions (self, actions, G_N_ELEMENTS (actions));
+  lw_panel_set_model (self, self->model);
+  lw_panel_set_toolbar (self, create_toolbar (self));
+  lw_panel_set_content (self, create_view (self));
+}
+
+static void
+lw_disassembly_panel_finalize (GObject *object)
+{
+  LwDisassemblyPanel *self = LW_DISASSEMBLY_PANEL (object);
+
+  g_clear_pointer (&self->listing, g_array_unref);
+  g_array_unref (self->noted);
+
+  G_OBJECT_CLASS (lw_disassembly_panel_parent_class)->finalize (object);
+}
+
+static void
+lw_disassembly_panel_class_init (LwDisassemblyPanelClass *klass)
+{
+  G_OBJECT_CLASS (klass)->constructed = lw_disassembly_panel_constructed;
+  G_OBJECT_CLASS (klass)->finalize = lw_disassembly_panel_finalize;
+  LW_PANEL_CLASS (klass)->describe = lw_disassembly_panel_describe;
+  LW_PANEL_CLASS (klass)->take_expression = lw_disassembly_panel_take_expression;
+}
+
+static void
+lw_disassembly_panel_init (LwDisassemblyPanel *self)
+{
+  self->noted = g_array_new (FALSE, FALSE, sizeof (int));
+}

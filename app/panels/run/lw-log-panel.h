@@ -1,0 +1,15 @@
+#pragma once
+
+#include "panels/base/lw-panel.h"
+
+/* A dock that shows the latest lines of a log. A click, or Enter, follows an entry's link. */
+#define LW_TYPE_LOG_PANEL (lw_log_panel_get_type ())
+G_DECLARE_DERIVABLE_TYPE (LwLogPanel, lw_log_panel, LW, LOG_PANEL, LwPanel)
+
+struct _LwLogPanelClass
+{
+  LwPanelClass parent_class;
+};
+
+void lw_log_panel_set_log (gpointer self, LwLog *log, const char *label, const char *empty_notice);
+void lw_log_panel_keep_lines_whole (gpointer self);

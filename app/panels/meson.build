@@ -15,6 +15,7 @@ panels_sources = files(
   'base/lw-painter.c',
   'base/lw-panel.c',
   'base/lw-table.c',
+  'diagnosis/lw-checker-panel.c',
   'diagnosis/lw-diagnosis-panel.c',
   'info/lw-bookmark-popover.c',
   'info/lw-cuda-info-panel-json.c',

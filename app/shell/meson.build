@@ -2,6 +2,7 @@ shell_sources = files(
   'features/lw-array-feature.c',
   'features/lw-breakpoints-feature.c',
   'features/lw-build-feature.c',
+  'features/lw-checker-feature.c',
   'features/lw-cuda-info-feature.c',
   'features/lw-demo-feature.c',
   'features/lw-diagnosis-feature.c',

@@ -8,6 +8,7 @@ gpu_tests = [
   'machine',
   'main_job',
   'memory',
+  'memory_checker',
   'new_project',
   'python',
   'remote',

@@ -1,4 +1,5 @@
 """Diagnosis of running kernels must agree with compute-sanitizer, or say that it cannot tell."""
+import re
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -65,6 +66,18 @@ class Live(Case):
         status = app.print("status")
         self.assertEqual((status["file"], status["line"], status["thread"]),
                          ("lab.cu", 81, "(5,0,0)"))
+        self.assertIn("continuing will end it", status["banner"])
+
+    def test_continue_ends_the_program(self):
+        app = self.open_program("lab.cu", "misaligned")
+        self.assertIn("continuing will end the program", app.do("start")["banner"])
+        with self.subTest("the bookmark lists the warps that Output names"):
+            app.do("info-bookmark Warp Exceptions")
+            self.assertEqual([row["Warp"] for row in app.rows("cuda-info")],
+                             re.findall(r"warp (\d+): lanes 0–15", app.print("output")["text"]))
+        display.keep_screenshot("exception")
+        status = app.do("continue")
+        self.assertEqual((status["state"], status["banner"]), ("exited", None))
 
     def test_break_all_explains_a_hang(self):
         app = self.open_program("faults.cu", "locked")

@@ -7,6 +7,7 @@ window_tests = [
   'editor',
   'machine',
   'memory',
+  'memory_checker',
   'projects',
   'source_lanes',
   'state',

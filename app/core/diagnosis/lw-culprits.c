@@ -22,12 +22,6 @@ typedef struct
   guint n_elsewhere;    /* others, of which it is not known what they did or will do there */
 } Search;
 
-gboolean
-lw_fault_is_assert (const LwFault *self)
-{
-  return self->exception != NULL && strstr (self->exception, "Assert") != NULL;
-}
-
 static LwCharge
 get_charge (const char *exception)
 {
@@ -284,15 +278,26 @@ try_assert (Search *search)
     }
 }
 
+static gboolean
+is_misaligned (const LwSuspect *suspect, guint size)
+{
+  for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
+    if (suspect->slot.active_mask >> lane & 1 &&
+        (!(suspect->whole_addresses >> lane & 1) || suspect->addresses[lane] % size == 0))
+      return FALSE;
+  return TRUE;
+}
+
 /* The Memory Checker holds the threads at fault, and only those, right before the access. */
 static void
 try_finding (Search *search)
 {
   gboolean has_access;
+  gboolean are_misaligned;
   guint n_examined = 0;
 
   search->trial.charge = LW_CHARGE_UNMAPPED;
-  has_access = decode (search, NULL);
+  are_misaligned = has_access = decode (search, NULL);
   for (guint i = 0; i < search->suspects->len; i++)
     {
       LwSuspect *suspect = &g_array_index (search->suspects, LwSuspect, i);
@@ -303,8 +308,9 @@ try_finding (Search *search)
         lw_trial_read_addresses (&search->trial, suspect);
       g_clear_error (&suspect->error);
       convict (suspect, suspect->slot.active_mask);
+      are_misaligned = are_misaligned && is_misaligned (suspect, search->trial.access.size);
     }
-  search->trial.charge = LW_CHARGE_NONE;
+  search->trial.charge = are_misaligned ? LW_CHARGE_MISALIGNED : LW_CHARGE_NONE;
 }
 
 static void

@@ -7,4 +7,3 @@
 
 /* Fills in the second half of @fault. @scope is in the reported warp, in frame 0. */
 void lw_culprits_find (const LwScope *scope, LwFault *fault);
-gboolean lw_fault_is_assert (const LwFault *self);

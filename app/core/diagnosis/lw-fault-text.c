@@ -5,7 +5,6 @@
 #include <glib/gi18n.h>
 
 #include "core/base/lw-text.h"
-#include "core/diagnosis/lw-culprits.h"
 
 /* "0–15, 20" */
 char *

@@ -136,6 +136,15 @@ start_search (LwSession *session, LwView *view, LwFault *fault)
                             G_CALLBACK (on_faults_changed), self);
 }
 
+/* Moves @stop to @thread of the same kernel, if that exists. */
+void
+lw_inquest_prefer_thread (LwJob *job, LwStop *stop, LwFocus thread)
+{
+  thread.kernel = stop->focus.kernel;
+  if (stop->has_focus && lw_gdb_read_words (job, &thread, &(LwWord){ "R1" }, 1, NULL))
+    stop->focus = thread;
+}
+
 /* A dump does not say why it was taken, but its lanes do. */
 static gboolean
 is_fault (LwSession *session, LwJob *job, LwStop *stop, const LwView *view)

@@ -1,6 +1,7 @@
 #include "core/gpu/lw-faults.h"
 
 #include <glib/gi18n.h>
+#include <string.h>
 
 struct _LwFaults
 {
@@ -56,6 +57,12 @@ const char *
 lw_fault_get_name (const LwFault *self)
 {
   return self->exception != NULL ? self->exception : g_intern_string (_ ("Memory Checker Error"));
+}
+
+gboolean
+lw_fault_is_assert (const LwFault *self)
+{
+  return self->exception != NULL && strstr (self->exception, "Assert") != NULL;
 }
 
 static guint

@@ -55,6 +55,7 @@ LwFault *lw_fault_new (void);
 LwFault *lw_fault_ref (LwFault *self);
 void lw_fault_unref (LwFault *self);
 const char *lw_fault_get_name (const LwFault *self);
+gboolean lw_fault_is_assert (const LwFault *self);
 
 void lw_faults_publish (LwFaults *self, LwFault *fault);
 LwFault *lw_faults_get_fault (LwFaults *self);

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "core/base/lw-error.h"
+#include "core/checker/lw-checker.h"
 #include "core/project/lw-workspace-private.h"
 
 static void
@@ -22,7 +23,7 @@ lw_workspace_list_unapproved (LwWorkspace *self, LwWork work)
 
   if (launch != NULL)
     add_unless_approved (commands, self, launch->build);
-  if (launch != NULL && work == LW_WORK_START)
+  if (launch != NULL && work != LW_WORK_BUILD)
     {
       debugger = lw_launch_dup_debugger_command (launch);
       add_unless_approved (commands, self, launch->target->server_command);
@@ -48,13 +49,17 @@ check (LwWorkspace *self, const LwLaunch *launch, LwWork work, GError **error)
 }
 
 static gboolean
-start (LwWorkspace *self, GError **error)
+start (LwWorkspace *self, LwWork work, GError **error)
 {
   g_autoptr (LwLaunch) launch = lw_workspace_dup_launch (self);
 
-  if (!check (self, launch, LW_WORK_START, error) ||
-      !lw_launch_read_environment_file (launch, error))
+  if (!check (self, launch, work, error) || !lw_launch_read_environment_file (launch, error))
     return FALSE;
+  if (work == LW_WORK_CHECK)
+    {
+      lw_workspace_hand_over (self, launch, _ ("Ready"));
+      return lw_checker_start (lw_session_get_checker (self->session), error);
+    }
   lw_workspace_hand_over (self, launch, _ ("Starting…"));
   lw_session_start (self->session);
   return TRUE;
@@ -84,7 +89,7 @@ on_built (const GError *failure, gpointer data)
     {
       lw_log_add (log, LW_LOG_INFO, "%s", success);
       show_status (self, success);
-      if (self->work == LW_WORK_START && !start (self, &error))
+      if (self->work != LW_WORK_BUILD && !start (self, self->work, &error))
         lw_session_report_problem (self->session, "%s", error->message);
     }
   else if (g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_CANCELLED))
@@ -115,7 +120,7 @@ build (LwWorkspace *self, LwLaunch *launch, LwWork work, GError **error)
         name);
 
   /* A restart ends the old run first: its program is about to be replaced. */
-  if (work == LW_WORK_START || !lw_workspace_is_debugging (self))
+  if (work != LW_WORK_BUILD || !lw_workspace_is_debugging (self))
     lw_workspace_hand_over (self, launch, _ ("Building…"));
   lw_log_add (log, LW_LOG_INFO, _ ("Building %s: %s"), name, launch->build);
   self->work = work;
@@ -138,9 +143,9 @@ lw_workspace_perform (LwWorkspace *self, LwWork work, GError **error)
     return FALSE;
 
   if (self->build != NULL)
-    self->work = work == LW_WORK_START ? work : self->work;
-  else if (work == LW_WORK_START && launch->build == NULL)
-    return start (self, error);
+    self->work = work != LW_WORK_BUILD ? work : self->work;
+  else if (work != LW_WORK_BUILD && launch->build == NULL)
+    return start (self, work, error);
   else
     return build (self, launch, work, error);
   return TRUE;
@@ -156,7 +161,7 @@ lw_workspace_is_building (LwWorkspace *self)
 gboolean
 lw_workspace_will_start (LwWorkspace *self)
 {
-  return self->build != NULL && self->work == LW_WORK_START;
+  return self->build != NULL && self->work != LW_WORK_BUILD;
 }
 
 void

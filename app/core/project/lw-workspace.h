@@ -7,6 +7,7 @@ typedef enum
 {
   LW_WORK_BUILD,
   LW_WORK_START, /* after a build, if the configuration has one */
+  LW_WORK_CHECK, /* the same, under the Memory Checker */
 } LwWork;
 
 /* The project that a session has open. It hands the selected configuration to the session, and

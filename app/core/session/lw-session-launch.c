@@ -4,6 +4,7 @@
 #include <glib/gi18n.h>
 
 #include "core/base/lw-text.h"
+#include "core/diagnosis/lw-inquest.h"
 #include "core/gdb/lw-gdb-connect.h"
 #include "core/gdb/lw-gdb-symbols.h"
 #include "core/session/lw-session-private.h"
@@ -37,6 +38,7 @@ void
 lw_session_drop_backend (LwSession *self)
 {
   lw_runner_reset (self->runner);
+  lw_checker_cancel (self->checker);
   if (self->backend == NULL)
     return;
 
@@ -193,6 +195,8 @@ open_dump (LwJob *job, gpointer data)
              self->debugger.name);
   if (error == NULL)
     stop = lw_gdb_open_dump (job, &error);
+  if (stop != NULL && lw_job_check (job, NULL) && self->target->suspect.on_device)
+    lw_inquest_prefer_thread (job, stop, self->target->suspect);
 
   if (stop != NULL)
     lw_session_show_stop (self, job, stop);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/checker/lw-checker.h"
 #include "core/run/lw-runner.h"
 #include "core/session/lw-elf.h"
 #include "core/session/lw-session.h"
@@ -14,6 +15,7 @@ struct _LwSession
   LwSourceMap *source_map;
   LwFaults *faults;
   LwRunner *runner;
+  LwChecker *checker;
   char *terminal;
   char *debugger_path; /* from the command line; it wins over the target's */
 

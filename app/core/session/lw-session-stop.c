@@ -117,6 +117,20 @@ lw_session_describe_view (LwSession *self, const LwView *view)
 }
 
 static void
+warn_before_continue (LwSession *self)
+{
+  const LwFault *fault = lw_faults_get_fault (self->faults);
+  const char *warning =
+      fault != NULL && lw_fault_is_assert (fault)
+          ? _ ("The kernel cannot go on after a failed assertion: continuing will end it, and may "
+               "end the program.")
+          : _ ("The kernel cannot go on after a GPU exception: continuing will end the program.");
+
+  lw_log_add (self->log, LW_LOG_WARNING, "%s", warning);
+  lw_session_set_advice (self, warning, self->target->kind == LW_TARGET_PROGRAM);
+}
+
+static void
 announce (LwSession *self, LwView *view)
 {
   const LwStop *stop = self->stop;
@@ -126,9 +140,7 @@ announce (LwSession *self, LwView *view)
     lw_log_add_at (self->log, is_incident (stop) ? LW_LOG_ERROR : LW_LOG_INFO, view->frame->file,
                    view->frame->line, "%s", message);
   if (stop->reason == LW_STOP_EXCEPTION && lw_session_is_live (self))
-    lw_session_set_advice (
-        self, _ ("The kernel cannot go on after a GPU exception: continuing will end the program."),
-        FALSE);
+    warn_before_continue (self);
 
   lw_text_set (&self->stop_message, message);
   g_free (self->stop_place);

@@ -63,6 +63,12 @@ lw_session_get_runner (LwSession *self)
   return self->runner;
 }
 
+LwChecker *
+lw_session_get_checker (LwSession *self)
+{
+  return self->checker;
+}
+
 LwFaults *
 lw_session_get_faults (LwSession *self)
 {
@@ -317,6 +323,7 @@ lw_session_finalize (GObject *object)
   g_clear_object (&self->log);
   g_clear_object (&self->faults);
   g_clear_object (&self->runner);
+  g_clear_object (&self->checker);
   g_clear_object (&self->breakpoints);
   g_clear_pointer (&self->source_map, lw_source_map_free);
   g_clear_pointer (&self->target, lw_target_free);
@@ -362,6 +369,7 @@ lw_session_init (LwSession *self)
   self->source_map = lw_source_map_new ();
   self->breakpoints = lw_breakpoints_new (self->source_map, self->log);
   self->runner = lw_runner_new (self);
+  self->checker = lw_checker_new (self);
   self->view_jobs = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_job_cancel_and_unref);
   self->message = g_strdup (_ ("Ready"));
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glib.h>
+#include "core/base/lw-focus.h"
 
 typedef enum
 {
@@ -26,6 +26,7 @@ typedef struct
   char *server_command; /* a shell command that starts the server there */
 
   gboolean is_finding;    /* the Memory Checker took this dump, at an error */
+  LwFocus suspect;        /* the thread to show first there, if on_device; it names no kernel */
   gboolean opens_quietly; /* the source of main() is not brought forward */
   char *introduction;     /* for a banner at the first stop */
 

@@ -17,6 +17,7 @@ struct _LwSourceGutter
   GHashTable *breakpoints; /* by line */
   int current_line;
   gboolean is_top_frame;
+  int fault_line;
 };
 
 G_DEFINE_FINAL_TYPE (LwSourceGutter, lw_source_gutter, GTK_SOURCE_TYPE_GUTTER_RENDERER)
@@ -103,6 +104,19 @@ draw_arrow (cairo_t *cr, gboolean is_top_frame)
   cairo_stroke (cr);
 }
 
+/* A cross, left of where the arrow goes. */
+static void
+draw_fault (cairo_t *cr)
+{
+  cairo_move_to (cr, -11, -3.5);
+  cairo_rel_line_to (cr, 7, 7);
+  cairo_move_to (cr, -11, 3.5);
+  cairo_rel_line_to (cr, 7, -7);
+  gdk_cairo_set_source_rgba (cr, &(GdkRGBA){ 0.90F, 0.28F, 0.30F, 1 });
+  cairo_set_line_width (cr, 2);
+  cairo_stroke (cr);
+}
+
 static void
 lw_source_gutter_snapshot_line (GtkSourceGutterRenderer *renderer,
                                 GtkSnapshot *snapshot,
@@ -116,7 +130,7 @@ lw_source_gutter_snapshot_line (GtkSourceGutterRenderer *renderer,
   int height;
   int y;
 
-  if (breakpoint == NULL && line != self->current_line)
+  if (breakpoint == NULL && line != self->current_line && line != self->fault_line)
     return;
 
   gtk_source_gutter_lines_get_line_yrange (
@@ -124,6 +138,11 @@ lw_source_gutter_snapshot_line (GtkSourceGutterRenderer *renderer,
   cr = gtk_snapshot_append_cairo (snapshot,
                                   &GRAPHENE_RECT_INIT (0, (float) y, WIDTH, (float) height));
   cairo_translate (cr, WIDTH / 2.0, y + (int) (height / 2.0));
+  if (line == self->fault_line)
+    {
+      draw_fault (cr);
+      cairo_translate (cr, 3, 0);
+    }
   if (breakpoint != NULL)
     draw_breakpoint (cr, breakpoint);
   if (line == self->current_line)
@@ -174,6 +193,7 @@ lw_source_gutter_query_tooltip (
   LwSourceGutter *self = LW_SOURCE_GUTTER (widget);
   GtkTextView *view =
       GTK_TEXT_VIEW (gtk_source_gutter_renderer_get_view (GTK_SOURCE_GUTTER_RENDERER (self)));
+  const LwFault *fault = lw_faults_get_fault (lw_session_get_faults (self->session));
   LwBreakpoint *breakpoint;
   GtkTextIter iter;
 
@@ -181,7 +201,9 @@ lw_source_gutter_query_tooltip (
   gtk_text_view_get_line_at_y (view, &iter, y, NULL);
   breakpoint = find_breakpoint (self, gtk_text_iter_get_line (&iter) + 1);
 
-  if (breakpoint != NULL && breakpoint->error != NULL)
+  if (fault != NULL && gtk_text_iter_get_line (&iter) + 1 == self->fault_line)
+    gtk_tooltip_set_text (tooltip, lw_fault_get_name (fault));
+  else if (breakpoint != NULL && breakpoint->error != NULL)
     gtk_tooltip_set_text (tooltip, breakpoint->error);
   else if (breakpoint != NULL && lw_breakpoint_is_waiting (breakpoint))
     gtk_tooltip_set_text (
@@ -192,6 +214,14 @@ lw_source_gutter_query_tooltip (
   else
     return FALSE;
   return TRUE;
+}
+
+/* @line is 0 for none. */
+void
+lw_source_gutter_set_fault (LwSourceGutter *self, int line)
+{
+  self->fault_line = line;
+  gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
 /* @line is 0 for none. */

@@ -9,4 +9,5 @@
 G_DECLARE_FINAL_TYPE (LwSourceGutter, lw_source_gutter, LW, SOURCE_GUTTER, GtkSourceGutterRenderer)
 
 LwSourceGutter *lw_source_gutter_new (LwSession *session, const char *path);
+void lw_source_gutter_set_fault (LwSourceGutter *self, int line);
 void lw_source_gutter_set_current (LwSourceGutter *self, int line, gboolean is_top_frame);

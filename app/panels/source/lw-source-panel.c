@@ -22,6 +22,7 @@ struct _LwSourcePanel
 
   int current_line; /* as the program counts */
   gboolean is_top_frame;
+  int fault_line;       /* in the text; 0 for none */
   gboolean is_executed; /* a frame of this run has been in the file */
   gboolean is_stale;
   int wanted_line; /* to go to, once there is text */
@@ -110,24 +111,48 @@ lw_source_panel_go_to_line (LwSourcePanel *self, int line)
     gtk_text_view_scroll_to_mark (view, gtk_text_buffer_get_insert (self->buffer), 0, TRUE, 1, 0.5);
 }
 
+/* @line is 0 for nowhere. */
 static void
-mark_current_line (LwSourcePanel *self)
+move_tag (LwSourcePanel *self, const char *tag, int line)
 {
-  int line = lw_source_panel_get_text_line (self, self->current_line);
   GtkTextIter start;
   GtkTextIter end;
 
   gtk_text_buffer_get_bounds (self->buffer, &start, &end);
-  gtk_text_buffer_remove_tag_by_name (self->buffer, "current", &start, &end);
-  gtk_text_buffer_remove_tag_by_name (self->buffer, "caller", &start, &end);
+  gtk_text_buffer_remove_tag_by_name (self->buffer, tag, &start, &end);
   if (line > 0 && gtk_text_buffer_get_iter_at_line (self->buffer, &start, line - 1))
     {
       end = start;
       gtk_text_iter_forward_line (&end);
-      gtk_text_buffer_apply_tag_by_name (self->buffer, self->is_top_frame ? "current" : "caller",
-                                         &start, &end);
+      gtk_text_buffer_apply_tag_by_name (self->buffer, tag, &start, &end);
     }
+}
+
+static void
+mark_current_line (LwSourcePanel *self)
+{
+  int line = lw_source_panel_get_text_line (self, self->current_line);
+
+  move_tag (self, "current", self->is_top_frame ? line : 0);
+  move_tag (self, "caller", self->is_top_frame ? 0 : line);
   lw_source_gutter_set_current (self->gutter, line, self->is_top_frame);
+}
+
+/* The line of a GPU exception stays marked wherever the focus goes. */
+static void
+mark_fault_line (LwSourcePanel *self)
+{
+  LwSession *session = lw_panel_get_session (self);
+  const LwFault *fault = lw_faults_get_fault (lw_session_get_faults (session));
+  gboolean is_here = fault != NULL && fault->file != NULL &&
+                     lw_source_map_matches (lw_session_get_source_map (session), fault->file,
+                                            lw_source_panel_get_path (self));
+
+  if (!is_here && self->fault_line == 0)
+    return;
+  self->fault_line = is_here ? lw_source_panel_get_text_line (self, fault->line) : 0;
+  move_tag (self, "fault", self->fault_line);
+  lw_source_gutter_set_fault (self->gutter, self->fault_line);
 }
 
 /* A tag does not take in what is typed at its start. */
@@ -136,6 +161,7 @@ on_edited (LwSourcePanel *self)
 {
   if (self->current_line > 0)
     mark_current_line (self);
+  mark_fault_line (self);
 }
 
 /* While the program runs there is no telling, and the banner stays as it is. */
@@ -209,6 +235,7 @@ on_status_changed (LwSourcePanel *self)
     return;
 
   adopt_indentation (self);
+  mark_fault_line (self);
   if (self->wanted_line > 0)
     lw_source_panel_go_to_line (self, self->wanted_line);
 }
@@ -229,20 +256,23 @@ build_view (LwSourcePanel *self)
   GMenu *menu =
       gtk_application_get_menu_by_id (GTK_APPLICATION (g_application_get_default ()), "source");
 
-  self->view = g_object_new (GTK_SOURCE_TYPE_VIEW, "buffer", self->buffer, "editable", FALSE,
-                             "monospace", TRUE, "show-line-numbers", TRUE, "left-margin", 6,
-                             "pixels-above-lines", 2, "pixels-below-lines", 1, "auto-indent", TRUE,
-                             "tab-width", 4, "smart-backspace", TRUE, "smart-home-end",
-                             GTK_SOURCE_SMART_HOME_END_BEFORE, "input-hints",
-                             GTK_INPUT_HINT_NO_EMOJI, "extra-menu", menu, NULL);
+  self->view =
+      g_object_new (GTK_SOURCE_TYPE_VIEW, "buffer", self->buffer, "editable", FALSE, "monospace",
+                    TRUE, "show-line-numbers", TRUE, "left-margin", 6, "pixels-above-lines", 2,
+                    "pixels-below-lines", 1, "auto-indent", TRUE, "tab-width", 4, "smart-backspace",
+                    TRUE, "smart-home-end", GTK_SOURCE_SMART_HOME_END_BEFORE, "input-hints",
+                    GTK_INPUT_HINT_NO_EMOJI, "extra-menu", menu, NULL);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->view), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   lw_document_get_name (self->document), -1);
   gtk_text_buffer_create_tag (self->buffer, "current", "paragraph-background",
                               "rgba(242,184,40,0.24)", NULL);
   gtk_text_buffer_create_tag (self->buffer, "caller", "paragraph-background",
                               "rgba(63,181,107,0.2)", NULL);
+  gtk_text_buffer_create_tag (self->buffer, "fault", "paragraph-background", "rgba(229,72,77,0.22)",
+                              NULL);
 
-  self->gutter = lw_source_gutter_new (lw_panel_get_session (self), lw_source_panel_get_path (self));
+  self->gutter =
+      lw_source_gutter_new (lw_panel_get_session (self), lw_source_panel_get_path (self));
   gtk_source_gutter_insert (gtk_source_view_get_gutter (self->view, GTK_TEXT_WINDOW_LEFT),
                             GTK_SOURCE_GUTTER_RENDERER (self->gutter), -100);
   self->overlay =
@@ -265,6 +295,8 @@ lw_source_panel_new (LwSession *session, LwDocument *document)
   g_signal_connect_swapped (document, "status-changed", G_CALLBACK (on_status_changed), self);
   g_signal_connect_swapped (document, "lines-moved", G_CALLBACK (on_edited), self);
   g_signal_connect_swapped (document, "end-user-action", G_CALLBACK (on_edited), self);
+  g_signal_connect_object (lw_session_get_faults (session), "changed", G_CALLBACK (mark_fault_line),
+                           self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "changed-for-long", G_CALLBACK (on_session_changed), self,
                            G_CONNECT_SWAPPED);
   return self;
@@ -325,6 +357,7 @@ lw_source_panel_describe (LwPanel *panel, JsonBuilder *builder)
 
   lw_json_add_string (builder, "path", lw_source_panel_get_path (self));
   lw_json_add_int (builder, "line", lw_source_panel_get_text_line (self, self->current_line));
+  lw_json_add_int (builder, "fault", self->fault_line);
   lw_json_add_int (builder, "cursor", cursor);
   lw_json_add_string (builder, "text", text);
   lw_json_add_int (builder, "lines", gtk_text_buffer_get_line_count (self->buffer));

@@ -2,12 +2,12 @@
 
 #include <glib/gi18n.h>
 
+#include "core/targets/lw-python.h"
 #include "shell/features/lw-features.h"
+#include "shell/lw-unsaved.h"
 #include "shell/project/lw-configuration-chooser.h"
 #include "shell/project/lw-configurations-dialog.h"
 #include "shell/project/lw-questions.h"
-#include "shell/lw-unsaved.h"
-#include "core/targets/lw-python.h"
 
 static void
 perform (LwWindow *window, LwWork work)
@@ -32,19 +32,32 @@ start_if_saved (gboolean is_saved, gpointer window)
     perform (window, LW_WORK_START);
 }
 
+static void
+check_if_saved (gboolean is_saved, gpointer window)
+{
+  if (is_saved)
+    perform (window, LW_WORK_CHECK);
+}
+
 /* Edits are saved first if the run is going to be made from them. */
+void
+lw_start_project (LwWindow *window, LwWork work)
+{
+  g_autoptr (LwLaunch) launch = lw_workspace_dup_launch (lw_window_get_workspace (window));
+
+  if (launch != NULL && (launch->build != NULL || lw_python_is_target (launch->target)))
+    lw_unsaved_save_all (window, work == LW_WORK_CHECK ? check_if_saved : start_if_saved, window);
+  else
+    perform (window, work);
+}
+
 void
 lw_start (LwWindow *window)
 {
-  LwWorkspace *workspace = lw_window_get_workspace (window);
-  g_autoptr (LwLaunch) launch = lw_workspace_dup_launch (workspace);
-
-  if (!lw_workspace_is_in_charge (workspace))
-    lw_session_start (lw_window_get_session (window));
-  else if (launch != NULL && (launch->build != NULL || lw_python_is_target (launch->target)))
-    lw_unsaved_save_all (window, start_if_saved, window);
+  if (lw_workspace_is_in_charge (lw_window_get_workspace (window)))
+    lw_start_project (window, LW_WORK_START);
   else
-    perform (window, LW_WORK_START);
+    lw_session_start (lw_window_get_session (window));
 }
 
 static void

@@ -23,6 +23,7 @@ void lw_run_feature_add (LwWindow *window);
 void lw_freeze_feature_add (LwWindow *window);
 void lw_breakpoints_feature_add (LwWindow *window);
 void lw_diagnosis_feature_add (LwWindow *window);
+void lw_checker_feature_add (LwWindow *window);
 void lw_machine_feature_add (LwWindow *window);
 void lw_targets_feature_add (LwWindow *window);
 void lw_layout_feature_add (LwWindow *window);
@@ -52,6 +53,7 @@ void lw_open_dump (LwWindow *window, const char *path);
 
 /* lw-build-feature.c: starts the target, after building it if the project says how. */
 void lw_start (LwWindow *window);
+void lw_start_project (LwWindow *window, LwWork work);
 
 /* lw-targets-feature.c: for --attach and --remote. */
 void lw_open_process (LwWindow *window, const LwOptions *options);

@@ -1,5 +1,6 @@
 #include <glib/gi18n.h>
 
+#include "core/checker/lw-checker.h"
 #include "core/run/lw-runner.h"
 #include "panels/run/lw-call-stack-panel.h"
 #include "panels/run/lw-output-panel.h"
@@ -42,7 +43,9 @@ can_start_by_name (LwSession *session)
 static gboolean
 can_break (LwSession *session)
 {
-  return lw_session_is_live (session) && lw_session_get_state (session) == LW_STATE_RUNNING;
+  /* Under the Memory Checker there is no debugger. */
+  return lw_session_is_live (session) && lw_session_get_state (session) == LW_STATE_RUNNING &&
+         !lw_checker_is_running (lw_session_get_checker (session));
 }
 
 static gboolean

@@ -1,0 +1,249 @@
+#include "core/checker/lw-sanitizer.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+#include <signal.h>
+#include <sys/ioctl.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "core/base/lw-error.h"
+#include "core/session/lw-toolkit.h"
+
+#define XML_NAME "findings.xml"
+#define LOG_NAME "log"
+#define DUMP_NAME "finding.nvcudmp"
+
+struct _LwSanitizer
+{
+  LwSanitizerDoneFunc done;
+  gpointer data;
+
+  char *folder;
+  GSubprocess *process;
+  GCancellable *waiting;
+  pid_t group; /* 0 once the run is over */
+};
+
+static GBytes *
+map_file (const char *folder, const char *name)
+{
+  g_autofree char *path = g_build_filename (folder, name, NULL);
+  g_autoptr (GMappedFile) file = g_mapped_file_new (path, FALSE, NULL);
+
+  return file != NULL ? g_mapped_file_get_bytes (file) : NULL;
+}
+
+/* Each error comes with its stacks, so there can be tens of megabytes. */
+static void
+read_in_thread (GTask *task, gpointer source, gpointer folder, GCancellable *cancellable)
+{
+  g_autoptr (GBytes) xml = map_file (folder, XML_NAME);
+  g_autoptr (GBytes) log = map_file (folder, LOG_NAME);
+
+  g_task_return_pointer (task, lw_sanitizer_output_new (xml, log),
+                         (GDestroyNotify) lw_sanitizer_output_free);
+}
+
+static void
+on_read (GObject *source, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (LwSanitizerOutput) output = g_task_propagate_pointer (G_TASK (result), NULL);
+  LwSanitizer *self = data;
+
+  if (output != NULL)
+    self->done (output, self->data);
+}
+
+static void
+on_exited (GObject *process, GAsyncResult *result, gpointer data)
+{
+  LwSanitizer *self = data;
+  g_autoptr (GTask) task = NULL;
+
+  if (!g_subprocess_wait_finish (G_SUBPROCESS (process), result, NULL))
+    return;
+
+  self->group = 0;
+  task = g_task_new (NULL, self->waiting, on_read, self);
+  g_task_set_task_data (task, g_strdup (self->folder), g_free);
+  g_task_run_in_thread (task, read_in_thread);
+}
+
+/* As the leader of the terminal's session it gets Ctrl+C, and takes the program along if it dies.
+ */
+static void
+set_up_child (gpointer data)
+{
+  setsid ();
+  ioctl (STDIN_FILENO, TIOCSCTTY, 0);
+  prctl (PR_SET_PDEATHSIG, SIGKILL);
+  (void) signal (SIGPIPE, SIG_DFL);
+}
+
+static GSubprocessLauncher *
+make_launcher (const LwTarget *target, const char *terminal, GError **error)
+{
+  const char *device = terminal != NULL ? terminal : "/dev/null";
+  int fd = open (device, O_RDWR | O_NOCTTY | O_CLOEXEC);
+  GSubprocessLauncher *launcher;
+
+  if (fd < 0)
+    {
+      lw_fail (error, LW_ERROR_FAILED, _ ("Cannot open “%s”: %s."), device, g_strerror (errno));
+      return NULL;
+    }
+
+  launcher = g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDERR_MERGE);
+  g_subprocess_launcher_take_stdin_fd (launcher, fcntl (fd, F_DUPFD_CLOEXEC, 0));
+  g_subprocess_launcher_take_stdout_fd (launcher, fd);
+  g_subprocess_launcher_set_child_setup (launcher, set_up_child, NULL, NULL);
+  if (target->folder != NULL)
+    g_subprocess_launcher_set_cwd (launcher, target->folder);
+
+  g_subprocess_launcher_setenv (launcher, "TERM", "xterm-256color", TRUE);
+  for (guint i = 0; target->environment != NULL && target->environment[i] != NULL; i++)
+    {
+      g_auto (GStrv) parts = g_strsplit (target->environment[i], "=", 2);
+
+      if (g_strv_length (parts) == 2)
+        g_subprocess_launcher_setenv (launcher, parts[0], parts[1], TRUE);
+    }
+  return launcher;
+}
+
+static void
+add_file (GStrvBuilder *builder, const char *option, const char *folder, const char *name)
+{
+  g_autoptr (GString) path = g_string_new (folder);
+
+  /* The sanitizer expands %p and the like. */
+  g_string_replace (path, "%", "%%", 0);
+  g_string_append_printf (path, "/%s", name);
+  g_strv_builder_add_many (builder, option, path->str, NULL);
+}
+
+static GStrv
+make_command (const char *tool, const LwTarget *target, LwSanitizerMode mode, const char *folder)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  g_autofree char *program = lw_target_dup_program (target);
+
+  g_strv_builder_add_many (builder, tool, "--print-limit", G_STRINGIFY (LW_SANITIZER_MAX_ERRORS),
+                           "--xml", NULL);
+  add_file (builder, "--save", folder, XML_NAME);
+  add_file (builder, "--log-file", folder, LOG_NAME);
+  if (mode == LW_SANITIZER_DUMP)
+    {
+      /* By default it aborts the program, whose own core can take many gigabytes. */
+      g_strv_builder_add_many (builder, "--generate-coredump", "--coredump-behavior", "exit", NULL);
+      add_file (builder, "--coredump-name", folder, DUMP_NAME);
+    }
+
+  g_strv_builder_add (builder, program);
+  if (!g_str_equal (program, target->path))
+    g_strv_builder_add (builder, target->path);
+  if (target->arguments != NULL)
+    g_strv_builder_addv (builder, (const char **) target->arguments);
+  return g_strv_builder_end (builder);
+}
+
+static char *
+find_tool (GError **error)
+{
+  char *tool = lw_toolkit_find ("compute-sanitizer");
+
+  if (tool == NULL)
+    lw_fail (error, LW_ERROR_FAILED,
+             _ ("The Memory Checker needs compute-sanitizer, which was not found. It comes with "
+                "the CUDA Toolkit: put it on PATH, or set CUDA_HOME."));
+  return tool;
+}
+
+/* @target is a program. It reads and writes @terminal, which may be NULL. */
+LwSanitizer *
+lw_sanitizer_start (const LwTarget *target,
+                    LwSanitizerMode mode,
+                    const char *terminal,
+                    LwSanitizerDoneFunc done,
+                    gpointer data,
+                    GError **error)
+{
+  g_autoptr (LwSanitizer) self = g_new0 (LwSanitizer, 1);
+  g_autoptr (GSubprocessLauncher) launcher = NULL;
+  g_autofree char *tool = NULL;
+  g_auto (GStrv) command = NULL;
+  const char *pid;
+
+  if (!lw_target_check (target, error) || (tool = find_tool (error)) == NULL ||
+      (launcher = make_launcher (target, terminal, error)) == NULL ||
+      (self->folder = g_dir_make_tmp ("lanewise-check-XXXXXX", error)) == NULL)
+    return NULL;
+
+  command = make_command (tool, target, mode, self->folder);
+  self->process = g_subprocess_launcher_spawnv (launcher, (const char *const *) command, error);
+  if (self->process == NULL)
+    return NULL;
+
+  /* There is none if it has ended already. */
+  pid = g_subprocess_get_identifier (self->process);
+  self->group = pid != NULL ? (pid_t) g_ascii_strtoll (pid, NULL, 10) : 0;
+  self->done = done;
+  self->data = data;
+  self->waiting = g_cancellable_new ();
+  g_subprocess_wait_async (self->process, self->waiting, on_exited, self);
+  return g_steal_pointer (&self);
+}
+
+/* NULL if there is none. The file lasts until the run is freed. */
+char *
+lw_sanitizer_dup_dump (LwSanitizer *self)
+{
+  g_autofree char *path = g_build_filename (self->folder, DUMP_NAME, NULL);
+
+  return g_file_test (path, G_FILE_TEST_EXISTS) ? g_steal_pointer (&path) : NULL;
+}
+
+/* Of a run that is over. */
+char *
+lw_sanitizer_describe_end (LwSanitizer *self)
+{
+  if (g_subprocess_get_if_signaled (self->process))
+    return g_strdup_printf (_ ("The run was ended by a signal (%s)."),
+                            g_strsignal (g_subprocess_get_term_sig (self->process)));
+  return g_strdup_printf (_ ("The run ended with code %d."),
+                          g_subprocess_get_exit_status (self->process));
+}
+
+static void
+remove_folder (const char *folder)
+{
+  g_autoptr (GDir) files = g_dir_open (folder, 0, NULL);
+  const char *name;
+
+  while (files != NULL && (name = g_dir_read_name (files)) != NULL)
+    {
+      g_autofree char *path = g_build_filename (folder, name, NULL);
+
+      g_remove (path);
+    }
+  g_rmdir (folder);
+}
+
+/* A run that still goes on is ended, without a call of its function. */
+void
+lw_sanitizer_free (LwSanitizer *self)
+{
+  if (self->group != 0)
+    kill (-self->group, SIGKILL);
+  if (self->folder != NULL)
+    remove_folder (self->folder);
+
+  g_cancellable_cancel (self->waiting);
+  g_clear_object (&self->waiting);
+  g_clear_object (&self->process);
+  g_free (self->folder);
+  g_free (self);
+}

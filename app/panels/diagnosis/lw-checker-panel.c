@@ -1,0 +1,311 @@
+/* The Memory Checker's findings, and below them the threads of the selected one. */
+
+#include "panels/diagnosis/lw-checker-panel.h"
+
+#include <glib/gi18n.h>
+
+#include "core/checker/lw-checker.h"
+#include "panels/base/lw-table.h"
+
+#define LW_TYPE_OFFENCE_ROW (lw_offence_row_get_type ())
+G_DECLARE_FINAL_TYPE (LwOffenceRow, lw_offence_row, LW, OFFENCE_ROW, LwRow)
+
+struct _LwOffenceRow
+{
+  LwRow parent_instance;
+
+  LwOffence offence;
+};
+
+struct _LwCheckerPanel
+{
+  LwPanel parent_instance;
+
+  LwChecker *checker;
+  LwTable *findings;
+  GListStore *offences;
+};
+
+G_DEFINE_FINAL_TYPE (LwOffenceRow, lw_offence_row, LW_TYPE_ROW)
+G_DEFINE_FINAL_TYPE (LwCheckerPanel, lw_checker_panel, LW_TYPE_PANEL)
+
+static void
+lw_offence_row_class_init (LwOffenceRowClass *klass)
+{
+}
+
+static void
+lw_offence_row_init (LwOffenceRow *self)
+{
+}
+
+/* NULL if none is. */
+LwFinding *
+lw_checker_panel_get_selected (LwCheckerPanel *self)
+{
+  return lw_table_get_selected (self->findings);
+}
+
+void
+lw_checker_panel_select (LwCheckerPanel *self, guint position)
+{
+  lw_table_select (self->findings, position);
+}
+
+static char *
+get_place (gpointer row, gpointer data)
+{
+  return lw_finding_dup_place (row);
+}
+
+static char *
+get_text (gpointer row, gpointer data)
+{
+  return g_strdup (LW_FINDING (row)->text);
+}
+
+static char *
+get_threads (gpointer row, gpointer data)
+{
+  guint count = LW_FINDING (row)->n_threads;
+
+  return count > 0 ? g_strdup_printf ("%u", count) : NULL;
+}
+
+static void
+update_place (GtkWidget *cell, gpointer row, gpointer data)
+{
+  lw_widget_toggle_class (cell, "lead", LW_FINDING (row)->file != NULL);
+  gtk_widget_set_cursor_from_name (cell, LW_FINDING (row)->file != NULL ? "pointer" : NULL);
+  gtk_widget_set_tooltip_text (cell, LW_FINDING (row)->function);
+}
+
+static void
+update_text (GtkWidget *cell, gpointer row, gpointer data)
+{
+  gtk_widget_set_tooltip_text (cell, LW_FINDING (row)->text);
+}
+
+static char *
+get_block (gpointer row, gpointer data)
+{
+  return lw_dim3_to_string (LW_OFFENCE_ROW (row)->offence.block);
+}
+
+static char *
+get_thread (gpointer row, gpointer data)
+{
+  return lw_dim3_to_string (LW_OFFENCE_ROW (row)->offence.thread);
+}
+
+static char *
+format_address (const LwOffence *offence)
+{
+  return offence->has_address ? g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", offence->address)
+                              : NULL;
+}
+
+static char *
+get_address (gpointer row, gpointer data)
+{
+  return format_address (&LW_OFFENCE_ROW (row)->offence);
+}
+
+static void
+reveal_selected (LwCheckerPanel *self)
+{
+  LwFinding *finding = lw_checker_panel_get_selected (self);
+
+  if (finding != NULL && finding->file != NULL)
+    lw_session_reveal (lw_panel_get_session (self), finding->file, finding->line);
+}
+
+static void
+on_selected (LwCheckerPanel *self)
+{
+  LwFinding *finding = lw_checker_panel_get_selected (self);
+  g_autoptr (GPtrArray) rows = g_ptr_array_new_with_free_func (g_object_unref);
+
+  for (guint i = 0; finding != NULL && i < finding->offences->len; i++)
+    {
+      LwOffenceRow *row = g_object_new (LW_TYPE_OFFENCE_ROW, NULL);
+
+      row->offence = g_array_index (finding->offences, LwOffence, i);
+      g_ptr_array_add (rows, row);
+    }
+  g_list_store_splice (self->offences, 0, g_list_model_get_n_items (G_LIST_MODEL (self->offences)),
+                       rows->pdata, rows->len);
+}
+
+/* Not the list's own activation by a single click, which also selects whatever the pointer crosses
+ * on its way to the button. */
+static void
+on_clicked (LwCheckerPanel *self, int n_press, double x, double y)
+{
+  LwFinding *finding = lw_table_get_row_at (self->findings, x, y, NULL);
+
+  if (finding != NULL && finding->file != NULL)
+    lw_session_reveal (lw_panel_get_session (self), finding->file, finding->line);
+}
+
+static void
+on_changed (LwCheckerPanel *self)
+{
+  const char *summary = lw_checker_get_summary (self->checker);
+
+  lw_panel_set_notice (
+      self, summary != NULL ? summary
+                            : _ ("CUDA > Start with Memory Checker runs the program with every GPU "
+                                 "memory access checked, and lists the bad ones here."));
+  if (lw_checker_panel_get_selected (self) == NULL &&
+      g_list_model_get_n_items (lw_checker_get_findings (self->checker)) > 0)
+    lw_checker_panel_select (self, 0);
+  on_selected (self);
+}
+
+static void
+describe_offence (const LwOffence *offence, JsonBuilder *builder)
+{
+  g_autofree char *block = lw_dim3_to_string (offence->block);
+  g_autofree char *thread = lw_dim3_to_string (offence->thread);
+  g_autofree char *address = format_address (offence);
+
+  json_builder_begin_object (builder);
+  lw_json_add_string (builder, "block", block);
+  lw_json_add_string (builder, "thread", thread);
+  lw_json_add_string (builder, "address", address);
+  json_builder_end_object (builder);
+}
+
+static void
+describe_finding (LwFinding *finding, gboolean is_selected, JsonBuilder *builder)
+{
+  g_autofree char *name =
+      finding->file != NULL ? g_filename_display_basename (finding->file) : NULL;
+
+  json_builder_begin_object (builder);
+  lw_json_add_string (builder, "file", name);
+  lw_json_add_int (builder, "line", finding->line);
+  lw_json_add_string (builder, "function", finding->function);
+  lw_json_add_string (builder, "text", finding->text);
+  lw_json_add_int (builder, "count", finding->count);
+  lw_json_add_boolean (builder, "selected", is_selected);
+  json_builder_begin_array (json_builder_set_member_name (builder, "faulting"));
+  for (guint i = 0; i < finding->offences->len; i++)
+    describe_offence (&g_array_index (finding->offences, LwOffence, i), builder);
+  json_builder_end_object (json_builder_end_array (builder));
+}
+
+static void
+lw_checker_panel_describe (LwPanel *panel, JsonBuilder *builder)
+{
+  LwCheckerPanel *self = LW_CHECKER_PANEL (panel);
+  GListModel *findings = lw_checker_get_findings (self->checker);
+
+  json_builder_begin_array (json_builder_set_member_name (builder, "rows"));
+  for (guint i = 0; i < g_list_model_get_n_items (findings); i++)
+    {
+      g_autoptr (LwFinding) finding = g_list_model_get_item (findings, i);
+
+      describe_finding (finding, finding == lw_checker_panel_get_selected (self), builder);
+    }
+  json_builder_end_array (builder);
+}
+
+static LwTable *
+make_table (GListModel *rows, const char *label, const LwColumn columns[3], gboolean can_debug)
+{
+  LwTable *table = lw_table_new (rows, label);
+  g_autoptr (GMenu) menu = g_menu_new ();
+
+  for (guint i = 0; i < 3; i++)
+    lw_table_add_column (table, &columns[i], NULL);
+  if (can_debug)
+    g_menu_append (menu, _ ("_Debug This Finding"), "win.debug-finding");
+  g_menu_append (menu, _ ("_Copy"), "table.copy");
+  g_menu_append (menu, _ ("Copy _All"), "table.copy-all");
+  lw_table_set_menu (table, G_MENU_MODEL (menu));
+  return table;
+}
+
+static GtkWidget *
+make_tables (LwCheckerPanel *self)
+{
+  static const LwColumn finding_columns[] = {
+    { N_ ("Source"), 120, FALSE, get_place, NULL, update_place },
+    { N_ ("Finding"), 200, TRUE, get_text, NULL, update_text },
+    { N_ ("Threads"), 74, FALSE, get_threads },
+  };
+  static const LwColumn offence_columns[] = {
+    { N_ ("Block"), 120, FALSE, get_block },
+    { N_ ("Thread"), 120, FALSE, get_thread },
+    { N_ ("Address"), 150, TRUE, get_address },
+  };
+  GtkGesture *click = g_object_new (GTK_TYPE_GESTURE_CLICK, "button", GDK_BUTTON_PRIMARY,
+                                    "propagation-phase", GTK_PHASE_CAPTURE, NULL);
+
+  self->findings =
+      make_table (lw_checker_get_findings (self->checker), _ ("Findings"), finding_columns, TRUE);
+  g_signal_connect_swapped (self->findings, "selected", G_CALLBACK (on_selected), self);
+  g_signal_connect_swapped (self->findings, "activate", G_CALLBACK (reveal_selected), self);
+  g_signal_connect_swapped (click, "pressed", G_CALLBACK (on_clicked), self);
+  gtk_widget_add_controller (GTK_WIDGET (self->findings), GTK_EVENT_CONTROLLER (click));
+
+  return g_object_new (GTK_TYPE_PANED, "orientation", GTK_ORIENTATION_VERTICAL, "position", 150,
+                       "resize-start-child", FALSE, "start-child", self->findings, "end-child",
+                       make_table (G_LIST_MODEL (self->offences), _ ("Threads of the finding"),
+                                   offence_columns, FALSE),
+                       NULL);
+}
+
+static void
+add_button (GtkWidget *box, const char *label, const char *action)
+{
+  gtk_box_append (GTK_BOX (box),
+                  g_object_new (GTK_TYPE_BUTTON, "label", label, "action-name", action, NULL));
+}
+
+static void
+lw_checker_panel_constructed (GObject *object)
+{
+  LwCheckerPanel *self = LW_CHECKER_PANEL (object);
+  GtkWidget *toolbar = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
+
+  G_OBJECT_CLASS (lw_checker_panel_parent_class)->constructed (object);
+
+  self->checker = lw_session_get_checker (lw_panel_get_session (self));
+  self->offences = g_list_store_new (LW_TYPE_OFFENCE_ROW);
+  add_button (toolbar, _ ("Run Check"), "win.check-memory");
+  add_button (toolbar, _ ("Debug This Finding"), "win.debug-finding");
+  lw_panel_set_toolbar (self, toolbar);
+  lw_panel_set_content (self, make_tables (self));
+
+  g_signal_connect_object (self->checker, "changed", G_CALLBACK (on_changed), self,
+                           G_CONNECT_SWAPPED);
+  on_changed (self);
+}
+
+static void
+lw_checker_panel_dispose (GObject *object)
+{
+  LwCheckerPanel *self = LW_CHECKER_PANEL (object);
+
+  if (self->findings != NULL)
+    g_signal_handlers_disconnect_by_data (g_steal_pointer (&self->findings), self);
+  g_clear_object (&self->offences);
+
+  G_OBJECT_CLASS (lw_checker_panel_parent_class)->dispose (object);
+}
+
+static void
+lw_checker_panel_class_init (LwCheckerPanelClass *klass)
+{
+  G_OBJECT_CLASS (klass)->constructed = lw_checker_panel_constructed;
+  G_OBJECT_CLASS (klass)->dispose = lw_checker_panel_dispose;
+  LW_PANEL_CLASS (klass)->describe = lw_checker_panel_describe;
+}
+
+static void
+lw_checker_panel_init (LwCheckerPanel *self)
+{
+}

@@ -51,6 +51,7 @@ core_sources = files(
   'gdb/lw-gdb-values.c',
   'gdb/lw-job.c',
   'gdb/lw-queue.c',
+  'gdb/lw-seats.c',
   'gpu/lw-faults.c',
   'gpu/lw-gpu-types.c',
   'info/lw-bookmarks.c',

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/gdb/lw-batch.h"
+#include "core/gdb/lw-backend-private.h"
 
 static const LwMiValue *
 get_rows (const LwMiReply *reply)
@@ -206,6 +206,9 @@ lw_gdb_read_warp (
 {
   g_autoptr (LwBatch) batch = lw_batch_new (job, &(LwContext){ *focus, 0 }, LW_BATCH_READS);
 
+  /* Whoever reads a warp is about to visit its lanes. */
+  lw_seats_note_kernel (lw_queue_get_seats (lw_backend_get_queue (lw_job_get_backend (job))),
+                        kernel->id, kernel->block_dim);
   return read_lanes (batch, lw_batch_add (batch, "-cuda-info-lanes"), focus, kernel, warp, error);
 }
 

@@ -31,6 +31,7 @@ typedef struct
 struct _LwQueue
 {
   LwMiProcess *process;
+  LwSeats *seats;
   GPtrArray *jobs;
   GQueue waiting[LW_N_PRIORITIES];
   GQueue clean_ups;
@@ -110,12 +111,25 @@ forget_frame (LwQueue *self, int level)
   self->frame_level = level;
 }
 
+static void
+forget_thread (LwQueue *self)
+{
+  g_clear_pointer (&self->thread, switch_unref);
+  forget_frame (self, UNKNOWN_FRAME);
+}
+
 /* For when the debugger has moved by itself, as it does whenever the program runs. */
 void
 lw_queue_forget_context (LwQueue *self)
 {
-  g_clear_pointer (&self->thread, switch_unref);
-  forget_frame (self, UNKNOWN_FRAME);
+  forget_thread (self);
+  lw_seats_forget (self->seats);
+}
+
+LwSeats *
+lw_queue_get_seats (LwQueue *self)
+{
+  return self->seats;
 }
 
 static void
@@ -129,10 +143,14 @@ on_switched (LwMiReply *reply, gpointer data)
   move->refusal = g_steal_pointer (&reply->error);
 
   /* cuda-gdb may settle for the nearest thread. */
-  if (move->refusal == NULL && move == flight->thread && move->context.focus.on_device &&
-      !(lw_gdb_parse_focus (reply->results, &reached) &&
-        lw_focus_equal (&reached, &move->context.focus)))
-    move->refusal = g_strdup (_ ("That thread is not on the GPU."));
+  if (move->refusal == NULL && move == flight->thread && move->context.focus.on_device)
+    {
+      if (lw_gdb_parse_focus (reply->results, &reached) &&
+          lw_focus_equal (&reached, &move->context.focus))
+        lw_seats_note_switch (flight->queue->seats, &reached, reply->results);
+      else
+        move->refusal = g_strdup (_ ("That thread is not on the GPU."));
+    }
 
   lw_queue_pump (flight->queue);
   flight_free (flight);
@@ -155,14 +173,11 @@ enter_context (LwQueue *self, const LwContext *context)
   if (self->thread == NULL || self->thread->refusal != NULL ||
       !lw_focus_equal (&self->thread->context.focus, focus))
     {
-      g_autofree char *command =
-          focus->on_device
-              ? g_strdup_printf ("-cuda-focus-switch kernel %d block (%u,%u,%u) thread (%u,%u,%u)",
-                                 focus->kernel, focus->block.x, focus->block.y, focus->block.z,
-                                 focus->thread.x, focus->thread.y, focus->thread.z)
-              : g_strdup_printf ("-thread-select %d", focus->host_thread);
+      g_autofree char *command = focus->on_device
+                                     ? lw_seats_spell_switch (self->seats, focus)
+                                     : g_strdup_printf ("-thread-select %d", focus->host_thread);
 
-      lw_queue_forget_context (self);
+      forget_thread (self);
       self->thread = switch_new (context);
       self->frame_level = focus->on_device ? 0 : UNKNOWN_FRAME;
       lw_mi_process_send (self->process, command, on_switched,
@@ -392,6 +407,7 @@ lw_queue_new (LwMiProcess *process)
   LwQueue *self = g_new0 (LwQueue, 1);
 
   self->process = process;
+  self->seats = lw_seats_new ();
   self->jobs = g_ptr_array_new ();
   self->frame_level = UNKNOWN_FRAME;
   return self;
@@ -404,6 +420,7 @@ lw_queue_free (LwQueue *self)
   g_clear_handle_id (&self->pump_source, g_source_remove);
   lw_queue_forget_context (self);
   g_queue_clear_full (&self->clean_ups, g_free);
+  lw_seats_free (self->seats);
   g_ptr_array_unref (self->jobs);
   g_free (self);
 }

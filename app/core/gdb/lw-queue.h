@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/gdb/lw-batch.h"
+#include "core/gdb/lw-seats.h"
 
 /* Orders the batches of all jobs, and puts the debugger into the context that each one needs. */
 typedef struct _LwQueue LwQueue;
@@ -16,3 +17,4 @@ void lw_queue_drop_batches (LwQueue *self, LwJob *job);
 void lw_queue_cancel_jobs (LwQueue *self);
 gboolean lw_queue_has_jobs (LwQueue *self, LwPriority down_to);
 void lw_queue_forget_context (LwQueue *self);
+LwSeats *lw_queue_get_seats (LwQueue *self);

@@ -232,6 +232,14 @@ lw_session_set_focus (LwSession *self, const LwFocus *focus)
     request_view (self, focus, LW_FRAME_WITH_SOURCE);
 }
 
+/* Focuses a GPU thread and selects one of its frames. */
+void
+lw_session_set_context (LwSession *self, const LwContext *context)
+{
+  if (self->view != NULL)
+    request_view (self, &context->focus, context->frame);
+}
+
 void
 lw_session_focus_host (LwSession *self)
 {

@@ -93,5 +93,6 @@ void lw_session_close (LwSession *self);
 /* lw-session-focus.c */
 void lw_session_set_focus (LwSession *self, const LwFocus *focus);
 gboolean lw_view_check_focus (const LwView *self, LwJob *job, const LwFocus *focus, GError **error);
+void lw_session_set_context (LwSession *self, const LwContext *context);
 void lw_session_focus_host (LwSession *self);
 void lw_session_select_frame (LwSession *self, int level);

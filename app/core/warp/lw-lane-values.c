@@ -6,7 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/warp/lw-pattern.h"
 #include "core/warp/lw-shadow.h"
 
 typedef struct
@@ -158,7 +157,8 @@ get_row (Reading *reading, guint lane)
 {
   Row row = { reading, lane, *reading->reader->scope };
 
-  row.scope.context = (LwContext){ lw_warp_get_lane_focus (reading->warp, lane), reading->frames[lane].level };
+  row.scope.context =
+      (LwContext){ lw_warp_get_lane_focus (reading->warp, lane), reading->frames[lane].level };
   return row;
 }
 
@@ -168,13 +168,16 @@ read_cell (LwJob *job, guint column, gpointer data)
   Row *row = data;
   LwLaneCell *cell = get_cell (row->reading, row->lane, column);
 
-  if (row->scope.context.frame >= 0)
-    set_value (cell, lw_evaluate (&row->scope, g_ptr_array_index (row->reading->expressions, column)));
+  cell->frame = row->scope.context.frame;
+  if (cell->frame >= 0)
+    set_value (cell,
+               lw_evaluate (&row->scope, g_ptr_array_index (row->reading->expressions, column)));
   else
     set_no_frame (cell, row->reading, row->lane);
 }
 
-/* A focus switch costs as much as ten evaluations, so a lane's columns go down the pipe together. */
+/* A focus switch costs as much as ten evaluations, so a lane's columns go down the pipe together.
+ */
 static void
 read_row (LwJob *job, guint lane, gpointer data)
 {
@@ -196,7 +199,8 @@ static const LwShadow *
 find_shadow (const Row *row, const char *expression)
 {
   LwLaneReader *reader = row->reading->reader;
-  g_autofree char *key = g_strdup_printf ("%" G_GINT64_MODIFIER "x %s", row->reading->frames[row->lane].place, expression);
+  g_autofree char *key = g_strdup_printf ("%" G_GINT64_MODIFIER "x %s",
+                                          row->reading->frames[row->lane].place, expression);
   LwShadow *shadow = g_hash_table_lookup (reader->shadows, key);
 
   if (shadow == NULL)
@@ -244,8 +248,9 @@ check_names (LwJob *job, guint lane, gpointer data)
     lw_job_for_each (job, row.reading->columns->len, check_cell_names, &row);
 }
 
-static LwSample
-take_sample (const LwValue *value)
+/* @value has no error. The sample borrows its text. */
+LwSample
+lw_sample_take (const LwValue *value)
 {
   if (value->kind == LW_VALUE_POINTER && g_str_has_prefix (value->text, "0x"))
     return (LwSample){ value->text, LW_SAMPLE_ADDRESS, g_ascii_strtoull (value->text, NULL, 16) };
@@ -275,7 +280,7 @@ lw_lane_values_find_pattern (const LwLaneValues *self,
       /* Summaries that leave something out can be alike where the values are not. */
       if (strstr (cell->text, "…") != NULL || strstr (cell->text, "??") != NULL)
         return NULL;
-      samples[lane] = take_sample (cell->value);
+      samples[lane] = lw_sample_take (cell->value);
     }
   return lw_pattern_find (samples, hexadecimal);
 }

@@ -2,6 +2,7 @@
 
 #include "core/values/lw-value.h"
 #include "core/warp/lw-lane-frames.h"
+#include "core/warp/lw-pattern.h"
 
 typedef enum
 {
@@ -18,6 +19,7 @@ typedef struct
   char *text;        /* the value, or the error in a word or two */
   char *explanation; /* NULL if the text says it all */
   LwCellError error;
+  int frame;                  /* the level that it was evaluated in; negative if none matched */
   LwValue *value;             /* NULL if it was not evaluated */
   gboolean is_other_variable; /* a name stands for another variable, of the same type */
   gboolean is_not_finite;     /* it is, or holds, a NaN or an infinity */
@@ -41,12 +43,17 @@ typedef struct
 
 const char *lw_cell_error_get_name (LwCellError error);
 gboolean lw_lane_cell_has_value (const LwLaneCell *self);
+LwSample lw_sample_take (const LwValue *value);
 
-char *lw_lane_values_find_pattern (const LwLaneValues *self, gboolean with_other_variables, gboolean hexadecimal);
+char *lw_lane_values_find_pattern (const LwLaneValues *self,
+                                   gboolean with_other_variables,
+                                   gboolean hexadecimal);
 void lw_lane_values_free (LwLaneValues *self);
 
 void lw_lane_reader_init (LwLaneReader *self, const LwScope *scope);
 void lw_lane_reader_clear (LwLaneReader *self);
-GPtrArray *lw_lane_reader_read (LwLaneReader *self, const LwWarp *warp, const GPtrArray *expressions);
+GPtrArray *
+lw_lane_reader_read (LwLaneReader *self, const LwWarp *warp, const GPtrArray *expressions);
 
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwLaneValues, lw_lane_values_free)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LwLaneReader, lw_lane_reader_clear)

@@ -1,4 +1,5 @@
 benchmarks = [
+  'cuda_info',
   'memory',
   'variables',
 ]

@@ -1,5 +1,7 @@
 fuzzers = [
   'expression',
+  'filter',
+  'focus',
   'launch-json',
   'mi',
   'npy',

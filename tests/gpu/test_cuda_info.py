@@ -1,16 +1,6 @@
 """CUDA Info, the focus and Threads on a live GPU."""
-import os
-
-from harness import Case, line_of, needs_gpu
-
-
-def cells(rows, *titles):
-    return [tuple(row[title] for title in titles) for row in rows]
-
-
-def page(app, name, text=""):
-    app.do(f"info-page {name}", f"info-filter {text}")
-    return app.print("cuda-info")
+from harness import Case, display, line_of, needs_gpu
+from harness.info import cells, page
 
 
 @needs_gpu
@@ -81,6 +71,5 @@ class CudaInfo(Case):
         self.assertEqual(cells([after], "Block", "Warp"), cells([before], "Block", "Warp"))
         self.assertEqual(after["Source"], f"lab.cu:{status['line']}")
         print(f"# steps with {warps['total']} warps listed: {steps} ms", flush=True)
-
-        if folder := os.environ.get("LANEWISE_TEST_ARTIFACTS"):
-            app.do("info-filter", f"screenshot {folder}/cuda-info-full-gpu.png")
+        app.do("info-filter")
+        display.keep_screenshot("cuda-info-full-gpu")

@@ -2,6 +2,7 @@ unit_tests = [
   'array',
   'build',
   'expression',
+  'filter',
   'lanes',
   'mi',
   'project',

@@ -20,17 +20,17 @@ typedef struct
 
 /* A warp runs on after a fault, so its PC can be lines later. */
 void
-lw_inquest_mark_line (LwSession *session, LwView *view)
+lw_inquest_mark_line (LwSession *session, const LwView *view, LwFrame *frame)
 {
   LwFaults *faults = lw_session_get_faults (session);
   const LwFault *fault = lw_faults_get_fault (faults);
 
   if (fault != NULL && fault->file != NULL && view->kernel != NULL &&
-      view->context.frame == fault->frame && view->top_frame->pc == fault->stop_pc &&
+      frame->level == fault->frame && view->top_frame->pc == fault->stop_pc &&
       lw_faults_find (faults, view->warp.kernel, view->warp.block, view->warp.index) != NULL)
     {
-      lw_text_set (&view->frame->file, fault->file);
-      view->frame->line = fault->line;
+      lw_text_set (&frame->file, fault->file);
+      frame->line = fault->line;
     }
 }
 
@@ -190,6 +190,6 @@ lw_inquest_open (LwSession *session, LwJob *job, LwStop *stop, LwView *view)
   warp.exception = lw_fault_get_name (fault);
   g_array_append_val (fault->warps, warp);
   lw_faults_publish (lw_session_get_faults (session), fault);
-  lw_inquest_mark_line (session, view);
+  lw_inquest_mark_line (session, view, view->frame);
   start_search (session, view, fault);
 }

@@ -6,4 +6,4 @@
 
 void lw_inquest_prefer_thread (LwJob *job, LwStop *stop, LwFocus thread);
 void lw_inquest_open (LwSession *session, LwJob *job, LwStop *stop, LwView *view);
-void lw_inquest_mark_line (LwSession *session, LwView *view);
+void lw_inquest_mark_line (LwSession *session, const LwView *view, LwFrame *frame);

@@ -49,6 +49,23 @@ lw_gdb_find_line (LwJob *job, const LwContext *context, guint64 pc, LwLineInfo *
   return lw_batch_run_for (batch, reply, NULL) && parse_line_info (reply->console, info);
 }
 
+/* From the symbol table, so also for code without debug information. NULL if it has no name. */
+char *
+lw_gdb_find_function (LwJob *job, guint64 pc)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_READS);
+  const LwMiReply *reply =
+      lw_batch_add_console (batch, "info symbol 0x%" G_GINT64_MODIFIER "x", pc);
+  const char *section;
+  const char *offset;
+
+  if (!lw_batch_run_for (batch, reply, NULL) || reply->console == NULL ||
+      (section = strstr (reply->console, " in section ")) == NULL)
+    return NULL;
+  offset = g_strrstr_len (reply->console, section - reply->console, " + ");
+  return g_utf8_make_valid (reply->console, (offset != NULL ? offset : section) - reply->console);
+}
+
 gboolean
 lw_gdb_find_main (LwJob *job, LwLineInfo *info)
 {

@@ -151,7 +151,8 @@ read_place (LwJob *job, guint index, gpointer data)
   lw_gdb_find_line (job, NULL, place->pc, &info);
   place->file = info.file;
   place->line = info.line;
-  place->text = lw_text_location (info.file, info.line);
+  place->text = info.file != NULL ? lw_text_location (info.file, info.line)
+                                  : lw_gdb_find_function (job, place->pc);
 }
 
 void

@@ -8,7 +8,7 @@ typedef struct
   guint64 pc;
   char *file; /* as the compiler saw it; NULL without line information */
   int line;
-  char *text; /* "lab.cu:29" */
+  char *text; /* "lab.cu:29", else the function, else NULL */
 } LwPlace;
 
 /* The resident warps of one stop. It is read a few SMs at a time, so that a step never queues

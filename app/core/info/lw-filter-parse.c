@@ -193,6 +193,7 @@ read_number (const char *text, const char **end, guint64 *number)
   gboolean is_hex = g_ascii_strncasecmp (digits, "0x", 2) == 0;
   char *after;
 
+  errno = 0;
   *number = g_ascii_strtoull (text, &after, is_hex ? 16 : 10);
   *end = digits + measure_word (digits);
   return errno == 0 && g_ascii_isdigit (*digits) && after == *end;
@@ -396,8 +397,10 @@ parse_level (Parser *self, int level, Operand *result)
       self->cursor += strspn (self->cursor, BLANKS);
       while (i < G_N_ELEMENTS (operators) && !g_str_has_prefix (self->cursor, operators[i].text))
         i++;
-      if (i == G_N_ELEMENTS (operators) || operators[i].level < level)
+      if (i == G_N_ELEMENTS (operators))
         return *self->cursor != '=' || fail_here (self, _ ("Write “==” to compare."));
+      if (operators[i].level < level)
+        return TRUE;
 
       accept (self, operators[i].text);
       if (!parse_level (self, operators[i].level + 1, &right) ||

@@ -213,13 +213,22 @@ lw_sheet_add_blocks (LwSheet *self, LwSession *session)
   g_array_set_size (self->rows, count);
 }
 
+/* The Memory Checker's dumps leave out the threads that did no wrong. */
 static LwInfoStatus
-get_lane_status (const LwWarp *warp, guint index, GHashTable *breakpoints)
+get_absence (LwSession *session)
+{
+  const LwFault *fault = lw_faults_get_fault (lw_session_get_faults (session));
+
+  return fault != NULL && fault->exception == NULL ? LW_STATUS_NOT_IN_DUMP : LW_STATUS_EXITED;
+}
+
+static LwInfoStatus
+get_lane_status (LwSession *session, const LwWarp *warp, guint index, GHashTable *breakpoints)
 {
   const LwLane *lane = &warp->lanes[index];
 
   if (!lane->exists)
-    return lw_warp_lane_was_launched (warp, index) ? LW_STATUS_EXITED : LW_STATUS_NOT_LAUNCHED;
+    return lw_warp_lane_was_launched (warp, index) ? get_absence (session) : LW_STATUS_NOT_LAUNCHED;
   if (!lane->active)
     return LW_STATUS_DIVERGED;
   return g_hash_table_contains (breakpoints, &lane->pc) ? LW_STATUS_BREAKPOINT : LW_STATUS_ACTIVE;
@@ -250,7 +259,7 @@ lw_sheet_add_lanes (LwSheet *self, LwSession *session, const GArray *warps)
           if (((whole.culprits >> index) & 1) == 0)
             row.exception = whole.culprits == 0 ? lane->exception : NULL;
           row.status = row.exception != NULL ? LW_STATUS_EXCEPTION
-                                             : get_lane_status (warp, index, breakpoints);
+                                             : get_lane_status (session, warp, index, breakpoints);
           add (self, &row);
         }
     }

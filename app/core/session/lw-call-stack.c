@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "core/base/lw-text.h"
+#include "core/diagnosis/lw-inquest.h"
 
 /* One request is never larger, so a step does not wait long behind it. */
 #define PAGE_SIZE 100
@@ -117,6 +118,8 @@ lw_call_stack_refresh (LwModel *model, LwJob *job, LwView *view)
       if (is_new)
         g_ptr_array_set_size (self->frames, 0);
       is_new = FALSE;
+      for (guint i = 0; i < page->len; i++)
+        lw_inquest_mark_line (lw_model_get_session (self), view, g_ptr_array_index (page, i));
 
       self->epoch = epoch;
       self->thread = view->context.focus;

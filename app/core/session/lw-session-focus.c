@@ -173,7 +173,7 @@ lw_session_read_view (LwSession *self, LwJob *job, const LwFocus *focus, int fra
     return NULL;
   if (!read_frames (self, job, view, frame, error) || !lw_job_check (job, error))
     return NULL;
-  lw_inquest_mark_line (self, view);
+  lw_inquest_mark_line (self, view, view->frame);
   return g_steal_pointer (&view);
 }
 

@@ -8,18 +8,20 @@
 
 /* For "diverge   block (0,0,0)   thread (10,0,0)   lane 10". */
 #define MIN_BUTTON_CHARS 52
+#define MAX_KERNEL_CHARS 60
+#define KERNELS_ON_SCREEN 6
 
 struct _LwFocusPicker
 {
   GtkPopover parent_instance;
 
   LwFocusChoice *choice;
-  LwView *view;       /* that the form was filled from */
-  gboolean is_chosen; /* the user has pressed Enter, and the answer is on its way */
-  gboolean filling;
+  LwView *view;           /* that the form was filled from */
+  const LwKernel *kernel; /* of that view; NULL while the form is being filled */
+  gboolean is_chosen;     /* the user has pressed Enter, and the answer is on its way */
 
   GtkWidget *form;
-  GtkDropDown *kernels;
+  GtkScrolledWindow *kernels;
   GtkEditable *block;
   GtkEditable *thread;
   GtkLabel *block_range;
@@ -68,13 +70,11 @@ set_range (GtkLabel *label, LwDim3 size)
 static void
 on_edited (LwFocusPicker *self)
 {
-  guint position = gtk_drop_down_get_selected (self->kernels);
-  const LwKernel *kernel;
+  const LwKernel *kernel = self->kernel;
 
-  if (self->filling || self->view == NULL || position >= self->view->kernels->len)
+  if (kernel == NULL)
     return;
 
-  kernel = g_ptr_array_index (self->view->kernels, position);
   set_range (self->block_range, kernel->grid_dim);
   set_range (self->thread_range, kernel->block_dim);
   self->is_chosen = FALSE;
@@ -105,29 +105,67 @@ set_coordinates (GtkEditable *entry, LwDim3 index)
 }
 
 static void
-fill (LwFocusPicker *self, LwView *view)
+on_kernel_toggled (GtkCheckButton *button, LwFocusPicker *self)
 {
-  g_autoptr (GtkStringList) names = gtk_string_list_new (NULL);
-  guint position = 0;
+  if (self->kernel == NULL || !gtk_check_button_get_active (button))
+    return;
+  self->kernel = g_object_get_data (G_OBJECT (button), "lw-kernel");
+  on_edited (self);
+}
+
+static GtkWidget *
+new_kernel_button (LwFocusPicker *self, LwKernel *kernel, const char *label, GtkWidget *group)
+{
+  GtkWidget *button = g_object_new (GTK_TYPE_CHECK_BUTTON, "label", label, "group", group, NULL);
+
+  g_object_set_data (G_OBJECT (button), "lw-kernel", kernel);
+  g_signal_connect (button, "toggled", G_CALLBACK (on_kernel_toggled), self);
+  return button;
+}
+
+/* Not a drop-down: in GTK 4.8, a popover that has had another open misses the next click. */
+static void
+list_kernels (LwFocusPicker *self, const LwKernel *chosen)
+{
+  const LwView *view = self->view;
+  GtkWidget *list = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
 
   for (guint i = 0; i < view->kernels->len; i++)
     {
-      const LwKernel *kernel = g_ptr_array_index (view->kernels, i);
+      LwKernel *kernel = g_ptr_array_index (view->kernels, i);
+      g_autofree char *name = g_utf8_substring (
+          kernel->name, 0, MIN (g_utf8_strlen (kernel->name, -1), MAX_KERNEL_CHARS));
+      g_autofree char *label =
+          view->devices->len > 1
+              ? g_strdup_printf (_ ("%d: %s on device %d"), kernel->id, name, kernel->device)
+              : g_strdup_printf ("%d: %s", kernel->id, name);
+      GtkWidget *button =
+          view->kernels->len == 1
+              ? g_object_new (GTK_TYPE_LABEL, "label", label, "xalign", 0.0, NULL)
+              : new_kernel_button (self, kernel, label, gtk_widget_get_first_child (list));
 
-      gtk_string_list_take (names, view->devices->len > 1
-                                       ? g_strdup_printf (_ ("%d: %.60s on device %d"), kernel->id,
-                                                          kernel->name, kernel->device)
-                                       : g_strdup_printf ("%d: %.60s", kernel->id, kernel->name));
+      if (kernel == chosen && GTK_IS_CHECK_BUTTON (button))
+        gtk_check_button_set_active (GTK_CHECK_BUTTON (button), TRUE);
+      gtk_box_append (GTK_BOX (list), button);
     }
 
+  g_object_set (self->kernels, "child", list, "vscrollbar-policy",
+                view->kernels->len > KERNELS_ON_SCREEN ? GTK_POLICY_ALWAYS : GTK_POLICY_NEVER,
+                NULL);
+}
+
+static void
+fill (LwFocusPicker *self, LwView *view)
+{
+  const LwKernel *kernel = view->kernel == NULL && view->kernels->len > 0
+                               ? g_ptr_array_index (view->kernels, 0)
+                               : view->kernel;
+
   self->view = lw_view_ref (view);
-  self->filling = TRUE;
-  g_ptr_array_find (view->kernels, view->kernel, &position);
-  gtk_drop_down_set_model (self->kernels, G_LIST_MODEL (names));
-  gtk_drop_down_set_selected (self->kernels, position);
+  list_kernels (self, kernel);
   set_coordinates (self->block, view->context.focus.block);
   set_coordinates (self->thread, view->context.focus.thread);
-  self->filling = FALSE;
+  self->kernel = kernel;
 
   gtk_widget_set_visible (self->form, view->kernels->len > 0);
   gtk_widget_set_visible (self->host_button,
@@ -157,6 +195,7 @@ let_go (LwFocusPicker *self)
 {
   g_autoptr (LwView) view = g_steal_pointer (&self->view);
 
+  self->kernel = NULL;
   if (view != NULL && view->kernels->len > 0)
     lw_model_release (self->choice);
 }

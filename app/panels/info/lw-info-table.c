@@ -124,8 +124,7 @@ on_pressed (LwInfoTable *self, int n_press, double x, double y)
   if (lw_table_get_row_at (LW_TABLE (table), x, y, &column) == NULL)
     return;
 
-  if (n_press == 2 && LW_IS_LANES_CELL (cell) &&
-      gtk_widget_translate_coordinates (table, cell, x, y, &x, &y))
+  if (LW_IS_LANES_CELL (cell) && gtk_widget_translate_coordinates (table, cell, x, y, &x, &y))
     self->pressed_lane = lw_lane_strip_get_lane_at (x);
   for (guint i = 0; n_press == 1 && i < self->spec->n_columns; i++)
     if (self->columns[i].column == column && gtk_widget_has_css_class (cell, "link"))

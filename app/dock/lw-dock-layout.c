@@ -59,7 +59,7 @@ lw_dock_area_reset (LwDockArea *self)
                                          new_group (self, LW_DOCK_BOTTOM_RIGHT));
 
   clear (self);
-  set_main_node (self, lw_dock_split_new (GTK_ORIENTATION_VERTICAL, 0.67, top, bottom));
+  set_main_node (self, lw_dock_split_new (GTK_ORIENTATION_VERTICAL, 0.68, top, bottom));
   for (guint i = 0; i < self->tabs->len; i++)
     lw_dock_area_send_home (self, g_ptr_array_index (self->tabs, i));
 }

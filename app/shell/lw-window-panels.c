@@ -74,6 +74,33 @@ lw_window_show_panel (LwWindow *self, const char *id)
   return panel;
 }
 
+static gboolean
+has_mnemonic (GMenu *menu, char letter)
+{
+  for (int i = 0; i < g_menu_model_get_n_items (G_MENU_MODEL (menu)); i++)
+    {
+      g_autofree char *label = NULL;
+
+      g_menu_model_get_item_attribute (G_MENU_MODEL (menu), i, G_MENU_ATTRIBUTE_LABEL, "s", &label);
+      if (strchr (label, '_') != NULL && g_ascii_tolower (strchr (label, '_')[1]) == g_ascii_tolower (letter))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* A title is also the text of a tab, and so has no mnemonic of its own. It gets its number, or else
+ * its first letter that @menu has not used. */
+static char *
+build_label (GMenu *menu, const char *title)
+{
+  const char *p = title + strlen (title) - 1;
+
+  if (!g_ascii_isdigit (*p))
+    for (p = title; *p != '\0' && (!g_ascii_isalpha (*p) || has_mnemonic (menu, *p));)
+      p++;
+  return *p != '\0' ? g_strdup_printf ("%.*s_%s", (int) (p - title), title, p) : g_strdup (title);
+}
+
 static void
 add_kind (LwWindow *self, const LwPanelKind *kind)
 {
@@ -84,6 +111,7 @@ add_kind (LwWindow *self, const LwPanelKind *kind)
     {
       LwPanelSlot *slot = g_new0 (LwPanelSlot, 1);
       g_autofree char *action = NULL;
+      g_autofree char *label = NULL;
 
       slot->kind = kind;
       slot->id = kind->count > 1 ? g_strdup_printf ("%s-%u", kind->id, i) : g_strdup (kind->id);
@@ -93,7 +121,8 @@ add_kind (LwWindow *self, const LwPanelKind *kind)
       g_ptr_array_add (self->slots, slot);
 
       action = g_strconcat ("win.show::", slot->id, NULL);
-      g_menu_append (menu, slot->title, action);
+      label = build_label (menu, slot->title);
+      g_menu_append (menu, label, action);
       if (i == 1 && kind->accel != NULL)
         lw_commands_set_accel (self, action, kind->accel);
       if (slot->is_default)
@@ -101,7 +130,11 @@ add_kind (LwWindow *self, const LwPanelKind *kind)
     }
 
   if (kind->count > 1)
-    g_menu_append_submenu (windows, _ (kind->title), G_MENU_MODEL (menu));
+    {
+      g_autofree char *label = build_label (windows, _ (kind->title));
+
+      g_menu_append_submenu (windows, label, G_MENU_MODEL (menu));
+    }
 }
 
 /* @kinds must be static. */

@@ -26,6 +26,7 @@ struct _LwSourcePanel
   gboolean is_executed; /* a frame of this run has been in the file */
   gboolean is_stale;
   int wanted_line; /* to go to, once there is text */
+  gboolean must_scroll; /* to the cursor, once the view has a size */
 };
 
 static void locatable_init (LwLocatableInterface *iface);
@@ -89,6 +90,23 @@ lw_source_panel_get_cursor_line (LwSourcePanel *self)
   return self->wanted_line > 0 ? self->wanted_line : gtk_text_iter_get_line (&iter) + 1;
 }
 
+/* GTK forgets a scroll that comes before the view's first allocation. */
+static void
+scroll_to_cursor (LwSourcePanel *self)
+{
+  self->must_scroll =
+      gtk_adjustment_get_page_size (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view))) < 1;
+  if (!self->must_scroll)
+    gtk_text_view_scroll_to_mark (GTK_TEXT_VIEW (self->view), gtk_text_buffer_get_insert (self->buffer), 0, TRUE, 1, 0.5);
+}
+
+static void
+on_view_resized (LwSourcePanel *self)
+{
+  if (self->must_scroll)
+    scroll_to_cursor (self);
+}
+
 /* A line that is on screen stays where it is; any other comes to the middle. */
 void
 lw_source_panel_go_to_line (LwSourcePanel *self, int line)
@@ -108,7 +126,7 @@ lw_source_panel_go_to_line (LwSourcePanel *self, int line)
   gtk_text_view_get_visible_rect (view, &visible);
   gtk_text_view_get_line_yrange (view, &iter, &y, &height);
   if (height == 0 || y < visible.y || y + 2 * height > visible.y + visible.height)
-    gtk_text_view_scroll_to_mark (view, gtk_text_buffer_get_insert (self->buffer), 0, TRUE, 1, 0.5);
+    scroll_to_cursor (self);
 }
 
 /* @line is 0 for nowhere. */
@@ -279,6 +297,7 @@ build_view (LwSourcePanel *self)
       g_object_new (GTK_TYPE_OVERLAY, "child",
                     g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, NULL), NULL);
   lw_panel_set_content (self, self->overlay);
+  g_signal_connect_object (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view)), "notify::page-size", G_CALLBACK (on_view_resized), self, G_CONNECT_SWAPPED);
 }
 
 /* Takes @document. */

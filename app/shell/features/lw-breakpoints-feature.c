@@ -190,7 +190,7 @@ lw_breakpoints_feature_add (LwWindow *window)
       "gutter-thread cuda-options" },
     { "new-function-breakpoint", ask_for_function, NULL, N_ ("New Function _Breakpoint…"),
       "debug-breakpoints", "<Control>b" },
-    { "new-data-breakpoint", ask_for_data, lw_can_resume, N_ ("New Data Break_point…"),
+    { "new-data-breakpoint", ask_for_data, lw_can_resume, N_ ("New Data Breakpoint…"),
       "debug-breakpoints" },
     { "delete-breakpoints", delete_all, NULL, N_ ("_Delete All Breakpoints"), "debug-breakpoints",
       "<Control><Shift>F9" },

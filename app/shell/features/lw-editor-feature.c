@@ -161,7 +161,7 @@ void
 lw_editor_feature_add (LwWindow *window)
 {
   static const LwCommand commands[] = {
-    { "new-file", new_file, NULL, N_ ("New _File…"), "file-new", "<Control>n" },
+    { "new-file", new_file, NULL, N_ ("Ne_w File…"), "file-new", "<Control>n" },
     { "save", save, NULL, N_ ("_Save File"), "file-save", "<Control>s" },
     { "save-as", save_as, NULL, N_ ("Save File _As…"), "file-save" },
     { "save-all", save_all, NULL, N_ ("Save A_ll"), "file-save", "<Control><Shift>s" },

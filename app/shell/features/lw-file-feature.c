@@ -189,7 +189,7 @@ lw_file_feature_add (LwWindow *window)
     { "open-dump", open_dump, NULL, N_ ("Open GPU _Dump…"), "file-open" },
     { "open-folder", open_folder, NULL, N_ ("Open Project _Folder…"), "file-open",
       "<Control><Shift><Alt>o" },
-    { "open-project", open_project, NULL, N_ ("Open Project Fi_le…"), "file-open" },
+    { "open-project", open_project, NULL, N_ ("Open Project Fil_e…"), "file-open" },
     { "open-file", open_file, NULL, N_ ("_Open Source File…"), "file-open", "<Control>o" },
     { "quit", quit, NULL, N_ ("_Quit"), "file-quit", "<Control>q" },
   };

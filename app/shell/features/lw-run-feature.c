@@ -230,7 +230,7 @@ lw_run_feature_add (LwWindow *window)
 
   lw_window_add_panel_kinds (window, panels, G_N_ELEMENTS (panels));
   lw_commands_add (window, commands, G_N_ELEMENTS (commands));
-  lw_commands_add_setting (window, "stop-at-entry", N_ ("Stop _at Entry"), "debug-options");
+  lw_commands_add_setting (window, "stop-at-entry", N_ ("Stop at Entr_y"), "debug-options");
   lw_commands_add_setting (window, "follow-child", N_ ("_Follow Child Process"), "debug-options");
   lw_commands_add_setting (window, "break-on-launch", N_ ("Break on Kernel _Launch"),
                            "cuda-options");

@@ -120,7 +120,7 @@ lw_targets_feature_add (LwWindow *window)
     { "snapshot", save_snapshot, lw_snapshot_is_possible, .takes_argument = TRUE },
     { "attach-to-process", choose_process, NULL, N_ ("Attach to _Process…"), "debug-targets",
       "<Control><Alt>p" },
-    { "connect-remote", choose_server, NULL, N_ ("Connect to Remote _GPU…"), "debug-targets" },
+    { "connect-remote", choose_server, NULL, N_ ("Connect to Re_mote GPU…"), "debug-targets" },
     { "detach", detach, is_attached, N_ ("Detac_h"), "debug-targets" },
     { "save-snapshot", choose_snapshot, lw_snapshot_is_possible, N_ ("Sa_ve Snapshot…"),
       "debug-targets" },

@@ -36,7 +36,7 @@ add_row (GtkListBox *list, const char *icon, const char *title, const char *subt
   g_autofree char *subtitle_markup = g_markup_escape_text (subtitle, -1);
   AdwActionRow *row =
       g_object_new (ADW_TYPE_ACTION_ROW, "title", title_markup, "subtitle", subtitle_markup,
-                    "title-lines", 1, "subtitle-lines", 1, "activatable", TRUE, NULL);
+                    "subtitle-lines", 1, "activatable", TRUE, NULL);
 
   adw_action_row_add_prefix (row, gtk_image_new_from_icon_name (icon));
   gtk_list_box_append (list, GTK_WIDGET (row));

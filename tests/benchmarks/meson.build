@@ -1,5 +1,6 @@
 benchmarks = [
   'cuda_info',
+  'editor',
   'memory',
   'variables',
 ]

@@ -1,6 +1,7 @@
 """One running Lanewise, fed a script through a pipe, and the base class of tests that use it."""
 import json
 import os
+import re
 import select
 import shutil
 import subprocess
@@ -131,7 +132,12 @@ class App:
         display.xdotool("key", "--delay", 30, *keys)
 
     def type(self, text):
-        display.xdotool("type", "--delay", 15, "--", text)
+        """Some releases of xdotool would send a line end as the key Linefeed."""
+        for piece in re.findall("\n|.+", text):
+            if piece == "\n":
+                self.key("Return")
+            else:
+                display.xdotool("type", "--delay", 15, "--", piece)
 
     def focus(self):
         """Gives the main window the keyboard."""

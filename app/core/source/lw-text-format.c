@@ -94,23 +94,25 @@ find_line_ends (const char *text)
 }
 
 /* Copies @text with each line end replaced by @line_end, unless that is NULL. Lines are cut if
- * there is a @was_cut to tell. */
+ * there is a @format to tell. */
 static void
-append_lines (GString *out, const char *text, const char *line_end, gboolean *was_cut)
+append_lines (GString *out, const char *text, const char *line_end, LwTextFormat *format)
 {
   while (*text != '\0')
     {
       const char *end = text + strcspn (text, "\r\n");
       const char *next = lw_text_skip_line (end);
-      gboolean cut = was_cut != NULL && end - text > LW_TEXT_MAX_LINE_BYTES;
+      gboolean cut = format != NULL && end - text > LW_TEXT_MAX_LINE_BYTES;
 
-      g_string_append_len (
-          out, text, (cut ? g_utf8_prev_char (text + LW_TEXT_MAX_LINE_BYTES) : end) - text);
+      g_string_append_len (out, text,
+                           (cut ? g_utf8_prev_char (text + LW_TEXT_MAX_LINE_BYTES) : end) - text);
       if (cut)
         {
           g_string_append (out, "…");
-          *was_cut = TRUE;
+          format->is_cut = TRUE;
         }
+      if (format != NULL && end - text > LW_TEXT_LONG_LINE_BYTES)
+        format->has_long_lines = TRUE;
       if (line_end != NULL && next != end)
         g_string_append (out, line_end);
       else
@@ -145,7 +147,7 @@ lw_text_decode (const char *data, gsize size, LwTextFormat *format, GError **err
   format->line_ends = find_line_ends (text);
   out = g_string_sized_new (size);
   append_lines (out, format->has_mark ? text + strlen (MARK) : text,
-                format->line_ends != LW_LINE_ENDS_MIXED ? "\n" : NULL, &format->is_cut);
+                format->line_ends != LW_LINE_ENDS_MIXED ? "\n" : NULL, format);
   return g_string_free (out, FALSE);
 }
 

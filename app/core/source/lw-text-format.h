@@ -4,6 +4,8 @@
 
 /* GTK lays out a line as a whole, which for one much longer than this takes seconds. */
 #define LW_TEXT_MAX_LINE_BYTES 20000
+/* Highlighting is slower still. */
+#define LW_TEXT_LONG_LINE_BYTES 2000
 
 typedef enum
 {
@@ -19,6 +21,7 @@ typedef struct
   const char *encoding; /* static */
   gboolean has_mark;    /* a byte order mark */
   LwLineEnds line_ends;
+  gboolean has_long_lines;
   gboolean is_cut; /* overlong lines were cut, so the text must not be saved */
 } LwTextFormat;
 

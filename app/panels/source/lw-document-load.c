@@ -3,6 +3,7 @@
  * breakpoints keep their lines. */
 
 #include "panels/source/lw-document-private.h"
+#include "panels/source/lw-source-style.h"
 
 #define SLICE_USEC 8000
 #define STEP_LINES 100
@@ -100,12 +101,14 @@ static void
 adopt_file (LwDocument *self)
 {
   LwLoad *load = self->load;
-  const LwSplice *splices = load->file_splices != NULL ? (LwSplice *) load->file_splices->data : NULL;
+  const LwSplice *splices =
+      load->file_splices != NULL ? (LwSplice *) load->file_splices->data : NULL;
   LwDocumentTrouble trouble = LW_DOCUMENT_FINE;
 
   self->format = load->format;
   self->stamp = load->stamp;
-  /* An empty file is most likely being rewritten, and must not gather all breakpoints at its top. */
+  /* An empty file is most likely being rewritten, and must not gather all breakpoints at its top.
+   */
   if (*load->saved_text != '\0' || self->saved_text == NULL)
     {
       g_clear_pointer (&self->saved_text, g_ref_string_release);
@@ -215,6 +218,10 @@ on_file_read (GObject *source, GAsyncResult *result, gpointer data)
   else
     {
       self->is_filling = TRUE;
+      /* Only without a language does the engine stop analysing. */
+      gtk_source_buffer_set_language (
+          GTK_SOURCE_BUFFER (self),
+          load->format.has_long_lines ? NULL : lw_source_language_guess (self->path));
       lw_document_set_trouble (self, LW_DOCUMENT_FINE, NULL);
       /* After input and painting, but before the view measures all the lines. */
       if (apply_slice (self))

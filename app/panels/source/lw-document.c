@@ -144,8 +144,7 @@ is_in_indentation (const GtkTextIter *position)
   GtkTextIter iter = *position;
 
   while (!gtk_text_iter_starts_line (&iter))
-    if (!gtk_text_iter_backward_char (&iter) ||
-        !g_unichar_isspace (gtk_text_iter_get_char (&iter)))
+    if (!gtk_text_iter_backward_char (&iter) || !g_unichar_isspace (gtk_text_iter_get_char (&iter)))
       return FALSE;
   return TRUE;
 }
@@ -225,15 +224,15 @@ on_undone (LwDocument *self)
 LwDocument *
 lw_document_new (LwSession *session, const char *path, gboolean keeps_draft)
 {
-  LwDocument *self =
-      g_object_new (LW_TYPE_DOCUMENT, "language", lw_source_language_guess (path), NULL);
+  LwDocument *self = g_object_new (LW_TYPE_DOCUMENT, NULL);
   g_autofree char *key = g_compute_checksum_for_string (G_CHECKSUM_SHA256, path, -1);
 
   self->path = g_strdup (path);
   self->name = g_filename_display_basename (path);
   self->tracker = lw_line_tracker_new (session, path);
   if (keeps_draft)
-    self->draft_path = g_build_filename (g_get_user_state_dir (), "lanewise", "drafts-1", key, NULL);
+    self->draft_path =
+        g_build_filename (g_get_user_state_dir (), "lanewise", "drafts-1", key, NULL);
   lw_source_buffer_follow_style (GTK_SOURCE_BUFFER (self));
   lw_document_open (self);
   return self;

@@ -41,6 +41,17 @@ lw_warp_watch_get_expression (LwWarpWatch *self, guint column)
   return g_ptr_array_index (self->expressions, column);
 }
 
+/* The first column of @expression, or -1. */
+int
+lw_warp_watch_find (LwWarpWatch *self, const char *expression)
+{
+  guint column;
+
+  return g_ptr_array_find_with_equal_func (self->expressions, expression, g_str_equal, &column)
+             ? (int) column
+             : -1;
+}
+
 /* NULL while there are no lanes to show. */
 const LwView *
 lw_warp_watch_get_view (LwWarpWatch *self)
@@ -192,7 +203,10 @@ store_column (LwWarpWatch *self, const LwLaneReader *reader, guint column, LwLan
     }
 
   for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
-    compare_cell (self, g_strdup_printf ("%s\n%u\n%s", place, lane, lw_warp_watch_get_expression (self, column)), &values->cells[lane]);
+    compare_cell (
+        self,
+        g_strdup_printf ("%s\n%u\n%s", place, lane, lw_warp_watch_get_expression (self, column)),
+        &values->cells[lane]);
   values->pattern = lw_lane_values_find_pattern (values, TRUE, reader->scope->hexadecimal);
   g_ptr_array_index (self->columns, column) = values;
 }

@@ -10,6 +10,7 @@ G_DECLARE_FINAL_TYPE (LwWarpWatch, lw_warp_watch, LW, WARP_WATCH, LwModel)
 LwWarpWatch *lw_warp_watch_new (LwSession *session);
 guint lw_warp_watch_get_count (LwWarpWatch *self);
 const char *lw_warp_watch_get_expression (LwWarpWatch *self, guint column);
+int lw_warp_watch_find (LwWarpWatch *self, const char *expression);
 void lw_warp_watch_set_expression (LwWarpWatch *self, guint column, const char *text);
 void lw_warp_watch_remove (LwWarpWatch *self, guint column, guint count);
 

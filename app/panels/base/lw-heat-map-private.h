@@ -11,6 +11,7 @@ struct _LwHeatMap
   char *high_text;
   char *mark_label;
   gboolean is_wrapped;
+  gboolean shows_axes;
 
   guint shown_rows, shown_columns; /* the last shape that was not empty */
   graphene_point_t origin;         /* of the picture in the widget */

@@ -33,6 +33,7 @@ lw_heat_map_new (const LwHeatSource *source, gpointer data, const char *label)
 
   self->scene.source = source;
   self->scene.data = data;
+  self->shows_axes = source->has_axes;
   lw_widget_set_label (self, label);
   return self;
 }
@@ -95,7 +96,7 @@ lw_heat_map_lay_out (LwHeatMap *self)
   double square;
 
   self->origin = GRAPHENE_POINT_INIT (MARGIN, MARGIN / 2.0F);
-  if (scene->source->has_axes)
+  if (self->shows_axes)
     {
       lw_painter_init (&painter, widget, NULL);
       self->origin.x += lw_painter_measure (&painter, widest, LW_TEXT_SMALL) + 4;
@@ -145,6 +146,14 @@ lw_heat_map_set_tiles (LwHeatMap *self, guint n_rows, guint n_columns)
   self->scene.y.tile = n_rows;
   self->scene.x.tile = n_columns;
   lw_heat_map_update (self);
+}
+
+/* For a source whose rows and columns mean something in only some of its shapes. */
+void
+lw_heat_map_set_axes_shown (LwHeatMap *self, gboolean shows_axes)
+{
+  self->shows_axes = shows_axes;
+  lw_heat_map_lay_out (self);
 }
 
 /* For one long row that is cut into lines: the axis then numbers a line by its first cell. */
@@ -270,7 +279,8 @@ draw_axes (LwHeatMap *self, LwPainter *painter)
   write_index (painter, left, get_row_number (self, lw_heat_axis_get_cell (y, 0)), LW_TEXT_RIGHT);
   left.origin.y += (float) y->length - KEY_SIZE;
   if (y->count > 1)
-    write_index (painter, left, get_row_number (self, lw_heat_axis_get_cell (y, y->length - 0.001)), LW_TEXT_RIGHT);
+    write_index (painter, left, get_row_number (self, lw_heat_axis_get_cell (y, y->length - 0.001)),
+                 LW_TEXT_RIGHT);
 }
 
 /* Writes at @pen, and moves it on. */
@@ -361,7 +371,7 @@ lw_heat_map_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
     draw_cursor (self, &painter);
   gtk_snapshot_pop (snapshot);
 
-  if (scene->source->has_axes)
+  if (self->shows_axes)
     draw_axes (self, &painter);
   draw_legend (self, &painter);
 }

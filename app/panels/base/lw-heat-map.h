@@ -42,6 +42,7 @@ G_DECLARE_FINAL_TYPE (LwHeatMap, lw_heat_map, LW, HEAT_MAP, GtkWidget)
 LwHeatMap *lw_heat_map_new (const LwHeatSource *source, gpointer data, const char *label);
 void lw_heat_map_set_shape (LwHeatMap *self, guint n_rows, guint n_columns);
 void lw_heat_map_set_tiles (LwHeatMap *self, guint n_rows, guint n_columns);
+void lw_heat_map_set_axes_shown (LwHeatMap *self, gboolean shows_axes);
 void lw_heat_map_set_wrapped (LwHeatMap *self, gboolean is_wrapped);
 void lw_heat_map_set_scale (
     LwHeatMap *self, double low, double high, const char *low_text, const char *high_text);

@@ -247,6 +247,7 @@ lw_variable_view_add_menu (LwVariableView *self)
     { NULL },
     { N_ ("Add _Watch"), "variables.send::win.watch" },
     { N_ ("Add to Wa_rp Watch"), "variables.send::win.warp-watch" },
+    { N_ ("Show in Gr_id Watch"), "variables.send::win.grid-watch" },
     { N_ ("Show in _Memory"), "variables.send::win.memory" },
     { N_ ("_QuickWatch…"), "variables.send::win.quick-watch-on" },
     { NULL },

@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "panels/memory/lw-memory-widgets.h"
+#include "panels/warp/lw-access-view.h"
 #include "panels/warp/lw-warp-grid.h"
 
 struct _LwWarpWatchPanel
@@ -10,6 +12,8 @@ struct _LwWarpWatchPanel
 
   LwWarpWatch *watch;
   LwWarpGrid *grid;
+  LwAccessPattern *access;
+  LwAccessView *access_view;
 };
 
 G_DEFINE_FINAL_TYPE (LwWarpWatchPanel, lw_warp_watch_panel, LW_TYPE_PANEL)
@@ -76,15 +80,35 @@ lw_warp_watch_panel_take_expression (LwPanel *panel, const char *expression, con
     lw_warp_watch_set_expression (self->watch, lw_warp_watch_get_count (self->watch), expression);
 }
 
+/* Also adds the column, if there is none. */
+void
+lw_warp_watch_panel_show_access (LwWarpWatchPanel *self, const char *text)
+{
+  guint count = lw_warp_watch_get_count (self->watch);
+  int column = lw_warp_watch_find (self->watch, text);
+
+  if (column < 0)
+    {
+      lw_warp_watch_set_expression (self->watch, count, text);
+      column = (int) count;
+    }
+  lw_access_pattern_set_expression (self->access,
+                                    (guint) column < lw_warp_watch_get_count (self->watch)
+                                        ? lw_warp_watch_get_expression (self->watch, (guint) column)
+                                        : NULL);
+}
+
 static void
 lw_warp_watch_panel_save (LwPanel *panel, JsonObject *state)
 {
   LwWarpWatch *watch = LW_WARP_WATCH_PANEL (panel)->watch;
+  const char *access = lw_access_pattern_get_expression (LW_WARP_WATCH_PANEL (panel)->access);
   JsonArray *expressions = json_array_new ();
 
   for (guint i = 0; i < lw_warp_watch_get_count (watch); i++)
     json_array_add_string_element (expressions, lw_warp_watch_get_expression (watch, i));
   json_object_set_array_member (state, "expressions", expressions);
+  json_object_set_string_member (state, "access", access != NULL ? access : "");
 }
 
 static void
@@ -103,6 +127,8 @@ lw_warp_watch_panel_load (LwPanel *panel, JsonObject *state)
       if (json_node_get_value_type (element) == G_TYPE_STRING)
         lw_warp_watch_panel_take_expression (panel, json_node_get_string (element), NULL);
     }
+  lw_warp_watch_panel_show_access (LW_WARP_WATCH_PANEL (panel),
+                                   lw_state_get_string (state, "access"));
 }
 
 static void
@@ -164,15 +190,44 @@ focus_lane (GSimpleAction *action, GVariant *parameter, gpointer data)
   lw_warp_grid_focus_lane (LW_WARP_WATCH_PANEL (data)->grid);
 }
 
+static const char *
+get_expression (LwWarpWatchPanel *self)
+{
+  return lw_warp_watch_get_expression (self->watch, get_column (self));
+}
+
+static void
+show_access (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  lw_access_pattern_set_expression (LW_WARP_WATCH_PANEL (data)->access, get_expression (data));
+}
+
+static void
+show_in_grid (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  gtk_widget_activate_action (data, "win.grid-watch", "s", get_expression (data));
+}
+
+/* The access pattern goes with its column. */
+static void
+on_watch_changed (LwWarpWatchPanel *self)
+{
+  const char *expression = lw_access_pattern_get_expression (self->access);
+
+  if (expression != NULL && lw_warp_watch_find (self->watch, expression) < 0)
+    lw_access_pattern_set_expression (self->access, NULL);
+}
+
 static void
 update_actions (LwWarpWatchPanel *self)
 {
-  static const char *const of_column[] = { "edit", "delete", "copy-column" };
+  static const char *const of_column[] = { "edit", "delete", "copy-column", "access", "grid" };
 
   for (guint i = 0; i < G_N_ELEMENTS (of_column); i++)
     lw_panel_set_action_enabled (self, of_column[i], lw_warp_grid_get_column (self->grid) >= 0);
   lw_panel_set_action_enabled (self, "clear", lw_warp_watch_get_count (self->watch) > 0);
   lw_panel_set_action_enabled (self, "focus-lane", lw_warp_grid_get_lane (self->grid) >= 0);
+  lw_access_view_select_lane (self->access_view, lw_warp_grid_get_lane (self->grid));
 }
 
 /* Also binds the items' keys. */
@@ -193,6 +248,8 @@ build_menu (LwWarpWatchPanel *self)
     { 1, N_ ("_Copy Column"), "panel.copy-column", "<Control>c" },
     { 1, N_ ("Cop_y All"), "panel.copy-all", "<Control><Shift>c" },
     { 2, N_ ("Set _Focus"), "panel.focus-lane", NULL },
+    { 2, N_ ("Show Access _Pattern"), "panel.access", NULL },
+    { 2, N_ ("Show in _Grid Watch"), "panel.grid", NULL },
     { 3, N_ ("_Hexadecimal Display"), "win.hexadecimal", NULL },
   };
   g_autoptr (GMenu) section = NULL;
@@ -218,6 +275,18 @@ build_menu (LwWarpWatchPanel *self)
   return G_MENU_MODEL (menu);
 }
 
+static GtkWidget *
+make_content (LwWarpWatchPanel *self)
+{
+  GtkBox *content = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 0));
+  GtkWidget *table = lw_warp_grid_wrap (self->grid);
+
+  gtk_widget_set_vexpand (table, TRUE);
+  gtk_box_append (content, table);
+  gtk_box_append (content, GTK_WIDGET (self->access_view));
+  return GTK_WIDGET (content);
+}
+
 static void
 lw_warp_watch_panel_constructed (GObject *object)
 {
@@ -229,6 +298,8 @@ lw_warp_watch_panel_constructed (GObject *object)
     { .name = "copy-column", .activate = copy_column },
     { .name = "copy-all", .activate = copy_all },
     { .name = "focus-lane", .activate = focus_lane },
+    { .name = "access", .activate = show_access },
+    { .name = "grid", .activate = show_in_grid },
   };
   LwWarpWatchPanel *self = LW_WARP_WATCH_PANEL (object);
   g_autoptr (GMenuModel) menu = NULL;
@@ -238,8 +309,13 @@ lw_warp_watch_panel_constructed (GObject *object)
   menu = build_menu (self);
   self->watch = lw_warp_watch_new (lw_panel_get_session (self));
   self->grid = lw_warp_grid_new (self->watch, menu);
+  self->access = lw_access_pattern_new (lw_panel_get_session (self));
+  self->access_view = lw_access_view_new (self->access);
   lw_panel_set_model (self, self->watch);
-  lw_panel_set_content (self, lw_warp_grid_wrap (self->grid));
+  lw_panel_add_annex (self, self->access, lw_access_pattern_describe);
+  lw_panel_set_content (self, make_content (self));
+  g_signal_connect_object (self->watch, "changed", G_CALLBACK (on_watch_changed), self,
+                           G_CONNECT_SWAPPED);
   lw_panel_add_actions (self, actions, G_N_ELEMENTS (actions));
   g_signal_connect_object (self->grid, "cursor-moved", G_CALLBACK (update_actions), self,
                            G_CONNECT_SWAPPED);

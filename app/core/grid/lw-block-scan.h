@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/warp/lw-lane-values.h"
+
+/* Takes the values of one warp. Returns whether the scan should go on. */
+typedef gboolean (*LwWarpFunc) (const LwWarp *warp, const LwLaneValues *values, gpointer data);
+
+/* One expression in some warps of a block of the focus kernel. */
+typedef struct
+{
+  LwLaneReader *reader;
+  const char *expression;
+  LwDim3 block;
+  guint32 warps; /* a bit for each that is wanted; a block has at most 32 */
+  LwWarpFunc func;
+  gpointer data;
+} LwBlockScan;
+
+guint32 lw_block_get_warps (LwDim3 block_dim);
+void lw_block_scan_run (const LwBlockScan *self);
+gboolean lw_lane_cell_is_malformed (const LwLaneCell *cell);

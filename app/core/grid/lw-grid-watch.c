@@ -1,0 +1,339 @@
+#include "core/grid/lw-grid-watch.h"
+
+#include <glib/gi18n.h>
+
+#include "core/base/lw-text.h"
+#include "core/gdb/lw-gdb-gpu.h"
+#include "core/grid/lw-block-scan.h"
+#include "core/warp/lw-shadow.h"
+
+/* Painting takes time from the scan, and one that ends sooner than this never shows half done. */
+#define ANNOUNCE_USEC 200000
+
+struct _LwGridWatch
+{
+  LwModel parent_instance;
+
+  char *expression;
+  gboolean all_blocks;
+  gboolean paused;
+
+  /* What has been read in this epoch. Frames were matched with, and names compared to, those of the
+   * anchor's focus. */
+  guint epoch;
+  LwView *anchor;
+  LwGridValues *values;
+  GArray *resident;
+  gboolean is_malformed;
+
+  /* What is on screen. It stays there until the next is worth showing. */
+  LwView *view;
+  LwGridValues *shown;
+  GArray *blocks;
+};
+
+typedef struct
+{
+  LwGridWatch *watch;
+  LwView *view;
+  GArray *blocks;
+  gint64 announced;
+} Scan;
+
+G_DEFINE_FINAL_TYPE (LwGridWatch, lw_grid_watch, LW_TYPE_MODEL)
+
+LwGridWatch *
+lw_grid_watch_new (LwSession *session)
+{
+  return g_object_new (LW_TYPE_GRID_WATCH, "session", session, NULL);
+}
+
+const char *
+lw_grid_watch_get_expression (LwGridWatch *self)
+{
+  return self->expression;
+}
+
+gboolean
+lw_grid_watch_has_all_blocks (LwGridWatch *self)
+{
+  return self->all_blocks;
+}
+
+gboolean
+lw_grid_watch_is_paused (LwGridWatch *self)
+{
+  return self->paused;
+}
+
+const LwView *
+lw_grid_watch_get_view (LwGridWatch *self)
+{
+  return self->view;
+}
+
+LwGridValues *
+lw_grid_watch_get_values (LwGridWatch *self)
+{
+  return self->shown;
+}
+
+/* The flat indices (guint64) of the blocks to show, ascending. */
+const GArray *
+lw_grid_watch_get_blocks (LwGridWatch *self)
+{
+  return self->blocks;
+}
+
+static void
+hide_values (LwGridWatch *self)
+{
+  g_clear_pointer (&self->view, lw_view_unref);
+  g_clear_pointer (&self->shown, lw_grid_values_unref);
+  g_clear_pointer (&self->blocks, g_array_unref);
+}
+
+static void
+drop_values (LwGridWatch *self)
+{
+  g_clear_pointer (&self->anchor, lw_view_unref);
+  g_clear_pointer (&self->values, lw_grid_values_unref);
+  g_clear_pointer (&self->resident, g_array_unref);
+  self->is_malformed = FALSE;
+}
+
+/* Stops a scan where it is, or goes on with it. A new stop, or a new question, also goes on. */
+void
+lw_grid_watch_set_paused (LwGridWatch *self, gboolean paused)
+{
+  self->paused = paused;
+  lw_model_queue_refresh (self);
+  g_signal_emit_by_name (self, "changed");
+}
+
+void
+lw_grid_watch_set_expression (LwGridWatch *self, const char *text)
+{
+  g_autofree char *expression =
+      g_strstrip (g_strdelimit (lw_text_for_display (text), "\r\n\t", ' '));
+
+  if (lw_text_set (&self->expression, expression))
+    {
+      hide_values (self);
+      drop_values (self);
+    }
+  lw_grid_watch_set_paused (self, FALSE);
+}
+
+void
+lw_grid_watch_set_all_blocks (LwGridWatch *self, gboolean all_blocks)
+{
+  self->all_blocks = all_blocks;
+  lw_grid_watch_set_paused (self, FALSE);
+}
+
+static void
+show_values (Scan *scan)
+{
+  LwGridWatch *self = scan->watch;
+
+  hide_values (self);
+  self->view = lw_view_ref (scan->view);
+  self->shown = lw_grid_values_ref (self->values);
+  self->blocks = g_array_ref (scan->blocks);
+  lw_model_set_notice (self, NULL);
+}
+
+static void
+announce (Scan *scan)
+{
+  show_values (scan);
+  lw_model_changed (scan->watch);
+  scan->announced = g_get_monotonic_time ();
+}
+
+static gboolean
+take_warp (const LwWarp *warp, const LwLaneValues *lanes, gpointer data)
+{
+  Scan *scan = data;
+
+  lw_grid_values_store (scan->watch->values,
+                        lw_dim3_flatten (warp->block, scan->view->kernel->grid_dim), warp->index,
+                        lanes);
+  for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
+    scan->watch->is_malformed |= lw_lane_cell_is_malformed (&lanes->cells[lane]);
+  if (g_get_monotonic_time () - scan->announced > ANNOUNCE_USEC)
+    announce (scan);
+  return TRUE;
+}
+
+static void
+read_block (Scan *scan, LwLaneReader *reader, const char *expression, guint64 block)
+{
+  const LwKernel *kernel = scan->view->kernel;
+  guint32 warps = lw_block_get_warps (kernel->block_dim) &
+                  ~lw_grid_values_get_read_warps (scan->watch->values, block);
+
+  lw_block_scan_run (&(LwBlockScan){
+      reader, expression, lw_dim3_unflatten (block, kernel->grid_dim), warps, take_warp, scan });
+}
+
+/* The focus block comes first, and is all that anything else waits for. */
+static void
+read_blocks (Scan *scan, LwJob *job, const char *expression, guint64 focus_block)
+{
+  LwGridWatch *self = scan->watch;
+  g_auto (LwScope) scope = { 0 };
+  g_auto (LwLaneReader) reader = { 0 };
+
+  lw_scope_init (&scope, lw_model_get_session (self), job, self->anchor);
+  lw_lane_reader_init (&reader, &scope);
+  if (!lw_job_is_cancelled (job))
+    read_block (scan, &reader, expression, focus_block);
+  if (lw_job_is_cancelled (job) || scan->blocks->len == 1)
+    return;
+  self->paused |= self->is_malformed;
+  if (self->paused)
+    return;
+
+  announce (scan);
+  lw_job_set_priority (job, LW_PRIORITY_BACKGROUND);
+  for (guint i = 0; i < scan->blocks->len && !lw_job_is_cancelled (job); i++)
+    read_block (scan, &reader, expression, g_array_index (scan->blocks, guint64, i));
+}
+
+/* Whether @expression means in @view what it meant in @anchor: same frame, same variables. */
+static gboolean
+means_the_same (
+    LwSession *session, LwJob *job, LwView *anchor, LwView *view, const char *expression)
+{
+  LwLaneFrame frames[LW_WARP_SIZE];
+  g_auto (LwScope) before = { 0 };
+  g_auto (LwScope) now = { 0 };
+  g_auto (LwLaneReader) reader = { 0 };
+  g_auto (LwShadow) shadow = { 0 };
+
+  if (anchor->kernel->id != view->kernel->id)
+    return FALSE;
+
+  lw_scope_init (&before, session, job, anchor);
+  lw_scope_init (&now, session, job, view);
+  lw_lane_reader_init (&reader, &before);
+  lw_frame_matcher_match (&reader.matcher, &view->warp, frames);
+  if (frames[view->lane].level != view->context.frame)
+    return FALSE;
+
+  if (frames[view->lane].place != reader.matcher.focus_place)
+    lw_shadow_find (&shadow, &before, &now, expression);
+  return shadow.name == NULL;
+}
+
+/* Keeps the values that are still right. FALSE if the job was cancelled meanwhile. */
+static gboolean
+prepare (LwGridWatch *self, LwJob *job, LwView *view, const char *expression)
+{
+  LwSession *session = lw_model_get_session (self);
+  guint epoch = lw_session_get_epoch (session);
+  gboolean keep =
+      self->anchor != NULL && epoch == self->epoch &&
+      (self->anchor == view || means_the_same (session, job, self->anchor, view, expression));
+
+  if (lw_job_is_cancelled (job))
+    return FALSE;
+  if (keep)
+    return TRUE;
+
+  drop_values (self);
+  self->paused = FALSE;
+  self->epoch = epoch;
+  self->anchor = lw_view_ref (view);
+  self->values = lw_grid_values_new (view->kernel->block_dim);
+  return TRUE;
+}
+
+static GArray *
+choose_blocks (LwGridWatch *self, LwJob *job, const LwKernel *kernel, guint64 focus_block)
+{
+  if (self->all_blocks && self->resident == NULL)
+    {
+      g_autoptr (GArray) resident = lw_gdb_list_blocks (job, kernel);
+
+      if (!lw_job_is_cancelled (job) && resident->len > 0)
+        self->resident = g_steal_pointer (&resident);
+    }
+
+  if (self->all_blocks && self->resident != NULL)
+    return g_array_ref (self->resident);
+  return g_array_append_val (g_array_new (FALSE, FALSE, sizeof (guint64)), focus_block);
+}
+
+static void
+lw_grid_watch_refresh (LwModel *model, LwJob *job, LwView *view)
+{
+  LwGridWatch *self = LW_GRID_WATCH (model);
+  g_autofree char *expression = g_strdup (self->expression);
+  g_autoptr (GArray) blocks = NULL;
+  Scan scan = { self, view, NULL, g_get_monotonic_time () };
+  guint64 focus_block;
+
+  if (view->kernel == NULL || *expression == '\0')
+    {
+      hide_values (self);
+      lw_model_set_notice (
+          self,
+          view->kernel == NULL
+              ? _ ("The focus is on the host. Stop in a kernel, or focus a GPU thread, to see an "
+                   "expression in all its threads.")
+              : _ ("Type an expression, or drag a variable here, to see it in every thread."));
+      return;
+    }
+
+  if (!prepare (self, job, view, expression))
+    return;
+  focus_block = lw_dim3_flatten (view->context.focus.block, view->kernel->grid_dim);
+  scan.blocks = blocks = choose_blocks (self, job, view->kernel, focus_block);
+
+  /* A scan of all blocks that was cancelled stays so, but the focus block is not left blank. */
+  if (!lw_job_is_cancelled (job) &&
+      (!self->paused || lw_grid_values_get_read_warps (self->values, focus_block) == 0))
+    read_blocks (&scan, job, expression, focus_block);
+  if (!lw_job_is_cancelled (job))
+    show_values (&scan);
+}
+
+/* A hidden dock keeps what it has read, for as long as that is right. */
+static void
+lw_grid_watch_forget (LwModel *model)
+{
+  LwGridWatch *self = LW_GRID_WATCH (model);
+
+  hide_values (self);
+  if (lw_session_get_view (lw_model_get_session (self)) == NULL)
+    drop_values (self);
+}
+
+static void
+lw_grid_watch_finalize (GObject *object)
+{
+  LwGridWatch *self = LW_GRID_WATCH (object);
+
+  hide_values (self);
+  drop_values (self);
+  g_free (self->expression);
+
+  G_OBJECT_CLASS (lw_grid_watch_parent_class)->finalize (object);
+}
+
+static void
+lw_grid_watch_class_init (LwGridWatchClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = lw_grid_watch_finalize;
+  LW_MODEL_CLASS (klass)->refresh = lw_grid_watch_refresh;
+  LW_MODEL_CLASS (klass)->forget = lw_grid_watch_forget;
+}
+
+static void
+lw_grid_watch_init (LwGridWatch *self)
+{
+  self->expression = g_strdup ("");
+}

@@ -1,0 +1,312 @@
+#include "core/warp/lw-access-pattern.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#include "core/base/lw-text.h"
+#include "core/values/lw-value.h"
+#include "core/warp/lw-lane-frames.h"
+
+typedef struct
+{
+  LwFootprint footprint;
+  char *absences[LW_WARP_SIZE]; /* why a lane is not in the footprint */
+  guint n_diverged;
+  guint32 unknown; /* lanes that run along, but whose address cannot be told */
+} Findings;
+
+struct _LwAccessPattern
+{
+  LwModel parent_instance;
+
+  char *expression;
+  Findings findings;
+};
+
+typedef struct
+{
+  LwSession *session;
+  LwScope scope;
+  char *element; /* the expression without a format */
+  LwLaneFrame frames[LW_WARP_SIZE];
+  LwPlace places[LW_WARP_SIZE];
+  Findings findings;
+} Reading;
+
+G_DEFINE_FINAL_TYPE (LwAccessPattern, lw_access_pattern, LW_TYPE_MODEL)
+
+static void
+findings_clear (Findings *self)
+{
+  lw_footprint_clear (&self->footprint);
+  for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
+    g_free (self->absences[lane]);
+  *self = (Findings){ 0 };
+}
+
+LwAccessPattern *
+lw_access_pattern_new (LwSession *session)
+{
+  return g_object_new (LW_TYPE_ACCESS_PATTERN, "session", session, NULL);
+}
+
+/* NULL if there is none. */
+const char *
+lw_access_pattern_get_expression (LwAccessPattern *self)
+{
+  return self->expression;
+}
+
+void
+lw_access_pattern_set_expression (LwAccessPattern *self, const char *expression)
+{
+  if (!lw_text_set (&self->expression, expression))
+    return;
+
+  findings_clear (&self->findings);
+  lw_model_set_notice (self, _ ("Reading…"));
+  lw_model_queue_refresh (self);
+  g_signal_emit_by_name (self, "changed");
+}
+
+/* NULL if there is none. */
+const LwFootprint *
+lw_access_pattern_get_footprint (LwAccessPattern *self)
+{
+  return self->findings.footprint.units != NULL ? &self->findings.footprint : NULL;
+}
+
+/* Why a lane is not in the footprint; NULL if it is. */
+const char *
+lw_access_pattern_get_absence (LwAccessPattern *self, guint lane)
+{
+  return self->findings.absences[lane];
+}
+
+/* NULL without a footprint. */
+char *
+lw_access_pattern_dup_verdict (LwAccessPattern *self)
+{
+  const LwFootprint *footprint = lw_access_pattern_get_footprint (self);
+  g_autofree char *verdict = footprint != NULL ? lw_footprint_dup_verdict (footprint) : NULL;
+
+  if (verdict == NULL || self->findings.unknown == 0)
+    return g_steal_pointer (&verdict);
+  /* Translators: %s is a verdict such as “4 sectors”. */
+  return g_strdup_printf (_ ("%s, as far as addresses are known"), verdict);
+}
+
+/* The reasons for the verdict, or why there is none. */
+char *
+lw_access_pattern_explain (LwAccessPattern *self)
+{
+  const Findings *findings = &self->findings;
+  int unknown = g_bit_nth_lsf (findings->unknown, -1);
+  g_autofree char *reasons = NULL;
+  GString *text;
+
+  if (lw_access_pattern_get_footprint (self) == NULL)
+    return g_strdup (lw_model_get_notice (self));
+
+  reasons = lw_footprint_explain (&findings->footprint);
+  text = g_string_new (reasons);
+  if (findings->n_diverged > 0)
+    g_string_append_printf (g_string_append_c (text, ' '),
+                            ngettext ("%u diverged lane takes no part.",
+                                      "%u diverged lanes take no part.", findings->n_diverged),
+                            findings->n_diverged);
+  if (unknown >= 0)
+    g_string_append_printf (g_string_append_c (text, ' '), _ ("Lane %d is left out: %s"), unknown,
+                            findings->absences[unknown]);
+  return g_string_free (text, FALSE);
+}
+
+static LwScope
+get_lane_scope (const Reading *reading, guint lane)
+{
+  LwScope scope = reading->scope;
+
+  scope.context =
+      (LwContext){ lw_warp_get_lane_focus (&scope.view->warp, lane), reading->frames[lane].level };
+  return scope;
+}
+
+static gboolean
+find_place (Reading *reading, guint lane, GError **error)
+{
+  LwScope scope = get_lane_scope (reading, lane);
+  g_autofree char *pointer = g_strdup_printf ("&(%s)", reading->element);
+
+  if (scope.context.frame < 0)
+    return lw_fail (error, LW_ERROR_CONTEXT, _ ("It does not have the selected frame."));
+  if (!lw_evaluate_place (&scope, pointer, &reading->places[lane], error))
+    return FALSE;
+  return (lw_space_is_gpu_memory (reading->places[lane].address.space) &&
+          reading->places[lane].address.space != LW_SPACE_GENERIC) ||
+         lw_fail (error, LW_ERROR_NO_ADDRESS, _ ("The value is not in the GPU’s memory."));
+}
+
+/* Lanes at another instruction do not access memory together with the focus lane. */
+static void
+read_lane (LwJob *job, guint lane, gpointer data)
+{
+  Reading *reading = data;
+  Findings *findings = &reading->findings;
+  const LwView *view = reading->scope.view;
+  g_autoptr (GError) error = NULL;
+
+  if (!view->warp.lanes[lane].exists)
+    findings->absences[lane] = g_strdup (lw_view_get_absence (view, reading->session, lane));
+  else if (lw_view_get_lane_role (view, lane) == LW_LANE_ROLE_DIVERGED)
+    {
+      findings->absences[lane] = g_strdup (_ ("diverged"));
+      findings->n_diverged++;
+    }
+  else if (find_place (reading, lane, &error))
+    {
+      findings->footprint.lanes |= 1U << lane;
+      findings->footprint.addresses[lane] = reading->places[lane].address.offset;
+    }
+  else
+    {
+      findings->absences[lane] = g_strdup (error->message);
+      findings->unknown |= 1U << lane;
+    }
+}
+
+/* The compiler moves a struct in pieces as wide as its alignment. The debugger does not know that
+ * of the vector types, which is their size unless they have three members. */
+static guint
+find_width (const Reading *reading, guint lane, guint size)
+{
+  LwScope scope = get_lane_scope (reading, lane);
+  g_autoptr (LwValue) value = lw_evaluate (&scope, reading->element);
+  g_autofree char *type = lw_type_unqualified (value->type);
+  guint width = MIN (size & -size, LW_FOOTPRINT_MAX_WIDTH);
+  g_autofree char *question = NULL;
+  g_autofree char *answer = NULL;
+  guint64 alignment;
+  LwStandIn vector;
+
+  if ((value->kind != LW_VALUE_STRUCT && value->kind != LW_VALUE_ARRAY) ||
+      lw_stand_in_find (type, &vector) || g_str_equal (type, "__half2") ||
+      g_str_equal (type, "__nv_bfloat162"))
+    return width;
+
+  question = g_strdup_printf ("alignof (%s)", type);
+  answer = lw_gdb_evaluate (scope.job, &scope.context, question, NULL);
+  alignment = answer != NULL ? g_ascii_strtoull (answer, NULL, 10) : 0;
+  return (guint) MIN (alignment > 0 ? alignment & -alignment : LW_WORD_SIZE, width);
+}
+
+static gboolean
+measure_element (Reading *reading, GError **error)
+{
+  LwFootprint *footprint = &reading->findings.footprint;
+  int first = g_bit_nth_lsf (footprint->lanes, -1);
+  const LwPlace *place = &reading->places[MAX (first, 0)];
+
+  if (first < 0)
+    return lw_fail (error, LW_ERROR_NO_ADDRESS,
+                    _ ("%s An access pattern needs an element in memory, such as “tile[y][x]”."),
+                    reading->findings.absences[reading->scope.view->lane]);
+  if (place->size == 0 || place->size > LW_FOOTPRINT_MAX_SIZE)
+    return lw_fail (
+        error, LW_ERROR_FAILED,
+        _ ("This is %lu bytes, and an element can have 1 to %d. Name one element or member."),
+        (gulong) place->size, LW_FOOTPRINT_MAX_SIZE);
+
+  for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
+    if ((footprint->lanes >> lane & 1) &&
+        reading->places[lane].address.space != place->address.space)
+      return lw_fail (error, LW_ERROR_FAILED,
+                      _ ("There is no one pattern: lane %d’s element is in %s memory, and lane "
+                         "%u’s in %s memory."),
+                      first, lw_space_get_name (place->address.space), lane,
+                      lw_space_get_name (reading->places[lane].address.space));
+
+  footprint->space = place->address.space;
+  footprint->size = (guint) place->size;
+  footprint->width = find_width (reading, (guint) first, footprint->size);
+  return TRUE;
+}
+
+static gboolean
+read_footprint (Reading *reading, const char *expression, GError **error)
+{
+  const LwScope *scope = &reading->scope;
+  g_auto (LwWatchSyntax) syntax = { 0 };
+  LwFrameMatcher matcher;
+
+  if (scope->view->kernel == NULL)
+    return lw_fail (error, LW_ERROR_CONTEXT,
+                    _ ("An access pattern needs the focus on a GPU thread."));
+  if (!lw_watch_syntax_parse (&syntax, expression, error))
+    return FALSE;
+
+  reading->element = g_steal_pointer (&syntax.body);
+  lw_frame_matcher_init (&matcher, scope->job, scope->view);
+  lw_frame_matcher_match (&matcher, &scope->view->warp, reading->frames);
+  lw_frame_matcher_clear (&matcher);
+  lw_job_for_each (scope->job, LW_WARP_SIZE, read_lane, reading);
+  if (!measure_element (reading, error))
+    return FALSE;
+
+  lw_footprint_analyze (&reading->findings.footprint);
+  return TRUE;
+}
+
+static void
+lw_access_pattern_forget (LwModel *model)
+{
+  findings_clear (&LW_ACCESS_PATTERN (model)->findings);
+}
+
+static void
+lw_access_pattern_refresh (LwModel *model, LwJob *job, LwView *view)
+{
+  LwAccessPattern *self = LW_ACCESS_PATTERN (model);
+  Reading reading = { .session = lw_model_get_session (self) };
+  g_autoptr (GError) error = NULL;
+
+  if (self->expression == NULL)
+    return;
+
+  lw_scope_init (&reading.scope, reading.session, job, view);
+  read_footprint (&reading, self->expression, &error);
+  lw_scope_clear (&reading.scope);
+  g_free (reading.element);
+  if (lw_job_is_cancelled (job))
+    {
+      findings_clear (&reading.findings);
+      return;
+    }
+
+  findings_clear (&self->findings);
+  self->findings = reading.findings;
+  lw_model_set_notice (self, error != NULL ? error->message : NULL);
+}
+
+static void
+lw_access_pattern_finalize (GObject *object)
+{
+  LwAccessPattern *self = LW_ACCESS_PATTERN (object);
+
+  g_free (self->expression);
+  findings_clear (&self->findings);
+
+  G_OBJECT_CLASS (lw_access_pattern_parent_class)->finalize (object);
+}
+
+static void
+lw_access_pattern_class_init (LwAccessPatternClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = lw_access_pattern_finalize;
+  LW_MODEL_CLASS (klass)->refresh = lw_access_pattern_refresh;
+  LW_MODEL_CLASS (klass)->forget = lw_access_pattern_forget;
+}
+
+static void
+lw_access_pattern_init (LwAccessPattern *self)
+{
+}

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/session/lw-model.h"
+#include "core/warp/lw-footprint.h"
+
+/* The banks or sectors that an element expression touches, in the lanes that run together with the
+ * focus lane. Where there is no footprint, the notice says why. */
+#define LW_TYPE_ACCESS_PATTERN (lw_access_pattern_get_type ())
+G_DECLARE_FINAL_TYPE (LwAccessPattern, lw_access_pattern, LW, ACCESS_PATTERN, LwModel)
+
+LwAccessPattern *lw_access_pattern_new (LwSession *session);
+const char *lw_access_pattern_get_expression (LwAccessPattern *self);
+void lw_access_pattern_set_expression (LwAccessPattern *self, const char *expression);
+const LwFootprint *lw_access_pattern_get_footprint (LwAccessPattern *self);
+const char *lw_access_pattern_get_absence (LwAccessPattern *self, guint lane);
+char *lw_access_pattern_dup_verdict (LwAccessPattern *self);
+char *lw_access_pattern_explain (LwAccessPattern *self);

@@ -1,0 +1,333 @@
+#include "panels/grid/lw-grid-map.h"
+
+#include <glib/gi18n.h>
+
+#include "core/grid/lw-grid-layout.h"
+#include "panels/base/lw-heat-map.h"
+#include "panels/memory/lw-memory-widgets.h"
+
+struct _LwGridMap
+{
+  GtkBox parent_instance;
+
+  LwGridWatch *watch;
+  LwHeatMap *map;
+  GtkWidget *statistics;
+  GtkWidget *detail;
+
+  LwGridLayout layout;
+  LwGridSummary summary;
+  int hover_row, hover_column;
+  int focus_row, focus_column;
+};
+
+G_DEFINE_FINAL_TYPE (LwGridMap, lw_grid_map, GTK_TYPE_BOX)
+
+/* As of the watch's last change. All is zero while there is nothing to show. */
+const LwGridSummary *
+lw_grid_map_get_summary (LwGridMap *self)
+{
+  return &self->summary;
+}
+
+static const char *
+get_caption (GtkWidget *caption)
+{
+  return gtk_widget_get_visible (caption) ? gtk_label_get_text (GTK_LABEL (caption)) : NULL;
+}
+
+const char *
+lw_grid_map_get_statistics (LwGridMap *self)
+{
+  return get_caption (self->statistics);
+}
+
+/* About the thread under the pointer, else the focus thread. */
+const char *
+lw_grid_map_get_detail (LwGridMap *self)
+{
+  return get_caption (self->detail);
+}
+
+gboolean
+lw_grid_map_is_busy (LwGridMap *self)
+{
+  return lw_heat_map_is_busy (self->map);
+}
+
+/* NULL where there is no thread, or none read yet. @focus may be NULL. */
+static const LwThreadValue *
+get_value (LwGridMap *self, guint row, guint column, LwFocus *focus)
+{
+  const LwView *view = lw_grid_watch_get_view (self->watch);
+  const LwThreadValue *value;
+  guint64 block;
+  guint thread;
+
+  if (view == NULL || !lw_grid_layout_get_thread (&self->layout, row, column, &block, &thread))
+    return NULL;
+
+  if (focus != NULL)
+    *focus = (LwFocus){ .on_device = TRUE,
+                        .kernel = view->kernel->id,
+                        .block = lw_dim3_unflatten (block, view->kernel->grid_dim),
+                        .thread = lw_dim3_unflatten (thread, view->kernel->block_dim) };
+  value = lw_grid_values_get (lw_grid_watch_get_values (self->watch), block, thread);
+  return value->state != LW_THREAD_UNREAD ? value : NULL;
+}
+
+/* Texts are told apart by colour, unless the scale belongs to numbers. */
+static void
+read_cells (gpointer data, guint row, guint column, guint count, LwHeatCell *cells)
+{
+  LwGridMap *self = data;
+  LwThreadState shaded =
+      self->summary.counts[LW_THREAD_NUMBER] > 0 ? LW_THREAD_NUMBER : LW_THREAD_TEXT;
+
+  for (guint i = 0; i < count; i++)
+    {
+      const LwThreadValue *value = get_value (self, row, column + i, NULL);
+
+      if (value == NULL)
+        cells[i] = (LwHeatCell){ 0, LW_HEAT_ABSENT };
+      else
+        cells[i] =
+            (LwHeatCell){ (double) value->number, value->state == shaded ? 0 : LW_HEAT_EMPTY };
+    }
+}
+
+static char *
+get_cell_text (gpointer data, guint row, guint column)
+{
+  return g_strdup (get_value (data, row, column, NULL)->text);
+}
+
+/* One line. NULL where there is no thread. */
+static char *
+name_cell (LwGridMap *self, guint row, guint column)
+{
+  LwFocus focus;
+  const LwThreadValue *value = get_value (self, row, column, &focus);
+  g_autofree char *block = value != NULL ? lw_dim3_to_string (focus.block) : NULL;
+  g_autofree char *thread = value != NULL ? lw_dim3_to_string (focus.thread) : NULL;
+  const char *absence = lw_session_is_live (lw_model_get_session (self->watch))
+                            ? _ ("exited")
+                            : _ ("exited, or not in the dump");
+
+  if (value == NULL)
+    return NULL;
+  return g_strdup_printf (_ ("Block %s, thread %s: %s"), block, thread,
+                          value->state == LW_THREAD_EXITED ? absence : value->text);
+}
+
+static char *
+describe_cell (gpointer data, guint row, guint column)
+{
+  g_autofree char *name = name_cell (data, row, column);
+
+  return name != NULL
+             ? g_strjoin ("\n", name, get_value (data, row, column, NULL)->explanation, NULL)
+             : NULL;
+}
+
+static void
+update_detail (LwGridMap *self)
+{
+  g_autofree char *text = name_cell (self, (guint) self->hover_row, (guint) self->hover_column);
+
+  if (text == NULL)
+    text = name_cell (self, (guint) self->focus_row, (guint) self->focus_column);
+  lw_caption_set (self->detail, text);
+}
+
+static void
+on_hover (LwGridMap *self, int row, int column)
+{
+  self->hover_row = row;
+  self->hover_column = column;
+  update_detail (self);
+}
+
+/* In the frame that the value was read in, so that the expression keeps its meaning. */
+static void
+on_clicked (LwGridMap *self, int row, int column)
+{
+  LwSession *session = lw_model_get_session (self->watch);
+  LwContext context;
+  const LwThreadValue *value = get_value (self, (guint) row, (guint) column, &context.focus);
+
+  if (value == NULL || value->state == LW_THREAD_EXITED)
+    {
+      lw_heat_map_set_cursor (self->map, self->focus_row, self->focus_column);
+      return;
+    }
+
+  context.frame = value->frame;
+  if (context.frame >= 0)
+    lw_session_set_context (session, &context);
+  else
+    lw_session_set_focus (session, &context.focus);
+}
+
+/* Takes @item. */
+static void
+add_item (GString *text, char *item)
+{
+  g_string_append_printf (text, "%s%s", text->len > 0 ? "  ·  " : "", item);
+  g_free (item);
+}
+
+static char *
+describe_summary (const LwGridSummary *summary)
+{
+  gulong n_values = summary->counts[LW_THREAD_NUMBER] + summary->counts[LW_THREAD_TEXT];
+  gulong n_failed = summary->counts[LW_THREAD_FAILED];
+  GString *text = g_string_new (NULL);
+
+  if (n_values == 0 && summary->failure != NULL)
+    g_string_printf (text, _ ("No value: %s"), summary->failure->explanation);
+  else
+    g_string_printf (text, ngettext ("%'lu value", "%'lu values", n_values), n_values);
+
+  if (summary->lowest != NULL)
+    {
+      add_item (text, g_strdup_printf (_ ("min %s"), summary->lowest->text));
+      add_item (text, g_strdup_printf (_ ("max %s"), summary->highest->text));
+    }
+  else if (summary->counts[LW_THREAD_TEXT] > 0)
+    add_item (text, g_strdup (_ ("not numbers: equal values have equal colours")));
+
+  if (summary->counts[LW_THREAD_NUMBER] > 0 || summary->n_nan > 0)
+    add_item (text, g_strdup_printf (_ ("%'lu NaN"), (gulong) summary->n_nan));
+  if (summary->n_infinite > 0)
+    add_item (text, g_strdup_printf (_ ("%'lu infinite"), (gulong) summary->n_infinite));
+  if (n_values > 0 && n_failed > 0)
+    add_item (text, g_strdup_printf (_ ("%'lu without a value"), n_failed));
+  if (n_values > 0 && summary->counts[LW_THREAD_EXITED] > 0)
+    add_item (text,
+              g_strdup_printf (_ ("%'lu exited"), (gulong) summary->counts[LW_THREAD_EXITED]));
+  return g_string_free (text, FALSE);
+}
+
+/* Axes are shown where they count threadIdx: lines part the blocks, or else the planes of one. */
+static void
+update_shape (LwGridMap *self, gboolean is_one_block)
+{
+  const LwGridLayout *layout = &self->layout;
+
+  lw_heat_map_set_axes_shown (self->map, is_one_block && layout->block_dim.z == 1);
+  lw_heat_map_set_wrapped (self->map, layout->is_wrapped);
+  if (is_one_block)
+    lw_heat_map_set_tiles (self->map, layout->is_wrapped ? 0 : layout->block_dim.y, 0);
+  else
+    lw_heat_map_set_tiles (self->map, layout->tile_rows, layout->tile_columns);
+  lw_heat_map_set_shape (self->map, layout->n_rows, layout->n_columns);
+}
+
+static void
+update_scale (LwGridMap *self, LwGridValues *values)
+{
+  const LwThreadValue *low = self->summary.lowest;
+  const LwThreadValue *high = self->summary.highest;
+
+  if (low != NULL)
+    lw_heat_map_set_scale (self->map, (double) low->number, (double) high->number, low->text,
+                           high->text);
+  else
+    lw_heat_map_set_scale (self->map, 1, values != NULL ? lw_grid_values_count_texts (values) : 1,
+                           NULL, NULL);
+}
+
+/* Only when the focus has moved, so that a scan does not undo the user's keys and panning. */
+static void
+update_cursor (LwGridMap *self, const LwView *view, gboolean is_reshaped)
+{
+  const LwFocus *focus = &view->context.focus;
+  guint row = G_MAXUINT;
+  guint column = G_MAXUINT;
+
+  lw_grid_layout_get_cell (&self->layout, lw_dim3_flatten (focus->block, view->kernel->grid_dim),
+                           (guint) lw_dim3_flatten (focus->thread, view->kernel->block_dim), &row,
+                           &column);
+  if (is_reshaped || self->focus_row != (int) row || self->focus_column != (int) column)
+    lw_heat_map_set_cursor (self->map, (int) row, (int) column);
+  self->focus_row = (int) row;
+  self->focus_column = (int) column;
+}
+
+static void
+update (LwGridMap *self)
+{
+  const LwView *view = lw_grid_watch_get_view (self->watch);
+  const GArray *blocks = lw_grid_watch_get_blocks (self->watch);
+  LwGridValues *values = lw_grid_watch_get_values (self->watch);
+  guint n_rows = self->layout.n_rows;
+  guint n_columns = self->layout.n_columns;
+  g_autofree char *statistics = NULL;
+
+  lw_grid_layout_clear (&self->layout);
+  self->summary = (LwGridSummary){ 0 };
+  if (view != NULL)
+    {
+      lw_grid_layout_init (&self->layout, view->kernel->grid_dim, view->kernel->block_dim, blocks);
+      self->summary = lw_grid_values_summarize (values, blocks);
+      statistics = describe_summary (&self->summary);
+    }
+
+  update_shape (self, view != NULL && blocks->len == 1);
+  update_scale (self, values);
+  if (view != NULL)
+    update_cursor (self, view,
+                   n_rows != self->layout.n_rows || n_columns != self->layout.n_columns);
+  lw_caption_set (self->statistics, statistics);
+  update_detail (self);
+}
+
+LwGridMap *
+lw_grid_map_new (LwGridWatch *watch)
+{
+  static const LwHeatSource source = { read_cells, describe_cell, get_cell_text, TRUE };
+  LwGridMap *self = g_object_new (LW_TYPE_GRID_MAP, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
+
+  self->watch = g_object_ref (watch);
+  self->map = lw_heat_map_new (&source, self, _ ("Grid Heat Map"));
+  self->statistics = lw_caption_new ();
+  self->detail = lw_caption_new ();
+  gtk_widget_set_vexpand (GTK_WIDGET (self->map), TRUE);
+
+  /* A second line would move the cell from under the pointer. */
+  g_object_set (self->detail, "wrap", FALSE, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  gtk_widget_add_css_class (self->detail, "element");
+
+  gtk_box_append (GTK_BOX (self), self->statistics);
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->map));
+  gtk_box_append (GTK_BOX (self), self->detail);
+  g_signal_connect_swapped (self->map, "hover", G_CALLBACK (on_hover), self);
+  g_signal_connect_swapped (self->map, "clicked", G_CALLBACK (on_clicked), self);
+  g_signal_connect_object (watch, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  update (self);
+  return self;
+}
+
+static void
+lw_grid_map_finalize (GObject *object)
+{
+  LwGridMap *self = LW_GRID_MAP (object);
+
+  lw_grid_layout_clear (&self->layout);
+  g_object_unref (self->watch);
+
+  G_OBJECT_CLASS (lw_grid_map_parent_class)->finalize (object);
+}
+
+static void
+lw_grid_map_class_init (LwGridMapClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = lw_grid_map_finalize;
+}
+
+static void
+lw_grid_map_init (LwGridMap *self)
+{
+  self->hover_row = self->hover_column = self->focus_row = self->focus_column = -1;
+}

@@ -1,5 +1,5 @@
 """Locals and Watch in GPU dumps."""
-from harness import CUDA_GDB, PROGRAMS, Case, dump, needs_cuda_gdb, rows_by_name
+from harness import CUDA_GDB, PROGRAMS, Case, display, dump, needs_cuda_gdb, rows_by_name
 from harness.known_values import KERNEL, SPACES, changed, check_rows, check_watches, children
 
 
@@ -37,6 +37,37 @@ class Dumps(Case):
         self.assertEqual(elements[63], ("[63]", "63.25"))
         for name, value in elements[64:100]:
             self.assertRegex(value, "Cannot read", name)
+
+    def test_by_hand(self):
+        app = self.open_dump("spaces")
+        app.do("focus lane 1")
+        for word, member in ("51:article =", "position"), ("52:eights", "[3]"):
+            display.xdotool("mousemove", *app.locate("source", word))
+            display.xdotool("mousemove", *app.locate("source", "▸"))
+            app.do("sleep 0.8")  # the tip must outlast the pointer's leaving the word
+            app.click("source", "▸")
+            app.locate("source", member)
+            display.xdotool("mousemove", *app.locate("window", "Debug"))
+            app.until(lambda: app.find("source", member), None)
+
+        # A row stays in sight as it expands.
+        app.do("watch data,50")
+        app.click("watch-1", "▸")
+        app.locate("watch-1", "[0]")
+        app.locate("watch-1", "data,50")
+
+        app.do("show watch-4")
+        app.click("watch-4", "Add a watch")
+        app.locate("watch-4", "Cell editor")
+        app.type("scratch[1]")
+        app.key("Return")
+        app.until(lambda: rows_by_name(app.rows("watch-4")), {"scratch[1]": "22"})
+
+        app.do("warp-watch scratch[1]", "memory scratch", "array scratch")
+        app.click("window", "Hex")
+        app.until(lambda: app.rows("watch-4")[0]["value"], "0x00000016")
+        self.assertEqual({app.rows("warp-watch-1")[0]["cells"][0]["text"], app.rows("array")[0][1],
+                          app.rows("memory-1")[0]["cells"][1]}, {"0x00000016"})
 
     def test_pointers_references_and_globals(self):
         app = self.open_dump("values")

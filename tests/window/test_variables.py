@@ -263,6 +263,8 @@ class ByHand(Case):
         self.assertIsNone(app.find("source", "1.5"))
         hover(*in_source("ready", "n +="))
         app.locate("source", "256")
+        hover("window", "Debug")
+        app.until(lambda: app.find("source", "256"), None)
 
         app.click("source", f"{line}:mall")
         app.key("shift+F9")

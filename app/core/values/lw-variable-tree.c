@@ -37,7 +37,7 @@ typedef struct
   GPtrArray *nodes;
 } Level;
 
-static guint page_shown_signal;
+static guint row_wanted_signal;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (LwVariableTree, lw_variable_tree, LW_TYPE_MODEL)
 
@@ -220,7 +220,7 @@ show (LwVariableTree *self, GPtrArray *nodes, const LwView *view)
   if (turned != NULL &&
       g_ptr_array_find (rows, g_hash_table_lookup (priv->rows, turned), &position) &&
       ++position < rows->len)
-    g_signal_emit (self, page_shown_signal, 0,
+    g_signal_emit (self, row_wanted_signal, 0,
                    position + (LW_VARIABLE (rows->pdata[position])->role == LW_VARIABLE_EARLIER));
 }
 
@@ -352,6 +352,10 @@ void
 lw_variable_tree_set_expanded (LwVariableTree *self, LwVariable *row, gboolean expanded)
 {
   LwVariableTreePrivate *priv = lw_variable_tree_get_instance_private (self);
+  guint position;
+
+  if (expanded != row->is_expanded && g_list_store_find (priv->store, row, &position))
+    g_signal_emit (self, row_wanted_signal, 0, position);
 
   if (expanded && !row->is_expanded)
     show_from (self, g_strdup (row->path), 0);
@@ -441,7 +445,7 @@ lw_variable_tree_class_init (LwVariableTreeClass *klass)
   G_OBJECT_CLASS (klass)->finalize = lw_variable_tree_finalize;
   LW_MODEL_CLASS (klass)->refresh = lw_variable_tree_refresh;
   LW_MODEL_CLASS (klass)->forget = lw_variable_tree_forget;
-  page_shown_signal = g_signal_new ("page-shown", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0,
+  row_wanted_signal = g_signal_new ("row-wanted", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0,
                                     NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
 }
 

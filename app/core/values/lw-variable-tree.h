@@ -19,7 +19,8 @@ void lw_root_free (LwRoot *self);
  * apart from the rows, so it survives while a variable is out of scope.
  *
  * Signals:
- *   page-shown (guint)    the position of the first element of a page that was asked for */
+ *   row-wanted (guint)    the position to keep in sight: of a row that is about to expand, or of
+ *                         the first element of a page that was asked for */
 #define LW_TYPE_VARIABLE_TREE (lw_variable_tree_get_type ())
 G_DECLARE_DERIVABLE_TYPE (LwVariableTree, lw_variable_tree, LW, VARIABLE_TREE, LwModel)
 

@@ -105,7 +105,8 @@ get_map_text (gpointer data, guint row, guint column)
 {
   LwArrayView *self = data;
 
-  return lw_array_print_cell (self->model, get_survey (self)->array, row * self->map_width + column);
+  return lw_array_print_cell (self->model, get_survey (self)->array,
+                              row * self->map_width + column);
 }
 
 static void
@@ -129,7 +130,8 @@ set_cursor (LwArrayView *self, guint index)
     return;
 
   self->cursor = index;
-  lw_heat_map_set_cursor (self->map, (int) (index / self->map_width), (int) (index % self->map_width));
+  lw_heat_map_set_cursor (self->map, (int) (index / self->map_width),
+                          (int) (index % self->map_width));
   update_plot (self);
   g_signal_emit (self, selected_signal, 0);
 }
@@ -278,7 +280,7 @@ lw_array_view_describe (LwArrayView *self, JsonBuilder *builder)
 LwArrayView *
 lw_array_view_new (LwArrayModel *model, GMenuModel *table_menu)
 {
-  static const LwCellSource table = { get_table_label, get_table_cell, NULL, TRUE };
+  static const LwCellSource table = { get_table_label, get_table_cell, NULL, TRUE, 1 };
   static const LwHeatSource map = { read_map, describe_map_cell, get_map_text, TRUE };
   LwArrayView *self = g_object_new (LW_TYPE_ARRAY_VIEW, NULL);
 

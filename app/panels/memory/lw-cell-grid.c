@@ -158,7 +158,8 @@ lw_cell_grid_update (LwCellGrid *self)
           LwCellLook look;
           g_autofree char *text = self->source->get_cell (self->data, row, column, &look);
 
-          self->cell_chars = MAX (self->cell_chars, text != NULL ? (guint) strlen (text) : 0);
+          self->cell_chars = MAX (self->cell_chars,
+                                  text != NULL ? (guint) strlen (text) + self->source->spacing : 0);
         }
     }
 

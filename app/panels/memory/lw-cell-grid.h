@@ -19,6 +19,7 @@ typedef struct
   /* Optional: text after the last column, or NULL. */
   char *(*get_trailer) (gpointer data, gint64 row);
   gboolean has_header; /* of column numbers */
+  guint spacing;       /* extra characters between columns */
 } LwCellSource;
 
 /* Rows of numbers in one widget, however many there are: it asks only for those on screen. Cells

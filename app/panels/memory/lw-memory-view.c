@@ -228,7 +228,7 @@ lw_memory_view_get_grid (LwMemoryView *self)
 LwMemoryView *
 lw_memory_view_new (LwMemoryModel *model)
 {
-  static const LwCellSource source = { get_label, get_cell, get_text, FALSE };
+  static const LwCellSource source = { get_label, get_cell, get_text, FALSE, 0 };
   LwMemoryView *self = g_new0 (LwMemoryView, 1);
 
   self->model = model;

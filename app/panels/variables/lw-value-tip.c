@@ -10,9 +10,11 @@
 /* How long the pointer rests before a tip comes, and how long it has to get into the tip. */
 #define REST_MSEC 300
 
+/* It lies over the text. In a popover, the motion that GTK makes up after a layout would go to the
+ * view below, and take the next click with it. */
 struct _LwValueTip
 {
-  GtkPopover parent_instance;
+  GtkBox parent_instance;
 
   GtkTextView *view;
   char *path;
@@ -23,7 +25,7 @@ struct _LwValueTip
   LwView *shown;            /* while there is an expression; the model is held meanwhile */
 };
 
-G_DEFINE_FINAL_TYPE (LwValueTip, lw_value_tip, GTK_TYPE_POPOVER)
+G_DEFINE_FINAL_TYPE (LwValueTip, lw_value_tip, GTK_TYPE_BOX)
 
 /* The selection if @iter is in it, or else the name there, with what that is a member of. */
 static gboolean
@@ -150,6 +152,8 @@ on_rest (gpointer data)
   dismiss (self);
   if (found && (expression = dup_expression_for_frame (self, &start, &end)) != NULL)
     {
+      /* Above whatever else lies over the text. */
+      gtk_widget_insert_before (GTK_WIDGET (self), gtk_widget_get_parent (GTK_WIDGET (self)), NULL);
       self->area = area;
       lw_watches_set (self->watches, 0, expression);
       self->shown = lw_view_ref (view);
@@ -211,21 +215,39 @@ on_evaluated (LwValueTip *self)
   g_autoptr (LwVariable) row =
       g_list_model_get_item (lw_variable_tree_get_rows (LW_VARIABLE_TREE (self->watches)), 0);
   const LwValue *value = row != NULL ? row->value : NULL;
-  GdkRectangle area = self->area;
-  graphene_point_t corner;
 
-  if (self->shown == NULL || value == NULL || gtk_widget_get_visible (GTK_WIDGET (self)) ||
-      (value->kind == LW_VALUE_OTHER && *value->text == '{') ||
-      (value->error != NULL && !lw_value_failed_with (value, LW_ERROR_NO_VALUE) &&
-       !lw_value_failed_with (value, LW_ERROR_MEMORY)) ||
-      !gtk_widget_compute_point (GTK_WIDGET (self->view), gtk_widget_get_parent (GTK_WIDGET (self)),
-                                 &GRAPHENE_POINT_INIT ((float) area.x, (float) area.y), &corner))
-    return;
+  if (self->shown != NULL && value != NULL &&
+      !(value->kind == LW_VALUE_OTHER && *value->text == '{') &&
+      (value->error == NULL || lw_value_failed_with (value, LW_ERROR_NO_VALUE) ||
+       lw_value_failed_with (value, LW_ERROR_MEMORY)))
+    gtk_widget_set_visible (GTK_WIDGET (self), TRUE);
+}
 
-  area.x = (int) corner.x;
-  area.y = (int) corner.y;
-  gtk_popover_set_pointing_to (GTK_POPOVER (self), &area);
-  gtk_popover_popup (GTK_POPOVER (self));
+static int
+measure_within (LwValueTip *self, GtkOrientation orientation, int room)
+{
+  int minimum;
+  int natural;
+
+  gtk_widget_measure (GTK_WIDGET (self), orientation, -1, &minimum, &natural, NULL, NULL);
+  return MAX (MIN (natural, room), minimum);
+}
+
+/* Under the expression, as far as the view has room there. */
+static gboolean
+place (LwValueTip *self, GtkWidget *child, GdkRectangle *bounds, GtkWidget *overlay)
+{
+  int width = gtk_widget_get_width (overlay);
+  int height = gtk_widget_get_height (overlay);
+
+  if (child != GTK_WIDGET (self))
+    return FALSE;
+
+  bounds->width = measure_within (self, GTK_ORIENTATION_HORIZONTAL, width);
+  bounds->height = measure_within (self, GTK_ORIENTATION_VERTICAL, height);
+  bounds->x = MAX (MIN (self->area.x, width - bounds->width), 0);
+  bounds->y = MAX (MIN (self->area.y + self->area.height, height - bounds->height), 0);
+  return TRUE;
 }
 
 static void
@@ -234,26 +256,27 @@ follow (LwValueTip *self, gpointer object, const char *signal, GCallback callbac
   g_signal_connect_object (object, signal, callback, self, G_CONNECT_SWAPPED);
 }
 
-/* @view is inside @panel, which owns the tip, and shows the file @path. */
+/* The panel owns the tip. */
 void
-lw_value_tip_attach (LwPanel *panel, GtkSourceView *view, const char *path)
+lw_value_tip_attach (LwSourcePanel *panel)
 {
-  LwValueTip *self =
-      g_object_new (LW_TYPE_VALUE_TIP, "autohide", FALSE, "has-arrow", FALSE, "can-focus", FALSE,
-                    "halign", GTK_ALIGN_START, "position", GTK_POS_BOTTOM, NULL);
+  LwValueTip *self = g_object_new (LW_TYPE_VALUE_TIP, "visible", FALSE, "can-focus", FALSE,
+                                   "overflow", GTK_OVERFLOW_HIDDEN, NULL);
+  GtkSourceView *view = lw_source_panel_get_view (panel);
   GtkEventController *over_view = gtk_event_controller_motion_new ();
   GtkEventController *over_tip = gtk_event_controller_motion_new ();
   GtkEventController *events = gtk_event_controller_legacy_new ();
 
   self->view = GTK_TEXT_VIEW (view);
-  self->path = g_strdup (path);
+  self->path = g_strdup (lw_source_panel_get_path (panel));
   self->watches = lw_watches_new (lw_panel_get_session (panel), FALSE);
-  gtk_popover_set_child (
-      GTK_POPOVER (self),
-      GTK_WIDGET (lw_variable_view_new (self->watches, LW_VARIABLE_VIEW_TIP, _ ("Value"))));
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (lw_variable_view_new (
+                                      self->watches, LW_VARIABLE_VIEW_TIP, _ ("Value"))));
   gtk_widget_add_css_class (GTK_WIDGET (self), "value-tip");
-  gtk_widget_set_parent (GTK_WIDGET (self), GTK_WIDGET (panel));
+  lw_source_panel_add_overlay (panel, GTK_WIDGET (self));
 
+  follow (self, gtk_widget_get_parent (GTK_WIDGET (self)), "get-child-position",
+          G_CALLBACK (place));
   follow (self, over_view, "motion", G_CALLBACK (on_motion));
   follow (self, over_view, "leave", G_CALLBACK (on_leave));
   follow (self, over_tip, "motion", G_CALLBACK (on_enter_tip));

@@ -27,7 +27,7 @@ lw_variable_view_reveal_last (LwVariableView *self)
 }
 
 static void
-on_page_shown (LwVariableView *self, guint position)
+on_row_wanted (LwVariableView *self, guint position)
 {
   lw_variable_view_select (self, position, gtk_widget_get_focus_child (GTK_WIDGET (self)) != NULL);
 }
@@ -146,6 +146,18 @@ add_controller (LwVariableView *self, gpointer controller, const char *signal, G
   gtk_widget_add_controller (GTK_WIDGET (self->table), controller);
 }
 
+/* A scrollbar needs more height than a row or two have. */
+static void
+fit_to_rows (LwVariableView *self)
+{
+  guint n_rows = g_list_model_get_n_items (lw_variable_tree_get_rows (self->tree));
+  GtkWidget *scroller = gtk_widget_get_parent (GTK_WIDGET (lw_table_get_view (self->table)));
+
+  gtk_scrolled_window_set_policy (GTK_SCROLLED_WINDOW (scroller), GTK_POLICY_EXTERNAL,
+                                  n_rows > 2 ? GTK_POLICY_AUTOMATIC : GTK_POLICY_NEVER);
+  lw_variable_view_fit_columns (self);
+}
+
 static void
 shrink_to_rows (LwVariableView *self)
 {
@@ -153,9 +165,9 @@ shrink_to_rows (LwVariableView *self)
 
   gtk_widget_add_css_class (GTK_WIDGET (self), "code");
   gtk_widget_set_visible (gtk_widget_get_first_child (columns), FALSE); /* the headings */
-  g_object_set (gtk_widget_get_parent (columns), "hscrollbar-policy", GTK_POLICY_NEVER,
+  g_object_set (gtk_widget_get_parent (columns), "propagate-natural-width", TRUE,
                 "propagate-natural-height", TRUE, "max-content-height", MAX_TIP_HEIGHT, NULL);
-  g_signal_connect_object (self->tree, "changed", G_CALLBACK (lw_variable_view_fit_columns), self,
+  g_signal_connect_object (self->tree, "changed", G_CALLBACK (fit_to_rows), self,
                            G_CONNECT_SWAPPED);
 }
 
@@ -176,7 +188,7 @@ lw_variable_view_new (gpointer tree, LwVariableViewKind kind, const char *label)
                             self);
   g_signal_connect_object (tree, "changed", G_CALLBACK (lw_variable_view_update_actions), self,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (tree, "page-shown", G_CALLBACK (on_page_shown), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (tree, "row-wanted", G_CALLBACK (on_row_wanted), self, G_CONNECT_SWAPPED);
   lw_variable_view_update_actions (self);
   add_controller (self, gtk_gesture_click_new (), "released", G_CALLBACK (on_released));
 

@@ -19,6 +19,14 @@ memory (LwWindow *window, const char *expression, GError **error)
   return TRUE;
 }
 
+/* As a drop does, it goes back to the format of the elements. */
+static gboolean
+show_in_memory (LwWindow *window, const char *expression, GError **error)
+{
+  lw_panel_take_expression (LW_PANEL (show_first (window)), expression, NULL);
+  return TRUE;
+}
+
 static gboolean
 memory_format (LwWindow *window, const char *id, GError **error)
 {
@@ -83,6 +91,7 @@ lw_memory_feature_add (LwWindow *window)
   };
   static const LwCommand commands[] = {
     { "memory", memory, .takes_argument = TRUE },
+    { "show-in-memory", show_in_memory, .takes_argument = TRUE },
     { "memory-format", memory_format, .takes_argument = TRUE },
     { "memory-columns", memory_columns, .takes_argument = TRUE },
     { "memory-text", memory_text, .takes_argument = TRUE },

@@ -169,8 +169,7 @@ preferences (LwWindow *window, const char *argument, GError **error)
 static void
 on_document_opened (LwDocuments *documents, LwSourcePanel *panel)
 {
-  lw_value_tip_attach (LW_PANEL (panel), lw_source_panel_get_view (panel),
-                       lw_source_panel_get_path (panel));
+  lw_value_tip_attach (panel);
 }
 
 static gboolean

@@ -108,14 +108,14 @@ decode (Search *search, GError **error)
 
   trial->code =
       lw_gdb_disassemble_function (search->scope->job, &search->scope->context, fault->pc, NULL);
-  index = trial->code != NULL ? lw_paths_find (trial->code, fault->pc) : -1;
-  if (index < 0 || *lw_paths_get_text (trial->code, (guint) index) == '\0')
+  index = trial->code != NULL ? lw_flow_find (trial->code, fault->pc) : -1;
+  if (index < 0 || *lw_flow_get_text (trial->code, (guint) index) == '\0')
     return lw_fail (error, LW_ERROR_FAILED,
                     _ ("The debugger cannot disassemble the faulting instruction. It needs "
                        "cuobjdump and nvdisasm beside it."));
 
   trial->index = (guint) index;
-  fault->instruction = g_strdup (lw_paths_get_text (trial->code, trial->index));
+  fault->instruction = g_strdup (lw_flow_get_text (trial->code, trial->index));
   if (trial->charge == LW_CHARGE_NONE)
     return lw_fail (error, LW_ERROR_NO_VALUE,
                     _ ("This exception is not about an address, so nothing sets one thread of the "
@@ -186,8 +186,7 @@ examine_reported (Search *search, LwVerdict *kind, guint64 *address, GError **er
   *address = reported->addresses[g_bit_nth_lsf (doubtful, -1)];
   if (lw_suspect_get_lanes (reported, LW_VERDICT_BAD) == 0 &&
       get_lanes_like (reported, *kind, *address) == doubtful &&
-      (*kind == LW_VERDICT_ON_HOST ||
-       !lw_paths_leads (trial->code, trial->index, trial->index, -1)))
+      (*kind == LW_VERDICT_ON_HOST || !lw_flow_leads (trial->code, trial->index, trial->index, -1)))
     {
       convict (reported, doubtful);
       return TRUE;
@@ -217,7 +216,7 @@ examine_others (Search *search, LwVerdict guilty_kind, guint64 guilty_address)
       if (suspect == search->reported || is_at_fault != (i < search->suspects->len))
         continue;
       if (n_examined < LW_MAX_EXAMINED_WARPS &&
-          lw_paths_find (search->trial.code, suspect->slot.pc) > (int) search->trial.index)
+          lw_flow_find (search->trial.code, suspect->slot.pc) > (int) search->trial.index)
         {
           n_examined++;
           examine (search, suspect);

@@ -7,9 +7,9 @@
 #include <glib/gi18n.h>
 
 #include "core/base/lw-text.h"
-#include "core/diagnosis/lw-paths.h"
 #include "core/gdb/lw-gdb-fault.h"
 #include "core/gdb/lw-gdb-symbols.h"
+#include "core/sass/lw-flow.h"
 #include "core/session/lw-toolkit.h"
 
 #define MAX_FRAMES 32
@@ -63,7 +63,7 @@ get_function (Survey *self, guint64 pc)
   GArray *code;
 
   for (guint i = 0; i < self->functions->len; i++)
-    if (lw_paths_find (g_ptr_array_index (self->functions, i), pc) >= 0)
+    if (lw_flow_find (g_ptr_array_index (self->functions, i), pc) >= 0)
       return g_ptr_array_index (self->functions, i);
 
   code = self->functions->len < MAX_FUNCTIONS
@@ -71,7 +71,7 @@ get_function (Survey *self, guint64 pc)
              : NULL;
   g_ptr_array_add (self->functions,
                    code != NULL ? code : g_array_new (FALSE, FALSE, sizeof (LwInstruction)));
-  return code != NULL && lw_paths_find (code, pc) >= 0 ? code : NULL;
+  return code != NULL && lw_flow_find (code, pc) >= 0 ? code : NULL;
 }
 
 static gboolean
@@ -85,7 +85,7 @@ look_for_barrier (Survey *self, Place *place)
 {
   guint64 *pc = &g_array_index (place->pcs, guint64, place->pcs->len - 1);
   const GArray *code = get_function (self, *pc);
-  int index = code != NULL ? lw_paths_find_barrier (code, (guint) lw_paths_find (code, *pc)) : -1;
+  int index = code != NULL ? lw_flow_find_barrier (code, (guint) lw_flow_find (code, *pc)) : -1;
   const LwInstruction *barrier = index >= 0 ? &g_array_index (code, LwInstruction, index) : NULL;
 
   if (barrier == NULL)
@@ -159,18 +159,18 @@ compare_places (Survey *self, const Place *waiter, const Place *other)
     return LW_WAIT_NONE;
 
   /* The PC of a caller is that behind its call. */
-  barrier = lw_paths_find (code, g_array_index (waiter->pcs, guint64, depth)) -
+  barrier = lw_flow_find (code, g_array_index (waiter->pcs, guint64, depth)) -
             (depth + 1 < waiter->pcs->len);
-  index = lw_paths_find (code, g_array_index (other->pcs, guint64, depth)) -
+  index = lw_flow_find (code, g_array_index (other->pcs, guint64, depth)) -
           (depth + 1 < other->pcs->len);
   if (barrier < 0 || index < 0 || (barrier == index && other->is_behind_barrier))
     return LW_WAIT_NONE;
-  if (!lw_paths_leads (code, (guint) barrier, (guint) index, -1))
+  if (!lw_flow_leads (code, (guint) barrier, (guint) index, -1))
     return other->is_behind_barrier ? LW_WAIT_LIKELY : LW_WAIT_CERTAIN;
   if (other->is_behind_barrier)
     return LW_WAIT_NONE;
-  return lw_paths_leads (code, (guint) index, (guint) barrier, -1) ||
-                 lw_paths_leads (code, 0, (guint) index, barrier)
+  return lw_flow_leads (code, (guint) index, (guint) barrier, -1) ||
+                 lw_flow_leads (code, 0, (guint) index, barrier)
              ? LW_WAIT_LIKELY
              : LW_WAIT_NONE;
 }

@@ -23,6 +23,7 @@ typedef struct
 {
   LwSassOp op;
   int target;        /* of a branch forward that stays before the stop; else -1 */
+  gboolean leaves;   /* as lw_flow_leaves() */
   gboolean is_entry; /* a thread can get here from behind, or from code that is not replayed */
 } Step;
 
@@ -58,20 +59,19 @@ add_steps (LwReplay *self, const GArray *code, guint first, guint last)
   steps = &g_array_index (self->steps, Step, base);
   for (guint i = first; i <= last; i++)
     {
-      lw_sass_parse (lw_paths_get_text (code, i), &steps[i - first].op);
+      lw_sass_parse (lw_flow_get_text (code, i), &steps[i - first].op);
       steps[i - first].target = -1;
+      steps[i - first].leaves = lw_flow_leaves (code, i) && !lw_flow_is_lost (code, i);
     }
 
   for (guint i = 0; i < code->len; i++)
     {
-      gboolean goes_on;
-      int target;
-      LwTurn flow = lw_paths_get (code, i, &target, &goes_on);
+      int target = lw_flow_get_target (code, i);
 
-      has_jumps |= flow == LW_TURN_JUMP;
+      has_jumps |= lw_flow_is_lost (code, i);
       if (target < (int) first || target > (int) last)
         continue;
-      if (flow != LW_TURN_CALL && i >= first && (int) i < target)
+      if (lw_flow_get_kind (code, i) != LW_FLOW_CALL && i >= first && (int) i < target)
         steps[i - first].target = target - (int) first + (int) base;
       else
         steps[target - (int) first].is_entry = TRUE;
@@ -98,7 +98,7 @@ lw_replay_new (const GArray *code, guint access, guint stop, const GArray *calle
     }
   self->access_step = self->steps->len + access - first;
   add_steps (self, code, first, stop);
-  lw_sass_parse_access (lw_paths_get_text (code, access), &self->access);
+  lw_sass_parse_access (lw_flow_get_text (code, access), &self->access);
 
   memset (self->last_write, -1, sizeof self->last_write);
   for (guint i = 0; i + 1 < self->steps->len; i++)
@@ -279,7 +279,7 @@ take_step (Run *run, const Step *step)
   compute (run, &step->op, is_certain);
   if (step->target >= 0)
     merge (&run->joining[step->target], g_memdup2 (run->state, sizeof (State)));
-  if (is_certain && (step->op.flow == LW_TURN_BRANCH || step->op.flow == LW_TURN_END))
+  if (is_certain && step->leaves)
     g_clear_pointer (&run->state, g_free);
 }
 

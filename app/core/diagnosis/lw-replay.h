@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/diagnosis/lw-paths.h"
+#include "core/sass/lw-flow.h"
+#include "core/sass/lw-sass.h"
 
 /* Works out whether, and where, a thread made an access, from its registers some time later.
  *

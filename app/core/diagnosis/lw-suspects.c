@@ -160,19 +160,15 @@ hear_with_caller (Hearing *hearing, guint stop, LwReplayResult so_far)
   LwContext context = { lw_warp_slot_get_focus (&hearing->suspect->slot), 0 };
   g_autoptr (GArray) caller = NULL;
   g_autoptr (LwReplay) replay = NULL;
-  LwSassOp call;
   int index;
 
   hearing->return_pc = get_return_pc (trial->scope->job, &context.focus, hearing->suspect->slot.pc);
   if (hearing->return_pc != 0)
     caller = lw_gdb_disassemble_function (trial->scope->job, &context, hearing->return_pc, NULL);
-  index = caller != NULL ? lw_paths_find (caller, hearing->return_pc) - 1 : -1;
-  if (index < 0)
+  index = caller != NULL ? lw_flow_find (caller, hearing->return_pc) - 1 : -1;
+  if (index < 0 || lw_flow_get_kind (caller, (guint) index) != LW_FLOW_CALL)
     return so_far;
 
-  lw_sass_parse (lw_paths_get_text (caller, (guint) index), &call);
-  if (call.flow != LW_TURN_CALL)
-    return so_far;
   replay = lw_replay_new (trial->code, trial->index, stop, caller, (guint) index);
   return hear (hearing, replay, TRUE);
 }
@@ -195,7 +191,7 @@ get_replay (LwTrial *self, guint stop)
 void
 lw_trial_read_addresses (LwTrial *self, LwSuspect *suspect)
 {
-  int stop = lw_paths_find (self->code, suspect->slot.pc);
+  int stop = lw_flow_find (self->code, suspect->slot.pc);
   Hearing hearing = { self, suspect };
   LwReplayResult worst = LW_REPLAY_LOST_PATH;
 

@@ -1,6 +1,6 @@
 #include "core/run/lw-gpu-code.h"
 
-#include "core/run/lw-flow.h"
+#include "core/sass/lw-flow.h"
 
 struct _LwGpuCode
 {

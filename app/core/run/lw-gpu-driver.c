@@ -5,8 +5,8 @@
 #include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-gpu.h"
 #include "core/gdb/lw-gdb-symbols.h"
-#include "core/run/lw-flow.h"
 #include "core/run/lw-hits.h"
+#include "core/sass/lw-flow.h"
 
 #define MAX_FRAMES 1024
 #define PROGRESS_USEC (250 * G_TIME_SPAN_MILLISECOND)

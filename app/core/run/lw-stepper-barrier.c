@@ -1,8 +1,8 @@
 /* Taking a block across a barrier. One "stepi" there carries every warp of the block past it, and
  * never returns if one of them cannot arrive. */
 
-#include "core/diagnosis/lw-paths.h"
 #include "core/run/lw-stepper-private.h"
+#include "core/sass/lw-flow.h"
 
 /* How many strides a warp gets, to leave a loop in which it polls, or to come to the barrier. */
 #define MAX_POLLING_STRIDES 24
@@ -26,12 +26,12 @@ find_walker_at_barrier (LwWalk *walk, const LwWarpSlot *warp)
 static gboolean
 has_yet_to_arrive (LwWalk *walk, const LwWarpSlot *warp, const GArray *code, guint barrier)
 {
-  int index = lw_paths_find (code, warp->pc);
+  int index = lw_flow_find (code, warp->pc);
 
   /* In another function, there is no telling. */
   if (index < 0 || (guint) index == barrier)
     return TRUE;
-  return lw_paths_find_barrier (code, (guint) index) != (int) barrier &&
+  return lw_flow_find_barrier (code, (guint) index) != (int) barrier &&
          lw_flow_leads_to_barrier (code, (guint) index, barrier);
 }
 
@@ -42,7 +42,7 @@ lw_walk_may_be_waiting (LwWalk *walk, const LwWalker *walker, const GArray *bloc
 {
   guint index;
   const GArray *code = lw_walk_find_code (walk, walker->at.active_pc, &index);
-  int barrier = code != NULL ? lw_paths_find_barrier (code, index) : -1;
+  int barrier = code != NULL ? lw_flow_find_barrier (code, index) : -1;
 
   if (barrier < 0 || (guint) barrier == index || walker->at.on_breakpoint)
     return FALSE;
@@ -77,7 +77,7 @@ may_wait (LwWalk *walk, guint64 pc)
 {
   guint index;
   const GArray *code = lw_walk_find_code (walk, pc, &index);
-  int barrier = code != NULL ? lw_paths_find_barrier (code, index) : -1;
+  int barrier = code != NULL ? lw_flow_find_barrier (code, index) : -1;
 
   return barrier >= 0 && (guint) barrier != index;
 }

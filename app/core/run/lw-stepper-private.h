@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/run/lw-flow.h"
 #include "core/run/lw-stepper.h"
+#include "core/sass/lw-flow.h"
 
 typedef enum
 {

@@ -1,7 +1,7 @@
 /* One warp's way to its goal, a stride at a time. */
 
-#include "core/diagnosis/lw-paths.h"
 #include "core/run/lw-stepper-private.h"
+#include "core/sass/lw-flow.h"
 
 /* A call with more barriers than this is entered, not guarded. */
 #define MAX_CALLEE_BARRIERS 64
@@ -26,7 +26,7 @@ const GArray *
 lw_walk_find_code (LwWalk *walk, guint64 pc, guint *index)
 {
   const GArray *code = walk->driver->get_code (walk->data, &walk->request->thread, pc);
-  int found = code != NULL ? lw_paths_find (code, pc) : -1;
+  int found = code != NULL ? lw_flow_find (code, pc) : -1;
 
   *index = (guint) found;
   return found >= 0 ? code : NULL;

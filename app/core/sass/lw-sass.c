@@ -1,4 +1,4 @@
-#include "core/diagnosis/lw-sass.h"
+#include "core/sass/lw-sass.h"
 
 #include <string.h>
 
@@ -84,13 +84,6 @@ gboolean
 lw_sass_is_guarded (const LwSassOp *self)
 {
   return self->guard.kind != LW_OPERAND_NUMBER || self->guard.sign != 0;
-}
-
-/* One that waits for the block. BAR.ARV only arrives. */
-gboolean
-lw_sass_is_barrier (const LwSassOp *self)
-{
-  return lw_sass_is (self, " BAR ") && !lw_sass_has (self, " ARV ");
 }
 
 gboolean
@@ -273,29 +266,6 @@ find_results (LwSassOp *op)
     }
 }
 
-static void
-find_flow (LwSassOp *op, const char *operands)
-{
-  const char *number = NULL;
-
-  if (lw_sass_is (op, " EXIT RET KILL "))
-    op->flow = lw_sass_is (op, " EXIT ") && op->n_operands > 0 ? LW_TURN_NEXT : LW_TURN_END;
-  else if (lw_sass_is (op, " BRX BRXU JMP JMX JMXU "))
-    op->flow = LW_TURN_JUMP;
-  else if (lw_sass_is (op, " BRA CALL "))
-    {
-      number = g_strrstr (operands, "0x");
-      op->target = number != NULL ? g_ascii_strtoull (number, NULL, 16) : 0;
-      if (lw_sass_is (op, " CALL "))
-        op->flow = LW_TURN_CALL;
-      else if (number == NULL)
-        op->flow = LW_TURN_JUMP;
-      else
-        op->flow =
-            op->n_operands == 1 && *op->modifiers == '\0' ? LW_TURN_BRANCH : LW_TURN_MAY_BRANCH;
-    }
-}
-
 static gboolean
 take_word (const char **text, const char *endings, char *word, gsize size)
 {
@@ -328,7 +298,6 @@ lw_sass_parse (const char *text, LwSassOp *op)
       if (lw_sass_is (op, " MOV UMOV ") && op->operands[1].kind == LW_OPERAND_NUMBER &&
           op->operands[1].value == 0 && strstr (text, "0x0") != NULL)
         op->operands[1].kind = LW_OPERAND_OTHER;
-      find_flow (op, text);
       find_results (op);
     }
   else

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/diagnosis/lw-sass.h"
+#include "core/sass/lw-sass.h"
 
 static gboolean
 find_kind (const LwSassOp *op, LwSassAccess *access)

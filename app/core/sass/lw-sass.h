@@ -43,16 +43,6 @@ typedef struct
 
 typedef enum
 {
-  LW_TURN_NEXT,
-  LW_TURN_BRANCH,
-  LW_TURN_MAY_BRANCH, /* on more than its guard */
-  LW_TURN_JUMP,       /* to a place that the text does not tell */
-  LW_TURN_CALL,
-  LW_TURN_END,
-} LwTurn;
-
-typedef enum
-{
   LW_ACCESS_READ,
   LW_ACCESS_WRITE,
   LW_ACCESS_ATOMIC,
@@ -88,9 +78,6 @@ typedef struct
   LwSassOperand operands[LW_SASS_MAX_OPERANDS];
   guint n_operands;
 
-  LwTurn flow;
-  guint64 target; /* of a branch or a call; 0 if there is none */
-
   gboolean writes_anything; /* nothing is known of its results */
   int written[16];
   guint n_written;
@@ -101,7 +88,6 @@ gboolean lw_sass_is (const LwSassOp *self, const char *opcodes);
 gboolean lw_sass_has (const LwSassOp *self, const char *modifiers);
 gboolean lw_sass_has_only (const LwSassOp *self, const char *modifiers);
 gboolean lw_sass_is_guarded (const LwSassOp *self);
-gboolean lw_sass_is_barrier (const LwSassOp *self);
 gboolean lw_sass_touches_memory (const LwSassOp *self);
 guint lw_sass_get_size (const LwSassOp *self);
 int lw_slot_parse (const char *text);

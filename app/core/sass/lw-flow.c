@@ -1,16 +1,33 @@
-#include "core/run/lw-flow.h"
+#include "core/sass/lw-flow.h"
 
 #include <string.h>
 
-#include "core/diagnosis/lw-paths.h"
+#include "core/sass/lw-sass.h"
 
+#define INSTRUCTION_SIZE 16
 /* cuda-gdb runs a stretch in one go only if it has at least this many instructions. */
 #define SHORTEST_FAST_STRETCH 3
 
+/* -1 if no instruction is at @pc. */
+int
+lw_flow_find (const GArray *code, guint64 pc)
+{
+  guint64 index = code->len > 0 ? (pc - lw_code_at (code, 0)->address) / INSTRUCTION_SIZE : 0;
+
+  return index < code->len && lw_code_at (code, index)->address == pc ? (int) index : -1;
+}
+
+const char *
+lw_flow_get_text (const GArray *code, guint index)
+{
+  return lw_code_at (code, index)->text;
+}
+
+/* A function can have many thousand instructions, and few of them are worth taking apart. */
 static const char *
 get_opcode (const GArray *code, guint index)
 {
-  const char *text = lw_code_at (code, index)->text;
+  const char *text = lw_flow_get_text (code, index);
 
   if (*text == '@')
     text += strcspn (text, " ");
@@ -52,42 +69,86 @@ lw_flow_get_kind (const GArray *code, guint index)
     { "BPT", LW_FLOW_CONVERGENCE },
     { "NANOSLEEP", LW_FLOW_CONVERGENCE },
   };
+  char initial = *get_opcode (code, index);
 
   for (guint i = 0; i < G_N_ELEMENTS (kinds); i++)
-    if (has_opcode (code, index, kinds[i].name))
+    if (initial == *kinds[i].name && has_opcode (code, index, kinds[i].name))
       return kinds[i].kind;
   return LW_FLOW_PLAIN;
 }
 
-/* By a predicate in front, or by one among a branch's operands. */
+/* Whether anything but its guard decides that a branch or an exit is taken. */
+static gboolean
+has_own_condition (const GArray *code, guint index)
+{
+  LwFlowKind kind = lw_flow_get_kind (code, index);
+  LwSassOp op;
+
+  if (kind != LW_FLOW_BRANCH && kind != LW_FLOW_EXIT)
+    return FALSE;
+  lw_sass_parse (lw_flow_get_text (code, index), &op);
+  return kind == LW_FLOW_EXIT ? op.n_operands > 0
+                              : op.n_operands > 1 || !lw_sass_has_only (&op, " U ");
+}
+
 gboolean
 lw_flow_is_conditional (const GArray *code, guint index)
 {
-  const char *text = lw_code_at (code, index)->text;
-
-  return *text == '@' || (lw_flow_get_kind (code, index) == LW_FLOW_BRANCH && strchr (text, ','));
+  return *lw_flow_get_text (code, index) == '@' || has_own_condition (code, index);
 }
 
-/* Of a branch, or -1. */
-static int
-get_target (const GArray *code, guint index)
+/* Whether a thread that passes the guard never goes on with the next instruction. */
+gboolean
+lw_flow_leaves (const GArray *code, guint index)
 {
-  const char *number = g_strrstr (lw_code_at (code, index)->text, "0x");
+  LwFlowKind kind = lw_flow_get_kind (code, index);
+
+  return (kind == LW_FLOW_BRANCH || kind == LW_FLOW_INDIRECT_BRANCH || kind == LW_FLOW_RETURN ||
+          kind == LW_FLOW_EXIT) &&
+         !has_own_condition (code, index);
+}
+
+/* Of a branch or a call; -1 unless it is in this function. */
+int
+lw_flow_get_target (const GArray *code, guint index)
+{
+  LwFlowKind kind = lw_flow_get_kind (code, index);
+  const char *number = g_strrstr (lw_flow_get_text (code, index), "0x");
   guint64 start = lw_code_at (code, 0)->address;
   guint64 target;
 
-  if (number == NULL || lw_flow_get_kind (code, index) != LW_FLOW_BRANCH)
+  if (number == NULL || (kind != LW_FLOW_BRANCH && kind != LW_FLOW_CALL) ||
+      has_opcode (code, index, "CALL.ABS"))
     return -1;
 
-  /* Some disassemblers count from the start of the function. */
+  /* An address that the loader fills in is printed as 0. And some disassemblers count from the
+   * start of the function. */
   target = g_ascii_strtoull (number, NULL, 16);
-  return lw_paths_find (code, target < start ? start + target : target);
+  if (target == 0 && !has_opcode (code, index, "BRA"))
+    return -1;
+  return lw_flow_find (code, target < start ? start + target : target);
+}
+
+/* Whether it branches to a place that the code does not tell. */
+gboolean
+lw_flow_is_lost (const GArray *code, guint index)
+{
+  LwFlowKind kind = lw_flow_get_kind (code, index);
+
+  return kind == LW_FLOW_INDIRECT_BRANCH ||
+         (kind == LW_FLOW_BRANCH && lw_flow_get_target (code, index) < 0);
+}
+
+static int
+get_branch_target (const GArray *code, guint index)
+{
+  return lw_flow_get_kind (code, index) == LW_FLOW_BRANCH ? lw_flow_get_target (code, index) : -1;
 }
 
 gboolean
 lw_flow_is_loop_end (const GArray *code, guint index)
 {
-  int target = get_target (code, index);
+  int target = get_branch_target (code, index);
 
   return target >= 0 && (guint) target <= index;
 }
@@ -95,17 +156,13 @@ lw_flow_is_loop_end (const GArray *code, guint index)
 static gboolean
 falls_through (const GArray *code, guint index)
 {
-  LwFlowKind kind = lw_flow_get_kind (code, index);
-
-  return lw_flow_is_conditional (code, index) ||
-         (kind != LW_FLOW_BRANCH && kind != LW_FLOW_INDIRECT_BRANCH && kind != LW_FLOW_RETURN &&
-          kind != LW_FLOW_EXIT);
+  return *lw_flow_get_text (code, index) == '@' || !lw_flow_leaves (code, index);
 }
 
 static void
 add_successors (const GArray *code, guint index, GArray *places)
 {
-  int target = get_target (code, index);
+  int target = get_branch_target (code, index);
   guint next = index + 1;
 
   if (target >= 0)
@@ -144,6 +201,38 @@ lw_flow_find_frontier (const GArray *code, guint from, LwFlowStopFunc stop, gpoi
         add_successors (code, index, open);
     }
   return frontier;
+}
+
+typedef struct
+{
+  guint to;
+  int avoid;
+} Route;
+
+static gboolean
+ends_route (const GArray *code, guint index, gpointer data)
+{
+  const Route *route = data;
+
+  return index == route->to || (int) index == route->avoid || lw_flow_is_lost (code, index);
+}
+
+/* Whether a thread may get to @to after it has run @from, without running @avoid, which may be -1.
+ * FALSE is certain: a branch that is lost counts as leading everywhere. */
+gboolean
+lw_flow_leads (const GArray *code, guint from, guint to, int avoid)
+{
+  g_autoptr (GArray) frontier = NULL;
+
+  if ((int) from == avoid || lw_flow_is_lost (code, from))
+    return (int) from != avoid;
+
+  frontier = lw_flow_find_frontier (code, from, ends_route, &(Route){ to, avoid });
+  for (guint i = 0; i < frontier->len; i++)
+    if (g_array_index (frontier, guint, i) == to ||
+        (int) g_array_index (frontier, guint, i) != avoid)
+      return TRUE;
+  return FALSE;
 }
 
 /* Whether cuda-gdb's "next", begun at @from, takes @call within a stretch that it runs in one go.
@@ -221,4 +310,25 @@ lw_flow_may_poll (const GArray *code, guint from)
     if (!is_barrier (code, g_array_index (frontier, guint, i), NULL))
       return TRUE;
   return FALSE;
+}
+
+/* The block barrier that a thread at @index can be waiting at, or -1. A waiting warp runs on until
+ * it is about to touch memory, so its PC is some way past the barrier. */
+int
+lw_flow_find_barrier (const GArray *code, guint index)
+{
+  for (int i = (int) index - 1; i >= 0; i--)
+    {
+      LwFlowKind kind = lw_flow_get_kind (code, (guint) i);
+      LwSassOp op;
+
+      if (kind == LW_FLOW_BARRIER)
+        return lw_flow_leads (code, 0, index, i) ? -1 : i;
+
+      /* What is guarded may not have run. */
+      lw_sass_parse (lw_flow_get_text (code, (guint) i), &op);
+      if (kind == LW_FLOW_CALL || (lw_sass_touches_memory (&op) && !lw_sass_is_guarded (&op)))
+        break;
+    }
+  return -1;
 }

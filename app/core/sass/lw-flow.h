@@ -21,10 +21,20 @@ typedef gboolean (*LwFlowStopFunc) (const GArray *code, guint index, gpointer da
 
 #define lw_code_at(code, index) (&g_array_index (code, LwInstruction, index))
 
+/* One instruction. */
+int lw_flow_find (const GArray *code, guint64 pc);
+const char *lw_flow_get_text (const GArray *code, guint index);
 LwFlowKind lw_flow_get_kind (const GArray *code, guint index);
 gboolean lw_flow_is_conditional (const GArray *code, guint index);
+gboolean lw_flow_leaves (const GArray *code, guint index);
+int lw_flow_get_target (const GArray *code, guint index);
+gboolean lw_flow_is_lost (const GArray *code, guint index);
 gboolean lw_flow_is_loop_end (const GArray *code, guint index);
+
+/* The ways through the function. */
 GArray *lw_flow_find_frontier (const GArray *code, guint from, LwFlowStopFunc stop, gpointer data);
+gboolean lw_flow_leads (const GArray *code, guint from, guint to, int avoid);
 gboolean lw_flow_can_skip_call (const GArray *code, guint from, guint call);
 gboolean lw_flow_leads_to_barrier (const GArray *code, guint from, guint barrier);
 gboolean lw_flow_may_poll (const GArray *code, guint from);
+int lw_flow_find_barrier (const GArray *code, guint index);

@@ -5,6 +5,7 @@ gpu_tests = [
   'cuda_info',
   'diagnosis',
   'freeze',
+  'grid_watch',
   'machine',
   'main_job',
   'memory',

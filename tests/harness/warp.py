@@ -46,3 +46,35 @@ def strips(app):
 def inline_values(app):
     return [(value["line"], value["name"], value["value"], value["pattern"])
             for value in app.print("source")["values"]]
+
+
+def access(app, expression=None):
+    """The access pattern of Warp Watch 1, after choosing the expression if one is given."""
+    if expression:
+        app.do(f"access-pattern {expression}")
+    return app.print("warp-watch-1")["access"]
+
+
+def check_verdicts(case, app, expected):
+    for expression, verdict in expected.items():
+        with case.subTest(expression):
+            answer = access(app, expression)
+            case.assertEqual(answer["verdict"], verdict, answer["explanation"])
+
+
+def grid(app, expression=None):
+    """All of Grid Watch, after giving it the expression if there is one."""
+    if expression:
+        app.do(f"grid-watch {expression}")
+    return app.print("grid-watch")
+
+
+def grid_texts(app, expression=None):
+    """The value in each thread of the focus block, or <the kind of its error>."""
+    return [f"<{row['error']}>" if row["error"] else row["text"]
+            for row in grid(app, expression)["rows"]]
+
+
+def find_thread(app, condition):
+    app.do(f"find-thread {condition}")
+    return app.print("grid-watch")["found"]

@@ -3,6 +3,8 @@ unit_tests = [
   'build',
   'expression',
   'filter',
+  'footprint',
+  'grid',
   'lanes',
   'mi',
   'project',

@@ -1,4 +1,5 @@
 window_tests = [
+  'access_pattern',
   'array',
   'bad_input',
   'cuda_info',
@@ -7,6 +8,7 @@ window_tests = [
   'docking',
   'editor',
   'focus',
+  'grid_watch',
   'machine',
   'memory',
   'memory_checker',

@@ -1,9 +1,9 @@
 #include "core/warp/lw-access-pattern.h"
 
 #include <glib/gi18n.h>
-#include <string.h>
 
 #include "core/base/lw-text.h"
+#include "core/values/lw-resolver.h"
 #include "core/values/lw-value.h"
 #include "core/warp/lw-lane-frames.h"
 
@@ -29,7 +29,7 @@ typedef struct
   LwScope scope;
   char *element; /* the expression without a format */
   LwLaneFrame frames[LW_WARP_SIZE];
-  LwPlace places[LW_WARP_SIZE];
+  LwSpace spaces[LW_WARP_SIZE];
   Findings findings;
 } Reading;
 
@@ -132,17 +132,19 @@ get_lane_scope (const Reading *reading, guint lane)
 }
 
 static gboolean
-find_place (Reading *reading, guint lane, GError **error)
+find_address (const Reading *reading, guint lane, LwAddress *address, GError **error)
 {
   LwScope scope = get_lane_scope (reading, lane);
   g_autofree char *pointer = g_strdup_printf ("&(%s)", reading->element);
+  LwPlace place;
 
   if (scope.context.frame < 0)
     return lw_fail (error, LW_ERROR_CONTEXT, _ ("It does not have the selected frame."));
-  if (!lw_evaluate_place (&scope, pointer, &reading->places[lane], error))
+  if (!lw_evaluate_place (&scope, pointer, &place, error))
     return FALSE;
-  return (lw_space_is_gpu_memory (reading->places[lane].address.space) &&
-          reading->places[lane].address.space != LW_SPACE_GENERIC) ||
+
+  *address = place.address;
+  return lw_space_is_concrete (address->space) ||
          lw_fail (error, LW_ERROR_NO_ADDRESS, _ ("The value is not in the GPU’s memory."));
 }
 
@@ -154,6 +156,7 @@ read_lane (LwJob *job, guint lane, gpointer data)
   Findings *findings = &reading->findings;
   const LwView *view = reading->scope.view;
   g_autoptr (GError) error = NULL;
+  LwAddress address = { 0 };
 
   if (!view->warp.lanes[lane].exists)
     findings->absences[lane] = g_strdup (lw_view_get_absence (view, reading->session, lane));
@@ -162,10 +165,11 @@ read_lane (LwJob *job, guint lane, gpointer data)
       findings->absences[lane] = g_strdup (_ ("diverged"));
       findings->n_diverged++;
     }
-  else if (find_place (reading, lane, &error))
+  else if (find_address (reading, lane, &address, &error))
     {
       findings->footprint.lanes |= 1U << lane;
-      findings->footprint.addresses[lane] = reading->places[lane].address.offset;
+      findings->footprint.addresses[lane] = address.offset;
+      reading->spaces[lane] = address.space;
     }
   else
     {
@@ -174,17 +178,24 @@ read_lane (LwJob *job, guint lane, gpointer data)
     }
 }
 
+/* The answer to "sizeof" or "alignof"; 0 if there is none. */
+static guint64
+ask_about (const LwScope *scope, const char *keyword, const char *subject)
+{
+  g_autofree char *question = g_strdup_printf ("%s (%s)", keyword, subject);
+  g_autofree char *answer = lw_gdb_evaluate (scope->job, &scope->context, question, NULL);
+
+  return answer != NULL ? g_ascii_strtoull (answer, NULL, 10) : 0;
+}
+
 /* The compiler moves a struct in pieces as wide as its alignment. The debugger does not know that
  * of the vector types, which is their size unless they have three members. */
 static guint
-find_width (const Reading *reading, guint lane, guint size)
+find_width (const LwScope *scope, const char *element, guint size)
 {
-  LwScope scope = get_lane_scope (reading, lane);
-  g_autoptr (LwValue) value = lw_evaluate (&scope, reading->element);
+  g_autoptr (LwValue) value = lw_evaluate (scope, element);
   g_autofree char *type = lw_type_unqualified (value->type);
   guint width = MIN (size & -size, LW_FOOTPRINT_MAX_WIDTH);
-  g_autofree char *question = NULL;
-  g_autofree char *answer = NULL;
   guint64 alignment;
   LwStandIn vector;
 
@@ -193,41 +204,47 @@ find_width (const Reading *reading, guint lane, guint size)
       g_str_equal (type, "__nv_bfloat162"))
     return width;
 
-  question = g_strdup_printf ("alignof (%s)", type);
-  answer = lw_gdb_evaluate (scope.job, &scope.context, question, NULL);
-  alignment = answer != NULL ? g_ascii_strtoull (answer, NULL, 10) : 0;
+  alignment = ask_about (scope, "alignof", type);
   return (guint) MIN (alignment > 0 ? alignment & -alignment : LW_WORD_SIZE, width);
 }
 
 static gboolean
-measure_element (Reading *reading, GError **error)
+measure_element (Reading *reading, guint lane, GError **error)
 {
   LwFootprint *footprint = &reading->findings.footprint;
-  int first = g_bit_nth_lsf (footprint->lanes, -1);
-  const LwPlace *place = &reading->places[MAX (first, 0)];
+  LwScope scope = get_lane_scope (reading, lane);
+  g_auto (LwOperand) operand = { 0 };
+  guint64 size;
 
-  if (first < 0)
-    return lw_fail (error, LW_ERROR_NO_ADDRESS,
-                    _ ("%s An access pattern needs an element in memory, such as “tile[y][x]”."),
-                    reading->findings.absences[reading->scope.view->lane]);
-  if (place->size == 0 || place->size > LW_FOOTPRINT_MAX_SIZE)
+  if (!lw_resolve (&scope, reading->element, FALSE, &operand, error))
+    return FALSE;
+
+  size = ask_about (&scope, "sizeof", operand.text);
+  if (size == 0 || size > LW_FOOTPRINT_MAX_SIZE)
     return lw_fail (
         error, LW_ERROR_FAILED,
         _ ("This is %lu bytes, and an element can have 1 to %d. Name one element or member."),
-        (gulong) place->size, LW_FOOTPRINT_MAX_SIZE);
+        (gulong) size, LW_FOOTPRINT_MAX_SIZE);
 
-  for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
-    if ((footprint->lanes >> lane & 1) &&
-        reading->places[lane].address.space != place->address.space)
+  footprint->size = (guint) size;
+  footprint->width = find_width (&scope, reading->element, footprint->size);
+  return TRUE;
+}
+
+/* That of lane @first, if all others agree. */
+static gboolean
+find_space (Reading *reading, guint first, GError **error)
+{
+  LwFootprint *footprint = &reading->findings.footprint;
+
+  footprint->space = reading->spaces[first];
+  for (guint lane = first; lane < LW_WARP_SIZE; lane++)
+    if ((footprint->lanes >> lane & 1) && reading->spaces[lane] != footprint->space)
       return lw_fail (error, LW_ERROR_FAILED,
-                      _ ("There is no one pattern: lane %d’s element is in %s memory, and lane "
+                      _ ("There is no one pattern: lane %u’s element is in %s memory, and lane "
                          "%u’s in %s memory."),
-                      first, lw_space_get_name (place->address.space), lane,
-                      lw_space_get_name (reading->places[lane].address.space));
-
-  footprint->space = place->address.space;
-  footprint->size = (guint) place->size;
-  footprint->width = find_width (reading, (guint) first, footprint->size);
+                      first, lw_space_get_name (footprint->space), lane,
+                      lw_space_get_name (reading->spaces[lane]));
   return TRUE;
 }
 
@@ -237,6 +254,7 @@ read_footprint (Reading *reading, const char *expression, GError **error)
   const LwScope *scope = &reading->scope;
   g_auto (LwWatchSyntax) syntax = { 0 };
   LwFrameMatcher matcher;
+  int first;
 
   if (scope->view->kernel == NULL)
     return lw_fail (error, LW_ERROR_CONTEXT,
@@ -249,7 +267,14 @@ read_footprint (Reading *reading, const char *expression, GError **error)
   lw_frame_matcher_match (&matcher, &scope->view->warp, reading->frames);
   lw_frame_matcher_clear (&matcher);
   lw_job_for_each (scope->job, LW_WARP_SIZE, read_lane, reading);
-  if (!measure_element (reading, error))
+
+  first = g_bit_nth_lsf (reading->findings.footprint.lanes, -1);
+  if (first < 0)
+    return lw_fail (error, LW_ERROR_NO_ADDRESS,
+                    _ ("%s An access pattern needs an element in memory, such as “tile[y][x]”."),
+                    reading->findings.absences[scope->view->lane]);
+  if (!find_space (reading, (guint) first, error) ||
+      !measure_element (reading, (guint) first, error))
     return FALSE;
 
   lw_footprint_analyze (&reading->findings.footprint);

@@ -138,16 +138,22 @@ lw_dock_group_show_menu (LwDockGroup *self, GtkWidget *tab)
                                                   (int) bounds.size.height });
 }
 
-static void
-allocate_at_least (GtkWidget *child, GtkAllocation box)
+/* Gives @child the @box, or its minimum size if that is more. A text view asks for a new size in
+ * the middle of being allocated. GTK loses that request at an ancestor whose size is unchanged, and
+ * then cannot draw that ancestor. The second round serves it, and otherwise costs nothing. */
+void
+lw_dock_allocate (GtkWidget *child, GtkAllocation box)
 {
-  int minimum;
+  for (guint round = 0; round < 2; round++)
+    {
+      int minimum;
 
-  gtk_widget_measure (child, GTK_ORIENTATION_HORIZONTAL, -1, &minimum, NULL, NULL, NULL);
-  box.width = MAX (box.width, minimum);
-  gtk_widget_measure (child, GTK_ORIENTATION_VERTICAL, box.width, &minimum, NULL, NULL, NULL);
-  box.height = MAX (box.height, minimum);
-  gtk_widget_size_allocate (child, &box, -1);
+      gtk_widget_measure (child, GTK_ORIENTATION_HORIZONTAL, -1, &minimum, NULL, NULL, NULL);
+      box.width = MAX (box.width, minimum);
+      gtk_widget_measure (child, GTK_ORIENTATION_VERTICAL, box.width, &minimum, NULL, NULL, NULL);
+      box.height = MAX (box.height, minimum);
+      gtk_widget_size_allocate (child, &box, -1);
+    }
 }
 
 static void
@@ -157,19 +163,19 @@ lw_dock_group_size_allocate (GtkWidget *widget, int width, int height, int basel
   graphene_rect_t tab;
   int top;
 
-  allocate_at_least (self->header, (GtkAllocation){ 0, 0, width, 0 });
+  lw_dock_allocate (self->header, (GtkAllocation){ 0, 0, width, 0 });
   if (self->must_reveal_current && self->current != NULL &&
       gtk_widget_compute_bounds (GTK_WIDGET (self->current), self->strip, &tab))
     {
       gtk_adjustment_clamp_page (
           gtk_scrolled_window_get_hadjustment (GTK_SCROLLED_WINDOW (self->scroller)), tab.origin.x,
           tab.origin.x + tab.size.width);
-      allocate_at_least (self->header, (GtkAllocation){ 0, 0, width, 0 });
+      lw_dock_allocate (self->header, (GtkAllocation){ 0, 0, width, 0 });
     }
   self->must_reveal_current = FALSE;
 
   top = gtk_widget_get_height (self->header);
-  allocate_at_least (self->current != NULL ? self->current->page : self->hint,
+  lw_dock_allocate (self->current != NULL ? self->current->page : self->hint,
                      (GtkAllocation){ 0, top, width, height - top });
 }
 

@@ -88,6 +88,7 @@ LwDockTab *lw_dock_tab_new (
 LwDockGroup *lw_dock_group_new (LwDockArea *area, LwDockPlace place);
 void lw_dock_group_insert (LwDockGroup *self, LwDockTab *tab, guint index);
 void lw_dock_group_remove (LwDockGroup *self, LwDockTab *tab);
+void lw_dock_allocate (GtkWidget *child, GtkAllocation box);
 void lw_dock_group_select (LwDockGroup *self, LwDockTab *tab);
 void lw_dock_group_show_menu (LwDockGroup *self, GtkWidget *tab);
 

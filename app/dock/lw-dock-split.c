@@ -65,12 +65,9 @@ place (LwDockSplit *self, GtkWidget *child, int offset, int length)
 {
   int breadth = gtk_widget_get_size (GTK_WIDGET (self), !self->orientation);
 
-  gtk_widget_measure (child, self->orientation, -1, NULL, NULL, NULL, NULL);
-  gtk_widget_size_allocate (child,
-                            self->orientation == GTK_ORIENTATION_HORIZONTAL
-                                ? &(GtkAllocation){ offset, 0, length, breadth }
-                                : &(GtkAllocation){ 0, offset, breadth, length },
-                            -1);
+  lw_dock_allocate (child, self->orientation == GTK_ORIENTATION_HORIZONTAL
+                                ? (GtkAllocation){ offset, 0, length, breadth }
+                                : (GtkAllocation){ 0, offset, breadth, length });
 }
 
 static void

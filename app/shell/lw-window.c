@@ -181,6 +181,16 @@ lw_window_unrealize (GtkWidget *widget)
   GTK_WIDGET_CLASS (lw_window_parent_class)->unrealize (widget);
 }
 
+/* A second round for the docks, for the reason given at lw_dock_allocate(). */
+static void
+lw_window_size_allocate (GtkWidget *widget, int width, int height, int baseline)
+{
+  GtkWidget *content = LW_WINDOW (widget)->content;
+
+  GTK_WIDGET_CLASS (lw_window_parent_class)->size_allocate (widget, width, height, baseline);
+  gtk_layout_manager_allocate (gtk_widget_get_layout_manager (content), content, gtk_widget_get_width (content), gtk_widget_get_height (content), -1);
+}
+
 static void
 lw_window_finalize (GObject *object)
 {
@@ -199,6 +209,7 @@ lw_window_class_init (LwWindowClass *klass)
 
   G_OBJECT_CLASS (klass)->finalize = lw_window_finalize;
 
+  widget_class->size_allocate = lw_window_size_allocate;
   widget_class->unrealize = lw_window_unrealize;
 
   g_type_ensure (LW_TYPE_DOCK_AREA);

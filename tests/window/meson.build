@@ -9,6 +9,7 @@ window_tests = [
   'editor',
   'focus',
   'grid_watch',
+  'keyboard',
   'machine',
   'memory',
   'memory_checker',

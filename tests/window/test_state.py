@@ -1,5 +1,6 @@
 """What comes back with a project or a program, also after things have gone wrong."""
 import json
+import resource
 import shutil
 
 from harness import CUDA_GDB, build, display, line_of, rows_by_name
@@ -119,3 +120,70 @@ class State(ProjectCase):
         path.parent.unlink()
         app.until(lambda: self.state(program).get("breakpoints"),
                   [{"function": "square", "enabled": True}])
+
+    def test_breakpoints_come_back_where_saved_edits_put_them(self):
+        folder = self.make_project("p", "count.c", configurations=[{"name": "A", "program": "a"}])
+        other = self.make_project("q", configurations=[{"name": "B", "program": "b"}])
+        app = self.open(folder)
+
+        def push_down(lines):
+            app.do(f"go-to {folder}/count.c:1", "view-code")
+            app.focus()
+            app.type("\n" * lines)
+            app.locate("window", "count.c*")
+
+        def stored_lines():
+            return [stored["line"] for stored in self.state(folder).get("breakpoints", [])]
+
+        app.do(f"break {folder}/count.c:{CALL}")
+        for answer, lines in [("Don’t Save", 3), ("Save", 2)]:
+            push_down(lines)
+            app.do(f"open {other}")
+            app.click("window", answer)
+            app.locate("window", "B: b")
+            self.assertEqual(stored_lines(), [CALL + 2 if answer == "Save" else CALL])
+            app.do(f"open {folder}")
+
+        # After a kill, the edits and the breakpoint that followed them come back together.
+        self.finish(app)
+        app = self.start_doomed("--interactive", "--debugger", DEBUGGER, folder)
+        push_down(1)
+        app.until(stored_lines, [CALL + 3])
+        app.until(lambda: list(self.folder.glob("state/lanewise/drafts-1/[0-9a-f]*")))
+        app.process.kill()
+        app.process.wait()
+        app = self.open(folder)
+        self.assertIn("recovered", app.print("source")["banner"])
+        app.click("source", "Discard Edits")
+        app.until(stored_lines, [CALL + 2])
+
+    def test_full_disk(self):
+        folder = self.make_project("p", configurations=[{"name": "A", "program": "a"}])
+        app = self.open(folder)
+        app.do("break kept")
+        app.until(lambda: self.state(folder).get("breakpoints"))
+
+        def files():
+            return {path: path.read_bytes() for top in (folder, self.folder / "state")
+                    for path in top.rglob("*") if path.is_file()}
+
+        # A limit on file size stands in for a full disk.
+        limits = resource.prlimit(app.process.pid, resource.RLIMIT_FSIZE)
+        resource.prlimit(app.process.pid, resource.RLIMIT_FSIZE, (40, limits[1]))
+        app.do("break later")
+        self.wait_for_output(app, "cannot be saved")
+        before = files()
+        self.assertEqual(len(self.state(folder)["breakpoints"]), 1)
+
+        app.do(f"new-project {self.folder}/new", "configurations")
+        self.assertEqual(list((self.folder / "new").iterdir()), [])
+        self.fill(app, "Program", "other")
+        app.click("window", "Save")
+        app.until(lambda: app.find("window", "form-error"))
+        self.assertEqual({path: files().get(path) for path in before if path.suffix == ".json"},
+                         {path: data for path, data in before.items() if path.suffix == ".json"})
+
+        resource.prlimit(app.process.pid, resource.RLIMIT_FSIZE, limits)
+        app.click("window", "Save")
+        app.locate("window", "A: other")
+        app.until(lambda: len(self.state(folder)["breakpoints"]), 2)

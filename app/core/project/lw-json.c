@@ -357,7 +357,11 @@ gint64
 lw_member_get_int (JsonObject *object, const char *key, gint64 fallback)
 {
   JsonNode *node = lw_member_get (object, key);
+  double number = holds (node, G_TYPE_DOUBLE) ? json_node_get_double (node) : NAN;
 
+  /* To JSON, 1.0 is 1. */
+  if (fabs (number) <= G_MAXINT32 && number == trunc (number))
+    return (gint64) number;
   return holds (node, G_TYPE_INT64) ? json_node_get_int (node) : fallback;
 }
 

@@ -33,7 +33,7 @@ lw_form_set_up (AdwWindow *dialog,
 
   *error_label = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
                                "max-width-chars", 1, "xalign", 0.0, "visible", FALSE,
-                               "accessible-role", GTK_ACCESSIBLE_ROLE_ALERT, NULL);
+                               "name", "form-error", "accessible-role", GTK_ACCESSIBLE_ROLE_ALERT, NULL);
   gtk_widget_add_css_class (GTK_WIDGET (*error_label), "form-error");
   gtk_widget_add_css_class (button, "suggested-action");
   gtk_widget_add_css_class (GTK_WIDGET (dialog), "form");

@@ -49,6 +49,7 @@ panels_sources = files(
   'source/lw-find-bar.c',
   'source/lw-source-banner.c',
   'source/lw-source-gutter.c',
+  'source/lw-source-indent.c',
   'source/lw-source-panel.c',
   'source/lw-source-style.c',
   'variables/lw-locals-panel.c',

@@ -119,6 +119,9 @@ on_problem (LwWindow *self, const char *message)
 {
   g_autofree char *markup = g_markup_escape_text (message, -1);
 
+  /* A toast would cover the very errors that are to be clicked. */
+  if (lw_workspace_is_building (self->workspace) && gtk_widget_get_mapped (GTK_WIDGET (lw_window_get_panel (self, "output"))))
+    return;
   if (g_strcmp0 (message, lw_session_get_advice (self->session)) != 0)
     adw_toast_overlay_add_toast (
         self->toasts,

@@ -191,6 +191,8 @@ class Case(unittest.TestCase):
         errors = app.stderr()
         app.errors.close()
         self.assertEqual(status, 0, errors)
+        # GtkTextView may move its scrollbar's slider in the middle of a paint.
+        errors = re.sub(".*Trying to snapshot GtkGizmo.*", "", errors)
         self.assertNotRegex(errors, "-WARNING|-CRITICAL")
 
     def open_dump(self, name):

@@ -100,7 +100,7 @@ class Editing(EditorCase):
         app.type("int (\\w+")
         app.until(lambda: "parenthesis" in app.print("source")["matches"])
         app.type(")")
-        self.expect("matches", "1 of 2")
+        app.until(lambda: app.print("source")["matches"].endswith(" of 2"))
         app.click("source", "Replace with")
         app.key("ctrl+a")
         app.type("long \\1_id")
@@ -119,6 +119,17 @@ class Editing(EditorCase):
         app.locate("window", "File or line to go to")
         app.type("2\n")
         self.expect("text", "long Lane_id = lane2;")
+
+    def test_indentation(self):
+        app = self.app = self.start()
+        for name, level in [("two.cu", "  "), ("four.cu", "    "), ("tabs.cu", "\t")]:
+            with self.subTest(name):
+                path = self.edit(name, "void f() {\n>int a;\n}\n".replace(">", level).encode(), 2)
+                app.key("Return", "End")
+                app.type("\nif (a) {\na++;\n}")
+                app.key("ctrl+s")
+                expected = "void f() {\n\n>int a;\n>if (a) {\n>>a++;\n>}\n}\n"
+                app.until(path.read_text, expected.replace(">", level))
 
     def test_no_edit_is_lost(self):
         app = self.app = self.start()

@@ -82,8 +82,14 @@ on_built (const GError *failure, gpointer data)
   LwLog *log = lw_session_get_log (self->session);
   double seconds = (double) (g_get_monotonic_time () - self->build_start) / G_USEC_PER_SEC;
   g_autofree char *success = g_strdup_printf (_ ("The build succeeded in %.1f s."), seconds);
-  g_autoptr (LwBuild) finished = g_steal_pointer (&self->build);
+  gboolean is_cancelled = g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+  const LwBuildMessage *cause = lw_build_get_first_error (self->build);
+  g_autoptr (LwBuild) finished = NULL;
   g_autoptr (GError) error = NULL;
+
+  if (failure != NULL && !is_cancelled)
+    lw_session_report_problem_at (self->session, cause->file, cause->line, failure->message);
+  finished = g_steal_pointer (&self->build);
 
   if (failure == NULL)
     {
@@ -92,18 +98,13 @@ on_built (const GError *failure, gpointer data)
       if (self->work != LW_WORK_BUILD && !start (self, self->work, &error))
         lw_session_report_problem (self->session, "%s", error->message);
     }
-  else if (g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+  else if (is_cancelled)
     {
       lw_log_add (log, LW_LOG_WARNING, "%s", failure->message);
       show_status (self, failure->message);
     }
   else
-    {
-      const LwBuildMessage *cause = lw_build_get_first_error (finished);
-
-      show_status (self, _ ("The build failed. Click an error in Output to go there."));
-      lw_session_report_problem_at (self->session, cause->file, cause->line, failure->message);
-    }
+    show_status (self, _ ("The build failed. Click an error in Output to go there."));
   lw_workspace_emit_changed (self);
 }
 

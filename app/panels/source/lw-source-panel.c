@@ -6,6 +6,7 @@
 #include "panels/base/lw-locatable.h"
 #include "panels/source/lw-source-banner.h"
 #include "panels/source/lw-source-gutter.h"
+#include "panels/source/lw-source-indent.h"
 
 struct _LwSourcePanel
 {
@@ -229,21 +230,6 @@ lw_source_panel_set_current (LwSourcePanel *self, int line, gboolean is_top_fram
     }
 }
 
-/* Tab and Enter go on as the file has begun. */
-static void
-adopt_indentation (LwSourcePanel *self)
-{
-  GtkTextIter start;
-  GtkTextIter end;
-  g_autofree char *head = NULL;
-
-  gtk_text_buffer_get_start_iter (self->buffer, &start);
-  gtk_text_buffer_get_iter_at_line (self->buffer, &end, 300);
-  head = gtk_text_iter_get_text (&start, &end);
-  g_object_set (self->view, "insert-spaces-instead-of-tabs", strstr (head, "\n\t") == NULL,
-                "indent-width", g_regex_match_simple ("\n  \\w", head, 0, 0) ? 2 : 4, NULL);
-}
-
 static void
 on_status_changed (LwSourcePanel *self)
 {
@@ -252,7 +238,7 @@ on_status_changed (LwSourcePanel *self)
   if (lw_document_is_loading (self->document))
     return;
 
-  adopt_indentation (self);
+  lw_source_indent_adopt (self->view);
   mark_fault_line (self);
   if (self->wanted_line > 0)
     lw_source_panel_go_to_line (self, self->wanted_line);
@@ -277,11 +263,12 @@ build_view (LwSourcePanel *self)
   self->view =
       g_object_new (GTK_SOURCE_TYPE_VIEW, "buffer", self->buffer, "editable", FALSE, "monospace",
                     TRUE, "show-line-numbers", TRUE, "left-margin", 6, "pixels-above-lines", 2,
-                    "pixels-below-lines", 1, "auto-indent", TRUE, "tab-width", 4, "smart-backspace",
+                    "pixels-below-lines", 1, "tab-width", 4, "smart-backspace",
                     TRUE, "smart-home-end", GTK_SOURCE_SMART_HOME_END_BEFORE, "input-hints",
                     GTK_INPUT_HINT_NO_EMOJI, "extra-menu", menu, NULL);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->view), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   lw_document_get_name (self->document), -1);
+  lw_source_indent_attach (self->view);
   gtk_text_buffer_create_tag (self->buffer, "current", "paragraph-background",
                               "rgba(242,184,40,0.24)", NULL);
   gtk_text_buffer_create_tag (self->buffer, "caller", "paragraph-background",

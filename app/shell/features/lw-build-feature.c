@@ -113,11 +113,14 @@ update_commands (LwWindow *window, LwWorkspace *workspace)
   lw_commands_set_enabled (window, "cancel-build", is_building);
 }
 
-/* The button is there for as long as a build runs. */
+/* The button is there for as long as a build runs. Output is in front meanwhile, and then gives
+ * way to what the program has to say. */
 static void
 follow_build (GtkWidget *button, LwWorkspace *workspace)
 {
   LwWindow *window = LW_WINDOW (gtk_widget_get_root (button));
+  LwDockArea *area = lw_window_get_dock_area (window);
+  GtkWidget *terminal = GTK_WIDGET (lw_window_get_panel (window, "terminal"));
   gboolean is_building = lw_workspace_is_building (workspace);
 
   if (is_building == gtk_widget_get_visible (button))
@@ -125,6 +128,8 @@ follow_build (GtkWidget *button, LwWorkspace *workspace)
   gtk_widget_set_visible (button, is_building);
   if (is_building)
     lw_window_show_panel (window, "output");
+  else if (lw_session_is_starting (lw_window_get_session (window)) && lw_dock_area_contains (area, terminal))
+    lw_dock_area_present (area, terminal);
 }
 
 static void

@@ -35,6 +35,12 @@ load_styles (void)
   for (guint i = 0; names[i] != NULL; i++)
     g_string_append_printf (imports, "@import url(\"resource://" RESOURCE_PATH "styles/%s\");",
                             names[i]);
+  /* Without a compositor, as over ssh -X or VNC, a shadow is drawn as a black frame. */
+  if (!gdk_display_is_composited (gdk_display_get_default ()))
+    g_string_append (
+        imports,
+        "popover { padding: 0; } popover > contents, tooltip { box-shadow: none; border-radius: 0;"
+        "  border: 1px solid mix(@popover_bg_color, @popover_fg_color, 0.3); }");
   gtk_css_provider_load_from_data (provider, imports->str, -1);
   gtk_style_context_add_provider_for_display (gdk_display_get_default (),
                                               GTK_STYLE_PROVIDER (provider),

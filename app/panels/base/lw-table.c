@@ -38,7 +38,7 @@ lw_cell_new (void)
 {
   return g_object_new (GTK_TYPE_INSCRIPTION, "text-overflow",
                        GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END, "min-chars", 1, "nat-chars", 1,
-                       "hexpand", TRUE, NULL);
+                       "hexpand", TRUE, "valign", GTK_ALIGN_CENTER, NULL);
 }
 
 void
@@ -368,12 +368,27 @@ lw_table_dispose (GObject *object)
   G_OBJECT_CLASS (lw_table_parent_class)->dispose (object);
 }
 
+/* The keys work on the selected row, so there has to be one when the keyboard comes in. */
+static gboolean
+lw_table_focus (GtkWidget *widget, GtkDirectionType direction)
+{
+  gboolean was_outside = gtk_widget_get_focus_child (widget) == NULL;
+
+  if (!GTK_WIDGET_CLASS (lw_table_parent_class)->focus (widget, direction))
+    return FALSE;
+  if (was_outside && lw_table_get_selected (LW_TABLE (widget)) == NULL)
+    gtk_widget_activate_action (gtk_root_get_focus (gtk_widget_get_root (widget)),
+                                "listitem.select", "(bb)", FALSE, FALSE);
+  return TRUE;
+}
+
 static void
 lw_table_class_init (LwTableClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = lw_table_dispose;
+  widget_class->focus = lw_table_focus;
   gtk_widget_class_set_layout_manager_type (widget_class, GTK_TYPE_BIN_LAYOUT);
   gtk_widget_class_set_css_name (widget_class, "table");
 

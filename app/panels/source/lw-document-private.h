@@ -24,6 +24,7 @@ struct _LwDocument
 
   LwLineTracker *tracker;
   LwSplice pending; /* a deletion that an insertion may yet turn into a replacement */
+  int pending_end;  /* the offset at which that insertion would be */
   gboolean in_user_action;
   guint revision; /* counts the user's edits */
 

@@ -123,17 +123,24 @@ flush_splice (LwDocument *self)
   lw_document_emit_lines_moved (self);
 }
 
-/* Pasting over a selection replaces its lines one for one, so their breakpoints stay apart. */
+/* Pasting over a selection replaces its lines one for one, so their breakpoints stay apart. It is a
+ * deletion and then insertions, one for each colour, each of which @goes_on where the last ended.
+ */
 static void
-add_splice (LwDocument *self, LwSplice splice)
+add_splice (LwDocument *self, LwSplice splice, gboolean goes_on, const GtkTextIter *end)
 {
-  if (splice.removed == 0 && splice.line == self->pending.line + self->pending.added)
+  if (self->is_filling)
+    return;
+
+  if (goes_on && self->pending.line > 0)
     self->pending.added += splice.added;
   else
     {
       flush_splice (self);
-      self->pending = splice;
+      if (splice.removed != splice.added)
+        self->pending = splice;
     }
+  self->pending_end = gtk_text_iter_get_offset (end);
   if (!self->in_user_action)
     flush_splice (self);
 }
@@ -156,11 +163,11 @@ lw_document_insert_text (GtkTextBuffer *buffer, GtkTextIter *position, const cha
   LwDocument *self = LW_DOCUMENT (buffer);
   int line = gtk_text_iter_get_line (position) + (is_in_indentation (position) ? 1 : 2);
   int added = -gtk_text_buffer_get_line_count (buffer);
+  gboolean goes_on = gtk_text_iter_get_offset (position) == self->pending_end;
 
   GTK_TEXT_BUFFER_CLASS (lw_document_parent_class)->insert_text (buffer, position, text, length);
   added += gtk_text_buffer_get_line_count (buffer);
-  if (added > 0 && !self->is_filling)
-    add_splice (self, (LwSplice){ line, 0, added });
+  add_splice (self, (LwSplice){ line, 0, added }, goes_on, position);
 }
 
 static void
@@ -172,8 +179,7 @@ lw_document_delete_range (GtkTextBuffer *buffer, GtkTextIter *start, GtkTextIter
   LwSplice splice = { gtk_text_iter_get_line (start) + 1, removed + joined, joined };
 
   GTK_TEXT_BUFFER_CLASS (lw_document_parent_class)->delete_range (buffer, start, end);
-  if (removed > 0 && !self->is_filling)
-    add_splice (self, splice);
+  add_splice (self, splice, FALSE, start);
 }
 
 static void

@@ -13,19 +13,42 @@ lw_binding_clear (LwBinding *self)
   g_clear_pointer (&self->storage, g_free);
 }
 
+/* cuda-gdb 13.0 has one name for all registers, so their locations do not tell two variables apart.
+ * But locals are listed from the innermost scope outwards, and what follows a variable in that list
+ * is the same wherever it is in scope. */
+static char *
+spell_storage (const char *name, const LwMiReply *location, const LwMiReply *locals)
+{
+  const LwMiValue *list = lw_mi_get (locals->results, "variables");
+  GString *storage = g_string_new (location->error == NULL ? location->console : NULL);
+  gboolean is_found = FALSE;
+
+  for (guint i = 0; i < lw_mi_length (list); i++)
+    {
+      const char *local = lw_mi_get_string (lw_mi_nth (list, i), "name");
+
+      is_found |= g_strcmp0 (local, name) == 0;
+      if (is_found && local != NULL)
+        g_string_append_printf (storage, " %s", local);
+    }
+  return g_string_free (storage, FALSE);
+}
+
 /* Reads no value, so it also answers for a variable that has none yet. */
 void
 lw_gdb_find_binding (LwJob *job, const LwContext *context, const char *name, LwBinding *binding)
 {
   static const char prefix[] = "type = ";
   g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_READS);
+  const LwMiReply *locals =
+      lw_batch_add (batch, "-stack-list-variables --no-frame-filters --no-values");
   const LwMiReply *type = lw_batch_add_console (batch, "whatis %s", name);
-  const LwMiReply *storage = lw_batch_add_console (batch, "info address %s", name);
+  const LwMiReply *location = lw_batch_add_console (batch, "info address %s", name);
 
   if (!lw_batch_run_for (batch, type, NULL) || !g_str_has_prefix (type->console, prefix))
     return;
   binding->type = g_strstrip (g_utf8_make_valid (type->console + strlen (prefix), -1));
-  binding->storage = g_strdup (storage->error == NULL ? storage->console : "");
+  binding->storage = spell_storage (name, location, locals);
 }
 
 /* Adds one SM's threads to @crowds, a table of LwCrowds by their PCs. One command for a full GPU
@@ -34,7 +57,8 @@ gboolean
 lw_gdb_count_threads (LwJob *job, const LwKernel *kernel, int sm, GHashTable *crowds)
 {
   g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_READS);
-  const LwMiReply *reply = lw_batch_add_quoted (batch, "-cuda-info-threads", "device %d sm %d kernel %d", kernel->device, sm, kernel->id);
+  const LwMiReply *reply = lw_batch_add_quoted (
+      batch, "-cuda-info-threads", "device %d sm %d kernel %d", kernel->device, sm, kernel->id);
   const LwMiValue *rows;
 
   if (!lw_batch_run_for (batch, reply, NULL))

@@ -5,7 +5,6 @@
 #include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-gpu.h"
 #include "core/grid/lw-block-scan.h"
-#include "core/warp/lw-shadow.h"
 
 /* Painting takes time from the scan, and one that ends sooner than this never shows half done. */
 #define ANNOUNCE_USEC 200000
@@ -212,6 +211,7 @@ means_the_same (
   g_auto (LwScope) now = { 0 };
   g_auto (LwLaneReader) reader = { 0 };
   g_auto (LwShadow) shadow = { 0 };
+  g_autoptr (GPtrArray) expressions = g_ptr_array_new ();
 
   if (anchor->kernel->id != view->kernel->id)
     return FALSE;
@@ -222,9 +222,14 @@ means_the_same (
   lw_frame_matcher_match (&reader.matcher, &view->warp, frames);
   if (frames[view->lane].level != view->context.frame)
     return FALSE;
+  if (frames[view->lane].place == reader.matcher.focus_place)
+    return TRUE;
 
-  if (frames[view->lane].place != reader.matcher.focus_place)
-    lw_shadow_find (&shadow, &before, &now, expression);
+  g_ptr_array_add (expressions, (gpointer) expression);
+  lw_name_table_learn (reader.names, &before, reader.matcher.focus_place, expressions);
+  lw_name_table_learn (reader.names, &now, frames[view->lane].place, expressions);
+  lw_name_table_find_shadow (reader.names, reader.matcher.focus_place, frames[view->lane].place,
+                             expression, &shadow);
   return shadow.name == NULL;
 }
 

@@ -38,6 +38,14 @@ lw_view_get_culprits (const LwView *view, LwFaults *faults)
   return fault != NULL ? fault->culprits : 0;
 }
 
+/* What to call a thread that was launched and is gone. The Memory Checker's dumps leave out the
+ * threads that did no wrong. */
+const char *
+lw_describe_exit (LwSession *session)
+{
+  return lw_session_is_live (session) ? _ ("exited") : _ ("exited, or not in the dump");
+}
+
 /* Why a lane has no values; NULL if it has. */
 const char *
 lw_view_get_absence (const LwView *view, LwSession *session, guint lane)
@@ -47,8 +55,7 @@ lw_view_get_absence (const LwView *view, LwSession *session, guint lane)
   if (!lw_warp_lane_was_launched (&view->warp, lane))
     return _ ("never launched");
 
-  /* The Memory Checker's dumps leave out the threads that did no wrong. */
-  return lw_session_is_live (session) ? _ ("exited") : _ ("exited, or not in the dump");
+  return lw_describe_exit (session);
 }
 
 /* For tooltips and screen readers. */
@@ -59,7 +66,8 @@ lw_view_explain_lane (const LwView *view, LwSession *session, guint lane)
   const char *state = lw_view_get_absence (view, session, lane);
   g_autofree char *thread = lw_dim3_to_string (lw_warp_get_lane_focus (&view->warp, lane).thread);
   g_autofree char *text = NULL;
-  gboolean is_culprit = (lw_view_get_culprits (view, lw_session_get_faults (session)) >> lane & 1) != 0;
+  gboolean is_culprit =
+      (lw_view_get_culprits (view, lw_session_get_faults (session)) >> lane & 1) != 0;
 
   if (role == LW_LANE_ROLE_FOCUS)
     state = _ ("has the focus");
@@ -68,7 +76,9 @@ lw_view_explain_lane (const LwView *view, LwSession *session, guint lane)
   else if (role == LW_LANE_ROLE_DIVERGED)
     state = _ ("diverged, at another instruction than the focus lane");
 
-  text = role == LW_LANE_ROLE_UNLAUNCHED ? g_strdup_printf (_ ("Lane %u: %s"), lane, state) : g_strdup_printf (_ ("Lane %u, thread %s: %s"), lane, thread, state);
+  text = role == LW_LANE_ROLE_UNLAUNCHED
+             ? g_strdup_printf (_ ("Lane %u: %s"), lane, state)
+             : g_strdup_printf (_ ("Lane %u, thread %s: %s"), lane, thread, state);
   return g_strjoin ("\n", text, is_culprit ? _ ("This lane caused the exception.") : NULL, NULL);
 }
 
@@ -78,14 +88,16 @@ lw_view_has_same_lanes (const LwView *view, const LwView *other)
 {
   gboolean is_converged = view->context.frame == 0;
 
-  if (other == NULL || view->kernel == NULL || !lw_warp_contains (&view->warp, &other->context.focus) ||
+  if (other == NULL || view->kernel == NULL ||
+      !lw_warp_contains (&view->warp, &other->context.focus) ||
       view->context.frame != other->context.frame || view->top_frame->pc != other->top_frame->pc)
     return FALSE;
 
   /* In a device function, which frames match depends on how the focus lane came there. */
   for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
     is_converged &= lw_view_get_lane_role (view, lane) != LW_LANE_ROLE_DIVERGED;
-  return view->lane == other->lane || is_converged || g_strcmp0 (view->top_frame->function, view->kernel->name) == 0;
+  return view->lane == other->lane || is_converged ||
+         g_strcmp0 (view->top_frame->function, view->kernel->name) == 0;
 }
 
 /* The lowest lane that stands where @lane does. */
@@ -94,7 +106,8 @@ lw_warp_find_first_at_pc (const LwWarp *warp, guint lane)
 {
   guint first = 0;
 
-  while (first < lane && !(warp->lanes[first].exists && warp->lanes[first].pc == warp->lanes[lane].pc))
+  while (first < lane &&
+         !(warp->lanes[first].exists && warp->lanes[first].pc == warp->lanes[lane].pc))
     first++;
   return first;
 }
@@ -105,7 +118,8 @@ lw_stack_read (LwJob *job, const LwFocus *focus)
 {
   g_autoptr (GPtrArray) stack = lw_gdb_list_frames (job, focus, 0, MAX_DEPTH + 1, NULL);
 
-  return stack != NULL && stack->len > 0 && stack->len <= MAX_DEPTH ? g_steal_pointer (&stack) : NULL;
+  return stack != NULL && stack->len > 0 && stack->len <= MAX_DEPTH ? g_steal_pointer (&stack)
+                                                                    : NULL;
 }
 
 static gboolean
@@ -149,7 +163,8 @@ lw_stack_match_frame (const GPtrArray *stack, const GPtrArray *focus_stack, int 
     return (int) (stack->len - shared);
 
   wanted = g_ptr_array_index (focus_stack, level);
-  return find_only_call (focus_stack, wanted) == level ? find_only_call (stack, wanted) : LW_NO_FRAME;
+  return find_only_call (focus_stack, wanted) == level ? find_only_call (stack, wanted)
+                                                       : LW_NO_FRAME;
 }
 
 /* A caller's PC is just past the call, and its scope that of the call. */
@@ -223,7 +238,8 @@ lw_frame_matcher_init (LwFrameMatcher *self, LwJob *job, const LwView *view)
     .job = job,
     .view = view,
     .focus_place = get_place (view->frame),
-    .kernel_stacks = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, (GDestroyNotify) g_ptr_array_unref),
+    .kernel_stacks = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free,
+                                            (GDestroyNotify) g_ptr_array_unref),
   };
   self->focus_stack = read_stack (self, &view->context.focus, view->warp.lanes[view->lane].pc);
 }

@@ -34,6 +34,7 @@ typedef struct
 
 LwLaneRole lw_view_get_lane_role (const LwView *view, guint lane);
 guint32 lw_view_get_culprits (const LwView *view, LwFaults *faults);
+const char *lw_describe_exit (LwSession *session);
 const char *lw_view_get_absence (const LwView *view, LwSession *session, guint lane);
 char *lw_view_explain_lane (const LwView *view, LwSession *session, guint lane);
 gboolean lw_view_has_same_lanes (const LwView *view, const LwView *other);
@@ -44,4 +45,5 @@ int lw_stack_match_frame (const GPtrArray *stack, const GPtrArray *focus_stack, 
 
 void lw_frame_matcher_init (LwFrameMatcher *self, LwJob *job, const LwView *view);
 void lw_frame_matcher_clear (LwFrameMatcher *self);
-void lw_frame_matcher_match (LwFrameMatcher *self, const LwWarp *warp, LwLaneFrame frames[LW_WARP_SIZE]);
+void
+lw_frame_matcher_match (LwFrameMatcher *self, const LwWarp *warp, LwLaneFrame frames[LW_WARP_SIZE]);

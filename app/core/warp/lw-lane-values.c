@@ -6,8 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/warp/lw-shadow.h"
-
 typedef struct
 {
   LwLaneReader *reader;
@@ -187,65 +185,61 @@ read_row (LwJob *job, guint lane, gpointer data)
     lw_job_for_each (job, row.reading->columns->len, read_cell, &row);
 }
 
-static void
-free_shadow (gpointer shadow)
-{
-  lw_shadow_clear (shadow);
-  g_free (shadow);
-}
-
-/* The result lasts until the next wait. */
-static const LwShadow *
-find_shadow (const Row *row, const char *expression)
-{
-  LwLaneReader *reader = row->reading->reader;
-  g_autofree char *key = g_strdup_printf ("%" G_GINT64_MODIFIER "x %s",
-                                          row->reading->frames[row->lane].place, expression);
-  LwShadow *shadow = g_hash_table_lookup (reader->shadows, key);
-
-  if (shadow == NULL)
-    {
-      shadow = g_new (LwShadow, 1);
-      lw_shadow_find (shadow, reader->scope, &row->scope, expression);
-      g_hash_table_insert (reader->shadows, g_steal_pointer (&key), shadow);
-    }
-  return shadow;
-}
-
 static gboolean
 is_at (const Reading *reading, guint lane, guint64 place)
 {
   return reading->frames[lane].level >= 0 && reading->frames[lane].place == place;
 }
 
-static void
-check_cell_names (LwJob *job, guint column, gpointer data)
+/* The first lane at each place other than the focus lane's answers for all that are there. */
+static gboolean
+speaks_for_its_place (const Reading *reading, guint lane)
 {
-  Row *row = data;
-  Reading *reading = row->reading;
-  const LwShadow *shadow;
-
-  if (get_cell (reading, row->lane, column)->error == LW_CELL_ERROR_SCOPE)
-    return;
-
-  shadow = find_shadow (row, g_ptr_array_index (reading->expressions, column));
-  for (guint lane = row->lane; shadow->name != NULL && lane < LW_WARP_SIZE; lane++)
-    if (is_at (reading, lane, reading->frames[row->lane].place))
-      set_shadow (get_cell (reading, lane, column), shadow);
-}
-
-/* The first lane at each place answers for all that are there. */
-static void
-check_names (LwJob *job, guint lane, gpointer data)
-{
-  Row row = get_row (data, lane);
-  guint64 place = row.reading->frames[lane].place;
+  guint64 place = reading->frames[lane].place;
   guint first = 0;
 
-  while (first <= lane && !is_at (row.reading, first, place))
+  while (first <= lane && !is_at (reading, first, place))
     first++;
-  if (first == lane && place != row.reading->reader->matcher.focus_place)
-    lw_job_for_each (job, row.reading->columns->len, check_cell_names, &row);
+  return first == lane && place != reading->reader->matcher.focus_place;
+}
+
+static void
+learn_names (LwJob *job, guint lane, gpointer data)
+{
+  Reading *reading = data;
+  LwLaneReader *reader = reading->reader;
+  Row row = get_row (reading, lane);
+
+  if (!speaks_for_its_place (reading, lane))
+    return;
+  lw_name_table_learn (reader->names, &row.scope, reading->frames[lane].place,
+                       reading->expressions);
+  lw_name_table_learn (reader->names, reader->scope, reader->matcher.focus_place,
+                       reading->expressions);
+}
+
+/* The questions about names go down the pipe with the values, not after them. */
+static void
+read_names_or_rows (LwJob *job, guint part, gpointer data)
+{
+  lw_job_for_each (job, LW_WARP_SIZE, part == 0 ? learn_names : read_row, data);
+}
+
+static void
+mark_shadows (const Reading *reading, guint first, guint column)
+{
+  LwLaneReader *reader = reading->reader;
+  guint64 place = reading->frames[first].place;
+  g_auto (LwShadow) shadow = { 0 };
+
+  if (get_cell (reading, first, column)->error == LW_CELL_ERROR_SCOPE)
+    return;
+
+  lw_name_table_find_shadow (reader->names, reader->matcher.focus_place, place,
+                             g_ptr_array_index (reading->expressions, column), &shadow);
+  for (guint lane = first; shadow.name != NULL && lane < LW_WARP_SIZE; lane++)
+    if (is_at (reading, lane, place))
+      set_shadow (get_cell (reading, lane, column), &shadow);
 }
 
 /* @value has no error. The sample borrows its text. */
@@ -290,7 +284,7 @@ void
 lw_lane_reader_init (LwLaneReader *self, const LwScope *scope)
 {
   self->scope = scope;
-  self->shadows = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_shadow);
+  self->names = lw_name_table_new ();
   lw_frame_matcher_init (&self->matcher, scope->job, scope->view);
 }
 
@@ -298,7 +292,7 @@ void
 lw_lane_reader_clear (LwLaneReader *self)
 {
   lw_frame_matcher_clear (&self->matcher);
-  g_clear_pointer (&self->shadows, g_hash_table_unref);
+  g_clear_pointer (&self->names, lw_name_table_free);
 }
 
 /* Gives an LwLaneValues for each of @expressions, with no pattern yet. */
@@ -316,7 +310,9 @@ lw_lane_reader_read (LwLaneReader *self, const LwWarp *warp, const GPtrArray *ex
     g_ptr_array_add (reading.columns, g_new0 (LwLaneValues, 1));
 
   lw_frame_matcher_match (&self->matcher, warp, reading.frames);
-  lw_job_for_each (self->scope->job, LW_WARP_SIZE, read_row, &reading);
-  lw_job_for_each (self->scope->job, LW_WARP_SIZE, check_names, &reading);
+  lw_job_for_each (self->scope->job, 2, read_names_or_rows, &reading);
+  for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
+    for (guint i = 0; i < expressions->len && speaks_for_its_place (&reading, lane); i++)
+      mark_shadows (&reading, lane, i);
   return reading.columns;
 }

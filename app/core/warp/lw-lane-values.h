@@ -3,6 +3,7 @@
 #include "core/values/lw-value.h"
 #include "core/warp/lw-lane-frames.h"
 #include "core/warp/lw-pattern.h"
+#include "core/warp/lw-shadow.h"
 
 typedef enum
 {
@@ -38,7 +39,7 @@ typedef struct
 {
   const LwScope *scope; /* of the focus lane */
   LwFrameMatcher matcher;
-  GHashTable *shadows; /* of LwShadow, by the place and the expression */
+  LwNameTable *names;
 } LwLaneReader;
 
 const char *lw_cell_error_get_name (LwCellError error);

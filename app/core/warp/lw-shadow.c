@@ -6,12 +6,18 @@
 #include "core/values/lw-expression.h"
 #include "core/values/lw-token.h"
 
+struct _LwNameTable
+{
+  GHashTable *bindings; /* of LwBinding, by the place and the name */
+};
+
 typedef struct
 {
-  const LwScope *scopes[2];
+  LwNameTable *table;
+  const LwContext *context;
+  guint64 place;
   GPtrArray *names;
-  LwBinding *bindings; /* of all names in the first scope, then in the second */
-} Comparison;
+} Lookup;
 
 void
 lw_shadow_clear (LwShadow *self)
@@ -39,14 +45,82 @@ add_names (GPtrArray *names, const char *expression)
 }
 
 static void
-find_binding (LwJob *job, guint index, gpointer data)
+add_watch_names (GPtrArray *names, const char *expression)
 {
-  Comparison *comparison = data;
-  guint count = comparison->names->len;
+  g_auto (LwWatchSyntax) syntax = { 0 };
 
-  lw_gdb_find_binding (job, &comparison->scopes[index / count]->context,
-                       g_ptr_array_index (comparison->names, index % count),
-                       &comparison->bindings[index]);
+  if (!lw_watch_syntax_parse (&syntax, expression, NULL))
+    return;
+  add_names (names, syntax.body);
+  add_names (names, syntax.count);
+}
+
+static void
+free_binding (gpointer binding)
+{
+  lw_binding_clear (binding);
+  g_free (binding);
+}
+
+LwNameTable *
+lw_name_table_new (void)
+{
+  LwNameTable *self = g_new (LwNameTable, 1);
+
+  self->bindings = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_binding);
+  return self;
+}
+
+void
+lw_name_table_free (LwNameTable *self)
+{
+  g_hash_table_unref (self->bindings);
+  g_free (self);
+}
+
+static char *
+make_key (guint64 place, const char *name)
+{
+  return g_strdup_printf ("%" G_GINT64_MODIFIER "x %s", place, name);
+}
+
+static void
+learn_name (LwJob *job, guint index, gpointer data)
+{
+  const Lookup *lookup = data;
+  const char *name = g_ptr_array_index (lookup->names, index);
+  g_autofree char *key = make_key (lookup->place, name);
+  LwBinding *binding;
+
+  if (g_hash_table_contains (lookup->table->bindings, key))
+    return;
+
+  binding = g_new0 (LwBinding, 1);
+  lw_gdb_find_binding (job, lookup->context, name, binding);
+  g_hash_table_insert (lookup->table->bindings, g_steal_pointer (&key), binding);
+}
+
+/* Asks what the names in @expressions stand for in @scope, which is at @place. */
+void
+lw_name_table_learn (LwNameTable *self,
+                     const LwScope *scope,
+                     guint64 place,
+                     const GPtrArray *expressions)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
+
+  for (guint i = 0; i < expressions->len; i++)
+    add_watch_names (names, g_ptr_array_index (expressions, i));
+  lw_job_for_each (scope->job, names->len, learn_name,
+                   &(Lookup){ self, &scope->context, place, names });
+}
+
+static const LwBinding *
+get_binding (LwNameTable *self, guint64 place, const char *name)
+{
+  g_autofree char *key = make_key (place, name);
+
+  return g_hash_table_lookup (self->bindings, key);
 }
 
 /* A name of another type goes before one of the same type. */
@@ -69,27 +143,21 @@ compare (LwShadow *self, const char *name, const LwBinding *focus, const LwBindi
   *self = (LwShadow){ g_strdup (name), g_steal_pointer (&type), g_steal_pointer (&focus_type) };
 }
 
-/* Finds a name in @expression that stands for one variable in @focus and another in @lane. */
+/* Finds a name in @expression that stands for one variable at @focus_place and another at @place.
+ * The table has learnt both. */
 void
-lw_shadow_find (LwShadow *self, const LwScope *focus, const LwScope *lane, const char *expression)
+lw_name_table_find_shadow (
+    LwNameTable *self, guint64 focus_place, guint64 place, const char *expression, LwShadow *shadow)
 {
   g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
-  g_auto (LwWatchSyntax) syntax = { 0 };
-  g_autofree LwBinding *bindings = NULL;
 
-  *self = (LwShadow){ 0 };
-  if (!lw_watch_syntax_parse (&syntax, expression, NULL))
-    return;
-  add_names (names, syntax.body);
-  add_names (names, syntax.count);
-
-  bindings = g_new0 (LwBinding, 2 * (gsize) names->len);
-  lw_job_for_each (focus->job, 2 * names->len, find_binding,
-                   &(Comparison){ { focus, lane }, names, bindings });
+  *shadow = (LwShadow){ 0 };
+  add_watch_names (names, expression);
   for (guint i = 0; i < names->len; i++)
     {
-      compare (self, g_ptr_array_index (names, i), &bindings[i], &bindings[names->len + i]);
-      lw_binding_clear (&bindings[i]);
-      lw_binding_clear (&bindings[names->len + i]);
+      const char *name = g_ptr_array_index (names, i);
+
+      compare (shadow, name, get_binding (self, focus_place, name),
+               get_binding (self, place, name));
     }
 }

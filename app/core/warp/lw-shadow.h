@@ -10,8 +10,21 @@ typedef struct
   char *focus_type;
 } LwShadow;
 
+/* What names stand for at the places where lanes are. Each is asked about once a place. */
+typedef struct _LwNameTable LwNameTable;
+
 void lw_shadow_clear (LwShadow *self);
-void
-lw_shadow_find (LwShadow *self, const LwScope *focus, const LwScope *lane, const char *expression);
+
+LwNameTable *lw_name_table_new (void);
+void lw_name_table_free (LwNameTable *self);
+void lw_name_table_learn (LwNameTable *self,
+                          const LwScope *scope,
+                          guint64 place,
+                          const GPtrArray *expressions);
+void lw_name_table_find_shadow (LwNameTable *self,
+                                guint64 focus_place,
+                                guint64 place,
+                                const char *expression,
+                                LwShadow *shadow);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LwShadow, lw_shadow_clear)

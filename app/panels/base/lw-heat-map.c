@@ -210,8 +210,9 @@ continue_drawing (gpointer data)
   return G_SOURCE_REMOVE;
 }
 
-static void
-draw_texts (LwHeatMap *self, LwPainter *painter)
+/* FALSE at the first text that does not fit. Without @draws it only tries them. */
+static gboolean
+fit_texts (LwHeatMap *self, LwPainter *painter, gboolean draws)
 {
   const LwHeatScene *scene = &self->scene;
   guint bottom = lw_heat_axis_get_cell (&scene->y, scene->y.length - 1);
@@ -230,15 +231,26 @@ draw_texts (LwHeatMap *self, LwPainter *painter)
             box.origin.x + box.size.width > self->origin.x + (float) scene->x.length)
           continue;
         scene->source->read (scene->data, row, column, 1, &cell);
-        if ((cell.flags & (LW_HEAT_ABSENT | LW_HEAT_EMPTY)) || !isfinite (cell.value))
+        if ((cell.flags & LW_HEAT_VALUELESS) || !isfinite (cell.value))
           continue;
 
         text = scene->source->get_text (scene->data, row, column);
         shade = lw_heat_is_light (scene, cell.value) ? 0 : 1;
-        if (lw_painter_measure (painter, text, LW_TEXT_SMALL) <= box.size.width - 2)
+        if (draws)
           lw_painter_write (painter, box, text, LW_TEXT_SMALL | LW_TEXT_CENTER,
                             &(GdkRGBA){ shade, shade, shade, 0.9F });
+        else if (lw_painter_measure (painter, text, LW_TEXT_SMALL) > box.size.width - 2)
+          return FALSE;
       }
+  return TRUE;
+}
+
+/* All or none: a few short numbers among blank cells would look singled out. */
+static void
+draw_texts (LwHeatMap *self, LwPainter *painter)
+{
+  if (fit_texts (self, painter, FALSE))
+    fit_texts (self, painter, TRUE);
 }
 
 static void

@@ -8,6 +8,7 @@ typedef enum
   LW_HEAT_EMPTY = 1 << 1,   /* it has no value: grey, with a slash */
   LW_HEAT_MARKED = 1 << 2,  /* framed */
   LW_HEAT_CHANGED = 1 << 3, /* with a red corner */
+  LW_HEAT_PENDING = 1 << 4, /* its value is still to come: faint */
 } LwHeatFlags;
 
 typedef struct
@@ -22,7 +23,7 @@ typedef struct
   void (*read) (gpointer data, guint row, guint column, guint count, LwHeatCell *cells);
   /* Which cell it is and its value, for the tooltip and for screen readers. A new string. */
   char *(*describe) (gpointer data, guint row, guint column);
-  /* Optional: a new string or NULL, written in the cell if it fits. */
+  /* Optional: a new string or NULL, written in the cell if all on screen fit. */
   char *(*get_text) (gpointer data, guint row, guint column);
   gboolean has_axes; /* numbers the first and last row and column on screen */
 } LwHeatSource;

@@ -13,6 +13,7 @@
 #define NAN_COLOR 0xffe82fd0
 #define INFINITE_COLOR 0xffff6a1a
 #define EMPTY_COLOR 0x60303030
+#define PENDING_COLOR 0x1c0e0e0e
 #define MARKED_COLOR 0xffffffff
 #define CHANGED_COLOR 0xffe5232b
 #define SIGNED_KINDS (LW_HEAT_NAN | LW_HEAT_INFINITE | LW_HEAT_MARKED | LW_HEAT_CHANGED)
@@ -156,7 +157,7 @@ static inline void
 add_cell (const LwHeatScene *scene, Bin *bin, const LwHeatCell *cell)
 {
   bin->kinds |= cell->flags;
-  if (cell->flags & (LW_HEAT_ABSENT | LW_HEAT_EMPTY))
+  if (cell->flags & LW_HEAT_VALUELESS)
     return;
 
   if (isfinite (cell->value))
@@ -195,7 +196,9 @@ get_color (const LwHeatPicture *self, const Bin *bin)
     return color;
   if (bin->count > 0)
     return self->shades[(guint) (bin->sum / bin->count * (N_SHADES - 1))];
-  return bin->kinds & LW_HEAT_EMPTY ? EMPTY_COLOR : 0;
+  if (bin->kinds & LW_HEAT_EMPTY)
+    return EMPTY_COLOR;
+  return bin->kinds & LW_HEAT_PENDING ? PENDING_COLOR : 0;
 }
 
 static void

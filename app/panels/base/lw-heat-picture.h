@@ -5,8 +5,10 @@
 /* The pixels of a heat map. Only the heat map uses this. */
 
 /* In addition to LwHeatFlags. */
-#define LW_HEAT_NAN (1U << 4)
-#define LW_HEAT_INFINITE (1U << 5)
+#define LW_HEAT_NAN (1U << 5)
+#define LW_HEAT_INFINITE (1U << 6)
+
+#define LW_HEAT_VALUELESS (LW_HEAT_ABSENT | LW_HEAT_EMPTY | LW_HEAT_PENDING)
 
 /* How rows or columns lie along one side of the picture. */
 typedef struct

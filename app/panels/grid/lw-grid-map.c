@@ -55,12 +55,11 @@ lw_grid_map_is_busy (LwGridMap *self)
   return lw_heat_map_is_busy (self->map);
 }
 
-/* NULL where there is no thread, or none read yet. @focus may be NULL. */
+/* NULL where there is no thread. @focus may be NULL. */
 static const LwThreadValue *
 get_value (LwGridMap *self, guint row, guint column, LwFocus *focus)
 {
   const LwView *view = lw_grid_watch_get_view (self->watch);
-  const LwThreadValue *value;
   guint64 block;
   guint thread;
 
@@ -72,8 +71,7 @@ get_value (LwGridMap *self, guint row, guint column, LwFocus *focus)
                         .kernel = view->kernel->id,
                         .block = lw_dim3_unflatten (block, view->kernel->grid_dim),
                         .thread = lw_dim3_unflatten (thread, view->kernel->block_dim) };
-  value = lw_grid_values_get (lw_grid_watch_get_values (self->watch), block, thread);
-  return value->state != LW_THREAD_UNREAD ? value : NULL;
+  return lw_grid_values_get (lw_grid_watch_get_values (self->watch), block, thread);
 }
 
 /* Texts are told apart by colour, unless the scale belongs to numbers. */
@@ -90,6 +88,8 @@ read_cells (gpointer data, guint row, guint column, guint count, LwHeatCell *cel
 
       if (value == NULL)
         cells[i] = (LwHeatCell){ 0, LW_HEAT_ABSENT };
+      else if (value->state == LW_THREAD_UNREAD)
+        cells[i] = (LwHeatCell){ 0, LW_HEAT_PENDING };
       else
         cells[i] =
             (LwHeatCell){ (double) value->number, value->state == shaded ? 0 : LW_HEAT_EMPTY };
@@ -102,22 +102,31 @@ get_cell_text (gpointer data, guint row, guint column)
   return g_strdup (get_value (data, row, column, NULL)->text);
 }
 
+static const char *
+get_text_or_absence (LwGridMap *self, const LwThreadValue *value)
+{
+  if (value->state == LW_THREAD_UNREAD)
+    return _ ("not read yet");
+  return value->state == LW_THREAD_EXITED ? lw_describe_exit (lw_model_get_session (self->watch))
+                                          : value->text;
+}
+
 /* One line. NULL where there is no thread. */
 static char *
 name_cell (LwGridMap *self, guint row, guint column)
 {
   LwFocus focus;
   const LwThreadValue *value = get_value (self, row, column, &focus);
-  g_autofree char *block = value != NULL ? lw_dim3_to_string (focus.block) : NULL;
-  g_autofree char *thread = value != NULL ? lw_dim3_to_string (focus.thread) : NULL;
-  const char *absence = lw_session_is_live (lw_model_get_session (self->watch))
-                            ? _ ("exited")
-                            : _ ("exited, or not in the dump");
+  g_autofree char *block = NULL;
+  g_autofree char *thread = NULL;
 
   if (value == NULL)
     return NULL;
+
+  block = lw_dim3_to_string (focus.block);
+  thread = lw_dim3_to_string (focus.thread);
   return g_strdup_printf (_ ("Block %s, thread %s: %s"), block, thread,
-                          value->state == LW_THREAD_EXITED ? absence : value->text);
+                          get_text_or_absence (self, value));
 }
 
 static char *
@@ -163,7 +172,7 @@ on_clicked (LwGridMap *self, int row, int column)
     }
 
   context.frame = value->frame;
-  if (context.frame >= 0)
+  if (value->state != LW_THREAD_UNREAD && context.frame >= 0)
     lw_session_set_context (session, &context);
   else
     lw_session_set_focus (session, &context.focus);

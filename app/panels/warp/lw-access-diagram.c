@@ -205,6 +205,8 @@ paint_sector (LwPainter *painter, graphene_rect_t box, const LwFootprintUnit *se
                                              box.size.height),
                          &painter->colors.active, 1);
       }
+  if (box.size.width > 2 * GAP)
+    lw_painter_outline (painter, box, &painter->colors.dim);
 
   box.origin.y = NOTES_Y;
   write_if_it_fits (painter, box, g_strdup_printf ("%d", __builtin_popcount (sector->bytes)),

@@ -179,6 +179,7 @@ class Pointer(Case):
         app.click(DOCK, "Warp")
         app.until(lambda: shown(app, "Warp", "Block"),
                   [("0", first), ("0", second), ("1", first), ("1", second)])
+        app.do("sleep 0.5")  # or it would be a double click
         app.click(DOCK, "Warp")
         app.until(lambda: shown(app, "Warp", "Block"),
                   [("1", first), ("1", second), ("0", first), ("0", second)])

@@ -303,11 +303,10 @@ take_next (LwQueue *self)
     return g_queue_pop_head (&self->waiting[LW_PRIORITY_CONTROL]);
   if (lw_mi_process_get_n_pending (self->process) >= MAX_IN_FLIGHT)
     return NULL;
-  if (self->waiting[LW_PRIORITY_VISIBLE].length > 0)
-    return g_queue_pop_head (&self->waiting[LW_PRIORITY_VISIBLE]);
-  return lw_queue_has_jobs (self, LW_PRIORITY_VISIBLE)
-             ? NULL
-             : g_queue_pop_head (&self->waiting[LW_PRIORITY_BACKGROUND]);
+  for (LwPriority priority = LW_PRIORITY_VISIBLE; priority < LW_N_PRIORITIES; priority++)
+    if (self->waiting[priority].length > 0 || lw_queue_has_jobs (self, priority))
+      return g_queue_pop_head (&self->waiting[priority]);
+  return NULL;
 }
 
 static gboolean

@@ -135,7 +135,7 @@ read_warps (LwCudaInfo *self, LwJob *job, LwCensus *census)
     return;
 
   publish (self);
-  lw_job_set_priority (job, LW_PRIORITY_BACKGROUND);
+  lw_job_set_priority (job, LW_PRIORITY_REST);
   lw_census_read_rest (census, job, on_progress, self);
 }
 

@@ -308,8 +308,12 @@ on_right_click (LwTable *self, int n_press, double x, double y, GtkGesture *gest
 {
   gpointer row = lw_table_get_row_at (self, x, y, NULL);
   GListModel *rows = G_LIST_MODEL (self->selection);
+  GtkWidget *target = gtk_widget_pick (GTK_WIDGET (self), x, y, GTK_PICK_DEFAULT);
 
-  if (self->menu == NULL)
+  /* Headings have menus of their own. */
+  if (self->menu == NULL ||
+      (target != NULL &&
+       gtk_widget_is_ancestor (target, gtk_widget_get_first_child (GTK_WIDGET (self->view)))))
     return;
 
   for (guint i = 0; row != NULL && i < g_list_model_get_n_items (rows); i++)

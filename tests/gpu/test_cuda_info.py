@@ -65,11 +65,15 @@ class CudaInfo(Case):
 
         before, = page(app, "warps", "Focus")["rows"]
         app.do("info-filter")
-        steps = [app.do("step-over")["ms"] for _ in range(5)]
-        status = app.do()
-        after, = page(app, "warps", "Focus")["rows"]
-        self.assertEqual(cells([after], "Block", "Warp"), cells([before], "Block", "Warp"))
-        self.assertEqual(after["Source"], f"lab.cu:{status['line']}")
-        print(f"# steps with {warps['total']} warps listed: {steps} ms", flush=True)
-        app.do("info-filter")
+        status = app.do("step-over")
+        after = page(app, "warps", "Focus")
+        self.assertEqual(cells(after["rows"], "Block", "Warp", "Source"),
+                         [(before["Block"], before["Warp"], f"lab.cu:{status['line']}")])
+
+        # After a step, the debugger calls only the SM that moved active.
+        self.assertEqual(after["total"], warps["total"])
+        self.assertEqual(page(app, "devices")["rows"][0]["Active SMs"], device["Active SMs"])
+        frozen = page(app, "warps", "Frozen")["rows"]
+        self.assertEqual(cells(frozen, "Block", "Warp", "PC"), cells(
+            [row for row in warps["rows"] if row["Focus"] == "No"], "Block", "Warp", "PC"))
         display.keep_screenshot("cuda-info-full-gpu")

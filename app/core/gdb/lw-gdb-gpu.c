@@ -31,15 +31,44 @@ parse_wide_mask (const char *text)
   return bits;
 }
 
-/* Empty until the program has started CUDA. */
+/* Both are ascending. */
+static void
+merge_sms (GArray *sms, const GArray *others)
+{
+  for (guint i = 0, position = 0; i < others->len; i++)
+    {
+      int sm = g_array_index (others, int, i);
+
+      while (position < sms->len && g_array_index (sms, int, position) < sm)
+        position++;
+      if (position == sms->len || g_array_index (sms, int, position) != sm)
+        g_array_insert_val (sms, position, sm);
+    }
+}
+
+/* After a step, a device's mask has only the SMs that moved. Those of its kernels stay whole. */
+static void
+add_sms_of_kernels (LwDevice *device, const GPtrArray *kernels)
+{
+  for (guint i = 0; i < kernels->len; i++)
+    {
+      const LwKernel *kernel = g_ptr_array_index (kernels, i);
+
+      if (kernel->device == device->id)
+        merge_sms (device->active_sms, kernel->sms);
+    }
+}
+
+/* Also gives their @kernels. Both are empty until the program has started CUDA. */
 GPtrArray *
-lw_gdb_list_devices (LwJob *job)
+lw_gdb_list_devices (LwJob *job, GPtrArray **kernels)
 {
   g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_READS);
   const LwMiReply *reply = lw_batch_add (batch, "-cuda-info-devices");
   GPtrArray *devices = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_device_free);
 
   lw_batch_run (batch, NULL);
+  *kernels = lw_mi_length (get_rows (reply)) > 0 ? lw_gdb_list_kernels (job) : g_ptr_array_new ();
   for (guint i = 0; i < lw_mi_length (get_rows (reply)); i++)
     {
       const LwMiValue *row = lw_mi_nth (get_rows (reply), i);
@@ -54,6 +83,7 @@ lw_gdb_list_devices (LwJob *job)
       device->warps_per_sm = lw_mi_get_int (row, "num_warps", 0);
       device->registers_per_lane = lw_mi_get_int (row, "num_regs", 0);
       device->active_sms = parse_wide_mask (lw_mi_get_string (row, "active_sms_mask"));
+      add_sms_of_kernels (device, *kernels);
       g_ptr_array_add (devices, device);
     }
   return devices;

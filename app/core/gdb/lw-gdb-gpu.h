@@ -3,7 +3,7 @@
 #include "core/gdb/lw-job.h"
 #include "core/gpu/lw-gpu-types.h"
 
-GPtrArray *lw_gdb_list_devices (LwJob *job);
+GPtrArray *lw_gdb_list_devices (LwJob *job, GPtrArray **kernels);
 GArray *lw_gdb_list_contexts (LwJob *job);
 GPtrArray *lw_gdb_list_kernels (LwJob *job);
 GArray *lw_gdb_list_blocks (LwJob *job, const LwKernel *kernel);

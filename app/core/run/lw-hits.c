@@ -133,8 +133,8 @@ lw_hits_test_warps (
 static gboolean
 test_whole_gpu (LwSession *session, LwJob *job, LwFocus *thread)
 {
-  g_autoptr (GPtrArray) devices = lw_gdb_list_devices (job);
-  g_autoptr (GPtrArray) kernels = lw_gdb_list_kernels (job);
+  g_autoptr (GPtrArray) kernels = NULL;
+  g_autoptr (GPtrArray) devices = lw_gdb_list_devices (job, &kernels);
   g_autoptr (GArray) warps = g_array_new (FALSE, FALSE, sizeof (LwWarpSlot));
 
   for (guint i = 0; i < devices->len; i++)

@@ -163,10 +163,12 @@ lw_session_read_view (LwSession *self, LwJob *job, const LwFocus *focus, int fra
       view->devices = g_ptr_array_ref (self->view->devices);
       view->kernels = g_ptr_array_ref (self->view->kernels);
     }
+  else if (self->debugger.has_cuda)
+    view->devices = lw_gdb_list_devices (job, &view->kernels);
   else
     {
-      view->devices = self->debugger.has_cuda ? lw_gdb_list_devices (job) : g_ptr_array_new ();
-      view->kernels = view->devices->len > 0 ? lw_gdb_list_kernels (job) : g_ptr_array_new ();
+      view->devices = g_ptr_array_new ();
+      view->kernels = g_ptr_array_new ();
     }
 
   if (focus->on_device && !read_warp (job, view, error))

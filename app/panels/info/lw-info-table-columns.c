@@ -7,7 +7,7 @@
 #include "panels/info/lw-info-table-private.h"
 #include "panels/info/lw-lanes-cell.h"
 
-#define CELL_PADDING 13
+#define CELL_PADDING 12
 #define SORT_ARROW_WIDTH 16
 
 static const LwInfoRow *
@@ -105,6 +105,8 @@ estimate_length (LwInfoTable *self, LwInfoField field)
     case LW_FIELD_PC:
     case LW_FIELD_CONTEXT:
       return 14;
+    case LW_FIELD_BLOCK:
+      return 9;
     case LW_FIELD_GRID_DIM:
     case LW_FIELD_BLOCK_DIM:
       return 12;

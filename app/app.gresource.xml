@@ -22,6 +22,7 @@
     <file>panels/source/resources/languages/sass.lang</file>
     <file>panels/source/resources/styles/lanewise-dark.xml</file>
     <file>panels/source/resources/styles/lanewise-light.xml</file>
+    <file>shell/help/lw-setup-dialog.ui</file>
     <file>shell/lw-window.ui</file>
     <file alias="gtk/menus.ui">shell/menus.ui</file>
     <file>shell/project/lw-start-page.ui</file>

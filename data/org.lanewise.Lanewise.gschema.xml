@@ -14,6 +14,10 @@
       <default>''</default>
       <summary>The debugger to run; empty to search for one</summary>
     </key>
+    <key name="read-gdbinit" type="b">
+      <default>false</default>
+      <summary>Let the debugger read its init files</summary>
+    </key>
     <key name="last-remote" type="(sss)">
       <default>('', '', '')</default>
       <summary>The last remote connection: address, local program and start command</summary>

@@ -132,6 +132,8 @@ core_sources = files(
   'session/lw-startup.c',
   'session/lw-target.c',
   'session/lw-toolkit.c',
+  'setup/lw-setup.c',
+  'setup/lw-tool.c',
   'source/lw-file-search.c',
   'source/lw-line-tracker.c',
   'source/lw-splice.c',

@@ -63,6 +63,8 @@ lw_options_parse (LwOptions *self, char **argv, GError **error)
     { "report", 0, 0, G_OPTION_ARG_FILENAME, &self->report,
       N_ ("Explain a GPU core dump, without a window"), N_ ("DUMP") },
     { "json", 0, 0, G_OPTION_ARG_NONE, &self->json, N_ ("Write the report as JSON"), NULL },
+    { "check-setup", 0, 0, G_OPTION_ARG_NONE, &self->check_setup,
+      N_ ("Report on the debugger, the toolkit and the GPU, without a window"), NULL },
     { "version", 0, 0, G_OPTION_ARG_NONE, &self->version, N_ ("Print the version"), NULL },
     G_OPTION_ENTRY_NULL,
   };

@@ -15,6 +15,7 @@ typedef struct
   gboolean interactive;
   char *report;
   gboolean json;
+  gboolean check_setup;
   gboolean version;
   GStrv command; /* PROGRAM [ARG…], or NULL */
 } LwOptions;

@@ -29,6 +29,8 @@ static const Entry entries[] = {
     N_ ("When a frozen warp reaches __syncthreads(), let its block through") },
   { NULL, N_ ("Debugger") },
   { "debugger", N_ ("Path of the Debugger"), N_ ("Leave it empty to search for cuda-gdb") },
+  { "read-gdbinit", N_ ("Read the Debugger’s Init Files"),
+    N_ ("~/.gdbinit or ~/.cuda-gdbinit, for your own commands and pretty printers") },
   { "follow-child", N_ ("Follow the Child Process"),
     N_ ("When the program forks, debug the child instead of the parent") },
   { NULL, N_ ("Appearance") },

@@ -37,6 +37,8 @@ main (int argc, char **argv)
       return EXIT_FAILURE;
     }
 
+  if (options.check_setup)
+    return lw_setup_main (&options, settings);
   return options.report != NULL ? lw_report_main (&options, settings)
                                 : lw_application_run (&options, settings);
 }

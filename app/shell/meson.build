@@ -22,6 +22,8 @@ shell_sources = files(
   'features/lw-targets-feature.c',
   'features/lw-variables-feature.c',
   'features/lw-warp-feature.c',
+  'help/lw-setup-dialog.c',
+  'help/lw-shortcuts.c',
   'lw-application.c',
   'lw-commands.c',
   'lw-documents.c',

@@ -16,7 +16,7 @@ talk (void)
   puts ("*stopped,reason=\"exited-normally\"\n1^error,msg=\"no\"\n(gdb)\nname?");
   if (fgets (line, sizeof line, stdin) != NULL)
     line[strcspn (line, "\n")] = '\0';
-  for (int i = 0; i < 200000; i++) /* @heard */
+  for (int i = 0; i < 1000000; i++) /* @heard */
     printf ("%099d\n", i);
   puts ("flood over");
 }

@@ -9,6 +9,8 @@ window_tests = [
   'editor',
   'focus',
   'grid_watch',
+  'help',
+  'install',
   'keyboard',
   'machine',
   'memory',

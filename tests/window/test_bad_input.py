@@ -123,7 +123,24 @@ class Oddities(BadInputCase):
         debuginfod.setblocking(False)
         self.assertRaises(BlockingIOError, debuginfod.accept)
 
+    @needs_cuda_gdb
+    def test_a_dump_with_an_odd_path(self):
+        path = self.write(os.fsdecode(b"a b,c:'d\"\xe9.nvcudmp"), dump("diverge-low").read_bytes())
+        self.assertEqual(self.start("--debugger", CUDA_GDB, path).do()["line"], 29)
+
+    @needs_gdb
+    def test_init_files_that_the_user_asks_for(self):
+        self.write(".gdbinit", b"set radix 16\nset print pretty\nset print elements 2\n"
+                               b"set print array on\nset backtrace limit 1\nset non-stop on\n"
+                               b"set confirm on\nset height 2\nset prompt hello\n"
+                               b"define greet\necho good day\\n\nend\nnonsense\n")
+        app = self.start("--debugger", GDB, build("count.c"), env={"HOME": self.folder})
+        app.do("read-gdbinit on", "break square", "start", "console greet", "frame 1")
+        self.assertIn("good day", app.print("console")["text"])
+        self.assertEqual(app.watch("origin.x + 10", "origin"), ["13", "{x = 3, y = 0.1}"])
+
     def test_the_programs_own_terminal(self):
+        """It prints MI, reads a line, and floods 100 MB."""
         app = self.open_program(SOURCE, "talk")
         app.do(f"break {SOURCE}:{line_of(SOURCE, 'heard')}", "start &")
         app.until(lambda: "name?" in app.print("terminal")["text"])
@@ -133,8 +150,9 @@ class Oddities(BadInputCase):
         app.until(lambda: app.do()["state"], "stopped")
         self.assertIn('"Ada"', app.watch("line")[0])
 
-        app.do("delete-breakpoints", "continue")
-        app.until(lambda: app.do()["state"], "exited", patience=120)
+        app.do("delete-breakpoints", "continue &")
+        app.until(lambda: "0" * 90 in app.print("terminal")["text"])
+        app.until(lambda: app.do("sleep 1")["state"], "exited", patience=400)
         lines = app.print("terminal")["text"].splitlines()
         self.assertEqual(lines[-1], "flood over")
         self.assertLess(len(lines), 20000)

@@ -23,7 +23,7 @@ def enter(app, *lines):
 class Dumps(Case):
     def test_a_fault_without_its_source(self):
         app = self.start("--debugger", CUDA_GDB, "--core", dump("out-of-bounds"))
-        app.locate("disassembly", "Machine code")
+        app.locate("disassembly", "Warp Illegal Address")
         rows = app.rows("disassembly")
         fault, = marked(rows, "fault")
         current, = marked(rows, "current")

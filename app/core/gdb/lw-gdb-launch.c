@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "core/gdb/lw-backend-private.h"
+#include "core/session/lw-toolkit.h"
 
 /* The debugger takes a dump's path raw, so it gets a descriptor instead. */
 #define DUMP_FD 3
@@ -20,11 +21,18 @@ static const char *const borrowed_variables[] = { "PATH", "SHELL", "LINES", "COL
 static void
 set_environment (GSubprocessLauncher *launcher, const char *debugger)
 {
-  g_autofree char *folder = g_path_get_dirname (debugger);
-  g_autofree char *path = g_strconcat (folder, ":", g_getenv ("PATH"), NULL);
+  /* cuda-gdb looks for these on PATH. */
+  static const char *const tools[] = { "nvdisasm", "cuobjdump" };
+  g_autoptr (GString) path = g_string_new (g_getenv ("PATH"));
 
-  /* cuda-gdb looks for cuobjdump and nvdisasm on PATH. */
-  g_subprocess_launcher_setenv (launcher, "PATH", path, TRUE);
+  for (guint i = 0; i < G_N_ELEMENTS (tools); i++)
+    {
+      g_autofree char *tool = lw_toolkit_find_beside (debugger, tools[i]);
+      g_autofree char *folder = g_path_get_dirname (tool != NULL ? tool : debugger);
+
+      g_string_prepend (g_string_prepend_c (path, ':'), folder);
+    }
+  g_subprocess_launcher_setenv (launcher, "PATH", path->str, TRUE);
   /* It quotes the program's arguments for a POSIX shell, and then runs $SHELL. */
   g_subprocess_launcher_setenv (launcher, "SHELL", "/bin/sh", TRUE);
 }
@@ -74,7 +82,10 @@ add_target_arguments (GStrvBuilder *builder, const LwTarget *target)
 
 /* The program and its arguments go on the command line, the one place where any bytes pass. */
 LwBackend *
-lw_gdb_spawn (const char *debugger, const LwTarget *target, GError **error)
+lw_gdb_spawn (const char *debugger,
+              const LwTarget *target,
+              gboolean reads_init_files,
+              GError **error)
 {
   g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_NONE);
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
@@ -83,8 +94,10 @@ lw_gdb_spawn (const char *debugger, const LwTarget *target, GError **error)
   int orphan_signal = target->kind == LW_TARGET_PROCESS ? SIGTERM : SIGKILL;
   LwBackend *backend;
 
-  g_strv_builder_add_many (builder, debugger, "--interpreter=mi", "-nx", "-q", "-iex",
+  g_strv_builder_add_many (builder, debugger, "--interpreter=mi", "-q", "-iex",
                            "set debuginfod enabled off", "-iex", "set mi-async on", NULL);
+  if (!reads_init_files)
+    g_strv_builder_add (builder, "-nx");
   /* After an internal error it would lift the limit on core files to write one. */
   g_strv_builder_add_many (builder, "-iex", "maint set internal-error corefile no", "-iex",
                            "maint set internal-warning corefile no", NULL);
@@ -108,8 +121,9 @@ lw_gdb_spawn (const char *debugger, const LwTarget *target, GError **error)
   return backend;
 }
 
-static char *
-parse_version (const char *banner, gboolean has_cuda)
+/* "cuda-gdb 13.0" or "gdb 13.1" */
+char *
+lw_gdb_parse_version (const char *banner, gboolean has_cuda)
 {
   g_autoptr (GRegex) regex =
       g_regex_new (has_cuda ? "(?:cuda-gdb |Debugger\\s+)(\\d+\\.\\d+)" : " (\\d+\\.\\d+)\\S*\\n",
@@ -151,6 +165,11 @@ lw_gdb_add_settings (LwBatch *batch)
     "print static-members off",
     "print frame-arguments none",
     "print finish off",
+    "print frame-info auto",
+    "print inferior-events on",
+    "backtrace limit unlimited",
+    "trace-commands off",
+    "non-stop off",
     "startup-with-shell on",
     "unwindonsignal on",
     "breakpoint pending on",
@@ -181,7 +200,7 @@ lw_gdb_set_up (LwJob *job, LwDebuggerInfo *info, GError **error)
   info->has_cuda =
       g_strcmp0 (lw_mi_get_string (lw_mi_get (cuda->results, "command"), "exists"), "true") == 0;
   g_free (info->name);
-  info->name = parse_version (version->console, info->has_cuda);
+  info->name = lw_gdb_parse_version (version->console, info->has_cuda);
   return TRUE;
 }
 

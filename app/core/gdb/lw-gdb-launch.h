@@ -11,7 +11,11 @@ typedef struct
   gboolean has_cuda;
 } LwDebuggerInfo;
 
-LwBackend *lw_gdb_spawn (const char *debugger, const LwTarget *target, GError **error);
+LwBackend *lw_gdb_spawn (const char *debugger,
+                         const LwTarget *target,
+                         gboolean reads_init_files,
+                         GError **error);
+char *lw_gdb_parse_version (const char *banner, gboolean has_cuda);
 void lw_gdb_add_settings (LwBatch *batch);
 gboolean lw_gdb_set_up (LwJob *job, LwDebuggerInfo *info, GError **error);
 gboolean

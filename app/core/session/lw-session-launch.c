@@ -34,6 +34,14 @@ lw_session_has_chosen_debugger (LwSession *self)
   return self->debugger_path != NULL;
 }
 
+/* The user's choice for a target that names none; empty to search for one. */
+char *
+lw_session_dup_default_debugger (LwSession *self)
+{
+  return self->debugger_path != NULL ? g_strdup (self->debugger_path)
+                                     : g_settings_get_string (self->settings, "debugger");
+}
+
 void
 lw_session_drop_backend (LwSession *self)
 {
@@ -141,7 +149,11 @@ spawn (LwSession *self, GError **error)
     lw_elf_inspect (program, &self->elf, NULL);
 
   debugger = lw_session_find_debugger (self, error);
-  if (debugger == NULL || (self->backend = lw_gdb_spawn (debugger, self->target, error)) == NULL)
+  if (debugger == NULL)
+    return FALSE;
+  self->backend = lw_gdb_spawn (debugger, self->target,
+                                g_settings_get_boolean (self->settings, "read-gdbinit"), error);
+  if (self->backend == NULL)
     return FALSE;
 
   lw_startup_watch (self, debugger);

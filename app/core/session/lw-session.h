@@ -84,6 +84,7 @@ void lw_session_set_terminal (LwSession *self, const char *path);
 void lw_session_set_debugger (LwSession *self, const char *path);
 gboolean lw_session_has_chosen_debugger (LwSession *self);
 char *lw_session_find_debugger (LwSession *self, GError **error);
+char *lw_session_dup_default_debugger (LwSession *self);
 void lw_session_set_target (LwSession *self, const LwTarget *target, const char *message);
 void lw_session_open (LwSession *self, const LwTarget *target);
 void lw_session_start (LwSession *self);

@@ -32,6 +32,17 @@ lw_toolkit_find (const char *program)
   return found;
 }
 
+/* A debugger works best with the tools of its own version. @debugger may be NULL. */
+char *
+lw_toolkit_find_beside (const char *debugger, const char *program)
+{
+  g_autofree char *folder = debugger != NULL ? g_path_get_dirname (debugger) : NULL;
+  g_autofree char *path = folder != NULL ? g_build_filename (folder, program, NULL) : NULL;
+  char *found = path != NULL ? find_program (path) : NULL;
+
+  return found != NULL ? found : lw_toolkit_find (program);
+}
+
 /* @wanted is the user's choice, which is never replaced by another. It may be NULL or empty. */
 char *
 lw_toolkit_find_debugger (const char *wanted, GError **error)

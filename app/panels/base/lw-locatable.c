@@ -69,3 +69,29 @@ lw_locate (GtkWidget *root, const char *name, graphene_point_t *center)
       return TRUE;
   return FALSE;
 }
+
+/* For a locatable @owner of @view: finds the last place with @text, if that is in sight. */
+gboolean
+lw_locate_in_text (GtkWidget *owner, GtkTextView *view, const char *text, graphene_rect_t *bounds)
+{
+  GtkTextIter iter;
+  GdkRectangle area;
+  GdkRectangle visible;
+  double x;
+  double y;
+
+  gtk_text_buffer_get_end_iter (gtk_text_view_get_buffer (view), &iter);
+  if (!gtk_text_iter_backward_search (&iter, text, GTK_TEXT_SEARCH_TEXT_ONLY, &iter, NULL, NULL))
+    return FALSE;
+
+  gtk_text_view_get_iter_location (view, &iter, &area);
+  gtk_text_view_get_visible_rect (view, &visible);
+  if (!gdk_rectangle_intersect (&area, &visible, NULL))
+    return FALSE;
+
+  gtk_text_view_buffer_to_window_coords (view, GTK_TEXT_WINDOW_WIDGET, area.x, area.y, &area.x,
+                                         &area.y);
+  gtk_widget_translate_coordinates (GTK_WIDGET (view), owner, area.x, area.y, &x, &y);
+  graphene_rect_init (bounds, (float) x, (float) y, (float) area.width, (float) area.height);
+  return TRUE;
+}

@@ -17,3 +17,5 @@ struct _LwLocatableInterface
 };
 
 gboolean lw_locate (GtkWidget *root, const char *name, graphene_point_t *center);
+gboolean
+lw_locate_in_text (GtkWidget *owner, GtkTextView *view, const char *text, graphene_rect_t *bounds);

@@ -4,9 +4,11 @@
 
 #include "core/base/lw-text.h"
 #include "core/machine/lw-disassembly.h"
+#include "panels/base/lw-locatable.h"
 #include "panels/source/lw-source-style.h"
 
 #define CODE_WIDTH 44
+#define SCROLL_ATTEMPTS 30
 
 struct _LwDisassemblyPanel
 {
@@ -18,13 +20,28 @@ struct _LwDisassemblyPanel
   GtkTextView *view;
   GtkTextBuffer *buffer;
   GtkWidget *gutter;
-  GArray *listing;        /* what the buffer holds, a line for a line; or NULL */
-  GArray *noted;          /* of int: the lines that end in a note */
-  gboolean is_unscrolled; /* the listing is new, so the cursor goes to the middle */
+  GArray *listing; /* what the buffer holds, a line for a line; or NULL */
+  GArray *noted;   /* of int: the lines that end in a note */
+  guint scroll_attempts;
   guint scroll_callback;
 };
 
-G_DEFINE_FINAL_TYPE (LwDisassemblyPanel, lw_disassembly_panel, LW_TYPE_PANEL)
+static gboolean
+locate (LwLocatable *self, const char *name, graphene_rect_t *bounds)
+{
+  return lw_locate_in_text (GTK_WIDGET (self), LW_DISASSEMBLY_PANEL (self)->view, name, bounds);
+}
+
+static void
+locatable_init (LwLocatableInterface *iface)
+{
+  iface->locate = locate;
+}
+
+G_DEFINE_FINAL_TYPE_WITH_CODE (LwDisassemblyPanel,
+                               lw_disassembly_panel,
+                               LW_TYPE_PANEL,
+                               G_IMPLEMENT_INTERFACE (LW_TYPE_LOCATABLE, locatable_init))
 
 static const LwListingLine *
 get_line (LwDisassemblyPanel *self, int index)
@@ -133,7 +150,6 @@ show_listing (LwDisassemblyPanel *self, GArray *listing)
 
   g_clear_pointer (&self->listing, g_array_unref);
   self->listing = listing != NULL ? g_array_ref (listing) : NULL;
-  self->is_unscrolled = TRUE;
   g_array_set_size (self->noted, 0);
   for (int i = 0; get_line (self, i) != NULL; i++)
     append_line (text, get_line (self, i));
@@ -187,20 +203,37 @@ show_marks (LwDisassemblyPanel *self, const LwCodeMarks *marks)
   gtk_widget_queue_draw (self->gutter);
 }
 
-/* A view that has just been shown has no size until the next frame. */
+static gboolean
+is_in_sight (LwDisassemblyPanel *self, GtkTextMark *mark)
+{
+  GdkRectangle visible;
+  GtkTextIter first;
+  GtkTextIter last;
+  GtkTextIter iter;
+
+  gtk_text_view_get_visible_rect (self->view, &visible);
+  gtk_text_view_get_line_at_y (self->view, &first, visible.y, NULL);
+  gtk_text_view_get_line_at_y (self->view, &last, visible.y + visible.height, NULL);
+  gtk_text_buffer_get_iter_at_mark (self->buffer, &iter, mark);
+  return gtk_text_iter_compare (&first, &iter) <= 0 && gtk_text_iter_compare (&iter, &last) < 0;
+}
+
+/* A view cannot scroll past the lines that it has laid out, which takes it some frames. */
 static gboolean
 scroll_to_cursor (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
 {
   LwDisassemblyPanel *self = LW_DISASSEMBLY_PANEL (widget);
   GtkTextMark *cursor = gtk_text_buffer_get_insert (self->buffer);
 
-  if (gtk_widget_get_height (GTK_WIDGET (self->view)) == 0)
-    return G_SOURCE_CONTINUE;
-
-  gtk_text_view_scroll_to_mark (self->view, cursor, 0.1, self->is_unscrolled, 0, 0.4);
-  self->is_unscrolled = FALSE;
-  self->scroll_callback = 0;
-  return G_SOURCE_REMOVE;
+  if (self->scroll_attempts-- == 0 ||
+      (self->scroll_attempts < SCROLL_ATTEMPTS - 2 && is_in_sight (self, cursor)))
+    {
+      self->scroll_callback = 0;
+      return G_SOURCE_REMOVE;
+    }
+  if (!is_in_sight (self, cursor))
+    gtk_text_view_scroll_to_mark (self->view, cursor, 0, TRUE, 1, 0.4);
+  return G_SOURCE_CONTINUE;
 }
 
 static void
@@ -210,6 +243,7 @@ go_to_line (LwDisassemblyPanel *self, int index)
 
   gtk_text_buffer_get_iter_at_line (self->buffer, &iter, MAX (index, 0));
   gtk_text_buffer_place_cursor (self->buffer, &iter);
+  self->scroll_attempts = SCROLL_ATTEMPTS;
   if (self->scroll_callback == 0)
     self->scroll_callback =
         gtk_widget_add_tick_callback (GTK_WIDGET (self), scroll_to_cursor, NULL, NULL);

@@ -131,24 +131,10 @@ clear (GSimpleAction *action, GVariant *parameter, gpointer data)
   lw_panel_set_notice (data, priv->empty_notice);
 }
 
-/* Finds the last place with that text. */
 static gboolean
-locate (LwLocatable *locatable, const char *name, graphene_rect_t *bounds)
+locate (LwLocatable *self, const char *name, graphene_rect_t *bounds)
 {
-  LwLogPanelPrivate *priv = get_private (locatable);
-  GtkTextIter iter;
-  GdkRectangle area;
-
-  gtk_text_buffer_get_end_iter (priv->buffer, &iter);
-  if (!gtk_text_iter_backward_search (&iter, name, GTK_TEXT_SEARCH_TEXT_ONLY, &iter, NULL, NULL))
-    return FALSE;
-
-  gtk_text_view_get_iter_location (priv->view, &iter, &area);
-  gtk_text_view_buffer_to_window_coords (priv->view, GTK_TEXT_WINDOW_WIDGET, area.x, area.y,
-                                         &area.x, &area.y);
-  graphene_rect_init (bounds, (float) area.x, (float) area.y, (float) area.width,
-                      (float) area.height);
-  return TRUE;
+  return lw_locate_in_text (GTK_WIDGET (self), get_private (self)->view, name, bounds);
 }
 
 static void

@@ -58,5 +58,8 @@ void lw_start_project (LwWindow *window, LwWork work);
 /* lw-targets-feature.c: for --attach and --remote. */
 void lw_open_process (LwWindow *window, const LwOptions *options);
 
+/* lw-help-feature.c: for --check-setup. Returns the exit status. */
+int lw_setup_main (const LwOptions *options, GSettings *settings);
+
 /* lw-report-command.c: for --report. Returns the exit status. */
 int lw_report_main (const LwOptions *options, GSettings *settings);

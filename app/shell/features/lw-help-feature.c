@@ -1,6 +1,66 @@
+#include <glib/gi18n.h>
+
+#include "core/setup/lw-setup.h"
 #include "shell/features/lw-features.h"
+#include "shell/help/lw-setup-dialog.h"
+#include "shell/help/lw-shortcuts.h"
+
+static gboolean
+check_setup (LwWindow *window, const char *argument, GError **error)
+{
+  lw_setup_dialog_show (GTK_WINDOW (window), lw_window_get_session (window));
+  return TRUE;
+}
+
+static gboolean
+show_shortcuts (LwWindow *window, const char *argument, GError **error)
+{
+  lw_shortcuts_show (GTK_WINDOW (window), G_MENU_MODEL (lw_commands_get_menu (window, "main")));
+  return TRUE;
+}
+
+static gboolean
+show_about (LwWindow *window, const char *argument, GError **error)
+{
+  adw_show_about_window (
+      GTK_WINDOW (window), "application-name", "Lanewise", "application-icon", APP_ID, "version",
+      VERSION, "developer-name", _ ("The Lanewise authors"), "comments",
+      _ ("A debugger for CUDA that shows every lane of a warp. It drives NVIDIA’s cuda-gdb, and is "
+         "not made or endorsed by NVIDIA."),
+      "license-type", GTK_LICENSE_MIT_X11, "translator-credits", _ ("translator-credits"), NULL);
+  return TRUE;
+}
+
+/* Fails only if nothing at all can be debugged. */
+int
+lw_setup_main (const LwOptions *options, GSettings *settings)
+{
+  g_autofree char *preferred = g_settings_get_string (settings, "debugger");
+  g_autoptr (GString) report = g_string_new (NULL);
+  int status = EXIT_SUCCESS;
+
+  for (LwSetupPart part = 0; part < LW_N_SETUP_PARTS; part++)
+    {
+      g_autoptr (LwSetupCheck) check = lw_setup_check_run (
+          part, options->debugger != NULL ? options->debugger : preferred, NULL);
+
+      lw_setup_check_print (check, report);
+      if (part == LW_SETUP_DEBUGGER && check->grade == LW_SETUP_MISSING)
+        status = EXIT_FAILURE;
+    }
+  g_print ("%s", report->str);
+  return status;
+}
 
 void
 lw_help_feature_add (LwWindow *window)
 {
+  static const LwCommand commands[] = {
+    { "check-setup", check_setup, NULL, N_ ("Check _Setup"), "help" },
+    { "shortcuts", show_shortcuts, NULL, N_ ("_Keyboard Shortcuts"), "help",
+      "<Control>question F1" },
+    { "about", show_about, NULL, N_ ("_About Lanewise"), "help" },
+  };
+
+  lw_commands_add (window, commands, G_N_ELEMENTS (commands));
 }

@@ -120,6 +120,7 @@ lw_machine_feature_add (LwWindow *window)
 
   lw_window_add_panel_kinds (window, panels, G_N_ELEMENTS (panels));
   lw_commands_add (window, commands, G_N_ELEMENTS (commands));
+  lw_commands_add_setting (window, "read-gdbinit", NULL, NULL);
   lw_console_set_performer (
       lw_console_panel_get_console (LW_CONSOLE_PANEL (lw_window_get_panel (window, "console"))),
       perform, window);

@@ -1,4 +1,5 @@
 fuzzers = [
+  'command',
   'expression',
   'filter',
   'focus',

@@ -1,5 +1,8 @@
-"""Disassembly, Registers and Console on a live kernel."""
-from harness import Case, line_of, needs_gpu, rows_by_name
+"""Disassembly, Registers and Console on a live kernel, and Check Setup beside a GPU."""
+import subprocess
+
+from harness import LANEWISE, Case, line_of, needs_gpu, rows_by_name
+from harness.app import environment
 
 
 @needs_gpu
@@ -27,3 +30,10 @@ class Machine(Case):
             status = app.do("console cuda lane 3", "console set var lane = 77")
             self.assertEqual(status["thread"], "(3,0,0)")
             self.assertEqual(rows_by_name(app.rows("locals"))["lane"], "77", app.print("console"))
+
+    def test_check_setup(self):
+        report = subprocess.check_output([LANEWISE, "--check-setup"], env=environment(self.folder),
+                                         text=True)
+        self.assertRegex(report, r"\[OK\] Debugger: cuda-gdb \d+\.\d+ ")
+        self.assertRegex(report, r"\[OK\] NVIDIA driver: \d{3}\.")
+        self.assertRegex(report, r"\[OK\] GPU: .+, compute capability \d+\.\d")

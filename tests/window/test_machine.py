@@ -66,6 +66,7 @@ class Dumps(Case):
         self.assertIn("= 1003", enter(app, "p low_only"))
         self.assertIn("crashes", enter(app, "i th"))
         self.assertIn("not available", enter(app, "continue"))
+        enter(app, "thread", "thread apply all bt", "info inferiors", "bt full", "set var lane = 1")
         self.assertEqual(app.do()["state"], "stopped")
 
     def test_the_console_and_frames(self):
@@ -110,6 +111,13 @@ class Host(Case):
         fault, = marked(app.rows("disassembly"), "fault")
         self.assertEqual((fault["note"], fault["current"]), ("SIGSEGV", True))
 
+        # With no lines to go by, a step is one instruction.
+        app.do("break printf", "restart", "delete-breakpoints", "step-out")
+        rows = app.rows("disassembly")
+        following = rows[rows.index(marked(rows, "current")[0]) + 1]["address"]
+        app.do("step-over")
+        self.assertEqual(marked(app.rows("disassembly"), "current")[0]["address"], following)
+
 
 class Console(Case):
     def test_the_docks_follow(self):
@@ -147,7 +155,7 @@ class Console(Case):
         self.assertIn("4\n4\n", enter(app, "define twice", "if 1", "output $arg0", "echo \\n", "end",
                                       "output $arg0", "end", "twice 4"))
         for line in ["shell sleep 99", "!cat", "| p 1 | cat", "q", "pi", "file /bin/ls", "gcore",
-                     "set mi-async off"]:
+                     "set mi-async off", "set may-write-memory off"]:
             self.assertIn("is not available here", enter(app, line))
         self.assertIn("was not run", enter(app, "while 1", "next", "end"))
         self.assertIn("Undefined command", enter(app, "nonsense"))

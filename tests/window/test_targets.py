@@ -1,4 +1,5 @@
 """Attaching, servers on loopback, and Python, with host programs."""
+import os
 import shutil
 import sys
 import unittest
@@ -57,6 +58,19 @@ class Attach(Case):
         app.process.kill()
         app.until(lambda: is_alive(debugger), False)
         self.assertEqual(tick(self.ticker), "1\n")
+
+    @unittest.skipUnless(os.geteuid() != 0 or shutil.which("setpriv"), "root may attach to anything")
+    def test_a_process_that_forbids_it(self):
+        undumpable = "import ctypes; ctypes.CDLL(None).prctl(4, 0); print(flush=True); input()"
+        process = spawn(self, sys.executable, "-c", undumpable)
+        process.stdout.readline()
+        debugger = self.folder / "debugger"
+        as_user = "setpriv --bounding-set -sys_ptrace" if os.geteuid() == 0 else ""
+        debugger.write_text(f'#!/bin/sh\nexec {as_user} {DEBUGGER} "$@"\n')
+        debugger.chmod(0o755)
+        done = self.script([], "--debugger", debugger, "--attach", str(process.pid))
+        self.assertEqual(done.returncode, 1)
+        self.assertRegex(done.stderr, f"refused to attach to process {process.pid}.*ptrace")
 
     def test_refusals(self):
         self.ticker.kill()

@@ -68,6 +68,9 @@ static const Rule rules[] = {
   { "set lan|guage", LW_COMMAND_STYLE },
 
   { "set mi|-async", LW_COMMAND_REFUSED, NEEDED },
+  { "set may-write-m|emory", LW_COMMAND_REFUSED, NEEDED },
+  { "set may-c|all-functions", LW_COMMAND_REFUSED, NEEDED },
+  { "set obs|erver", LW_COMMAND_REFUSED, NEEDED },
   { "set non|-stop", LW_COMMAND_REFUSED, NEEDED },
   { "set log|ging", LW_COMMAND_REFUSED, NEEDED },
   { "set ann|otate", LW_COMMAND_REFUSED, NEEDED },

@@ -109,9 +109,13 @@ LwStop *
 lw_gdb_resume (LwJob *job, const LwContext *context, LwResume how, GError **error)
 {
   static const char *const commands[] = {
-    [LW_RESUME_RUN] = "run",       [LW_RESUME_CONTINUE] = "continue",
-    [LW_RESUME_NEXT] = "next",     [LW_RESUME_STEP] = "step",
-    [LW_RESUME_FINISH] = "finish", [LW_RESUME_STEP_INSTRUCTION] = "step-instruction",
+    [LW_RESUME_RUN] = "run",
+    [LW_RESUME_CONTINUE] = "continue",
+    [LW_RESUME_NEXT] = "next",
+    [LW_RESUME_STEP] = "step",
+    [LW_RESUME_FINISH] = "finish",
+    [LW_RESUME_STEP_INSTRUCTION] = "step-instruction",
+    [LW_RESUME_NEXT_INSTRUCTION] = "next-instruction",
   };
   LwBackend *backend = lw_job_get_backend (job);
   g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_WRITES);

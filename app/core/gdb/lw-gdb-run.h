@@ -11,6 +11,7 @@ typedef enum
   LW_RESUME_STEP,
   LW_RESUME_FINISH,
   LW_RESUME_STEP_INSTRUCTION,
+  LW_RESUME_NEXT_INSTRUCTION,
 } LwResume;
 
 typedef enum

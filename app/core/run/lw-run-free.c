@@ -137,6 +137,12 @@ begin_step (HostStep *step, const LwView *view, LwMove move)
     }
   else if (move != LW_MOVE_STEP_OUT)
     step->context.frame = 0;
+
+  /* In code with no symbol the debugger cannot tell where a line or the function ends. */
+  if (view->top_frame->function == NULL && step->how == LW_RESUME_NEXT)
+    step->how = LW_RESUME_NEXT_INSTRUCTION;
+  else if (view->top_frame->function == NULL && step->how == LW_RESUME_STEP)
+    step->how = LW_RESUME_STEP_INSTRUCTION;
   step->next = step->how;
 }
 

@@ -17,8 +17,10 @@ test_env = environment({
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
 })
 
+helpers = {'stepper': ['unit/simulated-gpu.c']}
 foreach name : unit_tests
-  program = executable('test-' + name, 'unit/test-@0@.c'.format(name), dependencies: core_dep)
+  sources = ['unit/test-@0@.c'.format(name)] + helpers.get(name, [])
+  program = executable('test-' + name, sources, dependencies: core_dep)
   test(name, program, suite: 'unit', protocol: 'tap', env: test_env, timeout: 120)
 endforeach
 

@@ -132,6 +132,7 @@ core_sources = files(
   'session/lw-startup.c',
   'session/lw-target.c',
   'session/lw-toolkit.c',
+  'session/lw-watchdog.c',
   'setup/lw-setup.c',
   'setup/lw-tool.c',
   'source/lw-file-search.c',

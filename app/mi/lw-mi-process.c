@@ -310,6 +310,15 @@ lw_mi_process_get_last_heard (LwMiProcess *self)
   return self->last_heard;
 }
 
+/* 0 once it has exited. */
+int
+lw_mi_process_get_pid (LwMiProcess *self)
+{
+  const char *id = self->child != NULL ? g_subprocess_get_identifier (self->child) : NULL;
+
+  return id != NULL ? (int) g_ascii_strtoll (id, NULL, 10) : 0;
+}
+
 gboolean
 lw_mi_process_has_exited (LwMiProcess *self)
 {

@@ -109,5 +109,8 @@ class Table(Case):
         self.assertEqual(lines(app), dict.fromkeys(ALL - BLOCK, FIRST))
 
         status = app.do("delete-breakpoints", "continue")
+        self.assertIn("last warp has exited", status["message"])
+        self.assertEqual(status["function"], "main")
+        status = app.do("continue")
         self.assertEqual(status["state"], "exited", status)
         self.assertEqual(status["freeze"], "step-warp")

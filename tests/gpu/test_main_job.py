@@ -20,6 +20,7 @@ class MainJob(Case):
         self.assertEqual([row["cells"][0]["text"] for row in lanes], [str(n) for n in range(32)])
         self.assertEqual([row["state"] == "diverged" for row in lanes], 16 * [False] + 16 * [True])
         self.assertEqual({row["Status"] for row in app.rows("cuda-info")}, {"Breakpoint"})
+        self.assertIsNone(app.print("status")["banner"])
         display.keep_screenshot("main-job")
 
         app.key("F10")

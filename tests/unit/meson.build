@@ -8,5 +8,6 @@ unit_tests = [
   'lanes',
   'mi',
   'project',
+  'stepper',
   'vscode',
 ]

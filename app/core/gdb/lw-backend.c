@@ -16,6 +16,7 @@ struct _LwBackend
   LwQueue *queue;
   int pid; /* of the program; 0 if there is none */
   gboolean is_elsewhere;
+  gboolean expects_driver_helper;
   gboolean closing;
   guint kill_source;
 
@@ -41,13 +42,9 @@ G_DEFINE_FINAL_TYPE (LwBackend, lw_backend, G_TYPE_OBJECT)
 static gboolean
 is_worth_showing (const char *text)
 {
-  static const char *const signs[] = { "warning: ",
-                                       "Cuda Runtime API error",
-                                       "Cuda API error",
-                                       "[Detaching after fork",
-                                       "is executing new program",
-                                       "Error in testing",
-                                       "Dwarf Error",
+  static const char *const signs[] = { "warning: ",        "Cuda Runtime API error",
+                                       "Cuda API error",   "is executing new program",
+                                       "Error in testing", "Dwarf Error",
                                        "DWARF Error" };
 
   for (guint i = 0; i < G_N_ELEMENTS (signs); i++)
@@ -63,12 +60,27 @@ handle_notification (LwBackend *self, LwMiRecord *record)
     self->pid = lw_mi_get_int (record->results, "pid", 0);
   else if (g_str_equal (record->text, "thread-group-exited"))
     self->pid = 0;
+  else if (g_str_equal (record->text, "library-loaded"))
+    {
+      const char *library = lw_mi_get_string (record->results, "id");
+
+      self->expects_driver_helper |= library != NULL && strstr (library, "/libcuda.so") != NULL;
+    }
   else if (g_str_equal (record->text, "breakpoint-modified"))
     {
       g_autoptr (LwBreakpointState) state = lw_gdb_parse_breakpoint (record->results);
 
       g_signal_emit (self, signals[BREAKPOINT_CHANGED], 0, state);
     }
+}
+
+/* Under a debugger, the CUDA driver's first child is a helper of its own. */
+static void
+note_fork (LwBackend *self, const char *text)
+{
+  if (!self->expects_driver_helper)
+    g_signal_emit (self, signals[FORKED], 0, text);
+  self->expects_driver_helper = FALSE;
 }
 
 static void
@@ -96,8 +108,8 @@ on_record (LwBackend *self, LwMiRecord *record)
 
       g_signal_emit (self, signals[CONSOLE], 0, text);
       if (g_str_has_prefix (text, "[Detaching after fork"))
-        g_signal_emit (self, signals[FORKED], 0, text);
-      if (is_worth_showing (text))
+        note_fork (self, text);
+      else if (is_worth_showing (text))
         g_signal_emit (self, signals[MESSAGE], 0, g_strstrip (text));
     }
 }
@@ -201,6 +213,13 @@ int
 lw_backend_get_pid (LwBackend *self)
 {
   return self->is_elsewhere ? 0 : self->pid;
+}
+
+/* Of the debugger; 0 once it has ended. */
+int
+lw_backend_get_own_pid (LwBackend *self)
+{
+  return lw_mi_process_get_pid (self->process);
 }
 
 /* For a server or a dump, whose process id may be some other program's here. */

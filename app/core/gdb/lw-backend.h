@@ -20,3 +20,4 @@ gboolean lw_backend_is_busy (LwBackend *self, LwPriority down_to);
 gboolean lw_backend_is_silent (LwBackend *self, gint64 since);
 gboolean lw_backend_has_program (LwBackend *self);
 int lw_backend_get_pid (LwBackend *self);
+int lw_backend_get_own_pid (LwBackend *self);

@@ -92,6 +92,8 @@ build_command (const LwBreakpointRequest *request)
 {
   GString *command = g_string_new (request->data != NULL ? "-break-watch" : "-break-insert -f");
 
+  if (request->is_disabled)
+    g_string_append (command, " -d");
   if (request->condition != NULL && request->data == NULL)
     append_option (command, "-c", request->condition);
 

@@ -29,6 +29,7 @@ typedef struct
   const char *function;
   const char *data; /* an expression whose memory is watched */
   const char *condition;
+  gboolean is_disabled;
 } LwBreakpointRequest;
 
 LwBreakpointState *lw_breakpoint_state_copy (const LwBreakpointState *self);

@@ -33,6 +33,7 @@ struct _LwBreakpoint
   LwBreakpointState *state; /* NULL while the debugger does not have it */
   char *watched;            /* the debugger's expression for the memory behind @data */
   gboolean is_lifted;       /* the debugger has it without its condition */
+  int scout;                /* the number of a disabled twin without the condition, or 0 */
   gboolean bound;
   gboolean was_bound;
   guint hits;

@@ -98,7 +98,10 @@ retire (LwBreakpoints *self, LwBreakpoint *breakpoint)
 {
   if (breakpoint->state != NULL)
     g_array_append_val (self->obsolete, breakpoint->state->number);
+  if (breakpoint->scout != 0)
+    g_array_append_val (self->obsolete, breakpoint->scout);
   g_clear_pointer (&breakpoint->state, lw_breakpoint_state_free);
+  breakpoint->scout = 0;
   breakpoint->bound = FALSE;
 }
 
@@ -255,13 +258,34 @@ adopt (LwBreakpoints *self, LwBreakpoint *breakpoint, const LwBreakpointState *s
       bad_condition && !breakpoint->bound ? _ ("The condition is not valid at this place.") : NULL);
 }
 
+/* The debugger has just tried the breakpoint itself, which is the older of the two. */
+static void
+hear_scout (LwBreakpoints *self, LwBreakpoint *breakpoint, const LwBreakpointState *scout)
+{
+  for (guint i = 0; i < scout->locations->len && !breakpoint->bound; i++)
+    {
+      LwBreakpointLocation location = g_array_index (scout->locations, LwBreakpointLocation, i);
+
+      location.enabled = TRUE;
+      if (lw_breakpoint_is_real_location (breakpoint, &location) &&
+          location.line == breakpoint->line)
+        lw_breakpoints_set_error (self, breakpoint,
+                                  _ ("The condition is not valid at this place."));
+    }
+}
+
 void
 lw_breakpoints_update (LwBreakpoints *self, LwBreakpointState *state)
 {
-  LwBreakpoint *breakpoint = lw_breakpoints_find_number (self, state->number);
+  for (guint i = 0; i < lw_breakpoints_get_count (self); i++)
+    {
+      LwBreakpoint *breakpoint = lw_breakpoints_get (self, i);
 
-  if (breakpoint != NULL)
-    adopt (self, breakpoint, state);
+      if (breakpoint->state != NULL && breakpoint->state->number == state->number)
+        adopt (self, breakpoint, state);
+      else if (breakpoint->scout == state->number)
+        hear_scout (self, breakpoint, state);
+    }
 }
 
 /* Inserts at a file of this machine, which the program may know under another path. */
@@ -287,9 +311,27 @@ lw_breakpoints_insert_at (LwBreakpoints *self,
   return lw_gdb_insert_breakpoint (job, &translated, error);
 }
 
+/* With a bad condition, cuda-gdb leaves a breakpoint pending for good, and says nothing. A twin
+ * without the condition tells when the code has loaded. */
+static void
+send_scout (LwBreakpoints *self, LwJob *job, LwBreakpoint *breakpoint, LwBreakpointRequest request)
+{
+  g_autoptr (LwBreakpointState) scout = NULL;
+
+  request.condition = NULL;
+  request.is_disabled = TRUE;
+  scout = lw_breakpoints_insert_at (self, job, &request, NULL);
+  if (scout != NULL && breakpoint->dirty)
+    g_array_append_val (self->obsolete, scout->number);
+  else if (scout != NULL)
+    breakpoint->scout = scout->number;
+}
+
 static void
 insert (LwBreakpoints *self, LwJob *job, LwBreakpoint *breakpoint)
 {
+  g_autofree char *function = g_strdup (breakpoint->function);
+  LwBreakpointRequest request;
   g_autofree char *file = g_strdup (breakpoint->file);
   g_autofree char *condition = NULL;
   g_autoptr (LwBreakpointState) state = NULL;
@@ -299,15 +341,10 @@ insert (LwBreakpoints *self, LwJob *job, LwBreakpoint *breakpoint)
     lw_fail (&error, LW_ERROR_FAILED, _ ("Its address belongs to an earlier run. Set it again."));
   else if (breakpoint->condition != NULL)
     condition = lw_expression_translate_condition (breakpoint->condition, &error);
+  request = (LwBreakpointRequest){ file, breakpoint->line, function, breakpoint->watched,
+                                   breakpoint->is_lifted ? NULL : condition };
   if (error == NULL)
-    state = lw_breakpoints_insert_at (
-        self, job,
-        &(LwBreakpointRequest){ .file = file,
-                                .line = breakpoint->line,
-                                .function = breakpoint->function,
-                                .data = breakpoint->watched,
-                                .condition = breakpoint->is_lifted ? NULL : condition },
-        &error);
+    state = lw_breakpoints_insert_at (self, job, &request, &error);
 
   if (lw_job_is_cancelled (job))
     return;
@@ -317,6 +354,9 @@ insert (LwBreakpoints *self, LwJob *job, LwBreakpoint *breakpoint)
     adopt (self, breakpoint, state);
   else
     lw_breakpoints_set_error (self, breakpoint, error->message);
+
+  if (request.condition != NULL && file != NULL && lw_breakpoint_is_waiting (breakpoint))
+    send_scout (self, job, breakpoint, request);
 }
 
 gboolean

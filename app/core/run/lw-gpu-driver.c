@@ -186,7 +186,7 @@ static gboolean
 stride_frozen (LwGpuDrive *self, const LwFocus *thread, LwStride how)
 {
   LwRun *run = self->run;
-  /* When a kernel's last warp exits, the debugger lets the program run on. */
+  /* When a kernel's last warp exits, the debugger resumes the host as well. */
   gboolean may_run_on = how == LW_STRIDE_EXIT && is_last_warp (self, thread);
   LwStop *stop;
 
@@ -210,7 +210,12 @@ stride_frozen (LwGpuDrive *self, const LwFocus *thread, LwStride how)
 
   self->ran_freely |= may_run_on;
   self->stop_is_final = stop->reason != LW_STOP_INTERRUPT || may_run_on;
-  if (stop->reason == LW_STOP_BREAKPOINT && !lw_hits_test_stop (run->session, self->job, stop))
+  if (stop->reason == LW_STOP_STEP && may_run_on)
+    {
+      stop->level = LW_FRAME_WITH_SOURCE;
+      stop->remark = g_strdup (_ ("The kernel’s last warp has exited."));
+    }
+  else if (stop->reason == LW_STOP_BREAKPOINT && !lw_hits_test_stop (run->session, self->job, stop))
     keep_stop (self, lw_run_continue (run, self->job, NULL, LW_RESUME_CONTINUE, &self->error));
   return FALSE;
 }

@@ -7,6 +7,7 @@
 #include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-symbols.h"
 #include "core/session/lw-session-private.h"
+#include "core/session/lw-toolkit.h"
 
 static char *
 explain_unknown_file (LwSession *session, LwJob *job, const char *file)
@@ -39,8 +40,7 @@ explain_kernel (LwSession *session)
     g_strv_builder_add (builder, _ ("The kernels have no debug information. Build them with -G."));
   if (!session->debugger.has_cuda)
     g_strv_builder_add (builder, _ ("Only cuda-gdb can stop in a kernel."));
-  if (!is_remote && !g_file_test ("/dev/nvidiactl", G_FILE_TEST_EXISTS) &&
-      !g_file_test ("/dev/dxg", G_FILE_TEST_EXISTS))
+  if (!is_remote && !lw_toolkit_has_gpu ())
     g_strv_builder_add (builder, _ ("This machine has no NVIDIA GPU or driver."));
 
   reasons = g_strv_builder_end (builder);

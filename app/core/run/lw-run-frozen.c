@@ -177,7 +177,7 @@ lw_run_move_warps (LwRun *self,
     {
       lw_stepper_forget (self->stepper);
       lw_gpu_code_forget (self->code);
-      if (movers != LW_MOVERS_ALL)
+      if (movers != LW_MOVERS_ALL && drive.stop != NULL && drive.stop->remark == NULL)
         lw_log_add (self->session->log, LW_LOG_INFO,
                     _ ("The kernel’s last warp has exited, so the program runs on."));
     }

@@ -134,12 +134,15 @@ on_breakpoint_changed (LwRun *self, LwBreakpointState *state)
 static void
 on_forked (LwRun *self)
 {
-  if (lw_breakpoints_get_count (self->session->breakpoints) > 0)
-    lw_session_set_advice (self->session,
-                           _ ("The program has started a child process, which does not stop at "
-                              "breakpoints. To debug the child, turn on Debug > Follow Child "
-                              "Process and restart."),
-                           FALSE);
+  const char *advice = _ ("The program has started a child process, which does not stop at "
+                          "breakpoints. To debug the child, turn on Debug > Follow Child "
+                          "Process and restart.");
+
+  if (self->has_forked || lw_breakpoints_get_count (self->session->breakpoints) == 0)
+    return;
+  self->has_forked = TRUE;
+  lw_log_add (self->session->log, LW_LOG_INFO, "%s", advice);
+  lw_session_set_advice (self->session, advice, FALSE);
 }
 
 LwRun *

@@ -20,6 +20,7 @@ struct _LwRun
   LwRunOptions options;
   LwBreakpointState *cursor; /* where this move ends, if it is a Run to Cursor */
 
+  gboolean has_forked;
   gboolean is_resumed;
   gboolean is_stride;     /* what is resumed will stop by itself in a moment */
   gboolean is_continuing; /* and this can be paused unseen, to change breakpoints */

@@ -53,12 +53,14 @@ lw_walker_init (LwWalker *self, LwWalk *walk, LwMove move, const LwFocus *thread
 
 /* The next line may begin with inlined code, whose frames then lie on top of the step's own. */
 static gboolean
-is_on_new_line (LwWalker *self)
+is_on_new_line (LwWalker *self, LwWalk *walk)
 {
+  guint index;
+  const GArray *code = lw_walk_find_code (walk, self->at.pc, &index);
   guint level = self->at.depth - self->origin_depth;
   int line = level < self->at.n_lines ? self->at.lines[level] : 0;
 
-  if (line == 0 || line == self->origin_line)
+  if (line == 0 || line == self->origin_line || (code != NULL && lw_flow_is_join (code, index)))
     return FALSE;
   self->frame = level;
   return TRUE;
@@ -89,7 +91,7 @@ has_arrived (LwWalker *self, LwWalk *walk)
     return TRUE;
   if (self->move == LW_MOVE_STEP_INTO && is_inside (self, walk))
     return TRUE;
-  return self->move != LW_MOVE_STEP_OUT && is_on_new_line (self);
+  return self->move != LW_MOVE_STEP_OUT && is_on_new_line (self, walk);
 }
 
 /* After the warp has moved, or may have. */
@@ -136,7 +138,8 @@ ends_stride (const GArray *code, guint index, gpointer data)
   const LwInstruction *instruction = lw_code_at (code, index);
 
   if (instruction->address == plan->walker->body ||
-      (plan->ends_with_line && instruction->line != lw_code_at (code, plan->from)->line))
+      (plan->ends_with_line && instruction->line != lw_code_at (code, plan->from)->line &&
+       !lw_flow_is_join (code, index)))
     return TRUE;
 
   switch (lw_flow_get_kind (code, index))

@@ -332,3 +332,12 @@ lw_flow_find_barrier (const GArray *code, guint index)
     }
   return -1;
 }
+
+/* Where the ways of an "if" meet. The compiler gives that the line of the last of them, which a
+ * lane that comes by another way has not run. */
+gboolean
+lw_flow_is_join (const GArray *code, guint index)
+{
+  return index > 0 && g_str_has_prefix (lw_flow_get_text (code, index), "BSYNC") &&
+         lw_code_at (code, index - 1)->line == lw_code_at (code, index)->line;
+}

@@ -30,6 +30,7 @@ gboolean lw_flow_leaves (const GArray *code, guint index);
 int lw_flow_get_target (const GArray *code, guint index);
 gboolean lw_flow_is_lost (const GArray *code, guint index);
 gboolean lw_flow_is_loop_end (const GArray *code, guint index);
+gboolean lw_flow_is_join (const GArray *code, guint index);
 
 /* The ways through the function. */
 GArray *lw_flow_find_frontier (const GArray *code, guint from, LwFlowStopFunc stop, gpointer data);

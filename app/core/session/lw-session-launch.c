@@ -53,6 +53,7 @@ lw_session_drop_backend (LwSession *self)
   g_signal_handlers_disconnect_by_data (self->backend, self);
   g_signal_handlers_disconnect_by_data (self->backend, self->breakpoints);
   lw_startup_unwatch (self->backend);
+  g_clear_pointer (&self->watchdog, lw_watchdog_free);
   if (self->target->kind == LW_TARGET_PROCESS || self->target->kind == LW_TARGET_REMOTE)
     lw_gdb_disconnect (self->backend, self->target->pid);
   else
@@ -157,6 +158,7 @@ spawn (LwSession *self, GError **error)
     return FALSE;
 
   lw_startup_watch (self, debugger);
+  self->watchdog = lw_watchdog_new (self);
   g_signal_connect_swapped (self->backend, "died", G_CALLBACK (on_died), self);
   g_signal_connect_swapped (self->backend, "message", G_CALLBACK (on_message), self);
   g_signal_connect_swapped (self->backend, "breakpoint-changed", G_CALLBACK (lw_breakpoints_update),

@@ -4,6 +4,7 @@
 #include "core/run/lw-runner.h"
 #include "core/session/lw-elf.h"
 #include "core/session/lw-session.h"
+#include "core/session/lw-watchdog.h"
 
 struct _LwSession
 {
@@ -22,6 +23,7 @@ struct _LwSession
   LwTarget *target;
   LwElfInfo elf;
   LwBackend *backend;
+  LwWatchdog *watchdog;
   LwDebuggerInfo debugger;
   gboolean launching;
 

@@ -105,6 +105,13 @@ search (const char *folder, const char *path)
   return found;
 }
 
+static gboolean
+has_tail (const char *path, const char *tail)
+{
+  return strlen (path) > strlen (tail) && g_str_has_suffix (path, tail) &&
+         path[strlen (path) - strlen (tail) - 1] == '/';
+}
+
 /* The absolute path of the file here, or NULL. @path may be NULL. */
 char *
 lw_source_map_resolve (LwSourceMap *self, const char *path)
@@ -119,12 +126,16 @@ lw_source_map_resolve (LwSourceMap *self, const char *path)
       const char *from = g_ptr_array_index (self->mappings, i);
 
       if (g_str_has_prefix (path, from) &&
-          (path[strlen (from)] == '/' || path[strlen (from)] == '\0' || g_str_has_suffix (from, "/")))
+          (path[strlen (from)] == '/' || path[strlen (from)] == '\0' ||
+           g_str_has_suffix (from, "/")))
         found = existing (g_ptr_array_index (self->mappings, i + 1), path + strlen (from));
     }
 
   if (found == NULL && g_path_is_absolute (path))
     found = existing ("/", path);
+  for (char **file = self->program_files; found == NULL && *path != '/' && *file != NULL; file++)
+    if (**file == '/' && has_tail (*file, path))
+      found = lw_source_map_resolve (self, *file);
   for (guint i = 0; found == NULL && i < self->folders->len; i++)
     found = search (g_ptr_array_index (self->folders, i), path);
   if (found == NULL && self->project_folder != NULL)
@@ -139,16 +150,10 @@ gboolean
 lw_source_map_matches (LwSourceMap *self, const char *path, const char *local_path)
 {
   g_autofree char *resolved = NULL;
-  gsize length;
 
   if (path == NULL || local_path == NULL)
     return FALSE;
-  if (g_str_equal (path, local_path))
-    return TRUE;
-
-  length = strlen (path);
-  if (strlen (local_path) > length && g_str_has_suffix (local_path, path) &&
-      local_path[strlen (local_path) - length - 1] == '/')
+  if (g_str_equal (path, local_path) || has_tail (local_path, path))
     return TRUE;
 
   resolved = lw_source_map_resolve (self, path);

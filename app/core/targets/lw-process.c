@@ -30,6 +30,14 @@ read_status (int pid, const char *key)
   return found != NULL ? g_ascii_strtoll (found + strlen (label), NULL, 10) : -1;
 }
 
+gboolean
+lw_process_is_suspended (int pid)
+{
+  g_autofree char *status = read_entry (pid, "status", NULL);
+
+  return status != NULL && strstr (status, "\nState:\tT") != NULL;
+}
+
 static gboolean
 is_ours (int pid)
 {

@@ -1,0 +1,282 @@
+/* Global Freeze's state machine, on a simulated GPU. */
+
+#include "simulated-gpu.h"
+
+#define FOCUS 1
+
+static const SimOp kernel[] = {
+  { 10, "MOV" },
+  { 10, "IADD" },
+  { 11, "MOV" },
+  { 11, "MOV" },
+  { 11, "CALL.ABS 1" },
+  { 11, "MOV" },
+  { 12, "CALL.ABS 2" }, /* too near the start of its line for a safe "next" */
+  { 12, "MOV" },
+  { 13, "BAR.SYNC 0x0" },
+  { 14, "MOV" },
+  { 14, "ST.E" },
+  { 15, "MOV" },
+  { 15, "EXIT" },
+  { 0 },
+};
+static const SimOp callee[] = {
+  { 1, "MOV" }, { 2, "IADD" }, { 3, "MOV" }, { 3, "RET.ABS" }, { 0 },
+};
+static const SimOp library[] = { { 0, "MOV" }, { 0, "MUFU" }, { 0, "RET.ABS" }, { 0 } };
+static const SimOp *const program[] = { kernel, callee, library, NULL };
+
+/* Warp 2 polls for ever, ahead of the barrier. */
+static const SimOp spinning_kernel[] = {
+  { 20, "MOV" },
+  { 21, "LDG.E.STRONG.SYS" },
+  { 21, "@W2 BRA 1" },
+  { 22, "BAR.SYNC 0x0" },
+  { 23, "ST.E" },
+  { 23, "EXIT" },
+  { 0 },
+};
+static const SimOp *const deadlock[] = { spinning_kernel, NULL };
+
+static const SimOp meeting_kernel[] = {
+  { 30, "MOV" }, { 30, "MOV" }, { 30, "CALL.ABS 1" }, { 31, "MOV" }, { 31, "EXIT" }, { 0 },
+};
+static const SimOp meet[] = {
+  { 5, "MOV" }, { 6, "BAR.SYNC 0x0" }, { 7, "ST.E" }, { 7, "RET.ABS" }, { 0 },
+};
+static const SimOp *const hidden_barrier[] = { meeting_kernel, meet, NULL };
+
+/* if (warp != 1) { line 41 } */
+static const SimOp branching_kernel[] = {
+  { 40, "BSSY B0" }, { 40, "@W1 BRA 3" }, { 41, "MOV" }, { 41, "BSYNC B0" }, { 42, "EXIT" }, { 0 },
+};
+static const SimOp *const branching[] = { branching_kernel, NULL };
+
+typedef struct
+{
+  SimGpu gpu;
+  LwStepper *stepper;
+  LwStepRequest request;
+  LwFreezeMode mode;
+  LwOutcome outcome;
+  char moved[SIM_WARPS + 1]; /* an "x" for each warp that the last move took along */
+} Run;
+
+static void
+run_init (Run *run, const SimOp *const *functions, LwFreezeMode mode)
+{
+  *run = (Run){ .stepper = lw_stepper_new (), .mode = mode };
+  run->request.thread = sim_thread (FOCUS);
+  run->request.block_dim = (LwDim3){ SIM_WARPS_PER_BLOCK * LW_WARP_SIZE, 1, 1 };
+  sim_init (&run->gpu, functions);
+}
+
+static void
+run_clear (Run *run)
+{
+  g_assert_false (run->gpu.has_hung);
+  sim_clear (&run->gpu);
+  lw_stepper_free (run->stepper);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Run, run_clear)
+
+static void
+move (Run *run, LwMove how)
+{
+  SimGpu before = run->gpu;
+
+  run->request.move = how;
+  run->request.movers = lw_freeze_mode_get_movers (run->mode, how);
+  run->outcome = lw_stepper_run (run->stepper, &run->request, &sim_driver, &run->gpu);
+  for (guint i = 0; i < SIM_WARPS; i++)
+    {
+      const SimWarp *a = &before.warps[i];
+      const SimWarp *b = &run->gpu.warps[i];
+
+      run->moved[i] =
+          a->depth != b->depth || a->pcs[0] != b->pcs[0] || a->pcs[1] != b->pcs[1] ? 'x' : '-';
+    }
+}
+
+#define assert_move(run, how, expected_kind, line, movers)                                         \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    move (run, LW_MOVE_##how);                                                                     \
+    g_assert_cmpint ((run)->outcome.kind, ==, LW_OUTCOME_##expected_kind);                         \
+    g_assert_cmpint (sim_line (&(run)->gpu, FOCUS), ==, line);                                     \
+    g_assert_cmpstr ((run)->moved, ==, movers);                                                    \
+  }                                                                                                \
+  G_STMT_END
+
+static void
+test_table (void)
+{
+  static const char *const expected[LW_N_FREEZE_MODES] = { "aa", "bb", "ww", "ab", "aw" };
+  static const char letters[] = {
+    [LW_MOVERS_ALL] = 'a', [LW_MOVERS_BLOCK] = 'b', [LW_MOVERS_WARP] = 'w'
+  };
+
+  for (LwFreezeMode mode = 0; mode < LW_N_FREEZE_MODES; mode++)
+    for (LwMove how = LW_MOVE_CONTINUE; how <= LW_MOVE_STEP_INSTRUCTION; how++)
+      g_assert_cmpint (letters[lw_freeze_mode_get_movers (mode, how)], ==,
+                       expected[mode][how != LW_MOVE_CONTINUE]);
+}
+
+static void
+walk_to_barrier (Run *run, const char *movers)
+{
+  assert_move (run, STEP_OVER, DONE, 11, movers);
+  assert_move (run, STEP_INTO, DONE, 2, movers);
+  assert_move (run, STEP_OUT, DONE, 11, movers);
+  assert_move (run, STEP_OVER, DONE, 12, movers);
+  assert_move (run, STEP_INTO, DONE, 13, movers);
+}
+
+static void
+test_warp_steps (void)
+{
+  g_auto (Run) run;
+
+  run_init (&run, program, LW_FREEZE_STEP_WARP);
+  walk_to_barrier (&run, "-x----");
+  assert_move (&run, STEP_OVER, HELD, 13, "------");
+  assert_move (&run, STEP_OVER, DONE, 14, "xxx---");
+  g_assert_true (run.outcome.released);
+  assert_move (&run, STEP_OVER, DONE, 15, "-x----");
+  assert_move (&run, STEP_OVER, WARP_EXITED, 0, "-x----");
+}
+
+static void
+test_block_steps (void)
+{
+  g_auto (Run) run;
+
+  run_init (&run, program, LW_FREEZE_STEP_BLOCK);
+  assert_move (&run, STEP_OVER, DONE, 11, "xxx---");
+  g_assert_cmpuint (run.gpu.n_strides, ==, SIM_WARPS_PER_BLOCK);
+  assert_move (&run, STEP_OVER, DONE, 12, "xxx---");
+  assert_move (&run, STEP_OVER, DONE, 13, "xxx---");
+  assert_move (&run, STEP_OVER, DONE, 14, "xxx---");
+  g_assert_false (run.outcome.released);
+  for (guint i = 0; i < SIM_WARPS_PER_BLOCK; i++)
+    g_assert_cmpint (sim_line (&run.gpu, i), ==, 14);
+}
+
+static void
+test_block_calls (void)
+{
+  g_auto (Run) run;
+
+  run_init (&run, program, LW_FREEZE_RESUME_BLOCK);
+  walk_to_barrier (&run, "xxx---");
+}
+
+static void
+test_free_steps (void)
+{
+  g_auto (Run) run;
+
+  run_init (&run, program, LW_FREEZE_RESUME_ALL);
+  walk_to_barrier (&run, "xxxxxx");
+}
+
+static void
+test_warp_run (void)
+{
+  g_auto (Run) run;
+
+  run_init (&run, program, LW_FREEZE_RESUME_WARP);
+  run.gpu.breakpoint = sim_address (1, 2);
+  assert_move (&run, CONTINUE, HIT, 3, "-x----");
+  run.gpu.breakpoint = 1;
+  assert_move (&run, CONTINUE, HELD, 13, "-x----");
+  assert_move (&run, CONTINUE, WARP_EXITED, 0, "xxx---");
+  g_assert_cmpint (sim_line (&run.gpu, 0), ==, 14);
+}
+
+static void
+test_block_run (void)
+{
+  g_auto (Run) run;
+
+  run_init (&run, program, LW_FREEZE_RESUME_BLOCK);
+  run.gpu.breakpoint = sim_address (0, 11);
+  assert_move (&run, CONTINUE, HIT, 15, "xxx---");
+  g_assert_cmpuint (run.outcome.thread.thread.x, ==, FOCUS * LW_WARP_SIZE);
+  assert_move (&run, CONTINUE, BLOCK_EXITED, 0, "xxx---");
+}
+
+static void
+test_release_preference (void)
+{
+  g_auto (Run) run;
+
+  run_init (&run, program, LW_FREEZE_STEP_WARP);
+  run.request.release_barriers = TRUE;
+  walk_to_barrier (&run, "-x----");
+  assert_move (&run, STEP_OVER, DONE, 14, "xxx---");
+}
+
+static void
+test_barrier_in_callee (void)
+{
+  g_auto (Run) run;
+
+  run_init (&run, hidden_barrier, LW_FREEZE_STEP_WARP);
+  assert_move (&run, STEP_OVER, HELD, 6, "-x----");
+  assert_move (&run, STEP_OUT, DONE, 31, "xxx---");
+  assert_move (&run, STEP_OUT, KERNEL_END, 31, "-x----");
+}
+
+static void
+test_join (void)
+{
+  g_auto (Run) run;
+
+  run_init (&run, branching, LW_FREEZE_STEP_BLOCK);
+  assert_move (&run, STEP_OVER, DONE, 42, "xxx---");
+  g_assert_cmpint (sim_line (&run.gpu, 0), ==, 41);
+}
+
+static void
+test_deadlock (void)
+{
+  g_auto (Run) run;
+
+  run_init (&run, deadlock, LW_FREEZE_RESUME_WARP);
+  assert_move (&run, CONTINUE, HELD, 22, "-x----");
+  assert_move (&run, STEP_OVER, STUCK, 22, "x-x---");
+  g_assert_cmpuint (run.outcome.missing_warp, ==, 2);
+  g_assert_cmpint (run.outcome.missing_line, ==, 21);
+}
+
+static void
+test_break_all (void)
+{
+  g_auto (Run) run;
+
+  run_init (&run, deadlock, LW_FREEZE_RESUME_WARP);
+  run.request.thread = sim_thread (2);
+  run.gpu.strides_left = 50;
+  assert_move (&run, CONTINUE, HALTED, 20, "--x---");
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/stepper/table", test_table);
+  g_test_add_func ("/stepper/warp-steps", test_warp_steps);
+  g_test_add_func ("/stepper/block-steps", test_block_steps);
+  g_test_add_func ("/stepper/block-calls", test_block_calls);
+  g_test_add_func ("/stepper/free-steps", test_free_steps);
+  g_test_add_func ("/stepper/warp-run", test_warp_run);
+  g_test_add_func ("/stepper/block-run", test_block_run);
+  g_test_add_func ("/stepper/release-preference", test_release_preference);
+  g_test_add_func ("/stepper/barrier-in-callee", test_barrier_in_callee);
+  g_test_add_func ("/stepper/join", test_join);
+  g_test_add_func ("/stepper/deadlock", test_deadlock);
+  g_test_add_func ("/stepper/break-all", test_break_all);
+  return g_test_run ();
+}

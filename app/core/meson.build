@@ -153,6 +153,7 @@ core_sources = files(
   'values/lw-expression-names.c',
   'values/lw-expression.c',
   'values/lw-locals.c',
+  'values/lw-members.c',
   'values/lw-operand.c',
   'values/lw-oracle.c',
   'values/lw-resolver.c',

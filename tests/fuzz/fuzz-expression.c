@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/values/lw-container.h"
 #include "core/values/lw-declarations.h"
 #include "core/values/lw-expression.h"
 #include "fuzz.h"
@@ -76,6 +77,7 @@ read_as_type (const char *text)
 {
   g_free (lw_type_as_in_source (text));
   g_free (lw_type_dup_element (text));
+  g_free (lw_container_dup_start (text, "v"));
   lw_type_get_target_space (text);
   lw_type_is_const (text);
 }

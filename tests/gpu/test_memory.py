@@ -27,7 +27,7 @@ class Memory(Case):
         self.check(app, "shared", ["0.25", "1.25"], "memory p")
         self.check(app, "shared", ["0.25", "1.25"], "memory (__shared__ float*)p")
         self.check(app, "shared", ["62.25", "63.25"] + ["??"] * 12, "memory tile + 62")
-        self.check(app, "shared", ["??"] * 4, "memory (__shared__ int*)0x100000400")
+        self.check(app, "shared", ["??"] * 4, "memory (__shared__ int*)0x10400")
         self.check(app, "local", ["11", "22", "33", "0"], "memory scratch")
         self.check(app, "constant", ["0.5", "1.5", "2.5", "3.5"], "memory weights")
         self.check(app, "global", ["7"], "memory launches")

@@ -94,6 +94,9 @@ def check_kernel(case, app):
     check_watches(case, app, {"start[2]": "2.5", "this->start[2]": "2.5", "length + total": "15.5"})
 
     app.do("frame 1")
+    check_rows(case, app.rows("locals"), {
+        name: re.compile(rf"^{{Body = {{id = {number}}}, velocity = .* mass = 0.1, next = 0x\w+, …}}$")
+        for name, number in (("mine", 309), ("shared_cell", 100), ("by_value", 2))})
     check_watches(case, app, KERNEL)
     with case.subTest("expanded"):
         app.do("watch *cells", "expand *cells", "expand next", "watch pointers", "expand pointers",

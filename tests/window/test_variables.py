@@ -59,6 +59,7 @@ class Values(Case):
         self.assertEqual([(row["value"], row["type"], row["shadowed"])
                           for row in rows if row["name"] == "n"],
                          [("1.5", "float", False), ("0x00000100", "int", True)])
+        app.click("locals", "locals", button=4, count=20)
         app.locate("locals", "n (shadowed)")
 
         # An unconstructed vector seems to hold millions of vectors.

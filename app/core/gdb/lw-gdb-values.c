@@ -326,6 +326,62 @@ lw_gdb_expand_macros (LwJob *job, const LwContext *context, const char *expressi
   return expansion != NULL ? expansion : g_strdup (expression);
 }
 
+/* Where the last part of "a::b<c::d>" starts. */
+static const char *
+skip_scopes (const char *name)
+{
+  const char *last = name;
+  int depth = 0;
+
+  for (const char *p = name; *p != '\0'; p++)
+    {
+      depth += (*p == '<') - (*p == '>');
+      if (depth == 0 && g_str_has_prefix (p, "::"))
+        last = p + 2;
+    }
+  return last;
+}
+
+/* How to write the type @name in an expression. Up to 13.0, cuda-gdb knows a type in a namespace or
+ * a class only by its last name, which will do unless it leads to a namesake. */
+char *
+lw_gdb_name_type (LwJob *job, const LwContext *context, const char *name)
+{
+  const char *last = skip_scopes (name);
+  g_autofree char *whole = NULL;
+  g_autofree char *cast = NULL;
+  g_autofree char *found = NULL;
+  g_autofree char *wanted = NULL;
+
+  if (last == name || (whole = ask_console (job, context, "whatis", name, "type = ")) != NULL)
+    return g_strdup (name);
+
+  cast = g_strdup_printf ("(%s *) 0", last);
+  found = ask_console (job, context, "whatis", cast, "type = ");
+  if (found == NULL)
+    return g_strdup (name);
+
+  /* Device code records no namespaces. */
+  wanted = g_strndup (name, (gsize) (last - name));
+  return g_strdup (context->focus.on_device || g_str_has_prefix (found, wanted) ? last : name);
+}
+
+/* The members by which nvcc describes the base classes of @expression in device code. */
+GStrv
+lw_gdb_list_base_members (LwJob *job, const LwContext *context, const char *expression)
+{
+  g_autofree char *type = ask_console (job, context, "ptype/mt", expression, "type = ");
+  g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
+
+  for (const char *p = type; p != NULL && (p = strstr (p, " " LW_BASE_MEMBER_PREFIX)) != NULL; p++)
+    {
+      g_autofree char *name = g_strndup (p + 1, strcspn (p + 1, ";"));
+
+      g_strv_builder_add (names, name);
+    }
+  return g_strv_builder_end (names);
+}
+
 /* What a type's name stands for, or the type of an expression, once all typedefs are gone, or NULL.
  * The debugger answers with the whole definition of a class or an enum, of which only the name and
  * the declarator are kept. */

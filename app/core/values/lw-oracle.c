@@ -18,12 +18,13 @@ static gboolean
 ask_is_type (gpointer data, const char *name)
 {
   const LwScope *scope = ((Oracle *) data)->scope;
+  g_autofree char *known = lw_gdb_name_type (scope->job, &scope->context, name);
   LwStandIn vector;
   /* The maths library has an int4 of its own, which is a plain int. */
   g_autofree char *probe = g_strdup_printf (lw_stand_in_find (name, &vector) && vector.length > 0
                                                 ? "sizeof (((%s *) 0)->x)"
                                                 : "sizeof (%s *)",
-                                            name);
+                                            known);
   g_autofree char *size = lw_gdb_evaluate (scope->job, &scope->context, probe, NULL);
 
   return size != NULL;
@@ -87,6 +88,8 @@ ask_member (gpointer data, LwOperand *operand, GError **error)
   const LwScope *scope = ((Oracle *) data)->scope;
   g_autoptr (LwRawValue) raw = NULL;
 
+  if (scope->context.focus.on_device)
+    lw_resolve_device_member (scope, operand);
   if (scope->context.focus.on_device || ask_trusts_pointers (data))
     return TRUE;
 
@@ -99,11 +102,24 @@ ask_member (gpointer data, LwOperand *operand, GError **error)
   return ask_dereference (data, operand, NULL, FALSE, error);
 }
 
+/* In device code, what is in a namespace may go only by its mangled name. */
+static void
+use_linker_name (const LwScope *scope, LwOperand *name)
+{
+  g_autofree char *mangled = lw_name_mangle (name->text);
+  g_autofree char *type = lw_gdb_resolve_type (scope->job, &scope->context, name->text);
+
+  if (type == NULL && (type = lw_gdb_resolve_type (scope->job, &scope->context, mangled)) != NULL)
+    lw_operand_set_text (name, "%s", mangled);
+}
+
 static gboolean
 ask_variable (gpointer data, LwOperand *name, GError **error)
 {
   const LwScope *scope = ((Oracle *) data)->scope;
 
+  if (scope->context.focus.on_device && strstr (name->text, "::") != NULL)
+    use_linker_name (scope, name);
   if (scope->context.focus.on_device || *name->text == '$')
     return TRUE;
   if (lw_gdb_is_shadow (scope->job, &scope->context, name->text))
@@ -209,6 +225,7 @@ ask_cast (gpointer data, const LwCast *cast, LwOperand *operand, GError **error)
 {
   const LwScope *scope = ((Oracle *) data)->scope;
   gboolean has_gpu = scope->view->devices->len > 0;
+  g_autofree char *type = lw_gdb_name_type (scope->job, &scope->context, cast->type);
   g_autofree char *pointer = NULL;
   LwSpace space = cast->space;
 
@@ -220,7 +237,7 @@ ask_cast (gpointer data, const LwCast *cast, LwOperand *operand, GError **error)
   if (has_gpu && !choose_cast_space (data, operand, &space, error))
     return FALSE;
 
-  pointer = lw_gdb_spell_pointer (space, cast->type, cast->declarator, operand->text);
+  pointer = lw_gdb_spell_pointer (space, type, cast->declarator, operand->text);
   lw_operand_set_text (operand, "%s", pointer);
   *operand = (LwOperand){ .text = operand->text,
                           .space = space,

@@ -21,6 +21,14 @@ lw_resolve_space (const char *type, LwSpace cast_space)
   return lw_space_is_concrete (space) ? space : cast_space;
 }
 
+/* A struct's space can rub off on a generic pointer in it, whose value is no offset. */
+static gboolean
+is_mislabelled (LwSpace space, const char *text)
+{
+  return (space == LW_SPACE_SHARED || space == LW_SPACE_LOCAL) &&
+         lw_address_new (space, g_ascii_strtoull (text, NULL, 0)).offset > G_MAXUINT32;
+}
+
 /* Where a pointer leads, given the debugger's type and text for it. Leaves the size alone. */
 void
 lw_resolve_pointer (const LwScope *scope,
@@ -35,6 +43,8 @@ lw_resolve_pointer (const LwScope *scope,
   /* A __constant__ variable has a global address, and host code can read it only there. */
   if (space == LW_SPACE_CONSTANT && !scope->context.focus.on_device)
     space = LW_SPACE_GLOBAL;
+  if (cast_space == LW_SPACE_NONE && is_mislabelled (space, text))
+    space = LW_SPACE_GENERIC;
   target->address = lw_address_new (space, number);
   target->found =
       lw_space_is_concrete (space) || lw_memory_locate (scope, number, &target->address);
@@ -60,18 +70,25 @@ find_small_float (const char *name, LwStandIn *stand_in)
   return stand_in->carrier != NULL;
 }
 
-/* Makes @operand the target of a @pointer_type at @address, with the space spelled out. */
+/* Makes @operand the target of @expression, a @pointer_type that leads to @address, with the space
+ * spelled out. */
 static void
-spell (const LwScope *scope, LwOperand *operand, const char *pointer_type, LwAddress address)
+spell (const LwScope *scope,
+       LwOperand *operand,
+       const char *expression,
+       const char *pointer_type,
+       LwAddress address)
 {
-  g_autofree char *resolved = lw_type_is_pointer (pointer_type)
-                                  ? NULL
-                                  : lw_gdb_resolve_type (scope->job, &scope->context, pointer_type);
+  g_autofree char *resolved =
+      lw_type_is_pointer (pointer_type) && strstr (pointer_type, "::") == NULL
+          ? NULL
+          : lw_gdb_resolve_type (scope->job, &scope->context, expression);
   const char *type = resolved != NULL ? resolved : pointer_type;
   g_autofree char *element = lw_type_dup_element (type);
   g_autofree char *number = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", address.offset);
   g_autofree char *bare = lw_type_unqualified (type);
   const char *declarator = g_strchug (bare + strlen (element));
+  g_autofree char *known = lw_gdb_name_type (scope->job, &scope->context, element);
   g_autofree char *name = NULL;
   g_autofree char *pointer = NULL;
 
@@ -88,7 +105,7 @@ spell (const LwScope *scope, LwOperand *operand, const char *pointer_type, LwAdd
           g_str_equal (declarator, "**") && find_small_float (element, &operand->stand_in);
       lw_operand_set_text (operand, "*%s + 0", stored);
       pointer = lw_gdb_spell_pointer (
-          operand->space, operand->points_to_stand_in ? operand->stand_in.carrier : element,
+          operand->space, operand->points_to_stand_in ? operand->stand_in.carrier : known,
           declarator + 1, operand->text);
       lw_operand_set_text (operand, "%s", pointer);
       return;
@@ -97,9 +114,8 @@ spell (const LwScope *scope, LwOperand *operand, const char *pointer_type, LwAdd
   if (operand->stand_in.carrier == NULL && g_str_equal (declarator, "*"))
     find_small_float (element, &operand->stand_in);
 
-  name =
-      g_strconcat (g_str_has_prefix (type, "const ") ? "const " : "",
-                   operand->stand_in.carrier != NULL ? operand->stand_in.carrier : element, NULL);
+  name = g_strconcat (g_str_has_prefix (type, "const ") ? "const " : "",
+                      operand->stand_in.carrier != NULL ? operand->stand_in.carrier : known, NULL);
   pointer = lw_gdb_spell_pointer (address.space, name, declarator, number);
   lw_operand_set_text (operand, "(*%s)", pointer);
   operand->access =
@@ -122,10 +138,18 @@ lw_resolve_container (const LwScope *scope, LwOperand *container)
 {
   g_autofree char *type = lw_gdb_resolve_type (scope->job, &scope->context, container->text);
   g_autofree char *start = type != NULL ? lw_container_dup_start (type, container->text) : NULL;
+  g_autoptr (GString) text = g_string_new (start);
+  g_autofree char *held = NULL;
 
-  if (start != NULL)
-    lw_operand_set_text (container, "%s", start);
-  return start != NULL;
+  if (start == NULL)
+    return FALSE;
+
+  /* Up to 13.0, cuda-gdb knows a base class only without its namespace. */
+  if (strstr (start, ".std::") != NULL &&
+      (held = lw_gdb_resolve_type (scope->job, &scope->context, start)) == NULL)
+    g_string_replace (text, ".std::", ".", 0);
+  lw_operand_set_text (container, "%s", text->str);
+  return TRUE;
 }
 
 /* Turns @pointer into its target, after making sure that @count of those can be read. What is no
@@ -142,6 +166,7 @@ follow (const LwScope *scope,
   g_autoptr (LwRawValue) raw =
       lw_gdb_describe_pointer (scope->job, &scope->context, sum, &target->size, NULL);
   LwSpace named;
+  LwSpace typed;
 
   if (raw == NULL && lw_resolve_container (scope, pointer))
     return follow (scope, pointer, index, count, target, error);
@@ -162,8 +187,9 @@ follow (const LwScope *scope,
 
   /* With no space in the type, the debugger would read the host's mapping: zeros. */
   pointer->home = lw_space_is_concrete (named) ? named : target->address.space;
-  if (named != LW_SPACE_NONE || lw_type_get_target_space (raw->type) == LW_SPACE_NONE)
-    spell (scope, pointer, raw->type, target->address);
+  typed = lw_type_get_target_space (raw->type);
+  if (named != LW_SPACE_NONE || typed == LW_SPACE_NONE || is_mislabelled (typed, raw->text))
+    spell (scope, pointer, sum, raw->type, target->address);
   return TRUE;
 }
 

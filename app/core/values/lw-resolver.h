@@ -35,6 +35,11 @@ void lw_resolve_pointer (const LwScope *scope,
                          LwSpace cast_space,
                          LwTargetInfo *target);
 
+/* lw-members.c */
+void lw_resolve_device_member (const LwScope *scope, LwOperand *member);
+void
+lw_resolve_fetched_member (LwOperand *member, const char *owner, const char *name, LwSpace space);
+
 static inline gboolean
 lw_space_is_concrete (LwSpace space)
 {

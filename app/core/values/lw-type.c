@@ -110,6 +110,45 @@ lw_type_without_spaces (const char *type)
   return remove_words (type, FALSE);
 }
 
+/* "a::b" as the linker has it. */
+char *
+lw_name_mangle (const char *name)
+{
+  g_auto (GStrv) parts = g_strsplit (name, "::", -1);
+  GString *mangled = g_string_new ("_ZN");
+
+  for (guint i = 0; parts[i] != NULL; i++)
+    if (*parts[i] != '\0')
+      g_string_append_printf (mangled, "%zu%s", strlen (parts[i]), parts[i]);
+  return g_string_free (g_string_append_c (mangled, 'E'), FALSE);
+}
+
+/* In device code, nvcc gives scoped enums and their values mangled names. Undoes the first plain
+ * one in @text, and leaves anything else as it is. */
+char *
+lw_name_demangle (const char *text)
+{
+  const char *start = strstr (text, "_ZN");
+  g_autoptr (GString) plain = NULL;
+  char *p;
+
+  if (start == NULL)
+    return g_strdup (text);
+
+  plain = g_string_new_len (text, start - text);
+  for (p = (char *) start + strlen ("_ZN"); g_ascii_isdigit (*p);)
+    {
+      guint64 length = g_ascii_strtoull (p, &p, 10);
+
+      if (length >= strlen (p))
+        return g_strdup (text);
+      g_string_append_len (plain, p, (gssize) length);
+      p += length;
+      g_string_append (plain, *p == 'E' ? "" : "::");
+    }
+  return *p == 'E' ? g_strconcat (plain->str, p + 1, NULL) : g_strdup (text);
+}
+
 /* Also without the template arguments and inner namespaces that nobody writes, so the debugger
  * may not know it by this name. */
 char *
@@ -124,7 +163,8 @@ lw_type_as_in_source (const char *type)
     { " >", ">" },
   };
   static GRegex *patterns[G_N_ELEMENTS (rewrites)];
-  char *text = lw_type_without_spaces (type);
+  g_autofree char *bare = lw_type_without_spaces (type);
+  char *text = lw_name_demangle (bare);
 
   for (guint i = 0; i < G_N_ELEMENTS (rewrites) && strstr (text, "::") != NULL; i++)
     {

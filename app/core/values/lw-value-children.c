@@ -171,11 +171,23 @@ member_new (Listing *listing, const LwRawValue *raw)
                                                  : extend (parent->operand.text, suffix),
                                  .home = parent->operand.home,
                                  .access = parent->operand.access };
-  LwValue *member = lw_value_new (listing->scope, raw, &operand, parent->format);
+  LwValue *member;
 
-  member->name = g_strdup (raw->name);
+  if (!is_part && operand.text != NULL && operand.access == LW_ACCESS_NATIVE &&
+      lw_space_is_gpu_memory (lw_type_get_own_space (parent->raw_type)) &&
+      lw_type_get_own_space (raw->type) == LW_SPACE_NONE)
+    {
+      lw_resolve_fetched_member (&operand, parent->operand.text, suffix + 1, parent->space);
+      member = lw_value_new_for_operand (listing->scope, &operand, parent->format);
+    }
+  else
+    member = lw_value_new (listing->scope, raw, &operand, parent->format);
+
+  member->name =
+      g_strdup (g_str_has_prefix (raw->name, LW_BASE_MEMBER_PREFIX) ? member->type : raw->name);
   member->source = is_part ? g_strdup (parent->source) : extend (parent->source, suffix);
-  member->base_class = is_base ? g_strdup (raw->name) : NULL;
+  member->base_class =
+      is_base ? lw_gdb_name_type (listing->scope->job, &listing->scope->context, raw->name) : NULL;
   return member;
 }
 

@@ -1,11 +1,16 @@
 /* Makes a value of what the debugger says, or finds that it said nothing usable. */
 
 #include <glib/gi18n.h>
+#include <math.h>
 #include <string.h>
 
+#include "core/gdb/lw-gdb-memory.h"
 #include "core/values/lw-container.h"
 #include "core/values/lw-resolver.h"
 #include "core/values/lw-value-private.h"
+
+#define E4M3_SIGN 0x80U
+#define E4M3_TOP_EXPONENT 0x78U
 
 void
 lw_value_free (LwValue *self)
@@ -95,6 +100,19 @@ lw_value_find_number_type (const LwScope *scope, const char *name)
   return lw_number_type_from_c_name (g_hash_table_lookup (scope->typedefs, name));
 }
 
+/* cuda-gdb takes fp8 e4m3 for an IEEE format, and so calls all from 256 up infinite or NaN. */
+static double
+parse_float (LwNumberType type, const char *text)
+{
+  double real = g_ascii_strtod (text, NULL);
+  const char *payload = strstr (text, "nan(");
+  guint64 fraction = payload != NULL ? g_ascii_strtoull (payload + strlen ("nan("), NULL, 16) : 0;
+
+  if (type != LW_NUMBER_E4M3 || (payload == NULL && !isinf (real)))
+    return real;
+  return lw_number_to_double (type, (*text == '-' ? E4M3_SIGN : 0) | E4M3_TOP_EXPONENT | fraction);
+}
+
 static void
 read_number (const LwScope *scope, LwValue *self)
 {
@@ -109,7 +127,7 @@ read_number (const LwScope *scope, LwValue *self)
 
   self->kind = LW_VALUE_NUMBER;
   if (lw_number_type_is_float (self->number))
-    self->real = g_ascii_strtod (self->text, NULL);
+    self->real = parse_float (self->number, self->text);
   else
     {
       self->bits = *self->text == '-' ? (guint64) g_ascii_strtoll (self->text, NULL, 10)
@@ -161,6 +179,8 @@ classify (const LwScope *scope, LwValue *self, const LwRawValue *raw)
       self->bits = g_ascii_strtoull (text, NULL, 16);
       self->has_children = !g_str_equal (bare, "void *") && strstr (bare, ")(") == NULL;
     }
+  else if (g_str_has_prefix (text, "_ZN"))
+    lw_value_set_text (self, lw_name_demangle (text));
   else if (g_ascii_isdigit (text[*text == '-']) || strstr (text, "nan") != NULL ||
            strstr (text, "inf") != NULL)
     read_number (scope, self);
@@ -204,18 +224,44 @@ value_new (const LwScope *scope, const LwRawValue *raw, const LwOperand *operand
   return self;
 }
 
+/* cuda-gdb cannot work out "&r" for a reference that is kept in local memory, but it prints the
+ * address before the value. */
+static void
+spell_address (const LwScope *scope,
+               const LwRawValue *raw,
+               const char *reference,
+               LwOperand *pointer)
+{
+  g_autofree char *text = lw_gdb_evaluate (scope->job, &scope->context, reference, NULL);
+  g_autofree char *element = lw_type_dup_element (raw->type);
+  g_autofree char *bare = lw_type_unqualified (raw->type);
+  g_autofree char *number = NULL;
+
+  if (text == NULL || !g_str_has_prefix (text, "@0x"))
+    return;
+
+  number = g_strndup (text + 1, strcspn (text + 1, ":"));
+  g_free (pointer->text);
+  pointer->text = lw_gdb_spell_pointer (LW_SPACE_GENERIC, element,
+                                        g_strdelimit (bare + strlen (element), "&", '*'), number);
+  pointer->space = LW_SPACE_GENERIC;
+}
+
 /* The debugger follows a reference unchecked, and from host code into the host's memory. */
 static LwValue *
 follow_reference (const LwScope *scope, const LwRawValue *raw, const char *reference, char format)
 {
   g_auto (LwOperand) target = { .text = g_strdup_printf ("(&%s)", reference) };
   g_autoptr (GError) error = NULL;
-  g_autoptr (LwRawValue) followed =
-      lw_resolve_dereference (scope, &target, NULL, &error)
-          ? lw_gdb_describe (scope->job, &scope->context, target.text, &error)
-          : NULL;
-  LwValue *self = followed != NULL ? value_new (scope, followed, &target, format)
-                                   : lw_value_new_failure (error);
+  g_autoptr (LwRawValue) followed = NULL;
+  LwValue *self;
+
+  if (lw_type_get_own_space (raw->type) == LW_SPACE_LOCAL)
+    spell_address (scope, raw, reference, &target);
+  if (lw_resolve_dereference (scope, &target, NULL, &error))
+    followed = lw_gdb_describe (scope->job, &scope->context, target.text, &error);
+  self = followed != NULL ? value_new (scope, followed, &target, format)
+                          : lw_value_new_failure (error);
 
   g_free (self->type);
   self->type = lw_type_as_in_source (raw->type);

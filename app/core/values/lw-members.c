@@ -1,0 +1,92 @@
+/* Members of structs in device code, where the debugger's picture of a class has gaps. */
+
+#include <string.h>
+
+#include "core/gdb/lw-gdb-values.h"
+#include "core/values/lw-resolver.h"
+
+#define MAX_BASE_DEPTH 8
+
+static LwRawValue *
+describe (const LwScope *scope, const char *expression)
+{
+  return lw_gdb_describe (scope->job, &scope->context, expression, NULL);
+}
+
+/* nvcc describes a base class as an ordinary member, which the debugger does not look into. Returns
+ * the part of @owner that has the member @name, or NULL. */
+static char *
+find_holder (const LwScope *scope, const char *owner, const char *name, guint depth)
+{
+  g_autofree char *member = g_strconcat (owner, ".", name, NULL);
+  g_autofree char *type = lw_gdb_resolve_type (scope->job, &scope->context, member);
+  g_auto (GStrv) bases = NULL;
+  char *holder = NULL;
+
+  if (type != NULL)
+    return g_strdup (owner);
+  if (depth == MAX_BASE_DEPTH)
+    return NULL;
+
+  bases = lw_gdb_list_base_members (scope->job, &scope->context, owner);
+  for (guint i = 0; holder == NULL && bases[i] != NULL; i++)
+    {
+      g_autofree char *base = g_strconcat (owner, ".", bases[i], NULL);
+
+      holder = find_holder (scope, base, name, depth + 1);
+    }
+  return holder;
+}
+
+/* In a struct that points to its own kind, cuda-gdb leaves some members without an address space,
+ * and then reads them from the host. They are right when taken from the struct read whole. */
+void
+lw_resolve_fetched_member (LwOperand *member, const char *owner, const char *name, LwSpace space)
+{
+  lw_operand_set_text (member, "((%s)@1)[0].%s", owner, name);
+  member->access = LW_ACCESS_FETCHED;
+  if (member->home == LW_SPACE_NONE)
+    member->home = space;
+}
+
+/* Mends "owner.name" where the debugger would miss the member, or its space. */
+void
+lw_resolve_device_member (const LwScope *scope, LwOperand *member)
+{
+  g_autofree char *owner = g_strdup (member->text);
+  char *name = strrchr (owner, '.');
+  g_autoptr (LwRawValue) raw = NULL;
+  g_autoptr (LwRawValue) whole = NULL;
+  g_autofree char *holder = NULL;
+  LwSpace space;
+
+  if (name == NULL || strpbrk (name, "])") != NULL)
+    return;
+  *name++ = '\0';
+  if (g_strv_contains (lw_built_in_variables, owner))
+    return;
+
+  raw = describe (scope, member->text);
+  holder = raw != NULL ? g_strdup (owner) : find_holder (scope, owner, name, 0);
+  if (holder == NULL)
+    return;
+  if (!g_str_equal (holder, owner))
+    {
+      lw_operand_set_text (member, "%s.%s", holder, name);
+      raw = describe (scope, member->text);
+    }
+
+  if (member->access != LW_ACCESS_NATIVE ||
+      (raw != NULL && (raw->type == NULL || lw_type_get_own_space (raw->type) != LW_SPACE_NONE)))
+    return;
+
+  whole = describe (scope, owner);
+  space =
+      whole != NULL && whole->type != NULL ? lw_type_get_own_space (whole->type) : LW_SPACE_NONE;
+  if (lw_space_is_gpu_memory (space))
+    {
+      g_autofree char *path = g_strdup (member->text + strlen (owner) + 1);
+
+      lw_resolve_fetched_member (member, owner, path, space);
+    }
+}

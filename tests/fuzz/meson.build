@@ -8,4 +8,6 @@ fuzzers = [
   'npy',
   'project',
   'project-text',
+  'sanitizer',
+  'sass',
 ]

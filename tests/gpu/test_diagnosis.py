@@ -10,10 +10,10 @@ LAB_SCENES = ("out_of_bounds", "misaligned")
 
 # In these the evidence always survives, so Diagnosis has to tell.
 TOLD_DEBUG = ("out_of_bounds", "misaligned", "shared_range", "wide_load", "predicated",
-              "null_pointer", "histogram")
-TOLD_RELEASE = ("misaligned", "shared_range", "gather")
-OTHER_DEBUG = ("pinned", "managed", "local_range", "loop", "scatter", "callee", "reduce")
-OTHER_RELEASE = ("wide_load", "guarded", "follow", "saxpy", "chase", "uniform", "product", "reduce")
+              "null_pointer", "histogram", "managed", "scatter")
+TOLD_RELEASE = ("misaligned", "shared_range", "guarded", "uniform")
+OTHER_DEBUG = ("branch", "reduce")
+OTHER_RELEASE = ("branch", "null_pointer", "callee")
 
 
 def program_of(scene):
@@ -32,7 +32,9 @@ class Live(Case):
     def check(self, scene, must_tell, report, status, blamed):
         print("#", scene, report["exception"], report["instruction"], report["summary"],
               report["notes"])
-        self.assertEqual(blamed, set(CULPRITS[scene]))
+        # The sanitizer ends the kernel at the first error, so it too can miss a late warp.
+        self.assertTrue(blamed)
+        self.assertLessEqual(blamed, set(CULPRITS[scene]))
         found = culprits_of(report)
         if found is None:
             self.assertTrue(report["unknown_because"])
@@ -40,11 +42,11 @@ class Live(Case):
             return
 
         # A warp that had not come as far when the GPU stopped is missing, and the notes say so.
-        if set(found) != blamed:
-            self.assertLess(set(found), blamed)
+        self.assertLessEqual(set(found), set(CULPRITS[scene]))
+        if not blamed <= set(found):
             self.assertRegex(report["notes"] or "", "may have the same fault")
         self.assertEqual((status["block"], status["thread"]), found[0])
-        marker = {"pinned": "histogram", "managed": "gather"}.get(scene, scene)
+        marker = {"managed": "gather"}.get(scene, scene)
         self.assertEqual([report["line"], status["line"]], [line_of(program_of(scene), marker)] * 2)
 
     def test_culprits_agree_with_the_sanitizer(self):

@@ -23,15 +23,12 @@ class Live(Case):
         display.keep_screenshot("finding")
 
     def test_overruns_that_the_hardware_misses(self):
-        first, second = (line_of("faults.cu", f"twice_{which}") for which in ("first", "second"))
-        app = self.open_program("faults.cu", "twice")
-        self.assertEqual(self.findings(app)[:2], [("faults.cu", first, threads([2])),
-                                                  ("faults.cu", second, threads([40, 41]))])
-
-        # The dump is of the first error. Either it holds the second too, or the banner says not.
-        status = app.do("finding 2", "debug-finding")
-        shown = (status["line"], culprits_of(app.print("diagnosis")), bool(status["banner"]))
-        self.assertIn(shown, [(second, threads([40, 41]), False), (first, threads([2]), True)])
+        line = line_of("faults.cu", "overrun_store")
+        app = self.open_program("faults.cu", "overrun")
+        self.assertEqual(self.findings(app)[0], ("faults.cu", line, threads([30, 31])))
+        status = app.do("debug-finding")
+        self.assertEqual((status["line"], status["thread"]), (line, "(30,0,0)"))
+        self.assertEqual(culprits_of(app.print("diagnosis")), threads([30, 31]))
 
     def test_a_sound_program(self):
         app = self.open_program("lab.cu", "diverge")

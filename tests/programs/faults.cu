@@ -210,12 +210,6 @@ __global__ void reduce(float *out, int far) {
   *out = partial[0];
 }
 
-// Thread 2 overruns the buffer on one line, and threads 40 and 41 on the next.
-__global__ void twice(int *out) {
-  out[threadIdx.x == 2 ? 1024 : threadIdx.x] = 1; // @twice_first
-  out[threadIdx.x / 2 == 20 ? 1025 : threadIdx.x] = 2; // @twice_second
-}
-
 int main(int argc, char **argv) {
   const char *scene = argc > 1 ? argv[1] : "";
   const long far = 1L << 34;
@@ -274,7 +268,6 @@ int main(int argc, char **argv) {
   if (!strcmp(scene, "product")) product<<<1, dim3(8, 8)>>>((float *)in, (float *)in, (float *)out, 8, far);
   if (!strcmp(scene, "callee")) callee<<<1, 64, 64>>>((short *)out);
   if (!strcmp(scene, "reduce")) reduce<<<1, 64, 256>>>((float *)out, 100000);
-  if (!strcmp(scene, "twice")) twice<<<1, 64>>>(out);
 
   cudaError_t status = cudaDeviceSynchronize();
   printf("%s: %s\n", scene, cudaGetErrorString(status));

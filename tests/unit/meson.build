@@ -8,6 +8,9 @@ unit_tests = [
   'lanes',
   'mi',
   'project',
+  'replay',
+  'sanitizer',
+  'sass',
   'stepper',
   'vscode',
 ]

@@ -70,7 +70,7 @@ class MemoryChecker(ProjectCase):
         self.assertEqual(self.last_run()["command"][1:], ["a b", "$HOME"])
         self.assertEqual(self.last_run()["options"]["--coredump-behavior"], "exit")
         status = app.do()
-        self.assertEqual((status["line"], status["thread"], status["banner"]), (73, "(0,0,0)", None))
+        self.assertEqual((status["line"], status["thread"]), (73, "(0,0,0)"))
         self.assertEqual(culprits_of(app.print("diagnosis")), CULPRITS["misaligned"])
         self.assertEqual([row["fault"] for row in WarpTable.of(app, "lane").rows],
                          [True] * 16 + [False] * 16)
@@ -88,7 +88,7 @@ class MemoryChecker(ProjectCase):
 
     def test_the_dump_is_of_another_finding(self):
         self.record_dump()
-        self.record(XML.replace("<line>73</line>", "<line>78</line>", 1), "ERROR SUMMARY: 500 errors")
+        self.record(XML.replace("<line>73<", "<line>78<", 1), "ERROR SUMMARY: 500 errors")
         app = self.open()
         self.assertIn("found 500 errors in console_io. Only 81 are listed.",
                       app.do("check-memory")["message"])

@@ -19,7 +19,7 @@ struct _LwChecker
 
   LwSanitizer *run;
   LwFinding *wanted;  /* what the run is to take a dump of; NULL if it makes the list */
-  LwSanitizer *taken; /* the run whose dump was opened last */
+  LwSanitizer *taken; /* the run whose dump is the session's target */
   LwFinding *opening; /* what that dump should show, until it has been compared */
 };
 
@@ -169,9 +169,8 @@ on_dumped (const LwSanitizerOutput *output, gpointer data)
 
   if (path != NULL)
     {
-      g_clear_pointer (&self->taken, lw_sanitizer_free);
-      self->taken = g_steal_pointer (&run);
       open_dump (self, path, finding);
+      self->taken = g_steal_pointer (&run);
     }
   else
     {
@@ -185,6 +184,15 @@ on_dumped (const LwSanitizerOutput *output, gpointer data)
       lw_session_report_problem (self->session, "%s", text->str);
     }
   g_signal_emit (self, changed_signal, 0);
+}
+
+static void
+on_session_changed (LwChecker *self)
+{
+  const LwTarget *target = lw_session_get_target (self->session);
+
+  if (target == NULL || !target->is_finding)
+    g_clear_pointer (&self->taken, lw_sanitizer_free);
 }
 
 /* The sanitizer takes its dump at the first error, which need not be the one that was chosen. */
@@ -299,6 +307,8 @@ lw_checker_new (LwSession *session)
   LwChecker *self = g_object_new (LW_TYPE_CHECKER, NULL);
 
   self->session = session;
+  g_signal_connect_object (session, "changed", G_CALLBACK (on_session_changed), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "stopped", G_CALLBACK (on_stopped), self, G_CONNECT_SWAPPED);
   return self;
 }

@@ -124,6 +124,9 @@ decode (Search *search, GError **error)
     return lw_fail (error, LW_ERROR_NO_VALUE,
                     _ ("Lanewise cannot work out the addresses of the instruction %s."),
                     fault->instruction);
+
+  trial->stop_pc = search->reported->slot.pc;
+  lw_trial_open (trial);
   return TRUE;
 }
 
@@ -184,7 +187,7 @@ examine_reported (Search *search, LwVerdict *kind, guint64 *address, GError **er
 
   *kind = reported->verdicts[g_bit_nth_lsf (doubtful, -1)];
   *address = reported->addresses[g_bit_nth_lsf (doubtful, -1)];
-  if (lw_suspect_get_lanes (reported, LW_VERDICT_BAD) == 0 &&
+  if (lw_suspect_get_lanes (reported, LW_VERDICT_BAD) == 0 && reported->lost_lanes == 0 &&
       get_lanes_like (reported, *kind, *address) == doubtful &&
       (*kind == LW_VERDICT_ON_HOST || !lw_flow_leads (trial->code, trial->index, trial->index, -1)))
     {
@@ -201,6 +204,14 @@ examine_reported (Search *search, LwVerdict *kind, guint64 *address, GError **er
                      "cannot be told from bad ones."));
 }
 
+/* Whether some of its lanes that are not at fault have yet to be cleared. */
+static gboolean
+has_loose_lanes (const LwSuspect *suspect)
+{
+  return ((suspect->lost_lanes | suspect->pending_lanes) &
+          ~lw_suspect_get_lanes (suspect, LW_VERDICT_BAD)) != 0;
+}
+
 /* Warps that have run further can have made the access too, but those at the fault go first. */
 static void
 examine_others (Search *search, LwVerdict guilty_kind, guint64 guilty_address)
@@ -211,12 +222,14 @@ examine_others (Search *search, LwVerdict guilty_kind, guint64 guilty_address)
     {
       LwSuspect *suspect = &g_array_index (search->suspects, LwSuspect, i % search->suspects->len);
       gboolean is_at_fault = stands_at_fault (search, suspect);
-      gboolean is_known = FALSE;
+      LwStation station = lw_trial_locate (&search->trial, suspect->slot.pc);
+      gboolean may_have_run =
+          is_at_fault || station & LW_STATION_AFTER || suspect->slot.divergent_mask != 0;
+      gboolean is_known = !may_have_run && station == 0;
 
       if (suspect == search->reported || is_at_fault != (i < search->suspects->len))
         continue;
-      if (n_examined < LW_MAX_EXAMINED_WARPS &&
-          lw_flow_find (search->trial.code, suspect->slot.pc) > (int) search->trial.index)
+      if (may_have_run && n_examined < LW_MAX_EXAMINED_WARPS)
         {
           n_examined++;
           examine (search, suspect);
@@ -225,9 +238,9 @@ examine_others (Search *search, LwVerdict guilty_kind, guint64 guilty_address)
           is_known = suspect->error == NULL && get_doubtful_lanes (suspect) == 0;
         }
       search->n_not_examined += !is_known && is_at_fault;
-      search->n_elsewhere += is_known ? suspect->slot.divergent_mask != 0 : !is_at_fault;
+      search->n_elsewhere += is_known ? has_loose_lanes (suspect) : !is_at_fault;
     }
-  search->n_elsewhere += search->reported->slot.divergent_mask != 0;
+  search->n_elsewhere += has_loose_lanes (search->reported);
 }
 
 static gboolean

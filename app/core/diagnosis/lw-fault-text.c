@@ -71,8 +71,8 @@ lw_fault_describe_doubt (guint n_not_examined, guint n_elsewhere)
         n_not_examined);
   if (n_elsewhere > 0)
     return g_strdup_printf (
-        ngettext ("Threads of %u warp stand elsewhere, and may have the same fault.",
-                  "Threads of %u warps stand elsewhere, and may have the same fault.", n_elsewhere),
+        ngettext ("Threads of %u warp are elsewhere, and may have the same fault.",
+                  "Threads of %u warps are elsewhere, and may have the same fault.", n_elsewhere),
         n_elsewhere);
   return NULL;
 }

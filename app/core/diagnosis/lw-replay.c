@@ -2,9 +2,6 @@
 
 #include <string.h>
 
-/* How far before the access, and before a call, the replay starts. */
-#define MAX_LEAD 1024
-
 /* What a path has found out about the access is kept, and merged, like its registers. */
 enum
 {
@@ -24,6 +21,7 @@ typedef struct
   LwSassOp op;
   int target;        /* of a branch forward that stays before the stop; else -1 */
   gboolean leaves;   /* as lw_flow_leaves() */
+  gboolean escapes;  /* a thread may not come back from where this takes it */
   gboolean is_entry; /* a thread can get here from behind, or from code that is not replayed */
 } Step;
 
@@ -32,19 +30,23 @@ struct _LwReplay
   GArray *steps; /* of Step; the last is the stop, which has not run */
   guint access_step;
   LwSassAccess access;
-  int last_write[LW_N_SLOTS]; /* the step; -1 if none */
+  gboolean is_forecast;
+  int last_write[LW_N_SLOTS];  /* the step; -1 if none */
+  int prior_write[LW_N_SLOTS]; /* the one before that */
+  int last_join;               /* from this step on, there is only one way to the stop */
 };
 
 /* One thread on its way. */
 typedef struct
 {
   const LwReplay *replay;
-  const LwRegisters *at_stop;
-  GHashTable *constants;
+  const LwEvidence *at_stop;
   int position;
   State *state;    /* NULL where no path leads */
   State **joining; /* for each step, the paths that branch to it */
   State *results;
+  State *rewound;      /* what registers held before their last write */
+  gboolean may_escape; /* in a forecast, some path goes past the access */
 } Run;
 
 /* Adds the instructions from @first to @last of a function. */
@@ -82,31 +84,63 @@ add_steps (LwReplay *self, const GArray *code, guint first, guint last)
     steps[i - first].is_entry = TRUE;
 }
 
+static void
+find_writes (LwReplay *self)
+{
+  memset (self->last_write, -1, sizeof self->last_write);
+  for (int i = 0; i < (int) self->steps->len; i++)
+    {
+      const Step *step = &g_array_index (self->steps, Step, i);
+      guint count = step->op.writes_anything ? LW_SLOT_THREAD : step->op.n_written;
+
+      self->last_join = MAX (self->last_join, MAX (step->target, step->is_entry ? i : 0));
+      for (guint j = 0; i + 1 < (int) self->steps->len && j < count; j++)
+        {
+          int slot = step->op.writes_anything ? (int) j : step->op.written[j];
+
+          self->prior_write[slot] = self->last_write[slot];
+          self->last_write[slot] = i;
+        }
+    }
+}
+
 /* The thread stands at @stop of @code, and the access is at or before that. @caller may be NULL,
- * or the function whose instruction @call has called this one. */
+ * or the function whose instruction @call has called this one. The replay starts up to @lead
+ * instructions before the access, and before the call. */
 LwReplay *
-lw_replay_new (const GArray *code, guint access, guint stop, const GArray *caller, guint call)
+lw_replay_new (
+    const GArray *code, guint access, guint stop, guint lead, const GArray *caller, guint call)
 {
   LwReplay *self = g_new0 (LwReplay, 1);
-  guint first = access - MIN (access, MAX_LEAD);
+  guint first = access - MIN (access, lead);
 
   self->steps = g_array_new (FALSE, TRUE, sizeof (Step));
   if (caller != NULL && first == 0)
     {
-      add_steps (self, caller, call - MIN (call, MAX_LEAD), call);
+      add_steps (self, caller, call - MIN (call, lead), call);
       lw_sass_parse ("NOP", &g_array_index (self->steps, Step, self->steps->len - 1).op);
     }
   self->access_step = self->steps->len + access - first;
   add_steps (self, code, first, stop);
   lw_sass_parse_access (lw_flow_get_text (code, access), &self->access);
+  find_writes (self);
+  return self;
+}
 
-  memset (self->last_write, -1, sizeof self->last_write);
-  for (guint i = 0; i + 1 < self->steps->len; i++)
+/* Follows a thread from the start of the kernel @code, which it need not have come through. */
+LwReplay *
+lw_replay_new_forecast (const GArray *code, guint access)
+{
+  LwReplay *self = lw_replay_new (code, access, access, access, NULL, 0);
+
+  self->is_forecast = TRUE;
+  for (guint i = 0; i < access; i++)
     {
-      const LwSassOp *op = &g_array_index (self->steps, Step, i).op;
+      LwFlowKind kind = lw_flow_get_kind (code, i);
 
-      for (guint j = 0; j < (op->writes_anything ? LW_SLOT_THREAD : op->n_written); j++)
-        self->last_write[op->writes_anything ? (int) j : op->written[j]] = (int) i;
+      g_array_index (self->steps, Step, i).escapes =
+          kind == LW_FLOW_EXIT || kind == LW_FLOW_RETURN || kind == LW_FLOW_CALL ||
+          lw_flow_is_lost (code, i) || lw_flow_get_target (code, i) > (int) access;
     }
   return self;
 }
@@ -127,28 +161,22 @@ add_once (GArray *list, guint32 value)
   g_array_append_val (list, value);
 }
 
-/* With the word behind each, where that may be the other half of a pair. */
-static GArray *
-list_operands (const LwReplay *self, LwOperandKind kind, guint stride, guint32 limit)
+/* With the register behind each, where that may be the other half of a pair. */
+static void
+add_operands (GArray *slots, const LwSassOp *op)
 {
-  GArray *list = g_array_new (FALSE, FALSE, sizeof (guint32));
+  guint n_words = lw_sass_has (op, " 64 WIDE HI ") ? 2 : 1;
 
-  for (guint i = 0; i < self->steps->len; i++)
+  for (guint i = 0; i <= op->n_operands; i++)
     {
-      const LwSassOp *op = &g_array_index (self->steps, Step, i).op;
-      guint n_words = lw_sass_has (op, " 64 WIDE HI ") ? 2 : 1;
+      const LwSassOperand *operand = i < op->n_operands ? &op->operands[i] : &op->guard;
 
-      for (guint j = 0; j <= op->n_operands; j++)
-        {
-          const LwSassOperand *operand = j < op->n_operands ? &op->operands[j] : &op->guard;
-
-          for (guint word = 0;
-               operand->kind == kind && word < (operand->is_predicate ? 1 : n_words); word++)
-            if (operand->value + word * stride < limit)
-              add_once (list, operand->value + word * stride);
-        }
+      for (guint word = 0;
+           operand->kind == LW_OPERAND_REGISTER && word < (operand->is_predicate ? 1 : n_words);
+           word++)
+        if (operand->value + word < LW_SLOT_THREAD)
+          add_once (slots, operand->value + word);
     }
-  return list;
 }
 
 /* The registers worth reading at the stop, as guint32. Those of the access itself often do. */
@@ -156,8 +184,10 @@ GArray *
 lw_replay_list_slots (const LwReplay *self, gboolean all)
 {
   const LwSassOperand *guard = &g_array_index (self->steps, Step, self->access_step).op.guard;
-  GArray *slots = list_operands (self, LW_OPERAND_REGISTER, 1, all ? LW_SLOT_THREAD : 0);
+  GArray *slots = g_array_new (FALSE, FALSE, sizeof (guint32));
 
+  for (guint i = 0; all && i < self->steps->len; i++)
+    add_operands (slots, &g_array_index (self->steps, Step, i).op);
   if (guard->kind == LW_OPERAND_REGISTER)
     add_once (slots, guard->value);
   for (guint i = 0; i < LW_N_PARTS; i++)
@@ -166,29 +196,10 @@ lw_replay_list_slots (const LwReplay *self, gboolean all)
   return slots;
 }
 
-/* LW_SASS_CONSTANT()s, as guint32. */
-GArray *
-lw_replay_list_constants (const LwReplay *self)
-{
-  return list_operands (self, LW_OPERAND_CONSTANT, sizeof (guint32), G_MAXUINT32);
-}
-
 static gboolean
-read_operand (const LwSassOperand *operand, guint word, guint32 *value, gpointer data)
+read_slot (const Run *run, guint32 slot, guint32 *value)
 {
-  const Run *run = data;
-  guint32 slot = operand->value + word;
-  gpointer constant;
-
-  if (operand->kind == LW_OPERAND_CONSTANT && run->constants != NULL &&
-      g_hash_table_lookup_extended (run->constants,
-                                    GUINT_TO_POINTER (operand->value + word * sizeof (guint32)),
-                                    NULL, &constant))
-    {
-      *value = GPOINTER_TO_UINT (constant);
-      return TRUE;
-    }
-  if (operand->kind != LW_OPERAND_REGISTER || slot >= LW_N_SLOTS)
+  if (slot >= LW_N_SLOTS)
     return FALSE;
 
   if (run->replay->last_write[slot] < run->position && run->at_stop->known[slot])
@@ -196,8 +207,38 @@ read_operand (const LwSassOperand *operand, guint word, guint32 *value, gpointer
       *value = run->at_stop->values[slot];
       return TRUE;
     }
+  if (run->rewound->known[slot] && run->replay->prior_write[slot] < run->position &&
+      run->position <= run->replay->last_write[slot])
+    {
+      *value = run->rewound->values[slot];
+      return TRUE;
+    }
   *value = run->state->values[slot];
   return run->state->known[slot];
+}
+
+static gboolean
+read_constant (const Run *run, const LwSassOperand *operand, guint word, guint32 *value)
+{
+  guint32 index = 0;
+  guint64 offset;
+
+  if (run->at_stop->read_constant == NULL ||
+      (operand->is_indexed && !read_slot (run, operand->index, &index)))
+    return FALSE;
+
+  offset = (guint64) (operand->value & 0xffffff) + index + word * sizeof (guint32);
+  return offset < LW_SASS_BANK_SIZE && offset % sizeof (guint32) == 0 &&
+         run->at_stop->read_constant (LW_SASS_CONSTANT (operand->value >> 24, offset), value,
+                                      run->at_stop->data);
+}
+
+static gboolean
+read_operand (const LwSassOperand *operand, guint word, guint32 *value, gpointer run)
+{
+  if (operand->kind == LW_OPERAND_CONSTANT)
+    return read_constant (run, operand, word, value);
+  return operand->kind == LW_OPERAND_REGISTER && read_slot (run, operand->value + word, value);
 }
 
 static void
@@ -231,6 +272,34 @@ merge (State **state, State *other)
         (*state)->known[i] &= other->known[i] && other->values[i] == (*state)->values[i];
       g_free (other);
     }
+}
+
+/* A loop has often counted on, or moved its pointer, by the time the warp stops. What such a step
+ * adds is its result for a register that holds 0. */
+static void
+rewind_increments (Run *run)
+{
+  const LwReplay *replay = run->replay;
+  g_autofree State *blank = g_new0 (State, 1);
+
+  run->state = blank;
+  for (int i = (int) replay->steps->len - 2; i >= replay->last_join; i--)
+    {
+      const LwSassOp *op = &g_array_index (replay->steps, Step, i).op;
+      guint32 slot = op->operands[0].value;
+
+      if (!lw_sass_is_increment (op) || replay->last_write[slot] != i || !run->at_stop->known[slot])
+        continue;
+
+      run->position = i;
+      run->results->known[slot] = FALSE;
+      blank->known[slot] = TRUE;
+      lw_sass_compute (op, read_operand, write_result, run);
+      blank->known[slot] = FALSE;
+      run->rewound->known[slot] = run->results->known[slot];
+      run->rewound->values[slot] = run->at_stop->values[slot] - run->results->values[slot];
+    }
+  run->state = NULL;
 }
 
 static void
@@ -277,6 +346,7 @@ take_step (Run *run, const Step *step)
     return;
 
   compute (run, &step->op, is_certain);
+  run->may_escape |= step->escapes;
   if (step->target >= 0)
     merge (&run->joining[step->target], g_memdup2 (run->state, sizeof (State)));
   if (is_certain && step->leaves)
@@ -300,10 +370,14 @@ conclude (const Run *run, guint64 *address)
   const State *state = run->state;
   const guint8 *known;
 
-  if (state == NULL || !state->known[SLOT_RAN] || !agrees_with_stop (run))
+  if (state == NULL)
+    return run->replay->is_forecast ? LW_REPLAY_SKIPPED : LW_REPLAY_LOST_PATH;
+  if (!state->known[SLOT_RAN] || !agrees_with_stop (run))
     return LW_REPLAY_LOST_PATH;
   if (!state->values[SLOT_RAN])
     return LW_REPLAY_SKIPPED;
+  if (run->may_escape)
+    return LW_REPLAY_LOST_PATH;
 
   known = state->known + SLOT_PARTS;
   *address = lw_sass_access_get_address (&run->replay->access, state->values + SLOT_PARTS);
@@ -312,19 +386,17 @@ conclude (const Run *run, guint64 *address)
   return known[LW_PART_HIGH] && known[LW_PART_UNIFORM_HIGH] ? LW_REPLAY_WHOLE : LW_REPLAY_LOW_HALF;
 }
 
-/* In a loop, this is the latest turn. @constants maps LW_SASS_CONSTANT()s to words; it may be NULL.
- */
+/* In a loop, this is the latest turn. */
 LwReplayResult
-lw_replay_run (const LwReplay *self,
-               const LwRegisters *at_stop,
-               GHashTable *constants,
-               guint64 *address)
+lw_replay_run (const LwReplay *self, const LwEvidence *at_stop, guint64 *address)
 {
   g_autofree State **joining = g_new0 (State *, self->steps->len);
   g_autofree State *results = g_new0 (State, 1);
-  Run run = { self, at_stop, constants, .joining = joining, .results = results };
+  g_autofree State *rewound = g_new0 (State, 1);
+  Run run = { self, at_stop, .joining = joining, .results = results, .rewound = rewound };
   LwReplayResult result;
 
+  rewind_increments (&run);
   for (guint i = 0; i < self->steps->len; i++)
     {
       const Step *step = &g_array_index (self->steps, Step, i);

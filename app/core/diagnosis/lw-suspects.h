@@ -8,6 +8,19 @@
 /* Addresses below this are a null pointer and an offset. */
 #define LW_NULL_PAGE_SIZE 0x10000
 
+/* All registers are read, where those of the access itself do not do, in no more warps than this.
+ */
+#define LW_MAX_REPLAYED_WARPS 64
+
+/* Where a thread stands, as seen from the access. In a loop it is both before and after, and on
+ * another path neither. */
+typedef enum
+{
+  LW_STATION_BEFORE = 1 << 0,
+  LW_STATION_AFTER = 1 << 1,
+  LW_STATION_OUTSIDE = 1 << 2, /* in another function */
+} LwStation;
+
 typedef enum
 {
   LW_CHARGE_NONE, /* the exception is not about an address */
@@ -35,7 +48,9 @@ typedef struct
   guint32 whole_addresses; /* a bit for each lane; the others have only the low half */
   LwVerdict verdicts[LW_WARP_SIZE];
   guint64 addresses[LW_WARP_SIZE];
-  GError *error; /* why its lanes cannot be judged */
+  guint32 lost_lanes;    /* diverged or exited, and may have made the access */
+  guint32 pending_lanes; /* may yet come to it */
+  GError *error;         /* why its active lanes cannot be judged */
 } LwSuspect;
 
 /* A pointer among the kernel's arguments. */
@@ -51,7 +66,8 @@ typedef struct
   const LwScope *scope; /* a thread of the reported warp */
   const LwKernel *kernel;
   GArray *code;
-  guint index; /* of the instruction */
+  guint index;     /* of the instruction */
+  guint64 stop_pc; /* of the reported warp */
   LwSassAccess access;
   LwCharge charge;
 
@@ -61,12 +77,18 @@ typedef struct
   gboolean is_on_host; /* the bad addresses are in host memory */
 
   /*< private >*/
-  GHashTable *replays; /* by the PC of the stop */
+  GHashTable *replays; /* by the stop and the lead */
+  LwReplay *forecast;  /* NULL outside a kernel's own code */
   GHashTable *constants;
+  GHashTable *stations;
+  gboolean has_no_cluster;
+  guint n_replayed;
 } LwTrial;
 
 /* lw-suspects.c */
+void lw_trial_open (LwTrial *self);
 void lw_trial_clear (LwTrial *self);
+LwStation lw_trial_locate (LwTrial *self, guint64 pc);
 void lw_trial_read_addresses (LwTrial *self, LwSuspect *suspect);
 LwFocus lw_suspect_get_thread (const LwSuspect *self, const LwKernel *kernel, guint lane);
 guint32 lw_suspect_get_lanes (const LwSuspect *self, LwVerdict verdict);

@@ -57,6 +57,18 @@ lw_gdb_read_constant (LwJob *job, const LwFocus *focus, guint bank, guint offset
          ((bank == 0 && parse_word (parameter, value)) || parse_word (constant, value));
 }
 
+/* Whether it is certain that the thread's block is in no cluster with others. */
+gboolean
+lw_gdb_has_no_cluster (LwJob *job, const LwFocus *focus)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, &(LwContext){ *focus, 0 }, LW_BATCH_READS);
+  const LwMiReply *reply =
+      lw_batch_add_evaluation (batch, "clusterDim.x * clusterDim.y * clusterDim.z");
+  guint32 size;
+
+  return lw_batch_run (batch, NULL) && parse_word (reply, &size) && size <= 1;
+}
+
 /* Whether the warp has lanes that have not exited and yet are missing. compute-sanitizer leaves
  * the lanes that are not at fault out of its dumps in that way. */
 gboolean

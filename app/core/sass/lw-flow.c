@@ -159,6 +159,17 @@ falls_through (const GArray *code, guint index)
   return *lw_flow_get_text (code, index) == '@' || !lw_flow_leaves (code, index);
 }
 
+/* Whether threads begin here. Only a kernel takes its stack pointer, R1, from a constant. */
+gboolean
+lw_flow_is_kernel (const GArray *code)
+{
+  LwSassOp op;
+
+  lw_sass_parse (code->len > 0 ? lw_flow_get_text (code, 0) : "", &op);
+  return op.n_written == 1 && op.written[0] == LW_SLOT_R + 1 &&
+         op.operands[op.n_operands - 1].kind == LW_OPERAND_CONSTANT;
+}
+
 static void
 add_successors (const GArray *code, guint index, GArray *places)
 {

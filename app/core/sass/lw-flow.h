@@ -33,6 +33,7 @@ gboolean lw_flow_is_loop_end (const GArray *code, guint index);
 gboolean lw_flow_is_join (const GArray *code, guint index);
 
 /* The ways through the function. */
+gboolean lw_flow_is_kernel (const GArray *code);
 GArray *lw_flow_find_frontier (const GArray *code, guint from, LwFlowStopFunc stop, gpointer data);
 gboolean lw_flow_leads (const GArray *code, guint from, guint to, int avoid);
 gboolean lw_flow_can_skip_call (const GArray *code, guint from, guint call);

@@ -208,6 +208,14 @@ compute_select (Sum *sum)
   put (sum, sum->result, 0, get (sum, get (sum, 2) ? 0 : 1));
 }
 
+static void
+compute_magnitude (Sum *sum)
+{
+  guint32 value = get (sum, 0);
+
+  put (sum, sum->result, 0, value >> 31 ? -value : value);
+}
+
 static int
 compare (Sum *sum)
 {
@@ -256,6 +264,34 @@ find_operands (Sum *sum, gboolean makes_predicates)
   return sum->sources < end;
 }
 
+static gboolean
+is_same_register (const LwSassOperand *a, const LwSassOperand *b)
+{
+  return a->kind == LW_OPERAND_REGISTER && b->kind == LW_OPERAND_REGISTER && a->value == b->value;
+}
+
+/* Whether @op always adds something to its first operand, and that is no multiple of the same. */
+gboolean
+lw_sass_is_increment (const LwSassOp *op)
+{
+  gboolean is_sum = lw_sass_is (op, " IADD IADD3 UIADD3 VIADD ") ||
+                    (lw_sass_is (op, " IMAD ") && lw_sass_has (op, " IADD "));
+  gboolean is_product = lw_sass_is (op, " IMAD UIMAD ") && lw_sass_has_only (op, " U32 X ");
+  guint n_uses = 0;
+
+  for (guint i = 1; i < op->n_operands; i++)
+    {
+      const LwSassOperand *operand = &op->operands[i];
+
+      if (operand->is_indexed)
+        return FALSE;
+      if (is_same_register (operand, op->operands))
+        n_uses += operand->sign == 0 && (is_sum || (is_product && i == 3)) ? 1 : 2;
+    }
+  return n_uses == 1 && op->n_written > 0 && !op->operands[0].is_predicate &&
+         !lw_sass_is_guarded (op);
+}
+
 /* Writes those of the results of @op that can be worked out, after it has read all that it needs
  * for each. The guard is the caller's business. */
 void
@@ -275,6 +311,7 @@ lw_sass_compute (const LwSassOp *op, LwSassReadFunc read, LwSassWriteFunc write,
     { " LOP3 ULOP3 ", " LUT ", compute_logic },
     { " PLOP3 UPLOP3 ", " LUT ", compute_predicate_logic },
     { " SEL USEL ", " ", compute_select },
+    { " IABS ", " ", compute_magnitude },
     { " IMNMX VIMNMX ", " U32 ", compute_extreme },
     { " ISETP UISETP ", " LT LE EQ NE GE GT U32 AND OR EX ", compute_comparison },
   };

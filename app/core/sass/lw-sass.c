@@ -127,27 +127,38 @@ parse_hex (const char *text, const char *ending, guint64 max, guint64 *number, c
   return *number <= max && g_str_has_prefix (end, ending);
 }
 
-/* "c[0x0][0x210]" or "c[0x0][RZ]". */
+/* "c[0x0][0x210]", "c[0x0][RZ]" or "c[0x0][R2+0x210]". */
 static gboolean
-parse_constant (const char *text, guint32 *key)
+parse_constant (const char *text, LwSassOperand *operand)
 {
+  char first[8];
   guint64 bank;
   guint64 offset = 0;
+  int index;
 
   if (!g_str_has_prefix (text, "c[") || !parse_hex (text + 2, "][", 0x1f, &bank, &text))
     return FALSE;
-  if (!g_str_equal (text, "RZ]") && !g_str_equal (text, "URZ]") &&
-      (!parse_hex (text, "]", 0xffff, &offset, &text) || *text != '\0'))
+
+  g_strlcpy (first, text, MIN (strcspn (text, "+]") + 1, sizeof first));
+  index = strchr (first, '.') == NULL && strchr (first, 'R') != NULL ? lw_slot_parse (first)
+                                                                     : LW_SLOT_NONE;
+  if (index != LW_SLOT_NONE || is_one_of (first, strlen (first), " RZ URZ "))
+    text += strlen (first) + (text[strlen (first)] == '+');
+  if ((*first == '\0' || !g_str_equal (text, "]")) &&
+      (!parse_hex (text, "]", LW_SASS_BANK_SIZE - 1, &offset, &text) || *text != '\0'))
     return FALSE;
-  *key = LW_SASS_CONSTANT (bank, offset);
+
+  operand->value = LW_SASS_CONSTANT (bank, offset);
+  operand->is_indexed = index != LW_SLOT_NONE;
+  operand->index = (guint32) MAX (index, 0);
   return TRUE;
 }
 
 static int
 parse_special (const char *text)
 {
-  static const char *const names[] = { "SR_TID.X",   "SR_TID.Y",   "SR_TID.Z",
-                                       "SR_CTAID.X", "SR_CTAID.Y", "SR_CTAID.Z" };
+  static const char *const names[] = { "SR_TID.X",   "SR_TID.Y",   "SR_TID.Z",  "SR_CTAID.X",
+                                       "SR_CTAID.Y", "SR_CTAID.Z", "SR_LANEID", "SR_CgaCtaId" };
 
   for (guint i = 0; *text == 'S' && i < G_N_ELEMENTS (names); i++)
     if (g_str_equal (text, names[i]))
@@ -169,7 +180,7 @@ parse_operand (char *text)
     text[strlen (text) - strlen (".reuse")] = '\0';
 
   /* A register with a suffix stands for a part of itself. */
-  slot = strchr (text, '.') == NULL ? lw_slot_parse (text) : parse_special (text);
+  slot = *text != 'S' && strchr (text, '.') == NULL ? lw_slot_parse (text) : parse_special (text);
   if (slot != LW_SLOT_NONE)
     return (LwSassOperand){ LW_OPERAND_REGISTER, (guint32) slot, operand.sign,
                             *text == 'P' || text[1] == 'P' };
@@ -180,7 +191,7 @@ parse_operand (char *text)
   if (parse_hex (text, "", G_MAXUINT32, &number, &rest) && *rest == '\0')
     return (LwSassOperand){ LW_OPERAND_NUMBER, (guint32) number, operand.sign, FALSE };
 
-  if (parse_constant (text, &operand.value))
+  if (parse_constant (text, &operand))
     operand.kind = LW_OPERAND_CONSTANT;
   else if (*text == '[' || g_str_has_prefix (text, "desc["))
     operand.kind = LW_OPERAND_ADDRESS;
@@ -266,6 +277,44 @@ find_results (LwSassOp *op)
     }
 }
 
+/* The bits of a half below the smallest normal one, given as a decimal number and an @ending. */
+static gboolean
+parse_small_half (const char **text, char ending, guint32 *bits)
+{
+  char *end;
+  double number = g_ascii_strtod (*text, &end) * (1 << 24);
+
+  if (end == *text || !(number >= 0 && number < 1024) || number != (guint32) number ||
+      strchr (*text, '-') == *text + strspn (*text, " ") || end[strspn (end, " ;")] != ending)
+    return FALSE;
+  *bits = (guint32) number;
+  *text = end + strspn (end, " ,");
+  return TRUE;
+}
+
+/* To use an idle unit, the compiler loads a small number, such as the size of an element, as
+ * -0 * 0 plus two halves: "HFMA2.MMA R7,-RZ,RZ,0,2.384185791015625e-07" is "MOV R7,0x4". */
+static void
+unmask_move (LwSassOp *op, const char *text)
+{
+  const char *zeros = strstr (text, "-RZ,");
+  guint32 high;
+  guint32 low;
+
+  if (!lw_sass_is (op, " HFMA2 ") || !lw_sass_has_only (op, " MMA ") || op->n_operands != 5 ||
+      zeros == NULL || op->operands[1].kind != LW_OPERAND_NUMBER ||
+      op->operands[2].kind != LW_OPERAND_NUMBER || op->operands[2].sign != 0 ||
+      (text = strchr (zeros + strlen ("-RZ,"), ',')) == NULL)
+    return;
+
+  text++;
+  if (parse_small_half (&text, ',', &high) && parse_small_half (&text, '\0', &low))
+    *op = (LwSassOp){ .guard = op->guard,
+                      .opcode = "MOV",
+                      .operands = { op->operands[0], { LW_OPERAND_NUMBER, high << 16 | low } },
+                      .n_operands = 2 };
+}
+
 static gboolean
 take_word (const char **text, const char *endings, char *word, gsize size)
 {
@@ -298,6 +347,7 @@ lw_sass_parse (const char *text, LwSassOp *op)
       if (lw_sass_is (op, " MOV UMOV ") && op->operands[1].kind == LW_OPERAND_NUMBER &&
           op->operands[1].value == 0 && strstr (text, "0x0") != NULL)
         op->operands[1].kind = LW_OPERAND_OTHER;
+      unmask_move (op, text);
       find_results (op);
     }
   else

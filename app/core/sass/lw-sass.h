@@ -19,7 +19,9 @@ enum
   LW_SLOT_UP = LW_SLOT_UR + 256,
   LW_SLOT_THREAD = LW_SLOT_UP + 8, /* x, y and z */
   LW_SLOT_BLOCK = LW_SLOT_THREAD + 3,
-  LW_N_SLOTS = LW_SLOT_BLOCK + 3,
+  LW_SLOT_LANE = LW_SLOT_BLOCK + 3,
+  LW_SLOT_RANK, /* of the block in its cluster */
+  LW_N_SLOTS,
 };
 
 typedef enum
@@ -37,8 +39,11 @@ typedef struct
   guint32 value; /* the slot, the number, or LW_SASS_CONSTANT() */
   char sign;     /* '-', '~', '!' or 0 */
   gboolean is_predicate;
+  gboolean is_indexed; /* a constant, whose offset is added to a register */
+  guint32 index;       /* the slot of that */
 } LwSassOperand;
 
+#define LW_SASS_BANK_SIZE 0x10000
 #define LW_SASS_CONSTANT(bank, offset) ((guint32) (bank) << 24 | (guint32) (offset))
 
 typedef enum
@@ -104,5 +109,6 @@ typedef gboolean (*LwSassReadFunc) (const LwSassOperand *operand,
                                     gpointer data);
 typedef void (*LwSassWriteFunc) (int slot, guint32 value, gpointer data);
 
+gboolean lw_sass_is_increment (const LwSassOp *op);
 void
 lw_sass_compute (const LwSassOp *op, LwSassReadFunc read, LwSassWriteFunc write, gpointer data);

@@ -1,0 +1,209 @@
+/* Operands, addresses and control flow of SASS. */
+
+#include "core/sass/lw-sass.h"
+#include "sass-listing.h"
+
+/* "R2 R3 P0" for what @text may write; "all" if that is not known. */
+static void
+check_written (const char *text, const char *expected)
+{
+  g_autoptr (GString) names = g_string_new (NULL);
+  LwSassOp op;
+
+  lw_sass_parse (text, &op);
+  for (guint i = 0; i < op.n_written; i++)
+    {
+      g_autofree char *name = lw_slot_to_string (op.written[i]);
+
+      g_string_append_printf (names, "%s%s", i > 0 ? " " : "", name);
+    }
+  g_assert_cmpstr (op.writes_anything ? "all" : names->str, ==, expected);
+}
+
+static void
+test_results (void)
+{
+  check_written ("LDG.E.128 R4,desc[UR4][R2.64]", "R4 R5 R6 R7");
+  check_written ("LDS R5[R4]", "R5");
+  check_written ("IADD3 R2, P0, R2, R4, RZ ;", "R2 P0");
+  check_written ("IMAD.WIDE.U32 R2,R7,0x4,R2", "R2 R3");
+  check_written ("ISETP.GE.AND P1,PT,R0,UR4,P0", "P1");
+  check_written ("ATOMG.E.ADD.64.STRONG.GPU PT,R4,desc[UR4][R2.64],R6", "R4 R5");
+  check_written ("ULDC.64 UR4,c[0x0][0x208]", "UR4 UR5");
+  check_written ("@!P0 STG.E desc[UR4][R2.64],R5", "");
+  check_written ("MOV R2,R2", "");
+  check_written ("CALL.ABS.NOINC 0x0", "all");
+  check_written ("FUTURE R1,R2", "all");
+  check_written ("@R0 MOV R1,R2", "all");
+  check_written ("", "all");
+}
+
+static void
+test_operands (void)
+{
+  LwSassOp op;
+
+  lw_sass_parse ("@!UP1 IADD3.X R3,~R5.reuse,-0x10,c[0x3][0x24],!PT,R2.H1", &op);
+  g_assert_cmpstr (op.opcode, ==, "IADD3");
+  g_assert_true (lw_sass_is_guarded (&op) && lw_sass_has (&op, " X "));
+  g_assert_cmpuint (op.guard.value, ==, LW_SLOT_UP + 1);
+  g_assert_cmpint (op.guard.sign, ==, '!');
+  g_assert_cmpuint (op.n_operands, ==, 6);
+  g_assert_true (op.operands[1].value == LW_SLOT_R + 5 && op.operands[1].sign == '~');
+  g_assert_true (op.operands[2].value == 0x10 && op.operands[2].sign == '-');
+  g_assert_cmpuint (op.operands[3].value, ==, LW_SASS_CONSTANT (3, 0x24));
+  g_assert_true (op.operands[4].is_predicate && op.operands[4].kind == LW_OPERAND_NUMBER);
+  g_assert_cmpint (op.operands[5].kind, ==, LW_OPERAND_OTHER);
+}
+
+static void
+test_limits (void)
+{
+  g_autofree char *padding = g_strnfill (LW_SASS_MAX_LENGTH, ' ');
+  g_autofree char *too_long = g_strconcat ("MOV R1,", padding, "R2", NULL);
+
+  check_written (too_long, "all");
+  check_written ("IADD3 R1,R2,R3,R4,R5,R6,R7,R8,R9", "all");
+  g_assert_cmpint (lw_slot_parse ("R255"), ==, LW_SLOT_NONE);
+  g_assert_cmpint (lw_slot_parse ("P7"), ==, LW_SLOT_NONE);
+  g_assert_cmpint (lw_slot_parse ("R99999999999999999999999"), ==, LW_SLOT_NONE);
+}
+
+/* Register Rn holds n, and URn holds 0x100 * n. */
+static void
+check_access (const char *text, LwAccessKind kind, LwSpace space, guint size, guint64 address)
+{
+  guint32 parts[LW_N_PARTS];
+  LwSassAccess access;
+
+  g_assert_true (lw_sass_parse_access (text, &access));
+  for (guint i = 0; i < LW_N_PARTS; i++)
+    {
+      int slot = access.slots[i];
+
+      parts[i] = (guint32) (slot >= LW_SLOT_UR ? 0x100 * (slot - LW_SLOT_UR) : MAX (slot, 0));
+    }
+  g_assert_cmpint (access.kind, ==, kind);
+  g_assert_cmpint (access.space, ==, space);
+  g_assert_cmpuint (access.size, ==, size);
+  g_assert_cmphex (lw_sass_access_get_address (&access, parts), ==, address);
+}
+
+static void
+test_addresses (void)
+{
+  check_access ("LD.E R4,desc[UR4][R6.64]", LW_ACCESS_READ, LW_SPACE_GENERIC, 4, 0x700000006);
+  check_access ("LDG.E.64.SYS R2, [R2+0x10] ;", LW_ACCESS_READ, LW_SPACE_GLOBAL, 8, 0x300000012);
+  check_access ("@P0 STG.E.U8 desc[UR4][R2.64+-0x4],R5", LW_ACCESS_WRITE, LW_SPACE_GLOBAL, 1,
+                0x2fffffffe);
+  check_access ("LDG.E.S16 R0,[R2.U32+UR4]", LW_ACCESS_READ, LW_SPACE_GLOBAL, 2, 0x50000000402);
+  check_access ("LDS.128 R4[R3.X16+0x20]", LW_ACCESS_READ, LW_SPACE_SHARED, 16, 0x50);
+  check_access ("STS [R1+UR5+0x4],R7", LW_ACCESS_WRITE, LW_SPACE_SHARED, 4, 0x505);
+  check_access ("LDS R5,[UR4]", LW_ACCESS_READ, LW_SPACE_SHARED, 4, 0x400);
+  check_access ("STL.64 [R1+-0x8],R2", LW_ACCESS_WRITE, LW_SPACE_LOCAL, 8, 0xfffffff9);
+  check_access ("REDG.E.ADD.F64.RN.STRONG.GPU desc[UR4][R2.64],R4", LW_ACCESS_ATOMIC,
+                LW_SPACE_GLOBAL, 8, 0x300000002);
+  check_access ("LDGSTS.E.128 [R7],desc[UR4][R2.64]", LW_ACCESS_READ, LW_SPACE_GLOBAL, 16,
+                0x300000002);
+}
+
+static void
+test_uncertain_addresses (void)
+{
+  static const char *const texts[] = {
+    "IADD3 R2,R3,R4,RZ",
+    "LDG.E R2,[R2.64+UR4]",
+    "LDG.E R2,desc[UR4][R2.64],P1",
+    "LDGSTS.E.128.ZFILL [R7],desc[UR4][R2.64]",
+    "LDS R5,[R4.Y2]",
+    "LDS R5,[R4+R6]",
+    "LDS R5,[R4",
+    "LDS R5,[]",
+    "UTMALDG.2D [UR8],[UR4]",
+  };
+  LwSassAccess access;
+
+  for (guint i = 0; i < G_N_ELEMENTS (texts); i++)
+    g_assert_false (lw_sass_parse_access (texts[i], &access));
+}
+
+static void
+test_turns (void)
+{
+  g_autoptr (GArray) code =
+      listing_new ("BRA 0x1020; @P0 BRA 0x0; BRA.DIV UR4,0x1030; BRA.U 0x40; BRA 0x9000;"
+                   "CALL.ABS.NOINC 0x0; CALL.REL.NOINC 0x1080; BRX R2 -0x80; RET.ABS.NODEC R20 0x0;"
+                   "@P1 EXIT; BAR.ARV 0x1,0x40; BAR.SYNC.DEFER_BLOCKING 0x0; BREV R1,R2");
+  static const struct
+  {
+    LwFlowKind kind;
+    int target;
+    gboolean is_conditional;
+    gboolean is_lost;
+  } expected[] = {
+    { LW_FLOW_BRANCH, 2 },
+    { LW_FLOW_BRANCH, 0, TRUE },
+    { LW_FLOW_BRANCH, 3, TRUE },
+    { LW_FLOW_BRANCH, 4 },
+    { LW_FLOW_BRANCH, -1, FALSE, TRUE },
+    { LW_FLOW_CALL, -1 },
+    { LW_FLOW_CALL, 8 },
+    { LW_FLOW_INDIRECT_BRANCH, -1, FALSE, TRUE },
+    { LW_FLOW_RETURN, -1 },
+    { LW_FLOW_EXIT, -1, TRUE },
+    { LW_FLOW_CONVERGENCE, -1 },
+    { LW_FLOW_BARRIER, -1 },
+    { LW_FLOW_PLAIN, -1 },
+  };
+
+  for (guint i = 0; i < code->len; i++)
+    {
+      g_assert_cmpint (lw_flow_get_kind (code, i), ==, expected[i].kind);
+      g_assert_cmpint (lw_flow_get_target (code, i), ==, expected[i].target);
+      g_assert_cmpint (lw_flow_is_conditional (code, i), ==, expected[i].is_conditional);
+      g_assert_cmpint (lw_flow_is_lost (code, i), ==, expected[i].is_lost);
+      g_assert_cmpint (lw_flow_is_loop_end (code, i), ==, i == 1);
+    }
+  g_assert_cmpint (lw_flow_find (code, LISTING_START + 0x20), ==, 2);
+  g_assert_cmpint (lw_flow_find (code, LISTING_START + 0x28), ==, -1);
+  g_assert_cmpint (lw_flow_find (code, LISTING_START - 0x10), ==, -1);
+}
+
+static void
+test_ways (void)
+{
+  g_autoptr (GArray) code = listing_new ("@P0 BRA 0x30; LDG.E.STRONG.SYS R0,desc[UR4][R2.64];"
+                                         "@P1 BRA 0x10; BAR.SYNC 0x0; MOV R0,0x1;"
+                                         "STG.E desc[UR4][R2.64],R0; EXIT; NOP");
+  g_autoptr (GArray) jumps = listing_new ("NOP; BRX R2 -0x20; EXIT");
+  g_autoptr (GArray) bypass = listing_new ("@P0 BRA 0x20; BAR.SYNC 0x0; NOP; EXIT");
+
+  g_assert_true (lw_flow_leads (code, 1, 1, -1));
+  g_assert_false (lw_flow_leads (code, 3, 1, -1));
+  g_assert_true (lw_flow_leads (code, 0, 5, 1));
+  g_assert_false (lw_flow_leads (code, 0, 5, 3));
+  g_assert_false (lw_flow_leads (code, 0, 7, -1));
+  g_assert_true (lw_flow_leads (jumps, 0, 0, -1));
+  g_assert_false (lw_flow_leads (jumps, 0, 2, 1));
+
+  g_assert_true (lw_flow_may_poll (code, 0));
+  g_assert_false (lw_flow_may_poll (code, 4));
+  g_assert_true (lw_flow_leads_to_barrier (code, 1, 3));
+  g_assert_cmpint (lw_flow_find_barrier (code, 5), ==, 3);
+  g_assert_cmpint (lw_flow_find_barrier (code, 6), ==, -1);
+  g_assert_cmpint (lw_flow_find_barrier (bypass, 3), ==, -1);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/sass/results", test_results);
+  g_test_add_func ("/sass/operands", test_operands);
+  g_test_add_func ("/sass/limits", test_limits);
+  g_test_add_func ("/sass/addresses", test_addresses);
+  g_test_add_func ("/sass/uncertain-addresses", test_uncertain_addresses);
+  g_test_add_func ("/sass/turns", test_turns);
+  g_test_add_func ("/sass/ways", test_ways);
+  return g_test_run ();
+}

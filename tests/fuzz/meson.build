@@ -1,4 +1,5 @@
 fuzzers = [
+  'assignments',
   'command',
   'expression',
   'filter',

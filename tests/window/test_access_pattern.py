@@ -67,7 +67,9 @@ class Dumps(Case):
         app.click(DOCK, "Hide Access Pattern")
         app.until(lambda: access(app), None)
 
-        access(app, "out[threadIdx.x]")
+        self.assertIsNone(app.find(DOCK, "offer:lane"))
+        app.click(DOCK, "offer:out[threadIdx.x]")
+        app.locate(DOCK, "2 sectors")
         app.click(DOCK, "cell:2:out[threadIdx.x]")
         app.key("Delete")
         app.until(lambda: access(app), None)

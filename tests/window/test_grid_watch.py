@@ -2,7 +2,8 @@
 import math
 
 from harness import CUDA_GDB, Case, display, dump, needs_cuda_gdb
-from harness.warp import each, find_thread, grid, grid_texts
+from harness.projects import ProjectCase
+from harness.warp import WarpTable, access, each, find_thread, grid, grid_texts
 
 DOCK = "grid-watch"
 
@@ -147,6 +148,23 @@ class Input(Case):
         done = self.script(["grid-scope warp"], "--debugger", CUDA_GDB, "--core", dump("cube"))
         self.assertEqual(done.returncode, 1)
         self.assertIn("“warp” is neither", done.stderr)
+
+
+@needs_cuda_gdb
+class State(ProjectCase):
+    def test_the_questions_come_back(self):
+        arguments = "--debugger", CUDA_GDB, "--core", dump("diverge-low")
+        app = self.start_interactive(*arguments)
+        app.do("access-pattern out[lane]", "grid-watch lane", "grid-scope all", "find-thread lane == 7")
+        self.quit(app)
+
+        app = self.start_interactive(*arguments)
+        answer = app.print(DOCK)
+        self.assertEqual((answer["expression"], answer["scope"], answer["max"]), ("lane", "all", "31"))
+        app.click(DOCK, "Find Thread")
+        app.until(lambda: focus_of(app)[1], "(7,0,0)")
+        self.assertEqual(WarpTable(app).expressions, ["out[lane]"])
+        self.assertEqual(access(app)["verdict"], "2 sectors")
 
 
 class Host(Case):

@@ -235,7 +235,7 @@ lw_widget_set_label (gpointer widget, const char *label)
   gtk_widget_set_name (widget, label);
 }
 
-/* Takes @controller. @handler gets the widget first. */
+/* Takes @controller. @handler gets the widget first, and the controller last. */
 void
 lw_widget_listen (gpointer widget, gpointer controller, const char *signal, GCallback handler)
 {
@@ -246,15 +246,8 @@ lw_widget_listen (gpointer widget, gpointer controller, const char *signal, GCal
 void
 lw_widget_redraw_on (gpointer widget, gpointer source, const char *signal)
 {
-  g_signal_connect_object (source, signal, G_CALLBACK (gtk_widget_queue_draw), widget, G_CONNECT_SWAPPED);
-}
-
-/* Takes @controller. @callback gets the widget first, and the controller last. */
-void
-lw_widget_add_controller (gpointer widget, gpointer controller, const char *signal, GCallback callback)
-{
-  g_signal_connect_swapped (controller, signal, callback, widget);
-  gtk_widget_add_controller (widget, controller);
+  g_signal_connect_object (source, signal, G_CALLBACK (gtk_widget_queue_draw), widget,
+                           G_CONNECT_SWAPPED);
 }
 
 void

@@ -52,5 +52,4 @@ GdkContentProvider *lw_expression_drag_new (const char *expression, const LwFocu
 void lw_widget_set_label (gpointer widget, const char *label);
 void lw_widget_listen (gpointer widget, gpointer controller, const char *signal, GCallback handler);
 void lw_widget_redraw_on (gpointer widget, gpointer source, const char *signal);
-void lw_widget_add_controller (gpointer widget, gpointer controller, const char *signal, GCallback callback);
 void lw_widget_toggle_class (gpointer widget, const char *css_class, gboolean enabled);

@@ -18,14 +18,17 @@ struct _LwStripLayer
   LwSourceLayer parent_instance;
 
   float label_width;
-  GtkTextTag *shelf; /* makes room for a strip under a line that leaves none beside it */
+  GtkTextTag *shelf;         /* makes room for a strip under a line that leaves none beside it */
   int shelved[LW_WARP_SIZE]; /* those lines, ending at 0 */
   guint shelf_source;
 };
 
 static void locatable_init (LwLocatableInterface *iface);
 
-G_DEFINE_FINAL_TYPE_WITH_CODE (LwStripLayer, lw_strip_layer, LW_TYPE_SOURCE_LAYER, G_IMPLEMENT_INTERFACE (LW_TYPE_LOCATABLE, locatable_init))
+G_DEFINE_FINAL_TYPE_WITH_CODE (LwStripLayer,
+                               lw_strip_layer,
+                               LW_TYPE_SOURCE_LAYER,
+                               G_IMPLEMENT_INTERFACE (LW_TYPE_LOCATABLE, locatable_init))
 
 static const LwLaneLine *
 get_line (LwStripLayer *self, guint index)
@@ -96,7 +99,9 @@ find_strip (LwStripLayer *self, const LwLaneLine *line, graphene_rect_t *strip, 
   top = box->rest.size.width >= get_width (self)
             ? box->rest.origin.y + (box->rest.size.height - LW_LANE_STRIP_HEIGHT) / 2
             : box->rest.origin.y + box->rest.size.height + 1;
-  *strip = GRAPHENE_RECT_INIT (box->band.origin.x + fmaxf (box->band.size.width - get_width (self), 0) + GAP, floorf (top), LW_LANE_STRIP_WIDTH, LW_LANE_STRIP_HEIGHT);
+  *strip = GRAPHENE_RECT_INIT (box->band.origin.x +
+                                   fmaxf (box->band.size.width - get_width (self), 0) + GAP,
+                               floorf (top), LW_LANE_STRIP_WIDTH, LW_LANE_STRIP_HEIGHT);
   return TRUE;
 }
 
@@ -130,7 +135,8 @@ resume_scrolling (LwStripLayer *self)
 
   gtk_text_buffer_get_iter_at_mark (gtk_text_view_get_buffer (view), &iter, cursor);
   if (lw_source_layer_find_line (self, gtk_text_iter_get_line (&iter) + 1, &box) &&
-      (box.band.origin.y < 0 || box.band.origin.y + 2 * box.rest.size.height > (float) gtk_widget_get_height (GTK_WIDGET (view))))
+      (box.band.origin.y < 0 || box.band.origin.y + 2 * box.rest.size.height >
+                                    (float) gtk_widget_get_height (GTK_WIDGET (view))))
     gtk_text_view_scroll_to_mark (view, cursor, 0, TRUE, 1, 0.5);
 }
 
@@ -144,7 +150,8 @@ arrange_shelves (gpointer data)
 
   self->shelf_source = 0;
   for (guint i = 0; gtk_widget_get_mapped (data) && get_line (self, i) != NULL; i++)
-    if (lw_source_layer_find_line (self, get_line (self, i)->line, &box) && box.band.size.width > 0 && box.rest.size.width < get_width (self))
+    if (lw_source_layer_find_line (self, get_line (self, i)->line, &box) &&
+        box.band.size.width > 0 && box.rest.size.width < get_width (self))
       shelved[count++] = get_line (self, i)->line;
 
   if (memcmp (shelved, self->shelved, sizeof shelved) != 0)
@@ -177,7 +184,9 @@ on_lines_changed (LwStripLayer *self)
 
   lw_painter_init (&painter, GTK_WIDGET (lw_source_layer_get_view (self)), NULL);
   if (view != NULL)
-    most = write_count (MIN (lw_dim3_volume (view->kernel->grid_dim), 32 * (guint64) view->kernel->sms->len) * lw_dim3_volume (view->kernel->block_dim));
+    most = write_count (
+        MIN (lw_dim3_volume (view->kernel->grid_dim), 32 * (guint64) view->kernel->sms->len) *
+        lw_dim3_volume (view->kernel->block_dim));
   self->label_width = lw_painter_measure (&painter, most, LW_TEXT_SMALL | LW_TEXT_PROSE);
 
   for (guint i = 0; get_line (self, i) != NULL; i++)
@@ -185,11 +194,17 @@ on_lines_changed (LwStripLayer *self)
       g_autofree char *label = write_label (get_line (self, i));
       guint n_lanes = (guint) __builtin_popcount (get_line (self, i)->lanes);
 
-      self->label_width = fmaxf (self->label_width, fminf (lw_painter_measure (&painter, label, LW_TEXT_SMALL | LW_TEXT_PROSE), MAX_LABEL_WIDTH));
-      g_string_append_printf (description, ngettext ("%u lane is on line %d.", "%u lanes are on line %d.", n_lanes), n_lanes, get_line (self, i)->line);
+      self->label_width =
+          fmaxf (self->label_width,
+                 fminf (lw_painter_measure (&painter, label, LW_TEXT_SMALL | LW_TEXT_PROSE),
+                        MAX_LABEL_WIDTH));
+      g_string_append_printf (
+          description, ngettext ("%u lane is on line %d.", "%u lanes are on line %d.", n_lanes),
+          n_lanes, get_line (self, i)->line);
       g_string_append_c (description, '\n');
     }
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, description->str, -1);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                  description->str, -1);
   queue_arrange (self);
 }
 
@@ -208,7 +223,9 @@ paint_line (LwStripLayer *self, LwPainter *painter, const LwLaneLine *line)
   if (!(line->lanes >> view->lane & 1) && line->line != view->frame->line)
     {
       lw_painter_fill (painter, box.band, &painter->colors.diverged_background, 0.7F);
-      lw_painter_write (painter, GRAPHENE_RECT_INIT (0, box.rest.origin.y, 28, box.rest.size.height), "▷", LW_TEXT_CENTER | LW_TEXT_PROSE, &painter->colors.dim);
+      lw_painter_write (painter,
+                        GRAPHENE_RECT_INIT (0, box.rest.origin.y, 28, box.rest.size.height), "▷",
+                        LW_TEXT_CENTER | LW_TEXT_PROSE, &painter->colors.dim);
     }
 
   for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
@@ -217,7 +234,11 @@ paint_line (LwStripLayer *self, LwPainter *painter, const LwLaneLine *line)
 
   /* A culprit's mark has taken the place of the focus lane's. */
   if (looks[view->lane] == LW_LANE_LOOK_FAULT)
-    lw_painter_outline (painter, GRAPHENE_RECT_INIT (strip.origin.x + lw_lane_strip_get_cell_x (view->lane) - 1, strip.origin.y - 1, 7, LW_LANE_STRIP_HEIGHT + 2), &painter->colors.focus);
+    lw_painter_outline (
+        painter,
+        GRAPHENE_RECT_INIT (strip.origin.x + lw_lane_strip_get_cell_x (view->lane) - 1,
+                            strip.origin.y - 1, 7, LW_LANE_STRIP_HEIGHT + 2),
+        &painter->colors.focus);
 
   strip.origin.x += LW_LANE_STRIP_WIDTH + GAP;
   strip.size.width = self->label_width + 1;
@@ -241,7 +262,8 @@ pick (LwStripLayer *self, double x, double y)
   LwLineBox box;
 
   for (guint i = 0; get_line (self, i) != NULL; i++)
-    if (find_strip (self, get_line (self, i), &strip, &box) && graphene_rect_contains_point (&strip, &GRAPHENE_POINT_INIT ((float) x, (float) y)))
+    if (find_strip (self, get_line (self, i), &strip, &box) &&
+        graphene_rect_contains_point (&strip, &GRAPHENE_POINT_INIT ((float) x, (float) y)))
       return lw_lane_strip_get_lane_at (x - strip.origin.x);
   return -1;
 }
@@ -250,7 +272,8 @@ pick (LwStripLayer *self, double x, double y)
 static gboolean
 lw_strip_layer_contains (GtkWidget *widget, double x, double y)
 {
-  return GTK_WIDGET_CLASS (lw_strip_layer_parent_class)->contains (widget, x, y) && pick (LW_STRIP_LAYER (widget), x, y) >= 0;
+  return GTK_WIDGET_CLASS (lw_strip_layer_parent_class)->contains (widget, x, y) &&
+         pick (LW_STRIP_LAYER (widget), x, y) >= 0;
 }
 
 static void
@@ -269,14 +292,17 @@ on_pressed (LwStripLayer *self, int n_press, double x, double y)
 static gboolean
 on_scroll (LwStripLayer *self, double dx, double dy)
 {
-  GtkAdjustment *adjustment = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (lw_source_layer_get_view (self)));
+  GtkAdjustment *adjustment =
+      gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (lw_source_layer_get_view (self)));
 
-  gtk_adjustment_set_value (adjustment, gtk_adjustment_get_value (adjustment) + dy * gtk_adjustment_get_step_increment (adjustment));
+  gtk_adjustment_set_value (adjustment, gtk_adjustment_get_value (adjustment) +
+                                            dy * gtk_adjustment_get_step_increment (adjustment));
   return TRUE;
 }
 
 static gboolean
-lw_strip_layer_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
+lw_strip_layer_query_tooltip (
+    GtkWidget *widget, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
 {
   LwStripLayer *self = LW_STRIP_LAYER (widget);
   int lane = pick (self, x, y);
@@ -284,7 +310,8 @@ lw_strip_layer_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_keybo
 
   if (lane < 0)
     return FALSE;
-  text = lw_view_explain_lane (get_view (self), lw_model_get_session (lw_source_layer_get_model (self)), (guint) lane);
+  text = lw_view_explain_lane (
+      get_view (self), lw_model_get_session (lw_source_layer_get_model (self)), (guint) lane);
   gtk_tooltip_set_text (tooltip, text);
   return TRUE;
 }
@@ -320,7 +347,8 @@ static void
 describe (LwModel *model, JsonBuilder *builder)
 {
   static const char signs[] = {
-    [LW_LANE_LOOK_ABSENT] = '.', [LW_LANE_LOOK_ACTIVE] = 'S', [LW_LANE_LOOK_DIVERGED] = 'D', [LW_LANE_LOOK_FOCUS] = 'F', [LW_LANE_LOOK_FAULT] = '!',
+    [LW_LANE_LOOK_ABSENT] = '.', [LW_LANE_LOOK_ACTIVE] = 'S', [LW_LANE_LOOK_DIVERGED] = 'D',
+    [LW_LANE_LOOK_FOCUS] = 'F',  [LW_LANE_LOOK_FAULT] = '!',
   };
   LwLaneLines *lines = LW_LANE_LINES (model);
   const LwLaneLine *line;
@@ -352,13 +380,18 @@ lw_strip_layer_add (LwSourcePanel *panel)
   GtkTextView *view = GTK_TEXT_VIEW (lw_source_panel_get_view (panel));
   GtkAdjustment *horizontal = gtk_scrollable_get_hadjustment (GTK_SCROLLABLE (view));
 
-  self->shelf = gtk_text_buffer_create_tag (gtk_text_view_get_buffer (view), NULL, "pixels-below-lines", LW_LANE_STRIP_HEIGHT + 4, NULL);
+  self->shelf = gtk_text_buffer_create_tag (gtk_text_view_get_buffer (view), NULL,
+                                            "pixels-below-lines", LW_LANE_STRIP_HEIGHT + 4, NULL);
   lw_source_layer_attach (self, panel, lines, describe);
   lw_widget_redraw_on (self, lw_session_get_faults (session), "changed");
-  g_signal_connect_object (lines, "changed", G_CALLBACK (on_lines_changed), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (horizontal, "changed", G_CALLBACK (queue_arrange), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (horizontal, "value-changed", G_CALLBACK (queue_arrange), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (gtk_text_view_get_buffer (view), "modified-changed", G_CALLBACK (queue_arrange), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (lines, "changed", G_CALLBACK (on_lines_changed), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (horizontal, "changed", G_CALLBACK (queue_arrange), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (horizontal, "value-changed", G_CALLBACK (queue_arrange), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (gtk_text_view_get_buffer (view), "modified-changed",
+                           G_CALLBACK (queue_arrange), self, G_CONNECT_SWAPPED);
   g_signal_connect (self, "map", G_CALLBACK (queue_arrange), NULL);
   return self;
 }
@@ -385,6 +418,7 @@ lw_strip_layer_init (LwStripLayer *self)
 {
   gtk_widget_set_cursor_from_name (GTK_WIDGET (self), "pointer");
   lw_widget_set_label (self, _ ("Lane strips"));
-  lw_widget_add_controller (self, gtk_gesture_click_new (), "pressed", G_CALLBACK (on_pressed));
-  lw_widget_add_controller (self, gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_VERTICAL), "scroll", G_CALLBACK (on_scroll));
+  lw_widget_listen (self, gtk_gesture_click_new (), "pressed", G_CALLBACK (on_pressed));
+  lw_widget_listen (self, gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_VERTICAL),
+                    "scroll", G_CALLBACK (on_scroll));
 }

@@ -100,6 +100,35 @@ decorate (const LwLaneCell *cell, LwTextStyle *style)
                       cell->text, NULL);
 }
 
+/* A column of elements in memory offers its access pattern. NULL for any other. */
+static const char *
+get_offer (LwWarpGrid *self, int column)
+{
+  const LwView *view = lw_warp_watch_get_view (self->watch);
+  const LwLaneCell *cell;
+
+  if (view == NULL || column < 0 || (guint) column >= lw_warp_watch_get_count (self->watch))
+    return NULL;
+
+  cell = &lw_warp_watch_get_values (self->watch, (guint) column)->cells[view->lane];
+  if (!lw_lane_cell_has_value (cell) || cell->value->kind == LW_VALUE_ARRAY)
+    return NULL;
+  if (cell->value->space == LW_SPACE_SHARED)
+    return _ ("banks…");
+  return cell->value->space == LW_SPACE_GLOBAL ? _ ("sectors…") : NULL;
+}
+
+/* Where a heading offers the access pattern; of no width if it does not. */
+graphene_rect_t
+lw_warp_grid_get_offer_box (LwWarpGrid *self, int column)
+{
+  graphene_rect_t box = lw_warp_grid_get_box (self, (LwGridCell){ LW_GRID_HEADING, column });
+
+  return GRAPHENE_RECT_INIT (box.origin.x + PADDING, box.origin.y + self->line_height + 2,
+                             get_offer (self, column) != NULL ? self->offer_width : 0,
+                             self->line_height);
+}
+
 /* Values are in a fixed-width font, so of those only the longest is measured. */
 static float
 measure_column (LwWarpGrid *self, LwPainter *painter, guint column)
@@ -108,7 +137,8 @@ measure_column (LwWarpGrid *self, LwPainter *painter, guint column)
   float width =
       fmaxf (lw_painter_measure (painter, lw_warp_watch_get_expression (self->watch, column),
                                  LW_TEXT_BOLD),
-             lw_painter_measure (painter, values->pattern, LW_TEXT_CODE | LW_TEXT_SMALL));
+             lw_painter_measure (painter, values->pattern, LW_TEXT_CODE | LW_TEXT_SMALL) +
+                 (get_offer (self, (int) column) != NULL ? self->offer_width : 0));
   const char *last_error = NULL;
   gsize longest = 0;
 
@@ -149,6 +179,9 @@ lw_warp_grid_measure_columns (LwWarpGrid *self)
   self->line_height = lw_painter_get_line_height (&painter);
   self->number_width = fmaxf (MARKER_WIDTH + lw_painter_measure (&painter, "31", LW_TEXT_CODE),
                               PADDING + lw_painter_measure (&painter, _ ("Lane"), LW_TEXT_BOLD));
+  self->offer_width =
+      PADDING + fmaxf (lw_painter_measure (&painter, _ ("banks…"), LW_TEXT_SMALL),
+                       lw_painter_measure (&painter, _ ("sectors…"), LW_TEXT_SMALL));
   thread_width = lw_painter_measure (&painter, "threadIdx", LW_TEXT_BOLD);
   for (guint lane = 7; lane < LW_WARP_SIZE; lane += 8)
     {
@@ -207,7 +240,8 @@ paint_lane (LwWarpGrid *self, LwPainter *painter, guint lane, gboolean is_culpri
   LwLaneRole role = lw_view_get_lane_role (lw_warp_watch_get_view (self->watch), lane);
   graphene_rect_t box = lw_warp_grid_get_box (self, (LwGridCell){ (int) lane, LW_GRID_LANES });
   graphene_rect_t row = box;
-  const char *absence = lw_view_get_absence (lw_warp_watch_get_view (self->watch), lw_model_get_session (self->watch), lane);
+  const char *absence = lw_view_get_absence (lw_warp_watch_get_view (self->watch),
+                                             lw_model_get_session (self->watch), lane);
   const GdkRGBA *color = is_culprit ? &colors->changed : &colors->dim;
   g_autofree char *thread = lw_warp_watch_dup_thread (self->watch, lane);
   char number[4];
@@ -242,6 +276,7 @@ paint_heading (LwWarpGrid *self, LwPainter *painter, int column)
 {
   graphene_rect_t box = narrow (
       lw_warp_grid_get_box (self, (LwGridCell){ LW_GRID_HEADING, column }), PADDING, PADDING);
+  graphene_rect_t offer = lw_warp_grid_get_offer_box (self, column);
   const LwPalette *colors = &painter->colors;
 
   box.origin.y += 3;
@@ -261,7 +296,8 @@ paint_heading (LwWarpGrid *self, LwPainter *painter, int column)
       lw_painter_write (painter, box, lw_warp_watch_get_expression (self->watch, (guint) column),
                         LW_TEXT_BOLD | LW_TEXT_RIGHT, &colors->text);
       box.origin.y += self->line_height - 1;
-      lw_painter_write (painter, box,
+      lw_painter_write (painter, offer, get_offer (self, column), LW_TEXT_SMALL, &colors->dim);
+      lw_painter_write (painter, narrow (box, offer.size.width, 0),
                         lw_warp_watch_get_values (self->watch, (guint) column)->pattern,
                         LW_TEXT_CODE | LW_TEXT_SMALL | LW_TEXT_RIGHT, &colors->accent);
     }

@@ -27,6 +27,7 @@ struct _LwWarpGrid
   LwGridCell cursor;
 
   float line_height;
+  float offer_width;
   float number_width; /* of the markers and the lane's number, within LW_GRID_LANES */
   GArray *edges;      /* of float: where each column ends, from LW_GRID_LANES on */
 };
@@ -35,5 +36,6 @@ struct _LwWarpGrid
 void lw_warp_grid_measure_columns (LwWarpGrid *self);
 graphene_size_t lw_warp_grid_get_least_size (LwWarpGrid *self);
 graphene_rect_t lw_warp_grid_get_box (LwWarpGrid *self, LwGridCell cell);
+graphene_rect_t lw_warp_grid_get_offer_box (LwWarpGrid *self, int column);
 gboolean lw_warp_grid_pick (LwWarpGrid *self, double x, double y, LwGridCell *cell);
 void lw_warp_grid_snapshot (GtkWidget *widget, GtkSnapshot *snapshot);

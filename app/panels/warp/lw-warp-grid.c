@@ -57,7 +57,8 @@ lw_warp_grid_is_dragging (LwWarpGrid *self)
 static char *
 explain_lane (LwWarpGrid *self, guint lane)
 {
-  return lw_view_explain_lane (lw_warp_watch_get_view (self->watch), lw_model_get_session (self->watch), lane);
+  return lw_view_explain_lane (lw_warp_watch_get_view (self->watch),
+                               lw_model_get_session (self->watch), lane);
 }
 
 /* For tooltips and screen readers. */
@@ -183,6 +184,15 @@ activate_cursor (LwWarpGrid *self)
     lw_warp_grid_edit (self, (guint) self->cursor.column);
 }
 
+static gboolean
+is_on_offer (LwWarpGrid *self, LwGridCell cell, double x, double y)
+{
+  graphene_rect_t box = lw_warp_grid_get_offer_box (self, cell.column);
+
+  return box.size.width > 0 &&
+         graphene_rect_contains_point (&box, &GRAPHENE_POINT_INIT ((float) x, (float) y));
+}
+
 static void
 on_pressed (LwWarpGrid *self, int n_press, double x, double y, GtkGestureSingle *gesture)
 {
@@ -199,6 +209,8 @@ on_pressed (LwWarpGrid *self, int n_press, double x, double y, GtkGestureSingle 
       gtk_gesture_set_state (GTK_GESTURE (gesture), GTK_EVENT_SEQUENCE_CLAIMED);
       lw_context_menu_show (GTK_WIDGET (self), self->menu, x, y);
     }
+  else if (button == GDK_BUTTON_PRIMARY && is_on_cell && is_on_offer (self, cell, x, y))
+    gtk_widget_activate_action (GTK_WIDGET (self), "panel.access", NULL);
   else if (button == GDK_BUTTON_PRIMARY && is_on_cell &&
            (n_press == 2 || (cell.lane == LW_GRID_HEADING && cell.column == count_watches (self))))
     activate_cursor (self);
@@ -301,7 +313,8 @@ lw_warp_grid_query_tooltip (
   if (!by_keyboard && !lw_warp_grid_pick (self, x, y, &cell))
     return FALSE;
 
-  text = explain (self, cell);
+  text = !by_keyboard && is_on_offer (self, cell, x, y) ? g_strdup (_ ("Show the access pattern"))
+                                                        : explain (self, cell);
   box = lw_warp_grid_get_box (self, cell);
   gtk_tooltip_set_text (tooltip, text);
   gtk_tooltip_set_tip_area (tooltip,
@@ -315,6 +328,13 @@ locate (LwLocatable *locatable, const char *name, graphene_rect_t *bounds)
 {
   LwWarpGrid *self = LW_WARP_GRID (locatable);
   int n_lanes = lw_warp_watch_get_view (self->watch) != NULL ? LW_WARP_SIZE : 0;
+
+  if (g_str_has_prefix (name, "offer:"))
+    {
+      *bounds = lw_warp_grid_get_offer_box (
+          self, lw_warp_watch_find (self->watch, name + strlen ("offer:")));
+      return bounds->size.width > 0;
+    }
 
   for (int column = LW_GRID_LANES; column <= count_watches (self); column++)
     for (int lane = LW_GRID_HEADING; lane < n_lanes; lane++)
@@ -477,8 +497,8 @@ lw_warp_grid_init (LwWarpGrid *self)
   lw_widget_set_label (self, _ ("Lanes of the focus warp"));
 
   self->drag_source = gtk_drag_source_new ();
-  lw_widget_add_controller (self, g_object_new (GTK_TYPE_GESTURE_CLICK, "button", 0, NULL), "pressed",
-                  G_CALLBACK (on_pressed));
-  lw_widget_add_controller (self, self->drag_source, "prepare", G_CALLBACK (on_drag_prepare));
-  lw_widget_add_controller (self, gtk_event_controller_key_new (), "key-pressed", G_CALLBACK (on_key));
+  lw_widget_listen (self, g_object_new (GTK_TYPE_GESTURE_CLICK, "button", 0, NULL), "pressed",
+                    G_CALLBACK (on_pressed));
+  lw_widget_listen (self, self->drag_source, "prepare", G_CALLBACK (on_drag_prepare));
+  lw_widget_listen (self, gtk_event_controller_key_new (), "key-pressed", G_CALLBACK (on_key));
 }

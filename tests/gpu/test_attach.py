@@ -11,7 +11,8 @@ class Attach(Case):
         app = self.start("--debugger", CUDA_GDB, "--attach", str(process.pid))
         status = app.do()
         self.assertEqual((status["state"], status["file"], status["line"], status["block"]),
-                         ("stopped", "waiting.cu", line_of("waiting.cu", "wait"), "(0,0,0)"), status)
+                         ("stopped", "waiting.cu", line_of("waiting.cu", "wait"), "(0,0,0)"),
+                         status)
         with self.subTest("values"):
             app.do("focus lane 7")
             self.assertEqual(rows_by_name(app.rows("locals"))["mark"], "21")

@@ -4,13 +4,13 @@ import subprocess
 
 from harness import CUDA_GDB, PROGRAMS, Case, line_of, needs_gpu
 
-FIND = "import sys, importlib.util as u; sys.exit(not (u.find_spec('triton') and u.find_spec('torch')))"
+FIND = "from importlib.util import find_spec; assert find_spec('triton') and find_spec('torch')"
 
 
 @needs_gpu
 class Triton(Case):
     def test_breakpoint_in_a_kernel(self):
-        if subprocess.run([shutil.which("python3"), "-c", FIND]).returncode != 0:
+        if subprocess.run([shutil.which("python3"), "-c", FIND], capture_output=True).returncode:
             self.skipTest("python3 lacks Triton or PyTorch")
         line = line_of("triton_add.py", "load")
         app = self.start("--debugger", CUDA_GDB, PROGRAMS / "triton_add.py",

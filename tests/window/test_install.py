@@ -43,8 +43,7 @@ class Install(Case):
 
     @needs("update-mime-database", "gio", "man")
     def test_from_the_checkout(self):
-        self.output_of("meson", "install", "-C", BUILD, "--no-rebuild", "--destdir",
-                       self.folder / "root")
+        self.output_of("meson", "install", "-C", BUILD, "--destdir", self.folder / "root")
         prefix = self.find_prefix(self.folder / "root")
         share = prefix / "share"
         self.assert_runs_demo(prefix)

@@ -152,8 +152,8 @@ class Console(Case):
 
     def test_what_would_swallow_or_block(self):
         app = self.run_to("count.c", "call")
-        self.assertIn("4\n4\n", enter(app, "define twice", "if 1", "output $arg0", "echo \\n", "end",
-                                      "output $arg0", "end", "twice 4"))
+        self.assertIn("4\n4\n", enter(app, "define twice", "if 1", "output $arg0", "echo \\n",
+                                      "end", "output $arg0", "end", "twice 4"))
         for line in ["shell sleep 99", "!cat", "| p 1 | cat", "q", "pi", "file /bin/ls", "gcore",
                      "set mi-async off", "set may-write-memory off"]:
             self.assertIn("is not available here", enter(app, line))

@@ -30,7 +30,10 @@ class Attach(Case):
         app = self.start("--debugger", DEBUGGER)
         app.menu("Debug", "Attach to Process…")
         app.locate("window", "Refresh")
-        app.type(self.folder.name)
+        app.type(f"{self.folder.name}x")
+        app.locate("window", "No process of yours matches.")
+        app.key("BackSpace")
+        app.until(lambda: app.find("window", "No process of yours matches."), None)
         app.click("window", str(self.ticker.pid), count=2)
         app.until(lambda: app.do()["state"], "stopped")
         self.assertEqual(app.do()["file"], "ticker.c")
@@ -59,7 +62,7 @@ class Attach(Case):
         app.until(lambda: is_alive(debugger), False)
         self.assertEqual(tick(self.ticker), "1\n")
 
-    @unittest.skipUnless(os.geteuid() != 0 or shutil.which("setpriv"), "root may attach to anything")
+    @unittest.skipUnless(os.geteuid() != 0 or shutil.which("setpriv"), "root needs setpriv")
     def test_a_process_that_forbids_it(self):
         undumpable = "import ctypes; ctypes.CDLL(None).prctl(4, 0); print(flush=True); input()"
         process = spawn(self, sys.executable, "-c", undumpable)

@@ -118,6 +118,7 @@ lw_attach_dialog_show (GtkWindow *parent, LwSession *session)
   self->session = session;
   refresh (self);
   gtk_window_present (GTK_WINDOW (self));
+  gtk_widget_grab_focus (GTK_WIDGET (self->search));
 }
 
 static void

@@ -24,7 +24,8 @@ def time_pages(app, expression, pages):
 
 
 def read_pages(gdb, pointer, size):
-    return [gdb.run(f'-data-read-memory "{pointer} + {n * size}" x 1 1 {size}') for n in range(ROUNDS)]
+    return [gdb.run(f'-data-read-memory "{pointer} + {n * size}" x 1 1 {size}')
+            for n in range(ROUNDS)]
 
 
 class Memory(Case):

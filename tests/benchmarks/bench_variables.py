@@ -14,7 +14,8 @@ ROUNDS = 15
 
 def megabytes(app):
     """Resident in Lanewise and its debugger together."""
-    statuses = [Path(f"/proc/{pid}/status").read_text() for pid in [app.process.pid, *app.children()]]
+    pids = [app.process.pid, *app.children()]
+    statuses = [Path(f"/proc/{pid}/status").read_text() for pid in pids]
     return sum(int(re.search(r"VmRSS:\s*(\d+)", status)[1]) for status in statuses) / 1024
 
 
@@ -55,7 +56,8 @@ class Variables(Case):
         app = self.run_to(SOURCE, "fill")
         with stopped_at("fill") as gdb:
             for added, count in (range(20), 20), (range(20, 200), 200):
-                app.do(*(f"watch big[{n}] + i" for n in added))
+                for n in added:
+                    app.do(f"watch big[{n}] + i")
                 ours = [app.do("step-over")["ms"] for _ in range(ROUNDS)]
                 queries = [f'-data-evaluate-expression "big[{n}] + i"' for n in range(count)]
                 bare = [gdb.run("-exec-next") + gdb.run(*queries) for _ in range(ROUNDS)]

@@ -27,7 +27,8 @@ class Array(Case):
             app.do(f"array-export {self.folder}/matrix.npy")
             dtype, shape, values = read_npy(self.folder / "matrix.npy")
             self.assertEqual((dtype, shape), ("<f4", (SIDE, SIDE)))
-            self.assertEqual([i for i, value in enumerate(values) if value != i], [700 * SIDE + 300])
+            self.assertEqual([i for i, value in enumerate(values) if value != i],
+                             [700 * SIDE + 300])
             self.assertTrue(math.isnan(values[700 * SIDE + 300]))
 
         with self.subTest("from the kernel"):
@@ -51,7 +52,8 @@ class Array(Case):
         with self.subTest("past the end of shared memory"):
             app.do("focus block (0,0,0) thread (0,0,0)")
             array = show_array(app, "to_shared", str(2 * SIDE))
-            self.assertEqual((array["space"], array["rows"][0][0]), ("shared", "1"), array["notice"])
+            self.assertEqual((array["space"], array["rows"][0][0]), ("shared", "1"),
+                             array["notice"])
             self.assertEqual(array["rows"][0][SIDE + 64:], ["??"] * (SIDE - 64))
             self.assertIn("Cannot read shared memory", array["notice"])
 

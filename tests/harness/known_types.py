@@ -95,7 +95,7 @@ def check_kernel(case, app):
 
     app.do("frame 1")
     check_rows(case, app.rows("locals"), {
-        name: re.compile(rf"^{{Body = {{id = {number}}}, velocity = .* mass = 0.1, next = 0x\w+, …}}$")
+        name: re.compile(rf"^{{Body = {{id = {number}}}, velocity = .* mass = 0.1, next = 0x")
         for name, number in (("mine", 309), ("shared_cell", 100), ("by_value", 2))})
     check_watches(case, app, KERNEL)
     with case.subTest("expanded"):

@@ -38,7 +38,8 @@ class Host(MemoryCase):
 
         app.do("hex off", "memory bytes")
         for name, expected in {
-            "x8": ["fe", "ff"], "x16": ["fffe", "ffff"], "x32": ["fffffffe", "ffffffff", "04030201"],
+            "x8": ["fe", "ff"], "x16": ["fffe", "ffff"],
+            "x32": ["fffffffe", "ffffffff", "04030201"],
             "x64": ["fffffffffffffffe", "0807060504030201"],
             "i8": ["-2", "-1"], "i16": ["-2", "-1"], "i32": ["-2", "-1"], "i64": ["-2"],
             "u8": ["254"], "u16": ["65534"], "u32": ["4294967294"], "u64": ["18446744073709551614"],
@@ -57,7 +58,8 @@ class Host(MemoryCase):
             self.assertEqual(app.rows("memory-1")[0]["address"], address)
 
         for expression, words in [("nothing", "No symbol"), ("cursor++", "changes the program"),
-                                  ("rows + 1", "no address"), ("0", "Cannot read host memory at 0x0"),
+                                  ("rows + 1", "no address"),
+                                  ("0", "Cannot read host memory at 0x0"),
                                   ("(__shared__ int*)0x400", "needs the focus on a GPU thread")]:
             with self.subTest(expression):
                 app.do(f"memory {expression}")
@@ -83,7 +85,8 @@ class Host(MemoryCase):
         self.assertEqual(changed_cells(app.print("memory-1")), [])
         app.click("memory-1", "Re-evaluate")
         app.until(lambda: look(app, 2), ("host", ["100", "101"]))
-        self.check(app, "host", ["7", "8"], "memory-reevaluate on", "set-value cursor := counting + 7")
+        self.check(app, "host", ["7", "8"], "memory-reevaluate on",
+                   "set-value cursor := counting + 7")
         app.do("set-value cursor[1] := 99")
         self.assertEqual(changed_cells(app.print("memory-1")), ["99"])
 
@@ -137,7 +140,8 @@ class Host(MemoryCase):
 class Dumps(MemoryCase):
     def test_spaces(self):
         app = self.open_dump("spaces")
-        for expression in "p", "tile", "(__shared__ float*)p", "(__shared float*)0x400", "(float4*)p":
+        for expression in ("p", "tile", "(__shared__ float*)p", "(__shared float*)0x400",
+                           "(float4*)p"):
             self.check(app, "shared", ["0.25", "1.25"], f"memory {expression}")
             self.assertEqual(top(app), 0x400)
         self.check(app, "shared", ["62.25", "63.25"] + ["??"] * 12, "memory p + 62")

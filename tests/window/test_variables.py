@@ -178,6 +178,14 @@ class ByHand(Case):
         app.menu("Clear All")
         app.until(lambda: names(app), [])
 
+    def test_a_refused_edit_gives_the_reason(self):
+        app = self.start_interactive("--debugger", GDB or CUDA_GDB, build(SOURCE))
+        app.do(f"break {SOURCE}:{line_of(SOURCE, 'ready')}", "start", "watch fixed")
+        app.click("watch-1", "42", count=2)
+        self.edit(app, "watch-1", "1")
+        app.until(lambda: "Cannot change “fixed”. It is const." in app.print("output")["text"])
+        self.assertEqual(rows_by_name(app.rows("watch-1")), {"fixed": "42"})
+
     def test_side_effects_on_request(self):
         app = self.run_to(SOURCE, "ready")
         app.watch("calls", "count_call()")
@@ -196,7 +204,8 @@ class ByHand(Case):
         app = self.run_to(SOURCE, "ready")
         app.do("watch big", "expand big")
         self.assertEqual(children(app.rows("watch-1"), "big"),
-                         [(f"[{i}]", str(i)) for i in range(100)] + [("[More…]", "0–99 of 10000000")])
+                         [(f"[{i}]", str(i)) for i in range(100)]
+                         + [("[More…]", "0–99 of 10000000")])
 
         app.focus()
         app.menu("Edit", "Preferences")

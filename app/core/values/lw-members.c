@@ -81,8 +81,10 @@ lw_resolve_device_member (const LwScope *scope, LwOperand *member)
     return;
 
   whole = describe (scope, owner);
-  space =
-      whole != NULL && whole->type != NULL ? lw_type_get_own_space (whole->type) : LW_SPACE_NONE;
+  if (whole == NULL || whole->type == NULL || lw_type_is_reference (whole->type))
+    return;
+
+  space = lw_type_get_own_space (whole->type);
   if (lw_space_is_gpu_memory (space))
     {
       g_autofree char *path = g_strdup (member->text + strlen (owner) + 1);

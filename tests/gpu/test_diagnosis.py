@@ -61,6 +61,13 @@ class Live(Case):
                 with self.subTest(scene=scene, flags=flags):
                     self.check(scene, must_tell, *result.result())
 
+    def test_a_whole_grid_at_fault(self):
+        app = self.open_program("faults.cu", "everyone")
+        print("#", app.do("start")["ms"], "ms")
+        report = app.print("diagnosis")
+        self.assertEqual(len(report["faulting"]) % 32, 0)
+        self.assertRegex(report["notes"], "may be incomplete|may have the same fault")
+
     def test_assert_selects_the_users_frame(self):
         app = self.open_program("lab.cu", "assert")
         app.do("start")

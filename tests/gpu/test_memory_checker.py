@@ -1,6 +1,20 @@
 """The Memory Checker with the real compute-sanitizer."""
+import os
+import signal
+from pathlib import Path
+
 from harness import Case, display, line_of, needs_gpu
 from harness.faults import CULPRITS, culprits_of, threads
+from harness.processes import is_alive, status_of
+
+
+def descendants(pid):
+    try:
+        lists = [path.read_text() for path in Path(f"/proc/{pid}/task").glob("*/children")]
+    except OSError:
+        return []
+    children = [int(child) for child in " ".join(lists).split()]
+    return children + [grandchild for child in children for grandchild in descendants(child)]
 
 
 @needs_gpu
@@ -29,6 +43,18 @@ class Live(Case):
         status = app.do("debug-finding")
         self.assertEqual((status["line"], status["thread"]), (line, "(30,0,0)"))
         self.assertEqual(culprits_of(app.print("diagnosis")), threads([30, 31]))
+
+    def test_stop_ends_a_kernel_that_hangs(self):
+        app = self.open_program("lab.cu", "deadlock")
+        app.do("check-memory &")
+
+        def find_program():
+            return [pid for pid in descendants(app.process.pid) if status_of(pid, "Name") == "lab"]
+
+        program = app.until(find_program)[0]
+        self.addCleanup(lambda: is_alive(program) and os.kill(program, signal.SIGKILL))
+        app.do("stop")
+        app.until(lambda: is_alive(program), False, patience=15)
 
     def test_a_sound_program(self):
         app = self.open_program("lab.cu", "diverge")

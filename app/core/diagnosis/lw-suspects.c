@@ -299,12 +299,12 @@ hear_group (Hearing *hearing, guint32 lanes, guint64 pc)
 
   if (is_past)
     hear_at (hearing, (guint) stop, FALSE);
-  if (hearing->lanes == 0 || trial->n_replayed++ >= LW_MAX_REPLAYED_WARPS)
-    return;
-  if (is_past)
-    hear_at (hearing, (guint) stop, TRUE);
-  if (is_past && hearing->lanes != 0)
-    hear_with_caller (hearing, (guint) stop);
+  if (is_past && hearing->lanes != 0 && trial->n_replayed++ < LW_MAX_REPLAYED_WARPS)
+    {
+      hear_at (hearing, (guint) stop, TRUE);
+      if (hearing->lanes != 0)
+        hear_with_caller (hearing, (guint) stop);
+    }
   if (station == LW_STATION_AFTER || (station == LW_STATION_OUTSIDE && is_at_fault))
     hear_forecast (hearing);
 }

@@ -2,6 +2,7 @@
 
 #include "shell/features/lw-features.h"
 #include "shell/lw-commands.h"
+#include "shell/lw-menu-bar.h"
 #include "shell/lw-status-bar.h"
 #include "shell/lw-window-private.h"
 #include "shell/project/lw-start-page.h"
@@ -138,7 +139,6 @@ LwWindow *
 lw_window_new (GtkApplication *application, GSettings *settings, gboolean is_scripted)
 {
   LwWindow *self = g_object_new (LW_TYPE_WINDOW, "application", application, NULL);
-  GtkWidget *menu_bar = g_object_new (GTK_TYPE_POPOVER_MENU_BAR, NULL);
   g_autoptr (GdkMonitor) monitor = g_list_model_get_item (
       gdk_display_get_monitors (gtk_widget_get_display (GTK_WIDGET (self))), 0);
   GdkRectangle screen = { 0, 0, 1600, 1000 };
@@ -158,9 +158,7 @@ lw_window_new (GtkApplication *application, GSettings *settings, gboolean is_scr
   gtk_box_append (GTK_BOX (self->content), GTK_WIDGET (lw_status_bar_new (self->session)));
 
   lw_features_add_all (self);
-  gtk_popover_menu_bar_set_menu_model (GTK_POPOVER_MENU_BAR (menu_bar),
-                                       G_MENU_MODEL (lw_commands_get_menu (self, "main")));
-  gtk_box_prepend (GTK_BOX (self->content), menu_bar);
+  gtk_box_prepend (GTK_BOX (self->content), lw_menu_bar_new (GTK_WINDOW (self), G_MENU_MODEL (lw_commands_get_menu (self, "main"))));
 
   if (monitor != NULL)
     gdk_monitor_get_geometry (monitor, &screen);

@@ -37,11 +37,16 @@ class Keyboard(Case):
 
     def test_menus_and_docks(self):
         app = self.run_to("count.c", "call")
+        app.do("view-code")
         app.focus()
         app.key("alt+d")
         app.locate("window", "Step Over")
         app.key("o")
         app.until(lambda: app.do()["line"], line_of("count.c", "add"))
+
+        # The source has the keyboard again.
+        app.key("Down")
+        app.until(lambda: app.print("source")["cursor"], line_of("count.c", "add") + 1)
 
         app.key("alt+d")
         app.locate("window", "Windows")

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "shell/features/lw-features.h"
+#include "shell/lw-menu-bar.h"
 
 /* Text widgets have these actions and their keys themselves. The menu only names the keys: as the
  * window's they would come first, and take Ctrl+C from the Terminal. */
@@ -22,30 +23,11 @@ static const struct
   { "select-all", "selection.select-all", N_ ("Select _All"), "edit-clipboard", "<Control>a" },
 };
 
-/* The menu has the keyboard by the time that an item is chosen. Each widget remembers which of its
- * children had it, but only until then. */
-static void
-remember_focus (GtkWindow *window)
-{
-  GtkWidget *focus = gtk_window_get_focus (window);
-
-  if (focus != NULL && gtk_widget_get_ancestor (focus, GTK_TYPE_POPOVER_MENU_BAR) == NULL &&
-      gtk_widget_get_ancestor (focus, GTK_TYPE_POPOVER) == NULL)
-    g_weak_ref_set (g_object_get_data (G_OBJECT (window), "lw-editing"), focus);
-}
-
-static void
-free_weak_ref (gpointer ref)
-{
-  g_weak_ref_clear (ref);
-  g_free (ref);
-}
-
 static gboolean
 edit (LwWindow *window, const char *name, GError **error)
 {
   g_autoptr (GtkWidget) focus =
-      g_weak_ref_get (g_object_get_data (G_OBJECT (window), "lw-editing"));
+      lw_menu_bar_dup_last_focus (GTK_WINDOW (window));
   GtkWidget *page = lw_dock_area_get_active (lw_window_get_dock_area (window));
   guint i = 0;
 
@@ -133,7 +115,4 @@ lw_edit_feature_add (LwWindow *window)
       g_menu_item_set_attribute (item, "accel", "s", edits[i].accel);
       g_menu_append_item (lw_commands_get_menu (window, edits[i].section), item);
     }
-
-  g_object_set_data_full (G_OBJECT (window), "lw-editing", g_new0 (GWeakRef, 1), free_weak_ref);
-  g_signal_connect (window, "notify::focus-widget", G_CALLBACK (remember_focus), NULL);
 }

@@ -262,7 +262,7 @@ class Debugging(EditorCase):
         built.rename(moved)
         (self.folder / "link").symlink_to(moved)
 
-        app = self.app = self.start("--debugger", DEBUGGER, program)
+        app = self.app = self.start_interactive("--debugger", DEBUGGER, program)
         self.assertEqual(app.do()["missing"], str(built / "src/main.c"))
         app.click("window", "Locate…")
         self.choose(self.folder / "link/src/main.c")
@@ -279,6 +279,12 @@ class Debugging(EditorCase):
         app.type(" // ok")
         app.key("ctrl+s")
         app.until(lambda: "// ok" in (moved / "include/twice.h").read_text())
+
+        # So it does the next day.
+        self.finish(app)
+        app = self.app = self.start_interactive("--debugger", DEBUGGER, program)
+        status = app.do("start")
+        self.assertEqual((status["line"], status["missing"]), (3, None))
 
     def test_files_and_quick_open(self):
         project = self.folder / "project"

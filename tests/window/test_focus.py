@@ -44,7 +44,7 @@ class Focus(Case):
     def test_two_kernels(self):
         app = self.open_dump("two-kernels")
         app.focus()
-        app.key("ctrl+alt+g")
+        app.key("ctrl+alt+f")
         app.click("window", "1: waiter")
         app.locate("window", "(0,0,0) to (63,0,0)")
         enter(app, "Focus Thread", "40")

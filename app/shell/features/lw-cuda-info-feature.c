@@ -135,7 +135,7 @@ lw_cuda_info_feature_add (LwWindow *window)
   static const LwCommand commands[] = {
     { "focus", set_focus, lw_is_stopped, .takes_argument = TRUE },
     { "pick-focus", pick_focus, lw_is_stopped, N_ ("_Focus Picker…"), "cuda-focus",
-      "<Control><Alt>g" },
+      "<Control><Alt>f" },
     { "focus-host", focus_host, lw_can_resume, N_ ("Focus the _Host"), "cuda-focus" },
     { "next-warp", next_warp, has_kernels, N_ ("_Next Warp"), "cuda-focus",
       "<Control><Alt>period" },

@@ -124,12 +124,12 @@ static gboolean
 save_as (LwWindow *window, const char *argument, GError **error)
 {
   LwSourcePanel *panel = lw_require_source (window, error);
+  g_autofree char *folder = NULL;
 
   if (panel == NULL)
     return FALSE;
-  gtk_file_chooser_set_current_name (
-      lw_choose_file (window, GTK_FILE_CHOOSER_ACTION_SAVE, _ ("Save File As"), on_copy_chosen),
-      lw_document_get_name (lw_source_panel_get_document (panel)));
+  folder = g_path_get_dirname (lw_source_panel_get_path (panel));
+  gtk_file_chooser_set_current_name (lw_choose_file_in (window, folder, GTK_FILE_CHOOSER_ACTION_SAVE, _ ("Save File As"), on_copy_chosen), lw_document_get_name (lw_source_panel_get_document (panel)));
   return TRUE;
 }
 

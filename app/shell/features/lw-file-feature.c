@@ -17,26 +17,37 @@ on_response (GtkNativeDialog *dialog, int response, gpointer data)
   g_object_unref (dialog);
 }
 
-/* It starts in the project's folder. @func is not called if the user cancels. */
+static void
+show_dialog (gpointer dialog)
+{
+  gtk_native_dialog_show (dialog);
+}
+
+/* The dialog comes up a moment later, so that the caller can still give it a name or a filter.
+ * @folder may be NULL. @func is not called if the user cancels. */
 GtkFileChooser *
-lw_choose_file (LwWindow *window,
-                GtkFileChooserAction action,
-                const char *title,
-                LwFileChosenFunc func)
+lw_choose_file_in (LwWindow *window, const char *folder, GtkFileChooserAction action, const char *title, LwFileChosenFunc func)
 {
   GtkFileChooserNative *dialog =
       gtk_file_chooser_native_new (title, GTK_WINDOW (window), action, NULL, NULL);
-  g_autofree char *root =
-      lw_source_map_dup_root (lw_session_get_source_map (lw_window_get_session (window)));
-  g_autoptr (GFile) folder = root != NULL ? g_file_new_for_path (root) : NULL;
+  g_autoptr (GFile) start = folder != NULL ? g_file_new_for_path (folder) : NULL;
 
-  if (folder != NULL)
-    gtk_file_chooser_set_current_folder (GTK_FILE_CHOOSER (dialog), folder, NULL);
+  if (start != NULL)
+    gtk_file_chooser_set_current_folder (GTK_FILE_CHOOSER (dialog), start, NULL);
   g_object_set_data_full (G_OBJECT (dialog), "lw-func", g_memdup2 (&func, sizeof func), g_free);
   g_signal_connect (dialog, "response", G_CALLBACK (on_response), window);
   gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (dialog), TRUE);
-  gtk_native_dialog_show (GTK_NATIVE_DIALOG (dialog));
+  g_timeout_add_once (0, show_dialog, dialog);
   return GTK_FILE_CHOOSER (dialog);
+}
+
+/* It starts in the project's folder. */
+GtkFileChooser *
+lw_choose_file (LwWindow *window, GtkFileChooserAction action, const char *title, LwFileChosenFunc func)
+{
+  g_autofree char *root = lw_source_map_dup_root (lw_session_get_source_map (lw_window_get_session (window)));
+
+  return lw_choose_file_in (window, root, action, title, func);
 }
 
 static void

@@ -25,7 +25,8 @@ note_worst (LwLogLevel *worst, const LwLogEntry *entry)
   *worst = MAX (*worst, entry->level);
 }
 
-/* With no program to ask yet, a likely file gives somewhere to click a breakpoint. */
+/* With no program to ask yet, a likely file gives somewhere to click a breakpoint, and else
+ * the list of files does. */
 static void
 show_some_source (LwWindow *window, LwProject *project)
 {
@@ -40,6 +41,8 @@ show_some_source (LwWindow *window, LwProject *project)
       if (g_file_test (path, G_FILE_TEST_IS_REGULAR))
         lw_documents_open (documents, path, 0);
     }
+  if (lw_documents_get_active (documents) == NULL && !lw_window_is_scripted (window))
+    lw_window_show_panel (window, "files");
 }
 
 static void

@@ -3,5 +3,6 @@ benchmarks = [
   'editor',
   'lanes',
   'memory',
+  'stepping',
   'variables',
 ]

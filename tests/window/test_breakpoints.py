@@ -114,6 +114,6 @@ class Breakpoints(Case):
             self.skipTest("gdb is not installed")
         app = self.start("--debugger", "gdb", build("lab.cu"))
         self.assertIn("not cuda-gdb", app.print("status")["banner"])
-        status = app.do("break lab.cu:29", "start")
+        status = app.do("break lab.cu:52", "start")
         self.assertEqual(status["state"], "exited", status)
         self.assertIn("Only cuda-gdb", status["banner"])

@@ -42,7 +42,7 @@ class Stepping(Case):
         self.assertEqual(status["function"], "main")
         self.assertIn("entry", status["message"])
 
-        app.click("source", f"{PRINT}")
+        app.click("source", f"{PRINT}:printf")
         app.key("ctrl+F10")
         app.until(lambda: app.print("status")["line"], PRINT)
         before, = app.watch("(long)$pc")
@@ -56,15 +56,15 @@ class Stepping(Case):
         app.until(lambda: "total 30, x 3, 1 arguments" in app.print("terminal")["text"])
 
     def test_a_held_key_queues_no_steps(self):
-        app = self.run_to("control.cpp", "spin", "spin")
+        app = self.run_to("count.c", "call")
         app.focus()
         debugger, = app.children()
         os.kill(debugger, signal.SIGSTOP)
-        display.xdotool("key", "--delay", 5, "--repeat", 30, "F11")
+        display.xdotool("key", "--delay", 5, "--repeat", 30, "F10")
+        app.until(lambda: app.print("status")["banner"])
         os.kill(debugger, signal.SIGCONT)
-        # A line that is its own loop takes one step for each turn, if it ends at all.
-        app.do("sleep 0.3")
-        self.assertLessEqual(int(app.watch("turns")[0]), 1)
+        app.until(lambda: app.print("status")["state"], "stopped")
+        self.assertEqual((app.do("sleep 0.3")["line"], app.watch("i")), (ADD, ["0"]))
 
     def test_freeze_is_chosen_in_the_toolbar_and_lasts_one_run(self):
         app = self.run_to("count.c", "start")

@@ -159,6 +159,13 @@ lw_source_gutter_query_activatable (GtkSourceGutterRenderer *renderer,
 }
 
 static void
+go_to (GtkSourceGutterRenderer *renderer, GtkTextIter *iter)
+{
+  gtk_text_buffer_place_cursor (gtk_text_iter_get_buffer (iter), iter);
+  gtk_widget_grab_focus (GTK_WIDGET (gtk_source_gutter_renderer_get_view (renderer)));
+}
+
+static void
 lw_source_gutter_activate (GtkSourceGutterRenderer *renderer,
                            GtkTextIter *iter,
                            GdkRectangle *area,
@@ -167,19 +174,35 @@ lw_source_gutter_activate (GtkSourceGutterRenderer *renderer,
                            int n_presses)
 {
   LwSourceGutter *self = LW_SOURCE_GUTTER (renderer);
+
+  go_to (renderer, iter);
+  lw_breakpoints_toggle (lw_session_get_breakpoints (self->session), self->path,
+                         gtk_text_iter_get_line (iter) + 1);
+}
+
+static void
+find_line (LwSourceGutter *self, int y, GtkTextIter *iter)
+{
+  GtkTextView *view =
+      GTK_TEXT_VIEW (gtk_source_gutter_renderer_get_view (GTK_SOURCE_GUTTER_RENDERER (self)));
+
+  gtk_text_view_window_to_buffer_coords (view, GTK_TEXT_WINDOW_LEFT, 0, y, NULL, &y);
+  gtk_text_view_get_line_at_y (view, iter, y, NULL);
+}
+
+/* The renderer is activated by the primary button alone. */
+static void
+on_secondary_press (LwSourceGutter *self, int n_presses, double x, double y, GtkGesture *gesture)
+{
   GtkWidget *panel = gtk_widget_get_ancestor (GTK_WIDGET (self), LW_TYPE_PANEL);
   graphene_point_t point;
+  GtkTextIter iter;
 
-  gtk_text_buffer_place_cursor (gtk_text_iter_get_buffer (iter), iter);
-  gtk_widget_grab_focus (GTK_WIDGET (gtk_source_gutter_renderer_get_view (renderer)));
-
-  if (button == GDK_BUTTON_PRIMARY)
-    lw_breakpoints_toggle (lw_session_get_breakpoints (self->session), self->path,
-                           gtk_text_iter_get_line (iter) + 1);
-  else if (button == GDK_BUTTON_SECONDARY &&
-           gtk_widget_compute_point (
-               GTK_WIDGET (self), panel,
-               &GRAPHENE_POINT_INIT (WIDTH / 2.0F, (float) (area->y + area->height)), &point))
+  gtk_gesture_set_state (gesture, GTK_EVENT_SEQUENCE_CLAIMED);
+  find_line (self, (int) y, &iter);
+  go_to (GTK_SOURCE_GUTTER_RENDERER (self), &iter);
+  if (gtk_widget_compute_point (GTK_WIDGET (self), panel,
+                                &GRAPHENE_POINT_INIT ((float) x, (float) y), &point))
     lw_context_menu_show (panel,
                           G_MENU_MODEL (gtk_application_get_menu_by_id (
                               GTK_APPLICATION (g_application_get_default ()), "gutter")),
@@ -191,14 +214,11 @@ lw_source_gutter_query_tooltip (
     GtkWidget *widget, int x, int y, gboolean keyboard, GtkTooltip *tooltip)
 {
   LwSourceGutter *self = LW_SOURCE_GUTTER (widget);
-  GtkTextView *view =
-      GTK_TEXT_VIEW (gtk_source_gutter_renderer_get_view (GTK_SOURCE_GUTTER_RENDERER (self)));
   const LwFault *fault = lw_faults_get_fault (lw_session_get_faults (self->session));
   LwBreakpoint *breakpoint;
   GtkTextIter iter;
 
-  gtk_text_view_window_to_buffer_coords (view, GTK_TEXT_WINDOW_LEFT, x, y, NULL, &y);
-  gtk_text_view_get_line_at_y (view, &iter, y, NULL);
+  find_line (self, y, &iter);
   breakpoint = find_breakpoint (self, gtk_text_iter_get_line (&iter) + 1);
 
   if (fault != NULL && gtk_text_iter_get_line (&iter) + 1 == self->fault_line)
@@ -274,4 +294,7 @@ lw_source_gutter_class_init (LwSourceGutterClass *klass)
 static void
 lw_source_gutter_init (LwSourceGutter *self)
 {
+  lw_widget_listen (self,
+                    g_object_new (GTK_TYPE_GESTURE_CLICK, "button", GDK_BUTTON_SECONDARY, NULL),
+                    "pressed", G_CALLBACK (on_secondary_press));
 }

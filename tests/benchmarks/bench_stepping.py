@@ -1,0 +1,49 @@
+"""A step, from the action to the painted docks, beside the bare debugger's."""
+import shutil
+
+from harness import CUDA_GDB, Case, build, line_of, needs_gpu
+from harness.bare import Bare, report
+
+STEPS = 24
+
+
+def time_steps(app, count=STEPS):
+    """The first is left out: it disassembles the function."""
+    app.do("step-over")
+    return [app.do("step-over")["ms"] for _ in range(count)]
+
+
+def time_bare_steps(debugger, program, arguments, marker, count=STEPS):
+    with Bare(debugger, build(program), *arguments) as gdb:
+        gdb.run(f"-break-insert -f {program}:{line_of(program, marker)}", "-exec-run")
+        gdb.run("-break-delete", "-exec-next")
+        return [gdb.run("-exec-next") for _ in range(count)]
+
+
+class Host(Case):
+    def test_step(self):
+        app = self.run_to("steps.c", "start")
+        report("Host step, default layout", time_steps(app, 200),
+               time_bare_steps(shutil.which("gdb") or CUDA_GDB, "steps.c", [], "start", 200),
+               "+16 ms")
+
+
+@needs_gpu
+class Gpu(Case):
+    """One debugger at a time: two on one GPU slow each other several times over."""
+
+    def test_small_grid(self):
+        bare = time_bare_steps(CUDA_GDB, "steps.cu", [], "start")
+        app = self.run_to("steps.cu", "start")
+        report("GPU step, default docks", time_steps(app, 12), bare, "+35 ms")
+
+        app.do(*(f"warp-watch {name}" for name in ("a", "b", "index", "a + b")))
+        report("GPU step, 32 x 4 Warp Watch", time_steps(app, 12), bare, "+50 ms")
+        app.do("freeze step-block")
+        report("Step Block, 4 warps", time_steps(app, 8), [4 * time for time in bare], "ratio 1.2")
+
+    def test_full_gpu(self):
+        bare = time_bare_steps(CUDA_GDB, "steps.cu", ["full"], "start", 8)
+        app = self.run_to("steps.cu", "start", "full")
+        report("GPU step, GPU full of warps", time_steps(app, 8), bare, "+35 ms")
+        print(f"# {app.print('cuda-info')['total']} warps were resident")

@@ -114,9 +114,11 @@ begin_answer (Script *script, const char *dock)
   return builder;
 }
 
+/* Takes the builder. A full GPU's answer has megabytes, and the reader may be slow. */
 static void
-write_answer (JsonBuilder *builder)
+write_in_thread (gpointer data)
 {
+  g_autoptr (JsonBuilder) builder = data;
   g_autoptr (JsonNode) root = json_builder_get_root (json_builder_end_object (builder));
   g_autofree char *text = json_to_string (root, FALSE);
 
@@ -142,7 +144,7 @@ print_dock (Script *script, const char *dock, GError **error)
     lw_window_describe_status (script->window, builder);
   else
     lw_panel_describe (panel, builder);
-  write_answer (builder);
+  lw_fiber_run_in_thread (write_in_thread, g_steal_pointer (&builder));
   return TRUE;
 }
 
@@ -152,7 +154,7 @@ print_menus (Script *script)
   g_autoptr (JsonBuilder) builder = begin_answer (script, "menus");
 
   lw_commands_describe_menus (script->window, builder);
-  write_answer (builder);
+  lw_fiber_run_in_thread (write_in_thread, g_steal_pointer (&builder));
   return TRUE;
 }
 
@@ -182,7 +184,7 @@ locate (Script *script, const char *argument, GError **error)
         lw_json_add_int (builder, "y", (int) center.y);
         break;
       }
-  write_answer (builder);
+  lw_fiber_run_in_thread (write_in_thread, g_steal_pointer (&builder));
   return TRUE;
 }
 

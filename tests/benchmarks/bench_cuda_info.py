@@ -74,7 +74,8 @@ class Dumps(Watched):
         with self.meter.watch("changing the focus and the page"):
             lanes = [app.do(f"focus lane {lane}")["ms"] for lane in LANES]
             app.do(*(f"info-page {name}" for name in ("devices", "grids", "blocks", "lanes")))
-        self.assertEqual(len(page(app, "warps")["rows"]), 8448)
+        with self.meter.watch("printing every row"):
+            self.assertEqual(len(page(app, "warps")["rows"]), 8448)
         peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{app.process.pid}/status").read_text())
 
         with bare_dump("full-gpu") as gdb:
@@ -125,7 +126,8 @@ class Host(Watched):
             self.assertGreater(len(app.rows("call-stack")), 5000)
             ours = [app.do("step-over")["ms"] for _ in range(ROUNDS)]
         with bare_at(HOST_DEBUGGER, "stacks.c", "bottom", "deep") as gdb:
-            bare = [gdb.run("-exec-next") + gdb.run("-stack-list-frames 0 100") for _ in range(ROUNDS)]
+            bare = [gdb.run("-exec-next") + gdb.run("-stack-list-frames 0 100")
+                    for _ in range(ROUNDS)]
         report("Host step 100,000 frames deep, with Call Stack", ours, bare, "+16 ms")
 
     def test_ten_times_the_threads(self):

@@ -28,9 +28,10 @@ class Pages(Case):
             "Block", "Warp", "SM", "Status", "Lanes", "Active Mask", "PC", "Source", "Exception",
             "Frozen"])
         self.assertEqual(
-            cells(warps["rows"], "Block", "Warp", "Status", "Active Mask", "Source", "FlatBlockIdx"),
+            shown(app, "Block", "Warp", "Status", "Active Mask", "Source", "FlatBlockIdx"),
             [(index(0), warp, "Stopped", "0x0000ffff", "lab.cu:29", "0") for warp in "01"])
-        self.assertEqual(shown(app, "Lanes"), [("F" + "A" * 15 + "d" * 16,), ("A" * 16 + "d" * 16,)])
+        self.assertEqual(shown(app, "Lanes"),
+                         [("F" + "A" * 15 + "d" * 16,), ("A" * 16 + "d" * 16,)])
 
         lanes = page(app, "lanes")
         self.assertEqual(lanes["columns"],
@@ -64,8 +65,9 @@ class Pages(Case):
                          [("3", "Exited")])
         lanes = page(app, "lanes", "Block == (1,0,0) && Warp == 1")
         self.assertEqual(lanes["total"], 4 * 32)
-        self.assertEqual(cells(lanes["rows"], "threadIdx", "Status"),
-                         [(index(n), "Active") for n in range(32, 40)] + [("", "Not Launched")] * 24)
+        self.assertEqual(
+            cells(lanes["rows"], "threadIdx", "Status"),
+            [(index(n), "Active") for n in range(32, 40)] + [("", "Not Launched")] * 24)
 
     def test_three_dimensions(self):
         app = self.open_dump("cube")
@@ -74,8 +76,8 @@ class Pages(Case):
         self.assertEqual(shown(app, "Block", "FlatBlockIdx", "Warp", "Active Mask"),
                          [(*block, *warp) for block in blocks
                           for warp in [("0", "0xffffffff"), ("1", "0x0fffffff")]])
-        self.assertEqual(cells(page(app, "blocks", "Block.z == 1")["rows"], "Block", "FlatBlockIdx"),
-                         blocks[4:])
+        page(app, "blocks", "Block.z == 1")
+        self.assertEqual(shown(app, "Block", "FlatBlockIdx"), blocks[4:])
         self.assertEqual(
             cells(page(app, "grids")["rows"], "gridDim", "blockDim", "Blocks", "Total Blocks"),
             [("(2,2,2)", "(4,3,5)", "7", "8")])
@@ -91,7 +93,8 @@ class Pages(Case):
                 ("misaligned", "01234", range(16), "Warp Misaligned Address", "Active"),
                 ("out-of-bounds", "1", [5], "Warp Illegal Address", "Active"),
                 ("assert", "0", [5], "Warp Assert", "Exited"),
-                ("misaligned-sanitizer", "01234", range(16), "Memory Checker Error", "Not in Dump")]:
+                ("misaligned-sanitizer", "01234", range(16), "Memory Checker Error",
+                 "Not in Dump")]:
             with self.subTest(name):
                 app = self.open_dump(name)
                 app.do("info-bookmark Warp Exceptions")
@@ -103,15 +106,25 @@ class Pages(Case):
                     re.findall(r"Block (\S+), warp (\d+)", app.print("output")["text"]))
                 for row in rows:
                     self.assertEqual([n for n in range(32) if row["Lanes"][n] == "X"], [*culprits])
-                self.assertEqual(
-                    cells(page(app, "lanes")["rows"], "Status", "Exception"),
-                    [("Exception", exception) if n in culprits else (others, "") for n in range(32)])
+                self.assertEqual(cells(page(app, "lanes")["rows"], "Status", "Exception"),
+                                 [("Exception", exception) if n in culprits else (others, "")
+                                  for n in range(32)])
 
                 frame, = [row for row in app.rows("call-stack") if row["selected"]]
                 self.assertEqual(frame["line"], app.do()["line"])
                 if name == "assert":
                     self.assertEqual(rows[0]["Source"], "__assert_fail")
                 self.finish(app)
+
+    def test_warps_on_sms_that_the_device_calls_idle(self):
+        """A live cuda-gdb does that after a step; a dump has to be made to."""
+        debugger = self.folder / "cuda-gdb"
+        debugger.write_text(f"""#!/bin/sh
+            '{CUDA_GDB}' "$@" | sed -u 's/active_sms_mask="0x[0-9a-f]*"/active_sms_mask="0x0"/'""")
+        debugger.chmod(0o755)
+        app = self.start("--debugger", debugger, "--core", dump("two-kernels"))
+        self.assertEqual(app.print(DOCK)["total"], 2 * 2 + 3)
+        self.assertEqual(cells(page(app, "devices")["rows"], "Active SMs"), [("5",)])
 
     def test_without_a_kernel_the_dock_says_why(self):
         app = self.run_to("count.c", "start", debugger=CUDA_GDB)
@@ -168,9 +181,9 @@ class Pointer(Case):
         app = self.open_dump("partial-warps")
         app.click(DOCK, "0x000000ff", count=2)
         app.until(lambda: focus_of(app), ("(0,0,0)", "(32,0,0)"))
-        # The middle of the strip is lane 16.
+        # Lane 16 is just right of the middle of the strip.
         x, y = app.locate(DOCK, "AAA." + "A" * 28)
-        display.click((x + 2, y), count=2)
+        display.click((x + 5, y), count=2)
         app.until(lambda: focus_of(app), ("(0,0,0)", "(16,0,0)"))
         app.key("End", "Up", "Return")
         app.until(lambda: focus_of(app), ("(1,0,0)", "(16,0,0)"))
@@ -191,14 +204,17 @@ class Pointer(Case):
             app.until(lambda: title in app.print(DOCK)["columns"], not before)
             app.key("Escape")
 
-        dock = app.print(DOCK)
-        lines = ["\t".join(row) for row in [dock["columns"], *cells(dock["rows"], *dock["columns"])]]
+        columns = app.print(DOCK)["columns"]
+        lines = ["\t".join(row) for row in [columns, *shown(app, *columns)]]
         app.click(DOCK, "0x000000ff", button=3)
         app.menu("Copy All")
         app.until(lambda: display.clipboard().splitlines(), lines)
         app.click(DOCK, "0xfffffff7")
         app.key("ctrl+c")
         app.until(lambda: display.clipboard().splitlines(), lines[3:4])
+        app.click(DOCK, "Filter")
+        app.key("ctrl+v")
+        app.until(lambda: place(app), ("warps", lines[3]))
 
     def test_typed_filters_and_bookmarks_that_come_back(self):
         arguments = "--debugger", CUDA_GDB, "--source-dir", PROGRAMS, "--core", dump("deadlock")
@@ -252,6 +268,10 @@ class FullGpu(Case):
         self.assertEqual(cells(warps["rows"], "Block", "Warp"),
                          [(index(block), str(warp)) for block in range(264) for warp in range(32)])
         self.assertEqual({int(row["SM"]) for row in warps["rows"]}, set(range(132)))
+
+        app.click(DOCK, "Stopped", button=3)
+        app.menu("Copy All")
+        app.until(lambda: len(display.clipboard().splitlines()), 1 + 8448)
 
         app.do("focus block (200,0,0) thread (5,0,0)")
         self.assertEqual(

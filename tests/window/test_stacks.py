@@ -22,7 +22,8 @@ class Stacks(Case):
         app.until(lambda: len(app.rows("call-stack")), 200)
         app.click("call-stack", "98", count=2)
         app.until(lambda: app.watch("left"), ["98"])
-        self.assertEqual([n for n, row in enumerate(app.rows("call-stack")) if row["selected"]], [98])
+        self.assertEqual([n for n, row in enumerate(app.rows("call-stack")) if row["selected"]],
+                         [98])
 
         app.do("frame 450")
         app.locate("call-stack", "450")

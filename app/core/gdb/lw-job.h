@@ -10,7 +10,7 @@ typedef enum
 {
   LW_PRIORITY_CONTROL,    /* running, stepping, moving the focus */
   LW_PRIORITY_VISIBLE,    /* what the user is waiting to see */
-  LW_PRIORITY_REST,       /* of a table whose first rows are on screen; nothing waits for it */
+  LW_PRIORITY_REST,       /* of what is partly on screen already; nothing waits for it */
   LW_PRIORITY_BACKGROUND, /* totals and scans: one batch at a time, when nothing else is left */
   LW_N_PRIORITIES,
 } LwPriority;

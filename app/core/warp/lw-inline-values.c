@@ -99,7 +99,11 @@ read_values (LwInlineValues *self, const LwScope *scope)
       g_autoptr (LwValue) value = local != NULL ? lw_evaluate_local (scope, local, FALSE) : NULL;
 
       if (value != NULL && value->error == NULL)
-        g_array_prepend_vals (values, &(LwInlineValue){ first + (int) assignment->line, g_strdup (assignment->name), g_strdup (value->text), NULL }, 1);
+        g_array_prepend_vals (values,
+                              &(LwInlineValue){ first + (int) assignment->line,
+                                                g_strdup (assignment->name), g_strdup (value->text),
+                                                NULL },
+                              1);
     }
   return values;
 }
@@ -142,15 +146,16 @@ read_patterns (LwInlineValues *self, const LwScope *scope)
     return;
 
   lw_model_changed (self);
-  lw_job_set_priority (scope->job, LW_PRIORITY_BACKGROUND);
+  lw_job_set_priority (scope->job, LW_PRIORITY_REST);
   lw_lane_reader_init (&reader, scope);
   columns = lw_lane_reader_read (&reader, &scope->view->warp, names);
   if (lw_job_is_cancelled (scope->job))
     return;
 
   for (guint i = 0; i < names->len; i++)
-    g_hash_table_insert (self->patterns, g_strdup (g_ptr_array_index (names, i)),
-                         lw_lane_values_find_pattern (g_ptr_array_index (columns, i), FALSE, scope->hexadecimal));
+    g_hash_table_insert (
+        self->patterns, g_strdup (g_ptr_array_index (names, i)),
+        lw_lane_values_find_pattern (g_ptr_array_index (columns, i), FALSE, scope->hexadecimal));
   g_ptr_array_unref (apply_patterns (self));
 }
 
@@ -207,7 +212,8 @@ lw_inline_values_class_init (LwInlineValuesClass *klass)
   LW_MODEL_CLASS (klass)->refresh = lw_inline_values_refresh;
   LW_MODEL_CLASS (klass)->forget = lw_inline_values_forget;
 
-  read_lines_signal = g_signal_new ("read-lines", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_STRING, 2, G_TYPE_INT, G_TYPE_INT);
+  read_lines_signal = g_signal_new ("read-lines", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0,
+                                    NULL, NULL, NULL, G_TYPE_STRING, 2, G_TYPE_INT, G_TYPE_INT);
 }
 
 static void

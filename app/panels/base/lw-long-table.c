@@ -3,6 +3,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "panels/base/lw-panel.h"
+
 #define ROWS_PER_NOTCH 3
 
 #define LW_TYPE_STAND_IN (lw_stand_in_get_type ())
@@ -236,7 +238,7 @@ copy_rows (LwLongTable *self, gboolean with_headings, guint first, guint count)
       row->offset = (int) i - (int) self->state.top;
       lw_table_append_line (self->table, text, row);
     }
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), text->str);
+  lw_widget_copy_text (self, text->str);
 }
 
 static void

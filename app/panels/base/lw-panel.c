@@ -226,6 +226,22 @@ on_drop (LwPanel *self, const GValue *value)
   return *expression != '\0';
 }
 
+/* Not gdk_clipboard_set_text(): on X11, GTK 4.8 deadlocks when some hundred kilobytes of that are
+ * pasted, because it closes its character set converter synchronously. Bytes need none. */
+void
+lw_widget_copy_text (gpointer widget, const char *text)
+{
+  char *valid = g_utf8_make_valid (text, -1);
+  g_autoptr (GBytes) bytes = g_bytes_new_take (valid, strlen (valid));
+  GdkContentProvider *forms[] = { gdk_content_provider_new_for_bytes ("text/plain;charset=utf-8",
+                                                                      bytes),
+                                  gdk_content_provider_new_for_bytes ("text/plain", bytes) };
+  g_autoptr (GdkContentProvider) content =
+      gdk_content_provider_new_union (forms, G_N_ELEMENTS (forms));
+
+  gdk_clipboard_set_content (gtk_widget_get_clipboard (widget), content);
+}
+
 /* The name that assistive technology reads, and that scripts can locate. */
 void
 lw_widget_set_label (gpointer widget, const char *label)

@@ -249,7 +249,7 @@ copy_selected (GtkWidget *widget, const char *name, GVariant *parameter)
   if (lw_table_get_selected (self) == NULL)
     return;
   lw_table_append_line (self, text, lw_table_get_selected (self));
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), text->str);
+  lw_widget_copy_text (widget, text->str);
 }
 
 static void
@@ -257,7 +257,7 @@ copy_all (GtkWidget *widget, const char *name, GVariant *parameter)
 {
   g_autofree char *text = lw_table_to_text (LW_TABLE (widget));
 
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), text);
+  lw_widget_copy_text (widget, text);
 }
 
 static gboolean

@@ -198,7 +198,7 @@ copy_report (GSimpleAction *action, GVariant *parameter, gpointer data)
   g_autofree char *text =
       lw_report_to_text (lw_diagnosis_get_report (LW_DIAGNOSIS_PANEL (data)->diagnosis));
 
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (data), text);
+  lw_widget_copy_text (data, text);
 }
 
 static void

@@ -107,7 +107,7 @@ copy (GtkWidget *widget, const char *action, GVariant *parameter)
       if (!is_before (last, at))
         g_string_append_c (text, at.column == 0 ? '\n' : '\t');
     }
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), text->str);
+  lw_widget_copy_text (widget, text->str);
 }
 
 static void
@@ -239,8 +239,8 @@ on_key (LwCellGrid *self, guint key, guint code, GdkModifierType state)
 void
 lw_cell_grid_class_init_input (GtkWidgetClass *widget_class)
 {
-  selected_signal = g_signal_new ("selected", G_TYPE_FROM_CLASS (widget_class), G_SIGNAL_RUN_LAST, 0,
-                                  NULL, NULL, NULL, G_TYPE_NONE, 2, G_TYPE_INT64, G_TYPE_UINT);
+  selected_signal = g_signal_new ("selected", G_TYPE_FROM_CLASS (widget_class), G_SIGNAL_RUN_LAST,
+                                  0, NULL, NULL, NULL, G_TYPE_NONE, 2, G_TYPE_INT64, G_TYPE_UINT);
   gtk_widget_class_install_action (widget_class, "grid.copy", NULL, copy);
   gtk_widget_class_install_action (widget_class, "grid.popup", NULL, popup);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "grid.copy",

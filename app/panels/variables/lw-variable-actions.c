@@ -5,6 +5,7 @@
 #include "core/base/lw-text.h"
 #include "core/values/lw-watches.h"
 #include "panels/base/lw-cell-editor.h"
+#include "panels/base/lw-panel.h"
 #include "panels/variables/lw-variable-view-private.h"
 
 static LwSession *
@@ -165,10 +166,9 @@ on_row_action (GtkWidget *widget, const char *name, GVariant *parameter)
   else if (g_str_equal (name, "variables.evaluate"))
     lw_watches_evaluate_once (LW_WATCHES (self->tree), index);
   else if (g_str_equal (name, "variables.copy-value"))
-    gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), row->value->text);
+    lw_widget_copy_text (widget, row->value->text);
   else if (g_str_equal (name, "variables.copy-expression"))
-    gdk_clipboard_set_text (gtk_widget_get_clipboard (widget),
-                            lw_variable_view_get_expression (self));
+    lw_widget_copy_text (widget, lw_variable_view_get_expression (self));
   else if (g_str_equal (name, "variables.send"))
     gtk_widget_activate_action (widget, g_variant_get_string (parameter, NULL), "s",
                                 lw_variable_view_get_expression (self));

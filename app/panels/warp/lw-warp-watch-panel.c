@@ -171,7 +171,7 @@ copy_column (GSimpleAction *action, GVariant *parameter, gpointer data)
   g_autofree char *text =
       lw_warp_watch_to_text (LW_WARP_WATCH_PANEL (data)->watch, get_column (data), 1, FALSE);
 
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (data), text);
+  lw_widget_copy_text (data, text);
 }
 
 static void
@@ -181,7 +181,7 @@ copy_all (GSimpleAction *action, GVariant *parameter, gpointer data)
   g_autofree char *text =
       lw_warp_watch_to_text (self->watch, 0, lw_warp_watch_get_count (self->watch), TRUE);
 
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (data), text);
+  lw_widget_copy_text (data, text);
 }
 
 static void

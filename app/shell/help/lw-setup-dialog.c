@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "core/setup/lw-setup.h"
+#include "panels/base/lw-panel.h"
 
 typedef struct
 {
@@ -112,7 +113,7 @@ copy (LwSetupDialog *self)
 
   for (guint i = 0; i < LW_N_SETUP_PARTS; i++)
     lw_setup_check_print (self->lines[i].check, report);
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), report->str);
+  lw_widget_copy_text (self, report->str);
 }
 
 void

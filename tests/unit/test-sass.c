@@ -47,7 +47,7 @@ test_operands (void)
   g_assert_cmpstr (op.opcode, ==, "IADD3");
   g_assert_true (lw_sass_is_guarded (&op) && lw_sass_has (&op, " X "));
   g_assert_cmpuint (op.guard.value, ==, LW_SLOT_UP + 1);
-  g_assert_cmpint (op.guard.sign, ==, '!');
+  g_assert_true (op.guard.sign == '!');
   g_assert_cmpuint (op.n_operands, ==, 6);
   g_assert_true (op.operands[1].value == LW_SLOT_R + 5 && op.operands[1].sign == '~');
   g_assert_true (op.operands[2].value == 0x10 && op.operands[2].sign == '-');

@@ -35,4 +35,4 @@ struct _LwWindow
   guint holds;
 };
 
-void lw_panel_slot_free (gpointer slot);
+void lw_panel_slot_free (gpointer data);

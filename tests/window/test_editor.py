@@ -322,4 +322,5 @@ class Debugging(EditorCase):
         app.menu("Edit", "Go to File…")
         app.click("window", "warp_reduce.cu")
         self.expect("cursor", 3)
-        self.assertEqual(names()[:4], ["kernels", " scan.cu", " warp_reduce.cu", "caf\ufffd <b>.txt"])
+        self.assertEqual(names()[:4],
+                         ["kernels", " scan.cu", " warp_reduce.cu", "caf\ufffd <b>.txt"])

@@ -53,7 +53,8 @@ class Scripts(ProjectCase):
         folder = self.make_project("p", configurations=[
             {"name": "Debugger", "program": program, "debugger": str(wrapper)},
             {"name": "Build", "program": program, "build": f"touch {marker}"},
-            {"name": "Option", "program": program, "debugger_arguments": ["-ex", f"!touch {marker}"]},
+            {"name": "Option", "program": program,
+             "debugger_arguments": ["-ex", f"!touch {marker}"]},
         ])
         for name, command in [("Debugger", wrapper), ("Build", "touch"), ("Option", "-ex")]:
             done = self.script([f"configuration {name}", "print status", "start"], folder)

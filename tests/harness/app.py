@@ -99,7 +99,10 @@ class App:
         window = "x" in answer and display.find_window(self.process.pid, answer["window"])
         if not window:
             return None
-        left, top = display.origin_of(window)
+        try:
+            left, top = display.origin_of(window)
+        except subprocess.CalledProcessError:  # It has just closed.
+            return None
         self.window = window
         return left + answer["x"], top + answer["y"]
 
@@ -191,8 +194,9 @@ class Case(unittest.TestCase):
         errors = app.stderr()
         app.errors.close()
         self.assertEqual(status, 0, errors)
-        # GtkTextView may move its scrollbar's slider in the middle of a paint.
-        errors = re.sub(".*Trying to snapshot GtkGizmo.*", "", errors)
+        # GtkTextView may move its scrollbar's slider in the middle of a paint, and the file
+        # chooser the two arrows of its path bar.
+        errors = re.sub(".*Trying to snapshot Gtk(Gizmo|Button) .*", "", errors)
         self.assertNotRegex(errors, "-WARNING|-CRITICAL")
 
     def open_dump(self, name):

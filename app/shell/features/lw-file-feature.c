@@ -12,7 +12,8 @@ on_response (GtkNativeDialog *dialog, int response, gpointer data)
                                ? gtk_file_chooser_get_file (GTK_FILE_CHOOSER (dialog))
                                : NULL;
 
-  if (file != NULL && g_file_peek_path (file) != NULL)
+  /* The answer may come after the window has closed. */
+  if (file != NULL && g_file_peek_path (file) != NULL && gtk_widget_get_realized (data))
     (*func) (data, g_file_peek_path (file));
   g_object_unref (dialog);
 }
@@ -26,7 +27,11 @@ show_dialog (gpointer dialog)
 /* The dialog comes up a moment later, so that the caller can still give it a name or a filter.
  * @folder may be NULL. @func is not called if the user cancels. */
 GtkFileChooser *
-lw_choose_file_in (LwWindow *window, const char *folder, GtkFileChooserAction action, const char *title, LwFileChosenFunc func)
+lw_choose_file_in (LwWindow *window,
+                   const char *folder,
+                   GtkFileChooserAction action,
+                   const char *title,
+                   LwFileChosenFunc func)
 {
   GtkFileChooserNative *dialog =
       gtk_file_chooser_native_new (title, GTK_WINDOW (window), action, NULL, NULL);
@@ -35,7 +40,7 @@ lw_choose_file_in (LwWindow *window, const char *folder, GtkFileChooserAction ac
   if (start != NULL)
     gtk_file_chooser_set_current_folder (GTK_FILE_CHOOSER (dialog), start, NULL);
   g_object_set_data_full (G_OBJECT (dialog), "lw-func", g_memdup2 (&func, sizeof func), g_free);
-  g_signal_connect (dialog, "response", G_CALLBACK (on_response), window);
+  g_signal_connect_object (dialog, "response", G_CALLBACK (on_response), window, 0);
   gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (dialog), TRUE);
   g_timeout_add_once (0, show_dialog, dialog);
   return GTK_FILE_CHOOSER (dialog);
@@ -43,9 +48,13 @@ lw_choose_file_in (LwWindow *window, const char *folder, GtkFileChooserAction ac
 
 /* It starts in the project's folder. */
 GtkFileChooser *
-lw_choose_file (LwWindow *window, GtkFileChooserAction action, const char *title, LwFileChosenFunc func)
+lw_choose_file (LwWindow *window,
+                GtkFileChooserAction action,
+                const char *title,
+                LwFileChosenFunc func)
 {
-  g_autofree char *root = lw_source_map_dup_root (lw_session_get_source_map (lw_window_get_session (window)));
+  g_autofree char *root =
+      lw_source_map_dup_root (lw_session_get_source_map (lw_window_get_session (window)));
 
   return lw_choose_file_in (window, root, action, title, func);
 }

@@ -16,7 +16,8 @@ class Live(Case):
             "((float4*)tile)[x * 2]": "2-way bank conflict",
         })
         with self.subTest("the focus block"):
-            self.assertEqual(grid_texts(app, "x * y"), each(lambda n: n % 16 * (n // 16), range(256)))
+            self.assertEqual(grid_texts(app, "x * y"),
+                             each(lambda n: n % 16 * (n // 16), range(256)))
         with self.subTest("the NaN"):
             self.assertRegex(find_thread(app, "isnan(value)"), r"Block \(1,0,0\), thread \(5,9,0\)")
             self.assertEqual(grid(app, "tile[threadIdx.y][threadIdx.x]")["nan"], 1)

@@ -42,8 +42,10 @@ class Values(Case):
         self.assertEqual(grid_texts(app, "value"),
                          (["<shadow>"] * 16 + each(lambda n: n + 0.5, range(16, 32))) * 2)
         app.do("focus lane 3")
-        self.assertEqual(grid_texts(app), (each(lambda n: n * 10, range(16)) + ["<shadow>"] * 16) * 2)
-        self.assertEqual(find_thread(app, "value == 20.5"), "Block (0,0,0), thread (20,0,0) matches.")
+        self.assertEqual(grid_texts(app),
+                         (each(lambda n: n * 10, range(16)) + ["<shadow>"] * 16) * 2)
+        self.assertEqual(find_thread(app, "value == 20.5"),
+                         "Block (0,0,0), thread (20,0,0) matches.")
 
         self.assertRegex(find_thread(app, "nowhere"), "no value in any thread.*nowhere")
         self.assertIn("nowhere", grid(app, "nowhere")["statistics"])
@@ -54,8 +56,10 @@ class Values(Case):
 
     def test_frames(self):
         app = self.open_dump("sub-frame")
-        self.assertEqual(grid_texts(app, "inner")[:32], each(lambda n: 100 * n if n % 2 else "<frame>"))
-        self.assertRegex(find_thread(app, "inner < 0"), r"^No match in \d+ threads. \d+ others could not")
+        self.assertEqual(grid_texts(app, "inner")[:32],
+                         each(lambda n: 100 * n if n % 2 else "<frame>"))
+        self.assertRegex(find_thread(app, "inner < 0"),
+                         r"^No match in \d+ threads. \d+ others could not")
         app.do("frame 1")
         self.assertEqual(grid_texts(app, "lane"), each(int) * 2)
         for thread in "(5,0,0)", "(37,0,0)", "(5,0,0)":
@@ -66,11 +70,13 @@ class Values(Case):
     def test_partial_warps_and_exited_threads(self):
         app = self.open_dump("partial-warps")
         app.do("focus block (1,0,0) thread (39,0,0)", "grid-scope all")
-        self.assertEqual(grid_texts(app, "index"), each(lambda n: "" if n == 3 else 40 + n, range(40)))
+        self.assertEqual(grid_texts(app, "index"),
+                         each(lambda n: "" if n == 3 else 40 + n, range(40)))
         self.assertEqual(app.print(DOCK)["statistics"],
                          "78 values  ·  min 0  ·  max 79  ·  0 NaN  ·  2 exited")
         self.assertEqual(find_thread(app, "index == 3"), "No match in 78 threads.")
-        self.assertEqual(find_thread(app, "index >= 79"), "Only block (1,0,0), thread (39,0,0) matches.")
+        self.assertEqual(find_thread(app, "index >= 79"),
+                         "Only block (1,0,0), thread (39,0,0) matches.")
         self.assertEqual(find_thread(app, "index > 2"), "Block (0,0,0), thread (4,0,0) matches.")
 
         app.do("hex on")
@@ -155,12 +161,14 @@ class State(ProjectCase):
     def test_the_questions_come_back(self):
         arguments = "--debugger", CUDA_GDB, "--core", dump("diverge-low")
         app = self.start_interactive(*arguments)
-        app.do("access-pattern out[lane]", "grid-watch lane", "grid-scope all", "find-thread lane == 7")
+        app.do("access-pattern out[lane]", "grid-watch lane", "grid-scope all",
+               "find-thread lane == 7")
         self.quit(app)
 
         app = self.start_interactive(*arguments)
         answer = app.print(DOCK)
-        self.assertEqual((answer["expression"], answer["scope"], answer["max"]), ("lane", "all", "31"))
+        self.assertEqual((answer["expression"], answer["scope"], answer["max"]),
+                         ("lane", "all", "31"))
         app.click(DOCK, "Find Thread")
         app.until(lambda: focus_of(app)[1], "(7,0,0)")
         self.assertEqual(WarpTable(app).expressions, ["out[lane]"])

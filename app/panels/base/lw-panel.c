@@ -140,13 +140,29 @@ lw_panel_set_content (gpointer self, GtkWidget *content)
   gtk_widget_insert_before (content, self, get_private (self)->notice);
 }
 
+static void
+insert_actions (GtkWidget *widget, GParamSpec *spec, GActionGroup *group)
+{
+  gtk_widget_insert_action_group (widget, g_object_get_data (G_OBJECT (group), "lw-prefix"), group);
+}
+
+/* As gtk_widget_insert_action_group(), for a widget in a dock. When that moves, GTK 4.8 tells its
+ * buttons that all their actions are gone, and restores only those from further up. */
+void
+lw_widget_insert_actions (gpointer widget, const char *prefix, gpointer group)
+{
+  g_object_set_data_full (group, "lw-prefix", g_strdup (prefix), g_free);
+  g_signal_connect_object (widget, "notify::root", G_CALLBACK (insert_actions), group, 0);
+  insert_actions (widget, NULL, group);
+}
+
 /* They are named "panel.NAME", and get the panel as their data. */
 void
 lw_panel_add_actions (gpointer self, const GActionEntry *entries, int n_entries)
 {
   g_action_map_add_action_entries (G_ACTION_MAP (get_private (self)->actions), entries, n_entries,
                                    self);
-  gtk_widget_insert_action_group (self, "panel", G_ACTION_GROUP (get_private (self)->actions));
+  lw_widget_insert_actions (self, "panel", get_private (self)->actions);
 }
 
 void

@@ -50,6 +50,7 @@ gboolean lw_panel_is_busy (LwPanel *self);
 GdkContentProvider *lw_expression_drag_new (const char *expression, const LwFocus *focus);
 
 void lw_widget_copy_text (gpointer widget, const char *text);
+void lw_widget_insert_actions (gpointer widget, const char *prefix, gpointer group);
 void lw_widget_set_label (gpointer widget, const char *label);
 void lw_widget_listen (gpointer widget, gpointer controller, const char *signal, GCallback handler);
 void lw_widget_redraw_on (gpointer widget, gpointer source, const char *signal);

@@ -149,7 +149,7 @@ lw_view_actions_add (gpointer panel, const GActionEntry *entries, int n_entries)
   GSimpleActionGroup *group = g_simple_action_group_new ();
 
   g_action_map_add_action_entries (G_ACTION_MAP (group), entries, n_entries, panel);
-  gtk_widget_insert_action_group (panel, "view", G_ACTION_GROUP (group));
+  lw_widget_insert_actions (panel, "view", group);
   g_object_set_data_full (panel, "lw-view-actions", group, g_object_unref);
   return G_ACTION_MAP (group);
 }

@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "panels/base/lw-panel.h"
+
 static void
 revert (GSimpleAction *action, GVariant *parameter, gpointer document)
 {
@@ -39,7 +41,7 @@ lw_source_banner_add_actions (LwBanner *banner, LwDocument *document)
 
   g_action_map_add_action_entries (G_ACTION_MAP (actions), entries, G_N_ELEMENTS (entries),
                                    document);
-  gtk_widget_insert_action_group (GTK_WIDGET (banner), "document", G_ACTION_GROUP (actions));
+  lw_widget_insert_actions (banner, "document", actions);
 }
 
 static char *
@@ -79,7 +81,8 @@ lw_source_banner_update (LwBanner *banner,
       lw_banner_show (banner, text, NULL);
       break;
     case LW_DOCUMENT_RECOVERED:
-      text = g_strdup_printf (_ ("Unsaved edits to “%s” were recovered from an earlier run."), name);
+      text =
+          g_strdup_printf (_ ("Unsaved edits to “%s” were recovered from an earlier run."), name);
       lw_banner_show (banner, text, _ ("Save Edits"), "document.save", _ ("Discard Edits"),
                       "document.revert", NULL);
       break;
@@ -88,7 +91,8 @@ lw_source_banner_update (LwBanner *banner,
       lw_banner_show (banner, text, _ ("Save It Again"), "document.save", NULL);
       break;
     case LW_DOCUMENT_CONFLICT:
-      text = g_strdup_printf (_ ("Another program changed “%s”, and you have unsaved edits."), name);
+      text =
+          g_strdup_printf (_ ("Another program changed “%s”, and you have unsaved edits."), name);
       lw_banner_show (banner, text, _ ("Discard Edits and Reload"), "document.revert",
                       _ ("Overwrite"), "document.overwrite", NULL);
       break;

@@ -124,7 +124,7 @@ apply_shelves (LwStripLayer *self)
     }
 }
 
-/* A change of height halts the text on its way to the current line, so that is sent off again. */
+/* A change of height can push the current line out of sight. */
 static void
 resume_scrolling (LwStripLayer *self)
 {
@@ -165,12 +165,14 @@ arrange_shelves (gpointer data)
   return G_SOURCE_REMOVE;
 }
 
-/* The text must not change its layout in the midst of a frame. */
+/* The text must not change its layout in the midst of a frame, nor before the view has measured
+ * it: a scroll to the current line would then fall short. */
 static void
 queue_arrange (LwStripLayer *self)
 {
   if (self->shelf_source == 0)
-    self->shelf_source = g_idle_add_full (G_PRIORITY_HIGH_IDLE, arrange_shelves, self, NULL);
+    self->shelf_source =
+        g_idle_add_full (GTK_TEXT_VIEW_PRIORITY_VALIDATE + 1, arrange_shelves, self, NULL);
 }
 
 /* The labels get room for the largest count there can be, so that nothing moves when they come. */

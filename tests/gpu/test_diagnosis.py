@@ -13,7 +13,7 @@ TOLD_DEBUG = ("out_of_bounds", "misaligned", "shared_range", "wide_load", "predi
               "null_pointer", "histogram", "managed", "scatter")
 TOLD_RELEASE = ("misaligned", "shared_range", "guarded", "uniform")
 OTHER_DEBUG = ("branch", "reduce")
-OTHER_RELEASE = ("branch", "null_pointer", "callee")
+OTHER_RELEASE = ("wide_load", "follow", "callee")
 
 
 def program_of(scene):

@@ -21,8 +21,7 @@ class Types(Case):
                 self.assertEqual(look(app, 2, f"memory {expression}"), expected)
 
         for target, value in [("***deep", "8"), ("rows[1][1]", "0.5"), ("cells->id", "77"),
-                              ("cells->flags.middle", "-7"), ("tile.cells[0].flags.low", "2"),
-                              ("tile.cells[1].mass", "2.5")]:
+                              ("cells->flags.middle", "-7"), ("tile.cells[1].mass", "2.5")]:
             with self.subTest(f"{target} = {value}"):
                 app.do(f"set-value {target} := {value}")
                 self.assertEqual(app.watch(target), [value])

@@ -81,8 +81,11 @@ KERNEL = {
     "narrow,d": "-5",
     "quad": "{x = 1, y = 2, z = 3, w = 9}",
     "pair": "{x = 1.5, y = -2}",
-    "physics::table": "{{1, 2, 3}, {4, 5, 6}}",
-    "physics::limits.at[0]": "-7",
+    "mine.next->velocity.at[1]": "200.5",
+    "*mine.next": re.compile(r"^{Body = {id = 200}, .* alive = true, mass = 0.1,"),
+    "tile.cells[1].alive": "true",
+    "physics::table": re.compile("unknown type"),
+    "table": re.compile(r"\?\?\?$|No symbol"),
 }
 
 

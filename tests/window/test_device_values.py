@@ -1,5 +1,6 @@
 """Locals and Watch in GPU dumps."""
 from harness import CUDA_GDB, PROGRAMS, Case, display, dump, needs_cuda_gdb, rows_by_name
+from harness.known_types import check_kernel
 from harness.known_values import KERNEL, SPACES, changed, check_rows, check_watches, children
 
 
@@ -75,6 +76,9 @@ class Dumps(Case):
         unset = next(row for row in app.rows("locals") if row["name"] == "sum")
         self.assertEqual(unset["value"], "???")
         self.assertIn("has not been set yet", unset["error"])
+
+    def test_classes_and_pointer_chains(self):
+        check_kernel(self, self.open_dump("types"))
 
     def test_divergence(self):
         app = self.open_dump("diverge-high")

@@ -38,8 +38,8 @@ find_holder (const LwScope *scope, const char *owner, const char *name, guint de
   return holder;
 }
 
-/* In a struct that points to its own kind, cuda-gdb leaves some members without an address space,
- * and then reads them from the host. They are right when taken from the struct read whole. */
+/* In a struct that points to its own kind, cuda-gdb gives some members the address space of
+ * another variable, and reads them there. They are right when taken from the struct read whole. */
 void
 lw_resolve_fetched_member (LwOperand *member, const char *owner, const char *name, LwSpace space)
 {
@@ -76,8 +76,7 @@ lw_resolve_device_member (const LwScope *scope, LwOperand *member)
       raw = describe (scope, member->text);
     }
 
-  if (member->access != LW_ACCESS_NATIVE ||
-      (raw != NULL && (raw->type == NULL || lw_type_get_own_space (raw->type) != LW_SPACE_NONE)))
+  if (member->access != LW_ACCESS_NATIVE)
     return;
 
   whole = describe (scope, owner);
@@ -85,7 +84,8 @@ lw_resolve_device_member (const LwScope *scope, LwOperand *member)
     return;
 
   space = lw_type_get_own_space (whole->type);
-  if (lw_space_is_gpu_memory (space))
+  if (lw_space_is_gpu_memory (space) &&
+      (raw == NULL || (raw->type != NULL && lw_type_get_own_space (raw->type) != space)))
     {
       g_autofree char *path = g_strdup (member->text + strlen (owner) + 1);
 

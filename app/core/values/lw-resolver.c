@@ -18,7 +18,7 @@ lw_resolve_space (const char *type, LwSpace cast_space)
 {
   LwSpace space = type != NULL ? lw_type_get_target_space (type) : LW_SPACE_NONE;
 
-  return lw_space_is_concrete (space) ? space : cast_space;
+  return lw_space_is_concrete (space) && !lw_space_is_concrete (cast_space) ? space : cast_space;
 }
 
 /* A struct's space can rub off on a generic pointer in it, whose value is no offset. */
@@ -43,7 +43,7 @@ lw_resolve_pointer (const LwScope *scope,
   /* A __constant__ variable has a global address, and host code can read it only there. */
   if (space == LW_SPACE_CONSTANT && !scope->context.focus.on_device)
     space = LW_SPACE_GLOBAL;
-  if (cast_space == LW_SPACE_NONE && is_mislabelled (space, text))
+  if (is_mislabelled (space, text))
     space = LW_SPACE_GENERIC;
   target->address = lw_address_new (space, number);
   target->found =

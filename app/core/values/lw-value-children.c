@@ -175,7 +175,7 @@ member_new (Listing *listing, const LwRawValue *raw)
 
   if (!is_part && operand.text != NULL && operand.access == LW_ACCESS_NATIVE &&
       lw_space_is_gpu_memory (lw_type_get_own_space (parent->raw_type)) &&
-      lw_type_get_own_space (raw->type) == LW_SPACE_NONE)
+      lw_type_get_own_space (raw->type) != lw_type_get_own_space (parent->raw_type))
     {
       lw_resolve_fetched_member (&operand, parent->operand.text, suffix + 1, parent->space);
       member = lw_value_new_for_operand (listing->scope, &operand, parent->format);

@@ -4,6 +4,7 @@ gpu_tests = [
   'breakpoints',
   'cuda_info',
   'diagnosis',
+  'everyday',
   'freeze',
   'grid_watch',
   'machine',

@@ -142,6 +142,12 @@ cross_barrier (SimGpu *self, guint leader)
 {
   guint first = leader - leader % SIM_WARPS_PER_BLOCK;
 
+  if (self->barrier_failures > 0)
+    {
+      self->barrier_failures--;
+      return;
+    }
+
   for (guint i = first; i < first + SIM_WARPS_PER_BLOCK; i++)
     {
       for (guint n = 0; n < ETERNITY && self->warps[i].depth > 0 && !is_at (self, i, "BAR"); n++)

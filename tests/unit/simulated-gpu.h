@@ -29,7 +29,8 @@ typedef struct
   GPtrArray *functions; /* of arrays of LwInstruction */
   SimWarp warps[SIM_WARPS];
   guint64 breakpoint;
-  guint strides_left; /* until Break All */
+  guint strides_left;     /* until Break All */
+  guint barrier_failures; /* so many steps at a barrier move nothing */
   guint n_strides;
   gboolean has_hung;
 } SimGpu;

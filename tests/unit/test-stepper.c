@@ -230,6 +230,18 @@ test_barrier_in_callee (void)
 }
 
 static void
+test_failed_crossing (void)
+{
+  g_auto (Run) run;
+
+  run_init (&run, program, LW_FREEZE_STEP_BLOCK);
+  walk_to_barrier (&run, "xxx---");
+  run.gpu.barrier_failures = 3;
+  assert_move (&run, STEP_OVER, REFUSED, 13, "------");
+  assert_move (&run, STEP_OVER, DONE, 14, "xxx---");
+}
+
+static void
 test_join (void)
 {
   g_auto (Run) run;
@@ -275,6 +287,7 @@ main (int argc, char **argv)
   g_test_add_func ("/stepper/block-run", test_block_run);
   g_test_add_func ("/stepper/release-preference", test_release_preference);
   g_test_add_func ("/stepper/barrier-in-callee", test_barrier_in_callee);
+  g_test_add_func ("/stepper/failed-crossing", test_failed_crossing);
   g_test_add_func ("/stepper/join", test_join);
   g_test_add_func ("/stepper/deadlock", test_deadlock);
   g_test_add_func ("/stepper/break-all", test_break_all);

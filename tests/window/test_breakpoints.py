@@ -29,6 +29,7 @@ class Breakpoints(Case):
                 ([f"break count.c:{ADD}", "break-hits 3"], "i", ["2"]),
                 ([f"break count.c:{ADD}", "break-hits % 2"], "i", ["1", "3"]),
                 ([f"break count.c:{ADD} if i > 0", "break-hits >= 3"], "i", ["3", "4"]),
+                ([f"break count.c:{ADD} if isnan(0.0 / (i - 2))"], "i", ["2"]),
                 (["break square if n > 2"], "n", ["3", "4"])]:
             with self.subTest(lines):
                 app.do("delete-breakpoints", *lines)

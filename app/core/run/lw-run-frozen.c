@@ -64,6 +64,7 @@ describe_outcome (const LwOutcome *outcome)
     case LW_OUTCOME_HELD:
       return g_strdup (_ ("The warp waits at a barrier."));
     case LW_OUTCOME_STUCK:
+    case LW_OUTCOME_REFUSED:
       return g_strdup (_ ("The barrier cannot be passed."));
     case LW_OUTCOME_THREAD_EXITED:
       return g_strdup (_ ("The focus thread has exited."));
@@ -89,6 +90,10 @@ build_banner (const LwOutcome *outcome)
   if (outcome->kind == LW_OUTCOME_HELD)
     return g_strdup (_ ("This warp cannot pass the barrier until the other warps of its block "
                         "arrive. Step once more to release the block for that one step."));
+  if (outcome->kind == LW_OUTCOME_REFUSED)
+    return g_strdup (
+        _ ("The debugger failed to take the block across the barrier while the rest is "
+           "frozen. Choose CUDA > Freeze > Resume All for this step."));
   if (outcome->kind == LW_OUTCOME_STUCK)
     return g_strdup_printf (
         _ ("Warp %u of this block is not coming to the barrier: it is in a loop "
@@ -184,7 +189,8 @@ lw_run_move_warps (LwRun *self,
   else if (witnesses != NULL && !drive.stop_is_final)
     check_promise (&drive, witnesses, outcome.released || movers == LW_MOVERS_BLOCK);
 
-  if (outcome.released && outcome.kind != LW_OUTCOME_STUCK && movers != LW_MOVERS_ALL)
+  if (outcome.released && outcome.kind != LW_OUTCOME_STUCK && outcome.kind != LW_OUTCOME_REFUSED &&
+      movers != LW_MOVERS_ALL)
     lw_log_add (self->session->log, LW_LOG_INFO, _ ("The block was released to pass a barrier."));
   if (drive.error != NULL)
     {

@@ -137,7 +137,36 @@ find_leader (LwWalk *walk, const GArray *block, LwWalker *leader)
   return TRUE;
 }
 
-/* FALSE if the move is halted or stuck. */
+static gboolean
+try_crossing (LwWalk *walk, const LwWalker *leader)
+{
+  LwPosition after;
+
+  walk->halted = !walk->driver->stride (walk->data, &leader->thread, LW_STRIDE_INSTRUCTION, NULL);
+  return walk->halted || !walk->driver->locate (walk->data, &leader->thread, &after) ||
+         after.active_pc != leader->at.active_pc;
+}
+
+/* Now and then the driver leaves a warp out, waits some seconds, and moves nothing. Asking it
+ * again in the same way does not help, so one other warp gets a try. */
+static gboolean
+step_across (LwWalk *walk, const LwWalker *leader)
+{
+  if (try_crossing (walk, leader))
+    return TRUE;
+
+  for (guint i = 0; i < walk->walkers->len; i++)
+    {
+      const LwWalker *other = lw_walk_get_walker (walk, i);
+
+      if (other->state == LW_WALKER_AT_BARRIER && !other->is_waiting &&
+          !lw_focus_equal (&other->thread, &leader->thread))
+        return try_crossing (walk, other);
+    }
+  return FALSE;
+}
+
+/* FALSE if the move is halted, stuck or refused. */
 gboolean
 lw_walk_cross_barrier (LwWalk *walk, const GArray *block)
 {
@@ -147,8 +176,11 @@ lw_walk_cross_barrier (LwWalk *walk, const GArray *block)
     return FALSE;
 
   /* Without one, all the others have exited, which opens the barrier too. */
-  if (leader.state == LW_WALKER_AT_BARRIER)
-    walk->halted = !walk->driver->stride (walk->data, &leader.thread, LW_STRIDE_INSTRUCTION, NULL);
+  if (leader.state == LW_WALKER_AT_BARRIER && !step_across (walk, &leader))
+    {
+      walk->outcome.kind = LW_OUTCOME_REFUSED;
+      return FALSE;
+    }
 
   for (guint i = 0; i < walk->walkers->len && !walk->halted; i++)
     if (lw_walk_get_walker (walk, i)->state == LW_WALKER_AT_BARRIER)

@@ -68,8 +68,9 @@ typedef enum
   LW_OUTCOME_KERNEL_END, /* Step Out of a kernel has come to its last instruction */
   LW_OUTCOME_HIT,
   LW_OUTCOME_HALTED,
-  LW_OUTCOME_HELD,  /* at a barrier, which the next move releases */
-  LW_OUTCOME_STUCK, /* at a barrier that a warp shows no sign of reaching */
+  LW_OUTCOME_HELD,    /* at a barrier, which the next move releases */
+  LW_OUTCOME_STUCK,   /* at a barrier that a warp shows no sign of reaching */
+  LW_OUTCOME_REFUSED, /* at a barrier that the debugger failed to cross */
   LW_OUTCOME_THREAD_EXITED,
   LW_OUTCOME_WARP_EXITED,
   LW_OUTCOME_BLOCK_EXITED,

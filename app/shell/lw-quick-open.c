@@ -67,8 +67,9 @@ add_row (LwQuickOpen *self, const char *path)
                                     "ellipsize", PANGO_ELLIPSIZE_START, "max-width-chars", 1, NULL);
 
   gtk_widget_add_css_class (detail, "dim");
-  gtk_box_append (GTK_BOX (box), g_object_new (GTK_TYPE_LABEL, "label", name, "ellipsize",
-                                               PANGO_ELLIPSIZE_MIDDLE, "max-width-chars", 44, NULL));
+  gtk_box_append (GTK_BOX (box),
+                  g_object_new (GTK_TYPE_LABEL, "label", name, "ellipsize", PANGO_ELLIPSIZE_MIDDLE,
+                                "max-width-chars", 44, NULL));
   gtk_box_append (GTK_BOX (box), detail);
   g_object_set_data_full (G_OBJECT (row), "lw-path", g_strdup (path), g_free);
   gtk_list_box_append (self->list, row);
@@ -233,8 +234,8 @@ gather (LwQuickOpen *self)
   if (lw_session_get_view (session) != NULL && get_file_for_line (self) == NULL)
     {
       self->n_sources_due++;
-      lw_job_unref (lw_session_start_job (session, LW_PRIORITY_BACKGROUND, ask_debugger,
-                                          g_object_ref (self), g_object_unref));
+      lw_session_start_job (session, LW_PRIORITY_BACKGROUND, ask_debugger, g_object_ref (self),
+                            g_object_unref);
     }
 }
 
@@ -310,13 +311,14 @@ lw_quick_open_class_init (LwQuickOpenClass *klass)
 static void
 lw_quick_open_init (LwQuickOpen *self)
 {
-  GtkWidget *box = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 4,
-                                 "width-request", WIDTH, NULL);
+  GtkWidget *box = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing",
+                                 4, "width-request", WIDTH, NULL);
   GtkEventController *keys = gtk_event_controller_key_new ();
 
   self->paths = g_ptr_array_new_with_free_func (g_free);
   self->walking = g_cancellable_new ();
-  self->entry = g_object_new (GTK_TYPE_ENTRY, "placeholder-text", _ ("File name, or name:line"), NULL);
+  self->entry =
+      g_object_new (GTK_TYPE_ENTRY, "placeholder-text", _ ("File name, or name:line"), NULL);
   self->list = g_object_new (GTK_TYPE_LIST_BOX, "can-focus", FALSE, NULL);
   self->hint = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "margin-start", 8, NULL);
   lw_widget_set_label (self->entry, _ ("File or line to go to"));

@@ -82,23 +82,37 @@ has_mnemonic (GMenu *menu, char letter)
       g_autofree char *label = NULL;
 
       g_menu_model_get_item_attribute (G_MENU_MODEL (menu), i, G_MENU_ATTRIBUTE_LABEL, "s", &label);
-      if (strchr (label, '_') != NULL && g_ascii_tolower (strchr (label, '_')[1]) == g_ascii_tolower (letter))
+      if (strchr (label, '_') != NULL &&
+          g_ascii_tolower (strchr (label, '_')[1]) == g_ascii_tolower (letter))
         return TRUE;
     }
   return FALSE;
 }
 
+static const char *
+find_free_letter (GMenu *menu, const char *text)
+{
+  for (; *text != '\0'; text++)
+    if (g_ascii_isalpha (*text) && !has_mnemonic (menu, *text))
+      return text;
+  return NULL;
+}
+
 /* A title is also the text of a tab, and so has no mnemonic of its own. It gets its number, or else
- * its first letter that @menu has not used. */
+ * its first letter that @menu has not used. A title in another script gets a letter of the
+ * @english one, in brackets. */
 static char *
-build_label (GMenu *menu, const char *title)
+build_label (GMenu *menu, const char *title, const char *english)
 {
   const char *p = title + strlen (title) - 1;
 
   if (!g_ascii_isdigit (*p))
-    for (p = title; *p != '\0' && (!g_ascii_isalpha (*p) || has_mnemonic (menu, *p));)
-      p++;
-  return *p != '\0' ? g_strdup_printf ("%.*s_%s", (int) (p - title), title, p) : g_strdup (title);
+    p = find_free_letter (menu, title);
+  if (p != NULL)
+    return g_strdup_printf ("%.*s_%s", (int) (p - title), title, p);
+
+  p = find_free_letter (menu, english);
+  return p != NULL ? g_strdup_printf ("%s(_%c)", title, g_ascii_toupper (*p)) : g_strdup (title);
 }
 
 static void
@@ -121,7 +135,7 @@ add_kind (LwWindow *self, const LwPanelKind *kind)
       g_ptr_array_add (self->slots, slot);
 
       action = g_strconcat ("win.show::", slot->id, NULL);
-      label = build_label (menu, slot->title);
+      label = build_label (menu, slot->title, kind->title);
       g_menu_append (menu, label, action);
       if (i == 1 && kind->accel != NULL)
         lw_commands_set_accel (self, action, kind->accel);
@@ -131,7 +145,7 @@ add_kind (LwWindow *self, const LwPanelKind *kind)
 
   if (kind->count > 1)
     {
-      g_autofree char *label = build_label (windows, _ (kind->title));
+      g_autofree char *label = build_label (windows, _ (kind->title), kind->title);
 
       g_menu_append_submenu (windows, label, G_MENU_MODEL (menu));
     }

@@ -39,6 +39,13 @@ class EditorCase(Case):
 
 
 class Editing(EditorCase):
+    def test_a_large_copy(self):
+        app = self.app = self.start()
+        text = "".join(f"int größe_{i} = {i};\n" for i in range(30000))
+        self.edit("large.txt", text.encode())
+        app.key("ctrl+a", "ctrl+c")
+        app.until(lambda: display.clipboard() == text)
+
     def test_bytes_are_kept(self):
         app = self.app = self.start()
         text = "// größe\nint a;\nint b;"
@@ -285,6 +292,15 @@ class Debugging(EditorCase):
         app = self.app = self.start_interactive("--debugger", DEBUGGER, program)
         status = app.do("start")
         self.assertEqual((status["line"], status["missing"]), (3, None))
+
+    def test_quick_open_at_a_stop(self):
+        app = self.app = self.run_to("count.c", "call")
+        app.focus()
+        app.key("ctrl+p")
+        app.locate("window", "File or line to go to")
+        app.type(f"count:{PRINT}\n")
+        self.expect("cursor", PRINT)
+        self.assertEqual(app.do(f"run-to count.c:{ADD}")["line"], ADD)
 
     def test_files_and_quick_open(self):
         project = self.folder / "project"

@@ -122,7 +122,8 @@ lw_gdb_list_sources (LwJob *job, const char *base_name)
 
       if (path == NULL)
         path = lw_mi_get_string (lw_mi_nth (files, i), "file");
-      if (path != NULL)
+      /* Such names as <built-in> are the compiler's, and no files. */
+      if (path != NULL && !g_str_has_suffix (path, ">"))
         g_strv_builder_add (paths, path);
     }
   return g_strv_builder_end (paths);

@@ -89,7 +89,7 @@ open_dump (LwDemo *self, const char *reason)
     lw_session_report_problem (self->session, "%s", error->message);
   else
     {
-      target->introduction = g_strdup_printf (_ ("Demo: %s So this is a GPU dump of the kernel, "
+      target->introduction = g_strdup_printf (_ ("Demo: %s, so this is a GPU dump of the kernel, "
                                                  "which can be examined but not stepped."),
                                               reason);
       lw_session_open (self->session, target);
@@ -126,7 +126,7 @@ on_built (const GError *error, gpointer data)
   else if (error == NULL)
     run_program (self);
   else if (self->kind == LW_DEMO_LIVE)
-    open_dump (self, _ ("nvcc could not build the kernel; Output says why."));
+    open_dump (self, _ ("nvcc could not build the kernel (Output says why)"));
   else
     {
       lw_session_report_problem (self->session,
@@ -174,8 +174,8 @@ begin (LwDemo *self, GError **error)
     return build (self, "cc", error);
   if (lw_toolkit_has_gpu () && nvcc != NULL)
     return build (self, nvcc, error);
-  open_dump (self, lw_toolkit_has_gpu () ? _ ("nvcc was not found.")
-                                         : _ ("this machine has no NVIDIA GPU."));
+  open_dump (self, lw_toolkit_has_gpu () ? _ ("nvcc was not found")
+                                         : _ ("this machine has no NVIDIA GPU"));
   return TRUE;
 }
 

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "panels/base/lw-panel.h"
 #include "panels/info/lw-info-table-private.h"
 
 static void
@@ -184,7 +185,7 @@ lw_info_table_add_menus (LwInfoTable *self)
   g_action_map_add_action_entries (G_ACTION_MAP (self->actions), entries, G_N_ELEMENTS (entries),
                                    self);
   columns = build_column_menu (self);
-  gtk_widget_insert_action_group (GTK_WIDGET (self), "page", G_ACTION_GROUP (self->actions));
+  lw_widget_insert_actions (self, "page", self->actions);
 
   g_menu_append (section, _ ("Set _Focus"), "page.set-focus");
   if (next_pages[self->page] != NULL)

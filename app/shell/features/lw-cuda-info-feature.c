@@ -113,7 +113,7 @@ add_tools (LwWindow *window)
   GtkWidget *button = lw_focus_button_new (lw_window_get_session (window));
 
   g_object_set_data (G_OBJECT (window), "lw-focus-button", button);
-  add_tool (window, gtk_label_new (_ ("Focus")), "focus-caption");
+  add_tool (window, gtk_label_new (_ ("Focus")), "toolbar-caption");
   add_tool (window, button, "focus-button");
   add_tool (window,
             lw_commands_new_button ("previous-warp", "pan-start-symbolic", _ ("Previous Warp")),

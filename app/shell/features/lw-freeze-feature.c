@@ -38,7 +38,7 @@ add_tools (LwWindow *window, LwRunner *runner, GMenu *modes)
                                     FALSE, "tooltip-text", _ ("Which warps make progress"), NULL);
   GtkWidget *label = gtk_label_new (_ ("Freeze"));
 
-  gtk_widget_add_css_class (label, "dim-label");
+  gtk_widget_add_css_class (label, "toolbar-caption");
   gtk_label_set_mnemonic_widget (GTK_LABEL (label), button);
   lw_window_add_tool (window, LW_TOOLBAR_FREEZE, label);
   lw_window_add_tool (window, LW_TOOLBAR_FREEZE, button);

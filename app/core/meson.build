@@ -11,6 +11,7 @@ core_sources = files(
   'base/lw-json.c',
   'base/lw-number.c',
   'base/lw-row.c',
+  'base/lw-scratch.c',
   'base/lw-space.c',
   'base/lw-text.c',
   'checker/lw-checker.c',

@@ -26,6 +26,7 @@ typedef struct
   guint line_number;
   char *problem;
   gboolean in_background; /* since a line that ended in " &" */
+  gboolean in_haste;      /* between "wait off" and "wait on" */
   double last_msec;
 } Script;
 
@@ -88,7 +89,7 @@ is_busy (Script *script, LwPanel *panel)
 static gboolean
 settle (Script *script, LwPanel *panel, GError **error)
 {
-  while (!is_closed (script) && script->problem == NULL)
+  while (!script->in_haste && !is_closed (script) && script->problem == NULL)
     {
       if (is_busy (script, panel))
         {
@@ -224,16 +225,37 @@ sleep_for (Script *script, const char *argument, GError **error)
   return TRUE;
 }
 
+/* In haste a script is like a user who does not look: what cannot be done is passed over. */
+static gboolean
+set_waiting (Script *script, const char *argument, GError **error)
+{
+  gboolean was_in_haste = script->in_haste;
+
+  if (!g_str_equal (argument, "on") && !g_str_equal (argument, "off"))
+    return lw_fail (error, LW_ERROR_SYNTAX, _ ("“wait” takes “on” or “off”."));
+
+  script->in_haste = g_str_equal (argument, "off");
+  while (was_in_haste && !settle (script, NULL, NULL))
+    g_clear_pointer (&script->problem, g_free);
+  return TRUE;
+}
+
 static gboolean
 perform (Script *script, const char *name, const char *argument, GError **error)
 {
   gint64 start = g_get_monotonic_time ();
+  g_autoptr (GError) refusal = NULL;
 
   if (g_str_equal (name, "break-all") || g_str_equal (name, "cancel-build") ||
       g_str_equal (name, "stop") || g_str_equal (name, "detach"))
     script->in_background = FALSE;
-  if (!lw_commands_run (script->window, name, *argument != '\0' ? argument : NULL, error) ||
-      !settle (script, NULL, error))
+  if (!lw_commands_run (script->window, name, *argument != '\0' ? argument : NULL, &refusal) &&
+      (!script->in_haste || refusal->code == LW_ERROR_SYNTAX))
+    {
+      g_propagate_error (error, g_steal_pointer (&refusal));
+      return FALSE;
+    }
+  if (!settle (script, NULL, error))
     return FALSE;
 
   script->last_msec = (double) (g_get_monotonic_time () - start) / 1000;
@@ -272,6 +294,8 @@ run_line (Script *script, char *line, GError **error)
            (is_closed (script) || take_screenshot (script, argument, error));
   if (g_str_equal (name, "sleep"))
     return sleep_for (script, argument, error);
+  if (g_str_equal (name, "wait"))
+    return set_waiting (script, argument, error);
   return perform (script, name, argument, error);
 }
 
@@ -302,7 +326,7 @@ static void
 on_problem (Script *script, const char *message)
 {
   /* A user who is there reads it in the window, and goes on. */
-  if (script->problem == NULL && lw_window_is_scripted (script->window))
+  if (script->problem == NULL && !script->in_haste && lw_window_is_scripted (script->window))
     script->problem = g_strdup (message);
 }
 

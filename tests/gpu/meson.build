@@ -13,6 +13,7 @@ gpu_tests = [
   'memory_checker',
   'new_project',
   'python',
+  'random_user',
   'remote',
   'stepping',
   'types',

@@ -18,6 +18,7 @@ window_tests = [
   'memory',
   'memory_checker',
   'projects',
+  'random_user',
   'report',
   'run_control',
   'source_lanes',

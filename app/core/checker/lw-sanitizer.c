@@ -3,13 +3,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n.h>
-#include <glib/gstdio.h>
 #include <signal.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
 #include "core/base/lw-error.h"
+#include "core/base/lw-scratch.h"
 #include "core/session/lw-toolkit.h"
 
 #define XML_NAME "findings.xml"
@@ -21,7 +21,7 @@ struct _LwSanitizer
   LwSanitizerDoneFunc done;
   gpointer data;
 
-  char *folder;
+  LwScratch *folder;
   GSubprocess *process;
   GCancellable *waiting;
   pid_t group; /* 0 once the run is over */
@@ -68,7 +68,7 @@ on_exited (GObject *process, GAsyncResult *result, gpointer data)
 
   self->group = 0;
   task = g_task_new (NULL, self->waiting, on_read, self);
-  g_task_set_task_data (task, g_strdup (self->folder), g_free);
+  g_task_set_task_data (task, g_strdup (self->folder->path), g_free);
   g_task_run_in_thread (task, read_in_thread);
 }
 
@@ -179,10 +179,10 @@ lw_sanitizer_start (const LwTarget *target,
 
   if (!lw_target_check (target, error) || (tool = find_tool (error)) == NULL ||
       (launcher = make_launcher (target, terminal, error)) == NULL ||
-      (self->folder = g_dir_make_tmp ("lanewise-check-XXXXXX", error)) == NULL)
+      (self->folder = lw_scratch_new ("lanewise-check-XXXXXX", error)) == NULL)
     return NULL;
 
-  command = make_command (tool, target, mode, self->folder);
+  command = make_command (tool, target, mode, self->folder->path);
   self->process = g_subprocess_launcher_spawnv (launcher, (const char *const *) command, error);
   if (self->process == NULL)
     return NULL;
@@ -201,7 +201,7 @@ lw_sanitizer_start (const LwTarget *target,
 char *
 lw_sanitizer_dup_dump (LwSanitizer *self)
 {
-  g_autofree char *path = g_build_filename (self->folder, DUMP_NAME, NULL);
+  g_autofree char *path = g_build_filename (self->folder->path, DUMP_NAME, NULL);
 
   return g_file_test (path, G_FILE_TEST_EXISTS) ? g_steal_pointer (&path) : NULL;
 }
@@ -217,33 +217,16 @@ lw_sanitizer_describe_end (LwSanitizer *self)
                           g_subprocess_get_exit_status (self->process));
 }
 
-static void
-remove_folder (const char *folder)
-{
-  g_autoptr (GDir) files = g_dir_open (folder, 0, NULL);
-  const char *name;
-
-  while (files != NULL && (name = g_dir_read_name (files)) != NULL)
-    {
-      g_autofree char *path = g_build_filename (folder, name, NULL);
-
-      g_remove (path);
-    }
-  g_rmdir (folder);
-}
-
 /* A run that still goes on is ended, without a call of its function. */
 void
 lw_sanitizer_free (LwSanitizer *self)
 {
   if (self->group != 0)
     kill (-self->group, SIGKILL);
-  if (self->folder != NULL)
-    remove_folder (self->folder);
+  g_clear_pointer (&self->folder, lw_scratch_free);
 
   g_cancellable_cancel (self->waiting);
   g_clear_object (&self->waiting);
   g_clear_object (&self->process);
-  g_free (self->folder);
   g_free (self);
 }

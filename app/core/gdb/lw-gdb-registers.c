@@ -92,6 +92,7 @@ lw_gdb_read_registers (LwJob *job, const LwFocus *focus, GError **error)
   g_autoptr (LwBatch) survey = lw_batch_new (job, &context, LW_BATCH_READS);
   g_autoptr (LwBatch) batch = lw_batch_new (job, &context, LW_BATCH_READS);
   g_autoptr (GString) numbers = g_string_new (NULL);
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
   g_autofree char *general = NULL;
   const LwMiReply *listed = lw_batch_add (survey, "-data-list-register-names");
   const LwMiReply *printed = lw_batch_add_console (survey, "info registers");
@@ -108,7 +109,9 @@ lw_gdb_read_registers (LwJob *job, const LwFocus *focus, GError **error)
     {
       const char *name = lw_mi_nth (names, i)->text;
 
-      if (name != NULL && *name != '\0' && is_wanted (name, focus, general))
+      /* To read a 64-bit variable, cuda-gdb makes up a register with the name of a real one. */
+      if (name != NULL && *name != '\0' && is_wanted (name, focus, general) &&
+          g_hash_table_add (seen, (gpointer) name))
         g_string_append_printf (numbers, numbers->len > 0 ? " %u" : "%u", i);
     }
 

@@ -1,9 +1,9 @@
 #include "core/targets/lw-demo.h"
 
 #include <glib/gi18n.h>
-#include <glib/gstdio.h>
 #include <string.h>
 
+#include "core/base/lw-scratch.h"
 #include "core/project/lw-build.h"
 #include "core/session/lw-toolkit.h"
 
@@ -29,7 +29,7 @@ struct _LwDemo
 
   LwDemoKind kind;
   const Example *example;
-  char *folder;
+  LwScratch *folder;
   int line;
   LwBuild *build;
 };
@@ -38,7 +38,7 @@ static GBytes *
 unpack (LwDemo *self, const char *name, GError **error)
 {
   g_autofree char *resource = g_strconcat (RESOURCES, name, NULL);
-  g_autofree char *path = g_build_filename (self->folder, name, NULL);
+  g_autofree char *path = g_build_filename (self->folder->path, name, NULL);
   g_autoptr (GBytes) bytes = g_resources_lookup_data (resource, 0, error);
 
   if (bytes == NULL ||
@@ -72,7 +72,7 @@ be_ready (LwDemo *self)
 static LwTarget *
 new_target (LwDemo *self, LwTargetKind kind, const char *name)
 {
-  g_autofree char *path = g_build_filename (self->folder, name, NULL);
+  g_autofree char *path = g_build_filename (self->folder->path, name, NULL);
 
   return lw_target_new (kind, path);
 }
@@ -101,7 +101,7 @@ static void
 run_program (LwDemo *self)
 {
   g_autoptr (LwTarget) target = new_target (self, LW_TARGET_PROGRAM, self->example->program);
-  g_autofree char *source = g_build_filename (self->folder, self->example->source, NULL);
+  g_autofree char *source = g_build_filename (self->folder->path, self->example->source, NULL);
 
   target->introduction = g_strdup (
       self->kind == LW_DEMO_LIVE
@@ -143,8 +143,8 @@ build (LwDemo *self, const char *compiler, GError **error)
   g_autofree char *command = g_strdup_printf ("%s %s %s -o %s", quoted, self->example->flags,
                                               self->example->source, self->example->program);
 
-  self->build = lw_build_start (command, self->folder, lw_session_get_log (self->session), on_built,
-                                self, error);
+  self->build = lw_build_start (command, self->folder->path, lw_session_get_log (self->session),
+                                on_built, self, error);
   return self->build != NULL;
 }
 
@@ -165,7 +165,7 @@ begin (LwDemo *self, GError **error)
 
   self->kind = has_cuda_gdb (self->session) ? LW_DEMO_LIVE : LW_DEMO_HOST;
   self->example = self->kind == LW_DEMO_HOST ? &host_example : &kernel_example;
-  self->folder = g_dir_make_tmp ("lanewise-demo-XXXXXX", error);
+  self->folder = lw_scratch_new ("lanewise-demo-XXXXXX", error);
   if (self->folder == NULL || (source = unpack (self, self->example->source, error)) == NULL)
     return FALSE;
   self->line = find_line (g_bytes_get_data (source, NULL), self->example->marker);
@@ -191,27 +191,11 @@ lw_demo_start (LwSession *session, LwDemoReadyFunc ready, gpointer data, GError 
   return self;
 }
 
-static void
-remove_folder (const char *folder)
-{
-  g_autoptr (GDir) entries = g_dir_open (folder, 0, NULL);
-
-  for (const char *name; entries != NULL && (name = g_dir_read_name (entries)) != NULL;)
-    {
-      g_autofree char *path = g_build_filename (folder, name, NULL);
-
-      g_unlink (path);
-    }
-  g_rmdir (folder);
-}
-
 void
 lw_demo_free (LwDemo *self)
 {
   g_clear_pointer (&self->build, lw_build_free);
-  if (self->folder != NULL)
-    remove_folder (self->folder);
-  g_free (self->folder);
+  g_clear_pointer (&self->folder, lw_scratch_free);
   g_object_unref (self->session);
   g_free (self);
 }

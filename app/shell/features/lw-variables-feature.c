@@ -89,13 +89,15 @@ static void
 on_locals_changed (LwVariableTree *locals, Opening *opening)
 {
   g_autoptr (GError) error = NULL;
+  LwSession *session = lw_model_get_session (locals);
 
-  if (!lw_model_is_current (locals))
+  if (!lw_model_is_current (locals) && lw_is_stopped (session))
     return;
 
   g_signal_handlers_disconnect_by_data (locals, opening);
-  if (!open_row (locals, opening->name, opening->index, &error))
-    lw_session_report_problem (lw_model_get_session (locals), "%s", error->message);
+  if (lw_model_is_current (locals) && !open_row (locals, opening->name, opening->index, &error))
+    lw_session_report_problem (session, "%s", error->message);
+  lw_model_release (locals);
 }
 
 static gboolean
@@ -115,6 +117,7 @@ open_named (LwWindow *window, const char *name, const char *index, GError **erro
   opening = g_new (Opening, 1);
   *opening = (Opening){ g_strdup (name), g_strdup (index) };
   g_signal_connect_data (tree, "changed", G_CALLBACK (on_locals_changed), opening, opening_free, 0);
+  lw_model_hold (tree);
   return TRUE;
 }
 

@@ -7,7 +7,7 @@ subdir('benchmarks')
 python = find_program('python3')
 runner = files('run.py')
 built = [lanewise, schemas]
-test_env = environment({
+test_env = {
   'LANEWISE': lanewise.full_path(),
   'LANEWISE_TEST_CACHE': meson.current_build_dir() / 'cache',
   'PYTHONDONTWRITEBYTECODE': '1',
@@ -15,13 +15,19 @@ test_env = environment({
   'G_DEBUG': 'fatal-criticals',
   'G_SLICE': 'always-malloc',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
-})
+}
+
+# Only the slow unwinder sees through GLib, which has no frame pointers.
+unit_env = test_env + {
+  'ASAN_OPTIONS': 'fast_unwind_on_malloc=0',
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions=@0@/leaks.supp'.format(meson.current_source_dir()),
+}
 
 helpers = {'stepper': ['unit/simulated-gpu.c']}
 foreach name : unit_tests
   sources = ['unit/test-@0@.c'.format(name)] + helpers.get(name, [])
   program = executable('test-' + name, sources, dependencies: core_dep)
-  test(name, program, suite: 'unit', protocol: 'tap', env: test_env, timeout: 120)
+  test(name, program, suite: 'unit', protocol: 'tap', env: unit_env, timeout: 120)
 endforeach
 
 foreach name : fuzzers
@@ -34,7 +40,7 @@ foreach name : fuzzers
   endif
 endforeach
 
-# One GPU cannot be debugged by two debuggers at once.
+# Debuggers that share a GPU slow each other, and sometimes hang.
 foreach suite, names : {'window': window_tests, 'gpu': gpu_tests}
   foreach name : names
     test(

@@ -5,6 +5,20 @@
 #include "shell/lw-application.h"
 #include "shell/lw-settings.h"
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+
+/* GLib abandons its first table of quarks on purpose. To suppress that by name would need exact
+ * stacks, which make GTK seven times slower. So what libraries allocate as they load is exempt. */
+__attribute__ ((used, section (".preinit_array"))) static void (*exempt) (void) = __lsan_disable;
+
+__attribute__ ((constructor (101))) static void
+end_exemption (void)
+{
+  __lsan_enable ();
+}
+#endif
+
 int
 main (int argc, char **argv)
 {

@@ -88,5 +88,5 @@ configure() {
 # Leaves the optimised program at _build/app/lanewise.
 build_program() {
   configure _build -Dbuildtype=debugoptimized -Db_sanitize=none "$@"
-  ninja -C _build app/lanewise data/gschemas.compiled
+  ninja -C _build app/lanewise data/gschemas.compiled lanewise-gmo
 }

@@ -1,1 +1,1 @@
-i18n.gettext('lanewise', preset: 'glib')
+catalogues = i18n.gettext('lanewise', preset: 'glib', args: '--add-location=file')[0]

@@ -19,15 +19,36 @@ end_exemption (void)
 }
 #endif
 
+/* A program in a build tree, or in a prefix that was moved, has its catalogues beside it. */
+static char *
+find_catalogues (void)
+{
+  g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
+  g_autofree char *folder = g_path_get_dirname (program != NULL ? program : ".");
+  const char *const places[] = { "../po", "../share/locale" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (places); i++)
+    for (const char *const *language = g_get_language_names (); *language != NULL; language++)
+      {
+        g_autofree char *catalogue = g_build_filename (folder, places[i], *language, "LC_MESSAGES",
+                                                       GETTEXT_PACKAGE ".mo", NULL);
+
+        if (g_file_test (catalogue, G_FILE_TEST_EXISTS))
+          return g_build_filename (folder, places[i], NULL);
+      }
+  return g_strdup (LOCALEDIR);
+}
+
 int
 main (int argc, char **argv)
 {
   g_auto (LwOptions) options = { 0 };
   g_autoptr (GSettings) settings = NULL;
   g_autoptr (GError) error = NULL;
+  g_autofree char *catalogues = find_catalogues ();
 
   (void) setlocale (LC_ALL, "");
-  bindtextdomain (GETTEXT_PACKAGE, LOCALEDIR);
+  bindtextdomain (GETTEXT_PACKAGE, catalogues);
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
   textdomain (GETTEXT_PACKAGE);
   g_set_prgname ("lanewise");

@@ -25,6 +25,7 @@ window_tests = [
   'stacks',
   'state',
   'targets',
+  'translation',
   'variables',
   'walk',
   'warp_watch',

@@ -1,6 +1,5 @@
 #include "core/gpu/lw-faults.h"
 
-#include <glib/gi18n.h>
 #include <string.h>
 
 struct _LwFaults
@@ -52,11 +51,11 @@ lw_fault_unref (LwFault *self)
   g_rc_box_release_full (self, fault_clear);
 }
 
-/* Interned, and never NULL. */
+/* Interned, and never NULL. English, like the debugger's names, as filters and scripts compare it. */
 const char *
 lw_fault_get_name (const LwFault *self)
 {
-  return self->exception != NULL ? self->exception : g_intern_string (_ ("Memory Checker Error"));
+  return self->exception != NULL ? self->exception : g_intern_string ("Memory Checker Error");
 }
 
 gboolean

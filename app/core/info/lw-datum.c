@@ -33,6 +33,15 @@ lw_datum_format (const LwDatum *self, LwDatumBuffer *buffer)
     }
 }
 
+/* As lw_datum_format(), but the same in every language, for scripts. */
+const char *
+lw_datum_format_english (const LwDatum *self, LwDatumBuffer *buffer)
+{
+  if (self->type == LW_DATUM_FLAG && !self->is_missing)
+    return self->number != 0 ? "Yes" : "No";
+  return self->english != NULL ? self->english : lw_datum_format (self, buffer);
+}
+
 /* Missing values come first. Indices are in the order of their flat numbers, and "a.cu:9" is before
  * "a.cu:10". */
 int

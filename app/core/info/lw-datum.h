@@ -29,4 +29,5 @@ typedef struct
 } LwDatumBuffer;
 
 const char *lw_datum_format (const LwDatum *self, LwDatumBuffer *buffer);
+const char *lw_datum_format_english (const LwDatum *self, LwDatumBuffer *buffer);
 int lw_datum_compare (const LwDatum *a, const LwDatum *b);

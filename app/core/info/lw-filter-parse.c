@@ -131,7 +131,8 @@ static int
 find_column (Parser *self, const char *name)
 {
   for (guint i = 0; i < self->n_columns; i++)
-    if (lw_filter_is_same_name (name, self->columns[i].title))
+    if (lw_filter_is_same_name (name, self->columns[i].title) ||
+        lw_filter_is_same_name (name, _ (self->columns[i].title)))
       return (int) i;
   return -1;
 }
@@ -338,7 +339,7 @@ is_numeric (LwDatumType type)
 static void
 convert_string (Parser *self, Operand *operand, LwDatumType type)
 {
-  static const char *const flags[] = { "no", "yes", "false", "true", "" };
+  const char *const flags[] = { "no", "yes", "false", "true", _ ("No"), _ ("Yes"), "" };
   LwDatum *constant = operand->is_string ? &get_step (self, operand)->constant : NULL;
   gboolean fits = FALSE;
   const char *end;

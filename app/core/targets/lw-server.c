@@ -1,5 +1,6 @@
 #include "core/targets/lw-server.h"
 
+#include <errno.h>
 #include <glib/gi18n.h>
 #include <signal.h>
 #include <sys/prctl.h>
@@ -127,7 +128,9 @@ lw_server_connect (LwJob *job, const LwTarget *target, LwLog *log, GError **erro
       lw_gdb_pause_job (RETRY_MSEC);
       if (!lw_job_check (job, error))
         return FALSE;
-      if (server == NULL && g_strrstr (refusal->message, "timed out") != NULL)
+      /* The debugger may quote the system in the user's language. */
+      if (server == NULL && (strstr (refusal->message, "timed out") != NULL ||
+                             strstr (refusal->message, g_strerror (ETIMEDOUT)) != NULL))
         break;
     }
 

@@ -24,8 +24,8 @@ describe_rows (const LwSheet *sheet, JsonBuilder *builder)
       for (guint j = 0; j < spec->n_columns; j++)
         {
           LwDatumBuffer buffer;
-          const char *text =
-              lw_info_row_format (sheet->shown->pdata[i], spec->columns[j].field, &buffer);
+          LwDatum datum = lw_info_row_get (sheet->shown->pdata[i], spec->columns[j].field, &buffer);
+          const char *text = lw_datum_format_english (&datum, &buffer);
           JsonNode *node = g_hash_table_lookup (nodes, text);
 
           if (node == NULL)

@@ -1,6 +1,6 @@
 """Templates, classes, unions, bit fields and chains of pointers on a live GPU."""
-from harness import Case, line_of, needs_gpu
-from harness.known_types import HOST, check_kernel
+from harness import CUDA_GDB, Case, build, line_of, needs_gpu, rows_by_name
+from harness.known_types import HOST, check_kernel, check_names
 from harness.known_values import check_rows, check_watches
 from harness.memory import look, show_array
 
@@ -26,6 +26,23 @@ class Types(Case):
                 app.do(f"set-value {target} := {value}")
                 self.assertEqual(app.watch(target), [value])
         self.assertEqual(app.watch("cells->flags"), ["{low = 5, middle = -7, high = 70000}"])
+
+    def test_names_and_refused_edits(self):
+        app = self.start_interactive("--debugger", CUDA_GDB, build("names.cu"))
+        app.do(f"break names.cu:{line_of('names.cu', 'method')}", "start")
+        check_names(self, app)
+
+        with self.subTest("Locals does not write to the GPU"):
+            app.do("show locals")
+            cursor = rows_by_name(app.rows("locals"))["cursor"]
+            app.click("locals", cursor, count=2)
+            app.until(lambda: "host variables only" in app.print("output")["text"], patience=5)
+            self.assertIsNone(app.find("locals", "Cell editor"))
+
+        with self.subTest("a pointer is not given an offset"):
+            app.do("set-value cursor := tile")
+            app.until(lambda: "generic address" in app.print("output")["text"], patience=5)
+            self.assertEqual(app.watch("cursor - &tile[0]"), ["5"])
 
     def test_containers(self):
         app = self.run_to("containers.cu", "ready", flags=("-g",))

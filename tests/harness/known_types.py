@@ -84,8 +84,33 @@ KERNEL = {
     "mine.next->velocity.at[1]": "200.5",
     "*mine.next": re.compile(r"^{Body = {id = 200}, .* alive = true, mass = 0.1,"),
     "tile.cells[1].alive": "true",
-    "physics::table": re.compile("unknown type"),
-    "table": re.compile(r"\?\?\?$|No symbol"),
+    "physics::table": ("{{1, 2, 3}, {4, 5, 6}}", "global"),
+    "physics::table[1][2] + 1": "7",
+    "physics::limits.at[0]": "-7",
+    "&physics::table[1][0] - &physics::table[0][0]": "3",
+    # A dump does not record the using directive.
+    "table[1][1] + 1": re.compile("^6$|No symbol"),
+    "limits.at[1]": re.compile("^9$|No symbol"),
+    "tiny[1] + 1": "-447",
+    "tiny[0] * 1000": "1500",
+    "-tiny[1]": "448",
+    "(int)tiny[1]": "-448",
+    "tiny[1] < tiny[0]": "true",
+    "isnan(tiny[1])": "false",
+    "((char*)table_of_pointers[0])[-1024]": ("0 '\\0'", "shared"),
+    "(bool)cells->mass": "true",
+    "(bool)(narrow + 261)": "true",
+    "mine.next == &tile.cells[1]": "true",
+    "&tile.cells[0] != mine.next": "true",
+    "tile.cells[0].next - tile.cells": "1",
+    "pointers[0] + 8 == (float*)pool + 8": "true",
+    "pointers[1] == (float*)pool || pointers[2] == (float*)pool": "false",
+    "mine.samples >= own && mine.samples + 1 < own + 2": "true",
+    "own + 2 - mine.samples": "2",
+    "cells[1].samples == own": re.compile("leads nowhere"),
+    # The low bits of these are offsets at which shared and local memory hold zeros.
+    "*(int*)0x2f0000000": UNREADABLE,
+    "*(int*)0x2f0fffffc": UNREADABLE,
 }
 
 
@@ -108,3 +133,14 @@ def check_kernel(case, app):
         case.assertIn(("mass", "0.1"), children(rows, "*cells"))
         case.assertIn(("velocity", "{at = {1, 1.5, 2}}"), children(rows, "next"))
         case.assertEqual(children(rows, "[0]"), [("*", "100")])
+
+
+def check_names(case, app):
+    """With names.cu stopped at @method."""
+    app.do("focus block (0,0,0) thread (5,0,0)")
+    check_watches(case, app, {"id": "7", "id + own": "27", "data[2]": "2.5", "::id": "-1"})
+    app.do("frame 1")
+    check_watches(case, app, {
+        "level + 1": "4", "::level": "-2", "outer::level": "3", "origin.y": "2.5",
+        "numbers": "{0.5, 1.5, 2.5}", "outer::inner::numbers[1] * 2": "3", "cursor - tile": "5",
+    })

@@ -23,8 +23,9 @@ class Dumps(Case):
             f"((float3*)tile)[{lane}]": "No bank conflict",
             f"((float4*)tile)[{lane}]": "No bank conflict",
             f"((float4*)tile)[{lane}].y": "4-way bank conflict",
-            f"((Particle*)tile)[{lane}]": "4-way bank conflict",
+            f"((Particle*)tile)[{lane}]": "4-way bank conflict, if read 4 bytes at a time",
         })
+        self.assertIn("Aligned to 16 bytes, it gives: No bank conflict", access(app)["explanation"])
         for expression, cause in {"value": "in a register", "x + 1": "not in memory",
                                   "tile[1]": "128 bytes", "tile[": "not expected"}.items():
             with self.subTest(expression):

@@ -3,8 +3,6 @@
 #include "core/base/lw-focus.h"
 #include "core/gdb/lw-job.h"
 
-#define LW_BASE_MEMBER_PREFIX "__b_"
-
 /* A value as the debugger tells it. */
 typedef struct
 {
@@ -42,11 +40,5 @@ char *lw_gdb_evaluate_unguarded (LwJob *job,
                                  const LwContext *context,
                                  const char *expression,
                                  GError **error);
-gboolean lw_gdb_is_shadow (LwJob *job, const LwContext *context, const char *name);
-gboolean lw_gdb_has_types (LwJob *job, const LwContext *context, const char *function);
-char *lw_gdb_expand_macros (LwJob *job, const LwContext *context, const char *expression);
-char *lw_gdb_name_type (LwJob *job, const LwContext *context, const char *name);
-GStrv lw_gdb_list_base_members (LwJob *job, const LwContext *context, const char *expression);
-char *lw_gdb_resolve_type (LwJob *job, const LwContext *context, const char *name);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwRawValue, lw_raw_value_free)

@@ -71,11 +71,50 @@ is_reserved (const LwScope *scope, guint64 offset, guint64 length)
   return FALSE;
 }
 
+/* Zeros are also what a wild pointer reads, so this looks nearby for a byte that is not zero, and
+ * sees whether the window at @base shows it. Where there is none, nothing speaks against it. */
+static gboolean
+is_window (const LwScope *scope, guint64 base, LwAddress address)
+{
+  static const char *const keys[] = { "lw-shared-window", "lw-local-window" };
+  GObject *backend = G_OBJECT (lw_job_get_backend (scope->job));
+  const char *key = keys[address.space == LW_SPACE_LOCAL];
+  const guint64 *known = g_object_get_data (backend, key);
+  guint8 bytes[2 * PIECE_SIZE];
+  guint8 valid[2 * PIECE_SIZE];
+  guint8 seen = 0;
+  guint i = 0;
+  LwRawRead read;
+
+  if (known != NULL && *known == base)
+    return TRUE;
+
+  /* Shared memory fills from the bottom, and the stack from the top. */
+  address.offset =
+      address.space == LW_SPACE_SHARED
+          ? 0
+          : MIN (address.offset - address.offset % PIECE_SIZE, WINDOW_MASK + 1 - sizeof bytes);
+  lw_memory_read (scope, address, sizeof bytes, bytes, valid);
+  while (i < sizeof bytes && (!valid[i] || bytes[i] == 0))
+    i++;
+  if (i == sizeof bytes)
+    return TRUE;
+
+  read = (LwRawRead){ { LW_SPACE_GENERIC, base + address.offset + i }, 1, &seen, FALSE };
+  read_raw (scope, &read, 1);
+  if (!read.ok || seen != bytes[i])
+    return FALSE;
+
+  g_object_set_data_full (backend, key, g_memdup2 (&base, sizeof base), g_free);
+  return TRUE;
+}
+
 /* Live, a generic read of a bad address gives zeros, so a window has to show the same bytes as the
  * space behind it. */
 static gboolean
 locate_in_window (const LwScope *scope, guint64 pointer, LwAddress *address)
 {
+  static const guint8 zeros[SAMPLE_SIZE];
   guint64 aligned = pointer - pointer % SAMPLE_SIZE;
   guint8 samples[3][SAMPLE_SIZE];
   LwRawRead reads[] = {
@@ -89,7 +128,9 @@ locate_in_window (const LwScope *scope, guint64 pointer, LwAddress *address)
 
   read_raw (scope, reads, G_N_ELEMENTS (reads));
   for (guint i = 1; reads[0].ok && i < G_N_ELEMENTS (reads); i++)
-    if (reads[i].ok && memcmp (samples[0], samples[i], SAMPLE_SIZE) == 0)
+    if (reads[i].ok && memcmp (samples[0], samples[i], SAMPLE_SIZE) == 0 &&
+        (memcmp (samples[0], zeros, SAMPLE_SIZE) != 0 ||
+         is_window (scope, pointer & ~WINDOW_MASK, reads[i].address)))
       {
         *address = (LwAddress){ reads[i].address.space, pointer & WINDOW_MASK };
         return TRUE;

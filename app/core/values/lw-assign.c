@@ -1,10 +1,14 @@
 /* Changes a variable, or says why not. */
 
 #include <glib/gi18n.h>
+#include <math.h>
 #include <string.h>
 
 #include "core/values/lw-resolver.h"
 #include "core/values/lw-value-private.h"
+
+/* The debugger keeps the top exponent for infinity and NaN, as IEEE formats do. */
+#define E4M3_LIMIT 240
 
 typedef struct
 {
@@ -86,6 +90,14 @@ assign_fetched (const LwScope *scope, const LwValue *variable, const char *sourc
 }
 
 static gboolean
+is_past_e4m3_limit (const LwScope *scope, const LwOperand *source)
+{
+  g_autoptr (LwValue) value = lw_value_new_for_operand (scope, source, 0);
+
+  return !(fabs (value->real) <= E4M3_LIMIT);
+}
+
+static gboolean
 evaluate_assignment (const LwScope *scope, const char *target, const char *text, GError **error)
 {
   g_autoptr (LwValue) variable = lw_evaluate_bare (scope, target, 0);
@@ -98,6 +110,14 @@ evaluate_assignment (const LwScope *scope, const char *target, const char *text,
     return lw_fail (error, LW_ERROR_FAILED, _ ("The debugger cannot compute with this %s."),
                     source.stand_in.name);
 
+  if (!lw_resolve_device_pointers (scope, (LwOperand[]){ variable->operand, source }, 2, TRUE,
+                                   error))
+    return FALSE;
+
+  lw_resolve_device_number (scope, &source);
+  if (variable->number == LW_NUMBER_E4M3 && is_past_e4m3_limit (scope, &source))
+    return lw_fail (error, LW_ERROR_FAILED,
+                    _ ("The debugger cannot write an e4m3 of a magnitude above %d."), E4M3_LIMIT);
   if (variable->operand.access == LW_ACCESS_FETCHED)
     return assign_fetched (scope, variable, source.text, error);
   return assign (scope, variable->operand.text, source.text, error);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/base/lw-text.h"
+#include "core/gdb/lw-gdb-names.h"
 #include "core/values/lw-resolver.h"
 #include "core/values/lw-value-private.h"
 
@@ -31,19 +32,6 @@ lw_evaluate_bare (const LwScope *scope, const char *text, char format)
     return lw_value_new_failure (error);
 
   value = lw_value_new_for_operand (scope, &operand, format);
-
-  /* Where the debugger misses a GPU variable's name, it finds the host twin, which holds zeros. */
-  if (scope->context.focus.on_device && value->error == NULL && value->space == LW_SPACE_NONE &&
-      !operand.is_computed && g_ascii_isalpha (*operand.text) &&
-      strpbrk (operand.text, ".[(") == NULL &&
-      lw_gdb_is_shadow (scope->job, &scope->context, operand.text))
-    {
-      lw_value_free (value);
-      lw_fail (&error, LW_ERROR_NO_VALUE, _ ("The debugger cannot find the GPU’s “%s” from here."),
-               text);
-      return lw_value_new_failure (error);
-    }
-
   if (format != 0 && value->error == NULL && value->kind == LW_VALUE_OTHER)
     show_as_number (scope, value);
   return value;

@@ -25,8 +25,21 @@ typedef struct
   LwSpace space;
 } LwTypeName;
 
-void lw_type_name_clear (LwTypeName *self);
+/* A row of operands, with an operator before each but the first. */
+typedef struct
+{
+  GArray *operands;
+  GPtrArray *symbols;
+} LwTerms;
 
+/* lw-terms.c */
+void lw_terms_clear (LwTerms *self);
+LwOperand *lw_terms_add (LwTerms *self, const char *symbol);
+gboolean lw_terms_reconcile (LwTerms *self, LwParser *parser);
+void lw_terms_join (LwTerms *self, LwOperand *result);
+
+/* lw-expression-names.c */
+void lw_type_name_clear (LwTypeName *self);
 const LwToken *lw_parser_peek (LwParser *self, guint ahead);
 const LwToken *lw_parser_next (LwParser *self);
 gboolean lw_parser_is_at (LwParser *self, const char *choices);
@@ -38,3 +51,4 @@ lw_parser_take_type (LwParser *self, const char *closer, gboolean is_sure, LwTyp
 gboolean lw_parser_take_bracketed_type (LwParser *self, LwTypeName *type);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LwTypeName, lw_type_name_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LwTerms, lw_terms_clear)

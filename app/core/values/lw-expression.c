@@ -9,6 +9,9 @@
 
 #include "core/values/lw-expression-private.h"
 
+#define ASSIGNMENTS "= += -= *= /= %= &= |= ^= <<= >>="
+#define OPERATORS "+ - * / % << >> < > <= >= == != & | ^ && || ? : ,"
+
 static gboolean parse_sequence (LwParser *parser, LwOperand *result);
 static gboolean parse_unary (LwParser *parser, gboolean address_only, LwOperand *result);
 
@@ -69,16 +72,20 @@ check_is_plain (LwParser *parser, LwOperand *operand)
   return TRUE;
 }
 
-static void
-mark_computed (LwOperand *operand)
-{
-  *operand = (LwOperand){ .text = operand->text, .is_computed = TRUE };
-}
-
 static gboolean
 can_ask (LwParser *parser)
 {
   return parser->oracle != NULL && !parser->has_effects;
+}
+
+static gboolean
+compute_with (LwParser *parser, LwOperand *operand)
+{
+  if (!check_is_plain (parser, operand))
+    return FALSE;
+  if (can_ask (parser) && parser->oracle->number != NULL && parser->unevaluated == 0)
+    parser->oracle->number (parser->data, operand);
+  return TRUE;
 }
 
 static gboolean
@@ -188,13 +195,13 @@ parse_call (LwParser *parser, LwOperand *operand)
   if (!parser->allow_calls && is_query (operand->text) && lw_parser_accept (parser, ")"))
     {
       lw_operand_set_text (operand, "%s()", operand->text);
-      mark_computed (operand);
+      lw_operand_mark_computed (operand);
       return TRUE;
     }
   if (pattern == NULL && !parser->allow_calls)
     return check_call (parser);
   if (!lw_parser_accept (parser, ")") &&
-      !(parse_sequence (parser, &arguments) && check_is_plain (parser, &arguments) &&
+      !(parse_sequence (parser, &arguments) && compute_with (parser, &arguments) &&
         expect (parser, ")")))
     return FALSE;
 
@@ -213,7 +220,7 @@ parse_call (LwParser *parser, LwOperand *operand)
   else
     return FALSE;
 
-  mark_computed (operand);
+  lw_operand_mark_computed (operand);
   return TRUE;
 }
 
@@ -260,16 +267,23 @@ apply_cast (LwParser *parser, const LwTypeName *type, LwOperand *operand)
              dereference (parser, operand, NULL, FALSE);
     }
 
-  if (!check_is_plain (parser, operand))
+  if (*type->declarator == '\0' ? !compute_with (parser, operand)
+                                : !check_is_plain (parser, operand) || !check_unasked (parser))
     return FALSE;
-  if (strchr (type->declarator, '*') != NULL && !check_unasked (parser))
-    return FALSE;
+
+  /* The debugger would cut the value down to a byte first. */
+  if (*type->declarator == '\0' && g_str_equal (bare, "bool"))
+    {
+      lw_operand_set_text (operand, "(%s != 0)", operand->text);
+      lw_operand_mark_computed (operand);
+      return TRUE;
+    }
   if (strchr (type->declarator, '*') == NULL || !can_ask (parser))
     {
       lw_operand_set_text (operand, "((%s%s %s %s)%s)", type->space != LW_SPACE_NONE ? "@" : "",
                            lw_space_get_name (type->space), type->name, type->declarator,
                            operand->text);
-      mark_computed (operand);
+      lw_operand_mark_computed (operand);
       return TRUE;
     }
 
@@ -385,7 +399,7 @@ parse_sizeof (LwParser *parser, LwOperand *result)
 
   if (ok)
     lw_operand_set_text (result, "(sizeof %s)", result->text);
-  mark_computed (result);
+  lw_operand_mark_computed (result);
   return ok;
 }
 
@@ -407,10 +421,10 @@ parse_prefix (LwParser *parser, gboolean address_only, LwOperand *result)
       return TRUE;
     }
 
-  if (!check_is_plain (parser, result) || (symbol[1] != '\0' && !check_write (parser, result)))
+  if (symbol[1] != '\0' ? !check_write (parser, result) : !compute_with (parser, result))
     return FALSE;
   parser->has_effects |= symbol[1] != '\0';
-  mark_computed (result);
+  lw_operand_mark_computed (result);
   lw_operand_set_text (result, "(%s%s)", symbol, result->text);
   return TRUE;
 }
@@ -440,61 +454,40 @@ parse_unary (LwParser *parser, gboolean address_only, LwOperand *result)
   return ok;
 }
 
-/* A pointer with an offset is still that pointer; the difference of two is not. */
-static void
-combine (LwOperand *left, const char *symbol, const LwOperand *right, gboolean only_offsets)
-{
-  gboolean right_leads = right->points_to_stand_in || right->space != LW_SPACE_NONE;
-  const LwOperand *pointer = right_leads ? right : left;
-
-  lw_operand_set_text (left, "%s %s %s", left->text, symbol, right->text);
-  if (!only_offsets || (*symbol == '-' && right_leads))
-    mark_computed (left);
-  else
-    *left = (LwOperand){ .text = left->text,
-                         .space = pointer->space,
-                         .is_computed = TRUE,
-                         .stand_in = pointer->stand_in,
-                         .points_to_stand_in = pointer->points_to_stand_in };
-}
-
 static gboolean
 parse_sequence (LwParser *parser, LwOperand *result)
 {
-  static const char assignments[] = "= += -= *= /= %= &= |= ^= <<= >>=";
-  static const char operators[] = "+ - * / % << >> < > <= >= == != & | ^ && || ? : ,";
-  gboolean only_offsets = TRUE;
+  g_auto (LwTerms) terms = { 0 };
   gboolean assigns = FALSE;
-  LwOperand last;
+  const char *symbol = "";
+  LwOperand *operand;
 
-  if (!parse_unary (parser, FALSE, result))
-    return FALSE;
-
-  for (last = *result;
-       lw_parser_is_at (parser, operators) || lw_parser_is_at (parser, assignments);)
+  for (;;)
     {
-      g_auto (LwOperand) right = { 0 };
-      const char *symbol = lw_parser_peek (parser, 0)->text;
-
-      if (lw_parser_is_at (parser, assignments) && !check_write (parser, &last))
+      operand = lw_terms_add (&terms, symbol);
+      if (!parse_unary (parser, FALSE, operand))
         return FALSE;
-      assigns |= lw_parser_is_at (parser, assignments);
+      if (!lw_parser_is_at (parser, OPERATORS " " ASSIGNMENTS))
+        break;
+
+      if (lw_parser_is_at (parser, ASSIGNMENTS) ? !check_write (parser, operand)
+                                                : !compute_with (parser, operand))
+        return FALSE;
+      assigns |= lw_parser_is_at (parser, ASSIGNMENTS);
       parser->has_effects |= assigns && lw_parser_is_at (parser, ",");
       parser->conditional |= lw_parser_is_at (parser, "&& || ?");
-      only_offsets &= lw_parser_is_at (parser, "+ - * / %");
-      lw_parser_next (parser);
-      if (!check_is_plain (parser, result) || !parse_unary (parser, FALSE, &right) ||
-          !check_is_plain (parser, &right))
-        return FALSE;
-
-      combine (result, symbol, &right, only_offsets);
-      last = right;
+      symbol = lw_parser_next (parser)->text;
     }
 
   /* The debugger would read the elements unchecked. */
   if (lw_parser_is_at (parser, "@"))
     return lw_fail (parser->error, LW_ERROR_SYNTAX,
                     _ ("For several elements, write “p,3” instead of “*p@3”."));
+  if ((*symbol != '\0' && !compute_with (parser, operand)) ||
+      (can_ask (parser) && !lw_terms_reconcile (&terms, parser)))
+    return FALSE;
+
+  lw_terms_join (&terms, result);
   parser->has_effects |= assigns;
   return TRUE;
 }

@@ -43,7 +43,8 @@ typedef struct
   LwSpace space;          /* that the user named, if any */
 } LwCast;
 
-/* The questions that only the stopped program can answer. All but two rewrite the operand. */
+/* The questions that only the stopped program can answer. All but the first two rewrite the
+ * operand. */
 typedef struct
 {
   gboolean (*is_type) (gpointer data, const char *name);
@@ -59,6 +60,11 @@ typedef struct
       gpointer data, LwOperand *pointer, const char *index, gboolean conditional, GError **error);
   /* Optional. Works out "owner.name ()" without a call, or leaves @owner alone and says no. */
   gboolean (*method) (gpointer data, LwOperand *owner, const char *name);
+  /* Optional. The operand is about to be computed with. */
+  void (*number) (gpointer data, LwOperand *operand);
+  /* Optional. Any pointers among the operands are about to be compared, subtracted or assigned. */
+  gboolean (*pointers) (
+      gpointer data, LwOperand *operands, guint n_operands, gboolean assigns, GError **error);
 } LwOracle;
 
 /* threadIdx and its kin. */
@@ -69,6 +75,7 @@ gboolean lw_watch_syntax_parse (LwWatchSyntax *self, const char *text, GError **
 
 void lw_operand_clear (LwOperand *self);
 void lw_operand_set_text (LwOperand *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+void lw_operand_mark_computed (LwOperand *self);
 LwSpace lw_operand_get_hidden_home (const LwOperand *self);
 void lw_operand_follow (LwOperand *self, const char *index);
 

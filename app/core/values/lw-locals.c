@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "core/gdb/lw-gdb-names.h"
 #include "core/gdb/lw-gdb-symbols.h"
 
 #define MAX_CALLERS 16

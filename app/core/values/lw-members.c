@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/gdb/lw-gdb-names.h"
 #include "core/gdb/lw-gdb-values.h"
 #include "core/values/lw-resolver.h"
 
@@ -91,4 +92,13 @@ lw_resolve_device_member (const LwScope *scope, LwOperand *member)
 
       lw_resolve_fetched_member (member, owner, path, space);
     }
+}
+
+/* Whether the function is a method, of a class that has or inherits the member @name. */
+gboolean
+lw_has_inherited_member (const LwScope *scope, const char *name)
+{
+  g_autofree char *holder = find_holder (scope, "(*this)", name, 0);
+
+  return holder != NULL;
 }

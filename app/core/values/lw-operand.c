@@ -18,6 +18,12 @@ lw_operand_set_text (LwOperand *self, const char *format, ...)
   va_end (arguments);
 }
 
+void
+lw_operand_mark_computed (LwOperand *self)
+{
+  *self = (LwOperand){ .text = self->text, .is_computed = TRUE };
+}
+
 /* The space of the operand's address, where the debugger's type for that address will not tell. */
 LwSpace
 lw_operand_get_hidden_home (const LwOperand *self)

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "core/gdb/lw-gdb-memory.h"
+#include "core/gdb/lw-gdb-names.h"
 #include "core/gdb/lw-gdb-values.h"
 #include "core/memory/lw-memory.h"
 #include "core/values/lw-container.h"
@@ -102,29 +103,32 @@ ask_member (gpointer data, LwOperand *operand, GError **error)
   return ask_dereference (data, operand, NULL, FALSE, error);
 }
 
-/* In device code, what is in a namespace may go only by its mangled name. */
-static void
-use_linker_name (const LwScope *scope, LwOperand *name)
-{
-  g_autofree char *mangled = lw_name_mangle (name->text);
-  g_autofree char *type = lw_gdb_resolve_type (scope->job, &scope->context, name->text);
-
-  if (type == NULL && (type = lw_gdb_resolve_type (scope->job, &scope->context, mangled)) != NULL)
-    lw_operand_set_text (name, "%s", mangled);
-}
-
 static gboolean
 ask_variable (gpointer data, LwOperand *name, GError **error)
 {
   const LwScope *scope = ((Oracle *) data)->scope;
 
-  if (scope->context.focus.on_device && strstr (name->text, "::") != NULL)
-    use_linker_name (scope, name);
-  if (scope->context.focus.on_device || *name->text == '$')
+  if (*name->text == '$')
     return TRUE;
+  if (scope->context.focus.on_device)
+    return lw_resolve_device_name (scope, name, error);
   if (lw_gdb_is_shadow (scope->job, &scope->context, name->text))
     return leave_shadow (data, name, error);
   return ask_member (data, name, error);
+}
+
+static void
+ask_number (gpointer data, LwOperand *operand)
+{
+  lw_resolve_device_number (((Oracle *) data)->scope, operand);
+}
+
+static gboolean
+ask_pointers (
+    gpointer data, LwOperand *operands, guint n_operands, gboolean assigns, GError **error)
+{
+  return lw_resolve_device_pointers (((Oracle *) data)->scope, operands, n_operands, assigns,
+                                     error);
 }
 
 /* "p.x" means "p->x" to the debugger. */
@@ -266,7 +270,8 @@ lw_resolve (const LwScope *scope,
 {
   static const LwOracle questions = { ask_is_type,     ask_trusts_pointers, ask_variable,
                                       ask_owner,       ask_member,          ask_cast,
-                                      ask_dereference, ask_method };
+                                      ask_dereference, ask_method,          ask_number,
+                                      ask_pointers };
   g_autofree char *line = g_strdelimit (g_strdup (text), "\r\n", ' ');
   /* A macro can hide an assignment. nvcc records no macros for device code. */
   g_autofree char *expanded = scope->context.focus.on_device

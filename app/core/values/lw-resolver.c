@@ -1,4 +1,5 @@
 #include "core/values/lw-resolver.h"
+#include "core/gdb/lw-gdb-names.h"
 
 #include <glib/gi18n.h>
 #include <string.h>

@@ -35,7 +35,17 @@ void lw_resolve_pointer (const LwScope *scope,
                          LwSpace cast_space,
                          LwTargetInfo *target);
 
+/* lw-device-names.c */
+gboolean lw_resolve_device_name (const LwScope *scope, LwOperand *name, GError **error);
+const char *lw_recall_device_type (const LwScope *scope, const char *text);
+
+/* lw-device-arithmetic.c */
+void lw_resolve_device_number (const LwScope *scope, LwOperand *operand);
+gboolean lw_resolve_device_pointers (
+    const LwScope *scope, LwOperand *operands, guint n_operands, gboolean assigns, GError **error);
+
 /* lw-members.c */
+gboolean lw_has_inherited_member (const LwScope *scope, const char *name);
 void lw_resolve_device_member (const LwScope *scope, LwOperand *member);
 void
 lw_resolve_fetched_member (LwOperand *member, const char *owner, const char *name, LwSpace space);

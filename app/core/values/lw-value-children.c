@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "core/gdb/lw-gdb-names.h"
 #include "core/values/lw-container.h"
 #include "core/values/lw-resolver.h"
 #include "core/values/lw-value-private.h"

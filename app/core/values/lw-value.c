@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/gdb/lw-gdb-memory.h"
+#include "core/gdb/lw-gdb-names.h"
 #include "core/values/lw-container.h"
 #include "core/values/lw-resolver.h"
 #include "core/values/lw-value-private.h"

@@ -12,7 +12,9 @@ typedef struct
   LwFootprint footprint;
   char *absences[LW_WARP_SIZE]; /* why a lane is not in the footprint */
   guint n_diverged;
-  guint32 unknown; /* lanes that run along, but whose address cannot be told */
+  guint32 unknown;     /* lanes that run along, but whose address cannot be told */
+  guint max_width;     /* that the element's type could be aligned to */
+  char *wider_verdict; /* at that width, if it is another */
 } Findings;
 
 struct _LwAccessPattern
@@ -41,6 +43,7 @@ findings_clear (Findings *self)
   lw_footprint_clear (&self->footprint);
   for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
     g_free (self->absences[lane]);
+  g_free (self->wider_verdict);
   *self = (Findings){ 0 };
 }
 
@@ -90,6 +93,13 @@ lw_access_pattern_dup_verdict (LwAccessPattern *self)
   const LwFootprint *footprint = lw_access_pattern_get_footprint (self);
   g_autofree char *verdict = footprint != NULL ? lw_footprint_dup_verdict (footprint) : NULL;
 
+  if (verdict != NULL && self->findings.wider_verdict != NULL)
+    {
+      g_autofree char *plain = g_steal_pointer (&verdict);
+
+      /* Translators: %s is a verdict such as “4-way bank conflict”. */
+      verdict = g_strdup_printf (_ ("%s, if read %u bytes at a time"), plain, footprint->width);
+    }
   if (verdict == NULL || self->findings.unknown == 0)
     return g_steal_pointer (&verdict);
   /* Translators: %s is a verdict such as “4 sectors”. */
@@ -110,6 +120,12 @@ lw_access_pattern_explain (LwAccessPattern *self)
 
   reasons = lw_footprint_explain (&findings->footprint);
   text = g_string_new (reasons);
+  if (findings->wider_verdict != NULL)
+    g_string_append_printf (
+        g_string_append_c (text, ' '),
+        _ ("The debugger cannot see whether __align__ or a vector member aligns "
+           "this type further. Aligned to %u bytes, it gives: %s."),
+        findings->max_width, findings->wider_verdict);
   if (findings->n_diverged > 0)
     g_string_append_printf (g_string_append_c (text, ' '),
                             ngettext ("%u diverged lane takes no part.",
@@ -188,24 +204,53 @@ ask_about (const LwScope *scope, const char *keyword, const char *subject)
   return answer != NULL ? g_ascii_strtoull (answer, NULL, 10) : 0;
 }
 
-/* The compiler moves a struct in pieces as wide as its alignment. The debugger does not know that
- * of the vector types, which is their size unless they have three members. */
-static guint
-find_width (const LwScope *scope, const char *element, guint size)
+/* The compiler moves a struct in pieces as wide as its alignment, of which the debugger knows only
+ * what the scalars in it need. That of a vector type is its size, unless it has three members. */
+static void
+find_width (const LwScope *scope, const char *element, Findings *findings)
 {
   g_autoptr (LwValue) value = lw_evaluate (scope, element);
   g_autofree char *type = lw_type_unqualified (value->type);
-  guint width = MIN (size & -size, LW_FOOTPRINT_MAX_WIDTH);
+  LwFootprint *footprint = &findings->footprint;
   guint64 alignment;
   LwStandIn vector;
 
+  findings->max_width = MIN (footprint->size & -footprint->size, LW_FOOTPRINT_MAX_WIDTH);
+  footprint->width = findings->max_width;
   if ((value->kind != LW_VALUE_STRUCT && value->kind != LW_VALUE_ARRAY) ||
       lw_stand_in_find (type, &vector) || g_str_equal (type, "__half2") ||
       g_str_equal (type, "__nv_bfloat162"))
-    return width;
+    return;
 
   alignment = ask_about (scope, "alignof", type);
-  return (guint) MIN (alignment > 0 ? alignment & -alignment : LW_WORD_SIZE, width);
+  footprint->width =
+      (guint) MIN (alignment > 0 ? alignment & -alignment : LW_WORD_SIZE, findings->max_width);
+}
+
+/* Also finds out whether a wider alignment that the addresses allow would change the verdict. */
+static void
+analyze (Findings *findings)
+{
+  const LwFootprint given = findings->footprint;
+  g_autofree char *verdict = NULL;
+
+  lw_footprint_analyze (&findings->footprint);
+  verdict = lw_footprint_dup_verdict (&findings->footprint);
+
+  for (; findings->max_width > given.width; findings->max_width /= 2)
+    {
+      g_auto (LwFootprint) wider = given;
+      g_autofree char *other = NULL;
+
+      wider.width = findings->max_width;
+      lw_footprint_analyze (&wider);
+      other = lw_footprint_dup_verdict (&wider);
+      if (wider.misaligned == 0 && !g_str_equal (other, verdict))
+        {
+          findings->wider_verdict = g_steal_pointer (&other);
+          return;
+        }
+    }
 }
 
 static gboolean
@@ -227,7 +272,7 @@ measure_element (Reading *reading, guint lane, GError **error)
         (gulong) size, LW_FOOTPRINT_MAX_SIZE);
 
   footprint->size = (guint) size;
-  footprint->width = find_width (&scope, reading->element, footprint->size);
+  find_width (&scope, reading->element, &reading->findings);
   return TRUE;
 }
 
@@ -277,7 +322,7 @@ read_footprint (Reading *reading, const char *expression, GError **error)
       !measure_element (reading, (guint) first, error))
     return FALSE;
 
-  lw_footprint_analyze (&reading->findings.footprint);
+  analyze (&reading->findings);
   return TRUE;
 }
 

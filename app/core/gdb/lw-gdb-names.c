@@ -1,0 +1,199 @@
+/* What names stand for: questions that read no value. */
+
+#include "core/gdb/lw-gdb-names.h"
+
+#include <string.h>
+
+#include "core/gdb/lw-batch.h"
+
+static char *
+ask_console (LwJob *job,
+             const LwContext *context,
+             const char *command,
+             const char *argument,
+             const char *prefix)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_READS);
+  const LwMiReply *reply = lw_batch_add_console (batch, "%s %s", command, argument);
+
+  if (!lw_batch_run_for (batch, reply, NULL) || !g_str_has_prefix (reply->console, prefix))
+    return NULL;
+  return g_strstrip (g_utf8_make_valid (reply->console + strlen (prefix), -1));
+}
+
+/* The code of nvcc's functions, one for each .cu file, that register variables with the runtime. It
+ * is kept until the list of those functions changes. */
+static const char *
+get_registrations (LwJob *job, const LwContext *context, const char *places)
+{
+  /* The debugger disassembles for the processor that has the focus. */
+  static const LwContext main_thread = { .focus.host_thread = 1 };
+  GObject *backend = G_OBJECT (lw_job_get_backend (job));
+  g_autoptr (LwBatch) batch =
+      lw_batch_new (job, context->focus.on_device ? &main_thread : context, LW_BATCH_READS);
+  g_autoptr (GString) code = g_string_new (NULL);
+
+  if (g_strcmp0 (g_object_get_data (backend, "lw-registrars"), places) == 0)
+    return g_object_get_data (backend, "lw-registrations");
+
+  for (const char *p = places; (p = strstr (p, "address 0x")) != NULL; p++)
+    lw_batch_add_console (batch, "disassemble 0x%" G_GINT64_MODIFIER "x",
+                          g_ascii_strtoull (p + strlen ("address "), NULL, 16));
+  if (!lw_batch_run (batch, NULL))
+    return "";
+
+  for (guint i = 0; i < batch->replies->len; i++)
+    if (((LwMiReply *) batch->replies->pdata[i])->error == NULL)
+      g_string_append (code, ((LwMiReply *) batch->replies->pdata[i])->console);
+  g_object_set_data_full (backend, "lw-registrars", g_strdup (places), g_free);
+  g_object_set_data_full (backend, "lw-registrations", g_strdup (code->str), g_free);
+  return g_object_get_data (backend, "lw-registrations");
+}
+
+/* Whether @name, in host code, is the stand-in for a variable on the GPU. Nothing marks those but
+ * that their addresses are registered with the runtime. */
+gboolean
+lw_gdb_is_shadow (LwJob *job, const LwContext *context, const char *name)
+{
+  g_autofree char *place =
+      ask_console (job, context, "info address", name + strspn (name, ":"), "Symbol");
+  g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_READS);
+  const LwMiReply *reply = lw_batch_add_evaluation (batch, "(void *) &%s", name);
+  const LwMiReply *registrars =
+      lw_batch_add_console (batch, "info line __nv_cudaEntityRegisterCallback");
+  const char *address;
+
+  if (place == NULL || strstr (place, "is static storage") == NULL ||
+      !lw_batch_run_for (batch, reply, NULL) || registrars->error != NULL ||
+      (address = lw_mi_get_string (reply->results, "value")) == NULL)
+    return FALSE;
+
+  for (const char *p = get_registrations (job, context, registrars->console);
+       (p = strstr (p, address)) != NULL; p++)
+    if (!g_ascii_isxdigit (p[strlen (address)]))
+      return TRUE;
+  return FALSE;
+}
+
+/* If it is not, @global is the whole name of the variable that the debugger finds, or NULL. */
+gboolean
+lw_gdb_is_local (LwJob *job, const LwContext *context, const char *name, char **global)
+{
+  g_autofree char *place = ask_console (job, context, "info address", name, "Symbol \"");
+  const char *end = place != NULL ? strstr (place, "\" is static storage") : NULL;
+
+  *global = end != NULL ? g_strndup (place, (gsize) (end - place)) : NULL;
+  return place != NULL && end == NULL;
+}
+
+/* nvcc records a GPU variable in a namespace under its @mangled name, where expressions find only
+ * its address. NULL if there is no such variable. */
+char *
+lw_gdb_find_recorded_type (LwJob *job, const LwContext *context, const char *mangled)
+{
+  g_autofree char *place = ask_console (job, context, "info address", mangled, "Symbol");
+  g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_READS);
+  const LwMiReply *reply =
+      lw_batch_add_quoted (batch, "-symbol-info-variables --name", "^%s$", mangled);
+  const LwMiValue *file;
+
+  /* The search is slow in a large program. */
+  if (place == NULL || !lw_batch_run_for (batch, reply, NULL))
+    return NULL;
+
+  file = lw_mi_nth (lw_mi_get (lw_mi_get (reply->results, "symbols"), "debug"), 0);
+  return g_strdup (lw_mi_get_string (lw_mi_nth (lw_mi_get (file, "symbols"), 0), "type"));
+}
+
+/* Whether the debugger knows the types of @function, as it does not from line information alone. */
+gboolean
+lw_gdb_has_types (LwJob *job, const LwContext *context, const char *function)
+{
+  g_autofree char *quoted = g_strdup_printf ("'%s'", function);
+  g_autofree char *type = ask_console (job, context, "whatis", quoted, "type = ");
+
+  return type != NULL && strstr (type, "no debug info") == NULL;
+}
+
+/* Gives @expression itself if the debugger cannot tell. */
+char *
+lw_gdb_expand_macros (LwJob *job, const LwContext *context, const char *expression)
+{
+  char *expansion = ask_console (job, context, "macro expand", expression, "expands to:");
+
+  return expansion != NULL ? expansion : g_strdup (expression);
+}
+
+/* Where the last part of "a::b<c::d>" starts. */
+static const char *
+skip_scopes (const char *name)
+{
+  const char *last = name;
+  int depth = 0;
+
+  for (const char *p = name; *p != '\0'; p++)
+    {
+      depth += (*p == '<') - (*p == '>');
+      if (depth == 0 && g_str_has_prefix (p, "::"))
+        last = p + 2;
+    }
+  return last;
+}
+
+/* How to write the type @name in an expression. Up to 13.0, cuda-gdb knows a type in a namespace or
+ * a class only by its last name, which will do unless it leads to a namesake. */
+char *
+lw_gdb_name_type (LwJob *job, const LwContext *context, const char *name)
+{
+  const char *last = skip_scopes (name);
+  g_autofree char *whole = NULL;
+  g_autofree char *cast = NULL;
+  g_autofree char *found = NULL;
+  g_autofree char *wanted = NULL;
+
+  if (last == name || (whole = ask_console (job, context, "whatis", name, "type = ")) != NULL)
+    return g_strdup (name);
+
+  cast = g_strdup_printf ("(%s *) 0", last);
+  found = ask_console (job, context, "whatis", cast, "type = ");
+  if (found == NULL)
+    return g_strdup (name);
+
+  /* Device code records no namespaces. */
+  wanted = g_strndup (name, (gsize) (last - name));
+  return g_strdup (context->focus.on_device || g_str_has_prefix (found, wanted) ? last : name);
+}
+
+/* The members by which nvcc describes the base classes of @expression in device code. */
+GStrv
+lw_gdb_list_base_members (LwJob *job, const LwContext *context, const char *expression)
+{
+  g_autofree char *type = ask_console (job, context, "ptype/mt", expression, "type = ");
+  g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
+
+  for (const char *p = type; p != NULL && (p = strstr (p, " " LW_BASE_MEMBER_PREFIX)) != NULL; p++)
+    {
+      g_autofree char *name = g_strndup (p + 1, strcspn (p + 1, ";"));
+
+      g_strv_builder_add (names, name);
+    }
+  return g_strv_builder_end (names);
+}
+
+/* What a type's name stands for, or the type of an expression, once all typedefs are gone, or NULL.
+ * The debugger answers with the whole definition of a class or an enum, of which only the name and
+ * the declarator are kept. */
+char *
+lw_gdb_resolve_type (LwJob *job, const LwContext *context, const char *name)
+{
+  g_autofree char *type = ask_console (job, context, "ptype/mt", name, "type = ");
+  g_autoptr (GRegex) definition = NULL;
+
+  if (type == NULL || strchr (type, '{') == NULL)
+    return g_steal_pointer (&type);
+
+  definition =
+      g_regex_new ("(?:struct|class|union|enum class|enum) (.*?)(?: : | \\[with | ?\\{).*\\}",
+                   G_REGEX_DOTALL, 0, NULL);
+  return g_regex_replace (definition, type, -1, 0, "\\1", 0, NULL);
+}

@@ -1,0 +1,166 @@
+/* Names in device code that the debugger would miss, or take for something else. */
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#include "core/gdb/lw-gdb-memory.h"
+#include "core/gdb/lw-gdb-names.h"
+#include "core/gdb/lw-gdb-values.h"
+#include "core/values/lw-resolver.h"
+
+static const char *
+get_function (const LwScope *scope)
+{
+  const LwFrame *frame = scope->view->frame;
+
+  return frame != NULL && frame->function != NULL ? frame->function : "";
+}
+
+/* The type of what lies on the GPU, or else NULL. It is asked for once in each function, since a
+ * question in every lane would double the time that a warp takes. */
+const char *
+lw_recall_device_type (const LwScope *scope, const char *text)
+{
+  GObject *backend = G_OBJECT (lw_job_get_backend (scope->job));
+  GHashTable *types = g_object_get_data (backend, "lw-device-types");
+  g_autofree char *key =
+      g_strdup_printf ("%d %s\n%s", scope->view->pid, get_function (scope), text);
+  g_autofree char *type = NULL;
+
+  if (types == NULL)
+    {
+      types = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+      g_object_set_data_full (backend, "lw-device-types", types,
+                              (GDestroyNotify) g_hash_table_unref);
+    }
+
+  if (!g_hash_table_contains (types, key))
+    type = lw_gdb_resolve_type (scope->job, &scope->context, text);
+  if (type != NULL && strchr (type, '@') != NULL && !g_hash_table_contains (types, key))
+    g_hash_table_insert (types, g_strdup (key), g_steal_pointer (&type));
+  return g_hash_table_lookup (types, key);
+}
+
+static gboolean
+can_read (const LwScope *scope, LwSpace space, const char *address)
+{
+  g_autofree char *pointer = lw_gdb_spell_pointer (space, "char", "*", address);
+  g_autofree char *target = g_strconcat ("*", pointer, NULL);
+  g_autofree char *byte = lw_gdb_evaluate (scope->job, &scope->context, target, NULL);
+
+  return byte != NULL;
+}
+
+/* Makes @pointer lead to the GPU's variable of the name @qualified. FALSE if there is none. */
+static gboolean
+point_at_global (const LwScope *scope, const char *qualified, LwOperand *pointer)
+{
+  g_autofree char *mangled = lw_name_mangle (qualified);
+  g_autofree char *type = lw_gdb_find_recorded_type (scope->job, &scope->context, mangled);
+  g_autofree char *address = g_strconcat ("&", mangled, NULL);
+  g_autofree char *element = NULL;
+  g_autofree char *bare = NULL;
+  g_autofree char *declarator = NULL;
+  const char *rest;
+
+  if (type == NULL)
+    return FALSE;
+
+  element = lw_type_dup_element (type);
+  bare = lw_type_unqualified (type);
+  rest = g_strchug (bare + strlen (element));
+  pointer->space = lw_type_get_own_space (type);
+
+  /* A cast cannot give a space to an array of pointers. */
+  if (!lw_space_is_concrete (pointer->space) || (*rest != '[' && rest[strspn (rest, "*")] != '\0'))
+    return FALSE;
+
+  /* Older debuggers can read a __constant__ variable by its address only as global memory. */
+  if (pointer->space == LW_SPACE_CONSTANT && !can_read (scope, LW_SPACE_CONSTANT, address))
+    pointer->space = LW_SPACE_GLOBAL;
+
+  declarator = g_strconcat (*rest == '[' ? "(*)" : "*", rest, NULL);
+  pointer->text = lw_gdb_spell_pointer (pointer->space, element, declarator, address);
+  return TRUE;
+}
+
+/* Looks in the namespaces around the function, from the inside out. */
+static gboolean
+point_at_neighbour (const LwScope *scope, const char *name, LwOperand *pointer)
+{
+  g_autofree char *path = g_strndup (get_function (scope), strcspn (get_function (scope), "<("));
+
+  for (char *end; (end = g_strrstr (path, "::")) != NULL;)
+    {
+      g_autofree char *qualified = NULL;
+
+      *end = '\0';
+      qualified = g_strconcat (path, "::", name, NULL);
+      if (point_at_global (scope, qualified, pointer))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* Such as the value of a scoped enum. */
+static void
+use_linker_name (const LwScope *scope, LwOperand *name)
+{
+  g_autofree char *mangled = lw_name_mangle (name->text);
+  g_autofree char *type = lw_gdb_resolve_type (scope->job, &scope->context, name->text);
+
+  if (type == NULL && (type = lw_gdb_resolve_type (scope->job, &scope->context, mangled)) != NULL)
+    lw_operand_set_text (name, "%s", mangled);
+}
+
+static gboolean
+become_target (const LwScope *scope, LwOperand *name, LwOperand *pointer, GError **error)
+{
+  lw_operand_clear (name);
+  *name = (LwOperand){ .text = g_steal_pointer (&pointer->text), .space = pointer->space };
+  return lw_resolve_dereference (scope, name, NULL, error);
+}
+
+/* The debugger looks neither into base classes nor into namespaces. It goes on to a global
+ * namesake, or to the host twin of a GPU variable, which holds zeros. */
+gboolean
+lw_resolve_device_name (const LwScope *scope, LwOperand *name, GError **error)
+{
+  g_auto (LwOperand) pointer = { 0 };
+  g_autofree char *global = NULL;
+  gboolean is_qualified = strstr (name->text, "::") != NULL;
+  gboolean is_nested = !is_qualified && strstr (get_function (scope), "::") != NULL;
+  const char *type;
+  LwSpace space;
+
+  if (g_strv_contains (lw_built_in_variables, name->text))
+    return TRUE;
+
+  type = lw_recall_device_type (scope, name->text);
+  space = type != NULL ? lw_type_get_own_space (type) : LW_SPACE_NONE;
+  if (type != NULL && !(is_nested && (space == LW_SPACE_GLOBAL || space == LW_SPACE_CONSTANT)))
+    return TRUE;
+
+  if (is_qualified && point_at_global (scope, name->text, &pointer))
+    return become_target (scope, name, &pointer, error);
+  if (is_qualified)
+    use_linker_name (scope, name);
+  if (lw_gdb_is_local (scope->job, &scope->context, name->text, &global))
+    return TRUE;
+
+  if (is_nested && lw_has_inherited_member (scope, name->text))
+    {
+      g_autofree char *member = g_strconcat ("this->", name->text, NULL);
+
+      lw_operand_clear (name);
+      return lw_resolve (scope, member, FALSE, name, error);
+    }
+  if ((is_nested && point_at_neighbour (scope, name->text, &pointer)) ||
+      (type == NULL && global != NULL && point_at_global (scope, global, &pointer)))
+    return become_target (scope, name, &pointer, error);
+
+  if (type == NULL && global != NULL && lw_gdb_is_shadow (scope->job, &scope->context, name->text))
+    return lw_fail (error, LW_ERROR_NO_VALUE,
+                    _ ("The debugger cannot find the GPU’s “%s” from here."), name->text);
+  return TRUE;
+}

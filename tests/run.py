@@ -2,6 +2,8 @@
 """Runs test modules, classes or methods, and reports them as TAP.
 
     tests/run.py window.test_start window.test_locals.HostLocals.test_struct
+
+With --cuda-gdb-only, only those that are marked needs_cuda_gdb.
 """
 import sys
 import unittest
@@ -34,9 +36,22 @@ class TapResult(unittest.TestResult):
             self.addError(subtest, err)
 
 
+def with_cuda_gdb(suite):
+    for test in suite:
+        if isinstance(test, unittest.TestSuite):
+            yield from with_cuda_gdb(test)
+        elif any(hasattr(part, "needs_cuda_gdb")
+                 for part in (test, getattr(test, test.id().rpartition(".")[2]))):
+            yield test
+
+
 def main():
+    names = [word for word in sys.argv[1:] if word != "--cuda-gdb-only"]
+    suite = unittest.defaultTestLoader.loadTestsFromNames(names)
+    if names != sys.argv[1:]:
+        suite = unittest.TestSuite(with_cuda_gdb(suite))
     result = TapResult()
-    unittest.defaultTestLoader.loadTestsFromNames(sys.argv[1:]).run(result)
+    suite.run(result)
     print(f"1..{result.count}")
     return 0 if result.wasSuccessful() else 1
 

@@ -39,6 +39,24 @@ lw_dock_release_focus (GtkWidget *widget)
   return TRUE;
 }
 
+static GtkWidget *
+dup_focus (GtkWidget *widget)
+{
+  GtkWidget *focus = gtk_root_get_focus (gtk_widget_get_root (widget));
+
+  return focus != NULL ? g_object_ref (focus) : NULL;
+}
+
+/* A list makes its rows anew when it is moved, so the widget may be gone from the window. */
+static void
+restore_focus (LwDockArea *self, GtkWidget *focus)
+{
+  if (gtk_widget_get_root (focus) != NULL)
+    gtk_widget_grab_focus (focus);
+  else if (lw_dock_area_get_active (self) != NULL)
+    lw_dock_area_focus (self, lw_dock_area_get_active (self));
+}
+
 /* Makes an empty group on one @side of @node, with a @share of its room. */
 LwDockGroup *
 lw_dock_area_split (LwDockArea *self, GtkWidget *node, GtkPositionType side, double share)
@@ -47,7 +65,7 @@ lw_dock_area_split (LwDockArea *self, GtkWidget *node, GtkPositionType side, dou
   GtkWidget *group = GTK_WIDGET (lw_dock_group_new (self, LW_DOCK_NO_PLACE));
   GtkWidget *parent = gtk_widget_get_parent (node);
   GtkWidget *previous = gtk_widget_get_prev_sibling (node);
-  GtkWidget *focus = gtk_root_get_focus (gtk_widget_get_root (node));
+  g_autoptr (GtkWidget) focus = dup_focus (node);
   gboolean had_focus = lw_dock_release_focus (node);
   GtkOrientation orientation = side == GTK_POS_LEFT || side == GTK_POS_RIGHT
                                    ? GTK_ORIENTATION_HORIZONTAL
@@ -59,7 +77,7 @@ lw_dock_area_split (LwDockArea *self, GtkWidget *node, GtkPositionType side, dou
                                : lw_dock_split_new (orientation, 1 - share, node, group),
                            parent, previous);
   if (had_focus)
-    gtk_widget_grab_focus (focus);
+    restore_focus (self, focus);
   return LW_DOCK_GROUP (group);
 }
 
@@ -186,7 +204,7 @@ static void
 collapse (LwDockArea *self, GtkWidget *group)
 {
   GtkWidget *split = gtk_widget_get_parent (group);
-  GtkWidget *focus = gtk_root_get_focus (gtk_widget_get_root (group));
+  g_autoptr (GtkWidget) focus = dup_focus (group);
   g_autoptr (GtkWidget) other = NULL;
   gboolean had_focus;
 
@@ -205,7 +223,7 @@ collapse (LwDockArea *self, GtkWidget *group)
   gtk_widget_insert_after (other, gtk_widget_get_parent (split), split);
   gtk_widget_unparent (split);
   if (had_focus)
-    gtk_widget_grab_focus (focus);
+    restore_focus (self, focus);
 }
 
 static gboolean

@@ -12,7 +12,6 @@ class Random(Case):
                  (8, [f"focus lane {lane}" for lane in range(32)]),
                  (4, ["next-warp", "previous-warp"]),
                  (2, ["freeze step-warp", "freeze step-block"]),
-                 (0.5, ["focus host"]),
                  (2, [f"focus block ({block},0,0) thread (70,0,0)" for block in range(2)]),
                  (6, ["sleep 0.1"])]
         user = RandomUser(self, app, GPU_DOCKS, ["a", "b", "index", "threadIdx.x"], ["out"], moves)

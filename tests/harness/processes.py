@@ -30,3 +30,12 @@ def status_of(pid, key):
 
 def is_alive(pid):
     return status_of(pid, "State") not in (None, "Z", "X")
+
+
+def descendants(pid):
+    """Each comes before its own."""
+    try:
+        lists = [path.read_text() for path in Path(f"/proc/{pid}/task").glob("*/children")]
+    except OSError:  # It has just ended.
+        return []
+    return [found for child in " ".join(lists).split() for found in [int(child), *descendants(child)]]

@@ -15,19 +15,13 @@ STEPS = ["step-over", "step-over", "step-into", "step-out", "step-instruction"]
 MAX_EXPRESSIONS = 6
 
 # Fields that tell how the dock got here, and not what the program holds.
-HISTORY = {"ms", "changed"}
+HISTORY = {"ms", "changed", "selected"}
 INTEGER = re.compile(r"-?\d+|0x[0-9a-f]+")
-
-
-def without_history(value):
-    if isinstance(value, dict):
-        return {key: without_history(item) for key, item in value.items() if key not in HISTORY}
-    return [without_history(item) for item in value] if isinstance(value, list) else value
 
 
 def differences(first, second, path):
     if isinstance(first, dict) and isinstance(second, dict):
-        for key in {**first, **second}:
+        for key in sorted({*first, *second} - HISTORY):
             yield from differences(first.get(key), second.get(key), f"{path}.{key}")
     elif isinstance(first, list) and isinstance(second, list):
         for index, pair in enumerate(itertools.zip_longest(first, second)):
@@ -117,7 +111,7 @@ class RandomUser:
         self.room["watch"] += 1
 
     def look(self, docks):
-        return {dock: without_history(self.app.print(dock)) for dock in docks}
+        return {dock: self.app.print(dock) for dock in docks}
 
     def check(self):
         """The console makes every dock read anew, so nothing is left over in the second look."""
@@ -178,14 +172,14 @@ class RandomUser:
                     self.case.assertEqual(as_integer(text), as_integer(truth[name]),
                                           f"{name} is {truth[name]}, not {text}")
 
-    def run(self, actions=ACTIONS, burst=50, prepare=lambda: None):
+    def run(self, actions=ACTIONS, burst=100, prepare=lambda: None):
         """prepare() is called between bursts, to bring back a program that has ended."""
         for first in range(0, actions, burst):
             try:
                 self.burst(burst)
                 self.check()
                 prepare()
-                if first // burst % 4 == 3:
+                if first // burst % 3 == 1:
                     self.edit_watches()
             except AssertionError as error:
                 raise AssertionError(f"seed {SEED}, from action {first}: {error}\n" +

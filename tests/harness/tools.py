@@ -24,10 +24,14 @@ CUDA_GDB = os.environ.get("LANEWISE_TEST_CUDA_GDB") or find_cuda_tool("cuda-gdb"
 NVCC = find_cuda_tool("nvcc")
 HAS_GPU = os.path.exists("/dev/nvidiactl")
 
-# Under CI these tests run regardless, and so fail without cuda-gdb.
-needs_cuda_gdb = unittest.skipUnless(CUDA_GDB or os.environ.get("CI"), "cuda-gdb is not installed")
 needs_nvcc = unittest.skipUnless(NVCC, "nvcc is not installed")
 needs_gpu = unittest.skipUnless(HAS_GPU and NVCC and CUDA_GDB, "needs a GPU, nvcc and cuda-gdb")
+
+
+def needs_cuda_gdb(test):
+    """Under CI these tests run regardless, and so fail without cuda-gdb."""
+    test.needs_cuda_gdb = True
+    return unittest.skipUnless(CUDA_GDB or os.environ.get("CI"), "cuda-gdb is not installed")(test)
 
 
 def cached(name, key, make):

@@ -17,6 +17,7 @@ window_tests = [
   'machine',
   'memory',
   'memory_checker',
+  'mishaps',
   'projects',
   'random_user',
   'report',

@@ -51,6 +51,7 @@ void lw_session_leave_view (LwSession *self, LwState state, const char *message)
 void lw_session_drop_backend (LwSession *self);
 void lw_session_fail (LwSession *self, const char *message);
 char *lw_session_describe_view (LwSession *self, const LwView *view);
+gboolean lw_session_notice_kill (LwSession *self);
 void lw_session_show_stop (LwSession *self, LwJob *job, LwStop *stop);
 LwView *
 lw_session_read_view (LwSession *self, LwJob *job, const LwFocus *focus, int frame, GError **error);

@@ -1,10 +1,12 @@
 /* Turns a stop into a view, and into words. */
 
 #include <glib/gi18n.h>
+#include <signal.h>
 
 #include "core/base/lw-text.h"
 #include "core/diagnosis/lw-inquest.h"
 #include "core/session/lw-session-private.h"
+#include "core/targets/lw-process.h"
 
 static char *
 describe_extent (LwDim3 size)
@@ -88,6 +90,24 @@ show_end (LwSession *self, const LwStop *stop)
   lw_session_drop_backend (self);
   lw_session_leave_view (self, LW_STATE_EXITED, message);
   lw_session_dismiss_advice (self);
+}
+
+/* The debugger says nothing when a stopped program is killed, which only SIGKILL can do. Returns
+ * whether that has happened, and so the run is over. */
+gboolean
+lw_session_notice_kill (LwSession *self)
+{
+  int pid = lw_backend_get_pid (self->backend);
+  gboolean is_gone = pid == 0 && self->view != NULL && self->view->pid != 0;
+
+  if (!is_gone && (pid == 0 || !lw_process_is_dead (pid)))
+    return FALSE;
+
+  self->launching = FALSE;
+  show_end (self, &(LwStop){ .reason = LW_STOP_KILLED,
+                             .signal = (char *) "SIGKILL",
+                             .description = (char *) g_strsignal (SIGKILL) });
+  return TRUE;
 }
 
 static gboolean
@@ -184,7 +204,7 @@ lw_session_show_stop (LwSession *self, LwJob *job, LwStop *stop)
       g_autofree char *message = g_strdup_printf (
           _ ("The debugger cannot show where the program stands: %s"), error->message);
 
-      if (!lw_job_is_cancelled (job))
+      if (!lw_job_is_cancelled (job) && !lw_session_notice_kill (self))
         lw_session_fail (self, message);
       return;
     }

@@ -30,14 +30,14 @@ examine (LwWatchdog *self)
   LwBackend *backend = self->session->backend;
   gint64 now = g_get_monotonic_time ();
 
+  if (lw_process_is_suspended (lw_backend_get_own_pid (backend)))
+    return SUSPENDED;
   if (!lw_backend_is_silent (backend, now - TICK_MSEC * G_TIME_SPAN_MILLISECOND))
     {
       self->last_idle = now;
       return ANSWERING;
     }
 
-  if (lw_process_is_suspended (lw_backend_get_own_pid (backend)))
-    return SUSPENDED;
   /* A start shows its own progress. */
   return now - self->last_idle > PATIENCE && !self->session->launching ? SILENT : ANSWERING;
 }
@@ -57,6 +57,9 @@ on_tick (gpointer data)
 {
   LwWatchdog *self = data;
   Condition previous = self->condition;
+
+  if (self->session->state == LW_STATE_STOPPED && lw_session_notice_kill (self->session))
+    return G_SOURCE_REMOVE;
 
   self->condition = examine (self);
   if (self->condition == previous)

@@ -30,12 +30,32 @@ read_status (int pid, const char *key)
   return found != NULL ? g_ascii_strtoll (found + strlen (label), NULL, 10) : -1;
 }
 
+static gboolean
+has_state (int pid, char letter)
+{
+  g_autofree char *status = read_entry (pid, "status", NULL);
+  g_autofree char *line = g_strdup_printf ("\nState:\t%c", letter);
+
+  return status != NULL && strstr (status, line) != NULL;
+}
+
 gboolean
 lw_process_is_suspended (int pid)
 {
-  g_autofree char *status = read_entry (pid, "status", NULL);
+  return has_state (pid, 'T');
+}
 
-  return status != NULL && strstr (status, "\nState:\tT") != NULL;
+/* Whether all its threads have ended, and only wait for its debugger or parent to notice. */
+gboolean
+lw_process_is_dead (int pid)
+{
+  g_autofree char *path = g_strdup_printf ("/proc/%d/task", pid);
+  g_autoptr (GDir) threads = g_dir_open (path, 0, NULL);
+
+  for (const char *name; threads != NULL && (name = g_dir_read_name (threads)) != NULL;)
+    if (!has_state ((int) g_ascii_strtoll (name, NULL, 10), 'Z'))
+      return FALSE;
+  return threads != NULL;
 }
 
 static gboolean

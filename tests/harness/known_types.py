@@ -98,6 +98,8 @@ KERNEL = {
     "tiny[1] < tiny[0]": "true",
     "isnan(tiny[1])": "false",
     "((char*)table_of_pointers[0])[-1024]": ("0 '\\0'", "shared"),
+    "sizeof(narrow) - 2 > 0": "true",
+    "sizeof(Flags) + sizeof flags": "8",
     "(bool)cells->mass": "true",
     "(bool)(narrow + 261)": "true",
     "mine.next == &tile.cells[1]": "true",

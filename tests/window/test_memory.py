@@ -138,6 +138,11 @@ class Host(MemoryCase):
 
 @needs_cuda_gdb
 class Dumps(MemoryCase):
+    def test_a_cell_of_a_lane_in_a_deeper_call(self):
+        app = self.open_dump("sub-frame")
+        app.do("focus lane 0", "show memory-1", "warp-watch &out[lane]")
+        self.check_drag(app, ("warp-watch-1", "cell:3:&out[lane]"), "global", ["1033", "1044"])
+
     def test_spaces(self):
         app = self.open_dump("spaces")
         for expression in ("p", "tile", "(__shared__ float*)p", "(__shared float*)0x400",

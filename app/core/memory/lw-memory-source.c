@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/gdb/lw-gdb-memory.h"
+#include "core/warp/lw-lane-frames.h"
 
 /* @thread is NULL for the focus. */
 void
@@ -29,13 +30,39 @@ lw_memory_source_clear (LwMemorySource *self)
   *self = (LwMemorySource){ 0 };
 }
 
-/* Moves @scope to the source's thread. */
+/* A lane that is deeper in calls than the focus lane has the selected frame at another level. */
+static int
+match_frame (const LwScope *scope, const LwFocus *thread)
+{
+  const LwWarp *warp = &scope->view->warp;
+  LwLaneFrame frames[LW_WARP_SIZE];
+  LwFrameMatcher matcher;
+
+  lw_frame_matcher_init (&matcher, scope->job, scope->view);
+  lw_frame_matcher_match (&matcher, warp, frames);
+  lw_frame_matcher_clear (&matcher);
+
+  for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
+    {
+      LwFocus focus = lw_warp_get_lane_focus (warp, lane);
+
+      if (lw_focus_equal (&focus, thread))
+        return frames[lane].level;
+    }
+  return LW_NO_FRAME;
+}
+
+/* Moves @scope to the source's thread, while that has the selected frame. */
 void
 lw_memory_source_enter (LwMemorySource *self, LwScope *scope)
 {
+  LwFocus thread = self->thread;
+  int frame;
+
   self->has_thread = self->has_thread && lw_focus_equal (&self->focus, &scope->context.focus);
-  if (self->has_thread)
-    scope->context.focus = self->thread;
+  if (self->has_thread && scope->view->kernel != NULL &&
+      (frame = match_frame (scope, &thread)) >= 0)
+    scope->context = (LwContext){ thread, frame };
 }
 
 /* Other tools print addresses without "0x", which C would refuse, or read as octal. */

@@ -397,8 +397,9 @@ parse_sizeof (LwParser *parser, LwOperand *result)
     ok = parse_unary (parser, FALSE, result);
   parser->unevaluated--;
 
+  /* The debugger's is a signed int. */
   if (ok)
-    lw_operand_set_text (result, "(sizeof %s)", result->text);
+    lw_operand_set_text (result, "((unsigned long) sizeof %s)", result->text);
   lw_operand_mark_computed (result);
   return ok;
 }

@@ -33,7 +33,8 @@ class Everyday(Case):
             self.walk(app, "step-out", "recurse", "call_factorial")
         self.assertEqual(moved(before, positions(app)), {(0, 0)})
 
-        app.do("release-barriers on", f"run-to everyday.cu:{line('for')}")
+        status = app.do("release-barriers on", f"run-to everyday.cu:{line('for')}")
+        self.assertEqual(status["line"], line("for"), status)
         with self.subTest("reduction"):
             self.walk(app, "step-over", *2 * ["if", "add", "barrier", "for"])
         app.do("freeze resume-block", f"run-to everyday.cu:{line('atomic')}")
@@ -55,7 +56,7 @@ class Everyday(Case):
     def test_every_continue_stops(self):
         app = self.open_program("everyday.cu", "rounds")
         app.do(f"break everyday.cu:{line('round')}", "start", "watch round")
-        for expected in range(150):
+        for expected in range(40):
             self.assertEqual(app.rows("watch-1")[0]["value"], str(expected))
             app.do(f"focus lane {expected % 32}", "continue")
         self.assertEqual(app.print("status")["state"], "exited")

@@ -61,6 +61,16 @@ class Table(Case):
         self.assertIn("breakpoint", status["message"])
         return app
 
+    def test_a_breakpoint_just_past_the_barrier(self):
+        app = self.begin("resume-warp")
+        app.do(f"break lab.cu:{BARRIER + 1}")
+        self.assertIn("barrier", self.check(app, "continue", BARRIER, WARP)["banner"])
+        self.assertIn("breakpoint", self.check(app, "continue", BARRIER + 1, BLOCK)["message"])
+
+        status = app.do("freeze resume-block", "focus block (1,0,0) thread (0,0,0)", "continue")
+        self.assertEqual((status["line"], status["block"]), (BARRIER + 1, "(1,0,0)"), status)
+        self.assertEqual(lines(app), dict.fromkeys(ALL, BARRIER + 1))
+
     def test_steps_in_step_warp(self):
         self.check_steps("step-warp", WARP)
 

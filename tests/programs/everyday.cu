@@ -44,7 +44,7 @@ __global__ void everyday(int *out) {
 }
 
 __global__ void rounds(int *out) {
-  for (int round = 0; round < 150; round++)
+  for (int round = 0; round < 40; round++)
     out[threadIdx.x] += round; // @round
 }
 

@@ -136,11 +136,13 @@ execute (SimGpu *self, guint index)
     warp->depth--;
 }
 
-/* The debugger resumes the whole block, and waits for ever if a warp does not come. */
+/* The debugger resumes the whole block, and waits for ever if a warp does not come. When some
+ * are late, the step may end with their arrival. */
 static void
 cross_barrier (SimGpu *self, guint leader)
 {
   guint first = leader - leader % SIM_WARPS_PER_BLOCK;
+  gboolean were_late = FALSE;
 
   if (self->barrier_failures > 0)
     {
@@ -149,14 +151,16 @@ cross_barrier (SimGpu *self, guint leader)
     }
 
   for (guint i = first; i < first + SIM_WARPS_PER_BLOCK; i++)
-    {
-      for (guint n = 0; n < ETERNITY && self->warps[i].depth > 0 && !is_at (self, i, "BAR"); n++)
+    for (guint n = 0; self->warps[i].depth > 0 && !is_at (self, i, "BAR") && !self->has_hung; n++)
+      {
         execute (self, i);
-      if (is_at (self, i, "BAR"))
-        execute (self, i);
-      else
-        self->has_hung |= self->warps[i].depth > 0;
-    }
+        were_late = TRUE;
+        self->has_hung = n == ETERNITY;
+      }
+
+  for (guint i = first; i < first + SIM_WARPS_PER_BLOCK && !were_late; i++)
+    if (is_at (self, i, "BAR"))
+      execute (self, i);
 }
 
 static void

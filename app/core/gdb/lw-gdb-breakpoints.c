@@ -128,6 +128,17 @@ lw_gdb_delete_breakpoint (LwJob *job, int number)
   lw_batch_run (batch, NULL);
 }
 
+void
+lw_gdb_enable_breakpoints (LwJob *job, const GArray *numbers, gboolean enabled)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_WRITES);
+
+  for (guint i = 0; i < numbers->len; i++)
+    lw_batch_add (batch, "-break-%s %d", enabled ? "enable" : "disable",
+                  g_array_index (numbers, int, i));
+  lw_batch_run (batch, NULL);
+}
+
 /* Deletes the breakpoints that @numbers lists, and lists there new ones at @addresses, which are in
  * GPU code. @addresses may be NULL. */
 gboolean

@@ -40,6 +40,7 @@ LwBreakpointState *lw_gdb_parse_breakpoint (const LwMiValue *results);
 LwBreakpointState *
 lw_gdb_insert_breakpoint (LwJob *job, const LwBreakpointRequest *request, GError **error);
 void lw_gdb_delete_breakpoint (LwJob *job, int number);
+void lw_gdb_enable_breakpoints (LwJob *job, const GArray *numbers, gboolean enabled);
 gboolean lw_gdb_replace_guards (LwJob *job,
                                 const LwFocus *thread,
                                 gboolean for_thread_alone,

@@ -138,9 +138,11 @@ find_body (gpointer data, const LwFocus *thread, guint64 entry)
   if (code == NULL || !lw_gdb_find_line (self->job, &(LwContext){ *thread, 0 }, entry, &line))
     return entry;
 
-  /* A prologue is straight code. */
-  for (guint i = 0; i < code->len && lw_code_at (code, i)->address < line.end; i++)
-    if (lw_flow_get_kind (code, i) != LW_FLOW_PLAIN)
+  /* A prologue is straight code, but for a branch around the trap for a full stack. */
+  for (guint i = 0; i + 1 < code->len && lw_code_at (code, i)->address < line.end; i++)
+    if (g_str_has_prefix (lw_flow_get_text (code, i + 1), "BPT"))
+      i++;
+    else if (lw_flow_get_kind (code, i) != LW_FLOW_PLAIN)
       return lw_code_at (code, i)->address;
   return line.end;
 }
@@ -182,6 +184,30 @@ is_last_warp (LwGpuDrive *self, const LwFocus *thread)
   return blocks != NULL && blocks->len == 1;
 }
 
+/* With a breakpoint just past a barrier, the driver's step across it runs the block to its end. */
+static LwStop *
+resume_at_barrier (LwGpuDrive *self, const LwContext *context)
+{
+  LwBreakpoints *breakpoints = self->run->session->breakpoints;
+  g_autoptr (GArray) numbers = g_array_new (FALSE, FALSE, sizeof (int));
+  LwStop *stop;
+
+  if (self->run->cursor != NULL)
+    g_array_append_val (numbers, self->run->cursor->number);
+  for (guint i = 0; i < lw_breakpoints_get_count (breakpoints); i++)
+    {
+      const LwBreakpoint *breakpoint = lw_breakpoints_get (breakpoints, i);
+
+      if (breakpoint->state != NULL && breakpoint->data == NULL)
+        g_array_append_val (numbers, breakpoint->state->number);
+    }
+
+  lw_gdb_enable_breakpoints (self->job, numbers, FALSE);
+  stop = lw_run_resume (self->run, self->job, context, LW_RESUME_STEP_INSTRUCTION, &self->error);
+  lw_gdb_enable_breakpoints (self->job, numbers, TRUE);
+  return stop;
+}
+
 static gboolean
 stride_frozen (LwGpuDrive *self, const LwFocus *thread, LwStride how)
 {
@@ -192,9 +218,12 @@ stride_frozen (LwGpuDrive *self, const LwFocus *thread, LwStride how)
 
   lw_breakpoints_sync (run->session->breakpoints, self->job, !may_run_on);
   run->is_stride = !may_run_on;
-  stop = lw_run_resume (run, self->job, &(LwContext){ *thread, 0 },
-                        how == LW_STRIDE_LINE ? LW_RESUME_NEXT : LW_RESUME_STEP_INSTRUCTION,
-                        &self->error);
+  if (how == LW_STRIDE_BARRIER)
+    stop = resume_at_barrier (self, &(LwContext){ *thread, 0 });
+  else
+    stop = lw_run_resume (run, self->job, &(LwContext){ *thread, 0 },
+                          how == LW_STRIDE_LINE ? LW_RESUME_NEXT : LW_RESUME_STEP_INSTRUCTION,
+                          &self->error);
   if (stop == NULL)
     return FALSE;
 

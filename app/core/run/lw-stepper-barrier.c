@@ -7,6 +7,7 @@
 /* How many strides a warp gets, to leave a loop in which it polls, or to come to the barrier. */
 #define MAX_POLLING_STRIDES 24
 #define MAX_ARRIVING_STRIDES 128
+#define MAX_CROSSING_STRIDES 8
 
 static LwWalker *
 find_walker_at_barrier (LwWalk *walk, const LwWarpSlot *warp)
@@ -137,14 +138,36 @@ find_leader (LwWalk *walk, const GArray *block, LwWalker *leader)
   return TRUE;
 }
 
+static guint64
+sum_places (LwWalk *walk)
+{
+  g_autoptr (GArray) block = walk->driver->list_block (walk->data, &walk->request->thread);
+  guint64 sum = 0;
+
+  for (guint i = 0; i < block->len; i++)
+    sum += g_array_index (block, LwWarpSlot, i).pc;
+  return sum;
+}
+
+/* A step there may do no more than bring the others nearer. */
 static gboolean
 try_crossing (LwWalk *walk, const LwWalker *leader)
 {
-  LwPosition after;
+  guint64 places = sum_places (walk);
 
-  walk->halted = !walk->driver->stride (walk->data, &leader->thread, LW_STRIDE_INSTRUCTION, NULL);
-  return walk->halted || !walk->driver->locate (walk->data, &leader->thread, &after) ||
-         after.active_pc != leader->at.active_pc;
+  for (guint n = 0; n < MAX_CROSSING_STRIDES; n++)
+    {
+      guint64 before = places;
+      LwPosition after;
+
+      walk->halted = !walk->driver->stride (walk->data, &leader->thread, LW_STRIDE_BARRIER, NULL);
+      if (walk->halted || !walk->driver->locate (walk->data, &leader->thread, &after) ||
+          after.active_pc != leader->at.active_pc)
+        return TRUE;
+      if ((places = sum_places (walk)) == before)
+        break;
+    }
+  return FALSE;
 }
 
 /* Now and then the driver leaves a warp out, waits some seconds, and moves nothing. Asking it

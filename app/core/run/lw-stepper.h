@@ -27,7 +27,8 @@ typedef struct
 typedef enum
 {
   LW_STRIDE_INSTRUCTION,
-  LW_STRIDE_EXIT, /* an instruction that may end the thread */
+  LW_STRIDE_EXIT,    /* an instruction that may end the thread */
+  LW_STRIDE_BARRIER, /* an instruction that takes the whole block along */
   LW_STRIDE_LINE,
   LW_STRIDE_FREE, /* with nothing frozen, until the thread itself is at a guard */
 } LwStride;

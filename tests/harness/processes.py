@@ -38,4 +38,5 @@ def descendants(pid):
         lists = [path.read_text() for path in Path(f"/proc/{pid}/task").glob("*/children")]
     except OSError:  # It has just ended.
         return []
-    return [found for child in " ".join(lists).split() for found in [int(child), *descendants(child)]]
+    children = map(int, " ".join(lists).split())
+    return [found for child in children for found in [child, *descendants(child)]]

@@ -1,7 +1,9 @@
 """Finds the tools, and makes the programs and dumps that tests debug."""
+import functools
 import hashlib
 import lzma
 import os
+import re
 import shutil
 import subprocess
 import unittest
@@ -32,6 +34,13 @@ def needs_cuda_gdb(test):
     """Under CI these tests run regardless, and so fail without cuda-gdb."""
     test.needs_cuda_gdb = True
     return unittest.skipUnless(CUDA_GDB or os.environ.get("CI"), "cuda-gdb is not installed")(test)
+
+
+@functools.cache
+def cuda_gdb_version():
+    """Such as (13, 2)."""
+    banner = subprocess.run([CUDA_GDB, "--version"], capture_output=True, text=True).stdout
+    return tuple(map(int, re.search(r"(?:cuda-gdb |Debugger\s+)(\d+)\.(\d+)", banner).groups()))
 
 
 def cached(name, key, make):

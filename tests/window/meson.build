@@ -11,6 +11,7 @@ window_tests = [
   'editor',
   'focus',
   'grid_watch',
+  'guards',
   'help',
   'install',
   'keyboard',

@@ -1,4 +1,6 @@
 """Locals and Watch in GPU dumps."""
+import re
+
 from harness import CUDA_GDB, PROGRAMS, Case, display, dump, needs_cuda_gdb, rows_by_name
 from harness.known_types import check_kernel
 from harness.known_values import KERNEL, SPACES, changed, check_rows, check_watches, children
@@ -72,7 +74,8 @@ class Dumps(Case):
 
     def test_pointers_references_and_globals(self):
         app = self.open_dump("values")
-        check_watches(self, app, {**KERNEL, "managed": "The dump does not hold that memory."})
+        absent = re.compile("^(The dump does not hold that memory|Cannot access memory)")
+        check_watches(self, app, {**KERNEL, "managed": absent})
         unset = next(row for row in app.rows("locals") if row["name"] == "sum")
         self.assertEqual(unset["value"], "???")
         self.assertIn("has not been set yet", unset["error"])

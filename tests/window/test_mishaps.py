@@ -94,8 +94,9 @@ class Survival(MishapCase):
         limits = resource.prlimit(app.process.pid, resource.RLIMIT_FSIZE)
         for turn in range(1, ROUNDS + 1):
             self.keep_busy(app)
+            room = self.random.randrange(200)
             for pid in app.process.pid, self.processes()[0]:
-                resource.prlimit(pid, resource.RLIMIT_FSIZE, (self.random.randrange(200), limits[1]))
+                resource.prlimit(pid, resource.RLIMIT_FSIZE, (room, limits[1]))
             app.do(f"watch {turn}")
             app.until(lambda: app.print("output")["text"].count("cannot be saved") >= turn)
             self.assertTrue(self.saved_files())

@@ -2,6 +2,8 @@
 from harness import Case, line_of, needs_cuda_gdb
 from harness.random_user import ACTIONS, GPU_DOCKS, HOST_DOCKS, STEPS, RandomUser
 
+LEAF, BRANCH, TURN = (line_of("wander.c", marker) for marker in ("leaf", "branch", "turn"))
+
 
 def focus_moves(blocks, threads):
     return [(6, [f"focus lane {lane}" for lane in range(32)]),
@@ -14,19 +16,20 @@ def focus_moves(blocks, threads):
 class Random(Case):
     def test_a_host_program(self):
         app = self.open_program("wander.c")
-        app.do(f"break wander.c:{line_of('wander.c', 'leaf')}", "start")
+        app.do(f"break wander.c:{LEAF}", "start")
         moves = [(14, STEPS), (2, ["continue", "break-all"]),
-                 (1, [f"run-to wander.c:{line_of('wander.c', name)}" for name in ("turn", "branch")]),
+                 (1, [f"run-to wander.c:{line}" for line in (TURN, BRANCH)]),
                  (0.3, ["restart", "restart", "stop"])]
-        user = RandomUser(self, app, HOST_DOCKS, ["n", "value", "depth", "tally.turn", "history[3]"],
+        user = RandomUser(self, app, HOST_DOCKS,
+                          ["n", "value", "depth", "tally.turn", "history[3]"],
                           ["history", "pair", "tally"], moves)
         user.run(prepare=lambda: app.do()["state"] == "stopped" or app.do("start"))
 
     @needs_cuda_gdb
     def test_lanes_in_different_frames(self):
         RandomUser(self, self.open_dump("sub-frame"), GPU_DOCKS,
-                   ["threadIdx.x", "seed", "inner", "lane", "out[threadIdx.x]"], ["out", "&launches"],
-                   focus_moves(1, 64)).run(ACTIONS // 2)
+                   ["threadIdx.x", "seed", "inner", "lane", "out[threadIdx.x]"],
+                   ["out", "&launches"], focus_moves(1, 64)).run(ACTIONS // 2)
 
     @needs_cuda_gdb
     def test_blocks_with_memory_of_their_own(self):

@@ -10,6 +10,14 @@
 #define FIRST_SCRATCH_FD 512
 #define N_SCRATCH_FDS 256
 
+static gboolean
+is_offset (const char *address)
+{
+  char *end;
+
+  return g_ascii_strtoull (address, &end, 0) <= G_MAXUINT32 && *end == '\0';
+}
+
 /* Casts the expression @address to a pointer into @space; @declarator is "*" or "(*)[4]".
  *
  * The detour through an integer matters: cast directly, a pointer that is itself a kernel
@@ -17,6 +25,9 @@
 char *
 lw_gdb_spell_pointer (LwSpace space, const char *type, const char *declarator, const char *address)
 {
+  /* A __constant__ variable has a global address, and in a dump cuda-gdb 12.9 reads it only so. */
+  if (space == LW_SPACE_CONSTANT && !is_offset (address))
+    space = LW_SPACE_GLOBAL;
   if (!lw_space_is_gpu_memory (space))
     return g_strdup_printf ("((%s %s)(%s))", type, declarator, address);
   return g_strdup_printf ("((@%s %s %s)(unsigned long)(%s))", lw_space_get_name (space), type,

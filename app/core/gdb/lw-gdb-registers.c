@@ -28,6 +28,18 @@ is_wanted (const char *name, const LwFocus *focus, const char *general)
          (*name == 'v' && g_ascii_isdigit (name[1]));
 }
 
+/* A vector register comes as a union of all the ways to see it. NULL if it cannot be read. */
+static char *
+dup_hex (const char *text)
+{
+  const char *whole = strstr (text, "uint128 = ");
+
+  if (whole != NULL)
+    text = whole + strlen ("uint128 = ");
+  return g_str_has_prefix (text, "0x") ? g_strndup (text, strspn (text, "0123456789abcdefx"))
+                                       : NULL;
+}
+
 static void
 add_values (GArray *registers, const LwMiValue *names, const LwMiReply *reply)
 {
@@ -43,12 +55,12 @@ add_values (GArray *registers, const LwMiValue *names, const LwMiReply *reply)
       if (name == NULL || text == NULL)
         continue;
       item.name = g_strdup (name->text);
-      item.hex = g_str_has_prefix (text, "0x") ? g_strdup (text) : NULL;
+      item.hex = dup_hex (text);
       g_array_append_val (registers, item);
     }
 }
 
-/* Raw, because a vector register is otherwise printed as a union. */
+/* Raw, for the leading zeros that tell a register's size. */
 static const LwMiReply *
 add_query (LwBatch *batch, const char *numbers)
 {

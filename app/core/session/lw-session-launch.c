@@ -377,7 +377,8 @@ replace_target (LwSession *self, const LwTarget *target)
   lw_session_drop_backend (self);
   self->target = lw_target_copy (target);
   lw_source_map_set_fallback_folder (self->source_map, folder);
-  lw_source_map_set_program_files (self->source_map, NULL, NULL);
+  if (previous == NULL || !g_str_equal (previous->path, target->path))
+    lw_source_map_set_program_files (self->source_map, NULL, NULL);
 }
 
 /* Ends the run, and starts no debugger: the program need not exist yet. */

@@ -41,16 +41,6 @@ lw_recall_device_type (const LwScope *scope, const char *text)
   return g_hash_table_lookup (types, key);
 }
 
-static gboolean
-can_read (const LwScope *scope, LwSpace space, const char *address)
-{
-  g_autofree char *pointer = lw_gdb_spell_pointer (space, "char", "*", address);
-  g_autofree char *target = g_strconcat ("*", pointer, NULL);
-  g_autofree char *byte = lw_gdb_evaluate (scope->job, &scope->context, target, NULL);
-
-  return byte != NULL;
-}
-
 /* Makes @pointer lead to the GPU's variable of the name @qualified. FALSE if there is none. */
 static gboolean
 point_at_global (const LwScope *scope, const char *qualified, LwOperand *pointer)
@@ -74,10 +64,6 @@ point_at_global (const LwScope *scope, const char *qualified, LwOperand *pointer
   /* A cast cannot give a space to an array of pointers. */
   if (!lw_space_is_concrete (pointer->space) || (*rest != '[' && rest[strspn (rest, "*")] != '\0'))
     return FALSE;
-
-  /* Older debuggers can read a __constant__ variable by its address only as global memory. */
-  if (pointer->space == LW_SPACE_CONSTANT && !can_read (scope, LW_SPACE_CONSTANT, address))
-    pointer->space = LW_SPACE_GLOBAL;
 
   declarator = g_strconcat (*rest == '[' ? "(*)" : "*", rest, NULL);
   pointer->text = lw_gdb_spell_pointer (pointer->space, element, declarator, address);

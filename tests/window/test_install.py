@@ -48,7 +48,8 @@ class Install(Case):
         share = prefix / "share"
         self.assert_runs_demo(prefix)
         for name in [f"applications/{APP_ID}.desktop", f"metainfo/{APP_ID}.metainfo.xml",
-                     f"icons/hicolor/scalable/apps/{APP_ID}.svg", "doc/lanewise/install.md"]:
+                     f"icons/hicolor/scalable/apps/{APP_ID}.svg", "doc/lanewise/install.md",
+                     "locale/zh_CN/LC_MESSAGES/lanewise.mo"]:
             self.assertTrue((share / name).is_file(), name)
 
         with self.subTest("a dump is known by its name or its content, and a program is not"):

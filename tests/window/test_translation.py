@@ -54,6 +54,8 @@ class Chinese(Case):
         app.locate("window", "关于 Lanewise(A)")
         app.key("a")
         app.locate("window", "Lanewise 作者")
+        app.key("alt+c")
+        app.locate("window", "机器翻译：由语言模型生成，未经人工校对")
 
     @needs_cuda_gdb
     def test_scripts_read_english(self):

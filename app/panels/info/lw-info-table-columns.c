@@ -134,7 +134,8 @@ measure (LwInfoTable *self, const char *text, const char *font)
 static void
 set_widths (LwInfoTable *self)
 {
-  int digits = measure (self, "0000000000", "monospace 9");
+  /* A little over, as an inscription ellipsizes text that fits it exactly. */
+  int digits = measure (self, "0000000000", "monospace 9") + 3;
 
   for (guint i = 0; i < self->spec->n_columns; i++)
     {

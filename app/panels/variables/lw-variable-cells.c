@@ -197,8 +197,8 @@ void
 lw_variable_view_add_columns (LwVariableView *self)
 {
   static const LwColumn columns[] = {
-    { N_ ("Name"), 150, FALSE, get_name, create_name, update_name },
-    { N_ ("Value"), 120, TRUE, get_value, create_value, update_value },
+    { N_ ("Name"), 110, TRUE, get_name, create_name, update_name },
+    { N_ ("Value"), 148, TRUE, get_value, create_value, update_value },
     { N_ ("Type"), 160, FALSE, get_type, create_type, update_type },
   };
 

@@ -104,3 +104,12 @@ class Focus(Case):
         self.assertEqual(app.do("frame 0")["message"], status["message"])
         app.do("focus lane 2")
         self.assertEqual([row["function"] for row in app.rows("call-stack")], ["diverge"])
+
+
+class HostFocus(Case):
+    def test_escape_closes_a_picker_without_kernels(self):
+        app = self.run_to("count.c", "call")
+        app.menu("CUDA", "Focus Picker…")
+        app.locate("window", "Host")
+        app.key("Escape")
+        app.until(lambda: app.find("window", "Host"), None)

@@ -187,7 +187,7 @@ lw_focus_picker_show (GtkWidget *widget)
   if (view->kernels->len > 0)
     lw_model_hold (self->choice);
   GTK_WIDGET_CLASS (lw_focus_picker_parent_class)->show (widget);
-  gtk_widget_grab_focus (GTK_WIDGET (self->block));
+  gtk_widget_grab_focus (view->kernels->len > 0 ? GTK_WIDGET (self->block) : self->host_button);
 }
 
 static void

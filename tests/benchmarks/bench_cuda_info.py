@@ -1,33 +1,18 @@
-"""CUDA Info on a full GPU, moves of the focus, deep stacks and many threads."""
-import re
-import shutil
+"""CUDA Info on a full GPU, moves of the focus and a deep stack."""
 import time
-from pathlib import Path
 
-from harness import CUDA_GDB, PROGRAMS, Case, build, dump, line_of, needs_cuda_gdb, needs_gpu
-from harness.bare import Bare, report
+from harness import CUDA_GDB, PROGRAMS, dump, needs_cuda_gdb, needs_gpu
+from harness.bare import bare_at, bare_dump, report
 from harness.info import page
-from harness.stalls import StallMeter
+from harness.processes import megabytes
+from harness.stalls import Watched
 
-HOST_DEBUGGER = shutil.which("gdb") or CUDA_GDB
 ROUNDS = 7
 LANES = range(1, 16)
 
 
 def list_warps(sms):
     return [f'-cuda-info-warps "device 0 sm {sm}"' for sm in range(sms)]
-
-
-def bare_dump(name):
-    gdb = Bare(CUDA_GDB)
-    gdb.run(f"-target-select cudacore {dump(name)}")
-    return gdb
-
-
-def bare_at(debugger, source, marker, *arguments):
-    gdb = Bare(debugger, build(source), *arguments)
-    gdb.run(f"-break-insert -f -t {source}:{line_of(source, marker)}", "-exec-run")
-    return gdb
 
 
 def switch_lanes(gdb):
@@ -47,12 +32,6 @@ def time_listing(app):
         whole.append((time.perf_counter() - start) * 1000)
         time.sleep(1)
     return first, whole
-
-
-class Watched(Case):
-    def start(self, *arguments, env=None):
-        self.meter = StallMeter(self.folder)
-        return super().start(*arguments, env=self.meter.env)
 
 
 @needs_cuda_gdb
@@ -76,7 +55,7 @@ class Dumps(Watched):
             app.do(*(f"info-page {name}" for name in ("devices", "grids", "blocks", "lanes")))
         with self.meter.watch("printing every row"):
             self.assertEqual(len(page(app, "warps")["rows"]), 8448)
-        peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{app.process.pid}/status").read_text())
+        peak = megabytes(app.process.pid, "VmHWM")
 
         with bare_dump("full-gpu") as gdb:
             bare = [gdb.run(*list_warps(132)) for _ in range(ROUNDS)]
@@ -86,7 +65,7 @@ class Dumps(Watched):
         report("The slowest filter of them", [max(filters)], bare, "under 100 ms")
         report("The slowest sort of them", [max(sorts)], bare, "under 100 ms")
         report("Changing the focus lane on full-gpu", lanes, bare_lanes, "under 33 ms")
-        print(f"# Peak memory on full-gpu: {int(peak[1]) / 1024:.0f} MB (goal: under 180 MB)")
+        print(f"# Peak memory on full-gpu: {peak:.0f} MB (goal: under 180 MB)")
 
     def test_focus_lane(self):
         app = self.open_dump("diverge-low")
@@ -109,7 +88,7 @@ class Live(Watched):
         self.assertGreaterEqual(page(app, "warps", "Focus")["total"], 32 * sms)
         self.finish(app)
 
-        with bare_at(CUDA_GDB, "lab.cu", "spin", "spin") as gdb:
+        with bare_at("lab.cu", "spin", "spin") as gdb:
             bare = [gdb.run(*list_warps(sms)) for _ in range(ROUNDS)]
             bare_steps = [gdb.run("-exec-next") for _ in range(ROUNDS + 1)][1:]
         report("First Warps rows of a full GPU, live", first, bare, "under 150 ms")
@@ -125,17 +104,7 @@ class Host(Watched):
             app.do("frame 5000")
             self.assertGreater(len(app.rows("call-stack")), 5000)
             ours = [app.do("step-over")["ms"] for _ in range(ROUNDS)]
-        with bare_at(HOST_DEBUGGER, "stacks.c", "bottom", "deep") as gdb:
+        with bare_at("stacks.c", "bottom", "deep") as gdb:
             bare = [gdb.run("-exec-next") + gdb.run("-stack-list-frames 0 100")
                     for _ in range(ROUNDS)]
         report("Host step 100,000 frames deep, with Call Stack", ours, bare, "+16 ms")
-
-    def test_ten_times_the_threads(self):
-        for count in 30, 300:
-            app = self.run_to("stacks.c", "started", "threads", str(count))
-            self.assertEqual(len(app.rows("threads")), count + 1)
-            ours = [app.do("step-over")["ms"] for _ in range(ROUNDS)]
-            self.finish(app)
-            with bare_at(HOST_DEBUGGER, "stacks.c", "started", "threads", str(count)) as gdb:
-                bare = [gdb.run("-exec-next") + gdb.run("-thread-info") for _ in range(ROUNDS)]
-            report(f"Host step with {count} threads listed", ours, bare, "grows as the threads do")

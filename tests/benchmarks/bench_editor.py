@@ -1,38 +1,29 @@
 """The longest turn of the main loop while a source file of 100,000 lines is worked on."""
 import contextlib
-import subprocess
 import time
 
-from harness import Case, build
+from harness.stalls import Watched
 
 LINES = [f"__device__ int f{n} (int lane) {{ return lane + {n}; }}\n" for n in range(1, 100001)]
 
 
-class Editor(Case):
+class Editor(Watched):
     @contextlib.contextmanager
     def measure(self, work):
-        self.stalls.write_text("")
-        yield
-        self.app.do()
-        # Highlighting and measuring go on in the background.
-        time.sleep(1)
-        turns = [tuple(map(float, line.split())) for line in self.stalls.read_text().splitlines()]
-        wall, cpu = map(max, zip((0, 0), *turns))
-        print(f"# {work}: longest turn {wall:.1f} ms, {cpu:.1f} ms on the processor (goal: 50 ms)",
-              flush=True)
+        with self.meter.watch(work):
+            yield
+            self.app.do()
+            # Highlighting and measuring go on in the background.
+            time.sleep(1)
 
     def expect(self, field, value):
         self.app.until(lambda: self.app.print("source")[field], value, patience=120)
 
     def test_hundred_thousand_lines(self):
-        flags = subprocess.check_output(["pkg-config", "--cflags", "--libs", "glib-2.0"], text=True)
-        probe = build("stalls.c", "-shared", "-fPIC", "-Wl,--no-as-needed", *flags.split())
-        self.stalls = self.folder / "stalls"
         small, path = self.folder / "small.cu", self.folder / "big.cu"
         small.write_text("".join(LINES[:100]))
         path.write_text("".join(LINES))
-        app = self.app = self.start_interactive(
-            env={"LD_PRELOAD": str(probe), "STALLS": str(self.stalls)})
+        app = self.app = self.start_interactive()
         app.do(f"go-to {small}:1", "view-code")
         app.focus()
 

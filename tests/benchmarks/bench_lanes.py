@@ -1,6 +1,6 @@
 """A Warp Watch of 32 lanes by 8 expressions, and a Grid Watch of 1,024 threads."""
-from harness import CUDA_GDB, Case, build, dump, line_of, needs_cuda_gdb, needs_gpu
-from harness.bare import Bare, report
+from harness import Case, needs_cuda_gdb, needs_gpu
+from harness.bare import bare_at, bare_dump, report
 from harness.warp import WarpTable, each
 
 ROUNDS = 9
@@ -59,9 +59,7 @@ class Dumps(Lanes, Case):
         return self.open_dump(self.dumps[scene])
 
     def open_bare(self, scene):
-        gdb = Bare(CUDA_GDB)
-        gdb.run(f"-target-select cudacore {dump(self.dumps[scene])}")
-        return gdb
+        return bare_dump(self.dumps[scene])
 
 
 @needs_gpu
@@ -73,6 +71,4 @@ class Live(Lanes, Case):
         return self.run_to("lab.cu", self.markers[scene], scene)
 
     def open_bare(self, scene):
-        gdb = Bare(CUDA_GDB, build("lab.cu"), scene)
-        gdb.run(f"-break-insert -f lab.cu:{line_of('lab.cu', self.markers[scene])}", "-exec-run")
-        return gdb
+        return bare_at("lab.cu", self.markers[scene], scene)

@@ -1,8 +1,6 @@
 """A step, from the action to the painted docks, beside the bare debugger's."""
-import shutil
-
-from harness import CUDA_GDB, Case, build, line_of, needs_gpu
-from harness.bare import Bare, report
+from harness import Case, needs_gpu
+from harness.bare import bare_at, report
 
 STEPS = 24
 
@@ -13,10 +11,9 @@ def time_steps(app, count=STEPS):
     return [app.do("step-over")["ms"] for _ in range(count)]
 
 
-def time_bare_steps(debugger, program, arguments, marker, count=STEPS):
-    with Bare(debugger, build(program), *arguments) as gdb:
-        gdb.run(f"-break-insert -f {program}:{line_of(program, marker)}", "-exec-run")
-        gdb.run("-break-delete", "-exec-next")
+def time_bare_steps(program, *arguments, count=STEPS):
+    with bare_at(program, "start", *arguments) as gdb:
+        gdb.run("-exec-next")
         return [gdb.run("-exec-next") for _ in range(count)]
 
 
@@ -24,8 +21,7 @@ class Host(Case):
     def test_step(self):
         app = self.run_to("steps.c", "start")
         report("Host step, default layout", time_steps(app, 200),
-               time_bare_steps(shutil.which("gdb") or CUDA_GDB, "steps.c", [], "start", 200),
-               "+16 ms")
+               time_bare_steps("steps.c", count=200), "+16 ms")
 
 
 @needs_gpu
@@ -33,7 +29,7 @@ class Gpu(Case):
     """One debugger at a time: two on one GPU slow each other several times over."""
 
     def test_small_grid(self):
-        bare = time_bare_steps(CUDA_GDB, "steps.cu", [], "start")
+        bare = time_bare_steps("steps.cu")
         app = self.run_to("steps.cu", "start")
         report("GPU step, default docks", time_steps(app, 12), bare, "+35 ms")
 
@@ -43,7 +39,7 @@ class Gpu(Case):
         report("Step Block, 4 warps", time_steps(app, 8), [4 * time for time in bare], "ratio 1.2")
 
     def test_full_gpu(self):
-        bare = time_bare_steps(CUDA_GDB, "steps.cu", ["full"], "start", 8)
+        bare = time_bare_steps("steps.cu", "full", count=8)
         app = self.run_to("steps.cu", "start", "full")
         report("GPU step, GPU full of warps", time_steps(app, 8), bare, "+35 ms")
         print(f"# {app.print('cuda-info')['total']} warps were resident")

@@ -4,6 +4,8 @@ import statistics
 import subprocess
 import time
 
+from .tools import CUDA_GDB, HOST_DEBUGGER, build, dump, line_of
+
 
 class Bare:
     """with Bare(debugger, program, argument…) as gdb: milliseconds = gdb.run("-exec-next")"""
@@ -48,6 +50,20 @@ class Bare:
                 elif line.startswith(b"*stopped"):
                     running = False
         return (time.perf_counter() - start) * 1000
+
+
+def bare_dump(name):
+    gdb = Bare(CUDA_GDB)
+    gdb.run(f"-target-select cudacore {dump(name)}")
+    return gdb
+
+
+def bare_at(source, marker, *arguments):
+    """As Case.run_to()."""
+    gdb = Bare(CUDA_GDB if source.endswith(".cu") else HOST_DEBUGGER, build(source), *arguments)
+    gdb.run(f"-break-insert -f {source}:{line_of(source, marker)}", "-exec-run")
+    gdb.run("-break-delete")
+    return gdb
 
 
 def report(work, ours, bare, goal):

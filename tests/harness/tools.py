@@ -23,6 +23,7 @@ def find_cuda_tool(name):
 
 
 CUDA_GDB = os.environ.get("LANEWISE_TEST_CUDA_GDB") or find_cuda_tool("cuda-gdb")
+HOST_DEBUGGER = shutil.which("gdb") or CUDA_GDB
 NVCC = find_cuda_tool("nvcc")
 HAS_GPU = os.path.exists("/dev/nvidiactl")
 

@@ -3,6 +3,8 @@ benchmarks = [
   'editor',
   'lanes',
   'memory',
+  'scaling',
   'stepping',
   'variables',
+  'window',
 ]

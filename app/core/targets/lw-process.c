@@ -15,8 +15,7 @@ read_entry (int pid, const char *name, gsize *length)
   g_autofree char *path = g_strdup_printf ("/proc/%d/%s", pid, name);
   char *contents = NULL;
 
-  g_file_get_contents (path, &contents, length, NULL);
-  return contents;
+  return g_file_get_contents (path, &contents, length, NULL) ? contents : NULL;
 }
 
 /* The first number of a line of /proc/PID/status, or -1. */

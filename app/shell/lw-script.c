@@ -11,6 +11,8 @@
 #include "shell/lw-commands.h"
 
 #define POLL_MSEC 1
+/* A line that comes this soon after a finished frame needs no other before it. */
+#define FRESH_USEC (4 * G_TIME_SPAN_MILLISECOND)
 
 typedef struct
 {
@@ -28,20 +30,29 @@ typedef struct
   gboolean in_background; /* since a line that ended in " &" */
   gboolean in_haste;      /* between "wait off" and "wait on" */
   double last_msec;
+
+  guint timer;
+  LwPanel *awaited;       /* all of which is waited for, not only what is on screen; or NULL */
+  gboolean frame_is_late; /* the one being painted began with all work done */
+  gint64 painted_at;      /* when such a frame ended; 0 if there has been work since */
 } Script;
 
 static gboolean
 on_time (gpointer data)
 {
-  lw_fiber_wake (&((Script *) data)->waiter);
+  Script *script = data;
+
+  script->timer = 0;
+  lw_fiber_wake (&script->waiter);
   return G_SOURCE_REMOVE;
 }
 
 static void
 pause_for (Script *script, guint msec)
 {
-  g_timeout_add_full (G_PRIORITY_DEFAULT + 1, msec, on_time, script, NULL);
+  script->timer = g_timeout_add_full (G_PRIORITY_DEFAULT + 1, msec, on_time, script, NULL);
   lw_fiber_wait (&script->waiter);
+  g_clear_handle_id (&script->timer, g_source_remove);
 }
 
 static gboolean
@@ -50,28 +61,10 @@ is_closed (Script *script)
   return !gtk_widget_get_visible (GTK_WIDGET (script->window));
 }
 
-static void
-wait_for_paint (Script *script)
-{
-  g_autoptr (GdkFrameClock) clock =
-      g_object_ref (gtk_widget_get_frame_clock (GTK_WIDGET (script->window)));
-  gulong painted =
-      g_signal_connect_swapped (clock, "after-paint", G_CALLBACK (lw_fiber_wake), &script->waiter);
-  gulong hidden = g_signal_connect_swapped (script->window, "hide", G_CALLBACK (lw_fiber_wake),
-                                            &script->waiter);
-
-  gdk_frame_clock_request_phase (clock, GDK_FRAME_CLOCK_PHASE_AFTER_PAINT);
-  lw_fiber_wait (&script->waiter);
-  if (!is_closed (script))
-    {
-      g_signal_handler_disconnect (clock, painted);
-      g_signal_handler_disconnect (script->window, hidden);
-    }
-}
-
 static gboolean
-is_busy (Script *script, LwPanel *panel)
+is_busy (Script *script)
 {
+  LwPanel *panel = script->awaited;
   LwWorkspace *workspace = lw_window_get_workspace (script->window);
 
   /* A script that runs beside a user leaves the build to that user. */
@@ -84,24 +77,52 @@ is_busy (Script *script, LwPanel *panel)
          (panel != NULL && (lw_panel_is_busy (panel) || lw_panel_has_busy_annex (panel)));
 }
 
-/* Painting can show a dock or resize one, and so start more work. With a @panel, all of it is
- * waited for, not only what is on screen. */
+static void
+on_before_paint (Script *script)
+{
+  script->frame_is_late = !is_busy (script);
+}
+
+/* Painting can show a dock or resize one, and so start more work. */
+static void
+on_after_paint (Script *script)
+{
+  script->painted_at = script->frame_is_late && !is_busy (script) ? g_get_monotonic_time () : 0;
+  lw_fiber_wake (&script->waiter);
+}
+
+static void
+wait_for_paint (Script *script)
+{
+  g_autoptr (GdkFrameClock) clock =
+      g_object_ref (gtk_widget_get_frame_clock (GTK_WIDGET (script->window)));
+
+  g_signal_connect_swapped (clock, "before-paint", G_CALLBACK (on_before_paint), script);
+  g_signal_connect_swapped (clock, "after-paint", G_CALLBACK (on_after_paint), script);
+  script->painted_at = 0;
+  while (!is_closed (script) && script->problem == NULL)
+    {
+      if (is_busy (script))
+        script->painted_at = 0;
+      else if (script->painted_at != 0)
+        break;
+      else
+        gdk_frame_clock_request_phase (clock, GDK_FRAME_CLOCK_PHASE_AFTER_PAINT);
+      pause_for (script, POLL_MSEC);
+    }
+  g_signal_handlers_disconnect_by_data (clock, script);
+}
+
+/* Waits until all work is done and painted, and that of @panel too. A needless frame would make the
+ * next action's wait for the frame clock. */
 static gboolean
 settle (Script *script, LwPanel *panel, GError **error)
 {
-  while (!script->in_haste && !is_closed (script) && script->problem == NULL)
-    {
-      if (is_busy (script, panel))
-        {
-          pause_for (script, POLL_MSEC);
-          continue;
-        }
-
-      wait_for_paint (script);
-      if (is_closed (script) || !is_busy (script, panel))
-        break;
-    }
-
+  script->awaited = panel;
+  if (!is_closed (script) &&
+      (is_busy (script) || g_get_monotonic_time () - script->painted_at > FRESH_USEC))
+    wait_for_paint (script);
+  script->awaited = NULL;
   return script->problem == NULL || lw_fail (error, LW_ERROR_FAILED, "%s", script->problem);
 }
 
@@ -135,8 +156,13 @@ print_dock (Script *script, const char *dock, GError **error)
   g_autoptr (LwPanel) panel = NULL;
   g_autoptr (JsonBuilder) builder = NULL;
 
-  if (!is_status && !g_set_object (&panel, lw_window_show_panel (script->window, dock)))
+  if (!is_status && !g_set_object (&panel, lw_window_get_panel (script->window, dock)))
     return lw_fail (error, LW_ERROR_SYNTAX, _ ("Unknown dock “%s”."), dock);
+  if (panel != NULL && !gtk_widget_get_mapped (GTK_WIDGET (panel)))
+    {
+      lw_window_show_panel (script->window, dock);
+      script->painted_at = 0;
+    }
   if (!settle (script, panel, error) || is_closed (script))
     return *error == NULL;
 
@@ -249,6 +275,7 @@ perform (Script *script, const char *name, const char *argument, GError **error)
   if (g_str_equal (name, "break-all") || g_str_equal (name, "cancel-build") ||
       g_str_equal (name, "stop") || g_str_equal (name, "detach"))
     script->in_background = FALSE;
+  script->painted_at = 0;
   if (!lw_commands_run (script->window, name, *argument != '\0' ? argument : NULL, &refusal) &&
       (!script->in_haste || refusal->code == LW_ERROR_SYNTAX))
     {

@@ -2,6 +2,7 @@
 
 #include "shell/features/lw-features.h"
 #include "shell/lw-commands.h"
+#include "shell/lw-frame-gate.h"
 #include "shell/lw-menu-bar.h"
 #include "shell/lw-status-bar.h"
 #include "shell/lw-window-private.h"
@@ -145,6 +146,7 @@ lw_window_new (GtkApplication *application, GSettings *settings, gboolean is_scr
 
   self->is_scripted = is_scripted;
   self->session = lw_session_new (settings);
+  lw_frame_gate_install (self->session);
   self->workspace = lw_workspace_new (self->session, !is_scripted);
   self->documents = lw_documents_new (self->session, self->dock_area, !is_scripted);
   gtk_box_insert_child_after (GTK_BOX (self->content),

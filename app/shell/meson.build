@@ -27,6 +27,7 @@ shell_sources = files(
   'lw-application.c',
   'lw-commands.c',
   'lw-documents.c',
+  'lw-frame-gate.c',
   'lw-menu-bar.c',
   'lw-options.c',
   'lw-preferences.c',

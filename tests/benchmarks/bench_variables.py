@@ -36,6 +36,6 @@ class Variables(Case):
         ours = [app.do("step-over")["ms"] for _ in range(ROUNDS)]
         self.assertGreater(len(app.rows("locals")), 20)
         with bare_at(SOURCE, "fill") as gdb:
-            bare = [gdb.run("-exec-next") + gdb.run("-stack-list-variables --all-values")
+            bare = [gdb.run("-exec-next") + gdb.run("-stack-list-variables --simple-values")
                     for _ in range(ROUNDS)]
         report("Host step with arrays, structs and containers in Locals", ours, bare, "+16 ms")

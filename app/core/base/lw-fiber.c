@@ -11,7 +11,7 @@
 /* Signal handlers run on a fiber's stack, so there is room for GTK. Only touched pages count. */
 #define STACK_SIZE ((gsize) 1 << 20)
 #define GUARD_SIZE ((gsize) 1 << 16)
-#define MAX_SPARE 128
+#define MAX_SPARE 512
 
 /* How long fibers may run before the main loop gets a turn. */
 #define SLICE_USEC 8000

@@ -296,6 +296,25 @@ is_quiet (LwQueue *self)
          !lw_queue_has_jobs (self, LW_PRIORITY_VISIBLE);
 }
 
+/* A change of thread costs as much as ten reads, so reads of the present one go first. */
+static LwBatch *
+take_nearest (LwQueue *self, GQueue *waiting)
+{
+  for (GList *link = waiting->head; link != NULL && self->thread != NULL; link = link->next)
+    {
+      LwBatch *batch = link->data;
+
+      if (batch->kind != LW_BATCH_READS)
+        break;
+      if (!batch->has_context || lw_focus_equal (&batch->context.focus, &self->thread->context.focus))
+        {
+          g_queue_delete_link (waiting, link);
+          return batch;
+        }
+    }
+  return g_queue_pop_head (waiting);
+}
+
 static LwBatch *
 take_next (LwQueue *self)
 {
@@ -305,7 +324,7 @@ take_next (LwQueue *self)
     return NULL;
   for (LwPriority priority = LW_PRIORITY_VISIBLE; priority < LW_N_PRIORITIES; priority++)
     if (self->waiting[priority].length > 0 || lw_queue_has_jobs (self, priority))
-      return g_queue_pop_head (&self->waiting[priority]);
+      return take_nearest (self, &self->waiting[priority]);
   return NULL;
 }
 

@@ -163,6 +163,17 @@ lw_model_queue_refresh (gpointer self)
     }
 }
 
+/* A dock that is out of sight has nothing more to forget at each step. */
+static void
+on_invalidated (LwModel *self)
+{
+  LwModelPrivate *priv = get_private (self);
+  LwState state = lw_session_get_state (priv->session);
+
+  if (priv->holds > 0 || !priv->forgotten || (state != LW_STATE_RUNNING && state != LW_STATE_STOPPED))
+    lw_model_queue_refresh (self);
+}
+
 /* Somebody is looking. A model that nobody holds asks the debugger nothing. */
 void
 lw_model_hold (gpointer self)
@@ -186,7 +197,7 @@ lw_model_set_property (GObject *object, guint id, const GValue *value, GParamSpe
   LwModelPrivate *priv = get_private (object);
 
   priv->session = g_value_dup_object (value);
-  g_signal_connect_object (priv->session, "invalidated", G_CALLBACK (lw_model_queue_refresh),
+  g_signal_connect_object (priv->session, "invalidated", G_CALLBACK (on_invalidated),
                            object, G_CONNECT_SWAPPED);
 }
 

@@ -159,6 +159,33 @@ expand_level (LwVariableTreePrivate *priv, const LwScope *scope, GPtrArray *node
   lw_job_for_each (scope->job, nodes->len, expand_node, &(Level){ priv, scope, nodes });
 }
 
+/* A page that the user has turned takes over the rows of the last, whose widgets are slow to make. */
+static LwVariable *
+obtain_row (LwVariableTreePrivate *priv, const Node *node, guint position)
+{
+  g_autofree char *page = priv->turned != NULL ? g_strconcat (priv->turned, SEPARATOR, NULL) : NULL;
+  LwVariable *row;
+
+  if (page == NULL || !g_str_has_prefix (node->path, page))
+    {
+      row = g_hash_table_lookup (priv->rows, node->path);
+      return row != NULL ? g_object_ref (row) : lw_variable_new (node->role, node->path);
+    }
+
+  row = g_list_model_get_item (G_LIST_MODEL (priv->store), position);
+  if (row == NULL || !g_str_has_prefix (row->path, page))
+    {
+      g_clear_object (&row);
+      return lw_variable_new (node->role, node->path);
+    }
+
+  g_hash_table_remove (priv->rows, row->path);
+  row->role = node->role;
+  if (lw_text_set (&row->path, node->path))
+    lw_variable_forget_history (row);
+  return row;
+}
+
 static void
 flatten (LwVariableTreePrivate *priv,
          GPtrArray *nodes,
@@ -170,9 +197,8 @@ flatten (LwVariableTreePrivate *priv,
   for (guint i = 0; i < nodes->len; i++)
     {
       Node *node = g_ptr_array_index (nodes, i);
-      LwVariable *row = g_hash_table_lookup (priv->rows, node->path);
+      LwVariable *row = obtain_row (priv, node, rows->len);
 
-      row = row != NULL ? g_object_ref (row) : lw_variable_new (node->role, node->path);
       lw_text_set (&row->name, node->name);
       row->depth = depth;
       row->root = depth == 0 ? i : root;
@@ -211,10 +237,11 @@ show (LwVariableTree *self, GPtrArray *nodes, const LwView *view)
 {
   LwVariableTreePrivate *priv = lw_variable_tree_get_instance_private (self);
   g_autoptr (GPtrArray) rows = g_ptr_array_new_with_free_func (g_object_unref);
-  g_autofree char *turned = g_steal_pointer (&priv->turned);
+  g_autofree char *turned = NULL;
   guint position;
 
   flatten (priv, nodes, view, 0, 0, rows);
+  turned = g_steal_pointer (&priv->turned);
   set_rows (priv, rows);
 
   if (turned != NULL &&

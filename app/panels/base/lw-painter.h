@@ -28,8 +28,8 @@ typedef struct
   LwPalette colors;
 
   /*< private >*/
-  PangoLayout *layout;
-  LwTextStyle font;
+  PangoContext *context;
+  GHashTable *layouts;
 } LwPainter;
 
 void lw_painter_init (LwPainter *self, GtkWidget *widget, GtkSnapshot *snapshot);

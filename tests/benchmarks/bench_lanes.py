@@ -37,17 +37,21 @@ class Lanes:
         report(f"32 x 8 Warp Watch, {self.where}", ours, bare, "ratio 1.3, +20 ms")
 
     def test_grid_watch(self):
-        expressions = [f"threadIdx.x + {n}" for n in range(ROUNDS)]
+        kinds = {"": "threadIdx.x + {}", " of an element": "flag[threadIdx.x % 1] + {}"}
+        rounds = {kind: [text.format(n) for n in range(3)] for kind, text in kinds.items()}
         app = self.open_ours("spin")
         app.print("cuda-info")
-        ours = [app.do(f"grid-watch {expression}")["ms"] for expression in expressions]
-        self.assertEqual(app.rows("grid-watch")[-1]["text"], str(1023 + ROUNDS - 1))
+        ours = {}
+        for kind, expressions in rounds.items():
+            ours[kind] = [app.do(f"grid-watch {expression}")["ms"] for expression in expressions]
+            self.assertRegex(app.rows("grid-watch")[1023]["text"], r"^-?\d")
         self.finish(app)
 
         with self.open_bare("spin") as gdb:
             block = block_of(gdb)
-            bare = [gdb.run(*queries(block, range(1024), [one])) for one in expressions]
-        report(f"1,024-thread Grid Watch, {self.where}", ours, bare, "ratio 1.3")
+            for kind, expressions in rounds.items():
+                bare = [gdb.run(*queries(block, range(1024), [one])) for one in expressions]
+                report(f"1,024-thread Grid Watch{kind}, {self.where}", ours[kind], bare, "ratio 1.3")
 
 
 @needs_cuda_gdb

@@ -51,7 +51,7 @@ read_named_pointers (LwTrial *self)
   g_autoptr (GPtrArray) locals = NULL;
 
   scope.context.frame = frames != NULL && frames->len > 0 ? (int) frames->len - 1 : 0;
-  locals = lw_gdb_list_locals (scope.job, &scope.context, NULL);
+  locals = lw_gdb_list_locals (scope.job, &scope.context, TRUE, NULL);
   for (guint i = 0; locals != NULL && i < locals->len; i++)
     {
       const LwRawValue *local = g_ptr_array_index (locals, i);

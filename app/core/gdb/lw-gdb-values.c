@@ -88,13 +88,14 @@ add_constants (GPtrArray *locals, const char *scope)
 /* Innermost scope first, so a shadowed name comes twice. Only simple values have their text:
  * printing a container that has not been constructed yet can take seconds. */
 GPtrArray *
-lw_gdb_list_locals (LwJob *job, const LwContext *context, GError **error)
+lw_gdb_list_locals (LwJob *job, const LwContext *context, gboolean with_constants, GError **error)
 {
   g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_READS);
   const LwMiReply *reply =
       lw_batch_add (batch, "-stack-list-variables --no-frame-filters --simple-values");
-  const LwMiReply *scope =
-      context->focus.on_device ? lw_batch_add_console (batch, "info scope *$pc") : NULL;
+  const LwMiReply *scope = with_constants && context->focus.on_device
+                               ? lw_batch_add_console (batch, "info scope *$pc")
+                               : NULL;
   GPtrArray *locals;
 
   if (!lw_batch_run_for (batch, reply, error))
@@ -104,6 +105,21 @@ lw_gdb_list_locals (LwJob *job, const LwContext *context, GError **error)
   if (scope != NULL && scope->error == NULL)
     add_constants (locals, scope->console);
   return locals;
+}
+
+/* @names is a set that owns its strings. */
+void
+lw_gdb_add_local_names (LwJob *job, const LwContext *context, GHashTable *names)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_READS);
+  const LwMiReply *reply =
+      lw_batch_add (batch, "-stack-list-variables --no-frame-filters --no-values");
+  const LwMiValue *list =
+      lw_batch_run_for (batch, reply, NULL) ? lw_mi_get (reply->results, "variables") : NULL;
+
+  for (guint i = 0; i < lw_mi_length (list); i++)
+    if (lw_mi_get_string (lw_mi_nth (list, i), "name") != NULL)
+      g_hash_table_add (names, dup_valid (lw_mi_nth (list, i), "name"));
 }
 
 char *

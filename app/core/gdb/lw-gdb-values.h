@@ -19,7 +19,9 @@ typedef struct
 
 void lw_raw_value_free (LwRawValue *self);
 
-GPtrArray *lw_gdb_list_locals (LwJob *job, const LwContext *context, GError **error);
+void lw_gdb_add_local_names (LwJob *job, const LwContext *context, GHashTable *names);
+GPtrArray *
+lw_gdb_list_locals (LwJob *job, const LwContext *context, gboolean with_constants, GError **error);
 LwRawValue *
 lw_gdb_describe (LwJob *job, const LwContext *context, const char *expression, GError **error);
 LwRawValue *lw_gdb_describe_pointer (LwJob *job,

@@ -6,6 +6,7 @@
 
 /* Nothing overtakes a command that has been sent, so this bounds how long a step waits. */
 #define MAX_IN_FLIGHT 96
+#define MAX_IN_FLIGHT_UNSEEN 24
 #define CLEAN_UP_SLICE 32
 #define MAX_CLEAN_UPS 4096
 #define UNKNOWN_FRAME (-1)
@@ -306,7 +307,8 @@ take_nearest (LwQueue *self, GQueue *waiting)
 
       if (batch->kind != LW_BATCH_READS)
         break;
-      if (!batch->has_context || lw_focus_equal (&batch->context.focus, &self->thread->context.focus))
+      if (!batch->has_context ||
+          lw_focus_equal (&batch->context.focus, &self->thread->context.focus))
         {
           g_queue_delete_link (waiting, link);
           return batch;
@@ -320,11 +322,12 @@ take_next (LwQueue *self)
 {
   if (self->waiting[LW_PRIORITY_CONTROL].length > 0)
     return g_queue_pop_head (&self->waiting[LW_PRIORITY_CONTROL]);
-  if (lw_mi_process_get_n_pending (self->process) >= MAX_IN_FLIGHT)
-    return NULL;
   for (LwPriority priority = LW_PRIORITY_VISIBLE; priority < LW_N_PRIORITIES; priority++)
     if (self->waiting[priority].length > 0 || lw_queue_has_jobs (self, priority))
-      return take_nearest (self, &self->waiting[priority]);
+      return lw_mi_process_get_n_pending (self->process) <
+                     (priority == LW_PRIORITY_VISIBLE ? MAX_IN_FLIGHT : MAX_IN_FLIGHT_UNSEEN)
+                 ? take_nearest (self, &self->waiting[priority])
+                 : NULL;
   return NULL;
 }
 

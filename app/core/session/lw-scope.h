@@ -15,6 +15,9 @@ typedef struct
   gboolean pointers_as_arrays;
   guint max_elements;
   GHashTable *typedefs;
+  /* NULL, or names that the debugger is known to find by itself at the context's instruction. It
+   * takes milliseconds to ask that of one. */
+  GHashTable *plain_names;
 } LwScope;
 
 void lw_scope_init (LwScope *self, LwSession *session, LwJob *job, LwView *view);

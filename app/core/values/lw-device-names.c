@@ -109,8 +109,8 @@ become_target (const LwScope *scope, LwOperand *name, LwOperand *pointer, GError
 
 /* The debugger looks neither into base classes nor into namespaces. It goes on to a global
  * namesake, or to the host twin of a GPU variable, which holds zeros. */
-gboolean
-lw_resolve_device_name (const LwScope *scope, LwOperand *name, GError **error)
+static gboolean
+respell (const LwScope *scope, LwOperand *name, GError **error)
 {
   g_auto (LwOperand) pointer = { 0 };
   g_autofree char *global = NULL;
@@ -118,9 +118,6 @@ lw_resolve_device_name (const LwScope *scope, LwOperand *name, GError **error)
   gboolean is_nested = !is_qualified && strstr (get_function (scope), "::") != NULL;
   const char *type;
   LwSpace space;
-
-  if (g_strv_contains (lw_built_in_variables, name->text))
-    return TRUE;
 
   type = lw_recall_device_type (scope, name->text);
   space = type != NULL ? lw_type_get_own_space (type) : LW_SPACE_NONE;
@@ -148,5 +145,21 @@ lw_resolve_device_name (const LwScope *scope, LwOperand *name, GError **error)
   if (type == NULL && global != NULL && lw_gdb_is_shadow (scope->job, &scope->context, name->text))
     return lw_fail (error, LW_ERROR_NO_VALUE,
                     _ ("The debugger cannot find the GPU’s “%s” from here."), name->text);
+  return TRUE;
+}
+
+gboolean
+lw_resolve_device_name (const LwScope *scope, LwOperand *name, GError **error)
+{
+  g_autofree char *original = g_strdup (name->text);
+
+  if (g_strv_contains (lw_built_in_variables, original) ||
+      (scope->plain_names != NULL && g_hash_table_contains (scope->plain_names, original)))
+    return TRUE;
+  if (!respell (scope, name, error))
+    return FALSE;
+
+  if (scope->plain_names != NULL && g_str_equal (name->text, original))
+    g_hash_table_add (scope->plain_names, g_steal_pointer (&original));
   return TRUE;
 }

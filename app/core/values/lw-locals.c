@@ -186,7 +186,7 @@ lw_locals_list_roots (LwVariableTree *tree, const LwScope *scope, GPtrArray *roo
       g_ptr_array_add (raws, NULL);
     }
 
-  locals = lw_gdb_list_locals (scope->job, &scope->context, &error);
+  locals = lw_gdb_list_locals (scope->job, &scope->context, TRUE, &error);
   if (locals != NULL)
     {
       add_locals (&listing, locals, TRUE);

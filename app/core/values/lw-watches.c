@@ -191,6 +191,17 @@ evaluate_root (LwJob *job, guint index, gpointer data)
 }
 
 static void
+evaluate_roots (LwScope scope, GPtrArray *roots, GPtrArray *watches)
+{
+  g_autoptr (GHashTable) names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  scope.plain_names = names;
+  if (scope.context.focus.on_device && roots->len > 0)
+    lw_gdb_add_local_names (scope.job, &scope.context, names);
+  lw_job_for_each (scope.job, roots->len, evaluate_root, &(Listing){ &scope, roots, watches });
+}
+
+static void
 lw_watches_list_roots (LwVariableTree *tree, const LwScope *scope, GPtrArray *roots)
 {
   LwWatches *self = LW_WATCHES (tree);
@@ -204,7 +215,7 @@ lw_watches_list_roots (LwVariableTree *tree, const LwScope *scope, GPtrArray *ro
     }
 
   if (scope != NULL)
-    lw_job_for_each (scope->job, roots->len, evaluate_root, &(Listing){ scope, roots, watches });
+    evaluate_roots (*scope, roots, watches);
   if (self->with_new_row)
     g_ptr_array_add (roots, lw_root_new ("new", NULL));
 }

@@ -90,7 +90,7 @@ read_values (LwInlineValues *self, const LwScope *scope)
   g_signal_emit (self, read_lines_signal, 0, first, line - 1, &text);
   assignments = lw_assignments_find (text != NULL ? text : "");
   if (assignments->len > 0)
-    locals = lw_gdb_list_locals (scope->job, &scope->context, NULL);
+    locals = lw_gdb_list_locals (scope->job, &scope->context, FALSE, NULL);
 
   for (guint i = assignments->len; i-- > 0 && values->len < MAX_VALUES;)
     {

@@ -6,6 +6,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/gdb/lw-gdb-values.h"
+
 typedef struct
 {
   LwLaneReader *reader;
@@ -13,6 +15,7 @@ typedef struct
   const GPtrArray *expressions;
   GPtrArray *columns;
   LwLaneFrame frames[LW_WARP_SIZE];
+  guint32 pioneers; /* the lanes that have been read ahead of the others */
 } Reading;
 
 typedef struct
@@ -150,13 +153,21 @@ get_cell (const Reading *reading, guint lane, guint column)
   return &((LwLaneValues *) g_ptr_array_index (reading->columns, column))->cells[lane];
 }
 
+static char *
+make_place_key (const LwLaneFrame *frame)
+{
+  return g_strdup_printf ("%" G_GINT64_MODIFIER "x %d", frame->place, frame->level);
+}
+
 static Row
 get_row (Reading *reading, guint lane)
 {
+  g_autofree char *key = make_place_key (&reading->frames[lane]);
   Row row = { reading, lane, *reading->reader->scope };
 
   row.scope.context =
       (LwContext){ lw_warp_get_lane_focus (reading->warp, lane), reading->frames[lane].level };
+  row.scope.plain_names = g_hash_table_lookup (reading->reader->plain_names, key);
   return row;
 }
 
@@ -181,8 +192,27 @@ read_row (LwJob *job, guint lane, gpointer data)
 {
   Row row = get_row (data, lane);
 
-  if (row.reading->warp->lanes[lane].exists)
+  if (row.reading->warp->lanes[lane].exists && (row.reading->pioneers >> lane & 1) == 0)
     lw_job_for_each (job, row.reading->columns->len, read_cell, &row);
+}
+
+/* The first lane at a new place goes ahead, and finds out for the others what the names mean. */
+static void
+read_pioneer (LwJob *job, guint lane, gpointer data)
+{
+  Reading *reading = data;
+  GHashTable *places = reading->reader->plain_names;
+  g_autofree char *key = make_place_key (&reading->frames[lane]);
+  Row row = get_row (reading, lane);
+
+  if (reading->frames[lane].level < 0 || g_hash_table_contains (places, key))
+    return;
+
+  row.scope.plain_names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_hash_table_insert (places, g_steal_pointer (&key), row.scope.plain_names);
+  lw_gdb_add_local_names (job, &row.scope.context, row.scope.plain_names);
+  read_row (job, lane, reading);
+  reading->pioneers |= 1U << lane;
 }
 
 static gboolean
@@ -285,6 +315,8 @@ lw_lane_reader_init (LwLaneReader *self, const LwScope *scope)
 {
   self->scope = scope;
   self->names = lw_name_table_new ();
+  self->plain_names =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_hash_table_unref);
   lw_frame_matcher_init (&self->matcher, scope->job, scope->view);
 }
 
@@ -293,6 +325,7 @@ lw_lane_reader_clear (LwLaneReader *self)
 {
   lw_frame_matcher_clear (&self->matcher);
   g_clear_pointer (&self->names, lw_name_table_free);
+  g_clear_pointer (&self->plain_names, g_hash_table_unref);
 }
 
 /* Gives an LwLaneValues for each of @expressions, with no pattern yet. */
@@ -310,6 +343,7 @@ lw_lane_reader_read (LwLaneReader *self, const LwWarp *warp, const GPtrArray *ex
     g_ptr_array_add (reading.columns, g_new0 (LwLaneValues, 1));
 
   lw_frame_matcher_match (&self->matcher, warp, reading.frames);
+  lw_job_for_each (self->scope->job, LW_WARP_SIZE, read_pioneer, &reading);
   lw_job_for_each (self->scope->job, 2, read_names_or_rows, &reading);
   for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
     for (guint i = 0; i < expressions->len && speaks_for_its_place (&reading, lane); i++)

@@ -40,6 +40,7 @@ typedef struct
   const LwScope *scope; /* of the focus lane */
   LwFrameMatcher matcher;
   LwNameTable *names;
+  GHashTable *plain_names; /* for scopes, by the place and the level of the frame */
 } LwLaneReader;
 
 const char *lw_cell_error_get_name (LwCellError error);

@@ -51,7 +51,8 @@ class Lanes:
             block = block_of(gdb)
             for kind, expressions in rounds.items():
                 bare = [gdb.run(*queries(block, range(1024), [one])) for one in expressions]
-                report(f"1,024-thread Grid Watch{kind}, {self.where}", ours[kind], bare, "ratio 1.3")
+                report(f"1,024-thread Grid Watch{kind}, {self.where}", ours[kind], bare,
+                       "ratio 1.3")
 
 
 @needs_cuda_gdb

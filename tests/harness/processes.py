@@ -40,3 +40,8 @@ def descendants(pid):
         return []
     children = map(int, " ".join(lists).split())
     return [found for child in children for found in [child, *descendants(child)]]
+
+
+def megabytes(pid, field="VmRSS"):
+    """Resident memory; with VmHWM, its peak."""
+    return int(status_of(pid, field)) / 1024

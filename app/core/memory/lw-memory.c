@@ -173,6 +173,26 @@ is_reachable (const LwScope *scope, LwAddress address, guint64 length)
     }
 }
 
+/* Threads mostly read next to each other, so one look at a whole piece answers for hundreds. */
+static gboolean
+is_in_readable_piece (const LwScope *scope, LwAddress address, guint64 length)
+{
+  guint64 start = address.offset - address.offset % PIECE_SIZE;
+  LwRawRead read = { { LW_SPACE_GLOBAL, start }, PIECE_SIZE, NULL, FALSE };
+
+  if (scope->pieces == NULL || address.space != LW_SPACE_GLOBAL ||
+      length > PIECE_SIZE - address.offset % PIECE_SIZE)
+    return FALSE;
+
+  if (!g_hash_table_contains (scope->pieces, &start))
+    {
+      read_raw (scope, &read, 1);
+      g_hash_table_insert (scope->pieces, g_memdup2 (&start, sizeof start),
+                           GINT_TO_POINTER (read.ok));
+    }
+  return g_hash_table_lookup (scope->pieces, &start) != NULL;
+}
+
 /* The debugger checks only where a read starts, so each end is read by itself. */
 gboolean
 lw_memory_is_readable (const LwScope *scope, LwAddress address, guint64 length)
@@ -182,6 +202,8 @@ lw_memory_is_readable (const LwScope *scope, LwAddress address, guint64 length)
 
   if (last.offset < address.offset || !is_reachable (scope, address, MAX (length, 1)))
     return FALSE;
+  if (is_in_readable_piece (scope, address, length))
+    return TRUE;
 
   read_raw (scope, reads, length > 1 ? 2 : 1);
   return reads[0].ok && reads[1].ok;

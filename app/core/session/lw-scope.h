@@ -18,6 +18,8 @@ typedef struct
   /* NULL, or names that the debugger is known to find by itself at the context's instruction. It
    * takes milliseconds to ask that of one. */
   GHashTable *plain_names;
+  /* NULL, or whether each piece of global memory that has been tried is readable throughout. */
+  GHashTable *pieces;
 } LwScope;
 
 void lw_scope_init (LwScope *self, LwSession *session, LwJob *job, LwView *view);

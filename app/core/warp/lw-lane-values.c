@@ -168,6 +168,7 @@ get_row (Reading *reading, guint lane)
   row.scope.context =
       (LwContext){ lw_warp_get_lane_focus (reading->warp, lane), reading->frames[lane].level };
   row.scope.plain_names = g_hash_table_lookup (reading->reader->plain_names, key);
+  row.scope.pieces = reading->reader->pieces;
   return row;
 }
 
@@ -315,6 +316,7 @@ lw_lane_reader_init (LwLaneReader *self, const LwScope *scope)
 {
   self->scope = scope;
   self->names = lw_name_table_new ();
+  self->pieces = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
   self->plain_names =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_hash_table_unref);
   lw_frame_matcher_init (&self->matcher, scope->job, scope->view);
@@ -325,6 +327,7 @@ lw_lane_reader_clear (LwLaneReader *self)
 {
   lw_frame_matcher_clear (&self->matcher);
   g_clear_pointer (&self->names, lw_name_table_free);
+  g_clear_pointer (&self->pieces, g_hash_table_unref);
   g_clear_pointer (&self->plain_names, g_hash_table_unref);
 }
 

@@ -40,6 +40,7 @@ typedef struct
   const LwScope *scope; /* of the focus lane */
   LwFrameMatcher matcher;
   LwNameTable *names;
+  GHashTable *pieces;      /* for scopes */
   GHashTable *plain_names; /* for scopes, by the place and the level of the frame */
 } LwLaneReader;
 

@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "panels/array/lw-array-text.h"
-#include "panels/base/lw-panel.h"
+#include "panels/base/lw-widget.h"
 #include "panels/memory/lw-memory-widgets.h"
 
 struct _LwCompareBar
@@ -64,7 +64,8 @@ on_entered (LwCompareBar *self)
   g_autoptr (GError) error = NULL;
   LwTolerance tolerance;
 
-  if (lw_tolerance_parse_part (gtk_editable_get_text (self->absolute), &tolerance.absolute, &error) &&
+  if (lw_tolerance_parse_part (gtk_editable_get_text (self->absolute), &tolerance.absolute,
+                               &error) &&
       lw_tolerance_parse_part (gtk_editable_get_text (self->relative), &tolerance.relative, &error))
     lw_array_model_set_tolerance (self->model, tolerance);
   else

@@ -6,7 +6,7 @@
 #include "panels/array/lw-array-text.h"
 #include "panels/base/lw-locatable.h"
 #include "panels/base/lw-painter.h"
-#include "panels/base/lw-panel.h"
+#include "panels/base/lw-widget.h"
 
 #define MARGIN 10
 #define LINE_HEIGHT 16
@@ -125,7 +125,8 @@ find_range (LwLinePlot *self, const LwArraySurvey *survey)
 }
 
 static void
-write_position (LwPainter *painter, const LwArray *array, guint index, graphene_rect_t box, LwTextStyle style)
+write_position (
+    LwPainter *painter, const LwArray *array, guint index, graphene_rect_t box, LwTextStyle style)
 {
   g_autofree char *text = lw_array_print_index (array, index);
 
@@ -147,20 +148,22 @@ draw_frame (LwLinePlot *self, LwPainter *painter, const LwArray *array)
   graphene_rect_t box;
 
   self->box = GRAPHENE_RECT_INIT (
-      left + 6, LINE_HEIGHT, MAX ((float) gtk_widget_get_width (GTK_WIDGET (self)) - left - 6 - MARGIN, 1),
+      left + 6, LINE_HEIGHT,
+      MAX ((float) gtk_widget_get_width (GTK_WIDGET (self)) - left - 6 - MARGIN, 1),
       MAX ((float) gtk_widget_get_height (GTK_WIDGET (self)) - 2 * LINE_HEIGHT - MARGIN, 1));
 
   for (guint i = 0; has_range && i < G_N_ELEMENTS (levels); i++)
     {
       float y = (float) round (get_y (self, levels[i]));
-      gboolean is_clear = y > get_y (self, self->high) + LINE_HEIGHT &&
-                          y < get_y (self, self->low) - LINE_HEIGHT;
+      gboolean is_clear =
+          y > get_y (self, self->high) + LINE_HEIGHT && y < get_y (self, self->low) - LINE_HEIGHT;
 
       if (i == 0 || (i == 1 ? self->low < self->high : is_clear))
         {
           lw_painter_fill (painter, GRAPHENE_RECT_INIT (left + 6, y, self->box.size.width, 1),
                            &painter->colors.rule, 1);
-          lw_painter_write (painter, GRAPHENE_RECT_INIT (0, y - LINE_HEIGHT / 2.0F, left, LINE_HEIGHT),
+          lw_painter_write (painter,
+                            GRAPHENE_RECT_INIT (0, y - LINE_HEIGHT / 2.0F, left, LINE_HEIGHT),
                             texts[i], LW_TEXT_SMALL | LW_TEXT_RIGHT, &painter->colors.dim);
         }
     }
@@ -205,7 +208,8 @@ draw_envelope (LwLinePlot *self, cairo_t *cr, const LwArray *array)
   for (guint i = 0; i <= self->spans->len; i++)
     {
       const LwSpan *span = i < self->spans->len ? get_span (self, i) : NULL;
-      double next = floor (self->box.origin.x + self->box.size.width * (double) i / self->spans->len);
+      double next =
+          floor (self->box.origin.x + self->box.size.width * (double) i / self->spans->len);
 
       if (span != NULL && span->lowest != LW_NO_INDEX)
         {
@@ -235,7 +239,8 @@ draw_envelope (LwLinePlot *self, cairo_t *cr, const LwArray *array)
 }
 
 static void
-draw_line (LwLinePlot *self, cairo_t *cr, const LwArray *array, const GdkRGBA *color, gboolean is_dashed)
+draw_line (
+    LwLinePlot *self, cairo_t *cr, const LwArray *array, const GdkRGBA *color, gboolean is_dashed)
 {
   double spacing = self->box.size.width / (double) self->spans->len;
 
@@ -349,7 +354,8 @@ find_index (LwLinePlot *self, double x, double y)
 }
 
 static gboolean
-lw_line_plot_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
+lw_line_plot_query_tooltip (
+    GtkWidget *widget, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
 {
   LwLinePlot *self = LW_LINE_PLOT (widget);
   g_autofree char *text =
@@ -373,7 +379,8 @@ static gboolean
 on_key (LwLinePlot *self, guint key)
 {
   gint64 last = (gint64) self->series.count - 1;
-  gint64 position = is_plotted (self, self->cursor) ? (gint64) get_position (self, self->cursor) : -1;
+  gint64 position =
+      is_plotted (self, self->cursor) ? (gint64) get_position (self, self->cursor) : -1;
 
   if (key == GDK_KEY_Left || key == GDK_KEY_Right)
     position += key == GDK_KEY_Left ? -1 : 1;
@@ -433,7 +440,8 @@ lw_line_plot_class_init (LwLinePlotClass *klass)
 static void
 lw_line_plot_init (LwLinePlot *self)
 {
-  g_object_set (self, "focusable", TRUE, "has-tooltip", TRUE, "overflow", GTK_OVERFLOW_HIDDEN, NULL);
+  g_object_set (self, "focusable", TRUE, "has-tooltip", TRUE, "overflow", GTK_OVERFLOW_HIDDEN,
+                NULL);
   lw_widget_set_label (self, _ ("Array Line Plot"));
   lw_widget_listen (self, gtk_gesture_click_new (), "pressed", G_CALLBACK (on_pressed));
   lw_widget_listen (self, gtk_event_controller_key_new (), "key-pressed", G_CALLBACK (on_key));

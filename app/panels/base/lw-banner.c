@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "core/base/lw-text.h"
-#include "panels/base/lw-panel.h"
+#include "panels/base/lw-widget.h"
 
 struct _LwBanner
 {

@@ -4,7 +4,7 @@
 
 #include <glib/gi18n.h>
 
-#include "panels/base/lw-panel.h"
+#include "panels/base/lw-widget.h"
 
 #define MIN_WIDTH 220
 

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "panels/base/lw-heat-map-private.h"
-#include "panels/base/lw-panel.h"
+#include "panels/base/lw-widget.h"
 
 #define ZOOM_STEP 1.5
 #define PAN_THRESHOLD 4

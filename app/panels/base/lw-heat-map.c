@@ -7,7 +7,7 @@
 #include "panels/base/lw-heat-map-private.h"
 #include "panels/base/lw-locatable.h"
 #include "panels/base/lw-painter.h"
-#include "panels/base/lw-panel.h"
+#include "panels/base/lw-widget.h"
 
 #define MARGIN 8
 #define LINE_HEIGHT 18
@@ -392,10 +392,7 @@ static void
 lw_heat_map_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
   lw_heat_map_lay_out (LW_HEAT_MAP (widget));
-  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
-       child = gtk_widget_get_next_sibling (child))
-    if (GTK_IS_POPOVER (child))
-      gtk_popover_present (GTK_POPOVER (child));
+  lw_widget_present_popovers (widget);
 }
 
 static gboolean
@@ -422,10 +419,8 @@ static void
 lw_heat_map_dispose (GObject *object)
 {
   LwHeatMap *self = LW_HEAT_MAP (object);
-  GtkWidget *child;
 
-  while ((child = gtk_widget_get_first_child (GTK_WIDGET (self))) != NULL)
-    gtk_widget_unparent (child);
+  lw_widget_unparent_children (self);
   stop_drawing (self);
   g_clear_object (&self->texture);
   g_clear_pointer (&self->low_text, g_free);

@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "panels/base/lw-panel.h"
+#include "panels/base/lw-widget.h"
 
 #define ROWS_PER_NOTCH 3
 

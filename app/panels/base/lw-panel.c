@@ -140,22 +140,6 @@ lw_panel_set_content (gpointer self, GtkWidget *content)
   gtk_widget_insert_before (content, self, get_private (self)->notice);
 }
 
-static void
-insert_actions (GtkWidget *widget, GParamSpec *spec, GActionGroup *group)
-{
-  gtk_widget_insert_action_group (widget, g_object_get_data (G_OBJECT (group), "lw-prefix"), group);
-}
-
-/* As gtk_widget_insert_action_group(), for a widget in a dock. When that moves, GTK 4.8 tells its
- * buttons that all their actions are gone, and restores only those from further up. */
-void
-lw_widget_insert_actions (gpointer widget, const char *prefix, gpointer group)
-{
-  g_object_set_data_full (group, "lw-prefix", g_strdup (prefix), g_free);
-  g_signal_connect_object (widget, "notify::root", G_CALLBACK (insert_actions), group, 0);
-  insert_actions (widget, NULL, group);
-}
-
 /* They are named "panel.NAME", and get the panel as their data. */
 void
 lw_panel_add_actions (gpointer self, const GActionEntry *entries, int n_entries)
@@ -242,57 +226,6 @@ on_drop (LwPanel *self, const GValue *value)
   return *expression != '\0';
 }
 
-/* Not gdk_clipboard_set_text(): on X11, GTK 4.8 deadlocks when some hundred kilobytes of that are
- * pasted, because it closes its character set converter synchronously. Bytes need none. */
-void
-lw_widget_copy_text (gpointer widget, const char *text)
-{
-  char *valid = g_utf8_make_valid (text, -1);
-  g_autoptr (GBytes) bytes = g_bytes_new_take (valid, strlen (valid));
-  GdkContentProvider *forms[] = { gdk_content_provider_new_for_bytes ("text/plain;charset=utf-8",
-                                                                      bytes),
-                                  gdk_content_provider_new_for_bytes ("text/plain", bytes) };
-  g_autoptr (GdkContentProvider) content =
-      gdk_content_provider_new_union (forms, G_N_ELEMENTS (forms));
-
-  gdk_clipboard_set_content (gtk_widget_get_clipboard (widget), content);
-}
-
-/* The name that assistive technology reads, and that scripts can locate. */
-void
-lw_widget_set_label (gpointer widget, const char *label)
-{
-  gtk_accessible_update_property (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_PROPERTY_LABEL, label,
-                                  -1);
-  gtk_widget_set_name (widget, label);
-}
-
-/* Takes @controller. @handler gets the widget first, and the controller last. */
-void
-lw_widget_listen (gpointer widget, gpointer controller, const char *signal, GCallback handler)
-{
-  g_signal_connect_swapped (controller, signal, handler, widget);
-  gtk_widget_add_controller (widget, controller);
-}
-
-void
-lw_widget_redraw_on (gpointer widget, gpointer source, const char *signal)
-{
-  g_signal_connect_object (source, signal, G_CALLBACK (gtk_widget_queue_draw), widget,
-                           G_CONNECT_SWAPPED);
-}
-
-void
-lw_widget_toggle_class (gpointer widget, const char *css_class, gboolean enabled)
-{
-  if (enabled == gtk_widget_has_css_class (widget, css_class))
-    return;
-  if (enabled)
-    gtk_widget_add_css_class (widget, css_class);
-  else
-    gtk_widget_remove_css_class (widget, css_class);
-}
-
 static void
 lw_panel_map (GtkWidget *widget)
 {
@@ -339,12 +272,10 @@ static void
 lw_panel_dispose (GObject *object)
 {
   LwPanelPrivate *priv = get_private (object);
-  GtkWidget *child;
 
   if (priv->model != NULL)
     g_signal_handlers_disconnect_by_data (priv->model, object);
-  while ((child = gtk_widget_get_first_child (GTK_WIDGET (object))) != NULL)
-    gtk_widget_unparent (child);
+  lw_widget_unparent_children (object);
 
   G_OBJECT_CLASS (lw_panel_parent_class)->dispose (object);
 }

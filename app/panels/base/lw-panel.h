@@ -4,6 +4,7 @@
 
 #include "core/base/lw-json.h"
 #include "core/session/lw-model.h"
+#include "panels/base/lw-widget.h"
 
 /* A dock. It draws a core model, which it holds only while it is on screen, and shows the model's
  * notice when there is one. Subclasses build their content in constructed(). */
@@ -48,10 +49,3 @@ void lw_panel_take_expression (LwPanel *self, const char *expression, const LwFo
 gboolean lw_panel_is_busy (LwPanel *self);
 
 GdkContentProvider *lw_expression_drag_new (const char *expression, const LwFocus *focus);
-
-void lw_widget_copy_text (gpointer widget, const char *text);
-void lw_widget_insert_actions (gpointer widget, const char *prefix, gpointer group);
-void lw_widget_set_label (gpointer widget, const char *label);
-void lw_widget_listen (gpointer widget, gpointer controller, const char *signal, GCallback handler);
-void lw_widget_redraw_on (gpointer widget, gpointer source, const char *signal);
-void lw_widget_toggle_class (gpointer widget, const char *css_class, gboolean enabled);

@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "core/base/lw-text.h"
-#include "panels/base/lw-panel.h"
+#include "panels/base/lw-widget.h"
 
 /* What is attached to a GtkColumnViewColumn, and what its cells point back to. */
 typedef struct
@@ -366,15 +366,13 @@ static void
 lw_table_dispose (GObject *object)
 {
   LwTable *self = LW_TABLE (object);
-  GtkWidget *child;
 
   if (self->selection != NULL)
     {
       g_signal_handlers_disconnect_by_data (self->selection, self);
       gtk_single_selection_set_model (g_steal_pointer (&self->selection), NULL);
     }
-  while ((child = gtk_widget_get_first_child (GTK_WIDGET (self))) != NULL)
-    gtk_widget_unparent (child);
+  lw_widget_unparent_children (self);
   g_clear_object (&self->menu);
 
   G_OBJECT_CLASS (lw_table_parent_class)->dispose (object);

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "panels/base/lw-panel.h"
+#include "panels/base/lw-widget.h"
 
 struct _LwBookmarkPopover
 {

@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "panels/base/lw-lane-strip.h"
-#include "panels/base/lw-panel.h"
+#include "panels/base/lw-widget.h"
 #include "panels/info/lw-info-table-private.h"
 #include "panels/info/lw-lanes-cell.h"
 

@@ -1,7 +1,7 @@
 #include <glib/gi18n.h>
 
 #include "panels/base/lw-lane-strip.h"
-#include "panels/base/lw-panel.h"
+#include "panels/base/lw-widget.h"
 #include "panels/info/lw-info-table-private.h"
 #include "panels/info/lw-lanes-cell.h"
 
@@ -170,12 +170,10 @@ static void
 lw_info_table_dispose (GObject *object)
 {
   LwInfoTable *self = LW_INFO_TABLE (object);
-  GtkWidget *child;
 
   self->updating = TRUE;
   g_clear_handle_id (&self->link_source, g_source_remove);
-  while ((child = gtk_widget_get_first_child (GTK_WIDGET (self))) != NULL)
-    gtk_widget_unparent (child);
+  lw_widget_unparent_children (self);
   g_clear_object (&self->actions);
   g_clear_object (&self->info);
 

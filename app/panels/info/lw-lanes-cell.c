@@ -5,7 +5,7 @@
 
 #include "core/info/lw-info-row.h"
 #include "panels/base/lw-lane-strip.h"
-#include "panels/base/lw-panel.h"
+#include "panels/base/lw-widget.h"
 
 struct _LwLanesCell
 {

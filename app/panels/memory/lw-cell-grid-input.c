@@ -2,8 +2,8 @@
 
 #include <glib/gi18n.h>
 
-#include "panels/base/lw-panel.h"
 #include "panels/base/lw-table.h"
+#include "panels/base/lw-widget.h"
 #include "panels/memory/lw-cell-grid-private.h"
 
 #define WHEEL_ROWS 3

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "panels/base/lw-locatable.h"
-#include "panels/base/lw-panel.h"
+#include "panels/base/lw-widget.h"
 #include "panels/memory/lw-cell-grid-private.h"
 
 #define MARGIN 8
@@ -388,10 +388,7 @@ lw_cell_grid_size_allocate (GtkWidget *widget, int width, int height, int baseli
   if (self->page_chars != old_chars || self->page_rows != old_rows)
     queue_viewport (self);
 
-  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
-       child = gtk_widget_get_next_sibling (child))
-    if (GTK_IS_POPOVER (child))
-      gtk_popover_present (GTK_POPOVER (child));
+  lw_widget_present_popovers (widget);
 }
 
 static gboolean
@@ -432,10 +429,8 @@ static void
 lw_cell_grid_dispose (GObject *object)
 {
   LwCellGrid *self = LW_CELL_GRID (object);
-  GtkWidget *child;
 
-  while ((child = gtk_widget_get_first_child (GTK_WIDGET (self))) != NULL)
-    gtk_widget_unparent (child);
+  lw_widget_unparent_children (self);
   g_clear_handle_id (&self->viewport_source, g_source_remove);
   g_clear_object (&self->menu);
 

@@ -6,6 +6,7 @@
 #include <glib/gi18n.h>
 
 #include "core/values/lw-expression.h"
+#include "panels/base/lw-widget.h"
 
 enum
 {
@@ -24,15 +25,6 @@ typedef struct
   GtkLabel *problem;
 } Form;
 
-/* NULL if the field is empty. */
-static char *
-dup_field (Form *form, guint field)
-{
-  g_autofree char *text = g_strstrip (g_strdup (gtk_editable_get_text (form->fields[field])));
-
-  return *text != '\0' ? g_steal_pointer (&text) : NULL;
-}
-
 static gboolean
 apply (Form *form, LwBreakpoint *breakpoint, GError **error)
 {
@@ -40,8 +32,8 @@ apply (Form *form, LwBreakpoint *breakpoint, GError **error)
 
   g_free (breakpoint->condition);
   g_free (breakpoint->trace);
-  breakpoint->condition = dup_field (form, CONDITION);
-  breakpoint->trace = dup_field (form, TRACE);
+  breakpoint->condition = lw_editable_dup_text (form->fields[CONDITION]);
+  breakpoint->trace = lw_editable_dup_text (form->fields[TRACE]);
   if (breakpoint->condition != NULL &&
       (translated = lw_expression_translate_condition (breakpoint->condition, error)) == NULL)
     return FALSE;

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "panels/base/lw-panel.h"
+#include "panels/base/lw-widget.h"
 
 struct _LwFindBar
 {
@@ -104,7 +104,9 @@ on_found (GObject *search, GAsyncResult *result, gpointer data)
 
   g_clear_object (&self->finding);
   gtk_text_buffer_get_selection_bounds (self->buffer, &cursor, NULL);
-  is_found = (self->is_forward ? gtk_source_search_context_forward_finish : gtk_source_search_context_backward_finish) (self->search, result, &start, &end, NULL, NULL);
+  is_found = (self->is_forward ? gtk_source_search_context_forward_finish
+                               : gtk_source_search_context_backward_finish) (
+      self->search, result, &start, &end, NULL, NULL);
   if (is_found && self->must_replace && gtk_text_iter_equal (&start, &cursor))
     {
       replace_match (self, &start, &end);
@@ -367,8 +369,9 @@ lw_find_bar_init (LwFindBar *self)
   g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key_pressed), self);
   gtk_widget_add_controller (self->pattern, keys);
 
-  self->summary = g_object_new (GTK_TYPE_LABEL, "hexpand", TRUE, "xalign", 0.0, "ellipsize",
-                                PANGO_ELLIPSIZE_END, "max-width-chars", 12, "margin-start", 6, NULL);
+  self->summary =
+      g_object_new (GTK_TYPE_LABEL, "hexpand", TRUE, "xalign", 0.0, "ellipsize",
+                    PANGO_ELLIPSIZE_END, "max-width-chars", 12, "margin-start", 6, NULL);
   add_button (self, tools, "go-up-symbolic", _ ("Previous Match"), G_CALLBACK (find_previous));
   add_button (self, tools, "go-down-symbolic", _ ("Next Match"), G_CALLBACK (find_next));
   add_option (tools, "Aa", _ ("Match Case"), "case-sensitive");

@@ -5,7 +5,7 @@
 
 #include "panels/base/lw-locatable.h"
 #include "panels/base/lw-painter.h"
-#include "panels/base/lw-panel.h"
+#include "panels/base/lw-widget.h"
 
 #define MARGIN 8.0F
 #define LABEL_WIDTH 54.0F

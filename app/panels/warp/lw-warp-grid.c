@@ -419,10 +419,7 @@ lw_warp_grid_measure (GtkWidget *widget,
 static void
 lw_warp_grid_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
-  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
-       child = gtk_widget_get_next_sibling (child))
-    if (GTK_IS_POPOVER (child))
-      gtk_popover_present (GTK_POPOVER (child));
+  lw_widget_present_popovers (widget);
 }
 
 /* The font is known only once there is a style. */
@@ -438,10 +435,8 @@ static void
 lw_warp_grid_dispose (GObject *object)
 {
   LwWarpGrid *self = LW_WARP_GRID (object);
-  GtkWidget *child;
 
-  while ((child = gtk_widget_get_first_child (GTK_WIDGET (self))) != NULL)
-    gtk_widget_unparent (child);
+  lw_widget_unparent_children (self);
 
   G_OBJECT_CLASS (lw_warp_grid_parent_class)->dispose (object);
 }

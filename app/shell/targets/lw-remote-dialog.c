@@ -1,6 +1,7 @@
 #include "shell/targets/lw-remote-dialog.h"
 
 #include "core/base/lw-text.h"
+#include "panels/base/lw-widget.h"
 
 struct _LwRemoteDialog
 {
@@ -16,25 +17,16 @@ struct _LwRemoteDialog
 
 G_DEFINE_FINAL_TYPE (LwRemoteDialog, lw_remote_dialog, ADW_TYPE_MESSAGE_DIALOG)
 
-/* NULL for a blank. */
-static char *
-dup_text (GtkEditable *entry)
-{
-  g_autofree char *text = g_strstrip (g_strdup (gtk_editable_get_text (entry)));
-
-  return *text != '\0' ? g_steal_pointer (&text) : NULL;
-}
-
 /* NULL without an address. */
 static LwTarget *
 build_target (LwRemoteDialog *self)
 {
-  g_autofree char *address = dup_text (self->address);
-  g_autofree char *program = dup_text (self->program);
+  g_autofree char *address = lw_editable_dup_text (self->address);
+  g_autofree char *program = lw_editable_dup_text (self->program);
   LwTarget *target = address != NULL ? lw_target_new_remote (address, program) : NULL;
 
   if (target != NULL)
-    target->server_command = dup_text (self->command);
+    target->server_command = lw_editable_dup_text (self->command);
   return target;
 }
 

@@ -1,0 +1,96 @@
+#include "panels/base/lw-widget.h"
+
+static void
+insert_actions (GtkWidget *widget, GParamSpec *spec, GActionGroup *group)
+{
+  gtk_widget_insert_action_group (widget, g_object_get_data (G_OBJECT (group), "lw-prefix"), group);
+}
+
+/* As gtk_widget_insert_action_group(), for a widget in a dock. When that moves, GTK 4.8 tells its
+ * buttons that all their actions are gone, and restores only those from further up. */
+void
+lw_widget_insert_actions (gpointer widget, const char *prefix, gpointer group)
+{
+  g_object_set_data_full (group, "lw-prefix", g_strdup (prefix), g_free);
+  g_signal_connect_object (widget, "notify::root", G_CALLBACK (insert_actions), group, 0);
+  insert_actions (widget, NULL, group);
+}
+
+/* Not gdk_clipboard_set_text(): on X11, GTK 4.8 deadlocks when some hundred kilobytes of that are
+ * pasted, because it closes its character set converter synchronously. Bytes need none. */
+void
+lw_widget_copy_text (gpointer widget, const char *text)
+{
+  char *valid = g_utf8_make_valid (text, -1);
+  g_autoptr (GBytes) bytes = g_bytes_new_take (valid, strlen (valid));
+  GdkContentProvider *forms[] = { gdk_content_provider_new_for_bytes ("text/plain;charset=utf-8",
+                                                                      bytes),
+                                  gdk_content_provider_new_for_bytes ("text/plain", bytes) };
+  g_autoptr (GdkContentProvider) content =
+      gdk_content_provider_new_union (forms, G_N_ELEMENTS (forms));
+
+  gdk_clipboard_set_content (gtk_widget_get_clipboard (widget), content);
+}
+
+/* The name that assistive technology reads, and that scripts can locate. */
+void
+lw_widget_set_label (gpointer widget, const char *label)
+{
+  gtk_accessible_update_property (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_PROPERTY_LABEL, label,
+                                  -1);
+  gtk_widget_set_name (widget, label);
+}
+
+/* Takes @controller. @handler gets the widget first, and the controller last. */
+void
+lw_widget_listen (gpointer widget, gpointer controller, const char *signal, GCallback handler)
+{
+  g_signal_connect_swapped (controller, signal, handler, widget);
+  gtk_widget_add_controller (widget, controller);
+}
+
+void
+lw_widget_redraw_on (gpointer widget, gpointer source, const char *signal)
+{
+  g_signal_connect_object (source, signal, G_CALLBACK (gtk_widget_queue_draw), widget,
+                           G_CONNECT_SWAPPED);
+}
+
+void
+lw_widget_toggle_class (gpointer widget, const char *css_class, gboolean enabled)
+{
+  if (enabled == gtk_widget_has_css_class (widget, css_class))
+    return;
+  if (enabled)
+    gtk_widget_add_css_class (widget, css_class);
+  else
+    gtk_widget_remove_css_class (widget, css_class);
+}
+
+/* For the size_allocate of a widget that has no layout manager. */
+void
+lw_widget_present_popovers (gpointer widget)
+{
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    if (GTK_IS_POPOVER (child))
+      gtk_popover_present (GTK_POPOVER (child));
+}
+
+void
+lw_widget_unparent_children (gpointer widget)
+{
+  GtkWidget *child;
+
+  while ((child = gtk_widget_get_first_child (widget)) != NULL)
+    gtk_widget_unparent (child);
+}
+
+/* Without blanks around it; NULL if nothing is left. */
+char *
+lw_editable_dup_text (gpointer editable)
+{
+  g_autofree char *text = g_strstrip (g_strdup (gtk_editable_get_text (editable)));
+
+  return *text != '\0' ? g_steal_pointer (&text) : NULL;
+}

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <gtk/gtk.h>
+
+/* Small things that widgets of all kinds need. */
+
+void lw_widget_copy_text (gpointer widget, const char *text);
+void lw_widget_insert_actions (gpointer widget, const char *prefix, gpointer group);
+void lw_widget_set_label (gpointer widget, const char *label);
+void lw_widget_listen (gpointer widget, gpointer controller, const char *signal, GCallback handler);
+void lw_widget_redraw_on (gpointer widget, gpointer source, const char *signal);
+void lw_widget_toggle_class (gpointer widget, const char *css_class, gboolean enabled);
+void lw_widget_present_popovers (gpointer widget);
+void lw_widget_unparent_children (gpointer widget);
+char *lw_editable_dup_text (gpointer editable);

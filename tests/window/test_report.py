@@ -20,7 +20,8 @@ FAULTS = {
     "faults-histogram": (ILLEGAL, "atomically changed 4 bytes .* 64 GiB past `bins`"),
     "faults-null-pointer": (ILLEGAL, r"of block \(1,0,0\) read 4 bytes at 0x8, through a null"),
     "faults-predicated": (ILLEGAL, "^2 threads wrote 4 bytes"),
-    "faults-shared-range": (RANGE, "outside the block’s shared memory"),
+    # cuda-gdb 12.9 cannot read where the window on shared memory lies.
+    "faults-shared-range": (RANGE, "outside (the block’s shared|shared and local) memory"),
     "faults-wide-load": (MISALIGNED, "^8 threads read 8 bytes .* not a multiple of 8"),
     "faults-release-chase": (ILLEGAL, "read 4 bytes"),
     "faults-release-follow": (ILLEGAL, "at 0x8, through a null pointer"),

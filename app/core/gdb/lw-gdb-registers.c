@@ -21,8 +21,9 @@ is_wanted (const char *name, const LwFocus *focus, const char *general)
 {
   g_autofree char *line = g_strdup_printf ("\n%s ", name);
 
+  /* P7 is cuda-gdb 12.9's name for the constant PT. */
   if (focus->on_device)
-    return strstr (general, line) != NULL &&
+    return strstr (general, line) != NULL && !g_str_has_suffix (name, "P7") &&
            (g_str_has_suffix (name, "pc") || g_ascii_isdigit (name[strspn (name, "URP")]));
   return strstr (general, line) != NULL || g_str_has_prefix (name, "xmm") ||
          (*name == 'v' && g_ascii_isdigit (name[1]));

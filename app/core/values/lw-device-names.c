@@ -41,13 +41,26 @@ lw_recall_device_type (const LwScope *scope, const char *text)
   return g_hash_table_lookup (types, key);
 }
 
-/* Makes @pointer lead to the GPU's variable of the name @qualified. FALSE if there is none. */
+/* In a dump, cuda-gdb 12.9 reads no __constant__ variable by its name. Asked until it works. */
 static gboolean
-point_at_global (const LwScope *scope, const char *qualified, LwOperand *pointer)
+reads_constant (const LwScope *scope, const char *name)
 {
-  g_autofree char *mangled = lw_name_mangle (qualified);
-  g_autofree char *type = lw_gdb_find_recorded_type (scope->job, &scope->context, mangled);
-  g_autofree char *address = g_strconcat ("&", mangled, NULL);
+  GObject *backend = G_OBJECT (lw_job_get_backend (scope->job));
+
+  if (g_object_get_data (backend, "lw-reads-constants") == NULL)
+    {
+      g_autofree char *first = g_strdup_printf ("*(@constant char *)(unsigned long)&%s", name);
+      g_autofree char *byte = lw_gdb_evaluate (scope->job, &scope->context, first, NULL);
+
+      g_object_set_data (backend, "lw-reads-constants", GINT_TO_POINTER (byte != NULL));
+    }
+  return g_object_get_data (backend, "lw-reads-constants") != NULL;
+}
+
+static gboolean
+point_at (const char *name, const char *type, LwOperand *pointer)
+{
+  g_autofree char *address = g_strconcat ("&", name, NULL);
   g_autofree char *element = NULL;
   g_autofree char *bare = NULL;
   g_autofree char *declarator = NULL;
@@ -68,6 +81,16 @@ point_at_global (const LwScope *scope, const char *qualified, LwOperand *pointer
   declarator = g_strconcat (*rest == '[' ? "(*)" : "*", rest, NULL);
   pointer->text = lw_gdb_spell_pointer (pointer->space, element, declarator, address);
   return TRUE;
+}
+
+/* Makes @pointer lead to the GPU's variable of the name @qualified. FALSE if there is none. */
+static gboolean
+point_at_global (const LwScope *scope, const char *qualified, LwOperand *pointer)
+{
+  g_autofree char *mangled = lw_name_mangle (qualified);
+  g_autofree char *type = lw_gdb_find_recorded_type (scope->job, &scope->context, mangled);
+
+  return point_at (mangled, type, pointer);
 }
 
 /* Looks in the namespaces around the function, from the inside out. */
@@ -121,6 +144,9 @@ respell (const LwScope *scope, LwOperand *name, GError **error)
 
   type = lw_recall_device_type (scope, name->text);
   space = type != NULL ? lw_type_get_own_space (type) : LW_SPACE_NONE;
+  if (space == LW_SPACE_CONSTANT && !is_nested && !reads_constant (scope, name->text) &&
+      point_at (name->text, type, &pointer))
+    return become_target (scope, name, &pointer, error);
   if (type != NULL && !(is_nested && (space == LW_SPACE_GLOBAL || space == LW_SPACE_CONSTANT)))
     return TRUE;
 

@@ -106,6 +106,19 @@ class Stopping(Case):
         self.assertIn("SIGSEGV", status["message"])
         self.assertIn("ended by SIGSEGV", app.do("continue")["message"])
 
+    def test_break_all_gives_up_on_a_deaf_debugger(self):
+        app, _ = self.pause("spin", "spinning")
+        app.do("watch turns > 0", "continue &", "sleep 0.2")
+        os.kill(app.children()[0], signal.SIGSTOP)
+        app.do("break-all")
+        app.until(lambda: app.print("status")["state"], "failed")
+        self.assertIn("stopped answering", app.print("status")["banner"])
+
+        app.do(f"break control.cpp:{line('spin')} if turns == 2")
+        app.click("window", "Restart Now")
+        app.until(lambda: app.print("status")["line"], line("spin"))
+        self.assertEqual(rows_by_name(app.rows("watch-1")), {"turns > 0": "true"})
+
     def test_a_debugger_that_is_suspended(self):
         app = self.run_to("count.c", "print")
         app.do(f"break count.c:{ADD}", "watch total")

@@ -20,6 +20,17 @@ list_witnesses (LwJob *job, const LwView *view)
   return warps;
 }
 
+static GArray *
+take_witnesses (LwRun *self, LwJob *job, const LwView *view)
+{
+  g_autoptr (GArray) known = g_steal_pointer (&self->witnesses);
+
+  if (known != NULL && self->witnessed_stop == view->stop_id &&
+      lw_focus_same_block (&self->witnessed_block, &view->context.focus))
+    return g_steal_pointer (&known);
+  return list_witnesses (job, view);
+}
+
 static gboolean
 is_unmoved (const LwWarpSlot *warp, const GArray *later)
 {
@@ -37,8 +48,11 @@ is_unmoved (const LwWarpSlot *warp, const GArray *later)
 static void
 check_promise (LwGpuDrive *drive, const GArray *before, gboolean block_may_move)
 {
-  g_autoptr (GArray) after = list_witnesses (drive->job, drive->view);
+  GArray *after = list_witnesses (drive->job, drive->view);
 
+  drive->run->witnesses = after;
+  drive->run->witnessed_stop = drive->view->stop_id + 1;
+  drive->run->witnessed_block = drive->request->thread;
   for (guint i = 0; i < before->len && !lw_job_is_cancelled (drive->job); i++)
     {
       const LwWarpSlot *warp = &g_array_index (before, LwWarpSlot, i);
@@ -168,7 +182,7 @@ lw_run_move_warps (LwRun *self,
     view->kernel->block_dim,
     g_settings_get_boolean (self->session->settings, "release-barriers"),
   };
-  g_autoptr (GArray) witnesses = movers != LW_MOVERS_ALL ? list_witnesses (job, view) : NULL;
+  g_autoptr (GArray) witnesses = movers != LW_MOVERS_ALL ? take_witnesses (self, job, view) : NULL;
   g_auto (LwGpuDrive) drive = { 0 };
   LwOutcome outcome;
 

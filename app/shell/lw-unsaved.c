@@ -137,7 +137,7 @@ ask (Request *request)
   adw_message_dialog_set_close_response (dialog, "cancel");
   gtk_window_set_title (GTK_WINDOW (dialog), _ ("Unsaved Changes"));
   g_signal_connect (dialog, "response", G_CALLBACK (on_response), request);
-  g_signal_connect_object (request->window, "hide", G_CALLBACK (gtk_window_close), dialog,
+  g_signal_connect_object (request->window, "unmap", G_CALLBACK (gtk_window_close), dialog,
                            G_CONNECT_SWAPPED);
   gtk_window_present (GTK_WINDOW (dialog));
 }

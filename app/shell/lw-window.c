@@ -169,6 +169,17 @@ lw_window_new (GtkApplication *application, GSettings *settings, gboolean is_scr
   return self;
 }
 
+/* GTK 4.8 would go on to show a tooltip that is due in a popover which has lost its surface. */
+static void
+drop_tooltip (GdkDisplay *display)
+{
+  g_autoptr (GObject) tooltip =
+      g_object_steal_data (G_OBJECT (display), "gdk-display-current-tooltip");
+
+  if (tooltip != NULL)
+    g_object_run_dispose (tooltip);
+}
+
 /* The debugger ends with the window, whoever still holds a reference to that. Features save what
  * they must in "unrealize", whose handlers come first. */
 static void
@@ -182,6 +193,7 @@ lw_window_unrealize (GtkWidget *widget)
   gtk_window_set_focus (GTK_WINDOW (self), NULL);
 
   GTK_WIDGET_CLASS (lw_window_parent_class)->unrealize (widget);
+  drop_tooltip (gtk_widget_get_display (widget));
 }
 
 /* A second round for the docks, for the reason given at lw_dock_allocate(). */

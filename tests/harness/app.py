@@ -10,7 +10,7 @@ import time
 import unittest
 from pathlib import Path
 
-from . import display
+from . import display, leaks
 from .tools import CUDA_GDB, LANEWISE, PROGRAMS, TESTS, build, dump, line_of
 
 PATIENCE = int(os.environ.get("LANEWISE_TEST_PATIENCE", 90))
@@ -25,6 +25,8 @@ def environment(home):
         "DBUS_SESSION_BUS_ADDRESS": "disabled:", "GSETTINGS_BACKEND": "keyfile",
         "GIO_USE_VFS": "local", "LC_ALL": "C.UTF-8", "G_DEBUG": "fatal-criticals",
         "G_SLICE": "always-malloc",
+        # A fatal critical then comes with its stack.
+        "ASAN_OPTIONS": f"handle_sigtrap=1:handle_abort=1:{os.environ.get('ASAN_OPTIONS', '')}",
         "LSAN_OPTIONS": f"suppressions={TESTS / 'leaks.supp'}:print_suppressions=0",
         "UBSAN_OPTIONS": "halt_on_error=1:print_stacktrace=1",
         "XDG_CONFIG_HOME": f"{home}/config", "XDG_DATA_HOME": f"{home}/data",
@@ -172,6 +174,8 @@ class Case(unittest.TestCase):
         self.addCleanup(shutil.rmtree, self.folder)
 
     def start(self, *arguments, env=None):
+        if hasattr(getattr(self, self._testMethodName), "meets_gtk_leaks"):
+            env = {"ASAN_OPTIONS": leaks.OPTIONS, **(env or {})}
         app = App(arguments, self.folder, env)
         self.addCleanup(self.finish, app)
         return app
@@ -194,10 +198,11 @@ class Case(unittest.TestCase):
         errors = app.stderr()
         app.errors.close()
         self.assertEqual(status, 0, errors)
+        self.assertFalse(lost := leaks.ours(errors), "\n".join(lost))
         # GtkTextView may move its scrollbar's slider in the middle of a paint, and the file
         # chooser the two arrows of its path bar.
         errors = re.sub(".*Trying to snapshot Gtk(Gizmo|Button) .*", "", errors)
-        self.assertNotRegex(errors, "-WARNING|-CRITICAL")
+        self.assertNotRegex(errors, "-WARNING|-CRITICAL|ERROR: AddressSanitizer|runtime error")
 
     def open_dump(self, name):
         return self.start("--debugger", CUDA_GDB, "--source-dir", PROGRAMS, "--core", dump(name))
@@ -221,5 +226,5 @@ class Case(unittest.TestCase):
         done = subprocess.run([LANEWISE, "--script", path, *arguments], capture_output=True,
                               env={**environment(self.folder), **(env or {})}, text=True,
                               errors="replace", timeout=PATIENCE)
-        self.assertNotRegex(done.stderr, "-CRITICAL|ERROR: \\w+Sanitizer|runtime error")
+        self.assertNotRegex(done.stderr, "-CRITICAL|ERROR: \\w+Sanitizer|runtime error", done.stderr)
         return done

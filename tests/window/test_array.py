@@ -1,7 +1,7 @@
 """The Array dock, on a host program and on GPU dumps."""
 import math
 
-from harness import Case, display, needs_cuda_gdb
+from harness import Case, display, needs_cuda_gdb, meets_gtk_leaks
 from harness.memory import read_npy, show_array, write_npy
 
 SOURCE = "arrays.cpp"
@@ -96,6 +96,7 @@ class Host(Case):
         app.click("array", "Stop Comparing")
         app.until(lambda: app.print("array")["comparison"], None)
 
+    @meets_gtk_leaks
     def test_by_hand(self):
         app = self.run_to(SOURCE, "ready")
         app.do("show array")

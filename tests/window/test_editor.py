@@ -4,7 +4,8 @@ import resource
 import shutil
 import subprocess
 
-from harness import CUDA_GDB, PROGRAMS, Case, display, line_of
+from harness import CUDA_GDB, PROGRAMS, Case, display, line_of, meets_gtk_leaks
+from harness.processes import spawn
 
 DEBUGGER = shutil.which("gdb") or CUDA_GDB
 CALL, ADD, PRINT = (line_of("count.c", marker) for marker in ("call", "add", "print"))
@@ -67,9 +68,22 @@ class Editing(EditorCase):
                 self.expect("modified", False)
         self.assertEqual(app.print("source")["language"], "cuda")
 
+        self.edit("program.o", b"\x7fELF\0\0")
+        self.expect_banner("not a text file")
+        self.edit("table.h", b"int t[] = {" + b"1," * 500000 + b"};\n")
+        self.expect_banner("cut short")
+        app.type("x")
+        self.assertFalse(app.do("save") and app.print("source")["modified"])
+
+    @meets_gtk_leaks
+    def test_a_paste_that_the_encoding_cannot_hold(self):
+        app = self.app = self.start()
         path = self.edit("euro.c", b"/* caf\xe9 */\n")
-        subprocess.run(["xclip", "-selection", "clipboard", "-display", display.name()],
-                       input="λ".encode(), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        owner = spawn(self, "xclip", "-quiet", "-selection", "clipboard", "-display",
+                      display.name(), encoding="utf-8")
+        owner.stdin.write("λ")
+        owner.stdin.close()
+        app.until(display.clipboard, "λ")
         app.menu("Edit", "Paste")
         self.expect("text", "λ/* café */")
         app.menu("File", "Save File")
@@ -77,13 +91,6 @@ class Editing(EditorCase):
         self.assertEqual(path.read_bytes(), b"/* caf\xe9 */\n")
         app.click("source", "Save as UTF-8")
         app.until(path.read_bytes, "λ/* café */\n".encode())
-
-        self.edit("program.o", b"\x7fELF\0\0")
-        self.expect_banner("not a text file")
-        self.edit("table.h", b"int t[] = {" + b"1," * 500000 + b"};\n")
-        self.expect_banner("cut short")
-        app.type("x")
-        self.assertFalse(app.do("save") and app.print("source")["modified"])
 
     def test_edit_menu_find_and_replace(self):
         app = self.app = self.start()
@@ -138,6 +145,7 @@ class Editing(EditorCase):
                 expected = "void f() {\n\n>int a;\n>if (a) {\n>>a++;\n>}\n}\n"
                 app.until(path.read_text, expected.replace(">", level))
 
+    @meets_gtk_leaks
     def test_no_edit_is_lost(self):
         app = self.app = self.start()
         original = b"int a;\n" * 5000
@@ -256,6 +264,7 @@ class Debugging(EditorCase):
         self.assertIn("@print", app.print("source")["text"])
         self.expect("banner", None)
 
+    @meets_gtk_leaks
     def test_moved_source_with_an_odd_path(self):
         built = self.folder / "built"
         moved = self.folder / os.fsdecode("a b,c:'d\"<é&".encode() + b"\xe9")
@@ -302,6 +311,7 @@ class Debugging(EditorCase):
         self.expect("cursor", PRINT)
         self.assertEqual(app.do(f"run-to count.c:{ADD}")["line"], ADD)
 
+    @meets_gtk_leaks
     def test_files_and_quick_open(self):
         project = self.folder / "project"
         (project / "kernels").mkdir(parents=True)

@@ -3,7 +3,8 @@ import json
 import shutil
 import subprocess
 
-from harness import CUDA_GDB, PROGRAMS, Case, build, display, dump, line_of, needs_cuda_gdb
+from harness import (CUDA_GDB, PROGRAMS, Case, build, display, dump, line_of, needs_cuda_gdb,
+                     meets_gtk_leaks)
 from harness.app import environment
 from harness.projects import ProjectCase
 
@@ -190,6 +191,7 @@ class Opening(Case):
             finally:
                 files.terminate()
 
+    @meets_gtk_leaks
     def test_drops_and_the_file_menu(self):
         app = self.start_interactive("--debugger", CUDA_GDB, "--source-dir", PROGRAMS)
         self.drop(app, dump("diverge-low"), app.locate("window", "Recent"), "Dump: ")

@@ -407,6 +407,14 @@ lw_source_panel_dispose (GObject *object)
   g_signal_handlers_disconnect_by_data (self->document, self);
   lw_document_close (self->document);
 
+  /* GtkSourceView 5.6 never frees a view that has a gutter. Let it hold nothing of ours. */
+  if (self->gutter != NULL)
+    {
+      gtk_source_gutter_remove (gtk_source_view_get_gutter (self->view, GTK_TEXT_WINDOW_LEFT),
+                                GTK_SOURCE_GUTTER_RENDERER (g_steal_pointer (&self->gutter)));
+      gtk_text_view_set_buffer (GTK_TEXT_VIEW (self->view), NULL);
+    }
+
   G_OBJECT_CLASS (lw_source_panel_parent_class)->dispose (object);
 }
 

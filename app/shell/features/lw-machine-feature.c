@@ -71,7 +71,7 @@ follow_views (LwWindow *window)
   g_signal_connect_swapped (session, "invalidated", G_CALLBACK (before_view), self);
   g_signal_connect_data (session, "changed-for-long", G_CALLBACK (after_view), self, NULL,
                          G_CONNECT_SWAPPED | G_CONNECT_AFTER);
-  g_signal_connect_swapped (window, "hide", G_CALLBACK (stop_following), self);
+  g_signal_connect_swapped (window, "unrealize", G_CALLBACK (stop_following), self);
 }
 
 static gboolean

@@ -5,7 +5,7 @@
 #include <ucontext.h>
 
 #ifdef __SANITIZE_ADDRESS__
-#include <sanitizer/common_interface_defs.h>
+#include <sanitizer/asan_interface.h>
 #endif
 
 /* Signal handlers run on a fiber's stack, so there is room for GTK. Only touched pages count. */
@@ -35,15 +35,22 @@ static struct
   guint source;
 } scheduler;
 
-/* AddressSanitizer must be told of each change of stack. */
+/* AddressSanitizer must be told of each change of stack. Its swapcontext() would print a warning,
+ * and forget where the variables of the resumed fiber end. */
 static void
 switch_stack (ucontext_t *from, ucontext_t *to, const void *stack, gsize size)
 {
 #ifdef __SANITIZE_ADDRESS__
+  volatile gboolean has_left = FALSE;
   void *fake_stack;
 
   __sanitizer_start_switch_fiber (&fake_stack, stack, size);
-  swapcontext (from, to);
+  getcontext (from);
+  if (!has_left)
+    {
+      has_left = TRUE;
+      setcontext (to);
+    }
   __sanitizer_finish_switch_fiber (fake_stack, NULL, NULL);
 #else
   swapcontext (from, to);
@@ -97,6 +104,9 @@ retire (LwFiber *fiber)
     g_queue_push_head (&scheduler.spare, fiber);
   else
     {
+#ifdef __SANITIZE_ADDRESS__
+      __asan_unpoison_memory_region (fiber->stack, STACK_SIZE);
+#endif
       munmap (fiber->stack, STACK_SIZE);
       g_free (fiber);
     }

@@ -21,11 +21,11 @@ class Types(Case):
                 self.assertEqual(look(app, 2, f"memory {expression}"), expected)
 
         for target, value in [("***deep", "8"), ("rows[1][1]", "0.5"), ("cells->id", "77"),
-                              ("cells->flags.middle", "-7"), ("tile.cells[1].mass", "2.5")]:
+                              ("*(unsigned*)&cells->flags", "13"), ("tile.cells[1].mass", "2.5")]:
             with self.subTest(f"{target} = {value}"):
                 app.do(f"set-value {target} := {value}")
                 self.assertEqual(app.watch(target), [value])
-        self.assertEqual(app.watch("cells->flags"), ["{low = 5, middle = -7, high = 70000}"])
+        self.assertEqual(app.watch("cells->flags"), ["{low = 5, middle = 1, high = 0}"])
 
     def test_names_and_refused_edits(self):
         app = self.start_interactive("--debugger", CUDA_GDB, build("names.cu"))

@@ -83,6 +83,15 @@ class Dumps(Case):
     def test_classes_and_pointer_chains(self):
         check_kernel(self, self.open_dump("types"))
 
+    def test_a_bit_field_is_not_written(self):
+        app = self.open_dump("types")
+        app.do("frame 1", "show watch-1")
+        for expression in ("cells->flags.middle = 1", "(flags.low)++"):
+            app.do(f"watch {expression}")
+            app.click("watch-1", expression)
+            app.key("Return")
+            app.until(lambda: "wiping its neighbours" in app.rows("watch-1")[-1]["value"])
+
     def test_divergence(self):
         app = self.open_dump("diverge-high")
         self.assertEqual([(row["type"], row["shadowed"]) for row in app.rows("locals")

@@ -75,15 +75,24 @@ lw_gdb_is_shadow (LwJob *job, const LwContext *context, const char *name)
   return FALSE;
 }
 
-/* If it is not, @global is the whole name of the variable that the debugger finds, or NULL. */
+/* If it is not, @global is the name of the variable that the debugger finds, with its namespace, or
+ * NULL. */
 gboolean
 lw_gdb_is_local (LwJob *job, const LwContext *context, const char *name, char **global)
 {
-  g_autofree char *place = ask_console (job, context, "info address", name, "Symbol \"");
-  const char *end = place != NULL ? strstr (place, "\" is static storage") : NULL;
+  g_autofree char *place = ask_console (job, context, "info address", name, "Symbol");
+  g_autofree char *address = g_strconcat ("&", name, NULL);
+  g_autofree char *symbol = NULL;
 
-  *global = end != NULL ? g_strndup (place, (gsize) (end - place)) : NULL;
-  return place != NULL && end == NULL;
+  *global = NULL;
+  if (place == NULL || strstr (place, "is static storage") == NULL)
+    return place != NULL;
+
+  symbol = ask_console (job, context, "info symbol", address, "");
+  *global = symbol != NULL && strstr (symbol, " in section ") != NULL
+                ? g_strndup (symbol, strcspn (symbol, " "))
+                : g_strdup (name);
+  return FALSE;
 }
 
 /* nvcc records a GPU variable in a namespace under its @mangled name, where expressions find only
@@ -162,6 +171,16 @@ lw_gdb_name_type (LwJob *job, const LwContext *context, const char *name)
   /* Device code records no namespaces. */
   wanted = g_strndup (name, (gsize) (last - name));
   return g_strdup (context->focus.on_device || g_str_has_prefix (found, wanted) ? last : name);
+}
+
+gboolean
+lw_gdb_is_bit_field (LwJob *job, const LwContext *context, const char *owner, const char *name)
+{
+  g_autofree char *type = ask_console (job, context, "ptype/mt", owner, "type = ");
+  g_autofree char *escaped = g_regex_escape_string (name, -1);
+  g_autofree char *pattern = g_strdup_printf ("\\b%s : \\d+;", escaped);
+
+  return type != NULL && g_regex_match_simple (pattern, type, 0, 0);
 }
 
 /* The members by which nvcc describes the base classes of @expression in device code. */

@@ -45,7 +45,7 @@ check_assignable (const LwScope *scope, const LwValue *value, const char *text, 
   if (value->operand.stand_in.carrier != NULL)
     return lw_fail (error, LW_ERROR_FAILED, _ ("The debugger cannot write a %s here."),
                     value->type);
-  return TRUE;
+  return lw_check_device_write (scope, &value->operand, error);
 }
 
 static gboolean

@@ -59,7 +59,8 @@ check_write (LwParser *parser, const LwOperand *target)
     return lw_fail (
         parser->error, LW_ERROR_FAILED,
         _ ("An expression cannot write there. Watch the variable, and edit its value."));
-  return TRUE;
+  return parser->oracle == NULL || parser->oracle->writable == NULL ||
+         parser->oracle->writable (parser->data, target, parser->error);
 }
 
 /* The debugger sees only a stand-in's bits, and would compute with those. */
@@ -246,9 +247,11 @@ parse_suffix (LwParser *parser, gboolean address_only, LwOperand *operand)
   if (g_str_equal (symbol, "("))
     return parse_call (parser, operand);
 
+  if (!check_write (parser, operand))
+    return FALSE;
   lw_operand_set_text (operand, "%s%s", operand->text, symbol);
   parser->has_effects = TRUE;
-  return check_write (parser, operand);
+  return TRUE;
 }
 
 static gboolean

@@ -43,8 +43,7 @@ typedef struct
   LwSpace space;          /* that the user named, if any */
 } LwCast;
 
-/* The questions that only the stopped program can answer. All but the first two rewrite the
- * operand. */
+/* The questions that only the stopped program can answer. Most rewrite the operand. */
 typedef struct
 {
   gboolean (*is_type) (gpointer data, const char *name);
@@ -65,6 +64,8 @@ typedef struct
   /* Optional. Any pointers among the operands are about to be compared, subtracted or assigned. */
   gboolean (*pointers) (
       gpointer data, LwOperand *operands, guint n_operands, gboolean assigns, GError **error);
+  /* Optional. Whether @target may be written to. */
+  gboolean (*writable) (gpointer data, const LwOperand *target, GError **error);
 } LwOracle;
 
 /* threadIdx and its kin. */

@@ -1,10 +1,12 @@
 /* Members of structs in device code, where the debugger's picture of a class has gaps. */
 
+#include <glib/gi18n.h>
 #include <string.h>
 
 #include "core/gdb/lw-gdb-names.h"
 #include "core/gdb/lw-gdb-values.h"
 #include "core/values/lw-resolver.h"
+#include "core/values/lw-token.h"
 
 #define MAX_BASE_DEPTH 8
 
@@ -101,4 +103,32 @@ lw_has_inherited_member (const LwScope *scope, const char *name)
   g_autofree char *holder = find_holder (scope, "(*this)", name, 0);
 
   return holder != NULL;
+}
+
+/* To write a bit field, cuda-gdb reads the bits around it from the host's memory, and so wipes
+ * them on the GPU. */
+gboolean
+lw_check_device_write (const LwScope *scope, const LwOperand *target, GError **error)
+{
+  const char *text = target->text;
+  const char *end = text + strlen (text);
+  const char *start;
+  g_autofree char *name = NULL;
+  g_autofree char *owner = NULL;
+
+  while (end > text && end[-1] == ')')
+    end--;
+  for (start = end; start > text && lw_is_name_char (start[-1]);)
+    start--;
+  if (!scope->context.focus.on_device || start == end)
+    return TRUE;
+
+  name = g_strndup (start, (gsize) (end - start));
+  owner = start > text && start[-1] == '.'
+              ? g_strdup_printf ("%.*s%s", (int) (start - 1 - text), text, end)
+              : g_strdup ("*this");
+  return !lw_gdb_is_bit_field (scope->job, &scope->context, owner, name) ||
+         lw_fail (error, LW_ERROR_FAILED,
+                  _ ("The debugger cannot write a bit field on the GPU without wiping its "
+                     "neighbours. Write the whole word through a cast."));
 }

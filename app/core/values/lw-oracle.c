@@ -131,6 +131,12 @@ ask_pointers (
                                      error);
 }
 
+static gboolean
+ask_writable (gpointer data, const LwOperand *target, GError **error)
+{
+  return lw_check_device_write (((Oracle *) data)->scope, target, error);
+}
+
 /* "p.x" means "p->x" to the debugger. */
 static gboolean
 ask_owner (gpointer data, LwOperand *owner, gboolean conditional, GError **error)
@@ -271,7 +277,7 @@ lw_resolve (const LwScope *scope,
   static const LwOracle questions = { ask_is_type,     ask_trusts_pointers, ask_variable,
                                       ask_owner,       ask_member,          ask_cast,
                                       ask_dereference, ask_method,          ask_number,
-                                      ask_pointers };
+                                      ask_pointers,    ask_writable };
   g_autofree char *line = g_strdelimit (g_strdup (text), "\r\n", ' ');
   /* A macro can hide an assignment. nvcc records no macros for device code. */
   g_autofree char *expanded = scope->context.focus.on_device

@@ -45,6 +45,7 @@ gboolean lw_resolve_device_pointers (
     const LwScope *scope, LwOperand *operands, guint n_operands, gboolean assigns, GError **error);
 
 /* lw-members.c */
+gboolean lw_check_device_write (const LwScope *scope, const LwOperand *target, GError **error);
 gboolean lw_has_inherited_member (const LwScope *scope, const char *name);
 void lw_resolve_device_member (const LwScope *scope, LwOperand *member);
 void

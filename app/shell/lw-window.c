@@ -173,11 +173,13 @@ lw_window_new (GtkApplication *application, GSettings *settings, gboolean is_scr
 static void
 drop_tooltip (GdkDisplay *display)
 {
-  g_autoptr (GObject) tooltip =
-      g_object_steal_data (G_OBJECT (display), "gdk-display-current-tooltip");
+  GObject *tooltip = g_object_steal_data (G_OBJECT (display), "gdk-display-current-tooltip");
 
-  if (tooltip != NULL)
-    g_object_run_dispose (tooltip);
+  if (tooltip == NULL)
+    return;
+  /* It would not survive a second disposal, so the display keeps the last reference. */
+  g_object_run_dispose (tooltip);
+  g_object_set_data (G_OBJECT (display), "lw-dropped-tooltip", tooltip);
 }
 
 /* The debugger ends with the window, whoever still holds a reference to that. Features save what

@@ -48,6 +48,7 @@ panels_sources = files(
   'source/lw-document.c',
   'source/lw-files-panel.c',
   'source/lw-find-bar.c',
+  'source/lw-folder-list.c',
   'source/lw-source-banner.c',
   'source/lw-source-gutter.c',
   'source/lw-source-indent.c',

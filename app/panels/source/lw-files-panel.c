@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "core/base/lw-text.h"
+#include "panels/source/lw-folder-list.h"
 
 struct _LwFilesPanel
 {
@@ -27,44 +28,10 @@ is_folder (GFileInfo *info)
   return g_file_info_get_file_type (info) == G_FILE_TYPE_DIRECTORY;
 }
 
-/* .vscode and .clang-format belong to a project; a repository's store and our own half-written
- * files do not. */
-static gboolean
-is_listed (gpointer info, gpointer data)
-{
-  const char *name = g_file_info_get_name (info);
-
-  return !g_str_equal (name, ".git") && !g_str_has_prefix (name, ".lanewise-");
-}
-
-static int
-compare_files (gconstpointer a, gconstpointer b, gpointer data)
-{
-  GFileInfo *first = (GFileInfo *) a;
-  GFileInfo *second = (GFileInfo *) b;
-
-  if (is_folder (first) != is_folder (second))
-    return is_folder (first) ? -1 : 1;
-  return g_ascii_strcasecmp (g_file_info_get_name (first), g_file_info_get_name (second));
-}
-
-static GListModel *
-list_folder (GFile *folder)
-{
-  GtkDirectoryList *files = gtk_directory_list_new ("standard::name,standard::type", folder);
-  GtkFilterListModel *listed = gtk_filter_list_model_new (
-      G_LIST_MODEL (files), GTK_FILTER (gtk_custom_filter_new (is_listed, NULL, NULL)));
-  GtkSortListModel *sorted = gtk_sort_list_model_new (
-      G_LIST_MODEL (listed), GTK_SORTER (gtk_custom_sorter_new (compare_files, NULL, NULL)));
-
-  g_object_set_data (G_OBJECT (sorted), "lw-files", files);
-  return G_LIST_MODEL (sorted);
-}
-
 static GListModel *
 list_children (gpointer info, gpointer data)
 {
-  return is_folder (info) ? list_folder (get_file (info)) : NULL;
+  return is_folder (info) ? lw_folder_list_new (get_file (info)) : NULL;
 }
 
 static void
@@ -85,7 +52,7 @@ follow_root (LwFilesPanel *self)
   if (root != NULL)
     {
       folder = g_file_new_for_path (root);
-      tree = gtk_tree_list_model_new (list_folder (folder), FALSE, FALSE, list_children, NULL, NULL);
+      tree = gtk_tree_list_model_new (lw_folder_list_new (folder), FALSE, FALSE, list_children, NULL, NULL);
     }
   heading = lw_text_for_display (root);
   gtk_label_set_text (self->heading, heading);
@@ -164,8 +131,7 @@ lw_files_panel_is_busy (LwPanel *panel)
   GListModel *tree = gtk_single_selection_get_model (LW_FILES_PANEL (panel)->rows);
 
   return tree != NULL &&
-         gtk_directory_list_is_loading (g_object_get_data (
-             G_OBJECT (gtk_tree_list_model_get_model (GTK_TREE_LIST_MODEL (tree))), "lw-files"));
+         lw_folder_list_is_loading (gtk_tree_list_model_get_model (GTK_TREE_LIST_MODEL (tree)));
 }
 
 static void

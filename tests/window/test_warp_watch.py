@@ -24,7 +24,8 @@ class Values(Case):
 
         app.do("focus lane 5")
         table = WarpTable(app)
-        self.assertEqual(table.states(), [("same", 5), ("focus", 1), ("same", 10), ("diverged", 16)])
+        self.assertEqual(table.states(),
+                         [("same", 5), ("focus", 1), ("same", 10), ("diverged", 16)])
         self.assertEqual(table.texts("low_only")[:16], each(lambda n: n + 1000, LOW))
 
         app.do("focus lane 16")
@@ -160,6 +161,7 @@ class Input(Case):
 
         app.click(dock, "lane:20", count=2)
         app.until(lambda: app.print("status")["thread"], "(20,0,0)")
+        app.locate(dock, "lane:21")
         app.key("Down", "Return")
         app.until(lambda: app.print("status")["thread"], "(21,0,0)")
 

@@ -25,6 +25,7 @@ struct _LwWarpGrid
   GtkDragSource *drag_source;
   guint edited_column;
   LwGridCell cursor;
+  int wanted_lane; /* where the cursor returns when there are rows again */
 
   float line_height;
   float offer_width;

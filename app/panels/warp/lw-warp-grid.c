@@ -102,6 +102,7 @@ set_cursor (LwWarpGrid *self, LwGridCell cell)
   int last_lane = lw_warp_watch_get_view (self->watch) != NULL ? LW_WARP_SIZE - 1 : LW_GRID_HEADING;
   g_autofree char *description = NULL;
 
+  self->wanted_lane = CLAMP (cell.lane, LW_GRID_HEADING, LW_WARP_SIZE - 1);
   self->cursor = (LwGridCell){ CLAMP (cell.lane, LW_GRID_HEADING, last_lane),
                                CLAMP (cell.column, LW_GRID_LANES, count_watches (self)) };
   description = explain (self, self->cursor);
@@ -367,7 +368,7 @@ static void
 on_watch_changed (LwWarpGrid *self)
 {
   lw_warp_grid_measure_columns (self);
-  set_cursor (self, self->cursor);
+  set_cursor (self, (LwGridCell){ self->wanted_lane, self->cursor.column });
   gtk_widget_queue_resize (GTK_WIDGET (self));
 }
 
@@ -478,6 +479,7 @@ static void
 lw_warp_grid_init (LwWarpGrid *self)
 {
   self->cursor = (LwGridCell){ LW_GRID_HEADING, 0 };
+  self->wanted_lane = LW_GRID_HEADING;
   self->edges = g_array_new (FALSE, FALSE, sizeof (float));
   self->horizontal = g_object_ref_sink (gtk_adjustment_new (0, 0, 0, 0, 0, 0));
   self->vertical = g_object_ref_sink (gtk_adjustment_new (0, 0, 0, 0, 0, 0));

@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034 # the scripts that source this file use its lists
 # Installs what is missing, and builds. The scripts of this folder source it.
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 1

@@ -6,5 +6,6 @@ from .tools import (CUDA_GDB, HOST_DEBUGGER, LANEWISE, PROGRAMS, build, cuda_gdb
 
 __all__ = [
     "App", "Case", "CUDA_GDB", "HOST_DEBUGGER", "LANEWISE", "PROGRAMS", "build", "cuda_gdb_version",
-    "dump", "line_of", "meets_gtk_leaks", "needs_cuda_gdb", "needs_gpu", "needs_nvcc", "rows_by_name",
+    "dump", "line_of", "meets_gtk_leaks", "needs_cuda_gdb", "needs_gpu", "needs_nvcc",
+    "rows_by_name",
 ]

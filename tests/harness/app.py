@@ -226,5 +226,6 @@ class Case(unittest.TestCase):
         done = subprocess.run([LANEWISE, "--script", path, *arguments], capture_output=True,
                               env={**environment(self.folder), **(env or {})}, text=True,
                               errors="replace", timeout=PATIENCE)
-        self.assertNotRegex(done.stderr, "-CRITICAL|ERROR: \\w+Sanitizer|runtime error", done.stderr)
+        self.assertNotRegex(done.stderr, "-CRITICAL|ERROR: \\w+Sanitizer|runtime error",
+                            done.stderr)
         return done

@@ -52,7 +52,8 @@ def find_window(pid, title):
 
 
 def origin_of(window):
-    fields = dict(line.split("=") for line in xdotool("getwindowgeometry", "--shell", window).split())
+    lines = xdotool("getwindowgeometry", "--shell", window).split()
+    fields = dict(line.split("=") for line in lines)
     return int(fields["X"]), int(fields["Y"])
 
 

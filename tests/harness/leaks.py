@@ -9,7 +9,7 @@ import re
 # faults abort.
 OPTIONS = "fast_unwind_on_malloc=0:malloc_context_size=14:exitcode=0:abort_on_error=1"
 
-# The size of a block, if it is fixed, a function that allocates it, and the library that calls that.
+# A block's size, if it is fixed, a function that allocates it, and the library that calls that.
 KNOWN = [
     (32, "g_date_time_new_now_utc", "libgtk-4"),  # the pruning of recent files
     (24, "g_list_prepend", "libgtk-4"),  # the file chooser's list of path buttons

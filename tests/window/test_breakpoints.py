@@ -102,7 +102,8 @@ class Breakpoints(Case):
     @needs_cuda_gdb
     def test_a_kernels_breakpoint_waits_on_its_line(self):
         app = self.start("--debugger", CUDA_GDB, build("lab.cu"))
-        status = app.do("break lab.cu:29", f"break lab.cu:{line_of('lab.cu', 'host') - 10}", "start")
+        status = app.do("break lab.cu:29", f"break lab.cu:{line_of('lab.cu', 'host') - 10}",
+                        "start")
         self.assertEqual(status["function"], "main")
         row = app.rows("breakpoints")[0]
         self.assertEqual((row["name"], row["bound"]), ("lab.cu:29", False))

@@ -30,7 +30,7 @@ add_instruction (GArray *code, const LwMiValue *fields, const LwMiValue *source)
 
 /* Instructions come grouped by line where there are lines, and bare where there are none. */
 static GArray *
-disassemble (LwJob *job, const LwContext *context, const char *range, GError **error)
+disassemble_once (LwJob *job, const LwContext *context, const char *range, GError **error)
 {
   g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_READS);
   const LwMiReply *reply = lw_batch_add (batch, "-data-disassemble %s -- 4", range);
@@ -54,6 +54,19 @@ disassemble (LwJob *job, const LwContext *context, const char *range, GError **e
         add_instruction (code, lw_mi_nth (group, j), item);
     }
   return code;
+}
+
+/* cuda-gdb 13.1 can fail at the first instruction that it is asked for in a function, and gets it
+ * right the next time. */
+static GArray *
+disassemble (LwJob *job, const LwContext *context, const char *range, GError **error)
+{
+  g_autoptr (GArray) code = disassemble_once (job, context, range, error);
+
+  for (guint i = 0; code != NULL && i < code->len; i++)
+    if (g_str_has_prefix (g_array_index (code, LwInstruction, i).text, "Cannot disassemble"))
+      return disassemble_once (job, context, range, error);
+  return g_steal_pointer (&code);
 }
 
 GArray *

@@ -10,7 +10,7 @@
 #include <gtk/gtk.h>
 
 #define RUN_USEC (8 * G_TIME_SPAN_MILLISECOND)
-#define READ_USEC (60 * G_TIME_SPAN_MILLISECOND)
+#define READ_USEC (100 * G_TIME_SPAN_MILLISECOND)
 #define NAP_USEC 100
 
 typedef struct

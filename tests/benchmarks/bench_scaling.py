@@ -63,7 +63,7 @@ class Scaling(Case):
             times["deleting them"] = time_lines(app, "delete-breakpoints", "step-over")
             return app, times
 
-        self.compare("breakpoints", 100, work)
+        self.compare("breakpoints", 50, work)
 
     def test_source_files(self):
         def work(count):

@@ -207,8 +207,17 @@ lw_breakpoints_remove (LwBreakpoints *self, LwBreakpoint *breakpoint)
 void
 lw_breakpoints_remove_all (LwBreakpoints *self)
 {
-  while (lw_breakpoints_get_count (self) > 0)
-    lw_breakpoints_remove (self, lw_breakpoints_get (self, 0));
+  if (lw_breakpoints_get_count (self) == 0)
+    return;
+
+  for (guint i = 0; i < lw_breakpoints_get_count (self); i++)
+    {
+      retire (self, lw_breakpoints_get (self, i));
+      lw_breakpoints_get (self, i)->dirty = TRUE;
+    }
+  g_list_store_remove_all (self->store);
+  emit_changed (self);
+  g_signal_emit (self, signals[EDITED], 0);
 }
 
 void
@@ -412,6 +421,21 @@ set_lifted (LwBreakpoints *self, LwBreakpoint *breakpoint, gboolean is_lifted)
   breakpoint->dirty = TRUE;
 }
 
+static void
+delete_number (LwJob *job, guint index, gpointer numbers)
+{
+  lw_gdb_delete_breakpoint (job, ((int *) numbers)[index]);
+}
+
+static void
+delete_obsolete (LwBreakpoints *self, LwJob *job)
+{
+  gsize count;
+  g_autofree int *numbers = g_array_steal (self->obsolete, &count);
+
+  lw_job_for_each (job, (guint) count, delete_number, numbers);
+}
+
 /* Brings the debugger up to date. The program must not be running.
  *
  * cuda-gdb tests a condition in every warp that sits on the breakpoint, frozen or not, and resumes
@@ -429,14 +453,7 @@ lw_breakpoints_sync (LwBreakpoints *self, LwJob *job, gboolean lift_conditions)
 
   while (!lw_job_is_cancelled (job) && lw_breakpoints_are_dirty (self))
     {
-      while (self->obsolete->len > 0)
-        {
-          int number = g_array_index (self->obsolete, int, 0);
-
-          g_array_remove_index_fast (self->obsolete, 0);
-          lw_gdb_delete_breakpoint (job, number);
-        }
-
+      delete_obsolete (self, job);
       for (guint i = 0; i < lw_breakpoints_get_count (self) && !lw_job_is_cancelled (job); i++)
         {
           g_autoptr (LwBreakpoint) breakpoint = g_object_ref (lw_breakpoints_get (self, i));

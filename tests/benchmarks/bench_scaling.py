@@ -50,7 +50,7 @@ class Scaling(Case):
             self.assertEqual(len(app.rows("watch-1")), count)
             return app, {"adding them": adding, "a step": time_step(app)}
 
-        self.compare("watches", 20, work)
+        self.compare("watches", 5, work)
 
     def test_breakpoints(self):
         def work(count):

@@ -168,6 +168,9 @@ class Case(unittest.TestCase):
     """Each window that a test starts must end cleanly: no error, critical, leak or bad access."""
 
     maxDiff = None
+    # Widgets that may miss a frame. GtkTextView may move its scrollbar's slider in the middle of a
+    # paint, and the file chooser the two arrows of its path bar.
+    painted_late = "GtkGizmo|GtkButton"
 
     def setUp(self):
         self.folder = Path(tempfile.mkdtemp(prefix="lanewise-test-"))
@@ -199,9 +202,7 @@ class Case(unittest.TestCase):
         app.errors.close()
         self.assertEqual(status, 0, errors)
         self.assertFalse(lost := leaks.ours(errors), "\n".join(lost))
-        # GtkTextView may move its scrollbar's slider in the middle of a paint, and the file
-        # chooser the two arrows of its path bar.
-        errors = re.sub(".*Trying to snapshot Gtk(Gizmo|Button) .*", "", errors)
+        errors = re.sub(f".*Trying to snapshot ({self.painted_late}) .*", "", errors)
         self.assertNotRegex(errors, "-WARNING|-CRITICAL|ERROR: AddressSanitizer|runtime error")
 
     def open_dump(self, name):

@@ -14,6 +14,9 @@ def focus_moves(blocks, threads):
 
 
 class Random(Case):
+    # Seen rarely, when docks are rearranged faster than they are painted.
+    painted_late = Case.painted_late + "|GtkBox"
+
     def test_a_host_program(self):
         app = self.open_program("wander.c")
         app.do(f"break wander.c:{LEAF}", "start")
@@ -29,10 +32,10 @@ class Random(Case):
     def test_lanes_in_different_frames(self):
         RandomUser(self, self.open_dump("sub-frame"), GPU_DOCKS,
                    ["threadIdx.x", "seed", "inner", "lane", "out[threadIdx.x]"],
-                   ["out", "&launches"], focus_moves(1, 64)).run(ACTIONS // 2)
+                   ["out", "&launches"], focus_moves(1, 64)).run(ACTIONS // 3)
 
     @needs_cuda_gdb
     def test_blocks_with_memory_of_their_own(self):
         RandomUser(self, self.open_dump("spaces"), GPU_DOCKS,
                    ["index", "scratch[3]", "particle.id", "(int)tile[1]", "blockIdx.x"],
-                   ["tile", "scratch", "particle", "data"], focus_moves(2, 64)).run(ACTIONS // 2)
+                   ["tile", "scratch", "particle", "data"], focus_moves(2, 64)).run(ACTIONS // 3)

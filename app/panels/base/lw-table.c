@@ -426,8 +426,10 @@ lw_table_init (LwTable *self)
       g_object_new (GTK_TYPE_SINGLE_SELECTION, "autoselect", FALSE, "can-unselect", TRUE, NULL);
   self->view = GTK_COLUMN_VIEW (gtk_column_view_new (GTK_SELECTION_MODEL (self->selection)));
   gtk_column_view_set_reorderable (self->view, FALSE);
-  gtk_widget_set_parent (g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, NULL),
-                         GTK_WIDGET (self));
+  /* In less room than its header takes, the view would give its rows a negative height. */
+  gtk_widget_set_parent (
+      g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, "min-content-height", 40, NULL),
+      GTK_WIDGET (self));
 
   g_signal_connect_swapped (self->view, "activate", G_CALLBACK (on_activate), self);
   g_signal_connect_swapped (self->selection, "notify::selected-item", G_CALLBACK (on_selected),

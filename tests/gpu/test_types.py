@@ -1,6 +1,6 @@
 """Templates, classes, unions, bit fields and chains of pointers on a live GPU."""
 from harness import CUDA_GDB, Case, build, line_of, needs_gpu, rows_by_name
-from harness.known_types import HOST, check_kernel, check_names
+from harness.known_types import HOST, check_in_batches, check_kernel, check_names
 from harness.known_values import check_rows, check_watches
 from harness.memory import look, show_array
 
@@ -9,7 +9,7 @@ from harness.memory import look, show_array
 class Types(Case):
     def test_from_host_and_kernel(self):
         app = self.run_to("types.cu", "host")
-        check_watches(self, app, HOST)
+        check_in_batches(self, app, HOST)
         app.do(f"break types.cu:{line_of('types.cu', 'method')}", "continue")
         check_kernel(self, app)
 

@@ -144,6 +144,12 @@ class App:
             else:
                 display.xdotool("type", "--delay", 15, "--", piece)
 
+    def fill(self, dock, field, text):
+        """Replaces the text of an entry."""
+        self.click(dock, field)
+        self.key("ctrl+a")
+        self.type(text)
+
     def focus(self):
         """Gives the main window the keyboard."""
         self.locate("window", "Debug")

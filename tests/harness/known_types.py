@@ -116,6 +116,18 @@ KERNEL = {
 }
 
 
+def check_in_batches(case, app, expected, size=20):
+    """Each new watch has all others read again, so a long list would take quadratic time."""
+    items = list(expected.items())
+    for first in range(0, len(items), size):
+        check_watches(case, app, dict(items[first:first + size]))
+        in_sight = next(row["name"] for row in reversed(app.rows("watch-1"))
+                        if app.find("watch-1", row["name"]))
+        app.click("watch-1", in_sight, button=3)
+        app.menu("Clear All")
+        app.until(lambda: app.rows("watch-1"), [])
+
+
 def check_kernel(case, app):
     """With the program stopped at @method."""
     app.do("focus block (1,0,0) thread (9,0,0)", "expand this")
@@ -127,7 +139,7 @@ def check_kernel(case, app):
     check_rows(case, app.rows("locals"), {
         name: re.compile(rf"^{{Body = {{id = {number}}}, velocity = .* mass = 0.1, next = 0x")
         for name, number in (("mine", 309), ("shared_cell", 100), ("by_value", 2))})
-    check_watches(case, app, KERNEL)
+    check_in_batches(case, app, KERNEL)
     with case.subTest("expanded"):
         app.do("watch *cells", "expand *cells", "expand next", "watch pointers", "expand pointers",
                "expand [0]")

@@ -15,9 +15,7 @@ def selected(app):
 
 
 def enter(app, name, text):
-    app.click("array", name)
-    app.key("ctrl+a")
-    app.type(text)
+    app.fill("array", name, text)
     app.key("Return")
 
 

@@ -3,12 +3,6 @@ from harness import CUDA_GDB, Case, dump, line_of, needs_cuda_gdb, rows_by_name
 from harness.info import focus_of, page
 
 
-def enter(app, field, text):
-    app.click("window", field)
-    app.key("ctrl+a")
-    app.type(text)
-
-
 @needs_cuda_gdb
 class Focus(Case):
     def test_the_picker_tells_what_there_is(self):
@@ -24,13 +18,13 @@ class Focus(Case):
                  "Block (1,0,1) is not resident: it has finished, or has not started yet."),
                 ("Focus Block", "2", "There is no block (2,0,0): the grid’s size is (2,2,2)."),
                 ("Focus Block", "x", "Write coordinates as x, as x,y or as x,y,z.")]:
-            enter(app, field, text)
+            app.fill("window", field, text)
             app.key("Return")
             app.locate("window", objection)
         self.assertEqual(focus_of(app), start)
 
-        enter(app, "Focus Block", "1,1")
-        enter(app, "Focus Thread", "3,2,4")
+        app.fill("window", "Focus Block", "1,1")
+        app.fill("window", "Focus Thread", "3,2,4")
         app.key("Return")
         app.until(lambda: focus_of(app), ("(1,1,0)", "(3,2,4)"))
         app.locate("window", "cube   block (1,1,0)   thread (3,2,4)   lane 27")
@@ -47,7 +41,7 @@ class Focus(Case):
         app.key("ctrl+alt+f")
         app.click("window", "1: waiter")
         app.locate("window", "(0,0,0) to (63,0,0)")
-        enter(app, "Focus Thread", "40")
+        app.fill("window", "Focus Thread", "40")
         app.click("window", "Set Focus")
         app.until(lambda: focus_of(app), ("(0,0,0)", "(40,0,0)"))
         self.assertEqual(app.do()["message"],

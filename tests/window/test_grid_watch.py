@@ -3,14 +3,10 @@ import math
 
 from harness import CUDA_GDB, Case, display, dump, needs_cuda_gdb
 from harness.projects import ProjectCase
+from harness.info import focus_of
 from harness.warp import WarpTable, access, each, find_thread, grid, grid_texts
 
 DOCK = "grid-watch"
-
-
-def focus_of(app):
-    status = app.print("status")
-    return status["block"], status["thread"]
 
 
 @needs_cuda_gdb

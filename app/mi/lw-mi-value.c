@@ -42,6 +42,15 @@ lw_mi_get_string (const LwMiValue *self, const char *name)
   return child != NULL ? child->text : NULL;
 }
 
+/* As UTF-8, for showing. NULL if there is no such string. */
+char *
+lw_mi_dup_text (const LwMiValue *self, const char *name)
+{
+  const char *text = lw_mi_get_string (self, name);
+
+  return text != NULL ? g_utf8_make_valid (text, -1) : NULL;
+}
+
 int
 lw_mi_get_int (const LwMiValue *self, const char *name, int fallback)
 {

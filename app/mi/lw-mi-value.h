@@ -16,6 +16,7 @@ typedef struct
 void lw_mi_value_free (LwMiValue *self);
 const LwMiValue *lw_mi_get (const LwMiValue *self, const char *name);
 const char *lw_mi_get_string (const LwMiValue *self, const char *name);
+char *lw_mi_dup_text (const LwMiValue *self, const char *name);
 int lw_mi_get_int (const LwMiValue *self, const char *name, int fallback);
 guint64 lw_mi_get_address (const LwMiValue *self, const char *name);
 guint lw_mi_length (const LwMiValue *self);

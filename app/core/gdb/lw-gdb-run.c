@@ -63,14 +63,6 @@ classify (const LwMiValue *results)
   return signal != NULL ? classify_signal (signal) : LW_STOP_STEP;
 }
 
-static char *
-dup_valid (const LwMiValue *fields, const char *name)
-{
-  const char *text = lw_mi_get_string (fields, name);
-
-  return text != NULL ? g_utf8_make_valid (text, -1) : NULL;
-}
-
 static LwStop *
 parse_stop (const LwMiValue *results)
 {
@@ -83,10 +75,10 @@ parse_stop (const LwMiValue *results)
   stop->breakpoint =
       lw_mi_get_int (results, "bkptno", lw_mi_get_int (lw_mi_get (results, "wpt"), "number", 0));
   stop->exit_code = exit_code != NULL ? (int) g_ascii_strtoll (exit_code, NULL, 8) : 0;
-  stop->signal = dup_valid (results, "signal-name");
-  stop->description = dup_valid (results, "signal-meaning");
-  stop->old_value = dup_valid (lw_mi_get (results, "value"), "old");
-  stop->new_value = dup_valid (lw_mi_get (results, "value"), "new");
+  stop->signal = lw_mi_dup_text (results, "signal-name");
+  stop->description = lw_mi_dup_text (results, "signal-meaning");
+  stop->old_value = lw_mi_dup_text (lw_mi_get (results, "value"), "old");
+  stop->new_value = lw_mi_dup_text (lw_mi_get (results, "value"), "new");
   return stop;
 }
 

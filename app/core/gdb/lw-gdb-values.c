@@ -19,23 +19,15 @@ lw_raw_value_free (LwRawValue *self)
   g_free (self);
 }
 
-static char *
-dup_valid (const LwMiValue *fields, const char *name)
-{
-  const char *text = lw_mi_get_string (fields, name);
-
-  return text != NULL ? g_utf8_make_valid (text, -1) : NULL;
-}
-
 static LwRawValue *
 parse_value (const LwMiValue *fields, const char *name_field)
 {
   LwRawValue *value = g_new0 (LwRawValue, 1);
   const char *hint = lw_mi_get_string (fields, "displayhint");
 
-  value->name = dup_valid (fields, name_field);
-  value->type = dup_valid (fields, "type");
-  value->text = dup_valid (fields, "value");
+  value->name = lw_mi_dup_text (fields, name_field);
+  value->type = lw_mi_dup_text (fields, "type");
+  value->text = lw_mi_dup_text (fields, "value");
   value->n_children = lw_mi_get_int (fields, "numchild", 0);
   value->is_argument = lw_mi_get_int (fields, "arg", 0);
   value->is_container = lw_mi_get_int (fields, "dynamic", 0);
@@ -119,7 +111,7 @@ lw_gdb_add_local_names (LwJob *job, const LwContext *context, GHashTable *names)
 
   for (guint i = 0; i < lw_mi_length (list); i++)
     if (lw_mi_get_string (lw_mi_nth (list, i), "name") != NULL)
-      g_hash_table_add (names, dup_valid (lw_mi_nth (list, i), "name"));
+      g_hash_table_add (names, lw_mi_dup_text (lw_mi_nth (list, i), "name"));
 }
 
 char *
@@ -130,7 +122,7 @@ lw_gdb_evaluate (LwJob *job, const LwContext *context, const char *expression, G
 
   if (!lw_batch_run_for (batch, reply, error))
     return NULL;
-  return lw_mi_get (reply->results, "value") != NULL ? dup_valid (reply->results, "value")
+  return lw_mi_get (reply->results, "value") != NULL ? lw_mi_dup_text (reply->results, "value")
                                                      : g_strdup ("");
 }
 
@@ -252,7 +244,7 @@ lw_gdb_evaluate_unguarded (LwJob *job,
              _ ("The call did not return within %d seconds, and was abandoned."),
              CALL_LIMIT_SECONDS);
   else if (ran && lw_reply_check (reply, error))
-    return lw_mi_get (reply->results, "value") != NULL ? dup_valid (reply->results, "value")
+    return lw_mi_get (reply->results, "value") != NULL ? lw_mi_dup_text (reply->results, "value")
                                                        : g_strdup ("");
   return NULL;
 }

@@ -48,18 +48,6 @@ typedef struct
   guint found[2]; /* for each of the lines, which block declares the name; 0 if no local one */
 } Scanner;
 
-static gboolean
-is_among (const char *word, gsize length, const char *choices)
-{
-  for (const char *p = choices; *p != '\0'; p += strspn (p, " "))
-    {
-      if (strcspn (p, " ") == length && strncmp (p, word, length) == 0)
-        return TRUE;
-      p += strcspn (p, " ");
-    }
-  return FALSE;
-}
-
 /* Blocks close from the inside out, so the first that fits a line is the one. */
 static void
 close_block (Scanner *self, const Block *block)
@@ -94,17 +82,17 @@ take_word (Scanner *self, const char *word)
   while (lw_is_name_char (word[length]))
     length++;
 
-  is_control = is_among (word, length, "if for while switch");
+  is_control = lw_word_is_among (word, length, "if for while switch");
   statement->is_control |= is_control;
-  statement->block.is_namespace |= is_among (word, length, "namespace extern");
+  statement->block.is_namespace |= lw_word_is_among (word, length, "namespace extern");
   if (is_control || g_ascii_isdigit (*word) ||
-      is_among (word, length, "return else case do sizeof delete throw using"))
+      lw_word_is_among (word, length, "return else case do sizeof delete throw using"))
     statement->state = IN_EXPRESSION;
 
   if (statement->state == EXPECT_NAME || statement->state == EXPECT_NAME_OR_FACTOR)
     {
       statement->is_declaration |= statement->parentheses == 0;
-      if (is_among (word, length, self->name))
+      if (lw_word_is_among (word, length, self->name))
         declare (self, word + length + strspn (word + length, " \t"));
     }
   else if (statement->state == EXPECT_TYPE)
@@ -236,7 +224,7 @@ lw_declarations_adapt (const char *source, const char *expression, int line, int
       Scanner scanner = { .name = token->text, .lines = { line, frame_line } };
 
       if (token->kind != LW_TOKEN_NAME ||
-          (i > 0 && is_among (token[-1].text, strlen (token[-1].text), ". -> ::")))
+          (i > 0 && lw_word_is_among (token[-1].text, strlen (token[-1].text), ". -> ::")))
         continue;
       if (++n_names > MAX_NAMES)
         return NULL;

@@ -37,17 +37,7 @@ lw_parser_next (LwParser *self)
 static gboolean
 is_among (const LwToken *token, const char *choices)
 {
-  gsize length = strlen (token->text);
-
-  for (const char *p = choices; *p != '\0'; p += strspn (p, " "))
-    {
-      gsize choice = strcspn (p, " ");
-
-      if (choice == length && strncmp (p, token->text, length) == 0)
-        return TRUE;
-      p += choice;
-    }
-  return FALSE;
+  return lw_word_is_among (token->text, strlen (token->text), choices);
 }
 
 /* @choices are separated by spaces. */

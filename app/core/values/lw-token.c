@@ -111,3 +111,16 @@ lw_tokenize (const char *text, GError **error)
 
   return g_steal_pointer (&tokens);
 }
+
+/* @choices are separated by spaces. */
+gboolean
+lw_word_is_among (const char *word, gsize length, const char *choices)
+{
+  for (const char *p = choices; *p != '\0'; p += strspn (p, " "))
+    {
+      if (strcspn (p, " ") == length && strncmp (p, word, length) == 0)
+        return TRUE;
+      p += strcspn (p, " ");
+    }
+  return FALSE;
+}

@@ -18,4 +18,5 @@ typedef struct
 } LwToken;
 
 gboolean lw_is_name_char (char c);
+gboolean lw_word_is_among (const char *word, gsize length, const char *choices);
 GArray *lw_tokenize (const char *text, GError **error);

@@ -7,7 +7,7 @@
 #include "core/base/lw-text.h"
 
 /* "0–15, 20" */
-char *
+static char *
 lw_mask_to_ranges (guint32 mask)
 {
   GString *text = g_string_new (NULL);

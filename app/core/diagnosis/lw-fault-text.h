@@ -8,4 +8,3 @@ char *lw_fault_describe_doubt (guint n_not_examined, guint n_elsewhere);
 char *lw_fault_describe_place (const LwFault *self);
 char *lw_fault_dup_explanation (const LwFault *self);
 char *lw_warp_fault_describe (const LwWarpFault *self);
-char *lw_mask_to_ranges (guint32 mask);

@@ -25,7 +25,6 @@ struct _LwWorkspace
 };
 
 void lw_workspace_hand_over (LwWorkspace *self, LwLaunch *launch, const char *message);
-void lw_workspace_apply (LwWorkspace *self);
 gboolean lw_workspace_is_debugging (LwWorkspace *self);
 void lw_workspace_emit_changed (LwWorkspace *self);
 gboolean lw_workspace_fail_unconfigured (LwWorkspace *self, GError **error);

@@ -144,7 +144,7 @@ lw_workspace_hand_over (LwWorkspace *self, LwLaunch *launch, const char *message
 
 /* Shows the selected configuration's target, as far as that is possible without running anything
  * that the project names. */
-void
+static void
 lw_workspace_apply (LwWorkspace *self)
 {
   g_autoptr (LwLaunch) launch = lw_workspace_dup_launch (self);
@@ -234,7 +234,8 @@ enter (LwWorkspace *self, LwProject *project, char **arguments)
   lw_session_close (self->session);
   self->project = project;
   if (lw_project_get_file (project) != NULL)
-    lw_source_map_set_project_folder (lw_session_get_source_map (self->session), lw_project_get_base (project));
+    lw_source_map_set_project_folder (lw_session_get_source_map (self->session),
+                                      lw_project_get_base (project));
   if (self->is_persistent)
     remember (self);
   set_arguments (self, arguments);

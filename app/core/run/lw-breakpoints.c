@@ -60,7 +60,7 @@ lw_breakpoints_get (LwBreakpoints *self, guint index)
   return breakpoint;
 }
 
-LwBreakpoint *
+static LwBreakpoint *
 lw_breakpoints_find (LwBreakpoints *self, const char *path, int line)
 {
   for (guint i = 0; i < lw_breakpoints_get_count (self); i++)

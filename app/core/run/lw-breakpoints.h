@@ -18,7 +18,6 @@ LwBreakpoints *lw_breakpoints_new (LwSourceMap *source_map, LwLog *log);
 GListModel *lw_breakpoints_get_list (LwBreakpoints *self);
 guint lw_breakpoints_get_count (LwBreakpoints *self);
 LwBreakpoint *lw_breakpoints_get (LwBreakpoints *self, guint index);
-LwBreakpoint *lw_breakpoints_find (LwBreakpoints *self, const char *path, int line);
 LwBreakpoint *lw_breakpoints_find_number (LwBreakpoints *self, int number);
 void lw_breakpoints_add (LwBreakpoints *self, LwBreakpoint *breakpoint);
 LwBreakpoint *lw_breakpoints_ensure (LwBreakpoints *self, const char *path, int line);

@@ -10,7 +10,6 @@ LwValue *lw_value_new_for_operand (const LwScope *scope, const LwOperand *operan
 void lw_value_measure (const LwScope *scope, LwValue *self);
 void lw_value_set_text (LwValue *self, char *text);
 void lw_value_summarize (const LwScope *scope, LwValue *self);
-LwNumberType lw_value_find_number_type (const LwScope *scope, const char *name);
 char *lw_value_format_number (const LwValue *self, gboolean hexadecimal);
 GPtrArray *lw_value_list_bare_children (
     const LwScope *scope, const LwValue *self, guint64 first, guint count, gboolean *more);

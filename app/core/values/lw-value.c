@@ -83,7 +83,7 @@ check_text (const LwRawValue *raw, GError **error)
 }
 
 /* Sees through typedefs. */
-LwNumberType
+static LwNumberType
 lw_value_find_number_type (const LwScope *scope, const char *name)
 {
   LwNumberType number = lw_number_type_from_c_name (name);

@@ -51,7 +51,7 @@ lw_root_new (const char *key, const char *name)
   return self;
 }
 
-void
+static void
 lw_root_free (LwRoot *self)
 {
   g_free (self->key);
@@ -159,7 +159,8 @@ expand_level (LwVariableTreePrivate *priv, const LwScope *scope, GPtrArray *node
   lw_job_for_each (scope->job, nodes->len, expand_node, &(Level){ priv, scope, nodes });
 }
 
-/* A page that the user has turned takes over the rows of the last, whose widgets are slow to make. */
+/* A page that the user has turned takes over the rows of the last, whose widgets are slow to make.
+ */
 static LwVariable *
 obtain_row (LwVariableTreePrivate *priv, const Node *node, guint position)
 {

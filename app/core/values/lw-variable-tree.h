@@ -13,7 +13,6 @@ typedef struct
 } LwRoot;
 
 LwRoot *lw_root_new (const char *key, const char *name);
-void lw_root_free (LwRoot *self);
 
 /* Values with their expanded children, as a flat list of LwVariables. What is expanded is kept
  * apart from the rows, so it survives while a variable is out of scope.

@@ -46,7 +46,7 @@ stop_drawing (LwHeatMap *self)
 }
 
 /* Call it when cells have changed. It is cheap: they are read when the map is next painted. */
-void
+static void
 lw_heat_map_update (LwHeatMap *self)
 {
   stop_drawing (self);

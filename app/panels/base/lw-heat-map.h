@@ -49,5 +49,4 @@ void lw_heat_map_set_scale (
     LwHeatMap *self, double low, double high, const char *low_text, const char *high_text);
 void lw_heat_map_set_mark_label (LwHeatMap *self, const char *label);
 void lw_heat_map_set_cursor (LwHeatMap *self, int row, int column);
-void lw_heat_map_update (LwHeatMap *self);
 gboolean lw_heat_map_is_busy (LwHeatMap *self);

@@ -75,7 +75,7 @@ lw_panel_set_notice (gpointer self, const char *notice)
   gtk_widget_set_visible (GTK_WIDGET (label), notice != NULL);
 }
 
-const char *
+static const char *
 lw_panel_get_notice (gpointer self)
 {
   GtkWidget *label = get_private (self)->notice;

@@ -40,7 +40,6 @@ gboolean lw_panel_has_busy_annex (LwPanel *self);
 void lw_panel_set_toolbar (gpointer self, GtkWidget *toolbar);
 void lw_panel_set_content (gpointer self, GtkWidget *content);
 void lw_panel_set_notice (gpointer self, const char *notice);
-const char *lw_panel_get_notice (gpointer self);
 void lw_panel_add_actions (gpointer self, const GActionEntry *entries, int n_entries);
 void lw_panel_set_action_enabled (gpointer self, const char *name, gboolean enabled);
 void lw_panel_add_shortcut (gpointer self, const char *trigger, const char *action);

@@ -233,7 +233,7 @@ lw_table_append_line (LwTable *self, GString *text, gpointer row)
 }
 
 /* The visible columns of all rows, with headings, for a spreadsheet. */
-char *
+static char *
 lw_table_to_text (LwTable *self)
 {
   GString *text = g_string_new (NULL);

@@ -37,7 +37,6 @@ gpointer lw_table_get_row_at (LwTable *self, double x, double y, GtkColumnViewCo
 GtkWidget *lw_table_find_cell (LwTable *self, gpointer row, GtkColumnViewColumn *column);
 gpointer lw_table_cell_get_row (GtkWidget *cell);
 void lw_table_append_line (LwTable *self, GString *text, gpointer row);
-char *lw_table_to_text (LwTable *self);
 
 GtkWidget *lw_cell_new (void);
 void lw_cell_set_tooltip (GtkWidget *cell, const char *text);

@@ -20,8 +20,6 @@ struct _LwCudaInfoPanel
   gboolean updating;
 };
 
-void lw_cuda_info_panel_update (LwCudaInfoPanel *self);
-
 /* lw-cuda-info-panel-json.c */
 void lw_cuda_info_panel_describe (LwPanel *panel, JsonBuilder *builder);
 void lw_cuda_info_panel_save (LwPanel *panel, JsonObject *state);

@@ -74,7 +74,7 @@ update_count (LwCudaInfoPanel *self)
   lw_cell_set_text (self->count, text);
 }
 
-void
+static void
 lw_cuda_info_panel_update (LwCudaInfoPanel *self)
 {
   LwInfoPage page = lw_cuda_info_get_page (self->info);

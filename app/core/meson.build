@@ -86,6 +86,7 @@ core_sources = files(
   'project/lw-build-output.c',
   'project/lw-build.c',
   'project/lw-configuration.c',
+  'project/lw-json-parse.c',
   'project/lw-json.c',
   'project/lw-launch.c',
   'project/lw-project-state.c',

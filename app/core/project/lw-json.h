@@ -6,7 +6,9 @@
 #define LW_JSON_MAX_SIZE (16 << 20)
 #define LW_JSON_MAX_DEPTH 128
 
+/* lw-json-parse.c */
 JsonObject *lw_json_parse (const char *data, gsize size, gboolean *has_comments, GError **error);
+
 char *lw_json_print (JsonObject *object);
 JsonObject *lw_json_copy (JsonObject *object);
 void lw_json_overlay (JsonObject *to, JsonObject *from);

@@ -102,6 +102,7 @@ core_sources = files(
   'project/lw-workspace.c',
   'run/lw-breakpoint.c',
   'run/lw-breakpoints-json.c',
+  'run/lw-breakpoints-sync.c',
   'run/lw-breakpoints.c',
   'run/lw-cubin.c',
   'run/lw-data-breakpoint.c',

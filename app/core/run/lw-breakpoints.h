@@ -33,7 +33,7 @@ gboolean lw_location_parse (const char *text, char **file, int *line);
 JsonArray *lw_breakpoints_save (LwBreakpoints *self);
 gboolean lw_breakpoints_load (LwBreakpoints *self, JsonArray *saved);
 
-/* For the session. */
+/* lw-breakpoints-sync.c, for the session */
 gboolean lw_breakpoints_are_dirty (LwBreakpoints *self);
 gboolean lw_breakpoints_may_go_on (LwBreakpoints *self);
 gboolean lw_breakpoints_is_at (LwBreakpoints *self, guint64 address);

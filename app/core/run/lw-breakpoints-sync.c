@@ -1,0 +1,264 @@
+/* Brings the debugger up to date with the breakpoints, and them with what it says. */
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#include "core/base/lw-text.h"
+#include "core/gdb/lw-gdb-symbols.h"
+#include "core/run/lw-breakpoints-private.h"
+#include "core/values/lw-expression.h"
+
+void
+lw_breakpoints_set_error (LwBreakpoints *self, LwBreakpoint *breakpoint, const char *message)
+{
+  g_autofree char *name = lw_breakpoint_describe (breakpoint);
+
+  if (lw_text_set (&breakpoint->error, message) && message != NULL)
+    lw_log_add_at (self->log, LW_LOG_WARNING, breakpoint->file, breakpoint->line,
+                   _ ("Breakpoint %s: %s"), name, message);
+  lw_row_changed (breakpoint);
+}
+
+static void
+adopt (LwBreakpoints *self, LwBreakpoint *breakpoint, const LwBreakpointState *state)
+{
+  gboolean bad_condition = FALSE;
+
+  g_clear_pointer (&breakpoint->state, lw_breakpoint_state_free);
+  breakpoint->state = lw_breakpoint_state_copy (state);
+
+  breakpoint->bound = FALSE;
+  for (guint i = 0; i < state->locations->len; i++)
+    {
+      const LwBreakpointLocation *location =
+          &g_array_index (state->locations, LwBreakpointLocation, i);
+
+      breakpoint->bound |= lw_breakpoint_is_real_location (breakpoint, location);
+      bad_condition |= location->bad_condition &&
+                       (breakpoint->file == NULL || location->line == breakpoint->line);
+    }
+
+  breakpoint->was_bound |= breakpoint->bound;
+  lw_breakpoints_set_error (
+      self, breakpoint,
+      bad_condition && !breakpoint->bound ? _ ("The condition is not valid at this place.") : NULL);
+}
+
+/* The debugger has just tried the breakpoint itself, which is the older of the two. */
+static void
+hear_scout (LwBreakpoints *self, LwBreakpoint *breakpoint, const LwBreakpointState *scout)
+{
+  for (guint i = 0; i < scout->locations->len && !breakpoint->bound; i++)
+    {
+      LwBreakpointLocation location = g_array_index (scout->locations, LwBreakpointLocation, i);
+
+      location.enabled = TRUE;
+      if (lw_breakpoint_is_real_location (breakpoint, &location) &&
+          location.line == breakpoint->line)
+        lw_breakpoints_set_error (self, breakpoint,
+                                  _ ("The condition is not valid at this place."));
+    }
+}
+
+void
+lw_breakpoints_update (LwBreakpoints *self, LwBreakpointState *state)
+{
+  for (guint i = 0; i < lw_breakpoints_get_count (self); i++)
+    {
+      LwBreakpoint *breakpoint = lw_breakpoints_get (self, i);
+
+      if (breakpoint->state != NULL && breakpoint->state->number == state->number)
+        adopt (self, breakpoint, state);
+      else if (breakpoint->scout == state->number)
+        hear_scout (self, breakpoint, state);
+    }
+}
+
+/* Inserts at a file of this machine, which the program may know under another path. */
+LwBreakpointState *
+lw_breakpoints_insert_at (LwBreakpoints *self,
+                          LwJob *job,
+                          const LwBreakpointRequest *request,
+                          GError **error)
+{
+  LwBreakpointRequest translated = *request;
+  g_auto (GStrv) sources = NULL;
+
+  translated.line = lw_source_map_to_program_line (self->source_map, request->file, request->line);
+  if (request->file != NULL && g_path_is_absolute (request->file))
+    {
+      sources = lw_gdb_list_sources (job, strrchr (request->file, '/') + 1);
+      for (guint i = 0;
+           sources[i] != NULL && !g_strv_contains ((const char *const *) sources, request->file);
+           i++)
+        if (lw_source_map_matches (self->source_map, sources[i], request->file))
+          translated.file = sources[i];
+    }
+  return lw_gdb_insert_breakpoint (job, &translated, error);
+}
+
+/* With a bad condition, cuda-gdb leaves a breakpoint pending for good, and says nothing. A twin
+ * without the condition tells when the code has loaded. */
+static void
+send_scout (LwBreakpoints *self, LwJob *job, LwBreakpoint *breakpoint, LwBreakpointRequest request)
+{
+  g_autoptr (LwBreakpointState) scout = NULL;
+
+  request.condition = NULL;
+  request.is_disabled = TRUE;
+  scout = lw_breakpoints_insert_at (self, job, &request, NULL);
+  if (scout != NULL && breakpoint->dirty)
+    g_array_append_val (self->obsolete, scout->number);
+  else if (scout != NULL)
+    breakpoint->scout = scout->number;
+}
+
+static void
+insert (LwBreakpoints *self, LwJob *job, LwBreakpoint *breakpoint)
+{
+  g_autofree char *function = g_strdup (breakpoint->function);
+  LwBreakpointRequest request;
+  g_autofree char *file = g_strdup (breakpoint->file);
+  g_autofree char *condition = NULL;
+  g_autoptr (LwBreakpointState) state = NULL;
+  g_autoptr (GError) error = NULL;
+
+  if (breakpoint->data != NULL && breakpoint->watched == NULL)
+    lw_fail (&error, LW_ERROR_FAILED, _ ("Its address belongs to an earlier run. Set it again."));
+  else if (breakpoint->condition != NULL)
+    condition = lw_expression_translate_condition (breakpoint->condition, &error);
+  request = (LwBreakpointRequest){ file, breakpoint->line, function, breakpoint->watched,
+                                   breakpoint->is_lifted ? NULL : condition };
+  if (error == NULL)
+    state = lw_breakpoints_insert_at (self, job, &request, &error);
+
+  if (lw_job_is_cancelled (job))
+    return;
+  if (state != NULL && breakpoint->dirty) /* edited or removed meanwhile */
+    g_array_append_val (self->obsolete, state->number);
+  else if (state != NULL)
+    adopt (self, breakpoint, state);
+  else
+    lw_breakpoints_set_error (self, breakpoint, error->message);
+
+  if (request.condition != NULL && file != NULL && lw_breakpoint_is_waiting (breakpoint))
+    send_scout (self, job, breakpoint, request);
+}
+
+gboolean
+lw_breakpoints_are_dirty (LwBreakpoints *self)
+{
+  for (guint i = 0; i < lw_breakpoints_get_count (self); i++)
+    if (lw_breakpoints_get (self, i)->dirty)
+      return TRUE;
+  return self->obsolete->len > 0;
+}
+
+static void
+begin_run (LwBreakpoints *self)
+{
+  self->fresh_run = FALSE;
+  for (guint i = 0; i < lw_breakpoints_get_count (self); i++)
+    {
+      LwBreakpoint *breakpoint = lw_breakpoints_get (self, i);
+
+      breakpoint->hits = 0;
+      breakpoint->was_bound = FALSE;
+      g_clear_pointer (&breakpoint->error, g_free);
+    }
+}
+
+/* Whether any of them can stop the debugger when the user wants no stop. */
+gboolean
+lw_breakpoints_may_go_on (LwBreakpoints *self)
+{
+  for (guint i = 0; i < lw_breakpoints_get_count (self); i++)
+    if (lw_breakpoints_get (self, i)->enabled &&
+        lw_breakpoint_may_go_on (lw_breakpoints_get (self, i)))
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+lw_breakpoints_is_at (LwBreakpoints *self, guint64 address)
+{
+  for (guint i = 0; i < lw_breakpoints_get_count (self); i++)
+    if (lw_breakpoint_state_is_at (lw_breakpoints_get (self, i)->state, address))
+      return TRUE;
+  return FALSE;
+}
+
+static void
+set_lifted (LwBreakpoints *self, LwBreakpoint *breakpoint, gboolean is_lifted)
+{
+  if (breakpoint->is_lifted == is_lifted)
+    return;
+  lw_breakpoints_retire (self, breakpoint);
+  breakpoint->is_lifted = is_lifted;
+  breakpoint->dirty = TRUE;
+}
+
+static void
+delete_number (LwJob *job, guint index, gpointer numbers)
+{
+  lw_gdb_delete_breakpoint (job, ((int *) numbers)[index]);
+}
+
+static void
+delete_obsolete (LwBreakpoints *self, LwJob *job)
+{
+  gsize count;
+  g_autofree int *numbers = g_array_steal (self->obsolete, &count);
+
+  lw_job_for_each (job, (guint) count, delete_number, numbers);
+}
+
+/* Brings the debugger up to date. The program must not be running.
+ *
+ * cuda-gdb tests a condition in every warp that sits on the breakpoint, frozen or not, and resumes
+ * them all if it holds in none. So for a frozen move the conditions are lifted, and tested here. */
+void
+lw_breakpoints_sync (LwBreakpoints *self, LwJob *job, gboolean lift_conditions)
+{
+  if (lw_job_is_cancelled (job))
+    return;
+  if (self->fresh_run)
+    begin_run (self);
+  for (guint i = 0; i < lw_breakpoints_get_count (self); i++)
+    set_lifted (self, lw_breakpoints_get (self, i),
+                lift_conditions && lw_breakpoints_get (self, i)->condition != NULL);
+
+  while (!lw_job_is_cancelled (job) && lw_breakpoints_are_dirty (self))
+    {
+      delete_obsolete (self, job);
+      for (guint i = 0; i < lw_breakpoints_get_count (self) && !lw_job_is_cancelled (job); i++)
+        {
+          g_autoptr (LwBreakpoint) breakpoint = g_object_ref (lw_breakpoints_get (self, i));
+          gboolean wanted = breakpoint->dirty && breakpoint->enabled;
+
+          breakpoint->dirty = FALSE;
+          if (wanted)
+            insert (self, job, breakpoint);
+        }
+    }
+}
+
+/* The debugger is gone. Hits and errors stay on show until the next run. */
+void
+lw_breakpoints_detach (LwBreakpoints *self)
+{
+  for (guint i = 0; i < lw_breakpoints_get_count (self); i++)
+    {
+      LwBreakpoint *breakpoint = lw_breakpoints_get (self, i);
+
+      lw_breakpoints_retire (self, breakpoint);
+      breakpoint->dirty = TRUE;
+      /* Its address means nothing in another run. */
+      breakpoint->enabled &= breakpoint->data == NULL;
+      g_clear_pointer (&breakpoint->watched, g_free);
+      lw_row_changed (breakpoint);
+    }
+
+  g_array_set_size (self->obsolete, 0);
+  self->fresh_run = TRUE;
+}

@@ -176,7 +176,7 @@ lw_dock_group_size_allocate (GtkWidget *widget, int width, int height, int basel
 
   top = gtk_widget_get_height (self->header);
   lw_dock_allocate (self->current != NULL ? self->current->page : self->hint,
-                     (GtkAllocation){ 0, top, width, height - top });
+                    (GtkAllocation){ 0, top, width, height - top });
 }
 
 static gboolean

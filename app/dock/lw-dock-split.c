@@ -66,8 +66,8 @@ place (LwDockSplit *self, GtkWidget *child, int offset, int length)
   int breadth = gtk_widget_get_size (GTK_WIDGET (self), !self->orientation);
 
   lw_dock_allocate (child, self->orientation == GTK_ORIENTATION_HORIZONTAL
-                                ? (GtkAllocation){ offset, 0, length, breadth }
-                                : (GtkAllocation){ 0, offset, breadth, length });
+                               ? (GtkAllocation){ offset, 0, length, breadth }
+                               : (GtkAllocation){ 0, offset, breadth, length });
 }
 
 static void

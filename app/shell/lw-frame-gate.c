@@ -1,5 +1,5 @@
-/* Keeps the next frame back for a moment while the docks are read anew. A frame that showed only the
- * new line would take the processor from them, and the frame clock would then make the one with
+/* Keeps the next frame back for a moment while the docks are read anew. A frame that showed only
+ * the new line would take the processor from them, and the frame clock would then make the one with
  * their values wait for a whole refresh interval.
  *
  * GTK has no call for this, but it paints from a source that a more urgent one keeps waiting. Input

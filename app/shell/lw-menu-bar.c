@@ -22,7 +22,8 @@ remember_focus (GtkWindow *window)
 {
   GtkWidget *focus = gtk_window_get_focus (window);
 
-  if (focus != NULL && !is_in_bar (focus) && gtk_widget_get_ancestor (focus, GTK_TYPE_POPOVER) == NULL)
+  if (focus != NULL && !is_in_bar (focus) &&
+      gtk_widget_get_ancestor (focus, GTK_TYPE_POPOVER) == NULL)
     g_weak_ref_set (g_object_get_data (G_OBJECT (window), LAST_FOCUS), focus);
 }
 
@@ -46,7 +47,8 @@ give_back_focus (gpointer bar)
   GtkWidget *focus = window != NULL ? gtk_window_get_focus (window) : NULL;
   g_autoptr (GtkWidget) last = window != NULL ? lw_menu_bar_dup_last_focus (window) : NULL;
 
-  for (GtkWidget *item = gtk_widget_get_first_child (bar); item != NULL; item = gtk_widget_get_next_sibling (item))
+  for (GtkWidget *item = gtk_widget_get_first_child (bar); item != NULL;
+       item = gtk_widget_get_next_sibling (item))
     if (gtk_widget_get_visible (get_popover (item)))
       return G_SOURCE_REMOVE;
 
@@ -75,7 +77,9 @@ lw_menu_bar_new (GtkWindow *window, GMenuModel *menu)
 
   g_object_set_data_full (G_OBJECT (window), LAST_FOCUS, g_new0 (GWeakRef, 1), free_weak_ref);
   g_signal_connect (window, "notify::focus-widget", G_CALLBACK (remember_focus), NULL);
-  for (GtkWidget *item = gtk_widget_get_first_child (bar); item != NULL; item = gtk_widget_get_next_sibling (item))
-    g_signal_connect_object (get_popover (item), "closed", G_CALLBACK (on_closed), bar, G_CONNECT_SWAPPED);
+  for (GtkWidget *item = gtk_widget_get_first_child (bar); item != NULL;
+       item = gtk_widget_get_next_sibling (item))
+    g_signal_connect_object (get_popover (item), "closed", G_CALLBACK (on_closed), bar,
+                             G_CONNECT_SWAPPED);
   return bar;
 }

@@ -122,7 +122,8 @@ on_problem (LwWindow *self, const char *message)
   g_autofree char *markup = g_markup_escape_text (message, -1);
 
   /* A toast would cover the very errors that are to be clicked. */
-  if (lw_workspace_is_building (self->workspace) && gtk_widget_get_mapped (GTK_WIDGET (lw_window_get_panel (self, "output"))))
+  if (lw_workspace_is_building (self->workspace) &&
+      gtk_widget_get_mapped (GTK_WIDGET (lw_window_get_panel (self, "output"))))
     return;
   if (g_strcmp0 (message, lw_session_get_advice (self->session)) != 0)
     adw_toast_overlay_add_toast (
@@ -160,7 +161,9 @@ lw_window_new (GtkApplication *application, GSettings *settings, gboolean is_scr
   gtk_box_append (GTK_BOX (self->content), GTK_WIDGET (lw_status_bar_new (self->session)));
 
   lw_features_add_all (self);
-  gtk_box_prepend (GTK_BOX (self->content), lw_menu_bar_new (GTK_WINDOW (self), G_MENU_MODEL (lw_commands_get_menu (self, "main"))));
+  gtk_box_prepend (
+      GTK_BOX (self->content),
+      lw_menu_bar_new (GTK_WINDOW (self), G_MENU_MODEL (lw_commands_get_menu (self, "main"))));
 
   if (monitor != NULL)
     gdk_monitor_get_geometry (monitor, &screen);
@@ -205,7 +208,8 @@ lw_window_size_allocate (GtkWidget *widget, int width, int height, int baseline)
   GtkWidget *content = LW_WINDOW (widget)->content;
 
   GTK_WIDGET_CLASS (lw_window_parent_class)->size_allocate (widget, width, height, baseline);
-  gtk_layout_manager_allocate (gtk_widget_get_layout_manager (content), content, gtk_widget_get_width (content), gtk_widget_get_height (content), -1);
+  gtk_layout_manager_allocate (gtk_widget_get_layout_manager (content), content,
+                               gtk_widget_get_width (content), gtk_widget_get_height (content), -1);
 }
 
 static void

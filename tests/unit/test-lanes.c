@@ -52,7 +52,8 @@ make_stack (const char *functions)
   GPtrArray *stack = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_frame_free);
 
   for (const char *letter = functions; *letter != '\0'; letter++)
-    g_ptr_array_insert (stack, 0, g_memdup2 (&(LwFrame){ .function = g_strndup (letter, 1) }, sizeof (LwFrame)));
+    g_ptr_array_insert (
+        stack, 0, g_memdup2 (&(LwFrame){ .function = g_strndup (letter, 1) }, sizeof (LwFrame)));
   return stack;
 }
 
@@ -101,7 +102,8 @@ test_assignments (void)
     { "switch (k) {\ncase 1: a = 1; break;\ncase 2: b = 2;\n", "2b " },
     { "a = 1;\nint b = f (\n", "0a " },
     { "a = 1;\nrun ([&] (int i) {\nb = 2;\n", "2b " },
-    { "a = 1; */\nb = '}'; // c = 3;\n/* d = 4; */ f (\"e = 5\");\n#define X \\\n g = 6;\n", "1b " },
+    { "a = 1; */\nb = '}'; // c = 3;\n/* d = 4; */ f (\"e = 5\");\n#define X \\\n g = 6;\n",
+      "1b " },
     { "a = 1;\n}\nb = 2;\n", "2b " },
   };
 
@@ -114,7 +116,8 @@ test_assignments (void)
         {
           const LwAssignment *one = &g_array_index (found, LwAssignment, j);
 
-          g_string_append_printf (text, "%u%s%s ", one->line, one->name, one->is_own_block ? "!" : "");
+          g_string_append_printf (text, "%u%s%s ", one->line, one->name,
+                                  one->is_own_block ? "!" : "");
         }
       g_assert_cmpstr (text->str, ==, cases[i][1]);
     }

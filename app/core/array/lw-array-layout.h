@@ -15,8 +15,8 @@ typedef struct
   LwNumberType type;
   guint n_rows;
   guint n_columns;
-  guint64 pitch;           /* from one row to the next, in bytes */
-  gboolean has_own_shape;  /* the expression is an array, and no mere pointer */
+  guint64 pitch;            /* from one row to the next, in bytes */
+  gboolean has_own_shape;   /* the expression is an array, and no mere pointer */
   gboolean leaves_variable; /* and the shape is larger than that array */
 } LwArrayLayout;
 
@@ -24,9 +24,9 @@ typedef struct
 typedef struct
 {
   const char *expression;
-  const char *shape;        /* "n", "rows, columns" or "rows, columns, stride"; may be empty */
+  const char *shape;          /* "n", "rows, columns" or "rows, columns, stride"; may be empty */
   gboolean prefers_own_shape; /* use the shape only for a mere pointer */
-  LwNumberType type;        /* LW_NUMBER_NONE for that of the elements */
+  LwNumberType type;          /* LW_NUMBER_NONE for that of the elements */
 } LwArrayRequest;
 
 gboolean lw_array_layout_find (LwArrayLayout *self,

@@ -55,7 +55,7 @@ typedef struct
   guint n_zero;
   guint lowest, highest; /* as in a span */
   double mean, deviation;
-  guint worst; /* the farthest from the reference of those that differ, or LW_NO_INDEX */
+  guint worst;   /* the farthest from the reference of those that differ, or LW_NO_INDEX */
   GArray *spans; /* of all elements */
 } LwArraySurvey;
 

@@ -157,8 +157,8 @@ parse_header (LwNpy *self, const guint8 *data, gsize size, Header *header, GErro
                     data[MAGIC_SIZE]);
 
   start = data[MAGIC_SIZE] == 1 ? PREAMBLE_SIZE : PREAMBLE_SIZE + 2;
-  length = lw_number_load (data[MAGIC_SIZE] == 1 ? LW_NUMBER_U16 : LW_NUMBER_U32,
-                           data + MAGIC_SIZE + 2);
+  length =
+      lw_number_load (data[MAGIC_SIZE] == 1 ? LW_NUMBER_U16 : LW_NUMBER_U32, data + MAGIC_SIZE + 2);
   if (length > LW_NPY_MAX_HEADER || length > size - start)
     return fail_as_damaged (error);
 

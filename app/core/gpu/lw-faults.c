@@ -51,7 +51,8 @@ lw_fault_unref (LwFault *self)
   g_rc_box_release_full (self, fault_clear);
 }
 
-/* Interned, and never NULL. English, like the debugger's names, as filters and scripts compare it. */
+/* Interned, and never NULL. English, like the debugger's names, as filters and scripts compare it.
+ */
 const char *
 lw_fault_get_name (const LwFault *self)
 {

@@ -170,7 +170,8 @@ on_invalidated (LwModel *self)
   LwModelPrivate *priv = get_private (self);
   LwState state = lw_session_get_state (priv->session);
 
-  if (priv->holds > 0 || !priv->forgotten || (state != LW_STATE_RUNNING && state != LW_STATE_STOPPED))
+  if (priv->holds > 0 || !priv->forgotten ||
+      (state != LW_STATE_RUNNING && state != LW_STATE_STOPPED))
     lw_model_queue_refresh (self);
 }
 
@@ -197,8 +198,8 @@ lw_model_set_property (GObject *object, guint id, const GValue *value, GParamSpe
   LwModelPrivate *priv = get_private (object);
 
   priv->session = g_value_dup_object (value);
-  g_signal_connect_object (priv->session, "invalidated", G_CALLBACK (on_invalidated),
-                           object, G_CONNECT_SWAPPED);
+  g_signal_connect_object (priv->session, "invalidated", G_CALLBACK (on_invalidated), object,
+                           G_CONNECT_SWAPPED);
 }
 
 static void

@@ -5,7 +5,8 @@
 /* Finds, on this machine, the source files and the lines that the debugger names. */
 typedef struct _LwSourceMap LwSourceMap;
 
-/* How the text of a file has moved away from the program, as LwSplices. The saved ones come first. */
+/* How the text of a file has moved away from the program, as LwSplices. The saved ones come first.
+ */
 typedef struct
 {
   GArray *splices;

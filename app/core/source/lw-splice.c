@@ -135,11 +135,11 @@ compare (Range old, Range new, guint depth, GArray *splices)
   g_autoptr (GArray) anchors = NULL;
   LwSplice whole;
 
-  for (; old.start < old.end && new.start < new.end && old.lines[old.start] == new.lines[new.start];
+  for (; old.start < old.end && new.start < new.end &&old.lines[old.start] == new.lines[new.start];
        old.start++)
     new.start++;
-  for (; old.start < old.end && new.start < new.end &&
-         old.lines[old.end - 1] == new.lines[new.end - 1];
+  for (; old.start < old.end &&
+         new.start < new.end &&old.lines[old.end - 1] == new.lines[new.end - 1];
        old.end--)
     new.end--;
 

@@ -30,7 +30,8 @@ typedef struct
   gboolean is_declaring;
 } Scanner;
 
-static const char *const control_words[] = { "if", "else", "for", "while", "do", "switch", "try", "catch", NULL };
+static const char *const control_words[] = { "if",     "else", "for",   "while", "do",
+                                             "switch", "try",  "catch", NULL };
 
 static GArray *
 split (const char *text, GStringChunk *strings)
@@ -42,12 +43,14 @@ split (const char *text, GStringChunk *strings)
   int counted = 0;
 
   if (regex == NULL)
-    regex = g_regex_new ("//[^\\n]*|/\\*.*?(?:\\*/|\\z)|#(?:\\\\\\r?\\n|[^\\n])*+"
-                         "|([0-9][\\w.']*+|\\w++|\"(?:\\\\.|[^\"\\\\\\n])*+\"|'(?:\\\\.|[^'\\\\\\n])*+'"
-                         "|\\*/(?![*/])|<<=|>>=|[-+*/%&|^=!<>]=|\\+\\+|--|->|::|\\S)",
-                         G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL);
+    regex =
+        g_regex_new ("//[^\\n]*|/\\*.*?(?:\\*/|\\z)|#(?:\\\\\\r?\\n|[^\\n])*+"
+                     "|([0-9][\\w.']*+|\\w++|\"(?:\\\\.|[^\"\\\\\\n])*+\"|'(?:\\\\.|[^'\\\\\\n])*+'"
+                     "|\\*/(?![*/])|<<=|>>=|[-+*/%&|^=!<>]=|\\+\\+|--|->|::|\\S)",
+                     G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL);
 
-  for (g_regex_match (regex, text, 0, &match); g_match_info_matches (match); g_match_info_next (match, NULL))
+  for (g_regex_match (regex, text, 0, &match); g_match_info_matches (match);
+       g_match_info_next (match, NULL))
     {
       int start;
       int end;
@@ -56,7 +59,9 @@ split (const char *text, GStringChunk *strings)
         continue;
       for (; counted < start; counted++)
         line += text[counted] == '\n';
-      g_array_append_vals (tokens, &(Token){ g_string_chunk_insert_len (strings, text + start, end - start), line }, 1);
+      g_array_append_vals (
+          tokens, &(Token){ g_string_chunk_insert_len (strings, text + start, end - start), line },
+          1);
     }
   return tokens;
 }
@@ -76,13 +81,15 @@ is_one_of (const char *token, const char *characters)
 static gboolean
 is_name (const char *token)
 {
-  return (g_ascii_isalpha (*token) || *token == '_') && !g_strv_contains (control_words, token) && !g_str_equal (token, "return");
+  return (g_ascii_isalpha (*token) || *token == '_') && !g_strv_contains (control_words, token) &&
+         !g_str_equal (token, "return");
 }
 
 static gboolean
 is_assigning (const char *token)
 {
-  static const char *const operators[] = { "=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "++", "--", NULL };
+  static const char *const operators[] = { "=",  "+=", "-=",  "*=",  "/=", "%=", "&=",
+                                           "|=", "^=", "<<=", ">>=", "++", "--", NULL };
 
   return g_strv_contains (operators, token);
 }
@@ -100,14 +107,19 @@ add_target (Scanner *self, int index)
       index--;
   while (is_name (peek (self, index)) && is_one_of (peek (self, index - 1), "."))
     index -= 2;
-  if (!is_name (peek (self, index)) || g_str_equal (peek (self, index - 1), "->") || g_str_equal (peek (self, index - 1), "::"))
+  if (!is_name (peek (self, index)) || g_str_equal (peek (self, index - 1), "->") ||
+      g_str_equal (peek (self, index - 1), "::"))
     return;
 
   for (before = index - 1; is_one_of (peek (self, before), "*&");)
     before--;
-  self->is_declaring = is_name (peek (self, before)) || is_one_of (peek (self, before), self->is_declaring ? ">," : ">");
+  self->is_declaring = is_name (peek (self, before)) ||
+                       is_one_of (peek (self, before), self->is_declaring ? ">," : ">");
   if (self->is_declaring || (!is_element && before == index - 1))
-    g_array_append_vals (self->found, &(LwAssignment){ g_strdup (peek (self, index)), self->tokens[index].line, self->is_declaring }, 1);
+    g_array_append_vals (self->found,
+                         &(LwAssignment){ g_strdup (peek (self, index)), self->tokens[index].line,
+                                          self->is_declaring },
+                         1);
 }
 
 static Block *
@@ -119,11 +131,13 @@ get_block (Scanner *self)
 static void
 enter_block (Scanner *self, gboolean has_braces, gboolean is_function)
 {
-  g_array_append_vals (self->blocks, &(Block){ self->found->len, self->brackets, has_braces, is_function }, 1);
+  g_array_append_vals (self->blocks,
+                       &(Block){ self->found->len, self->brackets, has_braces, is_function }, 1);
   self->brackets = 0;
 }
 
-/* Nothing tells whether a block that lies behind was run. The outermost is where the text starts. */
+/* Nothing tells whether a block that lies behind was run. The outermost is where the text starts.
+ */
 static void
 leave_block (Scanner *self)
 {
@@ -153,7 +167,9 @@ take_token (Scanner *self, int index)
     self->brackets -= self->brackets > 0;
   else if (is_one_of (token, "{"))
     {
-      enter_block (self, TRUE, (get_block (self)->has_braces || self->brackets > 0) && !is_one_of (previous, ";{}:"));
+      enter_block (self, TRUE,
+                   (get_block (self)->has_braces || self->brackets > 0) &&
+                       !is_one_of (previous, ";{}:"));
       self->n_complete = self->found->len;
     }
   else if (is_one_of (token, "}"))
@@ -168,7 +184,8 @@ take_token (Scanner *self, int index)
   else if (g_strv_contains (control_words, token))
     enter_block (self, FALSE, FALSE);
   /* Another branch of a switch begins; or the text began inside a comment. */
-  else if (g_str_equal (token, "case") || g_str_equal (token, "default") || g_str_equal (token, "*/"))
+  else if (g_str_equal (token, "case") || g_str_equal (token, "default") ||
+           g_str_equal (token, "*/"))
     g_array_set_size (self->found, get_block (self)->first);
   else if (is_assigning (token))
     add_target (self, index - 1);
@@ -216,7 +233,8 @@ GArray *
 lw_assignments_find (const char *text)
 {
   GStringChunk *strings = g_string_chunk_new (4096);
-  g_autoptr (GArray) tokens = split (strlen (text) <= LW_ASSIGNMENTS_MAX_BYTES ? text : "", strings);
+  g_autoptr (GArray) tokens =
+      split (strlen (text) <= LW_ASSIGNMENTS_MAX_BYTES ? text : "", strings);
   g_autoptr (GArray) blocks = g_array_new (FALSE, FALSE, sizeof (Block));
   Scanner self = {
     .tokens = (const Token *) (gpointer) tokens->data,

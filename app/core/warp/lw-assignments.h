@@ -10,8 +10,8 @@
 typedef struct
 {
   char *name;
-  guint line;             /* from 0 */
-  gboolean is_own_block;  /* it declares the variable, in the block that the text ends in */
+  guint line;            /* from 0 */
+  gboolean is_own_block; /* it declares the variable, in the block that the text ends in */
 } LwAssignment;
 
 GArray *lw_assignments_find (const char *text);

@@ -56,7 +56,9 @@ lw_lane_lines_get (LwLaneLines *self, guint index)
 static gboolean
 is_own_file (LwLaneLines *self, const char *file)
 {
-  return file != NULL && lw_source_map_matches (lw_session_get_source_map (lw_model_get_session (self)), file, self->path);
+  return file != NULL &&
+         lw_source_map_matches (lw_session_get_source_map (lw_model_get_session (self)), file,
+                                self->path);
 }
 
 static void
@@ -74,7 +76,8 @@ static gboolean
 is_within_one_file (const GPtrArray *stack)
 {
   for (guint i = 1; i < stack->len; i++)
-    if (g_strcmp0 (((const LwFrame *) g_ptr_array_index (stack, i))->file, ((const LwFrame *) g_ptr_array_index (stack, 0))->file) != 0)
+    if (g_strcmp0 (((const LwFrame *) g_ptr_array_index (stack, i))->file,
+                   ((const LwFrame *) g_ptr_array_index (stack, 0))->file) != 0)
       return FALSE;
   return TRUE;
 }
@@ -89,7 +92,8 @@ read_other_stack (LwJob *job, guint lane, gpointer data)
   LwFocus focus = lw_warp_get_lane_focus (warp, lane);
 
   if (warp->lanes[lane].exists && reading->stacks[lane] == NULL && first != NULL)
-    reading->stacks[lane] = is_within_one_file (first) ? g_ptr_array_ref (first) : lw_stack_read (job, &focus);
+    reading->stacks[lane] =
+        is_within_one_file (first) ? g_ptr_array_ref (first) : lw_stack_read (job, &focus);
 }
 
 static void
@@ -111,7 +115,12 @@ add_lane (LwLaneLines *self, guint lane, const GPtrArray *stack)
   while (index < self->lines->len && lw_lane_lines_get (self, index)->line < frame->line)
     index++;
   if (index == self->lines->len || lw_lane_lines_get (self, index)->line != frame->line)
-    g_array_insert_vals (self->lines, index, &(LwLaneLine){ .line = frame->line, .callee = g_intern_string (callee != NULL && callee->function != NULL ? callee->function : "??") }, 1);
+    g_array_insert_vals (
+        self->lines, index,
+        &(LwLaneLine){ .line = frame->line,
+                       .callee = g_intern_string (
+                           callee != NULL && callee->function != NULL ? callee->function : "??") },
+        1);
 
   entry = &g_array_index (self->lines, LwLaneLine, index);
   entry->lanes |= 1U << lane;
@@ -161,7 +170,8 @@ count_threads (LwLaneLines *self, LwJob *job, const LwKernel *kernel)
       lw_job_set_priority (job, LW_PRIORITY_BACKGROUND);
     }
   for (; self->n_counted < kernel->sms->len; self->n_counted++)
-    if (!lw_gdb_count_threads (job, kernel, g_array_index (kernel->sms, int, self->n_counted), self->crowds))
+    if (!lw_gdb_count_threads (job, kernel, g_array_index (kernel->sms, int, self->n_counted),
+                               self->crowds))
       return FALSE;
   return TRUE;
 }
@@ -197,7 +207,8 @@ lw_lane_lines_refresh (LwModel *model, LwJob *job, LwView *view)
 
   if (view->kernel == NULL)
     lw_lane_lines_forget (model);
-  else if (read_lines (self, job, view) && self->lines->len > 0 && count_threads (self, job, view->kernel))
+  else if (read_lines (self, job, view) && self->lines->len > 0 &&
+           count_threads (self, job, view->kernel))
     g_hash_table_foreach (self->crowds, add_crowd, self);
 }
 

@@ -2,13 +2,15 @@
 
 #include "core/session/lw-model.h"
 
-/* A line on which lanes of the focus warp stand, or from which they have called into another file. */
+/* A line on which lanes of the focus warp stand, or from which they have called into another file.
+ */
 typedef struct
 {
   int line;
   guint32 lanes;
-  const char *callee; /* interned; the function that they are in, unless some are on the line itself */
-  guint64 n_threads;  /* of the whole kernel, on the line itself; 0 until they are counted */
+  const char
+      *callee; /* interned; the function that they are in, unless some are on the line itself */
+  guint64 n_threads; /* of the whole kernel, on the line itself; 0 until they are counted */
 } LwLaneLine;
 
 /* Where the focus warp's lanes are in one source file. */

@@ -84,7 +84,9 @@ update_selection (LwArrayPanel *self)
       lw_array_describe_element (self->model, lw_array_view_get_selected (self->view));
 
   /* The line keeps its room, so that a click does not move what was clicked. */
-  lw_caption_set (self->element, survey != NULL && text == NULL ? _ ("Click an element to see its value and address.") : text);
+  lw_caption_set (self->element, survey != NULL && text == NULL
+                                     ? _ ("Click an element to see its value and address.")
+                                     : text);
   gtk_widget_set_visible (self->series_switch, survey != NULL && survey->array->n_rows > 1 &&
                                                    g_str_equal (get_choice (self, "page"), "plot"));
   for (LwFinding i = 0; i < LW_N_FINDINGS; i++)
@@ -113,7 +115,8 @@ update (LwArrayPanel *self)
   gboolean is_shown = lw_array_model_get_survey (self->model) != NULL;
   g_autofree char *statistics = is_shown ? lw_array_describe_statistics (self->model) : NULL;
 
-  update_entry (self->expression_entry, &self->expression, lw_array_model_get_expression (self->model));
+  update_entry (self->expression_entry, &self->expression,
+                lw_array_model_get_expression (self->model));
   update_entry (self->shape_entry, &self->shape, lw_array_model_get_shape (self->model));
   lw_space_badge_set (self->badge, layout->address.space, &layout->thread);
   lw_format_button_set (self->format_button, format);
@@ -207,7 +210,8 @@ static void
 lw_array_panel_load (LwPanel *panel, JsonObject *state)
 {
   LwArrayPanel *self = LW_ARRAY_PANEL (panel);
-  g_autofree char *path = g_filename_from_uri (lw_state_get_string (state, "reference"), NULL, NULL);
+  g_autofree char *path =
+      g_filename_from_uri (lw_state_get_string (state, "reference"), NULL, NULL);
   LwTolerance tolerance = LW_DEFAULT_TOLERANCE;
 
   lw_tolerance_parse_part (lw_state_get_string (state, "atol"), &tolerance.absolute, NULL);
@@ -216,7 +220,8 @@ lw_array_panel_load (LwPanel *panel, JsonObject *state)
   lw_array_model_set_reference (self->model, path);
   lw_array_model_choose_format (self->model,
                                 lw_cell_format_find (lw_state_get_string (state, "format"), NULL));
-  lw_array_model_set_expression (self->model, lw_state_get_string (state, "expression"), NULL, FALSE);
+  lw_array_model_set_expression (self->model, lw_state_get_string (state, "expression"), NULL,
+                                 FALSE);
   lw_array_model_set_shape (self->model, lw_state_get_string (state, "shape"));
   if (!lw_array_panel_activate (self, "page", lw_state_get_string (state, "view"), NULL))
     lw_array_panel_activate (self, "page", "heat-map", NULL);
@@ -292,11 +297,12 @@ make_toolbar (LwArrayPanel *self)
 {
   GtkBox *toolbar = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0));
   g_autoptr (GMenu) menu = make_file_menu ();
-  GtkWidget *more = g_object_new (GTK_TYPE_MENU_BUTTON, "icon-name", "view-more-symbolic", "menu-model", menu, "has-frame", FALSE,
-                                  "tooltip-text", _ ("Export and Compare"), NULL);
+  GtkWidget *more =
+      g_object_new (GTK_TYPE_MENU_BUTTON, "icon-name", "view-more-symbolic", "menu-model", menu,
+                    "has-frame", FALSE, "tooltip-text", _ ("Export and Compare"), NULL);
 
-  self->expression_entry = lw_expression_entry_new (_ ("Pointer or Array"), _ ("pointer or array"), 6,
-                                                    G_CALLBACK (on_entered), self);
+  self->expression_entry = lw_expression_entry_new (_ ("Pointer or Array"), _ ("pointer or array"),
+                                                    6, G_CALLBACK (on_entered), self);
   self->shape_entry = lw_expression_entry_new (_ ("Shape"), _ ("rows, cols, stride"), 6,
                                                G_CALLBACK (on_entered), self);
   gtk_widget_set_tooltip_text (
@@ -319,7 +325,8 @@ make_toolbar (LwArrayPanel *self)
 static GtkWidget *
 add_button (GtkWidget *box, GType type, const char *title, const char *action, const char *target)
 {
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", title, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  GtkWidget *label =
+      g_object_new (GTK_TYPE_LABEL, "label", title, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
   GtkWidget *button = g_object_new (type, "child", label, "action-name", action, "action-target",
                                     g_variant_new_string (target), NULL);
 

@@ -14,7 +14,8 @@ lw_array_print_cell (LwArrayModel *model, const LwArray *array, guint index)
   const LwCellFormat *format = lw_array_model_get_format (model);
   GSettings *settings = lw_session_get_settings (lw_model_get_session (model));
 
-  if (index >= array->n_known || format->type != array->type || lw_number_type_is_float (array->type))
+  if (index >= array->n_known || format->type != array->type ||
+      lw_number_type_is_float (array->type))
     return lw_array_print (array, index);
   return lw_cell_format_print (format, lw_array_get_bytes (array, index),
                                g_settings_get_boolean (settings, "hexadecimal"));
@@ -49,9 +50,10 @@ lw_array_describe_element (LwArrayModel *model, guint index)
     append_part (text, _ ("was %s"), lw_array_print_cell (model, survey->previous, index));
   if (survey->reference != NULL)
     append_part (text, _ ("reference %s"), lw_array_print_cell (model, survey->reference, index));
-  append_part (text, _ ("at %s"),
-               g_strdup_printf ("0x%" G_GINT64_MODIFIER "x",
-                                lw_array_layout_get_offset (lw_array_model_get_layout (model), index)));
+  append_part (
+      text, _ ("at %s"),
+      g_strdup_printf ("0x%" G_GINT64_MODIFIER "x",
+                       lw_array_layout_get_offset (lw_array_model_get_layout (model), index)));
   return g_string_free (text, FALSE);
 }
 
@@ -94,7 +96,8 @@ lw_array_describe_statistics (LwArrayModel *model)
   else
     append_count (text, ngettext ("%u element", "%u elements", array->length), array->length);
   if (layout->pitch != (guint64) array->n_columns * lw_number_type_get_size (array->type))
-    append_part (text, _ ("rows %s bytes apart"), lw_number_to_string (LW_NUMBER_U64, layout->pitch));
+    append_part (text, _ ("rows %s bytes apart"),
+                 lw_number_to_string (LW_NUMBER_U64, layout->pitch));
   if (survey->lowest != LW_NO_INDEX)
     {
       append_part (text, _ ("min %s"), lw_array_print_cell (model, array, survey->lowest));
@@ -178,8 +181,10 @@ lw_array_add_json (LwArrayModel *model, JsonBuilder *builder)
   lw_json_add_int (builder, "height", array->n_rows);
   lw_json_add_int (builder, "width", array->n_columns);
   add_text (builder, "summary", lw_array_describe_statistics (model));
-  add_text (builder, "minimum", has_range ? lw_array_print_cell (model, array, survey->lowest) : NULL);
-  add_text (builder, "maximum", has_range ? lw_array_print_cell (model, array, survey->highest) : NULL);
+  add_text (builder, "minimum",
+            has_range ? lw_array_print_cell (model, array, survey->lowest) : NULL);
+  add_text (builder, "maximum",
+            has_range ? lw_array_print_cell (model, array, survey->highest) : NULL);
   add_text (builder, "mean", has_range ? print_rounded (survey->mean) : NULL);
   add_text (builder, "deviation", has_range ? print_rounded (survey->deviation) : NULL);
   lw_json_add_int (builder, "zeros", survey->n_zero);

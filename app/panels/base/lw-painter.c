@@ -22,9 +22,11 @@ get_layouts (GtkWidget *widget, PangoContext *context)
 {
   GObject *owner = G_OBJECT (widget);
   GHashTable *layouts = g_object_get_data (owner, "lw-layouts");
-  gpointer font = GUINT_TO_POINTER (pango_font_description_hash (pango_context_get_font_description (context)));
+  gpointer font =
+      GUINT_TO_POINTER (pango_font_description_hash (pango_context_get_font_description (context)));
 
-  if (layouts == NULL || g_hash_table_size (layouts) > MAX_LAYOUTS || g_object_get_data (owner, "lw-font") != font)
+  if (layouts == NULL || g_hash_table_size (layouts) > MAX_LAYOUTS ||
+      g_object_get_data (owner, "lw-font") != font)
     {
       layouts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_object_unref);
       g_object_set_data_full (owner, "lw-layouts", layouts, (GDestroyNotify) g_hash_table_unref);
@@ -65,11 +67,13 @@ lw_painter_clear (LwPainter *self)
 static PangoLayout *
 make_layout (LwPainter *self, const char *text, LwTextStyle style)
 {
-  g_autoptr (PangoFontDescription) font = pango_font_description_copy (pango_context_get_font_description (self->context));
+  g_autoptr (PangoFontDescription) font =
+      pango_font_description_copy (pango_context_get_font_description (self->context));
   PangoLayout *layout = pango_layout_new (self->context);
 
   if (style & (LW_TEXT_CODE | LW_TEXT_PROSE))
-    pango_font_description_set_family_static (font, style & LW_TEXT_CODE ? "monospace" : "sans-serif");
+    pango_font_description_set_family_static (font,
+                                              style & LW_TEXT_CODE ? "monospace" : "sans-serif");
   if (style & LW_TEXT_BOLD)
     pango_font_description_set_weight (font, PANGO_WEIGHT_BOLD);
   if (style & LW_TEXT_ITALIC)

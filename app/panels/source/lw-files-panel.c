@@ -45,14 +45,16 @@ follow_root (LwFilesPanel *self)
   if (!gtk_widget_get_mapped (GTK_WIDGET (self)))
     return;
   root = lw_source_map_dup_root (lw_session_get_source_map (lw_panel_get_session (self)));
-  lw_panel_set_notice (self, root == NULL ? _ ("Open a project or a program to see its files.") : NULL);
+  lw_panel_set_notice (self,
+                       root == NULL ? _ ("Open a project or a program to see its files.") : NULL);
   if (!lw_text_set (&self->root, root))
     return;
 
   if (root != NULL)
     {
       folder = g_file_new_for_path (root);
-      tree = gtk_tree_list_model_new (lw_folder_list_new (folder), FALSE, FALSE, list_children, NULL, NULL);
+      tree = gtk_tree_list_model_new (lw_folder_list_new (folder), FALSE, FALSE, list_children,
+                                      NULL, NULL);
     }
   heading = lw_text_for_display (root);
   gtk_label_set_text (self->heading, heading);
@@ -87,7 +89,8 @@ set_up_row (GtkListItemFactory *factory, GtkListItem *item)
 {
   GtkWidget *label = g_object_new (GTK_TYPE_INSCRIPTION, "hexpand", TRUE, "text-overflow",
                                    GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE, NULL);
-  GtkWidget *expander = g_object_new (GTK_TYPE_TREE_EXPANDER, "child", label, "focusable", FALSE, NULL);
+  GtkWidget *expander =
+      g_object_new (GTK_TYPE_TREE_EXPANDER, "child", label, "focusable", FALSE, NULL);
 
   g_object_bind_property (item, "item", expander, "list-row", G_BINDING_DEFAULT);
   gtk_list_item_set_child (item, expander);
@@ -98,7 +101,8 @@ bind_row (GtkListItemFactory *factory, GtkListItem *item)
 {
   g_autoptr (GFileInfo) info = gtk_tree_list_row_get_item (gtk_list_item_get_item (item));
   g_autofree char *name = lw_text_for_display (g_file_info_get_name (info));
-  GtkWidget *label = gtk_tree_expander_get_child (GTK_TREE_EXPANDER (gtk_list_item_get_child (item)));
+  GtkWidget *label =
+      gtk_tree_expander_get_child (GTK_TREE_EXPANDER (gtk_list_item_get_child (item)));
 
   gtk_inscription_set_text (GTK_INSCRIPTION (label), name);
   lw_widget_toggle_class (label, "dim", *name == '.');
@@ -162,12 +166,13 @@ lw_files_panel_constructed (GObject *object)
   gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
   gtk_widget_add_controller (view, keys);
 
-  self->heading = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_START, NULL);
+  self->heading =
+      g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_START, NULL);
   gtk_widget_add_css_class (GTK_WIDGET (self->heading), "dim");
   lw_panel_set_toolbar (self, GTK_WIDGET (self->heading));
   lw_panel_set_content (self, g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", view, NULL));
-  g_signal_connect_object (lw_panel_get_session (self), "changed-for-long", G_CALLBACK (follow_root),
-                           self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (lw_panel_get_session (self), "changed-for-long",
+                           G_CALLBACK (follow_root), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (lw_panel_get_session (self), "reveal", G_CALLBACK (follow_root), self,
                            G_CONNECT_SWAPPED);
 }

@@ -26,7 +26,7 @@ struct _LwSourcePanel
   int fault_line;       /* in the text; 0 for none */
   gboolean is_executed; /* a frame of this run has been in the file */
   gboolean is_stale;
-  int wanted_line; /* to go to, once there is text */
+  int wanted_line;      /* to go to, once there is text */
   gboolean must_scroll; /* to the cursor, once the view has a size */
 };
 
@@ -95,10 +95,11 @@ lw_source_panel_get_cursor_line (LwSourcePanel *self)
 static void
 scroll_to_cursor (LwSourcePanel *self)
 {
-  self->must_scroll =
-      gtk_adjustment_get_page_size (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view))) < 1;
+  self->must_scroll = gtk_adjustment_get_page_size (
+                          gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view))) < 1;
   if (!self->must_scroll)
-    gtk_text_view_scroll_to_mark (GTK_TEXT_VIEW (self->view), gtk_text_buffer_get_insert (self->buffer), 0, TRUE, 1, 0.5);
+    gtk_text_view_scroll_to_mark (GTK_TEXT_VIEW (self->view),
+                                  gtk_text_buffer_get_insert (self->buffer), 0, TRUE, 1, 0.5);
 }
 
 static void
@@ -260,12 +261,11 @@ build_view (LwSourcePanel *self)
   GMenu *menu =
       gtk_application_get_menu_by_id (GTK_APPLICATION (g_application_get_default ()), "source");
 
-  self->view =
-      g_object_new (GTK_SOURCE_TYPE_VIEW, "buffer", self->buffer, "editable", FALSE, "monospace",
-                    TRUE, "show-line-numbers", TRUE, "left-margin", 6, "pixels-above-lines", 2,
-                    "pixels-below-lines", 1, "tab-width", 4, "smart-backspace",
-                    TRUE, "smart-home-end", GTK_SOURCE_SMART_HOME_END_BEFORE, "input-hints",
-                    GTK_INPUT_HINT_NO_EMOJI, "extra-menu", menu, NULL);
+  self->view = g_object_new (
+      GTK_SOURCE_TYPE_VIEW, "buffer", self->buffer, "editable", FALSE, "monospace", TRUE,
+      "show-line-numbers", TRUE, "left-margin", 6, "pixels-above-lines", 2, "pixels-below-lines", 1,
+      "tab-width", 4, "smart-backspace", TRUE, "smart-home-end", GTK_SOURCE_SMART_HOME_END_BEFORE,
+      "input-hints", GTK_INPUT_HINT_NO_EMOJI, "extra-menu", menu, NULL);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->view), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   lw_document_get_name (self->document), -1);
   lw_source_indent_attach (self->view);
@@ -284,7 +284,9 @@ build_view (LwSourcePanel *self)
       g_object_new (GTK_TYPE_OVERLAY, "child",
                     g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, NULL), NULL);
   lw_panel_set_content (self, self->overlay);
-  g_signal_connect_object (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view)), "notify::page-size", G_CALLBACK (on_view_resized), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view)),
+                           "notify::page-size", G_CALLBACK (on_view_resized), self,
+                           G_CONNECT_SWAPPED);
 }
 
 /* Takes @document. */

@@ -44,12 +44,16 @@ lw_source_layer_find_line (gpointer self, int line, LwLineBox *box)
   gtk_text_view_get_iter_location (view, &iter, &end);
   gtk_text_view_get_visible_rect (view, &band);
   gtk_text_view_get_line_yrange (view, &iter, &band.y, &band.height);
-  gtk_text_view_buffer_to_window_coords (view, GTK_TEXT_WINDOW_WIDGET, end.x, end.y, &end.x, &end.y);
-  gtk_text_view_buffer_to_window_coords (view, GTK_TEXT_WINDOW_WIDGET, band.x, band.y, &band.x, &band.y);
+  gtk_text_view_buffer_to_window_coords (view, GTK_TEXT_WINDOW_WIDGET, end.x, end.y, &end.x,
+                                         &end.y);
+  gtk_text_view_buffer_to_window_coords (view, GTK_TEXT_WINDOW_WIDGET, band.x, band.y, &band.x,
+                                         &band.y);
 
   end.x = MAX (end.x, band.x);
-  box->band = GRAPHENE_RECT_INIT ((float) band.x, (float) band.y, right - (float) band.x, (float) band.height);
-  box->rest = GRAPHENE_RECT_INIT ((float) end.x, (float) end.y, right - (float) end.x, (float) end.height);
+  box->band = GRAPHENE_RECT_INIT ((float) band.x, (float) band.y, right - (float) band.x,
+                                  (float) band.height);
+  box->rest =
+      GRAPHENE_RECT_INIT ((float) end.x, (float) end.y, right - (float) end.x, (float) end.height);
   return TRUE;
 }
 
@@ -61,7 +65,10 @@ follow_edits (LwSourceLayer *self, GtkTextBuffer *buffer)
 
 /* Takes @model, which the panel holds while it is on screen, and prints with @describe. */
 void
-lw_source_layer_attach (gpointer self, LwSourcePanel *panel, gpointer model, LwDescribeFunc describe)
+lw_source_layer_attach (gpointer self,
+                        LwSourcePanel *panel,
+                        gpointer model,
+                        LwDescribeFunc describe)
 {
   LwSourceLayerPrivate *priv = get_private (self);
   GtkScrollable *scrollable = GTK_SCROLLABLE (lw_source_panel_get_view (panel));
@@ -72,7 +79,8 @@ lw_source_layer_attach (gpointer self, LwSourcePanel *panel, gpointer model, LwD
   lw_widget_redraw_on (self, gtk_scrollable_get_hadjustment (scrollable), "value-changed");
   lw_widget_redraw_on (self, gtk_scrollable_get_vadjustment (scrollable), "value-changed");
   lw_widget_redraw_on (self, gtk_scrollable_get_vadjustment (scrollable), "changed");
-  g_signal_connect_object (gtk_text_view_get_buffer (priv->view), "modified-changed", G_CALLBACK (follow_edits), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (gtk_text_view_get_buffer (priv->view), "modified-changed",
+                           G_CALLBACK (follow_edits), self, G_CONNECT_SWAPPED);
 
   lw_source_panel_add_overlay (panel, self);
   lw_panel_add_annex (panel, model, describe);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "panels/source/lw-source-panel.h"
 #include "panels/base/lw-painter.h"
+#include "panels/source/lw-source-panel.h"
 
 /* A sheet over a source file's text that draws a model beside its lines. It follows scrolling, and
  * is hidden while the text has unsaved edits, as its lines are then no longer the program's. */
@@ -22,7 +22,10 @@ typedef struct
   graphene_rect_t rest; /* from the end of the text to the right edge, which may be behind it */
 } LwLineBox;
 
-void lw_source_layer_attach (gpointer self, LwSourcePanel *panel, gpointer model, LwDescribeFunc describe);
+void lw_source_layer_attach (gpointer self,
+                             LwSourcePanel *panel,
+                             gpointer model,
+                             LwDescribeFunc describe);
 GtkTextView *lw_source_layer_get_view (gpointer self);
 gpointer lw_source_layer_get_model (gpointer self);
 gboolean lw_source_layer_find_line (gpointer self, int line, LwLineBox *box);

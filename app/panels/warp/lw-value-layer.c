@@ -30,7 +30,8 @@ get_value (gpointer model, guint index)
 
 /* Writes at the left of @box, and takes that part off it. */
 static void
-write_next (LwPainter *painter, graphene_rect_t *box, const char *text, const GdkRGBA *color, float gap)
+write_next (
+    LwPainter *painter, graphene_rect_t *box, const char *text, const GdkRGBA *color, float gap)
 {
   float width = lw_painter_measure (painter, text, STYLE) + gap;
 
@@ -111,7 +112,8 @@ read_lines (GtkTextBuffer *buffer, int first, int last)
   GtkTextIter start;
   GtkTextIter end;
 
-  if (gtk_text_buffer_get_modified (buffer) || !gtk_text_buffer_get_iter_at_line (buffer, &end, last))
+  if (gtk_text_buffer_get_modified (buffer) ||
+      !gtk_text_buffer_get_iter_at_line (buffer, &end, last))
     return NULL;
   gtk_text_buffer_get_iter_at_line (buffer, &start, first - 1);
   return gtk_text_iter_get_text (&start, &end);
@@ -122,12 +124,16 @@ void
 lw_value_layer_add (LwSourcePanel *panel, LwStripLayer *strips)
 {
   LwValueLayer *self = g_object_new (LW_TYPE_VALUE_LAYER, "can-target", FALSE, NULL);
-  LwInlineValues *values = lw_inline_values_new (lw_panel_get_session (panel), lw_source_panel_get_path (panel));
-  GtkTextBuffer *buffer = gtk_text_view_get_buffer (GTK_TEXT_VIEW (lw_source_panel_get_view (panel)));
+  LwInlineValues *values =
+      lw_inline_values_new (lw_panel_get_session (panel), lw_source_panel_get_path (panel));
+  GtkTextBuffer *buffer =
+      gtk_text_view_get_buffer (GTK_TEXT_VIEW (lw_source_panel_get_view (panel)));
 
   self->strips = g_object_ref (strips);
-  g_signal_connect_object (values, "read-lines", G_CALLBACK (read_lines), buffer, G_CONNECT_SWAPPED);
-  g_signal_connect_object (buffer, "modified-changed", G_CALLBACK (lw_model_queue_refresh), values, G_CONNECT_SWAPPED);
+  g_signal_connect_object (values, "read-lines", G_CALLBACK (read_lines), buffer,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (buffer, "modified-changed", G_CALLBACK (lw_model_queue_refresh), values,
+                           G_CONNECT_SWAPPED);
   lw_source_layer_attach (self, panel, values, describe);
   lw_widget_redraw_on (self, lw_source_layer_get_model (strips), "changed");
 }

@@ -128,7 +128,8 @@ follow_build (GtkWidget *button, LwWorkspace *workspace)
   gtk_widget_set_visible (button, is_building);
   if (is_building)
     lw_window_show_panel (window, "output");
-  else if (lw_session_is_starting (lw_window_get_session (window)) && lw_dock_area_contains (area, terminal))
+  else if (lw_session_is_starting (lw_window_get_session (window)) &&
+           lw_dock_area_contains (area, terminal))
     lw_dock_area_present (area, terminal);
 }
 

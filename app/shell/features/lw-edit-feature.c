@@ -26,8 +26,7 @@ static const struct
 static gboolean
 edit (LwWindow *window, const char *name, GError **error)
 {
-  g_autoptr (GtkWidget) focus =
-      lw_menu_bar_dup_last_focus (GTK_WINDOW (window));
+  g_autoptr (GtkWidget) focus = lw_menu_bar_dup_last_focus (GTK_WINDOW (window));
   GtkWidget *page = lw_dock_area_get_active (lw_window_get_dock_area (window));
   guint i = 0;
 

@@ -129,7 +129,10 @@ save_as (LwWindow *window, const char *argument, GError **error)
   if (panel == NULL)
     return FALSE;
   folder = g_path_get_dirname (lw_source_panel_get_path (panel));
-  gtk_file_chooser_set_current_name (lw_choose_file_in (window, folder, GTK_FILE_CHOOSER_ACTION_SAVE, _ ("Save File As"), on_copy_chosen), lw_document_get_name (lw_source_panel_get_document (panel)));
+  gtk_file_chooser_set_current_name (lw_choose_file_in (window, folder,
+                                                        GTK_FILE_CHOOSER_ACTION_SAVE,
+                                                        _ ("Save File As"), on_copy_chosen),
+                                     lw_document_get_name (lw_source_panel_get_document (panel)));
   return TRUE;
 }
 

@@ -38,7 +38,11 @@ gboolean lw_get_cursor (LwWindow *window, const char **file, int *line, GError *
 
 /* lw-file-feature.c */
 typedef void (*LwFileChosenFunc) (LwWindow *window, const char *path);
-GtkFileChooser *lw_choose_file_in (LwWindow *window, const char *folder, GtkFileChooserAction action, const char *title, LwFileChosenFunc func);
+GtkFileChooser *lw_choose_file_in (LwWindow *window,
+                                   const char *folder,
+                                   GtkFileChooserAction action,
+                                   const char *title,
+                                   LwFileChosenFunc func);
 GtkFileChooser *lw_choose_file (LwWindow *window,
                                 GtkFileChooserAction action,
                                 const char *title,

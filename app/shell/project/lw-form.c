@@ -32,8 +32,8 @@ lw_form_set_up (AdwWindow *dialog,
   GtkEventController *keys = gtk_shortcut_controller_new ();
 
   *error_label = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
-                               "max-width-chars", 1, "xalign", 0.0, "visible", FALSE,
-                               "name", "form-error", "accessible-role", GTK_ACCESSIBLE_ROLE_ALERT, NULL);
+                               "max-width-chars", 1, "xalign", 0.0, "visible", FALSE, "name",
+                               "form-error", "accessible-role", GTK_ACCESSIBLE_ROLE_ALERT, NULL);
   gtk_widget_add_css_class (GTK_WIDGET (*error_label), "form-error");
   gtk_widget_add_css_class (button, "suggested-action");
   gtk_widget_add_css_class (GTK_WIDGET (dialog), "form");

@@ -87,7 +87,7 @@ class App:
         values = {row["name"]: row["value"] for row in self.rows("watch-1") if row["depth"] == 0}
         return [values[expression] for expression in expressions]
 
-    def until(self, probe, expected=True, patience=30):
+    def until(self, probe, expected=True, patience=PATIENCE):
         """Waits for probe() to give what is expected, as it must after real input."""
         deadline = time.monotonic() + patience
         while (found := probe()) != expected and not (expected is True and found):
@@ -113,7 +113,7 @@ class App:
         try:
             # What has just popped up may not have its final place yet.
             point = None
-            while point != (point := self.until(lambda: self.find(dock, name), patience=15)):
+            while point != (point := self.until(lambda: self.find(dock, name))):
                 time.sleep(0.05)
         except AssertionError as error:
             raise AssertionError(f"{name!r} is not on screen in {dock}: {error}") from None

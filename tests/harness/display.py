@@ -33,14 +33,17 @@ def click(point, button=1, count=1):
     xdotool("mousemove", *point, "sleep", 0.05, "click", "--repeat", count, "--delay", 40, button)
 
 
-def drag(start, end, hold=0.2):
-    """GTK sees a drag only if it is paced like a hand's."""
+def drag(start, end, hold=0.2, catch_up=lambda: None):
+    """GTK sees a drag only if it is paced like a hand's. catch_up() waits for a slow target."""
     xdotool("mousemove", *start, "sleep", 0.05, "mousedown", 1, "sleep", 0.2)
     for step in range(1, 11):
         xdotool("mousemove", *(a + (b - a) * step // 10 for a, b in zip(start, end)))
         time.sleep(0.04)
     time.sleep(hold)
-    xdotool("mousemove_relative", 1, 0, "sleep", 0.2, "mouseup", 1)
+    catch_up()
+    xdotool("mousemove_relative", 1, 0, "sleep", 0.1)
+    catch_up()
+    xdotool("sleep", 0.1, "mouseup", 1)
 
 
 def find_window(pid, title):

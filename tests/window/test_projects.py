@@ -186,7 +186,7 @@ class Opening(Case):
         with subprocess.Popen([source, path], env=environment(self.folder)) as files:
             try:
                 app.until(lambda: display.find_window(files.pid, "Files"))
-                display.drag((50, 50), point)
+                display.drag((50, 50), point, catch_up=app.do)
                 app.locate("window", label + path.name)
             finally:
                 files.terminate()

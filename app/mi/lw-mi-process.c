@@ -32,8 +32,9 @@ struct _LwMiProcess
 
   GQueue pending;
   guint last_token;
-  GString *console;    /* printed since the last reply */
-  GString *last_words; /* the latest complaints, which explain a crash */
+  GString *console;       /* printed since the last reply */
+  GString *last_words;    /* the latest complaints, which explain a crash */
+  gboolean is_after_stop; /* and before the first reply since */
   gint64 last_heard;
   FILE *log;
 };
@@ -116,6 +117,7 @@ handle_result (LwMiProcess *self, LwMiRecord *record)
   reply.console = g_strdup (self->console->str);
   g_string_truncate (self->console, 0);
   g_string_truncate (self->last_words, 0);
+  self->is_after_stop = FALSE;
   finish (g_queue_pop_head (&self->pending), &reply);
 }
 
@@ -139,6 +141,8 @@ handle_line (LwMiProcess *self, const char *line)
       self->console->len < CONSOLE_SIZE)
     g_string_append (self->console, record->text);
 
+  if (record->kind == LW_MI_EXEC && g_str_equal (record->text, "stopped"))
+    self->is_after_stop = self->pending.length == 0;
   if (record->kind == LW_MI_RESULT)
     handle_result (self, record);
   else
@@ -308,6 +312,14 @@ gint64
 lw_mi_process_get_last_heard (LwMiProcess *self)
 {
   return self->last_heard;
+}
+
+/* Whether what the debugger prints now belongs to no command. It runs a breakpoint's commands after
+ * it has reported the stop, by when ours may be on their way. */
+gboolean
+lw_mi_process_is_between_commands (LwMiProcess *self)
+{
+  return self->pending.length == 0 || self->is_after_stop;
 }
 
 /* 0 once it has exited. */

@@ -12,7 +12,7 @@ class Live(Case):
             "tile[threadIdx.x][threadIdx.y]": "16-way bank conflict",
             "tile[threadIdx.y][threadIdx.x]": "2-way bank conflict",
             "matrix[y*32+x]": "4 sectors",
-            "((Particle*)tile)[x]": "2-way bank conflict",
+            "((Particle*)tile)[x]": "2-way bank conflict, if read 4 bytes at a time",
             "((float4*)tile)[x * 2]": "2-way bank conflict",
         })
         with self.subTest("the focus block"):

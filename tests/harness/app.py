@@ -175,8 +175,9 @@ class Case(unittest.TestCase):
 
     maxDiff = None
     # Widgets that may miss a frame. GtkTextView may move its scrollbar's slider in the middle of a
-    # paint, and the file chooser the two arrows of its path bar.
-    painted_late = "GtkGizmo|GtkButton"
+    # paint, and the file chooser the two arrows of its path bar. A box does so rarely, when docks
+    # change faster than they are painted.
+    painted_late = "GtkGizmo|GtkButton|GtkBox"
 
     def setUp(self):
         self.folder = Path(tempfile.mkdtemp(prefix="lanewise-test-"))

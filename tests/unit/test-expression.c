@@ -69,7 +69,7 @@ test_specifiers (void)
       g_assert_true (lw_watch_syntax_parse (&syntax, cases[i].text, NULL));
       g_assert_cmpstr (syntax.body, ==, cases[i].body);
       g_assert_cmpstr (syntax.count, ==, cases[i].count);
-      g_assert_cmpint (syntax.format, ==, cases[i].format);
+      g_assert_cmpuint ((guchar) syntax.format, ==, (guchar) cases[i].format);
     }
 }
 

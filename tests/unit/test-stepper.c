@@ -119,8 +119,8 @@ test_table (void)
 
   for (LwFreezeMode mode = 0; mode < LW_N_FREEZE_MODES; mode++)
     for (LwMove how = LW_MOVE_CONTINUE; how <= LW_MOVE_STEP_INSTRUCTION; how++)
-      g_assert_cmpint (letters[lw_freeze_mode_get_movers (mode, how)], ==,
-                       expected[mode][how != LW_MOVE_CONTINUE]);
+      g_assert_true (letters[lw_freeze_mode_get_movers (mode, how)] ==
+                     expected[mode][how != LW_MOVE_CONTINUE]);
 }
 
 static void

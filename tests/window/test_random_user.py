@@ -14,9 +14,6 @@ def focus_moves(blocks, threads):
 
 
 class Random(Case):
-    # Seen rarely, when docks are rearranged faster than they are painted.
-    painted_late = Case.painted_late + "|GtkBox"
-
     def test_a_host_program(self):
         app = self.open_program("wander.c")
         app.do(f"break wander.c:{LEAF}", "start")

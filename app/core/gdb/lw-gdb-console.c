@@ -37,7 +37,7 @@ lw_gdb_interrupt_commands (LwBackend *backend)
 gboolean
 lw_gdb_is_between_commands (LwBackend *backend)
 {
-  return lw_mi_process_get_n_pending (lw_backend_get_process (backend)) == 0;
+  return lw_mi_process_is_between_commands (lw_backend_get_process (backend));
 }
 
 static gboolean

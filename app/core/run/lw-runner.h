@@ -10,13 +10,13 @@
 #define LW_TYPE_RUNNER (lw_runner_get_type ())
 G_DECLARE_FINAL_TYPE (LwRunner, lw_runner, LW, RUNNER, GObject)
 
-LwRunner *lw_session_get_runner (LwSession *session);
+LwRunner *lw_session_get_runner (LwSession *self);
 
 LwFreezeMode lw_runner_get_mode (LwRunner *self);
 void lw_runner_set_mode (LwRunner *self, LwFreezeMode mode);
 gboolean lw_runner_is_frozen (LwRunner *self, int kernel, LwDim3 block, guint warp_index);
 void lw_runner_set_cursor (LwRunner *self, const char *file, int line);
-void lw_runner_move (LwRunner *self, LwMove move);
+void lw_runner_move (LwRunner *self, LwMove how);
 void lw_runner_break_all (LwRunner *self);
 
 /* For the session. */

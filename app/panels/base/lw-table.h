@@ -28,7 +28,7 @@ typedef struct
 G_DECLARE_FINAL_TYPE (LwTable, lw_table, LW, TABLE, GtkWidget)
 
 LwTable *lw_table_new (GListModel *rows, const char *label);
-GtkColumnViewColumn *lw_table_add_column (LwTable *self, const LwColumn *column, gpointer data);
+GtkColumnViewColumn *lw_table_add_column (LwTable *self, const LwColumn *spec, gpointer data);
 GtkColumnView *lw_table_get_view (LwTable *self);
 void lw_table_set_menu (LwTable *self, GMenuModel *menu);
 gpointer lw_table_get_selected (LwTable *self);

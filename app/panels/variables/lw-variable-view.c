@@ -56,18 +56,16 @@ on_released (LwVariableView *self, int n_press, double x, double y, GtkGesture *
   if (row == NULL || gtk_widget_has_css_class (target, "sign"))
     return;
 
-  if (row->role == LW_VARIABLE_NEW)
-    lw_variable_view_edit_name (self, row);
-  else if (lw_variable_is_pager (row) && column == self->value_column &&
-           self->kind != LW_VARIABLE_VIEW_TIP)
+  if (lw_variable_is_pager (row) && column == self->value_column &&
+      self->kind != LW_VARIABLE_VIEW_TIP)
     lw_variable_view_edit_index (self, row);
   else if (lw_variable_is_pager (row) && n_press == 1)
     lw_variable_tree_open (self->tree, row);
-  else if (n_press == 2 && column == self->value_column &&
+  else if (n_press == 2 && row->role != LW_VARIABLE_NEW && column == self->value_column &&
            lw_variable_view_can_edit_value (self, row))
     lw_variable_view_edit_value (self, row);
-  else if (n_press == 2 && lw_variable_awaits_consent (row) &&
-           lw_variable_view_can_edit_name (self, row))
+  else if (row->role == LW_VARIABLE_NEW || (n_press == 2 && lw_variable_awaits_consent (row) &&
+                                            lw_variable_view_can_edit_name (self, row)))
     lw_variable_view_edit_name (self, row);
   else
     return;

@@ -244,7 +244,8 @@ lw_runner_move (LwRunner *self, LwMove how)
   };
 
   lw_session_leave_view (session, LW_STATE_RUNNING, _ ("Running"));
-  if (session->advice != NULL)
+  /* A debugger that does not answer still does not. */
+  if (session->advice != NULL && !session->needs_restart)
     lw_session_dismiss_advice (session);
   lw_job_unref (lw_job_start (session->backend, LW_PRIORITY_CONTROL, run_move, move, move_free));
 }

@@ -13,3 +13,6 @@ demo_resources = gnome.compile_resources(
   dependencies: demo_dump,
   c_name: 'lw_demo',
 )
+
+# The demo compiles this where it runs. Here it meets the warnings and the linter.
+executable('demo-host', 'host.c')

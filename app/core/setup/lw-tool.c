@@ -8,18 +8,24 @@
 
 #define TIME_LIMIT_SECONDS 15
 #define MAX_OUTPUT_SIZE 8192
+#define CHECK_MSEC 20
 
+typedef struct
+{
+  GCancellable *callers;
+  GCancellable *stop;
+  gint64 deadline;
+} Limit;
+
+/* The caller's cancellable is polled: cancelled from another thread, GLib's sources can leak. */
 static gboolean
-give_up (gpointer stop)
+check_limit (gpointer data)
 {
-  g_cancellable_cancel (stop);
-  return G_SOURCE_CONTINUE;
-}
+  Limit *limit = data;
 
-static void
-pass_on (GCancellable *cancellable, gpointer stop)
-{
-  g_cancellable_cancel (stop);
+  if (g_cancellable_is_cancelled (limit->callers) || g_get_monotonic_time () >= limit->deadline)
+    g_cancellable_cancel (limit->stop);
+  return G_SOURCE_CONTINUE;
 }
 
 static void
@@ -38,16 +44,19 @@ wait_for (GMainContext *context, GAsyncResult **place)
 
 /* Fills @output, and waits for the end of @process. FALSE if that was given up. */
 static gboolean
-collect (GSubprocess *process, char *output, GCancellable *stop)
+collect (GSubprocess *process, char *output, GCancellable *cancellable)
 {
   g_autoptr (GMainContext) context = g_main_context_new ();
-  g_autoptr (GSource) limit = g_timeout_source_new (TIME_LIMIT_SECONDS * 1000);
+  g_autoptr (GSource) timer = g_timeout_source_new (CHECK_MSEC);
+  g_autoptr (GCancellable) stop = g_cancellable_new ();
+  Limit limit = { cancellable, stop,
+                  g_get_monotonic_time () + TIME_LIMIT_SECONDS * G_TIME_SPAN_SECOND };
   g_autoptr (GAsyncResult) read = NULL;
   g_autoptr (GAsyncResult) ended = NULL;
   GAsyncResult *result = NULL;
 
-  g_source_set_callback (limit, give_up, stop, NULL);
-  g_source_attach (limit, context);
+  g_source_set_callback (timer, check_limit, &limit, NULL);
+  g_source_attach (timer, context);
   g_main_context_push_thread_default (context);
 
   g_input_stream_read_all_async (g_subprocess_get_stdout_pipe (process), output, MAX_OUTPUT_SIZE,
@@ -63,7 +72,7 @@ collect (GSubprocess *process, char *output, GCancellable *stop)
     }
 
   g_main_context_pop_thread_default (context);
-  g_source_destroy (limit);
+  g_source_destroy (timer);
   return ended != NULL && g_subprocess_wait_finish (process, ended, NULL);
 }
 
@@ -72,21 +81,12 @@ lw_tool_ask (const char *const *argv, GCancellable *cancellable, GError **error)
 {
   g_autoptr (GSubprocess) process = g_subprocess_newv (
       argv, G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_MERGE, error);
-  g_autoptr (GCancellable) stop = g_cancellable_new ();
   g_autofree char *output = g_malloc0 (MAX_OUTPUT_SIZE + 1);
-  gboolean has_ended;
-  gulong handler;
 
   if (process == NULL)
     return NULL;
 
-  handler = cancellable != NULL
-                ? g_cancellable_connect (cancellable, G_CALLBACK (pass_on), stop, NULL)
-                : 0;
-  has_ended = collect (process, output, stop);
-  g_cancellable_disconnect (cancellable, handler);
-
-  if (!has_ended)
+  if (!collect (process, output, cancellable))
     {
       g_subprocess_force_exit (process);
       lw_fail (error, LW_ERROR_FAILED, _ ("It did not answer within %d seconds."),

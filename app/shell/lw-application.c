@@ -7,6 +7,7 @@
 #include <glib/gi18n.h>
 
 #include "shell/features/lw-features.h"
+#include "shell/lw-click-guard.h"
 #include "shell/lw-script.h"
 
 #define RESOURCE_PATH "/org/lanewise/Lanewise/"
@@ -54,6 +55,7 @@ lw_application_startup (GApplication *application)
 
   gtk_source_init ();
   load_styles ();
+  lw_click_guard_install ();
   /* A value that fades in is a value that is late. */
   g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE, NULL);
 }

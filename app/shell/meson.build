@@ -25,6 +25,7 @@ shell_sources = files(
   'help/lw-setup-dialog.c',
   'help/lw-shortcuts.c',
   'lw-application.c',
+  'lw-click-guard.c',
   'lw-commands.c',
   'lw-documents.c',
   'lw-frame-gate.c',

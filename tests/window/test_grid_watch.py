@@ -165,15 +165,8 @@ class State(ProjectCase):
         answer = app.print(DOCK)
         self.assertEqual((answer["expression"], answer["scope"], answer["max"]),
                          ("lane", "all", "31"))
-
-        def find():
-            """On a busy machine, a window that has just opened can miss a click."""
-            if focus_of(app)[1] == "(0,0,0)":
-                app.click(DOCK, "Find Thread")
-                app.do("sleep 2")
-            return focus_of(app)[1]
-
-        app.until(find, "(7,0,0)")
+        app.click(DOCK, "Find Thread")
+        app.until(lambda: focus_of(app)[1], "(7,0,0)")
         self.assertEqual(WarpTable(app).expressions, ["out[lane]"])
         self.assertEqual(access(app)["verdict"], "2 sectors")
 

@@ -1,0 +1,3 @@
+#pragma once
+
+void lw_click_guard_install (void);

@@ -43,6 +43,7 @@ panels_sources = files(
   'run/lw-log-panel.c',
   'run/lw-output-panel.c',
   'run/lw-terminal-panel.c',
+  'run/lw-terminal.c',
   'source/lw-document-load.c',
   'source/lw-document-save.c',
   'source/lw-document.c',

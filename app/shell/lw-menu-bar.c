@@ -1,8 +1,10 @@
-/* The menu bar borrows the keyboard. GTK's own would keep it after a menu has closed. */
+/* The menu bar borrows the keyboard: GTK's own would keep it after a menu has closed. Its menus are
+ * slow to make, so they are filled once the window is on screen. */
 
 #include "shell/lw-menu-bar.h"
 
 #define LAST_FOCUS "lw-last-focus"
+#define SECTIONS "lw-sections"
 
 static void
 free_weak_ref (gpointer ref)
@@ -70,11 +72,56 @@ on_closed (GtkWidget *bar)
   g_idle_add_full (G_PRIORITY_HIGH, give_back_focus, g_object_ref (bar), g_object_unref);
 }
 
-GtkWidget *
-lw_menu_bar_new (GtkWindow *window, GMenuModel *menu)
+static gboolean
+fill_menu (gpointer empty)
 {
-  GtkWidget *bar = gtk_popover_menu_bar_new_from_model (menu);
+  GMenuModel *sections = g_object_get_data (empty, SECTIONS);
 
+  for (int i = 0; i < g_menu_model_get_n_items (sections); i++)
+    {
+      g_autoptr (GMenuItem) section = g_menu_item_new_from_model (sections, i);
+
+      g_menu_append_item (empty, section);
+    }
+  return G_SOURCE_REMOVE;
+}
+
+/* Each in a turn of the main loop of its own. */
+static gboolean
+on_first_frame (GtkWidget *bar, GdkFrameClock *clock, gpointer copy)
+{
+  for (int i = 0; i < g_menu_model_get_n_items (copy); i++)
+    g_idle_add_full (G_PRIORITY_HIGH_IDLE + i, fill_menu,
+                     g_menu_model_get_item_link (copy, i, G_MENU_LINK_SUBMENU), g_object_unref);
+  return G_SOURCE_REMOVE;
+}
+
+static GMenuModel *
+copy_for_later (GMenuModel *menus)
+{
+  GMenu *copy = g_menu_new ();
+
+  for (int i = 0; i < g_menu_model_get_n_items (menus); i++)
+    {
+      g_autoptr (GMenuItem) item = g_menu_item_new_from_model (menus, i);
+      g_autoptr (GMenu) empty = g_menu_new ();
+
+      g_object_set_data_full (G_OBJECT (empty), SECTIONS,
+                              g_menu_item_get_link (item, G_MENU_LINK_SUBMENU), g_object_unref);
+      g_menu_item_set_submenu (item, G_MENU_MODEL (empty));
+      g_menu_append_item (copy, item);
+    }
+  return G_MENU_MODEL (copy);
+}
+
+/* What is in the sections of @menus may change later, but the sections stay. */
+GtkWidget *
+lw_menu_bar_new (GtkWindow *window, GMenuModel *menus)
+{
+  g_autoptr (GMenuModel) copy = copy_for_later (menus);
+  GtkWidget *bar = gtk_popover_menu_bar_new_from_model (copy);
+
+  gtk_widget_add_tick_callback (bar, on_first_frame, g_steal_pointer (&copy), g_object_unref);
   g_object_set_data_full (G_OBJECT (window), LAST_FOCUS, g_new0 (GWeakRef, 1), free_weak_ref);
   g_signal_connect (window, "notify::focus-widget", G_CALLBACK (remember_focus), NULL);
   for (GtkWidget *item = gtk_widget_get_first_child (bar); item != NULL;

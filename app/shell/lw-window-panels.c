@@ -48,6 +48,15 @@ lw_window_get_panel (LwWindow *self, const char *id)
   return slot->panel;
 }
 
+/* NULL unless the dock is on screen. */
+LwPanel *
+lw_window_get_visible_panel (LwWindow *self, const char *id)
+{
+  LwPanel *panel = find_slot (self, id)->panel;
+
+  return panel != NULL && gtk_widget_get_mapped (GTK_WIDGET (panel)) ? panel : NULL;
+}
+
 static void
 open_slot (LwWindow *self, LwPanelSlot *slot)
 {

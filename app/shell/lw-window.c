@@ -123,7 +123,7 @@ on_problem (LwWindow *self, const char *message)
 
   /* A toast would cover the very errors that are to be clicked. */
   if (lw_workspace_is_building (self->workspace) &&
-      gtk_widget_get_mapped (GTK_WIDGET (lw_window_get_panel (self, "output"))))
+      lw_window_get_visible_panel (self, "output") != NULL)
     return;
   if (g_strcmp0 (message, lw_session_get_advice (self->session)) != 0)
     adw_toast_overlay_add_toast (

@@ -55,6 +55,7 @@ void lw_window_describe_status (LwWindow *self, JsonBuilder *builder);
 /* lw-window-panels.c */
 void lw_window_add_panel_kinds (LwWindow *self, const LwPanelKind *kinds, guint n_kinds);
 LwPanel *lw_window_get_panel (LwWindow *self, const char *id);
+LwPanel *lw_window_get_visible_panel (LwWindow *self, const char *id);
 LwPanel *lw_window_show_panel (LwWindow *self, const char *id);
 void lw_window_foreach_panel (LwWindow *self, LwPanelFunc func, gpointer data);
 gboolean lw_window_load_layout (LwWindow *self, JsonNode *layout);

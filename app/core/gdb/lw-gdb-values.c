@@ -143,10 +143,11 @@ lw_gdb_describe_pointer (LwJob *job,
   const LwMiReply *size =
       target_size != NULL ? lw_batch_add_evaluation (batch, "sizeof (*(%s))", expression) : NULL;
   g_autoptr (LwRawValue) value = NULL;
+  g_autoptr (GError) failure = NULL;
   g_autofree char *text = NULL;
 
-  lw_batch_run (batch, NULL);
-  if (batch->n_answered > 0)
+  /* A cancelled batch hides whether the object was made. */
+  if (lw_batch_run (batch, NULL) ? reply->error == NULL : batch->n_answered > 0)
     lw_job_defer (job, g_strdup_printf ("-var-delete %s", handle));
   if (size != NULL)
     *target_size = (guint64) lw_mi_get_int (size->results, "value", 0);
@@ -157,7 +158,14 @@ lw_gdb_describe_pointer (LwJob *job,
       (value->is_container || (value->text != NULL && *value->text != '\0')))
     return g_steal_pointer (&value);
 
-  /* A variable object does not say what went wrong. */
+  if (!lw_reply_check (reply, &failure) &&
+      (failure->code == LW_ERROR_SCOPE || failure->code == LW_ERROR_NO_VALUE))
+    {
+      g_propagate_error (error, g_steal_pointer (&failure));
+      return NULL;
+    }
+
+  /* Otherwise a variable object does not say what went wrong. */
   text = lw_gdb_evaluate (job, context, expression, error);
   if (text == NULL)
     return NULL;

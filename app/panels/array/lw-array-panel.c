@@ -298,9 +298,10 @@ make_toolbar (LwArrayPanel *self)
   GtkBox *toolbar = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0));
   g_autoptr (GMenu) menu = make_file_menu ();
   GtkWidget *more =
-      g_object_new (GTK_TYPE_MENU_BUTTON, "icon-name", "view-more-symbolic", "menu-model", menu,
-                    "has-frame", FALSE, "tooltip-text", _ ("Export and Compare"), NULL);
+      g_object_new (GTK_TYPE_MENU_BUTTON, "icon-name", "view-more-symbolic", "has-frame", FALSE,
+                    "tooltip-text", _ ("Export and Compare"), NULL);
 
+  lw_menu_button_set_menu (more, menu);
   self->expression_entry = lw_expression_entry_new (_ ("Pointer or Array"), _ ("pointer or array"),
                                                     6, G_CALLBACK (on_entered), self);
   self->shape_entry = lw_expression_entry_new (_ ("Shape"), _ ("rows, cols, stride"), 6,

@@ -86,6 +86,20 @@ lw_widget_unparent_children (gpointer widget)
     gtk_widget_unparent (child);
 }
 
+static void
+build_menu (GtkMenuButton *button, gpointer menu)
+{
+  if (gtk_menu_button_get_popover (button) == NULL)
+    gtk_menu_button_set_menu_model (button, menu);
+}
+
+/* Its widgets, which are slow to make, wait for the first click. */
+void
+lw_menu_button_set_menu (gpointer button, GMenu *menu)
+{
+  gtk_menu_button_set_create_popup_func (button, build_menu, g_object_ref (menu), g_object_unref);
+}
+
 /* Without blanks around it; NULL if nothing is left. */
 char *
 lw_editable_dup_text (gpointer editable)

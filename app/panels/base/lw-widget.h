@@ -13,3 +13,4 @@ void lw_widget_toggle_class (gpointer widget, const char *css_class, gboolean en
 void lw_widget_present_popovers (gpointer widget);
 void lw_widget_unparent_children (gpointer widget);
 char *lw_editable_dup_text (gpointer editable);
+void lw_menu_button_set_menu (gpointer button, GMenu *menu);

@@ -95,9 +95,10 @@ GtkWidget *
 lw_format_button_new (void)
 {
   g_autoptr (GMenu) menu = lw_format_menu_new ();
-  GtkWidget *button = g_object_new (GTK_TYPE_MENU_BUTTON, "label", "", "menu-model", menu,
-                                    "tooltip-text", _ ("Format"), NULL);
+  GtkWidget *button =
+      g_object_new (GTK_TYPE_MENU_BUTTON, "label", "", "tooltip-text", _ ("Format"), NULL);
 
+  lw_menu_button_set_menu (button, menu);
   lw_widget_set_label (button, _ ("Format"));
   return button;
 }

@@ -1,17 +1,13 @@
 #include "panels/run/lw-terminal-panel.h"
 
 #include <adwaita.h>
-#include <fcntl.h>
 #include <glib/gi18n.h>
-#include <stdlib.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
-#include <vte/vte.h>
 
 #include "panels/base/lw-table.h"
+#include "panels/run/lw-terminal.h"
 
 #define SCROLLBACK_LINES 10000
-/* VTE reads at once, and digests on a timer. */
+/* VTE digests on a timer. */
 #define DIGEST_USEC 120000
 
 struct _LwTerminalPanel
@@ -19,7 +15,6 @@ struct _LwTerminalPanel
   LwPanel parent_instance;
 
   VteTerminal *terminal;
-  int device; /* held open, so that the terminal does not hang up between runs */
   gint64 last_activity;
 };
 
@@ -42,12 +37,10 @@ static gboolean
 lw_terminal_panel_is_busy (LwPanel *panel)
 {
   LwTerminalPanel *self = LW_TERMINAL_PANEL (panel);
-  VtePty *pty = vte_terminal_get_pty (self->terminal);
-  int unread = 0;
 
   if (lw_session_get_state (lw_panel_get_session (self)) == LW_STATE_RUNNING)
     return FALSE;
-  if (pty != NULL && ioctl (vte_pty_get_fd (pty), FIONREAD, &unread) == 0 && unread > 0)
+  if (lw_terminal_has_unread (LW_TERMINAL (self->terminal)))
     note_activity (self);
   return g_get_monotonic_time () - self->last_activity < DIGEST_USEC;
 }
@@ -80,24 +73,18 @@ follow_style (LwTerminalPanel *self)
 }
 
 static void
-open_device (LwTerminalPanel *self)
+offer_device (LwTerminalPanel *self)
 {
-  LwSession *session = lw_panel_get_session (self);
-  g_autoptr (GError) error = NULL;
-  g_autoptr (VtePty) pty =
-      vte_terminal_pty_new_sync (self->terminal, VTE_PTY_DEFAULT, NULL, &error);
-  char path[64];
+  const char *path = lw_terminal_get_device (LW_TERMINAL (self->terminal));
 
-  if (pty == NULL || ptsname_r (vte_pty_get_fd (pty), path, sizeof path) != 0)
+  if (path == NULL)
     {
       lw_panel_set_notice (
           self, _ ("The system has no terminal to spare, so the program’s output is lost."));
       return;
     }
 
-  self->device = open (path, O_RDWR | O_NOCTTY | O_CLOEXEC);
-  vte_terminal_set_pty (self->terminal, pty);
-  lw_session_set_terminal (session, path);
+  lw_session_set_terminal (lw_panel_get_session (self), path);
   lw_panel_set_notice (self, _ ("The program’s output appears here, and it reads what you type."));
 }
 
@@ -143,12 +130,12 @@ lw_terminal_panel_constructed (GObject *object)
 
   G_OBJECT_CLASS (lw_terminal_panel_parent_class)->constructed (object);
 
-  self->terminal = g_object_new (VTE_TYPE_TERMINAL, "scrollback-lines", SCROLLBACK_LINES,
+  self->terminal = g_object_new (LW_TYPE_TERMINAL, "scrollback-lines", SCROLLBACK_LINES,
                                  "font-desc", font, "cursor-blink-mode", VTE_CURSOR_BLINK_OFF,
                                  "audible-bell", FALSE, "margin-start", 6, NULL);
   lw_widget_set_label (self->terminal, _ ("Program terminal"));
   follow_style (self);
-  open_device (self);
+  offer_device (self);
 
   g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
                            G_CALLBACK (follow_style), self, G_CONNECT_SWAPPED);
@@ -167,19 +154,9 @@ lw_terminal_panel_constructed (GObject *object)
 }
 
 static void
-lw_terminal_panel_finalize (GObject *object)
-{
-  if (LW_TERMINAL_PANEL (object)->device >= 0)
-    close (LW_TERMINAL_PANEL (object)->device);
-
-  G_OBJECT_CLASS (lw_terminal_panel_parent_class)->finalize (object);
-}
-
-static void
 lw_terminal_panel_class_init (LwTerminalPanelClass *klass)
 {
   G_OBJECT_CLASS (klass)->constructed = lw_terminal_panel_constructed;
-  G_OBJECT_CLASS (klass)->finalize = lw_terminal_panel_finalize;
   LW_PANEL_CLASS (klass)->describe = lw_terminal_panel_describe;
   LW_PANEL_CLASS (klass)->is_busy = lw_terminal_panel_is_busy;
 }
@@ -187,5 +164,4 @@ lw_terminal_panel_class_init (LwTerminalPanelClass *klass)
 static void
 lw_terminal_panel_init (LwTerminalPanel *self)
 {
-  self->device = -1;
 }

@@ -34,10 +34,11 @@ update_button (GtkMenuButton *button, LwRunner *runner)
 static void
 add_tools (LwWindow *window, LwRunner *runner, GMenu *modes)
 {
-  GtkWidget *button = g_object_new (GTK_TYPE_MENU_BUTTON, "menu-model", modes, "focus-on-click",
-                                    FALSE, "tooltip-text", _ ("Which warps make progress"), NULL);
+  GtkWidget *button = g_object_new (GTK_TYPE_MENU_BUTTON, "focus-on-click", FALSE, "tooltip-text",
+                                    _ ("Which warps make progress"), NULL);
   GtkWidget *label = gtk_label_new (_ ("Freeze"));
 
+  lw_menu_button_set_menu (button, modes);
   gtk_widget_add_css_class (label, "toolbar-caption");
   gtk_label_set_mnemonic_widget (GTK_LABEL (label), button);
   lw_window_add_tool (window, LW_TOOLBAR_FREEZE, label);

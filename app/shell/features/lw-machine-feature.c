@@ -15,19 +15,14 @@ typedef struct
   gboolean had_focus;
 } Follower;
 
-static GtkWidget *
-get_disassembly (LwWindow *window)
-{
-  return GTK_WIDGET (lw_window_get_panel (window, "disassembly"));
-}
-
 static void
 before_view (Follower *self)
 {
-  GtkWidget *panel = get_disassembly (self->window);
+  LwPanel *panel = lw_window_get_visible_panel (self->window, "disassembly");
 
-  self->is_chosen = self->had_source && gtk_widget_get_mapped (panel);
-  self->had_focus = (gtk_widget_get_state_flags (panel) & GTK_STATE_FLAG_FOCUS_WITHIN) != 0;
+  self->is_chosen = self->had_source && panel != NULL;
+  self->had_focus = panel != NULL && (gtk_widget_get_state_flags (GTK_WIDGET (panel)) &
+                                      GTK_STATE_FLAG_FOCUS_WITHIN) != 0;
 }
 
 static void
@@ -49,7 +44,8 @@ after_view (Follower *self, LwSession *session)
   if (source == NULL || self->is_chosen)
     lw_window_show_panel (self->window, "disassembly");
   if (self->is_chosen && self->had_focus)
-    lw_dock_area_focus (lw_window_get_dock_area (self->window), get_disassembly (self->window));
+    lw_dock_area_focus (lw_window_get_dock_area (self->window),
+                        GTK_WIDGET (lw_window_get_panel (self->window, "disassembly")));
 }
 
 static void

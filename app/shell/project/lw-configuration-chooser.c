@@ -86,7 +86,7 @@ lw_configuration_chooser_add (LwWindow *window, LwWorkspace *workspace)
   g_action_map_add_action (G_ACTION_MAP (window), G_ACTION (action));
   g_menu_append_section (menu, NULL, G_MENU_MODEL (choices));
   g_menu_append_section (menu, NULL, G_MENU_MODEL (lw_commands_get_menu (window, "build-edit")));
-  gtk_menu_button_set_menu_model (GTK_MENU_BUTTON (button), G_MENU_MODEL (menu));
+  lw_menu_button_set_menu (button, menu);
   lw_widget_set_label (button, _ ("Configuration"));
   lw_window_add_tool (window, LW_TOOLBAR_TARGET, button);
 

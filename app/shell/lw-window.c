@@ -78,16 +78,25 @@ lw_window_get_start_page (LwWindow *self)
   return self->start_page;
 }
 
+/* GTK would work out the styles of the one behind too, unless that is invisible. */
+static void
+bring_to_front (LwWindow *self, GtkWidget *front, GtkWidget *behind)
+{
+  gtk_widget_set_visible (front, TRUE);
+  gtk_stack_set_visible_child (self->stack, front);
+  gtk_widget_set_visible (behind, FALSE);
+}
+
 void
 lw_window_show_start_page (LwWindow *self)
 {
-  gtk_stack_set_visible_child (self->stack, self->start_page);
+  bring_to_front (self, self->start_page, GTK_WIDGET (self->dock_area));
 }
 
 void
 lw_window_leave_start_page (LwWindow *self)
 {
-  gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->dock_area));
+  bring_to_front (self, GTK_WIDGET (self->dock_area), self->start_page);
 }
 
 void

@@ -29,17 +29,27 @@ lw_start_page_shorten (const char *path)
   return g_filename_display_name (shortened);
 }
 
+static GtkWidget *
+new_line (const char *text, const char *css_class)
+{
+  return g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "ellipsize",
+                       PANGO_ELLIPSIZE_END, "css-classes", (const char *[]){ css_class, NULL },
+                       NULL);
+}
+
+/* Not an AdwActionRow, whose labels wrap: GTK then lays each out a hundred times to find a size. */
 static GtkActionable *
 add_row (GtkListBox *list, const char *icon, const char *title, const char *subtitle)
 {
-  g_autofree char *title_markup = g_markup_escape_text (title, -1);
-  g_autofree char *subtitle_markup = g_markup_escape_text (subtitle, -1);
-  AdwActionRow *row =
-      g_object_new (ADW_TYPE_ACTION_ROW, "title", title_markup, "subtitle", subtitle_markup,
-                    "subtitle-lines", 1, "activatable", TRUE, NULL);
+  GtkGrid *grid = g_object_new (GTK_TYPE_GRID, "column-spacing", 12, "row-spacing", 3, NULL);
+  GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", grid, NULL);
 
-  adw_action_row_add_prefix (row, gtk_image_new_from_icon_name (icon));
-  gtk_list_box_append (list, GTK_WIDGET (row));
+  gtk_grid_attach (grid, gtk_image_new_from_icon_name (icon), 0, 0, 1, 2);
+  gtk_grid_attach (grid, new_line (title, "title"), 1, 0, 1, 1);
+  gtk_grid_attach (grid, new_line (subtitle, "subtitle"), 1, 1, 1, 1);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (row), GTK_ACCESSIBLE_PROPERTY_LABEL, title,
+                                  GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, subtitle, -1);
+  gtk_list_box_append (list, row);
   return GTK_ACTIONABLE (row);
 }
 

@@ -23,51 +23,71 @@ parse_escape (const char **cursor)
   return (char) code;
 }
 
-static char *
-parse_string (const char **cursor)
+/* The length of the string that opens at @quote, with its escapes; -1 if it has no end. */
+static gssize
+measure_string (const char *quote)
 {
-  g_autoptr (GString) text = g_string_new (NULL);
-  const char *p = *cursor + 1;
+  const char *p = quote + 1;
 
-  for (;;)
+  for (p += strcspn (p, "\"\\"); *p != '"'; p += strcspn (p, "\"\\"))
     {
-      gsize plain = strcspn (p, "\"\\");
-
-      g_string_append_len (text, p, (gssize) plain);
-      p += plain;
-      if (*p == '"')
-        break;
-      if (*p == '\0' || *++p == '\0')
-        return NULL;
-      g_string_append_c (text, parse_escape (&p));
+      if (*p == '\0' || p[1] == '\0')
+        return -1;
+      p += 2;
     }
+  return p - quote - 1;
+}
 
+/* For a string that has been measured. @text has room for that many bytes and a terminator. */
+static char *
+parse_string (const char **cursor, char *text)
+{
+  const char *p = *cursor + 1;
+  char *end = text;
+
+  while (*p != '"')
+    if (*p++ == '\\')
+      *end++ = parse_escape (&p);
+    else
+      *end++ = p[-1];
+
+  *end = '\0';
   *cursor = p + 1;
-  return g_string_free (g_steal_pointer (&text), FALSE);
+  return text;
 }
 
 static gboolean parse_children (const char **cursor, LwMiValue *parent, char closer, guint depth);
 
 /* The name is optional everywhere, which accepts the malformed script={"a","b"} of mi3 and the
- * nameless breakpoint locations of mi2. */
+ * nameless breakpoint locations of mi2. A value is one block of memory with its name and text. */
 static LwMiValue *
 parse_item (const char **cursor, guint depth)
 {
-  g_autoptr (LwMiValue) value = g_new0 (LwMiValue, 1);
-  gsize name_length = strcspn (*cursor, "=\"{}[],");
+  const char *name = *cursor;
+  gsize name_size = strcspn (name, "=\"{}[],") + 1;
+  g_autoptr (LwMiValue) value = NULL;
+  gssize length;
   char opener;
 
-  if ((*cursor)[name_length] == '=')
-    {
-      value->name = g_strndup (*cursor, name_length);
-      *cursor += name_length + 1;
-    }
-
+  if (name[name_size - 1] != '=')
+    name_size = 0;
+  *cursor += name_size;
   opener = **cursor;
+  length = opener == '"' ? measure_string (*cursor) : 0;
+  if (length < 0)
+    return NULL;
+
+  value = g_malloc (sizeof (LwMiValue) + name_size + (gsize) length + 1);
+  *value = (LwMiValue){ 0 };
+  if (name_size > 0)
+    {
+      value->name = memcpy (value + 1, name, name_size);
+      value->name[name_size - 1] = '\0';
+    }
   if (opener == '"')
     {
-      value->text = parse_string (cursor);
-      return value->text != NULL ? g_steal_pointer (&value) : NULL;
+      value->text = parse_string (cursor, (char *) (value + 1) + name_size);
+      return g_steal_pointer (&value);
     }
 
   if ((opener != '{' && opener != '[') || depth >= LW_MI_MAX_DEPTH)
@@ -126,12 +146,12 @@ lw_mi_record_parse (const char *line)
       record->token = p > line ? (guint) g_ascii_strtoull (line, NULL, 10) : 0;
       parse_class_and_results (record, p + 1);
     }
-  else if (p == line && *p != '\0' && strchr ("~@&", *p) != NULL && p[1] == '"')
+  else if (p == line && *p != '\0' && strchr ("~@&", *p) != NULL && p[1] == '"' &&
+           measure_string (p + 1) >= 0)
     {
       p++;
-      record->text = parse_string (&p);
-      if (record->text != NULL)
-        record->kind = *line == '&' ? LW_MI_LOG : LW_MI_CONSOLE;
+      record->text = parse_string (&p, g_malloc (strlen (p)));
+      record->kind = *line == '&' ? LW_MI_LOG : LW_MI_CONSOLE;
     }
 
   if (record->text == NULL)

@@ -3,8 +3,6 @@
 void
 lw_mi_value_free (LwMiValue *self)
 {
-  g_free (self->name);
-  g_free (self->text);
   g_clear_pointer (&self->children, g_ptr_array_unref);
   g_free (self);
 }

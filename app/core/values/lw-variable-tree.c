@@ -14,6 +14,11 @@ typedef struct
   GHashTable *rows;     /* by path */
   GHashTable *expanded; /* path → the guint64 index of the first child shown */
   char *turned;         /* the path of the row whose page the user has just turned */
+
+  /* The keys of the roots whose rows are right for this view and epoch. */
+  GHashTable *settled;
+  LwView *view;
+  guint epoch;
 } LwVariableTreePrivate;
 
 /* A row in the making, which belongs to the job. */
@@ -24,6 +29,7 @@ typedef struct
   char *name;
   LwValue *value;
   gboolean is_shadowed;
+  gboolean is_settled;
   guint64 page_start;
   gboolean is_paged;
   char *range;
@@ -187,6 +193,24 @@ obtain_row (LwVariableTreePrivate *priv, const Node *node, guint position)
   return row;
 }
 
+/* Appends @first, which it takes, and the rows under it, as they are. */
+static void
+keep_subtree (LwVariableTreePrivate *priv, LwVariable *first, guint root, GPtrArray *rows)
+{
+  g_autoptr (LwVariable) row = first;
+  guint position;
+
+  if (!row->is_expanded || !g_list_store_find (priv->store, row, &position))
+    position = G_MAXINT;
+  do
+    {
+      row->root = root;
+      g_ptr_array_add (rows, row);
+      row = g_list_model_get_item (G_LIST_MODEL (priv->store), ++position);
+    }
+  while (row != NULL && row->depth > 0);
+}
+
 static void
 flatten (LwVariableTreePrivate *priv,
          GPtrArray *nodes,
@@ -201,6 +225,12 @@ flatten (LwVariableTreePrivate *priv,
       LwVariable *row = obtain_row (priv, node, rows->len);
 
       lw_text_set (&row->name, node->name);
+      if (node->is_settled)
+        {
+          keep_subtree (priv, row, i, rows);
+          continue;
+        }
+
       row->depth = depth;
       row->root = depth == 0 ? i : root;
       row->is_expanded = node->children != NULL;
@@ -267,6 +297,7 @@ list_root_nodes (LwVariableTree *self, const LwScope *scope)
 
       node->value = g_steal_pointer (&root->value);
       node->is_shadowed = root->is_shadowed;
+      node->is_settled = root->is_settled;
     }
   return nodes;
 }
@@ -276,14 +307,37 @@ lw_variable_tree_refresh (LwModel *model, LwJob *job, LwView *view)
 {
   LwVariableTree *self = LW_VARIABLE_TREE (model);
   LwVariableTreePrivate *priv = lw_variable_tree_get_instance_private (self);
+  guint epoch = lw_session_get_epoch (lw_model_get_session (self));
   g_auto (LwScope) scope = { 0 };
   g_autoptr (GPtrArray) nodes = NULL;
+
+  if (view != priv->view || epoch != priv->epoch)
+    g_hash_table_remove_all (priv->settled);
+  /* Saying that they are right keeps them from being forgotten while the others are read. */
+  if (g_hash_table_size (priv->settled) > 0)
+    lw_model_changed (self);
 
   lw_scope_init (&scope, lw_model_get_session (self), job, view);
   nodes = list_root_nodes (self, &scope);
   expand_level (priv, &scope, nodes);
-  if (!lw_job_is_cancelled (job))
-    show (self, nodes, view);
+  if (lw_job_is_cancelled (job))
+    return;
+
+  show (self, nodes, view);
+  g_clear_pointer (&priv->view, lw_view_unref);
+  priv->view = lw_view_ref (view);
+  priv->epoch = epoch;
+  for (guint i = 0; i < nodes->len; i++)
+    g_hash_table_add (priv->settled, g_strdup (((Node *) g_ptr_array_index (nodes, i))->path));
+}
+
+/* For list_roots: whether the root with that @key need not be read again. */
+gboolean
+lw_variable_tree_is_settled (LwVariableTree *self, const char *key)
+{
+  LwVariableTreePrivate *priv = lw_variable_tree_get_instance_private (self);
+
+  return g_hash_table_contains (priv->settled, key);
 }
 
 /* While another stop is to come, the rows stay, and with them the scroll position. */
@@ -295,6 +349,7 @@ lw_variable_tree_forget (LwModel *model)
   GHashTableIter iter;
   gpointer row;
 
+  g_hash_table_remove_all (priv->settled);
   if (state != LW_STATE_RUNNING && state != LW_STATE_STOPPED)
     {
       g_autoptr (GPtrArray) nodes = list_root_nodes (LW_VARIABLE_TREE (model), NULL);
@@ -310,33 +365,6 @@ lw_variable_tree_forget (LwModel *model)
     }
 }
 
-/* Appends the top-level row that @node names, and the rows under it, as they are. */
-static void
-keep_subtree (
-    LwVariableTreePrivate *priv, GHashTable *positions, Node *node, guint index, GPtrArray *rows)
-{
-  guint position = GPOINTER_TO_UINT (g_hash_table_lookup (positions, node->path));
-  LwVariable *row;
-
-  if (g_hash_table_contains (positions, node->path))
-    row = g_list_model_get_item (G_LIST_MODEL (priv->store), position);
-  else
-    {
-      row = lw_variable_new (node->role, node->path);
-      row->name = g_strdup (node->name);
-      position = G_MAXINT;
-    }
-
-  do
-    {
-      row->root = index;
-      g_ptr_array_add (rows, row);
-      row = g_list_model_get_item (G_LIST_MODEL (priv->store), ++position);
-    }
-  while (row != NULL && row->depth > 0);
-  g_clear_object (&row);
-}
-
 /* For subclasses whose roots the user edits. The rows follow at once, and new values later. */
 void
 lw_variable_tree_roots_changed (LwVariableTree *self)
@@ -344,17 +372,10 @@ lw_variable_tree_roots_changed (LwVariableTree *self)
   LwVariableTreePrivate *priv = lw_variable_tree_get_instance_private (self);
   g_autoptr (GPtrArray) nodes = list_root_nodes (self, NULL);
   g_autoptr (GPtrArray) rows = g_ptr_array_new_with_free_func (g_object_unref);
-  g_autoptr (GHashTable) positions = g_hash_table_new (g_str_hash, g_str_equal);
 
-  for (guint i = 0; i < g_list_model_get_n_items (G_LIST_MODEL (priv->store)); i++)
-    {
-      g_autoptr (LwVariable) row = g_list_model_get_item (G_LIST_MODEL (priv->store), i);
-
-      g_hash_table_insert (positions, row->path, GUINT_TO_POINTER (i));
-    }
   for (guint i = 0; i < nodes->len; i++)
-    keep_subtree (priv, positions, g_ptr_array_index (nodes, i), i, rows);
-
+    ((Node *) g_ptr_array_index (nodes, i))->is_settled = TRUE;
+  flatten (priv, nodes, NULL, 0, 0, rows);
   set_rows (priv, rows);
   lw_model_queue_refresh (self);
 }
@@ -367,13 +388,24 @@ lw_variable_tree_get_rows (LwVariableTree *self)
   return G_LIST_MODEL (priv->store);
 }
 
+/* Has the root of @path read again. */
+static void
+unsettle (LwVariableTree *self, const char *path)
+{
+  LwVariableTreePrivate *priv = lw_variable_tree_get_instance_private (self);
+  g_autofree char *key = g_strndup (path, strcspn (path, SEPARATOR));
+
+  g_hash_table_remove (priv->settled, key);
+  lw_model_queue_refresh (self);
+}
+
 static void
 show_from (LwVariableTree *self, char *path, guint64 first)
 {
   LwVariableTreePrivate *priv = lw_variable_tree_get_instance_private (self);
 
   g_hash_table_replace (priv->expanded, path, g_memdup2 (&first, sizeof first));
-  lw_model_queue_refresh (self);
+  unsettle (self, path);
 }
 
 void
@@ -388,7 +420,7 @@ lw_variable_tree_set_expanded (LwVariableTree *self, LwVariable *row, gboolean e
   if (expanded && !row->is_expanded)
     show_from (self, g_strdup (row->path), 0);
   else if (!expanded && g_hash_table_remove (priv->expanded, row->path))
-    lw_model_queue_refresh (self);
+    unsettle (self, row->path);
 }
 
 /* @row is an array, or one of its paging rows. */
@@ -462,6 +494,8 @@ lw_variable_tree_finalize (GObject *object)
   g_object_unref (priv->store);
   g_hash_table_unref (priv->rows);
   g_hash_table_unref (priv->expanded);
+  g_hash_table_unref (priv->settled);
+  g_clear_pointer (&priv->view, lw_view_unref);
   g_free (priv->turned);
 
   G_OBJECT_CLASS (lw_variable_tree_parent_class)->finalize (object);
@@ -484,5 +518,6 @@ lw_variable_tree_init (LwVariableTree *self)
 
   priv->store = g_list_store_new (LW_TYPE_VARIABLE);
   priv->rows = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_object_unref);
+  priv->settled = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   priv->expanded = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
 }

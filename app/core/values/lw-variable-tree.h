@@ -10,6 +10,7 @@ typedef struct
   char *name;
   LwValue *value; /* NULL if not known */
   gboolean is_shadowed;
+  gboolean is_settled; /* its rows are still right, so it has not been read */
 } LwRoot;
 
 LwRoot *lw_root_new (const char *key, const char *name);
@@ -40,3 +41,4 @@ gboolean lw_variable_tree_go_to_index (LwVariableTree *self,
                                        const char *index,
                                        GError **error);
 void lw_variable_tree_roots_changed (LwVariableTree *self);
+gboolean lw_variable_tree_is_settled (LwVariableTree *self, const char *key);

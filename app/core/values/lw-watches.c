@@ -182,6 +182,9 @@ evaluate_root (LwJob *job, guint index, gpointer data)
   LwRoot *root = g_ptr_array_index (listing->roots, index);
   Watch *watch = g_ptr_array_index (listing->watches, index);
 
+  if (root->is_settled)
+    return;
+
   root->value = lw_evaluate (listing->scope, watch->text);
   if (lw_value_failed_with (root->value, LW_ERROR_SIDE_EFFECT) && watch->result != NULL &&
       watch->result_stop_id == listing->scope->view->stop_id &&
@@ -210,8 +213,10 @@ lw_watches_list_roots (LwVariableTree *tree, const LwScope *scope, GPtrArray *ro
   for (guint i = 0; i < watches->len; i++)
     {
       Watch *watch = g_ptr_array_index (watches, i);
+      LwRoot *root = lw_root_new (watch->key, watch->text);
 
-      g_ptr_array_add (roots, lw_root_new (watch->key, watch->text));
+      root->is_settled = lw_variable_tree_is_settled (tree, watch->key);
+      g_ptr_array_add (roots, root);
     }
 
   if (scope != NULL)

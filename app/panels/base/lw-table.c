@@ -47,14 +47,6 @@ lw_cell_set_text (GtkWidget *cell, const char *text)
   gtk_inscription_set_text (GTK_INSCRIPTION (cell), text);
 }
 
-/* GTK asks the display server where the pointer is each time, even for the same text. */
-void
-lw_cell_set_tooltip (GtkWidget *cell, const char *text)
-{
-  if (g_strcmp0 (text, gtk_widget_get_tooltip_text (cell)) != 0)
-    gtk_widget_set_tooltip_text (cell, text);
-}
-
 /* The "update" of a column that points at the current row. */
 void
 lw_cell_update_marker (GtkWidget *cell, gpointer row, gpointer data)

@@ -41,6 +41,33 @@ lw_widget_set_label (gpointer widget, const char *label)
   gtk_widget_set_name (widget, label);
 }
 
+static gboolean
+on_query_tooltip (GObject *widget, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
+{
+  const char *text = g_object_get_data (widget, "lw-tooltip");
+
+  gtk_tooltip_set_text (tooltip, text);
+  return text != NULL && *text != '\0';
+}
+
+/* For a tooltip that changes at each stop. With its own, GTK makes several round trips to the
+ * display server at every change, wherever the pointer is. */
+void
+lw_widget_set_tooltip (gpointer widget, const char *text)
+{
+  if (g_strcmp0 (text, g_object_get_data (widget, "lw-tooltip")) == 0)
+    return;
+
+  g_object_set_data_full (widget, "lw-tooltip", g_strdup (text), g_free);
+  if (!gtk_widget_get_has_tooltip (widget))
+    {
+      gtk_widget_set_has_tooltip (widget, TRUE);
+      g_signal_connect (widget, "query-tooltip", G_CALLBACK (on_query_tooltip), NULL);
+    }
+  if (gtk_widget_get_state_flags (widget) & GTK_STATE_FLAG_PRELIGHT)
+    gtk_widget_trigger_tooltip_query (widget);
+}
+
 /* Takes @controller. @handler gets the widget first, and the controller last. */
 void
 lw_widget_listen (gpointer widget, gpointer controller, const char *signal, GCallback handler)

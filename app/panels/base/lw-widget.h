@@ -7,6 +7,7 @@
 void lw_widget_copy_text (gpointer widget, const char *text);
 void lw_widget_insert_actions (gpointer widget, const char *prefix, gpointer group);
 void lw_widget_set_label (gpointer widget, const char *label);
+void lw_widget_set_tooltip (gpointer widget, const char *text);
 void lw_widget_listen (gpointer widget, gpointer controller, const char *signal, GCallback handler);
 void lw_widget_redraw_on (gpointer widget, gpointer source, const char *signal);
 void lw_widget_toggle_class (gpointer widget, const char *css_class, gboolean enabled);

@@ -77,13 +77,13 @@ update_place (GtkWidget *cell, gpointer row, gpointer data)
 {
   lw_widget_toggle_class (cell, "lead", LW_FINDING (row)->file != NULL);
   gtk_widget_set_cursor_from_name (cell, LW_FINDING (row)->file != NULL ? "pointer" : NULL);
-  lw_cell_set_tooltip (cell, LW_FINDING (row)->function);
+  lw_widget_set_tooltip (cell, LW_FINDING (row)->function);
 }
 
 static void
 update_text (GtkWidget *cell, gpointer row, gpointer data)
 {
-  lw_cell_set_tooltip (cell, LW_FINDING (row)->text);
+  lw_widget_set_tooltip (cell, LW_FINDING (row)->text);
 }
 
 static char *

@@ -96,7 +96,7 @@ update_link (GtkWidget *cell, gpointer row, gpointer data)
 {
   lw_widget_toggle_class (cell, "lead", TRUE);
   gtk_widget_set_cursor_from_name (cell, "pointer");
-  lw_cell_set_tooltip (cell, LW_LEAD_ROW (row)->text);
+  lw_widget_set_tooltip (cell, LW_LEAD_ROW (row)->text);
 }
 
 /* Takes @text. Rows are reused, so the one just clicked keeps the keyboard. */

@@ -64,7 +64,7 @@ update_text (GtkWidget *cell, gpointer stand_in, gpointer data)
   if (is_link != gtk_widget_has_css_class (cell, "link"))
     gtk_widget_set_cursor_from_name (cell, is_link ? "pointer" : NULL);
   if (is_name (field))
-    lw_cell_set_tooltip (cell, text);
+    lw_widget_set_tooltip (cell, text);
   lw_widget_toggle_class (cell, "code", TRUE);
   lw_widget_toggle_class (cell, "link", is_link);
   lw_widget_toggle_class (cell, "dim", status >= LW_STATUS_DIVERGED);

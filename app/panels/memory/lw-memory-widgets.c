@@ -54,7 +54,7 @@ lw_space_badge_set (GtkWidget *badge, LwSpace space, const LwFocus *thread)
   g_autofree char *owner = space != LW_SPACE_NONE ? lw_memory_describe_owner (space, thread) : NULL;
 
   gtk_label_set_label (GTK_LABEL (badge), lw_space_get_name (space));
-  gtk_widget_set_tooltip_text (badge, owner != NULL ? owner : _ ("Address space"));
+  lw_widget_set_tooltip (badge, owner != NULL ? owner : _ ("Address space"));
   gtk_widget_set_visible (badge, space != LW_SPACE_NONE);
 }
 

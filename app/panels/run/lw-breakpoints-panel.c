@@ -100,7 +100,7 @@ update_status (GtkWidget *cell, gpointer row, gpointer data)
   g_autofree char *list = g_strjoinv ("\n", places);
 
   lw_widget_toggle_class (cell, "error", breakpoint->error != NULL);
-  lw_cell_set_tooltip (cell, breakpoint->error != NULL ? breakpoint->error : list);
+  lw_widget_set_tooltip (cell, breakpoint->error != NULL ? breakpoint->error : list);
 }
 
 static void

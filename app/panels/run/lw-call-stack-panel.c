@@ -82,7 +82,7 @@ static void
 update_function (GtkWidget *cell, gpointer row, gpointer self)
 {
   update_text (cell, row, self);
-  lw_cell_set_tooltip (cell, gtk_inscription_get_text (GTK_INSCRIPTION (cell)));
+  lw_widget_set_tooltip (cell, gtk_inscription_get_text (GTK_INSCRIPTION (cell)));
 }
 
 static void

@@ -396,7 +396,8 @@ lw_warp_grid_wrap (LwWarpGrid *self)
   self->editor_host =
       g_object_new (GTK_TYPE_OVERLAY, "child",
                     g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hadjustment", self->horizontal,
-                                  "vadjustment", self->vertical, "child", viewport, NULL),
+                                  "vadjustment", self->vertical, "child", viewport, "css-classes",
+                                  (const char *[]){ "wide-grid", NULL }, NULL),
                     NULL);
   return self->editor_host;
 }

@@ -169,6 +169,7 @@ core_sources = files(
   'values/lw-value-children.c',
   'values/lw-value-text.c',
   'values/lw-value.c',
+  'values/lw-variable-node.c',
   'values/lw-variable-tree.c',
   'values/lw-variable.c',
   'values/lw-watch-syntax.c',

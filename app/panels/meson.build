@@ -67,6 +67,7 @@ panels_sources = files(
   'warp/lw-source-layer.c',
   'warp/lw-strip-layer.c',
   'warp/lw-value-layer.c',
+  'warp/lw-warp-grid-input.c',
   'warp/lw-warp-grid-paint.c',
   'warp/lw-warp-grid.c',
   'warp/lw-warp-watch-panel.c',

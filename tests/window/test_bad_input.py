@@ -146,7 +146,9 @@ class Oddities(BadInputCase):
         app.until(lambda: "name?" in app.print("terminal")["text"])
         self.assertEqual(app.do()["state"], "running")
         app.click("terminal", "Program terminal")
-        app.type("Ada\n")
+        app.type("Adx")
+        app.key("BackSpace")
+        app.type("a\n")
         app.until(lambda: app.do()["state"], "stopped")
         self.assertIn('"Ada"', app.watch("line")[0])
 

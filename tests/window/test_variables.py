@@ -119,6 +119,25 @@ class Values(Case):
         check_watches(self, app, {"nested[2][3]": "8", "nested[2].size()": "300", "*owned": "9",
                                   "numbers.data(),2": "{7, 7}", "&numbers[5] - &numbers[0]": "5"})
 
+    def test_a_new_watch_leaves_the_others_as_they_are(self):
+        log = self.folder / "mi.log"
+        app = self.start("--debugger", GDB or CUDA_GDB, build(SOURCE), env={"LANEWISE_MI_LOG": log})
+        app.do(f"break {SOURCE}:{line_of(SOURCE, 'ready')}", "start", "watch *p + 1000",
+               "watch p,3", "expand p,3", "step-over", "step-over")
+        asked = log.read_text().count("+ 1000")
+
+        rows = app.do("watch grid", "expand grid") and app.rows("watch-1")
+        self.assertEqual([row["value"] for row in rows],
+                         ["1010", "{10, 11, 256}", "10", "11", "256", "{{1, 2, 3}, {4, 5, 6}}",
+                          "{1, 2, 3}", "{4, 5, 6}"])
+        self.assertEqual(changed(rows), {"p,3", "[2]"})
+        self.assertGreater(asked, 0)
+        self.assertEqual(log.read_text().count("+ 1000"), asked)
+
+        app.do("set-value small[0] := 2", "hex on")
+        self.assertEqual([row["value"] for row in app.rows("watch-1")][0:3:2],
+                         ["0x000003ea", "0x00000002"])
+
     def test_const_is_refused(self):
         for target in "fixed", "*markup":
             done = self.script([f"break {SOURCE}:{line_of(SOURCE, 'ready')}", "start",

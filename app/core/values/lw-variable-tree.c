@@ -4,9 +4,7 @@
 #include <string.h>
 
 #include "core/base/lw-text.h"
-
-/* Joins the names in a path. No name holds one. */
-#define SEPARATOR "\n"
+#include "core/values/lw-variable-node.h"
 
 typedef struct
 {
@@ -20,28 +18,6 @@ typedef struct
   LwView *view;
   guint epoch;
 } LwVariableTreePrivate;
-
-/* A row in the making, which belongs to the job. */
-typedef struct
-{
-  LwVariableRole role;
-  char *path;
-  char *name;
-  LwValue *value;
-  gboolean is_shadowed;
-  gboolean is_settled;
-  guint64 page_start;
-  gboolean is_paged;
-  char *range;
-  GPtrArray *children; /* NULL unless expanded */
-} Node;
-
-typedef struct
-{
-  LwVariableTreePrivate *priv;
-  const LwScope *scope;
-  GPtrArray *nodes;
-} Level;
 
 static guint row_wanted_signal;
 
@@ -66,111 +42,13 @@ lw_root_free (LwRoot *self)
   g_free (self);
 }
 
-static void
-node_free (gpointer data)
-{
-  Node *node = data;
-
-  g_free (node->path);
-  g_free (node->name);
-  g_free (node->range);
-  g_clear_pointer (&node->value, lw_value_free);
-  g_clear_pointer (&node->children, g_ptr_array_unref);
-  g_free (node);
-}
-
-static Node *
-add_node (GPtrArray *nodes, LwVariableRole role, char *path, const char *name)
-{
-  Node *node = g_new0 (Node, 1);
-
-  node->role = role;
-  node->path = path;
-  node->name = g_strdup (name);
-  g_ptr_array_add (nodes, node);
-  return node;
-}
-
-static char *
-describe_range (const LwValue *parent, guint64 first, guint count)
-{
-  unsigned long long last = first + count - 1;
-
-  if (count == 0)
-    return NULL;
-  if (parent->length == 0)
-    return g_strdup_printf (_ ("%llu–%llu"), (unsigned long long) first, last);
-  return g_strdup_printf (_ ("%llu–%llu of %llu"), (unsigned long long) first, last,
-                          (unsigned long long) parent->length);
-}
-
-static void
-add_pager (Node *parent, LwVariableRole role, guint64 page_start, const char *range)
-{
-  char *path = g_strconcat (parent->path, SEPARATOR, role == LW_VARIABLE_LATER ? ">" : "<", NULL);
-  Node *pager = add_node (parent->children, role, path,
-                          role == LW_VARIABLE_LATER ? _ ("[More…]") : _ ("[Earlier…]"));
-
-  pager->page_start = page_start;
-  pager->range = g_strdup (range);
-}
-
-static void expand_level (LwVariableTreePrivate *priv, const LwScope *scope, GPtrArray *nodes);
-
-static void
-expand_node (LwJob *job, guint index, gpointer data)
-{
-  Level *level = data;
-  Node *node = g_ptr_array_index (level->nodes, index);
-  guint page = level->scope->max_elements;
-  const guint64 *start = g_hash_table_lookup (level->priv->expanded, node->path);
-  g_autoptr (GPtrArray) values = NULL;
-  g_autofree char *range = NULL;
-  guint64 first;
-  gboolean more;
-
-  if (node->value == NULL || !node->value->has_children)
-    return;
-  node->is_paged = lw_value_is_paged (level->scope, node->value);
-  if (start == NULL)
-    return;
-
-  first = node->is_paged ? *start : 0;
-  if (node->value->length > 0)
-    first = MIN (first, node->value->length - 1);
-  values = lw_value_list_children (level->scope, node->value, first, page, &more);
-  g_ptr_array_set_free_func (values, NULL);
-  range = describe_range (node->value, first, values->len);
-
-  node->children = g_ptr_array_new_with_free_func (node_free);
-  if (first > 0)
-    add_pager (node, LW_VARIABLE_EARLIER, first - MIN (first, page), range);
-  for (guint i = 0; i < values->len; i++)
-    {
-      LwValue *value = g_ptr_array_index (values, i);
-
-      add_node (node->children, LW_VARIABLE_VALUE,
-                g_strdup_printf ("%s" SEPARATOR "%u %s", node->path, i, value->name), value->name)
-          ->value = value;
-    }
-  if (more)
-    add_pager (node, LW_VARIABLE_LATER, first + page, range);
-
-  expand_level (level->priv, level->scope, node->children);
-}
-
-static void
-expand_level (LwVariableTreePrivate *priv, const LwScope *scope, GPtrArray *nodes)
-{
-  lw_job_for_each (scope->job, nodes->len, expand_node, &(Level){ priv, scope, nodes });
-}
-
 /* A page that the user has turned takes over the rows of the last, whose widgets are slow to make.
  */
 static LwVariable *
-obtain_row (LwVariableTreePrivate *priv, const Node *node, guint position)
+obtain_row (LwVariableTreePrivate *priv, const LwVariableNode *node, guint position)
 {
-  g_autofree char *page = priv->turned != NULL ? g_strconcat (priv->turned, SEPARATOR, NULL) : NULL;
+  g_autofree char *page =
+      priv->turned != NULL ? g_strconcat (priv->turned, LW_PATH_SEPARATOR, NULL) : NULL;
   LwVariable *row;
 
   if (page == NULL || !g_str_has_prefix (node->path, page))
@@ -221,7 +99,7 @@ flatten (LwVariableTreePrivate *priv,
 {
   for (guint i = 0; i < nodes->len; i++)
     {
-      Node *node = g_ptr_array_index (nodes, i);
+      LwVariableNode *node = g_ptr_array_index (nodes, i);
       LwVariable *row = obtain_row (priv, node, rows->len);
 
       lw_text_set (&row->name, node->name);
@@ -286,14 +164,15 @@ static GPtrArray *
 list_root_nodes (LwVariableTree *self, const LwScope *scope)
 {
   g_autoptr (GPtrArray) roots = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_root_free);
-  GPtrArray *nodes = g_ptr_array_new_with_free_func (node_free);
+  GPtrArray *nodes = lw_variable_nodes_new ();
 
   LW_VARIABLE_TREE_GET_CLASS (self)->list_roots (self, scope, roots);
   for (guint i = 0; i < roots->len; i++)
     {
       LwRoot *root = g_ptr_array_index (roots, i);
-      Node *node = add_node (nodes, root->name != NULL ? LW_VARIABLE_VALUE : LW_VARIABLE_NEW,
-                             g_steal_pointer (&root->key), root->name);
+      LwVariableNode *node =
+          lw_variable_nodes_add (nodes, root->name != NULL ? LW_VARIABLE_VALUE : LW_VARIABLE_NEW,
+                                 g_steal_pointer (&root->key), root->name);
 
       node->value = g_steal_pointer (&root->value);
       node->is_shadowed = root->is_shadowed;
@@ -319,7 +198,7 @@ lw_variable_tree_refresh (LwModel *model, LwJob *job, LwView *view)
 
   lw_scope_init (&scope, lw_model_get_session (self), job, view);
   nodes = list_root_nodes (self, &scope);
-  expand_level (priv, &scope, nodes);
+  lw_variable_nodes_expand (nodes, &scope, priv->expanded);
   if (lw_job_is_cancelled (job))
     return;
 
@@ -328,7 +207,8 @@ lw_variable_tree_refresh (LwModel *model, LwJob *job, LwView *view)
   priv->view = lw_view_ref (view);
   priv->epoch = epoch;
   for (guint i = 0; i < nodes->len; i++)
-    g_hash_table_add (priv->settled, g_strdup (((Node *) g_ptr_array_index (nodes, i))->path));
+    g_hash_table_add (priv->settled,
+                      g_strdup (((LwVariableNode *) g_ptr_array_index (nodes, i))->path));
 }
 
 /* For list_roots: whether the root with that @key need not be read again. */
@@ -374,7 +254,7 @@ lw_variable_tree_roots_changed (LwVariableTree *self)
   g_autoptr (GPtrArray) rows = g_ptr_array_new_with_free_func (g_object_unref);
 
   for (guint i = 0; i < nodes->len; i++)
-    ((Node *) g_ptr_array_index (nodes, i))->is_settled = TRUE;
+    ((LwVariableNode *) g_ptr_array_index (nodes, i))->is_settled = TRUE;
   flatten (priv, nodes, NULL, 0, 0, rows);
   set_rows (priv, rows);
   lw_model_queue_refresh (self);
@@ -393,7 +273,7 @@ static void
 unsettle (LwVariableTree *self, const char *path)
 {
   LwVariableTreePrivate *priv = lw_variable_tree_get_instance_private (self);
-  g_autofree char *key = g_strndup (path, strcspn (path, SEPARATOR));
+  g_autofree char *key = g_strndup (path, strcspn (path, LW_PATH_SEPARATOR));
 
   g_hash_table_remove (priv->settled, key);
   lw_model_queue_refresh (self);
@@ -431,7 +311,7 @@ turn_page (LwVariableTree *self, LwVariable *row, guint64 first)
   char *path = g_strdup (row->path);
 
   if (lw_variable_is_pager (row))
-    *strrchr (path, *SEPARATOR) = '\0';
+    *strrchr (path, *LW_PATH_SEPARATOR) = '\0';
   lw_text_set (&priv->turned, path);
   show_from (self, path, first);
 }

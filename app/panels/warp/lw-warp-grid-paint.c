@@ -107,7 +107,7 @@ get_offer (LwWarpGrid *self, int column)
   const LwView *view = lw_warp_watch_get_view (self->watch);
   const LwLaneCell *cell;
 
-  if (view == NULL || column < 0 || (guint) column >= lw_warp_watch_get_count (self->watch))
+  if (view == NULL || !lw_warp_grid_is_watch (self, column))
     return NULL;
 
   cell = &lw_warp_watch_get_values (self->watch, (guint) column)->cells[view->lane];

@@ -33,6 +33,16 @@ struct _LwWarpGrid
   GArray *edges;      /* of float: where each column ends, from LW_GRID_LANES on */
 };
 
+/* lw-warp-grid.c */
+int lw_warp_grid_count_watches (LwWarpGrid *self);
+gboolean lw_warp_grid_is_watch (LwWarpGrid *self, int column);
+gboolean lw_warp_grid_is_on_offer (LwWarpGrid *self, LwGridCell cell, double x, double y);
+void lw_warp_grid_set_cursor (LwWarpGrid *self, LwGridCell cell);
+void lw_warp_grid_go_to (LwWarpGrid *self, LwGridCell cell);
+
+/* lw-warp-grid-input.c */
+void lw_warp_grid_add_controllers (LwWarpGrid *self);
+
 /* lw-warp-grid-paint.c */
 void lw_warp_grid_measure_columns (LwWarpGrid *self);
 graphene_size_t lw_warp_grid_get_least_size (LwWarpGrid *self);

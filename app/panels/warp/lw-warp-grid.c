@@ -1,11 +1,10 @@
-/* The pointer and the keyboard in a Warp Watch. */
+/* A Warp Watch as a widget: its cursor, its editor, and what it says of each cell. */
 
 #include <glib/gi18n.h>
 
 #include "panels/base/lw-cell-editor.h"
 #include "panels/base/lw-locatable.h"
 #include "panels/base/lw-panel.h"
-#include "panels/base/lw-table.h"
 #include "panels/warp/lw-warp-grid-private.h"
 
 static guint cursor_moved_signal;
@@ -17,23 +16,23 @@ G_DEFINE_FINAL_TYPE_WITH_CODE (LwWarpGrid,
                                GTK_TYPE_WIDGET,
                                G_IMPLEMENT_INTERFACE (LW_TYPE_LOCATABLE, locatable_init))
 
-static int
-count_watches (LwWarpGrid *self)
+int
+lw_warp_grid_count_watches (LwWarpGrid *self)
 {
   return (int) lw_warp_watch_get_count (self->watch);
 }
 
-static gboolean
-is_watch (LwWarpGrid *self, int column)
+gboolean
+lw_warp_grid_is_watch (LwWarpGrid *self, int column)
 {
-  return column >= 0 && column < count_watches (self);
+  return column >= 0 && column < lw_warp_grid_count_watches (self);
 }
 
 /* The expression under the cursor, or -1. */
 int
 lw_warp_grid_get_column (LwWarpGrid *self)
 {
-  return is_watch (self, self->cursor.column) ? self->cursor.column : -1;
+  return lw_warp_grid_is_watch (self, self->cursor.column) ? self->cursor.column : -1;
 }
 
 /* The lane under the cursor, or -1 if there is none that can take the focus. */
@@ -45,13 +44,6 @@ lw_warp_grid_get_lane (LwWarpGrid *self)
   return view != NULL && self->cursor.lane >= 0 && view->warp.lanes[self->cursor.lane].exists
              ? self->cursor.lane
              : -1;
-}
-
-/* A cell that is let go where it came from must not become a second column. */
-gboolean
-lw_warp_grid_is_dragging (LwWarpGrid *self)
-{
-  return gtk_drag_source_get_drag (self->drag_source) != NULL;
 }
 
 static char *
@@ -70,11 +62,11 @@ explain (LwWarpGrid *self, LwGridCell at)
   const char *expression;
   g_autofree char *text = NULL;
 
-  if (!is_watch (self, at.column) && at.lane == LW_GRID_HEADING)
+  if (!lw_warp_grid_is_watch (self, at.column) && at.lane == LW_GRID_HEADING)
     return g_strdup (at.column == LW_GRID_LANES
                          ? _ ("Double-click a lane to focus it.")
                          : _ ("Type an expression, or drag a variable here."));
-  if (!is_watch (self, at.column))
+  if (!lw_warp_grid_is_watch (self, at.column))
     return explain_lane (self, (guint) at.lane);
 
   values = lw_warp_watch_get_values (self->watch, (guint) at.column);
@@ -96,15 +88,16 @@ explain (LwWarpGrid *self, LwGridCell at)
   return g_strjoin ("\n", text, cell->explanation, NULL);
 }
 
-static void
-set_cursor (LwWarpGrid *self, LwGridCell cell)
+void
+lw_warp_grid_set_cursor (LwWarpGrid *self, LwGridCell cell)
 {
   int last_lane = lw_warp_watch_get_view (self->watch) != NULL ? LW_WARP_SIZE - 1 : LW_GRID_HEADING;
   g_autofree char *description = NULL;
 
   self->wanted_lane = CLAMP (cell.lane, LW_GRID_HEADING, LW_WARP_SIZE - 1);
-  self->cursor = (LwGridCell){ CLAMP (cell.lane, LW_GRID_HEADING, last_lane),
-                               CLAMP (cell.column, LW_GRID_LANES, count_watches (self)) };
+  self->cursor =
+      (LwGridCell){ CLAMP (cell.lane, LW_GRID_HEADING, last_lane),
+                    CLAMP (cell.column, LW_GRID_LANES, lw_warp_grid_count_watches (self)) };
   description = explain (self, self->cursor);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                   description, -1);
@@ -112,14 +105,14 @@ set_cursor (LwWarpGrid *self, LwGridCell cell)
   g_signal_emit (self, cursor_moved_signal, 0);
 }
 
-static void
-go_to (LwWarpGrid *self, LwGridCell cell)
+void
+lw_warp_grid_go_to (LwWarpGrid *self, LwGridCell cell)
 {
   graphene_rect_t corner =
       lw_warp_grid_get_box (self, (LwGridCell){ LW_GRID_HEADING, LW_GRID_LANES });
   graphene_rect_t box;
 
-  set_cursor (self, cell);
+  lw_warp_grid_set_cursor (self, cell);
   box = lw_warp_grid_get_box (self, self->cursor);
   if (self->cursor.column != LW_GRID_LANES)
     gtk_adjustment_clamp_page (self->horizontal, box.origin.x - corner.size.width,
@@ -133,11 +126,12 @@ static void
 on_edited (const char *text, gpointer data)
 {
   LwWarpGrid *self = data;
-  gboolean is_new = !is_watch (self, (int) self->edited_column);
+  gboolean is_new = !lw_warp_grid_is_watch (self, (int) self->edited_column);
 
   lw_warp_watch_set_expression (self->watch, self->edited_column, text);
   if (is_new)
-    set_cursor (self, (LwGridCell){ LW_GRID_HEADING, count_watches (self) });
+    lw_warp_grid_set_cursor (self,
+                             (LwGridCell){ LW_GRID_HEADING, lw_warp_grid_count_watches (self) });
 }
 
 /* Opens an entry on the heading. The column after the last is a new one. */
@@ -157,11 +151,12 @@ lw_warp_grid_edit (LwWarpGrid *self, guint column)
                             -1);
 
   self->edited_column = column;
-  go_to (self, heading);
-  lw_cell_editor_open (
-      self->editor_host, gtk_widget_get_first_child (self->editor_anchor),
-      is_watch (self, (int) column) ? lw_warp_watch_get_expression (self->watch, column) : NULL,
-      on_edited, self);
+  lw_warp_grid_go_to (self, heading);
+  lw_cell_editor_open (self->editor_host, gtk_widget_get_first_child (self->editor_anchor),
+                       lw_warp_grid_is_watch (self, (int) column)
+                           ? lw_warp_watch_get_expression (self->watch, column)
+                           : NULL,
+                       on_edited, self);
 }
 
 void
@@ -176,130 +171,13 @@ lw_warp_grid_focus_lane (LwWarpGrid *self)
   lw_session_set_focus (lw_model_get_session (self->watch), &focus);
 }
 
-static void
-activate_cursor (LwWarpGrid *self)
-{
-  if (self->cursor.lane != LW_GRID_HEADING)
-    lw_warp_grid_focus_lane (self);
-  else if (self->cursor.column != LW_GRID_LANES)
-    lw_warp_grid_edit (self, (guint) self->cursor.column);
-}
-
-static gboolean
-is_on_offer (LwWarpGrid *self, LwGridCell cell, double x, double y)
+gboolean
+lw_warp_grid_is_on_offer (LwWarpGrid *self, LwGridCell cell, double x, double y)
 {
   graphene_rect_t box = lw_warp_grid_get_offer_box (self, cell.column);
 
   return box.size.width > 0 &&
          graphene_rect_contains_point (&box, &GRAPHENE_POINT_INIT ((float) x, (float) y));
-}
-
-static void
-on_pressed (LwWarpGrid *self, int n_press, double x, double y, GtkGestureSingle *gesture)
-{
-  guint button = gtk_gesture_single_get_current_button (gesture);
-  LwGridCell cell;
-  gboolean is_on_cell = lw_warp_grid_pick (self, x, y, &cell);
-
-  gtk_widget_grab_focus (GTK_WIDGET (self));
-  if (is_on_cell)
-    set_cursor (self, cell);
-
-  if (button == GDK_BUTTON_SECONDARY)
-    {
-      gtk_gesture_set_state (GTK_GESTURE (gesture), GTK_EVENT_SEQUENCE_CLAIMED);
-      lw_context_menu_show (GTK_WIDGET (self), self->menu, x, y);
-    }
-  else if (button == GDK_BUTTON_PRIMARY && is_on_cell && is_on_offer (self, cell, x, y))
-    gtk_widget_activate_action (GTK_WIDGET (self), "panel.access", NULL);
-  else if (button == GDK_BUTTON_PRIMARY && is_on_cell &&
-           (n_press == 2 || (cell.lane == LW_GRID_HEADING && cell.column == count_watches (self))))
-    activate_cursor (self);
-}
-
-static void
-show_menu_at_cursor (LwWarpGrid *self)
-{
-  graphene_rect_t box = lw_warp_grid_get_box (self, self->cursor);
-
-  lw_context_menu_show (GTK_WIDGET (self), self->menu, box.origin.x,
-                        box.origin.y + box.size.height);
-}
-
-/* As in Watch, typing starts a new expression. */
-static gboolean
-start_typing (LwWarpGrid *self, gunichar c)
-{
-  char text[8] = { 0 };
-
-  if (!g_unichar_isgraph (c))
-    return FALSE;
-  g_unichar_to_utf8 (c, text);
-  lw_warp_grid_edit (self, (guint) count_watches (self));
-  lw_cell_editor_type (self->editor_host, text);
-  return TRUE;
-}
-
-static gboolean
-on_key (LwWarpGrid *self, guint key, guint code, GdkModifierType modifiers)
-{
-  static const struct
-  {
-    guint key;
-    int lanes;
-    int columns;
-  } moves[] = {
-    { GDK_KEY_Up, -1, 0 },
-    { GDK_KEY_Down, 1, 0 },
-    { GDK_KEY_Left, 0, -1 },
-    { GDK_KEY_Right, 0, 1 },
-    { GDK_KEY_Page_Up, -8, 0 },
-    { GDK_KEY_Page_Down, 8, 0 },
-    { GDK_KEY_Home, 0, -G_MAXINT16 },
-    { GDK_KEY_End, 0, G_MAXINT16 },
-  };
-
-  if (!gtk_widget_is_focus (GTK_WIDGET (self)) ||
-      (modifiers & (GDK_CONTROL_MASK | GDK_ALT_MASK)) != 0)
-    return FALSE;
-
-  for (guint i = 0; i < G_N_ELEMENTS (moves); i++)
-    if (key == moves[i].key)
-      {
-        go_to (self, (LwGridCell){ self->cursor.lane + moves[i].lanes,
-                                   self->cursor.column + moves[i].columns });
-        return TRUE;
-      }
-
-  if (key == GDK_KEY_Return || key == GDK_KEY_KP_Enter)
-    activate_cursor (self);
-  else if (key == GDK_KEY_Menu)
-    show_menu_at_cursor (self);
-  else
-    return start_typing (self, gdk_keyval_to_unicode (key));
-  return TRUE;
-}
-
-/* A cell stands for its expression in its own lane; a heading for that in the focus. */
-static GdkContentProvider *
-on_drag_prepare (LwWarpGrid *self, double x, double y)
-{
-  LwGridCell cell;
-  const char *expression;
-  LwFocus focus;
-
-  if (!lw_warp_grid_pick (self, x, y, &cell) || !is_watch (self, cell.column))
-    return NULL;
-
-  expression = lw_warp_watch_get_expression (self->watch, (guint) cell.column);
-  if (cell.lane == LW_GRID_HEADING)
-    return lw_expression_drag_new (expression, NULL);
-  if (!lw_lane_cell_has_value (
-          &lw_warp_watch_get_values (self->watch, (guint) cell.column)->cells[cell.lane]))
-    return NULL;
-
-  focus = lw_warp_get_lane_focus (&lw_warp_watch_get_view (self->watch)->warp, (guint) cell.lane);
-  return lw_expression_drag_new (expression, &focus);
 }
 
 static gboolean
@@ -314,8 +192,9 @@ lw_warp_grid_query_tooltip (
   if (!by_keyboard && !lw_warp_grid_pick (self, x, y, &cell))
     return FALSE;
 
-  text = !by_keyboard && is_on_offer (self, cell, x, y) ? g_strdup (_ ("Show the access pattern"))
-                                                        : explain (self, cell);
+  text = !by_keyboard && lw_warp_grid_is_on_offer (self, cell, x, y)
+             ? g_strdup (_ ("Show the access pattern"))
+             : explain (self, cell);
   box = lw_warp_grid_get_box (self, cell);
   gtk_tooltip_set_text (tooltip, text);
   gtk_tooltip_set_tip_area (tooltip,
@@ -337,10 +216,10 @@ locate (LwLocatable *locatable, const char *name, graphene_rect_t *bounds)
       return bounds->size.width > 0;
     }
 
-  for (int column = LW_GRID_LANES; column <= count_watches (self); column++)
+  for (int column = LW_GRID_LANES; column <= lw_warp_grid_count_watches (self); column++)
     for (int lane = LW_GRID_HEADING; lane < n_lanes; lane++)
       {
-        const char *expression = is_watch (self, column)
+        const char *expression = lw_warp_grid_is_watch (self, column)
                                      ? lw_warp_watch_get_expression (self->watch, (guint) column)
                                      : NULL;
         g_autofree char *own = NULL;
@@ -368,7 +247,7 @@ static void
 on_watch_changed (LwWarpGrid *self)
 {
   lw_warp_grid_measure_columns (self);
-  set_cursor (self, (LwGridCell){ self->wanted_lane, self->cursor.column });
+  lw_warp_grid_set_cursor (self, (LwGridCell){ self->wanted_lane, self->cursor.column });
   gtk_widget_queue_resize (GTK_WIDGET (self));
 }
 
@@ -493,10 +372,5 @@ lw_warp_grid_init (LwWarpGrid *self)
   gtk_box_append (GTK_BOX (self->editor_anchor), g_object_new (GTK_TYPE_BOX, NULL));
   gtk_widget_set_parent (self->editor_anchor, GTK_WIDGET (self));
   lw_widget_set_label (self, _ ("Lanes of the focus warp"));
-
-  self->drag_source = gtk_drag_source_new ();
-  lw_widget_listen (self, g_object_new (GTK_TYPE_GESTURE_CLICK, "button", 0, NULL), "pressed",
-                    G_CALLBACK (on_pressed));
-  lw_widget_listen (self, self->drag_source, "prepare", G_CALLBACK (on_drag_prepare));
-  lw_widget_listen (self, gtk_event_controller_key_new (), "key-pressed", G_CALLBACK (on_key));
+  lw_warp_grid_add_controllers (self);
 }

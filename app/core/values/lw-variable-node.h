@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/values/lw-variable.h"
+
+/* Joins the names in a path. No name holds one. */
+#define LW_PATH_SEPARATOR "\n"
+
+/* A row of a variable tree in the making, which belongs to the job that reads it. */
+typedef struct
+{
+  LwVariableRole role;
+  char *path;
+  char *name;
+  LwValue *value;
+  gboolean is_shadowed;
+  gboolean is_settled;
+  guint64 page_start;
+  gboolean is_paged;
+  char *range;
+  GPtrArray *children; /* NULL unless expanded */
+} LwVariableNode;
+
+GPtrArray *lw_variable_nodes_new (void);
+LwVariableNode *
+lw_variable_nodes_add (GPtrArray *nodes, LwVariableRole role, char *path, const char *name);
+void lw_variable_nodes_expand (GPtrArray *nodes, const LwScope *scope, GHashTable *expanded);

@@ -44,6 +44,24 @@ class Breakpoints(Case):
         self.assertEqual(len(lines), 5)
         self.assertRegex(lines[4], r"^square of 4 is 0x0*10 \{n\} <.+>$")
 
+    def test_a_functions_breakpoint_has_a_mark_during_the_run(self):
+        def rows():
+            return [row["enabled"] for row in app.rows("breakpoints")]
+
+        app = self.open_program("count.c")
+        self.assertEqual(app.do("break square", "start")["line"], SQUARE)
+        app.click("source", f"{SQUARE}:result")
+        for enabled in False, True:
+            app.key("ctrl+F9")
+            app.until(rows, [enabled])
+        app.click("source", f"gutter:{SQUARE}")
+        app.until(rows, [])
+        self.assertEqual(app.do("continue")["state"], "exited")
+
+        app.do("break square", "start", "stop")
+        app.click("source", f"gutter:{SQUARE}")
+        app.until(rows, [True, True])
+
     def test_the_dialog_and_the_dock(self):
         app = self.open_program("count.c")
         app.do(f"go-to count.c:{ADD}")

@@ -125,6 +125,39 @@ lw_breakpoint_list_places (LwBreakpoint *self)
   return g_strv_builder_end (places);
 }
 
+/* The lines that it is shown on, one by one. FALSE past the last. */
+gboolean
+lw_breakpoint_get_site (LwBreakpoint *self, guint index, LwBreakpointSite *site)
+{
+  if (self->file != NULL && index == 0)
+    *site = (LwBreakpointSite){ self->file, self->line };
+  else if (self->sites != NULL && index < self->sites->len)
+    *site = g_array_index (self->sites, LwBreakpointSite, index);
+  else
+    return FALSE;
+  return TRUE;
+}
+
+/* For when the debugger has bound it. */
+void
+lw_breakpoint_note_sites (LwBreakpoint *self)
+{
+  if (self->function == NULL)
+    return;
+
+  g_clear_pointer (&self->sites, g_array_unref);
+  self->sites = g_array_new (FALSE, FALSE, sizeof (LwBreakpointSite));
+  for (guint i = 0; i < self->state->locations->len; i++)
+    {
+      const LwBreakpointLocation *location =
+          &g_array_index (self->state->locations, LwBreakpointLocation, i);
+      LwBreakpointSite site = { g_intern_string (location->file), location->line };
+
+      if (site.file != NULL && lw_breakpoint_is_real_location (self, location))
+        g_array_append_val (self->sites, site);
+    }
+}
+
 /* Whether the debugger has it, but not yet the code for it. */
 gboolean
 lw_breakpoint_is_waiting (LwBreakpoint *self)
@@ -172,6 +205,7 @@ lw_breakpoint_finalize (GObject *object)
   g_free (self->condition);
   g_free (self->trace);
   g_free (self->error);
+  g_clear_pointer (&self->sites, g_array_unref);
   g_clear_pointer (&self->state, lw_breakpoint_state_free);
 
   G_OBJECT_CLASS (lw_breakpoint_parent_class)->finalize (object);

@@ -11,6 +11,12 @@ typedef enum
   LW_HITS_AT_LEAST,
 } LwHitRule;
 
+typedef struct
+{
+  const char *file;
+  int line;
+} LwBreakpointSite;
+
 #define LW_TYPE_BREAKPOINT (lw_breakpoint_get_type ())
 G_DECLARE_FINAL_TYPE (LwBreakpoint, lw_breakpoint, LW, BREAKPOINT, LwRow)
 
@@ -36,6 +42,7 @@ struct _LwBreakpoint
   int scout;                /* the number of a disabled twin without the condition, or 0 */
   gboolean bound;
   gboolean was_bound;
+  GArray *sites; /* of LwBreakpointSite: where a function's has bound, also while it is disabled */
   guint hits;
   char *error;
   gboolean dirty;
@@ -46,6 +53,8 @@ char *lw_breakpoint_describe_hit_rule (LwBreakpoint *self);
 gboolean lw_breakpoint_parse_hit_rule (LwBreakpoint *self, const char *text, GError **error);
 void lw_breakpoint_confine (LwBreakpoint *self, const LwFocus *focus, gboolean to_thread);
 GStrv lw_breakpoint_list_places (LwBreakpoint *self);
+gboolean lw_breakpoint_get_site (LwBreakpoint *self, guint index, LwBreakpointSite *site);
+void lw_breakpoint_note_sites (LwBreakpoint *self);
 gboolean lw_breakpoint_is_real_location (LwBreakpoint *self, const LwBreakpointLocation *location);
 gboolean lw_breakpoint_is_waiting (LwBreakpoint *self);
 gboolean lw_breakpoint_may_go_on (LwBreakpoint *self);

@@ -39,6 +39,8 @@ adopt (LwBreakpoints *self, LwBreakpoint *breakpoint, const LwBreakpointState *s
     }
 
   breakpoint->was_bound |= breakpoint->bound;
+  if (breakpoint->bound)
+    lw_breakpoint_note_sites (breakpoint);
   lw_breakpoints_set_error (
       self, breakpoint,
       bad_condition && !breakpoint->bound ? _ ("The condition is not valid at this place.") : NULL);
@@ -256,6 +258,7 @@ lw_breakpoints_detach (LwBreakpoints *self)
       /* Its address means nothing in another run. */
       breakpoint->enabled &= breakpoint->data == NULL;
       g_clear_pointer (&breakpoint->watched, g_free);
+      g_clear_pointer (&breakpoint->sites, g_array_unref);
       lw_row_changed (breakpoint);
     }
 

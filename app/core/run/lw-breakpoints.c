@@ -62,6 +62,21 @@ lw_breakpoints_find (LwBreakpoints *self, const char *path, int line)
   return NULL;
 }
 
+/* The one whose mark is on a line: the line's own, or else that of a function which begins there.
+ */
+LwBreakpoint *
+lw_breakpoints_find_shown (LwBreakpoints *self, const char *path, int line)
+{
+  LwBreakpoint *found = lw_breakpoints_find (self, path, line);
+  LwBreakpointSite site;
+
+  for (guint i = 0; found == NULL && i < lw_breakpoints_get_count (self); i++)
+    for (guint j = 0; lw_breakpoint_get_site (lw_breakpoints_get (self, i), j, &site); j++)
+      if (site.line == line && lw_source_map_matches (self->source_map, site.file, path))
+        found = lw_breakpoints_get (self, i);
+  return found;
+}
+
 LwBreakpoint *
 lw_breakpoints_find_number (LwBreakpoints *self, int number)
 {
@@ -211,7 +226,7 @@ lw_breakpoints_remove_all (LwBreakpoints *self)
 void
 lw_breakpoints_toggle (LwBreakpoints *self, const char *path, int line)
 {
-  LwBreakpoint *breakpoint = lw_breakpoints_find (self, path, line);
+  LwBreakpoint *breakpoint = lw_breakpoints_find_shown (self, path, line);
 
   if (breakpoint != NULL)
     lw_breakpoints_remove (self, breakpoint);

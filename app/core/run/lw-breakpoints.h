@@ -20,6 +20,7 @@ guint lw_breakpoints_get_count (LwBreakpoints *self);
 LwBreakpoint *lw_breakpoints_get (LwBreakpoints *self, guint index);
 LwBreakpoint *lw_breakpoints_find_number (LwBreakpoints *self, int number);
 void lw_breakpoints_add (LwBreakpoints *self, LwBreakpoint *breakpoint);
+LwBreakpoint *lw_breakpoints_find_shown (LwBreakpoints *self, const char *path, int line);
 LwBreakpoint *lw_breakpoints_ensure (LwBreakpoints *self, const char *path, int line);
 LwBreakpoint *lw_breakpoints_add_from_text (LwBreakpoints *self, const char *text, GError **error);
 void lw_breakpoints_toggle (LwBreakpoints *self, const char *path, int line);

@@ -106,8 +106,10 @@ update_status (GtkWidget *cell, gpointer row, gpointer data)
 static void
 on_activate (LwBreakpointsPanel *self, LwBreakpoint *breakpoint)
 {
-  if (breakpoint->file != NULL)
-    lw_session_reveal (lw_panel_get_session (self), breakpoint->file, breakpoint->line);
+  LwBreakpointSite site;
+
+  if (lw_breakpoint_get_site (breakpoint, 0, &site))
+    lw_session_reveal (lw_panel_get_session (self), site.file, site.line);
 }
 
 static void

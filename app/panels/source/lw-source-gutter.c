@@ -29,6 +29,19 @@ forget_breakpoints (LwSourceGutter *self)
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
+/* A line's own breakpoint goes before a function's. */
+static void
+add_breakpoint (LwSourceGutter *self, LwBreakpoint *breakpoint)
+{
+  LwBreakpointSite site;
+
+  for (guint i = 0; lw_breakpoint_get_site (breakpoint, i, &site); i++)
+    if (lw_source_map_matches (lw_session_get_source_map (self->session), site.file, self->path) &&
+        (breakpoint->file != NULL ||
+         !g_hash_table_contains (self->breakpoints, GINT_TO_POINTER (site.line))))
+      g_hash_table_insert (self->breakpoints, GINT_TO_POINTER (site.line), breakpoint);
+}
+
 static LwBreakpoint *
 find_breakpoint (LwSourceGutter *self, int line)
 {
@@ -38,13 +51,7 @@ find_breakpoint (LwSourceGutter *self, int line)
     {
       self->breakpoints = g_hash_table_new (NULL, NULL);
       for (guint i = 0; i < lw_breakpoints_get_count (all); i++)
-        {
-          LwBreakpoint *breakpoint = lw_breakpoints_get (all, i);
-
-          if (lw_source_map_matches (lw_session_get_source_map (self->session), breakpoint->file,
-                                     self->path))
-            g_hash_table_insert (self->breakpoints, GINT_TO_POINTER (breakpoint->line), breakpoint);
-        }
+        add_breakpoint (self, lw_breakpoints_get (all, i));
     }
   return g_hash_table_lookup (self->breakpoints, GINT_TO_POINTER (line));
 }

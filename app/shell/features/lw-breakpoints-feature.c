@@ -28,12 +28,14 @@ lw_get_cursor (LwWindow *window, const char **file, int *line, GError **error)
 static LwBreakpoint *
 ensure (LwWindow *window, GError **error)
 {
+  LwBreakpoint *shown;
   const char *file;
   int line;
 
   if (!lw_get_cursor (window, &file, &line, error))
     return NULL;
-  return lw_breakpoints_ensure (get_breakpoints (window), file, line);
+  shown = lw_breakpoints_find_shown (get_breakpoints (window), file, line);
+  return shown != NULL ? shown : lw_breakpoints_ensure (get_breakpoints (window), file, line);
 }
 
 static gboolean

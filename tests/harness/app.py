@@ -16,7 +16,7 @@ from .tools import CUDA_GDB, LANEWISE, PROGRAMS, TESTS, build, dump, line_of
 PATIENCE = int(os.environ.get("LANEWISE_TEST_PATIENCE", 90))
 
 
-def environment(home):
+def environment(home, sanitizer_options=""):
     """Keeps the program away from the user's desktop and files."""
     return {
         **os.environ,
@@ -26,7 +26,8 @@ def environment(home):
         "GIO_USE_VFS": "local", "LC_ALL": "C.UTF-8", "G_DEBUG": "fatal-criticals",
         "G_SLICE": "always-malloc",
         # A fatal critical then comes with its stack.
-        "ASAN_OPTIONS": f"handle_sigtrap=1:handle_abort=1:{os.environ.get('ASAN_OPTIONS', '')}",
+        "ASAN_OPTIONS": ":".join(["handle_sigtrap=1:handle_abort=1", sanitizer_options,
+                                  os.environ.get("ASAN_OPTIONS", "")]),
         "LSAN_OPTIONS": f"suppressions={TESTS / 'leaks.supp'}:print_suppressions=0",
         "UBSAN_OPTIONS": "halt_on_error=1:print_stacktrace=1",
         "XDG_CONFIG_HOME": f"{home}/config", "XDG_DATA_HOME": f"{home}/data",
@@ -40,11 +41,12 @@ def rows_by_name(rows):
 
 
 class App:
-    def __init__(self, arguments, home, env=None):
+    def __init__(self, arguments, home, env=None, sanitizer_options=""):
         self.errors = tempfile.TemporaryFile()
         self.unread = b""
         self.process = subprocess.Popen(
-            [LANEWISE, "--script", "-", *arguments], env={**environment(home), **(env or {})},
+            [LANEWISE, "--script", "-", *arguments],
+            env={**environment(home, sanitizer_options), **(env or {})},
             stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self.errors, bufsize=0)
 
     def stderr(self):
@@ -184,9 +186,8 @@ class Case(unittest.TestCase):
         self.addCleanup(shutil.rmtree, self.folder)
 
     def start(self, *arguments, env=None):
-        if hasattr(getattr(self, self._testMethodName), "meets_gtk_leaks"):
-            env = {"ASAN_OPTIONS": leaks.OPTIONS, **(env or {})}
-        app = App(arguments, self.folder, env)
+        is_marked = hasattr(getattr(self, self._testMethodName), "meets_gtk_leaks")
+        app = App(arguments, self.folder, env, leaks.WITH_STACKS if is_marked else leaks.OPTIONS)
         self.addCleanup(self.finish, app)
         return app
 

@@ -5,9 +5,10 @@ would have to excuse all of GTK, or all callers of a function that Lanewise uses
 """
 import re
 
-# Only the slow unwinder sees through GLib. The report leaves the exit status alone, and other
-# faults abort.
-OPTIONS = "fast_unwind_on_malloc=0:malloc_context_size=14:exitcode=0:abort_on_error=1"
+# The report leaves the exit status alone, and other faults abort.
+OPTIONS = "exitcode=0:abort_on_error=1"
+# Only the slow unwinder sees through GLib.
+WITH_STACKS = f"{OPTIONS}:fast_unwind_on_malloc=0:malloc_context_size=14"
 
 # A block's size, if it is fixed, a function that allocates it, and the library that calls that.
 KNOWN = [
@@ -41,5 +42,18 @@ def is_gtks(leak):
         for known_size, function, caller in KNOWN))
 
 
+def is_selection_echo(found):
+    """A window that drops the X selection and takes it again within a millisecond asks itself
+    for the formats. Any entry can cause that, so it has to be told without stacks: each time, a
+    stream (176 bytes) with a printed name (29 bytes) is lost, and a list (16 bytes at its head).
+    """
+    times = sum(int(leak[3]) for leak in found
+                if "vasprintf" in leak[0] and int(leak[2]) == 29 * int(leak[3]))
+    direct = [leak for leak in found if leak[1] == "Direct"]
+    return times > 0 and (sum(int(leak[2]) for leak in direct),
+                          sum(int(leak[3]) for leak in direct)) == (192 * times, 2 * times)
+
+
 def ours(report):
-    return [leak[0] for leak in LEAK.finditer(report) if not is_gtks(leak)]
+    found = list(LEAK.finditer(report))
+    return [] if is_selection_echo(found) else [leak[0] for leak in found if not is_gtks(leak)]

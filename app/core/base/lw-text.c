@@ -66,3 +66,24 @@ lw_text_append_cell (GString *table, const char *cell)
   if (quoted)
     g_string_append_c (table, '"');
 }
+
+/* For a @pattern that is a constant, which is compiled once. @text need not be UTF-8. */
+gboolean
+lw_text_matches (const char *text, const char *pattern)
+{
+  static GHashTable *compiled;
+  G_LOCK_DEFINE_STATIC (compiled);
+  GRegex *regex;
+
+  G_LOCK (compiled);
+  if (compiled == NULL)
+    compiled = g_hash_table_new (NULL, NULL);
+  regex = g_hash_table_lookup (compiled, pattern);
+  if (regex == NULL)
+    {
+      regex = g_regex_new (pattern, G_REGEX_RAW, 0, NULL);
+      g_hash_table_insert (compiled, (gpointer) pattern, regex);
+    }
+  G_UNLOCK (compiled);
+  return g_regex_match (regex, text, 0, NULL);
+}

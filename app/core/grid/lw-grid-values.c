@@ -1,5 +1,7 @@
 #include "core/grid/lw-grid-values.h"
 
+#include "core/base/lw-text.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -104,7 +106,7 @@ condense (LwGridValues *self, const LwLaneCell *cell)
   else if (find_number (cell->value, &value.number))
     value.state = LW_THREAD_NUMBER;
   else if (cell->is_not_finite)
-    value.number = g_regex_match_simple ("[{ ]nan[,}]", cell->text, 0, 0) ? NAN : INFINITY;
+    value.number = lw_text_matches (cell->text, "[{ ]nan[,}]") ? NAN : INFINITY;
   else
     value.number = find_ordinal (self, value.text);
   return value;

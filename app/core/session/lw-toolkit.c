@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "core/base/lw-error.h"
+#include "core/base/lw-text.h"
 
 static char *
 find_program (const char *name)
@@ -82,7 +83,6 @@ lw_toolkit_has_gpu (void)
 gboolean
 lw_toolkit_owns_source (const char *path)
 {
-  return g_regex_match_simple ("/targets/[^/]+/include/|/bin/+\\.\\./+include/|^/usr/include/|^/"
-                               "(usr/local|opt)/cuda[^/]*/include/",
-                               path, G_REGEX_RAW, 0);
+  return lw_text_matches (path, "/targets/[^/]+/include/|/bin/+\\.\\./+include/|^/usr/include/|"
+                                "^/(usr/local|opt)/cuda[^/]*/include/");
 }

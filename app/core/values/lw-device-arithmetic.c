@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-names.h"
 #include "core/memory/lw-memory.h"
 #include "core/values/lw-resolver.h"
@@ -33,7 +34,7 @@ type_has (const LwScope *scope, const LwOperand *operand, const char *pattern)
                               ? g_strdup (lw_recall_device_type (scope, operand->text))
                               : lw_gdb_resolve_type (scope->job, &scope->context, operand->text);
 
-  return type != NULL && g_regex_match_simple (pattern, type, 0, 0);
+  return type != NULL && lw_text_matches (type, pattern);
 }
 
 /* The debugger would compute in fp8, where C++ converts to float, and it takes an e4m3 from 256 up

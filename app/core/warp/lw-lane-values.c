@@ -6,6 +6,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-values.h"
 
 typedef struct
@@ -17,6 +18,13 @@ typedef struct
   LwLaneFrame frames[LW_WARP_SIZE];
   guint32 pioneers; /* the lanes that have been read ahead of the others */
 } Reading;
+
+/* What the first lane at a place finds out for the others. See LwScope. */
+typedef struct
+{
+  GHashTable *plain_names;
+  GHashTable *simple_types;
+} Place;
 
 typedef struct
 {
@@ -86,7 +94,7 @@ is_not_finite (const LwValue *value)
   if (value->kind == LW_VALUE_NUMBER)
     return !isfinite (value->real);
   return (value->kind == LW_VALUE_STRUCT || value->kind == LW_VALUE_ARRAY) && *value->text == '{' &&
-         g_regex_match_simple ("[{ ]-?(nan|inf)[,}]", value->text, G_REGEX_CASELESS, 0);
+         lw_text_matches (value->text, "(?i)[{ ]-?(nan|inf)[,}]");
 }
 
 static void
@@ -153,6 +161,24 @@ get_cell (const Reading *reading, guint lane, guint column)
   return &((LwLaneValues *) g_ptr_array_index (reading->columns, column))->cells[lane];
 }
 
+static Place *
+place_new (void)
+{
+  Place *self = g_new (Place, 1);
+
+  self->plain_names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  self->simple_types = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  return self;
+}
+
+static void
+place_free (Place *self)
+{
+  g_hash_table_unref (self->plain_names);
+  g_hash_table_unref (self->simple_types);
+  g_free (self);
+}
+
 static char *
 make_place_key (const LwLaneFrame *frame)
 {
@@ -163,11 +189,13 @@ static Row
 get_row (Reading *reading, guint lane)
 {
   g_autofree char *key = make_place_key (&reading->frames[lane]);
+  const Place *place = g_hash_table_lookup (reading->reader->places, key);
   Row row = { reading, lane, *reading->reader->scope };
 
   row.scope.context =
       (LwContext){ lw_warp_get_lane_focus (reading->warp, lane), reading->frames[lane].level };
-  row.scope.plain_names = g_hash_table_lookup (reading->reader->plain_names, key);
+  row.scope.plain_names = place != NULL ? place->plain_names : NULL;
+  row.scope.simple_types = place != NULL ? place->simple_types : NULL;
   row.scope.pieces = reading->reader->pieces;
   return row;
 }
@@ -197,20 +225,20 @@ read_row (LwJob *job, guint lane, gpointer data)
     lw_job_for_each (job, row.reading->columns->len, read_cell, &row);
 }
 
-/* The first lane at a new place goes ahead, and finds out for the others what the names mean. */
+/* The first lane at a new place goes ahead. */
 static void
 read_pioneer (LwJob *job, guint lane, gpointer data)
 {
   Reading *reading = data;
-  GHashTable *places = reading->reader->plain_names;
+  GHashTable *places = reading->reader->places;
   g_autofree char *key = make_place_key (&reading->frames[lane]);
-  Row row = get_row (reading, lane);
+  Row row;
 
   if (reading->frames[lane].level < 0 || g_hash_table_contains (places, key))
     return;
 
-  row.scope.plain_names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  g_hash_table_insert (places, g_steal_pointer (&key), row.scope.plain_names);
+  g_hash_table_insert (places, g_steal_pointer (&key), place_new ());
+  row = get_row (reading, lane);
   lw_gdb_add_local_names (job, &row.scope.context, row.scope.plain_names);
   read_row (job, lane, reading);
   reading->pioneers |= 1U << lane;
@@ -317,8 +345,8 @@ lw_lane_reader_init (LwLaneReader *self, const LwScope *scope)
   self->scope = scope;
   self->names = lw_name_table_new ();
   self->pieces = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
-  self->plain_names =
-      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_hash_table_unref);
+  self->places =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) place_free);
   lw_frame_matcher_init (&self->matcher, scope->job, scope->view);
 }
 
@@ -328,7 +356,7 @@ lw_lane_reader_clear (LwLaneReader *self)
   lw_frame_matcher_clear (&self->matcher);
   g_clear_pointer (&self->names, lw_name_table_free);
   g_clear_pointer (&self->pieces, g_hash_table_unref);
-  g_clear_pointer (&self->plain_names, g_hash_table_unref);
+  g_clear_pointer (&self->places, g_hash_table_unref);
 }
 
 /* Gives an LwLaneValues for each of @expressions, with no pattern yet. */

@@ -40,8 +40,8 @@ typedef struct
   const LwScope *scope; /* of the focus lane */
   LwFrameMatcher matcher;
   LwNameTable *names;
-  GHashTable *pieces;      /* for scopes */
-  GHashTable *plain_names; /* for scopes, by the place and the level of the frame */
+  GHashTable *pieces; /* for scopes */
+  GHashTable *places; /* what is known of each, by the address and the level of the frame */
 } LwLaneReader;
 
 const char *lw_cell_error_get_name (LwCellError error);

@@ -10,7 +10,8 @@ G_DEFINE_FINAL_TYPE (LwDockGroup, lw_dock_group, GTK_TYPE_WIDGET)
 static void
 show_tab (LwDockTab *tab, gboolean is_current)
 {
-  gtk_widget_set_child_visible (tab->page, is_current);
+  /* A page that is only kept from being mapped would still be restyled with each new sibling. */
+  gtk_widget_set_visible (tab->page, is_current);
   gtk_accessible_update_state (GTK_ACCESSIBLE (tab), GTK_ACCESSIBLE_STATE_SELECTED, is_current, -1);
   if (is_current)
     gtk_widget_set_state_flags (GTK_WIDGET (tab), GTK_STATE_FLAG_CHECKED, FALSE);

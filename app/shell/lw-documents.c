@@ -65,7 +65,7 @@ static void
 on_panel_mapped (LwDocuments *self, LwSourcePanel *panel)
 {
   /* Rearranging the docks maps the files of every group anew. */
-  if (self->active == NULL || !gtk_widget_get_child_visible (GTK_WIDGET (self->active)))
+  if (self->active == NULL || !gtk_widget_get_visible (GTK_WIDGET (self->active)))
     self->active = panel;
 }
 
@@ -253,7 +253,7 @@ on_page_removed (LwDocuments *self, GtkWidget *page)
     self->active = NULL;
   g_list_store_remove (self->panels, position);
   for (guint i = 0; i < count (self); i++)
-    if (self->active == NULL || !gtk_widget_get_child_visible (GTK_WIDGET (self->active)))
+    if (self->active == NULL || !gtk_widget_get_visible (GTK_WIDGET (self->active)))
       self->active = get (self, i);
 }
 

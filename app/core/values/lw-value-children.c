@@ -137,6 +137,14 @@ list_by_slice (Listing *listing, guint count)
          list_by_handle (listing, slice->handle, 0, count, &array);
 }
 
+/* When it lists elements that have pretty-printers, the debugger also prints all that they hold. */
+static gboolean
+is_quicker_one_by_one (const LwValue *array)
+{
+  return array->operand.text != NULL && array->type != NULL &&
+         strstr (array->type, "std::") != NULL;
+}
+
 static void
 list_elements (Listing *listing, guint count, gboolean *more)
 {
@@ -150,9 +158,13 @@ list_elements (Listing *listing, guint count, gboolean *more)
   *more = listing->first + count < length;
   g_ptr_array_set_size (listing->children, (int) count);
 
-  if (count > 0 && !(by_handle ? list_by_handle (listing, parent->handle, listing->first, count,
-                                                 &parent->operand)
-                               : list_by_slice (listing, count)))
+  if (count == 0)
+    return;
+
+  if (is_quicker_one_by_one (parent) ||
+      !(by_handle
+            ? list_by_handle (listing, parent->handle, listing->first, count, &parent->operand)
+            : list_by_slice (listing, count)))
     lw_job_for_each (listing->scope->job, count, read_element, listing);
   for (guint i = 0; i < count; i++)
     name_element (parent, g_ptr_array_index (listing->children, i), listing->first + i);
@@ -236,6 +248,7 @@ list_held_array (Listing *listing, guint count, gboolean *more)
   g_autofree char *start = lw_container_dup_start (vector->raw_type, vector->operand.text);
   LwValue array = {
     .source = vector->source,
+    .type = strchr (vector->type, '<'),
     .kind = LW_VALUE_ARRAY,
     .length = vector->length,
     .operand = { .text = start, .home = vector->operand.home, .access = vector->operand.access },

@@ -146,7 +146,7 @@ read_patterns (LwInlineValues *self, const LwScope *scope)
     return;
 
   lw_model_changed (self);
-  lw_job_set_priority (scope->job, LW_PRIORITY_REST);
+  lw_job_set_priority (scope->job, LW_PRIORITY_BACKGROUND);
   lw_lane_reader_init (&reader, scope);
   columns = lw_lane_reader_read (&reader, &scope->view->warp, names);
   if (lw_job_is_cancelled (scope->job))

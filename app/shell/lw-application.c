@@ -58,6 +58,8 @@ lw_application_startup (GApplication *application)
   lw_click_guard_install ();
   /* A value that fades in is a value that is late. */
   g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE, NULL);
+  /* A heading would turn blue whenever its dock gets the keyboard. */
+  g_object_set (gtk_settings_get_default (), "gtk-label-select-on-focus", FALSE, NULL);
 }
 
 static gboolean

@@ -167,6 +167,7 @@ core_sources = files(
   'values/lw-token.c',
   'values/lw-type.c',
   'values/lw-value-children.c',
+  'values/lw-value-string.c',
   'values/lw-value-text.c',
   'values/lw-value.c',
   'values/lw-variable-node.c',

@@ -20,8 +20,10 @@ def time_bare_steps(program, *arguments, count=STEPS):
 class Host(Case):
     def test_step(self):
         app = self.run_to("steps.c", "start")
-        report("Host step, default layout", time_steps(app, 200),
-               time_bare_steps("steps.c", count=200), "+16 ms")
+        bare = time_bare_steps("steps.c", count=200)
+        report("Host step, default layout", time_steps(app, 200), bare, "+16 ms")
+        paced = [app.do("sleep 0.03", "step-over")["ms"] for _ in range(200)]
+        report("The same, at the pace of a held key", paced, bare, "+16 ms")
 
 
 @needs_gpu

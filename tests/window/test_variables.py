@@ -110,6 +110,14 @@ class Values(Case):
         self.assertEqual(app.watch("numbers.size()", "nested[2][3]"), ["250", "3"])
 
     @unittest.skipUnless(CUDA_GDB, "cuda-gdb is not installed")
+    def test_strings_under_cuda_gdb(self):
+        app = self.run_to("strings.cpp", "ready", debugger=CUDA_GDB)
+        check_watches(self, app, {
+            "words": 'size = 3 {"one", "é\\n", ""}', "alias": '"one"', "middle": '"n"',
+            "nothing": '""', "gap": '"a\\0001"', "longest": re.compile('^"x{200}"(…|\\.{3})$'),
+            "entry": re.compile('^{(first = )?1, (second = )?"two"}$')})
+
+    @unittest.skipUnless(CUDA_GDB, "cuda-gdb is not installed")
     def test_vector_under_cuda_gdb(self):
         app = self.run_to(SOURCE, "ready", debugger=CUDA_GDB)
         app.do("go-to-index 249 numbers")

@@ -89,6 +89,31 @@ lw_container_dup_start (const char *type, const char *expression)
   return dup_part (type, expression, FALSE);
 }
 
+void
+lw_string_parts_clear (LwStringParts *self)
+{
+  g_clear_pointer (&self->start, g_free);
+  g_clear_pointer (&self->length, g_free);
+}
+
+/* FALSE unless @type, as it is in the source, is a string of the standard library. */
+gboolean
+lw_container_find_string (const char *type, const char *expression, LwStringParts *parts)
+{
+  g_autofree char *name = g_strchomp (g_strdelimit (lw_type_unqualified (type), "&", ' '));
+  gboolean is_view =
+      g_str_equal (name, "std::string_view") || g_str_equal (name, "std::basic_string_view<char>");
+
+  if (expression == NULL || !(is_view || g_str_equal (name, "std::string")))
+    return FALSE;
+
+  parts->start =
+      g_strdup_printf ("(void *) (%s).%s", expression, is_view ? "_M_str" : "_M_dataplus._M_p");
+  parts->length = g_strdup_printf ("(%s).%s", expression, is_view ? "_M_len" : "_M_string_length");
+  parts->is_terminated = !is_view;
+  return TRUE;
+}
+
 /* Also NULL for a smart pointer. */
 char *
 lw_container_dup_length (const char *type, const char *expression)

@@ -8,3 +8,16 @@
 
 char *lw_container_dup_start (const char *type, const char *expression);
 char *lw_container_dup_length (const char *type, const char *expression);
+
+/* The debugger's expressions for the parts of a std::string or std::string_view. */
+typedef struct
+{
+  char *start;
+  char *length;
+  gboolean is_terminated;
+} LwStringParts;
+
+void lw_string_parts_clear (LwStringParts *self);
+gboolean lw_container_find_string (const char *type, const char *expression, LwStringParts *parts);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LwStringParts, lw_string_parts_clear)

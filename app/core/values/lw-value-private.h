@@ -13,3 +13,8 @@ void lw_value_summarize (const LwScope *scope, LwValue *self);
 char *lw_value_format_number (const LwValue *self, gboolean hexadecimal);
 GPtrArray *lw_value_list_bare_children (
     const LwScope *scope, const LwValue *self, guint64 first, guint count, gboolean *more);
+
+/* lw-value-string.c */
+void lw_append_character (GString *text, guint8 c, char quote);
+char *lw_value_read_string (const LwScope *scope, const LwValue *self);
+char *lw_value_read_library_string (const LwScope *scope, const LwValue *self);

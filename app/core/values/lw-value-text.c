@@ -1,16 +1,14 @@
-/* The text of numbers, strings and the one-line summaries of aggregates. */
+/* The text of numbers and pointers, and the one-line summaries of aggregates. */
 
 #include <glib/gi18n.h>
 #include <string.h>
 
 #include "core/base/lw-text.h"
 #include "core/memory/lw-memory.h"
-#include "core/values/lw-resolver.h"
 #include "core/values/lw-value-private.h"
 
 #define SUMMARY_ITEMS 8
 #define SUMMARY_DEPTH 2
-#define STRING_LIMIT 200
 
 typedef struct
 {
@@ -18,22 +16,6 @@ typedef struct
   GPtrArray *children;
   guint depth;
 } Summary;
-
-static void
-append_character (GString *text, guint8 c, char quote)
-{
-  static const char codes[] = "\n\r\t\\";
-  const char *code = c != 0 ? strchr (codes, c) : NULL;
-
-  if (code != NULL)
-    g_string_append_printf (text, "\\%c", "nrt\\"[code - codes]);
-  else if (c == (guint8) quote)
-    g_string_append_printf (text, "\\%c", quote);
-  else if (g_ascii_isprint ((char) c))
-    g_string_append_c (text, (char) c);
-  else
-    g_string_append_printf (text, c == 0 ? "\\%o" : "\\%03o", c);
-}
 
 static char *
 format_integer (const LwValue *self, char format)
@@ -59,7 +41,7 @@ format_integer (const LwValue *self, char format)
     case 'c':
       text = g_string_new (decimal);
       g_string_append (text, " '");
-      append_character (text, (guint8) bits, '\'');
+      lw_append_character (text, (guint8) bits, '\'');
       return g_string_free (g_string_append_c (text, '\''), FALSE);
     default:
       return g_steal_pointer (&decimal);
@@ -92,64 +74,6 @@ lw_value_format_number (const LwValue *self, gboolean hexadecimal)
   return format_integer (self, is_character_type (self->type) ? 'c' : 'd');
 }
 
-static char *
-quote_string (const guint8 *bytes, const guint8 *valid, guint length, gboolean is_whole)
-{
-  GString *text = g_string_new ("\"");
-  guint end = 0;
-
-  while (end < length && valid[end] && bytes[end] != 0)
-    end++;
-
-  for (guint i = 0; i < end;)
-    {
-      const char *p = (const char *) bytes + i;
-      gunichar c = g_utf8_get_char_validated (p, end - i);
-
-      if (c >= 0x80 && g_unichar_validate (c) && g_unichar_isprint (c))
-        {
-          g_string_append_unichar (text, c);
-          i += (guint) (g_utf8_next_char (p) - p);
-        }
-      else
-        append_character (text, bytes[i++], '"');
-    }
-
-  g_string_append (text, (end < length ? valid[end] : is_whole) ? "\"" : "\"…");
-  return g_string_free (text, FALSE);
-}
-
-/* The debugger's own string is not used: it may come from the wrong space, or from past the end. */
-static char *
-read_string (const LwScope *scope, const LwValue *self)
-{
-  gboolean is_array = self->kind == LW_VALUE_ARRAY;
-  guint length = is_array ? (guint) MIN (self->length, STRING_LIMIT) : STRING_LIMIT;
-  g_autoptr (LwRawValue) start = NULL;
-  guint8 bytes[STRING_LIMIT];
-  guint8 valid[STRING_LIMIT];
-  LwTargetInfo target;
-
-  if (is_array)
-    {
-      g_autofree char *first =
-          self->operand.text != NULL ? g_strdup_printf ("&(%s)[0]", self->operand.text) : NULL;
-
-      start = first != NULL && length > 0
-                  ? lw_gdb_describe (scope->job, &scope->context, first, NULL)
-                  : NULL;
-      if (start == NULL)
-        return NULL;
-    }
-
-  lw_resolve_pointer (scope, is_array ? start->type : self->raw_type,
-                      is_array ? start->text : self->fingerprint, self->operand.space, &target);
-  if (!target.found)
-    return NULL;
-  lw_memory_read (scope, target.address, length, bytes, valid);
-  return valid[0] ? quote_string (bytes, valid, length, is_array && self->length == length) : NULL;
-}
-
 static gboolean
 wants_string (const LwValue *self)
 {
@@ -165,7 +89,7 @@ static void
 summarize_pointer (const LwScope *scope, LwValue *self)
 {
   g_autofree char *string =
-      wants_string (self) && self->bits != 0 ? read_string (scope, self) : NULL;
+      wants_string (self) && self->bits != 0 ? lw_value_read_string (scope, self) : NULL;
   LwSpace space = self->operand.space != LW_SPACE_NONE ? self->operand.space
                                                        : lw_type_get_target_space (self->raw_type);
   guint64 offset = lw_address_new (space, self->bits).offset;
@@ -223,6 +147,12 @@ show_as_small_float (LwValue *self, GPtrArray *members)
   return TRUE;
 }
 
+static gboolean
+is_empty_base (const LwValue *member)
+{
+  return member->base_class != NULL && member->kind == LW_VALUE_STRUCT && !member->has_children;
+}
+
 /* Made of the children's own texts, so a summary is exactly as trustworthy as they are. */
 static void
 summarize_children (const LwScope *scope, LwValue *self, guint depth)
@@ -234,6 +164,9 @@ summarize_children (const LwScope *scope, LwValue *self, guint depth)
   GString *text;
   GString *fingerprint;
 
+  for (guint i = children->len; i-- > 0;)
+    if (is_empty_base (g_ptr_array_index (children, i)))
+      g_ptr_array_remove_index (children, i);
   more |= children->len > SUMMARY_ITEMS;
   g_ptr_array_set_size (children, (int) MIN (children->len, SUMMARY_ITEMS));
   lw_job_for_each (scope->job, children->len, summarize_child, &summary);
@@ -271,9 +204,12 @@ summarize_children (const LwScope *scope, LwValue *self, guint depth)
 static void
 summarize (const LwScope *scope, LwValue *self, guint depth)
 {
-  char *string =
-      self->kind == LW_VALUE_ARRAY && wants_string (self) ? read_string (scope, self) : NULL;
+  char *string = self->kind == LW_VALUE_ARRAY && wants_string (self)
+                     ? lw_value_read_string (scope, self)
+                     : NULL;
 
+  if (self->kind == LW_VALUE_STRUCT)
+    string = lw_value_read_library_string (scope, self);
   if (self->kind == LW_VALUE_CONTAINER && depth < SUMMARY_DEPTH)
     lw_value_measure (scope, self);
 

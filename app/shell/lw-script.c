@@ -113,6 +113,12 @@ wait_for_paint (Script *script)
   g_signal_handlers_disconnect_by_data (clock, script);
 }
 
+static gboolean
+check_problem (Script *script, GError **error)
+{
+  return script->problem == NULL || lw_fail (error, LW_ERROR_FAILED, "%s", script->problem);
+}
+
 /* Waits until all work is done and painted, and that of @panel too. A needless frame would make the
  * next action's wait for the frame clock. */
 static gboolean
@@ -123,7 +129,7 @@ settle (Script *script, LwPanel *panel, GError **error)
       (is_busy (script) || g_get_monotonic_time () - script->painted_at > FRESH_USEC))
     wait_for_paint (script);
   script->awaited = NULL;
-  return script->problem == NULL || lw_fail (error, LW_ERROR_FAILED, "%s", script->problem);
+  return check_problem (script, error);
 }
 
 static JsonBuilder *
@@ -293,11 +299,14 @@ static gboolean
 run_line (Script *script, char *line, GError **error)
 {
   char *name = g_strstrip (g_str_has_prefix (line, "\xef\xbb\xbf") ? line + 3 : line);
+  gboolean looks = g_str_has_prefix (name, "print") || g_str_has_prefix (name, "locate");
   char *argument;
 
   if (*name == '\0' || *name == '#')
     return TRUE;
-  if (!settle (script, NULL, error) || is_closed (script))
+  if (!is_closed (script) && (looks || is_busy (script)))
+    settle (script, NULL, NULL);
+  if (!check_problem (script, error) || is_closed (script))
     return *error == NULL;
 
   if (g_str_has_suffix (name, " &"))

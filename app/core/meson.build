@@ -153,6 +153,7 @@ core_sources = files(
   'values/lw-assign.c',
   'values/lw-container.c',
   'values/lw-declarations.c',
+  'values/lw-describe.c',
   'values/lw-device-arithmetic.c',
   'values/lw-device-names.c',
   'values/lw-evaluate.c',

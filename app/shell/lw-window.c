@@ -87,9 +87,26 @@ bring_to_front (LwWindow *self, GtkWidget *front, GtkWidget *behind)
   gtk_widget_set_visible (behind, FALSE);
 }
 
+static gboolean
+prepare_docks (gpointer dock_area)
+{
+  gtk_widget_set_visible (dock_area, TRUE);
+  return G_SOURCE_REMOVE;
+}
+
+/* The docks get their styles while the user reads the start page, and not with their first paint.
+ */
+static gboolean
+on_start_page_frame (GtkWidget *start_page, GdkFrameClock *clock, gpointer dock_area)
+{
+  g_idle_add_full (G_PRIORITY_LOW, prepare_docks, g_object_ref (dock_area), g_object_unref);
+  return G_SOURCE_REMOVE;
+}
+
 void
 lw_window_show_start_page (LwWindow *self)
 {
+  gtk_widget_add_tick_callback (self->start_page, on_start_page_frame, self->dock_area, NULL);
   bring_to_front (self, self->start_page, GTK_WIDGET (self->dock_area));
 }
 

@@ -1,13 +1,14 @@
 #include "core/values/lw-resolver.h"
-#include "core/gdb/lw-gdb-names.h"
 
 #include <glib/gi18n.h>
 #include <string.h>
 
 #include "core/gdb/lw-gdb-memory.h"
+#include "core/gdb/lw-gdb-names.h"
 #include "core/gdb/lw-gdb-values.h"
 #include "core/memory/lw-memory.h"
 #include "core/values/lw-container.h"
+#include "core/values/lw-describe.h"
 
 /* The debugger reads a slice whole, however little of its elements is then looked at. */
 #define MAX_SLICE_SIZE 65536
@@ -164,8 +165,7 @@ follow (const LwScope *scope,
         GError **error)
 {
   g_autofree char *sum = g_strdup_printf ("%s + (%s)", pointer->text, index != NULL ? index : "0");
-  g_autoptr (LwRawValue) raw =
-      lw_gdb_describe_pointer (scope->job, &scope->context, sum, &target->size, NULL);
+  g_autoptr (LwRawValue) raw = lw_describe (scope, sum, &target->size, NULL);
   LwSpace named;
   LwSpace typed;
 

@@ -7,6 +7,7 @@
 #include "core/gdb/lw-gdb-memory.h"
 #include "core/gdb/lw-gdb-names.h"
 #include "core/values/lw-container.h"
+#include "core/values/lw-describe.h"
 #include "core/values/lw-resolver.h"
 #include "core/values/lw-value-private.h"
 
@@ -279,49 +280,11 @@ lw_value_new (const LwScope *scope, const LwRawValue *raw, const LwOperand *oper
   return value_new (scope, raw, operand, format);
 }
 
-/* A number, a bool or a pointer to one. The debugger gives "a ? b : c" the type of the branch that
- * it has taken. */
-static gboolean
-has_simple_type (const char *expression, const LwRawValue *raw)
-{
-  g_autofree char *element = NULL;
-  g_autofree char *name = NULL;
-
-  if (raw->type == NULL || strpbrk (raw->type, "&[(") != NULL || strchr (expression, '?') != NULL ||
-      raw->is_container || *raw->text == '{' || *raw->text == '[')
-    return FALSE;
-
-  element = lw_type_dup_element (raw->type);
-  name = lw_type_unqualified (element);
-  return lw_number_type_from_c_name (name) != LW_NUMBER_NONE || g_str_equal (name, "bool");
-}
-
-static LwRawValue *
-describe (const LwScope *scope, const char *expression, GError **error)
-{
-  const char *type =
-      scope->simple_types != NULL ? g_hash_table_lookup (scope->simple_types, expression) : NULL;
-  g_autoptr (LwRawValue) raw = NULL;
-
-  if (type != NULL)
-    {
-      raw = g_new0 (LwRawValue, 1);
-      raw->type = g_strdup (type);
-      raw->text = lw_gdb_evaluate (scope->job, &scope->context, expression, error);
-      return raw->text != NULL ? g_steal_pointer (&raw) : NULL;
-    }
-
-  raw = lw_gdb_describe (scope->job, &scope->context, expression, error);
-  if (raw != NULL && scope->simple_types != NULL && has_simple_type (expression, raw))
-    g_hash_table_insert (scope->simple_types, g_strdup (expression), g_strdup (raw->type));
-  return g_steal_pointer (&raw);
-}
-
 LwValue *
 lw_value_new_for_operand (const LwScope *scope, const LwOperand *operand, char format)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (LwRawValue) raw = describe (scope, operand->text, &error);
+  g_autoptr (LwRawValue) raw = lw_describe (scope, operand->text, NULL, &error);
 
   return raw != NULL ? lw_value_new (scope, raw, operand, format) : lw_value_new_failure (error);
 }

@@ -8,6 +8,7 @@
 
 #include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-values.h"
+#include "core/values/lw-describe.h"
 
 typedef struct
 {
@@ -167,7 +168,7 @@ place_new (void)
   Place *self = g_new (Place, 1);
 
   self->plain_names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  self->simple_types = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  self->simple_types = lw_simple_types_new ();
   return self;
 }
 

@@ -27,6 +27,7 @@ core_sources = files(
   'diagnosis/lw-report.c',
   'diagnosis/lw-suspects.c',
   'diagnosis/lw-verdicts.c',
+  'gdb/lw-answers.c',
   'gdb/lw-backend.c',
   'gdb/lw-batch.c',
   'gdb/lw-gdb-activity.c',

@@ -53,7 +53,7 @@ void
 lw_mi_reply_clear (LwMiReply *self)
 {
   g_clear_pointer (&self->error, g_free);
-  g_clear_pointer (&self->results, lw_mi_value_free);
+  g_clear_pointer (&self->results, lw_mi_value_unref);
   g_clear_pointer (&self->console, g_free);
 }
 

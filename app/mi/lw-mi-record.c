@@ -102,7 +102,7 @@ parse_item (const char **cursor, guint depth)
 static gboolean
 parse_children (const char **cursor, LwMiValue *parent, char closer, guint depth)
 {
-  parent->children = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_mi_value_free);
+  parent->children = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_mi_value_unref);
 
   while (**cursor != closer)
     {
@@ -128,7 +128,7 @@ parse_class_and_results (LwMiRecord *record, const char *p)
   record->results = g_new0 (LwMiValue, 1);
   record->damaged = !parse_children (&p, record->results, '\0', 0);
   if (record->damaged)
-    g_clear_pointer (&record->results, lw_mi_value_free);
+    g_clear_pointer (&record->results, lw_mi_value_unref);
 }
 
 /* Parses one line, given without its end. Never fails: what is not MI comes back as noise. */
@@ -163,6 +163,6 @@ void
 lw_mi_record_free (LwMiRecord *self)
 {
   g_free (self->text);
-  g_clear_pointer (&self->results, lw_mi_value_free);
+  g_clear_pointer (&self->results, lw_mi_value_unref);
   g_free (self);
 }

@@ -1,8 +1,18 @@
 #include "mi/lw-mi-value.h"
 
-void
-lw_mi_value_free (LwMiValue *self)
+LwMiValue *
+lw_mi_value_ref (LwMiValue *self)
 {
+  self->n_other_owners++;
+  return self;
+}
+
+void
+lw_mi_value_unref (LwMiValue *self)
+{
+  if (self->n_other_owners-- > 0)
+    return;
+
   g_clear_pointer (&self->children, g_ptr_array_unref);
   g_free (self);
 }

@@ -11,9 +11,13 @@ typedef struct
   char *name;          /* NULL for a bare value */
   char *text;          /* NULL for a tuple or list. Bytes, not always UTF-8 */
   GPtrArray *children; /* NULL for a string */
+
+  /*< private >*/
+  guint n_other_owners;
 } LwMiValue;
 
-void lw_mi_value_free (LwMiValue *self);
+LwMiValue *lw_mi_value_ref (LwMiValue *self);
+void lw_mi_value_unref (LwMiValue *self);
 const LwMiValue *lw_mi_get (const LwMiValue *self, const char *name);
 const char *lw_mi_get_string (const LwMiValue *self, const char *name);
 char *lw_mi_dup_text (const LwMiValue *self, const char *name);
@@ -22,4 +26,4 @@ guint64 lw_mi_get_address (const LwMiValue *self, const char *name);
 guint lw_mi_length (const LwMiValue *self);
 const LwMiValue *lw_mi_nth (const LwMiValue *self, guint index);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwMiValue, lw_mi_value_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwMiValue, lw_mi_value_unref)

@@ -88,10 +88,10 @@ on_record (LwBackend *self, LwMiRecord *record)
 {
   if (record->kind == LW_MI_EXEC && g_str_equal (record->text, "stopped"))
     {
-      g_clear_pointer (&self->stop, lw_mi_value_free);
+      g_clear_pointer (&self->stop, lw_mi_value_unref);
       self->stop =
           record->results != NULL ? g_steal_pointer (&record->results) : g_new0 (LwMiValue, 1);
-      lw_queue_forget_context (self->queue);
+      lw_queue_note_stop (self->queue, self->stop);
       lw_fiber_wake (&self->stop_waiter);
     }
   else if (record->kind == LW_MI_RESULT && g_str_equal (record->text, "error"))
@@ -245,7 +245,7 @@ lw_backend_get_process (LwBackend *self)
 void
 lw_backend_expect_stop (LwBackend *self)
 {
-  g_clear_pointer (&self->stop, lw_mi_value_free);
+  g_clear_pointer (&self->stop, lw_mi_value_unref);
   g_clear_pointer (&self->late_error, g_free);
 }
 

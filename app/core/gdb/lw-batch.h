@@ -12,6 +12,8 @@ typedef enum
   LW_BATCH_READS,
   /* Changes or resumes the program, so it is sent only once the switch has succeeded. */
   LW_BATCH_WRITES,
+  /* Edits breakpoints. It is sent as a write, but what is known of the program stays true. */
+  LW_BATCH_BREAKPOINTS,
 } LwBatchKind;
 
 /* Commands that go to the debugger back to back, in one thread and frame. */

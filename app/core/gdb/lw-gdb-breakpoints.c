@@ -122,7 +122,7 @@ lw_gdb_insert_breakpoint (LwJob *job, const LwBreakpointRequest *request, GError
 void
 lw_gdb_delete_breakpoint (LwJob *job, int number)
 {
-  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_WRITES);
+  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_BREAKPOINTS);
 
   lw_batch_add (batch, "-break-delete %d", number);
   lw_batch_run (batch, NULL);
@@ -131,7 +131,7 @@ lw_gdb_delete_breakpoint (LwJob *job, int number)
 void
 lw_gdb_enable_breakpoints (LwJob *job, const GArray *numbers, gboolean enabled)
 {
-  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_WRITES);
+  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_BREAKPOINTS);
 
   for (guint i = 0; i < numbers->len; i++)
     lw_batch_add (batch, "-break-%s %d", enabled ? "enable" : "disable",
@@ -152,7 +152,7 @@ lw_gdb_replace_guards (LwJob *job,
   guint n_new = addresses != NULL ? addresses->len : 0;
   guint n_old = numbers->len;
   g_autoptr (LwBatch) batch =
-      lw_batch_new (job, n_new > 0 ? &(LwContext){ *thread, 0 } : NULL, LW_BATCH_WRITES);
+      lw_batch_new (job, n_new > 0 ? &(LwContext){ *thread, 0 } : NULL, LW_BATCH_BREAKPOINTS);
   g_autofree char *condition =
       g_strdup_printf ("-c \"threadIdx.x==%u && threadIdx.y==%u && threadIdx.z==%u && "
                        "blockIdx.x==%u && blockIdx.y==%u && blockIdx.z==%u\" ",

@@ -2,12 +2,13 @@
 
 #include <string.h>
 
+#include "core/gdb/lw-answers.h"
 #include "core/gdb/lw-backend-private.h"
 
 static const LwMiValue *
-get_rows (const LwMiReply *reply)
+get_rows (const LwMiValue *results)
 {
-  return lw_mi_get (lw_mi_nth (reply->results, 0), "body");
+  return lw_mi_get (lw_mi_nth (results, 0), "body");
 }
 
 static char *
@@ -68,10 +69,11 @@ lw_gdb_list_devices (LwJob *job, GPtrArray **kernels)
   GPtrArray *devices = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_device_free);
 
   lw_batch_run (batch, NULL);
-  *kernels = lw_mi_length (get_rows (reply)) > 0 ? lw_gdb_list_kernels (job) : g_ptr_array_new ();
-  for (guint i = 0; i < lw_mi_length (get_rows (reply)); i++)
+  *kernels =
+      lw_mi_length (get_rows (reply->results)) > 0 ? lw_gdb_list_kernels (job) : g_ptr_array_new ();
+  for (guint i = 0; i < lw_mi_length (get_rows (reply->results)); i++)
     {
-      const LwMiValue *row = lw_mi_nth (get_rows (reply), i);
+      const LwMiValue *row = lw_mi_nth (get_rows (reply->results), i);
       LwDevice *device = g_new0 (LwDevice, 1);
 
       device->id = lw_mi_get_int (row, "device", 0);
@@ -101,9 +103,9 @@ lw_gdb_list_contexts (LwJob *job)
     return NULL;
 
   contexts = g_array_new (FALSE, FALSE, sizeof (LwGpuContext));
-  for (guint i = 0; i < lw_mi_length (get_rows (reply)); i++)
+  for (guint i = 0; i < lw_mi_length (get_rows (reply->results)); i++)
     {
-      const LwMiValue *row = lw_mi_nth (get_rows (reply), i);
+      const LwMiValue *row = lw_mi_nth (get_rows (reply->results), i);
       g_autofree char *state = dup_text (row, "state");
       LwGpuContext context = { lw_mi_get_address (row, "context"), lw_mi_get_int (row, "device", 0),
                                g_intern_string (state) };
@@ -142,9 +144,9 @@ lw_gdb_list_kernels (LwJob *job)
   GPtrArray *kernels = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_kernel_free);
 
   lw_batch_run (batch, NULL);
-  for (guint i = 0; i < lw_mi_length (get_rows (reply)); i++)
+  for (guint i = 0; i < lw_mi_length (get_rows (reply->results)); i++)
     {
-      const LwMiValue *row = lw_mi_nth (get_rows (reply), i);
+      const LwMiValue *row = lw_mi_nth (get_rows (reply->results), i);
       LwKernel *kernel = g_new0 (LwKernel, 1);
 
       kernel->id = lw_mi_get_int (row, "kernel", 0);
@@ -178,9 +180,9 @@ lw_gdb_list_blocks (LwJob *job, const LwKernel *kernel)
   GArray *blocks = g_array_new (FALSE, FALSE, sizeof (guint64));
 
   lw_batch_run (batch, NULL);
-  for (guint i = 0; i < lw_mi_length (get_rows (reply)); i++)
+  for (guint i = 0; i < lw_mi_length (get_rows (reply->results)); i++)
     {
-      const LwMiValue *row = lw_mi_nth (get_rows (reply), i);
+      const LwMiValue *row = lw_mi_nth (get_rows (reply->results), i);
       LwDim3 from;
       LwDim3 to;
 
@@ -194,13 +196,9 @@ lw_gdb_list_blocks (LwJob *job, const LwKernel *kernel)
   return blocks;
 }
 
+/* @results is NULL if the question has failed. */
 static gboolean
-read_lanes (LwBatch *batch,
-            const LwMiReply *reply,
-            const LwFocus *focus,
-            const LwKernel *kernel,
-            LwWarp *warp,
-            GError **error)
+parse_lanes (const LwMiValue *results, const LwFocus *focus, const LwKernel *kernel, LwWarp *warp)
 {
   *warp = (LwWarp){
     .kernel = focus->kernel,
@@ -208,12 +206,10 @@ read_lanes (LwBatch *batch,
     .index = lw_warp_index_of (focus->thread, kernel->block_dim),
     .block_dim = kernel->block_dim,
   };
-  if (!lw_batch_run_for (batch, reply, error))
-    return FALSE;
 
-  for (guint i = 0; i < lw_mi_length (get_rows (reply)); i++)
+  for (guint i = 0; i < lw_mi_length (get_rows (results)); i++)
     {
-      const LwMiValue *row = lw_mi_nth (get_rows (reply), i);
+      const LwMiValue *row = lw_mi_nth (get_rows (results), i);
       const char *exception = lw_mi_get_string (row, "exception");
       int number = lw_mi_get_int (row, "lane", -1);
       LwLane *lane;
@@ -226,7 +222,7 @@ read_lanes (LwBatch *batch,
       lane->pc = lw_mi_get_address (row, "physical_pc");
       lane->exception = g_strcmp0 (exception, "None") != 0 ? g_intern_string (exception) : NULL;
     }
-  return TRUE;
+  return results != NULL;
 }
 
 /* Reads the warp that holds @focus, a thread of @kernel. */
@@ -234,12 +230,13 @@ gboolean
 lw_gdb_read_warp (
     LwJob *job, const LwFocus *focus, const LwKernel *kernel, LwWarp *warp, GError **error)
 {
-  g_autoptr (LwBatch) batch = lw_batch_new (job, &(LwContext){ *focus, 0 }, LW_BATCH_READS);
+  g_autoptr (LwMiValue) results = NULL;
 
   /* Whoever reads a warp is about to visit its lanes. */
   lw_seats_note_kernel (lw_queue_get_seats (lw_backend_get_queue (lw_job_get_backend (job))),
                         kernel->id, kernel->block_dim);
-  return read_lanes (batch, lw_batch_add (batch, "-cuda-info-lanes"), focus, kernel, warp, error);
+  results = lw_gdb_ask_once (job, focus, "-cuda-info-lanes", error);
+  return parse_lanes (results, focus, kernel, warp);
 }
 
 /* The same for a slot whose SM is known, without moving the debugger's focus. */
@@ -252,21 +249,16 @@ lw_gdb_read_slot (
       batch, "-cuda-info-lanes", "device %d sm %d warp %d", slot->device, slot->sm, slot->slot);
   LwFocus focus = lw_warp_slot_get_focus (slot);
 
-  return read_lanes (batch, reply, &focus, kernel, warp, error);
+  return parse_lanes (lw_batch_run_for (batch, reply, error) ? reply->results : NULL, &focus,
+                      kernel, warp);
 }
 
-static gboolean
-list_warps (LwJob *job, const char *filter, LwWarpSlot known, GArray *slots, GError **error)
+static void
+parse_warps (const LwMiValue *results, LwWarpSlot known, GArray *slots)
 {
-  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_READS);
-  const LwMiReply *reply = lw_batch_add_quoted (batch, "-cuda-info-warps", "%s", filter);
-
-  if (!lw_batch_run_for (batch, reply, error))
-    return FALSE;
-
-  for (guint i = 0; i < lw_mi_length (get_rows (reply)); i++)
+  for (guint i = 0; i < lw_mi_length (get_rows (results)); i++)
     {
-      const LwMiValue *row = lw_mi_nth (get_rows (reply), i);
+      const LwMiValue *row = lw_mi_nth (get_rows (results), i);
       LwWarpSlot slot = known;
 
       slot.slot = lw_mi_get_int (row, "warp", 0);
@@ -278,24 +270,30 @@ list_warps (LwJob *job, const char *filter, LwWarpSlot known, GArray *slots, GEr
           lw_dim3_parse (lw_mi_get_string (row, "threadIdx"), &slot.first_active_thread, NULL))
         g_array_append_val (slots, slot);
     }
-  return TRUE;
 }
 
 /* Appends LwWarpSlots. The debugger's rows name no SM, so the whole GPU is read SM by SM. */
 gboolean
 lw_gdb_list_sm_warps (LwJob *job, int device, int sm, GArray *slots, GError **error)
 {
-  g_autofree char *filter = g_strdup_printf ("device %d sm %d", device, sm);
+  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_READS);
+  const LwMiReply *reply =
+      lw_batch_add_quoted (batch, "-cuda-info-warps", "device %d sm %d", device, sm);
 
-  return list_warps (job, filter, (LwWarpSlot){ .device = device, .sm = sm }, slots, error);
+  if (!lw_batch_run_for (batch, reply, error))
+    return FALSE;
+  parse_warps (reply->results, (LwWarpSlot){ .device = device, .sm = sm }, slots);
+  return TRUE;
 }
 
 /* Appends LwWarpSlots whose device and SM are -1, for unknown. */
 gboolean
 lw_gdb_list_block_warps (LwJob *job, int kernel, LwDim3 block, GArray *slots, GError **error)
 {
-  g_autofree char *filter =
-      g_strdup_printf ("kernel %d block (%u,%u,%u)", kernel, block.x, block.y, block.z);
+  g_autofree char *command = g_strdup_printf ("-cuda-info-warps \"kernel %d block (%u,%u,%u)\"",
+                                              kernel, block.x, block.y, block.z);
+  g_autoptr (LwMiValue) results = lw_gdb_ask_once (job, NULL, command, error);
 
-  return list_warps (job, filter, (LwWarpSlot){ .device = -1, .sm = -1 }, slots, error);
+  parse_warps (results, (LwWarpSlot){ .device = -1, .sm = -1 }, slots);
+  return results != NULL;
 }

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/base/lw-text.h"
-#include "core/gdb/lw-batch.h"
+#include "core/gdb/lw-answers.h"
 
 void
 lw_frame_free (LwFrame *self)
@@ -110,27 +110,43 @@ lw_gdb_enter (LwJob *job, const LwContext *context, GError **error)
   return lw_batch_run (batch, error);
 }
 
-/* Always a range: the whole of a runaway recursion costs seconds and a gigabyte. */
+static GPtrArray *
+parse_frames (const LwMiValue *results, guint first, guint count)
+{
+  const LwMiValue *stack = lw_mi_get (results, "stack");
+  GPtrArray *frames = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_frame_free);
+
+  for (guint i = first; i < MIN (lw_mi_length (stack), first + count); i++)
+    g_ptr_array_add (frames, lw_gdb_parse_frame (lw_mi_nth (stack, i)));
+  return frames;
+}
+
+/* Always a range: the whole of a runaway recursion costs seconds and a gigabyte. A GPU thread's
+ * stack is short, and many ask for parts of it, so one range serves them all. */
 GPtrArray *
 lw_gdb_list_frames (LwJob *job, const LwFocus *focus, int first, int count, GError **error)
 {
-  g_autoptr (LwBatch) batch = lw_batch_new (job, &(LwContext){ *focus, 0 }, LW_BATCH_READS);
-  const LwMiReply *reply =
-      lw_batch_add (batch, "-stack-list-frames --no-frame-filters %d %d", first, first + count - 1);
-  g_autoptr (GPtrArray) frames = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_frame_free);
-  const LwMiValue *stack;
+  g_autoptr (LwMiValue) whole =
+      focus->on_device && first <= LW_MAX_GPU_DEPTH + 1 - count
+          ? lw_gdb_ask_once (
+                job, focus,
+                "-stack-list-frames --no-frame-filters 0 " G_STRINGIFY (LW_MAX_GPU_DEPTH), NULL)
+          : NULL;
+  g_autoptr (LwBatch) batch = NULL;
+  const LwMiReply *reply;
 
+  if (whole != NULL)
+    return parse_frames (whole, (guint) first, (guint) count);
+
+  batch = lw_batch_new (job, &(LwContext){ *focus, 0 }, LW_BATCH_READS);
+  reply =
+      lw_batch_add (batch, "-stack-list-frames --no-frame-filters %d %d", first, first + count - 1);
   if (!lw_batch_run (batch, error))
     return NULL;
-  if (reply->error != NULL && strstr (reply->error, "Not enough frames") != NULL)
-    return g_steal_pointer (&frames);
-  if (!lw_reply_check (reply, error))
+  if ((reply->error == NULL || strstr (reply->error, "Not enough frames") == NULL) &&
+      !lw_reply_check (reply, error))
     return NULL;
-
-  stack = lw_mi_get (reply->results, "stack");
-  for (guint i = 0; i < lw_mi_length (stack); i++)
-    g_ptr_array_add (frames, lw_gdb_parse_frame (lw_mi_nth (stack, i)));
-  return g_steal_pointer (&frames);
+  return parse_frames (reply->results, 0, (guint) count);
 }
 
 /* The number of frames; 0 if it is not known, or reaches @limit. */

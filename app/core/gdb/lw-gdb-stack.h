@@ -5,6 +5,9 @@
 #include "core/gdb/lw-job.h"
 #include "mi/lw-mi-value.h"
 
+/* How many frames of a GPU thread are read at once. */
+#define LW_MAX_GPU_DEPTH 1024
+
 typedef struct
 {
   int level;

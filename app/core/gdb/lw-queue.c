@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "core/gdb/lw-answers.h"
 #include "core/gdb/lw-gdb-stack.h"
 
 /* Nothing overtakes a command that has been sent, so this bounds how long a step waits. */
@@ -33,6 +34,7 @@ struct _LwQueue
 {
   LwMiProcess *process;
   LwSeats *seats;
+  GHashTable *answers;
   GPtrArray *jobs;
   GQueue waiting[LW_N_PRIORITIES];
   GQueue clean_ups;
@@ -119,12 +121,30 @@ forget_thread (LwQueue *self)
   forget_frame (self, UNKNOWN_FRAME);
 }
 
-/* For when the debugger has moved by itself, as it does whenever the program runs. */
-void
-lw_queue_forget_context (LwQueue *self)
+static void
+forget_program (LwQueue *self)
 {
   forget_thread (self);
   lw_seats_forget (self->seats);
+  g_hash_table_unref (self->answers);
+  self->answers = lw_answers_new ();
+}
+
+/* @results are those of the record that tells of the stop. */
+void
+lw_queue_note_stop (LwQueue *self, const LwMiValue *results)
+{
+  LwFocus focus;
+
+  forget_program (self);
+  if (lw_gdb_parse_focus (results, &focus) && focus.on_device)
+    lw_seats_note_stop (self->seats, &focus, results);
+}
+
+GHashTable *
+lw_queue_get_answers (LwQueue *self)
+{
+  return self->answers;
 }
 
 LwSeats *
@@ -239,7 +259,7 @@ send_commands (LwQueue *self, Flight *flight)
       return;
     }
 
-  if (batch->kind == LW_BATCH_WRITES || batch->has_context)
+  if (batch->kind != LW_BATCH_READS || batch->has_context)
     set_guarded (self, batch->kind == LW_BATCH_READS);
 
   for (guint i = 0; i < batch->commands->len; i++)
@@ -254,7 +274,9 @@ send_commands (LwQueue *self, Flight *flight)
     }
 
   if (batch->kind == LW_BATCH_WRITES)
-    lw_queue_forget_context (self);
+    forget_program (self);
+  else if (batch->kind == LW_BATCH_BREAKPOINTS)
+    forget_thread (self);
 }
 
 static void
@@ -267,7 +289,7 @@ launch (LwQueue *self, LwBatch *batch)
   flight = batch->has_context ? flight_new (self, batch, self->thread, self->frame)
                               : flight_new (self, batch, NULL, NULL);
 
-  if ((batch->kind == LW_BATCH_WRITES || batch->commands->len == 0) && !flight_is_cleared (flight))
+  if ((batch->kind != LW_BATCH_READS || batch->commands->len == 0) && !flight_is_cleared (flight))
     self->held = flight;
   else
     send_commands (self, flight);
@@ -429,6 +451,7 @@ lw_queue_new (LwMiProcess *process)
 
   self->process = process;
   self->seats = lw_seats_new ();
+  self->answers = lw_answers_new ();
   self->jobs = g_ptr_array_new ();
   self->frame_level = UNKNOWN_FRAME;
   return self;
@@ -439,7 +462,8 @@ void
 lw_queue_free (LwQueue *self)
 {
   g_clear_handle_id (&self->pump_source, g_source_remove);
-  lw_queue_forget_context (self);
+  forget_thread (self);
+  g_hash_table_unref (self->answers);
   g_queue_clear_full (&self->clean_ups, g_free);
   lw_seats_free (self->seats);
   g_ptr_array_unref (self->jobs);

@@ -13,6 +13,7 @@ LwSeats *lw_seats_new (void);
 void lw_seats_free (LwSeats *self);
 void lw_seats_forget (LwSeats *self);
 void lw_seats_note_kernel (LwSeats *self, int kernel, LwDim3 block_dim);
+void lw_seats_note_stop (LwSeats *self, const LwFocus *focus, const LwMiValue *results);
 void lw_seats_note_switch (LwSeats *self, const LwFocus *reached, const LwMiValue *results);
 char *lw_seats_spell_switch (LwSeats *self, const LwFocus *focus);
 

@@ -8,7 +8,6 @@
 #include "core/run/lw-hits.h"
 #include "core/sass/lw-flow.h"
 
-#define MAX_FRAMES 1024
 #define PROGRESS_USEC (250 * G_TIME_SPAN_MILLISECOND)
 
 void
@@ -66,7 +65,7 @@ locate (gpointer data, const LwFocus *thread, LwPosition *position)
       lw_breakpoints_is_at (self->run->session->breakpoints, position->active_pc) ||
       lw_breakpoint_state_is_at (self->run->cursor, position->active_pc);
 
-  frames = lw_gdb_list_frames (self->job, thread, 0, MAX_FRAMES, NULL);
+  frames = lw_gdb_list_frames (self->job, thread, 0, LW_MAX_GPU_DEPTH, NULL);
   for (guint i = 0; frames != NULL && i < MIN (frames->len, LW_MAX_INLINE_DEPTH); i++)
     {
       const LwFrame *frame = g_ptr_array_index (frames, i);

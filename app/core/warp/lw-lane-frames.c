@@ -4,9 +4,6 @@
 
 #include "core/gdb/lw-gdb-stack.h"
 
-/* A deeper stack is taken as unknown, since matching needs its outer end. */
-#define MAX_DEPTH 1024
-
 typedef struct
 {
   LwFrameMatcher *matcher;
@@ -112,14 +109,16 @@ lw_warp_find_first_at_pc (const LwWarp *warp, guint lane)
   return first;
 }
 
-/* A thread's LwFrames, innermost first; NULL if they cannot all be read. */
+/* A thread's LwFrames, innermost first; NULL unless all can be read, since matching needs the outer
+ * end. */
 GPtrArray *
 lw_stack_read (LwJob *job, const LwFocus *focus)
 {
-  g_autoptr (GPtrArray) stack = lw_gdb_list_frames (job, focus, 0, MAX_DEPTH + 1, NULL);
+  g_autoptr (GPtrArray) stack = lw_gdb_list_frames (job, focus, 0, LW_MAX_GPU_DEPTH + 1, NULL);
 
-  return stack != NULL && stack->len > 0 && stack->len <= MAX_DEPTH ? g_steal_pointer (&stack)
-                                                                    : NULL;
+  return stack != NULL && stack->len > 0 && stack->len <= LW_MAX_GPU_DEPTH
+             ? g_steal_pointer (&stack)
+             : NULL;
 }
 
 static gboolean

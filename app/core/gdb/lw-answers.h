@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/gdb/lw-batch.h"
+
+/* What the debugger has said about the GPU since the program last ran or was written to.
+ *
+ * The stepper, the view and several docks all need to know where the focus warp stands, and on a
+ * full GPU each such question costs milliseconds. */
+GHashTable *lw_answers_new (void);
+LwMiValue *lw_gdb_ask_once (LwJob *job, const LwFocus *thread, const char *command, GError **error);

@@ -66,6 +66,31 @@ open_slot (LwWindow *self, LwPanelSlot *slot)
     lw_dock_area_add (self->dock_area, panel, slot->id, slot->title, slot->kind->place);
 }
 
+/* The default docks are made after the start page is up, or as soon as anything needs them. FALSE
+ * once there is none left to make. */
+gboolean
+lw_window_open_next_default (LwWindow *self)
+{
+  while (self->n_slots_set_up < self->slots->len)
+    {
+      LwPanelSlot *slot = g_ptr_array_index (self->slots, self->n_slots_set_up++);
+
+      if (slot->is_default)
+        {
+          open_slot (self, slot);
+          return TRUE;
+        }
+    }
+  return FALSE;
+}
+
+void
+lw_window_open_defaults (LwWindow *self)
+{
+  while (lw_window_open_next_default (self))
+    ;
+}
+
 /* Opens the dock if it is closed, and brings it to the front. NULL for an unknown @id. */
 LwPanel *
 lw_window_show_panel (LwWindow *self, const char *id)
@@ -76,9 +101,9 @@ lw_window_show_panel (LwWindow *self, const char *id)
   if (panel == NULL)
     return NULL;
 
+  lw_window_leave_start_page (self);
   if (slot != NULL)
     open_slot (self, slot);
-  lw_window_leave_start_page (self);
   lw_dock_area_present (self->dock_area, GTK_WIDGET (panel));
   return panel;
 }
@@ -148,8 +173,6 @@ add_kind (LwWindow *self, const LwPanelKind *kind)
       g_menu_append (menu, label, action);
       if (i == 1 && kind->accel != NULL)
         lw_commands_set_accel (self, action, kind->accel);
-      if (slot->is_default)
-        open_slot (self, slot);
     }
 
   if (kind->count > 1)
@@ -172,6 +195,7 @@ lw_window_add_panel_kinds (LwWindow *self, const LwPanelKind *kinds, guint n_kin
 void
 lw_window_foreach_panel (LwWindow *self, LwPanelFunc func, gpointer data)
 {
+  lw_window_open_defaults (self);
   for (guint i = 0; i < self->slots->len; i++)
     {
       LwPanelSlot *slot = g_ptr_array_index (self->slots, i);
@@ -194,10 +218,18 @@ open_page (const char *id, gpointer data)
     lw_documents_open (self->documents, path, 0);
 }
 
+JsonNode *
+lw_window_save_layout (LwWindow *self)
+{
+  lw_window_open_defaults (self);
+  return lw_dock_area_save (self->dock_area);
+}
+
 /* A damaged layout gives FALSE and changes nothing. Unknown docks and lost files are left out. */
 gboolean
 lw_window_load_layout (LwWindow *self, JsonNode *layout)
 {
+  lw_window_open_defaults (self);
   return lw_dock_area_load (self->dock_area, layout, open_page, self);
 }
 
@@ -214,7 +246,6 @@ lw_window_reset_layout (LwWindow *self)
 {
   lw_window_foreach_panel (self, close_panel, self->dock_area);
   lw_dock_area_reset (self->dock_area);
-  for (guint i = 0; i < self->slots->len; i++)
-    if (((LwPanelSlot *) g_ptr_array_index (self->slots, i))->is_default)
-      open_slot (self, g_ptr_array_index (self->slots, i));
+  self->n_slots_set_up = 0;
+  lw_window_open_defaults (self);
 }

@@ -31,8 +31,12 @@ struct _LwWindow
   LwWorkspace *workspace;
   LwDocuments *documents;
   GPtrArray *slots;
+  guint n_slots_set_up;
+  guint prepare_source;
   gboolean is_scripted;
   guint holds;
 };
 
 void lw_panel_slot_free (gpointer data);
+gboolean lw_window_open_next_default (LwWindow *self);
+void lw_window_open_defaults (LwWindow *self);

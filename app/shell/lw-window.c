@@ -88,31 +88,41 @@ bring_to_front (LwWindow *self, GtkWidget *front, GtkWidget *behind)
 }
 
 static gboolean
-prepare_docks (gpointer dock_area)
+prepare_docks (gpointer data)
 {
-  gtk_widget_set_visible (dock_area, TRUE);
+  LwWindow *self = data;
+
+  if (lw_window_open_next_default (self))
+    return G_SOURCE_CONTINUE;
+
+  gtk_widget_set_visible (GTK_WIDGET (self->dock_area), TRUE);
+  self->prepare_source = 0;
   return G_SOURCE_REMOVE;
 }
 
-/* The docks get their styles while the user reads the start page, and not with their first paint.
- */
+/* The docks are made and get their styles while the user reads the start page, so that neither that
+ * nor their own first paint waits for it. */
 static gboolean
-on_start_page_frame (GtkWidget *start_page, GdkFrameClock *clock, gpointer dock_area)
+on_start_page_frame (GtkWidget *start_page, GdkFrameClock *clock, gpointer data)
 {
-  g_idle_add_full (G_PRIORITY_LOW, prepare_docks, g_object_ref (dock_area), g_object_unref);
+  LwWindow *self = data;
+
+  if (self->prepare_source == 0)
+    self->prepare_source = g_idle_add_full (G_PRIORITY_LOW, prepare_docks, self, NULL);
   return G_SOURCE_REMOVE;
 }
 
 void
 lw_window_show_start_page (LwWindow *self)
 {
-  gtk_widget_add_tick_callback (self->start_page, on_start_page_frame, self->dock_area, NULL);
+  gtk_widget_add_tick_callback (self->start_page, on_start_page_frame, self, NULL);
   bring_to_front (self, self->start_page, GTK_WIDGET (self->dock_area));
 }
 
 void
 lw_window_leave_start_page (LwWindow *self)
 {
+  lw_window_open_defaults (self);
   bring_to_front (self, GTK_WIDGET (self->dock_area), self->start_page);
 }
 
@@ -191,6 +201,8 @@ lw_window_new (GtkApplication *application, GSettings *settings, gboolean is_scr
       GTK_BOX (self->content),
       lw_menu_bar_new (GTK_WINDOW (self), G_MENU_MODEL (lw_commands_get_menu (self, "main"))));
 
+  lw_window_show_start_page (self);
+
   if (monitor != NULL)
     gdk_monitor_get_geometry (monitor, &screen);
   gtk_window_set_default_size (GTK_WINDOW (self), MIN (screen.width, 1600),
@@ -218,6 +230,7 @@ lw_window_unrealize (GtkWidget *widget)
 {
   LwWindow *self = LW_WINDOW (widget);
 
+  g_clear_handle_id (&self->prepare_source, g_source_remove);
   g_signal_handlers_disconnect_by_data (self->session, self);
   g_object_run_dispose (G_OBJECT (self->workspace));
   lw_session_close (self->session);

@@ -58,5 +58,6 @@ LwPanel *lw_window_get_panel (LwWindow *self, const char *id);
 LwPanel *lw_window_get_visible_panel (LwWindow *self, const char *id);
 LwPanel *lw_window_show_panel (LwWindow *self, const char *id);
 void lw_window_foreach_panel (LwWindow *self, LwPanelFunc func, gpointer data);
+JsonNode *lw_window_save_layout (LwWindow *self);
 gboolean lw_window_load_layout (LwWindow *self, JsonNode *layout);
 void lw_window_reset_layout (LwWindow *self);

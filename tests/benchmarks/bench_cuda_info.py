@@ -38,7 +38,7 @@ def time_listing(app):
 class Dumps(Watched):
     def test_full_gpu(self):
         app = self.start("--debugger", CUDA_GDB, "--source-dir", PROGRAMS)
-        app.do()
+        app.do("sleep 0.5")  # As a user reads the start page, the docks are made.
         with self.meter.watch("opening full-gpu"):
             app.do(f"open {dump('full-gpu')}")
             self.assertEqual(page(app, "warps", "Focus")["total"], 8448)

@@ -15,7 +15,8 @@ struct _LwPanelClass
 {
   GtkWidgetClass parent_class;
 
-  /* Adds the members that a script's "print" writes. Keys are never translated. */
+  /* Adds the members that a script's "print" writes. Keys are never translated. It runs on the
+   * script's fiber, and may wait. */
   void (*describe) (LwPanel *self, JsonBuilder *builder);
 
   /* Optional: takes an expression from a script, a menu or a drop. Implementing it makes the panel

@@ -1,7 +1,15 @@
 /* CUDA Info as JSON: what scripts print, and what is saved. */
 
+#include "core/base/lw-fiber.h"
 #include "panels/info/lw-cuda-info-panel-private.h"
 #include "panels/memory/lw-memory-widgets.h"
+
+typedef struct
+{
+  LwInfoPage page;
+  GPtrArray *nodes; /* row after row */
+  JsonBuilder *builder;
+} Cells;
 
 static const char *
 get_title (LwInfoPage page, guint column)
@@ -10,34 +18,49 @@ get_title (LwInfoPage page, guint column)
 }
 
 static void
+add_rows (gpointer data)
+{
+  const Cells *cells = data;
+  guint n_columns = lw_info_page_get_spec (cells->page)->n_columns;
+
+  for (guint first = 0; first < cells->nodes->len; first += n_columns)
+    {
+      g_autoptr (JsonObject) row = json_object_new ();
+
+      for (guint i = 0; i < n_columns; i++)
+        json_object_set_member (row, get_title (cells->page, i),
+                                json_node_ref (g_ptr_array_index (cells->nodes, first + i)));
+      json_builder_add_value (cells->builder, json_node_init_object (json_node_alloc (), row));
+    }
+}
+
+/* The objects of a full GPU would stall the window, so a thread makes them. By its end @sheet may
+ * be gone. */
+static void
 describe_rows (const LwSheet *sheet, JsonBuilder *builder)
 {
   const LwInfoPageSpec *spec = lw_info_page_get_spec (sheet->page);
   /* A node is shared by all cells with its text, or a full GPU would take tens of megabytes. */
-  g_autoptr (GHashTable) nodes =
+  g_autoptr (GHashTable) known =
       g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) json_node_unref);
+  g_autoptr (GPtrArray) nodes = g_ptr_array_sized_new (sheet->shown->len * spec->n_columns);
 
   for (guint i = 0; i < sheet->shown->len; i++)
-    {
-      JsonObject *row = json_object_new ();
+    for (guint j = 0; j < spec->n_columns; j++)
+      {
+        LwDatumBuffer buffer;
+        LwDatum datum = lw_info_row_get (sheet->shown->pdata[i], spec->columns[j].field, &buffer);
+        const char *text = lw_datum_format_english (&datum, &buffer);
+        JsonNode *node = g_hash_table_lookup (known, text);
 
-      for (guint j = 0; j < spec->n_columns; j++)
-        {
-          LwDatumBuffer buffer;
-          LwDatum datum = lw_info_row_get (sheet->shown->pdata[i], spec->columns[j].field, &buffer);
-          const char *text = lw_datum_format_english (&datum, &buffer);
-          JsonNode *node = g_hash_table_lookup (nodes, text);
-
-          if (node == NULL)
-            {
-              node = json_node_init_string (json_node_alloc (), text);
-              g_hash_table_insert (nodes, (gpointer) json_node_get_string (node), node);
-            }
-          json_object_set_member (row, get_title (sheet->page, j), json_node_ref (node));
-        }
-      json_builder_add_value (builder, json_node_init_object (json_node_alloc (), row));
-      json_object_unref (row);
-    }
+        if (node == NULL)
+          {
+            node = json_node_init_string (json_node_alloc (), text);
+            g_hash_table_insert (known, (gpointer) json_node_get_string (node), node);
+          }
+        g_ptr_array_add (nodes, node);
+      }
+  lw_fiber_run_in_thread (add_rows, &(Cells){ sheet->page, nodes, builder });
 }
 
 void

@@ -94,7 +94,7 @@ reset_layout (LwWindow *window, const char *argument, GError **error)
 static gboolean
 save_layout (LwWindow *window, const char *path, GError **error)
 {
-  g_autoptr (JsonNode) layout = lw_dock_area_save (lw_window_get_dock_area (window));
+  g_autoptr (JsonNode) layout = lw_window_save_layout (window);
   g_autofree char *text = json_to_string (layout, TRUE);
 
   return g_file_set_contents (path, text, -1, error);

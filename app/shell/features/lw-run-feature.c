@@ -229,6 +229,8 @@ lw_run_feature_add (LwWindow *window)
   };
 
   lw_window_add_panel_kinds (window, panels, G_N_ELEMENTS (panels));
+  /* The log keeps nothing, so its dock has to listen from the start. */
+  lw_window_get_panel (window, "output");
   lw_commands_add (window, commands, G_N_ELEMENTS (commands));
   lw_commands_add_setting (window, "stop-at-entry", N_ ("Stop at Entr_y"), "debug-options");
   lw_commands_add_setting (window, "follow-child", N_ ("_Follow Child Process"), "debug-options");

@@ -132,7 +132,7 @@ static void
 collect (WindowState *self, JsonObject *root)
 {
   g_autoptr (GPtrArray) mappings = lw_workspace_dup_own_mappings (self->workspace);
-  g_autoptr (JsonNode) layout = lw_dock_area_save (lw_window_get_dock_area (self->window));
+  g_autoptr (JsonNode) layout = lw_window_save_layout (self->window);
 
   json_object_set_array_member (root, "breakpoints", lw_breakpoints_save (get_breakpoints (self)));
   lw_state_save_mappings (root, mappings);

@@ -8,6 +8,12 @@ from harness.known_values import KERNEL, SPACES, changed, check_rows, check_watc
 
 @needs_cuda_gdb
 class Dumps(Case):
+    def test_a_variable_that_moves_between_registers(self):
+        app = self.open_dump("diverge-low")
+        app.do("focus lane 3")
+        check_rows(self, app.rows("locals"), {"value": ("30", "register")})
+        check_watches(self, app, {"value": ("30", "register"), "value + 1": ("31", None)})
+
     def test_spaces(self):
         app = self.open_dump("spaces")
         rows = app.rows("locals")

@@ -95,6 +95,16 @@ lw_gdb_is_local (LwJob *job, const LwContext *context, const char *name, char **
   return FALSE;
 }
 
+gboolean
+lw_gdb_is_in_register (LwJob *job, const LwContext *context, const char *name)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_READS);
+  const LwMiReply *reply = lw_batch_add_evaluation (batch, "&%s", name);
+
+  return lw_batch_run (batch, NULL) && reply->error != NULL &&
+         strstr (reply->error, "which is in register") != NULL;
+}
+
 /* nvcc records a GPU variable in a namespace under its @mangled name, where expressions find only
  * its address. NULL if there is no such variable. */
 char *

@@ -5,6 +5,7 @@
 
 #define LW_BASE_MEMBER_PREFIX "__b_"
 
+gboolean lw_gdb_is_in_register (LwJob *job, const LwContext *context, const char *name);
 gboolean lw_gdb_is_local (LwJob *job, const LwContext *context, const char *name, char **global);
 char *lw_gdb_find_recorded_type (LwJob *job, const LwContext *context, const char *mangled);
 gboolean lw_gdb_is_shadow (LwJob *job, const LwContext *context, const char *name);

@@ -6,6 +6,7 @@
 #include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-names.h"
 #include "core/values/lw-resolver.h"
+#include "core/values/lw-token.h"
 #include "core/values/lw-value-private.h"
 
 /* For an enum or a bool with a format. */
@@ -78,6 +79,24 @@ make_slice (const LwScope *scope, LwValue *value, const char *count_text, GError
   return TRUE;
 }
 
+static gboolean
+is_name (const char *text)
+{
+  while (text != NULL && lw_is_name_char (*text))
+    text++;
+  return text != NULL && *text == '\0';
+}
+
+/* The type of a GPU variable that moves from register to register names no space. */
+static void
+find_register (const LwScope *scope, LwValue *value)
+{
+  if (scope->context.focus.on_device && value->error == NULL && value->space == LW_SPACE_NONE &&
+      value->kind != LW_VALUE_STRUCT && is_name (value->operand.text) &&
+      lw_gdb_is_in_register (scope->job, &scope->context, value->operand.text))
+    value->space = LW_SPACE_REGISTER;
+}
+
 static LwValue *
 finish (const LwScope *scope, LwValue *value, const char *name, const char *source)
 {
@@ -87,6 +106,9 @@ finish (const LwScope *scope, LwValue *value, const char *name, const char *sour
   if (g_str_equal (value->type, "dim3") &&
       (g_strcmp0 (source, "threadIdx") == 0 || g_strcmp0 (source, "blockIdx") == 0))
     lw_text_set (&value->type, "uint3");
+  /* Lanes that are compared show no spaces. */
+  if (scope->simple_types == NULL)
+    find_register (scope, value);
   lw_value_summarize (scope, value);
   return value;
 }

@@ -2,7 +2,6 @@
 
 #include "core/gdb/lw-backend-private.h"
 
-/* A scan of the whole GPU asks each question only once anyway. */
 #define MAX_ANSWERS 128
 
 GHashTable *
@@ -23,7 +22,7 @@ make_key (const LwFocus *thread, const char *command)
 }
 
 /* Gives the results of a read in the top frame of a GPU @thread, or in no thread if that is NULL.
- * Failures are not kept. */
+ * Failures are not kept, nor is what a scan of the whole GPU reads. */
 LwMiValue *
 lw_gdb_ask_once (LwJob *job, const LwFocus *thread, const char *command, GError **error)
 {
@@ -44,6 +43,9 @@ lw_gdb_ask_once (LwJob *job, const LwFocus *thread, const char *command, GError 
     return NULL;
 
   results = reply->results != NULL ? lw_mi_value_ref (reply->results) : g_new0 (LwMiValue, 1);
+  if (lw_job_get_priority (job) > LW_PRIORITY_VISIBLE)
+    return results;
+
   if (g_hash_table_size (answers) >= MAX_ANSWERS)
     g_hash_table_remove_all (answers);
   g_hash_table_insert (answers, g_steal_pointer (&key), lw_mi_value_ref (results));

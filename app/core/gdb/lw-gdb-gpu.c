@@ -253,9 +253,12 @@ lw_gdb_read_slot (
                       kernel, warp);
 }
 
-static void
-parse_warps (const LwMiValue *results, LwWarpSlot known, GArray *slots)
+static gboolean
+list_warps (LwJob *job, const char *filter, LwWarpSlot known, GArray *slots, GError **error)
 {
+  g_autofree char *command = g_strdup_printf ("-cuda-info-warps \"%s\"", filter);
+  g_autoptr (LwMiValue) results = lw_gdb_ask_once (job, NULL, command, error);
+
   for (guint i = 0; i < lw_mi_length (get_rows (results)); i++)
     {
       const LwMiValue *row = lw_mi_nth (get_rows (results), i);
@@ -270,30 +273,24 @@ parse_warps (const LwMiValue *results, LwWarpSlot known, GArray *slots)
           lw_dim3_parse (lw_mi_get_string (row, "threadIdx"), &slot.first_active_thread, NULL))
         g_array_append_val (slots, slot);
     }
+  return results != NULL;
 }
 
 /* Appends LwWarpSlots. The debugger's rows name no SM, so the whole GPU is read SM by SM. */
 gboolean
 lw_gdb_list_sm_warps (LwJob *job, int device, int sm, GArray *slots, GError **error)
 {
-  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_READS);
-  const LwMiReply *reply =
-      lw_batch_add_quoted (batch, "-cuda-info-warps", "device %d sm %d", device, sm);
+  g_autofree char *filter = g_strdup_printf ("device %d sm %d", device, sm);
 
-  if (!lw_batch_run_for (batch, reply, error))
-    return FALSE;
-  parse_warps (reply->results, (LwWarpSlot){ .device = device, .sm = sm }, slots);
-  return TRUE;
+  return list_warps (job, filter, (LwWarpSlot){ .device = device, .sm = sm }, slots, error);
 }
 
 /* Appends LwWarpSlots whose device and SM are -1, for unknown. */
 gboolean
 lw_gdb_list_block_warps (LwJob *job, int kernel, LwDim3 block, GArray *slots, GError **error)
 {
-  g_autofree char *command = g_strdup_printf ("-cuda-info-warps \"kernel %d block (%u,%u,%u)\"",
-                                              kernel, block.x, block.y, block.z);
-  g_autoptr (LwMiValue) results = lw_gdb_ask_once (job, NULL, command, error);
+  g_autofree char *filter =
+      g_strdup_printf ("kernel %d block (%u,%u,%u)", kernel, block.x, block.y, block.z);
 
-  parse_warps (results, (LwWarpSlot){ .device = -1, .sm = -1 }, slots);
-  return results != NULL;
+  return list_warps (job, filter, (LwWarpSlot){ .device = -1, .sm = -1 }, slots, error);
 }

@@ -5,30 +5,36 @@
 #include "core/gdb/lw-gdb-gpu.h"
 #include "core/run/lw-gpu-driver.h"
 
+typedef struct
+{
+  const LwView *view;
+  GArray *warps;
+} Sample;
+
+static void
+add_witnesses (LwJob *job, guint part, gpointer data)
+{
+  const Sample *sample = data;
+  const LwKernel *kernel = sample->view->kernel;
+
+  if (part == 0)
+    lw_gdb_list_block_warps (job, kernel->id, sample->view->context.focus.block, sample->warps,
+                             NULL);
+  else
+    lw_gdb_list_sm_warps (job, kernel->device,
+                          g_array_index (kernel->sms, int, part == 1 ? 0 : kernel->sms->len - 1),
+                          sample->warps, NULL);
+}
+
 /* The debugger resumes either what it was asked to, or everything. So a sample of the frozen warps
  * tells, and costs a hundredth of asking them all: the block, and an SM at each end of the grid. */
 static GArray *
 list_witnesses (LwJob *job, const LwView *view)
 {
-  GArray *warps = g_array_new (FALSE, FALSE, sizeof (LwWarpSlot));
-  const GArray *sms = view->kernel->sms;
+  Sample sample = { view, g_array_new (FALSE, FALSE, sizeof (LwWarpSlot)) };
 
-  lw_gdb_list_block_warps (job, view->kernel->id, view->context.focus.block, warps, NULL);
-  for (guint i = 0; i < MIN (sms->len, 2); i++)
-    lw_gdb_list_sm_warps (job, view->kernel->device, g_array_index (sms, int, i *(sms->len - 1)),
-                          warps, NULL);
-  return warps;
-}
-
-static GArray *
-take_witnesses (LwRun *self, LwJob *job, const LwView *view)
-{
-  g_autoptr (GArray) known = g_steal_pointer (&self->witnesses);
-
-  if (known != NULL && self->witnessed_stop == view->stop_id &&
-      lw_focus_same_block (&self->witnessed_block, &view->context.focus))
-    return g_steal_pointer (&known);
-  return list_witnesses (job, view);
+  lw_job_for_each (job, 1 + MIN (view->kernel->sms->len, 2), add_witnesses, &sample);
+  return sample.warps;
 }
 
 static gboolean
@@ -48,11 +54,8 @@ is_unmoved (const LwWarpSlot *warp, const GArray *later)
 static void
 check_promise (LwGpuDrive *drive, const GArray *before, gboolean block_may_move)
 {
-  GArray *after = list_witnesses (drive->job, drive->view);
+  g_autoptr (GArray) after = list_witnesses (drive->job, drive->view);
 
-  drive->run->witnesses = after;
-  drive->run->witnessed_stop = drive->view->stop_id + 1;
-  drive->run->witnessed_block = drive->request->thread;
   for (guint i = 0; i < before->len && !lw_job_is_cancelled (drive->job); i++)
     {
       const LwWarpSlot *warp = &g_array_index (before, LwWarpSlot, i);
@@ -182,7 +185,7 @@ lw_run_move_warps (LwRun *self,
     view->kernel->block_dim,
     g_settings_get_boolean (self->session->settings, "release-barriers"),
   };
-  g_autoptr (GArray) witnesses = movers != LW_MOVERS_ALL ? take_witnesses (self, job, view) : NULL;
+  g_autoptr (GArray) witnesses = movers != LW_MOVERS_ALL ? list_witnesses (job, view) : NULL;
   g_auto (LwGpuDrive) drive = { 0 };
   LwOutcome outcome;
 

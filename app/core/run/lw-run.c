@@ -176,7 +176,6 @@ lw_run_finalize (GObject *object)
   LwRun *self = LW_RUN (object);
 
   g_clear_pointer (&self->cursor, lw_breakpoint_state_free);
-  g_clear_pointer (&self->witnesses, g_array_unref);
   lw_stepper_free (self->stepper);
   lw_gpu_code_free (self->code);
   g_object_unref (self->backend);

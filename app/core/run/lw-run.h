@@ -20,11 +20,6 @@ struct _LwRun
   LwRunOptions options;
   LwBreakpointState *cursor; /* where this move ends, if it is a Run to Cursor */
 
-  /* Frozen warps as they stood after the last move, which ended in that stop. */
-  GArray *witnesses;
-  guint witnessed_stop;
-  LwFocus witnessed_block;
-
   gboolean has_forked;
   gboolean is_resumed;
   gboolean is_stride;     /* what is resumed will stop by itself in a moment */

@@ -187,6 +187,13 @@ lw_backend_wait_for_all (void)
     ;
 }
 
+/* Has everything asked anew. */
+void
+lw_backend_forget_answers (LwBackend *self)
+{
+  lw_queue_forget_answers (self->queue);
+}
+
 /* Whether a job at least as urgent as @down_to is at work. */
 gboolean
 lw_backend_is_busy (LwBackend *self, LwPriority down_to)

@@ -16,6 +16,7 @@ G_DECLARE_FINAL_TYPE (LwBackend, lw_backend, LW, BACKEND, GObject)
 LwBackend *lw_backend_new (GSubprocessLauncher *launcher, const char *const *argv, GError **error);
 void lw_backend_close (LwBackend *self);
 void lw_backend_wait_for_all (void);
+void lw_backend_forget_answers (LwBackend *self);
 gboolean lw_backend_is_busy (LwBackend *self, LwPriority down_to);
 gboolean lw_backend_is_silent (LwBackend *self, gint64 since);
 gboolean lw_backend_has_program (LwBackend *self);

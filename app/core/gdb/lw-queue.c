@@ -121,13 +121,19 @@ forget_thread (LwQueue *self)
   forget_frame (self, UNKNOWN_FRAME);
 }
 
+void
+lw_queue_forget_answers (LwQueue *self)
+{
+  g_hash_table_unref (self->answers);
+  self->answers = lw_answers_new ();
+}
+
 static void
 forget_program (LwQueue *self)
 {
   forget_thread (self);
   lw_seats_forget (self->seats);
-  g_hash_table_unref (self->answers);
-  self->answers = lw_answers_new ();
+  lw_queue_forget_answers (self);
 }
 
 /* @results are those of the record that tells of the stop. */

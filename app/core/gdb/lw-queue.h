@@ -17,5 +17,6 @@ void lw_queue_drop_batches (LwQueue *self, LwJob *job);
 void lw_queue_cancel_jobs (LwQueue *self);
 gboolean lw_queue_has_jobs (LwQueue *self, LwPriority down_to);
 void lw_queue_note_stop (LwQueue *self, const LwMiValue *results);
+void lw_queue_forget_answers (LwQueue *self);
 GHashTable *lw_queue_get_answers (LwQueue *self);
 LwSeats *lw_queue_get_seats (LwQueue *self);

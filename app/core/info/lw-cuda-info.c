@@ -7,7 +7,7 @@
 #include "core/info/lw-lane-search.h"
 #include "core/run/lw-runner.h"
 
-#define PUBLISH_INTERVAL (120 * G_TIME_SPAN_MILLISECOND)
+#define PUBLISH_INTERVAL (250 * G_TIME_SPAN_MILLISECOND)
 #define MAX_SMS_ON_SCREEN 16
 
 struct _LwCudaInfo

@@ -242,6 +242,8 @@ void
 lw_session_invalidate (LwSession *self)
 {
   self->epoch++;
+  if (self->backend != NULL)
+    lw_backend_forget_answers (self->backend);
   start_generation (self);
 }
 

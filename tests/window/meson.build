@@ -10,6 +10,7 @@ window_tests = [
   'docking',
   'editor',
   'focus',
+  'frozen_steps',
   'grid_watch',
   'guards',
   'help',

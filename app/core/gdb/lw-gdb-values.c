@@ -49,31 +49,42 @@ parse_values (const LwMiValue *list, const char *name_field)
   return values;
 }
 
-/* cuda-gdb leaves constants out of its list, and names them only in the description of a scope. */
-static void
-add_constants (GPtrArray *locals, const char *scope)
+static gboolean
+is_listed (const GPtrArray *locals, const char *name)
 {
-  g_auto (GStrv) lines = g_strsplit (scope, "\n", -1);
+  for (guint i = 0; i < locals->len; i++)
+    if (g_str_equal (((LwRawValue *) g_ptr_array_index (locals, i))->name, name))
+      return TRUE;
+  return FALSE;
+}
+
+/* MI leaves constants out of its list, and the console does not. The limit keeps that from reading
+ * arrays. "info scope" would read nothing, but takes longer the longer the function is. */
+static const LwMiReply *
+ask_for_constants (LwBatch *batch, const char *kind)
+{
+  return lw_batch_add_console (batch, "with max-value-size 16 -- info %s", kind);
+}
+
+/* Each line of @listing is "NAME = VALUE". */
+static void
+add_constants (GPtrArray *locals, const LwMiReply *listing, gboolean are_arguments)
+{
+  g_auto (GStrv) lines = g_strsplit (listing->error == NULL ? listing->console : "", "\n", -1);
 
   for (guint i = 0; lines[i] != NULL; i++)
     {
-      char *end = strstr (lines[i], " is a constant");
-      const char *name = lines[i] + strlen ("Symbol ");
-      gboolean is_listed = FALSE;
+      gsize length = strcspn (lines[i], " ");
+      g_autofree char *name = g_utf8_make_valid (lines[i], (gssize) length);
+      LwRawValue *constant;
 
-      if (end == NULL || !g_str_has_prefix (lines[i], "Symbol ") || end < name)
+      if (length == 0 || !g_str_has_prefix (lines[i] + length, " = ") || is_listed (locals, name))
         continue;
-      *end = '\0';
-      for (guint j = 0; j < locals->len; j++)
-        is_listed |= g_str_equal (((LwRawValue *) g_ptr_array_index (locals, j))->name, name);
 
-      if (!is_listed)
-        {
-          LwRawValue *constant = g_new0 (LwRawValue, 1);
-
-          constant->name = g_utf8_make_valid (name, -1);
-          g_ptr_array_add (locals, constant);
-        }
+      constant = g_new0 (LwRawValue, 1);
+      constant->name = g_steal_pointer (&name);
+      constant->is_argument = are_arguments;
+      g_ptr_array_add (locals, constant);
     }
 }
 
@@ -85,17 +96,20 @@ lw_gdb_list_locals (LwJob *job, const LwContext *context, gboolean with_constant
   g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_READS);
   const LwMiReply *reply =
       lw_batch_add (batch, "-stack-list-variables --no-frame-filters --simple-values");
-  const LwMiReply *scope = with_constants && context->focus.on_device
-                               ? lw_batch_add_console (batch, "info scope *$pc")
-                               : NULL;
+  gboolean asks = with_constants && context->focus.on_device;
+  const LwMiReply *arguments = asks ? ask_for_constants (batch, "args") : NULL;
+  const LwMiReply *others = asks ? ask_for_constants (batch, "locals") : NULL;
   GPtrArray *locals;
 
   if (!lw_batch_run_for (batch, reply, error))
     return NULL;
 
   locals = parse_values (lw_mi_get (reply->results, "variables"), "name");
-  if (scope != NULL && scope->error == NULL)
-    add_constants (locals, scope->console);
+  if (asks)
+    {
+      add_constants (locals, arguments, TRUE);
+      add_constants (locals, others, FALSE);
+    }
   return locals;
 }
 

@@ -26,22 +26,28 @@ class Host(Case):
         report("The same, at the pace of a held key", paced, bare, "+16 ms")
 
 
+def by_twos(times):
+    """steps.cu has short and long lines in turn, and the median of such a mix is a toss-up."""
+    return [(first + second) / 2 for first, second in zip(times[::2], times[1::2])]
+
+
 @needs_gpu
 class Gpu(Case):
     """One debugger at a time: two on one GPU slow each other several times over."""
 
     def test_small_grid(self):
-        bare = time_bare_steps("steps.cu")
+        bare = by_twos(time_bare_steps("steps.cu", count=40))
         app = self.run_to("steps.cu", "start")
-        report("GPU step, default docks", time_steps(app, 12), bare, "+35 ms")
+        report("GPU step, default docks", by_twos(time_steps(app, 16)), bare, "+35 ms")
 
         app.do(*(f"warp-watch {name}" for name in ("a", "b", "index", "a + b")))
-        report("GPU step, 32 x 4 Warp Watch", time_steps(app, 12), bare, "+50 ms")
+        report("GPU step, 32 x 4 Warp Watch", by_twos(time_steps(app, 16)), bare, "+50 ms")
         app.do("freeze step-block")
-        report("Step Block, 4 warps", time_steps(app, 8), [4 * time for time in bare], "ratio 1.2")
+        report("Step Block, 4 warps", by_twos(time_steps(app, 10)), [4 * time for time in bare],
+               "ratio 1.2")
 
     def test_full_gpu(self):
-        bare = time_bare_steps("steps.cu", "full", count=8)
+        bare = by_twos(time_bare_steps("steps.cu", "full"))
         app = self.run_to("steps.cu", "start", "full")
-        report("GPU step, GPU full of warps", time_steps(app, 8), bare, "+35 ms")
+        report("GPU step, GPU full of warps", by_twos(time_steps(app)), bare, "+35 ms")
         print(f"# {app.print('cuda-info')['total']} warps were resident")

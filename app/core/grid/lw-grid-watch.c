@@ -226,10 +226,10 @@ means_the_same (
     return TRUE;
 
   g_ptr_array_add (expressions, (gpointer) expression);
-  lw_name_table_learn (reader.names, &before, reader.matcher.focus_place, expressions);
-  lw_name_table_learn (reader.names, &now, frames[view->lane].place, expressions);
-  lw_name_table_find_shadow (reader.names, reader.matcher.focus_place, frames[view->lane].place,
-                             expression, &shadow);
+  lw_name_table_learn (reader.notes->names, &before, reader.matcher.focus_place, expressions);
+  lw_name_table_learn (reader.notes->names, &now, frames[view->lane].place, expressions);
+  lw_name_table_find_shadow (reader.notes->names, reader.matcher.focus_place,
+                             frames[view->lane].place, expression, &shadow);
   return shadow.name == NULL;
 }
 

@@ -148,6 +148,7 @@ read_patterns (LwInlineValues *self, const LwScope *scope)
   lw_model_changed (self);
   lw_job_set_priority (scope->job, LW_PRIORITY_BACKGROUND);
   lw_lane_reader_init (&reader, scope);
+  reader.wants_locals = TRUE;
   columns = lw_lane_reader_read (&reader, &scope->view->warp, names);
   if (lw_job_is_cancelled (scope->job))
     return;

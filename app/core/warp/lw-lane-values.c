@@ -190,7 +190,7 @@ static Row
 get_row (Reading *reading, guint lane)
 {
   g_autofree char *key = make_place_key (&reading->frames[lane]);
-  const Place *place = g_hash_table_lookup (reading->reader->places, key);
+  const Place *place = g_hash_table_lookup (reading->reader->notes->places, key);
   Row row = { reading, lane, *reading->reader->scope };
 
   row.scope.context =
@@ -201,18 +201,27 @@ get_row (Reading *reading, guint lane)
   return row;
 }
 
+static gboolean
+is_wanted (const Row *row, const char *expression)
+{
+  return !row->reading->reader->wants_locals ||
+         g_hash_table_contains (row->scope.plain_names, expression);
+}
+
 static void
 read_cell (LwJob *job, guint column, gpointer data)
 {
   Row *row = data;
   LwLaneCell *cell = get_cell (row->reading, row->lane, column);
+  const char *expression = g_ptr_array_index (row->reading->expressions, column);
 
   cell->frame = row->scope.context.frame;
-  if (cell->frame >= 0)
-    set_value (cell,
-               lw_evaluate (&row->scope, g_ptr_array_index (row->reading->expressions, column)));
-  else
+  if (cell->frame < 0)
     set_no_frame (cell, row->reading, row->lane);
+  else if (is_wanted (row, expression))
+    set_value (cell, lw_evaluate (&row->scope, expression));
+  else
+    set_cell (cell, LW_CELL_ERROR_SCOPE, _ ("not in scope"), NULL);
 }
 
 /* A focus switch costs as much as ten evaluations, so a lane's columns go down the pipe together.
@@ -231,7 +240,7 @@ static void
 read_pioneer (LwJob *job, guint lane, gpointer data)
 {
   Reading *reading = data;
-  GHashTable *places = reading->reader->places;
+  GHashTable *places = reading->reader->notes->places;
   g_autofree char *key = make_place_key (&reading->frames[lane]);
   Row row;
 
@@ -269,13 +278,17 @@ learn_names (LwJob *job, guint lane, gpointer data)
   Reading *reading = data;
   LwLaneReader *reader = reading->reader;
   Row row = get_row (reading, lane);
+  g_autoptr (GPtrArray) wanted = NULL;
 
   if (!speaks_for_its_place (reading, lane))
     return;
-  lw_name_table_learn (reader->names, &row.scope, reading->frames[lane].place,
-                       reading->expressions);
-  lw_name_table_learn (reader->names, reader->scope, reader->matcher.focus_place,
-                       reading->expressions);
+
+  wanted = g_ptr_array_new ();
+  for (guint i = 0; i < reading->expressions->len; i++)
+    if (is_wanted (&row, g_ptr_array_index (reading->expressions, i)))
+      g_ptr_array_add (wanted, g_ptr_array_index (reading->expressions, i));
+  lw_name_table_learn (reader->notes->names, &row.scope, reading->frames[lane].place, wanted);
+  lw_name_table_learn (reader->notes->names, reader->scope, reader->matcher.focus_place, wanted);
 }
 
 /* The questions about names go down the pipe with the values, not after them. */
@@ -295,7 +308,7 @@ mark_shadows (const Reading *reading, guint first, guint column)
   if (get_cell (reading, first, column)->error == LW_CELL_ERROR_SCOPE)
     return;
 
-  lw_name_table_find_shadow (reader->names, reader->matcher.focus_place, place,
+  lw_name_table_find_shadow (reader->notes->names, reader->matcher.focus_place, place,
                              g_ptr_array_index (reading->expressions, column), &shadow);
   for (guint lane = first; shadow.name != NULL && lane < LW_WARP_SIZE; lane++)
     if (is_at (reading, lane, place))
@@ -339,25 +352,49 @@ lw_lane_values_find_pattern (const LwLaneValues *self,
   return lw_pattern_find (samples, hexadecimal);
 }
 
+static LwLaneNotes *
+notes_new (void)
+{
+  LwLaneNotes *self = g_new (LwLaneNotes, 1);
+
+  self->names = lw_name_table_new ();
+  self->places =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) place_free);
+  return self;
+}
+
+void
+lw_lane_notes_free (LwLaneNotes *self)
+{
+  lw_name_table_free (self->names);
+  g_hash_table_unref (self->places);
+  g_free (self);
+}
+
 /* @scope has its focus on the GPU, and outlives the reader. */
 void
 lw_lane_reader_init (LwLaneReader *self, const LwScope *scope)
 {
   self->scope = scope;
-  self->names = lw_name_table_new ();
+  self->notes = notes_new ();
   self->pieces = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
-  self->places =
-      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) place_free);
   lw_frame_matcher_init (&self->matcher, scope->job, scope->view);
+}
+
+/* Goes on from the @notes of a reader that was not cancelled. */
+void
+lw_lane_reader_take_notes (LwLaneReader *self, LwLaneNotes *notes)
+{
+  lw_lane_notes_free (self->notes);
+  self->notes = notes;
 }
 
 void
 lw_lane_reader_clear (LwLaneReader *self)
 {
   lw_frame_matcher_clear (&self->matcher);
-  g_clear_pointer (&self->names, lw_name_table_free);
+  g_clear_pointer (&self->notes, lw_lane_notes_free);
   g_clear_pointer (&self->pieces, g_hash_table_unref);
-  g_clear_pointer (&self->places, g_hash_table_unref);
 }
 
 /* Gives an LwLaneValues for each of @expressions, with no pattern yet. */

@@ -34,14 +34,23 @@ typedef struct
   char *pattern; /* left for the owner to set */
 } LwLaneValues;
 
+/* What a reader has found out about names and types. It is true of any warp, for one epoch. */
+typedef struct
+{
+  LwNameTable *names;
+  GHashTable *places; /* what is known of each, by the address and the level of the frame */
+} LwLaneNotes;
+
 /* Evaluates in the warps of the focus kernel, for the length of one job. */
 typedef struct
 {
   const LwScope *scope; /* of the focus lane */
   LwFrameMatcher matcher;
-  LwNameTable *names;
+  LwLaneNotes *notes;
   GHashTable *pieces; /* for scopes */
-  GHashTable *places; /* what is known of each, by the address and the level of the frame */
+  /* For the owner to set: the expressions are names, and count only where they are locals. To learn
+   * that there is no other variable of a name, the debugger searches the whole program. */
+  gboolean wants_locals;
 } LwLaneReader;
 
 const char *lw_cell_error_get_name (LwCellError error);
@@ -53,7 +62,10 @@ char *lw_lane_values_find_pattern (const LwLaneValues *self,
                                    gboolean hexadecimal);
 void lw_lane_values_free (LwLaneValues *self);
 
+void lw_lane_notes_free (LwLaneNotes *self);
+
 void lw_lane_reader_init (LwLaneReader *self, const LwScope *scope);
+void lw_lane_reader_take_notes (LwLaneReader *self, LwLaneNotes *notes);
 void lw_lane_reader_clear (LwLaneReader *self);
 GPtrArray *
 lw_lane_reader_read (LwLaneReader *self, const LwWarp *warp, const GPtrArray *expressions);

@@ -11,6 +11,7 @@ struct _LwWarpWatch
   GPtrArray *expressions;
   GPtrArray *columns; /* of LwLaneValues, which are NULL until read */
   LwView *view;       /* that the columns were read in; NULL unless on the GPU */
+  LwLaneNotes *notes; /* from reading all of them, for the next warp; may be NULL */
   guint epoch;
 
   /* What each cell held at this stop and at the one before, by its warp, frame and expression. */
@@ -96,6 +97,7 @@ free_values (gpointer values)
 static void
 announce_edit (LwWarpWatch *self)
 {
+  g_clear_pointer (&self->notes, lw_lane_notes_free);
   lw_model_queue_refresh (self);
   g_signal_emit_by_name (self, "changed");
 }
@@ -218,6 +220,7 @@ lw_warp_watch_forget (LwModel *model)
   LwState state = lw_session_get_state (lw_model_get_session (self));
 
   g_clear_pointer (&self->view, lw_view_unref);
+  g_clear_pointer (&self->notes, lw_lane_notes_free);
   g_ptr_array_set_size (self->columns, 0);
   g_ptr_array_set_size (self->columns, (int) self->expressions->len);
 
@@ -260,13 +263,18 @@ lw_warp_watch_refresh (LwModel *model, LwJob *job, LwView *view)
     {
       lw_scope_init (&scope, lw_model_get_session (self), job, view);
       lw_lane_reader_init (&reader, &scope);
+      if (epoch == self->epoch && self->notes != NULL && !lw_job_is_cancelled (job))
+        lw_lane_reader_take_notes (&reader, g_steal_pointer (&self->notes));
       columns = lw_lane_reader_read (&reader, &view->warp, expressions);
     }
   if (lw_job_is_cancelled (job))
     return;
 
   if (!keep)
-    lw_warp_watch_forget (model);
+    {
+      lw_warp_watch_forget (model);
+      self->notes = g_steal_pointer (&reader.notes);
+    }
   g_clear_pointer (&self->view, lw_view_unref);
   self->view = lw_view_ref (view);
   self->epoch = epoch;
@@ -284,6 +292,7 @@ lw_warp_watch_finalize (GObject *object)
   g_ptr_array_unref (self->expressions);
   g_ptr_array_unref (self->columns);
   g_clear_pointer (&self->view, lw_view_unref);
+  g_clear_pointer (&self->notes, lw_lane_notes_free);
   g_hash_table_unref (self->present);
   g_hash_table_unref (self->past);
 

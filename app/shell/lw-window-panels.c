@@ -66,29 +66,37 @@ open_slot (LwWindow *self, LwPanelSlot *slot)
     lw_dock_area_add (self->dock_area, panel, slot->id, slot->title, slot->kind->place);
 }
 
-/* The default docks are made after the start page is up, or as soon as anything needs them. FALSE
- * once there is none left to make. */
+/* Makes one of the default docks ahead of its use. FALSE if there is none left to make. */
 gboolean
-lw_window_open_next_default (LwWindow *self)
+lw_window_make_next_default (LwWindow *self)
 {
-  while (self->n_slots_set_up < self->slots->len)
+  for (guint i = 0; i < self->slots->len; i++)
     {
-      LwPanelSlot *slot = g_ptr_array_index (self->slots, self->n_slots_set_up++);
+      LwPanelSlot *slot = g_ptr_array_index (self->slots, i);
 
-      if (slot->is_default)
-        {
-          open_slot (self, slot);
-          return TRUE;
-        }
+      if (slot->is_default && slot->panel == NULL)
+        return lw_window_get_panel (self, slot->id) != NULL;
     }
   return FALSE;
 }
 
-void
-lw_window_open_defaults (LwWindow *self)
+/* All in one go, since the dock area drops a group that stays empty. */
+static void
+open_defaults (LwWindow *self)
 {
-  while (lw_window_open_next_default (self))
-    ;
+  self->has_layout = TRUE;
+  lw_dock_area_reset (self->dock_area);
+  for (guint i = 0; i < self->slots->len; i++)
+    if (((LwPanelSlot *) g_ptr_array_index (self->slots, i))->is_default)
+      open_slot (self, g_ptr_array_index (self->slots, i));
+}
+
+/* The start page comes up without the docks. */
+void
+lw_window_ensure_layout (LwWindow *self)
+{
+  if (!self->has_layout)
+    open_defaults (self);
 }
 
 /* Opens the dock if it is closed, and brings it to the front. NULL for an unknown @id. */
@@ -195,7 +203,7 @@ lw_window_add_panel_kinds (LwWindow *self, const LwPanelKind *kinds, guint n_kin
 void
 lw_window_foreach_panel (LwWindow *self, LwPanelFunc func, gpointer data)
 {
-  lw_window_open_defaults (self);
+  lw_window_ensure_layout (self);
   for (guint i = 0; i < self->slots->len; i++)
     {
       LwPanelSlot *slot = g_ptr_array_index (self->slots, i);
@@ -221,7 +229,7 @@ open_page (const char *id, gpointer data)
 JsonNode *
 lw_window_save_layout (LwWindow *self)
 {
-  lw_window_open_defaults (self);
+  lw_window_ensure_layout (self);
   return lw_dock_area_save (self->dock_area);
 }
 
@@ -229,7 +237,7 @@ lw_window_save_layout (LwWindow *self)
 gboolean
 lw_window_load_layout (LwWindow *self, JsonNode *layout)
 {
-  lw_window_open_defaults (self);
+  lw_window_ensure_layout (self);
   return lw_dock_area_load (self->dock_area, layout, open_page, self);
 }
 
@@ -245,7 +253,5 @@ void
 lw_window_reset_layout (LwWindow *self)
 {
   lw_window_foreach_panel (self, close_panel, self->dock_area);
-  lw_dock_area_reset (self->dock_area);
-  self->n_slots_set_up = 0;
-  lw_window_open_defaults (self);
+  open_defaults (self);
 }

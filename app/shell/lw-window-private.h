@@ -31,12 +31,12 @@ struct _LwWindow
   LwWorkspace *workspace;
   LwDocuments *documents;
   GPtrArray *slots;
-  guint n_slots_set_up;
+  gboolean has_layout;
   guint prepare_source;
   gboolean is_scripted;
   guint holds;
 };
 
 void lw_panel_slot_free (gpointer data);
-gboolean lw_window_open_next_default (LwWindow *self);
-void lw_window_open_defaults (LwWindow *self);
+gboolean lw_window_make_next_default (LwWindow *self);
+void lw_window_ensure_layout (LwWindow *self);

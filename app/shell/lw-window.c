@@ -92,9 +92,10 @@ prepare_docks (gpointer data)
 {
   LwWindow *self = data;
 
-  if (lw_window_open_next_default (self))
+  if (lw_window_make_next_default (self))
     return G_SOURCE_CONTINUE;
 
+  lw_window_ensure_layout (self);
   gtk_widget_set_visible (GTK_WIDGET (self->dock_area), TRUE);
   self->prepare_source = 0;
   return G_SOURCE_REMOVE;
@@ -122,7 +123,7 @@ lw_window_show_start_page (LwWindow *self)
 void
 lw_window_leave_start_page (LwWindow *self)
 {
-  lw_window_open_defaults (self);
+  lw_window_ensure_layout (self);
   bring_to_front (self, GTK_WIDGET (self->dock_area), self->start_page);
 }
 

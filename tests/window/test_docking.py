@@ -2,7 +2,7 @@
 import json
 import time
 
-from harness import PROGRAMS, Case, display, line_of
+from harness import PROGRAMS, Case, build, display, line_of
 
 
 def groups(node):
@@ -140,6 +140,19 @@ class Docking(Case):
         x, y = app.locate("window", "Locals")
         display.xdotool("windowsize", app.window, 1200, 750)
         app.until(lambda: abs(app.locate("window", "Locals")[1] - y * 0.75) < 30)
+
+    def test_the_default_layout_is_the_same_however_the_window_starts(self):
+        path, layouts = build("count.c"), []
+        for pause in (0, 1):
+            self.app = self.start()
+            self.app.do(f"sleep {pause}", f"open {path}")
+            layouts.append(self.layout())
+        self.app = self.start(path)
+        layouts.append(self.layout())
+        self.app.do("reset-layout")
+        self.assertEqual(layouts, [self.layout()] * 3)
+        self.assertEqual([group["tabs"][0] for group in groups(layouts[0]["main"])[1:]],
+                         ["warp-watch-1", "locals", "memory-1", "cuda-info"])
 
     def test_damaged_layout_is_refused(self):
         path = self.folder / "layout.json"

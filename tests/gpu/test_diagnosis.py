@@ -10,7 +10,7 @@ LAB_SCENES = ("out_of_bounds", "misaligned")
 
 # In these the evidence always survives, so Diagnosis has to tell.
 TOLD_DEBUG = ("out_of_bounds", "misaligned", "shared_range", "wide_load", "predicated",
-              "null_pointer", "histogram", "managed", "scatter")
+              "null_pointer", "histogram", "managed", "scatter", "local_range")
 TOLD_RELEASE = ("misaligned", "shared_range", "guarded", "uniform")
 OTHER_DEBUG = ("branch", "reduce")
 OTHER_RELEASE = ("wide_load", "follow", "callee")
@@ -52,14 +52,13 @@ class Live(Case):
     def test_culprits_agree_with_the_sanitizer(self):
         runs = [(scene, (), scene in TOLD_DEBUG) for scene in TOLD_DEBUG + OTHER_DEBUG]
         runs += [(scene, RELEASE, scene in TOLD_RELEASE) for scene in TOLD_RELEASE + OTHER_RELEASE]
-        display.name()
         with ThreadPoolExecutor(6) as pool:
             list(pool.map(lambda key: build(key[0], *key[1]),
                           {(program_of(scene), flags) for scene, flags, _ in runs}))
-            results = [pool.submit(self.examine, scene, flags) for scene, flags, _ in runs]
-            for (scene, flags, must_tell), result in zip(runs, results):
-                with self.subTest(scene=scene, flags=flags):
-                    self.check(scene, must_tell, *result.result())
+        # One at a time: of debuggers that fault together on one GPU, one may never hear of it.
+        for scene, flags, must_tell in runs:
+            with self.subTest(scene=scene, flags=flags):
+                self.check(scene, must_tell, *self.examine(scene, flags))
 
     def test_a_whole_grid_at_fault(self):
         app = self.open_program("faults.cu", "everyone")

@@ -18,6 +18,7 @@ FAULTS = {
     "assert": (ASSERT, r"^thread \(5,0,0\) failed the assertion"),
     "faults-asserts": (ASSERT, "^3 threads failed the assertion"),
     "faults-histogram": (ILLEGAL, "atomically changed 4 bytes .* 64 GiB past `bins`"),
+    "faults-local-range": (ILLEGAL, "read 4 bytes .*, outside the thread’s local memory$"),
     "faults-null-pointer": (ILLEGAL, r"of block \(1,0,0\) read 4 bytes at 0x8, through a null"),
     "faults-predicated": (ILLEGAL, "^2 threads wrote 4 bytes"),
     # cuda-gdb 12.9 cannot read where the window on shared memory lies.

@@ -92,15 +92,23 @@ describe_who (const LwFault *self, const LwKernel *kernel)
   return g_strdup_printf (_ ("thread %s of block %s"), thread, block);
 }
 
+/* What an innocent lane accessed with the same instruction, or 0. */
+static guint64
+get_good_address (const LwSuspect *suspect)
+{
+  guint32 lanes = lw_suspect_get_lanes (suspect, LW_VERDICT_GOOD);
+
+  return lanes != 0 ? suspect->addresses[g_bit_nth_lsf (lanes, -1)] : 0;
+}
+
 /* The pointer that the warp's good lanes use, else the nearest. */
 static const LwPointerArgument *
-choose_landmark (const LwTrial *trial, const LwSuspect *reported, guint64 address)
+choose_landmark (const LwTrial *trial, guint64 good, guint64 address)
 {
-  guint32 good = lw_suspect_get_lanes (reported, LW_VERDICT_GOOD);
   const LwPointerArgument *best = NULL;
 
   if (good != 0)
-    return lw_trial_find_pointer (trial, reported->addresses[g_bit_nth_lsf (good, -1)]);
+    return lw_trial_find_pointer (trial, good);
   for (guint i = 0; i < trial->pointers->len; i++)
     {
       const LwPointerArgument *pointer = &g_array_index (trial->pointers, LwPointerArgument, i);
@@ -127,22 +135,32 @@ describe_distance (guint64 distance)
 }
 
 static char *
+describe_outside (LwSpace space)
+{
+  return g_strdup (space == LW_SPACE_SHARED  ? _ ("outside the block’s shared memory")
+                   : space == LW_SPACE_LOCAL ? _ ("outside the thread’s local memory")
+                                             : _ ("outside shared and local memory"));
+}
+
+static char *
 describe_region (const LwTrial *trial, const LwSuspect *reported, guint64 number)
 {
-  LwAddress address = lw_trial_resolve (trial, number);
+  guint64 good = get_good_address (reported);
+  LwSpace meant = good != 0 ? lw_trial_resolve (trial, good).space : LW_SPACE_GLOBAL;
   const LwPointerArgument *landmark;
   g_autofree char *distance = NULL;
 
   if (trial->charge == LW_CHARGE_OUT_OF_RANGE)
-    return g_strdup (address.space == LW_SPACE_SHARED  ? _ ("outside the block’s shared memory")
-                     : address.space == LW_SPACE_LOCAL ? _ ("outside the thread’s local memory")
-                                                       : _ ("outside shared and local memory"));
+    return describe_outside (lw_trial_resolve (trial, number).space);
   if (number < LW_NULL_PAGE_SIZE)
     return g_strdup (_ ("through a null pointer"));
+  /* A wild index into a shared or local array leaves its window, and lands in global addresses. */
+  if (meant == LW_SPACE_SHARED || meant == LW_SPACE_LOCAL)
+    return describe_outside (meant);
   if (trial->is_on_host)
     return g_strdup (_ ("in host memory that the GPU cannot reach"));
 
-  landmark = choose_landmark (trial, reported, number);
+  landmark = choose_landmark (trial, good, number);
   if (landmark == NULL || landmark->name == NULL)
     return g_strdup (_ ("where the GPU has no memory"));
   if (number == landmark->address)

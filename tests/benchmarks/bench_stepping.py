@@ -40,11 +40,12 @@ class Gpu(Case):
         app = self.run_to("steps.cu", "start")
         report("GPU step, default docks", by_twos(time_steps(app, 16)), bare, "+35 ms")
 
-        app.do(*(f"warp-watch {name}" for name in ("a", "b", "index", "a + b")))
-        report("GPU step, 32 x 4 Warp Watch", by_twos(time_steps(app, 16)), bare, "+50 ms")
         app.do("freeze step-block")
-        report("Step Block, 4 warps", by_twos(time_steps(app, 10)), [4 * time for time in bare],
-               "ratio 1.2")
+        report("Step Block, 4 warps, default docks", by_twos(time_steps(app, 10)),
+               [4 * time for time in bare], "ratio 1.2")
+
+        app.do("freeze step-warp", *(f"warp-watch {name}" for name in ("a", "b", "index", "a + b")))
+        report("GPU step, 32 x 4 Warp Watch", by_twos(time_steps(app, 16)), bare, "+50 ms")
 
     def test_full_gpu(self):
         bare = by_twos(time_bare_steps("steps.cu", "full"))

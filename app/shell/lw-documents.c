@@ -196,6 +196,14 @@ on_reveal (LwDocuments *self, const char *file, int line)
     lw_documents_edit (self, path, line);
 }
 
+/* A thread stands at the line of an inlined call, too. */
+static gboolean
+is_next_to_run (const LwView *view)
+{
+  return view->context.frame == 0 ||
+         (view->context.focus.on_device && view->frame->pc == view->top_frame->pc);
+}
+
 static void
 show_view (LwDocuments *self)
 {
@@ -208,7 +216,7 @@ show_view (LwDocuments *self)
     lw_source_panel_go_to_line (current, lw_source_panel_get_text_line (current, line));
   for (guint i = 0; i < count (self); i++)
     lw_source_panel_set_current (get (self, i), get (self, i) == current ? line : 0,
-                                 view != NULL && view->context.frame == 0);
+                                 view != NULL && is_next_to_run (view));
 }
 
 static void

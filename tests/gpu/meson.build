@@ -7,6 +7,7 @@ gpu_tests = [
   'everyday',
   'freeze',
   'grid_watch',
+  'libraries',
   'machine',
   'main_job',
   'memory',

@@ -1,17 +1,34 @@
-"""A Triton kernel under Python."""
+"""Kernels under Python: Triton's, and a PyTorch extension's."""
 import shutil
 import subprocess
 
 from harness import CUDA_GDB, PROGRAMS, Case, line_of, needs_gpu
-
-FIND = "from importlib.util import find_spec; assert find_spec('triton') and find_spec('torch')"
+from harness.warp import WarpTable, each
 
 
 @needs_gpu
-class Triton(Case):
-    def test_breakpoint_in_a_kernel(self):
-        if subprocess.run([shutil.which("python3"), "-c", FIND], capture_output=True).returncode:
-            self.skipTest("python3 lacks Triton or PyTorch")
+class Python(Case):
+    def require(self, module):
+        find = f"from importlib.util import find_spec; assert find_spec('{module}')"
+        if subprocess.run([shutil.which("python3"), "-c", find], capture_output=True).returncode:
+            self.skipTest(f"python3 lacks {module}")
+
+    def test_pytorch_extension(self):
+        self.require("torch")
+        line = line_of("torch_scale.cu", "scale")
+        app = self.start("--debugger", CUDA_GDB, PROGRAMS / "torch_scale.py")
+        app.do(f"break {PROGRAMS / 'torch_scale.cu'}:{line}", "start &")
+        app.until(lambda: app.do()["state"], "stopped", patience=240)
+        self.assertEqual(app.do()["line"], line)
+        self.assertEqual(WarpTable.of(app, "before * factor").texts("before * factor"),
+                         each(lambda lane: 3 * lane))
+        app.do("delete-breakpoints", "continue")
+        app.until(lambda: app.do()["state"], "exited")
+        self.assertIn(f"sum {3 * sum(range(32))}", app.print("terminal")["text"])
+
+    def test_triton(self):
+        self.require("torch")
+        self.require("triton")
         line = line_of("triton_add.py", "load")
         app = self.start("--debugger", CUDA_GDB, PROGRAMS / "triton_add.py",
                          env={"TRITON_CACHE_DIR": self.folder})

@@ -237,10 +237,19 @@ locate (gpointer data, const LwFocus *thread, LwPosition *position)
   SimGpu *self = data;
   guint warp = warp_of (thread);
   guint64 pc = pc_of (self, warp);
+  guint depth = self->warps[warp].depth;
 
-  *position = (LwPosition){
-    pc, pc, pc == self->breakpoint, self->warps[warp].depth, { sim_line (self, warp) }, 1
-  };
+  *position = (LwPosition){ pc, pc, pc == self->breakpoint, depth, 1 };
+  for (guint level = 0; level < depth; level++)
+    {
+      /* A caller has the line of its call. */
+      int line = fetch (self, self->warps[warp].pcs[depth - 1 - level] -
+                                  (level > 0 ? INSTRUCTION_SIZE : 0))
+                     ->line;
+
+      position->lines[level] = line;
+      position->in_library[level] = line == 0 || line >= SIM_FIRST_LIBRARY_LINE;
+    }
   return pc != 0;
 }
 

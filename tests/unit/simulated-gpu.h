@@ -9,6 +9,7 @@
 #define SIM_WARPS_PER_BLOCK 3
 #define SIM_WARPS (SIM_BLOCKS * SIM_WARPS_PER_BLOCK)
 #define SIM_MAX_DEPTH 4
+#define SIM_FIRST_LIBRARY_LINE 400
 
 /* A function is an array that ends in { 0 }. "BRA n" goes to its instruction n, "CALL n" to
  * function n. A guard "@Wn" holds only in warp n of a block. */

@@ -52,6 +52,16 @@ static const SimOp branching_kernel[] = {
 };
 static const SimOp *const branching[] = { branching_kernel, NULL };
 
+/* Line 50 has leftovers of an inlined header, and line 51 calls a barrier in one. */
+static const SimOp grouping_kernel[] = {
+  { 50, "MOV" },        { 477, "MOV" }, { 50, "MOV" }, { 51, "MOV" },  { 51, "MOV" },
+  { 51, "CALL.ABS 1" }, { 51, "MOV" },  { 52, "MOV" }, { 52, "EXIT" }, { 0 },
+};
+static const SimOp group_sync[] = {
+  { 405, "MOV" }, { 406, "BAR.SYNC 0x0" }, { 407, "ST.E" }, { 408, "RET.ABS" }, { 0 },
+};
+static const SimOp *const grouping[] = { grouping_kernel, group_sync, NULL };
+
 typedef struct
 {
   SimGpu gpu;
@@ -230,6 +240,40 @@ test_barrier_in_callee (void)
 }
 
 static void
+test_barrier_in_library (void)
+{
+  g_auto (Run) run;
+
+  run_init (&run, grouping, LW_FREEZE_STEP_WARP);
+  assert_move (&run, STEP_OVER, DONE, 51, "-x----");
+  assert_move (&run, STEP_OVER, HELD, 406, "-x----");
+  g_assert_cmpuint (run.outcome.frame, ==, 1);
+  run.request.frame = run.outcome.frame;
+  assert_move (&run, STEP_OVER, DONE, 52, "xxx---");
+  g_assert_cmpuint (run.outcome.frame, ==, 0);
+
+  /* The others were left inside the library, and finish the line that called it. */
+  g_assert_cmpint (sim_line (&run.gpu, 0), ==, 407);
+  run.mode = LW_FREEZE_STEP_BLOCK;
+  run.request.frame = 0;
+  move (&run, LW_MOVE_STEP_OVER);
+  g_assert_cmpint (sim_line (&run.gpu, 0), ==, 52);
+}
+
+static void
+test_steps_within_library (void)
+{
+  g_auto (Run) run;
+
+  run_init (&run, grouping, LW_FREEZE_STEP_BLOCK);
+  assert_move (&run, STEP_OVER, DONE, 51, "xxx---");
+  assert_move (&run, STEP_INTO, DONE, 406, "xxx---");
+  assert_move (&run, STEP_OVER, DONE, 407, "xxx---");
+  g_assert_cmpuint (run.outcome.frame, ==, 0);
+  g_assert_cmpint (sim_line (&run.gpu, 0), ==, 407);
+}
+
+static void
 test_failed_crossing (void)
 {
   g_auto (Run) run;
@@ -287,6 +331,8 @@ main (int argc, char **argv)
   g_test_add_func ("/stepper/block-run", test_block_run);
   g_test_add_func ("/stepper/release-preference", test_release_preference);
   g_test_add_func ("/stepper/barrier-in-callee", test_barrier_in_callee);
+  g_test_add_func ("/stepper/barrier-in-library", test_barrier_in_library);
+  g_test_add_func ("/stepper/steps-within-library", test_steps_within_library);
   g_test_add_func ("/stepper/failed-crossing", test_failed_crossing);
   g_test_add_func ("/stepper/join", test_join);
   g_test_add_func ("/stepper/deadlock", test_deadlock);

@@ -16,6 +16,7 @@ window_tests = [
   'help',
   'install',
   'keyboard',
+  'libraries',
   'machine',
   'memory',
   'memory_checker',

@@ -6,6 +6,7 @@
 
 #include "core/gdb/lw-gdb-fault.h"
 #include "core/gdb/lw-gdb-gpu.h"
+#include "core/gdb/lw-gdb-kernel.h"
 
 /* A call is looked for behind this many inlined frames. */
 #define MAX_FRAMES 16
@@ -58,10 +59,14 @@ lw_trial_clear (LwTrial *self)
 void
 lw_trial_open (LwTrial *self)
 {
+  LwDim3 cluster;
+
   self->replays = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) lw_replay_free);
   self->constants = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   self->stations = g_hash_table_new (NULL, NULL);
-  self->has_no_cluster = lw_gdb_has_no_cluster (self->scope->job, &self->scope->context.focus);
+  self->has_no_cluster = lw_gdb_get_cluster_dim (self->scope->job, self->kernel,
+                                                 &self->scope->context.focus, &cluster) &&
+                         lw_dim3_volume (cluster) == 1;
   if (self->index <= LONG_LEAD && lw_flow_is_kernel (self->code))
     self->forecast = lw_replay_new_forecast (self->code, self->index);
 }

@@ -4,15 +4,15 @@
 
 #include "core/diagnosis/lw-suspects.h"
 #include "core/gdb/lw-gdb-fault.h"
+#include "core/gdb/lw-gdb-kernel.h"
 #include "core/memory/lw-memory.h"
+#include "core/memory/lw-windows.h"
 #include "core/values/lw-value.h"
 
 #define MAX_FRAMES 64
 #define MAX_NAMELESS_ARGUMENTS 32
 /* An address this far above a pointer, or less, can be inside what it points to. */
 #define MAX_BUFFER_SIZE (G_GUINT64_CONSTANT (1) << 32)
-/* Of a window, and of the share of each block of a cluster in shared addresses. */
-#define WINDOW_SIZE (G_GUINT64_CONSTANT (1) << 24)
 #define MAX_CLUSTER_SIZE 16
 
 typedef struct
@@ -86,8 +86,8 @@ get_architecture (const LwTrial *self)
     {
       const LwDevice *device = g_ptr_array_index (devices, i);
 
-      if (device->id == self->kernel->device && g_str_has_prefix (device->architecture, "sm_"))
-        return (guint) g_ascii_strtoull (device->architecture + 3, NULL, 10);
+      if (device->id == self->kernel->device)
+        return lw_device_get_generation (device);
     }
   return 0;
 }
@@ -130,7 +130,7 @@ lw_trial_read_layout (LwTrial *self)
       guint64 shared = read_constant_pair (self, 0x18);
       guint64 local = read_constant_pair (self, 0x20);
 
-      if (MIN (shared, local) >= MAX_BUFFER_SIZE && (shared | local) % WINDOW_SIZE == 0)
+      if (MIN (shared, local) >= MAX_BUFFER_SIZE && (shared | local) % LW_WINDOW_SIZE == 0)
         {
           self->shared_window = shared;
           self->local_window = local;
@@ -161,9 +161,9 @@ lw_trial_resolve (const LwTrial *self, guint64 address)
 {
   if (self->access.space != LW_SPACE_GENERIC || self->shared_window == 0)
     return (LwAddress){ self->access.space, address };
-  if (address - self->local_window < WINDOW_SIZE)
+  if (address - self->local_window < LW_WINDOW_SIZE)
     return (LwAddress){ LW_SPACE_LOCAL, address - self->local_window };
-  if (address - self->shared_window < WINDOW_SIZE * MAX_CLUSTER_SIZE)
+  if (address - self->shared_window < LW_WINDOW_SIZE * MAX_CLUSTER_SIZE)
     return (LwAddress){ LW_SPACE_SHARED, address - self->shared_window };
   return (LwAddress){ LW_SPACE_GLOBAL, address };
 }
@@ -204,7 +204,13 @@ judge_address (const LwTrial *self, const LwScope *scope, guint64 number)
     return number % self->access.size == 0 ? LW_VERDICT_GOOD : LW_VERDICT_BAD;
   if (address.space != LW_SPACE_GENERIC && (address.space == LW_SPACE_GLOBAL) != is_unmapped)
     return LW_VERDICT_GOOD;
-  if (address.space == LW_SPACE_GENERIC ? lw_memory_locate (scope, number, &address)
+
+  /* The blocks of a cluster have shared memories of one size, so its own stands for any. */
+  if (address.space == LW_SPACE_SHARED && address.offset <= G_MAXUINT32 &&
+      lw_windows_get_share (scope, address.offset, NULL) != LW_SHARE_NONE)
+    address.offset %= LW_WINDOW_SIZE;
+  if (address.space == LW_SPACE_GENERIC ? lw_memory_locate (scope, number, &address) ||
+                                              lw_windows_find_foreign_block (scope, number, NULL)
                                         : is_mapped (scope, address.space, address.offset))
     return LW_VERDICT_GOOD;
   return is_unmapped ? judge_unreadable (self, scope, number) : LW_VERDICT_BAD;
@@ -234,9 +240,9 @@ can_bound (const LwTrial *self, const LwSuspect *suspect, guint lane)
   LwWord stack = { "R1" };
 
   scope.context.focus = lw_suspect_get_thread (suspect, self->kernel, lane);
-  if (address.space == LW_SPACE_SHARED && address.offset < WINDOW_SIZE * MAX_CLUSTER_SIZE &&
-      address.offset >= WINDOW_SIZE &&
-      is_mapped (&scope, LW_SPACE_SHARED, address.offset % WINDOW_SIZE))
+  if (address.space == LW_SPACE_SHARED && address.offset < LW_WINDOW_SIZE * MAX_CLUSTER_SIZE &&
+      address.offset >= LW_WINDOW_SIZE &&
+      is_mapped (&scope, LW_SPACE_SHARED, address.offset % LW_WINDOW_SIZE))
     return FALSE;
   if (address.space != LW_SPACE_LOCAL && is_mapped (&scope, LW_SPACE_SHARED, 0))
     return TRUE;

@@ -138,3 +138,15 @@ lw_reply_check (const LwMiReply *reply, GError **error)
                       kinds[i].message != NULL ? _ (kinds[i].message) : reply->error);
   return lw_fail (error, LW_ERROR_FAILED, "%s", reply->error);
 }
+
+/* Of an evaluation. FALSE unless its value is a whole number. */
+gboolean
+lw_reply_get_word (const LwMiReply *reply, guint32 *value)
+{
+  const char *text = lw_mi_get_string (reply->results, "value");
+  char *end = NULL;
+
+  if (text != NULL)
+    *value = (guint32) g_ascii_strtoll (text, &end, 0);
+  return text != NULL && end != text && *end == '\0';
+}

@@ -40,6 +40,7 @@ const LwMiReply *lw_batch_add_quoted (LwBatch *self, const char *command, const 
 gboolean lw_batch_run (LwBatch *self, GError **error);
 gboolean lw_batch_run_for (LwBatch *self, const LwMiReply *reply, GError **error);
 gboolean lw_reply_check (const LwMiReply *reply, GError **error);
+gboolean lw_reply_get_word (const LwMiReply *reply, guint32 *value);
 
 #define lw_batch_add_console(self, ...)                                                            \
   lw_batch_add_quoted (self, "-interpreter-exec console", __VA_ARGS__)

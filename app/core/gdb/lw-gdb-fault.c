@@ -14,17 +14,6 @@ lw_gdb_get_error_pc (LwJob *job, const LwFocus *focus)
   return lw_batch_run_for (batch, reply, NULL) ? lw_mi_get_address (reply->results, "value") : 0;
 }
 
-static gboolean
-parse_word (const LwMiReply *reply, guint32 *value)
-{
-  const char *text = lw_mi_get_string (reply->results, "value");
-  char *end = NULL;
-
-  if (text != NULL)
-    *value = (guint32) g_ascii_strtoll (text, &end, 0);
-  return text != NULL && end != text && *end == '\0';
-}
-
 /* Reads 32-bit registers and predicates, such as "R6" and "P0". FALSE if there is no such thread.
  */
 gboolean
@@ -38,35 +27,8 @@ lw_gdb_read_words (LwJob *job, const LwFocus *focus, LwWord *words, guint n_word
     return FALSE;
 
   for (guint i = 0; i < n_words; i++)
-    words[i].is_known = parse_word (g_ptr_array_index (batch->replies, i), &words[i].value);
+    words[i].is_known = lw_reply_get_word (g_ptr_array_index (batch->replies, i), &words[i].value);
   return TRUE;
-}
-
-/* The word that machine code calls c[@bank][@offset]. A kernel's parameters are in bank 0, and an
- * older debugger can read only those. */
-gboolean
-lw_gdb_read_constant (LwJob *job, const LwFocus *focus, guint bank, guint offset, guint32 *value)
-{
-  g_autoptr (LwBatch) batch = lw_batch_new (job, &(LwContext){ *focus, 0 }, LW_BATCH_READS);
-  const LwMiReply *parameter =
-      lw_batch_add_evaluation (batch, "*(@parameter unsigned int *) %u", offset);
-  const LwMiReply *constant = lw_batch_add_evaluation (
-      batch, "*(@constant unsigned int *) $_cuda_const_bank (%u, %u)", bank, offset);
-
-  return lw_batch_run (batch, NULL) &&
-         ((bank == 0 && parse_word (parameter, value)) || parse_word (constant, value));
-}
-
-/* Whether it is certain that the thread's block is in no cluster with others. */
-gboolean
-lw_gdb_has_no_cluster (LwJob *job, const LwFocus *focus)
-{
-  g_autoptr (LwBatch) batch = lw_batch_new (job, &(LwContext){ *focus, 0 }, LW_BATCH_READS);
-  const LwMiReply *reply =
-      lw_batch_add_evaluation (batch, "clusterDim.x * clusterDim.y * clusterDim.z");
-  guint32 size;
-
-  return lw_batch_run (batch, NULL) && parse_word (reply, &size) && size <= 1;
 }
 
 /* Whether the warp has lanes that have not exited and yet are missing. compute-sanitizer leaves

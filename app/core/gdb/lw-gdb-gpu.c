@@ -4,6 +4,7 @@
 
 #include "core/gdb/lw-answers.h"
 #include "core/gdb/lw-backend-private.h"
+#include "core/gdb/lw-gdb-kernel.h"
 
 static const LwMiValue *
 get_rows (const LwMiValue *results)
@@ -47,16 +48,66 @@ merge_sms (GArray *sms, const GArray *others)
     }
 }
 
+/* The invocation is "name()" in a dump, and "name(,args=[…])" live. */
+static char *
+parse_kernel_name (const LwMiValue *row)
+{
+  char *name = dup_text (row, "invocation");
+  char *arguments = strstr (name, "(,args=");
+
+  if (arguments == NULL)
+    arguments = strrchr (name, '(');
+  if (arguments != NULL)
+    *arguments = '\0';
+  return name;
+}
+
+static int
+compare_kernels (gconstpointer a, gconstpointer b)
+{
+  return (*(LwKernel *const *) a)->id - (*(LwKernel *const *) b)->id;
+}
+
+/* In the order of their ids. */
+static GPtrArray *
+list_kernels (LwJob *job)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_READS);
+  const LwMiReply *reply = lw_batch_add (batch, "-cuda-info-kernels");
+  GPtrArray *kernels = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_kernel_free);
+
+  lw_batch_run (batch, NULL);
+  for (guint i = 0; i < lw_mi_length (get_rows (reply->results)); i++)
+    {
+      const LwMiValue *row = lw_mi_nth (get_rows (reply->results), i);
+      LwKernel *kernel = g_new0 (LwKernel, 1);
+
+      kernel->id = lw_mi_get_int (row, "kernel", 0);
+      kernel->device = lw_mi_get_int (row, "device", 0);
+      kernel->grid = lw_mi_get_int (row, "grid", 0);
+      kernel->name = parse_kernel_name (row);
+      kernel->status = dup_text (row, "status");
+      kernel->sms = parse_wide_mask (lw_mi_get_string (row, "sms_mask"));
+      lw_dim3_parse (lw_mi_get_string (row, "gridDim"), &kernel->grid_dim, NULL);
+      lw_dim3_parse (lw_mi_get_string (row, "blockDim"), &kernel->block_dim, NULL);
+      g_ptr_array_add (kernels, kernel);
+    }
+  g_ptr_array_sort (kernels, compare_kernels);
+  return kernels;
+}
+
 /* After a step, a device's mask has only the SMs that moved. Those of its kernels stay whole. */
 static void
-add_sms_of_kernels (LwDevice *device, const GPtrArray *kernels)
+adopt_kernels (LwJob *job, LwDevice *device, const GPtrArray *kernels)
 {
   for (guint i = 0; i < kernels->len; i++)
     {
-      const LwKernel *kernel = g_ptr_array_index (kernels, i);
+      LwKernel *kernel = g_ptr_array_index (kernels, i);
 
-      if (kernel->device == device->id)
-        merge_sms (device->active_sms, kernel->sms);
+      if (kernel->device != device->id)
+        continue;
+      merge_sms (device->active_sms, kernel->sms);
+      lw_gdb_correct_grid (job, device, kernel);
     }
 }
 
@@ -69,8 +120,7 @@ lw_gdb_list_devices (LwJob *job, GPtrArray **kernels)
   GPtrArray *devices = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_device_free);
 
   lw_batch_run (batch, NULL);
-  *kernels =
-      lw_mi_length (get_rows (reply->results)) > 0 ? lw_gdb_list_kernels (job) : g_ptr_array_new ();
+  *kernels = lw_mi_length (get_rows (reply->results)) > 0 ? list_kernels (job) : g_ptr_array_new ();
   for (guint i = 0; i < lw_mi_length (get_rows (reply->results)); i++)
     {
       const LwMiValue *row = lw_mi_nth (get_rows (reply->results), i);
@@ -85,7 +135,7 @@ lw_gdb_list_devices (LwJob *job, GPtrArray **kernels)
       device->warps_per_sm = lw_mi_get_int (row, "num_warps", 0);
       device->registers_per_lane = lw_mi_get_int (row, "num_regs", 0);
       device->active_sms = parse_wide_mask (lw_mi_get_string (row, "active_sms_mask"));
-      add_sms_of_kernels (device, *kernels);
+      adopt_kernels (job, device, *kernels);
       g_ptr_array_add (devices, device);
     }
   return devices;
@@ -113,54 +163,6 @@ lw_gdb_list_contexts (LwJob *job)
       g_array_append_val (contexts, context);
     }
   return contexts;
-}
-
-/* The invocation is "name()" in a dump, and "name(,args=[…])" live. */
-static char *
-parse_kernel_name (const LwMiValue *row)
-{
-  char *name = dup_text (row, "invocation");
-  char *arguments = strstr (name, "(,args=");
-
-  if (arguments == NULL)
-    arguments = strrchr (name, '(');
-  if (arguments != NULL)
-    *arguments = '\0';
-  return name;
-}
-
-static int
-compare_kernels (gconstpointer a, gconstpointer b)
-{
-  return (*(LwKernel *const *) a)->id - (*(LwKernel *const *) b)->id;
-}
-
-/* In the order of their ids. */
-GPtrArray *
-lw_gdb_list_kernels (LwJob *job)
-{
-  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_READS);
-  const LwMiReply *reply = lw_batch_add (batch, "-cuda-info-kernels");
-  GPtrArray *kernels = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_kernel_free);
-
-  lw_batch_run (batch, NULL);
-  for (guint i = 0; i < lw_mi_length (get_rows (reply->results)); i++)
-    {
-      const LwMiValue *row = lw_mi_nth (get_rows (reply->results), i);
-      LwKernel *kernel = g_new0 (LwKernel, 1);
-
-      kernel->id = lw_mi_get_int (row, "kernel", 0);
-      kernel->device = lw_mi_get_int (row, "device", 0);
-      kernel->grid = lw_mi_get_int (row, "grid", 0);
-      kernel->name = parse_kernel_name (row);
-      kernel->status = dup_text (row, "status");
-      kernel->sms = parse_wide_mask (lw_mi_get_string (row, "sms_mask"));
-      lw_dim3_parse (lw_mi_get_string (row, "gridDim"), &kernel->grid_dim, NULL);
-      lw_dim3_parse (lw_mi_get_string (row, "blockDim"), &kernel->block_dim, NULL);
-      g_ptr_array_add (kernels, kernel);
-    }
-  g_ptr_array_sort (kernels, compare_kernels);
-  return kernels;
 }
 
 static int

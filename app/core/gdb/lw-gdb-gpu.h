@@ -5,7 +5,6 @@
 
 GPtrArray *lw_gdb_list_devices (LwJob *job, GPtrArray **kernels);
 GArray *lw_gdb_list_contexts (LwJob *job);
-GPtrArray *lw_gdb_list_kernels (LwJob *job);
 GArray *lw_gdb_list_blocks (LwJob *job, const LwKernel *kernel);
 gboolean lw_gdb_read_warp (
     LwJob *job, const LwFocus *focus, const LwKernel *kernel, LwWarp *warp, GError **error);

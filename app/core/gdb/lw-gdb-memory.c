@@ -1,6 +1,7 @@
 #include "core/gdb/lw-gdb-memory.h"
 
 #include <fcntl.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -21,7 +22,10 @@ is_offset (const char *address)
 /* Casts the expression @address to a pointer into @space; @declarator is "*" or "(*)[4]".
  *
  * The detour through an integer matters: cast directly, a pointer that is itself a kernel
- * parameter would be read from the new space. */
+ * parameter would be read from the new space.
+ *
+ * The generic space is left unnamed, since Thrust has a namespace that hides its name. Whoever
+ * follows such a pointer finds out where it leads, and spells that space. */
 char *
 lw_gdb_spell_pointer (LwSpace space, const char *type, const char *declarator, const char *address)
 {
@@ -30,6 +34,8 @@ lw_gdb_spell_pointer (LwSpace space, const char *type, const char *declarator, c
     space = LW_SPACE_GLOBAL;
   if (!lw_space_is_gpu_memory (space))
     return g_strdup_printf ("((%s %s)(%s))", type, declarator, address);
+  if (space == LW_SPACE_GENERIC)
+    return g_strdup_printf ("((%s %s)(unsigned long)(%s))", type, declarator, address);
   return g_strdup_printf ("((@%s %s %s)(unsigned long)(%s))", lw_space_get_name (space), type,
                           declarator, address);
 }
@@ -40,6 +46,31 @@ spell_address (LwAddress address)
   g_autofree char *number = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", address.offset);
 
   return lw_gdb_spell_pointer (address.space, "char", "*", number);
+}
+
+static gboolean
+is_syntax_error (const LwMiReply *reply)
+{
+  return reply->error != NULL && strstr (reply->error, "syntax error") != NULL;
+}
+
+/* A cast cannot name a space if the debugger knows a type, function or namespace of that name, in
+ * whichever namespace. Returns such a name of @space, or of one that it may lead into, or NULL. */
+const char *
+lw_gdb_find_hidden_space (LwJob *job, const LwContext *context, LwSpace space)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_READS);
+  LwSpace first = space == LW_SPACE_GENERIC || space == LW_SPACE_HOST ? LW_SPACE_GLOBAL : space;
+  LwSpace last = space == LW_SPACE_GENERIC ? LW_SPACE_LOCAL : first;
+
+  for (LwSpace each = first; each <= last; each++)
+    lw_batch_add_evaluation (batch, "sizeof (@%s char *)", lw_space_get_name (each));
+  lw_batch_run (batch, NULL);
+
+  for (LwSpace each = first; each <= last; each++)
+    if (is_syntax_error (g_ptr_array_index (batch->replies, each - first)))
+      return lw_space_get_name (each);
+  return NULL;
 }
 
 /* cuda-gdb makes up the bytes at the very top of the address space, where it pretends that
@@ -77,6 +108,27 @@ parse_bytes (const LwMiReply *reply, LwRawRead *read)
   return TRUE;
 }
 
+static const LwMiReply *
+add_read (LwBatch *batch, const char *pointer, guint length)
+{
+  g_autofree char *quoted = lw_mi_quote (pointer);
+
+  return lw_batch_add (batch, "-data-read-memory %s x 1 1 %u", quoted, length);
+}
+
+/* Only live does a cast without a space read the generic one, and only live can its name be hidden.
+ */
+static void
+read_unnamed (LwJob *job, const LwContext *context, LwRawRead *read)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_READS);
+  g_autofree char *pointer = spell_address (read->address);
+  const LwMiReply *reply = add_read (batch, pointer, read->length);
+
+  lw_batch_run (batch, NULL);
+  read->ok = parse_bytes (reply, read);
+}
+
 /* Uses the old -data-read-memory, which keeps the pointer's space. Its successor reads the host's
  * mapping of a GPU address, and answers with zeros. */
 void
@@ -87,17 +139,26 @@ lw_gdb_read_raw (LwJob *job, const LwContext *context, LwRawRead *reads, guint n
   for (guint i = 0; i < n_reads; i++)
     if (is_safe (&reads[i]))
       {
-        g_autofree char *pointer = spell_address (reads[i].address);
-        g_autofree char *quoted = lw_mi_quote (pointer);
+        g_autofree char *pointer =
+            reads[i].address.space == LW_SPACE_GENERIC
+                ? g_strdup_printf ("(@generic char *) 0x%" G_GINT64_MODIFIER "x",
+                                   reads[i].address.offset)
+                : spell_address (reads[i].address);
 
-        lw_batch_add (batch, "-data-read-memory %s x 1 1 %u", quoted, reads[i].length);
+        add_read (batch, pointer, reads[i].length);
       }
 
   if (batch->commands->len > 0)
     lw_batch_run (batch, NULL);
   for (guint i = 0, next = 0; i < n_reads; i++)
-    reads[i].ok =
-        is_safe (&reads[i]) && parse_bytes (g_ptr_array_index (batch->replies, next++), &reads[i]);
+    {
+      const LwMiReply *reply =
+          is_safe (&reads[i]) ? g_ptr_array_index (batch->replies, next++) : NULL;
+
+      reads[i].ok = reply != NULL && parse_bytes (reply, &reads[i]);
+      if (reply != NULL && reads[i].address.space == LW_SPACE_GENERIC && is_syntax_error (reply))
+        read_unnamed (job, context, &reads[i]);
+    }
 }
 
 /* A debugger that has been given up on may still write to the descriptor after it is closed, so

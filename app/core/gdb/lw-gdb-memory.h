@@ -15,6 +15,7 @@ typedef struct
 
 void lw_gdb_read_raw (LwJob *job, const LwContext *context, LwRawRead *reads, guint n_reads);
 void lw_gdb_read_bulk (LwJob *job, const LwContext *context, LwRawRead *read);
+const char *lw_gdb_find_hidden_space (LwJob *job, const LwContext *context, LwSpace space);
 gboolean lw_gdb_is_fictitious (guint64 offset);
 char *
 lw_gdb_spell_pointer (LwSpace space, const char *type, const char *declarator, const char *address);

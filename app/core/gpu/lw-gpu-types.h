@@ -22,6 +22,13 @@ typedef struct
   const char *state; /* interned */
 } LwGpuContext;
 
+typedef enum
+{
+  LW_GRID_LISTED,
+  LW_GRID_CORRECTED, /* the debugger has it wrong */
+  LW_GRID_AT_LEAST,  /* it is only known to enclose the resident blocks */
+} LwGridOrigin;
+
 /* A running grid. */
 typedef struct
 {
@@ -31,6 +38,7 @@ typedef struct
   char *name;
   char *status;
   LwDim3 grid_dim;
+  LwGridOrigin grid_origin;
   LwDim3 block_dim;
   GArray *sms; /* of int, ascending */
 } LwKernel;
@@ -70,6 +78,7 @@ typedef struct
 } LwWarpSlot;
 
 void lw_device_free (LwDevice *self);
+guint lw_device_get_generation (const LwDevice *self);
 void lw_kernel_free (LwKernel *self);
 const LwKernel *lw_kernels_find (const GPtrArray *kernels, int id);
 

@@ -158,13 +158,16 @@ get_of_kernel (const LwKernel *kernel, LwInfoField field)
     case LW_FIELD_GRID_STATUS:
       return text (kernel->status);
     case LW_FIELD_GRID_DIM:
-      return (LwDatum){ .index = kernel->grid_dim };
+      return (LwDatum){ .index = kernel->grid_dim,
+                        .is_missing = kernel->grid_origin == LW_GRID_AT_LEAST };
     case LW_FIELD_BLOCK_DIM:
       return (LwDatum){ .index = kernel->block_dim };
     case LW_FIELD_GRID_SMS:
       return count (kernel->sms->len);
     default:
-      return count ((gint64) lw_dim3_volume (kernel->grid_dim));
+      return count (kernel->grid_origin == LW_GRID_AT_LEAST
+                        ? -1
+                        : (gint64) lw_dim3_volume (kernel->grid_dim));
     }
 }
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/gdb/lw-gdb-memory.h"
+#include "core/memory/lw-memory.h"
 #include "core/warp/lw-lane-frames.h"
 
 /* @thread is NULL for the focus. */
@@ -156,7 +157,10 @@ char *
 lw_memory_explain_unreadable (const LwScope *scope, LwAddress address)
 {
   const char *space = lw_space_get_name (address.space);
+  char *obstacle = lw_memory_find_obstacle (scope, address);
 
+  if (obstacle != NULL)
+    return obstacle;
   if (address.space == LW_SPACE_GENERIC)
     return g_strdup_printf (_ ("0x%llx does not lead into global, shared or local memory."),
                             (unsigned long long) address.offset);

@@ -1,12 +1,11 @@
 #include "core/memory/lw-memory.h"
 
+#include <glib/gi18n.h>
 #include <string.h>
 
 #include "core/gdb/lw-gdb-memory.h"
+#include "core/memory/lw-windows.h"
 
-/* A generic address into shared or local memory is a window's base plus an offset of this size. */
-#define WINDOW_MASK G_GUINT64_CONSTANT (0xffffff)
-#define SAMPLE_SIZE 16
 /* cuda-gdb 13.2 marks local addresses in their top bits. */
 #define TAG_MASK (G_GUINT64_CONSTANT (0xff) << 56)
 
@@ -71,73 +70,6 @@ is_reserved (const LwScope *scope, guint64 offset, guint64 length)
   return FALSE;
 }
 
-/* Zeros are also what a wild pointer reads, so this looks nearby for a byte that is not zero, and
- * sees whether the window at @base shows it. Where there is none, nothing speaks against it. */
-static gboolean
-is_window (const LwScope *scope, guint64 base, LwAddress address)
-{
-  static const char *const keys[] = { "lw-shared-window", "lw-local-window" };
-  GObject *backend = G_OBJECT (lw_job_get_backend (scope->job));
-  const char *key = keys[address.space == LW_SPACE_LOCAL];
-  const guint64 *known = g_object_get_data (backend, key);
-  guint8 bytes[2 * PIECE_SIZE];
-  guint8 valid[2 * PIECE_SIZE];
-  guint8 seen = 0;
-  guint i = 0;
-  LwRawRead read;
-
-  if (known != NULL && *known == base)
-    return TRUE;
-
-  /* Shared memory fills from the bottom, and the stack from the top. */
-  address.offset =
-      address.space == LW_SPACE_SHARED
-          ? 0
-          : MIN (address.offset - address.offset % PIECE_SIZE, WINDOW_MASK + 1 - sizeof bytes);
-  lw_memory_read (scope, address, sizeof bytes, bytes, valid);
-  while (i < sizeof bytes && (!valid[i] || bytes[i] == 0))
-    i++;
-  if (i == sizeof bytes)
-    return TRUE;
-
-  read = (LwRawRead){ { LW_SPACE_GENERIC, base + address.offset + i }, 1, &seen, FALSE };
-  read_raw (scope, &read, 1);
-  if (!read.ok || seen != bytes[i])
-    return FALSE;
-
-  g_object_set_data_full (backend, key, g_memdup2 (&base, sizeof base), g_free);
-  return TRUE;
-}
-
-/* Live, a generic read of a bad address gives zeros, so a window has to show the same bytes as the
- * space behind it. */
-static gboolean
-locate_in_window (const LwScope *scope, guint64 pointer, LwAddress *address)
-{
-  static const guint8 zeros[SAMPLE_SIZE];
-  guint64 aligned = pointer - pointer % SAMPLE_SIZE;
-  guint8 samples[3][SAMPLE_SIZE];
-  LwRawRead reads[] = {
-    { { LW_SPACE_GENERIC, aligned }, SAMPLE_SIZE, samples[0], FALSE },
-    { { LW_SPACE_SHARED, aligned & WINDOW_MASK }, SAMPLE_SIZE, samples[1], FALSE },
-    { { LW_SPACE_LOCAL, aligned & WINDOW_MASK }, SAMPLE_SIZE, samples[2], FALSE },
-  };
-
-  if (pointer <= WINDOW_MASK)
-    return FALSE;
-
-  read_raw (scope, reads, G_N_ELEMENTS (reads));
-  for (guint i = 1; reads[0].ok && i < G_N_ELEMENTS (reads); i++)
-    if (reads[i].ok && memcmp (samples[0], samples[i], SAMPLE_SIZE) == 0 &&
-        (memcmp (samples[0], zeros, SAMPLE_SIZE) != 0 ||
-         is_window (scope, pointer & ~WINDOW_MASK, reads[i].address)))
-      {
-        *address = (LwAddress){ reads[i].address.space, pointer & WINDOW_MASK };
-        return TRUE;
-      }
-  return FALSE;
-}
-
 /* Finds the space that a plain pointer leads into. In host code that can be the GPU's global
  * memory. If it leads nowhere, the answer is FALSE and the space is generic or host. */
 gboolean
@@ -150,8 +82,34 @@ lw_memory_locate (const LwScope *scope, guint64 pointer, LwAddress *address)
     return TRUE;
 
   address->space = on_device ? LW_SPACE_GENERIC : LW_SPACE_HOST;
-  return on_device ? locate_in_window (scope, pointer, address)
+  return on_device ? lw_windows_locate (scope, pointer, address)
                    : lw_memory_is_readable (scope, *address, 1);
+}
+
+/* Why @address cannot be read, where the program is not at fault. Otherwise NULL. */
+char *
+lw_memory_find_obstacle (const LwScope *scope, LwAddress address)
+{
+  const char *hidden = NULL;
+  LwDim3 block;
+
+  if (address.space == LW_SPACE_GENERIC &&
+      lw_windows_find_foreign_block (scope, address.offset, &block))
+    {
+      g_autofree char *name = lw_dim3_to_string (block);
+
+      return g_strdup_printf (_ ("That is in the shared memory of block %s. Move the focus to that "
+                                 "block to read it."),
+                              name);
+    }
+
+  if (scope->view->devices->len > 0)
+    hidden = lw_gdb_find_hidden_space (scope->job, &scope->context, address.space);
+  if (hidden == NULL)
+    return NULL;
+  return g_strdup_printf (_ ("The debugger cannot read %s memory, because the program has a type, "
+                             "function or namespace called “%s”."),
+                          hidden, hidden);
 }
 
 static gboolean

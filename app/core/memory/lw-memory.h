@@ -7,6 +7,7 @@
  * plausible bytes; these functions do not. */
 
 gboolean lw_memory_locate (const LwScope *scope, guint64 pointer, LwAddress *address);
+char *lw_memory_find_obstacle (const LwScope *scope, LwAddress address);
 gboolean lw_memory_is_readable (const LwScope *scope, LwAddress address, guint64 length);
 void lw_memory_read (
     const LwScope *scope, LwAddress address, guint length, guint8 *bytes, guint8 *valid);

@@ -7,6 +7,7 @@
 #include "core/gdb/lw-gdb-symbols.h"
 #include "core/run/lw-hits.h"
 #include "core/sass/lw-flow.h"
+#include "core/session/lw-toolkit.h"
 
 #define PROGRESS_USEC (250 * G_TIME_SPAN_MILLISECOND)
 
@@ -58,7 +59,7 @@ locate (gpointer data, const LwFocus *thread, LwPosition *position)
   LwGpuDrive *self = data;
   g_autoptr (GPtrArray) frames = NULL;
 
-  *position = (LwPosition){ .depth = 1, .n_lines = 1 };
+  *position = (LwPosition){ .depth = 1, .n_here = 1 };
   if (!read_warp (self, thread, position))
     return FALSE;
   position->on_breakpoint =
@@ -66,15 +67,15 @@ locate (gpointer data, const LwFocus *thread, LwPosition *position)
       lw_breakpoint_state_is_at (self->run->cursor, position->active_pc);
 
   frames = lw_gdb_list_frames (self->job, thread, 0, LW_MAX_GPU_DEPTH, NULL);
-  for (guint i = 0; frames != NULL && i < MIN (frames->len, LW_MAX_INLINE_DEPTH); i++)
+  for (guint i = 0; frames != NULL && i < MIN (frames->len, LW_MAX_STEP_DEPTH); i++)
     {
       const LwFrame *frame = g_ptr_array_index (frames, i);
 
-      if (frame->pc != ((LwFrame *) g_ptr_array_index (frames, 0))->pc)
-        break;
       position->depth = frames->len;
       position->lines[i] = frame->line;
-      position->n_lines = i + 1;
+      position->in_library[i] = frame->file == NULL || lw_toolkit_owns_source (frame->file);
+      if (i == position->n_here && frame->pc == ((LwFrame *) g_ptr_array_index (frames, 0))->pc)
+        position->n_here++;
     }
   return TRUE;
 }

@@ -63,6 +63,11 @@ explain_unbound (LwSession *session, LwJob *job, LwBreakpoint *breakpoint)
                ? explain_kernel (session)
                : g_strdup (_ ("No function of that name was loaded."));
 
+  if (g_str_has_suffix (file, ".py"))
+    return g_strdup (
+        _ ("Only a kernel’s lines can stop in a Python file, and no kernel with code at "
+           "this line was loaded."));
+
   /* With -G but no -g, the host knows nothing of a kernel's file. */
   reason = explain_unknown_file (session, job, file);
   if (lw_is_cuda_source (file) && session->elf.has_gpu_code &&

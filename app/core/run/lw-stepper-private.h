@@ -26,6 +26,7 @@ typedef struct
   guint64 origin_pc;
   guint origin_depth;
   int origin_line;
+  gboolean origin_in_library;
   guint64 body; /* where Step Into ends in the function that it has entered */
   guint frame;  /* to show at the end */
 } LwWalker;
@@ -43,7 +44,11 @@ typedef struct
 
 #define lw_walk_get_walker(walk, index) (&g_array_index ((walk)->walkers, LwWalker, index))
 
+/* For lw_walker_init(): the frame that matches the focus warp's. */
+#define LW_FRAME_AS_FOCUS G_MAXUINT
+
 /* lw-stepper-stride.c */
+guint lw_position_find_user_frame (const LwPosition *self);
 void lw_walker_init (LwWalker *self, LwWalk *walk, LwMove move, const LwFocus *thread, guint frame);
 const GArray *lw_walk_find_code (LwWalk *walk, guint64 pc, guint *index);
 guint lw_walk_get_warp_index (LwWalk *walk, LwDim3 thread);

@@ -32,8 +32,34 @@ lw_walk_find_code (LwWalk *walk, guint64 pc, guint *index)
   return found >= 0 ? code : NULL;
 }
 
-/* Step Out leaves the selected frame. The other steps belong to it only if it is where the thread
- * stands, around inlined code. */
+/* The innermost frame of the user's own code, or 0 if there is none. */
+guint
+lw_position_find_user_frame (const LwPosition *self)
+{
+  for (guint level = 0; level < MIN (self->depth, LW_MAX_STEP_DEPTH); level++)
+    if (!self->in_library[level])
+      return level;
+  return 0;
+}
+
+/* A step can belong to a frame that has only inlined code, or only library code, on top. */
+static gboolean
+can_step (const LwPosition *at, guint frame)
+{
+  return frame < at->n_here || frame == lw_position_find_user_frame (at);
+}
+
+static guint
+match_frame (const LwPosition *at, const LwWalker *focus)
+{
+  guint level = at->depth - MIN (at->depth, focus->origin_depth);
+
+  if (can_step (at, level) && (focus->origin_in_library || !at->in_library[level]))
+    return level;
+  return focus->origin_in_library ? 0 : lw_position_find_user_frame (at);
+}
+
+/* Step Out leaves the selected frame. The other steps belong to it only if they can. */
 void
 lw_walker_init (LwWalker *self, LwWalk *walk, LwMove move, const LwFocus *thread, guint frame)
 {
@@ -44,23 +70,28 @@ lw_walker_init (LwWalker *self, LwWalk *walk, LwMove move, const LwFocus *thread
       return;
     }
 
-  if (frame >= (move == LW_MOVE_STEP_OUT ? self->at.depth : self->at.n_lines))
+  if (frame == LW_FRAME_AS_FOCUS)
+    frame = match_frame (&self->at, lw_walk_get_walker (walk, 0));
+  else if (move == LW_MOVE_STEP_OUT ? frame >= self->at.depth : !can_step (&self->at, frame))
     frame = 0;
   self->origin_pc = self->at.pc;
   self->origin_depth = self->at.depth - frame;
-  self->origin_line = self->at.lines[frame < self->at.n_lines ? frame : 0];
+  self->origin_line = self->at.lines[MIN (frame, LW_MAX_STEP_DEPTH - 1)];
+  self->origin_in_library = self->at.in_library[MIN (frame, LW_MAX_STEP_DEPTH - 1)];
 }
 
-/* The next line may begin with inlined code, whose frames then lie on top of the step's own. */
+/* The next line may begin with inlined code, whose frames then lie on top of the step's own. And
+ * nvcc leaves some instructions of an inlined library function in the frame that called it. */
 static gboolean
 is_on_new_line (LwWalker *self, LwWalk *walk)
 {
   guint index;
   const GArray *code = lw_walk_find_code (walk, self->at.pc, &index);
   guint level = self->at.depth - self->origin_depth;
-  int line = level < self->at.n_lines ? self->at.lines[level] : 0;
+  int line = level < self->at.n_here ? self->at.lines[level] : 0;
 
-  if (line == 0 || line == self->origin_line || (code != NULL && lw_flow_is_join (code, index)))
+  if (line == 0 || line == self->origin_line || (code != NULL && lw_flow_is_join (code, index)) ||
+      (self->at.in_library[level] && !self->origin_in_library))
     return FALSE;
   self->frame = level;
   return TRUE;
@@ -181,7 +212,7 @@ plan_stride (Plan *plan, const GArray *code)
       (kind == LW_FLOW_CALL && must_enter (plan, code, plan->from)))
     return LW_STRIDE_INSTRUCTION;
 
-  plan->ends_with_line = plan->is_frozen || !is_leaving || walker->at.n_lines > 1;
+  plan->ends_with_line = plan->is_frozen || !is_leaving || walker->at.n_here > 1;
   frontier = lw_flow_find_frontier (code, plan->from, ends_stride, plan);
   for (guint i = 0; i < frontier->len; i++)
     g_array_append_val (plan->guards,

@@ -98,7 +98,7 @@ add_walkers (LwStepper *self, LwWalk *walk)
       LwFocus thread = lw_warp_slot_get_focus (&g_array_index (block, LwWarpSlot, i));
 
       if (!is_same_warp (identify (walk, &thread), identify (walk, &request->thread)))
-        add_walker (self, walk, &thread, 0, block);
+        add_walker (self, walk, &thread, LW_FRAME_AS_FOCUS, block);
     }
 }
 
@@ -231,7 +231,9 @@ conclude (LwWalk *walk)
 
   outcome->has_thread = TRUE;
   outcome->thread = shown->thread;
-  outcome->frame = shown->frame;
+  outcome->frame = shown->state == LW_WALKER_AT_BARRIER && !shown->origin_in_library
+                       ? lw_position_find_user_frame (&shown->at)
+                       : shown->frame;
   if (walk->halted)
     outcome->kind = LW_OUTCOME_HALTED;
   else if (shown->state == LW_WALKER_HIT)

@@ -10,18 +10,19 @@
  * code ahead, and puts guards (temporary breakpoints) on the first place along each path where the
  * stride must end: another line, a barrier, a return, a call that is to be entered. */
 
-#define LW_MAX_INLINE_DEPTH 16
+#define LW_MAX_STEP_DEPTH 32
 
 typedef struct
 {
   guint64 pc;
   guint64 active_pc; /* of the lanes that the hardware runs next */
   gboolean on_breakpoint;
-  guint depth; /* the number of frames, inlined ones too */
+  guint depth;  /* the number of frames, inlined ones too */
+  guint n_here; /* the top frame, and those that it is inlined into */
 
-  /* The lines of the top frame, and of those that it is inlined into. */
-  int lines[LW_MAX_INLINE_DEPTH];
-  guint n_lines;
+  /* Of the top frames. */
+  int lines[LW_MAX_STEP_DEPTH];
+  gboolean in_library[LW_MAX_STEP_DEPTH]; /* in the toolkit's headers, or without source */
 } LwPosition;
 
 typedef enum

@@ -70,6 +70,31 @@ choose_frame (LwSession *self, GPtrArray *frames, gboolean on_device)
   return with_line != NULL ? with_line : g_ptr_array_index (frames, 0);
 }
 
+/* The first instructions of inlined GPU code can have the line of its call. Whoever stops at that
+ * line means the caller. */
+static const LwFrame *
+leave_inlined_start (GPtrArray *frames, const LwFrame *frame)
+{
+  for (guint i = 0; i < frames->len; i++)
+    {
+      const LwFrame *outer = g_ptr_array_index (frames, i);
+
+      if (outer->level > frame->level && outer->pc == frame->pc && outer->file != NULL &&
+          outer->line == frame->line && g_strcmp0 (outer->file, frame->file) == 0)
+        frame = outer;
+    }
+  return frame;
+}
+
+static const LwFrame *
+pick_frame (LwSession *self, GPtrArray *frames, int level, gboolean on_device)
+{
+  const LwFrame *frame = level == LW_FRAME_WITH_SOURCE ? choose_frame (self, frames, on_device)
+                                                       : g_ptr_array_index (frames, 0);
+
+  return on_device ? leave_inlined_start (frames, frame) : frame;
+}
+
 static gboolean
 read_frames (LwSession *self, LwJob *job, LwView *view, int level, GError **error)
 {
@@ -83,7 +108,8 @@ read_frames (LwSession *self, LwJob *job, LwView *view, int level, GError **erro
     return lw_fail (error, LW_ERROR_CONTEXT, _ ("The thread has no stack."));
   view->top_frame = lw_frame_copy (g_ptr_array_index (top, 0));
 
-  if (level == 0 || (level == LW_FRAME_WITH_SOURCE && has_source (self, view->top_frame)))
+  if (level == 0 || (level < 0 && !focus->on_device &&
+                     (level == LW_FRAME_OF_LINE || has_source (self, view->top_frame))))
     {
       view->frame = lw_frame_copy (view->top_frame);
       return TRUE;
@@ -92,7 +118,7 @@ read_frames (LwSession *self, LwJob *job, LwView *view, int level, GError **erro
   frames =
       lw_gdb_list_frames (job, focus, MAX (level, 0), level > 0 ? 1 : MAX_LIBRARY_FRAMES, NULL);
   if (frames != NULL && frames->len > 0)
-    view->frame = lw_frame_copy (choose_frame (self, frames, focus->on_device));
+    view->frame = lw_frame_copy (pick_frame (self, frames, level, focus->on_device));
   else if (level > 0)
     return lw_fail (error, LW_ERROR_CONTEXT, _ ("The thread has no frame %d."), level);
   else
@@ -119,7 +145,8 @@ read_warp (LwJob *job, LwView *view, GError **error)
   if (lw_gdb_read_warp (job, focus, view->kernel, &view->warp, NULL))
     return TRUE;
 
-  if (!lw_dim3_contains (view->kernel->grid_dim, focus->block))
+  if (view->kernel->grid_origin != LW_GRID_AT_LEAST &&
+      !lw_dim3_contains (view->kernel->grid_dim, focus->block))
     {
       size = lw_dim3_to_string (view->kernel->grid_dim);
       return lw_fail (error, LW_ERROR_CONTEXT, _ ("There is no block %s: the grid’s size is %s."),

@@ -58,3 +58,5 @@ lw_session_read_view (LwSession *self, LwJob *job, const LwFocus *focus, int fra
 
 /* For lw_session_read_view(): the innermost frame that has source. */
 #define LW_FRAME_WITH_SOURCE (-1)
+/* The top frame, or the one around it that stands at the same line. */
+#define LW_FRAME_OF_LINE (-2)

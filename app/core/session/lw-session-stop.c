@@ -25,7 +25,8 @@ describe_place (const LwView *view)
   if (frame->function == NULL)
     g_string_append_printf (place, "0x%" G_GINT64_MODIFIER "x", frame->pc);
 
-  if (view->kernel != NULL && g_strcmp0 (view->kernel->name, frame->function) == 0)
+  if (view->kernel != NULL && view->kernel->grid_origin != LW_GRID_AT_LEAST &&
+      g_strcmp0 (view->kernel->name, frame->function) == 0)
     {
       g_autofree char *grid = describe_extent (view->kernel->grid_dim);
       g_autofree char *block = describe_extent (view->kernel->block_dim);
@@ -173,6 +174,14 @@ announce (LwSession *self, LwView *view)
   g_signal_emit_by_name (self, "stopped");
 }
 
+static int
+get_level (const LwStop *stop)
+{
+  if (stop->reason == LW_STOP_STEP)
+    return stop->level;
+  return stop->reason == LW_STOP_BREAKPOINT ? LW_FRAME_OF_LINE : LW_FRAME_WITH_SOURCE;
+}
+
 /* Takes @stop. The view is read first, so the window goes from one whole state to the next. */
 void
 lw_session_show_stop (LwSession *self, LwJob *job, LwStop *stop)
@@ -194,11 +203,7 @@ lw_session_show_stop (LwSession *self, LwJob *job, LwStop *stop)
     stop->focus = (LwFocus){ .host_thread = lw_gdb_get_current_host_thread (job) };
 
   self->stop_id++;
-  view = lw_session_read_view (self, job, &stop->focus,
-                               stop->reason == LW_STOP_STEP || stop->reason == LW_STOP_BREAKPOINT
-                                   ? stop->level
-                                   : LW_FRAME_WITH_SOURCE,
-                               &error);
+  view = lw_session_read_view (self, job, &stop->focus, get_level (stop), &error);
   if (view == NULL)
     {
       g_autofree char *message = g_strdup_printf (

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "core/gdb/lw-gdb-kernel.h"
 #include "core/gdb/lw-gdb-memory.h"
 #include "core/gdb/lw-gdb-names.h"
 #include "core/gdb/lw-gdb-values.h"
@@ -174,11 +175,29 @@ respell (const LwScope *scope, LwOperand *name, GError **error)
   return TRUE;
 }
 
+static gboolean
+correct_grid_dim (const LwScope *scope, LwOperand *name, GError **error)
+{
+  const LwKernel *kernel = lw_kernels_find (scope->view->kernels, scope->context.focus.kernel);
+
+  if (kernel == NULL || kernel->grid_origin == LW_GRID_LISTED)
+    return TRUE;
+  if (kernel->grid_origin == LW_GRID_AT_LEAST)
+    return lw_fail (error, LW_ERROR_NO_VALUE,
+                    _ ("This debugger cannot tell the size of a cooperative launch’s grid."));
+
+  lw_operand_clear (name);
+  *name = (LwOperand){ .text = lw_gdb_spell_grid_dim (kernel), .is_computed = TRUE };
+  return TRUE;
+}
+
 gboolean
 lw_resolve_device_name (const LwScope *scope, LwOperand *name, GError **error)
 {
   g_autofree char *original = g_strdup (name->text);
 
+  if (g_str_equal (original, "gridDim"))
+    return correct_grid_dim (scope, name, error);
   if (g_strv_contains (lw_built_in_variables, original) ||
       (scope->plain_names != NULL && g_hash_table_contains (scope->plain_names, original)))
     return TRUE;

@@ -7,6 +7,7 @@
 #include "core/gdb/lw-gdb-names.h"
 #include "core/gdb/lw-gdb-values.h"
 #include "core/memory/lw-memory.h"
+#include "core/memory/lw-windows.h"
 #include "core/values/lw-container.h"
 #include "core/values/lw-describe.h"
 
@@ -53,8 +54,12 @@ lw_resolve_pointer (const LwScope *scope,
 }
 
 static gboolean
-fail_to_read (const LwTargetInfo *target, GError **error)
+fail_to_read (const LwScope *scope, const LwTargetInfo *target, GError **error)
 {
+  g_autofree char *obstacle = lw_memory_find_obstacle (scope, target->address);
+
+  if (obstacle != NULL)
+    return lw_fail (error, LW_ERROR_MEMORY, "%s", obstacle);
   if (lw_space_is_concrete (target->address.space))
     return lw_fail (error, LW_ERROR_MEMORY, _ ("Cannot read %s memory at 0x%llx."),
                     lw_space_get_name (target->address.space),
@@ -154,6 +159,16 @@ lw_resolve_container (const LwScope *scope, LwOperand *container)
   return TRUE;
 }
 
+/* In a cluster, the debugger cannot follow a generic pointer into the block's own shared memory. */
+static gboolean
+is_ranked (const LwScope *scope, const char *text, const LwTargetInfo *target)
+{
+  guint64 number = g_ascii_strtoull (text, NULL, 0);
+
+  return target->address.space == LW_SPACE_SHARED && number > G_MAXUINT32 &&
+         lw_windows_get_share (scope, number, NULL) == LW_SHARE_OWN;
+}
+
 /* Turns @pointer into its target, after making sure that @count of those can be read. What is no
  * pointer (a class with an operator, an array in registers) is left to the debugger. */
 static gboolean
@@ -182,14 +197,15 @@ follow (const LwScope *scope,
 
   lw_resolve_pointer (scope, raw->type, raw->text, named, target);
   if (!target->found || !lw_memory_is_readable (scope, target->address, target->size * count))
-    return lw_job_check (scope->job, error) && fail_to_read (target, error);
+    return lw_job_check (scope->job, error) && fail_to_read (scope, target, error);
   if (!lw_space_is_concrete (target->address.space))
     return TRUE;
 
   /* With no space in the type, the debugger would read the host's mapping: zeros. */
   pointer->home = lw_space_is_concrete (named) ? named : target->address.space;
   typed = lw_type_get_target_space (raw->type);
-  if (named != LW_SPACE_NONE || typed == LW_SPACE_NONE || is_mislabelled (typed, raw->text))
+  if (named != LW_SPACE_NONE || typed == LW_SPACE_NONE || is_mislabelled (typed, raw->text) ||
+      is_ranked (scope, raw->text, target))
     spell (scope, pointer, sum, raw->type, target->address);
   return TRUE;
 }

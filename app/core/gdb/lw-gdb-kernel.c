@@ -1,0 +1,182 @@
+#include "core/gdb/lw-gdb-kernel.h"
+
+#include "core/gdb/lw-backend.h"
+#include "core/gdb/lw-batch.h"
+#include "core/gdb/lw-gdb-gpu.h"
+
+/* Past this many, those of kernels that have long ended are dropped with the rest. */
+#define MAX_REMEMBERED 1024
+
+typedef struct
+{
+  gboolean has_grid;
+  LwDim3 grid_dim;
+  LwGridOrigin grid_origin;
+
+  gboolean has_cluster;
+  LwDim3 cluster_dim; /* zeros if the debugger cannot tell */
+} Facts;
+
+/* Good until the job next waits. */
+static Facts *
+recall (LwJob *job, const LwKernel *kernel)
+{
+  LwBackend *backend = lw_job_get_backend (job);
+  GHashTable *table = g_object_get_data (G_OBJECT (backend), "lw-kernel-facts");
+  g_autofree char *key =
+      g_strdup_printf ("%d %d %d", lw_backend_get_pid (backend), kernel->id, kernel->grid);
+
+  if (table == NULL || g_hash_table_size (table) > MAX_REMEMBERED)
+    {
+      table = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+      g_object_set_data_full (G_OBJECT (backend), "lw-kernel-facts", table,
+                              (GDestroyNotify) g_hash_table_unref);
+    }
+  if (!g_hash_table_contains (table, key))
+    g_hash_table_insert (table, g_strdup (key), g_new0 (Facts, 1));
+  return g_hash_table_lookup (table, key);
+}
+
+/* The word that machine code calls c[@bank][@offset]. A kernel's parameters are in bank 0, and an
+ * older debugger can read only those. */
+gboolean
+lw_gdb_read_constant (LwJob *job, const LwFocus *focus, guint bank, guint offset, guint32 *value)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, &(LwContext){ *focus, 0 }, LW_BATCH_READS);
+  const LwMiReply *parameter =
+      lw_batch_add_evaluation (batch, "*(@parameter unsigned int *) %u", offset);
+  const LwMiReply *constant = lw_batch_add_evaluation (
+      batch, "*(@constant unsigned int *) $_cuda_const_bank (%u, %u)", bank, offset);
+
+  return lw_batch_run (batch, NULL) && ((bank == 0 && lw_reply_get_word (parameter, value)) ||
+                                        lw_reply_get_word (constant, value));
+}
+
+static gboolean
+get_dim3 (const LwBatch *batch, guint first, LwDim3 *size)
+{
+  return lw_reply_get_word (g_ptr_array_index (batch->replies, first), &size->x) &&
+         lw_reply_get_word (g_ptr_array_index (batch->replies, first + 1), &size->y) &&
+         lw_reply_get_word (g_ptr_array_index (batch->replies, first + 2), &size->z);
+}
+
+/* The kernel's own code reads both sizes from bank 0. The block's, which is known, proves that this
+ * is the place. */
+static gboolean
+read_grid (LwJob *job, const LwDevice *device, const LwFocus *thread, LwKernel *kernel)
+{
+  static const guint offsets[2][6] = { { 0x0, 0x4, 0x8, 0xc, 0x10, 0x14 },
+                                       { 0x360, 0x364, 0x368, 0x370, 0x374, 0x378 } };
+  g_autoptr (LwBatch) batch = lw_batch_new (job, &(LwContext){ *thread, 0 }, LW_BATCH_READS);
+  LwDim3 block;
+  LwDim3 grid;
+
+  for (guint i = 0; i < G_N_ELEMENTS (*offsets); i++)
+    lw_batch_add_evaluation (batch, "*(@constant unsigned int *) $_cuda_const_bank (0, %u)",
+                             offsets[lw_device_get_generation (device) >= 100][i]);
+  if (!lw_batch_run (batch, NULL) || !get_dim3 (batch, 0, &block) || !get_dim3 (batch, 3, &grid) ||
+      !lw_dim3_equal (block, kernel->block_dim) || !lw_dim3_contains (grid, thread->block))
+    return FALSE;
+
+  kernel->grid_dim = grid;
+  kernel->grid_origin = lw_dim3_volume (grid) > 1 ? LW_GRID_CORRECTED : LW_GRID_LISTED;
+  return TRUE;
+}
+
+static void
+enclose_warps (LwKernel *kernel, const GArray *warps)
+{
+  for (guint i = 0; i < warps->len; i++)
+    {
+      const LwWarpSlot *warp = &g_array_index (warps, LwWarpSlot, i);
+      LwDim3 size = kernel->grid_dim;
+
+      if (warp->kernel != kernel->id || lw_dim3_contains (size, warp->block))
+        continue;
+      kernel->grid_dim = (LwDim3){ MAX (size.x, warp->block.x + 1), MAX (size.y, warp->block.y + 1),
+                                   MAX (size.z, warp->block.z + 1) };
+      kernel->grid_origin = LW_GRID_AT_LEAST;
+    }
+}
+
+/* FALSE if the kernel has no thread to ask. */
+static gboolean
+measure_grid (LwJob *job, const LwDevice *device, LwKernel *kernel)
+{
+  g_autoptr (GArray) warps = g_array_new (FALSE, FALSE, sizeof (LwWarpSlot));
+  gboolean has_asked = FALSE;
+
+  for (guint i = 0; i < kernel->sms->len; i++)
+    {
+      lw_gdb_list_sm_warps (job, device->id, g_array_index (kernel->sms, int, i), warps, NULL);
+      for (guint j = 0; j < warps->len && !has_asked; j++)
+        {
+          LwFocus thread = lw_warp_slot_get_focus (&g_array_index (warps, LwWarpSlot, j));
+
+          has_asked = thread.kernel == kernel->id;
+          if (has_asked && read_grid (job, device, &thread, kernel))
+            return TRUE;
+        }
+    }
+
+  enclose_warps (kernel, warps);
+  return has_asked;
+}
+
+/* The debugger takes the grid of every cooperative launch for a single block. */
+void
+lw_gdb_correct_grid (LwJob *job, const LwDevice *device, LwKernel *kernel)
+{
+  Facts *facts;
+
+  if (lw_dim3_volume (kernel->grid_dim) != 1)
+    return;
+
+  facts = recall (job, kernel);
+  if (facts->has_grid)
+    {
+      kernel->grid_dim = facts->grid_dim;
+      kernel->grid_origin = facts->grid_origin;
+    }
+  else if (measure_grid (job, device, kernel) && !lw_job_is_cancelled (job) &&
+           kernel->grid_origin != LW_GRID_AT_LEAST)
+    {
+      facts = recall (job, kernel);
+      facts->has_grid = TRUE;
+      facts->grid_dim = kernel->grid_dim;
+      facts->grid_origin = kernel->grid_origin;
+    }
+}
+
+/* An expression with the type of "gridDim", and the corrected value. */
+char *
+lw_gdb_spell_grid_dim (const LwKernel *kernel)
+{
+  return g_strdup_printf ("($_grid = gridDim, $_grid.x = %u, $_grid.y = %u, $_grid.z = %u, $_grid)",
+                          kernel->grid_dim.x, kernel->grid_dim.y, kernel->grid_dim.z);
+}
+
+/* In blocks, and one block for a launch without clusters. FALSE if the debugger cannot tell. */
+gboolean
+lw_gdb_get_cluster_dim (LwJob *job, const LwKernel *kernel, const LwFocus *thread, LwDim3 *size)
+{
+  g_autoptr (LwBatch) batch = NULL;
+  Facts *facts = recall (job, kernel);
+
+  if (!facts->has_cluster)
+    {
+      batch = lw_batch_new (job, &(LwContext){ *thread, 0 }, LW_BATCH_READS);
+      for (const char *axis = "xyz"; *axis != '\0'; axis++)
+        lw_batch_add_evaluation (batch, "clusterDim.%c", *axis);
+      if (!lw_batch_run (batch, NULL))
+        return FALSE;
+
+      facts = recall (job, kernel);
+      facts->has_cluster = TRUE;
+      if (get_dim3 (batch, 0, size))
+        facts->cluster_dim = lw_dim3_volume (*size) > 0 ? *size : (LwDim3){ 1, 1, 1 };
+    }
+
+  *size = facts->cluster_dim;
+  return lw_dim3_volume (*size) > 0;
+}

@@ -1,0 +1,61 @@
+"""Kernels that use cooperative groups, clusters, CUB and Thrust."""
+from harness import Case, line_of, needs_gpu
+from harness.known_libraries import (check_clashes, check_cluster, check_cooperative,
+                                     check_functor)
+from harness.warps import lines, moved, positions
+
+
+@needs_gpu
+class Values(Case):
+    def test_cooperative_launch(self):
+        check_cooperative(self, self.run_to("groups.cu", "grid_after", "grid"))
+
+    def test_cluster(self):
+        app = self.open_program("groups.cu", "cluster")
+        app.do(f"break groups.cu:{line_of('groups.cu', 'cluster_end')} if blockIdx.x == 3",
+               "start", "delete-breakpoints")
+        check_cluster(self, app, (2, 3))
+
+    def test_thrust_functor(self):
+        app = self.open_program("libraries.cu", "thrust")
+        app.do(f"break libraries.cu:{line_of('libraries.cu', 'functor_end')} if x == 37", "start")
+        check_functor(self, app)
+
+    def test_types_named_as_spaces(self):
+        check_clashes(self, self.run_to("clashes.cu", "add"), may_be_hidden=True)
+
+
+@needs_gpu
+class Steps(Case):
+    def step(self, app, program, marker):
+        status = app.do("step-over")
+        self.assertEqual((status["file"], status["line"]), (program, line_of(program, marker)),
+                         status)
+        return status
+
+    def test_step_over_stays_out_of_headers(self):
+        app = self.run_to("groups.cu", "tiles", "tiles")
+        app.do("focus block (0,0,0) thread (0,0,0)")
+        before = positions(app)
+        for marker in "tile_reduce", "shuffle", "tile_store", "block_sync":
+            self.step(app, "groups.cu", marker)
+        self.assertIn("barrier", self.step(app, "groups.cu", "block_sync")["banner"])
+        self.assertEqual(moved(before, positions(app)), {(0, 0)})
+
+        self.step(app, "groups.cu", "tiles_end")
+        self.assertEqual(app.watch("sum", "next", "sums[63]"),
+                         [str(2 * sum(range(8))), "2", str(2 * sum(range(56, 64)))])
+
+    def test_a_block_steps_over_cub(self):
+        app = self.run_to("libraries.cu", "cub", "cub")
+        status = app.do("focus block (0,0,0) thread (0,0,0)", "freeze step-block")
+        self.assertEqual(status["function"], "block_sum<64>")
+        self.assertFalse(self.step(app, "libraries.cu", "cub_end").get("banner"))
+        self.assertEqual(app.watch("total"), [str(sum(range(1, 65)))])
+        self.assertEqual(set(lines(app).values()), {line_of("libraries.cu", "cub_end")})
+
+    def test_resume_all_passes_a_barrier_of_the_grid(self):
+        app = self.run_to("groups.cu", "grid", "grid")
+        app.do("freeze resume-all")
+        self.step(app, "groups.cu", "grid_sync")
+        self.step(app, "groups.cu", "grid_after")

@@ -1,0 +1,26 @@
+"""Dumps of kernels that use cooperative groups, clusters, CUB and Thrust."""
+from harness import Case, cuda_gdb_version, line_of, needs_cuda_gdb
+from harness.known_libraries import (check_clashes, check_cluster, check_cooperative,
+                                     check_functor)
+
+
+@needs_cuda_gdb
+class Dumps(Case):
+    def test_cooperative_launch(self):
+        check_cooperative(self, self.open_dump("cooperative"), cuda_gdb_version() >= (13, 0))
+
+    def test_cluster(self):
+        check_cluster(self, self.open_dump("cluster"), range(4))
+
+    def test_thrust_functor(self):
+        check_functor(self, self.open_dump("thrust"))
+
+    def test_types_named_as_spaces(self):
+        check_clashes(self, self.open_dump("clashes"), cuda_gdb_version() < (13, 2))
+
+    def test_a_line_that_starts_with_inlined_code(self):
+        app = self.open_dump("cub")
+        status = app.do("focus block (0,0,0) thread (40,0,0)")
+        self.assertEqual((status["function"], status["line"]),
+                         ("block_sum<64>", line_of("libraries.cu", "cub")))
+        self.assertEqual(app.watch("mine"), ["41"])

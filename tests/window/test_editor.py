@@ -264,6 +264,16 @@ class Debugging(EditorCase):
         self.assertIn("@print", app.print("source")["text"])
         self.expect("banner", None)
 
+    def test_a_stop_far_down_a_file_that_was_not_open(self):
+        (self.folder / "long.h").write_text(
+            "//\n" * 185 + "static int far (int n) {\n  return n + 1;\n}\n" + "//\n" * 500)
+        source = self.folder / "main.c"
+        source.write_text('#include "long.h"\nint main (void) {\n  return far (1);\n}\n')
+        app = self.app = self.start("--debugger", DEBUGGER, self.compile(source))
+        self.assertEqual(app.do("break main.c:3", "start", "step-into")["line"], 187)
+        app.do("sleep 0.5")  # longer than GTK's scrolling
+        self.assertIsNotNone(app.find("source", "187:return"))
+
     @meets_gtk_leaks
     def test_moved_source_with_an_odd_path(self):
         built = self.folder / "built"

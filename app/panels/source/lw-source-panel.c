@@ -91,15 +91,35 @@ lw_source_panel_get_cursor_line (LwSourcePanel *self)
   return self->wanted_line > 0 ? self->wanted_line : gtk_text_iter_get_line (&iter) + 1;
 }
 
+/* GTK glides to where the cursor was when it set out, though the lines above may only then get
+ * their heights. A jump stays with its line. */
+static gboolean
+finish_scroll (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+{
+  GtkTextView *view = GTK_TEXT_VIEW (widget);
+  GtkAdjustment *adjustment = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (view));
+  GdkRectangle visible;
+  GdkRectangle cursor;
+
+  gtk_text_view_get_visible_rect (view, &visible);
+  gtk_text_view_get_cursor_locations (view, NULL, &cursor, NULL);
+  gtk_adjustment_set_value (adjustment, gtk_adjustment_get_value (adjustment) + cursor.y -
+                                            visible.y - (visible.height - cursor.height) / 2);
+  return G_SOURCE_REMOVE;
+}
+
 /* GTK forgets a scroll that comes before the view's first allocation. */
 static void
 scroll_to_cursor (LwSourcePanel *self)
 {
   self->must_scroll = gtk_adjustment_get_page_size (
                           gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view))) < 1;
-  if (!self->must_scroll)
-    gtk_text_view_scroll_to_mark (GTK_TEXT_VIEW (self->view),
-                                  gtk_text_buffer_get_insert (self->buffer), 0, TRUE, 1, 0.5);
+  if (self->must_scroll)
+    return;
+
+  gtk_text_view_scroll_to_mark (GTK_TEXT_VIEW (self->view),
+                                gtk_text_buffer_get_insert (self->buffer), 0, TRUE, 1, 0.5);
+  gtk_widget_add_tick_callback (GTK_WIDGET (self->view), finish_scroll, NULL, NULL);
 }
 
 static void

@@ -1,7 +1,7 @@
 """Kernels that use cooperative groups, clusters, CUB and Thrust."""
 from harness import Case, line_of, needs_gpu
 from harness.known_libraries import (check_clashes, check_cluster, check_cooperative,
-                                     check_functor)
+                                     check_functor, check_stray)
 from harness.warps import lines, moved, positions
 
 
@@ -15,6 +15,11 @@ class Values(Case):
         app.do(f"break groups.cu:{line_of('groups.cu', 'cluster_end')} if blockIdx.x == 3",
                "start", "delete-breakpoints")
         check_cluster(self, app, (2, 3))
+
+    def test_fault_in_a_cluster(self):
+        app = self.open_program("groups.cu", "stray")
+        app.do("start")
+        check_stray(self, app)
 
     def test_thrust_functor(self):
         app = self.open_program("libraries.cu", "thrust")

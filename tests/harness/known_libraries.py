@@ -61,3 +61,9 @@ def check_clashes(case, app, may_be_hidden):
     for value, expected in zip(app.watch("near->b", "own->c", "far->d"), ("30", "103", "1003")):
         hidden = "|namespace called “(shared|local|global)”" if may_be_hidden else ""
         case.assertRegex(value, f"^{expected}${hidden}")
+
+
+def check_stray(case, app):
+    """At the fault in stray, whose block has the rank 1."""
+    app.until(lambda: "thread (5,0,0) of block (3,0,0) read 4 bytes" in app.print("output")["text"])
+    case.assertEqual(focus_of(app), ("(3,0,0)", "(5,0,0)"))

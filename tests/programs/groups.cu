@@ -42,11 +42,19 @@ __global__ void pair(int *out) {
 #endif
 }
 
-static void launch_pairs(int *out) {
+// In clusters too. Thread 5 of block 3 reads far outside shared memory.
+__global__ void stray(int *out) {
+  __shared__ int own[32];
+  own[threadIdx.x] = threadIdx.x;
+  int index = blockIdx.x == 3 && threadIdx.x == 5 ? 100000 : threadIdx.x;
+  out[32 * blockIdx.x + threadIdx.x] = own[index]; // @stray
+}
+
+static void launch_pairs(void (*kernel)(int *), int *out) {
   cudaLaunchAttribute cluster = {cudaLaunchAttributeClusterDimension};
   cluster.val.clusterDim = {2, 1, 1};
   cudaLaunchConfig_t launch = {dim3(4), dim3(32), 0, nullptr, &cluster, 1};
-  cudaLaunchKernelEx(&launch, pair, out);
+  cudaLaunchKernelEx(&launch, kernel, out);
 }
 
 int main(int argc, char **argv) {
@@ -60,6 +68,8 @@ int main(int argc, char **argv) {
   if (is("grid"))
     cudaLaunchCooperativeKernel((void *)whole_grid, dim3(3, 2), 32, arguments);
   if (is("cluster"))
-    launch_pairs(out);
+    launch_pairs(pair, out);
+  if (is("stray"))
+    launch_pairs(stray, out);
   printf("%s\n", cudaGetErrorString(cudaDeviceSynchronize()));
 }

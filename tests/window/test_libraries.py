@@ -1,7 +1,7 @@
 """Dumps of kernels that use cooperative groups, clusters, CUB and Thrust."""
 from harness import Case, cuda_gdb_version, line_of, needs_cuda_gdb
 from harness.known_libraries import (check_clashes, check_cluster, check_cooperative,
-                                     check_functor)
+                                     check_functor, check_stray)
 
 
 @needs_cuda_gdb
@@ -11,6 +11,9 @@ class Dumps(Case):
 
     def test_cluster(self):
         check_cluster(self, self.open_dump("cluster"), range(4))
+
+    def test_fault_in_a_cluster(self):
+        check_stray(self, self.open_dump("cluster-fault"))
 
     def test_thrust_functor(self):
         check_functor(self, self.open_dump("thrust"))

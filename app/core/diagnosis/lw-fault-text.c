@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "core/base/lw-text.h"
+#include "core/memory/lw-memory.h"
 
 /* "0–15, 20" */
 static char *
@@ -142,11 +143,21 @@ describe_outside (LwSpace space)
                                              : _ ("outside shared and local memory"));
 }
 
+static LwSpace
+find_space (const LwTrial *trial, guint64 number)
+{
+  LwAddress address = lw_trial_resolve (trial, number);
+
+  if (address.space == LW_SPACE_GENERIC)
+    lw_memory_locate (trial->scope, number, &address);
+  return address.space;
+}
+
 static char *
 describe_region (const LwTrial *trial, const LwSuspect *reported, guint64 number)
 {
   guint64 good = get_good_address (reported);
-  LwSpace meant = good != 0 ? lw_trial_resolve (trial, good).space : LW_SPACE_GLOBAL;
+  LwSpace meant = good != 0 ? find_space (trial, good) : LW_SPACE_GLOBAL;
   const LwPointerArgument *landmark;
   g_autofree char *distance = NULL;
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/diagnosis/lw-replay.h"
+#include "core/gdb/lw-gdb-kernel.h"
 #include "core/session/lw-scope.h"
 
 /* The trial of one access: which lanes made it, at which addresses, and which of those are bad. */
@@ -71,9 +72,9 @@ typedef struct
   LwSassAccess access;
   LwCharge charge;
 
-  GArray *pointers;      /* of LwPointerArgument */
-  guint64 shared_window; /* where generic addresses lead into these; 0 if that is not known */
-  guint64 local_window;
+  GArray *pointers;     /* of LwPointerArgument */
+  gboolean has_windows; /* only where the access is generic */
+  LwWindows windows;
   gboolean is_on_host; /* the bad addresses are in host memory */
 
   /*< private >*/

@@ -13,7 +13,6 @@
 #define MAX_NAMELESS_ARGUMENTS 32
 /* An address this far above a pointer, or less, can be inside what it points to. */
 #define MAX_BUFFER_SIZE (G_GUINT64_CONSTANT (1) << 32)
-#define MAX_CLUSTER_SIZE 16
 
 typedef struct
 {
@@ -76,28 +75,13 @@ read_constant_pair (const LwTrial *self, guint offset)
   return (guint64) halves[1] << 32 | halves[0];
 }
 
-/* 90 for sm_90. */
-static guint
-get_architecture (const LwTrial *self)
-{
-  const GPtrArray *devices = self->scope->view->devices;
-
-  for (guint i = 0; i < devices->len; i++)
-    {
-      const LwDevice *device = g_ptr_array_index (devices, i);
-
-      if (device->id == self->kernel->device)
-        return lw_device_get_generation (device);
-    }
-  return 0;
-}
-
 /* Without -G the arguments have no names, and a struct hides its pointers; but their bytes are
  * there. Linux places mappings far above the numbers that programs count with. */
 static void
-read_nameless_pointers (LwTrial *self, guint architecture)
+read_nameless_pointers (LwTrial *self)
 {
-  guint first = architecture < 90 ? 0x160 : architecture == 90 ? 0x210 : 0x380;
+  guint generation = self->kernel->generation;
+  guint first = generation < 90 ? 0x160 : generation == 90 ? 0x210 : 0x380;
 
   for (guint i = 0; i < MAX_NAMELESS_ARGUMENTS; i++)
     {
@@ -116,26 +100,16 @@ read_nameless_pointers (LwTrial *self, guint architecture)
 void
 lw_trial_read_layout (LwTrial *self)
 {
-  guint architecture = get_architecture (self);
-
   self->pointers = g_array_new (FALSE, FALSE, sizeof (LwPointerArgument));
   g_array_set_clear_func (self->pointers, pointer_clear);
   if (self->charge == LW_CHARGE_MISALIGNED)
     return;
 
   read_named_pointers (self);
-  read_nameless_pointers (self, architecture);
-  if (self->access.space == LW_SPACE_GENERIC && architecture <= 90)
-    {
-      guint64 shared = read_constant_pair (self, 0x18);
-      guint64 local = read_constant_pair (self, 0x20);
-
-      if (MIN (shared, local) >= MAX_BUFFER_SIZE && (shared | local) % LW_WINDOW_SIZE == 0)
-        {
-          self->shared_window = shared;
-          self->local_window = local;
-        }
-    }
+  read_nameless_pointers (self);
+  self->has_windows = self->access.space == LW_SPACE_GENERIC &&
+                      lw_gdb_get_windows (self->scope->job, self->kernel,
+                                          &self->scope->context.focus, &self->windows);
 }
 
 /* The argument that most likely points to the buffer around @address, or NULL. */
@@ -159,13 +133,8 @@ lw_trial_find_pointer (const LwTrial *self, guint64 address)
 LwAddress
 lw_trial_resolve (const LwTrial *self, guint64 address)
 {
-  if (self->access.space != LW_SPACE_GENERIC || self->shared_window == 0)
-    return (LwAddress){ self->access.space, address };
-  if (address - self->local_window < LW_WINDOW_SIZE)
-    return (LwAddress){ LW_SPACE_LOCAL, address - self->local_window };
-  if (address - self->shared_window < LW_WINDOW_SIZE * MAX_CLUSTER_SIZE)
-    return (LwAddress){ LW_SPACE_SHARED, address - self->shared_window };
-  return (LwAddress){ LW_SPACE_GLOBAL, address };
+  return self->has_windows ? lw_windows_resolve (&self->windows, address)
+                           : (LwAddress){ self->access.space, address };
 }
 
 static gboolean
@@ -231,7 +200,7 @@ judge_lane (LwJob *job, guint lane, gpointer data)
 }
 
 /* A dump need not hold shared and local memory. And in a cluster a block's shared addresses start
- * with its rank, which cannot be read, so such an address is bad only beside a good one. */
+ * with its rank, so an address that is right but for that is bad only beside a good one. */
 static gboolean
 can_bound (const LwTrial *self, const LwSuspect *suspect, guint lane)
 {
@@ -240,7 +209,7 @@ can_bound (const LwTrial *self, const LwSuspect *suspect, guint lane)
   LwWord stack = { "R1" };
 
   scope.context.focus = lw_suspect_get_thread (suspect, self->kernel, lane);
-  if (address.space == LW_SPACE_SHARED && address.offset < LW_WINDOW_SIZE * MAX_CLUSTER_SIZE &&
+  if (address.space == LW_SPACE_SHARED && address.offset < LW_WINDOW_SIZE * LW_MAX_CLUSTER_SIZE &&
       address.offset >= LW_WINDOW_SIZE &&
       is_mapped (&scope, LW_SPACE_SHARED, address.offset % LW_WINDOW_SIZE))
     return FALSE;

@@ -96,6 +96,14 @@ list_kernels (LwJob *job)
   return kernels;
 }
 
+static guint
+parse_generation (const char *architecture)
+{
+  return g_str_has_prefix (architecture, "sm_")
+             ? (guint) g_ascii_strtoull (architecture + 3, NULL, 10)
+             : 0;
+}
+
 /* After a step, a device's mask has only the SMs that moved. Those of its kernels stay whole. */
 static void
 adopt_kernels (LwJob *job, LwDevice *device, const GPtrArray *kernels)
@@ -107,7 +115,8 @@ adopt_kernels (LwJob *job, LwDevice *device, const GPtrArray *kernels)
       if (kernel->device != device->id)
         continue;
       merge_sms (device->active_sms, kernel->sms);
-      lw_gdb_correct_grid (job, device, kernel);
+      kernel->generation = parse_generation (device->architecture);
+      lw_gdb_correct_grid (job, kernel);
     }
 }
 

@@ -15,6 +15,9 @@ typedef struct
 
   gboolean has_cluster;
   LwDim3 cluster_dim; /* zeros if the debugger cannot tell */
+
+  gboolean has_windows;
+  LwWindows windows; /* zeros if the debugger cannot tell */
 } Facts;
 
 /* Good until the job next waits. */
@@ -37,6 +40,13 @@ recall (LwJob *job, const LwKernel *kernel)
   return g_hash_table_lookup (table, key);
 }
 
+static const LwMiReply *
+add_constant (LwBatch *batch, guint bank, guint offset)
+{
+  return lw_batch_add_evaluation (batch, "*(@constant unsigned int *) $_cuda_const_bank (%u, %u)",
+                                  bank, offset);
+}
+
 /* The word that machine code calls c[@bank][@offset]. A kernel's parameters are in bank 0, and an
  * older debugger can read only those. */
 gboolean
@@ -45,8 +55,7 @@ lw_gdb_read_constant (LwJob *job, const LwFocus *focus, guint bank, guint offset
   g_autoptr (LwBatch) batch = lw_batch_new (job, &(LwContext){ *focus, 0 }, LW_BATCH_READS);
   const LwMiReply *parameter =
       lw_batch_add_evaluation (batch, "*(@parameter unsigned int *) %u", offset);
-  const LwMiReply *constant = lw_batch_add_evaluation (
-      batch, "*(@constant unsigned int *) $_cuda_const_bank (%u, %u)", bank, offset);
+  const LwMiReply *constant = add_constant (batch, bank, offset);
 
   return lw_batch_run (batch, NULL) && ((bank == 0 && lw_reply_get_word (parameter, value)) ||
                                         lw_reply_get_word (constant, value));
@@ -63,7 +72,7 @@ get_dim3 (const LwBatch *batch, guint first, LwDim3 *size)
 /* The kernel's own code reads both sizes from bank 0. The block's, which is known, proves that this
  * is the place. */
 static gboolean
-read_grid (LwJob *job, const LwDevice *device, const LwFocus *thread, LwKernel *kernel)
+read_grid (LwJob *job, const LwFocus *thread, LwKernel *kernel)
 {
   static const guint offsets[2][6] = { { 0x0, 0x4, 0x8, 0xc, 0x10, 0x14 },
                                        { 0x360, 0x364, 0x368, 0x370, 0x374, 0x378 } };
@@ -72,8 +81,7 @@ read_grid (LwJob *job, const LwDevice *device, const LwFocus *thread, LwKernel *
   LwDim3 grid;
 
   for (guint i = 0; i < G_N_ELEMENTS (*offsets); i++)
-    lw_batch_add_evaluation (batch, "*(@constant unsigned int *) $_cuda_const_bank (0, %u)",
-                             offsets[lw_device_get_generation (device) >= 100][i]);
+    add_constant (batch, 0, offsets[kernel->generation >= 100][i]);
   if (!lw_batch_run (batch, NULL) || !get_dim3 (batch, 0, &block) || !get_dim3 (batch, 3, &grid) ||
       !lw_dim3_equal (block, kernel->block_dim) || !lw_dim3_contains (grid, thread->block))
     return FALSE;
@@ -101,20 +109,20 @@ enclose_warps (LwKernel *kernel, const GArray *warps)
 
 /* FALSE if the kernel has no thread to ask. */
 static gboolean
-measure_grid (LwJob *job, const LwDevice *device, LwKernel *kernel)
+measure_grid (LwJob *job, LwKernel *kernel)
 {
   g_autoptr (GArray) warps = g_array_new (FALSE, FALSE, sizeof (LwWarpSlot));
   gboolean has_asked = FALSE;
 
   for (guint i = 0; i < kernel->sms->len; i++)
     {
-      lw_gdb_list_sm_warps (job, device->id, g_array_index (kernel->sms, int, i), warps, NULL);
+      lw_gdb_list_sm_warps (job, kernel->device, g_array_index (kernel->sms, int, i), warps, NULL);
       for (guint j = 0; j < warps->len && !has_asked; j++)
         {
           LwFocus thread = lw_warp_slot_get_focus (&g_array_index (warps, LwWarpSlot, j));
 
           has_asked = thread.kernel == kernel->id;
-          if (has_asked && read_grid (job, device, &thread, kernel))
+          if (has_asked && read_grid (job, &thread, kernel))
             return TRUE;
         }
     }
@@ -125,7 +133,7 @@ measure_grid (LwJob *job, const LwDevice *device, LwKernel *kernel)
 
 /* The debugger takes the grid of every cooperative launch for a single block. */
 void
-lw_gdb_correct_grid (LwJob *job, const LwDevice *device, LwKernel *kernel)
+lw_gdb_correct_grid (LwJob *job, LwKernel *kernel)
 {
   Facts *facts;
 
@@ -138,7 +146,7 @@ lw_gdb_correct_grid (LwJob *job, const LwDevice *device, LwKernel *kernel)
       kernel->grid_dim = facts->grid_dim;
       kernel->grid_origin = facts->grid_origin;
     }
-  else if (measure_grid (job, device, kernel) && !lw_job_is_cancelled (job) &&
+  else if (measure_grid (job, kernel) && !lw_job_is_cancelled (job) &&
            kernel->grid_origin != LW_GRID_AT_LEAST)
     {
       facts = recall (job, kernel);
@@ -179,4 +187,42 @@ lw_gdb_get_cluster_dim (LwJob *job, const LwKernel *kernel, const LwFocus *threa
 
   *size = facts->cluster_dim;
   return lw_dim3_volume (*size) > 0;
+}
+
+/* 0 unless it looks like the base of a window. */
+static guint64
+get_window (const LwBatch *batch, guint first)
+{
+  guint32 low;
+  guint32 high;
+
+  if (!lw_reply_get_word (g_ptr_array_index (batch->replies, first), &low) ||
+      !lw_reply_get_word (g_ptr_array_index (batch->replies, first + 1), &high) || high == 0 ||
+      low % LW_WINDOW_SIZE != 0)
+    return 0;
+  return (guint64) high << 32 | low;
+}
+
+/* FALSE if the debugger cannot read them, and from sm_100 on, whose bank lacks the shared one. */
+gboolean
+lw_gdb_get_windows (LwJob *job, const LwKernel *kernel, const LwFocus *thread, LwWindows *windows)
+{
+  g_autoptr (LwBatch) batch = NULL;
+  Facts *facts = recall (job, kernel);
+
+  if (!facts->has_windows && kernel->generation < 100)
+    {
+      batch = lw_batch_new (job, &(LwContext){ *thread, 0 }, LW_BATCH_READS);
+      for (guint offset = 0x18; offset < 0x28; offset += sizeof (guint32))
+        add_constant (batch, 0, offset);
+      if (!lw_batch_run (batch, NULL))
+        return FALSE;
+
+      facts = recall (job, kernel);
+      facts->has_windows = TRUE;
+      facts->windows = (LwWindows){ get_window (batch, 0), get_window (batch, 2) };
+    }
+
+  *windows = facts->windows;
+  return windows->shared != 0 && windows->local != 0;
 }

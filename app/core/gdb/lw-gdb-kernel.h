@@ -6,7 +6,20 @@
 /* What the debugger's list of kernels leaves out or gets wrong. None of it changes while a kernel
  * runs, so each is asked for once. */
 
-void lw_gdb_correct_grid (LwJob *job, const LwDevice *device, LwKernel *kernel);
+/* A generic address into shared or local memory is the base of a window plus an offset. In a
+ * cluster, the shared window has a share of this size for each block, by its rank. */
+#define LW_WINDOW_SIZE (G_GUINT64_CONSTANT (1) << 24)
+#define LW_MAX_CLUSTER_SIZE 16
+
+typedef struct
+{
+  guint64 shared;
+  guint64 local;
+} LwWindows;
+
+void lw_gdb_correct_grid (LwJob *job, LwKernel *kernel);
+gboolean
+lw_gdb_get_windows (LwJob *job, const LwKernel *kernel, const LwFocus *thread, LwWindows *windows);
 char *lw_gdb_spell_grid_dim (const LwKernel *kernel);
 gboolean
 lw_gdb_get_cluster_dim (LwJob *job, const LwKernel *kernel, const LwFocus *thread, LwDim3 *size);

@@ -45,6 +45,8 @@ spell_address (LwAddress address)
 {
   g_autofree char *number = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", address.offset);
 
+  if (address.space == LW_SPACE_GENERIC)
+    return g_strdup_printf ("((@generic char *) %s)", number);
   return lw_gdb_spell_pointer (address.space, "char", "*", number);
 }
 
@@ -108,25 +110,25 @@ parse_bytes (const LwMiReply *reply, LwRawRead *read)
   return TRUE;
 }
 
-static const LwMiReply *
-add_read (LwBatch *batch, const char *pointer, guint length)
-{
-  g_autofree char *quoted = lw_mi_quote (pointer);
-
-  return lw_batch_add (batch, "-data-read-memory %s x 1 1 %u", quoted, length);
-}
-
-/* Only live does a cast without a space read the generic one, and only live can its name be hidden.
- */
+/* For where the generic space's name is hidden. Live, cuda-gdb 13.0 reads that space through a
+ * plain pointer, but only in an expression. */
 static void
 read_unnamed (LwJob *job, const LwContext *context, LwRawRead *read)
 {
   g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_READS);
-  g_autofree char *pointer = spell_address (read->address);
-  const LwMiReply *reply = add_read (batch, pointer, read->length);
 
-  lw_batch_run (batch, NULL);
-  read->ok = parse_bytes (reply, read);
+  for (guint i = 0; i < read->length; i++)
+    lw_batch_add_evaluation (batch, "(int) *(unsigned char *) 0x%" G_GINT64_MODIFIER "x",
+                             read->address.offset + i);
+  read->ok = lw_batch_run (batch, NULL);
+  for (guint i = 0; read->ok && i < read->length; i++)
+    {
+      guint32 byte = 0;
+
+      read->ok = lw_reply_get_word (g_ptr_array_index (batch->replies, i), &byte);
+      if (read->bytes != NULL)
+        read->bytes[i] = (guint8) byte;
+    }
 }
 
 /* Uses the old -data-read-memory, which keeps the pointer's space. Its successor reads the host's
@@ -139,13 +141,10 @@ lw_gdb_read_raw (LwJob *job, const LwContext *context, LwRawRead *reads, guint n
   for (guint i = 0; i < n_reads; i++)
     if (is_safe (&reads[i]))
       {
-        g_autofree char *pointer =
-            reads[i].address.space == LW_SPACE_GENERIC
-                ? g_strdup_printf ("(@generic char *) 0x%" G_GINT64_MODIFIER "x",
-                                   reads[i].address.offset)
-                : spell_address (reads[i].address);
+        g_autofree char *pointer = spell_address (reads[i].address);
+        g_autofree char *quoted = lw_mi_quote (pointer);
 
-        add_read (batch, pointer, reads[i].length);
+        lw_batch_add (batch, "-data-read-memory %s x 1 1 %u", quoted, reads[i].length);
       }
 
   if (batch->commands->len > 0)

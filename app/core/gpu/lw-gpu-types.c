@@ -11,15 +11,6 @@ lw_device_free (LwDevice *self)
   g_free (self);
 }
 
-/* 90 for sm_90; 0 if it is not known. */
-guint
-lw_device_get_generation (const LwDevice *self)
-{
-  return g_str_has_prefix (self->architecture, "sm_")
-             ? (guint) g_ascii_strtoull (self->architecture + 3, NULL, 10)
-             : 0;
-}
-
 void
 lw_kernel_free (LwKernel *self)
 {

@@ -34,6 +34,7 @@ typedef struct
 {
   int id;
   int device;
+  guint generation; /* of the device: 90 for sm_90 */
   int grid;
   char *name;
   char *status;
@@ -78,7 +79,6 @@ typedef struct
 } LwWarpSlot;
 
 void lw_device_free (LwDevice *self);
-guint lw_device_get_generation (const LwDevice *self);
 void lw_kernel_free (LwKernel *self);
 const LwKernel *lw_kernels_find (const GPtrArray *kernels, int id);
 

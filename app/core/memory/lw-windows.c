@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "core/gdb/lw-gdb-kernel.h"
 #include "core/gdb/lw-gdb-memory.h"
 #include "core/memory/lw-memory.h"
 
@@ -55,8 +54,8 @@ is_window (const LwScope *scope, guint64 base, LwAddress address)
   return TRUE;
 }
 
-/* Live, a generic read of a bad address gives zeros, so a window has to show the same bytes as the
- * space behind it. */
+/* For where the windows are not known. Live, a generic read of a bad address gives zeros, so a
+ * window has to show the same bytes as the space behind it. */
 static gboolean
 compare_spaces (const LwScope *scope, guint64 pointer, LwAddress *address)
 {
@@ -92,14 +91,21 @@ get_rank (LwDim3 block, LwDim3 cluster)
                           cluster);
 }
 
+static const LwKernel *
+get_kernel (const LwScope *scope)
+{
+  const LwFocus *focus = &scope->context.focus;
+
+  return focus->on_device ? lw_kernels_find (scope->view->kernels, focus->kernel) : NULL;
+}
+
 static gboolean
 get_cluster (const LwScope *scope, LwDim3 *size)
 {
-  const LwFocus *focus = &scope->context.focus;
-  const LwKernel *kernel =
-      focus->on_device ? lw_kernels_find (scope->view->kernels, focus->kernel) : NULL;
+  const LwKernel *kernel = get_kernel (scope);
 
-  return kernel != NULL && lw_gdb_get_cluster_dim (scope->job, kernel, focus, size) &&
+  return kernel != NULL &&
+         lw_gdb_get_cluster_dim (scope->job, kernel, &scope->context.focus, size) &&
          lw_dim3_volume (*size) > 1;
 }
 
@@ -123,13 +129,49 @@ lw_windows_get_share (const LwScope *scope, guint64 address, LwDim3 *block)
   return rank == get_rank (own, size) ? LW_SHARE_OWN : LW_SHARE_FOREIGN;
 }
 
-/* The debugger shows a block's own memory in the first share, whichever block that belongs to. */
+/* Live, a block's memory shows in its own share. In a dump it shows in the first. */
 static gboolean
-is_in_shared_window (const LwScope *scope, guint64 pointer)
+compare_shares (const LwScope *scope, guint64 pointer)
 {
-  LwAddress address;
+  guint64 first = pointer & ~RANK_MASK;
+  guint64 own;
+  LwAddress found;
+  LwDim3 size;
 
-  return compare_spaces (scope, pointer & ~RANK_MASK, &address) && address.space == LW_SPACE_SHARED;
+  if (!get_cluster (scope, &size) || (pointer - first) / LW_WINDOW_SIZE >= lw_dim3_volume (size))
+    return FALSE;
+
+  own = first + get_rank (scope->context.focus.block, size) * LW_WINDOW_SIZE;
+  return (compare_spaces (scope, own, &found) || compare_spaces (scope, first, &found)) &&
+         found.space == LW_SPACE_SHARED;
+}
+
+/* A shared @address keeps its rank. FALSE if @pointer is in neither window. */
+static gboolean
+find_window (const LwScope *scope, guint64 pointer, LwAddress *address)
+{
+  const LwKernel *kernel = get_kernel (scope);
+  LwWindows windows;
+
+  if (kernel != NULL && lw_gdb_get_windows (scope->job, kernel, &scope->context.focus, &windows))
+    {
+      *address = lw_windows_resolve (&windows, pointer);
+      return address->space != LW_SPACE_GLOBAL;
+    }
+
+  *address = (LwAddress){ LW_SPACE_SHARED, pointer & G_MAXUINT32 };
+  return compare_shares (scope, pointer) || compare_spaces (scope, pointer, address);
+}
+
+/* Where a generic @pointer leads, if anywhere. A shared address keeps its rank. */
+LwAddress
+lw_windows_resolve (const LwWindows *self, guint64 pointer)
+{
+  if (pointer - self->local < LW_WINDOW_SIZE)
+    return (LwAddress){ LW_SPACE_LOCAL, pointer - self->local };
+  if (pointer - self->shared < LW_WINDOW_SIZE * LW_MAX_CLUSTER_SIZE)
+    return (LwAddress){ LW_SPACE_SHARED, pointer - self->shared };
+  return (LwAddress){ LW_SPACE_GLOBAL, pointer };
 }
 
 /* FALSE unless @pointer leads into the local memory of the scope's thread, or into the shared
@@ -137,28 +179,26 @@ is_in_shared_window (const LwScope *scope, guint64 pointer)
 gboolean
 lw_windows_locate (const LwScope *scope, guint64 pointer, LwAddress *address)
 {
-  LwShare share = lw_windows_get_share (scope, pointer, NULL);
+  LwAddress found;
+  LwShare share;
 
-  if (share == LW_SHARE_NONE || !is_in_shared_window (scope, pointer))
-    {
-      LwAddress found;
+  if (!find_window (scope, pointer, &found))
+    return FALSE;
 
-      if (!compare_spaces (scope, pointer, &found) ||
-          (share == LW_SHARE_FOREIGN && found.space == LW_SPACE_SHARED))
-        return FALSE;
-      *address = found;
-      return TRUE;
-    }
-
-  if (share == LW_SHARE_OWN)
-    *address = (LwAddress){ LW_SPACE_SHARED, pointer % LW_WINDOW_SIZE };
-  return share == LW_SHARE_OWN;
+  share = found.space == LW_SPACE_SHARED ? lw_windows_get_share (scope, found.offset, NULL)
+                                         : LW_SHARE_OWN;
+  if (share == LW_SHARE_FOREIGN || (share == LW_SHARE_NONE && found.offset >= LW_WINDOW_SIZE))
+    return FALSE;
+  *address = (LwAddress){ found.space, found.offset % LW_WINDOW_SIZE };
+  return TRUE;
 }
 
 /* Whether @pointer leads into the shared memory of another @block of the cluster. */
 gboolean
 lw_windows_find_foreign_block (const LwScope *scope, guint64 pointer, LwDim3 *block)
 {
+  LwAddress found;
+
   return lw_windows_get_share (scope, pointer, block) == LW_SHARE_FOREIGN &&
-         is_in_shared_window (scope, pointer);
+         find_window (scope, pointer, &found) && found.space == LW_SPACE_SHARED;
 }

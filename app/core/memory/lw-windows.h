@@ -1,12 +1,10 @@
 #pragma once
 
 #include "core/base/lw-space.h"
+#include "core/gdb/lw-gdb-kernel.h"
 #include "core/session/lw-scope.h"
 
-/* A generic address into shared or local memory is the base of a window plus an offset. In a
- * cluster, the shared window has a share of this size for each block, in the order of their ranks.
- */
-#define LW_WINDOW_SIZE (G_GUINT64_CONSTANT (1) << 24)
+/* Follows generic pointers into shared and local memory. */
 
 typedef enum
 {
@@ -15,6 +13,7 @@ typedef enum
   LW_SHARE_FOREIGN,
 } LwShare;
 
+LwAddress lw_windows_resolve (const LwWindows *self, guint64 pointer);
 gboolean lw_windows_locate (const LwScope *scope, guint64 pointer, LwAddress *address);
 LwShare lw_windows_get_share (const LwScope *scope, guint64 address, LwDim3 *block);
 gboolean lw_windows_find_foreign_block (const LwScope *scope, guint64 pointer, LwDim3 *block);

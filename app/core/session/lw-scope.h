@@ -18,7 +18,7 @@ typedef struct
   /* NULL, or names that the debugger is known to find by itself at the context's instruction. It
    * takes milliseconds to ask that of one. */
   GHashTable *plain_names;
-  /* NULL, or the types that lw_describe() has found at that instruction. */
+  /* NULL, or the types that lw_describe() and its kin have found at that instruction. */
   GHashTable *simple_types;
   /* NULL, or whether each piece of global memory that has been tried is readable throughout. */
   GHashTable *pieces;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/base/lw-number.h"
+#include "core/gdb/lw-gdb-names.h"
 #include "core/values/lw-type.h"
 
 typedef struct
@@ -75,4 +76,24 @@ lw_describe (const LwScope *scope, const char *expression, guint64 *target_size,
   raw->type = g_strdup (type->name);
   raw->text = lw_gdb_evaluate (scope->job, &scope->context, expression, error);
   return raw->text != NULL ? g_steal_pointer (&raw) : NULL;
+}
+
+/* With typedefs resolved; NULL if there is no such expression. */
+char *
+lw_describe_type (const LwScope *scope, const char *expression)
+{
+  g_autofree char *key = g_strconcat ("type of\n", expression, NULL);
+  const SimpleType *known =
+      scope->simple_types != NULL ? g_hash_table_lookup (scope->simple_types, key) : NULL;
+  char *type;
+
+  if (known != NULL)
+    return g_strdup (known->name);
+
+  type = lw_gdb_resolve_type (scope->job, &scope->context, expression);
+  if (type != NULL && scope->simple_types != NULL && strchr (expression, '?') == NULL &&
+      !g_hash_table_contains (scope->simple_types, key))
+    g_hash_table_insert (scope->simple_types, g_steal_pointer (&key),
+                         g_memdup2 (&(SimpleType){ g_strdup (type) }, sizeof (SimpleType)));
+  return type;
 }

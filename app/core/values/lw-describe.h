@@ -9,3 +9,4 @@
 GHashTable *lw_simple_types_new (void);
 LwRawValue *
 lw_describe (const LwScope *scope, const char *expression, guint64 *target_size, GError **error);
+char *lw_describe_type (const LwScope *scope, const char *expression);

@@ -7,6 +7,7 @@
 #include "core/gdb/lw-gdb-memory.h"
 #include "core/gdb/lw-gdb-names.h"
 #include "core/gdb/lw-gdb-values.h"
+#include "core/values/lw-describe.h"
 #include "core/values/lw-resolver.h"
 
 static const char *
@@ -36,7 +37,7 @@ lw_recall_device_type (const LwScope *scope, const char *text)
     }
 
   if (!g_hash_table_contains (types, key))
-    type = lw_gdb_resolve_type (scope->job, &scope->context, text);
+    type = lw_describe_type (scope, text);
   if (type != NULL && strchr (type, '@') != NULL && !g_hash_table_contains (types, key))
     g_hash_table_insert (types, g_strdup (key), g_steal_pointer (&type));
   return g_hash_table_lookup (types, key);

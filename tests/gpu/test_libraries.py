@@ -1,7 +1,7 @@
 """Kernels that use cooperative groups, clusters, CUB and Thrust."""
 from harness import Case, line_of, needs_gpu
-from harness.known_libraries import (check_clashes, check_cluster, check_cooperative,
-                                     check_functor, check_stray)
+from harness.known_libraries import (check_aliases, check_clashes, check_cluster,
+                                     check_cooperative, check_functor, check_stray)
 from harness.warps import lines, moved, positions
 
 
@@ -17,9 +17,15 @@ class Values(Case):
         check_cluster(self, app, (2, 3))
 
     def test_fault_in_a_cluster(self):
-        app = self.open_program("groups.cu", "stray")
-        app.do("start")
-        check_stray(self, app)
+        for flags in (), ("-O3", "-lineinfo"):
+            with self.subTest(flags):
+                app = self.open_program("groups.cu", "stray", flags=flags)
+                app.do("start")
+                check_stray(self, app)
+                app.do("stop")
+
+    def test_typedefs(self):
+        check_aliases(self, self.run_to("aliases.cu", "aliases"))
 
     def test_thrust_functor(self):
         app = self.open_program("libraries.cu", "thrust")
@@ -64,3 +70,12 @@ class Steps(Case):
         app.do("freeze resume-all")
         self.step(app, "groups.cu", "grid_sync")
         self.step(app, "groups.cu", "grid_after")
+
+    def test_break_all_ends_a_frozen_wait_for_the_grid(self):
+        app = self.run_to("groups.cu", "grid", "grid")
+        self.step(app, "groups.cu", "grid_sync")
+        before = positions(app)
+        app.do("step-over &", "sleep 5")
+        self.assertIn("alone", app.do()["message"])
+        self.assertEqual(app.do("break-all")["line"], line_of("groups.cu", "grid_sync"))
+        self.assertLessEqual(len(moved(before, positions(app))), 1)

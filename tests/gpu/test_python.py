@@ -1,8 +1,9 @@
-"""Kernels under Python: Triton's, and a PyTorch extension's."""
+"""Kernels under Python: of Triton, Numba and a PyTorch extension."""
 import shutil
 import subprocess
 
 from harness import CUDA_GDB, PROGRAMS, Case, line_of, needs_gpu
+from harness.known_libraries import check_numba
 from harness.warp import WarpTable, each
 
 
@@ -25,6 +26,14 @@ class Python(Case):
         app.do("delete-breakpoints", "continue")
         app.until(lambda: app.do()["state"], "exited")
         self.assertIn(f"sum {3 * sum(range(32))}", app.print("terminal")["text"])
+
+    def test_numba(self):
+        self.require("numba")
+        app = self.start("--debugger", CUDA_GDB, PROGRAMS / "numba_add.py")
+        app.do(f"break numba_add.py:{line_of('numba_add.py', 'add')}", "start")
+        check_numba(self, app)
+        self.assertEqual(app.do("step-over")["line"], line_of("numba_add.py", "again"))
+        self.assertEqual(app.watch("data.data[34]", "data.data[2]"), [str(34 * 34), "0"])
 
     def test_triton(self):
         self.require("torch")

@@ -1,4 +1,4 @@
-"""What groups.cu, libraries.cu and clashes.cu hold at their markers, live and in their dumps."""
+"""What the test programs that use libraries hold, live and in their dumps."""
 from .app import rows_by_name
 from .info import cells, focus_of, page
 from .memory import look
@@ -65,5 +65,37 @@ def check_clashes(case, app, may_be_hidden):
 
 def check_stray(case, app):
     """At the fault in stray, whose block has the rank 1."""
-    app.until(lambda: "thread (5,0,0) of block (3,0,0) read 4 bytes" in app.print("output")["text"])
+    app.print("diagnosis")
+    case.assertIn("thread (5,0,0) of block (3,0,0) read 4 bytes", app.print("output")["text"])
     case.assertEqual(focus_of(app), ("(3,0,0)", "(5,0,0)"))
+
+
+ALIASES = {
+    "triple": "{3, 4, 5}", "triple[1]": "4", "matrix": "{{11, 12, 13}, {14, 15, 18}}",
+    "matrix[1][2]": "18", "record": "{id = 20, parts = {21, 22, 25}}", "record.parts[2]": "25",
+    "records[1]": "{id = 34, parts = {35, 36, 39}}", "records[1].parts[0]": "35",
+    "box": "{items = {41, 44}}", "box.items[1]": "44", "*to_triple": "{3, 4, 5}",
+    "(*to_triple)[2]": "5", "to_record->parts": "{21, 22, 25}", "to_record->parts[1]": "22",
+    "near_triple": "{51, 52, 53}", "near_triple[2]": "53",
+    "near_outer.matrix": "{{64, 65, 66}, {67, 68, 69}}", "near_outer.record.parts[1]": "62",
+    "near_outer.pair": "{2.5, 3.5}", "far_triple": "{71, 72, 73}", "far_triple[1]": "72",
+    "far_outer.record": "{id = 80, parts = {81, 82, 83}}", "far_outer.matrix[1][0]": "87",
+    "fixed_triple": "{91, 92, 93}", "given": "{id = 4, parts = {5, 6, 7}}", "given.parts[1]": "6",
+}
+
+
+def check_aliases(case, app):
+    app.do("focus lane 2")
+    case.assertEqual(dict(zip(ALIASES, app.watch(*ALIASES))), ALIASES)
+    shown = rows_by_name(app.rows("locals"))
+    for name in "triple", "matrix", "record", "box", "near_triple", "given":
+        case.assertEqual(shown[name], ALIASES[name])
+
+
+def check_numba(case, app):
+    """At the first addition. Numba's tuples lose their address space in the debugger."""
+    status = app.do("focus block (1,0,0) thread (2,0,0)")
+    case.assertNotIn("[abi:", status["function"])
+    case.assertEqual(app.watch("square", "data.shape", "data.shape[0]", "data.strides[0]"),
+                     [str(34 * 34), "{64}", "64", "8"])
+    case.assertEqual(WarpTable.of(app, "index").pattern("index"), "lane+32")

@@ -46,8 +46,9 @@ __global__ void pair(int *out) {
 __global__ void stray(int *out) {
   __shared__ int own[32];
   own[threadIdx.x] = threadIdx.x;
-  int index = blockIdx.x == 3 && threadIdx.x == 5 ? 100000 : threadIdx.x;
-  out[32 * blockIdx.x + threadIdx.x] = own[index]; // @stray
+  volatile int *slot = own + (blockIdx.x == 3 && threadIdx.x == 5 ? 100000 : threadIdx.x);
+  int seen = *slot; // @stray
+  *slot = out[32 * blockIdx.x + threadIdx.x] = seen + 1;
 }
 
 static void launch_pairs(void (*kernel)(int *), int *out) {

@@ -1,7 +1,7 @@
 """Breakpoints in a host program: conditions, hit counts, tracepoints, data, and misses."""
 import shutil
 
-from harness import CUDA_GDB, Case, build, line_of, needs_cuda_gdb, needs_nvcc
+from harness import CUDA_GDB, HOST_DEBUGGER, Case, build, line_of, needs_cuda_gdb, needs_nvcc
 from harness.tools import HAS_GPU
 
 START, CALL, ADD, SQUARE, PRINT = (line_of("count.c", marker)
@@ -115,6 +115,11 @@ class Breakpoints(Case):
 
         app = self.open_program("count.c", flags=["-O0"])
         self.assertIn("-g", app.do(f"break count.c:{ADD}", "start")["banner"])
+
+        script = self.folder / "plain.py"
+        script.write_text("print(1)\n")
+        app = self.start("--debugger", HOST_DEBUGGER, script)
+        self.assertIn("Only a kernel’s lines", app.do("break plain.py:1", "start")["banner"])
 
     @needs_nvcc
     @needs_cuda_gdb

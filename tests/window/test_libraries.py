@@ -1,7 +1,8 @@
-"""Dumps of kernels that use cooperative groups, clusters, CUB and Thrust."""
+"""Dumps of kernels that use cooperative groups, clusters, CUB, Thrust and Numba."""
 from harness import Case, cuda_gdb_version, line_of, needs_cuda_gdb
-from harness.known_libraries import (check_clashes, check_cluster, check_cooperative,
-                                     check_functor, check_stray)
+from harness.known_libraries import (check_aliases, check_clashes, check_cluster,
+                                     check_cooperative, check_functor, check_numba,
+                                     check_stray)
 
 
 @needs_cuda_gdb
@@ -14,6 +15,12 @@ class Dumps(Case):
 
     def test_fault_in_a_cluster(self):
         check_stray(self, self.open_dump("cluster-fault"))
+
+    def test_numba(self):
+        check_numba(self, self.open_dump("numba"))
+
+    def test_typedefs(self):
+        check_aliases(self, self.open_dump("aliases"))
 
     def test_thrust_functor(self):
         check_functor(self, self.open_dump("thrust"))

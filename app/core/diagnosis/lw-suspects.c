@@ -59,14 +59,11 @@ lw_trial_clear (LwTrial *self)
 void
 lw_trial_open (LwTrial *self)
 {
-  LwDim3 cluster;
-
   self->replays = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) lw_replay_free);
   self->constants = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   self->stations = g_hash_table_new (NULL, NULL);
-  self->has_no_cluster = lw_gdb_get_cluster_dim (self->scope->job, self->kernel,
-                                                 &self->scope->context.focus, &cluster) &&
-                         lw_dim3_volume (cluster) == 1;
+  self->knows_cluster = lw_gdb_get_cluster_dim (self->scope->job, self->kernel,
+                                                &self->scope->context.focus, &self->cluster_dim);
   if (self->index <= LONG_LEAD && lw_flow_is_kernel (self->code))
     self->forecast = lw_replay_new_forecast (self->code, self->index);
 }
@@ -162,7 +159,9 @@ add_coordinates (const LwTrial *self, const LwFocus *thread, guint lane, LwEvide
       evidence->known[LW_SLOT_THREAD + i] = TRUE;
       evidence->values[LW_SLOT_THREAD + i] = coordinates[i];
     }
-  evidence->known[LW_SLOT_RANK] = (guint8) self->has_no_cluster;
+  evidence->known[LW_SLOT_RANK] = (guint8) self->knows_cluster;
+  if (self->knows_cluster)
+    evidence->values[LW_SLOT_RANK] = lw_block_rank_of (thread->block, self->cluster_dim);
 }
 
 /* Alignment shows in the low half alone. */

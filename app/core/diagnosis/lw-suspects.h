@@ -82,7 +82,8 @@ typedef struct
   LwReplay *forecast;  /* NULL outside a kernel's own code */
   GHashTable *constants;
   GHashTable *stations;
-  gboolean has_no_cluster;
+  gboolean knows_cluster;
+  LwDim3 cluster_dim;
   guint n_replayed;
 } LwTrial;
 

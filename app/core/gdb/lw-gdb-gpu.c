@@ -5,6 +5,7 @@
 #include "core/gdb/lw-answers.h"
 #include "core/gdb/lw-backend-private.h"
 #include "core/gdb/lw-gdb-kernel.h"
+#include "core/gdb/lw-gdb-stack.h"
 
 static const LwMiValue *
 get_rows (const LwMiValue *results)
@@ -52,7 +53,8 @@ merge_sms (GArray *sms, const GArray *others)
 static char *
 parse_kernel_name (const LwMiValue *row)
 {
-  char *name = dup_text (row, "invocation");
+  g_autofree char *invocation = dup_text (row, "invocation");
+  char *name = lw_gdb_dup_function_name (invocation);
   char *arguments = strstr (name, "(,args=");
 
   if (arguments == NULL)

@@ -69,6 +69,18 @@ lw_gdb_parse_focus (const LwMiValue *results, LwFocus *focus)
          lw_dim3_parse (lw_mi_get_string (cuda, "threadIdx"), &focus->thread, NULL);
 }
 
+/* Without ABI tags, of which Numba's are longer than a line. */
+char *
+lw_gdb_dup_function_name (const char *name)
+{
+  char *plain = g_utf8_make_valid (name, -1);
+
+  for (char *tag, *end;
+       (tag = strstr (plain, "[abi:")) != NULL && (end = strchr (tag, ']')) != NULL;)
+    memmove (tag, end + 1, strlen (end));
+  return plain;
+}
+
 LwFrame *
 lw_gdb_parse_frame (const LwMiValue *frame)
 {
@@ -78,8 +90,9 @@ lw_gdb_parse_frame (const LwMiValue *frame)
 
   self->level = lw_mi_get_int (frame, "level", 0);
   self->pc = lw_mi_get_address (frame, "addr");
-  self->function =
-      function != NULL && !g_str_equal (function, "??") ? g_utf8_make_valid (function, -1) : NULL;
+  self->function = function != NULL && !g_str_equal (function, "??")
+                       ? lw_gdb_dup_function_name (function)
+                       : NULL;
   self->file = g_strdup (file != NULL ? file : lw_mi_get_string (frame, "file"));
   self->line = lw_mi_get_int (frame, "line", 0);
   self->library = g_strdup (lw_mi_get_string (frame, "from"));

@@ -25,6 +25,7 @@ char *lw_frame_dup_origin (const LwFrame *self);
 void lw_json_add_frame (JsonBuilder *builder, const LwFrame *frame);
 
 gboolean lw_gdb_parse_focus (const LwMiValue *results, LwFocus *focus);
+char *lw_gdb_dup_function_name (const char *name);
 LwFrame *lw_gdb_parse_frame (const LwMiValue *frame);
 
 char *lw_gdb_explain_stack_end (LwJob *job, const LwFocus *focus);

@@ -92,3 +92,12 @@ lw_warp_slot_get_lane_focus (const LwWarpSlot *self, LwDim3 block_dim, guint lan
     focus.thread = lw_dim3_unflatten (index * LW_WARP_SIZE + lane, block_dim);
   return focus;
 }
+
+/* A block's index in its cluster. */
+guint
+lw_block_rank_of (LwDim3 block, LwDim3 cluster_dim)
+{
+  LwDim3 place = { block.x % cluster_dim.x, block.y % cluster_dim.y, block.z % cluster_dim.z };
+
+  return (guint) lw_dim3_flatten (place, cluster_dim);
+}

@@ -82,6 +82,7 @@ void lw_device_free (LwDevice *self);
 void lw_kernel_free (LwKernel *self);
 const LwKernel *lw_kernels_find (const GPtrArray *kernels, int id);
 
+guint lw_block_rank_of (LwDim3 block, LwDim3 cluster_dim);
 guint lw_warp_index_of (LwDim3 thread, LwDim3 block_dim);
 guint lw_lane_index_of (LwDim3 thread, LwDim3 block_dim);
 LwFocus lw_warp_get_lane_focus (const LwWarp *self, guint lane);

@@ -84,13 +84,6 @@ compare_spaces (const LwScope *scope, guint64 pointer, LwAddress *address)
   return FALSE;
 }
 
-static guint64
-get_rank (LwDim3 block, LwDim3 cluster)
-{
-  return lw_dim3_flatten ((LwDim3){ block.x % cluster.x, block.y % cluster.y, block.z % cluster.z },
-                          cluster);
-}
-
 static const LwKernel *
 get_kernel (const LwScope *scope)
 {
@@ -126,7 +119,7 @@ lw_windows_get_share (const LwScope *scope, guint64 address, LwDim3 *block)
   if (block != NULL)
     *block = (LwDim3){ own.x - own.x % size.x + place.x, own.y - own.y % size.y + place.y,
                        own.z - own.z % size.z + place.z };
-  return rank == get_rank (own, size) ? LW_SHARE_OWN : LW_SHARE_FOREIGN;
+  return rank == lw_block_rank_of (own, size) ? LW_SHARE_OWN : LW_SHARE_FOREIGN;
 }
 
 /* Live, a block's memory shows in its own share. In a dump it shows in the first. */
@@ -141,7 +134,7 @@ compare_shares (const LwScope *scope, guint64 pointer)
   if (!get_cluster (scope, &size) || (pointer - first) / LW_WINDOW_SIZE >= lw_dim3_volume (size))
     return FALSE;
 
-  own = first + get_rank (scope->context.focus.block, size) * LW_WINDOW_SIZE;
+  own = first + lw_block_rank_of (scope->context.focus.block, size) * LW_WINDOW_SIZE;
   return (compare_spaces (scope, own, &found) || compare_spaces (scope, first, &found)) &&
          found.space == LW_SPACE_SHARED;
 }

@@ -131,12 +131,27 @@ spell (const LwScope *scope,
           : LW_ACCESS_SPELLED;
 }
 
-static gboolean
-is_array (const LwScope *scope, const LwOperand *operand)
+/* The space of an array whose elements' type does not tell it, as in Numba's tuples. None for what
+ * is no such array. */
+static LwSpace
+find_array_space (const LwScope *scope, const LwOperand *operand, const LwRawValue *first)
 {
-  g_autoptr (LwRawValue) raw = lw_gdb_describe (scope->job, &scope->context, operand->text, NULL);
+  g_autoptr (LwRawValue) raw = NULL;
+  LwSpace space;
 
-  return raw != NULL && raw->text != NULL && *raw->text == '[';
+  if (operand->access == LW_ACCESS_NATIVE &&
+      (!scope->context.focus.on_device || first == NULL || first->type == NULL ||
+       strchr (first->type, '@') != NULL))
+    return LW_SPACE_NONE;
+
+  raw = lw_gdb_describe (scope->job, &scope->context, operand->text, NULL);
+  if (raw == NULL || raw->text == NULL || *raw->text != '[')
+    return LW_SPACE_NONE;
+  if (operand->access != LW_ACCESS_NATIVE)
+    return operand->home;
+
+  space = lw_type_get_own_space (raw->type);
+  return lw_space_is_gpu_memory (space) ? space : LW_SPACE_NONE;
 }
 
 /* Turns a container or a smart pointer into the pointer that it holds. FALSE if it is neither. */
@@ -187,9 +202,8 @@ follow (const LwScope *scope,
   if (raw == NULL && lw_resolve_container (scope, pointer))
     return follow (scope, pointer, index, count, target, error);
 
-  if (pointer->space == LW_SPACE_NONE && pointer->access != LW_ACCESS_NATIVE &&
-      is_array (scope, pointer))
-    pointer->space = pointer->home;
+  if (pointer->space == LW_SPACE_NONE)
+    pointer->space = find_array_space (scope, pointer, raw);
   named = pointer->space;
   lw_operand_follow (pointer, index);
   if (raw == NULL || raw->type == NULL || !g_str_has_prefix (raw->text, "0x"))

@@ -91,6 +91,17 @@ read_element (LwJob *job, guint i, gpointer data)
   listing->children->pdata[i] = read_target (listing->scope, listing->parent, index);
 }
 
+/* If so, the debugger has read the part from some other memory. */
+static gboolean
+has_lost_space (const LwValue *whole, const LwRawValue *part)
+{
+  LwSpace space = lw_type_get_own_space (whole->raw_type);
+
+  return whole->operand.text != NULL && whole->operand.access == LW_ACCESS_NATIVE &&
+         lw_space_is_gpu_memory (space) && part->type != NULL &&
+         lw_type_get_own_space (part->type) != space;
+}
+
 /* The elements from @offset of the array @handle, each of which is like @array with an index. */
 static gboolean
 list_by_handle (
@@ -100,7 +111,9 @@ list_by_handle (
   g_autoptr (GPtrArray) raws =
       lw_gdb_list_children (scope->job, &scope->context, handle, offset, count, NULL, NULL);
 
-  if (raws == NULL || raws->len != count)
+  if (raws == NULL || raws->len != count ||
+      (handle == listing->parent->handle &&
+       has_lost_space (listing->parent, g_ptr_array_index (raws, 0))))
     return FALSE;
 
   for (guint i = 0; i < count; i++)
@@ -186,9 +199,7 @@ member_new (Listing *listing, const LwRawValue *raw)
                                  .access = parent->operand.access };
   LwValue *member;
 
-  if (!is_part && operand.text != NULL && operand.access == LW_ACCESS_NATIVE &&
-      lw_space_is_gpu_memory (lw_type_get_own_space (parent->raw_type)) &&
-      lw_type_get_own_space (raw->type) != lw_type_get_own_space (parent->raw_type))
+  if (!is_part && has_lost_space (parent, raw))
     {
       lw_resolve_fetched_member (&operand, parent->operand.text, suffix + 1, parent->space);
       member = lw_value_new_for_operand (listing->scope, &operand, parent->format);

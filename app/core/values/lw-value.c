@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-memory.h"
 #include "core/gdb/lw-gdb-names.h"
 #include "core/values/lw-container.h"
@@ -83,6 +84,17 @@ check_text (const LwRawValue *raw, GError **error)
   return TRUE;
 }
 
+/* Numba's base types are called "int64" and "float32". In C, such a name could mean anything. */
+static LwNumberType
+find_base_type (const char *name)
+{
+  g_autofree char *c_name = g_strconcat (name, "_t", NULL);
+
+  if (g_str_equal (name, "float32") || g_str_equal (name, "float64"))
+    return g_str_equal (name, "float32") ? LW_NUMBER_F32 : LW_NUMBER_F64;
+  return lw_number_type_from_c_name (lw_text_matches (name, "^u?int(8|16|32|64)$") ? c_name : name);
+}
+
 /* Sees through typedefs. */
 static LwNumberType
 lw_value_find_number_type (const LwScope *scope, const char *name)
@@ -94,12 +106,12 @@ lw_value_find_number_type (const LwScope *scope, const char *name)
   if (number != LW_NUMBER_NONE || g_str_equal (name, "bool") || *name == '\0')
     return number;
   if (known != NULL)
-    return lw_number_type_from_c_name (known);
+    return find_base_type (known);
 
   resolved = lw_gdb_resolve_type (scope->job, &scope->context, name);
   g_hash_table_insert (scope->typedefs, g_strdup (name),
                        lw_type_unqualified (resolved != NULL ? resolved : ""));
-  return lw_number_type_from_c_name (g_hash_table_lookup (scope->typedefs, name));
+  return find_base_type (g_hash_table_lookup (scope->typedefs, name));
 }
 
 /* cuda-gdb takes fp8 e4m3 for an IEEE format, and so calls all from 256 up infinite or NaN. */

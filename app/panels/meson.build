@@ -15,6 +15,7 @@ panels_sources = files(
   'base/lw-painter.c',
   'base/lw-panel.c',
   'base/lw-table.c',
+  'base/lw-text-jump.c',
   'base/lw-widget.c',
   'diagnosis/lw-checker-panel.c',
   'diagnosis/lw-diagnosis-panel.c',

@@ -265,14 +265,17 @@ class Debugging(EditorCase):
         self.expect("banner", None)
 
     def test_a_stop_far_down_a_file_that_was_not_open(self):
-        (self.folder / "long.h").write_text(
-            "//\n" * 185 + "static int far (int n) {\n  return n + 1;\n}\n" + "//\n" * 500)
         source = self.folder / "main.c"
         source.write_text('#include "long.h"\nint main (void) {\n  return far (1);\n}\n')
-        app = self.app = self.start("--debugger", DEBUGGER, self.compile(source))
-        self.assertEqual(app.do("break main.c:3", "start", "step-into")["line"], 187)
-        app.do("sleep 0.5")  # longer than GTK's scrolling
-        self.assertIsNotNone(app.find("source", "187:return"))
+        for above, below in (185, 500), (3000, 5):
+            with self.subTest(above=above):
+                (self.folder / "long.h").write_text(
+                    "//\n" * above + "int far (int n) {\n  return n + 1;\n}\n" + "//\n" * below)
+                app = self.app = self.start("--debugger", DEBUGGER, self.compile(source))
+                self.assertEqual(app.do("break main.c:3", "start", "step-into")["line"], above + 2)
+                app.do("sleep 1")  # for GTK to measure the lines above
+                app.locate("source", f"{above + 2}:return")
+                self.finish(app)
 
     @meets_gtk_leaks
     def test_moved_source_with_an_odd_path(self):

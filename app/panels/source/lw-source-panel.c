@@ -4,6 +4,7 @@
 
 #include "core/source/lw-staleness.h"
 #include "panels/base/lw-locatable.h"
+#include "panels/base/lw-text-jump.h"
 #include "panels/source/lw-source-banner.h"
 #include "panels/source/lw-source-gutter.h"
 #include "panels/source/lw-source-indent.h"
@@ -26,8 +27,7 @@ struct _LwSourcePanel
   int fault_line;       /* in the text; 0 for none */
   gboolean is_executed; /* a frame of this run has been in the file */
   gboolean is_stale;
-  int wanted_line;      /* to go to, once there is text */
-  gboolean must_scroll; /* to the cursor, once the view has a size */
+  int wanted_line; /* to go to, once there is text */
 };
 
 static void locatable_init (LwLocatableInterface *iface);
@@ -91,44 +91,6 @@ lw_source_panel_get_cursor_line (LwSourcePanel *self)
   return self->wanted_line > 0 ? self->wanted_line : gtk_text_iter_get_line (&iter) + 1;
 }
 
-/* GTK glides to where the cursor was when it set out, though the lines above may only then get
- * their heights. A jump stays with its line. */
-static gboolean
-finish_scroll (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
-{
-  GtkTextView *view = GTK_TEXT_VIEW (widget);
-  GtkAdjustment *adjustment = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (view));
-  GdkRectangle visible;
-  GdkRectangle cursor;
-
-  gtk_text_view_get_visible_rect (view, &visible);
-  gtk_text_view_get_cursor_locations (view, NULL, &cursor, NULL);
-  gtk_adjustment_set_value (adjustment, gtk_adjustment_get_value (adjustment) + cursor.y -
-                                            visible.y - (visible.height - cursor.height) / 2);
-  return G_SOURCE_REMOVE;
-}
-
-/* GTK forgets a scroll that comes before the view's first allocation. */
-static void
-scroll_to_cursor (LwSourcePanel *self)
-{
-  self->must_scroll = gtk_adjustment_get_page_size (
-                          gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view))) < 1;
-  if (self->must_scroll)
-    return;
-
-  gtk_text_view_scroll_to_mark (GTK_TEXT_VIEW (self->view),
-                                gtk_text_buffer_get_insert (self->buffer), 0, TRUE, 1, 0.5);
-  gtk_widget_add_tick_callback (GTK_WIDGET (self->view), finish_scroll, NULL, NULL);
-}
-
-static void
-on_view_resized (LwSourcePanel *self)
-{
-  if (self->must_scroll)
-    scroll_to_cursor (self);
-}
-
 /* A line that is on screen stays where it is; any other comes to the middle. */
 void
 lw_source_panel_go_to_line (LwSourcePanel *self, int line)
@@ -148,7 +110,7 @@ lw_source_panel_go_to_line (LwSourcePanel *self, int line)
   gtk_text_view_get_visible_rect (view, &visible);
   gtk_text_view_get_line_yrange (view, &iter, &y, &height);
   if (height == 0 || y < visible.y || y + 2 * height > visible.y + visible.height)
-    scroll_to_cursor (self);
+    lw_text_jump_to_cursor (view);
 }
 
 /* @line is 0 for nowhere. */
@@ -304,9 +266,6 @@ build_view (LwSourcePanel *self)
       g_object_new (GTK_TYPE_OVERLAY, "child",
                     g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, NULL), NULL);
   lw_panel_set_content (self, self->overlay);
-  g_signal_connect_object (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view)),
-                           "notify::page-size", G_CALLBACK (on_view_resized), self,
-                           G_CONNECT_SWAPPED);
 }
 
 /* Takes @document. */

@@ -8,6 +8,7 @@
 #include "core/warp/lw-lane-lines.h"
 #include "panels/base/lw-lane-strip.h"
 #include "panels/base/lw-locatable.h"
+#include "panels/base/lw-text-jump.h"
 
 #define GAP 10.0F
 #define MARGIN 14.0F /* clear of the scroll bar */
@@ -137,7 +138,7 @@ resume_scrolling (LwStripLayer *self)
   if (lw_source_layer_find_line (self, gtk_text_iter_get_line (&iter) + 1, &box) &&
       (box.band.origin.y < 0 || box.band.origin.y + 2 * box.rest.size.height >
                                     (float) gtk_widget_get_height (GTK_WIDGET (view))))
-    gtk_text_view_scroll_to_mark (view, cursor, 0, TRUE, 1, 0.5);
+    lw_text_jump_to_cursor (view);
 }
 
 static gboolean

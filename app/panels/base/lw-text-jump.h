@@ -1,0 +1,5 @@
+#pragma once
+
+#include <gtk/gtk.h>
+
+void lw_text_jump_to_cursor (GtkTextView *view);

@@ -77,7 +77,7 @@ lw_gdb_dup_function_name (const char *name)
 
   for (char *tag, *end;
        (tag = strstr (plain, "[abi:")) != NULL && (end = strchr (tag, ']')) != NULL;)
-    memmove (tag, end + 1, strlen (end));
+    memmove (tag, end + 1, strlen (end + 1) + 1);
   return plain;
 }
 

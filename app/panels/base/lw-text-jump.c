@@ -32,11 +32,11 @@ center_cursor (GtkTextView *view)
 {
   GtkAdjustment *adjustment = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (view));
   GdkRectangle cursor;
+  int above;
 
   gtk_text_view_get_cursor_locations (view, NULL, &cursor, NULL);
-  gtk_adjustment_set_value (
-      adjustment, gtk_text_view_get_top_margin (view) + cursor.y -
-                      ((int) gtk_adjustment_get_page_size (adjustment) - cursor.height) / 2);
+  above = ((int) gtk_adjustment_get_page_size (adjustment) - cursor.height) / 2;
+  gtk_adjustment_set_value (adjustment, gtk_text_view_get_top_margin (view) + cursor.y - above);
 }
 
 /* GTK measures lines at a higher priority. */

@@ -9,6 +9,8 @@
 
 #define CELL_PADDING 12
 #define SORT_ARROW_WIDTH 16
+/* Kept free at the right edge, where the table fades out. */
+#define EDGE_WIDTH 6
 
 static const LwInfoRow *
 get_row (const LwInfoTableColumn *column, gpointer stand_in)
@@ -63,6 +65,10 @@ update_text (GtkWidget *cell, gpointer stand_in, gpointer data)
 
   if (is_link != gtk_widget_has_css_class (cell, "link"))
     gtk_widget_set_cursor_from_name (cell, is_link ? "pointer" : NULL);
+  if (field == LW_FIELD_SOURCE)
+    gtk_inscription_set_text_overflow (GTK_INSCRIPTION (cell),
+                                       is_link ? GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_START
+                                               : GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END);
   if (is_name (field))
     lw_widget_set_tooltip (cell, text);
   lw_widget_toggle_class (cell, "code", TRUE);
@@ -129,25 +135,73 @@ measure (LwInfoTable *self, const char *text, const char *font)
   return width;
 }
 
+static int
+get_usual_width (LwInfoTable *self, LwInfoField field)
+{
+  /* A little over, as an inscription ellipsizes text that fits it exactly. */
+  int digits = measure (self, "0000000000", "monospace 9") + 3;
+  int cell = field == LW_FIELD_LANES ? LW_LANE_STRIP_WIDTH
+                                     : (estimate_length (self, field) * digits + 9) / 10;
+
+  return MAX (cell, measure (self, _ (lw_info_field_get_title (field)), "bold")) + CELL_PADDING;
+}
+
+static GtkAdjustment *
+get_adjustment (LwInfoTable *self)
+{
+  return gtk_scrollable_get_hadjustment (
+      GTK_SCROLLABLE (lw_table_get_view (lw_long_table_get_table (self->list))));
+}
+
+/* Cut by the dock's edge, "a.cu:27" would read as line 2. So Source ends before that edge, unless
+ * little of it would be left, or the user has given it a width. */
+static gboolean
+fit_source (gpointer data)
+{
+  LwInfoTable *self = data;
+  int room = (int) gtk_adjustment_get_page_size (get_adjustment (self)) - EDGE_WIDTH -
+             gtk_column_view_column_get_fixed_width (self->marker.column);
+
+  self->fit_idle = 0;
+  for (guint i = 0; i < self->spec->n_columns; i++)
+    {
+      GtkColumnViewColumn *column = self->columns[i].column;
+      int width = gtk_column_view_column_get_fixed_width (column);
+
+      if (self->columns[i].spec->field == LW_FIELD_SOURCE && width == self->source_width)
+        {
+          int usual = get_usual_width (self, LW_FIELD_SOURCE);
+
+          self->source_width = room > usual / 2 ? MIN (room, usual) : usual;
+          gtk_column_view_column_set_fixed_width (column, self->source_width);
+        }
+      room -= lw_info_table_shows_column (self, i) ? width : 0;
+    }
+  return G_SOURCE_REMOVE;
+}
+
+/* This comes in the middle of an allocation. */
+static void
+on_extent_changed (LwInfoTable *self)
+{
+  if (self->fit_idle == 0)
+    self->fit_idle = g_idle_add (fit_source, self);
+}
+
 /* Widths are fixed, because a column that fits its cells would jump about while scrolling. They
  * are measured once the table has its font. */
 static void
 set_widths (LwInfoTable *self)
 {
-  /* A little over, as an inscription ellipsizes text that fits it exactly. */
-  int digits = measure (self, "0000000000", "monospace 9") + 3;
+  if (self->source_width > 0)
+    return;
 
   for (guint i = 0; i < self->spec->n_columns; i++)
-    {
-      LwInfoField field = self->columns[i].spec->field;
-      int cell = field == LW_FIELD_LANES ? LW_LANE_STRIP_WIDTH
-                                         : (estimate_length (self, field) * digits + 9) / 10;
-      int heading = measure (self, _ (lw_info_field_get_title (field)), "bold");
-
-      if (gtk_column_view_column_get_fixed_width (self->columns[i].column) < 0)
-        gtk_column_view_column_set_fixed_width (self->columns[i].column,
-                                                MAX (cell, heading) + CELL_PADDING);
-    }
+    gtk_column_view_column_set_fixed_width (self->columns[i].column,
+                                            get_usual_width (self, self->columns[i].spec->field));
+  self->source_width = get_usual_width (self, LW_FIELD_SOURCE);
+  g_signal_connect_object (get_adjustment (self), "changed", G_CALLBACK (on_extent_changed), self,
+                           G_CONNECT_SWAPPED);
 }
 
 /* GTK 4.8 does not tell which heading was clicked. But its sorter asks that column's first. */
@@ -230,8 +284,8 @@ lw_info_table_add_columns (LwInfoTable *self)
   LwTable *table = lw_long_table_get_table (self->list);
 
   self->marker.table = self;
-  lw_table_add_column (table, &(LwColumn){ "", 24, FALSE, get_marker, NULL, lw_cell_update_marker },
-                       &self->marker);
+  self->marker.column = lw_table_add_column (
+      table, &(LwColumn){ "", 24, FALSE, get_marker, NULL, lw_cell_update_marker }, &self->marker);
 
   for (guint i = 0; i < self->spec->n_columns; i++)
     {

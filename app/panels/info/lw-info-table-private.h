@@ -32,6 +32,8 @@ struct _LwInfoTable
 
   LwSheetOrder header_order; /* that the headings show */
   int compared_column;
+  int source_width; /* as last set here; 0 before there are widths */
+  guint fit_idle;
 
   int pressed_lane;
   const LwInfoTableColumn *pressed_link;

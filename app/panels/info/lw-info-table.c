@@ -174,6 +174,7 @@ lw_info_table_dispose (GObject *object)
   self->updating = TRUE;
   g_clear_handle_id (&self->link_source, g_source_remove);
   lw_widget_unparent_children (self);
+  g_clear_handle_id (&self->fit_idle, g_source_remove);
   g_clear_object (&self->actions);
   g_clear_object (&self->info);
 

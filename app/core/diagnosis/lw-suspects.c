@@ -62,8 +62,8 @@ lw_trial_open (LwTrial *self)
   self->replays = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) lw_replay_free);
   self->constants = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   self->stations = g_hash_table_new (NULL, NULL);
-  self->knows_cluster = lw_gdb_get_cluster_dim (self->scope->job, self->kernel,
-                                                &self->scope->context.focus, &self->cluster_dim);
+  lw_gdb_get_cluster_dim (self->scope->job, self->kernel, &self->scope->context.focus,
+                          &self->cluster_dim);
   if (self->index <= LONG_LEAD && lw_flow_is_kernel (self->code))
     self->forecast = lw_replay_new_forecast (self->code, self->index);
 }
@@ -159,8 +159,8 @@ add_coordinates (const LwTrial *self, const LwFocus *thread, guint lane, LwEvide
       evidence->known[LW_SLOT_THREAD + i] = TRUE;
       evidence->values[LW_SLOT_THREAD + i] = coordinates[i];
     }
-  evidence->known[LW_SLOT_RANK] = (guint8) self->knows_cluster;
-  if (self->knows_cluster)
+  evidence->known[LW_SLOT_RANK] = lw_dim3_volume (self->cluster_dim) > 0;
+  if (evidence->known[LW_SLOT_RANK])
     evidence->values[LW_SLOT_RANK] = lw_block_rank_of (thread->block, self->cluster_dim);
 }
 

@@ -82,8 +82,7 @@ typedef struct
   LwReplay *forecast;  /* NULL outside a kernel's own code */
   GHashTable *constants;
   GHashTable *stations;
-  gboolean knows_cluster;
-  LwDim3 cluster_dim;
+  LwDim3 cluster_dim; /* zeros if it is not known */
   guint n_replayed;
 } LwTrial;
 

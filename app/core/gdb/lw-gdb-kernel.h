@@ -3,8 +3,8 @@
 #include "core/gdb/lw-job.h"
 #include "core/gpu/lw-gpu-types.h"
 
-/* What the debugger's list of kernels leaves out or gets wrong. None of it changes while a kernel
- * runs, so each is asked for once. */
+/* What the debugger's list of kernels leaves out or gets wrong. The sizes and the windows do
+ * not change while a kernel runs, and are remembered. */
 
 /* A generic address into shared or local memory is the base of a window plus an offset. In a
  * cluster, the shared window has a share of this size for each block, by its rank. */

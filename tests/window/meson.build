@@ -20,6 +20,7 @@ window_tests = [
   'machine',
   'memory',
   'memory_checker',
+  'menus',
   'mishaps',
   'projects',
   'random_user',

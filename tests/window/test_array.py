@@ -138,6 +138,23 @@ class Host(Case):
         app.until((self.folder / "by hand.csv").exists)
         self.assertTrue((self.folder / "by hand.csv").read_text().endswith("20,nan,22,24\n"))
 
+        exported = self.folder / "by hand.npy"
+        app.click("array", "Export and Compare")
+        app.menu("Export as .npy…")
+        app.locate("window", "Save")
+        app.key("ctrl+a")
+        app.type(f"{exported}\n")
+        app.until(exported.exists)
+        self.assertEqual(read_npy(exported)[1], (3, 4))
+
+        app.click("array", "Export and Compare")
+        app.menu("Compare with .npy…")
+        app.locate("window", "Cancel")
+        app.key("ctrl+l", "ctrl+a")
+        app.type(str(exported))
+        app.until(lambda: app.find("window", "Cancel") is None or app.key("Return"))
+        app.locate("array", "All 12 elements agree.")
+
 
 @needs_cuda_gdb
 class Dumps(Case):

@@ -148,6 +148,12 @@ class Input(Case):
         app.type("low_only")
         app.key("Return")
         expect("lane", "low_only", "-lane")
+        for old, new in ("low_only", "value"), ("value", "low_only"):
+            app.click(dock, f"cell:3:{old}", button=3)
+            app.click(dock, "Edit")  # not the menu bar’s
+            app.locate(dock, "Cell editor")
+            app.type(f"{new}\n")
+            expect("lane", new, "-lane")
 
         app.click(dock, "cell:3:lane", button=3)
         app.menu("Copy Column")

@@ -166,6 +166,7 @@ core_sources = files(
   'values/lw-members.c',
   'values/lw-operand.c',
   'values/lw-oracle.c',
+  'values/lw-place.c',
   'values/lw-resolver.c',
   'values/lw-terms.c',
   'values/lw-token.c',

@@ -61,6 +61,8 @@ gboolean lw_value_failed_with (const LwValue *self, LwError code);
 LwValue *lw_evaluate (const LwScope *scope, const char *text);
 LwValue *lw_evaluate_with_side_effects (const LwScope *scope, const char *text);
 LwValue *lw_evaluate_local (const LwScope *scope, const LwRawValue *local, gboolean is_shadowed);
+
+/* lw-place.c */
 gboolean lw_evaluate_place (const LwScope *scope, const char *text, LwPlace *place, GError **error);
 
 /* lw-assign.c */

@@ -39,11 +39,11 @@ def main():
 
         gdb.communicate("-gdb-exit\n")
         gdb = start()
-        for setting in [*settings, f"-target-select cudacore {dumps.pop(0)}\n"]:
+        for setting in settings:
             ask(gdb, setting)
-        focus = ask(gdb, '-cuda-focus-query "device sm warp lane kernel block thread"\n')[-1]
-        print(f'{token}^running\n*stopped,reason="end-stepping-range",{focus.partition(",")[2]}',
-              end="", flush=True)
+        opened = ask(gdb, f"-target-select cudacore {dumps.pop(0)}\n")[-1]
+        focus = re.search("CudaFocus={.*?}", opened)[0]
+        print(f'{token}^running\n*stopped,reason="end-stepping-range",{focus}', flush=True)
     gdb.communicate()
 
 

@@ -118,7 +118,7 @@ lw_gdb_run_commands (LwJob *job,
                    : lw_batch_add_console (batch, "%s", text);
   lw_gdb_add_settings (batch);
   frame = lw_batch_add (batch, "-stack-info-frame");
-  lane = lw_batch_add (batch, "-cuda-focus-query \"kernel block thread\"");
+  lane = lw_batch_add (batch, LW_GDB_FOCUS_QUERY);
   thread = lw_batch_add (batch, "-thread-list-ids");
 
   run_watched (batch, result, &error);
@@ -128,7 +128,7 @@ lw_gdb_run_commands (LwJob *job,
   result->output = lw_text_for_display (reply->console);
   result->error = g_strdup (reply->error);
   result->context.frame = lw_mi_get_int (lw_mi_get (frame->results, "frame"), "level", 0);
-  if (!lw_gdb_parse_focus (lane->results, &result->context.focus))
+  if (!lw_gdb_parse_focus_query (lane, &result->context.focus))
     result->context.focus =
         (LwFocus){ .host_thread = lw_mi_get_int (thread->results, "current-thread-id", 0) };
   if (error != NULL)

@@ -12,9 +12,6 @@
 #include "core/gdb/lw-backend-private.h"
 #include "core/session/lw-toolkit.h"
 
-/* The debugger takes a dump's path raw, so it gets a descriptor instead. */
-#define DUMP_FD 3
-
 /* Variables that the debugger's environment changes, and the program's must not. */
 static const char *const borrowed_variables[] = { "PATH", "SHELL", "LINES", "COLUMNS" };
 
@@ -57,7 +54,7 @@ pass_dump (GSubprocessLauncher *launcher, const char *path, GError **error)
 
   if (fd < 0)
     return lw_fail (error, LW_ERROR_FAILED, _ ("Cannot open “%s”: %s."), path, g_strerror (errno));
-  g_subprocess_launcher_take_fd (launcher, fd, DUMP_FD);
+  g_subprocess_launcher_take_fd (launcher, fd, LW_GDB_DUMP_FD);
   return TRUE;
 }
 
@@ -121,21 +118,6 @@ lw_gdb_spawn (const char *debugger,
   return backend;
 }
 
-/* "cuda-gdb 13.0" or "gdb 13.1" */
-char *
-lw_gdb_parse_version (const char *banner, gboolean has_cuda)
-{
-  g_autoptr (GRegex) regex =
-      g_regex_new (has_cuda ? "(?:cuda-gdb |Debugger\\s+)(\\d+\\.\\d+)" : " (\\d+\\.\\d+)\\S*\\n",
-                   G_REGEX_RAW, 0, NULL);
-  g_autoptr (GMatchInfo) match = NULL;
-  g_autofree char *number = NULL;
-
-  if (g_regex_match (regex, banner, 0, &match))
-    number = g_match_info_fetch (match, 1);
-  return g_strjoin (" ", has_cuda ? "cuda-gdb" : "gdb", number, NULL);
-}
-
 /* Asserts the settings that the parsing of values relies on. A debugger refuses those it lacks. */
 void
 lw_gdb_add_settings (LwBatch *batch)
@@ -197,10 +179,11 @@ lw_gdb_set_up (LwJob *job, LwDebuggerInfo *info, GError **error)
   if (!lw_batch_run_for (batch, version, error))
     return FALSE;
 
-  info->has_cuda =
-      g_strcmp0 (lw_mi_get_string (lw_mi_get (cuda->results, "command"), "exists"), "true") == 0;
-  g_free (info->name);
-  info->name = lw_gdb_parse_version (version->console, info->has_cuda);
+  lw_debugger_info_parse (
+      info, version->console,
+      g_strcmp0 (lw_mi_get_string (lw_mi_get (cuda->results, "command"), "exists"), "true") == 0);
+  lw_queue_set_confirms_switches (lw_backend_get_queue (lw_job_get_backend (job)),
+                                  info->version < LW_GDB_VERSION (12, 9));
   return TRUE;
 }
 
@@ -233,39 +216,10 @@ LwStop *
 lw_gdb_find_first_stop (LwJob *job, LwStopReason reason)
 {
   g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_READS);
-  const LwMiReply *focus = lw_batch_add (batch, "-cuda-focus-query \"kernel block thread\"");
+  const LwMiReply *focus = lw_batch_add (batch, LW_GDB_FOCUS_QUERY);
   LwStop *stop = lw_stop_new (reason);
 
   lw_batch_run (batch, NULL);
-  stop->has_focus = lw_gdb_parse_focus (focus->results, &stop->focus);
+  stop->has_focus = lw_gdb_parse_focus_query (focus, &stop->focus);
   return stop;
-}
-
-LwStop *
-lw_gdb_open_dump (LwJob *job, GError **error)
-{
-  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_WRITES);
-  const LwMiReply *reply =
-      lw_batch_add (batch, "-target-select cudacore /proc/self/fd/%d", DUMP_FD);
-
-  if (!lw_batch_run (batch, error))
-    return NULL;
-
-  if (reply->error != NULL)
-    {
-      if (strstr (reply->error, "ABI version") != NULL ||
-          strstr (reply->error, "'ident' verification") != NULL ||
-          strstr (reply->error, "nsupported") != NULL)
-        lw_fail (error, LW_ERROR_FAILED,
-                 _ ("The debugger is too old for this dump (%s). Use a cuda-gdb at least as new as "
-                    "the driver that wrote it."),
-                 reply->error);
-      else
-        lw_fail (error, LW_ERROR_FAILED,
-                 _ ("The debugger cannot read the dump (%s). Copy or record it again."),
-                 reply->error);
-      return NULL;
-    }
-
-  return lw_gdb_find_first_stop (job, LW_STOP_DUMP);
 }

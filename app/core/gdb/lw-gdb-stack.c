@@ -69,6 +69,24 @@ lw_gdb_parse_focus (const LwMiValue *results, LwFocus *focus)
          lw_dim3_parse (lw_mi_get_string (cuda, "threadIdx"), &focus->thread, NULL);
 }
 
+/* Reads "kernel 0, block (0,0,0), thread (32,0,0)". FALSE if the focus is on the host. */
+gboolean
+lw_gdb_parse_focus_query (const LwMiReply *reply, LwFocus *focus)
+{
+  const char *kernel = reply->console != NULL ? g_strrstr (reply->console, "kernel ") : NULL;
+  const char *block = kernel != NULL ? strstr (kernel, ", block ") : NULL;
+  const char *thread = block != NULL ? strstr (block, ", thread ") : NULL;
+  const char *end;
+
+  *focus = (LwFocus){ .on_device = thread != NULL };
+  if (thread == NULL)
+    return FALSE;
+
+  focus->kernel = (int) g_ascii_strtoll (kernel + strlen ("kernel "), NULL, 10);
+  return lw_dim3_parse (block + strlen (", block "), &focus->block, &end) &&
+         lw_dim3_parse (thread + strlen (", thread "), &focus->thread, &end);
+}
+
 /* Without ABI tags, of which Numba's are longer than a line. */
 char *
 lw_gdb_dup_function_name (const char *name)

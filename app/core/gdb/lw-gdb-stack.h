@@ -3,7 +3,10 @@
 #include "core/base/lw-focus.h"
 #include "core/base/lw-json.h"
 #include "core/gdb/lw-job.h"
-#include "mi/lw-mi-value.h"
+#include "mi/lw-mi-process.h"
+
+/* Asks which GPU thread has the focus. cuda-gdb 12.4 answers -cuda-focus-query with broken MI. */
+#define LW_GDB_FOCUS_QUERY "-interpreter-exec console \"cuda kernel block thread\""
 
 /* How many frames of a GPU thread are read at once. */
 #define LW_MAX_GPU_DEPTH 1024
@@ -25,6 +28,7 @@ char *lw_frame_dup_origin (const LwFrame *self);
 void lw_json_add_frame (JsonBuilder *builder, const LwFrame *frame);
 
 gboolean lw_gdb_parse_focus (const LwMiValue *results, LwFocus *focus);
+gboolean lw_gdb_parse_focus_query (const LwMiReply *reply, LwFocus *focus);
 char *lw_gdb_dup_function_name (const char *name);
 LwFrame *lw_gdb_parse_frame (const LwMiValue *frame);
 

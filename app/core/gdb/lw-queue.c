@@ -39,6 +39,7 @@ struct _LwQueue
   GQueue waiting[LW_N_PRIORITIES];
   GQueue clean_ups;
   guint pump_source;
+  gboolean confirms_switches;
 
   /* Where the debugger will be once it has read all that was sent. NULL if unknown. */
   Switch *thread;
@@ -159,6 +160,14 @@ lw_queue_get_seats (LwQueue *self)
   return self->seats;
 }
 
+/* cuda-gdb may settle for the nearest thread. @reached is NULL if it has named none. */
+static void
+check_arrival (Switch *move, const LwFocus *reached)
+{
+  if (reached == NULL || !lw_focus_equal (reached, &move->context.focus))
+    move->refusal = g_strdup (_ ("That thread is not on the GPU."));
+}
+
 static void
 on_switched (LwMiReply *reply, gpointer data)
 {
@@ -169,18 +178,42 @@ on_switched (LwMiReply *reply, gpointer data)
   move->answered = TRUE;
   move->refusal = g_steal_pointer (&reply->error);
 
-  /* cuda-gdb may settle for the nearest thread. */
   if (move->refusal == NULL && move == flight->thread && move->context.focus.on_device)
     {
-      if (lw_gdb_parse_focus (reply->results, &reached) &&
-          lw_focus_equal (&reached, &move->context.focus))
-        lw_seats_note_switch (flight->queue->seats, &reached, reply->results);
+      if (lw_gdb_parse_focus (reply->results, &reached))
+        {
+          lw_seats_note_switch (flight->queue->seats, &reached, reply->results);
+          check_arrival (move, &reached);
+        }
+      else if (flight->queue->confirms_switches)
+        move->answered = FALSE;
       else
-        move->refusal = g_strdup (_ ("That thread is not on the GPU."));
+        check_arrival (move, NULL);
     }
 
   lw_queue_pump (flight->queue);
   flight_free (flight);
+}
+
+static void
+on_confirmed (LwMiReply *reply, gpointer data)
+{
+  Flight *flight = data;
+  LwFocus reached;
+
+  if (!flight->thread->answered)
+    check_arrival (flight->thread, lw_gdb_parse_focus_query (reply, &reached) ? &reached : NULL);
+  flight->thread->answered = TRUE;
+
+  lw_queue_pump (flight->queue);
+  flight_free (flight);
+}
+
+/* For a debugger that answers a switch with “CUDA focus unchanged”, and no word of where it is. */
+void
+lw_queue_set_confirms_switches (LwQueue *self, gboolean confirms)
+{
+  self->confirms_switches = confirms;
 }
 
 static Switch *
@@ -204,11 +237,15 @@ enter_context (LwQueue *self, const LwContext *context)
                                      ? lw_seats_spell_switch (self->seats, focus)
                                      : g_strdup_printf ("-thread-select %d", focus->host_thread);
 
-      forget_thread (self);
+      /* A switch that changes nothing leaves the selected frame as it is. */
+      forget_frame (self, focus->on_device && self->frame_level == 0 ? 0 : UNKNOWN_FRAME);
+      g_clear_pointer (&self->thread, switch_unref);
       self->thread = switch_new (context);
-      self->frame_level = focus->on_device ? 0 : UNKNOWN_FRAME;
       lw_mi_process_send (self->process, command, on_switched,
                           flight_new (self, NULL, self->thread, NULL));
+      if (focus->on_device && self->confirms_switches)
+        lw_mi_process_send (self->process, LW_GDB_FOCUS_QUERY, on_confirmed,
+                            flight_new (self, NULL, self->thread, NULL));
     }
 
   /* --frame needs --thread, which would leave the GPU. */

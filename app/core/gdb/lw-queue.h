@@ -8,6 +8,7 @@ typedef struct _LwQueue LwQueue;
 
 LwQueue *lw_queue_new (LwMiProcess *process);
 void lw_queue_free (LwQueue *self);
+void lw_queue_set_confirms_switches (LwQueue *self, gboolean confirms);
 void lw_queue_push (LwQueue *self, LwBatch *batch);
 void lw_queue_pump (LwQueue *self);
 void lw_queue_add_job (LwQueue *self, LwJob *job);

@@ -35,10 +35,14 @@ explain_kernel (LwSession *session)
   gboolean is_remote = session->target->kind == LW_TARGET_REMOTE;
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
   g_auto (GStrv) reasons = NULL;
+  g_autofree char *age =
+      session->debugger.is_too_old ? lw_debugger_info_explain_age (&session->debugger) : NULL;
 
   if (session->elf.has_gpu_code && !session->elf.has_gpu_debug_info)
     g_strv_builder_add (builder, _ ("The kernels have no debug information. Build them with -G."));
-  if (!session->debugger.has_cuda)
+  if (age != NULL)
+    g_strv_builder_add (builder, age);
+  else if (!session->debugger.has_cuda)
     g_strv_builder_add (builder, _ ("Only cuda-gdb can stop in a kernel."));
   if (!is_remote && !lw_toolkit_has_gpu ())
     g_strv_builder_add (builder, _ ("This machine has no NVIDIA GPU or driver."));

@@ -6,6 +6,7 @@
 #include "core/base/lw-text.h"
 #include "core/diagnosis/lw-inquest.h"
 #include "core/gdb/lw-gdb-connect.h"
+#include "core/gdb/lw-gdb-dump.h"
 #include "core/gdb/lw-gdb-symbols.h"
 #include "core/session/lw-session-private.h"
 #include "core/session/lw-startup.h"
@@ -195,6 +196,20 @@ fail_launch (LwSession *self, LwJob *job, GError *error)
   lw_session_fail (self, message);
 }
 
+static gboolean
+check_reads_dumps (const LwDebuggerInfo *debugger, GError **error)
+{
+  g_autofree char *age = debugger->is_too_old ? lw_debugger_info_explain_age (debugger) : NULL;
+
+  if (age != NULL)
+    return lw_fail (error, LW_ERROR_FAILED, "%s", age);
+  return debugger->has_cuda ||
+         lw_fail (error, LW_ERROR_FAILED,
+                  _ ("A GPU dump needs cuda-gdb, and the debugger is %s. Install cuda-gdb from the "
+                     "CUDA Toolkit or conda-forge."),
+                  debugger->name);
+}
+
 static void
 open_dump (LwJob *job, gpointer data)
 {
@@ -202,12 +217,7 @@ open_dump (LwJob *job, gpointer data)
   g_autoptr (GError) error = NULL;
   LwStop *stop = NULL;
 
-  if (lw_gdb_set_up (job, &self->debugger, &error) && !self->debugger.has_cuda)
-    lw_fail (&error, LW_ERROR_FAILED,
-             _ ("A GPU dump needs cuda-gdb, and the debugger is %s. Install cuda-gdb from the CUDA "
-                "Toolkit or conda-forge."),
-             self->debugger.name);
-  if (error == NULL)
+  if (lw_gdb_set_up (job, &self->debugger, &error) && check_reads_dumps (&self->debugger, &error))
     stop = lw_gdb_open_dump (job, &error);
   if (stop != NULL && lw_job_check (job, NULL) && self->target->suspect.on_device)
     lw_inquest_prefer_thread (job, stop, self->target->suspect);
@@ -223,6 +233,8 @@ find_limitation (LwSession *self, gboolean has_lines)
 {
   gboolean is_python = lw_python_is_target (self->target);
 
+  if ((self->elf.has_gpu_code || is_python) && self->debugger.is_too_old)
+    return lw_debugger_info_explain_age (&self->debugger);
   if ((self->elf.has_gpu_code || is_python) && !self->debugger.has_cuda)
     return g_strdup_printf (
         _ ("The debugger is %s, not cuda-gdb, so only host code can be debugged: no breakpoints in "
@@ -296,6 +308,7 @@ run_program (LwJob *job, gpointer data)
   LwSession *self = data;
   g_autoptr (GError) error = NULL;
   g_autofree char *name = NULL;
+  g_autofree char *limitation = NULL;
 
   if (!lw_gdb_set_up (job, &self->debugger, &error) ||
       !lw_gdb_prepare_program (job, self->target, self->terminal, &error))
@@ -306,6 +319,8 @@ run_program (LwJob *job, gpointer data)
 
   name = lw_target_dup_name (self->target);
   lw_log_add (self->log, LW_LOG_INFO, _ ("Starting %s under %s."), name, self->debugger.name);
+  limitation = self->debugger.is_too_old ? find_limitation (self, TRUE) : NULL;
+  give_advice (self, limitation);
   if (!lw_runner_launch (self->runner, job, &error))
     fail_launch (self, job, error);
 }

@@ -182,6 +182,21 @@ get_level (const LwStop *stop)
   return stop->reason == LW_STOP_BREAKPOINT ? LW_FRAME_OF_LINE : LW_FRAME_WITH_SOURCE;
 }
 
+/* A debugger that is too old for the GPU still stops there. */
+static void
+move_to_host (LwSession *self, LwStop *stop)
+{
+  g_autofree char *age = lw_debugger_info_explain_age (&self->debugger);
+
+  stop->has_focus = FALSE;
+  g_free (stop->remark);
+  stop->remark = g_strdup_printf (_ ("%s on the GPU, which cannot be shown."),
+                                  stop->reason == LW_STOP_EXCEPTION && stop->description != NULL
+                                      ? stop->description
+                                      : _ ("A stop"));
+  lw_session_set_advice (self, age, FALSE);
+}
+
 /* Takes @stop. The view is read first, so the window goes from one whole state to the next. */
 void
 lw_session_show_stop (LwSession *self, LwJob *job, LwStop *stop)
@@ -199,6 +214,8 @@ lw_session_show_stop (LwSession *self, LwJob *job, LwStop *stop)
       return;
     }
 
+  if (stop->focus.on_device && self->debugger.is_too_old)
+    move_to_host (self, stop);
   if (!stop->has_focus)
     stop->focus = (LwFocus){ .host_thread = lw_gdb_get_current_host_thread (job) };
 

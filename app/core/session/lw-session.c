@@ -333,7 +333,7 @@ lw_session_finalize (GObject *object)
   g_ptr_array_unref (self->view_jobs);
   g_free (self->terminal);
   g_free (self->debugger_path);
-  g_free (self->debugger.name);
+  lw_debugger_info_clear (&self->debugger);
   g_free (self->message);
   g_free (self->stop_message);
   g_free (self->stop_place);

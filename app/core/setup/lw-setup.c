@@ -6,13 +6,10 @@
 #include <unistd.h>
 
 #include "core/base/lw-text.h"
-#include "core/gdb/lw-gdb-launch.h"
+#include "core/gdb/lw-gdb-version.h"
 #include "core/session/lw-toolkit.h"
 #include "core/setup/lw-tool.h"
 #include "core/targets/lw-process.h"
-
-/* Older ones cannot open the dumps of current drivers. */
-#define OLDEST_CUDA_GDB "cuda-gdb 12.4"
 
 typedef struct
 {
@@ -80,8 +77,8 @@ check_debugger (const Inquiry *self)
   g_autoptr (GError) error = NULL;
   g_autofree char *path = lw_toolkit_find_debugger (self->wanted_debugger, &error);
   g_autofree char *banner = NULL;
-  g_autofree char *name = NULL;
-  gboolean has_cuda;
+  g_autofree char *age = NULL;
+  g_auto (LwDebuggerInfo) info = { 0 };
 
   if (path == NULL)
     conclude (self, LW_SETUP_MISSING,
@@ -89,19 +86,18 @@ check_debugger (const Inquiry *self)
   if (path == NULL || (banner = ask_version (self, path)) == NULL)
     return;
 
-  has_cuda = strstr (banner, "NVIDIA") != NULL;
-  name = lw_gdb_parse_version (banner, has_cuda);
-  if (!has_cuda && strstr (banner, "GNU gdb") == NULL)
-    conclude_at (self, LW_SETUP_MISSING, _ ("It is neither cuda-gdb nor gdb."), path, NULL);
-  else if (!has_cuda)
-    conclude_at (self, LW_SETUP_LIMITED, name, path,
+  lw_debugger_info_parse (&info, banner, strstr (banner, "NVIDIA") != NULL);
+  age = info.is_too_old ? lw_debugger_info_explain_age (&info) : NULL;
+  if (info.has_cuda)
+    conclude_at (self, LW_SETUP_GOOD, info.name, path, NULL);
+  else if (info.is_too_old)
+    conclude_at (self, LW_SETUP_LIMITED, info.name, path, age);
+  else if (strstr (banner, "GNU gdb") != NULL)
+    conclude_at (self, LW_SETUP_LIMITED, info.name, path,
                  _ ("Only host code can be debugged. Install cuda-gdb from the CUDA Toolkit or "
                     "conda-forge, and put it on PATH or set CUDA_HOME."));
-  else if (strverscmp (name, OLDEST_CUDA_GDB) < 0)
-    conclude_at (self, LW_SETUP_LIMITED, name, path,
-                 _ ("It cannot open the dumps of newer drivers. Install cuda-gdb 12.4 or later."));
   else
-    conclude_at (self, LW_SETUP_GOOD, name, path, NULL);
+    conclude_at (self, LW_SETUP_MISSING, _ ("It is neither cuda-gdb nor gdb."), path, NULL);
 }
 
 static void

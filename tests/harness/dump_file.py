@@ -1,0 +1,40 @@
+"""Edits copies of GPU dumps. The layout is that of the toolkit's cudacoredump.h."""
+import struct
+from collections import namedtuple
+
+from .tools import dump
+
+Section = namedtuple("Section", "name type flags address offset size link info align entry_size")
+HEADER = struct.Struct("<IIQQQQIIQQ")
+
+BACKTRACES, DEVICES, CONTEXTS, SMS, GRIDS, BLOCKS, WARPS, LANES = range(0x80000008, 0x80000010)
+
+
+class DumpFile:
+    def __init__(self, name):
+        self.bytes = bytearray(dump(name).read_bytes())
+        self.headers, = struct.unpack_from("<Q", self.bytes, 0x28)
+        count, = struct.unpack_from("<H", self.bytes, 0x3c)
+        self.sections = [Section(*HEADER.unpack_from(self.bytes, self.headers + i * HEADER.size))
+                         for i in range(count)]
+
+    def tables(self, kind):
+        """The numbers of the sections of that type which are not empty."""
+        return [number for number, section in enumerate(self.sections)
+                if section.type == kind and section.size > 0]
+
+    def put(self, kind, offset, layout, *values, entry=0):
+        """Overwrites fields of an entry in the first table of that type."""
+        table = self.sections[self.tables(kind)[0]]
+        struct.pack_into("<" + layout, self.bytes, table.offset + entry * table.entry_size + offset,
+                         *values)
+        return self
+
+    def change_header(self, number, **fields):
+        self.sections[number] = self.sections[number]._replace(**fields)
+        HEADER.pack_into(self.bytes, self.headers + number * HEADER.size, *self.sections[number])
+        return self
+
+    def save(self, path):
+        path.write_bytes(self.bytes)
+        return path

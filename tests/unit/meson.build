@@ -12,5 +12,6 @@ unit_tests = [
   'sanitizer',
   'sass',
   'stepper',
+  'toolkit',
   'vscode',
 ]

@@ -79,10 +79,25 @@ lw_toolkit_has_gpu (void)
          g_file_test ("/dev/dxg", G_FILE_TEST_EXISTS);
 }
 
-/* Whether a source file is one of CUDA's or the system's headers, and so not the user's code. */
+/* Whether a source file is one of CUDA's or the system's headers, and so not the user's code. The
+ * program may have been built elsewhere, so the path alone has to tell. */
 gboolean
 lw_toolkit_owns_source (const char *path)
 {
-  return lw_text_matches (path, "/targets/[^/]+/include/|/bin/+\\.\\./+include/|^/usr/include/|"
-                                "^/(usr/local|opt)/cuda[^/]*/include/");
+  static const char pattern[] =
+      /* The system's, and Debian's toolkit. */
+      "^/usr/(include|lib/(cuda|gcc|nvidia-cuda-toolkit))/|/include/c\\+\\+/"
+      /* NVIDIA's installers and conda. */
+      "|/targets/[^/]+-(linux|qnx)/include/|^/(usr/local|opt)/cuda/include/|/cuda/bin/+\\.\\./"
+      /* Any folder of one release: cuda-12.4, Spack's cuda-12.4.0-HASH, the HPC SDK's cuda/12.4. */
+      "|/(cuda|CUDA|math_libs)[-/]\\d+\\.\\d[^/]*/(bin/+\\.\\./+)?include/|/hpc_sdk/.*/include/"
+      "|/(site|dist)-packages/(nvidia|cuda|cupy|triton)/(.*/)?include/"
+      /* CCCL, installed or checked out. */
+      "|/include/(cccl|cub|thrust|cooperative_groups|cuda/std)/|/include/cuda/(__|[a-z_]+$)"
+      "|/libcudacxx/include/|/cub/cub/|/thrust/thrust/"
+      /* The runtime's inline functions, wherever they are kept. */
+      "|/include/(crt/)?(cooperative_groups|cuda_(bf16|fp16|fp8)|sm_\\d+_[a-z_]+"
+      "|device_(atomic_)?functions)\\.h(pp)?$";
+
+  return lw_text_matches (path, pattern);
 }

@@ -32,6 +32,8 @@ class Values(Case):
         table = WarpTable(app)
         self.assertEqual(table.states(), [("diverged", 16), ("focus", 1), ("same", 15)])
         self.assertEqual(table.texts("value")[:16], ["<shadow>"] * 16)
+        self.assertEqual(table.cells("value", "text")[:16], ["value is int in this lane"] * 16)
+        self.assertRegex(table.cells("value", "tooltip")[3], "own value: 30$")
         self.assertEqual(table.texts("low_only")[:16], each(lambda n: n + 1000, LOW))
 
         app.do("next-warp")

@@ -34,6 +34,17 @@ spell_storage (const char *name, const LwMiReply *location, const LwMiReply *loc
   return g_string_free (storage, FALSE);
 }
 
+static guint
+count_locals (const char *name, const LwMiReply *locals)
+{
+  const LwMiValue *list = lw_mi_get (locals->results, "variables");
+  guint count = 0;
+
+  for (guint i = 0; i < lw_mi_length (list); i++)
+    count += g_strcmp0 (lw_mi_get_string (lw_mi_nth (list, i), "name"), name) == 0;
+  return count;
+}
+
 /* Reads no value, so it also answers for a variable that has none yet. */
 void
 lw_gdb_find_binding (LwJob *job, const LwContext *context, const char *name, LwBinding *binding)
@@ -49,6 +60,7 @@ lw_gdb_find_binding (LwJob *job, const LwContext *context, const char *name, LwB
     return;
   binding->type = g_strstrip (g_utf8_make_valid (type->console + strlen (prefix), -1));
   binding->storage = spell_storage (name, location, locals);
+  binding->n_locals = count_locals (name, locals);
 }
 
 /* Adds one SM's threads to @crowds, a table of LwCrowds by their PCs. One command for a full GPU

@@ -7,7 +7,8 @@
 typedef struct
 {
   char *type;
-  char *storage; /* differs between two variables of one name, whatever the lane and the PC */
+  char *storage;  /* differs between two variables of one name, whatever the lane and the PC */
+  guint n_locals; /* of that name: all but one are hidden */
 } LwBinding;
 
 /* The threads of a kernel that stand at one instruction. */

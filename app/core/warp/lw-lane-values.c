@@ -145,7 +145,10 @@ set_shadow (LwLaneCell *cell, const LwShadow *shadow)
       return;
     }
 
-  text = g_strdup_printf (_ ("shadowed by %s"), shadow->type);
+  text = shadow->hides_focus
+             ? g_strdup_printf (_ ("shadowed by %s"), shadow->type)
+             /* Translators: a name, and its type. */
+             : g_strdup_printf (_ ("%s is %s in this lane"), shadow->name, shadow->type);
   cause = g_strdup_printf (_ ("Where this lane is, “%s” is another variable, of type %s. The focus "
                               "lane’s is of type %s."),
                            shadow->name, shadow->type, shadow->focus_type);

@@ -140,7 +140,8 @@ compare (LwShadow *self, const char *name, const LwBinding *focus, const LwBindi
     return;
 
   lw_shadow_clear (self);
-  *self = (LwShadow){ g_strdup (name), g_steal_pointer (&type), g_steal_pointer (&focus_type) };
+  *self = (LwShadow){ g_strdup (name), g_steal_pointer (&type), g_steal_pointer (&focus_type),
+                      own->n_locals > focus->n_locals };
 }
 
 /* Finds a name in @expression that stands for one variable at @focus_place and another at @place.

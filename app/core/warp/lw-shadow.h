@@ -8,6 +8,7 @@ typedef struct
   char *name; /* NULL if there is no such name */
   char *type;
   char *focus_type;
+  gboolean hides_focus; /* the lane's is declared further in than the focus lane's */
 } LwShadow;
 
 /* What names stand for at the places where lanes are. Each is asked about once a place. */

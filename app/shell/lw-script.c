@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "core/base/lw-fiber.h"
+#include "core/base/lw-file.h"
 #include "panels/base/lw-locatable.h"
 #include "shell/lw-commands.h"
 
@@ -241,8 +242,7 @@ take_screenshot (Script *script, const char *path, GError **error)
 
   texture = gsk_renderer_render_texture (gtk_native_get_renderer (GTK_NATIVE (window)), node, NULL);
   png = gdk_texture_save_to_png_bytes (texture);
-  return g_file_set_contents (path, g_bytes_get_data (png, NULL), (gssize) g_bytes_get_size (png),
-                              error);
+  return lw_file_save (path, g_bytes_get_data (png, NULL), g_bytes_get_size (png), error);
 }
 
 static gboolean

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "core/array/lw-npy.h"
+#include "core/base/lw-file.h"
 
 typedef struct
 {
@@ -57,7 +58,7 @@ write_file (const Export *export, GFile *file, GError **error)
                     _ ("The element %s cannot be read. Make the shape smaller."), unknown);
 
   content = export->format == LW_EXPORT_NPY ? make_npy (export->array) : make_csv (export->array);
-  return g_file_set_contents (g_file_peek_path (file), content->str, (gssize) content->len, error);
+  return lw_file_save (g_file_peek_path (file), content->str, content->len, error);
 }
 
 static void

@@ -15,12 +15,10 @@ lw_json_print (JsonObject *object)
   return g_strconcat (text, "\n", NULL);
 }
 
-static JsonNode *copy_node (JsonNode *node);
-
 static void
 copy_member (JsonObject *object, const char *key, JsonNode *value, gpointer copy)
 {
-  json_object_set_member (copy, key, copy_node (value));
+  json_object_set_member (copy, key, lw_node_copy (value));
 }
 
 /* A deep copy, which json-glib lacks. */
@@ -39,16 +37,19 @@ lw_elements_copy (JsonArray *array)
   JsonArray *copy = json_array_new ();
 
   for (guint i = 0; i < lw_elements_count (array); i++)
-    json_array_add_element (copy, copy_node (json_array_get_element (array, i)));
+    json_array_add_element (copy, lw_node_copy (json_array_get_element (array, i)));
   return copy;
 }
 
-static JsonNode *
-copy_node (JsonNode *node)
+/* @node may be NULL. */
+JsonNode *
+lw_node_copy (JsonNode *node)
 {
   g_autoptr (JsonObject) object = NULL;
   g_autoptr (JsonArray) array = NULL;
 
+  if (node == NULL)
+    return NULL;
   if (JSON_NODE_HOLDS_OBJECT (node))
     return json_node_init_object (json_node_alloc (),
                                   object = lw_json_copy (json_node_get_object (node)));

@@ -9,8 +9,13 @@
 /* lw-json-parse.c */
 JsonObject *lw_json_parse (const char *data, gsize size, gboolean *has_comments, GError **error);
 
+/* lw-json-merge.c */
+JsonObject *lw_json_merge (JsonObject *base, JsonObject *ours, JsonObject *theirs);
+JsonArray *lw_elements_merge (JsonArray *base, JsonArray *ours, JsonArray *theirs);
+
 char *lw_json_print (JsonObject *object);
 JsonObject *lw_json_copy (JsonObject *object);
+JsonNode *lw_node_copy (JsonNode *node);
 void lw_json_overlay (JsonObject *to, JsonObject *from);
 
 /* These give NULL for a node that is NULL or of another type. */

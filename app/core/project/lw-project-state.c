@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <stdlib.h>
 
+#include "core/base/lw-text.h"
 #include "core/project/lw-configuration.h"
 #include "core/project/lw-store.h"
 
@@ -11,10 +12,11 @@ struct _LwProjectState
   LwLog *log;
   JsonObject *root;
   char *path; /* NULL if the state is not to be written */
-  char *text; /* what is in the file, or on its way there; NULL if that is not known */
+  char *text; /* the root as it was last read or written; NULL if the file is gone */
 
-  /* While it runs, the path, the text and the error are the writer's. */
+  /* While it runs, all but the log and the root are the writer's. */
   GThread *writer;
+  char *new_text;
   GError *error;
 };
 
@@ -126,12 +128,15 @@ lw_project_state_get_root (LwProjectState *self)
   return self->root;
 }
 
+/* Another window may be on the same project, so only what has changed here is written. */
 static gpointer
-write_text (gpointer data)
+write_changes (gpointer data)
 {
   LwProjectState *self = data;
 
-  lw_store_replace (self->path, self->text, &self->error);
+  if (lw_store_update (self->path, self->text, self->new_text, &self->error))
+    lw_text_set (&self->text, self->new_text);
+  g_clear_pointer (&self->new_text, g_free);
   return NULL;
 }
 
@@ -149,9 +154,8 @@ lw_project_state_start_saving (LwProjectState *self)
       !lw_store_prepare (self->path, self->log, &self->error))
     return;
 
-  g_free (self->text);
-  self->text = g_steal_pointer (&text);
-  self->writer = g_thread_new ("state", write_text, self);
+  self->new_text = g_steal_pointer (&text);
+  self->writer = g_thread_new ("state", write_changes, self);
 }
 
 /* Waits for the write, if there is one. After a failure, the next start tries again. */
@@ -163,7 +167,6 @@ lw_project_state_finish_saving (LwProjectState *self, GError **error)
   if (self->error == NULL)
     return TRUE;
 
-  g_clear_pointer (&self->text, g_free);
   g_propagate_error (error, g_steal_pointer (&self->error));
   return FALSE;
 }

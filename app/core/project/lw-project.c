@@ -203,6 +203,7 @@ lw_project_set_configurations (LwProject *self, JsonArray *configurations, GErro
 {
   g_autoptr (JsonArray) before = json_array_ref (self->configurations);
   g_autoptr (JsonObject) root = NULL;
+  JsonArray *present;
 
   if (!lw_configurations_check (configurations, error))
     return FALSE;
@@ -214,7 +215,12 @@ lw_project_set_configurations (LwProject *self, JsonArray *configurations, GErro
     {
       if ((root = lw_store_read_or_new (self->file, self->log, error)) == NULL)
         return FALSE;
-      json_object_set_array_member (root, "configurations", json_array_ref (configurations));
+      /* Another window may have changed them since they were read. */
+      present = lw_member_get_array (root, "configurations");
+      json_object_set_array_member (root, "configurations",
+                                    present != NULL && lw_configurations_check (present, NULL)
+                                        ? lw_elements_merge (before, configurations, present)
+                                        : json_array_ref (configurations));
       if (!lw_store_write (self->file, root, self->log, error))
         return FALSE;
     }

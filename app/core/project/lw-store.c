@@ -1,11 +1,15 @@
 #include "core/project/lw-store.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
-#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 #include "core/base/lw-error.h"
+#include "core/base/lw-file.h"
 
 static gboolean
 fail_with_errno (int number, const char *format, const char *path, GError **error)
@@ -138,8 +142,10 @@ keep_comments (const char *path, LwLog *log, GError **error)
   gsize size;
   g_autofree char *data = lw_store_read_bytes (path, &size, error);
 
-  if (data == NULL || !g_file_set_contents (copy, data, (gssize) size, error))
+  if (data == NULL || !g_file_set_contents_full (copy, data, (gssize) size,
+                                                 G_FILE_SET_CONTENTS_CONSISTENT, 0600, error))
     return FALSE;
+  lw_file_copy_access (path, copy);
   lw_log_add_at (log, LW_LOG_WARNING, copy, 1,
                  _ ("Saving drops the comments of “%s”. They are kept in “%s”."), path, copy);
   return TRUE;
@@ -156,21 +162,52 @@ lw_store_prepare (const char *path, LwLog *log, GError **error)
   return present != NULL && (!has_comments || keep_comments (path, log, error));
 }
 
-/* Replaces the file in one step, or not at all. It waits for the disk, and may run in a thread. */
-gboolean
-lw_store_replace (const char *path, const char *text, GError **error)
+static gboolean
+replace (const char *path, const char *text, GError **error)
 {
   g_autofree char *folder = g_path_get_dirname (path);
-  g_autofree char *linked = realpath (path, NULL);
-  GStatBuf status = { .st_mode = 0666 };
 
   if (g_mkdir_with_parents (folder, 0700) != 0)
     return fail_with_errno (errno, _ ("Cannot make the folder “%s”: %s."), folder, error);
+  return lw_file_save (path, text, strlen (text), error);
+}
 
-  (void) g_stat (path, &status);
-  return g_file_set_contents_full (linked != NULL ? linked : path, text, -1,
-                                   G_FILE_SET_CONTENTS_CONSISTENT, (int) (status.st_mode & 0777),
-                                   error);
+static JsonObject *
+parse (const char *text)
+{
+  return text != NULL ? lw_json_parse (text, strlen (text), NULL, NULL) : NULL;
+}
+
+static char *
+merge (const char *path, const char *old_text, const char *new_text)
+{
+  g_autoptr (JsonObject) base = parse (old_text);
+  g_autoptr (JsonObject) ours = parse (new_text);
+  g_autoptr (JsonObject) theirs = lw_store_read (path, NULL);
+  g_autoptr (JsonObject) merged =
+      ours != NULL && theirs != NULL ? lw_json_merge (base, ours, theirs) : NULL;
+
+  return merged != NULL ? lw_json_print (merged) : g_strdup (new_text);
+}
+
+/* Makes in the file the changes from @old_text, which may be NULL, to @new_text, and keeps those
+ * that others have made. It waits for the disk and for other writers, and may run in a thread. */
+gboolean
+lw_store_update (const char *path, const char *old_text, const char *new_text, GError **error)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+  int lock = open (folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  g_autofree char *text = NULL;
+  gboolean ok;
+
+  flock (lock, LOCK_EX);
+  text = merge (path, old_text, new_text);
+  ok = replace (path, text, error);
+  /* A child that has been forked meanwhile shares the descriptor. */
+  flock (lock, LOCK_UN);
+  if (lock >= 0)
+    close (lock);
+  return ok;
 }
 
 gboolean
@@ -178,7 +215,7 @@ lw_store_write (const char *path, JsonObject *root, LwLog *log, GError **error)
 {
   g_autofree char *text = lw_json_print (root);
 
-  return lw_store_prepare (path, log, error) && lw_store_replace (path, text, error);
+  return lw_store_prepare (path, log, error) && replace (path, text, error);
 }
 
 /* Of a file that belongs to the user, and not to a project. */

@@ -15,7 +15,8 @@ JsonObject *lw_store_read (const char *path, GError **error);
 JsonObject *lw_store_new (void);
 JsonObject *lw_store_read_or_new (const char *path, LwLog *log, GError **error);
 gboolean lw_store_prepare (const char *path, LwLog *log, GError **error);
-gboolean lw_store_replace (const char *path, const char *text, GError **error);
+gboolean
+lw_store_update (const char *path, const char *old_text, const char *new_text, GError **error);
 gboolean lw_store_write (const char *path, JsonObject *root, LwLog *log, GError **error);
 gboolean lw_store_set_aside (const char *path, const char *cause, LwLog *log, GError **error);
 char *lw_store_build_state_path (const char *name);

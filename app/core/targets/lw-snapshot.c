@@ -3,9 +3,9 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n.h>
-#include <stdio.h>
 #include <unistd.h>
 
+#include "core/base/lw-file.h"
 #include "core/gdb/lw-gdb-connect.h"
 #include "core/session/lw-session-private.h"
 
@@ -34,7 +34,7 @@ keep_draft (const char *draft, const char *path, GError **error)
   if (!lw_elf_inspect (draft, &elf, NULL) || !elf.is_core || elf.is_truncated)
     return lw_fail (error, LW_ERROR_FAILED,
                     _ ("The debugger did not write a whole dump. Check that the disk has room."));
-  return rename (draft, path) == 0 || lw_fail (error, LW_ERROR_FAILED, "%s", g_strerror (errno));
+  return lw_file_replace (path, draft, error);
 }
 
 static void

@@ -1,5 +1,6 @@
 #include <glib/gi18n.h>
 
+#include "core/base/lw-file.h"
 #include "shell/features/lw-features.h"
 
 static gboolean
@@ -97,7 +98,7 @@ save_layout (LwWindow *window, const char *path, GError **error)
   g_autoptr (JsonNode) layout = lw_window_save_layout (window);
   g_autofree char *text = json_to_string (layout, TRUE);
 
-  return g_file_set_contents (path, text, -1, error);
+  return lw_file_save (path, text, strlen (text), error);
 }
 
 static gboolean

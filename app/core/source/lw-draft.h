@@ -1,0 +1,5 @@
+#pragma once
+
+#include <glib.h>
+
+char *lw_draft_claim_path (const char *source_path);

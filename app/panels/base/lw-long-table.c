@@ -95,7 +95,7 @@ lw_long_table_set_state (LwLongTable *self, LwLongTableState state)
                             (guint) gtk_adjustment_get_value (self->adjustment) == state.top
                                 ? gtk_adjustment_get_value (self->adjustment)
                                 : state.top,
-                            0, state.length, 1, self->capacity, self->capacity);
+                            0, state.length, 1, self->capacity, MIN (self->capacity, state.length));
   gtk_widget_set_visible (self->scrollbar, state.length > self->capacity);
   sync_stand_ins (self);
   self->syncing = FALSE;
@@ -358,7 +358,7 @@ lw_long_table_init (LwLongTable *self)
   self->capacity = 8;
   self->row_height = 18;
 
-  self->adjustment = gtk_adjustment_new (0, 0, 0, 1, 1, 1);
+  self->adjustment = gtk_adjustment_new (0, 0, 0, 1, 1, 0);
   self->scrollbar = gtk_scrollbar_new (GTK_ORIENTATION_VERTICAL, self->adjustment);
   gtk_widget_set_visible (self->scrollbar, FALSE);
   gtk_widget_set_parent (self->scrollbar, GTK_WIDGET (self));

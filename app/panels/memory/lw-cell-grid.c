@@ -91,18 +91,19 @@ configure_scrollbars (LwCellGrid *self)
 {
   GtkAdjustment *vertical = get_adjustment (self, GTK_ORIENTATION_VERTICAL);
   gint64 reach = self->end_row - self->first_row > ENDLESS_ROWS ? REACH : ENDLESS_ROWS;
+  gint64 lower = MAX (self->first_row, self->top - reach);
+  gint64 upper = MAX (lower, MIN (self->end_row, self->top + self->page_rows + reach));
   guint columns = lw_cell_grid_get_page_columns (self);
 
+  /* GTK 4.22 refuses a page that is larger than the range. */
   self->is_configuring = TRUE;
   if ((gint64) gtk_adjustment_get_value (vertical) != self->top ||
       !gtk_widget_has_css_class (
           gtk_widget_get_first_child (self->scrollbars[GTK_ORIENTATION_VERTICAL]), "dragging"))
-    gtk_adjustment_configure (vertical, (double) self->top,
-                              (double) MAX (self->first_row, self->top - reach),
-                              (double) MIN (self->end_row, self->top + self->page_rows + reach), 1,
-                              self->page_rows, self->page_rows);
+    gtk_adjustment_configure (vertical, (double) self->top, (double) lower, (double) upper, 1,
+                              self->page_rows, (double) MIN (self->page_rows, upper - lower));
   gtk_adjustment_configure (get_adjustment (self, GTK_ORIENTATION_HORIZONTAL), self->left, 0,
-                            self->n_columns, 1, columns, columns);
+                            self->n_columns, 1, columns, MIN (columns, self->n_columns));
   self->is_configuring = FALSE;
 
   gtk_widget_set_child_visible (self->scrollbars[GTK_ORIENTATION_VERTICAL],

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/base/lw-text.h"
+#include "core/source/lw-text-file.h"
 
 /* Instructions on each side of the anchor. */
 #define REACH 1500
@@ -11,8 +12,8 @@
 /* A source file, and where its lines start as far as it has been read. */
 typedef struct
 {
-  GMappedFile *content; /* NULL if it is not here */
-  GArray *starts;       /* of gsize */
+  char *text; /* NULL if it is not here */
+  GPtrArray *starts;
 } Source;
 
 static void
@@ -20,8 +21,8 @@ source_free (gpointer data)
 {
   Source *self = data;
 
-  g_clear_pointer (&self->content, g_mapped_file_unref);
-  g_array_unref (self->starts);
+  g_free (self->text);
+  g_ptr_array_unref (self->starts);
   g_free (self);
 }
 
@@ -36,8 +37,9 @@ get_source (GHashTable *sources, LwSourceMap *source_map, const char *file)
 
   path = lw_source_map_resolve (source_map, file);
   self = g_new (Source, 1);
-  self->content = path != NULL ? g_mapped_file_new (path, FALSE, NULL) : NULL;
-  self->starts = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (gsize)), 1);
+  self->text = path != NULL ? lw_text_file_read (path, &(LwTextFormat){ 0 }, NULL) : NULL;
+  self->starts = g_ptr_array_new ();
+  g_ptr_array_add (self->starts, self->text);
   g_hash_table_insert (sources, (gpointer) file, self);
   return self;
 }
@@ -46,25 +48,16 @@ get_source (GHashTable *sources, LwSourceMap *source_map, const char *file)
 static char *
 dup_source_line (Source *self, int line)
 {
-  const char *text = self->content != NULL ? g_mapped_file_get_contents (self->content) : NULL;
-  gsize length = text != NULL ? g_mapped_file_get_length (self->content) : 0;
   g_autofree char *bytes = NULL;
-  gsize start;
+  const char *start;
 
-  while (text != NULL && (int) self->starts->len <= line &&
-         (start = g_array_index (self->starts, gsize, self->starts->len - 1)) < length)
-    {
-      const char *end = memchr (text + start, '\n', length - start);
-
-      start = end != NULL ? (gsize) (end - text) + 1 : length;
-      g_array_append_val (self->starts, start);
-    }
-  if (text == NULL || line < 1 || (int) self->starts->len <= line)
+  if (self->text == NULL || line < 1)
     return g_strdup ("");
+  while (*(start = self->starts->pdata[MIN ((guint) line, self->starts->len) - 1]) != '\0' &&
+         self->starts->len < (guint) line)
+    g_ptr_array_add (self->starts, (gpointer) lw_text_skip_line (start));
 
-  start = g_array_index (self->starts, gsize, line - 1);
-  bytes = g_strndup (text + start,
-                     MIN (g_array_index (self->starts, gsize, line) - start, MAX_SOURCE_WIDTH));
+  bytes = g_strndup (start, MIN (strcspn (start, "\r\n"), MAX_SOURCE_WIDTH));
   return g_strstrip (lw_text_for_display (bytes));
 }
 

@@ -6,24 +6,38 @@
 #include "core/base/lw-error.h"
 
 #define MARK "\xef\xbb\xbf"
-#define PARAGRAPH_SEPARATOR "\xe2\x80\xa9"
 
 static const char *const line_ends[] = { "\n", "\r\n", "\r" };
 
-/* The start of the next line, or the end of @text. Lines end where GtkTextBuffer ends them. */
+/* The first two make room for the stand-in, so that a file which holds it keeps its bytes. */
+static const struct
+{
+  const char *in_file;
+  const char *in_text;
+} stand_ins[] = {
+  { "\ufdd1", "\ufdd1\ufdd2" },
+  { LW_TEXT_SEPARATOR_STAND_IN, "\ufdd1\ufdd3" },
+  { LW_TEXT_SEPARATOR, LW_TEXT_SEPARATOR_STAND_IN },
+};
+
+/* What lw_text_decode() does about them. lw_text_encode() undoes it. */
+char *
+lw_text_hide_separators (const char *text)
+{
+  GString *out = g_string_new (text);
+
+  for (guint i = 0; i < G_N_ELEMENTS (stand_ins); i++)
+    g_string_replace (out, stand_ins[i].in_file, stand_ins[i].in_text, 0);
+  return g_string_free (out, FALSE);
+}
+
+/* The start of the next line, or the end of @text. As for compilers, LF, CRLF and CR end one. */
 const char *
 lw_text_skip_line (const char *text)
 {
-  for (; *text != '\0'; text++)
-    {
-      if (*text == '\r' && text[1] == '\n')
-        return text + 2;
-      if (*text == '\r' || *text == '\n')
-        return text + 1;
-      if (*text == PARAGRAPH_SEPARATOR[0] && strncmp (text, PARAGRAPH_SEPARATOR, 3) == 0)
-        return text + 3;
-    }
-  return text;
+  text += strcspn (text, "\r\n");
+  text += *text == '\r';
+  return text + (*text == '\n');
 }
 
 static const char *
@@ -128,7 +142,7 @@ lw_text_decode (const char *data, gsize size, LwTextFormat *format, GError **err
   const char *candidates[] = { find_marked_encoding (data, size), "GB18030", "WINDOWS-1252",
                                "ISO-8859-1" };
   g_autofree char *text = NULL;
-  GString *out;
+  g_autoptr (GString) out = NULL;
 
   *format = (LwTextFormat){ 0 };
   for (guint i = 0; text == NULL && i < G_N_ELEMENTS (candidates); i++)
@@ -148,7 +162,7 @@ lw_text_decode (const char *data, gsize size, LwTextFormat *format, GError **err
   out = g_string_sized_new (size);
   append_lines (out, format->has_mark ? text + strlen (MARK) : text,
                 format->line_ends != LW_LINE_ENDS_MIXED ? "\n" : NULL, format);
-  return g_string_free (out, FALSE);
+  return lw_text_hide_separators (out->str);
 }
 
 static void
@@ -176,6 +190,8 @@ lw_text_encode (const char *text, const LwTextFormat *format, GError **error)
   append_lines (whole, text,
                 format->line_ends != LW_LINE_ENDS_MIXED ? line_ends[format->line_ends] : NULL,
                 NULL);
+  for (guint i = G_N_ELEMENTS (stand_ins); i-- > 0;)
+    g_string_replace (whole, stand_ins[i].in_text, stand_ins[i].in_file, 0);
   data = g_convert (whole->str, (gssize) whole->len, format->encoding, "UTF-8", &used, &size, NULL);
   if (data != NULL)
     return g_bytes_new_take (data, size);

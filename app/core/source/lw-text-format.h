@@ -7,6 +7,11 @@
 /* Highlighting is slower still. */
 #define LW_TEXT_LONG_LINE_BYTES 2000
 
+/* GtkTextBuffer ends a line at U+2029, and compilers do not. In decoded text a noncharacter stands
+ * in for it. */
+#define LW_TEXT_SEPARATOR "\u2029"
+#define LW_TEXT_SEPARATOR_STAND_IN "\ufdd0"
+
 typedef enum
 {
   LW_LINE_ENDS_LF,
@@ -27,4 +32,5 @@ typedef struct
 
 char *lw_text_decode (const char *data, gsize size, LwTextFormat *format, GError **error);
 GBytes *lw_text_encode (const char *text, const LwTextFormat *format, GError **error);
+char *lw_text_hide_separators (const char *text);
 const char *lw_text_skip_line (const char *text);

@@ -52,12 +52,15 @@ load_free (LwLoad *load)
 static void
 read_draft (LwLoad *load)
 {
+  g_autofree char *text = NULL;
   gsize size;
 
-  if (!g_file_get_contents (load->draft_path, &load->draft, &size, NULL))
+  if (load->format.is_cut || !g_file_get_contents (load->draft_path, &text, &size, NULL) ||
+      !g_utf8_validate_len (text, size, NULL))
     return;
-  if (load->format.is_cut || !g_utf8_validate_len (load->draft, size, NULL) ||
-      g_str_equal (load->draft, load->saved_text))
+
+  load->draft = lw_text_hide_separators (text);
+  if (g_str_equal (load->draft, load->saved_text))
     g_clear_pointer (&load->draft, g_free);
   else
     load->draft_is_behind = lw_file_stamp_get (load->draft_path).modified < load->stamp.modified;

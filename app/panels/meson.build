@@ -52,6 +52,7 @@ panels_sources = files(
   'source/lw-find-bar.c',
   'source/lw-folder-list.c',
   'source/lw-source-banner.c',
+  'source/lw-source-comment.c',
   'source/lw-source-gutter.c',
   'source/lw-source-indent.c',
   'source/lw-source-panel.c',

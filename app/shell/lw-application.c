@@ -109,6 +109,22 @@ open_script (const char *path)
   return fd >= 0 ? g_unix_input_stream_new (fd, TRUE) : NULL;
 }
 
+/* Closing the windows saves the state and the drafts. Under nohup, a hangup stays ignored. */
+static GArray *
+watch_end_signals (LwApplication *self)
+{
+  static const int numbers[] = { SIGINT, SIGTERM, SIGHUP };
+  GArray *sources = g_array_new (FALSE, FALSE, sizeof (guint));
+  struct sigaction hangup;
+
+  sigaction (SIGHUP, NULL, &hangup);
+  for (guint i = 0; i < G_N_ELEMENTS (numbers); i++)
+    if (numbers[i] != SIGHUP || hangup.sa_handler != SIG_IGN)
+      g_array_append_vals (sources, &(guint){ g_unix_signal_add (numbers[i], close_windows, self) },
+                           1);
+  return sources;
+}
+
 static void
 do_nothing (int signal_number)
 {
@@ -120,7 +136,7 @@ lw_application_run (const LwOptions *options, GSettings *settings)
 {
   g_autoptr (GInputStream) script = NULL;
   g_autoptr (LwApplication) self = NULL;
-  guint signal_sources[2];
+  g_autoptr (GArray) signal_sources = NULL;
 
   if (options->script != NULL && (script = open_script (options->script)) == NULL)
     {
@@ -141,15 +157,14 @@ lw_application_run (const LwOptions *options, GSettings *settings)
   self->settings = settings;
   self->script = script;
 
-  signal_sources[0] = g_unix_signal_add (SIGINT, close_windows, self);
-  signal_sources[1] = g_unix_signal_add (SIGTERM, close_windows, self);
+  signal_sources = watch_end_signals (self);
   /* A write past the limit on file size then fails like one to a full disk. Unlike SIG_IGN, a
    * handler does not pass to the programs that we start. */
   (void) signal (SIGXFSZ, do_nothing);
   g_application_run (G_APPLICATION (self), 0, NULL);
   lw_backend_wait_for_all ();
-  g_source_remove (signal_sources[0]);
-  g_source_remove (signal_sources[1]);
+  for (guint i = 0; i < signal_sources->len; i++)
+    g_source_remove (g_array_index (signal_sources, guint, i));
   return self->exit_status;
 }
 

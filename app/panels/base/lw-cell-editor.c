@@ -11,6 +11,7 @@
 typedef struct
 {
   LwEditedFunc func;
+  LwEditedFunc left_func;
   gpointer data;
   gboolean closed;
 } Editor;
@@ -59,22 +60,28 @@ on_activate (GtkWidget *entry, Editor *editor)
 static gboolean
 on_key (GtkWidget *entry, guint key)
 {
-  if (key == GDK_KEY_Escape && close_editor (entry))
+  if (key == GDK_KEY_Tab || key == GDK_KEY_ISO_Left_Tab)
+    g_signal_emit_by_name (entry, "activate");
+  else if (key != GDK_KEY_Escape)
+    return GDK_EVENT_PROPAGATE;
+  else if (close_editor (entry))
     give_focus_back (entry);
-  return key == GDK_KEY_Escape;
+  return GDK_EVENT_STOP;
 }
 
 /* A menu that has closed still takes the focus away once more, and gives it to nobody. */
 static gboolean
 check_focus (gpointer entry)
 {
+  Editor *editor = g_object_get_data (entry, "lw-editor");
   GtkRoot *root = gtk_widget_get_root (entry);
   GtkWidget *focus = root != NULL ? gtk_root_get_focus (root) : NULL;
 
   if (focus == NULL && gtk_widget_get_mapped (entry))
     gtk_entry_grab_focus_without_selecting (entry);
-  else if (focus == NULL || !gtk_widget_is_ancestor (focus, entry))
-    close_editor (entry);
+  else if ((focus == NULL || !gtk_widget_is_ancestor (focus, entry)) && close_editor (entry) &&
+           editor->left_func != NULL && gtk_widget_get_parent (entry) != NULL)
+    editor->left_func (gtk_editable_get_text (entry), editor->data);
   return G_SOURCE_REMOVE;
 }
 
@@ -84,11 +91,15 @@ on_leave (GtkWidget *entry)
   g_idle_add_full (G_PRIORITY_HIGH, check_focus, g_object_ref (entry), g_object_unref);
 }
 
-/* @host has a bin layout, and @cell inside its first child. @func is called on Enter; Escape, or
- * going elsewhere, gives up. */
+/* @host has a bin layout, and @cell inside its first child. @func is called on Enter or Tab, and
+ * @left_func when the keyboard goes elsewhere; if that is NULL it gives up, as Escape does. */
 void
-lw_cell_editor_open (
-    GtkWidget *host, GtkWidget *cell, const char *text, LwEditedFunc func, gpointer data)
+lw_cell_editor_open (GtkWidget *host,
+                     GtkWidget *cell,
+                     const char *text,
+                     LwEditedFunc func,
+                     LwEditedFunc left_func,
+                     gpointer data)
 {
   GtkWidget *frame = gtk_widget_get_parent (cell);
   graphene_rect_t bounds;
@@ -107,7 +118,7 @@ lw_cell_editor_open (
       "margin-top",
       CLAMP ((int) bounds.origin.y - 1, 0, MAX (gtk_widget_get_height (host) - 24, 0)), NULL);
   editor = g_new (Editor, 1);
-  *editor = (Editor){ func, data, FALSE };
+  *editor = (Editor){ func, left_func, data, FALSE };
   g_object_set_data_full (G_OBJECT (entry), "lw-editor", editor, g_free);
   g_object_set_data_full (G_OBJECT (entry), "lw-row-widget",
                           g_object_ref (gtk_widget_get_parent (frame)), g_object_unref);

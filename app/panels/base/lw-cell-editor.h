@@ -4,6 +4,10 @@
 
 typedef void (*LwEditedFunc) (const char *text, gpointer data);
 
-void lw_cell_editor_open (
-    GtkWidget *host, GtkWidget *cell, const char *text, LwEditedFunc func, gpointer data);
+void lw_cell_editor_open (GtkWidget *host,
+                          GtkWidget *cell,
+                          const char *text,
+                          LwEditedFunc func,
+                          LwEditedFunc left_func,
+                          gpointer data);
 void lw_cell_editor_type (GtkWidget *host, const char *text);

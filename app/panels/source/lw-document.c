@@ -1,8 +1,13 @@
 #include "core/base/lw-text.h"
+#include "core/source/lw-draft.h"
 #include "panels/source/lw-document-private.h"
 #include "panels/source/lw-source-style.h"
 
-#define DRAFT_MSEC 1500
+/* A lost display ends the process at once, so the draft follows closely. Only a large text waits
+ * longer, since each draft is a whole copy. */
+#define MIN_DRAFT_MSEC 100
+#define MAX_DRAFT_MSEC 1500
+#define CHARS_PER_DRAFT_MSEC 1000
 
 enum
 {
@@ -164,8 +169,11 @@ lw_document_insert_text (GtkTextBuffer *buffer, GtkTextIter *position, const cha
   int line = gtk_text_iter_get_line (position) + (is_in_indentation (position) ? 1 : 2);
   int added = -gtk_text_buffer_get_line_count (buffer);
   gboolean goes_on = gtk_text_iter_get_offset (position) == self->pending_end;
+  g_autoptr (GString) safe = g_string_new_len (text, length);
 
-  GTK_TEXT_BUFFER_CLASS (lw_document_parent_class)->insert_text (buffer, position, text, length);
+  g_string_replace (safe, LW_TEXT_SEPARATOR, LW_TEXT_SEPARATOR_STAND_IN, 0);
+  GTK_TEXT_BUFFER_CLASS (lw_document_parent_class)
+      ->insert_text (buffer, position, safe->str, (int) safe->len);
   added += gtk_text_buffer_get_line_count (buffer);
   add_splice (self, (LwSplice){ line, 0, added }, goes_on, position);
 }
@@ -205,11 +213,14 @@ on_draft_due (gpointer self)
 static void
 on_changed (LwDocument *self)
 {
+  int delay = gtk_text_buffer_get_char_count (GTK_TEXT_BUFFER (self)) / CHARS_PER_DRAFT_MSEC;
+
   if (self->is_filling)
     return;
   self->revision++;
   if (self->draft_source == 0 && self->draft_path != NULL)
-    self->draft_source = g_timeout_add_once (DRAFT_MSEC, on_draft_due, self);
+    self->draft_source =
+        g_timeout_add_once (CLAMP (delay, MIN_DRAFT_MSEC, MAX_DRAFT_MSEC), on_draft_due, self);
 }
 
 /* Undo has come back to the saved text. */
@@ -231,14 +242,12 @@ LwDocument *
 lw_document_new (LwSession *session, const char *path, gboolean keeps_draft)
 {
   LwDocument *self = g_object_new (LW_TYPE_DOCUMENT, NULL);
-  g_autofree char *key = g_compute_checksum_for_string (G_CHECKSUM_SHA256, path, -1);
 
   self->path = g_strdup (path);
   self->name = g_filename_display_basename (path);
   self->tracker = lw_line_tracker_new (session, path);
   if (keeps_draft)
-    self->draft_path =
-        g_build_filename (g_get_user_state_dir (), "lanewise", "drafts-1", key, NULL);
+    self->draft_path = lw_draft_claim_path (path);
   lw_source_buffer_follow_style (GTK_SOURCE_BUFFER (self));
   lw_document_open (self);
   return self;

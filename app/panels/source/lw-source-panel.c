@@ -6,6 +6,7 @@
 #include "panels/base/lw-locatable.h"
 #include "panels/base/lw-text-jump.h"
 #include "panels/source/lw-source-banner.h"
+#include "panels/source/lw-source-comment.h"
 #include "panels/source/lw-source-gutter.h"
 #include "panels/source/lw-source-indent.h"
 
@@ -238,6 +239,26 @@ on_key_pressed (LwSourcePanel *self, guint key)
 }
 
 static void
+toggle_comment (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  lw_source_toggle_comment (LW_SOURCE_PANEL (widget)->view);
+}
+
+/* GTK's own meaning of the key is Select All, after which the next key replaces the file. */
+static void
+add_comment_key (LwSourcePanel *self)
+{
+  GtkEventController *keys = gtk_shortcut_controller_new ();
+
+  gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
+  gtk_shortcut_controller_add_shortcut (
+      GTK_SHORTCUT_CONTROLLER (keys),
+      gtk_shortcut_new (gtk_keyval_trigger_new (GDK_KEY_slash, GDK_CONTROL_MASK),
+                        gtk_named_action_new ("source.toggle-comment")));
+  gtk_widget_add_controller (GTK_WIDGET (self->view), keys);
+}
+
+static void
 build_view (LwSourcePanel *self)
 {
   GMenu *menu =
@@ -251,6 +272,7 @@ build_view (LwSourcePanel *self)
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->view), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   lw_document_get_name (self->document), -1);
   lw_source_indent_attach (self->view);
+  add_comment_key (self);
   gtk_text_buffer_create_tag (self->buffer, "current", "paragraph-background",
                               "rgba(242,184,40,0.24)", NULL);
   gtk_text_buffer_create_tag (self->buffer, "caller", "paragraph-background",
@@ -416,6 +438,8 @@ lw_source_panel_class_init (LwSourcePanelClass *klass)
   GTK_WIDGET_CLASS (klass)->map = lw_source_panel_map;
   LW_PANEL_CLASS (klass)->describe = lw_source_panel_describe;
   LW_PANEL_CLASS (klass)->is_busy = lw_source_panel_is_busy;
+  gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "source.toggle-comment", NULL,
+                                   toggle_comment);
 }
 
 static void

@@ -19,14 +19,15 @@ open_editor (LwVariableView *self,
              LwVariable *row,
              GtkColumnViewColumn *column,
              const char *text,
-             LwEditedFunc func)
+             LwEditedFunc func,
+             LwEditedFunc left_func)
 {
   GtkWidget *cell = lw_table_find_cell (self->table, row, column);
 
   g_set_object (&self->edited, row);
   lw_text_set (&self->text_before_edit, text != NULL ? text : "");
   if (cell != NULL)
-    lw_cell_editor_open (GTK_WIDGET (self), cell, text, func, self);
+    lw_cell_editor_open (GTK_WIDGET (self), cell, text, func, left_func, self);
 }
 
 /* Selects the top-level row @index, or else the last one. */
@@ -44,6 +45,15 @@ select_root (LwVariableView *self, guint index)
         break;
     }
   lw_variable_view_select (self, position, TRUE);
+}
+
+static void
+on_name_left (const char *text, gpointer data)
+{
+  LwVariableView *self = data;
+
+  if (!g_str_equal (text, self->text_before_edit))
+    lw_watches_set (LW_WATCHES (self->tree), self->edited->root, text);
 }
 
 static void
@@ -67,7 +77,7 @@ lw_variable_view_can_edit_name (LwVariableView *self, LwVariable *row)
 void
 lw_variable_view_edit_name (LwVariableView *self, LwVariable *row)
 {
-  open_editor (self, row, self->name_column, row->name, on_name_edited);
+  open_editor (self, row, self->name_column, row->name, on_name_edited, on_name_left);
 }
 
 static void
@@ -83,7 +93,7 @@ on_index_edited (const char *text, gpointer data)
 void
 lw_variable_view_edit_index (LwVariableView *self, LwVariable *row)
 {
-  open_editor (self, row, self->value_column, NULL, on_index_edited);
+  open_editor (self, row, self->value_column, NULL, on_index_edited, NULL);
 }
 
 static gboolean
@@ -130,8 +140,9 @@ lw_variable_view_edit_value (LwVariableView *self, LwVariable *row)
 {
   g_autofree char *text = lw_value_dup_editable (row->value);
 
+  /* A click elsewhere writes nothing: it may have been on another thread or frame. */
   if (check_editable (self, row))
-    open_editor (self, row, self->value_column, text, on_value_edited);
+    open_editor (self, row, self->value_column, text, on_value_edited, NULL);
 }
 
 /* What to watch to get @row, which may be NULL. NULL if there is no such expression. */

@@ -123,6 +123,14 @@ lw_warp_grid_go_to (LwWarpGrid *self, LwGridCell cell)
 }
 
 static void
+on_editor_left (const char *text, gpointer data)
+{
+  LwWarpGrid *self = data;
+
+  lw_warp_watch_set_expression (self->watch, self->edited_column, text);
+}
+
+static void
 on_edited (const char *text, gpointer data)
 {
   LwWarpGrid *self = data;
@@ -156,7 +164,7 @@ lw_warp_grid_edit (LwWarpGrid *self, guint column)
                        lw_warp_grid_is_watch (self, (int) column)
                            ? lw_warp_watch_get_expression (self->watch, column)
                            : NULL,
-                       on_edited, self);
+                       on_edited, on_editor_left, self);
 }
 
 void

@@ -21,6 +21,8 @@ static const struct
   { "copy", "clipboard.copy", N_ ("_Copy"), "edit-clipboard", "<Control>c" },
   { "paste", "clipboard.paste", N_ ("_Paste"), "edit-clipboard", "<Control>v" },
   { "select-all", "selection.select-all", N_ ("Select _All"), "edit-clipboard", "<Control>a" },
+  { "toggle-comment", "source.toggle-comment", N_ ("Toggle Line Co_mment"), "edit-clipboard",
+    "<Control>slash" },
 };
 
 static gboolean
@@ -34,7 +36,8 @@ edit (LwWindow *window, const char *name, GError **error)
     i++;
   if (i == G_N_ELEMENTS (edits))
     return lw_fail (error, LW_ERROR_SYNTAX,
-                    _ ("“%s” is not undo, redo, cut, copy, paste or select-all."), name);
+                    _ ("“%s” is not undo, redo, cut, copy, paste, select-all or toggle-comment."),
+                    name);
 
   if (page != NULL && gtk_widget_get_root (page) != GTK_ROOT (window))
     g_set_object (&focus, gtk_root_get_focus (gtk_widget_get_root (page)));

@@ -113,17 +113,16 @@ save_size (GtkWindow *window, JsonObject *size)
   json_object_set_boolean_member (size, "maximized", gtk_window_is_maximized (window));
 }
 
-/* A window that is on screen already does not jump. */
+/* A window that is on screen already keeps its size, unless it is to be maximised. */
 static void
 load_size (GtkWindow *window, JsonObject *size)
 {
   gint64 width = lw_member_get_int (size, "width", 0);
   gint64 height = lw_member_get_int (size, "height", 0);
 
-  if (gtk_widget_get_visible (GTK_WIDGET (window)) || MIN (width, height) < 1 ||
-      MAX (width, height) > G_MAXINT16)
-    return;
-  gtk_window_set_default_size (window, (int) width, (int) height);
+  if (!gtk_widget_get_visible (GTK_WIDGET (window)) && MIN (width, height) >= 1 &&
+      MAX (width, height) <= G_MAXINT16)
+    gtk_window_set_default_size (window, (int) width, (int) height);
   if (lw_member_get_boolean (size, "maximized", FALSE))
     gtk_window_maximize (window);
 }

@@ -1,0 +1,5 @@
+#pragma once
+
+#include <gtksourceview/gtksource.h>
+
+void lw_source_toggle_comment (GtkSourceView *view);

@@ -140,6 +140,34 @@ test_unknown_values_pass_nothing (void)
 }
 
 static void
+test_arithmetic_is_exact (void)
+{
+  check ("Warp < 0xffffffffffffffff", "0123");
+  check ("Warp >= 9223372036854775808", "");
+  check ("PC < 0xffff800000000000", "012");
+  check ("Warp > -18446744073709551615", "0123");
+  check ("0xffffffffffffffff == -1", "");
+  check ("Warp + 0x7fffffffffffffff > 0", "0123");
+  check ("Warp * 0x8000000000000000 == 0", "0");
+  check ("0xffffffffffffffff / 0x5555555555555555 == Warp", "3");
+  check ("0xffffffffffffffff % 4 == Warp", "3");
+  check ("ActiveMask * ActiveMask > 0xffffffff", "03");
+  check ("Warp - 2 < 0", "01");
+  check ("-Warp<-1", "23");
+  check ("-1<Warp-2", "23");
+  check ("2*Warp>4", "3");
+  check ("0x1<Warp", "23");
+  check ("(0 < Warp) == (Warp < 3)", "12");
+
+  check_mistake ("0 < Warp [<] 3", "chained");
+  check_mistake ("Frozen && Warp == 1 [==] 1", "chained");
+  check_mistake ("Warp == 1 || [2]", "compared");
+  check_mistake ("ActiveMask == [-1]", "never negative");
+  check_mistake ("ActiveMask & [0x10000000000000001]", "64 bits");
+  check_mistake ("Warp < [0xffffffffffffffff * 0xffffffffffffffff]", "too large");
+}
+
+static void
 test_mistakes (void)
 {
   check_mistake ("Status == [Breakpoint]", "in quotes");
@@ -230,6 +258,7 @@ main (int argc, char **argv)
   g_test_add_func ("/filter/flags", test_flags);
   g_test_add_func ("/filter/precedence", test_precedence);
   g_test_add_func ("/filter/unknown-values", test_unknown_values_pass_nothing);
+  g_test_add_func ("/filter/exact-arithmetic", test_arithmetic_is_exact);
   g_test_add_func ("/filter/mistakes", test_mistakes);
   g_test_add_func ("/filter/limits", test_limits);
   g_test_add_func ("/focus/text", test_focus_text);

@@ -1,5 +1,7 @@
 #include "core/base/lw-number.h"
 
+#include <float.h>
+#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,38 +9,54 @@
 static const struct
 {
   guint size;
-  int exponent_bits;   /* 0 for an integer */
-  const char *c_names; /* as debuggers and CUDA spell them */
+  int exponent_bits;          /* 0 for an integer */
+  const char *reserved_names; /* as debuggers and CUDA spell them */
+  const char *usual_names;    /* which a program can give to other types */
 } types[] = {
-  [LW_NUMBER_NONE] = { 0, 0, "" },
-  [LW_NUMBER_I8] = { 1, 0, "|char|signed char|int8_t|" },
-  [LW_NUMBER_I16] = { 2, 0, "|short|short int|int16_t|" },
-  [LW_NUMBER_I32] = { 4, 0, "|int|int32_t|" },
-  [LW_NUMBER_I64] = { 8, 0, "|long|long int|long long|long long int|int64_t|ssize_t|ptrdiff_t|" },
-  [LW_NUMBER_U8] = { 1, 0, "|unsigned char|uint8_t|" },
-  [LW_NUMBER_U16] = { 2, 0, "|unsigned short|short unsigned int|uint16_t|" },
-  [LW_NUMBER_U32] = { 4, 0, "|unsigned int|unsigned|uint32_t|" },
+  [LW_NUMBER_NONE] = { 0, 0, "", "" },
+  [LW_NUMBER_I8] = { 1, 0, "|char|signed char|", "|int8_t|" },
+  [LW_NUMBER_I16] = { 2, 0, "|short|short int|", "|int16_t|" },
+  [LW_NUMBER_I32] = { 4, 0, "|int|", "|int32_t|wchar_t|" },
+  [LW_NUMBER_I64] = { 8, 0, "|long|long int|long long|long long int|",
+                      "|int64_t|ssize_t|ptrdiff_t|" },
+  [LW_NUMBER_U8] = { 1, 0, "|unsigned char|", "|uint8_t|char8_t|" },
+  [LW_NUMBER_U16] = { 2, 0, "|unsigned short|short unsigned int|", "|uint16_t|char16_t|" },
+  [LW_NUMBER_U32] = { 4, 0, "|unsigned int|unsigned|", "|uint32_t|char32_t|" },
   [LW_NUMBER_U64] = { 8, 0,
-                      "|unsigned long|long unsigned int|unsigned long long|long long unsigned "
-                      "int|uint64_t|size_t|" },
-  [LW_NUMBER_E4M3] = { 1, 4, "|__nv_fp8_e4m3|" },
-  [LW_NUMBER_E5M2] = { 1, 5, "|__nv_fp8_e5m2|" },
-  [LW_NUMBER_F16] = { 2, 5, "|__half|half|_Float16|" },
-  [LW_NUMBER_BF16] = { 2, 8, "|__nv_bfloat16|nv_bfloat16|__bf16|" },
-  [LW_NUMBER_F32] = { 4, 8, "|float|" },
-  [LW_NUMBER_F64] = { 8, 11, "|double|" },
+                      "|unsigned long|long unsigned int|unsigned long long|long long unsigned int|",
+                      "|uint64_t|size_t|" },
+  [LW_NUMBER_E4M3] = { 1, 4, "|__nv_fp8_e4m3|", "" },
+  [LW_NUMBER_E5M2] = { 1, 5, "|__nv_fp8_e5m2|", "" },
+  [LW_NUMBER_F16] = { 2, 5, "|__half|_Float16|__fp16|", "|half|" },
+  [LW_NUMBER_BF16] = { 2, 8, "|__nv_bfloat16|__bf16|", "|nv_bfloat16|" },
+  [LW_NUMBER_F32] = { 4, 8, "|float|_Float32|", "" },
+  [LW_NUMBER_F64] = { 8, 11, "|double|_Float64|_Float32x|", "" },
 };
 
-/* @name has no qualifiers. */
-LwNumberType
-lw_number_type_from_c_name (const char *name)
+static LwNumberType
+find_type (const char *name, gboolean must_be_reserved)
 {
   g_autofree char *needle = g_strconcat ("|", name, "|", NULL);
 
   for (guint i = 0; i < G_N_ELEMENTS (types); i++)
-    if (strstr (types[i].c_names, needle) != NULL)
+    if (strstr (types[i].reserved_names, needle) != NULL ||
+        (!must_be_reserved && strstr (types[i].usual_names, needle) != NULL))
       return (LwNumberType) i;
   return LW_NUMBER_NONE;
+}
+
+/* What @name usually means. It has no qualifiers. */
+LwNumberType
+lw_number_type_from_c_name (const char *name)
+{
+  return find_type (name, FALSE);
+}
+
+/* What @name means in every program. */
+LwNumberType
+lw_number_type_from_reserved_name (const char *name)
+{
+  return find_type (name, TRUE);
 }
 
 guint
@@ -58,6 +76,12 @@ gboolean
 lw_number_type_is_signed (LwNumberType type)
 {
   return type >= LW_NUMBER_I8 && type <= LW_NUMBER_I64;
+}
+
+LwNumberType
+lw_number_type_get_unsigned (LwNumberType type)
+{
+  return lw_number_type_is_signed (type) ? type + (LW_NUMBER_U8 - LW_NUMBER_I8) : type;
 }
 
 /* GPUs, and the hosts that CUDA runs on, are little-endian. */
@@ -116,6 +140,14 @@ decode_float (LwNumberType type, guint64 bits)
 
   return sign * ldexp ((double) (exponent > 0 ? one + fraction : fraction),
                        MAX (exponent, 1) - exponent_bias (type) - width);
+}
+
+/* @type is no float. */
+LwInt128
+lw_number_to_integer (LwNumberType type, guint64 bits)
+{
+  return lw_number_type_is_signed (type) ? (LwInt128) extend_sign (type, bits)
+                                         : (LwInt128) truncate_bits (type, bits);
 }
 
 double
@@ -183,6 +215,67 @@ lw_number_to_string (LwNumberType type, guint64 bits)
   if (lw_number_type_is_signed (type))
     return g_strdup_printf ("%" G_GINT64_FORMAT, extend_sign (type, bits));
   return g_strdup_printf ("%" G_GUINT64_FORMAT, truncate_bits (type, bits));
+}
+
+/* In decimal. The result lies in @buffer. */
+const char *
+lw_int128_format (LwInt128 value, char buffer[LW_INT128_BUFFER_SIZE])
+{
+  LwUint128 rest = value < 0 ? -(LwUint128) value : (LwUint128) value;
+  char *p = buffer + LW_INT128_BUFFER_SIZE;
+
+  *--p = '\0';
+  do
+    *--p = (char) ('0' + rest % 10);
+  while ((rest /= 10) > 0);
+  if (value < 0)
+    *--p = '-';
+  return p;
+}
+
+/* GLib reads and writes only doubles without regard to the locale. */
+static locale_t
+get_c_locale (void)
+{
+  static locale_t locale;
+
+  if (g_once_init_enter (&locale))
+    g_once_init_leave (&locale, newlocale (LC_ALL_MASK, "C", (locale_t) 0));
+  return locale;
+}
+
+long double
+lw_long_double_parse (const char *text)
+{
+  return strtold_l (text, NULL, get_c_locale ());
+}
+
+/* @conversion is printf's 'e' or 'g'. A negative @precision is the default one. */
+char *
+lw_long_double_print (long double value, char conversion, int precision)
+{
+  locale_t previous = uselocale (get_c_locale ());
+  char *text = g_strdup_printf (conversion == 'e' ? "%.*Le" : "%.*Lg", precision, value);
+
+  uselocale (previous);
+  return text;
+}
+
+/* As lw_number_format_float(). */
+char *
+lw_long_double_format (long double value)
+{
+  gboolean has_whole_digits = fabsl (value) >= 1 && fabsl (value) < 1e20L;
+  int precision = has_whole_digits ? (int) log10l (fabsl (value)) + 1 : 1;
+
+  for (; !isnan (value); precision++)
+    {
+      g_autofree char *text = lw_long_double_print (value, 'g', precision);
+
+      if (precision >= LDBL_DECIMAL_DIG || lw_long_double_parse (text) == value)
+        return g_steal_pointer (&text);
+    }
+  return g_strdup ("nan");
 }
 
 /* Padded to the type's width, as in Visual Studio. */

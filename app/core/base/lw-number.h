@@ -2,6 +2,12 @@
 
 #include <glib.h>
 
+typedef __int128 LwInt128;
+typedef unsigned __int128 LwUint128;
+
+/* Room for any LwInt128 or LwUint128 as text, with a sign. */
+#define LW_INT128_BUFFER_SIZE 48
+
 typedef enum
 {
   LW_NUMBER_NONE,
@@ -22,12 +28,20 @@ typedef enum
 } LwNumberType;
 
 LwNumberType lw_number_type_from_c_name (const char *name);
+LwNumberType lw_number_type_from_reserved_name (const char *name);
 guint lw_number_type_get_size (LwNumberType type);
 gboolean lw_number_type_is_float (LwNumberType type);
 gboolean lw_number_type_is_signed (LwNumberType type);
+LwNumberType lw_number_type_get_unsigned (LwNumberType type);
 
 guint64 lw_number_load (LwNumberType type, const guint8 *bytes);
+LwInt128 lw_number_to_integer (LwNumberType type, guint64 bits);
 double lw_number_to_double (LwNumberType type, guint64 bits);
 char *lw_number_to_string (LwNumberType type, guint64 bits);
 char *lw_number_to_hex (LwNumberType type, guint64 bits);
 char *lw_number_format_float (LwNumberType type, double value);
+
+const char *lw_int128_format (LwInt128 value, char buffer[LW_INT128_BUFFER_SIZE]);
+long double lw_long_double_parse (const char *text);
+char *lw_long_double_print (long double value, char conversion, int precision);
+char *lw_long_double_format (long double value);

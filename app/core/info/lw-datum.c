@@ -22,13 +22,12 @@ lw_datum_format (const LwDatum *self, LwDatumBuffer *buffer)
     case LW_DATUM_FLAG:
       return self->number != 0 ? _ ("Yes") : _ ("No");
     case LW_DATUM_NUMBER:
-      g_snprintf (text, sizeof *buffer, "%" G_GINT64_FORMAT, (gint64) self->number);
-      return text;
+      return lw_int128_format (self->number, text);
     case LW_DATUM_INDEX:
       g_snprintf (text, sizeof *buffer, "(%u,%u,%u)", self->index.x, self->index.y, self->index.z);
       return text;
     default:
-      g_snprintf (text, sizeof *buffer, "0x%08" G_GINT64_MODIFIER "x", self->number);
+      g_snprintf (text, sizeof *buffer, "0x%08" G_GINT64_MODIFIER "x", (guint64) self->number);
       return text;
     }
 }
@@ -54,7 +53,7 @@ lw_datum_compare (const LwDatum *a, const LwDatum *b)
                ? 0
                : strverscmp (a->text != NULL ? a->text : "", b->text != NULL ? b->text : "");
   if (a->type != LW_DATUM_INDEX)
-    return COMPARE ((gint64) a->number, (gint64) b->number);
+    return COMPARE (a->number, b->number);
   if (a->index.z != b->index.z)
     return COMPARE (a->index.z, b->index.z);
   return a->index.y != b->index.y ? COMPARE (a->index.y, b->index.y)

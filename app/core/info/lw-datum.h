@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/lw-focus.h"
+#include "core/base/lw-number.h"
 
 typedef enum
 {
@@ -17,7 +18,7 @@ typedef struct
 {
   LwDatumType type;
   gboolean is_missing;
-  guint64 number;
+  LwInt128 number; /* so that signed and unsigned ones of 64 bits compare as they should */
   LwDim3 index;
   const char *text;    /* borrowed */
   const char *english; /* if the text is a translation, so that filters work in any language */
@@ -25,7 +26,7 @@ typedef struct
 
 typedef struct
 {
-  char bytes[40];
+  char bytes[LW_INT128_BUFFER_SIZE];
 } LwDatumBuffer;
 
 const char *lw_datum_format (const LwDatum *self, LwDatumBuffer *buffer);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <glib/gi18n.h>
+#include <math.h>
 #include <string.h>
 
 #include "core/base/lw-error.h"
@@ -65,6 +66,8 @@ typedef struct
   const char *end;
   gboolean is_string; /* a literal, and so the one step at this index */
   guint step;
+  gboolean is_number; /* a literal, likewise */
+  double reach;       /* the greatest magnitude to be reckoned with */
 } Operand;
 
 static gboolean parse_level (Parser *self, int level, Operand *result);
@@ -122,6 +125,8 @@ emit_constant (Parser *self, LwDatum constant, Operand *result)
 {
   result->type = constant.type;
   result->is_string = constant.type == LW_DATUM_TEXT;
+  result->is_number = constant.type == LW_DATUM_NUMBER;
+  result->reach = fabs ((double) constant.number);
   result->step = self->filter->steps->len;
   emit (self, (LwFilterStep){ LW_OP_CONSTANT, .constant = constant });
   return TRUE;
@@ -153,6 +158,7 @@ emit_column (Parser *self, const char *name, Operand *result)
     }
 
   result->type = self->columns[column].type;
+  result->reach = result->type == LW_DATUM_ADDRESS ? 0x1p64 : 0x1p32;
   emit (self, (LwFilterStep){ LW_OP_COLUMN, .column = (guint) column });
   return TRUE;
 }
@@ -188,14 +194,16 @@ parse_string (Parser *self)
 }
 
 static gboolean
-read_number (const char *text, const char **end, guint64 *number)
+read_number (const char *text, const char **end, LwInt128 *number)
 {
   const char *digits = text + (*text == '-');
   gboolean is_hex = g_ascii_strncasecmp (digits, "0x", 2) == 0;
   char *after;
 
   errno = 0;
-  *number = g_ascii_strtoull (text, &after, is_hex ? 16 : 10);
+  *number = g_ascii_strtoull (digits, &after, is_hex ? 16 : 10);
+  if (*text == '-')
+    *number = -*number;
   *end = digits + measure_word (digits);
   return errno == 0 && g_ascii_isdigit (*digits) && after == *end;
 }
@@ -210,7 +218,7 @@ parse_word (Parser *self, Operand *result)
     return fail_here (self, _ ("A column, a number or text in quotes is expected here."));
   self->cursor += strlen (word);
   if (truth || g_ascii_strcasecmp (word, "false") == 0)
-    return emit_constant (self, (LwDatum){ LW_DATUM_FLAG, .number = (guint64) truth }, result);
+    return emit_constant (self, (LwDatum){ LW_DATUM_FLAG, .number = truth }, result);
   return emit_column (self, word, result);
 }
 
@@ -278,7 +286,7 @@ parse_member (Parser *self, Operand *result)
 
         emit (self, (LwFilterStep){ members[i].op });
         result->type = is_coordinate ? LW_DATUM_NUMBER : LW_DATUM_FLAG;
-        result->is_string = FALSE;
+        result->is_string = result->is_number = FALSE;
         return TRUE;
       }
   return fail_here (self, _ ("Contains, StartsWith, EndsWith, x, y or z is expected here."));
@@ -296,8 +304,24 @@ use_as_condition (Parser *self, const Operand *operand)
 {
   if (operand->is_string)
     get_step (self, operand)->op = LW_OP_SEARCH;
+  if (operand->is_number)
+    return fail (self, operand->start, operand->end,
+                 _ ("A number has to be compared, as in “Warp == 1 || Warp == 2”."));
   return operand->type != LW_DATUM_INDEX ||
          fail (self, operand->start, operand->end, _ ("An index has to be compared with another."));
+}
+
+static gboolean
+is_numeric (LwDatumType type)
+{
+  return type != LW_DATUM_TEXT && type != LW_DATUM_INDEX;
+}
+
+static gboolean
+use_as_number (Parser *self, const Operand *operand)
+{
+  return is_numeric (operand->type) ||
+         fail (self, operand->start, operand->end, _ ("A number is expected here."));
 }
 
 static gboolean
@@ -314,7 +338,14 @@ parse_operand (Parser *self, Operand *result)
     {
       ok = parse_level (self, LEVEL_COMPARISON, result) && use_as_condition (self, result);
       emit (self, (LwFilterStep){ LW_OP_NOT });
-      *result = (Operand){ LW_DATUM_FLAG };
+      *result = (Operand){ LW_DATUM_FLAG, .reach = 1 };
+    }
+  else if (*start == '-' && !g_ascii_isdigit (start[1]) && accept (self, "-"))
+    {
+      emit (self, (LwFilterStep){ LW_OP_CONSTANT, .constant.type = LW_DATUM_NUMBER });
+      ok = parse_operand (self, result) && use_as_number (self, result);
+      emit (self, (LwFilterStep){ LW_OP_SUBTRACT });
+      *result = (Operand){ LW_DATUM_NUMBER, .reach = result->reach };
     }
   else
     {
@@ -327,12 +358,6 @@ parse_operand (Parser *self, Operand *result)
   result->start = start;
   result->end = self->cursor;
   return ok;
-}
-
-static gboolean
-is_numeric (LwDatumType type)
-{
-  return type != LW_DATUM_TEXT && type != LW_DATUM_INDEX;
 }
 
 /* Lets "(1,0,0)", "0x1f" and "No", which is how cells read, stand for the values. */
@@ -361,16 +386,25 @@ convert_string (Parser *self, Operand *operand, LwDatumType type)
     operand->type = constant->type = type;
 }
 
+/* In C, -1 would be a mask of all ones. */
+static gboolean
+check_sign (Parser *self, const Operand *column, const Operand *number)
+{
+  return (column->type != LW_DATUM_MASK && column->type != LW_DATUM_ADDRESS) ||
+         !number->is_number || get_step (self, number)->constant.number >= 0 ||
+         fail (self, number->start, number->end,
+               _ ("A mask or an address is never negative. Write it in hexadecimal."));
+}
+
 static gboolean
 check_operands (Parser *self, int level, Operand *left, Operand *right)
 {
-  const Operand *wrong = is_numeric (left->type) ? right : left;
-
   if (level < LEVEL_COMPARISON)
     return use_as_condition (self, left) && use_as_condition (self, right);
   if (level > LEVEL_COMPARISON)
-    return is_numeric (wrong->type) ||
-           fail (self, wrong->start, wrong->end, _ ("A number is expected here."));
+    return use_as_number (self, left) && use_as_number (self, right);
+  if (!check_sign (self, left, right) || !check_sign (self, right, left))
+    return FALSE;
 
   convert_string (self, right, left->type);
   convert_string (self, left, right->type);
@@ -383,10 +417,22 @@ check_operands (Parser *self, int level, Operand *left, Operand *right)
                                            : _ ("A number is expected here."));
 }
 
+static double
+find_reach (LwFilterOp op, const Operand *left, const Operand *right)
+{
+  if (op <= LW_OP_AT_LEAST)
+    return 1;
+  if (op == LW_OP_MULTIPLY)
+    return left->reach * right->reach;
+  return op >= LW_OP_DIVIDE ? left->reach : left->reach + right->reach;
+}
+
 /* Takes the operators of @level and of those that bind more tightly. */
 static gboolean
 parse_level (Parser *self, int level, Operand *result)
 {
+  gboolean has_compared = FALSE;
+
   if (!parse_operand (self, result))
     return FALSE;
 
@@ -403,13 +449,22 @@ parse_level (Parser *self, int level, Operand *result)
       if (operators[i].level < level)
         return TRUE;
 
+      if (has_compared && operators[i].level == LEVEL_COMPARISON)
+        return fail (self, self->cursor, self->cursor + strlen (operators[i].text),
+                     _ ("Comparisons cannot be chained. Write “3 < Warp && Warp < 6”."));
+      has_compared = operators[i].level == LEVEL_COMPARISON;
+
       accept (self, operators[i].text);
       if (!parse_level (self, operators[i].level + 1, &right) ||
           !check_operands (self, operators[i].level, result, &right))
         return FALSE;
       emit (self, (LwFilterStep){ operators[i].op });
       *result = (Operand){ operators[i].level > LEVEL_COMPARISON ? LW_DATUM_NUMBER : LW_DATUM_FLAG,
-                           result->start, right.end };
+                           result->start, right.end,
+                           .reach = find_reach (operators[i].op, result, &right) };
+      if (result->reach >= 0x1p127)
+        return fail (self, result->start, result->end,
+                     _ ("This can be too large to work out: the limit is 127 bits."));
     }
 }
 
@@ -425,8 +480,9 @@ is_expression (Parser *self)
   if (column >= 0 && *rest == '\0')
     return self->columns[column].type == LW_DATUM_FLAG;
   return (column >= 0 && strchr (".<>%+-*/", *rest) != NULL) ||
-         g_regex_match_simple ("[=!&|\"'$]|\\s[<>]|^\\d+[<>]|^[(\\s]*\\(\\s*[a-z]|\\.\\w+\\(",
-                               self->cursor, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+         g_regex_match_simple (
+             "[=!&|\"'$]|\\s[<>]|^[(\\s]*[-\\d].*[<>]|^[(\\s]*\\(\\s*[a-z]|\\.\\w+\\(",
+             self->cursor, G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
 
 static gboolean

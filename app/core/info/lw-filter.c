@@ -86,27 +86,30 @@ compare (LwFilterOp op, const LwDatum *a, const LwDatum *b)
                                            : op == LW_OP_GREATER || op == LW_OP_AT_LEAST);
 }
 
-static guint64
-calculate (LwFilterOp op, guint64 a, guint64 b)
+/* FALSE if there is no exact result. */
+static gboolean
+calculate (LwFilterOp op, LwInt128 a, LwInt128 b, LwInt128 *result)
 {
-  gboolean negates = (gint64) b == -1; /* dividing by it can overflow */
-
   switch (op)
     {
     case LW_OP_BIT_OR:
-      return a | b;
+      *result = a | b;
+      return TRUE;
     case LW_OP_BIT_AND:
-      return a & b;
+      *result = a & b;
+      return TRUE;
     case LW_OP_ADD:
-      return a + b;
+      return !__builtin_add_overflow (a, b, result);
     case LW_OP_SUBTRACT:
-      return a - b;
+      return !__builtin_sub_overflow (a, b, result);
     case LW_OP_MULTIPLY:
-      return a * b;
-    case LW_OP_DIVIDE:
-      return negates ? -a : (guint64) ((gint64) a / (gint64) b);
+      return !__builtin_mul_overflow (a, b, result);
     default:
-      return negates ? 0 : (guint64) ((gint64) a % (gint64) b);
+      if (b == -1) /* the one division that can overflow */
+        return !__builtin_sub_overflow (0, op == LW_OP_DIVIDE ? a : 0, result);
+      if (b != 0)
+        *result = op == LW_OP_DIVIDE ? a / b : a % b;
+      return b != 0;
     }
 }
 
@@ -114,16 +117,17 @@ static LwDatum
 apply_binary (LwFilterOp op, const LwDatum *a, const LwDatum *b)
 {
   gboolean decisive = op == LW_OP_OR;
+  LwDatum result = { LW_DATUM_NUMBER };
 
   if (op <= LW_OP_AND && (is (a, decisive) || is (b, decisive)))
     return flag (decisive);
-  if (a->is_missing || b->is_missing || (op >= LW_OP_DIVIDE && b->number == 0))
+  if (a->is_missing || b->is_missing)
     return unknown;
   if (op <= LW_OP_AND)
     return flag (!decisive);
   if (op <= LW_OP_AT_LEAST)
     return flag (compare (op, a, b));
-  return (LwDatum){ LW_DATUM_NUMBER, .number = calculate (op, a->number, b->number) };
+  return calculate (op, a->number, b->number, &result.number) ? result : unknown;
 }
 
 static LwDatum

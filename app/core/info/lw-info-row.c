@@ -81,7 +81,7 @@ lw_info_key_compare (const LwInfoKey *a, const LwInfoKey *b)
 static LwDatum
 count (gint64 number)
 {
-  return (LwDatum){ .is_missing = number < 0, .number = (guint64) number };
+  return (LwDatum){ .is_missing = number < 0, .number = number };
 }
 
 static LwDatum
@@ -154,7 +154,7 @@ get_of_kernel (const LwKernel *kernel, LwInfoField field)
     case LW_FIELD_KERNEL_NAME:
       return text (kernel->name);
     case LW_FIELD_GRID:
-      return (LwDatum){ .number = (guint64) kernel->grid }; /* negative if the GPU launched it */
+      return (LwDatum){ .number = kernel->grid }; /* negative if the GPU launched it */
     case LW_FIELD_GRID_STATUS:
       return text (kernel->status);
     case LW_FIELD_GRID_DIM:

@@ -5,6 +5,7 @@ core_sources = files(
   'array/lw-array-survey.c',
   'array/lw-array.c',
   'array/lw-npy.c',
+  'array/lw-shape.c',
   'base/lw-error.c',
   'base/lw-fiber.c',
   'base/lw-file.c',

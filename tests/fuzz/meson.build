@@ -11,4 +11,5 @@ fuzzers = [
   'project-text',
   'sanitizer',
   'sass',
+  'shape',
 ]

@@ -179,6 +179,8 @@ test_wide_integers (void)
   g_assert_cmpuint (survey->lowest, ==, 2);
   g_assert_cmpuint (survey->highest, ==, 1);
   g_assert_cmpuint (survey->counts[LW_FINDING_DIFFERENT], ==, 1);
+  g_assert_true (survey->mean == base + 1);
+  g_assert_cmpfloat_with_epsilon (survey->deviation, sqrt (2.0 / 3), 1e-12);
 }
 
 int

@@ -60,6 +60,40 @@ class Host(Case):
         app.do("array-find nan", "array-view table")
         app.locate("array", "nan")
 
+    def test_shapes_as_libraries_print_them(self):
+        app = self.run_to(SOURCE, "ready")
+        app.do("array matrix")
+
+        def measure(shape):
+            app.do(f"array-shape {shape}")
+            array = app.print("array")
+            return (array["height"], array["width"]) if array["rows"] else array["notice"]
+
+        for shape, expected in [
+                *((text, (4, 32)) for text in (
+                    "(4, 32)", "[4, 32]", "[ 4 32]", "{4, 32}", "4x32", "4 × 32", "4 X 0x20",
+                    "torch.Size([4, 32])", "shape=(4, 32,)", "(2, 2, 32)", "2x2x32", "(4), (32)")),
+                ("(128,)", (1, 128)), ("0x32", (1, 50)), ("(rows, columns)", (3, 4)),
+                ("rows x columns", (3, 4)), ("(rows + 1) * (columns)", (1, 16))]:
+            with self.subTest(shape):
+                self.assertEqual(measure(shape), expected)
+
+        for shape, words in [("2 * (4, 32)", "has a comma"), ("((4, 32), 40)", "has a comma"),
+                             ("1,024", "starts with a zero"), ("4, (32, 40)", "A shape is"),
+                             ("()", "empty"), ("4x", "empty"), ("(4, 32), (128, 4)", "“bytes”"),
+                             ("(4, 32), (1, 4)", "last stride"), ("(128,), 2", "A shape is"),
+                             ("(2, 2, 4), (16, 4, 1)", "same distance")]:
+            with self.subTest(shape):
+                self.assertIn(words, measure(shape))
+
+        for shape in "(3, 4), 5", "3x4, 20 bytes", "(3, 4), (5, 1)", "(3, 4), (20, 4) bytes":
+            with self.subTest(shape):
+                self.assertEqual(show_array(app, "padded", shape)["rows"], PADDED)
+        app.do("array-select (1, 2)")
+        self.assertEqual(selected(app), "[1][2] = inf")
+        app.do("array-select [2][3]")
+        self.assertEqual(selected(app), "[2][3] = 23")
+
     def test_export_and_compare(self):
         app = self.run_to(SOURCE, "ready")
         show_array(app, "padded", "3, 4, 5")

@@ -3,10 +3,10 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "core/array/lw-shape.h"
 #include "core/memory/lw-memory-source.h"
 #include "core/memory/lw-memory.h"
 
-#define MAX_SHAPE_PARTS 3
 /* Rows with gaps between them are read together, gaps and all, up to this many bytes. */
 #define GROUP_SIZE (1 << 20)
 
@@ -53,43 +53,47 @@ find_subject (const LwScope *scope, const char *expression, Subject *subject, GE
   return lw_job_check (scope->job, error);
 }
 
-/* At the commas outside of brackets. */
-static GStrv
-split_shape (const char *shape)
-{
-  g_autofree char *text = g_strdelimit (g_strdup (shape), "\n", ' ');
-  int depth = 0;
-
-  for (char *p = text; *p != '\0'; p++)
-    {
-      depth += (strchr ("([", *p) != NULL) - (strchr (")]", *p) != NULL);
-      if (*p == ',' && depth == 0)
-        *p = '\n';
-    }
-  return g_strsplit (text, "\n", MAX_SHAPE_PARTS + 1);
-}
-
 static gboolean
-evaluate_count (const LwScope *scope, char *text, double *count, GError **error)
+evaluate_counts (const LwScope *scope, const GPtrArray *texts, double *counts, GError **error)
 {
-  g_autoptr (LwValue) value = NULL;
+  for (guint i = 0; i < texts->len; i++)
+    {
+      const char *text = g_ptr_array_index (texts, i);
+      g_autoptr (LwValue) value = lw_evaluate (scope, text);
 
-  if (*g_strstrip (text) == '\0')
-    return lw_fail (error, LW_ERROR_SYNTAX, _ ("A part of the shape is empty."));
-
-  value = lw_evaluate (scope, text);
-  if (value->error != NULL)
-    return lw_fail (error, LW_ERROR_FAILED, _ ("“%s” in the shape: %s"), text,
-                    value->error->message);
-  if (value->kind != LW_VALUE_NUMBER || lw_number_type_is_float (value->number) || value->real < 1)
-    return lw_fail (error, LW_ERROR_FAILED,
-                    _ ("“%s” in the shape is %s, which is not a whole number above zero."), text,
-                    value->text);
-  *count = value->real;
+      if (value->error != NULL)
+        return lw_fail (error, LW_ERROR_FAILED, _ ("“%s” in the shape: %s"), text,
+                        value->error->message);
+      if (value->kind != LW_VALUE_NUMBER || lw_number_type_is_float (value->number) ||
+          value->real < 1)
+        return lw_fail (error, LW_ERROR_FAILED,
+                        _ ("“%s” in the shape is %s, which is not a whole number above zero."),
+                        text, value->text);
+      counts[i] = value->real;
+    }
   return TRUE;
 }
 
-/* The counts are of units that hold @components numbers of @size bytes. */
+/* With a stride for each of @count dimensions, only the rows may have gaps between them. */
+static gboolean
+check_strides (
+    const double *extents, const double *strides, guint count, double step, GError **error)
+{
+  if (strides[count - 1] != step)
+    return lw_fail (error, LW_ERROR_FAILED,
+                    _ ("The last stride is %.0f, and the elements of a row must be %.0f apart. "
+                       "After strides in bytes, as NumPy’s are, write “bytes”."),
+                    strides[count - 1], step);
+
+  for (guint i = 0; i + 2 < count; i++)
+    if (strides[i] != strides[i + 1] * extents[i + 1])
+      return lw_fail (error, LW_ERROR_FAILED,
+                      _ ("With these strides the rows are not all the same distance apart."));
+  return TRUE;
+}
+
+/* The counts are of units that hold @components numbers of @size bytes. The last dimension makes
+ * the columns, and the others the rows. */
 static gboolean
 evaluate_shape (const LwScope *scope,
                 const char *text,
@@ -98,26 +102,35 @@ evaluate_shape (const LwScope *scope,
                 Shape *shape,
                 GError **error)
 {
-  g_auto (GStrv) parts = split_shape (text);
-  guint n_parts = g_strv_length (parts);
-  double counts[MAX_SHAPE_PARTS] = { 0 };
-  gboolean is_in_bytes = n_parts == 3 && g_str_has_suffix (g_strchomp (parts[2]), " bytes");
+  g_auto (LwShape) parts = { 0 };
+  g_autofree double *extents = NULL;
+  g_autofree double *strides = NULL;
+  double unit = (double) components * size;
+  guint rank;
 
-  if (n_parts > MAX_SHAPE_PARTS)
-    return lw_fail (error, LW_ERROR_SYNTAX,
-                    _ ("A shape is “count”, “rows, columns” or “rows, columns, stride”."));
-  if (is_in_bytes)
-    *strrchr (parts[2], ' ') = '\0';
+  if (!lw_shape_parse (&parts, text, error))
+    return FALSE;
 
-  for (guint i = 0; i < n_parts; i++)
-    if (!evaluate_count (scope, parts[i], &counts[i], error))
-      return FALSE;
+  rank = parts.extents->len;
+  extents = g_new0 (double, rank);
+  strides = g_new0 (double, rank);
+  if (!evaluate_counts (scope, parts.extents, extents, error) ||
+      !evaluate_counts (scope, parts.strides, strides, error) ||
+      (parts.strides->len == rank &&
+       !check_strides (extents, strides, rank, parts.is_in_bytes ? unit : 1, error)))
+    return FALSE;
 
-  if (n_parts > 1)
-    *shape = (Shape){ counts[0], counts[1] * components,
-                      is_in_bytes ? counts[2] : counts[2] * components * size };
-  else
-    *shape = components > 1 ? (Shape){ counts[0], components, 0 } : (Shape){ 1, counts[0], 0 };
+  if (rank == 1)
+    {
+      *shape = components > 1 ? (Shape){ extents[0], components, 0 } : (Shape){ 1, extents[0], 0 };
+      return TRUE;
+    }
+
+  *shape = (Shape){ 1, extents[rank - 1] * components,
+                    strides[parts.strides->len == rank ? rank - 2 : 0] *
+                        (parts.is_in_bytes ? 1 : unit) };
+  for (guint i = 0; i + 1 < rank; i++)
+    shape->n_rows *= extents[i];
   return TRUE;
 }
 

@@ -76,10 +76,9 @@ note (LwArraySurvey *self, guint index, LwFinding finding)
 
 /* Over the finite elements. Long doubles keep the sums from overflowing. */
 static void
-measure (LwArraySurvey *self)
+measure_floats (LwArraySurvey *self)
 {
   const LwArray *array = self->array;
-  long double sum = 0;
   long double squares = 0;
   guint n_finite;
 
@@ -88,7 +87,7 @@ measure (LwArraySurvey *self)
       double value = lw_array_get (array, i);
 
       if (isfinite (value))
-        sum += value;
+        self->mean += value;
       else
         note (self, i, LW_FINDING_NOT_FINITE);
       self->n_nan += isnan (value) != 0;
@@ -96,16 +95,48 @@ measure (LwArraySurvey *self)
     }
 
   n_finite = MAX (array->n_known - self->counts[LW_FINDING_NOT_FINITE], 1);
-  sum /= n_finite;
+  self->mean /= n_finite;
   for (guint i = 0; i < array->n_known; i++)
     if (self->findings[i] == 0)
       {
-        long double distance = lw_array_get (array, i) - sum;
+        long double distance = lw_array_get (array, i) - self->mean;
 
         squares += distance * distance;
       }
-  self->mean = (double) sum;
   self->deviation = (double) sqrtl (squares / n_finite);
+}
+
+/* Beside 64 bits no float has room for a fraction, so that of the mean is kept apart. */
+static void
+measure_integers (LwArraySurvey *self)
+{
+  const LwArray *array = self->array;
+  guint count = MAX (array->n_known, 1);
+  long double squares = 0;
+  long double whole;
+  long double fraction;
+  LwInt128 sum = 0;
+
+  for (guint i = 0; i < array->n_known; i++)
+    {
+      LwInt128 value = lw_number_to_integer (
+          array->type, lw_number_load (array->type, lw_array_get_bytes (array, i)));
+
+      sum += value;
+      self->n_zero += value == 0;
+    }
+
+  fraction = (long double) (sum % count) / count;
+  sum /= count;
+  whole = (long double) sum;
+  for (guint i = 0; i < array->n_known; i++)
+    {
+      long double distance = lw_array_get_exact (array, i) - whole - fraction;
+
+      squares += distance * distance;
+    }
+  self->mean = whole + fraction;
+  self->deviation = (double) sqrtl (squares / count);
 }
 
 static void
@@ -177,7 +208,10 @@ lw_array_survey_run (LwArraySurvey *self)
   self->findings = g_malloc0 (self->array->length);
   self->lowest = self->highest = self->worst = LW_NO_INDEX;
 
-  measure (self);
+  if (lw_number_type_is_float (self->array->type))
+    measure_floats (self);
+  else
+    measure_integers (self);
   if (self->previous != NULL)
     find_changes (self);
   if (self->reference != NULL)

@@ -54,7 +54,8 @@ typedef struct
   guint n_nan;
   guint n_zero;
   guint lowest, highest; /* as in a span */
-  double mean, deviation;
+  long double mean;
+  double deviation;
   guint worst;   /* the farthest from the reference of those that differ, or LW_NO_INDEX */
   GArray *spans; /* of all elements */
 } LwArraySurvey;

@@ -1,6 +1,7 @@
 #include "panels/array/lw-array-text.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #include "panels/base/lw-panel.h"
 
@@ -65,6 +66,15 @@ print_rounded (double value)
   return g_strdup (g_ascii_formatd (text, sizeof text, "%.6g", value));
 }
 
+/* That of integers keeps all its whole digits, and so lies between the minimum and the maximum. */
+static char *
+print_mean (const LwArraySurvey *survey)
+{
+  if (lw_number_type_is_float (survey->array->type) || fabsl (survey->mean) < 1e5)
+    return print_rounded ((double) survey->mean);
+  return g_strdup_printf ("%.0Lf", survey->mean);
+}
+
 static guint
 count_infinite (const LwArraySurvey *survey)
 {
@@ -102,7 +112,7 @@ lw_array_describe_statistics (LwArrayModel *model)
     {
       append_part (text, _ ("min %s"), lw_array_print_cell (model, array, survey->lowest));
       append_part (text, _ ("max %s"), lw_array_print_cell (model, array, survey->highest));
-      append_part (text, _ ("mean %s"), print_rounded (survey->mean));
+      append_part (text, _ ("mean %s"), print_mean (survey));
       append_part (text, _ ("σ %s"), print_rounded (survey->deviation));
     }
   append_count (text, ngettext ("%u zero", "%u zeros", survey->n_zero), survey->n_zero);
@@ -185,7 +195,7 @@ lw_array_add_json (LwArrayModel *model, JsonBuilder *builder)
             has_range ? lw_array_print_cell (model, array, survey->lowest) : NULL);
   add_text (builder, "maximum",
             has_range ? lw_array_print_cell (model, array, survey->highest) : NULL);
-  add_text (builder, "mean", has_range ? print_rounded (survey->mean) : NULL);
+  add_text (builder, "mean", has_range ? print_mean (survey) : NULL);
   add_text (builder, "deviation", has_range ? print_rounded (survey->deviation) : NULL);
   lw_json_add_int (builder, "zeros", survey->n_zero);
   lw_json_add_int (builder, "nan", survey->n_nan);

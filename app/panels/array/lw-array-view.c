@@ -72,6 +72,17 @@ get_table_cell (gpointer data, gint64 row, guint column, LwCellLook *look)
   return lw_array_print_cell (self->model, survey->array, index);
 }
 
+/* Integers count from the lowest, since a double may not tell them apart as they are. */
+static double
+get_shade (const LwArraySurvey *survey, guint index)
+{
+  const LwArray *array = survey->array;
+
+  if (lw_number_type_is_float (array->type))
+    return lw_array_get (array, index);
+  return (double) (lw_array_get_exact (array, index) - lw_array_get_exact (array, survey->lowest));
+}
+
 static void
 read_map (gpointer data, guint row, guint column, guint count, LwHeatCell *cells)
 {
@@ -86,7 +97,7 @@ read_map (gpointer data, guint row, guint column, guint count, LwHeatCell *cells
       cells[i] = (LwHeatCell){ 0, LW_HEAT_EMPTY };
     else
       cells[i] = (LwHeatCell){
-        lw_array_get (survey->array, index),
+        get_shade (survey, index),
         (survey->findings[index] & LW_FINDING_BIT (LW_FINDING_CHANGED) ? LW_HEAT_CHANGED : 0) |
             (survey->findings[index] & LW_FINDING_BIT (LW_FINDING_DIFFERENT) ? LW_HEAT_MARKED : 0)
       };
@@ -207,8 +218,8 @@ update_scale (LwArrayView *self, const LwArraySurvey *survey)
 
   low = lw_array_print_cell (self->model, survey->array, survey->lowest);
   high = lw_array_print_cell (self->model, survey->array, survey->highest);
-  lw_heat_map_set_scale (self->map, lw_array_get (survey->array, survey->lowest),
-                         lw_array_get (survey->array, survey->highest), low, high);
+  lw_heat_map_set_scale (self->map, get_shade (survey, survey->lowest),
+                         get_shade (survey, survey->highest), low, high);
 }
 
 /* Call it whenever the model has changed. */

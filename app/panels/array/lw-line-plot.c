@@ -24,7 +24,7 @@ struct _LwLinePlot
   /* Of the last painting. */
   GArray *spans;
   graphene_rect_t box;
-  double low, high;
+  long double low, high;
 };
 
 static guint selected_signal;
@@ -82,14 +82,13 @@ get_x (LwLinePlot *self, guint index)
          self->box.size.width * (get_position (self, index) + 0.5) / self->series.count;
 }
 
-/* In halves, because the span of two doubles can overflow. */
 static double
-get_y (LwLinePlot *self, double value)
+get_y (LwLinePlot *self, long double value)
 {
-  double span = self->high / 2 - self->low / 2;
+  long double span = self->high - self->low;
 
   return self->box.origin.y +
-         self->box.size.height * (span > 0 ? (self->high / 2 - value / 2) / span : 0.5);
+         self->box.size.height * (span > 0 ? (double) ((self->high - value) / span) : 0.5);
 }
 
 static LwSpan *
@@ -101,7 +100,8 @@ get_span (LwLinePlot *self, guint i)
 static void
 widen_range (LwLinePlot *self, const LwArray *array, guint index)
 {
-  double value = array != NULL && index != LW_NO_INDEX ? lw_array_get (array, index) : NAN;
+  long double value =
+      array != NULL && index != LW_NO_INDEX ? lw_array_get_exact (array, index) : NAN;
 
   if (isfinite (value))
     {
@@ -133,15 +133,22 @@ write_position (
   lw_painter_write (painter, box, text, LW_TEXT_SMALL | style, &painter->colors.dim);
 }
 
+static char *
+print_level (const LwArray *array, long double level)
+{
+  return lw_number_type_is_float (array->type)
+             ? lw_number_format_float (array->type, (double) level)
+             : g_strdup_printf ("%.0Lf", level);
+}
+
 /* Also decides where the line goes. */
 static void
 draw_frame (LwLinePlot *self, LwPainter *painter, const LwArray *array)
 {
-  LwNumberType type = lw_number_type_is_float (array->type) ? array->type : LW_NUMBER_F64;
   gboolean has_range = self->low <= self->high;
-  double levels[] = { self->high, self->low, 0 };
-  g_autofree char *high = has_range ? lw_number_format_float (type, self->high) : NULL;
-  g_autofree char *low = has_range ? lw_number_format_float (type, self->low) : NULL;
+  long double levels[] = { self->high, self->low, 0 };
+  g_autofree char *high = has_range ? print_level (array, self->high) : NULL;
+  g_autofree char *low = has_range ? print_level (array, self->low) : NULL;
   const char *texts[] = { high, low, "0" };
   float left = MARGIN + MAX (lw_painter_measure (painter, high, LW_TEXT_SMALL),
                              lw_painter_measure (painter, low, LW_TEXT_SMALL));
@@ -185,7 +192,7 @@ trace (LwLinePlot *self, cairo_t *cr, const LwArray *array, double dot_size)
 
       for (guint k = ends[0] == ends[1]; k < G_N_ELEMENTS (ends); k++)
         {
-          double value = ends[k] != LW_NO_INDEX ? lw_array_get (array, ends[k]) : NAN;
+          long double value = ends[k] != LW_NO_INDEX ? lw_array_get_exact (array, ends[k]) : NAN;
 
           if (!isfinite (value) || dot_size > 0)
             cairo_new_sub_path (cr);
@@ -213,8 +220,8 @@ draw_envelope (LwLinePlot *self, cairo_t *cr, const LwArray *array)
 
       if (span != NULL && span->lowest != LW_NO_INDEX)
         {
-          double a = get_y (self, lw_array_get (array, span->lowest));
-          double b = get_y (self, lw_array_get (array, span->highest));
+          double a = get_y (self, lw_array_get_exact (array, span->lowest));
+          double b = get_y (self, lw_array_get_exact (array, span->highest));
 
           top = fmin (top, fmin (a, b));
           bottom = fmax (bottom, fmax (a, b));
@@ -347,8 +354,8 @@ find_index (LwLinePlot *self, double x, double y)
   span = get_span (self, (guint) (share * self->spans->len));
   if (span->lowest == LW_NO_INDEX || (y < self->box.origin.y && span->findings != 0))
     return span->notable;
-  return 2 * y < get_y (self, lw_array_get (survey->array, span->lowest)) +
-                     get_y (self, lw_array_get (survey->array, span->highest))
+  return 2 * y < get_y (self, lw_array_get_exact (survey->array, span->lowest)) +
+                     get_y (self, lw_array_get_exact (survey->array, span->highest))
              ? span->highest
              : span->lowest;
 }

@@ -74,6 +74,16 @@ get_value (LwGridMap *self, guint row, guint column, LwFocus *focus)
   return lw_grid_values_get (lw_grid_watch_get_values (self->watch), block, thread);
 }
 
+/* Half the way from the lowest: a double may not tell large integers apart as they are, and the
+ * whole way between two doubles can overflow. */
+static double
+get_shade (LwGridMap *self, const LwThreadValue *value)
+{
+  const LwThreadValue *low = self->summary.lowest;
+
+  return (double) (low != NULL ? value->number / 2 - low->number / 2 : value->number);
+}
+
 /* Texts are told apart by colour, unless the scale belongs to numbers. */
 static void
 read_cells (gpointer data, guint row, guint column, guint count, LwHeatCell *cells)
@@ -92,7 +102,7 @@ read_cells (gpointer data, guint row, guint column, guint count, LwHeatCell *cel
         cells[i] = (LwHeatCell){ 0, LW_HEAT_PENDING };
       else
         cells[i] =
-            (LwHeatCell){ (double) value->number, value->state == shaded ? 0 : LW_HEAT_EMPTY };
+            (LwHeatCell){ get_shade (self, value), value->state == shaded ? 0 : LW_HEAT_EMPTY };
     }
 }
 
@@ -240,8 +250,7 @@ update_scale (LwGridMap *self, LwGridValues *values)
   const LwThreadValue *high = self->summary.highest;
 
   if (low != NULL)
-    lw_heat_map_set_scale (self->map, (double) low->number, (double) high->number, low->text,
-                           high->text);
+    lw_heat_map_set_scale (self->map, 0, get_shade (self, high), low->text, high->text);
   else
     lw_heat_map_set_scale (self->map, 1, values != NULL ? lw_grid_values_count_texts (values) : 1,
                            NULL, NULL);

@@ -74,12 +74,13 @@ array_find (LwWindow *window, const char *name, GError **error)
          lw_array_panel_activate (show_panel (window), "find", name, error);
 }
 
-/* "INDEX" or "ROW, COLUMN". */
+/* "INDEX" or "ROW, COLUMN", also as the dock and NumPy print them: "[9][21]", "(9, 21)". */
 static gboolean
 array_select (LwWindow *window, const char *argument, GError **error)
 {
   const LwArray *shown = get_array (window, error);
-  g_auto (GStrv) parts = g_strsplit (argument, ",", 2);
+  g_autofree char *bare = g_strstrip (g_strdelimit (g_strdup (argument), "()[],", ' '));
+  g_auto (GStrv) parts = g_strsplit (*bare != '\0' ? bare : argument, " ", 2);
   guint n_parts = g_strv_length (parts);
   guint64 at[2] = { 0 };
 

@@ -4,6 +4,7 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "core/run/lw-data-breakpoint.h"
 #include "core/run/lw-hits.h"
 #include "core/run/lw-run.h"
 
@@ -64,6 +65,8 @@ lw_run_resume_all (LwRun *self,
     *goes_on = !lw_hits_test_stop (self->session, job, stop);
   else
     *goes_on = lw_run_is_unwanted_interrupt (self, stop);
+  if (stop->reason == LW_STOP_DATA && !*goes_on)
+    lw_data_breakpoint_explain (self->session, job, stop);
 
   if (is_at_cursor (self, stop))
     {

@@ -100,11 +100,23 @@ lw_string_parts_clear (LwStringParts *self)
 gboolean
 lw_container_find_string (const char *type, const char *expression, LwStringParts *parts)
 {
+  static const char *const widths[][2] = {
+    { "", "char" },        { "w", "wchar_t" },    { "u8", "char8_t" },
+    { "u16", "char16_t" }, { "u32", "char32_t" },
+  };
   g_autofree char *name = g_strchomp (g_strdelimit (lw_type_unqualified (type), "&", ' '));
-  gboolean is_view =
-      g_str_equal (name, "std::string_view") || g_str_equal (name, "std::basic_string_view<char>");
+  gboolean is_view = strstr (name, "string_view") != NULL;
+  const char *kind = is_view ? "string_view" : "string";
 
-  if (expression == NULL || !(is_view || g_str_equal (name, "std::string")))
+  for (guint i = 0; i < G_N_ELEMENTS (widths) && g_str_has_prefix (name, "std::"); i++)
+    {
+      g_autofree char *alias = g_strconcat ("std::", widths[i][0], kind, NULL);
+      g_autofree char *instance = g_strdup_printf ("std::basic_%s<%s>", kind, widths[i][1]);
+
+      if (g_str_equal (name, alias) || g_str_equal (name, instance))
+        parts->unit = widths[i][1];
+    }
+  if (expression == NULL || parts->unit == NULL)
     return FALSE;
 
   parts->start =

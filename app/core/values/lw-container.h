@@ -9,11 +9,12 @@
 char *lw_container_dup_start (const char *type, const char *expression);
 char *lw_container_dup_length (const char *type, const char *expression);
 
-/* The debugger's expressions for the parts of a std::string or std::string_view. */
+/* The debugger's expressions for the parts of a std::string or std::string_view, of any width. */
 typedef struct
 {
   char *start;
   char *length;
+  const char *unit; /* the type of a character */
   gboolean is_terminated;
 } LwStringParts;
 

@@ -1,50 +1,31 @@
 /* From what the user typed to a place in memory, and the numbers that lie there. */
 
-#include <string.h>
-
-#include "core/gdb/lw-gdb-names.h"
 #include "core/values/lw-resolver.h"
 #include "core/values/lw-value-private.h"
 
-/* The type of @value without qualifiers, and without a typedef at its core. */
-static char *
-dup_plain_type (const LwScope *scope, const LwValue *value)
+static gboolean
+follow (const LwScope *scope, const char *pointer, LwSpace space, LwPlace *place, GError **error)
 {
-  const char *type = value->operand.stand_in.carrier != NULL ? value->type : value->raw_type;
-  g_autofree char *name = lw_type_dup_element (type);
-  g_autofree char *bare = lw_type_unqualified (type);
-  g_autofree char *resolved = NULL;
-  g_autofree char *whole = NULL;
-  LwStandIn stand_in;
+  g_autoptr (LwRawValue) raw =
+      lw_gdb_describe_pointer (scope->job, &scope->context, pointer, &place->size, error);
+  LwTargetInfo target;
 
-  if (lw_number_type_from_c_name (name) == LW_NUMBER_NONE && !lw_stand_in_find (name, &stand_in))
-    resolved = lw_gdb_resolve_type (scope->job, &scope->context, name);
-  whole = g_strconcat (resolved != NULL ? resolved : name, bare + strlen (name), NULL);
-  return lw_type_unqualified (whole);
+  if (raw == NULL)
+    return FALSE;
+  lw_resolve_pointer (scope, raw->type, raw->text, space, &target);
+  place->address = target.address;
+  return TRUE;
 }
 
-static void
-find_element (const LwScope *scope, const LwValue *value, LwPlace *place)
+/* The address and size of @object, which is an expression for the debugger. @home is its space,
+ * if the debugger's type does not show that. */
+gboolean
+lw_place_find (
+    const LwScope *scope, const char *object, LwSpace home, LwPlace *place, GError **error)
 {
-  g_autofree char *type = dup_plain_type (scope, value);
-  g_autofree char *name = lw_type_dup_element (type);
-  const char *star = strchr (type + strlen (name), '*');
-  LwStandIn vector;
+  g_autofree char *pointer = g_strdup_printf ("&(%s)", object);
 
-  if (star != NULL && (value->kind != LW_VALUE_POINTER || strchr (star + 1, '*') != NULL))
-    place->element = LW_NUMBER_U64;
-  else if (lw_stand_in_find (name, &vector) && vector.length > 0)
-    {
-      place->element = lw_number_type_from_c_name (vector.carrier);
-      place->components = vector.length;
-    }
-  else if (g_str_equal (name, "__half2") || g_str_equal (name, "__nv_bfloat162"))
-    {
-      place->element = g_str_equal (name, "__half2") ? LW_NUMBER_F16 : LW_NUMBER_BF16;
-      place->components = 2;
-    }
-  else
-    place->element = g_str_equal (name, "bool") ? LW_NUMBER_U8 : lw_number_type_from_c_name (name);
+  return follow (scope, pointer, home, place, error);
 }
 
 /* What a pointer points at; else the variable itself; else, for a computed number, that address.
@@ -54,9 +35,7 @@ lw_evaluate_place (const LwScope *scope, const char *text, LwPlace *place, GErro
 {
   g_auto (LwWatchSyntax) syntax = { 0 };
   g_autoptr (LwValue) value = NULL;
-  g_autoptr (LwRawValue) pointer = NULL;
   g_autoptr (GError) local_error = NULL;
-  g_autofree char *expression = NULL;
   LwTargetInfo target;
 
   *place = (LwPlace){ .components = 1 };
@@ -71,29 +50,28 @@ lw_evaluate_place (const LwScope *scope, const char *text, LwPlace *place, GErro
       return FALSE;
     }
 
-  expression =
-      g_strdup_printf (value->kind == LW_VALUE_POINTER ? "%s" : "&(%s)", value->operand.text);
-  pointer =
-      lw_gdb_describe_pointer (scope->job, &scope->context, expression, &place->size, &local_error);
-  if (pointer != NULL)
+  if (value->kind == LW_VALUE_POINTER
+          ? follow (scope, value->operand.text, value->operand.space, place, &local_error)
+          : lw_place_find (scope, value->operand.text, lw_operand_get_hidden_home (&value->operand),
+                           place, &local_error))
     {
-      find_element (scope, value, place);
-      lw_resolve_pointer (scope, pointer->type, pointer->text,
-                          value->kind == LW_VALUE_POINTER
-                              ? value->operand.space
-                              : lw_operand_get_hidden_home (&value->operand),
-                          &target);
+      LwLayout layout = lw_value_find_layout (scope, value);
+
+      place->element = layout.element;
+      place->components = layout.components;
     }
   else if (value->kind == LW_VALUE_NUMBER && !lw_number_type_is_float (value->number) &&
            (g_ascii_isdigit (*syntax.body) || lw_number_type_get_size (value->number) == 8) &&
            value->space != LW_SPACE_REGISTER)
-    lw_resolve_pointer (scope, NULL, value->fingerprint, LW_SPACE_NONE, &target);
+    {
+      lw_resolve_pointer (scope, NULL, value->fingerprint, LW_SPACE_NONE, &target);
+      place->address = target.address;
+    }
   else
     {
       g_propagate_error (error, g_steal_pointer (&local_error));
       return FALSE;
     }
 
-  place->address = target.address;
   return lw_job_check (scope->job, error);
 }

@@ -183,6 +183,24 @@ list_elements (Listing *listing, guint count, gboolean *more)
     name_element (parent, g_ptr_array_index (listing->children, i), listing->first + i);
 }
 
+/* A base that a class has twice is named through the base that it lies in. */
+static void
+tell_from_twin (const LwScope *scope, const LwValue *parent, LwValue *base)
+{
+  g_autofree char *cast = g_strdup_printf ("(%s *) &(%s)", base->base_class, base->operand.text);
+  g_autoptr (GError) error = NULL;
+  g_autofree char *address = lw_gdb_evaluate (scope->job, &scope->context, cast, &error);
+  g_autofree char *source = NULL;
+
+  if (address != NULL || strstr (error->message, "ambiguous") == NULL)
+    return;
+
+  lw_operand_set_text (&base->operand, "(*(%s *) &(%s))", parent->base_class, base->operand.text);
+  source = g_steal_pointer (&base->source);
+  if (source != NULL)
+    base->source = g_strdup_printf ("*(%s *) &(%s)", parent->base_class, source);
+}
+
 static LwValue *
 member_new (Listing *listing, const LwRawValue *raw)
 {
@@ -197,6 +215,7 @@ member_new (Listing *listing, const LwRawValue *raw)
                                                  : extend (parent->operand.text, suffix),
                                  .home = parent->operand.home,
                                  .access = parent->operand.access };
+  const char *owner = parent->owner_source != NULL ? parent->owner_source : parent->source;
   LwValue *member;
 
   if (!is_part && has_lost_space (parent, raw))
@@ -209,9 +228,13 @@ member_new (Listing *listing, const LwRawValue *raw)
 
   member->name =
       g_strdup (g_str_has_prefix (raw->name, LW_BASE_MEMBER_PREFIX) ? member->type : raw->name);
-  member->source = is_part ? g_strdup (parent->source) : extend (parent->source, suffix);
+  member->source = is_part ? g_strdup (owner) : extend (owner, suffix);
+  member->is_part = is_part;
   member->base_class =
       is_base ? lw_gdb_name_type (listing->scope->job, &listing->scope->context, raw->name) : NULL;
+  if (is_base && parent->base_class != NULL && operand.text != NULL &&
+      operand.access == LW_ACCESS_NATIVE && !listing->scope->context.focus.on_device)
+    tell_from_twin (listing->scope, parent, member);
   return member;
 }
 
@@ -333,6 +356,7 @@ list_target (Listing *listing)
                                   ? pointer->name
                                   : "",
                               NULL);
+  lw_value_take_dynamic_type (listing->scope, target);
   if (target->kind == LW_VALUE_STRUCT && target->has_children)
     list_members (&(Listing){ listing->scope, target, 0, listing->children }, target->handle);
   else

@@ -11,53 +11,118 @@
 /* A greater length is taken for garbage. */
 #define MAX_STRING_LENGTH G_MAXUINT32
 
+/* The code units of a string: 1, 2 or 4 bytes each. */
+typedef struct
+{
+  LwNumberType unit;
+  const char *prefix;
+  guint8 bytes[(STRING_LIMIT + 1) * sizeof (guint32)];
+  guint length; /* in units, as far as they could be read */
+} Text;
+
+static gboolean
+is_code_unit (LwNumberType type)
+{
+  return type != LW_NUMBER_NONE && !lw_number_type_is_float (type) &&
+         lw_number_type_get_size (type) <= sizeof (guint32);
+}
+
+/* For the base type @name. Device code records the wide characters as integers of their size. */
+const char *
+lw_get_literal_prefix (const char *name, LwNumberType unit)
+{
+  if (lw_number_type_get_size (unit) == 1)
+    return g_str_equal (name, "char8_t") ? "u8" : "";
+  if (lw_number_type_get_size (unit) == 2)
+    return "u";
+  return unit == LW_NUMBER_I32 || g_str_equal (name, "wchar_t") ? "L" : "U";
+}
+
+/* As in a C++ literal. Unless it @is_wide, @c is a byte. */
 void
-lw_append_character (GString *text, guint8 c, char quote)
+lw_append_character (GString *text, guint32 c, gboolean is_wide, char quote)
 {
   static const char codes[] = "\n\r\t\\";
-  const char *code = c != 0 ? strchr (codes, c) : NULL;
+  const char *code = c != 0 && c < 0x80 ? strchr (codes, (int) c) : NULL;
 
   if (code != NULL)
     g_string_append_printf (text, "\\%c", "nrt\\"[code - codes]);
-  else if (c == (guint8) quote)
+  else if (c == (guint32) quote)
     g_string_append_printf (text, "\\%c", quote);
-  else if (g_ascii_isprint ((char) c))
-    g_string_append_c (text, (char) c);
-  else
+  else if ((is_wide || c < 0x80) && g_unichar_validate (c) && g_unichar_isprint (c))
+    g_string_append_unichar (text, c);
+  else if (c <= 0xff)
     g_string_append_printf (text, c == 0 && quote == '\'' ? "\\%o" : "\\%03o", c);
+  else if (g_unichar_validate (c))
+    g_string_append_printf (text, c <= 0xffff ? "\\u%04x" : "\\U%08x", c);
+  else
+    g_string_append_printf (text, "\\x%x", c);
+}
+
+static guint32
+get_unit (const Text *self, guint index)
+{
+  return (guint32) lw_number_load (self->unit,
+                                   self->bytes + index * lw_number_type_get_size (self->unit));
+}
+
+/* The character at @index, which has @count units. 0 for a unit that has to be escaped. */
+static gunichar
+decode (const Text *self, guint index, guint end, guint *count)
+{
+  const char *utf8 = (const char *) self->bytes + index;
+  guint size = lw_number_type_get_size (self->unit);
+  gunichar c = size == 1 ? g_utf8_get_char_validated (utf8, end - index) : get_unit (self, index);
+
+  *count = size == 1 ? (guint) (g_utf8_next_char (utf8) - utf8) : 1;
+  if (size == 2 && c >> 10 == 0x36 && index + 1 < end && get_unit (self, index + 1) >> 10 == 0x37)
+    {
+      c = 0x10000 + ((c & 0x3ff) << 10 | (get_unit (self, index + 1) & 0x3ff));
+      *count = 2;
+    }
+  return g_unichar_validate (c) && (size > 1 || g_unichar_isprint (c)) ? c : 0;
 }
 
 static char *
-quote_bytes (const guint8 *bytes, guint end, gboolean is_whole)
+quote_text (const Text *self, guint end, gboolean is_whole)
 {
-  GString *text = g_string_new ("\"");
+  GString *text = g_string_new (self->prefix);
+  gboolean follows_hex = FALSE; /* an escape, which would swallow a digit */
+  guint count;
 
-  for (guint i = 0; i < end;)
+  g_string_append_c (text, '"');
+  for (guint i = 0; i < end; i += count)
     {
-      const char *p = (const char *) bytes + i;
-      gunichar c = g_utf8_get_char_validated (p, end - i);
+      gunichar c = decode (self, i, end, &count);
 
-      if (c >= 0x80 && g_unichar_validate (c) && g_unichar_isprint (c))
-        {
-          g_string_append_unichar (text, c);
-          i += (guint) (g_utf8_next_char (p) - p);
-        }
+      if (follows_hex && c < 0x80 && g_ascii_isxdigit ((char) c))
+        g_string_append_printf (text, "\\%03o", c);
       else
-        lw_append_character (text, bytes[i++], '"');
+        lw_append_character (text, c != 0 ? c : get_unit (self, i), c != 0, '"');
+      follows_hex = c == 0 && get_unit (self, i) > 0xff;
+      count = c != 0 ? count : 1;
     }
 
   g_string_append (text, is_whole ? "\"" : "\"…");
   return g_string_free (text, FALSE);
 }
 
-static char *
-quote_string (const guint8 *bytes, const guint8 *valid, guint length, gboolean is_whole)
+/* Reads up to @count units of the base type @name, or bytes if that is no small integer. */
+static void
+read_text (Text *self, const LwScope *scope, LwAddress address, const char *name, guint count)
 {
-  guint end = 0;
+  LwNumberType unit = lw_find_base_type (name);
+  guint8 valid[sizeof self->bytes];
+  guint size;
+  guint got = 0;
 
-  while (end < length && valid[end] && bytes[end] != 0)
-    end++;
-  return quote_bytes (bytes, end, end < length ? valid[end] : is_whole);
+  self->unit = is_code_unit (unit) ? unit : LW_NUMBER_U8;
+  self->prefix = lw_get_literal_prefix (name, self->unit);
+  size = lw_number_type_get_size (self->unit);
+  lw_memory_read (scope, address, count * size, self->bytes, valid);
+  while (got < count * size && valid[got])
+    got++;
+  self->length = got / size;
 }
 
 /* For a debugger without pretty-printers, as cuda-gdb often is. NULL for any other struct, and for
@@ -68,11 +133,10 @@ lw_value_read_library_string (const LwScope *scope, const LwValue *self)
   g_auto (LwStringParts) parts = { 0 };
   g_autofree char *start = NULL;
   g_autofree char *size = NULL;
-  guint8 bytes[STRING_LIMIT + 1];
-  guint8 valid[STRING_LIMIT + 1];
   guint64 length;
   guint wanted;
   LwTargetInfo target;
+  Text text;
 
   if (scope->context.focus.on_device ||
       !lw_container_find_string (self->type, self->operand.text, &parts) ||
@@ -81,29 +145,61 @@ lw_value_read_library_string (const LwScope *scope, const LwValue *self)
       (start = lw_gdb_evaluate (scope->job, &scope->context, parts.start, NULL)) == NULL)
     return NULL;
   if (length == 0 && !parts.is_terminated)
-    return g_strdup ("\"\"");
+    return g_strconcat (lw_get_literal_prefix (parts.unit, lw_find_base_type (parts.unit)), "\"\"",
+                        NULL);
 
   lw_resolve_pointer (scope, NULL, start, LW_SPACE_NONE, &target);
   wanted = length <= STRING_LIMIT ? (guint) length + parts.is_terminated : STRING_LIMIT;
   if (!target.found)
     return NULL;
-  lw_memory_read (scope, target.address, wanted, bytes, valid);
-  if (memchr (valid, 0, wanted) != NULL || (wanted > length && bytes[length] != 0))
+  read_text (&text, scope, target.address, parts.unit, wanted);
+  if (text.length < wanted || (wanted > length && get_unit (&text, (guint) length) != 0))
     return NULL;
-  return quote_bytes (bytes, (guint) MIN (length, STRING_LIMIT), length <= STRING_LIMIT);
+  return quote_text (&text, (guint) MIN (length, STRING_LIMIT), length <= STRING_LIMIT);
 }
 
-/* The debugger's own string is not used: it may come from the wrong space, or from past the end. */
+/* The base type of the elements, if the pointer or array is to be shown as a string. */
+static char *
+find_string_element (const LwScope *scope, const LwValue *self)
+{
+  g_autofree char *declared = lw_type_dup_element (self->raw_type);
+  g_autofree char *type = NULL;
+  g_autofree char *name = NULL;
+  const char *declarator;
+
+  /* The debugger shows more than an address for any pointer that may lead to characters. */
+  if (self->format != 's' &&
+      (self->format != 0 || (self->kind == LW_VALUE_POINTER && !g_str_equal (declared, "char") &&
+                             strchr (self->fingerprint, ' ') == NULL)))
+    return NULL;
+
+  type = lw_value_dup_real_type (scope, self);
+  name = lw_type_dup_element (type);
+  declarator = strpbrk (type + strlen (name), "*[");
+  if (declarator == NULL || strpbrk (declarator + 1, "*[") != NULL)
+    return NULL;
+  if (self->format == 's'
+          ? self->kind == LW_VALUE_POINTER || is_code_unit (lw_find_base_type (name))
+          : lw_value_has_characters (self, name))
+    return g_steal_pointer (&name);
+  return NULL;
+}
+
+/* NULL if the pointer or array is no string, or cannot be read. The debugger's own string is not
+ * used: it may come from the wrong space, or from past the end. */
 char *
 lw_value_read_string (const LwScope *scope, const LwValue *self)
 {
   gboolean is_array = self->kind == LW_VALUE_ARRAY;
   guint length = is_array ? (guint) MIN (self->length, STRING_LIMIT) : STRING_LIMIT;
+  g_autofree char *element = find_string_element (scope, self);
   g_autoptr (LwRawValue) start = NULL;
-  guint8 bytes[STRING_LIMIT];
-  guint8 valid[STRING_LIMIT];
   LwTargetInfo target;
+  guint end = 0;
+  Text text;
 
+  if (element == NULL)
+    return NULL;
   if (is_array)
     {
       g_autofree char *first =
@@ -120,6 +216,11 @@ lw_value_read_string (const LwScope *scope, const LwValue *self)
                       is_array ? start->text : self->fingerprint, self->operand.space, &target);
   if (!target.found)
     return NULL;
-  lw_memory_read (scope, target.address, length, bytes, valid);
-  return valid[0] ? quote_string (bytes, valid, length, is_array && self->length == length) : NULL;
+
+  read_text (&text, scope, target.address, element, length);
+  while (end < text.length && get_unit (&text, end) != 0)
+    end++;
+  return text.length > 0
+             ? quote_text (&text, end, end < text.length || (is_array && self->length == end))
+             : NULL;
 }

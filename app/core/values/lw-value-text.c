@@ -1,4 +1,4 @@
-/* The text of numbers and pointers, and the one-line summaries of aggregates. */
+/* The text of pointers, and the one-line summaries of aggregates. */
 
 #include <glib/gi18n.h>
 #include <string.h>
@@ -17,79 +17,10 @@ typedef struct
   guint depth;
 } Summary;
 
-static char *
-format_integer (const LwValue *self, char format)
-{
-  guint width = lw_number_type_get_size (self->number) * 8;
-  guint64 bits = width < 64 ? self->bits & ((G_GUINT64_CONSTANT (1) << width) - 1) : self->bits;
-  g_autofree char *decimal = lw_number_to_string (self->number, bits);
-  GString *text;
-
-  switch (format)
-    {
-    case 'x':
-      return lw_number_to_hex (self->number, bits);
-    case 'X':
-      return g_strdup_printf ("0x%0*" G_GINT64_MODIFIER "X", (int) width / 4, bits);
-    case 'o':
-      return g_strdup_printf ("%#" G_GINT64_MODIFIER "o", bits);
-    case 'b':
-      text = g_string_new ("0b");
-      while (width-- > 0)
-        g_string_append_c (text, bits >> width & 1 ? '1' : '0');
-      return g_string_free (text, FALSE);
-    case 'c':
-      text = g_string_new (decimal);
-      g_string_append (text, " '");
-      lw_append_character (text, (guint8) bits, '\'');
-      return g_string_free (g_string_append_c (text, '\''), FALSE);
-    default:
-      return g_steal_pointer (&decimal);
-    }
-}
-
-static gboolean
-is_character_type (const char *type)
-{
-  g_autofree char *element = lw_type_dup_element (type);
-
-  return g_str_equal (element, "char");
-}
-
-/* As in Visual Studio, hexadecimal display leaves floats alone. */
-char *
-lw_value_format_number (const LwValue *self, gboolean hexadecimal)
-{
-  char text[G_ASCII_DTOSTR_BUF_SIZE];
-
-  if (self->format == 'e' || self->format == 'g')
-    return g_strdup (
-        g_ascii_formatd (text, sizeof text, self->format == 'e' ? "%e" : "%g", self->real));
-  if (lw_number_type_is_float (self->number))
-    return lw_number_format_float (self->number, self->real);
-  if (self->format != 0 && self->format != 's')
-    return format_integer (self, self->format);
-  if (hexadecimal)
-    return format_integer (self, 'x');
-  return format_integer (self, is_character_type (self->type) ? 'c' : 'd');
-}
-
-static gboolean
-wants_string (const LwValue *self)
-{
-  g_autofree char *bare = lw_type_unqualified (self->type);
-  const char *declarator = bare + strcspn (bare, "*[");
-
-  if (self->format != 0)
-    return self->format == 's';
-  return is_character_type (bare) && strpbrk (declarator + (*declarator != '\0'), "*[") == NULL;
-}
-
 static void
 summarize_pointer (const LwScope *scope, LwValue *self)
 {
-  g_autofree char *string =
-      wants_string (self) && self->bits != 0 ? lw_value_read_string (scope, self) : NULL;
+  g_autofree char *string = self->bits != 0 ? lw_value_read_string (scope, self) : NULL;
   LwSpace space = self->operand.space != LW_SPACE_NONE ? self->operand.space
                                                        : lw_type_get_target_space (self->raw_type);
   guint64 offset = lw_address_new (space, self->bits).offset;
@@ -132,14 +63,21 @@ append_child (GString *text, const LwValue *parent, const LwValue *child)
 
 /* In host code a __half and its kin, and fp8 anywhere, are structs around their bits. */
 static gboolean
-show_as_small_float (LwValue *self, GPtrArray *members)
+show_as_small_float (const LwScope *scope, LwValue *self, GPtrArray *members)
 {
-  g_autofree char *name = lw_type_unqualified (self->type);
   const LwValue *bits = members->len == 1 ? g_ptr_array_index (members, 0) : NULL;
-  LwNumberType number = lw_number_type_from_c_name (name);
+  g_autofree char *type = NULL;
+  g_autofree char *name = NULL;
+  LwNumberType number;
 
-  if (!lw_number_type_is_float (number) || bits == NULL || bits->kind != LW_VALUE_NUMBER ||
-      !g_str_equal (bits->name, "__x"))
+  if (bits == NULL || bits->kind != LW_VALUE_NUMBER || !g_str_equal (bits->name, "__x"))
+    return FALSE;
+
+  type = lw_value_dup_real_type (scope, self);
+  name = lw_type_dup_element (type);
+  number = lw_find_base_type (name);
+  if (!lw_number_type_is_float (number) ||
+      lw_number_type_get_size (number) != lw_number_type_get_size (bits->number))
     return FALSE;
 
   lw_value_set_text (self, lw_number_to_string (number, bits->bits));
@@ -171,7 +109,7 @@ summarize_children (const LwScope *scope, LwValue *self, guint depth)
   g_ptr_array_set_size (children, (int) MIN (children->len, SUMMARY_ITEMS));
   lw_job_for_each (scope->job, children->len, summarize_child, &summary);
 
-  if (show_as_small_float (self, children))
+  if (show_as_small_float (scope, self, children))
     return;
 
   text = g_string_new (NULL);
@@ -204,11 +142,13 @@ summarize_children (const LwScope *scope, LwValue *self, guint depth)
 static void
 summarize (const LwScope *scope, LwValue *self, guint depth)
 {
-  char *string = self->kind == LW_VALUE_ARRAY && wants_string (self)
-                     ? lw_value_read_string (scope, self)
-                     : NULL;
+  char *string = self->kind == LW_VALUE_ARRAY ? lw_value_read_string (scope, self) : NULL;
 
-  if (self->kind == LW_VALUE_STRUCT)
+  if (depth == 0)
+    lw_value_name_dynamic_type (scope, self);
+  if (depth < SUMMARY_DEPTH && lw_value_may_be_base (scope, self))
+    lw_value_take_dynamic_type (scope, self);
+  if (self->kind == LW_VALUE_STRUCT || (self->kind == LW_VALUE_CONTAINER && !self->has_children))
     string = lw_value_read_library_string (scope, self);
   if (self->kind == LW_VALUE_CONTAINER && depth < SUMMARY_DEPTH)
     lw_value_measure (scope, self);

@@ -1,19 +1,13 @@
 /* Makes a value of what the debugger says, or finds that it said nothing usable. */
 
 #include <glib/gi18n.h>
-#include <math.h>
 #include <string.h>
 
-#include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-memory.h"
-#include "core/gdb/lw-gdb-names.h"
 #include "core/values/lw-container.h"
 #include "core/values/lw-describe.h"
 #include "core/values/lw-resolver.h"
 #include "core/values/lw-value-private.h"
-
-#define E4M3_SIGN 0x80U
-#define E4M3_TOP_EXPONENT 0x78U
 
 void
 lw_value_free (LwValue *self)
@@ -28,6 +22,7 @@ lw_value_free (LwValue *self)
   g_free (self->handle);
   g_free (self->raw_type);
   g_free (self->base_class);
+  g_free (self->owner_source);
   g_free (self);
 }
 
@@ -84,75 +79,6 @@ check_text (const LwRawValue *raw, GError **error)
   return TRUE;
 }
 
-/* Numba's base types are called "int64" and "float32". In C, such a name could mean anything. */
-static LwNumberType
-find_base_type (const char *name)
-{
-  g_autofree char *c_name = g_strconcat (name, "_t", NULL);
-
-  if (g_str_equal (name, "float32") || g_str_equal (name, "float64"))
-    return g_str_equal (name, "float32") ? LW_NUMBER_F32 : LW_NUMBER_F64;
-  return lw_number_type_from_c_name (lw_text_matches (name, "^u?int(8|16|32|64)$") ? c_name : name);
-}
-
-/* Sees through typedefs. */
-static LwNumberType
-lw_value_find_number_type (const LwScope *scope, const char *name)
-{
-  LwNumberType number = lw_number_type_from_c_name (name);
-  const char *known = g_hash_table_lookup (scope->typedefs, name);
-  g_autofree char *resolved = NULL;
-
-  if (number != LW_NUMBER_NONE || g_str_equal (name, "bool") || *name == '\0')
-    return number;
-  if (known != NULL)
-    return find_base_type (known);
-
-  resolved = lw_gdb_resolve_type (scope->job, &scope->context, name);
-  g_hash_table_insert (scope->typedefs, g_strdup (name),
-                       lw_type_unqualified (resolved != NULL ? resolved : ""));
-  return find_base_type (g_hash_table_lookup (scope->typedefs, name));
-}
-
-/* cuda-gdb takes fp8 e4m3 for an IEEE format, and so calls all from 256 up infinite or NaN. */
-static double
-parse_float (LwNumberType type, const char *text)
-{
-  double real = g_ascii_strtod (text, NULL);
-  const char *payload = strstr (text, "nan(");
-  guint64 fraction = payload != NULL ? g_ascii_strtoull (payload + strlen ("nan("), NULL, 16) : 0;
-
-  if (type != LW_NUMBER_E4M3 || (payload == NULL && !isinf (real)))
-    return real;
-  return lw_number_to_double (type, (*text == '-' ? E4M3_SIGN : 0) | E4M3_TOP_EXPONENT | fraction);
-}
-
-static void
-read_number (const LwScope *scope, LwValue *self)
-{
-  g_autofree char *name = lw_type_unqualified (self->type);
-  const LwStandIn *stand_in = &self->operand.stand_in;
-
-  if (lw_type_is_reference (name))
-    name[strcspn (name, "&")] = '\0';
-  self->number = lw_value_find_number_type (scope, g_strchomp (name));
-  if (self->number == LW_NUMBER_NONE)
-    return;
-
-  self->kind = LW_VALUE_NUMBER;
-  if (lw_number_type_is_float (self->number))
-    self->real = parse_float (self->number, self->text);
-  else
-    {
-      self->bits = *self->text == '-' ? (guint64) g_ascii_strtoll (self->text, NULL, 10)
-                                      : g_ascii_strtoull (self->text, NULL, 10);
-      if (stand_in->carrier != NULL && stand_in->length == 0)
-        self->number = stand_in->number;
-      self->real = lw_number_to_double (self->number, self->bits);
-    }
-  lw_value_set_text (self, lw_value_format_number (self, scope->hexadecimal));
-}
-
 /* Such as a std::vector, which is read as the array that it holds: quick at any index, and needing
  * no pretty-printer. */
 static gboolean
@@ -197,7 +123,7 @@ classify (const LwScope *scope, LwValue *self, const LwRawValue *raw)
     lw_value_set_text (self, lw_name_demangle (text));
   else if (g_ascii_isdigit (text[*text == '-']) || strstr (text, "nan") != NULL ||
            strstr (text, "inf") != NULL)
-    read_number (scope, self);
+    lw_value_read_number (scope, self);
 }
 
 static LwValue *

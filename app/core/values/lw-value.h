@@ -36,7 +36,9 @@ typedef struct
   LwOperand operand; /* its text is NULL if the debugger has no expression for the value */
   char *handle;
   char *raw_type;
-  char *base_class; /* set on the base-class part of a struct */
+  char *base_class;   /* set on the base-class part of a struct */
+  char *owner_source; /* if set, what the members' sources start with: a cast to the dynamic type */
+  gboolean is_part;   /* a base or an anonymous union, with the expressions of its owner */
   char format;
   gboolean is_slice; /* an array made by "p,3": the operand is the pointer */
   gboolean is_map;
@@ -45,13 +47,20 @@ typedef struct
   gboolean is_garbage;  /* and makes no sense */
 } LwValue;
 
+/* The numbers that a type is made of. */
+typedef struct
+{
+  LwNumberType element; /* LW_NUMBER_NONE if it is not made of one kind of number */
+  guint components;     /* 4 for a float4 */
+} LwLayout;
+
 /* Where the Memory window and its kin should look. */
 typedef struct
 {
   LwAddress address;
-  LwNumberType element; /* LW_NUMBER_NONE if it is not made of one kind of number */
-  guint components;     /* 4 for a float4 */
-  guint64 size;         /* of the variable, or of one thing pointed at; 0 if unknown */
+  LwNumberType element; /* and the components, as in a layout */
+  guint components;
+  guint64 size; /* of the variable, or of one thing pointed at; 0 if unknown */
 } LwPlace;
 
 void lw_value_free (LwValue *self);
@@ -63,7 +72,13 @@ LwValue *lw_evaluate_with_side_effects (const LwScope *scope, const char *text);
 LwValue *lw_evaluate_local (const LwScope *scope, const LwRawValue *local, gboolean is_shadowed);
 
 /* lw-place.c */
+gboolean lw_place_find (
+    const LwScope *scope, const char *object, LwSpace home, LwPlace *place, GError **error);
 gboolean lw_evaluate_place (const LwScope *scope, const char *text, LwPlace *place, GError **error);
+
+/* lw-value-layout.c */
+char *lw_value_dup_real_type (const LwScope *scope, const LwValue *self);
+LwLayout lw_value_find_layout (const LwScope *scope, const LwValue *self);
 
 /* lw-assign.c */
 void lw_assign (LwSession *session, const char *target, const char *text);

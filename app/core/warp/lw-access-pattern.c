@@ -204,24 +204,43 @@ ask_about (const LwScope *scope, const char *keyword, const char *subject)
   return answer != NULL ? g_ascii_strtoull (answer, NULL, 10) : 0;
 }
 
+/* The program may have a “float2” of its own, and so the members have to be right as well. */
+static gboolean
+is_cuda_vector (const LwScope *scope, const LwValue *value)
+{
+  g_autofree char *type = lw_value_dup_real_type (scope, value);
+  g_autofree char *name = lw_type_dup_element (type);
+  LwLayout layout;
+  LwStandIn vector;
+
+  if (value->operand.stand_in.carrier != NULL || g_str_equal (name, "__half2") ||
+      g_str_equal (name, "__nv_bfloat162"))
+    return TRUE;
+  if (value->kind != LW_VALUE_STRUCT || !lw_stand_in_find (name, &vector))
+    return FALSE;
+
+  layout = lw_value_find_layout (scope, value);
+  return layout.components == vector.length &&
+         layout.element == lw_number_type_from_c_name (vector.carrier);
+}
+
 /* The compiler moves a struct in pieces as wide as its alignment, of which the debugger knows only
  * what the scalars in it need. That of a vector type is its size, unless it has three members. */
 static void
 find_width (const LwScope *scope, const char *element, Findings *findings)
 {
   g_autoptr (LwValue) value = lw_evaluate (scope, element);
-  g_autofree char *type = lw_type_unqualified (value->type);
+  g_autofree char *type = NULL;
   LwFootprint *footprint = &findings->footprint;
   guint64 alignment;
-  LwStandIn vector;
 
   findings->max_width = MIN (footprint->size & -footprint->size, LW_FOOTPRINT_MAX_WIDTH);
   footprint->width = findings->max_width;
   if ((value->kind != LW_VALUE_STRUCT && value->kind != LW_VALUE_ARRAY) ||
-      lw_stand_in_find (type, &vector) || g_str_equal (type, "__half2") ||
-      g_str_equal (type, "__nv_bfloat162"))
+      is_cuda_vector (scope, value))
     return;
 
+  type = g_strdup_printf ("typeof (%s)", value->operand.text);
   alignment = ask_about (scope, "alignof", type);
   footprint->width =
       (guint) MIN (alignment > 0 ? alignment & -alignment : LW_WORD_SIZE, findings->max_width);

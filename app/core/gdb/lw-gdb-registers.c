@@ -5,6 +5,9 @@
 
 #include "core/gdb/lw-batch.h"
 
+/* A thread gets its registers in multiples of this. */
+#define ALLOCATION_UNIT 8
+
 static void
 register_clear (gpointer data)
 {
@@ -21,6 +24,8 @@ is_wanted (const char *name, const LwFocus *focus, const char *general)
 {
   g_autofree char *line = g_strdup_printf ("\n%s ", name);
 
+  if (focus->on_device && g_str_equal (name, "errorpc"))
+    return TRUE;
   /* P7 is cuda-gdb 12.9's name for the constant PT. */
   if (focus->on_device)
     return strstr (general, line) != NULL && !g_str_has_suffix (name, "P7") &&
@@ -98,6 +103,39 @@ read_singly (LwJob *job,
     }
 }
 
+/* -1 unless it is one of R0 to R254. */
+static int
+get_number (const LwRegisterValue *item)
+{
+  guint64 number;
+
+  return *item->name == 'R' &&
+                 g_ascii_string_to_unsigned (item->name + 1, 10, 0, G_MAXUINT8, &number, NULL)
+             ? (int) number
+             : -1;
+}
+
+/* The console of cuda-gdb 12.4 lists the registers that the kernel lacks too. Only one that is not
+ * 0 is sure to be real, along with those below it and the rest of its allocation unit. */
+static void
+drop_unproven (GArray *registers)
+{
+  int last = 0;
+
+  for (guint i = 0; i < registers->len; i++)
+    {
+      const LwRegisterValue *item = &g_array_index (registers, LwRegisterValue, i);
+
+      if (item->hex != NULL && g_ascii_strtoull (item->hex, NULL, 16) != 0)
+        last = MAX (last, get_number (item));
+    }
+
+  for (guint i = registers->len; i > 0; i--)
+    if (get_number (&g_array_index (registers, LwRegisterValue, i - 1)) / ALLOCATION_UNIT >
+        last / ALLOCATION_UNIT)
+      g_array_remove_index (registers, i - 1);
+}
+
 GArray *
 lw_gdb_read_registers (LwJob *job, const LwFocus *focus, GError **error)
 {
@@ -146,5 +184,9 @@ lw_gdb_read_registers (LwJob *job, const LwFocus *focus, GError **error)
     read_singly (job, &context, names, numbers->str, registers);
   else
     add_values (registers, names, reply);
+
+  /* Those that know better begin with the PC. */
+  if (focus->on_device && g_str_has_prefix (general, "\nR0 "))
+    drop_unproven (registers);
   return registers;
 }

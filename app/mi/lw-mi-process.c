@@ -307,6 +307,12 @@ lw_mi_process_get_n_pending (LwMiProcess *self)
   return self->pending.length;
 }
 
+guint
+lw_mi_process_get_n_answered (LwMiProcess *self)
+{
+  return self->last_token - self->pending.length;
+}
+
 /* The monotonic time of the debugger's latest output. */
 gint64
 lw_mi_process_get_last_heard (LwMiProcess *self)

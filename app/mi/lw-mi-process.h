@@ -29,6 +29,7 @@ LwMiProcess *
 lw_mi_process_new (GSubprocessLauncher *launcher, const char *const *argv, GError **error);
 void lw_mi_process_send (LwMiProcess *self, const char *command, LwMiReplyFunc func, gpointer data);
 guint lw_mi_process_get_n_pending (LwMiProcess *self);
+guint lw_mi_process_get_n_answered (LwMiProcess *self);
 gint64 lw_mi_process_get_last_heard (LwMiProcess *self);
 gboolean lw_mi_process_is_between_commands (LwMiProcess *self);
 int lw_mi_process_get_pid (LwMiProcess *self);

@@ -9,6 +9,7 @@
 #include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-connect.h"
 
+#define KEY "lw-server"
 #define RETRY_MSEC 200
 /* For a server that someone has just started, or that a finished command left behind. */
 #define MAX_ATTEMPTS 15
@@ -46,7 +47,12 @@ server_stop (gpointer data)
   g_autofree char *pid = g_strdup (g_subprocess_get_identifier (self->command));
 
   if (pid != NULL)
-    kill (-(pid_t) g_ascii_strtoll (pid, NULL, 10), SIGTERM);
+    {
+      pid_t group = (pid_t) g_ascii_strtoll (pid, NULL, 10);
+
+      kill (-group, SIGTERM);
+      kill (-group, SIGCONT);
+    }
   g_rc_box_release_full (self, server_clear);
 }
 
@@ -114,8 +120,7 @@ lw_server_connect (LwJob *job, const LwTarget *target, LwLog *log, GError **erro
       server = server_start (target, log, error);
       if (server == NULL)
         return FALSE;
-      g_object_set_data_full (G_OBJECT (lw_job_get_backend (job)), "lw-server", server,
-                              server_stop);
+      g_object_set_data_full (G_OBJECT (lw_job_get_backend (job)), KEY, server, server_stop);
     }
 
   for (guint attempts = 0; attempts < MAX_ATTEMPTS;
@@ -142,4 +147,20 @@ lw_server_connect (LwJob *job, const LwTarget *target, LwLog *log, GError **erro
                   _ ("No server answers at %s (%s). Start “cuda-gdbserver :PORT PROGRAM” there, "
                      "and check the host and port."),
                   address, refusal->message);
+}
+
+/* Ends the start command now, instead of when the debugger has ended. */
+void
+lw_server_stop (LwBackend *backend)
+{
+  g_object_set_data (G_OBJECT (backend), KEY, NULL);
+}
+
+char *
+lw_server_explain_silence (const LwTarget *target)
+{
+  return g_strdup_printf (_ ("The server at %s does not answer. It may be frozen, or the network "
+                             "may be down. Wait, or restart: breakpoints, watches and the layout "
+                             "are kept."),
+                          target->address);
 }

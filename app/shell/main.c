@@ -1,6 +1,7 @@
 #include <glib/gi18n.h>
 #include <locale.h>
 
+#include "core/base/lw-exec-wrapper.h"
 #include "shell/features/lw-features.h"
 #include "shell/lw-application.h"
 #include "shell/lw-settings.h"
@@ -45,8 +46,12 @@ main (int argc, char **argv)
   g_auto (LwOptions) options = { 0 };
   g_autoptr (GSettings) settings = NULL;
   g_autoptr (GError) error = NULL;
-  g_autofree char *catalogues = find_catalogues ();
+  g_autofree char *catalogues = NULL;
 
+  if (argc == 2 && g_str_equal (argv[1], LW_EXEC_WRAPPER_OPTION))
+    return lw_exec_wrapper_main ();
+
+  catalogues = find_catalogues ();
   (void) setlocale (LC_ALL, "");
   bindtextdomain (GETTEXT_PACKAGE, catalogues);
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");

@@ -1,8 +1,11 @@
 #include "core/base/lw-scratch.h"
 
 #include <fcntl.h>
+#include <glib-unix.h>
 #include <glib/gstdio.h>
 #include <unistd.h>
+
+#include "core/base/lw-spawn.h"
 
 static void
 leave_session (gpointer data)
@@ -15,21 +18,29 @@ leave_session (gpointer data)
 static int
 start_janitor (const char *path)
 {
-  const char *argv[] = { "/bin/sh", "-c", "read -r _; command -p rm -rf -- \"$0\"", path, NULL };
-  int lifeline = -1;
+  g_autoptr (GSubprocessLauncher) launcher =
+      lw_spawn_new_launcher (G_SUBPROCESS_FLAGS_STDOUT_SILENCE | G_SUBPROCESS_FLAGS_STDERR_SILENCE);
+  g_autoptr (GSubprocess) janitor = NULL;
+  int ends[2];
 
-  if (g_spawn_async_with_pipes (NULL, (char **) argv, NULL,
-                                G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL,
-                                leave_session, NULL, NULL, &lifeline, NULL, NULL, NULL))
-    fcntl (lifeline, F_SETFD, FD_CLOEXEC);
-  return lifeline;
+  if (!g_unix_open_pipe (ends, FD_CLOEXEC, NULL))
+    return -1;
+  g_subprocess_launcher_take_stdin_fd (launcher, ends[0]);
+  g_subprocess_launcher_set_child_setup (launcher, leave_session, NULL, NULL);
+  janitor = g_subprocess_launcher_spawn (launcher, NULL, "/bin/sh", "-c",
+                                         "read -r _; command -p rm -rf -- \"$0\"", path, NULL);
+  if (janitor != NULL)
+    return ends[1];
+  close (ends[1]);
+  return -1;
 }
 
 /* @name_template ends in XXXXXX. */
 LwScratch *
 lw_scratch_new (const char *name_template, GError **error)
 {
-  char *path = g_dir_make_tmp (name_template, error);
+  g_autofree char *made = g_dir_make_tmp (name_template, error);
+  char *path = made != NULL ? g_canonicalize_filename (made, NULL) : NULL;
   LwScratch *self;
 
   if (path == NULL)

@@ -10,6 +10,7 @@
 
 #include "core/base/lw-error.h"
 #include "core/base/lw-scratch.h"
+#include "core/base/lw-spawn.h"
 #include "core/session/lw-toolkit.h"
 
 #define XML_NAME "findings.xml"
@@ -84,7 +85,7 @@ set_up_child (gpointer data)
 }
 
 static GSubprocessLauncher *
-make_launcher (const LwTarget *target, const char *terminal, GError **error)
+make_launcher (const char *terminal, GError **error)
 {
   const char *device = terminal != NULL ? terminal : "/dev/null";
   int fd = open (device, O_RDWR | O_NOCTTY | O_CLOEXEC);
@@ -96,21 +97,11 @@ make_launcher (const LwTarget *target, const char *terminal, GError **error)
       return NULL;
     }
 
-  launcher = g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDERR_MERGE);
+  launcher = lw_spawn_new_launcher (G_SUBPROCESS_FLAGS_STDERR_MERGE);
   g_subprocess_launcher_take_stdin_fd (launcher, fcntl (fd, F_DUPFD_CLOEXEC, 0));
   g_subprocess_launcher_take_stdout_fd (launcher, fd);
   g_subprocess_launcher_set_child_setup (launcher, set_up_child, NULL, NULL);
-  if (target->folder != NULL)
-    g_subprocess_launcher_set_cwd (launcher, target->folder);
-
-  g_subprocess_launcher_setenv (launcher, "TERM", "xterm-256color", TRUE);
-  for (guint i = 0; target->environment != NULL && target->environment[i] != NULL; i++)
-    {
-      g_auto (GStrv) parts = g_strsplit (target->environment[i], "=", 2);
-
-      if (g_strv_length (parts) == 2)
-        g_subprocess_launcher_setenv (launcher, parts[0], parts[1], TRUE);
-    }
+  g_subprocess_launcher_setenv (launcher, "TERM", LW_TARGET_TERM, TRUE);
   return launcher;
 }
 
@@ -125,11 +116,34 @@ add_file (GStrvBuilder *builder, const char *option, const char *folder, const c
   g_strv_builder_add_many (builder, option, path->str, NULL);
 }
 
+/* The sanitizer passes its own folder and environment on to the program. Where the environment must
+ * differ, it follows the wrapper there. */
+static void
+add_program (GStrvBuilder *builder, GSubprocessLauncher *launcher, const LwTarget *target)
+{
+  g_autofree char *wrapper = lw_exec_wrapper_dup_path ();
+  g_auto (LwExec) exec = { 0 };
+
+  lw_target_make_exec (target, &exec);
+  if (lw_exec_wrapper_is_needed (launcher, &exec))
+    {
+      lw_exec_wrapper_prepare (launcher, &exec, LW_EXEC_INSTRUMENTED);
+      g_strv_builder_add_many (builder, "--target-processes=all", wrapper, LW_EXEC_WRAPPER_OPTION,
+                               NULL);
+    }
+  else
+    g_strv_builder_addv (builder, (const char **) exec.argv);
+  g_subprocess_launcher_set_cwd (launcher, exec.folder);
+}
+
 static GStrv
-make_command (const char *tool, const LwTarget *target, LwSanitizerMode mode, const char *folder)
+make_command (const char *tool,
+              GSubprocessLauncher *launcher,
+              const LwTarget *target,
+              LwSanitizerMode mode,
+              const char *folder)
 {
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-  g_autofree char *program = lw_target_dup_program (target);
 
   g_strv_builder_add_many (builder, tool, "--print-limit", G_STRINGIFY (LW_SANITIZER_MAX_ERRORS),
                            "--xml", NULL);
@@ -142,11 +156,7 @@ make_command (const char *tool, const LwTarget *target, LwSanitizerMode mode, co
       add_file (builder, "--coredump-name", folder, DUMP_NAME);
     }
 
-  g_strv_builder_add (builder, program);
-  if (!g_str_equal (program, target->path))
-    g_strv_builder_add (builder, target->path);
-  if (target->arguments != NULL)
-    g_strv_builder_addv (builder, (const char **) target->arguments);
+  add_program (builder, launcher, target);
   return g_strv_builder_end (builder);
 }
 
@@ -178,11 +188,11 @@ lw_sanitizer_start (const LwTarget *target,
   const char *pid;
 
   if (!lw_target_check (target, error) || (tool = find_tool (error)) == NULL ||
-      (launcher = make_launcher (target, terminal, error)) == NULL ||
+      (launcher = make_launcher (terminal, error)) == NULL ||
       (self->folder = lw_scratch_new ("lanewise-check-XXXXXX", error)) == NULL)
     return NULL;
 
-  command = make_command (tool, target, mode, self->folder->path);
+  command = make_command (tool, launcher, target, mode, self->folder->path);
   self->process = g_subprocess_launcher_spawnv (launcher, (const char *const *) command, error);
   if (self->process == NULL)
     return NULL;

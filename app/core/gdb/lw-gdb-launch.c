@@ -9,18 +9,17 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "core/base/lw-spawn.h"
 #include "core/gdb/lw-backend-private.h"
 #include "core/session/lw-toolkit.h"
-
-/* Variables that the debugger's environment changes, and the program's must not. */
-static const char *const borrowed_variables[] = { "PATH", "SHELL", "LINES", "COLUMNS" };
 
 static void
 set_environment (GSubprocessLauncher *launcher, const char *debugger)
 {
   /* cuda-gdb looks for these on PATH. */
   static const char *const tools[] = { "nvdisasm", "cuobjdump" };
-  g_autoptr (GString) path = g_string_new (g_getenv ("PATH"));
+  const char *inherited = g_subprocess_launcher_getenv (launcher, "PATH");
+  g_autoptr (GString) path = g_string_new (inherited != NULL ? inherited : "/bin:/usr/bin");
 
   for (guint i = 0; i < G_N_ELEMENTS (tools); i++)
     {
@@ -30,7 +29,7 @@ set_environment (GSubprocessLauncher *launcher, const char *debugger)
       g_string_prepend (g_string_prepend_c (path, ':'), folder);
     }
   g_subprocess_launcher_setenv (launcher, "PATH", path->str, TRUE);
-  /* It quotes the program's arguments for a POSIX shell, and then runs $SHELL. */
+  /* It writes a command for a POSIX shell, and then runs $SHELL. */
   g_subprocess_launcher_setenv (launcher, "SHELL", "/bin/sh", TRUE);
 }
 
@@ -58,8 +57,23 @@ pass_dump (GSubprocessLauncher *launcher, const char *path, GError **error)
   return TRUE;
 }
 
+/* The debugger finds the program's libraries of a relative path from its own folder. It goes there
+ * once it has loaded, and for a target that is only open just if approved arguments may need it. */
 static void
-add_target_arguments (GStrvBuilder *builder, const LwTarget *target)
+add_folder (GStrvBuilder *builder, const LwTarget *target, LwSpawnFlags flags)
+{
+  gboolean has_arguments =
+      target->debugger_arguments != NULL && *target->debugger_arguments != NULL;
+  g_autofree char *folder = target->kind == LW_TARGET_PROCESS
+                                ? g_strdup_printf ("/proc/%d/cwd", target->pid)
+                                : lw_target_dup_folder (target);
+
+  if ((flags & LW_SPAWN_LIVE) || has_arguments)
+    g_strv_builder_add_many (builder, "--cd", folder, NULL);
+}
+
+static void
+add_target (GStrvBuilder *builder, const LwTarget *target)
 {
   g_autofree char *program = lw_target_dup_program (target);
   g_autofree char *pid = g_strdup_printf ("%d", target->pid);
@@ -68,23 +82,28 @@ add_target_arguments (GStrvBuilder *builder, const LwTarget *target)
   if (target->kind == LW_TARGET_PROCESS)
     g_strv_builder_add_many (builder, "-p", pid, NULL);
   else if (program != NULL)
-    {
-      g_strv_builder_add_many (builder, "--args", program, NULL);
-      if (!g_str_equal (program, target->path))
-        g_strv_builder_add (builder, target->path);
-      if (target->arguments != NULL)
-        g_strv_builder_addv (builder, (const char **) target->arguments);
-    }
+    g_strv_builder_add_many (builder, "--args", program, NULL);
 }
 
-/* The program and its arguments go on the command line, the one place where any bytes pass. */
-LwBackend *
-lw_gdb_spawn (const char *debugger,
-              const LwTarget *target,
-              gboolean reads_init_files,
-              GError **error)
+/* The debugger appends the program's path to the wrapper, poorly quoted: “#” hides it from the
+ * shell. */
+static void
+add_launch (GStrvBuilder *builder, GSubprocessLauncher *launcher, const LwTarget *target)
 {
-  g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_NONE);
+  g_autofree char *wrapper = lw_exec_wrapper_dup_path ();
+  g_autofree char *setting =
+      g_strdup_printf ("set exec-wrapper %s " LW_EXEC_WRAPPER_OPTION " #", wrapper);
+  g_auto (LwExec) exec = { 0 };
+
+  lw_target_make_exec (target, &exec);
+  lw_exec_wrapper_prepare (launcher, &exec, LW_EXEC_EXACT);
+  g_strv_builder_add_many (builder, "-ex", setting, "--args", exec.argv[0], NULL);
+}
+
+LwBackend *
+lw_gdb_spawn (const char *debugger, const LwTarget *target, LwSpawnFlags flags, GError **error)
+{
+  g_autoptr (GSubprocessLauncher) launcher = lw_spawn_new_launcher (G_SUBPROCESS_FLAGS_NONE);
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
   g_auto (GStrv) argv = NULL;
   /* Killed outright, it would leave its breakpoints in a process that is not ours. */
@@ -93,22 +112,26 @@ lw_gdb_spawn (const char *debugger,
 
   g_strv_builder_add_many (builder, debugger, "--interpreter=mi", "-q", "-iex",
                            "set debuginfod enabled off", "-iex", "set mi-async on", NULL);
-  if (!reads_init_files)
+  if (!(flags & LW_SPAWN_INIT_FILES))
     g_strv_builder_add (builder, "-nx");
   /* After an internal error it would lift the limit on core files to write one. */
   g_strv_builder_add_many (builder, "-iex", "maint set internal-error corefile no", "-iex",
                            "maint set internal-warning corefile no", NULL);
+  /* Init files, and some builds of the debugger, trust the scripts of every folder. */
+  if (!(flags & LW_SPAWN_LIVE))
+    g_strv_builder_add_many (builder, "-iex", "set auto-load off", NULL);
+  add_folder (builder, target, flags);
   if (target->debugger_arguments != NULL)
     g_strv_builder_addv (builder, (const char **) target->debugger_arguments);
 
-  if (target->kind != LW_TARGET_DUMP)
-    add_target_arguments (builder, target);
+  set_environment (launcher, debugger);
+  if (target->kind == LW_TARGET_PROGRAM && (flags & LW_SPAWN_LIVE))
+    add_launch (builder, launcher, target);
+  else if (target->kind != LW_TARGET_DUMP)
+    add_target (builder, target);
   else if (!pass_dump (launcher, target->path, error))
     return NULL;
 
-  if (target->folder != NULL)
-    g_subprocess_launcher_set_cwd (launcher, target->folder);
-  set_environment (launcher, debugger);
   argv = g_strv_builder_end (builder);
   g_subprocess_launcher_set_child_setup (launcher, set_up_child, GINT_TO_POINTER (orphan_signal),
                                          NULL);
@@ -187,27 +210,14 @@ lw_gdb_set_up (LwJob *job, LwDebuggerInfo *info, GError **error)
   return TRUE;
 }
 
+/* On the debugger's own terminal, the program's output would land in the middle of MI records. */
 gboolean
-lw_gdb_prepare_program (LwJob *job, const LwTarget *target, const char *terminal, GError **error)
+lw_gdb_set_terminal (LwJob *job, const char *terminal, GError **error)
 {
   g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_WRITES);
-  /* On the debugger's own terminal, the program's output would land in the middle of MI records. */
   const LwMiReply *reply = lw_batch_add_quoted (batch, "-inferior-tty-set", "%s",
                                                 terminal != NULL ? terminal : "/dev/null");
 
-  for (guint i = 0; i < G_N_ELEMENTS (borrowed_variables); i++)
-    {
-      const char *value = g_getenv (borrowed_variables[i]);
-
-      if (value != NULL)
-        lw_batch_add_console (batch, "set environment %s=%s", borrowed_variables[i], value);
-      else
-        lw_batch_add_console (batch, "unset environment %s", borrowed_variables[i]);
-    }
-
-  lw_batch_add_console (batch, "set environment TERM=xterm-256color");
-  for (guint i = 0; target->environment != NULL && target->environment[i] != NULL; i++)
-    lw_batch_add_console (batch, "set environment %s", target->environment[i]);
   return lw_batch_run_for (batch, reply, error);
 }
 

@@ -9,12 +9,15 @@
 /* The debugger takes a dump's path raw, so it gets a descriptor instead. */
 #define LW_GDB_DUMP_FD 3
 
-LwBackend *lw_gdb_spawn (const char *debugger,
-                         const LwTarget *target,
-                         gboolean reads_init_files,
-                         GError **error);
+typedef enum
+{
+  LW_SPAWN_INIT_FILES = 1 << 0, /* the debugger reads the user's */
+  LW_SPAWN_LIVE = 1 << 1,       /* the target is going to run, and is not only open */
+} LwSpawnFlags;
+
+LwBackend *
+lw_gdb_spawn (const char *debugger, const LwTarget *target, LwSpawnFlags flags, GError **error);
 void lw_gdb_add_settings (LwBatch *batch);
 gboolean lw_gdb_set_up (LwJob *job, LwDebuggerInfo *info, GError **error);
-gboolean
-lw_gdb_prepare_program (LwJob *job, const LwTarget *target, const char *terminal, GError **error);
+gboolean lw_gdb_set_terminal (LwJob *job, const char *terminal, GError **error);
 LwStop *lw_gdb_find_first_stop (LwJob *job, LwStopReason reason);

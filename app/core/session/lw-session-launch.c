@@ -138,7 +138,7 @@ lw_session_find_debugger (LwSession *self, GError **error)
 }
 
 static gboolean
-spawn (LwSession *self, GError **error)
+spawn (LwSession *self, LwSpawnFlags flags, GError **error)
 {
   g_autofree char *debugger = NULL;
   g_autofree char *program = NULL;
@@ -153,8 +153,9 @@ spawn (LwSession *self, GError **error)
   debugger = lw_session_find_debugger (self, error);
   if (debugger == NULL)
     return FALSE;
-  self->backend = lw_gdb_spawn (debugger, self->target,
-                                g_settings_get_boolean (self->settings, "read-gdbinit"), error);
+  if (g_settings_get_boolean (self->settings, "read-gdbinit"))
+    flags |= LW_SPAWN_INIT_FILES;
+  self->backend = lw_gdb_spawn (debugger, self->target, flags, error);
   if (self->backend == NULL)
     return FALSE;
 
@@ -168,7 +169,7 @@ spawn (LwSession *self, GError **error)
 }
 
 static void
-launch (LwSession *self, LwJobFunc func)
+launch (LwSession *self, LwJobFunc func, LwSpawnFlags flags)
 {
   g_autofree char *name = lw_target_dup_name (self->target);
   g_autofree char *message = g_strdup_printf (_ ("Opening %s…"), name);
@@ -177,7 +178,7 @@ launch (LwSession *self, LwJobFunc func)
   end (self, LW_STATE_RUNNING, message);
   self->launching = TRUE;
   lw_source_map_forget_saved_edits (self->source_map);
-  if (spawn (self, &error))
+  if (spawn (self, flags, &error))
     lw_job_unref (lw_job_start (self->backend, LW_PRIORITY_CONTROL, func, g_object_ref (self),
                                 g_object_unref));
   else
@@ -311,7 +312,7 @@ run_program (LwJob *job, gpointer data)
   g_autofree char *limitation = NULL;
 
   if (!lw_gdb_set_up (job, &self->debugger, &error) ||
-      !lw_gdb_prepare_program (job, self->target, self->terminal, &error))
+      !lw_gdb_set_terminal (job, self->terminal, &error))
     {
       fail_launch (self, job, error);
       return;
@@ -384,6 +385,14 @@ static const LwJobFunc starters[] = {
 };
 
 static void
+start (LwSession *self)
+{
+  LwTargetKind kind = self->target->kind;
+
+  launch (self, starters[kind], kind != LW_TARGET_DUMP ? LW_SPAWN_LIVE : 0);
+}
+
+static void
 replace_target (LwSession *self, const LwTarget *target)
 {
   g_autoptr (LwTarget) previous = self->target;
@@ -409,7 +418,10 @@ void
 lw_session_open (LwSession *self, const LwTarget *target)
 {
   replace_target (self, target);
-  launch (self, target->kind == LW_TARGET_PROGRAM ? look_at_program : starters[target->kind]);
+  if (target->kind == LW_TARGET_PROGRAM)
+    launch (self, look_at_program, 0);
+  else
+    start (self);
 }
 
 /* Starts from the beginning, ending the run that there may be. */
@@ -422,7 +434,7 @@ lw_session_start (LwSession *self)
     lw_session_report_problem (self,
                                _ ("Lanewise did not start this process, so it cannot restart it."));
   else
-    launch (self, starters[self->target->kind]);
+    start (self);
 }
 
 void

@@ -105,8 +105,40 @@ lw_target_dup_program (const LwTarget *self)
   if (self->kind == LW_TARGET_PROCESS)
     return g_strdup_printf ("/proc/%d/exe", self->pid);
   if (self->kind == LW_TARGET_PROGRAM && lw_python_is_script (self->path))
-    return lw_python_find_interpreter (self->path);
+    return lw_python_find_interpreter (self->path, NULL);
   return g_strcmp0 (self->path, self->address) != 0 ? g_strdup (self->path) : NULL;
+}
+
+char *
+lw_target_dup_folder (const LwTarget *self)
+{
+  return self->folder != NULL ? g_strdup (self->folder) : g_get_current_dir ();
+}
+
+/* How to start a program that has been checked. */
+void
+lw_target_make_exec (const LwTarget *self, LwExec *exec)
+{
+  g_autoptr (GStrvBuilder) words = g_strv_builder_new ();
+  g_autofree char *interpreter = NULL;
+
+  exec->folder = lw_target_dup_folder (self);
+  if (lw_python_is_script (self->path))
+    interpreter = lw_python_find_interpreter (self->path, exec->folder);
+  if (interpreter != NULL)
+    g_strv_builder_add (words, interpreter);
+  g_strv_builder_add (words, self->path);
+  if (self->arguments != NULL)
+    g_strv_builder_addv (words, (const char **) self->arguments);
+  exec->argv = g_strv_builder_end (words);
+
+  exec->environment = g_environ_setenv (g_get_environ (), "TERM", LW_TARGET_TERM, TRUE);
+  for (char **variable = self->environment; variable != NULL && *variable != NULL; variable++)
+    {
+      g_auto (GStrv) parts = g_strsplit (*variable, "=", 2);
+
+      exec->environment = g_environ_setenv (exec->environment, parts[0], parts[1], TRUE);
+    }
 }
 
 static gboolean

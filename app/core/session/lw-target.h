@@ -1,6 +1,10 @@
 #pragma once
 
+#include "core/base/lw-exec-wrapper.h"
 #include "core/base/lw-focus.h"
+
+/* What the Terminal dock emulates. */
+#define LW_TARGET_TERM "xterm-256color"
 
 typedef enum
 {
@@ -44,6 +48,8 @@ LwTarget *lw_target_copy (const LwTarget *self);
 void lw_target_free (LwTarget *self);
 char *lw_target_dup_name (const LwTarget *self);
 char *lw_target_dup_program (const LwTarget *self);
+char *lw_target_dup_folder (const LwTarget *self);
+void lw_target_make_exec (const LwTarget *self, LwExec *exec);
 gboolean lw_target_check (const LwTarget *self, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwTarget, lw_target_free)

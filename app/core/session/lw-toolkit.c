@@ -3,15 +3,8 @@
 #include <glib/gi18n.h>
 
 #include "core/base/lw-error.h"
+#include "core/base/lw-spawn.h"
 #include "core/base/lw-text.h"
-
-static char *
-find_program (const char *name)
-{
-  g_autofree char *path = g_find_program_in_path (name);
-
-  return path != NULL ? g_canonicalize_filename (path, NULL) : NULL;
-}
 
 /* Finds one of CUDA's programs: on PATH, under CUDA_HOME, in the toolkit's usual folders, or where
  * build-aux/demo put it. NULL if it is nowhere. */
@@ -21,14 +14,14 @@ lw_toolkit_find (const char *program)
   g_autofree char *cache = g_build_filename (g_get_user_cache_dir (), "lanewise", "cuda-gdb", NULL);
   const char *roots[] = { g_getenv ("CUDA_HOME"), g_getenv ("CUDA_PATH"), "/usr/local/cuda",
                           "/opt/cuda", cache };
-  char *found = find_program (program);
+  char *found = lw_spawn_find_program (program);
 
   for (guint i = 0; found == NULL && i < G_N_ELEMENTS (roots); i++)
-    if (roots[i] != NULL && *roots[i] != '\0')
+    if (roots[i] != NULL && g_path_is_absolute (roots[i]))
       {
         g_autofree char *path = g_build_filename (roots[i], "bin", program, NULL);
 
-        found = find_program (path);
+        found = lw_spawn_find_program (path);
       }
   return found;
 }
@@ -39,7 +32,7 @@ lw_toolkit_find_beside (const char *debugger, const char *program)
 {
   g_autofree char *folder = debugger != NULL ? g_path_get_dirname (debugger) : NULL;
   g_autofree char *path = folder != NULL ? g_build_filename (folder, program, NULL) : NULL;
-  char *found = path != NULL ? find_program (path) : NULL;
+  char *found = path != NULL ? lw_spawn_find_program (path) : NULL;
 
   return found != NULL ? found : lw_toolkit_find (program);
 }
@@ -52,7 +45,7 @@ lw_toolkit_find_debugger (const char *wanted, GError **error)
 
   if (wanted != NULL && *wanted != '\0')
     {
-      found = find_program (wanted);
+      found = lw_spawn_find_program (wanted);
       if (found == NULL)
         lw_fail (error, LW_ERROR_FAILED,
                  _ ("The debugger “%s” does not exist or is not executable. Correct its path, or "
@@ -63,7 +56,7 @@ lw_toolkit_find_debugger (const char *wanted, GError **error)
 
   found = lw_toolkit_find ("cuda-gdb");
   if (found == NULL)
-    found = find_program ("gdb");
+    found = lw_spawn_find_program ("gdb");
   if (found == NULL)
     lw_fail (error, LW_ERROR_FAILED,
              _ ("No debugger was found. Install cuda-gdb (from the CUDA Toolkit or conda-forge) "

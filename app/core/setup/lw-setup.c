@@ -5,6 +5,7 @@
 #include <sys/ptrace.h>
 #include <unistd.h>
 
+#include "core/base/lw-spawn.h"
 #include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-version.h"
 #include "core/session/lw-toolkit.h"
@@ -135,7 +136,7 @@ check_debugger_tool (const Inquiry *self)
 static char *
 ask_driver (const Inquiry *self, const char *query, GError **error)
 {
-  g_autofree char *path = g_find_program_in_path ("nvidia-smi");
+  g_autofree char *path = lw_spawn_find_program ("nvidia-smi");
 
   return path != NULL ? lw_tool_ask ((const char *[]){ path, query, "--format=csv,noheader", NULL },
                                      self->cancellable, error)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/base/lw-error.h"
+#include "core/base/lw-spawn.h"
 #include "core/base/lw-text.h"
 
 #define TIME_LIMIT_SECONDS 15
@@ -79,8 +80,9 @@ collect (GSubprocess *process, char *output, GCancellable *cancellable)
 char *
 lw_tool_ask (const char *const *argv, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (GSubprocess) process = g_subprocess_newv (
-      argv, G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_MERGE, error);
+  g_autoptr (GSubprocessLauncher) launcher =
+      lw_spawn_new_launcher (G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_MERGE);
+  g_autoptr (GSubprocess) process = g_subprocess_launcher_spawnv (launcher, argv, error);
   g_autofree char *output = g_malloc0 (MAX_OUTPUT_SIZE + 1);
 
   if (process == NULL)

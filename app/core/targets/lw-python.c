@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/base/lw-spawn.h"
 #include "core/session/lw-elf.h"
 
 gboolean
@@ -60,27 +61,34 @@ read_named_interpreter (const char *script)
 
 /* What is on PATH may be a version manager's shell script, which cannot be debugged. */
 static char *
-ask_for_executable (const char *python)
+ask_for_executable (const char *python, const char *folder)
 {
-  const char *argv[] = { python, "-Ic", "import sys; print(sys.executable)", NULL };
+  g_autoptr (GSubprocessLauncher) launcher =
+      lw_spawn_new_launcher (G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE);
+  g_autoptr (GSubprocess) process = NULL;
   g_autofree char *path = NULL;
 
-  if (!g_spawn_sync (NULL, (char **) argv, NULL, G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, &path,
-                     NULL, NULL, NULL))
+  if (folder != NULL)
+    g_subprocess_launcher_set_cwd (launcher, folder);
+  process = g_subprocess_launcher_spawn (launcher, NULL, python, "-Ic",
+                                         "import sys; print(sys.executable)", NULL);
+  if (process == NULL || !g_subprocess_communicate_utf8 (process, NULL, NULL, &path, NULL, NULL))
     return NULL;
   return is_program (g_strchomp (path)) ? g_steal_pointer (&path) : NULL;
 }
 
 /* The one that the script names, else python3 on PATH. Links are not followed, because that would
- * leave a virtual environment. NULL if there is none. */
+ * leave a virtual environment. NULL if there is none. A version manager chooses by the @folder in
+ * which the script is about to run; it is NULL for a script that is only open. */
 char *
-lw_python_find_interpreter (const char *script)
+lw_python_find_interpreter (const char *script, const char *folder)
 {
   g_autofree char *python = read_named_interpreter (script);
 
   if (python == NULL)
-    python = g_find_program_in_path ("python3");
+    python = lw_spawn_find_program ("python3");
   if (python == NULL)
     return NULL;
-  return is_program (python) ? g_canonicalize_filename (python, NULL) : ask_for_executable (python);
+  return is_program (python) ? g_canonicalize_filename (python, NULL)
+                             : ask_for_executable (python, folder);
 }

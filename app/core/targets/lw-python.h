@@ -6,4 +6,4 @@
 gboolean lw_python_is_script (const char *path);
 gboolean lw_python_is_target (const LwTarget *target);
 char *lw_python_dup_script (const LwTarget *target);
-char *lw_python_find_interpreter (const char *script);
+char *lw_python_find_interpreter (const char *script, const char *folder);

@@ -1,0 +1,176 @@
+/* The wrapper's instructions travel in numbered variables: those pass through tools and shells byte
+ * for byte and, unlike a command line, other users cannot read them. Only what differs from the
+ * tool's environment is sent, so what the tool adds for the CUDA driver is left alone. */
+
+#include "core/base/lw-exec-wrapper.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#define INSTRUCTION_VARIABLE "LANEWISE_EXEC_%u"
+/* As a shell does. */
+#define EXIT_CANNOT_RUN 127
+
+/* The first character of an instruction. */
+typedef enum
+{
+  ADD_ARGUMENT = 'a',
+  CHANGE_FOLDER = 'd',
+  SET = '=',
+  PREPEND = '+',
+  UNSET = '-',
+} Opcode;
+
+/* What a shell or the debugger sets by itself. */
+static const char *const unstable_variables[] = { "COLUMNS", "IFS",  "LINES", "OLDPWD", "OPTIND",
+                                                  "PATH",    "PPID", "PS1",   "PS2",    "SHELL",
+                                                  "SHLVL",   "_",    NULL };
+
+static const char *const injection_variables[] = { "LD_PRELOAD", "LD_LIBRARY_PATH", NULL };
+
+void
+lw_exec_clear (LwExec *self)
+{
+  g_strfreev (self->argv);
+  g_free (self->folder);
+  g_strfreev (self->environment);
+}
+
+/* It needs no quotes, and works even after an upgrade has replaced the file. */
+char *
+lw_exec_wrapper_dup_path (void)
+{
+  return g_strdup_printf ("/proc/%d/exe", getpid ());
+}
+
+static char *
+dup_name (const char *variable)
+{
+  return g_strndup (variable, strcspn (variable, "="));
+}
+
+/* Whether NAME=VALUE reaches the program by inheritance. */
+static gboolean
+is_inherited (GSubprocessLauncher *tool, const char *variable)
+{
+  g_autofree char *name = dup_name (variable);
+  const char *value = strchr (variable, '=');
+
+  return value == NULL ||
+         (!g_ascii_isdigit (*name) &&
+          name[strspn (name, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_")] == '\0' &&
+          g_strcmp0 (g_subprocess_launcher_getenv (tool, name), value + 1) == 0);
+}
+
+/* Whether the program's environment differs from that of the tool which starts it. */
+gboolean
+lw_exec_wrapper_is_needed (GSubprocessLauncher *tool, const LwExec *exec)
+{
+  for (char **variable = exec->environment; *variable != NULL; variable++)
+    if (!is_inherited (tool, *variable))
+      return TRUE;
+  return FALSE;
+}
+
+static void
+add_instruction (GSubprocessLauncher *tool, guint *count, Opcode opcode, const char *operand)
+{
+  g_autofree char *name = g_strdup_printf (INSTRUCTION_VARIABLE, (*count)++);
+  g_autofree char *value = g_strdup_printf ("%c%s", opcode, operand);
+
+  g_subprocess_launcher_setenv (tool, name, value, TRUE);
+}
+
+/* Call it once the rest of @tool's environment is set. */
+void
+lw_exec_wrapper_prepare (GSubprocessLauncher *tool, const LwExec *exec, LwExecMode mode)
+{
+  guint count = 0;
+
+  add_instruction (tool, &count, CHANGE_FOLDER, exec->folder);
+  for (char **word = exec->argv; *word != NULL; word++)
+    add_instruction (tool, &count, ADD_ARGUMENT, *word);
+  for (const char *const *name = unstable_variables; *name != NULL; name++)
+    add_instruction (tool, &count, UNSET, *name);
+
+  for (char **variable = exec->environment; *variable != NULL; variable++)
+    {
+      g_autofree char *name = dup_name (*variable);
+      gboolean is_shared =
+          mode == LW_EXEC_INSTRUMENTED && g_strv_contains (injection_variables, name);
+
+      if (is_inherited (tool, *variable) && !g_strv_contains (unstable_variables, name))
+        continue;
+      if (is_shared)
+        g_subprocess_launcher_unsetenv (tool, name);
+      add_instruction (tool, &count, is_shared ? PREPEND : SET, *variable);
+    }
+}
+
+static void
+assign (const char *variable, gboolean prepends)
+{
+  g_autofree char *name = dup_name (variable);
+  const char *rest = prepends ? g_getenv (name) : NULL;
+  g_autofree char *value = NULL;
+
+  if (variable[strlen (name)] != '=')
+    return;
+  value = g_strjoin (":", variable + strlen (name) + 1, rest, NULL);
+  g_setenv (name, value, TRUE);
+}
+
+/* NULL after the last. */
+static char *
+take_instruction (guint index)
+{
+  g_autofree char *name = g_strdup_printf (INSTRUCTION_VARIABLE, index);
+  char *instruction = g_strdup (g_getenv (name));
+
+  g_unsetenv (name);
+  return instruction;
+}
+
+static int
+fail (const char *path)
+{
+  (void) fprintf (stderr, "lanewise: %s: %s\n", path, strerror (errno));
+  return EXIT_CANNOT_RUN;
+}
+
+/* Returns only on failure, with the exit status. */
+int
+lw_exec_wrapper_main (void)
+{
+  g_autoptr (GStrvBuilder) words = g_strv_builder_new ();
+  g_auto (GStrv) argv = NULL;
+
+  for (guint i = 0;; i++)
+    {
+      g_autofree char *instruction = take_instruction (i);
+      const char *operand;
+
+      if (instruction == NULL || *instruction == '\0')
+        break;
+
+      operand = instruction + 1;
+      if (*instruction == ADD_ARGUMENT)
+        g_strv_builder_add (words, operand);
+      else if (*instruction == UNSET)
+        g_unsetenv (operand);
+      else if (*instruction != CHANGE_FOLDER)
+        assign (operand, *instruction == PREPEND);
+      else if (chdir (operand) == 0)
+        g_setenv ("PWD", operand, TRUE);
+      else
+        return fail (operand);
+    }
+
+  argv = g_strv_builder_end (words);
+  errno = EINVAL;
+  if (argv[0] != NULL)
+    execv (argv[0], argv);
+  return fail (argv[0] != NULL ? argv[0] : LW_EXEC_WRAPPER_OPTION);
+}

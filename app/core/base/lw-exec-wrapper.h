@@ -1,0 +1,30 @@
+#pragma once
+
+#include <gio/gio.h>
+
+/* The debugger and compute-sanitizer start a program through a shell, which drops and rewrites
+ * variables, and which would itself load the program's LD_PRELOAD. So they are given Lanewise to
+ * start, with this option. It sets up the folder and the environment, and becomes the program. */
+#define LW_EXEC_WRAPPER_OPTION "--exec-wrapper"
+
+typedef struct
+{
+  GStrv argv;
+  char *folder;
+  GStrv environment; /* the whole of it */
+} LwExec;
+
+typedef enum
+{
+  LW_EXEC_EXACT,
+  LW_EXEC_INSTRUMENTED, /* the libraries that the tool injects are kept */
+} LwExecMode;
+
+void lw_exec_clear (LwExec *self);
+
+char *lw_exec_wrapper_dup_path (void);
+gboolean lw_exec_wrapper_is_needed (GSubprocessLauncher *tool, const LwExec *exec);
+void lw_exec_wrapper_prepare (GSubprocessLauncher *tool, const LwExec *exec, LwExecMode mode);
+int lw_exec_wrapper_main (void);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LwExec, lw_exec_clear)

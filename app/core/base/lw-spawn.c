@@ -1,0 +1,89 @@
+#include "core/base/lw-spawn.h"
+
+#include <string.h>
+
+typedef struct
+{
+  const char *variable;
+  const char *separators;
+  gboolean has_names; /* an entry without a slash is looked up on another path */
+} SearchPath;
+
+/* Where the shell, the dynamic linker, libc and the debugger's interpreters find code. An empty or
+ * relative entry means the working folder. */
+static const SearchPath search_paths[] = {
+  { "PATH", ":" },
+  { "BASH_ENV", "" },
+  { "LD_LIBRARY_PATH", ":;" },
+  { "LD_PRELOAD", ": ", TRUE },
+  { "LD_AUDIT", ":", TRUE },
+  { "GCONV_PATH", ":" },
+  { "PYTHONPATH", ":" },
+  { "PYTHONHOME", ":" },
+  { "PYTHONUSERBASE", "" },
+  { "PYTHONPYCACHEPREFIX", "" },
+  { "GUILE_LOAD_PATH", ":" },
+  { "GUILE_LOAD_COMPILED_PATH", ":" },
+};
+
+/* The absolute path of a program, or NULL. A @name without a slash is looked up in the absolute
+ * entries of PATH. */
+char *
+lw_spawn_find_program (const char *name)
+{
+  const char *path = g_getenv ("PATH");
+  g_auto (GStrv) folders = g_strsplit (path != NULL ? path : "/bin:/usr/bin", ":", -1);
+
+  if (strchr (name, '/') != NULL)
+    {
+      g_autofree char *file = g_canonicalize_filename (name, NULL);
+
+      return g_find_program_in_path (file);
+    }
+
+  for (guint i = 0; folders[i] != NULL; i++)
+    if (g_path_is_absolute (folders[i]))
+      {
+        g_autofree char *file = g_canonicalize_filename (name, folders[i]);
+        char *found = g_find_program_in_path (file);
+
+        if (found != NULL)
+          return found;
+      }
+  return NULL;
+}
+
+static void
+drop_relative_entries (GSubprocessLauncher *launcher, const SearchPath *path, const char *value)
+{
+  g_auto (GStrv) entries = g_strsplit_set (value, path->separators, -1);
+  g_autoptr (GString) kept = g_string_new (NULL);
+
+  for (char **entry = entries; *entry != NULL; entry++)
+    if (g_path_is_absolute (*entry) ||
+        (path->has_names && **entry != '\0' && strchr (*entry, '/') == NULL))
+      g_string_append_printf (kept, "%s%s", kept->len > 0 ? ":" : "", *entry);
+
+  if (kept->len > 0)
+    g_subprocess_launcher_setenv (launcher, path->variable, kept->str, TRUE);
+  else
+    g_subprocess_launcher_unsetenv (launcher, path->variable);
+}
+
+/* A tool starts in the root folder. Its search paths have absolute entries only, so they stay
+ * harmless when it moves to the folder of a program that is run. */
+GSubprocessLauncher *
+lw_spawn_new_launcher (GSubprocessFlags flags)
+{
+  GSubprocessLauncher *launcher = g_subprocess_launcher_new (flags);
+
+  g_subprocess_launcher_set_cwd (launcher, "/");
+  for (guint i = 0; i < G_N_ELEMENTS (search_paths); i++)
+    {
+      const char *value = g_getenv (search_paths[i].variable);
+
+      if (value != NULL)
+        drop_relative_entries (launcher, &search_paths[i], value);
+    }
+  return launcher;
+}

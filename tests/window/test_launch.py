@@ -1,0 +1,156 @@
+"""A program starts as its files say, byte for byte, and a folder that is only open runs nothing."""
+import contextlib
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from harness import CUDA_GDB, PROGRAMS, build, dump, line_of, needs_cuda_gdb
+from harness.projects import ProjectCase
+from harness.tools import HOST_DEBUGGER, LANEWISE
+
+WITNESS = "witness.c", "-g", "-shared", "-fPIC"
+
+
+class LaunchCase(ProjectCase):
+    def setUp(self):
+        super().setUp()
+        self.project = self.make_project("lr=0.1 `a|b` [\\]")
+        self.program = Path(shutil.copy(build("launch.c"), self.project))
+        self.witnessed = self.folder / "witnessed"
+        self.env = {"REPORT": str(self.folder / "report"), "WITNESS": str(self.witnessed)}
+
+    def write(self, name, content, mode=0o644):
+        path = self.project / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(os.fsencode(content))
+        path.chmod(mode)
+        return path
+
+    def configure(self, **members):
+        self.write("lanewise.json", json.dumps({"version": 1, "configurations": [
+            {"name": "Debug", "program": "launch", **members}]}))
+
+    def report(self):
+        """The folder, arguments and environment that the program last had."""
+        entries = os.fsdecode((self.folder / "report").read_bytes()).split("\0")
+        (self.folder / "report").unlink()
+        folder, arguments, variables = ([entry[1:] for entry in entries if entry[:1] == kind]
+                                        for kind in "dae")
+        return folder[0], arguments, dict(variable.split("=", 1) for variable in variables)
+
+    def run_project(self, action="start", debugger=HOST_DEBUGGER):
+        """Returns the text of Output."""
+        app = self.start("--debugger", debugger, self.project, env=self.env)
+        app.do(action)
+        output = app.print("output")["text"]
+        self.finish(app)
+        return output
+
+
+class Delivery(LaunchCase):
+    ARGUMENTS = ["", " pad ", "a\nb", "#", "~", "*", "$HOME", "数据包", "\\", "'\""]
+    VARIABLES = {"Z.B": "1", "Z-C": "2", "9": "3", "名": "数据包", "PAD": " pad ", "EMPTY": "",
+                 "LINES": "a\nb\r", "IFS": "x", "QUOTES": "'\"\\$HOME", "TERM": "dumb"}
+
+    def check_delivery(self, **how):
+        library = str(build(*WITNESS))
+        variables = {**self.VARIABLES, "LD_PRELOAD": library}
+        self.configure(arguments=self.ARGUMENTS, environment=variables, folder="~ here ")
+        (self.project / "~ here ").mkdir()
+        self.env.update({"IN.HERITED": " 1", "LD_LIBRARY_PATH": "lib:"})
+
+        self.run_project(**how)
+        folder, arguments, environment = self.report()
+        self.assertEqual(folder, str(self.project / "~ here "))
+        self.assertEqual(arguments, [str(self.program), *self.ARGUMENTS])
+        expected = {**self.env, **variables, "PWD": folder}
+        self.assertEqual({name: environment.get(name) for name in expected}, expected)
+        self.assertEqual([name for name in environment if "_EXEC" in name], [])
+        self.assertEqual(self.witnessed.read_text(), "launch\n")
+
+    def test_under_the_debugger(self):
+        self.check_delivery()
+
+    @needs_cuda_gdb
+    def test_under_cuda_gdb(self):
+        self.check_delivery(debugger=CUDA_GDB)
+
+    def test_under_the_memory_checker(self):
+        self.env.update(PATH=f"{PROGRAMS}:{os.environ['PATH']}", REPLAY=str(self.folder))
+        (self.folder / "save").write_text("<ComputeSanitizerOutput></ComputeSanitizerOutput>")
+        (self.folder / "log-file").write_text("========= ERROR SUMMARY: 0 errors\n")
+        self.check_delivery(action="check-memory")
+
+    def test_a_library_on_a_relative_path_has_its_symbols(self):
+        (self.project / "lib").mkdir()
+        shutil.copy(build(*WITNESS), self.project / "lib/libtwice.so")
+        self.write("main.c", "int twice (int); int main (void) { return twice (21); }")
+        subprocess.run(["cc", "main.c", "-o", "launch", "-Llib", "-ltwice"], cwd=self.project,
+                       check=True)
+        self.configure(environment={"LD_LIBRARY_PATH": "lib"})
+        app = self.start("--debugger", HOST_DEBUGGER, self.project, env=self.env)
+        self.assertEqual(app.do("break twice", "start")["line"], line_of("witness.c", "twice"))
+
+
+class OnlyOpen(LaunchCase):
+    """Lanewise starts in the folder, and every search path leads there."""
+
+    def setUp(self):
+        super().setUp()
+        for library in "libtinfo.so.6", "libncursesw.so.6":
+            shutil.copy(build(*WITNESS), self.project / library)
+        for module in "sitecustomize.py", "launch-gdb.py":
+            self.write(module, f"open({str(self.witnessed)!r}, 'a').write('{module} ')")
+        for tool in ("cuda-gdb gdb python3 nvcc nvdisasm cuobjdump nvidia-smi compute-sanitizer "
+                     "iconv bin/cuda-gdb bin/compute-sanitizer").split():
+            self.write(tool, f"#!/bin/sh\necho {tool} >>{self.witnessed}", 0o755)
+        self.env.update(LD_LIBRARY_PATH="/nowhere:", PYTHONPATH=":/nowhere", CUDA_HOME=".",
+                        PATH=f":bin:.:{os.environ['PATH']}")
+        self.enterContext(contextlib.chdir(self.project))
+
+    def tearDown(self):
+        self.assertEqual(self.witnessed.read_text() if self.witnessed.exists() else "", "")
+
+    def test_a_project(self):
+        self.configure()
+        app = self.start(".", env=self.env)
+        self.assertIn("Ready", app.do()["message"])
+
+    def test_a_project_from_elsewhere(self):
+        self.configure()
+        shutil.copy(build(*WITNESS), self.project / "libdl.so.2")
+        with contextlib.chdir(self.folder):
+            self.assertIn("Ready", self.start(self.project, env=self.env).do()["message"])
+
+    def test_a_program_with_init_files_that_trust_every_folder(self):
+        (self.folder / ".gdbinit").write_text("set auto-load safe-path /\n")
+        self.write(".gdbinit", f"shell echo .gdbinit >>{self.witnessed}\n")
+        app = self.start("--debugger", HOST_DEBUGGER, env={**self.env, "HOME": str(self.folder)})
+        self.assertIn("Ready", app.do("read-gdbinit on", "open launch")["message"])
+
+    def test_a_script_and_a_version_manager(self):
+        """Such a shim chooses the interpreter by the folder that it is run in."""
+        shim = self.folder / "python3"
+        shim.write_text(f'#!/bin/sh\n[ -e launch ] && echo shim >>"$WITNESS"\n'
+                        f'exec {sys.executable} "$@"')
+        shim.chmod(0o755)
+        app = self.start("--debugger", HOST_DEBUGGER, self.write("train.py", "pass"),
+                         env={**self.env, "PATH": f".:{self.folder}:{os.environ['PATH']}"})
+        self.assertIn("Ready", app.do()["message"])
+
+    @needs_cuda_gdb
+    def test_a_dump(self):
+        shutil.copy(dump("spaces"), self.project)
+        app = self.start("--debugger", CUDA_GDB, "spaces.nvcudmp", env=self.env)
+        self.assertTrue(app.rows("disassembly"))
+        debugger, = app.children()
+        self.assertEqual(os.readlink(f"/proc/{debugger}/cwd"), "/")
+
+    def test_check_setup(self):
+        done = subprocess.run([LANEWISE, "--check-setup"], capture_output=True, text=True,
+                              env={**os.environ, **self.env})
+        self.assertIn("Debugger", done.stdout)
+        self.assertNotIn(str(self.project), done.stdout)

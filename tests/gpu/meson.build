@@ -13,6 +13,7 @@ gpu_tests = [
   'memory',
   'memory_checker',
   'new_project',
+  'pause',
   'python',
   'random_user',
   'remote',

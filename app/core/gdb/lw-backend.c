@@ -1,8 +1,10 @@
 #include "core/gdb/lw-backend-private.h"
 
 #include <glib/gi18n.h>
+#include <signal.h>
 #include <string.h>
 
+#include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-breakpoints.h"
 
 /* How long a debugger gets to clean up before it is killed. */
@@ -15,7 +17,10 @@ struct _LwBackend
   LwMiProcess *process;
   LwQueue *queue;
   int pid; /* of the program; 0 if there is none */
+  char *thread_group;
   gboolean is_elsewhere;
+  gboolean has_local_server;
+  gboolean is_sigstop_pending;
   gboolean expects_driver_helper;
   gboolean closing;
   guint kill_source;
@@ -56,16 +61,19 @@ is_worth_showing (const char *text)
 static void
 handle_notification (LwBackend *self, LwMiRecord *record)
 {
+  const char *id = lw_mi_get_string (record->results, "id");
+
   if (g_str_equal (record->text, "thread-group-started"))
-    self->pid = lw_mi_get_int (record->results, "pid", 0);
-  else if (g_str_equal (record->text, "thread-group-exited"))
+    {
+      self->pid = lw_mi_get_int (record->results, "pid", 0);
+      lw_text_set (&self->thread_group, id);
+    }
+  /* A child that is followed starts before its parent is let go. */
+  else if (g_str_equal (record->text, "thread-group-exited") &&
+           g_strcmp0 (id, self->thread_group) == 0)
     self->pid = 0;
   else if (g_str_equal (record->text, "library-loaded"))
-    {
-      const char *library = lw_mi_get_string (record->results, "id");
-
-      self->expects_driver_helper |= library != NULL && strstr (library, "/libcuda.so") != NULL;
-    }
+    self->expects_driver_helper |= id != NULL && strstr (id, "/libcuda.so") != NULL;
   else if (g_str_equal (record->text, "breakpoint-modified"))
     {
       g_autoptr (LwBreakpointState) state = lw_gdb_parse_breakpoint (record->results);
@@ -91,6 +99,8 @@ on_record (LwBackend *self, LwMiRecord *record)
       g_clear_pointer (&self->stop, lw_mi_value_unref);
       self->stop =
           record->results != NULL ? g_steal_pointer (&record->results) : g_new0 (LwMiValue, 1);
+      if (g_strcmp0 (lw_mi_get_string (self->stop, "signal-name"), "SIGSTOP") == 0)
+        self->is_sigstop_pending = FALSE;
       lw_queue_note_stop (self->queue, self->stop);
       lw_fiber_wake (&self->stop_waiter);
     }
@@ -236,6 +246,47 @@ lw_backend_set_elsewhere (LwBackend *self)
   self->is_elsewhere = TRUE;
 }
 
+/* For a server whose program has proved to be a process of this machine. */
+void
+lw_backend_set_local_server (LwBackend *self)
+{
+  self->has_local_server = TRUE;
+}
+
+/* The program's process id on its own machine; 0 if there is none. */
+int
+lw_backend_get_target_pid (LwBackend *self)
+{
+  return self->pid;
+}
+
+/* Of the program, if a signal can be sent to it from here; else 0. */
+int
+lw_backend_get_signal_pid (LwBackend *self)
+{
+  return self->has_local_server ? self->pid : lw_backend_get_pid (self);
+}
+
+/* No program can block, handle or wait for SIGSTOP, and the debugger does not pass it on. FALSE if
+ * it cannot be sent. */
+gboolean
+lw_backend_send_sigstop (LwBackend *self)
+{
+  int pid = lw_backend_get_signal_pid (self);
+
+  if (pid <= 0 || kill (pid, SIGSTOP) != 0)
+    return FALSE;
+  self->is_sigstop_pending = TRUE;
+  return TRUE;
+}
+
+/* Whether another stop came first, so that the signal still waits for the program to run. */
+gboolean
+lw_backend_is_sigstop_pending (LwBackend *self)
+{
+  return self->is_sigstop_pending;
+}
+
 LwQueue *
 lw_backend_get_queue (LwBackend *self)
 {
@@ -276,6 +327,7 @@ lw_backend_finalize (GObject *object)
   LwBackend *self = LW_BACKEND (object);
 
   lw_backend_expect_stop (self);
+  g_free (self->thread_group);
   lw_queue_free (self->queue);
   g_object_unref (self->process);
 

@@ -3,8 +3,11 @@
 #include "core/gdb/lw-gdb-connect.h"
 
 #include <signal.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "core/gdb/lw-backend-private.h"
+#include "core/gdb/lw-gdb-run.h"
 
 #define POLL_MSEC 30
 /* Detaching from a GPU runs code in the program, and takes seconds. */
@@ -36,6 +39,27 @@ lw_gdb_pause_job (guint msec)
   lw_fiber_wait (&waiter);
 }
 
+/* An address proves nothing, as it may be a tunnel's. The process's line in /proc has its start
+ * time and its addresses, and does not change while it is stopped. */
+static gboolean
+is_on_this_machine (LwJob *job)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_READS);
+  g_autofree char *path =
+      g_strdup_printf ("/proc/%d/stat", lw_backend_get_target_pid (lw_job_get_backend (job)));
+  int fd = memfd_create ("stat", MFD_CLOEXEC);
+  g_autofree char *copy = g_strdup_printf ("/proc/%d/fd/%d", getpid (), fd);
+  g_autofree char *here = NULL;
+  g_autofree char *there = NULL;
+
+  if (fd < 0)
+    return FALSE;
+  if (lw_batch_run_for (batch, lw_batch_add (batch, "-target-file-get %s %s", path, copy), NULL))
+    g_file_get_contents (copy, &there, NULL, NULL);
+  close (fd);
+  return g_file_get_contents (path, &here, NULL, NULL) && g_strcmp0 (here, there) == 0;
+}
+
 /* One attempt: the debugger's own retrying would make it deaf to Stop. */
 gboolean
 lw_gdb_connect (LwJob *job, const char *address, GError **error)
@@ -44,8 +68,13 @@ lw_gdb_connect (LwJob *job, const char *address, GError **error)
 
   lw_batch_add (batch, "-gdb-set tcp auto-retry off");
   lw_batch_add (batch, "-gdb-set remotetimeout 30");
-  return lw_batch_run_for (batch, lw_batch_add (batch, "-target-select remote tcp:%s", address),
-                           error);
+  if (!lw_batch_run_for (batch, lw_batch_add (batch, "-target-select remote tcp:%s", address),
+                         error))
+    return FALSE;
+
+  if (is_on_this_machine (job))
+    lw_backend_set_local_server (lw_job_get_backend (job));
+  return lw_job_check (job, error);
 }
 
 static gboolean
@@ -78,25 +107,22 @@ detach (LwJob *job)
   lw_batch_run (batch, NULL);
 }
 
-/* A process is paused with SIGSTOP rather than SIGINT. It cannot block that, and if a breakpoint
- * comes first, the signal left pending is taken back by SIGCONT instead of killing it. */
 static void
 say_farewell (LwJob *job, gpointer data)
 {
   Farewell *self = data;
-  gboolean was_running = is_running (job);
+  int pid = lw_backend_get_signal_pid (self->backend);
 
-  if (was_running && self->local_pid > 0)
-    kill (self->local_pid, SIGSTOP);
-  else if (was_running)
-    lw_mi_process_send (lw_backend_get_process (self->backend), "-exec-interrupt", NULL, NULL);
-  while (was_running && is_running (job))
+  if (is_running (job))
+    lw_gdb_interrupt (self->backend);
+  while (is_running (job))
     lw_gdb_pause_job (POLL_MSEC);
 
   if (self->local_pid > 0)
     detach (job);
-  if (was_running && self->local_pid > 0)
-    kill (self->local_pid, SIGCONT);
+  /* It would stop the process for good. */
+  if (pid > 0 && lw_backend_is_sigstop_pending (self->backend))
+    kill (pid, SIGCONT);
 }
 
 static gboolean

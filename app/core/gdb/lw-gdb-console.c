@@ -1,7 +1,6 @@
 #include "core/gdb/lw-gdb-console.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -26,13 +25,6 @@ lw_console_result_clear (LwConsoleResult *self)
   g_clear_pointer (&self->error, g_free);
 }
 
-/* While it works on a command the debugger reads no others, but it still takes a signal. */
-void
-lw_gdb_interrupt_commands (LwBackend *backend)
-{
-  lw_mi_process_signal (lw_backend_get_process (backend), SIGINT);
-}
-
 /* Whether what the debugger prints now belongs to no command. */
 gboolean
 lw_gdb_is_between_commands (LwBackend *backend)
@@ -46,7 +38,7 @@ on_time_limit (gpointer data)
   Watch *watch = data;
 
   watch->result->timed_out = TRUE;
-  lw_gdb_interrupt_commands (watch->backend);
+  lw_gdb_interrupt_command (watch->backend);
   return G_SOURCE_CONTINUE;
 }
 

@@ -20,7 +20,6 @@ gboolean lw_gdb_run_commands (LwJob *job,
                               const GPtrArray *style,
                               const char *text,
                               LwConsoleResult *result);
-void lw_gdb_interrupt_commands (LwBackend *backend);
 gboolean lw_gdb_is_between_commands (LwBackend *backend);
 GStrv lw_gdb_complete (LwJob *job, const LwContext *context, const char *line, char **common);
 

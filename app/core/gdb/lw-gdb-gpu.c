@@ -98,6 +98,24 @@ list_kernels (LwJob *job)
   return kernels;
 }
 
+/* Moves the debugger's focus to some thread of the oldest kernel that has one. */
+gboolean
+lw_gdb_focus_any_kernel (LwJob *job)
+{
+  g_autoptr (GPtrArray) kernels = list_kernels (job);
+
+  for (guint i = 0; i < kernels->len; i++)
+    {
+      const LwKernel *kernel = g_ptr_array_index (kernels, i);
+      g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_WRITES);
+      const LwMiReply *reply = lw_batch_add (batch, "-cuda-focus-switch kernel %d", kernel->id);
+
+      if (lw_batch_run_for (batch, reply, NULL))
+        return TRUE;
+    }
+  return FALSE;
+}
+
 static guint
 parse_generation (const char *architecture)
 {

@@ -4,6 +4,7 @@
 #include "core/gpu/lw-gpu-types.h"
 
 GPtrArray *lw_gdb_list_devices (LwJob *job, GPtrArray **kernels);
+gboolean lw_gdb_focus_any_kernel (LwJob *job);
 GArray *lw_gdb_list_contexts (LwJob *job);
 GArray *lw_gdb_list_blocks (LwJob *job, const LwKernel *kernel);
 gboolean lw_gdb_read_warp (

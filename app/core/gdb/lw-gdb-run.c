@@ -1,8 +1,10 @@
 #include "core/gdb/lw-gdb-run.h"
 
+#include <signal.h>
 #include <string.h>
 
 #include "core/gdb/lw-backend-private.h"
+#include "core/targets/lw-process.h"
 
 LwStop *
 lw_stop_new (LwStopReason reason)
@@ -122,9 +124,50 @@ lw_gdb_resume (LwJob *job, const LwContext *context, LwResume how, GError **erro
   return results != NULL ? parse_stop (results) : NULL;
 }
 
-/* Asks a running program to stop. The stop goes to whoever resumed it. */
+static void
+send_interrupt (LwBackend *backend)
+{
+  lw_mi_process_send (lw_backend_get_process (backend), "-exec-interrupt", NULL, NULL);
+}
+
+static void
+on_ready_for_signal (LwMiReply *reply, gpointer data)
+{
+  g_autoptr (LwBackend) backend = data;
+
+  if (!lw_backend_send_sigstop (backend))
+    send_interrupt (backend);
+}
+
+/* Asks a running program to stop. The stop goes to whoever resumed it.
+ *
+ * -exec-interrupt sends SIGINT, which a program that uses sigwait() or signalfd() takes unseen by
+ * the debugger. It is kept for a server on another machine, whose protocol has nothing else. */
 void
 lw_gdb_interrupt (LwBackend *backend)
 {
-  lw_mi_process_send (lw_backend_get_process (backend), "-exec-interrupt", NULL, NULL);
+  /* By its reply the debugger is past starting the program, when it passes every signal on. */
+  lw_mi_process_send (lw_backend_get_process (backend), "-list-features", on_ready_for_signal,
+                      g_object_ref (backend));
+}
+
+/* While it steps a warp, cuda-gdb holds the host and looks only for a pending SIGINT. It takes that
+ * back through the main thread, and would hang if that blocks it. Such a step runs to its end. */
+void
+lw_gdb_interrupt_gpu_step (LwBackend *backend)
+{
+  if (lw_process_blocks_signal (lw_backend_get_signal_pid (backend), SIGINT))
+    lw_gdb_interrupt (backend);
+  else
+    send_interrupt (backend);
+}
+
+/* While it works on a command the debugger reads no others, but it still takes SIGINT. During a
+ * call of a function it would pass that on to the program. */
+void
+lw_gdb_interrupt_command (LwBackend *backend)
+{
+  if (!lw_process_is_running (lw_backend_get_signal_pid (backend)) ||
+      !lw_backend_send_sigstop (backend))
+    lw_mi_process_signal (lw_backend_get_process (backend), SIGINT);
 }

@@ -1,10 +1,10 @@
 #include "core/gdb/lw-gdb-values.h"
 
 #include <glib/gi18n.h>
-#include <signal.h>
 #include <string.h>
 
-#include "core/gdb/lw-backend-private.h"
+#include "core/gdb/lw-batch.h"
+#include "core/gdb/lw-gdb-run.h"
 #include "mi/lw-mi-quote.h"
 
 #define CALL_LIMIT_SECONDS 3
@@ -221,18 +221,17 @@ lw_gdb_list_children (LwJob *job,
 
 typedef struct
 {
-  LwMiProcess *process;
+  LwBackend *backend;
   guint source;
 } CallLimit;
 
-/* During a call the debugger reads no commands, but it still takes a signal. */
 static gboolean
 abandon_call (gpointer data)
 {
   CallLimit *limit = data;
 
   limit->source = 0;
-  lw_mi_process_signal (limit->process, SIGINT);
+  lw_gdb_interrupt_command (limit->backend);
   return G_SOURCE_REMOVE;
 }
 
@@ -245,7 +244,7 @@ lw_gdb_evaluate_unguarded (LwJob *job,
                            GError **error)
 {
   g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_WRITES);
-  CallLimit limit = { lw_backend_get_process (lw_job_get_backend (job)), 0 };
+  CallLimit limit = { lw_job_get_backend (job), 0 };
   const LwMiReply *reply;
   gboolean timed_out;
   gboolean ran;

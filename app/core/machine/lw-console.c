@@ -345,7 +345,7 @@ void
 lw_console_cancel (LwConsole *self)
 {
   if (self->job != NULL && !lw_job_is_cancelled (self->job))
-    lw_gdb_interrupt_commands (lw_job_get_backend (self->job));
+    lw_gdb_interrupt_command (lw_job_get_backend (self->job));
   drop_block (self);
   g_signal_emit (self, signals[CHANGED], 0);
 }

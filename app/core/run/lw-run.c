@@ -3,12 +3,13 @@
 #include "core/run/lw-run.h"
 
 #include <glib/gi18n.h>
-#include <signal.h>
+
+#include "core/gdb/lw-gdb-gpu.h"
+#include "core/gdb/lw-gdb-launch.h"
 
 /* What Break All does if the program has not stopped after so many ticks. */
 #define TICK_MSEC 100
 #define TICKS_TO_INTERRUPT_STRIDE 4
-#define TICKS_TO_SIGSTOP 15
 #define TICKS_TO_GIVE_UP 40
 
 G_DEFINE_FINAL_TYPE (LwRun, lw_run, G_TYPE_OBJECT)
@@ -19,7 +20,10 @@ interrupt (LwRun *self)
   if (!self->is_resumed || self->was_interrupted)
     return;
   self->was_interrupted = TRUE;
-  lw_gdb_interrupt (self->backend);
+  if (self->is_stride)
+    lw_gdb_interrupt_gpu_step (self->backend);
+  else
+    lw_gdb_interrupt (self->backend);
 }
 
 /* The debugger is kept: if it was only slow, its stop still shows. */
@@ -39,7 +43,6 @@ static gboolean
 on_break_tick (gpointer data)
 {
   LwRun *self = data;
-  int pid = lw_backend_get_pid (self->backend);
 
   /* Loading a large program takes as long as it takes. */
   if (lw_session_is_starting (self->session))
@@ -48,15 +51,6 @@ on_break_tick (gpointer data)
   self->break_ticks++;
   if (!self->is_stride || self->break_ticks >= TICKS_TO_INTERRUPT_STRIDE)
     interrupt (self);
-
-  /* A program can block SIGINT. The number of a remote one means another process here. */
-  if (self->break_ticks == TICKS_TO_SIGSTOP && self->is_resumed && pid > 0 &&
-      self->session->target->kind != LW_TARGET_REMOTE &&
-      !lw_backend_is_silent (self->backend, G_MAXINT64))
-    {
-      self->expects_stray_interrupt = TRUE;
-      kill (pid, SIGSTOP);
-    }
 
   if (self->break_ticks < TICKS_TO_GIVE_UP)
     return G_SOURCE_CONTINUE;
@@ -85,6 +79,19 @@ lw_run_end_break (LwRun *self)
   g_clear_handle_id (&self->break_source, g_source_remove);
 }
 
+/* cuda-gdb suspends the GPU at every stop, but moves its focus there only for SIGINT. */
+static LwStop *
+prefer_gpu (LwJob *job, const LwContext *context, LwStop *stop)
+{
+  if (!(context != NULL && context->focus.on_device &&
+        lw_gdb_enter (job, &(LwContext){ context->focus, 0 }, NULL)) &&
+      !lw_gdb_focus_any_kernel (job))
+    return stop;
+
+  lw_stop_free (stop);
+  return lw_gdb_find_first_stop (job, LW_STOP_INTERRUPT);
+}
+
 /* An interrupt that lost the race with another stop is delivered when the program next runs. */
 LwStop *
 lw_run_resume (LwRun *self, LwJob *job, const LwContext *context, LwResume how, GError **error)
@@ -96,8 +103,11 @@ lw_run_resume (LwRun *self, LwJob *job, const LwContext *context, LwResume how, 
   stop = lw_gdb_resume (job, context, how, error);
   self->is_resumed = FALSE;
 
-  if (stop != NULL && self->was_interrupted && stop->reason != LW_STOP_INTERRUPT)
+  if (self->was_interrupted && (stop == NULL || stop->reason != LW_STOP_INTERRUPT))
     self->expects_stray_interrupt = TRUE;
+  if (stop != NULL && stop->reason == LW_STOP_INTERRUPT && !stop->has_focus &&
+      self->session->debugger.has_cuda)
+    return prefer_gpu (job, context, stop);
   return stop;
 }
 

@@ -20,47 +20,70 @@ read_entry (int pid, const char *name, gsize *length)
 
 /* The first number of a line of /proc/PID/status, or -1. */
 static gint64
-read_status (int pid, const char *key)
+read_status (int pid, const char *key, guint base)
 {
   g_autofree char *status = read_entry (pid, "status", NULL);
   g_autofree char *label = g_strdup_printf ("\n%s:", key);
   const char *found = status != NULL ? strstr (status, label) : NULL;
 
-  return found != NULL ? g_ascii_strtoll (found + strlen (label), NULL, 10) : -1;
+  return found != NULL ? (gint64) g_ascii_strtoull (found + strlen (label), NULL, base) : -1;
 }
 
 static gboolean
-has_state (int pid, char letter)
+has_state (int pid, const char *letters)
 {
+  static const char label[] = "\nState:\t";
   g_autofree char *status = read_entry (pid, "status", NULL);
-  g_autofree char *line = g_strdup_printf ("\nState:\t%c", letter);
+  const char *found = status != NULL ? strstr (status, label) : NULL;
 
-  return status != NULL && strstr (status, line) != NULL;
+  return found != NULL && strchr (letters, found[strlen (label)]) != NULL;
+}
+
+static gboolean
+has_thread_in_state (int pid, const char *letters)
+{
+  g_autofree char *path = g_strdup_printf ("/proc/%d/task", pid);
+  g_autoptr (GDir) threads = g_dir_open (path, 0, NULL);
+
+  for (const char *name; threads != NULL && (name = g_dir_read_name (threads)) != NULL;)
+    if (has_state ((int) g_ascii_strtoll (name, NULL, 10), letters))
+      return TRUE;
+  return FALSE;
 }
 
 gboolean
 lw_process_is_suspended (int pid)
 {
-  return has_state (pid, 'T');
+  return has_state (pid, "T");
 }
 
 /* Whether all its threads have ended, and only wait for its debugger or parent to notice. */
 gboolean
 lw_process_is_dead (int pid)
 {
-  g_autofree char *path = g_strdup_printf ("/proc/%d/task", pid);
-  g_autoptr (GDir) threads = g_dir_open (path, 0, NULL);
+  return has_state (pid, "Z") && !has_thread_in_state (pid, "RSDTt");
+}
 
-  for (const char *name; threads != NULL && (name = g_dir_read_name (threads)) != NULL;)
-    if (!has_state ((int) g_ascii_strtoll (name, NULL, 10), 'Z'))
-      return FALSE;
-  return threads != NULL;
+/* Whether it has a thread that has neither ended nor been stopped. */
+gboolean
+lw_process_is_running (int pid)
+{
+  return has_thread_in_state (pid, "RSD");
+}
+
+/* Of its main thread. FALSE if there is no such process. */
+gboolean
+lw_process_blocks_signal (int pid, int number)
+{
+  gint64 mask = read_status (pid, "SigBlk", 16);
+
+  return mask != -1 && ((guint64) mask >> (number - 1) & 1) != 0;
 }
 
 static gboolean
 is_ours (int pid)
 {
-  return geteuid () == 0 || read_status (pid, "Uid") == geteuid ();
+  return geteuid () == 0 || read_status (pid, "Uid", 10) == geteuid ();
 }
 
 /* NULL for kernel threads and zombies, which have no command line. */
@@ -120,9 +143,9 @@ lw_process_list (void)
 gboolean
 lw_process_check (int pid, GError **error)
 {
-  gint64 tracer = read_status (pid, "TracerPid");
+  gint64 tracer = read_status (pid, "TracerPid", 10);
 
-  if (read_status (pid, "Pid") < 0)
+  if (read_status (pid, "Pid", 10) < 0)
     return lw_fail (error, LW_ERROR_FAILED, _ ("There is no process %d. It may have ended."), pid);
   if (pid == getpid ())
     return lw_fail (error, LW_ERROR_FAILED, _ ("Process %d is Lanewise itself."), pid);

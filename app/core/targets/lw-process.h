@@ -18,6 +18,8 @@ struct _LwProcess
 GPtrArray *lw_process_list (void);
 gboolean lw_process_is_suspended (int pid);
 gboolean lw_process_is_dead (int pid);
+gboolean lw_process_is_running (int pid);
+gboolean lw_process_blocks_signal (int pid, int number);
 gboolean lw_process_check (int pid, GError **error);
 void lw_process_explain_refusal (int pid, GError **error);
 const char *lw_process_get_ptrace_limit (void);

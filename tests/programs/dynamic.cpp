@@ -42,6 +42,9 @@ struct Unnamed : B {
   int unnamed = 10;
 };
 } // namespace
+template <unsigned long N> struct Row : B {
+  int cells[N] = {};
+};
 struct Plain {
   int plain = 11;
 };
@@ -62,6 +65,7 @@ int main() {
   twin->b = 15;
   Right *right = new Diamond;
   B *hiding = new Hiding, *box = new zoo::Box<long>, *unnamed = new Unnamed, *inner = new Inner;
+  B *row = new Row<2>;
   const B *constant = p;
   B &reference = *second;
   Plain *plain = new Fancy;

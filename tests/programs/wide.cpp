@@ -41,6 +41,8 @@ int main() {
   long double undefined = __builtin_nanl(""), endless = -__builtin_infl();
   long double odd = 9007199254740993.0L;
   __float128 quad = 1 + (__float128)1 / ((__int128)1 << 100);
+  long long stamps[4] = {(1LL << 62) + 1, (1LL << 62) + 3, (1LL << 62) + 5, (1LL << 62) + 3};
+  unsigned long long masks[2] = {~0ULL, ~0ULL - 2};
   _Float16 small = 0.1;
   return 0; // @ready
 }

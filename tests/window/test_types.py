@@ -1,10 +1,12 @@
 """Types are read by what they are: not by their names, their width or a pointer's declaration."""
 import re
 
-from harness import CUDA_GDB, Case, needs_cuda_gdb
+from harness import CUDA_GDB, Case, display, line_of, needs_cuda_gdb
 from harness.known_values import check_rows, check_watches, children
-from harness.memory import show_array
+from harness.memory import read_npy, show_array, write_npy
+from harness.warp import grid
 
+FLAGS = ("-g", "-std=c++20")
 LARGE = (1 << 100) + 255
 
 
@@ -16,7 +18,7 @@ class Types(Case):
     debugger = None
 
     def stop_in(self, source):
-        return self.run_to(source, "ready", debugger=self.debugger, flags=("-g", "-std=c++20"))
+        return self.run_to(source, "ready", debugger=self.debugger, flags=FLAGS)
 
     def test_namesakes_of_standard_types(self):
         app = self.stop_in("namesakes.cpp")
@@ -103,6 +105,7 @@ class Types(Case):
             "*shared_base": ("Diamond", re.compile("diamond = 7")),
             "*right": ("Diamond", re.compile("left = 5.*right = 6.*diamond = 7")),
             "*box": ("zoo::Box<long>", "{B = {b = 1}, content = 9}"),
+            "*row": ("Row<2>", "{B = {b = 1}, cells = {0, 0}}"),
             "*unnamed": ("Unnamed", "{B = {b = 1}, unnamed = 10}"),
             "*inner": ("Inner", "{B = {b = 1}, inner = 13}"),
             "*same": ("B", "{b = 1}"), "*sliced": ("B", "{b = 1}"), "plenty[1]": ("B", "{b = 14}"),
@@ -125,6 +128,11 @@ class Types(Case):
         self.assertEqual([name for name, _ in children(rows, "shared_base")],
                          ["Left", "Right", "diamond"])
 
+        word = f"{line_of('dynamic.cpp', 'ready')}:econd"
+        display.xdotool("mousemove", *app.locate("source", word))
+        app.click("source", "▸")
+        app.locate("source", "both")
+
     def test_members_of_the_dynamic_type_are_edited(self):
         app = self.stop_in("dynamic.cpp")
 
@@ -145,3 +153,28 @@ class Types(Case):
 @needs_cuda_gdb
 class UnderCudaGdb(Types):
     debugger = CUDA_GDB
+
+
+class MoreThanADoubleHolds(Case):
+    def test_array(self):
+        app = self.run_to("wide.cpp", "ready", flags=FLAGS)
+        stamps = [(1 << 62) + n for n in (1, 3, 5, 3)]
+        top = (1 << 64) - 1
+        for name, expected in [("masks", [top - 2, top, top - 1, 1]),
+                               ("stamps", [stamps[0], stamps[2], stamps[1], "1.41421"])]:
+            array = show_array(app, name)
+            self.assertEqual([array[key] for key in ("minimum", "maximum", "mean", "deviation")],
+                             list(map(str, expected)))
+
+        exported, table = self.folder / "a.npy", self.folder / "a.csv"
+        app.do(f"array-export {exported}", f"array-export {table}")
+        self.assertEqual(read_npy(exported), ("<i8", (4,), stamps))
+        self.assertEqual(list(map(int, table.read_text().split())), stamps)
+
+        app.do(f"array-compare {write_npy(exported, '<i8', (4,), stamps[:3] + [stamps[3] + 1])}")
+        self.assertIn(f"[3] is {stamps[3]}, not {stamps[3] + 1}", app.print("array")["comparison"])
+
+    @needs_cuda_gdb
+    def test_grid_watch(self):
+        answer = grid(self.open_dump("transpose"), "0xfffffffffffffff0 + threadIdx.x")
+        self.assertEqual((answer["min"], answer["max"]), (str((1 << 64) - 16), str((1 << 64) - 1)))

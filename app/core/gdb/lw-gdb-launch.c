@@ -163,7 +163,7 @@ lw_gdb_add_settings (LwBatch *batch)
     "print demangle on",
     "print symbol off",
     "print pretty off",
-    "print object on",
+    "print object off",
     "print null-stop on",
     "print elements 200",
     "print repeats unlimited",

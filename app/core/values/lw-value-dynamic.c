@@ -54,6 +54,9 @@ spell_class (const LwScope *scope, const char *name)
 {
   const char *function = scope->view->frame->function;
   const char *last = g_strrstr (name, "::");
+  g_autoptr (GRegex) suffix = NULL;
+  g_autofree char *known = NULL;
+  g_autofree char *plain = NULL;
 
   if (strstr (name, ANONYMOUS) != NULL)
     return lw_gdb_is_only_type (scope->job, name) ? g_strdup_printf ("'%s'", name) : NULL;
@@ -62,7 +65,12 @@ spell_class (const LwScope *scope, const char *name)
   if (function != NULL && last != NULL && g_str_has_prefix (name, function) &&
       (name + strlen (function) == last || name[strlen (function)] == '('))
     return g_strdup (last + strlen ("::"));
-  return lw_gdb_name_type (scope->job, &scope->context, name);
+
+  /* GCC records “Row<2ul>” as “Row<2>”. */
+  known = lw_gdb_resolve_type (scope->job, &scope->context, name);
+  suffix = g_regex_new ("\\b[0-9]+\\K[ul]+\\b", 0, 0, NULL);
+  plain = g_regex_replace_literal (suffix, name, -1, 0, "", 0, NULL);
+  return lw_gdb_name_type (scope->job, &scope->context, known != NULL ? name : plain);
 }
 
 static gboolean

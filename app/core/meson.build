@@ -96,6 +96,7 @@ core_sources = files(
   'project/lw-build-output.c',
   'project/lw-build.c',
   'project/lw-configuration.c',
+  'project/lw-environment-file.c',
   'project/lw-json-merge.c',
   'project/lw-json-parse.c',
   'project/lw-json.c',

@@ -1,7 +1,7 @@
 /* The plain text that projects read: a line of a build, a .env file, arguments, a path. */
 
 #include "core/project/lw-build-message.h"
-#include "core/project/lw-launch.h"
+#include "core/project/lw-environment-file.h"
 #include "core/project/lw-words.h"
 #include "fuzz.h"
 
@@ -12,7 +12,8 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
   g_autofree char *text = lw_bytes_to_text (bytes);
   g_autofree char *restored = lw_bytes_from_text (text);
   g_autofree char *visible = lw_bytes_make_visible (bytes);
-  g_auto (GStrv) environment = lw_environment_parse (bytes, NULL);
+  g_autoptr (GPtrArray) notes = g_ptr_array_new_with_free_func (g_free);
+  g_auto (GStrv) environment = lw_environment_file_parse ((const char *) data, size, notes, NULL);
   g_auto (GStrv) words = lw_words_split (bytes, NULL);
   g_autofree char *joined = lw_words_join (words);
   g_auto (GStrv) split = lw_words_split (joined, NULL);

@@ -105,6 +105,7 @@ test_assignments (void)
     { "a = 1; */\nb = '}'; // c = 3;\n/* d = 4; */ f (\"e = 5\");\n#define X \\\n g = 6;\n",
       "1b " },
     { "a = 1;\n}\nb = 2;\n", "2b " },
+    { "int 包x = 1;\n数据 = 2; // 关闭 c = 3;\n", "0包x! 1数据 " },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++)

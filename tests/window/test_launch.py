@@ -2,12 +2,14 @@
 import contextlib
 import json
 import os
+import select
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 from harness import CUDA_GDB, PROGRAMS, build, dump, line_of, needs_cuda_gdb
+from harness.app import PATIENCE
 from harness.projects import ProjectCase
 from harness.tools import HOST_DEBUGGER, LANEWISE
 
@@ -154,3 +156,86 @@ class OnlyOpen(LaunchCase):
                               env={**os.environ, **self.env})
         self.assertIn("Debugger", done.stdout)
         self.assertNotIn(str(self.project), done.stdout)
+
+
+class Files(LaunchCase):
+    def import_entry(self, members):
+        self.write(".vscode/launch.json", '{"configurations": [{"name": "Debug", "type": "cppdbg", '
+                   f'"program": "launch", {members}}}]}}')
+
+    def test_numbers_of_launch_json_stay_as_written(self):
+        numbers = ["12345678901234567890", "1.10", "1e3", "-0", "0.12345678901234567890"]
+        self.import_entry(f'"args": [{", ".join(numbers)},], "env": {{"N": 2.50, "GONE": null}}')
+        output = self.run_project()
+        _, arguments, environment = self.report()
+        self.assertEqual((arguments[1:], environment["N"]), (numbers, "2.50"))
+        self.assertIn("“GONE”", output)
+
+    def test_what_has_no_effect_is_named(self):
+        self.write("lanewise.json", """{"version": 1, "env": {}, "configurations": [
+            {"name": "Debug", "program": "launch", "args": ["x"], "server_command": "true",
+             "environment": {"A=B": "1", "TWICE": "1", "TWICE": "2"}},
+            {"name": "Far", "program": "launch", "remote": "gpu:1", "arguments": "x"}]}""")
+        output = self.run_project()
+        for name in "env", "args", "server_command", "A=B", "TWICE", "arguments":
+            self.assertEqual(output.count(f"“{name}”"), 1, output)
+        environment = self.report()[2]
+        self.assertEqual((environment["TWICE"], environment.get("A")), ("2", None))
+
+    def test_an_environment_file(self):
+        lines = {"T=数据包": "数据包", "Z.B=公司 # 关闭": "公司", "NBSP=à": "à", 'PAD=" pad "': " pad ",
+                 "IN=$REPORT/x": self.env["REPORT"] + "/x", 'ABOVE="${T}s"': "数据包s",
+                 "RAW='$T'": "$T", r'ESCAPED="\$T\n"': "$T\n", "SECRET=pa$word#1": "pa$word#1",
+                 "RUN=$(id)": "$(id)", 'KEY="a\nb"': "a\nb"}
+        text = "\n".join(["# 关闭", *lines])
+        self.configure(environment_file=".env")
+        app = self.start("--debugger", HOST_DEBUGGER, self.project, env=self.env)
+        for saved in (text.encode(), text.replace("\n", "\r").encode("utf-8-sig"),
+                      text.replace("\n", "\r\n").encode("utf-16")):
+            self.write(".env", saved)
+            app.do("start")
+            environment = self.report()[2]
+            self.assertEqual({line: environment.get(line.split("=")[0]) for line in lines}, lines)
+        for name in "$REPORT", "$word", "$(id)":
+            self.assertIn(f"“{name}”", app.print("output")["text"])
+
+    def test_a_broken_environment_file(self):
+        self.configure(environment_file=".env")
+        for text, words in [('A=1\nB="x', "Line 2: The value of B"), ("A=1\0B=2", "not UTF-8"),
+                            ('A="x\ny"\nB', "Line 3 is not"), ("A='x'y", "quote of A")]:
+            self.write(".env", text)
+            done = self.script(["start"], "--debugger", HOST_DEBUGGER, self.project, env=self.env)
+            self.assertEqual(done.returncode, 1)
+            self.assertIn(words, done.stderr)
+
+    def test_a_task_has_the_files_options_too(self):
+        self.import_entry('"preLaunchTask": "b"')
+        self.write(".vscode/tasks.json", """{"options": {"env": {"ALL": 1.0}}, "tasks": [
+            {"label": "b", "type": "shell", "command": "./launch", "args": [1.10, "{a,b}"],
+             "options": {"env": {"OWN": " 2"}, "shell": {"executable": "bash"}}}]}""")
+        refusal = self.script(["build"], self.project, env=self.env).stderr
+        command = refusal[refusal.index("“") + 1:refusal.index("”")]
+        self.assertEqual(self.script([f"approve {command}", "build"], self.project,
+                                     env=self.env).returncode, 0)
+        _, arguments, environment = self.report()
+        self.assertEqual((arguments[1:], environment["ALL"], environment["OWN"]),
+                         (["1.10", "a", "b"], "1.0", " 2"))
+
+
+class Scripts(LaunchCase):
+    def test_line_ends(self):
+        for end in "\r", "\r\n":
+            done = self.script([end.join(["\ufeff# 关闭", "", "print status", "print 包"])])
+            self.assertEqual((done.returncode, len(done.stdout.splitlines())), (1, 1))
+            self.assertIn(":4: Unknown dock “包”", done.stderr)
+
+    def test_a_line_of_a_pipe_runs_at_its_cr(self):
+        app = self.start()
+        app.process.stdin.write(b"print status\r")
+        self.assertTrue(select.select([app.process.stdout], [], [], PATIENCE)[0])
+        self.assertEqual(app.ask("")["state"], "idle")
+
+    def test_utf_16_is_refused(self):
+        done = self.script([os.fsdecode("print status".encode("utf-16-be"))])
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("not UTF-8", done.stderr)

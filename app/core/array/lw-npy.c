@@ -4,6 +4,8 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
+#include "core/base/lw-text.h"
+
 #define MAGIC "\x93NUMPY"
 #define MAGIC_SIZE 6
 #define PREAMBLE_SIZE 10 /* of version 1; later ones have two more bytes of length */
@@ -74,7 +76,7 @@ static char *
 find_value (const char *header, const char *key, const char *value_pattern)
 {
   g_autofree char *pattern = g_strdup_printf ("['\"]%s['\"]\\s*+:\\s*+%s", key, value_pattern);
-  g_autoptr (GRegex) regex = g_regex_new (pattern, G_REGEX_RAW, 0, NULL);
+  g_autoptr (GRegex) regex = g_regex_new (pattern, LW_REGEX_BYTES, 0, NULL);
   g_autoptr (GMatchInfo) match = NULL;
 
   return g_regex_match (regex, header, 0, &match) ? g_match_info_fetch (match, 1) : NULL;

@@ -81,7 +81,7 @@ lw_text_matches (const char *text, const char *pattern)
   regex = g_hash_table_lookup (compiled, pattern);
   if (regex == NULL)
     {
-      regex = g_regex_new (pattern, G_REGEX_RAW, 0, NULL);
+      regex = g_regex_new (pattern, LW_REGEX_BYTES, 0, NULL);
       g_hash_table_insert (compiled, (gpointer) pattern, regex);
     }
   G_UNLOCK (compiled);

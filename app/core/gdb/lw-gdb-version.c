@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "core/base/lw-text.h"
+
 /* Older ones list PCs relative to their function, and cannot open the dumps of current drivers. */
 #define OLDEST_MAJOR 12
 #define OLDEST_MINOR 4
@@ -24,7 +26,7 @@ void
 lw_debugger_info_parse (LwDebuggerInfo *self, const char *banner, gboolean is_cuda_gdb)
 {
   g_autoptr (GRegex) regex =
-      g_regex_new (is_cuda_gdb ? CUDA_GDB_PATTERN : GDB_PATTERN, G_REGEX_RAW, 0, NULL);
+      g_regex_new (is_cuda_gdb ? CUDA_GDB_PATTERN : GDB_PATTERN, LW_REGEX_BYTES, 0, NULL);
   g_autoptr (GMatchInfo) match = NULL;
   const char *program = is_cuda_gdb ? "cuda-gdb" : "gdb";
 

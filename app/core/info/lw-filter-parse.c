@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "core/base/lw-error.h"
+#include "core/base/lw-text.h"
 #include "core/info/lw-filter-private.h"
 
 #define BLANKS " \t\r\n"
@@ -481,8 +482,8 @@ is_expression (Parser *self)
     return self->columns[column].type == LW_DATUM_FLAG;
   return (column >= 0 && strchr (".<>%+-*/", *rest) != NULL) ||
          g_regex_match_simple (
-             "[=!&|\"'$]|\\s[<>]|^[(\\s]*[-\\d].*[<>]|^[(\\s]*\\(\\s*[a-z]|\\.\\w+\\(",
-             self->cursor, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+             "[=!&|\"'$]|[ \t][<>]|^[( \t]*[-\\d].*[<>]|^[( \t]*\\([ \t]*[a-z]|\\.\\w+\\(",
+             self->cursor, G_REGEX_CASELESS | LW_REGEX_BYTES, 0);
 }
 
 static gboolean

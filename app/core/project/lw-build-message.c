@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "core/base/lw-text.h"
+
 #define FILE_AND_LINE "(?<file>.+?):(?<line>\\d+)"
 
 /* The first that matches decides. "level" is what says error or warning. */
@@ -12,13 +14,13 @@ static const char *const patterns[] = {
   "^CMake (?<level>Error|Warning)(?:[^:]*? at " FILE_AND_LINE ")?",
   "^(?:In file included| +) from " FILE_AND_LINE,
   /* Compilers quote the source, indented. */
-  "^\\s",
+  "^[ \t]",
   "^(?<file>[^:]+?)\\((?<line>\\d+)\\): (?:(?:catastrophic |internal )?(?<level>error|warning))?",
   "^ptxas (?<file>.+?), line (?<line>\\d+); (?<level>error|fatal|warning)",
-  "^(?:\\S*ld: )?" FILE_AND_LINE
+  "^(?:[^ ]*ld: )?" FILE_AND_LINE
   "(?::\\d+)?:(?:\\(.*?\\):)? +(?:(?:fatal )?(?<level>error|warning|\\*\\*\\*|undefined "
   "reference|multiple definition))?",
-  "^(?:\\S+:? +)?(?:fatal )?(?<level>error|fatal|warning|FAILED) *:",
+  "^(?:[^ ]+:? +)?(?:fatal )?(?<level>error|fatal|warning|FAILED) *:",
   "(?<level>undefined reference) to |: (?:command )?(?<missing>not found)$",
 };
 
@@ -28,7 +30,7 @@ get_regex (guint index)
   static GRegex *compiled[G_N_ELEMENTS (patterns)];
 
   if (compiled[index] == NULL)
-    compiled[index] = g_regex_new (patterns[index], G_REGEX_RAW, 0, NULL);
+    compiled[index] = g_regex_new (patterns[index], LW_REGEX_BYTES, 0, NULL);
   return compiled[index];
 }
 

@@ -238,3 +238,68 @@ lw_configurations_check (JsonArray *configurations, GError **error)
     }
   return TRUE;
 }
+
+/* Whether an environment can hold it. */
+gboolean
+lw_is_variable_name (const char *name)
+{
+  return *name != '\0' && strchr (name, '=') == NULL;
+}
+
+/* Why @key has no effect, as a format for it; NULL if it has one. */
+static const char *
+explain_key (JsonObject *configuration, const char *key)
+{
+  static const char *const local_keys[] = { "arguments", "environment", "environment_file", NULL };
+  gboolean is_remote = lw_member_get_string (configuration, "remote") != NULL;
+  gboolean is_empty = lw_member_get_string (configuration, key) == NULL &&
+                      lw_elements_count (lw_member_get_array (configuration, key)) == 0 &&
+                      (lw_member_get_object (configuration, key) == NULL ||
+                       json_object_get_size (lw_member_get_object (configuration, key)) == 0);
+
+  if (is_remote && !is_empty && g_strv_contains (local_keys, key))
+    return _ (
+        "“%s” does not reach a program that a server starts. Put it in the server’s command.");
+  if (!is_remote && !is_empty && g_str_equal (key, "server_command"))
+    return _ ("“%s” is not run without “remote”.");
+
+  for (guint i = 0; i < LW_N_FIELDS; i++)
+    if (g_str_equal (key, lw_fields[i].key))
+      return NULL;
+  return _ ("The key “%s” is not known, and has no effect.");
+}
+
+static void
+add_note (GPtrArray *notes, JsonObject *configuration, const char *format, const char *subject)
+{
+  g_autofree char *text = g_strdup_printf (format, subject);
+
+  g_ptr_array_add (
+      notes, g_strdup_printf (_ ("“%s”: %s"), lw_member_get_string (configuration, "name"), text));
+}
+
+/* Adds a sentence to @notes for each thing in checked configurations that has no effect. */
+void
+lw_configurations_list_ignored (JsonArray *configurations, GPtrArray *notes)
+{
+  for (guint i = 0; i < lw_elements_count (configurations); i++)
+    {
+      JsonObject *configuration = json_array_get_object_element (configurations, i);
+      JsonObject *variables = lw_member_get_object (configuration, "environment");
+      g_autoptr (GList) keys = json_object_get_members (configuration);
+      g_autoptr (GList) names = variables != NULL ? json_object_get_members (variables) : NULL;
+
+      for (GList *key = keys; key != NULL; key = key->next)
+        {
+          const char *format = explain_key (configuration, key->data);
+
+          if (format != NULL)
+            add_note (notes, configuration, format, key->data);
+        }
+      for (GList *name = names; name != NULL; name = name->next)
+        if (!lw_is_variable_name (name->data))
+          add_note (notes, configuration,
+                    _ ("The variable “%s” is left out: a name cannot be empty or hold “=”."),
+                    name->data);
+    }
+}

@@ -24,12 +24,14 @@ typedef struct
 #define LW_N_FIELDS 15
 extern const LwField lw_fields[LW_N_FIELDS];
 
+gboolean lw_is_variable_name (const char *name);
 gboolean lw_field_accepts (const LwField *field, JsonNode *value);
 char *lw_field_format (const LwField *field, JsonObject *configuration);
 gboolean
 lw_field_parse (const LwField *field, JsonObject *configuration, const char *text, GError **error);
 
 gboolean lw_configurations_check (JsonArray *configurations, GError **error);
+void lw_configurations_list_ignored (JsonArray *configurations, GPtrArray *notes);
 JsonObject *lw_configurations_find (JsonArray *configurations, const char *name);
 char *lw_configurations_make_name (JsonArray *configurations, const char *wanted);
 GStrv lw_configuration_dup_words (JsonObject *configuration, const char *key);

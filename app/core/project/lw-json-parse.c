@@ -6,51 +6,33 @@
 #include <string.h>
 
 #include "core/base/lw-error.h"
+#include "core/base/lw-text.h"
 #include "core/project/lw-json.h"
+#include "core/project/lw-words.h"
 
 typedef struct
 {
   char *text;
   char *at;
-  gboolean has_comments;
+  LwJsonReading *reading;
+  GString *result; /* the text up to copied, with its numbers in quotes if that was asked for */
+  const char *copied;
 } Scanner;
+
+static int
+count_lines (const char *from, const char *to)
+{
+  int count = 0;
+
+  for (const char *p = from; p < to; p++)
+    count += *p == '\n';
+  return count;
+}
 
 static gboolean
 fail_at (const char *text, const char *at, const char *cause, GError **error)
 {
-  int line = 1;
-
-  for (const char *p = text; p < at; p++)
-    line += *p == '\n';
-  return lw_fail (error, LW_ERROR_SYNTAX, _ ("Line %d: %s"), line, cause);
-}
-
-/* Windows PowerShell and Notepad write UTF-16. */
-static char *
-decode (const char *data, gsize size, GError **error)
-{
-  g_autofree char *converted = NULL;
-  char *text;
-
-  if (size >= 2 && (memcmp (data, "\xff\xfe", 2) == 0 || memcmp (data, "\xfe\xff", 2) == 0))
-    {
-      data = converted = g_convert (data, (gssize) size, "UTF-8", "UTF-16", NULL, &size, error);
-      if (data == NULL)
-        return NULL;
-    }
-  if (size > 0 && memchr (data, '\0', size) != NULL)
-    {
-      fail_at (data, memchr (data, '\0', size),
-               _ ("The text is not UTF-8. Save the file as UTF-8."), error);
-      return NULL;
-    }
-
-  text = g_strndup (size > 0 ? data : "", size);
-  if (g_str_has_prefix (text, "\xef\xbb\xbf"))
-    memset (text, ' ', 3);
-  for (char *p = text; (p = strchr (p, '\r')) != NULL; p++)
-    *p = p[1] == '\n' ? ' ' : '\n';
-  return text;
+  return lw_fail (error, LW_ERROR_SYNTAX, _ ("Line %d: %s"), count_lines (text, at) + 1, cause);
 }
 
 /* The code unit of the \uXXXX at @escape, or 0. */
@@ -119,7 +101,7 @@ skip_blanks (Scanner *s)
       else
         return;
 
-      s->has_comments |= *s->at == '/';
+      s->reading->has_comments |= *s->at == '/';
       for (; s->at < end; s->at++)
         *s->at = *s->at == '\n' ? '\n' : ' ';
     }
@@ -128,13 +110,18 @@ skip_blanks (Scanner *s)
 static gboolean
 is_literal (const char *word)
 {
-  static GRegex *regex;
-
-  if (regex == NULL)
-    regex = g_regex_new ("^(true|false|null|-?(0|[1-9]\\d*)(\\.\\d+)?([eE][-+]?\\d+)?)$",
-                         G_REGEX_RAW, 0, NULL);
   /* An infinity could not be written again. */
-  return g_regex_match (regex, word, 0, NULL) && isfinite (g_ascii_strtod (word, NULL));
+  return lw_text_matches (word, "^(true|false|null|-?(0|[1-9]\\d*)(\\.\\d+)?([eE][-+]?\\d+)?)$") &&
+         isfinite (g_ascii_strtod (word, NULL));
+}
+
+/* What lies before a value is final: its comments and trailing commas are gone. */
+static void
+quote_number (Scanner *s, const char *number)
+{
+  g_string_append_len (s->result, s->copied, s->at - s->copied);
+  g_string_append_printf (s->result, "\"%s\"", number);
+  s->copied = s->at + strlen (number);
 }
 
 static gboolean
@@ -146,6 +133,8 @@ skip_literal (Scanner *s, GError **error)
 
   if (is_literal (word) && length <= 40)
     {
+      if (s->reading->numbers_are_text && !g_ascii_isalpha (*word))
+        quote_number (s, word);
       s->at += length;
       return TRUE;
     }
@@ -156,13 +145,22 @@ skip_literal (Scanner *s, GError **error)
   return fail_at (s->text, s->at, cause, error);
 }
 
+/* @keys has those that its object has had so far. */
 static gboolean
-skip_key (Scanner *s, GError **error)
+skip_key (Scanner *s, GHashTable *keys, GError **error)
 {
+  const char *start = s->at;
+  g_autofree char *key = NULL;
+
   if (*s->at != '"')
     return fail_at (s->text, s->at, _ ("A name in double quotes is expected."), error);
   if (!skip_string (s, error))
     return FALSE;
+
+  key = g_utf8_make_valid (start + 1, s->at - start - 2);
+  if (s->reading->notes != NULL && !g_hash_table_add (keys, g_strdup (key)))
+    g_ptr_array_add (s->reading->notes,
+                     g_strdup_printf (_ ("“%s” is given twice, and only the last counts."), key));
   skip_blanks (s);
   if (*s->at != ':')
     return fail_at (s->text, s->at, _ ("A colon is missing."), error);
@@ -176,6 +174,7 @@ skip_value (Scanner *s, guint depth, GError **error)
 {
   char closer = *s->at == '{' ? '}' : ']';
   char *comma = NULL;
+  g_autoptr (GHashTable) keys = NULL;
 
   if (*s->at == '"')
     return skip_string (s, error);
@@ -184,12 +183,13 @@ skip_value (Scanner *s, guint depth, GError **error)
   if (depth == LW_JSON_MAX_DEPTH)
     return fail_at (s->text, s->at, _ ("The values are nested too deeply."), error);
 
+  keys = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   s->at++;
   for (skip_blanks (s); *s->at != closer; skip_blanks (s))
     {
       if (*s->at == '\0')
         return fail_at (s->text, s->at, _ ("The file ends too early."), error);
-      if ((closer == '}' && !skip_key (s, error)) || !skip_value (s, depth + 1, error))
+      if ((closer == '}' && !skip_key (s, keys, error)) || !skip_value (s, depth + 1, error))
         return FALSE;
       skip_blanks (s);
       comma = *s->at == ',' ? s->at++ : NULL;
@@ -224,12 +224,14 @@ skip_document (Scanner *s, GError **error)
          fail_at (s->text, end, _ ("The text is not UTF-8. Save the file as UTF-8."), error);
 }
 
-/* Reads a document whose root is an object. @has_comments may be NULL. */
+/* Reads a document whose root is an object. @reading may be NULL. */
 JsonObject *
-lw_json_parse (const char *data, gsize size, gboolean *has_comments, GError **error)
+lw_json_parse (const char *data, gsize size, LwJsonReading *reading, GError **error)
 {
   g_autofree char *text = NULL;
   g_autoptr (JsonNode) root = NULL;
+  g_autoptr (GString) result = g_string_new (NULL);
+  LwJsonReading unused = { 0 };
   Scanner scanner;
 
   if (size > LW_JSON_MAX_SIZE)
@@ -239,12 +241,10 @@ lw_json_parse (const char *data, gsize size, gboolean *has_comments, GError **er
       return NULL;
     }
 
-  text = decode (data, size, error);
-  scanner = (Scanner){ text, text, FALSE };
-  if (text == NULL || !skip_document (&scanner, error) ||
-      (root = json_from_string (text, error)) == NULL)
+  text = lw_bytes_decode (data, size, error);
+  scanner = (Scanner){ text, text, reading != NULL ? reading : &unused, result, text };
+  if (text == NULL || !skip_document (&scanner, error))
     return NULL;
-  if (has_comments != NULL)
-    *has_comments = scanner.has_comments;
-  return json_node_dup_object (root);
+  root = json_from_string (g_string_append (result, scanner.copied)->str, error);
+  return root != NULL ? json_node_dup_object (root) : NULL;
 }

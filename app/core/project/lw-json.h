@@ -6,8 +6,15 @@
 #define LW_JSON_MAX_SIZE (16 << 20)
 #define LW_JSON_MAX_DEPTH 128
 
+typedef struct
+{
+  gboolean numbers_are_text; /* each becomes a string, exactly as it is written */
+  GPtrArray *notes;          /* gets a sentence for each key that is given twice; may be NULL */
+  gboolean has_comments;     /* a result */
+} LwJsonReading;
+
 /* lw-json-parse.c */
-JsonObject *lw_json_parse (const char *data, gsize size, gboolean *has_comments, GError **error);
+JsonObject *lw_json_parse (const char *data, gsize size, LwJsonReading *reading, GError **error);
 
 /* lw-json-merge.c */
 JsonObject *lw_json_merge (JsonObject *base, JsonObject *ours, JsonObject *theirs);

@@ -1,9 +1,8 @@
 #include "core/project/lw-launch.h"
 
-#include <glib/gi18n.h>
 #include <string.h>
 
-#include "core/base/lw-error.h"
+#include "core/project/lw-environment-file.h"
 #include "core/project/lw-store.h"
 #include "core/project/lw-words.h"
 #include "core/session/lw-toolkit.h"
@@ -138,9 +137,11 @@ read_pairs (LwLaunch *self, const Source *source)
     {
       g_autofree char *value =
           expand (source, json_object_get_string_member (variables, name->data));
-      g_autofree char *pair = g_strconcat (name->data, "=", value, NULL);
+      g_autofree char *bytes = lw_bytes_from_text (name->data);
+      g_autofree char *pair = g_strconcat (bytes, "=", value, NULL);
 
-      g_strv_builder_add (environment, pair);
+      if (lw_is_variable_name (bytes))
+        g_strv_builder_add (environment, pair);
     }
   self->target->environment = g_strv_builder_end (environment);
 
@@ -180,6 +181,7 @@ lw_launch_new (JsonObject *configuration, const char *folder, gboolean is_projec
 
   self->build = lw_member_dup_bytes (configuration, "build");
   self->environment_file = dup_path (&source, "environment_file");
+  self->notes = g_ptr_array_new_with_free_func (g_free);
   self->mappings = g_ptr_array_new_with_free_func (g_free);
   read_pairs (self, &source);
   return self;
@@ -191,6 +193,7 @@ lw_launch_free (LwLaunch *self)
   lw_target_free (self->target);
   g_free (self->build);
   g_free (self->environment_file);
+  g_ptr_array_unref (self->notes);
   g_ptr_array_unref (self->mappings);
   g_free (self);
 }
@@ -208,48 +211,6 @@ lw_launch_dup_debugger_command (const LwLaunch *self)
   return g_strchomp (g_strjoin (" ", *path != '\0' ? path : "cuda-gdb", arguments, NULL));
 }
 
-/* Reads the lines of a .env file: NAME=VALUE, perhaps after "export", with quotes or a comment. */
-GStrv
-lw_environment_parse (const char *text, GError **error)
-{
-  g_autoptr (GRegex) regex =
-      g_regex_new ("^(?:export\\s+)?([\\w.-]+)\\s*=(?|\\s*\"((?:[^\"\\\\]|\\\\.)*+)(\")|\\s*'([^']*"
-                   ")'|\\s*?(?!\\s*[\"'])(.*?))(?:\\s+#.*)?$",
-                   G_REGEX_RAW, 0, NULL);
-  g_auto (GStrv) lines =
-      g_strsplit (text + (g_str_has_prefix (text, "\xef\xbb\xbf") ? 3 : 0), "\n", -1);
-  g_autoptr (GStrvBuilder) environment = g_strv_builder_new ();
-
-  for (guint i = 0; lines[i] != NULL; i++)
-    {
-      g_autoptr (GMatchInfo) match = NULL;
-      g_auto (GStrv) parts = NULL;
-      g_autoptr (GString) pair = NULL;
-      gboolean has_escapes;
-
-      if (*g_strstrip (lines[i]) == '\0' || *lines[i] == '#')
-        continue;
-      if (!g_regex_match (regex, lines[i], 0, &match))
-        {
-          lw_fail (error, LW_ERROR_SYNTAX, _ ("Line %u is not NAME=VALUE."), i + 1);
-          return NULL;
-        }
-
-      parts = g_match_info_fetch_all (match);
-      has_escapes = parts[3] != NULL && *parts[3] != '\0';
-      if (strpbrk (lines[i], "\"'") == NULL)
-        g_strchug (parts[2]);
-      pair = g_string_append_c (g_string_new (parts[1]), '=');
-      for (const char *p = parts[2]; *p != '\0'; p++)
-        if (has_escapes && *p == '\\' && strchr ("\"\\$n", p[1]) != NULL)
-          g_string_append_c (pair, *++p == 'n' ? '\n' : *p);
-        else
-          g_string_append_c (pair, *p);
-      g_strv_builder_add (environment, pair->str);
-    }
-  return g_strv_builder_end (environment);
-}
-
 /* Puts the file's variables before the configuration's own, which so win. A build may make the
  * file, so it is read just before the program starts. */
 gboolean
@@ -258,12 +219,13 @@ lw_launch_read_environment_file (LwLaunch *self, GError **error)
   g_autoptr (GStrvBuilder) environment = g_strv_builder_new ();
   g_autofree char *text = NULL;
   g_auto (GStrv) variables = NULL;
+  gsize size;
 
   if (self->environment_file == NULL)
     return TRUE;
-  if ((text = lw_store_read_bytes (self->environment_file, NULL, error)) == NULL)
+  if ((text = lw_store_read_bytes (self->environment_file, &size, error)) == NULL)
     return FALSE;
-  if ((variables = lw_environment_parse (text, error)) == NULL)
+  if ((variables = lw_environment_file_parse (text, size, self->notes, error)) == NULL)
     {
       g_prefix_error (error, "%s: ", self->environment_file);
       return FALSE;

@@ -9,6 +9,7 @@ typedef struct
   LwTarget *target;
   char *build; /* a shell command, or NULL */
   char *environment_file;
+  GPtrArray *notes;    /* sentences about that file, once it has been read */
   GPtrArray *mappings; /* from, to, from, to… */
 } LwLaunch;
 
@@ -18,6 +19,5 @@ gboolean lw_launch_read_environment_file (LwLaunch *self, GError **error);
 char *lw_launch_dup_debugger_command (const LwLaunch *self);
 
 char *lw_launch_lookup_variable (const char *name, const char *folder);
-GStrv lw_environment_parse (const char *text, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwLaunch, lw_launch_free)

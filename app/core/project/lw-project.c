@@ -14,7 +14,7 @@ struct _LwProject
   char *base;
   char *file; /* NULL for a bare program; it need not exist yet */
   JsonArray *configurations;
-  GHashTable *notes; /* those of the import that have been logged */
+  GHashTable *notes; /* those that have been logged */
 
   gboolean is_persistent;
   LwProjectState *state;
@@ -80,6 +80,32 @@ adopt (LwProject *self, JsonArray *configurations)
   self->configurations = configurations;
 }
 
+/* The files are read at every start, and each sentence is said once. */
+void
+lw_project_log_notes (LwProject *self, const char *path, const GPtrArray *notes)
+{
+  g_autofree char *name = g_filename_display_basename (path);
+
+  for (guint i = 0; i < notes->len; i++)
+    {
+      g_autofree char *text = g_strdup_printf ("%s: %s", name, (const char *) notes->pdata[i]);
+
+      if (g_hash_table_add (self->notes, g_strdup (text)))
+        lw_log_add_at (self->log, LW_LOG_WARNING, path, 0, "%s", text);
+    }
+}
+
+static JsonObject *
+read_vscode_file (LwProject *self, const char *path, GError **error)
+{
+  g_autoptr (GPtrArray) notes = g_ptr_array_new_with_free_func (g_free);
+  JsonObject *root =
+      lw_store_read_any (path, &(LwJsonReading){ .numbers_are_text = TRUE, .notes = notes }, error);
+
+  lw_project_log_notes (self, path, notes);
+  return root;
+}
+
 static gboolean
 import (LwProject *self, GError **error)
 {
@@ -93,19 +119,25 @@ import (LwProject *self, GError **error)
 
   if (!g_file_test (path, G_FILE_TEST_EXISTS))
     return TRUE;
-  if ((launch = lw_store_read_any (path, NULL, error)) == NULL)
+  if ((launch = read_vscode_file (self, path, error)) == NULL)
     return FALSE;
-  tasks = lw_store_read_any (tasks_path, NULL, &tasks_error);
+  tasks = read_vscode_file (self, tasks_path, &tasks_error);
   if (tasks == NULL && !g_error_matches (tasks_error, G_FILE_ERROR, G_FILE_ERROR_NOENT))
     g_ptr_array_add (notes, g_strdup (tasks_error->message));
 
   configurations = lw_vscode_import (launch, tasks, notes);
   adopt (self, configurations);
-  for (guint i = 0; i < notes->len; i++)
-    if (g_hash_table_add (self->notes, g_strdup (notes->pdata[i])))
-      lw_log_add_at (self->log, LW_LOG_WARNING, path, 0, "launch.json: %s",
-                     (char *) notes->pdata[i]);
+  lw_configurations_list_ignored (configurations, notes);
+  lw_project_log_notes (self, path, notes);
   return TRUE;
+}
+
+static void
+note_unknown_key (JsonObject *root, const char *key, JsonNode *value, gpointer notes)
+{
+  if (!g_str_equal (key, "version") && !g_str_equal (key, "configurations"))
+    g_ptr_array_add (notes,
+                     g_strdup_printf (_ ("The key “%s” is not known, and has no effect."), key));
 }
 
 /* Whether it is a folder that has no project file yet. */
@@ -120,6 +152,7 @@ lw_project_is_imported (LwProject *self)
 gboolean
 lw_project_reload (LwProject *self, GError **error)
 {
+  g_autoptr (GPtrArray) notes = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (JsonObject) root = NULL;
 
   /* What could not be saved exists only here. */
@@ -129,7 +162,8 @@ lw_project_reload (LwProject *self, GError **error)
   if (lw_project_is_imported (self))
     return import (self, error);
 
-  if ((root = lw_store_read (self->file, error)) == NULL)
+  root = lw_store_read_full (self->file, &(LwJsonReading){ .notes = notes }, error);
+  if (root == NULL)
     return FALSE;
   if (!lw_configurations_check (lw_member_get_array (root, "configurations"), error))
     {
@@ -137,6 +171,9 @@ lw_project_reload (LwProject *self, GError **error)
       return FALSE;
     }
   adopt (self, lw_member_get_array (root, "configurations"));
+  json_object_foreach_member (root, note_unknown_key, notes);
+  lw_configurations_list_ignored (self->configurations, notes);
+  lw_project_log_notes (self, self->file, notes);
   return TRUE;
 }
 

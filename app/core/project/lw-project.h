@@ -17,6 +17,7 @@ gboolean lw_project_is_project_path (const char *path);
 LwProject *lw_project_new (const char *path, LwLog *log);
 LwProject *lw_project_new_bare (const LwTarget *target, LwLog *log);
 void lw_project_free (LwProject *self);
+void lw_project_log_notes (LwProject *self, const char *path, const GPtrArray *notes);
 gboolean lw_project_reload (LwProject *self, GError **error);
 gboolean lw_project_is_imported (LwProject *self);
 const char *lw_project_get_file (LwProject *self);

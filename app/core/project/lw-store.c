@@ -41,22 +41,22 @@ lw_store_read_bytes (const char *path, gsize *size, GError **error)
 
 /* Reads a JSON file of any format. */
 JsonObject *
-lw_store_read_any (const char *path, gboolean *has_comments, GError **error)
+lw_store_read_any (const char *path, LwJsonReading *reading, GError **error)
 {
   gsize size;
   g_autofree char *data = lw_store_read_bytes (path, &size, error);
   g_autoptr (GError) cause = NULL;
-  JsonObject *root = data != NULL ? lw_json_parse (data, size, has_comments, &cause) : NULL;
+  JsonObject *root = data != NULL ? lw_json_parse (data, size, reading, &cause) : NULL;
 
   if (cause != NULL)
     lw_fail (error, LW_ERROR_SYNTAX, _ ("“%s” is damaged. %s"), path, cause->message);
   return root;
 }
 
-static JsonObject *
-read_versioned (const char *path, gboolean *has_comments, GError **error)
+JsonObject *
+lw_store_read_full (const char *path, LwJsonReading *reading, GError **error)
 {
-  g_autoptr (JsonObject) root = lw_store_read_any (path, has_comments, error);
+  g_autoptr (JsonObject) root = lw_store_read_any (path, reading, error);
   gint64 version = lw_member_get_int (root, "version", 0);
 
   if (root == NULL)
@@ -76,7 +76,7 @@ read_versioned (const char *path, gboolean *has_comments, GError **error)
 JsonObject *
 lw_store_read (const char *path, GError **error)
 {
-  return read_versioned (path, NULL, error);
+  return lw_store_read_full (path, NULL, error);
 }
 
 JsonObject *
@@ -113,10 +113,10 @@ lw_store_set_aside (const char *path, const char *cause, LwLog *log, GError **er
 }
 
 static JsonObject *
-read_or_new (const char *path, gboolean *has_comments, LwLog *log, GError **error)
+read_or_new (const char *path, LwJsonReading *reading, LwLog *log, GError **error)
 {
   g_autoptr (GError) cause = NULL;
-  JsonObject *root = read_versioned (path, has_comments, &cause);
+  JsonObject *root = lw_store_read_full (path, reading, &cause);
 
   if (root != NULL)
     return root;
@@ -156,10 +156,10 @@ keep_comments (const char *path, LwLog *log, GError **error)
 gboolean
 lw_store_prepare (const char *path, LwLog *log, GError **error)
 {
-  gboolean has_comments = FALSE;
-  g_autoptr (JsonObject) present = read_or_new (path, &has_comments, log, error);
+  LwJsonReading reading = { 0 };
+  g_autoptr (JsonObject) present = read_or_new (path, &reading, log, error);
 
-  return present != NULL && (!has_comments || keep_comments (path, log, error));
+  return present != NULL && (!reading.has_comments || keep_comments (path, log, error));
 }
 
 static gboolean

@@ -10,7 +10,8 @@
 /* The reading functions fail with G_FILE_ERROR for a file that cannot be read, LW_ERROR_SYNTAX for
  * a damaged one, and LW_ERROR_FAILED for a newer one. */
 char *lw_store_read_bytes (const char *path, gsize *size, GError **error);
-JsonObject *lw_store_read_any (const char *path, gboolean *has_comments, GError **error);
+JsonObject *lw_store_read_any (const char *path, LwJsonReading *reading, GError **error);
+JsonObject *lw_store_read_full (const char *path, LwJsonReading *reading, GError **error);
 JsonObject *lw_store_read (const char *path, GError **error);
 JsonObject *lw_store_new (void);
 JsonObject *lw_store_read_or_new (const char *path, LwLog *log, GError **error);

@@ -7,6 +7,7 @@
 #include <glib/gstdio.h>
 
 #include "core/base/lw-error.h"
+#include "core/base/lw-text.h"
 #include "core/project/lw-store.h"
 
 #define RESOURCE_PATH "/org/lanewise/Lanewise/core/project/resources/template/"
@@ -50,7 +51,7 @@ dup_program_name (const char *folder)
 {
   g_autofree char *name = g_path_get_basename (folder);
 
-  return g_strdup (g_regex_match_simple ("^[A-Za-z0-9_][A-Za-z0-9_.-]*\\z", name, G_REGEX_RAW, 0)
+  return g_strdup (g_regex_match_simple ("^[A-Za-z0-9_][A-Za-z0-9_.-]*\\z", name, LW_REGEX_BYTES, 0)
                        ? name
                        : "program");
 }

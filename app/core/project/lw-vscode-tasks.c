@@ -24,12 +24,8 @@ lw_vscode_dup_for_linux (JsonObject *entry)
 char *
 lw_vscode_dup_scalar (JsonNode *node)
 {
-  char number[G_ASCII_DTOSTR_BUF_SIZE];
-
   if (node == NULL || !JSON_NODE_HOLDS_VALUE (node))
     return NULL;
-  if (json_node_get_value_type (node) == G_TYPE_DOUBLE)
-    return g_strdup (g_ascii_formatd (number, sizeof number, "%.15g", json_node_get_double (node)));
   return lw_node_get_string (node) != NULL ? json_node_dup_string (node)
                                            : json_to_string (node, FALSE);
 }
@@ -92,6 +88,12 @@ append_text (GString *command, const char *text, gboolean is_literal, GError **e
 }
 
 static gboolean
+fail_on_value (const char *key, GError **error)
+{
+  return lw_fail (error, LW_ERROR_FAILED, _ ("The value of “%s” is not understood."), key);
+}
+
+static gboolean
 append_options (GString *command, JsonObject *options, GError **error)
 {
   JsonObject *variables = lw_member_get_object (options, "env");
@@ -102,6 +104,8 @@ append_options (GString *command, JsonObject *options, GError **error)
       g_autofree char *value = lw_vscode_dup_scalar (lw_member_get (variables, name->data));
       g_autofree char *pair = g_strconcat (name->data, "=", value, NULL);
 
+      if (value == NULL)
+        return fail_on_value (name->data, error);
       if (!append_text (g_string_append (command, "export "), pair, TRUE, error))
         return FALSE;
       g_string_append (command, " && ");
@@ -116,23 +120,13 @@ append_options (GString *command, JsonObject *options, GError **error)
   return TRUE;
 }
 
-static char *
-dup_step (JsonObject *task, GError **error)
+static gboolean
+append_arguments (GString *command, JsonObject *owner, gboolean are_literal, GError **error)
 {
-  const char *type = lw_member_get_string (task, "type");
-  gboolean is_process = type == NULL || g_str_equal (type, "process");
-  JsonArray *arguments = lw_member_get_array (task, "args");
-  g_autoptr (GString) command = g_string_new (NULL);
+  JsonArray *arguments = lw_member_get_array (owner, "args");
 
-  if (!is_process && !g_str_equal (type, "shell") && !g_str_equal (type, "cppbuild"))
-    {
-      lw_fail (error, LW_ERROR_FAILED, _ ("Tasks of the type “%s” are not understood."), type);
-      return NULL;
-    }
-  if (!append_options (command, lw_member_get_object (task, "options"), error) ||
-      !append_text (command, lw_member_get_string (task, "command"), is_process && type != NULL,
-                    error))
-    return NULL;
+  if (arguments == NULL && lw_member_get (owner, "args") != NULL)
+    return fail_on_value ("args", error);
 
   for (guint i = 0; i < lw_elements_count (arguments); i++)
     {
@@ -140,15 +134,82 @@ dup_step (JsonObject *task, GError **error)
       JsonNode *quoted = lw_member_get (lw_node_get_object (node), "value");
       g_autofree char *word = lw_vscode_dup_scalar (quoted != NULL ? quoted : node);
 
+      if (word == NULL)
+        return fail_on_value ("args", error);
       /* As in Visual Studio Code, the shell gets to expand an argument that has no space. */
-      if (word != NULL &&
-          !append_text (g_string_append_c (command, ' '), word,
-                        is_process || quoted != NULL || *word == '\0' ||
+      if (!append_text (g_string_append_c (command, ' '), word,
+                        are_literal || quoted != NULL || *word == '\0' ||
                             (strchr (word, ' ') != NULL && strchr ("\"'`", *word) == NULL),
                         error))
-        return NULL;
+        return FALSE;
     }
+  return TRUE;
+}
+
+/* Gives @line to the @shell that a task names, which may be NULL. */
+static gboolean
+append_in_shell (GString *command, JsonObject *shell, const char *line, GError **error)
+{
+  const char *executable = lw_member_get_string (shell, "executable");
+  g_autofree char *quoted = g_shell_quote (line);
+
+  if (executable == NULL)
+    {
+      g_string_append (command, line);
+      return TRUE;
+    }
+  if (!append_text (command, executable, TRUE, error) ||
+      !append_arguments (command, shell, TRUE, error))
+    return FALSE;
+  g_string_append_printf (command, "%s %s", lw_member_get (shell, "args") == NULL ? " -c" : "",
+                          quoted);
+  return TRUE;
+}
+
+static char *
+dup_step (JsonObject *task, JsonObject *options, GError **error)
+{
+  const char *type = lw_member_get_string (task, "type");
+  gboolean is_process = type == NULL || g_str_equal (type, "process");
+  g_autoptr (GString) command = g_string_new (NULL);
+  g_autoptr (GString) line = g_string_new (NULL);
+
+  if (!is_process && !g_str_equal (type, "shell") && !g_str_equal (type, "cppbuild"))
+    {
+      lw_fail (error, LW_ERROR_FAILED, _ ("Tasks of the type “%s” are not understood."), type);
+      return NULL;
+    }
+  if (!append_options (command, options, error) ||
+      !append_text (line, lw_member_get_string (task, "command"), is_process && type != NULL,
+                    error) ||
+      !append_arguments (line, task, is_process, error) ||
+      !append_in_shell (command, is_process ? NULL : lw_member_get_object (options, "shell"),
+                        line->str, error))
+    return NULL;
   return g_string_free (g_steal_pointer (&command), FALSE);
+}
+
+static void
+overlay_options (JsonObject *options, JsonObject *variables, JsonObject *owner)
+{
+  lw_json_overlay (options, lw_member_get_object (owner, "options"));
+  lw_json_overlay (variables,
+                   lw_member_get_object (lw_member_get_object (owner, "options"), "env"));
+}
+
+/* A task's options add to those of the file, and each one's for Linux add to its own. */
+static JsonObject *
+merge_options (JsonObject *tasks, JsonObject *task)
+{
+  JsonObject *owners[] = { tasks, lw_member_get_object (tasks, "linux"), task,
+                           lw_member_get_object (task, "linux") };
+  JsonObject *options = json_object_new ();
+  JsonObject *variables = json_object_new ();
+
+  for (guint i = 0; i < G_N_ELEMENTS (owners); i++)
+    overlay_options (options, variables, owners[i]);
+  json_object_set_object_member (options, "env", variables);
+  return options;
 }
 
 static JsonObject *
@@ -165,7 +226,7 @@ find_task (JsonObject *tasks, const char *label)
           (g_str_equal (label, "${defaultBuildTask}") &&
            lw_member_get_boolean (group, "isDefault", FALSE) &&
            g_strcmp0 (lw_member_get_string (group, "kind"), "build") == 0))
-        return lw_vscode_dup_for_linux (task);
+        return task;
     }
   return NULL;
 }
@@ -173,11 +234,13 @@ find_task (JsonObject *tasks, const char *label)
 static gboolean
 add_steps (GPtrArray *steps, JsonObject *tasks, const char *label, guint *count, GError **error)
 {
-  g_autoptr (JsonObject) task = find_task (tasks, label);
+  JsonObject *written = find_task (tasks, label);
+  g_autoptr (JsonObject) task = lw_vscode_dup_for_linux (written);
+  g_autoptr (JsonObject) options = merge_options (tasks, written);
   JsonArray *dependencies = lw_member_get_array (task, "dependsOn");
   char *step;
 
-  if (task == NULL)
+  if (written == NULL)
     return lw_fail (error, LW_ERROR_FAILED, _ ("tasks.json has no task “%s”."),
                     label != NULL ? label : "");
   if (++*count > MAX_TASKS)
@@ -192,12 +255,13 @@ add_steps (GPtrArray *steps, JsonObject *tasks, const char *label, guint *count,
                     count, error))
       return FALSE;
 
+  if (lw_member_get (task, "command") != NULL &&
+      lw_node_get_string (lw_member_get (task, "command")) == NULL)
+    return fail_on_value ("command", error);
   if (lw_member_get_string (task, "command") == NULL)
     return steps->len > 0 ||
            lw_fail (error, LW_ERROR_FAILED, _ ("The task “%s” has no command."), label);
-  if (lw_member_get (task, "options") == NULL && lw_member_get (tasks, "options") != NULL)
-    json_object_set_member (task, "options", json_node_copy (lw_member_get (tasks, "options")));
-  if ((step = dup_step (task, error)) != NULL)
+  if ((step = dup_step (task, options, error)) != NULL)
     g_ptr_array_add (steps, step);
   return step != NULL;
 }

@@ -120,8 +120,13 @@ import_pair (Import *import, const char *key, const char *name, JsonNode *value)
   JsonNode *path = lw_member_get (lw_node_get_object (value), "editorPath");
   g_autofree char *text = lw_vscode_dup_scalar (path != NULL ? path : value);
 
-  if (name == NULL || *name == '\0' || text == NULL)
+  if (name == NULL || *name == '\0')
     return FALSE;
+  if (text == NULL)
+    {
+      note (import, _ ("The value of “%s” is not understood."), name);
+      return TRUE;
+    }
   note_variables (import, text);
   json_object_set_string_member (lw_member_ensure_object (import->configuration, key), name, text);
   return TRUE;

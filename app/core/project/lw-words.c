@@ -59,6 +59,31 @@ lw_words_join (char **words)
   return g_string_free (line, FALSE);
 }
 
+/* A file that someone has written, without its byte order mark and with LF for every line end.
+ * Windows PowerShell and Notepad write UTF-16. */
+char *
+lw_bytes_decode (const char *data, gsize size, GError **error)
+{
+  g_autofree char *converted = NULL;
+  GString *text;
+
+  if (size >= 2 && (memcmp (data, "\xff\xfe", 2) == 0 || memcmp (data, "\xfe\xff", 2) == 0))
+    data = converted = g_convert (data, (gssize) size, "UTF-8", "UTF-16", NULL, &size, NULL);
+  if (size > 0 && (data == NULL || memchr (data, '\0', size) != NULL))
+    {
+      lw_fail (error, LW_ERROR_SYNTAX, _ ("The text is not UTF-8. Save the file as UTF-8."));
+      return NULL;
+    }
+
+  text = g_string_sized_new (size);
+  for (gsize i = size >= 3 && memcmp (data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0; i < size; i++)
+    if (data[i] != '\r')
+      g_string_append_c (text, data[i]);
+    else if (i + 1 == size || data[i + 1] != '\n')
+      g_string_append_c (text, '\n');
+  return g_string_free (text, FALSE);
+}
+
 static gboolean
 is_raw_byte (gunichar c)
 {

@@ -131,6 +131,9 @@ lw_workspace_hand_over (LwWorkspace *self, LwLaunch *launch, const char *message
   if (!lw_project_is_approved (self->project, target->server_command))
     g_clear_pointer (&target->server_command, g_free);
 
+  if (launch->environment_file != NULL)
+    lw_project_log_notes (self->project, launch->environment_file, launch->notes);
+
   target->opens_quietly = self->keeps_view;
   lw_text_set (&self->target_path, target->path);
   self->target_kind = target->kind;

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "core/base/lw-error.h"
+#include "core/base/lw-text.h"
 #include "core/session/lw-elf.h"
 #include "core/targets/lw-process.h"
 #include "core/targets/lw-python.h"
@@ -192,7 +193,7 @@ check_address (const char *address, GError **error)
 {
   const char *port = strrchr (address, ':');
 
-  if (!g_regex_match_simple ("^([\\w.-]*|\\[[[:xdigit:]:.]+\\]):\\d+\\z", address, G_REGEX_RAW,
+  if (!g_regex_match_simple ("^([\\w.-]*|\\[[[:xdigit:]:.]+\\]):\\d+\\z", address, LW_REGEX_BYTES,
                              0) ||
       !g_ascii_string_to_unsigned (port + 1, 10, 1, G_MAXUINT16, NULL, NULL))
     return lw_fail (error, LW_ERROR_SYNTAX, _ ("“%s” is not HOST:PORT, such as localhost:2345."),

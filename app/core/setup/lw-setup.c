@@ -53,7 +53,7 @@ conclude_at (const Inquiry *self,
 static char *
 find_in (const char *text, const char *pattern)
 {
-  g_autoptr (GRegex) regex = g_regex_new (pattern, G_REGEX_RAW, 0, NULL);
+  g_autoptr (GRegex) regex = g_regex_new (pattern, LW_REGEX_BYTES, 0, NULL);
   g_autoptr (GMatchInfo) match = NULL;
 
   return g_regex_match (regex, text, 0, &match) ? g_match_info_fetch (match, 1) : NULL;

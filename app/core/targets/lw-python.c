@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/base/lw-spawn.h"
+#include "core/base/lw-text.h"
 #include "core/session/lw-elf.h"
 
 gboolean
@@ -15,7 +16,7 @@ lw_python_is_script (const char *path)
 static gboolean
 is_interpreter (const char *path)
 {
-  return g_regex_match_simple ("/python[\\d.]*$", path, G_REGEX_RAW, 0);
+  return g_regex_match_simple ("/python[\\d.]*$", path, LW_REGEX_BYTES, 0);
 }
 
 gboolean

@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+#include "core/base/lw-text.h"
+
 typedef struct
 {
   const char *text;
@@ -43,11 +45,11 @@ split (const char *text, GStringChunk *strings)
   int counted = 0;
 
   if (regex == NULL)
-    regex =
-        g_regex_new ("//[^\\n]*|/\\*.*?(?:\\*/|\\z)|#(?:\\\\\\r?\\n|[^\\n])*+"
-                     "|([0-9][\\w.']*+|\\w++|\"(?:\\\\.|[^\"\\\\\\n])*+\"|'(?:\\\\.|[^'\\\\\\n])*+'"
-                     "|\\*/(?![*/])|<<=|>>=|[-+*/%&|^=!<>]=|\\+\\+|--|->|::|\\S)",
-                     G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL);
+    regex = g_regex_new (
+        "//[^\\n]*|/\\*.*?(?:\\*/|\\z)|#(?:\\\\\\r?\\n|[^\\n])*+"
+        "|([0-9][\\w.']*+|[\\w\\x80-\\xff]++|\"(?:\\\\.|[^\"\\\\\\n])*+\"|'(?:\\\\.|[^'\\\\\\n])*+'"
+        "|\\*/(?![*/])|<<=|>>=|[-+*/%&|^=!<>]=|\\+\\+|--|->|::|\\S)",
+        G_REGEX_DOTALL | LW_REGEX_BYTES, 0, NULL);
 
   for (g_regex_match (regex, text, 0, &match); g_match_info_matches (match);
        g_match_info_next (match, NULL))
@@ -81,8 +83,8 @@ is_one_of (const char *token, const char *characters)
 static gboolean
 is_name (const char *token)
 {
-  return (g_ascii_isalpha (*token) || *token == '_') && !g_strv_contains (control_words, token) &&
-         !g_str_equal (token, "return");
+  return (g_ascii_isalpha (*token) || *token == '_' || (guchar) *token >= 0x80) &&
+         !g_strv_contains (control_words, token) && !g_str_equal (token, "return");
 }
 
 static gboolean

@@ -19,7 +19,7 @@ typedef struct
 {
   LwWindow *window;
   LwSession *session;
-  GDataInputStream *input;
+  GBufferedInputStream *input;
   char *name;
   LwScriptDoneFunc done;
   gpointer data;
@@ -27,6 +27,7 @@ typedef struct
   LwFiber *waiter;
   GAsyncResult *result;
   guint line_number;
+  gboolean is_after_cr;
   char *problem;
   gboolean in_background; /* since a line that ended in " &" */
   gboolean in_haste;      /* between "wait off" and "wait on" */
@@ -336,7 +337,7 @@ run_line (Script *script, char *line, GError **error)
 }
 
 static void
-on_line_read (GObject *input, GAsyncResult *result, gpointer data)
+on_filled (GObject *input, GAsyncResult *result, gpointer data)
 {
   Script *script = data;
 
@@ -344,18 +345,44 @@ on_line_read (GObject *input, GAsyncResult *result, gpointer data)
   lw_fiber_wake (&script->waiter);
 }
 
-/* The script may come through a pipe, a line at a time, while the window stays alive. */
-static char *
-read_line (Script *script, GError **error)
+/* Waits for the next byte. EOF at the end, or after an error. */
+static int
+read_byte (Script *script, GError **error)
 {
   g_autoptr (GAsyncResult) result = NULL;
 
-  g_data_input_stream_read_line_async (script->input, G_PRIORITY_DEFAULT, NULL, on_line_read,
-                                       script);
-  lw_fiber_wait (&script->waiter);
-  result = g_steal_pointer (&script->result);
+  if (g_buffered_input_stream_get_available (script->input) == 0)
+    {
+      g_buffered_input_stream_fill_async (script->input, -1, G_PRIORITY_DEFAULT, NULL, on_filled,
+                                          script);
+      lw_fiber_wait (&script->waiter);
+      result = g_steal_pointer (&script->result);
+      if (g_buffered_input_stream_fill_finish (script->input, result, error) <= 0)
+        return EOF;
+    }
+  return g_buffered_input_stream_read_byte (script->input, NULL, error);
+}
+
+/* The script may come through a pipe, a line at a time, while the window stays alive. So a line
+ * ends at its CR, where GDataInputStream would wait to see whether an LF follows. */
+static char *
+read_line (Script *script, GError **error)
+{
+  g_autoptr (GString) line = g_string_new (NULL);
+  int byte = read_byte (script, error);
+
+  if (byte == '\n' && script->is_after_cr)
+    byte = read_byte (script, error);
+  for (; byte > 0 && byte != '\n' && byte != '\r'; byte = read_byte (script, error))
+    g_string_append_c (line, (char) byte);
+
+  script->is_after_cr = byte == '\r';
   script->line_number++;
-  return g_data_input_stream_read_line_finish (script->input, result, NULL, error);
+  if (byte == '\0')
+    lw_fail (error, LW_ERROR_SYNTAX, _ ("The text is not UTF-8. Save the file as UTF-8."));
+  if (*error != NULL || (byte == EOF && line->len == 0))
+    return NULL;
+  return g_string_free (g_steal_pointer (&line), FALSE);
 }
 
 static void
@@ -404,7 +431,7 @@ lw_script_run (
 
   script->window = g_object_ref (window);
   script->session = g_object_ref (lw_window_get_session (window));
-  script->input = g_data_input_stream_new (input);
+  script->input = G_BUFFERED_INPUT_STREAM (g_buffered_input_stream_new (input));
   script->name = g_filename_display_name (name);
   script->done = done;
   script->data = data;

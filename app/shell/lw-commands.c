@@ -227,6 +227,10 @@ lw_commands_run (LwWindow *window, const char *name, const char *argument, GErro
   update_enabled ((GSimpleAction *) action, session);
   if (!g_action_get_enabled (action))
     {
+      const LwCommand *command = get_command (action);
+
+      if (command != NULL && command->is_done != NULL && command->is_done (session))
+        return TRUE;
       if (lw_session_get_target (session) == NULL)
         return lw_fail (error, LW_ERROR_FAILED, _ ("“%s” is not available: no program is open."),
                         name);

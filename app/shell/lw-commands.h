@@ -13,6 +13,7 @@ typedef struct
   const char *sections; /* of menus.ui, separated by spaces */
   const char *accel;    /* several are separated by spaces */
   gboolean takes_argument;
+  gboolean (*is_done) (LwSession *session); /* it is not available, but a script may ask for it */
 } LwCommand;
 
 void lw_commands_add (LwWindow *window, const LwCommand *commands, guint n_commands);

@@ -253,6 +253,7 @@ lw_checker_start (LwChecker *self, GError **error)
                     _ ("The Memory Checker needs a program that it can start on this machine."));
 
   program = lw_target_copy (target);
+  lw_log_begin (lw_session_get_log (self->session), LW_LOG_RUN);
   if (!launch (self, program, NULL, error))
     return FALSE;
 

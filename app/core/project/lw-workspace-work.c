@@ -123,6 +123,7 @@ build (LwWorkspace *self, LwLaunch *launch, LwWork work, GError **error)
   /* A restart ends the old run first: its program is about to be replaced. */
   if (work != LW_WORK_BUILD || !lw_workspace_is_debugging (self))
     lw_workspace_hand_over (self, launch, _ ("Building…"));
+  lw_log_begin (log, LW_LOG_BUILD);
   lw_log_add (log, LW_LOG_INFO, _ ("Building %s: %s"), name, launch->build);
   self->work = work;
   self->build_start = g_get_monotonic_time ();

@@ -6,8 +6,15 @@ struct _LwLog
 };
 
 static guint added_signal;
+static guint begun_signal;
 
 G_DEFINE_FINAL_TYPE (LwLog, lw_log, G_TYPE_OBJECT)
+
+void
+lw_log_begin (LwLog *self, LwLogSection section)
+{
+  g_signal_emit (self, begun_signal, 0, section);
+}
 
 /* The arguments may be any bytes. */
 void
@@ -30,6 +37,8 @@ lw_log_class_init (LwLogClass *klass)
 {
   added_signal = g_signal_new ("added", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
+  begun_signal = g_signal_new ("begun", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                               NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
 }
 
 static void

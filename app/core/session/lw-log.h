@@ -10,6 +10,12 @@ typedef enum
   LW_LOG_INPUT, /* what the user typed */
 } LwLogLevel;
 
+typedef enum
+{
+  LW_LOG_BUILD,
+  LW_LOG_RUN,
+} LwLogSection;
+
 typedef struct
 {
   LwLogLevel level;
@@ -21,10 +27,12 @@ typedef struct
 /* What the Output dock shows.
  *
  * Signals:
- *   added (const LwLogEntry *) */
+ *   added (const LwLogEntry *)
+ *   begun (LwLogSection)         a build or a run starts, and what earlier ones printed is past */
 #define LW_TYPE_LOG (lw_log_get_type ())
 G_DECLARE_FINAL_TYPE (LwLog, lw_log, LW, LOG, GObject)
 
+void lw_log_begin (LwLog *self, LwLogSection section);
 void
 lw_log_add_at (LwLog *self, LwLogLevel level, const char *file, int line, const char *format, ...)
     G_GNUC_PRINTF (5, 6);

@@ -319,6 +319,7 @@ run_program (LwJob *job, gpointer data)
     }
 
   name = lw_target_dup_name (self->target);
+  lw_log_begin (self->log, LW_LOG_RUN);
   lw_log_add (self->log, LW_LOG_INFO, _ ("Starting %s under %s."), name, self->debugger.name);
   limitation = self->debugger.is_too_old ? find_limitation (self, TRUE) : NULL;
   give_advice (self, limitation);
@@ -364,6 +365,7 @@ connect_remote (LwJob *job, gpointer data)
   g_auto (LwLineInfo) main_line = { 0 };
   g_autoptr (GError) error = NULL;
 
+  lw_log_begin (self->log, LW_LOG_RUN);
   if (!lw_gdb_set_up (job, &self->debugger, &error) ||
       !lw_server_connect (job, self->target, self->log, &error))
     {

@@ -19,6 +19,7 @@ typedef struct
   GtkTextBuffer *buffer;
   GtkTextMark *end;
   GPtrArray *links; /* one for each line of text */
+  gboolean is_after_build;
 } LwLogPanelPrivate;
 
 static void locatable_init (LwLocatableInterface *iface);
@@ -81,6 +82,20 @@ on_added (LwLogPanel *self, const LwLogEntry *entry)
     trim (self);
   gtk_text_view_scroll_to_mark (priv->view, priv->end, 0, TRUE, 1, 1);
   lw_panel_set_notice (self, NULL);
+}
+
+/* A run's own build stays current. */
+static void
+on_begun (LwLogPanel *self, LwLogSection section)
+{
+  LwLogPanelPrivate *priv = get_private (self);
+  GtkTextIter start;
+  GtkTextIter end;
+
+  gtk_text_buffer_get_bounds (priv->buffer, &start, &end);
+  if (section == LW_LOG_BUILD || !priv->is_after_build)
+    gtk_text_buffer_apply_tag_by_name (priv->buffer, "past", &start, &end);
+  priv->is_after_build = section == LW_LOG_BUILD;
 }
 
 static void
@@ -177,6 +192,8 @@ lw_log_panel_set_log (gpointer self, LwLog *log, const char *label, const char *
                               PANGO_WEIGHT_BOLD, NULL);
   gtk_text_buffer_create_tag (priv->buffer, "link", "underline", PANGO_UNDERLINE_SINGLE,
                               "underline-rgba", &(GdkRGBA){ 0.5F, 0.5F, 0.5F, 0.5F }, NULL);
+  gtk_text_buffer_create_tag (priv->buffer, "past", "foreground", "#8b8b8b", "weight",
+                              PANGO_WEIGHT_NORMAL, "style", PANGO_STYLE_ITALIC, NULL);
   gtk_text_buffer_get_end_iter (priv->buffer, &end);
   priv->end = gtk_text_buffer_create_mark (priv->buffer, NULL, &end, FALSE);
   lw_widget_set_label (priv->view, label);
@@ -186,6 +203,7 @@ lw_log_panel_set_log (gpointer self, LwLog *log, const char *label, const char *
   gtk_widget_add_controller (GTK_WIDGET (priv->view), GTK_EVENT_CONTROLLER (click));
   gtk_widget_add_controller (GTK_WIDGET (priv->view), keys);
   g_signal_connect_object (log, "added", G_CALLBACK (on_added), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (log, "begun", G_CALLBACK (on_begun), self, G_CONNECT_SWAPPED);
 
   lw_panel_add_actions (self, actions, G_N_ELEMENTS (actions));
   lw_panel_set_content (self, g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", priv->view, NULL));

@@ -33,6 +33,13 @@ on_cursor_moved (LwTerminalPanel *self)
   lw_panel_set_notice (self, NULL);
 }
 
+static void
+on_begun (LwTerminalPanel *self, LwLogSection section)
+{
+  if (section == LW_LOG_RUN)
+    lw_terminal_renew (LW_TERMINAL (self->terminal));
+}
+
 static gboolean
 lw_terminal_panel_is_busy (LwPanel *panel)
 {
@@ -141,6 +148,8 @@ lw_terminal_panel_constructed (GObject *object)
                            G_CALLBACK (follow_style), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (lw_panel_get_session (self), "changed", G_CALLBACK (note_activity), self,
                            G_CONNECT_SWAPPED);
+  g_signal_connect_object (lw_session_get_log (lw_panel_get_session (self)), "begun",
+                           G_CALLBACK (on_begun), self, G_CONNECT_SWAPPED);
   g_signal_connect_swapped (self->terminal, "cursor-moved", G_CALLBACK (on_cursor_moved), self);
   g_signal_connect_swapped (self->terminal, "contents-changed", G_CALLBACK (note_activity), self);
   g_signal_connect_swapped (click, "pressed", G_CALLBACK (on_right_click), self);

@@ -8,6 +8,7 @@
 #include <glib-unix.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
+#include <termios.h>
 #include <unistd.h>
 
 /* About 20 ms of VTE's time, in bytes. Scrolling by a line costs as much as many characters. */
@@ -22,7 +23,8 @@ struct _LwTerminal
 
   VtePty *pty;
   char path[64];
-  int device; /* held open, so that the terminal does not hang up between runs */
+  int device;           /* held open, so that the terminal does not hang up between runs */
+  struct termios modes; /* as they were at first */
 
   gsize undigested;
   guint read_source; /* or the timer that resumes reading */
@@ -46,6 +48,21 @@ lw_terminal_has_unread (LwTerminal *self)
 
   return self->device >= 0 && ioctl (vte_pty_get_fd (self->pty), FIONREAD, &unread) == 0 &&
          unread > 0;
+}
+
+/* Leaves nothing of the last run: its text, what it has not read, and the modes that it set. */
+void
+lw_terminal_renew (LwTerminal *self)
+{
+  if (self->device < 0)
+    return;
+
+  g_string_truncate (self->typed, 0);
+  tcflush (self->device, TCIOFLUSH);
+  tcflush (vte_pty_get_fd (self->pty), TCIFLUSH);
+  tcsetattr (self->device, TCSANOW, &self->modes);
+  /* In the stream, a reset also takes what VTE has yet to digest. */
+  vte_terminal_feed (VTE_TERMINAL (self), "\030\033c\033[3J", -1);
 }
 
 static void start_reading (LwTerminal *self);
@@ -154,6 +171,7 @@ lw_terminal_constructed (GObject *object)
   /* In packet mode, which is VTE's own, each read would begin with a status byte. */
   ioctl (vte_pty_get_fd (self->pty), TIOCPKT, &(int){ 0 });
   vte_pty_set_utf8 (self->pty, TRUE, NULL);
+  tcgetattr (self->device, &self->modes);
   vte_terminal_set_backspace_binding (VTE_TERMINAL (self), VTE_ERASE_ASCII_DELETE);
   g_signal_connect (self, "contents-changed", G_CALLBACK (on_digested), NULL);
   g_signal_connect (self, "commit", G_CALLBACK (on_commit), NULL);

@@ -8,3 +8,4 @@ G_DECLARE_FINAL_TYPE (LwTerminal, lw_terminal, LW, TERMINAL, VteTerminal)
 
 const char *lw_terminal_get_device (LwTerminal *self);
 gboolean lw_terminal_has_unread (LwTerminal *self);
+void lw_terminal_renew (LwTerminal *self);

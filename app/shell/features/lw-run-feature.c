@@ -49,9 +49,15 @@ can_break (LwSession *session)
 }
 
 static gboolean
+has_exited (LwSession *session)
+{
+  return lw_session_get_state (session) == LW_STATE_EXITED;
+}
+
+static gboolean
 can_stop (LwSession *session)
 {
-  return lw_session_get_state (session) != LW_STATE_IDLE;
+  return lw_session_get_state (session) != LW_STATE_IDLE && !has_exited (session);
 }
 
 static gboolean
@@ -215,7 +221,8 @@ lw_run_feature_add (LwWindow *window)
     { "continue", resume, lw_can_resume },
     { "break-all", break_all, can_break, N_ ("Brea_k All"), "debug-run",
       "<Control><Alt>Pause <Control><Alt>Break Pause" },
-    { "stop", stop, can_stop, N_ ("Stop D_ebugging"), "debug-run", "<Shift>F5" },
+    { "stop", stop, can_stop, N_ ("Stop D_ebugging"), "debug-run", "<Shift>F5",
+      .is_done = has_exited },
     { "restart", start, has_target, N_ ("_Restart"), "debug-run", "<Control><Shift>F5" },
     { "step-over", step_over, lw_can_resume, N_ ("Step _Over"), "debug-step", "F10" },
     { "step-into", step_into, lw_can_resume, N_ ("Step _Into"), "debug-step", "F11" },

@@ -187,6 +187,25 @@ lw_dock_area_set_tab_menu (LwDockArea *self, GMenuModel *menu)
   g_set_object (&self->tab_menu, menu);
 }
 
+static gboolean
+accept_drop (void)
+{
+  return TRUE;
+}
+
+/* A tab that is dropped on the rest of the window floats. Unless something takes that drop, Wayland
+ * reports it as it does Escape. */
+static void
+lw_dock_area_root (GtkWidget *widget)
+{
+  GtkDropTarget *target = gtk_drop_target_new (LW_TYPE_DOCK_TAB, GDK_ACTION_MOVE);
+
+  GTK_WIDGET_CLASS (lw_dock_area_parent_class)->root (widget);
+  g_signal_connect (target, "drop", G_CALLBACK (accept_drop), NULL);
+  gtk_widget_add_controller (GTK_WIDGET (gtk_widget_get_root (widget)),
+                             GTK_EVENT_CONTROLLER (target));
+}
+
 static void
 lw_dock_area_map (GtkWidget *widget)
 {
@@ -246,6 +265,7 @@ lw_dock_area_class_init (LwDockAreaClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = lw_dock_area_dispose;
   G_OBJECT_CLASS (klass)->finalize = lw_dock_area_finalize;
+  widget_class->root = lw_dock_area_root;
   widget_class->map = lw_dock_area_map;
   widget_class->unrealize = lw_dock_area_unrealize;
   gtk_widget_class_set_layout_manager_type (widget_class, GTK_TYPE_BIN_LAYOUT);

@@ -43,6 +43,8 @@ struct _LwDockTab
   char *id;
   LwDockPlace place;
   gboolean is_document;
+  gboolean is_dropped; /* in its drag, the button has been released */
+  gboolean is_settled; /* that drag has ended in a group, or was called off */
   guint hover_source;
 };
 

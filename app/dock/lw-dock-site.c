@@ -214,6 +214,7 @@ on_drop (LwDockSite *self, const GValue *value, double x, double y)
   else if (landing.guide != GUIDE_JOIN)
     landing.group = lw_dock_area_split (self->area, gtk_widget_get_first_child (GTK_WIDGET (self)),
                                         landing.guide % 4, OUTER_SHARE);
+  tab->is_settled = TRUE;
   lw_dock_group_insert (landing.group, tab, landing.index);
   lw_dock_area_focus (self->area, tab->page);
   return TRUE;

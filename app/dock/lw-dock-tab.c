@@ -31,10 +31,27 @@ on_released (GtkGestureSingle *click, int n_presses, double x, double y, LwDockT
     lw_dock_group_show_menu (self->group, GTK_WIDGET (self));
 }
 
+/* A Wayland compositor tells a drop on the desktop from Escape only to a drag that offers this
+ * type. GDK's X11 backend cannot make such a drop. */
 static GdkContentProvider *
 on_drag_prepare (LwDockTab *self)
 {
-  return gdk_content_provider_new_typed (LW_TYPE_DOCK_TAB, self);
+  GdkContentProvider *tab = gdk_content_provider_new_typed (LW_TYPE_DOCK_TAB, self);
+  g_autoptr (GBytes) nothing = g_bytes_new_static ("", 0);
+
+  if (!g_str_equal (G_OBJECT_TYPE_NAME (gtk_widget_get_display (GTK_WIDGET (self))),
+                    "GdkWaylandDisplay"))
+    return tab;
+  return gdk_content_provider_new_union (
+      (GdkContentProvider *[]){
+          tab, gdk_content_provider_new_for_bytes ("application/x-rootwindow-drop", nothing) },
+      2);
+}
+
+static void
+on_dropped (LwDockTab *self)
+{
+  self->is_dropped = TRUE;
 }
 
 static void
@@ -46,19 +63,24 @@ on_drag_begin (LwDockTab *self, GdkDrag *drag)
   gtk_drag_icon_set_child (GTK_DRAG_ICON (gtk_drag_icon_get_for_drag (drag)), icon);
   gdk_drag_set_hotspot (drag, -12, -12);
   g_set_object (&self->area->dragged, self);
+  self->is_dropped = self->is_settled = FALSE;
+  g_signal_connect_object (drag, "drop-performed", G_CALLBACK (on_dropped), self,
+                           G_CONNECT_SWAPPED);
 }
 
+/* On Wayland, every reason is GDK_DRAG_CANCEL_ERROR, also Escape. */
 static gboolean
 on_drag_cancel (LwDockTab *self, GdkDrag *drag, GdkDragCancelReason reason)
 {
-  if (reason != GDK_DRAG_CANCEL_USER_CANCELLED && self->group != NULL)
-    lw_dock_area_move (self->area, self->page, LW_DOCK_MOVE_FLOAT);
+  self->is_settled |= !self->is_dropped && reason != GDK_DRAG_CANCEL_NO_TARGET;
   return TRUE;
 }
 
 static void
 on_drag_end (LwDockTab *self)
 {
+  if (!self->is_settled && self->group != NULL)
+    lw_dock_area_move (self->area, self->page, LW_DOCK_MOVE_FLOAT);
   lw_dock_area_queue_tidy (self->area);
   g_clear_object (&self->area->dragged);
 }

@@ -1,5 +1,7 @@
 """A private X server, and a real pointer and keyboard on it."""
 import atexit
+import contextlib
+import ctypes
 import functools
 import os
 import subprocess
@@ -58,6 +60,31 @@ def origin_of(window):
     lines = xdotool("getwindowgeometry", "--shell", window).split()
     fields = dict(line.split("=") for line in lines)
     return int(fields["X"]), int(fields["Y"])
+
+
+@contextlib.contextmanager
+def requested_states():
+    """Yields a function that lists what has been asked of the window manager, of which there is
+    none: the states, such as _NET_WM_STATE_MAXIMIZED_VERT, that windows want."""
+    x11 = ctypes.CDLL("libX11.so.6")
+    x11.XOpenDisplay.restype, x11.XGetAtomName.restype = ctypes.c_void_p, ctypes.c_char_p
+    server = ctypes.c_void_p(x11.XOpenDisplay(name().encode()))
+    substructure_notify, client_message = 1 << 19, 33
+    x11.XSelectInput(server, x11.XDefaultRootWindow(server), substructure_notify)
+    x11.XSync(server, False)
+    event, states = (ctypes.c_long * 24)(), []
+
+    def read():
+        while x11.XCheckTypedEvent(server, client_message, event):
+            kind, adds, state = event[5], event[7], event[8]
+            if x11.XGetAtomName(server, kind) == b"_NET_WM_STATE" and adds == 1:
+                states.append(x11.XGetAtomName(server, state).decode())
+        return states
+
+    try:
+        yield read
+    finally:
+        x11.XCloseDisplay(server)
 
 
 def clipboard():

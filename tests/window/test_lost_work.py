@@ -2,7 +2,7 @@
 import json
 import signal
 
-from harness import needs_cuda_gdb
+from harness import display, needs_cuda_gdb
 from harness.projects import ProjectCase
 
 CONFIGURATIONS = [{"name": "A", "program": "a"}, {"name": "B", "program": "b"}]
@@ -128,3 +128,15 @@ class LostWork(ProjectCase):
         app.do(f"go-to {path}:1", "view-code")
         app.key("ctrl+slash", "x", "ctrl+s")
         app.until(path.read_text, "xkept\n")
+
+    def test_a_project_that_is_opened_later_is_maximised_again(self):
+        folder = self.make_project("p", configurations=CONFIGURATIONS)
+        self.state_path(folder).parent.mkdir(parents=True)
+        self.state_path(folder).write_text(json.dumps({
+            "version": 1, "breakpoints": [],
+            "window": {"width": 900, "height": 700, "maximized": True}}))
+        app = self.start_interactive()
+        app.focus()
+        with display.requested_states() as states:
+            app.do(f"open {folder}")
+            app.until(lambda: "_NET_WM_STATE_MAXIMIZED_VERT" in states())

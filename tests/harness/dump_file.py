@@ -7,7 +7,7 @@ from .tools import dump
 Section = namedtuple("Section", "name type flags address offset size link info align entry_size")
 HEADER = struct.Struct("<IIQQQQIIQQ")
 
-BACKTRACES, DEVICES, CONTEXTS, SMS, GRIDS, BLOCKS, WARPS, LANES = range(0x80000008, 0x80000010)
+DEVICES, CONTEXTS, SMS, GRIDS, BLOCKS, WARPS, LANES = range(0x80000009, 0x80000010)
 
 
 class DumpFile:
@@ -33,6 +33,17 @@ class DumpFile:
     def change_header(self, number, **fields):
         self.sections[number] = self.sections[number]._replace(**fields)
         HEADER.pack_into(self.bytes, self.headers + number * HEADER.size, *self.sections[number])
+        return self
+
+    def remove_blocks(self):
+        """Empties the tables of blocks, and drops all that belongs to their entries."""
+        gone = set(self.tables(BLOCKS))
+        for number, section in enumerate(self.sections):
+            if number in gone:
+                self.change_header(number, size=0)
+            elif section.link in gone:
+                gone.add(number)
+                self.change_header(number, type=0, size=0, link=0)
         return self
 
     def save(self, path):

@@ -13,10 +13,10 @@ leave_session (gpointer data)
   setsid ();
 }
 
-/* A shell that waits for the end of a pipe, which comes however this process ends. Returns our end
- * of the pipe, or -1. */
-static int
-start_janitor (const char *path)
+/* Starts a shell that removes @path at the end of a pipe, which comes however this process ends.
+ * Returns our end of the pipe, or -1. */
+int
+lw_scratch_start_janitor (const char *path)
 {
   g_autoptr (GSubprocessLauncher) launcher =
       lw_spawn_new_launcher (G_SUBPROCESS_FLAGS_STDOUT_SILENCE | G_SUBPROCESS_FLAGS_STDERR_SILENCE);
@@ -27,8 +27,9 @@ start_janitor (const char *path)
     return -1;
   g_subprocess_launcher_take_stdin_fd (launcher, ends[0]);
   g_subprocess_launcher_set_child_setup (launcher, leave_session, NULL, NULL);
-  janitor = g_subprocess_launcher_spawn (launcher, NULL, "/bin/sh", "-c",
-                                         "read -r _; command -p rm -rf -- \"$0\"", path, NULL);
+  janitor = g_subprocess_launcher_spawn (
+      launcher, NULL, "/bin/sh", "-c",
+      "exec 3<&0; { read -r _ <&3; command -p rm -rf -- \"$0\"; } &", path, NULL);
   if (janitor != NULL)
     return ends[1];
   close (ends[1]);
@@ -47,7 +48,7 @@ lw_scratch_new (const char *name_template, GError **error)
     return NULL;
 
   self = g_new (LwScratch, 1);
-  *self = (LwScratch){ path, start_janitor (path) };
+  *self = (LwScratch){ path, lw_scratch_start_janitor (path) };
   return self;
 }
 

@@ -10,4 +10,5 @@ typedef struct
 } LwScratch;
 
 LwScratch *lw_scratch_new (const char *name_template, GError **error);
+int lw_scratch_start_janitor (const char *path);
 void lw_scratch_free (LwScratch *self);

@@ -82,6 +82,11 @@ has_checked (const LwSanitizerOutput *output)
 static void
 add_circumstances (GString *text, const LwSanitizerOutput *output, LwSanitizer *run)
 {
+  if (output->refusal != NULL)
+    {
+      add_sentence (text, g_strdup (output->refusal));
+      return;
+    }
   if (output->damage != NULL)
     add_sentence (
         text, g_strdup_printf (_ ("Its list could not be read to the end (%s)."), output->damage));

@@ -327,5 +327,6 @@ lw_sanitizer_output_free (LwSanitizerOutput *self)
   g_ptr_array_unref (self->findings);
   g_free (self->damage);
   g_free (self->complaint);
+  g_free (self->refusal);
   g_free (self);
 }

@@ -17,6 +17,7 @@ typedef struct
 
   gint64 n_errors; /* by the sanitizer's own count; -1 if it did not come to give one */
   char *complaint; /* the first thing that it says about itself or the run; may be NULL */
+  char *refusal;   /* why this compute-sanitizer cannot be used at all; else NULL */
 } LwSanitizerOutput;
 
 LwSanitizerOutput *lw_sanitizer_output_new (GBytes *xml, GBytes *log);

@@ -11,6 +11,7 @@
 #include "core/base/lw-error.h"
 #include "core/base/lw-scratch.h"
 #include "core/base/lw-spawn.h"
+#include "core/checker/lw-sanitizer-version.h"
 #include "core/session/lw-toolkit.h"
 
 #define XML_NAME "findings.xml"
@@ -43,9 +44,14 @@ read_in_thread (GTask *task, gpointer source, gpointer folder, GCancellable *can
 {
   g_autoptr (GBytes) xml = map_file (folder, XML_NAME);
   g_autoptr (GBytes) log = map_file (folder, LOG_NAME);
+  LwSanitizerOutput *output = lw_sanitizer_output_new (xml, log);
+  g_autofree char *tool = xml == NULL ? lw_toolkit_find ("compute-sanitizer") : NULL;
+  g_autoptr (GError) refusal = NULL;
 
-  g_task_return_pointer (task, lw_sanitizer_output_new (xml, log),
-                         (GDestroyNotify) lw_sanitizer_output_free);
+  /* One that does not know the options ends at once, and writes nothing. */
+  if (tool != NULL && !lw_sanitizer_check_version (tool, cancellable, &refusal))
+    output->refusal = g_strdup (refusal->message);
+  g_task_return_pointer (task, output, (GDestroyNotify) lw_sanitizer_output_free);
 }
 
 static void

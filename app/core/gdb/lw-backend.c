@@ -219,6 +219,13 @@ lw_backend_is_silent (LwBackend *self, gint64 since)
          lw_mi_process_get_last_heard (self->process) < since;
 }
 
+/* Of commands. */
+guint
+lw_backend_get_n_answered (LwBackend *self)
+{
+  return lw_mi_process_get_n_answered (self->process);
+}
+
 gboolean
 lw_backend_has_program (LwBackend *self)
 {

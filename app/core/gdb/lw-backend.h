@@ -19,6 +19,7 @@ void lw_backend_wait_for_all (void);
 void lw_backend_forget_answers (LwBackend *self);
 gboolean lw_backend_is_busy (LwBackend *self, LwPriority down_to);
 gboolean lw_backend_is_silent (LwBackend *self, gint64 since);
+guint lw_backend_get_n_answered (LwBackend *self);
 gboolean lw_backend_has_program (LwBackend *self);
 int lw_backend_get_pid (LwBackend *self);
 int lw_backend_get_own_pid (LwBackend *self);

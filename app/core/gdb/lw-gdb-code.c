@@ -56,17 +56,34 @@ disassemble_once (LwJob *job, const LwContext *context, const char *range, GErro
   return code;
 }
 
-/* cuda-gdb 13.1 can fail at the first instruction that it is asked for in a function, and gets it
- * right the next time. */
+static guint
+count_failures (const GArray *code)
+{
+  guint count = 0;
+
+  for (guint i = 0; code != NULL && i < code->len; i++)
+    count += g_str_has_prefix (g_array_index (code, LwInstruction, i).text, "Cannot disassemble")
+                 ? 1
+                 : 0;
+  return count;
+}
+
+/* Some cuda-gdbs put their complaint in an instruction's place. 13.1 can do so for the first that
+ * it is asked for in a function, and gets it right the next time. */
 static GArray *
 disassemble (LwJob *job, const LwContext *context, const char *range, GError **error)
 {
-  g_autoptr (GArray) code = disassemble_once (job, context, range, error);
+  g_autoptr (GArray) first = disassemble_once (job, context, range, error);
+  g_autoptr (GArray) second = NULL;
 
-  for (guint i = 0; code != NULL && i < code->len; i++)
-    if (g_str_has_prefix (g_array_index (code, LwInstruction, i).text, "Cannot disassemble"))
-      return disassemble_once (job, context, range, error);
-  return g_steal_pointer (&code);
+  if (count_failures (first) == 0)
+    return g_steal_pointer (&first);
+
+  second = disassemble_once (job, context, range, error);
+  if (second == NULL || second->len == 0 || count_failures (second) < second->len)
+    return g_steal_pointer (&second);
+  lw_fail (error, LW_ERROR_FAILED, "%s", g_array_index (second, LwInstruction, 0).text);
+  return NULL;
 }
 
 GArray *

@@ -2,34 +2,99 @@
 
 #include <glib/gi18n.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "core/gdb/lw-gdb-launch.h"
 
-LwStop *
-lw_gdb_open_dump (LwJob *job, GError **error)
+/* Work on the file, which can take long, and so is done in a thread. */
+typedef struct
+{
+  const char *path;
+  LwDumpFile *inspected;
+  const LwDumpFile *original;
+  int copy;
+  GError *error;
+} Task;
+
+static void
+inspect_in_thread (gpointer data)
+{
+  Task *task = data;
+
+  lw_dump_file_read (task->inspected, task->path, &task->error);
+}
+
+static void
+copy_in_thread (gpointer data)
+{
+  Task *task = data;
+
+  task->copy = lw_dump_file_copy_unmarked (task->original, task->path, &task->error);
+}
+
+static gboolean
+run_task (LwJob *job, LwFiberFunc func, Task *task, GError **error)
+{
+  lw_fiber_run_in_thread (func, task);
+  if (task->error == NULL)
+    return lw_job_check (job, error);
+  g_propagate_error (error, task->error);
+  return FALSE;
+}
+
+/* Refuses the damage that can be seen without the debugger, which would go on for ever. */
+gboolean
+lw_gdb_inspect_dump (LwJob *job, const char *path, LwDumpFile *dump, GError **error)
+{
+  return run_task (job, inspect_in_thread, &(Task){ path, .inspected = dump }, error);
+}
+
+static gboolean
+explain_refusal (const char *refusal, GError **error)
+{
+  if (strstr (refusal, "ABI version") != NULL || strstr (refusal, "'ident' verification") != NULL ||
+      strstr (refusal, "nsupported") != NULL)
+    return lw_fail (error, LW_ERROR_FAILED,
+                    _ ("The debugger is too old for this dump (%s). Use a cuda-gdb at least as new "
+                       "as the driver that wrote it."),
+                    refusal);
+  return lw_fail (error, LW_ERROR_FAILED,
+                  _ ("The debugger cannot read the dump (%s). Copy or record it again."), refusal);
+}
+
+/* @copy is a descriptor of ours, or -1 for the one that the debugger was started with. */
+static gboolean
+select_dump (LwJob *job, int copy, GError **error)
 {
   g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_WRITES);
   const LwMiReply *reply =
-      lw_batch_add (batch, "-target-select cudacore /proc/self/fd/%d", LW_GDB_DUMP_FD);
+      copy >= 0 ? lw_batch_add (batch, "-target-select cudacore /proc/%d/fd/%d", getpid (), copy)
+                : lw_batch_add (batch, "-target-select cudacore /proc/self/fd/%d", LW_GDB_DUMP_FD);
 
-  if (!lw_batch_run (batch, error))
+  return lw_batch_run (batch, error) &&
+         (reply->error == NULL || explain_refusal (reply->error, error));
+}
+
+/* An exception that only an SM has is taken from the file: cuda-gdb 12.4 overlooks it, and 13.1 and
+ * 13.2 abort on it, so that they must be given a copy without. */
+LwStop *
+lw_gdb_open_dump (LwJob *job,
+                  const char *path,
+                  const LwDumpFile *dump,
+                  const LwDebuggerInfo *debugger,
+                  GError **error)
+{
+  Task task = { path, .original = dump, .copy = -1 };
+  gboolean needs_copy = dump->exception != NULL && debugger->version > LW_GDB_VERSION (12, 9);
+  gboolean is_open = (!needs_copy || run_task (job, copy_in_thread, &task, error)) &&
+                     select_dump (job, task.copy, error);
+  LwStop *stop;
+
+  if (task.copy >= 0)
+    close (task.copy);
+  if (!is_open)
     return NULL;
 
-  if (reply->error != NULL)
-    {
-      if (strstr (reply->error, "ABI version") != NULL ||
-          strstr (reply->error, "'ident' verification") != NULL ||
-          strstr (reply->error, "nsupported") != NULL)
-        lw_fail (error, LW_ERROR_FAILED,
-                 _ ("The debugger is too old for this dump (%s). Use a cuda-gdb at least as new as "
-                    "the driver that wrote it."),
-                 reply->error);
-      else
-        lw_fail (error, LW_ERROR_FAILED,
-                 _ ("The debugger cannot read the dump (%s). Copy or record it again."),
-                 reply->error);
-      return NULL;
-    }
-
-  return lw_gdb_find_first_stop (job, LW_STOP_DUMP);
+  stop = lw_gdb_find_first_stop (job, LW_STOP_DUMP);
+  return stop;
 }

@@ -9,6 +9,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "core/base/lw-scratch.h"
 #include "core/base/lw-spawn.h"
 #include "core/gdb/lw-backend-private.h"
 #include "core/session/lw-toolkit.h"
@@ -100,6 +101,39 @@ add_launch (GStrvBuilder *builder, GSubprocessLauncher *launcher, const LwTarget
   g_strv_builder_add_many (builder, "-ex", setting, "--args", exec.argv[0], NULL);
 }
 
+typedef struct
+{
+  char *path;
+  int lifeline; /* of its janitor; -1 if it has none yet */
+} Leftovers;
+
+static void
+remove_leftovers (gpointer data)
+{
+  Leftovers *self = data;
+  int lifeline = self->lifeline >= 0 ? self->lifeline : lw_scratch_start_janitor (self->path);
+
+  if (lifeline >= 0)
+    close (lifeline);
+  g_free (self->path);
+  g_free (self);
+}
+
+/* A cuda-gdb that is killed leaves its copies of the GPU's code behind. One that has attached needs
+ * its folder to detach, also after we are gone, and then removes it. */
+static void
+arrange_clean_up (LwBackend *backend, const LwTarget *target)
+{
+  g_autofree char *name = g_strdup_printf ("cuda-dbg/%d", lw_backend_get_own_pid (backend));
+  g_autofree char *temporary = g_canonicalize_filename (g_get_tmp_dir (), NULL);
+  Leftovers *leftovers = g_new (Leftovers, 1);
+
+  leftovers->path = g_build_filename (temporary, name, NULL);
+  leftovers->lifeline =
+      target->kind != LW_TARGET_PROCESS ? lw_scratch_start_janitor (leftovers->path) : -1;
+  g_object_set_data_full (G_OBJECT (backend), "lw-leftovers", leftovers, remove_leftovers);
+}
+
 LwBackend *
 lw_gdb_spawn (const char *debugger, const LwTarget *target, LwSpawnFlags flags, GError **error)
 {
@@ -138,6 +172,8 @@ lw_gdb_spawn (const char *debugger, const LwTarget *target, LwSpawnFlags flags, 
   backend = lw_backend_new (launcher, (const char *const *) argv, error);
   if (backend != NULL && (target->kind == LW_TARGET_REMOTE || target->kind == LW_TARGET_DUMP))
     lw_backend_set_elsewhere (backend);
+  if (backend != NULL)
+    arrange_clean_up (backend, target);
   return backend;
 }
 

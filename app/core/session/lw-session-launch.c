@@ -46,6 +46,8 @@ lw_session_dup_default_debugger (LwSession *self)
 void
 lw_session_drop_backend (LwSession *self)
 {
+  gboolean is_frozen = lw_watchdog_is_frozen (self->watchdog) || self->state == LW_STATE_FAILED;
+
   lw_runner_reset (self->runner);
   lw_checker_cancel (self->checker);
   if (self->backend == NULL)
@@ -55,7 +57,13 @@ lw_session_drop_backend (LwSession *self)
   g_signal_handlers_disconnect_by_data (self->backend, self->breakpoints);
   lw_startup_unwatch (self->backend);
   g_clear_pointer (&self->watchdog, lw_watchdog_free);
-  if (self->target->kind == LW_TARGET_PROCESS || self->target->kind == LW_TARGET_REMOTE)
+  if (self->target->kind == LW_TARGET_REMOTE && is_frozen)
+    {
+      /* It holds the port, which a restart needs. */
+      lw_server_stop (self->backend);
+      lw_backend_close (self->backend);
+    }
+  else if (self->target->kind == LW_TARGET_PROCESS || self->target->kind == LW_TARGET_REMOTE)
     lw_gdb_disconnect (self->backend, self->target->pid);
   else
     lw_backend_close (self->backend);
@@ -216,10 +224,16 @@ open_dump (LwJob *job, gpointer data)
 {
   LwSession *self = data;
   g_autoptr (GError) error = NULL;
+  g_autofree char *path = g_strdup (self->target->path);
+  g_auto (LwDumpFile) dump = { 0 };
   LwStop *stop = NULL;
 
-  if (lw_gdb_set_up (job, &self->debugger, &error) && check_reads_dumps (&self->debugger, &error))
-    stop = lw_gdb_open_dump (job, &error);
+  if (lw_gdb_set_up (job, &self->debugger, &error) && check_reads_dumps (&self->debugger, &error) &&
+      lw_gdb_inspect_dump (job, path, &dump, &error))
+    {
+      lw_watchdog_fit_dump (self->watchdog, &dump);
+      stop = lw_gdb_open_dump (job, path, &dump, &self->debugger, &error);
+    }
   if (stop != NULL && lw_job_check (job, NULL) && self->target->suspect.on_device)
     lw_inquest_prefer_thread (job, stop, self->target->suspect);
 

@@ -176,7 +176,7 @@ gboolean
 lw_session_is_busy (LwSession *self)
 {
   /* A debugger that has stopped answering may never finish its work. */
-  if (self->state == LW_STATE_FAILED || lw_watchdog_is_suspended (self->watchdog))
+  if (self->state == LW_STATE_FAILED || lw_watchdog_is_frozen (self->watchdog))
     return lw_gdb_is_disconnecting ();
   return self->state == LW_STATE_RUNNING || lw_gdb_is_disconnecting () ||
          (self->backend != NULL && lw_backend_is_busy (self->backend, LW_PRIORITY_VISIBLE));

@@ -7,6 +7,7 @@
 
 #include "core/base/lw-spawn.h"
 #include "core/base/lw-text.h"
+#include "core/checker/lw-sanitizer-version.h"
 #include "core/gdb/lw-gdb-version.h"
 #include "core/session/lw-toolkit.h"
 #include "core/setup/lw-tool.h"
@@ -125,6 +126,21 @@ check_tool (const Inquiry *self)
 }
 
 static void
+check_sanitizer (const Inquiry *self)
+{
+  g_autofree char *path = lw_toolkit_find ("compute-sanitizer");
+  g_autoptr (GError) error = NULL;
+
+  check_program (self, path);
+  if (self->check->grade == LW_SETUP_GOOD &&
+      !lw_sanitizer_check_version (path, self->cancellable, &error))
+    {
+      self->check->grade = LW_SETUP_MISSING;
+      self->check->remedy = g_strdup (error->message);
+    }
+}
+
+static void
 check_debugger_tool (const Inquiry *self)
 {
   g_autofree char *debugger = lw_toolkit_find_debugger (self->wanted_debugger, NULL);
@@ -225,7 +241,7 @@ get_part (LwSetupPart part)
     [LW_SETUP_NVCC] = { "nvcc", check_tool,
                         N_ ("CUDA projects cannot be built. Install the CUDA Toolkit, or cuda-nvcc "
                             "from conda-forge.") },
-    [LW_SETUP_SANITIZER] = { "compute-sanitizer", check_tool,
+    [LW_SETUP_SANITIZER] = { "compute-sanitizer", check_sanitizer,
                              N_ ("The Memory Checker cannot run. Install the CUDA Toolkit, or "
                                  "cuda-sanitizer-api from conda-forge.") },
     [LW_SETUP_DRIVER] = { N_ ("NVIDIA driver"), check_driver,

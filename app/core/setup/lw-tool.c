@@ -8,7 +8,7 @@
 #include "core/base/lw-text.h"
 
 #define TIME_LIMIT_SECONDS 15
-#define MAX_OUTPUT_SIZE 8192
+#define MAX_OUTPUT_SIZE 131072
 #define CHECK_MSEC 20
 
 typedef struct

@@ -57,6 +57,55 @@ lw_process_is_suspended (int pid)
   return has_state (pid, "T");
 }
 
+/* Whether a gdbserver or cuda-gdbserver that has been suspended is debugging the process. */
+gboolean
+lw_process_has_suspended_server (int pid)
+{
+  int tracer = (int) read_status (pid, "TracerPid", 10);
+  g_autofree char *name = tracer > 0 ? read_entry (tracer, "comm", NULL) : NULL;
+
+  return name != NULL && strstr (name, "gdbserver") != NULL && lw_process_is_suspended (tracer);
+}
+
+/* Also that of the children that it has waited for. */
+static GTimeSpan
+read_cpu_time (int pid)
+{
+  /* After the name, which can hold blanks: utime, stime, cutime and cstime. */
+  static const guint first = 12;
+  static const guint last = 15;
+  g_autofree char *stat = read_entry (pid, "stat", NULL);
+  const char *name_end = stat != NULL ? strrchr (stat, ')') : NULL;
+  g_auto (GStrv) fields = g_strsplit (name_end != NULL ? name_end : "", " ", -1);
+  gint64 ticks = 0;
+
+  for (guint i = first; i <= last && i < g_strv_length (fields); i++)
+    ticks += g_ascii_strtoll (fields[i], NULL, 10);
+  return ticks * G_TIME_SPAN_SECOND / sysconf (_SC_CLK_TCK);
+}
+
+/* Nothing, if there is no such process. */
+LwProcessUsage
+lw_process_measure (int pid, gboolean with_descendants)
+{
+  gint64 kibibytes =
+      MAX (read_status (pid, "RssAnon", 10), 0) + MAX (read_status (pid, "VmSwap", 10), 0);
+  LwProcessUsage usage = { (guint64) kibibytes * 1024, read_cpu_time (pid) };
+  g_autofree char *entry = g_strdup_printf ("task/%d/children", pid);
+  g_autofree char *list = with_descendants ? read_entry (pid, entry, NULL) : NULL;
+  g_auto (GStrv) children = g_strsplit (list != NULL ? g_strstrip (list) : "", " ", -1);
+
+  for (guint i = 0; children[i] != NULL; i++)
+    {
+      LwProcessUsage more =
+          lw_process_measure ((int) g_ascii_strtoll (children[i], NULL, 10), TRUE);
+
+      usage.memory += more.memory;
+      usage.cpu_time += more.cpu_time;
+    }
+  return usage;
+}
+
 /* Whether all its threads have ended, and only wait for its debugger or parent to notice. */
 gboolean
 lw_process_is_dead (int pid)

@@ -15,6 +15,14 @@ struct _LwProcess
   gboolean uses_cuda;
 };
 
+typedef struct
+{
+  guint64 memory; /* in bytes, without mapped files */
+  GTimeSpan cpu_time;
+} LwProcessUsage;
+
+LwProcessUsage lw_process_measure (int pid, gboolean with_descendants);
+gboolean lw_process_has_suspended_server (int pid);
 GPtrArray *lw_process_list (void);
 gboolean lw_process_is_suspended (int pid);
 gboolean lw_process_is_dead (int pid);

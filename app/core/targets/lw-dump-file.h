@@ -1,0 +1,24 @@
+#pragma once
+
+#include <glib.h>
+
+/* What Lanewise reads in a GPU dump by itself, before the debugger sees it. */
+typedef struct
+{
+  guint64 size;
+  guint64 state_size;   /* without global memory: what the debugger parses as it opens the dump */
+  guint64 kernel_entry; /* of its kernel; 0 unless there is exactly one */
+  gboolean omits_lanes; /* as compute-sanitizer does with those that are not at fault */
+
+  /* The hardware marks only the SM if the warp at fault has exited. These are of such an SM. */
+  const char *exception; /* as cuda-gdb names it; NULL if there is none */
+  guint64 error_pc;      /* 0 if it is not known */
+  GArray *marks;         /* of guint64: where in the file each such SM has its exception */
+} LwDumpFile;
+
+gboolean lw_dump_file_parse (LwDumpFile *self, const guint8 *bytes, gsize size, GError **error);
+gboolean lw_dump_file_read (LwDumpFile *self, const char *path, GError **error);
+int lw_dump_file_copy_unmarked (const LwDumpFile *self, const char *path, GError **error);
+void lw_dump_file_clear (LwDumpFile *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LwDumpFile, lw_dump_file_clear)

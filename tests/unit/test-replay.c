@@ -54,6 +54,8 @@ test_registers_that_survive (void)
   check ("STG.E [R2.64+0x8],R0; NOP; EXIT", "R2=0x10 R3=0x7f", LW_REPLAY_WHOLE, 0x7f00000018);
   check ("LDG.E R3,[R2.64]; EXIT", "R2=0x11 R3=0", LW_REPLAY_LOW_HALF, 0x11);
   check ("LDG.E.64 R2,[R2.64]; EXIT", "R2=0 R3=0", LW_REPLAY_LOST_ADDRESS, 0);
+  check ("LDG.E.ENL2.256 R8,R4,desc[UR4][R4.64]; EXIT", "R4=1 R5=1", LW_REPLAY_LOST_ADDRESS, 0);
+  check ("LDG.E.ENL2.256 R8,R4,desc[UR4][R12.64]; EXIT", "R12=1 R13=0", LW_REPLAY_WHOLE, 1);
   check ("STG.E [R2.64],R0; FUTURE R9; EXIT", "R2=1 R3=1", LW_REPLAY_LOST_ADDRESS, 0);
 }
 

@@ -38,6 +38,31 @@ test_results (void)
   check_written ("", "all");
 }
 
+/* As nvcc compiles them for sm_75 to sm_120. */
+static void
+test_several_results (void)
+{
+  check_written ("LDG.E.ENL2.256 R8,R4,desc[UR4][R4.64]", "R8 R9 R10 R11 R4 R5 R6 R7");
+  check_written ("LDG.E.ENL2.256 RZ,R4,desc[UR4][R2.64]", "R4 R5 R6 R7");
+  check_written ("LDG.E.ENL2.256 P1,R16,R4[R2]", "P1 R16 R17 R18 R19 R4 R5 R6 R7");
+  check_written ("STG.E.ENL2.256 desc[UR4][R12.64],R8,R4", "");
+  check_written ("ATOM.E.ADD.F32x4.FTZ.RN.STRONG.GPU P0,R4,desc[UR4][R10.64],R4", "P0 R4 R5 R6 R7");
+  check_written ("IMNMX.U64 P0,P1,R4,R4,R6,PT,!PT", "P0 P1 R4 R5");
+  check_written ("IMAD.WIDE.U32 R4,P0,R3,R6,R4", "R4 R5 P0");
+  check_written ("SHFL.IDX P6,R14,R13,R12,R11", "P6 R14");
+  check_written ("MATCH.ALL.U64 P6,R14,R12", "P6 R14");
+  check_written ("R2UR P0,UR4,R8", "P0 UR4");
+  check_written ("F2I.F64.TRUNC R4,R6", "R4");
+  check_written ("F2I.U64.F64.TRUNC R4,R6", "R4 R5");
+  check_written ("I2F.U64 R4,R6", "R4");
+  check_written ("I2F.F64 R4,R6", "R4 R5");
+  check_written ("F2F.F32.F64 R4,R6", "R4");
+  check_written ("F2F.F64.F32 R4,R6", "R4 R5");
+  check_written ("TEX.LL R42,R40,R34,R15,UR4,2D", "all");
+  check_written ("ELECT P6,UR79,PT", "all");
+  check_written ("R2P PR,R0,0x7e", "all");
+}
+
 static void
 test_operands (void)
 {
@@ -199,6 +224,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/sass/results", test_results);
+  g_test_add_func ("/sass/several-results", test_several_results);
   g_test_add_func ("/sass/operands", test_operands);
   g_test_add_func ("/sass/limits", test_limits);
   g_test_add_func ("/sass/addresses", test_addresses);

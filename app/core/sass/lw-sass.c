@@ -216,7 +216,33 @@ parse_operands (const char *text, LwSassOp *op)
   return TRUE;
 }
 
-/* How many registers the result fills at most: 0 for none, -1 for an opcode that is not known. */
+/* A conversion names both its types, of which only that of the result counts. */
+static gboolean
+has_wide_result (const LwSassOp *op)
+{
+  if (lw_sass_is (op, " F2I "))
+    return lw_sass_has (op, " U64 S64 ");
+  if (lw_sass_is (op, " I2F "))
+    return lw_sass_has (op, " F64 ");
+  if (lw_sass_is (op, " F2F "))
+    return lw_sass_has (op, " F64 ") && !g_str_has_prefix (op->modifiers, ".F32.F64");
+  return lw_sass_has (op, " WIDE 64 U64 S64 F64 ") && !lw_sass_is (op, " SHF USHF MATCH ");
+}
+
+/* "LDG.E.ENL2.256 R8,R4,desc[UR4][R4.64]" loads R8 to R11, and R4 to R7. */
+static guint
+count_destinations (const LwSassOp *op)
+{
+  guint count = 0;
+
+  if (!lw_sass_has (op, " 256 "))
+    return 1;
+  for (guint i = 0; i < op->n_operands && op->operands[i].kind != LW_OPERAND_ADDRESS; i++)
+    count += !op->operands[i].is_predicate && op->operands[i].kind != LW_OPERAND_CONSTANT;
+  return CLAMP (count, 1, 2);
+}
+
+/* How many registers each result fills at most: 0 for none, -1 for an opcode that is not known. */
 static int
 get_result_width (const LwSassOp *op)
 {
@@ -226,9 +252,9 @@ get_result_width (const LwSassOp *op)
           " VIADDMNMX LEA ULEA LOP3 ULOP3 SHF USHF PRMT UPRMT SGXT USGXT BMSK BREV FLO UFLO"
           " POPC UPOPC S2R S2UR R2UR P2R FADD FMUL FFMA FMNMX FSET MUFU HADD2 HMUL2 HFMA2 HMNMX2"
           " I2F I2FP F2I F2F F2FP FRND SHFL VOTE VOTEU REDUX MATCH BMOV B2R QSPC "))
-    return lw_sass_has (op, " WIDE 64 U64 S64 F64 ") && !lw_sass_is (op, " SHF USHF ") ? 2 : 1;
+    return has_wide_result (op) ? 2 : 1;
   if (lw_sass_is (op, " LD LDG LDS LDL LDC ULDC LDCU ATOM ATOMG ATOMS "))
-    return (int) MAX (lw_sass_get_size (op) / 4, 1);
+    return (int) MAX (lw_sass_get_size (op) / 4 / count_destinations (op), 1);
   if (lw_sass_is (op, " DADD DMUL DFMA CS2R LEPC "))
     return lw_sass_has (op, " 32 ") ? 1 : 2;
   if (lw_sass_is (op, " LDSM HMMA IMMA "))
@@ -251,23 +277,22 @@ has_no_result (const LwSassOp *op)
           " CCTL FENCE NOP YIELD WARPSYNC ENDCOLLECTIVE BSSY BSYNC BREAK NANOSLEEP BRA EXIT RET ");
 }
 
-/* Results come first: one register, with predicates before or behind it. An instruction that
+/* Results come first: one register or two, with predicates before or behind. An instruction that
  * makes only predicates makes two at most. */
 static void
 find_results (LwSassOp *op)
 {
   int width = has_no_result (op) ? -2 : get_result_width (op);
   guint n_results = width == 0 ? 2 : op->n_operands;
-  gboolean has_register = FALSE;
+  guint n_registers = width > 0 ? count_destinations (op) : 0;
 
   op->writes_anything = width == -1;
   for (guint i = 0; width >= 0 && i < MIN (n_results, op->n_operands); i++)
     {
       const LwSassOperand *operand = &op->operands[i];
 
-      if (!operand->is_predicate && (has_register || width == 0))
+      if (!operand->is_predicate && n_registers-- == 0)
         break;
-      has_register |= !operand->is_predicate;
       op->writes_anything |= operand->kind == LW_OPERAND_OTHER && !lw_sass_is (op, " BMOV ");
       for (int word = 0;
            operand->kind == LW_OPERAND_REGISTER && word < (operand->is_predicate ? 1 : width);

@@ -8,6 +8,7 @@
 /* Longer text, or text with more operands, is an unknown instruction. */
 #define LW_SASS_MAX_LENGTH 255
 #define LW_SASS_MAX_OPERANDS 8
+#define LW_SASS_INSTRUCTION_SIZE 16
 
 /* One numbering for all the registers that a thread can read. */
 enum
@@ -23,6 +24,8 @@ enum
   LW_SLOT_RANK, /* of the block in its cluster */
   LW_N_SLOTS,
 };
+
+#define LW_SLOT_STACK_POINTER (LW_SLOT_R + 1)
 
 typedef enum
 {

@@ -170,6 +170,28 @@ lw_fiber_wake (LwFiber **waiter)
     make_ready (g_steal_pointer (waiter));
 }
 
+void
+lw_fiber_lock (LwFiberLock *lock)
+{
+  LwFiber *waiter = NULL;
+
+  if (lock->is_held)
+    {
+      g_queue_push_tail (&lock->waiters, &waiter);
+      lw_fiber_wait (&waiter);
+    }
+  lock->is_held = TRUE;
+}
+
+/* The lock passes straight to the fiber that has waited longest. */
+void
+lw_fiber_unlock (LwFiberLock *lock)
+{
+  lock->is_held = !g_queue_is_empty (&lock->waiters);
+  if (lock->is_held)
+    lw_fiber_wake (g_queue_pop_head (&lock->waiters));
+}
+
 typedef struct
 {
   LwFiberFunc func;

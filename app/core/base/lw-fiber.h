@@ -11,7 +11,16 @@ typedef struct _LwFiber LwFiber;
 
 typedef void (*LwFiberFunc) (gpointer data);
 
+/* For work that waits, and that several fibers must not do at once. Zeroed, it is unlocked. */
+typedef struct
+{
+  gboolean is_held;
+  GQueue waiters;
+} LwFiberLock;
+
 void lw_fiber_spawn (LwFiberFunc func, gpointer data);
 void lw_fiber_wait (LwFiber **waiter);
 void lw_fiber_wake (LwFiber **waiter);
+void lw_fiber_lock (LwFiberLock *lock);
+void lw_fiber_unlock (LwFiberLock *lock);
 void lw_fiber_run_in_thread (LwFiberFunc func, gpointer data);

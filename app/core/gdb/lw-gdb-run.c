@@ -115,13 +115,31 @@ lw_gdb_resume (LwJob *job, const LwContext *context, LwResume how, GError **erro
   g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_WRITES);
   const LwMiReply *reply = lw_batch_add (batch, "-exec-%s", commands[how]);
   g_autoptr (LwMiValue) results = NULL;
+  gboolean has_arrived;
+  LwStop *stop;
 
   lw_backend_expect_stop (backend);
   if (!lw_batch_run_for (batch, reply, error))
     return NULL;
 
   results = lw_backend_wait_for_stop (backend, job, error);
-  return results != NULL ? parse_stop (results) : NULL;
+  if (results == NULL)
+    return NULL;
+
+  stop = parse_stop (results);
+  has_arrived =
+      stop->has_focus && (stop->reason == LW_STOP_BREAKPOINT || stop->reason == LW_STOP_STEP);
+  g_object_set_data_full (G_OBJECT (backend), "lw-arrival",
+                          has_arrived ? g_memdup2 (&stop->focus, sizeof stop->focus) : NULL,
+                          g_free);
+  return stop;
+}
+
+/* The thread whose breakpoint or step has ended the latest run, or NULL. */
+const LwFocus *
+lw_gdb_get_arrival (LwJob *job)
+{
+  return g_object_get_data (G_OBJECT (lw_job_get_backend (job)), "lw-arrival");
 }
 
 static void

@@ -60,6 +60,7 @@ gboolean lw_stop_is_end (const LwStop *self);
 
 void lw_gdb_set_run_options (LwJob *job, const LwRunOptions *options);
 LwStop *lw_gdb_resume (LwJob *job, const LwContext *context, LwResume how, GError **error);
+const LwFocus *lw_gdb_get_arrival (LwJob *job);
 void lw_gdb_interrupt (LwBackend *backend);
 void lw_gdb_interrupt_gpu_step (LwBackend *backend);
 void lw_gdb_interrupt_command (LwBackend *backend);

@@ -6,6 +6,7 @@ lw_scope_init (LwScope *self, LwSession *session, LwJob *job, LwView *view)
   GSettings *settings = lw_session_get_settings (session);
 
   *self = (LwScope){
+    .session = session,
     .job = job,
     .view = lw_view_ref (view),
     .context = view->context,

@@ -8,9 +8,13 @@
  * must not outlive the original. */
 typedef struct
 {
+  LwSession *session;
   LwJob *job;
   LwView *view;
   LwContext context;
+  /* Where the context's thread stands, if that is known and it is not in the view's warp; else 0.
+   */
+  guint64 pc;
   gboolean hexadecimal;
   gboolean pointers_as_arrays;
   guint max_elements;

@@ -198,6 +198,7 @@ get_row (Reading *reading, guint lane)
 
   row.scope.context =
       (LwContext){ lw_warp_get_lane_focus (reading->warp, lane), reading->frames[lane].level };
+  row.scope.pc = reading->warp->lanes[lane].pc;
   row.scope.plain_names = place != NULL ? place->plain_names : NULL;
   row.scope.simple_types = place != NULL ? place->simple_types : NULL;
   row.scope.pieces = reading->reader->pieces;

@@ -32,6 +32,11 @@ check (const LwOptions *self, GError **error)
 
   if (targets > 1 || (self->command != NULL && (self->demo || self->report != NULL)))
     return lw_fail (error, LW_ERROR_SYNTAX, _ ("Name one thing to debug."));
+  if (targets > 0 && self->command != NULL && self->command[1] != NULL)
+    return lw_fail (
+        error, LW_ERROR_SYNTAX,
+        _ ("The argument “%s” would reach no program: Lanewise does not start this one."),
+        self->command[1]);
   if (self->json && self->report == NULL)
     return lw_fail (error, LW_ERROR_SYNTAX, _ ("--json goes with --report."));
 

@@ -228,7 +228,7 @@ test_kill (void)
       g_assert_cmpint (child, >=, 0);
       if (child == 0)
         {
-          while (lw_store_replace (path, text, NULL))
+          while (lw_store_update (path, NULL, text, NULL))
             continue;
           _exit (EXIT_FAILURE);
         }

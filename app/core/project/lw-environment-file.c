@@ -135,6 +135,7 @@ static gboolean
 read_variable (Reader *self, GError **error)
 {
   g_autofree char *name = NULL;
+  g_autofree char *visible = NULL;
 
   if (g_str_has_prefix (self->at, "export ") || g_str_has_prefix (self->at, "export\t"))
     self->at += strlen ("export");
@@ -142,7 +143,9 @@ read_variable (Reader *self, GError **error)
   self->name = name = g_strndup (self->at, strcspn (self->at, BLANKS "=\n\"'$+"));
   self->at += strlen (name);
   skip_blanks (self);
-  if (*name == '\0' || *self->at != '=')
+  /* Text pasted from a web page brings spaces that are not ASCII. */
+  visible = lw_bytes_make_visible (name);
+  if (*name == '\0' || *self->at != '=' || !g_str_equal (name, visible))
     return lw_fail (error, LW_ERROR_SYNTAX, _ ("Line %u is not NAME=VALUE."), self->line);
 
   self->at++;

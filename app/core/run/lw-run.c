@@ -105,10 +105,13 @@ lw_run_resume (LwRun *self, LwJob *job, const LwContext *context, LwResume how, 
 
   if (self->was_interrupted && (stop == NULL || stop->reason != LW_STOP_INTERRUPT))
     self->expects_stray_interrupt = TRUE;
-  if (stop != NULL && stop->reason == LW_STOP_INTERRUPT && !stop->has_focus &&
-      self->session->debugger.has_cuda)
-    return prefer_gpu (job, context, stop);
-  return stop;
+  if (stop == NULL || stop->reason != LW_STOP_INTERRUPT || stop->has_focus || !self->wants_break ||
+      !self->session->debugger.has_cuda)
+    return stop;
+
+  /* The debugger has answered, and finding a thread takes a while on a full GPU. */
+  self->break_ticks = 0;
+  return prefer_gpu (job, context, stop);
 }
 
 /* Whether the stop is of our own making, and nothing that the user is waiting for. */

@@ -11,6 +11,7 @@
 
 #define MAX_FRAMES 64
 #define MAX_NAMELESS_ARGUMENTS 32
+#define ADDRESS_BITS 57
 /* An address this far above a pointer, or less, can be inside what it points to. */
 #define MAX_BUFFER_SIZE (G_GUINT64_CONSTANT (1) << 32)
 
@@ -76,7 +77,8 @@ read_constant_pair (const LwTrial *self, guint offset)
 }
 
 /* Without -G the arguments have no names, and a struct hides its pointers; but their bytes are
- * there. Linux places mappings far above the numbers that programs count with. */
+ * there. What leads to memory is a pointer. So may be whatever is too wide for an int, since a dump
+ * can leave its memory out. */
 static void
 read_nameless_pointers (LwTrial *self)
 {
@@ -91,7 +93,8 @@ read_nameless_pointers (LwTrial *self)
       if (!is_mapped (self->scope, LW_SPACE_PARAMETER, offset))
         break;
       address = read_constant_pair (self, offset);
-      if (address >> 44 != 0 && address >> 48 == 0)
+      if (address >= LW_NULL_PAGE_SIZE && address >> ADDRESS_BITS == 0 &&
+          (address > G_MAXUINT32 || is_mapped (self->scope, LW_SPACE_GLOBAL, address)))
         add_pointer (self, NULL, address);
     }
 }
@@ -152,7 +155,7 @@ judge_unreadable (const LwTrial *self, const LwScope *scope, guint64 address)
 {
   const LwPointerArgument *pointer = lw_trial_find_pointer (self, address);
 
-  if (address < LW_NULL_PAGE_SIZE || address >> 57 != 0)
+  if (address < LW_NULL_PAGE_SIZE || address >> ADDRESS_BITS != 0)
     return LW_VERDICT_BAD;
   if (scope->view->pid != 0)
     return is_mapped (scope, LW_SPACE_HOST, address) ? LW_VERDICT_ON_HOST : LW_VERDICT_BAD;

@@ -23,11 +23,20 @@ static const char *const state_names[] = {
 
 G_DEFINE_FINAL_TYPE (LwStatusBar, lw_status_bar, GTK_TYPE_WIDGET)
 
+static const LwWait *
+get_wait (const LwView *view)
+{
+  static const LwWait none;
+
+  return view != NULL && view->kernel != NULL ? &view->warp.lanes[view->lane].wait : &none;
+}
+
 static char *
 build_message (LwStatusBar *self)
 {
   const LwView *view = lw_session_get_view (self->session);
   GString *text = g_string_new (lw_session_get_message (self->session));
+  g_autofree char *wait = lw_wait_describe (get_wait (view));
   guint diverged = 0;
   guint alive = 0;
 
@@ -38,6 +47,8 @@ build_message (LwStatusBar *self)
           view->warp.lanes[i].exists && view->warp.lanes[i].pc != view->warp.lanes[view->lane].pc;
     }
 
+  if (wait != NULL)
+    g_string_append_printf (text, SEPARATOR "%s", wait);
   if (diverged > 0)
     {
       g_string_append (text, SEPARATOR);
@@ -111,6 +122,7 @@ lw_status_bar_describe (LwStatusBar *self, JsonBuilder *builder)
   lw_json_add_string (builder, "function", view != NULL ? view->frame->function : NULL);
   lw_json_add_string (builder, "block", block);
   lw_json_add_string (builder, "thread", thread);
+  lw_json_add_string (builder, "waiting", lw_wait_get_name (get_wait (view)));
   lw_json_add_string (builder, "message", message);
   lw_json_add_string (builder, "banner", lw_session_get_advice (self->session));
   lw_json_add_string (builder, "freeze", lw_freeze_mode_get_name (get_mode (self)));

@@ -21,5 +21,6 @@ gpu_tests = [
   'types',
   'values',
   'values_from_host',
+  'waiting',
   'warp_watch',
 ]

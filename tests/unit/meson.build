@@ -1,5 +1,6 @@
 unit_tests = [
   'array',
+  'barrier',
   'build',
   'expression',
   'filter',

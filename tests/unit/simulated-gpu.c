@@ -151,7 +151,9 @@ cross_barrier (SimGpu *self, guint leader)
     }
 
   for (guint i = first; i < first + SIM_WARPS_PER_BLOCK; i++)
-    for (guint n = 0; self->warps[i].depth > 0 && !is_at (self, i, "BAR") && !self->has_hung; n++)
+    for (guint n = 0; self->warps[i].depth > 0 && !self->warps[i].has_arrived &&
+                      !is_at (self, i, "BAR") && !self->has_hung;
+         n++)
       {
         execute (self, i);
         were_late = TRUE;
@@ -159,8 +161,11 @@ cross_barrier (SimGpu *self, guint leader)
       }
 
   for (guint i = first; i < first + SIM_WARPS_PER_BLOCK && !were_late; i++)
-    if (is_at (self, i, "BAR"))
-      execute (self, i);
+    {
+      if (is_at (self, i, "BAR"))
+        execute (self, i);
+      self->warps[i].has_arrived = FALSE;
+    }
 }
 
 static void

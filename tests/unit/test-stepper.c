@@ -307,6 +307,20 @@ test_deadlock (void)
   g_assert_cmpint (run.outcome.missing_line, ==, 21);
 }
 
+/* It has run on to line 14, and is shown on line 13. */
+static void
+test_step_from_a_wait (void)
+{
+  g_auto (Run) run;
+
+  run_init (&run, program, LW_FREEZE_STEP_WARP);
+  run.gpu.warps[FOCUS].pcs[0] = sim_address (0, 10);
+  run.gpu.warps[FOCUS].has_arrived = TRUE;
+  run.request.wait = LW_WAIT_BARRIER;
+  assert_move (&run, STEP_OVER, HELD, 14, "------");
+  assert_move (&run, STEP_OVER, DONE, 14, "x-x---");
+}
+
 static void
 test_break_all (void)
 {
@@ -336,6 +350,7 @@ main (int argc, char **argv)
   g_test_add_func ("/stepper/failed-crossing", test_failed_crossing);
   g_test_add_func ("/stepper/join", test_join);
   g_test_add_func ("/stepper/deadlock", test_deadlock);
+  g_test_add_func ("/stepper/step-from-a-wait", test_step_from_a_wait);
   g_test_add_func ("/stepper/break-all", test_break_all);
   return g_test_run ();
 }

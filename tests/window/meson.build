@@ -36,6 +36,7 @@ window_tests = [
   'translation',
   'types',
   'variables',
+  'waiting',
   'walk',
   'warp_watch',
 ]

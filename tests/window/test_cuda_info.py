@@ -223,7 +223,7 @@ class Pointer(Case):
         arguments = "--debugger", CUDA_GDB, "--source-dir", PROGRAMS, "--core", dump("deadlock")
         app = self.start_interactive(*arguments)
         app.click(DOCK, "Filter")
-        app.type("cu:95")
+        app.type("cu:94")
         app.until(lambda: shown(app, "Warp"), [("0",), ("1",), ("3",)])
 
         app.key("ctrl+a")

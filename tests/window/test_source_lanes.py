@@ -42,7 +42,7 @@ class Dumps(Case):
         app = self.open_dump("sub-frame")
         inside, outside = strips(app)
         self.assertEqual(inside[:2], (20, ".F" + ".S" * 15))
-        self.assertEqual(outside[1], "D." * 16)
+        self.assertEqual(outside[1], "W." * 16)
         self.assertEqual(inline_values(app), [(19, "inner", "100", "100*lane")])
         app.do("frame 1")
         self.assertEqual(inline_values(app)[0], (24, "lane", "1", "lane"))

@@ -66,7 +66,7 @@ read_groups (LwDiagnosis *self, LwJob *job)
       /* Totals over the whole GPU: a step must not wait for them. */
       lw_model_changed (self);
       lw_job_set_priority (job, LW_PRIORITY_BACKGROUND);
-      groups = lw_groups_find (job, report->kernel, &error);
+      groups = lw_groups_find (view->locator, job, report->kernel, &error);
       if (lw_job_is_cancelled (job))
         return;
 

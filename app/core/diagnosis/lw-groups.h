@@ -2,30 +2,25 @@
 
 #include "core/session/lw-session.h"
 
-/* Where a kernel's threads are, and which of them wait at a barrier. */
-
-typedef enum
-{
-  LW_WAIT_NONE,
-  LW_WAIT_LIKELY, /* in a loop, a thread that has just been let through looks the same */
-  LW_WAIT_CERTAIN,
-} LwWait;
+/* Where a kernel's threads are, and what they wait for. */
 
 typedef struct
 {
   const char *file; /* interned; the innermost in the user's own code, or NULL */
-  int line;         /* of the barrier, for threads that wait */
-  guint64 pc;       /* sets groups without a line apart */
+  int line;
+  gboolean names_file; /* the line alone would be taken for one of the kernel's own file */
+  guint64 pc;          /* sets groups without a line apart */
   LwWait wait;
   guint n_threads;
   guint n_warps;
-  gboolean has_whole_warps;
   LwFocus first;
 
   /*< private >*/
+  const char *label;
   guint64 last_warp;
+  guint n_launched; /* in its warps */
 } LwThreadGroup;
 
-GArray *lw_groups_find (LwJob *job, const LwKernel *kernel, GError **error);
-char *lw_group_describe (const LwThreadGroup *self, const LwKernel *kernel, gboolean names_file);
+GArray *lw_groups_find (LwLocator *locator, LwJob *job, const LwKernel *kernel, GError **error);
+char *lw_group_describe (const LwThreadGroup *self, const LwKernel *kernel);
 char *lw_groups_describe (const GArray *groups, const LwKernel *kernel);

@@ -37,17 +37,18 @@ lw_inquest_mark_line (LwSession *session, const LwView *view, LwFrame *frame)
 static void
 find_place (LwFault *fault, LwJob *job, const LwView *view)
 {
-  g_auto (LwLineInfo) info = { 0 };
   g_autofree char *tail = NULL;
+  LwSourceLine source;
 
   fault->file = g_strdup (view->frame->file);
   fault->line = view->frame->line;
   fault->frame = view->context.frame;
-  if (fault->pc == 0 || fault->pc == fault->stop_pc)
+  if (fault->pc == 0 ||
+      (fault->pc == fault->stop_pc && view->warp.lanes[view->lane].wait.address == 0))
     return;
 
-  if (!lw_gdb_find_line (job, &(LwContext){ fault->reported, 0 }, fault->pc, &info) ||
-      lw_toolkit_owns_source (info.file))
+  source = lw_locator_find_line (view->locator, job, fault->pc);
+  if (source.file == NULL || lw_toolkit_owns_source (source.file))
     {
       /* Once the warp has left the library's function, the stack no longer tells who called it. */
       fault->is_late = fault->file != NULL && fault->frame == 0;
@@ -55,10 +56,10 @@ find_place (LwFault *fault, LwJob *job, const LwView *view)
     }
 
   /* The frame has the whole path, and the line table only what the compiler was given. */
-  tail = g_strconcat ("/", info.file, NULL);
+  tail = g_strconcat ("/", source.file, NULL);
   if (fault->file == NULL || !g_str_has_suffix (fault->file, tail))
-    lw_text_set (&fault->file, info.file);
-  fault->line = info.line;
+    lw_text_set (&fault->file, source.file);
+  fault->line = source.line;
 }
 
 static void

@@ -160,7 +160,11 @@ add_groups (JsonBuilder *builder, const LwReport *self)
 
       add_place (json_builder_begin_object (builder), group->file, group->line);
       lw_json_add_int (builder, "threads", group->n_threads);
-      lw_json_add_boolean (builder, "at_barrier", group->wait != LW_WAIT_NONE);
+      lw_json_add_boolean (builder, "at_barrier", group->wait.address != 0);
+      if (group->wait.kind != LW_WAIT_NONE)
+        lw_json_add_string (builder, "waiting", lw_wait_get_name (&group->wait));
+      if (group->wait.barrier != 0)
+        lw_json_add_int (builder, "barrier", group->wait.barrier);
       json_builder_end_object (builder);
     }
   json_builder_end_array (builder);

@@ -67,12 +67,7 @@ static gboolean
 add_runs (GArray *runs, const LwMiValue *row, const LwKernel *kernel)
 {
   guint64 block_size = lw_dim3_volume (kernel->block_dim);
-  const char *file = lw_mi_get_string (row, "filename");
-  LwThreadRun run = {
-    .pc = lw_mi_get_address (row, "virtual_pc"),
-    .file = file != NULL && *file != '\0' ? g_intern_string (file) : NULL,
-    .line = lw_mi_get_int (row, "line", 0),
-  };
+  LwThreadRun run = { .pc = lw_mi_get_address (row, "virtual_pc") };
   guint64 from;
   guint64 to;
 
@@ -92,13 +87,15 @@ add_runs (GArray *runs, const LwMiValue *row, const LwKernel *kernel)
   return TRUE;
 }
 
-/* All resident threads of @kernel as LwThreadRuns, block by block. */
+/* All resident threads of @kernel on one @sm, or on all for -1, as LwThreadRuns, block by block. */
 GArray *
-lw_gdb_list_thread_runs (LwJob *job, const LwKernel *kernel, GError **error)
+lw_gdb_list_thread_runs (LwJob *job, const LwKernel *kernel, int sm, GError **error)
 {
   g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_READS);
   const LwMiReply *reply =
-      lw_batch_add_quoted (batch, "-cuda-info-threads", "kernel %d", kernel->id);
+      sm < 0 ? lw_batch_add_quoted (batch, "-cuda-info-threads", "kernel %d", kernel->id)
+             : lw_batch_add_quoted (batch, "-cuda-info-threads", "device %d sm %d kernel %d",
+                                    kernel->device, sm, kernel->id);
   g_autoptr (GArray) runs = g_array_new (FALSE, FALSE, sizeof (LwThreadRun));
   const LwMiValue *rows;
 

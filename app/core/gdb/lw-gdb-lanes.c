@@ -62,37 +62,3 @@ lw_gdb_find_binding (LwJob *job, const LwContext *context, const char *name, LwB
   binding->storage = spell_storage (name, location, locals);
   binding->n_locals = count_locals (name, locals);
 }
-
-/* Adds one SM's threads to @crowds, a table of LwCrowds by their PCs. One command for a full GPU
- * would keep the debugger from a step for a quarter of a second. */
-gboolean
-lw_gdb_count_threads (LwJob *job, const LwKernel *kernel, int sm, GHashTable *crowds)
-{
-  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_READS);
-  const LwMiReply *reply = lw_batch_add_quoted (
-      batch, "-cuda-info-threads", "device %d sm %d kernel %d", kernel->device, sm, kernel->id);
-  const LwMiValue *rows;
-
-  if (!lw_batch_run_for (batch, reply, NULL))
-    return FALSE;
-
-  rows = lw_mi_get (lw_mi_nth (reply->results, 0), "body");
-  for (guint i = 0; i < lw_mi_length (rows); i++)
-    {
-      const LwMiValue *row = lw_mi_nth (rows, i);
-      LwCrowd first = {
-        .pc = lw_mi_get_address (row, "virtual_pc"),
-        .line = lw_mi_get_int (row, "line", 0),
-      };
-      LwCrowd *crowd = g_hash_table_lookup (crowds, &first.pc);
-
-      if (crowd == NULL)
-        {
-          first.file = first.line > 0 ? g_intern_string (lw_mi_get_string (row, "filename")) : NULL;
-          crowd = g_memdup2 (&first, sizeof first);
-          g_hash_table_insert (crowds, &crowd->pc, crowd);
-        }
-      crowd->n_threads += (guint64) lw_mi_get_int (row, "count", 1);
-    }
-  return TRUE;
-}

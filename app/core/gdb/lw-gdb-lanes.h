@@ -11,16 +11,6 @@ typedef struct
   guint n_locals; /* of that name: all but one are hidden */
 } LwBinding;
 
-/* The threads of a kernel that stand at one instruction. */
-typedef struct
-{
-  guint64 pc;
-  guint64 n_threads;
-  const char *file; /* interned; NULL without line information */
-  int line;
-} LwCrowd;
-
-gboolean lw_gdb_count_threads (LwJob *job, const LwKernel *kernel, int sm, GHashTable *crowds);
 void lw_binding_clear (LwBinding *self);
 void
 lw_gdb_find_binding (LwJob *job, const LwContext *context, const char *name, LwBinding *binding);

@@ -1,5 +1,7 @@
 #include "core/gpu/lw-gpu-types.h"
 
+#include <glib/gi18n.h>
+
 void
 lw_device_free (LwDevice *self)
 {
@@ -31,6 +33,33 @@ lw_kernels_find (const GPtrArray *kernels, int id)
         return kernel;
     }
   return NULL;
+}
+
+/* As scripts print it; NULL if there is no wait. */
+const char *
+lw_wait_get_name (const LwWait *self)
+{
+  static const char *const names[] = { NULL, "reconvergence", "barrier-or-past", "barrier" };
+
+  return names[self->kind];
+}
+
+/* NULL if there is no wait. */
+char *
+lw_wait_describe (const LwWait *self)
+{
+  switch (self->kind)
+    {
+    case LW_WAIT_RECONVERGENCE:
+      return g_strdup (_ ("Waiting to reconverge"));
+    case LW_WAIT_BARRIER_OR_PAST:
+      return g_strdup (_ ("Waiting at the barrier, or just past it"));
+    case LW_WAIT_BARRIER:
+      return self->barrier != 0 ? g_strdup_printf (_ ("Waiting at barrier %d"), self->barrier)
+                                : g_strdup (_ ("Waiting at the barrier"));
+    default:
+      return NULL;
+    }
 }
 
 guint
@@ -70,6 +99,18 @@ lw_warp_contains (const LwWarp *self, const LwFocus *focus)
   return focus->on_device && focus->kernel == self->kernel &&
          lw_dim3_equal (focus->block, self->block) &&
          lw_warp_index_of (focus->thread, self->block_dim) == self->index;
+}
+
+/* The lowest lane that stands where @lane does. */
+guint
+lw_warp_find_first_at_pc (const LwWarp *self, guint lane)
+{
+  guint first = 0;
+
+  while (first < lane &&
+         !(self->lanes[first].exists && self->lanes[first].pc == self->lanes[lane].pc))
+    first++;
+  return first;
 }
 
 LwFocus

@@ -44,6 +44,22 @@ typedef struct
   GArray *sms; /* of int, ascending */
 } LwKernel;
 
+typedef enum
+{
+  LW_WAIT_NONE,
+  LW_WAIT_RECONVERGENCE,   /* for the rest of its warp */
+  LW_WAIT_BARRIER_OR_PAST, /* in a loop, a thread that has just been let through looks the same */
+  LW_WAIT_BARRIER,
+} LwWaitKind;
+
+/* What a thread waits for. The debugger does not tell: see LwLocator. */
+typedef struct
+{
+  LwWaitKind kind;
+  int barrier;     /* the number of a named one, else 0 */
+  guint64 address; /* of the barrier, else 0 */
+} LwWait;
+
 typedef struct
 {
   gboolean exists; /* FALSE if it has exited or was never launched */
@@ -51,6 +67,7 @@ typedef struct
   LwDim3 thread;
   guint64 pc;
   const char *exception; /* interned; NULL if there is none */
+  LwWait wait;
 } LwLane;
 
 /* A warp is known by its kernel, its block and its index in that block. The hardware's warp number
@@ -82,11 +99,15 @@ void lw_device_free (LwDevice *self);
 void lw_kernel_free (LwKernel *self);
 const LwKernel *lw_kernels_find (const GPtrArray *kernels, int id);
 
+const char *lw_wait_get_name (const LwWait *self);
+char *lw_wait_describe (const LwWait *self);
+
 guint lw_block_rank_of (LwDim3 block, LwDim3 cluster_dim);
 guint lw_warp_index_of (LwDim3 thread, LwDim3 block_dim);
 guint lw_lane_index_of (LwDim3 thread, LwDim3 block_dim);
 LwFocus lw_warp_get_lane_focus (const LwWarp *self, guint lane);
 gboolean lw_warp_lane_was_launched (const LwWarp *self, guint lane);
 gboolean lw_warp_contains (const LwWarp *self, const LwFocus *focus);
+guint lw_warp_find_first_at_pc (const LwWarp *self, guint lane);
 LwFocus lw_warp_slot_get_focus (const LwWarpSlot *self);
 LwFocus lw_warp_slot_get_lane_focus (const LwWarpSlot *self, LwDim3 block_dim, guint lane);

@@ -2,12 +2,14 @@
 
 #include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-gpu.h"
-#include "core/gdb/lw-gdb-symbols.h"
 
 /* About 2 ms of the debugger's time. Two slices are under way at once, so that it works on one
  * while the other is parsed. */
 #define WARPS_PER_SLICE 128
 #define SLICES_IN_FLIGHT 2
+
+/* Who called a library's function takes a stack to tell, so only a short list shows it. */
+#define MAX_STACKS 256
 
 typedef struct
 {
@@ -31,16 +33,6 @@ typedef struct
   gpointer data;
 } Scan;
 
-static void
-place_free (gpointer data)
-{
-  LwPlace *place = data;
-
-  g_free (place->file);
-  g_free (place->text);
-  g_free (place);
-}
-
 /* An upper bound, for cutting slices. */
 static guint
 estimate_warps_per_sm (const LwView *view)
@@ -61,6 +53,12 @@ estimate_warps_per_sm (const LwView *view)
   return (guint) MIN (warps, room);
 }
 
+static LwCallers
+choose_callers (guint n_rows)
+{
+  return n_rows <= MAX_STACKS ? LW_CALLERS_OF_LIBRARIES : LW_CALLERS_NONE;
+}
+
 LwCensus *
 lw_census_new (const LwView *view, guint epoch)
 {
@@ -69,7 +67,8 @@ lw_census_new (const LwView *view, guint epoch)
   self->epoch = epoch;
   self->slots = g_array_new (FALSE, FALSE, sizeof (LwWarpSlot));
   self->unread = g_array_new (FALSE, FALSE, sizeof (Sm));
-  self->places = g_hash_table_new_full (g_int64_hash, g_int64_equal, NULL, place_free);
+  self->places = g_array_new (FALSE, FALSE, sizeof (LwThreadSet));
+  self->locator = lw_locator_ref (view->locator);
   self->warps_per_sm = estimate_warps_per_sm (view);
 
   for (guint i = 0; i < view->devices->len; i++)
@@ -80,6 +79,7 @@ lw_census_new (const LwView *view, guint epoch)
         g_array_append_vals (self->unread,
                              &(Sm){ device->id, g_array_index (device->active_sms, int, j) }, 1);
     }
+  self->callers = choose_callers (self->unread->len * self->warps_per_sm);
   return self;
 }
 
@@ -96,7 +96,8 @@ census_clear (gpointer data)
 
   g_array_unref (self->slots);
   g_array_unref (self->unread);
-  g_hash_table_unref (self->places);
+  g_array_unref (self->places);
+  lw_locator_unref (self->locator);
   g_free (self->error);
 }
 
@@ -135,46 +136,23 @@ lw_census_prefer (LwCensus *self, int device, int sm)
     g_array_prepend_val (self->unread, wanted);
 }
 
-/* NULL if it has not been read. */
-const LwPlace *
-lw_census_get_place (const LwCensus *self, guint64 pc)
-{
-  return g_hash_table_lookup (self->places, &pc);
-}
-
-static void
-read_place (LwJob *job, guint index, gpointer data)
-{
-  LwPlace *place = ((gpointer *) data)[index];
-  LwLineInfo info = { 0 };
-
-  lw_gdb_find_line (job, NULL, place->pc, &info);
-  place->file = info.file;
-  place->line = info.line;
-  place->text = info.file != NULL ? lw_text_location (info.file, info.line)
-                                  : lw_gdb_find_function (job, place->pc);
-}
-
+/* Finds the waits of LwWarps, and appends an LwThreadSet to @places for each of their lanes. */
 void
-lw_census_read_places (LwCensus *self, LwJob *job, const guint64 *pcs, guint n_pcs)
+lw_census_read_lanes (LwCensus *self, LwJob *job, GArray *warps, GArray *places)
 {
-  g_autoptr (GHashTable) asked = g_hash_table_new (g_int64_hash, g_int64_equal);
-  g_autoptr (GPtrArray) places = g_ptr_array_new ();
-
-  for (guint i = 0; i < n_pcs; i++)
-    if (lw_census_get_place (self, pcs[i]) == NULL && g_hash_table_add (asked, (gpointer) &pcs[i]))
-      g_ptr_array_add (places, g_memdup2 (&(LwPlace){ pcs[i] }, sizeof (LwPlace)));
-  lw_job_for_each (job, places->len, read_place, places->pdata);
-
-  for (guint i = 0; i < places->len; i++)
+  for (guint i = 0; i < warps->len; i++)
     {
-      LwPlace *place = g_ptr_array_index (places, i);
+      LwWarp *warp = &g_array_index (warps, LwWarp, i);
 
-      if (lw_job_is_cancelled (job) || lw_census_get_place (self, place->pc) != NULL)
-        place_free (place);
-      else
-        g_hash_table_insert (self->places, &place->pc, place);
+      lw_locator_read_warp (self->locator, job, warp);
+      for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
+        g_array_append_vals (places,
+                             &(LwThreadSet){ lw_warp_get_lane_focus (warp, lane),
+                                             .pc = warp->lanes[lane].pc,
+                                             .wait = warp->lanes[lane].wait },
+                             1);
     }
+  lw_locator_find_lines (self->locator, job, places, choose_callers (places->len));
 }
 
 static void
@@ -194,18 +172,23 @@ read_slice (LwCensus *self, LwJob *job, const Sm *first, guint count)
 {
   g_autoptr (GArray) sms = g_array_new (FALSE, FALSE, sizeof (Sm));
   g_autoptr (GArray) slots = g_array_new (FALSE, FALSE, sizeof (LwWarpSlot));
-  g_autofree guint64 *pcs = NULL;
+  g_autoptr (GArray) places = g_array_new (FALSE, FALSE, sizeof (LwThreadSet));
   Slice slice = { g_array_append_vals (sms, first, count), slots, NULL };
 
   lw_job_for_each (job, count, read_sm, &slice);
-  pcs = g_new (guint64, slots->len);
   for (guint i = 0; i < slots->len; i++)
-    pcs[i] = g_array_index (slots, LwWarpSlot, i).pc;
-  lw_census_read_places (self, job, pcs, slots->len);
+    {
+      LwThreadSet place = lw_thread_set_of_slot (&g_array_index (slots, LwWarpSlot, i));
+
+      g_array_append_val (places, place);
+    }
+  lw_locator_find_waits (self->locator, job, places);
+  lw_locator_find_lines (self->locator, job, places, self->callers);
 
   if (!lw_job_is_cancelled (job))
     {
       g_array_append_vals (self->slots, slots->data, slots->len);
+      g_array_append_vals (self->places, places->data, places->len);
       for (guint i = 0; i < count; i++)
         take_unread (self, g_array_index (sms, Sm, i));
       if (slice.error != NULL)

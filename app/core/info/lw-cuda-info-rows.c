@@ -79,7 +79,7 @@ visit_free (gpointer data)
   g_free (visit);
 }
 
-/* The row must have a place with a file. */
+/* The row must have a source with a file. */
 void
 lw_cuda_info_show_source (LwCudaInfo *self, const LwInfoRow *row)
 {
@@ -90,6 +90,6 @@ lw_cuda_info_show_source (LwCudaInfo *self, const LwInfoRow *row)
     return;
 
   visit = g_new (Visit, 1);
-  *visit = (Visit){ g_object_ref (session), g_strdup (row->place->file), row->place->line };
+  *visit = (Visit){ g_object_ref (session), g_strdup (row->source.file), row->source.line };
   lw_session_start_job (session, LW_PRIORITY_VISIBLE, run_visit, visit, visit_free);
 }

@@ -86,7 +86,7 @@ publish (LwCudaInfo *self)
     lw_sheet_add_warps (sheet, session);
   else
     {
-      lw_sheet_add_lanes (sheet, session, self->lanes->warps);
+      lw_sheet_add_lanes (sheet, session, self->lanes->warps, self->lanes->places);
       sheet->total = self->lanes->n_warps * LW_WARP_SIZE;
       sheet->has_other_warps = self->lanes->is_wide;
     }

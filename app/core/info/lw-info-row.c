@@ -94,10 +94,17 @@ static LwDatum
 describe_status (LwInfoStatus status)
 {
   static const char *const names[] = {
-    [LW_STATUS_STOPPED] = N_ ("Stopped"),           [LW_STATUS_BREAKPOINT] = N_ ("Breakpoint"),
-    [LW_STATUS_EXCEPTION] = N_ ("Exception"),       [LW_STATUS_ACTIVE] = N_ ("Active"),
-    [LW_STATUS_DIVERGED] = N_ ("Diverged"),         [LW_STATUS_EXITED] = N_ ("Exited"),
-    [LW_STATUS_NOT_LAUNCHED] = N_ ("Not Launched"), [LW_STATUS_NOT_IN_DUMP] = N_ ("Not in Dump"),
+    [LW_STATUS_STOPPED] = N_ ("Stopped"),
+    [LW_STATUS_BREAKPOINT] = N_ ("Breakpoint"),
+    [LW_STATUS_EXCEPTION] = N_ ("Exception"),
+    [LW_STATUS_ACTIVE] = N_ ("Active"),
+    [LW_STATUS_DIVERGED] = N_ ("Diverged"),
+    [LW_STATUS_EXITED] = N_ ("Exited"),
+    [LW_STATUS_NOT_LAUNCHED] = N_ ("Not Launched"),
+    [LW_STATUS_NOT_IN_DUMP] = N_ ("Not in Dump"),
+    [LW_STATUS_AT_BARRIER] = N_ ("At Barrier"),
+    [LW_STATUS_AT_OR_PAST_BARRIER] = N_ ("Barrier?"),
+    [LW_STATUS_RECONVERGING] = N_ ("Reconverging"),
   };
 
   return (LwDatum){ .text = _ (names[status]), .english = names[status] };
@@ -220,10 +227,9 @@ get (const LwInfoRow *self, LwInfoField field, LwDatumBuffer *buffer)
     case LW_FIELD_STATUS:
       return describe_status (self->status);
     case LW_FIELD_PC:
-      return (LwDatum){ .is_missing = self->place == NULL,
-                        .number = self->place != NULL ? self->place->pc : 0 };
+      return (LwDatum){ .is_missing = self->pc == 0, .number = self->pc };
     case LW_FIELD_SOURCE:
-      return text (self->place != NULL ? self->place->text : NULL);
+      return text (self->source.label);
     case LW_FIELD_EXCEPTION:
       return text (self->exception);
     default:

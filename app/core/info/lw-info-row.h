@@ -3,14 +3,17 @@
 #include "core/info/lw-census.h"
 #include "core/info/lw-datum.h"
 
-/* A warp or a block is in one of the first three; later ones outrank earlier ones. */
+/* A warp or a block is in one of the first five; later ones outrank earlier ones. */
 typedef enum
 {
   LW_STATUS_STOPPED,
+  LW_STATUS_AT_OR_PAST_BARRIER,
+  LW_STATUS_AT_BARRIER,
   LW_STATUS_BREAKPOINT,
   LW_STATUS_EXCEPTION,
   LW_STATUS_ACTIVE,
   LW_STATUS_DIVERGED,
+  LW_STATUS_RECONVERGING,
   LW_STATUS_EXITED,
   LW_STATUS_NOT_LAUNCHED,
   LW_STATUS_NOT_IN_DUMP,
@@ -36,7 +39,8 @@ typedef struct
   const char *state;      /* of a context */
   LwWarpSlot slot;        /* for a block, its first warp */
   LwDim3 thread;
-  const LwPlace *place;
+  guint64 pc; /* 0 if it has none */
+  LwSourceLine source;
   const char *exception;
   LwInfoStatus status;
   guint32 culprits;

@@ -62,22 +62,6 @@ read_candidates (LwLaneSearch *self, LwJob *job, const LwSheet *sheet, LwFilter 
     }
 }
 
-static void
-read_places (LwLaneSearch *self, LwJob *job, LwCensus *census)
-{
-  g_autoptr (GArray) pcs = g_array_new (FALSE, FALSE, sizeof (guint64));
-
-  for (guint i = 0; i < self->warps->len; i++)
-    {
-      const LwWarp *warp = &g_array_index (self->warps, LwWarp, i);
-
-      for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
-        if (warp->lanes[lane].exists)
-          g_array_append_val (pcs, warp->lanes[lane].pc);
-    }
-  lw_census_read_places (census, job, (const guint64 *) pcs->data, pcs->len);
-}
-
 /* @filter may be NULL, and is not touched once the job has been cancelled. */
 LwLaneSearch *
 lw_lane_search_run (LwSession *session, LwJob *job, LwCensus *census, LwFilter *filter)
@@ -86,6 +70,7 @@ lw_lane_search_run (LwSession *session, LwJob *job, LwCensus *census, LwFilter *
   LwLaneSearch *self = g_new0 (LwLaneSearch, 1);
 
   self->warps = g_array_new (FALSE, FALSE, sizeof (LwWarp));
+  self->places = g_array_new (FALSE, FALSE, sizeof (LwThreadSet));
   self->is_wide = view->kernel == NULL || names_warps (filter);
 
   if (self->is_wide)
@@ -109,7 +94,7 @@ lw_lane_search_run (LwSession *session, LwJob *job, LwCensus *census, LwFilter *
       g_array_append_val (self->warps, view->warp);
     }
 
-  read_places (self, job, census);
+  lw_census_read_lanes (census, job, self->warps, self->places);
   return self;
 }
 
@@ -117,6 +102,7 @@ void
 lw_lane_search_free (LwLaneSearch *self)
 {
   g_array_unref (self->warps);
+  g_array_unref (self->places);
   g_free (self->notice);
   g_free (self);
 }

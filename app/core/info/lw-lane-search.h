@@ -7,7 +7,8 @@
  * so that is the focus warp alone, unless the filter names warps or the focus is on the host. */
 typedef struct
 {
-  GArray *warps;    /* of LwWarp; the census has the places of their lanes */
+  GArray *warps;    /* of LwWarp */
+  GArray *places;   /* an LwThreadSet for each of their lanes */
   guint n_warps;    /* before the filter */
   gboolean is_wide; /* whether all warps were considered */
   char *notice;     /* if some that might pass were left out */

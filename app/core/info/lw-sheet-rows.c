@@ -157,6 +157,16 @@ describe_warp (LwSheet *self, LwSession *session, const LwKernel *kernel, LwDim3
   };
 }
 
+/* A warp that waits can stand on a breakpoint, but has not come to it. */
+static LwInfoStatus
+get_status (const LwThreadSet *place, GHashTable *breakpoints, LwInfoStatus otherwise)
+{
+  if (place->wait.address != 0)
+    return place->wait.kind == LW_WAIT_BARRIER ? LW_STATUS_AT_BARRIER
+                                               : LW_STATUS_AT_OR_PAST_BARRIER;
+  return g_hash_table_contains (breakpoints, &place->pc) ? LW_STATUS_BREAKPOINT : otherwise;
+}
+
 void
 lw_sheet_add_warps (LwSheet *self, LwSession *session)
 {
@@ -165,6 +175,7 @@ lw_sheet_add_warps (LwSheet *self, LwSession *session)
   for (guint i = 0; i < self->census->slots->len; i++)
     {
       const LwWarpSlot *slot = &g_array_index (self->census->slots, LwWarpSlot, i);
+      const LwThreadSet *place = &g_array_index (self->census->places, LwThreadSet, i);
       const LwKernel *kernel = lw_kernels_find (self->view->kernels, slot->kernel);
       LwInfoRow row;
 
@@ -173,12 +184,11 @@ lw_sheet_add_warps (LwSheet *self, LwSession *session)
       row = describe_warp (self, session, kernel, slot->block,
                            lw_warp_index_of (slot->first_active_thread, kernel->block_dim));
       row.slot = *slot;
-      row.place = lw_census_get_place (self->census, slot->pc);
+      row.pc = place->pc;
+      row.source = place->source;
       row.n_threads = __builtin_popcount (slot->active_mask | slot->divergent_mask);
-      if (row.exception != NULL)
-        row.status = LW_STATUS_EXCEPTION;
-      else if (g_hash_table_contains (breakpoints, &slot->pc))
-        row.status = LW_STATUS_BREAKPOINT;
+      row.status = row.exception != NULL ? LW_STATUS_EXCEPTION
+                                         : get_status (place, breakpoints, LW_STATUS_STOPPED);
       add (self, &row);
     }
   g_array_sort (self->rows, compare_rows);
@@ -223,20 +233,27 @@ get_absence (LwSession *session)
 }
 
 static LwInfoStatus
-get_lane_status (LwSession *session, const LwWarp *warp, guint index, GHashTable *breakpoints)
+get_lane_status (LwSession *session,
+                 const LwWarp *warp,
+                 guint index,
+                 const LwThreadSet *place,
+                 GHashTable *breakpoints)
 {
   const LwLane *lane = &warp->lanes[index];
+  LwInfoStatus status = LW_STATUS_DIVERGED;
 
   if (!lane->exists)
     return lw_warp_lane_was_launched (warp, index) ? get_absence (session) : LW_STATUS_NOT_LAUNCHED;
-  if (!lane->active)
-    return LW_STATUS_DIVERGED;
-  return g_hash_table_contains (breakpoints, &lane->pc) ? LW_STATUS_BREAKPOINT : LW_STATUS_ACTIVE;
+  if (lane->active || lane->wait.address != 0)
+    status = get_status (place, breakpoints, LW_STATUS_ACTIVE);
+  return lane->wait.kind == LW_WAIT_RECONVERGENCE && status != LW_STATUS_BREAKPOINT
+             ? LW_STATUS_RECONVERGING
+             : status;
 }
 
 /* The hardware marks every lane of a faulting warp. Once the culprits are known, only they are. */
 void
-lw_sheet_add_lanes (LwSheet *self, LwSession *session, const GArray *warps)
+lw_sheet_add_lanes (LwSheet *self, LwSession *session, const GArray *warps, const GArray *places)
 {
   g_autoptr (GHashTable) breakpoints = list_breakpoint_addresses (session);
 
@@ -250,16 +267,19 @@ lw_sheet_add_lanes (LwSheet *self, LwSession *session, const GArray *warps)
       for (guint index = 0; index < LW_WARP_SIZE; index++)
         {
           const LwLane *lane = &warp->lanes[index];
+          const LwThreadSet *place = &g_array_index (places, LwThreadSet, i * LW_WARP_SIZE + index);
           LwInfoRow row = whole;
 
           row.key.lane = index;
           row.has_focus = (whole.focus_mask >> index) & 1;
           row.thread = lw_warp_get_lane_focus (warp, index).thread;
-          row.place = lane->exists ? lw_census_get_place (self->census, lane->pc) : NULL;
+          row.pc = place->pc;
+          row.source = place->source;
           if (((whole.culprits >> index) & 1) == 0)
             row.exception = whole.culprits == 0 ? lane->exception : NULL;
-          row.status = row.exception != NULL ? LW_STATUS_EXCEPTION
-                                             : get_lane_status (session, warp, index, breakpoints);
+          row.status = row.exception != NULL
+                           ? LW_STATUS_EXCEPTION
+                           : get_lane_status (session, warp, index, place, breakpoints);
           add (self, &row);
         }
     }

@@ -35,6 +35,7 @@ void lw_sheet_add_contexts (LwSheet *self, const GArray *contexts);
 void lw_sheet_add_grids (LwSheet *self);
 void lw_sheet_add_blocks (LwSheet *self, LwSession *session);
 void lw_sheet_add_warps (LwSheet *self, LwSession *session);
-void lw_sheet_add_lanes (LwSheet *self, LwSession *session, const GArray *warps);
+void
+lw_sheet_add_lanes (LwSheet *self, LwSession *session, const GArray *warps, const GArray *places);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwSheet, lw_sheet_free)

@@ -1,5 +1,6 @@
 #include "core/run/lw-gpu-code.h"
 
+#include "core/places/lw-locator.h"
 #include "core/sass/lw-flow.h"
 
 struct _LwGpuCode
@@ -11,19 +12,32 @@ struct _LwGpuCode
 LwGpuCode *
 lw_gpu_code_new (void)
 {
-  LwGpuCode *self = g_new (LwGpuCode, 1);
+  LwGpuCode *self = g_rc_box_new (LwGpuCode);
 
   self->functions = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
   self->modules = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_cubin_free);
   return self;
 }
 
+LwGpuCode *
+lw_gpu_code_ref (LwGpuCode *self)
+{
+  return g_rc_box_acquire (self);
+}
+
+static void
+gpu_code_clear (gpointer data)
+{
+  LwGpuCode *self = data;
+
+  g_ptr_array_unref (self->functions);
+  g_ptr_array_unref (self->modules);
+}
+
 void
 lw_gpu_code_free (LwGpuCode *self)
 {
-  g_ptr_array_unref (self->functions);
-  g_ptr_array_unref (self->modules);
-  g_free (self);
+  g_rc_box_release_full (self, gpu_code_clear);
 }
 
 /* For when the host has run: it may have put another module at the same addresses. */
@@ -48,7 +62,7 @@ lw_gpu_code_get_function (LwGpuCode *self, LwJob *job, const LwFocus *thread, gu
     }
 
   code = lw_gdb_disassemble_function (job, &(LwContext){ *thread, 0 }, pc, NULL);
-  if (code != NULL && code->len == 0)
+  if (code != NULL && (code->len == 0 || lw_job_is_cancelled (job)))
     g_clear_pointer (&code, g_array_unref);
   if (code != NULL)
     g_ptr_array_add (self->functions, code);

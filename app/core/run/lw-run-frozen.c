@@ -184,6 +184,7 @@ lw_run_move_warps (LwRun *self,
     (guint) view->context.frame,
     view->kernel->block_dim,
     g_settings_get_boolean (self->session->settings, "release-barriers"),
+    view->warp.lanes[view->lane].wait.kind,
   };
   g_autoptr (GArray) witnesses = movers != LW_MOVERS_ALL ? list_witnesses (job, view) : NULL;
   g_auto (LwGpuDrive) drive = { 0 };

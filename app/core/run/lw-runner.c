@@ -15,6 +15,11 @@ struct _LwRunner
   LwFreezeMode mode;
   char *cursor_file; /* for the next move */
   int cursor_line;
+
+  /* For locators. */
+  GPtrArray *images;
+  guint64 breakpoint_pc;
+  LwFocus trapped;
 };
 
 typedef struct
@@ -71,10 +76,50 @@ lw_runner_is_frozen (LwRunner *self, int kernel, LwDim3 block, guint warp_index)
          (movers == LW_MOVERS_WARP && warp_index != view->warp.index);
 }
 
+/* What is known of the GPU's code and of the last breakpoint lasts through steps in a kernel.
+ * @stop is NULL when the debugger goes. */
+static void
+note_stop (LwRunner *self, const LwStop *stop)
+{
+  self->trapped = (LwFocus){ 0 };
+  if (stop != NULL && stop->reason == LW_STOP_STEP && stop->focus.on_device)
+    return;
+
+  g_clear_pointer (&self->images, g_ptr_array_unref);
+  self->breakpoint_pc = 0;
+  if (stop != NULL && stop->frame != NULL && stop->focus.on_device &&
+      (stop->reason == LW_STOP_BREAKPOINT || stop->reason == LW_STOP_CURSOR))
+    {
+      self->breakpoint_pc = stop->frame->pc;
+      self->trapped = stop->focus;
+    }
+}
+
+/* For the present stop, at which @kernels run. */
+LwLocator *
+lw_runner_make_locator (LwRunner *self, GPtrArray *kernels)
+{
+  LwGpuCode *code = self->run != NULL ? lw_gpu_code_ref (self->run->code) : lw_gpu_code_new ();
+  const LwFocus *moved;
+  LwLocator *locator;
+
+  if (self->images == NULL)
+    self->images = lw_locator_new_images ();
+  locator = lw_locator_new (code, self->images, kernels);
+  lw_gpu_code_free (code);
+
+  lw_locator_note_breakpoint (locator, self->breakpoint_pc, &self->trapped);
+  for (guint i = 0;
+       self->run != NULL && (moved = lw_stepper_get_moved (self->run->stepper, i)) != NULL; i++)
+    lw_locator_note_moved (locator, moved);
+  return locator;
+}
+
 /* The debugger is going. A mode that was chosen before the program ran is for the run to come. */
 void
 lw_runner_reset (LwRunner *self)
 {
+  note_stop (self, NULL);
   if (self->run == NULL)
     return;
   g_clear_pointer (&self->run, lw_run_end);
@@ -128,6 +173,9 @@ finish (LwRun *run, LwJob *job, LwStop *stop, const char *banner)
   /* The debugger was only slow. */
   if (is_wanted && session->state == LW_STATE_FAILED)
     lw_session_dismiss_advice (session);
+
+  if (is_wanted)
+    note_stop (session->runner, stop);
 
   /* From here on, a slow debugger is not one that ignores Break All. */
   lw_run_end_break (run);
@@ -261,6 +309,7 @@ static void
 lw_runner_finalize (GObject *object)
 {
   g_free (LW_RUNNER (object)->cursor_file);
+  g_clear_pointer (&LW_RUNNER (object)->images, g_ptr_array_unref);
 
   G_OBJECT_CLASS (lw_runner_parent_class)->finalize (object);
 }

@@ -21,5 +21,6 @@ void lw_runner_break_all (LwRunner *self);
 
 /* For the session. */
 LwRunner *lw_runner_new (LwSession *session);
+LwLocator *lw_runner_make_locator (LwRunner *self, GPtrArray *kernels);
 void lw_runner_reset (LwRunner *self);
 gboolean lw_runner_launch (LwRunner *self, LwJob *job, GError **error);

@@ -40,6 +40,13 @@ lw_stepper_forget (LwStepper *self)
   self->is_holding = FALSE;
 }
 
+/* A thread of each warp that has been stepped since then; NULL past the last. */
+const LwFocus *
+lw_stepper_get_moved (LwStepper *self, guint index)
+{
+  return index < self->moved->len ? &g_array_index (self->moved, KnownWarp, index).thread : NULL;
+}
+
 static KnownWarp
 identify (LwWalk *walk, const LwFocus *thread)
 {
@@ -71,12 +78,19 @@ note_moved (LwStepper *self, KnownWarp warp)
 static void
 add_walker (LwStepper *self, LwWalk *walk, const LwFocus *thread, guint frame, const GArray *block)
 {
+  LwWaitKind shown = walk->request->wait;
+  gboolean is_focus = walk->walkers->len == 0;
   LwWalker walker;
 
   lw_walker_init (&walker, walk, walk->request->move, thread, frame);
-  walker.is_waiting = walker.state == LW_WALKER_MOVING &&
-                      !has_moved (self, identify (walk, thread)) &&
-                      lw_walk_may_be_waiting (walk, &walker, block);
+  walker.is_waiting =
+      walker.state == LW_WALKER_MOVING && !has_moved (self, identify (walk, thread)) &&
+      ((is_focus && shown == LW_WAIT_BARRIER) || lw_walk_may_be_waiting (walk, &walker, block));
+
+  /* The step starts at the barrier, so the line that the warp has run on to is a new one. */
+  if (walker.is_waiting && shown >= LW_WAIT_BARRIER_OR_PAST && walker.origin_line != 0 &&
+      walker.at.depth - walker.origin_depth < walker.at.n_here)
+    walker.origin_line = -1;
   g_array_append_val (walk->walkers, walker);
 }
 

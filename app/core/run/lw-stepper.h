@@ -62,6 +62,7 @@ typedef struct
   guint frame; /* the selected one */
   LwDim3 block_dim;
   gboolean release_barriers;
+  LwWaitKind wait; /* that the thread is shown in */
 } LwStepRequest;
 
 typedef enum
@@ -95,6 +96,7 @@ typedef struct _LwStepper LwStepper;
 LwStepper *lw_stepper_new (void);
 void lw_stepper_free (LwStepper *self);
 void lw_stepper_forget (LwStepper *self);
+const LwFocus *lw_stepper_get_moved (LwStepper *self, guint index);
 LwOutcome lw_stepper_run (LwStepper *self,
                           const LwStepRequest *request,
                           const LwStepperDriver *driver,

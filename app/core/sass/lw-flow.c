@@ -4,7 +4,6 @@
 
 #include "core/sass/lw-sass.h"
 
-#define INSTRUCTION_SIZE 16
 /* cuda-gdb runs a stretch in one go only if it has at least this many instructions. */
 #define SHORTEST_FAST_STRETCH 3
 
@@ -12,7 +11,7 @@
 int
 lw_flow_find (const GArray *code, guint64 pc)
 {
-  guint64 index = code->len > 0 ? (pc - lw_code_at (code, 0)->address) / INSTRUCTION_SIZE : 0;
+  guint64 index = code->len > 0 ? (pc - lw_code_at (code, 0)->address) / LW_INSTRUCTION_SIZE : 0;
 
   return index < code->len && lw_code_at (code, index)->address == pc ? (int) index : -1;
 }

@@ -19,6 +19,8 @@ typedef enum
 
 typedef gboolean (*LwFlowStopFunc) (const GArray *code, guint index, gpointer data);
 
+#define LW_INSTRUCTION_SIZE 16
+
 #define lw_code_at(code, index) (&g_array_index (code, LwInstruction, index))
 
 /* One instruction. */

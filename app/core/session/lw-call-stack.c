@@ -81,7 +81,7 @@ read_page (LwJob *job, const LwView *view, guint first, char **trouble)
 {
   const LwFocus *thread = &view->context.focus;
   g_autoptr (GError) error = NULL;
-  GPtrArray *page = lw_gdb_list_frames (job, thread, (int) first, PAGE_SIZE + 1, &error);
+  GPtrArray *page = lw_view_list_frames (view, job, (int) first, PAGE_SIZE + 1, &error);
 
   if (page != NULL)
     {

@@ -27,6 +27,7 @@ view_clear (gpointer data)
   g_clear_pointer (&self->top_frame, lw_frame_free);
   g_clear_pointer (&self->devices, g_ptr_array_unref);
   g_clear_pointer (&self->kernels, g_ptr_array_unref);
+  g_clear_pointer (&self->locator, lw_locator_unref);
 }
 
 LwView *
@@ -39,6 +40,26 @@ void
 lw_view_unref (LwView *self)
 {
   g_rc_box_release_full (self, view_clear);
+}
+
+/* LwFrames of the focus thread, with the lines that it is shown on. */
+GPtrArray *
+lw_view_list_frames (const LwView *self, LwJob *job, int first, int count, GError **error)
+{
+  GPtrArray *frames;
+
+  if (self->kernel == NULL || first >= LW_MAX_GPU_DEPTH)
+    return lw_gdb_list_frames (job, &self->context.focus, first, count, error);
+
+  /* A frame's line can depend on those around it. */
+  frames =
+      lw_gdb_list_frames (job, &self->context.focus, 0, first + count + MAX_LIBRARY_FRAMES, error);
+  if (frames == NULL)
+    return NULL;
+  lw_locator_correct_frames (self->locator, job, &self->warp, self->lane, frames);
+  g_ptr_array_remove_range (frames, 0, MIN ((guint) first, frames->len));
+  g_ptr_array_set_size (frames, MIN (count, (int) frames->len));
+  return frames;
 }
 
 static gboolean
@@ -99,7 +120,7 @@ static gboolean
 read_frames (LwSession *self, LwJob *job, LwView *view, int level, GError **error)
 {
   const LwFocus *focus = &view->context.focus;
-  g_autoptr (GPtrArray) top = lw_gdb_list_frames (job, focus, 0, 1, error);
+  g_autoptr (GPtrArray) top = lw_view_list_frames (view, job, 0, 1, error);
   g_autoptr (GPtrArray) frames = NULL;
 
   if (top == NULL)
@@ -116,7 +137,7 @@ read_frames (LwSession *self, LwJob *job, LwView *view, int level, GError **erro
     }
 
   frames =
-      lw_gdb_list_frames (job, focus, MAX (level, 0), level > 0 ? 1 : MAX_LIBRARY_FRAMES, NULL);
+      lw_view_list_frames (view, job, MAX (level, 0), level > 0 ? 1 : MAX_LIBRARY_FRAMES, NULL);
   if (frames != NULL && frames->len > 0)
     view->frame = lw_frame_copy (pick_frame (self, frames, level, focus->on_device));
   else if (level > 0)
@@ -198,8 +219,13 @@ lw_session_read_view (LwSession *self, LwJob *job, const LwFocus *focus, int fra
       view->kernels = g_ptr_array_new ();
     }
 
+  view->locator = self->view != NULL ? lw_locator_ref (self->view->locator)
+                                     : lw_runner_make_locator (self->runner, view->kernels);
+
   if (focus->on_device && !read_warp (job, view, error))
     return NULL;
+  if (focus->on_device)
+    lw_locator_read_warp (view->locator, job, &view->warp);
   if (!read_frames (self, job, view, frame, error) || !lw_job_check (job, error))
     return NULL;
   lw_inquest_mark_line (self, view, view->frame);

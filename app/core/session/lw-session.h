@@ -3,6 +3,7 @@
 #include "core/gdb/lw-gdb-launch.h"
 #include "core/gpu/lw-faults.h"
 #include "core/gpu/lw-gpu-types.h"
+#include "core/places/lw-locator.h"
 #include "core/run/lw-breakpoints.h"
 #include "core/session/lw-log.h"
 #include "core/session/lw-source-map.h"
@@ -26,6 +27,7 @@ typedef struct
   LwFrame *top_frame;
   GPtrArray *devices;     /* of LwDevice; empty until the program has started CUDA */
   GPtrArray *kernels;     /* of LwKernel */
+  LwLocator *locator;     /* the same for all views of one stop */
   const LwKernel *kernel; /* of the focus; NULL on the host */
   LwWarp warp;            /* of the focus; valid with a kernel */
   guint lane;
@@ -34,6 +36,8 @@ typedef struct
 
 LwView *lw_view_ref (LwView *self);
 void lw_view_unref (LwView *self);
+GPtrArray *
+lw_view_list_frames (const LwView *self, LwJob *job, int first, int count, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwView, lw_view_unref)
 

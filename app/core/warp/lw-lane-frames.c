@@ -25,6 +25,13 @@ lw_view_get_lane_role (const LwView *view, guint lane)
   return lanes[lane].pc == lanes[view->lane].pc ? LW_LANE_ROLE_SAME : LW_LANE_ROLE_DIVERGED;
 }
 
+/* Whether another lane than the focus lane waits for the rest of the warp. */
+gboolean
+lw_view_is_reconverging (const LwView *view, guint lane)
+{
+  return lane != view->lane && view->warp.lanes[lane].wait.kind == LW_WAIT_RECONVERGENCE;
+}
+
 /* A bit for each lane of the focus warp that is to blame for the exception. */
 guint32
 lw_view_get_culprits (const LwView *view, LwFaults *faults)
@@ -62,6 +69,7 @@ lw_view_explain_lane (const LwView *view, LwSession *session, guint lane)
   LwLaneRole role = lw_view_get_lane_role (view, lane);
   const char *state = lw_view_get_absence (view, session, lane);
   g_autofree char *thread = lw_dim3_to_string (lw_warp_get_lane_focus (&view->warp, lane).thread);
+  g_autofree char *wait = lw_wait_describe (&view->warp.lanes[lane].wait);
   g_autofree char *text = NULL;
   gboolean is_culprit =
       (lw_view_get_culprits (view, lw_session_get_faults (session)) >> lane & 1) != 0;
@@ -76,7 +84,7 @@ lw_view_explain_lane (const LwView *view, LwSession *session, guint lane)
   text = role == LW_LANE_ROLE_UNLAUNCHED
              ? g_strdup_printf (_ ("Lane %u: %s"), lane, state)
              : g_strdup_printf (_ ("Lane %u, thread %s: %s"), lane, thread, state);
-  return g_strjoin ("\n", text, is_culprit ? _ ("This lane caused the exception.") : NULL, NULL);
+  return g_strjoin ("\n", text, is_culprit ? _ ("This lane caused the exception.") : wait, NULL);
 }
 
 /* Whether an expression gives each lane the same in two views of one epoch. @other may be NULL. */
@@ -95,18 +103,6 @@ lw_view_has_same_lanes (const LwView *view, const LwView *other)
     is_converged &= lw_view_get_lane_role (view, lane) != LW_LANE_ROLE_DIVERGED;
   return view->lane == other->lane || is_converged ||
          g_strcmp0 (view->top_frame->function, view->kernel->name) == 0;
-}
-
-/* The lowest lane that stands where @lane does. */
-guint
-lw_warp_find_first_at_pc (const LwWarp *warp, guint lane)
-{
-  guint first = 0;
-
-  while (first < lane &&
-         !(warp->lanes[first].exists && warp->lanes[first].pc == warp->lanes[lane].pc))
-    first++;
-  return first;
 }
 
 /* A thread's LwFrames, innermost first; NULL unless all can be read, since matching needs the outer

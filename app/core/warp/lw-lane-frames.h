@@ -12,6 +12,9 @@ typedef enum
   LW_LANE_ROLE_UNLAUNCHED,
 } LwLaneRole;
 
+/* Stands beside lanes that wait. */
+#define LW_SIGN_WAITING "||"
+
 #define LW_NO_FRAME (-1)
 #define LW_UNKNOWN_STACK (-2)
 
@@ -38,7 +41,7 @@ const char *lw_describe_exit (LwSession *session);
 const char *lw_view_get_absence (const LwView *view, LwSession *session, guint lane);
 char *lw_view_explain_lane (const LwView *view, LwSession *session, guint lane);
 gboolean lw_view_has_same_lanes (const LwView *view, const LwView *other);
-guint lw_warp_find_first_at_pc (const LwWarp *warp, guint lane);
+gboolean lw_view_is_reconverging (const LwView *view, guint lane);
 
 GPtrArray *lw_stack_read (LwJob *job, const LwFocus *focus);
 int lw_stack_match_frame (const GPtrArray *stack, const GPtrArray *focus_stack, int level);

@@ -1,6 +1,5 @@
 #include "core/warp/lw-lane-lines.h"
 
-#include "core/gdb/lw-gdb-lanes.h"
 #include "core/gdb/lw-gdb-stack.h"
 #include "core/warp/lw-lane-frames.h"
 
@@ -16,11 +15,19 @@ struct _LwLaneLines
   GArray *lines;
 
   /* The count of the kernel's threads goes SM by SM, and outlasts a move of the focus. */
-  GHashTable *crowds;
+  GArray *crowds;
   guint n_counted;
   guint epoch;
   int kernel;
 };
+
+/* The threads of a kernel that are on one line, and wait alike. */
+typedef struct
+{
+  LwSourceLine source;
+  LwWaitKind wait;
+  guint64 n_threads;
+} Crowd;
 
 typedef struct
 {
@@ -61,15 +68,25 @@ is_own_file (LwLaneLines *self, const char *file)
                                 self->path);
 }
 
+static GPtrArray *
+read_stack (LwJob *job, const LwView *view, guint lane)
+{
+  LwFocus focus = lw_warp_get_lane_focus (&view->warp, lane);
+  GPtrArray *stack = lw_stack_read (job, &focus);
+
+  if (stack != NULL)
+    lw_locator_correct_frames (view->locator, job, &view->warp, lane, stack);
+  return stack;
+}
+
 static void
 read_first_stack (LwJob *job, guint lane, gpointer data)
 {
   Reading *reading = data;
   const LwWarp *warp = &reading->view->warp;
-  LwFocus focus = lw_warp_get_lane_focus (warp, lane);
 
   if (warp->lanes[lane].exists && lw_warp_find_first_at_pc (warp, lane) == lane)
-    reading->stacks[lane] = lw_stack_read (job, &focus);
+    reading->stacks[lane] = read_stack (job, reading->view, lane);
 }
 
 static gboolean
@@ -89,11 +106,10 @@ read_other_stack (LwJob *job, guint lane, gpointer data)
   Reading *reading = data;
   const LwWarp *warp = &reading->view->warp;
   GPtrArray *first = reading->stacks[lw_warp_find_first_at_pc (warp, lane)];
-  LwFocus focus = lw_warp_get_lane_focus (warp, lane);
 
   if (warp->lanes[lane].exists && reading->stacks[lane] == NULL && first != NULL)
-    reading->stacks[lane] =
-        is_within_one_file (first) ? g_ptr_array_ref (first) : lw_stack_read (job, &focus);
+    reading->stacks[lane] = is_within_one_file (first) ? g_ptr_array_ref (first)
+                                                       : read_stack (job, reading->view, lane);
 }
 
 static void
@@ -151,14 +167,50 @@ read_lines (LwLaneLines *self, LwJob *job, LwView *view)
   return !lw_job_is_cancelled (job);
 }
 
-static gboolean
-count_threads (LwLaneLines *self, LwJob *job, const LwKernel *kernel)
+static Crowd *
+get_crowd (GArray *crowds, const LwThreadSet *set)
 {
+  for (guint i = 0; i < crowds->len; i++)
+    {
+      Crowd *crowd = &g_array_index (crowds, Crowd, i);
+
+      if (crowd->source.line == set->source.line && crowd->source.file == set->source.file &&
+          crowd->wait == set->wait.kind)
+        return crowd;
+    }
+  g_array_append_vals (crowds, &(Crowd){ set->source, set->wait.kind }, 1);
+  return &g_array_index (crowds, Crowd, crowds->len - 1);
+}
+
+/* One command for a full GPU would keep the debugger from a step for a quarter of a second. */
+static gboolean
+count_sm (LwLaneLines *self, LwJob *job, const LwView *view, int sm)
+{
+  g_autoptr (GArray) sets = lw_locator_list_threads (view->locator, job, view->kernel, sm, NULL);
+
+  if (sets != NULL)
+    lw_locator_find_lines (view->locator, job, sets, LW_CALLERS_NONE);
+  if (sets == NULL || lw_job_is_cancelled (job))
+    return FALSE;
+
+  for (guint i = 0; i < sets->len; i++)
+    {
+      const LwThreadSet *set = &g_array_index (sets, LwThreadSet, i);
+
+      get_crowd (self->crowds, set)->n_threads += set->n_threads;
+    }
+  return TRUE;
+}
+
+static gboolean
+count_threads (LwLaneLines *self, LwJob *job, const LwView *view)
+{
+  const LwKernel *kernel = view->kernel;
   guint epoch = lw_session_get_epoch (lw_model_get_session (self));
 
   if (epoch != self->epoch || kernel->id != self->kernel)
     {
-      g_hash_table_remove_all (self->crowds);
+      g_array_set_size (self->crowds, 0);
       self->n_counted = 0;
       self->epoch = epoch;
       self->kernel = kernel->id;
@@ -170,24 +222,24 @@ count_threads (LwLaneLines *self, LwJob *job, const LwKernel *kernel)
       lw_job_set_priority (job, LW_PRIORITY_BACKGROUND);
     }
   for (; self->n_counted < kernel->sms->len; self->n_counted++)
-    if (!lw_gdb_count_threads (job, kernel, g_array_index (kernel->sms, int, self->n_counted),
-                               self->crowds))
+    if (!count_sm (self, job, view, g_array_index (kernel->sms, int, self->n_counted)))
       return FALSE;
   return TRUE;
 }
 
 static void
-add_crowd (gpointer pc, gpointer value, gpointer data)
+add_crowd (LwLaneLines *self, const Crowd *crowd)
 {
-  const LwCrowd *crowd = value;
-  LwLaneLines *self = data;
-
   for (guint i = 0; i < self->lines->len; i++)
     {
       LwLaneLine *entry = &g_array_index (self->lines, LwLaneLine, i);
 
-      if (entry->callee == NULL && entry->line == crowd->line && is_own_file (self, crowd->file))
-        entry->n_threads += crowd->n_threads;
+      if (entry->callee != NULL || entry->line != crowd->source.line ||
+          !is_own_file (self, crowd->source.file))
+        continue;
+      entry->n_threads += crowd->n_threads;
+      entry->n_waiting += crowd->wait != LW_WAIT_NONE ? crowd->n_threads : 0;
+      entry->waits |= 1U << crowd->wait;
     }
 }
 
@@ -207,9 +259,9 @@ lw_lane_lines_refresh (LwModel *model, LwJob *job, LwView *view)
 
   if (view->kernel == NULL)
     lw_lane_lines_forget (model);
-  else if (read_lines (self, job, view) && self->lines->len > 0 &&
-           count_threads (self, job, view->kernel))
-    g_hash_table_foreach (self->crowds, add_crowd, self);
+  else if (read_lines (self, job, view) && self->lines->len > 0 && count_threads (self, job, view))
+    for (guint i = 0; i < self->crowds->len; i++)
+      add_crowd (self, &g_array_index (self->crowds, Crowd, i));
 }
 
 static void
@@ -220,7 +272,7 @@ lw_lane_lines_finalize (GObject *object)
   g_free (self->path);
   g_clear_pointer (&self->view, lw_view_unref);
   g_array_unref (self->lines);
-  g_hash_table_unref (self->crowds);
+  g_array_unref (self->crowds);
 
   G_OBJECT_CLASS (lw_lane_lines_parent_class)->finalize (object);
 }
@@ -237,5 +289,5 @@ static void
 lw_lane_lines_init (LwLaneLines *self)
 {
   self->lines = g_array_new (FALSE, FALSE, sizeof (LwLaneLine));
-  self->crowds = g_hash_table_new_full (g_int64_hash, g_int64_equal, NULL, g_free);
+  self->crowds = g_array_new (FALSE, FALSE, sizeof (Crowd));
 }

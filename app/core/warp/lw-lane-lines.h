@@ -11,6 +11,8 @@ typedef struct
   const char
       *callee; /* interned; the function that they are in, unless some are on the line itself */
   guint64 n_threads; /* of the whole kernel, on the line itself; 0 until they are counted */
+  guint64 n_waiting; /* of those */
+  guint waits;       /* a bit for each LwWaitKind that is among them */
 } LwLaneLine;
 
 /* Where the focus warp's lanes are in one source file. */

@@ -35,16 +35,22 @@ lw_lane_strip_draw_cell (GtkSnapshot *snapshot, float x, float y, LwLaneLook loo
     [LW_LANE_LOOK_ABSENT] = { { 0.5F, 0.5F, 0.5F, 0.25F }, 9, 3 },
     [LW_LANE_LOOK_ACTIVE] = { { 0.25F, 0.71F, 0.42F, 1 }, 2, 10 },
     [LW_LANE_LOOK_DIVERGED] = { { 0.48F, 0.51F, 0.57F, 1 }, 5, 7 },
+    [LW_LANE_LOOK_WAITING] = { { 0.48F, 0.51F, 0.57F, 1 }, 2, 10 },
     [LW_LANE_LOOK_FOCUS] = { { 0.95F, 0.72F, 0.16F, 1 }, 0, 14 },
     [LW_LANE_LOOK_FAULT] = { { 0.90F, 0.28F, 0.30F, 1 }, 0, 9 },
   };
+  const GdkRGBA *color = &shapes[look].color;
+  graphene_rect_t cell =
+      GRAPHENE_RECT_INIT (x, y + shapes[look].top, PITCH - 1, shapes[look].height);
 
-  gtk_snapshot_append_color (
-      snapshot, &shapes[look].color,
-      &GRAPHENE_RECT_INIT (x, y + shapes[look].top, PITCH - 1, shapes[look].height));
+  if (look == LW_LANE_LOOK_WAITING)
+    gtk_snapshot_append_border (snapshot, &(GskRoundedRect){ .bounds = cell },
+                                (float[]){ 1, 1, 1, 1 },
+                                (GdkRGBA[]){ *color, *color, *color, *color });
+  else
+    gtk_snapshot_append_color (snapshot, color, &cell);
   if (look == LW_LANE_LOOK_FAULT)
-    gtk_snapshot_append_color (snapshot, &shapes[look].color,
-                               &GRAPHENE_RECT_INIT (x, y + 11, PITCH - 1, 3));
+    gtk_snapshot_append_color (snapshot, color, &GRAPHENE_RECT_INIT (x, y + 11, PITCH - 1, 3));
 }
 
 void

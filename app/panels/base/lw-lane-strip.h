@@ -10,6 +10,7 @@ typedef enum
   LW_LANE_LOOK_ABSENT,   /* exited, never launched, or elsewhere: a low, faint cell */
   LW_LANE_LOOK_ACTIVE,   /* a full green cell */
   LW_LANE_LOOK_DIVERGED, /* a half-height grey cell */
+  LW_LANE_LOOK_WAITING,  /* a hollow grey cell */
   LW_LANE_LOOK_FOCUS,    /* a taller yellow cell */
   LW_LANE_LOOK_FAULT,    /* a red exclamation mark */
 } LwLaneLook;

@@ -150,7 +150,7 @@ fill_rows (LwDiagnosisPanel *self, const LwReport *report)
     {
       const LwThreadGroup *group = &g_array_index (report->groups, LwThreadGroup, i);
 
-      fill_row (self, lw_group_describe (group, report->kernel, FALSE), group->file, group->line,
+      fill_row (self, lw_group_describe (group, report->kernel), group->file, group->line,
                 group->n_threads, &group->first, FALSE);
     }
   g_list_store_splice (self->rows, self->n_filled,

@@ -42,7 +42,7 @@ gboolean
 lw_info_table_is_link (const LwInfoTableColumn *column, const LwInfoRow *row)
 {
   if (row != NULL && column->spec->field == LW_FIELD_SOURCE)
-    return row->place != NULL && row->place->file != NULL;
+    return row->source.file != NULL;
   return row != NULL && column->spec->is_link;
 }
 

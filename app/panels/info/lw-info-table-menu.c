@@ -101,7 +101,7 @@ lw_info_table_update_actions (LwInfoTable *self)
                                row != NULL && lw_cuda_info_can_focus (self->info, row));
   g_simple_action_set_enabled (find_action (self, "next-page"), row != NULL);
   g_simple_action_set_enabled (find_action (self, "source"),
-                               row != NULL && row->place != NULL && row->place->file != NULL);
+                               row != NULL && row->source.file != NULL);
   g_simple_action_set_enabled (find_action (self, "go-to-focus"), find_focus_row (self) >= 0);
   g_simple_action_set_enabled (find_action (self, "descending"), self->header_order.column >= 0);
   g_simple_action_set_state (find_action (self, "sort"),

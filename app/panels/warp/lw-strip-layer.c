@@ -55,6 +55,8 @@ get_look (LwLaneLines *lines, const LwLaneLine *line, guint lane)
     return LW_LANE_LOOK_FAULT;
   if (role == LW_LANE_ROLE_FOCUS)
     return LW_LANE_LOOK_FOCUS;
+  if (lw_view_is_reconverging (view, lane))
+    return LW_LANE_LOOK_WAITING;
   return role == LW_LANE_ROLE_SAME ? LW_LANE_LOOK_ACTIVE : LW_LANE_LOOK_DIVERGED;
 }
 
@@ -65,11 +67,30 @@ write_count (guint64 n_threads)
 }
 
 static char *
+write_waiting (const LwLaneLine *line)
+{
+  gulong count = (gulong) line->n_waiting;
+
+  if (line->waits == 1U << LW_WAIT_RECONVERGENCE)
+    return g_strdup_printf (ngettext ("%'lu waits to reconverge", "%'lu wait to reconverge", count),
+                            count);
+  if (line->waits == 1U << LW_WAIT_BARRIER)
+    return g_strdup_printf (
+        ngettext ("%'lu waits at the barrier", "%'lu wait at the barrier", count), count);
+  if (line->waits & 1U << LW_WAIT_BARRIER_OR_PAST)
+    return g_strdup_printf (_ ("%'lu at or past the barrier"), (gulong) line->n_threads);
+  return g_strdup_printf (ngettext ("%'lu of %'lu waits", "%'lu of %'lu wait", count), count,
+                          (gulong) line->n_threads);
+}
+
+static char *
 write_label (const LwLaneLine *line)
 {
   if (line->callee != NULL)
     /* Translators: the lanes are in a function that this line calls. */
     return g_strdup_printf (_ ("in %s"), line->callee);
+  if (line->n_waiting > 0)
+    return write_waiting (line);
   return line->n_threads > 0 ? write_count (line->n_threads) : NULL;
 }
 
@@ -226,9 +247,11 @@ paint_line (LwStripLayer *self, LwPainter *painter, const LwLaneLine *line)
   if (!(line->lanes >> view->lane & 1) && line->line != view->frame->line)
     {
       lw_painter_fill (painter, box.band, &painter->colors.diverged_background, 0.7F);
-      lw_painter_write (painter,
-                        GRAPHENE_RECT_INIT (0, box.rest.origin.y, 28, box.rest.size.height), "▷",
-                        LW_TEXT_CENTER | LW_TEXT_PROSE, &painter->colors.dim);
+      lw_painter_write (
+          painter, GRAPHENE_RECT_INIT (0, box.rest.origin.y, 28, box.rest.size.height),
+          lw_view_is_reconverging (view, (guint) __builtin_ctz (line->lanes)) ? LW_SIGN_WAITING
+                                                                              : "▷",
+          LW_TEXT_CENTER | LW_TEXT_PROSE, &painter->colors.dim);
     }
 
   for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
@@ -351,7 +374,7 @@ describe (LwModel *model, JsonBuilder *builder)
 {
   static const char signs[] = {
     [LW_LANE_LOOK_ABSENT] = '.', [LW_LANE_LOOK_ACTIVE] = 'S', [LW_LANE_LOOK_DIVERGED] = 'D',
-    [LW_LANE_LOOK_FOCUS] = 'F',  [LW_LANE_LOOK_FAULT] = '!',
+    [LW_LANE_LOOK_FOCUS] = 'F',  [LW_LANE_LOOK_FAULT] = '!',  [LW_LANE_LOOK_WAITING] = 'W',
   };
   LwLaneLines *lines = LW_LANE_LINES (model);
   const LwLaneLine *line;
@@ -359,6 +382,7 @@ describe (LwModel *model, JsonBuilder *builder)
   json_builder_begin_array (json_builder_set_member_name (builder, "strips"));
   for (guint i = 0; (line = lw_lane_lines_get (lines, i)) != NULL; i++)
     {
+      g_autofree char *label = write_label (line);
       char cells[LW_WARP_SIZE + 1] = { 0 };
 
       for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
@@ -368,6 +392,8 @@ describe (LwModel *model, JsonBuilder *builder)
       lw_json_add_string (builder, "lanes", cells);
       lw_json_add_int (builder, "threads", (gint64) line->n_threads);
       lw_json_add_string (builder, "callee", line->callee);
+      lw_json_add_int (builder, "waiting", (gint64) line->n_waiting);
+      lw_json_add_string (builder, "label", label);
       json_builder_end_object (builder);
     }
   json_builder_end_array (builder);

@@ -259,6 +259,9 @@ paint_lane (LwWarpGrid *self, LwPainter *painter, guint lane, gboolean is_culpri
 
   if (role == LW_LANE_ROLE_FOCUS)
     lw_painter_write (painter, narrow (box, 5, 0), "▶", LW_TEXT_SMALL, &colors->focus);
+  else if (lw_warp_watch_get_view (self->watch)->warp.lanes[lane].wait.kind != LW_WAIT_NONE)
+    lw_painter_write (painter, narrow (box, 5, 0), LW_SIGN_WAITING, LW_TEXT_SMALL | LW_TEXT_BOLD,
+                      &colors->dim);
   else if (role == LW_LANE_ROLE_DIVERGED)
     lw_painter_write (painter, narrow (box, 5, 0), "▷", LW_TEXT_SMALL, &colors->dim);
 

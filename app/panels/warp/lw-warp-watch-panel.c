@@ -42,6 +42,8 @@ describe_lane (LwWarpWatch *watch, guint lane, JsonBuilder *builder)
   lw_json_add_int (builder, "lane", lane);
   lw_json_add_string (builder, "thread", thread);
   lw_json_add_string (builder, "state", states[role]);
+  lw_json_add_string (builder, "waiting",
+                      lw_wait_get_name (&lw_warp_watch_get_view (watch)->warp.lanes[lane].wait));
   lw_json_add_boolean (builder, "launched", role != LW_LANE_ROLE_UNLAUNCHED);
   lw_json_add_boolean (builder, "fault", (lw_warp_watch_get_culprits (watch) >> lane & 1) != 0);
   json_builder_begin_array (json_builder_set_member_name (builder, "cells"));

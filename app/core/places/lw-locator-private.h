@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/places/lw-function-image.h"
+#include "core/places/lw-locator.h"
+
+struct _LwLocator
+{
+  LwGpuCode *code;
+  GPtrArray *images; /* of LwFunctionImage */
+  GPtrArray *kernels;
+  GArray *moved; /* a thread of each warp that has been stepped since the whole GPU last ran */
+  guint64 breakpoint_pc; /* of the breakpoint that stopped the GPU then, or 0 */
+  LwFocus trapped;       /* the thread that hit it, if this is that stop */
+
+  /* By address. */
+  GHashTable *surroundings;
+  GHashTable *lines;
+  GHashTable *own_lines;
+
+  GHashTable *sites;
+  GHashTable *arrivals;
+};
+
+/* What its function's image tells of an instruction. */
+typedef struct
+{
+  LwFunctionImage *image; /* NULL if there is none */
+  LwOpcode opcode;
+  guint64 barrier; /* that only arithmetic parts from it, or 0 */
+  gboolean is_in_kernel;
+} LwSurroundings;
+
+LwSurroundings lw_locator_look_at (LwLocator *self, LwJob *job, guint64 pc);
+gboolean lw_locator_has_moved (LwLocator *self, const LwFocus *thread);
+guint lw_locator_get_warp_index (LwLocator *self, const LwFocus *thread);

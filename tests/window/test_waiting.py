@@ -1,0 +1,155 @@
+"""Where threads are shown that wait, or that run a library's code."""
+import json
+import struct
+import subprocess
+
+from harness import CUDA_GDB, LANEWISE, Case, display, dump, line_of, needs_cuda_gdb
+from harness.dump_file import DumpFile
+from harness.info import cells, page
+from harness.warp import WarpTable
+
+
+def at(marker):
+    return line_of("hangs.cu", marker)
+
+
+def strips(app):
+    return [(strip["line"], strip["lanes"], strip["threads"], strip["label"])
+            for strip in app.print("source")["strips"]]
+
+
+def place(status):
+    return status["file"], status["line"], status["waiting"]
+
+
+def listed(app, name):
+    return cells(page(app, name)["rows"], "Status", "Source")
+
+
+@needs_cuda_gdb
+class Docks(Case):
+    def test_a_warp_at_a_barrier(self):
+        app = self.open_dump("deadlock")
+        status = app.do()
+        self.assertEqual(status["line"], 94)
+        self.assertRegex(status["message"], "lab.cu:94 .* Waiting at the barrier$")
+        self.assertEqual(place(status), ("lab.cu", 94, "barrier"))
+        self.assertEqual(strips(app), [(94, "F" + "S" * 31, 96, "96 wait at the barrier")])
+        self.assertEqual([row["line"] for row in app.rows("call-stack")], [94])
+        self.assertEqual({row["waiting"] for row in WarpTable.of(app, "flag").rows}, {"barrier"})
+        waits, polls = ("At Barrier", "lab.cu:94"), ("Stopped", "lab.cu:92")
+        self.assertEqual(listed(app, "warps"), [waits, waits, polls, waits])
+        display.keep_screenshot("barrier")
+        self.assertEqual(listed(app, "lanes"), [waits] * 32)
+        self.assertEqual(place(app.do("focus warp 2")), ("lab.cu", 92, None))
+
+    def test_lanes_that_wait_to_reconverge(self):
+        app = self.open_dump("diverge-high")
+        self.assertEqual(app.print("diagnosis")["summary"],
+                         "32 threads are at line 32; 32 threads wait to reconverge at line 34")
+        self.assertEqual(strips(app), [(32, "." * 16 + "F" + "S" * 15, 32, "32 threads"),
+                                       (34, "W" * 16 + "." * 16, 32, "32 wait to reconverge")])
+        self.assertEqual([row["waiting"] for row in WarpTable.of(app, "lane").rows],
+                         ["reconvergence"] * 16 + [None] * 16)
+        self.assertEqual(listed(app, "lanes"),
+                         [("Reconverging", "lab.cu:34")] * 16 + [("Active", "lab.cu:32")] * 16)
+        display.keep_screenshot("reconvergence")
+        self.assertEqual(place(app.do("focus lane 3")), ("lab.cu", 34, "reconvergence"))
+        self.assertEqual(app.watch("value"), ["30"])
+
+    def test_lanes_that_made_no_call(self):
+        app = self.open_dump("sub-frame")
+        self.assertEqual(strips(app)[1],
+                         (line_of("lab.cu", "after"), "W." * 16, 32, "32 wait to reconverge"))
+
+    def test_named_barriers(self):
+        app = self.open_dump("named-barriers")
+        first, second = line_of("field.cu", "barrier_1"), line_of("field.cu", "barrier_2")
+        self.assertEqual(app.print("diagnosis")["summary"],
+                         f"2 warps wait at barrier 1 on line {first}; "
+                         f"2 warps wait at barrier 2 on line {second}")
+        self.assertEqual(listed(app, "warps"), [("At Barrier", f"field.cu:{first}")] * 2
+                         + [("At Barrier", f"field.cu:{second}")] * 2)
+        for warp, line, number in (0, first, 1), (3, second, 2):
+            status = app.do(f"focus warp {warp}")
+            self.assertEqual(status["line"], line)
+            self.assertIn(f"Waiting at barrier {number}", status["message"])
+
+    def test_a_barrier_in_a_callee(self):
+        app = self.open_dump("hangs-callee")
+        self.assertEqual([row["line"] for row in app.rows("call-stack")],
+                         [at("meet_barrier"), at("callee_call")])
+
+    def test_libraries_show_as_the_users_line(self):
+        for name in "hangs-library", "hangs-release-library":
+            with self.subTest(name):
+                app = self.open_dump(name)
+                lines = [at("first_wait"), at("second_wait"), at("second_wait")]
+                self.assertEqual(listed(app, "warps"),
+                                 [("Stopped", f"hangs.cu:{line}") for line in lines])
+                self.assertEqual(place(app.do("focus warp 1")), ("hangs.cu", lines[1], None))
+                self.assertEqual([strip[0] for strip in strips(app)], [lines[1]])
+                self.finish(app)
+
+
+@needs_cuda_gdb
+class Reports(Case):
+    def report(self, path):
+        return json.loads(subprocess.check_output(
+            [LANEWISE, "--json", "--report", path, "--debugger", CUDA_GDB], timeout=180))
+
+    def check(self, expected, *names):
+        """The markers in braces stand for their lines."""
+        lines = type("Lines", (), {"__getitem__": lambda _, marker: at(marker)})()
+        for name in names:
+            with self.subTest(name):
+                self.assertEqual(self.report(dump(name))["summary"], expected.format_map(lines))
+
+    def test_one_thread_holds_up_its_warp_and_its_block(self):
+        self.check("2 warps wait at the barrier on line {leader_barrier}; "
+                   "thread (0,0,0) is at line {leader_spin}; "
+                   "31 threads wait to reconverge at line {leader_barrier}", "hangs-leader")
+
+    def test_loops(self):
+        self.check("2 warps wait at the barrier on line {tiles_barrier}; "
+                   "warp 1 is at line {tiles_spin}", "hangs-tiles")
+        self.check("2 warps wait at the barrier on line {rounds_barrier}, or have just passed it; "
+                   "warp 1 is at line {rounds_spin}", "hangs-rounds")
+
+    def test_warps_that_have_passed_do_not_wait(self):
+        self.check("3 warps are at line {passed_spin}", "hangs-release-passed")
+        self.check("warp 2 waits at barrier 2 on line {pairs_barrier}; "
+                   "2 warps are at line {pairs_passed}; warp 3 is at line {pairs_spin}",
+                   "hangs-pairs", "hangs-release-pairs")
+
+    def test_barriers_in_libraries(self):
+        self.check("2 warps wait at the barrier on line {group_sync}; "
+                   "2 warps wait at the barrier on line {block_reduce}; "
+                   "2 warps wait at the barrier on line {count}; "
+                   "3 warps are at line {collectives_spin}",
+                   "hangs-collectives", "hangs-release-collectives")
+        self.check("warp 0 is at line {first_wait}; 2 warps are at line {second_wait}",
+                   "hangs-release-library")
+
+    def test_a_line_of_another_file_names_it(self):
+        """The line table's flags for inlined code are made into ones that nobody knows."""
+        path = self.folder / "no-inlining.nvcudmp"
+        path.write_bytes(dump("hangs-release-library").read_bytes()
+                         .replace(b"\0\4\x90", b"\0\4\xf0").replace(b"\0\3\x90", b"\0\3\xf0"))
+        self.assertEqual(self.report(path)["summary"],
+                         "3 warps are at line 36 of threading_support_cuda.h")
+
+    def test_arguments_that_point_to_low_addresses(self):
+        """The kernel's buffers are moved to where some drivers put them."""
+        high, low = 0x7ffdd3e00000, 0xae4c00000
+        file = DumpFile("faults-release-guarded")
+        file.change_header([section.address for section in file.sections].index(high), address=low)
+        file.bytes = file.bytes.replace(struct.pack("<QQ", high + 0x1000, 1 << 34),
+                                        struct.pack("<QQ", low + 0x1000, 1 << 34))
+        self.assertRegex(self.report(file.save(self.folder / "low.nvcudmp"))["summary"],
+                         "^2 threads wrote 4 bytes")
+
+    def test_a_fault_in_inlined_library_code(self):
+        report = self.report(dump("hangs-release-atomic"))
+        self.assertEqual((report["file"], report["line"], report["notes"]),
+                         ("hangs.cu", at("wild_atomic"), None))

@@ -1,10 +1,13 @@
 fuzzers = [
   'assignments',
   'command',
+  'cubin',
+  'dead-stores',
   'expression',
   'filter',
   'focus',
   'launch-json',
+  'location',
   'mi',
   'npy',
   'project',

@@ -7,6 +7,7 @@ unit_tests = [
   'footprint',
   'grid',
   'lanes',
+  'liveness',
   'mi',
   'project',
   'replay',

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/cubin/lw-cubin.h"
 #include "core/gdb/lw-gdb-code.h"
-#include "core/run/lw-cubin.h"
 
 /* The GPU code that stepping has looked at. */
 typedef struct _LwGpuCode LwGpuCode;

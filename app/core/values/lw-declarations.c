@@ -173,8 +173,8 @@ take_symbol (Scanner *self, const char *p)
 }
 
 /* Past a space, a comment, a literal or a directive; else @p itself. */
-static const char *
-skip_prose (const char *p)
+const char *
+lw_skip_prose (const char *p)
 {
   const char *end;
 
@@ -198,7 +198,7 @@ scan (Scanner *self, const char *p)
   self->blocks = blocks;
   for (self->line = 1; *p != '\0';)
     {
-      const char *end = skip_prose (p);
+      const char *end = lw_skip_prose (p);
 
       if (end == p && self->statement.block.first_line == 0)
         self->statement.block.first_line = self->line;

@@ -8,6 +8,7 @@
 #include "core/gdb/lw-gdb-names.h"
 #include "core/gdb/lw-gdb-values.h"
 #include "core/values/lw-describe.h"
+#include "core/values/lw-live-variable.h"
 #include "core/values/lw-resolver.h"
 
 static const char *
@@ -132,6 +133,15 @@ become_target (const LwScope *scope, LwOperand *name, LwOperand *pointer, GError
   return lw_resolve_dereference (scope, name, NULL, error);
 }
 
+static gboolean
+become_member (const LwScope *scope, LwOperand *name, GError **error)
+{
+  g_autofree char *member = g_strconcat ("this->", name->text, NULL);
+
+  lw_operand_clear (name);
+  return lw_resolve (scope, member, FALSE, name, error);
+}
+
 /* The debugger looks neither into base classes nor into namespaces. It goes on to a global
  * namesake, or to the host twin of a GPU variable, which holds zeros. */
 static gboolean
@@ -160,12 +170,7 @@ respell (const LwScope *scope, LwOperand *name, GError **error)
     return TRUE;
 
   if (is_nested && lw_has_inherited_member (scope, name->text))
-    {
-      g_autofree char *member = g_strconcat ("this->", name->text, NULL);
-
-      lw_operand_clear (name);
-      return lw_resolve (scope, member, FALSE, name, error);
-    }
+    return become_member (scope, name, error);
   if ((is_nested && point_at_neighbour (scope, name->text, &pointer)) ||
       (type == NULL && global != NULL && point_at_global (scope, global, &pointer)))
     return become_target (scope, name, &pointer, error);
@@ -192,15 +197,45 @@ correct_grid_dim (const LwScope *scope, LwOperand *name, GError **error)
   return TRUE;
 }
 
+static gboolean
+correct_local (const LwScope *scope,
+               LwOperand *name,
+               const LwCorrection *correction,
+               GError **error)
+{
+  gboolean is_address = correction->kind == LW_CORRECTION_ADDRESS;
+  g_auto (LwOperand) cast = { 0 };
+
+  if (correction->kind == LW_CORRECTION_MEMBER)
+    return become_member (scope, name, error);
+
+  cast.text =
+      g_strdup_printf ("((typeof (%s%s)) %s)", is_address ? "&" : "", name->text, correction->text);
+  if (is_address)
+    return become_target (scope, name, &cast, error);
+
+  lw_operand_clear (name);
+  *name = (LwOperand){ .text = g_steal_pointer (&cast.text),
+                       .home = LW_SPACE_REGISTER,
+                       .is_computed = TRUE };
+  return TRUE;
+}
+
 gboolean
 lw_resolve_device_name (const LwScope *scope, LwOperand *name, GError **error)
 {
   g_autofree char *original = g_strdup (name->text);
+  g_auto (LwCorrection) correction = { 0 };
 
   if (g_str_equal (original, "gridDim"))
     return correct_grid_dim (scope, name, error);
-  if (g_strv_contains (lw_built_in_variables, original) ||
-      (scope->plain_names != NULL && g_hash_table_contains (scope->plain_names, original)))
+  if (g_strv_contains (lw_built_in_variables, original))
+    return TRUE;
+  if (!lw_variable_check_live (scope, original, 0, &correction, error))
+    return FALSE;
+  if (correction.kind != LW_CORRECTION_NONE)
+    return correct_local (scope, name, &correction, error);
+  if (scope->plain_names != NULL && g_hash_table_contains (scope->plain_names, original))
     return TRUE;
   if (!respell (scope, name, error))
     return FALSE;

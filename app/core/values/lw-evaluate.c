@@ -5,6 +5,7 @@
 
 #include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-names.h"
+#include "core/values/lw-live-variable.h"
 #include "core/values/lw-resolver.h"
 #include "core/values/lw-token.h"
 #include "core/values/lw-value-private.h"
@@ -158,31 +159,61 @@ lw_evaluate_with_side_effects (const LwScope *scope, const char *text)
   return value;
 }
 
-/* A shadowed variable has no expression, so only what the list of locals told can be shown. */
-LwValue *
-lw_evaluate_local (const LwScope *scope, const LwRawValue *local, gboolean is_shadowed)
+static gboolean
+is_simple (const LwRawValue *local)
 {
-  gboolean is_simple =
-      local->text != NULL && local->type != NULL && !lw_type_is_reference (local->type);
+  return local->text != NULL && local->type != NULL && !lw_type_is_reference (local->type);
+}
+
+/* A shadowed variable has no expression, so only what the list of locals told can be shown. */
+static LwValue *
+read_shadowed (const LwScope *scope, const LwRawValue *local, const LwCorrection *correction)
+{
+  g_autofree char *type = lw_type_unqualified (local->type != NULL ? local->type : "");
+  g_autofree char *cast = NULL;
+  g_autofree char *text = NULL;
+  g_autoptr (GError) error = NULL;
+  LwRawValue raw = *local;
+
+  if (correction->kind == LW_CORRECTION_NUMBER)
+    {
+      cast = g_strdup_printf ("(%s) %s", type, correction->text);
+      text = lw_gdb_evaluate (scope->job, &scope->context, cast, NULL);
+    }
+  if (correction->kind != LW_CORRECTION_NONE)
+    raw.text = text;
+  if (is_simple (&raw))
+    return lw_value_new (scope, &raw, NULL, 0);
+
+  lw_fail (&error, LW_ERROR_NO_VALUE,
+           _ ("An inner variable of the same name hides this one from the debugger."));
+  return lw_value_new_failure (error);
+}
+
+/* @n_hiding inner variables have the same name. */
+LwValue *
+lw_evaluate_local (const LwScope *scope, const LwRawValue *local, int n_hiding)
+{
+  g_auto (LwCorrection) correction = { 0 };
   g_autoptr (GError) error = NULL;
   LwValue *value;
 
-  if (is_simple)
-    value =
-        lw_value_new (scope, local, is_shadowed ? NULL : &(LwOperand){ .text = local->name }, 0);
-  else if (!is_shadowed)
-    value = lw_value_new_for_operand (scope, &(LwOperand){ .text = local->name }, 0);
+  if (!lw_variable_check_live (scope, local->name, (guint) n_hiding, &correction, &error))
+    value = lw_value_new_failure (error);
+  else if (n_hiding > 0)
+    value = read_shadowed (scope, local, &correction);
+  else if (correction.kind != LW_CORRECTION_NONE)
+    value = lw_evaluate_bare (scope, local->name, 0);
+  else if (is_simple (local))
+    value = lw_value_new (scope, local, &(LwOperand){ .text = local->name }, 0);
   else
-    {
-      lw_fail (&error, LW_ERROR_NO_VALUE,
-               _ ("An inner variable of the same name hides this one from the debugger."));
-      value = lw_value_new_failure (error);
-    }
+    value = lw_value_new_for_operand (scope, &(LwOperand){ .text = local->name }, 0);
 
-  if (local->type != NULL && (*value->type == '\0' || lw_type_is_reference (local->type)))
+  if (local->type != NULL && (*value->type == '\0' || lw_type_is_reference (local->type) ||
+                              correction.kind != LW_CORRECTION_NONE))
     {
       g_free (value->type);
       value->type = lw_type_as_in_source (local->type);
     }
-  return finish (scope, value, local->name, is_shadowed ? NULL : local->name);
+  return finish (scope, value, local->name, n_hiding > 0 ? NULL : local->name);
 }

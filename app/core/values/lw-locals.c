@@ -18,6 +18,7 @@ typedef struct
   const LwScope *scope;
   GPtrArray *roots;
   GPtrArray *raws; /* parallel to the roots; NULL for a built-in */
+  GPtrArray *locals;
 } Listing;
 
 G_DEFINE_FINAL_TYPE (LwLocals, lw_locals, LW_TYPE_VARIABLE_TREE)
@@ -28,6 +29,16 @@ lw_locals_new (LwSession *session)
   return g_object_new (LW_TYPE_LOCALS, "session", session, NULL);
 }
 
+static int
+count_hiding (const GPtrArray *locals, const LwRawValue *local)
+{
+  int count = 0;
+
+  for (guint i = 0; g_ptr_array_index (locals, i) != local; i++)
+    count += g_str_equal (((LwRawValue *) g_ptr_array_index (locals, i))->name, local->name);
+  return count;
+}
+
 static void
 evaluate_root (LwJob *job, guint index, gpointer data)
 {
@@ -35,8 +46,9 @@ evaluate_root (LwJob *job, guint index, gpointer data)
   LwRoot *root = g_ptr_array_index (listing->roots, index);
   const LwRawValue *raw = g_ptr_array_index (listing->raws, index);
 
-  root->value = raw != NULL ? lw_evaluate_local (listing->scope, raw, root->is_shadowed)
-                            : lw_evaluate (listing->scope, root->name);
+  root->value = raw != NULL
+                    ? lw_evaluate_local (listing->scope, raw, count_hiding (listing->locals, raw))
+                    : lw_evaluate (listing->scope, root->name);
 }
 
 /* The debugger lists inner scopes first. A key counts from the outside, so that the outer variable
@@ -189,6 +201,7 @@ lw_locals_list_roots (LwVariableTree *tree, const LwScope *scope, GPtrArray *roo
   locals = lw_gdb_list_locals (scope->job, &scope->context, TRUE, &error);
   if (locals != NULL)
     {
+      listing.locals = locals;
       add_locals (&listing, locals, TRUE);
       add_locals (&listing, locals, FALSE);
     }

@@ -1,4 +1,4 @@
-#include "core/run/lw-cubin.h"
+#include "core/cubin/lw-cubin.h"
 
 #include <elf.h>
 #include <string.h>

@@ -1,0 +1,307 @@
+#include "core/cubin/lw-debug-info.h"
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
+
+#include "core/cubin/lw-register-map.h"
+
+struct _LwDebugInfo
+{
+  GBytes *image;
+  Elf *elf;
+  Dwarf *dwarf;
+  GArray *functions; /* of Dwarf_Die, those that have code */
+};
+
+static int
+add_function (Dwarf_Die *function, void *functions)
+{
+  if (dwarf_hasattr (function, DW_AT_low_pc))
+    g_array_append_val ((GArray *) functions, *function);
+  return DWARF_CB_OK;
+}
+
+/* A damaged image, or one without debug information, knows nothing. */
+LwDebugInfo *
+lw_debug_info_new (GBytes *image)
+{
+  LwDebugInfo *self = g_new0 (LwDebugInfo, 1);
+  Dwarf_Die root;
+
+  elf_version (EV_CURRENT);
+  self->image = g_bytes_ref (image);
+  self->elf = elf_memory ((char *) g_bytes_get_data (image, NULL), g_bytes_get_size (image));
+  self->dwarf = self->elf != NULL ? dwarf_begin_elf (self->elf, DWARF_C_READ, NULL) : NULL;
+  self->functions = g_array_new (FALSE, FALSE, sizeof (Dwarf_Die));
+  for (Dwarf_CU *unit = NULL;
+       dwarf_get_units (self->dwarf, unit, &unit, NULL, NULL, &root, NULL) == 0;)
+    dwarf_getfuncs (&root, add_function, self->functions, 0);
+  return self;
+}
+
+void
+lw_debug_info_free (LwDebugInfo *self)
+{
+  g_array_unref (self->functions);
+  dwarf_end (self->dwarf);
+  elf_end (self->elf);
+  g_bytes_unref (self->image);
+  g_free (self);
+}
+
+static Elf_Data
+get_section (LwDebugInfo *self, const char *name)
+{
+  size_t names = 0;
+
+  elf_getshdrstrndx (self->elf, &names);
+  for (Elf_Scn *section = NULL; (section = elf_nextscn (self->elf, section)) != NULL;)
+    {
+      const Elf64_Shdr *header = elf64_getshdr (section);
+      const Elf_Data *data;
+
+      if (header != NULL && g_strcmp0 (elf_strptr (self->elf, names, header->sh_name), name) == 0 &&
+          (data = elf_rawdata (section, NULL)) != NULL && data->d_buf != NULL)
+        return *data;
+    }
+  return (Elf_Data){ 0 };
+}
+
+static gboolean
+is_inlined (const GArray *scopes, guint index)
+{
+  return dwarf_tag (&g_array_index (scopes, Dwarf_Die, index)) == DW_TAG_inlined_subroutine;
+}
+
+/* Where siblings overlap, the debugger takes the one that starts last. */
+static gboolean
+enter_scope (Dwarf_Die *scope, guint64 pc)
+{
+  gboolean is_found = FALSE;
+  Dwarf_Addr latest = 0;
+  Dwarf_Die child;
+
+  for (int end = dwarf_child (scope, &child); !end; end = dwarf_siblingof (&child, &child))
+    {
+      Dwarf_Addr start = 0;
+
+      dwarf_lowpc (&child, &start);
+      if ((dwarf_tag (&child) == DW_TAG_lexical_block ||
+           dwarf_tag (&child) == DW_TAG_inlined_subroutine) &&
+          dwarf_haspc (&child, pc) > 0 && start >= latest)
+        {
+          *scope = child;
+          latest = start;
+          is_found = TRUE;
+        }
+    }
+  return is_found;
+}
+
+static Dwarf_Die *
+find_function (LwDebugInfo *self, guint64 pc)
+{
+  for (guint i = 0; i < self->functions->len; i++)
+    if (dwarf_haspc (&g_array_index (self->functions, Dwarf_Die, i), pc) > 0)
+      return &g_array_index (self->functions, Dwarf_Die, i);
+  return NULL;
+}
+
+/* The Dwarf_Dies around @pc, from the function inwards. */
+static GArray *
+list_scopes (LwDebugInfo *self, guint64 pc)
+{
+  GArray *scopes = g_array_new (FALSE, FALSE, sizeof (Dwarf_Die));
+  Dwarf_Die *function = find_function (self, pc);
+  Dwarf_Die scope;
+
+  if (function == NULL)
+    return scopes;
+
+  scope = *function;
+  do
+    g_array_append_val (scopes, scope);
+  while (enter_scope (&scope, pc));
+  return scopes;
+}
+
+static const char *
+get_string (Dwarf_Die *die, guint name)
+{
+  Dwarf_Attribute attribute;
+
+  return dwarf_formstring (dwarf_attr_integrate (die, name, &attribute));
+}
+
+gboolean
+lw_debug_info_find_function (LwDebugInfo *self, guint64 pc, LwFunctionInfo *function)
+{
+  static const guint names[] = { DW_AT_MIPS_linkage_name, DW_AT_linkage_name, DW_AT_name };
+  g_autoptr (GArray) scopes = list_scopes (self, pc);
+
+  *function = (LwFunctionInfo){ 0 };
+  if (scopes->len == 0)
+    return FALSE;
+
+  dwarf_lowpc ((Dwarf_Die *) scopes->data, &function->start);
+  for (guint i = 0; i < G_N_ELEMENTS (names) && function->linker_name == NULL; i++)
+    function->linker_name = get_string ((Dwarf_Die *) scopes->data, names[i]);
+  for (guint i = 0; i < scopes->len; i++)
+    function->n_inlined += is_inlined (scopes, i);
+  return function->linker_name != NULL;
+}
+
+static void
+read_type (Dwarf_Die *die, LwVariableInfo *variable)
+{
+  Dwarf_Attribute attribute;
+  Dwarf_Word encoding = 0;
+  Dwarf_Die type;
+
+  if (dwarf_formref_die (dwarf_attr_integrate (die, DW_AT_type, &attribute), &type) == NULL ||
+      dwarf_peel_type (&type, &type) != 0 || dwarf_aggregate_size (&type, &variable->size) != 0)
+    return;
+
+  dwarf_formudata (dwarf_attr (&type, DW_AT_encoding, &attribute), &encoding);
+  variable->is_float = encoding == DW_ATE_float;
+  variable->is_reference = dwarf_tag (&type) == DW_TAG_reference_type ||
+                           dwarf_tag (&type) == DW_TAG_rvalue_reference_type;
+}
+
+static void
+read_expression (const Dwarf_Op *operations, size_t count, LwVariableInfo *variable)
+{
+  for (size_t i = 0; i < count; i++)
+    if (operations[i].atom == DW_OP_regx || operations[i].atom == DW_OP_bregx)
+      g_array_append_val (variable->registers, operations[i].number);
+    else if (operations[i].atom == DW_OP_fbreg)
+      variable->storage = LW_STORAGE_STACK;
+
+  if (variable->registers->len > 0)
+    variable->storage =
+        count == 1 && operations->atom == DW_OP_regx ? LW_STORAGE_REGISTER : LW_STORAGE_COMPOUND;
+}
+
+static guint
+to_index (guint64 address, guint64 start)
+{
+  return (guint) MIN ((MAX (address, start) - start) / LW_SASS_INSTRUCTION_SIZE, G_MAXUINT);
+}
+
+static void
+read_location (Dwarf_Die *die, guint64 start, guint64 pc, LwVariableInfo *variable)
+{
+  Dwarf_Attribute attribute;
+  Dwarf_Attribute *location = dwarf_attr_integrate (die, DW_AT_location, &attribute);
+  Dwarf_Addr base;
+  Dwarf_Addr low;
+  Dwarf_Addr high;
+  Dwarf_Op *operations;
+  size_t count;
+
+  for (ptrdiff_t next = 0;
+       (next = dwarf_getlocations (location, next, &base, &low, &high, &operations, &count)) > 0;)
+    {
+      LwSpan span = { to_index (low, start), to_index (high, start),
+                      count == 1 && operations->atom == DW_OP_regx ? operations->number : 0 };
+
+      g_array_append_val (variable->spans, span);
+      if (pc >= low && pc < high && variable->storage == LW_STORAGE_FIXED)
+        read_expression (operations, count, variable);
+    }
+}
+
+/* 0 if unknown. */
+int
+lw_debug_info_find_line (LwDebugInfo *self, guint64 pc)
+{
+  Dwarf_Die *function = find_function (self, pc);
+  Dwarf_Die unit;
+  int line = 0;
+
+  dwarf_lineno (dwarf_getsrc_die (dwarf_diecu (function, &unit, NULL, NULL), pc), &line);
+  return line;
+}
+
+static int
+get_call_line (Dwarf_Die *inlined)
+{
+  Dwarf_Attribute attribute;
+  Dwarf_Word line = 0;
+
+  dwarf_formudata (dwarf_attr (inlined, DW_AT_call_line, &attribute), &line);
+  return (int) line;
+}
+
+static gboolean
+find_in_scope (Dwarf_Die *scope, const char *name, guint *n_hiding, Dwarf_Die *found)
+{
+  for (int end = dwarf_child (scope, found); !end; end = dwarf_siblingof (found, found))
+    if ((dwarf_tag (found) == DW_TAG_variable || dwarf_tag (found) == DW_TAG_formal_parameter) &&
+        g_strcmp0 (get_string (found, DW_AT_name), name) == 0 && (*n_hiding)-- == 0)
+      return TRUE;
+  return FALSE;
+}
+
+/* Looks in the function at @pc, or with @inlining in the call that is inlined that deep in it.
+ * @n_hiding inner variables of the same name are passed over. */
+gboolean
+lw_debug_info_find_variable (LwDebugInfo *self,
+                             guint64 pc,
+                             guint inlining,
+                             const char *name,
+                             guint n_hiding,
+                             LwVariableInfo *variable)
+{
+  g_autoptr (GArray) scopes = list_scopes (self, pc);
+  Dwarf_Addr start = 0;
+  Dwarf_Die die;
+  guint end = 0;
+
+  while (end < scopes->len && (!is_inlined (scopes, end) || inlining-- > 0))
+    end++;
+
+  for (guint i = end; i-- > 0;)
+    if (find_in_scope (&g_array_index (scopes, Dwarf_Die, i), name, &n_hiding, &die))
+      {
+        *variable = (LwVariableInfo){ .spans = g_array_new (FALSE, FALSE, sizeof (LwSpan)),
+                                      .registers = g_array_new (FALSE, FALSE, sizeof (guint64)) };
+        dwarf_lowpc ((Dwarf_Die *) scopes->data, &start);
+        variable->is_parameter = dwarf_tag (&die) == DW_TAG_formal_parameter;
+        variable->file = dwarf_decl_file (&die);
+        dwarf_decl_line (&die, &variable->declaration);
+        variable->line = end < scopes->len ? get_call_line (&g_array_index (scopes, Dwarf_Die, end))
+                                           : lw_debug_info_find_line (self, pc);
+        read_type (&die, variable);
+        read_location (&die, start, pc, variable);
+        return TRUE;
+      }
+    else if (is_inlined (scopes, i))
+      break;
+  return FALSE;
+}
+
+void
+lw_variable_info_clear (LwVariableInfo *self)
+{
+  g_clear_pointer (&self->spans, g_array_unref);
+  g_clear_pointer (&self->registers, g_array_unref);
+}
+
+/* Of LwAllocation. */
+GArray *
+lw_debug_info_read_allocations (LwDebugInfo *self, const LwFunctionInfo *function)
+{
+  Elf_Data table = get_section (self, LW_REGISTER_MAP_SECTION);
+
+  return lw_register_map_read (table.d_buf, table.d_size, function->linker_name);
+}
+
+/* As lw_unwind_step(). */
+gboolean
+lw_debug_info_unwind (LwDebugInfo *self, guint64 pc, LwUnwind *unwind)
+{
+  Elf_Data frames = get_section (self, ".debug_frame");
+
+  return lw_unwind_step (unwind, frames.d_buf, frames.d_size, pc);
+}

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/cubin/lw-unwind.h"
+
+/* What the image of a GPU module says about its variables. cuda-gdb does not pass it on. */
+typedef struct _LwDebugInfo LwDebugInfo;
+
+typedef struct
+{
+  guint64 start;
+  const char *linker_name;
+  guint n_inlined; /* how many inlined calls the address lies in */
+} LwFunctionInfo;
+
+typedef enum
+{
+  LW_STORAGE_FIXED,    /* at an address, a constant, or nowhere */
+  LW_STORAGE_STACK,    /* in its frame */
+  LW_STORAGE_REGISTER, /* in the PTX register that @spans name */
+  LW_STORAGE_COMPOUND, /* put together from PTX registers, or reached through one */
+} LwStorage;
+
+typedef struct
+{
+  LwStorage storage;
+  GArray *spans;     /* of LwSpan */
+  GArray *registers; /* the names (guint64) of those that it needs at the address asked for */
+  guint64 size;      /* of its type; 0 if unknown */
+  gboolean is_float;
+  gboolean is_reference;
+  gboolean is_parameter;
+  const char *file; /* of its declaration; NULL if unknown */
+  int declaration;
+  int line; /* of the address asked for, in its own frame */
+} LwVariableInfo;
+
+LwDebugInfo *lw_debug_info_new (GBytes *image);
+void lw_debug_info_free (LwDebugInfo *self);
+gboolean lw_debug_info_find_function (LwDebugInfo *self, guint64 pc, LwFunctionInfo *function);
+gboolean lw_debug_info_find_variable (LwDebugInfo *self,
+                                      guint64 pc,
+                                      guint inlining,
+                                      const char *name,
+                                      guint n_hiding,
+                                      LwVariableInfo *variable);
+int lw_debug_info_find_line (LwDebugInfo *self, guint64 pc);
+GArray *lw_debug_info_read_allocations (LwDebugInfo *self, const LwFunctionInfo *function);
+gboolean lw_debug_info_unwind (LwDebugInfo *self, guint64 pc, LwUnwind *unwind);
+void lw_variable_info_clear (LwVariableInfo *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LwVariableInfo, lw_variable_info_clear)

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "core/sass/lw-liveness.h"
+
+/* Debug information names a variable's PTX register. Which machine register or stack word stands
+ * for that, and where, is in a table of its own. */
+#define LW_REGISTER_MAP_SECTION ".nv_debug_info_reg_sass"
+
+GArray *lw_register_map_read (const guint8 *table, gsize size, const char *function);

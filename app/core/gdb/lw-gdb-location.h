@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/base/lw-focus.h"
+#include "core/gdb/lw-job.h"
+
+/* Where the debugger takes a host variable to be, at one address. */
+typedef struct
+{
+  GStrv registers;    /* those that it reads, such as "rdi" */
+  guint64 end;        /* of the range of code in which that holds; 0 for all of its scope */
+  gboolean is_member; /* of `this`, and no variable */
+} LwSymbolLocation;
+
+void lw_symbol_location_parse (LwSymbolLocation *self, const char *text, guint64 pc);
+void lw_symbol_location_clear (LwSymbolLocation *self);
+void lw_gdb_find_location (LwJob *job,
+                           const LwContext *context,
+                           const char *name,
+                           guint n_hiding,
+                           guint64 pc,
+                           LwSymbolLocation *location);
+gboolean lw_gdb_is_in_call (LwJob *job, const LwContext *context);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LwSymbolLocation, lw_symbol_location_clear)

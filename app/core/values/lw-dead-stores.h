@@ -1,0 +1,17 @@
+#pragma once
+
+#include <glib.h>
+
+/* Even with -G, nvcc drops an assignment whose value nothing reads, and its debug information goes
+ * on naming the value before. Only the source tells of it. */
+typedef struct
+{
+  const char *name;
+  int declaration; /* a line, as are the others */
+  gboolean is_parameter;
+  const GArray *compiled; /* of int: where the code does set the variable */
+  int here;
+  gboolean is_in_loop;
+} LwStoreSearch;
+
+gboolean lw_source_has_dead_store (const char *source, const LwStoreSearch *search);

@@ -1,0 +1,300 @@
+#include "core/values/lw-device-variable.h"
+
+#include <string.h>
+
+#include "core/base/lw-fiber.h"
+#include "core/gdb/lw-gdb-location.h"
+#include "core/gdb/lw-gdb-names.h"
+#include "core/values/lw-dead-stores.h"
+#include "core/values/lw-device-frame.h"
+
+/* What one debugger's threads have in common. The first to ask finds out for all. */
+typedef struct
+{
+  LwFiberLock lock;
+  LwGpuModules *modules;
+  LwView *view;           /* for which the rest holds */
+  GHashTable *frames;     /* of LwDeviceFrame, by their situation */
+  GHashTable *residences; /* by the situation and the name */
+  GHashTable *sources;    /* their text, by the compiler's name for them */
+} Cache;
+
+static void
+cache_free (gpointer data)
+{
+  Cache *self = data;
+
+  lw_gpu_modules_free (self->modules);
+  g_clear_pointer (&self->view, lw_view_unref);
+  g_hash_table_unref (self->frames);
+  g_hash_table_unref (self->residences);
+  g_hash_table_unref (self->sources);
+  g_free (self);
+}
+
+static Cache *
+get_cache (const LwScope *scope)
+{
+  GObject *backend = G_OBJECT (lw_job_get_backend (scope->job));
+  Cache *self = g_object_get_data (backend, "lw-device-variables");
+
+  if (self == NULL)
+    {
+      self = g_new0 (Cache, 1);
+      self->modules = lw_gpu_modules_new ();
+      self->frames = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+      self->residences = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+      self->sources = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+      g_object_set_data_full (backend, "lw-device-variables", self, cache_free);
+    }
+  return self;
+}
+
+static void
+cache_set_view (Cache *self, LwView *view)
+{
+  if (self->view == view)
+    return;
+
+  g_clear_pointer (&self->view, lw_view_unref);
+  self->view = lw_view_ref (view);
+  g_hash_table_remove_all (self->frames);
+  g_hash_table_remove_all (self->residences);
+  g_hash_table_remove_all (self->sources);
+  lw_gpu_modules_doubt (self->modules);
+}
+
+/* The debugger unwinds a variable that is in one whole register. It takes any other from the top
+ * frame, and for a missing high word it reads on into the next register. */
+static gboolean
+is_read_right (const LwDeviceFrame *frame, const GArray *told, const int *own, guint n_words)
+{
+  const LwAllocation *allocations = (const LwAllocation *) told->data;
+  gboolean unwinds = told->len == 1 && allocations->is_whole_register && !frame->is_misread;
+  guint found = 0;
+
+  for (guint i = 0; i < told->len; i++)
+    {
+      int cell = allocations[i].cell;
+
+      if (allocations[i].word >= n_words)
+        continue;
+      if (cell != own[allocations[i].word] || (cell >= LW_SLOT_UR && cell < LW_CELL_STACK) ||
+          (!unwinds && lw_unwind_find (&frame->unwind, cell) != cell))
+        return FALSE;
+      found |= 1U << allocations[i].word;
+    }
+  return found == (1U << n_words) - 1;
+}
+
+static gboolean
+can_be_spelled (const LwVariableInfo *variable)
+{
+  return variable->size == 4 || variable->size == 8 ||
+         (!variable->is_float && (variable->size == 1 || variable->size == 2));
+}
+
+static LwResidence
+find_in_register (const LwDeviceFrame *frame, LwLiveness *liveness, const LwVariableInfo *variable)
+{
+  LwResidence residence = { .size = (guint) variable->size,
+                            .is_float = variable->is_float,
+                            .is_reference = variable->is_reference };
+  g_autoptr (GArray) told =
+      lw_liveness_list_allocations (liveness, g_array_index (variable->registers, guint64, 0),
+                                    frame->position.index + (guint) frame->position.has_left);
+  guint n_words = variable->size > 4 ? 2 : 1;
+  int own[2];
+
+  for (guint i = 0; i < n_words; i++)
+    {
+      own[i] = lw_liveness_find (liveness, variable->spans, i, &frame->position);
+      if (own[i] == LW_SLOT_NONE || variable->size > 8)
+        return (LwResidence){ frame->position.fault >= 0 ? LW_LOSS_FAULT : LW_LOSS_DEAD };
+
+      residence.cells[i] = lw_unwind_find (&frame->unwind, own[i]);
+      if (residence.cells[i] == LW_SLOT_NONE)
+        return (LwResidence){ frame->is_in_driver ? LW_LOSS_DRIVER : LW_LOSS_CALL };
+    }
+
+  if (is_read_right (frame, told, own, n_words))
+    return (LwResidence){ 0 };
+  residence.kind = LW_RESIDENCE_CELLS;
+  return can_be_spelled (variable) ? residence : (LwResidence){ LW_LOSS_STACK };
+}
+
+/* Only the debugger can put such a variable together, so it has to be right about every part. */
+static LwResidence
+find_in_parts (const LwDeviceFrame *frame, LwLiveness *liveness, const LwVariableInfo *variable)
+{
+  for (guint i = 0; i < variable->registers->len; i++)
+    {
+      LwSpan everywhere = { 0, G_MAXUINT, g_array_index (variable->registers, guint64, i) };
+      LwVariableInfo part = { .spans = g_array_new (FALSE, FALSE, sizeof (LwSpan)),
+                              .registers = g_array_new (FALSE, FALSE, sizeof (guint64)),
+                              .size = lw_liveness_count_words (liveness, everywhere.name) * 4ULL };
+      LwResidence residence;
+
+      g_array_append_val (part.spans, everywhere);
+      g_array_append_val (part.registers, everywhere.name);
+      residence = find_in_register (frame, liveness, &part);
+      lw_variable_info_clear (&part);
+      if (residence.loss != LW_LOSS_NONE || residence.kind != LW_RESIDENCE_AS_TOLD)
+        return (LwResidence){ residence.loss != LW_LOSS_NONE ? residence.loss : LW_LOSS_STACK };
+    }
+  return (LwResidence){ 0 };
+}
+
+/* "" if it is not found. */
+static const char *
+get_source (const LwScope *scope, const char *file)
+{
+  GHashTable *sources = get_cache (scope)->sources;
+  g_autofree char *path = NULL;
+  char *text = g_hash_table_lookup (sources, file);
+
+  if (text != NULL)
+    return text;
+
+  path = lw_source_map_resolve (lw_session_get_source_map (scope->session), file);
+  if (path == NULL || !g_file_get_contents (path, &text, NULL, NULL))
+    text = g_strdup ("");
+  g_hash_table_insert (sources, g_strdup (file), text);
+  return text;
+}
+
+static gboolean
+is_outdated (const LwScope *scope,
+             const LwDeviceFrame *frame,
+             LwLiveness *liveness,
+             const char *name,
+             const LwVariableInfo *variable)
+{
+  g_autoptr (GArray) places = lw_liveness_list_assignments (liveness, variable->spans);
+  g_autoptr (GArray) lines = g_array_new (FALSE, FALSE, sizeof (int));
+
+  for (guint i = 0; i < places->len; i++)
+    {
+      guint64 offset = (guint64) g_array_index (places, guint, i) * LW_SASS_INSTRUCTION_SIZE;
+      int line =
+          lw_debug_info_find_line (frame->module->debug_info, frame->function.start + offset);
+
+      g_array_append_val (lines, line);
+    }
+  return variable->file != NULL && !variable->is_reference &&
+         lw_source_has_dead_store (
+             get_source (scope, variable->file),
+             &(LwStoreSearch){ name, variable->declaration, variable->is_parameter, lines,
+                               variable->line,
+                               lw_liveness_is_in_loop (liveness, frame->position.index) });
+}
+
+static LwResidence
+find_local (const LwScope *scope,
+            const LwDeviceFrame *frame,
+            const char *name,
+            const LwVariableInfo *variable)
+{
+  LwResidence residence;
+  LwLiveness *liveness;
+
+  if (variable->storage == LW_STORAGE_FIXED ||
+      (variable->storage == LW_STORAGE_STACK && !frame->is_misread))
+    return (LwResidence){ 0 };
+  if (variable->storage == LW_STORAGE_STACK)
+    return (LwResidence){ frame->unwind.depth < 0 ? LW_LOSS_STACK : LW_LOSS_NONE,
+                          LW_RESIDENCE_STACK, .depth = frame->unwind.depth,
+                          .is_reference = variable->is_reference };
+
+  liveness = lw_gpu_module_get_liveness (frame->module, scope->job, &scope->context.focus,
+                                         &frame->function);
+  if (liveness == NULL)
+    return (LwResidence){ LW_LOSS_DEAD };
+  if (variable->storage == LW_STORAGE_COMPOUND)
+    return find_in_parts (frame, liveness, variable);
+
+  residence = find_in_register (frame, liveness, variable);
+  if (residence.loss == LW_LOSS_NONE && is_outdated (scope, frame, liveness, name, variable))
+    residence.loss = LW_LOSS_STORE;
+  return residence;
+}
+
+static LwResidence
+find_name (const LwScope *scope, const LwDeviceFrame *frame, const char *name, guint n_hiding)
+{
+  g_auto (LwVariableInfo) variable = { 0 };
+  g_auto (LwSymbolLocation) location = { 0 };
+  LwResidence owner;
+
+  if (lw_debug_info_find_variable (frame->module->debug_info, frame->place, frame->inlining, name,
+                                   n_hiding, &variable))
+    return find_local (scope, frame, name, &variable);
+  if (g_str_equal (name, "this"))
+    return (LwResidence){ 0 };
+
+  owner = find_name (scope, frame, "this", 0);
+  if (owner.loss != LW_LOSS_NONE || owner.kind != LW_RESIDENCE_AS_TOLD)
+    lw_gdb_find_location (scope->job, &scope->context, name, 0, frame->place, &location);
+  return location.is_member ? (LwResidence){ owner.loss, LW_RESIDENCE_MEMBER } : (LwResidence){ 0 };
+}
+
+/* Without the module's image, nothing speaks for a caller's register. */
+static LwResidence
+find_blindly (const LwScope *scope, const char *name)
+{
+  g_autofree char *type =
+      scope->context.frame > 0 ? lw_gdb_resolve_type (scope->job, &scope->context, name) : NULL;
+
+  if (type != NULL && (strstr (type, "@register") != NULL ||
+                       lw_gdb_is_in_register (scope->job, &scope->context, name)))
+    return (LwResidence){ LW_LOSS_STACK };
+  return (LwResidence){ 0 };
+}
+
+static LwResidence
+find_anew (
+    Cache *cache, const LwScope *scope, LwSituation *situation, const char *name, guint n_hiding)
+{
+  g_autofree char *key = lw_situation_to_string (situation);
+  LwDeviceFrame *known = g_hash_table_lookup (cache->frames, key);
+  LwDeviceFrame frame;
+
+  if (known != NULL)
+    return find_name (scope, known, name, n_hiding);
+  if (!lw_device_frame_init (&frame, scope, cache->modules, situation))
+    return frame.module == NULL ? find_blindly (scope, name) : (LwResidence){ 0 };
+
+  if (!lw_job_is_cancelled (scope->job))
+    g_hash_table_insert (cache->frames, g_steal_pointer (&key), g_memdup2 (&frame, sizeof frame));
+  return find_name (scope, &frame, name, n_hiding);
+}
+
+/* @n_hiding inner variables have the same name. May wait. */
+LwResidence
+lw_device_variable_find (const LwScope *scope, const char *name, guint n_hiding)
+{
+  Cache *cache = get_cache (scope);
+  g_auto (LwSituation) situation = { 0 };
+  g_autofree char *where = NULL;
+  g_autofree char *key = NULL;
+  const LwResidence *known;
+  LwResidence residence;
+
+  if (!lw_situation_init (&situation, scope))
+    return (LwResidence){ scope->context.frame > 0 ? LW_LOSS_STACK : LW_LOSS_NONE };
+
+  where = lw_situation_to_string (&situation);
+  key = g_strdup_printf ("%s\n%u %s", where, n_hiding, name);
+  if (cache->view == scope->view && (known = g_hash_table_lookup (cache->residences, key)) != NULL)
+    return *known;
+
+  lw_fiber_lock (&cache->lock);
+  cache_set_view (cache, scope->view);
+  known = g_hash_table_lookup (cache->residences, key);
+  residence = known != NULL ? *known : find_anew (cache, scope, &situation, name, n_hiding);
+  if (known == NULL && !lw_job_is_cancelled (scope->job))
+    g_hash_table_insert (cache->residences, g_steal_pointer (&key),
+                         g_memdup2 (&residence, sizeof residence));
+  lw_fiber_unlock (&cache->lock);
+  return residence;
+}

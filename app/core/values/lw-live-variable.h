@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/session/lw-scope.h"
+
+/* The debugger prints whatever is in the register that the compiler's tables name. That is often
+ * not the variable's value, so every local name is checked here before it is read or written. */
+
+typedef enum
+{
+  LW_CORRECTION_NONE,
+  LW_CORRECTION_NUMBER,  /* @text, cast to the variable's type, is its value in this thread */
+  LW_CORRECTION_ADDRESS, /* @text, cast to the type of its address, is where it lies */
+  LW_CORRECTION_MEMBER,  /* it is a member of `this`, which needs a correction */
+} LwCorrectionKind;
+
+typedef struct
+{
+  LwCorrectionKind kind;
+  char *text;
+} LwCorrection;
+
+gboolean lw_variable_check_live (const LwScope *scope,
+                                 const char *name,
+                                 guint n_hiding,
+                                 LwCorrection *correction,
+                                 GError **error);
+void lw_correction_clear (LwCorrection *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LwCorrection, lw_correction_clear)

@@ -23,4 +23,5 @@ gpu_tests = [
   'values_from_host',
   'waiting',
   'warp_watch',
+  'wide',
 ]

@@ -56,6 +56,19 @@ struct Holder {
   B &reference;
 };
 
+struct Keeper : B {
+  int keeper = 17;
+};
+namespace zoo {
+struct Keeper : B {
+  float namesake = 0.5f;
+};
+int look(B *outsider) {
+  Keeper own;
+  return outsider->b + own.b; // @namesake
+}
+} // namespace zoo
+
 int main() {
   struct Inner : B {
     int inner = 13;
@@ -86,5 +99,5 @@ int main() {
   B stale;
   std::memcpy((void *)&stale, (void *)p, sizeof(void *));
   plenty[1].b = 14;
-  return second->get(); // @ready
+  return second->get() + zoo::look(new Keeper); // @ready
 }

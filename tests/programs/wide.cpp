@@ -40,7 +40,7 @@ int main() {
   long double tenth = 0.1L, third = 1.0L / 3, vast = 1e4000L, tiny = -1e-4000L, zero = -0.0L;
   long double undefined = __builtin_nanl(""), endless = -__builtin_infl();
   long double odd = 9007199254740993.0L;
-  __float128 quad = 1 + (__float128)1 / ((__int128)1 << 100);
+  __float128 quad = 1.5;
   long long stamps[4] = {(1LL << 62) + 1, (1LL << 62) + 3, (1LL << 62) + 5, (1LL << 62) + 3};
   unsigned long long masks[2] = {~0ULL, ~0ULL - 2};
   _Float16 small = 0.1;

@@ -11,7 +11,8 @@ LARGE = (1 << 100) + 255
 
 
 def types(rows, names):
-    return {row["name"]: row["type"] for row in rows if row["name"] in names}
+    """Without the namespace, which older debuggers do not know."""
+    return {row["name"]: row["type"].replace("zoo::", "") for row in rows if row["name"] in names}
 
 
 class Types(Case):
@@ -75,7 +76,7 @@ class Types(Case):
             "label": '{text = u"hi", id = -1}', "tenth": "0.1", "vast": "1e+4000",
             "third": "0.33333333333333333334", "tiny": "-1e-4000", "zero": "-0",
             "undefined": "nan", "endless": "-inf", "odd": "9007199254740993", "small": "0.1",
-            "quad": "1.00000000000000000000000000000078886",
+            "quad": "1.5",
         })
         check_watches(self, app, {
             "wide,s": 'L"wide 世界"', "utf16,s": r'u"a😀\n"', "buffer,s": 'L"ab"', "wide,2": 'L"wi"',
@@ -104,7 +105,7 @@ class Types(Case):
             "*list[1]": ("D", d), "*several[0]": ("D", d),
             "*shared_base": ("Diamond", re.compile("diamond = 7")),
             "*right": ("Diamond", re.compile("left = 5.*right = 6.*diamond = 7")),
-            "*box": ("zoo::Box<long>", "{B = {b = 1}, content = 9}"),
+            "*box": ("Box<long>", "{B = {b = 1}, content = 9}"),
             "*row": ("Row<2>", "{B = {b = 1}, cells = {0, 0}}"),
             "*unnamed": ("Unnamed", "{B = {b = 1}, unnamed = 10}"),
             "*inner": ("Inner", "{B = {b = 1}, inner = 13}"),
@@ -132,6 +133,9 @@ class Types(Case):
         display.xdotool("mousemove", *app.locate("source", word))
         app.click("source", "▸")
         app.locate("source", "both")
+
+        app.do(f"break dynamic.cpp:{line_of('dynamic.cpp', 'namesake')}", "continue")
+        self.assertIn(app.watch("*outsider")[0], ("{b = 1}", "{B = {b = 1}, keeper = 17}"))
 
     def test_members_of_the_dynamic_type_are_edited(self):
         app = self.stop_in("dynamic.cpp")

@@ -48,6 +48,38 @@ compute (const LwScope *scope, guint64 *result, const char *format, ...)
   return text != NULL && g_ascii_string_to_unsigned (text, 10, 0, G_MAXUINT64, result, NULL);
 }
 
+static gboolean
+is_known (const LwScope *scope, const char *class)
+{
+  g_autofree char *type = lw_gdb_resolve_type (scope->job, &scope->context, class);
+
+  return type != NULL;
+}
+
+/* Up to 13.0, cuda-gdb knows a class only by its last name. */
+static char *
+spell_anonymous_class (const LwScope *scope, const char *name)
+{
+  g_autofree char *quoted = g_strdup_printf ("'%s'", name);
+
+  if (!lw_gdb_is_only_type (scope->job, name))
+    return NULL;
+  if (is_known (scope, quoted))
+    return g_steal_pointer (&quoted);
+  return lw_gdb_name_type (scope->job, &scope->context,
+                           g_strrstr (name, ANONYMOUS) + strlen (ANONYMOUS));
+}
+
+/* Inside a namespace, the name can lead to a class of that namespace. */
+static gboolean
+leads_to (const LwScope *scope, const char *class, const char *name)
+{
+  g_autofree char *pointer = g_strdup_printf ("(%s *) 0", class);
+  g_autoptr (LwRawValue) raw = lw_gdb_describe (scope->job, &scope->context, pointer, NULL);
+
+  return raw != NULL && raw->type != NULL && strncmp (raw->type, name, strcspn (name, "<")) == 0;
+}
+
 /* How the debugger knows the class that the linker calls @name. NULL if it may find a namesake. */
 static char *
 spell_class (const LwScope *scope, const char *name)
@@ -55,11 +87,11 @@ spell_class (const LwScope *scope, const char *name)
   const char *function = scope->view->frame->function;
   const char *last = g_strrstr (name, "::");
   g_autoptr (GRegex) suffix = NULL;
-  g_autofree char *known = NULL;
   g_autofree char *plain = NULL;
+  g_autofree char *class = NULL;
 
   if (strstr (name, ANONYMOUS) != NULL)
-    return lw_gdb_is_only_type (scope->job, name) ? g_strdup_printf ("'%s'", name) : NULL;
+    return spell_anonymous_class (scope, name);
 
   /* A local class is known only inside its function. */
   if (function != NULL && last != NULL && g_str_has_prefix (name, function) &&
@@ -67,10 +99,10 @@ spell_class (const LwScope *scope, const char *name)
     return g_strdup (last + strlen ("::"));
 
   /* GCC records “Row<2ul>” as “Row<2>”. */
-  known = lw_gdb_resolve_type (scope->job, &scope->context, name);
   suffix = g_regex_new ("\\b[0-9]+\\K[ul]+\\b", 0, 0, NULL);
   plain = g_regex_replace_literal (suffix, name, -1, 0, "", 0, NULL);
-  return lw_gdb_name_type (scope->job, &scope->context, known != NULL ? name : plain);
+  class = lw_gdb_name_type (scope->job, &scope->context, is_known (scope, name) ? name : plain);
+  return leads_to (scope, class, name) ? g_steal_pointer (&class) : NULL;
 }
 
 static gboolean

@@ -19,7 +19,8 @@ is_wide_character (const char *name)
   return lw_text_matches (name, "^(wchar|char(8|16|32))_t$");
 }
 
-/* @name is no typedef. Numba's base types are called "int64" and "float32". */
+/* @name is no typedef. Numba's base types are called "int64" and "float32", and those of the
+ * registers "uint32_t". */
 LwNumberType
 lw_find_base_type (const char *name)
 {
@@ -29,8 +30,9 @@ lw_find_base_type (const char *name)
     return g_str_equal (name, "float32") ? LW_NUMBER_F32 : LW_NUMBER_F64;
   if (lw_text_matches (name, "^u?int(8|16|32|64)$"))
     return lw_number_type_from_c_name (c_name);
-  return is_wide_character (name) ? lw_number_type_from_c_name (name)
-                                  : lw_number_type_from_reserved_name (name);
+  return is_wide_character (name) || lw_text_matches (name, "^u?int(8|16|32|64)_t$")
+             ? lw_number_type_from_c_name (name)
+             : lw_number_type_from_reserved_name (name);
 }
 
 /* @name is that of the innermost real type. In C, the wide characters are typedefs. */

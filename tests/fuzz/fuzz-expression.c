@@ -1,75 +1,57 @@
-/* Watches, conditions, types and source text, with an oracle that agrees to everything. */
+/* Watches, conditions, types and source text. */
 
 #include <string.h>
 
+#include "core/values/lw-condition.h"
 #include "core/values/lw-container.h"
 #include "core/values/lw-declarations.h"
-#include "core/values/lw-expression.h"
+#include "core/values/lw-type.h"
 #include "fuzz.h"
 
 static gboolean
-is_type (gpointer data, const char *name)
+is_type (gconstpointer data, const char *name)
 {
   return g_ascii_isupper (*name);
 }
 
-static gboolean
-trusts_pointers (gpointer data)
+/* Applies the operators to whatever literals are below them. */
+static LwScalar
+fold (const LwNode *node)
 {
-  return TRUE;
-}
+  LwScalar number = node->operands->len > 0        ? fold (lw_node_get (node, 0))
+                    : node->kind == LW_NODE_NUMBER ? node->number
+                                                   : lw_scalar_new_integer (LW_SCALAR_INT, -1);
 
-static gboolean
-leave_alone (gpointer data, LwOperand *operand, GError **error)
-{
-  return TRUE;
-}
-
-static gboolean
-owner (gpointer data, LwOperand *operand, gboolean conditional, GError **error)
-{
-  return TRUE;
-}
-
-static gboolean
-cast (gpointer data, const LwCast *type, LwOperand *operand, GError **error)
-{
-  lw_operand_set_text (operand, "((%s %s) %s)", type->type, type->declarator, operand->text);
-  operand->space = type->space;
-  return TRUE;
-}
-
-static gboolean
-dereference (
-    gpointer data, LwOperand *pointer, const char *index, gboolean conditional, GError **error)
-{
-  lw_operand_follow (pointer, index);
-  return TRUE;
+  if (node->kind == LW_NODE_BINARY)
+    lw_scalar_apply_binary (&number, node->text, fold (lw_node_get (node, 1)), NULL);
+  else if (node->kind == LW_NODE_UNARY && *node->text != '!')
+    lw_scalar_apply_unary (&number, *node->text, NULL);
+  else if (node->kind == LW_NODE_INTRINSIC)
+    lw_scalar_apply_intrinsic (&number, node->text);
+  else if (node->kind == LW_NODE_CAST &&
+           lw_scalar_type_from_name (node->type.name) != LW_SCALAR_NONE)
+    lw_scalar_convert (&number, lw_scalar_type_from_name (node->type.name), NULL);
+  return number;
 }
 
 static void
-translate (const char *text, gboolean allow_side_effects)
+parse (const char *text)
 {
-  static const LwOracle oracle = { .is_type = is_type,
-                                   .trusts_pointers = trusts_pointers,
-                                   .variable = leave_alone,
-                                   .owner = owner,
-                                   .member = leave_alone,
-                                   .cast = cast,
-                                   .dereference = dereference };
-  g_auto (LwOperand) result = { 0 };
   g_autoptr (GError) error = NULL;
-  gboolean ok = lw_expression_translate (text, allow_side_effects, &oracle, NULL, &result, &error);
+  g_autoptr (LwNode) node = lw_expression_parse (text, is_type, NULL, &error);
+  g_autofree char *prefilter = NULL;
 
-  g_assert_true (ok == (error == NULL));
-  if (!ok)
+  g_assert_true ((node == NULL) == (error != NULL));
+  if (node == NULL)
     return;
 
-  /* Nothing that is let through may start a second command or, unasked, change the program. */
-  g_assert_null (strpbrk (result.text, "\r\n"));
-  if (!allow_side_effects && strpbrk (result.text, "\"'") == NULL &&
-      strpbrk (text, "0123456789") == NULL)
-    g_assert_true (strstr (result.text, " = ") == NULL && strstr (result.text, "++") == NULL);
+  g_free (lw_scalar_spell (fold (node)));
+
+  /* Nothing that reaches the debugger may start a second command or change the program. */
+  prefilter = lw_condition_spell_prefilter (NULL, node, FALSE);
+  g_assert_true (prefilter == NULL || strpbrk (prefilter, "\r\n") == NULL);
+  if (prefilter != NULL && strpbrk (prefilter, "\"'") == NULL)
+    g_assert_true (strstr (prefilter, " = ") == NULL && strstr (prefilter, "++") == NULL);
 }
 
 static void
@@ -92,12 +74,7 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
   gsize end;
 
   if (lw_watch_syntax_parse (&syntax, text, NULL))
-    {
-      translate (syntax.body, FALSE);
-      translate (syntax.body, TRUE);
-    }
-  g_free (lw_expression_translate_condition (text, NULL));
-  g_free (lw_expression_dup_owner (text));
+    parse (syntax.body);
   read_as_type (text);
 
   if (lw_expression_find (text, middle, &start, &end))

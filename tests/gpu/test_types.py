@@ -39,10 +39,10 @@ class Types(Case):
             app.until(lambda: "host variables only" in app.print("output")["text"], patience=5)
             self.assertIsNone(app.find("locals", "Cell editor"))
 
-        with self.subTest("a pointer is not given an offset"):
-            app.do("set-value cursor := tile")
-            app.until(lambda: "generic address" in app.print("output")["text"], patience=5)
-            self.assertEqual(app.watch("cursor - &tile[0]"), ["5"])
+        with self.subTest("a pointer is given a generic address, not an offset"):
+            app.do("set-value cursor := tile + 2")
+            self.assertEqual(app.watch("cursor - &tile[0]", "(size_t)cursor > 0xffffffff"),
+                             ["2", "true"])
 
     def test_containers(self):
         app = self.run_to("containers.cu", "ready", flags=("-g",))

@@ -109,7 +109,7 @@ KERNEL = {
     "pointers[1] == (float*)pool || pointers[2] == (float*)pool": "false",
     "mine.samples >= own && mine.samples + 1 < own + 2": "true",
     "own + 2 - mine.samples": "2",
-    "cells[1].samples == own": re.compile("leads nowhere"),
+    "cells[1].samples == own": re.compile("^false$|leads nowhere"),
     # The low bits of these are offsets at which shared and local memory hold zeros.
     "*(int*)0x2f0000000": UNREADABLE,
     "*(int*)0x2f0fffffc": UNREADABLE,

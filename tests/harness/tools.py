@@ -24,6 +24,8 @@ def find_cuda_tool(name):
 
 CUDA_GDB = os.environ.get("LANEWISE_TEST_CUDA_GDB") or find_cuda_tool("cuda-gdb")
 HOST_DEBUGGER = shutil.which("gdb") or CUDA_GDB
+# gdb 13 cannot call a function on a processor that has AMX.
+CALLING_DEBUGGER = CUDA_GDB or HOST_DEBUGGER
 NVCC = find_cuda_tool("nvcc")
 HAS_GPU = os.path.exists("/dev/nvidiactl")
 

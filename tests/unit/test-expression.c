@@ -1,17 +1,19 @@
 #include <string.h>
 
+#include "core/values/lw-condition.h"
 #include "core/values/lw-container.h"
 #include "core/values/lw-declarations.h"
-#include "core/values/lw-expression.h"
+#include "core/values/lw-type.h"
 
 static void
 assert_refused (const char *text, LwError code)
 {
-  g_auto (LwOperand) result = { 0 };
   g_autoptr (GError) error = NULL;
+  g_autoptr (LwNode) node = lw_expression_parse (text, NULL, NULL, &error);
 
   g_test_message ("%.60s", text);
-  g_assert_false (lw_expression_translate (text, FALSE, NULL, NULL, &result, &error));
+  g_assert_false (node != NULL && lw_node_check_no_writes (node, &error) &&
+                  lw_node_check_no_calls (node, &error));
   g_assert_error (error, LW_ERROR, (int) code);
 }
 
@@ -33,17 +35,86 @@ test_limits (void)
 {
   g_autofree char *deep = g_strnfill (LW_EXPRESSION_MAX_DEPTH + 1, '(');
   g_autofree char *lengthy = g_strnfill (LW_EXPRESSION_MAX_LENGTH + 1, 'a');
-  g_autoptr (GString) doubling = g_string_new ("x");
+  g_autoptr (GString) chain = g_string_new ("x");
 
   assert_refused (deep, LW_ERROR_SYNTAX);
   assert_refused (lengthy, LW_ERROR_SYNTAX);
   assert_refused ("\"a\nb\"", LW_ERROR_SYNTAX);
   assert_refused ("a; quit", LW_ERROR_SYNTAX);
 
-  /* Each of these is spelled with its argument several times over. */
-  for (guint i = 0; i < 50; i++)
-    g_string_append (g_string_prepend (doubling, "isinf("), ")");
-  assert_refused (doubling->str, LW_ERROR_SYNTAX);
+  assert_refused ("1,5", LW_ERROR_SYNTAX);
+
+  for (guint i = 0; i <= LW_EXPRESSION_MAX_DEPTH; i++)
+    g_string_append (chain, " + x");
+  assert_refused (chain->str, LW_ERROR_SYNTAX);
+}
+
+static void
+test_literals (void)
+{
+  static const char *const cases[][3] = {
+    { "2147483648", "long", "2147483648" },
+    { "0x80000000", "unsigned int", "2147483648" },
+    { "1'000ull", "unsigned long long", "1000" },
+    { "18446744073709551615", "__int128", "18446744073709551615" },
+    { "0.1f", "float", "0.100000001" },
+    { "0x1.8p1", "double", "3" },
+    { "'\\377'", "char", CHAR_MIN < 0 ? "-1" : "255" },
+    { "u'\\u4e16'", "char16_t", "19990" },
+  };
+  static const char *const bad[] = {
+    "09", "1uu", "0x", "1e", "1.5.2", "1e999", "u8'é'", "'\\400'"
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (LwNode) node = lw_expression_parse (cases[i][0], NULL, NULL, NULL);
+      g_autofree char *text = lw_scalar_to_string (node->number);
+
+      g_assert_cmpstr (lw_scalar_type_get_name (node->number.type), ==, cases[i][1]);
+      g_assert_cmpstr (text, ==, cases[i][2]);
+    }
+  for (guint i = 0; i < G_N_ELEMENTS (bad); i++)
+    assert_refused (bad[i], LW_ERROR_SYNTAX);
+}
+
+/* Every finite half is encoded as it was, and the number between two goes to the even one. */
+static void
+test_small_floats (void)
+{
+  for (guint bits = 0; bits < 0x7bff; bits++)
+    {
+      LwScalar below = lw_scalar_new_from_bits (LW_SCALAR_HALF, bits);
+      LwScalar above = lw_scalar_new_from_bits (LW_SCALAR_HALF, bits + 1);
+
+      g_assert_cmpuint (lw_scalar_get_bits (below), ==, bits);
+      g_assert_cmpuint (
+          lw_scalar_get_bits (lw_scalar_new_real (LW_SCALAR_HALF, (below.real + above.real) / -2)),
+          ==, 0x8000 + bits + bits % 2);
+    }
+  g_assert_cmpuint (lw_scalar_get_bits (lw_scalar_new_real (LW_SCALAR_HALF, 65520)), ==, 0x7c00);
+  g_assert_cmpuint (lw_scalar_get_bits (lw_scalar_new_real (LW_SCALAR_E4M3, 448)), ==, 0x7e);
+}
+
+/* What cannot be given to the debugger must count as "may hold", also under a "!". */
+static void
+test_prefilters (void)
+{
+  static const char *const cases[][2] = {
+    { "i == 5 && f(i)", "(i == 5)" },
+    { "i == 5 || f(i)", NULL },
+    { "!(i == 5 || f(i))", "(!(i == 5))" },
+    { "!(i == 5 && f(i))", NULL },
+    { "x == nan", NULL },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (LwNode) node = lw_condition_parse (NULL, cases[i][0], NULL);
+      g_autofree char *prefilter = lw_condition_spell_prefilter (NULL, node, FALSE);
+
+      g_assert_cmpstr (prefilter, ==, cases[i][1]);
+    }
 }
 
 static void
@@ -197,6 +268,9 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/expression/side-effects", test_side_effects);
   g_test_add_func ("/expression/limits", test_limits);
+  g_test_add_func ("/expression/literals", test_literals);
+  g_test_add_func ("/expression/small-floats", test_small_floats);
+  g_test_add_func ("/expression/prefilters", test_prefilters);
   g_test_add_func ("/expression/specifiers", test_specifiers);
   g_test_add_func ("/expression/find", test_find);
   g_test_add_func ("/expression/declarations", test_declarations);

@@ -3,6 +3,7 @@ import shutil
 import unittest
 
 from harness import CUDA_GDB, Case, dump, line_of, needs_cuda_gdb, rows_by_name
+from harness.tools import CALLING_DEBUGGER
 
 CALL = line_of("count.c", "call")
 SQUARE = line_of("count.c", "square")
@@ -171,7 +172,7 @@ class Console(Case):
 
     @unittest.skipUnless(shutil.which("gdb"), "gdb is not installed")
     def test_python_and_a_call_that_never_returns(self):
-        app = self.run_to("count.c", "call")
+        app = self.run_to("count.c", "call", debugger=CALLING_DEBUGGER)
         self.assertRegex(enter(app, "python", "shell = 6", "print(shell * 7)", "end"),
                          "42|not supported")
         app.do("console call (int) pause()")

@@ -7,6 +7,7 @@ import unittest
 
 from harness import CUDA_GDB, PROGRAMS, Case, build, display, line_of, rows_by_name
 from harness.known_values import UNREADABLE, changed, check_rows, check_watches, children
+from harness.tools import CALLING_DEBUGGER
 
 SOURCE = "values.cpp"
 GDB = shutil.which("gdb")
@@ -214,7 +215,7 @@ class ByHand(Case):
         self.assertEqual(rows_by_name(app.rows("watch-1")), {"fixed": "42"})
 
     def test_side_effects_on_request(self):
-        app = self.run_to(SOURCE, "ready")
+        app = self.run_to(SOURCE, "ready", debugger=CALLING_DEBUGGER)
         app.watch("calls", "count_call()")
         app.click("watch-1", "↻")
         app.until(lambda: rows_by_name(app.rows("watch-1")), {"calls": "1", "count_call()": "1"})

@@ -92,8 +92,6 @@ build_command (const LwBreakpointRequest *request)
 {
   GString *command = g_string_new (request->data != NULL ? "-break-watch" : "-break-insert -f");
 
-  if (request->is_disabled)
-    g_string_append (command, " -d");
   if (request->condition != NULL && request->data == NULL)
     append_option (command, "-c", request->condition);
 
@@ -125,6 +123,16 @@ lw_gdb_delete_breakpoint (LwJob *job, int number)
   g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_BREAKPOINTS);
 
   lw_batch_add (batch, "-break-delete %d", number);
+  lw_batch_run (batch, NULL);
+}
+
+/* @index counts from 0, in the order of the breakpoint's state. */
+void
+lw_gdb_disable_location (LwJob *job, int number, guint index)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_BREAKPOINTS);
+
+  lw_batch_add (batch, "-break-disable %d.%u", number, index + 1);
   lw_batch_run (batch, NULL);
 }
 
@@ -182,14 +190,4 @@ lw_gdb_replace_guards (LwJob *job,
       ok = ok && lw_reply_check (reply, error);
     }
   return ok;
-}
-
-/* FALSE with @error set if the condition cannot be evaluated. */
-gboolean
-lw_gdb_test_condition (LwJob *job, const LwFocus *thread, const char *condition, GError **error)
-{
-  g_autoptr (LwBatch) batch = lw_batch_new (job, &(LwContext){ *thread, 0 }, LW_BATCH_READS);
-  const LwMiReply *reply = lw_batch_add_evaluation (batch, "(%s) ? 1 : 0", condition);
-
-  return lw_batch_run_for (batch, reply, error) && lw_mi_get_int (reply->results, "value", 0) != 0;
 }

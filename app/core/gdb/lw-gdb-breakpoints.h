@@ -29,7 +29,6 @@ typedef struct
   const char *function;
   const char *data; /* an expression whose memory is watched */
   const char *condition;
-  gboolean is_disabled;
 } LwBreakpointRequest;
 
 LwBreakpointState *lw_breakpoint_state_copy (const LwBreakpointState *self);
@@ -40,6 +39,7 @@ LwBreakpointState *lw_gdb_parse_breakpoint (const LwMiValue *results);
 LwBreakpointState *
 lw_gdb_insert_breakpoint (LwJob *job, const LwBreakpointRequest *request, GError **error);
 void lw_gdb_delete_breakpoint (LwJob *job, int number);
+void lw_gdb_disable_location (LwJob *job, int number, guint index);
 void lw_gdb_enable_breakpoints (LwJob *job, const GArray *numbers, gboolean enabled);
 gboolean lw_gdb_replace_guards (LwJob *job,
                                 const LwFocus *thread,
@@ -47,7 +47,5 @@ gboolean lw_gdb_replace_guards (LwJob *job,
                                 const GArray *addresses,
                                 GArray *numbers,
                                 GError **error);
-gboolean
-lw_gdb_test_condition (LwJob *job, const LwFocus *thread, const char *condition, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwBreakpointState, lw_breakpoint_state_free)

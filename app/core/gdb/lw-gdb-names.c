@@ -55,8 +55,7 @@ get_registrations (LwJob *job, const LwContext *context, const char *places)
 gboolean
 lw_gdb_is_shadow (LwJob *job, const LwContext *context, const char *name)
 {
-  g_autofree char *place =
-      ask_console (job, context, "info address", name + strspn (name, ":"), "Symbol");
+  g_autofree char *place = lw_gdb_get_storage (job, context, name + strspn (name, ":"));
   g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_READS);
   const LwMiReply *reply = lw_batch_add_evaluation (batch, "(void *) &%s", name);
   const LwMiReply *registrars =
@@ -80,7 +79,7 @@ lw_gdb_is_shadow (LwJob *job, const LwContext *context, const char *name)
 gboolean
 lw_gdb_is_local (LwJob *job, const LwContext *context, const char *name, char **global)
 {
-  g_autofree char *place = ask_console (job, context, "info address", name, "Symbol");
+  g_autofree char *place = lw_gdb_get_storage (job, context, name);
   g_autofree char *address = g_strconcat ("&", name, NULL);
   g_autofree char *symbol = NULL;
 
@@ -110,7 +109,7 @@ lw_gdb_is_in_register (LwJob *job, const LwContext *context, const char *name)
 char *
 lw_gdb_find_recorded_type (LwJob *job, const LwContext *context, const char *mangled)
 {
-  g_autofree char *place = ask_console (job, context, "info address", mangled, "Symbol");
+  g_autofree char *place = lw_gdb_get_storage (job, context, mangled);
   g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_READS);
   const LwMiReply *reply =
       lw_batch_add_quoted (batch, "-symbol-info-variables --name", "^%s$", mangled);
@@ -183,21 +182,42 @@ lw_gdb_name_type (LwJob *job, const LwContext *context, const char *name)
   return g_strdup (context->focus.on_device || g_str_has_prefix (found, wanted) ? last : name);
 }
 
-gboolean
-lw_gdb_is_bit_field (LwJob *job, const LwContext *context, const char *owner, const char *name)
+/* The debugger's words for where the variable @name is kept, or NULL. */
+char *
+lw_gdb_get_storage (LwJob *job, const LwContext *context, const char *name)
 {
-  g_autofree char *type = ask_console (job, context, "ptype/mt", owner, "type = ");
-  g_autofree char *escaped = g_regex_escape_string (name, -1);
-  g_autofree char *pattern = g_strdup_printf ("\\b%s : \\d+;", escaped);
+  return ask_console (job, context, "info address", name, "Symbol");
+}
 
-  return type != NULL && g_regex_match_simple (pattern, type, 0, 0);
+/* The type that a name stands for, or that of an expression, with its members and without typedefs.
+ * NULL if there is no such thing. */
+char *
+lw_gdb_get_definition (LwJob *job, const LwContext *context, const char *name)
+{
+  return ask_console (job, context, "ptype/mtr", name, "type = ");
+}
+
+/* The file in which @type is declared, or NULL. The search is slow in a large program. */
+char *
+lw_gdb_find_declaration (LwJob *job, const LwContext *context, const char *type, int *line)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_READS);
+  const LwMiReply *reply = lw_batch_add_quoted (batch, "-symbol-info-types --name", "^%s$", type);
+  const LwMiValue *file;
+
+  if (!lw_batch_run_for (batch, reply, NULL))
+    return NULL;
+
+  file = lw_mi_nth (lw_mi_get (lw_mi_get (reply->results, "symbols"), "debug"), 0);
+  *line = lw_mi_get_int (lw_mi_nth (lw_mi_get (file, "symbols"), 0), "line", 0);
+  return g_strdup (lw_mi_get_string (file, "fullname"));
 }
 
 /* The members by which nvcc describes the base classes of @expression in device code. */
 GStrv
 lw_gdb_list_base_members (LwJob *job, const LwContext *context, const char *expression)
 {
-  g_autofree char *type = ask_console (job, context, "ptype/mt", expression, "type = ");
+  g_autofree char *type = lw_gdb_get_definition (job, context, expression);
   g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
 
   for (const char *p = type; p != NULL && (p = strstr (p, " " LW_BASE_MEMBER_PREFIX)) != NULL; p++)
@@ -209,20 +229,25 @@ lw_gdb_list_base_members (LwJob *job, const LwContext *context, const char *expr
   return g_strv_builder_end (names);
 }
 
-/* What a type's name stands for, or the type of an expression, once all typedefs are gone, or NULL.
- * The debugger answers with the whole definition of a class or an enum, of which only the name and
- * the declarator are kept. */
+/* Keeps only the name and the declarator of a class or an enum. */
+char *
+lw_definition_dup_name (const char *definition)
+{
+  g_autoptr (GRegex) body = NULL;
+
+  if (strchr (definition, '{') == NULL)
+    return g_strdup (definition);
+
+  body = g_regex_new ("(?:struct|class|union|enum class|enum) (.*?)(?: : | \\[with | ?\\{).*\\}",
+                      G_REGEX_DOTALL, 0, NULL);
+  return g_regex_replace (body, definition, -1, 0, "\\1", 0, NULL);
+}
+
+/* As lw_gdb_get_definition(), without the members. */
 char *
 lw_gdb_resolve_type (LwJob *job, const LwContext *context, const char *name)
 {
-  g_autofree char *type = ask_console (job, context, "ptype/mt", name, "type = ");
-  g_autoptr (GRegex) definition = NULL;
+  g_autofree char *definition = lw_gdb_get_definition (job, context, name);
 
-  if (type == NULL || strchr (type, '{') == NULL)
-    return g_steal_pointer (&type);
-
-  definition =
-      g_regex_new ("(?:struct|class|union|enum class|enum) (.*?)(?: : | \\[with | ?\\{).*\\}",
-                   G_REGEX_DOTALL, 0, NULL);
-  return g_regex_replace (definition, type, -1, 0, "\\1", 0, NULL);
+  return definition != NULL ? lw_definition_dup_name (definition) : NULL;
 }

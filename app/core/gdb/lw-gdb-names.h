@@ -12,7 +12,9 @@ gboolean lw_gdb_is_shadow (LwJob *job, const LwContext *context, const char *nam
 gboolean lw_gdb_has_types (LwJob *job, const LwContext *context, const char *function);
 char *lw_gdb_expand_macros (LwJob *job, const LwContext *context, const char *expression);
 char *lw_gdb_name_type (LwJob *job, const LwContext *context, const char *name);
-gboolean
-lw_gdb_is_bit_field (LwJob *job, const LwContext *context, const char *owner, const char *name);
+char *lw_gdb_get_storage (LwJob *job, const LwContext *context, const char *name);
+char *lw_gdb_get_definition (LwJob *job, const LwContext *context, const char *name);
+char *lw_gdb_find_declaration (LwJob *job, const LwContext *context, const char *type, int *line);
 GStrv lw_gdb_list_base_members (LwJob *job, const LwContext *context, const char *expression);
 char *lw_gdb_resolve_type (LwJob *job, const LwContext *context, const char *name);
+char *lw_definition_dup_name (const char *definition);

@@ -5,6 +5,7 @@
 #include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-gpu.h"
 #include "core/grid/lw-block-scan.h"
+#include "core/values/lw-condition.h"
 
 #define ANNOUNCE_USEC 200000
 /* Past so many threads a search is a long one, and waits for all else. */
@@ -16,7 +17,7 @@ typedef struct
   LwThreadSearch *owner;
   LwJob *job;
   LwView *view;
-  char *condition;
+  char *condition; /* cast to bool */
   gint64 announced;
 
   guint first, end; /* the threads to look at in the present block */
@@ -79,22 +80,10 @@ lw_thread_search_cancel (LwThreadSearch *self)
   conclude (self, g_strdup (_ ("The search was stopped before its end.")));
 }
 
-/* As in C. FALSE if the value is nothing that could be tested. */
-static gboolean
-find_truth (const LwValue *value, gboolean *holds)
-{
-  LwSample sample = lw_sample_take (value);
-
-  *holds = sample.kind != LW_SAMPLE_TEXT ? sample.number != 0 : g_str_equal (value->text, "true");
-  return sample.kind != LW_SAMPLE_TEXT || *holds || g_str_equal (value->text, "false");
-}
-
 /* A thread is tested on its own variables, whatever they shadow. */
 static gboolean
 test_thread (Search *search, const LwLaneCell *cell)
 {
-  gboolean holds = FALSE;
-
   search->n_tested++;
   if (lw_lane_cell_is_malformed (cell))
     lw_text_set (&search->refusal, cell->explanation);
@@ -103,11 +92,9 @@ test_thread (Search *search, const LwLaneCell *cell)
       if (search->n_failed++ == 0)
         search->failure = g_strdup (cell->explanation);
     }
-  else if (!find_truth (cell->value, &holds) && search->refusal == NULL)
-    search->refusal = g_strdup_printf (
-        _ ("“%s” is of type %s, which is no condition. Compare it with something."),
-        search->condition, cell->value->type);
-  return holds;
+  else
+    return g_str_equal (cell->value->fingerprint, "true");
+  return FALSE;
 }
 
 static gboolean
@@ -239,7 +226,8 @@ run_search (LwJob *job, gpointer data)
 
   lw_scope_init (&scope, self->session, job, search->view);
   lw_lane_reader_init (&reader, &scope);
-  search_kernel (search, &reader);
+  if (search->refusal == NULL)
+    search_kernel (search, &reader);
   if (lw_job_is_cancelled (job))
     return;
 
@@ -268,6 +256,8 @@ lw_thread_search_start (LwThreadSearch *self, const char *condition, GError **er
 {
   LwView *view = lw_session_get_view (self->session);
   g_autofree char *text = g_strstrip (lw_text_for_display (condition));
+  g_autoptr (GError) problem = NULL;
+  g_autoptr (LwNode) syntax = lw_condition_parse (NULL, text, &problem);
 
   if (view == NULL || view->kernel == NULL)
     return lw_fail (error, LW_ERROR_CONTEXT, _ ("Find Thread needs the focus on a GPU thread."));
@@ -281,7 +271,8 @@ lw_thread_search_start (LwThreadSearch *self, const char *condition, GError **er
   self->search = g_new (Search, 1);
   *self->search = (Search){ .owner = g_object_ref (self),
                             .view = lw_view_ref (view),
-                            .condition = g_steal_pointer (&text),
+                            .condition = g_strdup_printf ("(bool) (%s)", text),
+                            .refusal = syntax == NULL ? g_strdup (problem->message) : NULL,
                             .announced = g_get_monotonic_time (),
                             .match = NO_THREAD };
   self->search->job = lw_session_start_job (self->session, LW_PRIORITY_VISIBLE, run_search,

@@ -5,7 +5,7 @@
 #include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-fault.h"
 #include "core/gdb/lw-gdb-values.h"
-#include "core/values/lw-expression.h"
+#include "core/values/lw-resolver.h"
 
 /* How much is shown where there is no function to tell. */
 #define BARE_CODE_SIZE 512
@@ -98,15 +98,15 @@ find_marks (LwJob *job, const LwView *view, const LwStop *stop, LwCodeMarks *mar
 }
 
 static gboolean
-find_place (LwJob *job, const LwView *view, const char *place, guint64 *address, GError **error)
+find_place (const LwScope *scope, const char *place, guint64 *address, GError **error)
 {
   g_auto (LwOperand) operand = { 0 };
   g_autofree char *value = NULL;
 
-  if (!lw_expression_translate (place, FALSE, NULL, NULL, &operand, error))
+  if (!lw_resolve (scope, place, FALSE, &operand, error))
     return FALSE;
   lw_operand_set_text (&operand, "(unsigned long)(%s)", operand.text);
-  value = lw_gdb_evaluate (job, &view->context, operand.text, error);
+  value = lw_gdb_evaluate (scope->job, &scope->context, operand.text, error);
   if (value != NULL)
     *address = g_ascii_strtoull (value, NULL, 0);
   return value != NULL;
@@ -162,6 +162,7 @@ lw_disassembly_refresh (LwModel *model, LwJob *job, LwView *view)
   g_autoptr (GArray) listing = NULL;
   g_autoptr (GError) error = NULL;
   g_autofree char *notice = NULL;
+  g_auto (LwScope) scope = { 0 };
   gboolean is_step;
   LwCodeMarks marks;
 
@@ -170,7 +171,8 @@ lw_disassembly_refresh (LwModel *model, LwJob *job, LwView *view)
   is_step = stop->reason == LW_STOP_STEP;
   find_marks (job, view, stop, &marks);
 
-  if (place != NULL && !find_place (job, view, place, &marks.anchor, &error))
+  lw_scope_init (&scope, lw_model_get_session (self), job, view);
+  if (place != NULL && !find_place (&scope, place, &marks.anchor, &error))
     notice = g_strdup (error->message);
   else if (can_keep_listing (self, view, is_step, marks.anchor))
     listing = g_array_ref (self->listing);

@@ -186,6 +186,25 @@ lw_windows_locate (const LwScope *scope, guint64 pointer, LwAddress *address)
   return TRUE;
 }
 
+/* Turns a shared or local @address into what a pointer to it holds. FALSE if that is not known. */
+gboolean
+lw_windows_make_generic (const LwScope *scope, LwAddress *address)
+{
+  const LwKernel *kernel = get_kernel (scope);
+  LwWindows windows;
+  LwDim3 size;
+
+  if (kernel == NULL || (address->space != LW_SPACE_SHARED && address->space != LW_SPACE_LOCAL) ||
+      !lw_gdb_get_windows (scope->job, kernel, &scope->context.focus, &windows))
+    return FALSE;
+
+  if (get_cluster (scope, &size))
+    windows.shared += lw_block_rank_of (scope->context.focus.block, size) * LW_WINDOW_SIZE;
+  address->offset += address->space == LW_SPACE_SHARED ? windows.shared : windows.local;
+  address->space = LW_SPACE_GENERIC;
+  return TRUE;
+}
+
 /* Whether @pointer leads into the shared memory of another @block of the cluster. */
 gboolean
 lw_windows_find_foreign_block (const LwScope *scope, guint64 pointer, LwDim3 *block)

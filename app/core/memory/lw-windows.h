@@ -15,5 +15,6 @@ typedef enum
 
 LwAddress lw_windows_resolve (const LwWindows *self, guint64 pointer);
 gboolean lw_windows_locate (const LwScope *scope, guint64 pointer, LwAddress *address);
+gboolean lw_windows_make_generic (const LwScope *scope, LwAddress *address);
 LwShare lw_windows_get_share (const LwScope *scope, guint64 address, LwDim3 *block);
 gboolean lw_windows_find_foreign_block (const LwScope *scope, guint64 pointer, LwDim3 *block);

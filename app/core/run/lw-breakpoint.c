@@ -165,9 +165,23 @@ lw_breakpoint_is_waiting (LwBreakpoint *self)
   return self->state != NULL && !self->bound;
 }
 
+gboolean
+lw_breakpoint_is_at (LwBreakpoint *self, guint64 address)
+{
+  return lw_breakpoint_state_is_at (self->state, address) ||
+         lw_breakpoint_state_is_at (self->probe, address);
+}
+
 /* Whether the debugger can stop at it when the user wants no stop. */
 gboolean
 lw_breakpoint_may_go_on (LwBreakpoint *self)
+{
+  return self->condition != NULL || lw_breakpoint_counts_warps (self);
+}
+
+/* Whether it must hear of every warp that stands on it, whatever the debugger has stopped for. */
+gboolean
+lw_breakpoint_counts_warps (LwBreakpoint *self)
 {
   return self->trace != NULL || self->hit_rule != LW_HITS_ANY;
 }
@@ -207,6 +221,8 @@ lw_breakpoint_finalize (GObject *object)
   g_free (self->error);
   g_clear_pointer (&self->sites, g_array_unref);
   g_clear_pointer (&self->state, lw_breakpoint_state_free);
+  g_clear_pointer (&self->probe, lw_breakpoint_state_free);
+  g_clear_pointer (&self->prefilter, lw_prefilter_free);
 
   G_OBJECT_CLASS (lw_breakpoint_parent_class)->finalize (object);
 }

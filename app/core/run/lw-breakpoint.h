@@ -2,6 +2,7 @@
 
 #include "core/base/lw-row.h"
 #include "core/gdb/lw-gdb-breakpoints.h"
+#include "core/run/lw-prefilter.h"
 
 typedef enum
 {
@@ -39,7 +40,8 @@ struct _LwBreakpoint
   LwBreakpointState *state; /* NULL while the debugger does not have it */
   char *watched;            /* the debugger's expression for the memory behind @data */
   gboolean is_lifted;       /* the debugger has it without its condition */
-  int scout;                /* the number of a disabled twin without the condition, or 0 */
+  LwPrefilter *prefilter;   /* NULL without a condition */
+  LwBreakpointState *probe; /* the prefilter's twin without a condition, or NULL */
   gboolean bound;
   gboolean was_bound;
   GArray *sites; /* of LwBreakpointSite: where a function's has bound, also while it is disabled */
@@ -57,7 +59,9 @@ gboolean lw_breakpoint_get_site (LwBreakpoint *self, guint index, LwBreakpointSi
 void lw_breakpoint_note_sites (LwBreakpoint *self);
 gboolean lw_breakpoint_is_real_location (LwBreakpoint *self, const LwBreakpointLocation *location);
 gboolean lw_breakpoint_is_waiting (LwBreakpoint *self);
+gboolean lw_breakpoint_is_at (LwBreakpoint *self, guint64 address);
 gboolean lw_breakpoint_may_go_on (LwBreakpoint *self);
+gboolean lw_breakpoint_counts_warps (LwBreakpoint *self);
 gboolean lw_breakpoint_count_hit (LwBreakpoint *self);
 
 gboolean lw_is_cuda_source (const char *path);

@@ -6,7 +6,6 @@
 #include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-symbols.h"
 #include "core/run/lw-breakpoints-private.h"
-#include "core/values/lw-expression.h"
 
 void
 lw_breakpoints_set_error (LwBreakpoints *self, LwBreakpoint *breakpoint, const char *message)
@@ -41,25 +40,21 @@ adopt (LwBreakpoints *self, LwBreakpoint *breakpoint, const LwBreakpointState *s
   breakpoint->was_bound |= breakpoint->bound;
   if (breakpoint->bound)
     lw_breakpoint_note_sites (breakpoint);
-  lw_breakpoints_set_error (
-      self, breakpoint,
-      bad_condition && !breakpoint->bound ? _ ("The condition is not valid at this place.") : NULL);
+
+  /* A stop there has told more than the debugger does. */
+  if (breakpoint->prefilter == NULL ||
+      !lw_prefilter_is_ruled_out_everywhere (breakpoint->prefilter))
+    lw_breakpoints_set_error (self, breakpoint,
+                              bad_condition && !breakpoint->bound
+                                  ? _ ("The condition is not valid at this place.")
+                                  : NULL);
 }
 
-/* The debugger has just tried the breakpoint itself, which is the older of the two. */
 static void
-hear_scout (LwBreakpoints *self, LwBreakpoint *breakpoint, const LwBreakpointState *scout)
+adopt_probe (LwBreakpoint *breakpoint, const LwBreakpointState *state)
 {
-  for (guint i = 0; i < scout->locations->len && !breakpoint->bound; i++)
-    {
-      LwBreakpointLocation location = g_array_index (scout->locations, LwBreakpointLocation, i);
-
-      location.enabled = TRUE;
-      if (lw_breakpoint_is_real_location (breakpoint, &location) &&
-          location.line == breakpoint->line)
-        lw_breakpoints_set_error (self, breakpoint,
-                                  _ ("The condition is not valid at this place."));
-    }
+  g_clear_pointer (&breakpoint->probe, lw_breakpoint_state_free);
+  breakpoint->probe = lw_breakpoint_state_copy (state);
 }
 
 void
@@ -71,8 +66,8 @@ lw_breakpoints_update (LwBreakpoints *self, LwBreakpointState *state)
 
       if (breakpoint->state != NULL && breakpoint->state->number == state->number)
         adopt (self, breakpoint, state);
-      else if (breakpoint->scout == state->number)
-        hear_scout (self, breakpoint, state);
+      else if (breakpoint->probe != NULL && breakpoint->probe->number == state->number)
+        adopt_probe (breakpoint, state);
     }
 }
 
@@ -99,20 +94,47 @@ lw_breakpoints_insert_at (LwBreakpoints *self,
   return lw_gdb_insert_breakpoint (job, &translated, error);
 }
 
-/* With a bad condition, cuda-gdb leaves a breakpoint pending for good, and says nothing. A twin
- * without the condition tells when the code has loaded. */
 static void
-send_scout (LwBreakpoints *self, LwJob *job, LwBreakpoint *breakpoint, LwBreakpointRequest request)
+insert_probe (LwBreakpoints *self,
+              LwJob *job,
+              LwBreakpoint *breakpoint,
+              LwBreakpointRequest request)
 {
-  g_autoptr (LwBreakpointState) scout = NULL;
+  g_autoptr (LwBreakpointState) probe = NULL;
 
   request.condition = NULL;
-  request.is_disabled = TRUE;
-  scout = lw_breakpoints_insert_at (self, job, &request, NULL);
-  if (scout != NULL && breakpoint->dirty)
-    g_array_append_val (self->obsolete, scout->number);
-  else if (scout != NULL)
-    breakpoint->scout = scout->number;
+  probe = lw_breakpoints_insert_at (self, job, &request, NULL);
+  if (probe != NULL && breakpoint->dirty)
+    g_array_append_val (self->obsolete, probe->number);
+  else if (probe != NULL)
+    adopt_probe (breakpoint, probe);
+}
+
+/* The probe has done its work where the condition is known to be tested well, or to be invalid. */
+static void
+withdraw_probe (LwJob *job, LwBreakpoint *breakpoint)
+{
+  for (guint i = 0; breakpoint->probe != NULL && i < breakpoint->probe->locations->len; i++)
+    {
+      LwBreakpointLocation *location =
+          &g_array_index (breakpoint->probe->locations, LwBreakpointLocation, i);
+
+      if (location->enabled &&
+          (lw_prefilter_is_ruled_out (breakpoint->prefilter, location->address) ||
+           (lw_prefilter_covers (breakpoint->prefilter, location->address) &&
+            lw_breakpoint_state_is_at (breakpoint->state, location->address))))
+        {
+          location->enabled = FALSE;
+          lw_gdb_disable_location (job, breakpoint->probe->number, i);
+        }
+    }
+}
+
+/* The debugger tests no condition of a data breakpoint. */
+static gboolean
+is_prefiltered (LwBreakpoint *breakpoint)
+{
+  return breakpoint->prefilter != NULL && !breakpoint->is_lifted && breakpoint->data == NULL;
 }
 
 static void
@@ -127,10 +149,12 @@ insert (LwBreakpoints *self, LwJob *job, LwBreakpoint *breakpoint)
 
   if (breakpoint->data != NULL && breakpoint->watched == NULL)
     lw_fail (&error, LW_ERROR_FAILED, _ ("Its address belongs to an earlier run. Set it again."));
-  else if (breakpoint->condition != NULL)
-    condition = lw_expression_translate_condition (breakpoint->condition, &error);
-  request = (LwBreakpointRequest){ file, breakpoint->line, function, breakpoint->watched,
-                                   breakpoint->is_lifted ? NULL : condition };
+  else if (breakpoint->condition != NULL && breakpoint->prefilter == NULL)
+    breakpoint->prefilter = lw_prefilter_new (breakpoint->condition, &error);
+  if (is_prefiltered (breakpoint))
+    condition = lw_prefilter_install (breakpoint->prefilter);
+  request =
+      (LwBreakpointRequest){ file, breakpoint->line, function, breakpoint->watched, condition };
   if (error == NULL)
     state = lw_breakpoints_insert_at (self, job, &request, &error);
 
@@ -143,8 +167,8 @@ insert (LwBreakpoints *self, LwJob *job, LwBreakpoint *breakpoint)
   else
     lw_breakpoints_set_error (self, breakpoint, error->message);
 
-  if (request.condition != NULL && file != NULL && lw_breakpoint_is_waiting (breakpoint))
-    send_scout (self, job, breakpoint, request);
+  if (is_prefiltered (breakpoint) && lw_prefilter_needs_probe (breakpoint->prefilter))
+    insert_probe (self, job, breakpoint, request);
 }
 
 gboolean
@@ -170,30 +194,41 @@ begin_run (LwBreakpoints *self)
     }
 }
 
-/* Whether any of them can stop the debugger when the user wants no stop. */
+static gboolean
+any_enabled (LwBreakpoints *self, gboolean (*test) (LwBreakpoint *breakpoint))
+{
+  for (guint i = 0; i < lw_breakpoints_get_count (self); i++)
+    if (lw_breakpoints_get (self, i)->enabled && test (lw_breakpoints_get (self, i)))
+      return TRUE;
+  return FALSE;
+}
+
 gboolean
 lw_breakpoints_may_go_on (LwBreakpoints *self)
 {
-  for (guint i = 0; i < lw_breakpoints_get_count (self); i++)
-    if (lw_breakpoints_get (self, i)->enabled &&
-        lw_breakpoint_may_go_on (lw_breakpoints_get (self, i)))
-      return TRUE;
-  return FALSE;
+  return any_enabled (self, lw_breakpoint_may_go_on);
+}
+
+gboolean
+lw_breakpoints_count_warps (LwBreakpoints *self)
+{
+  return any_enabled (self, lw_breakpoint_counts_warps);
 }
 
 gboolean
 lw_breakpoints_is_at (LwBreakpoints *self, guint64 address)
 {
   for (guint i = 0; i < lw_breakpoints_get_count (self); i++)
-    if (lw_breakpoint_state_is_at (lw_breakpoints_get (self, i)->state, address))
+    if (lw_breakpoint_is_at (lw_breakpoints_get (self, i), address))
       return TRUE;
   return FALSE;
 }
 
 static void
-set_lifted (LwBreakpoints *self, LwBreakpoint *breakpoint, gboolean is_lifted)
+check_condition (LwBreakpoints *self, LwBreakpoint *breakpoint, gboolean is_lifted)
 {
-  if (breakpoint->is_lifted == is_lifted)
+  if (breakpoint->is_lifted == is_lifted &&
+      !(is_prefiltered (breakpoint) && lw_prefilter_is_outdated (breakpoint->prefilter)))
     return;
   lw_breakpoints_retire (self, breakpoint);
   breakpoint->is_lifted = is_lifted;
@@ -227,8 +262,8 @@ lw_breakpoints_sync (LwBreakpoints *self, LwJob *job, gboolean lift_conditions)
   if (self->fresh_run)
     begin_run (self);
   for (guint i = 0; i < lw_breakpoints_get_count (self); i++)
-    set_lifted (self, lw_breakpoints_get (self, i),
-                lift_conditions && lw_breakpoints_get (self, i)->condition != NULL);
+    check_condition (self, lw_breakpoints_get (self, i),
+                     lift_conditions && lw_breakpoints_get (self, i)->condition != NULL);
 
   while (!lw_job_is_cancelled (job) && lw_breakpoints_are_dirty (self))
     {
@@ -243,6 +278,13 @@ lw_breakpoints_sync (LwBreakpoints *self, LwJob *job, gboolean lift_conditions)
             insert (self, job, breakpoint);
         }
     }
+
+  for (guint i = 0; i < lw_breakpoints_get_count (self); i++)
+    {
+      g_autoptr (LwBreakpoint) breakpoint = g_object_ref (lw_breakpoints_get (self, i));
+
+      withdraw_probe (job, breakpoint);
+    }
 }
 
 /* The debugger is gone. Hits and errors stay on show until the next run. */
@@ -254,6 +296,7 @@ lw_breakpoints_detach (LwBreakpoints *self)
       LwBreakpoint *breakpoint = lw_breakpoints_get (self, i);
 
       lw_breakpoints_retire (self, breakpoint);
+      g_clear_pointer (&breakpoint->prefilter, lw_prefilter_free);
       breakpoint->dirty = TRUE;
       /* Its address means nothing in another run. */
       breakpoint->enabled &= breakpoint->data == NULL;

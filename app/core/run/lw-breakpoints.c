@@ -84,7 +84,8 @@ lw_breakpoints_find_number (LwBreakpoints *self, int number)
     {
       LwBreakpoint *breakpoint = lw_breakpoints_get (self, i);
 
-      if (breakpoint->state != NULL && breakpoint->state->number == number)
+      if ((breakpoint->state != NULL && breakpoint->state->number == number) ||
+          (breakpoint->probe != NULL && breakpoint->probe->number == number))
         return breakpoint;
     }
   return NULL;
@@ -101,10 +102,10 @@ lw_breakpoints_retire (LwBreakpoints *self, LwBreakpoint *breakpoint)
 {
   if (breakpoint->state != NULL)
     g_array_append_val (self->obsolete, breakpoint->state->number);
-  if (breakpoint->scout != 0)
-    g_array_append_val (self->obsolete, breakpoint->scout);
+  if (breakpoint->probe != NULL)
+    g_array_append_val (self->obsolete, breakpoint->probe->number);
   g_clear_pointer (&breakpoint->state, lw_breakpoint_state_free);
-  breakpoint->scout = 0;
+  g_clear_pointer (&breakpoint->probe, lw_breakpoint_state_free);
   breakpoint->bound = FALSE;
 }
 
@@ -113,6 +114,7 @@ lw_breakpoints_edited (LwBreakpoints *self, LwBreakpoint *breakpoint)
 {
   lw_breakpoints_retire (self, breakpoint);
   breakpoint->dirty = TRUE;
+  g_clear_pointer (&breakpoint->prefilter, lw_prefilter_free);
   g_clear_pointer (&breakpoint->error, g_free);
   lw_row_changed (breakpoint);
   g_signal_emit (self, signals[EDITED], 0);

@@ -37,6 +37,7 @@ gboolean lw_breakpoints_load (LwBreakpoints *self, JsonArray *saved);
 /* lw-breakpoints-sync.c, for the session */
 gboolean lw_breakpoints_are_dirty (LwBreakpoints *self);
 gboolean lw_breakpoints_may_go_on (LwBreakpoints *self);
+gboolean lw_breakpoints_count_warps (LwBreakpoints *self);
 gboolean lw_breakpoints_is_at (LwBreakpoints *self, guint64 address);
 void lw_breakpoints_set_error (LwBreakpoints *self, LwBreakpoint *breakpoint, const char *message);
 void lw_breakpoints_sync (LwBreakpoints *self, LwJob *job, gboolean lift_conditions);

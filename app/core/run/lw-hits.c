@@ -1,69 +1,32 @@
+/* Decides whether a stop at a breakpoint is a hit, and of which threads. */
+
 #include "core/run/lw-hits.h"
 
-#include <glib/gi18n.h>
-
+#include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-gpu.h"
+#include "core/run/lw-condition-test.h"
 #include "core/run/lw-trace.h"
-#include "core/values/lw-expression.h"
+#include "core/source/lw-source-lines.h"
 
+/* The threads at one location of a breakpoint, in none of which its condition can hold. */
 typedef struct
 {
-  const char *condition;
-  const GArray *threads;
-  gboolean *holds;
-  GError *error;
-} Test;
+  LwBreakpoint *breakpoint;
+  guint64 address;
+} Cleared;
 
-static void
-test_thread (LwJob *job, guint index, gpointer data)
+static GArray *
+threads_new (const LwFocus *first)
 {
-  Test *test = data;
-  g_autoptr (GError) error = NULL;
+  GArray *threads = g_array_new (FALSE, FALSE, sizeof (LwFocus));
 
-  test->holds[index] = lw_gdb_test_condition (job, &g_array_index (test->threads, LwFocus, index),
-                                              test->condition, &error);
-  if (error == NULL)
-    return;
-
-  /* The debugger stops where it cannot tell, too. */
-  test->holds[index] = TRUE;
-  if (test->error == NULL)
-    test->error = g_steal_pointer (&error);
-}
-
-/* Keeps the threads in which the breakpoint's condition holds. FALSE if it fails in one. */
-static gboolean
-filter_threads (LwSession *session, LwJob *job, LwBreakpoint *breakpoint, GArray *threads)
-{
-  g_autofree char *condition = lw_expression_translate_condition (breakpoint->condition, NULL);
-  g_autofree gboolean *holds = g_new0 (gboolean, threads->len);
-  Test test = { condition, threads, holds };
-  g_autoptr (GError) error = NULL;
-  g_autofree char *message = NULL;
-  guint n_kept = 0;
-
-  if (condition == NULL)
-    return TRUE;
-  lw_job_for_each (job, threads->len, test_thread, &test);
-  for (guint i = 0; i < threads->len; i++)
-    if (holds[i])
-      g_array_index (threads, LwFocus, n_kept++) = g_array_index (threads, LwFocus, i);
-  g_array_set_size (threads, n_kept);
-
-  /* The debugger may call a function in a condition, where we may not. */
-  error = test.error;
-  if (error == NULL || lw_job_is_cancelled (job) ||
-      g_error_matches (error, LW_ERROR, LW_ERROR_SIDE_EFFECT))
-    return TRUE;
-  message = g_strdup_printf (_ ("The condition cannot be evaluated: %s"), error->message);
-  lw_breakpoints_set_error (lw_session_get_breakpoints (session), breakpoint, message);
-  return FALSE;
+  return first != NULL ? g_array_append_vals (threads, first, 1) : threads;
 }
 
 static gboolean
 count_hit (LwSession *session, LwJob *job, LwBreakpoint *breakpoint, const GArray *threads)
 {
-  if (!lw_breakpoint_count_hit (breakpoint))
+  if (threads->len == 0 || lw_job_is_cancelled (job) || !lw_breakpoint_count_hit (breakpoint))
     return FALSE;
   if (breakpoint->trace == NULL)
     return TRUE;
@@ -71,42 +34,58 @@ count_hit (LwSession *session, LwJob *job, LwBreakpoint *breakpoint, const GArra
   return FALSE;
 }
 
+/* With @preferred first, if it is among them and their order does not show. */
 static GArray *
-list_threads_at (const GPtrArray *kernels, const GArray *warps, LwBreakpoint *breakpoint)
+list_threads_at (const GPtrArray *kernels,
+                 const GArray *warps,
+                 guint64 address,
+                 const LwFocus *preferred)
 {
-  GArray *threads = g_array_new (FALSE, FALSE, sizeof (LwFocus));
+  GArray *threads = threads_new (NULL);
 
   for (guint i = 0; i < warps->len; i++)
     {
       const LwWarpSlot *warp = &g_array_index (warps, LwWarpSlot, i);
-      const LwKernel *kernel = lw_kernels_find (kernels, warp->kernel);
+      const LwKernel *kernel = warp->pc == address ? lw_kernels_find (kernels, warp->kernel) : NULL;
 
-      if (kernel == NULL || !lw_breakpoint_state_is_at (breakpoint->state, warp->pc))
-        continue;
-      for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
+      for (guint lane = 0; kernel != NULL && lane < LW_WARP_SIZE; lane++)
         if (warp->active_mask & (1U << lane))
           {
             LwFocus thread = lw_warp_slot_get_lane_focus (warp, kernel->block_dim, lane);
 
-            g_array_append_val (threads, thread);
+            g_array_insert_val (
+                threads,
+                preferred != NULL && lw_focus_equal (&thread, preferred) ? 0 : threads->len,
+                thread);
           }
     }
   return threads;
 }
 
-static LwFocus
-choose_thread (const GArray *threads, const LwFocus *preferred)
+static GArray *
+list_addresses (const GArray *warps, LwBreakpoint *breakpoint, const Cleared *cleared)
 {
-  for (guint i = 0; i < threads->len; i++)
-    if (lw_focus_equal (&g_array_index (threads, LwFocus, i), preferred))
-      return *preferred;
-  return g_array_index (threads, LwFocus, 0);
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_int64_hash, g_int64_equal);
+  GArray *addresses = g_array_new (FALSE, FALSE, sizeof (guint64));
+
+  for (guint i = 0; i < warps->len; i++)
+    {
+      guint64 *pc = &g_array_index (warps, LwWarpSlot, i).pc;
+
+      if (lw_breakpoint_is_at (breakpoint, *pc) && g_hash_table_add (seen, pc) &&
+          !(cleared->breakpoint == breakpoint && cleared->address == *pc))
+        g_array_append_val (addresses, *pc);
+    }
+  return addresses;
 }
 
-/* Tests the LwWarpSlots in @warps. @thread is the one to prefer, and becomes the one to show. */
-gboolean
-lw_hits_test_warps (
-    LwSession *session, LwJob *job, const GPtrArray *kernels, const GArray *warps, LwFocus *thread)
+static gboolean
+test_warps (LwSession *session,
+            LwJob *job,
+            const GPtrArray *kernels,
+            const GArray *warps,
+            const Cleared *cleared,
+            LwFocus *thread)
 {
   LwBreakpoints *breakpoints = lw_session_get_breakpoints (session);
   LwFocus preferred = *thread;
@@ -115,23 +94,45 @@ lw_hits_test_warps (
   for (guint i = 0; i < lw_breakpoints_get_count (breakpoints); i++)
     {
       g_autoptr (LwBreakpoint) breakpoint = g_object_ref (lw_breakpoints_get (breakpoints, i));
-      g_autoptr (GArray) threads = list_threads_at (kernels, warps, breakpoint);
-      gboolean is_bad =
-          breakpoint->condition != NULL && !filter_threads (session, job, breakpoint, threads);
+      g_autoptr (GArray) addresses = list_addresses (warps, breakpoint, cleared);
+      g_autoptr (GArray) hit = threads_new (NULL);
+      gboolean is_traced = breakpoint->trace != NULL;
+      gboolean is_bad = FALSE;
 
-      if (threads->len == 0 || lw_job_is_cancelled (job) ||
-          !(count_hit (session, job, breakpoint, threads) || is_bad))
+      for (guint j = 0; j < addresses->len; j++)
+        {
+          g_autoptr (GArray) threads = list_threads_at (
+              kernels, warps, g_array_index (addresses, guint64, j), is_traced ? NULL : &preferred);
+
+          is_bad |= !lw_condition_filter_threads (session, job, breakpoint, threads, is_traced);
+          g_array_insert_vals (hit,
+                               threads->len > 0 && !is_traced &&
+                                       lw_focus_equal ((LwFocus *) threads->data, &preferred)
+                                   ? 0
+                                   : hit->len,
+                               threads->data, threads->len);
+        }
+
+      if (!(count_hit (session, job, breakpoint, hit) || is_bad))
         continue;
       if (!stops || !lw_focus_equal (thread, &preferred))
-        *thread = choose_thread (threads, &preferred);
+        *thread = g_array_index (hit, LwFocus, 0);
       stops = TRUE;
     }
   return stops;
 }
 
+/* Tests the LwWarpSlots in @warps. @thread is the one to prefer, and becomes the one to show. */
+gboolean
+lw_hits_test_warps (
+    LwSession *session, LwJob *job, const GPtrArray *kernels, const GArray *warps, LwFocus *thread)
+{
+  return test_warps (session, job, kernels, warps, &(Cleared){ 0 }, thread);
+}
+
 /* The debugger names one thread, but "continue" carries every warp past its breakpoint. */
 static gboolean
-test_whole_gpu (LwSession *session, LwJob *job, LwFocus *thread)
+test_whole_gpu (LwSession *session, LwJob *job, const Cleared *cleared, LwFocus *thread)
 {
   g_autoptr (GPtrArray) kernels = NULL;
   g_autoptr (GPtrArray) devices = lw_gdb_list_devices (job, &kernels);
@@ -145,31 +146,94 @@ test_whole_gpu (LwSession *session, LwJob *job, LwFocus *thread)
         lw_gdb_list_sm_warps (job, device->id, g_array_index (device->active_sms, int, j), warps,
                               NULL);
     }
-  return lw_hits_test_warps (session, job, kernels, warps, thread);
+  return test_warps (session, job, kernels, warps, cleared, thread);
 }
 
-/* For a stop at a breakpoint whose condition the debugger has tested. It may move the focus. */
+/* Had the prefilter held in a thread, the debugger would have named that one, and not the probe. */
+static gboolean
+is_only_probed (LwBreakpoint *breakpoint, const LwStop *stop)
+{
+  return breakpoint->probe != NULL && breakpoint->probe->number == stop->breakpoint &&
+         lw_breakpoint_state_is_at (breakpoint->state, stop->frame->pc) &&
+         lw_prefilter_covers (breakpoint->prefilter, stop->frame->pc);
+}
+
+/* @named is the breakpoint that the debugger has stopped for, if it is one of the user's. */
+static gboolean
+test_device_stop (LwSession *session, LwJob *job, LwBreakpoint *named, LwStop *stop)
+{
+  g_autoptr (GArray) threads = threads_new (&stop->focus);
+  gboolean counts_warps = lw_breakpoints_count_warps (lw_session_get_breakpoints (session));
+  Cleared cleared = { NULL, stop->frame->pc };
+  gboolean holds;
+
+  if (named == NULL)
+    return test_whole_gpu (session, job, &cleared, &stop->focus);
+
+  lw_condition_review_prefilter (session, job, named, stop);
+  lw_condition_filter_threads (session, job, named, threads, FALSE);
+  holds = threads->len > 0;
+  if (holds && !counts_warps)
+    return count_hit (session, job, named, threads);
+
+  if (!holds &&
+      (is_only_probed (named, stop) ||
+       (named->prefilter != NULL && lw_prefilter_is_ruled_out (named->prefilter, stop->frame->pc))))
+    cleared.breakpoint = named;
+  return test_whole_gpu (session, job, &cleared, &stop->focus) ||
+         (holds && !lw_breakpoint_counts_warps (named));
+}
+
+/* Until its module loads, a breakpoint in a device function slides down to the next host code. One
+ * on a line without code slides too, but not from a statement out of its block and into another. */
+static gboolean
+has_strayed (LwSession *session, const LwBreakpoint *breakpoint, const LwFrame *frame)
+{
+  LwSourceMap *map = lw_session_get_source_map (session);
+  int line = lw_source_map_to_program_line (map, breakpoint->file, breakpoint->line);
+  g_autofree char *passed = NULL;
+
+  if (breakpoint->file != NULL && lw_is_cuda_source (frame->file) && frame->line > line)
+    passed = lw_source_read_lines (map, frame->file, line, frame->line - line);
+  return passed != NULL && lw_text_matches (passed, "^[^\\n/]*[;)](?s:.*)(\\n\\}|\\}[^{]*\\{)");
+}
+
+/* The debugger names only the first of the breakpoints at an address. */
+static gboolean
+test_host_stop (LwSession *session, LwJob *job, LwBreakpoint *named, const LwStop *stop)
+{
+  LwBreakpoints *breakpoints = lw_session_get_breakpoints (session);
+  gboolean stops = FALSE;
+
+  for (guint i = 0; i < lw_breakpoints_get_count (breakpoints); i++)
+    {
+      g_autoptr (LwBreakpoint) breakpoint = g_object_ref (lw_breakpoints_get (breakpoints, i));
+      g_autoptr (GArray) threads = threads_new (&stop->focus);
+      gboolean is_bad;
+
+      if ((breakpoint != named && !lw_breakpoint_is_at (breakpoint, stop->frame->pc)) ||
+          has_strayed (session, breakpoint, stop->frame))
+        continue;
+
+      lw_condition_review_prefilter (session, job, breakpoint, stop);
+      is_bad = !lw_condition_filter_threads (session, job, breakpoint, threads, FALSE);
+      stops |= count_hit (session, job, breakpoint, threads) || is_bad;
+    }
+  return stops;
+}
+
+/* For a stop at a breakpoint. It may move the focus. */
 gboolean
 lw_hits_test_stop (LwSession *session, LwJob *job, LwStop *stop)
 {
   LwBreakpoints *breakpoints = lw_session_get_breakpoints (session);
-  g_autoptr (LwBreakpoint) breakpoint = NULL;
-  g_autoptr (GArray) threads = g_array_new (FALSE, FALSE, sizeof (LwFocus));
-  gboolean is_bad;
+  g_autoptr (LwBreakpoint) named = NULL;
 
-  g_set_object (&breakpoint, lw_breakpoints_find_number (breakpoints, stop->breakpoint));
-  if (stop->focus.on_device && lw_breakpoints_may_go_on (breakpoints))
-    return test_whole_gpu (session, job, &stop->focus) ||
-           (breakpoint != NULL && !lw_breakpoint_may_go_on (breakpoint));
+  g_set_object (&named, lw_breakpoints_find_number (breakpoints, stop->breakpoint));
 
   /* One that is not the user's may have been set in the console, or deleted a moment ago. */
-  if (breakpoint == NULL)
+  if (named == NULL && !(stop->focus.on_device && lw_breakpoints_count_warps (breakpoints)))
     return !lw_breakpoints_are_dirty (breakpoints);
-
-  g_array_append_val (threads, stop->focus);
-  is_bad = breakpoint->condition != NULL && !filter_threads (session, job, breakpoint, threads);
-  /* The debugger tests no condition of a data breakpoint. */
-  if (threads->len == 0 && breakpoint->data != NULL)
-    return FALSE;
-  return count_hit (session, job, breakpoint, threads) || is_bad;
+  return stop->focus.on_device ? test_device_stop (session, job, named, stop)
+                               : test_host_stop (session, job, named, stop);
 }

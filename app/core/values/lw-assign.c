@@ -4,11 +4,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/values/lw-resolver.h"
-#include "core/values/lw-value-private.h"
-
-/* The debugger keeps the top exponent for infinity and NaN, as IEEE formats do. */
-#define E4M3_LIMIT 240
+#include "core/base/lw-text.h"
+#include "core/values/lw-evaluator.h"
+#include "core/values/lw-value.h"
 
 typedef struct
 {
@@ -18,109 +16,97 @@ typedef struct
   char *text;
 } Assignment;
 
-/* The debugger does not pass a struct's const on to its members. */
-static gboolean
-is_const (const LwScope *scope, const LwValue *value, const char *text)
+/* Takes off what Lanewise shows after a number: the character of "65 'A'", or the text or the name
+ * after an address. */
+static char *
+strip_annotation (const char *text)
 {
-  g_autofree char *owner_text = lw_expression_dup_owner (text);
-  g_autoptr (LwValue) owner = owner_text != NULL ? lw_evaluate_bare (scope, owner_text, 0) : NULL;
+  g_autofree char *line = g_strstrip (g_strdup (text));
 
-  return lw_type_is_const (value->type) || (owner != NULL && is_const (scope, owner, owner_text));
+  return lw_text_matches (line, "^-?[0-9]\\w* (?:(?:L|u8?|U)?['\"].*['\"](?:…)?|<[^<=].*>)$")
+             ? g_strndup (line, strcspn (line, " "))
+             : g_steal_pointer (&line);
 }
 
-static gboolean
-check_assignable (const LwScope *scope, const LwValue *value, const char *text, GError **error)
+/* The number in "5" or "-5", and NULL for any other @node. */
+static const LwNode *
+find_literal (const LwNode *node)
 {
-  if (value->error != NULL)
-    return lw_fail (error, LW_ERROR_FAILED, "%s", value->error->message);
-  if (is_const (scope, value, text))
-    return lw_fail (error, LW_ERROR_FAILED, _ ("It is const."));
-  if (value->space == LW_SPACE_CONSTANT || value->space == LW_SPACE_PARAMETER)
-    return lw_fail (error, LW_ERROR_FAILED, _ ("It is in %s memory, which is read-only."),
-                    lw_space_get_name (value->space));
-  if (value->operand.is_computed)
-    return lw_fail (error, LW_ERROR_FAILED, _ ("The debugger has no place to write it to."));
-  if (value->kind > LW_VALUE_POINTER)
-    return lw_fail (error, LW_ERROR_FAILED, _ ("Expand it, and change its parts one by one."));
-  if (value->operand.stand_in.carrier != NULL)
-    return lw_fail (error, LW_ERROR_FAILED, _ ("The debugger cannot write a %s here."),
-                    value->type);
-  return lw_check_device_write (scope, &value->operand, error);
+  if (node->kind == LW_NODE_UNARY && (*node->text == '-' || *node->text == '+'))
+    node = lw_node_get (node, 0);
+  return node->kind == LW_NODE_NUMBER ? node : NULL;
 }
 
+/* A negative number may stand for an unsigned one's bits, and hexadecimal for a signed one's. */
 static gboolean
-assign (const LwScope *scope, const char *target, const char *source, GError **error)
+fits_integer (LwScalar number, const LwNode *literal, LwScalarType type, guint bit_width)
 {
-  g_autofree char *assignment = g_strdup_printf ("(%s) = (%s)", target, source);
-  g_autofree char *result =
-      lw_gdb_evaluate_unguarded (scope->job, &scope->context, assignment, error);
+  gboolean is_decimal = *literal->text != '0' && g_ascii_isdigit (*literal->text);
+  LwScalar stored = number;
 
-  return result != NULL;
-}
-
-static gboolean
-read_alike (const LwScope *scope, const char *one, const char *other)
-{
-  g_autofree char *first = lw_gdb_evaluate (scope->job, &scope->context, one, NULL);
-  g_autofree char *second = lw_gdb_evaluate (scope->job, &scope->context, other, NULL);
-
-  return first != NULL && g_strcmp0 (first, second) == 0;
-}
-
-/* Writes by address. A bit-field shows only in that its address holds something else. */
-static gboolean
-assign_fetched (const LwScope *scope, const LwValue *variable, const char *source, GError **error)
-{
-  g_auto (LwOperand) word = variable->operand;
-  g_autofree char *old = g_strdup_printf ("%" G_GINT64_FORMAT, (gint64) variable->bits);
-
-  word.text = g_strdup (word.text);
-  if (!lw_resolve_for_writing (scope, &word, error))
+  if (!lw_scalar_convert (&stored, type, NULL) || number.real != truncl (number.real))
     return FALSE;
+  if (lw_scalar_type_is_float (number.type))
+    number = stored;
 
-  if (variable->kind == LW_VALUE_NUMBER && read_alike (scope, word.text, variable->operand.text))
-    {
-      if (!assign (scope, word.text, source, error))
-        return FALSE;
-      if (read_alike (scope, word.text, variable->operand.text))
-        return TRUE;
-      assign (scope, word.text, old, NULL);
-    }
-  return lw_fail (error, LW_ERROR_FAILED, _ ("The debugger cannot write this member from here."));
+  stored.type = lw_scalar_is_negative (number) || (is_decimal && lw_scalar_type_is_signed (type))
+                    ? LW_SCALAR_INT128
+                    : LW_SCALAR_UNSIGNED_INT128;
+  stored.integer = number.integer;
+  lw_scalar_truncate (&stored, bit_width > 0 ? bit_width : 8 * lw_scalar_type_get_size (type));
+  return stored.integer == number.integer;
 }
 
+/* An expression converts as in C++. A plain number is meant as it stands: it must fit, and is read
+ * with all the digits of a long double. */
 static gboolean
-is_past_e4m3_limit (const LwScope *scope, const LwOperand *source)
+take_literally (const LwEvaluator *evaluator,
+                const LwNode *node,
+                const LwTerm *target,
+                LwTerm *source,
+                GError **error)
 {
-  g_autoptr (LwValue) value = lw_value_new_for_operand (scope, source, 0);
+  const LwNode *literal = find_literal (node);
+  LwScalarType type = target->type.scalar;
+  g_autofree char *name = NULL;
+  LwScalar stored = source->number;
 
-  return !(fabs (value->real) <= E4M3_LIMIT);
+  if (literal == NULL || !lw_type_info_is_number (&target->type) || type == LW_SCALAR_BOOL)
+    return TRUE;
+
+  if (type == LW_SCALAR_LONG_DOUBLE && literal->number.type == LW_SCALAR_DOUBLE &&
+      lw_scalar_parse_reply (&stored, type, literal->text))
+    source->number = lw_scalar_new_real (type, copysignl (stored.real, source->number.real));
+
+  if (lw_scalar_type_is_float (type)
+          ? lw_scalar_convert (&stored, type, NULL) && isfinite (stored.real)
+          : fits_integer (source->number, literal, type,
+                          lw_find_bit_width (evaluator->scope, &target->operand)))
+    return TRUE;
+
+  name = lw_scalar_to_string (source->number);
+  return lw_fail (error, LW_ERROR_FAILED, _ ("It cannot hold %s."), name);
 }
 
 static gboolean
 evaluate_assignment (const LwScope *scope, const char *target, const char *text, GError **error)
 {
-  g_autoptr (LwValue) variable = lw_evaluate_bare (scope, target, 0);
-  g_auto (LwOperand) source = { 0 };
+  LwEvaluator evaluator = { scope };
+  g_autofree char *bare = strip_annotation (text);
+  g_autoptr (LwNode) left = lw_resolve_syntax (scope, target, error);
+  g_autoptr (LwNode) right = left != NULL ? lw_resolve_syntax (scope, bare, error) : NULL;
+  g_auto (LwTerm) variable = { 0 };
+  g_auto (LwTerm) source = { 0 };
 
-  if (!check_assignable (scope, variable, target, error) ||
-      !lw_resolve (scope, text, FALSE, &source, error))
-    return FALSE;
-  if (source.stand_in.carrier != NULL && !source.points_to_stand_in)
-    return lw_fail (error, LW_ERROR_FAILED, _ ("The debugger cannot compute with this %s."),
-                    source.stand_in.name);
-
-  if (!lw_resolve_device_pointers (scope, (LwOperand[]){ variable->operand, source }, 2, TRUE,
-                                   error))
+  if (right == NULL || !lw_node_check_no_writes (left, error) ||
+      !lw_node_check_no_writes (right, error))
     return FALSE;
 
-  lw_resolve_device_number (scope, &source);
-  if (variable->number == LW_NUMBER_E4M3 && is_past_e4m3_limit (scope, &source))
-    return lw_fail (error, LW_ERROR_FAILED,
-                    _ ("The debugger cannot write an e4m3 of a magnitude above %d."), E4M3_LIMIT);
-  if (variable->operand.access == LW_ACCESS_FETCHED)
-    return assign_fetched (scope, variable, source.text, error);
-  return assign (scope, variable->operand.text, source.text, error);
+  /* Reading it first tells whether it has a place at this point. */
+  return lw_evaluator_read (&evaluator, left, &variable, error) &&
+         lw_evaluator_read (&evaluator, right, &source, error) &&
+         take_literally (&evaluator, right, &variable, &source, error) &&
+         lw_evaluator_write (&evaluator, left, &variable.operand, &source, error);
 }
 
 static void
@@ -177,7 +163,5 @@ lw_assign (LwSession *session, const char *target, const char *text)
 char *
 lw_value_dup_editable (const LwValue *self)
 {
-  return g_ascii_isdigit (self->text[*self->text == '-'])
-             ? g_strndup (self->text, strcspn (self->text, " "))
-             : g_strdup (self->text);
+  return strip_annotation (self->text);
 }

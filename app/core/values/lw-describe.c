@@ -26,16 +26,49 @@ lw_simple_types_new (void)
   return g_hash_table_new_full (g_str_hash, g_str_equal, g_free, simple_type_free);
 }
 
-/* A number, a bool or a pointer to one. The debugger gives "a ? b : c" the type of the branch that
- * it has taken. */
+/* The indexes and addresses that differ from lane to lane are in hexadecimal, and change no type.
+ */
+static char *
+make_key (LwQuestion question, const char *expression)
+{
+  GString *key = g_string_new (NULL);
+
+  g_string_printf (key, "%p ", (void *) question);
+  for (const char *p = expression; *p != '\0';)
+    if (g_str_has_prefix (p, " 0x") || g_str_has_prefix (p, "(0x"))
+      p += strlen (" 0x") + strspn (p + strlen (" 0x"), "0123456789abcdef");
+    else
+      g_string_append_c (key, *p++);
+  return g_string_free (key, FALSE);
+}
+
+static const SimpleType *
+look_up (const LwScope *scope, LwQuestion question, const char *expression)
+{
+  g_autofree char *key = scope->simple_types != NULL ? make_key (question, expression) : NULL;
+
+  return key != NULL ? g_hash_table_lookup (scope->simple_types, key) : NULL;
+}
+
+static void
+remember (const LwScope *scope, LwQuestion question, const char *expression, SimpleType type)
+{
+  if (scope->simple_types == NULL)
+    return;
+  type.name = g_strdup (type.name);
+  g_hash_table_insert (scope->simple_types, make_key (question, expression),
+                       g_memdup2 (&type, sizeof type));
+}
+
+/* A number, a bool or a pointer to one. */
 static gboolean
-has_simple_type (const char *expression, const LwRawValue *raw)
+has_simple_type (const LwRawValue *raw)
 {
   g_autofree char *element = NULL;
   g_autofree char *name = NULL;
 
-  if (raw->type == NULL || strpbrk (raw->type, "&[(") != NULL || strchr (expression, '?') != NULL ||
-      raw->is_container || *raw->text == '{' || *raw->text == '[')
+  if (raw->type == NULL || strpbrk (raw->type, "&[(") != NULL || raw->is_container ||
+      *raw->text == '{' || *raw->text == '[')
     return FALSE;
 
   element = lw_type_dup_element (raw->type);
@@ -49,13 +82,9 @@ describe_anew (const LwScope *scope, const char *expression, guint64 *target_siz
   LwRawValue *raw =
       lw_gdb_describe_pointer (scope->job, &scope->context, expression, target_size, error);
 
-  if (raw != NULL && scope->simple_types != NULL && has_simple_type (expression, raw))
-    {
-      SimpleType type = { g_strdup (raw->type), target_size != NULL ? *target_size : 0 };
-
-      g_hash_table_insert (scope->simple_types, g_strdup (expression),
-                           g_memdup2 (&type, sizeof type));
-    }
+  if (raw != NULL && has_simple_type (raw))
+    remember (scope, NULL, expression,
+              (SimpleType){ raw->type, target_size != NULL ? *target_size : 0 });
   return raw;
 }
 
@@ -63,8 +92,7 @@ describe_anew (const LwScope *scope, const char *expression, guint64 *target_siz
 LwRawValue *
 lw_describe (const LwScope *scope, const char *expression, guint64 *target_size, GError **error)
 {
-  const SimpleType *type =
-      scope->simple_types != NULL ? g_hash_table_lookup (scope->simple_types, expression) : NULL;
+  const SimpleType *type = look_up (scope, NULL, expression);
   g_autoptr (LwRawValue) raw = NULL;
 
   if (type == NULL || (target_size != NULL && type->target_size == 0))
@@ -78,22 +106,25 @@ lw_describe (const LwScope *scope, const char *expression, guint64 *target_size,
   return raw->text != NULL ? g_steal_pointer (&raw) : NULL;
 }
 
-/* With typedefs resolved; NULL if there is no such expression. */
+/* Asks a @question whose answer depends on the instruction alone. NULL is an answer too. */
 char *
-lw_describe_type (const LwScope *scope, const char *expression)
+lw_recall (const LwScope *scope, LwQuestion question, const char *expression)
 {
-  g_autofree char *key = g_strconcat ("type of\n", expression, NULL);
-  const SimpleType *known =
-      scope->simple_types != NULL ? g_hash_table_lookup (scope->simple_types, key) : NULL;
-  char *type;
+  const SimpleType *known = look_up (scope, question, expression);
+  char *answer;
 
   if (known != NULL)
     return g_strdup (known->name);
 
-  type = lw_gdb_resolve_type (scope->job, &scope->context, expression);
-  if (type != NULL && scope->simple_types != NULL && strchr (expression, '?') == NULL &&
-      !g_hash_table_contains (scope->simple_types, key))
-    g_hash_table_insert (scope->simple_types, g_steal_pointer (&key),
-                         g_memdup2 (&(SimpleType){ g_strdup (type) }, sizeof (SimpleType)));
-  return type;
+  answer = question (scope->job, &scope->context, expression);
+  if (!lw_job_is_cancelled (scope->job))
+    remember (scope, question, expression, (SimpleType){ answer });
+  return answer;
+}
+
+/* With typedefs resolved; NULL if there is no such expression. */
+char *
+lw_describe_type (const LwScope *scope, const char *expression)
+{
+  return lw_recall (scope, lw_gdb_resolve_type, expression);
 }

@@ -8,6 +8,7 @@
 #include "core/values/lw-live-variable.h"
 #include "core/values/lw-resolver.h"
 #include "core/values/lw-token.h"
+#include "core/values/lw-type-info.h"
 #include "core/values/lw-value-private.h"
 
 /* For an enum or a bool with a format. */
@@ -139,22 +140,19 @@ lw_evaluate_with_side_effects (const LwScope *scope, const char *text)
   g_auto (LwWatchSyntax) syntax = { 0 };
   g_auto (LwOperand) operand = { 0 };
   g_autoptr (GError) error = NULL;
-  g_autofree char *result = NULL;
-  LwValue *value = NULL;
+  g_auto (LwTypeInfo) type = { 0 };
+  LwValue *value;
 
-  if (lw_watch_syntax_parse (&syntax, text, &error) &&
-      lw_resolve (scope, syntax.body, TRUE, &operand, &error))
-    result = lw_gdb_evaluate_unguarded (scope->job, &scope->context, operand.text, &error);
-
-  if (result == NULL)
+  if (!lw_watch_syntax_parse (&syntax, text, &error) ||
+      !lw_resolve (scope, syntax.body, TRUE, &operand, &error))
     value = lw_value_new_failure (error);
+  else if (lw_type_info_read (&type, scope, operand.text, NULL) && type.kind == LW_TYPE_KIND_VOID)
+    value = lw_value_new (scope, &(LwRawValue){ .text = (char *) "void" }, NULL, 0);
   else
-    {
-      value = lw_value_new (
-          scope, &(LwRawValue){ .text = *result != '\0' ? result : (char *) "void" }, NULL, 0);
-      value->has_children = FALSE;
-    }
+    value = lw_value_new_for_operand (scope, &operand, syntax.format);
 
+  lw_value_summarize (scope, value);
+  value->has_children = FALSE;
   value->name = g_strdup (text);
   return value;
 }
@@ -163,6 +161,7 @@ static gboolean
 is_simple (const LwRawValue *local)
 {
   return local->text != NULL && local->type != NULL && !lw_type_is_reference (local->type);
+  g_auto (LwOperand) operand = { .text = lw_name_quote (local->name) };
 }
 
 /* A shadowed variable has no expression, so only what the list of locals told can be shown. */
@@ -195,6 +194,7 @@ LwValue *
 lw_evaluate_local (const LwScope *scope, const LwRawValue *local, int n_hiding)
 {
   g_auto (LwCorrection) correction = { 0 };
+  g_auto (LwOperand) operand = { .text = lw_name_quote (local->name) };
   g_autoptr (GError) error = NULL;
   LwValue *value;
 
@@ -205,9 +205,9 @@ lw_evaluate_local (const LwScope *scope, const LwRawValue *local, int n_hiding)
   else if (correction.kind != LW_CORRECTION_NONE)
     value = lw_evaluate_bare (scope, local->name, 0);
   else if (is_simple (local))
-    value = lw_value_new (scope, local, &(LwOperand){ .text = local->name }, 0);
+    value = lw_value_new (scope, local, &operand, 0);
   else
-    value = lw_value_new_for_operand (scope, &(LwOperand){ .text = local->name }, 0);
+    value = lw_value_new_for_operand (scope, &operand, 0);
 
   if (local->type != NULL && (*value->type == '\0' || lw_type_is_reference (local->type) ||
                               correction.kind != LW_CORRECTION_NONE))

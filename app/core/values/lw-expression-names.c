@@ -3,20 +3,15 @@
 #include <string.h>
 
 #include "core/values/lw-expression-private.h"
+#include "core/values/lw-type.h"
 
-#define KEYWORDS                                                                                   \
-  "void bool char short int long signed unsigned float double const volatile struct class union "  \
-  "enum"
+#define TYPE_KEYWORDS                                                                              \
+  "void bool char short int long signed unsigned float double __int128 wchar_t char8_t char16_t "  \
+  "char32_t"
+#define KEYWORDS TYPE_KEYWORDS " const volatile struct class union enum"
 
 const char *const lw_built_in_variables[] = { "threadIdx", "blockIdx", "blockDim", "gridDim",
                                               NULL };
-
-void
-lw_type_name_clear (LwTypeName *self)
-{
-  g_clear_pointer (&self->name, g_free);
-  g_clear_pointer (&self->declarator, g_free);
-}
 
 const LwToken *
 lw_parser_peek (LwParser *self, guint ahead)
@@ -54,18 +49,6 @@ lw_parser_accept (LwParser *self, const char *text)
 
   self->position += (guint) found;
   return found;
-}
-
-/* Whether, past any member names, the postfix expression goes through another pointer. */
-gboolean
-lw_parser_dereferences_again (LwParser *self)
-{
-  guint ahead = 0;
-
-  while (lw_parser_peek (self, ahead)->kind == LW_TOKEN_NAME ||
-         is_among (lw_parser_peek (self, ahead), ". ::"))
-    ahead++;
-  return is_among (lw_parser_peek (self, ahead), "[ ->");
 }
 
 /* The number of tokens in the "<…>" that starts here, or 0 if this is a comparison. */
@@ -177,6 +160,12 @@ take_declarator (LwParser *self)
   return g_string_free (declarator, FALSE);
 }
 
+static gboolean
+names_type (LwParser *self, const char *name)
+{
+  return self->is_type != NULL && self->is_type (self->data, name);
+}
+
 /* "(name)" is a cast if an operand must follow. Before "*p" or "-x", it takes the program to tell.
  */
 static gboolean
@@ -186,8 +175,7 @@ is_cast_by_what_follows (LwParser *self, const char *name)
 
   if (next->kind == LW_TOKEN_NAME || next->kind == LW_TOKEN_LITERAL || is_among (next, "~ !"))
     return TRUE;
-  return is_among (next, "( * & - +") && self->oracle != NULL &&
-         self->oracle->is_type (self->data, name);
+  return is_among (next, "( * & - + ++ --") && names_type (self, name);
 }
 
 /* Debug information holds only the typedefs that the program uses. Takes @word. */
@@ -197,7 +185,7 @@ respell_standard_type (LwParser *self, char *word, gboolean *is_type)
   const char *builtin = lw_type_find_builtin (word);
 
   *is_type |= builtin != NULL;
-  if (builtin == NULL || (self->oracle != NULL && self->oracle->is_type (self->data, word)))
+  if (builtin == NULL || names_type (self, word))
     return word;
   g_free (word);
   return g_strdup (builtin);
@@ -244,5 +232,27 @@ lw_parser_take_bracketed_type (LwParser *self, LwTypeName *type)
     return TRUE;
 
   self->position--;
+  return FALSE;
+}
+
+/* Takes the "float (" of "float (n)", or nothing. */
+gboolean
+lw_parser_take_conversion (LwParser *self, LwTypeName *type)
+{
+  gboolean is_type = lw_parser_is_at (self, TYPE_KEYWORDS);
+  guint start = self->position;
+  g_autofree char *name = take_name (self, FALSE);
+
+  if (name != NULL && !lw_is_intrinsic (name) && lw_parser_accept (self, "("))
+    {
+      name = respell_standard_type (self, name, &is_type);
+      if (is_type || names_type (self, name))
+        {
+          *type = (LwTypeName){ g_steal_pointer (&name), g_strdup ("") };
+          return TRUE;
+        }
+    }
+
+  self->position = start;
   return FALSE;
 }

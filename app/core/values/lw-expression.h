@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/base/lw-error.h"
-#include "core/values/lw-type.h"
+#include "core/base/lw-space.h"
+#include "core/values/lw-scalar.h"
 
-/* Turns what users type, in Visual Studio's syntax, into expressions for the debugger. */
+/* What users type: C++ with Visual Studio's additions. Parsing needs no program. */
 
 #define LW_EXPRESSION_MAX_LENGTH 16384
 #define LW_EXPRESSION_MAX_DEPTH 200
@@ -16,80 +16,72 @@ typedef struct
   char format; /* one of d x X o b c s e g, or 0 */
 } LwWatchSyntax;
 
-/* How an expression gets at its memory. */
+typedef struct
+{
+  char *name;       /* "const float" */
+  char *declarator; /* "", "&", "*", "**" or "(*)[4]" */
+  LwSpace space;    /* that the user named, if any */
+} LwTypeName;
+
+/* With the node's text and operands. */
 typedef enum
 {
-  LW_ACCESS_NATIVE,  /* by the program's own types, whose spaces the debugger keeps track of */
-  LW_ACCESS_SPELLED, /* by a cast that names the space, which the debugger's type may not show */
-  LW_ACCESS_FETCHED, /* in a struct that such a cast has read whole: right to read, not to write */
-} LwAccess;
+  LW_NODE_NUMBER,     /* the literal */
+  LW_NODE_STRING,     /* the literal */
+  LW_NODE_NAME,       /* the name, with its scopes */
+  LW_NODE_MEMBER,     /* the name; the owner. "p->m" is "(*p).m" */
+  LW_NODE_INDEX,      /* the array and the index, which "*p" lacks */
+  LW_NODE_ADDRESS,    /* the operand */
+  LW_NODE_CALL,       /* the function and its arguments */
+  LW_NODE_INTRINSIC,  /* a name for lw_is_intrinsic(); the argument */
+  LW_NODE_CAST,       /* "reinterpret_cast" or NULL; the operand. It has a type */
+  LW_NODE_SIZEOF,     /* the operand, unless it has a type */
+  LW_NODE_UNARY,      /* + - ~ or !; the operand */
+  LW_NODE_BINARY,     /* the operator; both operands */
+  LW_NODE_LOGICAL,    /* && or ||; both operands */
+  LW_NODE_CHOICE,     /* the condition and both branches */
+  LW_NODE_COMMA,      /* both operands */
+  LW_NODE_ASSIGNMENT, /* "" for "=", and "+" for "+="; the target and the value. Also "++n" */
+  LW_NODE_POSTFIX,    /* "+" for "n++"; the target and 1 */
+} LwNodeKind;
 
-/* An expression for the debugger, and what the debugger's type for it will not tell. */
 typedef struct
 {
+  LwNodeKind kind;
   char *text;
-  LwSpace space; /* where a pointer leads, if a cast chose that */
-  LwSpace home;  /* where the value itself lies, if a dereference found out */
-  LwAccess access;
-  gboolean is_computed; /* so it lies nowhere */
-  LwStandIn stand_in;
-  gboolean points_to_stand_in;
-} LwOperand;
+  LwScalar number;
+  LwTypeName type;
+  GPtrArray *operands;
+  guint height;
+} LwNode;
 
-typedef struct
-{
-  const char *type;       /* "const float" */
-  const char *declarator; /* "*", "**" or "(*)[4]" */
-  LwSpace space;          /* that the user named, if any */
-} LwCast;
-
-/* The questions that only the stopped program can answer. Most rewrite the operand. */
-typedef struct
-{
-  gboolean (*is_type) (gpointer data, const char *name);
-  /* Whether a pointer may be followed unseen, as it must be if a side effect computes it. */
-  gboolean (*trusts_pointers) (gpointer data);
-  gboolean (*variable) (gpointer data, LwOperand *name, GError **error);
-  /* The debugger follows a pointer before a '.' by itself, and a reference after it. */
-  gboolean (*owner) (gpointer data, LwOperand *owner, gboolean conditional, GError **error);
-  gboolean (*member) (gpointer data, LwOperand *member, GError **error);
-  gboolean (*cast) (gpointer data, const LwCast *cast, LwOperand *operand, GError **error);
-  /* @index is NULL for "*pointer". With @conditional, the result may never be evaluated. */
-  gboolean (*dereference) (
-      gpointer data, LwOperand *pointer, const char *index, gboolean conditional, GError **error);
-  /* Optional. Works out "owner.name ()" without a call, or leaves @owner alone and says no. */
-  gboolean (*method) (gpointer data, LwOperand *owner, const char *name);
-  /* Optional. The operand is about to be computed with. */
-  void (*number) (gpointer data, LwOperand *operand);
-  /* Optional. Any pointers among the operands are about to be compared, subtracted or assigned. */
-  gboolean (*pointers) (
-      gpointer data, LwOperand *operands, guint n_operands, gboolean assigns, GError **error);
-  /* Optional. Whether @target may be written to. */
-  gboolean (*writable) (gpointer data, const LwOperand *target, GError **error);
-} LwOracle;
+/* Only the program can tell whether "(a) * b" is a cast. */
+typedef gboolean (*LwIsTypeFunc) (gconstpointer data, const char *name);
 
 /* threadIdx and its kin. */
 extern const char *const lw_built_in_variables[];
 
+/* lw-expression.c */
+LwNode *
+lw_expression_parse (const char *text, LwIsTypeFunc is_type, gconstpointer data, GError **error);
+
+/* lw-node.c */
+void lw_type_name_clear (LwTypeName *self);
+LwNode *lw_node_new (LwNodeKind kind, const char *text);
+void lw_node_free (LwNode *self);
+void lw_node_add (LwNode *self, LwNode *operand);
+const LwNode *lw_node_get (const LwNode *self, guint index);
+gboolean lw_node_check_no_writes (const LwNode *self, GError **error);
+gboolean lw_node_check_no_calls (const LwNode *self, GError **error);
+gboolean lw_node_is_query (const LwNode *self);
+gboolean lw_fail_for_call (GError **error);
+
+/* lw-watch-syntax.c */
 void lw_watch_syntax_clear (LwWatchSyntax *self);
 gboolean lw_watch_syntax_parse (LwWatchSyntax *self, const char *text, GError **error);
-
-void lw_operand_clear (LwOperand *self);
-void lw_operand_set_text (LwOperand *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
-void lw_operand_mark_computed (LwOperand *self);
-LwSpace lw_operand_get_hidden_home (const LwOperand *self);
-void lw_operand_follow (LwOperand *self, const char *index);
-
-gboolean lw_expression_translate (const char *text,
-                                  gboolean allow_side_effects,
-                                  const LwOracle *oracle,
-                                  gpointer data,
-                                  LwOperand *result,
-                                  GError **error);
-char *lw_expression_translate_condition (const char *text, GError **error);
 char *lw_expression_wrap (const char *text);
-char *lw_expression_dup_owner (const char *text);
 gboolean lw_expression_find (const char *line, gsize offset, gsize *start, gsize *end);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LwWatchSyntax, lw_watch_syntax_clear)
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LwOperand, lw_operand_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LwTypeName, lw_type_name_clear)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwNode, lw_node_free)

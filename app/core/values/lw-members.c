@@ -1,14 +1,14 @@
 /* Members of structs in device code, where the debugger's picture of a class has gaps. */
 
-#include <glib/gi18n.h>
 #include <string.h>
 
 #include "core/gdb/lw-gdb-names.h"
 #include "core/gdb/lw-gdb-values.h"
 #include "core/values/lw-resolver.h"
-#include "core/values/lw-token.h"
 
 #define MAX_BASE_DEPTH 8
+/* Any but null, which a cast leaves alone. */
+#define SOME_ADDRESS 4096
 
 static LwRawValue *
 describe (const LwScope *scope, const char *expression)
@@ -105,30 +105,44 @@ lw_has_inherited_member (const LwScope *scope, const char *name)
   return holder != NULL;
 }
 
-/* To write a bit field, cuda-gdb reads the bits around it from the host's memory, and so wipes
- * them on the GPU. */
-gboolean
-lw_check_device_write (const LwScope *scope, const LwOperand *target, GError **error)
+/* The path from @owner to its part of the class @base, or NULL. Device code records no namespaces.
+ */
+static char *
+find_base (const LwScope *scope, const char *owner, const char *base, guint depth)
 {
-  const char *text = target->text;
-  const char *end = text + strlen (text);
-  const char *start;
-  g_autofree char *name = NULL;
-  g_autofree char *owner = NULL;
+  g_autofree char *type = lw_gdb_resolve_type (scope->job, &scope->context, owner);
+  g_autofree char *name = lw_type_unqualified (type != NULL ? type : "");
+  g_auto (GStrv) bases = NULL;
+  char *path = NULL;
 
-  while (end > text && end[-1] == ')')
-    end--;
-  for (start = end; start > text && lw_is_name_char (start[-1]);)
-    start--;
-  if (!scope->context.focus.on_device || start == end)
-    return TRUE;
+  if (g_str_equal (name, base))
+    return g_strdup (owner);
+  if (depth == MAX_BASE_DEPTH)
+    return NULL;
 
-  name = g_strndup (start, (gsize) (end - start));
-  owner = start > text && start[-1] == '.'
-              ? g_strdup_printf ("%.*s%s", (int) (start - 1 - text), text, end)
-              : g_strdup ("*this");
-  return !lw_gdb_is_bit_field (scope->job, &scope->context, owner, name) ||
-         lw_fail (error, LW_ERROR_FAILED,
-                  _ ("The debugger cannot write a bit field on the GPU without wiping its "
-                     "neighbours. Write the whole word through a cast."));
+  bases = lw_gdb_list_base_members (scope->job, &scope->context, owner);
+  for (guint i = 0; path == NULL && bases[i] != NULL; i++)
+    {
+      g_autofree char *part = g_strconcat (owner, ".", bases[i], NULL);
+
+      path = find_base (scope, part, base, depth + 1);
+    }
+  return path;
+}
+
+/* Where the class @base lies in the class @derived, in bytes. FALSE if it is no base of that, or a
+ * virtual one, whose place only the object tells. */
+gboolean
+lw_find_base_offset (const LwScope *scope, const char *derived, const char *base, gint64 *offset)
+{
+  g_autofree char *object = g_strdup_printf ("(*(%s *) %d)", derived, SOME_ADDRESS);
+  g_autofree char *part = scope->context.focus.on_device
+                              ? find_base (scope, object, base, 0)
+                              : g_strdup_printf ("*(%s *) &%s", base, object);
+  g_autofree char *question = g_strdup_printf ("(long) &%s - %d", part ? part : "", SOME_ADDRESS);
+  g_autofree char *answer =
+      part != NULL ? lw_gdb_evaluate (scope->job, &scope->context, question, NULL) : NULL;
+
+  *offset = answer != NULL ? g_ascii_strtoll (answer, NULL, 10) : 0;
+  return answer != NULL;
 }

@@ -1,9 +1,18 @@
-#include "core/values/lw-expression.h"
+#include "core/values/lw-operand.h"
 
 void
 lw_operand_clear (LwOperand *self)
 {
   g_clear_pointer (&self->text, g_free);
+}
+
+/* Replaces @destination, and leaves @self without its text. */
+void
+lw_operand_move (LwOperand *self, LwOperand *destination)
+{
+  lw_operand_clear (destination);
+  *destination = *self;
+  self->text = NULL;
 }
 
 /* The arguments may include the old text. */
@@ -16,6 +25,14 @@ lw_operand_set_text (LwOperand *self, const char *format, ...)
   va_start (arguments, format);
   self->text = g_strdup_vprintf (format, arguments);
   va_end (arguments);
+  self->number.type = LW_SCALAR_NONE;
+}
+
+void
+lw_operand_set_number (LwOperand *self, LwScalar number)
+{
+  lw_operand_clear (self);
+  *self = (LwOperand){ .text = lw_scalar_spell (number), .is_computed = TRUE, .number = number };
 }
 
 void
@@ -45,4 +62,16 @@ lw_operand_follow (LwOperand *self, const char *index)
                    .home = self->space,
                    .access = self->space != LW_SPACE_NONE ? LW_ACCESS_SPELLED : LW_ACCESS_NATIVE,
                    .stand_in = self->stand_in };
+}
+
+void
+lw_operand_take_address (LwOperand *self)
+{
+  lw_operand_set_text (self, "(&%s)", self->text);
+  *self = (LwOperand){ .text = self->text,
+                       .space = lw_operand_get_hidden_home (self),
+                       .is_computed = TRUE,
+                       .is_never_null = TRUE,
+                       .stand_in = self->stand_in,
+                       .points_to_stand_in = self->stand_in.carrier != NULL };
 }

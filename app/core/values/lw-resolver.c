@@ -89,13 +89,13 @@ spell (const LwScope *scope,
   g_autofree char *resolved =
       lw_type_is_pointer (pointer_type) && strstr (pointer_type, "::") == NULL
           ? NULL
-          : lw_gdb_resolve_type (scope->job, &scope->context, expression);
+          : lw_describe_type (scope, expression);
   const char *type = resolved != NULL ? resolved : pointer_type;
   g_autofree char *element = lw_type_dup_element (type);
   g_autofree char *number = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", address.offset);
   g_autofree char *bare = lw_type_unqualified (type);
   const char *declarator = g_strchug (bare + strlen (element));
-  g_autofree char *known = lw_gdb_name_type (scope->job, &scope->context, element);
+  g_autofree char *known = lw_recall (scope, lw_gdb_name_type, element);
   g_autofree char *name = NULL;
   g_autofree char *pointer = NULL;
 
@@ -158,7 +158,7 @@ find_array_space (const LwScope *scope, const LwOperand *operand, const LwRawVal
 gboolean
 lw_resolve_container (const LwScope *scope, LwOperand *container)
 {
-  g_autofree char *type = lw_gdb_resolve_type (scope->job, &scope->context, container->text);
+  g_autofree char *type = lw_describe_type (scope, container->text);
   g_autofree char *start = type != NULL ? lw_container_dup_start (type, container->text) : NULL;
   g_autoptr (GString) text = g_string_new (start);
   g_autofree char *held = NULL;
@@ -174,6 +174,16 @@ lw_resolve_container (const LwScope *scope, LwOperand *container)
   return TRUE;
 }
 
+/* The same for a smart pointer alone, which has no length. */
+gboolean
+lw_resolve_smart_pointer (const LwScope *scope, LwOperand *pointer)
+{
+  g_autofree char *type = lw_describe_type (scope, pointer->text);
+  g_autofree char *length = type != NULL ? lw_container_dup_length (type, pointer->text) : NULL;
+
+  return length == NULL && lw_resolve_container (scope, pointer);
+}
+
 /* In a cluster, the debugger cannot follow a generic pointer into the block's own shared memory. */
 static gboolean
 is_ranked (const LwScope *scope, const char *text, const LwTargetInfo *target)
@@ -184,23 +194,20 @@ is_ranked (const LwScope *scope, const char *text, const LwTargetInfo *target)
          lw_windows_get_share (scope, number, NULL) == LW_SHARE_OWN;
 }
 
-/* Turns @pointer into its target, after making sure that @count of those can be read. What is no
- * pointer (a class with an operator, an array in registers) is left to the debugger. */
+/* Turns @pointer into what @raw, its sum with @index, leads to, after making sure that @count of
+ * those can be read. @target has the size of one. */
 static gboolean
-follow (const LwScope *scope,
+arrive (const LwScope *scope,
         LwOperand *pointer,
         const char *index,
+        const LwRawValue *raw,
         guint count,
         LwTargetInfo *target,
         GError **error)
 {
-  g_autofree char *sum = g_strdup_printf ("%s + (%s)", pointer->text, index != NULL ? index : "0");
-  g_autoptr (LwRawValue) raw = lw_describe (scope, sum, &target->size, NULL);
+  g_autofree char *decayed = g_strconcat (pointer->text, " + 0", NULL);
   LwSpace named;
   LwSpace typed;
-
-  if (raw == NULL && lw_resolve_container (scope, pointer))
-    return follow (scope, pointer, index, count, target, error);
 
   if (pointer->space == LW_SPACE_NONE)
     pointer->space = find_array_space (scope, pointer, raw);
@@ -220,23 +227,96 @@ follow (const LwScope *scope,
   typed = lw_type_get_target_space (raw->type);
   if (named != LW_SPACE_NONE || typed == LW_SPACE_NONE || is_mislabelled (typed, raw->text) ||
       is_ranked (scope, raw->text, target))
-    spell (scope, pointer, sum, raw->type, target->address);
+    spell (scope, pointer, decayed, raw->type, target->address);
   return TRUE;
 }
 
+/* What is no pointer (a class with an operator, an array in registers) is left to the debugger. */
+static gboolean
+follow (const LwScope *scope,
+        LwOperand *pointer,
+        const char *index,
+        guint count,
+        LwTargetInfo *target,
+        GError **error)
+{
+  g_autofree char *sum = g_strdup_printf ("%s + (%s)", pointer->text, index != NULL ? index : "0");
+  g_autoptr (LwRawValue) raw = lw_describe (scope, sum, &target->size, NULL);
+
+  if (raw == NULL && lw_resolve_container (scope, pointer))
+    return follow (scope, pointer, index, count, target, error);
+  return arrive (scope, pointer, index, raw, count, target, error);
+}
+
+/* The members of a struct do not inherit a cast's space. But "@" reads at once, and the members
+ * then come from what it has read. */
+static gboolean
+fetch (LwOperand *target)
+{
+  if (target->access == LW_ACCESS_FETCHED)
+    lw_operand_set_text (target, "(%s@1)[0]", target->text);
+  return TRUE;
+}
+
+/* Turns @pointer into its element @index, or into its target if that is NULL. */
 gboolean
 lw_resolve_dereference (const LwScope *scope, LwOperand *pointer, const char *index, GError **error)
 {
   LwTargetInfo target = { 0 };
 
-  if (!follow (scope, pointer, index, 1, &target, error))
-    return FALSE;
+  return follow (scope, pointer, index, 1, &target, error) && fetch (pointer);
+}
 
-  /* The members of a struct do not inherit a cast's space. But "@" reads at once, and the members
-   * then come from what it has read. */
-  if (pointer->access == LW_ACCESS_FETCHED)
-    lw_operand_set_text (pointer, "(%s@1)[0]", pointer->text);
-  return TRUE;
+/* The same, for a @pointer that has been read as @start, and leads to things of @size bytes. */
+gboolean
+lw_resolve_element (const LwScope *scope,
+                    LwOperand *pointer,
+                    const LwRawValue *start,
+                    guint64 size,
+                    const LwScalar *index,
+                    GError **error)
+{
+  g_autofree char *subscript = index != NULL ? lw_scalar_spell (*index) : NULL;
+  g_autofree char *address = g_strdup_printf (
+      "0x%" G_GINT64_MODIFIER "x", g_ascii_strtoull (start->text, NULL, 16) +
+                                       (index != NULL ? (guint64) index->integer * size : 0));
+  LwTargetInfo target = { .size = size };
+
+  return arrive (scope, pointer, subscript, &(LwRawValue){ .type = start->type, .text = address },
+                 1, &target, error) &&
+         fetch (pointer);
+}
+
+/* cuda-gdb cannot work out "&r" for a @reference that is kept in local memory, but it prints the
+ * address before the value. */
+void
+lw_resolve_address_of_reference (const LwScope *scope, LwOperand *reference, const char *type)
+{
+  g_autofree char *text = lw_type_get_own_space (type) == LW_SPACE_LOCAL
+                              ? lw_gdb_evaluate (scope->job, &scope->context, reference->text, NULL)
+                              : NULL;
+  g_autofree char *element = lw_type_dup_element (type);
+  g_autofree char *bare = lw_type_unqualified (type);
+  g_autofree char *number = NULL;
+
+  lw_operand_set_text (reference, "(&%s)", reference->text);
+  lw_operand_mark_computed (reference);
+  if (text == NULL || !g_str_has_prefix (text, "@0x"))
+    return;
+
+  number = g_strndup (text + 1, strcspn (text + 1, ":"));
+  g_free (reference->text);
+  reference->text = lw_gdb_spell_pointer (LW_SPACE_GENERIC, element,
+                                          g_strdelimit (bare + strlen (element), "&", '*'), number);
+  reference->space = LW_SPACE_GENERIC;
+}
+
+/* The debugger follows a reference unchecked, and from host code into the host's memory. */
+gboolean
+lw_resolve_reference (const LwScope *scope, LwOperand *reference, const char *type, GError **error)
+{
+  lw_resolve_address_of_reference (scope, reference, type);
+  return lw_resolve_dereference (scope, reference, NULL, error);
 }
 
 /* An expression for an array of the @count elements from index @first, or NULL unless all can be
@@ -262,15 +342,4 @@ lw_resolve_slice (const LwScope *scope, LwOperand *pointer, guint64 first, guint
       pointer->access = LW_ACCESS_FETCHED;
     }
   return slice;
-}
-
-/* Respells a number in a fetched struct by its own address, so that it can be assigned to. */
-gboolean
-lw_resolve_for_writing (const LwScope *scope, LwOperand *variable, GError **error)
-{
-  LwTargetInfo target = { 0 };
-
-  lw_operand_set_text (variable, "(&%s)", variable->text);
-  *variable = (LwOperand){ .text = variable->text, .space = variable->home };
-  return follow (scope, variable, NULL, 1, &target, error);
 }

@@ -1,9 +1,11 @@
 #pragma once
 
+#include "core/gdb/lw-gdb-values.h"
 #include "core/session/lw-scope.h"
 #include "core/values/lw-expression.h"
+#include "core/values/lw-operand.h"
 
-/* Decides, by asking the stopped program, which address space each cast and dereference of an
+/* Decides, by asking the stopped program, which address space each name and dereference of an
  * expression goes to, and refuses those that would read something other than the program's data. */
 
 typedef struct
@@ -13,7 +15,7 @@ typedef struct
   gboolean found; /* FALSE if a plain pointer leads nowhere */
 } LwTargetInfo;
 
-/* lw-oracle.c */
+/* lw-evaluator.c. Clear @result whatever the outcome. */
 gboolean lw_resolve (const LwScope *scope,
                      const char *text,
                      gboolean allow_side_effects,
@@ -25,9 +27,18 @@ gboolean lw_resolve_dereference (const LwScope *scope,
                                  LwOperand *pointer,
                                  const char *index,
                                  GError **error);
+gboolean lw_resolve_element (const LwScope *scope,
+                             LwOperand *pointer,
+                             const LwRawValue *start,
+                             guint64 size,
+                             const LwScalar *index,
+                             GError **error);
+void lw_resolve_address_of_reference (const LwScope *scope, LwOperand *reference, const char *type);
+gboolean
+lw_resolve_reference (const LwScope *scope, LwOperand *reference, const char *type, GError **error);
+gboolean lw_resolve_smart_pointer (const LwScope *scope, LwOperand *pointer);
 gboolean lw_resolve_container (const LwScope *scope, LwOperand *container);
 char *lw_resolve_slice (const LwScope *scope, LwOperand *pointer, guint64 first, guint count);
-gboolean lw_resolve_for_writing (const LwScope *scope, LwOperand *variable, GError **error);
 LwSpace lw_resolve_space (const char *type, LwSpace cast_space);
 void lw_resolve_pointer (const LwScope *scope,
                          const char *type,
@@ -39,13 +50,13 @@ void lw_resolve_pointer (const LwScope *scope,
 gboolean lw_resolve_device_name (const LwScope *scope, LwOperand *name, GError **error);
 const char *lw_recall_device_type (const LwScope *scope, const char *text);
 
-/* lw-device-arithmetic.c */
-void lw_resolve_device_number (const LwScope *scope, LwOperand *operand);
-gboolean lw_resolve_device_pointers (
-    const LwScope *scope, LwOperand *operands, guint n_operands, gboolean assigns, GError **error);
+/* lw-host-names.c */
+gboolean lw_resolve_host_name (const LwScope *scope, LwOperand *name, GError **error);
+gboolean lw_resolve_host_reference (const LwScope *scope, LwOperand *operand, GError **error);
 
 /* lw-members.c */
-gboolean lw_check_device_write (const LwScope *scope, const LwOperand *target, GError **error);
+gboolean
+lw_find_base_offset (const LwScope *scope, const char *derived, const char *base, gint64 *offset);
 gboolean lw_has_inherited_member (const LwScope *scope, const char *name);
 void lw_resolve_device_member (const LwScope *scope, LwOperand *member);
 void

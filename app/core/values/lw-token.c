@@ -31,12 +31,21 @@ skip_quoted (const char *p)
   return p + 1;
 }
 
+/* The length of the "L" in L'x', and of its kin. */
+static gsize
+measure_encoding (const char *p)
+{
+  gsize length = *p == 'u' && p[1] == '8' ? 2 : *p == 'L' || *p == 'u' || *p == 'U';
+
+  return p[length] == '"' || p[length] == '\'' ? length : 0;
+}
+
 static const char *
 skip_number (const char *p)
 {
   const char *exponents = p[0] == '0' && g_ascii_tolower (p[1]) == 'x' ? "pP" : "eE";
 
-  for (p++; lw_is_name_char (*p) || *p == '.' ||
+  for (p++; lw_is_name_char (*p) || *p == '.' || (*p == '\'' && g_ascii_isxdigit (p[1])) ||
             ((*p == '+' || *p == '-') && strchr (exponents, p[-1]) != NULL);
        p++)
     ;
@@ -78,6 +87,11 @@ lw_tokenize (const char *text, GError **error)
           end = skip_quoted (p);
           token.kind = *p == '\'' && end != NULL && end - p > 3 && p[1] != '\\' ? LW_TOKEN_NAME
                                                                                 : LW_TOKEN_LITERAL;
+        }
+      else if (measure_encoding (p) > 0)
+        {
+          end = skip_quoted (p + measure_encoding (p));
+          token.kind = LW_TOKEN_LITERAL;
         }
       else if (g_ascii_isdigit (*p) || (*p == '.' && g_ascii_isdigit (p[1])))
         {

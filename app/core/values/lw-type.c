@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "core/values/lw-token.h"
+
 gboolean
 lw_stand_in_find (const char *name, LwStandIn *stand_in)
 {
@@ -123,6 +125,19 @@ lw_name_mangle (const char *name)
   return g_string_free (g_string_append_c (mangled, 'E'), FALSE);
 }
 
+/* How to write a variable or member in an expression. cuda-gdb takes some names for its own
+ * functions even in quotes, but not with a space, which it ignores when it looks a name up. */
+char *
+lw_name_quote (const char *name)
+{
+  const char *last = strrchr (name, ':') != NULL ? strrchr (name, ':') + 1 : name;
+
+  if (!lw_word_is_among (last, strlen (last),
+                         "abs fabs ceil floor fmod isnan isinf isfinite creal cimag"))
+    return g_strdup (name);
+  return g_strdup_printf ("%.*s'%s '", (int) (last - name), name, last);
+}
+
 /* In device code, nvcc gives scoped enums and their values mangled names. Undoes the first plain
  * one in @text, and leaves anything else as it is. */
 char *
@@ -171,7 +186,7 @@ lw_type_as_in_source (const char *type)
       char *rewritten;
 
       if (patterns[i] == NULL)
-        patterns[i] = g_regex_new (rewrites[i][0], G_REGEX_RAW, 0, NULL);
+        patterns[i] = g_regex_new (rewrites[i][0], G_REGEX_RAW | G_REGEX_NEWLINE_LF, 0, NULL);
       rewritten = g_regex_replace (patterns[i], text, -1, 0, rewrites[i][1], 0, NULL);
       if (rewritten == NULL)
         break;

@@ -19,6 +19,7 @@ const char *lw_type_find_builtin (const char *name);
 /* These take types as the debugger prints them: "const @generic float * @register". */
 char *lw_type_without_spaces (const char *type);
 char *lw_name_mangle (const char *name);
+char *lw_name_quote (const char *name);
 char *lw_name_demangle (const char *text);
 char *lw_type_as_in_source (const char *type);
 char *lw_type_unqualified (const char *type);

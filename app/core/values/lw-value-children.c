@@ -211,8 +211,10 @@ member_new (Listing *listing, const LwRawValue *raw)
   g_autofree char *suffix = parent->base_class != NULL
                                 ? g_strdup_printf (".%s::%s", parent->base_class, raw->name)
                                 : g_strconcat (".", raw->name, NULL);
+  g_autofree char *name = lw_name_quote (suffix + 1);
+  g_autofree char *quoted = g_strconcat (".", name, NULL);
   g_auto (LwOperand) operand = { .text = is_part ? g_strdup (parent->operand.text)
-                                                 : extend (parent->operand.text, suffix),
+                                                 : extend (parent->operand.text, quoted),
                                  .home = parent->operand.home,
                                  .access = parent->operand.access };
   const char *owner = parent->owner_source != NULL ? parent->owner_source : parent->source;
@@ -220,7 +222,7 @@ member_new (Listing *listing, const LwRawValue *raw)
 
   if (!is_part && has_lost_space (parent, raw))
     {
-      lw_resolve_fetched_member (&operand, parent->operand.text, suffix + 1, parent->space);
+      lw_resolve_fetched_member (&operand, parent->operand.text, name, parent->space);
       member = lw_value_new_for_operand (listing->scope, &operand, parent->format);
     }
   else

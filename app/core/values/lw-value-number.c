@@ -7,9 +7,6 @@
 #include "core/base/lw-text.h"
 #include "core/values/lw-value-private.h"
 
-#define E4M3_SIGN 0x80U
-#define E4M3_TOP_EXPONENT 0x78U
-
 typedef struct
 {
   LwUint128 bits; /* with the sign extended */
@@ -100,27 +97,25 @@ show_float (LwValue *self, double real)
                                                    : lw_number_format_float (self->number, real));
 }
 
+static LwScalar
+parse (LwScalarType type, const char *text)
+{
+  LwScalar number = { 0 };
+
+  lw_scalar_parse_reply (&number, type, text);
+  return number;
+}
+
 static LwUint128
 parse_integer (const char *text)
 {
-  LwUint128 magnitude = 0;
-
-  for (const char *p = text + (*text == '-'); g_ascii_isdigit (*p); p++)
-    magnitude = magnitude * 10 + (guint) (*p - '0');
-  return *text == '-' ? -magnitude : magnitude;
+  return (LwUint128) parse (LW_SCALAR_INT128, text).integer;
 }
 
-/* cuda-gdb takes fp8 e4m3 for an IEEE format, and so calls all from 256 up infinite or NaN. */
 static double
 parse_float (LwNumberType type, const char *text)
 {
-  double real = g_ascii_strtod (text, NULL);
-  const char *payload = strstr (text, "nan(");
-  guint64 fraction = payload != NULL ? g_ascii_strtoull (payload + strlen ("nan("), NULL, 16) : 0;
-
-  if (type != LW_NUMBER_E4M3 || (payload == NULL && !isinf (real)))
-    return real;
-  return lw_number_to_double (type, (*text == '-' ? E4M3_SIGN : 0) | E4M3_TOP_EXPONENT | fraction);
+  return (double) parse (type == LW_NUMBER_E4M3 ? LW_SCALAR_E4M3 : LW_SCALAR_DOUBLE, text).real;
 }
 
 static void

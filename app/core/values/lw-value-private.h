@@ -3,6 +3,7 @@
 #include "core/values/lw-value.h"
 
 LwValue *lw_evaluate_bare (const LwScope *scope, const char *text, char format);
+gboolean lw_raw_value_check (const LwRawValue *raw, GError **error);
 LwValue *lw_value_new_failure (const GError *error);
 LwValue *
 lw_value_new (const LwScope *scope, const LwRawValue *raw, const LwOperand *operand, char format);

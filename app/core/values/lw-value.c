@@ -61,8 +61,9 @@ lw_value_new_failure (const GError *error)
   return self;
 }
 
-static gboolean
-check_text (const LwRawValue *raw, GError **error)
+/* Fails where the debugger has given words in place of a value. */
+gboolean
+lw_raw_value_check (const LwRawValue *raw, GError **error)
 {
   static const char *const guesses[] = { "<optimized out>",     "<unavailable>", "<not saved>",
                                          "<synthetic pointer>", "(cached) ",     "(possibly) " };
@@ -150,7 +151,7 @@ value_new (const LwScope *scope, const LwRawValue *raw, const LwOperand *operand
                     ? self->operand.home
                     : lw_type_get_own_space (self->raw_type);
 
-  if (check_text (raw, &error))
+  if (lw_raw_value_check (raw, &error))
     classify (scope, self, raw);
   else
     set_failure (self, error);
@@ -164,41 +165,16 @@ value_new (const LwScope *scope, const LwRawValue *raw, const LwOperand *operand
   return self;
 }
 
-/* cuda-gdb cannot work out "&r" for a reference that is kept in local memory, but it prints the
- * address before the value. */
-static void
-spell_address (const LwScope *scope,
-               const LwRawValue *raw,
-               const char *reference,
-               LwOperand *pointer)
-{
-  g_autofree char *text = lw_gdb_evaluate (scope->job, &scope->context, reference, NULL);
-  g_autofree char *element = lw_type_dup_element (raw->type);
-  g_autofree char *bare = lw_type_unqualified (raw->type);
-  g_autofree char *number = NULL;
-
-  if (text == NULL || !g_str_has_prefix (text, "@0x"))
-    return;
-
-  number = g_strndup (text + 1, strcspn (text + 1, ":"));
-  g_free (pointer->text);
-  pointer->text = lw_gdb_spell_pointer (LW_SPACE_GENERIC, element,
-                                        g_strdelimit (bare + strlen (element), "&", '*'), number);
-  pointer->space = LW_SPACE_GENERIC;
-}
-
-/* The debugger follows a reference unchecked, and from host code into the host's memory. */
+/* Checks where it leads first. */
 static LwValue *
 follow_reference (const LwScope *scope, const LwRawValue *raw, const char *reference, char format)
 {
-  g_auto (LwOperand) target = { .text = g_strdup_printf ("(&%s)", reference) };
+  g_auto (LwOperand) target = { .text = g_strdup (reference) };
   g_autoptr (GError) error = NULL;
   g_autoptr (LwRawValue) followed = NULL;
   LwValue *self;
 
-  if (lw_type_get_own_space (raw->type) == LW_SPACE_LOCAL)
-    spell_address (scope, raw, reference, &target);
-  if (lw_resolve_dereference (scope, &target, NULL, &error))
+  if (lw_resolve_reference (scope, &target, raw->type, &error))
     followed = lw_gdb_describe (scope->job, &scope->context, target.text, &error);
   self = followed != NULL ? value_new (scope, followed, &target, format)
                           : lw_value_new_failure (error);
@@ -213,16 +189,29 @@ LwValue *
 lw_value_new (const LwScope *scope, const LwRawValue *raw, const LwOperand *operand, char format)
 {
   if (scope->view->devices->len > 0 && operand != NULL && operand->text != NULL &&
-      raw->type != NULL && lw_type_is_reference (raw->type) && check_text (raw, NULL))
+      raw->type != NULL && lw_type_is_reference (raw->type) && lw_raw_value_check (raw, NULL))
     return follow_reference (scope, raw, operand->text, format);
   return value_new (scope, raw, operand, format);
+}
+
+/* As the debugger would. */
+static LwRawValue *
+describe_number (LwScalar number)
+{
+  LwRawValue *raw = g_new0 (LwRawValue, 1);
+
+  raw->type = g_strdup (lw_scalar_type_get_name (number.type));
+  raw->text = lw_scalar_to_string (number);
+  return raw;
 }
 
 LwValue *
 lw_value_new_for_operand (const LwScope *scope, const LwOperand *operand, char format)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (LwRawValue) raw = lw_describe (scope, operand->text, NULL, &error);
+  g_autoptr (LwRawValue) raw = operand->number.type != LW_SCALAR_NONE
+                                   ? describe_number (operand->number)
+                                   : lw_describe (scope, operand->text, NULL, &error);
 
   return raw != NULL ? lw_value_new (scope, raw, operand, format) : lw_value_new_failure (error);
 }

@@ -3,6 +3,7 @@
 #include "core/gdb/lw-gdb-values.h"
 #include "core/session/lw-scope.h"
 #include "core/values/lw-expression.h"
+#include "core/values/lw-operand.h"
 
 typedef enum
 {
@@ -69,7 +70,7 @@ gboolean lw_value_failed_with (const LwValue *self, LwError code);
 /* lw-evaluate.c. These never return NULL: a failure is a value with an error. */
 LwValue *lw_evaluate (const LwScope *scope, const char *text);
 LwValue *lw_evaluate_with_side_effects (const LwScope *scope, const char *text);
-LwValue *lw_evaluate_local (const LwScope *scope, const LwRawValue *local, gboolean is_shadowed);
+LwValue *lw_evaluate_local (const LwScope *scope, const LwRawValue *local, int n_hiding);
 
 /* lw-place.c */
 gboolean lw_place_find (

@@ -110,22 +110,6 @@ lw_expression_wrap (const char *text)
   return is_postfix ? g_strdup (text) : g_strconcat ("(", text, ")", NULL);
 }
 
-/* What @text is a member of: "a.b" for "a.b.c", and "*(p)" for "p->c". NULL if it is no member. */
-char *
-lw_expression_dup_owner (const char *text)
-{
-  g_autoptr (GArray) tokens = lw_tokenize (text, NULL);
-  g_autofree char *wrapped = lw_expression_wrap (text);
-  const LwToken *link =
-      tokens != NULL && tokens->len > 3 ? &g_array_index (tokens, LwToken, tokens->len - 3) : NULL;
-
-  if (link == NULL || (*text != '(' && !g_str_equal (wrapped, text)))
-    return NULL;
-  if (g_str_equal (link->text, "->"))
-    return g_strdup_printf ("*(%.*s)", (int) link->offset, text);
-  return g_str_equal (link->text, ".") ? g_strndup (text, link->offset) : NULL;
-}
-
 static gsize
 skip_name_backwards (const char *line, gsize offset)
 {

@@ -5,6 +5,7 @@
 #include "core/gdb/lw-gdb-lanes.h"
 #include "core/values/lw-expression.h"
 #include "core/values/lw-token.h"
+#include "core/values/lw-type.h"
 
 struct _LwNameTable
 {

@@ -5,7 +5,7 @@
 #include <adwaita.h>
 #include <glib/gi18n.h>
 
-#include "core/values/lw-expression.h"
+#include "core/values/lw-condition.h"
 #include "panels/base/lw-widget.h"
 
 enum
@@ -28,14 +28,14 @@ typedef struct
 static gboolean
 apply (Form *form, LwBreakpoint *breakpoint, GError **error)
 {
-  g_autofree char *translated = NULL;
+  g_autoptr (LwNode) condition = NULL;
 
   g_free (breakpoint->condition);
   g_free (breakpoint->trace);
   breakpoint->condition = lw_editable_dup_text (form->fields[CONDITION]);
   breakpoint->trace = lw_editable_dup_text (form->fields[TRACE]);
   if (breakpoint->condition != NULL &&
-      (translated = lw_expression_translate_condition (breakpoint->condition, error)) == NULL)
+      (condition = lw_condition_parse (NULL, breakpoint->condition, error)) == NULL)
     return FALSE;
   return lw_breakpoint_parse_hit_rule (breakpoint, gtk_editable_get_text (form->fields[HITS]),
                                        error);

@@ -1,0 +1,159 @@
+#include "core/run/lw-condition-test.h"
+
+#include <glib/gi18n.h>
+
+#include "core/session/lw-session-private.h"
+#include "core/values/lw-condition.h"
+#include "core/values/lw-describe.h"
+#include "core/values/lw-evaluator.h"
+
+/* Where one thread is enough, so many are tried before looking whether it has been found. */
+#define THREADS_AT_ONCE 256
+
+typedef struct
+{
+  LwScope scope;
+  LwNode *condition;
+  const LwFocus *threads;
+  gboolean holds[THREADS_AT_ONCE];
+  GError *error; /* the first */
+} Test;
+
+static void
+test_clear (Test *self)
+{
+  g_clear_pointer (&self->scope.plain_names, g_hash_table_unref);
+  g_clear_pointer (&self->scope.simple_types, g_hash_table_unref);
+  g_clear_pointer (&self->scope.pieces, g_hash_table_unref);
+  lw_scope_clear (&self->scope);
+  g_clear_pointer (&self->condition, lw_node_free);
+  g_clear_error (&self->error);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Test, test_clear)
+
+static gboolean
+test_init (Test *self, LwSession *session, LwJob *job, const char *condition, const LwFocus *thread)
+{
+  g_autofree char *text = g_strdup (condition);
+  g_autoptr (LwView) view = lw_session_read_view (session, job, thread, 0, &self->error);
+  LwScope *scope = &self->scope;
+
+  if (view == NULL)
+    return FALSE;
+
+  lw_scope_init (scope, session, job, view);
+  scope->pc = view->top_frame->pc;
+  scope->simple_types = lw_simple_types_new ();
+  if (thread->on_device)
+    {
+      scope->plain_names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+      scope->pieces = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
+      lw_gdb_add_local_names (job, &scope->context, scope->plain_names);
+    }
+  self->condition = lw_condition_parse (scope, text, &self->error);
+  return self->condition != NULL;
+}
+
+/* A condition that has no meaning at a place stops nothing there. One that fails does. */
+static gboolean
+is_invalid (const LwBreakpoint *breakpoint, const GError *error)
+{
+  return breakpoint->data == NULL && (g_error_matches (error, LW_ERROR, LW_ERROR_SCOPE) ||
+                                      g_error_matches (error, LW_ERROR, LW_ERROR_SYNTAX));
+}
+
+static void
+report (LwSession *session, LwBreakpoint *breakpoint, const GError *error)
+{
+  g_autofree char *message = g_strdup_printf (
+      is_invalid (breakpoint, error) ? _ ("The condition is not valid at this place: %s")
+                                     : _ ("The condition cannot be evaluated: %s"),
+      error->message);
+
+  lw_breakpoints_set_error (lw_session_get_breakpoints (session), breakpoint, message);
+}
+
+static void
+test_thread (LwJob *job, guint index, gpointer data)
+{
+  Test *test = data;
+  LwScope scope = test->scope;
+  LwEvaluator evaluator = { &scope, test->threads->on_device ? LW_EFFECTS_NONE : LW_EFFECTS_CALLS };
+  g_autoptr (GError) error = NULL;
+
+  scope.context.focus = test->threads[index];
+  if (lw_evaluator_test (&evaluator, test->condition, &test->holds[index], &error))
+    return;
+
+  test->holds[index] = TRUE;
+  if (test->error == NULL)
+    test->error = g_steal_pointer (&error);
+}
+
+/* Keeps the LwFocuses in which the condition holds or fails: all of them, or at least the first.
+ * FALSE if it fails in one. */
+gboolean
+lw_condition_filter_threads (
+    LwSession *session, LwJob *job, LwBreakpoint *breakpoint, GArray *threads, gboolean wants_all)
+{
+  g_auto (Test) test = { 0 };
+  guint n_kept = 0;
+
+  if (threads->len == 0 || breakpoint->condition == NULL)
+    return TRUE;
+  if (!test_init (&test, session, job, breakpoint->condition, &g_array_index (threads, LwFocus, 0)))
+    n_kept = 1;
+
+  /* The first thread goes alone, and finds the types for the others. */
+  for (guint first = 0, count = 1;
+       test.condition != NULL && first < threads->len && (wants_all || n_kept == 0);
+       first += count, count = MIN (threads->len - first, THREADS_AT_ONCE))
+    {
+      test.threads = &g_array_index (threads, LwFocus, first);
+      lw_job_for_each (job, count, test_thread, &test);
+      lw_job_release_deferred (job);
+      for (guint i = 0; i < count; i++)
+        if (test.holds[i])
+          g_array_index (threads, LwFocus, n_kept++) = test.threads[i];
+    }
+
+  g_array_set_size (threads, is_invalid (breakpoint, test.error) ? 0 : n_kept);
+  if (test.error == NULL || lw_job_is_cancelled (job))
+    return TRUE;
+  if (!is_invalid (breakpoint, test.error) || !breakpoint->bound || breakpoint->hits == 0)
+    report (session, breakpoint, test.error);
+  return threads->len == 0;
+}
+
+/* Works out what the debugger may test where the program has stopped, if that is due. */
+void
+lw_condition_review_prefilter (LwSession *session,
+                               LwJob *job,
+                               LwBreakpoint *breakpoint,
+                               const LwStop *stop)
+{
+  g_auto (Test) test = { 0 };
+  g_autofree char *expression = NULL;
+  gboolean holds;
+
+  if (breakpoint->prefilter == NULL || breakpoint->is_lifted || breakpoint->data != NULL ||
+      !lw_prefilter_count_stop (breakpoint->prefilter, stop->frame->pc))
+    return;
+
+  if (test_init (&test, session, job, breakpoint->condition, &stop->focus))
+    {
+      lw_evaluator_test (&(LwEvaluator){ &test.scope, .is_dry = TRUE }, test.condition, &holds,
+                         &test.error);
+      expression =
+          lw_condition_spell_prefilter (&test.scope, test.condition, session->debugger.has_cuda);
+    }
+
+  /* It may have been edited meanwhile. */
+  if (lw_job_is_cancelled (job) || breakpoint->prefilter == NULL)
+    return;
+  if (is_invalid (breakpoint, test.error))
+    lw_prefilter_rule_out (breakpoint->prefilter, stop->frame->pc);
+  else
+    lw_prefilter_learn (breakpoint->prefilter, stop->frame->pc, expression);
+}

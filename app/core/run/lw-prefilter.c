@@ -1,0 +1,179 @@
+#include "core/run/lw-prefilter.h"
+
+#include "core/values/lw-condition.h"
+
+#define ALWAYS "1"
+
+typedef struct
+{
+  guint64 address;
+  char *expression; /* NULL if the condition is not valid here */
+  guint n_stops;
+} Location;
+
+struct _LwPrefilter
+{
+  char *guess;
+  gboolean needs_types;
+  GArray *locations;
+  GStrv installed; /* the debugger stops where any of these holds */
+};
+
+static void
+location_clear (gpointer data)
+{
+  g_free (((Location *) data)->expression);
+}
+
+/* NULL if @condition is not one. */
+LwPrefilter *
+lw_prefilter_new (const char *condition, GError **error)
+{
+  g_autoptr (LwNode) node = lw_condition_parse (NULL, condition, error);
+  g_autofree char *guess = NULL;
+  LwPrefilter *self;
+
+  if (node == NULL)
+    return NULL;
+
+  guess = lw_condition_spell_prefilter (NULL, node, FALSE);
+  self = g_new0 (LwPrefilter, 1);
+  self->guess = g_strdup (guess != NULL ? guess : ALWAYS);
+  self->needs_types = lw_condition_needs_types (node);
+  self->locations = g_array_new (FALSE, FALSE, sizeof (Location));
+  self->installed = g_new0 (char *, 1);
+  g_array_set_clear_func (self->locations, location_clear);
+  return self;
+}
+
+void
+lw_prefilter_free (LwPrefilter *self)
+{
+  g_free (self->guess);
+  g_array_unref (self->locations);
+  g_strfreev (self->installed);
+  g_free (self);
+}
+
+static Location *
+find (LwPrefilter *self, guint64 address)
+{
+  for (guint i = 0; i < self->locations->len; i++)
+    if (g_array_index (self->locations, Location, i).address == address)
+      return &g_array_index (self->locations, Location, i);
+  return NULL;
+}
+
+static GStrv
+list_expressions (LwPrefilter *self)
+{
+  GPtrArray *expressions = g_ptr_array_new ();
+
+  for (guint i = 0; i < self->locations->len; i++)
+    {
+      const char *expression = g_array_index (self->locations, Location, i).expression;
+
+      if (expression != NULL &&
+          !g_ptr_array_find_with_equal_func (expressions, expression, g_str_equal, NULL))
+        g_ptr_array_add (expressions, g_strdup (expression));
+    }
+
+  if (expressions->len == 0)
+    g_ptr_array_add (expressions, g_strdup (self->guess));
+  g_ptr_array_add (expressions, NULL);
+  return (GStrv) g_ptr_array_free (expressions, FALSE);
+}
+
+static gboolean
+is_installed (LwPrefilter *self, const char *expression)
+{
+  return g_strv_contains ((const char *const *) self->installed, expression);
+}
+
+/* The expression to give the debugger now, or NULL for none. */
+char *
+lw_prefilter_install (LwPrefilter *self)
+{
+  g_strfreev (self->installed);
+  self->installed = list_expressions (self);
+  return is_installed (self, ALWAYS) ? NULL : g_strjoinv (" || ", self->installed);
+}
+
+gboolean
+lw_prefilter_is_outdated (LwPrefilter *self)
+{
+  g_auto (GStrv) wanted = list_expressions (self);
+
+  return !g_strv_equal ((const char *const *) wanted, (const char *const *) self->installed);
+}
+
+gboolean
+lw_prefilter_needs_probe (LwPrefilter *self)
+{
+  return self->needs_types && !is_installed (self, ALWAYS);
+}
+
+/* Whether to work out the expression for @address at this stop. It can also depend on where the
+ * pointers lead, so that is repeated, ever more rarely. */
+gboolean
+lw_prefilter_count_stop (LwPrefilter *self, guint64 address)
+{
+  Location *location = find (self, address);
+
+  if (location == NULL)
+    return self->needs_types;
+  location->n_stops++;
+  return (location->n_stops & (location->n_stops - 1)) == 0;
+}
+
+static void
+set_expression (LwPrefilter *self, guint64 address, const char *expression)
+{
+  Location *location;
+
+  if (find (self, address) == NULL)
+    g_array_append_vals (self->locations, &(Location){ address, NULL, 1 }, 1);
+  location = find (self, address);
+  g_free (location->expression);
+  location->expression = g_strdup (expression);
+}
+
+/* @expression is NULL if the debugger must always stop at @address. */
+void
+lw_prefilter_learn (LwPrefilter *self, guint64 address, const char *expression)
+{
+  set_expression (self, address, expression != NULL ? expression : ALWAYS);
+}
+
+/* The condition is not valid at @address. */
+void
+lw_prefilter_rule_out (LwPrefilter *self, guint64 address)
+{
+  set_expression (self, address, NULL);
+}
+
+/* Whether what the debugger has been given misses no hit at @address. */
+gboolean
+lw_prefilter_covers (LwPrefilter *self, guint64 address)
+{
+  const Location *location = find (self, address);
+
+  return !lw_prefilter_needs_probe (self) || (location != NULL && location->expression != NULL &&
+                                              is_installed (self, location->expression));
+}
+
+gboolean
+lw_prefilter_is_ruled_out (LwPrefilter *self, guint64 address)
+{
+  return find (self, address) != NULL && find (self, address)->expression == NULL;
+}
+
+/* At every location that has been reached, of which there is at least one. */
+gboolean
+lw_prefilter_is_ruled_out_everywhere (LwPrefilter *self)
+{
+  for (guint i = 0; i < self->locations->len; i++)
+    if (g_array_index (self->locations, Location, i).expression != NULL)
+      return FALSE;
+  return self->locations->len > 0;
+}

@@ -1,0 +1,295 @@
+#include "core/values/lw-type-info.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#include "core/base/lw-text.h"
+#include "core/gdb/lw-gdb-names.h"
+#include "core/source/lw-source-lines.h"
+#include "core/values/lw-describe.h"
+#include "core/values/lw-token.h"
+
+#define MAX_BASE_DEPTH 8
+
+void
+lw_type_info_clear (LwTypeInfo *self)
+{
+  g_clear_pointer (&self->name, g_free);
+  g_clear_pointer (&self->definition, g_free);
+}
+
+/* Without qualifiers, spaces and "&". */
+char *
+lw_type_info_dup_bare_name (const LwTypeInfo *self)
+{
+  GString *name = g_string_new (NULL);
+  g_autofree char *bare = lw_type_unqualified (self->name);
+  const char *end = self->is_reference ? strrchr (bare, '&') + 1 : bare;
+  const char *start = end;
+
+  while (start > bare && start[-1] == '&')
+    start--;
+  g_string_append_len (name, bare, start - bare);
+  g_string_append (name, end);
+  g_string_replace (name, "()[", "[", 1);
+  return g_strstrip (g_string_free (name, FALSE));
+}
+
+static gboolean
+has_keyword (const char *definition, const char *keywords)
+{
+  g_autofree char *head = g_strndup (definition, strcspn (definition, "{"));
+  g_autofree char *bare = lw_type_unqualified (head);
+
+  return lw_word_is_among (bare, strcspn (bare, " "), keywords);
+}
+
+static void
+classify (LwTypeInfo *self)
+{
+  g_autofree char *name = lw_type_info_dup_bare_name (self);
+  LwScalarType scalar = lw_scalar_type_from_name (name);
+
+  if (strstr (name, "__attribute__") != NULL)
+    self->kind = LW_TYPE_KIND_OTHER;
+  else if (lw_type_is_pointer (name) &&
+           (g_str_has_suffix (name, "*") || strstr (name, "(*") != NULL))
+    self->kind = LW_TYPE_KIND_POINTER;
+  else if (g_str_has_suffix (name, "]"))
+    self->kind = LW_TYPE_KIND_ARRAY;
+  else if (has_keyword (self->definition, "enum"))
+    self->kind = LW_TYPE_KIND_ENUM;
+  else if (has_keyword (self->definition, "struct class union") && !g_str_has_suffix (name, ")"))
+    {
+      self->is_boxed = lw_scalar_type_get_small_float (scalar) != LW_NUMBER_NONE &&
+                       strstr (self->definition, " __x;") != NULL;
+      self->kind = self->is_boxed ? LW_TYPE_KIND_NUMBER : LW_TYPE_KIND_CLASS;
+    }
+  else if (g_str_has_suffix (name, ")"))
+    self->kind = LW_TYPE_KIND_FUNCTION;
+  else if (scalar != LW_SCALAR_NONE)
+    self->kind = LW_TYPE_KIND_NUMBER;
+  else if (g_str_equal (name, "void"))
+    self->kind = LW_TYPE_KIND_VOID;
+  self->scalar = self->kind == LW_TYPE_KIND_NUMBER ? scalar : LW_SCALAR_NONE;
+}
+
+static LwScalarType
+find_enum_scalar (const LwScope *scope, const char *text)
+{
+  g_autofree char *sum = g_strdup_printf ("(%s) + 0", text);
+  g_autofree char *type = lw_describe_type (scope, sum);
+  g_autofree char *bare = lw_type_unqualified (type != NULL ? type : "int");
+
+  return lw_scalar_type_from_name (bare);
+}
+
+/* @text is an expression or the name of a type. Clear @self whatever the outcome. */
+gboolean
+lw_type_info_read (LwTypeInfo *self, const LwScope *scope, const char *text, GError **error)
+{
+  lw_type_info_clear (self);
+  *self = (LwTypeInfo){ .definition = lw_recall (scope, lw_gdb_get_definition, text) };
+
+  /* Only an evaluation tells the cause, or may yet succeed. */
+  if (self->definition == NULL)
+    {
+      g_autoptr (LwRawValue) raw = lw_describe (scope, text, NULL, error);
+
+      if (raw == NULL)
+        return FALSE;
+      if (raw->type == NULL)
+        return lw_fail (error, LW_ERROR_FAILED, _ ("The debugger cannot tell the type of that."));
+      self->definition = g_steal_pointer (&raw->type);
+    }
+
+  self->name = lw_definition_dup_name (self->definition);
+  self->is_reference = lw_type_is_reference (self->name);
+  classify (self);
+  if (self->kind == LW_TYPE_KIND_ENUM)
+    self->scalar = find_enum_scalar (scope, text);
+  return TRUE;
+}
+
+gboolean
+lw_type_info_is_number (const LwTypeInfo *self)
+{
+  return self->kind == LW_TYPE_KIND_NUMBER || self->kind == LW_TYPE_KIND_ENUM;
+}
+
+/* A pointer, or what becomes one in an expression. */
+gboolean
+lw_type_info_is_address (const LwTypeInfo *self)
+{
+  return self->kind >= LW_TYPE_KIND_POINTER && self->kind <= LW_TYPE_KIND_FUNCTION;
+}
+
+gboolean
+lw_type_info_points_to_class (const LwTypeInfo *self)
+{
+  g_autofree char *name = lw_type_info_dup_bare_name (self);
+  g_autofree char *element = lw_type_dup_element (name);
+
+  return has_keyword (self->definition, "struct class") &&
+         g_str_equal (g_strchug (name + strlen (element)), "*");
+}
+
+/* Whether the selected frame is in C, whose comparisons and enums differ from those of C++. */
+gboolean
+lw_scope_is_in_c (const LwScope *scope)
+{
+  const LwFrame *frame = scope->view->frame;
+
+  return frame != NULL && frame->file != NULL && g_str_has_suffix (frame->file, ".c");
+}
+
+static char *
+ask_for_type (LwJob *job, const LwContext *context, const char *name)
+{
+  g_autofree char *known = lw_gdb_name_type (job, context, name);
+  LwStandIn vector;
+  /* The maths library has an int4 of its own, which is a plain int. */
+  g_autofree char *probe = g_strdup_printf (lw_stand_in_find (name, &vector) && vector.length > 0
+                                                ? "sizeof (((%s *) 0)->x)"
+                                                : "sizeof (%s *)",
+                                            known);
+
+  return lw_gdb_evaluate (job, context, probe, NULL);
+}
+
+/* An LwIsTypeFunc. */
+gboolean
+lw_is_type (gconstpointer scope, const char *name)
+{
+  g_autofree char *size = lw_recall (scope, ask_for_type, name);
+
+  return size != NULL;
+}
+
+static gboolean
+has_enumerator_above (const char *definition, guint64 limit)
+{
+  for (const char *p = definition; (p = strstr (p, " = ")) != NULL; p++)
+    if (g_ascii_strtoull (p + strlen (" = "), NULL, 10) > limit)
+      return TRUE;
+  return FALSE;
+}
+
+/* The declaration of the enum @name as far as its brace, or NULL if the source is not at hand. */
+static char *
+read_declaration (const LwScope *scope, const char *name)
+{
+  int line = 0;
+  g_autofree char *file = lw_gdb_find_declaration (scope->job, &scope->context, name, &line);
+  g_autofree char *lines =
+      file != NULL
+          ? lw_source_read_lines (lw_session_get_source_map (scope->session), file, line, 3)
+          : NULL;
+  const char *start = lines != NULL ? strstr (lines, "enum") : NULL;
+
+  return start != NULL ? g_strndup (start, strcspn (start, "{;")) : NULL;
+}
+
+/* Debug information makes "enum E {A}" and "enum E : unsigned {A}" look alike, but C++ computes the
+ * first as an int. Only the source tells them apart: FALSE if it is missing. */
+gboolean
+lw_type_info_promote_enum (const LwTypeInfo *self, const LwScope *scope, LwScalarType *type)
+{
+  GObject *backend = G_OBJECT (lw_job_get_backend (scope->job));
+  g_autofree char *name = lw_type_info_dup_bare_name (self);
+  g_autofree char *key = g_strconcat ("lw-enum ", name, NULL);
+  gboolean is_wide = self->scalar != LW_SCALAR_UNSIGNED_INT;
+  const char *declaration;
+
+  *type = self->scalar;
+  if (lw_scalar_type_is_signed (*type) || strstr (self->definition, "enum class ") != NULL ||
+      has_enumerator_above (self->definition, is_wide ? G_MAXINT64 : G_MAXINT32) ||
+      (is_wide && !has_enumerator_above (self->definition, G_MAXUINT32)))
+    return TRUE;
+
+  /* One without a name has no declaration to look up, and hardly ever a fixed type. */
+  if (g_object_get_data (backend, key) == NULL && lw_is_name_char (*name))
+    g_object_set_data_full (backend, key, read_declaration (scope, name), g_free);
+  declaration = lw_is_name_char (*name) ? g_object_get_data (backend, key) : "";
+
+  if (declaration == NULL || !lw_text_matches (declaration, "[^:]:[^:]"))
+    *type = is_wide ? LW_SCALAR_LONG : LW_SCALAR_INT;
+  return declaration != NULL;
+}
+
+/* Looks among the members of a class, and of the unnamed structs and unions in it. FALSE if it has
+ * no member @name. */
+static gboolean
+find_member (const char *definition, const char *name, guint *bit_width)
+{
+  g_auto (GStrv) lines = g_strsplit (definition, "\n", -1);
+  g_autofree char *suffix = g_strconcat (" ", name, NULL);
+  guint hidden = 0;
+
+  /* From the end, since a nested struct has its member's name after its own members. */
+  for (guint i = g_strv_length (lines) - 1; i-- > 1;)
+    {
+      char *line = g_strstrip (lines[i]);
+      const char *colon = strstr (line, " : ");
+      gboolean closes = *line == '}';
+
+      line[colon != NULL ? (gsize) (colon - line) : strcspn (line, ";")] = '\0';
+      if (hidden == 0 && g_str_has_suffix (line, suffix))
+        {
+          *bit_width =
+              colon != NULL ? (guint) g_ascii_strtoull (colon + strlen (" : "), NULL, 10) : 0;
+          return TRUE;
+        }
+      if (closes && (hidden > 0 || line[1] != '\0'))
+        hidden++;
+      else if (hidden > 0 && g_str_has_suffix (line, "{"))
+        hidden--;
+    }
+  return FALSE;
+}
+
+static gboolean
+find_inherited_member (
+    const LwScope *scope, const char *owner, const char *name, guint depth, guint *bit_width)
+{
+  g_autofree char *definition = lw_recall (scope, lw_gdb_get_definition, owner);
+  g_autofree char *head = NULL;
+  g_auto (GStrv) bases = NULL;
+
+  if (definition == NULL || depth == MAX_BASE_DEPTH)
+    return FALSE;
+  if (find_member (definition, name, bit_width))
+    return TRUE;
+
+  head = g_strndup (definition, strcspn (definition, "{"));
+  bases = g_regex_split_simple ("[:,] (?:public|protected|private) (?:virtual )?", head, 0, 0);
+  for (guint i = 1; bases[0] != NULL && bases[i] != NULL; i++)
+    if (find_inherited_member (scope, bases[i], name, depth + 1, bit_width))
+      return TRUE;
+  return FALSE;
+}
+
+/* 0 unless @operand is a bit field. */
+guint
+lw_find_bit_width (const LwScope *scope, const LwOperand *operand)
+{
+  g_autofree char *owner = g_strdup (operand->text);
+  char *name = owner + strlen (owner);
+  g_autofree char *storage = NULL;
+  guint bit_width = 0;
+
+  while (name > owner && (lw_is_name_char (name[-1]) || strchr ("' ", name[-1]) != NULL))
+    name--;
+  if (operand->is_computed || *name == '\0' || (name > owner && name[-1] != '.'))
+    return 0;
+
+  if (name > owner)
+    name[-1] = '\0';
+  else if ((storage = lw_recall (scope, lw_gdb_get_storage, name)) == NULL ||
+           strstr (storage, "is a field of") == NULL)
+    return 0;
+
+  find_inherited_member (scope, name > owner ? owner : "*this",
+                         g_strstrip (g_strdelimit (name, "'", ' ')), 0, &bit_width);
+  return bit_width;
+}

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/session/lw-scope.h"
+#include "core/values/lw-operand.h"
+
+/* What an operand's type means for computing with it. These functions read no value. */
+
+typedef enum
+{
+  LW_TYPE_KIND_OTHER, /* left to the debugger, such as a complex number or a vector register */
+  LW_TYPE_KIND_VOID,
+  LW_TYPE_KIND_NUMBER,
+  LW_TYPE_KIND_ENUM,
+  LW_TYPE_KIND_POINTER,
+  LW_TYPE_KIND_ARRAY,
+  LW_TYPE_KIND_FUNCTION,
+  LW_TYPE_KIND_CLASS,
+} LwTypeKind;
+
+/* Of a reference, all but the name and the definition are about what it refers to. */
+typedef struct
+{
+  LwTypeKind kind;
+  char *name;          /* without typedefs, and with the debugger's address spaces */
+  char *definition;    /* with the members of a class or an enum */
+  LwScalarType scalar; /* of a number; what the debugger computes an enum in */
+  gboolean is_reference;
+  gboolean is_boxed; /* a small float that is a struct around its bits */
+} LwTypeInfo;
+
+void lw_type_info_clear (LwTypeInfo *self);
+gboolean
+lw_type_info_read (LwTypeInfo *self, const LwScope *scope, const char *text, GError **error);
+gboolean lw_type_info_is_number (const LwTypeInfo *self);
+gboolean lw_type_info_is_address (const LwTypeInfo *self);
+gboolean lw_type_info_points_to_class (const LwTypeInfo *self);
+char *lw_type_info_dup_bare_name (const LwTypeInfo *self);
+gboolean
+lw_type_info_promote_enum (const LwTypeInfo *self, const LwScope *scope, LwScalarType *type);
+gboolean lw_scope_is_in_c (const LwScope *scope);
+gboolean lw_is_type (gconstpointer scope, const char *name);
+guint lw_find_bit_width (const LwScope *scope, const LwOperand *operand);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LwTypeInfo, lw_type_info_clear)

@@ -140,14 +140,15 @@ class Reports(Case):
                          "3 warps are at line 36 of threading_support_cuda.h")
 
     def test_arguments_that_point_to_low_addresses(self):
-        """The kernel's buffers are moved to where some drivers put them."""
+        """The arguments and their memory are moved to where some drivers put them. That memory is
+        in the dump, and so the addresses that the threads still hold are bad."""
         high, low = 0x7ffdd3e00000, 0xae4c00000
-        file = DumpFile("faults-release-guarded")
+        file = DumpFile("faults-release-loop")
         file.change_header([section.address for section in file.sections].index(high), address=low)
-        file.bytes = file.bytes.replace(struct.pack("<QQ", high + 0x1000, 1 << 34),
-                                        struct.pack("<QQ", low + 0x1000, 1 << 34))
+        file.bytes = file.bytes.replace(struct.pack("<QQ", high, high + 0x1000),
+                                        struct.pack("<QQ", low, low + 0x1000))
         self.assertRegex(self.report(file.save(self.folder / "low.nvcudmp"))["summary"],
-                         "^2 threads wrote 4 bytes")
+                         "^32 threads read 4 bytes at bad addresses")
 
     def test_a_fault_in_inlined_library_code(self):
         report = self.report(dump("hangs-release-atomic"))

@@ -96,6 +96,11 @@ class Delivery(LaunchCase):
         app = self.start("--debugger", HOST_DEBUGGER, self.project, env=self.env)
         self.assertEqual(app.do("break twice", "start")["line"], line_of("witness.c", "twice"))
 
+    def test_arguments_for_a_program_that_a_server_starts(self):
+        done = self.script([], "--remote", "localhost:0", self.program, "--size")
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("“--size”", done.stderr)
+
 
 class OnlyOpen(LaunchCase):
     """Lanewise starts in the folder, and every search path leads there."""
@@ -126,6 +131,14 @@ class OnlyOpen(LaunchCase):
         shutil.copy(build(*WITNESS), self.project / "libdl.so.2")
         with contextlib.chdir(self.folder):
             self.assertIn("Ready", self.start(self.project, env=self.env).do()["message"])
+
+    def test_sources_with_relative_paths_are_found(self):
+        (self.project / "build").mkdir()
+        self.write("src/main.c", "int main (void) { return 0; }")
+        subprocess.run(["cc", "-g", f"-fdebug-prefix-map={self.project}=.", "src/main.c", "-o",
+                        "build/main"], check=True)
+        app = self.start("--debugger", HOST_DEBUGGER, "build/main", env=self.env)
+        self.assertIn("return 0", json.dumps(app.print("source")))
 
     def test_a_program_with_init_files_that_trust_every_folder(self):
         (self.folder / ".gdbinit").write_text("set auto-load safe-path /\n")
@@ -202,7 +215,8 @@ class Files(LaunchCase):
     def test_a_broken_environment_file(self):
         self.configure(environment_file=".env")
         for text, words in [('A=1\nB="x', "Line 2: The value of B"), ("A=1\0B=2", "not UTF-8"),
-                            ('A="x\ny"\nB', "Line 3 is not"), ("A='x'y", "quote of A")]:
+                            ('A="x\ny"\nB', "Line 3 is not"), ("A='x'y", "quote of A"),
+                            ("export\xa0A=1", "Line 1 is not")]:
             self.write(".env", text)
             done = self.script(["start"], "--debugger", HOST_DEBUGGER, self.project, env=self.env)
             self.assertEqual(done.returncode, 1)

@@ -58,10 +58,11 @@ pass_dump (GSubprocessLauncher *launcher, const char *path, GError **error)
   return TRUE;
 }
 
-/* The debugger finds the program's libraries of a relative path from its own folder. It goes there
- * once it has loaded, and for a target that is only open just if approved arguments may need it. */
+/* The debugger finds libraries and sources of a relative path from its own folder, so it goes to
+ * the program's once it has loaded. For a dump, where it starts other tools, it goes only if
+ * approved arguments may need that. */
 static void
-add_folder (GStrvBuilder *builder, const LwTarget *target, LwSpawnFlags flags)
+add_folder (GStrvBuilder *builder, const LwTarget *target)
 {
   gboolean has_arguments =
       target->debugger_arguments != NULL && *target->debugger_arguments != NULL;
@@ -69,7 +70,7 @@ add_folder (GStrvBuilder *builder, const LwTarget *target, LwSpawnFlags flags)
                                 ? g_strdup_printf ("/proc/%d/cwd", target->pid)
                                 : lw_target_dup_folder (target);
 
-  if ((flags & LW_SPAWN_LIVE) || has_arguments)
+  if (target->kind != LW_TARGET_DUMP || has_arguments)
     g_strv_builder_add_many (builder, "--cd", folder, NULL);
 }
 
@@ -154,7 +155,7 @@ lw_gdb_spawn (const char *debugger, const LwTarget *target, LwSpawnFlags flags, 
   /* Init files, and some builds of the debugger, trust the scripts of every folder. */
   if (!(flags & LW_SPAWN_LIVE))
     g_strv_builder_add_many (builder, "-iex", "set auto-load off", NULL);
-  add_folder (builder, target, flags);
+  add_folder (builder, target);
   if (target->debugger_arguments != NULL)
     g_strv_builder_addv (builder, (const char **) target->debugger_arguments);
 

@@ -13,6 +13,7 @@
 #include "core/values/lw-value-private.h"
 
 #define ANONYMOUS "(anonymous namespace)::"
+#define TAG "struct "
 #define MAX_BASE_DEPTH 32
 #define MAX_BASES 64
 
@@ -56,7 +57,7 @@ is_known (const LwScope *scope, const char *class)
   return type != NULL;
 }
 
-/* Up to 13.0, cuda-gdb knows a class only by its last name. */
+/* Up to 13.0, cuda-gdb knows a class only by its last name, which alone means the constructor. */
 static char *
 spell_anonymous_class (const LwScope *scope, const char *name)
 {
@@ -66,8 +67,7 @@ spell_anonymous_class (const LwScope *scope, const char *name)
     return NULL;
   if (is_known (scope, quoted))
     return g_steal_pointer (&quoted);
-  return lw_gdb_name_type (scope->job, &scope->context,
-                           g_strrstr (name, ANONYMOUS) + strlen (ANONYMOUS));
+  return g_strconcat (TAG, g_strrstr (name, ANONYMOUS) + strlen (ANONYMOUS), NULL);
 }
 
 /* Inside a namespace, the name can lead to a class of that namespace. */
@@ -157,6 +157,7 @@ find_whole (const LwScope *scope, const char *object, Whole *whole)
     return FALSE;
 
   g_string_replace (written, ANONYMOUS, "", 0);
+  g_string_replace (written, TAG, "", 1);
   whole->name = g_strdup (g_strstrip (g_strdelimit (written->str, "'", ' ')));
   whole->pointer =
       g_strdup_printf ("((%s *) 0x%" G_GINT64_MODIFIER "x)", class, address - whole->offset);

@@ -5,6 +5,7 @@ gpu_tests = [
   'cuda_info',
   'diagnosis',
   'everyday',
+  'expressions',
   'freeze',
   'grid_watch',
   'libraries',

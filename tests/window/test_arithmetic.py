@@ -3,7 +3,7 @@ import re
 
 from harness import CUDA_GDB, Case, build, line_of, needs_cuda_gdb, needs_nvcc, rows_by_name
 from harness.known_values import check_watches, children
-from harness.tools import CALLING_DEBUGGER, HOST_DEBUGGER
+from harness.tools import CALLING_DEBUGGER, HAS_GPU, HOST_DEBUGGER
 from harness.warp import WarpTable, each, find_thread
 
 SOURCE = "arithmetic.cpp"
@@ -52,7 +52,10 @@ class Watches(Case):
         app = self.open_dump("types")
         app.do("frame 1")
         check_watches(self, app, {"&mine.samples[1] - own": "1", "flags.low - 6": "-1",
-                                  "axis - 3": "-1", "&shared_cell == tile.cells": "true"})
+                                  "axis - 3": "-1", "&shared_cell == tile.cells": "true",
+                                  "cells->phase == physics::Phase::Liquid": "true",
+                                  "mine.phase == Phase::Gas": "false", "axis == Z": "true",
+                                  "mine[0]": re.compile("no such operator")})
 
     @needs_cuda_gdb
     def test_numba_arrays(self):
@@ -101,12 +104,14 @@ class Conditions(Case):
 
 
 @needs_nvcc
+@needs_cuda_gdb
 class DeviceFunctions(Case):
     def test_a_breakpoint_that_waits_for_its_module_stops_in_no_host_function(self):
         """The next host code after the method is fill(), which main calls."""
         app = self.open_program("types.cu")
         status = app.do(f"break types.cu:{line_of('types.cu', 'method')}", "start")
-        self.assertIn(status["line"], (None, line_of("types.cu", "method")))
+        self.assertEqual(app.rows("breakpoints")[0]["hits"], int(HAS_GPU))
+        self.assertEqual(status["line"] == line_of("types.cu", "method"), HAS_GPU)
 
 
 class Writes(Case):

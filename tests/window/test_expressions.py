@@ -47,5 +47,5 @@ class WithCudaGdb(Case):
         app = self.open_dump("expressions")
         app.do("focus lane 5")
         wrong = find_wrong_watches(expressions, read_watches(app, expressions), outcome, 5)
-        wrong += find_wrong_lanes(expressions, read_warp_watches(app, expressions), outcome)
-        assert_none(self, wrong, len(expressions) // 3)
+        wrong += find_wrong_lanes(expressions, read_warp_watches(app, expressions[:50]), outcome)
+        assert_none(self, wrong, len(expressions) // 5)

@@ -104,7 +104,7 @@ evaluate_assignment (const LwScope *scope, const char *target, const char *text,
 
   /* Reading it first tells whether it has a place at this point. */
   return lw_evaluator_read (&evaluator, left, &variable, error) &&
-         lw_evaluator_read (&evaluator, right, &source, error) &&
+         lw_evaluator_read_beside (&evaluator, right, &variable, &source, error) &&
          take_literally (&evaluator, right, &variable, &source, error) &&
          lw_evaluator_write (&evaluator, left, &variable.operand, &source, error);
 }

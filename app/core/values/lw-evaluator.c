@@ -31,6 +31,30 @@ lw_evaluator_read (const LwEvaluator *self, const LwNode *node, LwTerm *result, 
          lw_term_load (result, self, error);
 }
 
+/* A name that the debugger does not know may be a value of the enum that @other is. */
+gboolean
+lw_evaluator_read_beside (const LwEvaluator *self,
+                          const LwNode *node,
+                          const LwTerm *other,
+                          LwTerm *result,
+                          GError **error)
+{
+  g_autoptr (GError) failure = NULL;
+  LwScalar value;
+
+  if (lw_evaluator_read (self, node, result, &failure))
+    return TRUE;
+  if (node->kind != LW_NODE_NAME || !g_error_matches (failure, LW_ERROR, LW_ERROR_SCOPE) ||
+      !lw_type_info_find_enumerator (&other->type, node->text, &value))
+    {
+      g_propagate_error (error, g_steal_pointer (&failure));
+      return FALSE;
+    }
+
+  lw_operand_set_number (&result->operand, value);
+  return lw_term_load (result, self, error);
+}
+
 /* Finds the type of @node, and evaluates nothing. */
 gboolean
 lw_evaluator_inspect (const LwEvaluator *self, const LwNode *node, LwTerm *result, GError **error)
@@ -73,9 +97,14 @@ lw_evaluator_read_both (const LwEvaluator *self, const LwNode *node, LwTerm *ter
   if (self->effects != LW_EFFECTS_NONE || self->is_dry || is_known (self, lw_node_get (node, 0)) ||
       is_known (self, lw_node_get (node, 1)))
     return lw_evaluator_read (self, lw_node_get (node, 0), &terms[0], error) &&
-           lw_evaluator_read (self, lw_node_get (node, 1), &terms[1], error);
+           lw_evaluator_read_beside (self, lw_node_get (node, 1), &terms[0], &terms[1], error);
 
   lw_job_for_each (self->scope->job, 2, read_side, &pair);
+  if (pair.errors[0] == NULL && pair.errors[1] != NULL && terms[0].type.kind == LW_TYPE_KIND_ENUM)
+    {
+      g_clear_error (&pair.errors[1]);
+      lw_evaluator_read_beside (self, lw_node_get (node, 1), &terms[0], &terms[1], &pair.errors[1]);
+    }
   if (pair.errors[0] == NULL && pair.errors[1] == NULL)
     return TRUE;
 

@@ -37,6 +37,11 @@ gboolean
 lw_evaluator_run (const LwEvaluator *self, const LwNode *node, LwOperand *result, GError **error);
 gboolean
 lw_evaluator_read (const LwEvaluator *self, const LwNode *node, LwTerm *result, GError **error);
+gboolean lw_evaluator_read_beside (const LwEvaluator *self,
+                                   const LwNode *node,
+                                   const LwTerm *other,
+                                   LwTerm *result,
+                                   GError **error);
 gboolean
 lw_evaluator_inspect (const LwEvaluator *self, const LwNode *node, LwTerm *result, GError **error);
 gboolean

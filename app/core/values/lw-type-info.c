@@ -166,6 +166,33 @@ lw_is_type (gconstpointer scope, const char *name)
   return size != NULL;
 }
 
+/* In device code the debugger finds no enumerator of a namespace or a class by its name. @name may
+ * leave out outer scopes. */
+gboolean
+lw_type_info_find_enumerator (const LwTypeInfo *self, const char *name, LwScalar *value)
+{
+  const char *list = self->kind == LW_TYPE_KIND_ENUM ? strchr (self->definition, '{') : NULL;
+  g_auto (GStrv) items = g_strsplit_set (list != NULL ? list + 1 : "", ",}", -1);
+  g_autofree char *tail = g_strconcat ("::", name, NULL);
+
+  *value = lw_scalar_new_integer (LW_SCALAR_LONG, -1);
+  for (guint i = 0; items[i] != NULL; i++)
+    {
+      char *item = g_strstrip (items[i]);
+      const char *number = strstr (item, " = ");
+      g_autofree char *plain = NULL;
+
+      value->integer++;
+      if (number != NULL)
+        lw_scalar_parse_reply (value, LW_SCALAR_LONG, number + strlen (" = "));
+      item[strcspn (item, " ")] = '\0';
+      plain = lw_name_demangle (item);
+      if (g_str_equal (plain, name) || g_str_has_suffix (plain, tail))
+        return lw_scalar_convert (value, self->scalar, NULL);
+    }
+  return FALSE;
+}
+
 static gboolean
 has_enumerator_above (const char *definition, guint64 limit)
 {

@@ -37,6 +37,7 @@ gboolean lw_type_info_points_to_class (const LwTypeInfo *self);
 char *lw_type_info_dup_bare_name (const LwTypeInfo *self);
 gboolean
 lw_type_info_promote_enum (const LwTypeInfo *self, const LwScope *scope, LwScalarType *type);
+gboolean lw_type_info_find_enumerator (const LwTypeInfo *self, const char *name, LwScalar *value);
 gboolean lw_scope_is_in_c (const LwScope *scope);
 gboolean lw_is_type (gconstpointer scope, const char *name);
 guint lw_find_bit_width (const LwScope *scope, const LwOperand *operand);

@@ -35,6 +35,7 @@ enum
   MESSAGE,
   CONSOLE,
   BREAKPOINT_CHANGED,
+  LIBRARY_LOADED,
   FORKED,
   DIED,
   N_SIGNALS
@@ -59,6 +60,15 @@ is_worth_showing (const char *text)
 }
 
 static void
+handle_library (LwBackend *self, const char *path)
+{
+  if (path == NULL)
+    return;
+  self->expects_driver_helper |= strstr (path, "/libcuda.so") != NULL;
+  g_signal_emit (self, signals[LIBRARY_LOADED], 0, path);
+}
+
+static void
 handle_notification (LwBackend *self, LwMiRecord *record)
 {
   const char *id = lw_mi_get_string (record->results, "id");
@@ -73,7 +83,7 @@ handle_notification (LwBackend *self, LwMiRecord *record)
            g_strcmp0 (id, self->thread_group) == 0)
     self->pid = 0;
   else if (g_str_equal (record->text, "library-loaded"))
-    self->expects_driver_helper |= id != NULL && strstr (id, "/libcuda.so") != NULL;
+    handle_library (self, lw_mi_get_string (record->results, "id"));
   else if (g_str_equal (record->text, "breakpoint-modified"))
     {
       g_autoptr (LwBreakpointState) state = lw_gdb_parse_breakpoint (record->results);
@@ -355,6 +365,7 @@ lw_backend_class_init (LwBackendClass *klass)
 
   signals[MESSAGE] = add_signal (klass, "message", G_TYPE_STRING);
   signals[CONSOLE] = add_signal (klass, "console", G_TYPE_STRING);
+  signals[LIBRARY_LOADED] = add_signal (klass, "library-loaded", G_TYPE_STRING);
   signals[BREAKPOINT_CHANGED] = add_signal (klass, "breakpoint-changed", G_TYPE_POINTER);
   signals[FORKED] = add_signal (klass, "forked", G_TYPE_STRING);
   signals[DIED] = add_signal (klass, "died", G_TYPE_STRING);

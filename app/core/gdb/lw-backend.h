@@ -7,6 +7,7 @@
  * Signals:
  *   message (const char *)                   a warning or notice worth showing
  *   console (const char *)                   all that the debugger prints
+ *   library-loaded (const char *)     its path, as the program names it
  *   breakpoint-changed (LwBreakpointState *)
  *   forked (const char *)                    it has let a child of the program go
  *   died (const char *)                      it ended without being asked to; says how */

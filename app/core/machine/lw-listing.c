@@ -104,10 +104,11 @@ lw_listing_new (const GArray *code, guint64 anchor, LwSourceMap *source_map)
       if (item->file != NULL && (previous == NULL || previous->line != item->line ||
                                  g_strcmp0 (previous->file, item->file) != 0))
         {
-          LwListingLine heading = {
-            TRUE, 0, dup_source_line (get_source (sources, source_map, item->file), item->line),
-            g_strdup (item->file), item->line
-          };
+          LwListingLine heading = { TRUE, 0,
+                                    dup_source_line (get_source (sources, source_map, item->file),
+                                                     lw_source_map_to_saved_line (
+                                                         source_map, item->file, item->line)),
+                                    g_strdup (item->file), item->line };
 
           g_array_append_val (listing, heading);
         }

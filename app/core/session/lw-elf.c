@@ -26,9 +26,10 @@ note_section (LwElfInfo *info, const char *name)
   info->has_gpu_code |= g_str_equal (name, ".nv_fatbin");
 }
 
-/* The section is a row of containers, each a row of images. Both start with a header. */
-static gboolean
-has_debug_image (int fd, const Elf64_Shdr *section)
+/* The section is a row of containers, each a row of images. Both start with a header. That of an
+ * image names its source file if the image has lines. */
+static void
+inspect_images (int fd, const Elf64_Shdr *section, LwElfInfo *info)
 {
   guint64 offset = section->sh_offset;
   struct
@@ -36,7 +37,8 @@ has_debug_image (int fd, const Elf64_Shdr *section)
     guint32 magic_or_kind;
     guint32 header_size;
     guint64 size;
-    guint8 unused[24];
+    guint8 unused[20];
+    guint32 source_name_size;
     guint64 flags;
   } header;
 
@@ -47,12 +49,13 @@ has_debug_image (int fd, const Elf64_Shdr *section)
         offset += FATBIN_HEADER_SIZE;
       else if (header.header_size < sizeof header || header.size > section->sh_size)
         break;
-      else if ((header.flags & FATBIN_FLAG_DEBUG) != 0)
-        return TRUE;
       else
-        offset += header.header_size + header.size;
+        {
+          info->has_gpu_debug_info |= (header.flags & FATBIN_FLAG_DEBUG) != 0;
+          info->has_gpu_lines |= info->has_gpu_debug_info || header.source_name_size > 0;
+          offset += header.header_size + header.size;
+        }
     }
-  return FALSE;
 }
 
 static void
@@ -81,7 +84,7 @@ inspect_sections (int fd, guint64 file_size, const Elf64_Ehdr *header, LwElfInfo
       if (read_at (fd, name, sizeof name - 1, names.sh_offset + section.sh_name))
         note_section (info, name);
       if (g_str_equal (name, ".nv_fatbin"))
-        info->has_gpu_debug_info = has_debug_image (fd, &section);
+        inspect_images (fd, &section, info);
     }
 }
 

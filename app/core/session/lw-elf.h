@@ -15,6 +15,7 @@ typedef struct
   gboolean has_symbols;
   gboolean has_gpu_code;
   gboolean has_gpu_debug_info; /* some of that was built with -G */
+  gboolean has_gpu_lines;      /* with -G or -lineinfo */
 } LwElfInfo;
 
 gboolean lw_elf_inspect (const char *path, LwElfInfo *info, GError **error);

@@ -8,6 +8,7 @@
 #include "core/gdb/lw-gdb-connect.h"
 #include "core/gdb/lw-gdb-dump.h"
 #include "core/gdb/lw-gdb-symbols.h"
+#include "core/run/lw-misses.h"
 #include "core/session/lw-session-private.h"
 #include "core/session/lw-startup.h"
 #include "core/session/lw-toolkit.h"
@@ -168,6 +169,7 @@ spawn (LwSession *self, LwSpawnFlags flags, GError **error)
     return FALSE;
 
   lw_startup_watch (self, debugger);
+  lw_session_follow_sources (self, program);
   self->watchdog = lw_watchdog_new (self);
   g_signal_connect_swapped (self->backend, "died", G_CALLBACK (on_died), self);
   g_signal_connect_swapped (self->backend, "message", G_CALLBACK (on_message), self);
@@ -247,6 +249,7 @@ static char *
 find_limitation (LwSession *self, gboolean has_lines)
 {
   gboolean is_python = lw_python_is_target (self->target);
+  char *missing;
 
   if ((self->elf.has_gpu_code || is_python) && self->debugger.is_too_old)
     return lw_debugger_info_explain_age (&self->debugger);
@@ -257,6 +260,8 @@ find_limitation (LwSession *self, gboolean has_lines)
         self->debugger.name);
   if (is_python)
     return NULL;
+  if ((missing = lw_session_explain_missing_part (self, NULL)) != NULL)
+    return missing;
   if (!has_lines && self->elf.has_debug_info)
     return g_strdup_printf (
         _ ("%s cannot read the program’s debug information, which may come from a newer compiler. "
@@ -469,6 +474,8 @@ void
 lw_session_close (LwSession *self)
 {
   lw_session_drop_backend (self);
+  if (self->target != NULL)
+    lw_misses_leave_program (self);
   g_clear_pointer (&self->target, lw_target_free);
   end (self, LW_STATE_IDLE, _ ("Ready"));
 }

@@ -49,6 +49,8 @@ void lw_session_set_advice (LwSession *self, const char *advice, gboolean needs_
 void lw_session_set_view (LwSession *self, LwView *view);
 void lw_session_leave_view (LwSession *self, LwState state, const char *message);
 void lw_session_drop_backend (LwSession *self);
+void lw_session_follow_sources (LwSession *self, const char *program);
+char *lw_session_explain_missing_part (LwSession *self, const char *source);
 void lw_session_fail (LwSession *self, const char *message);
 char *lw_session_describe_view (LwSession *self, const LwView *view);
 gboolean lw_session_notice_kill (LwSession *self);

@@ -3,17 +3,15 @@
 #include <string.h>
 
 #include "core/base/lw-text.h"
+#include "core/source/lw-source-search.h"
 #include "core/source/lw-splice.h"
-#include "core/source/lw-text-file.h"
 
 struct _LwSourceMap
 {
   GPtrArray *mappings; /* from, to, from, to… */
-  GPtrArray *folders;
-  char *fallback_folder;
-  char *project_folder;
+  LwSourceSearch search;
+  GHashTable *found; /* by compiled path: a file stays the source when it is edited */
   GStrv program_files;
-  char *main_file;
   GHashTable *edits; /* by local path */
 };
 
@@ -30,7 +28,9 @@ lw_source_map_new (void)
   LwSourceMap *self = g_new0 (LwSourceMap, 1);
 
   self->mappings = g_ptr_array_new_with_free_func (g_free);
-  self->folders = g_ptr_array_new_with_free_func (g_free);
+  self->search.folders = g_ptr_array_new_with_free_func (g_free);
+  self->search.compiled = lw_compiled_files_new ();
+  self->found = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   self->program_files = g_new0 (char *, 1);
   self->edits = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, edits_free);
   return self;
@@ -40,11 +40,13 @@ void
 lw_source_map_free (LwSourceMap *self)
 {
   g_ptr_array_unref (self->mappings);
-  g_ptr_array_unref (self->folders);
-  g_free (self->fallback_folder);
-  g_free (self->project_folder);
+  g_ptr_array_unref (self->search.folders);
+  g_free (self->search.target_folder);
+  g_free (self->search.project_folder);
+  lw_compiled_files_free (self->search.compiled);
+  g_hash_table_unref (self->found);
   g_strfreev (self->program_files);
-  g_free (self->main_file);
+  g_free (self->search.main_file);
   g_hash_table_unref (self->edits);
   g_free (self);
 }
@@ -53,15 +55,15 @@ lw_source_map_free (LwSourceMap *self)
 void
 lw_source_map_add_folder (LwSourceMap *self, const char *folder)
 {
-  g_ptr_array_add (self->folders, g_canonicalize_filename (folder, NULL));
+  g_ptr_array_add (self->search.folders, g_canonicalize_filename (folder, NULL));
 }
 
 /* The target's own folder, searched last. */
 void
 lw_source_map_set_fallback_folder (LwSourceMap *self, const char *folder)
 {
-  g_free (self->fallback_folder);
-  self->fallback_folder = g_strdup (folder);
+  if (lw_text_set (&self->search.target_folder, folder))
+    g_hash_table_remove_all (self->found);
 }
 
 /* What was compiled under the folder @from is under @to. The latest mapping wins. */
@@ -93,18 +95,6 @@ existing (const char *folder, const char *rest)
   return g_file_test (path, G_FILE_TEST_IS_REGULAR) ? lw_file_canonicalize (path) : NULL;
 }
 
-/* Tries ever shorter tails of @path, down to its base name. */
-static char *
-search (const char *folder, const char *path)
-{
-  char *found = NULL;
-
-  for (const char *tail = path; found == NULL && tail != NULL && *tail != '\0';
-       tail = strchr (tail + 1, '/'))
-    found = existing (folder, tail);
-  return found;
-}
-
 static gboolean
 has_tail (const char *path, const char *tail)
 {
@@ -112,10 +102,51 @@ has_tail (const char *path, const char *tail)
          path[strlen (path) - strlen (tail) - 1] == '/';
 }
 
+/* @path is relative, and may be the tail of a source's full name. @is_known tells whether it is. */
+static char *
+resolve_tail (LwSourceMap *self, const char *path, gboolean *is_known)
+{
+  const GPtrArray *compiled = lw_compiled_files_list_named (self->search.compiled, path);
+  guint n_listed = g_strv_length (self->program_files);
+  char *found = NULL;
+
+  for (guint i = 0; found == NULL && i < n_listed + compiled->len; i++)
+    {
+      const char *file = i < n_listed ? self->program_files[i]
+                                      : ((LwCompiledFile *) compiled->pdata[i - n_listed])->path;
+
+      if (*file == '/' && has_tail (file, path))
+        {
+          *is_known = TRUE;
+          found = lw_source_map_resolve (self, file);
+        }
+    }
+  return found;
+}
+
+static char *
+find (LwSourceMap *self, const char *path)
+{
+  const char *before = g_hash_table_lookup (self->found, path);
+  g_autofree char *in_place = *path == '/' ? existing ("/", path) : NULL;
+  char *found;
+
+  if (before != NULL && g_file_test (before, G_FILE_TEST_IS_REGULAR))
+    return g_strdup (before);
+
+  found = in_place != NULL ? lw_source_search_find_original (&self->search, path)
+                           : lw_source_search_find (&self->search, path);
+  if (found == NULL)
+    return g_steal_pointer (&in_place);
+  g_hash_table_insert (self->found, g_strdup (path), g_strdup (found));
+  return found;
+}
+
 /* The absolute path of the file here, or NULL. @path may be NULL. */
 char *
 lw_source_map_resolve (LwSourceMap *self, const char *path)
 {
+  gboolean is_known = FALSE;
   char *found = NULL;
 
   if (path == NULL)
@@ -131,18 +162,9 @@ lw_source_map_resolve (LwSourceMap *self, const char *path)
         found = existing (g_ptr_array_index (self->mappings, i + 1), path + strlen (from));
     }
 
-  if (found == NULL && g_path_is_absolute (path))
-    found = existing ("/", path);
-  for (char **file = self->program_files; found == NULL && *path != '/' && *file != NULL; file++)
-    if (**file == '/' && has_tail (*file, path))
-      found = lw_source_map_resolve (self, *file);
-  for (guint i = 0; found == NULL && i < self->folders->len; i++)
-    found = search (g_ptr_array_index (self->folders, i), path);
-  if (found == NULL && self->project_folder != NULL)
-    found = search (self->project_folder, path);
-  if (found == NULL && self->fallback_folder != NULL)
-    found = search (self->fallback_folder, path);
-  return found;
+  if (found == NULL && *path != '/')
+    found = resolve_tail (self, path, &is_known);
+  return found != NULL || is_known ? found : find (self, path);
 }
 
 /* Whether @path names the file at @local_path. A relative @path matches by its tail. */
@@ -185,7 +207,20 @@ lw_source_map_learn (LwSourceMap *self, const char *path, const char *local_path
 void
 lw_source_map_set_project_folder (LwSourceMap *self, const char *folder)
 {
-  lw_text_set (&self->project_folder, folder);
+  if (lw_text_set (&self->search.project_folder, folder))
+    g_hash_table_remove_all (self->found);
+}
+
+/* Whether a project is open, and holds the source @path unless that is NULL. */
+gboolean
+lw_source_map_is_in_project (LwSourceMap *self, const char *path)
+{
+  g_autofree char *local_path = lw_source_map_resolve (self, path);
+  g_autofree char *root = lw_source_map_dup_root (self);
+
+  return self->search.project_folder != NULL &&
+         (path == NULL || (local_path != NULL && g_str_has_prefix (local_path, root) &&
+                           local_path[strlen (root)] == '/'));
 }
 
 /* The folder that the user works in, or NULL if nothing is open. */
@@ -194,14 +229,46 @@ lw_source_map_dup_root (LwSourceMap *self)
 {
   g_autofree char *main_path = NULL;
 
-  if (self->project_folder != NULL)
-    return lw_file_canonicalize (self->project_folder);
-  if (self->folders->len > 0)
-    return lw_file_canonicalize (g_ptr_array_index (self->folders, 0));
-  main_path = lw_source_map_resolve (self, self->main_file);
+  if (self->search.project_folder != NULL)
+    return lw_file_canonicalize (self->search.project_folder);
+  if (self->search.folders->len > 0)
+    return lw_file_canonicalize (g_ptr_array_index (self->search.folders, 0));
+  main_path = lw_source_map_resolve (self, self->search.main_file);
   if (main_path != NULL)
     return g_path_get_dirname (main_path);
-  return self->fallback_folder != NULL ? lw_file_canonicalize (self->fallback_folder) : NULL;
+  return self->search.target_folder != NULL ? lw_file_canonicalize (self->search.target_folder)
+                                            : NULL;
+}
+
+/* Reads what a program or dump records about its sources. @path may be NULL. */
+void
+lw_source_map_set_program (LwSourceMap *self, const char *path)
+{
+  if (lw_compiled_files_set_program (self->search.compiled, path))
+    g_hash_table_remove_all (self->found);
+}
+
+LwCompiledFiles *
+lw_source_map_get_compiled_files (LwSourceMap *self)
+{
+  return self->search.compiled;
+}
+
+/* With the compiled file that it stands for. */
+LwLikeness
+lw_source_map_compare (LwSourceMap *self, const char *local_path)
+{
+  const GPtrArray *files = lw_compiled_files_list_named (self->search.compiled, local_path);
+
+  for (guint i = 0; i < files->len; i++)
+    {
+      const LwCompiledFile *file = files->pdata[i];
+
+      if ((file->md5 != NULL || file->size != 0) &&
+          lw_source_map_matches (self, file->path, local_path))
+        return lw_compiled_file_compare (file, local_path);
+    }
+  return LW_LIKENESS_UNKNOWN;
 }
 
 /* The sources of the program itself, without its libraries, as the debugger names them. Takes
@@ -211,7 +278,8 @@ lw_source_map_set_program_files (LwSourceMap *self, GStrv files, const char *mai
 {
   g_strfreev (self->program_files);
   self->program_files = files != NULL ? files : g_new0 (char *, 1);
-  lw_text_set (&self->main_file, main_file);
+  if (lw_text_set (&self->search.main_file, main_file))
+    g_hash_table_remove_all (self->found);
 }
 
 const char *const *
@@ -260,8 +328,8 @@ lw_source_map_forget_saved_edits (LwSourceMap *self)
     }
 }
 
-static const GArray *
-find_splices (LwSourceMap *self, const char *path)
+static const LwEdits *
+find_edits (LwSourceMap *self, const char *path)
 {
   GHashTableIter iter;
   const char *local_path;
@@ -270,7 +338,7 @@ find_splices (LwSourceMap *self, const char *path)
   g_hash_table_iter_init (&iter, self->edits);
   while (g_hash_table_iter_next (&iter, (gpointer *) &local_path, (gpointer *) &edits))
     if (edits->splices->len > 0 && lw_source_map_matches (self, path, local_path))
-      return edits->splices;
+      return edits;
   return NULL;
 }
 
@@ -278,15 +346,26 @@ find_splices (LwSourceMap *self, const char *path)
 int
 lw_source_map_to_text_line (LwSourceMap *self, const char *path, int program_line)
 {
-  const GArray *splices = find_splices (self, path);
+  const LwEdits *edits = find_edits (self, path);
 
-  return splices != NULL ? lw_splices_follow (splices, program_line) : program_line;
+  return edits != NULL ? lw_splices_follow (edits->splices, program_line) : program_line;
+}
+
+/* The same, in the file as it is saved. */
+int
+lw_source_map_to_saved_line (LwSourceMap *self, const char *path, int program_line)
+{
+  const LwEdits *edits = find_edits (self, path);
+
+  for (guint i = 0; edits != NULL && i < edits->n_saved; i++)
+    program_line = lw_splice_follow (g_array_index (edits->splices, LwSplice, i), program_line);
+  return program_line;
 }
 
 int
 lw_source_map_to_program_line (LwSourceMap *self, const char *path, int text_line)
 {
-  const GArray *splices = find_splices (self, path);
+  const LwEdits *edits = find_edits (self, path);
 
-  return splices != NULL ? lw_splices_trace_back (splices, 0, text_line) : text_line;
+  return edits != NULL ? lw_splices_trace_back (edits->splices, 0, text_line) : text_line;
 }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/source/lw-text-file.h"
+#include "core/base/lw-file.h"
 #include "core/targets/lw-python.h"
 
 static gint64
@@ -31,8 +31,8 @@ has_library_since (int pid, gint64 time)
 
 /* Whether the file is newer than the code made from it. Only the program's own sources can be, and
  * those that a frame has been in: @is_executed. */
-gboolean
-lw_source_is_stale (LwSession *session, const char *path, gboolean is_executed)
+static gboolean
+is_newer (LwSession *session, const char *path, gboolean is_executed)
 {
   const LwTarget *target = lw_session_get_target (session);
   int pid = lw_session_get_view (session) != NULL ? lw_session_get_view (session)->pid : 0;
@@ -51,4 +51,16 @@ lw_source_is_stale (LwSession *session, const char *path, gboolean is_executed)
     return FALSE;
   return lw_source_map_is_program_file (lw_session_get_source_map (session), path) ||
          (is_executed && (pid == 0 || !has_library_since (pid, modified)));
+}
+
+LwStaleness
+lw_source_get_staleness (LwSession *session, const char *path, gboolean is_executed)
+{
+  LwLikeness likeness = lw_source_map_compare (lw_session_get_source_map (session), path);
+
+  if (likeness == LW_LIKENESS_SAME)
+    return LW_SOURCE_FRESH;
+  if (is_newer (session, path, is_executed))
+    return LW_SOURCE_NEWER;
+  return likeness < LW_LIKENESS_UNKNOWN ? LW_SOURCE_DIFFERENT : LW_SOURCE_FRESH;
 }

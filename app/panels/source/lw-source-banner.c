@@ -45,12 +45,16 @@ lw_source_banner_add_actions (LwBanner *banner, LwDocument *document)
 }
 
 static char *
-explain_stale (const LwTarget *target, const char *name)
+explain_stale (const LwTarget *target, const char *name, LwStaleness staleness)
 {
   g_autofree char *target_name = target != NULL ? lw_target_dup_name (target) : NULL;
 
-  if (target == NULL)
+  if (target == NULL || staleness == LW_SOURCE_FRESH)
     return NULL;
+  if (staleness == LW_SOURCE_DIFFERENT)
+    return g_strdup_printf (
+        _ ("“%s” differs from the file that was compiled, so its lines may not match the code."),
+        name);
   return g_strdup_printf (target->kind == LW_TARGET_DUMP
                               ? _ ("“%s” is newer than “%s”, so its lines may not match the code.")
                               : _ ("“%s” is newer than “%s”, so its lines may not match the code. "
@@ -62,7 +66,7 @@ void
 lw_source_banner_update (LwBanner *banner,
                          LwDocument *document,
                          LwSession *session,
-                         gboolean is_stale)
+                         LwStaleness staleness)
 {
   const char *name = lw_document_get_name (document);
   const char *cause = lw_document_get_error (document);
@@ -71,7 +75,7 @@ lw_source_banner_update (LwBanner *banner,
   switch (lw_document_get_trouble (document))
     {
     case LW_DOCUMENT_FINE:
-      text = is_stale ? explain_stale (lw_session_get_target (session), name) : NULL;
+      text = explain_stale (lw_session_get_target (session), name, staleness);
       lw_banner_show (banner, text, NULL);
       break;
     case LW_DOCUMENT_CUT:

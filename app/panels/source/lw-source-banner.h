@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/source/lw-staleness.h"
 #include "panels/base/lw-banner.h"
 #include "panels/source/lw-document.h"
 
@@ -8,4 +9,4 @@ void lw_source_banner_add_actions (LwBanner *banner, LwDocument *document);
 void lw_source_banner_update (LwBanner *banner,
                               LwDocument *document,
                               LwSession *session,
-                              gboolean is_stale);
+                              LwStaleness staleness);

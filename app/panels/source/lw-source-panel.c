@@ -27,7 +27,7 @@ struct _LwSourcePanel
   gboolean is_top_frame;
   int fault_line;       /* in the text; 0 for none */
   gboolean is_executed; /* a frame of this run has been in the file */
-  gboolean is_stale;
+  LwStaleness staleness;
   int wanted_line; /* to go to, once there is text */
 };
 
@@ -176,9 +176,9 @@ update_banner (LwSourcePanel *self)
   if (!gtk_widget_get_mapped (GTK_WIDGET (self)))
     return;
   if (lw_session_get_state (session) != LW_STATE_RUNNING)
-    self->is_stale =
-        lw_source_is_stale (session, lw_source_panel_get_path (self), self->is_executed);
-  lw_source_banner_update (self->banner, self->document, session, self->is_stale);
+    self->staleness =
+        lw_source_get_staleness (session, lw_source_panel_get_path (self), self->is_executed);
+  lw_source_banner_update (self->banner, self->document, session, self->staleness);
 }
 
 /* For when the file or the program may have changed. */

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/base/lw-file.h"
+
+/* A source file, as the debug information describes it. */
+typedef struct
+{
+  char *path; /* without “.” and “..”; absolute unless the compiler's folder is not */
+  const char *folder; /* the compiler's working folder, or "" */
+  guint64 time;       /* this and the next two are 0 or NULL unless the compiler recorded them */
+  guint64 size;
+  guint8 *md5;
+  const char *missing_part; /* the .dwo file of its compilation unit, if that is gone */
+
+  /* Where its functions are read from, when they are needed. */
+  const char *object; /* interned */
+  LwFileStamp stamp;
+  gsize image;       /* the section of a dump that holds its module, or 0 */
+  guint64 unit;      /* the offset of the first compilation unit that names it, or 0 */
+  gboolean is_first; /* of its module */
+  GArray *functions;
+} LwCompiledFile;
+
+/* How a file here compares with a compiled one, the worst first. */
+typedef enum
+{
+  LW_LIKENESS_OTHER_CHECKSUM,
+  LW_LIKENESS_OTHER_SIZE,
+  LW_LIKENESS_UNKNOWN,
+  LW_LIKENESS_SAME_SIZE,
+  LW_LIKENESS_SAME, /* by checksum, or by size and time */
+} LwLikeness;
+
+char *lw_compiled_path_normalize (const char *path);
+char *lw_compiled_path_join (const char *folder, const char *name);
+void lw_compiled_file_free (gpointer data);
+LwLikeness lw_compiled_file_compare (const LwCompiledFile *self, const char *local_path);
+gboolean lw_compiled_file_fits (LwCompiledFile *self, const char *local_path);

@@ -1,0 +1,174 @@
+#include "core/source/lw-compiled-files.h"
+
+#include <string.h>
+
+#include "core/source/lw-object-file.h"
+
+struct _LwCompiledFiles
+{
+  char *program;
+  GHashTable *objects; /* LwObjectSources, by path */
+  GHashTable *by_name; /* arrays of LwCompiledFiles, by base name */
+  GHashTable *folders;
+};
+
+static const char *
+get_base_name (const char *path)
+{
+  const char *slash = strrchr (path, '/');
+
+  return slash != NULL ? slash + 1 : path;
+}
+
+LwCompiledFiles *
+lw_compiled_files_new (void)
+{
+  LwCompiledFiles *self = g_new0 (LwCompiledFiles, 1);
+
+  self->objects = g_hash_table_new_full (g_str_hash, g_str_equal, g_free,
+                                         (GDestroyNotify) lw_object_sources_free);
+  self->by_name =
+      g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) g_ptr_array_unref);
+  self->folders = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  return self;
+}
+
+void
+lw_compiled_files_free (LwCompiledFiles *self)
+{
+  g_hash_table_unref (self->folders);
+  g_hash_table_unref (self->by_name);
+  g_hash_table_unref (self->objects);
+  g_free (self->program);
+  g_free (self);
+}
+
+/* Returns whether that has added any files. */
+gboolean
+lw_compiled_files_add_library (LwCompiledFiles *self, const char *path)
+{
+  LwObjectSources *info;
+  const GPtrArray *files;
+
+  if (g_hash_table_contains (self->objects, path))
+    return FALSE;
+
+  info = lw_object_sources_read (path);
+  files = lw_object_sources_get_files (info);
+  g_hash_table_insert (self->objects, g_strdup (path), info);
+  for (guint i = 0; i < files->len; i++)
+    {
+      LwCompiledFile *file = files->pdata[i];
+      const char *name = get_base_name (file->path);
+
+      if (!g_hash_table_contains (self->by_name, name))
+        g_hash_table_insert (self->by_name, (gpointer) name, g_ptr_array_new ());
+      g_ptr_array_add (g_hash_table_lookup (self->by_name, name), file);
+      g_hash_table_add (self->folders, g_path_get_dirname (file->path));
+    }
+  return files->len > 0;
+}
+
+static gboolean
+is_outdated (gpointer path, gpointer info, gpointer data)
+{
+  return !lw_object_sources_is_current (info);
+}
+
+/* Starts afresh, unless it is the same program and nothing has been rebuilt. Returns whether it
+ * did. @path may be NULL. */
+gboolean
+lw_compiled_files_set_program (LwCompiledFiles *self, const char *path)
+{
+  g_auto (GStrv) libraries = NULL;
+
+  if (g_strcmp0 (path, self->program) == 0 &&
+      g_hash_table_find (self->objects, is_outdated, NULL) == NULL)
+    return FALSE;
+
+  g_hash_table_remove_all (self->folders);
+  g_hash_table_remove_all (self->by_name);
+  g_hash_table_remove_all (self->objects);
+  g_free (self->program);
+  self->program = g_strdup (path);
+  if (path == NULL)
+    return TRUE;
+
+  /* Once the debugger reports a library, it has already set breakpoints in it. */
+  lw_compiled_files_add_library (self, path);
+  libraries = lw_object_list_own_libraries (path);
+  for (guint i = 0; libraries[i] != NULL; i++)
+    lw_compiled_files_add_library (self, libraries[i]);
+  return TRUE;
+}
+
+/* NULL if there is none. */
+LwObjectSources *
+lw_compiled_files_get_program (LwCompiledFiles *self)
+{
+  return self->program != NULL ? g_hash_table_lookup (self->objects, self->program) : NULL;
+}
+
+/* The LwCompiledFiles that have the base name of @path. */
+const GPtrArray *
+lw_compiled_files_list_named (LwCompiledFiles *self, const char *path)
+{
+  static const GPtrArray none = { 0 };
+  const GPtrArray *files = g_hash_table_lookup (self->by_name, get_base_name (path));
+
+  return files != NULL ? files : &none;
+}
+
+/* @path is as the debugger names it. NULL if nothing is known of it. */
+LwCompiledFile *
+lw_compiled_files_find (LwCompiledFiles *self, const char *path)
+{
+  const GPtrArray *files = lw_compiled_files_list_named (self, path);
+  g_autofree char *normal = lw_compiled_path_normalize (path);
+
+  for (guint i = 0; i < files->len; i++)
+    if (g_str_equal (((LwCompiledFile *) files->pdata[i])->path, normal))
+      return files->pdata[i];
+  return NULL;
+}
+
+gboolean
+lw_compiled_files_has_folder (LwCompiledFiles *self, const char *folder)
+{
+  return g_hash_table_contains (self->folders, folder);
+}
+
+static gboolean
+has_tail_of (const char *folder, const char *path)
+{
+  for (const char *tail = path; tail != NULL && *tail != '\0'; tail = strchr (tail + 1, '/'))
+    {
+      g_autofree char *there = g_build_filename (folder, tail, NULL);
+
+      if (g_file_test (there, G_FILE_TEST_IS_REGULAR))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* Whether a file is gone, and the debugger would take another for it: one of its name in the
+ * compiler's working folder or in its own. */
+gboolean
+lw_compiled_files_can_be_mistaken (LwCompiledFiles *self, const char *working_folder)
+{
+  GHashTableIter iter;
+  GPtrArray *files;
+
+  g_hash_table_iter_init (&iter, self->by_name);
+  while (g_hash_table_iter_next (&iter, NULL, (gpointer *) &files))
+    for (guint i = 0; i < files->len; i++)
+      {
+        const LwCompiledFile *file = files->pdata[i];
+
+        if ((*file->path != '/' || !g_file_test (file->path, G_FILE_TEST_EXISTS)) &&
+            (has_tail_of (working_folder, file->path) ||
+             (*file->folder == '/' && has_tail_of (file->folder, file->path))))
+          return TRUE;
+      }
+  return FALSE;
+}

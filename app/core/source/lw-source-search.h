@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/source/lw-compiled-files.h"
+
+/* Where to look for a source file that is not where it was compiled. */
+typedef struct
+{
+  LwCompiledFiles *compiled;
+  GPtrArray *folders;   /* that the user named */
+  char *project_folder; /* this and the rest may be NULL */
+  char *target_folder;
+  char *main_file; /* as the debugger names it */
+} LwSourceSearch;
+
+char *lw_source_search_find (const LwSourceSearch *self, const char *path);
+char *lw_source_search_find_original (const LwSourceSearch *self, const char *path);

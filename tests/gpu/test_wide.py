@@ -21,6 +21,6 @@ class Wide(Case):
         check_watches(self, app, {
             "text,s": 'L"a世"', "units,s": 'u"é世"', "letter,c": "19990 L'世'", "large": str(LARGE),
             "out[0],x": f"0x{LARGE % (1 << 128):032x}", "halves[1]": "{i = -8}",
-            "*base": re.compile(r"\bb = 1\}$")})
+            "*(half *)halves": "{i = 7}", "*base": re.compile(r"\bb = 1\}$")})
         self.assertEqual(show_array(app, "points,2")["rows"], POINTS)
         self.assertEqual(show_array(app, "halves,2")["rows"], [["7", "-8"]])

@@ -72,9 +72,21 @@ fail_to_read (const LwScope *scope, const LwTargetInfo *target, GError **error)
 static gboolean
 find_small_float (const char *name, LwStandIn *stand_in)
 {
-  if (!lw_stand_in_find (name, stand_in) || stand_in->length > 0)
+  if (lw_number_type_from_reserved_name (name) == LW_NUMBER_NONE ||
+      !lw_stand_in_find (name, stand_in))
     stand_in->carrier = NULL;
   return stand_in->carrier != NULL;
+}
+
+/* "half" may be CUDA's, or the program's own. */
+static gboolean
+needs_resolving (const char *pointer_type)
+{
+  g_autofree char *element = lw_type_dup_element (pointer_type);
+  LwStandIn stand_in;
+
+  return !lw_type_is_pointer (pointer_type) || strstr (pointer_type, "::") != NULL ||
+         (lw_stand_in_find (element, &stand_in) && stand_in.length == 0);
 }
 
 /* Makes @operand the target of @expression, a @pointer_type that leads to @address, with the space
@@ -87,9 +99,7 @@ spell (const LwScope *scope,
        LwAddress address)
 {
   g_autofree char *resolved =
-      lw_type_is_pointer (pointer_type) && strstr (pointer_type, "::") == NULL
-          ? NULL
-          : lw_describe_type (scope, expression);
+      needs_resolving (pointer_type) ? lw_describe_type (scope, expression) : NULL;
   const char *type = resolved != NULL ? resolved : pointer_type;
   g_autofree char *element = lw_type_dup_element (type);
   g_autofree char *number = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", address.offset);
@@ -126,7 +136,7 @@ spell (const LwScope *scope,
   pointer = lw_gdb_spell_pointer (address.space, name, declarator, number);
   lw_operand_set_text (operand, "(*%s)", pointer);
   operand->access =
-      g_str_equal (declarator, "*") && lw_number_type_from_c_name (element) == LW_NUMBER_NONE
+      g_str_equal (declarator, "*") && lw_number_type_from_reserved_name (element) == LW_NUMBER_NONE
           ? LW_ACCESS_FETCHED
           : LW_ACCESS_SPELLED;
 }

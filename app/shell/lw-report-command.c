@@ -70,6 +70,8 @@ lw_report_main (const LwOptions *options, GSettings *settings)
     g_printerr (_ ("lanewise: Interrupted.\n"));
   else if (lw_session_get_state (session) != LW_STATE_STOPPED)
     g_printerr ("lanewise: %s\n", lw_session_get_message (session));
+  else if (lw_session_get_view (session)->gpu_error != NULL)
+    g_printerr ("lanewise: %s\n", lw_session_get_view (session)->gpu_error);
   else
     status = write_report (lw_diagnosis_get_report (diagnosis), options->json);
 

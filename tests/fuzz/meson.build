@@ -3,6 +3,7 @@ fuzzers = [
   'command',
   'cubin',
   'dead-stores',
+  'dump-file',
   'expression',
   'filter',
   'focus',

@@ -2,7 +2,7 @@
 import itertools
 import re
 
-from harness import (CUDA_GDB, PROGRAMS, Case, cuda_gdb_version, display, dump, line_of,
+from harness import (CUDA_GDB, PROGRAMS, Case, display, dump, line_of,
                      needs_cuda_gdb)
 from harness.info import cells, focus_of, page, shown
 
@@ -96,8 +96,6 @@ class Pages(Case):
                 ("assert", "0", [5], "Warp Assert", "Exited"),
                 ("misaligned-sanitizer", "01234", range(16), "Memory Checker Error",
                  "Not in Dump")]:
-            if name == "misaligned-sanitizer" and cuda_gdb_version() < (13, 0):
-                continue
             with self.subTest(name):
                 app = self.open_dump(name)
                 app.do("info-bookmark Warp Exceptions")

@@ -4,7 +4,7 @@ import os
 import re
 import subprocess
 
-from harness import CUDA_GDB, LANEWISE, Case, cuda_gdb_version, dump, line_of, needs_cuda_gdb
+from harness import CUDA_GDB, LANEWISE, Case, dump, line_of, needs_cuda_gdb
 from harness.faults import CULPRITS, culprits_of
 
 ILLEGAL, MISALIGNED = "Warp Illegal Address", "Warp Misaligned Address"
@@ -77,8 +77,6 @@ class Report(Case):
                          [{"file": "lab.cu", "line": 79, "threads": 32, "at_barrier": False}])
 
     def test_the_sanitizers_dump(self):
-        if cuda_gdb_version() < (13, 0):
-            self.skipTest("this cuda-gdb does not tell lanes left out from lanes that have exited")
         report = self.report("misaligned-sanitizer")
         self.assertEqual((report["exception"], report["line"]), (None, 73))
         self.assertEqual(culprits_of(report), CULPRITS["misaligned"])

@@ -120,6 +120,7 @@ lw_diagnosis_class_init (LwDiagnosisClass *klass)
   G_OBJECT_CLASS (klass)->finalize = lw_diagnosis_finalize;
   LW_MODEL_CLASS (klass)->refresh = lw_diagnosis_refresh;
   LW_MODEL_CLASS (klass)->forget = lw_diagnosis_forget;
+  LW_MODEL_CLASS (klass)->needs_gpu_lists = TRUE;
 }
 
 static void

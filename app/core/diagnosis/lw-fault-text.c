@@ -44,6 +44,9 @@ lw_fault_describe_place (const LwFault *self)
 {
   g_autofree char *location = lw_text_location (self->file, self->line);
 
+  if (self->kernel == NULL)
+    return self->file != NULL ? g_strdup_printf (_ ("%s at %s"), lw_fault_get_name (self), location)
+                              : g_strdup (lw_fault_get_name (self));
   if (self->file == NULL)
     return g_strdup_printf (_ ("%s in %s"), lw_fault_get_name (self), self->kernel);
   return g_strdup_printf (_ ("%s in %s, %s"), lw_fault_get_name (self), self->kernel, location);

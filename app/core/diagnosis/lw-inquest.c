@@ -1,6 +1,7 @@
 #include "core/diagnosis/lw-inquest.h"
 
 #include <glib/gi18n.h>
+#include <string.h>
 
 #include "core/base/lw-text.h"
 #include "core/diagnosis/lw-culprits.h"
@@ -148,19 +149,88 @@ lw_inquest_prefer_thread (LwJob *job, LwStop *stop, LwFocus thread)
 
 /* A dump does not say why it was taken, but its lanes do. */
 static gboolean
-is_fault (LwSession *session, LwJob *job, LwStop *stop, const LwView *view)
+is_fault (LwSession *session, LwStop *stop, const LwView *view)
 {
   const char *exception = view->warp.lanes[view->lane].exception;
 
-  if (stop->reason != LW_STOP_DUMP)
+  if (lw_session_is_live (session))
     return stop->reason == LW_STOP_EXCEPTION;
   if (exception == NULL)
-    return lw_session_get_target (session)->is_finding ||
-           lw_gdb_has_hidden_lanes (job, &view->context.focus);
+    return stop->reason == LW_STOP_EXCEPTION || stop->is_finding ||
+           lw_session_get_target (session)->is_finding;
 
   stop->reason = LW_STOP_EXCEPTION;
   lw_text_set (&stop->description, exception);
   return TRUE;
+}
+
+/* Whether the hardware names the focus warp. If the one at fault has exited, it names only an SM,
+ * and the debugger puts the focus on any warp that is left. */
+static gboolean
+is_focus_marked (LwJob *job, const LwView *view)
+{
+  if (view->kernel == NULL)
+    return FALSE;
+  for (guint i = 0; i < LW_WARP_SIZE; i++)
+    if (view->warp.lanes[i].exception != NULL)
+      return TRUE;
+  return lw_gdb_get_error_pc (job, &view->context.focus) != 0;
+}
+
+static char *
+find_function (LwJob *job, guint64 pc)
+{
+  g_autofree char *symbol = pc != 0 ? lw_gdb_find_function (job, pc) : NULL;
+  char *name = symbol != NULL ? lw_gdb_dup_function_name (symbol) : NULL;
+  char *parameters = name != NULL ? strrchr (name, '(') : NULL;
+
+  if (parameters != NULL)
+    *parameters = '\0';
+  return name;
+}
+
+/* Leaves the name NULL if it cannot be told: the instruction may be in a function that was called.
+ */
+static void
+find_kernel (LwFault *fault, LwJob *job, const LwStop *stop, const LwView *view)
+{
+  g_autofree char *name =
+      find_function (job, stop->kernel_entry != 0 ? stop->kernel_entry : fault->pc);
+
+  fault->reported.kernel = -1;
+  for (guint i = 0; i < view->kernels->len; i++)
+    {
+      const LwKernel *kernel = g_ptr_array_index (view->kernels, i);
+
+      if (g_strcmp0 (kernel->name, name) == 0)
+        fault->reported.kernel = kernel->id;
+    }
+  if (stop->kernel_entry != 0 || fault->reported.kernel >= 0)
+    fault->kernel = g_steal_pointer (&name);
+}
+
+/* All that is left of such a fault is its instruction. */
+static void
+publish_without_warp (LwSession *session, LwJob *job, const LwStop *stop, const LwView *view)
+{
+  g_autoptr (LwFault) fault = lw_fault_new ();
+  g_auto (LwLineInfo) info = { 0 };
+
+  fault->exception = g_intern_string (stop->description != NULL ? stop->description : stop->signal);
+  fault->pc = stop->error_pc;
+  fault->is_settled = TRUE;
+  fault->unknown_because =
+      g_strdup (_ ("The hardware names no warp: the one at fault had exited before the fault was "
+                   "seen. A build with -G, or the Memory Checker, stops it in time."));
+  find_kernel (fault, job, stop, view);
+  if (fault->pc != 0 && lw_gdb_find_line (job, NULL, fault->pc, &info))
+    {
+      fault->file = g_steal_pointer (&info.file);
+      fault->line = info.line;
+    }
+
+  if (!lw_job_is_cancelled (job))
+    lw_faults_publish (lw_session_get_faults (session), fault);
 }
 
 /* Call it with the first view of each stop, before that is shown. If the stop is a fault, this
@@ -171,7 +241,15 @@ lw_inquest_open (LwSession *session, LwJob *job, LwStop *stop, LwView *view)
   g_autoptr (LwFault) fault = NULL;
   LwWarpFault warp = { view->warp.kernel, view->warp.block, view->warp.index };
 
-  if (view->kernel == NULL || !is_fault (session, job, stop, view))
+  /* Without the lanes, a fault cannot be told from none, nor anyone be blamed. */
+  if (view->gpu_error != NULL)
+    return;
+  if (stop->reason == LW_STOP_EXCEPTION && !is_focus_marked (job, view))
+    {
+      publish_without_warp (session, job, stop, view);
+      return;
+    }
+  if (view->kernel == NULL || !is_fault (session, stop, view))
     return;
 
   fault = lw_fault_new ();

@@ -13,12 +13,7 @@
 static const char *
 get_unknown_because (const LwReport *self)
 {
-  if (self->fault != NULL)
-    return self->fault->unknown_because;
-  if (self->exception != NULL)
-    return _ ("The hardware names no warp: the one at fault had exited before the fault was seen. "
-              "A build with -G, or the Memory Checker, stops it in time.");
-  return NULL;
+  return self->fault != NULL ? self->fault->unknown_because : NULL;
 }
 
 char *
@@ -26,8 +21,6 @@ lw_report_dup_title (const LwReport *self)
 {
   if (self->fault != NULL)
     return lw_fault_describe_place (self->fault);
-  if (self->exception != NULL)
-    return g_strdup (self->exception);
   return self->kernel != NULL ? g_strdup_printf (_ ("No exception in %s"), self->kernel->name)
                               : g_strdup (_ ("No kernel is running"));
 }
@@ -38,9 +31,6 @@ lw_report_dup_summary (const LwReport *self)
 {
   if (self->fault != NULL)
     return lw_fault_dup_explanation (self->fault);
-  if (self->exception != NULL)
-    return g_strdup_printf (_ ("It cannot be told which thread faulted. %s"),
-                            get_unknown_because (self));
   return self->groups != NULL ? lw_groups_describe (self->groups, self->kernel) : NULL;
 }
 
@@ -177,11 +167,12 @@ lw_report_describe (const LwReport *self, JsonBuilder *builder)
   const LwFault *fault = self->fault;
   const LwFrame *frame =
       self->view != NULL && self->view->kernel != NULL ? self->view->frame : NULL;
+  const char *kernel = self->kernel != NULL ? self->kernel->name : NULL;
   g_autofree char *summary = lw_report_dup_summary (self);
   g_autofree char *notes = lw_report_dup_notes (self);
 
   lw_json_add_string (builder, "exception", self->exception);
-  lw_json_add_string (builder, "kernel", self->kernel != NULL ? self->kernel->name : NULL);
+  lw_json_add_string (builder, "kernel", fault != NULL ? fault->kernel : kernel);
   if (fault != NULL)
     add_place (builder, fault->file, fault->line);
   else

@@ -95,6 +95,10 @@ lw_gdb_open_dump (LwJob *job,
   if (!is_open)
     return NULL;
 
-  stop = lw_gdb_find_first_stop (job, LW_STOP_DUMP);
+  stop = lw_gdb_find_first_stop (job, dump->exception != NULL ? LW_STOP_EXCEPTION : LW_STOP_DUMP);
+  stop->description = g_strdup (dump->exception);
+  stop->error_pc = dump->error_pc;
+  stop->is_finding = dump->omits_lanes;
+  stop->kernel_entry = dump->kernel_entry;
   return stop;
 }

@@ -31,19 +31,6 @@ lw_gdb_read_words (LwJob *job, const LwFocus *focus, LwWord *words, guint n_word
   return TRUE;
 }
 
-/* Whether the warp has lanes that have not exited and yet are missing. compute-sanitizer leaves
- * the lanes that are not at fault out of its dumps in that way. */
-gboolean
-lw_gdb_has_hidden_lanes (LwJob *job, const LwFocus *focus)
-{
-  g_autoptr (LwBatch) batch = lw_batch_new (job, &(LwContext){ *focus, 0 }, LW_BATCH_READS);
-  const LwMiReply *reply = lw_batch_add_console (batch, "info cuda barriers");
-
-  /* The columns are Thread State, Active and Exited. */
-  return lw_batch_run_for (batch, reply, NULL) && reply->console != NULL &&
-         g_regex_match_simple ("\\) +Exited +no +no ", reply->console, G_REGEX_RAW, 0);
-}
-
 static gboolean
 get_thread_index (const LwMiValue *row,
                   const char *block_name,

@@ -22,5 +22,4 @@ typedef struct
 guint64 lw_gdb_get_error_pc (LwJob *job, const LwFocus *focus);
 gboolean
 lw_gdb_read_words (LwJob *job, const LwFocus *focus, LwWord *words, guint n_words, GError **error);
-gboolean lw_gdb_has_hidden_lanes (LwJob *job, const LwFocus *focus);
 GArray *lw_gdb_list_thread_runs (LwJob *job, const LwKernel *kernel, int sm, GError **error);

@@ -72,13 +72,13 @@ compare_kernels (gconstpointer a, gconstpointer b)
 
 /* In the order of their ids. */
 static GPtrArray *
-list_kernels (LwJob *job)
+list_kernels (LwJob *job, GError **error)
 {
   g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_READS);
   const LwMiReply *reply = lw_batch_add (batch, "-cuda-info-kernels");
   GPtrArray *kernels = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_kernel_free);
 
-  lw_batch_run (batch, NULL);
+  lw_batch_run_for (batch, reply, error);
   for (guint i = 0; i < lw_mi_length (get_rows (reply->results)); i++)
     {
       const LwMiValue *row = lw_mi_nth (get_rows (reply->results), i);
@@ -102,7 +102,7 @@ list_kernels (LwJob *job)
 gboolean
 lw_gdb_focus_any_kernel (LwJob *job)
 {
-  g_autoptr (GPtrArray) kernels = list_kernels (job);
+  g_autoptr (GPtrArray) kernels = list_kernels (job, NULL);
 
   for (guint i = 0; i < kernels->len; i++)
     {
@@ -140,32 +140,47 @@ adopt_kernels (LwJob *job, LwDevice *device, const GPtrArray *kernels)
     }
 }
 
-/* Also gives their @kernels. Both are empty until the program has started CUDA. */
+/* @row is NULL for one of which nothing is known. */
+static LwDevice *
+parse_device (const LwMiValue *row)
+{
+  LwDevice *device = g_new0 (LwDevice, 1);
+
+  device->id = lw_mi_get_int (row, "device", 0);
+  device->name = row != NULL ? dup_text (row, "name") : g_strdup ("???");
+  device->chip = dup_text (row, "description");
+  device->architecture = row != NULL ? dup_text (row, "sm_type") : g_strdup ("???");
+  device->pci_bus = dup_text (row, "pci_bus");
+  device->n_sms = lw_mi_get_int (row, "num_sms", 0);
+  device->warps_per_sm = lw_mi_get_int (row, "num_warps", 0);
+  device->registers_per_lane = lw_mi_get_int (row, "num_regs", 0);
+  device->active_sms = parse_wide_mask (lw_mi_get_string (row, "active_sms_mask"));
+  return device;
+}
+
+/* Also gives their @kernels. Both are empty until the program has started CUDA. If the debugger
+ * fails to list either, there is a device all the same, which has the error. */
 GPtrArray *
 lw_gdb_list_devices (LwJob *job, GPtrArray **kernels)
 {
   g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_READS);
   const LwMiReply *reply = lw_batch_add (batch, "-cuda-info-devices");
   GPtrArray *devices = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_device_free);
+  g_autoptr (GError) error = NULL;
 
-  lw_batch_run (batch, NULL);
-  *kernels = lw_mi_length (get_rows (reply->results)) > 0 ? list_kernels (job) : g_ptr_array_new ();
+  if (!lw_batch_run_for (batch, reply, &error))
+    g_ptr_array_add (devices, parse_device (NULL));
   for (guint i = 0; i < lw_mi_length (get_rows (reply->results)); i++)
-    {
-      const LwMiValue *row = lw_mi_nth (get_rows (reply->results), i);
-      LwDevice *device = g_new0 (LwDevice, 1);
+    g_ptr_array_add (devices, parse_device (lw_mi_nth (get_rows (reply->results), i)));
 
-      device->id = lw_mi_get_int (row, "device", 0);
-      device->name = dup_text (row, "name");
-      device->chip = dup_text (row, "description");
-      device->architecture = dup_text (row, "sm_type");
-      device->pci_bus = dup_text (row, "pci_bus");
-      device->n_sms = lw_mi_get_int (row, "num_sms", 0);
-      device->warps_per_sm = lw_mi_get_int (row, "num_warps", 0);
-      device->registers_per_lane = lw_mi_get_int (row, "num_regs", 0);
-      device->active_sms = parse_wide_mask (lw_mi_get_string (row, "active_sms_mask"));
+  *kernels =
+      devices->len > 0 ? list_kernels (job, error == NULL ? &error : NULL) : g_ptr_array_new ();
+  for (guint i = 0; i < devices->len; i++)
+    {
+      LwDevice *device = g_ptr_array_index (devices, i);
+
+      device->error = error != NULL ? g_strdup (error->message) : NULL;
       adopt_kernels (job, device, *kernels);
-      g_ptr_array_add (devices, device);
     }
   return devices;
 }
@@ -201,6 +216,27 @@ compare_indices (gconstpointer a, gconstpointer b)
          (*(const guint64 *) a < *(const guint64 *) b);
 }
 
+static gboolean
+list_warps (LwJob *job, const char *filter, LwWarpSlot known, GArray *slots, GError **error);
+
+/* The slow way, for when the debugger fails to list the blocks.  */
+static void
+add_blocks_of_warps (LwJob *job, const LwKernel *kernel, GArray *blocks)
+{
+  g_autofree char *filter = g_strdup_printf ("kernel %d", kernel->id);
+  g_autoptr (GArray) slots = g_array_new (FALSE, FALSE, sizeof (LwWarpSlot));
+  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
+
+  list_warps (job, filter, (LwWarpSlot){ 0 }, slots, NULL);
+  for (guint i = 0; i < slots->len; i++)
+    {
+      guint64 flat = lw_dim3_flatten (g_array_index (slots, LwWarpSlot, i).block, kernel->grid_dim);
+
+      if (g_hash_table_add (seen, GSIZE_TO_POINTER (flat)))
+        g_array_append_val (blocks, flat);
+    }
+}
+
 /* The flat indices (guint64) of a kernel's resident blocks, ascending. */
 GArray *
 lw_gdb_list_blocks (LwJob *job, const LwKernel *kernel)
@@ -210,7 +246,8 @@ lw_gdb_list_blocks (LwJob *job, const LwKernel *kernel)
       lw_batch_add_quoted (batch, "-cuda-info-blocks", "kernel %d", kernel->id);
   GArray *blocks = g_array_new (FALSE, FALSE, sizeof (guint64));
 
-  lw_batch_run (batch, NULL);
+  if (!lw_batch_run_for (batch, reply, NULL))
+    add_blocks_of_warps (job, kernel, blocks);
   for (guint i = 0; i < lw_mi_length (get_rows (reply->results)); i++)
     {
       const LwMiValue *row = lw_mi_nth (get_rows (reply->results), i);

@@ -156,6 +156,33 @@ lw_gdb_correct_grid (LwJob *job, LwKernel *kernel)
     }
 }
 
+/* What @thread itself tells of its kernel, for when the debugger fails to list that. NULL if it
+ * tells nothing. */
+LwKernel *
+lw_gdb_infer_kernel (LwJob *job, const LwFocus *thread)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, &(LwContext){ *thread, 0 }, LW_BATCH_READS);
+  LwKernel *kernel;
+  LwDim3 block_dim;
+
+  for (const char *axis = "xyz"; *axis != '\0'; axis++)
+    lw_batch_add_evaluation (batch, "blockDim.%c", *axis);
+  if (!lw_batch_run (batch, NULL) || !get_dim3 (batch, 0, &block_dim))
+    return NULL;
+
+  kernel = g_new (LwKernel, 1);
+  *kernel = (LwKernel){
+    .id = thread->kernel,
+    .name = g_strdup ("???"),
+    .status = g_strdup ("???"),
+    .grid_dim = { thread->block.x + 1, thread->block.y + 1, thread->block.z + 1 },
+    .grid_origin = LW_GRID_AT_LEAST,
+    .block_dim = block_dim,
+    .sms = g_array_new (FALSE, FALSE, sizeof (int)),
+  };
+  return kernel;
+}
+
 /* An expression with the type of "gridDim", and the corrected value. */
 char *
 lw_gdb_spell_grid_dim (const LwKernel *kernel)

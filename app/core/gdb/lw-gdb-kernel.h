@@ -17,6 +17,7 @@ typedef struct
   guint64 local;
 } LwWindows;
 
+LwKernel *lw_gdb_infer_kernel (LwJob *job, const LwFocus *thread);
 void lw_gdb_correct_grid (LwJob *job, LwKernel *kernel);
 gboolean
 lw_gdb_get_windows (LwJob *job, const LwKernel *kernel, const LwFocus *thread, LwWindows *windows);

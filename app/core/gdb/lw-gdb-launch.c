@@ -109,9 +109,8 @@ typedef struct
 } Leftovers;
 
 static void
-remove_leftovers (gpointer data)
+remove_leftovers (Leftovers *self)
 {
-  Leftovers *self = data;
   int lifeline = self->lifeline >= 0 ? self->lifeline : lw_scratch_start_janitor (self->path);
 
   if (lifeline >= 0)
@@ -132,7 +131,8 @@ arrange_clean_up (LwBackend *backend, const LwTarget *target)
   leftovers->path = g_build_filename (temporary, name, NULL);
   leftovers->lifeline =
       target->kind != LW_TARGET_PROCESS ? lw_scratch_start_janitor (leftovers->path) : -1;
-  g_object_set_data_full (G_OBJECT (backend), "lw-leftovers", leftovers, remove_leftovers);
+  g_signal_connect_swapped (lw_backend_get_process (backend), "exited",
+                            G_CALLBACK (remove_leftovers), leftovers);
 }
 
 LwBackend *

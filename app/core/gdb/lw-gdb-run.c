@@ -79,6 +79,7 @@ parse_stop (const LwMiValue *results)
   stop->exit_code = exit_code != NULL ? (int) g_ascii_strtoll (exit_code, NULL, 8) : 0;
   stop->signal = lw_mi_dup_text (results, "signal-name");
   stop->description = lw_mi_dup_text (results, "signal-meaning");
+  stop->error_pc = lw_mi_get_address (results, "pc");
   stop->old_value = lw_mi_dup_text (lw_mi_get (results, "value"), "old");
   stop->new_value = lw_mi_dup_text (lw_mi_get (results, "value"), "new");
   return stop;

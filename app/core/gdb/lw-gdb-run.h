@@ -44,7 +44,10 @@ typedef struct
   char *description; /* of the signal, exception or API error */
   char *old_value;   /* of a data breakpoint */
   char *new_value;
-  char *remark; /* what run control has to add, as a sentence */
+  guint64 error_pc;     /* of an exception; 0 if it is not known */
+  guint64 kernel_entry; /* of a dump's only kernel; else 0 */
+  gboolean is_finding;  /* the dump is one of compute-sanitizer */
+  char *remark;         /* what run control has to add, as a sentence */
 } LwStop;
 
 typedef struct

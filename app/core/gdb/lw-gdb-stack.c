@@ -25,10 +25,12 @@ lw_frame_copy (const LwFrame *self)
   return copy;
 }
 
-/* The function, or else the address. */
+/* The function, or else the address, if that is known. */
 char *
 lw_frame_dup_name (const LwFrame *self)
 {
+  if (self->function == NULL && self->is_unknown)
+    return g_strdup ("???");
   return self->function != NULL ? g_strdup (self->function)
                                 : g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", self->pc);
 }
@@ -103,9 +105,11 @@ LwFrame *
 lw_gdb_parse_frame (const LwMiValue *frame)
 {
   LwFrame *self = g_new0 (LwFrame, 1);
+  const char *address = lw_mi_get_string (frame, "addr");
   const char *function = lw_mi_get_string (frame, "func");
   const char *file = lw_mi_get_string (frame, "fullname");
 
+  self->is_unknown = !g_str_has_prefix (address != NULL ? address : "", "0x");
   self->level = lw_mi_get_int (frame, "level", 0);
   self->pc = lw_mi_get_address (frame, "addr");
   self->function = function != NULL && !g_str_equal (function, "??")
@@ -180,6 +184,18 @@ lw_gdb_list_frames (LwJob *job, const LwFocus *focus, int first, int count, GErr
   return parse_frames (reply->results, 0, (guint) count);
 }
 
+/* It needs no unwinding, so it may be had where the list is not. NULL if it is not either. */
+LwFrame *
+lw_gdb_get_top_frame (LwJob *job, const LwFocus *focus)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, &(LwContext){ *focus, 0 }, LW_BATCH_READS);
+  const LwMiReply *reply = lw_batch_add (batch, "-stack-info-frame");
+
+  return lw_batch_run_for (batch, reply, NULL)
+             ? lw_gdb_parse_frame (lw_mi_get (reply->results, "frame"))
+             : NULL;
+}
+
 /* The number of frames; 0 if it is not known, or reaches @limit. */
 int
 lw_gdb_get_depth (LwJob *job, const LwFocus *focus, int limit)
@@ -197,8 +213,11 @@ lw_gdb_get_current_host_thread (LwJob *job)
 {
   g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_READS);
   const LwMiReply *reply = lw_batch_add (batch, "-thread-list-ids");
+  g_autoptr (LwBatch) second = lw_batch_new (job, NULL, LW_BATCH_READS);
+  const LwMiReply *variable = lw_batch_add_evaluation (second, "$_thread");
 
-  lw_batch_run (batch, NULL);
+  if (!lw_batch_run_for (batch, reply, NULL))
+    return lw_batch_run (second, NULL) ? lw_mi_get_int (variable->results, "value", 0) : 0;
   return lw_mi_get_int (reply->results, "current-thread-id",
                         lw_mi_get_int (lw_mi_get (reply->results, "thread-ids"), "thread-id", 0));
 }

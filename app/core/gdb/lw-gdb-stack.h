@@ -15,8 +15,9 @@ typedef struct
 {
   int level;
   guint64 pc;
-  char *function; /* NULL if unknown */
-  char *file;     /* as the debugger knows it; NULL without line information */
+  gboolean is_unknown; /* the debugger gave no PC */
+  char *function;      /* NULL if unknown */
+  char *file;          /* as the debugger knows it; NULL without line information */
   int line;
   char *library;
 } LwFrame;
@@ -36,6 +37,7 @@ char *lw_gdb_explain_stack_end (LwJob *job, const LwFocus *focus);
 gboolean lw_gdb_enter (LwJob *job, const LwContext *context, GError **error);
 GPtrArray *
 lw_gdb_list_frames (LwJob *job, const LwFocus *focus, int first, int count, GError **error);
+LwFrame *lw_gdb_get_top_frame (LwJob *job, const LwFocus *focus);
 int lw_gdb_get_depth (LwJob *job, const LwFocus *focus, int limit);
 int lw_gdb_get_current_host_thread (LwJob *job);
 

@@ -35,8 +35,8 @@ typedef struct
   LwFocus reported;      /* a thread of the warp that the hardware names, and seldom the culprit */
   guint64 pc;            /* of the faulting instruction; 0 if there is none, as for an assert */
   guint64 stop_pc;       /* where that warp came to a halt, which may be lines later */
-  char *kernel;
-  char *file; /* the innermost place in the user's own code; NULL if there is none */
+  char *kernel;          /* NULL if that warp has exited, and it cannot be told */
+  char *file;            /* the innermost place in the user's own code; NULL if there is none */
   int line;
   int frame;        /* of that place */
   gboolean is_late; /* it is where the warp stopped, as the instruction is in a library */
@@ -44,7 +44,7 @@ typedef struct
   /* The rest is filled in by the search for the culprits. */
   gboolean is_settled;
   char *instruction;
-  GArray *warps;         /* of LwWarpFault, in the order of their threads */
+  GArray *warps;         /* of LwWarpFault, by their threads; empty if the warp has exited */
   GArray *culprits;      /* of LwCulprit, in the same order; empty if they are not known */
   char *summary;         /* what the culprits did */
   char *unknown_because; /* or else why they are not known */

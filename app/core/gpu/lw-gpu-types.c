@@ -9,6 +9,7 @@ lw_device_free (LwDevice *self)
   g_free (self->chip);
   g_free (self->architecture);
   g_free (self->pci_bus);
+  g_free (self->error);
   g_array_unref (self->active_sms);
   g_free (self);
 }

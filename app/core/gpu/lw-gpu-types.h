@@ -13,6 +13,7 @@ typedef struct
   int warps_per_sm;
   int registers_per_lane;
   GArray *active_sms; /* of int, ascending */
+  char *error;        /* why it or its kernels could not be listed; else NULL */
 } LwDevice;
 
 typedef struct

@@ -335,6 +335,7 @@ lw_grid_watch_class_init (LwGridWatchClass *klass)
   G_OBJECT_CLASS (klass)->finalize = lw_grid_watch_finalize;
   LW_MODEL_CLASS (klass)->refresh = lw_grid_watch_refresh;
   LW_MODEL_CLASS (klass)->forget = lw_grid_watch_forget;
+  LW_MODEL_CLASS (klass)->needs_gpu_lists = TRUE;
 }
 
 static void

@@ -192,7 +192,8 @@ emit_rearranged (LwCudaInfo *self)
 static void
 on_marks_changed (LwCudaInfo *self)
 {
-  if (lw_model_is_current (self) && lw_session_get_view (lw_model_get_session (self)) != NULL)
+  if (lw_model_is_current (self) && self->sheet != NULL &&
+      lw_session_get_view (lw_model_get_session (self)) != NULL)
     publish (self);
 }
 
@@ -245,7 +246,7 @@ lw_cuda_info_get_query (LwCudaInfo *self, LwInfoPage page)
 static void
 rearrange (LwCudaInfo *self, LwInfoPage page)
 {
-  if (page == self->page && lw_model_is_current (self))
+  if (page == self->page && lw_model_is_current (self) && self->sheet != NULL)
     arrange (self);
   else
     emit_rearranged (self);
@@ -322,6 +323,7 @@ lw_cuda_info_class_init (LwCudaInfoClass *klass)
   G_OBJECT_CLASS (klass)->finalize = lw_cuda_info_finalize;
   LW_MODEL_CLASS (klass)->refresh = lw_cuda_info_refresh;
   LW_MODEL_CLASS (klass)->forget = lw_cuda_info_forget;
+  LW_MODEL_CLASS (klass)->needs_gpu_lists = TRUE;
 
   rearranged_signal = g_signal_new ("rearranged", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0,
                                     NULL, NULL, NULL, G_TYPE_NONE, 0);

@@ -7,6 +7,8 @@
 #include "core/gdb/lw-gdb-gpu.h"
 #include "core/gdb/lw-gdb-launch.h"
 
+#include "core/targets/lw-server.h"
+
 /* What Break All does if the program has not stopped after so many ticks. */
 #define TICK_MSEC 100
 #define TICKS_TO_INTERRUPT_STRIDE 4
@@ -30,9 +32,14 @@ interrupt (LwRun *self)
 static void
 give_up (LwRun *self)
 {
-  const char *message =
-      _ ("The debugger has stopped answering. A step at a barrier that cannot complete does this. "
-         "Restart to go on: breakpoints, watches and the layout are kept.");
+  const LwTarget *target = self->session->target;
+  g_autofree char *message =
+      target->kind == LW_TARGET_REMOTE &&
+              (!self->is_stride || lw_watchdog_is_frozen (self->session->watchdog))
+          ? lw_server_explain_silence (target)
+          : g_strdup (_ ("The debugger has stopped answering. A step at a barrier that cannot "
+                         "complete does this. Restart to go on: breakpoints, watches and the "
+                         "layout are kept."));
 
   lw_log_add (self->session->log, LW_LOG_ERROR, "%s", message);
   lw_session_leave_view (self->session, LW_STATE_FAILED, message);

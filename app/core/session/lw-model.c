@@ -121,8 +121,16 @@ static void
 run_refresh (LwJob *job, gpointer data)
 {
   Refresh *refresh = data;
+  LwModelClass *klass = LW_MODEL_GET_CLASS (refresh->model);
 
-  LW_MODEL_GET_CLASS (refresh->model)->refresh (refresh->model, job, refresh->view);
+  if (klass->needs_gpu_lists && refresh->view->gpu_error != NULL)
+    {
+      klass->forget (refresh->model);
+      lw_model_set_notice (refresh->model, refresh->view->gpu_error);
+    }
+  else
+    klass->refresh (refresh->model, job, refresh->view);
+
   if (!lw_job_is_cancelled (job))
     lw_model_changed (refresh->model);
 }

@@ -20,6 +20,10 @@ struct _LwModelClass
   /* Drops the values, which are out of date, and keeps what the user has set up. To avoid flicker
    * this is put off for a moment, so across a quick step it is never called. */
   void (*forget) (LwModel *self);
+
+  /* It shows the GPU's kernels, warps or lanes. A view that lacks those is not read, and its
+   * gpu_error is the notice. */
+  gboolean needs_gpu_lists;
 };
 
 LwSession *lw_model_get_session (gpointer self);

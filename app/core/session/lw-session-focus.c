@@ -5,6 +5,7 @@
 
 #include "core/diagnosis/lw-inquest.h"
 #include "core/gdb/lw-gdb-gpu.h"
+#include "core/gdb/lw-gdb-kernel.h"
 #include "core/session/lw-session-private.h"
 #include "core/session/lw-toolkit.h"
 
@@ -28,6 +29,7 @@ view_clear (gpointer data)
   g_clear_pointer (&self->devices, g_ptr_array_unref);
   g_clear_pointer (&self->kernels, g_ptr_array_unref);
   g_clear_pointer (&self->locator, lw_locator_unref);
+  g_free (self->gpu_error);
 }
 
 LwView *
@@ -116,18 +118,30 @@ pick_frame (LwSession *self, GPtrArray *frames, int level, gboolean on_device)
   return on_device ? leave_inlined_start (frames, frame) : frame;
 }
 
+/* Whether the view that is being read is the first of a stop. Its thread is known to exist, and
+ * there is no other to stay with, so it is shown whatever the debugger fails to tell. */
+static gboolean
+is_at_stop (LwSession *self)
+{
+  return self->view == NULL;
+}
+
 static gboolean
 read_frames (LwSession *self, LwJob *job, LwView *view, int level, GError **error)
 {
   const LwFocus *focus = &view->context.focus;
-  g_autoptr (GPtrArray) top = lw_view_list_frames (view, job, 0, 1, error);
+  g_autoptr (GPtrArray) top = lw_view_list_frames (view, job, 0, 1, NULL);
   g_autoptr (GPtrArray) frames = NULL;
+  g_autoptr (GError) failure = NULL;
 
-  if (top == NULL)
+  /* A thread without a stack can still be looked at, and Call Stack says what is wrong. */
+  view->top_frame = top != NULL && top->len > 0 ? lw_frame_copy (g_ptr_array_index (top, 0))
+                                                : lw_gdb_get_top_frame (job, focus);
+  if (view->top_frame == NULL && !is_at_stop (self) &&
+      !lw_gdb_enter (job, &(LwContext){ *focus, 0 }, error))
     return FALSE;
-  if (top->len == 0)
-    return lw_fail (error, LW_ERROR_CONTEXT, _ ("The thread has no stack."));
-  view->top_frame = lw_frame_copy (g_ptr_array_index (top, 0));
+  if (view->top_frame == NULL)
+    view->top_frame = lw_gdb_parse_frame (NULL);
 
   if (level == 0 || (level < 0 && !focus->on_device &&
                      (level == LW_FRAME_OF_LINE || has_source (self, view->top_frame))))
@@ -137,9 +151,12 @@ read_frames (LwSession *self, LwJob *job, LwView *view, int level, GError **erro
     }
 
   frames =
-      lw_view_list_frames (view, job, MAX (level, 0), level > 0 ? 1 : MAX_LIBRARY_FRAMES, NULL);
+      lw_view_list_frames (view, job, MAX (level, 0), level > 0 ? 1 : MAX_LIBRARY_FRAMES, &failure);
   if (frames != NULL && frames->len > 0)
     view->frame = lw_frame_copy (pick_frame (self, frames, level, focus->on_device));
+  else if (level > 0 && failure != NULL)
+    return lw_fail (error, LW_ERROR_CONTEXT, _ ("Frame %d cannot be read: %s"), level,
+                    failure->message);
   else if (level > 0)
     return lw_fail (error, LW_ERROR_CONTEXT, _ ("The thread has no frame %d."), level);
   else
@@ -149,22 +166,15 @@ read_frames (LwSession *self, LwJob *job, LwView *view, int level, GError **erro
   return TRUE;
 }
 
+/* For a thread that the debugger has refused to go to. */
 static gboolean
-read_warp (LwJob *job, LwView *view, GError **error)
+explain_absence (LwJob *job, const LwView *view, GError **error)
 {
   const LwFocus *focus = &view->context.focus;
   g_autofree char *block = lw_dim3_to_string (focus->block);
   g_autofree char *thread = lw_dim3_to_string (focus->thread);
   g_autofree char *size = NULL;
   g_autoptr (GArray) slots = NULL;
-
-  view->kernel = lw_kernels_find (view->kernels, focus->kernel);
-  if (view->kernel == NULL)
-    return lw_fail (error, LW_ERROR_CONTEXT, _ ("Kernel %d is not running."), focus->kernel);
-
-  view->lane = lw_lane_index_of (focus->thread, view->kernel->block_dim);
-  if (lw_gdb_read_warp (job, focus, view->kernel, &view->warp, NULL))
-    return TRUE;
 
   if (view->kernel->grid_origin != LW_GRID_AT_LEAST &&
       !lw_dim3_contains (view->kernel->grid_dim, focus->block))
@@ -181,7 +191,8 @@ read_warp (LwJob *job, LwView *view, GError **error)
     }
 
   slots = g_array_new (FALSE, FALSE, sizeof (LwWarpSlot));
-  lw_gdb_list_block_warps (job, focus->kernel, focus->block, slots, NULL);
+  if (!lw_gdb_list_block_warps (job, focus->kernel, focus->block, slots, error))
+    return FALSE;
   if (slots->len == 0)
     return lw_fail (error, LW_ERROR_CONTEXT,
                     _ ("Block %s is not resident: it has finished, or has not started yet."),
@@ -189,22 +200,56 @@ read_warp (LwJob *job, LwView *view, GError **error)
   return lw_fail (error, LW_ERROR_CONTEXT, _ ("Thread %s of block %s has exited."), thread, block);
 }
 
+static void
+note_gpu_error (LwView *view, const char *cause)
+{
+  if (view->gpu_error == NULL)
+    view->gpu_error =
+        g_strdup_printf (_ ("The debugger cannot list what runs on the GPU: %s"), cause);
+}
+
+/* If the thread @is_there, or can be reached, it does not matter that its warp cannot be listed. */
+static gboolean
+read_warp (LwJob *job, LwView *view, gboolean is_there, GError **error)
+{
+  const LwFocus *focus = &view->context.focus;
+  g_autoptr (GError) failure = NULL;
+  g_autoptr (LwFrame) top = NULL;
+
+  view->kernel = lw_kernels_find (view->kernels, focus->kernel);
+  if (view->kernel == NULL && view->gpu_error != NULL)
+    return lw_fail (error, LW_ERROR_CONTEXT, "%s", view->gpu_error);
+  if (view->kernel == NULL)
+    return lw_fail (error, LW_ERROR_CONTEXT, _ ("Kernel %d is not running."), focus->kernel);
+
+  view->lane = lw_lane_index_of (focus->thread, view->kernel->block_dim);
+  if (lw_gdb_read_warp (job, focus, view->kernel, &view->warp, &failure))
+    return TRUE;
+  if (!is_there && g_error_matches (failure, LW_ERROR, LW_ERROR_CONTEXT))
+    return explain_absence (job, view, error);
+
+  note_gpu_error (view, failure->message);
+  top = lw_gdb_get_top_frame (job, focus);
+  view->warp.lanes[view->lane] =
+      (LwLane){ .exists = TRUE, .thread = focus->thread, .pc = top != NULL ? top->pc : 0 };
+  return lw_job_check (job, error);
+}
+
 /* Whether a GPU thread could have the focus at this stop; the error says why not. */
 gboolean
 lw_view_check_focus (const LwView *self, LwJob *job, const LwFocus *focus, GError **error)
 {
-  return read_warp (job, &(LwView){ .context.focus = *focus, .kernels = self->kernels }, error);
-}
-
-/* The devices and kernels are those of the current view, if there is one. */
-LwView *
-lw_session_read_view (LwSession *self, LwJob *job, const LwFocus *focus, int frame, GError **error)
-{
   g_autoptr (LwView) view = g_rc_box_new0 (LwView);
 
-  view->stop_id = self->stop_id;
   view->context.focus = *focus;
-  view->pid = lw_backend_get_pid (lw_job_get_backend (job));
+  view->kernels = g_ptr_array_ref (self->kernels);
+  return read_warp (job, view, FALSE, error);
+}
+
+static void
+read_devices (LwSession *self, LwJob *job, LwView *view)
+{
+  const LwDevice *first;
 
   if (self->view != NULL)
     {
@@ -219,10 +264,37 @@ lw_session_read_view (LwSession *self, LwJob *job, const LwFocus *focus, int fra
       view->kernels = g_ptr_array_new ();
     }
 
+  first = view->devices->len > 0 ? g_ptr_array_index (view->devices, 0) : NULL;
+  if (self->debugger.is_too_old)
+    view->gpu_error = lw_debugger_info_explain_age (&self->debugger);
+  else if (first != NULL && first->error != NULL)
+    note_gpu_error (view, first->error);
+
+  if (view->gpu_error != NULL && is_at_stop (self) && view->context.focus.on_device &&
+      first != NULL && view->kernels->len == 0)
+    {
+      LwKernel *kernel = lw_gdb_infer_kernel (job, &view->context.focus);
+
+      if (kernel != NULL)
+        g_ptr_array_add (view->kernels, kernel);
+    }
+}
+
+/* The devices and kernels are those of the current view, if there is one. */
+LwView *
+lw_session_read_view (LwSession *self, LwJob *job, const LwFocus *focus, int frame, GError **error)
+{
+  g_autoptr (LwView) view = g_rc_box_new0 (LwView);
+
+  view->stop_id = self->stop_id;
+  view->context.focus = *focus;
+  view->pid = lw_backend_get_pid (lw_job_get_backend (job));
+
+  read_devices (self, job, view);
   view->locator = self->view != NULL ? lw_locator_ref (self->view->locator)
                                      : lw_runner_make_locator (self->runner, view->kernels);
 
-  if (focus->on_device && !read_warp (job, view, error))
+  if (focus->on_device && !read_warp (job, view, is_at_stop (self), error))
     return NULL;
   if (focus->on_device)
     lw_locator_read_warp (view->locator, job, &view->warp);

@@ -4,6 +4,7 @@
 #include <signal.h>
 
 #include "core/base/lw-text.h"
+#include "core/diagnosis/lw-fault-text.h"
 #include "core/diagnosis/lw-inquest.h"
 #include "core/session/lw-session-private.h"
 #include "core/targets/lw-process.h"
@@ -20,10 +21,8 @@ describe_place (const LwView *view)
 {
   const LwFrame *frame = view->frame;
   g_autofree char *location = lw_text_location (frame->file, frame->line);
-  GString *place = g_string_new (frame->function);
-
-  if (frame->function == NULL)
-    g_string_append_printf (place, "0x%" G_GINT64_MODIFIER "x", frame->pc);
+  g_autofree char *name = lw_frame_dup_name (frame);
+  GString *place = g_string_new (name);
 
   if (view->kernel != NULL && view->kernel->grid_origin != LW_GRID_AT_LEAST &&
       g_strcmp0 (view->kernel->name, frame->function) == 0)
@@ -75,6 +74,15 @@ describe_stop (const LwStop *stop, const LwView *view)
     default:
       return g_strdup_printf (_ ("Stopped in %s"), place);
     }
+}
+
+/* The view is of another warp, or of none. */
+static char *
+describe_fault_without_warp (const LwFault *fault)
+{
+  g_autofree char *place = lw_fault_describe_place (fault);
+
+  return g_strdup_printf (_ ("%s. The warp at fault has exited."), place);
 }
 
 static void
@@ -155,9 +163,15 @@ static void
 announce (LwSession *self, LwView *view)
 {
   const LwStop *stop = self->stop;
-  g_autofree char *message = describe_stop (stop, view);
+  LwFault *published = lw_faults_get_fault (self->faults);
+  g_autoptr (LwFault) fault = published != NULL ? lw_fault_ref (published) : NULL;
+  gboolean is_elsewhere = fault != NULL && fault->warps->len == 0;
+  g_autofree char *message =
+      is_elsewhere ? describe_fault_without_warp (fault) : describe_stop (stop, view);
 
-  if (stop->reason != LW_STOP_STEP || stop->remark != NULL)
+  if (is_elsewhere)
+    lw_log_add_at (self->log, LW_LOG_ERROR, fault->file, fault->line, "%s", message);
+  else if (stop->reason != LW_STOP_STEP || stop->remark != NULL)
     lw_log_add_at (self->log, is_incident (stop) ? LW_LOG_ERROR : LW_LOG_INFO, view->frame->file,
                    view->frame->line, "%s", message);
   if (stop->reason == LW_STOP_EXCEPTION && lw_session_is_live (self))
@@ -172,6 +186,8 @@ announce (LwSession *self, LwView *view)
   lw_session_set_view (self, view);
   lw_session_set_state (self, LW_STATE_STOPPED, message);
   g_signal_emit_by_name (self, "stopped");
+  if (is_elsewhere && fault->file != NULL)
+    lw_session_reveal (self, fault->file, fault->line);
 }
 
 static int
@@ -189,12 +205,26 @@ move_to_host (LwSession *self, LwStop *stop)
   g_autofree char *age = lw_debugger_info_explain_age (&self->debugger);
 
   stop->has_focus = FALSE;
+  stop->frame->pc = 0;
   g_free (stop->remark);
   stop->remark = g_strdup_printf (_ ("%s on the GPU, which cannot be shown."),
                                   stop->reason == LW_STOP_EXCEPTION && stop->description != NULL
                                       ? stop->description
                                       : _ ("A stop"));
   lw_session_set_advice (self, age, FALSE);
+}
+
+/* The debugger's report of the stop has a frame too. */
+static void
+adopt_reported_frame (LwView *view, const LwFrame *reported)
+{
+  if (reported->pc == 0)
+    return;
+
+  lw_frame_free (view->frame);
+  lw_frame_free (view->top_frame);
+  view->frame = lw_frame_copy (reported);
+  view->top_frame = lw_frame_copy (reported);
 }
 
 /* Takes @stop. The view is read first, so the window goes from one whole state to the next. */
@@ -230,6 +260,14 @@ lw_session_show_stop (LwSession *self, LwJob *job, LwStop *stop)
         lw_session_fail (self, message);
       return;
     }
+
+  if (view->top_frame->is_unknown && lw_session_notice_kill (self))
+    {
+      lw_view_unref (view);
+      return;
+    }
+  if (view->top_frame->is_unknown)
+    adopt_reported_frame (view, stop->frame);
 
   lw_inquest_open (self, job, stop, view);
   if (lw_job_is_cancelled (job))

@@ -31,6 +31,9 @@ typedef struct
   const LwKernel *kernel; /* of the focus; NULL on the host */
   LwWarp warp;            /* of the focus; valid with a kernel */
   guint lane;
+  /* NULL unless the debugger has failed to list the devices, the kernels or the warp's lanes. Those
+   * above then hold no more than it takes to read the focus thread. */
+  char *gpu_error;
   int pid; /* of the program, if it runs on this machine; else 0 */
 } LwView;
 

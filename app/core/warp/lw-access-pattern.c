@@ -393,6 +393,7 @@ lw_access_pattern_class_init (LwAccessPatternClass *klass)
   G_OBJECT_CLASS (klass)->finalize = lw_access_pattern_finalize;
   LW_MODEL_CLASS (klass)->refresh = lw_access_pattern_refresh;
   LW_MODEL_CLASS (klass)->forget = lw_access_pattern_forget;
+  LW_MODEL_CLASS (klass)->needs_gpu_lists = TRUE;
 }
 
 static void

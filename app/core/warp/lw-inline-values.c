@@ -212,6 +212,7 @@ lw_inline_values_class_init (LwInlineValuesClass *klass)
   G_OBJECT_CLASS (klass)->finalize = lw_inline_values_finalize;
   LW_MODEL_CLASS (klass)->refresh = lw_inline_values_refresh;
   LW_MODEL_CLASS (klass)->forget = lw_inline_values_forget;
+  LW_MODEL_CLASS (klass)->needs_gpu_lists = TRUE;
 
   read_lines_signal = g_signal_new ("read-lines", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0,
                                     NULL, NULL, NULL, G_TYPE_STRING, 2, G_TYPE_INT, G_TYPE_INT);

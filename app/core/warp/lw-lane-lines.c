@@ -283,6 +283,7 @@ lw_lane_lines_class_init (LwLaneLinesClass *klass)
   G_OBJECT_CLASS (klass)->finalize = lw_lane_lines_finalize;
   LW_MODEL_CLASS (klass)->refresh = lw_lane_lines_refresh;
   LW_MODEL_CLASS (klass)->forget = lw_lane_lines_forget;
+  LW_MODEL_CLASS (klass)->needs_gpu_lists = TRUE;
 }
 
 static void

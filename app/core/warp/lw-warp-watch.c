@@ -305,6 +305,7 @@ lw_warp_watch_class_init (LwWarpWatchClass *klass)
   G_OBJECT_CLASS (klass)->finalize = lw_warp_watch_finalize;
   LW_MODEL_CLASS (klass)->refresh = lw_warp_watch_refresh;
   LW_MODEL_CLASS (klass)->forget = lw_warp_watch_forget;
+  LW_MODEL_CLASS (klass)->needs_gpu_lists = TRUE;
 }
 
 static void

@@ -43,7 +43,9 @@ show_choice (LwFocusPicker *self)
 
   if (self->view == NULL)
     return;
-  if (self->view->kernels->len == 0)
+  if (self->view->gpu_error != NULL)
+    objection = self->view->gpu_error;
+  else if (self->view->kernels->len == 0)
     objection = _ ("No kernel is running. Set a breakpoint in one, and continue.");
 
   gtk_label_set_text (self->residents, residents != NULL ? residents : "");

@@ -9,6 +9,7 @@ gpu_tests = [
   'freeze',
   'grid_watch',
   'libraries',
+  'live_variables',
   'machine',
   'main_job',
   'memory',

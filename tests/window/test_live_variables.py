@@ -3,7 +3,7 @@ import shutil
 import subprocess
 import unittest
 
-from harness import HOST_DEBUGGER, PROGRAMS, Case, needs_cuda_gdb, rows_by_name
+from harness import HOST_DEBUGGER, PROGRAMS, Case, cuda_gdb_version, needs_cuda_gdb, rows_by_name
 from harness.known_registers import HIGH, check_frames
 from harness.warp import WarpTable, each, grid_texts
 
@@ -53,6 +53,8 @@ class Dumps(Case):
         self.check("spills", 9, 27, "spills.v10", "spills.w19")
 
     def test_members_and_references(self):
+        if cuda_gdb_version() < (12, 9):
+            self.skipTest("this cuda-gdb cannot follow a reference that is in a register")
         app = self.check("methods", 2, 14, "Counter::count.wide", "Counter::count.zero")
         app.do("frame 2")
         self.assertEqual(app.watch("start", "this->start + wide"), ["1302", str(2 * HIGH + 1304)])

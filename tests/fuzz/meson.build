@@ -8,6 +8,7 @@ fuzzers = [
   'filter',
   'focus',
   'launch-json',
+  'line-table',
   'location',
   'mi',
   'npy',

@@ -21,6 +21,7 @@ window_tests = [
   'launch',
   'libraries',
   'line_numbers',
+  'live_variables',
   'lost_connection',
   'lost_work',
   'machine',

@@ -6,67 +6,39 @@
 #include <dwarf.h>
 #include <string.h>
 
+#include "core/cubin/lw-cursor.h"
+
 typedef struct
 {
   const LwLineSections *sections;
-  const guint8 *next;
-  const guint8 *end;
+  LwCursor cursor;
   guint offset_size;
-  gboolean has_failed; /* from then on, all reads give 0 or "" */
 } Reader;
 
+static void
+check (Reader *self, gboolean holds)
+{
+  if (!holds)
+    self->cursor = (LwCursor){ .has_failed = TRUE };
+}
+
 static const guint8 *
-take (Reader *self, guint64 size)
+read_block (Reader *self, gsize size)
 {
-  self->has_failed |= size > (gsize) (self->end - self->next);
-  if (self->has_failed)
-    return NULL;
-  self->next += size;
-  return self->next - size;
-}
+  const guint8 *block = self->cursor.next;
 
-static guint64
-read_fixed (Reader *self, guint size)
-{
-  const guint8 *bytes = take (self, size);
-  guint64 value = 0;
-
-  while (bytes != NULL && size > 0)
-    value = value << 8 | bytes[--size];
-  return value;
-}
-
-static guint64
-read_uleb (Reader *self)
-{
-  guint64 value = 0;
-  guint64 byte = 0x80;
-
-  for (guint shift = 0; (byte & 0x80) != 0 && shift < 64; shift += 7)
-    {
-      byte = read_fixed (self, 1);
-      value |= (byte & 0x7f) << shift;
-    }
-  return value;
-}
-
-static const char *
-read_string (Reader *self)
-{
-  const guint8 *text =
-      take (self, strnlen ((const char *) self->next, (gsize) (self->end - self->next)) + 1);
-
-  return text != NULL ? (const char *) text : "";
+  lw_cursor_skip (&self->cursor, size);
+  return block;
 }
 
 static const char *
 read_string_in (Reader *self, LwSection section)
 {
-  guint64 offset = read_fixed (self, self->offset_size);
+  guint64 offset = lw_cursor_read (&self->cursor, self->offset_size);
 
-  self->has_failed |=
-      offset >= section.size || memchr (section.data + offset, 0, section.size - offset) == NULL;
-  return self->has_failed ? "" : (const char *) section.data + offset;
+  check (self,
+         offset < section.size && memchr (section.data + offset, 0, section.size - offset) != NULL);
+  return self->cursor.has_failed ? "" : (const char *) section.data + offset;
 }
 
 typedef struct
@@ -82,25 +54,25 @@ read_field (Reader *self, guint64 form)
   switch (form)
     {
     case DW_FORM_string:
-      return (Field){ .text = read_string (self) };
+      return (Field){ .text = lw_cursor_read_string (&self->cursor) };
     case DW_FORM_line_strp:
       return (Field){ .text = read_string_in (self, self->sections->line_str) };
     case DW_FORM_strp:
       return (Field){ .text = read_string_in (self, self->sections->str) };
     case DW_FORM_udata:
-      return (Field){ .number = read_uleb (self) };
+      return (Field){ .number = lw_cursor_read_uleb128 (&self->cursor) };
     case DW_FORM_data1:
-      return (Field){ .number = read_fixed (self, 1) };
+      return (Field){ .number = lw_cursor_read (&self->cursor, 1) };
     case DW_FORM_data2:
-      return (Field){ .number = read_fixed (self, 2) };
+      return (Field){ .number = lw_cursor_read (&self->cursor, 2) };
     case DW_FORM_data4:
-      return (Field){ .number = read_fixed (self, 4) };
+      return (Field){ .number = lw_cursor_read (&self->cursor, 4) };
     case DW_FORM_data8:
-      return (Field){ .number = read_fixed (self, 8) };
+      return (Field){ .number = lw_cursor_read (&self->cursor, 8) };
     case DW_FORM_data16:
-      return (Field){ .block = take (self, LW_MD5_SIZE) };
+      return (Field){ .block = read_block (self, LW_MD5_SIZE) };
     default:
-      self->has_failed = TRUE;
+      check (self, FALSE);
       return (Field){ 0 };
     }
 }
@@ -117,16 +89,17 @@ get_folder (const GArray *folders, guint64 index)
 static void
 read_entries (Reader *self, const GArray *folders, GArray *entries)
 {
-  guint n_fields = (guint) read_fixed (self, 1);
+  guint n_fields = (guint) lw_cursor_read (&self->cursor, 1);
   guint64 fields[G_MAXUINT8][2];
 
   for (guint i = 0; i < n_fields; i++)
     {
-      fields[i][0] = read_uleb (self);
-      fields[i][1] = read_uleb (self);
+      fields[i][0] = lw_cursor_read_uleb128 (&self->cursor);
+      fields[i][1] = lw_cursor_read_uleb128 (&self->cursor);
     }
 
-  for (guint64 count = read_uleb (self); count > 0 && !self->has_failed; count--)
+  for (guint64 count = lw_cursor_read_uleb128 (&self->cursor);
+       count > 0 && !self->cursor.has_failed; count--)
     {
       LwLineTableFile entry = { .folder = "" };
 
@@ -145,8 +118,8 @@ read_entries (Reader *self, const GArray *folders, GArray *entries)
           else if (fields[i][0] == DW_LNCT_MD5)
             entry.md5 = field.block;
         }
-      self->has_failed |= entry.name == NULL;
-      if (!self->has_failed)
+      check (self, entry.name != NULL);
+      if (!self->cursor.has_failed)
         g_array_append_val (entries, entry);
     }
 }
@@ -159,13 +132,13 @@ read_old_entries (Reader *self, GArray *folders, GArray *files)
 
   do
     g_array_append_val (folders, entry);
-  while (*(entry.name = read_string (self)) != '\0');
+  while (*(entry.name = lw_cursor_read_string (&self->cursor)) != '\0');
 
-  while (*(entry.name = read_string (self)) != '\0')
+  while (*(entry.name = lw_cursor_read_string (&self->cursor)) != '\0')
     {
-      entry.folder = get_folder (folders, read_uleb (self));
-      entry.time = read_uleb (self);
-      entry.size = read_uleb (self);
+      entry.folder = get_folder (folders, lw_cursor_read_uleb128 (&self->cursor));
+      entry.time = lw_cursor_read_uleb128 (&self->cursor);
+      entry.size = lw_cursor_read_uleb128 (&self->cursor);
       g_array_append_val (files, entry);
     }
 }
@@ -174,12 +147,13 @@ static void
 read_header (Reader *self, GArray *files)
 {
   g_autoptr (GArray) folders = g_array_new (FALSE, FALSE, sizeof (LwLineTableFile));
-  guint64 version = read_fixed (self, 2);
+  guint64 version = lw_cursor_read (&self->cursor, 2);
 
-  self->has_failed |= version < 2 || version > 5;
+  check (self, version >= 2 && version <= 5);
   /* Up to the number of standard opcodes, the fields are the line program's. */
-  take (self, (version >= 5 ? 2 : 0) + self->offset_size + (version >= 4 ? 5 : 4));
-  take (self, read_fixed (self, 1) - 1);
+  lw_cursor_skip (&self->cursor,
+                  (version >= 5 ? 2 : 0) + self->offset_size + (version >= 4 ? 5 : 4));
+  lw_cursor_skip (&self->cursor, lw_cursor_read (&self->cursor, 1) - 1);
 
   if (version < 5)
     read_old_entries (self, folders, files);
@@ -199,21 +173,23 @@ lw_line_tables_foreach_file (const LwLineSections *sections, LwLineTableFunc fun
   for (gsize offset = 0; offset < sections->line.size;)
     {
       const guint8 *start = sections->line.data;
-      Reader reader = { sections, start + offset, start + sections->line.size, 4 };
-      guint64 length = read_fixed (&reader, 4);
+      Reader reader = { sections, { start + offset, sections->line.size - offset }, 4 };
+      guint64 length = lw_cursor_read (&reader.cursor, 4);
+      gsize end;
 
       if (length == G_MAXUINT32)
-        length = read_fixed (&reader, reader.offset_size = 8);
-      if (reader.has_failed || length > (gsize) (reader.end - reader.next))
+        length = lw_cursor_read (&reader.cursor, reader.offset_size = 8);
+      if (reader.cursor.has_failed || length > reader.cursor.left)
         return;
 
-      reader.end = reader.next + length;
+      reader.cursor.left = length;
+      end = (gsize) (reader.cursor.next - start) + length;
       read_header (&reader, g_array_set_size (files, 0));
-      for (guint i = 0; i < files->len && !reader.has_failed; i++)
+      for (guint i = 0; i < files->len && !reader.cursor.has_failed; i++)
         {
           g_array_index (files, LwLineTableFile, i).table = offset;
           func (&g_array_index (files, LwLineTableFile, i), data);
         }
-      offset = (gsize) (reader.end - start);
+      offset = end;
     }
 }

@@ -8,7 +8,8 @@ typedef struct
 {
   gboolean enabled;
   gboolean bad_condition;
-  guint64 address; /* 0 while pending */
+  gboolean on_device; /* not in the debugger's reply: set once that has been asked */
+  guint64 address;    /* 0 while pending */
   char *function;
   char *file;
   int line;

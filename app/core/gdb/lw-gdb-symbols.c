@@ -66,6 +66,19 @@ lw_gdb_find_function (LwJob *job, guint64 pc)
   return g_utf8_make_valid (reply->console, (offset != NULL ? offset : section) - reply->console);
 }
 
+/* A GPU module has a section for each function, where a linked program has one for all. The program
+ * may be running. */
+gboolean
+lw_gdb_is_device_code (LwJob *job, guint64 address)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_READS);
+  const LwMiReply *reply =
+      lw_batch_add_console (batch, "info symbol 0x%" G_GINT64_MODIFIER "x", address);
+
+  return lw_batch_run_for (batch, reply, NULL) && reply->console != NULL &&
+         strstr (reply->console, " in section .text.") != NULL;
+}
+
 gboolean
 lw_gdb_find_main (LwJob *job, LwLineInfo *info)
 {

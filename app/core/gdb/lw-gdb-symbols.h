@@ -14,6 +14,7 @@ typedef struct
 void lw_line_info_clear (LwLineInfo *self);
 
 gboolean lw_gdb_find_line (LwJob *job, const LwContext *context, guint64 pc, LwLineInfo *info);
+gboolean lw_gdb_is_device_code (LwJob *job, guint64 address);
 char *lw_gdb_find_function (LwJob *job, guint64 pc);
 gboolean lw_gdb_find_main (LwJob *job, LwLineInfo *info);
 GStrv lw_gdb_list_sources (LwJob *job, const char *base_name);

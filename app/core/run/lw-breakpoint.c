@@ -93,8 +93,6 @@ lw_is_cuda_source (const char *path)
 gboolean
 lw_breakpoint_is_real_location (LwBreakpoint *self, const LwBreakpointLocation *location)
 {
-  gboolean on_device = location->address >> 40 == 0x7f;
-
   if (self->data != NULL)
     return TRUE;
   if (!location->enabled || location->address == 0)
@@ -102,7 +100,7 @@ lw_breakpoint_is_real_location (LwBreakpoint *self, const LwBreakpointLocation *
   if (!lw_is_cuda_source (location->file))
     return TRUE;
   return location->address >= LOWEST_GPU_ADDRESS &&
-         (on_device || self->file == NULL || location->line == self->line);
+         (location->on_device || self->file == NULL || location->line == self->line);
 }
 
 /* The functions that it is in force in. A template has one for each instance. */

@@ -6,6 +6,7 @@
 #include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-symbols.h"
 #include "core/run/lw-breakpoints-private.h"
+#include "core/sass/lw-flow.h"
 
 void
 lw_breakpoints_set_error (LwBreakpoints *self, LwBreakpoint *breakpoint, const char *message)
@@ -57,15 +58,77 @@ adopt_probe (LwBreakpoint *breakpoint, const LwBreakpointState *state)
   breakpoint->probe = lw_breakpoint_state_copy (state);
 }
 
+/* A location on another line than was asked for is the end of a kernel's stub, or else the kernel's
+ * next line that has code. Only its section tells which. */
+static gboolean
+may_be_on_device (LwBreakpoint *breakpoint, LwBreakpointLocation location)
+{
+  if (location.address % LW_INSTRUCTION_SIZE != 0 ||
+      lw_breakpoint_is_real_location (breakpoint, &location))
+    return FALSE;
+  location.on_device = TRUE;
+  return lw_breakpoint_is_real_location (breakpoint, &location);
+}
+
+typedef struct
+{
+  LwBreakpoints *breakpoints;
+  LwBreakpoint *breakpoint;
+  LwBreakpointState *state;
+  guint index;
+} Question;
+
+static void
+question_free (gpointer data)
+{
+  Question *self = data;
+
+  g_object_unref (self->breakpoints);
+  g_object_unref (self->breakpoint);
+  lw_breakpoint_state_free (self->state);
+  g_free (self);
+}
+
+static void
+ask_for_section (LwJob *job, gpointer data)
+{
+  Question *self = data;
+  LwBreakpointLocation *location =
+      &g_array_index (self->state->locations, LwBreakpointLocation, self->index);
+
+  location->on_device = lw_gdb_is_device_code (job, location->address);
+  if (location->on_device && self->breakpoint->state != NULL &&
+      self->breakpoint->state->locations == self->state->locations)
+    adopt (self->breakpoints, self->breakpoint, self->state);
+}
+
+static void
+adopt_and_ask (LwBreakpoints *self,
+               LwBreakpoint *breakpoint,
+               const LwBreakpointState *state,
+               LwBackend *backend)
+{
+  adopt (self, breakpoint, state);
+  for (guint i = 0; i < state->locations->len; i++)
+    if (may_be_on_device (breakpoint, g_array_index (state->locations, LwBreakpointLocation, i)))
+      {
+        Question question = { g_object_ref (self), g_object_ref (breakpoint),
+                              lw_breakpoint_state_copy (state), i };
+
+        lw_job_unref (lw_job_start (backend, LW_PRIORITY_VISIBLE, ask_for_section,
+                                    g_memdup2 (&question, sizeof question), question_free));
+      }
+}
+
 void
-lw_breakpoints_update (LwBreakpoints *self, LwBreakpointState *state)
+lw_breakpoints_update (LwBreakpoints *self, LwBreakpointState *state, LwBackend *backend)
 {
   for (guint i = 0; i < lw_breakpoints_get_count (self); i++)
     {
       LwBreakpoint *breakpoint = lw_breakpoints_get (self, i);
 
       if (breakpoint->state != NULL && breakpoint->state->number == state->number)
-        adopt (self, breakpoint, state);
+        adopt_and_ask (self, breakpoint, state, backend);
       else if (breakpoint->probe != NULL && breakpoint->probe->number == state->number)
         adopt_probe (breakpoint, state);
     }
@@ -163,7 +226,7 @@ insert (LwBreakpoints *self, LwJob *job, LwBreakpoint *breakpoint)
   if (state != NULL && breakpoint->dirty) /* edited or removed meanwhile */
     g_array_append_val (self->obsolete, state->number);
   else if (state != NULL)
-    adopt (self, breakpoint, state);
+    adopt_and_ask (self, breakpoint, state, lw_job_get_backend (job));
   else
     lw_breakpoints_set_error (self, breakpoint, error->message);
 

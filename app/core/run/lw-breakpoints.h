@@ -45,5 +45,5 @@ LwBreakpointState *lw_breakpoints_insert_at (LwBreakpoints *self,
                                              LwJob *job,
                                              const LwBreakpointRequest *request,
                                              GError **error);
-void lw_breakpoints_update (LwBreakpoints *self, LwBreakpointState *state);
+void lw_breakpoints_update (LwBreakpoints *self, LwBreakpointState *state, LwBackend *backend);
 void lw_breakpoints_detach (LwBreakpoints *self);

@@ -32,8 +32,6 @@ typedef struct
   LwSourceLine source;
 } LwThreadSet;
 
-LwGpuCode *lw_gpu_code_ref (LwGpuCode *self);
-
 /* For whom a stack is read, to find the user's line that called the function that they are in. */
 typedef enum
 {

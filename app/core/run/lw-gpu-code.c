@@ -1,6 +1,5 @@
 #include "core/run/lw-gpu-code.h"
 
-#include "core/places/lw-locator.h"
 #include "core/sass/lw-flow.h"
 
 struct _LwGpuCode

@@ -7,6 +7,7 @@
 typedef struct _LwGpuCode LwGpuCode;
 
 LwGpuCode *lw_gpu_code_new (void);
+LwGpuCode *lw_gpu_code_ref (LwGpuCode *self);
 void lw_gpu_code_free (LwGpuCode *self);
 void lw_gpu_code_forget (LwGpuCode *self);
 const GArray *

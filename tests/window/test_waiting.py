@@ -3,7 +3,8 @@ import json
 import struct
 import subprocess
 
-from harness import CUDA_GDB, LANEWISE, Case, display, dump, line_of, needs_cuda_gdb
+from harness import (CUDA_GDB, HOST_DEBUGGER, LANEWISE, Case, display, dump, line_of,
+                     needs_cuda_gdb)
 from harness.dump_file import DumpFile
 from harness.info import cells, page
 from harness.warp import WarpTable
@@ -154,3 +155,19 @@ class Reports(Case):
         report = self.report(dump("hangs-release-atomic"))
         self.assertEqual((report["file"], report["line"], report["notes"]),
                          ("hangs.cu", at("wild_atomic"), None))
+
+
+class Breakpoints(Case):
+    def test_a_kernel_is_known_by_its_section(self):
+        """A function in a section of its own stands for a kernel, at a low address. The other
+        stands for a stub, to whose end the debugger moves a breakpoint."""
+        source, program = self.folder / "low.cu", self.folder / "low"
+        body = '(void) { asm (".balign 16");\n\n  asm ("nop"); }\n'
+        source.write_text(f'__attribute__ ((section (".text.kernel"))) void kernel {body}'
+                          f"void stub {body}"
+                          "int main (void) { return 0; }\n")
+        subprocess.run(["cc", "-g", "-xc", "-Wl,--unique=.text.kernel", source, "-o", program],
+                       check=True)
+        app = self.start("--debugger", HOST_DEBUGGER, program)
+        app.do("break low.cu:2", "break low.cu:5", "break main", "start")
+        app.until(lambda: [row["bound"] for row in app.rows("breakpoints")], [True, False, True])

@@ -7,13 +7,6 @@ subdir('panels')
 subdir('shell')
 
 # Without GTK among its dependencies, the core cannot come to use it.
-core_sources += files(
-  'core/places/lw-function-image.c',
-  'core/places/lw-locator-lines.c',
-  'core/places/lw-locator-waits.c',
-  'core/places/lw-locator.c',
-  'core/sass/lw-barrier.c',
-)
 core_deps = [gio_dep, json_dep, math_dep] + elf_deps
 core_dep = declare_dependency(
   link_with: static_library('core', mi_sources, core_sources, dependencies: core_deps),

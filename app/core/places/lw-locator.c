@@ -46,7 +46,7 @@ locator_clear (gpointer data)
 {
   LwLocator *self = data;
 
-  lw_gpu_code_free (self->code);
+  lw_gpu_code_unref (self->code);
   g_ptr_array_unref (self->images);
   g_ptr_array_unref (self->kernels);
   g_array_unref (self->moved);

@@ -34,7 +34,7 @@ gpu_code_clear (gpointer data)
 }
 
 void
-lw_gpu_code_free (LwGpuCode *self)
+lw_gpu_code_unref (LwGpuCode *self)
 {
   g_rc_box_release_full (self, gpu_code_clear);
 }

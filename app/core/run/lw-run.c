@@ -197,7 +197,7 @@ lw_run_finalize (GObject *object)
 
   g_clear_pointer (&self->cursor, lw_breakpoint_state_free);
   lw_stepper_free (self->stepper);
-  lw_gpu_code_free (self->code);
+  lw_gpu_code_unref (self->code);
   g_object_unref (self->backend);
   g_object_unref (self->session);
 

@@ -106,7 +106,7 @@ lw_runner_make_locator (LwRunner *self, GPtrArray *kernels)
   if (self->images == NULL)
     self->images = lw_locator_new_images ();
   locator = lw_locator_new (code, self->images, kernels);
-  lw_gpu_code_free (code);
+  lw_gpu_code_unref (code);
 
   lw_locator_note_breakpoint (locator, self->breakpoint_pc, &self->trapped);
   for (guint i = 0;

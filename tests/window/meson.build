@@ -1,5 +1,6 @@
 window_tests = [
   'access_pattern',
+  'arithmetic',
   'array',
   'bad_input',
   'breakpoints',
@@ -10,6 +11,7 @@ window_tests = [
   'diagnosis',
   'docking',
   'editor',
+  'expressions',
   'failed_queries',
   'focus',
   'frozen_steps',

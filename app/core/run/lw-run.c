@@ -112,8 +112,8 @@ lw_run_resume (LwRun *self, LwJob *job, const LwContext *context, LwResume how, 
 
   if (self->was_interrupted && (stop == NULL || stop->reason != LW_STOP_INTERRUPT))
     self->expects_stray_interrupt = TRUE;
-  if (stop == NULL || stop->reason != LW_STOP_INTERRUPT || stop->has_focus || !self->wants_break ||
-      !self->session->debugger.has_cuda)
+  if (stop == NULL || stop->reason != LW_STOP_INTERRUPT || stop->focus.on_device ||
+      !self->wants_break || !self->session->debugger.has_cuda)
     return stop;
 
   /* The debugger has answered, and finding a thread takes a while on a full GPU. */

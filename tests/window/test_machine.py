@@ -4,6 +4,7 @@ import unittest
 
 from harness import CUDA_GDB, Case, dump, line_of, needs_cuda_gdb, rows_by_name
 from harness.tools import CALLING_DEBUGGER
+from harness.tools import cuda_gdb_version
 
 CALL = line_of("count.c", "call")
 SQUARE = line_of("count.c", "square")
@@ -61,6 +62,9 @@ class Dumps(Case):
         app.click("window", "Predicate")
         app.until(lambda: [row["name"] for row in app.rows("registers")],
                   [f"P{i}" for i in range(7)])
+        # cuda-gdb 12.4 cannot read them in a dump of a later driver.
+        values = {row["value"] for row in app.rows("registers")}
+        self.assertEqual(values <= {"0", "1"}, cuda_gdb_version() > (12, 4), values)
 
         enter(app, "cuda lane 3")
         self.assertEqual(app.do()["thread"], "(3,0,0)")

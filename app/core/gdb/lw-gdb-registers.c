@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "core/base/lw-text.h"
 #include "core/gdb/lw-batch.h"
 
 /* A thread gets its registers in multiples of this. */
@@ -24,7 +25,8 @@ is_wanted (const char *name, const LwFocus *focus, const char *general)
 {
   g_autofree char *line = g_strdup_printf ("\n%s ", name);
 
-  if (focus->on_device && g_str_equal (name, "errorpc"))
+  /* Every kernel has these, which the console of cuda-gdb 12.4 leaves out. */
+  if (focus->on_device && lw_text_matches (name, "^(errorpc|P[0-6])$"))
     return TRUE;
   /* P7 is cuda-gdb 12.9's name for the constant PT. */
   if (focus->on_device)
@@ -60,6 +62,9 @@ add_values (GArray *registers, const LwMiValue *names, const LwMiReply *reply)
 
       if (name == NULL || text == NULL)
         continue;
+      /* A predicate is there even where cuda-gdb 12.4 cannot read it. */
+      if (strstr (text, "<unavailable>") != NULL && *name->text != 'P')
+        continue;
       item.name = g_strdup (name->text);
       item.hex = dup_hex (text);
       g_array_append_val (registers, item);
@@ -70,7 +75,7 @@ add_values (GArray *registers, const LwMiValue *names, const LwMiReply *reply)
 static const LwMiReply *
 add_query (LwBatch *batch, const char *numbers)
 {
-  return lw_batch_add (batch, "-data-list-register-values --skip-unavailable r %s", numbers);
+  return lw_batch_add (batch, "-data-list-register-values r %s", numbers);
 }
 
 /* One register that cannot be read fails a command for all. */

@@ -123,6 +123,9 @@ lw_reply_check (const LwMiReply *reply, GError **error)
     { "failed to read", LW_ERROR_MEMORY, N_ ("The GPU memory at that address cannot be read.") },
     { "not available in this corefile", LW_ERROR_MEMORY,
       N_ ("The dump does not hold that memory.") },
+    /* Managed memory, to cuda-gdb 12.4. */
+    { "storage specifier (read) 0x20000", LW_ERROR_MEMORY,
+      N_ ("The dump does not hold that memory.") },
     { "Cannot access memory", LW_ERROR_MEMORY, NULL },
     { "may-call-functions", LW_ERROR_SIDE_EFFECT,
       N_ ("This expression calls a function, so it is not evaluated automatically.") },

@@ -39,6 +39,7 @@ lw_debugger_info_parse (LwDebuggerInfo *self, const char *banner, gboolean is_cu
       self->name = g_strdup_printf ("%s %u.%u", program, major, minor);
       self->version = LW_GDB_VERSION (major, minor);
       self->is_too_old = is_cuda_gdb && self->version < LW_GDB_VERSION (OLDEST_MAJOR, OLDEST_MINOR);
+      self->mixes_spaces = is_cuda_gdb && self->version < LW_GDB_VERSION (12, 9);
     }
   else
     self->name = g_strdup (program);

@@ -10,6 +10,8 @@ typedef struct
   guint version;       /* as LW_GDB_VERSION() makes it; 0 if it is not known */
   gboolean has_cuda;   /* it is a cuda-gdb that can be used for GPU code */
   gboolean is_too_old; /* it is a cuda-gdb that cannot, and so serves as a plain gdb */
+  /* The elements, members and targets of all variables of a type get the address space of one. */
+  gboolean mixes_spaces;
 } LwDebuggerInfo;
 
 void lw_debugger_info_parse (LwDebuggerInfo *self, const char *banner, gboolean is_cuda_gdb);

@@ -161,7 +161,6 @@ static gboolean
 is_simple (const LwRawValue *local)
 {
   return local->text != NULL && local->type != NULL && !lw_type_is_reference (local->type);
-  g_auto (LwOperand) operand = { .text = lw_name_quote (local->name) };
 }
 
 /* A shadowed variable has no expression, so only what the list of locals told can be shown. */

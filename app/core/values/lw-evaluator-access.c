@@ -213,9 +213,11 @@ access_owner (const LwEvaluator *self,
   if (!lw_evaluator_access (self, node, address_only, result, error))
     return FALSE;
   if (!has_gpu (self) || is_vector (result) ||
-      !lw_type_info_read (&term.type, self->scope, result->text, NULL) ||
-      term.type.kind != LW_TYPE_KIND_POINTER)
+      !lw_type_info_read (&term.type, self->scope, result->text, NULL))
     return TRUE;
+  if (term.type.kind != LW_TYPE_KIND_POINTER)
+    return !term.type.is_reference || self->is_dry || !lw_scope_mixes_spaces (self->scope) ||
+           lw_resolve_reference (self->scope, result, term.type.name, error);
 
   lw_operand_move (result, &term.operand);
   if (!lw_term_load (&term, self, error) || !follow (self, &term, NULL, address_only, error))

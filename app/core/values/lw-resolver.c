@@ -141,15 +141,22 @@ spell (const LwScope *scope,
           : LW_ACCESS_SPELLED;
 }
 
+/* Whether only a variable's own space can be taken from its type. */
+gboolean
+lw_scope_mixes_spaces (const LwScope *scope)
+{
+  return scope->context.focus.on_device && lw_session_get_debugger (scope->session)->mixes_spaces;
+}
+
 /* The space of an array whose elements' type does not tell it, as in Numba's tuples. None for what
- * is no such array. */
-static LwSpace
-find_array_space (const LwScope *scope, const LwOperand *operand, const LwRawValue *first)
+ * is no such array. @first is the address of its first element, or NULL. */
+LwSpace
+lw_resolve_array_space (const LwScope *scope, const LwOperand *operand, const LwRawValue *first)
 {
   g_autoptr (LwRawValue) raw = NULL;
   LwSpace space;
 
-  if (operand->access == LW_ACCESS_NATIVE &&
+  if (operand->access == LW_ACCESS_NATIVE && !lw_scope_mixes_spaces (scope) &&
       (!scope->context.focus.on_device || first == NULL || first->type == NULL ||
        strchr (first->type, '@') != NULL))
     return LW_SPACE_NONE;
@@ -220,7 +227,7 @@ arrive (const LwScope *scope,
   LwSpace typed;
 
   if (pointer->space == LW_SPACE_NONE)
-    pointer->space = find_array_space (scope, pointer, raw);
+    pointer->space = lw_resolve_array_space (scope, pointer, raw);
   named = pointer->space;
   lw_operand_follow (pointer, index);
   if (raw == NULL || raw->type == NULL || !g_str_has_prefix (raw->text, "0x"))
@@ -235,8 +242,8 @@ arrive (const LwScope *scope,
   /* With no space in the type, the debugger would read the host's mapping: zeros. */
   pointer->home = lw_space_is_concrete (named) ? named : target->address.space;
   typed = lw_type_get_target_space (raw->type);
-  if (named != LW_SPACE_NONE || typed == LW_SPACE_NONE || is_mislabelled (typed, raw->text) ||
-      is_ranked (scope, raw->text, target))
+  if (named != LW_SPACE_NONE || !lw_space_is_gpu_memory (typed) ||
+      is_mislabelled (typed, raw->text) || is_ranked (scope, raw->text, target))
     spell (scope, pointer, decayed, raw->type, target->address);
   return TRUE;
 }

@@ -39,6 +39,9 @@ lw_resolve_reference (const LwScope *scope, LwOperand *reference, const char *ty
 gboolean lw_resolve_smart_pointer (const LwScope *scope, LwOperand *pointer);
 gboolean lw_resolve_container (const LwScope *scope, LwOperand *container);
 char *lw_resolve_slice (const LwScope *scope, LwOperand *pointer, guint64 first, guint count);
+gboolean lw_scope_mixes_spaces (const LwScope *scope);
+LwSpace
+lw_resolve_array_space (const LwScope *scope, const LwOperand *operand, const LwRawValue *first);
 LwSpace lw_resolve_space (const char *type, LwSpace cast_space);
 void lw_resolve_pointer (const LwScope *scope,
                          const char *type,

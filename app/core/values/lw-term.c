@@ -80,6 +80,9 @@ load_pointer (LwTerm *self, const LwScope *scope, GError **error)
   g_autoptr (GError) local_error = NULL;
 
   self->pointer = lw_describe (scope, sum, &self->target_size, &local_error);
+  if (self->type.kind == LW_TYPE_KIND_ARRAY && self->operand.space == LW_SPACE_NONE &&
+      lw_scope_mixes_spaces (scope))
+    self->operand.space = lw_resolve_array_space (scope, &self->operand, self->pointer);
 
   /* There is no arithmetic on a pointer to an incomplete type. */
   if (self->pointer == NULL && self->type.kind == LW_TYPE_KIND_POINTER && !self->type.is_reference)

@@ -96,6 +96,22 @@ test_a_switch_leads_only_to_its_cases (void)
   g_assert_cmpint (find (&function, AT (5)), ==, R (2));
 }
 
+/* a = 1; x / y; use (a), and then the same with a new value of a in place of the division. */
+static void
+test_a_division_has_registers_of_the_same_names (void)
+{
+  Function function = { "MOV R9,0x1; FADD R0,-RZ,|R3|; MOV R0,RZ; NOP; FMUL R4,R9,9; EXIT",
+                        { { 0, 6, 'a' } },
+                        { IN ('a', R (9), 0, 5), IN ('a', R (0), 1, 2) } };
+
+  g_assert_cmpint (find (&function, AT (2)), ==, R (9));
+  g_assert_cmpint (find (&function, AT (3)), ==, R (9));
+
+  function.listing = "MOV R9,0x1; FADD R0,-RZ,|R3|; MOV R0,RZ; EXIT; FMUL R4,R9,9; EXIT";
+  g_assert_cmpint (find (&function, AT (2)), ==, R (0));
+  g_assert_cmpint (find (&function, AT (3)), ==, NOWHERE);
+}
+
 static void
 test_calls (void)
 {
@@ -163,6 +179,7 @@ main (int argc, char **argv)
   g_test_add_func ("/liveness/branch", test_a_branch_passes_the_assignment);
   g_test_add_func ("/liveness/loop", test_a_loop_has_assigned_since);
   g_test_add_func ("/liveness/switch", test_a_switch_leads_only_to_its_cases);
+  g_test_add_func ("/liveness/division", test_a_division_has_registers_of_the_same_names);
   g_test_add_func ("/liveness/calls", test_calls);
   g_test_add_func ("/liveness/fault", test_a_warp_runs_on_after_a_fault);
   g_test_add_func ("/liveness/dead-stores", test_dead_stores);

@@ -18,6 +18,8 @@ typedef struct
 {
   guint first_write;
   guint n_writes;
+  gint16 reads[LW_SASS_MAX_OPERANDS]; /* some of the registers that it reads */
+  guint n_reads;
   int target; /* of a branch; else -1 */
   gboolean is_guarded;
   gboolean is_opaque; /* a call, or an instruction whose results are unknown */
@@ -88,6 +90,14 @@ add_writes (LwLiveness *self, const LwSassOp *op, const char *text)
       add_write (self, op->written[i], stack != LW_SLOT_NONE ? stack + 4 * i : stack);
 }
 
+static void
+add_reads (Step *step, const LwSassOp *op)
+{
+  for (guint i = 1; !op->writes_anything && i < op->n_operands; i++)
+    if (op->operands[i].kind == LW_OPERAND_REGISTER)
+      step->reads[step->n_reads++] = (gint16) op->operands[i].value;
+}
+
 static const Step *
 get_step (const LwLiveness *self, guint index)
 {
@@ -124,6 +134,7 @@ lw_liveness_new (const GArray *code, GArray *allocations)
 
       lw_sass_parse (lw_flow_get_text (code, i), &op);
       add_writes (self, &op, lw_flow_get_text (code, i));
+      add_reads (&step, &op);
       step.n_writes = self->writes->len - step.first_write;
       step.target =
           lw_flow_get_kind (code, i) == LW_FLOW_BRANCH ? lw_flow_get_target (code, i) : -1;
@@ -183,6 +194,71 @@ to_holder (const Tracker *self, int cell)
   return 0;
 }
 
+static gboolean
+writes_to (const LwLiveness *self, guint index, int cell)
+{
+  const Step *step = get_step (self, index);
+
+  for (guint i = step->first_write; i < step->first_write + step->n_writes; i++)
+    if (g_array_index (self->writes, Write, i).cell == cell)
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+reads_from (const LwLiveness *self, guint index, int cell)
+{
+  const Step *step = get_step (self, index);
+
+  for (guint i = 0; i < step->n_reads; i++)
+    if (step->reads[i] == cell)
+      return TRUE;
+  for (guint i = step->first_write; i < step->first_write + step->n_writes; i++)
+    if (g_array_index (self->writes, Write, i).source == cell)
+      return TRUE;
+  return FALSE;
+}
+
+/* Whether some way from @from, within the @allocation, reads what its cell holds there. */
+static gboolean
+is_still_needed (const LwLiveness *self, const LwAllocation *allocation, guint from)
+{
+  guint end = MIN (allocation->last + 1, self->steps->len);
+  g_autofree guint8 *is_reached = g_malloc0 (self->steps->len);
+
+  for (guint i = from; i < end; i++)
+    {
+      const Step *step = get_step (self, i);
+
+      if ((i != from && !is_reached[i]) || writes_to (self, i, allocation->cell))
+        continue;
+      if (reads_from (self, i, allocation->cell))
+        return TRUE;
+      if (step->target >= 0)
+        is_reached[step->target] = TRUE;
+      if (step->falls_through && i + 1 < end)
+        is_reached[i + 1] = TRUE;
+    }
+  return FALSE;
+}
+
+/* The compiler expands a division and its like from PTX of its own, and lists those registers under
+ * the same names as the function's. An assignment would have ended the need for the old value. */
+static gboolean
+is_namesake (const LwLiveness *self, const LwAllocation *allocation)
+{
+  for (guint i = 0; i < self->allocations->len; i++)
+    {
+      const LwAllocation *outer = &g_array_index (self->allocations, LwAllocation, i);
+
+      if (outer->name == allocation->name && outer->word == allocation->word &&
+          outer->cell != allocation->cell && outer->first < allocation->first &&
+          outer->last > allocation->last && is_still_needed (self, outer, allocation->first))
+        return TRUE;
+    }
+  return FALSE;
+}
+
 static void
 tracker_init (Tracker *self, const LwLiveness *function, const GArray *spans, guint word)
 {
@@ -195,7 +271,8 @@ tracker_init (Tracker *self, const LwLiveness *function, const GArray *spans, gu
 
       while (j < spans->len && g_array_index (spans, LwSpan, j).name != allocation->name)
         j++;
-      if (j == spans->len || allocation->word != word || allocation->cell == LW_SLOT_NONE)
+      if (j == spans->len || allocation->word != word || allocation->cell == LW_SLOT_NONE ||
+          is_namesake (function, allocation))
         continue;
 
       g_array_append_val (self->allocations, *allocation);

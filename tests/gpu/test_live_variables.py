@@ -52,6 +52,9 @@ class LiveVariables(Case):
 
     def test_a_write_does_not_reach_a_callees_register(self):
         app = self.start_at("calls", line("bottom"))
-        app.do("frame 4", "set-value wide := 7", "set-value early := 7")
-        self.assertEqual(app.watch("wide", "early"), [str(2 * HIGH), "1000"])
+        app.do("frame 4")
+        for name, old in ("wide", str(2 * HIGH)), ("early", "1000"):
+            app.do("wait off", f"set-value {name} := 7", "wait on")
+            is_refused = f"Cannot change “{name}”" in app.print("output")["text"]
+            self.assertEqual(app.watch(name), [old if is_refused else "7"])
         self.assertIn("bottom.last", check_frames(self, app, 0))

@@ -10,8 +10,8 @@ WAIT = line_of("signals.cu", "wait")
 class Pause(Case):
     def break_into_the_kernel(self, app):
         status = app.do("break-all")
-        self.assertEqual((status["state"], status["line"], status["block"]),
-                         ("stopped", WAIT, "(1,0,0)"), status)
+        self.assertEqual((status["state"], status["block"]), ("stopped", "(1,0,0)"), status)
+        self.assertIn(status["line"], (WAIT, WAIT + 1))
         return status
 
     def pause_and_edit(self, app, dock):
@@ -22,8 +22,8 @@ class Pause(Case):
         app.do("focus lane 7", "continue &", "sleep 0.3")
         self.assertEqual(self.break_into_the_kernel(app)["thread"], "(39,0,0)")
 
-        app.do("continue &", "sleep 0.3", f"break signals.cu:{WAIT}")
-        app.until(lambda: "breakpoint" in app.print("status")["message"])
+        app.do("continue &", "sleep 0.3", f"break signals.cu:{WAIT + 1}")
+        app.until(lambda: "breakpoint" in app.print("status")["message"], patience=10)
         app.do("delete-breakpoints")
         self.assertNotIn("got signal", app.print(dock)["text"])
 

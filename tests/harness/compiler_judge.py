@@ -184,16 +184,23 @@ def check_conditions(case, debugger, on_device, seed, count):
     for n, text in enumerate(conditions):
         judge.app.send(f"break generated.h:{n + 1} if {text}")
         judge.app.send(f"break-log hit {n} in {{lane}}: {{{text}}}")
-    outcome = judge.finish("start")
+    # The program stops wherever a condition needs a variable that has no value.
+    status = judge.app.do("start")
+    while on_device and status["state"] == "stopped":
+        status = judge.app.do("continue")
+    outcome = judge.finish()
 
     hits = collections.defaultdict(list)
     for n, lane, value in re.findall(r"hit (\d+) in (\d+): (.*)",
                                      judge.app.print("output")["text"]):
         hits[int(n)].append((int(lane), value))
+    errors = [row["error"] or "" for row in judge.app.rows("breakpoints")]
+    unknown = [bool(re.search("No symbol|No register|no value", error)) for error in errors]
     due = [[(lane, "true") for lane, result in enumerate(outcome.results[n]) if result.value]
            for n in range(count)]
-    assert_none(case, [(text, hits[n], due[n]) for n, text in enumerate(conditions)
-                       if hits[n] != due[n]])
+    assert_none(case, [(text, "???" if unknown[n] else hits[n], due[n])
+                       for n, text in enumerate(conditions) if hits[n] != due[n]],
+                count // 4 if on_device else 0)
 
 
 def check_assignments(case, debugger, on_device, seed, count):

@@ -7,8 +7,8 @@
 
 __global__ void spin(volatile int *flags) {
   if (blockIdx.x == 0 || threadIdx.x < 32) return;
-  flags[1] = 1;
-  while (flags[0] == 0) { } // @wait
+  while (flags[0] == 0) // @wait
+    flags[1] = 1;
 }
 
 int main() {

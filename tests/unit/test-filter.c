@@ -5,9 +5,6 @@
 #include "core/info/lw-info-page.h"
 #include "core/info/lw-navigation.h"
 
-static const LwPlace line_9 = { 0x100, .text = (char *) "lab.cu:9" };
-static const LwPlace line_10 = { 0x1a0, .text = (char *) "lab.cu:10" };
-static const LwPlace elsewhere = { 0x900, .text = (char *) "it's.cuh:3" };
 static LwKernel kernel = { .name = (char *) "reduce<float>",
                            .grid_dim = { 30, 4, 1 },
                            .block_dim = { 4, 3, 5 } };
@@ -16,19 +13,22 @@ static LwKernel kernel = { .name = (char *) "reduce<float>",
 static const LwInfoRow warps[] = {
   { .kernel = &kernel,
     .slot = { .active_mask = 0xffffffff },
-    .place = &line_9,
+    .pc = 0x100,
+    .source.label = "lab.cu:9",
     .status = LW_STATUS_BREAKPOINT,
     .has_focus = TRUE },
   { { .flat_block = 31, .warp = 1 },
     .kernel = &kernel,
     .slot = { .block = { 1, 1, 0 }, .active_mask = 0xffff },
-    .place = &line_10,
+    .pc = 0x1a0,
+    .source.label = "lab.cu:10",
     .status = LW_STATUS_BREAKPOINT,
     .is_frozen = TRUE },
   { { .flat_block = 62, .warp = 2 },
     .kernel = &kernel,
     .slot = { .block = { 2, 2, 0 }, .active_mask = 0x20 },
-    .place = &elsewhere,
+    .pc = 0x900,
+    .source.label = "it's.cuh:3",
     .status = LW_STATUS_EXCEPTION,
     .exception = "Warp Assert",
     .is_frozen = TRUE },

@@ -37,6 +37,10 @@ class WithCudaGdb(Case):
         for seed in SEEDS:
             check_conditions(self, CUDA_GDB, False, seed, COUNT // 6)
 
+    def test_a_cast_in_a_branch_that_is_not_taken(self):
+        app = self.open_dump("expressions")
+        self.assertEqual(app.watch("1 ? 5 : *((const float *)(const char *)to_shared + 2)"), ["5"])
+
     def test_watch_and_warp_watch_on_a_dump(self):
         """The program went on after the dump was taken, and its results were kept with it."""
         record = lzma.decompress((TESTS / "dumps/expressions.txt.xz").read_bytes()).decode()

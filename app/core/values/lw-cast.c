@@ -83,6 +83,9 @@ lw_cast_to_pointer (const LwEvaluator *evaluator,
 
   if (operand->number.type != LW_SCALAR_NONE)
     lw_operand_set_text (operand, "0x%" G_GINT64_MODIFIER "x", (guint64) operand->number.integer);
+  /* Even for a type, cuda-gdb reads what is cast, and from the host's memory. */
+  if (has_gpu && evaluator->is_dry)
+    lw_operand_set_text (operand, "0");
   if (has_gpu && !evaluator->is_dry && !choose_space (scope, operand, &space, error))
     return FALSE;
 

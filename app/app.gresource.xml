@@ -23,9 +23,9 @@
     <file>panels/source/resources/styles/lanewise-dark.xml</file>
     <file>panels/source/resources/styles/lanewise-light.xml</file>
     <file>shell/help/lw-setup-dialog.ui</file>
-    <file>shell/lw-window.ui</file>
+    <file>shell/window/lw-window.ui</file>
     <file alias="gtk/menus.ui">shell/menus.ui</file>
-    <file>shell/project/lw-start-page.ui</file>
+    <file>shell/window/lw-start-page.ui</file>
     <file>shell/targets/lw-attach-dialog.ui</file>
     <file>shell/targets/lw-remote-dialog.ui</file>
   </gresource>

@@ -17,7 +17,7 @@ struct _LwApplication
   AdwApplication parent_instance;
 
   const LwOptions *options;
-  GSettings *settings;
+  LwSession *session;
   GInputStream *script;
   int exit_status;
 };
@@ -85,9 +85,11 @@ lw_application_activate (GApplication *application)
   LwApplication *self = LW_APPLICATION (application);
   const LwOptions *options = self->options;
   LwWindow *window =
-      lw_window_new (GTK_APPLICATION (self), self->settings, lw_options_are_scripted (options));
+      lw_window_new (GTK_APPLICATION (self), self->session, lw_options_are_scripted (options));
   LwSession *session = lw_window_get_session (window);
 
+  lw_features_add_all (window);
+  lw_window_complete (window);
   lw_session_set_debugger (session, options->debugger);
   for (guint i = 0; options->source_dirs != NULL && options->source_dirs[i] != NULL; i++)
     lw_source_map_add_folder (lw_session_get_source_map (session), options->source_dirs[i]);
@@ -135,6 +137,7 @@ int
 lw_application_run (const LwOptions *options, GSettings *settings)
 {
   g_autoptr (GInputStream) script = NULL;
+  g_autoptr (LwSession) session = NULL;
   g_autoptr (LwApplication) self = NULL;
   g_autoptr (GArray) signal_sources = NULL;
 
@@ -154,7 +157,7 @@ lw_application_run (const LwOptions *options, GSettings *settings)
   self = g_object_new (LW_TYPE_APPLICATION, "application-id", APP_ID, "flags",
                        G_APPLICATION_NON_UNIQUE, NULL);
   self->options = options;
-  self->settings = settings;
+  self->session = session = lw_session_new (settings);
   self->script = script;
 
   signal_sources = watch_end_signals (self);
@@ -162,7 +165,7 @@ lw_application_run (const LwOptions *options, GSettings *settings)
    * handler does not pass to the programs that we start. */
   (void) signal (SIGXFSZ, do_nothing);
   g_application_run (G_APPLICATION (self), 0, NULL);
-  lw_backend_wait_for_all ();
+  lw_session_wait_for_debuggers (session);
   for (guint i = 0; i < signal_sources->len; i++)
     g_source_remove (g_array_index (signal_sources, guint, i));
   return self->exit_status;

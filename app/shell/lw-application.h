@@ -2,7 +2,7 @@
 
 #include <adwaita.h>
 
-#include "shell/lw-options.h"
+#include "core/workbench/lw-options.h"
 
 #define LW_TYPE_APPLICATION (lw_application_get_type ())
 G_DECLARE_FINAL_TYPE (LwApplication, lw_application, LW, APPLICATION, AdwApplication)

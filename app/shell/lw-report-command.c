@@ -58,18 +58,18 @@ int
 lw_report_main (const LwOptions *options, GSettings *settings)
 {
   g_autoptr (LwSession) session = lw_session_new (settings);
-  g_autoptr (LwDiagnosis) diagnosis = lw_diagnosis_new (session);
+  g_autoptr (LwDiagnosis) diagnosis = lw_diagnosis_new (lw_session_get_inferior (session));
   g_autoptr (LwTarget) target = lw_target_new (LW_TARGET_DUMP, options->report);
   int status = EXIT_FAILURE;
 
   lw_session_set_debugger (session, options->debugger);
   lw_model_hold (diagnosis);
-  lw_session_open (session, target);
+  lw_inferior_open (lw_session_get_inferior (session), target);
 
   if (!wait_for_report (session, diagnosis))
     g_printerr (_ ("lanewise: Interrupted.\n"));
   else if (lw_session_get_state (session) != LW_STATE_STOPPED)
-    g_printerr ("lanewise: %s\n", lw_session_get_message (session));
+    g_printerr ("lanewise: %s\n", lw_inferior_get_message (lw_session_get_inferior (session)));
   else if (lw_session_get_view (session)->gpu_error != NULL)
     g_printerr ("lanewise: %s\n", lw_session_get_view (session)->gpu_error);
   else
@@ -77,6 +77,6 @@ lw_report_main (const LwOptions *options, GSettings *settings)
 
   lw_model_release (diagnosis);
   lw_session_close (session);
-  lw_backend_wait_for_all ();
+  lw_session_wait_for_debuggers (session);
   return status;
 }

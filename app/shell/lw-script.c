@@ -9,7 +9,7 @@
 #include "core/base/lw-fiber.h"
 #include "core/base/lw-file.h"
 #include "panels/base/lw-locatable.h"
-#include "shell/lw-commands.h"
+#include "shell/window/lw-commands.h"
 
 #define POLL_MSEC 1
 /* A line that comes this soon after a finished frame needs no other before it. */
@@ -29,8 +29,8 @@ typedef struct
   guint line_number;
   gboolean is_after_cr;
   char *problem;
-  gboolean in_background; /* since a line that ended in " &" */
-  gboolean in_haste;      /* between "wait off" and "wait on" */
+  gboolean in_background;  /* since a line that ended in " &" */
+  gboolean is_not_waiting; /* between "wait off" and "wait on" */
   double last_msec;
 
   guint timer;
@@ -73,10 +73,10 @@ is_busy (Script *script)
   if (lw_workspace_is_building (workspace) && lw_window_is_scripted (script->window))
     return !script->in_background || lw_workspace_will_start (workspace);
   if (script->in_background && lw_session_get_state (script->session) == LW_STATE_RUNNING)
-    return lw_session_is_starting (script->session);
+    return lw_inferior_is_starting (lw_session_get_inferior (script->session));
   return lw_session_is_busy (script->session) || lw_window_is_held (script->window) ||
          lw_documents_is_busy (lw_window_get_documents (script->window)) ||
-         (panel != NULL && (lw_panel_is_busy (panel) || lw_panel_has_busy_annex (panel)));
+         (panel != NULL && (lw_panel_is_busy (panel) || lw_panel_has_busy_secondary_model (panel)));
 }
 
 static void
@@ -262,13 +262,13 @@ sleep_for (Script *script, const char *argument, GError **error)
 static gboolean
 set_waiting (Script *script, const char *argument, GError **error)
 {
-  gboolean was_in_haste = script->in_haste;
+  gboolean was_not_waiting = script->is_not_waiting;
 
   if (!g_str_equal (argument, "on") && !g_str_equal (argument, "off"))
     return lw_fail (error, LW_ERROR_SYNTAX, _ ("“wait” takes “on” or “off”."));
 
-  script->in_haste = g_str_equal (argument, "off");
-  while (was_in_haste && !settle (script, NULL, NULL))
+  script->is_not_waiting = g_str_equal (argument, "off");
+  while (was_not_waiting && !settle (script, NULL, NULL))
     g_clear_pointer (&script->problem, g_free);
   return TRUE;
 }
@@ -284,7 +284,7 @@ perform (Script *script, const char *name, const char *argument, GError **error)
     script->in_background = FALSE;
   script->painted_at = 0;
   if (!lw_commands_run (script->window, name, *argument != '\0' ? argument : NULL, &refusal) &&
-      (!script->in_haste || refusal->code == LW_ERROR_SYNTAX))
+      (!script->is_not_waiting || refusal->code == LW_ERROR_SYNTAX))
     {
       g_propagate_error (error, g_steal_pointer (&refusal));
       return FALSE;
@@ -389,7 +389,7 @@ static void
 on_problem (Script *script, const char *message)
 {
   /* A user who is there reads it in the window, and goes on. */
-  if (script->problem == NULL && !script->in_haste && lw_window_is_scripted (script->window))
+  if (script->problem == NULL && !script->is_not_waiting && lw_window_is_scripted (script->window))
     script->problem = g_strdup (message);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "shell/lw-window.h"
+#include "shell/window/lw-window.h"
 
 typedef void (*LwScriptDoneFunc) (int exit_status, gpointer data);
 

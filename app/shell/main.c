@@ -2,9 +2,9 @@
 #include <locale.h>
 
 #include "core/base/lw-exec-wrapper.h"
+#include "core/workbench/lw-settings.h"
 #include "shell/features/lw-features.h"
 #include "shell/lw-application.h"
-#include "shell/lw-settings.h"
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/lsan_interface.h>

@@ -1,6 +1,6 @@
 /* Nothing is read outside the file, and every mark that would be cleared lies within it. */
 
-#include "core/targets/lw-dump-file.h"
+#include "core/system/lw-dump-file.h"
 #include "fuzz.h"
 
 int

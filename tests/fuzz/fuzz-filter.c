@@ -6,16 +6,16 @@
 #include "fuzz.h"
 
 /* @row is a mask of the columns that are yet to be read. */
-static LwDatum
+static LwCellValue
 get_cell (gconstpointer row, guint column, gconstpointer data)
 {
   const LwInfoPageSpec *page = data;
 
-  return (LwDatum){ lw_info_field_get_type (page->columns[column].field),
-                    (GPOINTER_TO_UINT (row) >> column) & 1,
-                    column,
-                    { column, 1, 0 },
-                    "lab.cu:29" };
+  return (LwCellValue){ lw_info_field_get_type (page->columns[column].field),
+                        (GPOINTER_TO_UINT (row) >> column) & 1,
+                        column,
+                        { column, 1, 0 },
+                        "lab.cu:29" };
 }
 
 static void

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/array/lw-array-survey.h"
+#include "core/array/lw-array-statistics.h"
 #include "core/array/lw-npy.h"
 #include "fuzz.h"
 
@@ -11,7 +11,7 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
 {
   g_auto (LwNpy) file = { 0 };
   g_auto (LwNpy) copy = { 0 };
-  g_autoptr (LwArraySurvey) survey = NULL;
+  g_autoptr (LwArrayStatistics) statistics = NULL;
   g_autoptr (GString) exported = NULL;
   g_autoptr (GError) error = NULL;
 
@@ -28,10 +28,10 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
   g_assert_true (lw_npy_check_match (&copy, file.array, NULL));
   lw_npy_check_match (&file, copy.array, NULL);
 
-  survey = g_new0 (LwArraySurvey, 1);
-  survey->array = lw_array_ref (file.array);
-  survey->reference = lw_array_ref (copy.array);
-  lw_array_survey_run (survey);
-  g_assert_cmpuint (survey->counts[LW_FINDING_DIFFERENT], ==, 0);
+  statistics = g_new0 (LwArrayStatistics, 1);
+  statistics->array = lw_array_ref (file.array);
+  statistics->reference = lw_array_ref (copy.array);
+  lw_array_statistics_run (statistics);
+  g_assert_cmpuint (statistics->counts[LW_ARRAY_SEARCH_DIFFERENT], ==, 0);
   return 0;
 }

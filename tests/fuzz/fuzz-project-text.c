@@ -1,8 +1,8 @@
 /* The plain text that projects read: a line of a build, a .env file, arguments, a path. */
 
+#include "core/base/lw-words.h"
 #include "core/project/lw-build-message.h"
 #include "core/project/lw-environment-file.h"
-#include "core/project/lw-words.h"
 #include "fuzz.h"
 
 int

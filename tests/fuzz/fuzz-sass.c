@@ -21,7 +21,7 @@ replay_access (const GArray *code, guint index)
   g_autoptr (LwReplay) replay = lw_replay_new (code, index, code->len - 1, 8, code, index);
   g_autoptr (LwReplay) forecast = lw_replay_new_forecast (code, index);
   g_autoptr (GArray) slots = lw_replay_list_slots (replay, TRUE);
-  g_autofree LwEvidence *registers = g_new0 (LwEvidence, 1);
+  g_autofree LwRegisterSnapshot *registers = g_new0 (LwRegisterSnapshot, 1);
   guint64 address;
 
   for (guint i = 0; i < slots->len; i++)

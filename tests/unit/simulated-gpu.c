@@ -59,7 +59,7 @@ void
 sim_init (SimGpu *self, const SimOp *const *functions)
 {
   *self = (SimGpu){ g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref),
-                    .strides_left = ETERNITY };
+                    .substeps_left = ETERNITY };
   for (guint f = 0; functions[f] != NULL; f++)
     {
       GArray *code = g_array_new (FALSE, FALSE, sizeof (LwInstruction));
@@ -211,20 +211,20 @@ next (SimGpu *self, guint warp, const GArray *guards)
 }
 
 static gboolean
-stride (gpointer data, const LwFocus *thread, LwStride how, GArray *guards)
+substep (gpointer data, const LwFocus *thread, LwSubstep how, GArray *guards)
 {
   SimGpu *self = data;
   guint warp = warp_of (thread);
   guint n = 0;
 
-  if (self->strides_left == 0)
+  if (self->substeps_left == 0)
     return FALSE;
-  self->strides_left--;
-  self->n_strides++;
+  self->substeps_left--;
+  self->n_substeps++;
 
-  if (how == LW_STRIDE_LINE)
+  if (how == LW_SUBSTEP_LINE)
     next (self, warp, guards);
-  else if (how != LW_STRIDE_FREE)
+  else if (how != LW_SUBSTEP_FREE)
     step (self, warp);
   else
     do
@@ -237,14 +237,14 @@ stride (gpointer data, const LwFocus *thread, LwStride how, GArray *guards)
 }
 
 static gboolean
-locate (gpointer data, const LwFocus *thread, LwPosition *position)
+locate (gpointer data, const LwFocus *thread, LwStepPosition *position)
 {
   SimGpu *self = data;
   guint warp = warp_of (thread);
   guint64 pc = pc_of (self, warp);
   guint depth = self->warps[warp].depth;
 
-  *position = (LwPosition){ pc, pc, pc == self->breakpoint, depth, 1 };
+  *position = (LwStepPosition){ pc, pc, pc == self->breakpoint, depth, 1 };
   for (guint level = 0; level < depth; level++)
     {
       /* A caller has the line of its call. */
@@ -312,5 +312,5 @@ has_hit (gpointer data, const LwFocus *thread)
 }
 
 const LwStepperDriver sim_driver = {
-  locate, list_block, get_code, find_barriers, may_have_source, find_body, stride, has_hit,
+  locate, list_block, get_code, find_barriers, may_have_source, find_body, substep, has_hit,
 };

@@ -31,9 +31,9 @@ typedef struct
   GPtrArray *functions; /* of arrays of LwInstruction */
   SimWarp warps[SIM_WARPS];
   guint64 breakpoint;
-  guint strides_left;     /* until Break All */
+  guint substeps_left;    /* until Break All */
   guint barrier_failures; /* so many steps at a barrier move nothing */
-  guint n_strides;
+  guint n_substeps;
   gboolean has_hung;
 } SimGpu;
 

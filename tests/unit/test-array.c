@@ -3,10 +3,10 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/array/lw-array-survey.h"
+#include "core/array/lw-array-statistics.h"
 #include "core/array/lw-npy.h"
-#include "core/memory/lw-byte-history.h"
-#include "core/memory/lw-cell-format.h"
+#include "core/memory-view/lw-byte-history.h"
+#include "core/memory-view/lw-cell-format.h"
 
 static void
 check_cell (const char *id, guint64 bits, const char *expected)
@@ -143,25 +143,25 @@ make_array (LwNumberType type, gconstpointer elements, guint length)
 static void
 test_statistics (void)
 {
-  g_autoptr (LwArraySurvey) survey = g_new0 (LwArraySurvey, 1);
+  g_autoptr (LwArrayStatistics) statistics = g_new0 (LwArrayStatistics, 1);
 
-  survey->array = make_array (LW_NUMBER_F32, (float[]){ 3, NAN, -1, -INFINITY, 99 }, 5);
-  survey->previous = make_array (LW_NUMBER_F32, (float[]){ 3, NAN, 0, -INFINITY, 0 }, 5);
-  survey->reference = make_array (LW_NUMBER_F32, (float[]){ 3.25F, NAN, -2, INFINITY, 0 }, 5);
-  survey->tolerance = (LwTolerance){ 0, 0.1 };
-  survey->array->n_known = 4;
-  lw_array_survey_run (survey);
+  statistics->array = make_array (LW_NUMBER_F32, (float[]){ 3, NAN, -1, -INFINITY, 99 }, 5);
+  statistics->previous = make_array (LW_NUMBER_F32, (float[]){ 3, NAN, 0, -INFINITY, 0 }, 5);
+  statistics->reference = make_array (LW_NUMBER_F32, (float[]){ 3.25F, NAN, -2, INFINITY, 0 }, 5);
+  statistics->tolerance = (LwTolerance){ 0, 0.1 };
+  statistics->array->n_known = 4;
+  lw_array_statistics_run (statistics);
 
-  g_assert_cmpuint (survey->lowest, ==, 2);
-  g_assert_cmpuint (survey->highest, ==, 0);
-  g_assert_cmpfloat (survey->mean, ==, 1);
-  g_assert_cmpfloat (survey->deviation, ==, 2);
-  g_assert_cmpuint (survey->n_nan, ==, 1);
-  g_assert_cmpuint (survey->counts[LW_FINDING_CHANGED], ==, 1);
-  g_assert_cmpuint (survey->counts[LW_FINDING_DIFFERENT], ==, 2);
-  g_assert_cmpuint (survey->worst, ==, 3);
-  g_assert_cmpuint (lw_array_survey_find (survey, LW_FINDING_NOT_FINITE, 2), ==, 3);
-  g_assert_cmpuint (lw_array_survey_find (survey, LW_FINDING_NOT_FINITE, 4), ==, 1);
+  g_assert_cmpuint (statistics->lowest, ==, 2);
+  g_assert_cmpuint (statistics->highest, ==, 0);
+  g_assert_cmpfloat (statistics->mean, ==, 1);
+  g_assert_cmpfloat (statistics->deviation, ==, 2);
+  g_assert_cmpuint (statistics->n_nan, ==, 1);
+  g_assert_cmpuint (statistics->counts[LW_ARRAY_SEARCH_CHANGED], ==, 1);
+  g_assert_cmpuint (statistics->counts[LW_ARRAY_SEARCH_DIFFERENT], ==, 2);
+  g_assert_cmpuint (statistics->worst, ==, 3);
+  g_assert_cmpuint (lw_array_statistics_find (statistics, LW_ARRAY_SEARCH_NOT_FINITE, 2), ==, 3);
+  g_assert_cmpuint (lw_array_statistics_find (statistics, LW_ARRAY_SEARCH_NOT_FINITE, 4), ==, 1);
 }
 
 /* These are all one number as doubles. */
@@ -169,18 +169,18 @@ static void
 test_wide_integers (void)
 {
   const gint64 base = G_GINT64_CONSTANT (1) << 62;
-  g_autoptr (LwArraySurvey) survey = g_new0 (LwArraySurvey, 1);
+  g_autoptr (LwArrayStatistics) statistics = g_new0 (LwArrayStatistics, 1);
 
-  survey->array = make_array (LW_NUMBER_I64, (gint64[]){ base + 1, base + 2, base }, 3);
-  survey->reference = make_array (LW_NUMBER_I64, (gint64[]){ base + 1, base + 1, base }, 3);
-  survey->tolerance = (LwTolerance){ 1e-8, 1e-5 };
-  lw_array_survey_run (survey);
+  statistics->array = make_array (LW_NUMBER_I64, (gint64[]){ base + 1, base + 2, base }, 3);
+  statistics->reference = make_array (LW_NUMBER_I64, (gint64[]){ base + 1, base + 1, base }, 3);
+  statistics->tolerance = (LwTolerance){ 1e-8, 1e-5 };
+  lw_array_statistics_run (statistics);
 
-  g_assert_cmpuint (survey->lowest, ==, 2);
-  g_assert_cmpuint (survey->highest, ==, 1);
-  g_assert_cmpuint (survey->counts[LW_FINDING_DIFFERENT], ==, 1);
-  g_assert_true (survey->mean == base + 1);
-  g_assert_cmpfloat_with_epsilon (survey->deviation, sqrt (2.0 / 3), 1e-12);
+  g_assert_cmpuint (statistics->lowest, ==, 2);
+  g_assert_cmpuint (statistics->highest, ==, 1);
+  g_assert_cmpuint (statistics->counts[LW_ARRAY_SEARCH_DIFFERENT], ==, 1);
+  g_assert_true (statistics->mean == base + 1);
+  g_assert_cmpfloat_with_epsilon (statistics->deviation, sqrt (2.0 / 3), 1e-12);
 }
 
 int

@@ -37,10 +37,10 @@ static const LwInfoRow warps[] = {
     .slot = { .block = { 3, 0, 0 }, .active_mask = 0xffffffff } },
 };
 
-static LwDatum
+static LwCellValue
 get_cell (gconstpointer row, guint column, gconstpointer data)
 {
-  static LwDatumBuffer buffer;
+  static LwCellBuffer buffer;
 
   return lw_info_row_get (row, lw_info_page_get_spec (LW_PAGE_WARPS)->columns[column].field,
                           &buffer);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "core/gdb/lw-seats.h"
+#include "core/gdb/lw-coordinate-cache.h"
 #include "core/grid/lw-grid-layout.h"
 #include "core/grid/lw-grid-values.h"
 #include "mi/lw-mi-record.h"
@@ -135,30 +135,31 @@ test_wide_integers (void)
 }
 
 static void
-check_switch (LwSeats *seats, guint block, guint x, guint y, const char *expected)
+check_switch (
+    LwCoordinateCache *coordinate_cache, guint block, guint x, guint y, const char *expected)
 {
-  g_autofree char *command =
-      lw_seats_spell_switch (seats, &(LwFocus){ TRUE, 0, 4, { block, 0, 0 }, { x, y, 0 } });
+  g_autofree char *command = lw_coordinate_cache_spell_switch (
+      coordinate_cache, &(LwFocus){ TRUE, 0, 4, { block, 0, 0 }, { x, y, 0 } });
 
   g_assert_cmpstr (command + strlen ("-cuda-focus-switch "), ==, expected);
 }
 
 static void
-test_seats (void)
+test_coordinate_cache (void)
 {
-  g_autoptr (LwSeats) seats = lw_seats_new ();
+  g_autoptr (LwCoordinateCache) coordinate_cache = lw_coordinate_cache_new ();
   g_autoptr (LwMiRecord) reply =
       lw_mi_record_parse ("^done,CudaFocus={device=\"1\",sm=\"9\",warp=\"33\",lane=\"5\"}");
 
-  lw_seats_note_kernel (seats, 4, (LwDim3){ 16, 16, 1 });
-  lw_seats_note_switch (seats, &(LwFocus){ TRUE, 0, 4, { 200, 0, 0 }, { 5, 2, 0 } },
-                        reply->results);
-  check_switch (seats, 200, 1, 3, "device 1 sm 9 warp 33 lane 17");
-  check_switch (seats, 200, 1, 4, "kernel 4 block (200,0,0) thread (1,4,0)");
-  check_switch (seats, 200, 17, 2, "kernel 4 block (200,0,0) thread (17,2,0)");
-  check_switch (seats, 201, 1, 3, "kernel 4 block (201,0,0) thread (1,3,0)");
-  lw_seats_forget (seats);
-  check_switch (seats, 200, 1, 3, "kernel 4 block (200,0,0) thread (1,3,0)");
+  lw_coordinate_cache_note_kernel (coordinate_cache, 4, (LwDim3){ 16, 16, 1 });
+  lw_coordinate_cache_note_switch (
+      coordinate_cache, &(LwFocus){ TRUE, 0, 4, { 200, 0, 0 }, { 5, 2, 0 } }, reply->results);
+  check_switch (coordinate_cache, 200, 1, 3, "device 1 sm 9 warp 33 lane 17");
+  check_switch (coordinate_cache, 200, 1, 4, "kernel 4 block (200,0,0) thread (1,4,0)");
+  check_switch (coordinate_cache, 200, 17, 2, "kernel 4 block (200,0,0) thread (17,2,0)");
+  check_switch (coordinate_cache, 201, 1, 3, "kernel 4 block (201,0,0) thread (1,3,0)");
+  lw_coordinate_cache_forget (coordinate_cache);
+  check_switch (coordinate_cache, 200, 1, 3, "kernel 4 block (200,0,0) thread (1,3,0)");
 }
 
 int
@@ -168,6 +169,6 @@ main (int argc, char **argv)
   g_test_add_func ("/grid/layouts", test_layouts);
   g_test_add_func ("/grid/summary", test_summary);
   g_test_add_func ("/grid/wide-integers", test_wide_integers);
-  g_test_add_func ("/grid/seats", test_seats);
+  g_test_add_func ("/grid/seats", test_coordinate_cache);
   return g_test_run ();
 }

@@ -8,9 +8,9 @@
 #include <unistd.h>
 
 #include "core/base/lw-error.h"
+#include "core/base/lw-words.h"
 #include "core/project/lw-project.h"
 #include "core/project/lw-store.h"
-#include "core/project/lw-words.h"
 
 static LwLog *log_;
 

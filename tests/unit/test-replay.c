@@ -20,7 +20,7 @@ check (const char *listing, const char *registers, LwReplayResult expected, guin
 {
   g_autoptr (GArray) code = listing_new (listing);
   g_auto (GStrv) assignments = g_strsplit (registers != NULL ? registers : "", " ", -1);
-  g_autofree LwEvidence *at_stop = g_new0 (LwEvidence, 1);
+  g_autofree LwRegisterSnapshot *at_stop = g_new0 (LwRegisterSnapshot, 1);
   g_autoptr (LwReplay) replay = NULL;
   LwSassAccess access;
   guint index = 0;

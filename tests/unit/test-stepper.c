@@ -164,7 +164,7 @@ test_block_steps (void)
 
   run_init (&run, program, LW_FREEZE_STEP_BLOCK);
   assert_move (&run, STEP_OVER, DONE, 11, "xxx---");
-  g_assert_cmpuint (run.gpu.n_strides, ==, SIM_WARPS_PER_BLOCK);
+  g_assert_cmpuint (run.gpu.n_substeps, ==, SIM_WARPS_PER_BLOCK);
   assert_move (&run, STEP_OVER, DONE, 12, "xxx---");
   assert_move (&run, STEP_OVER, DONE, 13, "xxx---");
   assert_move (&run, STEP_OVER, DONE, 14, "xxx---");
@@ -328,7 +328,7 @@ test_break_all (void)
 
   run_init (&run, deadlock, LW_FREEZE_RESUME_WARP);
   run.request.thread = sim_thread (2);
-  run.gpu.strides_left = 50;
+  run.gpu.substeps_left = 50;
   assert_move (&run, CONTINUE, HALTED, 20, "--x---");
 }
 

@@ -1,6 +1,6 @@
 /* Which source files are a library's, and which the user's. */
 
-#include "core/session/lw-toolkit.h"
+#include "core/system/lw-toolkit.h"
 
 static void
 check_paths (const char *const *paths, gboolean is_library)

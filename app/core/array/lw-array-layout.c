@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "core/array/lw-shape.h"
-#include "core/memory/lw-memory-source.h"
+#include "core/memory-view/lw-memory-source.h"
 #include "core/memory/lw-memory.h"
 
 /* Rows with gaps between them are read together, gaps and all, up to this many bytes. */

@@ -2,7 +2,7 @@
 
 #include "core/array/lw-array.h"
 #include "core/base/lw-space.h"
-#include "core/session/lw-scope.h"
+#include "core/inferior/lw-scope.h"
 
 /* From the first element to the last, with the gaps between rows. */
 #define LW_ARRAY_MAX_SPAN (G_GUINT64_CONSTANT (1) << 40)

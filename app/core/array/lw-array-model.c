@@ -6,7 +6,7 @@
 #include "core/array/lw-npy.h"
 #include "core/base/lw-fiber.h"
 #include "core/base/lw-text.h"
-#include "core/memory/lw-memory-source.h"
+#include "core/memory-view/lw-memory-source.h"
 
 struct _LwArrayModel
 {
@@ -24,15 +24,15 @@ struct _LwArrayModel
   char *reference_problem;
 
   /* The last reading is kept while the program runs, to see what changes. */
-  LwArraySurvey *survey;
-  LwArrayLayout surveyed;
+  LwArrayStatistics *statistics;
+  LwArrayLayout counted;
   guint stop_id;
 };
 
 /* What is done on another thread. */
 typedef struct
 {
-  LwArraySurvey *survey;
+  LwArrayStatistics *statistics;
   const char *reference_path;
   GError *error;
 } Study;
@@ -41,22 +41,18 @@ G_DEFINE_FINAL_TYPE (LwArrayModel, lw_array_model, LW_TYPE_MODEL)
 
 /* The next run may use the same addresses, but nothing there has "changed". */
 static void
-on_invalidated (LwArrayModel *self)
+lw_array_model_invalidate (LwModel *model, gboolean is_over)
 {
-  LwState state = lw_session_get_state (lw_model_get_session (self));
+  LwArrayModel *self = LW_ARRAY_MODEL (model);
 
-  if (state != LW_STATE_RUNNING && state != LW_STATE_STOPPED)
-    g_clear_pointer (&self->survey, lw_array_survey_free);
+  if (is_over)
+    g_clear_pointer (&self->statistics, lw_array_statistics_free);
 }
 
 LwArrayModel *
-lw_array_model_new (LwSession *session)
+lw_array_model_new (LwInferior *inferior)
 {
-  LwArrayModel *self = g_object_new (LW_TYPE_ARRAY_MODEL, "session", session, NULL);
-
-  g_signal_connect_object (session, "invalidated", G_CALLBACK (on_invalidated), self,
-                           G_CONNECT_SWAPPED);
-  return self;
+  return g_object_new (LW_TYPE_ARRAY_MODEL, "inferior", inferior, NULL);
 }
 
 /* @thread is NULL for the focus. With @prefers_own_shape, an array drops the shape that was set. */
@@ -66,7 +62,7 @@ lw_array_model_set_expression (LwArrayModel *self,
                                const LwFocus *thread,
                                gboolean prefers_own_shape)
 {
-  lw_memory_source_set (&self->source, lw_model_get_session (self), expression, thread);
+  lw_memory_source_set (&self->source, lw_model_get_inferior (self), expression, thread);
   self->prefers_own_shape = prefers_own_shape;
   lw_model_queue_refresh (self);
 }
@@ -165,10 +161,10 @@ lw_array_model_get_layout (LwArrayModel *self)
 }
 
 /* NULL while there is nothing to show. It lasts until the next "changed". */
-const LwArraySurvey *
-lw_array_model_get_survey (LwArrayModel *self)
+const LwArrayStatistics *
+lw_array_model_get_statistics (LwArrayModel *self)
 {
-  return self->is_shown ? self->survey : NULL;
+  return self->is_shown ? self->statistics : NULL;
 }
 
 /* Why the reference was not compared with, or NULL. */
@@ -185,20 +181,20 @@ run_study (gpointer data)
   g_auto (LwNpy) file = { 0 };
 
   if (study->reference_path != NULL && lw_npy_load (&file, study->reference_path, &study->error) &&
-      lw_npy_check_match (&file, study->survey->array, &study->error))
-    study->survey->reference = g_steal_pointer (&file.array);
-  lw_array_survey_run (study->survey);
+      lw_npy_check_match (&file, study->statistics->array, &study->error))
+    study->statistics->reference = g_steal_pointer (&file.array);
+  lw_array_statistics_run (study->statistics);
 }
 
 /* Within a stop, the first reading stands in for a missing earlier one, so that an edit shows. */
 static LwArray *
 dup_previous (LwArrayModel *self, const LwArrayLayout *layout, guint stop_id)
 {
-  if (self->survey == NULL || !lw_array_layout_equal (layout, &self->surveyed))
+  if (self->statistics == NULL || !lw_array_layout_equal (layout, &self->counted))
     return NULL;
-  return lw_array_ref (stop_id == self->stop_id && self->survey->previous != NULL
-                           ? self->survey->previous
-                           : self->survey->array);
+  return lw_array_ref (stop_id == self->stop_id && self->statistics->previous != NULL
+                           ? self->statistics->previous
+                           : self->statistics->array);
 }
 
 static char *
@@ -221,28 +217,28 @@ explain (const LwScope *scope, const LwArrayLayout *layout, const LwArray *array
 static void
 read_and_show (LwArrayModel *self, const LwScope *scope, const LwArrayLayout *layout)
 {
-  g_autoptr (LwArraySurvey) survey = g_new0 (LwArraySurvey, 1);
+  g_autoptr (LwArrayStatistics) statistics = g_new0 (LwArrayStatistics, 1);
   g_autofree char *path = g_strdup (self->reference_path);
   g_autofree char *notice = NULL;
   g_autoptr (GError) problem = NULL;
-  Study study = { survey, path, NULL };
+  Study study = { statistics, path, NULL };
 
-  survey->previous = dup_previous (self, layout, scope->view->stop_id);
-  survey->tolerance = self->tolerance;
-  survey->array = lw_array_layout_read (layout, scope);
+  statistics->previous = dup_previous (self, layout, scope->view->stop_id);
+  statistics->tolerance = self->tolerance;
+  statistics->array = lw_array_layout_read (layout, scope);
   if (!lw_job_is_cancelled (scope->job))
     lw_fiber_run_in_thread (run_study, &study);
   problem = study.error;
   if (lw_job_is_cancelled (scope->job))
     return;
 
-  notice = explain (scope, layout, survey->array);
+  notice = explain (scope, layout, statistics->array);
   lw_model_set_notice (self, notice);
   lw_text_set (&self->reference_problem, problem != NULL ? problem->message : NULL);
-  g_clear_pointer (&self->survey, lw_array_survey_free);
-  self->is_shown = survey->array->n_known > 0;
-  self->survey = g_steal_pointer (&survey);
-  self->surveyed = *layout;
+  g_clear_pointer (&self->statistics, lw_array_statistics_free);
+  self->is_shown = statistics->array->n_known > 0;
+  self->statistics = g_steal_pointer (&statistics);
+  self->counted = *layout;
   self->stop_id = scope->view->stop_id;
 }
 
@@ -259,7 +255,7 @@ lw_array_model_refresh (LwModel *model, LwJob *job, LwView *view)
   g_autoptr (GError) error = NULL;
   LwArrayLayout layout = { 0 };
 
-  lw_scope_init (&scope, lw_model_get_session (self), job, view);
+  lw_scope_init (&scope, lw_model_get_inferior (self), job, view);
   lw_memory_source_enter (&self->source, &scope);
   if (expression == NULL)
     lw_fail (&error, LW_ERROR_FAILED,
@@ -292,7 +288,7 @@ lw_array_model_finalize (GObject *object)
   LwArrayModel *self = LW_ARRAY_MODEL (object);
 
   lw_memory_source_clear (&self->source);
-  g_clear_pointer (&self->survey, lw_array_survey_free);
+  g_clear_pointer (&self->statistics, lw_array_statistics_free);
   g_free (self->shape);
   g_free (self->reference_path);
   g_free (self->reference_problem);
@@ -306,6 +302,7 @@ lw_array_model_class_init (LwArrayModelClass *klass)
   G_OBJECT_CLASS (klass)->finalize = lw_array_model_finalize;
   LW_MODEL_CLASS (klass)->refresh = lw_array_model_refresh;
   LW_MODEL_CLASS (klass)->forget = lw_array_model_forget;
+  LW_MODEL_CLASS (klass)->invalidate = lw_array_model_invalidate;
 }
 
 static void

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/array/lw-array-layout.h"
-#include "core/array/lw-array-survey.h"
-#include "core/memory/lw-cell-format.h"
-#include "core/session/lw-model.h"
+#include "core/array/lw-array-statistics.h"
+#include "core/inferior/lw-model.h"
+#include "core/memory-view/lw-cell-format.h"
 
 /* As in numpy.isclose(). */
 #define LW_DEFAULT_TOLERANCE ((LwTolerance){ 1e-8, 1e-5 })
@@ -13,7 +13,7 @@
 #define LW_TYPE_ARRAY_MODEL (lw_array_model_get_type ())
 G_DECLARE_FINAL_TYPE (LwArrayModel, lw_array_model, LW, ARRAY_MODEL, LwModel)
 
-LwArrayModel *lw_array_model_new (LwSession *session);
+LwArrayModel *lw_array_model_new (LwInferior *inferior);
 void lw_array_model_set_expression (LwArrayModel *self,
                                     const char *expression,
                                     const LwFocus *thread,
@@ -30,7 +30,7 @@ void lw_array_model_set_tolerance (LwArrayModel *self, LwTolerance tolerance);
 LwTolerance lw_array_model_get_tolerance (LwArrayModel *self);
 
 const LwArrayLayout *lw_array_model_get_layout (LwArrayModel *self);
-const LwArraySurvey *lw_array_model_get_survey (LwArrayModel *self);
+const LwArrayStatistics *lw_array_model_get_statistics (LwArrayModel *self);
 const char *lw_array_model_get_reference_problem (LwArrayModel *self);
 
 gboolean lw_tolerance_parse_part (const char *text, double *part, GError **error);

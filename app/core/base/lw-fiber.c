@@ -197,31 +197,31 @@ typedef struct
   LwFiberFunc func;
   gpointer data;
   LwFiber *waiter;
-} Errand;
+} WorkerTask;
 
 static void
-run_errand (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+run_worker_task (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
-  Errand *errand = data;
+  WorkerTask *worker_task = data;
 
-  errand->func (errand->data);
+  worker_task->func (worker_task->data);
   g_task_return_boolean (task, TRUE);
 }
 
 static void
-on_errand_done (GObject *source, GAsyncResult *result, gpointer errand)
+on_worker_task_done (GObject *source, GAsyncResult *result, gpointer worker_task)
 {
-  lw_fiber_wake (&((Errand *) errand)->waiter);
+  lw_fiber_wake (&((WorkerTask *) worker_task)->waiter);
 }
 
 /* Waits for @func to run on another thread: for work that would stall the main loop. */
 void
 lw_fiber_run_in_thread (LwFiberFunc func, gpointer data)
 {
-  Errand errand = { func, data, NULL };
-  g_autoptr (GTask) task = g_task_new (NULL, NULL, on_errand_done, &errand);
+  WorkerTask worker_task = { func, data, NULL };
+  g_autoptr (GTask) task = g_task_new (NULL, NULL, on_worker_task_done, &worker_task);
 
-  g_task_set_task_data (task, &errand, NULL);
-  g_task_run_in_thread (task, run_errand);
-  lw_fiber_wait (&errand.waiter);
+  g_task_set_task_data (task, &worker_task, NULL);
+  g_task_run_in_thread (task, run_worker_task);
+  lw_fiber_wait (&worker_task.waiter);
 }

@@ -1,28 +1,192 @@
+/* Reads, copies and changes trees of JSON, whatever their shape. */
+
 #include "core/base/lw-json.h"
 
-#include "core/base/lw-text.h"
+#include <math.h>
 
-/* @text may be any bytes; NULL gives null. */
-void
-lw_json_add_string (JsonBuilder *builder, const char *name, const char *text)
+#include "core/base/lw-words.h"
+
+char *
+lw_json_print (JsonObject *object)
 {
-  g_autofree char *valid = lw_text_for_display (text);
+  g_autoptr (JsonNode) root = json_node_init_object (json_node_alloc (), object);
+  g_autofree char *text = json_to_string (root, TRUE);
 
-  json_builder_set_member_name (builder, name);
+  return g_strconcat (text, "\n", NULL);
+}
+
+static void
+copy_member (JsonObject *object, const char *key, JsonNode *value, gpointer copy)
+{
+  json_object_set_member (copy, key, lw_node_copy (value));
+}
+
+/* A deep copy, which json-glib lacks. */
+JsonObject *
+lw_json_copy (JsonObject *object)
+{
+  JsonObject *copy = json_object_new ();
+
+  json_object_foreach_member (object, copy_member, copy);
+  return copy;
+}
+
+JsonArray *
+lw_elements_copy (JsonArray *array)
+{
+  JsonArray *copy = json_array_new ();
+
+  for (guint i = 0; i < lw_elements_count (array); i++)
+    json_array_add_element (copy, lw_node_copy (json_array_get_element (array, i)));
+  return copy;
+}
+
+/* @node may be NULL. */
+JsonNode *
+lw_node_copy (JsonNode *node)
+{
+  g_autoptr (JsonObject) object = NULL;
+  g_autoptr (JsonArray) array = NULL;
+
+  if (node == NULL)
+    return NULL;
+  if (JSON_NODE_HOLDS_OBJECT (node))
+    return json_node_init_object (json_node_alloc (),
+                                  object = lw_json_copy (json_node_get_object (node)));
+  if (JSON_NODE_HOLDS_ARRAY (node))
+    return json_node_init_array (json_node_alloc (),
+                                 array = lw_elements_copy (json_node_get_array (node)));
+  return json_node_copy (node);
+}
+
+/* Sets the members of @from in @to, whose other members stay. */
+void
+lw_json_overlay (JsonObject *to, JsonObject *from)
+{
+  if (from != NULL)
+    json_object_foreach_member (from, copy_member, to);
+}
+
+static gboolean
+holds (JsonNode *node, GType type)
+{
+  return node != NULL && json_node_get_value_type (node) == type;
+}
+
+const char *
+lw_node_get_string (JsonNode *node)
+{
+  return holds (node, G_TYPE_STRING) ? json_node_get_string (node) : NULL;
+}
+
+JsonObject *
+lw_node_get_object (JsonNode *node)
+{
+  return holds (node, JSON_TYPE_OBJECT) ? json_node_get_object (node) : NULL;
+}
+
+JsonArray *
+lw_node_get_array (JsonNode *node)
+{
+  return holds (node, JSON_TYPE_ARRAY) ? json_node_get_array (node) : NULL;
+}
+
+/* A null reads as absent too. */
+JsonNode *
+lw_member_get (JsonObject *object, const char *key)
+{
+  JsonNode *node = object != NULL ? json_object_get_member (object, key) : NULL;
+
+  return node != NULL && !JSON_NODE_HOLDS_NULL (node) ? node : NULL;
+}
+
+/* So does an empty string. */
+const char *
+lw_member_get_string (JsonObject *object, const char *key)
+{
+  const char *text = lw_node_get_string (lw_member_get (object, key));
+
+  return text != NULL && *text != '\0' ? text : NULL;
+}
+
+gint64
+lw_member_get_int (JsonObject *object, const char *key, gint64 fallback)
+{
+  JsonNode *node = lw_member_get (object, key);
+  double number = holds (node, G_TYPE_DOUBLE) ? json_node_get_double (node) : NAN;
+
+  /* To JSON, 1.0 is 1. */
+  if (fabs (number) <= G_MAXINT32 && number == trunc (number))
+    return (gint64) number;
+  return holds (node, G_TYPE_INT64) ? json_node_get_int (node) : fallback;
+}
+
+gboolean
+lw_member_get_boolean (JsonObject *object, const char *key, gboolean fallback)
+{
+  JsonNode *node = lw_member_get (object, key);
+
+  return holds (node, G_TYPE_BOOLEAN) ? json_node_get_boolean (node) : fallback;
+}
+
+JsonObject *
+lw_member_get_object (JsonObject *object, const char *key)
+{
+  return lw_node_get_object (lw_member_get (object, key));
+}
+
+JsonArray *
+lw_member_get_array (JsonObject *object, const char *key)
+{
+  return lw_node_get_array (lw_member_get (object, key));
+}
+
+JsonObject *
+lw_member_ensure_object (JsonObject *object, const char *key)
+{
+  if (lw_member_get_object (object, key) == NULL)
+    json_object_set_object_member (object, key, json_object_new ());
+  return lw_member_get_object (object, key);
+}
+
+char *
+lw_member_dup_bytes (JsonObject *object, const char *key)
+{
+  const char *text = lw_member_get_string (object, key);
+
+  return text != NULL ? lw_bytes_from_text (text) : NULL;
+}
+
+/* NULL or "" removes the member. */
+void
+lw_member_set_bytes (JsonObject *object, const char *key, const char *bytes)
+{
+  g_autofree char *text = bytes != NULL && *bytes != '\0' ? lw_bytes_to_text (bytes) : NULL;
+
   if (text != NULL)
-    json_builder_add_string_value (builder, valid);
+    json_object_set_string_member (object, key, text);
   else
-    json_builder_add_null_value (builder);
+    json_object_remove_member (object, key);
 }
 
+/* @words are bytes. */
 void
-lw_json_add_int (JsonBuilder *builder, const char *name, gint64 number)
+lw_member_set_words (JsonObject *object, const char *key, char **words)
 {
-  json_builder_add_int_value (json_builder_set_member_name (builder, name), number);
+  JsonArray *array = json_array_new ();
+
+  for (guint i = 0; words[i] != NULL; i++)
+    {
+      g_autofree char *text = lw_bytes_to_text (words[i]);
+
+      json_array_add_string_element (array, text);
+    }
+  json_object_set_array_member (object, key, array);
 }
 
-void
-lw_json_add_boolean (JsonBuilder *builder, const char *name, gboolean value)
+/* @array may be NULL. */
+guint
+lw_elements_count (JsonArray *array)
 {
-  json_builder_add_boolean_value (json_builder_set_member_name (builder, name), value);
+  return array != NULL ? json_array_get_length (array) : 0;
 }

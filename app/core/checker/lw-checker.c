@@ -4,28 +4,28 @@
 
 #include "core/base/lw-text.h"
 #include "core/checker/lw-sanitizer.h"
-#include "core/session/lw-session-private.h"
+#include "core/inferior/lw-addin.h"
 
 #define MAX_FINDINGS_IN_OUTPUT 20
 
 struct _LwChecker
 {
-  GObject parent_instance;
+  LwAddin parent_instance;
 
-  LwSession *session; /* owns us */
-  LwTarget *program;  /* that the findings are about */
+  LwInferior *inferior; /* owns us */
+  LwTarget *program;    /* that the findings are about */
   GListStore *findings;
   char *summary;
 
   LwSanitizer *run;
   LwFinding *wanted;  /* what the run is to take a dump of; NULL if it makes the list */
-  LwSanitizer *taken; /* the run whose dump is the session's target */
+  LwSanitizer *taken; /* the run whose dump is the inferior's target */
   LwFinding *opening; /* what that dump should show, until it has been compared */
 };
 
 static guint changed_signal;
 
-G_DEFINE_FINAL_TYPE (LwChecker, lw_checker, G_TYPE_OBJECT)
+G_DEFINE_FINAL_TYPE (LwChecker, lw_checker, LW_TYPE_ADDIN)
 
 /* Of LwFinding. */
 GListModel *
@@ -49,10 +49,10 @@ lw_checker_is_running (LwChecker *self)
 
 /* A run of the Memory Checker never ends one of the debugger. */
 gboolean
-lw_checker_is_available (LwSession *session)
+lw_checker_is_available (LwInferior *inferior)
 {
-  const LwTarget *target = lw_session_get_target (session);
-  LwState state = lw_session_get_state (session);
+  const LwTarget *target = lw_inferior_get_target (inferior);
+  LwState state = lw_inferior_get_state (inferior);
 
   return target != NULL && state != LW_STATE_RUNNING &&
          (target->is_finding || (target->kind == LW_TARGET_PROGRAM && state != LW_STATE_STOPPED));
@@ -123,7 +123,7 @@ static void
 on_listed (const LwSanitizerOutput *output, gpointer data)
 {
   LwChecker *self = data;
-  LwLog *log = lw_session_get_log (self->session);
+  LwLog *log = lw_inferior_get_log (self->inferior);
   g_autoptr (LwSanitizer) run = g_steal_pointer (&self->run);
   g_autofree char *name = lw_target_dup_name (self->program);
   g_autofree char *summary = summarize (output, run, name);
@@ -137,12 +137,12 @@ on_listed (const LwSanitizerOutput *output, gpointer data)
     }
   g_list_store_splice (self->findings, 0, 0, output->findings->pdata, output->findings->len);
 
-  lw_session_set_state (self->session, LW_STATE_EXITED, summary);
+  lw_inferior_set_state (self->inferior, LW_STATE_EXITED, summary);
   set_summary (self, summary);
   if (has_checked (output))
     lw_log_add (log, LW_LOG_INFO, "%s", summary);
   else
-    lw_session_report_problem (self->session, "%s", summary);
+    lw_inferior_report_problem (self->inferior, "%s", summary);
 }
 
 static void
@@ -153,14 +153,14 @@ open_dump (LwChecker *self, const char *path, LwFinding *finding)
   dump->is_finding = TRUE;
   dump->debugger = g_strdup (self->program->debugger);
   dump->debugger_arguments = g_strdupv (self->program->debugger_arguments);
-  if (finding->offences->len > 0)
+  if (finding->bad_accesses->len > 0)
     {
-      const LwOffence *first = &g_array_index (finding->offences, LwOffence, 0);
+      const LwBadAccess *first = &g_array_index (finding->bad_accesses, LwBadAccess, 0);
 
-      dump->suspect =
+      dump->preferred_thread =
           (LwFocus){ .on_device = TRUE, .block = first->block, .thread = first->thread };
     }
-  lw_session_open (self->session, dump);
+  lw_inferior_open (self->inferior, dump);
   self->opening = g_object_ref (finding);
 }
 
@@ -185,16 +185,16 @@ on_dumped (const LwSanitizerOutput *output, gpointer data)
                             : _ ("The Memory Checker took no dump."));
 
       add_circumstances (text, output, run);
-      lw_session_set_state (self->session, LW_STATE_EXITED, text->str);
-      lw_session_report_problem (self->session, "%s", text->str);
+      lw_inferior_set_state (self->inferior, LW_STATE_EXITED, text->str);
+      lw_inferior_report_problem (self->inferior, "%s", text->str);
     }
   g_signal_emit (self, changed_signal, 0);
 }
 
 static void
-on_session_changed (LwChecker *self)
+on_inferior_changed (LwChecker *self)
 {
-  const LwTarget *target = lw_session_get_target (self->session);
+  const LwTarget *target = lw_inferior_get_target (self->inferior);
 
   if (target == NULL || !target->is_finding)
     g_clear_pointer (&self->taken, lw_sanitizer_free);
@@ -205,7 +205,7 @@ static void
 on_stopped (LwChecker *self)
 {
   g_autoptr (LwFinding) finding = g_steal_pointer (&self->opening);
-  const LwFault *fault = lw_faults_get_fault (lw_session_get_faults (self->session));
+  const LwFault *fault = lw_faults_get_fault (lw_inferior_get_faults (self->inferior));
   g_autofree char *wanted = finding != NULL ? lw_finding_dup_place (finding) : NULL;
   g_autofree char *shown = fault != NULL ? lw_text_location (fault->file, fault->line) : NULL;
   g_autofree char *advice = NULL;
@@ -217,8 +217,8 @@ on_stopped (LwChecker *self)
   advice = g_strdup_printf (_ ("This is the error at %s, not the one at %s: the Memory Checker "
                                "takes its dump at the first that it meets. Mend this one first."),
                             shown, wanted);
-  lw_log_add (lw_session_get_log (self->session), LW_LOG_WARNING, "%s", advice);
-  lw_session_set_advice (self->session, advice, FALSE);
+  lw_log_add (lw_inferior_get_log (self->inferior), LW_LOG_WARNING, "%s", advice);
+  lw_inferior_set_advice (self->inferior, advice, FALSE);
 }
 
 static gboolean
@@ -229,26 +229,28 @@ launch (LwChecker *self, const LwTarget *program, LwFinding *wanted, GError **er
       g_strdup_printf (wanted != NULL ? _ ("Running %s again, for the Memory Checker’s dump…")
                                       : _ ("Running %s under the Memory Checker…"),
                        name);
-  LwSanitizer *run = lw_sanitizer_start (
-      program, wanted != NULL ? LW_SANITIZER_DUMP : LW_SANITIZER_LIST,
-      lw_session_get_terminal (self->session), wanted != NULL ? on_dumped : on_listed, self, error);
+  LwSanitizer *run =
+      lw_sanitizer_start (program, wanted != NULL ? LW_SANITIZER_DUMP : LW_SANITIZER_LIST,
+                          lw_inferior_get_terminal (self->inferior),
+                          wanted != NULL ? on_dumped : on_listed, self, error);
 
   if (run == NULL)
     return FALSE;
 
-  lw_session_set_target (self->session, program, message);
+  lw_inferior_set_target (self->inferior, program, message);
   self->run = run;
   g_set_object (&self->wanted, wanted);
-  lw_log_add (lw_session_get_log (self->session), LW_LOG_INFO, "%s", message);
-  lw_session_set_state (self->session, LW_STATE_RUNNING, message);
+  lw_log_add (lw_inferior_get_log (self->inferior), LW_LOG_INFO, "%s", message);
+  lw_inferior_set_state (self->inferior, LW_STATE_RUNNING, message);
   return TRUE;
 }
 
-/* Checks the session's target. If that is the dump of a finding, it means the program behind it. */
+/* Checks the inferior's target. If that is the dump of a finding, it means the program behind it.
+ */
 gboolean
 lw_checker_start (LwChecker *self, GError **error)
 {
-  const LwTarget *target = lw_session_get_target (self->session);
+  const LwTarget *target = lw_inferior_get_target (self->inferior);
   g_autoptr (LwTarget) program = NULL;
 
   if (target != NULL && target->is_finding)
@@ -258,14 +260,14 @@ lw_checker_start (LwChecker *self, GError **error)
                     _ ("The Memory Checker needs a program that it can start on this machine."));
 
   program = lw_target_copy (target);
-  lw_log_begin (lw_session_get_log (self->session), LW_LOG_RUN);
+  lw_log_begin (lw_inferior_get_log (self->inferior), LW_LOG_RUN);
   if (!launch (self, program, NULL, error))
     return FALSE;
 
   g_clear_pointer (&self->program, lw_target_free);
   self->program = g_steal_pointer (&program);
   g_list_store_remove_all (self->findings);
-  set_summary (self, lw_session_get_message (self->session));
+  set_summary (self, lw_inferior_get_message (self->inferior));
   return TRUE;
 }
 
@@ -283,10 +285,10 @@ lw_checker_debug (LwChecker *self, LwFinding *finding, GError **error)
   return TRUE;
 }
 
-/* For the session, when its run ends. */
-void
-lw_checker_cancel (LwChecker *self)
+static void
+lw_checker_reset (LwAddin *addin)
 {
+  LwChecker *self = LW_CHECKER (addin);
   gboolean was_listing = self->wanted == NULL;
 
   g_clear_object (&self->opening);
@@ -308,15 +310,18 @@ lw_checker_clear (LwChecker *self)
 }
 
 LwChecker *
-lw_checker_new (LwSession *session)
+lw_inferior_get_checker (LwInferior *self)
 {
-  LwChecker *self = g_object_new (LW_TYPE_CHECKER, NULL);
+  return lw_inferior_find_addin (self, LW_TYPE_CHECKER);
+}
 
-  self->session = session;
-  g_signal_connect_object (session, "changed", G_CALLBACK (on_session_changed), self,
+static void
+lw_checker_attach (LwAddin *addin, LwInferior *inferior)
+{
+  LW_CHECKER (addin)->inferior = inferior;
+  g_signal_connect_object (inferior, "changed", G_CALLBACK (on_inferior_changed), addin,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "stopped", G_CALLBACK (on_stopped), self, G_CONNECT_SWAPPED);
-  return self;
+  g_signal_connect_object (inferior, "stopped", G_CALLBACK (on_stopped), addin, G_CONNECT_SWAPPED);
 }
 
 static void
@@ -339,6 +344,8 @@ static void
 lw_checker_class_init (LwCheckerClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = lw_checker_finalize;
+  LW_ADDIN_CLASS (klass)->attach = lw_checker_attach;
+  LW_ADDIN_CLASS (klass)->reset = lw_checker_reset;
 
   changed_signal = g_signal_new ("changed", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL,
                                  NULL, NULL, G_TYPE_NONE, 0);

@@ -23,10 +23,10 @@ compare_indices (LwDim3 a, LwDim3 b)
 }
 
 static int
-compare_offences (gconstpointer first, gconstpointer second)
+compare_bad_accesses (gconstpointer first, gconstpointer second)
 {
-  const LwOffence *a = first;
-  const LwOffence *b = second;
+  const LwBadAccess *a = first;
+  const LwBadAccess *b = second;
   int order = compare_indices (a->block, b->block);
 
   return order != 0 ? order : compare_indices (a->thread, b->thread);
@@ -36,11 +36,12 @@ compare_offences (gconstpointer first, gconstpointer second)
 void
 lw_finding_sort (LwFinding *self)
 {
-  g_array_sort (self->offences, compare_offences);
-  self->n_threads = MIN (self->offences->len, 1);
-  for (guint i = 1; i < self->offences->len; i++)
-    self->n_threads += compare_offences (&g_array_index (self->offences, LwOffence, i - 1),
-                                         &g_array_index (self->offences, LwOffence, i)) != 0;
+  g_array_sort (self->bad_accesses, compare_bad_accesses);
+  self->n_threads = MIN (self->bad_accesses->len, 1);
+  for (guint i = 1; i < self->bad_accesses->len; i++)
+    self->n_threads +=
+        compare_bad_accesses (&g_array_index (self->bad_accesses, LwBadAccess, i - 1),
+                              &g_array_index (self->bad_accesses, LwBadAccess, i)) != 0;
 }
 
 /* "lab.cu:73"; without line information, the function. */
@@ -73,7 +74,7 @@ lw_finding_finalize (GObject *object)
   g_free (self->text);
   g_free (self->function);
   g_free (self->file);
-  g_array_unref (self->offences);
+  g_array_unref (self->bad_accesses);
 
   G_OBJECT_CLASS (lw_finding_parent_class)->finalize (object);
 }
@@ -87,5 +88,5 @@ lw_finding_class_init (LwFindingClass *klass)
 static void
 lw_finding_init (LwFinding *self)
 {
-  self->offences = g_array_new (FALSE, FALSE, sizeof (LwOffence));
+  self->bad_accesses = g_array_new (FALSE, FALSE, sizeof (LwBadAccess));
 }

@@ -10,7 +10,7 @@ typedef struct
   LwDim3 thread;
   gboolean has_address;
   guint64 address;
-} LwOffence;
+} LwBadAccess;
 
 /* All that the Memory Checker found of one kind on one line. */
 #define LW_TYPE_FINDING (lw_finding_get_type ())
@@ -26,8 +26,8 @@ struct _LwFinding
   int line;
   gboolean is_on_device; /* as opposed to a call that failed */
   guint count;
-  GArray *offences; /* of LwOffence; empty if no thread is named */
-  guint n_threads;  /* different ones */
+  GArray *bad_accesses; /* of LwBadAccess; empty if no thread is named */
+  guint n_threads;      /* different ones */
 };
 
 LwFinding *lw_finding_new (void);

@@ -5,8 +5,8 @@
 
 #include "core/base/lw-error.h"
 #include "core/base/lw-text.h"
-#include "core/project/lw-words.h"
-#include "core/session/lw-toolkit.h"
+#include "core/base/lw-words.h"
+#include "core/system/lw-toolkit.h"
 
 #define ROOT "/ComputeSanitizerOutput"
 #define RECORD ROOT "/record"
@@ -27,7 +27,7 @@ typedef struct
   Place host;
   gboolean is_on_device;
   guint known_axes; /* a bit for each of the six coordinates */
-  LwOffence offence;
+  LwBadAccess bad_access;
 } Record;
 
 typedef struct
@@ -101,9 +101,9 @@ read_coordinate (Record *record, const char *path, const char *text)
 {
   static const char *const paths[] = { "/who/blockIdx/x",  "/who/blockIdx/y",  "/who/blockIdx/z",
                                        "/who/threadIdx/x", "/who/threadIdx/y", "/who/threadIdx/z" };
-  LwOffence *offence = &record->offence;
-  guint *fields[] = { &offence->block.x,  &offence->block.y,  &offence->block.z,
-                      &offence->thread.x, &offence->thread.y, &offence->thread.z };
+  LwBadAccess *bad_access = &record->bad_access;
+  guint *fields[] = { &bad_access->block.x,  &bad_access->block.y,  &bad_access->block.z,
+                      &bad_access->thread.x, &bad_access->thread.y, &bad_access->thread.z };
   guint64 number;
 
   for (guint i = 0; i < G_N_ELEMENTS (paths); i++)
@@ -148,7 +148,7 @@ end_record (Reader *self)
   self->output->n_read++;
   finding->count++;
   if (self->record.known_axes == 0x3f)
-    g_array_append_val (finding->offences, self->record.offence);
+    g_array_append_val (finding->bad_accesses, self->record.bad_access);
   record_clear (&self->record);
 }
 
@@ -159,9 +159,9 @@ end_field (Record *record, const char *path, const char *name, const char *text)
   if (g_str_equal (path, "/what/text"))
     lw_text_set (&record->text, text);
   else if (g_str_equal (path, "/what/address"))
-    record->offence.has_address =
-        g_str_has_prefix (text, "0x") &&
-        g_ascii_string_to_unsigned (text + 2, 16, 0, G_MAXUINT64, &record->offence.address, NULL);
+    record->bad_access.has_address = g_str_has_prefix (text, "0x") &&
+                                     g_ascii_string_to_unsigned (text + 2, 16, 0, G_MAXUINT64,
+                                                                 &record->bad_access.address, NULL);
   else if (g_str_has_prefix (path, "/who/"))
     read_coordinate (record, path, text);
   else if (g_str_equal (path, "/where") || g_str_equal (path, "/deviceStack/frame"))

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "core/base/lw-error.h"
-#include "core/setup/lw-tool.h"
+#include "core/system/lw-tool.h"
 
 /* Those of CUDA 12.2 and before want a value after every option. */
 #define OLDEST_VERSION "2023.3"

@@ -12,7 +12,7 @@
 #include "core/base/lw-scratch.h"
 #include "core/base/lw-spawn.h"
 #include "core/checker/lw-sanitizer-version.h"
-#include "core/session/lw-toolkit.h"
+#include "core/system/lw-toolkit.h"
 
 #define XML_NAME "findings.xml"
 #define LOG_NAME "log"

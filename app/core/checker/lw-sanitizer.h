@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/checker/lw-sanitizer-output.h"
-#include "core/session/lw-target.h"
+#include "core/system/lw-target.h"
 
 /* One run of a program under compute-sanitizer, and the temporary files that it leaves. */
 typedef struct _LwSanitizer LwSanitizer;

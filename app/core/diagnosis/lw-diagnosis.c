@@ -17,9 +17,9 @@ struct _LwDiagnosis
 G_DEFINE_FINAL_TYPE (LwDiagnosis, lw_diagnosis, LW_TYPE_MODEL)
 
 LwDiagnosis *
-lw_diagnosis_new (LwSession *session)
+lw_diagnosis_new (LwInferior *inferior)
 {
-  return g_object_new (LW_TYPE_DIAGNOSIS, "session", session, NULL);
+  return g_object_new (LW_TYPE_DIAGNOSIS, "inferior", inferior, NULL);
 }
 
 /* Never NULL. It has no view while there is nothing to report. */
@@ -84,9 +84,9 @@ static void
 lw_diagnosis_refresh (LwModel *model, LwJob *job, LwView *view)
 {
   LwReport *report = &LW_DIAGNOSIS (model)->report;
-  LwSession *session = lw_model_get_session (model);
-  LwFault *fault = lw_faults_get_fault (lw_session_get_faults (session));
-  const LwStop *stop = lw_session_get_stop (session);
+  LwInferior *inferior = lw_model_get_inferior (model);
+  LwFault *fault = lw_faults_get_fault (lw_inferior_get_faults (inferior));
+  const LwStop *stop = lw_inferior_get_stop (inferior);
 
   lw_diagnosis_forget (model);
   report->view = lw_view_ref (view);

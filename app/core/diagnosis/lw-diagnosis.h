@@ -3,7 +3,7 @@
 #include <json-glib/json-glib.h>
 
 #include "core/diagnosis/lw-groups.h"
-#include "core/session/lw-model.h"
+#include "core/inferior/lw-model.h"
 
 /* All that there is to say about one stop: its fault, and where the threads are. */
 typedef struct
@@ -20,7 +20,7 @@ typedef struct
 #define LW_TYPE_DIAGNOSIS (lw_diagnosis_get_type ())
 G_DECLARE_FINAL_TYPE (LwDiagnosis, lw_diagnosis, LW, DIAGNOSIS, LwModel)
 
-LwDiagnosis *lw_diagnosis_new (LwSession *session);
+LwDiagnosis *lw_diagnosis_new (LwInferior *inferior);
 const LwReport *lw_diagnosis_get_report (LwDiagnosis *self);
 
 /* lw-report.c. The report may be an empty one. */

@@ -28,28 +28,14 @@ char *
 lw_warp_fault_describe (const LwWarpFault *self)
 {
   g_autofree char *block = lw_dim3_to_string (self->block);
-  g_autofree char *lanes = lw_mask_to_ranges (self->culprits);
+  g_autofree char *lanes = lw_mask_to_ranges (self->faulting);
 
-  if (self->culprits == 0)
+  if (self->faulting == 0)
     return g_strdup_printf (_ ("Block %s, warp %u: reported by the hardware"), block,
                             self->warp_index);
   return g_strdup_printf (ngettext ("Block %s, warp %u: lane %s", "Block %s, warp %u: lanes %s",
-                                    (gulong) __builtin_popcount (self->culprits)),
+                                    (gulong) __builtin_popcount (self->faulting)),
                           block, self->warp_index, lanes);
-}
-
-/* "Warp Illegal Address in out_of_bounds, lab.cu:78" */
-char *
-lw_fault_describe_place (const LwFault *self)
-{
-  g_autofree char *location = lw_text_location (self->file, self->line);
-
-  if (self->kernel == NULL)
-    return self->file != NULL ? g_strdup_printf (_ ("%s at %s"), lw_fault_get_name (self), location)
-                              : g_strdup (lw_fault_get_name (self));
-  if (self->file == NULL)
-    return g_strdup_printf (_ ("%s in %s"), lw_fault_get_name (self), self->kernel);
-  return g_strdup_printf (_ ("%s in %s, %s"), lw_fault_get_name (self), self->kernel, location);
 }
 
 /* Who did it, or why that is not known. */
@@ -84,13 +70,13 @@ lw_fault_describe_doubt (guint n_not_examined, guint n_elsewhere)
 static char *
 describe_who (const LwFault *self, const LwKernel *kernel)
 {
-  const LwFocus *first = &g_array_index (self->culprits, LwCulprit, 0).thread;
+  const LwFocus *first = &g_array_index (self->faulting, LwFaultingThread, 0).thread;
   g_autofree char *thread = lw_dim3_to_string (first->thread);
   g_autofree char *block = lw_dim3_to_string (first->block);
 
-  if (self->culprits->len > 1)
-    return g_strdup_printf (ngettext ("%u thread", "%u threads", self->culprits->len),
-                            self->culprits->len);
+  if (self->faulting->len > 1)
+    return g_strdup_printf (ngettext ("%u thread", "%u threads", self->faulting->len),
+                            self->faulting->len);
   if (lw_dim3_volume (kernel->grid_dim) == 1)
     return g_strdup_printf (_ ("thread %s"), thread);
   return g_strdup_printf (_ ("thread %s of block %s"), thread, block);
@@ -98,24 +84,24 @@ describe_who (const LwFault *self, const LwKernel *kernel)
 
 /* What an innocent lane accessed with the same instruction, or 0. */
 static guint64
-get_good_address (const LwSuspect *suspect)
+get_good_address (const LwCandidateWarp *candidate)
 {
-  guint32 lanes = lw_suspect_get_lanes (suspect, LW_VERDICT_GOOD);
+  guint32 lanes = lw_candidate_warp_get_lanes (candidate, LW_LANE_RESULT_GOOD);
 
-  return lanes != 0 ? suspect->addresses[g_bit_nth_lsf (lanes, -1)] : 0;
+  return lanes != 0 ? candidate->addresses[g_bit_nth_lsf (lanes, -1)] : 0;
 }
 
 /* The pointer that the warp's good lanes use, else the nearest. */
 static const LwPointerArgument *
-choose_landmark (const LwTrial *trial, guint64 good, guint64 address)
+choose_landmark (const LwAccessAnalysis *analysis, guint64 good, guint64 address)
 {
   const LwPointerArgument *best = NULL;
 
   if (good != 0)
-    return lw_trial_find_pointer (trial, good);
-  for (guint i = 0; i < trial->pointers->len; i++)
+    return lw_access_analysis_find_pointer (analysis, good);
+  for (guint i = 0; i < analysis->pointers->len; i++)
     {
-      const LwPointerArgument *pointer = &g_array_index (trial->pointers, LwPointerArgument, i);
+      const LwPointerArgument *pointer = &g_array_index (analysis->pointers, LwPointerArgument, i);
 
       if (best == NULL || ABS ((gint64) (address - pointer->address) / 2) <
                               ABS ((gint64) (address - best->address) / 2))
@@ -147,34 +133,34 @@ describe_outside (LwSpace space)
 }
 
 static LwSpace
-find_space (const LwTrial *trial, guint64 number)
+find_space (const LwAccessAnalysis *analysis, guint64 number)
 {
-  LwAddress address = lw_trial_resolve (trial, number);
+  LwAddress address = lw_access_analysis_resolve (analysis, number);
 
   if (address.space == LW_SPACE_GENERIC)
-    lw_memory_locate (trial->scope, number, &address);
+    lw_memory_locate (analysis->scope, number, &address);
   return address.space;
 }
 
 static char *
-describe_region (const LwTrial *trial, const LwSuspect *reported, guint64 number)
+describe_region (const LwAccessAnalysis *analysis, const LwCandidateWarp *reported, guint64 number)
 {
   guint64 good = get_good_address (reported);
-  LwSpace meant = good != 0 ? find_space (trial, good) : LW_SPACE_GLOBAL;
+  LwSpace meant = good != 0 ? find_space (analysis, good) : LW_SPACE_GLOBAL;
   const LwPointerArgument *landmark;
   g_autofree char *distance = NULL;
 
-  if (trial->charge == LW_CHARGE_OUT_OF_RANGE)
-    return describe_outside (lw_trial_resolve (trial, number).space);
+  if (analysis->fault_kind == LW_FAULT_KIND_OUT_OF_RANGE)
+    return describe_outside (lw_access_analysis_resolve (analysis, number).space);
   if (number < LW_NULL_PAGE_SIZE)
     return g_strdup (_ ("through a null pointer"));
   /* A wild index into a shared or local array leaves its window, and lands in global addresses. */
   if (meant == LW_SPACE_SHARED || meant == LW_SPACE_LOCAL)
     return describe_outside (meant);
-  if (trial->is_on_host)
+  if (analysis->is_on_host)
     return g_strdup (_ ("in host memory that the GPU cannot reach"));
 
-  landmark = choose_landmark (trial, good, number);
+  landmark = choose_landmark (analysis, good, number);
   if (landmark == NULL || landmark->name == NULL)
     return g_strdup (_ ("where the GPU has no memory"));
   if (number == landmark->address)
@@ -186,40 +172,47 @@ describe_region (const LwTrial *trial, const LwSuspect *reported, guint64 number
 }
 
 static char *
-describe_where (const LwFault *self, const LwTrial *trial, const LwSuspect *reported)
+describe_where (const LwFault *self,
+                const LwAccessAnalysis *analysis,
+                const LwCandidateWarp *reported)
 {
-  const LwCulprit *first = &g_array_index (self->culprits, LwCulprit, 0);
+  const LwFaultingThread *first = &g_array_index (self->faulting, LwFaultingThread, 0);
   g_autofree char *address = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", first->address);
   g_autofree char *region = NULL;
 
-  if (trial->charge == LW_CHARGE_MISALIGNED && (self->culprits->len > 1 || !first->has_address))
-    return g_strdup_printf (_ ("at an address that is not a multiple of %u"), trial->access.size);
-  if (trial->charge == LW_CHARGE_MISALIGNED)
+  if (analysis->fault_kind == LW_FAULT_KIND_MISALIGNED &&
+      (self->faulting->len > 1 || !first->has_address))
+    return g_strdup_printf (_ ("at an address that is not a multiple of %u"),
+                            analysis->access.size);
+  if (analysis->fault_kind == LW_FAULT_KIND_MISALIGNED)
     return g_strdup_printf (_ ("at %s, which is not a multiple of %u"), address,
-                            trial->access.size);
+                            analysis->access.size);
 
-  region = trial->charge != LW_CHARGE_NONE ? describe_region (trial, reported, first->address)
-                                           : g_strdup (_ ("which the Memory Checker refused"));
-  return g_strdup_printf (self->culprits->len > 1 ? _ ("at bad addresses, the first at %s, %s")
+  region = analysis->fault_kind != LW_FAULT_KIND_NONE
+               ? describe_region (analysis, reported, first->address)
+               : g_strdup (_ ("which the Memory Checker refused"));
+  return g_strdup_printf (self->faulting->len > 1 ? _ ("at bad addresses, the first at %s, %s")
                                                   : _ ("at %s, %s"),
                           address, region);
 }
 
 /* "thread (37,0,0) wrote 4 bytes at 0x7ff4a9e00200, 256 GiB past `out`". There must be culprits. */
 char *
-lw_fault_describe_culprits (const LwFault *self, const LwTrial *trial, const LwSuspect *reported)
+lw_fault_describe_faulting (const LwFault *self,
+                            const LwAccessAnalysis *analysis,
+                            const LwCandidateWarp *reported)
 {
-  g_autofree char *who = describe_who (self, trial->kernel);
+  g_autofree char *who = describe_who (self, analysis->kernel);
   g_autofree char *where = NULL;
-  guint size = trial->access.size;
+  guint size = analysis->access.size;
 
   if (lw_fault_is_assert (self))
     return g_strdup_printf (_ ("%s failed the assertion"), who);
-  if (self->exception == NULL && !g_array_index (self->culprits, LwCulprit, 0).has_address)
+  if (self->exception == NULL && !g_array_index (self->faulting, LwFaultingThread, 0).has_address)
     return g_strdup_printf (_ ("the Memory Checker stopped %s"), who);
 
-  where = describe_where (self, trial, reported);
-  switch (trial->access.kind)
+  where = describe_where (self, analysis, reported);
+  switch (analysis->access.kind)
     {
     case LW_ACCESS_READ:
       /* Translators: who, how many, and where ("at 0x10, through a null pointer"). */

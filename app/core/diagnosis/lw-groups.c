@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "core/session/lw-toolkit.h"
+#include "core/system/lw-toolkit.h"
 
 #define MAX_DESCRIBED_GROUPS 6
 

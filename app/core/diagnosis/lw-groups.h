@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/lw-session.h"
+#include "core/inferior/lw-inferior.h"
 
 /* Where a kernel's threads are, and what they wait for. */
 

@@ -40,7 +40,7 @@ struct _LwReplay
 typedef struct
 {
   const LwReplay *replay;
-  const LwEvidence *at_stop;
+  const LwRegisterSnapshot *at_stop;
   int position;
   State *state;    /* NULL where no path leads */
   State **joining; /* for each step, the paths that branch to it */
@@ -388,7 +388,7 @@ conclude (const Run *run, guint64 *address)
 
 /* In a loop, this is the latest turn. */
 LwReplayResult
-lw_replay_run (const LwReplay *self, const LwEvidence *at_stop, guint64 *address)
+lw_replay_run (const LwReplay *self, const LwRegisterSnapshot *at_stop, guint64 *address)
 {
   g_autofree State **joining = g_new0 (State *, self->steps->len);
   g_autofree State *results = g_new0 (State, 1);

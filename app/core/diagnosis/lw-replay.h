@@ -21,7 +21,7 @@ typedef struct
   /* Optional: gives the word of an LW_SASS_CONSTANT(). It may wait. */
   gboolean (*read_constant) (guint32 key, guint32 *value, gpointer data);
   gpointer data;
-} LwEvidence;
+} LwRegisterSnapshot;
 
 /* From the least to the most that can be known. */
 typedef enum
@@ -38,6 +38,7 @@ LwReplay *lw_replay_new (
 LwReplay *lw_replay_new_forecast (const GArray *code, guint access);
 void lw_replay_free (LwReplay *self);
 GArray *lw_replay_list_slots (const LwReplay *self, gboolean all);
-LwReplayResult lw_replay_run (const LwReplay *self, const LwEvidence *at_stop, guint64 *address);
+LwReplayResult
+lw_replay_run (const LwReplay *self, const LwRegisterSnapshot *at_stop, guint64 *address);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwReplay, lw_replay_free)

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "core/base/lw-json.h"
+#include "core/base/lw-json-builder.h"
 #include "core/base/lw-text.h"
 #include "core/diagnosis/lw-diagnosis.h"
 #include "core/diagnosis/lw-fault-text.h"
@@ -118,7 +118,7 @@ add_thread (JsonBuilder *builder, const LwFocus *focus)
 }
 
 static void
-add_culprits (JsonBuilder *builder, const LwReport *self)
+add_faulting (JsonBuilder *builder, const LwReport *self)
 {
   json_builder_set_member_name (builder, "faulting");
   if (get_unknown_because (self) != NULL)
@@ -128,13 +128,15 @@ add_culprits (JsonBuilder *builder, const LwReport *self)
     }
 
   json_builder_begin_array (builder);
-  for (guint i = 0; self->fault != NULL && i < self->fault->culprits->len; i++)
+  for (guint i = 0; self->fault != NULL && i < self->fault->faulting->len; i++)
     {
-      const LwCulprit *culprit = &g_array_index (self->fault->culprits, LwCulprit, i);
-      g_autofree char *address = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", culprit->address);
+      const LwFaultingThread *faulting_thread =
+          &g_array_index (self->fault->faulting, LwFaultingThread, i);
+      g_autofree char *address =
+          g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", faulting_thread->address);
 
-      add_thread (json_builder_begin_object (builder), &culprit->thread);
-      lw_json_add_string (builder, "address", culprit->has_address ? address : NULL);
+      add_thread (json_builder_begin_object (builder), &faulting_thread->thread);
+      lw_json_add_string (builder, "address", faulting_thread->has_address ? address : NULL);
       json_builder_end_object (builder);
     }
   json_builder_end_array (builder);
@@ -177,7 +179,7 @@ lw_report_describe (const LwReport *self, JsonBuilder *builder)
     add_place (builder, fault->file, fault->line);
   else
     add_place (builder, frame != NULL ? frame->file : NULL, frame != NULL ? frame->line : 0);
-  add_culprits (builder, self);
+  add_faulting (builder, self);
   lw_json_add_string (builder, "unknown_because", get_unknown_because (self));
   add_groups (builder, self);
   lw_json_add_string (builder, "instruction", fault != NULL ? fault->instruction : NULL);

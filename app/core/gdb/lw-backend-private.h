@@ -5,6 +5,9 @@
 
 LwQueue *lw_backend_get_queue (LwBackend *self);
 LwMiProcess *lw_backend_get_process (LwBackend *self);
+void lw_backend_begin_detach (LwBackend *self);
+void lw_backend_set_arrival (LwBackend *self, const LwFocus *thread);
+const LwFocus *lw_backend_get_arrival (LwBackend *self);
 void lw_backend_set_elsewhere (LwBackend *self);
 void lw_backend_set_local_server (LwBackend *self);
 int lw_backend_get_target_pid (LwBackend *self);

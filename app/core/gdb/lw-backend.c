@@ -6,6 +6,7 @@
 
 #include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-breakpoints.h"
+#include "core/gdb/lw-gdb-caches.h"
 
 /* How long a debugger gets to clean up before it is killed. */
 #define EXIT_GRACE_MSEC 2000
@@ -22,12 +23,17 @@ struct _LwBackend
   gboolean has_local_server;
   gboolean is_sigstop_pending;
   gboolean expects_driver_helper;
+  gboolean is_detaching;
   gboolean closing;
   guint kill_source;
+  guint last_serial;
+  LwGdbCaches caches;
 
   LwMiValue *stop;
   char *late_error;
   LwFiber *stop_waiter;
+  gboolean has_arrival;
+  LwFocus arrival;
 };
 
 enum
@@ -38,10 +44,10 @@ enum
   LIBRARY_LOADED,
   FORKED,
   DIED,
+  ENDED,
   N_SIGNALS
 };
 static guint signals[N_SIGNALS];
-static guint n_alive;
 
 G_DEFINE_FINAL_TYPE (LwBackend, lw_backend, G_TYPE_OBJECT)
 
@@ -139,7 +145,6 @@ on_exited (LwBackend *self, const char *description)
 {
   gboolean expected = self->closing;
 
-  n_alive--;
   self->closing = TRUE;
   self->pid = 0;
   g_clear_handle_id (&self->kill_source, g_source_remove);
@@ -148,6 +153,7 @@ on_exited (LwBackend *self, const char *description)
 
   if (!expected)
     g_signal_emit (self, signals[DIED], 0, description);
+  g_signal_emit (self, signals[ENDED], 0);
   g_object_unref (self);
 }
 
@@ -166,7 +172,6 @@ lw_backend_new (GSubprocessLauncher *launcher, const char *const *argv, GError *
   self->queue = lw_queue_new (process);
   g_signal_connect_swapped (process, "record", G_CALLBACK (on_record), self);
   g_signal_connect_swapped (process, "exited", G_CALLBACK (on_exited), g_object_ref (self));
-  n_alive++;
   return self;
 }
 
@@ -197,14 +202,51 @@ lw_backend_close (LwBackend *self)
   self->kill_source = g_timeout_add (EXIT_GRACE_MSEC, kill_debugger, self);
 }
 
-/* Runs the main loop until every closed debugger has ended and its jobs have returned. */
-void
-lw_backend_wait_for_all (void)
+gboolean
+lw_backend_has_ended (LwBackend *self)
 {
-  while (n_alive > 0)
-    g_main_context_iteration (NULL, TRUE);
-  for (guint i = 0; i < 100 && g_main_context_iteration (NULL, FALSE); i++)
-    ;
+  return lw_mi_process_has_exited (self->process);
+}
+
+void
+lw_backend_begin_detach (LwBackend *self)
+{
+  self->is_detaching = TRUE;
+}
+
+/* From lw_gdb_disconnect() until the program has been let go. */
+gboolean
+lw_backend_is_detaching (LwBackend *self)
+{
+  return self->is_detaching && !self->closing;
+}
+
+/* For the names of the debugger's variables. */
+guint
+lw_backend_next_serial (LwBackend *self)
+{
+  return ++self->last_serial;
+}
+
+LwGdbCaches *
+lw_job_get_caches (LwJob *job)
+{
+  return &lw_job_get_backend (job)->caches;
+}
+
+/* @thread may be NULL. */
+void
+lw_backend_set_arrival (LwBackend *self, const LwFocus *thread)
+{
+  self->has_arrival = thread != NULL;
+  if (thread != NULL)
+    self->arrival = *thread;
+}
+
+const LwFocus *
+lw_backend_get_arrival (LwBackend *self)
+{
+  return self->has_arrival ? &self->arrival : NULL;
 }
 
 /* Has everything asked anew. */
@@ -344,6 +386,10 @@ lw_backend_finalize (GObject *object)
   LwBackend *self = LW_BACKEND (object);
 
   lw_backend_expect_stop (self);
+  g_hash_table_unref (self->caches.n_definitions);
+  g_hash_table_unref (self->caches.kernel_facts);
+  g_free (self->caches.registrars);
+  g_free (self->caches.registrations);
   g_free (self->thread_group);
   lw_queue_free (self->queue);
   g_object_unref (self->process);
@@ -369,9 +415,13 @@ lw_backend_class_init (LwBackendClass *klass)
   signals[BREAKPOINT_CHANGED] = add_signal (klass, "breakpoint-changed", G_TYPE_POINTER);
   signals[FORKED] = add_signal (klass, "forked", G_TYPE_STRING);
   signals[DIED] = add_signal (klass, "died", G_TYPE_STRING);
+  signals[ENDED] = g_signal_new ("ended", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL,
+                                 NULL, NULL, G_TYPE_NONE, 0);
 }
 
 static void
 lw_backend_init (LwBackend *self)
 {
+  self->caches.n_definitions = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  self->caches.kernel_facts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
 }

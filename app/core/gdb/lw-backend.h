@@ -10,13 +10,16 @@
  *   library-loaded (const char *)     its path, as the program names it
  *   breakpoint-changed (LwBreakpointState *)
  *   forked (const char *)                    it has let a child of the program go
- *   died (const char *)                      it ended without being asked to; says how */
+ *   died (const char *)                      it ended without being asked to; says how
+ *   ended                                    its process is gone, for whatever reason */
 #define LW_TYPE_BACKEND (lw_backend_get_type ())
 G_DECLARE_FINAL_TYPE (LwBackend, lw_backend, LW, BACKEND, GObject)
 
 LwBackend *lw_backend_new (GSubprocessLauncher *launcher, const char *const *argv, GError **error);
 void lw_backend_close (LwBackend *self);
-void lw_backend_wait_for_all (void);
+gboolean lw_backend_has_ended (LwBackend *self);
+gboolean lw_backend_is_detaching (LwBackend *self);
+guint lw_backend_next_serial (LwBackend *self);
 void lw_backend_forget_answers (LwBackend *self);
 gboolean lw_backend_is_busy (LwBackend *self, LwPriority down_to);
 gboolean lw_backend_is_silent (LwBackend *self, gint64 since);

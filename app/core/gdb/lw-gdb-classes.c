@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/gdb/lw-batch.h"
+#include "core/gdb/lw-gdb-caches.h"
 
 #define TABLE "vtable for "
 
@@ -65,12 +66,11 @@ lw_gdb_find_table_owner (LwJob *job, const LwContext *context, const char *addre
 gboolean
 lw_gdb_is_only_type (LwJob *job, const char *name)
 {
-  GObject *backend = G_OBJECT (lw_job_get_backend (job));
-  g_autofree char *key = g_strconcat ("lw-definitions-", name, NULL);
+  GHashTable *counts = lw_job_get_caches (job)->n_definitions;
   g_autofree char *stem = g_strndup (name, strcspn (name, "<"));
   const char *colon = strrchr (stem, ':');
 
-  if (g_object_get_data (backend, key) == NULL)
+  if (g_hash_table_lookup (counts, name) == NULL)
     {
       g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_READS);
       const LwMiReply *reply =
@@ -78,9 +78,9 @@ lw_gdb_is_only_type (LwJob *job, const char *name)
                                colon != NULL ? colon + 1 : stem);
 
       if (lw_batch_run_for (batch, reply, NULL))
-        g_object_set_data (backend, key,
-                           GUINT_TO_POINTER (lw_mi_length (
-                               lw_mi_get (lw_mi_get (reply->results, "symbols"), "debug"))));
+        g_hash_table_insert (counts, g_strdup (name),
+                             GUINT_TO_POINTER (lw_mi_length (
+                                 lw_mi_get (lw_mi_get (reply->results, "symbols"), "debug"))));
     }
-  return GPOINTER_TO_UINT (g_object_get_data (backend, key)) == 1;
+  return GPOINTER_TO_UINT (g_hash_table_lookup (counts, name)) == 1;
 }

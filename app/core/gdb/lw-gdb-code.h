@@ -2,14 +2,7 @@
 
 #include "core/base/lw-focus.h"
 #include "core/gdb/lw-job.h"
-
-typedef struct
-{
-  guint64 address;
-  char *text; /* "@P0 LD.E R4,desc[UR4][R6.64]" */
-  char *file; /* NULL without line information */
-  int line;
-} LwInstruction;
+#include "core/sass/lw-flow.h"
 
 char *lw_gdb_find_module_image (LwJob *job, const LwContext *context, guint64 pc);
 

@@ -18,9 +18,7 @@ typedef struct
   LwBackend *backend;
   int local_pid;
   guint deadline_source;
-} Farewell;
-
-static guint n_farewells;
+} PendingDetach;
 
 static gboolean
 wake (gpointer waiter)
@@ -108,9 +106,9 @@ detach (LwJob *job)
 }
 
 static void
-say_farewell (LwJob *job, gpointer data)
+run_detach (LwJob *job, gpointer data)
 {
-  Farewell *self = data;
+  PendingDetach *self = data;
   int pid = lw_backend_get_signal_pid (self->backend);
 
   if (is_running (job))
@@ -128,7 +126,7 @@ say_farewell (LwJob *job, gpointer data)
 static gboolean
 on_deadline (gpointer data)
 {
-  Farewell *self = data;
+  PendingDetach *self = data;
 
   self->deadline_source = 0;
   lw_backend_close (self->backend);
@@ -136,14 +134,13 @@ on_deadline (gpointer data)
 }
 
 static void
-farewell_free (gpointer data)
+pending_detach_free (gpointer data)
 {
-  Farewell *self = data;
+  PendingDetach *self = data;
 
   g_clear_handle_id (&self->deadline_source, g_source_remove);
   lw_backend_close (self->backend);
   g_object_unref (self->backend);
-  n_farewells--;
   g_free (self);
 }
 
@@ -153,28 +150,21 @@ farewell_free (gpointer data)
 void
 lw_gdb_disconnect (LwBackend *backend, int local_pid)
 {
-  Farewell *self;
+  PendingDetach *self;
 
-  if (lw_mi_process_has_exited (lw_backend_get_process (backend)) ||
-      !lw_backend_has_program (backend))
+  if (lw_backend_has_ended (backend) || !lw_backend_has_program (backend))
     {
       lw_backend_close (backend);
       return;
     }
 
-  self = g_new (Farewell, 1);
-  *self = (Farewell){ g_object_ref (backend), local_pid,
-                      g_timeout_add_seconds (DISCONNECT_SECONDS, on_deadline, self) };
-  n_farewells++;
+  self = g_new (PendingDetach, 1);
+  *self = (PendingDetach){ g_object_ref (backend), local_pid,
+                           g_timeout_add_seconds (DISCONNECT_SECONDS, on_deadline, self) };
+  lw_backend_begin_detach (backend);
 
   lw_queue_cancel_jobs (lw_backend_get_queue (backend));
-  lw_job_unref (lw_job_start (backend, LW_PRIORITY_CONTROL, say_farewell, self, farewell_free));
-}
-
-gboolean
-lw_gdb_is_disconnecting (void)
-{
-  return n_farewells > 0;
+  lw_job_unref (lw_job_start (backend, LW_PRIORITY_CONTROL, run_detach, self, pending_detach_free));
 }
 
 /* @plain_path has no blanks or quotes. Without --no-cpu, the host's mappings of the GPU would be

@@ -4,6 +4,5 @@
 
 gboolean lw_gdb_connect (LwJob *job, const char *address, GError **error);
 void lw_gdb_disconnect (LwBackend *backend, int local_pid);
-gboolean lw_gdb_is_disconnecting (void);
 gboolean lw_gdb_write_dump (LwJob *job, const char *plain_path, GError **error);
 void lw_gdb_pause_job (guint msec);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/gdb/lw-job.h"
-#include "core/gpu/lw-gpu-types.h"
+#include "core/system/lw-gpu-types.h"
 
 /* Threads of one block that follow each other, and stand at the same instruction. */
 typedef struct

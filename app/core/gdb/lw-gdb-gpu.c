@@ -301,8 +301,9 @@ lw_gdb_read_warp (
   g_autoptr (LwMiValue) results = NULL;
 
   /* Whoever reads a warp is about to visit its lanes. */
-  lw_seats_note_kernel (lw_queue_get_seats (lw_backend_get_queue (lw_job_get_backend (job))),
-                        kernel->id, kernel->block_dim);
+  lw_coordinate_cache_note_kernel (
+      lw_queue_get_coordinate_cache (lw_backend_get_queue (lw_job_get_backend (job))), kernel->id,
+      kernel->block_dim);
   results = lw_gdb_ask_once (job, focus, "-cuda-info-lanes", error);
   return parse_lanes (results, focus, kernel, warp);
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/gdb/lw-job.h"
-#include "core/gpu/lw-gpu-types.h"
+#include "core/system/lw-gpu-types.h"
 
 GPtrArray *lw_gdb_list_devices (LwJob *job, GPtrArray **kernels);
 gboolean lw_gdb_focus_any_kernel (LwJob *job);

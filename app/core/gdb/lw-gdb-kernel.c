@@ -2,6 +2,7 @@
 
 #include "core/gdb/lw-backend.h"
 #include "core/gdb/lw-batch.h"
+#include "core/gdb/lw-gdb-caches.h"
 #include "core/gdb/lw-gdb-gpu.h"
 
 /* Past this many, those of kernels that have long ended are dropped with the rest. */
@@ -16,8 +17,8 @@ typedef struct
   gboolean has_cluster;
   LwDim3 cluster_dim; /* zeros if the debugger cannot tell */
 
-  gboolean has_windows;
-  LwWindows windows; /* zeros if the debugger cannot tell */
+  gboolean has_apertures;
+  LwApertures apertures; /* zeros if the debugger cannot tell */
 } Facts;
 
 /* Good until the job next waits. */
@@ -25,16 +26,12 @@ static Facts *
 recall (LwJob *job, const LwKernel *kernel)
 {
   LwBackend *backend = lw_job_get_backend (job);
-  GHashTable *table = g_object_get_data (G_OBJECT (backend), "lw-kernel-facts");
-  g_autofree char *key =
-      g_strdup_printf ("%d %d %d", lw_backend_get_pid (backend), kernel->id, kernel->grid);
+  GHashTable *table = lw_job_get_caches (job)->kernel_facts;
+  g_autofree char *key = g_strdup_printf ("%d %d %d %d", lw_backend_get_pid (backend),
+                                          kernel->device, kernel->id, kernel->grid);
 
-  if (table == NULL || g_hash_table_size (table) > MAX_REMEMBERED)
-    {
-      table = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-      g_object_set_data_full (G_OBJECT (backend), "lw-kernel-facts", table,
-                              (GDestroyNotify) g_hash_table_unref);
-    }
+  if (g_hash_table_size (table) > MAX_REMEMBERED)
+    g_hash_table_remove_all (table);
   if (!g_hash_table_contains (table, key))
     g_hash_table_insert (table, g_strdup (key), g_new0 (Facts, 1));
   return g_hash_table_lookup (table, key);
@@ -218,26 +215,29 @@ lw_gdb_get_cluster_dim (LwJob *job, const LwKernel *kernel, const LwFocus *threa
 
 /* 0 unless it looks like the base of a window. */
 static guint64
-get_window (const LwBatch *batch, guint first)
+get_aperture (const LwBatch *batch, guint first)
 {
   guint32 low;
   guint32 high;
 
   if (!lw_reply_get_word (g_ptr_array_index (batch->replies, first), &low) ||
       !lw_reply_get_word (g_ptr_array_index (batch->replies, first + 1), &high) || high == 0 ||
-      low % LW_WINDOW_SIZE != 0)
+      low % LW_APERTURE_SIZE != 0)
     return 0;
   return (guint64) high << 32 | low;
 }
 
 /* FALSE if the debugger cannot read them, and from sm_100 on, whose bank lacks the shared one. */
 gboolean
-lw_gdb_get_windows (LwJob *job, const LwKernel *kernel, const LwFocus *thread, LwWindows *windows)
+lw_gdb_get_apertures (LwJob *job,
+                      const LwKernel *kernel,
+                      const LwFocus *thread,
+                      LwApertures *apertures)
 {
   g_autoptr (LwBatch) batch = NULL;
   Facts *facts = recall (job, kernel);
 
-  if (!facts->has_windows && kernel->generation < 100)
+  if (!facts->has_apertures && kernel->generation < 100)
     {
       batch = lw_batch_new (job, &(LwContext){ *thread, 0 }, LW_BATCH_READS);
       for (guint offset = 0x18; offset < 0x28; offset += sizeof (guint32))
@@ -246,10 +246,10 @@ lw_gdb_get_windows (LwJob *job, const LwKernel *kernel, const LwFocus *thread, L
         return FALSE;
 
       facts = recall (job, kernel);
-      facts->has_windows = TRUE;
-      facts->windows = (LwWindows){ get_window (batch, 0), get_window (batch, 2) };
+      facts->has_apertures = TRUE;
+      facts->apertures = (LwApertures){ get_aperture (batch, 0), get_aperture (batch, 2) };
     }
 
-  *windows = facts->windows;
-  return windows->shared != 0 && windows->local != 0;
+  *apertures = facts->apertures;
+  return apertures->shared != 0 && apertures->local != 0;
 }

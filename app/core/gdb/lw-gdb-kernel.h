@@ -1,26 +1,28 @@
 #pragma once
 
 #include "core/gdb/lw-job.h"
-#include "core/gpu/lw-gpu-types.h"
+#include "core/system/lw-gpu-types.h"
 
 /* What the debugger's list of kernels leaves out or gets wrong. The sizes and the windows do
  * not change while a kernel runs, and are remembered. */
 
 /* A generic address into shared or local memory is the base of a window plus an offset. In a
  * cluster, the shared window has a share of this size for each block, by its rank. */
-#define LW_WINDOW_SIZE (G_GUINT64_CONSTANT (1) << 24)
+#define LW_APERTURE_SIZE (G_GUINT64_CONSTANT (1) << 24)
 #define LW_MAX_CLUSTER_SIZE 16
 
 typedef struct
 {
   guint64 shared;
   guint64 local;
-} LwWindows;
+} LwApertures;
 
 LwKernel *lw_gdb_infer_kernel (LwJob *job, const LwFocus *thread);
 void lw_gdb_correct_grid (LwJob *job, LwKernel *kernel);
-gboolean
-lw_gdb_get_windows (LwJob *job, const LwKernel *kernel, const LwFocus *thread, LwWindows *windows);
+gboolean lw_gdb_get_apertures (LwJob *job,
+                               const LwKernel *kernel,
+                               const LwFocus *thread,
+                               LwApertures *apertures);
 char *lw_gdb_spell_grid_dim (const LwKernel *kernel);
 gboolean
 lw_gdb_get_cluster_dim (LwJob *job, const LwKernel *kernel, const LwFocus *thread, LwDim3 *size);

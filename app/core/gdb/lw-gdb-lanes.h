@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/gdb/lw-job.h"
-#include "core/gpu/lw-gpu-types.h"
+#include "core/system/lw-gpu-types.h"
 
 /* What a name stands for in one scope. Both are NULL if it stands for nothing. */
 typedef struct

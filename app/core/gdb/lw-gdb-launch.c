@@ -12,7 +12,7 @@
 #include "core/base/lw-scratch.h"
 #include "core/base/lw-spawn.h"
 #include "core/gdb/lw-backend-private.h"
-#include "core/session/lw-toolkit.h"
+#include "core/system/lw-toolkit.h"
 
 static void
 set_environment (GSubprocessLauncher *launcher, const char *debugger)

@@ -4,7 +4,7 @@
 #include "core/gdb/lw-batch.h"
 #include "core/gdb/lw-gdb-run.h"
 #include "core/gdb/lw-gdb-version.h"
-#include "core/session/lw-target.h"
+#include "core/system/lw-target.h"
 
 /* The debugger takes a dump's path raw, so it gets a descriptor instead. */
 #define LW_GDB_DUMP_FD 3

@@ -165,7 +165,7 @@ lw_gdb_read_raw (LwJob *job, const LwContext *context, LwRawRead *reads, guint n
 static int
 open_scratch_file (void)
 {
-  static guint serial;
+  static guint serial; /* of the process, as descriptors are */
   int fd = memfd_create ("lanewise-bulk-read", MFD_CLOEXEC);
   int moved;
 

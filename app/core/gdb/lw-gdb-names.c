@@ -4,7 +4,9 @@
 
 #include <string.h>
 
+#include "core/base/lw-text.h"
 #include "core/gdb/lw-batch.h"
+#include "core/gdb/lw-gdb-caches.h"
 
 static char *
 ask_console (LwJob *job,
@@ -28,13 +30,13 @@ get_registrations (LwJob *job, const LwContext *context, const char *places)
 {
   /* The debugger disassembles for the processor that has the focus. */
   static const LwContext main_thread = { .focus.host_thread = 1 };
-  GObject *backend = G_OBJECT (lw_job_get_backend (job));
+  LwGdbCaches *caches = lw_job_get_caches (job);
   g_autoptr (LwBatch) batch =
       lw_batch_new (job, context->focus.on_device ? &main_thread : context, LW_BATCH_READS);
   g_autoptr (GString) code = g_string_new (NULL);
 
-  if (g_strcmp0 (g_object_get_data (backend, "lw-registrars"), places) == 0)
-    return g_object_get_data (backend, "lw-registrations");
+  if (g_strcmp0 (caches->registrars, places) == 0)
+    return caches->registrations;
 
   for (const char *p = places; (p = strstr (p, "address 0x")) != NULL; p++)
     lw_batch_add_console (batch, "disassemble 0x%" G_GINT64_MODIFIER "x",
@@ -45,9 +47,9 @@ get_registrations (LwJob *job, const LwContext *context, const char *places)
   for (guint i = 0; i < batch->replies->len; i++)
     if (((LwMiReply *) batch->replies->pdata[i])->error == NULL)
       g_string_append (code, ((LwMiReply *) batch->replies->pdata[i])->console);
-  g_object_set_data_full (backend, "lw-registrars", g_strdup (places), g_free);
-  g_object_set_data_full (backend, "lw-registrations", g_strdup (code->str), g_free);
-  return g_object_get_data (backend, "lw-registrations");
+  lw_text_set (&caches->registrars, places);
+  lw_text_set (&caches->registrations, code->str);
+  return caches->registrations;
 }
 
 /* Whether @name, in host code, is the stand-in for a variable on the GPU. Nothing marks those but

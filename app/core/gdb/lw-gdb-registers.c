@@ -145,18 +145,18 @@ GArray *
 lw_gdb_read_registers (LwJob *job, const LwFocus *focus, GError **error)
 {
   const LwContext context = { *focus, 0 };
-  g_autoptr (LwBatch) survey = lw_batch_new (job, &context, LW_BATCH_READS);
+  g_autoptr (LwBatch) statistics = lw_batch_new (job, &context, LW_BATCH_READS);
   g_autoptr (LwBatch) batch = lw_batch_new (job, &context, LW_BATCH_READS);
   g_autoptr (GString) numbers = g_string_new (NULL);
   g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
   g_autofree char *general = NULL;
-  const LwMiReply *listed = lw_batch_add (survey, "-data-list-register-names");
-  const LwMiReply *printed = lw_batch_add_console (survey, "info registers");
+  const LwMiReply *listed = lw_batch_add (statistics, "-data-list-register-names");
+  const LwMiReply *printed = lw_batch_add_console (statistics, "info registers");
   const LwMiValue *names;
   const LwMiReply *reply;
   GArray *registers;
 
-  if (!lw_batch_run_for (survey, listed, error))
+  if (!lw_batch_run_for (statistics, listed, error))
     return NULL;
 
   general = g_strconcat ("\n", printed->console, NULL);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "core/gdb/lw-backend-private.h"
-#include "core/targets/lw-process.h"
+#include "core/system/lw-process.h"
 
 LwStop *
 lw_stop_new (LwStopReason reason)
@@ -130,9 +130,7 @@ lw_gdb_resume (LwJob *job, const LwContext *context, LwResume how, GError **erro
   stop = parse_stop (results);
   has_arrived =
       stop->has_focus && (stop->reason == LW_STOP_BREAKPOINT || stop->reason == LW_STOP_STEP);
-  g_object_set_data_full (G_OBJECT (backend), "lw-arrival",
-                          has_arrived ? g_memdup2 (&stop->focus, sizeof stop->focus) : NULL,
-                          g_free);
+  lw_backend_set_arrival (backend, has_arrived ? &stop->focus : NULL);
   return stop;
 }
 
@@ -140,7 +138,7 @@ lw_gdb_resume (LwJob *job, const LwContext *context, LwResume how, GError **erro
 const LwFocus *
 lw_gdb_get_arrival (LwJob *job)
 {
-  return g_object_get_data (G_OBJECT (lw_job_get_backend (job)), "lw-arrival");
+  return lw_backend_get_arrival (lw_job_get_backend (job));
 }
 
 static void

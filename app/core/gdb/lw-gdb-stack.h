@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/lw-focus.h"
-#include "core/base/lw-json.h"
+#include "core/base/lw-json-builder.h"
 #include "core/gdb/lw-job.h"
 #include "mi/lw-mi-process.h"
 

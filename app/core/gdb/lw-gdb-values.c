@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "core/gdb/lw-backend.h"
 #include "core/gdb/lw-batch.h"
 #include "core/gdb/lw-gdb-run.h"
 #include "mi/lw-mi-quote.h"
@@ -149,9 +150,9 @@ lw_gdb_describe_pointer (LwJob *job,
                          guint64 *target_size,
                          GError **error)
 {
-  static guint64 serial;
   g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_READS);
-  g_autofree char *handle = g_strdup_printf ("v%" G_GUINT64_FORMAT, ++serial);
+  g_autofree char *handle =
+      g_strdup_printf ("v%u", lw_backend_next_serial (lw_job_get_backend (job)));
   g_autofree char *command = g_strdup_printf ("-var-create %s *", handle);
   const LwMiReply *reply = lw_batch_add_quoted (batch, command, "%s", expression);
   const LwMiReply *size =

@@ -28,12 +28,12 @@ typedef struct
   LwBatch *batch;
   Switch *thread;
   Switch *frame;
-} Flight;
+} PendingRequest;
 
 struct _LwQueue
 {
   LwMiProcess *process;
-  LwSeats *seats;
+  LwCoordinateCache *coordinate_cache;
   GHashTable *answers;
   GPtrArray *jobs;
   GQueue waiting[LW_N_PRIORITIES];
@@ -47,7 +47,7 @@ struct _LwQueue
   int frame_level;
   gboolean guarded;
 
-  Flight *held; /* a writing batch that waits for its switch */
+  PendingRequest *held; /* a writing batch that waits for its switch */
 };
 
 static void
@@ -68,44 +68,44 @@ switch_ref (Switch *self)
   return self != NULL ? g_rc_box_acquire (self) : NULL;
 }
 
-static Flight *
-flight_new (LwQueue *queue, LwBatch *batch, Switch *thread, Switch *frame)
+static PendingRequest *
+pending_request_new (LwQueue *queue, LwBatch *batch, Switch *thread, Switch *frame)
 {
-  Flight *flight = g_new (Flight, 1);
+  PendingRequest *pending = g_new (PendingRequest, 1);
 
-  *flight = (Flight){ queue, batch, switch_ref (thread), switch_ref (frame) };
-  return flight;
+  *pending = (PendingRequest){ queue, batch, switch_ref (thread), switch_ref (frame) };
+  return pending;
 }
 
 static void
-flight_free (Flight *flight)
+pending_request_free (PendingRequest *pending)
 {
-  g_clear_pointer (&flight->thread, switch_unref);
-  g_clear_pointer (&flight->frame, switch_unref);
-  g_free (flight);
+  g_clear_pointer (&pending->thread, switch_unref);
+  g_clear_pointer (&pending->frame, switch_unref);
+  g_free (pending);
 }
 
 static const char *
-flight_get_refusal (Flight *flight)
+pending_request_get_refusal (PendingRequest *pending)
 {
-  if (flight->thread != NULL && flight->thread->refusal != NULL)
-    return flight->thread->refusal;
-  return flight->frame != NULL ? flight->frame->refusal : NULL;
+  if (pending->thread != NULL && pending->thread->refusal != NULL)
+    return pending->thread->refusal;
+  return pending->frame != NULL ? pending->frame->refusal : NULL;
 }
 
 static gboolean
-flight_is_cleared (Flight *flight)
+pending_request_is_cleared (PendingRequest *pending)
 {
-  return (flight->thread == NULL || flight->thread->answered) &&
-         (flight->frame == NULL || flight->frame->answered);
+  return (pending->thread == NULL || pending->thread->answered) &&
+         (pending->frame == NULL || pending->frame->answered);
 }
 
 static void
-land (Flight *flight)
+land (PendingRequest *pending)
 {
-  flight->batch->refusal = g_strdup (flight_get_refusal (flight));
-  lw_fiber_wake (&flight->batch->waiter);
-  flight_free (flight);
+  pending->batch->refusal = g_strdup (pending_request_get_refusal (pending));
+  lw_fiber_wake (&pending->batch->waiter);
+  pending_request_free (pending);
 }
 
 static void
@@ -133,7 +133,7 @@ static void
 forget_program (LwQueue *self)
 {
   forget_thread (self);
-  lw_seats_forget (self->seats);
+  lw_coordinate_cache_forget (self->coordinate_cache);
   lw_queue_forget_answers (self);
 }
 
@@ -145,7 +145,7 @@ lw_queue_note_stop (LwQueue *self, const LwMiValue *results)
 
   forget_program (self);
   if (lw_gdb_parse_focus (results, &focus) && focus.on_device)
-    lw_seats_note_stop (self->seats, &focus, results);
+    lw_coordinate_cache_note_stop (self->coordinate_cache, &focus, results);
 }
 
 GHashTable *
@@ -154,10 +154,10 @@ lw_queue_get_answers (LwQueue *self)
   return self->answers;
 }
 
-LwSeats *
-lw_queue_get_seats (LwQueue *self)
+LwCoordinateCache *
+lw_queue_get_coordinate_cache (LwQueue *self)
 {
-  return self->seats;
+  return self->coordinate_cache;
 }
 
 /* cuda-gdb may settle for the nearest thread. @reached is NULL if it has named none. */
@@ -171,42 +171,43 @@ check_arrival (Switch *move, const LwFocus *reached)
 static void
 on_switched (LwMiReply *reply, gpointer data)
 {
-  Flight *flight = data;
-  Switch *move = flight->thread != NULL ? flight->thread : flight->frame;
+  PendingRequest *pending = data;
+  Switch *move = pending->thread != NULL ? pending->thread : pending->frame;
   LwFocus reached;
 
   move->answered = TRUE;
   move->refusal = g_steal_pointer (&reply->error);
 
-  if (move->refusal == NULL && move == flight->thread && move->context.focus.on_device)
+  if (move->refusal == NULL && move == pending->thread && move->context.focus.on_device)
     {
       if (lw_gdb_parse_focus (reply->results, &reached))
         {
-          lw_seats_note_switch (flight->queue->seats, &reached, reply->results);
+          lw_coordinate_cache_note_switch (pending->queue->coordinate_cache, &reached,
+                                           reply->results);
           check_arrival (move, &reached);
         }
-      else if (flight->queue->confirms_switches)
+      else if (pending->queue->confirms_switches)
         move->answered = FALSE;
       else
         check_arrival (move, NULL);
     }
 
-  lw_queue_pump (flight->queue);
-  flight_free (flight);
+  lw_queue_pump (pending->queue);
+  pending_request_free (pending);
 }
 
 static void
 on_confirmed (LwMiReply *reply, gpointer data)
 {
-  Flight *flight = data;
+  PendingRequest *pending = data;
   LwFocus reached;
 
-  if (!flight->thread->answered)
-    check_arrival (flight->thread, lw_gdb_parse_focus_query (reply, &reached) ? &reached : NULL);
-  flight->thread->answered = TRUE;
+  if (!pending->thread->answered)
+    check_arrival (pending->thread, lw_gdb_parse_focus_query (reply, &reached) ? &reached : NULL);
+  pending->thread->answered = TRUE;
 
-  lw_queue_pump (flight->queue);
-  flight_free (flight);
+  lw_queue_pump (pending->queue);
+  pending_request_free (pending);
 }
 
 /* For a debugger that answers a switch with “CUDA focus unchanged”, and no word of where it is. */
@@ -233,19 +234,19 @@ enter_context (LwQueue *self, const LwContext *context)
   if (self->thread == NULL || self->thread->refusal != NULL ||
       !lw_focus_equal (&self->thread->context.focus, focus))
     {
-      g_autofree char *command = focus->on_device
-                                     ? lw_seats_spell_switch (self->seats, focus)
-                                     : g_strdup_printf ("-thread-select %d", focus->host_thread);
+      g_autofree char *command =
+          focus->on_device ? lw_coordinate_cache_spell_switch (self->coordinate_cache, focus)
+                           : g_strdup_printf ("-thread-select %d", focus->host_thread);
 
       /* A switch that changes nothing leaves the selected frame as it is. */
       forget_frame (self, focus->on_device && self->frame_level == 0 ? 0 : UNKNOWN_FRAME);
       g_clear_pointer (&self->thread, switch_unref);
       self->thread = switch_new (context);
       lw_mi_process_send (self->process, command, on_switched,
-                          flight_new (self, NULL, self->thread, NULL));
+                          pending_request_new (self, NULL, self->thread, NULL));
       if (focus->on_device && self->confirms_switches)
         lw_mi_process_send (self->process, LW_GDB_FOCUS_QUERY, on_confirmed,
-                            flight_new (self, NULL, self->thread, NULL));
+                            pending_request_new (self, NULL, self->thread, NULL));
     }
 
   /* --frame needs --thread, which would leave the GPU. */
@@ -256,7 +257,7 @@ enter_context (LwQueue *self, const LwContext *context)
       forget_frame (self, context->frame);
       self->frame = switch_new (context);
       lw_mi_process_send (self->process, command, on_switched,
-                          flight_new (self, NULL, NULL, self->frame));
+                          pending_request_new (self, NULL, NULL, self->frame));
     }
 }
 
@@ -279,26 +280,26 @@ set_guarded (LwQueue *self, gboolean guarded)
 static void
 on_reply (LwMiReply *reply, gpointer data)
 {
-  Flight *flight = data;
-  LwBatch *batch = flight->batch;
+  PendingRequest *pending = data;
+  LwBatch *batch = pending->batch;
 
   *(LwMiReply *) g_ptr_array_index (batch->replies, batch->n_answered++) = *reply;
   *reply = (LwMiReply){ 0 };
 
-  lw_queue_pump (flight->queue);
+  lw_queue_pump (pending->queue);
   if (batch->n_answered == batch->replies->len)
-    land (flight);
+    land (pending);
 }
 
 static void
-send_commands (LwQueue *self, Flight *flight)
+send_commands (LwQueue *self, PendingRequest *pending)
 {
-  LwBatch *batch = flight->batch;
+  LwBatch *batch = pending->batch;
 
-  if (batch->commands->len == 0 || flight_get_refusal (flight) != NULL ||
+  if (batch->commands->len == 0 || pending_request_get_refusal (pending) != NULL ||
       lw_job_is_cancelled (batch->job))
     {
-      land (flight);
+      land (pending);
       return;
     }
 
@@ -313,7 +314,7 @@ send_commands (LwQueue *self, Flight *flight)
       if (g_str_has_prefix (command, "-cuda-") || g_str_has_prefix (command, "-interpreter-exec") ||
           g_str_has_prefix (command, "-thread-"))
         forget_frame (self, self->frame_level == 0 ? 0 : UNKNOWN_FRAME);
-      lw_mi_process_send (self->process, command, on_reply, flight);
+      lw_mi_process_send (self->process, command, on_reply, pending);
     }
 
   if (batch->kind == LW_BATCH_WRITES)
@@ -325,17 +326,18 @@ send_commands (LwQueue *self, Flight *flight)
 static void
 launch (LwQueue *self, LwBatch *batch)
 {
-  Flight *flight;
+  PendingRequest *pending;
 
   if (batch->has_context)
     enter_context (self, &batch->context);
-  flight = batch->has_context ? flight_new (self, batch, self->thread, self->frame)
-                              : flight_new (self, batch, NULL, NULL);
+  pending = batch->has_context ? pending_request_new (self, batch, self->thread, self->frame)
+                               : pending_request_new (self, batch, NULL, NULL);
 
-  if ((batch->kind != LW_BATCH_READS || batch->commands->len == 0) && !flight_is_cleared (flight))
-    self->held = flight;
+  if ((batch->kind != LW_BATCH_READS || batch->commands->len == 0) &&
+      !pending_request_is_cleared (pending))
+    self->held = pending;
   else
-    send_commands (self, flight);
+    send_commands (self, pending);
 }
 
 static void
@@ -403,7 +405,7 @@ pump (gpointer data)
   LwBatch *batch;
 
   self->pump_source = 0;
-  if (self->held != NULL && flight_is_cleared (self->held))
+  if (self->held != NULL && pending_request_is_cleared (self->held))
     send_commands (self, g_steal_pointer (&self->held));
   while (self->held == NULL && (batch = take_next (self)) != NULL)
     launch (self, batch);
@@ -493,7 +495,7 @@ lw_queue_new (LwMiProcess *process)
   LwQueue *self = g_new0 (LwQueue, 1);
 
   self->process = process;
-  self->seats = lw_seats_new ();
+  self->coordinate_cache = lw_coordinate_cache_new ();
   self->answers = lw_answers_new ();
   self->jobs = g_ptr_array_new ();
   self->frame_level = UNKNOWN_FRAME;
@@ -508,7 +510,7 @@ lw_queue_free (LwQueue *self)
   forget_thread (self);
   g_hash_table_unref (self->answers);
   g_queue_clear_full (&self->clean_ups, g_free);
-  lw_seats_free (self->seats);
+  lw_coordinate_cache_free (self->coordinate_cache);
   g_ptr_array_unref (self->jobs);
   g_free (self);
 }

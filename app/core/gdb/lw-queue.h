@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/gdb/lw-batch.h"
-#include "core/gdb/lw-seats.h"
+#include "core/gdb/lw-coordinate-cache.h"
 
 /* Orders the batches of all jobs, and puts the debugger into the context that each one needs. */
 typedef struct _LwQueue LwQueue;
@@ -20,4 +20,4 @@ gboolean lw_queue_has_jobs (LwQueue *self, LwPriority down_to);
 void lw_queue_note_stop (LwQueue *self, const LwMiValue *results);
 void lw_queue_forget_answers (LwQueue *self);
 GHashTable *lw_queue_get_answers (LwQueue *self);
-LwSeats *lw_queue_get_seats (LwQueue *self);
+LwCoordinateCache *lw_queue_get_coordinate_cache (LwQueue *self);

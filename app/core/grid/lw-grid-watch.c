@@ -42,9 +42,9 @@ typedef struct
 G_DEFINE_FINAL_TYPE (LwGridWatch, lw_grid_watch, LW_TYPE_MODEL)
 
 LwGridWatch *
-lw_grid_watch_new (LwSession *session)
+lw_grid_watch_new (LwInferior *inferior)
 {
-  return g_object_new (LW_TYPE_GRID_WATCH, "session", session, NULL);
+  return g_object_new (LW_TYPE_GRID_WATCH, "inferior", inferior, NULL);
 }
 
 const char *
@@ -185,7 +185,7 @@ read_blocks (Scan *scan, LwJob *job, const char *expression, guint64 focus_block
   g_auto (LwScope) scope = { 0 };
   g_auto (LwLaneReader) reader = { 0 };
 
-  lw_scope_init (&scope, lw_model_get_session (self), job, self->anchor);
+  lw_scope_init (&scope, lw_model_get_inferior (self), job, self->anchor);
   lw_lane_reader_init (&reader, &scope);
   if (!lw_job_is_cancelled (job))
     read_block (scan, &reader, expression, focus_block);
@@ -204,7 +204,7 @@ read_blocks (Scan *scan, LwJob *job, const char *expression, guint64 focus_block
 /* Whether @expression means in @view what it meant in @anchor: same frame, same variables. */
 static gboolean
 means_the_same (
-    LwSession *session, LwJob *job, LwView *anchor, LwView *view, const char *expression)
+    LwInferior *inferior, LwJob *job, LwView *anchor, LwView *view, const char *expression)
 {
   LwLaneFrame frames[LW_WARP_SIZE];
   g_auto (LwScope) before = { 0 };
@@ -216,8 +216,8 @@ means_the_same (
   if (anchor->kernel->id != view->kernel->id)
     return FALSE;
 
-  lw_scope_init (&before, session, job, anchor);
-  lw_scope_init (&now, session, job, view);
+  lw_scope_init (&before, inferior, job, anchor);
+  lw_scope_init (&now, inferior, job, view);
   lw_lane_reader_init (&reader, &before);
   lw_frame_matcher_match (&reader.matcher, &view->warp, frames);
   if (frames[view->lane].level != view->context.frame)
@@ -237,11 +237,11 @@ means_the_same (
 static gboolean
 prepare (LwGridWatch *self, LwJob *job, LwView *view, const char *expression)
 {
-  LwSession *session = lw_model_get_session (self);
-  guint epoch = lw_session_get_epoch (session);
+  LwInferior *inferior = lw_model_get_inferior (self);
+  guint epoch = lw_inferior_get_epoch (inferior);
   gboolean keep =
       self->anchor != NULL && epoch == self->epoch &&
-      (self->anchor == view || means_the_same (session, job, self->anchor, view, expression));
+      (self->anchor == view || means_the_same (inferior, job, self->anchor, view, expression));
 
   if (lw_job_is_cancelled (job))
     return FALSE;
@@ -313,7 +313,7 @@ lw_grid_watch_forget (LwModel *model)
   LwGridWatch *self = LW_GRID_WATCH (model);
 
   hide_values (self);
-  if (lw_session_get_view (lw_model_get_session (self)) == NULL)
+  if (lw_inferior_get_view (lw_model_get_inferior (self)) == NULL)
     drop_values (self);
 }
 

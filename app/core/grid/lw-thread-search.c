@@ -35,7 +35,7 @@ struct _LwThreadSearch
 {
   GObject parent_instance;
 
-  LwSession *session;
+  LwInferior *inferior;
   Search *search; /* the one under way */
   char *outcome;
   guint epoch; /* that the outcome is true in */
@@ -224,7 +224,7 @@ run_search (LwJob *job, gpointer data)
   g_auto (LwScope) scope = { 0 };
   g_auto (LwLaneReader) reader = { 0 };
 
-  lw_scope_init (&scope, self->session, job, search->view);
+  lw_scope_init (&scope, self->inferior, job, search->view);
   lw_lane_reader_init (&reader, &scope);
   if (search->refusal == NULL)
     search_kernel (search, &reader);
@@ -232,7 +232,7 @@ run_search (LwJob *job, gpointer data)
     return;
 
   if (search->match != NO_THREAD && search->refusal == NULL)
-    lw_session_set_context (self->session, &search->found);
+    lw_inferior_set_context (self->inferior, &search->found);
   conclude (self, describe_outcome (search));
 }
 
@@ -254,7 +254,7 @@ search_free (gpointer data)
 gboolean
 lw_thread_search_start (LwThreadSearch *self, const char *condition, GError **error)
 {
-  LwView *view = lw_session_get_view (self->session);
+  LwView *view = lw_inferior_get_view (self->inferior);
   g_autofree char *text = g_strstrip (lw_text_for_display (condition));
   g_autoptr (GError) problem = NULL;
   g_autoptr (LwNode) syntax = lw_condition_parse (NULL, text, &problem);
@@ -267,7 +267,7 @@ lw_thread_search_start (LwThreadSearch *self, const char *condition, GError **er
 
   lw_thread_search_cancel (self);
   g_clear_pointer (&self->outcome, g_free);
-  self->epoch = lw_session_get_epoch (self->session);
+  self->epoch = lw_inferior_get_epoch (self->inferior);
   self->search = g_new (Search, 1);
   *self->search = (Search){ .owner = g_object_ref (self),
                             .view = lw_view_ref (view),
@@ -275,8 +275,8 @@ lw_thread_search_start (LwThreadSearch *self, const char *condition, GError **er
                             .refusal = syntax == NULL ? g_strdup (problem->message) : NULL,
                             .announced = g_get_monotonic_time (),
                             .match = NO_THREAD };
-  self->search->job = lw_session_start_job (self->session, LW_PRIORITY_VISIBLE, run_search,
-                                            self->search, search_free);
+  self->search->job = lw_inferior_start_job (self->inferior, LW_PRIORITY_VISIBLE, run_search,
+                                             self->search, search_free);
   g_signal_emit (self, changed_signal, 0);
   return TRUE;
 }
@@ -285,17 +285,17 @@ static void
 on_invalidated (LwThreadSearch *self)
 {
   lw_thread_search_cancel (self);
-  if (self->outcome != NULL && self->epoch != lw_session_get_epoch (self->session))
+  if (self->outcome != NULL && self->epoch != lw_inferior_get_epoch (self->inferior))
     conclude (self, NULL);
 }
 
 LwThreadSearch *
-lw_thread_search_new (LwSession *session)
+lw_thread_search_new (LwInferior *inferior)
 {
   LwThreadSearch *self = g_object_new (LW_TYPE_THREAD_SEARCH, NULL);
 
-  self->session = g_object_ref (session);
-  g_signal_connect_object (session, "invalidated", G_CALLBACK (on_invalidated), self,
+  self->inferior = g_object_ref (inferior);
+  g_signal_connect_object (inferior, "invalidated", G_CALLBACK (on_invalidated), self,
                            G_CONNECT_SWAPPED);
   return self;
 }
@@ -305,7 +305,7 @@ lw_thread_search_finalize (GObject *object)
 {
   LwThreadSearch *self = LW_THREAD_SEARCH (object);
 
-  g_object_unref (self->session);
+  g_object_unref (self->inferior);
   g_free (self->outcome);
 
   G_OBJECT_CLASS (lw_thread_search_parent_class)->finalize (object);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/lw-session.h"
+#include "core/inferior/lw-inferior.h"
 
 /* Find Thread: moves the focus to the next thread of its kernel in which a condition holds. Threads
  * go in the order of their blocks' and their own flat indices, and round from the last to the
@@ -11,7 +11,7 @@
 #define LW_TYPE_THREAD_SEARCH (lw_thread_search_get_type ())
 G_DECLARE_FINAL_TYPE (LwThreadSearch, lw_thread_search, LW, THREAD_SEARCH, GObject)
 
-LwThreadSearch *lw_thread_search_new (LwSession *session);
+LwThreadSearch *lw_thread_search_new (LwInferior *inferior);
 gboolean lw_thread_search_start (LwThreadSearch *self, const char *condition, GError **error);
 void lw_thread_search_cancel (LwThreadSearch *self);
 gboolean lw_thread_search_get_progress (LwThreadSearch *self, guint64 *done, guint64 *total);

@@ -4,7 +4,7 @@
 
 typedef struct
 {
-  LwSession *session;
+  LwInferior *inferior;
   char *file;
   int line;
 } Visit;
@@ -20,8 +20,8 @@ lw_cuda_info_can_focus (LwCudaInfo *self, const LwInfoRow *row)
 void
 lw_cuda_info_focus (LwCudaInfo *self, const LwInfoRow *row, int lane)
 {
-  LwSession *session = lw_model_get_session (self);
-  const LwView *view = lw_session_get_view (session);
+  LwInferior *inferior = lw_model_get_inferior (self);
+  const LwView *view = lw_inferior_get_view (inferior);
   LwInfoPage page = lw_cuda_info_get_page (self);
   LwFocus focus = { TRUE, 0, row->key.kernel, row->slot.block, row->thread };
 
@@ -30,24 +30,24 @@ lw_cuda_info_focus (LwCudaInfo *self, const LwInfoRow *row, int lane)
     return;
   if (page < LW_PAGE_BLOCKS)
     {
-      lw_session_focus_kernel (session, row->kernel->id);
+      lw_inferior_focus_kernel (inferior, row->kernel->id);
       return;
     }
 
   if (lane < 0)
-    lane = row->culprits != 0 ? __builtin_ctz (row->culprits) : (int) view->lane;
+    lane = row->faulting != 0 ? __builtin_ctz (row->faulting) : (int) view->lane;
   if (page == LW_PAGE_BLOCKS)
     focus = lw_warp_slot_get_focus (&row->slot);
   else if (page == LW_PAGE_WARPS)
     focus = lw_warp_slot_get_lane_focus (&row->slot, row->kernel->block_dim, (guint) lane);
-  lw_session_set_focus (session, &focus);
+  lw_inferior_set_focus (inferior, &focus);
 }
 
 /* Turns to a later @page, filtered to what belongs to @row. */
 void
 lw_cuda_info_follow (LwCudaInfo *self, const LwInfoRow *row, LwInfoPage page)
 {
-  g_autofree char *filter = lw_sheet_build_link (lw_cuda_info_get_sheet (self), row);
+  g_autofree char *filter = lw_page_table_build_link (lw_cuda_info_get_page_table (self), row);
 
   lw_cuda_info_go_to (self, page, filter);
 }
@@ -66,7 +66,7 @@ run_visit (LwJob *job, gpointer data)
     if (g_str_has_suffix (paths[i], tail))
       path = paths[i];
   if (!lw_job_is_cancelled (job))
-    lw_session_reveal (visit->session, path, visit->line);
+    lw_inferior_reveal (visit->inferior, path, visit->line);
 }
 
 static void
@@ -74,7 +74,7 @@ visit_free (gpointer data)
 {
   Visit *visit = data;
 
-  g_object_unref (visit->session);
+  g_object_unref (visit->inferior);
   g_free (visit->file);
   g_free (visit);
 }
@@ -83,13 +83,13 @@ visit_free (gpointer data)
 void
 lw_cuda_info_show_source (LwCudaInfo *self, const LwInfoRow *row)
 {
-  LwSession *session = lw_model_get_session (self);
+  LwInferior *inferior = lw_model_get_inferior (self);
   Visit *visit;
 
-  if (lw_session_get_view (session) == NULL)
+  if (lw_inferior_get_view (inferior) == NULL)
     return;
 
   visit = g_new (Visit, 1);
-  *visit = (Visit){ g_object_ref (session), g_strdup (row->source.file), row->source.line };
-  lw_session_start_job (session, LW_PRIORITY_VISIBLE, run_visit, visit, visit_free);
+  *visit = (Visit){ g_object_ref (inferior), g_strdup (row->source.file), row->source.line };
+  lw_inferior_start_job (inferior, LW_PRIORITY_VISIBLE, run_visit, visit, visit_free);
 }

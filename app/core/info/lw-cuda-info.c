@@ -16,11 +16,11 @@ struct _LwCudaInfo
 
   LwInfoPage page;
   LwInfoQuery queries[LW_N_PAGES];
-  LwSheet *sheet;
+  LwPageTable *page_table;
   gint64 published_at;
 
   /* What the sheet is made from. The last two are NULL unless its page needs them. */
-  LwCensus *census;
+  LwResidentWarps *resident;
   GArray *contexts;
   LwLaneSearch *lanes;
 
@@ -33,24 +33,24 @@ static guint rearranged_signal;
 G_DEFINE_FINAL_TYPE (LwCudaInfo, lw_cuda_info, LW_TYPE_MODEL)
 
 static char *
-explain_sheet (LwCudaInfo *self)
+explain_page_table (LwCudaInfo *self)
 {
-  const LwSheet *sheet = self->sheet;
+  const LwPageTable *page_table = self->page_table;
 
-  if (!lw_session_get_debugger (lw_model_get_session (self))->has_cuda)
+  if (!lw_inferior_get_debugger (lw_model_get_inferior (self))->has_cuda)
     return g_strdup (_ ("This debugger cannot see the GPU. Debug with cuda-gdb to fill this in."));
-  if (sheet->view->devices->len == 0)
+  if (page_table->view->devices->len == 0)
     return g_strdup (_ ("The program has not started CUDA. Set a breakpoint in a kernel."));
-  if (sheet->page < LW_PAGE_GRIDS)
+  if (page_table->page < LW_PAGE_GRIDS)
     return self->contexts == NULL ? g_strdup (_ ("The debugger cannot list the contexts.")) : NULL;
-  if (sheet->view->kernels->len == 0)
+  if (page_table->view->kernels->len == 0)
     return g_strdup (_ ("No kernel is running. Set a breakpoint in one, and continue."));
-  if (sheet->census->error != NULL)
-    return g_strdup_printf (_ ("Some warps are missing: %s"), sheet->census->error);
+  if (page_table->resident->error != NULL)
+    return g_strdup_printf (_ ("Some warps are missing: %s"), page_table->resident->error);
   if (self->lanes != NULL && self->lanes->notice != NULL)
     return g_strdup (self->lanes->notice);
-  if (sheet->shown->len == 0 && sheet->total > 0 &&
-      (self->lanes != NULL || lw_census_is_complete (sheet->census)))
+  if (page_table->shown->len == 0 && page_table->total > 0 &&
+      (self->lanes != NULL || lw_resident_warps_is_complete (page_table->resident)))
     return g_strdup (_ ("No row passes the filter."));
   return NULL;
 }
@@ -61,8 +61,8 @@ arrange (LwCudaInfo *self)
   const LwInfoQuery *query = &self->queries[self->page];
   g_autofree char *notice = NULL;
 
-  lw_sheet_arrange (self->sheet, query->filter, query->order);
-  notice = explain_sheet (self);
+  lw_page_table_arrange (self->page_table, query->filter, query->order);
+  notice = explain_page_table (self);
   lw_model_set_notice (self, notice);
   lw_model_changed (self);
 }
@@ -71,28 +71,29 @@ arrange (LwCudaInfo *self)
 static void
 publish (LwCudaInfo *self)
 {
-  LwSession *session = lw_model_get_session (self);
-  LwSheet *sheet = lw_sheet_new (self->page, lw_session_get_view (session), self->census);
+  LwInferior *inferior = lw_model_get_inferior (self);
+  LwPageTable *page_table =
+      lw_page_table_new (self->page, lw_inferior_get_view (inferior), self->resident);
 
   if (self->page == LW_PAGE_DEVICES)
-    lw_sheet_add_devices (sheet, self->contexts);
+    lw_page_table_add_devices (page_table, self->contexts);
   else if (self->page == LW_PAGE_CONTEXTS)
-    lw_sheet_add_contexts (sheet, self->contexts);
+    lw_page_table_add_contexts (page_table, self->contexts);
   else if (self->page == LW_PAGE_GRIDS)
-    lw_sheet_add_grids (sheet);
+    lw_page_table_add_grids (page_table);
   else if (self->page == LW_PAGE_BLOCKS)
-    lw_sheet_add_blocks (sheet, session);
+    lw_page_table_add_blocks (page_table, inferior);
   else if (self->page == LW_PAGE_WARPS)
-    lw_sheet_add_warps (sheet, session);
+    lw_page_table_add_warps (page_table, inferior);
   else
     {
-      lw_sheet_add_lanes (sheet, session, self->lanes->warps, self->lanes->places);
-      sheet->total = self->lanes->n_warps * LW_WARP_SIZE;
-      sheet->has_other_warps = self->lanes->is_wide;
+      lw_page_table_add_lanes (page_table, inferior, self->lanes->warps, self->lanes->places);
+      page_table->total = self->lanes->n_warps * LW_WARP_SIZE;
+      page_table->has_other_warps = self->lanes->is_wide;
     }
 
-  g_clear_pointer (&self->sheet, lw_sheet_free);
-  self->sheet = sheet;
+  g_clear_pointer (&self->page_table, lw_page_table_free);
+  self->page_table = page_table;
   self->published_at = g_get_monotonic_time ();
   arrange (self);
 }
@@ -102,7 +103,7 @@ on_progress (gpointer data)
 {
   LwCudaInfo *self = data;
 
-  if (!lw_census_is_complete (self->census) &&
+  if (!lw_resident_warps_is_complete (self->resident) &&
       g_get_monotonic_time () - self->published_at > PUBLISH_INTERVAL)
     publish (self);
 }
@@ -112,7 +113,7 @@ on_progress (gpointer data)
 static guint
 prefer_what_is_on_screen (LwCudaInfo *self)
 {
-  const LwSheet *old = self->sheet;
+  const LwPageTable *old = self->page_table;
   g_autoptr (GHashTable) sms = g_hash_table_new (NULL, NULL);
   guint end = old != NULL ? MIN (self->first_on_screen + self->n_on_screen, old->shown->len) : 0;
 
@@ -122,46 +123,46 @@ prefer_what_is_on_screen (LwCudaInfo *self)
 
       if (g_hash_table_size (sms) < MAX_SMS_ON_SCREEN &&
           g_hash_table_add (sms, GINT_TO_POINTER (slot->sm)))
-        lw_census_prefer (self->census, slot->device, slot->sm);
+        lw_resident_warps_prefer (self->resident, slot->device, slot->sm);
     }
   return g_hash_table_size (sms);
 }
 
 static void
-read_warps (LwCudaInfo *self, LwJob *job, LwCensus *census)
+read_warps (LwCudaInfo *self, LwJob *job, LwResidentWarps *resident)
 {
-  lw_census_read_first (census, job, prefer_what_is_on_screen (self));
-  if (lw_job_is_cancelled (job) || lw_census_is_complete (census))
+  lw_resident_warps_read_first (resident, job, prefer_what_is_on_screen (self));
+  if (lw_job_is_cancelled (job) || lw_resident_warps_is_complete (resident))
     return;
 
   publish (self);
   lw_job_set_priority (job, LW_PRIORITY_REST);
-  lw_census_read_rest (census, job, on_progress, self);
+  lw_resident_warps_read_rest (resident, job, on_progress, self);
 }
 
 static void
 lw_cuda_info_refresh (LwModel *model, LwJob *job, LwView *view)
 {
   LwCudaInfo *self = LW_CUDA_INFO (model);
-  guint epoch = lw_session_get_epoch (lw_model_get_session (self));
-  g_autoptr (LwCensus) census = NULL;
+  guint epoch = lw_inferior_get_epoch (lw_model_get_inferior (self));
+  g_autoptr (LwResidentWarps) resident = NULL;
   g_autoptr (GArray) contexts = NULL;
   g_autoptr (LwLaneSearch) lanes = NULL;
 
   g_clear_pointer (&self->contexts, g_array_unref);
   g_clear_pointer (&self->lanes, lw_lane_search_free);
-  if (self->census == NULL || self->census->epoch != epoch)
+  if (self->resident == NULL || self->resident->epoch != epoch)
     {
-      g_clear_pointer (&self->census, lw_census_unref);
-      self->census = lw_census_new (view, epoch);
+      g_clear_pointer (&self->resident, lw_resident_warps_unref);
+      self->resident = lw_resident_warps_new (view, epoch);
     }
-  census = lw_census_ref (self->census);
+  resident = lw_resident_warps_ref (self->resident);
 
   if (self->page == LW_PAGE_LANES)
-    lanes = lw_lane_search_run (lw_model_get_session (self), job, census,
+    lanes = lw_lane_search_run (lw_model_get_inferior (self), job, resident,
                                 self->queries[LW_PAGE_LANES].filter);
   else if (self->page >= LW_PAGE_GRIDS)
-    read_warps (self, job, census);
+    read_warps (self, job, resident);
   else if (view->devices->len > 0)
     contexts = lw_gdb_list_contexts (job);
 
@@ -177,9 +178,9 @@ lw_cuda_info_forget (LwModel *model)
 {
   LwCudaInfo *self = LW_CUDA_INFO (model);
 
-  g_clear_pointer (&self->sheet, lw_sheet_free);
-  if (lw_session_get_view (lw_model_get_session (self)) == NULL)
-    g_clear_pointer (&self->census, lw_census_unref);
+  g_clear_pointer (&self->page_table, lw_page_table_free);
+  if (lw_inferior_get_view (lw_model_get_inferior (self)) == NULL)
+    g_clear_pointer (&self->resident, lw_resident_warps_unref);
 }
 
 static void
@@ -188,34 +189,28 @@ emit_rearranged (LwCudaInfo *self)
   g_signal_emit (self, rearranged_signal, 0);
 }
 
-/* Statuses come from the session, and can change within a stop. */
+/* Statuses come from the inferior, and can change within a stop. */
 static void
-on_marks_changed (LwCudaInfo *self)
+lw_cuda_info_update_marks (LwModel *model)
 {
-  if (lw_model_is_current (self) && self->sheet != NULL &&
-      lw_session_get_view (lw_model_get_session (self)) != NULL)
+  LwCudaInfo *self = LW_CUDA_INFO (model);
+
+  if (lw_model_is_current (self) && self->page_table != NULL &&
+      lw_inferior_get_view (lw_model_get_inferior (self)) != NULL)
     publish (self);
 }
 
 LwCudaInfo *
-lw_cuda_info_new (LwSession *session)
+lw_cuda_info_new (LwInferior *inferior)
 {
-  LwCudaInfo *self = g_object_new (LW_TYPE_CUDA_INFO, "session", session, NULL);
-
-  g_signal_connect_object (lw_session_get_faults (session), "changed",
-                           G_CALLBACK (on_marks_changed), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (lw_session_get_breakpoints (session), "changed",
-                           G_CALLBACK (on_marks_changed), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (lw_session_get_runner (session), "mode-changed",
-                           G_CALLBACK (on_marks_changed), self, G_CONNECT_SWAPPED);
-  return self;
+  return g_object_new (LW_TYPE_CUDA_INFO, "inferior", inferior, NULL);
 }
 
 /* Of the present page; NULL if there is none yet. It lasts until "rearranged". */
-const LwSheet *
-lw_cuda_info_get_sheet (LwCudaInfo *self)
+const LwPageTable *
+lw_cuda_info_get_page_table (LwCudaInfo *self)
 {
-  return self->sheet;
+  return self->page_table;
 }
 
 LwInfoPage
@@ -231,7 +226,7 @@ lw_cuda_info_set_page (LwCudaInfo *self, LwInfoPage page)
     return;
 
   self->page = page;
-  g_clear_pointer (&self->sheet, lw_sheet_free);
+  g_clear_pointer (&self->page_table, lw_page_table_free);
   lw_model_queue_refresh (self);
   emit_rearranged (self);
 }
@@ -246,7 +241,7 @@ lw_cuda_info_get_query (LwCudaInfo *self, LwInfoPage page)
 static void
 rearrange (LwCudaInfo *self, LwInfoPage page)
 {
-  if (page == self->page && lw_model_is_current (self) && self->sheet != NULL)
+  if (page == self->page && lw_model_is_current (self) && self->page_table != NULL)
     arrange (self);
   else
     emit_rearranged (self);
@@ -284,7 +279,7 @@ lw_cuda_info_go_to (LwCudaInfo *self, LwInfoPage page, const char *filter)
 }
 
 void
-lw_cuda_info_set_order (LwCudaInfo *self, LwInfoPage page, LwSheetOrder order)
+lw_cuda_info_set_order (LwCudaInfo *self, LwInfoPage page, LwPageTableOrder order)
 {
   self->queries[page].order = order;
   rearrange (self, page);
@@ -309,8 +304,8 @@ lw_cuda_info_finalize (GObject *object)
       g_free (self->queries[i].error);
       g_clear_pointer (&self->queries[i].filter, lw_filter_free);
     }
-  g_clear_pointer (&self->sheet, lw_sheet_free);
-  g_clear_pointer (&self->census, lw_census_unref);
+  g_clear_pointer (&self->page_table, lw_page_table_free);
+  g_clear_pointer (&self->resident, lw_resident_warps_unref);
   g_clear_pointer (&self->contexts, g_array_unref);
   g_clear_pointer (&self->lanes, lw_lane_search_free);
 
@@ -323,6 +318,7 @@ lw_cuda_info_class_init (LwCudaInfoClass *klass)
   G_OBJECT_CLASS (klass)->finalize = lw_cuda_info_finalize;
   LW_MODEL_CLASS (klass)->refresh = lw_cuda_info_refresh;
   LW_MODEL_CLASS (klass)->forget = lw_cuda_info_forget;
+  LW_MODEL_CLASS (klass)->update_marks = lw_cuda_info_update_marks;
   LW_MODEL_CLASS (klass)->needs_gpu_lists = TRUE;
 
   rearranged_signal = g_signal_new ("rearranged", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0,

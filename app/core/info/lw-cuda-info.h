@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/info/lw-sheet.h"
-#include "core/session/lw-model.h"
+#include "core/inferior/lw-model.h"
+#include "core/info/lw-page-table.h"
 
 /* What the user has asked of a page. */
 typedef struct
@@ -10,7 +10,7 @@ typedef struct
   LwFilter *filter; /* the last good one; NULL before any */
   char *error;      /* what is wrong with the text, or NULL */
   LwFilterSpan mistake;
-  LwSheetOrder order;
+  LwPageTableOrder order;
 } LwInfoQuery;
 
 /* The model of CUDA Info: one page of what is on the GPU, filtered and sorted.
@@ -20,14 +20,14 @@ typedef struct
 #define LW_TYPE_CUDA_INFO (lw_cuda_info_get_type ())
 G_DECLARE_FINAL_TYPE (LwCudaInfo, lw_cuda_info, LW, CUDA_INFO, LwModel)
 
-LwCudaInfo *lw_cuda_info_new (LwSession *session);
-const LwSheet *lw_cuda_info_get_sheet (LwCudaInfo *self);
+LwCudaInfo *lw_cuda_info_new (LwInferior *inferior);
+const LwPageTable *lw_cuda_info_get_page_table (LwCudaInfo *self);
 LwInfoPage lw_cuda_info_get_page (LwCudaInfo *self);
 void lw_cuda_info_set_page (LwCudaInfo *self, LwInfoPage page);
 const LwInfoQuery *lw_cuda_info_get_query (LwCudaInfo *self, LwInfoPage page);
 void lw_cuda_info_set_filter (LwCudaInfo *self, LwInfoPage page, const char *text);
 void lw_cuda_info_go_to (LwCudaInfo *self, LwInfoPage page, const char *filter);
-void lw_cuda_info_set_order (LwCudaInfo *self, LwInfoPage page, LwSheetOrder order);
+void lw_cuda_info_set_order (LwCudaInfo *self, LwInfoPage page, LwPageTableOrder order);
 void lw_cuda_info_set_on_screen (LwCudaInfo *self, guint first, guint count);
 
 /* lw-cuda-info-rows.c: what can be done with a row of the sheet. */

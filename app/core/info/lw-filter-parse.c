@@ -62,7 +62,7 @@ typedef struct
 /* A part of the text that has been compiled. */
 typedef struct
 {
-  LwDatumType type;
+  LwCellValueType type;
   const char *start;
   const char *end;
   gboolean is_string; /* a literal, and so the one step at this index */
@@ -122,11 +122,11 @@ emit (Parser *self, LwFilterStep step)
 }
 
 static gboolean
-emit_constant (Parser *self, LwDatum constant, Operand *result)
+emit_constant (Parser *self, LwCellValue constant, Operand *result)
 {
   result->type = constant.type;
-  result->is_string = constant.type == LW_DATUM_TEXT;
-  result->is_number = constant.type == LW_DATUM_NUMBER;
+  result->is_string = constant.type == LW_CELL_VALUE_TEXT;
+  result->is_number = constant.type == LW_CELL_VALUE_NUMBER;
   result->reach = fabs ((double) constant.number);
   result->step = self->filter->steps->len;
   emit (self, (LwFilterStep){ LW_OP_CONSTANT, .constant = constant });
@@ -159,7 +159,7 @@ emit_column (Parser *self, const char *name, Operand *result)
     }
 
   result->type = self->columns[column].type;
-  result->reach = result->type == LW_DATUM_ADDRESS ? 0x1p64 : 0x1p32;
+  result->reach = result->type == LW_CELL_VALUE_ADDRESS ? 0x1p64 : 0x1p32;
   emit (self, (LwFilterStep){ LW_OP_COLUMN, .column = (guint) column });
   return TRUE;
 }
@@ -219,7 +219,7 @@ parse_word (Parser *self, Operand *result)
     return fail_here (self, _ ("A column, a number or text in quotes is expected here."));
   self->cursor += strlen (word);
   if (truth || g_ascii_strcasecmp (word, "false") == 0)
-    return emit_constant (self, (LwDatum){ LW_DATUM_FLAG, .number = truth }, result);
+    return emit_constant (self, (LwCellValue){ LW_CELL_VALUE_FLAG, .number = truth }, result);
   return emit_column (self, word, result);
 }
 
@@ -227,19 +227,19 @@ static gboolean
 parse_primary (Parser *self, Operand *result)
 {
   const char *start = self->cursor;
-  LwDatum constant = { 0 };
+  LwCellValue constant = { 0 };
   const char *end;
 
   if (*start == '(' && lw_dim3_parse (start, &constant.index, &end) &&
       memchr (start, ',', (gsize) (end - start)) != NULL)
     {
       self->cursor = end;
-      constant.type = LW_DATUM_INDEX;
+      constant.type = LW_CELL_VALUE_INDEX;
       return emit_constant (self, constant, result);
     }
   if (g_ascii_isdigit (start[*start == '-']))
     {
-      constant.type = LW_DATUM_NUMBER;
+      constant.type = LW_CELL_VALUE_NUMBER;
       if (!read_number (start, &self->cursor, &constant.number))
         return fail (self, start, self->cursor, _ ("This is not a whole number of 64 bits."));
       return emit_constant (self, constant, result);
@@ -277,7 +277,7 @@ parse_member (Parser *self, Operand *result)
       {
         gboolean is_coordinate = members[i].op <= LW_OP_Z;
 
-        if (is_coordinate && result->type != LW_DATUM_INDEX)
+        if (is_coordinate && result->type != LW_CELL_VALUE_INDEX)
           return fail_here (self, _ ("Only an index such as Block has x, y and z."));
         self->cursor += strlen (name);
         if (!is_coordinate && !accept (self, "("))
@@ -286,7 +286,7 @@ parse_member (Parser *self, Operand *result)
           return FALSE;
 
         emit (self, (LwFilterStep){ members[i].op });
-        result->type = is_coordinate ? LW_DATUM_NUMBER : LW_DATUM_FLAG;
+        result->type = is_coordinate ? LW_CELL_VALUE_NUMBER : LW_CELL_VALUE_FLAG;
         result->is_string = result->is_number = FALSE;
         return TRUE;
       }
@@ -308,14 +308,14 @@ use_as_condition (Parser *self, const Operand *operand)
   if (operand->is_number)
     return fail (self, operand->start, operand->end,
                  _ ("A number has to be compared, as in “Warp == 1 || Warp == 2”."));
-  return operand->type != LW_DATUM_INDEX ||
+  return operand->type != LW_CELL_VALUE_INDEX ||
          fail (self, operand->start, operand->end, _ ("An index has to be compared with another."));
 }
 
 static gboolean
-is_numeric (LwDatumType type)
+is_numeric (LwCellValueType type)
 {
-  return type != LW_DATUM_TEXT && type != LW_DATUM_INDEX;
+  return type != LW_CELL_VALUE_TEXT && type != LW_CELL_VALUE_INDEX;
 }
 
 static gboolean
@@ -339,14 +339,14 @@ parse_operand (Parser *self, Operand *result)
     {
       ok = parse_level (self, LEVEL_COMPARISON, result) && use_as_condition (self, result);
       emit (self, (LwFilterStep){ LW_OP_NOT });
-      *result = (Operand){ LW_DATUM_FLAG, .reach = 1 };
+      *result = (Operand){ LW_CELL_VALUE_FLAG, .reach = 1 };
     }
   else if (*start == '-' && !g_ascii_isdigit (start[1]) && accept (self, "-"))
     {
-      emit (self, (LwFilterStep){ LW_OP_CONSTANT, .constant.type = LW_DATUM_NUMBER });
+      emit (self, (LwFilterStep){ LW_OP_CONSTANT, .constant.type = LW_CELL_VALUE_NUMBER });
       ok = parse_operand (self, result) && use_as_number (self, result);
       emit (self, (LwFilterStep){ LW_OP_SUBTRACT });
-      *result = (Operand){ LW_DATUM_NUMBER, .reach = result->reach };
+      *result = (Operand){ LW_CELL_VALUE_NUMBER, .reach = result->reach };
     }
   else
     {
@@ -363,21 +363,21 @@ parse_operand (Parser *self, Operand *result)
 
 /* Lets "(1,0,0)", "0x1f" and "No", which is how cells read, stand for the values. */
 static void
-convert_string (Parser *self, Operand *operand, LwDatumType type)
+convert_string (Parser *self, Operand *operand, LwCellValueType type)
 {
   const char *const flags[] = { "no", "yes", "false", "true", _ ("No"), _ ("Yes"), "" };
-  LwDatum *constant = operand->is_string ? &get_step (self, operand)->constant : NULL;
+  LwCellValue *constant = operand->is_string ? &get_step (self, operand)->constant : NULL;
   gboolean fits = FALSE;
   const char *end;
 
-  if (constant == NULL || type == LW_DATUM_TEXT)
+  if (constant == NULL || type == LW_CELL_VALUE_TEXT)
     return;
 
-  if (type == LW_DATUM_INDEX)
+  if (type == LW_CELL_VALUE_INDEX)
     fits = lw_dim3_parse (constant->text, &constant->index, NULL);
-  else if (type != LW_DATUM_FLAG)
+  else if (type != LW_CELL_VALUE_FLAG)
     fits = read_number (constant->text, &end, &constant->number) && *end == '\0';
-  for (guint i = 0; type == LW_DATUM_FLAG && !fits && i < G_N_ELEMENTS (flags); i++)
+  for (guint i = 0; type == LW_CELL_VALUE_FLAG && !fits && i < G_N_ELEMENTS (flags); i++)
     {
       fits = g_ascii_strcasecmp (constant->text, flags[i]) == 0;
       constant->number = i % 2;
@@ -391,7 +391,7 @@ convert_string (Parser *self, Operand *operand, LwDatumType type)
 static gboolean
 check_sign (Parser *self, const Operand *column, const Operand *number)
 {
-  return (column->type != LW_DATUM_MASK && column->type != LW_DATUM_ADDRESS) ||
+  return (column->type != LW_CELL_VALUE_MASK && column->type != LW_CELL_VALUE_ADDRESS) ||
          !number->is_number || get_step (self, number)->constant.number >= 0 ||
          fail (self, number->start, number->end,
                _ ("A mask or an address is never negative. Write it in hexadecimal."));
@@ -411,11 +411,11 @@ check_operands (Parser *self, int level, Operand *left, Operand *right)
   convert_string (self, left, right->type);
   if (left->type == right->type || (is_numeric (left->type) && is_numeric (right->type)))
     return TRUE;
-  if (left->type == LW_DATUM_INDEX)
+  if (left->type == LW_CELL_VALUE_INDEX)
     return fail (self, right->start, right->end, _ ("An index such as (1,0,0) is expected here."));
   return fail (self, right->start, right->end,
-               left->type == LW_DATUM_TEXT ? _ ("Text in quotes is expected here.")
-                                           : _ ("A number is expected here."));
+               left->type == LW_CELL_VALUE_TEXT ? _ ("Text in quotes is expected here.")
+                                                : _ ("A number is expected here."));
 }
 
 static double
@@ -460,7 +460,8 @@ parse_level (Parser *self, int level, Operand *result)
           !check_operands (self, operators[i].level, result, &right))
         return FALSE;
       emit (self, (LwFilterStep){ operators[i].op });
-      *result = (Operand){ operators[i].level > LEVEL_COMPARISON ? LW_DATUM_NUMBER : LW_DATUM_FLAG,
+      *result = (Operand){ operators[i].level > LEVEL_COMPARISON ? LW_CELL_VALUE_NUMBER
+                                                                 : LW_CELL_VALUE_FLAG,
                            result->start, right.end,
                            .reach = find_reach (operators[i].op, result, &right) };
       if (result->reach >= 0x1p127)
@@ -479,7 +480,7 @@ is_expression (Parser *self)
 
   rest += strspn (rest, BLANKS);
   if (column >= 0 && *rest == '\0')
-    return self->columns[column].type == LW_DATUM_FLAG;
+    return self->columns[column].type == LW_CELL_VALUE_FLAG;
   return (column >= 0 && strchr (".<>%+-*/", *rest) != NULL) ||
          g_regex_match_simple (
              "[=!&|\"'$]|[ \t][<>]|^[( \t]*[-\\d].*[<>]|^[( \t]*\\([ \t]*[a-z]|\\.\\w+\\(",
@@ -532,6 +533,6 @@ lw_filter_parse (const char *text,
   for (guint i = 0; i < n_columns; i++)
     if (columns[i].is_searched)
       g_array_append_val (filter->searched, i);
-  filter->stack = g_new (LwDatum, filter->steps->len);
+  filter->stack = g_new (LwCellValue, filter->steps->len);
   return g_steal_pointer (&filter);
 }

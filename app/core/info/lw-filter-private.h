@@ -42,7 +42,7 @@ typedef struct
 {
   LwFilterOp op;
   guint column;
-  LwDatum constant;
+  LwCellValue constant;
 } LwFilterStep;
 
 /* A program for a stack machine: however long the filter, running it does not recurse. */
@@ -51,5 +51,5 @@ struct _LwFilter
   GArray *steps;    /* of LwFilterStep; with none, every row passes */
   GArray *searched; /* of guint: the columns that plain text is looked for in */
   GPtrArray *texts; /* of the constants */
-  LwDatum *stack;
+  LwCellValue *stack;
 };

@@ -13,21 +13,22 @@ typedef struct
   gboolean is_partial; /* missing values are yet to be read */
 } Subject;
 
-static const LwDatum unknown = { LW_DATUM_FLAG, .is_missing = TRUE };
+static const LwCellValue unknown = { LW_CELL_VALUE_FLAG, .is_missing = TRUE };
 
-static LwDatum
+static LwCellValue
 flag (gboolean value)
 {
-  return (LwDatum){ LW_DATUM_FLAG, .number = value != FALSE };
+  return (LwCellValue){ LW_CELL_VALUE_FLAG, .number = value != FALSE };
 }
 
 static gboolean
-is (const LwDatum *datum, gboolean truth)
+is (const LwCellValue *cell_value, gboolean truth)
 {
-  gboolean value =
-      datum->type == LW_DATUM_TEXT ? datum->text != NULL && *datum->text != 0 : datum->number != 0;
+  gboolean value = cell_value->type == LW_CELL_VALUE_TEXT
+                       ? cell_value->text != NULL && *cell_value->text != 0
+                       : cell_value->number != 0;
 
-  return !datum->is_missing && value == truth;
+  return !cell_value->is_missing && value == truth;
 }
 
 static gboolean
@@ -45,22 +46,22 @@ test_text (LwFilterOp op, const char *text, const char *part)
 }
 
 static gboolean
-test_as_text (LwFilterOp op, const LwDatum *a, const LwDatum *b)
+test_as_text (LwFilterOp op, const LwCellValue *a, const LwCellValue *b)
 {
-  LwDatumBuffer buffers[2];
-  const char *text = lw_datum_format (a, &buffers[0]);
-  const char *part = lw_datum_format (b, &buffers[1]);
+  LwCellBuffer buffers[2];
+  const char *text = lw_cell_value_format (a, &buffers[0]);
+  const char *part = lw_cell_value_format (b, &buffers[1]);
 
   return test_text (op, text, part) || (a->english != NULL && test_text (op, a->english, part)) ||
          (b->english != NULL && test_text (op, text, b->english));
 }
 
-static LwDatum
-search (const LwFilter *self, const Subject *subject, const LwDatum *text)
+static LwCellValue
+search (const LwFilter *self, const Subject *subject, const LwCellValue *text)
 {
   for (guint i = 0; i < self->searched->len; i++)
     {
-      LwDatum cell =
+      LwCellValue cell =
           subject->get (subject->row, g_array_index (self->searched, guint, i), subject->data);
 
       if (test_as_text (LW_OP_CONTAINS, &cell, text))
@@ -70,16 +71,16 @@ search (const LwFilter *self, const Subject *subject, const LwDatum *text)
 }
 
 static gboolean
-compare (LwFilterOp op, const LwDatum *a, const LwDatum *b)
+compare (LwFilterOp op, const LwCellValue *a, const LwCellValue *b)
 {
   int order;
 
   if (op < LW_OP_EQUAL)
     return test_as_text (op, a, b);
-  if (op <= LW_OP_UNEQUAL && (a->type == LW_DATUM_TEXT || b->type == LW_DATUM_TEXT))
+  if (op <= LW_OP_UNEQUAL && (a->type == LW_CELL_VALUE_TEXT || b->type == LW_CELL_VALUE_TEXT))
     return test_as_text (LW_OP_EQUAL, a, b) == (op == LW_OP_EQUAL);
 
-  order = lw_datum_compare (a, b);
+  order = lw_cell_value_compare (a, b);
   if (order == 0)
     return op == LW_OP_EQUAL || op == LW_OP_AT_MOST || op == LW_OP_AT_LEAST;
   return op == LW_OP_UNEQUAL || (order < 0 ? op == LW_OP_LESS || op == LW_OP_AT_MOST
@@ -113,11 +114,11 @@ calculate (LwFilterOp op, LwInt128 a, LwInt128 b, LwInt128 *result)
     }
 }
 
-static LwDatum
-apply_binary (LwFilterOp op, const LwDatum *a, const LwDatum *b)
+static LwCellValue
+apply_binary (LwFilterOp op, const LwCellValue *a, const LwCellValue *b)
 {
   gboolean decisive = op == LW_OP_OR;
-  LwDatum result = { LW_DATUM_NUMBER };
+  LwCellValue result = { LW_CELL_VALUE_NUMBER };
 
   if (op <= LW_OP_AND && (is (a, decisive) || is (b, decisive)))
     return flag (decisive);
@@ -130,8 +131,8 @@ apply_binary (LwFilterOp op, const LwDatum *a, const LwDatum *b)
   return calculate (op, a->number, b->number, &result.number) ? result : unknown;
 }
 
-static LwDatum
-apply_unary (LwFilterOp op, const LwDatum *a)
+static LwCellValue
+apply_unary (LwFilterOp op, const LwCellValue *a)
 {
   const guint coordinates[] = { a->index.x, a->index.y, a->index.z };
 
@@ -139,13 +140,13 @@ apply_unary (LwFilterOp op, const LwDatum *a)
     return unknown;
   if (op == LW_OP_NOT)
     return flag (is (a, FALSE));
-  return (LwDatum){ LW_DATUM_NUMBER, .number = coordinates[op - LW_OP_X] };
+  return (LwCellValue){ LW_CELL_VALUE_NUMBER, .number = coordinates[op - LW_OP_X] };
 }
 
-static LwDatum
+static LwCellValue
 run (LwFilter *self, const Subject *subject)
 {
-  LwDatum *end = self->stack;
+  LwCellValue *end = self->stack;
 
   for (guint i = 0; i < self->steps->len; i++)
     {
@@ -171,7 +172,7 @@ run (LwFilter *self, const Subject *subject)
 gboolean
 lw_filter_matches (LwFilter *self, LwFilterGetFunc get, gconstpointer row, gconstpointer data)
 {
-  LwDatum result = run (self, &(Subject){ get, row, data, FALSE });
+  LwCellValue result = run (self, &(Subject){ get, row, data, FALSE });
 
   return is (&result, TRUE);
 }
@@ -180,7 +181,7 @@ lw_filter_matches (LwFilter *self, LwFilterGetFunc get, gconstpointer row, gcons
 gboolean
 lw_filter_may_match (LwFilter *self, LwFilterGetFunc get, gconstpointer row, gconstpointer data)
 {
-  LwDatum result = run (self, &(Subject){ get, row, data, TRUE });
+  LwCellValue result = run (self, &(Subject){ get, row, data, TRUE });
 
   return !is (&result, FALSE);
 }

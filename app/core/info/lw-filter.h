@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/info/lw-datum.h"
+#include "core/info/lw-cell-value.h"
 
 #define LW_FILTER_MAX_LENGTH 4096
 #define LW_FILTER_MAX_NESTING 64
@@ -12,7 +12,7 @@ typedef struct _LwFilter LwFilter;
 typedef struct
 {
   const char *title; /* in English */
-  LwDatumType type;
+  LwCellValueType type;
   gboolean is_searched; /* by plain text */
 } LwFilterColumn;
 
@@ -23,7 +23,7 @@ typedef struct
   guint end;
 } LwFilterSpan;
 
-typedef LwDatum (*LwFilterGetFunc) (gconstpointer row, guint column, gconstpointer data);
+typedef LwCellValue (*LwFilterGetFunc) (gconstpointer row, guint column, gconstpointer data);
 
 LwFilter *lw_filter_parse (const char *text,
                            const LwFilterColumn *columns,

@@ -24,9 +24,9 @@ struct _LwFocusChoice
 G_DEFINE_FINAL_TYPE (LwFocusChoice, lw_focus_choice, LW_TYPE_MODEL)
 
 LwFocusChoice *
-lw_focus_choice_new (LwSession *session)
+lw_focus_choice_new (LwInferior *inferior)
 {
-  return g_object_new (LW_TYPE_FOCUS_CHOICE, "session", session, NULL);
+  return g_object_new (LW_TYPE_FOCUS_CHOICE, "inferior", inferior, NULL);
 }
 
 /* The coordinates are as typed. */

@@ -138,11 +138,11 @@ lw_info_page_parse_filter (LwInfoPage page, const char *text, LwFilterSpan *mist
   for (guint i = 0; i < pages[page].n_columns; i++)
     {
       LwInfoField field = pages[page].columns[i].field;
-      LwDatumType type = lw_info_field_get_type (field);
+      LwCellValueType type = lw_info_field_get_type (field);
 
       /* Every row has a "No" or a "d" somewhere in these, which is never what is looked for. */
       columns[i] = (LwFilterColumn){ lw_info_field_get_title (field), type,
-                                     field != LW_FIELD_LANES && type != LW_DATUM_FLAG };
+                                     field != LW_FIELD_LANES && type != LW_CELL_VALUE_FLAG };
     }
   return lw_filter_parse (text, columns, pages[page].n_columns, mistake, error);
 }

@@ -5,49 +5,49 @@
 static const struct
 {
   const char *title;
-  LwDatumType type;
+  LwCellValueType type;
 } fields[LW_N_FIELDS] = {
-  [LW_FIELD_FOCUS] = { N_ ("Focus"), LW_DATUM_FLAG },
-  [LW_FIELD_DEVICE] = { N_ ("Device"), LW_DATUM_NUMBER },
-  [LW_FIELD_DEVICE_NAME] = { N_ ("Name"), LW_DATUM_TEXT },
-  [LW_FIELD_ARCHITECTURE] = { N_ ("Architecture"), LW_DATUM_TEXT },
-  [LW_FIELD_CHIP] = { N_ ("Chip"), LW_DATUM_TEXT },
-  [LW_FIELD_SMS] = { N_ ("SMs"), LW_DATUM_NUMBER },
-  [LW_FIELD_ACTIVE_SMS] = { N_ ("Active SMs"), LW_DATUM_NUMBER },
-  [LW_FIELD_WARPS_PER_SM] = { N_ ("Warps per SM"), LW_DATUM_NUMBER },
-  [LW_FIELD_REGISTERS] = { N_ ("Registers per Lane"), LW_DATUM_NUMBER },
-  [LW_FIELD_PCI_BUS] = { N_ ("PCI Bus"), LW_DATUM_TEXT },
-  [LW_FIELD_CONTEXTS] = { N_ ("Contexts"), LW_DATUM_NUMBER },
-  [LW_FIELD_CONTEXT] = { N_ ("Context"), LW_DATUM_ADDRESS },
-  [LW_FIELD_STATE] = { N_ ("State"), LW_DATUM_TEXT },
-  [LW_FIELD_GRIDS] = { N_ ("Grids"), LW_DATUM_NUMBER },
-  [LW_FIELD_KERNEL] = { N_ ("Kernel"), LW_DATUM_NUMBER },
-  [LW_FIELD_KERNEL_NAME] = { N_ ("Name"), LW_DATUM_TEXT },
-  [LW_FIELD_GRID] = { N_ ("Grid"), LW_DATUM_NUMBER },
-  [LW_FIELD_GRID_STATUS] = { N_ ("Status"), LW_DATUM_TEXT },
-  [LW_FIELD_GRID_DIM] = { "gridDim", LW_DATUM_INDEX },
-  [LW_FIELD_BLOCK_DIM] = { "blockDim", LW_DATUM_INDEX },
-  [LW_FIELD_GRID_SMS] = { N_ ("SMs"), LW_DATUM_NUMBER },
-  [LW_FIELD_BLOCKS] = { N_ ("Blocks"), LW_DATUM_NUMBER },
-  [LW_FIELD_TOTAL_BLOCKS] = { N_ ("Total Blocks"), LW_DATUM_NUMBER },
-  [LW_FIELD_WARPS] = { N_ ("Warps"), LW_DATUM_NUMBER },
-  [LW_FIELD_THREADS] = { N_ ("Threads"), LW_DATUM_NUMBER },
-  [LW_FIELD_BLOCK] = { N_ ("Block"), LW_DATUM_INDEX },
-  [LW_FIELD_FLAT_BLOCK] = { "FlatBlockIdx", LW_DATUM_NUMBER },
-  [LW_FIELD_FOCUS_BLOCK] = { N_ ("Focus Block"), LW_DATUM_FLAG },
-  [LW_FIELD_WARP] = { N_ ("Warp"), LW_DATUM_NUMBER },
-  [LW_FIELD_SM] = { N_ ("SM"), LW_DATUM_NUMBER },
-  [LW_FIELD_SLOT] = { N_ ("Hardware Warp"), LW_DATUM_NUMBER },
-  [LW_FIELD_FROZEN] = { N_ ("Frozen"), LW_DATUM_FLAG },
-  [LW_FIELD_LANES] = { N_ ("Lanes"), LW_DATUM_TEXT },
-  [LW_FIELD_ACTIVE_MASK] = { N_ ("Active Mask"), LW_DATUM_MASK },
-  [LW_FIELD_DIVERGENT_MASK] = { N_ ("Divergent Mask"), LW_DATUM_MASK },
-  [LW_FIELD_LANE] = { N_ ("Lane"), LW_DATUM_NUMBER },
-  [LW_FIELD_THREAD] = { "threadIdx", LW_DATUM_INDEX },
-  [LW_FIELD_STATUS] = { N_ ("Status"), LW_DATUM_TEXT },
-  [LW_FIELD_PC] = { N_ ("PC"), LW_DATUM_ADDRESS },
-  [LW_FIELD_SOURCE] = { N_ ("Source"), LW_DATUM_TEXT },
-  [LW_FIELD_EXCEPTION] = { N_ ("Exception"), LW_DATUM_TEXT },
+  [LW_FIELD_FOCUS] = { N_ ("Focus"), LW_CELL_VALUE_FLAG },
+  [LW_FIELD_DEVICE] = { N_ ("Device"), LW_CELL_VALUE_NUMBER },
+  [LW_FIELD_DEVICE_NAME] = { N_ ("Name"), LW_CELL_VALUE_TEXT },
+  [LW_FIELD_ARCHITECTURE] = { N_ ("Architecture"), LW_CELL_VALUE_TEXT },
+  [LW_FIELD_CHIP] = { N_ ("Chip"), LW_CELL_VALUE_TEXT },
+  [LW_FIELD_SMS] = { N_ ("SMs"), LW_CELL_VALUE_NUMBER },
+  [LW_FIELD_ACTIVE_SMS] = { N_ ("Active SMs"), LW_CELL_VALUE_NUMBER },
+  [LW_FIELD_WARPS_PER_SM] = { N_ ("Warps per SM"), LW_CELL_VALUE_NUMBER },
+  [LW_FIELD_REGISTERS] = { N_ ("Registers per Lane"), LW_CELL_VALUE_NUMBER },
+  [LW_FIELD_PCI_BUS] = { N_ ("PCI Bus"), LW_CELL_VALUE_TEXT },
+  [LW_FIELD_CONTEXTS] = { N_ ("Contexts"), LW_CELL_VALUE_NUMBER },
+  [LW_FIELD_CONTEXT] = { N_ ("Context"), LW_CELL_VALUE_ADDRESS },
+  [LW_FIELD_STATE] = { N_ ("State"), LW_CELL_VALUE_TEXT },
+  [LW_FIELD_GRIDS] = { N_ ("Grids"), LW_CELL_VALUE_NUMBER },
+  [LW_FIELD_KERNEL] = { N_ ("Kernel"), LW_CELL_VALUE_NUMBER },
+  [LW_FIELD_KERNEL_NAME] = { N_ ("Name"), LW_CELL_VALUE_TEXT },
+  [LW_FIELD_GRID] = { N_ ("Grid"), LW_CELL_VALUE_NUMBER },
+  [LW_FIELD_GRID_STATUS] = { N_ ("Status"), LW_CELL_VALUE_TEXT },
+  [LW_FIELD_GRID_DIM] = { "gridDim", LW_CELL_VALUE_INDEX },
+  [LW_FIELD_BLOCK_DIM] = { "blockDim", LW_CELL_VALUE_INDEX },
+  [LW_FIELD_GRID_SMS] = { N_ ("SMs"), LW_CELL_VALUE_NUMBER },
+  [LW_FIELD_BLOCKS] = { N_ ("Blocks"), LW_CELL_VALUE_NUMBER },
+  [LW_FIELD_TOTAL_BLOCKS] = { N_ ("Total Blocks"), LW_CELL_VALUE_NUMBER },
+  [LW_FIELD_WARPS] = { N_ ("Warps"), LW_CELL_VALUE_NUMBER },
+  [LW_FIELD_THREADS] = { N_ ("Threads"), LW_CELL_VALUE_NUMBER },
+  [LW_FIELD_BLOCK] = { N_ ("Block"), LW_CELL_VALUE_INDEX },
+  [LW_FIELD_FLAT_BLOCK] = { "FlatBlockIdx", LW_CELL_VALUE_NUMBER },
+  [LW_FIELD_FOCUS_BLOCK] = { N_ ("Focus Block"), LW_CELL_VALUE_FLAG },
+  [LW_FIELD_WARP] = { N_ ("Warp"), LW_CELL_VALUE_NUMBER },
+  [LW_FIELD_SM] = { N_ ("SM"), LW_CELL_VALUE_NUMBER },
+  [LW_FIELD_SLOT] = { N_ ("Hardware Warp"), LW_CELL_VALUE_NUMBER },
+  [LW_FIELD_FROZEN] = { N_ ("Frozen"), LW_CELL_VALUE_FLAG },
+  [LW_FIELD_LANES] = { N_ ("Lanes"), LW_CELL_VALUE_TEXT },
+  [LW_FIELD_ACTIVE_MASK] = { N_ ("Active Mask"), LW_CELL_VALUE_MASK },
+  [LW_FIELD_DIVERGENT_MASK] = { N_ ("Divergent Mask"), LW_CELL_VALUE_MASK },
+  [LW_FIELD_LANE] = { N_ ("Lane"), LW_CELL_VALUE_NUMBER },
+  [LW_FIELD_THREAD] = { "threadIdx", LW_CELL_VALUE_INDEX },
+  [LW_FIELD_STATUS] = { N_ ("Status"), LW_CELL_VALUE_TEXT },
+  [LW_FIELD_PC] = { N_ ("PC"), LW_CELL_VALUE_ADDRESS },
+  [LW_FIELD_SOURCE] = { N_ ("Source"), LW_CELL_VALUE_TEXT },
+  [LW_FIELD_EXCEPTION] = { N_ ("Exception"), LW_CELL_VALUE_TEXT },
 };
 
 /* In English. */
@@ -57,7 +57,7 @@ lw_info_field_get_title (LwInfoField field)
   return fields[field].title;
 }
 
-LwDatumType
+LwCellValueType
 lw_info_field_get_type (LwInfoField field)
 {
   return fields[field].type;
@@ -78,19 +78,19 @@ lw_info_key_compare (const LwInfoKey *a, const LwInfoKey *b)
 }
 
 /* Negative if it is not known. */
-static LwDatum
+static LwCellValue
 count (gint64 number)
 {
-  return (LwDatum){ .is_missing = number < 0, .number = number };
+  return (LwCellValue){ .is_missing = number < 0, .number = number };
 }
 
-static LwDatum
+static LwCellValue
 text (const char *string)
 {
-  return (LwDatum){ .text = string };
+  return (LwCellValue){ .text = string };
 }
 
-static LwDatum
+static LwCellValue
 describe_status (LwInfoStatus status)
 {
   static const char *const names[] = {
@@ -107,17 +107,17 @@ describe_status (LwInfoStatus status)
     [LW_STATUS_RECONVERGING] = N_ ("Reconverging"),
   };
 
-  return (LwDatum){ .text = _ (names[status]), .english = names[status] };
+  return (LwCellValue){ .text = _ (names[status]), .english = names[status] };
 }
 
 static const char *
-describe_lanes (const LwInfoRow *self, LwDatumBuffer *buffer)
+describe_lanes (const LwInfoRow *self, LwCellBuffer *buffer)
 {
   for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
     {
       guint32 bit = 1U << lane;
 
-      buffer->bytes[lane] = self->culprits & bit              ? LW_LANE_SIGN_FAULT
+      buffer->bytes[lane] = self->faulting & bit              ? LW_LANE_SIGN_FAULT
                             : self->focus_mask & bit          ? LW_LANE_SIGN_FOCUS
                             : self->slot.active_mask & bit    ? LW_LANE_SIGN_ACTIVE
                             : self->slot.divergent_mask & bit ? LW_LANE_SIGN_DIVERGED
@@ -127,7 +127,7 @@ describe_lanes (const LwInfoRow *self, LwDatumBuffer *buffer)
   return buffer->bytes;
 }
 
-static LwDatum
+static LwCellValue
 get_of_device (const LwDevice *device, LwInfoField field)
 {
   switch (field)
@@ -151,7 +151,7 @@ get_of_device (const LwDevice *device, LwInfoField field)
     }
 }
 
-static LwDatum
+static LwCellValue
 get_of_kernel (const LwKernel *kernel, LwInfoField field)
 {
   switch (field)
@@ -161,14 +161,14 @@ get_of_kernel (const LwKernel *kernel, LwInfoField field)
     case LW_FIELD_KERNEL_NAME:
       return text (kernel->name);
     case LW_FIELD_GRID:
-      return (LwDatum){ .number = kernel->grid }; /* negative if the GPU launched it */
+      return (LwCellValue){ .number = kernel->grid }; /* negative if the GPU launched it */
     case LW_FIELD_GRID_STATUS:
       return text (kernel->status);
     case LW_FIELD_GRID_DIM:
-      return (LwDatum){ .index = kernel->grid_dim,
-                        .is_missing = kernel->grid_origin == LW_GRID_AT_LEAST };
+      return (LwCellValue){ .index = kernel->grid_dim,
+                            .is_missing = kernel->grid_origin == LW_GRID_AT_LEAST };
     case LW_FIELD_BLOCK_DIM:
-      return (LwDatum){ .index = kernel->block_dim };
+      return (LwCellValue){ .index = kernel->block_dim };
     case LW_FIELD_GRID_SMS:
       return count (kernel->sms->len);
     default:
@@ -178,8 +178,8 @@ get_of_kernel (const LwKernel *kernel, LwInfoField field)
     }
 }
 
-static LwDatum
-get (const LwInfoRow *self, LwInfoField field, LwDatumBuffer *buffer)
+static LwCellValue
+get (const LwInfoRow *self, LwInfoField field, LwCellBuffer *buffer)
 {
   switch (field)
     {
@@ -188,7 +188,7 @@ get (const LwInfoRow *self, LwInfoField field, LwDatumBuffer *buffer)
     case LW_FIELD_DEVICE:
       return count (self->key.device);
     case LW_FIELD_CONTEXT:
-      return (LwDatum){ .number = self->key.context };
+      return (LwCellValue){ .number = self->key.context };
     case LW_FIELD_STATE:
       return text (self->state);
     case LW_FIELD_CONTEXTS:
@@ -200,7 +200,7 @@ get (const LwInfoRow *self, LwInfoField field, LwDatumBuffer *buffer)
     case LW_FIELD_THREADS:
       return count (self->n_threads);
     case LW_FIELD_BLOCK:
-      return (LwDatum){ .index = self->slot.block };
+      return (LwCellValue){ .index = self->slot.block };
     case LW_FIELD_FLAT_BLOCK:
       return count ((gint64) self->key.flat_block);
     case LW_FIELD_FOCUS_BLOCK:
@@ -222,12 +222,12 @@ get (const LwInfoRow *self, LwInfoField field, LwDatumBuffer *buffer)
     case LW_FIELD_LANE:
       return count (self->key.lane);
     case LW_FIELD_THREAD:
-      return (LwDatum){ .is_missing = self->status == LW_STATUS_NOT_LAUNCHED,
-                        .index = self->thread };
+      return (LwCellValue){ .is_missing = self->status == LW_STATUS_NOT_LAUNCHED,
+                            .index = self->thread };
     case LW_FIELD_STATUS:
       return describe_status (self->status);
     case LW_FIELD_PC:
-      return (LwDatum){ .is_missing = self->pc == 0, .number = self->pc };
+      return (LwCellValue){ .is_missing = self->pc == 0, .number = self->pc };
     case LW_FIELD_SOURCE:
       return text (self->source.label);
     case LW_FIELD_EXCEPTION:
@@ -239,19 +239,19 @@ get (const LwInfoRow *self, LwInfoField field, LwDatumBuffer *buffer)
 }
 
 /* The datum's text may lie in @buffer. */
-LwDatum
-lw_info_row_get (const LwInfoRow *self, LwInfoField field, LwDatumBuffer *buffer)
+LwCellValue
+lw_info_row_get (const LwInfoRow *self, LwInfoField field, LwCellBuffer *buffer)
 {
-  LwDatum datum = get (self, field, buffer);
+  LwCellValue cell_value = get (self, field, buffer);
 
-  datum.type = fields[field].type;
-  return datum;
+  cell_value.type = fields[field].type;
+  return cell_value;
 }
 
 const char *
-lw_info_row_format (const LwInfoRow *self, LwInfoField field, LwDatumBuffer *buffer)
+lw_info_row_format (const LwInfoRow *self, LwInfoField field, LwCellBuffer *buffer)
 {
-  LwDatum datum = lw_info_row_get (self, field, buffer);
+  LwCellValue cell_value = lw_info_row_get (self, field, buffer);
 
-  return lw_datum_format (&datum, buffer);
+  return lw_cell_value_format (&cell_value, buffer);
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/info/lw-census.h"
-#include "core/info/lw-datum.h"
+#include "core/info/lw-cell-value.h"
+#include "core/info/lw-resident-warps.h"
 
 /* A warp or a block is in one of the first five; later ones outrank earlier ones. */
 typedef enum
@@ -43,7 +43,7 @@ typedef struct
   LwSourceLine source;
   const char *exception;
   LwInfoStatus status;
-  guint32 culprits;
+  guint32 faulting;
   guint32 focus_mask;
   int n_children; /* the rows that it has on the next page; -1 if that is not known */
   int n_warps;
@@ -109,7 +109,7 @@ typedef enum
 #define LW_LANE_SIGN_FAULT 'X'
 
 const char *lw_info_field_get_title (LwInfoField field);
-LwDatumType lw_info_field_get_type (LwInfoField field);
+LwCellValueType lw_info_field_get_type (LwInfoField field);
 int lw_info_key_compare (const LwInfoKey *a, const LwInfoKey *b);
-LwDatum lw_info_row_get (const LwInfoRow *self, LwInfoField field, LwDatumBuffer *buffer);
-const char *lw_info_row_format (const LwInfoRow *self, LwInfoField field, LwDatumBuffer *buffer);
+LwCellValue lw_info_row_get (const LwInfoRow *self, LwInfoField field, LwCellBuffer *buffer);
+const char *lw_info_row_format (const LwInfoRow *self, LwInfoField field, LwCellBuffer *buffer);

@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "core/gdb/lw-gdb-gpu.h"
-#include "core/info/lw-sheet.h"
+#include "core/info/lw-page-table.h"
 
 #define MAX_WARPS 256
 
@@ -25,21 +25,22 @@ names_warps (const LwFilter *filter)
 }
 
 /* A cell of any lane of a warp, as far as the warp's own row tells. */
-static LwDatum
+static LwCellValue
 get_shared_cell (gconstpointer row, guint column, gconstpointer data)
 {
   LwInfoField field = lw_info_page_get_spec (LW_PAGE_LANES)->columns[column].field;
 
-  return is_of_warp (field) ? lw_info_row_get (row, field, NULL) : (LwDatum){ .is_missing = TRUE };
+  return is_of_warp (field) ? lw_info_row_get (row, field, NULL)
+                            : (LwCellValue){ .is_missing = TRUE };
 }
 
 /* One warp at a time, so that a step never has more than one to wait for. */
 static void
-read_candidates (LwLaneSearch *self, LwJob *job, const LwSheet *sheet, LwFilter *filter)
+read_candidates (LwLaneSearch *self, LwJob *job, const LwPageTable *page_table, LwFilter *filter)
 {
-  for (guint i = 0; i < sheet->rows->len && !lw_job_is_cancelled (job); i++)
+  for (guint i = 0; i < page_table->rows->len && !lw_job_is_cancelled (job); i++)
     {
-      const LwInfoRow *row = &g_array_index (sheet->rows, LwInfoRow, i);
+      const LwInfoRow *row = &g_array_index (page_table->rows, LwInfoRow, i);
       g_autoptr (GError) error = NULL;
       LwWarp warp;
 
@@ -64,9 +65,9 @@ read_candidates (LwLaneSearch *self, LwJob *job, const LwSheet *sheet, LwFilter 
 
 /* @filter may be NULL, and is not touched once the job has been cancelled. */
 LwLaneSearch *
-lw_lane_search_run (LwSession *session, LwJob *job, LwCensus *census, LwFilter *filter)
+lw_lane_search_run (LwInferior *inferior, LwJob *job, LwResidentWarps *resident, LwFilter *filter)
 {
-  LwView *view = lw_session_get_view (session);
+  LwView *view = lw_inferior_get_view (inferior);
   LwLaneSearch *self = g_new0 (LwLaneSearch, 1);
 
   self->warps = g_array_new (FALSE, FALSE, sizeof (LwWarp));
@@ -75,18 +76,18 @@ lw_lane_search_run (LwSession *session, LwJob *job, LwCensus *census, LwFilter *
 
   if (self->is_wide)
     {
-      g_autoptr (LwSheet) sheet = lw_sheet_new (LW_PAGE_WARPS, view, census);
+      g_autoptr (LwPageTable) page_table = lw_page_table_new (LW_PAGE_WARPS, view, resident);
 
-      lw_census_read_first (census, job, 0);
-      if (!lw_census_is_complete (census))
+      lw_resident_warps_read_first (resident, job, 0);
+      if (!lw_resident_warps_is_complete (resident))
         lw_job_set_priority (job, LW_PRIORITY_BACKGROUND);
-      lw_census_read_rest (census, job, NULL, NULL);
+      lw_resident_warps_read_rest (resident, job, NULL, NULL);
       if (lw_job_is_cancelled (job))
         return self;
 
-      lw_sheet_add_warps (sheet, session);
-      self->n_warps = sheet->rows->len;
-      read_candidates (self, job, sheet, filter);
+      lw_page_table_add_warps (page_table, inferior);
+      self->n_warps = page_table->rows->len;
+      read_candidates (self, job, page_table, filter);
     }
   else
     {
@@ -94,7 +95,7 @@ lw_lane_search_run (LwSession *session, LwJob *job, LwCensus *census, LwFilter *
       g_array_append_val (self->warps, view->warp);
     }
 
-  lw_census_read_lanes (census, job, self->warps, self->places);
+  lw_resident_warps_read_lanes (resident, job, self->warps, self->places);
   return self;
 }
 

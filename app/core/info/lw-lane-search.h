@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/info/lw-census.h"
 #include "core/info/lw-filter.h"
+#include "core/info/lw-resident-warps.h"
 
 /* The warps whose lanes the Lanes page lists. The lanes of a full GPU would take seconds to read,
  * so that is the focus warp alone, unless the filter names warps or the focus is on the host. */
@@ -15,7 +15,7 @@ typedef struct
 } LwLaneSearch;
 
 LwLaneSearch *
-lw_lane_search_run (LwSession *session, LwJob *job, LwCensus *census, LwFilter *filter);
+lw_lane_search_run (LwInferior *inferior, LwJob *job, LwResidentWarps *resident, LwFilter *filter);
 void lw_lane_search_free (LwLaneSearch *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwLaneSearch, lw_lane_search_free)

@@ -27,7 +27,7 @@ typedef struct
 
 typedef struct
 {
-  LwSession *session;
+  LwInferior *inferior;
   LwView *view;
   int direction;
   const LwKernel *kernel; /* to go to the first warp of; NULL to go on from the focus */
@@ -123,24 +123,24 @@ lw_focus_parse (const char *text, const LwView *view, LwFocus *focus, GError **e
          apply_warp_and_lane (&parts, kernel->block_dim, &focus->thread, error);
 }
 
-/* The session must be stopped. */
+/* The inferior must be stopped. */
 gboolean
-lw_session_focus_text (LwSession *session, const char *text, GError **error)
+lw_inferior_focus_text (LwInferior *inferior, const char *text, GError **error)
 {
   LwFocus focus = { 0 };
   Parts parts = { 0 };
 
-  if (!lw_focus_parse (text, lw_session_get_view (session), &focus, error))
+  if (!lw_focus_parse (text, lw_inferior_get_view (inferior), &focus, error))
     return FALSE;
 
   /* A kernel's block (0,0,0) may be long gone. */
   parse_parts (text, &parts);
   if (parts.has[PART_KERNEL] && parts.count == 1)
-    lw_session_focus_kernel (session, focus.kernel);
+    lw_inferior_focus_kernel (inferior, focus.kernel);
   else if (!focus.on_device && focus.host_thread == 0)
-    lw_session_focus_host (session);
+    lw_inferior_focus_host (inferior);
   else
-    lw_session_set_focus (session, &focus);
+    lw_inferior_set_focus (inferior, &focus);
   return TRUE;
 }
 
@@ -225,12 +225,12 @@ run_walk (LwJob *job, gpointer data)
   LwFocus focus;
   gboolean found = find_next_warp (job, walk, &focus);
 
-  if (lw_job_is_cancelled (job) || lw_session_get_view (walk->session) != walk->view)
+  if (lw_job_is_cancelled (job) || lw_inferior_get_view (walk->inferior) != walk->view)
     return;
   if (found)
-    lw_session_set_focus (walk->session, &focus);
+    lw_inferior_set_focus (walk->inferior, &focus);
   else
-    lw_session_report_problem (walk->session, _ ("No warp is resident."));
+    lw_inferior_report_problem (walk->inferior, _ ("No warp is resident."));
 }
 
 static void
@@ -238,37 +238,37 @@ walk_free (gpointer data)
 {
   Walk *walk = data;
 
-  g_object_unref (walk->session);
+  g_object_unref (walk->inferior);
   lw_view_unref (walk->view);
   g_free (walk);
 }
 
 static void
-start_walk (LwSession *session, int direction, const LwKernel *kernel)
+start_walk (LwInferior *inferior, int direction, const LwKernel *kernel)
 {
   Walk *walk = g_new (Walk, 1);
 
-  *walk = (Walk){ g_object_ref (session), lw_view_ref (lw_session_get_view (session)), direction,
+  *walk = (Walk){ g_object_ref (inferior), lw_view_ref (lw_inferior_get_view (inferior)), direction,
                   kernel };
-  lw_session_start_job (session, LW_PRIORITY_CONTROL, run_walk, walk, walk_free);
+  lw_inferior_start_job (inferior, LW_PRIORITY_CONTROL, run_walk, walk, walk_free);
 }
 
 /* Goes round the resident warps in the order of kernel, block and index, and keeps the lane where
- * it exists. From the host it goes to the first or the last. The session must be stopped. */
+ * it exists. From the host it goes to the first or the last. The inferior must be stopped. */
 void
-lw_session_focus_next_warp (LwSession *session, gboolean backwards)
+lw_inferior_focus_next_warp (LwInferior *inferior, gboolean backwards)
 {
-  start_walk (session, backwards ? -1 : 1, NULL);
+  start_walk (inferior, backwards ? -1 : 1, NULL);
 }
 
-/* Goes to the kernel's first resident warp. The session must be stopped. */
+/* Goes to the kernel's first resident warp. The inferior must be stopped. */
 void
-lw_session_focus_kernel (LwSession *session, int id)
+lw_inferior_focus_kernel (LwInferior *inferior, int id)
 {
-  const LwKernel *kernel = lw_kernels_find (lw_session_get_view (session)->kernels, id);
+  const LwKernel *kernel = lw_kernels_find (lw_inferior_get_view (inferior)->kernels, id);
 
   if (kernel != NULL)
-    start_walk (session, 1, kernel);
+    start_walk (inferior, 1, kernel);
   else
-    lw_session_report_problem (session, _ ("Kernel %d is not running."), id);
+    lw_inferior_report_problem (inferior, _ ("Kernel %d is not running."), id);
 }

@@ -20,9 +20,9 @@ struct _LwThreads
 G_DEFINE_FINAL_TYPE (LwThreads, lw_threads, LW_TYPE_MODEL)
 
 LwThreads *
-lw_threads_new (LwSession *session)
+lw_threads_new (LwInferior *inferior)
 {
-  return g_object_new (LW_TYPE_THREADS, "session", session, NULL);
+  return g_object_new (LW_TYPE_THREADS, "inferior", inferior, NULL);
 }
 
 guint
@@ -47,8 +47,8 @@ lw_threads_has_focus (LwThreads *self, const LwHostThread *thread)
 static gboolean
 take_if_own (LwThreads *self, LwHostThread *thread, const LwFrame *frame)
 {
-  g_autofree char *path =
-      lw_source_map_resolve (lw_session_get_source_map (lw_model_get_session (self)), frame->file);
+  g_autofree char *path = lw_source_map_resolve (
+      lw_inferior_get_source_map (lw_model_get_inferior (self)), frame->file);
 
   if (path != NULL)
     thread->own = lw_frame_copy (frame);
@@ -86,13 +86,13 @@ static void
 lw_threads_refresh (LwModel *model, LwJob *job, LwView *view)
 {
   LwThreads *self = LW_THREADS (model);
-  LwSession *session = lw_model_get_session (self);
-  guint epoch = lw_session_get_epoch (session);
+  LwInferior *inferior = lw_model_get_inferior (self);
+  guint epoch = lw_inferior_get_epoch (inferior);
   gboolean is_known = self->threads != NULL && self->epoch == epoch;
   g_autoptr (GPtrArray) threads = NULL;
   g_autoptr (GError) error = NULL;
 
-  if (!lw_session_is_live (session))
+  if (!lw_inferior_is_live (inferior))
     {
       store (self, NULL, view, _ ("A GPU dump holds no host threads. CUDA Info lists its warps."));
       return;

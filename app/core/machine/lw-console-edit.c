@@ -1,14 +1,23 @@
-/* The debugger's commands on breakpoints, carried out on the session's own. */
+/* The debugger's commands on breakpoints, carried out on the user's own. */
 
 #include "core/machine/lw-console-edit.h"
 
 #include "core/base/lw-text.h"
 
+static LwBreakpoint *
+find_number (LwBinder *binder, gint64 number)
+{
+  LwBreakpointBinding *binding = lw_binder_find_number (binder, (int) CLAMP (number, 0, G_MAXINT));
+
+  return binding != NULL ? binding->request : NULL;
+}
+
 /* Those that @numbers, such as "1 3-5", name; all for none. NULL if it is anything else, or names
  * one that only the debugger has. */
 static GPtrArray *
-find_all (LwBreakpoints *breakpoints, const char *numbers)
+find_all (LwBinder *binder, const char *numbers)
 {
+  LwBreakpoints *breakpoints = lw_binder_get_breakpoints (binder);
   g_autoptr (GPtrArray) found = g_ptr_array_new_with_free_func (g_object_unref);
   char *rest = (char *) numbers;
 
@@ -22,8 +31,7 @@ find_all (LwBreakpoints *breakpoints, const char *numbers)
 
       for (; number <= last; number++)
         {
-          LwBreakpoint *breakpoint =
-              lw_breakpoints_find_number (breakpoints, (int) MIN (number, G_MAXINT));
+          LwBreakpoint *breakpoint = find_number (binder, number);
 
           if (breakpoint == NULL)
             return NULL;
@@ -36,31 +44,31 @@ find_all (LwBreakpoints *breakpoints, const char *numbers)
 }
 
 static gboolean
-set_condition (LwBreakpoints *breakpoints, const char *argument)
+set_condition (LwBinder *binder, const char *argument)
 {
   char *condition;
   gint64 number = g_ascii_strtoll (argument, &condition, 10);
-  LwBreakpoint *breakpoint =
-      lw_breakpoints_find_number (breakpoints, (int) CLAMP (number, 0, G_MAXINT));
+  LwBreakpoint *breakpoint = find_number (binder, number);
 
   if (breakpoint == NULL)
     return FALSE;
   condition += strspn (condition, " \t");
   lw_text_set (&breakpoint->condition, *condition != '\0' ? condition : NULL);
-  lw_breakpoints_edited (breakpoints, breakpoint);
+  lw_breakpoints_edited (lw_binder_get_breakpoints (binder), breakpoint);
   return TRUE;
 }
 
-/* FALSE if the command is not about the session's breakpoints after all, as “delete display”. */
+/* FALSE if the command is not about the user's breakpoints after all, as “delete display”. */
 gboolean
-lw_console_edit_breakpoints (LwBreakpoints *breakpoints, const LwDebuggerCommand *command)
+lw_console_edit_breakpoints (LwBinder *binder, const LwDebuggerCommand *command)
 {
+  LwBreakpoints *breakpoints = lw_binder_get_breakpoints (binder);
   g_autoptr (GPtrArray) found = NULL;
 
   if (g_str_equal (command->name, "condition"))
-    return set_condition (breakpoints, command->argument);
+    return set_condition (binder, command->argument);
 
-  found = find_all (breakpoints, command->argument);
+  found = find_all (binder, command->argument);
   for (guint i = 0; found != NULL && i < found->len; i++)
     {
       LwBreakpoint *breakpoint = g_ptr_array_index (found, i);

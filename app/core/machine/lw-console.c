@@ -3,8 +3,8 @@
 #include <glib/gi18n.h>
 
 #include "core/gdb/lw-gdb-console.h"
+#include "core/inferior/lw-addin.h"
 #include "core/machine/lw-console-edit.h"
-#include "core/session/lw-session-private.h"
 
 #define MAX_OUTPUT_SIZE 65536
 #define MAX_BLOCK_SIZE (1 << 20)
@@ -13,7 +13,7 @@ struct _LwConsole
 {
   GObject parent_instance;
 
-  LwSession *session;
+  LwInferior *inferior;
   LwLog *log;
   LwActionFunc perform;
   gpointer perform_data;
@@ -47,11 +47,11 @@ static guint signals[N_SIGNALS];
 G_DEFINE_FINAL_TYPE (LwConsole, lw_console, G_TYPE_OBJECT)
 
 LwConsole *
-lw_console_new (LwSession *session)
+lw_console_new (LwInferior *inferior)
 {
   LwConsole *self = g_object_new (LW_TYPE_CONSOLE, NULL);
 
-  self->session = g_object_ref (session);
+  self->inferior = g_object_ref (inferior);
   return self;
 }
 
@@ -111,27 +111,27 @@ on_unasked_output (LwConsole *self, const char *text, LwBackend *backend)
 static void
 follow (Request *request, LwJob *job, const LwConsoleResult *result)
 {
-  LwSession *session = request->console->session;
+  LwInferior *inferior = request->console->inferior;
   const LwContext *before = &request->view->context;
 
-  if (session->view != request->view)
-    lw_session_invalidate (session);
+  if (lw_inferior_get_view (inferior) != request->view)
+    lw_inferior_invalidate (inferior);
   else if (!lw_backend_has_program (lw_job_get_backend (job)))
-    lw_session_stop (session);
+    lw_inferior_stop (inferior);
   else if (result->has_moved)
     {
-      lw_session_leave_view (session, LW_STATE_RUNNING, _ ("Running"));
-      lw_session_show_stop (session, job, lw_gdb_find_first_stop (job, LW_STOP_INTERRUPT));
+      lw_inferior_leave_view (inferior, LW_STATE_RUNNING, _ ("Running"));
+      lw_inferior_show_stop (inferior, job, lw_gdb_find_first_stop (job, LW_STOP_INTERRUPT));
     }
   else
     {
-      lw_session_invalidate (session);
+      lw_inferior_invalidate (inferior);
       if (!lw_focus_equal (&result->context.focus, &before->focus) &&
-          (result->context.focus.on_device || lw_session_is_live (session)))
-        lw_session_set_focus (session, &result->context.focus);
+          (result->context.focus.on_device || lw_inferior_is_live (inferior)))
+        lw_inferior_set_focus (inferior, &result->context.focus);
       else
-        lw_session_select_frame (session, request->kind == LW_COMMAND_FRAME ? result->context.frame
-                                                                            : before->frame);
+        lw_inferior_select_frame (
+            inferior, request->kind == LW_COMMAND_FRAME ? result->context.frame : before->frame);
     }
 }
 
@@ -143,9 +143,9 @@ execute (LwJob *job, gpointer data)
   g_auto (LwConsoleResult) result = { 0 };
 
   /* Commands such as “info breakpoints” and “commands” need the debugger to know them all. */
-  if (lw_session_is_live (self->session))
-    lw_breakpoints_sync (self->session->breakpoints, job, FALSE);
-  if (self->session->view != request->view ||
+  if (lw_inferior_is_live (self->inferior))
+    lw_binder_sync (lw_inferior_get_binder (self->inferior), job, FALSE);
+  if (lw_inferior_get_view (self->inferior) != request->view ||
       !lw_gdb_run_commands (job, &request->view->context, self->style, request->text, &result))
     return;
 
@@ -196,24 +196,26 @@ request_free (gpointer data)
 static gboolean
 start (LwConsole *self, LwJobFunc func, LwCommandKind kind, const char *text, GError **error)
 {
-  LwSession *session = self->session;
+  LwInferior *inferior = self->inferior;
   Request *request;
 
   if (lw_console_is_busy (self))
     return lw_fail (error, LW_ERROR_FAILED, _ ("The last command is still at work."));
-  if (session->state == LW_STATE_RUNNING)
+  if (lw_inferior_get_state (inferior) == LW_STATE_RUNNING)
     return lw_fail (error, LW_ERROR_FAILED,
                     _ ("The program is running. Pause it with “interrupt”."));
-  if (session->view == NULL)
+  if (lw_inferior_get_view (inferior) == NULL)
     return lw_fail (error, LW_ERROR_FAILED,
                     _ ("Nothing is being debugged. Start with “break” and “run”."));
 
-  if (g_set_weak_pointer (&self->heard, session->backend))
+  if (g_set_weak_pointer (&self->heard, lw_inferior_get_backend (inferior)))
     g_signal_connect_object (self->heard, "console", G_CALLBACK (on_unasked_output), self,
                              G_CONNECT_SWAPPED);
   request = g_new (Request, 1);
-  *request = (Request){ g_object_ref (self), lw_view_ref (session->view), kind, g_strdup (text) };
-  self->job = lw_job_start (session->backend, LW_PRIORITY_CONTROL, func, request, request_free);
+  *request = (Request){ g_object_ref (self), lw_view_ref (lw_inferior_get_view (inferior)), kind,
+                        g_strdup (text) };
+  self->job = lw_job_start (lw_inferior_get_backend (inferior), LW_PRIORITY_CONTROL, func, request,
+                            request_free);
   return TRUE;
 }
 
@@ -221,7 +223,9 @@ start (LwConsole *self, LwJobFunc func, LwCommandKind kind, const char *text, GE
 static char *
 complete_location (LwConsole *self, const char *text)
 {
-  const LwFrame *frame = self->session->view != NULL ? self->session->view->frame : NULL;
+  const LwFrame *frame = lw_inferior_get_view (self->inferior) != NULL
+                             ? lw_inferior_get_view (self->inferior)->frame
+                             : NULL;
 
   if (frame != NULL && frame->file != NULL && g_ascii_isdigit (*text) &&
       strchr (" ", text[strspn (text, "0123456789")]) != NULL)
@@ -304,7 +308,7 @@ collect (LwConsole *self, const char *line, const LwDebuggerCommand *command, GE
 static gboolean
 interpret (LwConsole *self, const char *line, GError **error)
 {
-  const LwTarget *target = self->session->target;
+  const LwTarget *target = lw_inferior_get_target (self->inferior);
   LwDebuggerCommand command;
 
   lw_gdb_parse_command (line, target != NULL && target->kind == LW_TARGET_DUMP, &command);
@@ -315,7 +319,7 @@ interpret (LwConsole *self, const char *line, GError **error)
   if (command.kind == LW_COMMAND_ACTION)
     return perform (self, &command, error);
   if (command.kind == LW_COMMAND_EDIT &&
-      lw_console_edit_breakpoints (self->session->breakpoints, &command))
+      lw_console_edit_breakpoints (lw_inferior_get_binder (self->inferior), &command))
     return TRUE;
   return *line == '\0' || start (self, execute, command.kind, line, error);
 }
@@ -355,7 +359,7 @@ lw_console_finalize (GObject *object)
 {
   LwConsole *self = LW_CONSOLE (object);
 
-  g_object_unref (self->session);
+  g_object_unref (self->inferior);
   g_object_unref (self->log);
   g_clear_weak_pointer (&self->heard);
   g_string_free (self->block, TRUE);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/lw-session.h"
+#include "core/inferior/lw-inferior.h"
 
 /* Performs one of the window's actions. @argument may be NULL. */
 typedef gboolean (*LwActionFunc) (gpointer data,
@@ -9,7 +9,7 @@ typedef gboolean (*LwActionFunc) (gpointer data,
                                   GError **error);
 
 /* The debugger's own prompt. What would move the program or change a breakpoint goes through the
- * session, and afterwards the session follows what the debugger has selected.
+ * inferior, and afterwards the inferior follows what the debugger has selected.
  *
  * Signals:
  *   changed                    the prompt, or whether it is busy
@@ -17,7 +17,7 @@ typedef gboolean (*LwActionFunc) (gpointer data,
 #define LW_TYPE_CONSOLE (lw_console_get_type ())
 G_DECLARE_FINAL_TYPE (LwConsole, lw_console, LW, CONSOLE, GObject)
 
-LwConsole *lw_console_new (LwSession *session);
+LwConsole *lw_console_new (LwInferior *inferior);
 void lw_console_set_performer (LwConsole *self, LwActionFunc func, gpointer data);
 LwLog *lw_console_get_log (LwConsole *self);
 const char *lw_console_get_prompt (LwConsole *self);

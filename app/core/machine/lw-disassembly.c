@@ -23,9 +23,9 @@ struct _LwDisassembly
 G_DEFINE_FINAL_TYPE (LwDisassembly, lw_disassembly, LW_TYPE_MODEL)
 
 LwDisassembly *
-lw_disassembly_new (LwSession *session)
+lw_disassembly_new (LwInferior *inferior)
 {
-  return g_object_new (LW_TYPE_DISASSEMBLY, "session", session, NULL);
+  return g_object_new (LW_TYPE_DISASSEMBLY, "inferior", inferior, NULL);
 }
 
 /* Of LwListingLines, or NULL. It stays the same array while a step stays within it. */
@@ -52,7 +52,7 @@ lw_disassembly_get_place (LwDisassembly *self)
 void
 lw_disassembly_go_to (LwDisassembly *self, const char *place)
 {
-  LwView *view = lw_session_get_view (lw_model_get_session (self));
+  LwView *view = lw_inferior_get_view (lw_model_get_inferior (self));
 
   lw_text_set (&self->place, *place != '\0' && view != NULL ? place : NULL);
   g_clear_pointer (&self->listing, g_array_unref);
@@ -134,7 +134,7 @@ read_listing (LwDisassembly *self, LwJob *job, const LwView *view, guint64 ancho
     }
   if (code == NULL)
     return NULL;
-  return lw_listing_new (code, anchor, lw_session_get_source_map (lw_model_get_session (self)));
+  return lw_listing_new (code, anchor, lw_inferior_get_source_map (lw_model_get_inferior (self)));
 }
 
 static char *
@@ -157,7 +157,7 @@ static void
 lw_disassembly_refresh (LwModel *model, LwJob *job, LwView *view)
 {
   LwDisassembly *self = LW_DISASSEMBLY (model);
-  const LwStop *stop = lw_session_get_stop (lw_model_get_session (self));
+  const LwStop *stop = lw_inferior_get_stop (lw_model_get_inferior (self));
   g_autofree char *place = self->view == view ? g_strdup (self->place) : NULL;
   g_autoptr (GArray) listing = NULL;
   g_autoptr (GError) error = NULL;
@@ -171,7 +171,7 @@ lw_disassembly_refresh (LwModel *model, LwJob *job, LwView *view)
   is_step = stop->reason == LW_STOP_STEP;
   find_marks (job, view, stop, &marks);
 
-  lw_scope_init (&scope, lw_model_get_session (self), job, view);
+  lw_scope_init (&scope, lw_model_get_inferior (self), job, view);
   if (place != NULL && !find_place (&scope, place, &marks.anchor, &error))
     notice = g_strdup (error->message);
   else if (can_keep_listing (self, view, is_step, marks.anchor))

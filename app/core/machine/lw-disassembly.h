@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/inferior/lw-model.h"
 #include "core/machine/lw-listing.h"
-#include "core/session/lw-model.h"
 
 /* What stands out in a listing. An address is 0 where there is none. */
 typedef struct
@@ -18,7 +18,7 @@ typedef struct
 #define LW_TYPE_DISASSEMBLY (lw_disassembly_get_type ())
 G_DECLARE_FINAL_TYPE (LwDisassembly, lw_disassembly, LW, DISASSEMBLY, LwModel)
 
-LwDisassembly *lw_disassembly_new (LwSession *session);
+LwDisassembly *lw_disassembly_new (LwInferior *inferior);
 GArray *lw_disassembly_get_listing (LwDisassembly *self);
 const LwCodeMarks *lw_disassembly_get_marks (LwDisassembly *self);
 const char *lw_disassembly_get_place (LwDisassembly *self);

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "core/base/lw-text-file.h"
 #include "core/base/lw-text.h"
-#include "core/source/lw-text-file.h"
 
 /* Instructions on each side of the anchor. */
 #define REACH 1500

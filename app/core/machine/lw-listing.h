@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/gdb/lw-gdb-code.h"
-#include "core/session/lw-source-map.h"
+#include "core/source/lw-source-map.h"
 
 /* An instruction, or the source line that the following ones come from. */
 typedef struct

@@ -58,9 +58,9 @@ lw_register_init (LwRegister *self)
 }
 
 LwRegisters *
-lw_registers_new (LwSession *session)
+lw_registers_new (LwInferior *inferior)
 {
-  return g_object_new (LW_TYPE_REGISTERS, "session", session, NULL);
+  return g_object_new (LW_TYPE_REGISTERS, "inferior", inferior, NULL);
 }
 
 GListModel *

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "core/gdb/lw-gdb-memory.h"
-#include "core/memory/lw-windows.h"
+#include "core/memory/lw-apertures.h"
 
 /* cuda-gdb 13.2 marks local addresses in their top bits. */
 #define TAG_MASK (G_GUINT64_CONSTANT (0xff) << 56)
@@ -82,7 +82,7 @@ lw_memory_locate (const LwScope *scope, guint64 pointer, LwAddress *address)
     return TRUE;
 
   address->space = on_device ? LW_SPACE_GENERIC : LW_SPACE_HOST;
-  return on_device ? lw_windows_locate (scope, pointer, address)
+  return on_device ? lw_apertures_locate (scope, pointer, address)
                    : lw_memory_is_readable (scope, *address, 1);
 }
 
@@ -94,7 +94,7 @@ lw_memory_find_obstacle (const LwScope *scope, LwAddress address)
   LwDim3 block;
 
   if (address.space == LW_SPACE_GENERIC &&
-      lw_windows_find_foreign_block (scope, address.offset, &block))
+      lw_apertures_find_foreign_block (scope, address.offset, &block))
     {
       g_autofree char *name = lw_dim3_to_string (block);
 

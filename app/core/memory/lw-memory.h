@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/lw-space.h"
-#include "core/session/lw-scope.h"
+#include "core/inferior/lw-scope.h"
 
 /* The one way to the program's memory. The debugger answers several kinds of bad read with
  * plausible bytes; these functions do not. */

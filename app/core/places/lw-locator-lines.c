@@ -6,7 +6,7 @@
 #include "core/gdb/lw-gdb-stack.h"
 #include "core/gdb/lw-gdb-symbols.h"
 #include "core/sass/lw-flow.h"
-#include "core/session/lw-toolkit.h"
+#include "core/system/lw-toolkit.h"
 
 #define MAX_FRAMES 64
 #define MAX_JOIN_LENGTH 64

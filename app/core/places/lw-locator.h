@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/gdb/lw-job.h"
-#include "core/gpu/lw-gpu-types.h"
-#include "core/run/lw-gpu-code.h"
+#include "core/places/lw-gpu-code.h"
+#include "core/system/lw-gpu-types.h"
 
 /* Where the GPU's threads stand in the source at one stop, and what they wait for.
  *

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/lw-log.h"
+#include "core/base/lw-log.h"
 
 /* One line that a compiler, a linker, make, ninja or cmake has printed. */
 typedef struct

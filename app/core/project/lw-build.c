@@ -9,7 +9,7 @@
 
 #include "core/base/lw-error.h"
 #include "core/project/lw-build-output.h"
-#include "core/session/lw-toolkit.h"
+#include "core/system/lw-toolkit.h"
 
 /* Small, and read below the priority of drawing, so that a flood cannot stall the window. */
 #define CHUNK_BYTES 4096

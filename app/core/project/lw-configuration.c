@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "core/base/lw-error.h"
-#include "core/project/lw-words.h"
+#include "core/base/lw-words.h"
 
 const LwField lw_fields[LW_N_FIELDS] = {
   { "name", LW_FIELD_TEXT, N_ ("_Name") },

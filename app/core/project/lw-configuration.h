@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/project/lw-json.h"
+#include "core/base/lw-json.h"
 
 /* A launch configuration is the JsonObject that the project file holds, so that it keeps keys that
  * this version does not know. These are the ones it does. */

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "core/base/lw-error.h"
-#include "core/project/lw-words.h"
+#include "core/base/lw-words.h"
 
 #define BLANKS " \t"
 #define NAME_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_"

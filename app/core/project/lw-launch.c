@@ -2,10 +2,10 @@
 
 #include <string.h>
 
+#include "core/base/lw-words.h"
 #include "core/project/lw-environment-file.h"
 #include "core/project/lw-store.h"
-#include "core/project/lw-words.h"
-#include "core/session/lw-toolkit.h"
+#include "core/system/lw-toolkit.h"
 
 typedef struct
 {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/project/lw-configuration.h"
-#include "core/session/lw-target.h"
+#include "core/system/lw-target.h"
 
 /* A configuration made ready for use: variables filled in, paths absolute, text turned to bytes. */
 typedef struct

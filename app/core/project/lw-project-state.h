@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/project/lw-json.h"
-#include "core/session/lw-log.h"
+#include "core/base/lw-json.h"
+#include "core/base/lw-log.h"
 
 /* The file in the user's own folder that holds what was set up around one project or program.
  * Until it is read, the state is only in memory. */

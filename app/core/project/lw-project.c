@@ -3,9 +3,9 @@
 #include <glib/gi18n.h>
 
 #include "core/base/lw-error.h"
+#include "core/base/lw-words.h"
 #include "core/project/lw-store.h"
 #include "core/project/lw-vscode.h"
-#include "core/project/lw-words.h"
 
 struct _LwProject
 {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/lw-log.h"
+#include "core/base/lw-log.h"
 
 GStrv lw_recent_list (LwLog *log);
 gboolean lw_recent_add (const char *path, LwLog *log, GError **error);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/project/lw-json.h"
-#include "core/session/lw-source-map.h"
+#include "core/base/lw-json.h"
+#include "core/source/lw-source-map.h"
 
 /* The source mappings that Locate has taught, as a project's state keeps them. */
 void lw_state_save_mappings (JsonObject *root, GPtrArray *mappings);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/project/lw-json.h"
-#include "core/session/lw-log.h"
+#include "core/base/lw-json.h"
+#include "core/base/lw-log.h"
 
 /* Lanewise's own JSON files. Each has a "version", which rises only when an older Lanewise would
  * misread the file; keys are added without that, and those it does not know are kept. */

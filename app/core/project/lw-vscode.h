@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/project/lw-json.h"
+#include "core/base/lw-json.h"
 
 /* Turns the cuda-gdb and cppdbg entries of a launch.json into checked configurations. @tasks is
  * the tasks.json beside it, or NULL. @notes gets a sentence for each thing that is left out. */

@@ -58,10 +58,11 @@ start (LwWorkspace *self, LwWork work, GError **error)
   if (work == LW_WORK_CHECK)
     {
       lw_workspace_hand_over (self, launch, _ ("Ready"));
-      return lw_checker_start (lw_session_get_checker (self->session), error);
+      return lw_checker_start (lw_inferior_get_checker (lw_session_get_inferior (self->session)),
+                               error);
     }
   lw_workspace_hand_over (self, launch, _ ("Starting…"));
-  lw_session_start (self->session);
+  lw_inferior_start (lw_session_get_inferior (self->session));
   return TRUE;
 }
 
@@ -88,7 +89,8 @@ on_built (const GError *failure, gpointer data)
   g_autoptr (GError) error = NULL;
 
   if (failure != NULL && !is_cancelled)
-    lw_session_report_problem_at (self->session, cause->file, cause->line, failure->message);
+    lw_inferior_report_problem_at (lw_session_get_inferior (self->session), cause->file,
+                                   cause->line, failure->message);
   finished = g_steal_pointer (&self->build);
 
   if (failure == NULL)

@@ -36,13 +36,14 @@ lw_workspace_is_debugging (LwWorkspace *self)
   LwState state = lw_session_get_state (self->session);
 
   return state == LW_STATE_STOPPED ||
-         (state == LW_STATE_RUNNING && !lw_session_is_starting (self->session));
+         (state == LW_STATE_RUNNING &&
+          !lw_inferior_is_starting (lw_session_get_inferior (self->session)));
 }
 
 /* Whether Start means the selected configuration. It does not while the session is on something
  * that was opened beside the project, such as a process or a server. */
 gboolean
-lw_workspace_is_in_charge (LwWorkspace *self)
+lw_workspace_owns_target (LwWorkspace *self)
 {
   const LwTarget *target = lw_session_get_target (self->session);
 
@@ -140,9 +141,9 @@ lw_workspace_hand_over (LwWorkspace *self, LwLaunch *launch, const char *message
   replace_mappings (self, launch->mappings);
 
   if (message != NULL)
-    lw_session_set_target (self->session, target, message);
+    lw_inferior_set_target (lw_session_get_inferior (self->session), target, message);
   else
-    lw_session_open (self->session, target);
+    lw_inferior_open (lw_session_get_inferior (self->session), target);
 }
 
 /* Shows the selected configuration's target, as far as that is possible without running anything
@@ -261,7 +262,7 @@ open_bare (LwWorkspace *self, const char *path, char **arguments, GError **error
     {
       /* The session says why, and offers to try again. */
       target->arguments = g_strdupv (arguments);
-      lw_session_open (self->session, target);
+      lw_inferior_open (lw_session_get_inferior (self->session), target);
     }
   return TRUE;
 }
@@ -322,7 +323,8 @@ lw_workspace_select (LwWorkspace *self, const char *name, GError **error)
     return FALSE;
 
   g_clear_pointer (&self->arguments, g_strfreev);
-  if (!lw_workspace_is_debugging (self) || !lw_session_is_live (self->session))
+  if (!lw_workspace_is_debugging (self) ||
+      !lw_inferior_is_live (lw_session_get_inferior (self->session)))
     lw_workspace_apply (self);
   lw_workspace_emit_changed (self);
   return TRUE;

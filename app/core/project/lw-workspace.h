@@ -32,7 +32,7 @@ gboolean lw_workspace_set_configurations (LwWorkspace *self,
                                           JsonArray *configurations,
                                           const char *selected,
                                           GError **error);
-gboolean lw_workspace_is_in_charge (LwWorkspace *self);
+gboolean lw_workspace_owns_target (LwWorkspace *self);
 GPtrArray *lw_workspace_dup_own_mappings (LwWorkspace *self);
 void lw_workspace_keep_view (LwWorkspace *self);
 

@@ -103,26 +103,6 @@ lw_breakpoint_is_real_location (LwBreakpoint *self, const LwBreakpointLocation *
          (location->on_device || self->file == NULL || location->line == self->line);
 }
 
-/* The functions that it is in force in. A template has one for each instance. */
-GStrv
-lw_breakpoint_list_places (LwBreakpoint *self)
-{
-  g_autoptr (GStrvBuilder) places = g_strv_builder_new ();
-
-  for (guint i = 0; self->state != NULL && i < self->state->locations->len; i++)
-    {
-      const LwBreakpointLocation *location =
-          &g_array_index (self->state->locations, LwBreakpointLocation, i);
-      g_autofree char *function = NULL;
-
-      if (location->function == NULL || !lw_breakpoint_is_real_location (self, location))
-        continue;
-      function = lw_text_for_display (location->function);
-      g_strv_builder_add (places, function);
-    }
-  return g_strv_builder_end (places);
-}
-
 /* The lines that it is shown on, one by one. FALSE past the last. */
 gboolean
 lw_breakpoint_get_site (LwBreakpoint *self, guint index, LwBreakpointSite *site)
@@ -134,40 +114,6 @@ lw_breakpoint_get_site (LwBreakpoint *self, guint index, LwBreakpointSite *site)
   else
     return FALSE;
   return TRUE;
-}
-
-/* For when the debugger has bound it. */
-void
-lw_breakpoint_note_sites (LwBreakpoint *self)
-{
-  if (self->function == NULL)
-    return;
-
-  g_clear_pointer (&self->sites, g_array_unref);
-  self->sites = g_array_new (FALSE, FALSE, sizeof (LwBreakpointSite));
-  for (guint i = 0; i < self->state->locations->len; i++)
-    {
-      const LwBreakpointLocation *location =
-          &g_array_index (self->state->locations, LwBreakpointLocation, i);
-      LwBreakpointSite site = { g_intern_string (location->file), location->line };
-
-      if (site.file != NULL && lw_breakpoint_is_real_location (self, location))
-        g_array_append_val (self->sites, site);
-    }
-}
-
-/* Whether the debugger has it, but not yet the code for it. */
-gboolean
-lw_breakpoint_is_waiting (LwBreakpoint *self)
-{
-  return self->state != NULL && !self->bound;
-}
-
-gboolean
-lw_breakpoint_is_at (LwBreakpoint *self, guint64 address)
-{
-  return lw_breakpoint_state_is_at (self->state, address) ||
-         lw_breakpoint_state_is_at (self->probe, address);
 }
 
 /* Whether the debugger can stop at it when the user wants no stop. */
@@ -184,27 +130,6 @@ lw_breakpoint_counts_warps (LwBreakpoint *self)
   return self->trace != NULL || self->hit_rule != LW_HITS_ANY;
 }
 
-/* Tells whether this hit is one that the hit count asks for. */
-gboolean
-lw_breakpoint_count_hit (LwBreakpoint *self)
-{
-  self->hits++;
-  self->bound = self->was_bound = TRUE;
-  lw_row_changed (self);
-
-  switch (self->hit_rule)
-    {
-    case LW_HITS_EQUAL:
-      return self->hits == self->hit_count;
-    case LW_HITS_MULTIPLE:
-      return self->hits % MAX (self->hit_count, 1) == 0;
-    case LW_HITS_AT_LEAST:
-      return self->hits >= self->hit_count;
-    default:
-      return TRUE;
-    }
-}
-
 static void
 lw_breakpoint_finalize (GObject *object)
 {
@@ -213,14 +138,11 @@ lw_breakpoint_finalize (GObject *object)
   g_free (self->file);
   g_free (self->function);
   g_free (self->data);
-  g_free (self->watched);
   g_free (self->condition);
   g_free (self->trace);
-  g_free (self->error);
   g_clear_pointer (&self->sites, g_array_unref);
-  g_clear_pointer (&self->state, lw_breakpoint_state_free);
-  g_clear_pointer (&self->probe, lw_breakpoint_state_free);
-  g_clear_pointer (&self->prefilter, lw_prefilter_free);
+  g_clear_pointer (&self->stored, json_object_unref);
+  g_ptr_array_unref (self->bindings);
 
   G_OBJECT_CLASS (lw_breakpoint_parent_class)->finalize (object);
 }
@@ -235,5 +157,5 @@ static void
 lw_breakpoint_init (LwBreakpoint *self)
 {
   self->enabled = TRUE;
-  self->dirty = TRUE;
+  self->bindings = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_breakpoint_binding_free);
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <json-glib/json-glib.h>
+
 #include "core/base/lw-row.h"
 #include "core/gdb/lw-gdb-breakpoints.h"
 #include "core/run/lw-prefilter.h"
@@ -18,6 +20,7 @@ typedef struct
   int line;
 } LwBreakpointSite;
 
+/* What the user asked for. It outlives every debugger, and has a binding for each inferior. */
 #define LW_TYPE_BREAKPOINT (lw_breakpoint_get_type ())
 G_DECLARE_FINAL_TYPE (LwBreakpoint, lw_breakpoint, LW, BREAKPOINT, LwRow)
 
@@ -25,7 +28,7 @@ struct _LwBreakpoint
 {
   LwRow parent_instance;
 
-  /* What the user asked for. After a change, call lw_breakpoints_edited(). */
+  /* After a change, call lw_breakpoints_edited(). */
   char *file; /* absolute, or a tail such as the base name */
   int line;
   char *function; /* instead of a file */
@@ -36,32 +39,59 @@ struct _LwBreakpoint
   guint hit_count;
   char *trace; /* if set, it is logged with each {expression} filled in, and the run goes on */
 
-  /* What this run has made of it. */
+  JsonObject *stored;    /* what it was loaded from, for the members that are not known; or NULL */
+  gboolean is_inherited; /* it was there when an earlier program was closed */
+  GPtrArray *bindings;
+  GArray *sites; /* of LwBreakpointSite: where a function's has bound, also while it is disabled */
+};
+
+/* What one inferior has made of a breakpoint. It lives as long as both of them. */
+typedef struct
+{
+  LwBreakpoint *request;
+  gconstpointer owner;
+
   LwBreakpointState *state; /* NULL while the debugger does not have it */
-  char *watched;            /* the debugger's expression for the memory behind @data */
+  char *watched;            /* the debugger's expression for the memory of a data breakpoint */
   gboolean is_lifted;       /* the debugger has it without its condition */
   LwPrefilter *prefilter;   /* NULL without a condition */
   LwBreakpointState *probe; /* the prefilter's twin without a condition, or NULL */
   gboolean bound;
   gboolean was_bound;
-  GArray *sites; /* of LwBreakpointSite: where a function's has bound, also while it is disabled */
   guint hits;
   char *error;
   gboolean dirty;
-};
+} LwBreakpointBinding;
 
+/* lw-breakpoint.c */
 char *lw_breakpoint_describe (LwBreakpoint *self);
 char *lw_breakpoint_describe_hit_rule (LwBreakpoint *self);
 gboolean lw_breakpoint_parse_hit_rule (LwBreakpoint *self, const char *text, GError **error);
 void lw_breakpoint_confine (LwBreakpoint *self, const LwFocus *focus, gboolean to_thread);
-GStrv lw_breakpoint_list_places (LwBreakpoint *self);
 gboolean lw_breakpoint_get_site (LwBreakpoint *self, guint index, LwBreakpointSite *site);
-void lw_breakpoint_note_sites (LwBreakpoint *self);
 gboolean lw_breakpoint_is_real_location (LwBreakpoint *self, const LwBreakpointLocation *location);
-gboolean lw_breakpoint_is_waiting (LwBreakpoint *self);
-gboolean lw_breakpoint_is_at (LwBreakpoint *self, guint64 address);
 gboolean lw_breakpoint_may_go_on (LwBreakpoint *self);
 gboolean lw_breakpoint_counts_warps (LwBreakpoint *self);
-gboolean lw_breakpoint_count_hit (LwBreakpoint *self);
-
 gboolean lw_is_cuda_source (const char *path);
+
+/* lw-breakpoint-binding.c. These sum up all the bindings. */
+gboolean lw_breakpoint_is_bound (LwBreakpoint *self);
+/* Whether a debugger has it, but none has the code for it yet. */
+gboolean lw_breakpoint_is_waiting (LwBreakpoint *self);
+guint lw_breakpoint_get_hits (LwBreakpoint *self);
+const char *lw_breakpoint_get_error (LwBreakpoint *self);
+/* The functions that it is in force in. A template has one for each instance. */
+GStrv lw_breakpoint_list_places (LwBreakpoint *self);
+
+/* Makes it if there is none. Gives no reference. */
+LwBreakpointBinding *lw_breakpoint_get_binding (LwBreakpoint *self, gconstpointer owner);
+/* A reference to a binding is one to its request. */
+LwBreakpointBinding *lw_breakpoint_binding_ref (LwBreakpointBinding *self);
+void lw_breakpoint_binding_unref (LwBreakpointBinding *self);
+void lw_breakpoint_binding_free (LwBreakpointBinding *self);
+void lw_breakpoint_binding_note_sites (LwBreakpointBinding *self);
+gboolean lw_breakpoint_binding_is_at (LwBreakpointBinding *self, guint64 address);
+/* Tells whether this hit is one that the hit count asks for. Each inferior counts its own. */
+gboolean lw_breakpoint_binding_count_hit (LwBreakpointBinding *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwBreakpointBinding, lw_breakpoint_binding_unref)

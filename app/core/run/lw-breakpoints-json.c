@@ -1,11 +1,8 @@
 /* Breakpoints as a project's state keeps them. Data breakpoints belong to one run, and are left
  * out. */
 
-#include "core/project/lw-json.h"
+#include "core/base/lw-json.h"
 #include "core/run/lw-breakpoints.h"
-
-/* A breakpoint holds on to what it was read from, and so keeps the members that are not known. */
-#define STORED "lw-stored"
 
 static const char *const hit_rules[] = {
   [LW_HITS_ANY] = "",
@@ -30,7 +27,7 @@ save_one (LwBreakpoint *breakpoint)
 {
   JsonObject *object = json_object_new ();
 
-  lw_json_overlay (object, g_object_get_data (G_OBJECT (breakpoint), STORED));
+  lw_json_overlay (object, breakpoint->stored);
   for (guint i = 0; i < G_N_ELEMENTS (texts); i++)
     lw_member_set_bytes (object, texts[i].key,
                          G_STRUCT_MEMBER (char *, breakpoint, texts[i].offset));
@@ -76,8 +73,7 @@ load_one (LwBreakpoints *self, JsonObject *stored)
     if (g_strcmp0 (lw_member_get_string (stored, "hit_rule"), hit_rules[i]) == 0)
       breakpoint->hit_rule = i;
 
-  g_object_set_data_full (G_OBJECT (breakpoint), STORED, json_object_ref (stored),
-                          (GDestroyNotify) json_object_unref);
+  breakpoint->stored = json_object_ref (stored);
   lw_breakpoints_add (self, breakpoint);
   return TRUE;
 }

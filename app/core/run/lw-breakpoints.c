@@ -4,11 +4,19 @@
 #include <string.h>
 
 #include "core/base/lw-text.h"
-#include "core/run/lw-breakpoints-private.h"
+
+struct _LwBreakpoints
+{
+  GObject parent_instance;
+
+  LwSourceMap *source_map;
+  GListStore *store;
+};
 
 enum
 {
   CHANGED,
+  OUTDATED,
   EDITED,
   N_SIGNALS
 };
@@ -17,12 +25,11 @@ static guint signals[N_SIGNALS];
 G_DEFINE_FINAL_TYPE (LwBreakpoints, lw_breakpoints, G_TYPE_OBJECT)
 
 LwBreakpoints *
-lw_breakpoints_new (LwSourceMap *source_map, LwLog *log)
+lw_breakpoints_new (LwSourceMap *source_map)
 {
   LwBreakpoints *self = g_object_new (LW_TYPE_BREAKPOINTS, NULL);
 
   self->source_map = source_map;
-  self->log = log;
   return self;
 }
 
@@ -77,20 +84,6 @@ lw_breakpoints_find_shown (LwBreakpoints *self, const char *path, int line)
   return found;
 }
 
-LwBreakpoint *
-lw_breakpoints_find_number (LwBreakpoints *self, int number)
-{
-  for (guint i = 0; i < lw_breakpoints_get_count (self); i++)
-    {
-      LwBreakpoint *breakpoint = lw_breakpoints_get (self, i);
-
-      if ((breakpoint->state != NULL && breakpoint->state->number == number) ||
-          (breakpoint->probe != NULL && breakpoint->probe->number == number))
-        return breakpoint;
-    }
-  return NULL;
-}
-
 static void
 emit_changed (LwBreakpoints *self)
 {
@@ -98,24 +91,9 @@ emit_changed (LwBreakpoints *self)
 }
 
 void
-lw_breakpoints_retire (LwBreakpoints *self, LwBreakpoint *breakpoint)
-{
-  if (breakpoint->state != NULL)
-    g_array_append_val (self->obsolete, breakpoint->state->number);
-  if (breakpoint->probe != NULL)
-    g_array_append_val (self->obsolete, breakpoint->probe->number);
-  g_clear_pointer (&breakpoint->state, lw_breakpoint_state_free);
-  g_clear_pointer (&breakpoint->probe, lw_breakpoint_state_free);
-  breakpoint->bound = FALSE;
-}
-
-void
 lw_breakpoints_edited (LwBreakpoints *self, LwBreakpoint *breakpoint)
 {
-  lw_breakpoints_retire (self, breakpoint);
-  breakpoint->dirty = TRUE;
-  g_clear_pointer (&breakpoint->prefilter, lw_prefilter_free);
-  g_clear_pointer (&breakpoint->error, g_free);
+  g_signal_emit (self, signals[OUTDATED], 0, breakpoint);
   lw_row_changed (breakpoint);
   g_signal_emit (self, signals[EDITED], 0);
 }
@@ -202,8 +180,7 @@ lw_breakpoints_remove (LwBreakpoints *self, LwBreakpoint *breakpoint)
   if (!g_list_store_find (self->store, breakpoint, &position))
     return;
 
-  lw_breakpoints_retire (self, breakpoint);
-  breakpoint->dirty = TRUE;
+  g_signal_emit (self, signals[OUTDATED], 0, breakpoint);
   g_list_store_remove (self->store, position);
   emit_changed (self);
   g_signal_emit (self, signals[EDITED], 0);
@@ -216,10 +193,7 @@ lw_breakpoints_remove_all (LwBreakpoints *self)
     return;
 
   for (guint i = 0; i < lw_breakpoints_get_count (self); i++)
-    {
-      lw_breakpoints_retire (self, lw_breakpoints_get (self, i));
-      lw_breakpoints_get (self, i)->dirty = TRUE;
-    }
+    g_signal_emit (self, signals[OUTDATED], 0, lw_breakpoints_get (self, i));
   g_list_store_remove_all (self->store);
   emit_changed (self);
   g_signal_emit (self, signals[EDITED], 0);
@@ -242,7 +216,6 @@ lw_breakpoints_finalize (GObject *object)
   LwBreakpoints *self = LW_BREAKPOINTS (object);
 
   g_object_unref (self->store);
-  g_array_unref (self->obsolete);
 
   G_OBJECT_CLASS (lw_breakpoints_parent_class)->finalize (object);
 }
@@ -254,6 +227,8 @@ lw_breakpoints_class_init (LwBreakpointsClass *klass)
 
   signals[CHANGED] = g_signal_new ("changed", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL,
                                    NULL, NULL, G_TYPE_NONE, 0);
+  signals[OUTDATED] = g_signal_new ("outdated", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0,
+                                    NULL, NULL, NULL, G_TYPE_NONE, 1, LW_TYPE_BREAKPOINT);
   signals[EDITED] = g_signal_new ("edited", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL,
                                   NULL, NULL, G_TYPE_NONE, 0);
 }
@@ -262,5 +237,4 @@ static void
 lw_breakpoints_init (LwBreakpoints *self)
 {
   self->store = g_list_store_new (LW_TYPE_BREAKPOINT);
-  self->obsolete = g_array_new (FALSE, FALSE, sizeof (int));
 }

@@ -2,7 +2,8 @@
 
 #include <glib/gi18n.h>
 
-#include "core/session/lw-session-private.h"
+#include "core/inferior/lw-addin.h"
+#include "core/run/lw-binder.h"
 #include "core/values/lw-condition.h"
 #include "core/values/lw-describe.h"
 #include "core/values/lw-evaluator.h"
@@ -33,16 +34,17 @@ test_clear (Test *self)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Test, test_clear)
 
 static gboolean
-test_init (Test *self, LwSession *session, LwJob *job, const char *condition, const LwFocus *thread)
+test_init (
+    Test *self, LwInferior *inferior, LwJob *job, const char *condition, const LwFocus *thread)
 {
   g_autofree char *text = g_strdup (condition);
-  g_autoptr (LwView) view = lw_session_read_view (session, job, thread, 0, &self->error);
+  g_autoptr (LwView) view = lw_inferior_read_view (inferior, job, thread, 0, &self->error);
   LwScope *scope = &self->scope;
 
   if (view == NULL)
     return FALSE;
 
-  lw_scope_init (scope, session, job, view);
+  lw_scope_init (scope, inferior, job, view);
   scope->pc = view->top_frame->pc;
   scope->simple_types = lw_simple_types_new ();
   if (thread->on_device)
@@ -57,21 +59,21 @@ test_init (Test *self, LwSession *session, LwJob *job, const char *condition, co
 
 /* A condition that has no meaning at a place stops nothing there. One that fails does. */
 static gboolean
-is_invalid (const LwBreakpoint *breakpoint, const GError *error)
+is_invalid (const LwBreakpointBinding *binding, const GError *error)
 {
-  return breakpoint->data == NULL && (g_error_matches (error, LW_ERROR, LW_ERROR_SCOPE) ||
-                                      g_error_matches (error, LW_ERROR, LW_ERROR_SYNTAX));
+  return binding->request->data == NULL && (g_error_matches (error, LW_ERROR, LW_ERROR_SCOPE) ||
+                                            g_error_matches (error, LW_ERROR, LW_ERROR_SYNTAX));
 }
 
 static void
-report (LwSession *session, LwBreakpoint *breakpoint, const GError *error)
+report (LwInferior *inferior, LwBreakpointBinding *binding, const GError *error)
 {
   g_autofree char *message = g_strdup_printf (
-      is_invalid (breakpoint, error) ? _ ("The condition is not valid at this place: %s")
-                                     : _ ("The condition cannot be evaluated: %s"),
+      is_invalid (binding, error) ? _ ("The condition is not valid at this place: %s")
+                                  : _ ("The condition cannot be evaluated: %s"),
       error->message);
 
-  lw_breakpoints_set_error (lw_session_get_breakpoints (session), breakpoint, message);
+  lw_binder_set_error (lw_inferior_get_binder (inferior), binding, message);
 }
 
 static void
@@ -94,15 +96,19 @@ test_thread (LwJob *job, guint index, gpointer data)
 /* Keeps the LwFocuses in which the condition holds or fails: all of them, or at least the first.
  * FALSE if it fails in one. */
 gboolean
-lw_condition_filter_threads (
-    LwSession *session, LwJob *job, LwBreakpoint *breakpoint, GArray *threads, gboolean wants_all)
+lw_condition_filter_threads (LwInferior *inferior,
+                             LwJob *job,
+                             LwBreakpointBinding *binding,
+                             GArray *threads,
+                             gboolean wants_all)
 {
   g_auto (Test) test = { 0 };
   guint n_kept = 0;
 
-  if (threads->len == 0 || breakpoint->condition == NULL)
+  if (threads->len == 0 || binding->request->condition == NULL)
     return TRUE;
-  if (!test_init (&test, session, job, breakpoint->condition, &g_array_index (threads, LwFocus, 0)))
+  if (!test_init (&test, inferior, job, binding->request->condition,
+                  &g_array_index (threads, LwFocus, 0)))
     n_kept = 1;
 
   /* The first thread goes alone, and finds the types for the others. */
@@ -118,42 +124,42 @@ lw_condition_filter_threads (
           g_array_index (threads, LwFocus, n_kept++) = test.threads[i];
     }
 
-  g_array_set_size (threads, is_invalid (breakpoint, test.error) ? 0 : n_kept);
+  g_array_set_size (threads, is_invalid (binding, test.error) ? 0 : n_kept);
   if (test.error == NULL || lw_job_is_cancelled (job))
     return TRUE;
-  if (!is_invalid (breakpoint, test.error) || !breakpoint->bound || breakpoint->hits == 0)
-    report (session, breakpoint, test.error);
+  if (!is_invalid (binding, test.error) || !binding->bound || binding->hits == 0)
+    report (inferior, binding, test.error);
   return threads->len == 0;
 }
 
 /* Works out what the debugger may test where the program has stopped, if that is due. */
 void
-lw_condition_review_prefilter (LwSession *session,
+lw_condition_review_prefilter (LwInferior *inferior,
                                LwJob *job,
-                               LwBreakpoint *breakpoint,
+                               LwBreakpointBinding *binding,
                                const LwStop *stop)
 {
   g_auto (Test) test = { 0 };
   g_autofree char *expression = NULL;
   gboolean holds;
 
-  if (breakpoint->prefilter == NULL || breakpoint->is_lifted || breakpoint->data != NULL ||
-      !lw_prefilter_count_stop (breakpoint->prefilter, stop->frame->pc))
+  if (binding->prefilter == NULL || binding->is_lifted || binding->request->data != NULL ||
+      !lw_prefilter_count_stop (binding->prefilter, stop->frame->pc))
     return;
 
-  if (test_init (&test, session, job, breakpoint->condition, &stop->focus))
+  if (test_init (&test, inferior, job, binding->request->condition, &stop->focus))
     {
       lw_evaluator_test (&(LwEvaluator){ &test.scope, .is_dry = TRUE }, test.condition, &holds,
                          &test.error);
-      expression =
-          lw_condition_spell_prefilter (&test.scope, test.condition, session->debugger.has_cuda);
+      expression = lw_condition_spell_prefilter (&test.scope, test.condition,
+                                                 lw_inferior_get_debugger (inferior)->has_cuda);
     }
 
   /* It may have been edited meanwhile. */
-  if (lw_job_is_cancelled (job) || breakpoint->prefilter == NULL)
+  if (lw_job_is_cancelled (job) || binding->prefilter == NULL)
     return;
-  if (is_invalid (breakpoint, test.error))
-    lw_prefilter_rule_out (breakpoint->prefilter, stop->frame->pc);
+  if (is_invalid (binding, test.error))
+    lw_prefilter_rule_out (binding->prefilter, stop->frame->pc);
   else
-    lw_prefilter_learn (breakpoint->prefilter, stop->frame->pc, expression);
+    lw_prefilter_learn (binding->prefilter, stop->frame->pc, expression);
 }

@@ -1,13 +1,16 @@
 #pragma once
 
+#include "core/inferior/lw-inferior.h"
 #include "core/run/lw-breakpoint.h"
-#include "core/session/lw-session.h"
 
 /* Evaluates a breakpoint's condition in threads that stand at one address. These may wait. */
 
-gboolean lw_condition_filter_threads (
-    LwSession *session, LwJob *job, LwBreakpoint *breakpoint, GArray *threads, gboolean wants_all);
-void lw_condition_review_prefilter (LwSession *session,
+gboolean lw_condition_filter_threads (LwInferior *inferior,
+                                      LwJob *job,
+                                      LwBreakpointBinding *binding,
+                                      GArray *threads,
+                                      gboolean wants_all);
+void lw_condition_review_prefilter (LwInferior *inferior,
                                     LwJob *job,
-                                    LwBreakpoint *breakpoint,
+                                    LwBreakpointBinding *binding,
                                     const LwStop *stop);

@@ -7,7 +7,8 @@
 #include <string.h>
 
 #include "core/base/lw-text.h"
-#include "core/session/lw-session-private.h"
+#include "core/inferior/lw-addin.h"
+#include "core/run/lw-binder.h"
 #include "core/values/lw-value-private.h"
 
 /* What the processor's debug registers cover. For more, the debugger would single-step the program.
@@ -17,7 +18,7 @@
 
 typedef struct
 {
-  LwSession *session;
+  LwInferior *inferior;
   LwView *view;
   char *expression;
 } Request;
@@ -27,8 +28,8 @@ typedef struct
 static char *
 keep_address (const LwScope *scope, const char *object)
 {
-  static guint serial;
-  g_autofree char *variable = g_strdup_printf (VARIABLE "%u", ++serial);
+  g_autofree char *variable =
+      g_strdup_printf (VARIABLE "%u", lw_backend_next_serial (lw_job_get_backend (scope->job)));
   g_autofree char *assignment = g_strdup_printf ("(void *) (%s = &(%s))", variable, object);
   g_autofree char *result = lw_gdb_evaluate (scope->job, &scope->context, assignment, NULL);
 
@@ -166,20 +167,22 @@ add (LwJob *job, gpointer data)
 {
   Request *request = data;
   g_autoptr (LwBreakpoint) breakpoint = g_object_new (LW_TYPE_BREAKPOINT, NULL);
+  LwBinder *binder = lw_inferior_get_binder (request->inferior);
+  LwBreakpointBinding *binding = lw_breakpoint_get_binding (breakpoint, binder);
   g_auto (LwScope) scope = { 0 };
   g_autoptr (GError) error = NULL;
 
-  lw_scope_init (&scope, request->session, job, request->view);
+  lw_scope_init (&scope, request->inferior, job, request->view);
   breakpoint->data = g_strdup (request->expression);
-  breakpoint->watched = resolve (&scope, request->expression, &error);
+  binding->watched = resolve (&scope, request->expression, &error);
 
   if (lw_job_is_cancelled (job))
     return;
-  if (breakpoint->watched != NULL)
-    lw_breakpoints_add (lw_session_get_breakpoints (request->session), breakpoint);
+  if (binding->watched != NULL)
+    lw_breakpoints_add (lw_binder_get_breakpoints (binder), breakpoint);
   else
-    lw_session_report_problem (request->session, _ ("Cannot break when “%s” changes. %s"),
-                               request->expression, error->message);
+    lw_inferior_report_problem (request->inferior, _ ("Cannot break when “%s” changes. %s"),
+                                request->expression, error->message);
 }
 
 static void
@@ -187,21 +190,21 @@ request_free (gpointer data)
 {
   Request *request = data;
 
-  g_object_unref (request->session);
+  g_object_unref (request->inferior);
   lw_view_unref (request->view);
   g_free (request->expression);
   g_free (request);
 }
 
-/* The program must be stopped. A refusal comes as the session's "problem". */
+/* The program must be stopped. A refusal comes as the inferior's "problem". */
 void
-lw_data_breakpoint_add (LwSession *session, const char *expression)
+lw_data_breakpoint_add (LwInferior *inferior, const char *expression)
 {
   Request *request = g_new (Request, 1);
 
-  *request = (Request){ g_object_ref (session), lw_view_ref (lw_session_get_view (session)),
+  *request = (Request){ g_object_ref (inferior), lw_view_ref (lw_inferior_get_view (inferior)),
                         g_strdup (expression) };
-  lw_session_start_job (session, LW_PRIORITY_CONTROL, add, request, request_free);
+  lw_inferior_start_job (inferior, LW_PRIORITY_CONTROL, add, request, request_free);
 }
 
 static void
@@ -217,20 +220,20 @@ reword (const LwScope *scope, const LwRawValue *watched, const char *expression,
 
 /* Gives the old and the new value as Watch would, or takes them away if they do not tell. */
 void
-lw_data_breakpoint_explain (LwSession *session, LwJob *job, LwStop *stop)
+lw_data_breakpoint_explain (LwInferior *inferior, LwJob *job, LwStop *stop)
 {
-  LwBreakpoint *breakpoint =
-      lw_breakpoints_find_number (lw_session_get_breakpoints (session), stop->breakpoint);
-  g_autofree char *expression = breakpoint != NULL ? g_strdup (breakpoint->watched) : NULL;
+  LwBreakpointBinding *binding =
+      lw_binder_find_number (lw_inferior_get_binder (inferior), stop->breakpoint);
+  g_autofree char *expression = binding != NULL ? g_strdup (binding->watched) : NULL;
   g_autoptr (LwView) view = NULL;
   g_auto (LwScope) scope = { 0 };
   g_autoptr (LwRawValue) watched = NULL;
 
   if (expression == NULL || stop->old_value == NULL || stop->new_value == NULL ||
-      (view = lw_session_read_view (session, job, &stop->focus, 0, NULL)) == NULL)
+      (view = lw_inferior_read_view (inferior, job, &stop->focus, 0, NULL)) == NULL)
     return;
 
-  lw_scope_init (&scope, session, job, view);
+  lw_scope_init (&scope, inferior, job, view);
   if (strstr (expression, VARIABLE) != NULL)
     watched = lw_gdb_describe (job, &scope.context, expression, NULL);
   /* The text of a character array ends at the first null. */

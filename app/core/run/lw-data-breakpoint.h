@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/gdb/lw-gdb-run.h"
-#include "core/session/lw-session.h"
+#include "core/inferior/lw-inferior.h"
 
-void lw_data_breakpoint_add (LwSession *session, const char *expression);
-void lw_data_breakpoint_explain (LwSession *session, LwJob *job, LwStop *stop);
+void lw_data_breakpoint_add (LwInferior *inferior, const char *expression);
+void lw_data_breakpoint_explain (LwInferior *inferior, LwJob *job, LwStop *stop);

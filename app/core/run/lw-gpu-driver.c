@@ -7,7 +7,7 @@
 #include "core/gdb/lw-gdb-symbols.h"
 #include "core/run/lw-hits.h"
 #include "core/sass/lw-flow.h"
-#include "core/session/lw-toolkit.h"
+#include "core/system/lw-toolkit.h"
 
 #define PROGRESS_USEC (250 * G_TIME_SPAN_MILLISECOND)
 
@@ -38,7 +38,7 @@ lw_gpu_drive_clear (LwGpuDrive *self)
 }
 
 static gboolean
-read_warp (LwGpuDrive *self, const LwFocus *thread, LwPosition *position)
+read_warp (LwGpuDrive *self, const LwFocus *thread, LwStepPosition *position)
 {
   LwWarp warp;
 
@@ -54,17 +54,16 @@ read_warp (LwGpuDrive *self, const LwFocus *thread, LwPosition *position)
 }
 
 static gboolean
-locate (gpointer data, const LwFocus *thread, LwPosition *position)
+locate (gpointer data, const LwFocus *thread, LwStepPosition *position)
 {
   LwGpuDrive *self = data;
   g_autoptr (GPtrArray) frames = NULL;
 
-  *position = (LwPosition){ .depth = 1, .n_here = 1 };
+  *position = (LwStepPosition){ .depth = 1, .n_here = 1 };
   if (!read_warp (self, thread, position))
     return FALSE;
-  position->on_breakpoint =
-      lw_breakpoints_is_at (self->run->session->breakpoints, position->active_pc) ||
-      lw_breakpoint_state_is_at (self->run->cursor, position->active_pc);
+  position->on_breakpoint = lw_binder_is_at (self->run->binder, position->active_pc) ||
+                            lw_breakpoint_state_is_at (self->run->cursor, position->active_pc);
 
   frames = lw_gdb_list_frames (self->job, thread, 0, LW_MAX_GPU_DEPTH, NULL);
   for (guint i = 0; frames != NULL && i < MIN (frames->len, LW_MAX_STEP_DEPTH); i++)
@@ -154,7 +153,7 @@ show_progress (LwGpuDrive *self)
   g_autofree char *place = NULL;
   g_autofree char *message = NULL;
 
-  self->n_strides++;
+  self->n_substeps++;
   if (now - self->last_progress < PROGRESS_USEC || self->run->wants_break)
     return;
 
@@ -163,8 +162,8 @@ show_progress (LwGpuDrive *self)
   message = g_strdup_printf (self->request->movers == LW_MOVERS_BLOCK
                                  ? _ ("Running the focus block alone: step %u, at %s")
                                  : _ ("Running the focus warp alone: step %u, at %s"),
-                             self->n_strides, place);
-  lw_session_set_state (self->run->session, LW_STATE_RUNNING, message);
+                             self->n_substeps, place);
+  lw_inferior_set_state (self->run->inferior, LW_STATE_RUNNING, message);
 }
 
 static void
@@ -188,18 +187,18 @@ is_last_warp (LwGpuDrive *self, const LwFocus *thread)
 static LwStop *
 resume_at_barrier (LwGpuDrive *self, const LwContext *context)
 {
-  LwBreakpoints *breakpoints = self->run->session->breakpoints;
+  LwBinder *binder = self->run->binder;
   g_autoptr (GArray) numbers = g_array_new (FALSE, FALSE, sizeof (int));
   LwStop *stop;
 
   if (self->run->cursor != NULL)
     g_array_append_val (numbers, self->run->cursor->number);
-  for (guint i = 0; i < lw_breakpoints_get_count (breakpoints); i++)
+  for (guint i = 0; i < lw_binder_get_count (binder); i++)
     {
-      const LwBreakpoint *breakpoint = lw_breakpoints_get (breakpoints, i);
+      const LwBreakpointBinding *binding = lw_binder_get (binder, i);
 
-      if (breakpoint->state != NULL && breakpoint->data == NULL)
-        g_array_append_val (numbers, breakpoint->state->number);
+      if (binding->state != NULL && binding->request->data == NULL)
+        g_array_append_val (numbers, binding->state->number);
     }
 
   lw_gdb_enable_breakpoints (self->job, numbers, FALSE);
@@ -209,20 +208,20 @@ resume_at_barrier (LwGpuDrive *self, const LwContext *context)
 }
 
 static gboolean
-stride_frozen (LwGpuDrive *self, const LwFocus *thread, LwStride how)
+substep_frozen (LwGpuDrive *self, const LwFocus *thread, LwSubstep how)
 {
   LwRun *run = self->run;
   /* When a kernel's last warp exits, the debugger resumes the host as well. */
-  gboolean may_run_on = how == LW_STRIDE_EXIT && is_last_warp (self, thread);
+  gboolean may_run_on = how == LW_SUBSTEP_EXIT && is_last_warp (self, thread);
   LwStop *stop;
 
-  lw_breakpoints_sync (run->session->breakpoints, self->job, !may_run_on);
-  run->is_stride = !may_run_on;
-  if (how == LW_STRIDE_BARRIER)
+  lw_binder_sync (run->binder, self->job, !may_run_on);
+  run->is_substep = !may_run_on;
+  if (how == LW_SUBSTEP_BARRIER)
     stop = resume_at_barrier (self, &(LwContext){ *thread, 0 });
   else
     stop = lw_run_resume (run, self->job, &(LwContext){ *thread, 0 },
-                          how == LW_STRIDE_LINE ? LW_RESUME_NEXT : LW_RESUME_STEP_INSTRUCTION,
+                          how == LW_SUBSTEP_LINE ? LW_RESUME_NEXT : LW_RESUME_STEP_INSTRUCTION,
                           &self->error);
   if (stop == NULL)
     return FALSE;
@@ -244,7 +243,8 @@ stride_frozen (LwGpuDrive *self, const LwFocus *thread, LwStride how)
       stop->level = LW_FRAME_WITH_SOURCE;
       stop->remark = g_strdup (_ ("The kernel’s last warp has exited."));
     }
-  else if (stop->reason == LW_STOP_BREAKPOINT && !lw_hits_test_stop (run->session, self->job, stop))
+  else if (stop->reason == LW_STOP_BREAKPOINT &&
+           !lw_hits_test_stop (run->inferior, self->job, stop))
     keep_stop (self, lw_run_continue (run, self->job, NULL, LW_RESUME_CONTINUE, &self->error));
   return FALSE;
 }
@@ -252,7 +252,7 @@ stride_frozen (LwGpuDrive *self, const LwFocus *thread, LwStride how)
 static gboolean
 is_at_guard (LwGpuDrive *self, const LwFocus *thread, const GArray *guards)
 {
-  LwPosition position;
+  LwStepPosition position;
 
   if (self->stop->reason != LW_STOP_BREAKPOINT || !read_warp (self, thread, &position))
     return FALSE;
@@ -263,7 +263,7 @@ is_at_guard (LwGpuDrive *self, const LwFocus *thread, const GArray *guards)
 }
 
 static gboolean
-stride_freely (LwGpuDrive *self, const LwFocus *thread, const GArray *guards)
+substep_freely (LwGpuDrive *self, const LwFocus *thread, const GArray *guards)
 {
   const LwContext *context = &(LwContext){ *thread, 0 };
   gboolean goes_on = TRUE;
@@ -281,15 +281,15 @@ stride_freely (LwGpuDrive *self, const LwFocus *thread, const GArray *guards)
 }
 
 static gboolean
-stride (gpointer data, const LwFocus *thread, LwStride how, GArray *guards)
+substep (gpointer data, const LwFocus *thread, LwSubstep how, GArray *guards)
 {
   LwGpuDrive *self = data;
 
-  if (self->run->wants_break || !lw_gdb_replace_guards (self->job, thread, how == LW_STRIDE_FREE,
+  if (self->run->wants_break || !lw_gdb_replace_guards (self->job, thread, how == LW_SUBSTEP_FREE,
                                                         guards, self->guards, &self->error))
     return FALSE;
-  return how == LW_STRIDE_FREE ? stride_freely (self, thread, guards)
-                               : stride_frozen (self, thread, how);
+  return how == LW_SUBSTEP_FREE ? substep_freely (self, thread, guards)
+                                : substep_frozen (self, thread, how);
 }
 
 static gboolean
@@ -312,7 +312,7 @@ has_hit (gpointer data, const LwFocus *thread)
   if (warps->len == 0)
     return FALSE;
 
-  if (!lw_hits_test_warps (self->run->session, self->job, self->view->kernels, warps, &shown))
+  if (!lw_hits_test_warps (self->run->inferior, self->job, self->view->kernels, warps, &shown))
     {
       const LwWarpSlot *warp = &g_array_index (warps, LwWarpSlot, 0);
 
@@ -327,5 +327,5 @@ has_hit (gpointer data, const LwFocus *thread)
 }
 
 const LwStepperDriver lw_gpu_driver = {
-  locate, list_block, get_code, find_barriers, may_have_source, find_body, stride, has_hit,
+  locate, list_block, get_code, find_barriers, may_have_source, find_body, substep, has_hit,
 };

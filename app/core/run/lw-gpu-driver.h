@@ -17,7 +17,7 @@ typedef struct
   gboolean is_at_cursor;
   gboolean ran_freely;
   GError *error;
-  guint n_strides;
+  guint n_substeps;
   gint64 last_progress;
 } LwGpuDrive;
 

@@ -4,6 +4,7 @@
 
 #include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-gpu.h"
+#include "core/run/lw-binder.h"
 #include "core/run/lw-condition-test.h"
 #include "core/run/lw-trace.h"
 #include "core/source/lw-source-lines.h"
@@ -11,7 +12,7 @@
 /* The threads at one location of a breakpoint, in none of which its condition can hold. */
 typedef struct
 {
-  LwBreakpoint *breakpoint;
+  LwBreakpointBinding *binding;
   guint64 address;
 } Cleared;
 
@@ -24,13 +25,13 @@ threads_new (const LwFocus *first)
 }
 
 static gboolean
-count_hit (LwSession *session, LwJob *job, LwBreakpoint *breakpoint, const GArray *threads)
+count_hit (LwInferior *inferior, LwJob *job, LwBreakpointBinding *binding, const GArray *threads)
 {
-  if (threads->len == 0 || lw_job_is_cancelled (job) || !lw_breakpoint_count_hit (breakpoint))
+  if (threads->len == 0 || lw_job_is_cancelled (job) || !lw_breakpoint_binding_count_hit (binding))
     return FALSE;
-  if (breakpoint->trace == NULL)
+  if (binding->request->trace == NULL)
     return TRUE;
-  lw_trace_log (session, job, breakpoint->trace, threads);
+  lw_trace_log (inferior, job, binding->request->trace, threads);
   return FALSE;
 }
 
@@ -63,7 +64,7 @@ list_threads_at (const GPtrArray *kernels,
 }
 
 static GArray *
-list_addresses (const GArray *warps, LwBreakpoint *breakpoint, const Cleared *cleared)
+list_addresses (const GArray *warps, LwBreakpointBinding *binding, const Cleared *cleared)
 {
   g_autoptr (GHashTable) seen = g_hash_table_new (g_int64_hash, g_int64_equal);
   GArray *addresses = g_array_new (FALSE, FALSE, sizeof (guint64));
@@ -72,31 +73,32 @@ list_addresses (const GArray *warps, LwBreakpoint *breakpoint, const Cleared *cl
     {
       guint64 *pc = &g_array_index (warps, LwWarpSlot, i).pc;
 
-      if (lw_breakpoint_is_at (breakpoint, *pc) && g_hash_table_add (seen, pc) &&
-          !(cleared->breakpoint == breakpoint && cleared->address == *pc))
+      if (lw_breakpoint_binding_is_at (binding, *pc) && g_hash_table_add (seen, pc) &&
+          !(cleared->binding == binding && cleared->address == *pc))
         g_array_append_val (addresses, *pc);
     }
   return addresses;
 }
 
 static gboolean
-test_warps (LwSession *session,
+test_warps (LwInferior *inferior,
             LwJob *job,
             const GPtrArray *kernels,
             const GArray *warps,
             const Cleared *cleared,
             LwFocus *thread)
 {
-  LwBreakpoints *breakpoints = lw_session_get_breakpoints (session);
+  LwBinder *binder = lw_inferior_get_binder (inferior);
   LwFocus preferred = *thread;
   gboolean stops = FALSE;
 
-  for (guint i = 0; i < lw_breakpoints_get_count (breakpoints); i++)
+  for (guint i = 0; i < lw_binder_get_count (binder); i++)
     {
-      g_autoptr (LwBreakpoint) breakpoint = g_object_ref (lw_breakpoints_get (breakpoints, i));
-      g_autoptr (GArray) addresses = list_addresses (warps, breakpoint, cleared);
+      g_autoptr (LwBreakpointBinding) binding =
+          lw_breakpoint_binding_ref (lw_binder_get (binder, i));
+      g_autoptr (GArray) addresses = list_addresses (warps, binding, cleared);
       g_autoptr (GArray) hit = threads_new (NULL);
-      gboolean is_traced = breakpoint->trace != NULL;
+      gboolean is_traced = binding->request->trace != NULL;
       gboolean is_bad = FALSE;
 
       for (guint j = 0; j < addresses->len; j++)
@@ -104,7 +106,7 @@ test_warps (LwSession *session,
           g_autoptr (GArray) threads = list_threads_at (
               kernels, warps, g_array_index (addresses, guint64, j), is_traced ? NULL : &preferred);
 
-          is_bad |= !lw_condition_filter_threads (session, job, breakpoint, threads, is_traced);
+          is_bad |= !lw_condition_filter_threads (inferior, job, binding, threads, is_traced);
           g_array_insert_vals (hit,
                                threads->len > 0 && !is_traced &&
                                        lw_focus_equal ((LwFocus *) threads->data, &preferred)
@@ -113,7 +115,7 @@ test_warps (LwSession *session,
                                threads->data, threads->len);
         }
 
-      if (!(count_hit (session, job, breakpoint, hit) || is_bad))
+      if (!(count_hit (inferior, job, binding, hit) || is_bad))
         continue;
       if (!stops || !lw_focus_equal (thread, &preferred))
         *thread = g_array_index (hit, LwFocus, 0);
@@ -124,15 +126,18 @@ test_warps (LwSession *session,
 
 /* Tests the LwWarpSlots in @warps. @thread is the one to prefer, and becomes the one to show. */
 gboolean
-lw_hits_test_warps (
-    LwSession *session, LwJob *job, const GPtrArray *kernels, const GArray *warps, LwFocus *thread)
+lw_hits_test_warps (LwInferior *inferior,
+                    LwJob *job,
+                    const GPtrArray *kernels,
+                    const GArray *warps,
+                    LwFocus *thread)
 {
-  return test_warps (session, job, kernels, warps, &(Cleared){ 0 }, thread);
+  return test_warps (inferior, job, kernels, warps, &(Cleared){ 0 }, thread);
 }
 
 /* The debugger names one thread, but "continue" carries every warp past its breakpoint. */
 static gboolean
-test_whole_gpu (LwSession *session, LwJob *job, const Cleared *cleared, LwFocus *thread)
+test_whole_gpu (LwInferior *inferior, LwJob *job, const Cleared *cleared, LwFocus *thread)
 {
   g_autoptr (GPtrArray) kernels = NULL;
   g_autoptr (GPtrArray) devices = lw_gdb_list_devices (job, &kernels);
@@ -146,94 +151,94 @@ test_whole_gpu (LwSession *session, LwJob *job, const Cleared *cleared, LwFocus 
         lw_gdb_list_sm_warps (job, device->id, g_array_index (device->active_sms, int, j), warps,
                               NULL);
     }
-  return test_warps (session, job, kernels, warps, cleared, thread);
+  return test_warps (inferior, job, kernels, warps, cleared, thread);
 }
 
 /* Had the prefilter held in a thread, the debugger would have named that one, and not the probe. */
 static gboolean
-is_only_probed (LwBreakpoint *breakpoint, const LwStop *stop)
+is_only_probed (LwBreakpointBinding *binding, const LwStop *stop)
 {
-  return breakpoint->probe != NULL && breakpoint->probe->number == stop->breakpoint &&
-         lw_breakpoint_state_is_at (breakpoint->state, stop->frame->pc) &&
-         lw_prefilter_covers (breakpoint->prefilter, stop->frame->pc);
+  return binding->probe != NULL && binding->probe->number == stop->breakpoint &&
+         lw_breakpoint_state_is_at (binding->state, stop->frame->pc) &&
+         lw_prefilter_covers (binding->prefilter, stop->frame->pc);
 }
 
 /* @named is the breakpoint that the debugger has stopped for, if it is one of the user's. */
 static gboolean
-test_device_stop (LwSession *session, LwJob *job, LwBreakpoint *named, LwStop *stop)
+test_device_stop (LwInferior *inferior, LwJob *job, LwBreakpointBinding *named, LwStop *stop)
 {
   g_autoptr (GArray) threads = threads_new (&stop->focus);
-  gboolean counts_warps = lw_breakpoints_count_warps (lw_session_get_breakpoints (session));
+  gboolean counts_warps = lw_binder_counts_warps (lw_inferior_get_binder (inferior));
   Cleared cleared = { NULL, stop->frame->pc };
   gboolean holds;
 
   if (named == NULL)
-    return test_whole_gpu (session, job, &cleared, &stop->focus);
+    return test_whole_gpu (inferior, job, &cleared, &stop->focus);
 
-  lw_condition_review_prefilter (session, job, named, stop);
-  lw_condition_filter_threads (session, job, named, threads, FALSE);
+  lw_condition_review_prefilter (inferior, job, named, stop);
+  lw_condition_filter_threads (inferior, job, named, threads, FALSE);
   holds = threads->len > 0;
   if (holds && !counts_warps)
-    return count_hit (session, job, named, threads);
+    return count_hit (inferior, job, named, threads);
 
   if (!holds &&
       (is_only_probed (named, stop) ||
        (named->prefilter != NULL && lw_prefilter_is_ruled_out (named->prefilter, stop->frame->pc))))
-    cleared.breakpoint = named;
-  return test_whole_gpu (session, job, &cleared, &stop->focus) ||
-         (holds && !lw_breakpoint_counts_warps (named));
+    cleared.binding = named;
+  return test_whole_gpu (inferior, job, &cleared, &stop->focus) ||
+         (holds && !lw_breakpoint_counts_warps (named->request));
 }
 
 /* Until its module loads, a breakpoint in a device function slides down to the next host code. One
  * on a line without code slides too, but not from a statement out of its block and into another. */
 static gboolean
-has_strayed (LwSession *session, const LwBreakpoint *breakpoint, const LwFrame *frame)
+has_strayed (LwInferior *inferior, const LwBreakpointBinding *binding, const LwFrame *frame)
 {
-  LwSourceMap *map = lw_session_get_source_map (session);
-  int line = lw_source_map_to_program_line (map, breakpoint->file, breakpoint->line);
+  LwSourceMap *map = lw_inferior_get_source_map (inferior);
+  int line = lw_source_map_to_program_line (map, binding->request->file, binding->request->line);
   g_autofree char *passed = NULL;
 
-  if (breakpoint->file != NULL && lw_is_cuda_source (frame->file) && frame->line > line)
+  if (binding->request->file != NULL && lw_is_cuda_source (frame->file) && frame->line > line)
     passed = lw_source_read_lines (map, frame->file, line, frame->line - line);
   return passed != NULL && lw_text_matches (passed, "^[^\\n/]*[;)](?s:.*)(\\n\\}|\\}[^{]*\\{)");
 }
 
 /* The debugger names only the first of the breakpoints at an address. */
 static gboolean
-test_host_stop (LwSession *session, LwJob *job, LwBreakpoint *named, const LwStop *stop)
+test_host_stop (LwInferior *inferior, LwJob *job, LwBreakpointBinding *named, const LwStop *stop)
 {
-  LwBreakpoints *breakpoints = lw_session_get_breakpoints (session);
+  LwBinder *binder = lw_inferior_get_binder (inferior);
   gboolean stops = FALSE;
 
-  for (guint i = 0; i < lw_breakpoints_get_count (breakpoints); i++)
+  for (guint i = 0; i < lw_binder_get_count (binder); i++)
     {
-      g_autoptr (LwBreakpoint) breakpoint = g_object_ref (lw_breakpoints_get (breakpoints, i));
+      g_autoptr (LwBreakpointBinding) binding =
+          lw_breakpoint_binding_ref (lw_binder_get (binder, i));
       g_autoptr (GArray) threads = threads_new (&stop->focus);
       gboolean is_bad;
 
-      if ((breakpoint != named && !lw_breakpoint_is_at (breakpoint, stop->frame->pc)) ||
-          has_strayed (session, breakpoint, stop->frame))
+      if ((binding != named && !lw_breakpoint_binding_is_at (binding, stop->frame->pc)) ||
+          has_strayed (inferior, binding, stop->frame))
         continue;
 
-      lw_condition_review_prefilter (session, job, breakpoint, stop);
-      is_bad = !lw_condition_filter_threads (session, job, breakpoint, threads, FALSE);
-      stops |= count_hit (session, job, breakpoint, threads) || is_bad;
+      lw_condition_review_prefilter (inferior, job, binding, stop);
+      is_bad = !lw_condition_filter_threads (inferior, job, binding, threads, FALSE);
+      stops |= count_hit (inferior, job, binding, threads) || is_bad;
     }
   return stops;
 }
 
 /* For a stop at a breakpoint. It may move the focus. */
 gboolean
-lw_hits_test_stop (LwSession *session, LwJob *job, LwStop *stop)
+lw_hits_test_stop (LwInferior *inferior, LwJob *job, LwStop *stop)
 {
-  LwBreakpoints *breakpoints = lw_session_get_breakpoints (session);
-  g_autoptr (LwBreakpoint) named = NULL;
-
-  g_set_object (&named, lw_breakpoints_find_number (breakpoints, stop->breakpoint));
+  LwBinder *binder = lw_inferior_get_binder (inferior);
+  LwBreakpointBinding *found = lw_binder_find_number (binder, stop->breakpoint);
+  g_autoptr (LwBreakpointBinding) named = found != NULL ? lw_breakpoint_binding_ref (found) : NULL;
 
   /* One that is not the user's may have been set in the console, or deleted a moment ago. */
-  if (named == NULL && !(stop->focus.on_device && lw_breakpoints_count_warps (breakpoints)))
-    return !lw_breakpoints_are_dirty (breakpoints);
-  return stop->focus.on_device ? test_device_stop (session, job, named, stop)
-                               : test_host_stop (session, job, named, stop);
+  if (named == NULL && !(stop->focus.on_device && lw_binder_counts_warps (binder)))
+    return !lw_binder_is_dirty (binder);
+  return stop->focus.on_device ? test_device_stop (inferior, job, named, stop)
+                               : test_host_stop (inferior, job, named, stop);
 }

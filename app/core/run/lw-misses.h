@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/session/lw-session.h"
+#include "core/inferior/lw-inferior.h"
 
-char *lw_misses_explain (LwSession *session, LwJob *job);
-void lw_misses_leave_program (LwSession *session);
+char *lw_misses_explain (LwInferior *inferior, LwJob *job);

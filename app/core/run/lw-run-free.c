@@ -14,8 +14,8 @@
 static void
 apply_options (LwRun *self, LwJob *job)
 {
-  GSettings *settings = self->session->settings;
-  const LwTarget *target = self->session->target;
+  GSettings *settings = lw_inferior_get_settings (self->inferior);
+  const LwTarget *target = lw_inferior_get_target (self->inferior);
   LwRunOptions options = {
     target->break_on_launch || g_settings_get_boolean (settings, "break-on-launch"),
     target->break_on_api_error || g_settings_get_boolean (settings, "break-on-api-error"),
@@ -50,11 +50,11 @@ lw_run_resume_all (LwRun *self,
   if (!lw_job_check (job, error))
     return NULL;
   apply_options (self, job);
-  lw_breakpoints_sync (self->session->breakpoints, job, FALSE);
+  lw_binder_sync (self->binder, job, FALSE);
   if (self->wants_break && how != LW_RESUME_RUN)
     return lw_gdb_find_first_stop (job, LW_STOP_INTERRUPT);
 
-  self->is_stride = FALSE;
+  self->is_substep = FALSE;
   self->is_continuing = how == LW_RESUME_RUN || how == LW_RESUME_CONTINUE;
   stop = lw_run_resume (self, job, context, how, error);
   self->is_continuing = FALSE;
@@ -62,11 +62,11 @@ lw_run_resume_all (LwRun *self,
     return NULL;
 
   if (stop->reason == LW_STOP_BREAKPOINT || stop->reason == LW_STOP_DATA)
-    *goes_on = !lw_hits_test_stop (self->session, job, stop);
+    *goes_on = !lw_hits_test_stop (self->inferior, job, stop);
   else
     *goes_on = lw_run_is_unwanted_interrupt (self, stop);
   if (stop->reason == LW_STOP_DATA && !*goes_on)
-    lw_data_breakpoint_explain (self->session, job, stop);
+    lw_data_breakpoint_explain (self->inferior, job, stop);
 
   if (is_at_cursor (self, stop))
     {
@@ -168,7 +168,7 @@ lw_run_step_host (LwRun *self, LwJob *job, const LwView *view, LwMove move, GErr
   if (step.how == LW_RESUME_FINISH && is_outermost (job, &step.context))
     return lw_run_continue (self, job, &step.context, LW_RESUME_CONTINUE, error);
 
-  if (lw_breakpoints_may_go_on (self->session->breakpoints))
+  if (lw_binder_may_go_on (self->binder))
     step.depth = lw_gdb_get_depth (job, &step.context.focus, MAX_STEP_DEPTH);
   if (step.depth > 0 && step.how == LW_RESUME_FINISH)
     step.depth -= step.context.frame + 1;

@@ -65,7 +65,7 @@ check_promise (LwGpuDrive *drive, const GArray *before, gboolean block_may_move)
           (block_may_move ? lw_focus_same_block (&thread, &drive->request->thread)
                           : lw_warp_contains (&drive->view->warp, &thread)))
         continue;
-      lw_log_add (drive->run->session->log, LW_LOG_WARNING,
+      lw_log_add (lw_inferior_get_log (drive->run->inferior), LW_LOG_WARNING,
                   _ ("The debugger let frozen warps move during this step."));
       return;
     }
@@ -125,7 +125,7 @@ static LwFocus
 find_hit (LwGpuDrive *drive, const LwFocus *thread)
 {
   LwDim3 size = drive->request->block_dim;
-  LwPosition position;
+  LwStepPosition position;
 
   if (drive->request->move != LW_MOVE_CONTINUE && lw_gpu_driver.locate (drive, thread, &position) &&
       position.pc == position.active_pc)
@@ -142,7 +142,7 @@ static LwStop *
 build_stop (LwGpuDrive *drive, const LwOutcome *outcome)
 {
   LwStop *stop = lw_stop_new (LW_STOP_STEP);
-  LwPosition position;
+  LwStepPosition position;
 
   stop->has_focus = TRUE;
   stop->focus = outcome->thread;
@@ -183,7 +183,7 @@ lw_run_move_warps (LwRun *self,
     view->context.focus,
     (guint) view->context.frame,
     view->kernel->block_dim,
-    g_settings_get_boolean (self->session->settings, "release-barriers"),
+    g_settings_get_boolean (lw_inferior_get_settings (self->inferior), "release-barriers"),
     view->warp.lanes[view->lane].wait.kind,
   };
   g_autoptr (GArray) witnesses = movers != LW_MOVERS_ALL ? list_witnesses (job, view) : NULL;
@@ -191,7 +191,7 @@ lw_run_move_warps (LwRun *self,
   LwOutcome outcome;
 
   lw_gpu_drive_init (&drive, self, job, view, &request);
-  lw_breakpoints_sync (self->session->breakpoints, job, movers != LW_MOVERS_ALL);
+  lw_binder_sync (self->binder, job, movers != LW_MOVERS_ALL);
   outcome = lw_stepper_run (self->stepper, &request, &lw_gpu_driver, &drive);
   if (!lw_job_check (job, error))
     return NULL;
@@ -201,7 +201,7 @@ lw_run_move_warps (LwRun *self,
       lw_stepper_forget (self->stepper);
       lw_gpu_code_forget (self->code);
       if (movers != LW_MOVERS_ALL && drive.stop != NULL && drive.stop->remark == NULL)
-        lw_log_add (self->session->log, LW_LOG_INFO,
+        lw_log_add (lw_inferior_get_log (self->inferior), LW_LOG_INFO,
                     _ ("The kernel’s last warp has exited, so the program runs on."));
     }
   else if (witnesses != NULL && !drive.stop_is_final)
@@ -209,7 +209,8 @@ lw_run_move_warps (LwRun *self,
 
   if (outcome.released && outcome.kind != LW_OUTCOME_STUCK && outcome.kind != LW_OUTCOME_REFUSED &&
       movers != LW_MOVERS_ALL)
-    lw_log_add (self->session->log, LW_LOG_INFO, _ ("The block was released to pass a barrier."));
+    lw_log_add (lw_inferior_get_log (self->inferior), LW_LOG_INFO,
+                _ ("The block was released to pass a barrier."));
   if (drive.error != NULL)
     {
       g_propagate_error (error, g_steal_pointer (&drive.error));

@@ -7,11 +7,11 @@
 #include "core/gdb/lw-gdb-gpu.h"
 #include "core/gdb/lw-gdb-launch.h"
 
-#include "core/targets/lw-server.h"
+#include "core/inferior/lw-server.h"
 
 /* What Break All does if the program has not stopped after so many ticks. */
 #define TICK_MSEC 100
-#define TICKS_TO_INTERRUPT_STRIDE 4
+#define TICKS_TO_INTERRUPT_SUBSTEP 4
 #define TICKS_TO_GIVE_UP 40
 
 G_DEFINE_FINAL_TYPE (LwRun, lw_run, G_TYPE_OBJECT)
@@ -22,7 +22,7 @@ interrupt (LwRun *self)
   if (!self->is_resumed || self->was_interrupted)
     return;
   self->was_interrupted = TRUE;
-  if (self->is_stride)
+  if (self->is_substep)
     lw_gdb_interrupt_gpu_step (self->backend);
   else
     lw_gdb_interrupt (self->backend);
@@ -32,18 +32,18 @@ interrupt (LwRun *self)
 static void
 give_up (LwRun *self)
 {
-  const LwTarget *target = self->session->target;
+  const LwTarget *target = lw_inferior_get_target (self->inferior);
   g_autofree char *message =
       target->kind == LW_TARGET_REMOTE &&
-              (!self->is_stride || lw_watchdog_is_frozen (self->session->watchdog))
+              (!self->is_substep || lw_inferior_is_unresponsive (self->inferior))
           ? lw_server_explain_silence (target)
           : g_strdup (_ ("The debugger has stopped answering. A step at a barrier that cannot "
                          "complete does this. Restart to go on: breakpoints, watches and the "
                          "layout are kept."));
 
-  lw_log_add (self->session->log, LW_LOG_ERROR, "%s", message);
-  lw_session_leave_view (self->session, LW_STATE_FAILED, message);
-  lw_session_set_advice (self->session, message, TRUE);
+  lw_log_add (lw_inferior_get_log (self->inferior), LW_LOG_ERROR, "%s", message);
+  lw_inferior_leave_view (self->inferior, LW_STATE_FAILED, message);
+  lw_inferior_set_advice (self->inferior, message, TRUE);
 }
 
 static gboolean
@@ -52,11 +52,11 @@ on_break_tick (gpointer data)
   LwRun *self = data;
 
   /* Loading a large program takes as long as it takes. */
-  if (lw_session_is_starting (self->session))
+  if (lw_inferior_is_starting (self->inferior))
     return G_SOURCE_CONTINUE;
 
   self->break_ticks++;
-  if (!self->is_stride || self->break_ticks >= TICKS_TO_INTERRUPT_STRIDE)
+  if (!self->is_substep || self->break_ticks >= TICKS_TO_INTERRUPT_SUBSTEP)
     interrupt (self);
 
   if (self->break_ticks < TICKS_TO_GIVE_UP)
@@ -75,7 +75,7 @@ lw_run_break (LwRun *self)
   self->wants_break = TRUE;
   self->break_ticks = 0;
   self->break_source = g_timeout_add (TICK_MSEC, on_break_tick, self);
-  if (!self->is_stride && !lw_session_is_starting (self->session))
+  if (!self->is_substep && !lw_inferior_is_starting (self->inferior))
     interrupt (self);
 }
 
@@ -113,7 +113,7 @@ lw_run_resume (LwRun *self, LwJob *job, const LwContext *context, LwResume how, 
   if (self->was_interrupted && (stop == NULL || stop->reason != LW_STOP_INTERRUPT))
     self->expects_stray_interrupt = TRUE;
   if (stop == NULL || stop->reason != LW_STOP_INTERRUPT || stop->focus.on_device ||
-      !self->wants_break || !self->session->debugger.has_cuda)
+      !self->wants_break || !lw_inferior_get_debugger (self->inferior)->has_cuda)
     return stop;
 
   /* The debugger has answered, and finding a thread takes a while on a full GPU. */
@@ -138,7 +138,7 @@ lw_run_is_unwanted_interrupt (LwRun *self, const LwStop *stop)
 static void
 on_breakpoints_edited (LwRun *self)
 {
-  if (self->is_continuing && !lw_session_is_starting (self->session))
+  if (self->is_continuing && !lw_inferior_is_starting (self->inferior))
     interrupt (self);
 }
 
@@ -158,22 +158,24 @@ on_forked (LwRun *self)
                           "breakpoints. To debug the child, turn on Debug > Follow Child "
                           "Process and restart.");
 
-  if (self->has_forked || lw_breakpoints_get_count (self->session->breakpoints) == 0)
+  if (self->has_forked || lw_binder_get_count (self->binder) == 0)
     return;
   self->has_forked = TRUE;
-  lw_log_add (self->session->log, LW_LOG_INFO, "%s", advice);
-  lw_session_set_advice (self->session, advice, FALSE);
+  lw_log_add (lw_inferior_get_log (self->inferior), LW_LOG_INFO, "%s", advice);
+  lw_inferior_set_advice (self->inferior, advice, FALSE);
 }
 
 LwRun *
-lw_run_new (LwSession *session)
+lw_run_new (LwInferior *inferior)
 {
   LwRun *self = g_object_new (LW_TYPE_RUN, NULL);
 
-  self->session = g_object_ref (session);
-  self->backend = g_object_ref (session->backend);
-  g_signal_connect_swapped (session->breakpoints, "edited", G_CALLBACK (on_breakpoints_edited),
-                            self);
+  self->inferior = g_object_ref (inferior);
+  self->binder = lw_inferior_get_binder (inferior);
+  self->code = lw_gpu_code_ref (lw_inferior_get_caches (inferior)->code);
+  self->backend = g_object_ref (lw_inferior_get_backend (inferior));
+  g_signal_connect_swapped (lw_binder_get_breakpoints (self->binder), "edited",
+                            G_CALLBACK (on_breakpoints_edited), self);
   g_signal_connect_swapped (self->backend, "breakpoint-changed", G_CALLBACK (on_breakpoint_changed),
                             self);
   g_signal_connect_swapped (self->backend, "forked", G_CALLBACK (on_forked), self);
@@ -185,7 +187,7 @@ void
 lw_run_end (LwRun *self)
 {
   lw_run_end_break (self);
-  g_signal_handlers_disconnect_by_data (self->session->breakpoints, self);
+  g_signal_handlers_disconnect_by_data (lw_binder_get_breakpoints (self->binder), self);
   g_signal_handlers_disconnect_by_data (self->backend, self);
   g_object_unref (self);
 }
@@ -199,7 +201,7 @@ lw_run_finalize (GObject *object)
   lw_stepper_free (self->stepper);
   lw_gpu_code_unref (self->code);
   g_object_unref (self->backend);
-  g_object_unref (self->session);
+  g_object_unref (self->inferior);
 
   G_OBJECT_CLASS (lw_run_parent_class)->finalize (object);
 }
@@ -214,5 +216,4 @@ static void
 lw_run_init (LwRun *self)
 {
   self->stepper = lw_stepper_new ();
-  self->code = lw_gpu_code_new ();
 }

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "core/run/lw-gpu-code.h"
+#include "core/inferior/lw-addin.h"
+#include "core/places/lw-gpu-code.h"
+#include "core/run/lw-binder.h"
 #include "core/run/lw-stepper.h"
-#include "core/session/lw-session-private.h"
 
 /* Run control's state for one run of the debugger. It is private to this folder. A job holds a
  * reference, so one that a restart has cancelled cannot disturb the next run. */
@@ -13,7 +14,8 @@ struct _LwRun
 {
   GObject parent_instance;
 
-  LwSession *session;
+  LwInferior *inferior;
+  LwBinder *binder;
   LwBackend *backend;
   LwStepper *stepper;
   LwGpuCode *code;
@@ -22,7 +24,7 @@ struct _LwRun
 
   gboolean has_forked;
   gboolean is_resumed;
-  gboolean is_stride;     /* what is resumed will stop by itself in a moment */
+  gboolean is_substep;    /* what is resumed will stop by itself in a moment */
   gboolean is_continuing; /* and this can be paused unseen, to change breakpoints */
   gboolean was_interrupted;
   gboolean expects_stray_interrupt;
@@ -32,7 +34,7 @@ struct _LwRun
 };
 
 /* lw-run.c */
-LwRun *lw_run_new (LwSession *session);
+LwRun *lw_run_new (LwInferior *inferior);
 void lw_run_end (LwRun *self);
 void lw_run_break (LwRun *self);
 void lw_run_end_break (LwRun *self);

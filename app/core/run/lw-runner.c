@@ -8,16 +8,14 @@
 
 struct _LwRunner
 {
-  GObject parent_instance;
+  LwAddin parent_instance;
 
-  LwSession *session;
   LwRun *run; /* NULL until the program is first resumed */
   LwFreezeMode mode;
   char *cursor_file; /* for the next move */
   int cursor_line;
 
   /* For locators. */
-  GPtrArray *images;
   guint64 breakpoint_pc;
   LwFocus trapped;
 };
@@ -32,17 +30,12 @@ typedef struct
   int cursor_line;
 } Move;
 
-static guint mode_changed_signal;
-
-G_DEFINE_FINAL_TYPE (LwRunner, lw_runner, G_TYPE_OBJECT)
+G_DEFINE_FINAL_TYPE (LwRunner, lw_runner, LW_TYPE_ADDIN)
 
 LwRunner *
-lw_runner_new (LwSession *session)
+lw_inferior_get_runner (LwInferior *self)
 {
-  LwRunner *self = g_object_new (LW_TYPE_RUNNER, NULL);
-
-  self->session = session;
-  return self;
+  return lw_inferior_find_addin (self, LW_TYPE_RUNNER);
 }
 
 LwFreezeMode
@@ -58,16 +51,16 @@ lw_runner_set_mode (LwRunner *self, LwFreezeMode mode)
     return;
 
   self->mode = mode;
-  g_signal_emit (self, mode_changed_signal, 0);
-  if (self->session->view != NULL)
-    lw_session_invalidate (self->session);
+  lw_inferior_marks_changed (lw_addin_get_inferior (self));
+  if (lw_inferior_get_view (lw_addin_get_inferior (self)) != NULL)
+    lw_inferior_invalidate (lw_addin_get_inferior (self));
 }
 
 /* Whether a step would leave the warp where it is. */
 gboolean
 lw_runner_is_frozen (LwRunner *self, int kernel, LwDim3 block, guint warp_index)
 {
-  const LwView *view = self->session->view;
+  const LwView *view = lw_inferior_get_view (lw_addin_get_inferior (self));
   LwMovers movers = lw_freeze_mode_get_movers (self->mode, LW_MOVE_STEP_OVER);
 
   if (view == NULL || view->kernel == NULL || movers == LW_MOVERS_ALL)
@@ -85,7 +78,8 @@ note_stop (LwRunner *self, const LwStop *stop)
   if (stop != NULL && stop->reason == LW_STOP_STEP && stop->focus.on_device)
     return;
 
-  g_clear_pointer (&self->images, g_ptr_array_unref);
+  if (stop != NULL)
+    lw_caches_forget_images (lw_inferior_get_caches (lw_addin_get_inferior (self)));
   self->breakpoint_pc = 0;
   if (stop != NULL && stop->frame != NULL && stop->focus.on_device &&
       (stop->reason == LW_STOP_BREAKPOINT || stop->reason == LW_STOP_CURSOR))
@@ -95,43 +89,37 @@ note_stop (LwRunner *self, const LwStop *stop)
     }
 }
 
-/* For the present stop, at which @kernels run. */
-LwLocator *
-lw_runner_make_locator (LwRunner *self, GPtrArray *kernels)
+static void
+lw_runner_prepare_locator (LwAddin *addin, LwLocator *locator)
 {
-  LwGpuCode *code = self->run != NULL ? lw_gpu_code_ref (self->run->code) : lw_gpu_code_new ();
+  LwRunner *self = LW_RUNNER (addin);
   const LwFocus *moved;
-  LwLocator *locator;
-
-  if (self->images == NULL)
-    self->images = lw_locator_new_images ();
-  locator = lw_locator_new (code, self->images, kernels);
-  lw_gpu_code_unref (code);
 
   lw_locator_note_breakpoint (locator, self->breakpoint_pc, &self->trapped);
   for (guint i = 0;
        self->run != NULL && (moved = lw_stepper_get_moved (self->run->stepper, i)) != NULL; i++)
     lw_locator_note_moved (locator, moved);
-  return locator;
 }
 
 /* The debugger is going. A mode that was chosen before the program ran is for the run to come. */
-void
-lw_runner_reset (LwRunner *self)
+static void
+lw_runner_reset (LwAddin *addin)
 {
+  LwRunner *self = LW_RUNNER (addin);
+
   note_stop (self, NULL);
   if (self->run == NULL)
     return;
   g_clear_pointer (&self->run, lw_run_end);
   self->mode = LW_FREEZE_DEFAULT;
-  g_signal_emit (self, mode_changed_signal, 0);
+  lw_inferior_marks_changed (lw_addin_get_inferior (self));
 }
 
 static LwRun *
 ensure_run (LwRunner *self)
 {
   if (self->run == NULL)
-    self->run = lw_run_new (self->session);
+    self->run = lw_run_new (lw_addin_get_inferior (self));
   return self->run;
 }
 
@@ -148,7 +136,7 @@ place_cursor (LwRun *run, LwJob *job, const LwBreakpointRequest *request, GError
 {
   if (request->file == NULL && request->function == NULL)
     return TRUE;
-  run->cursor = lw_breakpoints_insert_at (run->session->breakpoints, job, request, error);
+  run->cursor = lw_binder_insert_at (run->binder, job, request, error);
   return run->cursor != NULL;
 }
 
@@ -165,33 +153,34 @@ remove_cursor (LwRun *run, LwJob *job)
 static void
 finish (LwRun *run, LwJob *job, LwStop *stop, const char *banner)
 {
-  LwSession *session = run->session;
+  LwInferior *inferior = run->inferior;
   gboolean is_end = lw_stop_is_end (stop);
-  g_autofree char *misses = is_end ? lw_misses_explain (session, job) : NULL;
+  g_autofree char *misses = is_end ? lw_misses_explain (inferior, job) : NULL;
   gboolean is_wanted = !lw_job_is_cancelled (job);
 
   /* The debugger was only slow. */
-  if (is_wanted && session->state == LW_STATE_FAILED)
-    lw_session_dismiss_advice (session);
+  if (is_wanted && lw_inferior_get_state (inferior) == LW_STATE_FAILED)
+    lw_inferior_dismiss_advice (inferior);
 
   if (is_wanted)
-    note_stop (session->runner, stop);
+    note_stop (lw_inferior_get_runner (inferior), stop);
 
   /* From here on, a slow debugger is not one that ignores Break All. */
   lw_run_end_break (run);
-  lw_session_show_stop (session, job, stop);
+  lw_inferior_show_stop (inferior, job, stop);
   lw_run_end_break (run);
 
   if (is_end && is_wanted)
-    lw_session_set_advice (session, misses, FALSE);
+    lw_inferior_set_advice (inferior, misses, FALSE);
   else if (banner != NULL && !lw_job_is_cancelled (job))
-    lw_session_set_advice (session, banner, FALSE);
+    lw_inferior_set_advice (inferior, banner, FALSE);
 }
 
-gboolean
-lw_runner_launch (LwRunner *self, LwJob *job, GError **error)
+static gboolean
+lw_runner_launch (LwAddin *addin, LwJob *job, GError **error)
 {
-  LwSession *session = self->session;
+  LwRunner *self = LW_RUNNER (addin);
+  LwInferior *inferior = lw_addin_get_inferior (self);
   g_autofree char *file = NULL;
   g_autoptr (LwRun) run = NULL;
   LwBreakpointRequest cursor = { 0 };
@@ -203,11 +192,12 @@ lw_runner_launch (LwRunner *self, LwJob *job, GError **error)
   run = g_object_ref (ensure_run (self));
   cursor.file = file = g_steal_pointer (&self->cursor_file);
   cursor.line = self->cursor_line;
-  if (file == NULL && (session->target->stop_at_entry ||
-                       g_settings_get_boolean (session->settings, "stop-at-entry")))
+  if (file == NULL &&
+      (lw_inferior_get_target (inferior)->stop_at_entry ||
+       g_settings_get_boolean (lw_inferior_get_settings (inferior), "stop-at-entry")))
     cursor.function = "main";
 
-  lw_session_set_state (session, LW_STATE_RUNNING, _ ("Running"));
+  lw_inferior_set_state (inferior, LW_STATE_RUNNING, _ ("Running"));
   if (place_cursor (run, job, &cursor, error))
     stop = lw_run_continue (run, job, NULL, LW_RESUME_RUN, error);
   remove_cursor (run, job);
@@ -258,8 +248,8 @@ run_move (LwJob *job, gpointer data)
     }
   finish (move->run, job, stop, banner);
   if (error != NULL && !lw_job_is_cancelled (job))
-    lw_session_report_problem (move->run->session, _ ("The program cannot be moved: %s"),
-                               error->message);
+    lw_inferior_report_problem (move->run->inferior, _ ("The program cannot be moved: %s"),
+                                error->message);
 }
 
 static void
@@ -277,31 +267,32 @@ move_free (gpointer data)
 void
 lw_runner_move (LwRunner *self, LwMove how)
 {
-  LwSession *session = self->session;
+  LwInferior *inferior = lw_addin_get_inferior (self);
   Move *move = g_new (Move, 1);
   /* After an exception there is nothing to step: any move ends the kernel. */
-  gboolean is_doomed = session->stop->reason == LW_STOP_EXCEPTION;
+  gboolean is_doomed = lw_inferior_get_stop (inferior)->reason == LW_STOP_EXCEPTION;
 
   *move = (Move){
     g_object_ref (ensure_run (self)),
-    lw_view_ref (session->view),
+    lw_view_ref (lw_inferior_get_view (inferior)),
     is_doomed ? LW_MOVE_CONTINUE : how,
     is_doomed ? LW_MOVERS_ALL : lw_freeze_mode_get_movers (self->mode, how),
     g_steal_pointer (&self->cursor_file),
     self->cursor_line,
   };
 
-  lw_session_leave_view (session, LW_STATE_RUNNING, _ ("Running"));
+  lw_inferior_leave_view (inferior, LW_STATE_RUNNING, _ ("Running"));
   /* A debugger that does not answer still does not. */
-  if (session->advice != NULL && !session->needs_restart)
-    lw_session_dismiss_advice (session);
-  lw_job_unref (lw_job_start (session->backend, LW_PRIORITY_CONTROL, run_move, move, move_free));
+  if (lw_inferior_get_advice (inferior) != NULL && !lw_inferior_needs_restart (inferior))
+    lw_inferior_dismiss_advice (inferior);
+  lw_job_unref (lw_job_start (lw_inferior_get_backend (inferior), LW_PRIORITY_CONTROL, run_move,
+                              move, move_free));
 }
 
 void
 lw_runner_break_all (LwRunner *self)
 {
-  if (self->session->backend != NULL)
+  if (lw_inferior_get_backend (lw_addin_get_inferior (self)) != NULL)
     lw_run_break (ensure_run (self));
 }
 
@@ -309,7 +300,6 @@ static void
 lw_runner_finalize (GObject *object)
 {
   g_free (LW_RUNNER (object)->cursor_file);
-  g_clear_pointer (&LW_RUNNER (object)->images, g_ptr_array_unref);
 
   G_OBJECT_CLASS (lw_runner_parent_class)->finalize (object);
 }
@@ -318,9 +308,9 @@ static void
 lw_runner_class_init (LwRunnerClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = lw_runner_finalize;
-
-  mode_changed_signal = g_signal_new ("mode-changed", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST,
-                                      0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  LW_ADDIN_CLASS (klass)->launch = lw_runner_launch;
+  LW_ADDIN_CLASS (klass)->prepare_locator = lw_runner_prepare_locator;
+  LW_ADDIN_CLASS (klass)->reset = lw_runner_reset;
 }
 
 static void

@@ -1,16 +1,15 @@
 #pragma once
 
+#include "core/inferior/lw-addin.h"
 #include "core/run/lw-freeze.h"
-#include "core/session/lw-session.h"
 
-/* Run control: carries out one move at a time, and gives the session the stop that ends it.
- *
- * Signals:
- *   mode-changed */
+/* Run control: carries out one move at a time, and gives the inferior the stop that ends it. It
+ * needs an LwBinder on the same inferior. Nothing here waits, and a refusal comes as a "problem".
+ */
 #define LW_TYPE_RUNNER (lw_runner_get_type ())
-G_DECLARE_FINAL_TYPE (LwRunner, lw_runner, LW, RUNNER, GObject)
+G_DECLARE_FINAL_TYPE (LwRunner, lw_runner, LW, RUNNER, LwAddin)
 
-LwRunner *lw_session_get_runner (LwSession *self);
+LwRunner *lw_inferior_get_runner (LwInferior *self);
 
 LwFreezeMode lw_runner_get_mode (LwRunner *self);
 void lw_runner_set_mode (LwRunner *self, LwFreezeMode mode);
@@ -18,9 +17,3 @@ gboolean lw_runner_is_frozen (LwRunner *self, int kernel, LwDim3 block, guint wa
 void lw_runner_set_cursor (LwRunner *self, const char *file, int line);
 void lw_runner_move (LwRunner *self, LwMove how);
 void lw_runner_break_all (LwRunner *self);
-
-/* For the session. */
-LwRunner *lw_runner_new (LwSession *session);
-LwLocator *lw_runner_make_locator (LwRunner *self, GPtrArray *kernels);
-void lw_runner_reset (LwRunner *self);
-gboolean lw_runner_launch (LwRunner *self, LwJob *job, GError **error);

@@ -5,9 +5,9 @@
 #include "core/sass/lw-flow.h"
 
 /* How many strides a warp gets, to leave a loop in which it polls, or to come to the barrier. */
-#define MAX_POLLING_STRIDES 24
-#define MAX_ARRIVING_STRIDES 128
-#define MAX_CROSSING_STRIDES 8
+#define MAX_POLLING_SUBSTEPS 24
+#define MAX_ARRIVING_SUBSTEPS 128
+#define MAX_CROSSING_SUBSTEPS 8
 
 static LwWalker *
 find_walker_at_barrier (LwWalk *walk, const LwWarpSlot *warp)
@@ -97,7 +97,7 @@ bring (LwWalk *walk, const LwWarpSlot *warp, gboolean all_the_way, LwWalker *wal
 
       if (!polls && !all_the_way)
         break;
-      if ((n_polling += (guint) polls) > MAX_POLLING_STRIDES || n > MAX_ARRIVING_STRIDES)
+      if ((n_polling += (guint) polls) > MAX_POLLING_SUBSTEPS || n > MAX_ARRIVING_SUBSTEPS)
         {
           walk->outcome.kind = LW_OUTCOME_STUCK;
           walk->outcome.missing_warp = lw_walk_get_warp_index (walk, thread.thread);
@@ -155,12 +155,12 @@ try_crossing (LwWalk *walk, const LwWalker *leader)
 {
   guint64 places = sum_places (walk);
 
-  for (guint n = 0; n < MAX_CROSSING_STRIDES; n++)
+  for (guint n = 0; n < MAX_CROSSING_SUBSTEPS; n++)
     {
       guint64 before = places;
-      LwPosition after;
+      LwStepPosition after;
 
-      walk->halted = !walk->driver->stride (walk->data, &leader->thread, LW_STRIDE_BARRIER, NULL);
+      walk->halted = !walk->driver->substep (walk->data, &leader->thread, LW_SUBSTEP_BARRIER, NULL);
       if (walk->halted || !walk->driver->locate (walk->data, &leader->thread, &after) ||
           after.active_pc != leader->at.active_pc)
         return TRUE;

@@ -19,7 +19,7 @@ typedef struct
   LwMove move;
   LwFocus thread;
   LwWalkerState state;
-  LwPosition at;
+  LwStepPosition at;
   gboolean has_moved;
   gboolean is_waiting; /* past a barrier's instruction, but perhaps not past the barrier */
 
@@ -48,7 +48,7 @@ typedef struct
 #define LW_FRAME_AS_FOCUS G_MAXUINT
 
 /* lw-stepper-stride.c */
-guint lw_position_find_user_frame (const LwPosition *self);
+guint lw_position_find_user_frame (const LwStepPosition *self);
 void lw_walker_init (LwWalker *self, LwWalk *walk, LwMove move, const LwFocus *thread, guint frame);
 const GArray *lw_walk_find_code (LwWalk *walk, guint64 pc, guint *index);
 guint lw_walk_get_warp_index (LwWalk *walk, LwDim3 thread);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/gpu/lw-gpu-types.h"
 #include "core/run/lw-freeze.h"
+#include "core/system/lw-gpu-types.h"
 
 /* The state machine behind Global Freeze.
  *
@@ -23,22 +23,22 @@ typedef struct
   /* Of the top frames. */
   int lines[LW_MAX_STEP_DEPTH];
   gboolean in_library[LW_MAX_STEP_DEPTH]; /* in the toolkit's headers, or without source */
-} LwPosition;
+} LwStepPosition;
 
 typedef enum
 {
-  LW_STRIDE_INSTRUCTION,
-  LW_STRIDE_EXIT,    /* an instruction that may end the thread */
-  LW_STRIDE_BARRIER, /* an instruction that takes the whole block along */
-  LW_STRIDE_LINE,
-  LW_STRIDE_FREE, /* with nothing frozen, until the thread itself is at a guard */
-} LwStride;
+  LW_SUBSTEP_INSTRUCTION,
+  LW_SUBSTEP_EXIT,    /* an instruction that may end the thread */
+  LW_SUBSTEP_BARRIER, /* an instruction that takes the whole block along */
+  LW_SUBSTEP_LINE,
+  LW_SUBSTEP_FREE, /* with nothing frozen, until the thread itself is at a guard */
+} LwSubstep;
 
 /* The primitives. */
 typedef struct
 {
   /* FALSE once the thread has exited. */
-  gboolean (*locate) (gpointer data, const LwFocus *thread, LwPosition *position);
+  gboolean (*locate) (gpointer data, const LwFocus *thread, LwStepPosition *position);
   /* The LwWarpSlots of the thread's block. */
   GArray *(*list_block) (gpointer data, const LwFocus *thread);
   /* The function around @pc, or NULL. It stays the driver's. */
@@ -49,7 +49,7 @@ typedef struct
   /* Where the prologue of the function that starts at @entry ends. */
   guint64 (*find_body) (gpointer data, const LwFocus *thread, guint64 entry);
   /* FALSE if Break All, an exception or the like ends the whole move. */
-  gboolean (*stride) (gpointer data, const LwFocus *thread, LwStride how, GArray *guards);
+  gboolean (*substep) (gpointer data, const LwFocus *thread, LwSubstep how, GArray *guards);
   /* Whether the warp has just come to a breakpoint that asks for a stop. */
   gboolean (*has_hit) (gpointer data, const LwFocus *thread);
 } LwStepperDriver;

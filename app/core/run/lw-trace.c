@@ -5,7 +5,7 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
-#include "core/session/lw-session-private.h"
+#include "core/inferior/lw-addin.h"
 #include "core/values/lw-value.h"
 
 typedef struct
@@ -60,28 +60,28 @@ log_message (LwLog *log, const LwFrame *frame, const LwFocus *thread, const char
 }
 
 static gboolean
-log_warp (LwSession *session, LwJob *job, Trace *trace, guint count)
+log_warp (LwInferior *inferior, LwJob *job, Trace *trace, guint count)
 {
-  g_autoptr (LwView) view = lw_session_read_view (session, job, trace->threads, 0, NULL);
+  g_autoptr (LwView) view = lw_inferior_read_view (inferior, job, trace->threads, 0, NULL);
   g_auto (GStrv) messages = g_new0 (char *, count + 1);
 
   if (view == NULL)
     return FALSE;
 
   trace->messages = messages;
-  lw_scope_init (&trace->scope, session, job, view);
+  lw_scope_init (&trace->scope, inferior, job, view);
   lw_job_for_each (job, count, fill_in, trace);
   lw_scope_clear (&trace->scope);
   lw_job_release_deferred (job);
 
   for (guint i = 0; i < count && !lw_job_is_cancelled (job); i++)
-    log_message (session->log, view->frame, &trace->threads[i], messages[i]);
+    log_message (lw_inferior_get_log (inferior), view->frame, &trace->threads[i], messages[i]);
   return TRUE;
 }
 
 /* Writes a line to Output for each LwFocus in @threads. */
 void
-lw_trace_log (LwSession *session, LwJob *job, const char *format, const GArray *threads)
+lw_trace_log (LwInferior *inferior, LwJob *job, const char *format, const GArray *threads)
 {
   g_autofree char *own_format = g_strdup (format);
   Trace trace = { .format = own_format };
@@ -93,7 +93,7 @@ lw_trace_log (LwSession *session, LwJob *job, const char *format, const GArray *
       for (count = 1; count < LW_WARP_SIZE && first + count < threads->len &&
                       lw_focus_same_block (trace.threads, trace.threads + count);)
         count++;
-      if (!log_warp (session, job, &trace, count))
+      if (!log_warp (inferior, job, &trace, count))
         break;
     }
 }

@@ -1,5 +1,5 @@
 #pragma once
 
-#include "core/session/lw-session.h"
+#include "core/inferior/lw-inferior.h"
 
-void lw_trace_log (LwSession *session, LwJob *job, const char *format, const GArray *threads);
+void lw_trace_log (LwInferior *inferior, LwJob *job, const char *format, const GArray *threads);

@@ -1,9 +1,17 @@
 #pragma once
 
-#include "core/gdb/lw-gdb-code.h"
+#include <glib.h>
 
 /* Where a warp can go next. @code is a whole GPU function, of LwInstruction, and places in it are
  * indices. */
+
+typedef struct
+{
+  guint64 address;
+  char *text; /* "@P0 LD.E R4,desc[UR4][R6.64]" */
+  char *file; /* NULL without line information */
+  int line;
+} LwInstruction;
 
 typedef enum
 {

@@ -9,9 +9,9 @@
 #include "core/base/lw-text.h"
 #include "core/checker/lw-sanitizer-version.h"
 #include "core/gdb/lw-gdb-version.h"
-#include "core/session/lw-toolkit.h"
-#include "core/setup/lw-tool.h"
-#include "core/targets/lw-process.h"
+#include "core/system/lw-process.h"
+#include "core/system/lw-tool.h"
+#include "core/system/lw-toolkit.h"
 
 typedef struct
 {

@@ -3,8 +3,8 @@
 #include <dwarf.h>
 #include <string.h>
 
+#include "core/base/lw-text-file.h"
 #include "core/source/lw-object-file.h"
-#include "core/source/lw-text-file.h"
 
 #define MIN_WORD_LENGTH 3
 

@@ -1,6 +1,6 @@
 #include "core/source/lw-source-lines.h"
 
-#include "core/source/lw-text-format.h"
+#include "core/base/lw-text-format.h"
 
 static const char *
 skip_lines (const char *text, int count)

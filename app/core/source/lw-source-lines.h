@@ -1,5 +1,5 @@
 #pragma once
 
-#include "core/session/lw-source-map.h"
+#include "core/source/lw-source-map.h"
 
 char *lw_source_read_lines (LwSourceMap *map, const char *file, int first, int count);

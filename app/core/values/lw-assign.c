@@ -10,7 +10,7 @@
 
 typedef struct
 {
-  LwSession *session;
+  LwInferior *inferior;
   LwView *view;
   char *target;
   char *text;
@@ -114,7 +114,7 @@ assignment_free (gpointer data)
 {
   Assignment *assignment = data;
 
-  g_object_unref (assignment->session);
+  g_object_unref (assignment->inferior);
   lw_view_unref (assignment->view);
   g_free (assignment->target);
   g_free (assignment->text);
@@ -128,35 +128,36 @@ run_assignment (LwJob *job, gpointer data)
   g_auto (LwScope) scope = { 0 };
   g_autoptr (GError) error = NULL;
 
-  lw_scope_init (&scope, assignment->session, job, assignment->view);
+  lw_scope_init (&scope, assignment->inferior, job, assignment->view);
   if (!evaluate_assignment (&scope, assignment->target, assignment->text, &error) &&
       !lw_job_is_cancelled (job))
-    lw_session_report_problem (assignment->session, _ ("Cannot change “%s”. %s"),
-                               assignment->target, error->message);
+    lw_inferior_report_problem (assignment->inferior, _ ("Cannot change “%s”. %s"),
+                                assignment->target, error->message);
   else
-    lw_session_invalidate (assignment->session);
+    lw_inferior_invalidate (assignment->inferior);
 }
 
 /* Sets the variable @target to the expression @text, and then every dock follows. A refusal comes
- * as the session's "problem". */
+ * as the inferior's "problem". */
 void
-lw_assign (LwSession *session, const char *target, const char *text)
+lw_assign (LwInferior *inferior, const char *target, const char *text)
 {
-  LwView *view = lw_session_get_view (session);
+  LwView *view = lw_inferior_get_view (inferior);
   Assignment *assignment;
 
-  if (view == NULL || !lw_session_is_live (session))
+  if (view == NULL || !lw_inferior_is_live (inferior))
     {
-      lw_session_report_problem (session, _ ("Cannot change “%s”. %s"), target,
-                                 view == NULL ? _ ("The program is not stopped.")
-                                              : _ ("A dump cannot be changed."));
+      lw_inferior_report_problem (inferior, _ ("Cannot change “%s”. %s"), target,
+                                  view == NULL ? _ ("The program is not stopped.")
+                                               : _ ("A dump cannot be changed."));
       return;
     }
 
   assignment = g_new (Assignment, 1);
-  *assignment = (Assignment){ g_object_ref (session), lw_view_ref (view), g_strdup (target),
+  *assignment = (Assignment){ g_object_ref (inferior), lw_view_ref (view), g_strdup (target),
                               g_strdup (text) };
-  lw_session_start_job (session, LW_PRIORITY_CONTROL, run_assignment, assignment, assignment_free);
+  lw_inferior_start_job (inferior, LW_PRIORITY_CONTROL, run_assignment, assignment,
+                         assignment_free);
 }
 
 /* The value as an expression: without the character after a number, or the text after a pointer. */

@@ -7,8 +7,8 @@
 #include <string.h>
 
 #include "core/gdb/lw-gdb-names.h"
+#include "core/memory/lw-apertures.h"
 #include "core/memory/lw-memory.h"
-#include "core/memory/lw-windows.h"
 #include "core/values/lw-container.h"
 #include "core/values/lw-evaluator.h"
 #include "core/values/lw-resolver.h"
@@ -105,7 +105,7 @@ can_index (const Speller *self, const LwTypeInfo *type)
   if (!is_on_device (self))
     return TRUE;
   if (holds_generic_address (self, type))
-    return lw_windows_get_share (self->scope, 0, NULL) == LW_SHARE_NONE;
+    return lw_apertures_get_share (self->scope, 0, NULL) == LW_SHARE_NONE;
   return type->kind == LW_TYPE_KIND_ARRAY && strchr (type->name, '@') != NULL;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/lw-scope.h"
+#include "core/inferior/lw-scope.h"
 #include "core/values/lw-expression.h"
 
 /* A breakpoint's condition is evaluated as a watch is, which takes a stop. To spare most of those,

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/gdb/lw-gdb-values.h"
-#include "core/session/lw-scope.h"
+#include "core/inferior/lw-scope.h"
 
 /* The debugger's type and text for an expression. Lanes at one instruction share the type, so where
  * it is simple, all but the first are asked only for the value. That takes half the time. */

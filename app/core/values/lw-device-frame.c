@@ -50,8 +50,8 @@ static gboolean
 has_warp_arrived (const LwScope *scope)
 {
   const LwFocus *arrival = lw_gdb_get_arrival (scope->job);
-  const LwStop *stop = lw_session_get_state (scope->session) == LW_STATE_STOPPED
-                           ? lw_session_get_stop (scope->session)
+  const LwStop *stop = lw_inferior_get_state (scope->inferior) == LW_STATE_STOPPED
+                           ? lw_inferior_get_stop (scope->inferior)
                            : NULL;
 
   return (arrival != NULL && lw_warp_contains (&scope->view->warp, arrival)) ||
@@ -62,7 +62,7 @@ has_warp_arrived (const LwScope *scope)
 static void
 note_fault (LwSituation *self, const LwScope *scope)
 {
-  LwFaults *faults = lw_session_get_faults (scope->session);
+  LwFaults *faults = lw_inferior_get_faults (scope->inferior);
   const LwFault *fault = lw_faults_get_fault (faults);
   const LwFocus *thread = &scope->context.focus;
   const LwKernel *kernel = lw_kernels_find (scope->view->kernels, thread->kernel);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/session/lw-scope.h"
-#include "core/values/lw-gpu-modules.h"
+#include "core/inferior/lw-scope.h"
+#include "core/places/lw-gpu-modules.h"
 
 /* What decides where a GPU frame's variables are. Threads with equal ones share the answers. */
 typedef struct

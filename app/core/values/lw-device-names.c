@@ -24,18 +24,10 @@ get_function (const LwScope *scope)
 const char *
 lw_recall_device_type (const LwScope *scope, const char *text)
 {
-  GObject *backend = G_OBJECT (lw_job_get_backend (scope->job));
-  GHashTable *types = g_object_get_data (backend, "lw-device-types");
+  GHashTable *types = scope->view->caches->device_types;
   g_autofree char *key =
       g_strdup_printf ("%d %s\n%s", scope->view->pid, get_function (scope), text);
   g_autofree char *type = NULL;
-
-  if (types == NULL)
-    {
-      types = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-      g_object_set_data_full (backend, "lw-device-types", types,
-                              (GDestroyNotify) g_hash_table_unref);
-    }
 
   if (!g_hash_table_contains (types, key))
     type = lw_describe_type (scope, text);
@@ -48,16 +40,16 @@ lw_recall_device_type (const LwScope *scope, const char *text)
 static gboolean
 reads_constant (const LwScope *scope, const char *name)
 {
-  GObject *backend = G_OBJECT (lw_job_get_backend (scope->job));
+  LwCaches *caches = scope->view->caches;
 
-  if (g_object_get_data (backend, "lw-reads-constants") == NULL)
+  if (!caches->reads_constants)
     {
       g_autofree char *first = g_strdup_printf ("*(@constant char *)(unsigned long)&%s", name);
       g_autofree char *byte = lw_gdb_evaluate (scope->job, &scope->context, first, NULL);
 
-      g_object_set_data (backend, "lw-reads-constants", GINT_TO_POINTER (byte != NULL));
+      caches->reads_constants = byte != NULL;
     }
-  return g_object_get_data (backend, "lw-reads-constants") != NULL;
+  return caches->reads_constants;
 }
 
 static gboolean

@@ -8,62 +8,6 @@
 #include "core/values/lw-dead-stores.h"
 #include "core/values/lw-device-frame.h"
 
-/* What one debugger's threads have in common. The first to ask finds out for all. */
-typedef struct
-{
-  LwFiberLock lock;
-  LwGpuModules *modules;
-  LwView *view;           /* for which the rest holds */
-  GHashTable *frames;     /* of LwDeviceFrame, by their situation */
-  GHashTable *residences; /* by the situation and the name */
-  GHashTable *sources;    /* their text, by the compiler's name for them */
-} Cache;
-
-static void
-cache_free (gpointer data)
-{
-  Cache *self = data;
-
-  lw_gpu_modules_free (self->modules);
-  g_clear_pointer (&self->view, lw_view_unref);
-  g_hash_table_unref (self->frames);
-  g_hash_table_unref (self->residences);
-  g_hash_table_unref (self->sources);
-  g_free (self);
-}
-
-static Cache *
-get_cache (const LwScope *scope)
-{
-  GObject *backend = G_OBJECT (lw_job_get_backend (scope->job));
-  Cache *self = g_object_get_data (backend, "lw-device-variables");
-
-  if (self == NULL)
-    {
-      self = g_new0 (Cache, 1);
-      self->modules = lw_gpu_modules_new ();
-      self->frames = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-      self->residences = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-      self->sources = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-      g_object_set_data_full (backend, "lw-device-variables", self, cache_free);
-    }
-  return self;
-}
-
-static void
-cache_set_view (Cache *self, LwView *view)
-{
-  if (self->view == view)
-    return;
-
-  g_clear_pointer (&self->view, lw_view_unref);
-  self->view = lw_view_ref (view);
-  g_hash_table_remove_all (self->frames);
-  g_hash_table_remove_all (self->residences);
-  g_hash_table_remove_all (self->sources);
-  lw_gpu_modules_doubt (self->modules);
-}
-
 /* The debugger unwinds a variable that is in one whole register. It takes any other from the top
  * frame, and for a missing high word it reads on into the next register. */
 static gboolean
@@ -149,14 +93,14 @@ find_in_parts (const LwDeviceFrame *frame, LwLiveness *liveness, const LwVariabl
 static const char *
 get_source (const LwScope *scope, const char *file)
 {
-  GHashTable *sources = get_cache (scope)->sources;
+  GHashTable *sources = scope->view->sources;
   g_autofree char *path = NULL;
   char *text = g_hash_table_lookup (sources, file);
 
   if (text != NULL)
     return text;
 
-  path = lw_source_map_resolve (lw_session_get_source_map (scope->session), file);
+  path = lw_source_map_resolve (lw_inferior_get_source_map (scope->inferior), file);
   if (path == NULL || !g_file_get_contents (path, &text, NULL, NULL))
     text = g_strdup ("");
   g_hash_table_insert (sources, g_strdup (file), text);
@@ -252,20 +196,20 @@ find_blindly (const LwScope *scope, const char *name)
 }
 
 static LwResidence
-find_anew (
-    Cache *cache, const LwScope *scope, LwSituation *situation, const char *name, guint n_hiding)
+find_anew (const LwScope *scope, LwSituation *situation, const char *name, guint n_hiding)
 {
   g_autofree char *key = lw_situation_to_string (situation);
-  LwDeviceFrame *known = g_hash_table_lookup (cache->frames, key);
+  LwDeviceFrame *known = g_hash_table_lookup (scope->view->device_frames, key);
   LwDeviceFrame frame;
 
   if (known != NULL)
     return find_name (scope, known, name, n_hiding);
-  if (!lw_device_frame_init (&frame, scope, cache->modules, situation))
+  if (!lw_device_frame_init (&frame, scope, scope->view->caches->modules, situation))
     return frame.module == NULL ? find_blindly (scope, name) : (LwResidence){ 0 };
 
   if (!lw_job_is_cancelled (scope->job))
-    g_hash_table_insert (cache->frames, g_steal_pointer (&key), g_memdup2 (&frame, sizeof frame));
+    g_hash_table_insert (scope->view->device_frames, g_steal_pointer (&key),
+                         g_memdup2 (&frame, sizeof frame));
   return find_name (scope, &frame, name, n_hiding);
 }
 
@@ -273,7 +217,7 @@ find_anew (
 LwResidence
 lw_device_variable_find (const LwScope *scope, const char *name, guint n_hiding)
 {
-  Cache *cache = get_cache (scope);
+  LwFiberLock *lock = &scope->view->caches->modules_lock;
   g_auto (LwSituation) situation = { 0 };
   g_autofree char *where = NULL;
   g_autofree char *key = NULL;
@@ -285,16 +229,15 @@ lw_device_variable_find (const LwScope *scope, const char *name, guint n_hiding)
 
   where = lw_situation_to_string (&situation);
   key = g_strdup_printf ("%s\n%u %s", where, n_hiding, name);
-  if (cache->view == scope->view && (known = g_hash_table_lookup (cache->residences, key)) != NULL)
+  if ((known = g_hash_table_lookup (scope->view->residences, key)) != NULL)
     return *known;
 
-  lw_fiber_lock (&cache->lock);
-  cache_set_view (cache, scope->view);
-  known = g_hash_table_lookup (cache->residences, key);
-  residence = known != NULL ? *known : find_anew (cache, scope, &situation, name, n_hiding);
+  lw_fiber_lock (lock);
+  known = g_hash_table_lookup (scope->view->residences, key);
+  residence = known != NULL ? *known : find_anew (scope, &situation, name, n_hiding);
   if (known == NULL && !lw_job_is_cancelled (scope->job))
-    g_hash_table_insert (cache->residences, g_steal_pointer (&key),
+    g_hash_table_insert (scope->view->residences, g_steal_pointer (&key),
                          g_memdup2 (&residence, sizeof residence));
-  lw_fiber_unlock (&cache->lock);
+  lw_fiber_unlock (lock);
   return residence;
 }

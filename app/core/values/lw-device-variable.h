@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/inferior/lw-scope.h"
 #include "core/sass/lw-liveness.h"
-#include "core/session/lw-scope.h"
 
 /* Why a variable has no value. */
 typedef enum

@@ -132,7 +132,8 @@ lw_evaluate (const LwScope *scope, const char *text)
                  text, syntax.body);
 }
 
-/* Has each side effect exactly once. The result has no children. Invalidate the session afterwards.
+/* Has each side effect exactly once. The result has no children. Invalidate the inferior
+ * afterwards.
  */
 LwValue *
 lw_evaluate_with_side_effects (const LwScope *scope, const char *text)

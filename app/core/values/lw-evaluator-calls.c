@@ -14,7 +14,6 @@
 gboolean
 lw_evaluator_delegate (const LwEvaluator *self, LwOperand *operand, GError **error)
 {
-  static guint serial;
   const LwScope *scope = self->scope;
   g_auto (LwTypeInfo) type = { 0 };
   g_autofree char *variable = NULL;
@@ -26,7 +25,9 @@ lw_evaluator_delegate (const LwEvaluator *self, LwOperand *operand, GError **err
 
   /* The debugger's variables keep a copy of what a reference refers to. */
   lw_type_info_read (&type, scope, operand->text, NULL);
-  variable = g_strdup_printf ("$_result%u", serial++ % LW_EXPRESSION_MAX_LENGTH);
+  variable =
+      g_strdup_printf ("$_result%u", lw_backend_next_serial (lw_job_get_backend (scope->job)) %
+                                         LW_EXPRESSION_MAX_LENGTH);
   assignment = g_strdup_printf ("%s = %s%s", variable, type.is_reference ? "&" : "", operand->text);
   value = lw_gdb_evaluate_unguarded (scope->job, &scope->context, assignment, error);
 

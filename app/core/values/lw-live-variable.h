@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/lw-scope.h"
+#include "core/inferior/lw-scope.h"
 
 /* The debugger prints whatever is in the register that the compiler's tables name. That is often
  * not the variable's value, so every local name is checked here before it is read or written. */

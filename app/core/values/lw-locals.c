@@ -24,9 +24,9 @@ typedef struct
 G_DEFINE_FINAL_TYPE (LwLocals, lw_locals, LW_TYPE_VARIABLE_TREE)
 
 LwLocals *
-lw_locals_new (LwSession *session)
+lw_locals_new (LwInferior *inferior)
 {
-  return g_object_new (LW_TYPE_LOCALS, "session", session, NULL);
+  return g_object_new (LW_TYPE_LOCALS, "inferior", inferior, NULL);
 }
 
 static int
@@ -138,9 +138,10 @@ explain_device (const LwScope *scope)
 }
 
 static char *
-explain_missing_source (LwSession *session, const LwFrame *frame)
+explain_missing_source (LwInferior *inferior, const LwFrame *frame)
 {
-  g_autofree char *path = lw_source_map_resolve (lw_session_get_source_map (session), frame->file);
+  g_autofree char *path =
+      lw_source_map_resolve (lw_inferior_get_source_map (inferior), frame->file);
   g_autofree char *name = g_filename_display_name (frame->file);
 
   if (path != NULL)
@@ -151,7 +152,7 @@ explain_missing_source (LwSession *session, const LwFrame *frame)
 }
 
 static char *
-explain_host (LwSession *session, const LwScope *scope, gboolean is_empty)
+explain_host (LwInferior *inferior, const LwScope *scope, gboolean is_empty)
 {
   const LwFrame *frame = scope->view->frame;
   g_autofree char *library =
@@ -162,7 +163,7 @@ explain_host (LwSession *session, const LwScope *scope, gboolean is_empty)
     return g_strdup_printf (_ ("This frame is in %s, which has no debug information. Select a "
                                "frame of your own code in Call Stack."),
                             library);
-  if (frame->file == NULL && lw_session_has_debug_info (session))
+  if (frame->file == NULL && lw_inferior_get_elf (inferior)->has_debug_info)
     return g_strdup (
         _ ("The debugger has no debug information for this function. Build its file with -g; if it "
            "was, the compiler is too new for this debugger, so add -gdwarf-4."));
@@ -212,9 +213,9 @@ lw_locals_list_roots (LwVariableTree *tree, const LwScope *scope, GPtrArray *roo
   else if (scope->context.focus.on_device)
     notice = locals->len == 0 ? explain_device (scope) : NULL;
   else if (locals->len == 0 || lacks_values (roots))
-    notice = explain_host (lw_model_get_session (tree), scope, locals->len == 0);
+    notice = explain_host (lw_model_get_inferior (tree), scope, locals->len == 0);
   if (notice == NULL && scope->view->frame->file != NULL)
-    notice = explain_missing_source (lw_model_get_session (tree), scope->view->frame);
+    notice = explain_missing_source (lw_model_get_inferior (tree), scope->view->frame);
 
   if (!lw_job_is_cancelled (scope->job))
     lw_model_set_notice (tree, notice);

@@ -4,8 +4,8 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "core/memory/lw-apertures.h"
 #include "core/memory/lw-memory.h"
-#include "core/memory/lw-windows.h"
 #include "core/values/lw-evaluator.h"
 #include "core/values/lw-resolver.h"
 
@@ -56,7 +56,7 @@ lw_pointer_get_address (const LwTerm *self, const LwScope *scope)
 static gboolean
 make_generic (const LwScope *scope, LwAddress *address, GError **error)
 {
-  return address->space == LW_SPACE_GENERIC || lw_windows_make_generic (scope, address) ||
+  return address->space == LW_SPACE_GENERIC || lw_apertures_make_generic (scope, address) ||
          lw_fail (error, LW_ERROR_FAILED,
                   _ ("The debugger knows only the offset of that in %s memory, and not the address "
                      "that a pointer to it would hold."),

@@ -6,8 +6,8 @@
 #include "core/gdb/lw-gdb-memory.h"
 #include "core/gdb/lw-gdb-names.h"
 #include "core/gdb/lw-gdb-values.h"
+#include "core/memory/lw-apertures.h"
 #include "core/memory/lw-memory.h"
-#include "core/memory/lw-windows.h"
 #include "core/values/lw-container.h"
 #include "core/values/lw-describe.h"
 
@@ -145,7 +145,7 @@ spell (const LwScope *scope,
 gboolean
 lw_scope_mixes_spaces (const LwScope *scope)
 {
-  return scope->context.focus.on_device && lw_session_get_debugger (scope->session)->mixes_spaces;
+  return scope->context.focus.on_device && lw_inferior_get_debugger (scope->inferior)->mixes_spaces;
 }
 
 /* The space of an array whose elements' type does not tell it, as in Numba's tuples. None for what
@@ -208,7 +208,7 @@ is_ranked (const LwScope *scope, const char *text, const LwTargetInfo *target)
   guint64 number = g_ascii_strtoull (text, NULL, 0);
 
   return target->address.space == LW_SPACE_SHARED && number > G_MAXUINT32 &&
-         lw_windows_get_share (scope, number, NULL) == LW_SHARE_OWN;
+         lw_apertures_get_share (scope, number, NULL) == LW_SHARE_OWN;
 }
 
 /* Turns @pointer into what @raw, its sum with @index, leads to, after making sure that @count of

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/gdb/lw-gdb-values.h"
-#include "core/session/lw-scope.h"
+#include "core/inferior/lw-scope.h"
 #include "core/values/lw-expression.h"
 #include "core/values/lw-operand.h"
 

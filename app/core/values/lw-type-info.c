@@ -210,7 +210,7 @@ read_declaration (const LwScope *scope, const char *name)
   g_autofree char *file = lw_gdb_find_declaration (scope->job, &scope->context, name, &line);
   g_autofree char *lines =
       file != NULL
-          ? lw_source_read_lines (lw_session_get_source_map (scope->session), file, line, 3)
+          ? lw_source_read_lines (lw_inferior_get_source_map (scope->inferior), file, line, 3)
           : NULL;
   const char *start = lines != NULL ? strstr (lines, "enum") : NULL;
 
@@ -222,9 +222,8 @@ read_declaration (const LwScope *scope, const char *name)
 gboolean
 lw_type_info_promote_enum (const LwTypeInfo *self, const LwScope *scope, LwScalarType *type)
 {
-  GObject *backend = G_OBJECT (lw_job_get_backend (scope->job));
+  GHashTable *declarations = scope->view->caches->enum_declarations;
   g_autofree char *name = lw_type_info_dup_bare_name (self);
-  g_autofree char *key = g_strconcat ("lw-enum ", name, NULL);
   gboolean is_wide = self->scalar != LW_SCALAR_UNSIGNED_INT;
   const char *declaration;
 
@@ -235,9 +234,9 @@ lw_type_info_promote_enum (const LwTypeInfo *self, const LwScope *scope, LwScala
     return TRUE;
 
   /* One without a name has no declaration to look up, and hardly ever a fixed type. */
-  if (g_object_get_data (backend, key) == NULL && lw_is_name_char (*name))
-    g_object_set_data_full (backend, key, read_declaration (scope, name), g_free);
-  declaration = lw_is_name_char (*name) ? g_object_get_data (backend, key) : "";
+  if (g_hash_table_lookup (declarations, name) == NULL && lw_is_name_char (*name))
+    g_hash_table_insert (declarations, g_strdup (name), read_declaration (scope, name));
+  declaration = lw_is_name_char (*name) ? g_hash_table_lookup (declarations, name) : "";
 
   if (declaration == NULL || !lw_text_matches (declaration, "[^:]:[^:]"))
     *type = is_wide ? LW_SCALAR_LONG : LW_SCALAR_INT;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/lw-scope.h"
+#include "core/inferior/lw-scope.h"
 #include "core/values/lw-operand.h"
 
 /* What an operand's type means for computing with it. These functions read no value. */

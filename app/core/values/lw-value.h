@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/gdb/lw-gdb-values.h"
-#include "core/session/lw-scope.h"
+#include "core/inferior/lw-scope.h"
 #include "core/values/lw-expression.h"
 #include "core/values/lw-operand.h"
 
@@ -82,7 +82,7 @@ char *lw_value_dup_real_type (const LwScope *scope, const LwValue *self);
 LwLayout lw_value_find_layout (const LwScope *scope, const LwValue *self);
 
 /* lw-assign.c */
-void lw_assign (LwSession *session, const char *target, const char *text);
+void lw_assign (LwInferior *inferior, const char *target, const char *text);
 char *lw_value_dup_editable (const LwValue *self);
 
 /* lw-value-children.c */

@@ -186,7 +186,7 @@ lw_variable_tree_refresh (LwModel *model, LwJob *job, LwView *view)
 {
   LwVariableTree *self = LW_VARIABLE_TREE (model);
   LwVariableTreePrivate *priv = lw_variable_tree_get_instance_private (self);
-  guint epoch = lw_session_get_epoch (lw_model_get_session (self));
+  guint epoch = lw_inferior_get_epoch (lw_model_get_inferior (self));
   g_auto (LwScope) scope = { 0 };
   g_autoptr (GPtrArray) nodes = NULL;
 
@@ -196,7 +196,7 @@ lw_variable_tree_refresh (LwModel *model, LwJob *job, LwView *view)
   if (g_hash_table_size (priv->settled) > 0)
     lw_model_changed (self);
 
-  lw_scope_init (&scope, lw_model_get_session (self), job, view);
+  lw_scope_init (&scope, lw_model_get_inferior (self), job, view);
   nodes = list_root_nodes (self, &scope);
   lw_variable_nodes_expand (nodes, &scope, priv->expanded);
   if (lw_job_is_cancelled (job))
@@ -225,7 +225,7 @@ static void
 lw_variable_tree_forget (LwModel *model)
 {
   LwVariableTreePrivate *priv = lw_variable_tree_get_instance_private (LW_VARIABLE_TREE (model));
-  LwState state = lw_session_get_state (lw_model_get_session (model));
+  LwState state = lw_inferior_get_state (lw_model_get_inferior (model));
   GHashTableIter iter;
   gpointer row;
 

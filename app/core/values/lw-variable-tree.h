@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/lw-model.h"
+#include "core/inferior/lw-model.h"
 #include "core/values/lw-variable.h"
 
 /* A top-level row, as a subclass names it. */

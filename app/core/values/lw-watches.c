@@ -31,7 +31,7 @@ typedef struct
 
 typedef struct
 {
-  LwSession *session;
+  LwInferior *inferior;
   LwView *view;
   Watch *watch;
 } Request;
@@ -71,9 +71,9 @@ watch_new (LwWatches *self, const char *text)
 }
 
 LwWatches *
-lw_watches_new (LwSession *session, gboolean with_new_row)
+lw_watches_new (LwInferior *inferior, gboolean with_new_row)
 {
-  LwWatches *self = g_object_new (LW_TYPE_WATCHES, "session", session, NULL);
+  LwWatches *self = g_object_new (LW_TYPE_WATCHES, "inferior", inferior, NULL);
 
   self->with_new_row = with_new_row;
   lw_variable_tree_roots_changed (LW_VARIABLE_TREE (self));
@@ -134,7 +134,7 @@ request_free (gpointer data)
 {
   Request *request = data;
 
-  g_object_unref (request->session);
+  g_object_unref (request->inferior);
   lw_view_unref (request->view);
   watch_unref (request->watch);
   g_free (request);
@@ -147,7 +147,7 @@ evaluate_once (LwJob *job, gpointer data)
   g_auto (LwScope) scope = { 0 };
   g_autoptr (LwValue) value = NULL;
 
-  lw_scope_init (&scope, request->session, job, request->view);
+  lw_scope_init (&scope, request->inferior, job, request->view);
   value = lw_evaluate_with_side_effects (&scope, request->watch->text);
   if (!lw_job_is_cancelled (job))
     {
@@ -155,23 +155,23 @@ evaluate_once (LwJob *job, gpointer data)
       request->watch->result_stop_id = scope.view->stop_id;
       request->watch->result_context = scope.context;
     }
-  lw_session_invalidate (request->session);
+  lw_inferior_invalidate (request->inferior);
 }
 
 /* Lets a watch assign or call, this one time. Its result shows until the program moves on. */
 void
 lw_watches_evaluate_once (LwWatches *self, guint index)
 {
-  LwSession *session = lw_model_get_session (self);
+  LwInferior *inferior = lw_model_get_inferior (self);
   Request *request;
 
-  if (index >= self->watches->len || lw_session_get_view (session) == NULL)
+  if (index >= self->watches->len || lw_inferior_get_view (inferior) == NULL)
     return;
 
   request = g_new (Request, 1);
-  *request = (Request){ g_object_ref (session), lw_view_ref (lw_session_get_view (session)),
+  *request = (Request){ g_object_ref (inferior), lw_view_ref (lw_inferior_get_view (inferior)),
                         watch_ref (g_ptr_array_index (self->watches, index), NULL) };
-  lw_session_start_job (session, LW_PRIORITY_CONTROL, evaluate_once, request, request_free);
+  lw_inferior_start_job (inferior, LW_PRIORITY_CONTROL, evaluate_once, request, request_free);
 }
 
 static void

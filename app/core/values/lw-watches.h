@@ -6,7 +6,7 @@
 #define LW_TYPE_WATCHES (lw_watches_get_type ())
 G_DECLARE_FINAL_TYPE (LwWatches, lw_watches, LW, WATCHES, LwVariableTree)
 
-LwWatches *lw_watches_new (LwSession *session, gboolean with_new_row);
+LwWatches *lw_watches_new (LwInferior *inferior, gboolean with_new_row);
 guint lw_watches_get_count (LwWatches *self);
 const char *lw_watches_get (LwWatches *self, guint index);
 void lw_watches_add (LwWatches *self, const char *text);

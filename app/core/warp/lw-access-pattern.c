@@ -27,7 +27,7 @@ struct _LwAccessPattern
 
 typedef struct
 {
-  LwSession *session;
+  LwInferior *inferior;
   LwScope scope;
   char *element; /* the expression without a format */
   LwLaneFrame frames[LW_WARP_SIZE];
@@ -48,9 +48,9 @@ findings_clear (Findings *self)
 }
 
 LwAccessPattern *
-lw_access_pattern_new (LwSession *session)
+lw_access_pattern_new (LwInferior *inferior)
 {
-  return g_object_new (LW_TYPE_ACCESS_PATTERN, "session", session, NULL);
+  return g_object_new (LW_TYPE_ACCESS_PATTERN, "inferior", inferior, NULL);
 }
 
 /* NULL if there is none. */
@@ -175,7 +175,7 @@ read_lane (LwJob *job, guint lane, gpointer data)
   LwAddress address = { 0 };
 
   if (!view->warp.lanes[lane].exists)
-    findings->absences[lane] = g_strdup (lw_view_get_absence (view, reading->session, lane));
+    findings->absences[lane] = g_strdup (lw_view_get_absence (view, reading->inferior, lane));
   else if (lw_view_get_lane_role (view, lane) == LW_LANE_ROLE_DIVERGED)
     {
       findings->absences[lane] = g_strdup (_ ("diverged"));
@@ -355,13 +355,13 @@ static void
 lw_access_pattern_refresh (LwModel *model, LwJob *job, LwView *view)
 {
   LwAccessPattern *self = LW_ACCESS_PATTERN (model);
-  Reading reading = { .session = lw_model_get_session (self) };
+  Reading reading = { .inferior = lw_model_get_inferior (self) };
   g_autoptr (GError) error = NULL;
 
   if (self->expression == NULL)
     return;
 
-  lw_scope_init (&reading.scope, reading.session, job, view);
+  lw_scope_init (&reading.scope, reading.inferior, job, view);
   read_footprint (&reading, self->expression, &error);
   lw_scope_clear (&reading.scope);
   g_free (reading.element);

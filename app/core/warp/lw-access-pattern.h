@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/lw-model.h"
+#include "core/inferior/lw-model.h"
 #include "core/warp/lw-footprint.h"
 
 /* The banks or sectors that an element expression touches, in the lanes that run together with the
@@ -8,7 +8,7 @@
 #define LW_TYPE_ACCESS_PATTERN (lw_access_pattern_get_type ())
 G_DECLARE_FINAL_TYPE (LwAccessPattern, lw_access_pattern, LW, ACCESS_PATTERN, LwModel)
 
-LwAccessPattern *lw_access_pattern_new (LwSession *session);
+LwAccessPattern *lw_access_pattern_new (LwInferior *inferior);
 const char *lw_access_pattern_get_expression (LwAccessPattern *self);
 void lw_access_pattern_set_expression (LwAccessPattern *self, const char *expression);
 const LwFootprint *lw_access_pattern_get_footprint (LwAccessPattern *self);

@@ -24,9 +24,9 @@ static guint read_lines_signal;
 G_DEFINE_FINAL_TYPE (LwInlineValues, lw_inline_values, LW_TYPE_MODEL)
 
 LwInlineValues *
-lw_inline_values_new (LwSession *session, const char *path)
+lw_inline_values_new (LwInferior *inferior, const char *path)
 {
-  LwInlineValues *self = g_object_new (LW_TYPE_INLINE_VALUES, "session", session, NULL);
+  LwInlineValues *self = g_object_new (LW_TYPE_INLINE_VALUES, "inferior", inferior, NULL);
 
   self->path = g_strdup (path);
   return self;
@@ -130,7 +130,7 @@ apply_patterns (LwInlineValues *self)
 static void
 read_patterns (LwInlineValues *self, const LwScope *scope)
 {
-  guint epoch = lw_session_get_epoch (lw_model_get_session (self));
+  guint epoch = lw_inferior_get_epoch (lw_model_get_inferior (self));
   g_autoptr (GPtrArray) names = NULL;
   g_autoptr (GPtrArray) columns = NULL;
   g_auto (LwLaneReader) reader = { 0 };
@@ -170,19 +170,19 @@ static void
 lw_inline_values_refresh (LwModel *model, LwJob *job, LwView *view)
 {
   LwInlineValues *self = LW_INLINE_VALUES (model);
-  LwSession *session = lw_model_get_session (self);
+  LwInferior *inferior = lw_model_get_inferior (self);
   g_autoptr (GArray) values = NULL;
   g_auto (LwScope) scope = { 0 };
 
-  if (!g_settings_get_boolean (lw_session_get_settings (session), "inline-values") ||
+  if (!g_settings_get_boolean (lw_inferior_get_settings (inferior), "inline-values") ||
       view->frame->file == NULL ||
-      !lw_source_map_matches (lw_session_get_source_map (session), view->frame->file, self->path))
+      !lw_source_map_matches (lw_inferior_get_source_map (inferior), view->frame->file, self->path))
     {
       lw_inline_values_forget (model);
       return;
     }
 
-  lw_scope_init (&scope, session, job, view);
+  lw_scope_init (&scope, inferior, job, view);
   values = read_values (self, &scope);
   if (lw_job_is_cancelled (job))
     return;

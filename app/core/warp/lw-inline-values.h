@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/lw-model.h"
+#include "core/inferior/lw-model.h"
 
 typedef struct
 {
@@ -17,5 +17,5 @@ typedef struct
 #define LW_TYPE_INLINE_VALUES (lw_inline_values_get_type ())
 G_DECLARE_FINAL_TYPE (LwInlineValues, lw_inline_values, LW, INLINE_VALUES, LwModel)
 
-LwInlineValues *lw_inline_values_new (LwSession *session, const char *path);
+LwInlineValues *lw_inline_values_new (LwInferior *inferior, const char *path);
 const GArray *lw_inline_values_get (LwInlineValues *self);

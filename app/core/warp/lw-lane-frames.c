@@ -34,45 +34,45 @@ lw_view_is_reconverging (const LwView *view, guint lane)
 
 /* A bit for each lane of the focus warp that is to blame for the exception. */
 guint32
-lw_view_get_culprits (const LwView *view, LwFaults *faults)
+lw_view_get_faulting (const LwView *view, LwFaults *faults)
 {
   const LwWarpFault *fault =
       lw_faults_find (faults, view->warp.kernel, view->warp.block, view->warp.index);
 
-  return fault != NULL ? fault->culprits : 0;
+  return fault != NULL ? fault->faulting : 0;
 }
 
 /* What to call a thread that was launched and is gone. The Memory Checker's dumps leave out the
  * threads that did no wrong. */
 const char *
-lw_describe_exit (LwSession *session)
+lw_describe_exit (LwInferior *inferior)
 {
-  return lw_session_is_live (session) ? _ ("exited") : _ ("exited, or not in the dump");
+  return lw_inferior_is_live (inferior) ? _ ("exited") : _ ("exited, or not in the dump");
 }
 
 /* Why a lane has no values; NULL if it has. */
 const char *
-lw_view_get_absence (const LwView *view, LwSession *session, guint lane)
+lw_view_get_absence (const LwView *view, LwInferior *inferior, guint lane)
 {
   if (view->warp.lanes[lane].exists)
     return NULL;
   if (!lw_warp_lane_was_launched (&view->warp, lane))
     return _ ("never launched");
 
-  return lw_describe_exit (session);
+  return lw_describe_exit (inferior);
 }
 
 /* For tooltips and screen readers. */
 char *
-lw_view_explain_lane (const LwView *view, LwSession *session, guint lane)
+lw_view_explain_lane (const LwView *view, LwInferior *inferior, guint lane)
 {
   LwLaneRole role = lw_view_get_lane_role (view, lane);
-  const char *state = lw_view_get_absence (view, session, lane);
+  const char *state = lw_view_get_absence (view, inferior, lane);
   g_autofree char *thread = lw_dim3_to_string (lw_warp_get_lane_focus (&view->warp, lane).thread);
   g_autofree char *wait = lw_wait_describe (&view->warp.lanes[lane].wait);
   g_autofree char *text = NULL;
-  gboolean is_culprit =
-      (lw_view_get_culprits (view, lw_session_get_faults (session)) >> lane & 1) != 0;
+  gboolean is_faulting =
+      (lw_view_get_faulting (view, lw_inferior_get_faults (inferior)) >> lane & 1) != 0;
 
   if (role == LW_LANE_ROLE_FOCUS)
     state = _ ("has the focus");
@@ -84,7 +84,7 @@ lw_view_explain_lane (const LwView *view, LwSession *session, guint lane)
   text = role == LW_LANE_ROLE_UNLAUNCHED
              ? g_strdup_printf (_ ("Lane %u: %s"), lane, state)
              : g_strdup_printf (_ ("Lane %u, thread %s: %s"), lane, thread, state);
-  return g_strjoin ("\n", text, is_culprit ? _ ("This lane caused the exception.") : wait, NULL);
+  return g_strjoin ("\n", text, is_faulting ? _ ("This lane caused the exception.") : wait, NULL);
 }
 
 /* Whether an expression gives each lane the same in two views of one epoch. @other may be NULL. */

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/lw-scope.h"
+#include "core/inferior/lw-scope.h"
 
 /* How a lane of the focus warp stands to the focus lane. */
 typedef enum
@@ -36,10 +36,10 @@ typedef struct
 } LwFrameMatcher;
 
 LwLaneRole lw_view_get_lane_role (const LwView *view, guint lane);
-guint32 lw_view_get_culprits (const LwView *view, LwFaults *faults);
-const char *lw_describe_exit (LwSession *session);
-const char *lw_view_get_absence (const LwView *view, LwSession *session, guint lane);
-char *lw_view_explain_lane (const LwView *view, LwSession *session, guint lane);
+guint32 lw_view_get_faulting (const LwView *view, LwFaults *faults);
+const char *lw_describe_exit (LwInferior *inferior);
+const char *lw_view_get_absence (const LwView *view, LwInferior *inferior, guint lane);
+char *lw_view_explain_lane (const LwView *view, LwInferior *inferior, guint lane);
 gboolean lw_view_has_same_lanes (const LwView *view, const LwView *other);
 gboolean lw_view_is_reconverging (const LwView *view, guint lane);
 

@@ -38,9 +38,9 @@ typedef struct
 G_DEFINE_FINAL_TYPE (LwLaneLines, lw_lane_lines, LW_TYPE_MODEL)
 
 LwLaneLines *
-lw_lane_lines_new (LwSession *session, const char *path)
+lw_lane_lines_new (LwInferior *inferior, const char *path)
 {
-  LwLaneLines *self = g_object_new (LW_TYPE_LANE_LINES, "session", session, NULL);
+  LwLaneLines *self = g_object_new (LW_TYPE_LANE_LINES, "inferior", inferior, NULL);
 
   self->path = g_strdup (path);
   return self;
@@ -64,7 +64,7 @@ static gboolean
 is_own_file (LwLaneLines *self, const char *file)
 {
   return file != NULL &&
-         lw_source_map_matches (lw_session_get_source_map (lw_model_get_session (self)), file,
+         lw_source_map_matches (lw_inferior_get_source_map (lw_model_get_inferior (self)), file,
                                 self->path);
 }
 
@@ -206,7 +206,7 @@ static gboolean
 count_threads (LwLaneLines *self, LwJob *job, const LwView *view)
 {
   const LwKernel *kernel = view->kernel;
-  guint epoch = lw_session_get_epoch (lw_model_get_session (self));
+  guint epoch = lw_inferior_get_epoch (lw_model_get_inferior (self));
 
   if (epoch != self->epoch || kernel->id != self->kernel)
     {

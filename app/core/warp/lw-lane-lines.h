@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/lw-model.h"
+#include "core/inferior/lw-model.h"
 
 /* A line on which lanes of the focus warp stand, or from which they have called into another file.
  */
@@ -19,6 +19,6 @@ typedef struct
 #define LW_TYPE_LANE_LINES (lw_lane_lines_get_type ())
 G_DECLARE_FINAL_TYPE (LwLaneLines, lw_lane_lines, LW, LANE_LINES, LwModel)
 
-LwLaneLines *lw_lane_lines_new (LwSession *session, const char *path);
+LwLaneLines *lw_lane_lines_new (LwInferior *inferior, const char *path);
 const LwView *lw_lane_lines_get_view (LwLaneLines *self);
 const LwLaneLine *lw_lane_lines_get (LwLaneLines *self, guint index);

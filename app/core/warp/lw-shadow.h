@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/lw-scope.h"
+#include "core/inferior/lw-scope.h"
 
 /* A name that means one variable in the focus lane, and another where some other lane stands. */
 typedef struct

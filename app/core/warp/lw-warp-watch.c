@@ -25,9 +25,9 @@ G_DEFINE_FINAL_TYPE (LwWarpWatch, lw_warp_watch, LW_TYPE_MODEL)
 static const LwLaneValues no_values;
 
 LwWarpWatch *
-lw_warp_watch_new (LwSession *session)
+lw_warp_watch_new (LwInferior *inferior)
 {
-  return g_object_new (LW_TYPE_WARP_WATCH, "session", session, NULL);
+  return g_object_new (LW_TYPE_WARP_WATCH, "inferior", inferior, NULL);
 }
 
 guint
@@ -70,10 +70,10 @@ lw_warp_watch_get_values (LwWarpWatch *self, guint column)
 }
 
 guint32
-lw_warp_watch_get_culprits (LwWarpWatch *self)
+lw_warp_watch_get_faulting (LwWarpWatch *self)
 {
-  return self->view != NULL ? lw_view_get_culprits (
-                                  self->view, lw_session_get_faults (lw_model_get_session (self)))
+  return self->view != NULL ? lw_view_get_faulting (
+                                  self->view, lw_inferior_get_faults (lw_model_get_inferior (self)))
                             : 0;
 }
 
@@ -217,7 +217,7 @@ static void
 lw_warp_watch_forget (LwModel *model)
 {
   LwWarpWatch *self = LW_WARP_WATCH (model);
-  LwState state = lw_session_get_state (lw_model_get_session (self));
+  LwState state = lw_inferior_get_state (lw_model_get_inferior (self));
 
   g_clear_pointer (&self->view, lw_view_unref);
   g_clear_pointer (&self->notes, lw_lane_notes_free);
@@ -225,7 +225,7 @@ lw_warp_watch_forget (LwModel *model)
   g_ptr_array_set_size (self->columns, (int) self->expressions->len);
 
   if ((state != LW_STATE_RUNNING && state != LW_STATE_STOPPED) ||
-      lw_session_is_starting (lw_model_get_session (self)))
+      lw_inferior_is_starting (lw_model_get_inferior (self)))
     {
       g_hash_table_remove_all (self->present);
       g_hash_table_remove_all (self->past);
@@ -236,7 +236,7 @@ static void
 lw_warp_watch_refresh (LwModel *model, LwJob *job, LwView *view)
 {
   LwWarpWatch *self = LW_WARP_WATCH (model);
-  guint epoch = lw_session_get_epoch (lw_model_get_session (self));
+  guint epoch = lw_inferior_get_epoch (lw_model_get_inferior (self));
   gboolean keep = epoch == self->epoch && lw_view_has_same_lanes (view, self->view);
   g_autoptr (GPtrArray) expressions = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GPtrArray) columns = NULL;
@@ -261,7 +261,7 @@ lw_warp_watch_refresh (LwModel *model, LwJob *job, LwView *view)
 
   if (expressions->len > 0)
     {
-      lw_scope_init (&scope, lw_model_get_session (self), job, view);
+      lw_scope_init (&scope, lw_model_get_inferior (self), job, view);
       lw_lane_reader_init (&reader, &scope);
       if (epoch == self->epoch && self->notes != NULL && !lw_job_is_cancelled (job))
         lw_lane_reader_take_notes (&reader, g_steal_pointer (&self->notes));

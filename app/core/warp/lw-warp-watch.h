@@ -1,13 +1,13 @@
 #pragma once
 
-#include "core/session/lw-model.h"
+#include "core/inferior/lw-model.h"
 #include "core/warp/lw-lane-values.h"
 
 /* The user's expressions, one a column, in each lane of the focus warp. */
 #define LW_TYPE_WARP_WATCH (lw_warp_watch_get_type ())
 G_DECLARE_FINAL_TYPE (LwWarpWatch, lw_warp_watch, LW, WARP_WATCH, LwModel)
 
-LwWarpWatch *lw_warp_watch_new (LwSession *session);
+LwWarpWatch *lw_warp_watch_new (LwInferior *inferior);
 guint lw_warp_watch_get_count (LwWarpWatch *self);
 const char *lw_warp_watch_get_expression (LwWarpWatch *self, guint column);
 int lw_warp_watch_find (LwWarpWatch *self, const char *expression);
@@ -16,6 +16,6 @@ void lw_warp_watch_remove (LwWarpWatch *self, guint column, guint count);
 
 const LwView *lw_warp_watch_get_view (LwWarpWatch *self);
 const LwLaneValues *lw_warp_watch_get_values (LwWarpWatch *self, guint column);
-guint32 lw_warp_watch_get_culprits (LwWarpWatch *self);
+guint32 lw_warp_watch_get_faulting (LwWarpWatch *self);
 char *lw_warp_watch_dup_thread (LwWarpWatch *self, guint lane);
 char *lw_warp_watch_to_text (LwWarpWatch *self, guint column, guint count, gboolean with_lanes);

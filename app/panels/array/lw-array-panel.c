@@ -12,7 +12,7 @@ static const char *const pages[] = { "table", "heat-map", "plot", NULL };
 static const char *const page_titles[] = { N_ ("Table"), N_ ("Heat Map"), N_ ("Plot") };
 static const char *const series_names[] = { "all", "row", "column", NULL };
 static const char *const series_titles[] = { N_ ("All"), N_ ("Row"), N_ ("Column") };
-/* These three go by LwFinding. */
+/* These three go by LwArraySearch. */
 static const char *const findings[] = { "nan", "change", "difference", NULL };
 static const char *const first_titles[] = { N_ ("First NaN or Inf"), N_ ("First Change"),
                                             N_ ("First Difference") };
@@ -34,7 +34,7 @@ struct _LwArrayPanel
   GtkWidget *format_button;
   GtkWidget *view_bar;
   GtkWidget *series_switch;
-  GtkWidget *find_buttons[LW_N_FINDINGS];
+  GtkWidget *find_buttons[LW_N_ARRAY_SEARCHES];
   GtkWidget *statistics;
   GtkWidget *element;
 };
@@ -68,32 +68,34 @@ get_choice (LwArrayPanel *self, const char *name)
 }
 
 static gboolean
-is_at (LwArrayPanel *self, LwFinding finding)
+is_at (LwArrayPanel *self, LwArraySearch finding)
 {
   guint index = lw_array_view_get_selected (self->view);
 
-  return index != LW_NO_INDEX &&
-         (lw_array_model_get_survey (self->model)->findings[index] & LW_FINDING_BIT (finding));
+  return index != LW_NO_INDEX && (lw_array_model_get_statistics (self->model)->findings[index] &
+                                  LW_ARRAY_SEARCH_BIT (finding));
 }
 
 static void
 update_selection (LwArrayPanel *self)
 {
-  const LwArraySurvey *survey = lw_array_model_get_survey (self->model);
+  const LwArrayStatistics *statistics = lw_array_model_get_statistics (self->model);
   g_autofree char *text =
       lw_array_describe_element (self->model, lw_array_view_get_selected (self->view));
 
   /* The line keeps its room, so that a click does not move what was clicked. */
-  lw_caption_set (self->element, survey != NULL && text == NULL
+  lw_caption_set (self->element, statistics != NULL && text == NULL
                                      ? _ ("Click an element to see its value and address.")
                                      : text);
-  gtk_widget_set_visible (self->series_switch, survey != NULL && survey->array->n_rows > 1 &&
+  gtk_widget_set_visible (self->series_switch, statistics != NULL &&
+                                                   statistics->array->n_rows > 1 &&
                                                    g_str_equal (get_choice (self, "page"), "plot"));
-  for (LwFinding i = 0; i < LW_N_FINDINGS; i++)
+  for (LwArraySearch i = 0; i < LW_N_ARRAY_SEARCHES; i++)
     {
-      gboolean has_next = is_at (self, i) && survey->counts[i] > 1;
+      gboolean has_next = is_at (self, i) && statistics->counts[i] > 1;
 
-      gtk_widget_set_visible (self->find_buttons[i], survey != NULL && survey->counts[i] > 0);
+      gtk_widget_set_visible (self->find_buttons[i],
+                              statistics != NULL && statistics->counts[i] > 0);
       gtk_label_set_text (GTK_LABEL (gtk_button_get_child (GTK_BUTTON (self->find_buttons[i]))),
                           _ (has_next ? next_titles[i] : first_titles[i]));
     }
@@ -112,7 +114,7 @@ update (LwArrayPanel *self)
 {
   const LwArrayLayout *layout = lw_array_model_get_layout (self->model);
   const LwCellFormat *format = lw_array_model_get_format (self->model);
-  gboolean is_shown = lw_array_model_get_survey (self->model) != NULL;
+  gboolean is_shown = lw_array_model_get_statistics (self->model) != NULL;
   g_autofree char *statistics = is_shown ? lw_array_describe_statistics (self->model) : NULL;
 
   update_entry (self->expression_entry, &self->expression,
@@ -169,7 +171,7 @@ lw_array_panel_describe (LwPanel *panel, JsonBuilder *builder)
   lw_json_add_string (builder, "format", format != NULL ? format->id : NULL);
   lw_json_add_string (builder, "view", get_choice (self, "page"));
   lw_json_add_string (builder, "selected", selected);
-  if (lw_array_model_get_survey (self->model) != NULL)
+  if (lw_array_model_get_statistics (self->model) != NULL)
     lw_array_add_json (self->model, builder);
   lw_array_view_describe (self->view, builder);
 }
@@ -265,14 +267,14 @@ static void
 find (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   LwArrayPanel *self = data;
-  const LwArraySurvey *survey = lw_array_model_get_survey (self->model);
+  const LwArrayStatistics *statistics = lw_array_model_get_statistics (self->model);
 
-  for (LwFinding i = 0; survey != NULL && i < LW_N_FINDINGS; i++)
+  for (LwArraySearch i = 0; statistics != NULL && i < LW_N_ARRAY_SEARCHES; i++)
     if (g_str_equal (findings[i], g_variant_get_string (parameter, NULL)))
       lw_array_view_select (
           self->view,
-          lw_array_survey_find (survey, i,
-                                is_at (self, i) ? lw_array_view_get_selected (self->view) + 1 : 0));
+          lw_array_statistics_find (
+              statistics, i, is_at (self, i) ? lw_array_view_get_selected (self->view) + 1 : 0));
 }
 
 static void
@@ -360,7 +362,7 @@ make_content (LwArrayPanel *self)
   add_switch (self->view_bar, "view.page", pages, page_titles);
   self->series_switch = add_switch (self->view_bar, "view.series", series_names, series_titles);
   gtk_box_append (GTK_BOX (self->view_bar), g_object_new (GTK_TYPE_BOX, "hexpand", TRUE, NULL));
-  for (LwFinding i = 0; i < LW_N_FINDINGS; i++)
+  for (LwArraySearch i = 0; i < LW_N_ARRAY_SEARCHES; i++)
     self->find_buttons[i] =
         add_button (self->view_bar, GTK_TYPE_BUTTON, _ (first_titles[i]), "view.find", findings[i]);
 
@@ -393,7 +395,7 @@ lw_array_panel_constructed (GObject *object)
 
   G_OBJECT_CLASS (lw_array_panel_parent_class)->constructed (object);
 
-  self->model = lw_array_model_new (lw_panel_get_session (self));
+  self->model = lw_array_model_new (lw_panel_get_inferior (self));
   self->options = lw_view_actions_add (self, options, G_N_ELEMENTS (options));
   lw_panel_set_model (self, self->model);
   lw_panel_set_toolbar (self, make_toolbar (self));

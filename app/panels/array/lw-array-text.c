@@ -13,7 +13,7 @@ char *
 lw_array_print_cell (LwArrayModel *model, const LwArray *array, guint index)
 {
   const LwCellFormat *format = lw_array_model_get_format (model);
-  GSettings *settings = lw_session_get_settings (lw_model_get_session (model));
+  GSettings *settings = lw_inferior_get_settings (lw_model_get_inferior (model));
 
   if (index >= array->n_known || format->type != array->type ||
       lw_number_type_is_float (array->type))
@@ -35,22 +35,23 @@ append_part (GString *text, const char *format, char *value)
 char *
 lw_array_describe_element (LwArrayModel *model, guint index)
 {
-  const LwArraySurvey *survey = lw_array_model_get_survey (model);
+  const LwArrayStatistics *statistics = lw_array_model_get_statistics (model);
   g_autofree char *name = NULL;
   g_autofree char *value = NULL;
   GString *text;
 
-  if (survey == NULL || index >= survey->array->length)
+  if (statistics == NULL || index >= statistics->array->length)
     return NULL;
 
-  name = lw_array_print_index (survey->array, index);
-  value = lw_array_print_cell (model, survey->array, index);
+  name = lw_array_print_index (statistics->array, index);
+  value = lw_array_print_cell (model, statistics->array, index);
   text = g_string_new (NULL);
   g_string_printf (text, "%s = %s", name, value);
-  if (survey->findings[index] & LW_FINDING_BIT (LW_FINDING_CHANGED))
-    append_part (text, _ ("was %s"), lw_array_print_cell (model, survey->previous, index));
-  if (survey->reference != NULL)
-    append_part (text, _ ("reference %s"), lw_array_print_cell (model, survey->reference, index));
+  if (statistics->findings[index] & LW_ARRAY_SEARCH_BIT (LW_ARRAY_SEARCH_CHANGED))
+    append_part (text, _ ("was %s"), lw_array_print_cell (model, statistics->previous, index));
+  if (statistics->reference != NULL)
+    append_part (text, _ ("reference %s"),
+                 lw_array_print_cell (model, statistics->reference, index));
   append_part (
       text, _ ("at %s"),
       g_strdup_printf ("0x%" G_GINT64_MODIFIER "x",
@@ -68,17 +69,17 @@ print_rounded (double value)
 
 /* That of integers keeps all its whole digits, and so lies between the minimum and the maximum. */
 static char *
-print_mean (const LwArraySurvey *survey)
+print_mean (const LwArrayStatistics *statistics)
 {
-  if (lw_number_type_is_float (survey->array->type) || fabsl (survey->mean) < 1e5)
-    return print_rounded ((double) survey->mean);
-  return g_strdup_printf ("%.0Lf", survey->mean);
+  if (lw_number_type_is_float (statistics->array->type) || fabsl (statistics->mean) < 1e5)
+    return print_rounded ((double) statistics->mean);
+  return g_strdup_printf ("%.0Lf", statistics->mean);
 }
 
 static guint
-count_infinite (const LwArraySurvey *survey)
+count_infinite (const LwArrayStatistics *statistics)
 {
-  return survey->counts[LW_FINDING_NOT_FINITE] - survey->n_nan;
+  return statistics->counts[LW_ARRAY_SEARCH_NOT_FINITE] - statistics->n_nan;
 }
 
 /* @format has one "%u". Nothing is said of none. */
@@ -93,11 +94,11 @@ append_count (GString *text, const char *format, guint count)
 char *
 lw_array_describe_statistics (LwArrayModel *model)
 {
-  const LwArraySurvey *survey = lw_array_model_get_survey (model);
+  const LwArrayStatistics *statistics = lw_array_model_get_statistics (model);
   const LwArrayLayout *layout = lw_array_model_get_layout (model);
-  const LwArray *array = survey->array;
-  guint n_infinite = count_infinite (survey);
-  guint n_changed = survey->counts[LW_FINDING_CHANGED];
+  const LwArray *array = statistics->array;
+  guint n_infinite = count_infinite (statistics);
+  guint n_changed = statistics->counts[LW_ARRAY_SEARCH_CHANGED];
   guint n_unread = array->length - array->n_known;
   GString *text = g_string_new (NULL);
 
@@ -108,17 +109,18 @@ lw_array_describe_statistics (LwArrayModel *model)
   if (layout->pitch != (guint64) array->n_columns * lw_number_type_get_size (array->type))
     append_part (text, _ ("rows %s bytes apart"),
                  lw_number_to_string (LW_NUMBER_U64, layout->pitch));
-  if (survey->lowest != LW_NO_INDEX)
+  if (statistics->lowest != LW_NO_INDEX)
     {
-      append_part (text, _ ("min %s"), lw_array_print_cell (model, array, survey->lowest));
-      append_part (text, _ ("max %s"), lw_array_print_cell (model, array, survey->highest));
-      append_part (text, _ ("mean %s"), print_mean (survey));
-      append_part (text, _ ("σ %s"), print_rounded (survey->deviation));
+      append_part (text, _ ("min %s"), lw_array_print_cell (model, array, statistics->lowest));
+      append_part (text, _ ("max %s"), lw_array_print_cell (model, array, statistics->highest));
+      append_part (text, _ ("mean %s"), print_mean (statistics));
+      append_part (text, _ ("σ %s"), print_rounded (statistics->deviation));
     }
-  append_count (text, ngettext ("%u zero", "%u zeros", survey->n_zero), survey->n_zero);
+  append_count (text, ngettext ("%u zero", "%u zeros", statistics->n_zero), statistics->n_zero);
   if (lw_number_type_is_float (array->type))
-    append_part (text, "%s",
-                 g_strdup_printf (ngettext ("%u NaN", "%u NaNs", survey->n_nan), survey->n_nan));
+    append_part (
+        text, "%s",
+        g_strdup_printf (ngettext ("%u NaN", "%u NaNs", statistics->n_nan), statistics->n_nan));
   append_count (text, ngettext ("%u infinity", "%u infinities", n_infinite), n_infinite);
   append_count (text, ngettext ("%u changed", "%u changed", n_changed), n_changed);
   append_count (text, ngettext ("%u not read", "%u not read", n_unread), n_unread);
@@ -129,25 +131,25 @@ lw_array_describe_statistics (LwArrayModel *model)
 char *
 lw_array_describe_comparison (LwArrayModel *model)
 {
-  const LwArraySurvey *survey = lw_array_model_get_survey (model);
-  guint count = survey->counts[LW_FINDING_DIFFERENT];
-  guint total = survey->array->n_known;
+  const LwArrayStatistics *statistics = lw_array_model_get_statistics (model);
+  guint count = statistics->counts[LW_ARRAY_SEARCH_DIFFERENT];
+  guint total = statistics->array->n_known;
   g_autofree char *where = NULL;
   g_autofree char *value = NULL;
   g_autofree char *wanted = NULL;
 
-  if (survey->reference == NULL)
+  if (statistics->reference == NULL)
     return g_strdup (lw_array_model_get_reference_problem (model));
-  if (count == 0 && total < survey->array->length)
+  if (count == 0 && total < statistics->array->length)
     return g_strdup_printf (_ ("Only %u of %u elements could be read. Those agree."), total,
-                            survey->array->length);
+                            statistics->array->length);
   if (count == 0)
     return g_strdup_printf (ngettext ("The %u element agrees.", "All %u elements agree.", total),
                             total);
 
-  where = lw_array_print_index (survey->array, survey->worst);
-  value = lw_array_print_cell (model, survey->array, survey->worst);
-  wanted = lw_array_print_cell (model, survey->reference, survey->worst);
+  where = lw_array_print_index (statistics->array, statistics->worst);
+  value = lw_array_print_cell (model, statistics->array, statistics->worst);
+  wanted = lw_array_print_cell (model, statistics->reference, statistics->worst);
   return g_strdup_printf (ngettext ("%u of %u elements differs: %s is %s, not %s.",
                                     "%u of %u elements differ. The worst, %s, is %s, not %s.",
                                     count),
@@ -163,19 +165,22 @@ add_text (JsonBuilder *builder, const char *name, char *text)
 }
 
 static void
-add_finding (JsonBuilder *builder, const char *name, const LwArraySurvey *survey, LwFinding finding)
+add_finding (JsonBuilder *builder,
+             const char *name,
+             const LwArrayStatistics *statistics,
+             LwArraySearch finding)
 {
   guint index = 0;
 
   json_builder_begin_object (json_builder_set_member_name (builder, name));
-  lw_json_add_int (builder, "count", survey->counts[finding]);
+  lw_json_add_int (builder, "count", statistics->counts[finding]);
   json_builder_begin_array (json_builder_set_member_name (builder, "first"));
-  for (guint i = 0; i < MIN (survey->counts[finding], MAX_PRINTED_INDICES); i++, index++)
+  for (guint i = 0; i < MIN (statistics->counts[finding], MAX_PRINTED_INDICES); i++, index++)
     {
       g_autofree char *text = NULL;
 
-      index = lw_array_survey_find (survey, finding, index);
-      text = lw_array_print_index (survey->array, index);
+      index = lw_array_statistics_find (statistics, finding, index);
+      text = lw_array_print_index (statistics->array, index);
       json_builder_add_string_value (builder, text);
     }
   json_builder_end_object (json_builder_end_array (builder));
@@ -184,25 +189,25 @@ add_finding (JsonBuilder *builder, const char *name, const LwArraySurvey *survey
 void
 lw_array_add_json (LwArrayModel *model, JsonBuilder *builder)
 {
-  const LwArraySurvey *survey = lw_array_model_get_survey (model);
-  const LwArray *array = survey->array;
-  gboolean has_range = survey->lowest != LW_NO_INDEX;
+  const LwArrayStatistics *statistics = lw_array_model_get_statistics (model);
+  const LwArray *array = statistics->array;
+  gboolean has_range = statistics->lowest != LW_NO_INDEX;
 
   lw_json_add_int (builder, "height", array->n_rows);
   lw_json_add_int (builder, "width", array->n_columns);
   add_text (builder, "summary", lw_array_describe_statistics (model));
   add_text (builder, "minimum",
-            has_range ? lw_array_print_cell (model, array, survey->lowest) : NULL);
+            has_range ? lw_array_print_cell (model, array, statistics->lowest) : NULL);
   add_text (builder, "maximum",
-            has_range ? lw_array_print_cell (model, array, survey->highest) : NULL);
-  add_text (builder, "mean", has_range ? print_mean (survey) : NULL);
-  add_text (builder, "deviation", has_range ? print_rounded (survey->deviation) : NULL);
-  lw_json_add_int (builder, "zeros", survey->n_zero);
-  lw_json_add_int (builder, "nan", survey->n_nan);
-  lw_json_add_int (builder, "infinite", count_infinite (survey));
-  add_finding (builder, "not_finite", survey, LW_FINDING_NOT_FINITE);
-  add_finding (builder, "changed", survey, LW_FINDING_CHANGED);
-  if (survey->reference != NULL)
-    add_finding (builder, "different", survey, LW_FINDING_DIFFERENT);
+            has_range ? lw_array_print_cell (model, array, statistics->highest) : NULL);
+  add_text (builder, "mean", has_range ? print_mean (statistics) : NULL);
+  add_text (builder, "deviation", has_range ? print_rounded (statistics->deviation) : NULL);
+  lw_json_add_int (builder, "zeros", statistics->n_zero);
+  lw_json_add_int (builder, "nan", statistics->n_nan);
+  lw_json_add_int (builder, "infinite", count_infinite (statistics));
+  add_finding (builder, "not_finite", statistics, LW_ARRAY_SEARCH_NOT_FINITE);
+  add_finding (builder, "changed", statistics, LW_ARRAY_SEARCH_CHANGED);
+  if (statistics->reference != NULL)
+    add_finding (builder, "different", statistics, LW_ARRAY_SEARCH_DIFFERENT);
   add_text (builder, "comparison", lw_array_describe_comparison (model));
 }

@@ -38,10 +38,10 @@ static guint selected_signal;
 
 G_DEFINE_FINAL_TYPE (LwArrayView, lw_array_view, GTK_TYPE_BOX)
 
-static const LwArraySurvey *
-get_survey (LwArrayView *self)
+static const LwArrayStatistics *
+get_statistics (LwArrayView *self)
 {
-  return lw_array_model_get_survey (self->model);
+  return lw_array_model_get_statistics (self->model);
 }
 
 static char *
@@ -56,50 +56,55 @@ static char *
 get_table_cell (gpointer data, gint64 row, guint column, LwCellLook *look)
 {
   LwArrayView *self = data;
-  const LwArraySurvey *survey = get_survey (self);
+  const LwArrayStatistics *statistics = get_statistics (self);
   guint index = (guint) row * self->table_width + column;
   guint findings;
 
   *look = LW_CELL_DIM;
-  if (survey == NULL || index >= survey->array->length)
+  if (statistics == NULL || index >= statistics->array->length)
     return g_strdup ("");
 
-  findings = survey->findings[index];
-  if (findings == LW_FINDING_BIT (LW_FINDING_CHANGED))
+  findings = statistics->findings[index];
+  if (findings == LW_ARRAY_SEARCH_BIT (LW_ARRAY_SEARCH_CHANGED))
     *look = LW_CELL_CHANGED;
-  else if (index < survey->array->n_known)
+  else if (index < statistics->array->n_known)
     *look = findings != 0 ? LW_CELL_MARKED : LW_CELL_PLAIN;
-  return lw_array_print_cell (self->model, survey->array, index);
+  return lw_array_print_cell (self->model, statistics->array, index);
 }
 
 /* Integers count from the lowest, since a double may not tell them apart as they are. */
 static double
-get_shade (const LwArraySurvey *survey, guint index)
+get_shade (const LwArrayStatistics *statistics, guint index)
 {
-  const LwArray *array = survey->array;
+  const LwArray *array = statistics->array;
 
   if (lw_number_type_is_float (array->type))
     return lw_array_get (array, index);
-  return (double) (lw_array_get_exact (array, index) - lw_array_get_exact (array, survey->lowest));
+  return (double) (lw_array_get_exact (array, index) -
+                   lw_array_get_exact (array, statistics->lowest));
 }
 
 static void
 read_map (gpointer data, guint row, guint column, guint count, LwHeatCell *cells)
 {
   LwArrayView *self = data;
-  const LwArraySurvey *survey = get_survey (self);
+  const LwArrayStatistics *statistics = get_statistics (self);
   guint index = row * self->map_width + column;
 
   for (guint i = 0; i < count; i++, index++)
-    if (survey == NULL || index >= survey->array->length)
+    if (statistics == NULL || index >= statistics->array->length)
       cells[i] = (LwHeatCell){ 0, LW_HEAT_ABSENT };
-    else if (index >= survey->array->n_known)
+    else if (index >= statistics->array->n_known)
       cells[i] = (LwHeatCell){ 0, LW_HEAT_EMPTY };
     else
       cells[i] = (LwHeatCell){
-        get_shade (survey, index),
-        (survey->findings[index] & LW_FINDING_BIT (LW_FINDING_CHANGED) ? LW_HEAT_CHANGED : 0) |
-            (survey->findings[index] & LW_FINDING_BIT (LW_FINDING_DIFFERENT) ? LW_HEAT_MARKED : 0)
+        get_shade (statistics, index),
+        (statistics->findings[index] & LW_ARRAY_SEARCH_BIT (LW_ARRAY_SEARCH_CHANGED)
+             ? LW_HEAT_CHANGED
+             : 0) |
+            (statistics->findings[index] & LW_ARRAY_SEARCH_BIT (LW_ARRAY_SEARCH_DIFFERENT)
+                 ? LW_HEAT_MARKED
+                 : 0)
       };
 }
 
@@ -116,7 +121,7 @@ get_map_text (gpointer data, guint row, guint column)
 {
   LwArrayView *self = data;
 
-  return lw_array_print_cell (self->model, get_survey (self)->array,
+  return lw_array_print_cell (self->model, get_statistics (self)->array,
                               row * self->map_width + column);
 }
 
@@ -125,7 +130,8 @@ update_plot (LwArrayView *self)
 {
   const LwArrayLayout *layout = &self->layout;
   guint at = self->cursor != LW_NO_INDEX ? self->cursor : 0;
-  LwSeries series = { 0, 1, get_survey (self) != NULL ? layout->n_rows * layout->n_columns : 0 };
+  LwSeries series = { 0, 1,
+                      get_statistics (self) != NULL ? layout->n_rows * layout->n_columns : 0 };
 
   if (series.count > 0 && g_str_equal (self->series, "row"))
     series = (LwSeries){ at - at % layout->n_columns, 1, layout->n_columns };
@@ -137,7 +143,7 @@ update_plot (LwArrayView *self)
 static void
 set_cursor (LwArrayView *self, guint index)
 {
-  if (get_survey (self) == NULL || index >= get_survey (self)->array->length)
+  if (get_statistics (self) == NULL || index >= get_statistics (self)->array->length)
     return;
 
   self->cursor = index;
@@ -150,7 +156,7 @@ set_cursor (LwArrayView *self, guint index)
 static void
 select_in_table (LwArrayView *self)
 {
-  if (get_survey (self) != NULL && self->cursor != LW_NO_INDEX)
+  if (get_statistics (self) != NULL && self->cursor != LW_NO_INDEX)
     lw_cell_grid_select (self->table, self->cursor / self->table_width,
                          self->cursor % self->table_width);
 }
@@ -167,7 +173,7 @@ lw_array_view_select (LwArrayView *self, guint index)
 guint
 lw_array_view_get_selected (LwArrayView *self)
 {
-  return get_survey (self) != NULL ? self->cursor : LW_NO_INDEX;
+  return get_statistics (self) != NULL ? self->cursor : LW_NO_INDEX;
 }
 
 static void
@@ -205,31 +211,31 @@ adopt_layout (LwArrayView *self, const LwArrayLayout *layout)
 }
 
 static void
-update_scale (LwArrayView *self, const LwArraySurvey *survey)
+update_scale (LwArrayView *self, const LwArrayStatistics *statistics)
 {
   g_autofree char *low = NULL;
   g_autofree char *high = NULL;
 
-  if (survey == NULL || survey->lowest == LW_NO_INDEX)
+  if (statistics == NULL || statistics->lowest == LW_NO_INDEX)
     {
       lw_heat_map_set_scale (self->map, 0, 0, NULL, NULL);
       return;
     }
 
-  low = lw_array_print_cell (self->model, survey->array, survey->lowest);
-  high = lw_array_print_cell (self->model, survey->array, survey->highest);
-  lw_heat_map_set_scale (self->map, get_shade (survey, survey->lowest),
-                         get_shade (survey, survey->highest), low, high);
+  low = lw_array_print_cell (self->model, statistics->array, statistics->lowest);
+  high = lw_array_print_cell (self->model, statistics->array, statistics->highest);
+  lw_heat_map_set_scale (self->map, get_shade (statistics, statistics->lowest),
+                         get_shade (statistics, statistics->highest), low, high);
 }
 
 /* Call it whenever the model has changed. */
 void
 lw_array_view_update (LwArrayView *self)
 {
-  const LwArraySurvey *survey = get_survey (self);
-  guint length = survey != NULL ? survey->array->length : 0;
+  const LwArrayStatistics *statistics = get_statistics (self);
+  guint length = statistics != NULL ? statistics->array->length : 0;
 
-  if (survey != NULL)
+  if (statistics != NULL)
     adopt_layout (self, lw_array_model_get_layout (self->model));
 
   lw_cell_grid_set_shape (self->table, 0, (length + self->table_width - 1) / self->table_width,
@@ -237,7 +243,7 @@ lw_array_view_update (LwArrayView *self)
   lw_cell_grid_update (self->table);
   lw_heat_map_set_shape (self->map, (length + self->map_width - 1) / self->map_width,
                          self->map_width);
-  update_scale (self, survey);
+  update_scale (self, statistics);
   update_plot (self);
 }
 
@@ -267,7 +273,7 @@ lw_array_view_is_busy (LwArrayView *self)
 void
 lw_array_view_describe (LwArrayView *self, JsonBuilder *builder)
 {
-  const LwArray *array = get_survey (self) != NULL ? get_survey (self)->array : NULL;
+  const LwArray *array = get_statistics (self) != NULL ? get_statistics (self)->array : NULL;
   guint n_rows = array != NULL ? MIN (array->n_rows, MAX_PRINTED_SIDE) : 0;
 
   json_builder_begin_array (json_builder_set_member_name (builder, "rows"));

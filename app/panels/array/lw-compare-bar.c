@@ -51,7 +51,7 @@ update (LwCompareBar *self)
   show_number (self->absolute, &self->shown.absolute, tolerance.absolute);
   show_number (self->relative, &self->shown.relative, tolerance.relative);
 
-  if (lw_array_model_get_survey (self->model) != NULL)
+  if (lw_array_model_get_statistics (self->model) != NULL)
     verdict = lw_array_describe_comparison (self->model);
   lw_caption_set (GTK_WIDGET (self->verdict), verdict);
   lw_widget_toggle_class (self->verdict, "error",

@@ -91,10 +91,10 @@ get_y (LwLinePlot *self, long double value)
          self->box.size.height * (span > 0 ? (double) ((self->high - value) / span) : 0.5);
 }
 
-static LwSpan *
+static LwArraySpan *
 get_span (LwLinePlot *self, guint i)
 {
-  return &g_array_index (self->spans, LwSpan, i);
+  return &g_array_index (self->spans, LwArraySpan, i);
 }
 
 static void
@@ -111,16 +111,16 @@ widen_range (LwLinePlot *self, const LwArray *array, guint index)
 }
 
 static void
-find_range (LwLinePlot *self, const LwArraySurvey *survey)
+find_range (LwLinePlot *self, const LwArrayStatistics *statistics)
 {
   self->low = INFINITY;
   self->high = -INFINITY;
   for (guint i = 0; i < self->spans->len; i++)
     {
-      widen_range (self, survey->array, get_span (self, i)->lowest);
-      widen_range (self, survey->array, get_span (self, i)->highest);
-      widen_range (self, survey->reference, get_span (self, i)->lowest);
-      widen_range (self, survey->reference, get_span (self, i)->highest);
+      widen_range (self, statistics->array, get_span (self, i)->lowest);
+      widen_range (self, statistics->array, get_span (self, i)->highest);
+      widen_range (self, statistics->reference, get_span (self, i)->lowest);
+      widen_range (self, statistics->reference, get_span (self, i)->highest);
     }
 }
 
@@ -187,7 +187,7 @@ trace (LwLinePlot *self, cairo_t *cr, const LwArray *array, double dot_size)
 {
   for (guint i = 0; i < self->spans->len; i++)
     {
-      const LwSpan *span = get_span (self, i);
+      const LwArraySpan *span = get_span (self, i);
       guint ends[] = { MIN (span->lowest, span->highest), MAX (span->lowest, span->highest) };
 
       for (guint k = ends[0] == ends[1]; k < G_N_ELEMENTS (ends); k++)
@@ -214,7 +214,7 @@ draw_envelope (LwLinePlot *self, cairo_t *cr, const LwArray *array)
 
   for (guint i = 0; i <= self->spans->len; i++)
     {
-      const LwSpan *span = i < self->spans->len ? get_span (self, i) : NULL;
+      const LwArraySpan *span = i < self->spans->len ? get_span (self, i) : NULL;
       double next =
           floor (self->box.origin.x + self->box.size.width * (double) i / self->spans->len);
 
@@ -278,28 +278,28 @@ draw_marks (LwLinePlot *self, cairo_t *cr, const LwPalette *colors)
 
   for (guint i = 0; i < self->spans->len; i++)
     {
-      const LwSpan *span = get_span (self, i);
+      const LwArraySpan *span = get_span (self, i);
       double x;
 
       if (span->findings == 0)
         continue;
 
       x = get_x (self, span->notable);
-      if (span->findings & LW_FINDING_BIT (LW_FINDING_NOT_FINITE))
+      if (span->findings & LW_ARRAY_SEARCH_BIT (LW_ARRAY_SEARCH_NOT_FINITE))
         {
           cairo_move_to (cr, x - MARK_SIZE, y - MARK_SIZE);
           cairo_line_to (cr, x + MARK_SIZE, y + MARK_SIZE);
           cairo_move_to (cr, x + MARK_SIZE, y - MARK_SIZE);
           cairo_line_to (cr, x - MARK_SIZE, y + MARK_SIZE);
         }
-      else if (span->findings & LW_FINDING_BIT (LW_FINDING_DIFFERENT))
+      else if (span->findings & LW_ARRAY_SEARCH_BIT (LW_ARRAY_SEARCH_DIFFERENT))
         cairo_rectangle (cr, x - MARK_SIZE, y - MARK_SIZE, 2 * MARK_SIZE, 2 * MARK_SIZE);
       else
         {
           cairo_move_to (cr, x, y - MARK_SIZE);
           cairo_line_to (cr, x, y + MARK_SIZE);
         }
-      gdk_cairo_set_source_rgba (cr, span->findings == LW_FINDING_BIT (LW_FINDING_CHANGED)
+      gdk_cairo_set_source_rgba (cr, span->findings == LW_ARRAY_SEARCH_BIT (LW_ARRAY_SEARCH_CHANGED)
                                          ? &colors->changed
                                          : &colors->warning);
       cairo_stroke (cr);
@@ -310,18 +310,18 @@ static void
 lw_line_plot_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   LwLinePlot *self = LW_LINE_PLOT (widget);
-  const LwArraySurvey *survey = lw_array_model_get_survey (self->model);
+  const LwArrayStatistics *statistics = lw_array_model_get_statistics (self->model);
   g_auto (LwPainter) painter = { 0 };
   cairo_t *cr;
 
-  if (survey == NULL || self->series.count == 0)
+  if (statistics == NULL || self->series.count == 0)
     return;
 
   if (self->spans == NULL)
-    self->spans = lw_array_survey_get_spans (survey, self->series);
-  find_range (self, survey);
+    self->spans = lw_array_statistics_get_spans (statistics, self->series);
+  find_range (self, statistics);
   lw_painter_init (&painter, widget, snapshot);
-  draw_frame (self, &painter, survey->array);
+  draw_frame (self, &painter, statistics->array);
   if (is_plotted (self, self->cursor))
     lw_painter_fill (&painter,
                      GRAPHENE_RECT_INIT ((float) round (get_x (self, self->cursor)) - 1,
@@ -333,9 +333,9 @@ lw_line_plot_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
                                                        (float) gtk_widget_get_height (widget)));
   cairo_set_line_width (cr, 1.3);
   cairo_set_line_join (cr, CAIRO_LINE_JOIN_BEVEL);
-  if (survey->reference != NULL)
-    draw_line (self, cr, survey->reference, &painter.colors.dim, TRUE);
-  draw_line (self, cr, survey->array, &painter.colors.accent, FALSE);
+  if (statistics->reference != NULL)
+    draw_line (self, cr, statistics->reference, &painter.colors.dim, TRUE);
+  draw_line (self, cr, statistics->array, &painter.colors.accent, FALSE);
   draw_marks (self, cr, &painter.colors);
   cairo_destroy (cr);
 }
@@ -344,18 +344,18 @@ lw_line_plot_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 static guint
 find_index (LwLinePlot *self, double x, double y)
 {
-  const LwArraySurvey *survey = lw_array_model_get_survey (self->model);
+  const LwArrayStatistics *statistics = lw_array_model_get_statistics (self->model);
   double share = (x - self->box.origin.x) / self->box.size.width;
-  const LwSpan *span;
+  const LwArraySpan *span;
 
-  if (survey == NULL || self->spans == NULL || share < 0 || share >= 1)
+  if (statistics == NULL || self->spans == NULL || share < 0 || share >= 1)
     return LW_NO_INDEX;
 
   span = get_span (self, (guint) (share * self->spans->len));
   if (span->lowest == LW_NO_INDEX || (y < self->box.origin.y && span->findings != 0))
     return span->notable;
-  return 2 * y < get_y (self, lw_array_get_exact (survey->array, span->lowest)) +
-                     get_y (self, lw_array_get_exact (survey->array, span->highest))
+  return 2 * y < get_y (self, lw_array_get_exact (statistics->array, span->lowest)) +
+                     get_y (self, lw_array_get_exact (statistics->array, span->highest))
              ? span->highest
              : span->lowest;
 }

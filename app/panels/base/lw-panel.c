@@ -8,14 +8,14 @@ typedef struct
   LwModel *model;
   GtkWidget *notice;
   GSimpleActionGroup *actions;
-  GArray *annexes;
+  GArray *secondary_models;
 } LwPanelPrivate;
 
 typedef struct
 {
   LwModel *model;
   LwDescribeFunc describe;
-} Annex;
+} SecondaryModel;
 
 typedef struct
 {
@@ -64,6 +64,12 @@ lw_panel_get_session (gpointer self)
   return get_private (self)->session;
 }
 
+LwInferior *
+lw_panel_get_inferior (gpointer self)
+{
+  return lw_session_get_inferior (get_private (self)->session);
+}
+
 /* Why the dock is empty or incomplete, and what to do; NULL for nothing. */
 void
 lw_panel_set_notice (gpointer self, const char *notice)
@@ -94,6 +100,7 @@ void
 lw_panel_set_model (gpointer self, gpointer model)
 {
   get_private (self)->model = LW_MODEL (model);
+  lw_session_bind_model (get_private (self)->session, model);
   g_signal_connect_object (model, "changed", G_CALLBACK (show_model_notice), self,
                            G_CONNECT_SWAPPED);
   show_model_notice (self);
@@ -102,26 +109,29 @@ lw_panel_set_model (gpointer self, gpointer model)
 /* Takes a further @model, for something that a feature lays over the panel. It is held and printed
  * with the panel's own, but has no notice. */
 void
-lw_panel_add_annex (gpointer self, gpointer model, LwDescribeFunc describe)
+lw_panel_add_secondary_model (gpointer self, gpointer model, LwDescribeFunc describe)
 {
-  g_array_append_vals (get_private (self)->annexes, &(Annex){ LW_MODEL (model), describe }, 1);
+  g_array_append_vals (get_private (self)->secondary_models,
+                       &(SecondaryModel){ LW_MODEL (model), describe }, 1);
+  lw_session_bind_model (get_private (self)->session, model);
   if (gtk_widget_get_mapped (self))
     lw_model_hold (model);
 }
 
-static Annex *
-get_annex (gpointer self, guint index)
+static SecondaryModel *
+get_secondary_model (gpointer self, guint index)
 {
-  GArray *annexes = get_private (self)->annexes;
+  GArray *secondary_models = get_private (self)->secondary_models;
 
-  return index < annexes->len ? &g_array_index (annexes, Annex, index) : NULL;
+  return index < secondary_models->len ? &g_array_index (secondary_models, SecondaryModel, index)
+                                       : NULL;
 }
 
 gboolean
-lw_panel_has_busy_annex (LwPanel *self)
+lw_panel_has_busy_secondary_model (LwPanel *self)
 {
-  for (guint i = 0; get_annex (self, i) != NULL; i++)
-    if (lw_model_is_busy (get_annex (self, i)->model))
+  for (guint i = 0; get_secondary_model (self, i) != NULL; i++)
+    if (lw_model_is_busy (get_secondary_model (self, i)->model))
       return TRUE;
   return FALSE;
 }
@@ -174,8 +184,8 @@ void
 lw_panel_describe (LwPanel *self, JsonBuilder *builder)
 {
   LW_PANEL_GET_CLASS (self)->describe (self, builder);
-  for (guint i = 0; get_annex (self, i) != NULL; i++)
-    get_annex (self, i)->describe (get_annex (self, i)->model, builder);
+  for (guint i = 0; get_secondary_model (self, i) != NULL; i++)
+    get_secondary_model (self, i)->describe (get_secondary_model (self, i)->model, builder);
   lw_json_add_string (builder, "notice", lw_panel_get_notice (self));
 }
 
@@ -232,8 +242,8 @@ lw_panel_map (GtkWidget *widget)
   GTK_WIDGET_CLASS (lw_panel_parent_class)->map (widget);
   if (get_private (widget)->model != NULL)
     lw_model_hold (get_private (widget)->model);
-  for (guint i = 0; get_annex (widget, i) != NULL; i++)
-    lw_model_hold (get_annex (widget, i)->model);
+  for (guint i = 0; get_secondary_model (widget, i) != NULL; i++)
+    lw_model_hold (get_secondary_model (widget, i)->model);
 }
 
 static void
@@ -241,8 +251,8 @@ lw_panel_unmap (GtkWidget *widget)
 {
   if (get_private (widget)->model != NULL)
     lw_model_release (get_private (widget)->model);
-  for (guint i = 0; get_annex (widget, i) != NULL; i++)
-    lw_model_release (get_annex (widget, i)->model);
+  for (guint i = 0; get_secondary_model (widget, i) != NULL; i++)
+    lw_model_release (get_secondary_model (widget, i)->model);
   GTK_WIDGET_CLASS (lw_panel_parent_class)->unmap (widget);
 }
 
@@ -283,9 +293,9 @@ lw_panel_dispose (GObject *object)
 static void
 lw_panel_finalize (GObject *object)
 {
-  for (guint i = 0; get_annex (object, i) != NULL; i++)
-    g_object_unref (get_annex (object, i)->model);
-  g_array_unref (get_private (object)->annexes);
+  for (guint i = 0; get_secondary_model (object, i) != NULL; i++)
+    g_object_unref (get_secondary_model (object, i)->model);
+  g_array_unref (get_private (object)->secondary_models);
   g_clear_object (&get_private (object)->model);
   g_clear_object (&get_private (object)->session);
   g_clear_object (&get_private (object)->actions);
@@ -323,7 +333,7 @@ lw_panel_init (LwPanel *self)
 
   gtk_orientable_set_orientation (
       GTK_ORIENTABLE (gtk_widget_get_layout_manager (GTK_WIDGET (self))), GTK_ORIENTATION_VERTICAL);
-  priv->annexes = g_array_new (FALSE, FALSE, sizeof (Annex));
+  priv->secondary_models = g_array_new (FALSE, FALSE, sizeof (SecondaryModel));
   priv->actions = g_simple_action_group_new ();
   priv->notice = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
                                "xalign", 0.0, "visible", FALSE, NULL);

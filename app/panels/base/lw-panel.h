@@ -2,8 +2,9 @@
 
 #include <gtk/gtk.h>
 
-#include "core/base/lw-json.h"
-#include "core/session/lw-model.h"
+#include "core/base/lw-json-builder.h"
+#include "core/inferior/lw-model.h"
+#include "core/session/lw-session.h"
 #include "panels/base/lw-widget.h"
 
 /* A dock. It draws a core model, which it holds only while it is on screen, and shows the model's
@@ -35,9 +36,10 @@ struct _LwPanelClass
 typedef void (*LwDescribeFunc) (LwModel *model, JsonBuilder *builder);
 
 LwSession *lw_panel_get_session (gpointer self);
+LwInferior *lw_panel_get_inferior (gpointer self);
 void lw_panel_set_model (gpointer self, gpointer model);
-void lw_panel_add_annex (gpointer self, gpointer model, LwDescribeFunc describe);
-gboolean lw_panel_has_busy_annex (LwPanel *self);
+void lw_panel_add_secondary_model (gpointer self, gpointer model, LwDescribeFunc describe);
+gboolean lw_panel_has_busy_secondary_model (LwPanel *self);
 void lw_panel_set_toolbar (gpointer self, GtkWidget *toolbar);
 void lw_panel_set_content (gpointer self, GtkWidget *content);
 void lw_panel_set_notice (gpointer self, const char *notice);

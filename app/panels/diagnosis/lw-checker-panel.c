@@ -7,14 +7,14 @@
 #include "core/checker/lw-checker.h"
 #include "panels/base/lw-table.h"
 
-#define LW_TYPE_OFFENCE_ROW (lw_offence_row_get_type ())
-G_DECLARE_FINAL_TYPE (LwOffenceRow, lw_offence_row, LW, OFFENCE_ROW, LwRow)
+#define LW_TYPE_BAD_ACCESS_ROW (lw_bad_access_row_get_type ())
+G_DECLARE_FINAL_TYPE (LwBadAccessRow, lw_bad_access_row, LW, BAD_ACCESS_ROW, LwRow)
 
-struct _LwOffenceRow
+struct _LwBadAccessRow
 {
   LwRow parent_instance;
 
-  LwOffence offence;
+  LwBadAccess bad_access;
 };
 
 struct _LwCheckerPanel
@@ -23,19 +23,19 @@ struct _LwCheckerPanel
 
   LwChecker *checker;
   LwTable *findings;
-  GListStore *offences;
+  GListStore *bad_accesses;
 };
 
-G_DEFINE_FINAL_TYPE (LwOffenceRow, lw_offence_row, LW_TYPE_ROW)
+G_DEFINE_FINAL_TYPE (LwBadAccessRow, lw_bad_access_row, LW_TYPE_ROW)
 G_DEFINE_FINAL_TYPE (LwCheckerPanel, lw_checker_panel, LW_TYPE_PANEL)
 
 static void
-lw_offence_row_class_init (LwOffenceRowClass *klass)
+lw_bad_access_row_class_init (LwBadAccessRowClass *klass)
 {
 }
 
 static void
-lw_offence_row_init (LwOffenceRow *self)
+lw_bad_access_row_init (LwBadAccessRow *self)
 {
 }
 
@@ -89,26 +89,27 @@ update_text (GtkWidget *cell, gpointer row, gpointer data)
 static char *
 get_block (gpointer row, gpointer data)
 {
-  return lw_dim3_to_string (LW_OFFENCE_ROW (row)->offence.block);
+  return lw_dim3_to_string (LW_BAD_ACCESS_ROW (row)->bad_access.block);
 }
 
 static char *
 get_thread (gpointer row, gpointer data)
 {
-  return lw_dim3_to_string (LW_OFFENCE_ROW (row)->offence.thread);
+  return lw_dim3_to_string (LW_BAD_ACCESS_ROW (row)->bad_access.thread);
 }
 
 static char *
-format_address (const LwOffence *offence)
+format_address (const LwBadAccess *bad_access)
 {
-  return offence->has_address ? g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", offence->address)
-                              : NULL;
+  return bad_access->has_address
+             ? g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", bad_access->address)
+             : NULL;
 }
 
 static char *
 get_address (gpointer row, gpointer data)
 {
-  return format_address (&LW_OFFENCE_ROW (row)->offence);
+  return format_address (&LW_BAD_ACCESS_ROW (row)->bad_access);
 }
 
 static void
@@ -126,15 +127,16 @@ on_selected (LwCheckerPanel *self)
   LwFinding *finding = lw_checker_panel_get_selected (self);
   g_autoptr (GPtrArray) rows = g_ptr_array_new_with_free_func (g_object_unref);
 
-  for (guint i = 0; finding != NULL && i < finding->offences->len; i++)
+  for (guint i = 0; finding != NULL && i < finding->bad_accesses->len; i++)
     {
-      LwOffenceRow *row = g_object_new (LW_TYPE_OFFENCE_ROW, NULL);
+      LwBadAccessRow *row = g_object_new (LW_TYPE_BAD_ACCESS_ROW, NULL);
 
-      row->offence = g_array_index (finding->offences, LwOffence, i);
+      row->bad_access = g_array_index (finding->bad_accesses, LwBadAccess, i);
       g_ptr_array_add (rows, row);
     }
-  g_list_store_splice (self->offences, 0, g_list_model_get_n_items (G_LIST_MODEL (self->offences)),
-                       rows->pdata, rows->len);
+  g_list_store_splice (self->bad_accesses, 0,
+                       g_list_model_get_n_items (G_LIST_MODEL (self->bad_accesses)), rows->pdata,
+                       rows->len);
 }
 
 /* Not the list's own activation by a single click, which also selects whatever the pointer crosses
@@ -164,11 +166,11 @@ on_changed (LwCheckerPanel *self)
 }
 
 static void
-describe_offence (const LwOffence *offence, JsonBuilder *builder)
+describe_bad_access (const LwBadAccess *bad_access, JsonBuilder *builder)
 {
-  g_autofree char *block = lw_dim3_to_string (offence->block);
-  g_autofree char *thread = lw_dim3_to_string (offence->thread);
-  g_autofree char *address = format_address (offence);
+  g_autofree char *block = lw_dim3_to_string (bad_access->block);
+  g_autofree char *thread = lw_dim3_to_string (bad_access->thread);
+  g_autofree char *address = format_address (bad_access);
 
   json_builder_begin_object (builder);
   lw_json_add_string (builder, "block", block);
@@ -191,8 +193,8 @@ describe_finding (LwFinding *finding, gboolean is_selected, JsonBuilder *builder
   lw_json_add_int (builder, "count", finding->count);
   lw_json_add_boolean (builder, "selected", is_selected);
   json_builder_begin_array (json_builder_set_member_name (builder, "faulting"));
-  for (guint i = 0; i < finding->offences->len; i++)
-    describe_offence (&g_array_index (finding->offences, LwOffence, i), builder);
+  for (guint i = 0; i < finding->bad_accesses->len; i++)
+    describe_bad_access (&g_array_index (finding->bad_accesses, LwBadAccess, i), builder);
   json_builder_end_object (json_builder_end_array (builder));
 }
 
@@ -236,7 +238,7 @@ make_tables (LwCheckerPanel *self)
     { N_ ("Finding"), 200, TRUE, get_text, NULL, update_text },
     { N_ ("Threads"), 74, FALSE, get_threads },
   };
-  static const LwColumn offence_columns[] = {
+  static const LwColumn bad_access_columns[] = {
     { N_ ("Block"), 120, FALSE, get_block },
     { N_ ("Thread"), 120, FALSE, get_thread },
     { N_ ("Address"), 150, TRUE, get_address },
@@ -253,8 +255,8 @@ make_tables (LwCheckerPanel *self)
 
   return g_object_new (GTK_TYPE_PANED, "orientation", GTK_ORIENTATION_VERTICAL, "position", 150,
                        "resize-start-child", FALSE, "start-child", self->findings, "end-child",
-                       make_table (G_LIST_MODEL (self->offences), _ ("Threads of the finding"),
-                                   offence_columns, FALSE),
+                       make_table (G_LIST_MODEL (self->bad_accesses), _ ("Threads of the finding"),
+                                   bad_access_columns, FALSE),
                        NULL);
 }
 
@@ -273,8 +275,8 @@ lw_checker_panel_constructed (GObject *object)
 
   G_OBJECT_CLASS (lw_checker_panel_parent_class)->constructed (object);
 
-  self->checker = lw_session_get_checker (lw_panel_get_session (self));
-  self->offences = g_list_store_new (LW_TYPE_OFFENCE_ROW);
+  self->checker = lw_inferior_get_checker (lw_panel_get_inferior (self));
+  self->bad_accesses = g_list_store_new (LW_TYPE_BAD_ACCESS_ROW);
   add_button (toolbar, _ ("Run Check"), "win.check-memory");
   add_button (toolbar, _ ("Debug This Finding"), "win.debug-finding");
   lw_panel_set_toolbar (self, toolbar);
@@ -292,7 +294,7 @@ lw_checker_panel_dispose (GObject *object)
 
   if (self->findings != NULL)
     g_signal_handlers_disconnect_by_data (g_steal_pointer (&self->findings), self);
-  g_clear_object (&self->offences);
+  g_clear_object (&self->bad_accesses);
 
   G_OBJECT_CLASS (lw_checker_panel_parent_class)->dispose (object);
 }

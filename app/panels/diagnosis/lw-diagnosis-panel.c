@@ -134,16 +134,16 @@ fill_rows (LwDiagnosisPanel *self, const LwReport *report)
   const LwFault *fault = report->fault;
 
   self->n_filled = 0;
-  for (guint i = 0, n_culprits = 0; fault != NULL && i < fault->warps->len; i++)
+  for (guint i = 0, n_faulting = 0; fault != NULL && i < fault->warps->len; i++)
     {
       const LwWarpFault *warp = &g_array_index (fault->warps, LwWarpFault, i);
-      guint count = (guint) __builtin_popcount (warp->culprits);
+      guint count = (guint) __builtin_popcount (warp->faulting);
 
       fill_row (self, lw_warp_fault_describe (warp), fault->file, fault->line, count,
-                count > 0 ? &g_array_index (fault->culprits, LwCulprit, n_culprits).thread
+                count > 0 ? &g_array_index (fault->faulting, LwFaultingThread, n_faulting).thread
                           : &fault->reported,
                 TRUE);
-      n_culprits += count;
+      n_faulting += count;
     }
 
   for (guint i = 0; report->groups != NULL && i < report->groups->len; i++)
@@ -189,7 +189,7 @@ on_changed (LwDiagnosisPanel *self)
 static void
 on_activate (LwDiagnosisPanel *self, LwLeadRow *row)
 {
-  lw_session_set_focus (lw_panel_get_session (self), &row->first);
+  lw_inferior_set_focus (lw_panel_get_inferior (self), &row->first);
 }
 
 static void
@@ -274,7 +274,7 @@ lw_diagnosis_panel_constructed (GObject *object)
 
   G_OBJECT_CLASS (lw_diagnosis_panel_parent_class)->constructed (object);
 
-  self->diagnosis = lw_diagnosis_new (lw_panel_get_session (self));
+  self->diagnosis = lw_diagnosis_new (lw_panel_get_inferior (self));
   self->rows = g_list_store_new (LW_TYPE_LEAD_ROW);
   self->content = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
   gtk_box_append (GTK_BOX (self->content), make_heading (self));

@@ -117,7 +117,7 @@ get_text_or_absence (LwGridMap *self, const LwThreadValue *value)
 {
   if (value->state == LW_THREAD_UNREAD)
     return _ ("not read yet");
-  return value->state == LW_THREAD_EXITED ? lw_describe_exit (lw_model_get_session (self->watch))
+  return value->state == LW_THREAD_EXITED ? lw_describe_exit (lw_model_get_inferior (self->watch))
                                           : value->text;
 }
 
@@ -171,7 +171,7 @@ on_hover (LwGridMap *self, int row, int column)
 static void
 on_clicked (LwGridMap *self, int row, int column)
 {
-  LwSession *session = lw_model_get_session (self->watch);
+  LwInferior *inferior = lw_model_get_inferior (self->watch);
   LwContext context;
   const LwThreadValue *value = get_value (self, (guint) row, (guint) column, &context.focus);
 
@@ -183,9 +183,9 @@ on_clicked (LwGridMap *self, int row, int column)
 
   context.frame = value->frame;
   if (value->state != LW_THREAD_UNREAD && context.frame >= 0)
-    lw_session_set_context (session, &context);
+    lw_inferior_set_context (inferior, &context);
   else
-    lw_session_set_focus (session, &context.focus);
+    lw_inferior_set_focus (inferior, &context.focus);
 }
 
 /* Takes @item. */

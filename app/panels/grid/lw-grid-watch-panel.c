@@ -373,8 +373,8 @@ lw_grid_watch_panel_constructed (GObject *object)
 
   G_OBJECT_CLASS (lw_grid_watch_panel_parent_class)->constructed (object);
 
-  self->watch = lw_grid_watch_new (lw_panel_get_session (self));
-  self->search = lw_thread_search_new (lw_panel_get_session (self));
+  self->watch = lw_grid_watch_new (lw_panel_get_inferior (self));
+  self->search = lw_thread_search_new (lw_panel_get_inferior (self));
   self->options = lw_view_actions_add (self, options, G_N_ELEMENTS (options));
   lw_panel_add_actions (self, actions, G_N_ELEMENTS (actions));
   lw_panel_add_shortcut (self, "Escape", "panel.cancel");

@@ -37,20 +37,21 @@ add_rows (gpointer data)
 /* The objects of a full GPU would stall the window, so a thread makes them. By its end @sheet may
  * be gone. */
 static void
-describe_rows (const LwSheet *sheet, JsonBuilder *builder)
+describe_rows (const LwPageTable *page_table, JsonBuilder *builder)
 {
-  const LwInfoPageSpec *spec = lw_info_page_get_spec (sheet->page);
+  const LwInfoPageSpec *spec = lw_info_page_get_spec (page_table->page);
   /* A node is shared by all cells with its text, or a full GPU would take tens of megabytes. */
   g_autoptr (GHashTable) known =
       g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) json_node_unref);
-  g_autoptr (GPtrArray) nodes = g_ptr_array_sized_new (sheet->shown->len * spec->n_columns);
+  g_autoptr (GPtrArray) nodes = g_ptr_array_sized_new (page_table->shown->len * spec->n_columns);
 
-  for (guint i = 0; i < sheet->shown->len; i++)
+  for (guint i = 0; i < page_table->shown->len; i++)
     for (guint j = 0; j < spec->n_columns; j++)
       {
-        LwDatumBuffer buffer;
-        LwDatum datum = lw_info_row_get (sheet->shown->pdata[i], spec->columns[j].field, &buffer);
-        const char *text = lw_datum_format_english (&datum, &buffer);
+        LwCellBuffer buffer;
+        LwCellValue cell_value =
+            lw_info_row_get (page_table->shown->pdata[i], spec->columns[j].field, &buffer);
+        const char *text = lw_cell_value_format_english (&cell_value, &buffer);
         JsonNode *node = g_hash_table_lookup (known, text);
 
         if (node == NULL)
@@ -60,19 +61,19 @@ describe_rows (const LwSheet *sheet, JsonBuilder *builder)
           }
         g_ptr_array_add (nodes, node);
       }
-  lw_fiber_run_in_thread (add_rows, &(Cells){ sheet->page, nodes, builder });
+  lw_fiber_run_in_thread (add_rows, &(Cells){ page_table->page, nodes, builder });
 }
 
 void
 lw_cuda_info_panel_describe (LwPanel *panel, JsonBuilder *builder)
 {
   LwCudaInfoPanel *self = LW_CUDA_INFO_PANEL (panel);
-  const LwSheet *sheet = lw_cuda_info_get_sheet (self->info);
+  const LwPageTable *page_table = lw_cuda_info_get_page_table (self->info);
   LwInfoPage page = lw_cuda_info_get_page (self->info);
   const LwInfoQuery *query = lw_cuda_info_get_query (self->info, page);
 
   lw_json_add_string (builder, "page", lw_info_page_get_spec (page)->name);
-  lw_json_add_int (builder, "total", sheet != NULL ? sheet->total : 0);
+  lw_json_add_int (builder, "total", page_table != NULL ? page_table->total : 0);
   lw_json_add_string (builder, "filter", query->text);
   lw_json_add_string (builder, "error", query->error);
   if (query->error != NULL)
@@ -85,8 +86,8 @@ lw_cuda_info_panel_describe (LwPanel *panel, JsonBuilder *builder)
   json_builder_end_array (builder);
 
   json_builder_begin_array (json_builder_set_member_name (builder, "rows"));
-  if (sheet != NULL)
-    describe_rows (sheet, builder);
+  if (page_table != NULL)
+    describe_rows (page_table, builder);
   json_builder_end_array (builder);
 }
 
@@ -165,8 +166,8 @@ load_page (LwCudaInfoPanel *self, LwInfoPage page, JsonNode *node)
   lw_cuda_info_set_filter (self->info, page, lw_state_get_string (state, "filter"));
   lw_cuda_info_set_order (
       self->info, page,
-      (LwSheetOrder){ lw_info_page_find_column (page, lw_state_get_string (state, "sort")),
-                      lw_state_get_int (state, "descending", 0) != 0 });
+      (LwPageTableOrder){ lw_info_page_find_column (page, lw_state_get_string (state, "sort")),
+                          lw_state_get_int (state, "descending", 0) != 0 });
 }
 
 void

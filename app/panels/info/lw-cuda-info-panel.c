@@ -61,16 +61,17 @@ update_filter (LwCudaInfoPanel *self, const LwInfoQuery *query)
 static void
 update_count (LwCudaInfoPanel *self)
 {
-  const LwSheet *sheet = lw_cuda_info_get_sheet (self->info);
+  const LwPageTable *page_table = lw_cuda_info_get_page_table (self->info);
   g_autofree char *text = NULL;
 
-  if (sheet != NULL && (sheet->page == LW_PAGE_BLOCKS || sheet->page == LW_PAGE_WARPS) &&
-      !lw_census_is_complete (sheet->census))
+  if (page_table != NULL &&
+      (page_table->page == LW_PAGE_BLOCKS || page_table->page == LW_PAGE_WARPS) &&
+      !lw_resident_warps_is_complete (page_table->resident))
     /* Translators: rows that pass the filter, while more are being read. */
-    text = g_strdup_printf (_ ("%u so far…"), sheet->shown->len);
-  else if (sheet != NULL)
+    text = g_strdup_printf (_ ("%u so far…"), page_table->shown->len);
+  else if (page_table != NULL)
     /* Translators: rows that pass the filter, of all. */
-    text = g_strdup_printf (_ ("%u of %u"), sheet->shown->len, sheet->total);
+    text = g_strdup_printf (_ ("%u of %u"), page_table->shown->len, page_table->total);
   lw_cell_set_text (self->count, text);
 }
 
@@ -155,7 +156,7 @@ lw_cuda_info_panel_constructed (GObject *object)
 
   G_OBJECT_CLASS (lw_cuda_info_panel_parent_class)->constructed (object);
 
-  self->info = lw_cuda_info_new (lw_panel_get_session (self));
+  self->info = lw_cuda_info_new (lw_panel_get_inferior (self));
   self->content = g_object_new (GTK_TYPE_STACK, "hhomogeneous", FALSE, "vhomogeneous", FALSE, NULL);
   lw_panel_set_toolbar (self, build_toolbar (self));
   lw_panel_set_content (self, self->content);

@@ -54,7 +54,7 @@ show_choice (LwFocusPicker *self)
 
   if (self->is_chosen && focus != NULL)
     {
-      lw_session_set_focus (lw_model_get_session (self->choice), focus);
+      lw_inferior_set_focus (lw_model_get_inferior (self->choice), focus);
       gtk_popover_popdown (GTK_POPOVER (self));
     }
   if (lw_model_is_current (self->choice))
@@ -94,7 +94,7 @@ choose (LwFocusPicker *self)
 static void
 choose_host (LwFocusPicker *self)
 {
-  lw_session_focus_host (lw_model_get_session (self->choice));
+  lw_inferior_focus_host (lw_model_get_inferior (self->choice));
   gtk_popover_popdown (GTK_POPOVER (self));
 }
 
@@ -171,7 +171,7 @@ fill (LwFocusPicker *self, LwView *view)
 
   gtk_widget_set_visible (self->form, view->kernels->len > 0);
   gtk_widget_set_visible (self->host_button,
-                          lw_session_is_live (lw_model_get_session (self->choice)));
+                          lw_inferior_is_live (lw_model_get_inferior (self->choice)));
   on_edited (self);
   show_choice (self);
 }
@@ -180,7 +180,7 @@ static void
 lw_focus_picker_show (GtkWidget *widget)
 {
   LwFocusPicker *self = LW_FOCUS_PICKER (widget);
-  LwView *view = lw_session_get_view (lw_model_get_session (self->choice));
+  LwView *view = lw_inferior_get_view (lw_model_get_inferior (self->choice));
 
   if (view == NULL)
     return;
@@ -236,7 +236,8 @@ lw_focus_button_new (LwSession *session)
                     picker, "hexpand", FALSE, "focus-on-click", FALSE, "tooltip-text",
                     _ ("Choose the thread that every dock shows"), NULL);
 
-  picker->choice = lw_focus_choice_new (session);
+  picker->choice = lw_focus_choice_new (lw_session_get_inferior (session));
+  lw_session_bind_model (session, picker->choice);
   g_signal_connect_object (picker->choice, "changed", G_CALLBACK (show_choice), picker,
                            G_CONNECT_SWAPPED);
 

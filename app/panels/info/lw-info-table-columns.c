@@ -32,7 +32,7 @@ get_text (gpointer stand_in, gpointer data)
 {
   const LwInfoTableColumn *column = data;
   const LwInfoRow *row = get_row (column, stand_in);
-  LwDatumBuffer buffer;
+  LwCellBuffer buffer;
 
   return g_strdup (row != NULL ? lw_info_row_format (row, column->spec->field, &buffer) : "");
 }
@@ -117,9 +117,9 @@ estimate_length (LwInfoTable *self, LwInfoField field)
     case LW_FIELD_BLOCK_DIM:
       return 12;
     default:
-      return lw_info_field_get_type (field) == LW_DATUM_NUMBER ? 3
-             : lw_info_field_get_type (field) == LW_DATUM_FLAG ? 3
-                                                               : 10;
+      return lw_info_field_get_type (field) == LW_CELL_VALUE_NUMBER ? 3
+             : lw_info_field_get_type (field) == LW_CELL_VALUE_FLAG ? 3
+                                                                    : 10;
     }
 }
 
@@ -223,8 +223,9 @@ on_heading_clicked (LwInfoTable *self, GtkSorterChange change, GtkSorter *sorter
     return;
   self->compared_column = -1;
   ordering = gtk_sorter_compare (sorter, self, sorter);
-  lw_cuda_info_set_order (self->info, self->page,
-                          (LwSheetOrder){ self->compared_column, ordering == GTK_ORDERING_LARGER });
+  lw_cuda_info_set_order (
+      self->info, self->page,
+      (LwPageTableOrder){ self->compared_column, ordering == GTK_ORDERING_LARGER });
 }
 
 static void
@@ -238,7 +239,7 @@ make_room_for_arrow (LwInfoTable *self, int column, int change)
 
 /* A new order starts from the top. */
 static void
-show_order (LwInfoTable *self, LwSheetOrder order)
+show_order (LwInfoTable *self, LwPageTableOrder order)
 {
   GtkColumnView *view = lw_table_get_view (lw_long_table_get_table (self->list));
 
@@ -261,8 +262,8 @@ lw_info_table_shows_column (LwInfoTable *self, guint column)
 void
 lw_info_table_update_columns (LwInfoTable *self)
 {
-  const LwSheet *sheet = lw_info_table_get_sheet (self);
-  LwSheetOrder order = lw_cuda_info_get_query (self->info, self->page)->order;
+  const LwPageTable *page_table = lw_info_table_get_page_table (self);
+  LwPageTableOrder order = lw_cuda_info_get_query (self->info, self->page)->order;
 
   if (gtk_widget_get_realized (GTK_WIDGET (self)) &&
       (order.column != self->header_order.column ||
@@ -273,9 +274,9 @@ lw_info_table_update_columns (LwInfoTable *self)
     if (self->choices[i] != LW_COLUMN_UNCHOSEN)
       gtk_column_view_column_set_visible (self->columns[i].column,
                                           self->choices[i] == LW_COLUMN_SHOWN);
-    else if (sheet != NULL)
-      gtk_column_view_column_set_visible (self->columns[i].column,
-                                          lw_sheet_needs_column (sheet, self->columns[i].spec));
+    else if (page_table != NULL)
+      gtk_column_view_column_set_visible (
+          self->columns[i].column, lw_page_table_needs_column (page_table, self->columns[i].spec));
 }
 
 void
@@ -300,8 +301,8 @@ lw_info_table_add_columns (LwInfoTable *self)
       };
 
       *column = (LwInfoTableColumn){ self, spec, lw_table_add_column (table, &cells, column) };
-      g_object_set (column->column, "sorter", sorter, "visible", lw_sheet_needs_column (NULL, spec),
-                    NULL);
+      g_object_set (column->column, "sorter", sorter, "visible",
+                    lw_page_table_needs_column (NULL, spec), NULL);
     }
 
   g_signal_connect (self, "realize", G_CALLBACK (set_widths), NULL);

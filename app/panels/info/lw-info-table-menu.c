@@ -57,7 +57,7 @@ sort_by (GSimpleAction *action, GVariant *column, gpointer data)
   LwInfoTable *self = data;
 
   lw_cuda_info_set_order (self->info, self->page,
-                          (LwSheetOrder){ g_variant_get_int32 (column), FALSE });
+                          (LwPageTableOrder){ g_variant_get_int32 (column), FALSE });
 }
 
 static void
@@ -67,7 +67,7 @@ set_descending (GSimpleAction *action, GVariant *state, gpointer data)
 
   lw_cuda_info_set_order (
       self->info, self->page,
-      (LwSheetOrder){ self->header_order.column, g_variant_get_boolean (state) });
+      (LwPageTableOrder){ self->header_order.column, g_variant_get_boolean (state) });
 }
 
 /* The last column stays, or there would be no heading to get the others back from. */

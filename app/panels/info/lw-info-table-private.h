@@ -30,7 +30,7 @@ struct _LwInfoTable
   gboolean has_selection;
   LwInfoKey selected;
 
-  LwSheetOrder header_order; /* that the headings show */
+  LwPageTableOrder header_order; /* that the headings show */
   int compared_column;
   int source_width; /* as last set here; 0 before there are widths */
   guint fit_idle;
@@ -40,7 +40,7 @@ struct _LwInfoTable
   guint link_source;
 };
 
-const LwSheet *lw_info_table_get_sheet (LwInfoTable *self);
+const LwPageTable *lw_info_table_get_page_table (LwInfoTable *self);
 const LwInfoRow *lw_info_table_get_row (LwInfoTable *self, int position);
 const LwInfoRow *lw_info_table_get_selected (LwInfoTable *self);
 

@@ -11,22 +11,23 @@
 G_DEFINE_FINAL_TYPE (LwInfoTable, lw_info_table, GTK_TYPE_WIDGET)
 
 /* NULL while there is none for this page. */
-const LwSheet *
-lw_info_table_get_sheet (LwInfoTable *self)
+const LwPageTable *
+lw_info_table_get_page_table (LwInfoTable *self)
 {
-  const LwSheet *sheet = lw_cuda_info_get_sheet (self->info);
+  const LwPageTable *page_table = lw_cuda_info_get_page_table (self->info);
 
-  return sheet != NULL && sheet->page == self->page ? sheet : NULL;
+  return page_table != NULL && page_table->page == self->page ? page_table : NULL;
 }
 
 /* NULL if there is no such row. */
 const LwInfoRow *
 lw_info_table_get_row (LwInfoTable *self, int position)
 {
-  const LwSheet *sheet = lw_info_table_get_sheet (self);
+  const LwPageTable *page_table = lw_info_table_get_page_table (self);
 
-  return sheet != NULL && (guint) position < sheet->shown->len ? sheet->shown->pdata[position]
-                                                               : NULL;
+  return page_table != NULL && (guint) position < page_table->shown->len
+             ? page_table->shown->pdata[position]
+             : NULL;
 }
 
 const LwInfoRow *
@@ -65,18 +66,18 @@ on_moved (LwInfoTable *self)
 void
 lw_info_table_update (LwInfoTable *self)
 {
-  const LwSheet *sheet = lw_info_table_get_sheet (self);
+  const LwPageTable *page_table = lw_info_table_get_page_table (self);
   LwLongTableState state = { 0, 0, -1 };
 
   self->updating = TRUE;
   lw_info_table_update_columns (self);
-  if (sheet != NULL)
+  if (page_table != NULL)
     {
-      int top = self->is_scrolled ? lw_sheet_find (sheet, &self->top) : 0;
+      int top = self->is_scrolled ? lw_page_table_find (page_table, &self->top) : 0;
 
-      state.length = sheet->shown->len;
+      state.length = page_table->shown->len;
       state.top = (guint) MAX (top, 0);
-      state.selected = self->has_selection ? lw_sheet_find (sheet, &self->selected) : -1;
+      state.selected = self->has_selection ? lw_page_table_find (page_table, &self->selected) : -1;
     }
   lw_long_table_set_state (self->list, state);
   report_screen (self);

@@ -99,7 +99,7 @@ switch_to_thread (LwThreadsPanel *self)
       lw_threads_get (self->threads, (guint) lw_long_table_get_state (self->list).selected);
 
   if (thread != NULL)
-    lw_session_set_focus (lw_panel_get_session (self), &(LwFocus){ .host_thread = thread->id });
+    lw_inferior_set_focus (lw_panel_get_inferior (self), &(LwFocus){ .host_thread = thread->id });
 }
 
 static void
@@ -165,7 +165,7 @@ lw_threads_panel_constructed (GObject *object)
 
   G_OBJECT_CLASS (lw_threads_panel_parent_class)->constructed (object);
 
-  self->threads = lw_threads_new (lw_panel_get_session (self));
+  self->threads = lw_threads_new (lw_panel_get_inferior (self));
   self->list = lw_long_table_new (_ ("Threads"));
   for (guint i = 0; i < G_N_ELEMENTS (columns); i++)
     lw_table_add_column (lw_long_table_get_table (self->list), &columns[i], self);

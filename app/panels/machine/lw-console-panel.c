@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "core/project/lw-json.h"
+#include "core/base/lw-json.h"
 
 #define MAX_HISTORY 200
 
@@ -49,7 +49,7 @@ static gboolean
 feed (gpointer data)
 {
   LwConsolePanel *self = data;
-  LwBackend *backend = lw_session_get_backend (lw_panel_get_session (self));
+  LwBackend *backend = lw_inferior_get_backend (lw_panel_get_inferior (self));
   g_autofree char *line = NULL;
 
   if (lw_console_is_busy (self->console) ||
@@ -227,7 +227,7 @@ lw_console_panel_constructed (GObject *object)
 
   G_OBJECT_CLASS (lw_console_panel_parent_class)->constructed (object);
 
-  self->console = lw_console_new (lw_panel_get_session (self));
+  self->console = lw_console_new (lw_panel_get_inferior (self));
   lw_log_panel_set_log (self, lw_console_get_log (self->console), _ ("Console text"),
                         _ ("Type a command of the debugger, such as “info cuda kernels”."));
   lw_log_panel_keep_lines_whole (self);

@@ -396,7 +396,7 @@ lw_disassembly_panel_constructed (GObject *object)
 
   G_OBJECT_CLASS (lw_disassembly_panel_parent_class)->constructed (object);
 
-  self->model = lw_disassembly_new (lw_panel_get_session (self));
+  self->model = lw_disassembly_new (lw_panel_get_inferior (self));
   g_signal_connect_swapped (self->model, "changed", G_CALLBACK (on_changed), self);
   lw_panel_add_actions (self, actions, G_N_ELEMENTS (actions));
   lw_panel_set_model (self, self->model);

@@ -2,8 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "core/base/lw-json.h"
 #include "core/machine/lw-registers.h"
-#include "core/project/lw-json.h"
 #include "panels/base/lw-table.h"
 
 struct _LwRegistersPanel
@@ -132,7 +132,7 @@ lw_registers_panel_constructed (GObject *object)
 
   G_OBJECT_CLASS (lw_registers_panel_parent_class)->constructed (object);
 
-  self->registers = lw_registers_new (lw_panel_get_session (self));
+  self->registers = lw_registers_new (lw_panel_get_inferior (self));
   table = lw_table_new (lw_registers_get_rows (self->registers), _ ("Registers"));
   for (guint i = 0; i < G_N_ELEMENTS (columns); i++)
     lw_table_add_column (table, &columns[i], NULL);

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "core/memory/lw-memory-source.h"
+#include "core/memory-view/lw-memory-source.h"
 #include "panels/memory/lw-memory-view.h"
 #include "panels/memory/lw-memory-widgets.h"
 
@@ -320,7 +320,7 @@ lw_memory_panel_constructed (GObject *object)
 
   G_OBJECT_CLASS (lw_memory_panel_parent_class)->constructed (object);
 
-  self->model = lw_memory_model_new (lw_panel_get_session (self));
+  self->model = lw_memory_model_new (lw_panel_get_inferior (self));
   self->view = lw_memory_view_new (self->model);
   self->options = lw_view_actions_add (self, options, G_N_ELEMENTS (options));
   lw_panel_set_model (self, self->model);

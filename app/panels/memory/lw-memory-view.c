@@ -152,7 +152,7 @@ lw_memory_view_update (LwMemoryView *self)
   const LwMemoryAnchor *anchor = lw_memory_model_get_anchor (self->model);
   const LwCellFormat *format = lw_memory_model_get_format (self->model);
   gboolean hexadecimal = g_settings_get_boolean (
-      lw_session_get_settings (lw_model_get_session (self->model)), "hexadecimal");
+      lw_inferior_get_settings (lw_model_get_inferior (self->model)), "hexadecimal");
   gboolean has_moved = anchor != NULL && anchor->serial != self->serial;
   guint64 top = has_moved ? anchor->address.offset : lw_memory_view_get_top (self);
 

@@ -2,7 +2,7 @@
 
 #include <json-glib/json-glib.h>
 
-#include "core/memory/lw-memory-model.h"
+#include "core/memory-view/lw-memory-model.h"
 #include "panels/memory/lw-cell-grid.h"
 
 #define LW_MEMORY_MAX_COLUMNS 256

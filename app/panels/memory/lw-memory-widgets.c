@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "core/memory/lw-memory-source.h"
+#include "core/memory-view/lw-memory-source.h"
 #include "panels/base/lw-widget.h"
 
 /* A drop replaces the expression and takes effect at once, so it must reach the panel. */

@@ -5,7 +5,7 @@
 
 #include "core/base/lw-focus.h"
 #include "core/base/lw-space.h"
-#include "core/memory/lw-cell-format.h"
+#include "core/memory-view/lw-cell-format.h"
 
 /* Small parts that the docks over memory share. */
 

@@ -70,8 +70,8 @@ get_hits (gpointer row, gpointer data)
 {
   g_autofree char *rule = lw_breakpoint_describe_hit_rule (row);
 
-  return rule != NULL ? g_strdup_printf ("%u (%s)", LW_BREAKPOINT (row)->hits, rule)
-                      : g_strdup_printf ("%u", LW_BREAKPOINT (row)->hits);
+  return rule != NULL ? g_strdup_printf ("%u (%s)", lw_breakpoint_get_hits (row), rule)
+                      : g_strdup_printf ("%u", lw_breakpoint_get_hits (row));
 }
 
 static char *
@@ -81,8 +81,8 @@ get_status (gpointer row, gpointer data)
   g_auto (GStrv) places = lw_breakpoint_list_places (breakpoint);
   guint count = g_strv_length (places);
 
-  if (breakpoint->error != NULL)
-    return g_strconcat ("⚠ ", breakpoint->error, NULL);
+  if (lw_breakpoint_get_error (breakpoint) != NULL)
+    return g_strconcat ("⚠ ", lw_breakpoint_get_error (breakpoint), NULL);
   if (lw_breakpoint_is_waiting (breakpoint))
     return g_strdup (_ ("Not loaded yet"));
   if (breakpoint->trace != NULL)
@@ -99,8 +99,10 @@ update_status (GtkWidget *cell, gpointer row, gpointer data)
   g_auto (GStrv) places = lw_breakpoint_list_places (breakpoint);
   g_autofree char *list = g_strjoinv ("\n", places);
 
-  lw_widget_toggle_class (cell, "error", breakpoint->error != NULL);
-  lw_widget_set_tooltip (cell, breakpoint->error != NULL ? breakpoint->error : list);
+  lw_widget_toggle_class (cell, "error", lw_breakpoint_get_error (breakpoint) != NULL);
+  lw_widget_set_tooltip (cell, lw_breakpoint_get_error (breakpoint) != NULL
+                                   ? lw_breakpoint_get_error (breakpoint)
+                                   : list);
 }
 
 static void
@@ -146,11 +148,11 @@ describe_breakpoint (LwBreakpoint *breakpoint, JsonBuilder *builder)
   json_builder_begin_object (builder);
   lw_json_add_string (builder, "name", name);
   lw_json_add_boolean (builder, "enabled", breakpoint->enabled);
-  lw_json_add_boolean (builder, "bound", breakpoint->bound);
+  lw_json_add_boolean (builder, "bound", lw_breakpoint_is_bound (breakpoint));
   lw_json_add_string (builder, "condition", breakpoint->condition);
   lw_json_add_string (builder, "log", breakpoint->trace);
-  lw_json_add_int (builder, "hits", breakpoint->hits);
-  lw_json_add_string (builder, "error", breakpoint->error);
+  lw_json_add_int (builder, "hits", lw_breakpoint_get_hits (breakpoint));
+  lw_json_add_string (builder, "error", lw_breakpoint_get_error (breakpoint));
   json_builder_begin_array (json_builder_set_member_name (builder, "places"));
   for (guint i = 0; places[i] != NULL; i++)
     json_builder_add_string_value (builder, places[i]);

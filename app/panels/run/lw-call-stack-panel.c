@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "core/session/lw-call-stack.h"
+#include "core/info/lw-call-stack.h"
 #include "panels/base/lw-long-table.h"
 
 struct _LwCallStackPanel
@@ -91,7 +91,7 @@ switch_to_frame (LwCallStackPanel *self)
   int position = lw_long_table_get_state (self->list).selected;
 
   if (get_frame_at (self, (guint) position) != NULL)
-    lw_session_select_frame (lw_panel_get_session (self), position);
+    lw_inferior_select_frame (lw_panel_get_inferior (self), position);
   else
     lw_call_stack_load_more (self->stack);
 }
@@ -173,7 +173,7 @@ lw_call_stack_panel_constructed (GObject *object)
 
   G_OBJECT_CLASS (lw_call_stack_panel_parent_class)->constructed (object);
 
-  self->stack = lw_call_stack_new (lw_panel_get_session (self));
+  self->stack = lw_call_stack_new (lw_panel_get_inferior (self));
   self->list = lw_long_table_new (_ ("Call Stack"));
   for (guint i = 0; i < G_N_ELEMENTS (columns); i++)
     lw_table_add_column (lw_long_table_get_table (self->list), &columns[i], self);

@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 /* About 20 ms of VTE's time, in bytes. Scrolling by a line costs as much as many characters. */
-#define HELPING ((gsize) 384 * 1024)
+#define CHUNK_SIZE ((gsize) 384 * 1024)
 #define LINE_COST 48
 /* Output that changes nothing is digested without a signal. */
 #define DIGEST_MSEC 100
@@ -89,7 +89,7 @@ on_readable (int fd, GIOCondition condition, gpointer data)
       vte_terminal_feed (VTE_TERMINAL (self), bytes, count);
       for (gssize i = 0; i < count; i++)
         self->undigested += bytes[i] == '\n' ? LINE_COST : 1;
-      if (self->undigested < HELPING)
+      if (self->undigested < CHUNK_SIZE)
         return G_SOURCE_CONTINUE;
     }
 
@@ -109,7 +109,7 @@ start_reading (LwTerminal *self)
 static void
 on_digested (LwTerminal *self)
 {
-  if (self->undigested >= HELPING)
+  if (self->undigested >= CHUNK_SIZE)
     {
       g_source_remove (self->read_source);
       start_reading (self);

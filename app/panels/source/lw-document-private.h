@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/source/lw-line-tracker.h"
+#include "core/session/lw-line-tracker.h"
 #include "panels/source/lw-document.h"
 
 typedef struct _LwLoad LwLoad;

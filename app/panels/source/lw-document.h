@@ -2,8 +2,8 @@
 
 #include <gtksourceview/gtksource.h>
 
+#include "core/base/lw-text-file.h"
 #include "core/session/lw-session.h"
-#include "core/source/lw-text-file.h"
 
 /* What stands between a document and its file, the most pressing last. */
 typedef enum

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/source/lw-staleness.h"
+#include "core/session/lw-staleness.h"
 #include "panels/base/lw-banner.h"
 #include "panels/source/lw-document.h"
 

@@ -61,8 +61,8 @@ find_breakpoint (LwSourceGutter *self, int line)
 static void
 draw_breakpoint (cairo_t *cr, LwBreakpoint *breakpoint)
 {
-  gboolean is_hollow =
-      !breakpoint->enabled || breakpoint->error != NULL || lw_breakpoint_is_waiting (breakpoint);
+  gboolean is_hollow = !breakpoint->enabled || lw_breakpoint_get_error (breakpoint) != NULL ||
+                       lw_breakpoint_is_waiting (breakpoint);
 
   if (breakpoint->trace != NULL)
     {
@@ -83,7 +83,7 @@ draw_breakpoint (cairo_t *cr, LwBreakpoint *breakpoint)
 
   if (!is_hollow)
     cairo_set_source_rgb (cr, 1, 1, 1);
-  if (breakpoint->error != NULL)
+  if (lw_breakpoint_get_error (breakpoint) != NULL)
     {
       cairo_rectangle (cr, -1, -3.5, 2, 4);
       cairo_rectangle (cr, -1, 1.5, 2, 2);
@@ -221,7 +221,8 @@ lw_source_gutter_query_tooltip (
     GtkWidget *widget, int x, int y, gboolean keyboard, GtkTooltip *tooltip)
 {
   LwSourceGutter *self = LW_SOURCE_GUTTER (widget);
-  const LwFault *fault = lw_faults_get_fault (lw_session_get_faults (self->session));
+  const LwFault *fault =
+      lw_faults_get_fault (lw_inferior_get_faults (lw_session_get_inferior (self->session)));
   LwBreakpoint *breakpoint;
   GtkTextIter iter;
 
@@ -230,8 +231,8 @@ lw_source_gutter_query_tooltip (
 
   if (fault != NULL && gtk_text_iter_get_line (&iter) + 1 == self->fault_line)
     gtk_tooltip_set_text (tooltip, lw_fault_get_name (fault));
-  else if (breakpoint != NULL && breakpoint->error != NULL)
-    gtk_tooltip_set_text (tooltip, breakpoint->error);
+  else if (breakpoint != NULL && lw_breakpoint_get_error (breakpoint) != NULL)
+    gtk_tooltip_set_text (tooltip, lw_breakpoint_get_error (breakpoint));
   else if (breakpoint != NULL && lw_breakpoint_is_waiting (breakpoint))
     gtk_tooltip_set_text (
         tooltip,

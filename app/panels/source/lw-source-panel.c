@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "core/source/lw-staleness.h"
+#include "core/session/lw-staleness.h"
 #include "panels/base/lw-locatable.h"
 #include "panels/base/lw-text-jump.h"
 #include "panels/source/lw-source-banner.h"
@@ -146,7 +146,8 @@ static void
 mark_fault_line (LwSourcePanel *self)
 {
   LwSession *session = lw_panel_get_session (self);
-  const LwFault *fault = lw_faults_get_fault (lw_session_get_faults (session));
+  const LwFault *fault =
+      lw_faults_get_fault (lw_inferior_get_faults (lw_session_get_inferior (session)));
   gboolean is_here = fault != NULL && fault->file != NULL &&
                      lw_source_map_matches (lw_session_get_source_map (session), fault->file,
                                             lw_source_panel_get_path (self));
@@ -192,7 +193,7 @@ lw_source_panel_check_file (LwSourcePanel *self)
 static void
 on_session_changed (LwSourcePanel *self)
 {
-  if (lw_session_get_backend (lw_panel_get_session (self)) == NULL)
+  if (lw_inferior_get_backend (lw_panel_get_inferior (self)) == NULL)
     self->is_executed = FALSE;
   update_banner (self);
 }
@@ -304,8 +305,8 @@ lw_source_panel_new (LwSession *session, LwDocument *document)
   g_signal_connect_swapped (document, "status-changed", G_CALLBACK (on_status_changed), self);
   g_signal_connect_swapped (document, "lines-moved", G_CALLBACK (on_edited), self);
   g_signal_connect_swapped (document, "end-user-action", G_CALLBACK (on_edited), self);
-  g_signal_connect_object (lw_session_get_faults (session), "changed", G_CALLBACK (mark_fault_line),
-                           self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "faults-changed", G_CALLBACK (mark_fault_line), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "changed-for-long", G_CALLBACK (on_session_changed), self,
                            G_CONNECT_SWAPPED);
   return self;

@@ -34,7 +34,7 @@ lw_locals_panel_constructed (GObject *object)
 
   G_OBJECT_CLASS (lw_locals_panel_parent_class)->constructed (object);
 
-  self->tree = LW_VARIABLE_TREE (lw_locals_new (lw_panel_get_session (self)));
+  self->tree = LW_VARIABLE_TREE (lw_locals_new (lw_panel_get_inferior (self)));
   self->view = lw_variable_view_new (self->tree, LW_VARIABLE_VIEW_LOCALS, _ ("Locals"));
   lw_panel_set_model (self, self->tree);
   lw_panel_set_content (self, GTK_WIDGET (self->view));

@@ -74,7 +74,7 @@ lw_quick_watch_constructed (GObject *object)
   add_button (self, toolbar, _ ("_Reevaluate"), G_CALLBACK (evaluate));
   add_button (self, toolbar, _ ("Add _Watch"), G_CALLBACK (add_watch));
 
-  self->watches = lw_watches_new (lw_panel_get_session (self), FALSE);
+  self->watches = lw_watches_new (lw_panel_get_inferior (self), FALSE);
   self->view = lw_variable_view_new (self->watches, LW_VARIABLE_VIEW_SINGLE, _ ("QuickWatch"));
   lw_panel_set_model (self, self->watches);
   lw_panel_set_toolbar (self, toolbar);

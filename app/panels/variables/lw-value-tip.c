@@ -89,11 +89,11 @@ dismiss (LwValueTip *self)
 static char *
 dup_expression_for_frame (LwValueTip *self, const GtkTextIter *start, const GtkTextIter *end)
 {
-  LwSession *session = lw_model_get_session (self->watches);
-  const LwFrame *frame = lw_session_get_view (session)->frame;
+  LwInferior *inferior = lw_model_get_inferior (self->watches);
+  const LwFrame *frame = lw_inferior_get_view (inferior)->frame;
   gboolean is_here =
       frame->file != NULL &&
-      lw_source_map_matches (lw_session_get_source_map (session), frame->file, self->path);
+      lw_source_map_matches (lw_inferior_get_source_map (inferior), frame->file, self->path);
   g_autofree char *expression = gtk_text_iter_get_text (start, end);
   g_autofree char *source = NULL;
 
@@ -128,7 +128,7 @@ static gboolean
 on_rest (gpointer data)
 {
   LwValueTip *self = data;
-  LwView *view = lw_session_get_view (lw_model_get_session (self->watches));
+  LwView *view = lw_inferior_get_view (lw_model_get_inferior (self->watches));
   g_autofree char *expression = NULL;
   GdkRectangle area;
   GtkTextIter iter;
@@ -269,7 +269,8 @@ lw_value_tip_attach (LwSourcePanel *panel)
 
   self->view = GTK_TEXT_VIEW (view);
   self->path = g_strdup (lw_source_panel_get_path (panel));
-  self->watches = lw_watches_new (lw_panel_get_session (panel), FALSE);
+  self->watches = lw_watches_new (lw_panel_get_inferior (panel), FALSE);
+  lw_session_bind_model (lw_panel_get_session (panel), self->watches);
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (lw_variable_view_new (
                                       self->watches, LW_VARIABLE_VIEW_TIP, _ ("Value"))));
   gtk_widget_add_css_class (GTK_WIDGET (self), "value-tip");

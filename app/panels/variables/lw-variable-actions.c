@@ -8,10 +8,10 @@
 #include "panels/base/lw-panel.h"
 #include "panels/variables/lw-variable-view-private.h"
 
-static LwSession *
-get_session (LwVariableView *self)
+static LwInferior *
+get_inferior (LwVariableView *self)
 {
-  return lw_model_get_session (self->tree);
+  return lw_model_get_inferior (self->tree);
 }
 
 static void
@@ -87,7 +87,7 @@ on_index_edited (const char *text, gpointer data)
   g_autoptr (GError) error = NULL;
 
   if (*text != '\0' && !lw_variable_tree_go_to_index (self->tree, self->edited, text, &error))
-    lw_session_report_problem (get_session (self), "%s", error->message);
+    lw_inferior_report_problem (get_inferior (self), "%s", error->message);
 }
 
 void
@@ -99,12 +99,12 @@ lw_variable_view_edit_index (LwVariableView *self, LwVariable *row)
 static gboolean
 check_editable (LwVariableView *self, LwVariable *row)
 {
-  LwView *view = lw_session_get_view (get_session (self));
+  LwView *view = lw_inferior_get_view (get_inferior (self));
   const char *reason = NULL;
 
   if (view == NULL || row->value == NULL)
     reason = _ ("The program is not stopped.");
-  else if (!lw_session_is_live (get_session (self)))
+  else if (!lw_inferior_is_live (get_inferior (self)))
     reason = _ ("A dump cannot be changed.");
   else if (row->value->source == NULL)
     reason = _ ("The debugger has no expression for it.");
@@ -113,7 +113,8 @@ check_editable (LwVariableView *self, LwVariable *row)
     reason = _ ("Locals changes host variables only. Add it to Watch, and change it there.");
 
   if (reason != NULL)
-    lw_session_report_problem (get_session (self), _ ("Cannot change “%s”. %s"), row->name, reason);
+    lw_inferior_report_problem (get_inferior (self), _ ("Cannot change “%s”. %s"), row->name,
+                                reason);
   return reason == NULL;
 }
 
@@ -125,7 +126,7 @@ on_value_edited (const char *text, gpointer data)
 
   if (*text != '\0' && !g_str_equal (text, self->text_before_edit) &&
       check_editable (self, self->edited))
-    lw_assign (get_session (self), self->edited->value->source, text);
+    lw_assign (get_inferior (self), self->edited->value->source, text);
 }
 
 gboolean

@@ -66,7 +66,7 @@ lw_watch_panel_constructed (GObject *object)
 
   G_OBJECT_CLASS (lw_watch_panel_parent_class)->constructed (object);
 
-  self->watches = lw_watches_new (lw_panel_get_session (self), TRUE);
+  self->watches = lw_watches_new (lw_panel_get_inferior (self), TRUE);
   self->view = lw_variable_view_new (self->watches, LW_VARIABLE_VIEW_WATCHES, _ ("Watch"));
   lw_panel_set_model (self, self->watches);
   lw_panel_set_content (self, GTK_WIDGET (self->view));

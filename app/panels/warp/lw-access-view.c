@@ -106,14 +106,14 @@ update (LwAccessView *self)
 static void
 on_lane_clicked (LwAccessView *self, guint lane)
 {
-  LwSession *session = lw_model_get_session (self->pattern);
-  const LwView *view = lw_session_get_view (session);
+  LwInferior *inferior = lw_model_get_inferior (self->pattern);
+  const LwView *view = lw_inferior_get_view (inferior);
   LwFocus focus;
 
   if (view == NULL || view->kernel == NULL || !view->warp.lanes[lane].exists)
     return;
   focus = lw_warp_get_lane_focus (&view->warp, lane);
-  lw_session_set_focus (session, &focus);
+  lw_inferior_set_focus (inferior, &focus);
 }
 
 static void

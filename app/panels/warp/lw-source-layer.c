@@ -83,7 +83,7 @@ lw_source_layer_attach (gpointer self,
                            G_CALLBACK (follow_edits), self, G_CONNECT_SWAPPED);
 
   lw_source_panel_add_overlay (panel, self);
-  lw_panel_add_annex (panel, model, describe);
+  lw_panel_add_secondary_model (panel, model, describe);
 }
 
 static void

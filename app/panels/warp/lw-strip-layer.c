@@ -51,7 +51,8 @@ get_look (LwLaneLines *lines, const LwLaneLine *line, guint lane)
 
   if (!(line->lanes >> lane & 1))
     return LW_LANE_LOOK_ABSENT;
-  if (lw_view_get_culprits (view, lw_session_get_faults (lw_model_get_session (lines))) >> lane & 1)
+  if (lw_view_get_faulting (view, lw_inferior_get_faults (lw_model_get_inferior (lines))) >> lane &
+      1)
     return LW_LANE_LOOK_FAULT;
   if (role == LW_LANE_ROLE_FOCUS)
     return LW_LANE_LOOK_FOCUS;
@@ -311,7 +312,7 @@ on_pressed (LwStripLayer *self, int n_press, double x, double y)
   if (lane < 0 || !get_view (self)->warp.lanes[lane].exists)
     return;
   focus = lw_warp_get_lane_focus (&get_view (self)->warp, (guint) lane);
-  lw_session_set_focus (lw_model_get_session (lw_source_layer_get_model (self)), &focus);
+  lw_inferior_set_focus (lw_model_get_inferior (lw_source_layer_get_model (self)), &focus);
 }
 
 /* The text's scrolled window is no ancestor of the layer, and so would not hear of the wheel. */
@@ -337,7 +338,7 @@ lw_strip_layer_query_tooltip (
   if (lane < 0)
     return FALSE;
   text = lw_view_explain_lane (
-      get_view (self), lw_model_get_session (lw_source_layer_get_model (self)), (guint) lane);
+      get_view (self), lw_model_get_inferior (lw_source_layer_get_model (self)), (guint) lane);
   gtk_tooltip_set_text (tooltip, text);
   return TRUE;
 }
@@ -405,14 +406,15 @@ lw_strip_layer_add (LwSourcePanel *panel)
 {
   LwStripLayer *self = g_object_new (LW_TYPE_STRIP_LAYER, "has-tooltip", TRUE, NULL);
   LwSession *session = lw_panel_get_session (panel);
-  LwLaneLines *lines = lw_lane_lines_new (session, lw_source_panel_get_path (panel));
+  LwLaneLines *lines =
+      lw_lane_lines_new (lw_session_get_inferior (session), lw_source_panel_get_path (panel));
   GtkTextView *view = GTK_TEXT_VIEW (lw_source_panel_get_view (panel));
   GtkAdjustment *horizontal = gtk_scrollable_get_hadjustment (GTK_SCROLLABLE (view));
 
   self->shelf = gtk_text_buffer_create_tag (gtk_text_view_get_buffer (view), NULL,
                                             "pixels-below-lines", LW_LANE_STRIP_HEIGHT + 4, NULL);
   lw_source_layer_attach (self, panel, lines, describe);
-  lw_widget_redraw_on (self, lw_session_get_faults (session), "changed");
+  lw_widget_redraw_on (self, session, "faults-changed");
   g_signal_connect_object (lines, "changed", G_CALLBACK (on_lines_changed), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (horizontal, "changed", G_CALLBACK (queue_arrange), self,

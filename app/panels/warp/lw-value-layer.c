@@ -125,7 +125,7 @@ lw_value_layer_add (LwSourcePanel *panel, LwStripLayer *strips)
 {
   LwValueLayer *self = g_object_new (LW_TYPE_VALUE_LAYER, "can-target", FALSE, NULL);
   LwInlineValues *values =
-      lw_inline_values_new (lw_panel_get_session (panel), lw_source_panel_get_path (panel));
+      lw_inline_values_new (lw_panel_get_inferior (panel), lw_source_panel_get_path (panel));
   GtkTextBuffer *buffer =
       gtk_text_view_get_buffer (GTK_TEXT_VIEW (lw_source_panel_get_view (panel)));
 

@@ -234,15 +234,15 @@ paint_cell (LwPainter *painter, graphene_rect_t box, const LwLaneCell *cell)
 }
 
 static void
-paint_lane (LwWarpGrid *self, LwPainter *painter, guint lane, gboolean is_culprit)
+paint_lane (LwWarpGrid *self, LwPainter *painter, guint lane, gboolean is_faulting)
 {
   const LwPalette *colors = &painter->colors;
   LwLaneRole role = lw_view_get_lane_role (lw_warp_watch_get_view (self->watch), lane);
   graphene_rect_t box = lw_warp_grid_get_box (self, (LwGridCell){ (int) lane, LW_GRID_LANES });
   graphene_rect_t row = box;
   const char *absence = lw_view_get_absence (lw_warp_watch_get_view (self->watch),
-                                             lw_model_get_session (self->watch), lane);
-  const GdkRGBA *color = is_culprit ? &colors->changed : &colors->dim;
+                                             lw_model_get_inferior (self->watch), lane);
+  const GdkRGBA *color = is_faulting ? &colors->changed : &colors->dim;
   g_autofree char *thread = lw_warp_watch_dup_thread (self->watch, lane);
   char number[4];
 
@@ -251,7 +251,7 @@ paint_lane (LwWarpGrid *self, LwPainter *painter, guint lane, gboolean is_culpri
     lw_painter_fill (
         painter, row,
         role == LW_LANE_ROLE_FOCUS ? &colors->focus_background : &colors->diverged_background, 1);
-  if (is_culprit)
+  if (is_faulting)
     {
       lw_painter_fill (painter, row, &colors->fault, 0.16F);
       lw_painter_write (painter, narrow (box, 17, 0), "!", LW_TEXT_BOLD, color);
@@ -331,11 +331,11 @@ push_clip (LwWarpGrid *self, GtkSnapshot *snapshot, gboolean past_lanes, gboolea
 static void
 paint_rows (LwWarpGrid *self, LwPainter *painter)
 {
-  guint32 culprits = lw_warp_watch_get_culprits (self->watch);
+  guint32 faulting = lw_warp_watch_get_faulting (self->watch);
 
   push_clip (self, painter->snapshot, FALSE, TRUE);
   for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
-    paint_lane (self, painter, lane, (culprits >> lane & 1) != 0);
+    paint_lane (self, painter, lane, (faulting >> lane & 1) != 0);
   paint_cursor (self, painter, self->cursor.lane >= 0 && self->cursor.column < 0);
   gtk_snapshot_pop (painter->snapshot);
 

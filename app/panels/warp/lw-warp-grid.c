@@ -50,7 +50,7 @@ static char *
 explain_lane (LwWarpGrid *self, guint lane)
 {
   return lw_view_explain_lane (lw_warp_watch_get_view (self->watch),
-                               lw_model_get_session (self->watch), lane);
+                               lw_model_get_inferior (self->watch), lane);
 }
 
 /* For tooltips and screen readers. */
@@ -176,7 +176,7 @@ lw_warp_grid_focus_lane (LwWarpGrid *self)
   if (lane < 0)
     return;
   focus = lw_warp_get_lane_focus (&lw_warp_watch_get_view (self->watch)->warp, (guint) lane);
-  lw_session_set_focus (lw_model_get_session (self->watch), &focus);
+  lw_inferior_set_focus (lw_model_get_inferior (self->watch), &focus);
 }
 
 gboolean
@@ -268,7 +268,6 @@ lw_warp_grid_new (LwWarpWatch *watch, GMenuModel *menu)
   self->menu = g_object_ref (menu);
   g_signal_connect_object (watch, "changed", G_CALLBACK (on_watch_changed), self,
                            G_CONNECT_SWAPPED);
-  lw_widget_redraw_on (self, lw_session_get_faults (lw_model_get_session (watch)), "changed");
   on_watch_changed (self);
   return self;
 }

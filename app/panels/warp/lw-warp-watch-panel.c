@@ -45,7 +45,7 @@ describe_lane (LwWarpWatch *watch, guint lane, JsonBuilder *builder)
   lw_json_add_string (builder, "waiting",
                       lw_wait_get_name (&lw_warp_watch_get_view (watch)->warp.lanes[lane].wait));
   lw_json_add_boolean (builder, "launched", role != LW_LANE_ROLE_UNLAUNCHED);
-  lw_json_add_boolean (builder, "fault", (lw_warp_watch_get_culprits (watch) >> lane & 1) != 0);
+  lw_json_add_boolean (builder, "fault", (lw_warp_watch_get_faulting (watch) >> lane & 1) != 0);
   json_builder_begin_array (json_builder_set_member_name (builder, "cells"));
   for (guint i = 0; i < lw_warp_watch_get_count (watch); i++)
     describe_cell (&lw_warp_watch_get_values (watch, i)->cells[lane], builder);
@@ -309,12 +309,13 @@ lw_warp_watch_panel_constructed (GObject *object)
   G_OBJECT_CLASS (lw_warp_watch_panel_parent_class)->constructed (object);
 
   menu = build_menu (self);
-  self->watch = lw_warp_watch_new (lw_panel_get_session (self));
+  self->watch = lw_warp_watch_new (lw_panel_get_inferior (self));
   self->grid = lw_warp_grid_new (self->watch, menu);
-  self->access = lw_access_pattern_new (lw_panel_get_session (self));
+  lw_widget_redraw_on (self->grid, lw_panel_get_session (self), "faults-changed");
+  self->access = lw_access_pattern_new (lw_panel_get_inferior (self));
   self->access_view = lw_access_view_new (self->access);
   lw_panel_set_model (self, self->watch);
-  lw_panel_add_annex (self, self->access, lw_access_pattern_describe);
+  lw_panel_add_secondary_model (self, self->access, lw_access_pattern_describe);
   lw_panel_set_content (self, make_content (self));
   g_signal_connect_object (self->watch, "changed", G_CALLBACK (on_watch_changed), self,
                            G_CONNECT_SWAPPED);

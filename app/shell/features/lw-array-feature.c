@@ -24,8 +24,8 @@ get_array (LwWindow *window, GError **error)
 {
   LwArrayModel *model = show_model (window);
 
-  if (lw_array_model_get_survey (model) != NULL && lw_model_is_current (model))
-    return lw_array_model_get_survey (model)->array;
+  if (lw_array_model_get_statistics (model) != NULL && lw_model_is_current (model))
+    return lw_array_model_get_statistics (model)->array;
   lw_fail (error, LW_ERROR_FAILED, _ ("The Array dock shows no array at the moment."));
   return NULL;
 }
@@ -249,8 +249,8 @@ lw_array_feature_add (LwWindow *window)
     { "array-export", array_export, .takes_argument = TRUE },
     { "array-compare", array_compare, .takes_argument = TRUE },
     { "array-tolerance", array_tolerance, .takes_argument = TRUE },
-    { "array-export-npy", array_export_npy, lw_is_stopped },
-    { "array-export-csv", array_export_csv, lw_is_stopped },
+    { "array-export-npy", array_export_npy, lw_inferior_is_stopped },
+    { "array-export-csv", array_export_csv, lw_inferior_is_stopped },
     { "array-choose-reference", array_choose_reference },
   };
 

@@ -5,7 +5,7 @@
 #include "panels/run/lw-breakpoint-dialog.h"
 #include "panels/run/lw-breakpoints-panel.h"
 #include "shell/features/lw-features.h"
-#include "shell/lw-prompt.h"
+#include "shell/window/lw-prompt.h"
 
 static LwBreakpoints *
 get_breakpoints (LwWindow *window)
@@ -114,7 +114,7 @@ ask_for_function (LwWindow *window, const char *argument, GError **error)
 static gboolean
 add_data (LwWindow *window, const char *expression, GError **error)
 {
-  lw_data_breakpoint_add (lw_window_get_session (window), expression);
+  lw_data_breakpoint_add (lw_window_get_inferior (window), expression);
   return TRUE;
 }
 
@@ -186,18 +186,18 @@ lw_breakpoints_feature_add (LwWindow *window)
       "debug-breakpoints gutter-breakpoint", "<Control>F9" },
     { "edit-breakpoint", edit, NULL, N_ ("Breakpoint _Settings…"),
       "debug-breakpoints gutter-breakpoint", "<Alt>F9" },
-    { "break-in-thread", break_in_thread, lw_is_on_device, N_ ("Break Only in This _Thread"),
-      "gutter-thread cuda-options" },
-    { "break-in-block", break_in_block, lw_is_on_device, N_ ("Break Only in This _Block"),
+    { "break-in-thread", break_in_thread, lw_inferior_is_on_device,
+      N_ ("Break Only in This _Thread"), "gutter-thread cuda-options" },
+    { "break-in-block", break_in_block, lw_inferior_is_on_device, N_ ("Break Only in This _Block"),
       "gutter-thread cuda-options" },
     { "new-function-breakpoint", ask_for_function, NULL, N_ ("New Function _Breakpoint…"),
       "debug-breakpoints", "<Control>b" },
-    { "new-data-breakpoint", ask_for_data, lw_can_resume, N_ ("New Data Breakpoint…"),
+    { "new-data-breakpoint", ask_for_data, lw_inferior_can_resume, N_ ("New Data Breakpoint…"),
       "debug-breakpoints" },
     { "delete-breakpoints", delete_all, NULL, N_ ("_Delete All Breakpoints"), "debug-breakpoints",
       "<Control><Shift>F9" },
     { "break", add, .takes_argument = TRUE },
-    { "break-data", add_data, lw_can_resume, .takes_argument = TRUE },
+    { "break-data", add_data, lw_inferior_can_resume, .takes_argument = TRUE },
     { "break-hits", set_hits, .takes_argument = TRUE },
     { "break-log", set_log, .takes_argument = TRUE },
   };

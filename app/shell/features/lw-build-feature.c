@@ -2,12 +2,12 @@
 
 #include <glib/gi18n.h>
 
-#include "core/targets/lw-python.h"
+#include "core/system/lw-python.h"
 #include "shell/features/lw-features.h"
-#include "shell/lw-unsaved.h"
 #include "shell/project/lw-configuration-chooser.h"
 #include "shell/project/lw-configurations-dialog.h"
 #include "shell/project/lw-questions.h"
+#include "shell/window/lw-unsaved.h"
 
 static void
 perform (LwWindow *window, LwWork work)
@@ -54,10 +54,10 @@ lw_start_project (LwWindow *window, LwWork work)
 void
 lw_start (LwWindow *window)
 {
-  if (lw_workspace_is_in_charge (lw_window_get_workspace (window)))
+  if (lw_workspace_owns_target (lw_window_get_workspace (window)))
     lw_start_project (window, LW_WORK_START);
   else
-    lw_session_start (lw_window_get_session (window));
+    lw_inferior_start (lw_window_get_inferior (window));
 }
 
 static void
@@ -128,7 +128,7 @@ follow_build (GtkWidget *button, LwWorkspace *workspace)
   gtk_widget_set_visible (button, is_building);
   if (is_building)
     lw_window_show_panel (window, "output");
-  else if (lw_session_is_starting (lw_window_get_session (window)) &&
+  else if (lw_inferior_is_starting (lw_window_get_inferior (window)) &&
            lw_dock_area_contains (area, terminal))
     lw_dock_area_present (area, terminal);
 }

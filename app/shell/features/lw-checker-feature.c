@@ -9,7 +9,7 @@
 static LwChecker *
 get_checker (LwWindow *window)
 {
-  return lw_session_get_checker (lw_window_get_session (window));
+  return lw_inferior_get_checker (lw_window_get_inferior (window));
 }
 
 static gboolean
@@ -20,22 +20,23 @@ check_memory (LwWindow *window, const char *argument, GError **error)
   /* From the dump of a finding, the next check is of the program as the user has mended it. */
   if (lw_session_get_target (lw_window_get_session (window))->is_finding
           ? lw_workspace_get_project (workspace) == NULL
-          : !lw_workspace_is_in_charge (workspace))
+          : !lw_workspace_owns_target (workspace))
     return lw_checker_start (get_checker (window), error);
   lw_start_project (window, LW_WORK_CHECK);
   return TRUE;
 }
 
 static gboolean
-has_findings (LwSession *session)
+has_findings (LwInferior *inferior)
 {
-  return g_list_model_get_n_items (lw_checker_get_findings (lw_session_get_checker (session))) > 0;
+  return g_list_model_get_n_items (lw_checker_get_findings (lw_inferior_get_checker (inferior))) >
+         0;
 }
 
 static gboolean
-can_debug_finding (LwSession *session)
+can_debug_finding (LwInferior *inferior)
 {
-  return lw_checker_is_available (session) && has_findings (session);
+  return lw_checker_is_available (inferior) && has_findings (inferior);
 }
 
 static gboolean
@@ -68,8 +69,8 @@ on_checker_changed (LwWindow *window, LwChecker *checker)
 {
   LwSession *session = lw_window_get_session (window);
 
-  if (lw_checker_is_running (checker) ||
-      (lw_session_get_state (session) == LW_STATE_EXITED && has_findings (session)))
+  if (lw_checker_is_running (checker) || (lw_session_get_state (session) == LW_STATE_EXITED &&
+                                          has_findings (lw_session_get_inferior (session))))
     lw_window_show_panel (window, DOCK);
 }
 

@@ -8,28 +8,28 @@
 #include "shell/features/lw-features.h"
 
 static gboolean
-has_kernels (LwSession *session)
+has_kernels (LwInferior *inferior)
 {
-  return lw_is_stopped (session) && lw_session_get_view (session)->kernels->len > 0;
+  return lw_inferior_is_stopped (inferior) && lw_inferior_get_view (inferior)->kernels->len > 0;
 }
 
 static gboolean
 set_focus (LwWindow *window, const char *argument, GError **error)
 {
-  return lw_session_focus_text (lw_window_get_session (window), argument, error);
+  return lw_inferior_focus_text (lw_window_get_inferior (window), argument, error);
 }
 
 static gboolean
 next_warp (LwWindow *window, const char *argument, GError **error)
 {
-  lw_session_focus_next_warp (lw_window_get_session (window), FALSE);
+  lw_inferior_focus_next_warp (lw_window_get_inferior (window), FALSE);
   return TRUE;
 }
 
 static gboolean
 previous_warp (LwWindow *window, const char *argument, GError **error)
 {
-  lw_session_focus_next_warp (lw_window_get_session (window), TRUE);
+  lw_inferior_focus_next_warp (lw_window_get_inferior (window), TRUE);
   return TRUE;
 }
 
@@ -43,7 +43,7 @@ pick_focus (LwWindow *window, const char *argument, GError **error)
 static gboolean
 focus_host (LwWindow *window, const char *argument, GError **error)
 {
-  lw_session_focus_host (lw_window_get_session (window));
+  lw_inferior_focus_host (lw_window_get_inferior (window));
   return TRUE;
 }
 
@@ -80,7 +80,7 @@ info_sort (LwWindow *window, const char *title, GError **error)
 {
   LwCudaInfo *info = lw_cuda_info_panel_get_info (show_panel (window));
   LwInfoPage page = lw_cuda_info_get_page (info);
-  LwSheetOrder order = { lw_info_page_find_column (page, title), *title == '-' };
+  LwPageTableOrder order = { lw_info_page_find_column (page, title), *title == '-' };
 
   if (order.column < 0 && *title != '\0')
     return lw_fail (error, LW_ERROR_SYNTAX, _ ("This page has no column “%s”."), title);
@@ -133,10 +133,10 @@ lw_cuda_info_feature_add (LwWindow *window)
       "<Control><Alt>h" },
   };
   static const LwCommand commands[] = {
-    { "focus", set_focus, lw_is_stopped, .takes_argument = TRUE },
-    { "pick-focus", pick_focus, lw_is_stopped, N_ ("_Focus Picker…"), "cuda-focus",
+    { "focus", set_focus, lw_inferior_is_stopped, .takes_argument = TRUE },
+    { "pick-focus", pick_focus, lw_inferior_is_stopped, N_ ("_Focus Picker…"), "cuda-focus",
       "<Control><Alt>f" },
-    { "focus-host", focus_host, lw_can_resume, N_ ("Focus the _Host"), "cuda-focus" },
+    { "focus-host", focus_host, lw_inferior_can_resume, N_ ("Focus the _Host"), "cuda-focus" },
     { "next-warp", next_warp, has_kernels, N_ ("_Next Warp"), "cuda-focus",
       "<Control><Alt>period" },
     { "previous-warp", previous_warp, has_kernels, N_ ("_Previous Warp"), "cuda-focus",

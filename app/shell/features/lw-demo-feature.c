@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "core/targets/lw-demo.h"
+#include "core/project/lw-demo.h"
 #include "shell/features/lw-features.h"
 
 #define DEMO_KEY "lw-demo"
@@ -69,7 +69,7 @@ start_demo (LwWindow *window, const char *argument, GError **error)
 
   if (is_open (window))
     {
-      lw_session_start (lw_window_get_session (window));
+      lw_inferior_start (lw_window_get_inferior (window));
       return TRUE;
     }
 

@@ -6,11 +6,11 @@
 static void
 on_stopped (LwWindow *window, LwSession *session)
 {
-  const LwStop *stop = lw_session_get_stop (session);
+  const LwStop *stop = lw_inferior_get_stop (lw_session_get_inferior (session));
 
   if (stop != NULL &&
       (stop->reason == LW_STOP_EXCEPTION ||
-       lw_faults_get_fault (lw_session_get_faults (session)) != NULL ||
+       lw_faults_get_fault (lw_inferior_get_faults (lw_session_get_inferior (session))) != NULL ||
        (stop->reason == LW_STOP_INTERRUPT && lw_session_get_view (session)->kernels->len > 0)))
     lw_window_show_panel (window, "diagnosis");
 }

@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "shell/features/lw-features.h"
-#include "shell/lw-menu-bar.h"
+#include "shell/window/lw-menu-bar.h"
 
 /* Text widgets have these actions and their keys themselves. The menu only names the keys: as the
  * window's they would come first, and take Ctrl+C from the Terminal. */

@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "shell/features/lw-features.h"
-#include "shell/lw-unsaved.h"
+#include "shell/window/lw-unsaved.h"
 
 typedef struct
 {

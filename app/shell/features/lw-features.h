@@ -1,7 +1,7 @@
 #pragma once
 
-#include "shell/lw-commands.h"
-#include "shell/lw-options.h"
+#include "core/workbench/lw-options.h"
+#include "shell/window/lw-commands.h"
 
 /* A feature adds its docks, commands and tools to a new window. Their order, in lw-features.c, is
  * that of the tabs and of the menu items. */

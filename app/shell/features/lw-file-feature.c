@@ -1,7 +1,7 @@
 #include <glib/gi18n.h>
 
-#include "core/project/lw-words.h"
-#include "core/session/lw-elf.h"
+#include "core/base/lw-words.h"
+#include "core/system/lw-elf.h"
 #include "shell/features/lw-features.h"
 
 static void

@@ -6,6 +6,12 @@
 #include "core/run/lw-runner.h"
 #include "shell/features/lw-features.h"
 
+static LwFreezeMode
+get_mode (LwSession *session)
+{
+  return lw_runner_get_mode (lw_inferior_get_runner (lw_session_get_inferior (session)));
+}
+
 static void
 on_change_state (GSimpleAction *action, GVariant *name, LwSession *session)
 {
@@ -13,26 +19,26 @@ on_change_state (GSimpleAction *action, GVariant *name, LwSession *session)
   LwFreezeMode mode;
 
   if (lw_freeze_mode_parse (g_variant_get_string (name, NULL), &mode, &error))
-    lw_runner_set_mode (lw_session_get_runner (session), mode);
+    lw_runner_set_mode (lw_inferior_get_runner (lw_session_get_inferior (session)), mode);
   else
     lw_session_report_problem (session, "%s", error->message);
 }
 
 static void
-update_action (GSimpleAction *action, LwRunner *runner)
+update_action (GSimpleAction *action, LwSession *session)
 {
-  g_simple_action_set_state (
-      action, g_variant_new_string (lw_freeze_mode_get_name (lw_runner_get_mode (runner))));
+  g_simple_action_set_state (action,
+                             g_variant_new_string (lw_freeze_mode_get_name (get_mode (session))));
 }
 
 static void
-update_button (GtkMenuButton *button, LwRunner *runner)
+update_button (GtkMenuButton *button, LwSession *session)
 {
-  gtk_menu_button_set_label (button, lw_freeze_mode_get_label (lw_runner_get_mode (runner)));
+  gtk_menu_button_set_label (button, lw_freeze_mode_get_label (get_mode (session)));
 }
 
 static void
-add_tools (LwWindow *window, LwRunner *runner, GMenu *modes)
+add_tools (LwWindow *window, LwSession *session, GMenu *modes)
 {
   GtkWidget *button = g_object_new (GTK_TYPE_MENU_BUTTON, "focus-on-click", FALSE, "tooltip-text",
                                     _ ("Which warps make progress"), NULL);
@@ -43,24 +49,23 @@ add_tools (LwWindow *window, LwRunner *runner, GMenu *modes)
   gtk_label_set_mnemonic_widget (GTK_LABEL (label), button);
   lw_window_add_tool (window, LW_TOOLBAR_FREEZE, label);
   lw_window_add_tool (window, LW_TOOLBAR_FREEZE, button);
-  g_signal_connect_object (runner, "mode-changed", G_CALLBACK (update_button), button,
+  g_signal_connect_object (session, "marks-changed", G_CALLBACK (update_button), button,
                            G_CONNECT_SWAPPED);
-  update_button (GTK_MENU_BUTTON (button), runner);
+  update_button (GTK_MENU_BUTTON (button), session);
 }
 
 void
 lw_freeze_feature_add (LwWindow *window)
 {
   LwSession *session = lw_window_get_session (window);
-  LwRunner *runner = lw_session_get_runner (session);
   g_autoptr (GSimpleAction) action =
       g_simple_action_new_stateful ("freeze", G_VARIANT_TYPE_STRING, g_variant_new_string (""));
   g_autoptr (GMenu) modes = g_menu_new ();
 
   g_signal_connect_object (action, "change-state", G_CALLBACK (on_change_state), session, 0);
-  g_signal_connect_object (runner, "mode-changed", G_CALLBACK (update_action), action,
+  g_signal_connect_object (session, "marks-changed", G_CALLBACK (update_action), action,
                            G_CONNECT_SWAPPED);
-  update_action (action, runner);
+  update_action (action, session);
   g_action_map_add_action (G_ACTION_MAP (window), G_ACTION (action));
 
   for (LwFreezeMode mode = 0; mode < LW_N_FREEZE_MODES; mode++)
@@ -74,5 +79,5 @@ lw_freeze_feature_add (LwWindow *window)
                          G_MENU_MODEL (modes));
   lw_commands_add_setting (window, "release-barriers", N_ ("_Release Barriers Without Stopping"),
                            "cuda-freeze");
-  add_tools (window, runner, modes);
+  add_tools (window, session, modes);
 }

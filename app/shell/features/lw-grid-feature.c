@@ -54,8 +54,8 @@ lw_grid_feature_add (LwWindow *window)
     { "grid-scope", set_scope, .takes_argument = TRUE },
     { .name = "grid-cancel", .run = cancel },
     { "find-thread", find_thread, .takes_argument = TRUE },
-    { "ask-find-thread", ask_condition, lw_is_on_device, N_ ("F_ind Thread…"), "cuda-focus",
-      "<Control><Alt><Shift>t", FALSE },
+    { "ask-find-thread", ask_condition, lw_inferior_is_on_device, N_ ("F_ind Thread…"),
+      "cuda-focus", "<Control><Alt><Shift>t", FALSE },
   };
 
   lw_window_add_panel_kinds (window, panels, G_N_ELEMENTS (panels));

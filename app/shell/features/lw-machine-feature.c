@@ -108,9 +108,9 @@ lw_machine_feature_add (LwWindow *window)
       "<Control><Alt>i" },
   };
   static const LwCommand commands[] = {
-    { "disassemble", disassemble, lw_is_stopped, .takes_argument = TRUE },
+    { "disassemble", disassemble, lw_inferior_is_stopped, .takes_argument = TRUE },
     { "console", enter_command, .takes_argument = TRUE },
-    { "go-to-disassembly", go_to_disassembly, lw_is_stopped, N_ ("Go to _Disassembly"),
+    { "go-to-disassembly", go_to_disassembly, lw_inferior_is_stopped, N_ ("Go to _Disassembly"),
       "source-run", "<Alt>g" },
   };
 

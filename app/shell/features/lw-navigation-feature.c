@@ -4,7 +4,7 @@
 
 #include "panels/source/lw-files-panel.h"
 #include "shell/features/lw-features.h"
-#include "shell/lw-quick-open.h"
+#include "shell/window/lw-quick-open.h"
 
 static gboolean
 quick_open (LwWindow *window, const char *argument, GError **error)

@@ -2,15 +2,15 @@
 
 #include <glib/gi18n.h>
 
+#include "core/base/lw-words.h"
 #include "core/project/lw-recent.h"
 #include "core/project/lw-template.h"
-#include "core/project/lw-words.h"
 #include "shell/features/lw-features.h"
-#include "shell/lw-unsaved.h"
 #include "shell/project/lw-new-project-dialog.h"
 #include "shell/project/lw-questions.h"
-#include "shell/project/lw-start-page.h"
 #include "shell/project/lw-window-state.h"
+#include "shell/window/lw-start-page.h"
+#include "shell/window/lw-unsaved.h"
 
 typedef struct
 {
@@ -143,7 +143,7 @@ lw_open_dump (LwWindow *window, const char *path)
   else if (lw_workspace_get_project (lw_window_get_workspace (window)) != NULL)
     report_failure (window, path, error);
   else
-    lw_session_open (lw_window_get_session (window), dump);
+    lw_inferior_open (lw_window_get_inferior (window), dump);
 }
 
 static gboolean

@@ -10,54 +10,54 @@
 static LwRunner *
 get_runner (LwWindow *window)
 {
-  return lw_session_get_runner (lw_window_get_session (window));
+  return lw_inferior_get_runner (lw_window_get_inferior (window));
 }
 
 static gboolean
-has_target (LwSession *session)
+has_target (LwInferior *inferior)
 {
-  return lw_session_get_target (session) != NULL;
+  return lw_inferior_get_target (inferior) != NULL;
 }
 
 static gboolean
-can_start (LwSession *session)
+can_start (LwInferior *inferior)
 {
-  return has_target (session) && !lw_is_stopped (session) &&
-         lw_session_get_state (session) != LW_STATE_RUNNING;
+  return has_target (inferior) && !lw_inferior_is_stopped (inferior) &&
+         lw_inferior_get_state (inferior) != LW_STATE_RUNNING;
 }
 
 static gboolean
-can_go (LwSession *session)
+can_go (LwInferior *inferior)
 {
-  return can_start (session) || lw_can_resume (session);
+  return can_start (inferior) || lw_inferior_can_resume (inferior);
 }
 
 /* A server holds its program at the first instruction, so there “start” means “go on”. */
 static gboolean
-can_start_by_name (LwSession *session)
+can_start_by_name (LwInferior *inferior)
 {
-  return can_start (session) ||
-         (lw_can_resume (session) && lw_session_get_target (session)->kind != LW_TARGET_PROGRAM);
+  return can_start (inferior) || (lw_inferior_can_resume (inferior) &&
+                                  lw_inferior_get_target (inferior)->kind != LW_TARGET_PROGRAM);
 }
 
 static gboolean
-can_break (LwSession *session)
+can_break (LwInferior *inferior)
 {
   /* Under the Memory Checker there is no debugger. */
-  return lw_session_is_live (session) && lw_session_get_state (session) == LW_STATE_RUNNING &&
-         !lw_checker_is_running (lw_session_get_checker (session));
+  return lw_inferior_is_live (inferior) && lw_inferior_get_state (inferior) == LW_STATE_RUNNING &&
+         !lw_checker_is_running (lw_inferior_get_checker (inferior));
 }
 
 static gboolean
-has_exited (LwSession *session)
+has_exited (LwInferior *inferior)
 {
-  return lw_session_get_state (session) == LW_STATE_EXITED;
+  return lw_inferior_get_state (inferior) == LW_STATE_EXITED;
 }
 
 static gboolean
-can_stop (LwSession *session)
+can_stop (LwInferior *inferior)
 {
-  return lw_session_get_state (session) != LW_STATE_IDLE && !has_exited (session);
+  return lw_inferior_get_state (inferior) != LW_STATE_IDLE && !has_exited (inferior);
 }
 
 static gboolean
@@ -83,8 +83,8 @@ resume (LwWindow *window, const char *argument, GError **error)
 static gboolean
 go (LwWindow *window, const char *argument, GError **error)
 {
-  return (lw_is_stopped (lw_window_get_session (window)) ? resume : start) (window, argument,
-                                                                            error);
+  return (lw_inferior_is_stopped (lw_window_get_inferior (window)) ? resume : start) (
+      window, argument, error);
 }
 
 static gboolean
@@ -148,7 +148,7 @@ break_all (LwWindow *window, const char *argument, GError **error)
 static gboolean
 stop (LwWindow *window, const char *argument, GError **error)
 {
-  lw_session_stop (lw_window_get_session (window));
+  lw_inferior_stop (lw_window_get_inferior (window));
   return TRUE;
 }
 
@@ -159,14 +159,15 @@ select_frame (LwWindow *window, const char *argument, GError **error)
 
   if (!g_ascii_string_to_signed (argument, 10, 0, G_MAXINT, &level, NULL))
     return lw_fail (error, LW_ERROR_SYNTAX, _ ("“%s” is not the number of a frame."), argument);
-  lw_session_select_frame (lw_window_get_session (window), (int) level);
+  lw_inferior_select_frame (lw_window_get_inferior (window), (int) level);
   return TRUE;
 }
 
 static void
 update_go_button (AdwButtonContent *content, LwSession *session)
 {
-  const char *label = can_start (session) || !has_target (session) ? _ ("Start") : _ ("Continue");
+  LwInferior *inferior = lw_session_get_inferior (session);
+  const char *label = can_start (inferior) || !has_target (inferior) ? _ ("Start") : _ ("Continue");
 
   if (!g_str_equal (label, adw_button_content_get_label (content)))
     adw_button_content_set_label (content, label);
@@ -218,21 +219,21 @@ lw_run_feature_add (LwWindow *window)
   static const LwCommand commands[] = {
     { "go", go, can_go, N_ ("Start or _Continue"), "debug-run", "F5" },
     { "start", go, can_start_by_name },
-    { "continue", resume, lw_can_resume },
+    { "continue", resume, lw_inferior_can_resume },
     { "break-all", break_all, can_break, N_ ("Brea_k All"), "debug-run",
       "<Control><Alt>Pause <Control><Alt>Break Pause" },
     { "stop", stop, can_stop, N_ ("Stop D_ebugging"), "debug-run", "<Shift>F5",
       .is_done = has_exited },
     { "restart", start, has_target, N_ ("_Restart"), "debug-run", "<Control><Shift>F5" },
-    { "step-over", step_over, lw_can_resume, N_ ("Step _Over"), "debug-step", "F10" },
-    { "step-into", step_into, lw_can_resume, N_ ("Step _Into"), "debug-step", "F11" },
-    { "step-out", step_out, lw_can_resume, N_ ("Step Ou_t"), "debug-step", "<Shift>F11" },
-    { "step-instruction", step_instruction, lw_can_resume, N_ ("Step I_nstruction"), "debug-step",
-      "<Control>F11" },
+    { "step-over", step_over, lw_inferior_can_resume, N_ ("Step _Over"), "debug-step", "F10" },
+    { "step-into", step_into, lw_inferior_can_resume, N_ ("Step _Into"), "debug-step", "F11" },
+    { "step-out", step_out, lw_inferior_can_resume, N_ ("Step Ou_t"), "debug-step", "<Shift>F11" },
+    { "step-instruction", step_instruction, lw_inferior_can_resume, N_ ("Step I_nstruction"),
+      "debug-step", "<Control>F11" },
     { "run-to-cursor", run_to_cursor, can_go, N_ ("Run to C_ursor"),
       "debug-step source-run gutter-run", "<Control>F10" },
     { "run-to", run_to, can_go, .takes_argument = TRUE },
-    { "frame", select_frame, lw_is_stopped, .takes_argument = TRUE },
+    { "frame", select_frame, lw_inferior_is_stopped, .takes_argument = TRUE },
   };
 
   lw_window_add_panel_kinds (window, panels, G_N_ELEMENTS (panels));

@@ -1,6 +1,6 @@
 #include <glib/gi18n.h>
 
-#include "core/targets/lw-snapshot.h"
+#include "core/inferior/lw-snapshot.h"
 #include "shell/features/lw-features.h"
 #include "shell/targets/lw-attach-dialog.h"
 #include "shell/targets/lw-remote-dialog.h"
@@ -14,7 +14,7 @@ attach (LwWindow *window, const char *argument, GError **error)
   if (!g_ascii_string_to_signed (argument, 10, 1, G_MAXINT, &pid, NULL))
     return lw_fail (error, LW_ERROR_SYNTAX, _ ("“%s” is not a process ID."), argument);
   target = lw_target_new_for_process ((int) pid);
-  lw_session_open (lw_window_get_session (window), target);
+  lw_inferior_open (lw_window_get_inferior (window), target);
   return TRUE;
 }
 
@@ -26,16 +26,16 @@ choose_process (LwWindow *window, const char *argument, GError **error)
 }
 
 static gboolean
-is_attached (LwSession *session)
+is_attached (LwInferior *inferior)
 {
-  return lw_session_get_backend (session) != NULL &&
-         lw_session_get_target (session)->kind == LW_TARGET_PROCESS;
+  return lw_inferior_get_backend (inferior) != NULL &&
+         lw_inferior_get_target (inferior)->kind == LW_TARGET_PROCESS;
 }
 
 static gboolean
 detach (LwWindow *window, const char *argument, GError **error)
 {
-  lw_session_stop (lw_window_get_session (window));
+  lw_inferior_stop (lw_window_get_inferior (window));
   return TRUE;
 }
 
@@ -55,7 +55,7 @@ connect_to_server (LwWindow *window, const char *argument, GError **error)
 
   if (argument[length] != '\0')
     target->server_command = g_strdup (argument + length + 1);
-  lw_session_open (session, target);
+  lw_inferior_open (lw_session_get_inferior (session), target);
   return TRUE;
 }
 
@@ -69,7 +69,7 @@ choose_server (LwWindow *window, const char *argument, GError **error)
 static gboolean
 save_snapshot (LwWindow *window, const char *path, GError **error)
 {
-  return lw_snapshot_save (lw_window_get_session (window), path, error);
+  return lw_snapshot_save (lw_window_get_inferior (window), path, error);
 }
 
 static void
@@ -105,7 +105,7 @@ lw_open_process (LwWindow *window, const LwOptions *options)
       g_autoptr (LwTarget) target = lw_target_new_remote (
           options->remote, options->command != NULL ? options->command[0] : NULL);
 
-      lw_session_open (session, target);
+      lw_inferior_open (lw_session_get_inferior (session), target);
     }
   else if (!attach (window, options->attach, &error))
     lw_session_report_problem (session, "%s", error->message);

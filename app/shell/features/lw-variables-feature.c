@@ -6,7 +6,7 @@
 #include "panels/variables/lw-variable-view.h"
 #include "panels/variables/lw-watch-panel.h"
 #include "shell/features/lw-features.h"
-#include "shell/lw-preferences.h"
+#include "shell/window/lw-preferences.h"
 
 /* As in the settings schema. */
 #define MAX_PAGE 10000
@@ -89,14 +89,14 @@ static void
 on_locals_changed (LwVariableTree *locals, Opening *opening)
 {
   g_autoptr (GError) error = NULL;
-  LwSession *session = lw_model_get_session (locals);
+  LwInferior *inferior = lw_model_get_inferior (locals);
 
-  if (!lw_model_is_current (locals) && lw_is_stopped (session))
+  if (!lw_model_is_current (locals) && lw_inferior_is_stopped (inferior))
     return;
 
   g_signal_handlers_disconnect_by_data (locals, opening);
   if (lw_model_is_current (locals) && !open_row (locals, opening->name, opening->index, &error))
-    lw_session_report_problem (session, "%s", error->message);
+    lw_inferior_report_problem (inferior, "%s", error->message);
   lw_model_release (locals);
 }
 
@@ -111,7 +111,7 @@ open_named (LwWindow *window, const char *name, const char *index, GError **erro
     return lw_window_show_panel (window, "watch-1") != NULL && open_row (tree, name, index, error);
 
   tree = lw_locals_panel_get_tree (LW_LOCALS_PANEL (lw_window_show_panel (window, "locals")));
-  if (lw_model_is_current (tree) || !lw_is_stopped (lw_window_get_session (window)))
+  if (lw_model_is_current (tree) || !lw_inferior_is_stopped (lw_window_get_inferior (window)))
     return open_row (tree, name, index, error);
 
   opening = g_new (Opening, 1);
@@ -145,7 +145,7 @@ set_value (LwWindow *window, const char *argument, GError **error)
 
   if (g_strv_length (sides) < 2)
     return lw_fail (error, LW_ERROR_SYNTAX, _ ("“set-value” takes VARIABLE := EXPRESSION."));
-  lw_assign (lw_window_get_session (window), g_strstrip (sides[0]), sides[1]);
+  lw_assign (lw_window_get_inferior (window), g_strstrip (sides[0]), sides[1]);
   return TRUE;
 }
 
@@ -193,13 +193,13 @@ lw_variables_feature_add (LwWindow *window)
     { "watch", watch, .takes_argument = TRUE },
     { "expand", expand, .takes_argument = TRUE },
     { "go-to-index", go_to_index, .takes_argument = TRUE },
-    { "set-value", set_value, lw_is_stopped, .takes_argument = TRUE },
+    { "set-value", set_value, lw_inferior_is_stopped, .takes_argument = TRUE },
     { "hex", hex, .takes_argument = TRUE },
     { "max-array-elements", max_array_elements, .takes_argument = TRUE },
     { "add-watch", add_watch, NULL, N_ ("_Add Watch"), "debug-values source-values" },
-    { "quick-watch", quick_watch, lw_is_stopped, N_ ("_QuickWatch…"), "debug-values source-values",
-      "<Shift>F9" },
-    { "quick-watch-on", quick_watch, lw_is_stopped, .takes_argument = TRUE },
+    { "quick-watch", quick_watch, lw_inferior_is_stopped, N_ ("_QuickWatch…"),
+      "debug-values source-values", "<Shift>F9" },
+    { "quick-watch-on", quick_watch, lw_inferior_is_stopped, .takes_argument = TRUE },
     { "preferences", preferences, NULL, N_ ("Pr_eferences"), "edit-preferences", "<Control>comma" },
   };
 

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "shell/features/lw-features.h"
+#include "shell/window/lw-commands.h"
 
 static void
 on_activate (GSimpleAction *action, GVariant *name, LwWindow *window)

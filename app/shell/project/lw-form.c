@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "core/base/lw-text.h"
-#include "core/project/lw-words.h"
+#include "core/base/lw-words.h"
 #include "panels/base/lw-panel.h"
 
 typedef struct

@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "core/base/lw-error.h"
+#include "core/base/lw-words.h"
 #include "core/project/lw-template.h"
-#include "core/project/lw-words.h"
-#include "core/session/lw-toolkit.h"
+#include "core/system/lw-toolkit.h"
 #include "shell/project/lw-form.h"
 
 struct _LwNewProjectDialog

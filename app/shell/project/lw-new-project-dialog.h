@@ -1,6 +1,6 @@
 #pragma once
 
-#include "shell/lw-window.h"
+#include "shell/window/lw-window.h"
 
 /* Makes the project in @folder, and opens it. */
 typedef gboolean (*LwCreateFunc) (LwWindow *window, const char *folder, GError **error);

@@ -3,8 +3,8 @@
 #include <glib/gi18n.h>
 
 #include "core/base/lw-text.h"
+#include "core/base/lw-words.h"
 #include "core/project/lw-store.h"
-#include "core/project/lw-words.h"
 
 typedef struct
 {

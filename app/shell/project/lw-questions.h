@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/project/lw-workspace.h"
-#include "shell/lw-window.h"
+#include "shell/window/lw-window.h"
 
 /* What a project has to ask or tell before it goes on. A script run never gets here. */
 typedef void (*LwApprovedFunc) (LwWindow *window, LwWork work);

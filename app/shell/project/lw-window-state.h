@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/project/lw-workspace.h"
-#include "shell/lw-window.h"
+#include "shell/window/lw-window.h"
 
 /* Makes the breakpoints, the docks' contents, the open files, the source mappings and the layout
  * of @window follow the project: restored when it is opened, and saved as they change. */

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "core/targets/lw-process.h"
+#include "core/system/lw-process.h"
 #include "panels/base/lw-table.h"
 
 struct _LwAttachDialog
@@ -100,7 +100,7 @@ attach (LwAttachDialog *self)
 
   if (target == NULL)
     return;
-  lw_session_open (self->session, target);
+  lw_inferior_open (lw_session_get_inferior (self->session), target);
   gtk_window_close (GTK_WINDOW (self));
 }
 

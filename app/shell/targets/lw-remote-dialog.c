@@ -50,7 +50,7 @@ connect_to_server (LwRemoteDialog *self)
     return;
   g_settings_set (lw_session_get_settings (self->session), "last-remote", "(sss)", target->address,
                   gtk_editable_get_text (self->program), gtk_editable_get_text (self->command));
-  lw_session_open (self->session, target);
+  lw_inferior_open (lw_session_get_inferior (self->session), target);
 }
 
 /* It starts from the last connection, and from the program that is open. */

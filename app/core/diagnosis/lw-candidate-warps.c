@@ -1,0 +1,417 @@
+/* Gathers the evidence: the address of each lane of a warp. */
+
+#include "core/diagnosis/lw-candidate-warps.h"
+
+#include <glib/gi18n.h>
+
+#include "core/gdb/lw-gdb-fault.h"
+#include "core/gdb/lw-gdb-gpu.h"
+#include "core/gdb/lw-gdb-kernel.h"
+
+/* A call is looked for behind this many inlined frames. */
+#define MAX_FRAMES 16
+/* How many instructions before the access a replay starts: at first, and if that is not enough. */
+#define SHORT_LEAD 16
+#define LONG_LEAD 2048
+
+typedef struct
+{
+  LwAccessAnalysis *analysis;
+  LwCandidateWarp *candidate;
+  LwReplayResult results[LW_WARP_SIZE];
+
+  guint32 lanes;     /* that are being heard */
+  guint64 pc;        /* where those stand */
+  guint64 return_pc; /* that the replay relies on, or 0 */
+  const LwReplay *replay;
+  GArray *slots; /* to read; NULL for none */
+  gboolean reads_constants;
+} WarpContext;
+
+LwFocus
+lw_candidate_warp_get_thread (const LwCandidateWarp *self, const LwKernel *kernel, guint lane)
+{
+  return lw_warp_slot_get_lane_focus (&self->slot, kernel->block_dim, lane);
+}
+
+guint32
+lw_candidate_warp_get_lanes (const LwCandidateWarp *self, LwLaneResult lane_result)
+{
+  guint32 lanes = 0;
+
+  for (guint lane = 0; self->error == NULL && lane < LW_WARP_SIZE; lane++)
+    lanes |= (guint32) (self->lane_results[lane] == lane_result) << lane;
+  return lanes;
+}
+
+void
+lw_access_analysis_clear (LwAccessAnalysis *self)
+{
+  g_clear_pointer (&self->code, g_array_unref);
+  g_clear_pointer (&self->pointers, g_array_unref);
+  g_clear_pointer (&self->replays, g_hash_table_unref);
+  g_clear_pointer (&self->constants, g_hash_table_unref);
+  g_clear_pointer (&self->positions, g_hash_table_unref);
+  g_clear_pointer (&self->forecast, lw_replay_free);
+}
+
+/* Call it once the instruction is known. */
+void
+lw_access_analysis_open (LwAccessAnalysis *self)
+{
+  self->replays = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) lw_replay_free);
+  self->constants = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  self->positions = g_hash_table_new (NULL, NULL);
+  lw_gdb_get_cluster_dim (self->scope->job, self->kernel, &self->scope->context.focus,
+                          &self->cluster_dim);
+  if (self->index <= LONG_LEAD && lw_flow_is_kernel (self->code))
+    self->forecast = lw_replay_new_forecast (self->code, self->index);
+}
+
+/* Where @pc is, as seen from the access. */
+LwAccessPosition
+lw_access_analysis_locate (LwAccessAnalysis *self, guint64 pc)
+{
+  int index = lw_flow_find (self->code, pc);
+  gpointer key = GINT_TO_POINTER (index);
+  guint position = 0;
+
+  if (index < 0)
+    return LW_ACCESS_POSITION_OUTSIDE;
+  if (g_hash_table_contains (self->positions, key))
+    return GPOINTER_TO_UINT (g_hash_table_lookup (self->positions, key));
+
+  if ((guint) index == self->index || lw_flow_leads (self->code, (guint) index, self->index, -1))
+    position |= LW_ACCESS_POSITION_BEFORE;
+  if (lw_flow_leads (self->code, self->index, (guint) index, -1))
+    position |= LW_ACCESS_POSITION_AFTER;
+  g_hash_table_insert (self->positions, key, GUINT_TO_POINTER (position));
+  return position;
+}
+
+/* 0 in a kernel. Inlined frames have the PC of the frame inside them. */
+static guint64
+get_return_pc (LwJob *job, const LwFocus *thread, guint64 pc)
+{
+  g_autoptr (GPtrArray) frames = lw_gdb_list_frames (job, thread, 0, MAX_FRAMES, NULL);
+
+  for (guint i = 0; frames != NULL && i < frames->len; i++)
+    if (((LwFrame *) g_ptr_array_index (frames, i))->pc != pc)
+      return ((LwFrame *) g_ptr_array_index (frames, i))->pc;
+  return 0;
+}
+
+static gboolean
+read_constant (guint32 key, guint32 *value, gpointer data)
+{
+  LwAccessAnalysis *self = data;
+  LwWord *word = g_hash_table_lookup (self->constants, GUINT_TO_POINTER (key));
+
+  if (word == NULL)
+    {
+      word = g_new0 (LwWord, 1);
+      word->is_known = lw_gdb_read_constant (self->scope->job, &self->scope->context.focus,
+                                             key >> 24, key & 0xffffff, &word->value);
+      g_hash_table_insert (self->constants, GUINT_TO_POINTER (key), word);
+    }
+  *value = word->value;
+  return word->is_known;
+}
+
+static void
+read_registers (const WarpContext *warp_context,
+                const LwFocus *thread,
+                LwRegisterSnapshot *snapshot)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
+  g_autofree LwWord *words = g_new0 (LwWord, warp_context->slots->len);
+
+  for (guint i = 0; i < warp_context->slots->len; i++)
+    {
+      g_ptr_array_add (names, lw_slot_to_string (g_array_index (warp_context->slots, int, i)));
+      words[i].name = g_ptr_array_index (names, i);
+    }
+  if (names->len > 0)
+    lw_gdb_read_words (warp_context->analysis->scope->job, thread, words, names->len, NULL);
+
+  for (guint i = 0; i < names->len; i++)
+    {
+      int slot = g_array_index (warp_context->slots, int, i);
+
+      /* The warp's other lanes, wherever they went, share its uniform registers. */
+      snapshot->known[slot] =
+          words[i].is_known &&
+          (slot < LW_SLOT_UR || warp_context->candidate->slot.divergent_mask == 0);
+      snapshot->values[slot] = words[i].value;
+    }
+}
+
+static void
+add_coordinates (const LwAccessAnalysis *self,
+                 const LwFocus *thread,
+                 guint lane,
+                 LwRegisterSnapshot *snapshot)
+{
+  const guint coordinates[] = { thread->thread.x,
+                                thread->thread.y,
+                                thread->thread.z,
+                                thread->block.x,
+                                thread->block.y,
+                                thread->block.z,
+                                lane };
+
+  for (guint i = 0; i < G_N_ELEMENTS (coordinates); i++)
+    {
+      snapshot->known[LW_SLOT_THREAD + i] = TRUE;
+      snapshot->values[LW_SLOT_THREAD + i] = coordinates[i];
+    }
+  snapshot->known[LW_SLOT_RANK] = lw_dim3_volume (self->cluster_dim) > 0;
+  if (snapshot->known[LW_SLOT_RANK])
+    snapshot->values[LW_SLOT_RANK] = lw_block_rank_of (thread->block, self->cluster_dim);
+}
+
+/* Alignment shows in the low half alone. */
+static gboolean
+is_enough (const LwAccessAnalysis *self, LwReplayResult result)
+{
+  return result == LW_REPLAY_SKIPPED || result == LW_REPLAY_WHOLE ||
+         (result == LW_REPLAY_LOW_HALF && self->fault_kind == LW_FAULT_KIND_MISALIGNED);
+}
+
+static guint32
+get_open_lanes (const WarpContext *warp_context, guint32 lanes)
+{
+  for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
+    if (is_enough (warp_context->analysis, warp_context->results[lane]))
+      lanes &= ~(1U << lane);
+  return lanes;
+}
+
+static void
+hear_lane (LwJob *job, guint lane, gpointer data)
+{
+  WarpContext *warp_context = data;
+  LwFocus thread =
+      lw_candidate_warp_get_thread (warp_context->candidate, warp_context->analysis->kernel, lane);
+  g_autofree LwRegisterSnapshot *snapshot = g_new0 (LwRegisterSnapshot, 1);
+  LwReplayResult result;
+  guint64 address = 0;
+
+  if (!(warp_context->lanes >> lane & 1) ||
+      (warp_context->return_pc != 0 &&
+       get_return_pc (job, &thread, warp_context->pc) != warp_context->return_pc))
+    return;
+
+  if (warp_context->slots != NULL)
+    read_registers (warp_context, &thread, snapshot);
+  add_coordinates (warp_context->analysis, &thread, lane, snapshot);
+  snapshot->read_constant = warp_context->reads_constants ? read_constant : NULL;
+  snapshot->data = warp_context->analysis;
+
+  result = lw_replay_run (warp_context->replay, snapshot, &address);
+  if (result > warp_context->results[lane])
+    {
+      warp_context->results[lane] = result;
+      warp_context->candidate->addresses[lane] = address;
+    }
+}
+
+/* Asks the lanes that are still open, and leaves those that remain so. Takes @slots. */
+static void
+hear (WarpContext *warp_context, const LwReplay *replay, GArray *slots, gboolean reads_constants)
+{
+  LwJob *job = warp_context->analysis->scope->job;
+  guint32 lanes = warp_context->lanes;
+
+  warp_context->replay = replay;
+  warp_context->slots = slots;
+  warp_context->reads_constants = reads_constants;
+
+  /* One goes ahead, and fetches the constants for all. */
+  if (reads_constants)
+    {
+      hear_lane (job, (guint) g_bit_nth_lsf (lanes, -1), warp_context);
+      warp_context->lanes &= lanes - 1;
+    }
+  lw_job_for_each (job, LW_WARP_SIZE, hear_lane, warp_context);
+  warp_context->lanes = get_open_lanes (warp_context, lanes);
+  g_clear_pointer (&warp_context->slots, g_array_unref);
+}
+
+/* A debug build makes a call of atomicAdd(), and only the caller still has the address. */
+static void
+hear_with_caller (WarpContext *warp_context, guint stop)
+{
+  const LwAccessAnalysis *analysis = warp_context->analysis;
+  LwContext context = { lw_candidate_warp_get_thread (
+      warp_context->candidate, analysis->kernel, (guint) g_bit_nth_lsf (warp_context->lanes, -1)) };
+  guint64 return_pc = get_return_pc (analysis->scope->job, &context.focus, warp_context->pc);
+  g_autoptr (GArray) caller =
+      return_pc != 0 ? lw_gdb_disassemble_function (analysis->scope->job, &context, return_pc, NULL)
+                     : NULL;
+  int call = caller != NULL ? lw_flow_find (caller, return_pc) - 1 : -1;
+  g_autoptr (LwReplay) replay = NULL;
+
+  if (call < 0 || lw_flow_get_kind (caller, (guint) call) != LW_FLOW_CALL)
+    return;
+
+  replay = lw_replay_new (analysis->code, analysis->index, stop, LONG_LEAD, caller, (guint) call);
+  warp_context->return_pc = return_pc;
+  hear (warp_context, replay, lw_replay_list_slots (replay, TRUE), TRUE);
+  warp_context->return_pc = 0;
+}
+
+static void
+hear_at (WarpContext *warp_context, guint stop, gboolean in_depth)
+{
+  LwAccessAnalysis *analysis = warp_context->analysis;
+  gpointer key = GUINT_TO_POINTER (2 * stop + (guint) in_depth);
+  LwReplay *replay = g_hash_table_lookup (analysis->replays, key);
+
+  if (replay == NULL)
+    {
+      replay = lw_replay_new (analysis->code, analysis->index, stop,
+                              in_depth ? LONG_LEAD : SHORT_LEAD, NULL, 0);
+      g_hash_table_insert (analysis->replays, key, replay);
+    }
+  hear (warp_context, replay, lw_replay_list_slots (replay, in_depth), in_depth);
+}
+
+/* For lanes whose registers are gone or tell nothing, and which are not still to come. */
+static void
+hear_forecast (WarpContext *warp_context)
+{
+  if (warp_context->lanes != 0 && warp_context->analysis->forecast != NULL)
+    hear (warp_context, warp_context->analysis->forecast, NULL, TRUE);
+}
+
+/* Tries the cheapest evidence first, for @lanes, which all stand at @pc. */
+static void
+hear_group (WarpContext *warp_context, guint32 lanes, guint64 pc)
+{
+  LwAccessAnalysis *analysis = warp_context->analysis;
+  LwAccessPosition position = lw_access_analysis_locate (analysis, pc);
+  int stop = lw_flow_find (analysis->code, pc);
+  gboolean is_at_fault = pc == analysis->stop_pc;
+  gboolean is_past = stop > (int) analysis->index || (stop == (int) analysis->index && is_at_fault);
+
+  warp_context->lanes = lanes;
+  warp_context->pc = pc;
+  if (position & LW_ACCESS_POSITION_BEFORE && !is_at_fault)
+    warp_context->candidate->pending_lanes |= lanes;
+
+  if (!(position & (LW_ACCESS_POSITION_AFTER | LW_ACCESS_POSITION_OUTSIDE)) &&
+      !(is_at_fault && stop == (int) analysis->index))
+    {
+      for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
+        if (lanes >> lane & 1)
+          warp_context->results[lane] = LW_REPLAY_SKIPPED;
+      return;
+    }
+
+  if (is_past)
+    hear_at (warp_context, (guint) stop, FALSE);
+  if (is_past && warp_context->lanes != 0 && analysis->n_replayed++ < LW_MAX_REPLAYED_WARPS)
+    {
+      hear_at (warp_context, (guint) stop, TRUE);
+      if (warp_context->lanes != 0)
+        hear_with_caller (warp_context, (guint) stop);
+    }
+  if (position == LW_ACCESS_POSITION_AFTER ||
+      (position == LW_ACCESS_POSITION_OUTSIDE && is_at_fault))
+    hear_forecast (warp_context);
+}
+
+/* The hardware may have turned to another part of the warp since the fault. */
+static void
+hear_diverged (WarpContext *warp_context)
+{
+  const LwWarpSlot *slot = &warp_context->candidate->slot;
+  LwWarp warp;
+
+  if (slot->divergent_mask == 0 || !lw_gdb_read_slot (warp_context->analysis->scope->job, slot,
+                                                      warp_context->analysis->kernel, &warp, NULL))
+    return;
+
+  for (guint32 left = slot->divergent_mask, lanes; left != 0; left &= ~lanes)
+    {
+      guint64 pc = warp.lanes[g_bit_nth_lsf (left, -1)].pc;
+
+      lanes = 0;
+      for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
+        lanes |= left & (guint32) (warp.lanes[lane].pc == pc) << lane;
+      hear_group (warp_context, lanes, pc);
+    }
+}
+
+static guint32
+get_exited_lanes (const LwAccessAnalysis *self, const LwCandidateWarp *candidate)
+{
+  guint64 n_launched =
+      lw_dim3_volume (self->kernel->block_dim) - (guint64) candidate->index * LW_WARP_SIZE;
+  guint32 launched = n_launched < LW_WARP_SIZE ? (1U << n_launched) - 1 : G_MAXUINT32;
+
+  return launched & ~(candidate->slot.active_mask | candidate->slot.divergent_mask);
+}
+
+/* Whether all lanes that made the access together must still be together at @pc. */
+static gboolean
+is_straight (const LwAccessAnalysis *self, guint64 pc)
+{
+  int stop = lw_flow_find (self->code, pc);
+
+  for (int i = (int) self->index; i < stop; i++)
+    if (lw_flow_get_kind (self->code, (guint) i) != LW_FLOW_PLAIN)
+      return FALSE;
+  return stop >= (int) self->index;
+}
+
+static void
+explain_loss (const WarpContext *warp_context, guint32 lanes)
+{
+  LwReplayResult worst = LW_REPLAY_WHOLE;
+
+  for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
+    if (lanes >> lane & 1)
+      worst = MIN (worst, warp_context->results[lane]);
+
+  if (worst == LW_REPLAY_LOST_PATH)
+    lw_fail (&warp_context->candidate->error, LW_ERROR_NO_VALUE,
+             _ ("The warp ran on before it stopped, and its registers no longer tell which of its "
+                "threads made the access."));
+  else
+    lw_fail (&warp_context->candidate->error, LW_ERROR_NO_VALUE,
+             _ ("The registers that held the address were overwritten before the warp stopped, and "
+                "it cannot be worked out from the others."));
+}
+
+/* Each lane that made the access gets its address, and is good until it is judged. */
+void
+lw_access_analysis_read_addresses (LwAccessAnalysis *self, LwCandidateWarp *candidate)
+{
+  const LwWarpSlot *slot = &candidate->slot;
+  guint32 exited = get_exited_lanes (self, candidate);
+  WarpContext warp_context = { self, candidate };
+
+  hear_group (&warp_context, slot->active_mask, slot->pc);
+  if (get_open_lanes (&warp_context, slot->active_mask) != 0)
+    explain_loss (&warp_context, get_open_lanes (&warp_context, slot->active_mask));
+  else
+    {
+      hear_diverged (&warp_context);
+      warp_context.lanes = is_straight (self, slot->pc) ? 0 : exited;
+      hear_forecast (&warp_context);
+      candidate->lost_lanes =
+          warp_context.lanes | get_open_lanes (&warp_context, slot->divergent_mask);
+    }
+
+  for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
+    {
+      LwReplayResult result = warp_context.results[lane];
+
+      candidate->lane_results[lane] = is_enough (self, result) && result != LW_REPLAY_SKIPPED
+                                          ? LW_LANE_RESULT_GOOD
+                                          : LW_LANE_RESULT_ABSENT;
+      candidate->whole_addresses |= (guint32) (result == LW_REPLAY_WHOLE) << lane;
+    }
+}

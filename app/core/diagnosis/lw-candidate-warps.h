@@ -1,0 +1,105 @@
+#pragma once
+
+#include "core/diagnosis/lw-replay.h"
+#include "core/gdb/lw-gdb-kernel.h"
+#include "core/inferior/lw-scope.h"
+
+/* The trial of one access: which lanes made it, at which addresses, and which of those are bad. */
+
+/* Addresses below this are a null pointer and an offset. */
+#define LW_NULL_PAGE_SIZE 0x10000
+
+/* All registers are read, where those of the access itself do not do, in no more warps than this.
+ */
+#define LW_MAX_REPLAYED_WARPS 64
+
+/* Where a thread stands, as seen from the access. In a loop it is both before and after, and on
+ * another path neither. */
+typedef enum
+{
+  LW_ACCESS_POSITION_BEFORE = 1 << 0,
+  LW_ACCESS_POSITION_AFTER = 1 << 1,
+  LW_ACCESS_POSITION_OUTSIDE = 1 << 2, /* in another function */
+} LwAccessPosition;
+
+typedef enum
+{
+  LW_FAULT_KIND_NONE, /* the exception is not about an address */
+  LW_FAULT_KIND_MISALIGNED,
+  LW_FAULT_KIND_UNMAPPED,
+  LW_FAULT_KIND_OUT_OF_RANGE, /* of shared or local memory */
+} LwFaultKind;
+
+typedef enum
+{
+  LW_LANE_RESULT_ABSENT, /* it did not make the access */
+  LW_LANE_RESULT_GOOD,
+  LW_LANE_RESULT_BAD,
+  LW_LANE_RESULT_ON_HOST,   /* in ordinary host memory, which only some systems let the GPU reach */
+  LW_LANE_RESULT_NOT_SAVED, /* not in the dump, which may have left it out */
+} LwLaneResult;
+
+/* A warp that may have a part in a fault. */
+typedef struct
+{
+  LwWarpSlot slot;
+  guint64 order; /* of its threads in the grid */
+  guint index;   /* in its block */
+
+  guint32 whole_addresses; /* a bit for each lane; the others have only the low half */
+  LwLaneResult lane_results[LW_WARP_SIZE];
+  guint64 addresses[LW_WARP_SIZE];
+  guint32 lost_lanes;    /* diverged or exited, and may have made the access */
+  guint32 pending_lanes; /* may yet come to it */
+  GError *error;         /* why its active lanes cannot be judged */
+} LwCandidateWarp;
+
+/* A pointer among the kernel's arguments. */
+typedef struct
+{
+  char *name; /* NULL without debug information */
+  guint64 address;
+  gboolean is_readable;
+} LwPointerArgument;
+
+typedef struct
+{
+  const LwScope *scope; /* a thread of the reported warp */
+  const LwKernel *kernel;
+  GArray *code;
+  guint index;     /* of the instruction */
+  guint64 stop_pc; /* of the reported warp */
+  LwSassAccess access;
+  LwFaultKind fault_kind;
+
+  GArray *pointers;       /* of LwPointerArgument */
+  gboolean has_apertures; /* only where the access is generic */
+  LwApertures apertures;
+  gboolean is_on_host; /* the bad addresses are in host memory */
+
+  /*< private >*/
+  GHashTable *replays; /* by the stop and the lead */
+  LwReplay *forecast;  /* NULL outside a kernel's own code */
+  GHashTable *constants;
+  GHashTable *positions;
+  LwDim3 cluster_dim; /* zeros if it is not known */
+  guint n_replayed;
+} LwAccessAnalysis;
+
+/* lw-suspects.c */
+void lw_access_analysis_open (LwAccessAnalysis *self);
+void lw_access_analysis_clear (LwAccessAnalysis *self);
+LwAccessPosition lw_access_analysis_locate (LwAccessAnalysis *self, guint64 pc);
+void lw_access_analysis_read_addresses (LwAccessAnalysis *self, LwCandidateWarp *candidate);
+LwFocus
+lw_candidate_warp_get_thread (const LwCandidateWarp *self, const LwKernel *kernel, guint lane);
+guint32 lw_candidate_warp_get_lanes (const LwCandidateWarp *self, LwLaneResult lane_result);
+
+/* lw-verdicts.c */
+void lw_access_analysis_read_layout (LwAccessAnalysis *self);
+void lw_access_analysis_judge (const LwAccessAnalysis *self, LwCandidateWarp *candidate);
+LwAddress lw_access_analysis_resolve (const LwAccessAnalysis *self, guint64 address);
+const LwPointerArgument *lw_access_analysis_find_pointer (const LwAccessAnalysis *self,
+                                                          guint64 address);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LwAccessAnalysis, lw_access_analysis_clear)

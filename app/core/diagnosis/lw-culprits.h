@@ -1,9 +1,0 @@
-#pragma once
-
-#include "core/session/lw-scope.h"
-
-/* No more warps than this are examined, lane by lane, for one fault. */
-#define LW_MAX_EXAMINED_WARPS 256
-
-/* Fills in the second half of @fault. @scope is in the reported warp, in frame 0. */
-void lw_culprits_find (const LwScope *scope, LwFault *fault);

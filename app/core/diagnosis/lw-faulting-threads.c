@@ -1,0 +1,389 @@
+/* The hardware blames one warp, and all its lanes. This finds the threads. */
+
+#include "core/diagnosis/lw-faulting-threads.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#include "core/diagnosis/lw-fault-text.h"
+#include "core/gdb/lw-gdb-gpu.h"
+
+#define PAGE_BITS 12
+
+typedef struct
+{
+  const LwScope *scope;
+  const LwKernel *kernel;
+  LwFault *fault;
+  LwAccessAnalysis analysis;
+  GArray *candidates; /* of LwCandidateWarp: the kernel's warps, in the order of their threads */
+  LwCandidateWarp *reported; /* one of them */
+  guint n_not_examined;      /* warps that stand at the fault */
+  guint n_elsewhere;         /* others, of which it is not known what they did or will do there */
+} Search;
+
+static LwFaultKind
+get_fault_kind (const char *exception)
+{
+  g_autofree char *name = g_ascii_strdown (exception, -1);
+
+  if (strstr (name, "misaligned address") != NULL)
+    return LW_FAULT_KIND_MISALIGNED;
+  if (strstr (name, "out of range address") != NULL ||
+      strstr (name, "out-of-range address") != NULL)
+    return LW_FAULT_KIND_OUT_OF_RANGE;
+  return strstr (name, "illegal address") != NULL || strstr (name, "mmu fault") != NULL
+             ? LW_FAULT_KIND_UNMAPPED
+             : LW_FAULT_KIND_NONE;
+}
+
+static void
+candidate_clear (gpointer data)
+{
+  g_clear_error (&((LwCandidateWarp *) data)->error);
+}
+
+static int
+compare_candidates (gconstpointer a, gconstpointer b)
+{
+  return (((const LwCandidateWarp *) a)->order > ((const LwCandidateWarp *) b)->order) -
+         (((const LwCandidateWarp *) a)->order < ((const LwCandidateWarp *) b)->order);
+}
+
+static void
+list_sm (LwJob *job, guint index, gpointer data)
+{
+  Search *search = data;
+  const LwKernel *kernel = search->kernel;
+  g_autoptr (GArray) slots = g_array_new (FALSE, FALSE, sizeof (LwWarpSlot));
+
+  lw_gdb_list_sm_warps (job, kernel->device, g_array_index (kernel->sms, int, index), slots, NULL);
+  for (guint i = 0; i < slots->len; i++)
+    {
+      LwCandidateWarp candidate = { g_array_index (slots, LwWarpSlot, i) };
+
+      candidate.index = lw_warp_index_of (candidate.slot.first_active_thread, kernel->block_dim);
+      candidate.order =
+          lw_dim3_flatten (candidate.slot.block, kernel->grid_dim) * LW_WARP_SIZE + candidate.index;
+      if (candidate.slot.kernel == kernel->id)
+        g_array_append_val (search->candidates, candidate);
+    }
+}
+
+static gboolean
+list_candidates (Search *search, GError **error)
+{
+  const LwWarp *warp = &search->scope->view->warp;
+
+  lw_job_for_each (search->scope->job, search->kernel->sms->len, list_sm, search);
+  g_array_sort (search->candidates, compare_candidates);
+  for (guint i = 0; i < search->candidates->len; i++)
+    {
+      LwCandidateWarp *candidate = &g_array_index (search->candidates, LwCandidateWarp, i);
+
+      if (candidate->index == warp->index && lw_dim3_equal (candidate->slot.block, warp->block))
+        search->reported = candidate;
+    }
+  return search->reported != NULL ||
+         lw_fail (error, LW_ERROR_CONTEXT,
+                  _ ("The debugger does not list the warp that it reports."));
+}
+
+static gboolean
+stands_at_fault (const Search *search, const LwCandidateWarp *candidate)
+{
+  return candidate->slot.pc == search->reported->slot.pc;
+}
+
+static gboolean
+decode (Search *search, GError **error)
+{
+  LwAccessAnalysis *analysis = &search->analysis;
+  LwFault *fault = search->fault;
+  int index;
+
+  if (fault->pc == 0)
+    return lw_fail (error, LW_ERROR_NO_VALUE,
+                    _ ("The hardware did not record which instruction faulted."));
+
+  analysis->code =
+      lw_gdb_disassemble_function (search->scope->job, &search->scope->context, fault->pc, NULL);
+  index = analysis->code != NULL ? lw_flow_find (analysis->code, fault->pc) : -1;
+  if (index < 0 || *lw_flow_get_text (analysis->code, (guint) index) == '\0')
+    return lw_fail (error, LW_ERROR_FAILED,
+                    _ ("The debugger cannot disassemble the faulting instruction. It needs "
+                       "cuobjdump and nvdisasm beside it."));
+
+  analysis->index = (guint) index;
+  fault->instruction = g_strdup (lw_flow_get_text (analysis->code, analysis->index));
+  if (analysis->fault_kind == LW_FAULT_KIND_NONE)
+    return lw_fail (error, LW_ERROR_NO_VALUE,
+                    _ ("This exception is not about an address, so nothing sets one thread of the "
+                       "warp apart."));
+  if (!lw_sass_parse_access (fault->instruction, &analysis->access))
+    return lw_fail (error, LW_ERROR_NO_VALUE,
+                    _ ("Lanewise cannot work out the addresses of the instruction %s."),
+                    fault->instruction);
+
+  analysis->stop_pc = search->reported->slot.pc;
+  lw_access_analysis_open (analysis);
+  return TRUE;
+}
+
+static void
+convict (LwCandidateWarp *candidate, guint32 lanes)
+{
+  for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
+    if (lanes >> lane & 1)
+      candidate->lane_results[lane] = LW_LANE_RESULT_BAD;
+}
+
+static guint32
+get_doubtful_lanes (const LwCandidateWarp *candidate)
+{
+  return lw_candidate_warp_get_lanes (candidate, LW_LANE_RESULT_ON_HOST) |
+         lw_candidate_warp_get_lanes (candidate, LW_LANE_RESULT_NOT_SAVED);
+}
+
+/* Doubtful lanes that are either all bad or all good: the GPU reaches host memory or it does not,
+ * and a page is mapped or it is not. */
+static guint32
+get_lanes_like (const LwCandidateWarp *candidate, LwLaneResult lane_result, guint64 address)
+{
+  guint32 lanes = lw_candidate_warp_get_lanes (candidate, lane_result);
+
+  for (guint lane = 0; lane_result == LW_LANE_RESULT_NOT_SAVED && lane < LW_WARP_SIZE; lane++)
+    if (candidate->addresses[lane] >> PAGE_BITS != address >> PAGE_BITS)
+      lanes &= ~(1U << lane);
+  return lanes;
+}
+
+static void
+examine (Search *search, LwCandidateWarp *candidate)
+{
+  lw_access_analysis_read_addresses (&search->analysis, candidate);
+  lw_access_analysis_judge (&search->analysis, candidate);
+}
+
+/* Somebody in the reported warp did fault. If only one kind of lane can have, that is the one;
+ * unless this is a loop, where it may have been in an earlier turn. Gives that kind. */
+static gboolean
+examine_reported (Search *search, LwLaneResult *kind, guint64 *address, GError **error)
+{
+  LwCandidateWarp *reported = search->reported;
+  const LwAccessAnalysis *analysis = &search->analysis;
+  guint32 doubtful;
+
+  examine (search, reported);
+  if (reported->error != NULL)
+    return lw_fail (error, LW_ERROR_NO_VALUE, "%s", reported->error->message);
+
+  doubtful = get_doubtful_lanes (reported);
+  if (doubtful == 0)
+    return lw_candidate_warp_get_lanes (reported, LW_LANE_RESULT_BAD) != 0 ||
+           lw_fail (error, LW_ERROR_NO_VALUE,
+                    _ ("None of the addresses that the warp still holds is bad. The fault may come "
+                       "from an earlier turn of a loop, or from threads that have left."));
+
+  *kind = reported->lane_results[g_bit_nth_lsf (doubtful, -1)];
+  *address = reported->addresses[g_bit_nth_lsf (doubtful, -1)];
+  if (lw_candidate_warp_get_lanes (reported, LW_LANE_RESULT_BAD) == 0 &&
+      reported->lost_lanes == 0 && get_lanes_like (reported, *kind, *address) == doubtful &&
+      (*kind == LW_LANE_RESULT_ON_HOST ||
+       !lw_flow_leads (analysis->code, analysis->index, analysis->index, -1)))
+    {
+      convict (reported, doubtful);
+      return TRUE;
+    }
+
+  if (*kind == LW_LANE_RESULT_ON_HOST)
+    return lw_fail (
+        error, LW_ERROR_MEMORY,
+        _ ("Some threads use host memory, and it is not known whether this GPU can reach that."));
+  return lw_fail (error, LW_ERROR_MEMORY,
+                  _ ("The dump does not hold the memory that the threads use, so good addresses "
+                     "cannot be told from bad ones."));
+}
+
+/* Whether some of its lanes that are not at fault have yet to be cleared. */
+static gboolean
+has_loose_lanes (const LwCandidateWarp *candidate)
+{
+  return ((candidate->lost_lanes | candidate->pending_lanes) &
+          ~lw_candidate_warp_get_lanes (candidate, LW_LANE_RESULT_BAD)) != 0;
+}
+
+/* Warps that have run further can have made the access too, but those at the fault go first. */
+static void
+examine_others (Search *search, LwLaneResult guilty_kind, guint64 guilty_address)
+{
+  guint n_examined = 1;
+
+  for (guint i = 0; i < 2 * search->candidates->len && !lw_job_is_cancelled (search->scope->job);
+       i++)
+    {
+      LwCandidateWarp *candidate =
+          &g_array_index (search->candidates, LwCandidateWarp, i % search->candidates->len);
+      gboolean is_at_fault = stands_at_fault (search, candidate);
+      LwAccessPosition position = lw_access_analysis_locate (&search->analysis, candidate->slot.pc);
+      gboolean may_have_run =
+          is_at_fault || position & LW_ACCESS_POSITION_AFTER || candidate->slot.divergent_mask != 0;
+      gboolean is_known = !may_have_run && position == 0;
+
+      if (candidate == search->reported || is_at_fault != (i < search->candidates->len))
+        continue;
+      if (may_have_run && n_examined < LW_MAX_EXAMINED_WARPS)
+        {
+          n_examined++;
+          examine (search, candidate);
+          if (guilty_kind != LW_LANE_RESULT_ABSENT)
+            convict (candidate, get_lanes_like (candidate, guilty_kind, guilty_address));
+          is_known = candidate->error == NULL && get_doubtful_lanes (candidate) == 0;
+        }
+      search->n_not_examined += !is_known && is_at_fault;
+      search->n_elsewhere += is_known ? has_loose_lanes (candidate) : !is_at_fault;
+    }
+  search->n_elsewhere += has_loose_lanes (search->reported);
+}
+
+static gboolean
+try_access (Search *search, GError **error)
+{
+  LwLaneResult kind = LW_LANE_RESULT_ABSENT;
+  guint64 address = 0;
+
+  if (!decode (search, error))
+    return FALSE;
+  lw_access_analysis_read_layout (&search->analysis);
+  if (!examine_reported (search, &kind, &address, error))
+    return FALSE;
+  examine_others (search, kind, address);
+  search->analysis.is_on_host = kind == LW_LANE_RESULT_ON_HOST;
+  return TRUE;
+}
+
+static gboolean
+has_same_caller (Search *search, const LwCandidateWarp *candidate, const LwFrame *reported)
+{
+  LwFocus thread = lw_warp_slot_get_focus (&candidate->slot);
+  g_autoptr (GPtrArray) frames =
+      lw_gdb_list_frames (search->scope->job, &thread, search->fault->frame, 1, NULL);
+
+  return frames != NULL && frames->len > 0 &&
+         ((LwFrame *) g_ptr_array_index (frames, 0))->pc == reported->pc;
+}
+
+/* Only a thread that failed an assert is inside __assert_fail(), but it may be another assert. */
+static void
+try_assert (Search *search)
+{
+  g_autoptr (GPtrArray) frames = lw_gdb_list_frames (search->scope->job, &search->fault->reported,
+                                                     search->fault->frame, 1, NULL);
+  const LwFrame *caller = frames != NULL && frames->len > 0 ? g_ptr_array_index (frames, 0) : NULL;
+
+  for (guint i = 0; i < search->candidates->len; i++)
+    {
+      LwCandidateWarp *candidate = &g_array_index (search->candidates, LwCandidateWarp, i);
+
+      if (candidate == search->reported || (stands_at_fault (search, candidate) && caller != NULL &&
+                                            has_same_caller (search, candidate, caller)))
+        convict (candidate, candidate->slot.active_mask);
+      else
+        search->n_elsewhere++;
+    }
+}
+
+static gboolean
+is_misaligned (const LwCandidateWarp *candidate, guint size)
+{
+  for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
+    if (candidate->slot.active_mask >> lane & 1 &&
+        (!(candidate->whole_addresses >> lane & 1) || candidate->addresses[lane] % size == 0))
+      return FALSE;
+  return TRUE;
+}
+
+/* The Memory Checker holds the threads at fault, and only those, right before the access. */
+static void
+try_finding (Search *search)
+{
+  gboolean has_access;
+  gboolean are_misaligned;
+  guint n_examined = 0;
+
+  search->analysis.fault_kind = LW_FAULT_KIND_UNMAPPED;
+  are_misaligned = has_access = decode (search, NULL);
+  for (guint i = 0; i < search->candidates->len; i++)
+    {
+      LwCandidateWarp *candidate = &g_array_index (search->candidates, LwCandidateWarp, i);
+
+      if (!stands_at_fault (search, candidate))
+        continue;
+      if (has_access && n_examined++ < LW_MAX_EXAMINED_WARPS)
+        lw_access_analysis_read_addresses (&search->analysis, candidate);
+      g_clear_error (&candidate->error);
+      convict (candidate, candidate->slot.active_mask);
+      are_misaligned = are_misaligned && is_misaligned (candidate, search->analysis.access.size);
+    }
+  search->analysis.fault_kind = are_misaligned ? LW_FAULT_KIND_MISALIGNED : LW_FAULT_KIND_NONE;
+}
+
+static void
+list_faulting (Search *search)
+{
+  LwFault *fault = search->fault;
+
+  g_array_set_size (fault->warps, 0);
+  for (guint i = 0; i < search->candidates->len; i++)
+    {
+      const LwCandidateWarp *candidate = &g_array_index (search->candidates, LwCandidateWarp, i);
+      LwWarpFault warp = { search->kernel->id, candidate->slot.block, candidate->index,
+                           lw_fault_get_name (fault),
+                           lw_candidate_warp_get_lanes (candidate, LW_LANE_RESULT_BAD) };
+
+      if (warp.faulting != 0)
+        g_array_append_val (fault->warps, warp);
+      for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
+        if (warp.faulting >> lane & 1)
+          {
+            LwFaultingThread faulting_thread = {
+              lw_candidate_warp_get_thread (candidate, search->kernel, lane),
+              (candidate->whole_addresses >> lane & 1) != 0, candidate->addresses[lane]
+            };
+
+            g_array_append_val (fault->faulting, faulting_thread);
+          }
+    }
+}
+
+void
+lw_fault_find_threads (const LwScope *scope, LwFault *fault)
+{
+  g_autoptr (GArray) candidates = g_array_new (FALSE, FALSE, sizeof (LwCandidateWarp));
+  g_autoptr (GError) error = NULL;
+  Search search = { scope, scope->view->kernel, fault, { scope, scope->view->kernel }, candidates };
+
+  g_array_set_clear_func (candidates, candidate_clear);
+  if (list_candidates (&search, &error))
+    {
+      search.analysis.fault_kind =
+          fault->exception != NULL ? get_fault_kind (fault->exception) : LW_FAULT_KIND_NONE;
+      if (fault->exception == NULL)
+        try_finding (&search);
+      else if (lw_fault_is_assert (fault))
+        try_assert (&search);
+      else
+        try_access (&search, &error);
+    }
+
+  if (error != NULL)
+    fault->unknown_because = g_strdup (error->message);
+  else
+    {
+      list_faulting (&search);
+      fault->summary = lw_fault_describe_faulting (fault, &search.analysis, search.reported);
+      fault->caveat = lw_fault_describe_doubt (search.n_not_examined, search.n_elsewhere);
+    }
+  fault->is_settled = TRUE;
+  lw_access_analysis_clear (&search.analysis);
+}

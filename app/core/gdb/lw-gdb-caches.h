@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/base/lw-focus.h"
+#include "core/gdb/lw-job.h"
+
+/* Answers that are slow to get, and hold for as long as the debugger runs. Private to this folder.
+ */
+typedef struct
+{
+  GHashTable *n_definitions; /* by the name of a type */
+  GHashTable *kernel_facts;  /* by the process, device, kernel and grid */
+  char *registrars;          /* the list of nvcc's functions that register variables */
+  char *registrations;       /* their code */
+} LwGdbCaches;
+
+LwGdbCaches *lw_job_get_caches (LwJob *job);

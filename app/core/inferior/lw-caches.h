@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/base/lw-fiber.h"
+#include "core/places/lw-gpu-code.h"
+#include "core/places/lw-gpu-modules.h"
+
+/* What has been found out about a program, and need not be asked again.
+ *
+ * There is one rule for the lifetime of a cache: it belongs to the thing that it is true of, and
+ * goes with it. These are true of one run of the debugger. What depends on where the program stands
+ * is in the LwView. A job reaches both through its view, so a cancelled one can still write to
+ * them, and never to those of a later run. */
+typedef struct
+{
+  LwGpuCode *code;
+  GPtrArray *function_images; /* for locators */
+  LwGpuModules *modules;
+  LwFiberLock modules_lock;
+
+  GHashTable *device_types;      /* by the process, the function and the expression */
+  GHashTable *enum_declarations; /* by the enum's name */
+  GHashTable *apertures;         /* the set of the "DEVICE SPACE BASE" that have proved right */
+  gboolean reads_constants;      /* the debugger has read a __constant__ variable by its name */
+} LwCaches;
+
+LwCaches *lw_caches_new (void);
+LwCaches *lw_caches_ref (LwCaches *self);
+void lw_caches_unref (LwCaches *self);
+/* For when the host has run: it may have put another module at the same addresses. */
+void lw_caches_forget_images (LwCaches *self);

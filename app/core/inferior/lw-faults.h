@@ -1,0 +1,69 @@
+#pragma once
+
+#include <glib-object.h>
+
+#include "core/inferior/lw-view.h"
+
+/* Who is to blame for the GPU exception at this stop, as far as is known. The hardware's own marks
+ * are in LwLane; these are the findings that every dock shows on top of them.
+ *
+ * Signals:
+ *   changed */
+#define LW_TYPE_FAULTS (lw_faults_get_type ())
+G_DECLARE_FINAL_TYPE (LwFaults, lw_faults, LW, FAULTS, GObject)
+
+typedef struct
+{
+  int kernel;
+  LwDim3 block;
+  guint warp_index;
+  const char *exception; /* interned */
+  guint32 faulting;      /* a bit for each lane; 0 if they are not known */
+} LwWarpFault;
+
+typedef struct
+{
+  LwFocus thread;
+  gboolean has_address; /* FALSE if it made no access, or a part of the address is lost */
+  guint64 address;
+} LwFaultingThread;
+
+/* A GPU exception, or the error for which the Memory Checker took a dump. */
+typedef struct
+{
+  const char *exception; /* interned; NULL in a dump of the Memory Checker */
+  LwFocus reported;      /* a thread of the warp that the hardware names, and seldom the culprit */
+  guint64 pc;            /* of the faulting instruction; 0 if there is none, as for an assert */
+  guint64 stop_pc;       /* where that warp came to a halt, which may be lines later */
+  char *kernel;          /* NULL if that warp has exited, and it cannot be told */
+  char *file;            /* the innermost place in the user's own code; NULL if there is none */
+  int line;
+  int frame;        /* of that place */
+  gboolean is_late; /* it is where the warp stopped, as the instruction is in a library */
+
+  /* The rest is filled in by the search for the culprits. */
+  gboolean is_settled;
+  char *instruction;
+  GArray *warps;         /* of LwWarpFault, by their threads; empty if the warp has exited */
+  GArray *faulting;      /* of LwFaultingThread, in the same order; empty if they are not known */
+  char *summary;         /* what the culprits did */
+  char *unknown_because; /* or else why they are not known */
+  char *caveat;          /* who else may be at fault; NULL if nobody */
+} LwFault;
+
+LwFault *lw_fault_new (void);
+LwFault *lw_fault_ref (LwFault *self);
+void lw_fault_unref (LwFault *self);
+const char *lw_fault_get_name (const LwFault *self);
+char *lw_fault_describe_place (const LwFault *self);
+gboolean lw_fault_is_assert (const LwFault *self);
+
+void lw_faults_publish (LwFaults *self, LwFault *fault);
+LwFault *lw_faults_get_fault (LwFaults *self);
+void lw_faults_set (LwFaults *self, const LwWarpFault *faults, guint n_faults);
+const LwWarpFault *lw_faults_find (LwFaults *self, int kernel, LwDim3 block, guint warp_index);
+/* A warp runs on after a fault, so its PC can be lines later. This gives @frame the line at fault.
+ */
+void lw_faults_correct_frame (LwFaults *self, const LwView *view, LwFrame *frame);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwFault, lw_fault_unref)

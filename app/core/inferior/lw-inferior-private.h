@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/inferior/lw-addin.h"
+#include "core/inferior/lw-server.h"
+#include "core/inferior/lw-startup.h"
+#include "core/inferior/lw-watchdog.h"
+
+struct _LwInferior
+{
+  GObject parent_instance;
+
+  LwServices *services;
+  GPtrArray *addins;
+  LwFaults *faults;
+  LwTarget *target;
+  LwElfInfo elf;
+  LwDebuggerInfo debugger;
+
+  /* These last for one run. */
+  LwBackend *backend;
+  LwCaches *caches;
+  LwStartup *startup;
+  LwWatchdog *watchdog;
+  LwServer *server;
+  gboolean launching;
+
+  LwState state;
+  char *message;
+  char *advice;
+  gboolean needs_restart;
+  guint long_run_source;
+
+  LwStop *stop;
+  guint epoch;
+  char *stop_message;
+  char *stop_place; /* as that message names it */
+  int stop_frame;
+  guint stop_id;
+  LwView *view;
+  LwJob *focus_job;
+  GPtrArray *view_jobs; /* cancelled when the view goes */
+};
+
+/* Calls a hook of every addin that has it. */
+#define LW_CALL_ADDINS(inferior, hook, ...)                                                        \
+  for (guint addin_ = 0; addin_ < (inferior)->addins->len; addin_++)                               \
+    if (LW_ADDIN_GET_CLASS ((inferior)->addins->pdata[addin_])->hook != NULL)                      \
+  LW_ADDIN_GET_CLASS ((inferior)->addins->pdata[addin_])                                           \
+      ->hook ((inferior)->addins->pdata[addin_], ##__VA_ARGS__)
+
+/* Takes @view, which may be NULL. */
+void lw_inferior_set_view (LwInferior *self, LwView *view);
+void lw_inferior_drop_backend (LwInferior *self);
+void lw_inferior_follow_sources (LwInferior *self, const char *program);
+void lw_inferior_fail (LwInferior *self, const char *message);
+char *lw_inferior_describe_view (LwInferior *self, const LwView *view);
+gboolean lw_inferior_notice_kill (LwInferior *self);

@@ -1,0 +1,275 @@
+#include "core/inferior/lw-model.h"
+
+#include <glib/gi18n.h>
+
+#include "core/base/lw-text.h"
+
+/* How long old values may stay on screen while the new ones are on their way. */
+#define GRACE_MSEC 400
+
+typedef struct
+{
+  LwInferior *inferior;
+  GSignalGroup *inferior_signals;
+  LwJob *job;
+  guint holds;
+  gboolean current;
+  gboolean forgotten;
+  guint forget_source;
+  char *notice;
+} LwModelPrivate;
+
+typedef struct
+{
+  LwModel *model;
+  LwView *view;
+} Refresh;
+
+enum
+{
+  PROP_INFERIOR = 1
+};
+static guint changed_signal;
+
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (LwModel, lw_model, G_TYPE_OBJECT)
+
+static LwModelPrivate *
+get_private (gpointer self)
+{
+  return lw_model_get_instance_private (LW_MODEL (self));
+}
+
+LwInferior *
+lw_model_get_inferior (gpointer self)
+{
+  return get_private (self)->inferior;
+}
+
+/* Whether the values belong to the inferior's present view. */
+gboolean
+lw_model_is_current (gpointer self)
+{
+  return get_private (self)->current;
+}
+
+/* Whether a refresh is at work, at any priority. */
+gboolean
+lw_model_is_busy (gpointer self)
+{
+  LwJob *job = get_private (self)->job;
+
+  return job != NULL && !lw_job_is_finished (job);
+}
+
+/* A refresh that delivers in slices calls this after each. The last is announced for it. */
+void
+lw_model_changed (gpointer self)
+{
+  LwModelPrivate *priv = get_private (self);
+
+  g_clear_handle_id (&priv->forget_source, g_source_remove);
+  priv->current = TRUE;
+  priv->forgotten = FALSE;
+  g_signal_emit (self, changed_signal, 0);
+}
+
+/* For a refresh to say why there is nothing to show, and what to do; NULL if there is something. */
+void
+lw_model_set_notice (gpointer self, const char *notice)
+{
+  lw_text_set (&get_private (self)->notice, notice);
+}
+
+const char *
+lw_model_get_notice (gpointer self)
+{
+  LwModelPrivate *priv = get_private (self);
+
+  if (!priv->forgotten)
+    return priv->notice;
+
+  switch (lw_inferior_get_state (priv->inferior))
+    {
+    case LW_STATE_RUNNING:
+      return _ ("The program is running. Break All (Ctrl+Alt+Break) pauses it.");
+    case LW_STATE_STOPPED:
+      return _ ("Reading…");
+    default:
+      return _ ("Not debugging. Set a breakpoint and press F5.");
+    }
+}
+
+static void
+forget (gpointer self)
+{
+  LwModelPrivate *priv = get_private (self);
+
+  g_clear_handle_id (&priv->forget_source, g_source_remove);
+  priv->forgotten = TRUE;
+  LW_MODEL_GET_CLASS (self)->forget (self);
+  g_signal_emit (self, changed_signal, 0);
+}
+
+static gboolean
+on_grace_over (gpointer self)
+{
+  get_private (self)->forget_source = 0;
+  forget (self);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+run_refresh (LwJob *job, gpointer data)
+{
+  Refresh *refresh = data;
+  LwModelClass *klass = LW_MODEL_GET_CLASS (refresh->model);
+
+  if (klass->needs_gpu_lists && refresh->view->gpu_error != NULL)
+    {
+      klass->forget (refresh->model);
+      lw_model_set_notice (refresh->model, refresh->view->gpu_error);
+    }
+  else
+    klass->refresh (refresh->model, job, refresh->view);
+
+  if (!lw_job_is_cancelled (job))
+    lw_model_changed (refresh->model);
+}
+
+static void
+refresh_free (gpointer data)
+{
+  Refresh *refresh = data;
+
+  g_object_unref (refresh->model);
+  lw_view_unref (refresh->view);
+  g_free (refresh);
+}
+
+/* Fetches anew, now or when next looked at. Call it when the user changes what is to be shown. */
+void
+lw_model_queue_refresh (gpointer self)
+{
+  LwModelPrivate *priv = get_private (self);
+  LwView *view = lw_inferior_get_view (priv->inferior);
+  gboolean is_coming = view != NULL || lw_inferior_get_state (priv->inferior) == LW_STATE_RUNNING;
+
+  g_clear_pointer (&priv->job, lw_job_cancel_and_unref);
+  priv->current = FALSE;
+
+  if (priv->holds == 0 || !is_coming || priv->forgotten)
+    forget (self);
+  else if (priv->forget_source == 0)
+    priv->forget_source = g_timeout_add (GRACE_MSEC, on_grace_over, self);
+
+  if (priv->holds > 0 && view != NULL)
+    {
+      Refresh *refresh = g_new (Refresh, 1);
+
+      *refresh = (Refresh){ g_object_ref (self), lw_view_ref (view) };
+      priv->job = lw_job_ref (lw_inferior_start_job (priv->inferior, LW_PRIORITY_VISIBLE,
+                                                     run_refresh, refresh, refresh_free));
+    }
+}
+
+/* A dock that is out of sight has nothing more to forget at each step. */
+static void
+on_invalidated (LwModel *self)
+{
+  LwModelPrivate *priv = get_private (self);
+  LwState state = lw_inferior_get_state (priv->inferior);
+  gboolean is_over = state != LW_STATE_RUNNING && state != LW_STATE_STOPPED;
+
+  if (LW_MODEL_GET_CLASS (self)->invalidate != NULL)
+    LW_MODEL_GET_CLASS (self)->invalidate (self, is_over);
+  if (priv->holds > 0 || !priv->forgotten || is_over)
+    lw_model_queue_refresh (self);
+}
+
+static void
+on_marks_changed (LwModel *self)
+{
+  if (LW_MODEL_GET_CLASS (self)->update_marks != NULL)
+    LW_MODEL_GET_CLASS (self)->update_marks (self);
+}
+
+/* Somebody is looking. A model that nobody holds asks the debugger nothing. */
+void
+lw_model_hold (gpointer self)
+{
+  LwModelPrivate *priv = get_private (self);
+
+  if (priv->holds++ == 0 && !priv->current)
+    lw_model_queue_refresh (self);
+}
+
+void
+lw_model_release (gpointer self)
+{
+  if (--get_private (self)->holds == 0 && lw_model_is_busy (self))
+    lw_model_queue_refresh (self);
+}
+
+static void
+lw_model_set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  LwModelPrivate *priv = get_private (object);
+  gboolean is_first = priv->inferior == NULL;
+
+  if (!g_set_object (&priv->inferior, g_value_get_object (value)))
+    return;
+  g_signal_group_set_target (priv->inferior_signals, priv->inferior);
+  if (is_first)
+    return;
+
+  /* Another inferior's values must not stay on screen even for a moment. */
+  if (LW_MODEL_GET_CLASS (object)->invalidate != NULL)
+    LW_MODEL_GET_CLASS (object)->invalidate (LW_MODEL (object), TRUE);
+  priv->forgotten = TRUE;
+  lw_model_queue_refresh (object);
+}
+
+static void
+lw_model_finalize (GObject *object)
+{
+  LwModelPrivate *priv = get_private (object);
+
+  g_clear_handle_id (&priv->forget_source, g_source_remove);
+  g_clear_pointer (&priv->job, lw_job_unref);
+  g_clear_object (&priv->inferior_signals);
+  g_clear_object (&priv->inferior);
+  g_free (priv->notice);
+
+  G_OBJECT_CLASS (lw_model_parent_class)->finalize (object);
+}
+
+static void
+lw_model_class_init (LwModelClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+
+  object_class->set_property = lw_model_set_property;
+  object_class->finalize = lw_model_finalize;
+
+  g_object_class_install_property (
+      object_class, PROP_INFERIOR,
+      g_param_spec_object ("inferior", NULL, NULL, LW_TYPE_INFERIOR,
+                           G_PARAM_WRITABLE | G_PARAM_CONSTRUCT | G_PARAM_STATIC_STRINGS));
+  changed_signal = g_signal_new ("changed", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL,
+                                 NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void
+lw_model_init (LwModel *self)
+{
+  LwModelPrivate *priv = get_private (self);
+
+  priv->forgotten = TRUE;
+  priv->inferior_signals = g_signal_group_new (LW_TYPE_INFERIOR);
+  g_signal_group_connect_swapped (priv->inferior_signals, "invalidated",
+                                  G_CALLBACK (on_invalidated), self);
+  g_signal_group_connect_swapped (priv->inferior_signals, "faults-changed",
+                                  G_CALLBACK (on_marks_changed), self);
+  g_signal_group_connect_swapped (priv->inferior_signals, "marks-changed",
+                                  G_CALLBACK (on_marks_changed), self);
+}

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/inferior/lw-inferior.h"
+
+/* What a dock shows. The base class decides when to fetch it: on each new view, only while
+ * somebody is looking, and never with an older fetch still able to deliver.
+ *
+ * Properties:
+ *   inferior   whose values it shows
+ *
+ * Signals:
+ *   changed    after each refresh and each forgetting, and when the notice changes */
+#define LW_TYPE_MODEL (lw_model_get_type ())
+G_DECLARE_DERIVABLE_TYPE (LwModel, lw_model, LW, MODEL, GObject)
+
+struct _LwModelClass
+{
+  GObjectClass parent_class;
+
+  /* Runs as a job. It must store nothing once the job is cancelled. */
+  void (*refresh) (LwModel *self, LwJob *job, LwView *view);
+
+  /* Drops the values, which are out of date, and keeps what the user has set up. To avoid flicker
+   * this is put off for a moment, so across a quick step it is never called. */
+  void (*forget) (LwModel *self);
+
+  /* Optional: the values have gone out of date, whether or not anybody is looking. With @is_over
+   * the next ones are of another run or inferior, and there is nothing to compare them with. */
+  void (*invalidate) (LwModel *self, gboolean is_over);
+
+  /* Optional: which threads are at fault, frozen or on a breakpoint has changed within a stop. */
+  void (*update_marks) (LwModel *self);
+
+  /* It shows the GPU's kernels, warps or lanes. A view that lacks those is not read, and its
+   * gpu_error is the notice. */
+  gboolean needs_gpu_lists;
+};
+
+LwInferior *lw_model_get_inferior (gpointer self);
+void lw_model_hold (gpointer self);
+void lw_model_release (gpointer self);
+void lw_model_queue_refresh (gpointer self);
+void lw_model_changed (gpointer self);
+gboolean lw_model_is_current (gpointer self);
+gboolean lw_model_is_busy (gpointer self);
+void lw_model_set_notice (gpointer self, const char *notice);
+const char *lw_model_get_notice (gpointer self);

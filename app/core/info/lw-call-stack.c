@@ -1,0 +1,177 @@
+#include "core/info/lw-call-stack.h"
+
+#include <glib/gi18n.h>
+
+#include "core/base/lw-text.h"
+
+/* One request is never larger, so a step does not wait long behind it. */
+#define PAGE_SIZE 100
+
+/* A frame that is selected by its number is listed if it is no deeper. */
+#define MAX_UNASKED_DEPTH 10000
+
+struct _LwCallStack
+{
+  LwModel parent_instance;
+
+  /* The frames are kept while these two stay the same, as when another frame is selected. */
+  guint epoch;
+  LwFocus thread;
+
+  GPtrArray *frames;
+  guint wanted;
+  gboolean has_more;
+  char *trouble; /* why the stack ends early */
+  int selected;
+};
+
+G_DEFINE_FINAL_TYPE (LwCallStack, lw_call_stack, LW_TYPE_MODEL)
+
+LwCallStack *
+lw_call_stack_new (LwInferior *inferior)
+{
+  return g_object_new (LW_TYPE_CALL_STACK, "inferior", inferior, NULL);
+}
+
+/* Of LwFrame, innermost first. */
+const GPtrArray *
+lw_call_stack_get_frames (LwCallStack *self)
+{
+  return self->frames;
+}
+
+int
+lw_call_stack_get_selected (LwCallStack *self)
+{
+  return self->selected;
+}
+
+gboolean
+lw_call_stack_has_more (LwCallStack *self)
+{
+  return self->has_more;
+}
+
+/* Doubles what is listed. */
+void
+lw_call_stack_load_more (LwCallStack *self)
+{
+  if (!self->has_more || self->wanted > self->frames->len)
+    return;
+
+  self->wanted = self->frames->len * 2;
+  lw_model_queue_refresh (self);
+}
+
+/* MI lists a damaged stack as a short one, without a word. */
+static char *
+explain_end (LwJob *job, const LwFocus *thread, const GPtrArray *frames)
+{
+  const LwFrame *last = frames->len > 0 ? g_ptr_array_index (frames, frames->len - 1) : NULL;
+
+  if (thread->on_device || last == NULL || g_strcmp0 (last->function, "main") == 0)
+    return NULL;
+  return lw_gdb_explain_stack_end (job, thread);
+}
+
+/* Asks for one frame more than it keeps, to learn whether there are more. */
+static GPtrArray *
+read_page (LwJob *job, const LwView *view, guint first, char **trouble)
+{
+  const LwFocus *thread = &view->context.focus;
+  g_autoptr (GError) error = NULL;
+  GPtrArray *page = lw_view_list_frames (view, job, (int) first, PAGE_SIZE + 1, &error);
+
+  if (page != NULL)
+    {
+      *trouble = page->len <= PAGE_SIZE ? explain_end (job, thread, page) : NULL;
+      return page;
+    }
+
+  *trouble = g_strdup (error->message);
+  page = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_frame_free);
+  if (first == 0)
+    g_ptr_array_add (page, lw_frame_copy (view->top_frame));
+  return page;
+}
+
+static void
+lw_call_stack_refresh (LwModel *model, LwJob *job, LwView *view)
+{
+  LwCallStack *self = LW_CALL_STACK (model);
+  guint epoch = lw_inferior_get_epoch (lw_model_get_inferior (self));
+  gboolean is_new = self->frames->len == 0 || self->epoch != epoch ||
+                    !lw_focus_equal (&self->thread, &view->context.focus);
+  guint wanted =
+      MAX (is_new ? 1 : self->wanted,
+           view->context.frame < MAX_UNASKED_DEPTH ? (guint) view->context.frame + 1 : 1);
+  g_autofree char *notice = NULL;
+
+  while (is_new || (self->has_more && self->frames->len < wanted))
+    {
+      g_autofree char *trouble = NULL;
+      g_autoptr (GPtrArray) page = read_page (job, view, is_new ? 0 : self->frames->len, &trouble);
+
+      if (lw_job_is_cancelled (job))
+        return;
+      if (is_new)
+        g_ptr_array_set_size (self->frames, 0);
+      is_new = FALSE;
+      for (guint i = 0; i < page->len; i++)
+        lw_faults_correct_frame (lw_inferior_get_faults (lw_model_get_inferior (self)), view,
+                                 g_ptr_array_index (page, i));
+
+      self->epoch = epoch;
+      self->thread = view->context.focus;
+      self->wanted = wanted;
+      self->selected = view->context.frame;
+      self->has_more = page->len > PAGE_SIZE;
+      lw_text_set (&self->trouble, trouble);
+      g_ptr_array_set_size (page, (int) MIN (page->len, PAGE_SIZE));
+      g_ptr_array_extend_and_steal (self->frames, g_steal_pointer (&page));
+
+      if (self->has_more && self->frames->len < wanted)
+        {
+          lw_model_changed (self);
+          lw_job_set_priority (job, LW_PRIORITY_BACKGROUND);
+        }
+    }
+
+  if (self->trouble != NULL)
+    notice = g_strdup_printf (_ ("The rest of the stack cannot be read: %s"), self->trouble);
+  else if (self->has_more)
+    notice = g_strdup_printf (_ ("There are more than these %u frames. Scroll down to load them."),
+                              self->frames->len);
+  self->selected = view->context.frame;
+  lw_model_set_notice (self, notice);
+}
+
+static void
+lw_call_stack_forget (LwModel *model)
+{
+  g_ptr_array_set_size (LW_CALL_STACK (model)->frames, 0);
+  LW_CALL_STACK (model)->has_more = FALSE;
+}
+
+static void
+lw_call_stack_finalize (GObject *object)
+{
+  g_ptr_array_unref (LW_CALL_STACK (object)->frames);
+  g_free (LW_CALL_STACK (object)->trouble);
+
+  G_OBJECT_CLASS (lw_call_stack_parent_class)->finalize (object);
+}
+
+static void
+lw_call_stack_class_init (LwCallStackClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = lw_call_stack_finalize;
+  LW_MODEL_CLASS (klass)->refresh = lw_call_stack_refresh;
+  LW_MODEL_CLASS (klass)->forget = lw_call_stack_forget;
+}
+
+static void
+lw_call_stack_init (LwCallStack *self)
+{
+  self->frames = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_frame_free);
+}

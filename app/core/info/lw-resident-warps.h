@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/inferior/lw-inferior.h"
+
+/* The resident warps of one stop. It is read a few SMs at a time, so that a step never queues
+ * behind it, and a job that is cancelled by a change of focus leaves the rest to the next. */
+typedef struct
+{
+  guint epoch;    /* the inferior's */
+  GArray *slots;  /* of LwWarpSlot, in no order */
+  GArray *places; /* an LwThreadSet for the active lanes of each */
+  char *error;    /* why an SM is left out */
+
+  /*< private >*/
+  GArray *unread;
+  LwLocator *locator;
+  LwCallers callers;
+  guint warps_per_sm;
+} LwResidentWarps;
+
+typedef void (*LwResidentWarpsFunc) (gpointer data);
+
+LwResidentWarps *lw_resident_warps_new (const LwView *view, guint epoch);
+LwResidentWarps *lw_resident_warps_ref (LwResidentWarps *self);
+void lw_resident_warps_unref (LwResidentWarps *self);
+gboolean lw_resident_warps_is_complete (const LwResidentWarps *self);
+void lw_resident_warps_prefer (LwResidentWarps *self, int device, int sm);
+void lw_resident_warps_read_first (LwResidentWarps *self, LwJob *job, guint min_sms);
+void lw_resident_warps_read_rest (LwResidentWarps *self,
+                                  LwJob *job,
+                                  LwResidentWarpsFunc progress,
+                                  gpointer data);
+void
+lw_resident_warps_read_lanes (LwResidentWarps *self, LwJob *job, GArray *warps, GArray *places);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwResidentWarps, lw_resident_warps_unref)

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/inferior/lw-addin.h"
+#include "core/run/lw-breakpoints.h"
+
+/* Keeps one inferior's debugger up to date with the user's breakpoints, and their bindings with
+ * what that debugger says. */
+#define LW_TYPE_BINDER (lw_binder_get_type ())
+G_DECLARE_FINAL_TYPE (LwBinder, lw_binder, LW, BINDER, LwAddin)
+
+/* lw-binder.c. Getters give no reference. */
+LwBinder *lw_binder_new (LwBreakpoints *breakpoints);
+LwBinder *lw_inferior_get_binder (LwInferior *self);
+LwBreakpoints *lw_binder_get_breakpoints (LwBinder *self);
+guint lw_binder_get_count (LwBinder *self);
+LwBreakpointBinding *lw_binder_get (LwBinder *self, guint index);
+/* By the debugger's number for it or for its probe. NULL if it is none of the user's. */
+LwBreakpointBinding *lw_binder_find_number (LwBinder *self, int number);
+gboolean lw_binder_is_dirty (LwBinder *self);
+gboolean lw_binder_may_go_on (LwBinder *self);
+gboolean lw_binder_counts_warps (LwBinder *self);
+gboolean lw_binder_is_at (LwBinder *self, guint64 address);
+void lw_binder_set_error (LwBinder *self, LwBreakpointBinding *binding, const char *message);
+
+/* lw-binder-sync.c. These may wait, and the program must not be running. */
+void lw_binder_sync (LwBinder *self, LwJob *job, gboolean lift_conditions);
+LwBreakpointState *lw_binder_insert_at (LwBinder *self,
+                                        LwJob *job,
+                                        const LwBreakpointRequest *request,
+                                        GError **error);

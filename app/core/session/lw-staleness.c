@@ -1,0 +1,66 @@
+#include "core/session/lw-staleness.h"
+
+#include <string.h>
+
+#include "core/base/lw-file.h"
+#include "core/system/lw-python.h"
+
+static gint64
+get_process_time (int pid, const char *entry)
+{
+  g_autofree char *path = g_strdup_printf ("/proc/%d/%s", pid, entry);
+
+  return lw_file_stamp_get (path).modified;
+}
+
+static gboolean
+has_library_since (int pid, gint64 time)
+{
+  g_autofree char *path = g_strdup_printf ("/proc/%d/maps", pid);
+  g_autofree char *maps = NULL;
+  char *rest;
+
+  if (!g_file_get_contents (path, &maps, NULL, NULL))
+    return FALSE;
+  for (char *line = strtok_r (maps, "\n", &rest); line != NULL; line = strtok_r (NULL, "\n", &rest))
+    if (strstr (line, " r-xp ") != NULL && strchr (line, '/') != NULL &&
+        lw_file_stamp_get (strchr (line, '/')).modified >= time)
+      return TRUE;
+  return FALSE;
+}
+
+/* Whether the file is newer than the code made from it. Only the program's own sources can be, and
+ * those that a frame has been in: @is_executed. */
+static gboolean
+is_newer (LwSession *session, const char *path, gboolean is_executed)
+{
+  const LwTarget *target = lw_session_get_target (session);
+  int pid = lw_session_get_view (session) != NULL ? lw_session_get_view (session)->pid : 0;
+  gint64 modified = lw_file_stamp_get (path).modified;
+  gint64 built;
+
+  if (target == NULL)
+    return FALSE;
+  /* Python compiles as it runs. */
+  if (lw_python_is_target (target))
+    return is_executed && pid > 0 && modified > get_process_time (pid, "");
+
+  /* The process keeps its program, even when a build has replaced the file. */
+  built = pid > 0 ? get_process_time (pid, "exe") : lw_file_stamp_get (target->path).modified;
+  if (built == 0 || modified <= built)
+    return FALSE;
+  return lw_source_map_is_program_file (lw_session_get_source_map (session), path) ||
+         (is_executed && (pid == 0 || !has_library_since (pid, modified)));
+}
+
+LwStaleness
+lw_source_get_staleness (LwSession *session, const char *path, gboolean is_executed)
+{
+  LwLikeness likeness = lw_source_map_compare (lw_session_get_source_map (session), path);
+
+  if (likeness == LW_LIKENESS_SAME)
+    return LW_SOURCE_FRESH;
+  if (is_newer (session, path, is_executed))
+    return LW_SOURCE_NEWER;
+  return likeness < LW_LIKENESS_UNKNOWN ? LW_SOURCE_DIFFERENT : LW_SOURCE_FRESH;
+}

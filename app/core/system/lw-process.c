@@ -1,0 +1,261 @@
+#include "core/system/lw-process.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "core/base/lw-error.h"
+#include "core/base/lw-text.h"
+
+G_DEFINE_FINAL_TYPE (LwProcess, lw_process, LW_TYPE_ROW)
+
+static char *
+read_entry (int pid, const char *name, gsize *length)
+{
+  g_autofree char *path = g_strdup_printf ("/proc/%d/%s", pid, name);
+  char *contents = NULL;
+
+  return g_file_get_contents (path, &contents, length, NULL) ? contents : NULL;
+}
+
+/* The first number of a line of /proc/PID/status, or -1. */
+static gint64
+read_status (int pid, const char *key, guint base)
+{
+  g_autofree char *status = read_entry (pid, "status", NULL);
+  g_autofree char *label = g_strdup_printf ("\n%s:", key);
+  const char *found = status != NULL ? strstr (status, label) : NULL;
+
+  return found != NULL ? (gint64) g_ascii_strtoull (found + strlen (label), NULL, base) : -1;
+}
+
+static gboolean
+has_state (int pid, const char *letters)
+{
+  static const char label[] = "\nState:\t";
+  g_autofree char *status = read_entry (pid, "status", NULL);
+  const char *found = status != NULL ? strstr (status, label) : NULL;
+
+  return found != NULL && strchr (letters, found[strlen (label)]) != NULL;
+}
+
+static gboolean
+has_thread_in_state (int pid, const char *letters)
+{
+  g_autofree char *path = g_strdup_printf ("/proc/%d/task", pid);
+  g_autoptr (GDir) threads = g_dir_open (path, 0, NULL);
+
+  for (const char *name; threads != NULL && (name = g_dir_read_name (threads)) != NULL;)
+    if (has_state ((int) g_ascii_strtoll (name, NULL, 10), letters))
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+lw_process_is_suspended (int pid)
+{
+  return has_state (pid, "T");
+}
+
+/* Whether a gdbserver or cuda-gdbserver that has been suspended is debugging the process. */
+gboolean
+lw_process_has_suspended_server (int pid)
+{
+  int tracer = (int) read_status (pid, "TracerPid", 10);
+  g_autofree char *name = tracer > 0 ? read_entry (tracer, "comm", NULL) : NULL;
+
+  return name != NULL && strstr (name, "gdbserver") != NULL && lw_process_is_suspended (tracer);
+}
+
+/* Also that of the children that it has waited for. */
+static GTimeSpan
+read_cpu_time (int pid)
+{
+  /* After the name, which can hold blanks: utime, stime, cutime and cstime. */
+  static const guint first = 12;
+  static const guint last = 15;
+  g_autofree char *stat = read_entry (pid, "stat", NULL);
+  const char *name_end = stat != NULL ? strrchr (stat, ')') : NULL;
+  g_auto (GStrv) fields = g_strsplit (name_end != NULL ? name_end : "", " ", -1);
+  gint64 ticks = 0;
+
+  for (guint i = first; i <= last && i < g_strv_length (fields); i++)
+    ticks += g_ascii_strtoll (fields[i], NULL, 10);
+  return ticks * G_TIME_SPAN_SECOND / sysconf (_SC_CLK_TCK);
+}
+
+/* Nothing, if there is no such process. */
+LwProcessUsage
+lw_process_measure (int pid, gboolean with_descendants)
+{
+  gint64 kibibytes =
+      MAX (read_status (pid, "RssAnon", 10), 0) + MAX (read_status (pid, "VmSwap", 10), 0);
+  LwProcessUsage usage = { (guint64) kibibytes * 1024, read_cpu_time (pid) };
+  g_autofree char *entry = g_strdup_printf ("task/%d/children", pid);
+  g_autofree char *list = with_descendants ? read_entry (pid, entry, NULL) : NULL;
+  g_auto (GStrv) children = g_strsplit (list != NULL ? g_strstrip (list) : "", " ", -1);
+
+  for (guint i = 0; children[i] != NULL; i++)
+    {
+      LwProcessUsage more =
+          lw_process_measure ((int) g_ascii_strtoll (children[i], NULL, 10), TRUE);
+
+      usage.memory += more.memory;
+      usage.cpu_time += more.cpu_time;
+    }
+  return usage;
+}
+
+/* Whether all its threads have ended, and only wait for its debugger or parent to notice. */
+gboolean
+lw_process_is_dead (int pid)
+{
+  return has_state (pid, "Z") && !has_thread_in_state (pid, "RSDTt");
+}
+
+/* Whether it has a thread that has neither ended nor been stopped. */
+gboolean
+lw_process_is_running (int pid)
+{
+  return has_thread_in_state (pid, "RSD");
+}
+
+/* Of its main thread. FALSE if there is no such process. */
+gboolean
+lw_process_blocks_signal (int pid, int number)
+{
+  gint64 mask = read_status (pid, "SigBlk", 16);
+
+  return mask != -1 && ((guint64) mask >> (number - 1) & 1) != 0;
+}
+
+static gboolean
+is_ours (int pid)
+{
+  return geteuid () == 0 || read_status (pid, "Uid", 10) == geteuid ();
+}
+
+/* NULL for kernel threads and zombies, which have no command line. */
+static LwProcess *
+process_new (int pid)
+{
+  gsize length = 0;
+  g_autofree char *command = read_entry (pid, "cmdline", &length);
+  g_autofree char *maps = NULL;
+  LwProcess *self;
+
+  if (length == 0)
+    return NULL;
+  for (gsize i = 0; i < length; i++)
+    if ((guchar) command[i] < ' ')
+      command[i] = ' ';
+  maps = read_entry (pid, "maps", NULL);
+
+  self = g_object_new (LW_TYPE_PROCESS, NULL);
+  self->pid = pid;
+  self->command = g_strstrip (lw_text_for_display (command));
+  self->uses_cuda = maps != NULL && strstr (maps, "/libcuda.so") != NULL;
+  return self;
+}
+
+static int
+compare (gconstpointer a, gconstpointer b)
+{
+  const LwProcess *left = *(LwProcess *const *) a;
+  const LwProcess *right = *(LwProcess *const *) b;
+
+  return left->uses_cuda != right->uses_cuda ? right->uses_cuda - left->uses_cuda
+                                             : right->pid - left->pid;
+}
+
+/* The user's other processes: those with CUDA first, then the newest. It may block, so call it in
+ * a thread. */
+GPtrArray *
+lw_process_list (void)
+{
+  GPtrArray *processes = g_ptr_array_new_with_free_func (g_object_unref);
+  g_autoptr (GDir) folder = g_dir_open ("/proc", 0, NULL);
+
+  for (const char *name; folder != NULL && (name = g_dir_read_name (folder)) != NULL;)
+    {
+      int pid = (int) g_ascii_strtoll (name, NULL, 10);
+      LwProcess *process = pid > 0 && pid != getpid () && is_ours (pid) ? process_new (pid) : NULL;
+
+      if (process != NULL)
+        g_ptr_array_add (processes, process);
+    }
+  g_ptr_array_sort (processes, compare);
+  return processes;
+}
+
+/* Finds what rules out attaching, whatever rights the debugger has. */
+gboolean
+lw_process_check (int pid, GError **error)
+{
+  gint64 tracer = read_status (pid, "TracerPid", 10);
+
+  if (read_status (pid, "Pid", 10) < 0)
+    return lw_fail (error, LW_ERROR_FAILED, _ ("There is no process %d. It may have ended."), pid);
+  if (pid == getpid ())
+    return lw_fail (error, LW_ERROR_FAILED, _ ("Process %d is Lanewise itself."), pid);
+  if (tracer > 0)
+    return lw_fail (
+        error, LW_ERROR_FAILED,
+        _ ("Process %d is already being debugged by process %d. Detach that debugger first."), pid,
+        (int) tracer);
+  return TRUE;
+}
+
+/* What keeps this user from attaching to their own processes, with the remedy; or NULL. */
+const char *
+lw_process_get_ptrace_limit (void)
+{
+  g_autofree char *scope = NULL;
+
+  if (!g_file_get_contents ("/proc/sys/kernel/yama/ptrace_scope", &scope, NULL, NULL) ||
+      *scope == '0')
+    return NULL;
+  if (*scope == '3')
+    return _ ("kernel.yama.ptrace_scope is 3, which forbids all debugging. Lower it in "
+              "/etc/sysctl.d and restart the machine.");
+  if (geteuid () == 0)
+    return NULL;
+  return _ ("kernel.yama.ptrace_scope does not let you attach. Allow it with “sudo sysctl "
+            "kernel.yama.ptrace_scope=0”.");
+}
+
+/* For after the debugger has failed to attach: it only says “Operation not permitted”. */
+void
+lw_process_explain_refusal (int pid, GError **error)
+{
+  const char *cause = lw_process_get_ptrace_limit ();
+
+  if (!lw_process_check (pid, error))
+    return;
+  if (!is_ours (pid))
+    cause = _ ("It belongs to another user. Run Lanewise as that user.");
+  else if (cause == NULL)
+    cause = _ ("It may have ended or be protected, or a container forbids ptrace: start that with "
+               "--cap-add=SYS_PTRACE.");
+  lw_fail (error, LW_ERROR_FAILED, _ ("The system refused to attach to process %d. %s"), pid,
+           cause);
+}
+
+static void
+lw_process_finalize (GObject *object)
+{
+  g_free (LW_PROCESS (object)->command);
+
+  G_OBJECT_CLASS (lw_process_parent_class)->finalize (object);
+}
+
+static void
+lw_process_class_init (LwProcessClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = lw_process_finalize;
+}
+
+static void
+lw_process_init (LwProcess *self)
+{
+}

@@ -1,0 +1,232 @@
+#include "core/system/lw-target.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "core/base/lw-error.h"
+#include "core/base/lw-text.h"
+#include "core/system/lw-elf.h"
+#include "core/system/lw-process.h"
+#include "core/system/lw-python.h"
+
+LwTarget *
+lw_target_new (LwTargetKind kind, const char *path)
+{
+  LwTarget *self = g_new0 (LwTarget, 1);
+
+  self->kind = kind;
+  /* A bare name that is not here is looked up as a shell would. */
+  if (kind == LW_TARGET_PROGRAM && strchr (path, '/') == NULL &&
+      !g_file_test (path, G_FILE_TEST_EXISTS))
+    self->path = g_find_program_in_path (path);
+  if (self->path == NULL)
+    self->path = g_canonicalize_filename (path, NULL);
+  return self;
+}
+
+/* A dump or a program, by the file's name or content. */
+LwTarget *
+lw_target_new_for_file (const char *path)
+{
+  LwElfInfo elf = { 0 };
+  gboolean is_dump = g_str_has_suffix (path, ".nvcudmp") ||
+                     g_str_has_suffix (path, ".nvcudmp.xz") ||
+                     (lw_elf_inspect (path, &elf, NULL) && elf.is_core);
+
+  return lw_target_new (is_dump ? LW_TARGET_DUMP : LW_TARGET_PROGRAM, path);
+}
+
+LwTarget *
+lw_target_new_for_process (int pid)
+{
+  g_autofree char *link = g_strdup_printf ("/proc/%d/exe", pid);
+  g_autofree char *program = g_file_read_link (link, NULL);
+  LwTarget *self = lw_target_new (LW_TARGET_PROCESS, program != NULL ? program : link);
+
+  self->pid = pid;
+  return self;
+}
+
+/* Without a local @program, the debugger fetches it from the server. */
+LwTarget *
+lw_target_new_remote (const char *address, const char *program)
+{
+  LwTarget *self = g_new0 (LwTarget, 1);
+
+  self->kind = LW_TARGET_REMOTE;
+  self->path = program != NULL ? g_canonicalize_filename (program, NULL) : g_strdup (address);
+  self->address = g_strdup (address);
+  return self;
+}
+
+LwTarget *
+lw_target_copy (const LwTarget *self)
+{
+  LwTarget *copy = g_memdup2 (self, sizeof *self);
+
+  copy->path = g_strdup (self->path);
+  copy->arguments = g_strdupv (self->arguments);
+  copy->folder = g_strdup (self->folder);
+  copy->environment = g_strdupv (self->environment);
+  copy->debugger = g_strdup (self->debugger);
+  copy->debugger_arguments = g_strdupv (self->debugger_arguments);
+  copy->address = g_strdup (self->address);
+  copy->server_command = g_strdup (self->server_command);
+  copy->introduction = g_strdup (self->introduction);
+  return copy;
+}
+
+void
+lw_target_free (LwTarget *self)
+{
+  g_free (self->path);
+  g_strfreev (self->arguments);
+  g_free (self->folder);
+  g_strfreev (self->environment);
+  g_free (self->debugger);
+  g_strfreev (self->debugger_arguments);
+  g_free (self->address);
+  g_free (self->server_command);
+  g_free (self->introduction);
+  g_free (self);
+}
+
+char *
+lw_target_dup_name (const LwTarget *self)
+{
+  return g_filename_display_basename (self->path);
+}
+
+/* The file on this machine that holds the target's code: for a Python script, its interpreter. NULL
+ * if there is none. */
+char *
+lw_target_dup_program (const LwTarget *self)
+{
+  if (self->kind == LW_TARGET_PROCESS)
+    return g_strdup_printf ("/proc/%d/exe", self->pid);
+  if (self->kind == LW_TARGET_PROGRAM && lw_python_is_script (self->path))
+    return lw_python_find_interpreter (self->path, NULL);
+  return g_strcmp0 (self->path, self->address) != 0 ? g_strdup (self->path) : NULL;
+}
+
+char *
+lw_target_dup_folder (const LwTarget *self)
+{
+  return self->folder != NULL ? g_strdup (self->folder) : g_get_current_dir ();
+}
+
+/* How to start a program that has been checked. */
+void
+lw_target_make_exec (const LwTarget *self, LwExec *exec)
+{
+  g_autoptr (GStrvBuilder) words = g_strv_builder_new ();
+  g_autofree char *interpreter = NULL;
+
+  exec->folder = lw_target_dup_folder (self);
+  if (lw_python_is_script (self->path))
+    interpreter = lw_python_find_interpreter (self->path, exec->folder);
+  if (interpreter != NULL)
+    g_strv_builder_add (words, interpreter);
+  g_strv_builder_add (words, self->path);
+  if (self->arguments != NULL)
+    g_strv_builder_addv (words, (const char **) self->arguments);
+  exec->argv = g_strv_builder_end (words);
+
+  exec->environment = g_environ_setenv (g_get_environ (), "TERM", LW_TARGET_TERM, TRUE);
+  for (char **variable = self->environment; variable != NULL && *variable != NULL; variable++)
+    {
+      g_auto (GStrv) parts = g_strsplit (*variable, "=", 2);
+
+      exec->environment = g_environ_setenv (exec->environment, parts[0], parts[1], TRUE);
+    }
+}
+
+static gboolean
+check_dump (const char *path, const LwElfInfo *elf, GError **error)
+{
+  if (elf->is_xz)
+    return lw_fail (error, LW_ERROR_FAILED,
+                    _ ("“%s” is compressed. Unpack it with “xz -dk” first."), path);
+  if (elf->is_truncated)
+    return lw_fail (error, LW_ERROR_FAILED,
+                    _ ("The dump “%s” is truncated. Copy or record it again."), path);
+  if (!elf->is_core || !elf->is_gpu)
+    return lw_fail (error, LW_ERROR_FAILED,
+                    _ ("“%s” is not a GPU core dump. Run the program with "
+                       "CUDA_ENABLE_COREDUMP_ON_EXCEPTION=1 to get one."),
+                    path);
+  return TRUE;
+}
+
+static gboolean
+check_program (const LwTarget *self, const LwElfInfo *elf, GError **error)
+{
+  g_autofree char *program = lw_target_dup_program (self);
+  const char *path = self->path;
+
+  if (program == NULL)
+    return lw_fail (error, LW_ERROR_FAILED,
+                    _ ("No Python interpreter was found for “%s”. Put python3 on PATH, or open the "
+                       "interpreter with the script as its argument."),
+                    path);
+  if (!g_str_equal (program, path))
+    return TRUE;
+
+  if (!elf->is_program)
+    return lw_fail (error, LW_ERROR_FAILED,
+                    _ ("“%s” is not an executable program. Open the program that the compiler "
+                       "made, or a script’s interpreter with the script as its argument."),
+                    path);
+  if (self->kind == LW_TARGET_PROGRAM && access (path, X_OK) != 0)
+    return lw_fail (error, LW_ERROR_FAILED, _ ("“%s” is not executable. Allow it with “chmod +x”."),
+                    path);
+  if (elf->is_truncated)
+    return lw_fail (error, LW_ERROR_FAILED, _ ("The program “%s” is truncated. Build it again."),
+                    path);
+  return TRUE;
+}
+
+/* The debugger would take anything else for a device to open, or a command to run. */
+static gboolean
+check_address (const char *address, GError **error)
+{
+  const char *port = strrchr (address, ':');
+
+  if (!g_regex_match_simple ("^([\\w.-]*|\\[[[:xdigit:]:.]+\\]):\\d+\\z", address, LW_REGEX_BYTES,
+                             0) ||
+      !g_ascii_string_to_unsigned (port + 1, 10, 1, G_MAXUINT16, NULL, NULL))
+    return lw_fail (error, LW_ERROR_SYNTAX, _ ("“%s” is not HOST:PORT, such as localhost:2345."),
+                    address);
+  return TRUE;
+}
+
+/* Finds what is wrong before the debugger does: it is vague about programs, and dies of a
+ * truncated dump. */
+gboolean
+lw_target_check (const LwTarget *self, GError **error)
+{
+  g_autoptr (GError) read_error = NULL;
+  LwElfInfo elf;
+
+  if (self->kind == LW_TARGET_PROCESS)
+    return lw_process_check (self->pid, error);
+  if (self->kind == LW_TARGET_REMOTE && !check_address (self->address, error))
+    return FALSE;
+  if (g_strcmp0 (self->path, self->address) == 0)
+    return TRUE;
+
+  if (!lw_elf_inspect (self->path, &elf, &read_error))
+    return lw_fail (
+        error, LW_ERROR_FAILED,
+        self->kind == LW_TARGET_DUMP
+            ? _ ("Cannot open the dump “%s”: %s. Check the path.")
+            : _ ("Cannot open the program “%s”: %s. Check the path, or build it first."),
+        self->path, read_error->message);
+  if (self->folder != NULL && !g_file_test (self->folder, G_FILE_TEST_IS_DIR))
+    return lw_fail (error, LW_ERROR_FAILED, _ ("The working folder “%s” does not exist."),
+                    self->folder);
+
+  return self->kind == LW_TARGET_DUMP ? check_dump (self->path, &elf, error)
+                                      : check_program (self, &elf, error);
+}

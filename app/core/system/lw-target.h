@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/base/lw-exec-wrapper.h"
+#include "core/base/lw-focus.h"
+
+/* What the Terminal dock emulates. */
+#define LW_TARGET_TERM "xterm-256color"
+
+typedef enum
+{
+  LW_TARGET_PROGRAM,
+  LW_TARGET_DUMP,
+  LW_TARGET_PROCESS,
+  LW_TARGET_REMOTE,
+} LwTargetKind;
+
+/* What to debug, and how. Paths are absolute, and bytes. All but the path may be NULL. */
+typedef struct
+{
+  LwTargetKind kind;
+  char *path; /* of a remote target: a local copy of the program, or else the address */
+  GStrv arguments;
+  char *folder;
+  GStrv environment; /* NAME=VALUE, on top of our own */
+  char *debugger;
+  GStrv debugger_arguments;
+
+  int pid;              /* of a process */
+  char *address;        /* HOST:PORT of a remote target */
+  char *server_command; /* a shell command that starts the server there */
+
+  gboolean is_finding;      /* the Memory Checker took this dump, at an error */
+  LwFocus preferred_thread; /* the thread to show first there, if on_device; it names no kernel */
+  gboolean opens_quietly;   /* the source of main() is not brought forward */
+  char *introduction;       /* for a banner at the first stop */
+
+  /* Each of these adds to the preference of the same name. */
+  gboolean break_on_launch;
+  gboolean break_on_api_error;
+  gboolean stop_at_entry;
+} LwTarget;
+
+LwTarget *lw_target_new (LwTargetKind kind, const char *path);
+LwTarget *lw_target_new_for_file (const char *path);
+LwTarget *lw_target_new_for_process (int pid);
+LwTarget *lw_target_new_remote (const char *address, const char *program);
+LwTarget *lw_target_copy (const LwTarget *self);
+void lw_target_free (LwTarget *self);
+char *lw_target_dup_name (const LwTarget *self);
+char *lw_target_dup_program (const LwTarget *self);
+char *lw_target_dup_folder (const LwTarget *self);
+void lw_target_make_exec (const LwTarget *self, LwExec *exec);
+gboolean lw_target_check (const LwTarget *self, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwTarget, lw_target_free)

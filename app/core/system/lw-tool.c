@@ -1,0 +1,106 @@
+#include "core/system/lw-tool.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#include "core/base/lw-error.h"
+#include "core/base/lw-spawn.h"
+#include "core/base/lw-text.h"
+
+#define TIME_LIMIT_SECONDS 15
+#define MAX_OUTPUT_SIZE 131072
+#define CHECK_MSEC 20
+
+typedef struct
+{
+  GCancellable *callers;
+  GCancellable *stop;
+  gint64 deadline;
+} Limit;
+
+/* The caller's cancellable is polled: cancelled from another thread, GLib's sources can leak. */
+static gboolean
+check_limit (gpointer data)
+{
+  Limit *limit = data;
+
+  if (g_cancellable_is_cancelled (limit->callers) || g_get_monotonic_time () >= limit->deadline)
+    g_cancellable_cancel (limit->stop);
+  return G_SOURCE_CONTINUE;
+}
+
+static void
+keep_result (GObject *source, GAsyncResult *result, gpointer place)
+{
+  *(GAsyncResult **) place = g_object_ref (result);
+}
+
+static GAsyncResult *
+wait_for (GMainContext *context, GAsyncResult **place)
+{
+  while (*place == NULL)
+    g_main_context_iteration (context, TRUE);
+  return g_steal_pointer (place);
+}
+
+/* Fills @output, and waits for the end of @process. FALSE if that was given up. */
+static gboolean
+collect (GSubprocess *process, char *output, GCancellable *cancellable)
+{
+  g_autoptr (GMainContext) context = g_main_context_new ();
+  g_autoptr (GSource) timer = g_timeout_source_new (CHECK_MSEC);
+  g_autoptr (GCancellable) stop = g_cancellable_new ();
+  Limit limit = { cancellable, stop,
+                  g_get_monotonic_time () + TIME_LIMIT_SECONDS * G_TIME_SPAN_SECOND };
+  g_autoptr (GAsyncResult) read = NULL;
+  g_autoptr (GAsyncResult) ended = NULL;
+  GAsyncResult *result = NULL;
+
+  g_source_set_callback (timer, check_limit, &limit, NULL);
+  g_source_attach (timer, context);
+  g_main_context_push_thread_default (context);
+
+  g_input_stream_read_all_async (g_subprocess_get_stdout_pipe (process), output, MAX_OUTPUT_SIZE,
+                                 G_PRIORITY_DEFAULT, stop, keep_result, (gpointer) &result);
+  read = wait_for (context, &result);
+  /* One that has more to say ends by SIGPIPE. */
+  g_input_stream_close (g_subprocess_get_stdout_pipe (process), NULL, NULL);
+  /* A wait does not notice that it was cancelled before it began. */
+  if (!g_cancellable_is_cancelled (stop))
+    {
+      g_subprocess_wait_async (process, stop, keep_result, (gpointer) &result);
+      ended = wait_for (context, &result);
+    }
+
+  g_main_context_pop_thread_default (context);
+  g_source_destroy (timer);
+  return ended != NULL && g_subprocess_wait_finish (process, ended, NULL);
+}
+
+char *
+lw_tool_ask (const char *const *argv, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GSubprocessLauncher) launcher =
+      lw_spawn_new_launcher (G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_MERGE);
+  g_autoptr (GSubprocess) process = g_subprocess_launcher_spawnv (launcher, argv, error);
+  g_autofree char *output = g_malloc0 (MAX_OUTPUT_SIZE + 1);
+
+  if (process == NULL)
+    return NULL;
+
+  if (!collect (process, output, cancellable))
+    {
+      g_subprocess_force_exit (process);
+      lw_fail (error, LW_ERROR_FAILED, _ ("It did not answer within %d seconds."),
+               TIME_LIMIT_SECONDS);
+      return NULL;
+    }
+  if (!g_subprocess_get_successful (process))
+    {
+      g_strstrip (output);
+      output[strcspn (output, "\n")] = '\0';
+      lw_fail (error, LW_ERROR_FAILED, _ ("It fails to run: %.200s"), output);
+      return NULL;
+    }
+  return lw_text_for_display (output);
+}

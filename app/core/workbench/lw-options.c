@@ -1,0 +1,90 @@
+#include "core/workbench/lw-options.h"
+
+#include <glib/gi18n.h>
+
+#include "core/base/lw-error.h"
+
+void
+lw_options_clear (LwOptions *self)
+{
+  g_free (self->core);
+  g_free (self->attach);
+  g_free (self->remote);
+  g_free (self->debugger);
+  g_strfreev (self->source_dirs);
+  g_free (self->script);
+  g_free (self->report);
+  g_strfreev (self->command);
+}
+
+/* Whether the run starts from defaults, saves nothing and asks no questions. */
+gboolean
+lw_options_are_scripted (const LwOptions *self)
+{
+  return self->script != NULL && !self->interactive;
+}
+
+static gboolean
+check (const LwOptions *self, GError **error)
+{
+  int targets = (self->core != NULL) + (self->attach != NULL) + (self->remote != NULL) +
+                self->demo + (self->report != NULL);
+
+  if (targets > 1 || (self->command != NULL && (self->demo || self->report != NULL)))
+    return lw_fail (error, LW_ERROR_SYNTAX, _ ("Name one thing to debug."));
+  if (targets > 0 && self->command != NULL && self->command[1] != NULL)
+    return lw_fail (
+        error, LW_ERROR_SYNTAX,
+        _ ("The argument “%s” would reach no program: Lanewise does not start this one."),
+        self->command[1]);
+  if (self->json && self->report == NULL)
+    return lw_fail (error, LW_ERROR_SYNTAX, _ ("--json goes with --report."));
+
+  for (guint i = 0; self->source_dirs != NULL && self->source_dirs[i] != NULL; i++)
+    if (!g_file_test (self->source_dirs[i], G_FILE_TEST_IS_DIR))
+      return lw_fail (error, LW_ERROR_FAILED, _ ("The source folder “%s” does not exist."),
+                      self->source_dirs[i]);
+  return TRUE;
+}
+
+gboolean
+lw_options_parse (LwOptions *self, char **argv, GError **error)
+{
+  const GOptionEntry entries[] = {
+    { "core", 0, 0, G_OPTION_ARG_FILENAME, &self->core, N_ ("Open a GPU core dump"), N_ ("FILE") },
+    { "attach", 0, 0, G_OPTION_ARG_STRING, &self->attach, N_ ("Attach to a running process"),
+      N_ ("PID") },
+    { "remote", 0, 0, G_OPTION_ARG_STRING, &self->remote, N_ ("Connect to cuda-gdbserver"),
+      N_ ("HOST:PORT") },
+    { "demo", 0, 0, G_OPTION_ARG_NONE, &self->demo, N_ ("Debug the bundled example"), NULL },
+    { "debugger", 0, 0, G_OPTION_ARG_FILENAME, &self->debugger, N_ ("Use this cuda-gdb or gdb"),
+      N_ ("PATH") },
+    { "source-dir", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->source_dirs,
+      N_ ("Also look for source files here"), N_ ("DIR") },
+    { "script", 0, 0, G_OPTION_ARG_FILENAME, &self->script,
+      N_ ("Perform the actions in FILE (- for standard input), then exit"), N_ ("FILE") },
+    { "interactive", 0, 0, G_OPTION_ARG_NONE, &self->interactive,
+      N_ ("With --script: ask questions and remember state, as without it"), NULL },
+    { "report", 0, 0, G_OPTION_ARG_FILENAME, &self->report,
+      N_ ("Explain a GPU core dump, without a window"), N_ ("DUMP") },
+    { "json", 0, 0, G_OPTION_ARG_NONE, &self->json, N_ ("Write the report as JSON"), NULL },
+    { "check-setup", 0, 0, G_OPTION_ARG_NONE, &self->check_setup,
+      N_ ("Report on the debugger, the toolkit and the GPU, without a window"), NULL },
+    { "version", 0, 0, G_OPTION_ARG_NONE, &self->version, N_ ("Print the version"), NULL },
+    G_OPTION_ENTRY_NULL,
+  };
+  g_autoptr (GOptionContext) context = g_option_context_new (_ ("[PROGRAM [ARG…]]"));
+  g_auto (GStrv) words = g_strdupv (argv);
+  char **rest;
+
+  g_option_context_set_summary (context, _ ("A debugger for CUDA. Options end at PROGRAM, which "
+                                            "may also be a dump, a project or a folder."));
+  g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
+  g_option_context_set_strict_posix (context, TRUE);
+  if (!g_option_context_parse_strv (context, &words, error))
+    return FALSE;
+
+  rest = words + 1 + (g_strcmp0 (words[1], "--") == 0);
+  self->command = *rest != NULL ? g_strdupv (rest) : NULL;
+  return check (self, error);
+}

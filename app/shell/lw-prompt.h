@@ -1,8 +1,0 @@
-#pragma once
-
-#include "shell/lw-window.h"
-
-void lw_prompt_for_command (LwWindow *window,
-                            const char *command,
-                            const char *heading,
-                            const char *explanation);

@@ -1,0 +1,338 @@
+#include "shell/window/lw-quick-open.h"
+
+#include <glib/gi18n.h>
+
+#include "core/base/lw-text.h"
+#include "core/gdb/lw-gdb-symbols.h"
+#include "core/source/lw-file-search.h"
+
+#define MAX_ROWS 12
+#define WIDTH 560
+
+struct _LwQuickOpen
+{
+  GtkPopover parent_instance;
+
+  LwWindow *window; /* NULL once closed */
+  GtkEditable *entry;
+  GtkListBox *list;
+  GtkLabel *hint;
+
+  char *root;
+  GPtrArray *paths; /* local, or as the debugger names them */
+  GCancellable *walking;
+  guint n_sources_due;
+  gboolean is_accepted; /* Enter came before the file did */
+};
+
+G_DEFINE_FINAL_TYPE (LwQuickOpen, lw_quick_open, GTK_TYPE_POPOVER)
+
+/* Returns the name. @line is 0 if there is none. */
+static char *
+parse_query (LwQuickOpen *self, int *line)
+{
+  char *name = g_strstrip (g_strdup (gtk_editable_get_text (self->entry)));
+  char *colon = strrchr (name, ':');
+
+  *line = 0;
+  if (colon != NULL && colon[1 + strspn (colon + 1, "0123456789")] == '\0')
+    {
+      *line = (int) MIN (g_ascii_strtoull (colon + 1, NULL, 10), G_MAXINT);
+      *colon = '\0';
+    }
+  return name;
+}
+
+static LwSourcePanel *
+get_file_for_line (LwQuickOpen *self)
+{
+  return *gtk_editable_get_text (self->entry) == ':'
+             ? lw_documents_get_active (lw_window_get_documents (self->window))
+             : NULL;
+}
+
+static void
+add_row (LwQuickOpen *self, const char *path)
+{
+  g_autofree char *name = g_filename_display_basename (path);
+  g_autofree char *folder = g_path_get_dirname (path);
+  gsize skipped = self->root != NULL && g_str_has_prefix (folder, self->root) &&
+                          strchr ("/", folder[strlen (self->root)]) != NULL
+                      ? MIN (strlen (self->root) + 1, strlen (folder))
+                      : 0;
+  g_autofree char *place = lw_text_for_display (folder + skipped);
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12);
+  GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, "focusable", FALSE, NULL);
+  GtkWidget *detail = g_object_new (GTK_TYPE_LABEL, "label", place, "hexpand", TRUE, "xalign", 0.0,
+                                    "ellipsize", PANGO_ELLIPSIZE_START, "max-width-chars", 1, NULL);
+
+  gtk_widget_add_css_class (detail, "dim");
+  gtk_box_append (GTK_BOX (box),
+                  g_object_new (GTK_TYPE_LABEL, "label", name, "ellipsize", PANGO_ELLIPSIZE_MIDDLE,
+                                "max-width-chars", 44, NULL));
+  gtk_box_append (GTK_BOX (box), detail);
+  g_object_set_data_full (G_OBJECT (row), "lw-path", g_strdup (path), g_free);
+  gtk_list_box_append (self->list, row);
+}
+
+/* Returns how many. One file may have come under several names. */
+static guint
+add_matches (LwQuickOpen *self, const char *name)
+{
+  LwSourceMap *map = lw_session_get_source_map (lw_window_get_session (self->window));
+  g_autoptr (GPtrArray) best = lw_file_search_rank (self->paths, name, 4 * MAX_ROWS);
+  g_autoptr (GHashTable) listed = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  if (g_path_is_absolute (name) && g_file_test (name, G_FILE_TEST_IS_REGULAR))
+    g_ptr_array_insert (best, 0, (gpointer) name);
+  for (guint i = 0; i < best->len && g_hash_table_size (listed) < MAX_ROWS; i++)
+    {
+      g_autofree char *local = lw_source_map_resolve (map, g_ptr_array_index (best, i));
+      const char *path = local != NULL ? local : g_ptr_array_index (best, i);
+
+      if (g_hash_table_add (listed, g_strdup (path)))
+        add_row (self, path);
+    }
+  return g_hash_table_size (listed);
+}
+
+static void
+update (LwQuickOpen *self)
+{
+  LwSourcePanel *file = get_file_for_line (self);
+  int line;
+  g_autofree char *name = parse_query (self, &line);
+  g_autofree char *hint = NULL;
+
+  for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index (self->list, 0)) != NULL;)
+    gtk_list_box_remove (self->list, GTK_WIDGET (row));
+
+  if (file != NULL)
+    hint = g_strdup_printf (
+        _ ("Type a line of “%s”, from 1 to %d."),
+        lw_document_get_name (lw_source_panel_get_document (file)),
+        gtk_text_buffer_get_line_count (GTK_TEXT_BUFFER (lw_source_panel_get_document (file))));
+  else if (add_matches (self, name) == 0)
+    hint = g_strdup (self->n_sources_due > 0 ? _ ("Searching…")
+                     : self->paths->len > 0  ? _ ("No file has such a name.")
+                                             : _ ("Open a program or a project to see its files."));
+
+  gtk_label_set_text (self->hint, hint != NULL ? hint : "");
+  gtk_widget_set_visible (GTK_WIDGET (self->hint), hint != NULL);
+  gtk_list_box_select_row (self->list, gtk_list_box_get_row_at_index (self->list, 0));
+}
+
+static void
+accept_row (LwQuickOpen *self, GtkListBoxRow *row)
+{
+  LwWindow *window = self->window;
+  LwSourcePanel *file = get_file_for_line (self);
+  int line;
+  g_autofree char *name = parse_query (self, &line);
+  g_autofree char *path = NULL;
+
+  if (row != NULL)
+    path = g_strdup (g_object_get_data (G_OBJECT (row), "lw-path"));
+  else if (file != NULL && line > 0)
+    path = g_strdup (lw_source_panel_get_path (file));
+  self->is_accepted = path == NULL && self->n_sources_due > 0;
+  if (path == NULL)
+    return;
+
+  gtk_popover_popdown (GTK_POPOVER (self));
+  if (file != NULL)
+    lw_documents_edit (lw_window_get_documents (window), path, line);
+  else
+    lw_session_reveal (lw_window_get_session (window), path, line);
+}
+
+static void
+accept (LwQuickOpen *self)
+{
+  accept_row (self, gtk_list_box_get_selected_row (self->list));
+}
+
+static void
+on_typed (LwQuickOpen *self)
+{
+  self->is_accepted = FALSE;
+  update (self);
+}
+
+static void
+add_paths (LwQuickOpen *self, const char *const *paths)
+{
+  for (; *paths != NULL; paths++)
+    g_ptr_array_add (self->paths, g_strdup (*paths));
+}
+
+static void
+receive (LwQuickOpen *self, const char *const *paths)
+{
+  self->n_sources_due--;
+  if (self->window == NULL)
+    return;
+  add_paths (self, paths);
+  update (self);
+  if (self->is_accepted)
+    accept (self);
+}
+
+/* Libraries and GPU modules bring their sources as they load. */
+static void
+ask_debugger (LwJob *job, gpointer self)
+{
+  g_auto (GStrv) sources = lw_gdb_list_sources (job, NULL);
+
+  receive (self, (const char *const *) sources);
+}
+
+static void
+walk (GTask *task, gpointer source, gpointer folder, GCancellable *cancellable)
+{
+  GPtrArray *files = lw_file_search_walk (folder, cancellable);
+
+  g_ptr_array_add (files, NULL);
+  g_task_return_pointer (task, files, (GDestroyNotify) g_ptr_array_unref);
+}
+
+static void
+on_walked (GObject *source, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (LwQuickOpen) self = data;
+  g_autoptr (GPtrArray) files = g_task_propagate_pointer (G_TASK (result), NULL);
+
+  if (files != NULL)
+    receive (self, (const char *const *) files->pdata);
+  g_application_release (g_application_get_default ());
+}
+
+static void
+gather (LwQuickOpen *self)
+{
+  LwSession *session = lw_window_get_session (self->window);
+  GListModel *open = lw_documents_get_list (lw_window_get_documents (self->window));
+
+  for (guint i = g_list_model_get_n_items (open); i-- > 0;)
+    {
+      g_autoptr (LwSourcePanel) panel = g_list_model_get_item (open, i);
+
+      g_ptr_array_add (self->paths, g_strdup (lw_source_panel_get_path (panel)));
+    }
+  add_paths (self, lw_source_map_get_program_files (lw_session_get_source_map (session)));
+
+  self->root = lw_source_map_dup_root (lw_session_get_source_map (session));
+  if (self->root != NULL)
+    {
+      g_autoptr (GTask) task = g_task_new (NULL, self->walking, on_walked, g_object_ref (self));
+
+      self->n_sources_due++;
+      g_application_hold (g_application_get_default ());
+      g_task_set_task_data (task, g_strdup (self->root), g_free);
+      g_task_run_in_thread (task, walk);
+    }
+  if (lw_session_get_view (session) != NULL && get_file_for_line (self) == NULL)
+    {
+      self->n_sources_due++;
+      lw_inferior_start_job (lw_session_get_inferior (session), LW_PRIORITY_BACKGROUND,
+                             ask_debugger, g_object_ref (self), g_object_unref);
+    }
+}
+
+static gboolean
+on_key_pressed (LwQuickOpen *self, guint key)
+{
+  GtkListBoxRow *row = gtk_list_box_get_selected_row (self->list);
+  int step = key == GDK_KEY_Down ? 1 : key == GDK_KEY_Up ? -1 : 0;
+
+  if (step != 0 && row != NULL &&
+      (row = gtk_list_box_get_row_at_index (self->list, gtk_list_box_row_get_index (row) + step)))
+    gtk_list_box_select_row (self->list, row);
+  return step != 0;
+}
+
+/* The popover stays with the window: it cannot go in the middle of its own event. */
+static void
+lw_quick_open_unmap (GtkWidget *widget)
+{
+  LwQuickOpen *self = LW_QUICK_OPEN (widget);
+
+  self->window = NULL;
+  g_cancellable_cancel (self->walking);
+  g_ptr_array_set_size (self->paths, 0);
+
+  GTK_WIDGET_CLASS (lw_quick_open_parent_class)->unmap (widget);
+}
+
+void
+lw_quick_open_show (LwWindow *window, const char *text)
+{
+  GtkWidget *parent = gtk_window_get_child (GTK_WINDOW (window));
+  LwQuickOpen *self = g_object_new (LW_TYPE_QUICK_OPEN, "has-arrow", FALSE, NULL);
+
+  if (LW_IS_QUICK_OPEN (gtk_widget_get_first_child (parent)))
+    {
+      gtk_popover_popdown (GTK_POPOVER (gtk_widget_get_first_child (parent)));
+      gtk_widget_unparent (gtk_widget_get_first_child (parent));
+    }
+
+  self->window = window;
+  gtk_editable_set_text (self->entry, text);
+  g_signal_connect_swapped (self->entry, "changed", G_CALLBACK (on_typed), self);
+  gather (self);
+  update (self);
+
+  gtk_widget_insert_after (GTK_WIDGET (self), parent, NULL);
+  gtk_popover_set_pointing_to (GTK_POPOVER (self),
+                               &(GdkRectangle){ gtk_widget_get_width (parent) / 2, 52, 1, 1 });
+  gtk_popover_popup (GTK_POPOVER (self));
+  gtk_editable_set_position (self->entry, -1);
+}
+
+static void
+lw_quick_open_finalize (GObject *object)
+{
+  LwQuickOpen *self = LW_QUICK_OPEN (object);
+
+  g_ptr_array_unref (self->paths);
+  g_object_unref (self->walking);
+  g_free (self->root);
+
+  G_OBJECT_CLASS (lw_quick_open_parent_class)->finalize (object);
+}
+
+static void
+lw_quick_open_class_init (LwQuickOpenClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = lw_quick_open_finalize;
+  GTK_WIDGET_CLASS (klass)->unmap = lw_quick_open_unmap;
+}
+
+static void
+lw_quick_open_init (LwQuickOpen *self)
+{
+  GtkWidget *box = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing",
+                                 4, "width-request", WIDTH, NULL);
+  GtkEventController *keys = gtk_event_controller_key_new ();
+
+  self->paths = g_ptr_array_new_with_free_func (g_free);
+  self->walking = g_cancellable_new ();
+  self->entry =
+      g_object_new (GTK_TYPE_ENTRY, "placeholder-text", _ ("File name, or name:line"), NULL);
+  self->list = g_object_new (GTK_TYPE_LIST_BOX, "can-focus", FALSE, NULL);
+  self->hint = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "margin-start", 8, NULL);
+  lw_widget_set_label (self->entry, _ ("File or line to go to"));
+  lw_widget_set_label (self->list, _ ("Matching files"));
+  gtk_widget_add_css_class (GTK_WIDGET (self->hint), "dim");
+  gtk_widget_add_css_class (GTK_WIDGET (self), "quick-open");
+
+  g_signal_connect_swapped (self->entry, "activate", G_CALLBACK (accept), self);
+  g_signal_connect_swapped (self->list, "row-activated", G_CALLBACK (accept_row), self);
+  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key_pressed), self);
+  gtk_widget_add_controller (GTK_WIDGET (self->entry), keys);
+
+  gtk_box_append (GTK_BOX (box), GTK_WIDGET (self->entry));
+  gtk_box_append (GTK_BOX (box), GTK_WIDGET (self->list));
+  gtk_box_append (GTK_BOX (box), GTK_WIDGET (self->hint));
+  gtk_popover_set_child (GTK_POPOVER (self), box);
+}

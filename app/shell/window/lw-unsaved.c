@@ -1,0 +1,194 @@
+#include "shell/window/lw-unsaved.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_NAMES 8
+
+typedef struct
+{
+  LwWindow *window;
+  GPtrArray *panels; /* whose edits are still to be settled */
+  GtkWidget *page;   /* to close afterwards, or NULL */
+  LwDoneFunc done;
+  gpointer data;
+} Request;
+
+static LwDocument *
+get_document (Request *request, guint index)
+{
+  return lw_source_panel_get_document (g_ptr_array_index (request->panels, index));
+}
+
+/* For @page alone, or with NULL for every file. */
+static Request *
+request_new (LwWindow *window, GtkWidget *page, LwDoneFunc done, gpointer data)
+{
+  GListModel *all = lw_documents_get_list (lw_window_get_documents (window));
+  Request *request = g_new (Request, 1);
+
+  *request = (Request){ g_object_ref (window), g_ptr_array_new_with_free_func (g_object_unref),
+                        page != NULL ? g_object_ref (page) : NULL, done, data };
+  for (guint i = 0; i < g_list_model_get_n_items (all); i++)
+    {
+      g_autoptr (LwSourcePanel) panel = g_list_model_get_item (all, i);
+
+      if ((page == NULL || page == GTK_WIDGET (panel)) &&
+          lw_document_is_unsaved (lw_source_panel_get_document (panel)))
+        g_ptr_array_add (request->panels, g_steal_pointer (&panel));
+    }
+  return request;
+}
+
+static gboolean
+is_open (Request *request, GtkWidget *page)
+{
+  return gtk_widget_get_realized (GTK_WIDGET (request->window)) &&
+         lw_dock_area_contains (lw_window_get_dock_area (request->window), page);
+}
+
+static void
+finish (Request *request, gboolean ok)
+{
+  if (ok && request->page != NULL && is_open (request, request->page))
+    lw_dock_area_remove (lw_window_get_dock_area (request->window), request->page);
+  if (request->done != NULL)
+    request->done (ok, request->data);
+
+  g_ptr_array_unref (request->panels);
+  g_clear_object (&request->page);
+  g_object_unref (request->window);
+  g_free (request);
+}
+
+static void save_next (Request *request);
+
+static void
+on_saved (gboolean ok, gpointer data)
+{
+  Request *request = data;
+  g_autoptr (GtkWidget) page = g_ptr_array_steal_index (request->panels, 0);
+
+  if (!ok && is_open (request, page))
+    lw_dock_area_focus (lw_window_get_dock_area (request->window), page);
+  if (ok && gtk_widget_get_realized (GTK_WIDGET (request->window)))
+    save_next (request);
+  else
+    finish (request, FALSE);
+}
+
+static void
+save_next (Request *request)
+{
+  if (request->panels->len > 0)
+    lw_document_save (get_document (request, 0), on_saved, request);
+  else
+    finish (request, TRUE);
+}
+
+static void
+on_response (GObject *dialog, const char *response, Request *request)
+{
+  g_signal_handlers_disconnect_by_data (dialog, request);
+  g_signal_handlers_disconnect_by_func (request->window, gtk_window_close, dialog);
+  if (g_str_equal (response, "save"))
+    {
+      save_next (request);
+      return;
+    }
+
+  for (guint i = 0; g_str_equal (response, "discard") && i < request->panels->len; i++)
+    lw_document_revert (get_document (request, i));
+  finish (request, g_str_equal (response, "discard"));
+}
+
+static char *
+list_names (Request *request)
+{
+  GString *names = g_string_new (NULL);
+
+  for (guint i = 0; i < MIN (request->panels->len, MAX_NAMES); i++)
+    g_string_append_printf (names, i > 0 ? "\n%s" : "%s",
+                            lw_document_get_name (get_document (request, i)));
+  return g_string_free (g_string_append (names, request->panels->len > MAX_NAMES ? "\n…" : ""),
+                        FALSE);
+}
+
+static void
+ask (Request *request)
+{
+  guint count = request->panels->len;
+  g_autofree char *names = list_names (request);
+  AdwMessageDialog *dialog;
+
+  if (count == 0)
+    {
+      finish (request, TRUE);
+      return;
+    }
+
+  dialog = ADW_MESSAGE_DIALOG (adw_message_dialog_new (
+      GTK_WINDOW (request->window),
+      ngettext ("Save Changes to This File?", "Save Changes to These Files?", count), names));
+  adw_message_dialog_add_responses (dialog, "cancel", _ ("_Cancel"), "discard", _ ("Do_n’t Save"),
+                                    "save", _ ("_Save"), NULL);
+  adw_message_dialog_set_response_appearance (dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
+  adw_message_dialog_set_response_appearance (dialog, "save", ADW_RESPONSE_SUGGESTED);
+  adw_message_dialog_set_default_response (dialog, "save");
+  adw_message_dialog_set_close_response (dialog, "cancel");
+  gtk_window_set_title (GTK_WINDOW (dialog), _ ("Unsaved Changes"));
+  g_signal_connect (dialog, "response", G_CALLBACK (on_response), request);
+  g_signal_connect_object (request->window, "unmap", G_CALLBACK (gtk_window_close), dialog,
+                           G_CONNECT_SWAPPED);
+  gtk_window_present (GTK_WINDOW (dialog));
+}
+
+/* Without a question, as before a build. */
+void
+lw_unsaved_save_all (LwWindow *window, LwDoneFunc done, gpointer data)
+{
+  save_next (request_new (window, NULL, done, data));
+}
+
+/* Asks whether to save or discard, as before another project is opened. */
+void
+lw_unsaved_confirm (LwWindow *window, LwDoneFunc done, gpointer data)
+{
+  ask (request_new (window, NULL, done, data));
+}
+
+static gboolean
+on_page_close_request (LwWindow *window, GtkWidget *page)
+{
+  if (!LW_IS_SOURCE_PANEL (page))
+    return FALSE;
+  ask (request_new (window, page, NULL, NULL));
+  return TRUE;
+}
+
+static void
+close_if_settled (gboolean ok, gpointer window)
+{
+  if (ok)
+    gtk_window_close (window);
+}
+
+static gboolean
+on_close_request (LwWindow *window)
+{
+  Request *request = request_new (window, NULL, close_if_settled, window);
+  gboolean must_ask = request->panels->len > 0;
+
+  if (must_ask)
+    ask (request);
+  else
+    finish (request, FALSE);
+  return must_ask;
+}
+
+void
+lw_unsaved_guard (LwWindow *window)
+{
+  g_signal_connect (window, "close-request", G_CALLBACK (on_close_request), NULL);
+  g_signal_connect_object (lw_window_get_dock_area (window), "close-request",
+                           G_CALLBACK (on_page_close_request), window, G_CONNECT_SWAPPED);
+}

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <adwaita.h>
+
+#include "core/project/lw-workspace.h"
+#include "dock/lw-dock-area.h"
+#include "panels/base/lw-panel.h"
+#include "shell/window/lw-documents.h"
+
+/* A kind of dock. Registering it also makes its item in Debug > Windows. */
+typedef struct
+{
+  const char *id;    /* in scripts and saved layouts; numbered ones get "-1" to "-4" */
+  const char *title; /* untranslated; numbered ones get " 1" to " 4" */
+  GType (*get_type) (void);
+  LwDockPlace place;
+  guint count;         /* 1, or 4 for numbered docks */
+  gboolean is_default; /* (the first one) is open in the default layout */
+  const char *accel;   /* for the first one, or NULL */
+} LwPanelKind;
+
+/* Places in the toolbar, left to right. */
+typedef enum
+{
+  LW_TOOLBAR_RUN,
+  LW_TOOLBAR_TARGET,
+  LW_TOOLBAR_FOCUS,
+  LW_TOOLBAR_FREEZE,
+  LW_TOOLBAR_DISPLAY,
+  LW_N_TOOLBAR_PLACES,
+} LwToolbarPlace;
+
+typedef void (*LwPanelFunc) (const char *id, LwPanel *panel, gpointer data);
+
+/* The main window. It knows no dock and no command by name: the features in lw-features.h add
+ * them. */
+#define LW_TYPE_WINDOW (lw_window_get_type ())
+G_DECLARE_FINAL_TYPE (LwWindow, lw_window, LW, WINDOW, GtkApplicationWindow)
+
+LwWindow *lw_window_new (GtkApplication *application, LwSession *session, gboolean is_scripted);
+/* Call it once the features have added their menu items. */
+void lw_window_complete (LwWindow *self);
+LwSession *lw_window_get_session (LwWindow *self);
+LwInferior *lw_window_get_inferior (LwWindow *self);
+LwWorkspace *lw_window_get_workspace (LwWindow *self);
+LwDockArea *lw_window_get_dock_area (LwWindow *self);
+LwDocuments *lw_window_get_documents (LwWindow *self);
+gboolean lw_window_is_scripted (LwWindow *self);
+LwWindow *lw_window_hold (LwWindow *self);
+void lw_window_release (LwWindow *self);
+gboolean lw_window_is_held (LwWindow *self);
+void lw_window_add_tool (LwWindow *self, LwToolbarPlace place, GtkWidget *widget);
+GtkWidget *lw_window_get_start_page (LwWindow *self);
+void lw_window_show_start_page (LwWindow *self);
+void lw_window_leave_start_page (LwWindow *self);
+void lw_window_describe_status (LwWindow *self, JsonBuilder *builder);
+
+/* lw-window-panels.c */
+void lw_window_add_panel_kinds (LwWindow *self, const LwPanelKind *kinds, guint n_kinds);
+LwPanel *lw_window_get_panel (LwWindow *self, const char *id);
+LwPanel *lw_window_get_visible_panel (LwWindow *self, const char *id);
+LwPanel *lw_window_show_panel (LwWindow *self, const char *id);
+void lw_window_foreach_panel (LwWindow *self, LwPanelFunc func, gpointer data);
+JsonNode *lw_window_save_layout (LwWindow *self);
+gboolean lw_window_load_layout (LwWindow *self, JsonNode *layout);
+void lw_window_reset_layout (LwWindow *self);

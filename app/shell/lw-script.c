@@ -20,6 +20,7 @@ typedef struct
   LwWindow *window;
   LwSession *session;
   GBufferedInputStream *input;
+  GString *line; /* not on the fiber's stack, which is abandoned if the user quits meanwhile */
   char *name;
   LwScriptDoneFunc done;
   gpointer data;
@@ -368,7 +369,7 @@ read_byte (Script *script, GError **error)
 static char *
 read_line (Script *script, GError **error)
 {
-  g_autoptr (GString) line = g_string_new (NULL);
+  GString *line = g_string_truncate (script->line, 0);
   int byte = read_byte (script, error);
 
   if (byte == '\n' && script->is_after_cr)
@@ -382,7 +383,7 @@ read_line (Script *script, GError **error)
     lw_fail (error, LW_ERROR_SYNTAX, _ ("The text is not UTF-8. Save the file as UTF-8."));
   if (*error != NULL || (byte == EOF && line->len == 0))
     return NULL;
-  return g_string_free (g_steal_pointer (&line), FALSE);
+  return g_strdup (line->str);
 }
 
 static void
@@ -417,6 +418,7 @@ script_main (gpointer data)
   g_object_unref (script->window);
   g_object_unref (script->session);
   g_object_unref (script->input);
+  g_string_free (script->line, TRUE);
   g_free (script->name);
   g_free (script->problem);
   g_free (script);
@@ -432,6 +434,7 @@ lw_script_run (
   script->window = g_object_ref (window);
   script->session = g_object_ref (lw_window_get_session (window));
   script->input = G_BUFFERED_INPUT_STREAM (g_buffered_input_stream_new (input));
+  script->line = g_string_new (NULL);
   script->name = g_filename_display_name (name);
   script->done = done;
   script->data = data;

@@ -125,7 +125,7 @@ class Writes(Case):
                 ("ul", "18446744073709551615", None), ("n", "0xffffffff", "-1"),
                 ("n", "-2147483648", None), ("c", "65 'A'", None), ("c", "'\\n'", "10 '\\n'"),
                 ("w", "19990 L'世'", None),
-            ("wide", "-170141183460469231731687303715884105728", None),
+                ("wide", "-170141183460469231731687303715884105728", None),
                 ("bf.mid", "-16", None), ("colour", "GREEN", None), ("n", "d > 0 ? 2.9 : 1", "2")]:
             with self.subTest(f"{name} := {typed}"):
                 app.do(f"set-value {name} := {typed}")

@@ -52,11 +52,12 @@ spell_name (Speller *self, const char *name)
 {
   g_auto (LwOperand) operand = { .text = g_strdup (name) };
 
+  if (is_among (name, "nan inf NAN INFINITY"))
+    return NULL;
+
   /* So says the debugger of every cooperative launch. */
   if (g_str_equal (name, "gridDim") && (self->scope == NULL || is_on_device (self)))
     g_string_append (self->doubts, "(gridDim.x == 1 && gridDim.y == 1 && gridDim.z == 1) || ");
-  else if (is_among (name, "nan inf NAN INFINITY"))
-    return NULL;
   else if (is_on_device (self) && *name != '$')
     {
       if (!lw_resolve_device_name (self->scope, &operand, NULL) || operand.is_computed ||
@@ -454,6 +455,6 @@ lw_condition_parse (const LwScope *scope, const char *text, GError **error)
     return g_steal_pointer (&node);
 
   lw_fail (error, LW_ERROR_SIDE_EFFECT,
-           _ ("The condition would change the program. To compare, write “==”."));
+           _ ("The condition changes the program. To compare, write “==”."));
   return NULL;
 }

@@ -164,8 +164,9 @@ lw_compiled_files_can_be_mistaken (LwCompiledFiles *self, const char *working_fo
     for (guint i = 0; i < files->len; i++)
       {
         const LwCompiledFile *file = files->pdata[i];
+        g_autofree char *in_place = lw_compiled_path_join (working_folder, file->path);
 
-        if ((*file->path != '/' || !g_file_test (file->path, G_FILE_TEST_EXISTS)) &&
+        if (!g_file_test (in_place, G_FILE_TEST_EXISTS) &&
             (has_tail_of (working_folder, file->path) ||
              (*file->folder == '/' && has_tail_of (file->folder, file->path))))
           return TRUE;

@@ -102,8 +102,9 @@ is_plausible (const Query *query, const char *candidate, LwLikeness likeness, gb
     return TRUE;
   if (likeness == LW_LIKENESS_OTHER_CHECKSUM || (likeness == LW_LIKENESS_OTHER_SIZE && !is_named))
     return FALSE;
-  /* A folder that was compiled from has not moved, so what is in it is its own. */
-  if (has_moved && likeness != LW_LIKENESS_SAME_SIZE &&
+  /* A folder that was compiled from has not moved, so what is in it is its own. That says nothing
+   * against the user's word on a file that is not known to be the program's. */
+  if (has_moved && likeness != LW_LIKENESS_SAME_SIZE && (query->file != NULL || !is_named) &&
       (lw_compiled_files_has_folder (query->search->compiled, folder) ||
        (!is_named && is_misplaced (query->search, query->path, candidate))))
     return FALSE;

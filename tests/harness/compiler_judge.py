@@ -104,8 +104,10 @@ def read_warp_watches(app, expressions):
 
 
 def is_unknown(text):
-    """nvcc keeps a few variables nowhere, even with -G. To say so is no wrong value."""
-    return text in ("???", "not in scope") or text.startswith("No symbol")
+    """nvcc keeps a few variables nowhere, even with -G, and cuda-gdb 12.4 cannot tell the address
+    of some. To say so is no wrong value."""
+    return text in ("???", "not in scope") or text.startswith(
+        ("No symbol", "The debugger knows only the offset"))
 
 
 def find_wrong_watches(expressions, rows, outcome, lane):

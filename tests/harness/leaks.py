@@ -20,13 +20,15 @@ KNOWN = [
     (None, "g_strconcat", "libgtk-4"),  # its completions of a typed path
     (40, "g_object_new", "libgio-2"),  # its GFiles
     (176, "g_object_new", "libgtk-4"),  # gdk_x11_selection_input_stream_new_finish() refs twice
+    (48, "pango_font_description_copy_static", "libgtk-4"),  # a text view's pre-edit text
 ]
 LEAK = re.compile(r"(?m)^(Direct|Indirect) leak of (\d+) byte.s. in (\d+) .*\n(?: +#.*\n)+")
 OUR_FRAME = re.compile(r" in (?!main |lw_application_run )\w+ \S*app/")
 
 
 def meets_gtk_leaks(test):
-    """Marks a test that opens a file chooser, or takes a paste or a drop from another program.
+    """Marks a test that opens a file chooser, composes a character, or takes a paste or a drop
+    from another program.
 
     It makes the test's windows several times slower.
     """

@@ -2,6 +2,7 @@
 import subprocess
 
 from harness import HOST_DEBUGGER, Case
+from harness.leaks import meets_gtk_leaks
 
 # Of these, only the lone CR ends a line.
 ODD = "/* a\u2029b\u2028c\x85d\fe\vf\u2029\u2029 \ufdd0\ufdd1\ufdd1\ufdd3 */\n/* g\rh */\n"
@@ -9,6 +10,7 @@ SOURCE = ODD + "int main (void) {\n  int line = __LINE__;\n  line = __LINE__;\n 
 
 
 class LineNumbers(Case):
+    @meets_gtk_leaks
     def test_arrow_breakpoints_and_saving(self):
         path = self.folder / "odd.c"
         path.write_bytes(SOURCE.encode())

@@ -92,7 +92,8 @@ class LostWork(ProjectCase):
                                    ("squares[2]", "4", lambda: app.click("window", "Locals")),
                                    ("dropped", None, lambda: app.key("Escape"))]:
             app.do("show watch-1")
-            app.click("watch-1", "total")
+            # A row that has not been clicked yet, or two quick rounds would make a double click.
+            app.click("watch-1", list(expected)[-1])
             app.key("End")
             app.type(text)
             leave()

@@ -7,6 +7,7 @@ import unittest
 
 from harness import (CUDA_GDB, HOST_DEBUGGER, PROGRAMS, Case, build, dump, line_of, needs_cuda_gdb,
                      needs_nvcc)
+from harness.known_registers import check_frames
 
 MAIN = "int near (void), far (void);\nint main (void) {\n  return far () + near () - 3;\n}\n"
 NEAR = "int near (void) {\n  return 1;\n}\n"
@@ -73,6 +74,16 @@ class Namesakes(SourceCase):
         app = self.open(tree / "p")
         self.assertEqual(app.do("break far", "start")["function"], "far")
         self.assertIsNone(self.shown(app))
+
+    def test_a_library_that_is_loaded_later_takes_no_breakpoint(self):
+        tree = self.write("tree", {**TREE, "main.c": (
+            "#include <dlfcn.h>\nint near (void);\nint main (void) {\n  ((int (*) (void)) "
+            'dlsym (dlopen ("./far.so", RTLD_NOW), "far")) ();\n  return near ();\n}\n')})
+        self.run_in(tree, "cc -g -shared -fPIC lib/util.c -o far.so",
+                    "cc -g main.c util.c -ldl -o p", "rm -r lib")
+        app = self.open(tree / "p")
+        self.assertEqual(app.do(f"break {tree}/util.c:2", "start")["function"], "near")
+        self.assertEqual(self.shown(app), "tree/util.c")
 
     def test_a_moved_tree(self):
         tree = self.write("built", TREE)
@@ -143,6 +154,35 @@ class Namesakes(SourceCase):
         self.assertIsNone(self.shown(app))
         app = self.start("--debugger", CUDA_GDB, shutil.copy(dump("spaces"), folders["longer"]))
         self.assertIsNone(self.shown(app))
+
+
+class Edited(SourceCase):
+    """What is read from the source to find a value is read from the text that was compiled."""
+
+    def test_the_type_of_an_enum(self):
+        tree = self.write("tree", {"main.cpp": (
+            "enum Fixed : unsigned { A };\nint main () {\n  Fixed fixed = A;\n"
+            "  return fixed;\n}\n")})
+        self.run_in(tree, "c++ -g main.cpp -o p")
+        app = self.open(tree / "p")
+        app.do("break main.cpp:4", "start", "go-to main.cpp:1", "view-code")
+        app.focus()
+        for text in "enum Plain { B };\n", "\n":
+            app.type(text)
+            app.key("ctrl+s")
+            app.until(lambda: text + "enum Fixed" in (tree / "main.cpp").read_text())
+        self.assertEqual(app.watch("fixed - 1"), ["4294967295"])
+
+    @needs_cuda_gdb
+    def test_an_assignment_that_the_compiler_dropped(self):
+        text = (PROGRAMS / "registers.cu").read_text()
+        tree = self.write("tree", {"registers.cu": text})
+        app = self.start("--debugger", CUDA_GDB, "--source-dir", tree, dump("registers-unread"))
+        lines = app.print("source")["lines"]
+        self.write("tree", {"registers.cu": "\n" * 100 + text.replace("latest = 1000", "t = 1")})
+        app.until(lambda: app.print("source")["lines"], lines + 100)
+        app.do("focus thread (5,0,0)")
+        self.assertIn("unread.t", check_frames(self, app, 5))
 
 
 class Advice(SourceCase):

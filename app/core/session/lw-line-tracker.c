@@ -88,10 +88,12 @@ lw_line_tracker_add (LwLineTracker *self, const LwSplice *splices, guint n_splic
   lw_line_tracker_recall (self, splices, n_splices);
 }
 
-/* The text has been saved. */
+/* The text has been saved, over @old_text. */
 void
-lw_line_tracker_commit (LwLineTracker *self)
+lw_line_tracker_commit (LwLineTracker *self, GRefString *old_text)
 {
+  if (self->edits->compiled_text == NULL)
+    self->edits->compiled_text = g_ref_string_acquire (old_text);
   self->edits->n_saved = self->edits->splices->len;
   g_hash_table_remove_all (self->saved_lines);
 }

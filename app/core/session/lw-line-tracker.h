@@ -11,5 +11,5 @@ LwLineTracker *lw_line_tracker_new (LwSession *session, const char *path);
 void lw_line_tracker_free (LwLineTracker *self);
 void lw_line_tracker_add (LwLineTracker *self, const LwSplice *splices, guint n_splices);
 void lw_line_tracker_recall (LwLineTracker *self, const LwSplice *splices, guint n_splices);
-void lw_line_tracker_commit (LwLineTracker *self);
+void lw_line_tracker_commit (LwLineTracker *self, GRefString *old_text);
 void lw_line_tracker_revert (LwLineTracker *self);

@@ -10,15 +10,27 @@ skip_lines (const char *text, int count)
   return text;
 }
 
-/* The bytes of some lines of a @file that the debugger names, or NULL if it is not found. */
+/* The text of a @file that the debugger names, without the edits that the program has not seen.
+ * NULL if it is not found. */
+char *
+lw_source_read (LwSourceMap *map, const char *file)
+{
+  char *text = g_strdup (lw_source_map_get_compiled_text (map, file));
+  g_autofree char *path = text == NULL ? lw_source_map_resolve (map, file) : NULL;
+
+  if (path != NULL)
+    g_file_get_contents (path, &text, NULL, NULL);
+  return text;
+}
+
+/* Some lines of that. */
 char *
 lw_source_read_lines (LwSourceMap *map, const char *file, int first, int count)
 {
-  g_autofree char *path = lw_source_map_resolve (map, file);
-  g_autofree char *text = NULL;
+  g_autofree char *text = lw_source_read (map, file);
   const char *start;
 
-  if (path == NULL || !g_file_get_contents (path, &text, NULL, NULL))
+  if (text == NULL)
     return NULL;
 
   start = skip_lines (text, first - 1);

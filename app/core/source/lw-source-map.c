@@ -16,9 +16,12 @@ struct _LwSourceMap
 };
 
 static void
-edits_free (gpointer edits)
+edits_free (gpointer data)
 {
-  g_array_unref (((LwEdits *) edits)->splices);
+  LwEdits *edits = data;
+
+  g_array_unref (edits->splices);
+  g_clear_pointer (&edits->compiled_text, g_ref_string_release);
   g_free (edits);
 }
 
@@ -325,6 +328,7 @@ lw_source_map_forget_saved_edits (LwSourceMap *self)
     {
       g_array_remove_range (edits->splices, 0, edits->n_saved);
       edits->n_saved = 0;
+      g_clear_pointer (&edits->compiled_text, g_ref_string_release);
     }
 }
 
@@ -337,9 +341,19 @@ find_edits (LwSourceMap *self, const char *path)
 
   g_hash_table_iter_init (&iter, self->edits);
   while (g_hash_table_iter_next (&iter, (gpointer *) &local_path, (gpointer *) &edits))
-    if (edits->splices->len > 0 && lw_source_map_matches (self, path, local_path))
+    if ((edits->splices->len > 0 || edits->compiled_text != NULL) &&
+        lw_source_map_matches (self, path, local_path))
       return edits;
   return NULL;
+}
+
+/* NULL unless the file has been saved over since the run began. */
+const char *
+lw_source_map_get_compiled_text (LwSourceMap *self, const char *path)
+{
+  const LwEdits *edits = find_edits (self, path);
+
+  return edits != NULL ? edits->compiled_text : NULL;
 }
 
 /* The two differ while a file is edited under a program that was built before. */

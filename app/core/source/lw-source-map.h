@@ -11,6 +11,7 @@ typedef struct
 {
   GArray *splices;
   guint n_saved;
+  GRefString *compiled_text; /* what the file held before the first of those, or NULL */
 } LwEdits;
 
 LwSourceMap *lw_source_map_new (void);
@@ -36,6 +37,7 @@ gboolean lw_source_map_is_program_file (LwSourceMap *self, const char *local_pat
 
 LwEdits *lw_source_map_ensure_edits (LwSourceMap *self, const char *local_path);
 void lw_source_map_forget_saved_edits (LwSourceMap *self);
+const char *lw_source_map_get_compiled_text (LwSourceMap *self, const char *path);
 int lw_source_map_to_text_line (LwSourceMap *self, const char *path, int program_line);
 int lw_source_map_to_saved_line (LwSourceMap *self, const char *path, int program_line);
 int lw_source_map_to_program_line (LwSourceMap *self, const char *path, int text_line);

@@ -5,6 +5,7 @@
 #include "core/base/lw-fiber.h"
 #include "core/gdb/lw-gdb-location.h"
 #include "core/gdb/lw-gdb-names.h"
+#include "core/source/lw-source-lines.h"
 #include "core/values/lw-dead-stores.h"
 #include "core/values/lw-device-frame.h"
 
@@ -94,14 +95,13 @@ static const char *
 get_source (const LwScope *scope, const char *file)
 {
   GHashTable *sources = scope->view->sources;
-  g_autofree char *path = NULL;
   char *text = g_hash_table_lookup (sources, file);
 
   if (text != NULL)
     return text;
 
-  path = lw_source_map_resolve (lw_inferior_get_source_map (scope->inferior), file);
-  if (path == NULL || !g_file_get_contents (path, &text, NULL, NULL))
+  text = lw_source_read (lw_inferior_get_source_map (scope->inferior), file);
+  if (text == NULL)
     text = g_strdup ("");
   g_hash_table_insert (sources, g_strdup (file), text);
   return text;

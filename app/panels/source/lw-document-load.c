@@ -126,7 +126,7 @@ adopt_file (LwDocument *self)
   else if (splices != NULL)
     {
       lw_line_tracker_add (self->tracker, splices, load->file_splices->len);
-      lw_line_tracker_commit (self->tracker);
+      lw_line_tracker_commit (self->tracker, load->old_saved_text);
     }
 
   gtk_text_buffer_set_modified (GTK_TEXT_BUFFER (self), load->draft != NULL);

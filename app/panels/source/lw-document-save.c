@@ -53,9 +53,9 @@ end_save (Save *save, gboolean ok)
 static void
 mark_saved (LwDocument *self, const char *text)
 {
+  lw_line_tracker_commit (self->tracker, self->saved_text);
   g_ref_string_release (self->saved_text);
   self->saved_text = g_ref_string_new (text);
-  lw_line_tracker_commit (self->tracker);
   gtk_text_buffer_set_modified (GTK_TEXT_BUFFER (self), FALSE);
   lw_document_set_trouble (self, LW_DOCUMENT_FINE, NULL);
 }

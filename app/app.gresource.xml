@@ -12,9 +12,6 @@
     <file alias="styles/warp.css">panels/warp/warp.css</file>
     <file alias="styles/project.css">shell/project/project.css</file>
     <file alias="styles/shell.css">shell/shell.css</file>
-    <file>core/project/resources/template/Makefile</file>
-    <file>core/project/resources/template/gitignore</file>
-    <file>core/project/resources/template/main.cu</file>
     <file>panels/info/lw-bookmark-popover.ui</file>
     <file>panels/info/lw-focus-picker.ui</file>
     <file>panels/source/resources/languages/cuda.lang</file>

@@ -2,6 +2,7 @@ app_include = include_directories('.')
 
 subdir('mi')
 subdir('core')
+subdir('cli')
 subdir('dock')
 subdir('panels')
 subdir('shell')
@@ -14,13 +15,26 @@ core_dep = declare_dependency(
   dependencies: core_deps,
 )
 
+core_resources = [
+  demo_resources,
+  gnome.compile_resources('core', 'core.gresource.xml', c_name: 'lw_core'),
+]
+
+lanewise_cli = executable(
+  'lanewise-cli',
+  cli_sources,
+  core_resources,
+  dependencies: core_dep,
+  install: true,
+)
+
 lanewise = executable(
   'lanewise',
   dock_sources,
   panels_sources,
   shell_sources,
   data_resources,
-  demo_resources,
+  core_resources,
   gnome.compile_resources('app', 'app.gresource.xml', c_name: 'lw_app'),
   dependencies: [core_dep, ui_deps],
   install: true,

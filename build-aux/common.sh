@@ -85,8 +85,8 @@ configure() {
   fi
 }
 
-# Leaves the optimised program at _build/app/lanewise.
+# Leaves the optimised programs in _build/app.
 build_program() {
   configure _build -Dbuildtype=debugoptimized -Db_sanitize=none "$@"
-  ninja -C _build app/lanewise data/gschemas.compiled lanewise-gmo
+  ninja -C _build app/lanewise app/lanewise-cli data/gschemas.compiled lanewise-gmo
 }

@@ -6,7 +6,7 @@ subdir('benchmarks')
 
 python = find_program('python3')
 runner = files('run.py')
-built = [lanewise, schemas, catalogues]
+built = [lanewise, lanewise_cli, schemas, catalogues]
 test_env = {
   'LANEWISE': lanewise.full_path(),
   'LANEWISE_TEST_CACHE': meson.current_build_dir() / 'cache',

@@ -1,14 +1,10 @@
 #include "shell/lw-application.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <gio/gunixinputstream.h>
-#include <glib-unix.h>
 #include <glib/gi18n.h>
 
 #include "shell/features/lw-features.h"
 #include "shell/lw-click-guard.h"
-#include "shell/lw-script.h"
+#include "shell/lw-window-script.h"
 
 #define RESOURCE_PATH "/org/lanewise/Lanewise/"
 
@@ -17,7 +13,7 @@ struct _LwApplication
   AdwApplication parent_instance;
 
   const LwOptions *options;
-  LwSession *session;
+  LwWorkbench *workbench;
   GInputStream *script;
   int exit_status;
 };
@@ -84,91 +80,46 @@ lw_application_activate (GApplication *application)
 {
   LwApplication *self = LW_APPLICATION (application);
   const LwOptions *options = self->options;
-  LwWindow *window =
-      lw_window_new (GTK_APPLICATION (self), self->session, lw_options_are_scripted (options));
-  LwSession *session = lw_window_get_session (window);
+  LwWindow *window = lw_window_new (GTK_APPLICATION (self), self->workbench);
 
   lw_features_add_all (window);
   lw_window_complete (window);
-  lw_session_set_debugger (session, options->debugger);
-  for (guint i = 0; options->source_dirs != NULL && options->source_dirs[i] != NULL; i++)
-    lw_source_map_add_folder (lw_session_get_source_map (session), options->source_dirs[i]);
   if (self->script != NULL)
-    lw_script_run (window, self->script, options->script, on_script_done, self);
+    lw_script_start (lw_window_script_new (window), self->workbench, self->script, options->script,
+                     on_script_done, self);
 
-  lw_features_open (window, options);
+  lw_workbench_open_options (self->workbench, options);
   /* If opening had a question, the window is up already, and must stay under that. */
   if (!gtk_widget_get_visible (GTK_WIDGET (window)))
     gtk_window_present (GTK_WINDOW (window));
 }
 
-static GInputStream *
-open_script (const char *path)
+gboolean
+lw_application_run (LwWorkbench *workbench,
+                    const LwOptions *options,
+                    GInputStream *script,
+                    int *status,
+                    GError **error)
 {
-  int fd = g_str_equal (path, "-") ? fcntl (STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                                   : open (path, O_RDONLY | O_CLOEXEC);
-
-  return fd >= 0 ? g_unix_input_stream_new (fd, TRUE) : NULL;
-}
-
-/* Closing the windows saves the state and the drafts. Under nohup, a hangup stays ignored. */
-static GArray *
-watch_end_signals (LwApplication *self)
-{
-  static const int numbers[] = { SIGINT, SIGTERM, SIGHUP };
-  GArray *sources = g_array_new (FALSE, FALSE, sizeof (guint));
-  struct sigaction hangup;
-
-  sigaction (SIGHUP, NULL, &hangup);
-  for (guint i = 0; i < G_N_ELEMENTS (numbers); i++)
-    if (numbers[i] != SIGHUP || hangup.sa_handler != SIG_IGN)
-      g_array_append_vals (sources, &(guint){ g_unix_signal_add (numbers[i], close_windows, self) },
-                           1);
-  return sources;
-}
-
-static void
-do_nothing (int signal_number)
-{
-}
-
-/* Every run is its own process, with its own debugger. Returns the exit status. */
-int
-lw_application_run (const LwOptions *options, GSettings *settings)
-{
-  g_autoptr (GInputStream) script = NULL;
-  g_autoptr (LwSession) session = NULL;
   g_autoptr (LwApplication) self = NULL;
   g_autoptr (GArray) signal_sources = NULL;
 
-  if (options->script != NULL && (script = open_script (options->script)) == NULL)
-    {
-      g_printerr (_ ("lanewise: Cannot read the script “%s”: %s.\n"), options->script,
-                  g_strerror (errno));
-      return EXIT_FAILURE;
-    }
   if (!gtk_init_check ())
-    {
-      g_printerr (_ (
-          "lanewise: Cannot open a display. Without one, use xvfb-run, or --report for a dump.\n"));
-      return EXIT_FAILURE;
-    }
+    return lw_fail (error, LW_ERROR_FAILED,
+                    _ ("Cannot open a display. Without one, use lanewise-cli or xvfb-run."));
 
   self = g_object_new (LW_TYPE_APPLICATION, "application-id", APP_ID, "flags",
                        G_APPLICATION_NON_UNIQUE, NULL);
   self->options = options;
-  self->session = session = lw_session_new (settings);
+  self->workbench = workbench;
   self->script = script;
 
-  signal_sources = watch_end_signals (self);
-  /* A write past the limit on file size then fails like one to a full disk. Unlike SIG_IGN, a
-   * handler does not pass to the programs that we start. */
-  (void) signal (SIGXFSZ, do_nothing);
+  /* Closing the windows saves the state and the drafts. */
+  signal_sources = lw_main_watch_end_signals (close_windows, self);
   g_application_run (G_APPLICATION (self), 0, NULL);
-  lw_session_wait_for_debuggers (session);
-  for (guint i = 0; i < signal_sources->len; i++)
-    g_source_remove (g_array_index (signal_sources, guint, i));
-  return self->exit_status;
+  lw_workbench_finish (workbench);
+  *status = self->exit_status;
+  return TRUE;
 }
 
 static void

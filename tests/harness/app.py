@@ -11,16 +11,17 @@ import unittest
 from pathlib import Path
 
 from . import display, leaks
-from .tools import CUDA_GDB, LANEWISE, PROGRAMS, TESTS, build, dump, line_of
+from .tools import CUDA_GDB, LANEWISE, LANEWISE_CLI, PROGRAMS, TESTS, build, dump, line_of
 
 PATIENCE = int(os.environ.get("LANEWISE_TEST_PATIENCE", 90))
 
 
-def environment(home, sanitizer_options=""):
+def environment(home, sanitizer_options="", has_window=True):
     """Keeps the program away from the user's desktop and files."""
     return {
         **os.environ,
-        "DISPLAY": display.name(), "GDK_BACKEND": "x11", "GSK_RENDERER": "cairo",
+        "DISPLAY": display.name() if has_window else "",
+        "GDK_BACKEND": "x11", "GSK_RENDERER": "cairo",
         "GDK_DEBUG": "gl-disable", "GTK_A11Y": "none", "GTK_USE_PORTAL": "0",
         "DBUS_SESSION_BUS_ADDRESS": "disabled:", "GSETTINGS_BACKEND": "keyfile",
         "GIO_USE_VFS": "local", "LC_ALL": "C.UTF-8", "G_DEBUG": "fatal-criticals",
@@ -41,12 +42,12 @@ def rows_by_name(rows):
 
 
 class App:
-    def __init__(self, arguments, home, env=None, sanitizer_options=""):
+    def __init__(self, arguments, home, env=None, sanitizer_options="", has_window=True):
         self.errors = tempfile.TemporaryFile()
         self.unread = b""
         self.process = subprocess.Popen(
-            [LANEWISE, "--script", "-", *arguments],
-            env={**environment(home, sanitizer_options), **(env or {})},
+            [LANEWISE if has_window else LANEWISE_CLI, "--script", "-", *arguments],
+            env={**environment(home, sanitizer_options, has_window), **(env or {})},
             stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self.errors, bufsize=0)
 
     def stderr(self):
@@ -176,6 +177,7 @@ class Case(unittest.TestCase):
     """Each window that a test starts must end cleanly: no error, critical, leak or bad access."""
 
     maxDiff = None
+    has_window = True
     # Widgets that may miss a frame. GtkTextView may move its scrollbar's slider in the middle of a
     # paint, and the file chooser the two arrows of its path bar. A box does so rarely, when docks
     # change faster than they are painted.
@@ -187,7 +189,8 @@ class Case(unittest.TestCase):
 
     def start(self, *arguments, env=None):
         is_marked = hasattr(getattr(self, self._testMethodName), "meets_gtk_leaks")
-        app = App(arguments, self.folder, env, leaks.WITH_STACKS if is_marked else leaks.OPTIONS)
+        app = App(arguments, self.folder, env, leaks.WITH_STACKS if is_marked else leaks.OPTIONS,
+                  self.has_window)
         self.addCleanup(self.finish, app)
         return app
 
@@ -232,9 +235,16 @@ class Case(unittest.TestCase):
         """Runs a whole script file, for tests of its exit status and standard error."""
         path = self.folder / "script"
         path.write_bytes(os.fsencode("\n".join(lines)))
-        done = subprocess.run([LANEWISE, "--script", path, *arguments], capture_output=True,
-                              env={**environment(self.folder), **(env or {})}, text=True,
+        done = subprocess.run([LANEWISE if self.has_window else LANEWISE_CLI, "--script", path,
+                               *arguments], capture_output=True, text=True,
+                              env={**environment(self.folder, "", self.has_window), **(env or {})},
                               errors="replace", timeout=PATIENCE)
         self.assertNotRegex(done.stderr, "-CRITICAL|ERROR: \\w+Sanitizer|runtime error",
                             done.stderr)
         return done
+
+
+class CliCase(Case):
+    """For tests of values, which are quicker through lanewise-cli."""
+
+    has_window = False

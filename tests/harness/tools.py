@@ -12,6 +12,7 @@ from pathlib import Path
 TESTS = Path(__file__).resolve().parent.parent
 PROGRAMS = TESTS / "programs"
 LANEWISE = os.environ.get("LANEWISE", str(TESTS.parent / "_build/app/lanewise"))
+LANEWISE_CLI = LANEWISE + "-cli"
 CACHE = Path(os.environ.get("LANEWISE_TEST_CACHE", TESTS.parent / "_build/tests/cache"))
 
 

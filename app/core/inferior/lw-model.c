@@ -11,6 +11,7 @@ typedef struct
 {
   LwInferior *inferior;
   GSignalGroup *inferior_signals;
+  GPtrArray *children;
   LwJob *job;
   guint holds;
   gboolean current;
@@ -49,16 +50,53 @@ lw_model_get_inferior (gpointer self)
 gboolean
 lw_model_is_current (gpointer self)
 {
-  return get_private (self)->current;
+  return get_private (self)->current || LW_MODEL_GET_CLASS (self)->refresh == NULL;
 }
 
-/* Whether a refresh is at work, at any priority. */
-gboolean
-lw_model_is_busy (gpointer self)
+static gboolean
+is_refreshing (gpointer self)
 {
   LwJob *job = get_private (self)->job;
 
   return job != NULL && !lw_job_is_finished (job);
+}
+
+/* Whether more is still to come, at any priority. */
+gboolean
+lw_model_is_busy (gpointer self)
+{
+  GPtrArray *children = get_private (self)->children;
+
+  for (guint i = 0; i < children->len; i++)
+    if (lw_model_is_busy (children->pdata[i]))
+      return TRUE;
+  return is_refreshing (self) ||
+         (LW_MODEL_GET_CLASS (self)->is_busy != NULL && LW_MODEL_GET_CLASS (self)->is_busy (self));
+}
+
+void
+lw_model_add_child (gpointer self, gpointer child)
+{
+  g_ptr_array_add (get_private (self)->children, LW_MODEL (child));
+  for (guint i = 0; i < get_private (self)->holds; i++)
+    lw_model_hold (child);
+}
+
+void
+lw_model_describe (gpointer self, JsonBuilder *builder)
+{
+  GPtrArray *children = get_private (self)->children;
+
+  if (LW_MODEL_GET_CLASS (self)->describe != NULL)
+    LW_MODEL_GET_CLASS (self)->describe (self, builder);
+  for (guint i = 0; i < children->len; i++)
+    lw_model_describe (children->pdata[i], builder);
+}
+
+void
+lw_model_take_expression (gpointer self, const char *expression, const LwFocus *focus)
+{
+  LW_MODEL_GET_CLASS (self)->take_expression (self, expression, focus);
 }
 
 /* A refresh that delivers in slices calls this after each. The last is announced for it. */
@@ -85,7 +123,7 @@ lw_model_get_notice (gpointer self)
 {
   LwModelPrivate *priv = get_private (self);
 
-  if (!priv->forgotten)
+  if (!priv->forgotten || LW_MODEL_GET_CLASS (self)->refresh == NULL)
     return priv->notice;
 
   switch (lw_inferior_get_state (priv->inferior))
@@ -154,6 +192,9 @@ lw_model_queue_refresh (gpointer self)
   LwView *view = lw_inferior_get_view (priv->inferior);
   gboolean is_coming = view != NULL || lw_inferior_get_state (priv->inferior) == LW_STATE_RUNNING;
 
+  if (LW_MODEL_GET_CLASS (self)->refresh == NULL)
+    return;
+
   g_clear_pointer (&priv->job, lw_job_cancel_and_unref);
   priv->current = FALSE;
 
@@ -201,13 +242,19 @@ lw_model_hold (gpointer self)
 
   if (priv->holds++ == 0 && !priv->current)
     lw_model_queue_refresh (self);
+  for (guint i = 0; i < priv->children->len; i++)
+    lw_model_hold (priv->children->pdata[i]);
 }
 
 void
 lw_model_release (gpointer self)
 {
-  if (--get_private (self)->holds == 0 && lw_model_is_busy (self))
+  LwModelPrivate *priv = get_private (self);
+
+  if (--priv->holds == 0 && is_refreshing (self))
     lw_model_queue_refresh (self);
+  for (guint i = 0; i < priv->children->len; i++)
+    lw_model_release (priv->children->pdata[i]);
 }
 
 static void
@@ -221,6 +268,9 @@ lw_model_set_property (GObject *object, guint id, const GValue *value, GParamSpe
   g_signal_group_set_target (priv->inferior_signals, priv->inferior);
   if (is_first)
     return;
+
+  for (guint i = 0; i < priv->children->len; i++)
+    g_object_set (priv->children->pdata[i], "inferior", priv->inferior, NULL);
 
   /* Another inferior's values must not stay on screen even for a moment. */
   if (LW_MODEL_GET_CLASS (object)->invalidate != NULL)
@@ -236,6 +286,7 @@ lw_model_finalize (GObject *object)
 
   g_clear_handle_id (&priv->forget_source, g_source_remove);
   g_clear_pointer (&priv->job, lw_job_unref);
+  g_ptr_array_unref (priv->children);
   g_clear_object (&priv->inferior_signals);
   g_clear_object (&priv->inferior);
   g_free (priv->notice);
@@ -265,6 +316,7 @@ lw_model_init (LwModel *self)
   LwModelPrivate *priv = get_private (self);
 
   priv->forgotten = TRUE;
+  priv->children = g_ptr_array_new_with_free_func (g_object_unref);
   priv->inferior_signals = g_signal_group_new (LW_TYPE_INFERIOR);
   g_signal_group_connect_swapped (priv->inferior_signals, "invalidated",
                                   G_CALLBACK (on_invalidated), self);

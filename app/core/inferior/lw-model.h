@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/lw-json-builder.h"
+#include "core/base/lw-json.h"
 #include "core/inferior/lw-inferior.h"
 
 /* What a dock shows. The base class decides when to fetch it: on each new view, only while
@@ -17,7 +19,8 @@ struct _LwModelClass
 {
   GObjectClass parent_class;
 
-  /* Runs as a job. It must store nothing once the job is cancelled. */
+  /* Runs as a job. It must store nothing once the job is cancelled. A model without it does not
+   * depend on the view, is always current, and needs no forget. */
   void (*refresh) (LwModel *self, LwJob *job, LwView *view);
 
   /* Drops the values, which are out of date, and keeps what the user has set up. To avoid flicker
@@ -31,12 +34,34 @@ struct _LwModelClass
   /* Optional: which threads are at fault, frozen or on a breakpoint has changed within a stop. */
   void (*update_marks) (LwModel *self);
 
+  /* Adds the members that a script's "print" writes. Keys are never translated. It runs on the
+   * script's fiber, and may wait. */
+  void (*describe) (LwModel *self, JsonBuilder *builder);
+
+  /* Optional: takes an expression from a script, a menu or a drop. @focus is the thread that it
+   * came from, or NULL for the focus. */
+  void (*take_expression) (LwModel *self, const char *expression, const LwFocus *focus);
+
+  /* Optional: whether work other than the refresh has still to deliver. */
+  gboolean (*is_busy) (LwModel *self);
+
+  /* Optional: what the user has set up here, to come back with the project. Saving overwrites the
+   * model's own members and leaves the others; loading takes missing members as defaults. */
+  void (*save) (LwModel *self, JsonObject *state);
+  void (*load) (LwModel *self, JsonObject *state);
+
   /* It shows the GPU's kernels, warps or lanes. A view that lacks those is not read, and its
    * gpu_error is the notice. */
   gboolean needs_gpu_lists;
 };
 
 LwInferior *lw_model_get_inferior (gpointer self);
+/* Takes @child, a secondary model that is held, waited for and described with this one, and shows
+ * the same inferior. */
+void lw_model_add_child (gpointer self, gpointer child);
+/* Without the notice. May wait. */
+void lw_model_describe (gpointer self, JsonBuilder *builder);
+void lw_model_take_expression (gpointer self, const char *expression, const LwFocus *focus);
 void lw_model_hold (gpointer self);
 void lw_model_release (gpointer self);
 void lw_model_queue_refresh (gpointer self);

@@ -17,11 +17,29 @@ typedef struct
   GHashTable *settled;
   LwView *view;
   guint epoch;
+  LwVariable *selected; /* weak */
 } LwVariableTreePrivate;
 
 static guint row_wanted_signal;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (LwVariableTree, lw_variable_tree, LW_TYPE_MODEL)
+
+void
+lw_variable_tree_set_selected (LwVariableTree *self, LwVariable *row)
+{
+  LwVariableTreePrivate *priv = lw_variable_tree_get_instance_private (self);
+
+  g_set_weak_pointer (&priv->selected, row);
+}
+
+void
+lw_variable_tree_reveal (LwVariableTree *self, guint position)
+{
+  g_autoptr (LwVariable) row = g_list_model_get_item (lw_variable_tree_get_rows (self), position);
+
+  lw_variable_tree_set_selected (self, row);
+  g_signal_emit (self, row_wanted_signal, 0, position);
+}
 
 LwRoot *
 lw_root_new (const char *key, const char *name)
@@ -156,8 +174,8 @@ show (LwVariableTree *self, GPtrArray *nodes, const LwView *view)
   if (turned != NULL &&
       g_ptr_array_find (rows, g_hash_table_lookup (priv->rows, turned), &position) &&
       ++position < rows->len)
-    g_signal_emit (self, row_wanted_signal, 0,
-                   position + (LW_VARIABLE (rows->pdata[position])->role == LW_VARIABLE_EARLIER));
+    lw_variable_tree_reveal (
+        self, position + (LW_VARIABLE (rows->pdata[position])->role == LW_VARIABLE_EARLIER));
 }
 
 static GPtrArray *
@@ -295,7 +313,7 @@ lw_variable_tree_set_expanded (LwVariableTree *self, LwVariable *row, gboolean e
   guint position;
 
   if (expanded != row->is_expanded && g_list_store_find (priv->store, row, &position))
-    g_signal_emit (self, row_wanted_signal, 0, position);
+    lw_variable_tree_reveal (self, position);
 
   if (expanded && !row->is_expanded)
     show_from (self, g_strdup (row->path), 0);
@@ -367,6 +385,39 @@ lw_variable_tree_find (LwVariableTree *self, const char *name)
 }
 
 static void
+lw_variable_tree_describe (LwModel *model, JsonBuilder *builder)
+{
+  LwVariableTreePrivate *priv = lw_variable_tree_get_instance_private (LW_VARIABLE_TREE (model));
+  GListModel *rows = G_LIST_MODEL (priv->store);
+
+  json_builder_begin_array (json_builder_set_member_name (builder, "rows"));
+  for (guint i = 0; i < g_list_model_get_n_items (rows); i++)
+    {
+      g_autoptr (LwVariable) row = g_list_model_get_item (rows, i);
+      const LwValue *value = row->value;
+      const char *text = value != NULL ? value->text : row->range;
+
+      if (row->role == LW_VARIABLE_NEW)
+        continue;
+      json_builder_begin_object (builder);
+      lw_json_add_string (builder, "name", row->name);
+      lw_json_add_string (builder, "value", text != NULL ? text : "");
+      lw_json_add_string (builder, "type", value != NULL ? value->type : "");
+      lw_json_add_int (builder, "depth", row->depth);
+      lw_json_add_string (
+          builder, "space",
+          value != NULL && value->space != LW_SPACE_NONE ? lw_space_get_name (value->space) : NULL);
+      lw_json_add_string (builder, "error",
+                          value != NULL && value->error != NULL ? value->error->message : NULL);
+      lw_json_add_boolean (builder, "changed", value != NULL && row->has_changed);
+      lw_json_add_boolean (builder, "shadowed", row->is_shadowed);
+      lw_json_add_boolean (builder, "selected", row == priv->selected);
+      json_builder_end_object (builder);
+    }
+  json_builder_end_array (builder);
+}
+
+static void
 lw_variable_tree_finalize (GObject *object)
 {
   LwVariableTreePrivate *priv = lw_variable_tree_get_instance_private (LW_VARIABLE_TREE (object));
@@ -377,6 +428,7 @@ lw_variable_tree_finalize (GObject *object)
   g_hash_table_unref (priv->settled);
   g_clear_pointer (&priv->view, lw_view_unref);
   g_free (priv->turned);
+  g_clear_weak_pointer (&priv->selected);
 
   G_OBJECT_CLASS (lw_variable_tree_parent_class)->finalize (object);
 }
@@ -387,6 +439,7 @@ lw_variable_tree_class_init (LwVariableTreeClass *klass)
   G_OBJECT_CLASS (klass)->finalize = lw_variable_tree_finalize;
   LW_MODEL_CLASS (klass)->refresh = lw_variable_tree_refresh;
   LW_MODEL_CLASS (klass)->forget = lw_variable_tree_forget;
+  LW_MODEL_CLASS (klass)->describe = lw_variable_tree_describe;
   row_wanted_signal = g_signal_new ("row-wanted", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0,
                                     NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
 }

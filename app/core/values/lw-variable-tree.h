@@ -33,6 +33,10 @@ struct _LwVariableTreeClass
 };
 
 GListModel *lw_variable_tree_get_rows (LwVariableTree *self);
+/* @row may be NULL. */
+void lw_variable_tree_set_selected (LwVariableTree *self, LwVariable *row);
+/* Selects a row, and has it brought into sight. */
+void lw_variable_tree_reveal (LwVariableTree *self, guint position);
 void lw_variable_tree_set_expanded (LwVariableTree *self, LwVariable *row, gboolean expanded);
 LwVariable *lw_variable_tree_find (LwVariableTree *self, const char *name);
 void lw_variable_tree_open (LwVariableTree *self, LwVariable *row);

@@ -226,6 +226,38 @@ lw_watches_list_roots (LwVariableTree *tree, const LwScope *scope, GPtrArray *ro
 }
 
 static void
+lw_watches_take_expression (LwModel *model, const char *expression, const LwFocus *focus)
+{
+  LwVariableTree *tree = LW_VARIABLE_TREE (model);
+
+  lw_watches_add (LW_WATCHES (model), expression);
+  lw_variable_tree_reveal (tree, g_list_model_get_n_items (lw_variable_tree_get_rows (tree)) - 1);
+}
+
+static void
+lw_watches_save (LwModel *model, JsonObject *state)
+{
+  LwWatches *self = LW_WATCHES (model);
+  JsonArray *expressions = json_array_new ();
+
+  for (guint i = 0; i < lw_watches_get_count (self); i++)
+    json_array_add_string_element (expressions, lw_watches_get (self, i));
+  json_object_set_array_member (state, "expressions", expressions);
+}
+
+static void
+lw_watches_load (LwModel *model, JsonObject *state)
+{
+  JsonArray *expressions = lw_member_get_array (state, "expressions");
+  g_autoptr (GPtrArray) texts = g_ptr_array_new_null_terminated (1, NULL, TRUE);
+
+  for (guint i = 0; i < lw_elements_count (expressions); i++)
+    if (lw_node_get_string (json_array_get_element (expressions, i)) != NULL)
+      g_ptr_array_add (texts, (gpointer) json_array_get_string_element (expressions, i));
+  lw_watches_replace_all (LW_WATCHES (model), (const char *const *) texts->pdata);
+}
+
+static void
 lw_watches_finalize (GObject *object)
 {
   g_ptr_array_unref (LW_WATCHES (object)->watches);
@@ -237,6 +269,9 @@ static void
 lw_watches_class_init (LwWatchesClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = lw_watches_finalize;
+  LW_MODEL_CLASS (klass)->take_expression = lw_watches_take_expression;
+  LW_MODEL_CLASS (klass)->save = lw_watches_save;
+  LW_MODEL_CLASS (klass)->load = lw_watches_load;
   LW_VARIABLE_TREE_CLASS (klass)->list_roots = lw_watches_list_roots;
 }
 

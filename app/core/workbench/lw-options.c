@@ -17,11 +17,11 @@ lw_options_clear (LwOptions *self)
   g_strfreev (self->command);
 }
 
-/* Whether the run starts from defaults, saves nothing and asks no questions. */
+/* If not, the run starts from defaults, saves nothing and asks no questions. */
 gboolean
-lw_options_are_scripted (const LwOptions *self)
+lw_options_are_interactive (const LwOptions *self)
 {
-  return self->script != NULL && !self->interactive;
+  return self->report == NULL && (self->script == NULL || self->interactive);
 }
 
 static gboolean

@@ -21,7 +21,7 @@ typedef struct
 } LwOptions;
 
 gboolean lw_options_parse (LwOptions *self, char **argv, GError **error);
-gboolean lw_options_are_scripted (const LwOptions *self);
+gboolean lw_options_are_interactive (const LwOptions *self);
 void lw_options_clear (LwOptions *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LwOptions, lw_options_clear)

@@ -26,7 +26,8 @@ typedef struct
 
 enum
 {
-  PROP_SESSION = 1
+  PROP_SESSION = 1,
+  PROP_MODEL,
 };
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (LwPanel, lw_panel, GTK_TYPE_WIDGET)
@@ -95,15 +96,27 @@ show_model_notice (LwPanel *self)
   lw_panel_set_notice (self, lw_model_get_notice (get_private (self)->model));
 }
 
+static void
+follow_notice (LwPanel *self)
+{
+  g_signal_connect_object (get_private (self)->model, "changed", G_CALLBACK (show_model_notice),
+                           self, G_CONNECT_SWAPPED);
+  show_model_notice (self);
+}
+
+gpointer
+lw_panel_get_model (gpointer self)
+{
+  return get_private (self)->model;
+}
+
 /* Takes @model. */
 void
 lw_panel_set_model (gpointer self, gpointer model)
 {
   get_private (self)->model = LW_MODEL (model);
   lw_session_bind_model (get_private (self)->session, model);
-  g_signal_connect_object (model, "changed", G_CALLBACK (show_model_notice), self,
-                           G_CONNECT_SWAPPED);
-  show_model_notice (self);
+  follow_notice (self);
 }
 
 /* Takes a further @model, for something that a feature lays over the panel. It is held and printed
@@ -183,7 +196,10 @@ lw_panel_add_shortcut (gpointer self, const char *trigger, const char *action)
 void
 lw_panel_describe (LwPanel *self, JsonBuilder *builder)
 {
-  LW_PANEL_GET_CLASS (self)->describe (self, builder);
+  if (get_private (self)->model != NULL)
+    lw_model_describe (get_private (self)->model, builder);
+  if (LW_PANEL_GET_CLASS (self)->describe != NULL)
+    LW_PANEL_GET_CLASS (self)->describe (self, builder);
   for (guint i = 0; get_secondary_model (self, i) != NULL; i++)
     get_secondary_model (self, i)->describe (get_secondary_model (self, i)->model, builder);
   lw_json_add_string (builder, "notice", lw_panel_get_notice (self));
@@ -192,7 +208,10 @@ lw_panel_describe (LwPanel *self, JsonBuilder *builder)
 void
 lw_panel_take_expression (LwPanel *self, const char *expression, const LwFocus *focus)
 {
-  LW_PANEL_GET_CLASS (self)->take_expression (self, expression, focus);
+  if (LW_PANEL_GET_CLASS (self)->take_expression != NULL)
+    LW_PANEL_GET_CLASS (self)->take_expression (self, expression, focus);
+  else
+    lw_model_take_expression (get_private (self)->model, expression, focus);
 }
 
 gboolean
@@ -259,9 +278,14 @@ lw_panel_unmap (GtkWidget *widget)
 static void
 lw_panel_constructed (GObject *object)
 {
+  LwModel *model = get_private (object)->model;
+
   G_OBJECT_CLASS (lw_panel_parent_class)->constructed (object);
 
-  if (LW_PANEL_GET_CLASS (object)->take_expression != NULL)
+  if (model != NULL)
+    follow_notice (LW_PANEL (object));
+  if (LW_PANEL_GET_CLASS (object)->take_expression != NULL ||
+      (model != NULL && LW_MODEL_GET_CLASS (model)->take_expression != NULL))
     {
       GType types[] = { lw_expression_drag_get_type (), G_TYPE_STRING };
       GtkDropTarget *target = gtk_drop_target_new (G_TYPE_INVALID, GDK_ACTION_COPY);
@@ -275,7 +299,10 @@ lw_panel_constructed (GObject *object)
 static void
 lw_panel_set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
 {
-  get_private (object)->session = g_value_dup_object (value);
+  if (id == PROP_SESSION)
+    get_private (object)->session = g_value_dup_object (value);
+  else
+    get_private (object)->model = g_value_dup_object (value);
 }
 
 static void
@@ -320,6 +347,10 @@ lw_panel_class_init (LwPanelClass *klass)
   g_object_class_install_property (
       object_class, PROP_SESSION,
       g_param_spec_object ("session", NULL, NULL, LW_TYPE_SESSION,
+                           G_PARAM_WRITABLE | G_PARAM_CONSTRUCT_ONLY | G_PARAM_STATIC_STRINGS));
+  g_object_class_install_property (
+      object_class, PROP_MODEL,
+      g_param_spec_object ("model", NULL, NULL, LW_TYPE_MODEL,
                            G_PARAM_WRITABLE | G_PARAM_CONSTRUCT_ONLY | G_PARAM_STATIC_STRINGS));
   gtk_widget_class_set_layout_manager_type (widget_class, GTK_TYPE_BOX_LAYOUT);
   gtk_widget_class_set_css_name (widget_class, "panel");

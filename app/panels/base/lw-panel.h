@@ -16,8 +16,7 @@ struct _LwPanelClass
 {
   GtkWidgetClass parent_class;
 
-  /* Adds the members that a script's "print" writes. Keys are never translated. It runs on the
-   * script's fiber, and may wait. */
+  /* Optional: adds to the model's JSON what only a widget knows. May wait. */
   void (*describe) (LwPanel *self, JsonBuilder *builder);
 
   /* Optional: takes an expression from a script, a menu or a drop. Implementing it makes the panel
@@ -37,6 +36,8 @@ typedef void (*LwDescribeFunc) (LwModel *model, JsonBuilder *builder);
 
 LwSession *lw_panel_get_session (gpointer self);
 LwInferior *lw_panel_get_inferior (gpointer self);
+/* The workbench's model for this dock, or the panel's own; NULL if it has none. */
+gpointer lw_panel_get_model (gpointer self);
 void lw_panel_set_model (gpointer self, gpointer model);
 void lw_panel_add_secondary_model (gpointer self, gpointer model, LwDescribeFunc describe);
 gboolean lw_panel_has_busy_secondary_model (LwPanel *self);

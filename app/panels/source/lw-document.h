@@ -4,6 +4,7 @@
 
 #include "core/base/lw-text-file.h"
 #include "core/session/lw-session.h"
+#include "core/workbench/lw-frontend.h"
 
 /* What stands between a document and its file, the most pressing last. */
 typedef enum
@@ -19,7 +20,6 @@ typedef enum
 } LwDocumentTrouble;
 
 /* @ok tells whether all went well. */
-typedef void (*LwDoneFunc) (gboolean ok, gpointer data);
 
 /* The text of one file. It follows the file while it has no edits of its own.
  *

@@ -1,9 +1,6 @@
 #pragma once
 
-#include "core/values/lw-variable-tree.h"
 #include "panels/base/lw-panel.h"
 
 #define LW_TYPE_LOCALS_PANEL (lw_locals_panel_get_type ())
 G_DECLARE_FINAL_TYPE (LwLocalsPanel, lw_locals_panel, LW, LOCALS_PANEL, LwPanel)
-
-LwVariableTree *lw_locals_panel_get_tree (LwLocalsPanel *self);

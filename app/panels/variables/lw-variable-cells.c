@@ -241,35 +241,3 @@ lw_variable_view_fit_columns (LwVariableView *self)
   gtk_column_view_column_set_fixed_width (self->value_column, widths[1]);
   gtk_column_view_column_set_fixed_width (self->type_column, widths[2]);
 }
-
-void
-lw_variable_view_describe (LwVariableView *self, JsonBuilder *builder)
-{
-  GListModel *rows = lw_variable_tree_get_rows (self->tree);
-
-  json_builder_begin_array (json_builder_set_member_name (builder, "rows"));
-  for (guint i = 0; i < g_list_model_get_n_items (rows); i++)
-    {
-      g_autoptr (LwVariable) row = g_list_model_get_item (rows, i);
-      g_autofree char *text = get_value (row, NULL);
-      const LwValue *value = row->value;
-
-      if (row->role == LW_VARIABLE_NEW)
-        continue;
-      json_builder_begin_object (builder);
-      lw_json_add_string (builder, "name", row->name);
-      lw_json_add_string (builder, "value", text != NULL ? text : "");
-      lw_json_add_string (builder, "type", value != NULL ? value->type : "");
-      lw_json_add_int (builder, "depth", row->depth);
-      lw_json_add_string (
-          builder, "space",
-          value != NULL && value->space != LW_SPACE_NONE ? lw_space_get_name (value->space) : NULL);
-      lw_json_add_string (builder, "error",
-                          value != NULL && value->error != NULL ? value->error->message : NULL);
-      lw_json_add_boolean (builder, "changed", value != NULL && row->has_changed);
-      lw_json_add_boolean (builder, "shadowed", row->is_shadowed);
-      lw_json_add_boolean (builder, "selected", row == lw_table_get_selected (self->table));
-      json_builder_end_object (builder);
-    }
-  json_builder_end_array (builder);
-}

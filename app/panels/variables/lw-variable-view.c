@@ -19,17 +19,17 @@ lw_variable_view_select (LwVariableView *self, guint position, gboolean take_foc
     gtk_widget_grab_focus (gtk_widget_get_parent (gtk_widget_get_parent (cell)));
 }
 
-void
-lw_variable_view_reveal_last (LwVariableView *self)
-{
-  lw_table_select (self->table,
-                   g_list_model_get_n_items (lw_variable_tree_get_rows (self->tree)) - 1);
-}
-
 static void
 on_row_wanted (LwVariableView *self, guint position)
 {
   lw_variable_view_select (self, position, gtk_widget_get_focus_child (GTK_WIDGET (self)) != NULL);
+}
+
+static void
+on_selected (LwVariableView *self)
+{
+  lw_variable_tree_set_selected (self->tree, lw_table_get_selected (self->table));
+  lw_variable_view_update_actions (self);
 }
 
 /* Does what the row is there for. */
@@ -182,10 +182,8 @@ lw_variable_view_new (gpointer tree, LwVariableViewKind kind, const char *label)
   gtk_widget_set_parent (GTK_WIDGET (self->table), GTK_WIDGET (self));
 
   g_signal_connect_swapped (self->table, "activate", G_CALLBACK (lw_variable_view_activate), self);
-  g_signal_connect_swapped (self->table, "selected", G_CALLBACK (lw_variable_view_update_actions),
-                            self);
-  g_signal_connect_object (tree, "changed", G_CALLBACK (lw_variable_view_update_actions), self,
-                           G_CONNECT_SWAPPED);
+  g_signal_connect_swapped (self->table, "selected", G_CALLBACK (on_selected), self);
+  g_signal_connect_object (tree, "changed", G_CALLBACK (on_selected), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (tree, "row-wanted", G_CALLBACK (on_row_wanted), self, G_CONNECT_SWAPPED);
   lw_variable_view_update_actions (self);
   add_controller (self, gtk_gesture_click_new (), "released", G_CALLBACK (on_released));

@@ -18,5 +18,3 @@ G_DECLARE_FINAL_TYPE (LwVariableView, lw_variable_view, LW, VARIABLE_VIEW, GtkWi
 
 LwVariableView *lw_variable_view_new (gpointer tree, LwVariableViewKind kind, const char *label);
 const char *lw_variable_view_get_expression (LwVariableView *self);
-void lw_variable_view_reveal_last (LwVariableView *self);
-void lw_variable_view_describe (LwVariableView *self, JsonBuilder *builder);

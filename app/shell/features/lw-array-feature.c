@@ -101,8 +101,8 @@ array_select (LwWindow *window, const char *argument, GError **error)
 
 typedef struct
 {
-  LwWindow *window;
-  LwSession *session; /* which a closed window no longer has */
+  LwWorkbench *workbench;
+  LwSession *session;
 } Export;
 
 static void
@@ -118,7 +118,7 @@ on_exported (GObject *file, GAsyncResult *result, gpointer data)
   else
     lw_session_report_problem (session, _ ("Cannot export the array to “%s”. %s"), name,
                                error->message);
-  lw_window_release (export->window);
+  lw_workbench_release (export->workbench);
 }
 
 static void
@@ -136,7 +136,8 @@ start_export (LwWindow *window, const char *path, LwExportFormat format)
     }
 
   export = g_new (Export, 1);
-  *export = (Export){ lw_window_hold (window), g_object_ref (lw_window_get_session (window)) };
+  *export = (Export){ lw_workbench_hold (lw_window_get_workbench (window)),
+                      g_object_ref (lw_window_get_session (window)) };
   lw_array_export_async (shown, file, format, on_exported, export);
 }
 
@@ -238,7 +239,7 @@ lw_array_feature_add (LwWindow *window)
     { "array", N_ ("Array"), lw_array_panel_get_type, LW_DOCK_RIGHT, 1, TRUE,
       "<Control><Alt><Shift>a" },
   };
-  static const LwCommand commands[] = {
+  static const LwWindowCommand commands[] = {
     { "array", array, .takes_argument = TRUE },
     { "array-shape", array_shape, .takes_argument = TRUE },
     { "array-format", array_format, .takes_argument = TRUE },
@@ -249,8 +250,8 @@ lw_array_feature_add (LwWindow *window)
     { "array-export", array_export, .takes_argument = TRUE },
     { "array-compare", array_compare, .takes_argument = TRUE },
     { "array-tolerance", array_tolerance, .takes_argument = TRUE },
-    { "array-export-npy", array_export_npy, lw_inferior_is_stopped },
-    { "array-export-csv", array_export_csv, lw_inferior_is_stopped },
+    { "array-export-npy", array_export_npy, lw_workbench_is_stopped },
+    { "array-export-csv", array_export_csv, lw_workbench_is_stopped },
     { "array-choose-reference", array_choose_reference },
   };
 

@@ -1,7 +1,5 @@
 #include <glib/gi18n.h>
 
-#include "core/base/lw-text.h"
-#include "core/run/lw-data-breakpoint.h"
 #include "panels/run/lw-breakpoint-dialog.h"
 #include "panels/run/lw-breakpoints-panel.h"
 #include "shell/features/lw-features.h"
@@ -98,23 +96,10 @@ break_in_block (LwWindow *window, const char *argument, GError **error)
 }
 
 static gboolean
-add (LwWindow *window, const char *text, GError **error)
-{
-  return lw_breakpoints_add_from_text (get_breakpoints (window), text, error) != NULL;
-}
-
-static gboolean
 ask_for_function (LwWindow *window, const char *argument, GError **error)
 {
   lw_prompt_for_command (window, "break", _ ("New Function Breakpoint"),
                          _ ("The name of a function or a kernel. A condition can follow “if”."));
-  return TRUE;
-}
-
-static gboolean
-add_data (LwWindow *window, const char *expression, GError **error)
-{
-  lw_data_breakpoint_add (lw_window_get_inferior (window), expression);
   return TRUE;
 }
 
@@ -127,51 +112,6 @@ ask_for_data (LwWindow *window, const char *argument, GError **error)
   return TRUE;
 }
 
-/* Scripts set up the breakpoint that was made last. */
-static LwBreakpoint *
-get_last (LwWindow *window, GError **error)
-{
-  LwBreakpoints *all = get_breakpoints (window);
-
-  if (lw_breakpoints_get_count (all) == 0)
-    {
-      lw_fail (error, LW_ERROR_FAILED, _ ("There is no breakpoint."));
-      return NULL;
-    }
-
-  return lw_breakpoints_get (all, lw_breakpoints_get_count (all) - 1);
-}
-
-static gboolean
-set_hits (LwWindow *window, const char *rule, GError **error)
-{
-  LwBreakpoint *breakpoint = get_last (window, error);
-
-  if (breakpoint == NULL || !lw_breakpoint_parse_hit_rule (breakpoint, rule, error))
-    return FALSE;
-  lw_breakpoints_edited (get_breakpoints (window), breakpoint);
-  return TRUE;
-}
-
-static gboolean
-set_log (LwWindow *window, const char *message, GError **error)
-{
-  LwBreakpoint *breakpoint = get_last (window, error);
-
-  if (breakpoint == NULL)
-    return FALSE;
-  lw_text_set (&breakpoint->trace, *message != '\0' ? message : NULL);
-  lw_breakpoints_edited (get_breakpoints (window), breakpoint);
-  return TRUE;
-}
-
-static gboolean
-delete_all (LwWindow *window, const char *argument, GError **error)
-{
-  lw_breakpoints_remove_all (get_breakpoints (window));
-  return TRUE;
-}
-
 void
 lw_breakpoints_feature_add (LwWindow *window)
 {
@@ -179,27 +119,23 @@ lw_breakpoints_feature_add (LwWindow *window)
     { "breakpoints", N_ ("Breakpoints"), lw_breakpoints_panel_get_type, LW_DOCK_BOTTOM_LEFT, 1,
       TRUE, "<Control><Alt>b" },
   };
-  static const LwCommand commands[] = {
+  static const LwWindowCommand commands[] = {
     { "toggle-breakpoint", toggle, NULL, N_ ("To_ggle Breakpoint"),
       "debug-breakpoints source-run gutter-breakpoint", "F9" },
     { "enable-breakpoint", toggle_enabled, NULL, N_ ("Enab_le or Disable Breakpoint"),
       "debug-breakpoints gutter-breakpoint", "<Control>F9" },
     { "edit-breakpoint", edit, NULL, N_ ("Breakpoint _Settings…"),
       "debug-breakpoints gutter-breakpoint", "<Alt>F9" },
-    { "break-in-thread", break_in_thread, lw_inferior_is_on_device,
+    { "break-in-thread", break_in_thread, lw_workbench_is_on_device,
       N_ ("Break Only in This _Thread"), "gutter-thread cuda-options" },
-    { "break-in-block", break_in_block, lw_inferior_is_on_device, N_ ("Break Only in This _Block"),
+    { "break-in-block", break_in_block, lw_workbench_is_on_device, N_ ("Break Only in This _Block"),
       "gutter-thread cuda-options" },
     { "new-function-breakpoint", ask_for_function, NULL, N_ ("New Function _Breakpoint…"),
       "debug-breakpoints", "<Control>b" },
-    { "new-data-breakpoint", ask_for_data, lw_inferior_can_resume, N_ ("New Data Breakpoint…"),
+    { "new-data-breakpoint", ask_for_data, lw_workbench_can_resume, N_ ("New Data Breakpoint…"),
       "debug-breakpoints" },
-    { "delete-breakpoints", delete_all, NULL, N_ ("_Delete All Breakpoints"), "debug-breakpoints",
+    { "delete-breakpoints", NULL, NULL, N_ ("_Delete All Breakpoints"), "debug-breakpoints",
       "<Control><Shift>F9" },
-    { "break", add, .takes_argument = TRUE },
-    { "break-data", add_data, lw_inferior_can_resume, .takes_argument = TRUE },
-    { "break-hits", set_hits, .takes_argument = TRUE },
-    { "break-log", set_log, .takes_argument = TRUE },
   };
 
   lw_window_add_panel_kinds (window, panels, G_N_ELEMENTS (panels));

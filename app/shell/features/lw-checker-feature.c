@@ -22,21 +22,28 @@ check_memory (LwWindow *window, const char *argument, GError **error)
           ? lw_workspace_get_project (workspace) == NULL
           : !lw_workspace_owns_target (workspace))
     return lw_checker_start (get_checker (window), error);
-  lw_start_project (window, LW_WORK_CHECK);
+  lw_workbench_begin_work (lw_window_get_workbench (window), LW_WORK_CHECK);
   return TRUE;
 }
 
 static gboolean
-has_findings (LwInferior *inferior)
+has_findings (LwWorkbench *workbench)
 {
-  return g_list_model_get_n_items (lw_checker_get_findings (lw_inferior_get_checker (inferior))) >
-         0;
+  return g_list_model_get_n_items (lw_checker_get_findings (
+             lw_inferior_get_checker (lw_workbench_get_inferior (workbench)))) > 0;
 }
 
 static gboolean
-can_debug_finding (LwInferior *inferior)
+can_check (LwWorkbench *workbench)
 {
-  return lw_checker_is_available (inferior) && has_findings (inferior);
+  return lw_checker_is_available (lw_workbench_get_inferior (workbench));
+}
+
+static gboolean
+can_debug_finding (LwWorkbench *workbench)
+{
+  return lw_checker_is_available (lw_workbench_get_inferior (workbench)) &&
+         has_findings (workbench);
 }
 
 static gboolean
@@ -70,7 +77,7 @@ on_checker_changed (LwWindow *window, LwChecker *checker)
   LwSession *session = lw_window_get_session (window);
 
   if (lw_checker_is_running (checker) || (lw_session_get_state (session) == LW_STATE_EXITED &&
-                                          has_findings (lw_session_get_inferior (session))))
+                                          has_findings (lw_window_get_workbench (window))))
     lw_window_show_panel (window, DOCK);
 }
 
@@ -80,9 +87,9 @@ lw_checker_feature_add (LwWindow *window)
   static const LwPanelKind panels[] = {
     { DOCK, N_ ("Memory Checker"), lw_checker_panel_get_type, LW_DOCK_RIGHT, 1, FALSE, NULL },
   };
-  static const LwCommand commands[] = {
-    { "check-memory", check_memory, lw_checker_is_available, N_ ("Start with _Memory Checker"),
-      "cuda-tools", "<Alt>F5" },
+  static const LwWindowCommand commands[] = {
+    { "check-memory", check_memory, can_check, N_ ("Start with _Memory Checker"), "cuda-tools",
+      "<Alt>F5" },
     { "debug-finding", debug_finding, can_debug_finding, N_ ("_Debug This Finding"), "cuda-tools" },
     { "finding", select_finding, has_findings, .takes_argument = TRUE },
   };

@@ -8,9 +8,10 @@
 #include "shell/features/lw-features.h"
 
 static gboolean
-has_kernels (LwInferior *inferior)
+has_kernels (LwWorkbench *workbench)
 {
-  return lw_inferior_is_stopped (inferior) && lw_inferior_get_view (inferior)->kernels->len > 0;
+  return lw_workbench_is_stopped (workbench) &&
+         lw_session_get_view (lw_workbench_get_session (workbench))->kernels->len > 0;
 }
 
 static gboolean
@@ -132,11 +133,11 @@ lw_cuda_info_feature_add (LwWindow *window)
     { "threads", N_ ("Threads"), lw_threads_panel_get_type, LW_DOCK_BOTTOM_RIGHT, 1, FALSE,
       "<Control><Alt>h" },
   };
-  static const LwCommand commands[] = {
-    { "focus", set_focus, lw_inferior_is_stopped, .takes_argument = TRUE },
-    { "pick-focus", pick_focus, lw_inferior_is_stopped, N_ ("_Focus Picker…"), "cuda-focus",
+  static const LwWindowCommand commands[] = {
+    { "focus", set_focus, lw_workbench_is_stopped, .takes_argument = TRUE },
+    { "pick-focus", pick_focus, lw_workbench_is_stopped, N_ ("_Focus Picker…"), "cuda-focus",
       "<Control><Alt>f" },
-    { "focus-host", focus_host, lw_inferior_can_resume, N_ ("Focus the _Host"), "cuda-focus" },
+    { "focus-host", focus_host, lw_workbench_can_resume, N_ ("Focus the _Host"), "cuda-focus" },
     { "next-warp", next_warp, has_kernels, N_ ("_Next Warp"), "cuda-focus",
       "<Control><Alt>period" },
     { "previous-warp", previous_warp, has_kernels, N_ ("_Previous Warp"), "cuda-focus",

@@ -99,7 +99,7 @@ find_previous (LwWindow *window, const char *argument, GError **error)
 void
 lw_edit_feature_add (LwWindow *window)
 {
-  static const LwCommand commands[] = {
+  static const LwWindowCommand commands[] = {
     { "edit", edit, .takes_argument = TRUE },
     { "find", find, NULL, N_ ("_Find…"), "edit-find", "<Control>f" },
     { "find-next", find_next, NULL, N_ ("Find _Next"), "edit-find", "F3" },

@@ -163,7 +163,7 @@ on_active_changed (LwWindow *window)
 void
 lw_editor_feature_add (LwWindow *window)
 {
-  static const LwCommand commands[] = {
+  static const LwWindowCommand commands[] = {
     { "new-file", new_file, NULL, N_ ("Ne_w File…"), "file-new", "<Control>n" },
     { "save", save, NULL, N_ ("_Save File"), "file-save", "<Control>s" },
     { "save-as", save_as, NULL, N_ ("Save File _As…"), "file-save" },

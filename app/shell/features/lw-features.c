@@ -23,19 +23,5 @@ lw_features_add_all (LwWindow *window)
   lw_project_feature_add (window);
   lw_build_feature_add (window);
   lw_layout_feature_add (window);
-  lw_demo_feature_add (window);
   lw_help_feature_add (window);
-}
-
-void
-lw_features_open (LwWindow *window, const LwOptions *options)
-{
-  if (options->demo)
-    g_action_group_activate_action (G_ACTION_GROUP (window), "demo", NULL);
-  else if (options->attach != NULL || options->remote != NULL)
-    lw_open_process (window, options);
-  else if (options->core != NULL)
-    lw_open_dump (window, options->core);
-  else if (options->command != NULL)
-    lw_open_path (window, options->command[0], options->command + 1);
 }

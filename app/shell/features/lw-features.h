@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/workbench/lw-options.h"
 #include "shell/window/lw-commands.h"
 
 /* A feature adds its docks, commands and tools to a new window. Their order, in lw-features.c, is
@@ -27,11 +26,7 @@ void lw_checker_feature_add (LwWindow *window);
 void lw_machine_feature_add (LwWindow *window);
 void lw_targets_feature_add (LwWindow *window);
 void lw_layout_feature_add (LwWindow *window);
-void lw_demo_feature_add (LwWindow *window);
 void lw_help_feature_add (LwWindow *window);
-
-/* Opens what the command line names. */
-void lw_features_open (LwWindow *window, const LwOptions *options);
 
 /* lw-breakpoints-feature.c: where the cursor is in the source. */
 gboolean lw_get_cursor (LwWindow *window, const char **file, int *line, GError **error);
@@ -51,20 +46,3 @@ GtkFileChooser *lw_choose_file (LwWindow *window,
 /* lw-editor-feature.c */
 LwSourcePanel *lw_require_source (LwWindow *window, GError **error);
 void lw_enable_with_source (LwWindow *window, const char *names);
-
-/* lw-project-feature.c: opens a program, a dump, a project file or a folder. */
-void lw_open_path (LwWindow *window, const char *path, char **arguments);
-void lw_open_dump (LwWindow *window, const char *path);
-
-/* lw-build-feature.c: starts the target, after building it if the project says how. */
-void lw_start (LwWindow *window);
-void lw_start_project (LwWindow *window, LwWork work);
-
-/* lw-targets-feature.c: for --attach and --remote. */
-void lw_open_process (LwWindow *window, const LwOptions *options);
-
-/* lw-help-feature.c: for --check-setup. Returns the exit status. */
-int lw_setup_main (const LwOptions *options, GSettings *settings);
-
-/* lw-report-command.c: for --report. Returns the exit status. */
-int lw_report_main (const LwOptions *options, GSettings *settings);

@@ -1,6 +1,5 @@
 #include <glib/gi18n.h>
 
-#include "core/base/lw-words.h"
 #include "core/system/lw-elf.h"
 #include "shell/features/lw-features.h"
 
@@ -62,24 +61,19 @@ lw_choose_file (LwWindow *window,
 static void
 on_target_chosen (LwWindow *window, const char *path)
 {
-  lw_open_path (window, path, NULL);
+  lw_workbench_open_path (lw_window_get_workbench (window), path, NULL);
+}
+
+static void
+on_dump_chosen (LwWindow *window, const char *path)
+{
+  lw_workbench_open_dump (lw_window_get_workbench (window), path);
 }
 
 static void
 on_source_chosen (LwWindow *window, const char *path)
 {
   lw_documents_edit (lw_window_get_documents (window), path, 0);
-}
-
-static gboolean
-open_path (LwWindow *window, const char *text, GError **error)
-{
-  g_autofree char *path = lw_bytes_from_text (text);
-
-  if (*path == '\0')
-    return lw_fail (error, LW_ERROR_SYNTAX, _ ("“open” takes a program, a dump or a project."));
-  on_target_chosen (window, path);
-  return TRUE;
 }
 
 static gboolean
@@ -92,7 +86,7 @@ open_program (LwWindow *window, const char *argument, GError **error)
 static gboolean
 open_dump (LwWindow *window, const char *argument, GError **error)
 {
-  lw_choose_file (window, GTK_FILE_CHOOSER_ACTION_OPEN, _ ("Open a GPU Dump"), lw_open_dump);
+  lw_choose_file (window, GTK_FILE_CHOOSER_ACTION_OPEN, _ ("Open a GPU Dump"), on_dump_chosen);
   return TRUE;
 }
 
@@ -202,8 +196,7 @@ accept_drops (LwWindow *window)
 void
 lw_file_feature_add (LwWindow *window)
 {
-  static const LwCommand commands[] = {
-    { "open", open_path, .takes_argument = TRUE },
+  static const LwWindowCommand commands[] = {
     { "go-to", go_to, .takes_argument = TRUE },
     { "open-program", open_program, NULL, N_ ("Open _Program…"), "file-open", "<Control><Shift>o" },
     { "open-dump", open_dump, NULL, N_ ("Open GPU _Dump…"), "file-open" },

@@ -13,18 +13,6 @@ get_mode (LwSession *session)
 }
 
 static void
-on_change_state (GSimpleAction *action, GVariant *name, LwSession *session)
-{
-  g_autoptr (GError) error = NULL;
-  LwFreezeMode mode;
-
-  if (lw_freeze_mode_parse (g_variant_get_string (name, NULL), &mode, &error))
-    lw_runner_set_mode (lw_inferior_get_runner (lw_session_get_inferior (session)), mode);
-  else
-    lw_session_report_problem (session, "%s", error->message);
-}
-
-static void
 update_action (GSimpleAction *action, LwSession *session)
 {
   g_simple_action_set_state (action,
@@ -58,15 +46,12 @@ void
 lw_freeze_feature_add (LwWindow *window)
 {
   LwSession *session = lw_window_get_session (window);
-  g_autoptr (GSimpleAction) action =
-      g_simple_action_new_stateful ("freeze", G_VARIANT_TYPE_STRING, g_variant_new_string (""));
+  GSimpleAction *action = lw_commands_add_choice (window, "freeze");
   g_autoptr (GMenu) modes = g_menu_new ();
 
-  g_signal_connect_object (action, "change-state", G_CALLBACK (on_change_state), session, 0);
   g_signal_connect_object (session, "marks-changed", G_CALLBACK (update_action), action,
                            G_CONNECT_SWAPPED);
   update_action (action, session);
-  g_action_map_add_action (G_ACTION_MAP (window), G_ACTION (action));
 
   for (LwFreezeMode mode = 0; mode < LW_N_FREEZE_MODES; mode++)
     {

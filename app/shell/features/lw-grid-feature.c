@@ -49,12 +49,12 @@ lw_grid_feature_add (LwWindow *window)
     { "grid-watch", N_ ("Grid Watch"), lw_grid_watch_panel_get_type, LW_DOCK_RIGHT, 1, TRUE,
       "<Control><Alt><Shift>g" },
   };
-  static const LwCommand commands[] = {
+  static const LwWindowCommand commands[] = {
     { "grid-watch", grid_watch, .takes_argument = TRUE },
     { "grid-scope", set_scope, .takes_argument = TRUE },
     { .name = "grid-cancel", .run = cancel },
     { "find-thread", find_thread, .takes_argument = TRUE },
-    { "ask-find-thread", ask_condition, lw_inferior_is_on_device, N_ ("F_ind Thread…"),
+    { "ask-find-thread", ask_condition, lw_workbench_is_on_device, N_ ("F_ind Thread…"),
       "cuda-focus", "<Control><Alt><Shift>t", FALSE },
   };
 

@@ -1,6 +1,5 @@
 #include <glib/gi18n.h>
 
-#include "core/setup/lw-setup.h"
 #include "shell/features/lw-features.h"
 #include "shell/help/lw-setup-dialog.h"
 #include "shell/help/lw-shortcuts.h"
@@ -31,31 +30,11 @@ show_about (LwWindow *window, const char *argument, GError **error)
   return TRUE;
 }
 
-/* Fails only if nothing at all can be debugged. */
-int
-lw_setup_main (const LwOptions *options, GSettings *settings)
-{
-  g_autofree char *preferred = g_settings_get_string (settings, "debugger");
-  g_autoptr (GString) report = g_string_new (NULL);
-  int status = EXIT_SUCCESS;
-
-  for (LwSetupPart part = 0; part < LW_N_SETUP_PARTS; part++)
-    {
-      g_autoptr (LwSetupCheck) check = lw_setup_check_run (
-          part, options->debugger != NULL ? options->debugger : preferred, NULL);
-
-      lw_setup_check_print (check, report);
-      if (part == LW_SETUP_DEBUGGER && check->grade == LW_SETUP_MISSING)
-        status = EXIT_FAILURE;
-    }
-  g_print ("%s", report->str);
-  return status;
-}
-
 void
 lw_help_feature_add (LwWindow *window)
 {
-  static const LwCommand commands[] = {
+  static const LwWindowCommand commands[] = {
+    { "demo", NULL, NULL, N_ ("Try the _Demo"), "help" },
     { "check-setup", check_setup, NULL, N_ ("Check _Setup"), "help" },
     { "shortcuts", show_shortcuts, NULL, N_ ("_Keyboard Shortcuts"), "help",
       "<Control>question F1" },

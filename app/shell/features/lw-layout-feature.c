@@ -144,7 +144,7 @@ follow_style (GSettings *settings)
 void
 lw_layout_feature_add (LwWindow *window)
 {
-  static const LwCommand commands[] = {
+  static const LwWindowCommand commands[] = {
     { "show", show, .takes_argument = TRUE },
     { "move-tab", move_tab, .takes_argument = TRUE },
     { "save-layout", save_layout, .takes_argument = TRUE },

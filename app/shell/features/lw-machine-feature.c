@@ -93,7 +93,7 @@ enter_command (LwWindow *window, const char *line, GError **error)
 static gboolean
 perform (gpointer window, const char *name, const char *argument, GError **error)
 {
-  return lw_commands_run (window, name, argument, error);
+  return lw_workbench_run (lw_window_get_workbench (window), name, argument, error);
 }
 
 void
@@ -107,10 +107,10 @@ lw_machine_feature_add (LwWindow *window)
     { "console", N_ ("Console"), lw_console_panel_get_type, LW_DOCK_BOTTOM_MIDDLE, 1, TRUE,
       "<Control><Alt>i" },
   };
-  static const LwCommand commands[] = {
-    { "disassemble", disassemble, lw_inferior_is_stopped, .takes_argument = TRUE },
+  static const LwWindowCommand commands[] = {
+    { "disassemble", disassemble, lw_workbench_is_stopped, .takes_argument = TRUE },
     { "console", enter_command, .takes_argument = TRUE },
-    { "go-to-disassembly", go_to_disassembly, lw_inferior_is_stopped, N_ ("Go to _Disassembly"),
+    { "go-to-disassembly", go_to_disassembly, lw_workbench_is_stopped, N_ ("Go to _Disassembly"),
       "source-run", "<Alt>g" },
   };
 

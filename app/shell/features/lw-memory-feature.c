@@ -89,7 +89,7 @@ lw_memory_feature_add (LwWindow *window)
     { "memory", N_ ("Memory"), lw_memory_panel_get_type, LW_DOCK_BOTTOM_MIDDLE, 4, TRUE,
       "<Alt>6 <Control><Alt>m" },
   };
-  static const LwCommand commands[] = {
+  static const LwWindowCommand commands[] = {
     { "memory", memory, .takes_argument = TRUE },
     { "show-in-memory", show_in_memory, .takes_argument = TRUE },
     { "memory-format", memory_format, .takes_argument = TRUE },

@@ -76,7 +76,7 @@ lw_navigation_feature_add (LwWindow *window)
   static const LwPanelKind kinds[] = {
     { "files", N_ ("Files"), lw_files_panel_get_type, LW_DOCK_RIGHT, 1, TRUE, "<Control><Alt>l" },
   };
-  static const LwCommand commands[] = {
+  static const LwWindowCommand commands[] = {
     { "quick-open", quick_open, NULL, N_ ("G_o to File…"), "edit-go",
       "<Control>p <Control><Shift>t" },
     { "go-to-line", go_to_line, NULL, N_ ("_Go to Line…"), "edit-go", "<Control>g" },

@@ -1,173 +1,39 @@
 #include <glib/gi18n.h>
 
-#include "core/checker/lw-checker.h"
-#include "core/run/lw-runner.h"
+#include "core/base/lw-words.h"
 #include "panels/run/lw-call-stack-panel.h"
 #include "panels/run/lw-output-panel.h"
 #include "panels/run/lw-terminal-panel.h"
 #include "shell/features/lw-features.h"
 
-static LwRunner *
-get_runner (LwWindow *window)
-{
-  return lw_inferior_get_runner (lw_window_get_inferior (window));
-}
-
 static gboolean
-has_target (LwInferior *inferior)
+can_go (LwWorkbench *workbench)
 {
-  return lw_inferior_get_target (inferior) != NULL;
-}
-
-static gboolean
-can_start (LwInferior *inferior)
-{
-  return has_target (inferior) && !lw_inferior_is_stopped (inferior) &&
-         lw_inferior_get_state (inferior) != LW_STATE_RUNNING;
-}
-
-static gboolean
-can_go (LwInferior *inferior)
-{
-  return can_start (inferior) || lw_inferior_can_resume (inferior);
-}
-
-/* A server holds its program at the first instruction, so there “start” means “go on”. */
-static gboolean
-can_start_by_name (LwInferior *inferior)
-{
-  return can_start (inferior) || (lw_inferior_can_resume (inferior) &&
-                                  lw_inferior_get_target (inferior)->kind != LW_TARGET_PROGRAM);
-}
-
-static gboolean
-can_break (LwInferior *inferior)
-{
-  /* Under the Memory Checker there is no debugger. */
-  return lw_inferior_is_live (inferior) && lw_inferior_get_state (inferior) == LW_STATE_RUNNING &&
-         !lw_checker_is_running (lw_inferior_get_checker (inferior));
-}
-
-static gboolean
-has_exited (LwInferior *inferior)
-{
-  return lw_inferior_get_state (inferior) == LW_STATE_EXITED;
-}
-
-static gboolean
-can_stop (LwInferior *inferior)
-{
-  return lw_inferior_get_state (inferior) != LW_STATE_IDLE && !has_exited (inferior);
-}
-
-static gboolean
-start (LwWindow *window, const char *argument, GError **error)
-{
-  lw_start (window);
-  return TRUE;
-}
-
-static gboolean
-move (LwWindow *window, LwMove how)
-{
-  lw_runner_move (get_runner (window), how);
-  return TRUE;
-}
-
-static gboolean
-resume (LwWindow *window, const char *argument, GError **error)
-{
-  return move (window, LW_MOVE_CONTINUE);
-}
-
-static gboolean
-go (LwWindow *window, const char *argument, GError **error)
-{
-  return (lw_inferior_is_stopped (lw_window_get_inferior (window)) ? resume : start) (
-      window, argument, error);
-}
-
-static gboolean
-step_over (LwWindow *window, const char *argument, GError **error)
-{
-  return move (window, LW_MOVE_STEP_OVER);
-}
-
-static gboolean
-step_into (LwWindow *window, const char *argument, GError **error)
-{
-  return move (window, LW_MOVE_STEP_INTO);
-}
-
-static gboolean
-step_out (LwWindow *window, const char *argument, GError **error)
-{
-  return move (window, LW_MOVE_STEP_OUT);
-}
-
-static gboolean
-step_instruction (LwWindow *window, const char *argument, GError **error)
-{
-  return move (window, LW_MOVE_STEP_INSTRUCTION);
-}
-
-static gboolean
-run_to_line (LwWindow *window, const char *file, int line, GError **error)
-{
-  lw_runner_set_cursor (get_runner (window), file, line);
-  return go (window, NULL, error);
-}
-
-static gboolean
-run_to (LwWindow *window, const char *argument, GError **error)
-{
-  g_autofree char *file = NULL;
-  int line;
-
-  if (!lw_location_parse (argument, &file, &line))
-    return lw_fail (error, LW_ERROR_SYNTAX, _ ("“%s” is not FILE:LINE."), argument);
-  return run_to_line (window, file, line, error);
+  return lw_workbench_find_command ("go")->is_available (workbench);
 }
 
 static gboolean
 run_to_cursor (LwWindow *window, const char *argument, GError **error)
 {
+  g_autofree char *name = NULL;
+  g_autofree char *location = NULL;
   const char *file;
   int line;
 
-  return lw_get_cursor (window, &file, &line, error) && run_to_line (window, file, line, error);
-}
-
-static gboolean
-break_all (LwWindow *window, const char *argument, GError **error)
-{
-  lw_runner_break_all (get_runner (window));
-  return TRUE;
-}
-
-static gboolean
-stop (LwWindow *window, const char *argument, GError **error)
-{
-  lw_inferior_stop (lw_window_get_inferior (window));
-  return TRUE;
-}
-
-static gboolean
-select_frame (LwWindow *window, const char *argument, GError **error)
-{
-  gint64 level;
-
-  if (!g_ascii_string_to_signed (argument, 10, 0, G_MAXINT, &level, NULL))
-    return lw_fail (error, LW_ERROR_SYNTAX, _ ("“%s” is not the number of a frame."), argument);
-  lw_inferior_select_frame (lw_window_get_inferior (window), (int) level);
-  return TRUE;
+  if (!lw_get_cursor (window, &file, &line, error))
+    return FALSE;
+  name = lw_bytes_to_text (file);
+  location = g_strdup_printf ("%s:%d", name, line);
+  return lw_workbench_run (lw_window_get_workbench (window), "run-to", location, error);
 }
 
 static void
 update_go_button (AdwButtonContent *content, LwSession *session)
 {
-  LwInferior *inferior = lw_session_get_inferior (session);
-  const char *label = can_start (inferior) || !has_target (inferior) ? _ ("Start") : _ ("Continue");
+  const char *label =
+      lw_session_get_view (session) != NULL || lw_session_get_state (session) == LW_STATE_RUNNING
+          ? _ ("Continue")
+          : _ ("Start");
 
   if (!g_str_equal (label, adw_button_content_get_label (content)))
     adw_button_content_set_label (content, label);
@@ -216,24 +82,18 @@ lw_run_feature_add (LwWindow *window)
     { "output", N_ ("Output"), lw_output_panel_get_type, LW_DOCK_BOTTOM_MIDDLE, 1, TRUE,
       "<Control><Alt>o <Alt>2" },
   };
-  static const LwCommand commands[] = {
-    { "go", go, can_go, N_ ("Start or _Continue"), "debug-run", "F5" },
-    { "start", go, can_start_by_name },
-    { "continue", resume, lw_inferior_can_resume },
-    { "break-all", break_all, can_break, N_ ("Brea_k All"), "debug-run",
+  static const LwWindowCommand commands[] = {
+    { "go", NULL, NULL, N_ ("Start or _Continue"), "debug-run", "F5" },
+    { "break-all", NULL, NULL, N_ ("Brea_k All"), "debug-run",
       "<Control><Alt>Pause <Control><Alt>Break Pause" },
-    { "stop", stop, can_stop, N_ ("Stop D_ebugging"), "debug-run", "<Shift>F5",
-      .is_done = has_exited },
-    { "restart", start, has_target, N_ ("_Restart"), "debug-run", "<Control><Shift>F5" },
-    { "step-over", step_over, lw_inferior_can_resume, N_ ("Step _Over"), "debug-step", "F10" },
-    { "step-into", step_into, lw_inferior_can_resume, N_ ("Step _Into"), "debug-step", "F11" },
-    { "step-out", step_out, lw_inferior_can_resume, N_ ("Step Ou_t"), "debug-step", "<Shift>F11" },
-    { "step-instruction", step_instruction, lw_inferior_can_resume, N_ ("Step I_nstruction"),
-      "debug-step", "<Control>F11" },
+    { "stop", NULL, NULL, N_ ("Stop D_ebugging"), "debug-run", "<Shift>F5" },
+    { "restart", NULL, NULL, N_ ("_Restart"), "debug-run", "<Control><Shift>F5" },
+    { "step-over", NULL, NULL, N_ ("Step _Over"), "debug-step", "F10" },
+    { "step-into", NULL, NULL, N_ ("Step _Into"), "debug-step", "F11" },
+    { "step-out", NULL, NULL, N_ ("Step Ou_t"), "debug-step", "<Shift>F11" },
+    { "step-instruction", NULL, NULL, N_ ("Step I_nstruction"), "debug-step", "<Control>F11" },
     { "run-to-cursor", run_to_cursor, can_go, N_ ("Run to C_ursor"),
       "debug-step source-run gutter-run", "<Control>F10" },
-    { "run-to", run_to, can_go, .takes_argument = TRUE },
-    { "frame", select_frame, lw_inferior_is_stopped, .takes_argument = TRUE },
   };
 
   lw_window_add_panel_kinds (window, panels, G_N_ELEMENTS (panels));

@@ -32,7 +32,7 @@ lw_warp_feature_add (LwWindow *window)
     { "warp-watch", N_ ("Warp Watch"), lw_warp_watch_panel_get_type, LW_DOCK_RIGHT, 4, TRUE,
       "<Control><Alt><Shift>w" },
   };
-  static const LwCommand commands[] = {
+  static const LwWindowCommand commands[] = {
     { "warp-watch", warp_watch, .takes_argument = TRUE },
     { "access-pattern", access_pattern, .takes_argument = TRUE },
   };

@@ -4,16 +4,6 @@
 
 #include "shell/window/lw-commands.h"
 
-static void
-on_activate (GSimpleAction *action, GVariant *name, LwWindow *window)
-{
-  g_autoptr (GError) error = NULL;
-
-  if (!lw_workspace_select (lw_window_get_workspace (window), g_variant_get_string (name, NULL),
-                            &error))
-    lw_session_report_problem (lw_window_get_session (window), "%s", error->message);
-}
-
 static JsonObject *
 get_selected (LwWorkspace *workspace)
 {
@@ -73,8 +63,7 @@ follow (LwWorkspace *workspace, GCallback update, gpointer object)
 void
 lw_configuration_chooser_add (LwWindow *window, LwWorkspace *workspace)
 {
-  g_autoptr (GSimpleAction) action = g_simple_action_new_stateful (
-      "configuration", G_VARIANT_TYPE_STRING, g_variant_new_string (""));
+  GSimpleAction *action = lw_commands_add_choice (window, "configuration");
   g_autoptr (GMenu) menu = g_menu_new ();
   GMenu *choices = lw_commands_get_menu (window, "build-choices");
   GtkLabel *label = g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_MIDDLE,
@@ -82,8 +71,6 @@ lw_configuration_chooser_add (LwWindow *window, LwWorkspace *workspace)
   GtkWidget *button = g_object_new (GTK_TYPE_MENU_BUTTON, "child", label, "always-show-arrow", TRUE,
                                     "focus-on-click", FALSE, NULL);
 
-  g_signal_connect (action, "activate", G_CALLBACK (on_activate), window);
-  g_action_map_add_action (G_ACTION_MAP (window), G_ACTION (action));
   g_menu_append_section (menu, NULL, G_MENU_MODEL (choices));
   g_menu_append_section (menu, NULL, G_MENU_MODEL (lw_commands_get_menu (window, "build-edit")));
   lw_menu_button_set_menu (button, menu);

@@ -135,6 +135,8 @@ collect (WindowState *self, JsonObject *root)
 
   json_object_set_array_member (root, "breakpoints", lw_breakpoints_save (get_breakpoints (self)));
   lw_state_save_mappings (root, mappings);
+  lw_workbench_save_docks (lw_window_get_workbench (self->window),
+                           lw_member_ensure_object (root, "docks"));
   lw_window_foreach_panel (self->window, save_dock, lw_member_ensure_object (root, "docks"));
   lw_json_overlay (lw_member_ensure_object (root, "layout"), json_node_get_object (layout));
   save_files (self, root);
@@ -214,6 +216,7 @@ load (WindowState *self, LwProjectState *state)
     lw_project_state_set_aside (state, "breakpoints");
   load_layout (self, state);
   json_object_foreach_member (docks, make_dock, self->window);
+  lw_workbench_load_docks (lw_window_get_workbench (self->window), docks);
   lw_window_foreach_panel (self->window, load_dock, docks);
   load_files (self, lw_member_get_object (root, "files"));
   load_size (GTK_WINDOW (self->window), lw_member_get_object (root, "window"));

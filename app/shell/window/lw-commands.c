@@ -2,35 +2,93 @@
 
 #include <glib/gi18n.h>
 
-static const LwCommand *
-get_command (gpointer action)
+/* Either of the two is NULL. */
+typedef struct
 {
-  return g_object_get_data (action, "lw-command");
+  const LwWindowCommand *own;
+  const LwCommand *shared;
+} Handler;
+
+static const Handler *
+get_handler (gpointer action)
+{
+  return g_object_get_data (action, "lw-handler");
+}
+
+static gboolean
+is_available (const Handler *handler, LwWorkbench *workbench)
+{
+  gboolean (*test) (LwWorkbench *) =
+      handler->own != NULL ? handler->own->is_available : handler->shared->is_available;
+
+  return test == NULL || test (workbench);
 }
 
 static void
-update_enabled (GSimpleAction *action, LwSession *session)
+update_enabled (GSimpleAction *action, LwWorkbench *workbench)
 {
-  const LwCommand *command = get_command (action);
-
-  if (command != NULL && command->is_available != NULL)
-    g_simple_action_set_enabled (action, command->is_available (lw_session_get_inferior (session)));
+  g_simple_action_set_enabled (action, is_available (get_handler (action), workbench));
 }
 
 /* Actions stay enabled through a quick step, so that the toolbar does not flicker. A key pressed
  * meanwhile is dropped here, and so steps never queue up. */
 static void
-on_activate (GSimpleAction *action, GVariant *parameter, LwWindow *window)
+on_activate (GAction *action, GVariant *parameter, LwWindow *window)
 {
-  const LwCommand *command = get_command (action);
-  LwSession *session = lw_window_get_session (window);
+  LwWorkbench *workbench = lw_window_get_workbench (window);
+  const char *argument = parameter != NULL ? g_variant_get_string (parameter, NULL) : NULL;
   g_autoptr (GError) error = NULL;
 
-  if (command->is_available != NULL && !command->is_available (lw_session_get_inferior (session)))
-    return;
-  if (!command->run (window, parameter != NULL ? g_variant_get_string (parameter, NULL) : NULL,
-                     &error))
-    lw_session_report_problem (session, "%s", error->message);
+  if (is_available (get_handler (action), workbench) &&
+      !lw_workbench_run (workbench, g_action_get_name (action), argument, &error))
+    lw_session_report_problem (lw_window_get_session (window), "%s", error->message);
+}
+
+/* Takes @action. */
+static GSimpleAction *
+add_action (LwWindow *window, GSimpleAction *action, Handler handler)
+{
+  LwWorkbench *workbench = lw_window_get_workbench (window);
+
+  g_object_set_data_full (G_OBJECT (action), "lw-handler", g_memdup2 (&handler, sizeof handler),
+                          g_free);
+  g_signal_connect (action, "activate", G_CALLBACK (on_activate), window);
+  if (handler.own != NULL ? handler.own->is_available != NULL
+                          : handler.shared->is_available != NULL)
+    g_signal_connect_object (workbench, "changed", G_CALLBACK (update_enabled), action,
+                             G_CONNECT_SWAPPED);
+  update_enabled (action, workbench);
+  g_action_map_add_action (G_ACTION_MAP (window), G_ACTION (action));
+  g_object_unref (action);
+  return action;
+}
+
+static GSimpleAction *
+action_new (const char *name, gboolean takes_argument)
+{
+  return g_simple_action_new (name, takes_argument ? G_VARIANT_TYPE_STRING : NULL);
+}
+
+void
+lw_commands_add_shared (LwWindow *window)
+{
+  g_autoptr (GPtrArray) commands = lw_workbench_list_commands ();
+
+  for (guint i = 0; i < commands->len; i++)
+    {
+      const LwCommand *command = g_ptr_array_index (commands, i);
+
+      add_action (window, action_new (command->name, command->takes_argument),
+                  (Handler){ .shared = command });
+    }
+}
+
+GSimpleAction *
+lw_commands_add_choice (LwWindow *window, const char *name)
+{
+  return add_action (
+      window, g_simple_action_new_stateful (name, G_VARIANT_TYPE_STRING, g_variant_new_string ("")),
+      (Handler){ .shared = lw_workbench_find_command (name) });
 }
 
 GMenu *
@@ -46,14 +104,6 @@ lw_commands_set_accel (LwWindow *window, const char *detailed_action, const char
 
   gtk_application_set_accels_for_action (gtk_window_get_application (GTK_WINDOW (window)),
                                          detailed_action, (const char *const *) accels);
-}
-
-/* For a command whose availability does not follow from the session. */
-void
-lw_commands_set_enabled (LwWindow *window, const char *name, gboolean enabled)
-{
-  g_simple_action_set_enabled (
-      G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (window), name)), enabled);
 }
 
 /* An item that shows the user's own @text, in which an underscore is no mnemonic. */
@@ -81,25 +131,16 @@ add_to_menus (LwWindow *window,
     g_menu_append (lw_commands_get_menu (window, ids[i]), _ (label), detailed_action);
 }
 
-/* @commands must be static. */
 void
-lw_commands_add (LwWindow *window, const LwCommand *commands, guint n_commands)
+lw_commands_add (LwWindow *window, const LwWindowCommand *commands, guint n_commands)
 {
-  LwSession *session = lw_window_get_session (window);
-
-  for (const LwCommand *command = commands; command < commands + n_commands; command++)
+  for (const LwWindowCommand *command = commands; command < commands + n_commands; command++)
     {
-      g_autoptr (GSimpleAction) action = g_simple_action_new (
-          command->name, command->takes_argument ? G_VARIANT_TYPE_STRING : NULL);
       g_autofree char *detailed = g_strconcat ("win.", command->name, NULL);
 
-      g_object_set_data (G_OBJECT (action), "lw-command", (gpointer) command);
-      g_signal_connect (action, "activate", G_CALLBACK (on_activate), window);
-      g_signal_connect_object (session, "changed-for-long", G_CALLBACK (update_enabled), action,
-                               G_CONNECT_SWAPPED);
-      update_enabled (action, session);
-      g_action_map_add_action (G_ACTION_MAP (window), G_ACTION (action));
-
+      if (command->run != NULL)
+        add_action (window, action_new (command->name, command->takes_argument),
+                    (Handler){ command });
       if (command->accel != NULL)
         lw_commands_set_accel (window, detailed, command->accel);
       if (command->label != NULL)
@@ -107,7 +148,7 @@ lw_commands_add (LwWindow *window, const LwCommand *commands, guint n_commands)
     }
 }
 
-/* Makes a boolean setting a check item, and the action "win.KEY". Scripts give it "on" or "off". */
+/* Makes a boolean setting a check item, and the action "win.KEY". */
 void
 lw_commands_add_setting (LwWindow *window, const char *key, const char *label, const char *section)
 {
@@ -184,55 +225,29 @@ lw_commands_describe_menus (LwWindow *window, JsonBuilder *builder)
   json_builder_end_array (builder);
 }
 
-static gboolean
-set_switch (GAction *action, const char *argument, GError **error)
-{
-  if (g_strcmp0 (argument, "on") != 0 && g_strcmp0 (argument, "off") != 0)
-    return lw_fail (error, LW_ERROR_SYNTAX, _ ("“%s” takes “on” or “off”."),
-                    g_action_get_name (action));
-
-  g_action_change_state (action, g_variant_new_boolean (g_str_equal (argument, "on")));
-  return TRUE;
-}
-
-/* Activates an action by name, as a menu would. It fails if that is not possible; what goes wrong
- * afterwards comes as the session's "problem". */
 gboolean
 lw_commands_run (LwWindow *window, const char *name, const char *argument, GError **error)
 {
   GAction *action = g_action_map_lookup_action (G_ACTION_MAP (window), name);
-  LwSession *session = lw_window_get_session (window);
+  LwWorkbench *workbench = lw_window_get_workbench (window);
+  const Handler *handler = action != NULL ? get_handler (action) : NULL;
+  gboolean takes_argument;
 
   if (action == NULL)
     return lw_fail (error, LW_ERROR_SYNTAX, _ ("Unknown action “%s”."), name);
+  if (handler != NULL && handler->own->is_available != NULL ? !is_available (handler, workbench)
+                                                            : !g_action_get_enabled (action))
+    return lw_workbench_fail_unavailable (workbench, name, error);
 
-  update_enabled ((GSimpleAction *) action, session);
-  if (!g_action_get_enabled (action))
-    {
-      const LwCommand *command = get_command (action);
+  takes_argument = g_action_get_parameter_type (action) != NULL;
+  if (!lw_command_check_argument (name, takes_argument, argument, error))
+    return FALSE;
+  if (takes_argument && argument == NULL)
+    argument = "";
 
-      if (command != NULL && command->is_done != NULL &&
-          command->is_done (lw_session_get_inferior (session)))
-        return TRUE;
-      if (lw_session_get_target (session) == NULL)
-        return lw_fail (error, LW_ERROR_FAILED, _ ("“%s” is not available: no program is open."),
-                        name);
-      return lw_fail (error, LW_ERROR_FAILED, _ ("“%s” is not available now. %s"), name,
-                      lw_inferior_get_message (lw_session_get_inferior (session)));
-    }
-
-  if (g_action_get_state_type (action) != NULL &&
-      g_variant_type_equal (g_action_get_state_type (action), G_VARIANT_TYPE_BOOLEAN))
-    return set_switch (action, argument, error);
-  if (g_action_get_parameter_type (action) == NULL && argument != NULL)
-    return lw_fail (error, LW_ERROR_SYNTAX, _ ("“%s” takes no argument."), name);
-  if (g_action_get_parameter_type (action) != NULL &&
-      !g_utf8_validate (argument != NULL ? argument : "", -1, NULL))
-    return lw_fail (error, LW_ERROR_SYNTAX, _ ("The argument of “%s” is not UTF-8."), name);
-
-  g_action_activate (action, g_action_get_parameter_type (action) != NULL
-                                 ? g_variant_new_string (argument != NULL ? argument : "")
-                                 : NULL);
+  if (handler != NULL)
+    return handler->own->run (window, argument, error);
+  g_action_activate (action, takes_argument ? g_variant_new_string (argument) : NULL);
   return TRUE;
 }
 

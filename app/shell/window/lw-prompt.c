@@ -11,7 +11,8 @@ on_accepted (AdwMessageDialog *dialog, const char *response, gpointer command)
   GtkEditable *entry = GTK_EDITABLE (adw_message_dialog_get_extra_child (dialog));
   g_autoptr (GError) error = NULL;
 
-  if (!lw_commands_run (window, command, gtk_editable_get_text (entry), &error))
+  if (!lw_workbench_run (lw_window_get_workbench (window), command, gtk_editable_get_text (entry),
+                         &error))
     lw_session_report_problem (lw_window_get_session (window), "%s", error->message);
 }
 

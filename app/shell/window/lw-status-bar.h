@@ -6,4 +6,3 @@
 G_DECLARE_FINAL_TYPE (LwStatusBar, lw_status_bar, LW, STATUS_BAR, GtkWidget)
 
 LwStatusBar *lw_status_bar_new (LwSession *session);
-void lw_status_bar_describe (LwStatusBar *self, JsonBuilder *builder);

@@ -41,7 +41,8 @@ lw_window_get_panel (LwWindow *self, const char *id)
   if (slot->panel == NULL)
     {
       slot->panel = g_object_ref_sink (
-          g_object_new (slot->kind->get_type (), "session", self->session, "name", id, NULL));
+          g_object_new (slot->kind->get_type (), "session", self->session, "model",
+                        lw_workbench_get_model (self->workbench, id), "name", id, NULL));
       gtk_accessible_update_property (GTK_ACCESSIBLE (slot->panel), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                       slot->title, -1);
     }

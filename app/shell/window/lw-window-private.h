@@ -27,16 +27,15 @@ struct _LwWindow
   GtkWidget *content;
   GtkWidget *tools[LW_N_TOOLBAR_PLACES];
 
-  LwSession *session;
-  LwWorkspace *workspace;
+  LwWorkbench *workbench;
+  LwSession *session; /* the workbench's */
   LwDocuments *documents;
   GPtrArray *slots;
   gboolean has_layout;
   guint prepare_source;
-  gboolean is_scripted;
-  guint holds;
 };
 
+void lw_window_frontend_init (LwFrontendInterface *iface);
 void lw_panel_slot_free (gpointer data);
 gboolean lw_window_make_next_default (LwWindow *self);
 void lw_window_ensure_layout (LwWindow *self);

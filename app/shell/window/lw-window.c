@@ -7,7 +7,10 @@
 #include "shell/window/lw-status-bar.h"
 #include "shell/window/lw-window-private.h"
 
-G_DEFINE_FINAL_TYPE (LwWindow, lw_window, GTK_TYPE_APPLICATION_WINDOW)
+G_DEFINE_FINAL_TYPE_WITH_CODE (LwWindow,
+                               lw_window,
+                               GTK_TYPE_APPLICATION_WINDOW,
+                               G_IMPLEMENT_INTERFACE (LW_TYPE_FRONTEND, lw_window_frontend_init))
 
 LwSession *
 lw_window_get_session (LwWindow *self)
@@ -24,7 +27,7 @@ lw_window_get_inferior (LwWindow *self)
 LwWorkspace *
 lw_window_get_workspace (LwWindow *self)
 {
-  return self->workspace;
+  return lw_workbench_get_workspace (self->workbench);
 }
 
 LwDockArea *
@@ -39,35 +42,10 @@ lw_window_get_documents (LwWindow *self)
   return self->documents;
 }
 
-/* A script run asks no questions and saves nothing. */
-gboolean
-lw_window_is_scripted (LwWindow *self)
+LwWorkbench *
+lw_window_get_workbench (LwWindow *self)
 {
-  return self->is_scripted;
-}
-
-/* For work that scripts must wait for, and that must be finished even if the window is closed.
- * g_application_mark_busy() would do, but fails without a session bus. */
-LwWindow *
-lw_window_hold (LwWindow *self)
-{
-  g_application_hold (g_application_get_default ());
-  self->holds++;
-  return g_object_ref (self);
-}
-
-void
-lw_window_release (LwWindow *self)
-{
-  self->holds--;
-  g_object_unref (self);
-  g_application_release (g_application_get_default ());
-}
-
-gboolean
-lw_window_is_held (LwWindow *self)
-{
-  return self->holds > 0;
+  return self->workbench;
 }
 
 void
@@ -132,13 +110,6 @@ lw_window_leave_start_page (LwWindow *self)
   bring_to_front (self, GTK_WIDGET (self->dock_area), self->start_page);
 }
 
-void
-lw_window_describe_status (LwWindow *self, JsonBuilder *builder)
-{
-  lw_status_bar_describe (LW_STATUS_BAR (gtk_widget_get_last_child (self->content)), builder);
-  lw_json_add_string (builder, "missing", lw_documents_get_missing (self->documents));
-}
-
 static void
 on_session_changed (LwWindow *self)
 {
@@ -165,7 +136,7 @@ on_problem (LwWindow *self, const char *message)
   g_autofree char *markup = g_markup_escape_text (message, -1);
 
   /* A toast would cover the very errors that are to be clicked. */
-  if (lw_workspace_is_building (self->workspace) &&
+  if (lw_workspace_is_building (lw_window_get_workspace (self)) &&
       lw_window_get_visible_panel (self, "output") != NULL)
     return;
   if (g_strcmp0 (message, lw_inferior_get_advice (lw_session_get_inferior (self->session))) != 0)
@@ -181,18 +152,20 @@ dismiss_advice (LwWindow *self)
 }
 
 LwWindow *
-lw_window_new (GtkApplication *application, LwSession *session, gboolean is_scripted)
+lw_window_new (GtkApplication *application, LwWorkbench *workbench)
 {
   LwWindow *self = g_object_new (LW_TYPE_WINDOW, "application", application, NULL);
   g_autoptr (GdkMonitor) monitor = g_list_model_get_item (
       gdk_display_get_monitors (gtk_widget_get_display (GTK_WIDGET (self))), 0);
   GdkRectangle screen = { 0, 0, 1600, 1000 };
 
-  self->is_scripted = is_scripted;
-  self->session = g_object_ref (session);
+  self->workbench = g_object_ref (workbench);
+  self->session = lw_workbench_get_session (workbench);
+  lw_workbench_set_frontend (workbench, LW_FRONTEND (self));
+  lw_commands_add_shared (self);
   lw_frame_gate_install (self->session);
-  self->workspace = lw_workspace_new (self->session, !is_scripted);
-  self->documents = lw_documents_new (self->session, self->dock_area, !is_scripted);
+  self->documents =
+      lw_documents_new (self->session, self->dock_area, lw_workbench_is_interactive (workbench));
   gtk_box_insert_child_after (GTK_BOX (self->content),
                               GTK_WIDGET (lw_documents_get_banner (self->documents)), self->banner);
   g_signal_connect_object (self->session, "changed-for-long", G_CALLBACK (on_session_changed), self,
@@ -241,8 +214,7 @@ lw_window_unrealize (GtkWidget *widget)
 
   g_clear_handle_id (&self->prepare_source, g_source_remove);
   g_signal_handlers_disconnect_by_data (self->session, self);
-  g_object_run_dispose (G_OBJECT (self->workspace));
-  lw_session_close (self->session);
+  lw_workbench_close (self->workbench);
   gtk_window_set_focus (GTK_WINDOW (self), NULL);
 
   GTK_WIDGET_CLASS (lw_window_parent_class)->unrealize (widget);
@@ -265,8 +237,7 @@ lw_window_finalize (GObject *object)
 {
   g_ptr_array_unref (LW_WINDOW (object)->slots);
   g_clear_object (&LW_WINDOW (object)->documents);
-  g_clear_object (&LW_WINDOW (object)->workspace);
-  g_clear_object (&LW_WINDOW (object)->session);
+  g_clear_object (&LW_WINDOW (object)->workbench);
 
   G_OBJECT_CLASS (lw_window_parent_class)->finalize (object);
 }

@@ -2,7 +2,7 @@
 
 #include <adwaita.h>
 
-#include "core/project/lw-workspace.h"
+#include "core/workbench/lw-workbench.h"
 #include "dock/lw-dock-area.h"
 #include "panels/base/lw-panel.h"
 #include "shell/window/lw-documents.h"
@@ -37,7 +37,7 @@ typedef void (*LwPanelFunc) (const char *id, LwPanel *panel, gpointer data);
 #define LW_TYPE_WINDOW (lw_window_get_type ())
 G_DECLARE_FINAL_TYPE (LwWindow, lw_window, LW, WINDOW, GtkApplicationWindow)
 
-LwWindow *lw_window_new (GtkApplication *application, LwSession *session, gboolean is_scripted);
+LwWindow *lw_window_new (GtkApplication *application, LwWorkbench *workbench);
 /* Call it once the features have added their menu items. */
 void lw_window_complete (LwWindow *self);
 LwSession *lw_window_get_session (LwWindow *self);
@@ -45,15 +45,11 @@ LwInferior *lw_window_get_inferior (LwWindow *self);
 LwWorkspace *lw_window_get_workspace (LwWindow *self);
 LwDockArea *lw_window_get_dock_area (LwWindow *self);
 LwDocuments *lw_window_get_documents (LwWindow *self);
-gboolean lw_window_is_scripted (LwWindow *self);
-LwWindow *lw_window_hold (LwWindow *self);
-void lw_window_release (LwWindow *self);
-gboolean lw_window_is_held (LwWindow *self);
+LwWorkbench *lw_window_get_workbench (LwWindow *self);
 void lw_window_add_tool (LwWindow *self, LwToolbarPlace place, GtkWidget *widget);
 GtkWidget *lw_window_get_start_page (LwWindow *self);
 void lw_window_show_start_page (LwWindow *self);
 void lw_window_leave_start_page (LwWindow *self);
-void lw_window_describe_status (LwWindow *self, JsonBuilder *builder);
 
 /* lw-window-panels.c */
 void lw_window_add_panel_kinds (LwWindow *self, const LwPanelKind *kinds, guint n_kinds);

@@ -5,7 +5,8 @@
 #include <stdio.h>
 
 #include "core/diagnosis/lw-diagnosis.h"
-#include "shell/features/lw-features.h"
+#include "core/session/lw-session.h"
+#include "core/workbench/lw-main-private.h"
 
 static gboolean
 on_signal (gpointer is_interrupted)

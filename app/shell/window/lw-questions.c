@@ -1,4 +1,4 @@
-#include "shell/project/lw-questions.h"
+#include "shell/window/lw-questions.h"
 
 #include <glib/gi18n.h>
 

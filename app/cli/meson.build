@@ -1,0 +1,1 @@
+cli_sources = files('lw-headless.c', 'lw-pty.c', 'main.c')

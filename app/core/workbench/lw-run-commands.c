@@ -1,0 +1,179 @@
+/* Starting, stepping and stopping. */
+
+#include <glib/gi18n.h>
+
+#include "core/base/lw-words.h"
+#include "core/checker/lw-checker.h"
+#include "core/run/lw-runner.h"
+#include "core/workbench/lw-workbench-private.h"
+
+static LwRunner *
+get_runner (LwWorkbench *workbench)
+{
+  return lw_inferior_get_runner (lw_workbench_get_inferior (workbench));
+}
+
+static gboolean
+has_target (LwWorkbench *workbench)
+{
+  return lw_session_get_target (workbench->session) != NULL;
+}
+
+static gboolean
+can_start (LwWorkbench *workbench)
+{
+  return has_target (workbench) && !lw_workbench_is_stopped (workbench) &&
+         lw_session_get_state (workbench->session) != LW_STATE_RUNNING;
+}
+
+static gboolean
+can_go (LwWorkbench *workbench)
+{
+  return can_start (workbench) || lw_workbench_can_resume (workbench);
+}
+
+/* A server holds its program at the first instruction, so there “start” means “go on”. */
+static gboolean
+can_start_by_name (LwWorkbench *workbench)
+{
+  return can_start (workbench) ||
+         (lw_workbench_can_resume (workbench) &&
+          lw_session_get_target (workbench->session)->kind != LW_TARGET_PROGRAM);
+}
+
+static gboolean
+can_break (LwWorkbench *workbench)
+{
+  /* Under the Memory Checker there is no debugger. */
+  return lw_inferior_is_live (lw_workbench_get_inferior (workbench)) &&
+         lw_session_get_state (workbench->session) == LW_STATE_RUNNING &&
+         !lw_checker_is_running (lw_inferior_get_checker (lw_workbench_get_inferior (workbench)));
+}
+
+static gboolean
+has_exited (LwWorkbench *workbench)
+{
+  return lw_session_get_state (workbench->session) == LW_STATE_EXITED;
+}
+
+static gboolean
+can_stop (LwWorkbench *workbench)
+{
+  return lw_session_get_state (workbench->session) != LW_STATE_IDLE && !has_exited (workbench);
+}
+
+static gboolean
+start (LwWorkbench *workbench, const char *argument, GError **error)
+{
+  lw_workbench_start (workbench);
+  return TRUE;
+}
+
+static gboolean
+move (LwWorkbench *workbench, LwMove how)
+{
+  lw_runner_move (get_runner (workbench), how);
+  return TRUE;
+}
+
+static gboolean
+resume (LwWorkbench *workbench, const char *argument, GError **error)
+{
+  return move (workbench, LW_MOVE_CONTINUE);
+}
+
+static gboolean
+go (LwWorkbench *workbench, const char *argument, GError **error)
+{
+  return (lw_workbench_is_stopped (workbench) ? resume : start) (workbench, argument, error);
+}
+
+static gboolean
+step_over (LwWorkbench *workbench, const char *argument, GError **error)
+{
+  return move (workbench, LW_MOVE_STEP_OVER);
+}
+
+static gboolean
+step_into (LwWorkbench *workbench, const char *argument, GError **error)
+{
+  return move (workbench, LW_MOVE_STEP_INTO);
+}
+
+static gboolean
+step_out (LwWorkbench *workbench, const char *argument, GError **error)
+{
+  return move (workbench, LW_MOVE_STEP_OUT);
+}
+
+static gboolean
+step_instruction (LwWorkbench *workbench, const char *argument, GError **error)
+{
+  return move (workbench, LW_MOVE_STEP_INSTRUCTION);
+}
+
+static gboolean
+run_to (LwWorkbench *workbench, const char *argument, GError **error)
+{
+  g_autofree char *location = lw_bytes_from_text (argument);
+  g_autofree char *file = NULL;
+  int line;
+
+  if (!lw_location_parse (location, &file, &line))
+    return lw_fail (error, LW_ERROR_SYNTAX, _ ("“%s” is not FILE:LINE."), argument);
+  lw_runner_set_cursor (get_runner (workbench), file, line);
+  return go (workbench, NULL, error);
+}
+
+static gboolean
+break_all (LwWorkbench *workbench, const char *argument, GError **error)
+{
+  lw_runner_break_all (get_runner (workbench));
+  return TRUE;
+}
+
+static gboolean
+stop (LwWorkbench *workbench, const char *argument, GError **error)
+{
+  lw_inferior_stop (lw_workbench_get_inferior (workbench));
+  return TRUE;
+}
+
+static gboolean
+select_frame (LwWorkbench *workbench, const char *argument, GError **error)
+{
+  gint64 level;
+
+  if (!g_ascii_string_to_signed (argument, 10, 0, G_MAXINT, &level, NULL))
+    return lw_fail (error, LW_ERROR_SYNTAX, _ ("“%s” is not the number of a frame."), argument);
+  lw_inferior_select_frame (lw_workbench_get_inferior (workbench), (int) level);
+  return TRUE;
+}
+
+static gboolean
+freeze (LwWorkbench *workbench, const char *name, GError **error)
+{
+  LwFreezeMode mode;
+
+  if (!lw_freeze_mode_parse (name, &mode, error))
+    return FALSE;
+  lw_runner_set_mode (get_runner (workbench), mode);
+  return TRUE;
+}
+
+const LwCommand lw_run_commands[] = {
+  { "go", go, can_go },
+  { "start", go, can_start_by_name },
+  { "continue", resume, lw_workbench_can_resume },
+  { "break-all", break_all, can_break },
+  { "stop", stop, can_stop, .is_done = has_exited },
+  { "restart", start, has_target },
+  { "step-over", step_over, lw_workbench_can_resume },
+  { "step-into", step_into, lw_workbench_can_resume },
+  { "step-out", step_out, lw_workbench_can_resume },
+  { "step-instruction", step_instruction, lw_workbench_can_resume },
+  { "run-to", run_to, can_go, .takes_argument = TRUE },
+  { "frame", select_frame, lw_workbench_is_stopped, .takes_argument = TRUE },
+  { "freeze", freeze, .takes_argument = TRUE },
+  { NULL },
+};

@@ -1,0 +1,86 @@
+/* Choosing what to debug. */
+
+#include <glib/gi18n.h>
+
+#include "core/base/lw-words.h"
+#include "core/inferior/lw-snapshot.h"
+#include "core/workbench/lw-workbench-private.h"
+
+static gboolean
+attach (LwWorkbench *workbench, const char *argument, GError **error)
+{
+  g_autoptr (LwTarget) target = NULL;
+  gint64 pid;
+
+  if (!g_ascii_string_to_signed (argument, 10, 1, G_MAXINT, &pid, NULL))
+    return lw_fail (error, LW_ERROR_SYNTAX, _ ("“%s” is not a process ID."), argument);
+  target = lw_target_new_for_process ((int) pid);
+  lw_inferior_open (lw_workbench_get_inferior (workbench), target);
+  return TRUE;
+}
+
+static gboolean
+is_attached (LwWorkbench *workbench)
+{
+  return lw_inferior_get_backend (lw_workbench_get_inferior (workbench)) != NULL &&
+         lw_session_get_target (workbench->session)->kind == LW_TARGET_PROCESS;
+}
+
+static gboolean
+detach (LwWorkbench *workbench, const char *argument, GError **error)
+{
+  lw_inferior_stop (lw_workbench_get_inferior (workbench));
+  return TRUE;
+}
+
+/* "HOST:PORT [COMMAND]". A program that is open serves as the local copy. */
+static gboolean
+connect_to_server (LwWorkbench *workbench, const char *argument, GError **error)
+{
+  LwSession *session = workbench->session;
+  const LwTarget *open = lw_session_get_target (session);
+  gsize length = strcspn (argument, " ");
+  g_autofree char *address = g_strndup (argument, length);
+  g_autofree char *program =
+      open != NULL && (open->kind == LW_TARGET_PROGRAM || open->kind == LW_TARGET_REMOTE)
+          ? lw_target_dup_program (open)
+          : NULL;
+  g_autoptr (LwTarget) target = lw_target_new_remote (address, program);
+
+  if (argument[length] != '\0')
+    target->server_command = g_strdup (argument + length + 1);
+  lw_inferior_open (lw_session_get_inferior (session), target);
+  return TRUE;
+}
+
+static gboolean
+save_snapshot (LwWorkbench *workbench, const char *path, GError **error)
+{
+  return lw_snapshot_save (lw_workbench_get_inferior (workbench), path, error);
+}
+
+static gboolean
+can_save_snapshot (LwWorkbench *workbench)
+{
+  return lw_snapshot_is_possible (lw_workbench_get_inferior (workbench));
+}
+
+static gboolean
+open_path (LwWorkbench *workbench, const char *text, GError **error)
+{
+  g_autofree char *path = lw_bytes_from_text (text);
+
+  if (*path == '\0')
+    return lw_fail (error, LW_ERROR_SYNTAX, _ ("“open” takes a program, a dump or a project."));
+  lw_workbench_open_path (workbench, path, NULL);
+  return TRUE;
+}
+
+const LwCommand lw_target_commands[] = {
+  { "open", open_path, .takes_argument = TRUE },
+  { "attach", attach, .takes_argument = TRUE },
+  { "remote", connect_to_server, .takes_argument = TRUE },
+  { "detach", detach, is_attached },
+  { "snapshot", save_snapshot, can_save_snapshot, .takes_argument = TRUE },
+  { NULL },
+};

@@ -1,0 +1,134 @@
+/* Opening a program, a dump or a project. */
+
+#include <glib/gi18n.h>
+
+#include "core/workbench/lw-workbench-private.h"
+
+typedef struct
+{
+  LwWorkbench *workbench;
+  char *path;
+  GStrv arguments;
+} Opening;
+
+void
+lw_workbench_show_project (LwWorkbench *self, LwProject *project, LwLogLevel worst)
+{
+  if (LW_FRONTEND_GET_IFACE (self->frontend)->show_project != NULL)
+    LW_FRONTEND_GET_IFACE (self->frontend)->show_project (self->frontend, project, worst);
+}
+
+static void
+note_worst (LwLogLevel *worst, const LwLogEntry *entry)
+{
+  *worst = MAX (*worst, entry->level);
+}
+
+static void
+report_failure (LwWorkbench *self, const char *path, const GError *error)
+{
+  if (!self->is_interactive)
+    {
+      lw_session_report_problem (self->session, "%s", error->message);
+      return;
+    }
+
+  lw_log_add (lw_session_get_log (self->session), LW_LOG_ERROR, "%s", error->message);
+  LW_FRONTEND_GET_IFACE (self->frontend)->ask_about_failure (self->frontend, path, error);
+}
+
+static void
+open_path (LwWorkbench *self, const char *path, char **arguments)
+{
+  LwLog *log = lw_session_get_log (self->session);
+  LwLogLevel worst = LW_LOG_INFO;
+  gulong listener = g_signal_connect_swapped (log, "added", G_CALLBACK (note_worst), &worst);
+  g_autoptr (GError) error = NULL;
+  LwProject *project;
+
+  lw_workspace_open (self->workspace, path, arguments, &error);
+  g_signal_handler_disconnect (log, listener);
+  project = lw_workspace_get_project (self->workspace);
+  if (error != NULL)
+    report_failure (self, path, error);
+  if (error != NULL || project == NULL)
+    return;
+
+  lw_workbench_show_project (self, project, worst);
+  if (lw_project_get_selected (project) != NULL)
+    return;
+  if (self->is_interactive)
+    lw_workbench_run (self, "configurations", NULL, NULL);
+  else
+    lw_session_report_problem (
+        self->session,
+        _ ("“%s” has no configuration: no %s, and nothing usable in .vscode/launch.json."),
+        lw_project_get_path (project), LW_PROJECT_FILE_NAME);
+}
+
+static void
+open_if_settled (gboolean is_settled, gpointer data)
+{
+  Opening *opening = data;
+
+  if (is_settled)
+    open_path (opening->workbench, opening->path, opening->arguments);
+  g_strfreev (opening->arguments);
+  g_free (opening->path);
+  g_free (opening);
+}
+
+/* Unsaved edits are settled first, as they decide which lines the old project's breakpoints are
+ * saved with. */
+void
+lw_workbench_open_path (LwWorkbench *self, const char *path, char **arguments)
+{
+  Opening *opening = g_new (Opening, 1);
+
+  *opening = (Opening){ self, g_strdup (path), g_strdupv (arguments) };
+  LW_FRONTEND_GET_IFACE (self->frontend)
+      ->settle_edits (self->frontend, TRUE, open_if_settled, opening);
+}
+
+void
+lw_workbench_open_dump (LwWorkbench *self, const char *path)
+{
+  g_autoptr (LwTarget) dump = lw_target_new (LW_TARGET_DUMP, path);
+  g_autoptr (GError) error = NULL;
+
+  if (lw_target_check (dump, &error))
+    lw_workbench_open_path (self, dump->path, NULL);
+  else if (lw_workspace_get_project (self->workspace) != NULL)
+    report_failure (self, path, error);
+  else
+    lw_inferior_open (lw_workbench_get_inferior (self), dump);
+}
+
+static void
+open_remote (LwWorkbench *self, const LwOptions *options)
+{
+  g_autoptr (LwTarget) target =
+      lw_target_new_remote (options->remote, options->command != NULL ? options->command[0] : NULL);
+
+  lw_inferior_open (lw_workbench_get_inferior (self), target);
+}
+
+void
+lw_workbench_open_options (LwWorkbench *self, const LwOptions *options)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (options->demo)
+    lw_workbench_run (self, "demo", NULL, &error);
+  else if (options->attach != NULL)
+    lw_workbench_run (self, "attach", options->attach, &error);
+  else if (options->remote != NULL)
+    open_remote (self, options);
+  else if (options->core != NULL)
+    lw_workbench_open_dump (self, options->core);
+  else if (options->command != NULL)
+    lw_workbench_open_path (self, options->command[0], options->command + 1);
+
+  if (error != NULL)
+    lw_session_report_problem (self->session, "%s", error->message);
+}

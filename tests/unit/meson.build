@@ -6,6 +6,7 @@ unit_tests = [
   'filter',
   'footprint',
   'grid',
+  'job',
   'lanes',
   'liveness',
   'mi',

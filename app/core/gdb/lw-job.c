@@ -9,6 +9,7 @@ struct _LwJob
 {
   LwBackend *backend;
   LwPriority priority;
+  guint n_locks;
   gboolean cancelled;
   gboolean finished;
   LwJobFunc func;
@@ -138,6 +139,29 @@ lw_job_set_priority (LwJob *self, LwPriority priority)
 {
   self->priority = priority;
   lw_queue_pump (lw_backend_get_queue (self->backend));
+}
+
+/* For a lock that is held while the debugger is asked. May wait. */
+void
+lw_job_lock (LwJob *self, LwFiberLock *lock)
+{
+  lw_fiber_lock (lock);
+  self->n_locks++;
+}
+
+void
+lw_job_unlock (LwJob *self, LwFiberLock *lock)
+{
+  self->n_locks--;
+  lw_fiber_unlock (lock);
+}
+
+/* A visible job holds back the batches of all below it, and may itself be waiting for a lock. So
+ * those of a lock's holder count as visible. */
+LwPriority
+lw_job_get_batch_priority (LwJob *self)
+{
+  return self->n_locks > 0 ? MIN (self->priority, LW_PRIORITY_VISIBLE) : self->priority;
 }
 
 static void

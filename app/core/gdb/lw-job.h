@@ -3,6 +3,7 @@
 #include <gio/gio.h>
 
 #include "core/base/lw-error.h"
+#include "core/base/lw-fiber.h"
 
 typedef struct _LwBackend LwBackend;
 
@@ -37,6 +38,9 @@ gboolean lw_job_is_finished (LwJob *self);
 LwBackend *lw_job_get_backend (LwJob *self);
 LwPriority lw_job_get_priority (LwJob *self);
 void lw_job_set_priority (LwJob *self, LwPriority priority);
+void lw_job_lock (LwJob *self, LwFiberLock *lock);
+void lw_job_unlock (LwJob *self, LwFiberLock *lock);
+LwPriority lw_job_get_batch_priority (LwJob *self);
 void lw_job_for_each (LwJob *self, guint count, LwJobItemFunc func, gpointer data);
 void lw_job_defer (LwJob *self, char *command);
 void lw_job_release_deferred (LwJob *self);

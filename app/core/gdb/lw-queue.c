@@ -427,7 +427,7 @@ lw_queue_pump (LwQueue *self)
 void
 lw_queue_push (LwQueue *self, LwBatch *batch)
 {
-  g_queue_push_tail (&self->waiting[lw_job_get_priority (batch->job)], batch);
+  g_queue_push_tail (&self->waiting[lw_job_get_batch_priority (batch->job)], batch);
   lw_queue_pump (self);
 }
 

@@ -232,12 +232,12 @@ lw_device_variable_find (const LwScope *scope, const char *name, guint n_hiding)
   if ((known = g_hash_table_lookup (scope->view->residences, key)) != NULL)
     return *known;
 
-  lw_fiber_lock (lock);
+  lw_job_lock (scope->job, lock);
   known = g_hash_table_lookup (scope->view->residences, key);
   residence = known != NULL ? *known : find_anew (scope, &situation, name, n_hiding);
   if (known == NULL && !lw_job_is_cancelled (scope->job))
     g_hash_table_insert (scope->view->residences, g_steal_pointer (&key),
                          g_memdup2 (&residence, sizeof residence));
-  lw_fiber_unlock (lock);
+  lw_job_unlock (scope->job, lock);
   return residence;
 }

@@ -2,6 +2,7 @@ fuzzers = [
   'assignments',
   'command',
   'cubin',
+  'cubin-image',
   'dead-stores',
   'dump-file',
   'expression',

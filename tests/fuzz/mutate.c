@@ -42,7 +42,7 @@ edit (GString *input, GRand *dice, GBytes *donor)
   guint length = below (dice, MIN (g_bytes_get_size (donor) - start, 24) + 1);
   guint place = below (dice, input->len + 1);
 
-  switch (below (dice, 5))
+  switch (below (dice, 6))
     {
     case 0:
       g_string_insert_c (input, place, (char) below (dice, 256));
@@ -57,6 +57,11 @@ edit (GString *input, GRand *dice, GBytes *donor)
       /* Repetition makes for deep nesting and long numbers. */
       for (guint n = below (dice, 200); n > 0 && length > 0; n--)
         g_string_insert_len (input, place, text + start, MIN (length, 3));
+      break;
+    case 4:
+      /* This keeps the offsets of a binary format intact. */
+      if (place < input->len)
+        input->str[place] = (char) below (dice, 256);
       break;
     default:
       if (length > 0)

@@ -7,6 +7,7 @@ from .tools import dump
 Section = namedtuple("Section", "name type flags address offset size link info align entry_size")
 HEADER = struct.Struct("<IIQQQQIIQQ")
 
+STRINGS, MODULES = 3, 0x80000007
 DEVICES, CONTEXTS, SMS, GRIDS, BLOCKS, WARPS, LANES = range(0x80000009, 0x80000010)
 
 
@@ -33,6 +34,15 @@ class DumpFile:
     def change_header(self, number, **fields):
         self.sections[number] = self.sections[number]._replace(**fields)
         HEADER.pack_into(self.bytes, self.headers + number * HEADER.size, *self.sections[number])
+        return self
+
+    def set_architecture(self, number):
+        """Of the device and of every module. It has two digits, as the original has."""
+        names = min(self.sections[table].offset for table in self.tables(STRINGS))
+        start = self.bytes.index(b"sm_90\0", names)
+        self.bytes[start:start + 5] = b"sm_%d" % number
+        for module in self.tables(MODULES):
+            self.bytes[self.sections[module].offset + 0x31] = number  # in e_flags
         return self
 
     def remove_blocks(self):

@@ -59,6 +59,21 @@ class ExitedWarp(Case):
 
 
 @needs_cuda_gdb
+class UnknownGeneration(Case):
+    def test_nothing_is_guessed(self):
+        path = DumpFile("out-of-bounds").set_architecture(61).save(self.folder / "edited.nvcudmp")
+        report = json.loads(run_report(self, path, "--json").stdout)
+        self.assertEqual([report[key] for key in ("exception", "line", "faulting")],
+                         ["Warp Illegal Address", LINE, None])
+        self.assertIn("GPU generation", report["unknown_because"])
+        app = self.start("--debugger", CUDA_GDB, "--source-dir", PROGRAMS, "--core", path)
+        app.do()
+        offset, = (row for row in app.rows("locals") if row["name"] == "offset")
+        self.assertEqual(offset["value"], "???")
+        self.assertIn("GPU generation", offset["error"])
+
+
+@needs_cuda_gdb
 class Damage(Case):
     def assert_refused(self, edited, cause, in_window=False):
         path = edited.save(self.folder / "edited.nvcudmp")

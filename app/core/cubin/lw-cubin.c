@@ -1,19 +1,14 @@
 #include "core/cubin/lw-cubin.h"
 
-#include <elf.h>
-#include <string.h>
-
-/* From sm_70 on. The low nine bits name the operation, whatever its kinds of operand. */
-#define INSTRUCTION_SIZE 16
-#define OPCODE_MASK 0x1ff
-#define OPCODE_BAR 0x11d
 #define STO_CUDA_ENTRY 0x10
+/* From this version on, the number of the architecture is the second byte of the flags. */
+#define ABI_VERSION_CUDA_2 8
 
 typedef struct
 {
+  const LwCodeSection *code;
   guint64 address;
   guint64 size;
-  guint64 offset; /* in the image */
   gboolean is_kernel;
 } Function;
 
@@ -25,89 +20,103 @@ typedef struct
 
 struct _LwCubin
 {
-  GBytes *image;
-  Elf64_Ehdr header;
+  LwElfFile *image;
+  const LwGpuGeneration *generation;
+  LwCodeSection *sections; /* by index; empty for those that are not loaded code */
+  gsize n_sections;
   GArray *functions;
   GArray *references; /* to functions, from code */
 };
 
-static gboolean
-read_item (LwCubin *self, guint64 table, guint64 index, gpointer item, gsize size)
+gboolean
+lw_code_section_contains (const LwCodeSection *self, guint64 address)
 {
-  gconstpointer region = g_bytes_get_region (self->image, size, table, index + 1);
-
-  if (region != NULL)
-    memcpy (item, (const guint8 *) region + index * size, size);
-  return region != NULL;
-}
-
-static gboolean
-read_section (LwCubin *self, guint index, Elf64_Shdr *section)
-{
-  return index < self->header.e_shnum &&
-         read_item (self, self->header.e_shoff, index, section, sizeof *section);
-}
-
-static gboolean
-read_entry (LwCubin *self, const Elf64_Shdr *table, guint64 index, gpointer entry, gsize size)
-{
-  return index < table->sh_size / size && read_item (self, table->sh_offset, index, entry, size);
+  return address - self->start < self->bytes.size;
 }
 
 /* Loading makes some values addresses, and leaves others as offsets. */
-static guint64
-to_offset (const Elf64_Shdr *section, guint64 value)
+guint64
+lw_code_section_to_offset (const LwCodeSection *self, guint64 value)
 {
-  return value >= section->sh_addr ? value - section->sh_addr : value;
+  return value >= self->start ? value - self->start : value;
+}
+
+LwOpcode
+lw_code_section_get_opcode (const LwCodeSection *self, guint64 address)
+{
+  guint64 offset = address - self->start;
+
+  return self->cubin->generation->is_known && offset % LW_INSTRUCTION_SIZE == 0 &&
+                 offset / LW_INSTRUCTION_SIZE < self->bytes.size / LW_INSTRUCTION_SIZE
+             ? lw_opcode_decode (self->bytes.data + offset)
+             : LW_OPCODE_OTHER;
+}
+
+static LwCodeSection *
+get_code (LwCubin *self, gsize index)
+{
+  return index < self->n_sections && self->sections[index].start != 0 ? &self->sections[index]
+                                                                      : NULL;
 }
 
 static gboolean
-get_function (LwCubin *self, const Elf64_Sym *symbol, Function *function)
+get_function (LwCubin *self, const GElf_Sym *symbol, Function *function)
 {
-  Elf64_Shdr section;
-  guint64 offset;
+  const LwCodeSection *code = get_code (self, symbol->st_shndx);
 
-  if (ELF64_ST_TYPE (symbol->st_info) != STT_FUNC || symbol->st_shndx == SHN_UNDEF ||
-      !read_section (self, symbol->st_shndx, &section) || section.sh_addr == 0)
+  if (GELF_ST_TYPE (symbol->st_info) != STT_FUNC || code == NULL)
     return FALSE;
 
-  offset = to_offset (&section, symbol->st_value);
-  *function = (Function){ section.sh_addr + offset, symbol->st_size, section.sh_offset + offset,
-                          (symbol->st_other & STO_CUDA_ENTRY) != 0 };
+  *function = (Function){ code, code->start + lw_code_section_to_offset (code, symbol->st_value),
+                          symbol->st_size, (symbol->st_other & STO_CUDA_ENTRY) != 0 };
   return TRUE;
 }
 
 static void
-add_functions (LwCubin *self, const Elf64_Shdr *symbols)
+add_functions (LwCubin *self, gsize table)
 {
-  Elf64_Sym symbol;
+  GElf_Sym symbol;
   Function function;
 
-  for (guint64 i = 0; read_entry (self, symbols, i, &symbol, sizeof symbol); i++)
+  for (int i = 0; lw_elf_file_get_symbol (self->image, table, i, &symbol); i++)
     if (get_function (self, &symbol, &function))
-      g_array_append_val (self->functions, function);
+      {
+        g_array_append_val (self->functions, function);
+        if (function.is_kernel)
+          self->sections[symbol.st_shndx].kernel_size = function.code->bytes.size;
+      }
+}
+
+/* A kernel ends where the first other function of its section starts. */
+static void
+trim_kernels (LwCubin *self)
+{
+  for (guint i = 0; i < self->functions->len; i++)
+    {
+      const Function *function = &g_array_index (self->functions, Function, i);
+      LwCodeSection *code = &self->sections[function->code->index];
+
+      if (!function->is_kernel)
+        code->kernel_size = MIN (code->kernel_size, function->address - code->start);
+    }
 }
 
 static void
-add_references (LwCubin *self, const Elf64_Shdr *table)
+add_references (LwCubin *self, gsize table)
 {
-  gsize size = table->sh_type == SHT_RELA ? sizeof (Elf64_Rela) : sizeof (Elf64_Rel);
-  Elf64_Shdr symbols;
-  Elf64_Shdr text;
-  Elf64_Rela entry;
+  GElf_Shdr header = lw_elf_file_get_section_header (self->image, table);
+  const LwCodeSection *code = get_code (self, header.sh_info);
+  GElf_Rela entry;
 
-  if (!read_section (self, table->sh_link, &symbols) ||
-      !read_section (self, table->sh_info, &text) || (text.sh_flags & SHF_EXECINSTR) == 0)
-    return;
-
-  for (guint64 i = 0; read_entry (self, table, i, &entry, size); i++)
+  for (int i = 0; code != NULL && lw_elf_file_get_relocation (self->image, table, i, &entry); i++)
     {
-      Reference reference = { text.sh_addr + to_offset (&text, entry.r_offset), 0 };
+      Reference reference = { code->start + lw_code_section_to_offset (code, entry.r_offset), 0 };
       Function function = { 0 };
-      Elf64_Sym symbol;
+      GElf_Sym symbol;
 
-      if (!read_entry (self, &symbols, ELF64_R_SYM (entry.r_info), &symbol, sizeof symbol) ||
-          ELF64_ST_TYPE (symbol.st_info) != STT_FUNC ||
+      if (!lw_elf_file_get_symbol (self->image, header.sh_link, (int) GELF_R_SYM (entry.r_info),
+                                   &symbol) ||
+          GELF_ST_TYPE (symbol.st_info) != STT_FUNC ||
           (symbol.st_shndx != SHN_UNDEF && !get_function (self, &symbol, &function)))
         continue;
       reference.target = function.address;
@@ -115,35 +124,83 @@ add_references (LwCubin *self, const Elf64_Shdr *table)
     }
 }
 
-/* What cannot be read is left out, so a damaged image is an empty module. */
 LwCubin *
-lw_cubin_new (GBytes *image)
+lw_cubin_new (LwElfFile *image)
 {
+  const GElf_Ehdr *header = lw_elf_file_get_header (image);
+  guint shift = header->e_ident[EI_ABIVERSION] >= ABI_VERSION_CUDA_2 ? 8 : 0;
   LwCubin *self = g_new0 (LwCubin, 1);
-  Elf64_Shdr section;
 
-  self->image = g_bytes_ref (image);
+  self->image = lw_elf_file_ref (image);
+  self->generation = lw_gpu_generation_find (header->e_flags >> shift & 0xff);
+  self->n_sections = header->e_machine == EM_CUDA ? lw_elf_file_count_sections (image) : 0;
+  self->sections = g_new0 (LwCodeSection, self->n_sections);
   self->functions = g_array_new (FALSE, FALSE, sizeof (Function));
   self->references = g_array_new (FALSE, FALSE, sizeof (Reference));
-  if (!read_item (self, 0, 0, &self->header, sizeof self->header) ||
-      self->header.e_machine != EM_CUDA)
-    return self;
 
-  for (guint i = 0; read_section (self, i, &section); i++)
-    if (section.sh_type == SHT_SYMTAB)
-      add_functions (self, &section);
-    else if (section.sh_type == SHT_RELA || section.sh_type == SHT_REL)
-      add_references (self, &section);
+  for (gsize i = 1; i < self->n_sections; i++)
+    {
+      GElf_Shdr section = lw_elf_file_get_section_header (image, i);
+
+      if ((section.sh_flags & SHF_EXECINSTR) != 0 && section.sh_addr != 0)
+        self->sections[i] = (LwCodeSection){ section.sh_addr, lw_elf_file_get_section (image, i),
+                                             .cubin = self, .index = i };
+    }
+
+  for (gsize i = 1; i < self->n_sections; i++)
+    {
+      guint type = lw_elf_file_get_section_header (image, i).sh_type;
+
+      if (type == SHT_SYMTAB)
+        add_functions (self, i);
+      else if (type == SHT_RELA || type == SHT_REL)
+        add_references (self, i);
+    }
+  trim_kernels (self);
   return self;
+}
+
+LwCubin *
+lw_cubin_open (const char *path, guint64 address)
+{
+  g_autoptr (LwElfFile) image = lw_elf_file_open (path, NULL);
+  g_autoptr (LwCubin) self = image != NULL ? lw_cubin_new (image) : NULL;
+
+  return self != NULL && lw_cubin_find_code (self, address) != NULL ? g_steal_pointer (&self)
+                                                                    : NULL;
 }
 
 void
 lw_cubin_free (LwCubin *self)
 {
-  g_bytes_unref (self->image);
+  for (gsize i = 0; i < self->n_sections; i++)
+    g_clear_pointer (&self->sections[i].rows, g_array_unref);
+  g_free (self->sections);
   g_array_unref (self->functions);
   g_array_unref (self->references);
+  lw_elf_file_unref (self->image);
   g_free (self);
+}
+
+LwElfFile *
+lw_cubin_get_image (LwCubin *self)
+{
+  return self->image;
+}
+
+const LwGpuGeneration *
+lw_cubin_get_generation (LwCubin *self)
+{
+  return self->generation;
+}
+
+LwCodeSection *
+lw_cubin_find_code (LwCubin *self, guint64 address)
+{
+  for (gsize i = 0; i < self->n_sections; i++)
+    if (lw_code_section_contains (&self->sections[i], address))
+      return &self->sections[i];
+  return NULL;
 }
 
 static const Function *
@@ -160,13 +217,6 @@ find_function (LwCubin *self, guint64 address)
 }
 
 gboolean
-lw_cubin_contains (LwCubin *self, guint64 address)
-{
-  return find_function (self, address) != NULL;
-}
-
-/* FALSE for a call through a pointer. @callee is 0 for a function of the driver's. */
-gboolean
 lw_cubin_find_callee (LwCubin *self, guint64 call, guint64 *callee)
 {
   for (guint i = 0; i < self->references->len; i++)
@@ -179,19 +229,13 @@ lw_cubin_find_callee (LwCubin *self, guint64 call, guint64 *callee)
 }
 
 static void
-collect_own_barriers (LwCubin *self, const Function *function, GArray *addresses)
+collect_own_barriers (const Function *function, GArray *addresses)
 {
-  guint16 instruction[INSTRUCTION_SIZE / 2];
-
-  for (guint64 i = 0; i < function->size / INSTRUCTION_SIZE &&
-                      read_item (self, function->offset, i, instruction, sizeof instruction);
-       i++)
-    if ((GUINT16_FROM_LE (instruction[0]) & OPCODE_MASK) == OPCODE_BAR)
-      {
-        guint64 address = function->address + i * INSTRUCTION_SIZE;
-
-        g_array_append_val (addresses, address);
-      }
+  for (guint64 address = function->address; address - function->address < function->size &&
+                                            lw_code_section_contains (function->code, address);
+       address += LW_INSTRUCTION_SIZE)
+    if (lw_code_section_get_opcode (function->code, address) == LW_OPCODE_BARRIER)
+      g_array_append_val (addresses, address);
 }
 
 static void
@@ -201,19 +245,21 @@ add_once (GPtrArray *functions, const Function *function)
     g_ptr_array_add (functions, (gpointer) function);
 }
 
-/* Appends the address (guint64) of each barrier that can be reached before @call returns. */
-void
+gboolean
 lw_cubin_collect_barriers (LwCubin *self, guint64 call, GArray *addresses)
 {
   g_autoptr (GPtrArray) reached = g_ptr_array_new ();
   guint64 callee;
 
+  if (!self->generation->is_known)
+    return FALSE;
+
   if (!lw_cubin_find_callee (self, call, &callee))
     {
       for (guint i = 0; i < self->functions->len; i++)
         if (!g_array_index (self->functions, Function, i).is_kernel)
-          collect_own_barriers (self, &g_array_index (self->functions, Function, i), addresses);
-      return;
+          collect_own_barriers (&g_array_index (self->functions, Function, i), addresses);
+      return TRUE;
     }
 
   add_once (reached, find_function (self, callee));
@@ -221,7 +267,7 @@ lw_cubin_collect_barriers (LwCubin *self, guint64 call, GArray *addresses)
     {
       const Function *function = g_ptr_array_index (reached, i);
 
-      collect_own_barriers (self, function, addresses);
+      collect_own_barriers (function, addresses);
       for (guint j = 0; j < self->references->len; j++)
         {
           const Reference *reference = &g_array_index (self->references, Reference, j);
@@ -230,4 +276,5 @@ lw_cubin_collect_barriers (LwCubin *self, guint64 call, GArray *addresses)
             add_once (reached, find_function (self, reference->target));
         }
     }
+  return TRUE;
 }

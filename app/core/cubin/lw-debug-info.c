@@ -1,14 +1,12 @@
 #include "core/cubin/lw-debug-info.h"
 
 #include <dwarf.h>
-#include <elfutils/libdw.h>
 
 #include "core/cubin/lw-register-map.h"
 
 struct _LwDebugInfo
 {
-  GBytes *image;
-  Elf *elf;
+  LwElfFile *image;
   Dwarf *dwarf;
   GArray *functions; /* of Dwarf_Die, those that have code */
 };
@@ -23,15 +21,13 @@ add_function (Dwarf_Die *function, void *functions)
 
 /* A damaged image, or one without debug information, knows nothing. */
 LwDebugInfo *
-lw_debug_info_new (GBytes *image)
+lw_debug_info_new (LwElfFile *image)
 {
   LwDebugInfo *self = g_new0 (LwDebugInfo, 1);
   Dwarf_Die root;
 
-  elf_version (EV_CURRENT);
-  self->image = g_bytes_ref (image);
-  self->elf = elf_memory ((char *) g_bytes_get_data (image, NULL), g_bytes_get_size (image));
-  self->dwarf = self->elf != NULL ? dwarf_begin_elf (self->elf, DWARF_C_READ, NULL) : NULL;
+  self->image = lw_elf_file_ref (image);
+  self->dwarf = lw_elf_file_begin_dwarf (image);
   self->functions = g_array_new (FALSE, FALSE, sizeof (Dwarf_Die));
   for (Dwarf_CU *unit = NULL;
        dwarf_get_units (self->dwarf, unit, &unit, NULL, NULL, &root, NULL) == 0;)
@@ -44,27 +40,8 @@ lw_debug_info_free (LwDebugInfo *self)
 {
   g_array_unref (self->functions);
   dwarf_end (self->dwarf);
-  elf_end (self->elf);
-  g_bytes_unref (self->image);
+  lw_elf_file_unref (self->image);
   g_free (self);
-}
-
-static Elf_Data
-get_section (LwDebugInfo *self, const char *name)
-{
-  size_t names = 0;
-
-  elf_getshdrstrndx (self->elf, &names);
-  for (Elf_Scn *section = NULL; (section = elf_nextscn (self->elf, section)) != NULL;)
-    {
-      const Elf64_Shdr *header = elf64_getshdr (section);
-      const Elf_Data *data;
-
-      if (header != NULL && g_strcmp0 (elf_strptr (self->elf, names, header->sh_name), name) == 0 &&
-          (data = elf_rawdata (section, NULL)) != NULL && data->d_buf != NULL)
-        return *data;
-    }
-  return (Elf_Data){ 0 };
 }
 
 static gboolean
@@ -185,7 +162,7 @@ read_expression (const Dwarf_Op *operations, size_t count, LwVariableInfo *varia
 static guint
 to_index (guint64 address, guint64 start)
 {
-  return (guint) MIN ((MAX (address, start) - start) / LW_SASS_INSTRUCTION_SIZE, G_MAXUINT);
+  return (guint) MIN ((MAX (address, start) - start) / LW_INSTRUCTION_SIZE, G_MAXUINT);
 }
 
 static void
@@ -292,16 +269,16 @@ lw_variable_info_clear (LwVariableInfo *self)
 GArray *
 lw_debug_info_read_allocations (LwDebugInfo *self, const LwFunctionInfo *function)
 {
-  Elf_Data table = get_section (self, LW_REGISTER_MAP_SECTION);
+  LwSection table = lw_elf_file_get_named_section (self->image, LW_REGISTER_MAP_SECTION);
 
-  return lw_register_map_read (table.d_buf, table.d_size, function->linker_name);
+  return lw_register_map_read (table.data, table.size, function->linker_name);
 }
 
 /* As lw_unwind_step(). */
 gboolean
 lw_debug_info_unwind (LwDebugInfo *self, guint64 pc, LwUnwind *unwind)
 {
-  Elf_Data frames = get_section (self, ".debug_frame");
+  LwSection frames = lw_elf_file_get_named_section (self->image, ".debug_frame");
 
-  return lw_unwind_step (unwind, frames.d_buf, frames.d_size, pc);
+  return lw_unwind_step (unwind, frames.data, frames.size, pc);
 }

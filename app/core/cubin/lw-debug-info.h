@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/cubin/lw-unwind.h"
+#include "core/system/lw-elf-file.h"
 
 /* What the image of a GPU module says about its variables. cuda-gdb does not pass it on. */
 typedef struct _LwDebugInfo LwDebugInfo;
@@ -34,7 +35,7 @@ typedef struct
   int line; /* of the address asked for, in its own frame */
 } LwVariableInfo;
 
-LwDebugInfo *lw_debug_info_new (GBytes *image);
+LwDebugInfo *lw_debug_info_new (LwElfFile *image);
 void lw_debug_info_free (LwDebugInfo *self);
 gboolean lw_debug_info_find_function (LwDebugInfo *self, guint64 pc, LwFunctionInfo *function);
 gboolean lw_debug_info_find_variable (LwDebugInfo *self,

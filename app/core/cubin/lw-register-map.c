@@ -63,8 +63,8 @@ read_entry (LwCursor *cursor)
   location = (guint32) lw_cursor_read (cursor, 4);
   entry.cell = decode_cell (location);
   entry.is_whole_register = location >> 24 == CLASS_REGISTER;
-  entry.first = (guint) lw_cursor_read (cursor, 4) / LW_SASS_INSTRUCTION_SIZE;
-  entry.last = (guint) lw_cursor_read (cursor, 4) / LW_SASS_INSTRUCTION_SIZE;
+  entry.first = (guint) lw_cursor_read (cursor, 4) / LW_INSTRUCTION_SIZE;
+  entry.last = (guint) lw_cursor_read (cursor, 4) / LW_INSTRUCTION_SIZE;
   return entry;
 }
 

@@ -105,6 +105,9 @@ decode (Search *search, GError **error)
   if (fault->pc == 0)
     return lw_fail (error, LW_ERROR_NO_VALUE,
                     _ ("The hardware did not record which instruction faulted."));
+  if (!search->kernel->generation->is_known)
+    return lw_fail (error, LW_ERROR_NO_VALUE,
+                    _ ("Lanewise does not know the machine code of this GPU generation."));
 
   analysis->code =
       lw_gdb_disassemble_function (search->scope->job, &search->scope->context, fault->pc, NULL);

@@ -82,10 +82,9 @@ read_constant_pair (const LwAccessAnalysis *self, guint offset)
 static void
 read_nameless_pointers (LwAccessAnalysis *self)
 {
-  guint generation = self->kernel->generation;
-  guint first = generation < 90 ? 0x160 : generation == 90 ? 0x210 : 0x380;
+  guint first = self->kernel->generation->parameters;
 
-  for (guint i = 0; i < MAX_NAMELESS_ARGUMENTS; i++)
+  for (guint i = 0; first != LW_OFFSET_UNKNOWN && i < MAX_NAMELESS_ARGUMENTS; i++)
     {
       guint offset = first + i * sizeof (guint64);
       guint64 address;

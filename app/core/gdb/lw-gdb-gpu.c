@@ -86,6 +86,7 @@ list_kernels (LwJob *job, GError **error)
 
       kernel->id = lw_mi_get_int (row, "kernel", 0);
       kernel->device = lw_mi_get_int (row, "device", 0);
+      kernel->generation = lw_gpu_generation_parse (NULL);
       kernel->grid = lw_mi_get_int (row, "grid", 0);
       kernel->name = parse_kernel_name (row);
       kernel->status = dup_text (row, "status");
@@ -116,14 +117,6 @@ lw_gdb_focus_any_kernel (LwJob *job)
   return FALSE;
 }
 
-static guint
-parse_generation (const char *architecture)
-{
-  return g_str_has_prefix (architecture, "sm_")
-             ? (guint) g_ascii_strtoull (architecture + 3, NULL, 10)
-             : 0;
-}
-
 /* After a step, a device's mask has only the SMs that moved. Those of its kernels stay whole. */
 static void
 adopt_kernels (LwJob *job, LwDevice *device, const GPtrArray *kernels)
@@ -135,7 +128,7 @@ adopt_kernels (LwJob *job, LwDevice *device, const GPtrArray *kernels)
       if (kernel->device != device->id)
         continue;
       merge_sms (device->active_sms, kernel->sms);
-      kernel->generation = parse_generation (device->architecture);
+      kernel->generation = lw_gpu_generation_parse (device->architecture);
       lw_gdb_correct_grid (job, kernel);
     }
 }

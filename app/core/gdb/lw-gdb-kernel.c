@@ -58,6 +58,13 @@ lw_gdb_read_constant (LwJob *job, const LwFocus *focus, guint bank, guint offset
                                         lw_reply_get_word (constant, value));
 }
 
+static void
+add_driver_words (LwBatch *batch, guint offset, guint count)
+{
+  for (guint i = 0; i < count; i++)
+    add_constant (batch, 0, offset + i * sizeof (guint32));
+}
+
 static gboolean
 get_dim3 (const LwBatch *batch, guint first, LwDim3 *size)
 {
@@ -71,14 +78,15 @@ get_dim3 (const LwBatch *batch, guint first, LwDim3 *size)
 static gboolean
 read_grid (LwJob *job, const LwFocus *thread, LwKernel *kernel)
 {
-  static const guint offsets[2][6] = { { 0x0, 0x4, 0x8, 0xc, 0x10, 0x14 },
-                                       { 0x360, 0x364, 0x368, 0x370, 0x374, 0x378 } };
   g_autoptr (LwBatch) batch = lw_batch_new (job, &(LwContext){ *thread, 0 }, LW_BATCH_READS);
   LwDim3 block;
   LwDim3 grid;
 
-  for (guint i = 0; i < G_N_ELEMENTS (*offsets); i++)
-    add_constant (batch, 0, offsets[kernel->generation >= 100][i]);
+  if (kernel->generation->grid_dim == LW_OFFSET_UNKNOWN)
+    return FALSE;
+
+  add_driver_words (batch, kernel->generation->block_dim, 3);
+  add_driver_words (batch, kernel->generation->grid_dim, 3);
   if (!lw_batch_run (batch, NULL) || !get_dim3 (batch, 0, &block) || !get_dim3 (batch, 3, &grid) ||
       !lw_dim3_equal (block, kernel->block_dim) || !lw_dim3_contains (grid, thread->block))
     return FALSE;
@@ -170,6 +178,7 @@ lw_gdb_infer_kernel (LwJob *job, const LwFocus *thread)
   kernel = g_new (LwKernel, 1);
   *kernel = (LwKernel){
     .id = thread->kernel,
+    .generation = lw_gpu_generation_parse (NULL),
     .name = g_strdup ("???"),
     .status = g_strdup ("???"),
     .grid_dim = { thread->block.x + 1, thread->block.y + 1, thread->block.z + 1 },
@@ -227,7 +236,7 @@ get_aperture (const LwBatch *batch, guint first)
   return (guint64) high << 32 | low;
 }
 
-/* FALSE if the debugger cannot read them, and from sm_100 on, whose bank lacks the shared one. */
+/* FALSE if the debugger cannot read them, or their place in this generation is not known. */
 gboolean
 lw_gdb_get_apertures (LwJob *job,
                       const LwKernel *kernel,
@@ -237,11 +246,10 @@ lw_gdb_get_apertures (LwJob *job,
   g_autoptr (LwBatch) batch = NULL;
   Facts *facts = recall (job, kernel);
 
-  if (!facts->has_apertures && kernel->generation < 100)
+  if (!facts->has_apertures && kernel->generation->apertures != LW_OFFSET_UNKNOWN)
     {
       batch = lw_batch_new (job, &(LwContext){ *thread, 0 }, LW_BATCH_READS);
-      for (guint offset = 0x18; offset < 0x28; offset += sizeof (guint32))
-        add_constant (batch, 0, offset);
+      add_driver_words (batch, kernel->generation->apertures, 4);
       if (!lw_batch_run (batch, NULL))
         return FALSE;
 

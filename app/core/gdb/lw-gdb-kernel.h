@@ -6,11 +6,6 @@
 /* What the debugger's list of kernels leaves out or gets wrong. The sizes and the windows do
  * not change while a kernel runs, and are remembered. */
 
-/* A generic address into shared or local memory is the base of a window plus an offset. In a
- * cluster, the shared window has a share of this size for each block, by its rank. */
-#define LW_APERTURE_SIZE (G_GUINT64_CONSTANT (1) << 24)
-#define LW_MAX_CLUSTER_SIZE 16
-
 typedef struct
 {
   guint64 shared;

@@ -6,9 +6,8 @@
 #include "core/memory/lw-memory.h"
 #include "core/values/lw-value.h"
 
-/* From sm_90 on, the system keeps the start of each block's shared memory. */
-#define RESERVED_SIZE 0x400
-#define FIRST_RESERVING_ARCHITECTURE 90
+/* The stack is at the other end of local memory, and nothing is this low. */
+#define LOW_LOCAL_SIZE 0x400
 
 struct _LwMemoryModel
 {
@@ -136,30 +135,18 @@ lw_memory_model_set_range (LwMemoryModel *self, guint64 offset, guint length)
     lw_model_queue_refresh (self);
 }
 
-static gboolean
-reserves_shared_memory (const LwView *view)
-{
-  for (guint i = 0; view->kernel != NULL && i < view->devices->len; i++)
-    {
-      const LwDevice *device = g_ptr_array_index (view->devices, i);
-
-      if (device->id == view->kernel->device && device->architecture != NULL &&
-          g_str_has_prefix (device->architecture, "sm_"))
-        return g_ascii_strtoull (device->architecture + 3, NULL, 10) >=
-               FIRST_RESERVING_ARCHITECTURE;
-    }
-  return FALSE;
-}
-
 static void
 find_data_start (const LwScope *scope, LwMemoryAnchor *anchor)
 {
-  LwAddress start = { anchor->address.space, RESERVED_SIZE };
-  gboolean is_low = anchor->address.offset < RESERVED_SIZE && scope->context.focus.on_device;
+  const LwKernel *kernel = scope->view->kernel;
+  LwAddress start = { anchor->address.space, 0 };
 
-  anchor->has_data_start =
-      is_low && (start.space == LW_SPACE_SHARED ? reserves_shared_memory (scope->view)
-                                                : start.space == LW_SPACE_LOCAL);
+  if (start.space == LW_SPACE_LOCAL)
+    start.offset = LOW_LOCAL_SIZE;
+  else if (start.space == LW_SPACE_SHARED && kernel != NULL)
+    start.offset = kernel->generation->reserved_shared_size;
+
+  anchor->has_data_start = scope->context.focus.on_device && anchor->address.offset < start.offset;
   if (!anchor->has_data_start)
     return;
 

@@ -73,22 +73,15 @@ LwCubin *
 lw_gpu_code_get_module (LwGpuCode *self, LwJob *job, const LwFocus *thread, guint64 pc)
 {
   g_autofree char *path = NULL;
-  g_autoptr (GMappedFile) file = NULL;
-  g_autoptr (GBytes) image = NULL;
-  g_autoptr (LwCubin) module = NULL;
+  LwCubin *module;
 
   for (guint i = 0; i < self->modules->len; i++)
-    if (lw_cubin_contains (g_ptr_array_index (self->modules, i), pc))
+    if (lw_cubin_find_code (g_ptr_array_index (self->modules, i), pc) != NULL)
       return g_ptr_array_index (self->modules, i);
 
   path = lw_gdb_find_module_image (job, &(LwContext){ *thread, 0 }, pc);
-  if (path == NULL || (file = g_mapped_file_new (path, FALSE, NULL)) == NULL)
-    return NULL;
-
-  image = g_mapped_file_get_bytes (file);
-  module = lw_cubin_new (image);
-  if (!lw_cubin_contains (module, pc))
-    return NULL;
-  g_ptr_array_add (self->modules, module);
-  return g_steal_pointer (&module);
+  module = path != NULL ? lw_cubin_open (path, pc) : NULL;
+  if (module != NULL)
+    g_ptr_array_add (self->modules, module);
+  return module;
 }

@@ -20,9 +20,8 @@ module_free (gpointer data)
 }
 
 static LwGpuModule *
-module_new (GMappedFile *file)
+module_new (LwElfFile *image)
 {
-  g_autoptr (GBytes) image = g_mapped_file_get_bytes (file);
   LwGpuModule *self = g_new0 (LwGpuModule, 1);
 
   self->cubin = lw_cubin_new (image);
@@ -65,7 +64,7 @@ is_loaded_at (gpointer path, gpointer data, gpointer pc)
 {
   LwGpuModule *module = data;
 
-  return module->is_loaded && lw_cubin_contains (module->cubin, *(guint64 *) pc);
+  return module->is_loaded && lw_cubin_find_code (module->cubin, *(guint64 *) pc) != NULL;
 }
 
 /* NULL if its image cannot be read. */
@@ -73,7 +72,7 @@ LwGpuModule *
 lw_gpu_modules_find (LwGpuModules *self, LwJob *job, const LwFocus *thread, guint64 pc)
 {
   LwGpuModule *module = g_hash_table_find (self->by_path, is_loaded_at, &pc);
-  g_autoptr (GMappedFile) file = NULL;
+  g_autoptr (LwElfFile) file = NULL;
   g_autofree char *path = NULL;
 
   if (module != NULL ||
@@ -81,7 +80,7 @@ lw_gpu_modules_find (LwGpuModules *self, LwJob *job, const LwFocus *thread, guin
     return module;
 
   module = g_hash_table_lookup (self->by_path, path);
-  if (module == NULL && (file = g_mapped_file_new (path, FALSE, NULL)) != NULL)
+  if (module == NULL && (file = lw_elf_file_open (path, NULL)) != NULL)
     {
       module = module_new (file);
       g_hash_table_insert (self->by_path, g_steal_pointer (&path), module);

@@ -68,9 +68,9 @@ get_line (LwLocator *self, LwJob *job, guint64 address)
 static gboolean
 find_inlining (LwLocator *self, LwJob *job, guint64 address, LwSourceLine *line)
 {
-  LwFunctionImage *image = lw_locator_look_at (self, job, address).image;
+  LwCodeSection *section = lw_locator_look_at (self, job, address).section;
   g_autoptr (GArray) calls =
-      image != NULL ? lw_function_image_list_inline_calls (image, address) : NULL;
+      section != NULL ? lw_code_section_list_inline_calls (section, address) : NULL;
 
   for (guint i = 0; calls != NULL && i < calls->len; i++)
     {
@@ -101,12 +101,12 @@ const char *
 lw_locator_find_kernel_file (LwLocator *self, LwJob *job, const LwFocus *thread)
 {
   g_autoptr (GPtrArray) frames = lw_gdb_list_frames (job, thread, 0, LW_MAX_GPU_DEPTH, NULL);
-  const LwFunctionImage *image =
+  const LwCodeSection *section =
       frames != NULL && frames->len > 0
-          ? lw_locator_look_at (self, job, get_frame (frames, frames->len - 1)->pc).image
+          ? lw_locator_look_at (self, job, get_frame (frames, frames->len - 1)->pc).section
           : NULL;
 
-  return image != NULL ? get_line (self, job, lw_function_image_get_start (image)).file : NULL;
+  return section != NULL ? get_line (self, job, section->start).file : NULL;
 }
 
 static gboolean

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "core/places/lw-function-image.h"
+#include "core/cubin/lw-inline-calls.h"
 #include "core/places/lw-locator.h"
 
 struct _LwLocator
 {
   LwGpuCode *code;
-  GPtrArray *images; /* of LwFunctionImage */
+  GPtrArray *images; /* of LwCubin */
   GPtrArray *kernels;
   GArray *moved; /* a thread of each warp that has been stepped since the whole GPU last ran */
   guint64 breakpoint_pc; /* of the breakpoint that stopped the GPU then, or 0 */
@@ -21,10 +21,10 @@ struct _LwLocator
   GHashTable *arrivals;
 };
 
-/* What its function's image tells of an instruction. */
+/* What its module's image tells of an instruction. */
 typedef struct
 {
-  LwFunctionImage *image; /* NULL if there is none */
+  LwCodeSection *section; /* NULL if there is none */
   LwOpcode opcode;
   guint64 barrier; /* that only arithmetic parts from it, or 0 */
   gboolean is_in_kernel;

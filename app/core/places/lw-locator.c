@@ -13,7 +13,7 @@ address_table_new (void)
 GPtrArray *
 lw_locator_new_images (void)
 {
-  return g_ptr_array_new_with_free_func ((GDestroyNotify) lw_function_image_free);
+  return g_ptr_array_new_with_free_func ((GDestroyNotify) lw_cubin_free);
 }
 
 /* @kernels are those of the stop. @code and @images can serve many stops, until the host runs. */
@@ -101,34 +101,36 @@ lw_locator_has_moved (LwLocator *self, const LwFocus *thread)
   return FALSE;
 }
 
-static LwFunctionImage *
-get_image (LwLocator *self, guint64 pc)
+static LwCodeSection *
+get_section (LwLocator *self, guint64 pc)
 {
-  for (guint i = 0; i < self->images->len; i++)
-    if (lw_function_image_contains (g_ptr_array_index (self->images, i), pc))
-      return g_ptr_array_index (self->images, i);
-  return NULL;
+  LwCodeSection *section = NULL;
+
+  for (guint i = 0; i < self->images->len && section == NULL; i++)
+    section = lw_cubin_find_code (g_ptr_array_index (self->images, i), pc);
+  return section;
 }
 
-static LwFunctionImage *
-find_image (LwLocator *self, LwJob *job, guint64 pc)
+static LwCodeSection *
+find_section (LwLocator *self, LwJob *job, guint64 pc)
 {
   g_autofree char *path =
-      get_image (self, pc) == NULL ? lw_gdb_find_module_image (job, NULL, pc) : NULL;
-  LwFunctionImage *image = get_image (self, pc); /* another fiber may have opened it meanwhile */
+      get_section (self, pc) == NULL ? lw_gdb_find_module_image (job, NULL, pc) : NULL;
+  LwCubin *cubin;
 
-  if (image == NULL && path != NULL && (image = lw_function_image_open (path, pc)) != NULL)
-    g_ptr_array_add (self->images, image);
-  return image;
+  /* Another fiber may have opened it meanwhile. */
+  if (path != NULL && get_section (self, pc) == NULL && (cubin = lw_cubin_open (path, pc)) != NULL)
+    g_ptr_array_add (self->images, cubin);
+  return get_section (self, pc);
 }
 
 static guint64
-find_barrier (const LwFunctionImage *image, guint64 pc)
+find_barrier (const LwCodeSection *section, guint64 pc)
 {
-  for (guint64 address = pc - LW_INSTRUCTION_SIZE; lw_function_image_contains (image, address);
+  for (guint64 address = pc - LW_INSTRUCTION_SIZE; lw_code_section_contains (section, address);
        address -= LW_INSTRUCTION_SIZE)
     {
-      LwOpcode opcode = lw_function_image_get_opcode (image, address);
+      LwOpcode opcode = lw_code_section_get_opcode (section, address);
 
       if (opcode == LW_OPCODE_BARRIER)
         return address;
@@ -147,12 +149,12 @@ lw_locator_look_at (LwLocator *self, LwJob *job, guint64 pc)
   if (known != NULL)
     return *known;
 
-  found.image = find_image (self, job, pc);
-  if (found.image != NULL)
+  found.section = find_section (self, job, pc);
+  if (found.section != NULL)
     {
-      found.opcode = lw_function_image_get_opcode (found.image, pc);
-      found.barrier = find_barrier (found.image, pc);
-      found.is_in_kernel = lw_function_image_is_kernel (found.image, pc);
+      found.opcode = lw_code_section_get_opcode (found.section, pc);
+      found.barrier = find_barrier (found.section, pc);
+      found.is_in_kernel = pc - found.section->start < found.section->kernel_size;
     }
   if (!lw_job_is_cancelled (job))
     g_hash_table_insert (self->surroundings, g_memdup2 (&pc, sizeof pc),

@@ -109,9 +109,7 @@ find_barriers (gpointer data, const LwFocus *thread, guint64 call, GArray *found
   LwGpuDrive *self = data;
   LwCubin *module = lw_gpu_code_get_module (self->run->code, self->job, thread, call);
 
-  if (module != NULL)
-    lw_cubin_collect_barriers (module, call, found);
-  return module != NULL;
+  return module != NULL && lw_cubin_collect_barriers (module, call, found);
 }
 
 static gboolean

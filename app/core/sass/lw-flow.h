@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glib.h>
+#include "core/system/lw-gpu-generation.h"
 
 /* Where a warp can go next. @code is a whole GPU function, of LwInstruction, and places in it are
  * indices. */
@@ -26,8 +26,6 @@ typedef enum
 } LwFlowKind;
 
 typedef gboolean (*LwFlowStopFunc) (const GArray *code, guint index, gpointer data);
-
-#define LW_INSTRUCTION_SIZE 16
 
 #define lw_code_at(code, index) (&g_array_index (code, LwInstruction, index))
 

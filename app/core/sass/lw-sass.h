@@ -1,14 +1,14 @@
 #pragma once
 
 #include "core/base/lw-space.h"
+#include "core/system/lw-gpu-generation.h"
 
-/* Reads the GPU's machine code, sm_70 and later, as the disassembler prints it. NVIDIA does not
- * document it, so all that is not recognised gets the answer that claims the least. */
+/* Reads the GPU's machine code, of a known generation, as the disassembler prints it. NVIDIA does
+ * not document it, so all that is not recognised gets the answer that claims the least. */
 
 /* Longer text, or text with more operands, is an unknown instruction. */
 #define LW_SASS_MAX_LENGTH 255
 #define LW_SASS_MAX_OPERANDS 8
-#define LW_SASS_INSTRUCTION_SIZE 16
 
 /* One numbering for all the registers that a thread can read. */
 enum

@@ -4,7 +4,8 @@
 #include <string.h>
 
 #include "core/base/lw-text-file.h"
-#include "core/source/lw-object-file.h"
+#include "core/source/lw-line-table.h"
+#include "core/system/lw-dump-file.h"
 
 #define MIN_WORD_LENGTH 3
 
@@ -99,28 +100,28 @@ function_clear (gpointer data)
 
 /* A module that was built with -lineinfo has only symbols. Its first file holds one of them. */
 static void
-read_symbols (LwCompiledFile *self, Elf *image)
+read_symbols (LwCompiledFile *self, LwElfFile *image)
 {
-  LwSection symbols = lw_object_find_section (image, ".symtab");
-  LwSection names = lw_object_find_section (image, ".strtab");
+  gsize table = lw_elf_file_find_section (image, ".symtab");
+  GElf_Sym symbol;
 
-  for (gsize offset = 0; offset + sizeof (Elf64_Sym) <= symbols.size; offset += sizeof (Elf64_Sym))
-    {
-      Elf64_Sym symbol;
+  for (int i = 0; lw_elf_file_get_symbol (image, table, i, &symbol); i++)
+    if (GELF_ST_TYPE (symbol.st_info) == STT_FUNC)
+      {
+        Function function = { g_strdup (lw_elf_file_get_string (image, table, symbol.st_name)) };
 
-      memcpy (&symbol, symbols.data + offset, sizeof symbol);
-      if (ELF64_ST_TYPE (symbol.st_info) == STT_FUNC)
-        g_array_append_vals (self->functions,
-                             &(Function){ lw_section_dup_text (names, symbol.st_name) }, 1);
-    }
+        g_array_append_val (self->functions, function);
+      }
 }
 
 static void
 read_functions (LwCompiledFile *self)
 {
-  g_autoptr (Elf) elf = lw_object_open (self->object);
-  g_autoptr (Elf) image = self->image != 0 ? lw_object_open_image (elf, self->image) : NULL;
-  g_autoptr (Dwarf) dwarf = dwarf_begin_elf (image != NULL ? image : elf, DWARF_C_READ, NULL);
+  g_autoptr (LwElfFile) elf = lw_elf_file_open (self->object, NULL);
+  g_autoptr (LwElfFile) image =
+      elf != NULL && self->image != 0 ? lw_dump_file_open_module (elf, self->image) : NULL;
+  g_autoptr (Dwarf) dwarf =
+      elf != NULL ? lw_elf_file_begin_dwarf (image != NULL ? image : elf) : NULL;
   Dwarf_Die unit;
 
   if (self->unit != 0 && dwarf_offdie (dwarf, self->unit, &unit) != NULL)

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/source/lw-object-file.h"
+#include "core/system/lw-elf.h"
 
 struct _LwCompiledFiles
 {
@@ -96,7 +96,7 @@ lw_compiled_files_set_program (LwCompiledFiles *self, const char *path)
 
   /* Once the debugger reports a library, it has already set breakpoints in it. */
   lw_compiled_files_add_library (self, path);
-  libraries = lw_object_list_own_libraries (path);
+  libraries = lw_elf_list_own_libraries (path);
   for (guint i = 0; libraries[i] != NULL; i++)
     lw_compiled_files_add_library (self, libraries[i]);
   return TRUE;

@@ -1,5 +1,6 @@
-/* The files of DWARF line tables, versions 2 to 5, little-endian. libdw would decode each table's
- * whole program for them, and leave out the checksums. */
+/* The files of DWARF line tables, versions 2 to 5, little-endian. libdw has no call that gives a
+ * file's MD5, by which sources are matched, and 0.188 decodes a table's whole program to list them.
+ */
 
 #include "core/source/lw-line-table.h"
 

@@ -1,14 +1,8 @@
 #pragma once
 
-#include <glib.h>
+#include "core/system/lw-elf-file.h"
 
 #define LW_MD5_SIZE 16
-
-typedef struct
-{
-  const guint8 *data;
-  gsize size;
-} LwSection;
 
 typedef struct
 {

@@ -1,10 +1,10 @@
 #include "core/source/lw-object-sources.h"
 
 #include <dwarf.h>
-#include <elfutils/libdwelf.h>
 #include <unistd.h>
 
-#include "core/source/lw-object-file.h"
+#include "core/source/lw-line-table.h"
+#include "core/system/lw-dump-file.h"
 
 struct _LwObjectSources
 {
@@ -129,9 +129,9 @@ add_unit (Scan *scan, Dwarf_Die *die)
 
 /* FALSE if it has no DWARF. @elf may be NULL. */
 static gboolean
-scan_elf (LwObjectSources *self, const char *path, Elf *elf, gsize image, GHashTable *paths)
+scan_elf (LwObjectSources *self, const char *path, LwElfFile *elf, gsize image, GHashTable *paths)
 {
-  g_autoptr (Dwarf) dwarf = elf != NULL ? dwarf_begin_elf (elf, DWARF_C_READ, NULL) : NULL;
+  g_autoptr (Dwarf) dwarf = elf != NULL ? lw_elf_file_begin_dwarf (elf) : NULL;
   g_autoptr (GHashTable) units = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   g_autoptr (GHashTable) spellings = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GString) spelling = g_string_new (NULL);
@@ -146,10 +146,11 @@ scan_elf (LwObjectSources *self, const char *path, Elf *elf, gsize image, GHashT
   for (Dwarf_CU *unit = NULL; dwarf_get_units (dwarf, unit, &unit, NULL, NULL, &die, NULL) == 0;)
     if (die.addr != NULL)
       add_unit (&scan, &die);
-  lw_line_tables_foreach_file (&(LwLineSections){ lw_object_find_section (elf, ".debug_line"),
-                                                  lw_object_find_section (elf, ".debug_line_str"),
-                                                  lw_object_find_section (elf, ".debug_str") },
-                               on_entry, &scan);
+  lw_line_tables_foreach_file (
+      &(LwLineSections){ lw_elf_file_get_named_section (elf, ".debug_line"),
+                         lw_elf_file_get_named_section (elf, ".debug_line_str"),
+                         lw_elf_file_get_named_section (elf, ".debug_str") },
+      on_entry, &scan);
   return TRUE;
 }
 
@@ -163,7 +164,7 @@ follow_debug_link (LwObjectSources *self, const char *name, GHashTable *paths)
   for (guint i = 0; i < G_N_ELEMENTS (subfolders); i++)
     {
       g_autofree char *path = g_build_filename (folder, subfolders[i], name, NULL);
-      g_autoptr (Elf) elf = lw_object_open (path);
+      g_autoptr (LwElfFile) elf = lw_elf_file_open (path, NULL);
 
       if (scan_elf (self, path, elf, 0, paths))
         return;
@@ -177,8 +178,7 @@ lw_object_sources_read (const char *path)
 {
   LwObjectSources *self = g_new (LwObjectSources, 1);
   g_autoptr (GHashTable) paths = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  g_autoptr (Elf) elf = lw_object_open (path);
-  gsize n_sections = 0;
+  g_autoptr (LwElfFile) elf = lw_elf_file_open (path, NULL);
   const char *link;
 
   *self = (LwObjectSources){ g_strdup (path), lw_file_stamp_get (path),
@@ -187,12 +187,11 @@ lw_object_sources_read (const char *path)
   if (elf == NULL || scan_elf (self, path, elf, 0, paths))
     return self;
 
-  if ((link = dwelf_elf_gnu_debuglink (elf, &(GElf_Word){ 0 })) != NULL)
+  if ((link = lw_elf_file_get_debug_link (elf)) != NULL)
     follow_debug_link (self, link, paths);
-  elf_getshdrnum (elf, &n_sections);
-  for (gsize i = 1; i < n_sections; i++)
+  for (gsize i = 1; i < lw_elf_file_count_sections (elf); i++)
     {
-      g_autoptr (Elf) image = lw_object_open_image (elf, i);
+      g_autoptr (LwElfFile) image = lw_dump_file_open_module (elf, i);
 
       if (image != NULL)
         scan_elf (self, path, image, i, paths);

@@ -1,10 +1,9 @@
 /* A dump is an ELF file whose sections are tables, laid out as the toolkit's cudacoredump.h says.
  * A table's sh_link and sh_info name the table and the entry that it belongs to. Entries only grow
- * from one driver to the next. A full GPU has a million sections, too many for libelf. */
+ * from one driver to the next. */
 
 #include "core/system/lw-dump-file.h"
 
-#include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n.h>
@@ -18,6 +17,7 @@
 
 #define MANAGED_MEMORY (SHT_LOUSER + 1)
 #define GLOBAL_MEMORY (SHT_LOUSER + 2)
+#define RELOCATED_MODULE (SHT_LOUSER + 7)
 #define DEVICE_TABLE (SHT_LOUSER + 9)
 #define SM_TABLE (SHT_LOUSER + 11)
 #define GRID_TABLE (SHT_LOUSER + 12)
@@ -72,9 +72,9 @@ static const struct
 
 typedef struct
 {
+  LwElfFile *file;
   const guint8 *bytes;
   gsize size;
-  guint64 headers;
   guint64 n_sections;
 } Reader;
 
@@ -116,32 +116,27 @@ name_exception (guint32 code)
                                                             : "Device Unknown Exception";
 }
 
-/* An empty one if there is no such section. */
-static Elf64_Shdr
+static GElf_Shdr
 get_section (const Reader *self, guint64 index)
 {
-  Elf64_Shdr section = { 0 };
-
-  if (index < self->n_sections)
-    memcpy (&section, self->bytes + self->headers + index * sizeof section, sizeof section);
-  return section;
+  return lw_elf_file_get_section_header (self->file, index);
 }
 
 static guint64
-count_entries (const Elf64_Shdr *table)
+count_entries (const GElf_Shdr *table)
 {
   return table->sh_entsize > 0 ? table->sh_size / table->sh_entsize : 0;
 }
 
 static guint64
-locate (const Elf64_Shdr *table, guint64 entry, guint offset)
+locate (const GElf_Shdr *table, guint64 entry, guint offset)
 {
   return table->sh_offset + entry * table->sh_entsize + offset;
 }
 
 /* 0 if there is no such entry, or it is older than the field. The table lies within the file. */
 static guint32
-get_word (const Reader *self, const Elf64_Shdr *table, guint64 entry, guint offset)
+get_word (const Reader *self, const GElf_Shdr *table, guint64 entry, guint offset)
 {
   guint32 word = 0;
 
@@ -151,14 +146,14 @@ get_word (const Reader *self, const Elf64_Shdr *table, guint64 entry, guint offs
 }
 
 static guint64
-get_address (const Reader *self, const Elf64_Shdr *table, guint64 entry, guint offset)
+get_address (const Reader *self, const GElf_Shdr *table, guint64 entry, guint offset)
 {
   return (guint64) get_word (self, table, entry, offset + 4) << 32 |
          get_word (self, table, entry, offset);
 }
 
 static gboolean
-check_section (const Reader *self, const Elf64_Shdr *section, GError **error)
+check_section (const Reader *self, const GElf_Shdr *section, GError **error)
 {
   if (section->sh_type < SHT_LOUSER)
     return TRUE;
@@ -184,11 +179,11 @@ check_section (const Reader *self, const Elf64_Shdr *section, GError **error)
 
 /* The debugger would pass over @warps that lie outside their device, and any fault with them. */
 static gboolean
-check_places (const Reader *self, const Elf64_Shdr *warps, GError **error)
+check_places (const Reader *self, const GElf_Shdr *warps, GError **error)
 {
-  Elf64_Shdr blocks = get_section (self, warps->sh_link);
-  Elf64_Shdr sms = get_section (self, blocks.sh_link);
-  Elf64_Shdr devices = get_section (self, sms.sh_link);
+  GElf_Shdr blocks = get_section (self, warps->sh_link);
+  GElf_Shdr sms = get_section (self, blocks.sh_link);
+  GElf_Shdr devices = get_section (self, sms.sh_link);
   gboolean is_sound = sms.sh_type == SM_TABLE && devices.sh_type == DEVICE_TABLE &&
                       get_word (self, &sms, blocks.sh_info, SM_NUMBER) <
                           get_word (self, &devices, sms.sh_info, DEVICE_N_SMS);
@@ -203,11 +198,11 @@ check_places (const Reader *self, const Elf64_Shdr *warps, GError **error)
 
 /* If one of @lanes has an exception, adds the place of their SM's to @explained. */
 static void
-note_lanes (const Reader *self, const Elf64_Shdr *lanes, GHashTable *explained)
+note_lanes (const Reader *self, const GElf_Shdr *lanes, GHashTable *explained)
 {
-  Elf64_Shdr warps = get_section (self, lanes->sh_link);
-  Elf64_Shdr blocks = get_section (self, warps.sh_link);
-  Elf64_Shdr sms = get_section (self, blocks.sh_link);
+  GElf_Shdr warps = get_section (self, lanes->sh_link);
+  GElf_Shdr blocks = get_section (self, warps.sh_link);
+  GElf_Shdr sms = get_section (self, blocks.sh_link);
   guint32 valid =
       warps.sh_type == WARP_TABLE ? get_word (self, &warps, lanes->sh_info, WARP_VALID_LANES) : 0;
 
@@ -218,7 +213,7 @@ note_lanes (const Reader *self, const Elf64_Shdr *lanes, GHashTable *explained)
 }
 
 static void
-note_sms (const Reader *self, const Elf64_Shdr *sms, GHashTable *explained, LwDumpFile *dump)
+note_sms (const Reader *self, const GElf_Shdr *sms, GHashTable *explained, LwDumpFile *dump)
 {
   for (guint64 i = 0; i < count_entries (sms); i++)
     {
@@ -239,7 +234,7 @@ note_sms (const Reader *self, const Elf64_Shdr *sms, GHashTable *explained, LwDu
 /* Whether a warp has lanes that have not exited and yet are missing. Older drivers do not tell
  * which have. */
 static gboolean
-omits_lanes (const Reader *self, const Elf64_Shdr *warps)
+omits_lanes (const Reader *self, const GElf_Shdr *warps)
 {
   for (guint64 i = 0; i < count_entries (warps); i++)
     {
@@ -257,12 +252,12 @@ static gboolean
 find_faults (const Reader *self, LwDumpFile *dump, GError **error)
 {
   g_autoptr (GHashTable) explained = g_hash_table_new (NULL, NULL);
-  g_autoptr (GArray) sm_tables = g_array_new (FALSE, FALSE, sizeof (Elf64_Shdr));
+  g_autoptr (GArray) sm_tables = g_array_new (FALSE, FALSE, sizeof (GElf_Shdr));
   guint64 n_grids = 0;
 
   for (guint64 i = 0; i < self->n_sections; i++)
     {
-      Elf64_Shdr section = get_section (self, i);
+      GElf_Shdr section = get_section (self, i);
 
       if (section.sh_type == WARP_TABLE && !check_places (self, &section, error))
         return FALSE;
@@ -282,46 +277,28 @@ find_faults (const Reader *self, LwDumpFile *dump, GError **error)
     }
 
   for (guint i = 0; i < sm_tables->len; i++)
-    note_sms (self, &g_array_index (sm_tables, Elf64_Shdr, i), explained, dump);
+    note_sms (self, &g_array_index (sm_tables, GElf_Shdr, i), explained, dump);
   return TRUE;
-}
-
-static gboolean
-find_sections (Reader *self)
-{
-  Elf64_Ehdr header;
-  guint64 room;
-  guint64 count;
-
-  if (self->size < sizeof header)
-    return FALSE;
-  memcpy (&header, self->bytes, sizeof header);
-  if (header.e_shoff > self->size || header.e_shentsize != sizeof (Elf64_Shdr))
-    return FALSE;
-
-  self->headers = header.e_shoff;
-  self->n_sections = room = (self->size - header.e_shoff) / sizeof (Elf64_Shdr);
-  /* A count too large for the header is kept in the first section. */
-  count = header.e_shnum != 0 ? header.e_shnum : get_section (self, 0).sh_size;
-  self->n_sections = count;
-  return count <= room;
 }
 
 /* Fails if the dump is seen to be damaged. @self must be cleared either way. */
 gboolean
-lw_dump_file_parse (LwDumpFile *self, const guint8 *bytes, gsize size, GError **error)
+lw_dump_file_parse (LwDumpFile *self, LwElfFile *file, GError **error)
 {
-  Reader reader = { bytes, size };
+  gsize size;
+  const guint8 *bytes = g_bytes_get_data (lw_elf_file_get_bytes (file), &size);
+  Reader reader = { file, bytes, size, lw_elf_file_count_sections (file) };
 
   *self = (LwDumpFile){ size, size, .marks = g_array_new (FALSE, FALSE, sizeof (guint64)) };
-  if (!find_sections (&reader))
+  if (lw_elf_file_is_truncated (file) ||
+      lw_elf_file_get_header (file)->e_shentsize != sizeof (GElf_Shdr))
     return lw_fail (error, LW_ERROR_FAILED,
                     _ ("The dump is damaged: its sections cannot be found. Copy or record it "
                        "again."));
 
   for (guint64 i = 0; i < reader.n_sections; i++)
     {
-      Elf64_Shdr section = get_section (&reader, i);
+      GElf_Shdr section = get_section (&reader, i);
 
       if (!check_section (&reader, &section, error))
         return FALSE;
@@ -336,11 +313,18 @@ lw_dump_file_parse (LwDumpFile *self, const guint8 *bytes, gsize size, GError **
 gboolean
 lw_dump_file_read (LwDumpFile *self, const char *path, GError **error)
 {
-  g_autoptr (GMappedFile) file = g_mapped_file_new (path, FALSE, error);
+  g_autoptr (LwElfFile) file = lw_elf_file_open (path, error);
 
-  return file != NULL &&
-         lw_dump_file_parse (self, (const guint8 *) g_mapped_file_get_contents (file),
-                             g_mapped_file_get_length (file), error);
+  return file != NULL && lw_dump_file_parse (self, file, error);
+}
+
+/* NULL unless that section of a dump holds a module. */
+LwElfFile *
+lw_dump_file_open_module (LwElfFile *file, gsize section)
+{
+  return lw_elf_file_get_section_header (file, section).sh_type == RELOCATED_MODULE
+             ? lw_elf_file_open_section (file, section)
+             : NULL;
 }
 
 static gboolean

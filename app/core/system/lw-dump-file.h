@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glib.h>
+#include "core/system/lw-elf-file.h"
 
 /* What Lanewise reads in a GPU dump by itself, before the debugger sees it. */
 typedef struct
@@ -16,9 +16,10 @@ typedef struct
   GArray *marks;         /* of guint64: where in the file each such SM has its exception */
 } LwDumpFile;
 
-gboolean lw_dump_file_parse (LwDumpFile *self, const guint8 *bytes, gsize size, GError **error);
+gboolean lw_dump_file_parse (LwDumpFile *self, LwElfFile *file, GError **error);
 gboolean lw_dump_file_read (LwDumpFile *self, const char *path, GError **error);
 int lw_dump_file_copy_unmarked (const LwDumpFile *self, const char *path, GError **error);
+LwElfFile *lw_dump_file_open_module (LwElfFile *file, gsize section);
 void lw_dump_file_clear (LwDumpFile *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LwDumpFile, lw_dump_file_clear)

@@ -1,37 +1,19 @@
 #include "core/system/lw-elf.h"
 
-#include <elf.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <gio/gio.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
+#include "core/system/lw-elf-file.h"
+
+#define XZ_MAGIC "\3757zXZ"
 #define FATBIN_MAGIC 0xba55ed50
 #define FATBIN_HEADER_SIZE 16
 #define FATBIN_FLAG_DEBUG 0x2
 
-static gboolean
-read_at (int fd, gpointer buffer, gsize size, guint64 offset)
-{
-  return offset <= G_MAXINT64 && pread (fd, buffer, size, (off_t) offset) == (gssize) size;
-}
-
-static void
-note_section (LwElfInfo *info, const char *name)
-{
-  info->has_debug_info |= g_str_equal (name, ".debug_info") || g_str_equal (name, ".zdebug_info");
-  info->has_symbols |= g_str_equal (name, ".symtab");
-  info->has_gpu_code |= g_str_equal (name, ".nv_fatbin");
-}
-
 /* The section is a row of containers, each a row of images. Both start with a header. That of an
  * image names its source file if the image has lines. */
 static void
-inspect_images (int fd, const Elf64_Shdr *section, LwElfInfo *info)
+inspect_images (LwSection fatbin, LwElfInfo *info)
 {
-  guint64 offset = section->sh_offset;
   struct
   {
     guint32 magic_or_kind;
@@ -42,12 +24,12 @@ inspect_images (int fd, const Elf64_Shdr *section, LwElfInfo *info)
     guint64 flags;
   } header;
 
-  while (offset - section->sh_offset < section->sh_size &&
-         read_at (fd, &header, sizeof header, offset))
+  for (guint64 offset = 0; offset + sizeof header <= fatbin.size;)
     {
+      memcpy (&header, fatbin.data + offset, sizeof header);
       if (header.magic_or_kind == FATBIN_MAGIC)
         offset += FATBIN_HEADER_SIZE;
-      else if (header.header_size < sizeof header || header.size > section->sh_size)
+      else if (header.header_size < sizeof header || header.size > fatbin.size)
         break;
       else
         {
@@ -58,66 +40,74 @@ inspect_images (int fd, const Elf64_Shdr *section, LwElfInfo *info)
     }
 }
 
-static void
-inspect_sections (int fd, guint64 file_size, const Elf64_Ehdr *header, LwElfInfo *info)
+static gboolean
+starts_with (GBytes *bytes, const char *magic)
 {
-  guint64 count = header->e_shnum;
-  Elf64_Shdr section;
-  Elf64_Shdr names;
+  gconstpointer start = g_bytes_get_region (bytes, strlen (magic), 0, 1);
 
-  /* A count too large for the header is kept in the first section. */
-  if (count == 0 && read_at (fd, &section, sizeof section, header->e_shoff))
-    count = section.sh_size;
-
-  info->is_truncated =
-      header->e_shoff >= file_size || count > (file_size - header->e_shoff) / sizeof section;
-  if (info->is_truncated || info->is_core ||
-      !read_at (fd, &names, sizeof names, header->e_shoff + header->e_shstrndx * sizeof names))
-    return;
-
-  for (guint64 i = 0;
-       i < count && read_at (fd, &section, sizeof section, header->e_shoff + i * sizeof section);
-       i++)
-    {
-      char name[16] = "";
-
-      if (read_at (fd, name, sizeof name - 1, names.sh_offset + section.sh_name))
-        note_section (info, name);
-      if (g_str_equal (name, ".nv_fatbin"))
-        inspect_images (fd, &section, info);
-    }
+  return start != NULL && memcmp (start, magic, strlen (magic)) == 0;
 }
 
-/* Fails only if the file cannot be read. */
 gboolean
 lw_elf_inspect (const char *path, LwElfInfo *info, GError **error)
 {
-  int fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  Elf64_Ehdr header = { 0 };
-  struct stat status;
-  gssize length = fd >= 0 && fstat (fd, &status) == 0 ? pread (fd, &header, sizeof header, 0) : -1;
+  g_autoptr (LwElfFile) file = lw_elf_file_open (path, error);
+  const GElf_Ehdr *header;
+  GBytes *bytes;
+  gsize fatbin;
 
   *info = (LwElfInfo){ 0 };
-  if (length < 0)
-    g_set_error_literal (error, G_IO_ERROR, g_io_error_from_errno (errno), g_strerror (errno));
-  else
-    {
-      info->is_xz = memcmp (header.e_ident,
-                            "\xfd"
-                            "7zXZ",
-                            5) == 0;
-      info->is_elf = memcmp (header.e_ident, ELFMAG, SELFMAG) == 0;
-      info->is_core = info->is_elf && header.e_type == ET_CORE;
-      info->is_gpu = info->is_elf && header.e_machine == EM_CUDA;
-      info->is_program =
-          info->is_elf && !info->is_gpu && (header.e_type == ET_EXEC || header.e_type == ET_DYN);
-      info->is_truncated = length == 0 || (info->is_elf && length < (gssize) sizeof header);
-      if (info->is_elf && !info->is_truncated && header.e_ident[EI_CLASS] == ELFCLASS64 &&
-          header.e_shoff != 0)
-        inspect_sections (fd, (guint64) status.st_size, &header, info);
-    }
+  if (file == NULL)
+    return FALSE;
 
-  if (fd >= 0)
-    close (fd);
-  return length >= 0;
+  bytes = lw_elf_file_get_bytes (file);
+  header = lw_elf_file_get_header (file);
+  info->is_xz = starts_with (bytes, XZ_MAGIC);
+  info->is_elf = starts_with (bytes, ELFMAG);
+  info->is_core = header->e_type == ET_CORE;
+  info->is_gpu = header->e_machine == EM_CUDA;
+  info->is_program = !info->is_gpu && (header->e_type == ET_EXEC || header->e_type == ET_DYN);
+  info->is_truncated = lw_elf_file_is_truncated (file) ||
+                       g_bytes_get_size (bytes) < (info->is_elf ? sizeof *header : 1);
+
+  fatbin = lw_elf_file_find_section (file, ".nv_fatbin");
+  info->has_debug_info = lw_elf_file_find_section (file, ".debug_info") != 0 ||
+                         lw_elf_file_find_section (file, ".zdebug_info") != 0;
+  info->has_symbols = lw_elf_file_find_section (file, ".symtab") != 0;
+  info->has_gpu_code = fatbin != 0;
+  inspect_images (lw_elf_file_get_section (file, fatbin), info);
+  return TRUE;
+}
+
+GStrv
+lw_elf_list_own_libraries (const char *path)
+{
+  g_autoptr (LwElfFile) file = lw_elf_file_open (path, NULL);
+  gsize table = file != NULL ? lw_elf_file_find_section (file, ".dynamic") : 0;
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+  g_autoptr (GStrvBuilder) found = g_strv_builder_new ();
+  g_autoptr (GString) run_path = g_string_new ("$ORIGIN");
+  g_autofree char *origin = g_path_get_dirname (path);
+  g_auto (GStrv) folders = NULL;
+  GElf_Dyn entry;
+
+  for (int i = 0; table != 0 && lw_elf_file_get_dynamic (file, table, i, &entry); i++)
+    if (entry.d_tag == DT_NEEDED)
+      g_ptr_array_add (names, (gpointer) lw_elf_file_get_string (file, table, entry.d_un.d_val));
+    else if (entry.d_tag == DT_RUNPATH || entry.d_tag == DT_RPATH)
+      g_string_append_printf (run_path, ":%s",
+                              lw_elf_file_get_string (file, table, entry.d_un.d_val));
+
+  g_string_replace (run_path, "$ORIGIN", origin, 0);
+  folders = g_strsplit (run_path->str, ":", -1);
+  for (guint i = 0; i < names->len; i++)
+    for (guint j = 0; folders[j] != NULL; j++)
+      {
+        g_autofree char *joined = g_build_filename (folders[j], names->pdata[i], NULL);
+        g_autofree char *library = g_canonicalize_filename (joined, origin);
+
+        if (g_file_test (library, G_FILE_TEST_IS_REGULAR))
+          g_strv_builder_add (found, library);
+      }
+  return g_strv_builder_end (found);
 }

@@ -18,4 +18,7 @@ typedef struct
   gboolean has_gpu_lines;      /* with -G or -lineinfo */
 } LwElfInfo;
 
+/* Fails only if the file cannot be read. */
 gboolean lw_elf_inspect (const char *path, LwElfInfo *info, GError **error);
+/* The libraries that a program names, and that are beside it or on its own run path. */
+GStrv lw_elf_list_own_libraries (const char *path);

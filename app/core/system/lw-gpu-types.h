@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/lw-focus.h"
+#include "core/system/lw-gpu-generation.h"
 
 typedef struct
 {
@@ -35,7 +36,7 @@ typedef struct
 {
   int id;
   int device;
-  guint generation; /* of the device: 90 for sm_90 */
+  const LwGpuGeneration *generation; /* of the device */
   int grid;
   char *name;
   char *status;

@@ -149,8 +149,7 @@ may_be_in_driver (const LwSituation *situation, const Activation *top)
   guint64 callee;
 
   return !situation->has_arrived && top->module != NULL &&
-         lw_cubin_find_callee (top->module->cubin, top->place - LW_SASS_INSTRUCTION_SIZE,
-                               &callee) &&
+         lw_cubin_find_callee (top->module->cubin, top->place - LW_INSTRUCTION_SIZE, &callee) &&
          callee == 0;
 }
 
@@ -162,7 +161,7 @@ unwind (const Activation *activation, LwUnwind *state)
 }
 
 /* How many bytes of the stack no frame accounts for, as when a function aligns its own. 0 if that
- * cannot be told. */
+ * cannot be read, and -1 for a generation where it could be any number. */
 static int
 measure_slack (const GArray *activations, const LwScope *scope)
 {
@@ -177,9 +176,10 @@ measure_slack (const GArray *activations, const LwScope *scope)
     if (!unwind (&g_array_index (activations, Activation, i), &state))
       return 0;
 
+  if (kernel != NULL && kernel->generation->stack_base == LW_OFFSET_UNKNOWN)
+    return -1;
   if (kernel == NULL ||
-      !lw_gdb_read_constant (scope->job, thread, 0, kernel->generation < 100 ? 0x28 : 0x37c,
-                             &base) ||
+      !lw_gdb_read_constant (scope->job, thread, 0, kernel->generation->stack_base, &base) ||
       !lw_gdb_read_words (scope->job, thread, &pointer, 1, NULL) || !pointer.is_known ||
       base < pointer.value || base - pointer.value > G_MAXINT)
     return 0;
@@ -196,7 +196,7 @@ unwind_to (LwDeviceFrame *self, const GArray *activations, guint wanted, const L
 
   lw_unwind_init (&sizes, FALSE);
   lw_unwind_init (&self->unwind, !self->is_in_driver);
-  if (slack > 0 && self->is_in_driver)
+  if (slack != 0 && self->is_in_driver)
     self->unwind.depth = -1;
 
   for (guint i = 0; i < wanted && is_whole; i++)
@@ -204,12 +204,12 @@ unwind_to (LwDeviceFrame *self, const GArray *activations, guint wanted, const L
       const Activation *inner = &g_array_index (activations, Activation, i);
 
       is_whole = unwind (inner, &self->unwind) && (slack == 0 || unwind (inner, &sizes));
-      self->unwind.depth = slack > 0 ? -1 : self->unwind.depth;
+      self->unwind.depth = slack != 0 ? -1 : self->unwind.depth;
       /* It counts inlined frames as calls, and so stops unwinding before it reaches the kernel. */
       self->is_misread |= inner->count > 1;
     }
 
-  self->is_misread |= slack > 0;
+  self->is_misread |= slack != 0;
   if (slack > 0 && wanted + 1 == activations->len)
     self->unwind.depth = sizes.depth + slack;
   if (!is_whole)
@@ -223,7 +223,7 @@ static LwPosition
 find_position (const LwSituation *situation, const Activation *own)
 {
   LwPosition position = {
-    .index = (guint) ((own->place - own->function.start) / LW_SASS_INSTRUCTION_SIZE),
+    .index = (guint) ((own->place - own->function.start) / LW_INSTRUCTION_SIZE),
     .has_left = own->first > 0,
     .fault = -1,
   };
@@ -233,7 +233,7 @@ find_position (const LwSituation *situation, const Activation *own)
       lw_debug_info_find_function (own->module->debug_info, situation->fault, &faulting) &&
       faulting.start == own->function.start)
     {
-      position.fault = (int) ((situation->fault - faulting.start) / LW_SASS_INSTRUCTION_SIZE);
+      position.fault = (int) ((situation->fault - faulting.start) / LW_INSTRUCTION_SIZE);
       position.rewinds = situation->is_shown_at_fault;
     }
   return position;

@@ -119,7 +119,7 @@ is_outdated (const LwScope *scope,
 
   for (guint i = 0; i < places->len; i++)
     {
-      guint64 offset = (guint64) g_array_index (places, guint, i) * LW_SASS_INSTRUCTION_SIZE;
+      guint64 offset = (guint64) g_array_index (places, guint, i) * LW_INSTRUCTION_SIZE;
       int line =
           lw_debug_info_find_line (frame->module->debug_info, frame->function.start + offset);
 
@@ -149,6 +149,9 @@ find_local (const LwScope *scope,
     return (LwResidence){ frame->unwind.depth < 0 ? LW_LOSS_STACK : LW_LOSS_NONE,
                           LW_RESIDENCE_STACK, .depth = frame->unwind.depth,
                           .is_reference = variable->is_reference };
+
+  if (!lw_cubin_get_generation (frame->module->cubin)->is_known)
+    return (LwResidence){ LW_LOSS_GENERATION };
 
   liveness = lw_gpu_module_get_liveness (frame->module, scope->job, &scope->context.focus,
                                          &frame->function);

@@ -13,6 +13,7 @@ typedef enum
   LW_LOSS_DRIVER,
   LW_LOSS_FAULT,
   LW_LOSS_STACK,
+  LW_LOSS_GENERATION,
 } LwLoss;
 
 typedef enum

@@ -43,6 +43,11 @@ fail_for (LwLoss loss, const char *name, GError **error)
       return lw_fail (error, LW_ERROR_NO_VALUE,
                       _ ("The debug information does not tell where “%s” is from this frame."),
                       name);
+    case LW_LOSS_GENERATION:
+      return lw_fail (error, LW_ERROR_NO_VALUE,
+                      _ ("Lanewise does not know this GPU generation, and cannot tell whether a "
+                         "register holds “%s”."),
+                      name);
     case LW_LOSS_DEAD:
     case LW_LOSS_NONE:
     default:

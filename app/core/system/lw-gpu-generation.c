@@ -1,0 +1,40 @@
+/* The offsets are those in the code that ptxas 13.0 makes for each generation. */
+
+#include "core/system/lw-gpu-generation.h"
+
+#include <string.h>
+
+#define UNKNOWN LW_OFFSET_UNKNOWN
+
+/* By major compute capability. From 10 on, bank 0 lacks the shared aperture. */
+/* clang-format off */
+static const LwGpuGeneration generations[] = {
+  /*       known  block    grid     apertures stack    parameters reserved */
+  [0]  = { FALSE, UNKNOWN, UNKNOWN, UNKNOWN,  UNKNOWN, UNKNOWN,   0 },     /* Any other */
+  [7]  = { TRUE,  0x0,     0xc,     0x18,     0x28,    0x160,     0 },     /* Volta, Turing */
+  [8]  = { TRUE,  0x0,     0xc,     0x18,     0x28,    0x160,     0 },     /* Ampere, Ada */
+  [9]  = { TRUE,  0x0,     0xc,     0x18,     0x28,    0x210,     0x400 }, /* Hopper */
+  [10] = { TRUE,  0x360,   0x370,   UNKNOWN,  0x37c,   0x380,     0x400 }, /* Blackwell */
+  [11] = { TRUE,  0x360,   0x370,   UNKNOWN,  0x37c,   0x380,     0x400 }, /* Jetson Thor */
+  [12] = { TRUE,  0x360,   0x370,   UNKNOWN,  0x37c,   0x380,     0x400 }, /* RTX Blackwell */
+};
+/* clang-format on */
+
+const LwGpuGeneration *
+lw_gpu_generation_find (guint number)
+{
+  guint major = number / 10;
+
+  return &generations[major < G_N_ELEMENTS (generations) && generations[major].is_known ? major
+                                                                                        : 0];
+}
+
+const LwGpuGeneration *
+lw_gpu_generation_parse (const char *architecture)
+{
+  guint64 number = architecture != NULL && g_str_has_prefix (architecture, "sm_")
+                       ? g_ascii_strtoull (architecture + strlen ("sm_"), NULL, 10)
+                       : 0;
+
+  return lw_gpu_generation_find ((guint) MIN (number, G_MAXUINT));
+}

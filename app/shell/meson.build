@@ -27,6 +27,7 @@ shell_sources = files(
   'lw-click-guard.c',
   'lw-window-script.c',
   'main.c',
+  'project/lw-browse-button.c',
   'project/lw-configuration-chooser.c',
   'project/lw-configuration-editor.c',
   'project/lw-configurations-dialog.c',

@@ -16,8 +16,6 @@ typedef struct
 {
   const char *key;
   LwFieldType type;
-  const char *label; /* untranslated, with a mnemonic */
-  const char *hint;  /* untranslated, or NULL */
 } LwField;
 
 #define LW_MAX_CONFIGURATIONS 250

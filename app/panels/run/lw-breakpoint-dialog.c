@@ -1,88 +1,54 @@
-/* A breakpoint's condition, hit count and message. */
-
 #include "panels/run/lw-breakpoint-dialog.h"
-
-#include <adwaita.h>
-#include <glib/gi18n.h>
 
 #include "core/values/lw-condition.h"
 #include "panels/base/lw-widget.h"
 
-enum
+struct _LwBreakpointDialog
 {
-  CONDITION,
-  HITS,
-  TRACE,
-  N_FIELDS
-};
+  AdwMessageDialog parent_instance;
 
-typedef struct
-{
+  GtkEditable *condition;
+  GtkEditable *hits;
+  GtkEditable *trace;
+  GtkLabel *problem;
+
   LwBreakpoints *all;
   LwBreakpoint *breakpoint;
-  AdwMessageDialog *dialog;
-  GtkEditable *fields[N_FIELDS];
-  GtkLabel *problem;
-} Form;
+};
+
+G_DEFINE_FINAL_TYPE (LwBreakpointDialog, lw_breakpoint_dialog, ADW_TYPE_MESSAGE_DIALOG)
 
 static gboolean
-apply (Form *form, LwBreakpoint *breakpoint, GError **error)
+apply (LwBreakpointDialog *self, LwBreakpoint *breakpoint, GError **error)
 {
   g_autoptr (LwNode) condition = NULL;
 
   g_free (breakpoint->condition);
   g_free (breakpoint->trace);
-  breakpoint->condition = lw_editable_dup_text (form->fields[CONDITION]);
-  breakpoint->trace = lw_editable_dup_text (form->fields[TRACE]);
+  breakpoint->condition = lw_editable_dup_text (self->condition);
+  breakpoint->trace = lw_editable_dup_text (self->trace);
   if (breakpoint->condition != NULL &&
       (condition = lw_condition_parse (NULL, breakpoint->condition, error)) == NULL)
     return FALSE;
-  return lw_breakpoint_parse_hit_rule (breakpoint, gtk_editable_get_text (form->fields[HITS]),
-                                       error);
+  return lw_breakpoint_parse_hit_rule (breakpoint, gtk_editable_get_text (self->hits), error);
 }
 
 static void
-validate (Form *form)
+validate (LwBreakpointDialog *self)
 {
-  g_autoptr (LwBreakpoint) trial = g_object_new (LW_TYPE_BREAKPOINT, NULL);
+  g_autoptr (LwBreakpoint) scratch = g_object_new (LW_TYPE_BREAKPOINT, NULL);
   g_autoptr (GError) error = NULL;
 
-  adw_message_dialog_set_response_enabled (form->dialog, "apply", apply (form, trial, &error));
-  gtk_label_set_text (form->problem, error != NULL ? error->message : "");
+  adw_message_dialog_set_response_enabled (ADW_MESSAGE_DIALOG (self), "apply",
+                                           apply (self, scratch, &error));
+  gtk_label_set_text (self->problem, error != NULL ? error->message : "");
 }
 
 static void
-on_applied (Form *form)
+on_applied (LwBreakpointDialog *self)
 {
-  apply (form, form->breakpoint, NULL);
-  lw_breakpoints_edited (form->all, form->breakpoint);
-}
-
-static void
-form_free (gpointer data)
-{
-  Form *form = data;
-
-  g_object_unref (form->all);
-  g_object_unref (form->breakpoint);
-  g_free (form);
-}
-
-static void
-add_field (
-    Form *form, GtkGrid *grid, int row, const char *title, const char *text, const char *hint)
-{
-  GtkWidget *entry =
-      g_object_new (GTK_TYPE_ENTRY, "text", text != NULL ? text : "", "placeholder-text", hint,
-                    "activates-default", TRUE, "hexpand", TRUE, "width-chars", 44, NULL);
-
-  gtk_grid_attach (grid,
-                   g_object_new (GTK_TYPE_LABEL, "label", title, "use-underline", TRUE,
-                                 "mnemonic-widget", entry, "xalign", 1.0, NULL),
-                   0, row, 1, 1);
-  gtk_grid_attach (grid, entry, 1, row, 1, 1);
-  g_signal_connect_swapped (entry, "changed", G_CALLBACK (validate), form);
-  form->fields[row] = GTK_EDITABLE (entry);
+  apply (self, self->breakpoint, NULL);
+  lw_breakpoints_edited (self->all, self->breakpoint);
 }
 
 void
@@ -90,31 +56,47 @@ lw_breakpoint_dialog_edit (GtkWidget *parent, LwBreakpoints *all, LwBreakpoint *
 {
   g_autofree char *name = lw_breakpoint_describe (breakpoint);
   g_autofree char *hits = lw_breakpoint_describe_hit_rule (breakpoint);
-  GtkWidget *dialog = adw_message_dialog_new (GTK_WINDOW (gtk_widget_get_root (parent)),
-                                              _ ("Breakpoint Settings"), name);
-  GtkGrid *grid = g_object_new (GTK_TYPE_GRID, "row-spacing", 6, "column-spacing", 12, NULL);
-  Form *form = g_new (Form, 1);
+  LwBreakpointDialog *self = g_object_new (LW_TYPE_BREAKPOINT_DIALOG, "transient-for",
+                                           gtk_widget_get_root (parent), "body", name, NULL);
 
-  *form = (Form){ g_object_ref (all), g_object_ref (breakpoint), ADW_MESSAGE_DIALOG (dialog) };
-  g_object_set_data_full (G_OBJECT (dialog), "lw-form", form, form_free);
+  self->all = g_object_ref (all);
+  self->breakpoint = g_object_ref (breakpoint);
+  gtk_editable_set_text (self->condition,
+                         breakpoint->condition != NULL ? breakpoint->condition : "");
+  gtk_editable_set_text (self->hits, hits != NULL ? hits : "");
+  gtk_editable_set_text (self->trace, breakpoint->trace != NULL ? breakpoint->trace : "");
+  gtk_window_present (GTK_WINDOW (self));
+  gtk_widget_grab_focus (GTK_WIDGET (self->condition));
+}
 
-  add_field (form, grid, CONDITION, _ ("C_ondition"), breakpoint->condition,
-             "i > 3 && @blockIdx(0,1,0) && @threadIdx(5,0,0)");
-  add_field (form, grid, HITS, _ ("_Hit count"), hits, _ ("= 3, >= 3, or % 3 for every third"));
-  add_field (form, grid, TRACE, _ ("_Log and go on"), breakpoint->trace, _ ("sum is {sum}"));
-  form->problem = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "max-width-chars", 44, "xalign", 0.0,
-                                "css-classes", (const char *[]){ "error", NULL }, NULL);
-  gtk_grid_attach (grid, GTK_WIDGET (form->problem), 1, N_FIELDS, 1, 1);
+static void
+lw_breakpoint_dialog_finalize (GObject *object)
+{
+  g_object_unref (LW_BREAKPOINT_DIALOG (object)->all);
+  g_object_unref (LW_BREAKPOINT_DIALOG (object)->breakpoint);
 
-  adw_message_dialog_set_extra_child (form->dialog, GTK_WIDGET (grid));
-  adw_message_dialog_add_responses (form->dialog, "close", _ ("_Cancel"), "apply", _ ("_Apply"),
-                                    NULL);
-  adw_message_dialog_set_response_appearance (form->dialog, "apply", ADW_RESPONSE_SUGGESTED);
-  adw_message_dialog_set_default_response (form->dialog, "apply");
-  g_signal_connect_swapped (dialog, "response::apply", G_CALLBACK (on_applied), form);
+  G_OBJECT_CLASS (lw_breakpoint_dialog_parent_class)->finalize (object);
+}
 
-  gtk_window_set_title (GTK_WINDOW (dialog), _ ("Breakpoint Settings"));
-  gtk_window_set_destroy_with_parent (GTK_WINDOW (dialog), TRUE);
-  gtk_window_present (GTK_WINDOW (dialog));
-  gtk_widget_grab_focus (GTK_WIDGET (form->fields[CONDITION]));
+static void
+lw_breakpoint_dialog_class_init (LwBreakpointDialogClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = lw_breakpoint_dialog_finalize;
+
+  gtk_widget_class_set_template_from_resource (
+      widget_class, "/org/lanewise/Lanewise/panels/run/lw-breakpoint-dialog.ui");
+  gtk_widget_class_bind_template_child (widget_class, LwBreakpointDialog, condition);
+  gtk_widget_class_bind_template_child (widget_class, LwBreakpointDialog, hits);
+  gtk_widget_class_bind_template_child (widget_class, LwBreakpointDialog, trace);
+  gtk_widget_class_bind_template_child (widget_class, LwBreakpointDialog, problem);
+  gtk_widget_class_bind_template_callback (widget_class, validate);
+  gtk_widget_class_bind_template_callback (widget_class, on_applied);
+}
+
+static void
+lw_breakpoint_dialog_init (LwBreakpointDialog *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
 }

@@ -1,7 +1,12 @@
 #pragma once
 
-#include <gtk/gtk.h>
+#include <adwaita.h>
 
 #include "core/run/lw-breakpoints.h"
+
+/* Edits a breakpoint's condition, hit count and message. */
+#define LW_TYPE_BREAKPOINT_DIALOG (lw_breakpoint_dialog_get_type ())
+G_DECLARE_FINAL_TYPE (
+    LwBreakpointDialog, lw_breakpoint_dialog, LW, BREAKPOINT_DIALOG, AdwMessageDialog)
 
 void lw_breakpoint_dialog_edit (GtkWidget *parent, LwBreakpoints *all, LwBreakpoint *breakpoint);

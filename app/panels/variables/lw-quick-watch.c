@@ -11,6 +11,7 @@ struct _LwQuickWatch
 
   LwWatches *watches;
   LwVariableView *view;
+  GtkWidget *toolbar;
   GtkEditable *entry;
 };
 
@@ -49,37 +50,17 @@ lw_quick_watch_take_expression (LwPanel *panel, const char *expression, const Lw
 }
 
 static void
-add_button (LwQuickWatch *self, GtkWidget *toolbar, const char *label, GCallback callback)
-{
-  GtkWidget *button = gtk_button_new_with_mnemonic (label);
-
-  g_signal_connect_swapped (button, "clicked", callback, self);
-  gtk_box_append (GTK_BOX (toolbar), button);
-}
-
-static void
 lw_quick_watch_constructed (GObject *object)
 {
   LwQuickWatch *self = LW_QUICK_WATCH (object);
-  GtkWidget *toolbar = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
 
   G_OBJECT_CLASS (lw_quick_watch_parent_class)->constructed (object);
-
-  self->entry =
-      g_object_new (GTK_TYPE_ENTRY, "hexpand", TRUE, "placeholder-text", _ ("Expression"), NULL);
-  gtk_widget_add_css_class (GTK_WIDGET (self->entry), "code");
-  lw_widget_set_label (self->entry, _ ("Expression"));
-  g_signal_connect_swapped (self->entry, "activate", G_CALLBACK (evaluate), self);
-  gtk_box_append (GTK_BOX (toolbar), GTK_WIDGET (self->entry));
-  add_button (self, toolbar, _ ("_Reevaluate"), G_CALLBACK (evaluate));
-  add_button (self, toolbar, _ ("Add _Watch"), G_CALLBACK (add_watch));
 
   self->watches = lw_watches_new (lw_panel_get_inferior (self), FALSE);
   self->view = lw_variable_view_new (self->watches, LW_VARIABLE_VIEW_SINGLE, _ ("QuickWatch"));
   lw_panel_set_model (self, self->watches);
-  lw_panel_set_toolbar (self, toolbar);
+  lw_panel_set_toolbar (self, self->toolbar);
   lw_panel_set_content (self, GTK_WIDGET (self->view));
-  lw_panel_add_shortcut (self, "Escape", "window.close");
 }
 
 static GtkWindow *
@@ -102,10 +83,12 @@ lw_quick_watch_show (GtkApplicationWindow *parent, LwSession *session, const cha
 
   if (window == NULL)
     {
-      window = g_object_new (GTK_TYPE_WINDOW, "title", _ ("QuickWatch"), "transient-for", parent,
-                             "destroy-with-parent", TRUE, "default-width", 680, "default-height",
-                             380, "child",
-                             g_object_new (LW_TYPE_QUICK_WATCH, "session", session, NULL), NULL);
+      g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (
+          "/org/lanewise/Lanewise/panels/variables/lw-quick-watch-window.ui");
+
+      window = GTK_WINDOW (gtk_builder_get_object (builder, "window"));
+      gtk_window_set_transient_for (window, GTK_WINDOW (parent));
+      gtk_window_set_child (window, g_object_new (LW_TYPE_QUICK_WATCH, "session", session, NULL));
       gtk_widget_insert_action_group (GTK_WIDGET (window), "win", G_ACTION_GROUP (parent));
     }
 
@@ -116,11 +99,21 @@ lw_quick_watch_show (GtkApplicationWindow *parent, LwSession *session, const cha
 static void
 lw_quick_watch_class_init (LwQuickWatchClass *klass)
 {
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
   G_OBJECT_CLASS (klass)->constructed = lw_quick_watch_constructed;
   LW_PANEL_CLASS (klass)->take_expression = lw_quick_watch_take_expression;
+
+  gtk_widget_class_set_template_from_resource (
+      widget_class, "/org/lanewise/Lanewise/panels/variables/lw-quick-watch.ui");
+  gtk_widget_class_bind_template_child (widget_class, LwQuickWatch, toolbar);
+  gtk_widget_class_bind_template_child (widget_class, LwQuickWatch, entry);
+  gtk_widget_class_bind_template_callback (widget_class, evaluate);
+  gtk_widget_class_bind_template_callback (widget_class, add_watch);
 }
 
 static void
 lw_quick_watch_init (LwQuickWatch *self)
 {
+  gtk_widget_init_template (GTK_WIDGET (self));
 }

@@ -3,32 +3,7 @@
 #include "shell/help/lw-shortcuts.h"
 
 #include <adwaita.h>
-#include <glib/gi18n.h>
-
-#include "panels/base/lw-panel.h"
-
-typedef struct
-{
-  const char *title;
-  const char *accelerator; /* NULL starts a group */
-} DockKey;
-
-/* These work where the keyboard focus is, and are in no menu of the menu bar. */
-static const DockKey dock_keys[] = {
-  { N_ ("In Tables") },
-  { N_ ("Copy the row"), "<Control>c" },
-  { N_ ("Edit the value or breakpoint"), "F2" },
-  { N_ ("Delete the watch or breakpoint"), "Delete" },
-  { N_ ("Expand or collapse"), "Right Left" },
-  { N_ ("Open the context menu"), "<Shift>F10 Menu" },
-  { N_ ("In the Console") },
-  { N_ ("Earlier and later commands"), "Up Down" },
-  { N_ ("Complete the word"), "Tab" },
-  { N_ ("Interrupt the command"), "Escape" },
-  { N_ ("In the Terminal") },
-  { N_ ("Copy"), "<Control><Shift>c" },
-  { N_ ("Paste"), "<Control><Shift>v" },
-};
+#include <string.h>
 
 typedef struct
 {
@@ -85,15 +60,18 @@ add_item (const Group *group, GMenuModel *menu, int index)
   g_autofree char *shown = NULL;
   g_auto (GStrv) accels = NULL;
 
-  if (!g_menu_model_get_item_attribute (menu, index, G_MENU_ATTRIBUTE_ACTION, "s", &action))
-    return;
-  detailed = g_action_print_detailed_name (action, target);
-  accels = gtk_application_get_accels_for_action (GTK_APPLICATION (g_application_get_default ()),
-                                                  detailed);
+  if (g_menu_model_get_item_attribute (menu, index, G_MENU_ATTRIBUTE_ACTION, "s", &action))
+    {
+      detailed = g_action_print_detailed_name (action, target);
+      accels = gtk_application_get_accels_for_action (
+          GTK_APPLICATION (g_application_get_default ()), detailed);
+    }
 
   /* An item names its own key where that is not the application's. */
-  if (accels[0] != NULL || g_menu_model_get_item_attribute (menu, index, "accel", "s", &shown))
-    add_shortcut (group, title, shown != NULL ? shown : accels[0]);
+  if (accels != NULL && accels[0] != NULL)
+    add_shortcut (group, title, accels[0]);
+  else if (g_menu_model_get_item_attribute (menu, index, "accel", "s", &shown))
+    add_shortcut (group, title, shown);
 }
 
 static void
@@ -136,18 +114,6 @@ add_groups (GtkListBox *list, GMenuModel *menu, gboolean is_bar)
 }
 
 static void
-add_dock_keys (GtkListBox *list)
-{
-  Group group = { list };
-
-  for (const DockKey *key = dock_keys; key < dock_keys + G_N_ELEMENTS (dock_keys); key++)
-    if (key->accelerator != NULL)
-      add_shortcut (&group, _ (key->title), key->accelerator);
-    else
-      group.title = _ (key->title);
-}
-
-static void
 update_heading (GtkListBoxRow *row, GtkListBoxRow *before, gpointer data)
 {
   const char *group = g_object_get_data (G_OBJECT (row), "lw-group");
@@ -172,36 +138,23 @@ matches (GtkListBoxRow *row, gpointer search)
 void
 lw_shortcuts_show (GtkWindow *parent, GMenuModel *menu_bar)
 {
-  GtkBox *content = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 0));
-  GtkWindow *window = g_object_new (ADW_TYPE_WINDOW, "transient-for", parent, "destroy-with-parent",
-                                    TRUE, "title", _ ("Keyboard Shortcuts"), "default-width", 560,
-                                    "default-height", 680, "content", content, NULL);
-  GtkSearchEntry *search = g_object_new (
-      GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _ ("Search for a command or key"), "margin-start",
-      18, "margin-end", 18, "margin-top", 9, "margin-bottom", 9, NULL);
-  GtkListBox *list = g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
-  GtkWidget *viewport =
-      g_object_new (GTK_TYPE_VIEWPORT, "child", list, "scroll-to-focus", TRUE, NULL);
+  g_autoptr (GtkBuilder) builder =
+      gtk_builder_new_from_resource ("/org/lanewise/Lanewise/shell/help/lw-shortcuts.ui");
+  GtkWindow *window = GTK_WINDOW (gtk_builder_get_object (builder, "window"));
+  GtkSearchEntry *search = GTK_SEARCH_ENTRY (gtk_builder_get_object (builder, "search"));
+  GtkListBox *list = GTK_LIST_BOX (gtk_builder_get_object (builder, "list"));
 
   add_groups (list, menu_bar, TRUE);
-  add_dock_keys (list);
+  add_groups (list, G_MENU_MODEL (gtk_builder_get_object (builder, "dock-keys")), TRUE);
   gtk_list_box_set_header_func (list, update_heading, NULL, NULL);
   gtk_list_box_set_filter_func (list, matches, search, NULL);
-  gtk_list_box_set_placeholder (
-      list,
-      g_object_new (GTK_TYPE_LABEL, "label", _ ("No shortcut matches."), "margin-top", 24, NULL));
-  lw_widget_set_label (list, _ ("Keyboard Shortcuts"));
-  lw_widget_set_label (search, _ ("Search for a command or key"));
 
   gtk_search_entry_set_key_capture_widget (search, GTK_WIDGET (window));
   g_signal_connect_object (search, "changed", G_CALLBACK (gtk_list_box_invalidate_filter), list,
                            G_CONNECT_SWAPPED);
   g_signal_connect_swapped (search, "stop-search", G_CALLBACK (gtk_window_close), window);
 
-  gtk_box_append (content, adw_header_bar_new ());
-  gtk_box_append (content, GTK_WIDGET (search));
-  gtk_box_append (content, g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", viewport, "vexpand",
-                                         TRUE, "hscrollbar-policy", GTK_POLICY_NEVER, NULL));
+  gtk_window_set_transient_for (window, parent);
   gtk_window_set_focus (window, GTK_WIDGET (search));
   gtk_window_present (window);
 }

@@ -1,31 +1,23 @@
 #include "shell/project/lw-configuration-editor.h"
 
-#include <glib/gi18n.h>
-
+#include "shell/project/lw-browse-button.h"
 #include "shell/project/lw-form.h"
-
-#define PAIRS_HEIGHT 54
 
 struct _LwConfigurationEditor
 {
   AdwBin parent_instance;
 
+  GFile *base;
+  GtkWidget *fields;
   GtkWidget *editors[LW_N_FIELDS]; /* in the order of lw_fields */
 };
 
-G_DEFINE_FINAL_TYPE (LwConfigurationEditor, lw_configuration_editor, ADW_TYPE_BIN)
-
-static const struct
+enum
 {
-  const char *key;
-  GtkFileChooserAction action;
-  const char *title;
-} paths[] = {
-  { "program", GTK_FILE_CHOOSER_ACTION_OPEN, N_ ("Choose the Program") },
-  { "folder", GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, N_ ("Choose the Working Folder") },
-  { "environment_file", GTK_FILE_CHOOSER_ACTION_OPEN, N_ ("Choose the Environment File") },
-  { "debugger", GTK_FILE_CHOOSER_ACTION_OPEN, N_ ("Choose the Debugger") },
+  PROP_BASE = 1,
 };
+
+G_DEFINE_FINAL_TYPE (LwConfigurationEditor, lw_configuration_editor, ADW_TYPE_BIN)
 
 static char *
 dup_text (GtkWidget *editor)
@@ -90,80 +82,65 @@ lw_configuration_editor_get_name (LwConfigurationEditor *self)
   return GTK_EDITABLE (self->editors[0]);
 }
 
+/* Shows the label that stands in for a text view's placeholder. */
 static gboolean
-is_empty (GBinding *binding, const GValue *text, GValue *result, gpointer data)
+is_empty (LwConfigurationEditor *self, const char *text)
 {
-  g_value_set_boolean (result, *g_value_get_string (text) == '\0');
-  return TRUE;
+  return *text == '\0';
 }
 
-/* A text view has no placeholder of its own. */
-static GtkWidget *
-add_pairs (GtkWidget *grid, int row, const LwField *field)
+static void
+lw_configuration_editor_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
 {
-  GtkWidget *view = g_object_new (GTK_TYPE_TEXT_VIEW, "accepts-tab", FALSE, "left-margin", 8,
-                                  "top-margin", 5, "wrap-mode", GTK_WRAP_CHAR, NULL);
-  GtkWidget *hint =
-      g_object_new (GTK_TYPE_LABEL, "label", _ (field->hint), "halign", GTK_ALIGN_START, "valign",
-                    GTK_ALIGN_START, "margin-start", 9, "margin-top", 5, "can-target", FALSE,
-                    "ellipsize", PANGO_ELLIPSIZE_END, NULL);
-  GtkWidget *scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", view, "min-content-height",
-                                      PAIRS_HEIGHT, "hscrollbar-policy", GTK_POLICY_NEVER, NULL);
-  GtkWidget *overlay =
-      g_object_new (GTK_TYPE_OVERLAY, "child", scroller, "overflow", GTK_OVERFLOW_HIDDEN, NULL);
-
-  gtk_widget_add_css_class (hint, "dim-label");
-  gtk_widget_add_css_class (overlay, "pairs");
-  gtk_overlay_add_overlay (GTK_OVERLAY (overlay), hint);
-  g_object_bind_property_full (gtk_text_view_get_buffer (GTK_TEXT_VIEW (view)), "text", hint,
-                               "visible", G_BINDING_SYNC_CREATE, is_empty, NULL, NULL, NULL);
-  lw_form_add_row (grid, row, _ (field->label), view, overlay);
-  return view;
+  g_value_set_object (value, LW_CONFIGURATION_EDITOR (object)->base);
 }
 
-static GtkWidget *
-add_field (GtkWidget *grid, int row, const LwField *field, const char *base)
+static void
+lw_configuration_editor_set_property (GObject *object,
+                                      guint id,
+                                      const GValue *value,
+                                      GParamSpec *spec)
 {
-  GtkWidget *editor;
-  GtkWidget *frame;
-
-  if (field->type == LW_FIELD_PAIRS)
-    return add_pairs (grid, row, field);
-  if (field->type == LW_FIELD_FLAG)
-    {
-      editor = gtk_check_button_new_with_mnemonic (_ (field->label));
-      gtk_grid_attach (GTK_GRID (grid), editor, 1, row, 1, 1);
-      return editor;
-    }
-
-  frame = editor =
-      g_object_new (GTK_TYPE_ENTRY, "placeholder-text",
-                    field->hint != NULL ? _ (field->hint) : NULL, "activates-default", TRUE, NULL);
-  for (guint i = 0; i < G_N_ELEMENTS (paths); i++)
-    if (g_str_equal (field->key, paths[i].key))
-      frame = lw_form_wrap_path (editor, paths[i].action, base, _ (paths[i].title));
-  lw_form_add_row (grid, row, _ (field->label), editor, frame);
-  return editor;
+  g_set_object (&LW_CONFIGURATION_EDITOR (object)->base, g_value_get_object (value));
 }
 
-/* @base is the folder that relative paths start at. */
-LwConfigurationEditor *
-lw_configuration_editor_new (const char *base)
+static void
+lw_configuration_editor_finalize (GObject *object)
 {
-  GtkWidget *grid = lw_form_new_grid ();
-  LwConfigurationEditor *self = g_object_new (LW_TYPE_CONFIGURATION_EDITOR, "child", grid, NULL);
+  g_clear_object (&LW_CONFIGURATION_EDITOR (object)->base);
 
-  for (int i = 0; i < LW_N_FIELDS; i++)
-    self->editors[i] = add_field (grid, i, &lw_fields[i], base);
-  return self;
+  G_OBJECT_CLASS (lw_configuration_editor_parent_class)->finalize (object);
 }
 
 static void
 lw_configuration_editor_class_init (LwConfigurationEditorClass *klass)
 {
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  object_class->get_property = lw_configuration_editor_get_property;
+  object_class->set_property = lw_configuration_editor_set_property;
+  object_class->finalize = lw_configuration_editor_finalize;
+
+  g_object_class_install_property (
+      object_class, PROP_BASE,
+      g_param_spec_object ("base", NULL, NULL, G_TYPE_FILE,
+                           G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
+
+  g_type_ensure (LW_TYPE_BROWSE_BUTTON);
+  gtk_widget_class_set_template_from_resource (
+      widget_class, "/org/lanewise/Lanewise/shell/project/lw-configuration-editor.ui");
+  gtk_widget_class_bind_template_child (widget_class, LwConfigurationEditor, fields);
+  gtk_widget_class_bind_template_callback (widget_class, is_empty);
+  for (guint i = 0; i < LW_N_FIELDS; i++)
+    gtk_widget_class_bind_template_child_full (
+        widget_class, lw_fields[i].key, FALSE,
+        (gssize) (offsetof (LwConfigurationEditor, editors) + i * sizeof (GtkWidget *)));
 }
 
 static void
 lw_configuration_editor_init (LwConfigurationEditor *self)
 {
+  gtk_widget_init_template (GTK_WIDGET (self));
+  lw_form_name_fields (self->fields);
 }

@@ -1,15 +1,10 @@
 #include "shell/project/lw-configurations-dialog.h"
 
-#include <glib/gi18n.h>
-
-#include "core/base/lw-error.h"
-#include "panels/base/lw-panel.h"
 #include "shell/project/lw-configuration-editor.h"
-#include "shell/project/lw-form.h"
 
 struct _LwConfigurationsDialog
 {
-  AdwWindow parent_instance;
+  LwForm parent_instance;
 
   LwWorkspace *workspace;
   JsonArray *configurations;
@@ -17,10 +12,9 @@ struct _LwConfigurationsDialog
 
   GtkListBox *list;
   LwConfigurationEditor *editor;
-  GtkLabel *error_label;
 };
 
-G_DEFINE_FINAL_TYPE (LwConfigurationsDialog, lw_configurations_dialog, ADW_TYPE_WINDOW)
+G_DEFINE_FINAL_TYPE (LwConfigurationsDialog, lw_configurations_dialog, LW_TYPE_FORM)
 
 static JsonObject *
 get_shown (LwConfigurationsDialog *self)
@@ -48,7 +42,7 @@ store (LwConfigurationsDialog *self)
   gboolean ok =
       self->shown < 0 || lw_configuration_editor_store (self->editor, get_shown (self), &error);
 
-  lw_form_show_error (self->error_label, ok ? NULL : error->message);
+  lw_form_show_error (LW_FORM (self), ok ? NULL : error->message);
   return ok;
 }
 
@@ -124,81 +118,18 @@ remove_shown (GtkWidget *widget, const char *action, GVariant *parameter)
   self->shown = -1;
   json_array_remove_element (self->configurations, (guint) index);
   gtk_list_box_remove (self->list, GTK_WIDGET (gtk_list_box_get_row_at_index (self->list, index)));
-  lw_form_show_error (self->error_label, NULL);
+  lw_form_show_error (LW_FORM (self), NULL);
   show (self, MIN (index, (int) lw_elements_count (self->configurations) - 1));
 }
 
-static void
-save (LwConfigurationsDialog *self)
+static gboolean
+lw_configurations_dialog_accept (LwForm *form, GError **error)
 {
-  g_autoptr (GError) error = NULL;
+  LwConfigurationsDialog *self = LW_CONFIGURATIONS_DIALOG (form);
 
-  if (!store (self))
-    return;
-  if (lw_workspace_set_configurations (self->workspace, self->configurations,
-                                       lw_member_get_string (get_shown (self), "name"), &error))
-    gtk_window_destroy (GTK_WINDOW (self));
-  else
-    lw_form_show_error (self->error_label, error->message);
-}
-
-static GtkWidget *
-new_sidebar (LwConfigurationsDialog *self)
-{
-  static const struct
-  {
-    const char *action;
-    const char *icon;
-    const char *label;
-  } buttons[] = {
-    { "dialog.add", "list-add-symbolic", N_ ("Add a Configuration") },
-    { "dialog.duplicate", "edit-copy-symbolic", N_ ("Duplicate the Configuration") },
-    { "dialog.remove", "list-remove-symbolic", N_ ("Remove the Configuration") },
-  };
-  GtkWidget *sidebar = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL,
-                                     "width-request", 200, NULL);
-  GtkWidget *toolbar = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
-
-  self->list = g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_BROWSE, NULL);
-  lw_widget_set_label (self->list, _ ("List of configurations"));
-  gtk_widget_add_css_class (GTK_WIDGET (self->list), "navigation-sidebar");
-  gtk_widget_add_css_class (toolbar, "toolbar");
-  for (guint i = 0; i < G_N_ELEMENTS (buttons); i++)
-    {
-      GtkWidget *button =
-          g_object_new (GTK_TYPE_BUTTON, "action-name", buttons[i].action, "icon-name",
-                        buttons[i].icon, "tooltip-text", _ (buttons[i].label), NULL);
-
-      lw_widget_set_label (button, _ (buttons[i].label));
-      gtk_box_append (GTK_BOX (toolbar), button);
-    }
-
-  gtk_box_append (GTK_BOX (sidebar),
-                  g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->list, "vexpand", TRUE,
-                                "hscrollbar-policy", GTK_POLICY_NEVER, NULL));
-  gtk_box_append (GTK_BOX (sidebar), toolbar);
-  return sidebar;
-}
-
-static void
-build (LwConfigurationsDialog *self, LwProject *project)
-{
-  GtkWidget *content = g_object_new (GTK_TYPE_BOX, "vexpand", TRUE, NULL);
-  GtkWidget *viewport;
-
-  self->editor = lw_configuration_editor_new (
-      lw_project_get_file (project) != NULL ? lw_project_get_base (project) : NULL);
-  viewport = g_object_new (GTK_TYPE_VIEWPORT, "child", self->editor, "scroll-to-focus", TRUE, NULL);
-  gtk_box_append (GTK_BOX (content), new_sidebar (self));
-  gtk_box_append (GTK_BOX (content), gtk_separator_new (GTK_ORIENTATION_VERTICAL));
-  gtk_box_append (GTK_BOX (content),
-                  g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", viewport, "hexpand", TRUE,
-                                "hscrollbar-policy", GTK_POLICY_NEVER, NULL));
-  lw_form_set_up (ADW_WINDOW (self), content, &self->error_label, _ ("_Save"), G_CALLBACK (save));
-
-  g_signal_connect_swapped (self->list, "row-selected", G_CALLBACK (on_row_selected), self);
-  g_signal_connect_swapped (lw_configuration_editor_get_name (self->editor), "changed",
-                            G_CALLBACK (on_name_changed), self);
+  return lw_configuration_editor_store (self->editor, get_shown (self), error) &&
+         lw_workspace_set_configurations (self->workspace, self->configurations,
+                                          lw_member_get_string (get_shown (self), "name"), error);
 }
 
 /* A project must be open. */
@@ -208,12 +139,14 @@ lw_configurations_dialog_show (GtkWindow *parent, LwWorkspace *workspace)
   LwProject *project = lw_workspace_get_project (workspace);
   JsonArray *configurations = lw_project_get_configurations (project);
   LwConfigurationsDialog *self =
-      g_object_new (LW_TYPE_CONFIGURATIONS_DIALOG, "transient-for", parent, "title",
-                    _ ("Configurations"), "default-width", 860, "default-height", 660, NULL);
+      g_object_new (LW_TYPE_CONFIGURATIONS_DIALOG, "transient-for", parent, NULL);
+  g_autoptr (GFile) base = lw_project_get_file (project) != NULL
+                               ? g_file_new_for_path (lw_project_get_base (project))
+                               : NULL;
 
   self->workspace = g_object_ref (workspace);
   self->configurations = lw_elements_copy (configurations);
-  build (self, project);
+  g_object_set (self->editor, "base", base, NULL);
   for (guint i = 0; i < lw_elements_count (configurations); i++)
     {
       add_row (self, json_array_get_object_element (configurations, i));
@@ -242,6 +175,14 @@ lw_configurations_dialog_class_init (LwConfigurationsDialogClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = lw_configurations_dialog_finalize;
+  LW_FORM_CLASS (klass)->accept = lw_configurations_dialog_accept;
+
+  g_type_ensure (LW_TYPE_CONFIGURATION_EDITOR);
+  gtk_widget_class_set_template_from_resource (
+      widget_class, "/org/lanewise/Lanewise/shell/project/lw-configurations-dialog.ui");
+  gtk_widget_class_bind_template_child (widget_class, LwConfigurationsDialog, list);
+  gtk_widget_class_bind_template_child (widget_class, LwConfigurationsDialog, editor);
+  gtk_widget_class_bind_template_callback (widget_class, on_row_selected);
 
   gtk_widget_class_install_action (widget_class, "dialog.add", NULL, add);
   gtk_widget_class_install_action (widget_class, "dialog.duplicate", NULL, duplicate);
@@ -252,4 +193,7 @@ static void
 lw_configurations_dialog_init (LwConfigurationsDialog *self)
 {
   self->shown = -1;
+  gtk_widget_init_template (GTK_WIDGET (self));
+  g_signal_connect_swapped (lw_configuration_editor_get_name (self->editor), "changed",
+                            G_CALLBACK (on_name_changed), self);
 }

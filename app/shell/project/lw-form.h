@@ -2,17 +2,21 @@
 
 #include <adwaita.h>
 
-/* The parts that the project's dialogs share. */
-void lw_form_set_up (AdwWindow *dialog,
-                     GtkWidget *content,
-                     GtkLabel **error_label,
-                     const char *accept_label,
-                     GCallback accept);
-void lw_form_show_error (GtkLabel *error_label, const char *message);
-GtkWidget *lw_form_new_grid (void);
-void
-lw_form_add_row (GtkWidget *grid, int row, const char *label, GtkWidget *editor, GtkWidget *frame);
-GtkWidget *lw_form_wrap_path (GtkWidget *entry,
-                              GtkFileChooserAction action,
-                              const char *base,
-                              const char *title);
+/* A modal dialog with Cancel, a default button, and a line for errors. A subclass's template sets
+ * the properties "accept-label" and "body". */
+#define LW_TYPE_FORM (lw_form_get_type ())
+G_DECLARE_DERIVABLE_TYPE (LwForm, lw_form, LW, FORM, AdwWindow)
+
+struct _LwFormClass
+{
+  AdwWindowClass parent_class;
+
+  /* The form closes if this succeeds, and otherwise shows the error. */
+  gboolean (*accept) (LwForm *self, GError **error);
+};
+
+/* @message may be any bytes; NULL hides the line. */
+void lw_form_show_error (LwForm *self, const char *message);
+/* Names each field of @grid after the label whose mnemonic leads to it. Scripts locate it as
+ * "field:LABEL". */
+void lw_form_name_fields (GtkWidget *grid);

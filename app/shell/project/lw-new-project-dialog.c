@@ -7,19 +7,19 @@
 #include "core/base/lw-words.h"
 #include "core/project/lw-template.h"
 #include "core/system/lw-toolkit.h"
-#include "shell/project/lw-form.h"
+#include "shell/project/lw-browse-button.h"
 
 struct _LwNewProjectDialog
 {
-  AdwWindow parent_instance;
+  LwForm parent_instance;
 
   LwCreateFunc create;
+  GtkWidget *fields;
   GtkWidget *name;
   GtkWidget *location;
-  GtkLabel *error_label;
 };
 
-G_DEFINE_FINAL_TYPE (LwNewProjectDialog, lw_new_project_dialog, ADW_TYPE_WINDOW)
+G_DEFINE_FINAL_TYPE (LwNewProjectDialog, lw_new_project_dialog, LW_TYPE_FORM)
 
 static char *
 dup_bytes (GtkWidget *entry)
@@ -45,17 +45,14 @@ dup_folder (LwNewProjectDialog *self, GError **error)
   return g_canonicalize_filename (path, g_get_home_dir ());
 }
 
-static void
-on_accepted (LwNewProjectDialog *self)
+static gboolean
+lw_new_project_dialog_accept (LwForm *form, GError **error)
 {
-  g_autoptr (GError) error = NULL;
-  g_autofree char *folder = dup_folder (self, &error);
+  LwNewProjectDialog *self = LW_NEW_PROJECT_DIALOG (form);
+  g_autofree char *folder = dup_folder (self, error);
 
-  if (folder != NULL &&
-      self->create (LW_WINDOW (gtk_window_get_transient_for (GTK_WINDOW (self))), folder, &error))
-    gtk_window_destroy (GTK_WINDOW (self));
-  else
-    lw_form_show_error (self->error_label, error->message);
+  return folder != NULL &&
+         self->create (LW_WINDOW (gtk_window_get_transient_for (GTK_WINDOW (self))), folder, error);
 }
 
 static void
@@ -77,14 +74,13 @@ void
 lw_new_project_dialog_show (LwWindow *window, LwCreateFunc create)
 {
   LwNewProjectDialog *self =
-      g_object_new (LW_TYPE_NEW_PROJECT_DIALOG, "transient-for", window, "title",
-                    _ ("New CUDA Project"), "default-width", 540, "resizable", FALSE, NULL);
+      g_object_new (LW_TYPE_NEW_PROJECT_DIALOG, "transient-for", window, NULL);
   g_autofree char *nvcc = lw_toolkit_find ("nvcc");
 
   self->create = create;
   if (nvcc == NULL)
-    lw_form_show_error (self->error_label, _ ("nvcc was not found, so the project will not build. "
-                                              "Install the CUDA Toolkit, or set CUDA_HOME."));
+    lw_form_show_error (LW_FORM (self), _ ("nvcc was not found, so the project will not build. "
+                                           "Install the CUDA Toolkit, or set CUDA_HOME."));
   gtk_widget_grab_focus (self->name);
   gtk_window_present (GTK_WINDOW (self));
 }
@@ -92,28 +88,25 @@ lw_new_project_dialog_show (LwWindow *window, LwCreateFunc create)
 static void
 lw_new_project_dialog_class_init (LwNewProjectDialogClass *klass)
 {
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  LW_FORM_CLASS (klass)->accept = lw_new_project_dialog_accept;
+
+  g_type_ensure (LW_TYPE_BROWSE_BUTTON);
+  gtk_widget_class_set_template_from_resource (
+      widget_class, "/org/lanewise/Lanewise/shell/project/lw-new-project-dialog.ui");
+  gtk_widget_class_bind_template_child (widget_class, LwNewProjectDialog, fields);
+  gtk_widget_class_bind_template_child (widget_class, LwNewProjectDialog, name);
+  gtk_widget_class_bind_template_child (widget_class, LwNewProjectDialog, location);
 }
 
 static void
 lw_new_project_dialog_init (LwNewProjectDialog *self)
 {
   g_autofree char *home = lw_bytes_to_text (g_get_home_dir ());
-  GtkWidget *grid = lw_form_new_grid ();
-  GtkWidget *note =
-      g_object_new (GTK_TYPE_LABEL, "label",
-                    _ ("A new folder gets a small program that adds two vectors, "
-                       "with Debug and Release configurations."),
-                    "wrap", TRUE, "width-chars", 50, "max-width-chars", 50, "xalign", 0.0, NULL);
 
-  self->name = g_object_new (GTK_TYPE_ENTRY, "activates-default", TRUE, NULL);
-  self->location = g_object_new (GTK_TYPE_ENTRY, "activates-default", TRUE, "text", home, NULL);
+  gtk_widget_init_template (GTK_WIDGET (self));
+  lw_form_name_fields (self->fields);
+  gtk_editable_set_text (GTK_EDITABLE (self->location), home);
   suggest_name (self);
-  gtk_widget_add_css_class (note, "dim-label");
-  lw_form_add_row (grid, 0, _ ("_Name"), self->name, self->name);
-  lw_form_add_row (grid, 1, _ ("_Location"), self->location,
-                   lw_form_wrap_path (self->location, GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, NULL,
-                                      _ ("Choose the Location")));
-  gtk_grid_attach (GTK_GRID (grid), note, 1, 2, 1, 1);
-  lw_form_set_up (ADW_WINDOW (self), grid, &self->error_label, _ ("C_reate"),
-                  G_CALLBACK (on_accepted));
 }

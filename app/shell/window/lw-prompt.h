@@ -2,6 +2,11 @@
 
 #include "shell/window/lw-window.h"
 
+/* Asks for one line of text, and runs a command with it. */
+#define LW_TYPE_PROMPT (lw_prompt_get_type ())
+G_DECLARE_FINAL_TYPE (LwPrompt, lw_prompt, LW, PROMPT, AdwMessageDialog)
+
+/* @command is a static string. */
 void lw_prompt_for_command (LwWindow *window,
                             const char *command,
                             const char *heading,

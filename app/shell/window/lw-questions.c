@@ -6,6 +6,8 @@
 #include "core/base/lw-words.h"
 #include "core/project/lw-store.h"
 
+#define RESOURCE_PATH "/org/lanewise/Lanewise/shell/window/"
+
 typedef struct
 {
   LwWindow *window;
@@ -22,19 +24,15 @@ typedef struct
   LwReopenFunc reopen;
 } Damage;
 
-/* @body may be any bytes. Escape gives the response "cancel". */
+/* @body may be any bytes. */
 static AdwMessageDialog *
-new_dialog (LwWindow *window, const char *heading, const char *body, const char *cancel_label)
+get_dialog (GtkBuilder *builder, LwWindow *window, const char *body)
 {
   g_autofree char *text = lw_text_for_display (body);
-  AdwMessageDialog *dialog =
-      ADW_MESSAGE_DIALOG (adw_message_dialog_new (GTK_WINDOW (window), heading, text));
+  GObject *dialog = gtk_builder_get_object (builder, "dialog");
 
-  gtk_window_set_title (GTK_WINDOW (dialog), heading);
-  adw_message_dialog_add_response (dialog, "cancel", cancel_label);
-  adw_message_dialog_set_close_response (dialog, "cancel");
-  adw_message_dialog_set_default_response (dialog, "cancel");
-  return dialog;
+  g_object_set (dialog, "transient-for", window, "body", text, NULL);
+  return ADW_MESSAGE_DIALOG (dialog);
 }
 
 /* A dialog that comes up before its window would end up behind it. */
@@ -61,11 +59,9 @@ on_approved (Approval *self)
   self->approved (self->window, self->work);
 }
 
-static GtkWidget *
-new_command_list (GStrv commands)
+static void
+list_commands (GtkBox *box, GStrv commands)
 {
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 6);
-
   for (guint i = 0; commands[i] != NULL; i++)
     {
       g_autofree char *text = lw_bytes_make_visible (commands[i]);
@@ -76,11 +72,8 @@ new_command_list (GStrv commands)
                                        0.0, "width-chars", 48, "max-width-chars", 48, NULL);
 
       gtk_widget_add_css_class (label, "command");
-      gtk_box_append (GTK_BOX (box), label);
+      gtk_box_append (box, label);
     }
-  return g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", box, "hscrollbar-policy",
-                       GTK_POLICY_NEVER, "overlay-scrolling", FALSE, "propagate-natural-height",
-                       TRUE, "max-content-height", 320, NULL);
 }
 
 /* Shows what @work would run. @approved is called only if the user agrees. */
@@ -96,14 +89,14 @@ lw_ask_approval (LwWindow *window, LwWorkspace *workspace, LwWork work, LwApprov
                                  "only if you trust the project.",
                                  count),
                        lw_project_get_path (lw_workspace_get_project (workspace)));
-  AdwMessageDialog *dialog = new_dialog (
-      window, ngettext ("Run This Command?", "Run These Commands?", count), body, _ ("_Cancel"));
+  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (RESOURCE_PATH "lw-approval.ui");
+  AdwMessageDialog *dialog = get_dialog (builder, window, body);
   Approval *self = g_new (Approval, 1);
 
   *self = (Approval){ window, workspace, work, commands, approved };
-  adw_message_dialog_set_extra_child (dialog, new_command_list (commands));
-  adw_message_dialog_add_response (dialog, "allow", _ ("_Allow"));
-  adw_message_dialog_set_response_appearance (dialog, "allow", ADW_RESPONSE_SUGGESTED);
+  adw_message_dialog_set_heading (dialog,
+                                  ngettext ("Run This Command?", "Run These Commands?", count));
+  list_commands (GTK_BOX (gtk_builder_get_object (builder, "commands")), commands);
   g_signal_connect_data (dialog, "response::allow", G_CALLBACK (on_approved), self, approval_free,
                          G_CONNECT_SWAPPED);
   present (window, dialog);
@@ -144,14 +137,12 @@ lw_ask_about_damage (LwWindow *window, const char *file, const char *cause, LwRe
 {
   g_autofree char *body = g_strdup_printf (
       _ ("%s\n\nMend the file, or set it aside under another name and go on without it."), cause);
-  AdwMessageDialog *dialog =
-      new_dialog (window, _ ("The Project File Is Damaged"), body, _ ("_Cancel"));
+  g_autoptr (GtkBuilder) builder =
+      gtk_builder_new_from_resource (RESOURCE_PATH "lw-damaged-project.ui");
+  AdwMessageDialog *dialog = get_dialog (builder, window, body);
   Damage *self = g_new (Damage, 1);
 
   *self = (Damage){ window, g_strdup (file), reopen };
-  adw_message_dialog_add_responses (dialog, "edit", _ ("_Edit It"), "aside", _ ("_Set It Aside"),
-                                    NULL);
-  adw_message_dialog_set_default_response (dialog, "aside");
   g_signal_connect_data (dialog, "response", G_CALLBACK (on_damage_response), self, damage_free,
                          G_CONNECT_SWAPPED);
   present (window, dialog);
@@ -160,5 +151,8 @@ lw_ask_about_damage (LwWindow *window, const char *file, const char *cause, LwRe
 void
 lw_tell_open_failed (LwWindow *window, const char *cause)
 {
-  present (window, new_dialog (window, _ ("Cannot Open"), cause, _ ("_Close")));
+  g_autoptr (GtkBuilder) builder =
+      gtk_builder_new_from_resource (RESOURCE_PATH "lw-open-failed.ui");
+
+  present (window, get_dialog (builder, window, cause));
 }

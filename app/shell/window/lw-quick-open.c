@@ -7,7 +7,6 @@
 #include "core/source/lw-file-search.h"
 
 #define MAX_ROWS 12
-#define WIDTH 560
 
 struct _LwQuickOpen
 {
@@ -268,7 +267,7 @@ void
 lw_quick_open_show (LwWindow *window, const char *text)
 {
   GtkWidget *parent = gtk_window_get_child (GTK_WINDOW (window));
-  LwQuickOpen *self = g_object_new (LW_TYPE_QUICK_OPEN, "has-arrow", FALSE, NULL);
+  LwQuickOpen *self = g_object_new (LW_TYPE_QUICK_OPEN, NULL);
 
   if (LW_IS_QUICK_OPEN (gtk_widget_get_first_child (parent)))
     {
@@ -304,35 +303,25 @@ lw_quick_open_finalize (GObject *object)
 static void
 lw_quick_open_class_init (LwQuickOpenClass *klass)
 {
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
   G_OBJECT_CLASS (klass)->finalize = lw_quick_open_finalize;
-  GTK_WIDGET_CLASS (klass)->unmap = lw_quick_open_unmap;
+  widget_class->unmap = lw_quick_open_unmap;
+
+  gtk_widget_class_set_template_from_resource (
+      widget_class, "/org/lanewise/Lanewise/shell/window/lw-quick-open.ui");
+  gtk_widget_class_bind_template_child (widget_class, LwQuickOpen, entry);
+  gtk_widget_class_bind_template_child (widget_class, LwQuickOpen, list);
+  gtk_widget_class_bind_template_child (widget_class, LwQuickOpen, hint);
+  gtk_widget_class_bind_template_callback (widget_class, accept);
+  gtk_widget_class_bind_template_callback (widget_class, accept_row);
+  gtk_widget_class_bind_template_callback (widget_class, on_key_pressed);
 }
 
 static void
 lw_quick_open_init (LwQuickOpen *self)
 {
-  GtkWidget *box = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing",
-                                 4, "width-request", WIDTH, NULL);
-  GtkEventController *keys = gtk_event_controller_key_new ();
-
+  gtk_widget_init_template (GTK_WIDGET (self));
   self->paths = g_ptr_array_new_with_free_func (g_free);
   self->walking = g_cancellable_new ();
-  self->entry =
-      g_object_new (GTK_TYPE_ENTRY, "placeholder-text", _ ("File name, or name:line"), NULL);
-  self->list = g_object_new (GTK_TYPE_LIST_BOX, "can-focus", FALSE, NULL);
-  self->hint = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "margin-start", 8, NULL);
-  lw_widget_set_label (self->entry, _ ("File or line to go to"));
-  lw_widget_set_label (self->list, _ ("Matching files"));
-  gtk_widget_add_css_class (GTK_WIDGET (self->hint), "dim");
-  gtk_widget_add_css_class (GTK_WIDGET (self), "quick-open");
-
-  g_signal_connect_swapped (self->entry, "activate", G_CALLBACK (accept), self);
-  g_signal_connect_swapped (self->list, "row-activated", G_CALLBACK (accept_row), self);
-  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key_pressed), self);
-  gtk_widget_add_controller (GTK_WIDGET (self->entry), keys);
-
-  gtk_box_append (GTK_BOX (box), GTK_WIDGET (self->entry));
-  gtk_box_append (GTK_BOX (box), GTK_WIDGET (self->list));
-  gtk_box_append (GTK_BOX (box), GTK_WIDGET (self->hint));
-  gtk_popover_set_child (GTK_POPOVER (self), box);
 }

@@ -118,7 +118,8 @@ ask (Request *request)
 {
   guint count = request->panels->len;
   g_autofree char *names = list_names (request);
-  AdwMessageDialog *dialog;
+  g_autoptr (GtkBuilder) builder = NULL;
+  GObject *dialog;
 
   if (count == 0)
     {
@@ -126,16 +127,11 @@ ask (Request *request)
       return;
     }
 
-  dialog = ADW_MESSAGE_DIALOG (adw_message_dialog_new (
-      GTK_WINDOW (request->window),
-      ngettext ("Save Changes to This File?", "Save Changes to These Files?", count), names));
-  adw_message_dialog_add_responses (dialog, "cancel", _ ("_Cancel"), "discard", _ ("Do_n’t Save"),
-                                    "save", _ ("_Save"), NULL);
-  adw_message_dialog_set_response_appearance (dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
-  adw_message_dialog_set_response_appearance (dialog, "save", ADW_RESPONSE_SUGGESTED);
-  adw_message_dialog_set_default_response (dialog, "save");
-  adw_message_dialog_set_close_response (dialog, "cancel");
-  gtk_window_set_title (GTK_WINDOW (dialog), _ ("Unsaved Changes"));
+  builder = gtk_builder_new_from_resource ("/org/lanewise/Lanewise/shell/window/lw-unsaved.ui");
+  dialog = gtk_builder_get_object (builder, "dialog");
+  g_object_set (dialog, "transient-for", request->window, "heading",
+                ngettext ("Save Changes to This File?", "Save Changes to These Files?", count),
+                "body", names, NULL);
   g_signal_connect (dialog, "response", G_CALLBACK (on_response), request);
   g_signal_connect_object (request->window, "unmap", G_CALLBACK (gtk_window_close), dialog,
                            G_CONNECT_SWAPPED);

@@ -11,6 +11,9 @@ readonly BUILD_PACKAGES=(
 readonly DISPLAY_PACKAGES=(
   fonts-dejavu-core netpbm x11-apps x11-xkb-utils xauth xclip xdotool xkb-data xvfb
 )
+readonly TEST_PACKAGES=(
+  appstream desktop-file-utils dpkg-dev g++ gdbserver git make man-db python3 weston
+)
 readonly CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/lanewise
 readonly CUDA_GDB_VERSION=13.2
 
@@ -18,9 +21,20 @@ say() {
   echo "${0##*/}: $*" >&2
 }
 
+as_root() {
+  if ((EUID == 0)); then
+    "$@"
+  elif command -v sudo >/dev/null; then
+    sudo "$@"
+  else
+    say "As root, run: $*"
+    exit 1
+  fi
+}
+
 # install_packages NAME...: installs those of Debian's packages that are missing.
 install_packages() {
-  local missing=() name as_root=()
+  local missing=() name
 
   if ! command -v apt-get >/dev/null; then
     say "This is not Debian. If the build fails, install your system's equivalents of: $*"
@@ -32,13 +46,9 @@ install_packages() {
   done
   ((${#missing[@]} > 0)) || return 0
 
-  if ((EUID != 0)); then
-    command -v sudo >/dev/null || { say "As root, run: apt-get install ${missing[*]}"; exit 1; }
-    as_root=(sudo)
-  fi
   say "Installing ${missing[*]}"
-  "${as_root[@]}" apt-get update -qq
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+  as_root apt-get update -qq
+  as_root env DEBIAN_FRONTEND=noninteractive \
     apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
 }
 

@@ -52,4 +52,5 @@ window_tests = [
   'waiting',
   'walk',
   'warp_watch',
+  'wayland',
 ]

@@ -12,7 +12,7 @@ test_env = {
   'LANEWISE_TEST_CACHE': meson.current_build_dir() / 'cache',
   'PYTHONDONTWRITEBYTECODE': '1',
   'G_TEST_SRCDIR': meson.current_source_dir(),
-  'G_DEBUG': 'fatal-criticals',
+  'G_DEBUG': 'fatal-warnings',
   'G_SLICE': 'always-malloc',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
 }

@@ -15,6 +15,11 @@ from .tools import CUDA_GDB, LANEWISE, LANEWISE_CLI, PROGRAMS, TESTS, build, dum
 
 PATIENCE = int(os.environ.get("LANEWISE_TEST_PATIENCE", 90))
 
+# Whatever a test starts dies of a GLib warning, and the use of a deprecated property or signal is
+# one. Scripts die only of a critical: Case.assert_clean() excuses a few of GTK's warnings.
+os.environ.update(G_DEBUG="fatal-warnings", G_ENABLE_DIAGNOSTIC="1")
+CRITICALS_ONLY = {"G_DEBUG": "fatal-criticals"}
+
 
 def environment(home, sanitizer_options="", has_window=True):
     """Keeps the program away from the user's desktop and files."""
@@ -24,8 +29,7 @@ def environment(home, sanitizer_options="", has_window=True):
         "GDK_BACKEND": "x11", "GSK_RENDERER": "cairo",
         "GDK_DEBUG": "gl-disable", "GTK_A11Y": "none", "GTK_USE_PORTAL": "0",
         "DBUS_SESSION_BUS_ADDRESS": "disabled:", "GSETTINGS_BACKEND": "keyfile",
-        "GIO_USE_VFS": "local", "LC_ALL": "C.UTF-8", "G_DEBUG": "fatal-criticals",
-        "G_SLICE": "always-malloc",
+        "GIO_USE_VFS": "local", "LC_ALL": "C.UTF-8", "G_SLICE": "always-malloc",
         # A fatal critical then comes with its stack.
         "ASAN_OPTIONS": ":".join(["handle_sigtrap=1:handle_abort=1", sanitizer_options,
                                   os.environ.get("ASAN_OPTIONS", "")]),
@@ -42,12 +46,15 @@ def rows_by_name(rows):
 
 
 class App:
+    """In env, None unsets a variable."""
+
     def __init__(self, arguments, home, env=None, sanitizer_options="", has_window=True):
         self.errors = tempfile.TemporaryFile()
         self.unread = b""
+        env = {**environment(home, sanitizer_options, has_window), **CRITICALS_ONLY, **(env or {})}
         self.process = subprocess.Popen(
             [LANEWISE if has_window else LANEWISE_CLI, "--script", "-", *arguments],
-            env={**environment(home, sanitizer_options, has_window), **(env or {})},
+            env={name: value for name, value in env.items() if value is not None},
             stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self.errors, bufsize=0)
 
     def stderr(self):
@@ -202,6 +209,7 @@ class Case(unittest.TestCase):
         """For a window that the test is going to kill."""
         app = App(arguments, self.folder, env)
         self.addCleanup(app.errors.close)
+        self.addCleanup(lambda: self.assert_clean(app.stderr()))
         self.addCleanup(app.close)
         return app
 
@@ -213,6 +221,10 @@ class Case(unittest.TestCase):
         app.errors.close()
         self.assertEqual(status, 0, errors)
         self.assertFalse(lost := leaks.ours(errors), "\n".join(lost))
+        self.assert_clean(errors)
+
+    def assert_clean(self, errors):
+        """Judges what a program wrote to standard error."""
         errors = re.sub(f".*Trying to snapshot ({self.painted_late}) .*", "", errors)
         self.assertNotRegex(errors, "-WARNING|-CRITICAL|ERROR: AddressSanitizer|runtime error")
 
@@ -235,12 +247,12 @@ class Case(unittest.TestCase):
         """Runs a whole script file, for tests of its exit status and standard error."""
         path = self.folder / "script"
         path.write_bytes(os.fsencode("\n".join(lines)))
+        env = {**environment(self.folder, "", self.has_window), **CRITICALS_ONLY, **(env or {})}
         done = subprocess.run([LANEWISE if self.has_window else LANEWISE_CLI, "--script", path,
-                               *arguments], capture_output=True, text=True,
-                              env={**environment(self.folder, "", self.has_window), **(env or {})},
+                               *arguments], capture_output=True, text=True, env=env,
                               errors="replace", timeout=PATIENCE)
-        self.assertNotRegex(done.stderr, "-CRITICAL|ERROR: \\w+Sanitizer|runtime error",
-                            done.stderr)
+        self.assertNotIn("ERROR: LeakSanitizer", done.stderr, done.stderr)
+        self.assert_clean(done.stderr)
         return done
 
 

@@ -8,7 +8,7 @@ import unittest
 from pathlib import Path
 
 from harness import LANEWISE, Case, dump, needs_cuda_gdb
-from harness.app import environment
+from harness.app import CRITICALS_ONLY, environment
 from harness.tools import TESTS
 
 SOURCE = TESTS.parent
@@ -26,6 +26,7 @@ def needs(*programs):
 class Install(Case):
     def output_of(self, *command, **options):
         done = subprocess.run(command, capture_output=True, text=True, cwd=self.folder, **options)
+        self.assert_clean(done.stderr)
         self.assertEqual(done.returncode, 0, done.stdout[-3000:] + done.stderr)
         return done.stdout
 
@@ -37,7 +38,8 @@ class Install(Case):
 
     def assert_runs_demo(self, prefix):
         answers = self.output_of(prefix / "bin/lanewise", "--demo", "--script", "-", timeout=120,
-                                 input="print warp-watch-1\n", env=environment(self.folder))
+                                 input="print warp-watch-1\n",
+                                 env={**environment(self.folder), **CRITICALS_ONLY})
         self.assertEqual({row["state"] for row in json.loads(answers)["rows"]},
                          {"focus", "same", "diverged"})
 

@@ -45,7 +45,7 @@ def groups(report):
 class Report(Case):
     def run_report(self, path, *options, debugger=CUDA_GDB, **streams):
         env = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
-        env.update(G_DEBUG="fatal-criticals", GSETTINGS_BACKEND="memory", LC_ALL="C.UTF-8")
+        env.update(GSETTINGS_BACKEND="memory", LC_ALL="C.UTF-8")
         return subprocess.run([LANEWISE, *options, "--report", path, "--debugger", debugger],
                               env=env, text=True, timeout=180, stderr=subprocess.PIPE,
                               **{"stdout": subprocess.PIPE, **streams})

@@ -4,6 +4,7 @@ import subprocess
 import unittest
 
 from harness import HOST_DEBUGGER, PROGRAMS, Case, cuda_gdb_version, needs_cuda_gdb, rows_by_name
+from harness.compiler_judge import is_unknown
 from harness.known_registers import HIGH, check_frames
 from harness.warp import WarpTable, each, grid_texts
 
@@ -37,7 +38,9 @@ class Dumps(Case):
         # The callee's copy has the same contents.
         own, = app.watch("(long)&pair.first & 0xffffff")
         app.do("frame 3")
-        self.assertGreater(int(own), int(app.watch("(long)&copy.first & 0xffffff")[0]))
+        copy, = app.watch("(long)&copy.first & 0xffffff")
+        if cuda_gdb_version() >= (12, 9) or not (is_unknown(own) and is_unknown(copy)):
+            self.assertGreater(int(own), int(copy))
 
         app.do("frame 4")
         table = WarpTable.of(app, "wide", "real", "*mine")

@@ -8,6 +8,7 @@ import subprocess
 import time
 
 SCREEN = os.environ.get("LANEWISE_TEST_SCREEN", "1600x1000")
+DOUBLE_CLICK_TIME = 0.4
 
 
 @functools.cache
@@ -32,7 +33,9 @@ def xdotool(*words, check=True):
 
 
 def click(point, button=1, count=1):
-    xdotool("mousemove", *point, "sleep", 0.05, "click", "--repeat", count, "--delay", 40, button)
+    """GTK would count a double click on from a click just before, even one at another place."""
+    pause = 0.05 + (DOUBLE_CLICK_TIME if count == 2 else 0)
+    xdotool("mousemove", *point, "sleep", pause, "click", "--repeat", count, "--delay", 40, button)
 
 
 def drag(start, end, hold=0.2, catch_up=lambda: None):

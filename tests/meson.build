@@ -27,7 +27,7 @@ helpers = {'stepper': ['unit/simulated-gpu.c']}
 foreach name : unit_tests
   sources = ['unit/test-@0@.c'.format(name)] + helpers.get(name, [])
   program = executable('test-' + name, sources, dependencies: core_dep)
-  test(name, program, suite: 'unit', protocol: 'tap', env: unit_env, timeout: 120)
+  test(name, program, suite: 'unit', protocol: 'tap', env: unit_env, depends: schemas, timeout: 120)
 endforeach
 
 foreach name : fuzzers

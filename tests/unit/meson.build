@@ -16,6 +16,7 @@ unit_tests = [
   'replay',
   'sanitizer',
   'sass',
+  'session',
   'stepper',
   'toolkit',
   'vscode',

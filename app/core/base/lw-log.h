@@ -24,6 +24,9 @@ typedef struct
   int line;
 } LwLogEntry;
 
+/* A log that has more lines drops a tenth of this many. */
+#define LW_LOG_MAX_LINES 10000
+
 /* What the Output dock shows.
  *
  * Signals:
@@ -32,6 +35,9 @@ typedef struct
 #define LW_TYPE_LOG (lw_log_get_type ())
 G_DECLARE_FINAL_TYPE (LwLog, lw_log, LW, LOG, GObject)
 
+/* The latest lines, each with its line end. */
+const char *lw_log_get_text (LwLog *self);
+void lw_log_clear (LwLog *self);
 void lw_log_begin (LwLog *self, LwLogSection section);
 void
 lw_log_add_at (LwLog *self, LwLogLevel level, const char *file, int line, const char *format, ...)

@@ -106,6 +106,12 @@ lw_diagnosis_refresh (LwModel *model, LwJob *job, LwView *view)
 }
 
 static void
+lw_diagnosis_describe (LwModel *model, JsonBuilder *builder)
+{
+  lw_report_describe (lw_diagnosis_get_report (LW_DIAGNOSIS (model)), builder);
+}
+
+static void
 lw_diagnosis_finalize (GObject *object)
 {
   lw_diagnosis_forget (LW_MODEL (object));
@@ -120,6 +126,7 @@ lw_diagnosis_class_init (LwDiagnosisClass *klass)
   G_OBJECT_CLASS (klass)->finalize = lw_diagnosis_finalize;
   LW_MODEL_CLASS (klass)->refresh = lw_diagnosis_refresh;
   LW_MODEL_CLASS (klass)->forget = lw_diagnosis_forget;
+  LW_MODEL_CLASS (klass)->describe = lw_diagnosis_describe;
   LW_MODEL_CLASS (klass)->needs_gpu_lists = TRUE;
 }
 

@@ -122,8 +122,12 @@ const char *
 lw_model_get_notice (gpointer self)
 {
   LwModelPrivate *priv = get_private (self);
+  LwModelClass *klass = LW_MODEL_GET_CLASS (self);
+  const char *own = klass->get_notice != NULL ? klass->get_notice (self) : NULL;
 
-  if (!priv->forgotten || LW_MODEL_GET_CLASS (self)->refresh == NULL)
+  if (own != NULL)
+    return own;
+  if (!priv->forgotten || klass->refresh == NULL)
     return priv->notice;
 
   switch (lw_inferior_get_state (priv->inferior))

@@ -42,6 +42,9 @@ struct _LwModelClass
    * came from, or NULL for the focus. */
   void (*take_expression) (LwModel *self, const char *expression, const LwFocus *focus);
 
+  /* Optional: a notice that comes before the one that has been set; else NULL. */
+  const char *(*get_notice) (LwModel *self);
+
   /* Optional: whether work other than the refresh has still to deliver. */
   gboolean (*is_busy) (LwModel *self);
 

@@ -27,12 +27,6 @@ struct _LwCallStack
 
 G_DEFINE_FINAL_TYPE (LwCallStack, lw_call_stack, LW_TYPE_MODEL)
 
-LwCallStack *
-lw_call_stack_new (LwInferior *inferior)
-{
-  return g_object_new (LW_TYPE_CALL_STACK, "inferior", inferior, NULL);
-}
-
 /* Of LwFrame, innermost first. */
 const GPtrArray *
 lw_call_stack_get_frames (LwCallStack *self)
@@ -154,6 +148,26 @@ lw_call_stack_forget (LwModel *model)
 }
 
 static void
+lw_call_stack_describe (LwModel *model, JsonBuilder *builder)
+{
+  LwCallStack *self = LW_CALL_STACK (model);
+  const GPtrArray *frames = lw_call_stack_get_frames (self);
+
+  json_builder_begin_array (json_builder_set_member_name (builder, "rows"));
+  for (guint i = 0; i < frames->len; i++)
+    {
+      const LwFrame *frame = g_ptr_array_index (frames, i);
+
+      json_builder_begin_object (builder);
+      lw_json_add_frame (builder, frame);
+      lw_json_add_boolean (builder, "selected", frame->level == lw_call_stack_get_selected (self));
+      json_builder_end_object (builder);
+    }
+  json_builder_end_array (builder);
+  lw_json_add_boolean (builder, "more", lw_call_stack_has_more (self));
+}
+
+static void
 lw_call_stack_finalize (GObject *object)
 {
   g_ptr_array_unref (LW_CALL_STACK (object)->frames);
@@ -168,6 +182,7 @@ lw_call_stack_class_init (LwCallStackClass *klass)
   G_OBJECT_CLASS (klass)->finalize = lw_call_stack_finalize;
   LW_MODEL_CLASS (klass)->refresh = lw_call_stack_refresh;
   LW_MODEL_CLASS (klass)->forget = lw_call_stack_forget;
+  LW_MODEL_CLASS (klass)->describe = lw_call_stack_describe;
 }
 
 static void

@@ -1,32 +1,13 @@
-#include "core/info/lw-cuda-info.h"
+#include "core/info/lw-cuda-info-private.h"
 
 #include <glib/gi18n.h>
 
 #include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-gpu.h"
-#include "core/info/lw-lane-search.h"
 #include "core/run/lw-runner.h"
 
 #define PUBLISH_INTERVAL (250 * G_TIME_SPAN_MILLISECOND)
 #define MAX_SMS_ON_SCREEN 16
-
-struct _LwCudaInfo
-{
-  LwModel parent_instance;
-
-  LwInfoPage page;
-  LwInfoQuery queries[LW_N_PAGES];
-  LwPageTable *page_table;
-  gint64 published_at;
-
-  /* What the sheet is made from. The last two are NULL unless its page needs them. */
-  LwResidentWarps *resident;
-  GArray *contexts;
-  LwLaneSearch *lanes;
-
-  guint first_on_screen;
-  guint n_on_screen;
-};
 
 static guint rearranged_signal;
 
@@ -200,12 +181,6 @@ lw_cuda_info_update_marks (LwModel *model)
     publish (self);
 }
 
-LwCudaInfo *
-lw_cuda_info_new (LwInferior *inferior)
-{
-  return g_object_new (LW_TYPE_CUDA_INFO, "inferior", inferior, NULL);
-}
-
 /* Of the present page; NULL if there is none yet. It lasts until "rearranged". */
 const LwPageTable *
 lw_cuda_info_get_page_table (LwCudaInfo *self)
@@ -293,6 +268,37 @@ lw_cuda_info_set_on_screen (LwCudaInfo *self, guint first, guint count)
   self->n_on_screen = count;
 }
 
+GArray *
+lw_cuda_info_get_bookmarks (LwCudaInfo *self)
+{
+  return self->bookmarks;
+}
+
+gboolean
+lw_cuda_info_shows_column (LwCudaInfo *self, LwInfoPage page, guint column)
+{
+  const LwPageTable *table = self->page_table;
+
+  if (self->choices[page][column] != LW_COLUMN_UNCHOSEN)
+    return self->choices[page][column] == LW_COLUMN_SHOWN;
+  return lw_page_table_needs_column (table != NULL && table->page == page ? table : NULL,
+                                     &lw_info_page_get_spec (page)->columns[column]);
+}
+
+void
+lw_cuda_info_choose_column (LwCudaInfo *self, LwInfoPage page, guint column, gboolean is_shown)
+{
+  self->choices[page][column] = is_shown ? LW_COLUMN_SHOWN : LW_COLUMN_HIDDEN;
+}
+
+static const char *
+lw_cuda_info_get_notice (LwModel *model)
+{
+  LwCudaInfo *self = LW_CUDA_INFO (model);
+
+  return self->queries[self->page].error;
+}
+
 static void
 lw_cuda_info_finalize (GObject *object)
 {
@@ -308,6 +314,7 @@ lw_cuda_info_finalize (GObject *object)
   g_clear_pointer (&self->resident, lw_resident_warps_unref);
   g_clear_pointer (&self->contexts, g_array_unref);
   g_clear_pointer (&self->lanes, lw_lane_search_free);
+  g_array_unref (self->bookmarks);
 
   G_OBJECT_CLASS (lw_cuda_info_parent_class)->finalize (object);
 }
@@ -318,6 +325,10 @@ lw_cuda_info_class_init (LwCudaInfoClass *klass)
   G_OBJECT_CLASS (klass)->finalize = lw_cuda_info_finalize;
   LW_MODEL_CLASS (klass)->refresh = lw_cuda_info_refresh;
   LW_MODEL_CLASS (klass)->forget = lw_cuda_info_forget;
+  LW_MODEL_CLASS (klass)->get_notice = lw_cuda_info_get_notice;
+  LW_MODEL_CLASS (klass)->describe = lw_cuda_info_describe;
+  LW_MODEL_CLASS (klass)->save = lw_cuda_info_save;
+  LW_MODEL_CLASS (klass)->load = lw_cuda_info_load;
   LW_MODEL_CLASS (klass)->update_marks = lw_cuda_info_update_marks;
   LW_MODEL_CLASS (klass)->needs_gpu_lists = TRUE;
 
@@ -329,6 +340,7 @@ static void
 lw_cuda_info_init (LwCudaInfo *self)
 {
   self->page = LW_PAGE_WARPS;
+  self->bookmarks = lw_bookmarks_new ();
   for (guint i = 0; i < LW_N_PAGES; i++)
     self->queries[i] = (LwInfoQuery){ g_strdup (""), .order.column = -1 };
   g_signal_connect_after (self, "changed", G_CALLBACK (emit_rearranged), NULL);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/inferior/lw-model.h"
+#include "core/info/lw-bookmarks.h"
 #include "core/info/lw-page-table.h"
 
 /* What the user has asked of a page. */
@@ -20,7 +21,6 @@ typedef struct
 #define LW_TYPE_CUDA_INFO (lw_cuda_info_get_type ())
 G_DECLARE_FINAL_TYPE (LwCudaInfo, lw_cuda_info, LW, CUDA_INFO, LwModel)
 
-LwCudaInfo *lw_cuda_info_new (LwInferior *inferior);
 const LwPageTable *lw_cuda_info_get_page_table (LwCudaInfo *self);
 LwInfoPage lw_cuda_info_get_page (LwCudaInfo *self);
 void lw_cuda_info_set_page (LwCudaInfo *self, LwInfoPage page);
@@ -28,6 +28,12 @@ const LwInfoQuery *lw_cuda_info_get_query (LwCudaInfo *self, LwInfoPage page);
 void lw_cuda_info_set_filter (LwCudaInfo *self, LwInfoPage page, const char *text);
 void lw_cuda_info_go_to (LwCudaInfo *self, LwInfoPage page, const char *filter);
 void lw_cuda_info_set_order (LwCudaInfo *self, LwInfoPage page, LwPageTableOrder order);
+/* Of LwBookmark. */
+GArray *lw_cuda_info_get_bookmarks (LwCudaInfo *self);
+/* As the user has chosen; else whether the column has something to say. */
+gboolean lw_cuda_info_shows_column (LwCudaInfo *self, LwInfoPage page, guint column);
+void
+lw_cuda_info_choose_column (LwCudaInfo *self, LwInfoPage page, guint column, gboolean is_shown);
 void lw_cuda_info_set_on_screen (LwCudaInfo *self, guint first, guint count);
 
 /* lw-cuda-info-rows.c: what can be done with a row of the sheet. */

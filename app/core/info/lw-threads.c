@@ -19,12 +19,6 @@ struct _LwThreads
 
 G_DEFINE_FINAL_TYPE (LwThreads, lw_threads, LW_TYPE_MODEL)
 
-LwThreads *
-lw_threads_new (LwInferior *inferior)
-{
-  return g_object_new (LW_TYPE_THREADS, "inferior", inferior, NULL);
-}
-
 guint
 lw_threads_get_count (LwThreads *self)
 {
@@ -124,6 +118,48 @@ lw_threads_forget (LwModel *model)
   store (LW_THREADS (model), NULL, NULL, NULL);
 }
 
+/* The innermost frame of the user's own, or else the top one. */
+const LwFrame *
+lw_host_thread_get_frame (const LwHostThread *thread)
+{
+  return thread->own != NULL ? thread->own : thread->top;
+}
+
+/* Where the thread is, if that is deeper than the user's code. */
+char *
+lw_host_thread_dup_inside (const LwHostThread *thread)
+{
+  const LwFrame *top = thread->top;
+
+  if (lw_host_thread_get_frame (thread)->level == 0)
+    return NULL;
+  return top->function != NULL || top->library == NULL ? lw_frame_dup_name (top)
+                                                       : lw_frame_dup_origin (top);
+}
+
+static void
+lw_threads_describe (LwModel *model, JsonBuilder *builder)
+{
+  LwThreads *threads = LW_THREADS (model);
+  const LwHostThread *thread;
+
+  json_builder_begin_array (json_builder_set_member_name (builder, "rows"));
+  for (guint i = 0; (thread = lw_threads_get (threads, i)) != NULL; i++)
+    {
+      g_autofree char *inside = lw_host_thread_dup_inside (thread);
+
+      json_builder_begin_object (builder);
+      lw_json_add_int (builder, "id", thread->id);
+      lw_json_add_int (builder, "system_id", thread->system_id);
+      lw_json_add_string (builder, "name", thread->name);
+      lw_json_add_frame (builder, lw_host_thread_get_frame (thread));
+      lw_json_add_string (builder, "inside", inside);
+      lw_json_add_boolean (builder, "focus", lw_threads_has_focus (threads, thread));
+      json_builder_end_object (builder);
+    }
+  json_builder_end_array (builder);
+}
+
 static void
 lw_threads_finalize (GObject *object)
 {
@@ -138,6 +174,7 @@ lw_threads_class_init (LwThreadsClass *klass)
   G_OBJECT_CLASS (klass)->finalize = lw_threads_finalize;
   LW_MODEL_CLASS (klass)->refresh = lw_threads_refresh;
   LW_MODEL_CLASS (klass)->forget = lw_threads_forget;
+  LW_MODEL_CLASS (klass)->describe = lw_threads_describe;
 }
 
 static void

@@ -1,4 +1,4 @@
-#include "core/machine/lw-console.h"
+#include "core/machine/lw-console-private.h"
 
 #include <glib/gi18n.h>
 
@@ -9,25 +9,6 @@
 #define MAX_OUTPUT_SIZE 65536
 #define MAX_BLOCK_SIZE (1 << 20)
 
-struct _LwConsole
-{
-  GObject parent_instance;
-
-  LwInferior *inferior;
-  LwLog *log;
-  LwActionFunc perform;
-  gpointer perform_data;
-
-  GString *block;
-  guint depth;
-  gboolean in_verbatim;
-  gboolean block_is_refused;
-  GPtrArray *style; /* the “set print …” lines that the user has given */
-  LwJob *job;
-  LwBackend *heard; /* weak: the debugger whose unasked output is shown */
-  GString *partial_line;
-};
-
 typedef struct
 {
   LwConsole *console;
@@ -36,36 +17,15 @@ typedef struct
   char *text;
 } Request;
 
-enum
-{
-  CHANGED,
-  COMPLETED,
-  N_SIGNALS
-};
-static guint signals[N_SIGNALS];
+static guint completed_signal;
 
-G_DEFINE_FINAL_TYPE (LwConsole, lw_console, G_TYPE_OBJECT)
-
-LwConsole *
-lw_console_new (LwInferior *inferior)
-{
-  LwConsole *self = g_object_new (LW_TYPE_CONSOLE, NULL);
-
-  self->inferior = g_object_ref (inferior);
-  return self;
-}
+G_DEFINE_FINAL_TYPE (LwConsole, lw_console, LW_TYPE_LOG_MODEL)
 
 void
 lw_console_set_performer (LwConsole *self, LwActionFunc func, gpointer data)
 {
   self->perform = func;
   self->perform_data = data;
-}
-
-LwLog *
-lw_console_get_log (LwConsole *self)
-{
-  return self->log;
 }
 
 const char *
@@ -111,7 +71,7 @@ on_unasked_output (LwConsole *self, const char *text, LwBackend *backend)
 static void
 follow (Request *request, LwJob *job, const LwConsoleResult *result)
 {
-  LwInferior *inferior = request->console->inferior;
+  LwInferior *inferior = lw_model_get_inferior (request->console);
   const LwContext *before = &request->view->context;
 
   if (lw_inferior_get_view (inferior) != request->view)
@@ -143,9 +103,9 @@ execute (LwJob *job, gpointer data)
   g_auto (LwConsoleResult) result = { 0 };
 
   /* Commands such as “info breakpoints” and “commands” need the debugger to know them all. */
-  if (lw_inferior_is_live (self->inferior))
-    lw_binder_sync (lw_inferior_get_binder (self->inferior), job, FALSE);
-  if (lw_inferior_get_view (self->inferior) != request->view ||
+  if (lw_inferior_is_live (lw_model_get_inferior (self)))
+    lw_binder_sync (lw_inferior_get_binder (lw_model_get_inferior (self)), job, FALSE);
+  if (lw_inferior_get_view (lw_model_get_inferior (self)) != request->view ||
       !lw_gdb_run_commands (job, &request->view->context, self->style, request->text, &result))
     return;
 
@@ -172,7 +132,7 @@ complete (LwJob *job, gpointer data)
 
   if (common != NULL && !g_str_equal (common, request->text))
     {
-      g_signal_emit (request->console, signals[COMPLETED], 0, common);
+      g_signal_emit (request->console, completed_signal, 0, common);
       return;
     }
   for (guint i = 0; lines[i] != NULL; i++)
@@ -186,7 +146,7 @@ request_free (gpointer data)
   Request *request = data;
 
   g_clear_pointer (&request->console->job, lw_job_unref);
-  g_signal_emit (request->console, signals[CHANGED], 0);
+  lw_model_changed (request->console);
   g_object_unref (request->console);
   lw_view_unref (request->view);
   g_free (request->text);
@@ -196,7 +156,7 @@ request_free (gpointer data)
 static gboolean
 start (LwConsole *self, LwJobFunc func, LwCommandKind kind, const char *text, GError **error)
 {
-  LwInferior *inferior = self->inferior;
+  LwInferior *inferior = lw_model_get_inferior (self);
   Request *request;
 
   if (lw_console_is_busy (self))
@@ -223,8 +183,8 @@ start (LwConsole *self, LwJobFunc func, LwCommandKind kind, const char *text, GE
 static char *
 complete_location (LwConsole *self, const char *text)
 {
-  const LwFrame *frame = lw_inferior_get_view (self->inferior) != NULL
-                             ? lw_inferior_get_view (self->inferior)->frame
+  const LwFrame *frame = lw_inferior_get_view (lw_model_get_inferior (self)) != NULL
+                             ? lw_inferior_get_view (lw_model_get_inferior (self))->frame
                              : NULL;
 
   if (frame != NULL && frame->file != NULL && g_ascii_isdigit (*text) &&
@@ -308,7 +268,7 @@ collect (LwConsole *self, const char *line, const LwDebuggerCommand *command, GE
 static gboolean
 interpret (LwConsole *self, const char *line, GError **error)
 {
-  const LwTarget *target = lw_inferior_get_target (self->inferior);
+  const LwTarget *target = lw_inferior_get_target (lw_model_get_inferior (self));
   LwDebuggerCommand command;
 
   lw_gdb_parse_command (line, target != NULL && target->kind == LW_TARGET_DUMP, &command);
@@ -319,7 +279,7 @@ interpret (LwConsole *self, const char *line, GError **error)
   if (command.kind == LW_COMMAND_ACTION)
     return perform (self, &command, error);
   if (command.kind == LW_COMMAND_EDIT &&
-      lw_console_edit_breakpoints (lw_inferior_get_binder (self->inferior), &command))
+      lw_console_edit_breakpoints (lw_inferior_get_binder (lw_model_get_inferior (self)), &command))
     return TRUE;
   return *line == '\0' || start (self, execute, command.kind, line, error);
 }
@@ -334,7 +294,7 @@ lw_console_submit (LwConsole *self, const char *line)
   lw_log_add (self->log, LW_LOG_INPUT, "%s %s", lw_console_get_prompt (self), text);
   if (!interpret (self, text, &error))
     lw_log_add (self->log, LW_LOG_ERROR, "%s", error->message);
-  g_signal_emit (self, signals[CHANGED], 0);
+  lw_model_changed (self);
 }
 
 /* Lists the ways to go on with @line, unless they all start with a longer one. */
@@ -344,14 +304,16 @@ lw_console_complete (LwConsole *self, const char *line)
   start (self, complete, LW_COMMAND_PLAIN, line, NULL);
 }
 
-/* Interrupts the command at work, or gives up an unfinished block. */
+/* Interrupts the command at work, and gives up an unfinished block and the lines that were typed
+ * ahead. */
 void
 lw_console_cancel (LwConsole *self)
 {
   if (self->job != NULL && !lw_job_is_cancelled (self->job))
     lw_gdb_interrupt_command (lw_job_get_backend (self->job));
+  g_queue_clear_full (&self->waiting, g_free);
   drop_block (self);
-  g_signal_emit (self, signals[CHANGED], 0);
+  lw_model_changed (self);
 }
 
 static void
@@ -359,7 +321,9 @@ lw_console_finalize (GObject *object)
 {
   LwConsole *self = LW_CONSOLE (object);
 
-  g_object_unref (self->inferior);
+  g_clear_handle_id (&self->feed_source, g_source_remove);
+  g_queue_clear_full (&self->waiting, g_free);
+  g_ptr_array_unref (self->history);
   g_object_unref (self->log);
   g_clear_weak_pointer (&self->heard);
   g_string_free (self->block, TRUE);
@@ -375,17 +339,21 @@ lw_console_class_init (LwConsoleClass *klass)
   GType type = G_TYPE_FROM_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = lw_console_finalize;
+  LW_MODEL_CLASS (klass)->is_busy = lw_console_has_work;
+  LW_MODEL_CLASS (klass)->save = lw_console_save;
+  LW_MODEL_CLASS (klass)->load = lw_console_load;
 
-  signals[CHANGED] =
-      g_signal_new ("changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  signals[COMPLETED] = g_signal_new ("completed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                     G_TYPE_NONE, 1, G_TYPE_STRING);
+  completed_signal = g_signal_new ("completed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                   G_TYPE_NONE, 1, G_TYPE_STRING);
 }
 
 static void
 lw_console_init (LwConsole *self)
 {
   self->log = g_object_new (LW_TYPE_LOG, NULL);
+  lw_log_model_set_log (self, self->log,
+                        _ ("Type a command of the debugger, such as “info cuda kernels”."));
+  self->history = g_ptr_array_new_with_free_func (g_free);
   self->block = g_string_new (NULL);
   self->partial_line = g_string_new (NULL);
   self->style = g_ptr_array_new_with_free_func (g_free);

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/inferior/lw-inferior.h"
+#include "core/inferior/lw-log-model.h"
 
-/* Performs one of the window's actions. @argument may be NULL. */
+/* Performs one of the workbench's commands. @argument may be NULL. */
 typedef gboolean (*LwActionFunc) (gpointer data,
                                   const char *name,
                                   const char *argument,
@@ -15,13 +15,14 @@ typedef gboolean (*LwActionFunc) (gpointer data,
  *   changed                    the prompt, or whether it is busy
  *   completed (const char *)   a longer line for the one given to lw_console_complete() */
 #define LW_TYPE_CONSOLE (lw_console_get_type ())
-G_DECLARE_FINAL_TYPE (LwConsole, lw_console, LW, CONSOLE, GObject)
+G_DECLARE_FINAL_TYPE (LwConsole, lw_console, LW, CONSOLE, LwLogModel)
 
-LwConsole *lw_console_new (LwInferior *inferior);
 void lw_console_set_performer (LwConsole *self, LwActionFunc func, gpointer data);
-LwLog *lw_console_get_log (LwConsole *self);
 const char *lw_console_get_prompt (LwConsole *self);
 gboolean lw_console_is_busy (LwConsole *self);
-void lw_console_submit (LwConsole *self, const char *line);
+/* As if typed. @text may be several lines. What comes of them, errors too, goes to the log. */
+void lw_console_enter (LwConsole *self, const char *text);
+/* Of lines, the oldest first. */
+const GPtrArray *lw_console_get_history (LwConsole *self);
 void lw_console_complete (LwConsole *self, const char *line);
 void lw_console_cancel (LwConsole *self);

@@ -22,12 +22,6 @@ struct _LwDisassembly
 
 G_DEFINE_FINAL_TYPE (LwDisassembly, lw_disassembly, LW_TYPE_MODEL)
 
-LwDisassembly *
-lw_disassembly_new (LwInferior *inferior)
-{
-  return g_object_new (LW_TYPE_DISASSEMBLY, "inferior", inferior, NULL);
-}
-
 /* Of LwListingLines, or NULL. It stays the same array while a step stays within it. */
 GArray *
 lw_disassembly_get_listing (LwDisassembly *self)
@@ -190,6 +184,90 @@ lw_disassembly_refresh (LwModel *model, LwJob *job, LwView *view)
   lw_model_set_notice (self, notice);
 }
 
+guint32
+lw_code_marks_get_lanes (const LwCodeMarks *marks, const LwListingLine *line)
+{
+  guint32 lanes = 0;
+
+  for (guint i = 0; !line->is_source && i < LW_WARP_SIZE; i++)
+    if (marks->lanes[i] != 0 && marks->lanes[i] == line->address)
+      lanes |= 1U << i;
+  return lanes;
+}
+
+/* "0–15, 20" */
+static char *
+describe_lanes (guint32 lanes)
+{
+  GString *text = g_string_new (NULL);
+
+  for (guint first = 0, last = 0; first < LW_WARP_SIZE; first = ++last)
+    if (lanes >> first & 1)
+      {
+        while (last + 1 < LW_WARP_SIZE && (lanes >> (last + 1) & 1))
+          last++;
+        g_string_append_printf (text, text->len > 0 ? ", %u" : "%u", first);
+        if (last > first)
+          g_string_append_printf (text, "–%u", last);
+      }
+  return g_string_free (text, FALSE);
+}
+
+/* NULL if there is nothing to say. */
+char *
+lw_code_marks_dup_note (const LwCodeMarks *marks, const LwListingLine *line)
+{
+  guint32 lanes = lw_code_marks_get_lanes (marks, line);
+  g_autofree char *list = describe_lanes (lanes);
+
+  if (!line->is_source && marks->fault != 0 && line->address == marks->fault)
+    return g_strdup (marks->fault_name);
+  if (lanes == 0)
+    return NULL;
+  return g_strdup_printf (ngettext ("lane %s", "lanes %s", (gulong) __builtin_popcount (lanes)),
+                          list);
+}
+
+static void
+lw_disassembly_describe (LwModel *model, JsonBuilder *builder)
+{
+  LwDisassembly *self = LW_DISASSEMBLY (model);
+  const LwCodeMarks *marks = lw_disassembly_get_marks (self);
+  const char *source = NULL;
+
+  json_builder_begin_array (json_builder_set_member_name (builder, "rows"));
+  for (guint i = 0; self->listing != NULL && i < self->listing->len; i++)
+    {
+      const LwListingLine *line = &g_array_index (self->listing, LwListingLine, i);
+      g_autofree char *address = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", line->address);
+      g_autofree char *note = lw_code_marks_dup_note (marks, line);
+
+      if (line->is_source)
+        {
+          source = line->text;
+          continue;
+        }
+      json_builder_begin_object (builder);
+      lw_json_add_string (builder, "address", address);
+      lw_json_add_string (builder, "text", line->text);
+      lw_json_add_int (builder, "line", line->line);
+      lw_json_add_string (builder, "source", line->file != NULL ? source : NULL);
+      lw_json_add_boolean (builder, "current", line->address == marks->current);
+      lw_json_add_boolean (builder, "fault", marks->fault != 0 && line->address == marks->fault);
+      lw_json_add_string (builder, "note", note);
+      json_builder_end_object (builder);
+    }
+  json_builder_end_array (builder);
+}
+
+static void
+lw_disassembly_take_expression (LwModel *model, const char *expression, const LwFocus *focus)
+{
+  g_autofree char *place = g_strstrip (g_strdup (expression));
+
+  lw_disassembly_go_to (LW_DISASSEMBLY (model), place);
+}
+
 static void
 lw_disassembly_finalize (GObject *object)
 {
@@ -208,6 +286,8 @@ lw_disassembly_class_init (LwDisassemblyClass *klass)
   G_OBJECT_CLASS (klass)->finalize = lw_disassembly_finalize;
   LW_MODEL_CLASS (klass)->refresh = lw_disassembly_refresh;
   LW_MODEL_CLASS (klass)->forget = lw_disassembly_forget;
+  LW_MODEL_CLASS (klass)->describe = lw_disassembly_describe;
+  LW_MODEL_CLASS (klass)->take_expression = lw_disassembly_take_expression;
 }
 
 static void

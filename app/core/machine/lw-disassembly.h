@@ -14,11 +14,14 @@ typedef struct
   gboolean is_gpu_code;
 } LwCodeMarks;
 
+/* The lanes of the focus warp that stand on @line. */
+guint32 lw_code_marks_get_lanes (const LwCodeMarks *marks, const LwListingLine *line);
+char *lw_code_marks_dup_note (const LwCodeMarks *marks, const LwListingLine *line);
+
 /* The machine code around the selected frame, or at a place that the user has asked for. */
 #define LW_TYPE_DISASSEMBLY (lw_disassembly_get_type ())
 G_DECLARE_FINAL_TYPE (LwDisassembly, lw_disassembly, LW, DISASSEMBLY, LwModel)
 
-LwDisassembly *lw_disassembly_new (LwInferior *inferior);
 GArray *lw_disassembly_get_listing (LwDisassembly *self);
 const LwCodeMarks *lw_disassembly_get_marks (LwDisassembly *self);
 const char *lw_disassembly_get_place (LwDisassembly *self);

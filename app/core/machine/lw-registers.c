@@ -57,21 +57,23 @@ lw_register_init (LwRegister *self)
 {
 }
 
-LwRegisters *
-lw_registers_new (LwInferior *inferior)
-{
-  return g_object_new (LW_TYPE_REGISTERS, "inferior", inferior, NULL);
-}
-
 GListModel *
 lw_registers_get_rows (LwRegisters *self)
 {
   return G_LIST_MODEL (self->store);
 }
 
+LwRegisterGroup
+lw_registers_get_group (LwRegisters *self)
+{
+  return self->group;
+}
+
 void
 lw_registers_set_group (LwRegisters *self, LwRegisterGroup group)
 {
+  if (self->group == group)
+    return;
   self->group = group;
   lw_model_queue_refresh (self);
 }
@@ -209,6 +211,48 @@ lw_registers_refresh (LwModel *model, LwJob *job, LwView *view)
   show_values (self, view, values);
 }
 
+/* In the order of LwRegisterGroup. */
+static const char *const group_ids[] = { "all", "general", "predicate", "uniform", "vector" };
+
+static void
+lw_registers_describe (LwModel *model, JsonBuilder *builder)
+{
+  GListModel *rows = lw_registers_get_rows (LW_REGISTERS (model));
+
+  json_builder_begin_array (json_builder_set_member_name (builder, "rows"));
+  for (guint i = 0; i < g_list_model_get_n_items (rows); i++)
+    {
+      g_autoptr (LwRegister) row = g_list_model_get_item (rows, i);
+
+      json_builder_begin_object (builder);
+      lw_json_add_string (builder, "name", row->name);
+      lw_json_add_string (builder, "group", group_ids[row->group]);
+      lw_json_add_string (builder, "value", row->value);
+      lw_json_add_string (builder, "integer", row->as_integer);
+      lw_json_add_string (builder, "float", row->as_float);
+      lw_json_add_boolean (builder, "changed", row->changed);
+      json_builder_end_object (builder);
+    }
+  json_builder_end_array (builder);
+}
+
+static void
+lw_registers_save (LwModel *model, JsonObject *state)
+{
+  json_object_set_string_member (state, "group", group_ids[LW_REGISTERS (model)->group]);
+}
+
+static void
+lw_registers_load (LwModel *model, JsonObject *state)
+{
+  const char *wanted = lw_member_get_string (state, "group");
+  guint group = G_N_ELEMENTS (group_ids) - 1;
+
+  while (group > LW_REGISTERS_ALL && g_strcmp0 (wanted, group_ids[group]) != 0)
+    group--;
+  lw_registers_set_group (LW_REGISTERS (model), group);
+}
+
 static void
 lw_registers_finalize (GObject *object)
 {
@@ -228,6 +272,9 @@ lw_registers_class_init (LwRegistersClass *klass)
   G_OBJECT_CLASS (klass)->finalize = lw_registers_finalize;
   LW_MODEL_CLASS (klass)->refresh = lw_registers_refresh;
   LW_MODEL_CLASS (klass)->forget = lw_registers_forget;
+  LW_MODEL_CLASS (klass)->describe = lw_registers_describe;
+  LW_MODEL_CLASS (klass)->save = lw_registers_save;
+  LW_MODEL_CLASS (klass)->load = lw_registers_load;
 }
 
 static void

@@ -32,6 +32,6 @@ struct _LwRegister
 #define LW_TYPE_REGISTERS (lw_registers_get_type ())
 G_DECLARE_FINAL_TYPE (LwRegisters, lw_registers, LW, REGISTERS, LwModel)
 
-LwRegisters *lw_registers_new (LwInferior *inferior);
 GListModel *lw_registers_get_rows (LwRegisters *self);
+LwRegisterGroup lw_registers_get_group (LwRegisters *self);
 void lw_registers_set_group (LwRegisters *self, LwRegisterGroup group);

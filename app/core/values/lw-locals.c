@@ -23,12 +23,6 @@ typedef struct
 
 G_DEFINE_FINAL_TYPE (LwLocals, lw_locals, LW_TYPE_VARIABLE_TREE)
 
-LwLocals *
-lw_locals_new (LwInferior *inferior)
-{
-  return g_object_new (LW_TYPE_LOCALS, "inferior", inferior, NULL);
-}
-
 static int
 count_hiding (const GPtrArray *locals, const LwRawValue *local)
 {

@@ -5,5 +5,3 @@
 /* The variables of the selected frame. */
 #define LW_TYPE_LOCALS (lw_locals_get_type ())
 G_DECLARE_FINAL_TYPE (LwLocals, lw_locals, LW, LOCALS, LwVariableTree)
-
-LwLocals *lw_locals_new (LwInferior *inferior);

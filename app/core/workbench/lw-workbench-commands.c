@@ -5,8 +5,9 @@
 #include "core/workbench/lw-workbench-private.h"
 
 static const LwCommand *const lists[] = {
-  lw_breakpoint_commands, lw_demo_commands,   lw_project_commands,
-  lw_run_commands,        lw_target_commands, lw_variable_commands,
+  lw_breakpoint_commands, lw_checker_commands, lw_demo_commands,
+  lw_focus_commands,      lw_machine_commands, lw_project_commands,
+  lw_run_commands,        lw_target_commands,  lw_variable_commands,
 };
 
 /* The settings that are also commands, which take "on" or "off". */
@@ -90,6 +91,8 @@ lw_workbench_run (LwWorkbench *self, const char *name, const char *argument, GEr
   const LwCommand *command = lw_workbench_find_command (name);
   gboolean is_on;
 
+  if (self->frontend == NULL)
+    return lw_workbench_fail_unavailable (self, name, error);
   if (g_strv_contains (switches, name))
     return lw_switch_parse (name, argument, &is_on, error) &&
            g_settings_set_boolean (lw_session_get_settings (self->session), name, is_on);

@@ -1,7 +1,17 @@
 /* The models of the docks, by the names that scripts and saved state give them. */
 
+#include <glib/gi18n.h>
 #include <string.h>
 
+#include "core/checker/lw-findings.h"
+#include "core/diagnosis/lw-diagnosis.h"
+#include "core/info/lw-call-stack.h"
+#include "core/info/lw-cuda-info.h"
+#include "core/info/lw-threads.h"
+#include "core/machine/lw-console.h"
+#include "core/machine/lw-disassembly.h"
+#include "core/machine/lw-registers.h"
+#include "core/run/lw-breakpoints-model.h"
 #include "core/values/lw-locals.h"
 #include "core/values/lw-watches.h"
 #include "core/workbench/lw-workbench-private.h"
@@ -21,7 +31,52 @@ create_watches (LwWorkbench *self)
   return lw_watches_new (lw_workbench_get_inferior (self), TRUE);
 }
 
+static gpointer
+create_breakpoints (LwWorkbench *self)
+{
+  return lw_breakpoints_model_new (lw_workbench_get_inferior (self),
+                                   lw_session_get_breakpoints (self->session));
+}
+
+static gpointer
+create_output (LwWorkbench *self)
+{
+  LwLogModel *model =
+      g_object_new (LW_TYPE_LOG_MODEL, "inferior", lw_workbench_get_inferior (self), NULL);
+
+  lw_log_model_set_log (
+      model, lw_session_get_log (self->session),
+      _ ("Messages from the debugger appear here. The program’s own output is in Terminal."));
+  return model;
+}
+
+static gboolean
+run_command (gpointer self, const char *name, const char *argument, GError **error)
+{
+  return lw_workbench_run (self, name, argument, error);
+}
+
+static gpointer
+create_console (LwWorkbench *self)
+{
+  LwConsole *console =
+      g_object_new (LW_TYPE_CONSOLE, "inferior", lw_workbench_get_inferior (self), NULL);
+
+  lw_console_set_performer (console, run_command, self);
+  return console;
+}
+
 static const Kind kinds[] = {
+  { "breakpoints", FALSE, LW_TAB_GROUP_BOTTOM_LEFT, .create = create_breakpoints },
+  { "call-stack", FALSE, LW_TAB_GROUP_BOTTOM_LEFT, lw_call_stack_get_type },
+  { "console", FALSE, LW_TAB_GROUP_BOTTOM_MIDDLE, .create = create_console },
+  { "cuda-info", FALSE, LW_TAB_GROUP_BOTTOM_RIGHT, lw_cuda_info_get_type },
+  { "diagnosis", FALSE, LW_TAB_GROUP_RIGHT, lw_diagnosis_get_type },
+  { "disassembly", FALSE, LW_TAB_GROUP_CODE, lw_disassembly_get_type },
+  { "memory-checker", FALSE, LW_TAB_GROUP_RIGHT, lw_findings_get_type },
+  { "output", FALSE, LW_TAB_GROUP_BOTTOM_MIDDLE, .create = create_output },
+  { "registers", FALSE, LW_TAB_GROUP_BOTTOM_RIGHT, lw_registers_get_type },
+  { "threads", FALSE, LW_TAB_GROUP_BOTTOM_RIGHT, lw_threads_get_type },
   { "locals", FALSE, LW_TAB_GROUP_BOTTOM_LEFT, lw_locals_get_type },
   { "watch", TRUE, LW_TAB_GROUP_BOTTOM_LEFT, .create = create_watches },
 };

@@ -20,7 +20,10 @@ struct _LwWorkbench
 
 /* Each list is in a file of its name, and ends with an empty entry. */
 extern const LwCommand lw_breakpoint_commands[];
+extern const LwCommand lw_checker_commands[];
 extern const LwCommand lw_demo_commands[];
+extern const LwCommand lw_focus_commands[];
+extern const LwCommand lw_machine_commands[];
 extern const LwCommand lw_project_commands[];
 extern const LwCommand lw_run_commands[];
 extern const LwCommand lw_target_commands[];

@@ -1,5 +1,7 @@
 #include "core/workbench/lw-workbench-private.h"
 
+#include "core/checker/lw-checker.h"
+
 static guint changed_signal;
 
 G_DEFINE_FINAL_TYPE (LwWorkbench, lw_workbench, G_TYPE_OBJECT)
@@ -8,6 +10,12 @@ static void
 emit_changed (LwWorkbench *self)
 {
   g_signal_emit (self, changed_signal, 0);
+}
+
+static void
+on_project_entered (LwWorkbench *self)
+{
+  lw_checker_clear (lw_inferior_get_checker (lw_workbench_get_inferior (self)));
 }
 
 LwWorkbench *
@@ -21,6 +29,8 @@ lw_workbench_new (const LwOptions *options, GSettings *settings)
   g_signal_connect_object (self->session, "changed-for-long", G_CALLBACK (emit_changed), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (self->workspace, "changed", G_CALLBACK (emit_changed), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->workspace, "entered", G_CALLBACK (on_project_entered), self,
                            G_CONNECT_SWAPPED);
 
   lw_session_set_debugger (self->session, options->debugger);

@@ -4,7 +4,7 @@
 
 #include <glib/gi18n.h>
 
-#include "core/checker/lw-checker.h"
+#include "core/checker/lw-findings.h"
 #include "panels/base/lw-table.h"
 
 #define LW_TYPE_BAD_ACCESS_ROW (lw_bad_access_row_get_type ())
@@ -21,7 +21,7 @@ struct _LwCheckerPanel
 {
   LwPanel parent_instance;
 
-  LwChecker *checker;
+  LwFindings *model;
   LwTable *findings;
   GListStore *bad_accesses;
 };
@@ -37,19 +37,6 @@ lw_bad_access_row_class_init (LwBadAccessRowClass *klass)
 static void
 lw_bad_access_row_init (LwBadAccessRow *self)
 {
-}
-
-/* NULL if none is. */
-LwFinding *
-lw_checker_panel_get_selected (LwCheckerPanel *self)
-{
-  return lw_table_get_selected (self->findings);
-}
-
-void
-lw_checker_panel_select (LwCheckerPanel *self, guint position)
-{
-  lw_table_select (self->findings, position);
 }
 
 static char *
@@ -99,32 +86,24 @@ get_thread (gpointer row, gpointer data)
 }
 
 static char *
-format_address (const LwBadAccess *bad_access)
-{
-  return bad_access->has_address
-             ? g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", bad_access->address)
-             : NULL;
-}
-
-static char *
 get_address (gpointer row, gpointer data)
 {
-  return format_address (&LW_BAD_ACCESS_ROW (row)->bad_access);
+  return lw_bad_access_dup_address (&LW_BAD_ACCESS_ROW (row)->bad_access);
 }
 
 static void
 reveal_selected (LwCheckerPanel *self)
 {
-  LwFinding *finding = lw_checker_panel_get_selected (self);
+  LwFinding *finding = lw_findings_get_selected (self->model);
 
   if (finding != NULL && finding->file != NULL)
     lw_session_reveal (lw_panel_get_session (self), finding->file, finding->line);
 }
 
 static void
-on_selected (LwCheckerPanel *self)
+show_threads (LwCheckerPanel *self)
 {
-  LwFinding *finding = lw_checker_panel_get_selected (self);
+  LwFinding *finding = lw_findings_get_selected (self->model);
   g_autoptr (GPtrArray) rows = g_ptr_array_new_with_free_func (g_object_unref);
 
   for (guint i = 0; finding != NULL && i < finding->bad_accesses->len; i++)
@@ -151,67 +130,22 @@ on_clicked (LwCheckerPanel *self, int n_press, double x, double y)
 }
 
 static void
+on_row_selected (LwCheckerPanel *self)
+{
+  if (lw_table_get_selected (self->findings) != NULL)
+    lw_findings_select (self->model, lw_table_get_selected (self->findings));
+}
+
+static void
 on_changed (LwCheckerPanel *self)
 {
-  const char *summary = lw_checker_get_summary (self->checker);
+  LwFinding *finding = lw_findings_get_selected (self->model);
+  guint position;
 
-  lw_panel_set_notice (
-      self, summary != NULL ? summary
-                            : _ ("CUDA > Start with Memory Checker runs the program with every GPU "
-                                 "memory access checked, and lists the bad ones here."));
-  if (lw_checker_panel_get_selected (self) == NULL &&
-      g_list_model_get_n_items (lw_checker_get_findings (self->checker)) > 0)
-    lw_checker_panel_select (self, 0);
-  on_selected (self);
-}
-
-static void
-describe_bad_access (const LwBadAccess *bad_access, JsonBuilder *builder)
-{
-  g_autofree char *block = lw_dim3_to_string (bad_access->block);
-  g_autofree char *thread = lw_dim3_to_string (bad_access->thread);
-  g_autofree char *address = format_address (bad_access);
-
-  json_builder_begin_object (builder);
-  lw_json_add_string (builder, "block", block);
-  lw_json_add_string (builder, "thread", thread);
-  lw_json_add_string (builder, "address", address);
-  json_builder_end_object (builder);
-}
-
-static void
-describe_finding (LwFinding *finding, gboolean is_selected, JsonBuilder *builder)
-{
-  g_autofree char *name =
-      finding->file != NULL ? g_filename_display_basename (finding->file) : NULL;
-
-  json_builder_begin_object (builder);
-  lw_json_add_string (builder, "file", name);
-  lw_json_add_int (builder, "line", finding->line);
-  lw_json_add_string (builder, "function", finding->function);
-  lw_json_add_string (builder, "text", finding->text);
-  lw_json_add_int (builder, "count", finding->count);
-  lw_json_add_boolean (builder, "selected", is_selected);
-  json_builder_begin_array (json_builder_set_member_name (builder, "faulting"));
-  for (guint i = 0; i < finding->bad_accesses->len; i++)
-    describe_bad_access (&g_array_index (finding->bad_accesses, LwBadAccess, i), builder);
-  json_builder_end_object (json_builder_end_array (builder));
-}
-
-static void
-lw_checker_panel_describe (LwPanel *panel, JsonBuilder *builder)
-{
-  LwCheckerPanel *self = LW_CHECKER_PANEL (panel);
-  GListModel *findings = lw_checker_get_findings (self->checker);
-
-  json_builder_begin_array (json_builder_set_member_name (builder, "rows"));
-  for (guint i = 0; i < g_list_model_get_n_items (findings); i++)
-    {
-      g_autoptr (LwFinding) finding = g_list_model_get_item (findings, i);
-
-      describe_finding (finding, finding == lw_checker_panel_get_selected (self), builder);
-    }
-  json_builder_end_array (builder);
+  if (finding != NULL && finding != lw_table_get_selected (self->findings) &&
+      g_list_store_find (G_LIST_STORE (lw_findings_get_rows (self->model)), finding, &position))
+    lw_table_select (self->findings, position);
+  show_threads (self);
 }
 
 static LwTable *
@@ -247,8 +181,8 @@ make_tables (LwCheckerPanel *self)
                                     "propagation-phase", GTK_PHASE_CAPTURE, NULL);
 
   self->findings =
-      make_table (lw_checker_get_findings (self->checker), _ ("Findings"), finding_columns, TRUE);
-  g_signal_connect_swapped (self->findings, "selected", G_CALLBACK (on_selected), self);
+      make_table (lw_findings_get_rows (self->model), _ ("Findings"), finding_columns, TRUE);
+  g_signal_connect_swapped (self->findings, "selected", G_CALLBACK (on_row_selected), self);
   g_signal_connect_swapped (self->findings, "activate", G_CALLBACK (reveal_selected), self);
   g_signal_connect_swapped (click, "pressed", G_CALLBACK (on_clicked), self);
   gtk_widget_add_controller (GTK_WIDGET (self->findings), GTK_EVENT_CONTROLLER (click));
@@ -275,14 +209,14 @@ lw_checker_panel_constructed (GObject *object)
 
   G_OBJECT_CLASS (lw_checker_panel_parent_class)->constructed (object);
 
-  self->checker = lw_inferior_get_checker (lw_panel_get_inferior (self));
+  self->model = lw_panel_get_model (self);
   self->bad_accesses = g_list_store_new (LW_TYPE_BAD_ACCESS_ROW);
   add_button (toolbar, _ ("Run Check"), "win.check-memory");
   add_button (toolbar, _ ("Debug This Finding"), "win.debug-finding");
   lw_panel_set_toolbar (self, toolbar);
   lw_panel_set_content (self, make_tables (self));
 
-  g_signal_connect_object (self->checker, "changed", G_CALLBACK (on_changed), self,
+  g_signal_connect_object (self->model, "changed", G_CALLBACK (on_changed), self,
                            G_CONNECT_SWAPPED);
   on_changed (self);
 }
@@ -294,6 +228,7 @@ lw_checker_panel_dispose (GObject *object)
 
   if (self->findings != NULL)
     g_signal_handlers_disconnect_by_data (g_steal_pointer (&self->findings), self);
+  g_signal_handlers_disconnect_by_data (self->model, self);
   g_clear_object (&self->bad_accesses);
 
   G_OBJECT_CLASS (lw_checker_panel_parent_class)->dispose (object);
@@ -304,7 +239,6 @@ lw_checker_panel_class_init (LwCheckerPanelClass *klass)
 {
   G_OBJECT_CLASS (klass)->constructed = lw_checker_panel_constructed;
   G_OBJECT_CLASS (klass)->dispose = lw_checker_panel_dispose;
-  LW_PANEL_CLASS (klass)->describe = lw_checker_panel_describe;
 }
 
 static void

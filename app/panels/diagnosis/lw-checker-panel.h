@@ -1,10 +1,6 @@
 #pragma once
 
-#include "core/checker/lw-finding.h"
 #include "panels/base/lw-panel.h"
 
 #define LW_TYPE_CHECKER_PANEL (lw_checker_panel_get_type ())
 G_DECLARE_FINAL_TYPE (LwCheckerPanel, lw_checker_panel, LW, CHECKER_PANEL, LwPanel)
-
-LwFinding *lw_checker_panel_get_selected (LwCheckerPanel *self);
-void lw_checker_panel_select (LwCheckerPanel *self, guint position);

@@ -201,12 +201,6 @@ copy_report (GSimpleAction *action, GVariant *parameter, gpointer data)
   lw_widget_copy_text (data, text);
 }
 
-static void
-lw_diagnosis_panel_describe (LwPanel *panel, JsonBuilder *builder)
-{
-  lw_report_describe (lw_diagnosis_get_report (LW_DIAGNOSIS_PANEL (panel)->diagnosis), builder);
-}
-
 static GtkWidget *
 add_label (GtkWidget *box, const char *css_class)
 {
@@ -274,16 +268,16 @@ lw_diagnosis_panel_constructed (GObject *object)
 
   G_OBJECT_CLASS (lw_diagnosis_panel_parent_class)->constructed (object);
 
-  self->diagnosis = lw_diagnosis_new (lw_panel_get_inferior (self));
+  self->diagnosis = lw_panel_get_model (self);
   self->rows = g_list_store_new (LW_TYPE_LEAD_ROW);
   self->content = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
   gtk_box_append (GTK_BOX (self->content), make_heading (self));
   gtk_box_append (GTK_BOX (self->content), make_table (self));
 
   lw_panel_add_actions (self, actions, G_N_ELEMENTS (actions));
-  lw_panel_set_model (self, self->diagnosis);
   lw_panel_set_content (self, self->content);
-  g_signal_connect_swapped (self->diagnosis, "changed", G_CALLBACK (on_changed), self);
+  g_signal_connect_object (self->diagnosis, "changed", G_CALLBACK (on_changed), self,
+                           G_CONNECT_SWAPPED);
   on_changed (self);
 }
 
@@ -300,7 +294,6 @@ lw_diagnosis_panel_class_init (LwDiagnosisPanelClass *klass)
 {
   G_OBJECT_CLASS (klass)->constructed = lw_diagnosis_panel_constructed;
   G_OBJECT_CLASS (klass)->finalize = lw_diagnosis_panel_finalize;
-  LW_PANEL_CLASS (klass)->describe = lw_diagnosis_panel_describe;
 }
 
 static void

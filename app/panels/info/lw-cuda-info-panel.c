@@ -1,23 +1,26 @@
+#include "panels/info/lw-cuda-info-panel.h"
+
 #include <glib/gi18n.h>
 
 #include "panels/base/lw-table.h"
 #include "panels/info/lw-bookmark-popover.h"
-#include "panels/info/lw-cuda-info-panel-private.h"
+#include "panels/info/lw-info-table.h"
+
+struct _LwCudaInfoPanel
+{
+  LwPanel parent_instance;
+
+  LwCudaInfo *info;
+
+  GtkDropDown *pages;
+  GtkEntry *filter;
+  GtkWidget *count;
+  GtkWidget *content;
+  LwInfoTable *tables[LW_N_PAGES]; /* each is made when first shown */
+  gboolean updating;
+};
 
 G_DEFINE_FINAL_TYPE (LwCudaInfoPanel, lw_cuda_info_panel, LW_TYPE_PANEL)
-
-LwCudaInfo *
-lw_cuda_info_panel_get_info (LwCudaInfoPanel *self)
-{
-  return self->info;
-}
-
-/* Of LwBookmark. */
-GArray *
-lw_cuda_info_panel_get_bookmarks (LwCudaInfoPanel *self)
-{
-  return self->bookmarks;
-}
 
 /* Where something is missing at the end, the last character is marked. */
 static PangoAttrList *
@@ -54,8 +57,7 @@ update_filter (LwCudaInfoPanel *self, const LwInfoQuery *query)
   if (g_strcmp0 (icon, gtk_entry_get_icon_name (self->filter, GTK_ENTRY_ICON_SECONDARY)) != 0)
     g_object_set (self->filter, "secondary-icon-name", icon, "secondary-icon-tooltip-text",
                   icon != NULL ? _ ("Clear the Filter") : NULL, NULL);
-  lw_panel_set_notice (self,
-                       query->error != NULL ? query->error : lw_model_get_notice (self->info));
+  lw_panel_set_notice (self, lw_model_get_notice (self->info));
 }
 
 static void
@@ -87,7 +89,7 @@ lw_cuda_info_panel_update (LwCudaInfoPanel *self)
 
   if (self->tables[page] == NULL)
     {
-      self->tables[page] = lw_info_table_new (self->info, page, self->choices[page]);
+      self->tables[page] = lw_info_table_new (self->info, page);
       gtk_stack_add_child (GTK_STACK (self->content), GTK_WIDGET (self->tables[page]));
     }
   gtk_stack_set_visible_child (GTK_STACK (self->content), GTK_WIDGET (self->tables[page]));
@@ -138,9 +140,10 @@ build_toolbar (LwCudaInfoPanel *self)
   lw_widget_set_label (self->filter, _ ("Filter"));
   gtk_box_append (toolbar, GTK_WIDGET (self->filter));
 
-  gtk_box_append (toolbar,
-                  g_object_new (GTK_TYPE_MENU_BUTTON, "label", _ ("Bookmarks"), "popover",
-                                lw_bookmark_popover_new (self->info, self->bookmarks), NULL));
+  gtk_box_append (toolbar, g_object_new (GTK_TYPE_MENU_BUTTON, "label", _ ("Bookmarks"), "popover",
+                                         lw_bookmark_popover_new (
+                                             self->info, lw_cuda_info_get_bookmarks (self->info)),
+                                         NULL));
 
   self->count = lw_cell_new ();
   g_object_set (self->count, "hexpand", FALSE, "nat-chars", 13, "xalign", 1.0F, NULL);
@@ -156,39 +159,26 @@ lw_cuda_info_panel_constructed (GObject *object)
 
   G_OBJECT_CLASS (lw_cuda_info_panel_parent_class)->constructed (object);
 
-  self->info = lw_cuda_info_new (lw_panel_get_inferior (self));
+  self->info = lw_panel_get_model (self);
   self->content = g_object_new (GTK_TYPE_STACK, "hhomogeneous", FALSE, "vhomogeneous", FALSE, NULL);
   lw_panel_set_toolbar (self, build_toolbar (self));
   lw_panel_set_content (self, self->content);
-  lw_panel_set_model (self, self->info);
   lw_cuda_info_panel_update (self);
 
-  g_signal_connect_swapped (self->info, "rearranged", G_CALLBACK (lw_cuda_info_panel_update), self);
+  g_signal_connect_object (self->info, "rearranged", G_CALLBACK (lw_cuda_info_panel_update), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_swapped (self->pages, "notify::selected", G_CALLBACK (on_page_chosen), self);
   g_signal_connect_swapped (self->filter, "changed", G_CALLBACK (on_filter_typed), self);
   g_signal_connect (self->filter, "icon-release", G_CALLBACK (clear_filter), NULL);
 }
 
 static void
-lw_cuda_info_panel_finalize (GObject *object)
-{
-  g_array_unref (LW_CUDA_INFO_PANEL (object)->bookmarks);
-
-  G_OBJECT_CLASS (lw_cuda_info_panel_parent_class)->finalize (object);
-}
-
-static void
 lw_cuda_info_panel_class_init (LwCudaInfoPanelClass *klass)
 {
   G_OBJECT_CLASS (klass)->constructed = lw_cuda_info_panel_constructed;
-  G_OBJECT_CLASS (klass)->finalize = lw_cuda_info_panel_finalize;
-  LW_PANEL_CLASS (klass)->describe = lw_cuda_info_panel_describe;
-  LW_PANEL_CLASS (klass)->save = lw_cuda_info_panel_save;
-  LW_PANEL_CLASS (klass)->load = lw_cuda_info_panel_load;
 }
 
 static void
 lw_cuda_info_panel_init (LwCudaInfoPanel *self)
 {
-  self->bookmarks = lw_bookmarks_new ();
 }

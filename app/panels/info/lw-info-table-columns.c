@@ -256,13 +256,12 @@ show_order (LwInfoTable *self, LwPageTableOrder order)
 gboolean
 lw_info_table_shows_column (LwInfoTable *self, guint column)
 {
-  return gtk_column_view_column_get_visible (self->columns[column].column);
+  return lw_cuda_info_shows_column (self->info, self->page, column);
 }
 
 void
 lw_info_table_update_columns (LwInfoTable *self)
 {
-  const LwPageTable *page_table = lw_info_table_get_page_table (self);
   LwPageTableOrder order = lw_cuda_info_get_query (self->info, self->page)->order;
 
   if (gtk_widget_get_realized (GTK_WIDGET (self)) &&
@@ -271,12 +270,8 @@ lw_info_table_update_columns (LwInfoTable *self)
     show_order (self, order);
 
   for (guint i = 0; i < self->spec->n_columns; i++)
-    if (self->choices[i] != LW_COLUMN_UNCHOSEN)
-      gtk_column_view_column_set_visible (self->columns[i].column,
-                                          self->choices[i] == LW_COLUMN_SHOWN);
-    else if (page_table != NULL)
-      gtk_column_view_column_set_visible (
-          self->columns[i].column, lw_page_table_needs_column (page_table, self->columns[i].spec));
+    gtk_column_view_column_set_visible (self->columns[i].column,
+                                        lw_info_table_shows_column (self, i));
 }
 
 void

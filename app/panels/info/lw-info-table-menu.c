@@ -81,8 +81,8 @@ choose_column (GSimpleAction *action, GVariant *state, gpointer data)
   for (guint i = 0; i < self->spec->n_columns; i++)
     n_shown += (guint) lw_info_table_shows_column (self, i);
   if (g_variant_get_boolean (state) || n_shown > 1)
-    self->choices[column - self->columns] =
-        g_variant_get_boolean (state) ? LW_COLUMN_SHOWN : LW_COLUMN_HIDDEN;
+    lw_cuda_info_choose_column (self->info, self->page, (guint) (column - self->columns),
+                                g_variant_get_boolean (state));
   lw_info_table_update (self);
 }
 

@@ -17,7 +17,6 @@ struct _LwInfoTable
   LwCudaInfo *info;
   LwInfoPage page;
   const LwInfoPageSpec *spec;
-  LwColumnChoice *choices;
   LwLongTable *list;
   LwInfoTableColumn marker;
   LwInfoTableColumn columns[LW_N_FIELDS];

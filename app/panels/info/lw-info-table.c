@@ -139,9 +139,8 @@ on_released (LwInfoTable *self)
     self->link_source = g_timeout_add (LINK_DELAY_MSEC, follow_link, self);
 }
 
-/* @choices has one for each column of the page, and must outlive the table. */
 LwInfoTable *
-lw_info_table_new (LwCudaInfo *info, LwInfoPage page, LwColumnChoice *choices)
+lw_info_table_new (LwCudaInfo *info, LwInfoPage page)
 {
   LwInfoTable *self = g_object_new (LW_TYPE_INFO_TABLE, NULL);
   GtkEventController *click = GTK_EVENT_CONTROLLER (gtk_gesture_click_new ());
@@ -149,7 +148,6 @@ lw_info_table_new (LwCudaInfo *info, LwInfoPage page, LwColumnChoice *choices)
   self->info = g_object_ref (info);
   self->page = page;
   self->spec = lw_info_page_get_spec (page);
-  self->choices = choices;
   self->list = lw_long_table_new (_ (self->spec->title));
   gtk_widget_set_vexpand (GTK_WIDGET (self->list), TRUE);
   gtk_widget_set_parent (GTK_WIDGET (self->list), GTK_WIDGET (self));

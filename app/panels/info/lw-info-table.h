@@ -8,13 +8,6 @@
 #define LW_TYPE_INFO_TABLE (lw_info_table_get_type ())
 G_DECLARE_FINAL_TYPE (LwInfoTable, lw_info_table, LW, INFO_TABLE, GtkWidget)
 
-typedef enum
-{
-  LW_COLUMN_UNCHOSEN,
-  LW_COLUMN_SHOWN,
-  LW_COLUMN_HIDDEN,
-} LwColumnChoice;
-
-LwInfoTable *lw_info_table_new (LwCudaInfo *info, LwInfoPage page, LwColumnChoice *choices);
+LwInfoTable *lw_info_table_new (LwCudaInfo *info, LwInfoPage page);
 void lw_info_table_update (LwInfoTable *self);
 gboolean lw_info_table_shows_column (LwInfoTable *self, guint column);

@@ -21,12 +21,6 @@ get_thread (LwThreadsPanel *self, gpointer row)
   return lw_threads_get (self->threads, lw_long_table_get_position (self->list, row));
 }
 
-static const LwFrame *
-get_frame (const LwHostThread *thread)
-{
-  return thread->own != NULL ? thread->own : thread->top;
-}
-
 static char *
 get_marker (gpointer row, gpointer data)
 {
@@ -58,31 +52,19 @@ get_name (gpointer row, gpointer self)
 static char *
 get_function (gpointer row, gpointer self)
 {
-  return lw_frame_dup_name (get_frame (get_thread (self, row)));
+  return lw_frame_dup_name (lw_host_thread_get_frame (get_thread (self, row)));
 }
 
 static char *
 get_source (gpointer row, gpointer self)
 {
-  return lw_frame_dup_origin (get_frame (get_thread (self, row)));
-}
-
-/* Where the thread is, if that is deeper than the user's code. */
-static char *
-dup_inside (const LwHostThread *thread)
-{
-  const LwFrame *top = thread->top;
-
-  if (get_frame (thread)->level == 0)
-    return NULL;
-  return top->function != NULL || top->library == NULL ? lw_frame_dup_name (top)
-                                                       : lw_frame_dup_origin (top);
+  return lw_frame_dup_origin (lw_host_thread_get_frame (get_thread (self, row)));
 }
 
 static char *
 get_inside (gpointer row, gpointer self)
 {
-  return dup_inside (get_thread (self, row));
+  return lw_host_thread_dup_inside (get_thread (self, row));
 }
 
 static void
@@ -125,29 +107,6 @@ update (LwThreadsPanel *self)
 }
 
 static void
-lw_threads_panel_describe (LwPanel *panel, JsonBuilder *builder)
-{
-  LwThreads *threads = LW_THREADS_PANEL (panel)->threads;
-  const LwHostThread *thread;
-
-  json_builder_begin_array (json_builder_set_member_name (builder, "rows"));
-  for (guint i = 0; (thread = lw_threads_get (threads, i)) != NULL; i++)
-    {
-      g_autofree char *inside = dup_inside (thread);
-
-      json_builder_begin_object (builder);
-      lw_json_add_int (builder, "id", thread->id);
-      lw_json_add_int (builder, "system_id", thread->system_id);
-      lw_json_add_string (builder, "name", thread->name);
-      lw_json_add_frame (builder, get_frame (thread));
-      lw_json_add_string (builder, "inside", inside);
-      lw_json_add_boolean (builder, "focus", lw_threads_has_focus (threads, thread));
-      json_builder_end_object (builder);
-    }
-  json_builder_end_array (builder);
-}
-
-static void
 lw_threads_panel_constructed (GObject *object)
 {
   static const LwColumn columns[] = {
@@ -165,7 +124,7 @@ lw_threads_panel_constructed (GObject *object)
 
   G_OBJECT_CLASS (lw_threads_panel_parent_class)->constructed (object);
 
-  self->threads = lw_threads_new (lw_panel_get_inferior (self));
+  self->threads = lw_panel_get_model (self);
   self->list = lw_long_table_new (_ ("Threads"));
   for (guint i = 0; i < G_N_ELEMENTS (columns); i++)
     lw_table_add_column (lw_long_table_get_table (self->list), &columns[i], self);
@@ -177,8 +136,7 @@ lw_threads_panel_constructed (GObject *object)
 
   g_signal_connect_swapped (self->list, "activate", G_CALLBACK (switch_to_thread), self);
   g_signal_connect_swapped (self->list, "moved", G_CALLBACK (update_actions), self);
-  g_signal_connect_swapped (self->threads, "changed", G_CALLBACK (update), self);
-  lw_panel_set_model (self, self->threads);
+  g_signal_connect_object (self->threads, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   lw_panel_set_content (self, GTK_WIDGET (self->list));
   update (self);
 }
@@ -187,7 +145,6 @@ static void
 lw_threads_panel_class_init (LwThreadsPanelClass *klass)
 {
   G_OBJECT_CLASS (klass)->constructed = lw_threads_panel_constructed;
-  LW_PANEL_CLASS (klass)->describe = lw_threads_panel_describe;
 }
 
 static void

@@ -2,9 +2,8 @@
 
 #include <glib/gi18n.h>
 
-#include "core/base/lw-json.h"
-
-#define MAX_HISTORY 200
+#include "core/base/lw-text.h"
+#include "core/machine/lw-console.h"
 
 struct _LwConsolePanel
 {
@@ -15,71 +14,11 @@ struct _LwConsolePanel
   GtkEditable *entry;
   GtkWidget *interrupt;
 
-  GPtrArray *history; /* the oldest first */
-  guint recalled;     /* the line of it in the entry; its length for the draft */
+  guint age; /* of the line of the history that is in the entry */
   char *draft;
-  GQueue waiting; /* lines that were typed or pasted ahead */
-  guint feed_source;
 };
 
 G_DEFINE_FINAL_TYPE (LwConsolePanel, lw_console_panel, LW_TYPE_LOG_PANEL)
-
-LwConsole *
-lw_console_panel_get_console (LwConsolePanel *self)
-{
-  return self->console;
-}
-
-static void
-remember (LwConsolePanel *self, const char *line)
-{
-  GPtrArray *history = self->history;
-
-  if (*line != '\0' &&
-      (history->len == 0 || !g_str_equal (line, g_ptr_array_index (history, history->len - 1))))
-    g_ptr_array_add (history, g_strdup (line));
-  if (history->len > MAX_HISTORY)
-    g_ptr_array_remove_index (history, 0);
-  self->recalled = history->len;
-}
-
-/* A line waits for the focus move that the last one may have started, but not for a running
- * program: it may be “interrupt”. */
-static gboolean
-feed (gpointer data)
-{
-  LwConsolePanel *self = data;
-  LwBackend *backend = lw_inferior_get_backend (lw_panel_get_inferior (self));
-  g_autofree char *line = NULL;
-
-  if (lw_console_is_busy (self->console) ||
-      (lw_session_get_view (lw_panel_get_session (self)) != NULL &&
-       lw_backend_is_busy (backend, LW_PRIORITY_CONTROL)))
-    return G_SOURCE_CONTINUE;
-
-  line = g_queue_pop_head (&self->waiting);
-  if (line != NULL)
-    lw_console_submit (self->console, line);
-  if (self->waiting.length > 0)
-    return G_SOURCE_CONTINUE;
-  self->feed_source = 0;
-  return G_SOURCE_REMOVE;
-}
-
-/* As if typed. @text may be several lines. */
-void
-lw_console_panel_enter (LwConsolePanel *self, const char *text)
-{
-  g_auto (GStrv) lines = g_strsplit (text, "\n", -1);
-
-  for (guint i = 0; lines[i] != NULL; i++)
-    {
-      remember (self, lines[i]);
-      g_queue_push_tail (&self->waiting, g_strdup (lines[i]));
-    }
-  if (self->feed_source == 0 && feed (self))
-    self->feed_source = g_timeout_add (10, feed, self);
-}
 
 static void
 set_line (LwConsolePanel *self, const char *line)
@@ -91,30 +30,23 @@ set_line (LwConsolePanel *self, const char *line)
 static void
 on_activate (LwConsolePanel *self)
 {
-  lw_console_panel_enter (self, gtk_editable_get_text (self->entry));
+  self->age = 0;
+  lw_console_enter (self->console, gtk_editable_get_text (self->entry));
   set_line (self, "");
 }
 
+/* @age counts back through the history, and 0 is the line that was being typed. */
 static void
-recall (LwConsolePanel *self, guint index)
+recall (LwConsolePanel *self, guint age)
 {
-  if (index > self->history->len)
-    return;
-  if (self->recalled == self->history->len)
-    {
-      g_free (self->draft);
-      self->draft = g_strdup (gtk_editable_get_text (self->entry));
-    }
-  self->recalled = index;
-  set_line (self,
-            index < self->history->len ? g_ptr_array_index (self->history, index) : self->draft);
-}
+  const GPtrArray *history = lw_console_get_history (self->console);
 
-static void
-cancel (LwConsolePanel *self)
-{
-  g_queue_clear_full (&self->waiting, g_free);
-  lw_console_cancel (self->console);
+  if (age > history->len)
+    return;
+  if (self->age == 0)
+    lw_text_set (&self->draft, gtk_editable_get_text (self->entry));
+  self->age = age;
+  set_line (self, age > 0 ? g_ptr_array_index (history, history->len - age) : self->draft);
 }
 
 /* In an empty line, Tab moves the keyboard focus as it does elsewhere. */
@@ -128,12 +60,12 @@ on_key (GtkWidget *entry, guint key, guint code, GdkModifierType modifiers)
     return FALSE;
 
   if (key == GDK_KEY_Up || key == GDK_KEY_Down)
-    recall (self, key == GDK_KEY_Up ? self->recalled - 1 : self->recalled + 1);
+    recall (self, key == GDK_KEY_Up ? self->age + 1 : self->age - 1);
   else if (key == GDK_KEY_Tab && *line != '\0')
     lw_console_complete (self->console, line);
   else if (key == GDK_KEY_Escape)
     {
-      cancel (self);
+      lw_console_cancel (self->console);
       set_line (self, "");
     }
   else
@@ -153,38 +85,6 @@ on_changed (LwConsolePanel *self)
 {
   gtk_label_set_text (self->prompt, lw_console_get_prompt (self->console));
   gtk_widget_set_sensitive (self->interrupt, lw_console_is_busy (self->console));
-}
-
-static gboolean
-lw_console_panel_is_busy (LwPanel *panel)
-{
-  LwConsolePanel *self = LW_CONSOLE_PANEL (panel);
-
-  return self->waiting.length > 0 || lw_console_is_busy (self->console);
-}
-
-static void
-lw_console_panel_save (LwPanel *panel, JsonObject *state)
-{
-  GPtrArray *history = LW_CONSOLE_PANEL (panel)->history;
-  JsonArray *lines = json_array_new ();
-
-  for (guint i = 0; i < history->len; i++)
-    json_array_add_string_element (lines, g_ptr_array_index (history, i));
-  json_object_set_array_member (state, "history", lines);
-}
-
-static void
-lw_console_panel_load (LwPanel *panel, JsonObject *state)
-{
-  LwConsolePanel *self = LW_CONSOLE_PANEL (panel);
-  JsonArray *lines = lw_member_get_array (state, "history");
-
-  g_ptr_array_set_size (self->history, 0);
-  self->recalled = 0;
-  for (guint i = 0; i < lw_elements_count (lines); i++)
-    if (lw_node_get_string (json_array_get_element (lines, i)) != NULL)
-      remember (self, json_array_get_string_element (lines, i));
 }
 
 static gboolean
@@ -208,7 +108,8 @@ create_prompt (LwConsolePanel *self)
   gtk_widget_add_css_class (GTK_WIDGET (row), "panel-toolbar");
 
   g_signal_connect_swapped (self->entry, "activate", G_CALLBACK (on_activate), self);
-  g_signal_connect_swapped (self->interrupt, "clicked", G_CALLBACK (cancel), self);
+  g_signal_connect_swapped (self->interrupt, "clicked", G_CALLBACK (lw_console_cancel),
+                            self->console);
   lw_widget_listen (
       self->entry,
       g_object_new (GTK_TYPE_EVENT_CONTROLLER_KEY, "propagation-phase", GTK_PHASE_CAPTURE, NULL),
@@ -227,47 +128,34 @@ lw_console_panel_constructed (GObject *object)
 
   G_OBJECT_CLASS (lw_console_panel_parent_class)->constructed (object);
 
-  self->console = lw_console_new (lw_panel_get_inferior (self));
-  lw_log_panel_set_log (self, lw_console_get_log (self->console), _ ("Console text"),
-                        _ ("Type a command of the debugger, such as “info cuda kernels”."));
+  self->console = lw_panel_get_model (self);
+  lw_log_panel_build (self, _ ("Console text"));
   lw_log_panel_keep_lines_whole (self);
   gtk_widget_set_parent (create_prompt (self), GTK_WIDGET (self));
-  g_signal_connect_swapped (self->console, "changed", G_CALLBACK (on_changed), self);
-  g_signal_connect_swapped (self->console, "completed", G_CALLBACK (on_completed), self);
+  g_signal_connect_object (self->console, "changed", G_CALLBACK (on_changed), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->console, "completed", G_CALLBACK (on_completed), self,
+                           G_CONNECT_SWAPPED);
   on_changed (self);
 }
 
 static void
-lw_console_panel_dispose (GObject *object)
+lw_console_panel_finalize (GObject *object)
 {
-  LwConsolePanel *self = LW_CONSOLE_PANEL (object);
+  g_free (LW_CONSOLE_PANEL (object)->draft);
 
-  g_clear_handle_id (&self->feed_source, g_source_remove);
-  g_queue_clear_full (&self->waiting, g_free);
-  if (self->console != NULL)
-    g_signal_handlers_disconnect_by_data (self->console, self);
-  g_clear_object (&self->console);
-  g_clear_pointer (&self->history, g_ptr_array_unref);
-  g_clear_pointer (&self->draft, g_free);
-
-  G_OBJECT_CLASS (lw_console_panel_parent_class)->dispose (object);
+  G_OBJECT_CLASS (lw_console_panel_parent_class)->finalize (object);
 }
 
 static void
 lw_console_panel_class_init (LwConsolePanelClass *klass)
 {
-  LwPanelClass *panel_class = LW_PANEL_CLASS (klass);
-
   G_OBJECT_CLASS (klass)->constructed = lw_console_panel_constructed;
-  G_OBJECT_CLASS (klass)->dispose = lw_console_panel_dispose;
+  G_OBJECT_CLASS (klass)->finalize = lw_console_panel_finalize;
   GTK_WIDGET_CLASS (klass)->grab_focus = lw_console_panel_grab_focus;
-  panel_class->is_busy = lw_console_panel_is_busy;
-  panel_class->save = lw_console_panel_save;
-  panel_class->load = lw_console_panel_load;
 }
 
 static void
 lw_console_panel_init (LwConsolePanel *self)
 {
-  self->history = g_ptr_array_new_with_free_func (g_free);
 }

@@ -51,50 +51,6 @@ get_line (LwDisassemblyPanel *self, int index)
              : NULL;
 }
 
-static guint32
-get_lanes (const LwCodeMarks *marks, const LwListingLine *line)
-{
-  guint32 lanes = 0;
-
-  for (guint i = 0; !line->is_source && i < LW_WARP_SIZE; i++)
-    if (marks->lanes[i] != 0 && marks->lanes[i] == line->address)
-      lanes |= 1U << i;
-  return lanes;
-}
-
-/* "0–15, 20" */
-static char *
-describe_lanes (guint32 lanes)
-{
-  GString *text = g_string_new (NULL);
-
-  for (guint first = 0, last = 0; first < LW_WARP_SIZE; first = ++last)
-    if (lanes >> first & 1)
-      {
-        while (last + 1 < LW_WARP_SIZE && (lanes >> (last + 1) & 1))
-          last++;
-        g_string_append_printf (text, text->len > 0 ? ", %u" : "%u", first);
-        if (last > first)
-          g_string_append_printf (text, "–%u", last);
-      }
-  return g_string_free (text, FALSE);
-}
-
-/* NULL if there is nothing to say. */
-static char *
-dup_note (const LwCodeMarks *marks, const LwListingLine *line)
-{
-  guint32 lanes = get_lanes (marks, line);
-  g_autofree char *list = describe_lanes (lanes);
-
-  if (!line->is_source && marks->fault != 0 && line->address == marks->fault)
-    return g_strdup (marks->fault_name);
-  if (lanes == 0)
-    return NULL;
-  return g_strdup_printf (ngettext ("lane %s", "lanes %s", (gulong) __builtin_popcount (lanes)),
-                          list);
-}
-
 static const char *
 get_marker (const LwCodeMarks *marks, const LwListingLine *line)
 {
@@ -104,7 +60,7 @@ get_marker (const LwCodeMarks *marks, const LwListingLine *line)
     return "<span color='#e5484d'>✖</span>";
   if (line->address == marks->current)
     return "<span color='#f2b828'>▶</span>";
-  return get_lanes (marks, line) != 0 ? "▷" : "";
+  return lw_code_marks_get_lanes (marks, line) != 0 ? "▷" : "";
 }
 
 static void
@@ -185,7 +141,7 @@ show_marks (LwDisassemblyPanel *self, const LwCodeMarks *marks)
 {
   for (int i = 0; get_line (self, i) != NULL; i++)
     {
-      g_autofree char *note = dup_note (marks, get_line (self, i));
+      g_autofree char *note = lw_code_marks_dup_note (marks, get_line (self, i));
       g_autofree char *text = note != NULL ? g_strconcat (" // ", note, NULL) : NULL;
       GtkTextIter end;
 
@@ -264,10 +220,11 @@ on_changed (LwDisassemblyPanel *self)
   gtk_label_set_text (self->function, listing != NULL && view != NULL && place == NULL
                                           ? view->frame->function
                                           : NULL);
+  if (listing != NULL || place != NULL)
+    gtk_editable_set_text (self->place, place != NULL ? place : "");
   if (listing == NULL)
     return;
 
-  gtk_editable_set_text (self->place, place != NULL ? place : "");
   show_marks (self, marks);
   go_to_line (self, lw_listing_find (listing, marks->anchor));
 }
@@ -275,18 +232,7 @@ on_changed (LwDisassemblyPanel *self)
 static void
 on_place_entered (LwDisassemblyPanel *self)
 {
-  g_autofree char *place = g_strstrip (g_strdup (gtk_editable_get_text (self->place)));
-
-  lw_disassembly_go_to (self->model, place);
-}
-
-static void
-lw_disassembly_panel_take_expression (LwPanel *panel, const char *expression, const LwFocus *focus)
-{
-  LwDisassemblyPanel *self = LW_DISASSEMBLY_PANEL (panel);
-
-  gtk_editable_set_text (self->place, expression);
-  on_place_entered (self);
+  lw_model_take_expression (self->model, gtk_editable_get_text (self->place), NULL);
 }
 
 static void
@@ -302,38 +248,6 @@ go_to_source (GSimpleAction *action, GVariant *parameter, gpointer data)
     lw_session_reveal (lw_panel_get_session (self), line->file, line->line);
   else
     lw_session_report_problem (lw_panel_get_session (self), _ ("This code has no source line."));
-}
-
-static void
-lw_disassembly_panel_describe (LwPanel *panel, JsonBuilder *builder)
-{
-  LwDisassemblyPanel *self = LW_DISASSEMBLY_PANEL (panel);
-  const LwCodeMarks *marks = lw_disassembly_get_marks (self->model);
-  const LwListingLine *line;
-  const char *source = NULL;
-
-  json_builder_begin_array (json_builder_set_member_name (builder, "rows"));
-  for (int i = 0; (line = get_line (self, i)) != NULL; i++)
-    {
-      g_autofree char *address = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", line->address);
-      g_autofree char *note = dup_note (marks, line);
-
-      if (line->is_source)
-        {
-          source = line->text;
-          continue;
-        }
-      json_builder_begin_object (builder);
-      lw_json_add_string (builder, "address", address);
-      lw_json_add_string (builder, "text", line->text);
-      lw_json_add_int (builder, "line", line->line);
-      lw_json_add_string (builder, "source", line->file != NULL ? source : NULL);
-      lw_json_add_boolean (builder, "current", line->address == marks->current);
-      lw_json_add_boolean (builder, "fault", marks->fault != 0 && line->address == marks->fault);
-      lw_json_add_string (builder, "note", note);
-      json_builder_end_object (builder);
-    }
-  json_builder_end_array (builder);
 }
 
 static GtkWidget *
@@ -396,10 +310,10 @@ lw_disassembly_panel_constructed (GObject *object)
 
   G_OBJECT_CLASS (lw_disassembly_panel_parent_class)->constructed (object);
 
-  self->model = lw_disassembly_new (lw_panel_get_inferior (self));
-  g_signal_connect_swapped (self->model, "changed", G_CALLBACK (on_changed), self);
+  self->model = lw_panel_get_model (self);
+  g_signal_connect_object (self->model, "changed", G_CALLBACK (on_changed), self,
+                           G_CONNECT_SWAPPED);
   lw_panel_add_actions (self, actions, G_N_ELEMENTS (actions));
-  lw_panel_set_model (self, self->model);
   lw_panel_set_toolbar (self, create_toolbar (self));
   lw_panel_set_content (self, create_view (self));
 }
@@ -420,8 +334,6 @@ lw_disassembly_panel_class_init (LwDisassemblyPanelClass *klass)
 {
   G_OBJECT_CLASS (klass)->constructed = lw_disassembly_panel_constructed;
   G_OBJECT_CLASS (klass)->finalize = lw_disassembly_panel_finalize;
-  LW_PANEL_CLASS (klass)->describe = lw_disassembly_panel_describe;
-  LW_PANEL_CLASS (klass)->take_expression = lw_disassembly_panel_take_expression;
 }
 
 static void

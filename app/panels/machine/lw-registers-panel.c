@@ -2,7 +2,6 @@
 
 #include <glib/gi18n.h>
 
-#include "core/base/lw-json.h"
 #include "core/machine/lw-registers.h"
 #include "panels/base/lw-table.h"
 
@@ -15,9 +14,6 @@ struct _LwRegistersPanel
 };
 
 G_DEFINE_FINAL_TYPE (LwRegistersPanel, lw_registers_panel, LW_TYPE_PANEL)
-
-/* In the order of LwRegisterGroup. */
-static const char *const group_ids[] = { "all", "general", "predicate", "uniform", "vector" };
 
 static char *
 get_marker (gpointer row, gpointer data)
@@ -63,43 +59,9 @@ on_group_chosen (LwRegistersPanel *self)
 }
 
 static void
-lw_registers_panel_describe (LwPanel *panel, JsonBuilder *builder)
+show_group (LwRegistersPanel *self)
 {
-  GListModel *rows = lw_registers_get_rows (LW_REGISTERS_PANEL (panel)->registers);
-
-  json_builder_begin_array (json_builder_set_member_name (builder, "rows"));
-  for (guint i = 0; i < g_list_model_get_n_items (rows); i++)
-    {
-      g_autoptr (LwRegister) row = g_list_model_get_item (rows, i);
-
-      json_builder_begin_object (builder);
-      lw_json_add_string (builder, "name", row->name);
-      lw_json_add_string (builder, "group", group_ids[row->group]);
-      lw_json_add_string (builder, "value", row->value);
-      lw_json_add_string (builder, "integer", row->as_integer);
-      lw_json_add_string (builder, "float", row->as_float);
-      lw_json_add_boolean (builder, "changed", row->changed);
-      json_builder_end_object (builder);
-    }
-  json_builder_end_array (builder);
-}
-
-static void
-lw_registers_panel_save (LwPanel *panel, JsonObject *state)
-{
-  json_object_set_string_member (
-      state, "group", group_ids[gtk_drop_down_get_selected (LW_REGISTERS_PANEL (panel)->group)]);
-}
-
-static void
-lw_registers_panel_load (LwPanel *panel, JsonObject *state)
-{
-  const char *wanted = lw_member_get_string (state, "group");
-  guint group = G_N_ELEMENTS (group_ids) - 1;
-
-  while (group > LW_REGISTERS_ALL && g_strcmp0 (wanted, group_ids[group]) != 0)
-    group--;
-  gtk_drop_down_set_selected (LW_REGISTERS_PANEL (panel)->group, group);
+  gtk_drop_down_set_selected (self->group, lw_registers_get_group (self->registers));
 }
 
 static GtkWidget *
@@ -132,7 +94,7 @@ lw_registers_panel_constructed (GObject *object)
 
   G_OBJECT_CLASS (lw_registers_panel_parent_class)->constructed (object);
 
-  self->registers = lw_registers_new (lw_panel_get_inferior (self));
+  self->registers = lw_panel_get_model (self);
   table = lw_table_new (lw_registers_get_rows (self->registers), _ ("Registers"));
   for (guint i = 0; i < G_N_ELEMENTS (columns); i++)
     lw_table_add_column (table, &columns[i], NULL);
@@ -140,20 +102,17 @@ lw_registers_panel_constructed (GObject *object)
   g_menu_append (menu, _ ("_Copy"), "table.copy");
   g_menu_append (menu, _ ("Copy _All"), "table.copy-all");
   lw_table_set_menu (table, G_MENU_MODEL (menu));
-  lw_panel_set_model (self, self->registers);
   lw_panel_set_toolbar (self, create_toolbar (self));
   lw_panel_set_content (self, GTK_WIDGET (table));
+  g_signal_connect_object (self->registers, "changed", G_CALLBACK (show_group), self,
+                           G_CONNECT_SWAPPED);
+  show_group (self);
 }
 
 static void
 lw_registers_panel_class_init (LwRegistersPanelClass *klass)
 {
-  LwPanelClass *panel_class = LW_PANEL_CLASS (klass);
-
   G_OBJECT_CLASS (klass)->constructed = lw_registers_panel_constructed;
-  panel_class->describe = lw_registers_panel_describe;
-  panel_class->save = lw_registers_panel_save;
-  panel_class->load = lw_registers_panel_load;
 }
 
 static void

@@ -132,45 +132,6 @@ act (GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 static void
-update_notice (LwBreakpointsPanel *self)
-{
-  lw_panel_set_notice (self, lw_breakpoints_get_count (self->breakpoints) > 0
-                                 ? NULL
-                                 : _ ("No breakpoints. Click left of a line, or press F9."));
-}
-
-static void
-describe_breakpoint (LwBreakpoint *breakpoint, JsonBuilder *builder)
-{
-  g_autofree char *name = lw_breakpoint_describe (breakpoint);
-  g_auto (GStrv) places = lw_breakpoint_list_places (breakpoint);
-
-  json_builder_begin_object (builder);
-  lw_json_add_string (builder, "name", name);
-  lw_json_add_boolean (builder, "enabled", breakpoint->enabled);
-  lw_json_add_boolean (builder, "bound", lw_breakpoint_is_bound (breakpoint));
-  lw_json_add_string (builder, "condition", breakpoint->condition);
-  lw_json_add_string (builder, "log", breakpoint->trace);
-  lw_json_add_int (builder, "hits", lw_breakpoint_get_hits (breakpoint));
-  lw_json_add_string (builder, "error", lw_breakpoint_get_error (breakpoint));
-  json_builder_begin_array (json_builder_set_member_name (builder, "places"));
-  for (guint i = 0; places[i] != NULL; i++)
-    json_builder_add_string_value (builder, places[i]);
-  json_builder_end_object (json_builder_end_array (builder));
-}
-
-static void
-lw_breakpoints_panel_describe (LwPanel *panel, JsonBuilder *builder)
-{
-  LwBreakpoints *breakpoints = LW_BREAKPOINTS_PANEL (panel)->breakpoints;
-
-  json_builder_begin_array (json_builder_set_member_name (builder, "rows"));
-  for (guint i = 0; i < lw_breakpoints_get_count (breakpoints); i++)
-    describe_breakpoint (lw_breakpoints_get (breakpoints, i), builder);
-  json_builder_end_array (builder);
-}
-
-static void
 lw_breakpoints_panel_constructed (GObject *object)
 {
   static const LwColumn columns[] = {
@@ -201,17 +162,13 @@ lw_breakpoints_panel_constructed (GObject *object)
   lw_table_set_menu (self->table, G_MENU_MODEL (menu));
 
   g_signal_connect_swapped (self->table, "activate", G_CALLBACK (on_activate), self);
-  g_signal_connect_object (lw_breakpoints_get_list (self->breakpoints), "items-changed",
-                           G_CALLBACK (update_notice), self, G_CONNECT_SWAPPED);
   lw_panel_set_content (self, GTK_WIDGET (self->table));
-  update_notice (self);
 }
 
 static void
 lw_breakpoints_panel_class_init (LwBreakpointsPanelClass *klass)
 {
   G_OBJECT_CLASS (klass)->constructed = lw_breakpoints_panel_constructed;
-  LW_PANEL_CLASS (klass)->describe = lw_breakpoints_panel_describe;
 }
 
 static void

@@ -141,24 +141,6 @@ update (LwCallStackPanel *self)
 }
 
 static void
-lw_call_stack_panel_describe (LwPanel *panel, JsonBuilder *builder)
-{
-  LwCallStackPanel *self = LW_CALL_STACK_PANEL (panel);
-  const LwFrame *frame;
-
-  json_builder_begin_array (json_builder_set_member_name (builder, "rows"));
-  for (guint i = 0; (frame = get_frame_at (self, i)) != NULL; i++)
-    {
-      json_builder_begin_object (builder);
-      lw_json_add_frame (builder, frame);
-      lw_json_add_boolean (builder, "selected", is_selected (self, frame));
-      json_builder_end_object (builder);
-    }
-  json_builder_end_array (builder);
-  lw_json_add_boolean (builder, "more", lw_call_stack_has_more (self->stack));
-}
-
-static void
 lw_call_stack_panel_constructed (GObject *object)
 {
   static const LwColumn columns[] = {
@@ -173,7 +155,7 @@ lw_call_stack_panel_constructed (GObject *object)
 
   G_OBJECT_CLASS (lw_call_stack_panel_parent_class)->constructed (object);
 
-  self->stack = lw_call_stack_new (lw_panel_get_inferior (self));
+  self->stack = lw_panel_get_model (self);
   self->list = lw_long_table_new (_ ("Call Stack"));
   for (guint i = 0; i < G_N_ELEMENTS (columns); i++)
     lw_table_add_column (lw_long_table_get_table (self->list), &columns[i], self);
@@ -185,8 +167,7 @@ lw_call_stack_panel_constructed (GObject *object)
 
   g_signal_connect_swapped (self->list, "activate", G_CALLBACK (switch_to_frame), self);
   g_signal_connect_swapped (self->list, "moved", G_CALLBACK (on_moved), self);
-  g_signal_connect_swapped (self->stack, "changed", G_CALLBACK (update), self);
-  lw_panel_set_model (self, self->stack);
+  g_signal_connect_object (self->stack, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   lw_panel_set_content (self, GTK_WIDGET (self->list));
   update (self);
 }
@@ -195,7 +176,6 @@ static void
 lw_call_stack_panel_class_init (LwCallStackPanelClass *klass)
 {
   G_OBJECT_CLASS (klass)->constructed = lw_call_stack_panel_constructed;
-  LW_PANEL_CLASS (klass)->describe = lw_call_stack_panel_describe;
 }
 
 static void

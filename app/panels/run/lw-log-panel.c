@@ -2,9 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "core/inferior/lw-log-model.h"
 #include "panels/base/lw-locatable.h"
-
-#define MAX_LINES 10000
 
 typedef struct
 {
@@ -14,7 +13,6 @@ typedef struct
 
 typedef struct
 {
-  const char *empty_notice;
   GtkTextView *view;
   GtkTextBuffer *buffer;
   GtkTextMark *end;
@@ -51,9 +49,9 @@ trim (LwLogPanel *self)
   GtkTextIter end;
 
   gtk_text_buffer_get_start_iter (priv->buffer, &start);
-  gtk_text_buffer_get_iter_at_line (priv->buffer, &end, MAX_LINES / 10);
+  gtk_text_buffer_get_iter_at_line (priv->buffer, &end, LW_LOG_MAX_LINES / 10);
   gtk_text_buffer_delete (priv->buffer, &start, &end);
-  g_ptr_array_remove_range (priv->links, 0, MAX_LINES / 10);
+  g_ptr_array_remove_range (priv->links, 0, LW_LOG_MAX_LINES / 10);
 }
 
 static void
@@ -78,10 +76,9 @@ on_added (LwLogPanel *self, const LwLogEntry *entry)
       g_ptr_array_add (priv->links, link);
     }
 
-  while (priv->links->len > MAX_LINES)
+  while (priv->links->len > LW_LOG_MAX_LINES)
     trim (self);
   gtk_text_view_scroll_to_mark (priv->view, priv->end, 0, TRUE, 1, 1);
-  lw_panel_set_notice (self, NULL);
 }
 
 /* A run's own build stays current. */
@@ -143,7 +140,7 @@ clear (GSimpleAction *action, GVariant *parameter, gpointer data)
 
   gtk_text_buffer_set_text (priv->buffer, "", 0);
   g_ptr_array_set_size (priv->links, 0);
-  lw_panel_set_notice (data, priv->empty_notice);
+  lw_log_model_clear (lw_panel_get_model (data));
 }
 
 static gboolean
@@ -158,27 +155,18 @@ locatable_init (LwLocatableInterface *iface)
   iface->locate = locate;
 }
 
-static void
-lw_log_panel_describe (LwPanel *panel, JsonBuilder *builder)
-{
-  g_autofree char *text = NULL;
-
-  g_object_get (get_private (panel)->buffer, "text", &text, NULL);
-  lw_json_add_string (builder, "text", text);
-}
-
 /* For a subclass's constructed(). @label is the text's accessible name. */
 void
-lw_log_panel_set_log (gpointer self, LwLog *log, const char *label, const char *empty_notice)
+lw_log_panel_build (gpointer self, const char *label)
 {
   static const GActionEntry actions[] = { { .name = "clear", .activate = clear } };
   LwLogPanelPrivate *priv = get_private (self);
+  LwLog *log = lw_log_model_get_log (lw_panel_get_model (self));
   g_autoptr (GMenu) menu = g_menu_new ();
   GtkEventController *keys = gtk_event_controller_key_new ();
   GtkGesture *click = gtk_gesture_click_new ();
   GtkTextIter end;
 
-  priv->empty_notice = g_intern_string (empty_notice);
   g_menu_append (menu, _ ("C_lear All"), "panel.clear");
   priv->view = g_object_new (GTK_TYPE_TEXT_VIEW, "editable", FALSE, "monospace", TRUE, "wrap-mode",
                              GTK_WRAP_WORD_CHAR, "left-margin", 6, "right-margin", 18, "indent",
@@ -207,7 +195,6 @@ lw_log_panel_set_log (gpointer self, LwLog *log, const char *label, const char *
 
   lw_panel_add_actions (self, actions, G_N_ELEMENTS (actions));
   lw_panel_set_content (self, g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", priv->view, NULL));
-  clear (NULL, NULL, self);
 }
 
 /* For a log with tables in it. Warnings and errors still wrap. */
@@ -231,7 +218,6 @@ static void
 lw_log_panel_class_init (LwLogPanelClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = lw_log_panel_finalize;
-  LW_PANEL_CLASS (klass)->describe = lw_log_panel_describe;
 }
 
 static void

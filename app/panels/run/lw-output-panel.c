@@ -14,9 +14,7 @@ lw_output_panel_constructed (GObject *object)
 {
   G_OBJECT_CLASS (lw_output_panel_parent_class)->constructed (object);
 
-  lw_log_panel_set_log (
-      object, lw_session_get_log (lw_panel_get_session (object)), _ ("Output text"),
-      _ ("Messages from the debugger appear here. The program’s own output is in Terminal."));
+  lw_log_panel_build (object, _ ("Output text"));
 }
 
 static void

@@ -70,32 +70,6 @@ follow_views (LwWindow *window)
   g_signal_connect_swapped (window, "unrealize", G_CALLBACK (stop_following), self);
 }
 
-static gboolean
-disassemble (LwWindow *window, const char *place, GError **error)
-{
-  lw_panel_take_expression (lw_window_show_panel (window, "disassembly"), place, NULL);
-  return TRUE;
-}
-
-static gboolean
-go_to_disassembly (LwWindow *window, const char *argument, GError **error)
-{
-  return disassemble (window, "", error);
-}
-
-static gboolean
-enter_command (LwWindow *window, const char *line, GError **error)
-{
-  lw_console_panel_enter (LW_CONSOLE_PANEL (lw_window_show_panel (window, "console")), line);
-  return TRUE;
-}
-
-static gboolean
-perform (gpointer window, const char *name, const char *argument, GError **error)
-{
-  return lw_workbench_run (lw_window_get_workbench (window), name, argument, error);
-}
-
 void
 lw_machine_feature_add (LwWindow *window)
 {
@@ -108,17 +82,11 @@ lw_machine_feature_add (LwWindow *window)
       "<Control><Alt>i" },
   };
   static const LwWindowCommand commands[] = {
-    { "disassemble", disassemble, lw_workbench_is_stopped, .takes_argument = TRUE },
-    { "console", enter_command, .takes_argument = TRUE },
-    { "go-to-disassembly", go_to_disassembly, lw_workbench_is_stopped, N_ ("Go to _Disassembly"),
-      "source-run", "<Alt>g" },
+    { "go-to-disassembly", NULL, NULL, N_ ("Go to _Disassembly"), "source-run", "<Alt>g" },
   };
 
   lw_window_add_panel_kinds (window, panels, G_N_ELEMENTS (panels));
   lw_commands_add (window, commands, G_N_ELEMENTS (commands));
   lw_commands_add_setting (window, "read-gdbinit", NULL, NULL);
-  lw_console_set_performer (
-      lw_console_panel_get_console (LW_CONSOLE_PANEL (lw_window_get_panel (window, "console"))),
-      perform, window);
   follow_views (window);
 }

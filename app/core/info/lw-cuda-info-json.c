@@ -1,8 +1,7 @@
 /* CUDA Info as JSON: what scripts print, and what is saved. */
 
 #include "core/base/lw-fiber.h"
-#include "panels/info/lw-cuda-info-panel-private.h"
-#include "panels/memory/lw-memory-widgets.h"
+#include "core/info/lw-cuda-info-private.h"
 
 typedef struct
 {
@@ -34,8 +33,8 @@ add_rows (gpointer data)
     }
 }
 
-/* The objects of a full GPU would stall the window, so a thread makes them. By its end @sheet may
- * be gone. */
+/* The objects of a full GPU would stall the window, so a thread makes them. By its end @page_table
+ * may be gone. */
 static void
 describe_rows (const LwPageTable *page_table, JsonBuilder *builder)
 {
@@ -65,12 +64,12 @@ describe_rows (const LwPageTable *page_table, JsonBuilder *builder)
 }
 
 void
-lw_cuda_info_panel_describe (LwPanel *panel, JsonBuilder *builder)
+lw_cuda_info_describe (LwModel *model, JsonBuilder *builder)
 {
-  LwCudaInfoPanel *self = LW_CUDA_INFO_PANEL (panel);
-  const LwPageTable *page_table = lw_cuda_info_get_page_table (self->info);
-  LwInfoPage page = lw_cuda_info_get_page (self->info);
-  const LwInfoQuery *query = lw_cuda_info_get_query (self->info, page);
+  LwCudaInfo *self = LW_CUDA_INFO (model);
+  const LwPageTable *page_table = lw_cuda_info_get_page_table (self);
+  LwInfoPage page = lw_cuda_info_get_page (self);
+  const LwInfoQuery *query = lw_cuda_info_get_query (self, page);
 
   lw_json_add_string (builder, "page", lw_info_page_get_spec (page)->name);
   lw_json_add_int (builder, "total", page_table != NULL ? page_table->total : 0);
@@ -81,7 +80,7 @@ lw_cuda_info_panel_describe (LwPanel *panel, JsonBuilder *builder)
 
   json_builder_begin_array (json_builder_set_member_name (builder, "columns"));
   for (guint i = 0; i < lw_info_page_get_spec (page)->n_columns; i++)
-    if (lw_info_table_shows_column (self->tables[page], i))
+    if (lw_cuda_info_shows_column (self, page, i))
       json_builder_add_string_value (builder, get_title (page, i));
   json_builder_end_array (builder);
 
@@ -92,9 +91,9 @@ lw_cuda_info_panel_describe (LwPanel *panel, JsonBuilder *builder)
 }
 
 static JsonObject *
-save_page (LwCudaInfoPanel *self, LwInfoPage page)
+save_page (LwCudaInfo *self, LwInfoPage page)
 {
-  const LwInfoQuery *query = lw_cuda_info_get_query (self->info, page);
+  const LwInfoQuery *query = lw_cuda_info_get_query (self, page);
   JsonObject *state = json_object_new ();
   JsonObject *columns = json_object_new ();
 
@@ -113,13 +112,13 @@ save_page (LwCudaInfoPanel *self, LwInfoPage page)
 }
 
 void
-lw_cuda_info_panel_save (LwPanel *panel, JsonObject *state)
+lw_cuda_info_save (LwModel *model, JsonObject *state)
 {
-  LwCudaInfoPanel *self = LW_CUDA_INFO_PANEL (panel);
+  LwCudaInfo *self = LW_CUDA_INFO (model);
   JsonArray *bookmarks = json_array_new ();
 
   json_object_set_string_member (state, "page",
-                                 lw_info_page_get_spec (lw_cuda_info_get_page (self->info))->name);
+                                 lw_info_page_get_spec (lw_cuda_info_get_page (self))->name);
   for (LwInfoPage page = 0; page < LW_N_PAGES; page++)
     json_object_set_object_member (state, lw_info_page_get_spec (page)->name,
                                    save_page (self, page));
@@ -140,58 +139,55 @@ lw_cuda_info_panel_save (LwPanel *panel, JsonObject *state)
   json_object_set_array_member (state, "bookmarks", bookmarks);
 }
 
-/* An empty object for a node that is missing or something else. */
-static JsonObject *
-dup_object (JsonNode *node)
+static const char *
+get_text (JsonObject *state, const char *name)
 {
-  return node != NULL && JSON_NODE_HOLDS_OBJECT (node) ? json_node_dup_object (node)
-                                                       : json_object_new ();
+  const char *text = lw_member_get_string (state, name);
+
+  return text != NULL ? text : "";
 }
 
 static void
-load_page (LwCudaInfoPanel *self, LwInfoPage page, JsonNode *node)
+load_page (LwCudaInfo *self, LwInfoPage page, JsonObject *state)
 {
-  g_autoptr (JsonObject) state = dup_object (node);
-  g_autoptr (JsonObject) columns = dup_object (json_object_get_member (state, "columns"));
+  JsonObject *columns = lw_member_get_object (state, "columns");
 
   for (guint i = 0; i < lw_info_page_get_spec (page)->n_columns; i++)
     {
-      gint64 shown = lw_state_get_int (columns, get_title (page, i), -1);
+      const char *title = get_title (page, i);
 
-      self->choices[page][i] = shown < 0   ? LW_COLUMN_UNCHOSEN
-                               : shown > 0 ? LW_COLUMN_SHOWN
-                                           : LW_COLUMN_HIDDEN;
+      self->choices[page][i] = lw_member_get_boolean (columns, title, FALSE)  ? LW_COLUMN_SHOWN
+                               : lw_member_get_boolean (columns, title, TRUE) ? LW_COLUMN_UNCHOSEN
+                                                                              : LW_COLUMN_HIDDEN;
     }
 
-  lw_cuda_info_set_filter (self->info, page, lw_state_get_string (state, "filter"));
+  lw_cuda_info_set_filter (self, page, get_text (state, "filter"));
   lw_cuda_info_set_order (
-      self->info, page,
-      (LwPageTableOrder){ lw_info_page_find_column (page, lw_state_get_string (state, "sort")),
-                          lw_state_get_int (state, "descending", 0) != 0 });
+      self, page,
+      (LwPageTableOrder){ lw_info_page_find_column (page, get_text (state, "sort")),
+                          lw_member_get_boolean (state, "descending", FALSE) });
 }
 
 void
-lw_cuda_info_panel_load (LwPanel *panel, JsonObject *state)
+lw_cuda_info_load (LwModel *model, JsonObject *state)
 {
-  LwCudaInfoPanel *self = LW_CUDA_INFO_PANEL (panel);
-  JsonNode *node = json_object_get_member (state, "bookmarks");
-  JsonArray *bookmarks =
-      node != NULL && JSON_NODE_HOLDS_ARRAY (node) ? json_node_get_array (node) : NULL;
+  LwCudaInfo *self = LW_CUDA_INFO (model);
+  JsonArray *bookmarks = lw_member_get_array (state, "bookmarks");
   LwInfoPage page;
 
   lw_bookmarks_reset (self->bookmarks);
-  for (guint i = 0; bookmarks != NULL && i < json_array_get_length (bookmarks); i++)
+  for (guint i = 0; i < lw_elements_count (bookmarks); i++)
     {
-      g_autoptr (JsonObject) item = dup_object (json_array_get_element (bookmarks, i));
+      JsonObject *item = lw_node_get_object (json_array_get_element (bookmarks, i));
 
-      if (lw_info_page_from_name (lw_state_get_string (item, "page"), &page, NULL))
-        lw_bookmarks_add (self->bookmarks, lw_state_get_string (item, "name"), page,
-                          lw_state_get_string (item, "filter"), NULL);
+      if (lw_info_page_from_name (get_text (item, "page"), &page, NULL))
+        lw_bookmarks_add (self->bookmarks, get_text (item, "name"), page, get_text (item, "filter"),
+                          NULL);
     }
 
   for (page = 0; page < LW_N_PAGES; page++)
-    load_page (self, page, json_object_get_member (state, lw_info_page_get_spec (page)->name));
-  if (!lw_info_page_from_name (lw_state_get_string (state, "page"), &page, NULL))
+    load_page (self, page, lw_member_get_object (state, lw_info_page_get_spec (page)->name));
+  if (!lw_info_page_from_name (get_text (state, "page"), &page, NULL))
     page = LW_PAGE_WARPS;
-  lw_cuda_info_set_page (self->info, page);
+  lw_cuda_info_set_page (self, page);
 }

@@ -103,10 +103,12 @@ lw_pty_clear (LwPty *self)
 char *
 lw_pty_dup_text (LwPty *self)
 {
-  g_autoptr (GRegex) controls = g_regex_new ("\\r|\\e\\[[0-?]*[ -/]*[@-~]", 0, 0, NULL);
-  g_autofree char *text = NULL;
+  g_autoptr (GRegex) controls =
+      g_regex_new ("[\\0\\r]|\\e\\[[0-?]*[ -/]*[@-~]", G_REGEX_RAW, 0, NULL);
+  g_autofree char *bytes = NULL;
 
   read_pending (self);
-  text = g_utf8_make_valid (self->output->str, (gssize) self->output->len);
-  return g_regex_replace_literal (controls, text, -1, 0, "", 0, NULL);
+  bytes = g_regex_replace_literal (controls, self->output->str, (gssize) self->output->len, 0, "",
+                                   0, NULL);
+  return g_utf8_make_valid (bytes, -1);
 }

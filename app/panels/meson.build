@@ -22,7 +22,6 @@ panels_sources = files(
   'grid/lw-grid-map.c',
   'grid/lw-grid-watch-panel.c',
   'info/lw-bookmark-popover.c',
-  'info/lw-cuda-info-panel-json.c',
   'info/lw-cuda-info-panel.c',
   'info/lw-focus-picker.c',
   'info/lw-info-table-columns.c',

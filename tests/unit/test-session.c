@@ -1,5 +1,7 @@
 /* Two inferiors side by side in one session, each with a real debugger. */
 
+#include <stdio.h>
+
 #include "core/base/lw-exec-wrapper.h"
 #include "core/run/lw-runner.h"
 #include "core/session/lw-session.h"

@@ -4,6 +4,7 @@ window_tests = [
   'array',
   'bad_input',
   'breakpoints',
+  'cli',
   'cuda_info',
   'data_breakpoints',
   'demo',

@@ -238,6 +238,18 @@ lw_variable_tree_is_settled (LwVariableTree *self, const char *key)
   return g_hash_table_contains (priv->settled, key);
 }
 
+static void
+lw_variable_tree_invalidate (LwModel *model, gboolean is_over)
+{
+  LwVariableTreePrivate *priv = lw_variable_tree_get_instance_private (LW_VARIABLE_TREE (model));
+  GHashTableIter iter;
+  gpointer row;
+
+  g_hash_table_iter_init (&iter, priv->rows);
+  while (is_over && g_hash_table_iter_next (&iter, NULL, &row))
+    g_clear_pointer (&LW_VARIABLE (row)->origin, g_free);
+}
+
 /* While another stop is to come, the rows stay, and with them the scroll position. */
 static void
 lw_variable_tree_forget (LwModel *model)
@@ -439,6 +451,7 @@ lw_variable_tree_class_init (LwVariableTreeClass *klass)
   G_OBJECT_CLASS (klass)->finalize = lw_variable_tree_finalize;
   LW_MODEL_CLASS (klass)->refresh = lw_variable_tree_refresh;
   LW_MODEL_CLASS (klass)->forget = lw_variable_tree_forget;
+  LW_MODEL_CLASS (klass)->invalidate = lw_variable_tree_invalidate;
   LW_MODEL_CLASS (klass)->describe = lw_variable_tree_describe;
   row_wanted_signal = g_signal_new ("row-wanted", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0,
                                     NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_UINT);

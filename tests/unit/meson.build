@@ -18,6 +18,7 @@ unit_tests = [
   'sass',
   'session',
   'stepper',
+  'text-format',
   'toolkit',
   'vscode',
 ]

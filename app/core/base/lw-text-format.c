@@ -7,6 +7,23 @@
 
 #define MARK "\xef\xbb\xbf"
 
+/* A file has the first of these whose sign it shows, and that keeps its bytes. Source code has too
+ * little text for a statistical detector: uchardet takes "5 µs" in UTF-8 for IBM852. */
+static const struct
+{
+  const char *name;
+  const char *sign;
+} encodings[] = {
+  { "UTF-32LE", "^\\xff\\xfe\\x00\\x00" },
+  { "UTF-32BE", "^\\x00\\x00\\xfe\\xff" },
+  { "UTF-16LE", "^\\xff\\xfe" },
+  { "UTF-16BE", "^\\xfe\\xff" },
+  { "UTF-8", "" },
+  { "GB18030", "[\\xa1-\\xff]{4}" }, /* accented Latin letters stand alone or in pairs */
+  { "WINDOWS-1252", "" },
+  { "ISO-8859-1", "" },
+};
+
 static const char *const line_ends[] = { "\n", "\r\n", "\r" };
 
 /* The first two make room for the stand-in, so that a file which holds it keeps its bytes. */
@@ -38,38 +55,6 @@ lw_text_skip_line (const char *text)
   text += strcspn (text, "\r\n");
   text += *text == '\r';
   return text + (*text == '\n');
-}
-
-static const char *
-find_marked_encoding (const char *data, gsize size)
-{
-  static const struct
-  {
-    const char *mark;
-    gsize size;
-    const char *encoding;
-  } marks[] = {
-    { "\xff\xfe\0\0", 4, "UTF-32LE" },
-    { "\0\0\xfe\xff", 4, "UTF-32BE" },
-    { "\xff\xfe", 2, "UTF-16LE" },
-    { "\xfe\xff", 2, "UTF-16BE" },
-  };
-
-  for (guint i = 0; i < G_N_ELEMENTS (marks); i++)
-    if (size >= marks[i].size && memcmp (data, marks[i].mark, marks[i].size) == 0)
-      return marks[i].encoding;
-  return "UTF-8";
-}
-
-/* Accented Latin letters stand alone or in pairs; Chinese comes in longer runs. */
-static gboolean
-has_long_run (const char *data, gsize size)
-{
-  guint run = 0;
-
-  for (gsize i = 0; i < size && run < 4; i++)
-    run = (guchar) data[i] >= 0xa1 ? run + 1 : 0;
-  return run == 4;
 }
 
 /* NULL unless the text converts back to the same bytes. */
@@ -139,17 +124,17 @@ append_lines (GString *out, const char *text, const char *line_end, LwTextFormat
 char *
 lw_text_decode (const char *data, gsize size, LwTextFormat *format, GError **error)
 {
-  const char *candidates[] = { find_marked_encoding (data, size), "GB18030", "WINDOWS-1252",
-                               "ISO-8859-1" };
   g_autofree char *text = NULL;
   g_autoptr (GString) out = NULL;
 
   *format = (LwTextFormat){ 0 };
-  for (guint i = 0; text == NULL && i < G_N_ELEMENTS (candidates); i++)
+  for (guint i = 0; text == NULL && i < G_N_ELEMENTS (encodings); i++)
     {
-      format->encoding = candidates[i];
-      if (!g_str_equal (candidates[i], "GB18030") || has_long_run (data, size))
-        text = decode_as (data, size, candidates[i]);
+      g_autoptr (GRegex) sign = g_regex_new (encodings[i].sign, G_REGEX_RAW, 0, NULL);
+
+      format->encoding = encodings[i].name;
+      if (g_regex_match_full (sign, data, (gssize) size, 0, 0, NULL, NULL))
+        text = decode_as (data, size, format->encoding);
     }
   if (text == NULL)
     {

@@ -61,5 +61,3 @@ const char *lw_locator_find_kernel_file (LwLocator *self, LwJob *job, const LwFo
 void lw_locator_find_lines (LwLocator *self, LwJob *job, GArray *sets, LwCallers callers);
 void lw_locator_correct_frames (
     LwLocator *self, LwJob *job, const LwWarp *warp, guint lane, GPtrArray *frames);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwLocator, lw_locator_unref)

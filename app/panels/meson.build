@@ -1,6 +1,5 @@
 panels_sources = files(
   'array/lw-array-panel.c',
-  'array/lw-array-text.c',
   'array/lw-array-view.c',
   'array/lw-compare-bar.c',
   'array/lw-line-plot.c',

@@ -1,33 +1,12 @@
-#include "core/array/lw-array-model.h"
+/* Reads the array at each stop, and compares it. */
 
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "core/array/lw-array-model-private.h"
 #include "core/array/lw-npy.h"
 #include "core/base/lw-fiber.h"
 #include "core/base/lw-text.h"
-#include "core/memory-view/lw-memory-source.h"
-
-struct _LwArrayModel
-{
-  LwModel parent_instance;
-
-  LwMemorySource source;
-  char *shape;
-  gboolean prefers_own_shape;
-  const LwCellFormat *chosen_format;
-  char *reference_path;
-  LwTolerance tolerance;
-
-  LwArrayLayout layout; /* as far as it was found */
-  gboolean is_shown;
-  char *reference_problem;
-
-  /* The last reading is kept while the program runs, to see what changes. */
-  LwArrayStatistics *statistics;
-  LwArrayLayout counted;
-  guint stop_id;
-};
 
 /* What is done on another thread. */
 typedef struct
@@ -36,6 +15,16 @@ typedef struct
   const char *reference_path;
   GError *error;
 } Study;
+
+enum
+{
+  PROP_EXPRESSION = 1,
+  PROP_SHAPE,
+  PROP_PAGE,
+  PROP_SERIES,
+  PROP_SELECTED,
+  N_PROPS
+};
 
 G_DEFINE_FINAL_TYPE (LwArrayModel, lw_array_model, LW_TYPE_MODEL)
 
@@ -49,12 +38,6 @@ lw_array_model_invalidate (LwModel *model, gboolean is_over)
     g_clear_pointer (&self->statistics, lw_array_statistics_free);
 }
 
-LwArrayModel *
-lw_array_model_new (LwInferior *inferior)
-{
-  return g_object_new (LW_TYPE_ARRAY_MODEL, "inferior", inferior, NULL);
-}
-
 /* @thread is NULL for the focus. With @prefers_own_shape, an array drops the shape that was set. */
 void
 lw_array_model_set_expression (LwArrayModel *self,
@@ -64,7 +47,16 @@ lw_array_model_set_expression (LwArrayModel *self,
 {
   lw_memory_source_set (&self->source, lw_model_get_inferior (self), expression, thread);
   self->prefers_own_shape = prefers_own_shape;
+  g_object_notify (G_OBJECT (self), "expression");
   lw_model_queue_refresh (self);
+}
+
+/* A pointer keeps the shape, which suits the next matrix of the same kernel. */
+static void
+lw_array_model_take_expression (LwModel *model, const char *expression, const LwFocus *focus)
+{
+  lw_array_model_choose_format (LW_ARRAY_MODEL (model), NULL);
+  lw_array_model_set_expression (LW_ARRAY_MODEL (model), expression, focus, TRUE);
 }
 
 const char *
@@ -79,6 +71,7 @@ lw_array_model_set_shape (LwArrayModel *self, const char *shape)
   lw_text_set (&self->shape, shape);
   g_strstrip (self->shape);
   self->prefers_own_shape = FALSE;
+  g_object_notify (G_OBJECT (self), "shape");
   lw_model_queue_refresh (self);
 }
 
@@ -96,12 +89,6 @@ lw_array_model_choose_format (LwArrayModel *self, const LwCellFormat *format)
   lw_model_queue_refresh (self);
 }
 
-const LwCellFormat *
-lw_array_model_get_chosen_format (LwArrayModel *self)
-{
-  return self->chosen_format;
-}
-
 /* That of what is shown; NULL if none is known. */
 const LwCellFormat *
 lw_array_model_get_format (LwArrayModel *self)
@@ -116,7 +103,9 @@ lw_array_model_get_format (LwArrayModel *self)
 void
 lw_array_model_set_reference (LwArrayModel *self, const char *path)
 {
-  lw_text_set (&self->reference_path, path);
+  g_autofree char *whole = path != NULL ? g_canonicalize_filename (path, NULL) : NULL;
+
+  lw_text_set (&self->reference_path, whole);
   lw_model_queue_refresh (self);
 }
 
@@ -165,6 +154,15 @@ const LwArrayStatistics *
 lw_array_model_get_statistics (LwArrayModel *self)
 {
   return self->is_shown ? self->statistics : NULL;
+}
+
+LwArray *
+lw_array_model_get_array (LwArrayModel *self, GError **error)
+{
+  if (lw_array_model_get_statistics (self) != NULL && lw_model_is_current (self))
+    return self->statistics->array;
+  lw_fail (error, LW_ERROR_FAILED, _ ("The Array dock shows no array at the moment."));
+  return NULL;
 }
 
 /* Why the reference was not compared with, or NULL. */
@@ -266,13 +264,14 @@ lw_array_model_refresh (LwModel *model, LwJob *job, LwView *view)
     return;
 
   self->layout = layout;
-  if (self->prefers_own_shape && layout.has_own_shape)
-    lw_text_set (&self->shape, "");
   if (error != NULL)
     {
       self->is_shown = FALSE;
       lw_model_set_notice (self, error->message);
     }
+  lw_array_model_update_selection (self);
+  if (self->prefers_own_shape && layout.has_own_shape && lw_text_set (&self->shape, ""))
+    g_object_notify (G_OBJECT (self), "shape");
 }
 
 static void
@@ -280,6 +279,21 @@ lw_array_model_forget (LwModel *model)
 {
   LW_ARRAY_MODEL (model)->is_shown = FALSE;
   LW_ARRAY_MODEL (model)->layout.address.space = LW_SPACE_NONE;
+}
+
+static void
+lw_array_model_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  LwArrayModel *self = LW_ARRAY_MODEL (object);
+
+  if (id == PROP_EXPRESSION)
+    g_value_set_string (value, lw_array_model_get_expression (self));
+  else if (id == PROP_SHAPE)
+    g_value_set_string (value, self->shape);
+  else if (id == PROP_SELECTED)
+    g_value_set_uint (value, lw_array_model_get_selected (self));
+  else
+    g_value_set_string (value, id == PROP_PAGE ? self->page : self->series);
 }
 
 static void
@@ -299,10 +313,26 @@ lw_array_model_finalize (GObject *object)
 static void
 lw_array_model_class_init (LwArrayModelClass *klass)
 {
+  GParamFlags flags = G_PARAM_READABLE | G_PARAM_STATIC_STRINGS;
+  static GParamSpec *properties[N_PROPS];
+
+  G_OBJECT_CLASS (klass)->get_property = lw_array_model_get_property;
   G_OBJECT_CLASS (klass)->finalize = lw_array_model_finalize;
   LW_MODEL_CLASS (klass)->refresh = lw_array_model_refresh;
   LW_MODEL_CLASS (klass)->forget = lw_array_model_forget;
   LW_MODEL_CLASS (klass)->invalidate = lw_array_model_invalidate;
+  LW_MODEL_CLASS (klass)->take_expression = lw_array_model_take_expression;
+  LW_MODEL_CLASS (klass)->describe = lw_array_model_describe;
+  LW_MODEL_CLASS (klass)->save = lw_array_model_save;
+  LW_MODEL_CLASS (klass)->load = lw_array_model_load;
+
+  properties[PROP_EXPRESSION] = g_param_spec_string ("expression", NULL, NULL, "", flags);
+  properties[PROP_SHAPE] = g_param_spec_string ("shape", NULL, NULL, "", flags);
+  properties[PROP_PAGE] = g_param_spec_string ("page", NULL, NULL, "heat-map", flags);
+  properties[PROP_SERIES] = g_param_spec_string ("series", NULL, NULL, "all", flags);
+  properties[PROP_SELECTED] =
+      g_param_spec_uint ("selected", NULL, NULL, 0, LW_NO_INDEX, LW_NO_INDEX, flags);
+  g_object_class_install_properties (G_OBJECT_CLASS (klass), N_PROPS, properties);
 }
 
 static void
@@ -310,4 +340,7 @@ lw_array_model_init (LwArrayModel *self)
 {
   self->shape = g_strdup ("");
   self->tolerance = LW_DEFAULT_TOLERANCE;
+  self->page = "heat-map";
+  self->series = "all";
+  self->selected = LW_NO_INDEX;
 }

@@ -9,11 +9,19 @@
 #define LW_DEFAULT_TOLERANCE ((LwTolerance){ 1e-8, 1e-5 })
 
 /* An array of the program, read whole at each stop, and compared with itself at the stop before
- * and with a reference file. */
+ * and with a reference file.
+ *
+ * Properties, all read-only, and notified whenever they are set:
+ *   expression, shape, page, series, selected */
 #define LW_TYPE_ARRAY_MODEL (lw_array_model_get_type ())
 G_DECLARE_FINAL_TYPE (LwArrayModel, lw_array_model, LW, ARRAY_MODEL, LwModel)
 
-LwArrayModel *lw_array_model_new (LwInferior *inferior);
+/* Each ends with NULL. The last goes by LwArraySearch. */
+extern const char *const lw_array_page_names[];
+extern const char *const lw_array_series_names[];
+extern const char *const lw_array_search_names[];
+
+/* lw-array-model.c */
 void lw_array_model_set_expression (LwArrayModel *self,
                                     const char *expression,
                                     const LwFocus *thread,
@@ -22,7 +30,6 @@ const char *lw_array_model_get_expression (LwArrayModel *self);
 void lw_array_model_set_shape (LwArrayModel *self, const char *shape);
 const char *lw_array_model_get_shape (LwArrayModel *self);
 void lw_array_model_choose_format (LwArrayModel *self, const LwCellFormat *format);
-const LwCellFormat *lw_array_model_get_chosen_format (LwArrayModel *self);
 const LwCellFormat *lw_array_model_get_format (LwArrayModel *self);
 void lw_array_model_set_reference (LwArrayModel *self, const char *path);
 const char *lw_array_model_get_reference (LwArrayModel *self);
@@ -32,5 +39,21 @@ LwTolerance lw_array_model_get_tolerance (LwArrayModel *self);
 const LwArrayLayout *lw_array_model_get_layout (LwArrayModel *self);
 const LwArrayStatistics *lw_array_model_get_statistics (LwArrayModel *self);
 const char *lw_array_model_get_reference_problem (LwArrayModel *self);
+/* Fails unless an array of the present stop is shown. Gives no reference. */
+LwArray *lw_array_model_get_array (LwArrayModel *self, GError **error);
 
 gboolean lw_tolerance_parse_part (const char *text, double *part, GError **error);
+
+/* lw-array-selection.c */
+const char *lw_array_model_get_page (LwArrayModel *self);
+gboolean lw_array_model_set_page (LwArrayModel *self, const char *name, GError **error);
+/* What the plot shows: "all", or the "row" or "column" of the selected element. */
+const char *lw_array_model_get_series (LwArrayModel *self);
+gboolean lw_array_model_set_series (LwArrayModel *self, const char *name, GError **error);
+LwSeries lw_array_model_get_plotted (LwArrayModel *self);
+/* LW_NO_INDEX if none is. The selection stays for as long as the shape and the format do. */
+guint lw_array_model_get_selected (LwArrayModel *self);
+void lw_array_model_select (LwArrayModel *self, guint index);
+gboolean lw_array_model_is_at (LwArrayModel *self, LwArraySearch search);
+/* Selects the first that the search of this @name finds; or the next, if one is selected. */
+gboolean lw_array_model_find (LwArrayModel *self, const char *name, GError **error);

@@ -214,3 +214,13 @@ lw_grid_values_summarize (LwGridValues *self, const GArray *blocks)
     }
   return total;
 }
+
+guint64
+lw_grid_summary_count_threads (const LwGridSummary *summary)
+{
+  guint64 total = 0;
+
+  for (LwThreadState state = 0; state < LW_N_THREAD_STATES; state++)
+    total += summary->counts[state];
+  return total;
+}

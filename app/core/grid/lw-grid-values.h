@@ -47,5 +47,6 @@ guint32 lw_grid_values_get_read_warps (LwGridValues *self, guint64 block);
 const LwThreadValue *lw_grid_values_get (LwGridValues *self, guint64 block, guint thread);
 guint lw_grid_values_count_texts (LwGridValues *self);
 LwGridSummary lw_grid_values_summarize (LwGridValues *self, const GArray *blocks);
+guint64 lw_grid_summary_count_threads (const LwGridSummary *summary);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwGridValues, lw_grid_values_unref)

@@ -5,6 +5,7 @@
 #include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-gpu.h"
 #include "core/grid/lw-block-scan.h"
+#include "core/grid/lw-grid-watch-json.h"
 
 /* Painting takes time from the scan, and one that ends sooner than this never shows half done. */
 #define ANNOUNCE_USEC 200000
@@ -13,6 +14,7 @@ struct _LwGridWatch
 {
   LwModel parent_instance;
 
+  LwThreadSearch *search;
   char *expression;
   gboolean all_blocks;
   gboolean paused;
@@ -29,6 +31,8 @@ struct _LwGridWatch
   LwView *view;
   LwGridValues *shown;
   GArray *blocks;
+  LwGridSummary summary;
+  LwFocus hovered; /* not on_device if no thread is */
 };
 
 typedef struct
@@ -39,12 +43,17 @@ typedef struct
   gint64 announced;
 } Scan;
 
+enum
+{
+  PROP_EXPRESSION = 1
+};
+
 G_DEFINE_FINAL_TYPE (LwGridWatch, lw_grid_watch, LW_TYPE_MODEL)
 
-LwGridWatch *
-lw_grid_watch_new (LwInferior *inferior)
+LwThreadSearch *
+lw_grid_watch_get_search (LwGridWatch *self)
 {
-  return g_object_new (LW_TYPE_GRID_WATCH, "inferior", inferior, NULL);
+  return self->search;
 }
 
 const char *
@@ -53,10 +62,10 @@ lw_grid_watch_get_expression (LwGridWatch *self)
   return self->expression;
 }
 
-gboolean
-lw_grid_watch_has_all_blocks (LwGridWatch *self)
+const char *
+lw_grid_watch_get_scope (LwGridWatch *self)
 {
-  return self->all_blocks;
+  return self->all_blocks ? "all" : "block";
 }
 
 gboolean
@@ -84,9 +93,40 @@ lw_grid_watch_get_blocks (LwGridWatch *self)
   return self->blocks;
 }
 
+const LwGridSummary *
+lw_grid_watch_get_summary (LwGridWatch *self)
+{
+  return &self->summary;
+}
+
+void
+lw_grid_watch_set_hovered (LwGridWatch *self, const LwFocus *thread)
+{
+  self->hovered = thread != NULL ? *thread : (LwFocus){ 0 };
+}
+
+const LwFocus *
+lw_grid_watch_get_detailed (LwGridWatch *self)
+{
+  if (self->view == NULL)
+    return NULL;
+  return self->hovered.on_device ? &self->hovered : &self->view->context.focus;
+}
+
+const LwThreadValue *
+lw_grid_watch_get_value (LwGridWatch *self, const LwFocus *thread)
+{
+  const LwKernel *kernel = self->view->kernel;
+
+  return lw_grid_values_get (self->shown, lw_dim3_flatten (thread->block, kernel->grid_dim),
+                             (guint) lw_dim3_flatten (thread->thread, kernel->block_dim));
+}
+
 static void
 hide_values (LwGridWatch *self)
 {
+  self->summary = (LwGridSummary){ 0 };
+  self->hovered = (LwFocus){ 0 };
   g_clear_pointer (&self->view, lw_view_unref);
   g_clear_pointer (&self->shown, lw_grid_values_unref);
   g_clear_pointer (&self->blocks, g_array_unref);
@@ -121,14 +161,33 @@ lw_grid_watch_set_expression (LwGridWatch *self, const char *text)
       hide_values (self);
       drop_values (self);
     }
+  g_object_notify (G_OBJECT (self), "expression");
   lw_grid_watch_set_paused (self, FALSE);
 }
 
-void
-lw_grid_watch_set_all_blocks (LwGridWatch *self, gboolean all_blocks)
+static void
+lw_grid_watch_take_expression (LwModel *model, const char *expression, const LwFocus *focus)
 {
-  self->all_blocks = all_blocks;
+  lw_grid_watch_set_expression (LW_GRID_WATCH (model), expression);
+}
+
+gboolean
+lw_grid_watch_set_scope (LwGridWatch *self, const char *scope, GError **error)
+{
+  if (!g_str_equal (scope, "block") && !g_str_equal (scope, "all"))
+    return lw_fail (error, LW_ERROR_SYNTAX, _ ("“%s” is neither “block” nor “all”."), scope);
+  self->all_blocks = g_str_equal (scope, "all");
   lw_grid_watch_set_paused (self, FALSE);
+  return TRUE;
+}
+
+void
+lw_grid_watch_cancel (LwGridWatch *self)
+{
+  if (lw_model_is_busy (self->search))
+    lw_thread_search_cancel (self->search);
+  else if (lw_model_is_busy (self))
+    lw_grid_watch_set_paused (self, TRUE);
 }
 
 static void
@@ -140,6 +199,7 @@ show_values (Scan *scan)
   self->view = lw_view_ref (scan->view);
   self->shown = lw_grid_values_ref (self->values);
   self->blocks = g_array_ref (scan->blocks);
+  self->summary = lw_grid_values_summarize (self->shown, self->blocks);
   lw_model_set_notice (self, NULL);
 }
 
@@ -318,6 +378,24 @@ lw_grid_watch_forget (LwModel *model)
 }
 
 static void
+lw_grid_watch_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  g_value_set_string (value, LW_GRID_WATCH (object)->expression);
+}
+
+static void
+lw_grid_watch_constructed (GObject *object)
+{
+  LwGridWatch *self = LW_GRID_WATCH (object);
+
+  G_OBJECT_CLASS (lw_grid_watch_parent_class)->constructed (object);
+
+  self->search =
+      g_object_new (LW_TYPE_THREAD_SEARCH, "inferior", lw_model_get_inferior (self), NULL);
+  lw_model_add_child (self, self->search);
+}
+
+static void
 lw_grid_watch_finalize (GObject *object)
 {
   LwGridWatch *self = LW_GRID_WATCH (object);
@@ -332,10 +410,20 @@ lw_grid_watch_finalize (GObject *object)
 static void
 lw_grid_watch_class_init (LwGridWatchClass *klass)
 {
+  G_OBJECT_CLASS (klass)->get_property = lw_grid_watch_get_property;
+  G_OBJECT_CLASS (klass)->constructed = lw_grid_watch_constructed;
   G_OBJECT_CLASS (klass)->finalize = lw_grid_watch_finalize;
   LW_MODEL_CLASS (klass)->refresh = lw_grid_watch_refresh;
   LW_MODEL_CLASS (klass)->forget = lw_grid_watch_forget;
+  LW_MODEL_CLASS (klass)->take_expression = lw_grid_watch_take_expression;
+  LW_MODEL_CLASS (klass)->describe = lw_grid_watch_describe;
+  LW_MODEL_CLASS (klass)->save = lw_grid_watch_save;
+  LW_MODEL_CLASS (klass)->load = lw_grid_watch_load;
   LW_MODEL_CLASS (klass)->needs_gpu_lists = TRUE;
+
+  g_object_class_install_property (G_OBJECT_CLASS (klass), PROP_EXPRESSION,
+                                   g_param_spec_string ("expression", NULL, NULL, "",
+                                                        G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
 }
 
 static void

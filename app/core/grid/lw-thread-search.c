@@ -33,17 +33,35 @@ typedef struct
 
 struct _LwThreadSearch
 {
-  GObject parent_instance;
+  LwModel parent_instance;
 
-  LwInferior *inferior;
+  char *condition;
   Search *search; /* the one under way */
   char *outcome;
   guint epoch; /* that the outcome is true in */
 };
 
-static guint changed_signal;
+enum
+{
+  PROP_CONDITION = 1
+};
 
-G_DEFINE_FINAL_TYPE (LwThreadSearch, lw_thread_search, G_TYPE_OBJECT)
+G_DEFINE_FINAL_TYPE (LwThreadSearch, lw_thread_search, LW_TYPE_MODEL)
+
+const char *
+lw_thread_search_get_condition (LwThreadSearch *self)
+{
+  return self->condition;
+}
+
+void
+lw_thread_search_set_condition (LwThreadSearch *self, const char *condition)
+{
+  g_autofree char *text = lw_text_for_display (condition != NULL ? condition : "");
+
+  if (lw_text_set (&self->condition, text))
+    g_object_notify (G_OBJECT (self), "condition");
+}
 
 /* FALSE unless a search is under way. */
 gboolean
@@ -68,7 +86,7 @@ conclude (LwThreadSearch *self, char *outcome)
   g_free (self->outcome);
   self->outcome = outcome;
   self->search = NULL;
-  g_signal_emit (self, changed_signal, 0);
+  lw_model_changed (self);
 }
 
 void
@@ -121,7 +139,7 @@ take_warp (const LwWarp *warp, const LwLaneValues *values, gpointer data)
   if (g_get_monotonic_time () - search->announced > ANNOUNCE_USEC)
     {
       search->announced = g_get_monotonic_time ();
-      g_signal_emit (search->owner, changed_signal, 0);
+      lw_model_changed (search->owner);
     }
   return search->match == NO_THREAD && search->refusal == NULL;
 }
@@ -224,7 +242,7 @@ run_search (LwJob *job, gpointer data)
   g_auto (LwScope) scope = { 0 };
   g_auto (LwLaneReader) reader = { 0 };
 
-  lw_scope_init (&scope, self->inferior, job, search->view);
+  lw_scope_init (&scope, lw_model_get_inferior (self), job, search->view);
   lw_lane_reader_init (&reader, &scope);
   if (search->refusal == NULL)
     search_kernel (search, &reader);
@@ -232,7 +250,7 @@ run_search (LwJob *job, gpointer data)
     return;
 
   if (search->match != NO_THREAD && search->refusal == NULL)
-    lw_inferior_set_context (self->inferior, &search->found);
+    lw_inferior_set_context (lw_model_get_inferior (self), &search->found);
   conclude (self, describe_outcome (search));
 }
 
@@ -252,10 +270,11 @@ search_free (gpointer data)
 }
 
 gboolean
-lw_thread_search_start (LwThreadSearch *self, const char *condition, GError **error)
+lw_thread_search_start (LwThreadSearch *self, GError **error)
 {
-  LwView *view = lw_inferior_get_view (self->inferior);
-  g_autofree char *text = g_strstrip (lw_text_for_display (condition));
+  LwInferior *inferior = lw_model_get_inferior (self);
+  LwView *view = lw_inferior_get_view (inferior);
+  g_autofree char *text = g_strstrip (g_strdup (self->condition));
   g_autoptr (GError) problem = NULL;
   g_autoptr (LwNode) syntax = lw_condition_parse (NULL, text, &problem);
 
@@ -267,7 +286,7 @@ lw_thread_search_start (LwThreadSearch *self, const char *condition, GError **er
 
   lw_thread_search_cancel (self);
   g_clear_pointer (&self->outcome, g_free);
-  self->epoch = lw_inferior_get_epoch (self->inferior);
+  self->epoch = lw_inferior_get_epoch (inferior);
   self->search = g_new (Search, 1);
   *self->search = (Search){ .owner = g_object_ref (self),
                             .view = lw_view_ref (view),
@@ -275,29 +294,44 @@ lw_thread_search_start (LwThreadSearch *self, const char *condition, GError **er
                             .refusal = syntax == NULL ? g_strdup (problem->message) : NULL,
                             .announced = g_get_monotonic_time (),
                             .match = NO_THREAD };
-  self->search->job = lw_inferior_start_job (self->inferior, LW_PRIORITY_VISIBLE, run_search,
-                                             self->search, search_free);
-  g_signal_emit (self, changed_signal, 0);
+  self->search->job =
+      lw_inferior_start_job (inferior, LW_PRIORITY_VISIBLE, run_search, self->search, search_free);
+  lw_model_changed (self);
   return TRUE;
 }
 
 static void
-on_invalidated (LwThreadSearch *self)
+lw_thread_search_invalidate (LwModel *model, gboolean is_over)
 {
+  LwThreadSearch *self = LW_THREAD_SEARCH (model);
+
   lw_thread_search_cancel (self);
-  if (self->outcome != NULL && self->epoch != lw_inferior_get_epoch (self->inferior))
+  if (self->outcome != NULL && self->epoch != lw_inferior_get_epoch (lw_model_get_inferior (self)))
     conclude (self, NULL);
 }
 
-LwThreadSearch *
-lw_thread_search_new (LwInferior *inferior)
+static gboolean
+lw_thread_search_is_busy (LwModel *model)
 {
-  LwThreadSearch *self = g_object_new (LW_TYPE_THREAD_SEARCH, NULL);
+  return LW_THREAD_SEARCH (model)->search != NULL;
+}
 
-  self->inferior = g_object_ref (inferior);
-  g_signal_connect_object (inferior, "invalidated", G_CALLBACK (on_invalidated), self,
-                           G_CONNECT_SWAPPED);
-  return self;
+static void
+lw_thread_search_describe (LwModel *model, JsonBuilder *builder)
+{
+  lw_json_add_string (builder, "found", LW_THREAD_SEARCH (model)->outcome);
+}
+
+static void
+lw_thread_search_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  g_value_set_string (value, LW_THREAD_SEARCH (object)->condition);
+}
+
+static void
+lw_thread_search_set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  lw_thread_search_set_condition (LW_THREAD_SEARCH (object), g_value_get_string (value));
 }
 
 static void
@@ -305,7 +339,7 @@ lw_thread_search_finalize (GObject *object)
 {
   LwThreadSearch *self = LW_THREAD_SEARCH (object);
 
-  g_object_unref (self->inferior);
+  g_free (self->condition);
   g_free (self->outcome);
 
   G_OBJECT_CLASS (lw_thread_search_parent_class)->finalize (object);
@@ -314,12 +348,23 @@ lw_thread_search_finalize (GObject *object)
 static void
 lw_thread_search_class_init (LwThreadSearchClass *klass)
 {
-  G_OBJECT_CLASS (klass)->finalize = lw_thread_search_finalize;
-  changed_signal = g_signal_new ("changed", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL,
-                                 NULL, NULL, G_TYPE_NONE, 0);
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+
+  object_class->get_property = lw_thread_search_get_property;
+  object_class->set_property = lw_thread_search_set_property;
+  object_class->finalize = lw_thread_search_finalize;
+  LW_MODEL_CLASS (klass)->invalidate = lw_thread_search_invalidate;
+  LW_MODEL_CLASS (klass)->is_busy = lw_thread_search_is_busy;
+  LW_MODEL_CLASS (klass)->describe = lw_thread_search_describe;
+
+  g_object_class_install_property (
+      object_class, PROP_CONDITION,
+      g_param_spec_string ("condition", NULL, NULL, "",
+                           G_PARAM_READWRITE | G_PARAM_EXPLICIT_NOTIFY | G_PARAM_STATIC_STRINGS));
 }
 
 static void
 lw_thread_search_init (LwThreadSearch *self)
 {
+  self->condition = g_strdup ("");
 }

@@ -1,18 +1,20 @@
 #pragma once
 
-#include "core/inferior/lw-inferior.h"
+#include "core/inferior/lw-model.h"
 
 /* Find Thread: moves the focus to the next thread of its kernel in which a condition holds. Threads
  * go in the order of their blocks' and their own flat indices, and round from the last to the
  * first. A step or a move of the focus ends a search.
  *
- * Signals:
- *   changed    the progress or the outcome */
+ * Properties:
+ *   condition    that of the next search, as it was typed */
 #define LW_TYPE_THREAD_SEARCH (lw_thread_search_get_type ())
-G_DECLARE_FINAL_TYPE (LwThreadSearch, lw_thread_search, LW, THREAD_SEARCH, GObject)
+G_DECLARE_FINAL_TYPE (LwThreadSearch, lw_thread_search, LW, THREAD_SEARCH, LwModel)
 
-LwThreadSearch *lw_thread_search_new (LwInferior *inferior);
-gboolean lw_thread_search_start (LwThreadSearch *self, const char *condition, GError **error);
+const char *lw_thread_search_get_condition (LwThreadSearch *self);
+void lw_thread_search_set_condition (LwThreadSearch *self, const char *condition);
+/* Does not wait: "changed" tells of the progress and the outcome. */
+gboolean lw_thread_search_start (LwThreadSearch *self, GError **error);
 void lw_thread_search_cancel (LwThreadSearch *self);
 gboolean lw_thread_search_get_progress (LwThreadSearch *self, guint64 *done, guint64 *total);
 const char *lw_thread_search_get_outcome (LwThreadSearch *self);

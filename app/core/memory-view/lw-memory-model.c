@@ -1,33 +1,26 @@
-#include "core/memory-view/lw-memory-model.h"
+/* Finds the address of a Memory dock, and reads the bytes there. */
 
 #include <glib/gi18n.h>
 
-#include "core/memory-view/lw-memory-source.h"
+#include "core/memory-view/lw-memory-model-private.h"
 #include "core/memory/lw-memory.h"
 #include "core/values/lw-value.h"
+
+#define DEFAULT_ROWS 16
+#define DEFAULT_ROW_SIZE 32
 
 /* The stack is at the other end of local memory, and nothing is this low. */
 #define LOW_LOCAL_SIZE 0x400
 
-struct _LwMemoryModel
+enum
 {
-  LwModel parent_instance;
-
-  LwMemorySource source;
-  gboolean is_automatic;
-  const LwCellFormat *chosen_format;
-  const LwCellFormat *element_format;
-
-  LwMemoryAnchor anchor; /* kept while the program runs, for the sake of the scroll position */
-  gboolean is_shown;
-  gboolean is_asked; /* the user wants the expression evaluated, pinned or not */
-  gboolean is_stale; /* the program or the focus has moved */
-  guint stop_id;
-
-  guint64 offset;
-  guint length;
-  LwByteHistory *history;
+  PROP_EXPRESSION = 1,
+  PROP_COLUMNS,
+  PROP_TEXT,
+  PROP_AUTOMATIC,
+  N_PROPS
 };
+static GParamSpec *properties[N_PROPS];
 
 G_DEFINE_FINAL_TYPE (LwMemoryModel, lw_memory_model, LW_TYPE_MODEL)
 
@@ -45,12 +38,6 @@ lw_memory_model_invalidate (LwModel *model, gboolean is_over)
     }
 }
 
-LwMemoryModel *
-lw_memory_model_new (LwInferior *inferior)
-{
-  return g_object_new (LW_TYPE_MEMORY_MODEL, "inferior", inferior, NULL);
-}
-
 void
 lw_memory_model_reevaluate (LwMemoryModel *self)
 {
@@ -58,11 +45,11 @@ lw_memory_model_reevaluate (LwMemoryModel *self)
   lw_model_queue_refresh (self);
 }
 
-/* @thread is NULL for the focus. */
 void
 lw_memory_model_set_expression (LwMemoryModel *self, const char *expression, const LwFocus *thread)
 {
   lw_memory_source_set (&self->source, lw_model_get_inferior (self), expression, thread);
+  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_EXPRESSION]);
   lw_memory_model_reevaluate (self);
 }
 
@@ -72,67 +59,25 @@ lw_memory_model_get_expression (LwMemoryModel *self)
   return self->source.expression != NULL ? self->source.expression : "";
 }
 
-/* Without it the address is pinned, and so is its space. */
-void
-lw_memory_model_set_automatic (LwMemoryModel *self, gboolean is_automatic)
-{
-  self->is_automatic = is_automatic;
-  self->is_stale = TRUE;
-  lw_model_queue_refresh (self);
-}
-
-gboolean
-lw_memory_model_is_automatic (LwMemoryModel *self)
-{
-  return self->is_automatic;
-}
-
-/* NULL goes back to the format of what the expression points at. */
 void
 lw_memory_model_choose_format (LwMemoryModel *self, const LwCellFormat *format)
 {
   self->chosen_format = format;
+  lw_memory_model_update_rows (self);
 }
 
-const LwCellFormat *
-lw_memory_model_get_chosen_format (LwMemoryModel *self)
+/* As a drop does, it goes back to the format of the elements. */
+static void
+lw_memory_model_take_expression (LwModel *model, const char *expression, const LwFocus *focus)
 {
-  return self->chosen_format;
+  lw_memory_model_choose_format (LW_MEMORY_MODEL (model), NULL);
+  lw_memory_model_set_expression (LW_MEMORY_MODEL (model), expression, focus);
 }
 
-const LwCellFormat *
-lw_memory_model_get_format (LwMemoryModel *self)
-{
-  if (self->chosen_format != NULL)
-    return self->chosen_format;
-  return self->element_format != NULL ? self->element_format : lw_cell_format_find ("x32", NULL);
-}
-
-/* NULL while there is nothing to show. */
 const LwMemoryAnchor *
 lw_memory_model_get_anchor (LwMemoryModel *self)
 {
   return self->is_shown ? &self->anchor : NULL;
-}
-
-LwBytesState
-lw_memory_model_get_bytes (LwMemoryModel *self, guint64 offset, guint length, guint8 *bytes)
-{
-  return lw_byte_history_get (self->history, offset, length, bytes);
-}
-
-/* What is on screen. A new anchor moves the range to its address. */
-void
-lw_memory_model_set_range (LwMemoryModel *self, guint64 offset, guint length)
-{
-  gboolean has_moved = offset != self->offset || length != self->length;
-
-  self->offset = offset;
-  self->length = length;
-  if (has_moved && self->is_shown &&
-      (!lw_model_is_current (self) ||
-       lw_memory_model_get_bytes (self, offset, length, NULL) == LW_BYTES_PENDING))
-    lw_model_queue_refresh (self);
 }
 
 static void
@@ -216,11 +161,11 @@ lw_memory_model_refresh (LwModel *model, LwJob *job, LwView *view)
   LwMemoryAnchor anchor = self->anchor;
   LwNumberType element = self->element_format != NULL ? self->element_format->type : LW_NUMBER_NONE;
   gboolean is_new = self->is_asked || self->is_stale;
-  guint length = MAX (self->length, 1);
-  g_autofree guint8 *bytes = g_malloc_n (2, length);
-  guint8 *valid = bytes + length;
+  g_autofree guint8 *bytes = NULL;
   g_autofree char *notice = NULL;
+  gboolean has_moved;
   LwAddress start;
+  guint length;
 
   lw_scope_init (&scope, lw_model_get_inferior (self), job, view);
   lw_memory_source_enter (&self->source, &scope);
@@ -235,22 +180,29 @@ lw_memory_model_refresh (LwModel *model, LwJob *job, LwView *view)
     }
 
   start = anchor.address;
-  if (anchor.serial == self->anchor.serial)
-    start.offset = self->offset;
-  lw_memory_read (&scope, start, length, bytes, valid);
+  has_moved = anchor.serial != self->anchor.serial;
+  if (!has_moved)
+    start.offset = lw_memory_model_get_top (self);
+  length = lw_memory_model_get_page_size (
+      self, lw_memory_model_pick_format (self, lw_cell_format_for_type (element)));
+  bytes = g_malloc_n (2, length);
+  lw_memory_read (&scope, start, length, bytes, bytes + length);
   if (lw_job_is_cancelled (job))
     return;
 
   if (is_new)
     adopt (self, &anchor, view->stop_id);
   self->element_format = lw_cell_format_for_type (element);
+  self->hexadecimal = scope.hexadecimal;
+  if (has_moved)
+    lw_memory_model_lay_out (self, start.offset);
+  else
+    lw_memory_model_reflow (self);
   self->is_shown = TRUE;
-  self->offset = start.offset;
-  self->length = length;
-  lw_byte_history_store (self->history, start.offset, length, bytes, valid);
+  lw_byte_history_store (self->history, start.offset, length, bytes, bytes + length);
 
   if (!anchor.has_data_start &&
-      lw_memory_model_get_bytes (self, anchor.address.offset, 1, NULL) == LW_BYTES_UNREADABLE)
+      lw_byte_history_get (self->history, anchor.address.offset, 1, NULL) == LW_BYTES_UNREADABLE)
     notice = lw_memory_explain_unreadable (&scope, anchor.address);
   lw_model_set_notice (self, notice);
 }
@@ -259,6 +211,38 @@ static void
 lw_memory_model_forget (LwModel *model)
 {
   LW_MEMORY_MODEL (model)->is_shown = FALSE;
+}
+
+static void
+lw_memory_model_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  LwMemoryModel *self = LW_MEMORY_MODEL (object);
+
+  if (id == PROP_EXPRESSION)
+    g_value_set_string (value, lw_memory_model_get_expression (self));
+  else if (id == PROP_COLUMNS)
+    g_value_set_uint (value, self->chosen_columns);
+  else
+    g_value_set_boolean (value, id == PROP_TEXT ? self->shows_text : self->is_automatic);
+}
+
+static void
+lw_memory_model_set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  LwMemoryModel *self = LW_MEMORY_MODEL (object);
+
+  if (id == PROP_COLUMNS)
+    self->chosen_columns = g_value_get_uint (value);
+  else if (id == PROP_TEXT)
+    self->shows_text = g_value_get_boolean (value);
+  else
+    {
+      self->is_automatic = g_value_get_boolean (value);
+      self->is_stale = TRUE;
+      lw_model_queue_refresh (self);
+      return;
+    }
+  lw_memory_model_update_rows (self);
 }
 
 static void
@@ -273,10 +257,28 @@ lw_memory_model_finalize (GObject *object)
 static void
 lw_memory_model_class_init (LwMemoryModelClass *klass)
 {
-  G_OBJECT_CLASS (klass)->finalize = lw_memory_model_finalize;
-  LW_MODEL_CLASS (klass)->refresh = lw_memory_model_refresh;
-  LW_MODEL_CLASS (klass)->forget = lw_memory_model_forget;
-  LW_MODEL_CLASS (klass)->invalidate = lw_memory_model_invalidate;
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  LwModelClass *model_class = LW_MODEL_CLASS (klass);
+  GParamFlags flags = G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS;
+
+  object_class->get_property = lw_memory_model_get_property;
+  object_class->set_property = lw_memory_model_set_property;
+  object_class->finalize = lw_memory_model_finalize;
+  model_class->refresh = lw_memory_model_refresh;
+  model_class->forget = lw_memory_model_forget;
+  model_class->invalidate = lw_memory_model_invalidate;
+  model_class->take_expression = lw_memory_model_take_expression;
+  model_class->describe = lw_memory_model_describe;
+  model_class->save = lw_memory_model_save;
+  model_class->load = lw_memory_model_load;
+
+  properties[PROP_EXPRESSION] =
+      g_param_spec_string ("expression", NULL, NULL, "", G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+  properties[PROP_COLUMNS] =
+      g_param_spec_uint ("columns", NULL, NULL, 0, LW_MEMORY_MAX_COLUMNS, 0, flags);
+  properties[PROP_TEXT] = g_param_spec_boolean ("text", NULL, NULL, FALSE, flags);
+  properties[PROP_AUTOMATIC] = g_param_spec_boolean ("automatic", NULL, NULL, TRUE, flags);
+  g_object_class_install_properties (object_class, N_PROPS, properties);
 }
 
 static void
@@ -285,4 +287,7 @@ lw_memory_model_init (LwMemoryModel *self)
   self->is_automatic = TRUE;
   self->is_asked = TRUE;
   self->history = lw_byte_history_new ();
+  self->rows.n_shown = DEFAULT_ROWS;
+  self->fitting_size = DEFAULT_ROW_SIZE;
+  lw_memory_model_lay_out (self, 0);
 }

@@ -3,11 +3,13 @@
 #include <glib/gi18n.h>
 
 #include "core/base/lw-text.h"
+#include "core/warp/lw-warp-watch-json.h"
 
 struct _LwWarpWatch
 {
   LwModel parent_instance;
 
+  LwAccessPattern *access;
   GPtrArray *expressions;
   GPtrArray *columns; /* of LwLaneValues, which are NULL until read */
   LwView *view;       /* that the columns were read in; NULL unless on the GPU */
@@ -24,10 +26,10 @@ G_DEFINE_FINAL_TYPE (LwWarpWatch, lw_warp_watch, LW_TYPE_MODEL)
 
 static const LwLaneValues no_values;
 
-LwWarpWatch *
-lw_warp_watch_new (LwInferior *inferior)
+LwAccessPattern *
+lw_warp_watch_get_access (LwWarpWatch *self)
 {
-  return g_object_new (LW_TYPE_WARP_WATCH, "inferior", inferior, NULL);
+  return self->access;
 }
 
 guint
@@ -97,6 +99,11 @@ free_values (gpointer values)
 static void
 announce_edit (LwWarpWatch *self)
 {
+  const char *accessed = lw_access_pattern_get_expression (self->access);
+
+  /* The access pattern goes with its column. */
+  if (accessed != NULL && lw_warp_watch_find (self, accessed) < 0)
+    lw_access_pattern_set_expression (self->access, NULL);
   g_clear_pointer (&self->notes, lw_lane_notes_free);
   lw_model_queue_refresh (self);
   g_signal_emit_by_name (self, "changed");
@@ -129,6 +136,27 @@ lw_warp_watch_set_expression (LwWarpWatch *self, guint column, const char *text)
       g_ptr_array_insert (self->columns, (int) column, NULL);
     }
   announce_edit (self);
+}
+
+static void
+lw_warp_watch_take_expression (LwModel *model, const char *expression, const LwFocus *focus)
+{
+  LwWarpWatch *self = LW_WARP_WATCH (model);
+
+  lw_warp_watch_set_expression (self, self->expressions->len, expression);
+}
+
+void
+lw_warp_watch_show_access (LwWarpWatch *self, const char *text)
+{
+  int found = lw_warp_watch_find (self, text);
+  guint column = found >= 0 ? (guint) found : self->expressions->len;
+
+  if (found < 0)
+    lw_warp_watch_set_expression (self, column, text);
+  lw_access_pattern_set_expression (self->access, column < self->expressions->len
+                                                      ? lw_warp_watch_get_expression (self, column)
+                                                      : NULL);
 }
 
 /* A heading and 32 rows, with tabs between the cells, for a spreadsheet. */
@@ -217,15 +245,19 @@ static void
 lw_warp_watch_forget (LwModel *model)
 {
   LwWarpWatch *self = LW_WARP_WATCH (model);
-  LwState state = lw_inferior_get_state (lw_model_get_inferior (self));
 
   g_clear_pointer (&self->view, lw_view_unref);
   g_clear_pointer (&self->notes, lw_lane_notes_free);
   g_ptr_array_set_size (self->columns, 0);
   g_ptr_array_set_size (self->columns, (int) self->expressions->len);
+}
 
-  if ((state != LW_STATE_RUNNING && state != LW_STATE_STOPPED) ||
-      lw_inferior_is_starting (lw_model_get_inferior (self)))
+static void
+lw_warp_watch_invalidate (LwModel *model, gboolean is_over)
+{
+  LwWarpWatch *self = LW_WARP_WATCH (model);
+
+  if (is_over || lw_inferior_is_starting (lw_model_get_inferior (self)))
     {
       g_hash_table_remove_all (self->present);
       g_hash_table_remove_all (self->past);
@@ -285,6 +317,17 @@ lw_warp_watch_refresh (LwModel *model, LwJob *job, LwView *view)
 }
 
 static void
+lw_warp_watch_constructed (GObject *object)
+{
+  LwWarpWatch *self = LW_WARP_WATCH (object);
+
+  G_OBJECT_CLASS (lw_warp_watch_parent_class)->constructed (object);
+
+  self->access = lw_access_pattern_new (lw_model_get_inferior (self));
+  lw_model_add_child (self, self->access);
+}
+
+static void
 lw_warp_watch_finalize (GObject *object)
 {
   LwWarpWatch *self = LW_WARP_WATCH (object);
@@ -302,9 +345,15 @@ lw_warp_watch_finalize (GObject *object)
 static void
 lw_warp_watch_class_init (LwWarpWatchClass *klass)
 {
+  G_OBJECT_CLASS (klass)->constructed = lw_warp_watch_constructed;
   G_OBJECT_CLASS (klass)->finalize = lw_warp_watch_finalize;
   LW_MODEL_CLASS (klass)->refresh = lw_warp_watch_refresh;
   LW_MODEL_CLASS (klass)->forget = lw_warp_watch_forget;
+  LW_MODEL_CLASS (klass)->invalidate = lw_warp_watch_invalidate;
+  LW_MODEL_CLASS (klass)->take_expression = lw_warp_watch_take_expression;
+  LW_MODEL_CLASS (klass)->describe = lw_warp_watch_describe;
+  LW_MODEL_CLASS (klass)->save = lw_warp_watch_save;
+  LW_MODEL_CLASS (klass)->load = lw_warp_watch_load;
   LW_MODEL_CLASS (klass)->needs_gpu_lists = TRUE;
 }
 

@@ -5,9 +5,10 @@
 #include "core/workbench/lw-workbench-private.h"
 
 static const LwCommand *const lists[] = {
-  lw_breakpoint_commands, lw_checker_commands, lw_demo_commands,
-  lw_focus_commands,      lw_machine_commands, lw_project_commands,
-  lw_run_commands,        lw_target_commands,  lw_variable_commands,
+  lw_array_commands,   lw_breakpoint_commands, lw_checker_commands, lw_demo_commands,
+  lw_focus_commands,   lw_grid_commands,       lw_machine_commands, lw_memory_commands,
+  lw_project_commands, lw_run_commands,        lw_target_commands,  lw_variable_commands,
+  lw_warp_commands,
 };
 
 /* The settings that are also commands, which take "on" or "off". */

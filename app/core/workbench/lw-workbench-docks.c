@@ -3,17 +3,21 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "core/array/lw-array-model.h"
 #include "core/checker/lw-findings.h"
 #include "core/diagnosis/lw-diagnosis.h"
+#include "core/grid/lw-grid-watch.h"
 #include "core/info/lw-call-stack.h"
 #include "core/info/lw-cuda-info.h"
 #include "core/info/lw-threads.h"
 #include "core/machine/lw-console.h"
 #include "core/machine/lw-disassembly.h"
 #include "core/machine/lw-registers.h"
+#include "core/memory-view/lw-memory-model.h"
 #include "core/run/lw-breakpoints-model.h"
 #include "core/values/lw-locals.h"
 #include "core/values/lw-watches.h"
+#include "core/warp/lw-warp-watch.h"
 #include "core/workbench/lw-workbench-private.h"
 
 typedef struct
@@ -67,17 +71,21 @@ create_console (LwWorkbench *self)
 }
 
 static const Kind kinds[] = {
+  { "array", FALSE, LW_TAB_GROUP_RIGHT, lw_array_model_get_type },
   { "breakpoints", FALSE, LW_TAB_GROUP_BOTTOM_LEFT, .create = create_breakpoints },
   { "call-stack", FALSE, LW_TAB_GROUP_BOTTOM_LEFT, lw_call_stack_get_type },
   { "console", FALSE, LW_TAB_GROUP_BOTTOM_MIDDLE, .create = create_console },
   { "cuda-info", FALSE, LW_TAB_GROUP_BOTTOM_RIGHT, lw_cuda_info_get_type },
   { "diagnosis", FALSE, LW_TAB_GROUP_RIGHT, lw_diagnosis_get_type },
   { "disassembly", FALSE, LW_TAB_GROUP_CODE, lw_disassembly_get_type },
+  { "grid-watch", FALSE, LW_TAB_GROUP_RIGHT, lw_grid_watch_get_type },
+  { "locals", FALSE, LW_TAB_GROUP_BOTTOM_LEFT, lw_locals_get_type },
+  { "memory", TRUE, LW_TAB_GROUP_BOTTOM_MIDDLE, lw_memory_model_get_type },
   { "memory-checker", FALSE, LW_TAB_GROUP_RIGHT, lw_findings_get_type },
   { "output", FALSE, LW_TAB_GROUP_BOTTOM_MIDDLE, .create = create_output },
   { "registers", FALSE, LW_TAB_GROUP_BOTTOM_RIGHT, lw_registers_get_type },
   { "threads", FALSE, LW_TAB_GROUP_BOTTOM_RIGHT, lw_threads_get_type },
-  { "locals", FALSE, LW_TAB_GROUP_BOTTOM_LEFT, lw_locals_get_type },
+  { "warp-watch", TRUE, LW_TAB_GROUP_RIGHT, lw_warp_watch_get_type },
   { "watch", TRUE, LW_TAB_GROUP_BOTTOM_LEFT, .create = create_watches },
 };
 

@@ -19,15 +19,19 @@ struct _LwWorkbench
 };
 
 /* Each list is in a file of its name, and ends with an empty entry. */
+extern const LwCommand lw_array_commands[];
 extern const LwCommand lw_breakpoint_commands[];
 extern const LwCommand lw_checker_commands[];
 extern const LwCommand lw_demo_commands[];
 extern const LwCommand lw_focus_commands[];
+extern const LwCommand lw_grid_commands[];
 extern const LwCommand lw_machine_commands[];
+extern const LwCommand lw_memory_commands[];
 extern const LwCommand lw_project_commands[];
 extern const LwCommand lw_run_commands[];
 extern const LwCommand lw_target_commands[];
 extern const LwCommand lw_variable_commands[];
+extern const LwCommand lw_warp_commands[];
 
 void lw_workbench_show_project (LwWorkbench *self, LwProject *project, LwLogLevel worst);
 void lw_workbench_end_demo (LwWorkbench *self);

@@ -1,14 +1,8 @@
 #pragma once
 
-#include "core/array/lw-array-model.h"
 #include "panels/base/lw-panel.h"
 
 /* Its menu has the window's commands array-export-npy, array-export-csv and array-choose-reference,
  * which ask for a file. */
 #define LW_TYPE_ARRAY_PANEL (lw_array_panel_get_type ())
 G_DECLARE_FINAL_TYPE (LwArrayPanel, lw_array_panel, LW, ARRAY_PANEL, LwPanel)
-
-LwArrayModel *lw_array_panel_get_model (LwArrayPanel *self);
-void lw_array_panel_select (LwArrayPanel *self, guint index);
-gboolean
-lw_array_panel_activate (LwArrayPanel *self, const char *name, const char *choice, GError **error);

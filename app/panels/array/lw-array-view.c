@@ -3,8 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "core/base/lw-text.h"
-#include "panels/array/lw-array-text.h"
+#include "core/array/lw-array-text.h"
 #include "panels/array/lw-line-plot.h"
 #include "panels/base/lw-heat-map.h"
 #include "panels/base/lw-panel.h"
@@ -14,7 +13,6 @@
  * at least a warp's. */
 #define TABLE_LINE 8
 #define MIN_CELL_CHARS 4
-#define MAX_PRINTED_SIDE 64
 
 struct _LwArrayView
 {
@@ -25,16 +23,13 @@ struct _LwArrayView
   LwCellGrid *table;
   LwHeatMap *map;
   LwLinePlot *plot;
-  char *series; /* "all", "row" or "column" */
 
   LwArrayLayout layout; /* of the last array shown */
   const LwCellFormat *format;
   guint table_width;
   guint map_width;
-  guint cursor;
+  gboolean is_selecting_in_table; /* whose range of cells must then stay */
 };
-
-static guint selected_signal;
 
 G_DEFINE_FINAL_TYPE (LwArrayView, lw_array_view, GTK_TYPE_BOX)
 
@@ -128,67 +123,50 @@ get_map_text (gpointer data, guint row, guint column)
 static void
 update_plot (LwArrayView *self)
 {
-  const LwArrayLayout *layout = &self->layout;
-  guint at = self->cursor != LW_NO_INDEX ? self->cursor : 0;
-  LwSeries series = { 0, 1,
-                      get_statistics (self) != NULL ? layout->n_rows * layout->n_columns : 0 };
-
-  if (series.count > 0 && g_str_equal (self->series, "row"))
-    series = (LwSeries){ at - at % layout->n_columns, 1, layout->n_columns };
-  else if (series.count > 0 && layout->n_rows > 1 && g_str_equal (self->series, "column"))
-    series = (LwSeries){ at % layout->n_columns, layout->n_columns, layout->n_rows };
-  lw_line_plot_show (self->plot, series, self->cursor);
-}
-
-static void
-set_cursor (LwArrayView *self, guint index)
-{
-  if (get_statistics (self) == NULL || index >= get_statistics (self)->array->length)
-    return;
-
-  self->cursor = index;
-  lw_heat_map_set_cursor (self->map, (int) (index / self->map_width),
-                          (int) (index % self->map_width));
-  update_plot (self);
-  g_signal_emit (self, selected_signal, 0);
-}
-
-static void
-select_in_table (LwArrayView *self)
-{
-  if (get_statistics (self) != NULL && self->cursor != LW_NO_INDEX)
-    lw_cell_grid_select (self->table, self->cursor / self->table_width,
-                         self->cursor % self->table_width);
+  lw_line_plot_show (self->plot, lw_array_model_get_plotted (self->model),
+                     lw_array_model_get_selected (self->model));
 }
 
 /* Also scrolls to it. */
-void
-lw_array_view_select (LwArrayView *self, guint index)
+static void
+select_in_table (LwArrayView *self)
 {
-  set_cursor (self, index);
-  select_in_table (self);
+  guint index = lw_array_model_get_selected (self->model);
+
+  if (index != LW_NO_INDEX)
+    lw_cell_grid_select (self->table, index / self->table_width, index % self->table_width);
 }
 
-/* LW_NO_INDEX if none is. */
-guint
-lw_array_view_get_selected (LwArrayView *self)
+static void
+update_selection (LwArrayView *self)
 {
-  return get_statistics (self) != NULL ? self->cursor : LW_NO_INDEX;
+  guint index = lw_array_model_get_selected (self->model);
+
+  if (index == LW_NO_INDEX)
+    return;
+
+  lw_heat_map_set_cursor (self->map, (int) (index / self->map_width),
+                          (int) (index % self->map_width));
+  update_plot (self);
+  if (!self->is_selecting_in_table)
+    select_in_table (self);
 }
 
 static void
 on_table_selected (LwArrayView *self, gint64 row, guint column)
 {
-  set_cursor (self, (guint) row * self->table_width + column);
+  self->is_selecting_in_table = TRUE;
+  lw_array_model_select (self->model, (guint) row * self->table_width + column);
+  self->is_selecting_in_table = FALSE;
 }
 
 static void
 on_map_clicked (LwArrayView *self, int row, int column)
 {
-  lw_array_view_select (self, row * self->map_width + column);
+  lw_array_model_select (self->model, row * self->map_width + column);
 }
 
-/* The selection and the scroll position stay for as long as the shape does. */
+/* The scroll position stays for as long as the shape does. */
 static void
 adopt_layout (LwArrayView *self, const LwArrayLayout *layout)
 {
@@ -198,7 +176,6 @@ adopt_layout (LwArrayView *self, const LwArrayLayout *layout)
   if (layout->n_rows != self->layout.n_rows || layout->n_columns != self->layout.n_columns ||
       lw_array_model_get_format (self->model) != self->format)
     {
-      self->cursor = LW_NO_INDEX;
       lw_cell_grid_reset (self->table, MIN_CELL_CHARS);
       lw_heat_map_set_cursor (self->map, -1, -1);
     }
@@ -228,9 +205,8 @@ update_scale (LwArrayView *self, const LwArrayStatistics *statistics)
                          get_shade (statistics, statistics->highest), low, high);
 }
 
-/* Call it whenever the model has changed. */
-void
-lw_array_view_update (LwArrayView *self)
+static void
+update (LwArrayView *self)
 {
   const LwArrayStatistics *statistics = get_statistics (self);
   guint length = statistics != NULL ? statistics->array->length : 0;
@@ -247,51 +223,17 @@ lw_array_view_update (LwArrayView *self)
   update_plot (self);
 }
 
-/* "table", "heat-map" or "plot". */
-void
-lw_array_view_set_page (LwArrayView *self, const char *name)
+static void
+update_page (LwArrayView *self)
 {
-  gtk_stack_set_visible_child_name (self->stack, name);
+  gtk_stack_set_visible_child_name (self->stack, lw_array_model_get_page (self->model));
   select_in_table (self);
-}
-
-/* What the plot shows: "all", or the "row" or "column" of the selected element. */
-void
-lw_array_view_set_series (LwArrayView *self, const char *name)
-{
-  lw_text_set (&self->series, name);
-  update_plot (self);
 }
 
 gboolean
 lw_array_view_is_busy (LwArrayView *self)
 {
   return lw_heat_map_is_busy (self->map) || !lw_cell_grid_is_settled (self->table);
-}
-
-/* The top left corner of the array, whichever page shows. */
-void
-lw_array_view_describe (LwArrayView *self, JsonBuilder *builder)
-{
-  const LwArray *array = get_statistics (self) != NULL ? get_statistics (self)->array : NULL;
-  guint n_rows = array != NULL ? MIN (array->n_rows, MAX_PRINTED_SIDE) : 0;
-
-  json_builder_begin_array (json_builder_set_member_name (builder, "rows"));
-  for (guint row = 0; row < n_rows; row++)
-    {
-      guint limit = MAX_PRINTED_SIDE * (n_rows == 1 ? MAX_PRINTED_SIDE : 1);
-
-      json_builder_begin_array (builder);
-      for (guint column = 0; column < MIN (array->n_columns, limit); column++)
-        {
-          g_autofree char *text =
-              lw_array_print_cell (self->model, array, row * array->n_columns + column);
-
-          json_builder_add_string_value (builder, text);
-        }
-      json_builder_end_array (builder);
-    }
-  json_builder_end_array (builder);
 }
 
 LwArrayView *
@@ -315,31 +257,28 @@ lw_array_view_new (LwArrayModel *model, GMenuModel *table_menu)
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->stack));
   g_signal_connect_swapped (self->table, "selected", G_CALLBACK (on_table_selected), self);
   g_signal_connect_swapped (self->map, "clicked", G_CALLBACK (on_map_clicked), self);
-  g_signal_connect_swapped (self->plot, "selected", G_CALLBACK (lw_array_view_select), self);
+  g_signal_connect_swapped (self->plot, "selected", G_CALLBACK (lw_array_model_select), model);
+  g_signal_connect_object (model, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (model, "notify::page", G_CALLBACK (update_page), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (model, "notify::series", G_CALLBACK (update_plot), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (model, "notify::selected", G_CALLBACK (update_selection), self,
+                           G_CONNECT_SWAPPED);
+  update (self);
+  update_page (self);
+  update_selection (self);
   return self;
-}
-
-static void
-lw_array_view_finalize (GObject *object)
-{
-  g_free (LW_ARRAY_VIEW (object)->series);
-
-  G_OBJECT_CLASS (lw_array_view_parent_class)->finalize (object);
 }
 
 static void
 lw_array_view_class_init (LwArrayViewClass *klass)
 {
-  G_OBJECT_CLASS (klass)->finalize = lw_array_view_finalize;
-  selected_signal = g_signal_new ("selected", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL,
-                                  NULL, NULL, G_TYPE_NONE, 0);
 }
 
 static void
 lw_array_view_init (LwArrayView *self)
 {
-  self->series = g_strdup ("all");
   self->table_width = 1;
   self->map_width = 1;
-  self->cursor = LW_NO_INDEX;
 }

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "panels/array/lw-array-text.h"
+#include "core/array/lw-array-text.h"
 #include "panels/base/lw-widget.h"
 #include "panels/memory/lw-memory-widgets.h"
 
@@ -109,6 +109,7 @@ lw_compare_bar_new (LwArrayModel *model)
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (row));
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->verdict));
   g_signal_connect_object (model, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  update (self);
   return GTK_WIDGET (self);
 }
 

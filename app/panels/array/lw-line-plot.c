@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "panels/array/lw-array-text.h"
+#include "core/array/lw-array-text.h"
 #include "panels/base/lw-locatable.h"
 #include "panels/base/lw-painter.h"
 #include "panels/base/lw-widget.h"

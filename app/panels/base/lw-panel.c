@@ -249,6 +249,9 @@ on_drop (LwPanel *self, const GValue *value)
   g_autofree char *expression =
       g_strstrip (g_strdelimit (lw_text_for_display (text), "\r\n\t", ' '));
 
+  if (LW_PANEL_GET_CLASS (self)->ignores_drop != NULL &&
+      LW_PANEL_GET_CLASS (self)->ignores_drop (self))
+    return TRUE;
   if (*expression != '\0')
     lw_panel_take_expression (self, expression,
                               drag != NULL && drag->has_focus ? &drag->focus : NULL);

@@ -16,6 +16,9 @@ struct _LwPanelClass
 {
   GtkWidgetClass parent_class;
 
+  /* Optional: whether an expression that is dropped here now is to be passed over. */
+  gboolean (*ignores_drop) (LwPanel *self);
+
   /* Optional: adds to the model's JSON what only a widget knows. May wait. */
   void (*describe) (LwPanel *self, JsonBuilder *builder);
 

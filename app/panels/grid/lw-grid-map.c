@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "core/grid/lw-grid-layout.h"
+#include "core/grid/lw-grid-text.h"
 #include "panels/base/lw-heat-map.h"
 #include "panels/memory/lw-memory-widgets.h"
 
@@ -16,38 +17,12 @@ struct _LwGridMap
   GtkWidget *detail;
 
   LwGridLayout layout;
-  LwGridSummary summary;
+  const LwGridSummary *summary;
   int hover_row, hover_column;
   int focus_row, focus_column;
 };
 
 G_DEFINE_FINAL_TYPE (LwGridMap, lw_grid_map, GTK_TYPE_BOX)
-
-/* As of the watch's last change. All is zero while there is nothing to show. */
-const LwGridSummary *
-lw_grid_map_get_summary (LwGridMap *self)
-{
-  return &self->summary;
-}
-
-static const char *
-get_caption (GtkWidget *caption)
-{
-  return gtk_widget_get_visible (caption) ? gtk_label_get_text (GTK_LABEL (caption)) : NULL;
-}
-
-const char *
-lw_grid_map_get_statistics (LwGridMap *self)
-{
-  return get_caption (self->statistics);
-}
-
-/* About the thread under the pointer, else the focus thread. */
-const char *
-lw_grid_map_get_detail (LwGridMap *self)
-{
-  return get_caption (self->detail);
-}
 
 gboolean
 lw_grid_map_is_busy (LwGridMap *self)
@@ -79,7 +54,7 @@ get_value (LwGridMap *self, guint row, guint column, LwFocus *focus)
 static double
 get_shade (LwGridMap *self, const LwThreadValue *value)
 {
-  const LwThreadValue *low = self->summary.lowest;
+  const LwThreadValue *low = self->summary->lowest;
 
   return (double) (low != NULL ? value->number / 2 - low->number / 2 : value->number);
 }
@@ -90,7 +65,7 @@ read_cells (gpointer data, guint row, guint column, guint count, LwHeatCell *cel
 {
   LwGridMap *self = data;
   LwThreadState shaded =
-      self->summary.counts[LW_THREAD_NUMBER] > 0 ? LW_THREAD_NUMBER : LW_THREAD_TEXT;
+      self->summary->counts[LW_THREAD_NUMBER] > 0 ? LW_THREAD_NUMBER : LW_THREAD_TEXT;
 
   for (guint i = 0; i < count; i++)
     {
@@ -112,50 +87,27 @@ get_cell_text (gpointer data, guint row, guint column)
   return g_strdup (get_value (data, row, column, NULL)->text);
 }
 
-static const char *
-get_text_or_absence (LwGridMap *self, const LwThreadValue *value)
-{
-  if (value->state == LW_THREAD_UNREAD)
-    return _ ("not read yet");
-  return value->state == LW_THREAD_EXITED ? lw_describe_exit (lw_model_get_inferior (self->watch))
-                                          : value->text;
-}
-
-/* One line. NULL where there is no thread. */
-static char *
-name_cell (LwGridMap *self, guint row, guint column)
-{
-  LwFocus focus;
-  const LwThreadValue *value = get_value (self, row, column, &focus);
-  g_autofree char *block = NULL;
-  g_autofree char *thread = NULL;
-
-  if (value == NULL)
-    return NULL;
-
-  block = lw_dim3_to_string (focus.block);
-  thread = lw_dim3_to_string (focus.thread);
-  return g_strdup_printf (_ ("Block %s, thread %s: %s"), block, thread,
-                          get_text_or_absence (self, value));
-}
-
 static char *
 describe_cell (gpointer data, guint row, guint column)
 {
-  g_autofree char *name = name_cell (data, row, column);
+  LwGridMap *self = data;
+  LwFocus thread;
+  const LwThreadValue *value = get_value (self, row, column, &thread);
+  g_autofree char *name = lw_grid_describe_thread (self->watch, value != NULL ? &thread : NULL);
 
-  return name != NULL
-             ? g_strjoin ("\n", name, get_value (data, row, column, NULL)->explanation, NULL)
-             : NULL;
+  return value != NULL ? g_strjoin ("\n", name, value->explanation, NULL) : NULL;
 }
 
 static void
 update_detail (LwGridMap *self)
 {
-  g_autofree char *text = name_cell (self, (guint) self->hover_row, (guint) self->hover_column);
+  LwFocus thread;
+  gboolean is_on_thread =
+      get_value (self, (guint) self->hover_row, (guint) self->hover_column, &thread) != NULL;
+  g_autofree char *text = NULL;
 
-  if (text == NULL)
-    text = name_cell (self, (guint) self->focus_row, (guint) self->focus_column);
+  lw_grid_watch_set_hovered (self->watch, is_on_thread ? &thread : NULL);
+  text = lw_grid_describe_thread (self->watch, lw_grid_watch_get_detailed (self->watch));
   lw_caption_set (self->detail, text);
 }
 
@@ -188,46 +140,6 @@ on_clicked (LwGridMap *self, int row, int column)
     lw_inferior_set_focus (inferior, &context.focus);
 }
 
-/* Takes @item. */
-static void
-add_item (GString *text, char *item)
-{
-  g_string_append_printf (text, "%s%s", text->len > 0 ? "  ·  " : "", item);
-  g_free (item);
-}
-
-static char *
-describe_summary (const LwGridSummary *summary)
-{
-  gulong n_values = summary->counts[LW_THREAD_NUMBER] + summary->counts[LW_THREAD_TEXT];
-  gulong n_failed = summary->counts[LW_THREAD_FAILED];
-  GString *text = g_string_new (NULL);
-
-  if (n_values == 0 && summary->failure != NULL)
-    g_string_printf (text, _ ("No value: %s"), summary->failure->explanation);
-  else
-    g_string_printf (text, ngettext ("%'lu value", "%'lu values", n_values), n_values);
-
-  if (summary->lowest != NULL)
-    {
-      add_item (text, g_strdup_printf (_ ("min %s"), summary->lowest->text));
-      add_item (text, g_strdup_printf (_ ("max %s"), summary->highest->text));
-    }
-  else if (summary->counts[LW_THREAD_TEXT] > 0)
-    add_item (text, g_strdup (_ ("not numbers: equal values have equal colours")));
-
-  if (summary->counts[LW_THREAD_NUMBER] > 0 || summary->n_nan > 0)
-    add_item (text, g_strdup_printf (_ ("%'lu NaN"), (gulong) summary->n_nan));
-  if (summary->n_infinite > 0)
-    add_item (text, g_strdup_printf (_ ("%'lu infinite"), (gulong) summary->n_infinite));
-  if (n_values > 0 && n_failed > 0)
-    add_item (text, g_strdup_printf (_ ("%'lu without a value"), n_failed));
-  if (n_values > 0 && summary->counts[LW_THREAD_EXITED] > 0)
-    add_item (text,
-              g_strdup_printf (_ ("%'lu exited"), (gulong) summary->counts[LW_THREAD_EXITED]));
-  return g_string_free (text, FALSE);
-}
-
 /* Axes are shown where they count threadIdx: lines part the blocks, or else the planes of one. */
 static void
 update_shape (LwGridMap *self, gboolean is_one_block)
@@ -246,8 +158,8 @@ update_shape (LwGridMap *self, gboolean is_one_block)
 static void
 update_scale (LwGridMap *self, LwGridValues *values)
 {
-  const LwThreadValue *low = self->summary.lowest;
-  const LwThreadValue *high = self->summary.highest;
+  const LwThreadValue *low = self->summary->lowest;
+  const LwThreadValue *high = self->summary->highest;
 
   if (low != NULL)
     lw_heat_map_set_scale (self->map, 0, get_shade (self, high), low->text, high->text);
@@ -281,16 +193,11 @@ update (LwGridMap *self)
   LwGridValues *values = lw_grid_watch_get_values (self->watch);
   guint n_rows = self->layout.n_rows;
   guint n_columns = self->layout.n_columns;
-  g_autofree char *statistics = NULL;
+  g_autofree char *statistics = lw_grid_describe_statistics (self->watch);
 
   lw_grid_layout_clear (&self->layout);
-  self->summary = (LwGridSummary){ 0 };
   if (view != NULL)
-    {
-      lw_grid_layout_init (&self->layout, view->kernel->grid_dim, view->kernel->block_dim, blocks);
-      self->summary = lw_grid_values_summarize (values, blocks);
-      statistics = describe_summary (&self->summary);
-    }
+    lw_grid_layout_init (&self->layout, view->kernel->grid_dim, view->kernel->block_dim, blocks);
 
   update_shape (self, view != NULL && blocks->len == 1);
   update_scale (self, values);
@@ -308,6 +215,7 @@ lw_grid_map_new (LwGridWatch *watch)
   LwGridMap *self = g_object_new (LW_TYPE_GRID_MAP, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
 
   self->watch = g_object_ref (watch);
+  self->summary = lw_grid_watch_get_summary (watch);
   self->map = lw_heat_map_new (&source, self, _ ("Grid Heat Map"));
   self->statistics = lw_caption_new ();
   self->detail = lw_caption_new ();

@@ -9,7 +9,4 @@
 G_DECLARE_FINAL_TYPE (LwGridMap, lw_grid_map, LW, GRID_MAP, GtkBox)
 
 LwGridMap *lw_grid_map_new (LwGridWatch *watch);
-const LwGridSummary *lw_grid_map_get_summary (LwGridMap *self);
-const char *lw_grid_map_get_statistics (LwGridMap *self);
-const char *lw_grid_map_get_detail (LwGridMap *self);
 gboolean lw_grid_map_is_busy (LwGridMap *self);

@@ -2,7 +2,6 @@
 
 #include <glib/gi18n.h>
 
-#include "core/memory-view/lw-memory-source.h"
 #include "panels/memory/lw-memory-view.h"
 #include "panels/memory/lw-memory-widgets.h"
 
@@ -24,176 +23,44 @@ struct _LwMemoryPanel
 
 G_DEFINE_FINAL_TYPE (LwMemoryPanel, lw_memory_panel, LW_TYPE_PANEL)
 
-static GAction *
-get_option (LwMemoryPanel *self, const char *name)
-{
-  return g_action_map_lookup_action (self->options, name);
-}
-
-static char *
-make_caption (LwMemoryPanel *self, const LwMemoryAnchor *anchor)
-{
-  g_autofree char *owner = lw_memory_describe_owner (anchor->address.space, &anchor->thread);
-  g_autofree char *thread = lw_dim3_to_string (anchor->thread.thread);
-
-  if (anchor->is_other_lane && anchor->address.space != LW_SPACE_LOCAL)
-    {
-      g_free (owner);
-      owner = g_strdup_printf (_ ("As evaluated in thread %s"), thread);
-    }
-  if (lw_memory_model_is_automatic (self->model))
-    return g_steal_pointer (&owner);
-  return g_strdup_printf (owner != NULL ? _ ("Pinned at 0x%llx · %s") : _ ("Pinned at 0x%llx%s"),
-                          (unsigned long long) anchor->address.offset, owner != NULL ? owner : "");
-}
-
 static void
-update_hint (LwMemoryPanel *self)
+update_hint (LwMemoryPanel *self, const LwMemoryAnchor *anchor)
 {
-  const LwMemoryAnchor *anchor = lw_memory_model_get_anchor (self->model);
-  g_autofree char *text = NULL;
-
-  if (anchor != NULL && anchor->has_data_start && anchor->data_start == 0)
-    text = g_strdup_printf (_ ("There is no user data here, and none was found in %s memory."),
-                            lw_space_get_name (anchor->address.space));
-  else if (anchor != NULL && anchor->has_data_start &&
-           lw_memory_view_get_top (self->view) < anchor->data_start)
-    text = g_strdup_printf (_ ("There is no user data here. In %s memory it starts at 0x%llx."),
-                            lw_space_get_name (anchor->address.space),
-                            (unsigned long long) anchor->data_start);
+  g_autofree char *text = lw_memory_model_dup_hint (self->model);
 
   lw_caption_set (self->hint_label, text);
   gtk_widget_set_visible (self->hint, text != NULL);
-  gtk_widget_set_visible (self->jump_button, text != NULL && anchor->data_start != 0);
+  gtk_widget_set_visible (self->jump_button, anchor != NULL && anchor->data_start != 0);
 }
 
 static void
 update (LwMemoryPanel *self)
 {
   const LwMemoryAnchor *anchor = lw_memory_model_get_anchor (self->model);
-  const LwCellFormat *format = lw_memory_model_get_format (self->model);
-  g_autofree char *caption = anchor != NULL ? make_caption (self, anchor) : NULL;
+  const LwCellFormat *format = lw_memory_model_get_rows (self->model)->format;
+  g_autofree char *caption = lw_memory_model_dup_caption (self->model);
 
   lw_memory_view_update (self->view);
   lw_space_badge_set (self->badge, anchor != NULL ? anchor->address.space : LW_SPACE_NONE,
                       anchor != NULL ? &anchor->thread : NULL);
   lw_format_button_set (self->format_button, format);
-  g_simple_action_set_state (G_SIMPLE_ACTION (get_option (self, "format")),
+  g_simple_action_set_state (G_SIMPLE_ACTION (g_action_map_lookup_action (self->options, "format")),
                              g_variant_new_string (format->id));
   lw_caption_set (self->caption, caption);
-}
-
-static void
-set_expression (LwMemoryPanel *self, const char *expression, const LwFocus *thread)
-{
-  lw_memory_model_set_expression (self->model, expression, thread);
-  gtk_editable_set_text (GTK_EDITABLE (self->entry), lw_memory_model_get_expression (self->model));
-  gtk_editable_set_position (GTK_EDITABLE (self->entry), -1);
-}
-
-/* As if typed: a format that the user has chosen stays. */
-void
-lw_memory_panel_set_address (LwMemoryPanel *self, const char *expression)
-{
-  set_expression (self, expression, NULL);
-}
-
-void
-lw_memory_panel_scroll (LwMemoryPanel *self, gint64 pages)
-{
-  LwCellGrid *grid = lw_memory_view_get_grid (self->view);
-
-  lw_cell_grid_scroll_to (grid,
-                          lw_cell_grid_get_top (grid) + pages * lw_cell_grid_get_page_rows (grid));
+  update_hint (self, anchor);
 }
 
 static void
 on_entered (LwMemoryPanel *self)
 {
-  set_expression (self, gtk_editable_get_text (GTK_EDITABLE (self->entry)), NULL);
-}
-
-static void
-lw_memory_panel_take_expression (LwPanel *panel, const char *expression, const LwFocus *focus)
-{
-  lw_memory_model_choose_format (LW_MEMORY_PANEL (panel)->model, NULL);
-  set_expression (LW_MEMORY_PANEL (panel), expression, focus);
-}
-
-static void
-lw_memory_panel_describe (LwPanel *panel, JsonBuilder *builder)
-{
-  LwMemoryPanel *self = LW_MEMORY_PANEL (panel);
-  const LwMemoryAnchor *anchor = lw_memory_model_get_anchor (self->model);
-
-  lw_json_add_string (builder, "expression", lw_memory_model_get_expression (self->model));
-  lw_json_add_string (builder, "space",
-                      anchor != NULL ? lw_space_get_name (anchor->address.space) : NULL);
-  lw_json_add_string (builder, "format", lw_memory_model_get_format (self->model)->id);
-  lw_json_add_string (builder, "caption",
-                      gtk_widget_get_visible (self->caption)
-                          ? gtk_label_get_text (GTK_LABEL (self->caption))
-                          : NULL);
-  lw_json_add_string (builder, "hint",
-                      gtk_widget_get_visible (self->hint)
-                          ? gtk_label_get_text (GTK_LABEL (self->hint_label))
-                          : NULL);
-  lw_memory_view_describe (self->view, builder);
+  lw_memory_model_set_expression (self->model, gtk_editable_get_text (GTK_EDITABLE (self->entry)),
+                                  NULL);
 }
 
 static gboolean
 lw_memory_panel_is_busy (LwPanel *panel)
 {
-  LwMemoryPanel *self = LW_MEMORY_PANEL (panel);
-
-  return lw_model_is_busy (self->model) ||
-         !lw_cell_grid_is_settled (lw_memory_view_get_grid (self->view));
-}
-
-static guint
-get_columns (LwMemoryPanel *self)
-{
-  g_autoptr (GVariant) state = g_action_get_state (get_option (self, "columns"));
-
-  return g_variant_get_uint32 (state);
-}
-
-static gboolean
-shows_text (LwMemoryPanel *self)
-{
-  g_autoptr (GVariant) state = g_action_get_state (get_option (self, "text"));
-
-  return g_variant_get_boolean (state);
-}
-
-static void
-lw_memory_panel_save (LwPanel *panel, JsonObject *state)
-{
-  LwMemoryPanel *self = LW_MEMORY_PANEL (panel);
-  const LwCellFormat *format = lw_memory_model_get_chosen_format (self->model);
-
-  json_object_set_string_member (state, "expression", lw_memory_model_get_expression (self->model));
-  json_object_set_string_member (state, "format", format != NULL ? format->id : "");
-  json_object_set_int_member (state, "columns", get_columns (self));
-  json_object_set_boolean_member (state, "text", shows_text (self));
-  json_object_set_boolean_member (state, "automatic", lw_memory_model_is_automatic (self->model));
-}
-
-static void
-lw_memory_panel_load (LwPanel *panel, JsonObject *state)
-{
-  LwMemoryPanel *self = LW_MEMORY_PANEL (panel);
-  gint64 columns = lw_state_get_int (state, "columns", 0);
-
-  lw_memory_model_choose_format (self->model,
-                                 lw_cell_format_find (lw_state_get_string (state, "format"), NULL));
-  g_action_change_state (get_option (self, "columns"),
-                         g_variant_new_uint32 ((guint) CLAMP (columns, 0, LW_MEMORY_MAX_COLUMNS)));
-  g_action_change_state (get_option (self, "text"),
-                         g_variant_new_boolean (lw_state_get_int (state, "text", FALSE) != 0));
-  g_action_change_state (get_option (self, "automatic"),
-                         g_variant_new_boolean (lw_state_get_int (state, "automatic", TRUE) != 0));
-  set_expression (self, lw_state_get_string (state, "expression"), NULL);
+  return !lw_cell_grid_is_settled (lw_memory_view_get_grid (LW_MEMORY_PANEL (panel)->view));
 }
 
 static void
@@ -201,21 +68,6 @@ change_format (GSimpleAction *action, GVariant *state, gpointer data)
 {
   lw_memory_model_choose_format (LW_MEMORY_PANEL (data)->model,
                                  lw_cell_format_find (g_variant_get_string (state, NULL), NULL));
-  update (data);
-}
-
-static void
-change_layout (GSimpleAction *action, GVariant *state, gpointer data)
-{
-  g_simple_action_set_state (action, state);
-  lw_memory_view_configure (LW_MEMORY_PANEL (data)->view, get_columns (data), shows_text (data));
-}
-
-static void
-change_automatic (GSimpleAction *action, GVariant *state, gpointer data)
-{
-  g_simple_action_set_state (action, state);
-  lw_memory_model_set_automatic (LW_MEMORY_PANEL (data)->model, g_variant_get_boolean (state));
 }
 
 static void
@@ -227,11 +79,7 @@ reevaluate (GSimpleAction *action, GVariant *parameter, gpointer data)
 static void
 jump_to_data (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  LwMemoryPanel *self = data;
-  const LwMemoryAnchor *anchor = lw_memory_model_get_anchor (self->model);
-
-  if (anchor != NULL && anchor->has_data_start)
-    lw_memory_view_go_to (self->view, anchor->data_start);
+  lw_memory_model_go_to_data (LW_MEMORY_PANEL (data)->model);
 }
 
 static GMenu *
@@ -265,6 +113,7 @@ make_toolbar (LwMemoryPanel *self)
 
   self->entry =
       lw_expression_entry_new (_ ("Address"), _ ("Address"), 8, G_CALLBACK (on_entered), self);
+  lw_expression_entry_follow (self->entry, self->model, "expression");
   self->badge = lw_space_badge_new ();
   self->format_button = lw_format_button_new ();
   gtk_box_append (toolbar, self->entry);
@@ -295,7 +144,6 @@ make_content (LwMemoryPanel *self)
 
   lw_cell_grid_set_menu (grid, G_MENU_MODEL (menu));
   gtk_widget_set_vexpand (GTK_WIDGET (grid), TRUE);
-  g_signal_connect_swapped (grid, "viewport", G_CALLBACK (update_hint), self);
   gtk_box_append (content, self->caption);
   gtk_box_append (content, GTK_WIDGET (grid));
   gtk_box_append (content, self->hint);
@@ -307,12 +155,6 @@ lw_memory_panel_constructed (GObject *object)
 {
   static const GActionEntry options[] = {
     { .name = "format", .parameter_type = "s", .state = "''", .change_state = change_format },
-    { .name = "columns",
-      .parameter_type = "u",
-      .state = "uint32 0",
-      .change_state = change_layout },
-    { .name = "text", .state = "false", .change_state = change_layout },
-    { .name = "automatic", .state = "true", .change_state = change_automatic },
     { .name = "reevaluate", .activate = reevaluate },
     { .name = "jump", .activate = jump_to_data },
   };
@@ -320,21 +162,16 @@ lw_memory_panel_constructed (GObject *object)
 
   G_OBJECT_CLASS (lw_memory_panel_parent_class)->constructed (object);
 
-  self->model = lw_memory_model_new (lw_panel_get_inferior (self));
+  self->model = lw_panel_get_model (self);
   self->view = lw_memory_view_new (self->model);
   self->options = lw_view_actions_add (self, options, G_N_ELEMENTS (options));
-  lw_panel_set_model (self, self->model);
+  lw_view_actions_add_property (self->options, self->model, "columns");
+  lw_view_actions_add_property (self->options, self->model, "text");
+  lw_view_actions_add_property (self->options, self->model, "automatic");
   lw_panel_set_toolbar (self, make_toolbar (self));
   lw_panel_set_content (self, make_content (self));
   g_signal_connect_object (self->model, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   update (self);
-}
-
-/* One of the "view" actions, for scripts. */
-void
-lw_memory_panel_set_option (LwMemoryPanel *self, const char *name, GVariant *state)
-{
-  g_action_change_state (get_option (self, name), state);
 }
 
 static void
@@ -348,15 +185,9 @@ lw_memory_panel_finalize (GObject *object)
 static void
 lw_memory_panel_class_init (LwMemoryPanelClass *klass)
 {
-  LwPanelClass *panel_class = LW_PANEL_CLASS (klass);
-
   G_OBJECT_CLASS (klass)->constructed = lw_memory_panel_constructed;
   G_OBJECT_CLASS (klass)->finalize = lw_memory_panel_finalize;
-  panel_class->describe = lw_memory_panel_describe;
-  panel_class->take_expression = lw_memory_panel_take_expression;
-  panel_class->is_busy = lw_memory_panel_is_busy;
-  panel_class->save = lw_memory_panel_save;
-  panel_class->load = lw_memory_panel_load;
+  LW_PANEL_CLASS (klass)->is_busy = lw_memory_panel_is_busy;
 }
 
 static void

@@ -4,7 +4,3 @@
 
 #define LW_TYPE_MEMORY_PANEL (lw_memory_panel_get_type ())
 G_DECLARE_FINAL_TYPE (LwMemoryPanel, lw_memory_panel, LW, MEMORY_PANEL, LwPanel)
-
-void lw_memory_panel_set_address (LwMemoryPanel *self, const char *expression);
-void lw_memory_panel_scroll (LwMemoryPanel *self, gint64 pages);
-void lw_memory_panel_set_option (LwMemoryPanel *self, const char *name, GVariant *state);

@@ -36,6 +36,30 @@ lw_expression_entry_new (
   return entry;
 }
 
+static void
+show_property (GObject *model, GParamSpec *spec, GtkEditable *entry)
+{
+  g_autofree char *text = NULL;
+
+  g_object_get (model, spec->name, &text, NULL);
+  if (g_str_equal (text, gtk_editable_get_text (entry)))
+    return;
+  gtk_editable_set_text (entry, text);
+  gtk_editable_set_position (entry, -1);
+}
+
+/* Shows a text @property whenever it is set. Unlike a binding, it leaves the cursor alone if the
+ * entry has that text already. */
+void
+lw_expression_entry_follow (GtkWidget *entry, gpointer model, const char *property)
+{
+  g_autofree char *signal = g_strconcat ("notify::", property, NULL);
+
+  g_signal_connect_object (model, signal, G_CALLBACK (show_property), entry, 0);
+  show_property (model, g_object_class_find_property (G_OBJECT_GET_CLASS (model), property),
+                 GTK_EDITABLE (entry));
+}
+
 GtkWidget *
 lw_space_badge_new (void)
 {
@@ -155,23 +179,11 @@ lw_view_actions_add (gpointer panel, const GActionEntry *entries, int n_entries)
   return G_ACTION_MAP (group);
 }
 
-/* People edit saved state, so a member of the wrong type counts as missing. "" if it is. */
-const char *
-lw_state_get_string (JsonObject *state, const char *name)
+/* Adds an action that shows and sets the @property of its name. */
+void
+lw_view_actions_add_property (GActionMap *actions, gpointer model, const char *property)
 {
-  JsonNode *node = json_object_get_member (state, name);
+  g_autoptr (GPropertyAction) action = g_property_action_new (property, model, property);
 
-  return node != NULL && json_node_get_value_type (node) == G_TYPE_STRING
-             ? json_node_get_string (node)
-             : "";
-}
-
-/* Also for booleans. */
-gint64
-lw_state_get_int (JsonObject *state, const char *name, gint64 fallback)
-{
-  JsonNode *node = json_object_get_member (state, name);
-  GType type = node != NULL ? json_node_get_value_type (node) : G_TYPE_INVALID;
-
-  return type == G_TYPE_INT64 || type == G_TYPE_BOOLEAN ? json_node_get_int (node) : fallback;
+  g_action_map_add_action (actions, G_ACTION (action));
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <gtk/gtk.h>
-#include <json-glib/json-glib.h>
 
 #include "core/base/lw-focus.h"
 #include "core/base/lw-space.h"
@@ -11,6 +10,7 @@
 
 GtkWidget *lw_expression_entry_new (
     const char *label, const char *placeholder, int min_chars, GCallback activate, gpointer data);
+void lw_expression_entry_follow (GtkWidget *entry, gpointer model, const char *property);
 GtkWidget *lw_space_badge_new (void);
 void lw_space_badge_set (GtkWidget *badge, LwSpace space, const LwFocus *thread);
 GtkWidget *lw_format_button_new (void);
@@ -20,5 +20,4 @@ GtkWidget *lw_icon_button_new (const char *icon, const char *label, const char *
 GtkWidget *lw_caption_new (void);
 void lw_caption_set (GtkWidget *caption, const char *text);
 GActionMap *lw_view_actions_add (gpointer panel, const GActionEntry *entries, int n_entries);
-const char *lw_state_get_string (JsonObject *state, const char *name);
-gint64 lw_state_get_int (JsonObject *state, const char *name, gint64 fallback);
+void lw_view_actions_add_property (GActionMap *actions, gpointer model, const char *property);

@@ -18,54 +18,6 @@ struct _LwAccessView
 
 G_DEFINE_FINAL_TYPE (LwAccessView, lw_access_view, GTK_TYPE_BOX)
 
-static void
-describe_footprint (const LwFootprint *footprint, JsonBuilder *builder)
-{
-  static const char *const costs[] = { "ways", "sectors", "addresses" };
-
-  lw_json_add_string (builder, "space", lw_space_get_name (footprint->space));
-  lw_json_add_int (builder, "size", footprint->size);
-  lw_json_add_int (builder, costs[footprint->kind], footprint->cost);
-
-  json_builder_begin_array (json_builder_set_member_name (builder, "lanes"));
-  for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
-    if (footprint->lanes >> lane & 1)
-      {
-        g_autofree char *address =
-            g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", footprint->addresses[lane]);
-
-        json_builder_begin_object (builder);
-        lw_json_add_int (builder, "lane", lane);
-        lw_json_add_string (builder, "address", address);
-        json_builder_end_object (builder);
-      }
-  json_builder_end_array (builder);
-}
-
-/* Adds "access", for a script's "print". */
-void
-lw_access_pattern_describe (LwModel *model, JsonBuilder *builder)
-{
-  LwAccessPattern *pattern = LW_ACCESS_PATTERN (model);
-  g_autofree char *verdict = lw_access_pattern_dup_verdict (pattern);
-  g_autofree char *reasons = lw_access_pattern_explain (pattern);
-
-  json_builder_set_member_name (builder, "access");
-  if (lw_access_pattern_get_expression (pattern) == NULL)
-    {
-      json_builder_add_null_value (builder);
-      return;
-    }
-
-  json_builder_begin_object (builder);
-  lw_json_add_string (builder, "expression", lw_access_pattern_get_expression (pattern));
-  lw_json_add_string (builder, "verdict", verdict);
-  lw_json_add_string (builder, "explanation", reasons);
-  if (lw_access_pattern_get_footprint (pattern) != NULL)
-    describe_footprint (lw_access_pattern_get_footprint (pattern), builder);
-  json_builder_end_object (builder);
-}
-
 /* The keyboard's way to what the diagram's tooltips tell. */
 static void
 update_subject (LwAccessView *self)

@@ -10,4 +10,3 @@ G_DECLARE_FINAL_TYPE (LwAccessView, lw_access_view, LW, ACCESS_VIEW, GtkBox)
 
 LwAccessView *lw_access_view_new (LwAccessPattern *pattern);
 void lw_access_view_select_lane (LwAccessView *self, int lane);
-void lw_access_pattern_describe (LwModel *model, JsonBuilder *builder);

@@ -2,7 +2,6 @@
 
 #include <glib/gi18n.h>
 
-#include "panels/memory/lw-memory-widgets.h"
 #include "panels/warp/lw-access-view.h"
 #include "panels/warp/lw-warp-grid.h"
 
@@ -12,125 +11,15 @@ struct _LwWarpWatchPanel
 
   LwWarpWatch *watch;
   LwWarpGrid *grid;
-  LwAccessPattern *access;
   LwAccessView *access_view;
 };
 
 G_DEFINE_FINAL_TYPE (LwWarpWatchPanel, lw_warp_watch_panel, LW_TYPE_PANEL)
 
-static void
-describe_cell (const LwLaneCell *cell, JsonBuilder *builder)
+static gboolean
+lw_warp_watch_panel_ignores_drop (LwPanel *panel)
 {
-  json_builder_begin_object (builder);
-  lw_json_add_string (builder, "text", cell->text != NULL ? cell->text : "");
-  lw_json_add_string (builder, "error", lw_cell_error_get_name (cell->error));
-  lw_json_add_string (builder, "tooltip", cell->explanation);
-  lw_json_add_boolean (builder, "changed", cell->is_changed);
-  lw_json_add_boolean (builder, "other_variable", cell->is_other_variable);
-  lw_json_add_boolean (builder, "not_finite", cell->is_not_finite);
-  json_builder_end_object (builder);
-}
-
-static void
-describe_lane (LwWarpWatch *watch, guint lane, JsonBuilder *builder)
-{
-  static const char *const states[] = { "focus", "same", "diverged", "inactive", "inactive" };
-  LwLaneRole role = lw_view_get_lane_role (lw_warp_watch_get_view (watch), lane);
-  g_autofree char *thread = lw_warp_watch_dup_thread (watch, lane);
-
-  json_builder_begin_object (builder);
-  lw_json_add_int (builder, "lane", lane);
-  lw_json_add_string (builder, "thread", thread);
-  lw_json_add_string (builder, "state", states[role]);
-  lw_json_add_string (builder, "waiting",
-                      lw_wait_get_name (&lw_warp_watch_get_view (watch)->warp.lanes[lane].wait));
-  lw_json_add_boolean (builder, "launched", role != LW_LANE_ROLE_UNLAUNCHED);
-  lw_json_add_boolean (builder, "fault", (lw_warp_watch_get_faulting (watch) >> lane & 1) != 0);
-  json_builder_begin_array (json_builder_set_member_name (builder, "cells"));
-  for (guint i = 0; i < lw_warp_watch_get_count (watch); i++)
-    describe_cell (&lw_warp_watch_get_values (watch, i)->cells[lane], builder);
-  json_builder_end_object (json_builder_end_array (builder));
-}
-
-static void
-lw_warp_watch_panel_describe (LwPanel *panel, JsonBuilder *builder)
-{
-  LwWarpWatch *watch = LW_WARP_WATCH_PANEL (panel)->watch;
-
-  json_builder_begin_array (json_builder_set_member_name (builder, "columns"));
-  for (guint i = 0; i < lw_warp_watch_get_count (watch); i++)
-    {
-      json_builder_begin_object (builder);
-      lw_json_add_string (builder, "expression", lw_warp_watch_get_expression (watch, i));
-      lw_json_add_string (builder, "pattern", lw_warp_watch_get_values (watch, i)->pattern);
-      json_builder_end_object (builder);
-    }
-  json_builder_end_array (builder);
-
-  json_builder_begin_array (json_builder_set_member_name (builder, "rows"));
-  for (guint lane = 0; lw_warp_watch_get_view (watch) != NULL && lane < LW_WARP_SIZE; lane++)
-    describe_lane (watch, lane, builder);
-  json_builder_end_array (builder);
-}
-
-static void
-lw_warp_watch_panel_take_expression (LwPanel *panel, const char *expression, const LwFocus *focus)
-{
-  LwWarpWatchPanel *self = LW_WARP_WATCH_PANEL (panel);
-
-  if (!lw_warp_grid_is_dragging (self->grid))
-    lw_warp_watch_set_expression (self->watch, lw_warp_watch_get_count (self->watch), expression);
-}
-
-/* Also adds the column, if there is none. */
-void
-lw_warp_watch_panel_show_access (LwWarpWatchPanel *self, const char *text)
-{
-  guint count = lw_warp_watch_get_count (self->watch);
-  int column = lw_warp_watch_find (self->watch, text);
-
-  if (column < 0)
-    {
-      lw_warp_watch_set_expression (self->watch, count, text);
-      column = (int) count;
-    }
-  lw_access_pattern_set_expression (self->access,
-                                    (guint) column < lw_warp_watch_get_count (self->watch)
-                                        ? lw_warp_watch_get_expression (self->watch, (guint) column)
-                                        : NULL);
-}
-
-static void
-lw_warp_watch_panel_save (LwPanel *panel, JsonObject *state)
-{
-  LwWarpWatch *watch = LW_WARP_WATCH_PANEL (panel)->watch;
-  const char *access = lw_access_pattern_get_expression (LW_WARP_WATCH_PANEL (panel)->access);
-  JsonArray *expressions = json_array_new ();
-
-  for (guint i = 0; i < lw_warp_watch_get_count (watch); i++)
-    json_array_add_string_element (expressions, lw_warp_watch_get_expression (watch, i));
-  json_object_set_array_member (state, "expressions", expressions);
-  json_object_set_string_member (state, "access", access != NULL ? access : "");
-}
-
-static void
-lw_warp_watch_panel_load (LwPanel *panel, JsonObject *state)
-{
-  LwWarpWatch *watch = LW_WARP_WATCH_PANEL (panel)->watch;
-  JsonNode *node = json_object_get_member (state, "expressions");
-  JsonArray *expressions =
-      node != NULL && JSON_NODE_HOLDS_ARRAY (node) ? json_node_get_array (node) : NULL;
-
-  lw_warp_watch_remove (watch, 0, lw_warp_watch_get_count (watch));
-  for (guint i = 0; expressions != NULL && i < json_array_get_length (expressions); i++)
-    {
-      JsonNode *element = json_array_get_element (expressions, i);
-
-      if (json_node_get_value_type (element) == G_TYPE_STRING)
-        lw_warp_watch_panel_take_expression (panel, json_node_get_string (element), NULL);
-    }
-  lw_warp_watch_panel_show_access (LW_WARP_WATCH_PANEL (panel),
-                                   lw_state_get_string (state, "access"));
+  return lw_warp_grid_is_dragging (LW_WARP_WATCH_PANEL (panel)->grid);
 }
 
 static void
@@ -201,23 +90,13 @@ get_expression (LwWarpWatchPanel *self)
 static void
 show_access (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  lw_access_pattern_set_expression (LW_WARP_WATCH_PANEL (data)->access, get_expression (data));
+  lw_warp_watch_show_access (LW_WARP_WATCH_PANEL (data)->watch, get_expression (data));
 }
 
 static void
 show_in_grid (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   gtk_widget_activate_action (data, "win.grid-watch", "s", get_expression (data));
-}
-
-/* The access pattern goes with its column. */
-static void
-on_watch_changed (LwWarpWatchPanel *self)
-{
-  const char *expression = lw_access_pattern_get_expression (self->access);
-
-  if (expression != NULL && lw_warp_watch_find (self->watch, expression) < 0)
-    lw_access_pattern_set_expression (self->access, NULL);
 }
 
 static void
@@ -309,16 +188,11 @@ lw_warp_watch_panel_constructed (GObject *object)
   G_OBJECT_CLASS (lw_warp_watch_panel_parent_class)->constructed (object);
 
   menu = build_menu (self);
-  self->watch = lw_warp_watch_new (lw_panel_get_inferior (self));
+  self->watch = lw_panel_get_model (self);
   self->grid = lw_warp_grid_new (self->watch, menu);
   lw_widget_redraw_on (self->grid, lw_panel_get_session (self), "faults-changed");
-  self->access = lw_access_pattern_new (lw_panel_get_inferior (self));
-  self->access_view = lw_access_view_new (self->access);
-  lw_panel_set_model (self, self->watch);
-  lw_panel_add_secondary_model (self, self->access, lw_access_pattern_describe);
+  self->access_view = lw_access_view_new (lw_warp_watch_get_access (self->watch));
   lw_panel_set_content (self, make_content (self));
-  g_signal_connect_object (self->watch, "changed", G_CALLBACK (on_watch_changed), self,
-                           G_CONNECT_SWAPPED);
   lw_panel_add_actions (self, actions, G_N_ELEMENTS (actions));
   g_signal_connect_object (self->grid, "cursor-moved", G_CALLBACK (update_actions), self,
                            G_CONNECT_SWAPPED);
@@ -328,13 +202,8 @@ lw_warp_watch_panel_constructed (GObject *object)
 static void
 lw_warp_watch_panel_class_init (LwWarpWatchPanelClass *klass)
 {
-  LwPanelClass *panel_class = LW_PANEL_CLASS (klass);
-
   G_OBJECT_CLASS (klass)->constructed = lw_warp_watch_panel_constructed;
-  panel_class->describe = lw_warp_watch_panel_describe;
-  panel_class->take_expression = lw_warp_watch_panel_take_expression;
-  panel_class->save = lw_warp_watch_panel_save;
-  panel_class->load = lw_warp_watch_panel_load;
+  LW_PANEL_CLASS (klass)->ignores_drop = lw_warp_watch_panel_ignores_drop;
 }
 
 static void

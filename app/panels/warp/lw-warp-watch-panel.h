@@ -4,5 +4,3 @@
 
 #define LW_TYPE_WARP_WATCH_PANEL (lw_warp_watch_panel_get_type ())
 G_DECLARE_FINAL_TYPE (LwWarpWatchPanel, lw_warp_watch_panel, LW, WARP_WATCH_PANEL, LwPanel)
-
-void lw_warp_watch_panel_show_access (LwWarpWatchPanel *self, const char *text);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <json-glib/json-glib.h>
-
 #include "core/array/lw-array-model.h"
 
 /* What the Array dock says about its model, to people and to scripts. */
@@ -10,4 +8,6 @@ char *lw_array_print_cell (LwArrayModel *model, const LwArray *array, guint inde
 char *lw_array_describe_element (LwArrayModel *model, guint index);
 char *lw_array_describe_statistics (LwArrayModel *model);
 char *lw_array_describe_comparison (LwArrayModel *model);
-void lw_array_add_json (LwArrayModel *model, JsonBuilder *builder);
+char *lw_array_print_mean (const LwArrayStatistics *statistics);
+char *lw_array_print_deviation (const LwArrayStatistics *statistics);
+guint lw_array_count_infinite (const LwArrayStatistics *statistics);

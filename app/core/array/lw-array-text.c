@@ -1,12 +1,9 @@
-#include "panels/array/lw-array-text.h"
+#include "core/array/lw-array-text.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "panels/base/lw-panel.h"
-
 #define SEPARATOR " · "
-#define MAX_PRINTED_INDICES 100
 
 /* An element of the model's array, or of its previous or reference one, in the dock's format. */
 char *
@@ -68,16 +65,22 @@ print_rounded (double value)
 }
 
 /* That of integers keeps all its whole digits, and so lies between the minimum and the maximum. */
-static char *
-print_mean (const LwArrayStatistics *statistics)
+char *
+lw_array_print_mean (const LwArrayStatistics *statistics)
 {
   if (lw_number_type_is_float (statistics->array->type) || fabsl (statistics->mean) < 1e5)
     return print_rounded ((double) statistics->mean);
   return g_strdup_printf ("%.0Lf", statistics->mean);
 }
 
-static guint
-count_infinite (const LwArrayStatistics *statistics)
+char *
+lw_array_print_deviation (const LwArrayStatistics *statistics)
+{
+  return print_rounded (statistics->deviation);
+}
+
+guint
+lw_array_count_infinite (const LwArrayStatistics *statistics)
 {
   return statistics->counts[LW_ARRAY_SEARCH_NOT_FINITE] - statistics->n_nan;
 }
@@ -97,7 +100,7 @@ lw_array_describe_statistics (LwArrayModel *model)
   const LwArrayStatistics *statistics = lw_array_model_get_statistics (model);
   const LwArrayLayout *layout = lw_array_model_get_layout (model);
   const LwArray *array = statistics->array;
-  guint n_infinite = count_infinite (statistics);
+  guint n_infinite = lw_array_count_infinite (statistics);
   guint n_changed = statistics->counts[LW_ARRAY_SEARCH_CHANGED];
   guint n_unread = array->length - array->n_known;
   GString *text = g_string_new (NULL);
@@ -113,8 +116,8 @@ lw_array_describe_statistics (LwArrayModel *model)
     {
       append_part (text, _ ("min %s"), lw_array_print_cell (model, array, statistics->lowest));
       append_part (text, _ ("max %s"), lw_array_print_cell (model, array, statistics->highest));
-      append_part (text, _ ("mean %s"), print_mean (statistics));
-      append_part (text, _ ("σ %s"), print_rounded (statistics->deviation));
+      append_part (text, _ ("mean %s"), lw_array_print_mean (statistics));
+      append_part (text, _ ("σ %s"), lw_array_print_deviation (statistics));
     }
   append_count (text, ngettext ("%u zero", "%u zeros", statistics->n_zero), statistics->n_zero);
   if (lw_number_type_is_float (array->type))
@@ -154,60 +157,4 @@ lw_array_describe_comparison (LwArrayModel *model)
                                     "%u of %u elements differ. The worst, %s, is %s, not %s.",
                                     count),
                           count, total, where, value, wanted);
-}
-
-/* Takes @text. */
-static void
-add_text (JsonBuilder *builder, const char *name, char *text)
-{
-  lw_json_add_string (builder, name, text);
-  g_free (text);
-}
-
-static void
-add_finding (JsonBuilder *builder,
-             const char *name,
-             const LwArrayStatistics *statistics,
-             LwArraySearch finding)
-{
-  guint index = 0;
-
-  json_builder_begin_object (json_builder_set_member_name (builder, name));
-  lw_json_add_int (builder, "count", statistics->counts[finding]);
-  json_builder_begin_array (json_builder_set_member_name (builder, "first"));
-  for (guint i = 0; i < MIN (statistics->counts[finding], MAX_PRINTED_INDICES); i++, index++)
-    {
-      g_autofree char *text = NULL;
-
-      index = lw_array_statistics_find (statistics, finding, index);
-      text = lw_array_print_index (statistics->array, index);
-      json_builder_add_string_value (builder, text);
-    }
-  json_builder_end_object (json_builder_end_array (builder));
-}
-
-void
-lw_array_add_json (LwArrayModel *model, JsonBuilder *builder)
-{
-  const LwArrayStatistics *statistics = lw_array_model_get_statistics (model);
-  const LwArray *array = statistics->array;
-  gboolean has_range = statistics->lowest != LW_NO_INDEX;
-
-  lw_json_add_int (builder, "height", array->n_rows);
-  lw_json_add_int (builder, "width", array->n_columns);
-  add_text (builder, "summary", lw_array_describe_statistics (model));
-  add_text (builder, "minimum",
-            has_range ? lw_array_print_cell (model, array, statistics->lowest) : NULL);
-  add_text (builder, "maximum",
-            has_range ? lw_array_print_cell (model, array, statistics->highest) : NULL);
-  add_text (builder, "mean", has_range ? print_mean (statistics) : NULL);
-  add_text (builder, "deviation", has_range ? print_rounded (statistics->deviation) : NULL);
-  lw_json_add_int (builder, "zeros", statistics->n_zero);
-  lw_json_add_int (builder, "nan", statistics->n_nan);
-  lw_json_add_int (builder, "infinite", count_infinite (statistics));
-  add_finding (builder, "not_finite", statistics, LW_ARRAY_SEARCH_NOT_FINITE);
-  add_finding (builder, "changed", statistics, LW_ARRAY_SEARCH_CHANGED);
-  if (statistics->reference != NULL)
-    add_finding (builder, "different", statistics, LW_ARRAY_SEARCH_DIFFERENT);
-  add_text (builder, "comparison", lw_array_describe_comparison (model));
 }

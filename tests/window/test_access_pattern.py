@@ -1,12 +1,12 @@
 """Banks and sectors of Warp Watch columns, on dumps. The expectations come from the source."""
-from harness import Case, needs_cuda_gdb
+from harness import Case, CliCase, needs_cuda_gdb
 from harness.warp import WarpTable, access, check_verdicts
 
 DOCK = "warp-watch-1"
 
 
 @needs_cuda_gdb
-class Dumps(Case):
+class Values(CliCase):
     def test_transpose(self):
         app = self.open_dump("transpose")
         lane = "threadIdx.y * 16 + threadIdx.x"
@@ -52,6 +52,9 @@ class Dumps(Case):
         app.do("next-warp")
         self.assertEqual(access(app)["verdict"], "1 sector")
 
+
+@needs_cuda_gdb
+class Input(Case):
     def test_diverged_lanes_and_the_pointer(self):
         app = self.open_dump("diverge-low")
         app.do("warp-watch lane", "warp-watch out[threadIdx.x]")

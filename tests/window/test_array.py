@@ -1,7 +1,7 @@
 """The Array dock, on a host program and on GPU dumps."""
 import math
 
-from harness import Case, display, needs_cuda_gdb, meets_gtk_leaks
+from harness import Case, CliCase, display, needs_cuda_gdb, meets_gtk_leaks
 from harness.memory import read_npy, show_array, write_npy
 
 SOURCE = "arrays.cpp"
@@ -19,7 +19,7 @@ def enter(app, name, text):
     app.key("Return")
 
 
-class Host(Case):
+class HostValues(CliCase):
     def test_shapes(self):
         app = self.run_to(SOURCE, "ready")
         self.assertIn("Type a shape", show_array(app, "padded")["notice"])
@@ -57,8 +57,6 @@ class Host(Case):
         array = show_array(app, "matrix", f"{SIDE}, {SIDE}")
         self.assertEqual((array["maximum"], array["not_finite"]),
                          (str(SIDE * SIDE - 1), {"count": 1, "first": ["[700][300]"]}))
-        app.do("array-find nan", "array-view table")
-        app.locate("array", "nan")
 
     def test_shapes_as_libraries_print_them(self):
         app = self.run_to(SOURCE, "ready")
@@ -93,6 +91,14 @@ class Host(Case):
         self.assertEqual(selected(app), "[1][2] = inf")
         app.do("array-select [2][3]")
         self.assertEqual(selected(app), "[2][3] = 23")
+
+
+class Host(Case):
+    def test_the_table_scrolls_to_what_is_found(self):
+        app = self.run_to(SOURCE, "ready")
+        show_array(app, "matrix", f"{SIDE}, {SIDE}")
+        app.do("array-find nan", "array-view table")
+        app.locate("array", "nan")
 
     def test_export_and_compare(self):
         app = self.run_to(SOURCE, "ready")
@@ -191,6 +197,22 @@ class Host(Case):
 
 
 @needs_cuda_gdb
+class DumpValues(CliCase):
+    def test_spaces(self):
+        app = self.open_dump("spaces")
+        for expression, shape, space, row in [
+                ("weights", None, "constant", ["0.5", "1.5", "2.5", "3.5"]),
+                ("scratch", None, "local", ["11", "22", "33", "0"]),
+                ("&h", "1", "local", ["1.5"]),
+                ("data", "count", "global", [f"{i / 2:g}" for i in range(128)]),
+                ("p", "1000", "shared", [f"{i}.25" for i in range(64)] + ["??"] * 936)]:
+            with self.subTest(expression):
+                array = show_array(app, expression, shape)
+                self.assertEqual((array["space"], array["rows"]), (space, [row]))
+        self.assertIn("no address", show_array(app, "index")["notice"])
+
+
+@needs_cuda_gdb
 class Dumps(Case):
     def test_transpose(self):
         app = self.open_dump("transpose")
@@ -210,16 +232,3 @@ class Dumps(Case):
         app.do("focus block (1,0,0) thread (0,0,0)")
         array = app.print("array")
         self.assertEqual((array["not_finite"]["first"], array["changed"]["count"]), (["[9][5]"], 0))
-
-    def test_spaces(self):
-        app = self.open_dump("spaces")
-        for expression, shape, space, row in [
-                ("weights", None, "constant", ["0.5", "1.5", "2.5", "3.5"]),
-                ("scratch", None, "local", ["11", "22", "33", "0"]),
-                ("&h", "1", "local", ["1.5"]),
-                ("data", "count", "global", [f"{i / 2:g}" for i in range(128)]),
-                ("p", "1000", "shared", [f"{i}.25" for i in range(64)] + ["??"] * 936)]:
-            with self.subTest(expression):
-                array = show_array(app, expression, shape)
-                self.assertEqual((array["space"], array["rows"]), (space, [row]))
-        self.assertIn("no address", show_array(app, "index")["notice"])

@@ -1,7 +1,7 @@
 """Grid Watch and Find Thread on dumps. The expected values come from the kernels' source."""
 import math
 
-from harness import CUDA_GDB, Case, display, dump, needs_cuda_gdb
+from harness import CUDA_GDB, Case, CliCase, display, dump, needs_cuda_gdb
 from harness.projects import ProjectCase
 from harness.info import focus_of
 from harness.warp import WarpTable, access, each, find_thread, grid, grid_texts
@@ -10,7 +10,7 @@ DOCK = "grid-watch"
 
 
 @needs_cuda_gdb
-class Values(Case):
+class Values(CliCase):
     def test_the_nan_of_transpose(self):
         app = self.open_dump("transpose")
         answer = grid(app, "value")
@@ -86,6 +86,11 @@ class Values(Case):
         answer = grid(app, "index")
         self.assertEqual((answer["threads"], answer["min"], answer["max"]), (96, "0", "95"))
 
+    def test_an_unknown_scope_ends_a_script(self):
+        done = self.script(["grid-scope warp"], "--debugger", CUDA_GDB, "--core", dump("cube"))
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("“warp” is neither", done.stderr)
+
 
 @needs_cuda_gdb
 class Input(Case):
@@ -146,11 +151,6 @@ class Input(Case):
         app.click(DOCK, "Cancel")
         self.assertEqual(app.print(DOCK)["found"], "The search was stopped before its end.")
 
-    def test_an_unknown_scope_ends_a_script(self):
-        done = self.script(["grid-scope warp"], "--debugger", CUDA_GDB, "--core", dump("cube"))
-        self.assertEqual(done.returncode, 1)
-        self.assertIn("“warp” is neither", done.stderr)
-
 
 @needs_cuda_gdb
 class State(ProjectCase):
@@ -171,7 +171,7 @@ class State(ProjectCase):
         self.assertEqual(access(app)["verdict"], "2 sectors")
 
 
-class Host(Case):
+class Host(CliCase):
     def test_it_says_why_it_is_empty(self):
         app = self.open_program("count.c")
         self.assertIn("Not debugging", grid(app, "lane")["notice"])

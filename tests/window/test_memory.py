@@ -1,5 +1,5 @@
 """The Memory docks, on a host program and on GPU dumps."""
-from harness import Case, display, needs_cuda_gdb, rows_by_name
+from harness import Case, CliCase, display, needs_cuda_gdb, rows_by_name
 from harness.memory import cells, changed_cells, look
 
 SOURCE = "arrays.cpp"
@@ -26,7 +26,7 @@ class MemoryCase(Case):
             app.until(lambda: look(app, len(expected)), (space, expected), patience=10)
 
 
-class Host(MemoryCase):
+class HostValues(MemoryCase, CliCase):
     def test_formats(self):
         app = self.run_to(SOURCE, "ready")
         self.assertIn("Type an address", app.print("memory-1")["notice"])
@@ -73,6 +73,18 @@ class Host(MemoryCase):
         self.check(app, "host", ["1799", "??"], "memory pages + page - 3", "memory-format u16")
         self.check(app, "host", ["??"] * 8, "memory 0xfffffffffffffff0")
 
+    def test_rows_without_a_window(self):
+        app = self.run_to(SOURCE, "ready")
+        app.do("memory counting + 5000")
+        self.assertEqual([len(row["cells"]) for row in app.rows("memory-1")], [8] * 16)
+        self.check(app, "host", [str(5128 + i) for i in range(128)], "memory-scroll 1")
+        self.check(app, "host", [str(5128 + i) for i in range(48)], "memory-columns 3")
+        self.check(app, "host", [str(5032 + i) for i in range(48)], "memory-scroll -2")
+        app.do("memory text", "memory-format x8", "memory-columns auto", "memory-text on")
+        self.assertRegex(app.rows("memory-1")[0]["text"], r"^<b>&%s =SUM\.\..{19}$")
+
+
+class Host(MemoryCase):
     def test_changes_and_pinning(self):
         app = self.run_to(SOURCE, "ready")
         self.check(app, "host", ["0", "1", "2"], "memory cursor")
@@ -115,6 +127,9 @@ class Host(MemoryCase):
         app.click(*GRID, button=4)
         app.until(lambda: look(app, 1)[1], ["4994"])
         self.check(app, "host", ["4994"], "step-over")
+        app.do("memory-scroll 2")
+        app.locate("memory-1", str(4994 + 2 * len(cells(app.print("memory-1")))))
+        self.check(app, "host", ["4994"], "memory-scroll -2")
 
         choose(app, "Hexadecimal", "2-byte hex")
         app.until(lambda: look(app, 2)[1], ["1382", "0000"])
@@ -134,6 +149,14 @@ class Host(MemoryCase):
         app.drag(("locals", "halves"), ("memory-4", "Address"))
         app.until(lambda: cells(app.print("memory-4"))[:2], [str(0x3e00), str(0xc000)])
         self.assertEqual(app.print("memory-1")["expression"], "text")
+
+
+@needs_cuda_gdb
+class DumpValues(MemoryCase, CliCase):
+    def test_memory_that_was_not_saved(self):
+        app = self.open_dump("full-gpu")
+        self.check(app, "shared", ["??"] * 4, "memory (__shared__ int*)0x400")
+        self.assertIn("Cannot read shared memory", app.print("memory-1")["notice"])
 
 
 @needs_cuda_gdb
@@ -198,8 +221,3 @@ class Dumps(MemoryCase):
         self.assertIn("thread (5,0,0)", app.print("memory-1")["caption"])
         self.check_drag(app, ("warp-watch-1", "cell:9:tile[threadIdx.x]"), "shared", ["9.25"])
         self.assertEqual(rows_by_name(app.rows("locals"))["index"], "0")
-
-    def test_memory_that_was_not_saved(self):
-        app = self.open_dump("full-gpu")
-        self.check(app, "shared", ["??"] * 4, "memory (__shared__ int*)0x400")
-        self.assertIn("Cannot read shared memory", app.print("memory-1")["notice"])

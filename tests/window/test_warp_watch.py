@@ -1,12 +1,12 @@
 """Warp Watch on dumps. The expected values come from the kernels' source."""
-from harness import Case, display, needs_cuda_gdb
+from harness import Case, CliCase, display, needs_cuda_gdb
 from harness.warp import WarpTable, each
 
 LOW, HIGH = range(16), range(16, 32)
 
 
 @needs_cuda_gdb
-class Values(Case):
+class Values(CliCase):
     def test_divergence_is_relative_to_the_focus(self):
         app = self.open_dump("diverge-low")
         table = WarpTable.of(app, "lane", "low_only", "value", "value > 3", "late")
@@ -193,7 +193,7 @@ class Input(Case):
         expect()
 
 
-class Host(Case):
+class Host(CliCase):
     def test_it_says_why_it_is_empty(self):
         app = self.start()
         self.assertIn("Not debugging", WarpTable.of(app, "lane").answer["notice"])

@@ -29,7 +29,8 @@ class Random(Case):
     def test_lanes_in_different_frames(self):
         RandomUser(self, self.open_dump("sub-frame"), GPU_DOCKS,
                    ["threadIdx.x", "seed", "inner", "lane", "out[threadIdx.x]"],
-                   ["out", "&launches"], focus_moves(1, 64)).run(ACTIONS // 3)
+                   ["out", "&launches"], focus_moves(1, 64),
+                   waiting_line=line_of("lab.cu", "after")).run(ACTIONS // 3)
 
     @needs_cuda_gdb
     def test_blocks_with_memory_of_their_own(self):

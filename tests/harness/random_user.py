@@ -70,7 +70,7 @@ class RandomUser:
             self.moves += [
                 (3, [f"{verb} {expression}" for verb in ("warp-watch", "grid-watch")
                      for expression in expressions]),
-                (2, [f"info-page {page}" for page in ("warps", "lanes", "blocks", "kernels")])]
+                (2, [f"info-page {page}" for page in ("warps", "lanes", "blocks", "grids")])]
 
     def send(self, line):
         self.log.append(line)

@@ -33,7 +33,7 @@
     <key name="max-array-elements" type="u">
       <range min="1" max="10000"/>
       <default>100</default>
-      <summary>How many elements of an array show at once</summary>
+      <summary>How many elements of an array are shown at once</summary>
     </key>
     <key name="inline-values" type="b">
       <default>true</default>

@@ -63,7 +63,7 @@ lw_pty_new (GError **error)
       ptsname_r (self->master, self->path, sizeof self->path) != 0 ||
       (self->device = open (self->path, O_RDWR | O_NOCTTY | O_CLOEXEC)) < 0)
     {
-      lw_fail (error, LW_ERROR_FAILED, _ ("Cannot make a terminal for the program: %s."),
+      lw_fail (error, LW_ERROR_FAILED, _ ("Cannot create a terminal for the program: %s."),
                g_strerror (errno));
       lw_pty_free (self);
       return NULL;

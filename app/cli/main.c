@@ -39,10 +39,10 @@ run (LwWorkbench *workbench,
 
   if (script == NULL)
     return lw_fail (error, LW_ERROR_SYNTAX,
-                    _ ("lanewise-cli has no window. Give it --script, --report or --check-setup."));
+                    _ ("lanewise-cli has no window. Use --script, --report or --check-setup."));
   if (options->interactive)
     return lw_fail (error, LW_ERROR_SYNTAX,
-                    _ ("lanewise-cli cannot ask questions, so it has no --interactive."));
+                    _ ("lanewise-cli cannot ask questions, so it does not support --interactive."));
 
   frontend = lw_headless_new (workbench, error);
   if (frontend == NULL)

@@ -235,7 +235,7 @@ on_child_exited (GObject *child, GAsyncResult *result, gpointer data)
   g_clear_handle_id (&self->write_source, g_source_remove);
   g_clear_object (&self->child);
   while (self->pending.length > 0)
-    fail_first (self, _ ("The debugger has ended."));
+    fail_first (self, _ ("The debugger has exited."));
   g_signal_emit (self, signals[EXITED], 0, description);
 }
 
@@ -287,8 +287,8 @@ lw_mi_process_send (LwMiProcess *self, const char *command, LwMiReplyFunc func, 
   *pending = (Pending){ ++self->last_token, func, data };
   if (self->child == NULL || strpbrk (command, "\r\n") != NULL)
     {
-      const char *why = self->child == NULL ? _ ("The debugger has ended.")
-                                            : _ ("A command cannot hold a line break.");
+      const char *why = self->child == NULL ? _ ("The debugger has exited.")
+                                            : _ ("A command cannot contain a line break.");
 
       finish (pending, &(LwMiReply){ .error = g_strdup (why) });
       return;

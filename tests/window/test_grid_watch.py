@@ -47,7 +47,7 @@ class Values(CliCase):
         self.assertIn("nowhere", grid(app, "nowhere")["statistics"])
         self.assertIn("changes the program", find_thread(app, "lane = 3"))
         self.assertIn("ends too early", find_thread(app, "lane >"))
-        self.assertIn("no condition", find_thread(app, "threadIdx"))
+        self.assertIn("cannot be used as a condition", find_thread(app, "threadIdx"))
         self.assertEqual(focus_of(app), ("(0,0,0)", "(20,0,0)"))
 
     def test_frames(self):

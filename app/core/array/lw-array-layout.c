@@ -40,7 +40,7 @@ find_subject (const LwScope *scope, const char *expression, Subject *subject, GE
     return FALSE;
 
   if (value->is_slice && value->length == 0)
-    return lw_fail (error, LW_ERROR_NO_VALUE, _ ("It has no elements at the moment."));
+    return lw_fail (error, LW_ERROR_NO_VALUE, _ ("It currently has no elements."));
   if (value->kind != LW_VALUE_ARRAY || value->length == 0)
     return TRUE;
 
@@ -81,8 +81,8 @@ check_strides (
 {
   if (strides[count - 1] != step)
     return lw_fail (error, LW_ERROR_FAILED,
-                    _ ("The last stride is %.0f, and the elements of a row must be %.0f apart. "
-                       "After strides in bytes, as NumPy’s are, write “bytes”."),
+                    _ ("The last stride is %.0f, but the elements of a row must be %.0f apart. If "
+                       "the strides are in bytes, as in NumPy, add “bytes”."),
                     strides[count - 1], step);
 
   for (guint i = 0; i + 2 < count; i++)
@@ -155,8 +155,8 @@ take_shape (LwArrayLayout *self, Shape shape, GError **error)
 
   if (shape.n_rows * shape.n_columns > LW_ARRAY_MAX_ELEMENTS)
     return lw_fail (error, LW_ERROR_FAILED,
-                    _ ("The array has %.0f elements, and the limit is %u (4096 × 4096). Give a "
-                       "smaller shape to see a part of it."),
+                    _ ("The array has %.0f elements, and the limit is %u (4096 × 4096). Enter a "
+                       "smaller shape to see part of it."),
                     shape.n_rows * shape.n_columns, LW_ARRAY_MAX_ELEMENTS);
   if (pitch < row_size)
     return lw_fail (error, LW_ERROR_FAILED,
@@ -194,8 +194,9 @@ lw_array_layout_find (LwArrayLayout *self,
   if (self->type == LW_NUMBER_NONE)
     self->type = subject.place.element;
   if (self->type == LW_NUMBER_NONE)
-    return lw_fail (error, LW_ERROR_FAILED,
-                    _ ("The type does not tell what numbers these are. Choose a format above."));
+    return lw_fail (
+        error, LW_ERROR_FAILED,
+        _ ("The number format cannot be determined from the type. Choose a format above."));
 
   size = lw_number_type_get_size (self->type);
   is_reinterpreted = size != lw_number_type_get_size (subject.place.element);
@@ -203,7 +204,7 @@ lw_array_layout_find (LwArrayLayout *self,
     shape = get_own_shape (&subject, size, is_reinterpreted);
   else if (*request->shape == '\0')
     return lw_fail (error, LW_ERROR_NO_VALUE,
-                    _ ("A pointer does not tell how many elements there are. Type a shape above: "
+                    _ ("The number of elements behind a pointer is unknown. Type a shape above: "
                        "“n”, “rows, cols” or “rows, cols, stride”."));
   else if (!evaluate_shape (scope, request->shape, is_reinterpreted ? 1 : subject.place.components,
                             size, &shape, error))

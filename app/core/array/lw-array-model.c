@@ -161,7 +161,7 @@ lw_array_model_get_array (LwArrayModel *self, GError **error)
 {
   if (lw_array_model_get_statistics (self) != NULL && lw_model_is_current (self))
     return self->statistics->array;
-  lw_fail (error, LW_ERROR_FAILED, _ ("The Array dock shows no array at the moment."));
+  lw_fail (error, LW_ERROR_FAILED, _ ("The Array dock is not showing an array."));
   return NULL;
 }
 
@@ -205,8 +205,8 @@ explain (const LwScope *scope, const LwArrayLayout *layout, const LwArray *array
   if (array->n_known == 0)
     return g_steal_pointer (&cause);
   if (array->n_known < array->length)
-    return g_strdup_printf (_ ("%s The elements from %s on are left out. Is the shape too large?"),
-                            cause, index);
+    return g_strdup_printf (
+        _ ("%s The elements from %s onward are omitted. Is the shape too large?"), cause, index);
   if (layout->leaves_variable)
     return g_strdup (_ ("The shape is larger than the array, so other memory is shown too."));
   return NULL;

@@ -15,8 +15,8 @@ find_name (const char *const *names, const char *name, guint *index, GError **er
   for (*index = 0; names[*index] != NULL; ++*index)
     if (g_strcmp0 (names[*index], name) == 0)
       return TRUE;
-  return lw_fail (error, LW_ERROR_SYNTAX, _ ("“%s” is none of “%s”, “%s” and “%s”."), name,
-                  names[0], names[1], names[2]);
+  return lw_fail (error, LW_ERROR_SYNTAX, _ ("“%s” is not “%s”, “%s” or “%s”."), name, names[0],
+                  names[1], names[2]);
 }
 
 const char *

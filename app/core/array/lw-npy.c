@@ -155,7 +155,7 @@ parse_header (LwNpy *self, const guint8 *data, gsize size, Header *header, GErro
   if (size < PREAMBLE_SIZE + 2)
     return fail_as_damaged (error);
   if (data[MAGIC_SIZE] < 1 || data[MAGIC_SIZE] > 3)
-    return lw_fail (error, LW_ERROR_SYNTAX, _ ("The file is of the unknown .npy version %u."),
+    return lw_fail (error, LW_ERROR_SYNTAX, _ ("The file has an unknown .npy version, %u."),
                     data[MAGIC_SIZE]);
 
   start = data[MAGIC_SIZE] == 1 ? PREAMBLE_SIZE : PREAMBLE_SIZE + 2;
@@ -221,10 +221,10 @@ lw_npy_parse (LwNpy *self, const guint8 *data, gsize size, GError **error)
 
   needed = (gsize) header.length * lw_number_type_get_size (header.type);
   if (size - start != needed)
-    return lw_fail (error, LW_ERROR_SYNTAX,
-                    _ ("The file is damaged: its header promises %zu bytes of elements, and it has "
-                       "%zu."),
-                    needed, size - start);
+    return lw_fail (
+        error, LW_ERROR_SYNTAX,
+        _ ("The file is damaged: its header declares %zu bytes of data, but it has %zu."), needed,
+        size - start);
   copy_elements (self, &header, data + start);
   return TRUE;
 }
@@ -239,7 +239,7 @@ lw_npy_load (LwNpy *self, const char *path, GError **error)
 
   *self = (LwNpy){ 0 };
   if (g_stat (path, &status) == 0 && !S_ISREG (status.st_mode))
-    return lw_fail (error, LW_ERROR_FAILED, _ ("It is not an ordinary file."));
+    return lw_fail (error, LW_ERROR_FAILED, _ ("It is not a regular file."));
   if (g_stat (path, &status) == 0 && status.st_size > MAX_FILE_SIZE)
     return fail_as_too_large (error);
   return g_file_get_contents (path, &data, &size, error) &&
@@ -282,7 +282,7 @@ lw_npy_check_match (const LwNpy *self, const LwArray *array, GError **error)
                     wanted);
   if (self->array->type != lw_npy_get_stored_type (array->type))
     return lw_fail (error, LW_ERROR_FAILED,
-                    _ ("The reference has the type %s, and the array needs %s. Choose another "
+                    _ ("The reference has the type %s, but the array needs %s. Choose another "
                        "format, or save it with astype(\"%s\")."),
                     dtypes[find_dtype (self->array->type)].name, dtype, dtype);
   return TRUE;

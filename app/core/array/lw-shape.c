@@ -110,7 +110,7 @@ check_parts (const GPtrArray *parts, GError **error)
       const char *part = g_ptr_array_index (parts, i);
 
       if (*part == '\0')
-        return lw_fail (error, LW_ERROR_SYNTAX, _ ("A part of the shape is empty."));
+        return lw_fail (error, LW_ERROR_SYNTAX, _ ("Part of the shape is empty."));
       if (has_comma_operator (part))
         return lw_fail (error, LW_ERROR_SYNTAX,
                         _ ("“%s” in the shape has a comma where one number is expected."), part);

@@ -73,9 +73,10 @@ skip_string (Scanner *s, GError **error)
       guint length = *s->at == '\\' ? measure_escape (s->at) : 1;
 
       if (*s->at == '\0' || *s->at == '\n')
-        return fail_at (s->text, s->at, _ ("A string lacks its closing quote."), error);
+        return fail_at (s->text, s->at, _ ("A string is missing its closing quote."), error);
       if (length == 0)
-        return fail_at (s->text, s->at, _ ("A string has a bad escape. Write a backslash as \\\\."),
+        return fail_at (s->text, s->at,
+                        _ ("A string has an invalid escape sequence. Write a backslash as \\\\."),
                         error);
       s->at += length;
     }
@@ -159,8 +160,9 @@ skip_key (Scanner *s, GHashTable *keys, GError **error)
 
   key = g_utf8_make_valid (start + 1, s->at - start - 2);
   if (s->reading->notes != NULL && !g_hash_table_add (keys, g_strdup (key)))
-    g_ptr_array_add (s->reading->notes,
-                     g_strdup_printf (_ ("“%s” is given twice, and only the last counts."), key));
+    g_ptr_array_add (
+        s->reading->notes,
+        g_strdup_printf (_ ("“%s” is given twice; only the last value is used."), key));
   skip_blanks (s);
   if (*s->at != ':')
     return fail_at (s->text, s->at, _ ("A colon is missing."), error);

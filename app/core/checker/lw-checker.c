@@ -215,7 +215,7 @@ on_stopped (LwChecker *self)
     return;
 
   advice = g_strdup_printf (_ ("This is the error at %s, not the one at %s: the Memory Checker "
-                               "takes its dump at the first that it meets. Mend this one first."),
+                               "writes its dump at the first error it finds. Fix this one first."),
                             shown, wanted);
   lw_log_add (lw_inferior_get_log (self->inferior), LW_LOG_WARNING, "%s", advice);
   lw_inferior_set_advice (self->inferior, advice, FALSE);
@@ -225,10 +225,10 @@ static gboolean
 launch (LwChecker *self, const LwTarget *program, LwFinding *wanted, GError **error)
 {
   g_autofree char *name = lw_target_dup_name (program);
-  g_autofree char *message =
-      g_strdup_printf (wanted != NULL ? _ ("Running %s again, for the Memory Checker’s dump…")
-                                      : _ ("Running %s under the Memory Checker…"),
-                       name);
+  g_autofree char *message = g_strdup_printf (
+      wanted != NULL ? _ ("Running %s again to get a dump from the Memory Checker…")
+                     : _ ("Running %s under the Memory Checker…"),
+      name);
   LwSanitizer *run =
       lw_sanitizer_start (program, wanted != NULL ? LW_SANITIZER_DUMP : LW_SANITIZER_LIST,
                           lw_inferior_get_terminal (self->inferior),
@@ -278,7 +278,7 @@ lw_checker_debug (LwChecker *self, LwFinding *finding, GError **error)
   if (!finding->is_on_device)
     return lw_fail (error, LW_ERROR_FAILED,
                     _ ("This finding is a call on the host, so there is no dump of it. To stop "
-                       "there, turn on CUDA > Break on CUDA API Error, and start."));
+                       "there, turn on CUDA > Break on CUDA API Error and start debugging."));
   if (!launch (self, self->program, finding, error))
     return FALSE;
   g_signal_emit (self, changed_signal, 0);

@@ -75,7 +75,7 @@ lw_findings_get_notice (LwModel *model)
 
   return summary != NULL ? summary
                          : _ ("CUDA > Start with Memory Checker runs the program with every GPU "
-                              "memory access checked, and lists the bad ones here.");
+                              "memory access checked, and lists the invalid ones here.");
 }
 
 char *

@@ -55,15 +55,14 @@ lw_sanitizer_check_version (const char *tool, GCancellable *cancellable, GError 
     return TRUE;
   if (strverscmp (version, OLDEST_VERSION) < 0)
     return lw_fail (error, LW_ERROR_FAILED,
-                    _ ("compute-sanitizer %s is too old for the Memory Checker. Install that of "
-                       "CUDA 12.4 or later."),
+                    _ ("compute-sanitizer %s is too old for the Memory Checker. Install the "
+                       "version from CUDA 12.4 or later."),
                     version);
 
   help = ask (tool, "--help", cancellable);
   option = find_unknown_option (help);
-  return option == NULL ||
-         lw_fail (error, LW_ERROR_FAILED,
-                  _ ("compute-sanitizer %s does not take “%s”, which the Memory Checker needs. "
-                     "Install that of CUDA 12.4 to 13.2."),
-                  version, option);
+  return option == NULL || lw_fail (error, LW_ERROR_FAILED,
+                                    _ ("compute-sanitizer %s does not take “%s”, which the Memory "
+                                       "Checker needs. Install a version from CUDA 12.4 to 13.2."),
+                                    version, option);
 }

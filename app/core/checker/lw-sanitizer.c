@@ -227,7 +227,7 @@ char *
 lw_sanitizer_describe_end (LwSanitizer *self)
 {
   if (g_subprocess_get_if_signaled (self->process))
-    return g_strdup_printf (_ ("The run was ended by a signal (%s)."),
+    return g_strdup_printf (_ ("The run was terminated by a signal (%s)."),
                             g_strsignal (g_subprocess_get_term_sig (self->process)));
   return g_strdup_printf (_ ("The run ended with code %d."),
                           g_subprocess_get_exit_status (self->process));

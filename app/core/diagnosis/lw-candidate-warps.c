@@ -377,12 +377,12 @@ explain_loss (const WarpContext *warp_context, guint32 lanes)
 
   if (worst == LW_REPLAY_LOST_PATH)
     lw_fail (&warp_context->candidate->error, LW_ERROR_NO_VALUE,
-             _ ("The warp ran on before it stopped, and its registers no longer tell which of its "
-                "threads made the access."));
+             _ ("The warp kept running after the fault, and its registers no longer show which of "
+                "its threads made the access."));
   else
     lw_fail (&warp_context->candidate->error, LW_ERROR_NO_VALUE,
              _ ("The registers that held the address were overwritten before the warp stopped, and "
-                "it cannot be worked out from the others."));
+                "it cannot be derived from the others."));
 }
 
 /* Each lane that made the access gets its address, and is good until it is judged. */

@@ -99,8 +99,8 @@ lw_diagnosis_refresh (LwModel *model, LwJob *job, LwView *view)
       model,
       report->kernel != NULL || report->exception != NULL
           ? NULL
-          : _ ("No kernel is running. After a GPU exception, this dock names the threads at fault; "
-               "after Break All in a kernel that hangs, it tells who waits for whom."));
+          : _ ("No kernel is running. After a GPU exception, this dock shows the faulting threads; "
+               "after Break All in a hung kernel, it shows what each thread is waiting for."));
   if (report->kernel != NULL && (fault == NULL || fault->is_settled))
     read_groups (LW_DIAGNOSIS (model), job);
 }

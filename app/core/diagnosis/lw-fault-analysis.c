@@ -203,8 +203,8 @@ publish_without_warp (LwInferior *inferior, LwJob *job, const LwStop *stop, cons
   fault->pc = stop->error_pc;
   fault->is_settled = TRUE;
   fault->unknown_because =
-      g_strdup (_ ("The hardware names no warp: the one at fault had exited before the fault was "
-                   "seen. A build with -G, or the Memory Checker, stops it in time."));
+      g_strdup (_ ("The hardware reports no warp: the faulting warp had exited before the fault "
+                   "was detected. A build with -G, or the Memory Checker, stops it in time."));
   find_kernel (fault, job, stop, view);
   if (fault->pc != 0 && lw_gdb_find_line (job, NULL, fault->pc, &info))
     {

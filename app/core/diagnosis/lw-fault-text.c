@@ -43,22 +43,23 @@ char *
 lw_fault_dup_explanation (const LwFault *self)
 {
   if (!self->is_settled)
-    return g_strdup (_ ("Looking for the threads at fault…"));
+    return g_strdup (_ ("Looking for the faulting threads…"));
   if (self->summary != NULL)
     return g_strdup (self->summary);
-  return g_strdup_printf (_ ("It cannot be told which thread faulted. %s"), self->unknown_because);
+  return g_strdup_printf (_ ("The faulting thread cannot be determined. %s"),
+                          self->unknown_because);
 }
 
 char *
 lw_fault_describe_doubt (guint n_not_examined, guint n_elsewhere)
 {
   if (n_not_examined > 0)
-    return g_strdup_printf (
-        ngettext (
-            "The list may be incomplete: %u more warp stands at the fault, and was not judged.",
-            "The list may be incomplete: %u more warps stand at the fault, and were not judged.",
-            n_not_examined),
-        n_not_examined);
+    return g_strdup_printf (ngettext ("The list may be incomplete: %u more warp is at the faulting "
+                                      "instruction and was not analysed.",
+                                      "The list may be incomplete: %u more warps are at the "
+                                      "faulting instruction and were not analysed.",
+                                      n_not_examined),
+                            n_not_examined);
   if (n_elsewhere > 0)
     return g_strdup_printf (
         ngettext ("Threads of %u warp are elsewhere, and may have the same fault.",
@@ -190,7 +191,7 @@ describe_where (const LwFault *self,
 
   region = analysis->fault_kind != LW_FAULT_KIND_NONE
                ? describe_region (analysis, reported, first->address)
-               : g_strdup (_ ("which the Memory Checker refused"));
+               : g_strdup (_ ("which the Memory Checker rejected"));
   return g_strdup_printf (self->faulting->len > 1 ? _ ("at bad addresses, the first at %s, %s")
                                                   : _ ("at %s, %s"),
                           address, region);

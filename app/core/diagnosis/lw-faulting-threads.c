@@ -107,7 +107,7 @@ decode (Search *search, GError **error)
                     _ ("The hardware did not record which instruction faulted."));
   if (!search->kernel->generation->is_known)
     return lw_fail (error, LW_ERROR_NO_VALUE,
-                    _ ("Lanewise does not know the machine code of this GPU generation."));
+                    _ ("Lanewise cannot decode the machine code of this GPU generation."));
 
   analysis->code =
       lw_gdb_disassemble_function (search->scope->job, &search->scope->context, fault->pc, NULL);
@@ -115,17 +115,17 @@ decode (Search *search, GError **error)
   if (index < 0 || *lw_flow_get_text (analysis->code, (guint) index) == '\0')
     return lw_fail (error, LW_ERROR_FAILED,
                     _ ("The debugger cannot disassemble the faulting instruction. It needs "
-                       "cuobjdump and nvdisasm beside it."));
+                       "cuobjdump and nvdisasm in the same folder."));
 
   analysis->index = (guint) index;
   fault->instruction = g_strdup (lw_flow_get_text (analysis->code, analysis->index));
   if (analysis->fault_kind == LW_FAULT_KIND_NONE)
     return lw_fail (error, LW_ERROR_NO_VALUE,
-                    _ ("This exception is not about an address, so nothing sets one thread of the "
-                       "warp apart."));
+                    _ ("This exception does not involve an address, so no single thread of the "
+                       "warp can be identified."));
   if (!lw_sass_parse_access (fault->instruction, &analysis->access))
     return lw_fail (error, LW_ERROR_NO_VALUE,
-                    _ ("Lanewise cannot work out the addresses of the instruction %s."),
+                    _ ("Lanewise cannot compute the addresses used by the instruction %s."),
                     fault->instruction);
 
   analysis->stop_pc = search->reported->slot.pc;
@@ -185,8 +185,8 @@ examine_reported (Search *search, LwLaneResult *kind, guint64 *address, GError *
   if (doubtful == 0)
     return lw_candidate_warp_get_lanes (reported, LW_LANE_RESULT_BAD) != 0 ||
            lw_fail (error, LW_ERROR_NO_VALUE,
-                    _ ("None of the addresses that the warp still holds is bad. The fault may come "
-                       "from an earlier turn of a loop, or from threads that have left."));
+                    _ ("None of the addresses that the warp still holds is invalid. The fault may "
+                       "come from an earlier loop iteration, or from threads that have exited."));
 
   *kind = reported->lane_results[g_bit_nth_lsf (doubtful, -1)];
   *address = reported->addresses[g_bit_nth_lsf (doubtful, -1)];
@@ -202,10 +202,10 @@ examine_reported (Search *search, LwLaneResult *kind, guint64 *address, GError *
   if (*kind == LW_LANE_RESULT_ON_HOST)
     return lw_fail (
         error, LW_ERROR_MEMORY,
-        _ ("Some threads use host memory, and it is not known whether this GPU can reach that."));
+        _ ("Some threads use host memory, and it is not known whether this GPU can access it."));
   return lw_fail (error, LW_ERROR_MEMORY,
-                  _ ("The dump does not hold the memory that the threads use, so good addresses "
-                     "cannot be told from bad ones."));
+                  _ ("The dump does not hold the memory that the threads use, so valid and invalid "
+                     "addresses cannot be distinguished."));
 }
 
 /* Whether some of its lanes that are not at fault have yet to be cleared. */

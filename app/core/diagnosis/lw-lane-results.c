@@ -235,6 +235,6 @@ lw_access_analysis_judge (const LwAccessAnalysis *self, LwCandidateWarp *candida
       lw_candidate_warp_get_lanes (candidate, LW_LANE_RESULT_GOOD) == 0 &&
       !can_bound (self, candidate, (guint) g_bit_nth_lsf (bad, -1)))
     lw_fail (&candidate->error, LW_ERROR_MEMORY,
-             _ ("The bounds of shared and local memory are not known, so good addresses cannot be "
-                "told from bad ones."));
+             _ ("The bounds of shared and local memory are not known, so valid and invalid "
+                "addresses cannot be distinguished."));
 }

@@ -376,7 +376,7 @@ lw_backend_wait_for_stop (LwBackend *self, LwJob *job, GError **error)
     return NULL;
   if (self->stop == NULL)
     lw_fail (error, LW_ERROR_FAILED, "%s",
-             self->late_error != NULL ? self->late_error : _ ("The debugger has ended."));
+             self->late_error != NULL ? self->late_error : _ ("The debugger has exited."));
   return g_steal_pointer (&self->stop);
 }
 

@@ -111,7 +111,7 @@ lw_reply_check (const LwMiReply *reply, GError **error)
     const char *message; /* NULL if the debugger's own is good */
   } kinds[] = {
     { "No symbol \"operator", LW_ERROR_FAILED,
-      N_ ("The debugger knows no such operator for this type. Use its members.") },
+      N_ ("The debugger has no such operator for this type. Use its members instead.") },
     { "No symbol", LW_ERROR_SCOPE, NULL },
     { "optimized out", LW_ERROR_NO_VALUE, N_ ("The variable has no value at this point.") },
     { "which is in register", LW_ERROR_NO_ADDRESS,

@@ -4,15 +4,16 @@
 #include <string.h>
 
 #define BLOCKS                                                                                     \
-  N_ ("It would wait for a terminal, and block the debugger. Use a terminal of your own.")
-#define RESUMES N_ ("It would move the program without Lanewise knowing. Use the Debug menu.")
+  N_ ("It would wait for terminal input and block the debugger. Use a separate terminal.")
+#define RESUMES                                                                                    \
+  N_ ("It would step or resume the program without Lanewise knowing. Use the Debug menu.")
 #define REPLACES N_ ("It would change what is being debugged. Use the File and Debug menus.")
 #define HIDES                                                                                      \
-  N_ ("Lanewise would not know of the breakpoint. Use “break”, or the Breakpoints dock.")
+  N_ ("Lanewise would not know about the breakpoint. Use “break”, or the Breakpoints dock.")
 #define NEEDED N_ ("Lanewise depends on this setting.")
 #define SNAPSHOT N_ ("A core file of a CUDA program takes gigabytes. Use Debug > Save Snapshot.")
 #define QUITS N_ ("Use Debug > Stop Debugging, or File > Quit.")
-#define CRASHES N_ ("On a dump it crashes cuda-gdb. Use “info cuda threads”.")
+#define CRASHES N_ ("It crashes cuda-gdb on a dump. Use “info cuda threads”.")
 
 /* A name may be shortened down to the part before its "|". Words that follow the first make a
  * subcommand. The first rule that fits counts. */

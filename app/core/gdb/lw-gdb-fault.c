@@ -94,7 +94,7 @@ lw_gdb_list_thread_runs (LwJob *job, const LwKernel *kernel, int sm, GError **er
     if (!add_runs (runs, lw_mi_nth (rows, i), kernel))
       {
         lw_fail (error, LW_ERROR_FAILED,
-                 _ ("The debugger’s list of the threads of %s does not add up."), kernel->name);
+                 _ ("The debugger’s list of the threads of %s is inconsistent."), kernel->name);
         return NULL;
       }
   return g_steal_pointer (&runs);

@@ -156,7 +156,7 @@ note_gpu_error (LwView *view, const char *cause)
 {
   if (view->gpu_error == NULL)
     view->gpu_error =
-        g_strdup_printf (_ ("The debugger cannot list what runs on the GPU: %s"), cause);
+        g_strdup_printf (_ ("The debugger cannot list what is running on the GPU: %s"), cause);
 }
 
 /* If the thread @is_there, or can be reached, it does not matter that its warp cannot be listed. */

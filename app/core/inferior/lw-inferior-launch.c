@@ -76,7 +76,7 @@ on_died (LwInferior *self, const char *how)
 
   if (silent_debugger != NULL)
     lw_fail (&error, LW_ERROR_FAILED,
-             _ ("“%s” ended without answering as a debugger (%s). Check that it is cuda-gdb or "
+             _ ("“%s” exited without answering as a debugger (%s). Check that it is cuda-gdb or "
                 "gdb, and that it runs in a terminal."),
              silent_debugger, how);
   else if (self->launching && self->target->kind == LW_TARGET_DUMP)
@@ -87,7 +87,7 @@ on_died (LwInferior *self, const char *how)
   else
     lw_fail (&error, LW_ERROR_FAILED,
              _ ("The debugger died while debugging “%s” (%s). Breakpoints and watches are kept; "
-                "restart to go on."),
+                "restart to continue."),
              self->target->path, how);
   lw_inferior_fail (self, error->message);
 }
@@ -292,7 +292,8 @@ look_at_program (LwJob *job, gpointer data)
   lw_source_map_set_program_files (self->services->source_map, g_steal_pointer (&sources),
                                    main_line.file);
   limitation = find_limitation (self, has_lines);
-  end (self, LW_STATE_IDLE, _ ("Ready. Click left of a line to set a breakpoint, then press F5."));
+  end (self, LW_STATE_IDLE,
+       _ ("Ready. Click in the left margin to set a breakpoint, then press F5."));
   give_advice (self, limitation);
   if (self->target->opens_quietly)
     return;
@@ -444,7 +445,7 @@ lw_inferior_stop (LwInferior *self)
 {
   gboolean is_attached = self->backend != NULL && self->target->kind == LW_TARGET_PROCESS;
   const char *message =
-      is_attached ? _ ("Detached. The process goes on running.") : _ ("Debugging stopped.");
+      is_attached ? _ ("Detached. The process is still running.") : _ ("Debugging stopped.");
 
   lw_log_add (self->services->log, LW_LOG_INFO, "%s", message);
   end (self, LW_STATE_IDLE, message);

@@ -64,7 +64,7 @@ lw_inferior_explain_missing_part (LwInferior *self, const char *source)
     return NULL;
 
   name = lw_text_for_display (part);
-  return g_strdup_printf (_ ("The debug information in “%s” is missing. Put that file back, or "
-                             "build the program again."),
-                          name);
+  return g_strdup_printf (
+      _ ("The debug information in “%s” is missing. Restore that file, or rebuild the program."),
+      name);
 }

@@ -88,7 +88,7 @@ show_end (LwInferior *self, const LwStop *stop)
 {
   g_autofree char *message =
       stop->reason == LW_STOP_KILLED
-          ? g_strdup_printf (_ ("The program was ended by %s (%s)."),
+          ? g_strdup_printf (_ ("The program was terminated by %s (%s)."),
                              stop->signal != NULL ? stop->signal : "?",
                              stop->description != NULL ? stop->description : "?")
           : g_strdup_printf (_ ("The program exited with code %d."), stop->exit_code);
@@ -147,11 +147,11 @@ static void
 warn_before_continue (LwInferior *self)
 {
   const LwFault *fault = lw_faults_get_fault (self->faults);
-  const char *warning =
-      fault != NULL && lw_fault_is_assert (fault)
-          ? _ ("The kernel cannot go on after a failed assertion: continuing will end it, and may "
-               "end the program.")
-          : _ ("The kernel cannot go on after a GPU exception: continuing will end the program.");
+  const char *warning = fault != NULL && lw_fault_is_assert (fault)
+                            ? _ ("The kernel cannot continue after a failed assertion: continuing "
+                                 "will end it, and may end the program.")
+                            : _ ("The kernel cannot continue after a GPU exception: continuing "
+                                 "will end the program.");
 
   lw_log_add (self->services->log, LW_LOG_WARNING, "%s", warning);
   lw_inferior_set_advice (self, warning, self->target->kind == LW_TARGET_PROGRAM);
@@ -251,7 +251,7 @@ lw_inferior_show_stop (LwInferior *self, LwJob *job, LwStop *stop)
   if (view == NULL)
     {
       g_autofree char *message = g_strdup_printf (
-          _ ("The debugger cannot show where the program stands: %s"), error->message);
+          _ ("The debugger cannot show where the program stopped: %s"), error->message);
 
       if (!lw_job_is_cancelled (job) && !lw_inferior_notice_kill (self))
         lw_inferior_fail (self, message);

@@ -141,7 +141,7 @@ lw_server_connect (LwServer *server, LwJob *job, const char *host_and_port, GErr
 
   if (server != NULL)
     return lw_fail (error, LW_ERROR_FAILED,
-                    _ ("The command ended without leaving a server at %s. Its last output: %s"),
+                    _ ("The command exited without starting a server at %s. Its last output: %s"),
                     address, server->last_line);
   return lw_fail (error, LW_ERROR_FAILED,
                   _ ("No server answers at %s (%s). Start “cuda-gdbserver :PORT PROGRAM” there, "

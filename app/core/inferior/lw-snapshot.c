@@ -33,7 +33,7 @@ keep_draft (const char *draft, const char *path, GError **error)
 
   if (!lw_elf_inspect (draft, &elf, NULL) || !elf.is_core || elf.is_truncated)
     return lw_fail (error, LW_ERROR_FAILED,
-                    _ ("The debugger did not write a whole dump. Check that the disk has room."));
+                    _ ("The debugger did not write a complete dump. Check for free disk space."));
   return lw_file_replace (path, draft, error);
 }
 

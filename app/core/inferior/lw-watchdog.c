@@ -60,14 +60,14 @@ find_excess (LwWatchdog *self)
 
   if (usage.memory > self->max_memory)
     return g_strdup_printf (
-        is_dump ? _ ("The debugger took %s of memory for “%s”, and was ended. The dump may be "
+        is_dump ? _ ("The debugger used %s of memory for “%s” and was terminated. The dump may be "
                      "damaged; copy or record it again.")
-                : _ ("The debugger took %s of memory for “%s”, most of this machine’s, and was "
-                     "ended. The debug information may be damaged; build the program again."),
+                : _ ("The debugger used %s of memory for “%s”, most of what this machine has, and "
+                     "was terminated. The debug information may be damaged; rebuild the program."),
         size, path);
   if (self->max_cpu_time > 0 && usage.cpu_time - self->cpu_time > self->max_cpu_time)
-    return g_strdup_printf (_ ("The debugger worked for %d s on one question about “%s”, and was "
-                               "ended. The dump may be damaged; copy or record it again."),
+    return g_strdup_printf (_ ("The debugger worked for %d s on one query about “%s” and was "
+                               "terminated. The dump may be damaged; copy or record it again."),
                             (int) ((usage.cpu_time - self->cpu_time) / G_TIME_SPAN_SECOND), path);
   return NULL;
 }
@@ -123,8 +123,8 @@ describe (LwWatchdog *self, Condition condition)
       condition == SUSPENDED
           ? _ ("The debugger has been suspended by a signal. Send it SIGCONT, or restart: "
                "breakpoints, watches and the layout are kept.")
-          : _ ("The debugger is taking long to answer. Wait, or restart: breakpoints, watches "
-               "and the layout are kept."));
+          : _ ("The debugger is taking a long time to respond. Wait, or restart: breakpoints, "
+               "watches and the layout are kept."));
 }
 
 static void

@@ -62,7 +62,7 @@ lw_bookmarks_add (
   if (*bare == '\0')
     return lw_fail (error, LW_ERROR_SYNTAX, _ ("A bookmark needs a name."));
   if (lw_bookmarks_find (self, bare) != NULL)
-    return lw_fail (error, LW_ERROR_FAILED, _ ("There is a bookmark “%s” already."), bare);
+    return lw_fail (error, LW_ERROR_FAILED, _ ("A bookmark named “%s” already exists."), bare);
 
   g_array_append_vals (self, &(LwBookmark){ g_steal_pointer (&bare), page, g_strdup (filter) }, 1);
   return TRUE;

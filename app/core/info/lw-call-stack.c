@@ -134,7 +134,7 @@ lw_call_stack_refresh (LwModel *model, LwJob *job, LwView *view)
   if (self->trouble != NULL)
     notice = g_strdup_printf (_ ("The rest of the stack cannot be read: %s"), self->trouble);
   else if (self->has_more)
-    notice = g_strdup_printf (_ ("There are more than these %u frames. Scroll down to load them."),
+    notice = g_strdup_printf (_ ("Only the first %u frames are shown. Scroll down to load more."),
                               self->frames->len);
   self->selected = view->context.frame;
   lw_model_set_notice (self, notice);

@@ -241,7 +241,7 @@ parse_primary (Parser *self, Operand *result)
     {
       constant.type = LW_CELL_VALUE_NUMBER;
       if (!read_number (start, &self->cursor, &constant.number))
-        return fail (self, start, self->cursor, _ ("This is not a whole number of 64 bits."));
+        return fail (self, start, self->cursor, _ ("This is not an integer that fits in 64 bits."));
       return emit_constant (self, constant, result);
     }
   if (*start == '"' || *start == '\'')
@@ -307,9 +307,10 @@ use_as_condition (Parser *self, const Operand *operand)
     get_step (self, operand)->op = LW_OP_SEARCH;
   if (operand->is_number)
     return fail (self, operand->start, operand->end,
-                 _ ("A number has to be compared, as in “Warp == 1 || Warp == 2”."));
+                 _ ("A number must be part of a comparison, as in “Warp == 1 || Warp == 2”."));
   return operand->type != LW_CELL_VALUE_INDEX ||
-         fail (self, operand->start, operand->end, _ ("An index has to be compared with another."));
+         fail (self, operand->start, operand->end,
+               _ ("An index must be compared with another index."));
 }
 
 static gboolean
@@ -466,7 +467,7 @@ parse_level (Parser *self, int level, Operand *result)
                            .reach = find_reach (operators[i].op, result, &right) };
       if (result->reach >= 0x1p127)
         return fail (self, result->start, result->end,
-                     _ ("This can be too large to work out: the limit is 127 bits."));
+                     _ ("The result may be too large: the limit is 127 bits."));
     }
 }
 

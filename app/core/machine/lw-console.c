@@ -160,7 +160,7 @@ start (LwConsole *self, LwJobFunc func, LwCommandKind kind, const char *text, GE
   Request *request;
 
   if (lw_console_is_busy (self))
-    return lw_fail (error, LW_ERROR_FAILED, _ ("The last command is still at work."));
+    return lw_fail (error, LW_ERROR_FAILED, _ ("The previous command is still running."));
   if (lw_inferior_get_state (inferior) == LW_STATE_RUNNING)
     return lw_fail (error, LW_ERROR_FAILED,
                     _ ("The program is running. Pause it with “interrupt”."));
@@ -249,12 +249,13 @@ collect (LwConsole *self, const char *line, const LwDebuggerCommand *command, GE
            command->kind == LW_COMMAND_EDIT)
     {
       self->block_is_refused = TRUE;
-      return refuse (command->name,
-                     command->kind == LW_COMMAND_REFUSED
-                         ? _ (command->detail)
-                         : _ ("A block cannot move the program or change breakpoints. To log and "
-                              "go on, give the breakpoint a message in the Breakpoints dock."),
-                     error);
+      return refuse (
+          command->name,
+          command->kind == LW_COMMAND_REFUSED
+              ? _ (command->detail)
+              : _ ("A command block cannot resume the program or change breakpoints. To log "
+                   "without stopping, give the breakpoint a message in the Breakpoints dock."),
+          error);
     }
   if (self->depth > 0)
     return TRUE;
@@ -262,7 +263,7 @@ collect (LwConsole *self, const char *line, const LwDebuggerCommand *command, GE
   text = self->block_is_refused ? NULL : g_strdup (self->block->str);
   drop_block (self);
   return text != NULL ? start (self, execute, LW_COMMAND_BLOCK, text, error)
-                      : lw_fail (error, LW_ERROR_FAILED, _ ("The block was not run."));
+                      : lw_fail (error, LW_ERROR_FAILED, _ ("The command block was not run."));
 }
 
 static gboolean
@@ -352,7 +353,7 @@ lw_console_init (LwConsole *self)
 {
   self->log = g_object_new (LW_TYPE_LOG, NULL);
   lw_log_model_set_log (self, self->log,
-                        _ ("Type a command of the debugger, such as “info cuda kernels”."));
+                        _ ("Type a debugger command, such as “info cuda kernels”."));
   self->history = g_ptr_array_new_with_free_func (g_free);
   self->block = g_string_new (NULL);
   self->partial_line = g_string_new (NULL);

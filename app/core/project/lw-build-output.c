@@ -126,8 +126,7 @@ lw_build_output_finish (LwBuildOutput *self)
     end_line (self);
   if (self->omitted > 0)
     lw_log_add (self->log, LW_LOG_INFO,
-                ngettext ("(%u line left out)", "(%u lines left out)", self->omitted),
-                self->omitted);
+                ngettext ("(%u line omitted)", "(%u lines omitted)", self->omitted), self->omitted);
 
   for (GList *line = self->tail.head; line != NULL; line = line->next)
     {

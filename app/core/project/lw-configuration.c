@@ -114,8 +114,7 @@ parse_pairs (const char *text, GError **error)
         continue;
       if (equals == NULL || equals == lines[i])
         {
-          lw_fail (error, LW_ERROR_SYNTAX, _ ("“%s” needs a name, then “=”, then a value."),
-                   lines[i]);
+          lw_fail (error, LW_ERROR_SYNTAX, _ ("“%s” is not of the form NAME=VALUE."), lines[i]);
           return NULL;
         }
       /* The spaces of “A = 1” are layout; that of “A= 1” is part of the value. */
@@ -256,14 +255,14 @@ explain_key (JsonObject *configuration, const char *key)
 
   if (is_remote && !is_empty && g_strv_contains (local_keys, key))
     return _ (
-        "“%s” does not reach a program that a server starts. Put it in the server’s command.");
+        "“%s” has no effect on a program that a server starts. Put it in the server’s command.");
   if (!is_remote && !is_empty && g_str_equal (key, "server_command"))
     return _ ("“%s” is not run without “remote”.");
 
   for (guint i = 0; i < LW_N_FIELDS; i++)
     if (g_str_equal (key, lw_fields[i].key))
       return NULL;
-  return _ ("The key “%s” is not known, and has no effect.");
+  return _ ("The key “%s” is unknown and has no effect.");
 }
 
 static void
@@ -296,7 +295,7 @@ lw_configurations_list_ignored (JsonArray *configurations, GPtrArray *notes)
       for (GList *name = names; name != NULL; name = name->next)
         if (!lw_is_variable_name (name->data))
           add_note (notes, configuration,
-                    _ ("The variable “%s” is left out: a name cannot be empty or hold “=”."),
+                    _ ("The variable “%s” is ignored: a name cannot be empty or contain “=”."),
                     name->data);
     }
 }

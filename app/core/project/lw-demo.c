@@ -105,8 +105,8 @@ run_program (LwDemo *self)
 
   target->introduction = g_strdup (
       self->kind == LW_DEMO_LIVE
-          ? _ ("Demo: this kernel is live on the GPU. F10 steps one warp, and a double click on a "
-               "lane follows it.")
+          ? _ ("Demo: this kernel is live on the GPU. F10 steps one warp, and double-clicking a "
+               "lane moves the focus to it.")
           : _ ("Demo: cuda-gdb was not found, so this is a host program. To see a kernel, install "
                "cuda-gdb from the CUDA Toolkit or conda-forge."));
   lw_breakpoints_ensure (lw_session_get_breakpoints (self->session), source, self->line);
@@ -126,7 +126,7 @@ on_built (const GError *error, gpointer data)
   else if (error == NULL)
     run_program (self);
   else if (self->kind == LW_DEMO_LIVE)
-    open_dump (self, _ ("nvcc could not build the kernel (Output says why)"));
+    open_dump (self, _ ("nvcc could not build the kernel (see Output)"));
   else
     {
       lw_session_report_problem (self->session,

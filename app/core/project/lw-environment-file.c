@@ -71,11 +71,11 @@ read_reference (Reader *self, gsize length)
 
   g_ptr_array_add (
       self->notes,
-      g_strdup_printf (value != NULL ? _ ("In %s, “%s” is replaced by its value. Single quotes "
-                                          "would keep it as it is written.")
-                                     : _ ("In %s, “%s” is not a variable that is set, and stays as "
-                                          "it is written."),
-                       self->name, written));
+      g_strdup_printf (
+          value != NULL
+              ? _ ("In %s, “%s” is replaced by its value. Single quotes would keep it as written.")
+              : _ ("In %s, “%s” is not set, so it is kept as written."),
+          self->name, written));
   g_string_append (self->variable, value != NULL ? value : written);
   self->at += length;
 }
@@ -123,8 +123,8 @@ read_value (Reader *self, GError **error)
     return TRUE;
 
   if (*self->at == '\0')
-    return lw_fail (error, LW_ERROR_SYNTAX, _ ("Line %u: The value of %s lacks its closing quote."),
-                    line, self->name);
+    return lw_fail (error, LW_ERROR_SYNTAX,
+                    _ ("Line %u: The value of %s is missing its closing quote."), line, self->name);
   self->at++;
   return is_at_end (self) ||
          lw_fail (error, LW_ERROR_SYNTAX,

@@ -137,7 +137,7 @@ note_unknown_key (JsonObject *root, const char *key, JsonNode *value, gpointer n
 {
   if (!g_str_equal (key, "version") && !g_str_equal (key, "configurations"))
     g_ptr_array_add (notes,
-                     g_strdup_printf (_ ("The key “%s” is not known, and has no effect."), key));
+                     g_strdup_printf (_ ("The key “%s” is unknown and has no effect."), key));
 }
 
 /* Whether it is a folder that has no project file yet. */

@@ -62,12 +62,13 @@ lw_store_read_full (const char *path, LwJsonReading *reading, GError **error)
   if (root == NULL)
     return NULL;
   if (version < 1)
-    lw_fail (error, LW_ERROR_SYNTAX, _ ("“%s” is not a Lanewise file: it lacks \"version\": 1."),
+    lw_fail (error, LW_ERROR_SYNTAX, _ ("“%s” is not a Lanewise file: \"version\": 1 is missing."),
              path);
   else if (version > LW_STORE_VERSION)
-    lw_fail (error, LW_ERROR_FAILED,
-             _ ("“%s” is from a newer Lanewise, and is left as it is. Update Lanewise to use it."),
-             path);
+    lw_fail (
+        error, LW_ERROR_FAILED,
+        _ ("“%s” is from a newer Lanewise, and was left unchanged. Update Lanewise to use it."),
+        path);
   else
     return g_steal_pointer (&root);
   return NULL;
@@ -168,7 +169,7 @@ replace (const char *path, const char *text, GError **error)
   g_autofree char *folder = g_path_get_dirname (path);
 
   if (g_mkdir_with_parents (folder, 0700) != 0)
-    return fail_with_errno (errno, _ ("Cannot make the folder “%s”: %s."), folder, error);
+    return fail_with_errno (errno, _ ("Cannot create the folder “%s”: %s."), folder, error);
   return lw_file_save (path, text, strlen (text), error);
 }
 

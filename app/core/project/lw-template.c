@@ -41,7 +41,7 @@ lw_template_check (const char *folder, GError **error)
 
   if (dir != NULL ? g_dir_read_name (dir) != NULL : g_file_test (folder, G_FILE_TEST_EXISTS))
     return lw_fail (error, LW_ERROR_FAILED,
-                    _ ("“%s” exists already. Choose another name, or an empty folder."), folder);
+                    _ ("“%s” already exists. Choose another name, or an empty folder."), folder);
   return TRUE;
 }
 
@@ -122,7 +122,7 @@ lw_template_write (const char *folder, LwLog *log, GError **error)
   if (!lw_template_check (folder, error))
     return FALSE;
   if (g_mkdir_with_parents (folder, 0777) != 0)
-    return lw_fail (error, LW_ERROR_FAILED, _ ("Cannot make the folder “%s”: %s."), folder,
+    return lw_fail (error, LW_ERROR_FAILED, _ ("Cannot create the folder “%s”: %s."), folder,
                     g_strerror (errno));
 
   json_object_set_array_member (root, "configurations", new_configurations (program));

@@ -40,8 +40,7 @@ note_variables (Import *import, const char *text)
       g_autofree char *value = lw_launch_lookup_variable (name, "/");
 
       if (value == NULL)
-        note (import, _ ("The variable ${%s} is not understood, and stays as it is written."),
-              name);
+        note (import, _ ("The variable ${%s} is not understood, and is kept as written."), name);
     }
 }
 
@@ -167,7 +166,7 @@ import_task (Import *import, const char *key, JsonNode *value)
   if (command != NULL)
     json_object_set_string_member (import->configuration, key, command);
   else
-    note (import, _ ("“preLaunchTask” is left out, so nothing is built. %s"), error->message);
+    note (import, _ ("“preLaunchTask” is ignored, so nothing is built. %s"), error->message);
   return TRUE;
 }
 
@@ -253,15 +252,15 @@ import_entry (Import *import, JsonObject *entry)
   const char *request = lw_member_get_string (entry, "request");
 
   if (g_strcmp0 (type, "cuda-gdb") != 0 && g_strcmp0 (type, "cppdbg") != 0)
-    note (import, _ ("Left out: its type “%s” is neither cuda-gdb nor cppdbg."),
+    note (import, _ ("Skipped: its type “%s” is neither cuda-gdb nor cppdbg."),
           type != NULL ? type : "");
   else if (request != NULL && !g_str_equal (request, "launch"))
-    note (import, _ ("Left out: its request is “%s”. To attach, use the Debug menu."), request);
+    note (import, _ ("Skipped: its request is “%s”. To attach, use the Debug menu."), request);
   /* Starting such a program here and now would not be what the entry means. */
   else if (lw_member_get (entry, "pipeTransport") != NULL)
-    note (import, _ ("Left out: “%s” is not understood."), "pipeTransport");
+    note (import, _ ("Skipped: “%s” is not understood."), "pipeTransport");
   else if (lw_member_get_string (entry, "program") == NULL)
-    note (import, _ ("Left out: it has no “program”."));
+    note (import, _ ("Skipped: it has no “program”."));
   else
     {
       json_object_foreach_member (entry, import_member, import);

@@ -33,9 +33,10 @@ adopt (LwBinder *self, LwBreakpointBinding *binding, const LwBreakpointState *st
 
   /* A stop there has told more than the debugger does. */
   if (binding->prefilter == NULL || !lw_prefilter_is_ruled_out_everywhere (binding->prefilter))
-    lw_binder_set_error (
-        self, binding,
-        bad_condition && !binding->bound ? _ ("The condition is not valid at this place.") : NULL);
+    lw_binder_set_error (self, binding,
+                         bad_condition && !binding->bound
+                             ? _ ("The condition is not valid at this location.")
+                             : NULL);
 }
 
 static void

@@ -27,7 +27,7 @@ lw_breakpoints_model_get_notice (LwModel *model)
 {
   return lw_breakpoints_get_count (LW_BREAKPOINTS_MODEL (model)->breakpoints) > 0
              ? NULL
-             : _ ("No breakpoints. Click left of a line, or press F9.");
+             : _ ("No breakpoints. Click in the left margin, or press F9.");
 }
 
 static void

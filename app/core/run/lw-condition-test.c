@@ -69,7 +69,7 @@ static void
 report (LwInferior *inferior, LwBreakpointBinding *binding, const GError *error)
 {
   g_autofree char *message = g_strdup_printf (
-      is_invalid (binding, error) ? _ ("The condition is not valid at this place: %s")
+      is_invalid (binding, error) ? _ ("The condition is not valid at this location: %s")
                                   : _ ("The condition cannot be evaluated: %s"),
       error->message);
 

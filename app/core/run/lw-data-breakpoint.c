@@ -158,7 +158,7 @@ resolve (const LwScope *scope, const char *expression, GError **error)
     return g_steal_pointer (&watched);
 
   lw_fail (error, LW_ERROR_FAILED,
-           _ ("The debugger cannot tell which bits this is. Name it as “owner.member”."));
+           _ ("The debugger cannot locate this bit field. Write it as “object.member”."));
   return NULL;
 }
 

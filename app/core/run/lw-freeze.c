@@ -39,8 +39,8 @@ lw_freeze_mode_parse (const char *name, LwFreezeMode *mode, GError **error)
       return TRUE;
 
   return lw_fail (error, LW_ERROR_SYNTAX,
-                  _ ("“%s” is not a Freeze mode. They are resume-all, resume-block, resume-warp, "
-                     "step-block and step-warp."),
+                  _ ("“%s” is not a Freeze mode. The modes are resume-all, resume-block, "
+                     "resume-warp, step-block and step-warp."),
                   name);
 }
 

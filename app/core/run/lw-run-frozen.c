@@ -108,14 +108,12 @@ build_banner (const LwOutcome *outcome)
     return g_strdup (_ ("This warp cannot pass the barrier until the other warps of its block "
                         "arrive. Step once more to release the block for that one step."));
   if (outcome->kind == LW_OUTCOME_REFUSED)
-    return g_strdup (
-        _ ("The debugger failed to take the block across the barrier while the rest is "
-           "frozen. Choose CUDA > Freeze > Resume All for this step."));
+    return g_strdup (_ ("The debugger could not step the block past the barrier while the rest is "
+                        "frozen. Choose CUDA > Freeze > Resume All for this step."));
   if (outcome->kind == LW_OUTCOME_STUCK)
     return g_strdup_printf (
-        _ ("Warp %u of this block is not coming to the barrier: it is in a loop "
-           "at line %d. A step across would hang the debugger, so none was "
-           "made."),
+        _ ("Warp %u of this block is not reaching the barrier: it is in a loop at line %d. "
+           "Stepping past the barrier would hang the debugger, so no step was taken."),
         outcome->missing_warp, outcome->missing_line);
   return NULL;
 }
@@ -202,7 +200,7 @@ lw_run_move_warps (LwRun *self,
       lw_gpu_code_forget (self->code);
       if (movers != LW_MOVERS_ALL && drive.stop != NULL && drive.stop->remark == NULL)
         lw_log_add (lw_inferior_get_log (self->inferior), LW_LOG_INFO,
-                    _ ("The kernel’s last warp has exited, so the program runs on."));
+                    _ ("The kernel’s last warp has exited, so the program keeps running."));
     }
   else if (witnesses != NULL && !drive.stop_is_final)
     check_promise (&drive, witnesses, outcome.released || movers == LW_MOVERS_BLOCK);

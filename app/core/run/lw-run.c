@@ -37,9 +37,9 @@ give_up (LwRun *self)
       target->kind == LW_TARGET_REMOTE &&
               (!self->is_substep || lw_inferior_is_unresponsive (self->inferior))
           ? lw_server_explain_silence (target)
-          : g_strdup (_ ("The debugger has stopped answering. A step at a barrier that cannot "
-                         "complete does this. Restart to go on: breakpoints, watches and the "
-                         "layout are kept."));
+          : g_strdup (_ (
+                "The debugger has stopped answering. A step at a barrier that cannot complete does "
+                "this. Restart to continue: breakpoints, watches and the layout are kept."));
 
   lw_log_add (lw_inferior_get_log (self->inferior), LW_LOG_ERROR, "%s", message);
   lw_inferior_leave_view (self->inferior, LW_STATE_FAILED, message);

@@ -248,8 +248,8 @@ run_move (LwJob *job, gpointer data)
     }
   finish (move->run, job, stop, banner);
   if (error != NULL && !lw_job_is_cancelled (job))
-    lw_inferior_report_problem (move->run->inferior, _ ("The program cannot be moved: %s"),
-                                error->message);
+    lw_inferior_report_problem (move->run->inferior,
+                                _ ("The program cannot be stepped or resumed: %s"), error->message);
 }
 
 static void

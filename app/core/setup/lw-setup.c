@@ -189,7 +189,7 @@ check_gpu (const Inquiry *self)
   /* Translators: this stands between a GPU's name and a number such as 9.0. */
   g_string_replace (found, ", ", _ (", compute capability "), 0);
   if (found->len == 0 && lw_toolkit_has_gpu ())
-    conclude (self, LW_SETUP_LIMITED, _ ("The driver’s device is there, but no GPU is named."),
+    conclude (self, LW_SETUP_LIMITED, _ ("The driver’s device file exists, but no GPU is listed."),
               _ ("Check that nvidia-smi runs and lists a GPU."));
   else if (found->len == 0)
     conclude (self, LW_SETUP_MISSING, _ ("Not found"), NULL);
@@ -217,7 +217,7 @@ check_ptrace (const Inquiry *self)
   g_spawn_sync (NULL, (char **) argv, NULL, G_SPAWN_DEFAULT, offer_to_be_traced, NULL, NULL, NULL,
                 &status, NULL);
   if (status != 0)
-    conclude (self, LW_SETUP_MISSING, _ ("No program may be debugged."), limit);
+    conclude (self, LW_SETUP_MISSING, _ ("Debugging is not permitted."), limit);
   else if (limit != NULL)
     conclude (self, LW_SETUP_LIMITED, _ ("You may start programs, but not attach to them."), limit);
   else
@@ -246,7 +246,7 @@ get_part (LwSetupPart part)
                                  "cuda-sanitizer-api from conda-forge.") },
     [LW_SETUP_DRIVER] = { N_ ("NVIDIA driver"), check_driver,
                           N_ ("Kernels cannot run on this machine. Install NVIDIA’s driver, and "
-                              "restart the machine after each update of it.") },
+                              "restart the machine after each driver update.") },
     [LW_SETUP_GPU] = { N_ ("GPU"), check_gpu,
                        N_ ("Dumps, host code and remote GPUs work without one. A container gets "
                            "the machine’s GPUs with “--gpus all”.") },

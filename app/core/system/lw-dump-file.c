@@ -358,8 +358,8 @@ lw_dump_file_copy_unmarked (const LwDumpFile *self, const char *path, GError **e
     return copy;
 
   lw_fail (error, LW_ERROR_FAILED,
-           _ ("It holds a %s of a warp that has exited. This debugger can open only a changed "
-              "copy of such a dump, and none can be made in %s: %s."),
+           _ ("It holds an exception (%s) from a warp that has exited. This debugger can open only "
+              "a patched copy of such a dump, and the copy cannot be created in %s: %s."),
            self->exception, g_get_tmp_dir (), g_strerror (errno));
   if (copy >= 0)
     close (copy);

@@ -235,8 +235,8 @@ lw_process_explain_refusal (int pid, GError **error)
   if (!is_ours (pid))
     cause = _ ("It belongs to another user. Run Lanewise as that user.");
   else if (cause == NULL)
-    cause = _ ("It may have ended or be protected, or a container forbids ptrace: start that with "
-               "--cap-add=SYS_PTRACE.");
+    cause = _ ("It may have ended or be protected, or a container forbids ptrace: start the "
+               "container with --cap-add=SYS_PTRACE.");
   lw_fail (error, LW_ERROR_FAILED, _ ("The system refused to attach to process %d. %s"), pid,
            cause);
 }

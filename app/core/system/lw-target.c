@@ -175,15 +175,14 @@ check_program (const LwTarget *self, const LwElfInfo *elf, GError **error)
 
   if (!elf->is_program)
     return lw_fail (error, LW_ERROR_FAILED,
-                    _ ("“%s” is not an executable program. Open the program that the compiler "
-                       "made, or a script’s interpreter with the script as its argument."),
+                    _ ("“%s” is not an executable program. Open the compiled program, or a "
+                       "script’s interpreter with the script as its argument."),
                     path);
   if (self->kind == LW_TARGET_PROGRAM && access (path, X_OK) != 0)
-    return lw_fail (error, LW_ERROR_FAILED, _ ("“%s” is not executable. Allow it with “chmod +x”."),
-                    path);
+    return lw_fail (error, LW_ERROR_FAILED,
+                    _ ("“%s” is not executable. Make it executable with “chmod +x”."), path);
   if (elf->is_truncated)
-    return lw_fail (error, LW_ERROR_FAILED, _ ("The program “%s” is truncated. Build it again."),
-                    path);
+    return lw_fail (error, LW_ERROR_FAILED, _ ("The program “%s” is truncated. Rebuild it."), path);
   return TRUE;
 }
 

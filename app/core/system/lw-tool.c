@@ -99,7 +99,7 @@ lw_tool_ask (const char *const *argv, GCancellable *cancellable, GError **error)
     {
       g_strstrip (output);
       output[strcspn (output, "\n")] = '\0';
-      lw_fail (error, LW_ERROR_FAILED, _ ("It fails to run: %.200s"), output);
+      lw_fail (error, LW_ERROR_FAILED, _ ("It failed to run: %.200s"), output);
       return NULL;
     }
   return lw_text_for_display (output);

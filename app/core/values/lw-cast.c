@@ -147,7 +147,7 @@ cast_pointer (const LwEvaluator *self,
 
   if (lw_type_info_is_number (&term->type) && lw_scalar_type_is_float (term->number.type))
     return lw_fail (error, LW_ERROR_FAILED,
-                    _ ("Only an integer or a pointer can become a pointer."));
+                    _ ("Only an integer or a pointer can be cast to a pointer."));
   if (lw_type_info_is_number (&term->type))
     lw_operand_set_number (operand, term->number);
 

@@ -182,7 +182,7 @@ correct_grid_dim (const LwScope *scope, LwOperand *name, GError **error)
     return TRUE;
   if (kernel->grid_origin == LW_GRID_AT_LEAST)
     return lw_fail (error, LW_ERROR_NO_VALUE,
-                    _ ("This debugger cannot tell the size of a cooperative launch’s grid."));
+                    _ ("This debugger cannot determine the size of a cooperative launch’s grid."));
 
   lw_operand_clear (name);
   *name = (LwOperand){ .text = lw_gdb_spell_grid_dim (kernel), .is_computed = TRUE };

@@ -59,7 +59,7 @@ make_slice (const LwScope *scope, LwValue *value, const char *count_text, GError
   if (!(value->kind == LW_VALUE_POINTER && value->has_children) &&
       !(value->kind == LW_VALUE_ARRAY && value->operand.stand_in.carrier == NULL))
     return lw_fail (error, LW_ERROR_FAILED,
-                    _ ("A count needs an array or a typed pointer, and this is “%s”."),
+                    _ ("A count needs an array or a typed pointer, but this is “%s”."),
                     value->type);
 
   element = g_strdup (value->type);

@@ -366,7 +366,8 @@ run_sizeof (const LwEvaluator *self, const LwNode *node, LwOperand *result, GErr
     size = lw_recall (scope, ask_size, term.operand.text);
   if (size == NULL)
     return lw_type_info_read (&term.type, scope, term.operand.text, error) &&
-           lw_fail (error, LW_ERROR_FAILED, _ ("The debugger does not know the size of that."));
+           lw_fail (error, LW_ERROR_FAILED,
+                    _ ("The debugger does not know the size of that expression."));
   return set_number (
       self, result,
       lw_scalar_new_integer (LW_SCALAR_UNSIGNED_LONG, g_ascii_strtoull (size, NULL, 10)));

@@ -24,24 +24,25 @@ fail_for (LwLoss loss, const char *name, GError **error)
     {
     case LW_LOSS_STORE:
       return lw_fail (error, LW_ERROR_NO_VALUE,
-                      _ ("The compiler has dropped an assignment to “%s” that nothing reads."),
+                      _ ("The compiler has removed an assignment to “%s” that is never read."),
                       name);
     case LW_LOSS_CALL:
-      return lw_fail (error, LW_ERROR_NO_VALUE,
-                      _ ("“%s” was in a register that the call from this frame has not kept."),
-                      name);
+      return lw_fail (
+          error, LW_ERROR_NO_VALUE,
+          _ ("“%s” was in a register that was not preserved across the call from this frame."),
+          name);
     case LW_LOSS_DRIVER:
       return lw_fail (error, LW_ERROR_NO_VALUE,
                       _ ("“%s” was in a register, and the thread may be inside the driver’s code "
-                         "for assert, printf or malloc, which has put other values there."),
+                         "for assert, printf or malloc, which overwrites that register."),
                       name);
     case LW_LOSS_FAULT:
-      return lw_fail (error, LW_ERROR_NO_VALUE,
-                      _ ("“%s” had no value at the fault, or the warp ran on and overwrote it."),
-                      name);
+      return lw_fail (
+          error, LW_ERROR_NO_VALUE,
+          _ ("“%s” had no value at the fault, or the warp kept running and overwrote it."), name);
     case LW_LOSS_STACK:
       return lw_fail (error, LW_ERROR_NO_VALUE,
-                      _ ("The debug information does not tell where “%s” is from this frame."),
+                      _ ("The debug information does not give the location of “%s” in this frame."),
                       name);
     case LW_LOSS_GENERATION:
       return lw_fail (error, LW_ERROR_NO_VALUE,
@@ -52,8 +53,8 @@ fail_for (LwLoss loss, const char *name, GError **error)
     case LW_LOSS_NONE:
     default:
       return lw_fail (error, LW_ERROR_NO_VALUE,
-                      _ ("No register is sure to hold “%s” here: it has not been set yet, or is no "
-                         "longer needed."),
+                      _ ("No register is known to hold “%s” here: it has not been set yet, or is "
+                         "no longer needed."),
                       name);
     }
 }

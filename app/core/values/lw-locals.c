@@ -123,11 +123,11 @@ explain_device (const LwScope *scope)
         _ ("This function has no debug information. Select a frame of your own code in "
            "Call Stack."));
   if (frame->file == NULL)
-    return g_strdup (_ ("This device code has no debug information. Build it with nvcc -G; if it "
-                        "was, use a cuda-gdb as new as the compiler."));
+    return g_strdup (_ ("This device code has no debug information. Build it with nvcc -G; if you "
+                        "already did, use a cuda-gdb as new as the compiler."));
   if (frame->function != NULL && lw_gdb_has_types (scope->job, &scope->context, frame->function))
     return g_strdup (_ ("This function has no local variables here."));
-  return g_strdup (_ ("This device code was built with -lineinfo only, which records lines and no "
+  return g_strdup (_ ("This device code was built with -lineinfo only, which records lines but not "
                       "variables. Build it with nvcc -G."));
 }
 
@@ -159,8 +159,8 @@ explain_host (LwInferior *inferior, const LwScope *scope, gboolean is_empty)
                             library);
   if (frame->file == NULL && lw_inferior_get_elf (inferior)->has_debug_info)
     return g_strdup (
-        _ ("The debugger has no debug information for this function. Build its file with -g; if it "
-           "was, the compiler is too new for this debugger, so add -gdwarf-4."));
+        _ ("The debugger has no debug information for this function. Build its file with -g; if "
+           "you already did, the compiler is too new for this debugger, so add -gdwarf-4."));
   if (frame->file == NULL)
     return g_strdup (_ ("The program has no debug information. Build it with -g."));
 
@@ -171,7 +171,7 @@ explain_host (LwInferior *inferior, const LwScope *scope, gboolean is_empty)
         "This code is optimised, so variables are missing or have no value. Build it with -O0."));
   if (producer != NULL &&
       (strstr (producer, " -g1") != NULL || strstr (producer, "GNU AS") != NULL))
-    return g_strdup (_ ("This code has line numbers and no variables. Build it with -g."));
+    return g_strdup (_ ("This code has line numbers but no variables. Build it with -g."));
   return g_strdup (_ ("This function has no local variables here."));
 }
 

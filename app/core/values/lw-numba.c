@@ -85,10 +85,10 @@ lw_numba_index (const LwEvaluator *evaluator, const LwNode *index, LwOperand *ar
 
   list_indexes (index, indexes);
   if (rank != NULL && (guint) g_ascii_digit_value (rank[-1]) != indexes->len)
-    return lw_fail (
-        error, LW_ERROR_FAILED,
-        _ ("This array needs one index for each of its axes, as in “a[i, j]”. It has %c."),
-        rank[-1]);
+    return lw_fail (error, LW_ERROR_FAILED,
+                    _ ("This array needs one index for each of its axes, as in “a[i, j]”. The "
+                       "number of axes is %c."),
+                    rank[-1]);
 
   if (evaluator->is_dry)
     {

@@ -58,8 +58,8 @@ make_generic (const LwScope *scope, LwAddress *address, GError **error)
 {
   return address->space == LW_SPACE_GENERIC || lw_apertures_make_generic (scope, address) ||
          lw_fail (error, LW_ERROR_FAILED,
-                  _ ("The debugger knows only the offset of that in %s memory, and not the address "
-                     "that a pointer to it would hold."),
+                  _ ("The debugger knows only the offset of that object in %s memory, not the "
+                     "address that a pointer to it would hold."),
                   lw_space_get_name (address->space));
 }
 
@@ -150,8 +150,9 @@ relate (const LwScope *scope,
                             get_address_beside (right, left, scope) };
 
   if (*symbol == '-' && (left->target_size != right->target_size || left->target_size == 0))
-    return lw_fail (error, LW_ERROR_FAILED,
-                    _ ("Only pointers to things of one size can be subtracted."));
+    return lw_fail (
+        error, LW_ERROR_FAILED,
+        _ ("Pointers can be subtracted only if their element types have the same size."));
   if (!reconcile (scope, addresses, error))
     return FALSE;
 
@@ -220,7 +221,8 @@ lw_pointer_apply (const LwEvaluator *evaluator,
                ? !(are_pointers[0] || is_integer (left)) || !(are_pointers[1] || is_integer (right))
                : !g_str_equal (symbol, "-") || !are_pointers[0] || !are_pointers[1])
     return lw_fail (error, LW_ERROR_FAILED,
-                    _ ("“%s” does not apply to a pointer in this way. Cast it to size_t."), symbol);
+                    _ ("“%s” cannot be applied to a pointer in this way. Cast it to size_t."),
+                    symbol);
   else
     {
       if (!evaluator->is_dry &&

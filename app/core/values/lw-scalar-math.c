@@ -95,8 +95,8 @@ shift (LwScalar *self, const char *symbol, LwScalar right, GError **error)
     {
       g_autofree char *text = lw_scalar_to_string (right);
 
-      return lw_fail (error, LW_ERROR_FAILED, _ ("Shifting %u bits by %s is undefined."), width,
-                      text);
+      return lw_fail (error, LW_ERROR_FAILED, _ ("Shifting a %u-bit value by %s is undefined."),
+                      width, text);
     }
 
   *self =

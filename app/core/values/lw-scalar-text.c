@@ -125,7 +125,7 @@ lw_scalar_parse_literal (LwScalar *self, const char *text, GError **error)
 
   if (!g_ascii_isdigit (*text) && *text != '.')
     return parse_character (self, text) ||
-           lw_fail (error, LW_ERROR_SYNTAX, _ ("%s is not one character of its type."), text);
+           lw_fail (error, LW_ERROR_SYNTAX, _ ("%s is not a single character of its type."), text);
 
   g_string_replace (number, "'", "", 0);
   return (is_real ? parse_real (self, number->str) : parse_integer (self, number->str)) ||

@@ -66,7 +66,8 @@ load_number (LwTerm *self, const LwScope *scope, GError **error)
   if (text == NULL || !lw_raw_value_check (&(LwRawValue){ .text = text }, error))
     return FALSE;
   if (!lw_scalar_parse_reply (&self->number, is_bits ? LW_SCALAR_INT : self->type.scalar, text))
-    return lw_fail (error, LW_ERROR_FAILED, _ ("The debugger gives “%s” for a number."), text);
+    return lw_fail (error, LW_ERROR_FAILED,
+                    _ ("The debugger returned “%s” where a number was expected."), text);
   if (is_bits)
     self->number = lw_scalar_new_from_bits (self->type.scalar, (guint64) self->number.integer);
   return TRUE;
@@ -136,8 +137,8 @@ lw_term_promote (LwTerm *self, const LwScope *scope, gboolean needs_sign, GError
   if (self->type.kind == LW_TYPE_KIND_ENUM && !lw_scope_is_in_c (scope) &&
       !lw_type_info_promote_enum (&self->type, scope, &type) && needs_sign)
     return lw_fail (error, LW_ERROR_FAILED,
-                    _ ("Without its source, there is no telling whether this enum is signed. Cast "
-                       "it to int or unsigned."));
+                    _ ("Without its source, it is not known whether this enum is signed. Cast it "
+                       "to int or unsigned."));
 
   if (self->type.kind == LW_TYPE_KIND_NUMBER && type > LW_SCALAR_INT &&
       !lw_scalar_type_is_float (type))
@@ -167,9 +168,10 @@ lw_term_test (LwTerm *self, const LwEvaluator *evaluator, gboolean *holds, GErro
              (*holds = lw_scalar_is_true (self->number), TRUE);
     }
   if (!lw_type_info_is_address (&self->type))
-    return lw_fail (error, LW_ERROR_SYNTAX,
-                    _ ("A value of type %s is no condition. Compare it with something."),
-                    name = lw_type_as_in_source (self->type.name));
+    return lw_fail (
+        error, LW_ERROR_SYNTAX,
+        _ ("A value of type %s cannot be used as a condition. Compare it with something."),
+        name = lw_type_as_in_source (self->type.name));
 
   *holds = TRUE;
   if (evaluator->is_dry || self->type.kind != LW_TYPE_KIND_POINTER)

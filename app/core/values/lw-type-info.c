@@ -99,7 +99,8 @@ lw_type_info_read (LwTypeInfo *self, const LwScope *scope, const char *text, GEr
       if (raw == NULL)
         return FALSE;
       if (raw->type == NULL)
-        return lw_fail (error, LW_ERROR_FAILED, _ ("The debugger cannot tell the type of that."));
+        return lw_fail (error, LW_ERROR_FAILED,
+                        _ ("The debugger cannot determine the type of that expression."));
       self->definition = g_steal_pointer (&raw->type);
     }
 

@@ -306,7 +306,7 @@ list_contents (Listing *listing, guint count, gboolean *more)
 
   if (listing->first > MAX_WALK)
     lw_fail (&error, LW_ERROR_FAILED,
-             _ ("The debugger is too slow to walk this container past element %d."), MAX_WALK);
+             _ ("The debugger is too slow to read this container past element %d."), MAX_WALK);
   else
     raws = lw_gdb_list_children (scope->job, &scope->context, listing->parent->handle,
                                  listing->first * stride, count * stride, more, &error);

@@ -82,8 +82,8 @@ lw_watch_syntax_parse (LwWatchSyntax *self, const char *text, GError **error)
   self->body = g_strstrip (g_strdelimit (g_strndup (text, comma), "\r\n", ' '));
   if (comma < length && !parse_specifier (self, text + comma + 1))
     return lw_fail (error, LW_ERROR_SYNTAX,
-                    _ ("“%s” is not a format. After the comma goes a count, [expression], or one "
-                       "of d x X o b c s e g."),
+                    _ ("“%s” is not a format. The comma must be followed by a count, [expression], "
+                       "or one of d x X o b c s e g."),
                     text + comma + 1);
   return TRUE;
 }

@@ -51,7 +51,8 @@ check_writable (const Write *write, const LwNode *node, GError **error)
     return lw_fail (error, LW_ERROR_FAILED, _ ("It is in %s memory, which is read-only."),
                     lw_space_get_name (space));
   if (target->is_computed)
-    return lw_fail (error, LW_ERROR_FAILED, _ ("The debugger has no place to write it to."));
+    return lw_fail (error, LW_ERROR_FAILED,
+                    _ ("It has no location that the debugger can write to."));
   if (write->scope->context.focus.on_device && is_program_counter (target))
     return lw_fail (error, LW_ERROR_FAILED,
                     _ ("The debugger cannot move a GPU thread to another instruction."));
@@ -136,7 +137,7 @@ store (const Write *write, LwScalar number, GError **error)
   /* The debugger keeps the top exponent for infinity and NaN, as IEEE formats do. */
   if (number.type == LW_SCALAR_E4M3 && !(fabsl (number.real) < 256))
     return lw_fail (error, LW_ERROR_FAILED,
-                    _ ("The debugger cannot write so large an e4m3 to a register."));
+                    _ ("The debugger cannot write an e4m3 value this large to a register."));
   return assign_number (write->scope, write->target->text, number, error);
 }
 
@@ -163,8 +164,8 @@ verify (const Write *write, LwScalar wanted, GError **error)
     return TRUE;
 
   text = lw_scalar_to_string (stored.number);
-  return lw_fail (error, LW_ERROR_FAILED, _ ("The debugger did not store that. It now holds %s."),
-                  text);
+  return lw_fail (error, LW_ERROR_FAILED,
+                  _ ("The debugger did not store that value. It now holds %s."), text);
 }
 
 static gboolean
@@ -189,7 +190,8 @@ write_number (const Write *write, LwTerm *source, GError **error)
       number = lw_scalar_new_integer (LW_SCALAR_BOOL, holds);
     }
   else if (!lw_type_info_is_number (&source->type))
-    return lw_fail (error, LW_ERROR_FAILED, _ ("It takes a number, and that is none."));
+    return lw_fail (error, LW_ERROR_FAILED,
+                    _ ("It takes a number, but the new value is not numeric."));
   else if (!lw_scalar_convert (&number, type->scalar, error))
     return FALSE;
 
@@ -218,7 +220,7 @@ write_pointer (const Write *write, LwTerm *source, GError **error)
 
   if (holds_offset (write))
     return lw_fail (error, LW_ERROR_FAILED,
-                    _ ("This pointer is kept as an offset, so it cannot be given an address."));
+                    _ ("This pointer is stored as an offset, so it cannot be given an address."));
 
   if (source->operand.text[0] == '"' && !write->scope->context.focus.on_device)
     return assign (write->scope, write->target->text, source->operand.text, error);
@@ -230,7 +232,7 @@ write_pointer (const Write *write, LwTerm *source, GError **error)
     }
   else if (!lw_type_info_is_number (&source->type) || lw_scalar_type_is_float (address.type))
     return lw_fail (error, LW_ERROR_FAILED,
-                    _ ("Only an integer or a pointer can become a pointer."));
+                    _ ("Only an integer or a pointer can be cast to a pointer."));
 
   return store (write, lw_scalar_new_integer (LW_SCALAR_UNSIGNED_LONG, address.integer), error);
 }
@@ -244,7 +246,7 @@ write_whole (const Write *write, const LwTerm *source, GError **error)
   if (kind == LW_TYPE_KIND_ARRAY || kind == LW_TYPE_KIND_FUNCTION ||
       (kind == LW_TYPE_KIND_CLASS &&
        (source->type.kind != kind || write->target->access != LW_ACCESS_NATIVE)))
-    return lw_fail (error, LW_ERROR_FAILED, _ ("Expand it, and change its parts one by one."));
+    return lw_fail (error, LW_ERROR_FAILED, _ ("Expand it, and change its members one at a time."));
   return assign (write->scope, write->target->text, text, error);
 }
 

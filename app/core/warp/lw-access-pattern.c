@@ -132,7 +132,7 @@ lw_access_pattern_explain (LwAccessPattern *self)
                                       "%u diverged lanes take no part.", findings->n_diverged),
                             findings->n_diverged);
   if (unknown >= 0)
-    g_string_append_printf (g_string_append_c (text, ' '), _ ("Lane %d is left out: %s"), unknown,
+    g_string_append_printf (g_string_append_c (text, ' '), _ ("Lane %d is excluded: %s"), unknown,
                             findings->absences[unknown]);
   return g_string_free (text, FALSE);
 }
@@ -285,10 +285,10 @@ measure_element (Reading *reading, guint lane, GError **error)
 
   size = ask_about (&scope, "sizeof", operand.text);
   if (size == 0 || size > LW_FOOTPRINT_MAX_SIZE)
-    return lw_fail (
-        error, LW_ERROR_FAILED,
-        _ ("This is %lu bytes, and an element can have 1 to %d. Name one element or member."),
-        (gulong) size, LW_FOOTPRINT_MAX_SIZE);
+    return lw_fail (error, LW_ERROR_FAILED,
+                    _ ("This is %lu bytes, but an element must be 1 to %d. Specify a single "
+                       "element or member."),
+                    (gulong) size, LW_FOOTPRINT_MAX_SIZE);
 
   footprint->size = (guint) size;
   find_width (&scope, reading->element, &reading->findings);
@@ -305,7 +305,7 @@ find_space (Reading *reading, guint first, GError **error)
   for (guint lane = first; lane < LW_WARP_SIZE; lane++)
     if ((footprint->lanes >> lane & 1) && reading->spaces[lane] != footprint->space)
       return lw_fail (error, LW_ERROR_FAILED,
-                      _ ("There is no one pattern: lane %u’s element is in %s memory, and lane "
+                      _ ("There is no single pattern: lane %u’s element is in %s memory, and lane "
                          "%u’s in %s memory."),
                       first, lw_space_get_name (footprint->space), lane,
                       lw_space_get_name (reading->spaces[lane]));

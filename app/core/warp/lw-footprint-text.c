@@ -94,7 +94,7 @@ explain_sectors (const LwFootprint *self, GString *text)
                             self->least_cost),
                   self->least_cost);
   else
-    add_sentence (text, _ ("No fewer sectors could hold them."));
+    add_sentence (text, _ ("This is the minimum number of sectors."));
   if (self->space == LW_SPACE_LOCAL)
     add_sentence (text, _ ("In local memory the lanes’ copies of each word lie side by side."));
 }
@@ -111,9 +111,9 @@ lw_footprint_explain (const LwFootprint *self)
                           "%u lanes, %u-byte elements in %s memory.", n_lanes),
                 n_lanes, self->size, lw_space_get_name (self->space));
   if (self->width < self->size)
-    add_sentence (text,
-                  _ ("By its alignment, an element is taken to be accessed in %u-byte pieces."),
-                  self->width);
+    add_sentence (
+        text, _ ("Based on its alignment, an element is assumed to be accessed in %u-byte pieces."),
+        self->width);
 
   if (self->misaligned != 0)
     add_sentence (text, _ ("An address that is not a multiple of %u makes the access fault."),

@@ -79,7 +79,7 @@ lw_view_explain_lane (const LwView *view, LwInferior *inferior, guint lane)
   else if (role == LW_LANE_ROLE_SAME)
     state = _ ("at the same instruction as the focus lane");
   else if (role == LW_LANE_ROLE_DIVERGED)
-    state = _ ("diverged, at another instruction than the focus lane");
+    state = _ ("diverged, at a different instruction from the focus lane");
 
   text = role == LW_LANE_ROLE_UNLAUNCHED
              ? g_strdup_printf (_ ("Lane %u: %s"), lane, state)

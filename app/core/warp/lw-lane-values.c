@@ -139,7 +139,7 @@ set_shadow (LwLaneCell *cell, const LwShadow *shadow)
     {
       cell->is_other_variable = TRUE;
       if (cell->error == LW_CELL_ERROR_NONE)
-        cell->explanation = g_strdup_printf (_ ("Where this lane is, “%s” is another variable than "
+        cell->explanation = g_strdup_printf (_ ("In this lane, “%s” is a different variable from "
                                                 "the focus lane’s, of the same type."),
                                              shadow->name);
       return;
@@ -149,9 +149,9 @@ set_shadow (LwLaneCell *cell, const LwShadow *shadow)
              ? g_strdup_printf (_ ("shadowed by %s"), shadow->type)
              /* Translators: a name, and its type. */
              : g_strdup_printf (_ ("%s is %s in this lane"), shadow->name, shadow->type);
-  cause = g_strdup_printf (_ ("Where this lane is, “%s” is another variable, of type %s. The focus "
-                              "lane’s is of type %s."),
-                           shadow->name, shadow->type, shadow->focus_type);
+  cause = g_strdup_printf (
+      _ ("In this lane, “%s” is a different variable, of type %s. The focus lane’s is of type %s."),
+      shadow->name, shadow->type, shadow->focus_type);
   if (cell->error == LW_CELL_ERROR_NONE)
     outcome = g_strdup_printf (_ ("This lane’s own value: %s"), cell->text);
   cell->is_not_finite = FALSE;

@@ -31,14 +31,13 @@ check (const LwOptions *self, GError **error)
                 self->demo + (self->report != NULL);
 
   if (targets > 1 || (self->command != NULL && (self->demo || self->report != NULL)))
-    return lw_fail (error, LW_ERROR_SYNTAX, _ ("Name one thing to debug."));
+    return lw_fail (error, LW_ERROR_SYNTAX, _ ("Specify only one thing to debug."));
   if (targets > 0 && self->command != NULL && self->command[1] != NULL)
-    return lw_fail (
-        error, LW_ERROR_SYNTAX,
-        _ ("The argument “%s” would reach no program: Lanewise does not start this one."),
-        self->command[1]);
+    return lw_fail (error, LW_ERROR_SYNTAX,
+                    _ ("The argument “%s” cannot be passed: Lanewise does not start this program."),
+                    self->command[1]);
   if (self->json && self->report == NULL)
-    return lw_fail (error, LW_ERROR_SYNTAX, _ ("--json goes with --report."));
+    return lw_fail (error, LW_ERROR_SYNTAX, _ ("--json requires --report."));
 
   for (guint i = 0; self->source_dirs != NULL && self->source_dirs[i] != NULL; i++)
     if (!g_file_test (self->source_dirs[i], G_FILE_TEST_IS_DIR))
@@ -64,7 +63,7 @@ lw_options_parse (LwOptions *self, char **argv, GError **error)
     { "script", 0, 0, G_OPTION_ARG_FILENAME, &self->script,
       N_ ("Perform the actions in FILE (- for standard input), then exit"), N_ ("FILE") },
     { "interactive", 0, 0, G_OPTION_ARG_NONE, &self->interactive,
-      N_ ("With --script: ask questions and remember state, as without it"), NULL },
+      N_ ("With --script: ask questions and save state, as in normal use"), NULL },
     { "report", 0, 0, G_OPTION_ARG_FILENAME, &self->report,
       N_ ("Explain a GPU core dump, without a window"), N_ ("DUMP") },
     { "json", 0, 0, G_OPTION_ARG_NONE, &self->json, N_ ("Write the report as JSON"), NULL },

@@ -241,12 +241,12 @@ make_table (LwDiagnosisPanel *self)
 {
   static const LwColumn columns[] = {
     { "", 22, FALSE, get_marker, NULL, update_marker },
-    { N_ ("Who"), 200, TRUE, get_text, NULL, update_link },
+    { N_ ("Location"), 200, TRUE, get_text, NULL, update_link },
     { N_ ("Threads"), 74, FALSE, get_count },
     { N_ ("Source"), 130, FALSE, get_location },
   };
   LwTable *table =
-      lw_table_new (G_LIST_MODEL (self->rows), _ ("Threads at fault, and where threads are"));
+      lw_table_new (G_LIST_MODEL (self->rows), _ ("Faulting threads and thread locations"));
   g_autoptr (GMenu) menu = g_menu_new ();
 
   for (guint i = 0; i < G_N_ELEMENTS (columns); i++)

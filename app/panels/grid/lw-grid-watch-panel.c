@@ -127,7 +127,7 @@ make_toolbar (LwGridWatchPanel *self)
   GtkWidget *scopes = g_object_new (GTK_TYPE_BOX, "homogeneous", TRUE, NULL);
   GtkWidget *find_button = g_object_new (
       GTK_TYPE_BUTTON, "label", _ ("Find Thread"), "action-name", "panel.find", "tooltip-text",
-      _ ("Focus the next thread of the kernel in which the condition holds"), NULL);
+      _ ("Focus the next thread of the kernel for which the condition is true"), NULL);
 
   self->expression_entry = lw_expression_entry_new (_ ("Expression"), _ ("expression"), 6,
                                                     G_CALLBACK (on_expression_entered), self);

@@ -151,7 +151,7 @@ build_sort_menu (LwInfoTable *self)
 {
   GMenu *menu = g_menu_new ();
 
-  g_menu_append (menu, _ ("Nothing"), "page.sort(-1)");
+  g_menu_append (menu, _ ("None"), "page.sort(-1)");
   for (guint i = 0; i < self->spec->n_columns; i++)
     {
       g_autofree char *detailed = g_strdup_printf ("page.sort(%u)", i);

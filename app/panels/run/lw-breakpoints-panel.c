@@ -88,7 +88,7 @@ get_status (gpointer row, gpointer data)
   if (breakpoint->trace != NULL)
     return g_strdup_printf (_ ("Logs “%s”"), breakpoint->trace);
   if (count > 1)
-    return g_strdup_printf (ngettext ("%u place", "%u places", count), count);
+    return g_strdup_printf (ngettext ("%u location", "%u locations", count), count);
   return g_strdup (places[0]);
 }
 

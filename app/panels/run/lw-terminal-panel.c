@@ -87,12 +87,13 @@ offer_device (LwTerminalPanel *self)
   if (path == NULL)
     {
       lw_panel_set_notice (
-          self, _ ("The system has no terminal to spare, so the program’s output is lost."));
+          self, _ ("The system has no free pseudo-terminal, so the program’s output is lost."));
       return;
     }
 
   lw_session_set_terminal (lw_panel_get_session (self), path);
-  lw_panel_set_notice (self, _ ("The program’s output appears here, and it reads what you type."));
+  lw_panel_set_notice (
+      self, _ ("The program’s output appears here. What you type is sent to its input."));
 }
 
 static void

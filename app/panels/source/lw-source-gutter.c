@@ -234,9 +234,8 @@ lw_source_gutter_query_tooltip (
   else if (breakpoint != NULL && lw_breakpoint_get_error (breakpoint) != NULL)
     gtk_tooltip_set_text (tooltip, lw_breakpoint_get_error (breakpoint));
   else if (breakpoint != NULL && lw_breakpoint_is_waiting (breakpoint))
-    gtk_tooltip_set_text (
-        tooltip,
-        _ ("The code for this line is not loaded yet. A kernel’s is loaded at its first launch."));
+    gtk_tooltip_set_text (tooltip, _ ("The code for this line is not loaded yet. A kernel’s code "
+                                      "is loaded at its first launch."));
   else if (breakpoint != NULL && breakpoint->condition != NULL)
     gtk_tooltip_set_text (tooltip, breakpoint->condition);
   else

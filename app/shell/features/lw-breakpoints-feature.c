@@ -19,7 +19,7 @@ lw_get_cursor (LwWindow *window, const char **file, int *line, GError **error)
   *file = source != NULL ? lw_source_panel_get_path (source) : NULL;
   *line = source != NULL ? lw_source_panel_get_cursor_line (source) : 0;
   return source != NULL ||
-         lw_fail (error, LW_ERROR_FAILED, _ ("Put the cursor on a line of source first."));
+         lw_fail (error, LW_ERROR_FAILED, _ ("Put the cursor on a source line first."));
 }
 
 /* The one at the cursor. It is made if there is none. */

@@ -39,7 +39,7 @@ dup_folder (LwNewProjectDialog *self, GError **error)
   if (*name == '\0' || strchr (name, '/') != NULL || strspn (name, ".") == strlen (name))
     {
       lw_fail (error, LW_ERROR_SYNTAX,
-               _ ("Give the project a name that a folder can have, without “/”."));
+               _ ("The project’s name must be a valid folder name, without “/”."));
       return NULL;
     }
   return g_canonicalize_filename (path, g_get_home_dir ());

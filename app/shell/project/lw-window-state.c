@@ -153,7 +153,7 @@ finish_saving (WindowState *self)
   if (self->has_failed && !had_failed)
     lw_session_report_problem (
         lw_window_get_session (self->window),
-        _ ("Breakpoints, watches and the layout cannot be saved for now. %s"), error->message);
+        _ ("Breakpoints, watches and the layout cannot be saved right now. %s"), error->message);
 }
 
 static gboolean

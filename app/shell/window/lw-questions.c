@@ -83,10 +83,10 @@ lw_ask_approval (LwWindow *window, LwWorkspace *workspace, LwWork work, LwApprov
   GStrv commands = lw_workspace_list_unapproved (workspace, work);
   guint count = g_strv_length (commands);
   g_autofree char *body =
-      g_strdup_printf (ngettext ("The project “%s” asks to run this, with your rights. Allow it "
-                                 "only if you trust the project.",
-                                 "The project “%s” asks to run these, with your rights. Allow them "
-                                 "only if you trust the project.",
+      g_strdup_printf (ngettext ("The project “%s” asks to run this, with your permissions. Allow "
+                                 "it only if you trust the project.",
+                                 "The project “%s” asks to run these, with your permissions. Allow "
+                                 "them only if you trust the project.",
                                  count),
                        lw_project_get_path (lw_workspace_get_project (workspace)));
   g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (RESOURCE_PATH "lw-approval.ui");
@@ -136,7 +136,7 @@ void
 lw_ask_about_damage (LwWindow *window, const char *file, const char *cause, LwReopenFunc reopen)
 {
   g_autofree char *body = g_strdup_printf (
-      _ ("%s\n\nMend the file, or set it aside under another name and go on without it."), cause);
+      _ ("%s\n\nFix the file, or set it aside under another name and continue without it."), cause);
   g_autoptr (GtkBuilder) builder =
       gtk_builder_new_from_resource (RESOURCE_PATH "lw-damaged-project.ui");
   AdwMessageDialog *dialog = get_dialog (builder, window, body);

@@ -108,12 +108,12 @@ update (LwQuickOpen *self)
 
   if (file != NULL)
     hint = g_strdup_printf (
-        _ ("Type a line of “%s”, from 1 to %d."),
+        _ ("Type a line number in “%s”, from 1 to %d."),
         lw_document_get_name (lw_source_panel_get_document (file)),
         gtk_text_buffer_get_line_count (GTK_TEXT_BUFFER (lw_source_panel_get_document (file))));
   else if (add_matches (self, name) == 0)
     hint = g_strdup (self->n_sources_due > 0 ? _ ("Searching…")
-                     : self->paths->len > 0  ? _ ("No file has such a name.")
+                     : self->paths->len > 0  ? _ ("No matching files.")
                                              : _ ("Open a program or a project to see its files."));
 
   gtk_label_set_text (self->hint, hint != NULL ? hint : "");

@@ -97,11 +97,11 @@ lw_start_page_init (LwStartPage *self)
     const char *subtitle;
   } choices[] = {
     { "win.open-program", "system-run-symbolic", N_ ("Open a Program…"),
-      N_ ("One that was built with nvcc -g -G") },
+      N_ ("Built with nvcc -g -G") },
     { "win.open-dump", "drive-harddisk-symbolic", N_ ("Open a GPU Dump…"),
-      N_ ("See why a kernel crashed, with no GPU") },
+      N_ ("See why a kernel crashed, without a GPU") },
     { "win.open-folder", "folder-symbolic", N_ ("Open a Project Folder…"),
-      N_ ("Also one with .vscode/launch.json") },
+      N_ ("Including folders with .vscode/launch.json") },
     { "win.new-cuda-project", "document-new-symbolic", N_ ("New CUDA Project…"),
       N_ ("A small program, ready to build") },
     { "win.demo", "media-playback-start-symbolic", N_ ("Try the Demo"),

@@ -138,7 +138,6 @@ core_sources = files(
   'memory/lw-apertures.c',
   'memory/lw-memory.c',
   'places/lw-gpu-code.c',
-  'places/lw-gpu-modules.c',
   'places/lw-locator-lines.c',
   'places/lw-locator-waits.c',
   'places/lw-locator.c',

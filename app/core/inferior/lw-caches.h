@@ -2,7 +2,6 @@
 
 #include "core/base/lw-fiber.h"
 #include "core/places/lw-gpu-code.h"
-#include "core/places/lw-gpu-modules.h"
 
 /* What has been found out about a program, and need not be asked again.
  *
@@ -13,9 +12,7 @@
 typedef struct
 {
   LwGpuCode *code;
-  GPtrArray *function_images; /* for locators */
-  LwGpuModules *modules;
-  LwFiberLock modules_lock;
+  LwFiberLock variables_lock; /* the first fiber to ask where a variable is finds out for all */
 
   GHashTable *device_types;      /* by the process, the function and the expression */
   GHashTable *enum_declarations; /* by the enum's name */
@@ -26,5 +23,3 @@ typedef struct
 LwCaches *lw_caches_new (void);
 LwCaches *lw_caches_ref (LwCaches *self);
 void lw_caches_unref (LwCaches *self);
-/* For when the host has run: it may have put another module at the same addresses. */
-void lw_caches_forget_images (LwCaches *self);

@@ -235,9 +235,9 @@ static LwLocator *
 make_locator (LwInferior *self, LwView *view)
 {
   LwCaches *caches = view->caches;
-  LwLocator *locator = lw_locator_new (caches->code, caches->function_images, view->kernels);
+  LwLocator *locator = lw_locator_new (caches->code, view->kernels);
 
-  lw_gpu_modules_doubt (caches->modules);
+  lw_gpu_code_recheck (caches->code);
   LW_CALL_ADDINS (self, prepare_locator, locator);
   return locator;
 }

@@ -4,17 +4,57 @@
 
 struct _LwGpuCode
 {
-  GPtrArray *functions; /* of arrays of LwInstruction */
-  GPtrArray *modules;
+  GHashTable *modules; /* by the path of the debugger's copy, which is new for each load */
+  GPtrArray *loose;    /* functions of no known module */
+  guint n_stale;       /* of those, from before this stop */
 };
+
+static GPtrArray *
+functions_new (void)
+{
+  return g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+}
+
+/* Takes @cubin. */
+static LwGpuModule *
+module_new (LwCubin *cubin)
+{
+  LwGpuModule *self = g_new0 (LwGpuModule, 1);
+
+  self->cubin = cubin;
+  self->functions = functions_new ();
+  self->liveness = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free,
+                                          (GDestroyNotify) lw_liveness_free);
+  return self;
+}
+
+static void
+module_free (gpointer data)
+{
+  LwGpuModule *self = data;
+
+  g_clear_pointer (&self->debug_info, lw_debug_info_free);
+  g_hash_table_unref (self->liveness);
+  g_ptr_array_unref (self->functions);
+  lw_cubin_free (self->cubin);
+  g_free (self);
+}
+
+LwDebugInfo *
+lw_gpu_module_get_debug_info (LwGpuModule *self)
+{
+  if (self->debug_info == NULL)
+    self->debug_info = lw_debug_info_new (lw_cubin_get_image (self->cubin));
+  return self->debug_info;
+}
 
 LwGpuCode *
 lw_gpu_code_new (void)
 {
-  LwGpuCode *self = g_rc_box_new (LwGpuCode);
+  LwGpuCode *self = g_rc_box_new0 (LwGpuCode);
 
-  self->functions = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
-  self->modules = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_cubin_free);
+  self->modules = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, module_free);
+  self->loose = functions_new ();
   return self;
 }
 
@@ -29,8 +69,8 @@ gpu_code_clear (gpointer data)
 {
   LwGpuCode *self = data;
 
-  g_ptr_array_unref (self->functions);
-  g_ptr_array_unref (self->modules);
+  g_hash_table_unref (self->modules);
+  g_ptr_array_unref (self->loose);
 }
 
 void
@@ -39,49 +79,135 @@ lw_gpu_code_unref (LwGpuCode *self)
   g_rc_box_release_full (self, gpu_code_clear);
 }
 
-/* For when the host has run: it may have put another module at the same addresses. */
 void
-lw_gpu_code_forget (LwGpuCode *self)
+lw_gpu_code_recheck (LwGpuCode *self)
 {
-  g_ptr_array_set_size (self->functions, 0);
-  g_ptr_array_set_size (self->modules, 0);
+  LwGpuModule *module;
+  GHashTableIter iter;
+
+  g_hash_table_iter_init (&iter, self->modules);
+  while (g_hash_table_iter_next (&iter, NULL, (gpointer *) &module))
+    module->is_loaded = FALSE;
+  self->n_stale = self->loose->len;
 }
 
-/* NULL if the debugger cannot disassemble it. */
-const GArray *
-lw_gpu_code_get_function (LwGpuCode *self, LwJob *job, const LwFocus *thread, guint64 pc)
+static gboolean
+is_loaded_at (gpointer path, gpointer data, gpointer pc)
 {
-  GArray *code;
+  LwGpuModule *module = data;
 
-  for (guint i = 0; i < self->functions->len; i++)
+  return module->is_loaded && lw_cubin_find_code (module->cubin, *(guint64 *) pc) != NULL;
+}
+
+LwGpuModule *
+lw_gpu_code_find_module (LwGpuCode *self, LwJob *job, const LwFocus *thread, guint64 pc)
+{
+  LwGpuModule *module = g_hash_table_find (self->modules, is_loaded_at, &pc);
+  g_autofree char *path = NULL;
+  LwCubin *cubin;
+
+  if (module != NULL || (path = lw_gdb_find_module_image (
+                             job, thread != NULL ? &(LwContext){ *thread, 0 } : NULL, pc)) == NULL)
+    return module;
+
+  module = g_hash_table_lookup (self->modules, path);
+  if (module == NULL && (cubin = lw_cubin_open (path, pc)) != NULL)
     {
-      code = g_ptr_array_index (self->functions, i);
+      module = module_new (cubin);
+      g_hash_table_insert (self->modules, g_steal_pointer (&path), module);
+    }
+  if (module != NULL)
+    module->is_loaded = TRUE;
+  return module;
+}
+
+static GArray *
+find_function (const GPtrArray *functions, guint first, guint64 pc)
+{
+  for (guint i = first; i < functions->len; i++)
+    {
+      GArray *code = g_ptr_array_index (functions, i);
+
       if (pc >= lw_code_at (code, 0)->address && pc <= lw_code_at (code, code->len - 1)->address)
         return code;
     }
+  return NULL;
+}
 
-  code = lw_gdb_disassemble_function (job, &(LwContext){ *thread, 0 }, pc, NULL);
-  if (code != NULL && (code->len == 0 || lw_job_is_cancelled (job)))
-    g_clear_pointer (&code, g_array_unref);
-  if (code != NULL)
-    g_ptr_array_add (self->functions, code);
+static gboolean
+have_same_code (gconstpointer one, gconstpointer other)
+{
+  guint length = ((const GArray *) one)->len;
+
+  if (length != ((const GArray *) other)->len)
+    return FALSE;
+  for (guint i = 0; i < length; i++)
+    if (lw_code_at (one, i)->address != lw_code_at (other, i)->address ||
+        !g_str_equal (lw_code_at (one, i)->text, lw_code_at (other, i)->text))
+      return FALSE;
+  return TRUE;
+}
+
+/* Takes @code. One that is as it was at an earlier stop is kept only once. */
+static GArray *
+keep_loose (LwGpuCode *self, GArray *code)
+{
+  guint index;
+
+  if (g_ptr_array_find_with_equal_func (self->loose, code, have_same_code, &index))
+    {
+      g_array_unref (code);
+      code = g_ptr_array_steal_index (self->loose, index);
+      self->n_stale -= index < self->n_stale;
+    }
+  g_ptr_array_add (self->loose, code);
   return code;
 }
 
-/* NULL if its image cannot be read. */
-LwCubin *
-lw_gpu_code_get_module (LwGpuCode *self, LwJob *job, const LwFocus *thread, guint64 pc)
+const GArray *
+lw_gpu_code_get_function (LwGpuCode *self, LwJob *job, const LwFocus *thread, guint64 pc)
 {
-  g_autofree char *path = NULL;
-  LwCubin *module;
+  g_autoptr (GArray) fresh = NULL;
+  GArray *code = find_function (self->loose, self->n_stale, pc);
+  LwGpuModule *module = code == NULL ? lw_gpu_code_find_module (self, job, thread, pc) : NULL;
 
-  for (guint i = 0; i < self->modules->len; i++)
-    if (lw_cubin_find_code (g_ptr_array_index (self->modules, i), pc) != NULL)
-      return g_ptr_array_index (self->modules, i);
-
-  path = lw_gdb_find_module_image (job, &(LwContext){ *thread, 0 }, pc);
-  module = path != NULL ? lw_cubin_open (path, pc) : NULL;
   if (module != NULL)
-    g_ptr_array_add (self->modules, module);
-  return module;
+    code = find_function (module->functions, 0, pc);
+  if (code != NULL)
+    return code;
+
+  fresh = lw_gdb_disassemble_function (job, &(LwContext){ *thread, 0 }, pc, NULL);
+  if (fresh == NULL || fresh->len == 0 || lw_job_is_cancelled (job))
+    return NULL;
+  if (module == NULL)
+    return keep_loose (self, g_steal_pointer (&fresh));
+
+  g_ptr_array_add (module->functions, g_array_ref (fresh));
+  return fresh;
+}
+
+LwLiveness *
+lw_gpu_code_get_liveness (LwGpuCode *self,
+                          LwGpuModule *module,
+                          LwJob *job,
+                          const LwFocus *thread,
+                          const LwFunctionInfo *function)
+{
+  const GArray *code = NULL;
+  LwLiveness *liveness;
+
+  if (!g_hash_table_contains (module->liveness, &function->start))
+    code = lw_gpu_code_get_function (self, job, thread, function->start);
+
+  /* Another fiber may have been quicker. */
+  liveness = g_hash_table_lookup (module->liveness, &function->start);
+  if (liveness != NULL || lw_job_is_cancelled (job))
+    return liveness;
+
+  liveness = lw_liveness_new (
+      code != NULL && lw_flow_find (code, function->start) == 0 ? code : NULL,
+      lw_debug_info_read_allocations (lw_gpu_module_get_debug_info (module), function));
+  g_hash_table_insert (module->liveness, g_memdup2 (&function->start, sizeof function->start),
+                       liveness);
+  return liveness;
 }

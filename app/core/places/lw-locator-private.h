@@ -6,7 +6,6 @@
 struct _LwLocator
 {
   LwGpuCode *code;
-  GPtrArray *images; /* of LwCubin */
   GPtrArray *kernels;
   GArray *moved; /* a thread of each warp that has been stepped since the whole GPU last ran */
   guint64 breakpoint_pc; /* of the breakpoint that stopped the GPU then, or 0 */

@@ -10,20 +10,13 @@ address_table_new (void)
   return g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, g_free);
 }
 
-GPtrArray *
-lw_locator_new_images (void)
-{
-  return g_ptr_array_new_with_free_func ((GDestroyNotify) lw_cubin_free);
-}
-
-/* @kernels are those of the stop. @code and @images can serve many stops, until the host runs. */
+/* @kernels are those of the stop. */
 LwLocator *
-lw_locator_new (LwGpuCode *code, GPtrArray *images, GPtrArray *kernels)
+lw_locator_new (LwGpuCode *code, GPtrArray *kernels)
 {
   LwLocator *self = g_rc_box_new0 (LwLocator);
 
   self->code = lw_gpu_code_ref (code);
-  self->images = g_ptr_array_ref (images);
   self->kernels = g_ptr_array_ref (kernels);
   self->moved = g_array_new (FALSE, FALSE, sizeof (LwFocus));
   self->surroundings = address_table_new ();
@@ -47,7 +40,6 @@ locator_clear (gpointer data)
   LwLocator *self = data;
 
   lw_gpu_code_unref (self->code);
-  g_ptr_array_unref (self->images);
   g_ptr_array_unref (self->kernels);
   g_array_unref (self->moved);
   g_hash_table_unref (self->surroundings);
@@ -102,26 +94,11 @@ lw_locator_has_moved (LwLocator *self, const LwFocus *thread)
 }
 
 static LwCodeSection *
-get_section (LwLocator *self, guint64 pc)
-{
-  LwCodeSection *section = NULL;
-
-  for (guint i = 0; i < self->images->len && section == NULL; i++)
-    section = lw_cubin_find_code (g_ptr_array_index (self->images, i), pc);
-  return section;
-}
-
-static LwCodeSection *
 find_section (LwLocator *self, LwJob *job, guint64 pc)
 {
-  g_autofree char *path =
-      get_section (self, pc) == NULL ? lw_gdb_find_module_image (job, NULL, pc) : NULL;
-  LwCubin *cubin;
+  LwGpuModule *module = lw_gpu_code_find_module (self->code, job, NULL, pc);
 
-  /* Another fiber may have opened it meanwhile. */
-  if (path != NULL && get_section (self, pc) == NULL && (cubin = lw_cubin_open (path, pc)) != NULL)
-    g_ptr_array_add (self->images, cubin);
-  return get_section (self, pc);
+  return module != NULL ? lw_cubin_find_code (module->cubin, pc) : NULL;
 }
 
 static guint64

@@ -41,8 +41,7 @@ typedef enum
 } LwCallers;
 
 /* lw-locator.c */
-GPtrArray *lw_locator_new_images (void);
-LwLocator *lw_locator_new (LwGpuCode *code, GPtrArray *images, GPtrArray *kernels);
+LwLocator *lw_locator_new (LwGpuCode *code, GPtrArray *kernels);
 LwLocator *lw_locator_ref (LwLocator *self);
 void lw_locator_unref (LwLocator *self);
 void lw_locator_note_moved (LwLocator *self, const LwFocus *thread);

@@ -107,20 +107,20 @@ static gboolean
 find_barriers (gpointer data, const LwFocus *thread, guint64 call, GArray *found)
 {
   LwGpuDrive *self = data;
-  LwCubin *module = lw_gpu_code_get_module (self->run->code, self->job, thread, call);
+  LwGpuModule *module = lw_gpu_code_find_module (self->run->code, self->job, thread, call);
 
-  return module != NULL && lw_cubin_collect_barriers (module, call, found);
+  return module != NULL && lw_cubin_collect_barriers (module->cubin, call, found);
 }
 
 static gboolean
 may_have_source (gpointer data, const LwFocus *thread, guint64 call)
 {
   LwGpuDrive *self = data;
-  LwCubin *module = lw_gpu_code_get_module (self->run->code, self->job, thread, call);
+  LwGpuModule *module = lw_gpu_code_find_module (self->run->code, self->job, thread, call);
   g_auto (LwLineInfo) line = { 0 };
   guint64 callee;
 
-  if (module == NULL || !lw_cubin_find_callee (module, call, &callee))
+  if (module == NULL || !lw_cubin_find_callee (module->cubin, call, &callee))
     return TRUE;
   return callee != 0 && lw_gdb_find_line (self->job, &(LwContext){ *thread, 0 }, callee, &line);
 }

@@ -197,7 +197,6 @@ lw_run_move_warps (LwRun *self,
   if (drive.ran_freely && drive.stop_is_final)
     {
       lw_stepper_forget (self->stepper);
-      lw_gpu_code_forget (self->code);
       if (movers != LW_MOVERS_ALL && drive.stop != NULL && drive.stop->remark == NULL)
         lw_log_add (lw_inferior_get_log (self->inferior), LW_LOG_INFO,
                     _ ("The kernel’s last warp has exited, so the program keeps running."));

@@ -69,7 +69,7 @@ lw_runner_is_frozen (LwRunner *self, int kernel, LwDim3 block, guint warp_index)
          (movers == LW_MOVERS_WARP && warp_index != view->warp.index);
 }
 
-/* What is known of the GPU's code and of the last breakpoint lasts through steps in a kernel.
+/* What is known of the last breakpoint lasts through steps in a kernel.
  * @stop is NULL when the debugger goes. */
 static void
 note_stop (LwRunner *self, const LwStop *stop)
@@ -78,8 +78,6 @@ note_stop (LwRunner *self, const LwStop *stop)
   if (stop != NULL && stop->reason == LW_STOP_STEP && stop->focus.on_device)
     return;
 
-  if (stop != NULL)
-    lw_caches_forget_images (lw_inferior_get_caches (lw_addin_get_inferior (self)));
   self->breakpoint_pc = 0;
   if (stop != NULL && stop->frame != NULL && stop->focus.on_device &&
       (stop->reason == LW_STOP_BREAKPOINT || stop->reason == LW_STOP_CURSOR))
@@ -220,7 +218,6 @@ carry_out (Move *move, LwJob *job, char **banner, GError **error)
     return lw_run_move_warps (run, job, move->view, move->move, move->movers, banner, error);
 
   lw_stepper_forget (run->stepper);
-  lw_gpu_code_forget (run->code);
   if (move->move == LW_MOVE_CONTINUE)
     return lw_run_continue (run, job, &move->view->context, LW_RESUME_CONTINUE, error);
   return lw_run_step_host (run, job, move->view, move->move, error);

@@ -119,7 +119,7 @@ lw_situation_to_string (const LwSituation *self)
 
 /* The frames of a recursion have the same address too, so the debug information has to tell. */
 static GArray *
-list_activations (const LwSituation *situation, const LwScope *scope, LwGpuModules *modules)
+list_activations (const LwSituation *situation, const LwScope *scope, LwGpuCode *code)
 {
   GArray *activations = g_array_new (FALSE, FALSE, sizeof (Activation));
 
@@ -128,11 +128,11 @@ list_activations (const LwSituation *situation, const LwScope *scope, LwGpuModul
       Activation activation = { level, 0, get_pc (situation, level) - (level > 0) };
 
       activation.module =
-          lw_gpu_modules_find (modules, scope->job, &scope->context.focus, activation.place);
+          lw_gpu_code_find_module (code, scope->job, &scope->context.focus, activation.place);
       activation.has_function =
           activation.module != NULL &&
-          lw_debug_info_find_function (activation.module->debug_info, activation.place,
-                                       &activation.function);
+          lw_debug_info_find_function (lw_gpu_module_get_debug_info (activation.module),
+                                       activation.place, &activation.function);
       while (level < situation->pcs->len && activation.count <= activation.function.n_inlined &&
              get_pc (situation, level) == get_pc (situation, activation.first))
         level++, activation.count++;
@@ -157,7 +157,8 @@ static gboolean
 unwind (const Activation *activation, LwUnwind *state)
 {
   return activation->module != NULL &&
-         lw_debug_info_unwind (activation->module->debug_info, activation->place, state);
+         lw_debug_info_unwind (lw_gpu_module_get_debug_info (activation->module), activation->place,
+                               state);
 }
 
 /* How many bytes of the stack no frame accounts for, as when a function aligns its own. 0 if that
@@ -230,7 +231,8 @@ find_position (const LwSituation *situation, const Activation *own)
   LwFunctionInfo faulting;
 
   if (own->first == 0 && situation->fault != 0 &&
-      lw_debug_info_find_function (own->module->debug_info, situation->fault, &faulting) &&
+      lw_debug_info_find_function (lw_gpu_module_get_debug_info (own->module), situation->fault,
+                                   &faulting) &&
       faulting.start == own->function.start)
     {
       position.fault = (int) ((situation->fault - faulting.start) / LW_INSTRUCTION_SIZE);
@@ -253,10 +255,10 @@ needs_stack (const LwSituation *situation, const GArray *activations)
 gboolean
 lw_device_frame_init (LwDeviceFrame *self,
                       const LwScope *scope,
-                      LwGpuModules *modules,
+                      LwGpuCode *code,
                       LwSituation *situation)
 {
-  g_autoptr (GArray) activations = list_activations (situation, scope, modules);
+  g_autoptr (GArray) activations = list_activations (situation, scope, code);
   const Activation *own;
   guint wanted = 0;
 
@@ -266,7 +268,7 @@ lw_device_frame_init (LwDeviceFrame *self,
       if (!read_stack (situation, scope))
         return FALSE;
       g_array_unref (activations);
-      activations = list_activations (situation, scope, modules);
+      activations = list_activations (situation, scope, code);
     }
 
   for (own = (Activation *) activations->data; own->first + own->count <= situation->level; own++)

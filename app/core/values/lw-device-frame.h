@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/inferior/lw-scope.h"
-#include "core/places/lw-gpu-modules.h"
+#include "core/places/lw-gpu-code.h"
 
 /* What decides where a GPU frame's variables are. Threads with equal ones share the answers. */
 typedef struct
@@ -31,7 +31,7 @@ void lw_situation_clear (LwSituation *self);
 char *lw_situation_to_string (const LwSituation *self);
 gboolean lw_device_frame_init (LwDeviceFrame *self,
                                const LwScope *scope,
-                               LwGpuModules *modules,
+                               LwGpuCode *code,
                                LwSituation *situation);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LwSituation, lw_situation_clear)

@@ -120,8 +120,8 @@ is_outdated (const LwScope *scope,
   for (guint i = 0; i < places->len; i++)
     {
       guint64 offset = (guint64) g_array_index (places, guint, i) * LW_INSTRUCTION_SIZE;
-      int line =
-          lw_debug_info_find_line (frame->module->debug_info, frame->function.start + offset);
+      int line = lw_debug_info_find_line (lw_gpu_module_get_debug_info (frame->module),
+                                          frame->function.start + offset);
 
       g_array_append_val (lines, line);
     }
@@ -153,8 +153,8 @@ find_local (const LwScope *scope,
   if (!lw_cubin_get_generation (frame->module->cubin)->is_known)
     return (LwResidence){ LW_LOSS_GENERATION };
 
-  liveness = lw_gpu_module_get_liveness (frame->module, scope->job, &scope->context.focus,
-                                         &frame->function);
+  liveness = lw_gpu_code_get_liveness (scope->view->caches->code, frame->module, scope->job,
+                                       &scope->context.focus, &frame->function);
   if (liveness == NULL)
     return (LwResidence){ LW_LOSS_DEAD };
   if (variable->storage == LW_STORAGE_COMPOUND)
@@ -173,8 +173,8 @@ find_name (const LwScope *scope, const LwDeviceFrame *frame, const char *name, g
   g_auto (LwSymbolLocation) location = { 0 };
   LwResidence owner;
 
-  if (lw_debug_info_find_variable (frame->module->debug_info, frame->place, frame->inlining, name,
-                                   n_hiding, &variable))
+  if (lw_debug_info_find_variable (lw_gpu_module_get_debug_info (frame->module), frame->place,
+                                   frame->inlining, name, n_hiding, &variable))
     return find_local (scope, frame, name, &variable);
   if (g_str_equal (name, "this"))
     return (LwResidence){ 0 };
@@ -207,7 +207,7 @@ find_anew (const LwScope *scope, LwSituation *situation, const char *name, guint
 
   if (known != NULL)
     return find_name (scope, known, name, n_hiding);
-  if (!lw_device_frame_init (&frame, scope, scope->view->caches->modules, situation))
+  if (!lw_device_frame_init (&frame, scope, scope->view->caches->code, situation))
     return frame.module == NULL ? find_blindly (scope, name) : (LwResidence){ 0 };
 
   if (!lw_job_is_cancelled (scope->job))
@@ -220,7 +220,7 @@ find_anew (const LwScope *scope, LwSituation *situation, const char *name, guint
 LwResidence
 lw_device_variable_find (const LwScope *scope, const char *name, guint n_hiding)
 {
-  LwFiberLock *lock = &scope->view->caches->modules_lock;
+  LwFiberLock *lock = &scope->view->caches->variables_lock;
   g_auto (LwSituation) situation = { 0 };
   g_autofree char *where = NULL;
   g_autofree char *key = NULL;

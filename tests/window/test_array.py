@@ -1,8 +1,10 @@
 """The Array dock, on a host program and on GPU dumps."""
 import math
 
-from harness import Case, CliCase, display, needs_cuda_gdb, meets_gtk_leaks
+from harness import (HOST_DEBUGGER, Case, CliCase, build, display, line_of, needs_cuda_gdb,
+                     meets_gtk_leaks)
 from harness.memory import read_npy, show_array, write_npy
+from harness.projects import ProjectCase
 
 SOURCE = "arrays.cpp"
 SIDE = 1024
@@ -194,6 +196,28 @@ class Host(Case):
         app.type(str(exported))
         app.until(lambda: app.find("window", "Cancel") is None or app.key("Return"))
         app.locate("array", "All 12 elements agree.")
+
+
+class State(ProjectCase):
+    def test_array_and_memory_come_back(self):
+        arguments = "--debugger", HOST_DEBUGGER, build(SOURCE)
+        reference = write_npy(self.folder / "reference.npy", "<f4", (3, 4), [0.5, *NUMBERS[1:]])
+        app = self.start_interactive(*arguments)
+        app.do(f"break {SOURCE}:{line_of(SOURCE, 'ready')}", "array padded", "array-shape 3, 4, 5",
+               "array-view table", f"array-compare {reference}", "array-tolerance 1",
+               "memory text", "memory-format x8", "memory-columns 3", "memory-text on")
+        self.quit(app)
+
+        app = self.start_interactive(*arguments)
+        app.do("start")
+        array, row = app.print("array"), app.rows("memory-1")[0]
+        self.assertEqual((array["rows"], array["view"]), (PADDED, "table"))
+        self.assertEqual((row["cells"], row["text"]), (["3c", "62", "3e"], "<b>"))
+        for name in "inf", "All 12 elements agree.":
+            app.locate("array", name)
+        app.click("array", "Shape")
+        app.key("ctrl+a", "ctrl+c")
+        app.until(display.clipboard, "3, 4, 5")
 
 
 @needs_cuda_gdb

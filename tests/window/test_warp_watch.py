@@ -134,6 +134,7 @@ class Input(Case):
 
         app.drag(("locals", "lane"), (dock, "add"))
         expect("lane")
+        app.drag((dock, "cell:3:lane"), (dock, "cell:9:lane"))  # adds nothing
         app.click(dock, "add")
         app.type("lane * 2")
         app.key("Return")

@@ -135,13 +135,13 @@ find_function (const GPtrArray *functions, guint first, guint64 pc)
 }
 
 static gboolean
-have_same_code (gconstpointer one, gconstpointer other)
+have_same_code (gconstpointer a, gconstpointer b)
 {
-  guint length = ((const GArray *) one)->len;
+  const GArray *one = a, *other = b;
 
-  if (length != ((const GArray *) other)->len)
+  if (one->len != other->len)
     return FALSE;
-  for (guint i = 0; i < length; i++)
+  for (guint i = 0; i < one->len; i++)
     if (lw_code_at (one, i)->address != lw_code_at (other, i)->address ||
         !g_str_equal (lw_code_at (one, i)->text, lw_code_at (other, i)->text))
       return FALSE;

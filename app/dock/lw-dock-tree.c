@@ -47,7 +47,7 @@ dup_focus (GtkWidget *widget)
   return focus != NULL ? g_object_ref (focus) : NULL;
 }
 
-/* A list makes its rows anew when it is moved, so the widget may be gone from the window. */
+/* A list makes its rows again when it is moved, so the widget may be gone from the window. */
 static void
 restore_focus (LwDockArea *self, GtkWidget *focus)
 {

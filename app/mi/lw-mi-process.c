@@ -249,7 +249,6 @@ open_log (LwMiProcess *self)
     (void) setvbuf (self->log, NULL, _IOLBF, 0);
 }
 
-/* The process keeps itself alive until the child has exited. */
 LwMiProcess *
 lw_mi_process_new (GSubprocessLauncher *launcher, const char *const *argv, GError **error)
 {
@@ -278,7 +277,6 @@ lw_mi_process_new (GSubprocessLauncher *launcher, const char *const *argv, GErro
   return g_steal_pointer (&self);
 }
 
-/* Commands sent in one turn of the main loop go out in one write. @func may be NULL. */
 void
 lw_mi_process_send (LwMiProcess *self, const char *command, LwMiReplyFunc func, gpointer data)
 {
@@ -313,22 +311,18 @@ lw_mi_process_get_n_answered (LwMiProcess *self)
   return self->last_token - self->pending.length;
 }
 
-/* The monotonic time of the debugger's latest output. */
 gint64
 lw_mi_process_get_last_heard (LwMiProcess *self)
 {
   return self->last_heard;
 }
 
-/* Whether what the debugger prints now belongs to no command. It runs a breakpoint's commands after
- * it has reported the stop, by when ours may be on their way. */
 gboolean
 lw_mi_process_is_between_commands (LwMiProcess *self)
 {
   return self->pending.length == 0 || self->is_after_stop;
 }
 
-/* 0 once it has exited. */
 int
 lw_mi_process_get_pid (LwMiProcess *self)
 {

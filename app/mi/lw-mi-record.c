@@ -131,7 +131,6 @@ parse_class_and_results (LwMiRecord *record, const char *p)
     g_clear_pointer (&record->results, lw_mi_value_unref);
 }
 
-/* Parses one line, given without its end. Never fails: what is not MI comes back as noise. */
 LwMiRecord *
 lw_mi_record_parse (const char *line)
 {

@@ -25,6 +25,8 @@ typedef struct
   gboolean damaged;   /* the results could not be parsed, and are left out */
 } LwMiRecord;
 
+/* Parses one line, given without its end. Never fails: what is not MI comes back as noise. The
+ * caller frees the record. */
 LwMiRecord *lw_mi_record_parse (const char *line);
 void lw_mi_record_free (LwMiRecord *self);
 

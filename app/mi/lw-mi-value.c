@@ -50,7 +50,6 @@ lw_mi_get_string (const LwMiValue *self, const char *name)
   return child != NULL ? child->text : NULL;
 }
 
-/* As UTF-8, for showing. NULL if there is no such string. */
 char *
 lw_mi_dup_text (const LwMiValue *self, const char *name)
 {
@@ -70,7 +69,6 @@ lw_mi_get_int (const LwMiValue *self, const char *name, int fallback)
   return fallback;
 }
 
-/* Gives 0 for a missing field and for placeholders such as "<PENDING>". */
 guint64
 lw_mi_get_address (const LwMiValue *self, const char *name)
 {

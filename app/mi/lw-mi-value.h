@@ -18,10 +18,13 @@ typedef struct
 
 LwMiValue *lw_mi_value_ref (LwMiValue *self);
 void lw_mi_value_unref (LwMiValue *self);
+/* This, lw_mi_get_string() and lw_mi_nth() borrow from @self, and give NULL for what is missing. */
 const LwMiValue *lw_mi_get (const LwMiValue *self, const char *name);
 const char *lw_mi_get_string (const LwMiValue *self, const char *name);
+/* As UTF-8, for showing. NULL if there is no such string. */
 char *lw_mi_dup_text (const LwMiValue *self, const char *name);
 int lw_mi_get_int (const LwMiValue *self, const char *name, int fallback);
+/* Gives 0 for a missing field and for placeholders such as "<PENDING>". */
 guint64 lw_mi_get_address (const LwMiValue *self, const char *name);
 guint lw_mi_length (const LwMiValue *self);
 const LwMiValue *lw_mi_nth (const LwMiValue *self, guint index);

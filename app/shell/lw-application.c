@@ -20,7 +20,8 @@ struct _LwApplication
 
 G_DEFINE_FINAL_TYPE (LwApplication, lw_application, ADW_TYPE_APPLICATION)
 
-/* Each folder of widgets has its own sheet. They are joined so that they share named colours. */
+/* Each folder of widgets has its own style sheet. They are joined so that they share named
+ * colours. */
 static void
 load_styles (void)
 {

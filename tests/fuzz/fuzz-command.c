@@ -1,4 +1,4 @@
-/* A line for the Console. Whatever it is, the verdict has all that the Console will use. */
+/* A line for the Console. Whatever it is, the result has all that the Console will use. */
 
 #include <string.h>
 

@@ -12,7 +12,7 @@ use (JsonObject *configuration)
   g_autofree char *debugger = lw_launch_dup_debugger_command (launch);
 
   g_assert_true (g_path_is_absolute (launch->target->path));
-  for (guint i = 0; i < LW_N_FIELDS; i++)
+  for (guint i = 0; i < LW_N_CONFIGURATION_FIELDS; i++)
     {
       g_autofree char *text = lw_field_format (&lw_fields[i], configuration);
       g_autoptr (JsonObject) edited = json_object_new ();

@@ -175,10 +175,10 @@ step (SimGpu *self, guint warp)
 }
 
 static gboolean
-is_guarded (SimGpu *self, guint warp, const GArray *guards)
+is_guarded (SimGpu *self, guint warp, const GArray *stop_pcs)
 {
-  for (guint i = 0; guards != NULL && i < guards->len; i++)
-    if (g_array_index (guards, guint64, i) == pc_of (self, warp))
+  for (guint i = 0; stop_pcs != NULL && i < stop_pcs->len; i++)
+    if (g_array_index (stop_pcs, guint64, i) == pc_of (self, warp))
       return TRUE;
   return self->warps[warp].depth == 0 || pc_of (self, warp) == self->breakpoint;
 }
@@ -193,7 +193,7 @@ nudge_others (SimGpu *self, guint warp)
 
 /* "next" keeps the others still only if it can take a call within a fast stretch. */
 static void
-next (SimGpu *self, guint warp, const GArray *guards)
+next (SimGpu *self, guint warp, const GArray *stop_pcs)
 {
   guint depth = self->warps[warp].depth;
   int line = sim_line (self, warp);
@@ -203,7 +203,7 @@ next (SimGpu *self, guint warp, const GArray *guards)
       if ((is_at (self, warp, "CALL") && n < 2) || is_at (self, warp, "BAR"))
         nudge_others (self, warp);
       step (self, warp);
-      if (is_guarded (self, warp, guards) ||
+      if (is_guarded (self, warp, stop_pcs) ||
           (self->warps[warp].depth <= depth && sim_line (self, warp) != line))
         return;
     }
@@ -211,7 +211,7 @@ next (SimGpu *self, guint warp, const GArray *guards)
 }
 
 static gboolean
-substep (gpointer data, const LwFocus *thread, LwSubstep how, GArray *guards)
+substep (gpointer data, const LwFocus *thread, LwSubstep how, GArray *stop_pcs)
 {
   SimGpu *self = data;
   guint warp = warp_of (thread);
@@ -223,7 +223,7 @@ substep (gpointer data, const LwFocus *thread, LwSubstep how, GArray *guards)
   self->n_substeps++;
 
   if (how == LW_SUBSTEP_LINE)
-    next (self, warp, guards);
+    next (self, warp, stop_pcs);
   else if (how != LW_SUBSTEP_FREE)
     step (self, warp);
   else
@@ -232,7 +232,7 @@ substep (gpointer data, const LwFocus *thread, LwSubstep how, GArray *guards)
         nudge_others (self, warp);
         step (self, warp);
       }
-    while (!is_guarded (self, warp, guards) && ++n < ETERNITY);
+    while (!is_guarded (self, warp, stop_pcs) && ++n < ETERNITY);
   return !self->has_hung;
 }
 

@@ -23,7 +23,7 @@ typedef struct
 {
   guint depth; /* 0 once it has exited */
   guint64 pcs[SIM_MAX_DEPTH];
-  gboolean has_arrived; /* it stands behind a barrier that has not opened */
+  gboolean has_arrived; /* it is behind a barrier that has not opened */
 } SimWarp;
 
 typedef struct

@@ -1,4 +1,4 @@
-/* Cell formats, the history of bytes, .npy files, and the survey of an array. */
+/* Cell formats, the history of bytes, .npy files, and the statistics of an array. */
 
 #include <math.h>
 #include <string.h>

@@ -169,6 +169,6 @@ main (int argc, char **argv)
   g_test_add_func ("/grid/layouts", test_layouts);
   g_test_add_func ("/grid/summary", test_summary);
   g_test_add_func ("/grid/wide-integers", test_wide_integers);
-  g_test_add_func ("/grid/seats", test_coordinate_cache);
+  g_test_add_func ("/grid/coordinate-cache", test_coordinate_cache);
   return g_test_run ();
 }

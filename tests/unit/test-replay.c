@@ -13,8 +13,8 @@ read_constant (guint32 key, guint32 *value, gpointer data)
   return key == 0x210 || key == 0x214;
 }
 
-/* The access is the first load or store of @listing, and the thread stands at the last instruction
- * with @registers: "R2=0x10 P0=1". With NULL for those, it is a forecast. */
+/* The access is the first load or store of @listing, and the thread is at the last instruction with
+ * @registers: "R2=0x10 P0=1". With NULL for those, it is a forecast. */
 static void
 check (const char *listing, const char *registers, LwReplayResult expected, guint64 address)
 {

@@ -18,7 +18,7 @@ test_round_trips (void)
     { BYTES ("5 µs\r\nx"), "UTF-8", "5 µs\nx" },
     { BYTES ("\xef\xbb\xbfx\r"), "UTF-8", "x\n" },
     { BYTES ("x\r\ny\nz\r"), "UTF-8", "x\r\ny\nz\r" },
-    { BYTES ("x\u2029y"), "UTF-8", "x" LW_TEXT_SEPARATOR_STAND_IN "y" },
+    { BYTES ("x\u2029y"), "UTF-8", "x" LW_TEXT_SEPARATOR_ESCAPE "y" },
     { BYTES ("\xff\xfex\0\r\0\n\0"), "UTF-16LE", "x\n" },
     { BYTES ("\xfe\xff\0x"), "UTF-16BE", "x" },
     { BYTES ("\xff\xfe\0\0x\0\0\0"), "UTF-32LE", "x" },

@@ -79,7 +79,6 @@ export_free (gpointer export)
   g_free (export);
 }
 
-/* @file is local, and is the source object of the result. */
 void
 lw_array_export_async (
     LwArray *array, GFile *file, LwExportFormat format, GAsyncReadyCallback callback, gpointer data)

@@ -10,6 +10,7 @@ typedef enum
   LW_EXPORT_CSV,
 } LwExportFormat;
 
+/* @file is local, and is the source object of the result. */
 void lw_array_export_async (LwArray *array,
                             GFile *file,
                             LwExportFormat format,

@@ -10,7 +10,7 @@
 /* Rows with gaps between them are read together, gaps and all, up to this many bytes. */
 #define GROUP_SIZE (1 << 20)
 
-/* Counts are doubles until they have been held against the limits, so they cannot overflow. */
+/* Counts are doubles until they have been checked against the limits, so they cannot overflow. */
 typedef struct
 {
   double n_rows;
@@ -173,7 +173,6 @@ take_shape (LwArrayLayout *self, Shape shape, GError **error)
   return TRUE;
 }
 
-/* On failure, the address and the type are there if they were found. Nothing is read yet. */
 gboolean
 lw_array_layout_find (LwArrayLayout *self,
                       const LwScope *scope,
@@ -225,7 +224,6 @@ lw_array_layout_get_offset (const LwArrayLayout *self, guint index)
          (guint64) (index % self->n_columns) * lw_number_type_get_size (self->type);
 }
 
-/* Whether they are the same elements. */
 gboolean
 lw_array_layout_equal (const LwArrayLayout *a, const LwArrayLayout *b)
 {
@@ -264,7 +262,6 @@ read_rows (const LwArrayLayout *self, const LwScope *scope, guint first, guint c
   return count * row_size;
 }
 
-/* Up to the first element that cannot be read. */
 LwArray *
 lw_array_layout_read (const LwArrayLayout *self, const LwScope *scope)
 {

@@ -4,6 +4,8 @@
 #include "core/base/lw-space.h"
 #include "core/inferior/lw-scope.h"
 
+/* Functions that take a scope may wait. */
+
 /* From the first element to the last, with the gaps between rows. */
 #define LW_ARRAY_MAX_SPAN (G_GUINT64_CONSTANT (1) << 40)
 
@@ -11,12 +13,12 @@
 typedef struct
 {
   LwAddress address;
-  LwFocus thread; /* through whose eyes it is seen */
+  LwFocus thread; /* that it is read in */
   LwNumberType type;
   guint n_rows;
   guint n_columns;
   guint64 pitch;            /* from one row to the next, in bytes */
-  gboolean has_own_shape;   /* the expression is an array, and no mere pointer */
+  gboolean has_own_shape;   /* the expression is an array, and not just a pointer */
   gboolean leaves_variable; /* and the shape is larger than that array */
 } LwArrayLayout;
 
@@ -25,14 +27,17 @@ typedef struct
 {
   const char *expression;
   const char *shape;          /* "n", "rows, columns" or "rows, columns, stride"; may be empty */
-  gboolean prefers_own_shape; /* use the shape only for a mere pointer */
+  gboolean prefers_own_shape; /* use the shape only for a plain pointer */
   LwNumberType type;          /* LW_NUMBER_NONE for that of the elements */
 } LwArrayRequest;
 
+/* On failure, the address and the type are there if they were found. Nothing is read yet. */
 gboolean lw_array_layout_find (LwArrayLayout *self,
                                const LwScope *scope,
                                const LwArrayRequest *request,
                                GError **error);
+/* A new array, read up to the first element that cannot be. */
 LwArray *lw_array_layout_read (const LwArrayLayout *self, const LwScope *scope);
+/* Whether they are the same elements. */
 gboolean lw_array_layout_equal (const LwArrayLayout *a, const LwArrayLayout *b);
 guint64 lw_array_layout_get_offset (const LwArrayLayout *self, guint index);

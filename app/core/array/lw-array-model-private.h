@@ -31,6 +31,8 @@ struct _LwArrayModel
 };
 
 /* lw-array-selection.c */
+
+/* After a reading, whose "changed" is still to come. */
 void lw_array_model_update_selection (LwArrayModel *self);
 
 /* lw-array-json.c */

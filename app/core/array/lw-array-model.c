@@ -14,7 +14,7 @@ typedef struct
   LwArrayStatistics *statistics;
   const char *reference_path;
   GError *error;
-} Study;
+} Analysis;
 
 enum
 {
@@ -38,7 +38,6 @@ lw_array_model_invalidate (LwModel *model, gboolean is_over)
     g_clear_pointer (&self->statistics, lw_array_statistics_free);
 }
 
-/* @thread is NULL for the focus. With @prefers_own_shape, an array drops the shape that was set. */
 void
 lw_array_model_set_expression (LwArrayModel *self,
                                const char *expression,
@@ -81,7 +80,6 @@ lw_array_model_get_shape (LwArrayModel *self)
   return self->shape;
 }
 
-/* NULL goes back to the type of the elements. */
 void
 lw_array_model_choose_format (LwArrayModel *self, const LwCellFormat *format)
 {
@@ -89,7 +87,6 @@ lw_array_model_choose_format (LwArrayModel *self, const LwCellFormat *format)
   lw_model_queue_refresh (self);
 }
 
-/* That of what is shown; NULL if none is known. */
 const LwCellFormat *
 lw_array_model_get_format (LwArrayModel *self)
 {
@@ -99,7 +96,6 @@ lw_array_model_get_format (LwArrayModel *self)
   return lw_cell_format_for_type (self->layout.type);
 }
 
-/* A .npy file, which is read anew at each stop; NULL for none. */
 void
 lw_array_model_set_reference (LwArrayModel *self, const char *path)
 {
@@ -142,14 +138,12 @@ lw_tolerance_parse_part (const char *text, double *part, GError **error)
   return TRUE;
 }
 
-/* Its space is LW_SPACE_NONE if the expression leads nowhere. The shape is valid with a survey. */
 const LwArrayLayout *
 lw_array_model_get_layout (LwArrayModel *self)
 {
   return &self->layout;
 }
 
-/* NULL while there is nothing to show. It lasts until the next "changed". */
 const LwArrayStatistics *
 lw_array_model_get_statistics (LwArrayModel *self)
 {
@@ -165,7 +159,6 @@ lw_array_model_get_array (LwArrayModel *self, GError **error)
   return NULL;
 }
 
-/* Why the reference was not compared with, or NULL. */
 const char *
 lw_array_model_get_reference_problem (LwArrayModel *self)
 {
@@ -173,15 +166,16 @@ lw_array_model_get_reference_problem (LwArrayModel *self)
 }
 
 static void
-run_study (gpointer data)
+run_analysis (gpointer data)
 {
-  Study *study = data;
+  Analysis *analysis = data;
   g_auto (LwNpy) file = { 0 };
 
-  if (study->reference_path != NULL && lw_npy_load (&file, study->reference_path, &study->error) &&
-      lw_npy_check_match (&file, study->statistics->array, &study->error))
-    study->statistics->reference = g_steal_pointer (&file.array);
-  lw_array_statistics_run (study->statistics);
+  if (analysis->reference_path != NULL &&
+      lw_npy_load (&file, analysis->reference_path, &analysis->error) &&
+      lw_npy_check_match (&file, analysis->statistics->array, &analysis->error))
+    analysis->statistics->reference = g_steal_pointer (&file.array);
+  lw_array_statistics_run (analysis->statistics);
 }
 
 /* Within a stop, the first reading stands in for a missing earlier one, so that an edit shows. */
@@ -219,14 +213,14 @@ read_and_show (LwArrayModel *self, const LwScope *scope, const LwArrayLayout *la
   g_autofree char *path = g_strdup (self->reference_path);
   g_autofree char *notice = NULL;
   g_autoptr (GError) problem = NULL;
-  Study study = { statistics, path, NULL };
+  Analysis analysis = { statistics, path, NULL };
 
   statistics->previous = dup_previous (self, layout, scope->view->stop_id);
   statistics->tolerance = self->tolerance;
   statistics->array = lw_array_layout_read (layout, scope);
   if (!lw_job_is_cancelled (scope->job))
-    lw_fiber_run_in_thread (run_study, &study);
-  problem = study.error;
+    lw_fiber_run_in_thread (run_analysis, &analysis);
+  problem = analysis.error;
   if (lw_job_is_cancelled (scope->job))
     return;
 

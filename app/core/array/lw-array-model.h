@@ -22,6 +22,8 @@ extern const char *const lw_array_series_names[];
 extern const char *const lw_array_search_names[];
 
 /* lw-array-model.c */
+
+/* @thread is NULL for the focus. With @prefers_own_shape, an array drops the shape that was set. */
 void lw_array_model_set_expression (LwArrayModel *self,
                                     const char *expression,
                                     const LwFocus *thread,
@@ -29,17 +31,24 @@ void lw_array_model_set_expression (LwArrayModel *self,
 const char *lw_array_model_get_expression (LwArrayModel *self);
 void lw_array_model_set_shape (LwArrayModel *self, const char *shape);
 const char *lw_array_model_get_shape (LwArrayModel *self);
+/* NULL goes back to the type of the elements. */
 void lw_array_model_choose_format (LwArrayModel *self, const LwCellFormat *format);
+/* That of what is shown; NULL if none is known. */
 const LwCellFormat *lw_array_model_get_format (LwArrayModel *self);
+/* A .npy file, which is read again at each stop; NULL for none. */
 void lw_array_model_set_reference (LwArrayModel *self, const char *path);
 const char *lw_array_model_get_reference (LwArrayModel *self);
 void lw_array_model_set_tolerance (LwArrayModel *self, LwTolerance tolerance);
 LwTolerance lw_array_model_get_tolerance (LwArrayModel *self);
 
+/* Its space is LW_SPACE_NONE if the expression has no address. The shape is valid only while there
+ * are statistics. */
 const LwArrayLayout *lw_array_model_get_layout (LwArrayModel *self);
+/* NULL while there is nothing to show. It lasts until the next "changed". */
 const LwArrayStatistics *lw_array_model_get_statistics (LwArrayModel *self);
+/* Why the reference was not compared with, or NULL. */
 const char *lw_array_model_get_reference_problem (LwArrayModel *self);
-/* Fails unless an array of the present stop is shown. Gives no reference. */
+/* Borrowed. Fails unless an array of the current stop is shown. */
 LwArray *lw_array_model_get_array (LwArrayModel *self, GError **error);
 
 gboolean lw_tolerance_parse_part (const char *text, double *part, GError **error);

@@ -85,7 +85,6 @@ lw_array_model_select (LwArrayModel *self, guint index)
   g_object_notify (G_OBJECT (self), "selected");
 }
 
-/* After a reading, whose "changed" is still to come. */
 void
 lw_array_model_update_selection (LwArrayModel *self)
 {

@@ -44,7 +44,6 @@ make_span (const LwArrayStatistics *self, LwSeries series)
   return span;
 }
 
-/* Cuts @series into at most LW_MAX_SPANS of equal length. Returns a reference. */
 GArray *
 lw_array_statistics_get_spans (const LwArrayStatistics *self, LwSeries series)
 {
@@ -68,10 +67,10 @@ lw_array_statistics_get_spans (const LwArrayStatistics *self, LwSeries series)
 }
 
 static void
-note (LwArrayStatistics *self, guint index, LwArraySearch finding)
+note (LwArrayStatistics *self, guint index, LwArraySearch search)
 {
-  self->findings[index] |= LW_ARRAY_SEARCH_BIT (finding);
-  self->counts[finding]++;
+  self->findings[index] |= LW_ARRAY_SEARCH_BIT (search);
+  self->counts[search]++;
 }
 
 /* Over the finite elements. Long doubles keep the sums from overflowing. */
@@ -201,7 +200,6 @@ keep_extreme (const LwArray *array, guint *extreme, guint index, int sign)
     *extreme = index;
 }
 
-/* It can take a while, and may run on any thread. */
 void
 lw_array_statistics_run (LwArrayStatistics *self)
 {
@@ -227,17 +225,16 @@ lw_array_statistics_run (LwArrayStatistics *self)
     }
 }
 
-/* The first such element from @from on, and then from the start again; LW_NO_INDEX if none. */
 guint
-lw_array_statistics_find (const LwArrayStatistics *self, LwArraySearch finding, guint from)
+lw_array_statistics_find (const LwArrayStatistics *self, LwArraySearch search, guint from)
 {
-  if (self->counts[finding] == 0)
+  if (self->counts[search] == 0)
     return LW_NO_INDEX;
 
   for (guint i = from; i < self->array->length; i++)
-    if (self->findings[i] & LW_ARRAY_SEARCH_BIT (finding))
+    if (self->findings[i] & LW_ARRAY_SEARCH_BIT (search))
       return i;
-  return lw_array_statistics_find (self, finding, 0);
+  return lw_array_statistics_find (self, search, 0);
 }
 
 void

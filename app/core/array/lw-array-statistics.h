@@ -14,7 +14,7 @@ typedef enum
   LW_N_ARRAY_SEARCHES,
 } LwArraySearch;
 
-#define LW_ARRAY_SEARCH_BIT(finding) (1U << (finding))
+#define LW_ARRAY_SEARCH_BIT(search) (1U << (search))
 
 /* Two floats agree if they differ by at most absolute + relative × |reference|. For integers only
  * the absolute part counts. */
@@ -41,7 +41,7 @@ typedef struct
 } LwArraySpan;
 
 /* One pass over an array: its statistics, and how it differs from two others. The caller fills in
- * the first part, with references that the survey takes. */
+ * the first part, with references that the statistics take over. */
 typedef struct
 {
   LwArray *array;
@@ -60,9 +60,12 @@ typedef struct
   GArray *spans; /* of all elements */
 } LwArrayStatistics;
 
+/* It can take a while, and may run on any thread. */
 void lw_array_statistics_run (LwArrayStatistics *self);
 void lw_array_statistics_free (LwArrayStatistics *self);
-guint lw_array_statistics_find (const LwArrayStatistics *self, LwArraySearch finding, guint from);
+/* The first such element from @from on, and then from the start again; LW_NO_INDEX if none. */
+guint lw_array_statistics_find (const LwArrayStatistics *self, LwArraySearch search, guint from);
+/* Cuts @series into at most LW_MAX_SPANS of equal length. Returns a reference. */
 GArray *lw_array_statistics_get_spans (const LwArrayStatistics *self, LwSeries series);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwArrayStatistics, lw_array_statistics_free)

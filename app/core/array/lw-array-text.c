@@ -5,7 +5,6 @@
 
 #define SEPARATOR " · "
 
-/* An element of the model's array, or of its previous or reference one, in the dock's format. */
 char *
 lw_array_print_cell (LwArrayModel *model, const LwArray *array, guint index)
 {
@@ -28,7 +27,6 @@ append_part (GString *text, const char *format, char *value)
   g_free (value);
 }
 
-/* NULL if there is no such element. */
 char *
 lw_array_describe_element (LwArrayModel *model, guint index)
 {
@@ -93,7 +91,6 @@ append_count (GString *text, const char *format, guint count)
     append_part (text, "%s", g_strdup_printf (format, count));
 }
 
-/* The model must have a survey, here and below. */
 char *
 lw_array_describe_statistics (LwArrayModel *model)
 {
@@ -130,7 +127,6 @@ lw_array_describe_statistics (LwArrayModel *model)
   return g_string_free (text, FALSE);
 }
 
-/* The verdict, or why there is none. */
 char *
 lw_array_describe_comparison (LwArrayModel *model)
 {

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-/* The shape must be within LW_ARRAY_MAX_ELEMENTS. No element is known yet. */
 LwArray *
 lw_array_new (LwNumberType type, guint n_rows, guint n_columns)
 {
@@ -79,7 +78,6 @@ lw_array_print (const LwArray *self, guint index)
                                : g_strdup ("??");
 }
 
-/* "[9][21]", or "[21]" in one dimension. */
 char *
 lw_array_print_index (const LwArray *self, guint index)
 {

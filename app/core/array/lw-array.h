@@ -17,13 +17,16 @@ typedef struct
   guint8 *bytes;
 } LwArray;
 
+/* The shape must be within LW_ARRAY_MAX_ELEMENTS. No element is known yet. */
 LwArray *lw_array_new (LwNumberType type, guint n_rows, guint n_columns);
 LwArray *lw_array_ref (LwArray *self);
 void lw_array_unref (LwArray *self);
 const guint8 *lw_array_get_bytes (const LwArray *self, guint index);
 double lw_array_get (const LwArray *self, guint index);
+/* Exact also for 8-byte integers. */
 long double lw_array_get_exact (const LwArray *self, guint index);
 char *lw_array_print (const LwArray *self, guint index);
+/* "[9][21]", or "[21]" in one dimension. */
 char *lw_array_print_index (const LwArray *self, guint index);
 char *lw_array_print_shape (const LwArray *self);
 

@@ -34,7 +34,6 @@ typedef struct
   guint length;
 } Header;
 
-/* NumPy has no bfloat16 and no fp8, and a float holds each of those exactly. */
 LwNumberType
 lw_npy_get_stored_type (LwNumberType type)
 {
@@ -229,7 +228,6 @@ lw_npy_parse (LwNpy *self, const guint8 *data, gsize size, GError **error)
   return TRUE;
 }
 
-/* It blocks. */
 gboolean
 lw_npy_load (LwNpy *self, const char *path, GError **error)
 {
@@ -265,7 +263,6 @@ has_shape (const LwNpy *self, const LwArray *array)
   return array->length == 1;
 }
 
-/* Whether the file can be the reference for @array. */
 gboolean
 lw_npy_check_match (const LwNpy *self, const LwArray *array, GError **error)
 {
@@ -288,7 +285,6 @@ lw_npy_check_match (const LwNpy *self, const LwArray *array, GError **error)
   return TRUE;
 }
 
-/* The elements that follow are of the array's stored type. */
 GString *
 lw_npy_make_header (const LwArray *array)
 {

@@ -50,7 +50,7 @@ is_enclosed (const char *text)
   return opener != NULL && *p == CLOSERS[opener - OPENERS] && p[1] == '\0';
 }
 
-/* Adds the items of @text to @parts. FALSE if it is no list, but one expression. */
+/* Adds the items of @text to @parts. FALSE if it is not a list, but one expression. */
 static gboolean
 add_items (GPtrArray *parts, const char *text)
 {
@@ -81,7 +81,8 @@ add_items (GPtrArray *parts, const char *text)
   return is_list || g_strv_length (items) > 1 || g_str_has_suffix (inside, ",");
 }
 
-/* C++ would throw away all that comes before a comma, unless that parts the arguments of a call. */
+/* C++ would throw away all that comes before a comma, unless that separates the arguments of a
+ * call. */
 static gboolean
 has_comma_operator (const char *text)
 {
@@ -144,7 +145,6 @@ take_parts (LwShape *self, GStrv parts)
          (is_list ? self->strides->len == self->extents->len : self->extents->len > 1);
 }
 
-/* Clear @self also after a failure. */
 gboolean
 lw_shape_parse (LwShape *self, const char *text, GError **error)
 {

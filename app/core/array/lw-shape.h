@@ -12,6 +12,7 @@ typedef struct
   gboolean is_in_bytes;
 } LwShape;
 
+/* Clear @self also after a failure. */
 gboolean lw_shape_parse (LwShape *self, const char *text, GError **error);
 void lw_shape_clear (LwShape *self);
 

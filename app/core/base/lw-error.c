@@ -2,7 +2,6 @@
 
 G_DEFINE_QUARK (lw_error, lw_error)
 
-/* Sets @error and returns FALSE. The arguments may be any bytes; the message is UTF-8. */
 gboolean
 lw_fail (GError **error, LwError code, const char *format, ...)
 {

@@ -19,4 +19,5 @@ typedef enum
 } LwError;
 
 GQuark lw_error_quark (void);
+/* Sets @error and returns FALSE. The arguments may be any bytes; the message is UTF-8. */
 gboolean lw_fail (GError **error, LwError code, const char *format, ...) G_GNUC_PRINTF (3, 4);

@@ -38,7 +38,6 @@ lw_exec_clear (LwExec *self)
   g_strfreev (self->environment);
 }
 
-/* It needs no quotes, and works even after an upgrade has replaced the file. */
 char *
 lw_exec_wrapper_dup_path (void)
 {
@@ -64,7 +63,6 @@ is_inherited (GSubprocessLauncher *tool, const char *variable)
           g_strcmp0 (g_subprocess_launcher_getenv (tool, name), value + 1) == 0);
 }
 
-/* Whether the program's environment differs from that of the tool which starts it. */
 gboolean
 lw_exec_wrapper_is_needed (GSubprocessLauncher *tool, const LwExec *exec)
 {
@@ -83,7 +81,6 @@ add_instruction (GSubprocessLauncher *tool, guint *count, Opcode opcode, const c
   g_subprocess_launcher_setenv (tool, name, value, TRUE);
 }
 
-/* Call it once the rest of @tool's environment is set. */
 void
 lw_exec_wrapper_prepare (GSubprocessLauncher *tool, const LwExec *exec, LwExecMode mode)
 {
@@ -140,7 +137,6 @@ fail (const char *path)
   return EXIT_CANNOT_RUN;
 }
 
-/* Returns only on failure, with the exit status. */
 int
 lw_exec_wrapper_main (void)
 {

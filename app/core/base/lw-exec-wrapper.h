@@ -22,9 +22,13 @@ typedef enum
 
 void lw_exec_clear (LwExec *self);
 
+/* It needs no quotes, and works even after an upgrade has replaced the file. */
 char *lw_exec_wrapper_dup_path (void);
+/* Whether the program's environment differs from that of the tool which starts it. */
 gboolean lw_exec_wrapper_is_needed (GSubprocessLauncher *tool, const LwExec *exec);
+/* Call it once the rest of @tool's environment is set. */
 void lw_exec_wrapper_prepare (GSubprocessLauncher *tool, const LwExec *exec, LwExecMode mode);
+/* Returns only on failure, with the exit status. */
 int lw_exec_wrapper_main (void);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LwExec, lw_exec_clear)

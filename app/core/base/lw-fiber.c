@@ -10,7 +10,7 @@
 
 /* Signal handlers run on a fiber's stack, so there is room for GTK. Only touched pages count. */
 #define STACK_SIZE ((gsize) 1 << 20)
-#define GUARD_SIZE ((gsize) 1 << 16)
+#define GUARD_PAGE_SIZE ((gsize) 1 << 16)
 #define MAX_SPARE 512
 
 /* How long fibers may run before the main loop gets a turn. */
@@ -88,7 +88,7 @@ fiber_new (void)
   getcontext (&fiber->context);
   fiber->stack = mmap (NULL, STACK_SIZE, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK | MAP_NORESERVE, -1, 0);
-  if (fiber->stack == MAP_FAILED || mprotect (fiber->stack, GUARD_SIZE, PROT_NONE) != 0)
+  if (fiber->stack == MAP_FAILED || mprotect (fiber->stack, GUARD_PAGE_SIZE, PROT_NONE) != 0)
     g_error ("No memory for a fiber's stack");
 
   fiber->context.uc_stack.ss_sp = fiber->stack;
@@ -152,7 +152,6 @@ lw_fiber_spawn (LwFiberFunc func, gpointer data)
   make_ready (fiber);
 }
 
-/* Parks the calling fiber in @waiter until lw_fiber_wake(). */
 void
 lw_fiber_wait (LwFiber **waiter)
 {
@@ -162,7 +161,6 @@ lw_fiber_wait (LwFiber **waiter)
   yield (scheduler.current);
 }
 
-/* Does nothing if no fiber is parked in @waiter. */
 void
 lw_fiber_wake (LwFiber **waiter)
 {
@@ -183,7 +181,6 @@ lw_fiber_lock (LwFiberLock *lock)
   lock->is_held = TRUE;
 }
 
-/* The lock passes straight to the fiber that has waited longest. */
 void
 lw_fiber_unlock (LwFiberLock *lock)
 {
@@ -214,7 +211,6 @@ on_worker_task_done (GObject *source, GAsyncResult *result, gpointer worker_task
   lw_fiber_wake (&((WorkerTask *) worker_task)->waiter);
 }
 
-/* Waits for @func to run on another thread: for work that would stall the main loop. */
 void
 lw_fiber_run_in_thread (LwFiberFunc func, gpointer data)
 {

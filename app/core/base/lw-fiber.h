@@ -18,9 +18,15 @@ typedef struct
   GQueue waiters;
 } LwFiberLock;
 
+/* @func starts from the main loop, after this has returned. */
 void lw_fiber_spawn (LwFiberFunc func, gpointer data);
+/* Parks the calling fiber in @waiter until lw_fiber_wake(). Only a fiber may call it. */
 void lw_fiber_wait (LwFiber **waiter);
+/* Does nothing if no fiber is parked in @waiter. */
 void lw_fiber_wake (LwFiber **waiter);
+/* May wait, so only a fiber may call it. */
 void lw_fiber_lock (LwFiberLock *lock);
+/* The lock passes straight to the fiber that has waited longest. */
 void lw_fiber_unlock (LwFiberLock *lock);
+/* Waits for @func to run on another thread: for work that would stall the main loop. */
 void lw_fiber_run_in_thread (LwFiberFunc func, gpointer data);

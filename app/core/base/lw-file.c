@@ -37,7 +37,6 @@ lw_file_stamp_equal (LwFileStamp a, LwFileStamp b)
   return a.modified == b.modified && a.size == b.size && a.inode == b.inode;
 }
 
-/* One name for a file, whatever symbolic links lead to it. */
 char *
 lw_file_canonicalize (const char *path)
 {
@@ -46,7 +45,6 @@ lw_file_canonicalize (const char *path)
   return real != NULL ? real : g_canonicalize_filename (path, NULL);
 }
 
-/* Sets @error from an error @number, and returns FALSE. */
 gboolean
 lw_file_fail (int number, GError **error)
 {
@@ -76,7 +74,6 @@ copy_attributes (const char *from, const char *to)
   return TRUE;
 }
 
-/* Copies the owner, the mode, the ACL and the other extended attributes. */
 gboolean
 lw_file_copy_access (const char *from, const char *to)
 {
@@ -147,8 +144,6 @@ rename_over (const char *temporary, const char *path)
   return rename (temporary, path) == 0;
 }
 
-/* Gives @path the content of the file @temporary, which is gone afterwards. It takes one step if it
- * can, and otherwise writes in place. */
 gboolean
 lw_file_replace (const char *path, const char *temporary, GError **error)
 {

@@ -8,8 +8,6 @@ skip_blanks (const char *p)
   return p + strspn (p, " \t");
 }
 
-/* Reads "(1,2,3)". The brackets are optional, and so are trailing coordinates, which are then 0.
- * Without @end, nothing may follow. */
 gboolean
 lw_dim3_parse (const char *text, LwDim3 *result, const char **end)
 {

@@ -26,6 +26,8 @@ typedef struct
   int frame;
 } LwContext;
 
+/* Reads "(1,2,3)". The brackets are optional, and so are trailing coordinates, which are then 0.
+ * Without @end, nothing may follow. */
 gboolean lw_dim3_parse (const char *text, LwDim3 *result, const char **end);
 char *lw_dim3_to_string (LwDim3 self);
 gboolean lw_dim3_equal (LwDim3 a, LwDim3 b);

@@ -2,7 +2,6 @@
 
 #include "core/base/lw-text.h"
 
-/* @text may be any bytes; NULL gives null. */
 void
 lw_json_add_string (JsonBuilder *builder, const char *name, const char *text)
 {

@@ -19,9 +19,9 @@ is_same_item (JsonNode *a, JsonNode *b)
 
   for (guint i = 0; i < G_N_ELEMENTS (identifying_keys); i++)
     {
-      JsonNode *member = lw_member_get (lw_node_get_object (a), identifying_keys[i]);
+      JsonNode *member = lw_member_get (lw_json_node_get_object (a), identifying_keys[i]);
 
-      if (!is_equal (member, lw_member_get (lw_node_get_object (b), identifying_keys[i])))
+      if (!is_equal (member, lw_member_get (lw_json_node_get_object (b), identifying_keys[i])))
         return FALSE;
       has_identity |= member != NULL;
     }
@@ -48,7 +48,6 @@ add_merged (JsonArray *merged, JsonNode *base, JsonNode *ours, JsonNode *theirs)
     json_array_add_element (merged, node);
 }
 
-/* In our order, followed by what only they have. @base and @theirs may be NULL. */
 JsonArray *
 lw_elements_merge (JsonArray *base, JsonArray *ours, JsonArray *theirs)
 {
@@ -93,7 +92,6 @@ merge_members (JsonObject *merged, JsonObject *keys, JsonObject *const sides[3])
     }
 }
 
-/* @base may be NULL. The result shares nothing with the arguments. */
 JsonObject *
 lw_json_merge (JsonObject *base, JsonObject *ours, JsonObject *theirs)
 {
@@ -113,21 +111,21 @@ merge_nodes (JsonNode *base, JsonNode *ours, JsonNode *theirs)
   g_autoptr (JsonArray) array = NULL;
 
   if (is_equal (base, ours))
-    return lw_node_copy (theirs);
+    return lw_json_node_copy (theirs);
   if (is_equal (base, theirs))
-    return lw_node_copy (ours);
+    return lw_json_node_copy (ours);
 
-  if (lw_node_get_object (ours) != NULL && lw_node_get_object (theirs) != NULL)
+  if (lw_json_node_get_object (ours) != NULL && lw_json_node_get_object (theirs) != NULL)
     {
-      object = lw_json_merge (lw_node_get_object (base), lw_node_get_object (ours),
-                              lw_node_get_object (theirs));
+      object = lw_json_merge (lw_json_node_get_object (base), lw_json_node_get_object (ours),
+                              lw_json_node_get_object (theirs));
       return json_node_init_object (json_node_alloc (), object);
     }
-  if (lw_node_get_array (ours) != NULL && lw_node_get_array (theirs) != NULL)
+  if (lw_json_node_get_array (ours) != NULL && lw_json_node_get_array (theirs) != NULL)
     {
-      array = lw_elements_merge (lw_node_get_array (base), lw_node_get_array (ours),
-                                 lw_node_get_array (theirs));
+      array = lw_elements_merge (lw_json_node_get_array (base), lw_json_node_get_array (ours),
+                                 lw_json_node_get_array (theirs));
       return json_node_init_array (json_node_alloc (), array);
     }
-  return lw_node_copy (ours);
+  return lw_json_node_copy (ours);
 }

@@ -226,7 +226,6 @@ skip_document (Scanner *s, GError **error)
          fail_at (s->text, end, _ ("The text is not UTF-8. Save the file as UTF-8."), error);
 }
 
-/* Reads a document whose root is an object. @reading may be NULL. */
 JsonObject *
 lw_json_parse (const char *data, gsize size, LwJsonReading *reading, GError **error)
 {

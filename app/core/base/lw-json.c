@@ -18,10 +18,9 @@ lw_json_print (JsonObject *object)
 static void
 copy_member (JsonObject *object, const char *key, JsonNode *value, gpointer copy)
 {
-  json_object_set_member (copy, key, lw_node_copy (value));
+  json_object_set_member (copy, key, lw_json_node_copy (value));
 }
 
-/* A deep copy, which json-glib lacks. */
 JsonObject *
 lw_json_copy (JsonObject *object)
 {
@@ -37,13 +36,12 @@ lw_elements_copy (JsonArray *array)
   JsonArray *copy = json_array_new ();
 
   for (guint i = 0; i < lw_elements_count (array); i++)
-    json_array_add_element (copy, lw_node_copy (json_array_get_element (array, i)));
+    json_array_add_element (copy, lw_json_node_copy (json_array_get_element (array, i)));
   return copy;
 }
 
-/* @node may be NULL. */
 JsonNode *
-lw_node_copy (JsonNode *node)
+lw_json_node_copy (JsonNode *node)
 {
   g_autoptr (JsonObject) object = NULL;
   g_autoptr (JsonArray) array = NULL;
@@ -59,7 +57,6 @@ lw_node_copy (JsonNode *node)
   return json_node_copy (node);
 }
 
-/* Sets the members of @from in @to, whose other members stay. */
 void
 lw_json_overlay (JsonObject *to, JsonObject *from)
 {
@@ -74,24 +71,23 @@ holds (JsonNode *node, GType type)
 }
 
 const char *
-lw_node_get_string (JsonNode *node)
+lw_json_node_get_string (JsonNode *node)
 {
   return holds (node, G_TYPE_STRING) ? json_node_get_string (node) : NULL;
 }
 
 JsonObject *
-lw_node_get_object (JsonNode *node)
+lw_json_node_get_object (JsonNode *node)
 {
   return holds (node, JSON_TYPE_OBJECT) ? json_node_get_object (node) : NULL;
 }
 
 JsonArray *
-lw_node_get_array (JsonNode *node)
+lw_json_node_get_array (JsonNode *node)
 {
   return holds (node, JSON_TYPE_ARRAY) ? json_node_get_array (node) : NULL;
 }
 
-/* A null reads as absent too. */
 JsonNode *
 lw_member_get (JsonObject *object, const char *key)
 {
@@ -100,11 +96,10 @@ lw_member_get (JsonObject *object, const char *key)
   return node != NULL && !JSON_NODE_HOLDS_NULL (node) ? node : NULL;
 }
 
-/* So does an empty string. */
 const char *
 lw_member_get_string (JsonObject *object, const char *key)
 {
-  const char *text = lw_node_get_string (lw_member_get (object, key));
+  const char *text = lw_json_node_get_string (lw_member_get (object, key));
 
   return text != NULL && *text != '\0' ? text : NULL;
 }
@@ -132,13 +127,13 @@ lw_member_get_boolean (JsonObject *object, const char *key, gboolean fallback)
 JsonObject *
 lw_member_get_object (JsonObject *object, const char *key)
 {
-  return lw_node_get_object (lw_member_get (object, key));
+  return lw_json_node_get_object (lw_member_get (object, key));
 }
 
 JsonArray *
 lw_member_get_array (JsonObject *object, const char *key)
 {
-  return lw_node_get_array (lw_member_get (object, key));
+  return lw_json_node_get_array (lw_member_get (object, key));
 }
 
 JsonObject *
@@ -157,7 +152,6 @@ lw_member_dup_bytes (JsonObject *object, const char *key)
   return text != NULL ? lw_bytes_from_text (text) : NULL;
 }
 
-/* NULL or "" removes the member. */
 void
 lw_member_set_bytes (JsonObject *object, const char *key, const char *bytes)
 {
@@ -169,7 +163,6 @@ lw_member_set_bytes (JsonObject *object, const char *key, const char *bytes)
     json_object_remove_member (object, key);
 }
 
-/* @words are bytes. */
 void
 lw_member_set_words (JsonObject *object, const char *key, char **words)
 {
@@ -184,7 +177,6 @@ lw_member_set_words (JsonObject *object, const char *key, char **words)
   json_object_set_array_member (object, key, array);
 }
 
-/* @array may be NULL. */
 guint
 lw_elements_count (JsonArray *array)
 {

@@ -51,7 +51,6 @@ lw_log_begin (LwLog *self, LwLogSection section)
   g_signal_emit (self, begun_signal, 0, section);
 }
 
-/* The arguments may be any bytes. */
 void
 lw_log_add_at (LwLog *self, LwLogLevel level, const char *file, int line, const char *format, ...)
 {

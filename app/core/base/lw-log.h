@@ -39,6 +39,7 @@ G_DECLARE_FINAL_TYPE (LwLog, lw_log, LW, LOG, GObject)
 const char *lw_log_get_text (LwLog *self);
 void lw_log_clear (LwLog *self);
 void lw_log_begin (LwLog *self, LwLogSection section);
+/* The arguments may be any bytes. */
 void
 lw_log_add_at (LwLog *self, LwLogLevel level, const char *file, int line, const char *format, ...)
     G_GNUC_PRINTF (5, 6);

@@ -45,14 +45,12 @@ find_type (const char *name, gboolean must_be_reserved)
   return LW_NUMBER_NONE;
 }
 
-/* What @name usually means. It has no qualifiers. */
 LwNumberType
 lw_number_type_from_c_name (const char *name)
 {
   return find_type (name, FALSE);
 }
 
-/* What @name means in every program. */
 LwNumberType
 lw_number_type_from_reserved_name (const char *name)
 {
@@ -71,7 +69,6 @@ lw_number_type_is_float (LwNumberType type)
   return types[type].exponent_bits > 0;
 }
 
-/* Of integers only. */
 gboolean
 lw_number_type_is_signed (LwNumberType type)
 {
@@ -142,7 +139,6 @@ decode_float (LwNumberType type, guint64 bits)
                        MAX (exponent, 1) - exponent_bias (type) - width);
 }
 
-/* @type is no float. */
 LwInt128
 lw_number_to_integer (LwNumberType type, guint64 bits)
 {
@@ -179,8 +175,6 @@ print_double (char *text, char conversion, int precision, double value)
   g_ascii_formatd (text, G_ASCII_DTOSTR_BUF_SIZE, format, value);
 }
 
-/* The shortest text that reads back as the same number of @type. Digits before the point are
- * never traded for zeros: the bfloat16 65536 is not shown as 65500. */
 char *
 lw_number_format_float (LwNumberType type, double value)
 {
@@ -217,7 +211,6 @@ lw_number_to_string (LwNumberType type, guint64 bits)
   return g_strdup_printf ("%" G_GUINT64_FORMAT, truncate_bits (type, bits));
 }
 
-/* In decimal. The result lies in @buffer. */
 const char *
 lw_int128_format (LwInt128 value, char buffer[LW_INT128_BUFFER_SIZE])
 {
@@ -250,7 +243,6 @@ lw_long_double_parse (const char *text)
   return strtold_l (text, NULL, get_c_locale ());
 }
 
-/* @conversion is printf's 'e' or 'g'. A negative @precision is the default one. */
 char *
 lw_long_double_print (long double value, char conversion, int precision)
 {
@@ -261,7 +253,6 @@ lw_long_double_print (long double value, char conversion, int precision)
   return text;
 }
 
-/* As lw_number_format_float(). */
 char *
 lw_long_double_format (long double value)
 {
@@ -278,7 +269,6 @@ lw_long_double_format (long double value)
   return g_strdup ("nan");
 }
 
-/* Padded to the type's width, as in Visual Studio. */
 char *
 lw_number_to_hex (LwNumberType type, guint64 bits)
 {

@@ -27,21 +27,32 @@ typedef enum
   LW_NUMBER_F64,
 } LwNumberType;
 
+/* What @name usually means. It has no qualifiers. */
 LwNumberType lw_number_type_from_c_name (const char *name);
+/* What @name means in every program. */
 LwNumberType lw_number_type_from_reserved_name (const char *name);
 guint lw_number_type_get_size (LwNumberType type);
 gboolean lw_number_type_is_float (LwNumberType type);
+/* Of integers only. */
 gboolean lw_number_type_is_signed (LwNumberType type);
 LwNumberType lw_number_type_get_unsigned (LwNumberType type);
 
+/* Reads little-endian bytes. */
 guint64 lw_number_load (LwNumberType type, const guint8 *bytes);
+/* @type is not a float. */
 LwInt128 lw_number_to_integer (LwNumberType type, guint64 bits);
 double lw_number_to_double (LwNumberType type, guint64 bits);
 char *lw_number_to_string (LwNumberType type, guint64 bits);
+/* Padded to the type's width, as in Visual Studio. */
 char *lw_number_to_hex (LwNumberType type, guint64 bits);
+/* The shortest text that reads back as the same number of @type. Digits before the point are
+ * never traded for zeros: the bfloat16 65536 is not shown as 65500. */
 char *lw_number_format_float (LwNumberType type, double value);
 
+/* In decimal. The result lies in @buffer. */
 const char *lw_int128_format (LwInt128 value, char buffer[LW_INT128_BUFFER_SIZE]);
 long double lw_long_double_parse (const char *text);
+/* @conversion is printf's 'e' or 'g'. A negative @precision is the default one. */
 char *lw_long_double_print (long double value, char conversion, int precision);
+/* As lw_number_format_float(). */
 char *lw_long_double_format (long double value);

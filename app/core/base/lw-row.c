@@ -18,7 +18,6 @@ holds (GListStore *store, guint position, gpointer row)
   return item == row;
 }
 
-/* Makes @store hold @rows, touching only the stretch that differs. */
 void
 lw_row_store_assign (GListStore *store, GPtrArray *rows)
 {

@@ -16,4 +16,5 @@ struct _LwRowClass
 };
 
 void lw_row_changed (gpointer row);
+/* Makes @store hold @rows, touching only the stretch that differs. */
 void lw_row_store_assign (GListStore *store, GPtrArray *rows);

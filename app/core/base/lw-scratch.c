@@ -13,8 +13,6 @@ leave_session (gpointer data)
   setsid ();
 }
 
-/* Starts a shell that removes @path at the end of a pipe, which comes however this process ends.
- * Returns our end of the pipe, or -1. */
 int
 lw_scratch_start_janitor (const char *path)
 {
@@ -36,7 +34,6 @@ lw_scratch_start_janitor (const char *path)
   return -1;
 }
 
-/* @name_template ends in XXXXXX. */
 LwScratch *
 lw_scratch_new (const char *name_template, GError **error)
 {
@@ -52,7 +49,6 @@ lw_scratch_new (const char *name_template, GError **error)
   return self;
 }
 
-/* Its files are gone when this returns; folders in it follow in a moment. */
 void
 lw_scratch_free (LwScratch *self)
 {

@@ -22,6 +22,7 @@ typedef struct
   guint64 offset;
 } LwAddress;
 
+/* CUDA's own word, as in scripts and in cuda-gdb. It is not translated. */
 const char *lw_space_get_name (LwSpace space);
 LwSpace lw_space_from_name (const char *name);
 gboolean lw_space_is_gpu_memory (LwSpace space);

@@ -26,8 +26,6 @@ static const SearchPath search_paths[] = {
   { "GUILE_LOAD_COMPILED_PATH", ":" },
 };
 
-/* The absolute path of a program, or NULL. A @name without a slash is looked up in the absolute
- * entries of PATH. */
 char *
 lw_spawn_find_program (const char *name)
 {
@@ -70,8 +68,6 @@ drop_relative_entries (GSubprocessLauncher *launcher, const SearchPath *path, co
     g_subprocess_launcher_unsetenv (launcher, path->variable);
 }
 
-/* A tool starts in the root folder. Its search paths have absolute entries only, so they stay
- * harmless when it moves to the folder of a program that is run. */
 GSubprocessLauncher *
 lw_spawn_new_launcher (GSubprocessFlags flags)
 {

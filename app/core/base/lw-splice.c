@@ -7,7 +7,6 @@
 /* Past this, what is left between two matches counts as replaced. It bounds the time. */
 #define MAX_DEPTH 16
 
-/* Where @line is after the edit. A line that is gone gives the nearest that is left. */
 int
 lw_splice_follow (LwSplice splice, int line)
 {
@@ -26,7 +25,6 @@ lw_splices_follow (const GArray *splices, int line)
   return line;
 }
 
-/* Where @line was before the splice at the index @first. */
 int
 lw_splices_trace_back (const GArray *splices, guint first, int line)
 {
@@ -165,7 +163,6 @@ compare (Range old, Range new, guint depth, GArray *splices)
   compare (old, new, depth + 1, splices);
 }
 
-/* The splices that turn one text into the other, from the top down, by patience diff. */
 GArray *
 lw_splices_compare (const char *old_text, const char *new_text)
 {

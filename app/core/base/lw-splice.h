@@ -11,7 +11,10 @@ typedef struct
   int added;
 } LwSplice;
 
+/* Where @line is after the edit. A line that is gone gives the nearest that is left. */
 int lw_splice_follow (LwSplice splice, int line);
 int lw_splices_follow (const GArray *splices, int line);
+/* Where @line was before the splice at the index @first. */
 int lw_splices_trace_back (const GArray *splices, guint first, int line);
+/* A new array of the LwSplices that turn one text into the other, from the top down. */
 GArray *lw_splices_compare (const char *old_text, const char *new_text);

@@ -26,29 +26,28 @@ static const struct
 
 static const char *const line_ends[] = { "\n", "\r\n", "\r" };
 
-/* The first two make room for the stand-in, so that a file which holds it keeps its bytes. */
+/* The first two make room for the escape character, so that a file which holds it keeps its
+ * bytes. */
 static const struct
 {
   const char *in_file;
   const char *in_text;
-} stand_ins[] = {
+} escapes[] = {
   { "\ufdd1", "\ufdd1\ufdd2" },
-  { LW_TEXT_SEPARATOR_STAND_IN, "\ufdd1\ufdd3" },
-  { LW_TEXT_SEPARATOR, LW_TEXT_SEPARATOR_STAND_IN },
+  { LW_TEXT_SEPARATOR_ESCAPE, "\ufdd1\ufdd3" },
+  { LW_TEXT_SEPARATOR, LW_TEXT_SEPARATOR_ESCAPE },
 };
 
-/* What lw_text_decode() does about them. lw_text_encode() undoes it. */
 char *
 lw_text_hide_separators (const char *text)
 {
   GString *out = g_string_new (text);
 
-  for (guint i = 0; i < G_N_ELEMENTS (stand_ins); i++)
-    g_string_replace (out, stand_ins[i].in_file, stand_ins[i].in_text, 0);
+  for (guint i = 0; i < G_N_ELEMENTS (escapes); i++)
+    g_string_replace (out, escapes[i].in_file, escapes[i].in_text, 0);
   return g_string_free (out, FALSE);
 }
 
-/* The start of the next line, or the end of @text. As for compilers, LF, CRLF and CR end one. */
 const char *
 lw_text_skip_line (const char *text)
 {
@@ -120,7 +119,6 @@ append_lines (GString *out, const char *text, const char *line_end, LwTextFormat
     }
 }
 
-/* Returns UTF-8. A wrong guess at a legacy encoding shows wrong letters, but changes no byte. */
 char *
 lw_text_decode (const char *data, gsize size, LwTextFormat *format, GError **error)
 {
@@ -163,7 +161,6 @@ fail_at (const char *text, const char *position, const char *encoding, GError **
                _ ("Its encoding, %s, cannot represent “%s” (line %d)."), encoding, character, line);
 }
 
-/* Fails with G_CONVERT_ERROR if the encoding lacks a character. */
 GBytes *
 lw_text_encode (const char *text, const LwTextFormat *format, GError **error)
 {
@@ -175,8 +172,8 @@ lw_text_encode (const char *text, const LwTextFormat *format, GError **error)
   append_lines (whole, text,
                 format->line_ends != LW_LINE_ENDS_MIXED ? line_ends[format->line_ends] : NULL,
                 NULL);
-  for (guint i = G_N_ELEMENTS (stand_ins); i-- > 0;)
-    g_string_replace (whole, stand_ins[i].in_text, stand_ins[i].in_file, 0);
+  for (guint i = G_N_ELEMENTS (escapes); i-- > 0;)
+    g_string_replace (whole, escapes[i].in_text, escapes[i].in_file, 0);
   data = g_convert (whole->str, (gssize) whole->len, format->encoding, "UTF-8", &used, &size, NULL);
   if (data != NULL)
     return g_bytes_new_take (data, size);

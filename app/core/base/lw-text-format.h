@@ -10,7 +10,7 @@
 /* GtkTextBuffer ends a line at U+2029, and compilers do not. In decoded text a noncharacter stands
  * in for it. */
 #define LW_TEXT_SEPARATOR "\u2029"
-#define LW_TEXT_SEPARATOR_STAND_IN "\ufdd0"
+#define LW_TEXT_SEPARATOR_ESCAPE "\ufdd0"
 
 typedef enum
 {
@@ -30,7 +30,11 @@ typedef struct
   gboolean is_cut; /* overlong lines were cut, so the text must not be saved */
 } LwTextFormat;
 
+/* Returns UTF-8. A wrong guess at a legacy encoding shows wrong letters, but changes no byte. */
 char *lw_text_decode (const char *data, gsize size, LwTextFormat *format, GError **error);
+/* Fails with G_CONVERT_ERROR if the encoding lacks a character. */
 GBytes *lw_text_encode (const char *text, const LwTextFormat *format, GError **error);
+/* What lw_text_decode() does about them. lw_text_encode() undoes it. */
 char *lw_text_hide_separators (const char *text);
+/* The start of the next line, or the end of @text. As for compilers, LF, CRLF and CR end one. */
 const char *lw_text_skip_line (const char *text);

@@ -2,14 +2,12 @@
 
 #include <string.h>
 
-/* Paths and the program's text are bytes until they are shown. NULL gives "". */
 char *
 lw_text_for_display (const char *bytes)
 {
   return g_utf8_make_valid (bytes != NULL ? bytes : "", -1);
 }
 
-/* "lab.cu:29", or "" without a path. */
 char *
 lw_text_location (const char *path, int line)
 {
@@ -18,7 +16,6 @@ lw_text_location (const char *path, int line)
   return name != NULL ? g_strdup_printf ("%s:%d", name, line) : g_strdup ("");
 }
 
-/* Stores a copy of @text, and tells whether that changed the field. */
 gboolean
 lw_text_set (char **field, const char *text)
 {
@@ -44,8 +41,6 @@ is_formula (const char *cell)
   return *end != '\0' || strpbrk (cell, "0123456789") == NULL;
 }
 
-/* Appends one cell of a tab-separated table, without a separator, such that a spreadsheet takes
- * it as one cell and never as a formula. */
 void
 lw_text_append_cell (GString *table, const char *cell)
 {
@@ -67,7 +62,6 @@ lw_text_append_cell (GString *table, const char *cell)
     g_string_append_c (table, '"');
 }
 
-/* For a @pattern that is a constant, which is compiled once. @text need not be UTF-8. */
 gboolean
 lw_text_matches (const char *text, const char *pattern)
 {

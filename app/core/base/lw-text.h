@@ -7,8 +7,14 @@
  * not be ASCII, list the bytes instead. */
 #define LW_REGEX_BYTES (G_REGEX_RAW | G_REGEX_NEWLINE_LF)
 
+/* Paths and the program's text are bytes until they are shown. NULL gives "". */
 char *lw_text_for_display (const char *bytes);
+/* "lab.cu:29", or "" without a path. */
 char *lw_text_location (const char *path, int line);
+/* Stores a copy of @text, and tells whether that changed the field. */
 gboolean lw_text_set (char **field, const char *text);
+/* Appends one cell of a tab-separated table, without a separator, such that a spreadsheet takes
+ * it as one cell and never as a formula. */
 void lw_text_append_cell (GString *table, const char *cell);
+/* For a @pattern that is a constant, which is compiled once. @text need not be UTF-8. */
 gboolean lw_text_matches (const char *text, const char *pattern);

@@ -9,8 +9,6 @@
  */
 #define RAW_BYTE_BASE 0xef00
 
-/* Splits at white space, with a shell's quotes and backslashes, and nothing else of a shell's.
- * g_shell_parse_argv() would drop what follows a “#”. */
 GStrv
 lw_words_split (const char *line, GError **error)
 {
@@ -43,7 +41,6 @@ lw_words_split (const char *line, GError **error)
   return g_strv_builder_end (words);
 }
 
-/* The inverse of lw_words_split(), for people to read and edit. It is not for a shell. */
 char *
 lw_words_join (char **words)
 {
@@ -59,8 +56,6 @@ lw_words_join (char **words)
   return g_string_free (line, FALSE);
 }
 
-/* A file that someone has written, without its byte order mark and with LF for every line end.
- * Windows PowerShell and Notepad write UTF-16. */
 char *
 lw_bytes_decode (const char *data, gsize size, GError **error)
 {
@@ -90,8 +85,6 @@ is_raw_byte (gunichar c)
   return c >= RAW_BYTE_BASE + 0x80 && c <= RAW_BYTE_BASE + 0xff;
 }
 
-/* Paths and arguments are bytes, and JSON is Unicode. This makes UTF-8 of any bytes, losing none.
- */
 char *
 lw_bytes_to_text (const char *bytes)
 {
@@ -127,7 +120,6 @@ lw_bytes_from_text (const char *text)
   return g_string_free (bytes, FALSE);
 }
 
-/* For a person to judge: nothing in it can hide, or turn the text around. */
 char *
 lw_bytes_make_visible (const char *bytes)
 {

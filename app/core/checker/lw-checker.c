@@ -27,14 +27,12 @@ static guint changed_signal;
 
 G_DEFINE_FINAL_TYPE (LwChecker, lw_checker, LW_TYPE_ADDIN)
 
-/* Of LwFinding. */
 GListModel *
 lw_checker_get_findings (LwChecker *self)
 {
   return G_LIST_MODEL (self->findings);
 }
 
-/* How the last check went; NULL before the first. */
 const char *
 lw_checker_get_summary (LwChecker *self)
 {
@@ -47,7 +45,6 @@ lw_checker_is_running (LwChecker *self)
   return self->run != NULL;
 }
 
-/* A run of the Memory Checker never ends one of the debugger. */
 gboolean
 lw_checker_is_available (LwInferior *inferior)
 {
@@ -245,8 +242,6 @@ launch (LwChecker *self, const LwTarget *program, LwFinding *wanted, GError **er
   return TRUE;
 }
 
-/* Checks the inferior's target. If that is the dump of a finding, it means the program behind it.
- */
 gboolean
 lw_checker_start (LwChecker *self, GError **error)
 {
@@ -271,7 +266,6 @@ lw_checker_start (LwChecker *self, GError **error)
   return TRUE;
 }
 
-/* Runs the program again, and opens the dump that the sanitizer takes. */
 gboolean
 lw_checker_debug (LwChecker *self, LwFinding *finding, GError **error)
 {
@@ -301,7 +295,6 @@ lw_checker_reset (LwAddin *addin)
                was_listing ? _ ("The check was stopped before the program ended.") : self->summary);
 }
 
-/* Forgets the findings. */
 void
 lw_checker_clear (LwChecker *self)
 {

@@ -32,7 +32,6 @@ compare_bad_accesses (gconstpointer first, gconstpointer second)
   return order != 0 ? order : compare_indices (a->thread, b->thread);
 }
 
-/* Puts the offences in the order of the grid, and counts their threads. */
 void
 lw_finding_sort (LwFinding *self)
 {
@@ -44,7 +43,6 @@ lw_finding_sort (LwFinding *self)
                               &g_array_index (self->bad_accesses, LwBadAccess, i)) != 0;
 }
 
-/* "lab.cu:73"; without line information, the function. */
 char *
 lw_finding_dup_place (LwFinding *self)
 {
@@ -52,7 +50,6 @@ lw_finding_dup_place (LwFinding *self)
                             : lw_text_for_display (self->function);
 }
 
-/* "lab.cu:73: Invalid __global__ read of size 4 bytes is misaligned (80 threads)" */
 char *
 lw_finding_describe (LwFinding *self)
 {

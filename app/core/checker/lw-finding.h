@@ -31,6 +31,9 @@ struct _LwFinding
 };
 
 LwFinding *lw_finding_new (void);
+/* Sorts the bad accesses in grid order, and counts their threads. */
 void lw_finding_sort (LwFinding *self);
+/* "lab.cu:73"; without line information, the function. */
 char *lw_finding_dup_place (LwFinding *self);
+/* "lab.cu:73: Invalid __global__ read of size 4 bytes is misaligned (80 threads)" */
 char *lw_finding_describe (LwFinding *self);

@@ -4,7 +4,7 @@
 #include "core/inferior/lw-model.h"
 
 /* The model of the Memory Checker's dock: the findings of the inferior's LwChecker, of which one is
- * selected. Getters give no reference. */
+ * selected. Getters return borrowed data. */
 #define LW_TYPE_FINDINGS (lw_findings_get_type ())
 G_DECLARE_FINAL_TYPE (LwFindings, lw_findings, LW, FINDINGS, LwModel)
 

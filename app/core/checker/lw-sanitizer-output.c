@@ -306,7 +306,6 @@ read_log (LwSanitizerOutput *self, GBytes *log)
     }
 }
 
-/* Either may be NULL. What comes before damage is kept. */
 LwSanitizerOutput *
 lw_sanitizer_output_new (GBytes *xml, GBytes *log)
 {

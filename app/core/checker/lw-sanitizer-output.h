@@ -20,6 +20,7 @@ typedef struct
   char *refusal;   /* why this compute-sanitizer cannot be used at all; else NULL */
 } LwSanitizerOutput;
 
+/* Either may be NULL. What comes before damage is kept. */
 LwSanitizerOutput *lw_sanitizer_output_new (GBytes *xml, GBytes *log);
 void lw_sanitizer_output_free (LwSanitizerOutput *self);
 

@@ -178,7 +178,6 @@ find_tool (GError **error)
   return tool;
 }
 
-/* @target is a program. It reads and writes @terminal, which may be NULL. */
 LwSanitizer *
 lw_sanitizer_start (const LwTarget *target,
                     LwSanitizerMode mode,
@@ -213,7 +212,6 @@ lw_sanitizer_start (const LwTarget *target,
   return g_steal_pointer (&self);
 }
 
-/* NULL if there is none. The file lasts until the run is freed. */
 char *
 lw_sanitizer_dup_dump (LwSanitizer *self)
 {
@@ -222,7 +220,6 @@ lw_sanitizer_dup_dump (LwSanitizer *self)
   return g_file_test (path, G_FILE_TEST_EXISTS) ? g_steal_pointer (&path) : NULL;
 }
 
-/* Of a run that is over. */
 char *
 lw_sanitizer_describe_end (LwSanitizer *self)
 {
@@ -233,7 +230,6 @@ lw_sanitizer_describe_end (LwSanitizer *self)
                           g_subprocess_get_exit_status (self->process));
 }
 
-/* A run that still goes on is ended, without a call of its function. */
 void
 lw_sanitizer_free (LwSanitizer *self)
 {

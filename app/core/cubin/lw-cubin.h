@@ -23,7 +23,7 @@ typedef struct
 
 /* What cannot be read is left out, so a damaged image is an empty module. */
 LwCubin *lw_cubin_new (LwElfFile *image);
-/* NULL unless the file has code at @address. */
+/* NULL unless the file has code at @address. The caller frees it. */
 LwCubin *lw_cubin_open (const char *path, guint64 address);
 void lw_cubin_free (LwCubin *self);
 LwElfFile *lw_cubin_get_image (LwCubin *self);

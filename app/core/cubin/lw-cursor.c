@@ -11,7 +11,6 @@ lw_cursor_skip (LwCursor *self, guint64 size)
     *self = (LwCursor){ self->next + size, self->left - size };
 }
 
-/* @size is from 1 to 8. */
 guint64
 lw_cursor_read (LwCursor *self, gsize size)
 {

@@ -19,7 +19,6 @@ add_function (Dwarf_Die *function, void *functions)
   return DWARF_CB_OK;
 }
 
-/* A damaged image, or one without debug information, knows nothing. */
 LwDebugInfo *
 lw_debug_info_new (LwElfFile *image)
 {
@@ -188,7 +187,6 @@ read_location (Dwarf_Die *die, guint64 start, guint64 pc, LwVariableInfo *variab
     }
 }
 
-/* 0 if unknown. */
 int
 lw_debug_info_find_line (LwDebugInfo *self, guint64 pc)
 {
@@ -220,8 +218,6 @@ find_in_scope (Dwarf_Die *scope, const char *name, guint *n_hiding, Dwarf_Die *f
   return FALSE;
 }
 
-/* Looks in the function at @pc, or with @inlining in the call that is inlined that deep in it.
- * @n_hiding inner variables of the same name are passed over. */
 gboolean
 lw_debug_info_find_variable (LwDebugInfo *self,
                              guint64 pc,
@@ -265,7 +261,6 @@ lw_variable_info_clear (LwVariableInfo *self)
   g_clear_pointer (&self->registers, g_array_unref);
 }
 
-/* Of LwAllocation. */
 GArray *
 lw_debug_info_read_allocations (LwDebugInfo *self, const LwFunctionInfo *function)
 {
@@ -274,7 +269,6 @@ lw_debug_info_read_allocations (LwDebugInfo *self, const LwFunctionInfo *functio
   return lw_register_map_read (table.data, table.size, function->linker_name);
 }
 
-/* As lw_unwind_step(). */
 gboolean
 lw_debug_info_unwind (LwDebugInfo *self, guint64 pc, LwUnwind *unwind)
 {

@@ -35,17 +35,23 @@ typedef struct
   int line; /* of the address asked for, in its own frame */
 } LwVariableInfo;
 
+/* A damaged image, or one without debug information, knows nothing. */
 LwDebugInfo *lw_debug_info_new (LwElfFile *image);
 void lw_debug_info_free (LwDebugInfo *self);
 gboolean lw_debug_info_find_function (LwDebugInfo *self, guint64 pc, LwFunctionInfo *function);
+/* Looks in the function at @pc, or with @inlining in the call that is inlined that deep in it.
+ * @n_hiding inner variables of the same name are passed over. */
 gboolean lw_debug_info_find_variable (LwDebugInfo *self,
                                       guint64 pc,
                                       guint inlining,
                                       const char *name,
                                       guint n_hiding,
                                       LwVariableInfo *variable);
+/* 0 if unknown. */
 int lw_debug_info_find_line (LwDebugInfo *self, guint64 pc);
+/* A new array of LwAllocation. */
 GArray *lw_debug_info_read_allocations (LwDebugInfo *self, const LwFunctionInfo *function);
+/* As lw_unwind_step(). */
 gboolean lw_debug_info_unwind (LwDebugInfo *self, guint64 pc, LwUnwind *unwind);
 void lw_variable_info_clear (LwVariableInfo *self);
 

@@ -68,7 +68,6 @@ read_entry (LwCursor *cursor)
   return entry;
 }
 
-/* The LwAllocations of the function with this linker's name. None if the table is damaged. */
 GArray *
 lw_register_map_read (const guint8 *table, gsize size, const char *function)
 {

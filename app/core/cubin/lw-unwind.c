@@ -28,7 +28,6 @@ typedef struct
   Row initial;
 } Machine;
 
-/* A thread that is inside the driver's hidden code has none of its own registers. */
 void
 lw_unwind_init (LwUnwind *self, gboolean has_registers)
 {
@@ -37,7 +36,6 @@ lw_unwind_init (LwUnwind *self, gboolean has_registers)
     self->cells[i] = has_registers ? LW_SLOT_R + i : LW_SLOT_NONE;
 }
 
-/* The real register or stack word that holds the frame's @cell; else LW_SLOT_NONE. */
 int
 lw_unwind_find (const LwUnwind *self, int cell)
 {
@@ -155,7 +153,6 @@ find_row (const guint8 *section, gsize size, guint64 pc, Row *row)
   return TRUE;
 }
 
-/* Moves on to the caller of the frame that stands at @pc. FALSE if the section does not tell. */
 gboolean
 lw_unwind_step (LwUnwind *self, const guint8 *debug_frame, gsize size, guint64 pc)
 {

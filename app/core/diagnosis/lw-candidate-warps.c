@@ -1,4 +1,4 @@
-/* Gathers the evidence: the address of each lane of a warp. */
+/* Recovers the address that each lane of a warp accessed. */
 
 #include "core/diagnosis/lw-candidate-warps.h"
 
@@ -20,8 +20,8 @@ typedef struct
   LwCandidateWarp *candidate;
   LwReplayResult results[LW_WARP_SIZE];
 
-  guint32 lanes;     /* that are being heard */
-  guint64 pc;        /* where those stand */
+  guint32 lanes;     /* that are being replayed */
+  guint64 pc;        /* of those lanes */
   guint64 return_pc; /* that the replay relies on, or 0 */
   const LwReplay *replay;
   GArray *slots; /* to read; NULL for none */
@@ -35,12 +35,12 @@ lw_candidate_warp_get_thread (const LwCandidateWarp *self, const LwKernel *kerne
 }
 
 guint32
-lw_candidate_warp_get_lanes (const LwCandidateWarp *self, LwLaneResult lane_result)
+lw_candidate_warp_get_lanes (const LwCandidateWarp *self, LwLaneResult result)
 {
   guint32 lanes = 0;
 
   for (guint lane = 0; self->error == NULL && lane < LW_WARP_SIZE; lane++)
-    lanes |= (guint32) (self->lane_results[lane] == lane_result) << lane;
+    lanes |= (guint32) (self->lane_results[lane] == result) << lane;
   return lanes;
 }
 
@@ -55,9 +55,8 @@ lw_access_analysis_clear (LwAccessAnalysis *self)
   g_clear_pointer (&self->forecast, lw_replay_free);
 }
 
-/* Call it once the instruction is known. */
 void
-lw_access_analysis_open (LwAccessAnalysis *self)
+lw_access_analysis_prepare (LwAccessAnalysis *self)
 {
   self->replays = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) lw_replay_free);
   self->constants = g_hash_table_new_full (NULL, NULL, NULL, g_free);
@@ -68,7 +67,6 @@ lw_access_analysis_open (LwAccessAnalysis *self)
     self->forecast = lw_replay_new_forecast (self->code, self->index);
 }
 
-/* Where @pc is, as seen from the access. */
 LwAccessPosition
 lw_access_analysis_locate (LwAccessAnalysis *self, guint64 pc)
 {
@@ -188,7 +186,7 @@ get_open_lanes (const WarpContext *warp_context, guint32 lanes)
 }
 
 static void
-hear_lane (LwJob *job, guint lane, gpointer data)
+replay_lane (LwJob *job, guint lane, gpointer data)
 {
   WarpContext *warp_context = data;
   LwFocus thread =
@@ -216,9 +214,12 @@ hear_lane (LwJob *job, guint lane, gpointer data)
     }
 }
 
-/* Asks the lanes that are still open, and leaves those that remain so. Takes @slots. */
+/* Replays the lanes that have no result yet, and keeps those that still have none. Takes @slots. */
 static void
-hear (WarpContext *warp_context, const LwReplay *replay, GArray *slots, gboolean reads_constants)
+replay_open_lanes (WarpContext *warp_context,
+                   const LwReplay *replay,
+                   GArray *slots,
+                   gboolean reads_constants)
 {
   LwJob *job = warp_context->analysis->scope->job;
   guint32 lanes = warp_context->lanes;
@@ -230,17 +231,17 @@ hear (WarpContext *warp_context, const LwReplay *replay, GArray *slots, gboolean
   /* One goes ahead, and fetches the constants for all. */
   if (reads_constants)
     {
-      hear_lane (job, (guint) g_bit_nth_lsf (lanes, -1), warp_context);
+      replay_lane (job, (guint) g_bit_nth_lsf (lanes, -1), warp_context);
       warp_context->lanes &= lanes - 1;
     }
-  lw_job_for_each (job, LW_WARP_SIZE, hear_lane, warp_context);
+  lw_job_for_each (job, LW_WARP_SIZE, replay_lane, warp_context);
   warp_context->lanes = get_open_lanes (warp_context, lanes);
   g_clear_pointer (&warp_context->slots, g_array_unref);
 }
 
 /* A debug build makes a call of atomicAdd(), and only the caller still has the address. */
 static void
-hear_with_caller (WarpContext *warp_context, guint stop)
+replay_with_caller (WarpContext *warp_context, guint stop)
 {
   const LwAccessAnalysis *analysis = warp_context->analysis;
   LwContext context = { lw_candidate_warp_get_thread (
@@ -257,12 +258,12 @@ hear_with_caller (WarpContext *warp_context, guint stop)
 
   replay = lw_replay_new (analysis->code, analysis->index, stop, LONG_LEAD, caller, (guint) call);
   warp_context->return_pc = return_pc;
-  hear (warp_context, replay, lw_replay_list_slots (replay, TRUE), TRUE);
+  replay_open_lanes (warp_context, replay, lw_replay_list_slots (replay, TRUE), TRUE);
   warp_context->return_pc = 0;
 }
 
 static void
-hear_at (WarpContext *warp_context, guint stop, gboolean in_depth)
+replay_at (WarpContext *warp_context, guint stop, gboolean in_depth)
 {
   LwAccessAnalysis *analysis = warp_context->analysis;
   gpointer key = GUINT_TO_POINTER (2 * stop + (guint) in_depth);
@@ -274,20 +275,20 @@ hear_at (WarpContext *warp_context, guint stop, gboolean in_depth)
                               in_depth ? LONG_LEAD : SHORT_LEAD, NULL, 0);
       g_hash_table_insert (analysis->replays, key, replay);
     }
-  hear (warp_context, replay, lw_replay_list_slots (replay, in_depth), in_depth);
+  replay_open_lanes (warp_context, replay, lw_replay_list_slots (replay, in_depth), in_depth);
 }
 
 /* For lanes whose registers are gone or tell nothing, and which are not still to come. */
 static void
-hear_forecast (WarpContext *warp_context)
+replay_forecast (WarpContext *warp_context)
 {
   if (warp_context->lanes != 0 && warp_context->analysis->forecast != NULL)
-    hear (warp_context, warp_context->analysis->forecast, NULL, TRUE);
+    replay_open_lanes (warp_context, warp_context->analysis->forecast, NULL, TRUE);
 }
 
-/* Tries the cheapest evidence first, for @lanes, which all stand at @pc. */
+/* Tries the cheapest replay first, for @lanes, which are all at @pc. */
 static void
-hear_group (WarpContext *warp_context, guint32 lanes, guint64 pc)
+replay_group (WarpContext *warp_context, guint32 lanes, guint64 pc)
 {
   LwAccessAnalysis *analysis = warp_context->analysis;
   LwAccessPosition position = lw_access_analysis_locate (analysis, pc);
@@ -310,21 +311,21 @@ hear_group (WarpContext *warp_context, guint32 lanes, guint64 pc)
     }
 
   if (is_past)
-    hear_at (warp_context, (guint) stop, FALSE);
+    replay_at (warp_context, (guint) stop, FALSE);
   if (is_past && warp_context->lanes != 0 && analysis->n_replayed++ < LW_MAX_REPLAYED_WARPS)
     {
-      hear_at (warp_context, (guint) stop, TRUE);
+      replay_at (warp_context, (guint) stop, TRUE);
       if (warp_context->lanes != 0)
-        hear_with_caller (warp_context, (guint) stop);
+        replay_with_caller (warp_context, (guint) stop);
     }
   if (position == LW_ACCESS_POSITION_AFTER ||
       (position == LW_ACCESS_POSITION_OUTSIDE && is_at_fault))
-    hear_forecast (warp_context);
+    replay_forecast (warp_context);
 }
 
 /* The hardware may have turned to another part of the warp since the fault. */
 static void
-hear_diverged (WarpContext *warp_context)
+replay_diverged (WarpContext *warp_context)
 {
   const LwWarpSlot *slot = &warp_context->candidate->slot;
   LwWarp warp;
@@ -340,7 +341,7 @@ hear_diverged (WarpContext *warp_context)
       lanes = 0;
       for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
         lanes |= left & (guint32) (warp.lanes[lane].pc == pc) << lane;
-      hear_group (warp_context, lanes, pc);
+      replay_group (warp_context, lanes, pc);
     }
 }
 
@@ -385,7 +386,6 @@ explain_loss (const WarpContext *warp_context, guint32 lanes)
                 "it cannot be derived from the others."));
 }
 
-/* Each lane that made the access gets its address, and is good until it is judged. */
 void
 lw_access_analysis_read_addresses (LwAccessAnalysis *self, LwCandidateWarp *candidate)
 {
@@ -393,14 +393,14 @@ lw_access_analysis_read_addresses (LwAccessAnalysis *self, LwCandidateWarp *cand
   guint32 exited = get_exited_lanes (self, candidate);
   WarpContext warp_context = { self, candidate };
 
-  hear_group (&warp_context, slot->active_mask, slot->pc);
+  replay_group (&warp_context, slot->active_mask, slot->pc);
   if (get_open_lanes (&warp_context, slot->active_mask) != 0)
     explain_loss (&warp_context, get_open_lanes (&warp_context, slot->active_mask));
   else
     {
-      hear_diverged (&warp_context);
+      replay_diverged (&warp_context);
       warp_context.lanes = is_straight (self, slot->pc) ? 0 : exited;
-      hear_forecast (&warp_context);
+      replay_forecast (&warp_context);
       candidate->lost_lanes =
           warp_context.lanes | get_open_lanes (&warp_context, slot->divergent_mask);
     }

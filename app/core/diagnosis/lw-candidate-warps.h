@@ -4,17 +4,18 @@
 #include "core/gdb/lw-gdb-kernel.h"
 #include "core/inferior/lw-scope.h"
 
-/* The trial of one access: which lanes made it, at which addresses, and which of those are bad. */
+/* The analysis of one access: which lanes made it, at which addresses, and which of those are
+ * invalid. Functions that read or classify may wait. */
 
 /* Addresses below this are a null pointer and an offset. */
 #define LW_NULL_PAGE_SIZE 0x10000
 
-/* All registers are read, where those of the access itself do not do, in no more warps than this.
- */
+/* When the registers of the access itself are not enough, all are read, in at most this many
+ * warps. */
 #define LW_MAX_REPLAYED_WARPS 64
 
-/* Where a thread stands, as seen from the access. In a loop it is both before and after, and on
- * another path neither. */
+/* Where a thread is, as seen from the access. In a loop it is both before and after, and on another
+ * path neither. */
 typedef enum
 {
   LW_ACCESS_POSITION_BEFORE = 1 << 0,
@@ -39,7 +40,7 @@ typedef enum
   LW_LANE_RESULT_NOT_SAVED, /* not in the dump, which may have left it out */
 } LwLaneResult;
 
-/* A warp that may have a part in a fault. */
+/* A warp that may be involved in a fault. */
 typedef struct
 {
   LwWarpSlot slot;
@@ -51,7 +52,7 @@ typedef struct
   guint64 addresses[LW_WARP_SIZE];
   guint32 lost_lanes;    /* diverged or exited, and may have made the access */
   guint32 pending_lanes; /* may yet come to it */
-  GError *error;         /* why its active lanes cannot be judged */
+  GError *error;         /* why its active lanes cannot be classified */
 } LwCandidateWarp;
 
 /* A pointer among the kernel's arguments. */
@@ -86,19 +87,30 @@ typedef struct
   guint n_replayed;
 } LwAccessAnalysis;
 
-/* lw-suspects.c */
-void lw_access_analysis_open (LwAccessAnalysis *self);
+/* lw-candidate-warps.c */
+
+/* Call it once the instruction is known. */
+void lw_access_analysis_prepare (LwAccessAnalysis *self);
 void lw_access_analysis_clear (LwAccessAnalysis *self);
+/* Where @pc is, as seen from the access. */
 LwAccessPosition lw_access_analysis_locate (LwAccessAnalysis *self, guint64 pc);
+/* Gives each lane that made the access its address, and LW_LANE_RESULT_GOOD until it is
+ * classified. */
 void lw_access_analysis_read_addresses (LwAccessAnalysis *self, LwCandidateWarp *candidate);
 LwFocus
 lw_candidate_warp_get_thread (const LwCandidateWarp *self, const LwKernel *kernel, guint lane);
-guint32 lw_candidate_warp_get_lanes (const LwCandidateWarp *self, LwLaneResult lane_result);
+/* A bit for each lane with this @result; none if the warp has an error. */
+guint32 lw_candidate_warp_get_lanes (const LwCandidateWarp *self, LwLaneResult result);
 
-/* lw-verdicts.c */
+/* lw-lane-results.c */
+
+/* Finds the kernel's pointers, and the apertures of shared and local memory. */
 void lw_access_analysis_read_layout (LwAccessAnalysis *self);
-void lw_access_analysis_judge (const LwAccessAnalysis *self, LwCandidateWarp *candidate);
+/* Decides which of the candidate's addresses are invalid. */
+void lw_access_analysis_classify (const LwAccessAnalysis *self, LwCandidateWarp *candidate);
+/* The space stays generic where the apertures are not known. */
 LwAddress lw_access_analysis_resolve (const LwAccessAnalysis *self, guint64 address);
+/* The argument that most likely points to the buffer around @address, or NULL. */
 const LwPointerArgument *lw_access_analysis_find_pointer (const LwAccessAnalysis *self,
                                                           guint64 address);
 

@@ -22,7 +22,6 @@ lw_diagnosis_new (LwInferior *inferior)
   return g_object_new (LW_TYPE_DIAGNOSIS, "inferior", inferior, NULL);
 }
 
-/* Never NULL. It has no view while there is nothing to report. */
 const LwReport *
 lw_diagnosis_get_report (LwDiagnosis *self)
 {
@@ -66,7 +65,7 @@ read_groups (LwDiagnosis *self, LwJob *job)
       /* Totals over the whole GPU: a step must not wait for them. */
       lw_model_changed (self);
       lw_job_set_priority (job, LW_PRIORITY_BACKGROUND);
-      groups = lw_groups_find (view->locator, job, report->kernel, &error);
+      groups = lw_thread_groups_find (view->locator, job, report->kernel, &error);
       if (lw_job_is_cancelled (job))
         return;
 

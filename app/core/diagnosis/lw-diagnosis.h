@@ -21,11 +21,15 @@ typedef struct
 G_DECLARE_FINAL_TYPE (LwDiagnosis, lw_diagnosis, LW, DIAGNOSIS, LwModel)
 
 LwDiagnosis *lw_diagnosis_new (LwInferior *inferior);
+/* Never NULL. It has no view while there is nothing to report. */
 const LwReport *lw_diagnosis_get_report (LwDiagnosis *self);
 
 /* lw-report.c. The report may be an empty one. */
 char *lw_report_dup_title (const LwReport *self);
+/* The answer in one sentence; NULL if there is none yet. */
 char *lw_report_dup_summary (const LwReport *self);
+/* What limits the answer, a sentence a line; NULL if nothing does. */
 char *lw_report_dup_notes (const LwReport *self);
 char *lw_report_to_text (const LwReport *self);
+/* Adds members to an open object. */
 void lw_report_describe (const LwReport *self, JsonBuilder *builder);

@@ -15,7 +15,7 @@ struct _LwFaultAnalysis
   LwAddin parent_instance;
 };
 
-/* The search goes on while the user looks around, and ends when the program moves. */
+/* The search continues while the user looks around, and ends when the program moves. */
 typedef struct
 {
   LwInferior *inferior;
@@ -98,9 +98,9 @@ search (LwJob *job, gpointer data)
   write_findings (lw_inferior_get_log (self->inferior), fault);
   lw_faults_publish (lw_inferior_get_faults (self->inferior), fault);
   /* A user who has gone elsewhere meanwhile stays there. */
-  if (fault->faulting->len > 0 && lw_inferior_get_view (self->inferior) == self->view)
+  if (fault->threads->len > 0 && lw_inferior_get_view (self->inferior) == self->view)
     lw_inferior_set_focus (self->inferior,
-                           &g_array_index (fault->faulting, LwFaultingThread, 0).thread);
+                           &g_array_index (fault->threads, LwFaultingThread, 0).thread);
   else
     lw_inferior_invalidate (self->inferior);
 }
@@ -147,7 +147,7 @@ is_fault (LwInferior *inferior, LwStop *stop, const LwView *view)
   return TRUE;
 }
 
-/* Whether the hardware names the focus warp. If the one at fault has exited, it names only an SM,
+/* Whether the hardware names the focus warp. If the faulting one has exited, it names only an SM,
  * and the debugger puts the focus on any warp that is left. */
 static gboolean
 is_focus_marked (LwJob *job, const LwView *view)
@@ -223,7 +223,7 @@ lw_fault_analysis_examine_stop (LwAddin *addin, LwJob *job, LwStop *stop, LwView
   g_autoptr (LwFault) fault = NULL;
   LwWarpFault warp = { view->warp.kernel, view->warp.block, view->warp.index };
 
-  /* Without the lanes, a fault cannot be told from none, nor anyone be blamed. */
+  /* Without the lanes, a fault cannot be told from none, nor its threads be found. */
   if (view->gpu_error != NULL)
     return;
   if (stop->reason == LW_STOP_EXCEPTION && !is_focus_marked (job, view))

@@ -28,17 +28,16 @@ char *
 lw_warp_fault_describe (const LwWarpFault *self)
 {
   g_autofree char *block = lw_dim3_to_string (self->block);
-  g_autofree char *lanes = lw_mask_to_ranges (self->faulting);
+  g_autofree char *lanes = lw_mask_to_ranges (self->faulting_lanes);
 
-  if (self->faulting == 0)
+  if (self->faulting_lanes == 0)
     return g_strdup_printf (_ ("Block %s, warp %u: reported by the hardware"), block,
                             self->warp_index);
   return g_strdup_printf (ngettext ("Block %s, warp %u: lane %s", "Block %s, warp %u: lanes %s",
-                                    (gulong) __builtin_popcount (self->faulting)),
+                                    (gulong) __builtin_popcount (self->faulting_lanes)),
                           block, self->warp_index, lanes);
 }
 
-/* Who did it, or why that is not known. */
 char *
 lw_fault_dup_explanation (const LwFault *self)
 {
@@ -51,7 +50,7 @@ lw_fault_dup_explanation (const LwFault *self)
 }
 
 char *
-lw_fault_describe_doubt (guint n_not_examined, guint n_elsewhere)
+lw_fault_describe_caveat (guint n_not_examined, guint n_elsewhere)
 {
   if (n_not_examined > 0)
     return g_strdup_printf (ngettext ("The list may be incomplete: %u more warp is at the faulting "
@@ -71,19 +70,19 @@ lw_fault_describe_doubt (guint n_not_examined, guint n_elsewhere)
 static char *
 describe_who (const LwFault *self, const LwKernel *kernel)
 {
-  const LwFocus *first = &g_array_index (self->faulting, LwFaultingThread, 0).thread;
+  const LwFocus *first = &g_array_index (self->threads, LwFaultingThread, 0).thread;
   g_autofree char *thread = lw_dim3_to_string (first->thread);
   g_autofree char *block = lw_dim3_to_string (first->block);
 
-  if (self->faulting->len > 1)
-    return g_strdup_printf (ngettext ("%u thread", "%u threads", self->faulting->len),
-                            self->faulting->len);
+  if (self->threads->len > 1)
+    return g_strdup_printf (ngettext ("%u thread", "%u threads", self->threads->len),
+                            self->threads->len);
   if (lw_dim3_volume (kernel->grid_dim) == 1)
     return g_strdup_printf (_ ("thread %s"), thread);
   return g_strdup_printf (_ ("thread %s of block %s"), thread, block);
 }
 
-/* What an innocent lane accessed with the same instruction, or 0. */
+/* What a lane that did not fault accessed with the same instruction, or 0. */
 static guint64
 get_good_address (const LwCandidateWarp *candidate)
 {
@@ -94,7 +93,7 @@ get_good_address (const LwCandidateWarp *candidate)
 
 /* The pointer that the warp's good lanes use, else the nearest. */
 static const LwPointerArgument *
-choose_landmark (const LwAccessAnalysis *analysis, guint64 good, guint64 address)
+choose_base_pointer (const LwAccessAnalysis *analysis, guint64 good, guint64 address)
 {
   const LwPointerArgument *best = NULL;
 
@@ -155,13 +154,14 @@ describe_region (const LwAccessAnalysis *analysis, const LwCandidateWarp *report
     return describe_outside (lw_access_analysis_resolve (analysis, number).space);
   if (number < LW_NULL_PAGE_SIZE)
     return g_strdup (_ ("through a null pointer"));
-  /* A wild index into a shared or local array leaves its window, and lands in global addresses. */
+  /* A wild index into a shared or local array leaves its aperture, and lands in global
+   * addresses. */
   if (meant == LW_SPACE_SHARED || meant == LW_SPACE_LOCAL)
     return describe_outside (meant);
   if (analysis->is_on_host)
     return g_strdup (_ ("in host memory that the GPU cannot reach"));
 
-  landmark = choose_landmark (analysis, good, number);
+  landmark = choose_base_pointer (analysis, good, number);
   if (landmark == NULL || landmark->name == NULL)
     return g_strdup (_ ("where the GPU has no memory"));
   if (number == landmark->address)
@@ -177,12 +177,12 @@ describe_where (const LwFault *self,
                 const LwAccessAnalysis *analysis,
                 const LwCandidateWarp *reported)
 {
-  const LwFaultingThread *first = &g_array_index (self->faulting, LwFaultingThread, 0);
+  const LwFaultingThread *first = &g_array_index (self->threads, LwFaultingThread, 0);
   g_autofree char *address = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", first->address);
   g_autofree char *region = NULL;
 
   if (analysis->fault_kind == LW_FAULT_KIND_MISALIGNED &&
-      (self->faulting->len > 1 || !first->has_address))
+      (self->threads->len > 1 || !first->has_address))
     return g_strdup_printf (_ ("at an address that is not a multiple of %u"),
                             analysis->access.size);
   if (analysis->fault_kind == LW_FAULT_KIND_MISALIGNED)
@@ -192,16 +192,15 @@ describe_where (const LwFault *self,
   region = analysis->fault_kind != LW_FAULT_KIND_NONE
                ? describe_region (analysis, reported, first->address)
                : g_strdup (_ ("which the Memory Checker rejected"));
-  return g_strdup_printf (self->faulting->len > 1 ? _ ("at bad addresses, the first at %s, %s")
-                                                  : _ ("at %s, %s"),
+  return g_strdup_printf (self->threads->len > 1 ? _ ("at bad addresses, the first at %s, %s")
+                                                 : _ ("at %s, %s"),
                           address, region);
 }
 
-/* "thread (37,0,0) wrote 4 bytes at 0x7ff4a9e00200, 256 GiB past `out`". There must be culprits. */
 char *
-lw_fault_describe_faulting (const LwFault *self,
-                            const LwAccessAnalysis *analysis,
-                            const LwCandidateWarp *reported)
+lw_fault_describe_threads (const LwFault *self,
+                           const LwAccessAnalysis *analysis,
+                           const LwCandidateWarp *reported)
 {
   g_autofree char *who = describe_who (self, analysis->kernel);
   g_autofree char *where = NULL;
@@ -209,7 +208,7 @@ lw_fault_describe_faulting (const LwFault *self,
 
   if (lw_fault_is_assert (self))
     return g_strdup_printf (_ ("%s failed the assertion"), who);
-  if (self->exception == NULL && !g_array_index (self->faulting, LwFaultingThread, 0).has_address)
+  if (self->exception == NULL && !g_array_index (self->threads, LwFaultingThread, 0).has_address)
     return g_strdup_printf (_ ("the Memory Checker stopped %s"), who);
 
   where = describe_where (self, analysis, reported);

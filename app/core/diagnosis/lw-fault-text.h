@@ -2,9 +2,13 @@
 
 #include "core/diagnosis/lw-candidate-warps.h"
 
-char *lw_fault_describe_faulting (const LwFault *self,
-                                  const LwAccessAnalysis *analysis,
-                                  const LwCandidateWarp *reported);
-char *lw_fault_describe_doubt (guint n_not_examined, guint n_elsewhere);
+/* "thread (37,0,0) wrote 4 bytes at 0x7ff4a9e00200, 256 GiB past `out`". At least one faulting
+ * thread must be known. */
+char *lw_fault_describe_threads (const LwFault *self,
+                                 const LwAccessAnalysis *analysis,
+                                 const LwCandidateWarp *reported);
+/* Why the list of threads may be incomplete; NULL if it is complete. */
+char *lw_fault_describe_caveat (guint n_not_examined, guint n_elsewhere);
+/* Which threads faulted, or why that is not known. */
 char *lw_fault_dup_explanation (const LwFault *self);
 char *lw_warp_fault_describe (const LwWarpFault *self);

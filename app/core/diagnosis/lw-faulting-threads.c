@@ -1,4 +1,4 @@
-/* The hardware blames one warp, and all its lanes. This finds the threads. */
+/* The hardware reports one warp, and marks all its lanes. This finds the threads that faulted. */
 
 #include "core/diagnosis/lw-faulting-threads.h"
 
@@ -18,7 +18,7 @@ typedef struct
   LwAccessAnalysis analysis;
   GArray *candidates; /* of LwCandidateWarp: the kernel's warps, in the order of their threads */
   LwCandidateWarp *reported; /* one of them */
-  guint n_not_examined;      /* warps that stand at the fault */
+  guint n_not_examined;      /* warps that are at the fault */
   guint n_elsewhere;         /* others, of which it is not known what they did or will do there */
 } Search;
 
@@ -90,7 +90,7 @@ list_candidates (Search *search, GError **error)
 }
 
 static gboolean
-stands_at_fault (const Search *search, const LwCandidateWarp *candidate)
+is_at_reported_pc (const Search *search, const LwCandidateWarp *candidate)
 {
   return candidate->slot.pc == search->reported->slot.pc;
 }
@@ -129,12 +129,12 @@ decode (Search *search, GError **error)
                     fault->instruction);
 
   analysis->stop_pc = search->reported->slot.pc;
-  lw_access_analysis_open (analysis);
+  lw_access_analysis_prepare (analysis);
   return TRUE;
 }
 
 static void
-convict (LwCandidateWarp *candidate, guint32 lanes)
+mark_faulting (LwCandidateWarp *candidate, guint32 lanes)
 {
   for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
     if (lanes >> lane & 1)
@@ -142,20 +142,20 @@ convict (LwCandidateWarp *candidate, guint32 lanes)
 }
 
 static guint32
-get_doubtful_lanes (const LwCandidateWarp *candidate)
+get_uncertain_lanes (const LwCandidateWarp *candidate)
 {
   return lw_candidate_warp_get_lanes (candidate, LW_LANE_RESULT_ON_HOST) |
          lw_candidate_warp_get_lanes (candidate, LW_LANE_RESULT_NOT_SAVED);
 }
 
-/* Doubtful lanes that are either all bad or all good: the GPU reaches host memory or it does not,
+/* Uncertain lanes that are either all bad or all good: the GPU reaches host memory or it does not,
  * and a page is mapped or it is not. */
 static guint32
-get_lanes_like (const LwCandidateWarp *candidate, LwLaneResult lane_result, guint64 address)
+get_lanes_like (const LwCandidateWarp *candidate, LwLaneResult result, guint64 address)
 {
-  guint32 lanes = lw_candidate_warp_get_lanes (candidate, lane_result);
+  guint32 lanes = lw_candidate_warp_get_lanes (candidate, result);
 
-  for (guint lane = 0; lane_result == LW_LANE_RESULT_NOT_SAVED && lane < LW_WARP_SIZE; lane++)
+  for (guint lane = 0; result == LW_LANE_RESULT_NOT_SAVED && lane < LW_WARP_SIZE; lane++)
     if (candidate->addresses[lane] >> PAGE_BITS != address >> PAGE_BITS)
       lanes &= ~(1U << lane);
   return lanes;
@@ -165,37 +165,37 @@ static void
 examine (Search *search, LwCandidateWarp *candidate)
 {
   lw_access_analysis_read_addresses (&search->analysis, candidate);
-  lw_access_analysis_judge (&search->analysis, candidate);
+  lw_access_analysis_classify (&search->analysis, candidate);
 }
 
-/* Somebody in the reported warp did fault. If only one kind of lane can have, that is the one;
- * unless this is a loop, where it may have been in an earlier turn. Gives that kind. */
+/* Some lane of the reported warp did fault. If only one kind of lane can have, that is the one;
+ * unless this is a loop, where it may have been in an earlier iteration. Gives that kind. */
 static gboolean
 examine_reported (Search *search, LwLaneResult *kind, guint64 *address, GError **error)
 {
   LwCandidateWarp *reported = search->reported;
   const LwAccessAnalysis *analysis = &search->analysis;
-  guint32 doubtful;
+  guint32 uncertain;
 
   examine (search, reported);
   if (reported->error != NULL)
     return lw_fail (error, LW_ERROR_NO_VALUE, "%s", reported->error->message);
 
-  doubtful = get_doubtful_lanes (reported);
-  if (doubtful == 0)
+  uncertain = get_uncertain_lanes (reported);
+  if (uncertain == 0)
     return lw_candidate_warp_get_lanes (reported, LW_LANE_RESULT_BAD) != 0 ||
            lw_fail (error, LW_ERROR_NO_VALUE,
                     _ ("None of the addresses that the warp still holds is invalid. The fault may "
                        "come from an earlier loop iteration, or from threads that have exited."));
 
-  *kind = reported->lane_results[g_bit_nth_lsf (doubtful, -1)];
-  *address = reported->addresses[g_bit_nth_lsf (doubtful, -1)];
+  *kind = reported->lane_results[g_bit_nth_lsf (uncertain, -1)];
+  *address = reported->addresses[g_bit_nth_lsf (uncertain, -1)];
   if (lw_candidate_warp_get_lanes (reported, LW_LANE_RESULT_BAD) == 0 &&
-      reported->lost_lanes == 0 && get_lanes_like (reported, *kind, *address) == doubtful &&
+      reported->lost_lanes == 0 && get_lanes_like (reported, *kind, *address) == uncertain &&
       (*kind == LW_LANE_RESULT_ON_HOST ||
        !lw_flow_leads (analysis->code, analysis->index, analysis->index, -1)))
     {
-      convict (reported, doubtful);
+      mark_faulting (reported, uncertain);
       return TRUE;
     }
 
@@ -208,9 +208,9 @@ examine_reported (Search *search, LwLaneResult *kind, guint64 *address, GError *
                      "addresses cannot be distinguished."));
 }
 
-/* Whether some of its lanes that are not at fault have yet to be cleared. */
+/* Whether some of its other lanes may have faulted too, or may still. */
 static gboolean
-has_loose_lanes (const LwCandidateWarp *candidate)
+has_unresolved_lanes (const LwCandidateWarp *candidate)
 {
   return ((candidate->lost_lanes | candidate->pending_lanes) &
           ~lw_candidate_warp_get_lanes (candidate, LW_LANE_RESULT_BAD)) != 0;
@@ -218,7 +218,7 @@ has_loose_lanes (const LwCandidateWarp *candidate)
 
 /* Warps that have run further can have made the access too, but those at the fault go first. */
 static void
-examine_others (Search *search, LwLaneResult guilty_kind, guint64 guilty_address)
+examine_others (Search *search, LwLaneResult faulting_kind, guint64 faulting_address)
 {
   guint n_examined = 1;
 
@@ -227,7 +227,7 @@ examine_others (Search *search, LwLaneResult guilty_kind, guint64 guilty_address
     {
       LwCandidateWarp *candidate =
           &g_array_index (search->candidates, LwCandidateWarp, i % search->candidates->len);
-      gboolean is_at_fault = stands_at_fault (search, candidate);
+      gboolean is_at_fault = is_at_reported_pc (search, candidate);
       LwAccessPosition position = lw_access_analysis_locate (&search->analysis, candidate->slot.pc);
       gboolean may_have_run =
           is_at_fault || position & LW_ACCESS_POSITION_AFTER || candidate->slot.divergent_mask != 0;
@@ -239,18 +239,18 @@ examine_others (Search *search, LwLaneResult guilty_kind, guint64 guilty_address
         {
           n_examined++;
           examine (search, candidate);
-          if (guilty_kind != LW_LANE_RESULT_ABSENT)
-            convict (candidate, get_lanes_like (candidate, guilty_kind, guilty_address));
-          is_known = candidate->error == NULL && get_doubtful_lanes (candidate) == 0;
+          if (faulting_kind != LW_LANE_RESULT_ABSENT)
+            mark_faulting (candidate, get_lanes_like (candidate, faulting_kind, faulting_address));
+          is_known = candidate->error == NULL && get_uncertain_lanes (candidate) == 0;
         }
       search->n_not_examined += !is_known && is_at_fault;
-      search->n_elsewhere += is_known ? has_loose_lanes (candidate) : !is_at_fault;
+      search->n_elsewhere += is_known ? has_unresolved_lanes (candidate) : !is_at_fault;
     }
-  search->n_elsewhere += has_loose_lanes (search->reported);
+  search->n_elsewhere += has_unresolved_lanes (search->reported);
 }
 
 static gboolean
-try_access (Search *search, GError **error)
+analyze_access (Search *search, GError **error)
 {
   LwLaneResult kind = LW_LANE_RESULT_ABSENT;
   guint64 address = 0;
@@ -278,7 +278,7 @@ has_same_caller (Search *search, const LwCandidateWarp *candidate, const LwFrame
 
 /* Only a thread that failed an assert is inside __assert_fail(), but it may be another assert. */
 static void
-try_assert (Search *search)
+analyze_assert (Search *search)
 {
   g_autoptr (GPtrArray) frames = lw_gdb_list_frames (search->scope->job, &search->fault->reported,
                                                      search->fault->frame, 1, NULL);
@@ -288,9 +288,10 @@ try_assert (Search *search)
     {
       LwCandidateWarp *candidate = &g_array_index (search->candidates, LwCandidateWarp, i);
 
-      if (candidate == search->reported || (stands_at_fault (search, candidate) && caller != NULL &&
-                                            has_same_caller (search, candidate, caller)))
-        convict (candidate, candidate->slot.active_mask);
+      if (candidate == search->reported ||
+          (is_at_reported_pc (search, candidate) && caller != NULL &&
+           has_same_caller (search, candidate, caller)))
+        mark_faulting (candidate, candidate->slot.active_mask);
       else
         search->n_elsewhere++;
     }
@@ -306,9 +307,9 @@ is_misaligned (const LwCandidateWarp *candidate, guint size)
   return TRUE;
 }
 
-/* The Memory Checker holds the threads at fault, and only those, right before the access. */
+/* The Memory Checker holds the faulting threads, and only those, right before the access. */
 static void
-try_finding (Search *search)
+analyze_finding (Search *search)
 {
   gboolean has_access;
   gboolean are_misaligned;
@@ -320,19 +321,19 @@ try_finding (Search *search)
     {
       LwCandidateWarp *candidate = &g_array_index (search->candidates, LwCandidateWarp, i);
 
-      if (!stands_at_fault (search, candidate))
+      if (!is_at_reported_pc (search, candidate))
         continue;
       if (has_access && n_examined++ < LW_MAX_EXAMINED_WARPS)
         lw_access_analysis_read_addresses (&search->analysis, candidate);
       g_clear_error (&candidate->error);
-      convict (candidate, candidate->slot.active_mask);
+      mark_faulting (candidate, candidate->slot.active_mask);
       are_misaligned = are_misaligned && is_misaligned (candidate, search->analysis.access.size);
     }
   search->analysis.fault_kind = are_misaligned ? LW_FAULT_KIND_MISALIGNED : LW_FAULT_KIND_NONE;
 }
 
 static void
-list_faulting (Search *search)
+list_faulting_threads (Search *search)
 {
   LwFault *fault = search->fault;
 
@@ -344,17 +345,17 @@ list_faulting (Search *search)
                            lw_fault_get_name (fault),
                            lw_candidate_warp_get_lanes (candidate, LW_LANE_RESULT_BAD) };
 
-      if (warp.faulting != 0)
+      if (warp.faulting_lanes != 0)
         g_array_append_val (fault->warps, warp);
       for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
-        if (warp.faulting >> lane & 1)
+        if (warp.faulting_lanes >> lane & 1)
           {
-            LwFaultingThread faulting_thread = {
+            LwFaultingThread thread = {
               lw_candidate_warp_get_thread (candidate, search->kernel, lane),
               (candidate->whole_addresses >> lane & 1) != 0, candidate->addresses[lane]
             };
 
-            g_array_append_val (fault->faulting, faulting_thread);
+            g_array_append_val (fault->threads, thread);
           }
     }
 }
@@ -372,20 +373,20 @@ lw_fault_find_threads (const LwScope *scope, LwFault *fault)
       search.analysis.fault_kind =
           fault->exception != NULL ? get_fault_kind (fault->exception) : LW_FAULT_KIND_NONE;
       if (fault->exception == NULL)
-        try_finding (&search);
+        analyze_finding (&search);
       else if (lw_fault_is_assert (fault))
-        try_assert (&search);
+        analyze_assert (&search);
       else
-        try_access (&search, &error);
+        analyze_access (&search, &error);
     }
 
   if (error != NULL)
     fault->unknown_because = g_strdup (error->message);
   else
     {
-      list_faulting (&search);
-      fault->summary = lw_fault_describe_faulting (fault, &search.analysis, search.reported);
-      fault->caveat = lw_fault_describe_doubt (search.n_not_examined, search.n_elsewhere);
+      list_faulting_threads (&search);
+      fault->summary = lw_fault_describe_threads (fault, &search.analysis, search.reported);
+      fault->caveat = lw_fault_describe_caveat (search.n_not_examined, search.n_elsewhere);
     }
   fault->is_settled = TRUE;
   lw_access_analysis_clear (&search.analysis);

@@ -93,9 +93,8 @@ name_files (GArray *groups, const char *kernel_file)
     g_array_index (groups, LwThreadGroup, i).names_file = names_files;
 }
 
-/* LwThreadGroups: those at a barrier, then the others, each by line. */
 GArray *
-lw_groups_find (LwLocator *locator, LwJob *job, const LwKernel *kernel, GError **error)
+lw_thread_groups_find (LwLocator *locator, LwJob *job, const LwKernel *kernel, GError **error)
 {
   g_autoptr (GArray) sets = lw_locator_list_threads (locator, job, kernel, -1, error);
   g_autoptr (GArray) groups = g_array_new (FALSE, FALSE, sizeof (LwThreadGroup));
@@ -135,9 +134,8 @@ describe_members (const LwThreadGroup *self, const LwKernel *kernel, guint *coun
              : g_strdup_printf (_ ("%s of block %s"), one, block);
 }
 
-/* "3 warps wait at the barrier on line 94" */
 char *
-lw_group_describe (const LwThreadGroup *self, const LwKernel *kernel)
+lw_thread_group_describe (const LwThreadGroup *self, const LwKernel *kernel)
 {
   g_autofree char *name = self->file != NULL ? g_filename_display_basename (self->file) : NULL;
   guint count;
@@ -167,16 +165,15 @@ lw_group_describe (const LwThreadGroup *self, const LwKernel *kernel)
   return g_strdup_printf (ngettext ("%s is at %s", "%s are at %s", count), who, where);
 }
 
-/* "3 warps wait at the barrier on line 94; warp 2 is at line 92" */
 char *
-lw_groups_describe (const GArray *groups, const LwKernel *kernel)
+lw_thread_groups_describe (const GArray *groups, const LwKernel *kernel)
 {
   GString *text = g_string_new (NULL);
 
   for (guint i = 0; i < MIN (groups->len, MAX_DESCRIBED_GROUPS); i++)
     {
       g_autofree char *group =
-          lw_group_describe (&g_array_index (groups, LwThreadGroup, i), kernel);
+          lw_thread_group_describe (&g_array_index (groups, LwThreadGroup, i), kernel);
 
       g_string_append_printf (text, "%s%s", i > 0 ? "; " : "", group);
     }

@@ -21,6 +21,10 @@ typedef struct
   guint n_launched; /* in its warps */
 } LwThreadGroup;
 
-GArray *lw_groups_find (LwLocator *locator, LwJob *job, const LwKernel *kernel, GError **error);
-char *lw_group_describe (const LwThreadGroup *self, const LwKernel *kernel);
-char *lw_groups_describe (const GArray *groups, const LwKernel *kernel);
+/* A new array of LwThreadGroup: those at a barrier, then the others, each by line. May wait. */
+GArray *
+lw_thread_groups_find (LwLocator *locator, LwJob *job, const LwKernel *kernel, GError **error);
+/* "3 warps wait at the barrier on line 94" */
+char *lw_thread_group_describe (const LwThreadGroup *self, const LwKernel *kernel);
+/* "3 warps wait at the barrier on line 94; warp 2 is at line 92" */
+char *lw_thread_groups_describe (const GArray *groups, const LwKernel *kernel);

@@ -1,4 +1,4 @@
-/* Tells good addresses from bad ones. */
+/* Classifies addresses as valid or invalid. */
 
 #include <glib/gi18n.h>
 
@@ -19,7 +19,7 @@ typedef struct
 {
   const LwAccessAnalysis *analysis;
   LwCandidateWarp *candidate;
-} Judgement;
+} Classification;
 
 static gboolean
 is_mapped (const LwScope *scope, LwSpace space, guint64 offset)
@@ -98,7 +98,6 @@ read_nameless_pointers (LwAccessAnalysis *self)
     }
 }
 
-/* Finds the kernel's pointers, and the windows on shared and local memory. */
 void
 lw_access_analysis_read_layout (LwAccessAnalysis *self)
 {
@@ -114,7 +113,6 @@ lw_access_analysis_read_layout (LwAccessAnalysis *self)
                                               &self->scope->context.focus, &self->apertures);
 }
 
-/* The argument that most likely points to the buffer around @address, or NULL. */
 const LwPointerArgument *
 lw_access_analysis_find_pointer (const LwAccessAnalysis *self, guint64 address)
 {
@@ -131,7 +129,6 @@ lw_access_analysis_find_pointer (const LwAccessAnalysis *self, guint64 address)
   return best;
 }
 
-/* The space stays generic where the windows are not known. */
 LwAddress
 lw_access_analysis_resolve (const LwAccessAnalysis *self, guint64 address)
 {
@@ -150,7 +147,7 @@ has_readable_pointer (const LwAccessAnalysis *self)
 
 /* What the debugger cannot read is not always what the GPU cannot reach. */
 static LwLaneResult
-judge_unreadable (const LwAccessAnalysis *self, const LwScope *scope, guint64 address)
+classify_unreadable (const LwAccessAnalysis *self, const LwScope *scope, guint64 address)
 {
   const LwPointerArgument *pointer = lw_access_analysis_find_pointer (self, address);
 
@@ -163,10 +160,10 @@ judge_unreadable (const LwAccessAnalysis *self, const LwScope *scope, guint64 ad
              : LW_LANE_RESULT_NOT_SAVED;
 }
 
-/* Each exception comes from its own part of the hardware, and an address that leads to another
- * part is not to blame for it. */
+/* Each exception comes from its own part of the hardware, and an address that leads to another part
+ * cannot have caused it. */
 static LwLaneResult
-judge_address (const LwAccessAnalysis *self, const LwScope *scope, guint64 number)
+classify_address (const LwAccessAnalysis *self, const LwScope *scope, guint64 number)
 {
   LwAddress address = lw_access_analysis_resolve (self, number);
   gboolean is_unmapped = self->fault_kind == LW_FAULT_KIND_UNMAPPED;
@@ -184,21 +181,21 @@ judge_address (const LwAccessAnalysis *self, const LwScope *scope, guint64 numbe
                                               lw_apertures_find_foreign_block (scope, number, NULL)
                                         : is_mapped (scope, address.space, address.offset))
     return LW_LANE_RESULT_GOOD;
-  return is_unmapped ? judge_unreadable (self, scope, number) : LW_LANE_RESULT_BAD;
+  return is_unmapped ? classify_unreadable (self, scope, number) : LW_LANE_RESULT_BAD;
 }
 
 static void
-judge_lane (LwJob *job, guint lane, gpointer data)
+classify_lane (LwJob *job, guint lane, gpointer data)
 {
-  const LwAccessAnalysis *analysis = ((Judgement *) data)->analysis;
-  LwCandidateWarp *candidate = ((Judgement *) data)->candidate;
+  const LwAccessAnalysis *analysis = ((Classification *) data)->analysis;
+  LwCandidateWarp *candidate = ((Classification *) data)->candidate;
   LwScope scope = *analysis->scope;
 
   /* Shared memory is the block's, and local memory the thread's. */
   if (lw_access_analysis_resolve (analysis, candidate->addresses[lane]).space != LW_SPACE_GLOBAL)
     scope.context.focus = lw_candidate_warp_get_thread (candidate, analysis->kernel, lane);
   if (candidate->lane_results[lane] != LW_LANE_RESULT_ABSENT)
-    candidate->lane_results[lane] = judge_address (analysis, &scope, candidate->addresses[lane]);
+    candidate->lane_results[lane] = classify_address (analysis, &scope, candidate->addresses[lane]);
 }
 
 /* A dump need not hold shared and local memory. And in a cluster a block's shared addresses start
@@ -223,12 +220,13 @@ can_bound (const LwAccessAnalysis *self, const LwCandidateWarp *candidate, guint
 }
 
 void
-lw_access_analysis_judge (const LwAccessAnalysis *self, LwCandidateWarp *candidate)
+lw_access_analysis_classify (const LwAccessAnalysis *self, LwCandidateWarp *candidate)
 {
   guint32 bad;
 
   if (candidate->error == NULL)
-    lw_job_for_each (self->scope->job, LW_WARP_SIZE, judge_lane, &(Judgement){ self, candidate });
+    lw_job_for_each (self->scope->job, LW_WARP_SIZE, classify_lane,
+                     &(Classification){ self, candidate });
 
   bad = lw_candidate_warp_get_lanes (candidate, LW_LANE_RESULT_BAD);
   if (self->fault_kind == LW_FAULT_KIND_OUT_OF_RANGE && bad != 0 &&

@@ -33,7 +33,7 @@ struct _LwReplay
   gboolean is_forecast;
   int last_write[LW_N_SLOTS];  /* the step; -1 if none */
   int prior_write[LW_N_SLOTS]; /* the one before that */
-  int last_join;               /* from this step on, there is only one way to the stop */
+  int last_join;               /* from this step on, there is only one path to the stop */
 };
 
 /* One thread on its way. */
@@ -104,9 +104,6 @@ find_writes (LwReplay *self)
     }
 }
 
-/* The thread stands at @stop of @code, and the access is at or before that. @caller may be NULL,
- * or the function whose instruction @call has called this one. The replay starts up to @lead
- * instructions before the access, and before the call. */
 LwReplay *
 lw_replay_new (
     const GArray *code, guint access, guint stop, guint lead, const GArray *caller, guint call)
@@ -127,7 +124,6 @@ lw_replay_new (
   return self;
 }
 
-/* Follows a thread from the start of the kernel @code, which it need not have come through. */
 LwReplay *
 lw_replay_new_forecast (const GArray *code, guint access)
 {
@@ -179,7 +175,6 @@ add_operands (GArray *slots, const LwSassOp *op)
     }
 }
 
-/* The registers worth reading at the stop, as guint32. Those of the access itself often do. */
 GArray *
 lw_replay_list_slots (const LwReplay *self, gboolean all)
 {
@@ -386,7 +381,6 @@ conclude (const Run *run, guint64 *address)
   return known[LW_PART_HIGH] && known[LW_PART_UNIFORM_HIGH] ? LW_REPLAY_WHOLE : LW_REPLAY_LOW_HALF;
 }
 
-/* In a loop, this is the latest turn. */
 LwReplayResult
 lw_replay_run (const LwReplay *self, const LwRegisterSnapshot *at_stop, guint64 *address)
 {
@@ -405,10 +399,10 @@ lw_replay_run (const LwReplay *self, const LwRegisterSnapshot *at_stop, guint64 
       merge (&run.state, joining[i]);
       if (step->is_entry)
         {
-          State *stranger = g_new0 (State, 1);
+          State *unknown = g_new0 (State, 1);
 
-          stranger->known[SLOT_RAN] = i <= self->access_step;
-          merge (&run.state, stranger);
+          unknown->known[SLOT_RAN] = i <= self->access_step;
+          merge (&run.state, unknown);
         }
 
       if (run.state != NULL && i == self->access_step)

@@ -6,11 +6,11 @@
 /* Works out whether, and where, a thread made an access, from its registers some time later.
  *
  * A warp runs on after a fault, and a failed load overwrites its destination, which is often the
- * address itself. So the code up to the stop is run again on paper. A register that nothing has
- * written since has its value at the stop, and an increment can be undone; others are computed from
- * those, from the thread's coordinates and from constants; where a branch is not known both ways
- * are taken, and only what they agree on is kept. Memory is never consulted: it may have changed.
- */
+ * address itself. So the code up to the stop is run again in an emulator. A register that nothing
+ * has written since has its value at the stop, and an increment can be undone; others are computed
+ * from those, from the thread's coordinates and from constants; where a branch is not known both
+ * paths are taken, and only what they agree on is kept. Memory is never consulted: it may have
+ * changed. */
 typedef struct _LwReplay LwReplay;
 
 typedef struct
@@ -33,11 +33,18 @@ typedef enum
   LW_REPLAY_SKIPPED,
 } LwReplayResult;
 
+/* The thread is at @stop of @code, and the access is at or before that. @caller may be NULL, or the
+ * function whose instruction @call has called this one. The replay starts up to @lead instructions
+ * before the access, and before the call. */
 LwReplay *lw_replay_new (
     const GArray *code, guint access, guint stop, guint lead, const GArray *caller, guint call);
+/* Follows a thread from the start of the kernel @code, which it need not have come through. */
 LwReplay *lw_replay_new_forecast (const GArray *code, guint access);
 void lw_replay_free (LwReplay *self);
+/* A new array of the registers (guint32) worth reading at the stop. Without @all it has only those
+ * of the access itself, which are often enough. */
 GArray *lw_replay_list_slots (const LwReplay *self, gboolean all);
+/* In a loop, this is the latest iteration. */
 LwReplayResult
 lw_replay_run (const LwReplay *self, const LwRegisterSnapshot *at_stop, guint64 *address);
 

@@ -9,7 +9,7 @@
 
 #define MAX_WARPS_IN_TEXT 8
 
-/* NULL if the threads at fault are known, or there is no exception. */
+/* NULL if the faulting threads are known, or there is no exception. */
 static const char *
 get_unknown_because (const LwReport *self)
 {
@@ -25,16 +25,14 @@ lw_report_dup_title (const LwReport *self)
                               : g_strdup (_ ("No kernel is running"));
 }
 
-/* The answer in one sentence; NULL if there is none yet. */
 char *
 lw_report_dup_summary (const LwReport *self)
 {
   if (self->fault != NULL)
     return lw_fault_dup_explanation (self->fault);
-  return self->groups != NULL ? lw_groups_describe (self->groups, self->kernel) : NULL;
+  return self->groups != NULL ? lw_thread_groups_describe (self->groups, self->kernel) : NULL;
 }
 
-/* What limits the answer, a sentence a line; NULL if nothing does. */
 char *
 lw_report_dup_notes (const LwReport *self)
 {
@@ -87,7 +85,7 @@ lw_report_to_text (const LwReport *self)
     append_line (text, "", g_strdup_printf (_ ("Instruction: %s"), fault->instruction));
   if (fault != NULL && self->groups != NULL)
     {
-      g_autofree char *groups = lw_groups_describe (self->groups, self->kernel);
+      g_autofree char *groups = lw_thread_groups_describe (self->groups, self->kernel);
 
       append_line (text, "", g_strdup_printf (_ ("At the stop, %s"), groups));
     }
@@ -118,7 +116,7 @@ add_thread (JsonBuilder *builder, const LwFocus *focus)
 }
 
 static void
-add_faulting (JsonBuilder *builder, const LwReport *self)
+add_faulting_threads (JsonBuilder *builder, const LwReport *self)
 {
   json_builder_set_member_name (builder, "faulting");
   if (get_unknown_because (self) != NULL)
@@ -128,15 +126,13 @@ add_faulting (JsonBuilder *builder, const LwReport *self)
     }
 
   json_builder_begin_array (builder);
-  for (guint i = 0; self->fault != NULL && i < self->fault->faulting->len; i++)
+  for (guint i = 0; self->fault != NULL && i < self->fault->threads->len; i++)
     {
-      const LwFaultingThread *faulting_thread =
-          &g_array_index (self->fault->faulting, LwFaultingThread, i);
-      g_autofree char *address =
-          g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", faulting_thread->address);
+      const LwFaultingThread *thread = &g_array_index (self->fault->threads, LwFaultingThread, i);
+      g_autofree char *address = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", thread->address);
 
-      add_thread (json_builder_begin_object (builder), &faulting_thread->thread);
-      lw_json_add_string (builder, "address", faulting_thread->has_address ? address : NULL);
+      add_thread (json_builder_begin_object (builder), &thread->thread);
+      lw_json_add_string (builder, "address", thread->has_address ? address : NULL);
       json_builder_end_object (builder);
     }
   json_builder_end_array (builder);
@@ -162,7 +158,6 @@ add_groups (JsonBuilder *builder, const LwReport *self)
   json_builder_end_array (builder);
 }
 
-/* Adds members to an open object. */
 void
 lw_report_describe (const LwReport *self, JsonBuilder *builder)
 {
@@ -179,7 +174,7 @@ lw_report_describe (const LwReport *self, JsonBuilder *builder)
     add_place (builder, fault->file, fault->line);
   else
     add_place (builder, frame != NULL ? frame->file : NULL, frame != NULL ? frame->line : 0);
-  add_faulting (builder, self);
+  add_faulting_threads (builder, self);
   lw_json_add_string (builder, "unknown_because", get_unknown_because (self));
   add_groups (builder, self);
   lw_json_add_string (builder, "instruction", fault != NULL ? fault->instruction : NULL);

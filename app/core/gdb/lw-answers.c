@@ -21,8 +21,6 @@ make_key (const LwFocus *thread, const char *command)
                           thread->thread.z, command);
 }
 
-/* Gives the results of a read in the top frame of a GPU @thread, or in no thread if that is NULL.
- * Failures are not kept, nor is what a scan of the whole GPU reads. */
 LwMiValue *
 lw_gdb_ask_once (LwJob *job, const LwFocus *thread, const char *command, GError **error)
 {

@@ -157,7 +157,6 @@ on_exited (LwBackend *self, const char *description)
   g_object_unref (self);
 }
 
-/* The backend keeps itself alive until the debugger has ended: call lw_backend_close(). */
 LwBackend *
 lw_backend_new (GSubprocessLauncher *launcher, const char *const *argv, GError **error)
 {
@@ -185,8 +184,6 @@ kill_debugger (gpointer data)
   return G_SOURCE_REMOVE;
 }
 
-/* Cancels every job and ends the debugger, which kills a program that it launched and lets go of
- * one that it attached to. */
 void
 lw_backend_close (LwBackend *self)
 {
@@ -214,14 +211,12 @@ lw_backend_begin_detach (LwBackend *self)
   self->is_detaching = TRUE;
 }
 
-/* From lw_gdb_disconnect() until the program has been let go. */
 gboolean
 lw_backend_is_detaching (LwBackend *self)
 {
   return self->is_detaching && !self->closing;
 }
 
-/* For the names of the debugger's variables. */
 guint
 lw_backend_next_serial (LwBackend *self)
 {
@@ -234,7 +229,6 @@ lw_job_get_caches (LwJob *job)
   return &lw_job_get_backend (job)->caches;
 }
 
-/* @thread may be NULL. */
 void
 lw_backend_set_arrival (LwBackend *self, const LwFocus *thread)
 {
@@ -249,21 +243,18 @@ lw_backend_get_arrival (LwBackend *self)
   return self->has_arrival ? &self->arrival : NULL;
 }
 
-/* Has everything asked anew. */
 void
 lw_backend_forget_answers (LwBackend *self)
 {
   lw_queue_forget_answers (self->queue);
 }
 
-/* Whether a job at least as urgent as @down_to is at work. */
 gboolean
 lw_backend_is_busy (LwBackend *self, LwPriority down_to)
 {
   return lw_queue_has_jobs (self->queue, down_to);
 }
 
-/* Whether a command is unanswered, and the debugger has said nothing since that monotonic time. */
 gboolean
 lw_backend_is_silent (LwBackend *self, gint64 since)
 {
@@ -271,7 +262,6 @@ lw_backend_is_silent (LwBackend *self, gint64 since)
          lw_mi_process_get_last_heard (self->process) < since;
 }
 
-/* Of commands. */
 guint
 lw_backend_get_n_answered (LwBackend *self)
 {
@@ -284,42 +274,36 @@ lw_backend_has_program (LwBackend *self)
   return self->pid != 0;
 }
 
-/* Of the program, if it runs on this machine; else 0. */
 int
 lw_backend_get_pid (LwBackend *self)
 {
   return self->is_elsewhere ? 0 : self->pid;
 }
 
-/* Of the debugger; 0 once it has ended. */
 int
 lw_backend_get_own_pid (LwBackend *self)
 {
   return lw_mi_process_get_pid (self->process);
 }
 
-/* For a server or a dump, whose process id may be some other program's here. */
 void
 lw_backend_set_elsewhere (LwBackend *self)
 {
   self->is_elsewhere = TRUE;
 }
 
-/* For a server whose program has proved to be a process of this machine. */
 void
 lw_backend_set_local_server (LwBackend *self)
 {
   self->has_local_server = TRUE;
 }
 
-/* The program's process id on its own machine; 0 if there is none. */
 int
 lw_backend_get_target_pid (LwBackend *self)
 {
   return self->pid;
 }
 
-/* Of the program, if a signal can be sent to it from here; else 0. */
 int
 lw_backend_get_signal_pid (LwBackend *self)
 {
@@ -339,7 +323,6 @@ lw_backend_send_sigstop (LwBackend *self)
   return TRUE;
 }
 
-/* Whether another stop came first, so that the signal still waits for the program to run. */
 gboolean
 lw_backend_is_sigstop_pending (LwBackend *self)
 {
@@ -358,7 +341,6 @@ lw_backend_get_process (LwBackend *self)
   return self->process;
 }
 
-/* Call before resuming. It drops stops that nobody waited for, such as an abandoned call's. */
 void
 lw_backend_expect_stop (LwBackend *self)
 {

@@ -13,7 +13,6 @@ reply_free (gpointer reply)
   g_free (reply);
 }
 
-/* @context is NULL for commands that mean the same in every thread. */
 LwBatch *
 lw_batch_new (LwJob *job, const LwContext *context, LwBatchKind kind)
 {
@@ -38,7 +37,6 @@ lw_batch_free (LwBatch *self)
   g_free (self);
 }
 
-/* The reply belongs to the batch, and is filled in by lw_batch_run(). */
 const LwMiReply *
 lw_batch_add (LwBatch *self, const char *format, ...)
 {
@@ -53,7 +51,6 @@ lw_batch_add (LwBatch *self, const char *format, ...)
   return reply;
 }
 
-/* Adds @command with the formatted text as its last argument. This is the way for users' text. */
 const LwMiReply *
 lw_batch_add_quoted (LwBatch *self, const char *command, const char *format, ...)
 {
@@ -69,8 +66,6 @@ lw_batch_add_quoted (LwBatch *self, const char *command, const char *format, ...
   return lw_batch_add (self, "%s %s", command, quoted);
 }
 
-/* Waits for all replies. FALSE if the job was cancelled or the context does not exist; each reply
- * is then an error too, so nothing from another stop or thread can be read by mistake. */
 gboolean
 lw_batch_run (LwBatch *self, GError **error)
 {
@@ -93,14 +88,12 @@ lw_batch_run (LwBatch *self, GError **error)
   return lw_job_check (self->job, error) && lw_fail (error, LW_ERROR_CONTEXT, "%s", self->refusal);
 }
 
-/* As lw_batch_run(), and @reply must be a success too. */
 gboolean
 lw_batch_run_for (LwBatch *self, const LwMiReply *reply, GError **error)
 {
   return lw_batch_run (self, error) && lw_reply_check (reply, error);
 }
 
-/* Turns an error reply into a GError whose code tells the kind of trouble. */
 gboolean
 lw_reply_check (const LwMiReply *reply, GError **error)
 {
@@ -144,7 +137,6 @@ lw_reply_check (const LwMiReply *reply, GError **error)
   return lw_fail (error, LW_ERROR_FAILED, "%s", reply->error);
 }
 
-/* Of an evaluation. FALSE unless its value is a whole number. */
 gboolean
 lw_reply_get_word (const LwMiReply *reply, guint32 *value)
 {

@@ -32,14 +32,23 @@ typedef struct
   LwFiber *waiter;
 } LwBatch;
 
+/* @context is NULL for commands that mean the same in every thread. */
 LwBatch *lw_batch_new (LwJob *job, const LwContext *context, LwBatchKind kind);
+/* Also frees its replies. */
 void lw_batch_free (LwBatch *self);
+/* The reply belongs to the batch, and is filled in by lw_batch_run(). */
 const LwMiReply *lw_batch_add (LwBatch *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+/* Adds @command with the formatted text as its last argument. This is the way for users' text. */
 const LwMiReply *lw_batch_add_quoted (LwBatch *self, const char *command, const char *format, ...)
     G_GNUC_PRINTF (3, 4);
+/* Waits for all replies. FALSE if the job was cancelled or the context does not exist; each reply
+ * is then an error too, so nothing from another stop or thread can be read by mistake. */
 gboolean lw_batch_run (LwBatch *self, GError **error);
+/* As lw_batch_run(), and @reply must be a success too. */
 gboolean lw_batch_run_for (LwBatch *self, const LwMiReply *reply, GError **error);
+/* Turns an error reply into a GError whose code tells the kind of trouble. */
 gboolean lw_reply_check (const LwMiReply *reply, GError **error);
+/* Of an evaluation. FALSE unless its value is a whole number. */
 gboolean lw_reply_get_word (const LwMiReply *reply, guint32 *value);
 
 #define lw_batch_add_console(self, ...)                                                            \

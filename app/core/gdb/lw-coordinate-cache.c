@@ -32,7 +32,6 @@ lw_coordinate_cache_free (LwCoordinateCache *self)
   g_free (self);
 }
 
-/* For when the program has run: warps come and go, and preemption can move them. */
 void
 lw_coordinate_cache_forget (LwCoordinateCache *self)
 {
@@ -77,7 +76,6 @@ parse_coordinates (const LwMiValue *results, int *lane)
   return g_strdup_printf ("device %d sm %d warp %d", device, sm, slot);
 }
 
-/* @results are those of a stop in the GPU thread @focus. */
 void
 lw_coordinate_cache_note_stop (LwCoordinateCache *self,
                                const LwFocus *focus,
@@ -88,7 +86,6 @@ lw_coordinate_cache_note_stop (LwCoordinateCache *self,
   self->stopped_coordinates = parse_coordinates (results, &self->stopped_lane);
 }
 
-/* @results are those of a switch that has come to the GPU thread @reached. */
 void
 lw_coordinate_cache_note_switch (LwCoordinateCache *self,
                                  const LwFocus *reached,
@@ -104,8 +101,6 @@ lw_coordinate_cache_note_switch (LwCoordinateCache *self,
                          g_steal_pointer (&coordinates));
 }
 
-/* The command that goes to a GPU thread. Either way it names all coordinates, or the debugger would
- * choose the others. */
 char *
 lw_coordinate_cache_spell_switch (LwCoordinateCache *self, const LwFocus *focus)
 {

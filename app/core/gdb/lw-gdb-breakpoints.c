@@ -26,7 +26,6 @@ lw_breakpoint_state_copy (const LwBreakpointState *self)
   return g_memdup2 (self, sizeof *self);
 }
 
-/* @self may be NULL. */
 gboolean
 lw_breakpoint_state_is_at (const LwBreakpointState *self, guint64 address)
 {
@@ -126,7 +125,6 @@ lw_gdb_delete_breakpoint (LwJob *job, int number)
   lw_batch_run (batch, NULL);
 }
 
-/* @index counts from 0, in the order of the breakpoint's state. */
 void
 lw_gdb_disable_location (LwJob *job, int number, guint index)
 {
@@ -147,15 +145,13 @@ lw_gdb_enable_breakpoints (LwJob *job, const GArray *numbers, gboolean enabled)
   lw_batch_run (batch, NULL);
 }
 
-/* Deletes the breakpoints that @numbers lists, and lists there new ones at @addresses, which are in
- * GPU code. @addresses may be NULL. */
 gboolean
-lw_gdb_replace_guards (LwJob *job,
-                       const LwFocus *thread,
-                       gboolean for_thread_alone,
-                       const GArray *addresses,
-                       GArray *numbers,
-                       GError **error)
+lw_gdb_replace_step_breakpoints (LwJob *job,
+                                 const LwFocus *thread,
+                                 gboolean for_thread_alone,
+                                 const GArray *addresses,
+                                 GArray *numbers,
+                                 GError **error)
 {
   guint n_new = addresses != NULL ? addresses->len : 0;
   guint n_old = numbers->len;

@@ -4,6 +4,8 @@
 #include "core/gdb/lw-job.h"
 #include "mi/lw-mi-value.h"
 
+/* Functions that take a job may wait. The caller owns any result that is not const. */
+
 typedef struct
 {
   gboolean enabled;
@@ -34,19 +36,23 @@ typedef struct
 
 LwBreakpointState *lw_breakpoint_state_copy (const LwBreakpointState *self);
 void lw_breakpoint_state_free (LwBreakpointState *self);
+/* @self may be NULL. */
 gboolean lw_breakpoint_state_is_at (const LwBreakpointState *self, guint64 address);
 
 LwBreakpointState *lw_gdb_parse_breakpoint (const LwMiValue *results);
 LwBreakpointState *
 lw_gdb_insert_breakpoint (LwJob *job, const LwBreakpointRequest *request, GError **error);
 void lw_gdb_delete_breakpoint (LwJob *job, int number);
+/* @index counts from 0, in the order of the breakpoint's state. */
 void lw_gdb_disable_location (LwJob *job, int number, guint index);
 void lw_gdb_enable_breakpoints (LwJob *job, const GArray *numbers, gboolean enabled);
-gboolean lw_gdb_replace_guards (LwJob *job,
-                                const LwFocus *thread,
-                                gboolean for_thread_alone,
-                                const GArray *addresses,
-                                GArray *numbers,
-                                GError **error);
+/* Deletes the breakpoints that @numbers lists, and lists there new ones at @addresses, which are in
+ * GPU code. @addresses may be NULL. */
+gboolean lw_gdb_replace_step_breakpoints (LwJob *job,
+                                          const LwFocus *thread,
+                                          gboolean for_thread_alone,
+                                          const GArray *addresses,
+                                          GArray *numbers,
+                                          GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwBreakpointState, lw_breakpoint_state_free)

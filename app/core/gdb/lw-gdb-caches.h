@@ -13,4 +13,5 @@ typedef struct
   char *registrations;       /* their code */
 } LwGdbCaches;
 
+/* Borrowed from the job's backend. Does not wait. */
 LwGdbCaches *lw_job_get_caches (LwJob *job);

@@ -20,8 +20,6 @@ ask (LwJob *job, const LwContext *context, const char *command, const char *argu
       g_utf8_make_valid (lw_batch_run_for (batch, reply, NULL) ? reply->console : "", -1));
 }
 
-/* The members of the struct @expression, without the static ones. NULL if it is no struct, or has
- * a base class, a bit field or a member without a name. */
 GStrv
 lw_gdb_list_plain_members (LwJob *job, const LwContext *context, const char *expression)
 {
@@ -49,7 +47,6 @@ lw_gdb_list_plain_members (LwJob *job, const LwContext *context, const char *exp
   return g_strv_builder_end (names);
 }
 
-/* The class in whose virtual table @address lies, or NULL. */
 char *
 lw_gdb_find_table_owner (LwJob *job, const LwContext *context, const char *address)
 {
@@ -61,8 +58,6 @@ lw_gdb_find_table_owner (LwJob *job, const LwContext *context, const char *addre
   return g_strndup (symbol + strlen (TABLE), (gsize) (offset - symbol) - strlen (TABLE));
 }
 
-/* Whether just one file defines a type called @name. The search is slow in a large program, so
- * its answer is kept. */
 gboolean
 lw_gdb_is_only_type (LwJob *job, const char *name)
 {

@@ -104,8 +104,8 @@ lw_gdb_disassemble_function (LwJob *job, const LwContext *context, guint64 pc, G
   return disassemble (job, context, range, error);
 }
 
-/* The file in which the debugger keeps the GPU module around @pc, or NULL. It says
- * "f(int) + 16 in section .text._Z1fi of PATH". */
+/* The file in which the debugger keeps the GPU module around @pc, or NULL. It says "f(int) + 16 in
+ * section .text._Z1fi of PATH". */
 char *
 lw_gdb_find_module_image (LwJob *job, const LwContext *context, guint64 pc)
 {

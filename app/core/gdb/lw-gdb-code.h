@@ -4,6 +4,9 @@
 #include "core/gdb/lw-job.h"
 #include "core/sass/lw-flow.h"
 
+/* Functions that take a job may wait. The caller owns any result that is not const. */
+
+/* The file in which the debugger keeps the GPU module around @pc, or NULL. */
 char *lw_gdb_find_module_image (LwJob *job, const LwContext *context, guint64 pc);
 
 /* Both give LwInstructions in the order of their addresses. The first look at a GPU function takes

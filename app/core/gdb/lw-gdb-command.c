@@ -174,7 +174,6 @@ get_full_name (const Rule *rule)
   return g_intern_string (name->str);
 }
 
-/* @command points into @line. */
 void
 lw_gdb_parse_command (const char *line, gboolean on_dump, LwDebuggerCommand *command)
 {

@@ -24,4 +24,5 @@ typedef struct
   gboolean is_verbatim; /* a block in another language, in which only "end" counts */
 } LwDebuggerCommand;
 
+/* @command points into @line. */
 void lw_gdb_parse_command (const char *line, gboolean on_dump, LwDebuggerCommand *command);

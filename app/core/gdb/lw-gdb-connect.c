@@ -27,7 +27,6 @@ wake (gpointer waiter)
   return G_SOURCE_REMOVE;
 }
 
-/* Lets time pass in a job. It may have been cancelled meanwhile. */
 void
 lw_gdb_pause_job (guint msec)
 {
@@ -144,9 +143,6 @@ pending_detach_free (gpointer data)
   g_free (self);
 }
 
-/* Instead of lw_backend_close(), which does not wait for a clean parting. The process @local_pid
- * goes on running. With 0 the target is a server, which ends a program that it started and lets go
- * of one that it attached to. */
 void
 lw_gdb_disconnect (LwBackend *backend, int local_pid)
 {

@@ -65,7 +65,6 @@ on_record (LwConnection *self, const LwMiRecord *record)
     start_loss (self, report_desynchronization);
 }
 
-/* Make it before connecting. */
 LwConnection *
 lw_connection_new (LwBackend *backend, LwConnectionLostFunc lost, gpointer data)
 {
@@ -88,7 +87,6 @@ lw_connection_free (LwConnection *self)
   g_free (self);
 }
 
-/* Of the program, on the server's machine; 0 before the connection is made. */
 int
 lw_connection_get_pid (LwConnection *self)
 {
@@ -104,8 +102,6 @@ ask_server (LwJob *job, gpointer data)
   lw_batch_run (batch, NULL);
 }
 
-/* Has the debugger ask the server something, if it is idle. The program must be stopped: a server
- * answers nothing while it runs. */
 void
 lw_connection_ping (LwConnection *self)
 {
@@ -118,7 +114,6 @@ lw_connection_ping (LwConnection *self)
   self->ping_time = g_get_monotonic_time ();
 }
 
-/* For how long a ping has been unanswered. */
 GTimeSpan
 lw_connection_get_delay (LwConnection *self)
 {

@@ -25,7 +25,6 @@ lw_console_result_clear (LwConsoleResult *self)
   g_clear_pointer (&self->error, g_free);
 }
 
-/* Whether what the debugger prints now belongs to no command. */
 gboolean
 lw_gdb_is_between_commands (LwBackend *backend)
 {
@@ -79,8 +78,6 @@ run_watched (LwBatch *batch, LwConsoleResult *result, GError **error)
   return ran;
 }
 
-/* Runs one command or a block. @style holds the user's “set print …” lines, which are in force for
- * it alone. FALSE if the job was cancelled. */
 gboolean
 lw_gdb_run_commands (LwJob *job,
                      const LwContext *context,
@@ -128,7 +125,6 @@ lw_gdb_run_commands (LwJob *job,
   return !lw_job_is_cancelled (job);
 }
 
-/* The ways to go on with @line. @common gets what they all start with, or NULL. */
 GStrv
 lw_gdb_complete (LwJob *job, const LwContext *context, const char *line, char **common)
 {

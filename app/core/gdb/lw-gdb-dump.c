@@ -42,7 +42,6 @@ run_task (LwJob *job, LwFiberFunc func, Task *task, GError **error)
   return FALSE;
 }
 
-/* Refuses the damage that can be seen without the debugger, which would go on for ever. */
 gboolean
 lw_gdb_inspect_dump (LwJob *job, const char *path, LwDumpFile *dump, GError **error)
 {

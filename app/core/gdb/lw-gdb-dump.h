@@ -4,6 +4,9 @@
 #include "core/gdb/lw-gdb-version.h"
 #include "core/system/lw-dump-file.h"
 
+/* Functions that take a job may wait. The caller owns any result that is not const. */
+
+/* Refuses the damage that can be seen without the debugger, which would never finish. */
 gboolean lw_gdb_inspect_dump (LwJob *job, const char *path, LwDumpFile *dump, GError **error);
 LwStop *lw_gdb_open_dump (LwJob *job,
                           const char *path,

@@ -4,7 +4,6 @@
 
 #include "core/gdb/lw-batch.h"
 
-/* The faulting instruction of the thread's warp. 0 unless the hardware has named one. */
 guint64
 lw_gdb_get_error_pc (LwJob *job, const LwFocus *focus)
 {
@@ -14,8 +13,6 @@ lw_gdb_get_error_pc (LwJob *job, const LwFocus *focus)
   return lw_batch_run_for (batch, reply, NULL) ? lw_mi_get_address (reply->results, "value") : 0;
 }
 
-/* Reads 32-bit registers and predicates, such as "R6" and "P0". FALSE if there is no such thread.
- */
 gboolean
 lw_gdb_read_words (LwJob *job, const LwFocus *focus, LwWord *words, guint n_words, GError **error)
 {
@@ -74,7 +71,6 @@ add_runs (GArray *runs, const LwMiValue *row, const LwKernel *kernel)
   return TRUE;
 }
 
-/* All resident threads of @kernel on one @sm, or on all for -1, as LwThreadRuns, block by block. */
 GArray *
 lw_gdb_list_thread_runs (LwJob *job, const LwKernel *kernel, int sm, GError **error)
 {

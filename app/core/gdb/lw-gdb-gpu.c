@@ -99,7 +99,6 @@ list_kernels (LwJob *job, GError **error)
   return kernels;
 }
 
-/* Moves the debugger's focus to some thread of the oldest kernel that has one. */
 gboolean
 lw_gdb_focus_any_kernel (LwJob *job)
 {
@@ -151,8 +150,6 @@ parse_device (const LwMiValue *row)
   return device;
 }
 
-/* Also gives their @kernels. Both are empty until the program has started CUDA. If the debugger
- * fails to list either, there is a device all the same, which has the error. */
 GPtrArray *
 lw_gdb_list_devices (LwJob *job, GPtrArray **kernels)
 {
@@ -178,7 +175,6 @@ lw_gdb_list_devices (LwJob *job, GPtrArray **kernels)
   return devices;
 }
 
-/* Of LwGpuContext; NULL if the debugger cannot list them. */
 GArray *
 lw_gdb_list_contexts (LwJob *job)
 {
@@ -230,7 +226,6 @@ add_blocks_of_warps (LwJob *job, const LwKernel *kernel, GArray *blocks)
     }
 }
 
-/* The flat indices (guint64) of a kernel's resident blocks, ascending. */
 GArray *
 lw_gdb_list_blocks (LwJob *job, const LwKernel *kernel)
 {
@@ -286,7 +281,6 @@ parse_lanes (const LwMiValue *results, const LwFocus *focus, const LwKernel *ker
   return results != NULL;
 }
 
-/* Reads the warp that holds @focus, a thread of @kernel. */
 gboolean
 lw_gdb_read_warp (
     LwJob *job, const LwFocus *focus, const LwKernel *kernel, LwWarp *warp, GError **error)
@@ -301,7 +295,6 @@ lw_gdb_read_warp (
   return parse_lanes (results, focus, kernel, warp);
 }
 
-/* The same for a slot whose SM is known, without moving the debugger's focus. */
 gboolean
 lw_gdb_read_slot (
     LwJob *job, const LwWarpSlot *slot, const LwKernel *kernel, LwWarp *warp, GError **error)
@@ -347,7 +340,6 @@ lw_gdb_list_sm_warps (LwJob *job, int device, int sm, GArray *slots, GError **er
   return list_warps (job, filter, (LwWarpSlot){ .device = device, .sm = sm }, slots, error);
 }
 
-/* Appends LwWarpSlots whose device and SM are -1, for unknown. */
 gboolean
 lw_gdb_list_block_warps (LwJob *job, int kernel, LwDim3 block, GArray *slots, GError **error)
 {

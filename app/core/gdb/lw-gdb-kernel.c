@@ -44,8 +44,6 @@ add_constant (LwBatch *batch, guint bank, guint offset)
                                   bank, offset);
 }
 
-/* The word that machine code calls c[@bank][@offset]. A kernel's parameters are in bank 0, and an
- * older debugger can read only those. */
 gboolean
 lw_gdb_read_constant (LwJob *job, const LwFocus *focus, guint bank, guint offset, guint32 *value)
 {
@@ -161,8 +159,6 @@ lw_gdb_correct_grid (LwJob *job, LwKernel *kernel)
     }
 }
 
-/* What @thread itself tells of its kernel, for when the debugger fails to list that. NULL if it
- * tells nothing. */
 LwKernel *
 lw_gdb_infer_kernel (LwJob *job, const LwFocus *thread)
 {
@@ -189,7 +185,6 @@ lw_gdb_infer_kernel (LwJob *job, const LwFocus *thread)
   return kernel;
 }
 
-/* An expression with the type of "gridDim", and the corrected value. */
 char *
 lw_gdb_spell_grid_dim (const LwKernel *kernel)
 {
@@ -197,7 +192,6 @@ lw_gdb_spell_grid_dim (const LwKernel *kernel)
                           kernel->grid_dim.x, kernel->grid_dim.y, kernel->grid_dim.z);
 }
 
-/* In blocks, and one block for a launch without clusters. FALSE if the debugger cannot tell. */
 gboolean
 lw_gdb_get_cluster_dim (LwJob *job, const LwKernel *kernel, const LwFocus *thread, LwDim3 *size)
 {
@@ -222,7 +216,7 @@ lw_gdb_get_cluster_dim (LwJob *job, const LwKernel *kernel, const LwFocus *threa
   return lw_dim3_volume (*size) > 0;
 }
 
-/* 0 unless it looks like the base of a window. */
+/* 0 unless it looks like the base of an aperture. */
 static guint64
 get_aperture (const LwBatch *batch, guint first)
 {
@@ -236,7 +230,6 @@ get_aperture (const LwBatch *batch, guint first)
   return (guint64) high << 32 | low;
 }
 
-/* FALSE if the debugger cannot read them, or their place in this generation is not known. */
 gboolean
 lw_gdb_get_apertures (LwJob *job,
                       const LwKernel *kernel,

@@ -7,7 +7,7 @@
 #include "core/gdb/lw-batch.h"
 
 void
-lw_binding_clear (LwBinding *self)
+lw_name_binding_clear (LwNameBinding *self)
 {
   g_clear_pointer (&self->type, g_free);
   g_clear_pointer (&self->storage, g_free);
@@ -45,9 +45,8 @@ count_locals (const char *name, const LwMiReply *locals)
   return count;
 }
 
-/* Reads no value, so it also answers for a variable that has none yet. */
 void
-lw_gdb_find_binding (LwJob *job, const LwContext *context, const char *name, LwBinding *binding)
+lw_gdb_find_binding (LwJob *job, const LwContext *context, const char *name, LwNameBinding *binding)
 {
   static const char prefix[] = "type = ";
   g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_READS);

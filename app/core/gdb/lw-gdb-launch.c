@@ -178,7 +178,6 @@ lw_gdb_spawn (const char *debugger, const LwTarget *target, LwSpawnFlags flags, 
   return backend;
 }
 
-/* Asserts the settings that the parsing of values relies on. A debugger refuses those it lacks. */
 void
 lw_gdb_add_settings (LwBatch *batch)
 {
@@ -258,7 +257,6 @@ lw_gdb_set_terminal (LwJob *job, const char *terminal, GError **error)
   return lw_batch_run_for (batch, reply, error);
 }
 
-/* Where a target stands that was stopped from the start. */
 LwStop *
 lw_gdb_find_first_stop (LwJob *job, LwStopReason reason)
 {

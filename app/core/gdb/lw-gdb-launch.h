@@ -6,6 +6,8 @@
 #include "core/gdb/lw-gdb-version.h"
 #include "core/system/lw-target.h"
 
+/* Functions that take a job may wait. The caller owns any result that is not const. */
+
 /* The debugger takes a dump's path raw, so it gets a descriptor instead. */
 #define LW_GDB_DUMP_FD 3
 
@@ -17,7 +19,9 @@ typedef enum
 
 LwBackend *
 lw_gdb_spawn (const char *debugger, const LwTarget *target, LwSpawnFlags flags, GError **error);
+/* Asserts the settings that the parsing of values relies on. A debugger refuses those it lacks. */
 void lw_gdb_add_settings (LwBatch *batch);
 gboolean lw_gdb_set_up (LwJob *job, LwDebuggerInfo *info, GError **error);
 gboolean lw_gdb_set_terminal (LwJob *job, const char *terminal, GError **error);
+/* The stop of a target that was stopped from the start. */
 LwStop *lw_gdb_find_first_stop (LwJob *job, LwStopReason reason);

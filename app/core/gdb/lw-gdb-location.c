@@ -59,7 +59,6 @@ dup_entry (const char *listing, const char *name, guint n_hiding)
   return g_strdup ("");
 }
 
-/* Of the variable at @pc that @n_hiding inner ones of the same @name hide. */
 void
 lw_gdb_find_location (LwJob *job,
                       const LwContext *context,
@@ -78,8 +77,6 @@ lw_gdb_find_location (LwJob *job,
   lw_symbol_location_parse (location, entry != NULL ? entry : text, pc);
 }
 
-/* Whether a host frame waits for a real call to return. It does not if the frames inside it are
- * inlined, or if a signal has interrupted it. */
 gboolean
 lw_gdb_is_in_call (LwJob *job, const LwContext *context)
 {

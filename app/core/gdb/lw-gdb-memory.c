@@ -19,13 +19,11 @@ is_offset (const char *address)
   return g_ascii_strtoull (address, &end, 0) <= G_MAXUINT32 && *end == '\0';
 }
 
-/* Casts the expression @address to a pointer into @space; @declarator is "*" or "(*)[4]".
- *
- * The detour through an integer matters: cast directly, a pointer that is itself a kernel
- * parameter would be read from the new space.
- *
- * The generic space is left unnamed, since Thrust has a namespace that hides its name. Whoever
- * follows such a pointer finds out where it leads, and spells that space. */
+/* Casts the expression @address to a pointer into @space; @declarator is "*" or "(*)[4]".  The
+ * detour through an integer matters: cast directly, a pointer that is itself a kernel parameter
+ * would be read from the new space.  The generic space is left unnamed, since Thrust has a
+ * namespace that hides its name. Whoever follows such a pointer finds out where it leads, and
+ * spells that space. */
 char *
 lw_gdb_spell_pointer (LwSpace space, const char *type, const char *declarator, const char *address)
 {
@@ -56,8 +54,6 @@ is_syntax_error (const LwMiReply *reply)
   return reply->error != NULL && strstr (reply->error, "syntax error") != NULL;
 }
 
-/* A cast cannot name a space if the debugger knows a type, function or namespace of that name, in
- * whichever namespace. Returns such a name of @space, or of one that it may lead into, or NULL. */
 const char *
 lw_gdb_find_hidden_space (LwJob *job, const LwContext *context, LwSpace space)
 {
@@ -75,8 +71,6 @@ lw_gdb_find_hidden_space (LwJob *job, const LwContext *context, LwSpace space)
   return NULL;
 }
 
-/* cuda-gdb makes up the bytes at the very top of the address space, where it pretends that
- * threadIdx and its kin are, and crashes on a read that reaches the last one. */
 gboolean
 lw_gdb_is_fictitious (guint64 offset)
 {

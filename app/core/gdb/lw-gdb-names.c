@@ -52,12 +52,10 @@ get_registrations (LwJob *job, const LwContext *context, const char *places)
   return caches->registrations;
 }
 
-/* Whether @name, in host code, is the stand-in for a variable on the GPU. Nothing marks those but
- * that their addresses are registered with the runtime. */
 gboolean
-lw_gdb_is_shadow (LwJob *job, const LwContext *context, const char *name)
+lw_gdb_is_host_twin (LwJob *job, const LwContext *context, const char *name)
 {
-  g_autofree char *place = lw_gdb_get_storage (job, context, name + strspn (name, ":"));
+  g_autofree char *place = lw_gdb_dup_storage (job, context, name + strspn (name, ":"));
   g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_READS);
   const LwMiReply *reply = lw_batch_add_evaluation (batch, "(void *) &%s", name);
   const LwMiReply *registrars =
@@ -76,12 +74,10 @@ lw_gdb_is_shadow (LwJob *job, const LwContext *context, const char *name)
   return FALSE;
 }
 
-/* If it is not, @global is the name of the variable that the debugger finds, with its namespace, or
- * NULL. */
 gboolean
 lw_gdb_is_local (LwJob *job, const LwContext *context, const char *name, char **global)
 {
-  g_autofree char *place = lw_gdb_get_storage (job, context, name);
+  g_autofree char *place = lw_gdb_dup_storage (job, context, name);
   g_autofree char *address = g_strconcat ("&", name, NULL);
   g_autofree char *symbol = NULL;
 
@@ -106,12 +102,10 @@ lw_gdb_is_in_register (LwJob *job, const LwContext *context, const char *name)
          strstr (reply->error, "which is in register") != NULL;
 }
 
-/* nvcc records a GPU variable in a namespace under its @mangled name, where expressions find only
- * its address. NULL if there is no such variable. */
 char *
 lw_gdb_find_recorded_type (LwJob *job, const LwContext *context, const char *mangled)
 {
-  g_autofree char *place = lw_gdb_get_storage (job, context, mangled);
+  g_autofree char *place = lw_gdb_dup_storage (job, context, mangled);
   g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_READS);
   const LwMiReply *reply =
       lw_batch_add_quoted (batch, "-symbol-info-variables --name", "^%s$", mangled);
@@ -125,7 +119,6 @@ lw_gdb_find_recorded_type (LwJob *job, const LwContext *context, const char *man
   return g_strdup (lw_mi_get_string (lw_mi_nth (lw_mi_get (file, "symbols"), 0), "type"));
 }
 
-/* Whether the debugger knows the types of @function, as it does not from line information alone. */
 gboolean
 lw_gdb_has_types (LwJob *job, const LwContext *context, const char *function)
 {
@@ -135,7 +128,6 @@ lw_gdb_has_types (LwJob *job, const LwContext *context, const char *function)
   return type != NULL && strstr (type, "no debug info") == NULL;
 }
 
-/* Gives @expression itself if the debugger cannot tell. */
 char *
 lw_gdb_expand_macros (LwJob *job, const LwContext *context, const char *expression)
 {
@@ -160,8 +152,6 @@ skip_scopes (const char *name)
   return last;
 }
 
-/* How to write the type @name in an expression. Up to 13.0, cuda-gdb knows a type in a namespace or
- * a class only by its last name, which will do unless it leads to a namesake. */
 char *
 lw_gdb_name_type (LwJob *job, const LwContext *context, const char *name)
 {
@@ -184,22 +174,18 @@ lw_gdb_name_type (LwJob *job, const LwContext *context, const char *name)
   return g_strdup (context->focus.on_device || g_str_has_prefix (found, wanted) ? last : name);
 }
 
-/* The debugger's words for where the variable @name is kept, or NULL. */
 char *
-lw_gdb_get_storage (LwJob *job, const LwContext *context, const char *name)
+lw_gdb_dup_storage (LwJob *job, const LwContext *context, const char *name)
 {
   return ask_console (job, context, "info address", name, "Symbol");
 }
 
-/* The type that a name stands for, or that of an expression, with its members and without typedefs.
- * NULL if there is no such thing. */
 char *
-lw_gdb_get_definition (LwJob *job, const LwContext *context, const char *name)
+lw_gdb_dup_definition (LwJob *job, const LwContext *context, const char *name)
 {
   return ask_console (job, context, "ptype/mtr", name, "type = ");
 }
 
-/* The file in which @type is declared, or NULL. The search is slow in a large program. */
 char *
 lw_gdb_find_declaration (LwJob *job, const LwContext *context, const char *type, int *line)
 {
@@ -215,11 +201,10 @@ lw_gdb_find_declaration (LwJob *job, const LwContext *context, const char *type,
   return g_strdup (lw_mi_get_string (file, "fullname"));
 }
 
-/* The members by which nvcc describes the base classes of @expression in device code. */
 GStrv
 lw_gdb_list_base_members (LwJob *job, const LwContext *context, const char *expression)
 {
-  g_autofree char *type = lw_gdb_get_definition (job, context, expression);
+  g_autofree char *type = lw_gdb_dup_definition (job, context, expression);
   g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
 
   for (const char *p = type; p != NULL && (p = strstr (p, " " LW_BASE_MEMBER_PREFIX)) != NULL; p++)
@@ -231,7 +216,6 @@ lw_gdb_list_base_members (LwJob *job, const LwContext *context, const char *expr
   return g_strv_builder_end (names);
 }
 
-/* Keeps only the name and the declarator of a class or an enum. */
 char *
 lw_definition_dup_name (const char *definition)
 {
@@ -245,11 +229,10 @@ lw_definition_dup_name (const char *definition)
   return g_regex_replace (body, definition, -1, 0, "\\1", 0, NULL);
 }
 
-/* As lw_gdb_get_definition(), without the members. */
 char *
 lw_gdb_resolve_type (LwJob *job, const LwContext *context, const char *name)
 {
-  g_autofree char *definition = lw_gdb_get_definition (job, context, name);
+  g_autofree char *definition = lw_gdb_dup_definition (job, context, name);
 
   return definition != NULL ? lw_definition_dup_name (definition) : NULL;
 }

@@ -9,5 +9,5 @@ typedef struct
   char *hex; /* with 0x, and of any length; NULL if it cannot be read */
 } LwRegisterValue;
 
-/* The LwRegisterValues of a thread's innermost frame. */
+/* The LwRegisterValues of a thread's innermost frame. May wait. */
 GArray *lw_gdb_read_registers (LwJob *job, const LwFocus *focus, GError **error);

@@ -85,7 +85,6 @@ parse_stop (const LwMiValue *results)
   return stop;
 }
 
-/* Plain gdb refuses those that it lacks. */
 void
 lw_gdb_set_run_options (LwJob *job, const LwRunOptions *options)
 {
@@ -99,7 +98,6 @@ lw_gdb_set_run_options (LwJob *job, const LwRunOptions *options)
   lw_batch_run (batch, NULL);
 }
 
-/* Lets the program go, and waits until it has stopped or ended. */
 LwStop *
 lw_gdb_resume (LwJob *job, const LwContext *context, LwResume how, GError **error)
 {
@@ -134,7 +132,6 @@ lw_gdb_resume (LwJob *job, const LwContext *context, LwResume how, GError **erro
   return stop;
 }
 
-/* The thread whose breakpoint or step has ended the latest run, or NULL. */
 const LwFocus *
 lw_gdb_get_arrival (LwJob *job)
 {
@@ -156,10 +153,9 @@ on_ready_for_signal (LwMiReply *reply, gpointer data)
     send_interrupt (backend);
 }
 
-/* Asks a running program to stop. The stop goes to whoever resumed it.
- *
- * -exec-interrupt sends SIGINT, which a program that uses sigwait() or signalfd() takes unseen by
- * the debugger. It is kept for a server on another machine, whose protocol has nothing else. */
+/* Asks a running program to stop. The stop goes to whoever resumed it.  -exec-interrupt sends
+ * SIGINT, which a program that uses sigwait() or signalfd() takes unseen by the debugger. It is
+ * kept for a server on another machine, whose protocol has nothing else. */
 void
 lw_gdb_interrupt (LwBackend *backend)
 {

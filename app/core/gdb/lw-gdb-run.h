@@ -3,6 +3,8 @@
 #include "core/gdb/lw-backend.h"
 #include "core/gdb/lw-gdb-stack.h"
 
+/* Functions that take a job may wait. The caller owns any result that is not const. */
+
 typedef enum
 {
   LW_RESUME_RUN,
@@ -61,11 +63,17 @@ LwStop *lw_stop_new (LwStopReason reason);
 void lw_stop_free (LwStop *self);
 gboolean lw_stop_is_end (const LwStop *self);
 
+/* Plain gdb refuses those that it lacks. */
 void lw_gdb_set_run_options (LwJob *job, const LwRunOptions *options);
+/* Resumes the program, and waits until it has stopped or exited. */
 LwStop *lw_gdb_resume (LwJob *job, const LwContext *context, LwResume how, GError **error);
+/* The thread whose breakpoint or step has ended the latest run, or NULL. */
 const LwFocus *lw_gdb_get_arrival (LwJob *job);
+/* Asks a running program to stop, and does not wait. The stop goes to whoever resumed it. */
 void lw_gdb_interrupt (LwBackend *backend);
+/* As lw_gdb_interrupt(), during a step of a warp. The step may run to its end. */
 void lw_gdb_interrupt_gpu_step (LwBackend *backend);
+/* Interrupts the command that the debugger is running. */
 void lw_gdb_interrupt_command (LwBackend *backend);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwStop, lw_stop_free)

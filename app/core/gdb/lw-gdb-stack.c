@@ -25,7 +25,6 @@ lw_frame_copy (const LwFrame *self)
   return copy;
 }
 
-/* The function, or else the address, if that is known. */
 char *
 lw_frame_dup_name (const LwFrame *self)
 {
@@ -35,7 +34,6 @@ lw_frame_dup_name (const LwFrame *self)
                                 : g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", self->pc);
 }
 
-/* "lab.cu:29", or else the library, or "". */
 char *
 lw_frame_dup_origin (const LwFrame *self)
 {
@@ -43,7 +41,6 @@ lw_frame_dup_origin (const LwFrame *self)
                                                      : lw_text_location (self->file, self->line);
 }
 
-/* Adds "function", "file" and "line". */
 void
 lw_json_add_frame (JsonBuilder *builder, const LwFrame *frame)
 {
@@ -55,7 +52,6 @@ lw_json_add_frame (JsonBuilder *builder, const LwFrame *frame)
   lw_json_add_int (builder, "line", frame->line);
 }
 
-/* A record with a CudaFocus is about the GPU, whatever thread id it carries too. */
 gboolean
 lw_gdb_parse_focus (const LwMiValue *results, LwFocus *focus)
 {
@@ -71,7 +67,6 @@ lw_gdb_parse_focus (const LwMiValue *results, LwFocus *focus)
          lw_dim3_parse (lw_mi_get_string (cuda, "threadIdx"), &focus->thread, NULL);
 }
 
-/* Reads "kernel 0, block (0,0,0), thread (32,0,0)". FALSE if the focus is on the host. */
 gboolean
 lw_gdb_parse_focus_query (const LwMiReply *reply, LwFocus *focus)
 {
@@ -89,7 +84,6 @@ lw_gdb_parse_focus_query (const LwMiReply *reply, LwFocus *focus)
          lw_dim3_parse (thread + strlen (", thread "), &focus->thread, &end);
 }
 
-/* Without ABI tags, of which Numba's are longer than a line. */
 char *
 lw_gdb_dup_function_name (const char *name)
 {
@@ -121,7 +115,6 @@ lw_gdb_parse_frame (const LwMiValue *frame)
   return self;
 }
 
-/* Why the debugger could not unwind further, or NULL if the stack is whole. It walks all of it. */
 char *
 lw_gdb_explain_stack_end (LwJob *job, const LwFocus *focus)
 {
@@ -136,7 +129,6 @@ lw_gdb_explain_stack_end (LwJob *job, const LwFocus *focus)
   return g_strchomp (lw_text_for_display (reason + strlen (lead)));
 }
 
-/* Tells whether the thread and the frame exist. */
 gboolean
 lw_gdb_enter (LwJob *job, const LwContext *context, GError **error)
 {
@@ -184,9 +176,8 @@ lw_gdb_list_frames (LwJob *job, const LwFocus *focus, int first, int count, GErr
   return parse_frames (reply->results, 0, (guint) count);
 }
 
-/* It needs no unwinding, so it may be had where the list is not. NULL if it is not either. */
 LwFrame *
-lw_gdb_get_top_frame (LwJob *job, const LwFocus *focus)
+lw_gdb_dup_top_frame (LwJob *job, const LwFocus *focus)
 {
   g_autoptr (LwBatch) batch = lw_batch_new (job, &(LwContext){ *focus, 0 }, LW_BATCH_READS);
   const LwMiReply *reply = lw_batch_add (batch, "-stack-info-frame");
@@ -196,7 +187,6 @@ lw_gdb_get_top_frame (LwJob *job, const LwFocus *focus)
              : NULL;
 }
 
-/* The number of frames; 0 if it is not known, or reaches @limit. */
 int
 lw_gdb_get_depth (LwJob *job, const LwFocus *focus, int limit)
 {
@@ -207,7 +197,6 @@ lw_gdb_get_depth (LwJob *job, const LwFocus *focus, int limit)
   return lw_mi_get_int (reply->results, "depth", 0) % limit;
 }
 
-/* The debugger's own choice, else any thread that is left, else 0. */
 int
 lw_gdb_get_current_host_thread (LwJob *job)
 {

@@ -39,7 +39,6 @@ parse_line_info (const char *text, LwLineInfo *info)
   return TRUE;
 }
 
-/* @context may be NULL. The file is named as the compiler saw it, which may be relative. */
 gboolean
 lw_gdb_find_line (LwJob *job, const LwContext *context, guint64 pc, LwLineInfo *info)
 {
@@ -49,7 +48,6 @@ lw_gdb_find_line (LwJob *job, const LwContext *context, guint64 pc, LwLineInfo *
   return lw_batch_run_for (batch, reply, NULL) && parse_line_info (reply->console, info);
 }
 
-/* From the symbol table, so also for code without debug information. NULL if it has no name. */
 char *
 lw_gdb_find_function (LwJob *job, guint64 pc)
 {
@@ -116,7 +114,6 @@ build_name_pattern (const char *name)
   return g_string_free (g_string_append_c (pattern, '$'), FALSE);
 }
 
-/* The program's source files: all, or those with this @base_name. */
 GStrv
 lw_gdb_list_sources (LwJob *job, const char *base_name)
 {
@@ -142,9 +139,8 @@ lw_gdb_list_sources (LwJob *job, const char *base_name)
   return g_strv_builder_end (paths);
 }
 
-/* The compiler, and often its flags, of the code in @context. NULL if unknown. */
 char *
-lw_gdb_get_producer (LwJob *job, const LwContext *context)
+lw_gdb_dup_producer (LwJob *job, const LwContext *context)
 {
   g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_READS);
   const LwMiReply *reply;

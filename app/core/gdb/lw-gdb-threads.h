@@ -11,4 +11,5 @@ typedef struct
   LwFrame *own; /* not set by the debugger: the innermost frame in the user's code, or NULL */
 } LwHostThread;
 
+/* Of LwHostThread. May wait. */
 GPtrArray *lw_gdb_list_host_threads (LwJob *job, GError **error);

@@ -89,8 +89,6 @@ add_constants (GPtrArray *locals, const LwMiReply *listing, gboolean are_argumen
     }
 }
 
-/* Innermost scope first, so a shadowed name comes twice. Only simple values have their text:
- * printing a container that has not been constructed yet can take seconds. */
 GPtrArray *
 lw_gdb_list_locals (LwJob *job, const LwContext *context, gboolean with_constants, GError **error)
 {
@@ -114,7 +112,6 @@ lw_gdb_list_locals (LwJob *job, const LwContext *context, gboolean with_constant
   return locals;
 }
 
-/* @names is a set that owns its strings. */
 void
 lw_gdb_add_local_names (LwJob *job, const LwContext *context, GHashTable *names)
 {
@@ -141,7 +138,7 @@ lw_gdb_evaluate (LwJob *job, const LwContext *context, const char *expression, G
                                                      : g_strdup ("");
 }
 
-/* Variable objects are never updated, only made anew: on the GPU they go out of scope at the first
+/* Variable objects are never updated, only made again: on the GPU they go out of scope at the first
  * update, and a fresh one cannot hold anything from another stop or lane. */
 LwRawValue *
 lw_gdb_describe_pointer (LwJob *job,
@@ -197,7 +194,6 @@ lw_gdb_describe (LwJob *job, const LwContext *context, const char *expression, G
   return lw_gdb_describe_pointer (job, context, expression, NULL, error);
 }
 
-/* Not for a large array: the debugger makes all its children, whatever the range. */
 GPtrArray *
 lw_gdb_list_children (LwJob *job,
                       const LwContext *context,
@@ -236,13 +232,11 @@ abandon_call (gpointer data)
   return G_SOURCE_REMOVE;
 }
 
-/* Evaluates once, letting the expression assign and call. Breakpoints are off meanwhile, so that
- * the program cannot be left standing inside the call. */
 char *
-lw_gdb_evaluate_unguarded (LwJob *job,
-                           const LwContext *context,
-                           const char *expression,
-                           GError **error)
+lw_gdb_evaluate_with_side_effects (LwJob *job,
+                                   const LwContext *context,
+                                   const char *expression,
+                                   GError **error)
 {
   g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_WRITES);
   CallLimit limit = { lw_job_get_backend (job), 0 };

@@ -3,6 +3,8 @@
 #include "core/base/lw-focus.h"
 #include "core/gdb/lw-job.h"
 
+/* Functions that take a job may wait. The caller owns any result that is not const. */
+
 /* A value as the debugger tells it. */
 typedef struct
 {
@@ -19,7 +21,10 @@ typedef struct
 
 void lw_raw_value_free (LwRawValue *self);
 
+/* @names is a set that owns its strings. */
 void lw_gdb_add_local_names (LwJob *job, const LwContext *context, GHashTable *names);
+/* Innermost scope first, so a shadowed name comes twice. Only simple values have their text:
+ * printing a container that has not been constructed yet can take seconds. */
 GPtrArray *
 lw_gdb_list_locals (LwJob *job, const LwContext *context, gboolean with_constants, GError **error);
 LwRawValue *
@@ -29,6 +34,7 @@ LwRawValue *lw_gdb_describe_pointer (LwJob *job,
                                      const char *expression,
                                      guint64 *target_size,
                                      GError **error);
+/* Not for a large array: the debugger makes all its children, whatever the range. */
 GPtrArray *lw_gdb_list_children (LwJob *job,
                                  const LwContext *context,
                                  const char *handle,
@@ -38,9 +44,11 @@ GPtrArray *lw_gdb_list_children (LwJob *job,
                                  GError **error);
 char *
 lw_gdb_evaluate (LwJob *job, const LwContext *context, const char *expression, GError **error);
-char *lw_gdb_evaluate_unguarded (LwJob *job,
-                                 const LwContext *context,
-                                 const char *expression,
-                                 GError **error);
+/* Evaluates once, letting the expression assign and call. Breakpoints are off meanwhile, so that
+ * the program cannot be left stopped inside the call. */
+char *lw_gdb_evaluate_with_side_effects (LwJob *job,
+                                         const LwContext *context,
+                                         const char *expression,
+                                         GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwRawValue, lw_raw_value_free)

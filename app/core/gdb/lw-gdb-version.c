@@ -21,7 +21,6 @@ fetch_number (const GMatchInfo *match, int group)
   return (guint) g_ascii_strtoull (digits, NULL, 10);
 }
 
-/* @banner is what --version prints. It replaces what @self held. */
 void
 lw_debugger_info_parse (LwDebuggerInfo *self, const char *banner, gboolean is_cuda_gdb)
 {
@@ -46,7 +45,6 @@ lw_debugger_info_parse (LwDebuggerInfo *self, const char *banner, gboolean is_cu
   self->has_cuda = is_cuda_gdb && !self->is_too_old;
 }
 
-/* Why one that is too old is refused GPU work, and the remedy. */
 char *
 lw_debugger_info_explain_age (const LwDebuggerInfo *self)
 {

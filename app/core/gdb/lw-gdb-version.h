@@ -14,7 +14,9 @@ typedef struct
   gboolean mixes_spaces;
 } LwDebuggerInfo;
 
+/* @banner is what --version prints. It replaces what @self held. */
 void lw_debugger_info_parse (LwDebuggerInfo *self, const char *banner, gboolean is_cuda_gdb);
+/* Why one that is too old is refused GPU work, and the remedy. */
 char *lw_debugger_info_explain_age (const LwDebuggerInfo *self);
 void lw_debugger_info_clear (LwDebuggerInfo *self);
 

@@ -64,7 +64,6 @@ job_main (gpointer data)
   lw_queue_remove_job (lw_backend_get_queue (self->backend), self, self->deferred);
 }
 
-/* Returns a reference. @func starts from the main loop, and not at all if cancelled before. */
 LwJob *
 lw_job_start (
     LwBackend *backend, LwPriority priority, LwJobFunc func, gpointer data, GDestroyNotify destroy)
@@ -106,7 +105,6 @@ lw_job_is_cancelled (LwJob *self)
   return self->cancelled;
 }
 
-/* FALSE, with G_IO_ERROR_CANCELLED, once the job has been cancelled. */
 gboolean
 lw_job_check (LwJob *self, GError **error)
 {
@@ -133,7 +131,6 @@ lw_job_get_priority (LwJob *self)
   return self->priority;
 }
 
-/* A job that has shown its first rows steps back to LW_PRIORITY_BACKGROUND for the rest. */
 void
 lw_job_set_priority (LwJob *self, LwPriority priority)
 {
@@ -141,7 +138,6 @@ lw_job_set_priority (LwJob *self, LwPriority priority)
   lw_queue_pump (lw_backend_get_queue (self->backend));
 }
 
-/* For a lock that is held while the debugger is asked. May wait. */
 void
 lw_job_lock (LwJob *self, LwFiberLock *lock)
 {
@@ -156,8 +152,6 @@ lw_job_unlock (LwJob *self, LwFiberLock *lock)
   lw_fiber_unlock (lock);
 }
 
-/* A visible job holds back the batches of all below it, and may itself be waiting for a lock. So
- * those of a lock's holder count as visible. */
 LwPriority
 lw_job_get_batch_priority (LwJob *self)
 {
@@ -175,8 +169,6 @@ work (gpointer data)
     lw_fiber_wake (&loop->waiter);
 }
 
-/* Calls @func for each index below @count, even in a cancelled job, and returns when all have
- * returned. The calls overlap while they wait, which is what pipelines their commands. */
 void
 lw_job_for_each (LwJob *self, guint count, LwJobItemFunc func, gpointer data)
 {
@@ -192,14 +184,12 @@ lw_job_for_each (LwJob *self, guint count, LwJobItemFunc func, gpointer data)
     lw_fiber_wait (&loop.waiter);
 }
 
-/* Takes a clean-up command, to be sent after the job, when the debugger has nothing else to do. */
 void
 lw_job_defer (LwJob *self, char *command)
 {
   g_ptr_array_add (self->deferred, command);
 }
 
-/* For a long job, at a moment when it needs none of the values that it has read so far. */
 void
 lw_job_release_deferred (LwJob *self)
 {

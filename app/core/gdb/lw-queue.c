@@ -45,7 +45,7 @@ struct _LwQueue
   Switch *thread;
   Switch *frame;
   int frame_level;
-  gboolean guarded;
+  gboolean is_read_only;
 
   PendingRequest *held; /* a writing batch that waits for its switch */
 };
@@ -137,7 +137,6 @@ forget_program (LwQueue *self)
   lw_queue_forget_answers (self);
 }
 
-/* @results are those of the record that tells of the stop. */
 void
 lw_queue_note_stop (LwQueue *self, const LwMiValue *results)
 {
@@ -210,7 +209,6 @@ on_confirmed (LwMiReply *reply, gpointer data)
   pending_request_free (pending);
 }
 
-/* For a debugger that answers a switch with “CUDA focus unchanged”, and no word of where it is. */
 void
 lw_queue_set_confirms_switches (LwQueue *self, gboolean confirms)
 {
@@ -261,20 +259,21 @@ enter_context (LwQueue *self, const LwContext *context)
     }
 }
 
-/* The guard must be off for running, because breakpoints are written to memory. */
+/* Writes must be allowed for running, because breakpoints are written to memory. */
 static void
-set_guarded (LwQueue *self, gboolean guarded)
+set_read_only (LwQueue *self, gboolean is_read_only)
 {
-  if (self->guarded == guarded)
+  if (self->is_read_only == is_read_only)
     return;
 
-  self->guarded = guarded;
-  lw_mi_process_send (self->process,
-                      guarded ? "-gdb-set may-write-memory off" : "-gdb-set may-write-memory on",
-                      NULL, NULL);
+  self->is_read_only = is_read_only;
   lw_mi_process_send (
-      self->process, guarded ? "-gdb-set may-call-functions off" : "-gdb-set may-call-functions on",
-      NULL, NULL);
+      self->process,
+      is_read_only ? "-gdb-set may-write-memory off" : "-gdb-set may-write-memory on", NULL, NULL);
+  lw_mi_process_send (self->process,
+                      is_read_only ? "-gdb-set may-call-functions off"
+                                   : "-gdb-set may-call-functions on",
+                      NULL, NULL);
 }
 
 static void
@@ -304,7 +303,7 @@ send_commands (LwQueue *self, PendingRequest *pending)
     }
 
   if (batch->kind != LW_BATCH_READS || batch->has_context)
-    set_guarded (self, batch->kind == LW_BATCH_READS);
+    set_read_only (self, batch->kind == LW_BATCH_READS);
 
   for (guint i = 0; i < batch->commands->len; i++)
     {
@@ -416,7 +415,6 @@ pump (gpointer data)
   return G_SOURCE_REMOVE;
 }
 
-/* Sends what can be sent, from the main loop. */
 void
 lw_queue_pump (LwQueue *self)
 {
@@ -437,7 +435,6 @@ lw_queue_add_job (LwQueue *self, LwJob *job)
   g_ptr_array_add (self->jobs, job);
 }
 
-/* Takes the commands out of @clean_ups. */
 void
 lw_queue_add_clean_ups (LwQueue *self, GPtrArray *clean_ups)
 {
@@ -475,7 +472,6 @@ lw_queue_cancel_jobs (LwQueue *self)
     lw_job_cancel (g_ptr_array_index (self->jobs, i));
 }
 
-/* Whether a job at least as urgent as @down_to is at work. Cancelled ones do not count. */
 gboolean
 lw_queue_has_jobs (LwQueue *self, LwPriority down_to)
 {
@@ -502,7 +498,6 @@ lw_queue_new (LwMiProcess *process)
   return self;
 }
 
-/* The process has exited and every job has finished by now. */
 void
 lw_queue_free (LwQueue *self)
 {

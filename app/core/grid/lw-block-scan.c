@@ -17,7 +17,6 @@ typedef struct
   guint32 left;
 } Progress;
 
-/* A bit for each warp of a block. */
 guint32
 lw_block_get_warps (LwDim3 block_dim)
 {
@@ -26,7 +25,6 @@ lw_block_get_warps (LwDim3 block_dim)
   return count < 32 ? (1U << count) - 1 : G_MAXUINT32;
 }
 
-/* Whether the expression itself is at fault, so that no thread will do better. */
 gboolean
 lw_lane_cell_is_malformed (const LwLaneCell *cell)
 {
@@ -94,8 +92,6 @@ read_warps (LwJob *job, guint worker, gpointer data)
     }
 }
 
-/* Warps are begun in order and may end in another. One that has been begun is delivered, also after
- * the function has had enough, but none is once the job is cancelled. */
 void
 lw_block_scan_run (const LwBlockScan *self)
 {

@@ -33,7 +33,6 @@ pack (LwGridLayout *self, const GArray *blocks)
   g_array_append_vals (self->tiles, blocks->data, blocks->len);
 }
 
-/* @blocks are guint64s, ascending. */
 void
 lw_grid_layout_init (LwGridLayout *self, LwDim3 grid_dim, LwDim3 block_dim, const GArray *blocks)
 {
@@ -62,7 +61,6 @@ lw_grid_layout_clear (LwGridLayout *self)
   *self = (LwGridLayout){ 0 };
 }
 
-/* FALSE where there is no thread. */
 gboolean
 lw_grid_layout_get_thread (
     const LwGridLayout *self, guint row, guint column, guint64 *block, guint *thread)
@@ -78,7 +76,6 @@ lw_grid_layout_get_thread (
   return *block != NO_BLOCK && *thread < lw_dim3_volume (self->block_dim);
 }
 
-/* FALSE if the block is not in the picture. */
 gboolean
 lw_grid_layout_get_cell (
     const LwGridLayout *self, guint64 block, guint thread, guint *row, guint *column)

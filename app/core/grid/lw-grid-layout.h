@@ -17,11 +17,14 @@ typedef struct
   GArray *tiles; /* the block (guint64) of each, row by row */
 } LwGridLayout;
 
+/* @blocks are guint64s, ascending. */
 void
 lw_grid_layout_init (LwGridLayout *self, LwDim3 grid_dim, LwDim3 block_dim, const GArray *blocks);
 void lw_grid_layout_clear (LwGridLayout *self);
+/* FALSE where there is no thread. */
 gboolean lw_grid_layout_get_thread (
     const LwGridLayout *self, guint row, guint column, guint64 *block, guint *thread);
+/* FALSE if the block is not in the picture. */
 gboolean lw_grid_layout_get_cell (
     const LwGridLayout *self, guint64 block, guint thread, guint *row, guint *column);
 

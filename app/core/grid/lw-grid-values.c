@@ -135,7 +135,6 @@ count (LwGridSummary *summary, const LwThreadValue *value)
     summary->failure = value;
 }
 
-/* Each warp is stored once. */
 void
 lw_grid_values_store (LwGridValues *self, guint64 block, guint warp, const LwLaneValues *lanes)
 {
@@ -158,7 +157,6 @@ lw_grid_values_store (LwGridValues *self, guint64 block, guint warp, const LwLan
     }
 }
 
-/* A bit for each that has been stored. */
 guint32
 lw_grid_values_get_read_warps (LwGridValues *self, guint64 block)
 {
@@ -167,7 +165,6 @@ lw_grid_values_get_read_warps (LwGridValues *self, guint64 block)
   return entry != NULL ? entry->read_warps : 0;
 }
 
-/* Never NULL. */
 const LwThreadValue *
 lw_grid_values_get (LwGridValues *self, guint64 block, guint thread)
 {
@@ -177,14 +174,12 @@ lw_grid_values_get (LwGridValues *self, guint64 block, guint thread)
   return entry != NULL && thread < self->block_size ? &entry->threads[thread] : &unread;
 }
 
-/* The highest number that stands for a text. */
 guint
 lw_grid_values_count_texts (LwGridValues *self)
 {
   return g_hash_table_size (self->ordinals);
 }
 
-/* Over @blocks, of guint64. */
 LwGridSummary
 lw_grid_values_summarize (LwGridValues *self, const GArray *blocks)
 {

@@ -41,11 +41,16 @@ typedef struct _LwGridValues LwGridValues;
 LwGridValues *lw_grid_values_new (LwDim3 block_dim);
 LwGridValues *lw_grid_values_ref (LwGridValues *self);
 void lw_grid_values_unref (LwGridValues *self);
+/* Each warp is stored once. */
 void
 lw_grid_values_store (LwGridValues *self, guint64 block, guint warp, const LwLaneValues *lanes);
+/* A bit for each that has been stored. */
 guint32 lw_grid_values_get_read_warps (LwGridValues *self, guint64 block);
+/* Never NULL. */
 const LwThreadValue *lw_grid_values_get (LwGridValues *self, guint64 block, guint thread);
+/* The highest number that stands for a text. */
 guint lw_grid_values_count_texts (LwGridValues *self);
+/* Over @blocks, of guint64. */
 LwGridSummary lw_grid_values_summarize (LwGridValues *self, const GArray *blocks);
 guint64 lw_grid_summary_count_threads (const LwGridSummary *summary);
 

@@ -86,7 +86,6 @@ lw_grid_watch_get_values (LwGridWatch *self)
   return self->shown;
 }
 
-/* The flat indices (guint64) of the blocks to show, ascending. */
 const GArray *
 lw_grid_watch_get_blocks (LwGridWatch *self)
 {
@@ -141,7 +140,6 @@ drop_values (LwGridWatch *self)
   self->is_malformed = FALSE;
 }
 
-/* Stops a scan where it is, or goes on with it. A new stop, or a new question, also goes on. */
 void
 lw_grid_watch_set_paused (LwGridWatch *self, gboolean paused)
 {

@@ -19,6 +19,7 @@ void lw_grid_watch_set_expression (LwGridWatch *self, const char *text);
 const char *lw_grid_watch_get_scope (LwGridWatch *self);
 gboolean lw_grid_watch_set_scope (LwGridWatch *self, const char *scope, GError **error);
 gboolean lw_grid_watch_is_paused (LwGridWatch *self);
+/* Stops a scan where it is, or resumes it. A new stop or a new expression also resumes it. */
 void lw_grid_watch_set_paused (LwGridWatch *self, gboolean paused);
 /* Stops the search if there is one, else the scan. */
 void lw_grid_watch_cancel (LwGridWatch *self);
@@ -26,6 +27,7 @@ void lw_grid_watch_cancel (LwGridWatch *self);
 /* All three are NULL while there is nothing to show. */
 const LwView *lw_grid_watch_get_view (LwGridWatch *self);
 LwGridValues *lw_grid_watch_get_values (LwGridWatch *self);
+/* The flat indices (guint64) of the blocks to show, ascending. */
 const GArray *lw_grid_watch_get_blocks (LwGridWatch *self);
 /* As of the last "changed". All is zero while there is nothing to show. */
 const LwGridSummary *lw_grid_watch_get_summary (LwGridWatch *self);

@@ -63,7 +63,6 @@ lw_thread_search_set_condition (LwThreadSearch *self, const char *condition)
     g_object_notify (G_OBJECT (self), "condition");
 }
 
-/* FALSE unless a search is under way. */
 gboolean
 lw_thread_search_get_progress (LwThreadSearch *self, guint64 *done, guint64 *total)
 {
@@ -72,7 +71,6 @@ lw_thread_search_get_progress (LwThreadSearch *self, guint64 *done, guint64 *tot
   return self->search != NULL;
 }
 
-/* How the last search at this stop ended; NULL if there was none. */
 const char *
 lw_thread_search_get_outcome (LwThreadSearch *self)
 {
@@ -144,7 +142,7 @@ take_warp (const LwWarp *warp, const LwLaneValues *values, gpointer data)
   return search->match == NO_THREAD && search->refusal == NULL;
 }
 
-/* Looks at the threads from @first to before @end. Returns whether the search should go on. */
+/* Looks at the threads from @first to before @end. Returns whether the search should continue. */
 static gboolean
 search_block (Search *search, LwLaneReader *reader, guint64 block, guint first, guint end)
 {

@@ -16,5 +16,7 @@ void lw_thread_search_set_condition (LwThreadSearch *self, const char *condition
 /* Does not wait: "changed" tells of the progress and the outcome. */
 gboolean lw_thread_search_start (LwThreadSearch *self, GError **error);
 void lw_thread_search_cancel (LwThreadSearch *self);
+/* FALSE unless a search is under way. */
 gboolean lw_thread_search_get_progress (LwThreadSearch *self, guint64 *done, guint64 *total);
+/* How the last search at this stop ended; NULL if there was none. */
 const char *lw_thread_search_get_outcome (LwThreadSearch *self);

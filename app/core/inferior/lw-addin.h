@@ -34,7 +34,7 @@ gpointer lw_inferior_find_addin (LwInferior *self, GType type);
 
 /* For lw_inferior_read_view(): the innermost frame that has source. */
 #define LW_FRAME_WITH_SOURCE (-1)
-/* The top frame, or the one around it that stands at the same line. */
+/* The top frame, or the one around it that is at the same line. */
 #define LW_FRAME_OF_LINE (-2)
 
 /* The rest is for code that moves the program, and so changes the inferior's state. */

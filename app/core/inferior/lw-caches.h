@@ -6,9 +6,9 @@
 /* What has been found out about a program, and need not be asked again.
  *
  * There is one rule for the lifetime of a cache: it belongs to the thing that it is true of, and
- * goes with it. These are true of one run of the debugger. What depends on where the program stands
- * is in the LwView. A job reaches both through its view, so a cancelled one can still write to
- * them, and never to those of a later run. */
+ * goes with it. These are true of one run of the debugger. What depends on where the program is is
+ * in the LwView. A job reaches both through its view, so a cancelled one can still write to them,
+ * and never to those of a later run. */
 typedef struct
 {
   LwGpuCode *code;

@@ -23,7 +23,7 @@ lw_fault_new (void)
   LwFault *self = g_rc_box_new0 (LwFault);
 
   self->warps = g_array_new (FALSE, FALSE, sizeof (LwWarpFault));
-  self->faulting = g_array_new (FALSE, FALSE, sizeof (LwFaultingThread));
+  self->threads = g_array_new (FALSE, FALSE, sizeof (LwFaultingThread));
   return self;
 }
 
@@ -42,7 +42,7 @@ fault_clear (gpointer data)
   g_free (self->file);
   g_free (self->instruction);
   g_array_unref (self->warps);
-  g_array_unref (self->faulting);
+  g_array_unref (self->threads);
   g_free (self->summary);
   g_free (self->unknown_because);
   g_free (self->caveat);

@@ -4,7 +4,7 @@
 
 #include "core/inferior/lw-view.h"
 
-/* Who is to blame for the GPU exception at this stop, as far as is known. The hardware's own marks
+/* Which threads caused the GPU exception at this stop, as far as is known. The hardware's own marks
  * are in LwLane; these are the findings that every dock shows on top of them.
  *
  * Signals:
@@ -17,8 +17,8 @@ typedef struct
   int kernel;
   LwDim3 block;
   guint warp_index;
-  const char *exception; /* interned */
-  guint32 faulting;      /* a bit for each lane; 0 if they are not known */
+  const char *exception;  /* interned */
+  guint32 faulting_lanes; /* a bit for each lane; 0 if they are not known */
 } LwWarpFault;
 
 typedef struct
@@ -32,7 +32,7 @@ typedef struct
 typedef struct
 {
   const char *exception; /* interned; NULL in a dump of the Memory Checker */
-  LwFocus reported;      /* a thread of the warp that the hardware names, and seldom the culprit */
+  LwFocus reported;      /* a thread of the warp that the hardware names, seldom the faulting one */
   guint64 pc;            /* of the faulting instruction; 0 if there is none, as for an assert */
   guint64 stop_pc;       /* where that warp came to a halt, which may be lines later */
   char *kernel;          /* NULL if that warp has exited, and it cannot be told */
@@ -41,14 +41,14 @@ typedef struct
   int frame;        /* of that place */
   gboolean is_late; /* it is where the warp stopped, as the instruction is in a library */
 
-  /* The rest is filled in by the search for the culprits. */
+  /* The rest is filled in by the search for the faulting threads. */
   gboolean is_settled;
   char *instruction;
   GArray *warps;         /* of LwWarpFault, by their threads; empty if the warp has exited */
-  GArray *faulting;      /* of LwFaultingThread, in the same order; empty if they are not known */
-  char *summary;         /* what the culprits did */
+  GArray *threads;       /* of LwFaultingThread, in the same order; empty if they are not known */
+  char *summary;         /* what the faulting threads did */
   char *unknown_because; /* or else why they are not known */
-  char *caveat;          /* who else may be at fault; NULL if nobody */
+  char *caveat;          /* which others may have faulted; NULL if none */
 } LwFault;
 
 LwFault *lw_fault_new (void);

@@ -87,7 +87,7 @@ read_frames (LwInferior *self, LwJob *job, LwView *view, int level, GError **err
 
   /* A thread without a stack can still be looked at, and Call Stack says what is wrong. */
   view->top_frame = top != NULL && top->len > 0 ? lw_frame_copy (g_ptr_array_index (top, 0))
-                                                : lw_gdb_get_top_frame (job, focus);
+                                                : lw_gdb_dup_top_frame (job, focus);
   if (view->top_frame == NULL && !is_at_stop (self) &&
       !lw_gdb_enter (job, &(LwContext){ *focus, 0 }, error))
     return FALSE;
@@ -180,7 +180,7 @@ read_warp (LwJob *job, LwView *view, gboolean is_there, GError **error)
     return explain_absence (job, view, error);
 
   note_gpu_error (view, failure->message);
-  top = lw_gdb_get_top_frame (job, focus);
+  top = lw_gdb_dup_top_frame (job, focus);
   view->warp.lanes[view->lane] =
       (LwLane){ .exists = TRUE, .thread = focus->thread, .pc = top != NULL ? top->pc : 0 };
   return lw_job_check (job, error);

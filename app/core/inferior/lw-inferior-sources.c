@@ -7,7 +7,7 @@
 #include "core/inferior/lw-inferior-private.h"
 
 static void
-guard_against_namesakes (LwInferior *self)
+prevent_source_mixups (LwInferior *self)
 {
   g_autofree char *folder = self->target->kind == LW_TARGET_PROCESS
                                 ? g_strdup_printf ("/proc/%d/cwd", self->target->pid)
@@ -26,7 +26,7 @@ on_library_loaded (LwInferior *self, const char *path)
 
   if (lw_compiled_files_add_library (lw_source_map_get_compiled_files (self->services->source_map),
                                      absolute))
-    guard_against_namesakes (self);
+    prevent_source_mixups (self);
 }
 
 /* For a debugger that has just been started. @program, which may also be a dump, may be NULL. */
@@ -35,7 +35,7 @@ lw_inferior_follow_sources (LwInferior *self, const char *program)
 {
   lw_source_map_set_program (self->services->source_map, program);
   lw_gdb_follow_source_links (self->backend);
-  guard_against_namesakes (self);
+  prevent_source_mixups (self);
   g_signal_connect_swapped (self->backend, "library-loaded", G_CALLBACK (on_library_loaded), self);
 }
 

@@ -16,7 +16,7 @@ typedef enum
 } LwState;
 
 /* One target, and the debugger that runs it: a new one for each run. A session can have many.
- * Getters give no reference, and nothing here waits unless it takes a job.
+ * Getters return borrowed data, and nothing here waits unless it takes a job.
  *
  * Signals:
  *   changed                       the state, the message, the advice or the target
@@ -24,7 +24,7 @@ typedef enum
  *   invalidated                   all values are out of date: there is a new view, or none
  *   stopped                       a new stop; follows "invalidated"
  *   faults-changed                what is known of the fault at this stop
- *   marks-changed                 which warps are frozen, or stand on a breakpoint
+ *   marks-changed                 which warps are frozen, or are on a breakpoint
  *   problem (const char *)        something that the user asked for could not be done
  *   reveal (const char *, int)    a source file, as the debugger names it, and a line to show */
 #define LW_TYPE_INFERIOR (lw_inferior_get_type ())
@@ -51,7 +51,7 @@ LwBackend *lw_inferior_get_backend (LwInferior *self);
 LwState lw_inferior_get_state (LwInferior *self);
 /* One line on the state, for the status bar. */
 const char *lw_inferior_get_message (LwInferior *self);
-/* What the user should know before going on, for a banner; or NULL. */
+/* What the user should know before continuing, for a banner; or NULL. */
 const char *lw_inferior_get_advice (LwInferior *self);
 void lw_inferior_dismiss_advice (LwInferior *self);
 /* Whether restarting is the way out of what the advice describes. */
@@ -73,8 +73,8 @@ gboolean lw_inferior_can_resume (LwInferior *self);
 /* Changes whenever values go out of date for another reason than a move of the focus or frame. What
  * was read in one thread still holds for that thread while this stays the same. */
 guint lw_inferior_get_epoch (LwInferior *self);
-/* Cancels the jobs of the view, and has everything read anew. Call it after a write to the program.
- */
+/* Cancels the jobs of the view, and has everything read again. Call it after a write to the
+ * program. */
 void lw_inferior_invalidate (LwInferior *self);
 /* Starts a job that is cancelled when the values go out of date. There must be a view. The
  * inferior owns the job until then; take a reference to keep it. */

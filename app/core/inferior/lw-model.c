@@ -188,7 +188,7 @@ refresh_free (gpointer data)
   g_free (refresh);
 }
 
-/* Fetches anew, now or when next looked at. Call it when the user changes what is to be shown. */
+/* Fetches again, now or when next looked at. Call it when the user changes what is to be shown. */
 void
 lw_model_queue_refresh (gpointer self)
 {

@@ -12,8 +12,7 @@ typedef struct
   LwJob *job;
   LwView *view;
   LwContext context;
-  /* Where the context's thread stands, if that is known and it is not in the view's warp; else 0.
-   */
+  /* Where the context's thread is, if that is known and it is not in the view's warp; else 0. */
   guint64 pc;
   gboolean hexadecimal;
   gboolean pointers_as_arrays;
@@ -22,7 +21,7 @@ typedef struct
   /* NULL, or names that the debugger is known to find by itself at the context's instruction. It
    * takes milliseconds to ask that of one. */
   GHashTable *plain_names;
-  /* NULL, or the types that lw_describe() and its kin have found at that instruction. */
+  /* NULL, or the types that lw_describe() and the like have found at that instruction. */
   GHashTable *simple_types;
   /* NULL, or whether each piece of global memory that has been tried is readable throughout. */
   GHashTable *pieces;

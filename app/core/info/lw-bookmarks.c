@@ -38,7 +38,6 @@ lw_bookmarks_new (void)
   return self;
 }
 
-/* NULL if there is none. A built-in one is also found by its English name. */
 const LwBookmark *
 lw_bookmarks_find (const GArray *self, const char *name)
 {
@@ -68,7 +67,6 @@ lw_bookmarks_add (
   return TRUE;
 }
 
-/* Built-in ones stay. */
 void
 lw_bookmarks_remove (GArray *self, const char *name)
 {
@@ -78,7 +76,6 @@ lw_bookmarks_remove (GArray *self, const char *name)
     g_array_remove_index (self, (guint) (bookmark - (const LwBookmark *) self->data));
 }
 
-/* Removes the user's own. */
 void
 lw_bookmarks_reset (GArray *self)
 {

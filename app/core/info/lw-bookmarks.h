@@ -13,8 +13,11 @@ typedef struct
 
 /* All take an array of LwBookmark, which starts with the built-in ones. */
 GArray *lw_bookmarks_new (void);
+/* NULL if there is none. A built-in one is also found by its English name. It is borrowed. */
 const LwBookmark *lw_bookmarks_find (const GArray *self, const char *name);
 gboolean lw_bookmarks_add (
     GArray *self, const char *name, LwInfoPage page, const char *filter, GError **error);
+/* Built-in ones stay. */
 void lw_bookmarks_remove (GArray *self, const char *name);
+/* Removes the user's own. */
 void lw_bookmarks_reset (GArray *self);

@@ -27,7 +27,6 @@ struct _LwCallStack
 
 G_DEFINE_FINAL_TYPE (LwCallStack, lw_call_stack, LW_TYPE_MODEL)
 
-/* Of LwFrame, innermost first. */
 const GPtrArray *
 lw_call_stack_get_frames (LwCallStack *self)
 {
@@ -46,7 +45,6 @@ lw_call_stack_has_more (LwCallStack *self)
   return self->has_more;
 }
 
-/* Doubles what is listed. */
 void
 lw_call_stack_load_more (LwCallStack *self)
 {

@@ -5,8 +5,6 @@
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
-/* The result may lie in @buffer. A filter formats every cell of a full GPU, so nothing is
- * allocated. */
 const char *
 lw_cell_value_format (const LwCellValue *self, LwCellBuffer *buffer)
 {
@@ -32,7 +30,6 @@ lw_cell_value_format (const LwCellValue *self, LwCellBuffer *buffer)
     }
 }
 
-/* As lw_cell_value_format(), but the same in every language, for scripts. */
 const char *
 lw_cell_value_format_english (const LwCellValue *self, LwCellBuffer *buffer)
 {
@@ -41,8 +38,6 @@ lw_cell_value_format_english (const LwCellValue *self, LwCellBuffer *buffer)
   return self->english != NULL ? self->english : lw_cell_value_format (self, buffer);
 }
 
-/* Missing values come first. Indices are in the order of their flat numbers, and "a.cu:9" is before
- * "a.cu:10". */
 int
 lw_cell_value_compare (const LwCellValue *a, const LwCellValue *b)
 {

@@ -29,6 +29,11 @@ typedef struct
   char bytes[LW_INT128_BUFFER_SIZE];
 } LwCellBuffer;
 
+/* The result may lie in @buffer. A filter formats every cell of a full GPU, so nothing is
+ * allocated. */
 const char *lw_cell_value_format (const LwCellValue *self, LwCellBuffer *buffer);
+/* As lw_cell_value_format(), but the same in every language, for scripts. */
 const char *lw_cell_value_format_english (const LwCellValue *self, LwCellBuffer *buffer);
+/* Missing values come first. Indices are in the order of their flat numbers, and "a.cu:9" is before
+ * "a.cu:10". */
 int lw_cell_value_compare (const LwCellValue *a, const LwCellValue *b);

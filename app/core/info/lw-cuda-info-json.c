@@ -178,7 +178,7 @@ lw_cuda_info_load (LwModel *model, JsonObject *state)
   lw_bookmarks_reset (self->bookmarks);
   for (guint i = 0; i < lw_elements_count (bookmarks); i++)
     {
-      JsonObject *item = lw_node_get_object (json_array_get_element (bookmarks, i));
+      JsonObject *item = lw_json_node_get_object (json_array_get_element (bookmarks, i));
 
       if (lw_info_page_from_name (get_text (item, "page"), &page, NULL))
         lw_bookmarks_add (self->bookmarks, get_text (item, "name"), page, get_text (item, "filter"),

@@ -21,7 +21,7 @@ struct _LwCudaInfo
   LwPageTable *page_table;
   gint64 published_at;
 
-  /* What the sheet is made from. The last two are NULL unless its page needs them. */
+  /* What the page table is made from. The last two are NULL unless its page needs them. */
   LwResidentWarps *resident;
   GArray *contexts;
   LwLaneSearch *lanes;

@@ -15,8 +15,6 @@ lw_cuda_info_can_focus (LwCudaInfo *self, const LwInfoRow *row)
   return row->kernel != NULL && row->status < LW_STATUS_EXITED;
 }
 
-/* Goes to @lane of a warp; for -1, to its first culprit, else to the lane that has the focus now.
- * In anything larger it goes to the first warp, unless the focus is there already. */
 void
 lw_cuda_info_focus (LwCudaInfo *self, const LwInfoRow *row, int lane)
 {
@@ -35,7 +33,7 @@ lw_cuda_info_focus (LwCudaInfo *self, const LwInfoRow *row, int lane)
     }
 
   if (lane < 0)
-    lane = row->faulting != 0 ? __builtin_ctz (row->faulting) : (int) view->lane;
+    lane = row->faulting_lanes != 0 ? __builtin_ctz (row->faulting_lanes) : (int) view->lane;
   if (page == LW_PAGE_BLOCKS)
     focus = lw_warp_slot_get_focus (&row->slot);
   else if (page == LW_PAGE_WARPS)
@@ -43,7 +41,6 @@ lw_cuda_info_focus (LwCudaInfo *self, const LwInfoRow *row, int lane)
   lw_inferior_set_focus (inferior, &focus);
 }
 
-/* Turns to a later @page, filtered to what belongs to @row. */
 void
 lw_cuda_info_follow (LwCudaInfo *self, const LwInfoRow *row, LwInfoPage page)
 {
@@ -79,7 +76,6 @@ visit_free (gpointer data)
   g_free (visit);
 }
 
-/* The row must have a source with a file. */
 void
 lw_cuda_info_show_source (LwCudaInfo *self, const LwInfoRow *row)
 {

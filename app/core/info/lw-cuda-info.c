@@ -48,7 +48,7 @@ arrange (LwCudaInfo *self)
   lw_model_changed (self);
 }
 
-/* Makes a new sheet from what has been read for the present view. */
+/* Makes a new page table from what has been read for the present view. */
 static void
 publish (LwCudaInfo *self)
 {
@@ -181,7 +181,6 @@ lw_cuda_info_update_marks (LwModel *model)
     publish (self);
 }
 
-/* Of the present page; NULL if there is none yet. It lasts until "rearranged". */
 const LwPageTable *
 lw_cuda_info_get_page_table (LwCudaInfo *self)
 {
@@ -212,7 +211,7 @@ lw_cuda_info_get_query (LwCudaInfo *self, LwInfoPage page)
   return &self->queries[page];
 }
 
-/* A sheet that is not current is about to be replaced. */
+/* A page table that is not current is about to be replaced. */
 static void
 rearrange (LwCudaInfo *self, LwInfoPage page)
 {
@@ -222,7 +221,6 @@ rearrange (LwCudaInfo *self, LwInfoPage page)
     emit_rearranged (self);
 }
 
-/* Text that is no filter is kept with its error, and the last good filter stays in force. */
 void
 lw_cuda_info_set_filter (LwCudaInfo *self, LwInfoPage page, const char *text)
 {
@@ -260,7 +258,6 @@ lw_cuda_info_set_order (LwCudaInfo *self, LwInfoPage page, LwPageTableOrder orde
   rearrange (self, page);
 }
 
-/* Which of the shown rows the user can see. */
 void
 lw_cuda_info_set_on_screen (LwCudaInfo *self, guint first, guint count)
 {

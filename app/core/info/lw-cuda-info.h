@@ -17,14 +17,17 @@ typedef struct
 /* The model of CUDA Info: one page of what is on the GPU, filtered and sorted.
  *
  * Signals:
- *   rearranged    the sheet, the page or its query has changed; also follows "changed" */
+ *   rearranged    the page table, the page or its query has changed; also follows "changed" */
 #define LW_TYPE_CUDA_INFO (lw_cuda_info_get_type ())
 G_DECLARE_FINAL_TYPE (LwCudaInfo, lw_cuda_info, LW, CUDA_INFO, LwModel)
 
+/* Of the present page; NULL if there is none yet. It lasts until "rearranged". */
 const LwPageTable *lw_cuda_info_get_page_table (LwCudaInfo *self);
 LwInfoPage lw_cuda_info_get_page (LwCudaInfo *self);
 void lw_cuda_info_set_page (LwCudaInfo *self, LwInfoPage page);
 const LwInfoQuery *lw_cuda_info_get_query (LwCudaInfo *self, LwInfoPage page);
+/* Text that is not a valid filter is kept with its error, and the last good filter stays in
+ * force. */
 void lw_cuda_info_set_filter (LwCudaInfo *self, LwInfoPage page, const char *text);
 void lw_cuda_info_go_to (LwCudaInfo *self, LwInfoPage page, const char *filter);
 void lw_cuda_info_set_order (LwCudaInfo *self, LwInfoPage page, LwPageTableOrder order);
@@ -34,10 +37,15 @@ GArray *lw_cuda_info_get_bookmarks (LwCudaInfo *self);
 gboolean lw_cuda_info_shows_column (LwCudaInfo *self, LwInfoPage page, guint column);
 void
 lw_cuda_info_choose_column (LwCudaInfo *self, LwInfoPage page, guint column, gboolean is_shown);
+/* Which of the shown rows the user can see. */
 void lw_cuda_info_set_on_screen (LwCudaInfo *self, guint first, guint count);
 
-/* lw-cuda-info-rows.c: what can be done with a row of the sheet. */
+/* lw-cuda-info-rows.c: what can be done with a row of the page table. */
 gboolean lw_cuda_info_can_focus (LwCudaInfo *self, const LwInfoRow *row);
+/* Goes to @lane of a warp; for -1, to its first faulting lane, else to the lane that has the focus
+ * now. In anything larger it goes to the first warp, unless the focus is there already. */
 void lw_cuda_info_focus (LwCudaInfo *self, const LwInfoRow *row, int lane);
+/* Turns to a later @page, filtered to what belongs to @row. */
 void lw_cuda_info_follow (LwCudaInfo *self, const LwInfoRow *row, LwInfoPage page);
+/* The row must have a source with a file. */
 void lw_cuda_info_show_source (LwCudaInfo *self, const LwInfoRow *row);

@@ -68,7 +68,7 @@ typedef struct
   gboolean is_string; /* a literal, and so the one step at this index */
   guint step;
   gboolean is_number; /* a literal, likewise */
-  double reach;       /* the greatest magnitude to be reckoned with */
+  double reach;       /* the greatest magnitude that can occur */
 } Operand;
 
 static gboolean parse_level (Parser *self, int level, Operand *result);
@@ -514,7 +514,6 @@ parse_filter (Parser *self)
   return TRUE;
 }
 
-/* With an error, @mistake tells where it is. */
 LwFilter *
 lw_filter_parse (const char *text,
                  const LwFilterColumn *columns,

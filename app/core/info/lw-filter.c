@@ -177,7 +177,6 @@ lw_filter_matches (LwFilter *self, LwFilterGetFunc get, gconstpointer row, gcons
   return is (&result, TRUE);
 }
 
-/* For a row that is partly read: FALSE if it fails whatever its missing values turn out to be. */
 gboolean
 lw_filter_may_match (LwFilter *self, LwFilterGetFunc get, gconstpointer row, gconstpointer data)
 {
@@ -199,7 +198,6 @@ lw_filter_names_column (const LwFilter *self, guint column)
   return FALSE;
 }
 
-/* Case, spaces and hyphens do not count: "ActiveMask" names the column "Active Mask". */
 gboolean
 lw_filter_is_same_name (const char *a, const char *b)
 {

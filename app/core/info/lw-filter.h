@@ -25,6 +25,7 @@ typedef struct
 
 typedef LwCellValue (*LwFilterGetFunc) (gconstpointer row, guint column, gconstpointer data);
 
+/* With an error, @mistake tells where it is. */
 LwFilter *lw_filter_parse (const char *text,
                            const LwFilterColumn *columns,
                            guint n_columns,
@@ -34,8 +35,10 @@ void lw_filter_free (LwFilter *self);
 gboolean lw_filter_names_column (const LwFilter *self, guint column);
 gboolean
 lw_filter_matches (LwFilter *self, LwFilterGetFunc get, gconstpointer row, gconstpointer data);
+/* For a row that is partly read: FALSE if it fails whatever its missing values turn out to be. */
 gboolean
 lw_filter_may_match (LwFilter *self, LwFilterGetFunc get, gconstpointer row, gconstpointer data);
+/* Case, spaces and hyphens do not count: "ActiveMask" names the column "Active Mask". */
 gboolean lw_filter_is_same_name (const char *a, const char *b);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwFilter, lw_filter_free)

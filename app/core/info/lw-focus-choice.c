@@ -17,7 +17,7 @@ struct _LwFocusChoice
   char *thread;
 
   LwFocus focus;
-  char *objection;
+  char *error_text;
   char *residents;
 };
 
@@ -29,7 +29,6 @@ lw_focus_choice_new (LwInferior *inferior)
   return g_object_new (LW_TYPE_FOCUS_CHOICE, "inferior", inferior, NULL);
 }
 
-/* The coordinates are as typed. */
 void
 lw_focus_choice_set (LwFocusChoice *self, int kernel, const char *block, const char *thread)
 {
@@ -39,23 +38,20 @@ lw_focus_choice_set (LwFocusChoice *self, int kernel, const char *block, const c
   lw_model_queue_refresh (self);
 }
 
-/* NULL unless the thread is known to exist. */
 const LwFocus *
 lw_focus_choice_get_focus (LwFocusChoice *self)
 {
-  return lw_model_is_current (self) && self->objection == NULL ? &self->focus : NULL;
+  return lw_model_is_current (self) && self->error_text == NULL ? &self->focus : NULL;
 }
 
-/* Why the thread cannot have the focus, or NULL. */
 const char *
-lw_focus_choice_get_objection (LwFocusChoice *self)
+lw_focus_choice_get_error (LwFocusChoice *self)
 {
-  return self->objection;
+  return self->error_text;
 }
 
-/* A sentence on which of the kernel's blocks are on the GPU, or NULL. */
 const char *
-lw_focus_choice_get_residents (LwFocusChoice *self)
+lw_focus_choice_get_resident_text (LwFocusChoice *self)
 {
   return self->residents;
 }
@@ -70,14 +66,12 @@ describe_run (guint64 first, guint64 last, LwDim3 size)
   return first == last ? g_steal_pointer (&from) : g_strdup_printf (_ ("%s to %s"), from, to);
 }
 
-/* "(0,0,0) to (63,0,0)" */
 char *
 lw_describe_range (LwDim3 size)
 {
   return describe_run (0, lw_dim3_volume (size) - 1, size);
 }
 
-/* "diverge   block (0,0,0)   thread (0,0,0)   lane 0" */
 char *
 lw_describe_focus (const LwView *view)
 {
@@ -150,7 +144,7 @@ lw_focus_choice_refresh (LwModel *model, LwJob *job, LwView *view)
     return;
 
   self->focus = focus;
-  lw_text_set (&self->objection, error != NULL ? error->message : NULL);
+  lw_text_set (&self->error_text, error != NULL ? error->message : NULL);
   g_free (self->residents);
   self->residents = kernel != NULL ? describe_residents (blocks, kernel->grid_dim) : NULL;
 }
@@ -158,7 +152,7 @@ lw_focus_choice_refresh (LwModel *model, LwJob *job, LwView *view)
 static void
 lw_focus_choice_forget (LwModel *model)
 {
-  g_clear_pointer (&LW_FOCUS_CHOICE (model)->objection, g_free);
+  g_clear_pointer (&LW_FOCUS_CHOICE (model)->error_text, g_free);
   g_clear_pointer (&LW_FOCUS_CHOICE (model)->residents, g_free);
 }
 

@@ -119,7 +119,6 @@ lw_info_page_from_name (const char *name, LwInfoPage *page, GError **error)
                   name);
 }
 
-/* By its English title; -1 if there is none. */
 int
 lw_info_page_find_column (LwInfoPage page, const char *title)
 {
@@ -129,7 +128,6 @@ lw_info_page_find_column (LwInfoPage page, const char *title)
   return -1;
 }
 
-/* The filter's columns are numbered as the page's. */
 LwFilter *
 lw_info_page_parse_filter (LwInfoPage page, const char *text, LwFilterSpan *mistake, GError **error)
 {

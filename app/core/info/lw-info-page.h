@@ -41,7 +41,9 @@ typedef struct
 
 const LwInfoPageSpec *lw_info_page_get_spec (LwInfoPage page);
 gboolean lw_info_page_from_name (const char *name, LwInfoPage *page, GError **error);
+/* By its English title; -1 if there is none. */
 int lw_info_page_find_column (LwInfoPage page, const char *title);
+/* The filter's columns are numbered as the page's. */
 LwFilter *lw_info_page_parse_filter (LwInfoPage page,
                                      const char *text,
                                      LwFilterSpan *mistake,

@@ -50,7 +50,6 @@ static const struct
   [LW_FIELD_EXCEPTION] = { N_ ("Exception"), LW_CELL_VALUE_TEXT },
 };
 
-/* In English. */
 const char *
 lw_info_field_get_title (LwInfoField field)
 {
@@ -117,7 +116,7 @@ describe_lanes (const LwInfoRow *self, LwCellBuffer *buffer)
     {
       guint32 bit = 1U << lane;
 
-      buffer->bytes[lane] = self->faulting & bit              ? LW_LANE_SIGN_FAULT
+      buffer->bytes[lane] = self->faulting_lanes & bit        ? LW_LANE_SIGN_FAULT
                             : self->focus_mask & bit          ? LW_LANE_SIGN_FOCUS
                             : self->slot.active_mask & bit    ? LW_LANE_SIGN_ACTIVE
                             : self->slot.divergent_mask & bit ? LW_LANE_SIGN_DIVERGED
@@ -238,7 +237,6 @@ get (const LwInfoRow *self, LwInfoField field, LwCellBuffer *buffer)
     }
 }
 
-/* The datum's text may lie in @buffer. */
 LwCellValue
 lw_info_row_get (const LwInfoRow *self, LwInfoField field, LwCellBuffer *buffer)
 {

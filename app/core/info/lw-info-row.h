@@ -30,7 +30,8 @@ typedef struct
   guint lane;
 } LwInfoKey;
 
-/* A device, a context, a grid, a block, a warp or a lane. It borrows from a view and a census. */
+/* A device, a context, a grid, a block, a warp or a lane. It borrows from a view and its resident
+ * warps. */
 typedef struct
 {
   LwInfoKey key;
@@ -43,7 +44,7 @@ typedef struct
   LwSourceLine source;
   const char *exception;
   LwInfoStatus status;
-  guint32 faulting;
+  guint32 faulting_lanes;
   guint32 focus_mask;
   int n_children; /* the rows that it has on the next page; -1 if that is not known */
   int n_warps;
@@ -108,8 +109,10 @@ typedef enum
 #define LW_LANE_SIGN_FOCUS 'F'
 #define LW_LANE_SIGN_FAULT 'X'
 
+/* In English. */
 const char *lw_info_field_get_title (LwInfoField field);
 LwCellValueType lw_info_field_get_type (LwInfoField field);
 int lw_info_key_compare (const LwInfoKey *a, const LwInfoKey *b);
+/* The value's text may lie in @buffer. */
 LwCellValue lw_info_row_get (const LwInfoRow *self, LwInfoField field, LwCellBuffer *buffer);
 const char *lw_info_row_format (const LwInfoRow *self, LwInfoField field, LwCellBuffer *buffer);

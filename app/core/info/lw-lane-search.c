@@ -63,7 +63,6 @@ read_candidates (LwLaneSearch *self, LwJob *job, const LwPageTable *page_table, 
     }
 }
 
-/* @filter may be NULL, and is not touched once the job has been cancelled. */
 LwLaneSearch *
 lw_lane_search_run (LwInferior *inferior, LwJob *job, LwResidentWarps *resident, LwFilter *filter)
 {

@@ -14,6 +14,8 @@ typedef struct
   char *notice;     /* if some that might pass were left out */
 } LwLaneSearch;
 
+/* @filter may be NULL, and is not touched once the job has been cancelled. The caller frees the
+ * result. May wait. */
 LwLaneSearch *
 lw_lane_search_run (LwInferior *inferior, LwJob *job, LwResidentWarps *resident, LwFilter *filter);
 void lw_lane_search_free (LwLaneSearch *self);

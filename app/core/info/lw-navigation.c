@@ -84,8 +84,6 @@ apply_warp_and_lane (const Parts *parts, LwDim3 size, LwDim3 *thread, GError **e
   return TRUE;
 }
 
-/* Reads "kernel 1 block (2,0,0) thread (5,1,0)", "warp 2 lane 3" or "host 2". What is left out
- * stays as in @view, or is 0 in another kernel. Whether the thread is resident is not checked. */
 gboolean
 lw_focus_parse (const char *text, const LwView *view, LwFocus *focus, GError **error)
 {
@@ -123,7 +121,6 @@ lw_focus_parse (const char *text, const LwView *view, LwFocus *focus, GError **e
          apply_warp_and_lane (&parts, kernel->block_dim, &focus->thread, error);
 }
 
-/* The inferior must be stopped. */
 gboolean
 lw_inferior_focus_text (LwInferior *inferior, const char *text, GError **error)
 {
@@ -253,15 +250,12 @@ start_walk (LwInferior *inferior, int direction, const LwKernel *kernel)
   lw_inferior_start_job (inferior, LW_PRIORITY_CONTROL, run_walk, walk, walk_free);
 }
 
-/* Goes round the resident warps in the order of kernel, block and index, and keeps the lane where
- * it exists. From the host it goes to the first or the last. The inferior must be stopped. */
 void
 lw_inferior_focus_next_warp (LwInferior *inferior, gboolean backwards)
 {
   start_walk (inferior, backwards ? -1 : 1, NULL);
 }
 
-/* Goes to the kernel's first resident warp. The inferior must be stopped. */
 void
 lw_inferior_focus_kernel (LwInferior *inferior, int id)
 {

@@ -75,7 +75,6 @@ lw_page_table_add_contexts (LwPageTable *self, const GArray *contexts)
   g_array_sort (self->rows, compare_rows);
 }
 
-/* The counts are of what is resident, and stay empty until all of it has been read. */
 void
 lw_page_table_add_grids (LwPageTable *self)
 {
@@ -152,7 +151,7 @@ describe_warp (
     .kernel = kernel,
     .slot.block = block,
     .exception = fault != NULL ? fault->exception : NULL,
-    .faulting = fault != NULL ? fault->faulting : 0,
+    .faulting_lanes = fault != NULL ? fault->faulting_lanes : 0,
     .focus_mask = has_focus ? 1U << view->lane : 0,
     .has_focus = has_focus,
     .in_focus_block = in_focus_block,
@@ -160,7 +159,7 @@ describe_warp (
   };
 }
 
-/* A warp that waits can stand on a breakpoint, but has not come to it. */
+/* A warp that waits can be on a breakpoint, but has not come to it. */
 static LwInfoStatus
 get_status (const LwThreadSet *place, GHashTable *breakpoints, LwInfoStatus otherwise)
 {
@@ -197,7 +196,6 @@ lw_page_table_add_warps (LwPageTable *self, LwInferior *inferior)
   g_array_sort (self->rows, compare_rows);
 }
 
-/* Folds the warps of each block into one row. */
 void
 lw_page_table_add_blocks (LwPageTable *self, LwInferior *inferior)
 {
@@ -226,7 +224,7 @@ lw_page_table_add_blocks (LwPageTable *self, LwInferior *inferior)
   g_array_set_size (self->rows, count);
 }
 
-/* The Memory Checker's dumps leave out the threads that did no wrong. */
+/* The Memory Checker's dumps leave out the threads that did not fault. */
 static LwInfoStatus
 get_absence (LwInferior *inferior)
 {
@@ -255,7 +253,8 @@ get_lane_status (LwInferior *inferior,
              : status;
 }
 
-/* The hardware marks every lane of a faulting warp. Once the culprits are known, only they are. */
+/* The hardware marks every lane of a faulting warp. Once the faulting threads are known, only they
+ * are. */
 void
 lw_page_table_add_lanes (LwPageTable *self,
                          LwInferior *inferior,
@@ -282,8 +281,8 @@ lw_page_table_add_lanes (LwPageTable *self,
           row.thread = lw_warp_get_lane_focus (warp, index).thread;
           row.pc = place->pc;
           row.source = place->source;
-          if (((whole.faulting >> index) & 1) == 0)
-            row.exception = whole.faulting == 0 ? lane->exception : NULL;
+          if (((whole.faulting_lanes >> index) & 1) == 0)
+            row.exception = whole.faulting_lanes == 0 ? lane->exception : NULL;
           row.status = row.exception != NULL
                            ? LW_STATUS_EXCEPTION
                            : get_lane_status (inferior, warp, index, place, breakpoints);

@@ -67,7 +67,6 @@ sort (GPtrArray *rows, LwInfoField field, gboolean descending)
     rows->pdata[i] = items[i].row;
 }
 
-/* @filter may be NULL. */
 void
 lw_page_table_arrange (LwPageTable *self, LwFilter *filter, LwPageTableOrder order)
 {
@@ -88,7 +87,6 @@ lw_page_table_arrange (LwPageTable *self, LwFilter *filter, LwPageTableOrder ord
     sort (self->shown, reader.columns[order.column].field, order.descending);
 }
 
-/* The position among the shown rows, or -1. */
 int
 lw_page_table_find (const LwPageTable *self, const LwInfoKey *key)
 {
@@ -98,7 +96,6 @@ lw_page_table_find (const LwPageTable *self, const LwInfoKey *key)
   return -1;
 }
 
-/* Whether to show a column that the user has not chosen. @self may be NULL. */
 gboolean
 lw_page_table_needs_column (const LwPageTable *self, const LwInfoColumn *column)
 {
@@ -115,7 +112,6 @@ lw_page_table_needs_column (const LwPageTable *self, const LwInfoColumn *column)
     }
 }
 
-/* The filter that keeps what belongs to @row on a later page. */
 char *
 lw_page_table_build_link (const LwPageTable *self, const LwInfoRow *row)
 {

@@ -126,7 +126,6 @@ take_unread (LwResidentWarps *self, Sm sm)
   return FALSE;
 }
 
-/* Has that SM read next. */
 void
 lw_resident_warps_prefer (LwResidentWarps *self, int device, int sm)
 {
@@ -136,7 +135,6 @@ lw_resident_warps_prefer (LwResidentWarps *self, int device, int sm)
     g_array_prepend_val (self->unread, wanted);
 }
 
-/* Finds the waits of LwWarps, and appends an LwThreadSet to @places for each of their lanes. */
 void
 lw_resident_warps_read_lanes (LwResidentWarps *self, LwJob *job, GArray *warps, GArray *places)
 {
@@ -203,7 +201,6 @@ get_slice_size (const LwResidentWarps *self)
   return MAX (WARPS_PER_SLICE / self->warps_per_sm, 1);
 }
 
-/* Reads enough to fill a screen, unless that has been done. For most kernels it is everything. */
 void
 lw_resident_warps_read_first (LwResidentWarps *self, LwJob *job, guint min_sms)
 {
@@ -228,7 +225,6 @@ read_slices (LwJob *job, guint index, gpointer data)
     }
 }
 
-/* @progress, which may be NULL, is called after each slice. */
 void
 lw_resident_warps_read_rest (LwResidentWarps *self,
                              LwJob *job,

@@ -2,6 +2,8 @@
 
 #include "core/inferior/lw-inferior.h"
 
+/* Functions that take a job may wait. */
+
 /* The resident warps of one stop. It is read a few SMs at a time, so that a step never queues
  * behind it, and a job that is cancelled by a change of focus leaves the rest to the next. */
 typedef struct
@@ -24,12 +26,16 @@ LwResidentWarps *lw_resident_warps_new (const LwView *view, guint epoch);
 LwResidentWarps *lw_resident_warps_ref (LwResidentWarps *self);
 void lw_resident_warps_unref (LwResidentWarps *self);
 gboolean lw_resident_warps_is_complete (const LwResidentWarps *self);
+/* Has that SM read next. */
 void lw_resident_warps_prefer (LwResidentWarps *self, int device, int sm);
+/* Reads enough to fill a screen, unless that has been done. For most kernels it is everything. */
 void lw_resident_warps_read_first (LwResidentWarps *self, LwJob *job, guint min_sms);
+/* @progress, which may be NULL, is called after each slice. */
 void lw_resident_warps_read_rest (LwResidentWarps *self,
                                   LwJob *job,
                                   LwResidentWarpsFunc progress,
                                   gpointer data);
+/* Finds the waits of LwWarps, and appends an LwThreadSet to @places for each of their lanes. */
 void
 lw_resident_warps_read_lanes (LwResidentWarps *self, LwJob *job, GArray *warps, GArray *places);
 

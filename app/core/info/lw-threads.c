@@ -25,7 +25,6 @@ lw_threads_get_count (LwThreads *self)
   return self->threads != NULL ? self->threads->len : 0;
 }
 
-/* NULL past the end. */
 const LwHostThread *
 lw_threads_get (LwThreads *self, guint index)
 {
@@ -118,14 +117,12 @@ lw_threads_forget (LwModel *model)
   store (LW_THREADS (model), NULL, NULL, NULL);
 }
 
-/* The innermost frame of the user's own, or else the top one. */
 const LwFrame *
 lw_host_thread_get_frame (const LwHostThread *thread)
 {
   return thread->own != NULL ? thread->own : thread->top;
 }
 
-/* Where the thread is, if that is deeper than the user's code. */
 char *
 lw_host_thread_dup_inside (const LwHostThread *thread)
 {

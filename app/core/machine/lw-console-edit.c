@@ -58,7 +58,6 @@ set_condition (LwBinder *binder, const char *argument)
   return TRUE;
 }
 
-/* FALSE if the command is not about the user's breakpoints after all, as “delete display”. */
 gboolean
 lw_console_edit_breakpoints (LwBinder *binder, const LwDebuggerCommand *command)
 {

@@ -86,6 +86,6 @@ lw_console_load (LwModel *model, JsonObject *state)
 
   g_ptr_array_set_size (self->history, 0);
   for (guint i = 0; i < lw_elements_count (lines); i++)
-    if (lw_node_get_string (json_array_get_element (lines, i)) != NULL)
+    if (lw_json_node_get_string (json_array_get_element (lines, i)) != NULL)
       remember (self, json_array_get_string_element (lines, i));
 }

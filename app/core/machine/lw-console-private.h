@@ -25,6 +25,8 @@ struct _LwConsole
 };
 
 /* lw-console.c */
+
+/* @line is one line. What comes of it, errors too, goes to the log. */
 void lw_console_submit (LwConsole *self, const char *line);
 
 /* lw-console-input.c */

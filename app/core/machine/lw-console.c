@@ -285,7 +285,6 @@ interpret (LwConsole *self, const char *line, GError **error)
   return *line == '\0' || start (self, execute, command.kind, line, error);
 }
 
-/* @line is one line. What comes of it, errors too, goes to the log. */
 void
 lw_console_submit (LwConsole *self, const char *line)
 {
@@ -298,15 +297,12 @@ lw_console_submit (LwConsole *self, const char *line)
   lw_model_changed (self);
 }
 
-/* Lists the ways to go on with @line, unless they all start with a longer one. */
 void
 lw_console_complete (LwConsole *self, const char *line)
 {
   start (self, complete, LW_COMMAND_PLAIN, line, NULL);
 }
 
-/* Interrupts the command at work, and gives up an unfinished block and the lines that were typed
- * ahead. */
 void
 lw_console_cancel (LwConsole *self)
 {

@@ -24,5 +24,8 @@ gboolean lw_console_is_busy (LwConsole *self);
 void lw_console_enter (LwConsole *self, const char *text);
 /* Of lines, the oldest first. */
 const GPtrArray *lw_console_get_history (LwConsole *self);
+/* Lists the completions of @line, unless they all start with a longer one. */
 void lw_console_complete (LwConsole *self, const char *line);
+/* Interrupts the running command, and gives up an unfinished block and the lines that were typed
+ * ahead. */
 void lw_console_cancel (LwConsole *self);

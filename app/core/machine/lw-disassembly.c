@@ -22,7 +22,6 @@ struct _LwDisassembly
 
 G_DEFINE_FINAL_TYPE (LwDisassembly, lw_disassembly, LW_TYPE_MODEL)
 
-/* Of LwListingLines, or NULL. It stays the same array while a step stays within it. */
 GArray *
 lw_disassembly_get_listing (LwDisassembly *self)
 {
@@ -35,14 +34,12 @@ lw_disassembly_get_marks (LwDisassembly *self)
   return &self->marks;
 }
 
-/* NULL while it follows the selected frame. */
 const char *
 lw_disassembly_get_place (LwDisassembly *self)
 {
   return self->place;
 }
 
-/* @place is a function or an expression for an address; empty for the selected frame. */
 void
 lw_disassembly_go_to (LwDisassembly *self, const char *place)
 {
@@ -213,7 +210,6 @@ describe_lanes (guint32 lanes)
   return g_string_free (text, FALSE);
 }
 
-/* NULL if there is nothing to say. */
 char *
 lw_code_marks_dup_note (const LwCodeMarks *marks, const LwListingLine *line)
 {

@@ -118,7 +118,6 @@ lw_listing_new (const GArray *code, guint64 anchor, LwSourceMap *source_map)
   return listing;
 }
 
-/* The index of the instruction that starts at @address, or -1. */
 int
 lw_listing_find (const GArray *listing, guint64 address)
 {

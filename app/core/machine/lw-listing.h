@@ -16,4 +16,5 @@ typedef struct
 /* The LwListingLines of @code, which holds LwInstructions. Of a very long function, only the part
  * around @anchor is kept. */
 GArray *lw_listing_new (const GArray *code, guint64 anchor, LwSourceMap *source_map);
+/* The index of the instruction that starts at @address, or -1. */
 int lw_listing_find (const GArray *listing, guint64 address);

@@ -43,14 +43,12 @@ lw_byte_history_free (LwByteHistory *self)
   g_free (self);
 }
 
-/* For another memory, which has nothing to be compared with. */
 void
 lw_byte_history_clear (LwByteHistory *self)
 {
   g_hash_table_remove_all (self->chunks);
 }
 
-/* All bytes become pending, and are kept for comparison. */
 void
 lw_byte_history_expire (LwByteHistory *self)
 {
@@ -103,7 +101,6 @@ lw_byte_history_store (
     }
 }
 
-/* A range is as little known as its least known byte, and changed if any is. @bytes may be NULL. */
 LwBytesState
 lw_byte_history_get (LwByteHistory *self, guint64 offset, guint length, guint8 *bytes)
 {

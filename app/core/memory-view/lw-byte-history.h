@@ -17,11 +17,14 @@ typedef struct _LwByteHistory LwByteHistory;
 
 LwByteHistory *lw_byte_history_new (void);
 void lw_byte_history_free (LwByteHistory *self);
+/* For another memory, which has nothing to be compared with. */
 void lw_byte_history_clear (LwByteHistory *self);
+/* All bytes become pending, and are kept for comparison. */
 void lw_byte_history_expire (LwByteHistory *self);
 void lw_byte_history_next_stop (LwByteHistory *self);
 void lw_byte_history_store (
     LwByteHistory *self, guint64 offset, guint length, const guint8 *bytes, const guint8 *valid);
+/* A range is as little known as its least known byte, and changed if any is. @bytes may be NULL. */
 LwBytesState lw_byte_history_get (LwByteHistory *self, guint64 offset, guint length, guint8 *bytes);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwByteHistory, lw_byte_history_free)

@@ -25,7 +25,6 @@ static const LwCellFormat formats[] = {
   { "f64", N_ ("double"), LW_NUMBER_F64, FALSE },
 };
 
-/* NULL past the last. */
 const LwCellFormat *
 lw_cell_format_get_nth (guint index)
 {
@@ -48,7 +47,6 @@ lw_cell_format_find (const char *id, GError **error)
   return NULL;
 }
 
-/* NULL for LW_NUMBER_NONE. */
 const LwCellFormat *
 lw_cell_format_for_type (LwNumberType type)
 {
@@ -64,7 +62,6 @@ lw_cell_format_get_size (const LwCellFormat *self)
   return lw_number_type_get_size (self->type);
 }
 
-/* Under Hexadecimal Display a decimal format keeps its title, so its cells carry a "0x". */
 char *
 lw_cell_format_print (const LwCellFormat *self, const guint8 *bytes, gboolean hexadecimal)
 {

@@ -34,6 +34,8 @@ void lw_memory_model_lay_out (LwMemoryModel *self, guint64 origin);
 /* Keeps the top address if the format or the columns have changed. TRUE if they have. */
 gboolean lw_memory_model_reflow (LwMemoryModel *self);
 /* Reads what has come on screen, and emits "changed". */
+
+/* A reading that is under way is for other rows, and starts again. */
 void lw_memory_model_update_rows (LwMemoryModel *self);
 
 /* lw-memory-json.c */

@@ -32,7 +32,7 @@ lw_memory_model_invalidate (LwModel *model, gboolean is_over)
   self->is_stale = TRUE;
   if (is_over)
     {
-      /* An address means nothing in the next run, so even a pinned one is found anew. */
+      /* An address means nothing in the next run, so even a pinned one is found again. */
       self->is_asked = TRUE;
       lw_byte_history_clear (self->history);
     }

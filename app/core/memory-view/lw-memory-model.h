@@ -11,7 +11,7 @@
 typedef struct
 {
   LwAddress address; /* its space is LW_SPACE_NONE if nowhere */
-  LwFocus thread;    /* through whose eyes it is seen */
+  LwFocus thread;    /* that it is read in */
   gboolean is_other_lane;
   gboolean has_data_start; /* the address is in the unused start of shared or local memory */
   guint64 data_start;      /* and the program's data begins here; 0 if it has none */
@@ -25,7 +25,7 @@ typedef struct
   gboolean hexadecimal;
   guint n_columns;
   guint64 origin;    /* the address of row 0 */
-  guint serial;      /* differs when the rows are numbered anew */
+  guint serial;      /* differs when the rows are numbered again */
   gint64 first, end; /* the rows that there are */
   gint64 top;
   guint n_shown;

@@ -92,7 +92,6 @@ lw_memory_model_reflow (LwMemoryModel *self)
   return TRUE;
 }
 
-/* A reading that is under way is for other rows, and starts again. */
 void
 lw_memory_model_update_rows (LwMemoryModel *self)
 {

@@ -7,7 +7,6 @@
 #include "core/memory/lw-memory.h"
 #include "core/warp/lw-lane-frames.h"
 
-/* @thread is NULL for the focus. */
 void
 lw_memory_source_set (LwMemorySource *self,
                       LwInferior *inferior,
@@ -53,7 +52,6 @@ match_frame (const LwScope *scope, const LwFocus *thread)
   return LW_NO_FRAME;
 }
 
-/* Moves @scope to the source's thread, while that has the selected frame. */
 void
 lw_memory_source_enter (LwMemorySource *self, LwScope *scope)
 {
@@ -74,7 +72,6 @@ is_bare_address (const char *text)
          (*text == '0' || text[strspn (text, "0123456789")] != '\0');
 }
 
-/* An expression for what a container or a smart pointer holds; NULL if @value is neither. */
 char *
 lw_memory_unwrap (const LwScope *scope, const LwValue *value)
 {
@@ -98,7 +95,6 @@ lw_memory_unwrap (const LwScope *scope, const LwValue *value)
                                : g_steal_pointer (&pointer);
 }
 
-/* Where an address, a pointer or a variable leads. A container leads to its elements. */
 gboolean
 lw_memory_find_place (const LwScope *scope, const char *text, LwPlace *place, GError **error)
 {
@@ -121,7 +117,6 @@ lw_memory_find_place (const LwScope *scope, const char *text, LwPlace *place, GE
                   _ ("The variable is in a register, so it has no address."));
 }
 
-/* Whether two threads see the same bytes at the same address of @space. */
 gboolean
 lw_memory_is_same (LwSpace space, const LwFocus *a, const LwFocus *b)
 {
@@ -139,7 +134,6 @@ lw_memory_is_same (LwSpace space, const LwFocus *a, const LwFocus *b)
     }
 }
 
-/* Whose memory that is; NULL if it is everybody's. */
 char *
 lw_memory_describe_owner (LwSpace space, const LwFocus *focus)
 {

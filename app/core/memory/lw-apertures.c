@@ -7,7 +7,7 @@
 
 #define SAMPLE_SIZE 16
 #define SEARCH_SIZE 2048
-/* Where there are clusters, the shared window starts at a multiple of 4 GiB. */
+/* Where there are clusters, the shared aperture starts at a multiple of 4 GiB. */
 #define RANK_MASK (0xff * LW_APERTURE_SIZE)
 
 static void
@@ -17,7 +17,7 @@ read_raw (const LwScope *scope, LwRawRead *reads, guint n_reads)
 }
 
 /* Zeros are also what a wild pointer reads, so this looks nearby for a byte that is not zero, and
- * sees whether the window at @base shows it. Where there is none, nothing speaks against it. */
+ * sees whether the aperture at @base shows it. Where there is none, nothing speaks against it. */
 static gboolean
 is_aperture (const LwScope *scope, guint64 base, LwAddress address)
 {
@@ -54,8 +54,8 @@ is_aperture (const LwScope *scope, guint64 base, LwAddress address)
   return TRUE;
 }
 
-/* For where the windows are not known. Live, a generic read of a bad address gives zeros, so a
- * window has to show the same bytes as the space behind it. */
+/* For where the apertures are not known. Live, a generic read of a bad address gives zeros, so an
+ * aperture has to show the same bytes as the space behind it. */
 static gboolean
 compare_spaces (const LwScope *scope, guint64 pointer, LwAddress *address)
 {
@@ -102,8 +102,6 @@ get_cluster (const LwScope *scope, LwDim3 *size)
          lw_dim3_volume (*size) > 1;
 }
 
-/* Whose share of the cluster's memory @address names, if it is a shared address or a generic one in
- * the shared window. @block may be NULL. */
 LwShare
 lw_apertures_get_share (const LwScope *scope, guint64 address, LwDim3 *block)
 {
@@ -139,7 +137,7 @@ compare_shares (const LwScope *scope, guint64 pointer)
          found.space == LW_SPACE_SHARED;
 }
 
-/* A shared @address keeps its rank. FALSE if @pointer is in neither window. */
+/* A shared @address keeps its rank. FALSE if @pointer is in neither aperture. */
 static gboolean
 find_aperture (const LwScope *scope, guint64 pointer, LwAddress *address)
 {
@@ -157,7 +155,6 @@ find_aperture (const LwScope *scope, guint64 pointer, LwAddress *address)
   return compare_shares (scope, pointer) || compare_spaces (scope, pointer, address);
 }
 
-/* Where a generic @pointer leads, if anywhere. A shared address keeps its rank. */
 LwAddress
 lw_apertures_resolve (const LwApertures *self, guint64 pointer)
 {
@@ -168,8 +165,6 @@ lw_apertures_resolve (const LwApertures *self, guint64 pointer)
   return (LwAddress){ LW_SPACE_GLOBAL, pointer };
 }
 
-/* FALSE unless @pointer leads into the local memory of the scope's thread, or into the shared
- * memory of its block. */
 gboolean
 lw_apertures_locate (const LwScope *scope, guint64 pointer, LwAddress *address)
 {
@@ -187,7 +182,6 @@ lw_apertures_locate (const LwScope *scope, guint64 pointer, LwAddress *address)
   return TRUE;
 }
 
-/* Turns a shared or local @address into what a pointer to it holds. FALSE if that is not known. */
 gboolean
 lw_apertures_make_generic (const LwScope *scope, LwAddress *address)
 {
@@ -206,7 +200,6 @@ lw_apertures_make_generic (const LwScope *scope, LwAddress *address)
   return TRUE;
 }
 
-/* Whether @pointer leads into the shared memory of another @block of the cluster. */
 gboolean
 lw_apertures_find_foreign_block (const LwScope *scope, guint64 pointer, LwDim3 *block)
 {

@@ -27,7 +27,6 @@ typedef struct
   guint8 *valid;
 } Reading;
 
-/* From a pointer's value as the debugger prints it. */
 LwAddress
 lw_address_new (LwSpace space, guint64 number)
 {
@@ -70,8 +69,6 @@ is_reserved (const LwScope *scope, guint64 offset, guint64 length)
   return FALSE;
 }
 
-/* Finds the space that a plain pointer leads into. In host code that can be the GPU's global
- * memory. If it leads nowhere, the answer is FALSE and the space is generic or host. */
 gboolean
 lw_memory_locate (const LwScope *scope, guint64 pointer, LwAddress *address)
 {
@@ -86,7 +83,6 @@ lw_memory_locate (const LwScope *scope, guint64 pointer, LwAddress *address)
                    : lw_memory_is_readable (scope, *address, 1);
 }
 
-/* Why @address cannot be read, where the program is not at fault. Otherwise NULL. */
 char *
 lw_memory_find_obstacle (const LwScope *scope, LwAddress address)
 {
@@ -201,8 +197,6 @@ read_piece (LwJob *job, guint index, gpointer data)
     read_stretch (reading, from, to - from);
 }
 
-/* Sets @valid[i] for each of @bytes that could be read. Generic addresses never can: find their
- * space with lw_memory_locate() first. */
 void
 lw_memory_read (const LwScope *scope, LwAddress address, guint length, guint8 *bytes, guint8 *valid)
 {
@@ -243,7 +237,6 @@ read_chunk (const LwScope *scope, LwAddress address, guint length, guint8 *bytes
   return done < half ? done : half + read_chunk (scope, address, length - half, bytes + half);
 }
 
-/* For megabytes. Stops at the first byte that cannot be read, and returns how many came before. */
 gsize
 lw_memory_read_bulk (const LwScope *scope, LwAddress address, gsize length, guint8 *bytes)
 {

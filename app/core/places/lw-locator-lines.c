@@ -85,7 +85,6 @@ find_inlining (LwLocator *self, LwJob *job, guint64 address, LwSourceLine *line)
   return FALSE;
 }
 
-/* The line of an instruction; for a library's, the user's line that it was inlined into, if any. */
 LwSourceLine
 lw_locator_find_line (LwLocator *self, LwJob *job, guint64 address)
 {
@@ -96,7 +95,6 @@ lw_locator_find_line (LwLocator *self, LwJob *job, guint64 address)
   return line;
 }
 
-/* Where the kernel of @thread is defined. NULL if that is not known. */
 const char *
 lw_locator_find_kernel_file (LwLocator *self, LwJob *job, const LwFocus *thread)
 {
@@ -130,7 +128,7 @@ follow_branch (LwLocator *self, LwJob *job, const LwFocus *thread, guint64 addre
   return target >= 0 ? lw_code_at (code, target)->address : 0;
 }
 
-/* The compiler gives the place where the ways of an "if" meet the line of the last of them. This
+/* The compiler gives the place where the paths of an "if" meet the line of the last of them. This
  * finds the first instruction after it, and after the ends of any that end with it. */
 static guint64
 skip_join (LwLocator *self, LwJob *job, const LwFocus *thread, guint64 address)
@@ -227,7 +225,6 @@ correct_frames (LwLocator *self, LwJob *job, const LwThreadSet *set, GPtrArray *
     }
 }
 
-/* Gives LwFrames of a lane the lines that it is shown on. @warp has been read by the locator. */
 void
 lw_locator_correct_frames (
     LwLocator *self, LwJob *job, const LwWarp *warp, guint lane, GPtrArray *frames)
@@ -288,7 +285,6 @@ find_caller (LwJob *job, guint index, gpointer data)
     remember (self->own_lines, job, key, set->source);
 }
 
-/* Fills in the sources of LwThreadSets whose waits are known. */
 void
 lw_locator_find_lines (LwLocator *self, LwJob *job, GArray *sets, LwCallers callers)
 {

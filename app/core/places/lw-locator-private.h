@@ -25,10 +25,11 @@ typedef struct
 {
   LwCodeSection *section; /* NULL if there is none */
   LwOpcode opcode;
-  guint64 barrier; /* that only arithmetic parts from it, or 0 */
+  guint64 barrier; /* that only arithmetic separates from it, or 0 */
   gboolean is_in_kernel;
 } LwSurroundings;
 
+/* May wait. */
 LwSurroundings lw_locator_look_at (LwLocator *self, LwJob *job, guint64 pc);
 gboolean lw_locator_has_moved (LwLocator *self, const LwFocus *thread);
 guint lw_locator_get_warp_index (LwLocator *self, const LwFocus *thread);

@@ -1,4 +1,4 @@
-/* Who waits. The debugger does not tell, so it is worked out from the code, block by block. */
+/* Which threads wait. The debugger does not say, so it is derived from the code, block by block. */
 
 #include "core/places/lw-locator-private.h"
 
@@ -235,7 +235,7 @@ count_threads (guint32 warps)
 
 /* A barrier counts whole warps, also those that are short of threads. */
 static LwWaitKind
-judge (const Block *self, const Site *site)
+find_wait_kind (const Block *self, const Site *site)
 {
   const LwKernel *kernel = lw_kernels_find (self->locator->kernels, self->sets[0]->first.kernel);
   int n_warps = (int) ((lw_dim3_volume (kernel->block_dim) + LW_WARP_SIZE - 1) / LW_WARP_SIZE);
@@ -268,7 +268,7 @@ judge (const Block *self, const Site *site)
              : LW_WAIT_NONE;
 }
 
-/* A warp that waits can stand on a breakpoint, but does not hit it. */
+/* A warp that waits can be on a breakpoint, but does not hit it. */
 static gboolean
 is_trapped (const Block *self, const LwThreadSet *set)
 {
@@ -301,7 +301,7 @@ find_barrier_waits (Block *self)
         continue;
       while (sites[first] != sites[i])
         first++;
-      kind = first < i ? self->sets[first]->wait.kind : judge (self, sites[i]);
+      kind = first < i ? self->sets[first]->wait.kind : find_wait_kind (self, sites[i]);
       if (kind >= LW_WAIT_BARRIER_OR_PAST)
         self->sets[i]->wait = (LwWait){ kind, MAX (sites[i]->state.id, 0), sites[i]->barrier };
     }
@@ -343,7 +343,6 @@ compare_blocks (gconstpointer first, gconstpointer second)
                                 : memcmp (&a->block, &b->block, sizeof a->block);
 }
 
-/* Fills in the waits of LwThreadSets. Each of their blocks needs one for each of its warps. */
 void
 lw_locator_find_waits (LwLocator *self, LwJob *job, GArray *sets)
 {

@@ -10,7 +10,6 @@ address_table_new (void)
   return g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, g_free);
 }
 
-/* @kernels are those of the stop. */
 LwLocator *
 lw_locator_new (LwGpuCode *code, GPtrArray *kernels)
 {
@@ -55,15 +54,12 @@ lw_locator_unref (LwLocator *self)
   g_rc_box_release_full (self, locator_clear);
 }
 
-/* The warp of @thread has been stepped since the whole GPU last ran. */
 void
 lw_locator_note_moved (LwLocator *self, const LwFocus *thread)
 {
   g_array_append_vals (self->moved, thread, 1);
 }
 
-/* A breakpoint at @pc stopped the GPU, in @thread. That is no GPU thread if steps have been made
- * since. */
 void
 lw_locator_note_breakpoint (LwLocator *self, guint64 pc, const LwFocus *thread)
 {
@@ -139,7 +135,6 @@ lw_locator_look_at (LwLocator *self, LwJob *job, guint64 pc)
   return found;
 }
 
-/* Its active lanes. */
 LwThreadSet
 lw_thread_set_of_slot (const LwWarpSlot *slot)
 {
@@ -183,8 +178,6 @@ add_run (GArray *sets, const LwKernel *kernel, const LwThreadRun *run)
     }
 }
 
-/* The resident threads of @kernel on one @sm, or on all for -1: LwThreadSets with their waits, in
- * the order of the grid. */
 GArray *
 lw_locator_list_threads (
     LwLocator *self, LwJob *job, const LwKernel *kernel, int sm, GError **error)
@@ -216,7 +209,6 @@ add_other_warps (GArray *sets, LwJob *job, const LwWarp *warp)
     }
 }
 
-/* Finds what the lanes of @warp wait for. */
 void
 lw_locator_read_warp (LwLocator *self, LwJob *job, LwWarp *warp)
 {

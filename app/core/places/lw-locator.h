@@ -4,7 +4,7 @@
 #include "core/places/lw-gpu-code.h"
 #include "core/system/lw-gpu-types.h"
 
-/* Where the GPU's threads stand in the source at one stop, and what they wait for.
+/* Where the GPU's threads are in the source at one stop, and what they wait for.
  *
  * The line of a thread's PC is often not that place. A warp that waits at a barrier has run on past
  * it, a lane that waits for the rest of its warp has the last line of a branch that it may never
@@ -41,22 +41,38 @@ typedef enum
 } LwCallers;
 
 /* lw-locator.c */
+
+/* @kernels are those of the stop. */
 LwLocator *lw_locator_new (LwGpuCode *code, GPtrArray *kernels);
 LwLocator *lw_locator_ref (LwLocator *self);
 void lw_locator_unref (LwLocator *self);
+/* The warp of @thread has been stepped since the whole GPU last ran. */
 void lw_locator_note_moved (LwLocator *self, const LwFocus *thread);
+/* A breakpoint at @pc stopped the GPU, in @thread. That is not a GPU thread if steps have been made
+ * since. */
 void lw_locator_note_breakpoint (LwLocator *self, guint64 pc, const LwFocus *thread);
+/* Its active lanes. */
 LwThreadSet lw_thread_set_of_slot (const LwWarpSlot *slot);
+/* The resident threads of @kernel on one @sm, or on all for -1: a new array of LwThreadSets with
+ * their waits, in grid order. */
 GArray *lw_locator_list_threads (
     LwLocator *self, LwJob *job, const LwKernel *kernel, int sm, GError **error);
+/* Finds what the lanes of @warp wait for. */
 void lw_locator_read_warp (LwLocator *self, LwJob *job, LwWarp *warp);
 
 /* lw-locator-waits.c */
+
+/* Fills in the waits of LwThreadSets. Each of their blocks needs one for each of its warps. */
 void lw_locator_find_waits (LwLocator *self, LwJob *job, GArray *sets);
 
 /* lw-locator-lines.c */
+
+/* The line of an instruction; for a library's, the user's line that it was inlined into, if any. */
 LwSourceLine lw_locator_find_line (LwLocator *self, LwJob *job, guint64 address);
+/* Where the kernel of @thread is defined. NULL if that is not known. */
 const char *lw_locator_find_kernel_file (LwLocator *self, LwJob *job, const LwFocus *thread);
+/* Fills in the sources of LwThreadSets whose waits are known. */
 void lw_locator_find_lines (LwLocator *self, LwJob *job, GArray *sets, LwCallers callers);
+/* Gives LwFrames of a lane the lines that it is shown on. @warp has been read by the locator. */
 void lw_locator_correct_frames (
     LwLocator *self, LwJob *job, const LwWarp *warp, guint lane, GPtrArray *frames);

@@ -84,7 +84,6 @@ read_match (LwBuildMessage *self, GMatchInfo *match)
   self->leaves_folder = leaves != NULL;
 }
 
-/* @line may be any bytes. */
 void
 lw_build_message_parse (LwBuildMessage *self, const char *line)
 {

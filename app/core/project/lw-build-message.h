@@ -13,6 +13,7 @@ typedef struct
   gboolean leaves_folder;
 } LwBuildMessage;
 
+/* @line may be any bytes. */
 void lw_build_message_parse (LwBuildMessage *self, const char *line);
 void lw_build_message_clear (LwBuildMessage *self);
 

@@ -188,7 +188,6 @@ lw_build_start (const char *command,
   return self;
 }
 
-/* Ends the command and all that it has started. */
 void
 lw_build_cancel (LwBuild *self)
 {
@@ -200,14 +199,12 @@ lw_build_cancel (LwBuild *self)
   self->kill_source = g_timeout_add (GRACE_MSEC, on_grace_over, self);
 }
 
-/* Its text is NULL if no line looked like an error. Its file is absolute, or NULL. */
 const LwBuildMessage *
 lw_build_get_first_error (LwBuild *self)
 {
   return lw_build_output_get_first_error (self->output);
 }
 
-/* A build that still runs is ended, without a call of its function. */
 void
 lw_build_free (LwBuild *self)
 {

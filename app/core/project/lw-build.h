@@ -11,14 +11,18 @@ typedef struct _LwBuild LwBuild;
  * freed in here. */
 typedef void (*LwBuildDoneFunc) (const GError *error, gpointer data);
 
+/* Does not wait. The caller frees the result; @done is not called if this fails. */
 LwBuild *lw_build_start (const char *command,
                          const char *folder,
                          LwLog *log,
                          LwBuildDoneFunc done,
                          gpointer data,
                          GError **error);
+/* Ends the command and all that it has started. */
 void lw_build_cancel (LwBuild *self);
+/* Its text is NULL if no line looked like an error. Its file is absolute, or NULL. */
 const LwBuildMessage *lw_build_get_first_error (LwBuild *self);
+/* A build that still runs is ended, without a call of its function. */
 void lw_build_free (LwBuild *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwBuild, lw_build_free)

@@ -6,7 +6,7 @@
 #include "core/base/lw-error.h"
 #include "core/base/lw-words.h"
 
-const LwField lw_fields[LW_N_FIELDS] = {
+const LwField lw_fields[LW_N_CONFIGURATION_FIELDS] = {
   { "name", LW_FIELD_TEXT },
   { "program", LW_FIELD_TEXT },
   { "arguments", LW_FIELD_WORDS },
@@ -30,7 +30,7 @@ are_strings (GList *nodes)
   g_autoptr (GList) owned = nodes;
 
   for (GList *node = owned; node != NULL; node = node->next)
-    if (lw_node_get_string (node->data) == NULL)
+    if (lw_json_node_get_string (node->data) == NULL)
       return FALSE;
   return TRUE;
 }
@@ -38,7 +38,7 @@ are_strings (GList *nodes)
 gboolean
 lw_field_accepts (const LwField *field, JsonNode *value)
 {
-  const char *text = lw_node_get_string (value);
+  const char *text = lw_json_node_get_string (value);
   g_auto (GStrv) words = NULL;
 
   switch (field->type)
@@ -58,7 +58,6 @@ lw_field_accepts (const LwField *field, JsonNode *value)
     }
 }
 
-/* Of a checked configuration. The words are text, not yet bytes. */
 GStrv
 lw_configuration_dup_words (JsonObject *configuration, const char *key)
 {
@@ -81,7 +80,6 @@ append_pair (JsonObject *pairs, const char *name, JsonNode *value, gpointer data
                           json_node_get_string (value));
 }
 
-/* The field as a person edits it. A flag is "on" or empty. */
 char *
 lw_field_format (const LwField *field, JsonObject *configuration)
 {
@@ -139,7 +137,6 @@ parse_words (const char *text, GError **error)
   return json_node_init_array (json_node_alloc (), array);
 }
 
-/* The inverse of lw_field_format(). Text that has not changed leaves the member untouched. */
 gboolean
 lw_field_parse (const LwField *field, JsonObject *configuration, const char *text, GError **error)
 {
@@ -174,7 +171,8 @@ lw_configurations_find (JsonArray *configurations, const char *name)
 {
   for (guint i = 0; name != NULL && i < lw_elements_count (configurations); i++)
     {
-      JsonObject *configuration = lw_node_get_object (json_array_get_element (configurations, i));
+      JsonObject *configuration =
+          lw_json_node_get_object (json_array_get_element (configurations, i));
 
       if (g_strcmp0 (lw_member_get_string (configuration, "name"), name) == 0)
         return configuration;
@@ -182,7 +180,6 @@ lw_configurations_find (JsonArray *configurations, const char *name)
   return NULL;
 }
 
-/* @wanted, with a number if that is taken. */
 char *
 lw_configurations_make_name (JsonArray *configurations, const char *wanted)
 {
@@ -214,7 +211,8 @@ lw_configurations_check (JsonArray *configurations, GError **error)
 
   for (guint i = 0; i < lw_elements_count (configurations); i++)
     {
-      JsonObject *configuration = lw_node_get_object (json_array_get_element (configurations, i));
+      JsonObject *configuration =
+          lw_json_node_get_object (json_array_get_element (configurations, i));
       const char *name = lw_member_get_string (configuration, "name");
 
       if (name == NULL)
@@ -222,7 +220,7 @@ lw_configurations_check (JsonArray *configurations, GError **error)
       if (lw_configurations_find (configurations, name) != configuration)
         return lw_fail (error, LW_ERROR_SYNTAX, _ ("Two configurations are named “%s”."), name);
 
-      for (const LwField *field = lw_fields; field < lw_fields + LW_N_FIELDS; field++)
+      for (const LwField *field = lw_fields; field < lw_fields + LW_N_CONFIGURATION_FIELDS; field++)
         {
           JsonNode *value = lw_member_get (configuration, field->key);
 
@@ -235,7 +233,6 @@ lw_configurations_check (JsonArray *configurations, GError **error)
   return TRUE;
 }
 
-/* Whether an environment can hold it. */
 gboolean
 lw_is_variable_name (const char *name)
 {
@@ -259,7 +256,7 @@ explain_key (JsonObject *configuration, const char *key)
   if (!is_remote && !is_empty && g_str_equal (key, "server_command"))
     return _ ("“%s” is not run without “remote”.");
 
-  for (guint i = 0; i < LW_N_FIELDS; i++)
+  for (guint i = 0; i < LW_N_CONFIGURATION_FIELDS; i++)
     if (g_str_equal (key, lw_fields[i].key))
       return NULL;
   return _ ("The key “%s” is unknown and has no effect.");
@@ -274,7 +271,6 @@ add_note (GPtrArray *notes, JsonObject *configuration, const char *format, const
       notes, g_strdup_printf (_ ("“%s”: %s"), lw_member_get_string (configuration, "name"), text));
 }
 
-/* Adds a sentence to @notes for each thing in checked configurations that has no effect. */
 void
 lw_configurations_list_ignored (JsonArray *configurations, GPtrArray *notes)
 {

@@ -179,7 +179,6 @@ begin (LwDemo *self, GError **error)
   return TRUE;
 }
 
-/* The session must have no target. @ready is not called if this fails. */
 LwDemo *
 lw_demo_start (LwSession *session, LwDemoReadyFunc ready, gpointer data, GError **error)
 {

@@ -12,8 +12,9 @@ typedef enum
 /* The bundled example, in the best form that this machine can show. It owns a temporary folder. */
 typedef struct _LwDemo LwDemo;
 
-/* Called once, when the session has been given its target, or has been told why there is none. */
+/* Called once, when the inferior has been given its target, or has been told why there is none. */
 typedef void (*LwDemoReadyFunc) (LwDemoKind kind, gpointer data);
 
+/* The current inferior must have no target. @ready is not called if this fails. */
 LwDemo *lw_demo_start (LwSession *session, LwDemoReadyFunc ready, gpointer data, GError **error);
 void lw_demo_free (LwDemo *self);

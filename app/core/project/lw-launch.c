@@ -14,8 +14,6 @@ typedef struct
   gboolean has_variables;
 } Source;
 
-/* The value of ${@name}, or NULL if there is no such variable. The names are Visual Studio Code's.
- */
 char *
 lw_launch_lookup_variable (const char *name, const char *folder)
 {
@@ -153,8 +151,6 @@ read_pairs (LwLaunch *self, const Source *source)
     }
 }
 
-/* @configuration has been checked. Relative paths start at @folder. Without @is_project there are
- * no variables, and the working folder defaults to Lanewise's own instead of @folder. */
 LwLaunch *
 lw_launch_new (JsonObject *configuration, const char *folder, gboolean is_project)
 {
@@ -198,7 +194,6 @@ lw_launch_free (LwLaunch *self)
   g_free (self);
 }
 
-/* The debugger and its arguments, to show; NULL if the configuration sets neither. */
 char *
 lw_launch_dup_debugger_command (const LwLaunch *self)
 {
@@ -211,8 +206,6 @@ lw_launch_dup_debugger_command (const LwLaunch *self)
   return g_strchomp (g_strjoin (" ", *path != '\0' ? path : "cuda-gdb", arguments, NULL));
 }
 
-/* Puts the file's variables before the configuration's own, which so win. A build may make the
- * file, so it is read just before the program starts. */
 gboolean
 lw_launch_read_environment_file (LwLaunch *self, GError **error)
 {

@@ -56,8 +56,6 @@ build_path (const char *owner)
   return lw_store_build_state_path (name);
 }
 
-/* Keeps the file as it is under another name, because the member @key makes no sense. The state
- * goes on without that member. */
 void
 lw_project_state_set_aside (LwProjectState *self, const char *key)
 {
@@ -103,7 +101,6 @@ check_members (LwProjectState *self)
     }
 }
 
-/* @owner is the path of the project or program. After a failure nothing is ever written. */
 gboolean
 lw_project_state_read (LwProjectState *self, const char *owner, GError **error)
 {
@@ -140,9 +137,6 @@ write_changes (gpointer data)
   return NULL;
 }
 
-/* Writes in a thread, as a busy disk or a network home would stall the window. It does nothing
- * unless the state has changed, so it may be called often, each time after the last has finished.
- */
 void
 lw_project_state_start_saving (LwProjectState *self)
 {
@@ -158,7 +152,6 @@ lw_project_state_start_saving (LwProjectState *self)
   self->writer = g_thread_new ("state", write_changes, self);
 }
 
-/* Waits for the write, if there is one. After a failure, the next start tries again. */
 gboolean
 lw_project_state_finish_saving (LwProjectState *self, GError **error)
 {

@@ -80,7 +80,6 @@ adopt (LwProject *self, JsonArray *configurations)
   self->configurations = configurations;
 }
 
-/* The files are read at every start, and each sentence is said once. */
 void
 lw_project_log_notes (LwProject *self, const char *path, const GPtrArray *notes)
 {
@@ -140,7 +139,6 @@ note_unknown_key (JsonObject *root, const char *key, JsonNode *value, gpointer n
                      g_strdup_printf (_ ("The key “%s” is unknown and has no effect."), key));
 }
 
-/* Whether it is a folder that has no project file yet. */
 gboolean
 lw_project_is_imported (LwProject *self)
 {
@@ -148,7 +146,6 @@ lw_project_is_imported (LwProject *self)
          !g_file_test (self->file, G_FILE_TEST_EXISTS);
 }
 
-/* Reads the configurations again, as an editor or git may have changed them. */
 gboolean
 lw_project_reload (LwProject *self, GError **error)
 {
@@ -177,8 +174,6 @@ lw_project_reload (LwProject *self, GError **error)
   return TRUE;
 }
 
-/* @path is a folder, a project file or a .vscode/launch.json. It has no configurations until
- * lw_project_reload(). */
 LwProject *
 lw_project_new (const char *path, LwLog *log)
 {
@@ -206,35 +201,30 @@ lw_project_new_bare (const LwTarget *target, LwLog *log)
   return self;
 }
 
-/* What to open to get this project again. */
 const char *
 lw_project_get_path (LwProject *self)
 {
   return self->path;
 }
 
-/* NULL for a bare program. It need not exist yet. */
 const char *
 lw_project_get_file (LwProject *self)
 {
   return self->file;
 }
 
-/* The folder that relative paths start at, and that builds run in. */
 const char *
 lw_project_get_base (LwProject *self)
 {
   return self->base;
 }
 
-/* Of checked configurations. */
 JsonArray *
 lw_project_get_configurations (LwProject *self)
 {
   return self->configurations;
 }
 
-/* Checks and saves what the user has edited. On failure the project is as it was. */
 gboolean
 lw_project_set_configurations (LwProject *self, JsonArray *configurations, GError **error)
 {
@@ -266,7 +256,6 @@ lw_project_set_configurations (LwProject *self, JsonArray *configurations, GErro
   return TRUE;
 }
 
-/* NULL if there are no configurations. */
 JsonObject *
 lw_project_get_selected (LwProject *self)
 {
@@ -287,7 +276,6 @@ lw_project_select (LwProject *self, const char *name, GError **error)
   return TRUE;
 }
 
-/* NULL if @configuration is. */
 LwLaunch *
 lw_project_dup_launch (LwProject *self, JsonObject *configuration)
 {
@@ -295,7 +283,6 @@ lw_project_dup_launch (LwProject *self, JsonObject *configuration)
                                : NULL;
 }
 
-/* Whether the user has typed or seen this very command for this project. NULL needs no approval. */
 gboolean
 lw_project_is_approved (LwProject *self, const char *command)
 {
@@ -307,7 +294,7 @@ lw_project_is_approved (LwProject *self, const char *command)
 
   text = lw_bytes_to_text (command);
   for (guint i = 0; i < lw_elements_count (approved); i++)
-    if (g_strcmp0 (lw_node_get_string (json_array_get_element (approved, i)), text) == 0)
+    if (g_strcmp0 (lw_json_node_get_string (json_array_get_element (approved, i)), text) == 0)
       return TRUE;
   return FALSE;
 }
@@ -346,8 +333,6 @@ collect_commands (LwProject *self, JsonArray *configurations)
   return commands;
 }
 
-/* Approves the commands that were not in the configurations @before, which may be NULL: the user
- * has just typed them. */
 void
 lw_project_approve_new (LwProject *self, JsonArray *before)
 {
@@ -379,7 +364,6 @@ adopt_saved (LwProject *self, JsonArray *saved)
   json_object_set_string_member (lw_project_get_selected (self), "program", program);
 }
 
-/* Reads the state. If that fails, the project works on with defaults and leaves that file alone. */
 gboolean
 lw_project_make_persistent (LwProject *self, GError **error)
 {

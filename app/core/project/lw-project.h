@@ -14,26 +14,42 @@
 typedef struct _LwProject LwProject;
 
 gboolean lw_project_is_project_path (const char *path);
+/* @path is a folder, a project file or a .vscode/launch.json. It has no configurations until
+ * lw_project_reload(). */
 LwProject *lw_project_new (const char *path, LwLog *log);
 LwProject *lw_project_new_bare (const LwTarget *target, LwLog *log);
 void lw_project_free (LwProject *self);
+/* The files are read at every start, and each sentence is said once. */
 void lw_project_log_notes (LwProject *self, const char *path, const GPtrArray *notes);
+/* Reads the configurations again, as an editor or git may have changed them. */
 gboolean lw_project_reload (LwProject *self, GError **error);
+/* Whether it is a folder that has no project file yet. */
 gboolean lw_project_is_imported (LwProject *self);
+/* NULL for a bare program. It need not exist yet. */
 const char *lw_project_get_file (LwProject *self);
+/* What to open to get this project again. */
 const char *lw_project_get_path (LwProject *self);
+/* The folder that relative paths start at, and that builds run in. */
 const char *lw_project_get_base (LwProject *self);
 
+/* Of checked configurations. */
 JsonArray *lw_project_get_configurations (LwProject *self);
+/* Checks and saves what the user has edited. On failure the project is as it was. */
 gboolean lw_project_set_configurations (LwProject *self, JsonArray *configurations, GError **error);
+/* NULL if there are no configurations. */
 JsonObject *lw_project_get_selected (LwProject *self);
 gboolean lw_project_select (LwProject *self, const char *name, GError **error);
+/* NULL if @configuration is. */
 LwLaunch *lw_project_dup_launch (LwProject *self, JsonObject *configuration);
 
+/* Whether the user has typed or seen this very command for this project. NULL needs no approval. */
 gboolean lw_project_is_approved (LwProject *self, const char *command);
 void lw_project_approve (LwProject *self, const char *command);
+/* Approves the commands that were not in the configurations @before, which may be NULL: the user
+ * has just typed them. */
 void lw_project_approve_new (LwProject *self, JsonArray *before);
 
+/* Reads the state. If that fails, the project works on with defaults and leaves that file alone. */
 gboolean lw_project_make_persistent (LwProject *self, GError **error);
 LwProjectState *lw_project_get_state (LwProject *self);
 

@@ -10,10 +10,10 @@
 static char *
 dup_item_path (JsonArray *items, guint index)
 {
-  return lw_member_dup_bytes (lw_node_get_object (json_array_get_element (items, index)), "path");
+  return lw_member_dup_bytes (lw_json_node_get_object (json_array_get_element (items, index)),
+                              "path");
 }
 
-/* The paths that still exist, the latest first. */
 GStrv
 lw_recent_list (LwLog *log)
 {

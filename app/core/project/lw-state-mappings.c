@@ -3,7 +3,7 @@
 static JsonObject *
 get_element (JsonArray *array, guint index)
 {
-  return lw_node_get_object (json_array_get_element (array, index));
+  return lw_json_node_get_object (json_array_get_element (array, index));
 }
 
 static gboolean
@@ -14,7 +14,6 @@ has_bytes (JsonObject *object, const char *key, const char *bytes)
   return g_strcmp0 (present, bytes) == 0;
 }
 
-/* @mappings are from, to, from, to… */
 void
 lw_state_save_mappings (JsonObject *root, GPtrArray *mappings)
 {

@@ -19,7 +19,6 @@ fail_with_errno (int number, const char *format, const char *path, GError **erro
   return FALSE;
 }
 
-/* Refuses what would block or never end: a pipe, a device, a huge file. */
 char *
 lw_store_read_bytes (const char *path, gsize *size, GError **error)
 {
@@ -39,7 +38,6 @@ lw_store_read_bytes (const char *path, gsize *size, GError **error)
   return data;
 }
 
-/* Reads a JSON file of any format. */
 JsonObject *
 lw_store_read_any (const char *path, LwJsonReading *reading, GError **error)
 {
@@ -129,7 +127,6 @@ read_or_new (const char *path, LwJsonReading *reading, LwLog *log, GError **erro
   return NULL;
 }
 
-/* A missing file reads as an empty one, and so does a damaged one, which is set aside. */
 JsonObject *
 lw_store_read_or_new (const char *path, LwLog *log, GError **error)
 {
@@ -191,8 +188,6 @@ merge (const char *path, const char *old_text, const char *new_text)
   return merged != NULL ? lw_json_print (merged) : g_strdup (new_text);
 }
 
-/* Makes in the file the changes from @old_text, which may be NULL, to @new_text, and keeps those
- * that others have made. It waits for the disk and for other writers, and may run in a thread. */
 gboolean
 lw_store_update (const char *path, const char *old_text, const char *new_text, GError **error)
 {
@@ -219,7 +214,6 @@ lw_store_write (const char *path, JsonObject *root, LwLog *log, GError **error)
   return lw_store_prepare (path, log, error) && replace (path, text, error);
 }
 
-/* Of a file that belongs to the user, and not to a project. */
 char *
 lw_store_build_state_path (const char *name)
 {

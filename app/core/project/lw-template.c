@@ -33,7 +33,6 @@ static const struct
   { "Release", "release", "-O3 -g -lineinfo" },
 };
 
-/* Whether a project can be made there without touching anything. */
 gboolean
 lw_template_check (const char *folder, GError **error)
 {
@@ -111,7 +110,6 @@ new_configurations (const char *program)
   return configurations;
 }
 
-/* @folder is absolute, and new or empty. */
 gboolean
 lw_template_write (const char *folder, LwLog *log, GError **error)
 {

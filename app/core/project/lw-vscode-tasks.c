@@ -9,7 +9,6 @@
 /* Also what ends a cycle of dependencies. */
 #define MAX_TASKS 32
 
-/* @entry, which may be NULL, with the members of its "linux" on top. */
 JsonObject *
 lw_vscode_dup_for_linux (JsonObject *entry)
 {
@@ -20,14 +19,13 @@ lw_vscode_dup_for_linux (JsonObject *entry)
   return merged;
 }
 
-/* People write 1024 and true where a string belongs. NULL for anything else. */
 char *
 lw_vscode_dup_scalar (JsonNode *node)
 {
   if (node == NULL || !JSON_NODE_HOLDS_VALUE (node))
     return NULL;
-  return lw_node_get_string (node) != NULL ? json_node_dup_string (node)
-                                           : json_to_string (node, FALSE);
+  return lw_json_node_get_string (node) != NULL ? json_node_dup_string (node)
+                                                : json_to_string (node, FALSE);
 }
 
 /* Variables become the shell's own, in quotes, so that their values are never read as commands. */
@@ -131,7 +129,7 @@ append_arguments (GString *command, JsonObject *owner, gboolean are_literal, GEr
   for (guint i = 0; i < lw_elements_count (arguments); i++)
     {
       JsonNode *node = json_array_get_element (arguments, i);
-      JsonNode *quoted = lw_member_get (lw_node_get_object (node), "value");
+      JsonNode *quoted = lw_member_get (lw_json_node_get_object (node), "value");
       g_autofree char *word = lw_vscode_dup_scalar (quoted != NULL ? quoted : node);
 
       if (word == NULL)
@@ -219,7 +217,7 @@ find_task (JsonObject *tasks, const char *label)
 
   for (guint i = 0; label != NULL && i < lw_elements_count (list); i++)
     {
-      JsonObject *task = lw_node_get_object (json_array_get_element (list, i));
+      JsonObject *task = lw_json_node_get_object (json_array_get_element (list, i));
       JsonObject *group = lw_member_get_object (task, "group");
 
       if (g_strcmp0 (lw_member_get_string (task, "label"), label) == 0 ||
@@ -251,12 +249,13 @@ add_steps (GPtrArray *steps, JsonObject *tasks, const char *label, guint *count,
       !add_steps (steps, tasks, lw_member_get_string (task, "dependsOn"), count, error))
     return FALSE;
   for (guint i = 0; i < lw_elements_count (dependencies); i++)
-    if (!add_steps (steps, tasks, lw_node_get_string (json_array_get_element (dependencies, i)),
-                    count, error))
+    if (!add_steps (steps, tasks,
+                    lw_json_node_get_string (json_array_get_element (dependencies, i)), count,
+                    error))
       return FALSE;
 
   if (lw_member_get (task, "command") != NULL &&
-      lw_node_get_string (lw_member_get (task, "command")) == NULL)
+      lw_json_node_get_string (lw_member_get (task, "command")) == NULL)
     return fail_on_value ("command", error);
   if (lw_member_get_string (task, "command") == NULL)
     return steps->len > 0 ||
@@ -266,7 +265,6 @@ add_steps (GPtrArray *steps, JsonObject *tasks, const char *label, guint *count,
   return step != NULL;
 }
 
-/* The task runs after those that it depends on, each in a subshell of its own. */
 char *
 lw_vscode_dup_task_command (JsonObject *tasks, const char *label, GError **error)
 {

@@ -47,7 +47,7 @@ note_variables (Import *import, const char *text)
 static gboolean
 import_text (Import *import, const char *key, JsonNode *value)
 {
-  const char *text = lw_node_get_string (value);
+  const char *text = lw_json_node_get_string (value);
 
   if (text != NULL && *text != '\0')
     {
@@ -70,7 +70,7 @@ import_flag (Import *import, const char *key, JsonNode *value)
 static gboolean
 import_api_errors (Import *import, const char *key, JsonNode *value)
 {
-  const char *text = lw_node_get_string (value);
+  const char *text = lw_json_node_get_string (value);
 
   if (g_strcmp0 (text, "stop") == 0)
     json_object_set_boolean_member (import->configuration, key, TRUE);
@@ -81,7 +81,7 @@ import_api_errors (Import *import, const char *key, JsonNode *value)
 static gboolean
 import_words (Import *import, const char *key, JsonNode *value)
 {
-  JsonArray *list = lw_node_get_array (value);
+  JsonArray *list = lw_json_node_get_array (value);
   g_autoptr (JsonArray) array = json_array_new ();
   g_auto (GStrv) words = NULL;
 
@@ -116,7 +116,7 @@ static gboolean
 import_pair (Import *import, const char *key, const char *name, JsonNode *value)
 {
   /* The long form of a source mapping. */
-  JsonNode *path = lw_member_get (lw_node_get_object (value), "editorPath");
+  JsonNode *path = lw_member_get (lw_json_node_get_object (value), "editorPath");
   g_autofree char *text = lw_vscode_dup_scalar (path != NULL ? path : value);
 
   if (name == NULL || *name == '\0')
@@ -135,8 +135,8 @@ import_pair (Import *import, const char *key, const char *name, JsonNode *value)
 static gboolean
 import_pairs (Import *import, const char *key, JsonNode *value)
 {
-  JsonArray *list = lw_node_get_array (value);
-  JsonObject *object = lw_node_get_object (value);
+  JsonArray *list = lw_json_node_get_array (value);
+  JsonObject *object = lw_json_node_get_object (value);
   g_autoptr (GList) names = object != NULL ? json_object_get_members (object) : NULL;
   gboolean understood = list != NULL || object != NULL;
 
@@ -144,7 +144,7 @@ import_pairs (Import *import, const char *key, JsonNode *value)
     understood &= import_pair (import, key, name->data, lw_member_get (object, name->data));
   for (guint i = 0; i < lw_elements_count (list); i++)
     {
-      JsonObject *pair = lw_node_get_object (json_array_get_element (list, i));
+      JsonObject *pair = lw_json_node_get_object (json_array_get_element (list, i));
 
       understood &= import_pair (import, key, lw_member_get_string (pair, "name"),
                                  lw_member_get (pair, "value"));
@@ -155,7 +155,7 @@ import_pairs (Import *import, const char *key, JsonNode *value)
 static gboolean
 import_task (Import *import, const char *key, JsonNode *value)
 {
-  const char *label = lw_node_get_string (value);
+  const char *label = lw_json_node_get_string (value);
   g_autoptr (GError) error = NULL;
   g_autofree char *command = NULL;
 
@@ -174,14 +174,14 @@ import_task (Import *import, const char *key, JsonNode *value)
 static gboolean
 import_commands (Import *import, const char *key, JsonNode *value)
 {
-  JsonArray *list = lw_node_get_array (value);
+  JsonArray *list = lw_json_node_get_array (value);
 
   for (guint i = 0; i < lw_elements_count (list); i++)
     {
       JsonNode *item = json_array_get_element (list, i);
       const char *text = JSON_NODE_HOLDS_OBJECT (item)
                              ? lw_member_get_string (json_node_get_object (item), "text")
-                             : lw_node_get_string (item);
+                             : lw_json_node_get_string (item);
 
       if (text != NULL && strstr (text, "enable-pretty-printing") == NULL)
         note (import, _ ("The debugger command “%s” of “%s” is not run."), text, key);
@@ -288,7 +288,7 @@ lw_vscode_import (JsonObject *launch, JsonObject *tasks, GPtrArray *notes)
   for (guint i = 0; i < MIN (lw_elements_count (entries), LW_MAX_CONFIGURATIONS); i++)
     {
       g_autoptr (JsonObject) entry =
-          lw_vscode_dup_for_linux (lw_node_get_object (json_array_get_element (entries, i)));
+          lw_vscode_dup_for_linux (lw_json_node_get_object (json_array_get_element (entries, i)));
       const char *wanted = lw_member_get_string (entry, "name");
       g_autofree char *name =
           lw_configurations_make_name (configurations, wanted != NULL ? wanted : "Debug");

@@ -14,7 +14,7 @@ struct _LwWorkspace
   GStrv arguments; /* from the command line, instead of the configuration's; or NULL */
   gboolean keeps_view;
 
-  /* What the session was last given. */
+  /* What the inferior was last given. */
   char *target_path;
   LwTargetKind target_kind;
   GPtrArray *mappings;
@@ -24,6 +24,7 @@ struct _LwWorkspace
   gint64 build_start;
 };
 
+/* With a @message the inferior goes idle; without, the debugger opens the target. */
 void lw_workspace_hand_over (LwWorkspace *self, LwLaunch *launch, const char *message);
 gboolean lw_workspace_is_debugging (LwWorkspace *self);
 void lw_workspace_emit_changed (LwWorkspace *self);

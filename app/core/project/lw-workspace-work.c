@@ -13,7 +13,6 @@ add_unless_approved (GStrvBuilder *commands, LwWorkspace *self, const char *comm
     g_strv_builder_add (commands, command);
 }
 
-/* What @work would run that came from a file, and that the user has not seen yet. */
 GStrv
 lw_workspace_list_unapproved (LwWorkspace *self, LwWork work)
 {
@@ -137,7 +136,6 @@ build (LwWorkspace *self, LwLaunch *launch, LwWork work, GError **error)
   return self->build != NULL;
 }
 
-/* Fails if something needs approval. What goes wrong later is the session's "problem". */
 gboolean
 lw_workspace_perform (LwWorkspace *self, LwWork work, GError **error)
 {
@@ -161,7 +159,6 @@ lw_workspace_is_building (LwWorkspace *self)
   return self->build != NULL;
 }
 
-/* Whether the program starts when the build that is running has succeeded. */
 gboolean
 lw_workspace_will_start (LwWorkspace *self)
 {

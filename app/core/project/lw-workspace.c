@@ -17,7 +17,6 @@ static guint signals[N_SIGNALS];
 
 G_DEFINE_FINAL_TYPE (LwWorkspace, lw_workspace, G_TYPE_OBJECT)
 
-/* NULL if none is open. */
 LwProject *
 lw_workspace_get_project (LwWorkspace *self)
 {
@@ -40,8 +39,6 @@ lw_workspace_is_debugging (LwWorkspace *self)
           !lw_inferior_is_starting (lw_session_get_inferior (self->session)));
 }
 
-/* Whether Start means the selected configuration. It does not while the session is on something
- * that was opened beside the project, such as a process or a server. */
 gboolean
 lw_workspace_owns_target (LwWorkspace *self)
 {
@@ -55,7 +52,6 @@ lw_workspace_owns_target (LwWorkspace *self)
          target->kind != LW_TARGET_PROGRAM && !lw_workspace_is_debugging (self);
 }
 
-/* Of the selected configuration; NULL if there is none. */
 LwLaunch *
 lw_workspace_dup_launch (LwWorkspace *self)
 {
@@ -84,8 +80,6 @@ has_mapping (GPtrArray *mappings, const char *from, const char *to)
   return FALSE;
 }
 
-/* Those of the session's source mappings that are not the configuration's, but the user's own:
- * from, to, from, to…, the earliest first. */
 GPtrArray *
 lw_workspace_dup_own_mappings (LwWorkspace *self)
 {
@@ -117,7 +111,6 @@ replace_mappings (LwWorkspace *self, GPtrArray *mappings)
   self->mappings = g_ptr_array_ref (mappings);
 }
 
-/* With a @message the session goes idle; without, the debugger opens the target. */
 void
 lw_workspace_hand_over (LwWorkspace *self, LwLaunch *launch, const char *message)
 {
@@ -168,8 +161,6 @@ lw_workspace_apply (LwWorkspace *self)
   lw_workspace_hand_over (self, launch, message);
 }
 
-/* The source files that are open stay as they are when a program is opened, instead of main()
- * coming forward. It lasts as long as the project. */
 void
 lw_workspace_keep_view (LwWorkspace *self)
 {
@@ -260,16 +251,13 @@ open_bare (LwWorkspace *self, const char *path, char **arguments, GError **error
     return lw_target_check (target, error);
   else
     {
-      /* The session says why, and offers to try again. */
+      /* The inferior says why, and offers to try again. */
       target->arguments = g_strdupv (arguments);
       lw_inferior_open (lw_session_get_inferior (self->session), target);
     }
   return TRUE;
 }
 
-/* @path is a program, a dump, a project file or a folder. With NULL for @arguments, they are the
- * saved ones. After a failure, what was open still is. A folder whose launch.json is damaged fails
- * and yet opens, so that the file can be mended there. */
 gboolean
 lw_workspace_open (LwWorkspace *self, const char *path, char **arguments, GError **error)
 {
@@ -296,7 +284,6 @@ lw_workspace_fail_unconfigured (LwWorkspace *self, GError **error)
                   lw_project_get_path (self->project));
 }
 
-/* Reads the project's files again. */
 gboolean
 lw_workspace_reload (LwWorkspace *self, GError **error)
 {
@@ -311,7 +298,6 @@ lw_workspace_reload (LwWorkspace *self, GError **error)
   return TRUE;
 }
 
-/* A run goes on as it is; the next start takes the new choice. */
 gboolean
 lw_workspace_select (LwWorkspace *self, const char *name, GError **error)
 {
@@ -330,7 +316,6 @@ lw_workspace_select (LwWorkspace *self, const char *name, GError **error)
   return TRUE;
 }
 
-/* @selected may be NULL. */
 gboolean
 lw_workspace_set_configurations (LwWorkspace *self,
                                  JsonArray *configurations,
@@ -344,7 +329,6 @@ lw_workspace_set_configurations (LwWorkspace *self,
   return TRUE;
 }
 
-/* A workspace that is not persistent reads no state and writes no file. */
 LwWorkspace *
 lw_workspace_new (LwSession *session, gboolean is_persistent)
 {

@@ -14,4 +14,5 @@ struct _LwBinder
 
 void lw_binder_retire (LwBinder *self, LwBreakpointBinding *binding);
 void lw_binder_update (LwBinder *self, LwBreakpointState *state, LwBackend *backend);
+/* A data breakpoint belongs to the inferior whose memory it watches. */
 gboolean lw_breakpoint_binding_is_watched_elsewhere (LwBreakpointBinding *self);

@@ -122,7 +122,6 @@ lw_binder_update (LwBinder *self, LwBreakpointState *state, LwBackend *backend)
     }
 }
 
-/* Inserts at a file of this machine, which the program may know under another path. */
 LwBreakpointState *
 lw_binder_insert_at (LwBinder *self, LwJob *job, const LwBreakpointRequest *request, GError **error)
 {
@@ -255,10 +254,9 @@ delete_obsolete (LwBinder *self, LwJob *job)
   lw_job_for_each (job, (guint) count, delete_number, numbers);
 }
 
-/* Brings the debugger up to date. The program must not be running.
- *
- * cuda-gdb tests a condition in every warp that sits on the breakpoint, frozen or not, and resumes
- * them all if it holds in none. So for a frozen move the conditions are lifted, and tested here. */
+/* Brings the debugger up to date. The program must not be running.  cuda-gdb tests a condition in
+ * every warp that sits on the breakpoint, frozen or not, and resumes them all if it holds in none.
+ * So for a frozen move the conditions are lifted, and tested here. */
 void
 lw_binder_sync (LwBinder *self, LwJob *job, gboolean lift_conditions)
 {

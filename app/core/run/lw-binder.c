@@ -67,9 +67,9 @@ any_enabled (LwBinder *self, gboolean (*test) (LwBreakpoint *breakpoint))
 }
 
 gboolean
-lw_binder_may_go_on (LwBinder *self)
+lw_binder_may_auto_continue (LwBinder *self)
 {
-  return any_enabled (self, lw_breakpoint_may_go_on);
+  return any_enabled (self, lw_breakpoint_may_auto_continue);
 }
 
 gboolean
@@ -112,7 +112,6 @@ lw_binder_retire (LwBinder *self, LwBreakpointBinding *binding)
   binding->dirty = TRUE;
 }
 
-/* A data breakpoint belongs to the inferior whose memory it watches. */
 gboolean
 lw_breakpoint_binding_is_watched_elsewhere (LwBreakpointBinding *self)
 {

@@ -36,7 +36,6 @@ lw_breakpoint_binding_unref (LwBreakpointBinding *self)
   g_object_unref (self->request);
 }
 
-/* For the request alone. */
 void
 lw_breakpoint_binding_free (LwBreakpointBinding *self)
 {
@@ -109,7 +108,6 @@ lw_breakpoint_list_places (LwBreakpoint *self)
   return g_strv_builder_end (places);
 }
 
-/* For when the debugger has bound it. */
 void
 lw_breakpoint_binding_note_sites (LwBreakpointBinding *self)
 {

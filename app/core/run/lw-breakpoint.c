@@ -25,7 +25,6 @@ lw_breakpoint_describe (LwBreakpoint *self)
                                 : lw_text_location (self->file, self->line);
 }
 
-/* "= 3", "% 3" or ">= 3"; NULL if every hit counts. */
 char *
 lw_breakpoint_describe_hit_rule (LwBreakpoint *self)
 {
@@ -34,7 +33,6 @@ lw_breakpoint_describe_hit_rule (LwBreakpoint *self)
   return g_strdup_printf ("%s %u", rule_signs[self->hit_rule], self->hit_count);
 }
 
-/* Reads such a text. A bare number is "=", and an empty text is every hit. */
 gboolean
 lw_breakpoint_parse_hit_rule (LwBreakpoint *self, const char *text, GError **error)
 {
@@ -60,8 +58,6 @@ lw_breakpoint_parse_hit_rule (LwBreakpoint *self, const char *text, GError **err
   return TRUE;
 }
 
-/* Makes it stop only in one block or thread. This replaces an earlier choice of that kind, and
- * keeps the rest of the condition. */
 void
 lw_breakpoint_confine (LwBreakpoint *self, const LwFocus *focus, gboolean to_thread)
 {
@@ -88,8 +84,6 @@ lw_is_cuda_source (const char *path)
   return path != NULL && (g_str_has_suffix (path, ".cu") || g_str_has_suffix (path, ".cuh"));
 }
 
-/* Until its module loads, a kernel's breakpoint is reported at the end of the host's stub, and
- * then briefly at an unrelocated address. Neither will ever be hit. */
 gboolean
 lw_breakpoint_is_real_location (LwBreakpoint *self, const LwBreakpointLocation *location)
 {
@@ -103,7 +97,6 @@ lw_breakpoint_is_real_location (LwBreakpoint *self, const LwBreakpointLocation *
          (location->on_device || self->file == NULL || location->line == self->line);
 }
 
-/* The lines that it is shown on, one by one. FALSE past the last. */
 gboolean
 lw_breakpoint_get_site (LwBreakpoint *self, guint index, LwBreakpointSite *site)
 {
@@ -116,14 +109,12 @@ lw_breakpoint_get_site (LwBreakpoint *self, guint index, LwBreakpointSite *site)
   return TRUE;
 }
 
-/* Whether the debugger can stop at it when the user wants no stop. */
 gboolean
-lw_breakpoint_may_go_on (LwBreakpoint *self)
+lw_breakpoint_may_auto_continue (LwBreakpoint *self)
 {
   return self->condition != NULL || lw_breakpoint_counts_warps (self);
 }
 
-/* Whether it must hear of every warp that stands on it, whatever the debugger has stopped for. */
 gboolean
 lw_breakpoint_counts_warps (LwBreakpoint *self)
 {

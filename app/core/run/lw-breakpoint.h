@@ -37,7 +37,7 @@ struct _LwBreakpoint
   char *condition;
   LwHitRule hit_rule;
   guint hit_count;
-  char *trace; /* if set, it is logged with each {expression} filled in, and the run goes on */
+  char *trace; /* if set, it is logged with each {expression} filled in, and the run continues */
 
   JsonObject *stored;    /* what it was loaded from, for the members that are not known; or NULL */
   gboolean is_inherited; /* it was there when an earlier program was closed */
@@ -65,12 +65,21 @@ typedef struct
 
 /* lw-breakpoint.c */
 char *lw_breakpoint_describe (LwBreakpoint *self);
+/* "= 3", "% 3" or ">= 3"; NULL if every hit counts. */
 char *lw_breakpoint_describe_hit_rule (LwBreakpoint *self);
+/* Reads such a text. A bare number is "=", and an empty text is every hit. */
 gboolean lw_breakpoint_parse_hit_rule (LwBreakpoint *self, const char *text, GError **error);
+/* Makes it stop only in one block or thread. This replaces an earlier choice of that kind, and
+ * keeps the rest of the condition. */
 void lw_breakpoint_confine (LwBreakpoint *self, const LwFocus *focus, gboolean to_thread);
+/* The lines that it is shown on, one by one. FALSE past the last. */
 gboolean lw_breakpoint_get_site (LwBreakpoint *self, guint index, LwBreakpointSite *site);
+/* Until its module loads, a kernel's breakpoint is reported at the end of the host's stub, and
+ * then briefly at an unrelocated address. Neither will ever be hit. */
 gboolean lw_breakpoint_is_real_location (LwBreakpoint *self, const LwBreakpointLocation *location);
-gboolean lw_breakpoint_may_go_on (LwBreakpoint *self);
+/* Whether the debugger can stop at it when the user wants no stop. */
+gboolean lw_breakpoint_may_auto_continue (LwBreakpoint *self);
+/* Whether it must hear of every warp that is on it, whatever the debugger has stopped for. */
 gboolean lw_breakpoint_counts_warps (LwBreakpoint *self);
 gboolean lw_is_cuda_source (const char *path);
 
@@ -79,16 +88,19 @@ gboolean lw_breakpoint_is_bound (LwBreakpoint *self);
 /* Whether a debugger has it, but none has the code for it yet. */
 gboolean lw_breakpoint_is_waiting (LwBreakpoint *self);
 guint lw_breakpoint_get_hits (LwBreakpoint *self);
+/* The first of any binding, or NULL. */
 const char *lw_breakpoint_get_error (LwBreakpoint *self);
 /* The functions that it is in force in. A template has one for each instance. */
 GStrv lw_breakpoint_list_places (LwBreakpoint *self);
 
-/* Makes it if there is none. Gives no reference. */
+/* Makes it if there is none. Borrowed. */
 LwBreakpointBinding *lw_breakpoint_get_binding (LwBreakpoint *self, gconstpointer owner);
 /* A reference to a binding is one to its request. */
 LwBreakpointBinding *lw_breakpoint_binding_ref (LwBreakpointBinding *self);
 void lw_breakpoint_binding_unref (LwBreakpointBinding *self);
+/* For the request alone. */
 void lw_breakpoint_binding_free (LwBreakpointBinding *self);
+/* For when the debugger has bound it. */
 void lw_breakpoint_binding_note_sites (LwBreakpointBinding *self);
 gboolean lw_breakpoint_binding_is_at (LwBreakpointBinding *self, guint64 address);
 /* Tells whether this hit is one that the hit count asks for. Each inferior counts its own. */

@@ -78,8 +78,6 @@ load_one (LwBreakpoints *self, JsonObject *stored)
   return TRUE;
 }
 
-/* Replaces them all. @saved may be NULL. Returns FALSE if an element made no sense; the others are
- * loaded all the same. */
 gboolean
 lw_breakpoints_load (LwBreakpoints *self, JsonArray *saved)
 {
@@ -87,6 +85,6 @@ lw_breakpoints_load (LwBreakpoints *self, JsonArray *saved)
 
   lw_breakpoints_remove_all (self);
   for (guint i = 0; i < lw_elements_count (saved); i++)
-    is_whole &= load_one (self, lw_node_get_object (json_array_get_element (saved, i)));
+    is_whole &= load_one (self, lw_json_node_get_object (json_array_get_element (saved, i)));
   return is_whole;
 }

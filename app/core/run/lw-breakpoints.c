@@ -45,7 +45,6 @@ lw_breakpoints_get_count (LwBreakpoints *self)
   return g_list_model_get_n_items (G_LIST_MODEL (self->store));
 }
 
-/* Returns no new reference. */
 LwBreakpoint *
 lw_breakpoints_get (LwBreakpoints *self, guint index)
 {
@@ -69,8 +68,6 @@ lw_breakpoints_find (LwBreakpoints *self, const char *path, int line)
   return NULL;
 }
 
-/* The one whose mark is on a line: the line's own, or else that of a function which begins there.
- */
 LwBreakpoint *
 lw_breakpoints_find_shown (LwBreakpoints *self, const char *path, int line)
 {
@@ -123,7 +120,6 @@ lw_breakpoints_ensure (LwBreakpoints *self, const char *path, int line)
   return breakpoint;
 }
 
-/* Reads FILE:LINE. The path may hold colons itself. */
 gboolean
 lw_location_parse (const char *text, char **file, int *line)
 {
@@ -139,7 +135,6 @@ lw_location_parse (const char *text, char **file, int *line)
   return TRUE;
 }
 
-/* FILE:LINE or a function, then optionally "if CONDITION". */
 LwBreakpoint *
 lw_breakpoints_add_from_text (LwBreakpoints *self, const char *text, GError **error)
 {

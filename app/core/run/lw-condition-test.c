@@ -93,8 +93,6 @@ test_thread (LwJob *job, guint index, gpointer data)
     test->error = g_steal_pointer (&error);
 }
 
-/* Keeps the LwFocuses in which the condition holds or fails: all of them, or at least the first.
- * FALSE if it fails in one. */
 gboolean
 lw_condition_filter_threads (LwInferior *inferior,
                              LwJob *job,
@@ -132,7 +130,6 @@ lw_condition_filter_threads (LwInferior *inferior,
   return threads->len == 0;
 }
 
-/* Works out what the debugger may test where the program has stopped, if that is due. */
 void
 lw_condition_review_prefilter (LwInferior *inferior,
                                LwJob *job,

@@ -49,7 +49,7 @@ read_alike (const LwScope *scope, const char *format, const char *one, const cha
 }
 
 /* The address of a bit field is that of its neighbours too, so a member is reached through its
- * owner. NULL if @value is no member. */
+ * owner. NULL if @value is not a member. */
 static char *
 spell_member (const LwScope *scope, const LwValue *value)
 {
@@ -196,7 +196,6 @@ request_free (gpointer data)
   g_free (request);
 }
 
-/* The program must be stopped. A refusal comes as the inferior's "problem". */
 void
 lw_data_breakpoint_add (LwInferior *inferior, const char *expression)
 {
@@ -218,7 +217,6 @@ reword (const LwScope *scope, const LwRawValue *watched, const char *expression,
   lw_text_set (text, value->error == NULL ? value->text : NULL);
 }
 
-/* Gives the old and the new value as Watch would, or takes them away if they do not tell. */
 void
 lw_data_breakpoint_explain (LwInferior *inferior, LwJob *job, LwStop *stop)
 {

@@ -18,7 +18,6 @@ static const struct
   { "step-warp", N_ ("Step Warp"), LW_MOVERS_ALL, LW_MOVERS_WARP },
 };
 
-/* As in scripts. */
 const char *
 lw_freeze_mode_get_name (LwFreezeMode mode)
 {

@@ -31,6 +31,7 @@ typedef enum
   LW_MOVERS_WARP,
 } LwMovers;
 
+/* As in scripts. */
 const char *lw_freeze_mode_get_name (LwFreezeMode mode);
 const char *lw_freeze_mode_get_label (LwFreezeMode mode);
 gboolean lw_freeze_mode_parse (const char *name, LwFreezeMode *mode, GError **error);

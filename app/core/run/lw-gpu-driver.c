@@ -20,18 +20,18 @@ lw_gpu_drive_init (
     job,
     view,
     request,
-    .guards = g_array_new (FALSE, FALSE, sizeof (int)),
+    .step_breakpoints = g_array_new (FALSE, FALSE, sizeof (int)),
     .hits = g_array_new (FALSE, FALSE, sizeof (LwFocus)),
     .last_progress = g_get_monotonic_time (),
   };
 }
 
-/* Takes the guards away too. */
 void
 lw_gpu_drive_clear (LwGpuDrive *self)
 {
-  lw_gdb_replace_guards (self->job, &self->request->thread, FALSE, NULL, self->guards, NULL);
-  g_array_unref (self->guards);
+  lw_gdb_replace_step_breakpoints (self->job, &self->request->thread, FALSE, NULL,
+                                   self->step_breakpoints, NULL);
+  g_array_unref (self->step_breakpoints);
   g_array_unref (self->hits);
   g_clear_pointer (&self->stop, lw_stop_free);
   g_clear_error (&self->error);
@@ -90,7 +90,7 @@ list_block (gpointer data, const LwFocus *thread)
 
 /* Any thread that is left will do for looking at code. */
 static const LwFocus *
-get_onlooker (LwGpuDrive *self, const LwFocus *thread)
+get_live_thread (LwGpuDrive *self, const LwFocus *thread)
 {
   return self->stop != NULL && self->stop->focus.on_device ? &self->stop->focus : thread;
 }
@@ -100,7 +100,7 @@ get_code (gpointer data, const LwFocus *thread, guint64 pc)
 {
   LwGpuDrive *self = data;
 
-  return lw_gpu_code_get_function (self->run->code, self->job, get_onlooker (self, thread), pc);
+  return lw_gpu_code_get_function (self->run->code, self->job, get_live_thread (self, thread), pc);
 }
 
 static gboolean
@@ -248,20 +248,20 @@ substep_frozen (LwGpuDrive *self, const LwFocus *thread, LwSubstep how)
 }
 
 static gboolean
-is_at_guard (LwGpuDrive *self, const LwFocus *thread, const GArray *guards)
+is_at_stop_pc (LwGpuDrive *self, const LwFocus *thread, const GArray *stop_pcs)
 {
   LwStepPosition position;
 
   if (self->stop->reason != LW_STOP_BREAKPOINT || !read_warp (self, thread, &position))
     return FALSE;
-  for (guint i = 0; i < guards->len; i++)
-    if (g_array_index (guards, guint64, i) == position.pc)
+  for (guint i = 0; i < stop_pcs->len; i++)
+    if (g_array_index (stop_pcs, guint64, i) == position.pc)
       return TRUE;
   return FALSE;
 }
 
 static gboolean
-substep_freely (LwGpuDrive *self, const LwFocus *thread, const GArray *guards)
+substep_freely (LwGpuDrive *self, const LwFocus *thread, const GArray *stop_pcs)
 {
   const LwContext *context = &(LwContext){ *thread, 0 };
   gboolean goes_on = TRUE;
@@ -271,7 +271,7 @@ substep_freely (LwGpuDrive *self, const LwFocus *thread, const GArray *guards)
     {
       keep_stop (self, lw_run_resume_all (self->run, self->job, context, LW_RESUME_CONTINUE,
                                           &goes_on, &self->error));
-      if (self->stop != NULL && is_at_guard (self, thread, guards))
+      if (self->stop != NULL && is_at_stop_pc (self, thread, stop_pcs))
         return TRUE;
     }
   self->stop_is_final = TRUE;
@@ -279,14 +279,15 @@ substep_freely (LwGpuDrive *self, const LwFocus *thread, const GArray *guards)
 }
 
 static gboolean
-substep (gpointer data, const LwFocus *thread, LwSubstep how, GArray *guards)
+substep (gpointer data, const LwFocus *thread, LwSubstep how, GArray *stop_pcs)
 {
   LwGpuDrive *self = data;
 
-  if (self->run->wants_break || !lw_gdb_replace_guards (self->job, thread, how == LW_SUBSTEP_FREE,
-                                                        guards, self->guards, &self->error))
+  if (self->run->wants_break ||
+      !lw_gdb_replace_step_breakpoints (self->job, thread, how == LW_SUBSTEP_FREE, stop_pcs,
+                                        self->step_breakpoints, &self->error))
     return FALSE;
-  return how == LW_SUBSTEP_FREE ? substep_freely (self, thread, guards)
+  return how == LW_SUBSTEP_FREE ? substep_freely (self, thread, stop_pcs)
                                 : substep_frozen (self, thread, how);
 }
 

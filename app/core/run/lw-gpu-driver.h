@@ -10,9 +10,9 @@ typedef struct
   const LwView *view; /* that the move began in */
   const LwStepRequest *request;
 
-  GArray *guards; /* the debugger's numbers for them */
-  GArray *hits;   /* of LwFocus: the thread to show, for each warp that has come to a stop */
-  LwStop *stop;   /* the debugger's last */
+  GArray *step_breakpoints; /* the debugger's numbers for them */
+  GArray *hits; /* of LwFocus: the thread to show, for each warp that has come to a stop */
+  LwStop *stop; /* the debugger's last */
   gboolean stop_is_final;
   gboolean is_at_cursor;
   gboolean ran_freely;
@@ -25,6 +25,7 @@ extern const LwStepperDriver lw_gpu_driver;
 
 void lw_gpu_drive_init (
     LwGpuDrive *self, LwRun *run, LwJob *job, const LwView *view, const LwStepRequest *request);
+/* Also deletes the step breakpoints. */
 void lw_gpu_drive_clear (LwGpuDrive *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LwGpuDrive, lw_gpu_drive_clear)

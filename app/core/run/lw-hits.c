@@ -124,7 +124,6 @@ test_warps (LwInferior *inferior,
   return stops;
 }
 
-/* Tests the LwWarpSlots in @warps. @thread is the one to prefer, and becomes the one to show. */
 gboolean
 lw_hits_test_warps (LwInferior *inferior,
                     LwJob *job,
@@ -205,26 +204,26 @@ has_strayed (LwInferior *inferior, const LwBreakpointBinding *binding, const LwF
 
 /* The debugger takes any file of the right name for one that is gone. It is told not to when a
  * library with such a file loads, but by then it has set its breakpoints there. The frame that came
- * with @stop may be as mistaken, so it is asked for anew. */
+ * with @stop may be as mistaken, so it is asked for again. */
 static gboolean
-is_in_namesake (LwInferior *inferior, LwJob *job, const char *file, const LwStop *stop)
+is_in_other_file (LwInferior *inferior, LwJob *job, const char *file, const LwStop *stop)
 {
   LwSourceMap *map = lw_inferior_get_source_map (inferior);
   LwCompiledFiles *compiled = lw_source_map_get_compiled_files (map);
   g_autoptr (GPtrArray) others = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (LwFrame) frame = NULL;
   g_autofree char *local_path = NULL;
-  const GPtrArray *namesakes;
+  const GPtrArray *same_named;
   const LwCompiledFile *here;
 
   if (file == NULL || !g_path_is_absolute (file) || !g_file_test (file, G_FILE_TEST_EXISTS))
     return FALSE;
 
   local_path = lw_file_canonicalize (file);
-  namesakes = lw_compiled_files_list_named (compiled, file);
-  for (guint i = 0; i < namesakes->len; i++)
+  same_named = lw_compiled_files_list_named (compiled, file);
+  for (guint i = 0; i < same_named->len; i++)
     {
-      const char *path = ((LwCompiledFile *) namesakes->pdata[i])->path;
+      const char *path = ((LwCompiledFile *) same_named->pdata[i])->path;
 
       if (*path == '/' && !g_file_test (path, G_FILE_TEST_EXISTS) &&
           !lw_source_map_matches (map, path, local_path))
@@ -233,7 +232,7 @@ is_in_namesake (LwInferior *inferior, LwJob *job, const char *file, const LwStop
   if (others->len == 0)
     return FALSE;
 
-  frame = lw_gdb_get_top_frame (job, &stop->focus);
+  frame = lw_gdb_dup_top_frame (job, &stop->focus);
   here =
       frame != NULL && frame->file != NULL ? lw_compiled_files_find (compiled, frame->file) : NULL;
   return here != NULL && g_ptr_array_find_with_equal_func (others, here->path, g_str_equal, NULL);
@@ -255,7 +254,7 @@ test_host_stop (LwInferior *inferior, LwJob *job, LwBreakpointBinding *named, co
 
       if ((binding != named && !lw_breakpoint_binding_is_at (binding, stop->frame->pc)) ||
           has_strayed (inferior, binding, stop->frame) ||
-          is_in_namesake (inferior, job, binding->request->file, stop))
+          is_in_other_file (inferior, job, binding->request->file, stop))
         continue;
 
       lw_condition_review_prefilter (inferior, job, binding, stop);
@@ -265,7 +264,6 @@ test_host_stop (LwInferior *inferior, LwJob *job, LwBreakpointBinding *named, co
   return stops;
 }
 
-/* For a stop at a breakpoint. It may move the focus. */
 gboolean
 lw_hits_test_stop (LwInferior *inferior, LwJob *job, LwStop *stop)
 {

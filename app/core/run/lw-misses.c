@@ -11,9 +11,10 @@
 #include "core/system/lw-python.h"
 #include "core/system/lw-toolkit.h"
 
-/* Whether the program has code from @file. If not, @namesake gets its file of that name, if any. */
+/* Whether the program has code from @file. If not, @other_path gets its file of that name, if any.
+ */
 static gboolean
-has_file (LwInferior *inferior, LwJob *job, const char *file, char **namesake)
+has_file (LwInferior *inferior, LwJob *job, const char *file, char **other_path)
 {
   g_autofree char *base_name = g_path_get_basename (file);
   g_auto (GStrv) sources = lw_gdb_list_sources (job, base_name);
@@ -23,17 +24,17 @@ has_file (LwInferior *inferior, LwJob *job, const char *file, char **namesake)
         lw_source_map_matches (lw_inferior_get_source_map (inferior), file, sources[i]))
       return TRUE;
 
-  *namesake = g_strdup (sources[0]);
+  *other_path = g_strdup (sources[0]);
   return FALSE;
 }
 
 /* For a breakpoint that is nowhere in this program. The programs of a project share their
  * breakpoints, and a script keeps them from one program to the next. */
 static gboolean
-is_for_another_program (LwInferior *inferior, LwBreakpointBinding *binding, const char *namesake)
+is_for_another_program (LwInferior *inferior, LwBreakpointBinding *binding, const char *other_path)
 {
   return binding->request->is_inherited ||
-         lw_source_map_is_in_project (lw_inferior_get_source_map (inferior), namesake);
+         lw_source_map_is_in_project (lw_inferior_get_source_map (inferior), other_path);
 }
 
 static char *
@@ -81,7 +82,7 @@ static char *
 explain_unbound (LwInferior *inferior, LwJob *job, LwBreakpointBinding *binding)
 {
   g_autofree char *file = g_strdup (binding->request->file);
-  g_autofree char *namesake = NULL;
+  g_autofree char *other_path = NULL;
   g_autofree char *other = NULL;
   gboolean is_known;
   char *missing;
@@ -99,7 +100,7 @@ explain_unbound (LwInferior *inferior, LwJob *job, LwBreakpointBinding *binding)
            "this line was loaded."));
 
   /* With -G but no -g, the host knows nothing of a kernel's file. */
-  is_known = has_file (inferior, job, file, &namesake);
+  is_known = has_file (inferior, job, file, &other_path);
   if (lw_job_is_cancelled (job))
     return NULL;
   if (lw_is_cuda_source (file) && lw_inferior_get_elf (inferior)->has_gpu_code &&
@@ -107,13 +108,13 @@ explain_unbound (LwInferior *inferior, LwJob *job, LwBreakpointBinding *binding)
     return explain_kernel (inferior);
   if (is_known)
     return g_strdup (_ ("There is no code at this line."));
-  if (namesake == NULL && !lw_inferior_get_elf (inferior)->has_debug_info)
+  if (other_path == NULL && !lw_inferior_get_elf (inferior)->has_debug_info)
     return g_strdup (_ ("The program has no debug information. Build it with -g."));
-  if (is_for_another_program (inferior, binding, namesake))
+  if (is_for_another_program (inferior, binding, other_path))
     return NULL;
-  if (namesake == NULL)
+  if (other_path == NULL)
     return g_strdup (_ ("The program has no code from this file."));
-  other = lw_text_for_display (namesake);
+  other = lw_text_for_display (other_path);
   return g_strdup_printf (_ ("The program was built from another source path, %s."), other);
 }
 
@@ -129,8 +130,6 @@ explain (LwInferior *inferior, LwJob *job, LwBreakpointBinding *binding)
                        : _ ("The program did not reach it."));
 }
 
-/* For the end of a run. It writes each reason to Output, and returns the first about a breakpoint
- * that could not have been hit, or NULL. */
 char *
 lw_misses_explain (LwInferior *inferior, LwJob *job)
 {

@@ -25,7 +25,6 @@ location_clear (gpointer data)
   g_free (((Location *) data)->expression);
 }
 
-/* NULL if @condition is not one. */
 LwPrefilter *
 lw_prefilter_new (const char *condition, GError **error)
 {
@@ -90,7 +89,6 @@ is_installed (LwPrefilter *self, const char *expression)
   return g_strv_contains ((const char *const *) self->installed, expression);
 }
 
-/* The expression to give the debugger now, or NULL for none. */
 char *
 lw_prefilter_install (LwPrefilter *self)
 {
@@ -113,8 +111,6 @@ lw_prefilter_needs_probe (LwPrefilter *self)
   return self->needs_types && !is_installed (self, ALWAYS);
 }
 
-/* Whether to work out the expression for @address at this stop. It can also depend on where the
- * pointers lead, so that is repeated, ever more rarely. */
 gboolean
 lw_prefilter_count_stop (LwPrefilter *self, guint64 address)
 {
@@ -138,21 +134,18 @@ set_expression (LwPrefilter *self, guint64 address, const char *expression)
   location->expression = g_strdup (expression);
 }
 
-/* @expression is NULL if the debugger must always stop at @address. */
 void
 lw_prefilter_learn (LwPrefilter *self, guint64 address, const char *expression)
 {
   set_expression (self, address, expression != NULL ? expression : ALWAYS);
 }
 
-/* The condition is not valid at @address. */
 void
 lw_prefilter_rule_out (LwPrefilter *self, guint64 address)
 {
   set_expression (self, address, NULL);
 }
 
-/* Whether what the debugger has been given misses no hit at @address. */
 gboolean
 lw_prefilter_covers (LwPrefilter *self, guint64 address)
 {
@@ -168,7 +161,6 @@ lw_prefilter_is_ruled_out (LwPrefilter *self, guint64 address)
   return find (self, address) != NULL && find (self, address)->expression == NULL;
 }
 
-/* At every location that has been reached, of which there is at least one. */
 gboolean
 lw_prefilter_is_ruled_out_everywhere (LwPrefilter *self)
 {

@@ -35,7 +35,6 @@ is_at_cursor (LwRun *self, const LwStop *stop)
           lw_breakpoint_state_is_at (self->cursor, stop->frame->pc));
 }
 
-/* Resumes once. @goes_on tells whether the stop is one to hide. */
 LwStop *
 lw_run_resume_all (LwRun *self,
                    LwJob *job,
@@ -76,7 +75,6 @@ lw_run_resume_all (LwRun *self,
   return stop;
 }
 
-/* @how is a start or a continuation. */
 LwStop *
 lw_run_continue (LwRun *self, LwJob *job, const LwContext *context, LwResume how, GError **error)
 {
@@ -168,7 +166,7 @@ lw_run_step_host (LwRun *self, LwJob *job, const LwView *view, LwMove move, GErr
   if (step.how == LW_RESUME_FINISH && is_outermost (job, &step.context))
     return lw_run_continue (self, job, &step.context, LW_RESUME_CONTINUE, error);
 
-  if (lw_binder_may_go_on (self->binder))
+  if (lw_binder_may_auto_continue (self->binder))
     step.depth = lw_gdb_get_depth (job, &step.context.focus, MAX_STEP_DEPTH);
   if (step.depth > 0 && step.how == LW_RESUME_FINISH)
     step.depth -= step.context.frame + 1;

@@ -1,4 +1,5 @@
-/* A move from a GPU thread: runs the stepper, checks the promise, and puts the outcome in words. */
+/* A move from a GPU thread: runs the stepper, checks that frozen warps stayed still, and puts the
+ * outcome in words. */
 
 #include <glib/gi18n.h>
 
@@ -12,7 +13,7 @@ typedef struct
 } Sample;
 
 static void
-add_witnesses (LwJob *job, guint part, gpointer data)
+add_sampled_warps (LwJob *job, guint part, gpointer data)
 {
   const Sample *sample = data;
   const LwKernel *kernel = sample->view->kernel;
@@ -29,11 +30,11 @@ add_witnesses (LwJob *job, guint part, gpointer data)
 /* The debugger resumes either what it was asked to, or everything. So a sample of the frozen warps
  * tells, and costs a hundredth of asking them all: the block, and an SM at each end of the grid. */
 static GArray *
-list_witnesses (LwJob *job, const LwView *view)
+sample_warps (LwJob *job, const LwView *view)
 {
   Sample sample = { view, g_array_new (FALSE, FALSE, sizeof (LwWarpSlot)) };
 
-  lw_job_for_each (job, 1 + MIN (view->kernel->sms->len, 2), add_witnesses, &sample);
+  lw_job_for_each (job, 1 + MIN (view->kernel->sms->len, 2), add_sampled_warps, &sample);
   return sample.warps;
 }
 
@@ -52,9 +53,9 @@ is_unmoved (const LwWarpSlot *warp, const GArray *later)
 }
 
 static void
-check_promise (LwGpuDrive *drive, const GArray *before, gboolean block_may_move)
+check_frozen_warps (LwGpuDrive *drive, const GArray *before, gboolean block_may_move)
 {
-  g_autoptr (GArray) after = list_witnesses (drive->job, drive->view);
+  g_autoptr (GArray) after = sample_warps (drive->job, drive->view);
 
   for (guint i = 0; i < before->len && !lw_job_is_cancelled (drive->job); i++)
     {
@@ -165,7 +166,6 @@ build_stop (LwGpuDrive *drive, const LwOutcome *outcome)
   return stop;
 }
 
-/* @banner is set if there is something to say that the status bar is too small for. */
 LwStop *
 lw_run_move_warps (LwRun *self,
                    LwJob *job,
@@ -184,7 +184,7 @@ lw_run_move_warps (LwRun *self,
     g_settings_get_boolean (lw_inferior_get_settings (self->inferior), "release-barriers"),
     view->warp.lanes[view->lane].wait.kind,
   };
-  g_autoptr (GArray) witnesses = movers != LW_MOVERS_ALL ? list_witnesses (job, view) : NULL;
+  g_autoptr (GArray) sampled_warps = movers != LW_MOVERS_ALL ? sample_warps (job, view) : NULL;
   g_auto (LwGpuDrive) drive = { 0 };
   LwOutcome outcome;
 
@@ -201,8 +201,8 @@ lw_run_move_warps (LwRun *self,
         lw_log_add (lw_inferior_get_log (self->inferior), LW_LOG_INFO,
                     _ ("The kernel’s last warp has exited, so the program keeps running."));
     }
-  else if (witnesses != NULL && !drive.stop_is_final)
-    check_promise (&drive, witnesses, outcome.released || movers == LW_MOVERS_BLOCK);
+  else if (sampled_warps != NULL && !drive.stop_is_final)
+    check_frozen_warps (&drive, sampled_warps, outcome.released || movers == LW_MOVERS_BLOCK);
 
   if (outcome.released && outcome.kind != LW_OUTCOME_STUCK && outcome.kind != LW_OUTCOME_REFUSED &&
       movers != LW_MOVERS_ALL)

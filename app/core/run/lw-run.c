@@ -121,7 +121,6 @@ lw_run_resume (LwRun *self, LwJob *job, const LwContext *context, LwResume how, 
   return prefer_gpu (job, context, stop);
 }
 
-/* Whether the stop is of our own making, and nothing that the user is waiting for. */
 gboolean
 lw_run_is_unwanted_interrupt (LwRun *self, const LwStop *stop)
 {
@@ -182,7 +181,6 @@ lw_run_new (LwInferior *inferior)
   return self;
 }
 
-/* Drops a reference too. */
 void
 lw_run_end (LwRun *self)
 {

@@ -56,7 +56,6 @@ lw_runner_set_mode (LwRunner *self, LwFreezeMode mode)
     lw_inferior_invalidate (lw_addin_get_inferior (self));
 }
 
-/* Whether a step would leave the warp where it is. */
 gboolean
 lw_runner_is_frozen (LwRunner *self, int kernel, LwDim3 block, guint warp_index)
 {
@@ -121,7 +120,6 @@ ensure_run (LwRunner *self)
   return self->run;
 }
 
-/* The next start or Continue ends at this line, if nothing stops it before. */
 void
 lw_runner_set_cursor (LwRunner *self, const char *file, int line)
 {
@@ -236,7 +234,7 @@ run_move (LwJob *job, gpointer data)
     stop = carry_out (move, job, &banner, &error);
   remove_cursor (move->run, job);
 
-  /* The debugger has refused, so the program still stands. */
+  /* The debugger has refused, so the program is still stopped. */
   if (stop == NULL)
     {
       stop = lw_stop_new (LW_STOP_STEP);
@@ -260,7 +258,6 @@ move_free (gpointer data)
   g_free (move);
 }
 
-/* The program must be stopped. */
 void
 lw_runner_move (LwRunner *self, LwMove how)
 {

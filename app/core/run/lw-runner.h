@@ -13,7 +13,10 @@ LwRunner *lw_inferior_get_runner (LwInferior *self);
 
 LwFreezeMode lw_runner_get_mode (LwRunner *self);
 void lw_runner_set_mode (LwRunner *self, LwFreezeMode mode);
+/* Whether a step would leave the warp where it is. */
 gboolean lw_runner_is_frozen (LwRunner *self, int kernel, LwDim3 block, guint warp_index);
+/* The next start or Continue ends at this line, if nothing stops it before. */
 void lw_runner_set_cursor (LwRunner *self, const char *file, int line);
+/* The program must be stopped. */
 void lw_runner_move (LwRunner *self, LwMove how);
 void lw_runner_break_all (LwRunner *self);

@@ -4,7 +4,7 @@
 #include "core/run/lw-stepper-private.h"
 #include "core/sass/lw-flow.h"
 
-/* How many strides a warp gets, to leave a loop in which it polls, or to come to the barrier. */
+/* How many sub-steps a warp gets, to leave a loop in which it polls, or to come to the barrier. */
 #define MAX_POLLING_SUBSTEPS 24
 #define MAX_ARRIVING_SUBSTEPS 128
 #define MAX_CROSSING_SUBSTEPS 8
@@ -36,8 +36,6 @@ has_yet_to_arrive (LwWalk *walk, const LwWarpSlot *warp, const GArray *code, gui
          lw_flow_leads_to_barrier (code, (guint) index, barrier);
 }
 
-/* A warp that waits shows a PC just past the barrier, like one that has passed it. It has passed
- * for certain if none of its block has yet to arrive. */
 gboolean
 lw_walk_may_be_waiting (LwWalk *walk, const LwWalker *walker, const GArray *block)
 {
@@ -54,7 +52,6 @@ lw_walk_may_be_waiting (LwWalk *walk, const LwWalker *walker, const GArray *bloc
   return FALSE;
 }
 
-/* If so, crossing moves no frozen warp. */
 gboolean
 lw_walk_is_block_at_barrier (LwWalk *walk, const GArray *block)
 {
@@ -112,7 +109,7 @@ bring (LwWalk *walk, const LwWarpSlot *warp, gboolean all_the_way, LwWalker *wal
   return !walk->halted;
 }
 
-/* The step has to be made by a warp that stands on the instruction. */
+/* The step has to be made by a warp that is on the instruction. */
 static gboolean
 find_leader (LwWalk *walk, const GArray *block, LwWalker *leader)
 {
@@ -189,7 +186,6 @@ step_across (LwWalk *walk, const LwWalker *leader)
   return FALSE;
 }
 
-/* FALSE if the move is halted, stuck or refused. */
 gboolean
 lw_walk_cross_barrier (LwWalk *walk, const GArray *block)
 {

@@ -47,15 +47,26 @@ typedef struct
 /* For lw_walker_init(): the frame that matches the focus warp's. */
 #define LW_FRAME_AS_FOCUS G_MAXUINT
 
-/* lw-stepper-stride.c */
-guint lw_position_find_user_frame (const LwStepPosition *self);
+/* lw-stepper-substep.c */
+
+/* The innermost frame of the user's own code, or 0 if there is none. */
+guint lw_step_position_find_user_frame (const LwStepPosition *self);
+/* Step Out leaves the selected frame. The other steps belong to it only if they can. */
 void lw_walker_init (LwWalker *self, LwWalk *walk, LwMove move, const LwFocus *thread, guint frame);
+/* The function around @pc, which stays the driver's, or NULL. */
 const GArray *lw_walk_find_code (LwWalk *walk, guint64 pc, guint *index);
 guint lw_walk_get_warp_index (LwWalk *walk, LwDim3 thread);
+/* After the warp has moved, or may have. */
 void lw_walker_update (LwWalker *self, LwWalk *walk);
+/* Makes one sub-step, unless a barrier or the end of the kernel is in the way. */
 void lw_walker_advance (LwWalker *self, LwWalk *walk);
 
 /* lw-stepper-barrier.c */
+
+/* A warp that waits shows a PC just past the barrier, like one that has passed it. It has passed
+ * for certain if none of its block has yet to arrive. */
 gboolean lw_walk_may_be_waiting (LwWalk *walk, const LwWalker *walker, const GArray *block);
+/* If so, crossing moves no frozen warp. */
 gboolean lw_walk_is_block_at_barrier (LwWalk *walk, const GArray *block);
+/* FALSE if the move is halted, stuck or refused. */
 gboolean lw_walk_cross_barrier (LwWalk *walk, const GArray *block);

@@ -1,9 +1,9 @@
-/* One warp's way to its goal, a stride at a time. */
+/* One warp's way to its goal, a sub-step at a time. */
 
 #include "core/run/lw-stepper-private.h"
 #include "core/sass/lw-flow.h"
 
-/* A call with more barriers than this is entered, not guarded. */
+/* A call with more barriers than this is entered, not stepped over. */
 #define MAX_CALLEE_BARRIERS 64
 
 typedef struct
@@ -13,7 +13,7 @@ typedef struct
   guint from;
   gboolean is_frozen;
   gboolean ends_with_line;
-  GArray *guards;
+  GArray *stop_pcs;
 } Plan;
 
 guint
@@ -32,9 +32,8 @@ lw_walk_find_code (LwWalk *walk, guint64 pc, guint *index)
   return found >= 0 ? code : NULL;
 }
 
-/* The innermost frame of the user's own code, or 0 if there is none. */
 guint
-lw_position_find_user_frame (const LwStepPosition *self)
+lw_step_position_find_user_frame (const LwStepPosition *self)
 {
   for (guint level = 0; level < MIN (self->depth, LW_MAX_STEP_DEPTH); level++)
     if (!self->in_library[level])
@@ -46,7 +45,7 @@ lw_position_find_user_frame (const LwStepPosition *self)
 static gboolean
 can_step (const LwStepPosition *at, guint frame)
 {
-  return frame < at->n_here || frame == lw_position_find_user_frame (at);
+  return frame < at->n_here || frame == lw_step_position_find_user_frame (at);
 }
 
 static guint
@@ -56,10 +55,9 @@ match_frame (const LwStepPosition *at, const LwWalker *focus)
 
   if (can_step (at, level) && (focus->origin_in_library || !at->in_library[level]))
     return level;
-  return focus->origin_in_library ? 0 : lw_position_find_user_frame (at);
+  return focus->origin_in_library ? 0 : lw_step_position_find_user_frame (at);
 }
 
-/* Step Out leaves the selected frame. The other steps belong to it only if they can. */
 void
 lw_walker_init (LwWalker *self, LwWalk *walk, LwMove move, const LwFocus *thread, guint frame)
 {
@@ -125,7 +123,6 @@ has_arrived (LwWalker *self, LwWalk *walk)
   return self->move != LW_MOVE_STEP_OUT && is_on_new_line (self, walk);
 }
 
-/* After the warp has moved, or may have. */
 void
 lw_walker_update (LwWalker *self, LwWalk *walk)
 {
@@ -139,14 +136,15 @@ lw_walker_update (LwWalker *self, LwWalk *walk)
     self->state = has_arrived (self, walk) ? LW_WALKER_DONE : LW_WALKER_MOVING;
 }
 
-/* If the call can be passed in one go, this also guards the barriers inside it. */
+/* If the call can be passed in one go, this also puts step breakpoints on the barriers inside
+ * it. */
 static gboolean
 must_enter (Plan *plan, const GArray *code, guint call)
 {
   const LwStepperDriver *driver = plan->walk->driver;
   const LwFocus *thread = &plan->walker->thread;
   guint64 address = lw_code_at (code, call)->address;
-  guint n_guards = plan->guards->len;
+  guint n_stop_pcs = plan->stop_pcs->len;
 
   if (plan->walker->move == LW_MOVE_STEP_INTO &&
       driver->may_have_source (plan->walk->data, thread, address))
@@ -155,10 +153,10 @@ must_enter (Plan *plan, const GArray *code, guint call)
     return FALSE;
 
   if (lw_flow_can_skip_call (code, plan->from, call) &&
-      driver->find_barriers (plan->walk->data, thread, address, plan->guards) &&
-      plan->guards->len - n_guards <= MAX_CALLEE_BARRIERS)
+      driver->find_barriers (plan->walk->data, thread, address, plan->stop_pcs) &&
+      plan->stop_pcs->len - n_stop_pcs <= MAX_CALLEE_BARRIERS)
     return FALSE;
-  g_array_set_size (plan->guards, n_guards);
+  g_array_set_size (plan->stop_pcs, n_stop_pcs);
   return TRUE;
 }
 
@@ -183,7 +181,8 @@ ends_substep (const GArray *code, guint index, gpointer data)
     case LW_FLOW_BARRIER:
       return plan->is_frozen;
     default:
-      /* With a guard in every loop, each stride is short, and Break All can wait for its end. */
+      /* With a step breakpoint in every loop, each sub-step is short, and Break All can wait for
+       * its end. */
       return plan->is_frozen && lw_flow_is_loop_end (code, index);
     }
 }
@@ -215,17 +214,17 @@ plan_substep (Plan *plan, const GArray *code)
   plan->ends_with_line = plan->is_frozen || !is_leaving || walker->at.n_here > 1;
   frontier = lw_flow_find_frontier (code, plan->from, ends_substep, plan);
   for (guint i = 0; i < frontier->len; i++)
-    g_array_append_val (plan->guards,
+    g_array_append_val (plan->stop_pcs,
                         lw_code_at (code, g_array_index (frontier, guint, i))->address);
   return plan->is_frozen ? LW_SUBSTEP_LINE : LW_SUBSTEP_FREE;
 }
 
-/* Makes one stride, unless a barrier or the end of the kernel is in the way. */
 void
 lw_walker_advance (LwWalker *self, LwWalk *walk)
 {
-  g_autoptr (GArray) guards = g_array_new (FALSE, FALSE, sizeof (guint64));
-  Plan plan = { walk, self, .is_frozen = walk->request->movers != LW_MOVERS_ALL, .guards = guards };
+  g_autoptr (GArray) stop_pcs = g_array_new (FALSE, FALSE, sizeof (guint64));
+  Plan plan = { walk, self, .is_frozen = walk->request->movers != LW_MOVERS_ALL,
+                .stop_pcs = stop_pcs };
   const GArray *code = lw_walk_find_code (walk, self->at.pc, &plan.from);
   LwSubstep how = LW_SUBSTEP_LINE;
 
@@ -239,7 +238,7 @@ lw_walker_advance (LwWalker *self, LwWalk *walk)
   else if (how == LW_SUBSTEP_EXIT && self->move == LW_MOVE_STEP_OUT && self->has_moved &&
            !lw_flow_is_conditional (code, plan.from))
     self->state = LW_WALKER_AT_KERNEL_END;
-  else if (walk->driver->substep (walk->data, &self->thread, how, guards))
+  else if (walk->driver->substep (walk->data, &self->thread, how, stop_pcs))
     lw_walker_update (self, walk);
   else
     walk->halted = TRUE;

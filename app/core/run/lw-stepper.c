@@ -1,4 +1,4 @@
-/* A move of one warp or of a block: the warps take turns until none can go on. */
+/* A move of one warp or of a block: the warps take turns until none can continue. */
 
 #include "core/run/lw-stepper-private.h"
 
@@ -11,7 +11,7 @@ typedef struct
 /* What has been learnt since the whole GPU last ran. */
 struct _LwStepper
 {
-  GArray *moved; /* warps that have made a stride, and so wait at no barrier */
+  GArray *moved; /* warps that have made a sub-step, and so wait at no barrier */
   gboolean is_holding;
   KnownWarp held;
 };
@@ -32,7 +32,6 @@ lw_stepper_free (LwStepper *self)
   g_free (self);
 }
 
-/* For when warps have run freely. */
 void
 lw_stepper_forget (LwStepper *self)
 {
@@ -40,7 +39,6 @@ lw_stepper_forget (LwStepper *self)
   self->is_holding = FALSE;
 }
 
-/* A thread of each warp that has been stepped since then; NULL past the last. */
 const LwFocus *
 lw_stepper_get_moved (LwStepper *self, guint index)
 {
@@ -118,7 +116,7 @@ add_walkers (LwStepper *self, LwWalk *walk)
 
 /* A thread that is left of a warp. */
 static gboolean
-find_survivor (LwWalk *walk, const GArray *block, LwFocus *thread)
+find_live_thread (LwWalk *walk, const GArray *block, LwFocus *thread)
 {
   for (guint i = 0; i < block->len; i++)
     {
@@ -143,7 +141,7 @@ count (LwWalk *walk, LwWalkerState state)
   return n;
 }
 
-/* A stride for each, so that the warps of a block keep together. */
+/* A sub-step for each, so that the warps of a block keep together. */
 static void
 take_turns (LwWalk *walk)
 {
@@ -159,7 +157,7 @@ take_turns (LwWalk *walk)
         {
           g_autoptr (GArray) block = list_block (walk);
 
-          if (find_survivor (walk, block, &walker->thread))
+          if (find_live_thread (walk, block, &walker->thread))
             lw_walker_update (walker, walk);
         }
     }
@@ -224,7 +222,7 @@ describe_exit (LwWalk *walk)
   LwOutcome *outcome = &walk->outcome;
 
   outcome->has_thread = block->len > 0;
-  if (find_survivor (walk, block, &outcome->thread))
+  if (find_live_thread (walk, block, &outcome->thread))
     return LW_OUTCOME_THREAD_EXITED;
   if (block->len == 0)
     return walk->request->movers == LW_MOVERS_BLOCK ? LW_OUTCOME_BLOCK_EXITED
@@ -246,7 +244,7 @@ conclude (LwWalk *walk)
   outcome->has_thread = TRUE;
   outcome->thread = shown->thread;
   outcome->frame = shown->state == LW_WALKER_AT_BARRIER && !shown->origin_in_library
-                       ? lw_position_find_user_frame (&shown->at)
+                       ? lw_step_position_find_user_frame (&shown->at)
                        : shown->frame;
   if (walk->halted)
     outcome->kind = LW_OUTCOME_HALTED;

@@ -6,9 +6,9 @@
 /* The state machine behind Global Freeze.
  *
  * cuda-gdb holds the other warps still only in "stepi", and in "next" for as long as that meets no
- * barrier and enters no call. So each move is cut into strides. Before one, the machine reads the
- * code ahead, and puts guards (temporary breakpoints) on the first place along each path where the
- * stride must end: another line, a barrier, a return, a call that is to be entered. */
+ * barrier and enters no call. So each move is split into sub-steps. Before one, the machine reads
+ * the code ahead, and puts temporary step breakpoints on the first place along each path where the
+ * sub-step must end: another line, a barrier, a return, a call that is to be entered. */
 
 #define LW_MAX_STEP_DEPTH 32
 
@@ -31,7 +31,7 @@ typedef enum
   LW_SUBSTEP_EXIT,    /* an instruction that may end the thread */
   LW_SUBSTEP_BARRIER, /* an instruction that takes the whole block along */
   LW_SUBSTEP_LINE,
-  LW_SUBSTEP_FREE, /* with nothing frozen, until the thread itself is at a guard */
+  LW_SUBSTEP_FREE, /* with nothing frozen, until the thread itself is at a step breakpoint */
 } LwSubstep;
 
 /* The primitives. */
@@ -49,7 +49,7 @@ typedef struct
   /* Where the prologue of the function that starts at @entry ends. */
   guint64 (*find_body) (gpointer data, const LwFocus *thread, guint64 entry);
   /* FALSE if Break All, an exception or the like ends the whole move. */
-  gboolean (*substep) (gpointer data, const LwFocus *thread, LwSubstep how, GArray *guards);
+  gboolean (*substep) (gpointer data, const LwFocus *thread, LwSubstep how, GArray *stop_pcs);
   /* Whether the warp has just come to a breakpoint that asks for a stop. */
   gboolean (*has_hit) (gpointer data, const LwFocus *thread);
 } LwStepperDriver;
@@ -95,8 +95,11 @@ typedef struct _LwStepper LwStepper;
 
 LwStepper *lw_stepper_new (void);
 void lw_stepper_free (LwStepper *self);
+/* For when warps have run freely. */
 void lw_stepper_forget (LwStepper *self);
+/* A thread of each warp that has been stepped since then; NULL past the last. */
 const LwFocus *lw_stepper_get_moved (LwStepper *self, guint index);
+/* Runs one move to its end. It waits wherever the @driver does. */
 LwOutcome lw_stepper_run (LwStepper *self,
                           const LwStepRequest *request,
                           const LwStepperDriver *driver,

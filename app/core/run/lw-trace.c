@@ -79,7 +79,6 @@ log_warp (LwInferior *inferior, LwJob *job, Trace *trace, guint count)
   return TRUE;
 }
 
-/* Writes a line to Output for each LwFocus in @threads. */
 void
 lw_trace_log (LwInferior *inferior, LwJob *job, const char *format, const GArray *threads)
 {

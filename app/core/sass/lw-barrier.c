@@ -117,7 +117,7 @@ jumps (const GArray *code, guint index)
   return kind != LW_FLOW_PLAIN && kind != LW_FLOW_CONVERGENCE && kind != LW_FLOW_BARRIER;
 }
 
-/* The barrier that only arithmetic parts from @index, or -1. */
+/* The barrier that only arithmetic separates from @index, or -1. */
 static int
 find_barrier_before (const GArray *code, guint index)
 {
@@ -184,8 +184,6 @@ read_operands (const Thread *self, LwBarrierState *state)
                                                                  : LW_BARRIER_UNKNOWN;
 }
 
-/* Of a thread whose next instruction is at @index. Registers are read only for a barrier that is
- * conditional, or has its operands in them. */
 LwBarrierState
 lw_barrier_read_state (const GArray *code, guint index, LwRegisterFunc read, gpointer data)
 {
@@ -274,7 +272,6 @@ may_go_ahead (const GArray *code, guint from, guint to)
   return FALSE;
 }
 
-/* Whether @other has come to the barrier that @waiter, of the same block, stands behind. */
 LwArrival
 lw_barrier_get_arrival (const GArray *code,
                         const LwBarrierState *waiter,

@@ -15,7 +15,7 @@
 typedef struct
 {
   guint index;
-  int barrier;      /* that it stands right behind, or -1 */
+  int barrier;      /* that it is right behind, or -1 */
   gboolean is_sure; /* that it ran the barrier, and did not go round it */
   int id;           /* of that barrier, or LW_BARRIER_UNKNOWN */
   int n_threads;    /* that it opens for; or LW_BARRIER_WHOLE_BLOCK, or LW_BARRIER_UNKNOWN */
@@ -33,8 +33,11 @@ typedef enum
 /* Gives the thread's register in a slot. */
 typedef gboolean (*LwRegisterFunc) (int slot, guint32 *value, gpointer data);
 
+/* Of a thread whose next instruction is at @index. Registers are read only for a barrier that is
+ * conditional, or has its operands in them. */
 LwBarrierState
 lw_barrier_read_state (const GArray *code, guint index, LwRegisterFunc read, gpointer data);
+/* Whether @other has come to the barrier that @waiter, of the same block, is behind. */
 LwArrival lw_barrier_get_arrival (const GArray *code,
                                   const LwBarrierState *waiter,
                                   const LwBarrierState *other);

@@ -7,7 +7,6 @@
 /* cuda-gdb runs a stretch in one go only if it has at least this many instructions. */
 #define SHORTEST_FAST_STRETCH 3
 
-/* -1 if no instruction is at @pc. */
 int
 lw_flow_find (const GArray *code, guint64 pc)
 {
@@ -96,7 +95,6 @@ lw_flow_is_conditional (const GArray *code, guint index)
   return *lw_flow_get_text (code, index) == '@' || has_own_condition (code, index);
 }
 
-/* Whether a thread that passes the guard never goes on with the next instruction. */
 gboolean
 lw_flow_leaves (const GArray *code, guint index)
 {
@@ -107,7 +105,6 @@ lw_flow_leaves (const GArray *code, guint index)
          !has_own_condition (code, index);
 }
 
-/* Of a branch or a call; -1 unless it is in this function. */
 int
 lw_flow_get_target (const GArray *code, guint index)
 {
@@ -128,7 +125,6 @@ lw_flow_get_target (const GArray *code, guint index)
   return lw_flow_find (code, target < start ? start + target : target);
 }
 
-/* Whether it branches to a place that the code does not tell. */
 gboolean
 lw_flow_is_lost (const GArray *code, guint index)
 {
@@ -158,7 +154,6 @@ falls_through (const GArray *code, guint index)
   return *lw_flow_get_text (code, index) == '@' || !lw_flow_leaves (code, index);
 }
 
-/* Whether threads begin here. Only a kernel takes its stack pointer, R1, from a constant. */
 gboolean
 lw_flow_is_kernel (const GArray *code)
 {
@@ -188,8 +183,6 @@ add_successors (const GArray *code, guint index, GArray *places)
         g_array_append_val (places, i);
 }
 
-/* The first places (guint) at which @stop holds, on every way that leads on from @from. That can be
- * @from itself, by way of a loop. */
 GArray *
 lw_flow_find_frontier (const GArray *code, guint from, LwFlowStopFunc stop, gpointer data)
 {
@@ -227,8 +220,6 @@ ends_route (const GArray *code, guint index, gpointer data)
   return index == route->to || (int) index == route->avoid || lw_flow_is_lost (code, index);
 }
 
-/* Whether a thread may get to @to after it has run @from, without running @avoid, which may be -1.
- * FALSE is certain: a branch that is lost counts as leading everywhere. */
 gboolean
 lw_flow_leads (const GArray *code, guint from, guint to, int avoid)
 {
@@ -245,8 +236,6 @@ lw_flow_leads (const GArray *code, guint from, guint to, int avoid)
   return FALSE;
 }
 
-/* Whether cuda-gdb's "next", begun at @from, takes @call within a stretch that it runs in one go.
- * Otherwise it single-steps into the callee, and then resumes the whole GPU to get out. */
 gboolean
 lw_flow_can_skip_call (const GArray *code, guint from, guint call)
 {
@@ -286,7 +275,6 @@ reaches_before_barrier (const GArray *code, guint from, guint wanted)
   return FALSE;
 }
 
-/* Whether @barrier can be the next one that a warp at @from comes to. */
 gboolean
 lw_flow_leads_to_barrier (const GArray *code, guint from, guint barrier)
 {
@@ -306,7 +294,6 @@ is_poll_or_barrier (const GArray *code, guint index, gpointer data)
   return (polls && reaches_before_barrier (code, index, index)) || is_barrier (code, index, NULL);
 }
 
-/* Whether a warp at @from may wait in a loop for another thread, before its next barrier. */
 gboolean
 lw_flow_may_poll (const GArray *code, guint from)
 {
@@ -322,8 +309,6 @@ lw_flow_may_poll (const GArray *code, guint from)
   return FALSE;
 }
 
-/* The block barrier that a thread at @index can be waiting at, or -1. A waiting warp runs on until
- * it is about to touch memory, so its PC is some way past the barrier. */
 int
 lw_flow_find_barrier (const GArray *code, guint index)
 {
@@ -343,8 +328,6 @@ lw_flow_find_barrier (const GArray *code, guint index)
   return -1;
 }
 
-/* Where the ways of an "if" meet. The compiler gives that the line of the last of them, which a
- * lane that comes by another way has not run. */
 gboolean
 lw_flow_is_join (const GArray *code, guint index)
 {

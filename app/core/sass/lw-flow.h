@@ -16,7 +16,8 @@ typedef struct
 typedef enum
 {
   LW_FLOW_PLAIN,
-  LW_FLOW_CONVERGENCE, /* goes on to the next instruction, but ends the debugger's fast stepping */
+  LW_FLOW_CONVERGENCE, /* falls through to the next instruction, but ends the debugger's fast
+                          stepping */
   LW_FLOW_BRANCH,
   LW_FLOW_INDIRECT_BRANCH,
   LW_FLOW_CALL,
@@ -30,21 +31,40 @@ typedef gboolean (*LwFlowStopFunc) (const GArray *code, guint index, gpointer da
 #define lw_code_at(code, index) (&g_array_index (code, LwInstruction, index))
 
 /* One instruction. */
+
+/* -1 if no instruction is at @pc. */
 int lw_flow_find (const GArray *code, guint64 pc);
 const char *lw_flow_get_text (const GArray *code, guint index);
 LwFlowKind lw_flow_get_kind (const GArray *code, guint index);
 gboolean lw_flow_is_conditional (const GArray *code, guint index);
+/* Whether a thread that passes the guard never falls through to the next instruction. */
 gboolean lw_flow_leaves (const GArray *code, guint index);
+/* Of a branch or a call; -1 unless it is in this function. */
 int lw_flow_get_target (const GArray *code, guint index);
+/* Whether it branches to a place that the code does not tell. */
 gboolean lw_flow_is_lost (const GArray *code, guint index);
 gboolean lw_flow_is_loop_end (const GArray *code, guint index);
+/* Where the paths of an "if" meet. The compiler gives that the line of the last of them, which a
+ * lane that comes by another way has not run. */
 gboolean lw_flow_is_join (const GArray *code, guint index);
 
-/* The ways through the function. */
+/* The paths through the function. */
+
+/* Whether threads begin here. Only a kernel takes its stack pointer, R1, from a constant. */
 gboolean lw_flow_is_kernel (const GArray *code);
+/* A new array of the first places (guint) at which @stop holds, on every path from @from. That can
+ * be @from itself, by way of a loop. */
 GArray *lw_flow_find_frontier (const GArray *code, guint from, LwFlowStopFunc stop, gpointer data);
+/* Whether a thread may get to @to after it has run @from, without running @avoid, which may be -1.
+ * FALSE is certain: a branch that is lost counts as leading everywhere. */
 gboolean lw_flow_leads (const GArray *code, guint from, guint to, int avoid);
+/* Whether cuda-gdb's "next", begun at @from, takes @call within a stretch that it runs in one go.
+ * Otherwise it single-steps into the callee, and then resumes the whole GPU to get out. */
 gboolean lw_flow_can_skip_call (const GArray *code, guint from, guint call);
+/* Whether @barrier can be the next one that a warp at @from comes to. */
 gboolean lw_flow_leads_to_barrier (const GArray *code, guint from, guint barrier);
+/* Whether a warp at @from may wait in a loop for another thread, before its next barrier. */
 gboolean lw_flow_may_poll (const GArray *code, guint from);
+/* The block barrier that a thread at @index can be waiting at, or -1. A waiting warp runs on until
+ * it is about to touch memory, so its PC is some way past the barrier. */
 int lw_flow_find_barrier (const GArray *code, guint index);

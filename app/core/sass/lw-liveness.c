@@ -117,8 +117,6 @@ find_cases (LwLiveness *self)
       g_array_append_val (self->cases, i);
 }
 
-/* @code is the whole function, of LwInstruction. Without it, the tables are believed wherever they
- * do not promise a value that is yet to be written. Takes @allocations. */
 LwLiveness *
 lw_liveness_new (const GArray *code, GArray *allocations)
 {
@@ -169,7 +167,6 @@ lw_liveness_count_words (LwLiveness *self, guint64 name)
   return count;
 }
 
-/* The LwAllocations that the debugger takes for the PTX register @name at @index. */
 GArray *
 lw_liveness_list_allocations (LwLiveness *self, guint64 name, guint index)
 {
@@ -245,7 +242,7 @@ is_still_needed (const LwLiveness *self, const LwAllocation *allocation, guint f
 /* The compiler expands a division and its like from PTX of its own, and lists those registers under
  * the same names as the function's. An assignment would have ended the need for the old value. */
 static gboolean
-is_namesake (const LwLiveness *self, const LwAllocation *allocation)
+is_compiler_temporary (const LwLiveness *self, const LwAllocation *allocation)
 {
   for (guint i = 0; i < self->allocations->len; i++)
     {
@@ -272,7 +269,7 @@ tracker_init (Tracker *self, const LwLiveness *function, const GArray *spans, gu
       while (j < spans->len && g_array_index (spans, LwSpan, j).name != allocation->name)
         j++;
       if (j == spans->len || allocation->word != word || allocation->cell == LW_SLOT_NONE ||
-          is_namesake (function, allocation))
+          is_compiler_temporary (function, allocation))
         continue;
 
       g_array_append_val (self->allocations, *allocation);
@@ -378,7 +375,7 @@ execute (const Tracker *self, guint index, Holders before)
         after &= ~cell;
       else if (!step->is_guarded)
         after |= cell;
-      /* A PTX register that only moves house is as good or as stale as it was. */
+      /* A PTX register that is only moved is as good or as stale as it was. */
       if (defined != 0 && (get_allotted (self, name, index, index) & source) != 0)
         defined &= ~cell;
     }
@@ -411,8 +408,8 @@ reach (Search *self, guint index, Holders holders)
   g_array_append_val (self->pending, index);
 }
 
-/* What still holds at @to, on every way from @from. One value is followed by the ways that pass
- * neither again, which in a loop is the latest turn. */
+/* What still holds at @to, on every path from @from. One value is followed by the ways that pass
+ * neither again, which in a loop is the latest iteration. */
 static Holders
 follow (const Tracker *self, guint from, Holders holders, guint to)
 {
@@ -469,7 +466,6 @@ find_holders (Tracker *self, const LwPosition *position)
                             : holders;
 }
 
-/* A cell that holds this @word of the variable with these @spans; else LW_SLOT_NONE. */
 int
 lw_liveness_find (LwLiveness *self, const GArray *spans, guint word, const LwPosition *position)
 {
@@ -482,7 +478,6 @@ lw_liveness_find (LwLiveness *self, const GArray *spans, guint word, const LwPos
   return holders != 0 ? tracker.cells[g_bit_nth_lsf (holders, -1)] : LW_SLOT_NONE;
 }
 
-/* The instructions (guint) that may give the variable with these @spans a new value. */
 GArray *
 lw_liveness_list_assignments (LwLiveness *self, const GArray *spans)
 {

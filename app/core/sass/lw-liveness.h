@@ -6,7 +6,7 @@
  *
  * The compiler's tables give ranges of addresses, and so know nothing of branches. A range also
  * starts at the instruction that is yet to write the value. So the value is followed through the
- * code, and the tables are believed only where every way to the instruction bears them out. */
+ * code, and the tables are believed only where every path to the instruction bears them out. */
 
 /* A cell is a slot, or this plus an offset from the stack pointer. */
 #define LW_CELL_STACK LW_N_SLOTS
@@ -41,13 +41,18 @@ typedef struct
 
 typedef struct _LwLiveness LwLiveness;
 
+/* @code is the whole function, of LwInstruction. Without it, the tables are believed wherever they
+ * do not promise a value that is yet to be written. Takes @allocations. */
 LwLiveness *lw_liveness_new (const GArray *code, GArray *allocations);
 void lw_liveness_free (LwLiveness *self);
+/* A cell that holds this @word of the variable with these @spans; else LW_SLOT_NONE. */
 int
 lw_liveness_find (LwLiveness *self, const GArray *spans, guint word, const LwPosition *position);
+/* A new array of the instructions (guint) that may assign to the variable with these @spans. */
 GArray *lw_liveness_list_assignments (LwLiveness *self, const GArray *spans);
 gboolean lw_liveness_is_in_loop (LwLiveness *self, guint index);
 guint lw_liveness_count_words (LwLiveness *self, guint64 name);
+/* A new array of the LwAllocations that the debugger uses for the PTX register @name at @index. */
 GArray *lw_liveness_list_allocations (LwLiveness *self, guint64 name, guint index);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwLiveness, lw_liveness_free)

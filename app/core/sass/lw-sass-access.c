@@ -101,7 +101,6 @@ parse_address (const char *text, gboolean is_wide, LwSassAccess *access)
   return terms[0] != NULL && strchr (open, ']') != NULL;
 }
 
-/* FALSE for any other instruction, and for a form whose address is not certain. */
 gboolean
 lw_sass_parse_access (const char *text, LwSassAccess *access)
 {

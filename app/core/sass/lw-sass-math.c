@@ -270,7 +270,6 @@ is_same_register (const LwSassOperand *a, const LwSassOperand *b)
   return a->kind == LW_OPERAND_REGISTER && b->kind == LW_OPERAND_REGISTER && a->value == b->value;
 }
 
-/* Whether @op always adds something to its first operand, and that is no multiple of the same. */
 gboolean
 lw_sass_is_increment (const LwSassOp *op)
 {
@@ -292,8 +291,6 @@ lw_sass_is_increment (const LwSassOp *op)
          !lw_sass_is_guarded (op);
 }
 
-/* Writes those of the results of @op that can be worked out, after it has read all that it needs
- * for each. The guard is the caller's business. */
 void
 lw_sass_compute (const LwSassOp *op, LwSassReadFunc read, LwSassWriteFunc write, gpointer data)
 {

@@ -14,7 +14,6 @@ static const struct
   { "R", LW_SLOT_R, 255 },
 };
 
-/* The slot of "R6" or "R6.64"; else LW_SLOT_NONE. */
 int
 lw_slot_parse (const char *text)
 {
@@ -31,7 +30,6 @@ lw_slot_parse (const char *text)
   return LW_SLOT_NONE;
 }
 
-/* For a slot below LW_SLOT_THREAD. */
 char *
 lw_slot_to_string (int slot)
 {
@@ -52,7 +50,6 @@ is_one_of (const char *word, gsize length, const char *list)
   return FALSE;
 }
 
-/* These three take words with a space before and after each. */
 gboolean
 lw_sass_is (const LwSassOp *self, const char *opcodes)
 {
@@ -93,7 +90,6 @@ lw_sass_touches_memory (const LwSassOp *self)
                      " LD LDG LDS LDL LDSM LDGSTS ST STG STS STL STSM ATOM ATOMG ATOMS RED REDG ");
 }
 
-/* In bytes, of what a load or store moves. */
 guint
 lw_sass_get_size (const LwSassOp *self)
 {

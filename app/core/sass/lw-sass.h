@@ -92,16 +92,22 @@ typedef struct
 } LwSassOp;
 
 void lw_sass_parse (const char *text, LwSassOp *op);
+/* These three take words with a space before and after each. */
 gboolean lw_sass_is (const LwSassOp *self, const char *opcodes);
 gboolean lw_sass_has (const LwSassOp *self, const char *modifiers);
 gboolean lw_sass_has_only (const LwSassOp *self, const char *modifiers);
 gboolean lw_sass_is_guarded (const LwSassOp *self);
 gboolean lw_sass_touches_memory (const LwSassOp *self);
+/* In bytes, of what a load or store moves. */
 guint lw_sass_get_size (const LwSassOp *self);
+/* The slot of "R6" or "R6.64"; else LW_SLOT_NONE. */
 int lw_slot_parse (const char *text);
+/* For a slot below LW_SLOT_THREAD. */
 char *lw_slot_to_string (int slot);
 
 /* lw-sass-access.c */
+
+/* FALSE for any other instruction, and for a form whose address is not certain. */
 gboolean lw_sass_parse_access (const char *text, LwSassAccess *access);
 guint64 lw_sass_access_get_address (const LwSassAccess *self, const guint32 parts[LW_N_PARTS]);
 
@@ -112,6 +118,10 @@ typedef gboolean (*LwSassReadFunc) (const LwSassOperand *operand,
                                     gpointer data);
 typedef void (*LwSassWriteFunc) (int slot, guint32 value, gpointer data);
 
+/* Whether @op always adds something to its first operand, and that is not a multiple of the
+ * same. */
 gboolean lw_sass_is_increment (const LwSassOp *op);
+/* Writes those of the results of @op that can be worked out, after it has read all that it needs
+ * for each. The guard is the caller's business. */
 void
 lw_sass_compute (const LwSassOp *op, LwSassReadFunc read, LwSassWriteFunc write, gpointer data);

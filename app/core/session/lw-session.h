@@ -4,7 +4,7 @@
 #include "core/run/lw-breakpoints.h"
 
 /* The inferiors that are debugged together, and what the user has asked of them all. There is
- * always at least one. The window shows the current one. Getters give no reference, and nothing
+ * always at least one. The window shows the current one. Getters return borrowed data, and nothing
  * here waits unless it says so.
  *
  * Properties:

@@ -15,7 +15,6 @@ typedef struct
   int line; /* 0 if unknown */
 } Function;
 
-/* One spelling of a path, which need not exist here. A relative one stays so. */
 char *
 lw_compiled_path_normalize (const char *path)
 {
@@ -167,7 +166,6 @@ mentions (const char *text, const char *end, const char *name)
   return FALSE;
 }
 
-/* FALSE if not one of its functions is on its line there, or after a decorator on the next. */
 gboolean
 lw_compiled_file_fits (LwCompiledFile *self, const char *local_path)
 {

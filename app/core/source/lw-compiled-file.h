@@ -31,8 +31,11 @@ typedef enum
   LW_LIKENESS_SAME, /* by checksum, or by size and time */
 } LwLikeness;
 
+/* One spelling of a path, which need not exist here. A relative one stays so. */
 char *lw_compiled_path_normalize (const char *path);
 char *lw_compiled_path_join (const char *folder, const char *name);
 void lw_compiled_file_free (gpointer data);
+/* Compares by what the compiler recorded: a checksum, a size and a time, or nothing. */
 LwLikeness lw_compiled_file_compare (const LwCompiledFile *self, const char *local_path);
+/* FALSE if not one of its functions is on its line there, or after a decorator on the next. */
 gboolean lw_compiled_file_fits (LwCompiledFile *self, const char *local_path);

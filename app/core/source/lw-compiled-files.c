@@ -43,7 +43,6 @@ lw_compiled_files_free (LwCompiledFiles *self)
   g_free (self);
 }
 
-/* Returns whether that has added any files. */
 gboolean
 lw_compiled_files_add_library (LwCompiledFiles *self, const char *path)
 {
@@ -75,8 +74,6 @@ is_outdated (gpointer path, gpointer info, gpointer data)
   return !lw_object_sources_is_current (info);
 }
 
-/* Starts afresh, unless it is the same program and nothing has been rebuilt. Returns whether it
- * did. @path may be NULL. */
 gboolean
 lw_compiled_files_set_program (LwCompiledFiles *self, const char *path)
 {
@@ -102,14 +99,12 @@ lw_compiled_files_set_program (LwCompiledFiles *self, const char *path)
   return TRUE;
 }
 
-/* NULL if there is none. */
 LwObjectSources *
 lw_compiled_files_get_program (LwCompiledFiles *self)
 {
   return self->program != NULL ? g_hash_table_lookup (self->objects, self->program) : NULL;
 }
 
-/* The LwCompiledFiles that have the base name of @path. */
 const GPtrArray *
 lw_compiled_files_list_named (LwCompiledFiles *self, const char *path)
 {
@@ -119,7 +114,6 @@ lw_compiled_files_list_named (LwCompiledFiles *self, const char *path)
   return files != NULL ? files : &none;
 }
 
-/* @path is as the debugger names it. NULL if nothing is known of it. */
 LwCompiledFile *
 lw_compiled_files_find (LwCompiledFiles *self, const char *path)
 {
@@ -151,8 +145,6 @@ has_tail_of (const char *folder, const char *path)
   return FALSE;
 }
 
-/* Whether a file is gone, and the debugger would take another for it: one of its name in the
- * compiler's working folder or in its own. */
 gboolean
 lw_compiled_files_can_be_mistaken (LwCompiledFiles *self, const char *working_folder)
 {

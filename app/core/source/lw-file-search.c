@@ -22,7 +22,6 @@ is_worth_opening (const char *name, const struct stat *status)
   return suffix != NULL ? !g_strv_contains (built, suffix) : (status->st_mode & 0111) == 0;
 }
 
-/* The files under @folder, less what is hidden, linked or built. It blocks. */
 GPtrArray *
 lw_file_search_walk (const char *folder, GCancellable *cancellable)
 {
@@ -96,7 +95,6 @@ compare_matches (gconstpointer a, gconstpointer b)
                                      : (int) first->index - (int) second->index;
 }
 
-/* The best @limit of @paths, borrowed; equally good ones keep their order. */
 GPtrArray *
 lw_file_search_rank (GPtrArray *paths, const char *query, guint limit)
 {

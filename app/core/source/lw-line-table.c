@@ -165,7 +165,6 @@ read_header (Reader *self, GArray *files)
     }
 }
 
-/* Tables that are damaged, or of an unknown version, are left out. */
 void
 lw_line_tables_foreach_file (const LwLineSections *sections, LwLineTableFunc func, gpointer data)
 {

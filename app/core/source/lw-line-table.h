@@ -24,5 +24,6 @@ typedef struct
 
 typedef void (*LwLineTableFunc) (const LwLineTableFile *file, gpointer data);
 
+/* Tables that are damaged, or of an unknown version, are left out. */
 void
 lw_line_tables_foreach_file (const LwLineSections *sections, LwLineTableFunc func, gpointer data);

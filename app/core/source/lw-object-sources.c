@@ -172,7 +172,6 @@ follow_debug_link (LwObjectSources *self, const char *name, GHashTable *paths)
   g_ptr_array_add (self->missing_parts, g_build_filename (folder, name, NULL));
 }
 
-/* A file that cannot be read records nothing. */
 LwObjectSources *
 lw_object_sources_read (const char *path)
 {
@@ -208,21 +207,18 @@ lw_object_sources_free (LwObjectSources *self)
   g_free (self);
 }
 
-/* Whether reading it again would give the same. */
 gboolean
 lw_object_sources_is_current (LwObjectSources *self)
 {
   return lw_file_stamp_equal (self->stamp, lw_file_stamp_get (self->path));
 }
 
-/* Of LwCompiledFiles. */
 const GPtrArray *
 lw_object_sources_get_files (LwObjectSources *self)
 {
   return self->files;
 }
 
-/* The paths of files with more of the debug information, which were not there. */
 const GPtrArray *
 lw_object_sources_get_missing_parts (LwObjectSources *self)
 {

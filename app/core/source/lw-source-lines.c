@@ -10,8 +10,6 @@ skip_lines (const char *text, int count)
   return text;
 }
 
-/* The text of a @file that the debugger names, without the edits that the program has not seen.
- * NULL if it is not found. */
 char *
 lw_source_read (LwSourceMap *map, const char *file)
 {
@@ -23,7 +21,6 @@ lw_source_read (LwSourceMap *map, const char *file)
   return text;
 }
 
-/* Some lines of that. */
 char *
 lw_source_read_lines (LwSourceMap *map, const char *file, int first, int count)
 {

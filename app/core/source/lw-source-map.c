@@ -54,14 +54,12 @@ lw_source_map_free (LwSourceMap *self)
   g_free (self);
 }
 
-/* A folder that the user named, searched for files that are not where they were compiled. */
 void
 lw_source_map_add_folder (LwSourceMap *self, const char *folder)
 {
   g_ptr_array_add (self->search.folders, g_canonicalize_filename (folder, NULL));
 }
 
-/* The target's own folder, searched last. */
 void
 lw_source_map_set_fallback_folder (LwSourceMap *self, const char *folder)
 {
@@ -69,7 +67,6 @@ lw_source_map_set_fallback_folder (LwSourceMap *self, const char *folder)
     g_hash_table_remove_all (self->found);
 }
 
-/* What was compiled under the folder @from is under @to. The latest mapping wins. */
 void
 lw_source_map_add_mapping (LwSourceMap *self, const char *from, const char *to)
 {
@@ -77,7 +74,6 @@ lw_source_map_add_mapping (LwSourceMap *self, const char *from, const char *to)
   g_ptr_array_insert (self->mappings, 0, g_strdup (from));
 }
 
-/* From, to, from, to…, the latest first. */
 const GPtrArray *
 lw_source_map_get_mappings (LwSourceMap *self)
 {
@@ -145,7 +141,6 @@ find (LwSourceMap *self, const char *path)
   return found;
 }
 
-/* The absolute path of the file here, or NULL. @path may be NULL. */
 char *
 lw_source_map_resolve (LwSourceMap *self, const char *path)
 {
@@ -170,7 +165,6 @@ lw_source_map_resolve (LwSourceMap *self, const char *path)
   return found != NULL || is_known ? found : find (self, path);
 }
 
-/* Whether @path names the file at @local_path. A relative @path matches by its tail. */
 gboolean
 lw_source_map_matches (LwSourceMap *self, const char *path, const char *local_path)
 {
@@ -185,8 +179,6 @@ lw_source_map_matches (LwSourceMap *self, const char *path, const char *local_pa
   return g_strcmp0 (resolved, local_path) == 0;
 }
 
-/* The user has found @path at @local_path. The mapping leaves out the tail that the two share, so
- * that it also finds the files in the folders around. */
 void
 lw_source_map_learn (LwSourceMap *self, const char *path, const char *local_path)
 {
@@ -206,7 +198,6 @@ lw_source_map_learn (LwSourceMap *self, const char *path, const char *local_path
   lw_source_map_add_mapping (self, from, to);
 }
 
-/* NULL for a bare program or dump. */
 void
 lw_source_map_set_project_folder (LwSourceMap *self, const char *folder)
 {
@@ -214,7 +205,6 @@ lw_source_map_set_project_folder (LwSourceMap *self, const char *folder)
     g_hash_table_remove_all (self->found);
 }
 
-/* Whether a project is open, and holds the source @path unless that is NULL. */
 gboolean
 lw_source_map_is_in_project (LwSourceMap *self, const char *path)
 {
@@ -226,7 +216,6 @@ lw_source_map_is_in_project (LwSourceMap *self, const char *path)
                            local_path[strlen (root)] == '/'));
 }
 
-/* The folder that the user works in, or NULL if nothing is open. */
 char *
 lw_source_map_dup_root (LwSourceMap *self)
 {
@@ -243,7 +232,6 @@ lw_source_map_dup_root (LwSourceMap *self)
                                             : NULL;
 }
 
-/* Reads what a program or dump records about its sources. @path may be NULL. */
 void
 lw_source_map_set_program (LwSourceMap *self, const char *path)
 {
@@ -257,7 +245,6 @@ lw_source_map_get_compiled_files (LwSourceMap *self)
   return self->search.compiled;
 }
 
-/* With the compiled file that it stands for. */
 LwLikeness
 lw_source_map_compare (LwSourceMap *self, const char *local_path)
 {
@@ -274,8 +261,6 @@ lw_source_map_compare (LwSourceMap *self, const char *local_path)
   return LW_LIKENESS_UNKNOWN;
 }
 
-/* The sources of the program itself, without its libraries, as the debugger names them. Takes
- * @files. Both may be NULL. */
 void
 lw_source_map_set_program_files (LwSourceMap *self, GStrv files, const char *main_file)
 {
@@ -301,7 +286,6 @@ lw_source_map_is_program_file (LwSourceMap *self, const char *local_path)
   return FALSE;
 }
 
-/* They last as long as the map. */
 LwEdits *
 lw_source_map_ensure_edits (LwSourceMap *self, const char *local_path)
 {
@@ -316,7 +300,6 @@ lw_source_map_ensure_edits (LwSourceMap *self, const char *local_path)
   return edits;
 }
 
-/* A new run is taken to have been built from the files as they are saved. */
 void
 lw_source_map_forget_saved_edits (LwSourceMap *self)
 {
@@ -347,7 +330,6 @@ find_edits (LwSourceMap *self, const char *path)
   return NULL;
 }
 
-/* NULL unless the file has been saved over since the run began. */
 const char *
 lw_source_map_get_compiled_text (LwSourceMap *self, const char *path)
 {
@@ -356,7 +338,6 @@ lw_source_map_get_compiled_text (LwSourceMap *self, const char *path)
   return edits != NULL ? edits->compiled_text : NULL;
 }
 
-/* The two differ while a file is edited under a program that was built before. */
 int
 lw_source_map_to_text_line (LwSourceMap *self, const char *path, int program_line)
 {
@@ -365,7 +346,6 @@ lw_source_map_to_text_line (LwSourceMap *self, const char *path, int program_lin
   return edits != NULL ? lw_splices_follow (edits->splices, program_line) : program_line;
 }
 
-/* The same, in the file as it is saved. */
 int
 lw_source_map_to_saved_line (LwSourceMap *self, const char *path, int program_line)
 {

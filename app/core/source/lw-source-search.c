@@ -1,5 +1,5 @@
 /* Finds a moved source file by the tail of its path. Many files share a name, so each that is found
- * is held against all that is known of the compiled one. */
+ * is compared with all that is known of the compiled one. */
 
 #include "core/source/lw-source-search.h"
 
@@ -65,7 +65,7 @@ rate_place (const LwSourceSearch *self, const char *path, const char *candidate)
 
 /* Whether @candidate could as well be another of the program's files. */
 static gboolean
-has_rival (const Query *query, const char *candidate, LwLikeness likeness)
+is_ambiguous (const Query *query, const char *candidate, LwLikeness likeness)
 {
   const GPtrArray *rivals = lw_compiled_files_list_named (query->search->compiled, query->path);
   guint place = rate_place (query->search, query->path, candidate);
@@ -111,7 +111,7 @@ is_plausible (const Query *query, const char *candidate, LwLikeness likeness, gb
   if (query->file == NULL && !has_moved)
     return TRUE;
   return (query->file == NULL || lw_compiled_file_fits (query->file, candidate)) &&
-         !has_rival (query, candidate, likeness);
+         !is_ambiguous (query, candidate, likeness);
 }
 
 static void
@@ -155,7 +155,6 @@ search_named_folders (Query *query, const char *path)
     search_folder (query, query->search->folders->pdata[i], path, TRUE);
 }
 
-/* The most alike of the files that can be @path, then the one with the longest tail. Or NULL. */
 char *
 lw_source_search_find (const LwSourceSearch *self, const char *path)
 {
@@ -168,8 +167,6 @@ lw_source_search_find (const LwSourceSearch *self, const char *path)
   return query.best;
 }
 
-/* There is a file at @path. If it is not what was compiled, and a folder that the user named has
- * that, returns the latter. */
 char *
 lw_source_search_find_original (const LwSourceSearch *self, const char *path)
 {

@@ -12,5 +12,8 @@ typedef struct
   char *main_file; /* as the debugger names it */
 } LwSourceSearch;
 
+/* The most alike of the files that can be @path, then the one with the longest tail. Or NULL. */
 char *lw_source_search_find (const LwSourceSearch *self, const char *path);
+/* There is a file at @path. If it is not what was compiled, and a folder that the user named has
+ * that, returns the latter. */
 char *lw_source_search_find_original (const LwSourceSearch *self, const char *path);

@@ -281,7 +281,6 @@ find_faults (const Reader *self, LwDumpFile *dump, GError **error)
   return TRUE;
 }
 
-/* Fails if the dump is seen to be damaged. @self must be cleared either way. */
 gboolean
 lw_dump_file_parse (LwDumpFile *self, LwElfFile *file, GError **error)
 {
@@ -309,7 +308,6 @@ lw_dump_file_parse (LwDumpFile *self, LwElfFile *file, GError **error)
   return find_faults (&reader, self, error);
 }
 
-/* It blocks. */
 gboolean
 lw_dump_file_read (LwDumpFile *self, const char *path, GError **error)
 {
@@ -318,7 +316,6 @@ lw_dump_file_read (LwDumpFile *self, const char *path, GError **error)
   return file != NULL && lw_dump_file_parse (self, file, error);
 }
 
-/* NULL unless that section of a dump holds a module. */
 LwElfFile *
 lw_dump_file_open_module (LwElfFile *file, gsize section)
 {
@@ -346,8 +343,6 @@ write_unmarked (const LwDumpFile *self, const char *path, int copy)
   return count >= 0;
 }
 
-/* Copies the dump at @path without the exceptions that no lane has, into a temporary file that has
- * no name. Returns its descriptor, or -1. It blocks. */
 int
 lw_dump_file_copy_unmarked (const LwDumpFile *self, const char *path, GError **error)
 {

@@ -10,15 +10,20 @@ typedef struct
   guint64 kernel_entry; /* of its kernel; 0 unless there is exactly one */
   gboolean omits_lanes; /* as compute-sanitizer does with those that are not at fault */
 
-  /* The hardware marks only the SM if the warp at fault has exited. These are of such an SM. */
+  /* The hardware marks only the SM if the faulting warp has exited. These are of such an SM. */
   const char *exception; /* as cuda-gdb names it; NULL if there is none */
   guint64 error_pc;      /* 0 if it is not known */
   GArray *marks;         /* of guint64: where in the file each such SM has its exception */
 } LwDumpFile;
 
+/* Fails if the dump is seen to be damaged. @self must be cleared either way. */
 gboolean lw_dump_file_parse (LwDumpFile *self, LwElfFile *file, GError **error);
+/* It blocks. */
 gboolean lw_dump_file_read (LwDumpFile *self, const char *path, GError **error);
+/* Copies the dump at @path without the exceptions that no lane has, into a temporary file that has
+ * no name. Returns its descriptor, or -1. It blocks. */
 int lw_dump_file_copy_unmarked (const LwDumpFile *self, const char *path, GError **error);
+/* NULL unless that section of a dump holds a module. The caller unrefs it. */
 LwElfFile *lw_dump_file_open_module (LwElfFile *file, gsize section);
 void lw_dump_file_clear (LwDumpFile *self);
 

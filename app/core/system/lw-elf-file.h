@@ -26,7 +26,7 @@ const GElf_Ehdr *lw_elf_file_get_header (LwElfFile *self);
 gboolean lw_elf_file_is_truncated (LwElfFile *self);
 gsize lw_elf_file_count_sections (LwElfFile *self);
 GElf_Shdr lw_elf_file_get_section_header (LwElfFile *self, gsize section);
-/* The ELF file that a section holds. NULL if it lies outside this one. */
+/* The ELF file that a section holds. NULL if it lies outside this one. The caller unrefs it. */
 LwElfFile *lw_elf_file_open_section (LwElfFile *self, gsize section);
 
 /* These find nothing in a dump. */

@@ -36,7 +36,6 @@ lw_kernels_find (const GPtrArray *kernels, int id)
   return NULL;
 }
 
-/* As scripts print it; NULL if there is no wait. */
 const char *
 lw_wait_get_name (const LwWait *self)
 {
@@ -45,7 +44,6 @@ lw_wait_get_name (const LwWait *self)
   return names[self->kind];
 }
 
-/* NULL if there is no wait. */
 char *
 lw_wait_describe (const LwWait *self)
 {
@@ -75,7 +73,6 @@ lw_lane_index_of (LwDim3 thread, LwDim3 block_dim)
   return (guint) (lw_dim3_flatten (thread, block_dim) % LW_WARP_SIZE);
 }
 
-/* Also for a lane that has exited. */
 LwFocus
 lw_warp_get_lane_focus (const LwWarp *self, guint lane)
 {
@@ -87,7 +84,6 @@ lw_warp_get_lane_focus (const LwWarp *self, guint lane)
   };
 }
 
-/* FALSE for the lanes past the end of a block whose size is no multiple of 32. */
 gboolean
 lw_warp_lane_was_launched (const LwWarp *self, guint lane)
 {
@@ -102,7 +98,6 @@ lw_warp_contains (const LwWarp *self, const LwFocus *focus)
          lw_warp_index_of (focus->thread, self->block_dim) == self->index;
 }
 
-/* The lowest lane that stands where @lane does. */
 guint
 lw_warp_find_first_at_pc (const LwWarp *self, guint lane)
 {
@@ -123,7 +118,6 @@ lw_warp_slot_get_focus (const LwWarpSlot *self)
                     .thread = self->first_active_thread };
 }
 
-/* That lane of the warp, or its first active one if that lane has no thread. */
 LwFocus
 lw_warp_slot_get_lane_focus (const LwWarpSlot *self, LwDim3 block_dim, guint lane)
 {
@@ -135,7 +129,6 @@ lw_warp_slot_get_lane_focus (const LwWarpSlot *self, LwDim3 block_dim, guint lan
   return focus;
 }
 
-/* A block's index in its cluster. */
 guint
 lw_block_rank_of (LwDim3 block, LwDim3 cluster_dim)
 {

@@ -99,17 +99,25 @@ typedef struct
 
 void lw_device_free (LwDevice *self);
 void lw_kernel_free (LwKernel *self);
+/* NULL if there is none. */
 const LwKernel *lw_kernels_find (const GPtrArray *kernels, int id);
 
+/* As scripts print it; NULL if there is no wait. */
 const char *lw_wait_get_name (const LwWait *self);
+/* NULL if there is no wait. */
 char *lw_wait_describe (const LwWait *self);
 
+/* A block's index in its cluster. */
 guint lw_block_rank_of (LwDim3 block, LwDim3 cluster_dim);
 guint lw_warp_index_of (LwDim3 thread, LwDim3 block_dim);
 guint lw_lane_index_of (LwDim3 thread, LwDim3 block_dim);
+/* Also for a lane that has exited. */
 LwFocus lw_warp_get_lane_focus (const LwWarp *self, guint lane);
+/* FALSE for the lanes past the end of a block whose size is not a multiple of 32. */
 gboolean lw_warp_lane_was_launched (const LwWarp *self, guint lane);
 gboolean lw_warp_contains (const LwWarp *self, const LwFocus *focus);
+/* The lowest lane at the PC of @lane. */
 guint lw_warp_find_first_at_pc (const LwWarp *self, guint lane);
 LwFocus lw_warp_slot_get_focus (const LwWarpSlot *self);
+/* That lane of the warp, or its first active one if that lane has no thread. */
 LwFocus lw_warp_slot_get_lane_focus (const LwWarpSlot *self, LwDim3 block_dim, guint lane);

@@ -57,7 +57,6 @@ lw_process_is_suspended (int pid)
   return has_state (pid, "T");
 }
 
-/* Whether a gdbserver or cuda-gdbserver that has been suspended is debugging the process. */
 gboolean
 lw_process_has_suspended_server (int pid)
 {
@@ -84,7 +83,6 @@ read_cpu_time (int pid)
   return ticks * G_TIME_SPAN_SECOND / sysconf (_SC_CLK_TCK);
 }
 
-/* Nothing, if there is no such process. */
 LwProcessUsage
 lw_process_measure (int pid, gboolean with_descendants)
 {
@@ -106,21 +104,18 @@ lw_process_measure (int pid, gboolean with_descendants)
   return usage;
 }
 
-/* Whether all its threads have ended, and only wait for its debugger or parent to notice. */
 gboolean
 lw_process_is_dead (int pid)
 {
   return has_state (pid, "Z") && !has_thread_in_state (pid, "RSDTt");
 }
 
-/* Whether it has a thread that has neither ended nor been stopped. */
 gboolean
 lw_process_is_running (int pid)
 {
   return has_thread_in_state (pid, "RSD");
 }
 
-/* Of its main thread. FALSE if there is no such process. */
 gboolean
 lw_process_blocks_signal (int pid, int number)
 {
@@ -168,8 +163,6 @@ compare (gconstpointer a, gconstpointer b)
                                              : right->pid - left->pid;
 }
 
-/* The user's other processes: those with CUDA first, then the newest. It may block, so call it in
- * a thread. */
 GPtrArray *
 lw_process_list (void)
 {
@@ -188,7 +181,6 @@ lw_process_list (void)
   return processes;
 }
 
-/* Finds what rules out attaching, whatever rights the debugger has. */
 gboolean
 lw_process_check (int pid, GError **error)
 {
@@ -206,7 +198,6 @@ lw_process_check (int pid, GError **error)
   return TRUE;
 }
 
-/* What keeps this user from attaching to their own processes, with the remedy; or NULL. */
 const char *
 lw_process_get_ptrace_limit (void)
 {
@@ -224,7 +215,6 @@ lw_process_get_ptrace_limit (void)
             "kernel.yama.ptrace_scope=0”.");
 }
 
-/* For after the debugger has failed to attach: it only says “Operation not permitted”. */
 void
 lw_process_explain_refusal (int pid, GError **error)
 {

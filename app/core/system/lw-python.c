@@ -25,7 +25,6 @@ lw_python_is_target (const LwTarget *target)
   return lw_python_is_script (target->path) || is_interpreter (target->path);
 }
 
-/* NULL if the target names none. */
 char *
 lw_python_dup_script (const LwTarget *target)
 {
@@ -78,9 +77,6 @@ ask_for_executable (const char *python, const char *folder)
   return is_program (g_strchomp (path)) ? g_steal_pointer (&path) : NULL;
 }
 
-/* The one that the script names, else python3 on PATH. Links are not followed, because that would
- * leave a virtual environment. NULL if there is none. A version manager chooses by the @folder in
- * which the script is about to run; it is NULL for a script that is only open. */
 char *
 lw_python_find_interpreter (const char *script, const char *folder)
 {

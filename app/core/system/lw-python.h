@@ -5,5 +5,9 @@
 /* Kernels under Python. The target is a script, or an interpreter with a script as its argument. */
 gboolean lw_python_is_script (const char *path);
 gboolean lw_python_is_target (const LwTarget *target);
+/* NULL if the target names none. */
 char *lw_python_dup_script (const LwTarget *target);
+/* The one that the script names, else python3 on PATH. Links are not followed, because that would
+ * leave a virtual environment. NULL if there is none. A version manager chooses by the @folder in
+ * which the script is about to run; it is NULL for a script that is only open. */
 char *lw_python_find_interpreter (const char *script, const char *folder);

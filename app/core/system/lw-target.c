@@ -25,7 +25,6 @@ lw_target_new (LwTargetKind kind, const char *path)
   return self;
 }
 
-/* A dump or a program, by the file's name or content. */
 LwTarget *
 lw_target_new_for_file (const char *path)
 {
@@ -48,7 +47,6 @@ lw_target_new_for_process (int pid)
   return self;
 }
 
-/* Without a local @program, the debugger fetches it from the server. */
 LwTarget *
 lw_target_new_remote (const char *address, const char *program)
 {
@@ -98,8 +96,6 @@ lw_target_dup_name (const LwTarget *self)
   return g_filename_display_basename (self->path);
 }
 
-/* The file on this machine that holds the target's code: for a Python script, its interpreter. NULL
- * if there is none. */
 char *
 lw_target_dup_program (const LwTarget *self)
 {
@@ -116,7 +112,6 @@ lw_target_dup_folder (const LwTarget *self)
   return self->folder != NULL ? g_strdup (self->folder) : g_get_current_dir ();
 }
 
-/* How to start a program that has been checked. */
 void
 lw_target_make_exec (const LwTarget *self, LwExec *exec)
 {
@@ -200,8 +195,6 @@ check_address (const char *address, GError **error)
   return TRUE;
 }
 
-/* Finds what is wrong before the debugger does: it is vague about programs, and dies of a
- * truncated dump. */
 gboolean
 lw_target_check (const LwTarget *self, GError **error)
 {

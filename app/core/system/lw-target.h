@@ -41,15 +41,22 @@ typedef struct
 } LwTarget;
 
 LwTarget *lw_target_new (LwTargetKind kind, const char *path);
+/* A dump or a program, by the file's name or content. */
 LwTarget *lw_target_new_for_file (const char *path);
 LwTarget *lw_target_new_for_process (int pid);
+/* Without a local @program, the debugger fetches it from the server. */
 LwTarget *lw_target_new_remote (const char *address, const char *program);
 LwTarget *lw_target_copy (const LwTarget *self);
 void lw_target_free (LwTarget *self);
 char *lw_target_dup_name (const LwTarget *self);
+/* The file on this machine that holds the target's code: for a Python script, its interpreter. NULL
+ * if there is none. */
 char *lw_target_dup_program (const LwTarget *self);
 char *lw_target_dup_folder (const LwTarget *self);
+/* How to start a program that has been checked. */
 void lw_target_make_exec (const LwTarget *self, LwExec *exec);
+/* Finds what is wrong before the debugger does: it is vague about programs, and dies of a
+ * truncated dump. */
 gboolean lw_target_check (const LwTarget *self, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwTarget, lw_target_free)

@@ -6,8 +6,6 @@
 #include "core/base/lw-spawn.h"
 #include "core/base/lw-text.h"
 
-/* Finds one of CUDA's programs: on PATH, under CUDA_HOME, in the toolkit's usual folders, or where
- * build-aux/demo put it. NULL if it is nowhere. */
 char *
 lw_toolkit_find (const char *program)
 {
@@ -26,7 +24,6 @@ lw_toolkit_find (const char *program)
   return found;
 }
 
-/* A debugger works best with the tools of its own version. @debugger may be NULL. */
 char *
 lw_toolkit_find_beside (const char *debugger, const char *program)
 {
@@ -37,7 +34,6 @@ lw_toolkit_find_beside (const char *debugger, const char *program)
   return found != NULL ? found : lw_toolkit_find (program);
 }
 
-/* @wanted is the user's choice, which is never replaced by another. It may be NULL or empty. */
 char *
 lw_toolkit_find_debugger (const char *wanted, GError **error)
 {
@@ -72,8 +68,6 @@ lw_toolkit_has_gpu (void)
          g_file_test ("/dev/dxg", G_FILE_TEST_EXISTS);
 }
 
-/* Whether a source file is one of CUDA's or the system's headers, and so not the user's code. The
- * program may have been built elsewhere, so the path alone has to tell. */
 gboolean
 lw_toolkit_owns_source (const char *path)
 {

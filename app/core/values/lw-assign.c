@@ -137,8 +137,6 @@ run_assignment (LwJob *job, gpointer data)
     lw_inferior_invalidate (assignment->inferior);
 }
 
-/* Sets the variable @target to the expression @text, and then every dock follows. A refusal comes
- * as the inferior's "problem". */
 void
 lw_assign (LwInferior *inferior, const char *target, const char *text)
 {
@@ -160,7 +158,6 @@ lw_assign (LwInferior *inferior, const char *target, const char *text)
                          assignment_free);
 }
 
-/* The value as an expression: without the character after a number, or the text after a pointer. */
 char *
 lw_value_dup_editable (const LwValue *self)
 {

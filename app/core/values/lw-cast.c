@@ -59,7 +59,6 @@ choose_space (const LwScope *scope, LwOperand *operand, LwSpace *space, GError *
   return *raw->text == '[' || convert_generic (scope, *space, raw->text, operand, error);
 }
 
-/* Reinterprets the address in @operand, which is a pointer or an integer. */
 gboolean
 lw_cast_to_pointer (const LwEvaluator *evaluator,
                     const LwTypeName *type,
@@ -73,7 +72,7 @@ lw_cast_to_pointer (const LwEvaluator *evaluator,
   g_autofree char *declarator = NULL;
   g_autofree char *pointer = NULL;
   LwSpace space = type->space;
-  LwStandIn stand_in;
+  LwSubstituteType substitute;
 
   if (space != LW_SPACE_NONE && !scope->context.focus.on_device &&
       (space != LW_SPACE_GLOBAL || !has_gpu))
@@ -89,13 +88,13 @@ lw_cast_to_pointer (const LwEvaluator *evaluator,
   if (has_gpu && !evaluator->is_dry && !choose_space (scope, operand, &space, error))
     return FALSE;
 
-  if (!g_str_equal (type->declarator, "*") || !lw_stand_in_find (bare, &stand_in) ||
+  if (!g_str_equal (type->declarator, "*") || !lw_substitute_type_find (bare, &substitute) ||
       lw_is_type (scope, bare))
-    stand_in = (LwStandIn){ 0 };
-  name = stand_in.carrier != NULL ? g_strdup (stand_in.carrier)
-                                  : lw_recall (scope, lw_gdb_name_type, type->name);
-  declarator = stand_in.length > 0 ? g_strdup_printf ("(*)[%u]", stand_in.length)
-                                   : g_strdup (type->declarator);
+    substitute = (LwSubstituteType){ 0 };
+  name = substitute.carrier != NULL ? g_strdup (substitute.carrier)
+                                    : lw_recall (scope, lw_gdb_name_type, type->name);
+  declarator = substitute.length > 0 ? g_strdup_printf ("(*)[%u]", substitute.length)
+                                     : g_strdup (type->declarator);
 
   pointer = lw_gdb_spell_pointer (space, name, declarator, operand->text);
   lw_operand_clear (operand);
@@ -103,8 +102,8 @@ lw_cast_to_pointer (const LwEvaluator *evaluator,
                           .space = space,
                           .is_computed = TRUE,
                           .is_never_null = operand->is_never_null,
-                          .stand_in = stand_in,
-                          .points_to_stand_in = stand_in.carrier != NULL };
+                          .substitute = substitute,
+                          .points_to_substitute = substitute.carrier != NULL };
   return TRUE;
 }
 
@@ -159,7 +158,6 @@ cast_pointer (const LwEvaluator *self,
   return lw_cast_to_pointer (self, type, operand, error);
 }
 
-/* If both point to classes, converts @term as assigning or comparing it to @model does. */
 gboolean
 lw_cast_to_class_of (const LwEvaluator *evaluator,
                      const LwTerm *model,
@@ -285,9 +283,9 @@ lw_evaluator_cast (const LwEvaluator *self, const LwNode *node, LwOperand *resul
     return cast_reference (self, node, result, error);
   if (!read_operand (self, node, &term, error))
     return FALSE;
-  if (term.type.kind == LW_TYPE_KIND_CLASS && term.operand.stand_in.carrier != NULL)
+  if (term.type.kind == LW_TYPE_KIND_CLASS && term.operand.substitute.carrier != NULL)
     return lw_fail (error, LW_ERROR_FAILED, _ ("The debugger cannot compute with this %s."),
-                    term.operand.stand_in.name);
+                    term.operand.substitute.name);
 
   ok = *type->declarator != '\0' ? cast_pointer (self, type, node->text != NULL, &term, error)
                                  : cast_value (self, type->name, &term, error);

@@ -23,7 +23,7 @@ typedef struct
 {
   const LwScope *scope; /* NULL for a guess, in which every name is a plain number or pointer */
   gboolean has_cuda;
-  GString *doubts; /* when not to believe the debugger, each followed by "||" */
+  GString *unreliable; /* when not to believe the debugger, each followed by "||" */
 } Speller;
 
 static char *spell (Speller *self, const LwNode *node, gboolean is_promoted);
@@ -57,19 +57,20 @@ spell_name (Speller *self, const char *name)
 
   /* So says the debugger of every cooperative launch. */
   if (g_str_equal (name, "gridDim") && (self->scope == NULL || is_on_device (self)))
-    g_string_append (self->doubts, "(gridDim.x == 1 && gridDim.y == 1 && gridDim.z == 1) || ");
+    g_string_append (self->unreliable, "(gridDim.x == 1 && gridDim.y == 1 && gridDim.z == 1) || ");
   else if (is_on_device (self) && *name != '$')
     {
       if (!lw_resolve_device_name (self->scope, &operand, NULL) || operand.is_computed ||
           strpbrk (operand.text, "(.") != NULL)
         return NULL;
     }
-  else if (self->scope != NULL && lw_gdb_is_shadow (self->scope->job, &self->scope->context, name))
+  else if (self->scope != NULL &&
+           lw_gdb_is_host_twin (self->scope->job, &self->scope->context, name))
     return NULL;
   return lw_name_quote (operand.text);
 }
 
-/* In host code the debugger reads zeros from the GPU's memory. So a zero is in doubt, unless each
+/* In host code the debugger reads zeros from the GPU's memory. So a zero is unreliable, unless each
  * pointer on the way is as it is now, and leads to the host's memory. @pointers collects that. */
 static void
 note_pointer (Speller *self, const char *pointer, GString *pointers)
@@ -142,7 +143,7 @@ spell_member (Speller *self, const LwNode *node, GString *pointers)
   g_autofree char *owner = spell_place (self, lw_node_get (node, 0), pointers);
   g_autofree char *name = lw_name_quote (node->text);
   g_autofree char *text = NULL;
-  g_auto (LwOperand) mended = { 0 };
+  g_auto (LwOperand) corrected = { 0 };
   g_auto (LwTerm) whole = { 0 };
 
   if (owner == NULL || !inspect (self, lw_node_get (node, 0), &whole) ||
@@ -150,10 +151,10 @@ spell_member (Speller *self, const LwNode *node, GString *pointers)
     return NULL;
 
   text = g_strconcat (owner, ".", name, NULL);
-  mended.text = g_strdup (text);
+  corrected.text = g_strdup (text);
   if (is_on_device (self))
-    lw_resolve_device_member (self->scope, &mended);
-  return mended.access == LW_ACCESS_NATIVE ? g_steal_pointer (&mended.text) : NULL;
+    lw_resolve_device_member (self->scope, &corrected);
+  return corrected.access == LW_ACCESS_NATIVE ? g_steal_pointer (&corrected.text) : NULL;
 }
 
 static char *
@@ -183,7 +184,7 @@ spell_variable (Speller *self, const LwNode *node, LwTerm *term, gboolean is_pro
   g_autofree char *text = spell_place (self, node, pointers);
 
   if (text != NULL && pointers->len > 0 && term->type.kind != LW_TYPE_KIND_ARRAY)
-    g_string_append_printf (self->doubts, "(%s == 0 && (0%s)) || ", text, pointers->str);
+    g_string_append_printf (self->unreliable, "(%s == 0 && (0%s)) || ", text, pointers->str);
   if (text == NULL || !is_promoted || !lw_type_info_is_number (&term->type))
     return g_steal_pointer (&text);
 
@@ -293,7 +294,7 @@ spell_length (Speller *self, const LwNode *node)
       g_str_equal (method->text, "size") && lw_type_info_read (&type, self->scope, owner, NULL))
     length = lw_container_dup_length (type.name, owner);
   if (length != NULL && pointers->len > 0)
-    g_string_append_printf (self->doubts, "%s == 0 || ", length);
+    g_string_append_printf (self->unreliable, "%s == 0 || ", length);
   return length != NULL ? g_strdup_printf ("((unsigned long) %s)", length) : NULL;
 }
 
@@ -317,7 +318,7 @@ spell_cast (Speller *self, const LwNode *node, const LwTerm *term)
   if (operand == NULL || !inspect (self, lw_node_get (node, 0), &source))
     return NULL;
   if (term->type.kind == LW_TYPE_KIND_POINTER && !is_on_device (self) && node->text == NULL &&
-      node->type.space == LW_SPACE_NONE && term->operand.stand_in.carrier == NULL)
+      node->type.space == LW_SPACE_NONE && term->operand.substitute.carrier == NULL)
     return g_strdup_printf ("((%s %s) %s)", node->type.name, node->type.declarator, operand);
 
   if (*node->type.declarator != '\0' || term->type.kind == LW_TYPE_KIND_ENUM ||
@@ -397,7 +398,7 @@ spell (Speller *self, const LwNode *node, gboolean is_promoted)
 static char *
 spell_test (const Speller *model, const LwNode *node, gboolean wanted)
 {
-  g_autoptr (GString) doubts = g_string_new (NULL);
+  g_autoptr (GString) unreliable = g_string_new (NULL);
   g_autofree char *left = NULL;
   g_autofree char *right = NULL;
   gboolean needs_both;
@@ -406,10 +407,10 @@ spell_test (const Speller *model, const LwNode *node, gboolean wanted)
     return spell_test (model, lw_node_get (node, 0), !wanted);
   if (node->kind != LW_NODE_LOGICAL)
     {
-      left = spell (&(Speller){ model->scope, model->has_cuda, doubts }, node, FALSE);
-      if (left == NULL || (doubts->len == 0 && wanted))
+      left = spell (&(Speller){ model->scope, model->has_cuda, unreliable }, node, FALSE);
+      if (left == NULL || (unreliable->len == 0 && wanted))
         return g_steal_pointer (&left);
-      return g_strdup_printf ("(%s%s%s)", doubts->str, wanted ? "" : "!", left);
+      return g_strdup_printf ("(%s%s%s)", unreliable->str, wanted ? "" : "!", left);
     }
 
   left = spell_test (model, lw_node_get (node, 0), wanted);
@@ -420,15 +421,12 @@ spell_test (const Speller *model, const LwNode *node, gboolean wanted)
   return !needs_both ? NULL : left != NULL ? g_steal_pointer (&left) : g_steal_pointer (&right);
 }
 
-/* For the instruction at which @scope stands, or a guess for any if that is NULL. Gives NULL if the
- * debugger must stop every time. With @has_cuda, a host pointer may lead to a GPU's memory. */
 char *
 lw_condition_spell_prefilter (const LwScope *scope, const LwNode *node, gboolean has_cuda)
 {
   return spell_test (&(Speller){ scope, has_cuda }, node, TRUE);
 }
 
-/* Whether a guess at the prefilter could be wrong. One about coordinates alone cannot. */
 gboolean
 lw_condition_needs_types (const LwNode *node)
 {
@@ -444,7 +442,6 @@ lw_condition_needs_types (const LwNode *node)
   return FALSE;
 }
 
-/* A condition may call strcmp() and the like, but "i = 5" is surely a slip. @scope may be NULL. */
 LwNode *
 lw_condition_parse (const LwScope *scope, const char *text, GError **error)
 {

@@ -82,7 +82,6 @@ dup_part (const char *type, const char *expression, gboolean wants_length)
   return NULL;
 }
 
-/* A pointer to the elements, or an array of them. NULL for any other @type. */
 char *
 lw_container_dup_start (const char *type, const char *expression)
 {
@@ -96,7 +95,6 @@ lw_string_parts_clear (LwStringParts *self)
   g_clear_pointer (&self->length, g_free);
 }
 
-/* FALSE unless @type, as it is in the source, is a string of the standard library. */
 gboolean
 lw_container_find_string (const char *type, const char *expression, LwStringParts *parts)
 {
@@ -126,7 +124,6 @@ lw_container_find_string (const char *type, const char *expression, LwStringPart
   return TRUE;
 }
 
-/* Also NULL for a smart pointer. */
 char *
 lw_container_dup_length (const char *type, const char *expression)
 {

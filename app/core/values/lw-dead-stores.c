@@ -110,8 +110,6 @@ list_mentions (const char *p, const LwStoreSearch *search)
   return mentions;
 }
 
-/* Whether an assignment that has no code may have been the latest. One that is read next has code,
- * wherever that is, and so has the latest one if the variable is about to be read. */
 gboolean
 lw_source_has_dead_store (const char *source, const LwStoreSearch *search)
 {

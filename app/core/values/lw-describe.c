@@ -19,7 +19,6 @@ simple_type_free (gpointer data)
   g_free (data);
 }
 
-/* For a scope's simple_types. */
 GHashTable *
 lw_simple_types_new (void)
 {
@@ -88,7 +87,6 @@ describe_anew (const LwScope *scope, const char *expression, guint64 *target_siz
   return raw;
 }
 
-/* @target_size, which may be NULL, is that of what a pointer points at. */
 LwRawValue *
 lw_describe (const LwScope *scope, const char *expression, guint64 *target_size, GError **error)
 {
@@ -106,7 +104,6 @@ lw_describe (const LwScope *scope, const char *expression, guint64 *target_size,
   return raw->text != NULL ? g_steal_pointer (&raw) : NULL;
 }
 
-/* Asks a @question whose answer depends on the instruction alone. NULL is an answer too. */
 char *
 lw_recall (const LwScope *scope, LwQuestion question, const char *expression)
 {
@@ -122,7 +119,6 @@ lw_recall (const LwScope *scope, LwQuestion question, const char *expression)
   return answer;
 }
 
-/* With typedefs resolved; NULL if there is no such expression. */
 char *
 lw_describe_type (const LwScope *scope, const char *expression)
 {

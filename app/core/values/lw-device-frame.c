@@ -78,7 +78,6 @@ note_fault (LwSituation *self, const LwScope *scope)
                       (guint) lw_dim3_flatten (thread->thread, kernel->block_dim) / LW_WARP_SIZE);
 }
 
-/* FALSE if the thread has no such frame. May wait. */
 gboolean
 lw_situation_init (LwSituation *self, const LwScope *scope)
 {
@@ -251,7 +250,6 @@ needs_stack (const LwSituation *situation, const GArray *activations)
          (top->function.n_inlined > 0 || may_be_in_driver (situation, top));
 }
 
-/* FALSE if nothing is known of its function. May wait. */
 gboolean
 lw_device_frame_init (LwDeviceFrame *self,
                       const LwScope *scope,

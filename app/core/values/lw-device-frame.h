@@ -26,9 +26,11 @@ typedef struct
   gboolean is_misread; /* the debugger may unwind to another stack pointer and other registers */
 } LwDeviceFrame;
 
+/* FALSE if the thread has no such frame. May wait. */
 gboolean lw_situation_init (LwSituation *self, const LwScope *scope);
 void lw_situation_clear (LwSituation *self);
 char *lw_situation_to_string (const LwSituation *self);
+/* FALSE if nothing is known of its function. May wait. */
 gboolean lw_device_frame_init (LwDeviceFrame *self,
                                const LwScope *scope,
                                LwGpuCode *code,

@@ -19,8 +19,6 @@ get_function (const LwScope *scope)
   return frame != NULL && frame->function != NULL ? frame->function : "";
 }
 
-/* The type of what lies on the GPU, or else NULL. It is asked for once in each function, since a
- * question in every lane would double the time that a warp takes. */
 const char *
 lw_recall_device_type (const LwScope *scope, const char *text)
 {
@@ -134,8 +132,8 @@ become_member (const LwScope *scope, LwOperand *name, GError **error)
   return lw_resolve (scope, member, FALSE, name, error);
 }
 
-/* The debugger looks neither into base classes nor into namespaces. It goes on to a global
- * namesake, or to the host twin of a GPU variable, which holds zeros. */
+/* The debugger looks neither into base classes nor into namespaces. It goes on to a global of the
+ * same name, or to the host twin of a GPU variable, which holds zeros. */
 static gboolean
 respell (const LwScope *scope, LwOperand *name, GError **error)
 {
@@ -167,7 +165,8 @@ respell (const LwScope *scope, LwOperand *name, GError **error)
       (type == NULL && global != NULL && point_at_global (scope, global, &pointer)))
     return become_target (scope, name, &pointer, error);
 
-  if (type == NULL && global != NULL && lw_gdb_is_shadow (scope->job, &scope->context, name->text))
+  if (type == NULL && global != NULL &&
+      lw_gdb_is_host_twin (scope->job, &scope->context, name->text))
     return lw_fail (error, LW_ERROR_NO_VALUE,
                     _ ("The debugger cannot find the GPU’s “%s” from here."), name->text);
   return TRUE;

@@ -216,7 +216,6 @@ find_anew (const LwScope *scope, LwSituation *situation, const char *name, guint
   return find_name (scope, &frame, name, n_hiding);
 }
 
-/* @n_hiding inner variables have the same name. May wait. */
 LwResidence
 lw_device_variable_find (const LwScope *scope, const char *name, guint n_hiding)
 {

@@ -18,7 +18,7 @@ typedef enum
 
 typedef enum
 {
-  LW_RESIDENCE_AS_TOLD, /* where the debugger looks for it; also for what is no local variable */
+  LW_RESIDENCE_AS_TOLD, /* where the debugger looks for it; also for what is not a local variable */
   LW_RESIDENCE_CELLS,
   LW_RESIDENCE_STACK,
   LW_RESIDENCE_MEMBER, /* of `this`, which the debugger would misread */
@@ -36,4 +36,5 @@ typedef struct
   gboolean is_reference;
 } LwResidence;
 
+/* @n_hiding inner variables have the same name. May wait. */
 LwResidence lw_device_variable_find (const LwScope *scope, const char *name, guint n_hiding);

@@ -23,7 +23,6 @@ show_as_number (const LwScope *scope, LwValue *value)
     lw_text_set (&value->text, number->text);
 }
 
-/* Without a format specifier in @text, and without a summary. */
 LwValue *
 lw_evaluate_bare (const LwScope *scope, const char *text, char format)
 {
@@ -57,7 +56,7 @@ make_slice (const LwScope *scope, LwValue *value, const char *count_text, GError
                     _ ("The count “%s” is %s, which is not a number of elements."), count_text,
                     count->text);
   if (!(value->kind == LW_VALUE_POINTER && value->has_children) &&
-      !(value->kind == LW_VALUE_ARRAY && value->operand.stand_in.carrier == NULL))
+      !(value->kind == LW_VALUE_ARRAY && value->operand.substitute.carrier == NULL))
     return lw_fail (error, LW_ERROR_FAILED,
                     _ ("A count needs an array or a typed pointer, but this is “%s”."),
                     value->type);
@@ -115,7 +114,6 @@ finish (const LwScope *scope, LwValue *value, const char *name, const char *sour
   return value;
 }
 
-/* Never changes the program. */
 LwValue *
 lw_evaluate (const LwScope *scope, const char *text)
 {
@@ -132,9 +130,6 @@ lw_evaluate (const LwScope *scope, const char *text)
                  text, syntax.body);
 }
 
-/* Has each side effect exactly once. The result has no children. Invalidate the inferior
- * afterwards.
- */
 LwValue *
 lw_evaluate_with_side_effects (const LwScope *scope, const char *text)
 {
@@ -189,7 +184,6 @@ read_shadowed (const LwScope *scope, const LwRawValue *local, const LwCorrection
   return lw_value_new_failure (error);
 }
 
-/* @n_hiding inner variables have the same name. */
 LwValue *
 lw_evaluate_local (const LwScope *scope, const LwRawValue *local, int n_hiding)
 {

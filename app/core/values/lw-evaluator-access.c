@@ -16,8 +16,6 @@ has_gpu (const LwEvaluator *self)
   return self->scope->view->devices->len > 0;
 }
 
-/* Whether @node is threadIdx.x or its like, and known without asking. A function can have a local
- * variable of such a name, so this takes a list of those. */
 gboolean
 lw_evaluator_is_built_in (const LwEvaluator *self, const LwNode *node)
 {
@@ -90,7 +88,7 @@ access_name (const LwEvaluator *self, const char *name, LwOperand *result, GErro
 static gboolean
 is_vector (const LwOperand *operand)
 {
-  return operand->stand_in.carrier != NULL && !operand->points_to_stand_in;
+  return operand->substitute.carrier != NULL && !operand->points_to_substitute;
 }
 
 /* Turns the @base into its element @index, or into its target if that is NULL. */
@@ -111,7 +109,7 @@ follow (const LwEvaluator *self,
 
   if (is_vector (operand))
     return lw_fail (error, LW_ERROR_FAILED, _ ("The debugger cannot compute with this %s."),
-                    operand->stand_in.name);
+                    operand->substitute.name);
 
   if (base->type.kind == LW_TYPE_KIND_CLASS && lw_resolve_container (self->scope, operand))
     return lw_term_load (base, self, error) && follow (self, base, index, address_only, error);
@@ -246,14 +244,14 @@ access_member (const LwEvaluator *self,
 
   if (!is_vector (result))
     lw_operand_set_text (result, "%s.%s", result->text, name);
-  else if (component < result->stand_in.length)
+  else if (component < result->substitute.length)
     lw_operand_set_text (result, "%s[%u]", result->text, component);
   else
-    return lw_fail (error, LW_ERROR_FAILED, _ ("%s has no member “%s”."), result->stand_in.name,
+    return lw_fail (error, LW_ERROR_FAILED, _ ("%s has no member “%s”."), result->substitute.name,
                     node->text);
   *result = (LwOperand){ .text = result->text, .home = result->home, .access = result->access };
 
-  if (self->is_dry && (type = lw_recall (scope, lw_gdb_get_definition, result->text)) != NULL)
+  if (self->is_dry && (type = lw_recall (scope, lw_gdb_dup_definition, result->text)) != NULL)
     return TRUE;
   if (!scope->context.focus.on_device)
     return self->is_dry || lw_resolve_host_reference (scope, result, error);
@@ -281,7 +279,6 @@ access_address (const LwEvaluator *self, const LwNode *node, LwOperand *result, 
   return TRUE;
 }
 
-/* With @address_only, the operand's own memory need not be there, as in "&p[n]". */
 gboolean
 lw_evaluator_access (const LwEvaluator *self,
                      const LwNode *node,

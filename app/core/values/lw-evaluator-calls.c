@@ -8,9 +8,6 @@
 #include "core/values/lw-evaluator.h"
 #include "core/values/lw-resolver.h"
 
-/* For an @operand that only the debugger can evaluate, perhaps by a call. Where calls are allowed,
- * it does so now and keeps the result, so that reading that calls nothing again. Elsewhere its own
- * guard refuses them. */
 gboolean
 lw_evaluator_delegate (const LwEvaluator *self, LwOperand *operand, GError **error)
 {
@@ -29,7 +26,7 @@ lw_evaluator_delegate (const LwEvaluator *self, LwOperand *operand, GError **err
       g_strdup_printf ("$_result%u", lw_backend_next_serial (lw_job_get_backend (scope->job)) %
                                          LW_EXPRESSION_MAX_LENGTH);
   assignment = g_strdup_printf ("%s = %s%s", variable, type.is_reference ? "&" : "", operand->text);
-  value = lw_gdb_evaluate_unguarded (scope->job, &scope->context, assignment, error);
+  value = lw_gdb_evaluate_with_side_effects (scope->job, &scope->context, assignment, error);
 
   lw_operand_set_text (operand, "%s", variable);
   lw_operand_mark_computed (operand);
@@ -92,7 +89,6 @@ add_arguments (const LwEvaluator *self, const LwNode *node, LwOperand *result, G
   return TRUE;
 }
 
-/* Evaluates the arguments, and gives the call without making it. */
 gboolean
 lw_evaluator_spell_call (const LwEvaluator *self,
                          const LwNode *node,

@@ -31,7 +31,6 @@ lw_evaluator_read (const LwEvaluator *self, const LwNode *node, LwTerm *result, 
          lw_term_load (result, self, error);
 }
 
-/* A name that the debugger does not know may be a value of the enum that @other is. */
 gboolean
 lw_evaluator_read_beside (const LwEvaluator *self,
                           const LwNode *node,
@@ -55,7 +54,6 @@ lw_evaluator_read_beside (const LwEvaluator *self,
   return lw_term_load (result, self, error);
 }
 
-/* Finds the type of @node, and evaluates nothing. */
 gboolean
 lw_evaluator_inspect (const LwEvaluator *self, const LwNode *node, LwTerm *result, GError **error)
 {
@@ -132,9 +130,9 @@ set_truth (const LwEvaluator *self, LwOperand *result, gboolean holds)
 static gboolean
 check_is_nameable (const LwTerm *term, GError **error)
 {
-  return term->type.kind != LW_TYPE_KIND_CLASS || term->operand.stand_in.carrier == NULL ||
+  return term->type.kind != LW_TYPE_KIND_CLASS || term->operand.substitute.carrier == NULL ||
          lw_fail (error, LW_ERROR_FAILED, _ ("The debugger cannot compute with this %s."),
-                  term->operand.stand_in.name);
+                  term->operand.substitute.name);
 }
 
 /* What is neither number nor pointer may have an operator of its own. @left is NULL for a unary
@@ -279,7 +277,7 @@ promote_branch (const LwScope *scope, LwTerm *branch, const LwTerm *other, GErro
 {
   g_autofree char *producer =
       !scope->context.focus.on_device && lw_find_bit_width (scope, &branch->operand) > 0
-          ? lw_gdb_get_producer (scope->job, &scope->context)
+          ? lw_gdb_dup_producer (scope->job, &scope->context)
           : NULL;
 
   return (producer != NULL && strstr (producer, "GNU C++") != NULL) ||
@@ -312,7 +310,7 @@ run_choice (const LwEvaluator *self, const LwNode *node, LwOperand *result, GErr
         self, &taken, "+",
         &(LwTerm){ .type.kind = LW_TYPE_KIND_NUMBER, .number.type = LW_SCALAR_INT }, result, error);
 
-  /* The result is no bit field. */
+  /* The result is not a bit field. */
   if (taken.type.kind == LW_TYPE_KIND_NUMBER && lw_find_bit_width (self->scope, &taken.operand) > 0)
     return set_number (self, result, taken.number);
 
@@ -333,14 +331,14 @@ spell_type (const LwScope *scope, const LwTypeName *type)
 {
   g_autofree char *bare = lw_type_unqualified (type->name);
   g_autofree char *known = NULL;
-  LwStandIn stand_in;
+  LwSubstituteType substitute;
 
   if (strchr (type->declarator, '*') != NULL)
     return g_strdup ("void *");
   if (lw_scalar_type_from_name (bare) != LW_SCALAR_NONE && !lw_is_type (scope, bare))
     return g_strdup_printf ("char [%u]", lw_scalar_type_get_size (lw_scalar_type_from_name (bare)));
-  if (lw_stand_in_find (bare, &stand_in) && !lw_is_type (scope, bare))
-    return g_strdup_printf ("%s [%u]", stand_in.carrier, MAX (stand_in.length, 1));
+  if (lw_substitute_type_find (bare, &substitute) && !lw_is_type (scope, bare))
+    return g_strdup_printf ("%s [%u]", substitute.carrier, MAX (substitute.length, 1));
   return lw_gdb_name_type (scope->job, &scope->context, type->name);
 }
 
@@ -424,7 +422,6 @@ run_comma (const LwEvaluator *self, const LwNode *node, LwOperand *result, GErro
          lw_evaluator_run (self, lw_node_get (node, 1), result, error);
 }
 
-/* Leaves a variable, a member or an element unread. */
 gboolean
 lw_evaluator_run (const LwEvaluator *self, const LwNode *node, LwOperand *result, GError **error)
 {
@@ -463,7 +460,6 @@ lw_evaluator_run (const LwEvaluator *self, const LwNode *node, LwOperand *result
     }
 }
 
-/* Parses @text as the scope's code would see it. nvcc records no macros for device code. */
 LwNode *
 lw_resolve_syntax (const LwScope *scope, const char *text, GError **error)
 {

@@ -35,7 +35,6 @@ is_among (const LwToken *token, const char *choices)
   return lw_word_is_among (token->text, strlen (token->text), choices);
 }
 
-/* @choices are separated by spaces. */
 gboolean
 lw_parser_is_at (LwParser *self, const char *choices)
 {
@@ -102,7 +101,6 @@ take_name (LwParser *self, gboolean is_type)
   return NULL;
 }
 
-/* Takes "a", "::a" or "ns::Box<int>::a". NULL if there is none. */
 char *
 lw_parser_take_name (LwParser *self)
 {
@@ -191,7 +189,6 @@ respell_standard_type (LwParser *self, char *word, gboolean *is_type)
   return g_strdup (builtin);
 }
 
-/* Takes a type and @closer, or nothing. With @is_sure, a lone name is a type. */
 gboolean
 lw_parser_take_type (LwParser *self, const char *closer, gboolean is_sure, LwTypeName *type)
 {
@@ -235,7 +232,6 @@ lw_parser_take_bracketed_type (LwParser *self, LwTypeName *type)
   return FALSE;
 }
 
-/* Takes the "float (" of "float (n)", or nothing. */
 gboolean
 lw_parser_take_conversion (LwParser *self, LwTypeName *type)
 {

@@ -119,7 +119,7 @@ cast_new (const char *keyword, LwTypeName *type)
   return node;
 }
 
-/* static_cast<T> (x) and its kin. */
+/* static_cast<T> (x) and the like. */
 static LwNode *
 parse_named_cast (LwParser *parser)
 {
@@ -382,8 +382,6 @@ parse_sequence (LwParser *parser)
   return node;
 }
 
-/* A comma outside all brackets is an error, since "1,5" is no way to write 5. Without @is_type,
- * only keywords and the standard's typedefs are known to be types. */
 LwNode *
 lw_expression_parse (const char *text, LwIsTypeFunc is_type, gconstpointer data, GError **error)
 {

@@ -58,10 +58,13 @@ typedef struct
 /* Only the program can tell whether "(a) * b" is a cast. */
 typedef gboolean (*LwIsTypeFunc) (gconstpointer data, const char *name);
 
-/* threadIdx and its kin. */
+/* threadIdx and the like. */
 extern const char *const lw_built_in_variables[];
 
 /* lw-expression.c */
+
+/* A comma outside all brackets is an error, since "1,5" is no way to write 5. Without @is_type,
+ * only keywords and the standard's typedefs are known to be types. */
 LwNode *
 lw_expression_parse (const char *text, LwIsTypeFunc is_type, gconstpointer data, GError **error);
 
@@ -69,17 +72,25 @@ lw_expression_parse (const char *text, LwIsTypeFunc is_type, gconstpointer data,
 void lw_type_name_clear (LwTypeName *self);
 LwNode *lw_node_new (LwNodeKind kind, const char *text);
 void lw_node_free (LwNode *self);
+/* Takes @operand. */
 void lw_node_add (LwNode *self, LwNode *operand);
+/* NULL past the last operand. */
 const LwNode *lw_node_get (const LwNode *self, guint index);
+/* These two fail also for a part that would not be reached. */
 gboolean lw_node_check_no_writes (const LwNode *self, GError **error);
 gboolean lw_node_check_no_calls (const LwNode *self, GError **error);
+/* A call such as "v.size()", which is worked out without calling if the owner is a known container.
+ */
 gboolean lw_node_is_query (const LwNode *self);
 gboolean lw_fail_for_call (GError **error);
 
 /* lw-watch-syntax.c */
 void lw_watch_syntax_clear (LwWatchSyntax *self);
 gboolean lw_watch_syntax_parse (LwWatchSyntax *self, const char *text, GError **error);
+/* Brackets @text, unless ".member" or "[index]" can follow it as it is. */
 char *lw_expression_wrap (const char *text);
+/* The name at byte @offset of a line of source, with all that it is a member of: "a[i].b" for the
+ * "b" of "a[i].b.c". FALSE if there is none, or it belongs to something else, such as a call. */
 gboolean lw_expression_find (const char *line, gsize offset, gsize *start, gsize *end);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LwWatchSyntax, lw_watch_syntax_clear)

@@ -10,7 +10,7 @@
 
 /* nvcc gives each __device__ and __constant__ variable a host twin, which only ever holds zeros. */
 static gboolean
-leave_shadow (const LwScope *scope, LwOperand *name, GError **error)
+leave_host_twin (const LwScope *scope, LwOperand *name, GError **error)
 {
   g_autofree char *address = g_strconcat (*name->text == ':' ? "&" : "&::", name->text, NULL);
   g_autoptr (LwRawValue) twin = lw_gdb_describe (scope->job, &scope->context, address, NULL);
@@ -28,8 +28,6 @@ leave_shadow (const LwScope *scope, LwOperand *name, GError **error)
   return lw_resolve_dereference (scope, name, NULL, error);
 }
 
-/* The debugger follows a reference by itself, unchecked and in the host's memory. Leaves any other
- * @operand alone. */
 gboolean
 lw_resolve_host_reference (const LwScope *scope, LwOperand *operand, GError **error)
 {
@@ -45,7 +43,7 @@ lw_resolve_host_name (const LwScope *scope, LwOperand *name, GError **error)
 {
   if (!lw_variable_check_live (scope, name->text, 0, NULL, error))
     return FALSE;
-  if (lw_gdb_is_shadow (scope->job, &scope->context, name->text))
-    return leave_shadow (scope, name, error);
+  if (lw_gdb_is_host_twin (scope->job, &scope->context, name->text))
+    return leave_host_twin (scope, name, error);
   return lw_resolve_host_reference (scope, name, error);
 }

@@ -100,7 +100,7 @@ check_on_host (const LwScope *scope, const char *name, guint n_hiding, GError **
       !lw_gdb_is_in_call (scope->job, &scope->context))
     return TRUE;
 
-  producer = location.end == 0 ? lw_gdb_get_producer (scope->job, &scope->context) : NULL;
+  producer = location.end == 0 ? lw_gdb_dup_producer (scope->job, &scope->context) : NULL;
   return (producer != NULL && g_str_has_prefix (producer, "GNU ")) ||
          fail_for (LW_LOSS_CALL, name, error);
 }
@@ -224,9 +224,6 @@ check_on_device (const LwScope *scope,
   return TRUE;
 }
 
-/* Fails with the reason if the variable's value cannot be had. Else the debugger is right about
- * @name, unless there is a @correction; for a host thread that may be NULL, as there is none.
- * @n_hiding inner variables have the same name. Any name may be given. May wait. */
 gboolean
 lw_variable_check_live (const LwScope *scope,
                         const char *name,

@@ -19,6 +19,9 @@ typedef struct
   char *text;
 } LwCorrection;
 
+/* Fails with the reason if the variable's value cannot be had. Else the debugger is right about
+ * @name, unless there is a @correction; for a host thread that may be NULL, as there is none.
+ * @n_hiding inner variables have the same name. Any name may be given. May wait. */
 gboolean lw_variable_check_live (const LwScope *scope,
                                  const char *name,
                                  guint n_hiding,

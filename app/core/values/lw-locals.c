@@ -165,7 +165,7 @@ explain_host (LwInferior *inferior, const LwScope *scope, gboolean is_empty)
     return g_strdup (_ ("The program has no debug information. Build it with -g."));
 
   /* Not every compiler records its flags, but unoptimised host code never lacks a value. */
-  producer = is_empty ? lw_gdb_get_producer (scope->job, &scope->context) : NULL;
+  producer = is_empty ? lw_gdb_dup_producer (scope->job, &scope->context) : NULL;
   if (!is_empty || is_optimised (producer))
     return g_strdup (_ (
         "This code is optimised, so variables are missing or have no value. Build it with -O0."));

@@ -41,8 +41,6 @@ find_holder (const LwScope *scope, const char *owner, const char *name, guint de
   return holder;
 }
 
-/* In a struct that points to its own kind, cuda-gdb gives some members the address space of
- * another variable, and reads them there. They are right when taken from the struct read whole. */
 void
 lw_resolve_fetched_member (LwOperand *member, const char *owner, const char *name, LwSpace space)
 {
@@ -52,7 +50,6 @@ lw_resolve_fetched_member (LwOperand *member, const char *owner, const char *nam
     member->home = space;
 }
 
-/* Mends "owner.name" where the debugger would miss the member, or its space. */
 void
 lw_resolve_device_member (const LwScope *scope, LwOperand *member)
 {
@@ -96,7 +93,6 @@ lw_resolve_device_member (const LwScope *scope, LwOperand *member)
     }
 }
 
-/* Whether the function is a method, of a class that has or inherits the member @name. */
 gboolean
 lw_has_inherited_member (const LwScope *scope, const char *name)
 {
@@ -130,8 +126,6 @@ find_base (const LwScope *scope, const char *owner, const char *base, guint dept
   return path;
 }
 
-/* Where the class @base lies in the class @derived, in bytes. FALSE if it is no base of that, or a
- * virtual one, whose place only the object tells. */
 gboolean
 lw_find_base_offset (const LwScope *scope, const char *derived, const char *base, gint64 *offset)
 {

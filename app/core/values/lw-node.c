@@ -33,7 +33,6 @@ lw_node_free (LwNode *self)
   g_free (self);
 }
 
-/* Takes @operand. */
 void
 lw_node_add (LwNode *self, LwNode *operand)
 {
@@ -41,15 +40,12 @@ lw_node_add (LwNode *self, LwNode *operand)
   self->height = MAX (self->height, operand->height + 1);
 }
 
-/* NULL past the last operand. */
 const LwNode *
 lw_node_get (const LwNode *self, guint index)
 {
   return index < self->operands->len ? g_ptr_array_index (self->operands, index) : NULL;
 }
 
-/* A call such as "v.size()", which is worked out without calling if the owner is a known container.
- */
 gboolean
 lw_node_is_query (const LwNode *self)
 {
@@ -59,7 +55,6 @@ lw_node_is_query (const LwNode *self)
          lw_word_is_among (function->text, strlen (function->text), "size empty data get");
 }
 
-/* These two fail also for a part that would not be reached. */
 gboolean
 lw_node_check_no_writes (const LwNode *self, GError **error)
 {

@@ -71,7 +71,6 @@ add_axis (const LwEvaluator *evaluator,
   return TRUE;
 }
 
-/* Turns @array into its element at @index. */
 gboolean
 lw_numba_index (const LwEvaluator *evaluator, const LwNode *index, LwOperand *array, GError **error)
 {

@@ -6,7 +6,6 @@ lw_operand_clear (LwOperand *self)
   g_clear_pointer (&self->text, g_free);
 }
 
-/* Replaces @destination, and leaves @self without its text. */
 void
 lw_operand_move (LwOperand *self, LwOperand *destination)
 {
@@ -15,7 +14,6 @@ lw_operand_move (LwOperand *self, LwOperand *destination)
   self->text = NULL;
 }
 
-/* The arguments may include the old text. */
 void
 lw_operand_set_text (LwOperand *self, const char *format, ...)
 {
@@ -41,14 +39,12 @@ lw_operand_mark_computed (LwOperand *self)
   *self = (LwOperand){ .text = self->text, .is_computed = TRUE };
 }
 
-/* The space of the operand's address, where the debugger's type for that address will not tell. */
 LwSpace
 lw_operand_get_hidden_home (const LwOperand *self)
 {
   return self->access != LW_ACCESS_NATIVE ? self->home : LW_SPACE_NONE;
 }
 
-/* Turns a pointer into its target, or with @index into an element, without any check. */
 void
 lw_operand_follow (LwOperand *self, const char *index)
 {
@@ -61,7 +57,7 @@ lw_operand_follow (LwOperand *self, const char *index)
       (LwOperand){ .text = self->text,
                    .home = self->space,
                    .access = self->space != LW_SPACE_NONE ? LW_ACCESS_SPELLED : LW_ACCESS_NATIVE,
-                   .stand_in = self->stand_in };
+                   .substitute = self->substitute };
 }
 
 void
@@ -72,6 +68,6 @@ lw_operand_take_address (LwOperand *self)
                        .space = lw_operand_get_hidden_home (self),
                        .is_computed = TRUE,
                        .is_never_null = TRUE,
-                       .stand_in = self->stand_in,
-                       .points_to_stand_in = self->stand_in.carrier != NULL };
+                       .substitute = self->substitute,
+                       .points_to_substitute = self->substitute.carrier != NULL };
 }

@@ -20,18 +20,22 @@ typedef struct
   LwAccess access;
   gboolean is_computed;   /* so it lies nowhere */
   gboolean is_never_null; /* the address of a variable, whose offset can be 0 */
-  LwStandIn stand_in;
-  gboolean points_to_stand_in;
+  LwSubstituteType substitute;
+  gboolean points_to_substitute;
   LwScalar
       number; /* has a type if Lanewise has worked it out, and the debugger need not be asked */
 } LwOperand;
 
 void lw_operand_clear (LwOperand *self);
+/* Replaces @destination, and leaves @self without its text. */
 void lw_operand_move (LwOperand *self, LwOperand *destination);
+/* The arguments may include the old text. */
 void lw_operand_set_text (LwOperand *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 void lw_operand_set_number (LwOperand *self, LwScalar number);
 void lw_operand_mark_computed (LwOperand *self);
+/* The space of the operand's address, where the debugger's type for that address will not tell. */
 LwSpace lw_operand_get_hidden_home (const LwOperand *self);
+/* Turns a pointer into its target, or with @index into an element, without any check. */
 void lw_operand_follow (LwOperand *self, const char *index);
 void lw_operand_take_address (LwOperand *self);
 

@@ -17,8 +17,6 @@ follow (const LwScope *scope, const char *pointer, LwSpace space, LwPlace *place
   return TRUE;
 }
 
-/* The address and size of @object, which is an expression for the debugger. @home is its space,
- * if the debugger's type does not show that. */
 gboolean
 lw_place_find (
     const LwScope *scope, const char *object, LwSpace home, LwPlace *place, GError **error)
@@ -28,8 +26,6 @@ lw_place_find (
   return follow (scope, pointer, home, place, error);
 }
 
-/* What a pointer points at; else the variable itself; else, for a computed number, that address.
- * A pointer that leads nowhere gives a generic or host address that cannot be read. */
 gboolean
 lw_evaluate_place (const LwScope *scope, const char *text, LwPlace *place, GError **error)
 {

@@ -9,7 +9,6 @@
 #include "core/values/lw-evaluator.h"
 #include "core/values/lw-resolver.h"
 
-/* Whether the term's address is known, or not needed. */
 gboolean
 lw_pointer_check (const LwTerm *self, const LwEvaluator *evaluator, GError **error)
 {
@@ -35,8 +34,6 @@ is_never_null (const LwTerm *self)
   return self->operand.is_never_null || self->type.kind == LW_TYPE_KIND_ARRAY;
 }
 
-/* An offset with its space, or else a number in the generic space, which on the host is the only
- * one. A struct's space can rub off on a pointer in it, so the type alone does not tell. */
 LwAddress
 lw_pointer_get_address (const LwTerm *self, const LwScope *scope)
 {
@@ -63,7 +60,6 @@ make_generic (const LwScope *scope, LwAddress *address, GError **error)
                   lw_space_get_name (address->space));
 }
 
-/* What a cast to size_t gives in the program. */
 gboolean
 lw_pointer_to_number (const LwTerm *self,
                       const LwEvaluator *evaluator,
@@ -83,7 +79,7 @@ lw_pointer_to_number (const LwTerm *self,
   return TRUE;
 }
 
-/* Where the windows are not known, a generic address can still be traced to its space. */
+/* Where the apertures are not known, a generic address can still be traced to its space. */
 static gboolean
 trace (const LwScope *scope, LwAddress *generic, LwSpace other, GError **error)
 {
@@ -188,8 +184,8 @@ offset (const LwTerm *pointer, char symbol, const LwTerm *count, LwOperand *resu
     .space = get_named_space (pointer),
     .is_computed = TRUE,
     .is_never_null = is_never_null (pointer),
-    .stand_in = pointer->operand.stand_in,
-    .points_to_stand_in = pointer->operand.points_to_stand_in,
+    .substitute = pointer->operand.substitute,
+    .points_to_substitute = pointer->operand.points_to_substitute,
   };
 }
 
@@ -199,7 +195,6 @@ is_integer (const LwTerm *term)
   return lw_type_info_is_number (&term->type) && !lw_scalar_type_is_float (term->number.type);
 }
 
-/* At least one side is a pointer, and the other is a pointer or a number. */
 gboolean
 lw_pointer_apply (const LwEvaluator *evaluator,
                   LwTerm *left,

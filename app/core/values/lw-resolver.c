@@ -14,8 +14,8 @@
 /* The debugger reads a slice whole, however little of its elements is then looked at. */
 #define MAX_SLICE_SIZE 65536
 
-/* cuda-gdb 13.0 obeys a cast's space and then leaves it out of the type, so that is carried along.
- */
+/* cuda-gdb 13.0 obeys a cast's space and then leaves it out of the type, so that is carried
+ * along. */
 LwSpace
 lw_resolve_space (const char *type, LwSpace cast_space)
 {
@@ -24,7 +24,7 @@ lw_resolve_space (const char *type, LwSpace cast_space)
   return lw_space_is_concrete (space) && !lw_space_is_concrete (cast_space) ? space : cast_space;
 }
 
-/* A struct's space can rub off on a generic pointer in it, whose value is no offset. */
+/* A struct's space can leak into a generic pointer in it, whose value is no offset. */
 static gboolean
 is_mislabelled (LwSpace space, const char *text)
 {
@@ -32,7 +32,6 @@ is_mislabelled (LwSpace space, const char *text)
          lw_address_new (space, g_ascii_strtoull (text, NULL, 0)).offset > G_MAXUINT32;
 }
 
-/* Where a pointer leads, given the debugger's type and text for it. Leaves the size alone. */
 void
 lw_resolve_pointer (const LwScope *scope,
                     const char *type,
@@ -70,12 +69,12 @@ fail_to_read (const LwScope *scope, const LwTargetInfo *target, GError **error)
 
 /* The debugger cannot name these in a cast. */
 static gboolean
-find_small_float (const char *name, LwStandIn *stand_in)
+find_small_float (const char *name, LwSubstituteType *substitute)
 {
   if (lw_number_type_from_reserved_name (name) == LW_NUMBER_NONE ||
-      !lw_stand_in_find (name, stand_in))
-    stand_in->carrier = NULL;
-  return stand_in->carrier != NULL;
+      !lw_substitute_type_find (name, substitute))
+    substitute->carrier = NULL;
+  return substitute->carrier != NULL;
 }
 
 /* "half" may be CUDA's, or the program's own. */
@@ -83,10 +82,10 @@ static gboolean
 needs_resolving (const char *pointer_type)
 {
   g_autofree char *element = lw_type_dup_element (pointer_type);
-  LwStandIn stand_in;
+  LwSubstituteType substitute;
 
   return !lw_type_is_pointer (pointer_type) || strstr (pointer_type, "::") != NULL ||
-         (lw_stand_in_find (element, &stand_in) && stand_in.length == 0);
+         (lw_substitute_type_find (element, &substitute) && substitute.length == 0);
 }
 
 /* Makes @operand the target of @expression, a @pointer_type that leads to @address, with the space
@@ -118,21 +117,22 @@ spell (const LwScope *scope,
       operand->space = scope->context.focus.on_device ? LW_SPACE_GENERIC : LW_SPACE_NONE;
       operand->access = LW_ACCESS_NATIVE;
       operand->is_computed = TRUE;
-      operand->points_to_stand_in =
-          g_str_equal (declarator, "**") && find_small_float (element, &operand->stand_in);
+      operand->points_to_substitute =
+          g_str_equal (declarator, "**") && find_small_float (element, &operand->substitute);
       lw_operand_set_text (operand, "*%s + 0", stored);
       pointer = lw_gdb_spell_pointer (
-          operand->space, operand->points_to_stand_in ? operand->stand_in.carrier : known,
+          operand->space, operand->points_to_substitute ? operand->substitute.carrier : known,
           declarator + 1, operand->text);
       lw_operand_set_text (operand, "%s", pointer);
       return;
     }
 
-  if (operand->stand_in.carrier == NULL && g_str_equal (declarator, "*"))
-    find_small_float (element, &operand->stand_in);
+  if (operand->substitute.carrier == NULL && g_str_equal (declarator, "*"))
+    find_small_float (element, &operand->substitute);
 
-  name = g_strconcat (g_str_has_prefix (type, "const ") ? "const " : "",
-                      operand->stand_in.carrier != NULL ? operand->stand_in.carrier : known, NULL);
+  name =
+      g_strconcat (g_str_has_prefix (type, "const ") ? "const " : "",
+                   operand->substitute.carrier != NULL ? operand->substitute.carrier : known, NULL);
   pointer = lw_gdb_spell_pointer (address.space, name, declarator, number);
   lw_operand_set_text (operand, "(*%s)", pointer);
   operand->access =
@@ -141,15 +141,12 @@ spell (const LwScope *scope,
           : LW_ACCESS_SPELLED;
 }
 
-/* Whether only a variable's own space can be taken from its type. */
 gboolean
 lw_scope_mixes_spaces (const LwScope *scope)
 {
   return scope->context.focus.on_device && lw_inferior_get_debugger (scope->inferior)->mixes_spaces;
 }
 
-/* The space of an array whose elements' type does not tell it, as in Numba's tuples. None for what
- * is no such array. @first is the address of its first element, or NULL. */
 LwSpace
 lw_resolve_array_space (const LwScope *scope, const LwOperand *operand, const LwRawValue *first)
 {
@@ -171,7 +168,6 @@ lw_resolve_array_space (const LwScope *scope, const LwOperand *operand, const Lw
   return lw_space_is_gpu_memory (space) ? space : LW_SPACE_NONE;
 }
 
-/* Turns a container or a smart pointer into the pointer that it holds. FALSE if it is neither. */
 gboolean
 lw_resolve_container (const LwScope *scope, LwOperand *container)
 {
@@ -191,7 +187,6 @@ lw_resolve_container (const LwScope *scope, LwOperand *container)
   return TRUE;
 }
 
-/* The same for a smart pointer alone, which has no length. */
 gboolean
 lw_resolve_smart_pointer (const LwScope *scope, LwOperand *pointer)
 {
@@ -248,7 +243,8 @@ arrive (const LwScope *scope,
   return TRUE;
 }
 
-/* What is no pointer (a class with an operator, an array in registers) is left to the debugger. */
+/* What is not a pointer (a class with an operator, an array in registers) is left to the
+ * debugger. */
 static gboolean
 follow (const LwScope *scope,
         LwOperand *pointer,
@@ -275,7 +271,6 @@ fetch (LwOperand *target)
   return TRUE;
 }
 
-/* Turns @pointer into its element @index, or into its target if that is NULL. */
 gboolean
 lw_resolve_dereference (const LwScope *scope, LwOperand *pointer, const char *index, GError **error)
 {
@@ -284,7 +279,6 @@ lw_resolve_dereference (const LwScope *scope, LwOperand *pointer, const char *in
   return follow (scope, pointer, index, 1, &target, error) && fetch (pointer);
 }
 
-/* The same, for a @pointer that has been read as @start, and leads to things of @size bytes. */
 gboolean
 lw_resolve_element (const LwScope *scope,
                     LwOperand *pointer,
@@ -336,8 +330,6 @@ lw_resolve_reference (const LwScope *scope, LwOperand *reference, const char *ty
   return lw_resolve_dereference (scope, reference, NULL, error);
 }
 
-/* An expression for an array of the @count elements from index @first, or NULL unless all can be
- * read. @pointer becomes what gives one of them when "[i]" is added. */
 char *
 lw_resolve_slice (const LwScope *scope, LwOperand *pointer, guint64 first, guint count)
 {

@@ -42,7 +42,6 @@ check_is_integer (LwScalarType type, const char *symbol, GError **error)
                   lw_scalar_type_get_name (type));
 }
 
-/* @symbol is one of + - ~. */
 gboolean
 lw_scalar_apply_unary (LwScalar *self, char symbol, GError **error)
 {
@@ -150,7 +149,6 @@ compute_real (LwScalar left, char symbol, LwScalar right)
                                  : COMPUTE (symbol, (double) left.real, (double) right.real));
 }
 
-/* @symbol is any binary operator but && || and the comma. */
 gboolean
 lw_scalar_apply_binary (LwScalar *self, const char *symbol, LwScalar right, GError **error)
 {
@@ -172,8 +170,6 @@ lw_scalar_apply_binary (LwScalar *self, const char *symbol, LwScalar right, GErr
   return TRUE;
 }
 
-/* The functions of the maths library that are worked out here. The debugger cannot call one on the
- * GPU, or in a dump. */
 gboolean
 lw_is_intrinsic (const char *name)
 {

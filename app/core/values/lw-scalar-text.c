@@ -115,7 +115,6 @@ parse_character (LwScalar *self, const char *text)
   return g_str_equal (p, "'") && code >> 8 * lw_scalar_type_get_size (type) == 0;
 }
 
-/* @text is a token for a number or a character. */
 gboolean
 lw_scalar_parse_literal (LwScalar *self, const char *text, GError **error)
 {
@@ -143,7 +142,6 @@ read_top_e4m3 (const char *text)
                           (payload != NULL ? g_ascii_strtoull (payload + 1, NULL, 16) : 0));
 }
 
-/* Reads the debugger's text for a value of @type. FALSE if it is no number. */
 gboolean
 lw_scalar_parse_reply (LwScalar *self, LwScalarType type, const char *text)
 {
@@ -177,7 +175,6 @@ print_real (LwScalar self)
                                                                   : FLT_DECIMAL_DIG);
 }
 
-/* As the debugger would print it: with digits enough to read back the same. */
 char *
 lw_scalar_to_string (LwScalar self)
 {
@@ -196,9 +193,6 @@ lw_scalar_to_string (LwScalar self)
   return g_string_free (g_string_prepend (text, is_negative ? "-" : ""), FALSE);
 }
 
-/* An expression for the debugger with the same value, and as near the same type as it has one. It
- * has no literal for a NaN or a negative zero, but takes the bits of a number for an array of the
- * same size. */
 char *
 lw_scalar_spell (LwScalar self)
 {

@@ -75,8 +75,6 @@ find_integer_type (const char *name)
   return LW_SCALAR_INT + 2 * MIN (n_longs, 2) + is_unsigned;
 }
 
-/* @name has no qualifiers. It must be a keyword, or what the debugger gives as a base type: a
- * program's typedef or struct can have any name. */
 LwScalarType
 lw_scalar_type_from_name (const char *name)
 {
@@ -98,7 +96,6 @@ lw_scalar_type_get_size (LwScalarType type)
   return types[type].size;
 }
 
-/* LW_NUMBER_NONE unless it is a float of 8 or 16 bits. */
 LwNumberType
 lw_scalar_type_get_small_float (LwScalarType type)
 {
@@ -117,7 +114,6 @@ lw_scalar_type_is_signed (LwScalarType type)
   return types[type].is_signed;
 }
 
-/* The type that an operand is computed in. @bit_width is that of a bit field, or else 0. */
 LwScalarType
 lw_scalar_type_promote (LwScalarType type, guint bit_width)
 {
@@ -130,7 +126,6 @@ lw_scalar_type_promote (LwScalarType type, guint bit_width)
   return width < INT_BITS || types[type].is_signed ? LW_SCALAR_INT : LW_SCALAR_UNSIGNED_INT;
 }
 
-/* The usual arithmetic conversions. A half that meets another type becomes a float. */
 LwScalarType
 lw_scalar_type_unite (LwScalarType left, LwScalarType right)
 {
@@ -145,7 +140,6 @@ lw_scalar_type_unite (LwScalarType left, LwScalarType right)
          (types[high].is_signed && !types[low].is_signed && types[high].size == types[low].size);
 }
 
-/* Keeps the low bits of an integer, as a bit field does. */
 void
 lw_scalar_truncate (LwScalar *self, guint bit_width)
 {
@@ -156,7 +150,6 @@ lw_scalar_truncate (LwScalar *self, guint bit_width)
       types[self->type].is_signed ? (LwInt128) top >> unused : (LwInt128) (top >> unused);
 }
 
-/* @value wraps to fit @type, which is an integer type. */
 LwScalar
 lw_scalar_new_integer (LwScalarType type, LwInt128 value)
 {
@@ -191,7 +184,6 @@ encode_small_float (LwNumberType type, long double value)
   return signbit (value) ? bits | sign : bits;
 }
 
-/* @value is rounded to @type, which is a floating type. */
 LwScalar
 lw_scalar_new_real (LwScalarType type, long double value)
 {
@@ -204,14 +196,12 @@ lw_scalar_new_real (LwScalarType type, long double value)
   return (LwScalar){ type, 0, value };
 }
 
-/* For the floats of 8 and 16 bits. */
 LwScalar
 lw_scalar_new_from_bits (LwScalarType type, guint64 bits)
 {
   return (LwScalar){ type, 0, lw_number_to_double (types[type].small_float, bits) };
 }
 
-/* How it is stored. For types of up to 8 bytes. */
 guint64
 lw_scalar_get_bits (LwScalar self)
 {
@@ -257,8 +247,6 @@ convert_integer (LwScalar self, LwScalarType type)
   return is_negative ? -real : real;
 }
 
-/* Fails for a float that @type cannot hold, of which the host and the GPU make different numbers.
- */
 gboolean
 lw_scalar_convert (LwScalar *self, LwScalarType type, GError **error)
 {

@@ -25,9 +25,9 @@ set_type (LwTerm *self, LwTypeKind kind, const char *name)
 }
 
 static gboolean
-is_stand_in (const LwOperand *operand)
+is_substitute (const LwOperand *operand)
 {
-  return operand->stand_in.carrier != NULL && !operand->points_to_stand_in;
+  return operand->substitute.carrier != NULL && !operand->points_to_substitute;
 }
 
 static gboolean
@@ -38,13 +38,13 @@ find_type (LwTerm *self, const LwScope *scope, GError **error)
 
   if (operand->number.type != LW_SCALAR_NONE)
     set_type (self, LW_TYPE_KIND_NUMBER, lw_scalar_type_get_name (operand->number.type));
-  else if (!is_stand_in (operand))
+  else if (!is_substitute (operand))
     return lw_type_info_read (&self->type, scope, operand->text, error);
-  else if (operand->stand_in.length > 0)
-    set_type (self, LW_TYPE_KIND_CLASS, operand->stand_in.name);
+  else if (operand->substitute.length > 0)
+    set_type (self, LW_TYPE_KIND_CLASS, operand->substitute.name);
   else
     {
-      while (lw_scalar_type_get_small_float (small) != operand->stand_in.number)
+      while (lw_scalar_type_get_small_float (small) != operand->substitute.number)
         small++;
       set_type (self, LW_TYPE_KIND_NUMBER, lw_scalar_type_get_name (small));
     }
@@ -55,7 +55,7 @@ find_type (LwTerm *self, const LwScope *scope, GError **error)
 static gboolean
 load_number (LwTerm *self, const LwScope *scope, GError **error)
 {
-  gboolean is_bits = self->type.is_boxed || is_stand_in (&self->operand);
+  gboolean is_bits = self->type.is_boxed || is_substitute (&self->operand);
   g_autofree char *expression = g_strdup_printf (self->type.is_boxed                    ? "(%s).__x"
                                                  : self->type.kind == LW_TYPE_KIND_ENUM ? "(%s) + 0"
                                                  : self->type.is_reference              ? "+(%s)"
@@ -99,7 +99,6 @@ load_pointer (LwTerm *self, const LwScope *scope, GError **error)
   return FALSE;
 }
 
-/* Finds the type of the term's operand, and reads it if it is a number or a pointer. */
 gboolean
 lw_term_load (LwTerm *self, const LwEvaluator *evaluator, GError **error)
 {
@@ -127,8 +126,6 @@ lw_term_load (LwTerm *self, const LwEvaluator *evaluator, GError **error)
   return lw_scalar_convert (&self->number, self->type.scalar, error);
 }
 
-/* Gives a bit field or an enum the type that it is computed in. With @needs_sign, fails where it is
- * not known whether that type is signed. */
 gboolean
 lw_term_promote (LwTerm *self, const LwScope *scope, gboolean needs_sign, GError **error)
 {
@@ -146,7 +143,6 @@ lw_term_promote (LwTerm *self, const LwScope *scope, gboolean needs_sign, GError
   return lw_scalar_convert (&self->number, type, error);
 }
 
-/* As "if" would. */
 gboolean
 lw_term_test (LwTerm *self, const LwEvaluator *evaluator, gboolean *holds, GError **error)
 {
@@ -183,11 +179,10 @@ lw_term_test (LwTerm *self, const LwEvaluator *evaluator, gboolean *holds, GErro
   return TRUE;
 }
 
-/* For the debugger to go on with. A half stays what it is, for a class's operator or a function. */
 char *
 lw_term_spell (const LwTerm *self)
 {
-  return self->type.kind == LW_TYPE_KIND_NUMBER && is_stand_in (&self->operand)
+  return self->type.kind == LW_TYPE_KIND_NUMBER && is_substitute (&self->operand)
              ? lw_scalar_spell (self->number)
              : g_strdup (self->operand.text);
 }

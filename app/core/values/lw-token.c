@@ -65,7 +65,6 @@ skip_symbol (const char *p)
   return p + 1;
 }
 
-/* Splits C++ into LwTokens, the last of which is LW_TOKEN_END. */
 GArray *
 lw_tokenize (const char *text, GError **error)
 {
@@ -126,7 +125,6 @@ lw_tokenize (const char *text, GError **error)
   return g_steal_pointer (&tokens);
 }
 
-/* @choices are separated by spaces. */
 gboolean
 lw_word_is_among (const char *word, gsize length, const char *choices)
 {

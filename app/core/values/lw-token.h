@@ -18,5 +18,7 @@ typedef struct
 } LwToken;
 
 gboolean lw_is_name_char (char c);
+/* @choices are separated by spaces. */
 gboolean lw_word_is_among (const char *word, gsize length, const char *choices);
+/* Splits C++ into LwTokens, the last of which is LW_TOKEN_END. */
 GArray *lw_tokenize (const char *text, GError **error);

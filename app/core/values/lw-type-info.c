@@ -18,7 +18,6 @@ lw_type_info_clear (LwTypeInfo *self)
   g_clear_pointer (&self->definition, g_free);
 }
 
-/* Without qualifiers, spaces and "&". */
 char *
 lw_type_info_dup_bare_name (const LwTypeInfo *self)
 {
@@ -84,12 +83,11 @@ find_enum_scalar (const LwScope *scope, const char *text)
   return lw_scalar_type_from_name (bare);
 }
 
-/* @text is an expression or the name of a type. Clear @self whatever the outcome. */
 gboolean
 lw_type_info_read (LwTypeInfo *self, const LwScope *scope, const char *text, GError **error)
 {
   lw_type_info_clear (self);
-  *self = (LwTypeInfo){ .definition = lw_recall (scope, lw_gdb_get_definition, text) };
+  *self = (LwTypeInfo){ .definition = lw_recall (scope, lw_gdb_dup_definition, text) };
 
   /* Only an evaluation tells the cause, or may yet succeed. */
   if (self->definition == NULL)
@@ -118,7 +116,6 @@ lw_type_info_is_number (const LwTypeInfo *self)
   return self->kind == LW_TYPE_KIND_NUMBER || self->kind == LW_TYPE_KIND_ENUM;
 }
 
-/* A pointer, or what becomes one in an expression. */
 gboolean
 lw_type_info_is_address (const LwTypeInfo *self)
 {
@@ -135,7 +132,6 @@ lw_type_info_points_to_class (const LwTypeInfo *self)
          g_str_equal (g_strchug (name + strlen (element)), "*");
 }
 
-/* Whether the selected frame is in C, whose comparisons and enums differ from those of C++. */
 gboolean
 lw_scope_is_in_c (const LwScope *scope)
 {
@@ -148,17 +144,16 @@ static char *
 ask_for_type (LwJob *job, const LwContext *context, const char *name)
 {
   g_autofree char *known = lw_gdb_name_type (job, context, name);
-  LwStandIn vector;
+  LwSubstituteType vector;
   /* The maths library has an int4 of its own, which is a plain int. */
-  g_autofree char *probe = g_strdup_printf (lw_stand_in_find (name, &vector) && vector.length > 0
-                                                ? "sizeof (((%s *) 0)->x)"
-                                                : "sizeof (%s *)",
-                                            known);
+  g_autofree char *probe = g_strdup_printf (
+      lw_substitute_type_find (name, &vector) && vector.length > 0 ? "sizeof (((%s *) 0)->x)"
+                                                                   : "sizeof (%s *)",
+      known);
 
   return lw_gdb_evaluate (job, context, probe, NULL);
 }
 
-/* An LwIsTypeFunc. */
 gboolean
 lw_is_type (gconstpointer scope, const char *name)
 {
@@ -167,8 +162,6 @@ lw_is_type (gconstpointer scope, const char *name)
   return size != NULL;
 }
 
-/* In device code the debugger finds no enumerator of a namespace or a class by its name. @name may
- * leave out outer scopes. */
 gboolean
 lw_type_info_find_enumerator (const LwTypeInfo *self, const char *name, LwScalar *value)
 {
@@ -218,8 +211,6 @@ read_declaration (const LwScope *scope, const char *name)
   return start != NULL ? g_strndup (start, strcspn (start, "{;")) : NULL;
 }
 
-/* Debug information makes "enum E {A}" and "enum E : unsigned {A}" look alike, but C++ computes the
- * first as an int. Only the source tells them apart: FALSE if it is missing. */
 gboolean
 lw_type_info_promote_enum (const LwTypeInfo *self, const LwScope *scope, LwScalarType *type)
 {
@@ -279,7 +270,7 @@ static gboolean
 find_inherited_member (
     const LwScope *scope, const char *owner, const char *name, guint depth, guint *bit_width)
 {
-  g_autofree char *definition = lw_recall (scope, lw_gdb_get_definition, owner);
+  g_autofree char *definition = lw_recall (scope, lw_gdb_dup_definition, owner);
   g_autofree char *head = NULL;
   g_auto (GStrv) bases = NULL;
 
@@ -296,7 +287,6 @@ find_inherited_member (
   return FALSE;
 }
 
-/* 0 unless @operand is a bit field. */
 guint
 lw_find_bit_width (const LwScope *scope, const LwOperand *operand)
 {
@@ -312,7 +302,7 @@ lw_find_bit_width (const LwScope *scope, const LwOperand *operand)
 
   if (name > owner)
     name[-1] = '\0';
-  else if ((storage = lw_recall (scope, lw_gdb_get_storage, name)) == NULL ||
+  else if ((storage = lw_recall (scope, lw_gdb_dup_storage, name)) == NULL ||
            strstr (storage, "is a field of") == NULL)
     return 0;
 

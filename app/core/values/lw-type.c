@@ -5,7 +5,7 @@
 #include "core/values/lw-token.h"
 
 gboolean
-lw_stand_in_find (const char *name, LwStandIn *stand_in)
+lw_substitute_type_find (const char *name, LwSubstituteType *substitute)
 {
   static const char *const vectors[][2] = {
     { "char", "signed char" },
@@ -24,26 +24,25 @@ lw_stand_in_find (const char *name, LwStandIn *stand_in)
   LwNumberType number = lw_number_type_from_c_name (name);
   gsize stem = strcspn (name, "1234");
 
-  *stand_in = (LwStandIn){ 0 };
+  *substitute = (LwSubstituteType){ 0 };
   if (lw_number_type_is_float (number) && lw_number_type_get_size (number) <= 2)
     {
-      stand_in->carrier =
+      substitute->carrier =
           lw_number_type_get_size (number) == 2 ? "unsigned short" : "unsigned char";
-      stand_in->number = number;
+      substitute->number = number;
     }
 
   for (guint i = 0; i < G_N_ELEMENTS (vectors) && stem + 1 == strlen (name); i++)
     if (strlen (vectors[i][0]) == stem && g_str_has_prefix (name, vectors[i][0]))
       {
-        stand_in->carrier = vectors[i][1];
-        stand_in->length = (guint) (name[stem] - '0');
+        substitute->carrier = vectors[i][1];
+        substitute->length = (guint) (name[stem] - '0');
       }
 
-  g_strlcpy (stand_in->name, name, sizeof stand_in->name);
-  return stand_in->carrier != NULL;
+  g_strlcpy (substitute->name, name, sizeof substitute->name);
+  return substitute->carrier != NULL;
 }
 
-/* The built-in type behind a standard integer typedef, or NULL. */
 const char *
 lw_type_find_builtin (const char *name)
 {
@@ -112,7 +111,6 @@ lw_type_without_spaces (const char *type)
   return remove_words (type, FALSE);
 }
 
-/* "a::b" as the linker has it. */
 char *
 lw_name_mangle (const char *name)
 {
@@ -125,8 +123,6 @@ lw_name_mangle (const char *name)
   return g_string_free (g_string_append_c (mangled, 'E'), FALSE);
 }
 
-/* How to write a variable or member in an expression. cuda-gdb takes some names for its own
- * functions even in quotes, but not with a space, which it ignores when it looks a name up. */
 char *
 lw_name_quote (const char *name)
 {
@@ -138,8 +134,6 @@ lw_name_quote (const char *name)
   return g_strdup_printf ("%.*s'%s '", (int) (last - name), name, last);
 }
 
-/* In device code, nvcc gives scoped enums and their values mangled names. Undoes the first plain
- * one in @text, and leaves anything else as it is. */
 char *
 lw_name_demangle (const char *text)
 {
@@ -164,8 +158,6 @@ lw_name_demangle (const char *text)
   return *p == 'E' ? g_strconcat (plain->str, p + 1, NULL) : g_strdup (text);
 }
 
-/* Also without the template arguments and inner namespaces that nobody writes, so the debugger
- * may not know it by this name. */
 char *
 lw_type_as_in_source (const char *type)
 {
@@ -196,7 +188,6 @@ lw_type_as_in_source (const char *type)
   return text;
 }
 
-/* Without spaces, const and volatile. */
 char *
 lw_type_unqualified (const char *type)
 {
@@ -242,7 +233,6 @@ lw_type_is_reference (const char *type)
   return has_declarator (type, '&');
 }
 
-/* The innermost type of pointers and arrays: "float" for "const float (*)[64]". */
 char *
 lw_type_dup_element (const char *type)
 {
@@ -283,14 +273,12 @@ find_space (const char *from, const char *to)
   return space;
 }
 
-/* Where the value itself lives. */
 LwSpace
 lw_type_get_own_space (const char *type)
 {
   return find_space (type, type + strlen (type));
 }
 
-/* Where a pointer leads, or where an array lies. */
 LwSpace
 lw_type_get_target_space (const char *type)
 {
@@ -298,7 +286,6 @@ lw_type_get_target_space (const char *type)
                                    : lw_type_get_own_space (type);
 }
 
-/* Whether the value itself is const: a pointer to const is not. */
 gboolean
 lw_type_is_const (const char *type)
 {

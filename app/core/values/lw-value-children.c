@@ -39,7 +39,8 @@ extend (const char *parent, const char *suffix)
 static gboolean
 is_vector (const LwValue *self)
 {
-  return self->kind == LW_VALUE_ARRAY && !self->is_slice && self->operand.stand_in.carrier != NULL;
+  return self->kind == LW_VALUE_ARRAY && !self->is_slice &&
+         self->operand.substitute.carrier != NULL;
 }
 
 static void
@@ -123,7 +124,7 @@ list_by_handle (
       if (array->text != NULL)
         lw_operand_set_text (&operand, "(%s)[%" G_GUINT64_FORMAT "]", array->text, offset + i);
       if (!is_vector (listing->parent))
-        operand.stand_in = array->stand_in;
+        operand.substitute = array->substitute;
       listing->children->pdata[i] =
           lw_value_new (scope, g_ptr_array_index (raws, i), &operand, listing->parent->format);
     }
@@ -263,7 +264,6 @@ list_members (Listing *listing, const char *handle)
     }
 }
 
-/* Finds the length of a std::vector or its like, after which it is listed as an array. */
 void
 lw_value_measure (const LwScope *scope, LwValue *self)
 {
@@ -365,7 +365,6 @@ list_target (Listing *listing)
     g_ptr_array_add (listing->children, g_steal_pointer (&target));
 }
 
-/* Whether the children have indexes, and come a page at a time. */
 gboolean
 lw_value_is_paged (const LwScope *scope, const LwValue *self)
 {
@@ -373,7 +372,6 @@ lw_value_is_paged (const LwScope *scope, const LwValue *self)
          (self->kind == LW_VALUE_POINTER && scope->pointers_as_arrays);
 }
 
-/* The children without their summaries. */
 GPtrArray *
 lw_value_list_bare_children (
     const LwScope *scope, const LwValue *self, guint64 first, guint count, gboolean *more)
@@ -402,8 +400,6 @@ summarize_child (LwJob *job, guint index, gpointer data)
   lw_value_summarize (listing->scope, g_ptr_array_index (listing->children, index));
 }
 
-/* LwValues. @first and @count apply if the value is paged, and @more tells whether others follow.
- */
 GPtrArray *
 lw_value_list_children (
     const LwScope *scope, const LwValue *self, guint64 first, guint count, gboolean *more)

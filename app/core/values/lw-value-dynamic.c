@@ -80,7 +80,8 @@ leads_to (const LwScope *scope, const char *class, const char *name)
   return raw != NULL && raw->type != NULL && strncmp (raw->type, name, strcspn (name, "<")) == 0;
 }
 
-/* How the debugger knows the class that the linker calls @name. NULL if it may find a namesake. */
+/* How the debugger knows the class that the linker calls @name. NULL if it may find another of the
+ * same name. */
 static char *
 spell_class (const LwScope *scope, const char *name)
 {
@@ -183,8 +184,6 @@ can_tell (const LwScope *scope, const LwValue *self)
   return !scope->context.focus.on_device && self->operand.text != NULL;
 }
 
-/* Only what a pointer or a reference leads to. A variable, a member and an element have the type
- * that they are declared with, whatever is left in their memory before they are constructed. */
 gboolean
 lw_value_may_be_base (const LwScope *scope, const LwValue *self)
 {
@@ -205,7 +204,6 @@ lw_value_may_be_base (const LwScope *scope, const LwValue *self)
   return owner->kind == LW_VALUE_POINTER;
 }
 
-/* Makes a struct that is the base of another into that other. */
 void
 lw_value_take_dynamic_type (const LwScope *scope, LwValue *self)
 {
@@ -242,7 +240,6 @@ lw_value_take_dynamic_type (const LwScope *scope, LwValue *self)
   lw_text_set (&self->type, shown);
 }
 
-/* Adds to the type of a pointer the class of what it leads to, as Visual Studio does: "B * {D}". */
 void
 lw_value_name_dynamic_type (const LwScope *scope, LwValue *self)
 {

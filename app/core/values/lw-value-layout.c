@@ -19,8 +19,6 @@ is_wide_character (const char *name)
   return lw_text_matches (name, "^(wchar|char(8|16|32))_t$");
 }
 
-/* @name is no typedef. Numba's base types are called "int64" and "float32", and those of the
- * registers "uint32_t". */
 LwNumberType
 lw_find_base_type (const char *name)
 {
@@ -35,7 +33,6 @@ lw_find_base_type (const char *name)
              : lw_number_type_from_reserved_name (name);
 }
 
-/* @name is that of the innermost real type. In C, the wide characters are typedefs. */
 gboolean
 lw_value_has_characters (const LwValue *self, const char *name)
 {
@@ -62,7 +59,6 @@ make_key (const LwValue *self)
   return g_string_free (key, FALSE);
 }
 
-/* Without typedefs and qualifiers. It is empty if the debugger cannot tell. */
 char *
 lw_value_dup_real_type (const LwScope *scope, const LwValue *self)
 {
@@ -160,19 +156,18 @@ find_layout (const LwScope *scope, const char *expression, guint depth)
   return find_struct_layout (scope, object->str, depth);
 }
 
-/* Of the value, or of what it points at. */
 LwLayout
 lw_value_find_layout (const LwScope *scope, const LwValue *self)
 {
-  const LwStandIn *stand_in = &self->operand.stand_in;
+  const LwSubstituteType *substitute = &self->operand.substitute;
   g_autofree char *object = NULL;
 
   if (self->operand.text == NULL)
     return unknown;
-  if (stand_in->carrier != NULL)
-    return stand_in->length > 0
-               ? (LwLayout){ lw_number_type_from_c_name (stand_in->carrier), stand_in->length }
-               : (LwLayout){ stand_in->number, 1 };
+  if (substitute->carrier != NULL)
+    return substitute->length > 0
+               ? (LwLayout){ lw_number_type_from_c_name (substitute->carrier), substitute->length }
+               : (LwLayout){ substitute->number, 1 };
 
   object =
       g_strdup_printf (self->kind == LW_VALUE_POINTER ? "(*(%s))" : "(%s)", self->operand.text);

@@ -121,13 +121,13 @@ parse_float (LwNumberType type, const char *text)
 static void
 read_integer (const LwScope *scope, LwValue *self, const char *name)
 {
-  const LwStandIn *stand_in = &self->operand.stand_in;
+  const LwSubstituteType *substitute = &self->operand.substitute;
   LwUint128 bits = parse_integer (self->text);
 
   self->bits = (guint64) bits;
-  if (stand_in->carrier != NULL && stand_in->length == 0)
+  if (substitute->carrier != NULL && substitute->length == 0)
     {
-      self->number = stand_in->number;
+      self->number = substitute->number;
       show_float (self, lw_number_to_double (self->number, self->bits));
       return;
     }
@@ -169,7 +169,6 @@ read_wide_number (const LwScope *scope, LwValue *self, const char *name)
     lw_value_set_text (self, text);
 }
 
-/* For a value whose text looks like a number. An enum's can, too. */
 void
 lw_value_read_number (const LwScope *scope, LwValue *self)
 {

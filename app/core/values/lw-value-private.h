@@ -2,32 +2,59 @@
 
 #include "core/values/lw-value.h"
 
+/* Functions that take a scope may wait. The caller owns any result that is not const. */
+
+/* Without a format specifier in @text, and without a summary. */
 LwValue *lw_evaluate_bare (const LwScope *scope, const char *text, char format);
+/* Fails where the debugger has given words in place of a value. */
 gboolean lw_raw_value_check (const LwRawValue *raw, GError **error);
 LwValue *lw_value_new_failure (const GError *error);
+/* Aggregates are left without a summary. @operand may be NULL. */
 LwValue *
 lw_value_new (const LwScope *scope, const LwRawValue *raw, const LwOperand *operand, char format);
 LwValue *lw_value_new_for_operand (const LwScope *scope, const LwOperand *operand, char format);
+/* Finds the length of a std::vector or similar, after which it is listed as an array. */
 void lw_value_measure (const LwScope *scope, LwValue *self);
+/* Takes @text. */
 void lw_value_set_text (LwValue *self, char *text);
+/* Gives a pointer or an aggregate its text. */
 void lw_value_summarize (const LwScope *scope, LwValue *self);
+/* The children without their summaries. */
 GPtrArray *lw_value_list_bare_children (
     const LwScope *scope, const LwValue *self, guint64 first, guint count, gboolean *more);
 
 /* lw-value-dynamic.c */
+
+/* Only what a pointer or a reference leads to. A variable, a member and an element have the type
+ * that they are declared with, whatever is left in their memory before they are constructed. */
 gboolean lw_value_may_be_base (const LwScope *scope, const LwValue *self);
+/* Makes a struct that is the base of another into that other. */
 void lw_value_take_dynamic_type (const LwScope *scope, LwValue *self);
+/* Adds to the type of a pointer the class of what it leads to, as Visual Studio does: "B * {D}". */
 void lw_value_name_dynamic_type (const LwScope *scope, LwValue *self);
 
 /* lw-value-layout.c */
+
+/* @name is not a typedef. Numba's base types are called "int64" and "float32", and those of the
+ * registers "uint32_t". */
 LwNumberType lw_find_base_type (const char *name);
+/* @name is that of the innermost real type. In C, the wide characters are typedefs. */
 gboolean lw_value_has_characters (const LwValue *self, const char *name);
 
 /* lw-value-number.c */
+
+/* For a value whose text looks like a number. An enum's can, too. */
 void lw_value_read_number (const LwScope *scope, LwValue *self);
 
 /* lw-value-string.c */
+
+/* For the base type @name. Device code records the wide characters as integers of their size. */
 const char *lw_get_literal_prefix (const char *name, LwNumberType unit);
+/* As in a C++ literal. Unless it @is_wide, @c is a byte. */
 void lw_append_character (GString *text, guint32 c, gboolean is_wide, char quote);
+/* NULL if the pointer or array is not a string, or cannot be read. The debugger's own string is not
+ * used: it may come from the wrong space, or from past the end. */
 char *lw_value_read_string (const LwScope *scope, const LwValue *self);
+/* For a debugger without pretty-printers, as cuda-gdb often is. NULL for any other struct, and for
+ * a string that does not hold together, such as one that has not been constructed. */
 char *lw_value_read_library_string (const LwScope *scope, const LwValue *self);

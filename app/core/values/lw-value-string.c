@@ -27,7 +27,6 @@ is_code_unit (LwNumberType type)
          lw_number_type_get_size (type) <= sizeof (guint32);
 }
 
-/* For the base type @name. Device code records the wide characters as integers of their size. */
 const char *
 lw_get_literal_prefix (const char *name, LwNumberType unit)
 {
@@ -38,7 +37,6 @@ lw_get_literal_prefix (const char *name, LwNumberType unit)
   return unit == LW_NUMBER_I32 || g_str_equal (name, "wchar_t") ? "L" : "U";
 }
 
-/* As in a C++ literal. Unless it @is_wide, @c is a byte. */
 void
 lw_append_character (GString *text, guint32 c, gboolean is_wide, char quote)
 {
@@ -107,7 +105,7 @@ quote_text (const Text *self, guint end, gboolean is_whole)
   return g_string_free (text, FALSE);
 }
 
-/* Reads up to @count units of the base type @name, or bytes if that is no small integer. */
+/* Reads up to @count units of the base type @name, or bytes if that is not a small integer. */
 static void
 read_text (Text *self, const LwScope *scope, LwAddress address, const char *name, guint count)
 {
@@ -125,8 +123,6 @@ read_text (Text *self, const LwScope *scope, LwAddress address, const char *name
   self->length = got / size;
 }
 
-/* For a debugger without pretty-printers, as cuda-gdb often is. NULL for any other struct, and for
- * a string that does not hold together, such as one that has not been constructed. */
 char *
 lw_value_read_library_string (const LwScope *scope, const LwValue *self)
 {
@@ -185,8 +181,6 @@ find_string_element (const LwScope *scope, const LwValue *self)
   return NULL;
 }
 
-/* NULL if the pointer or array is no string, or cannot be read. The debugger's own string is not
- * used: it may come from the wrong space, or from past the end. */
 char *
 lw_value_read_string (const LwScope *scope, const LwValue *self)
 {

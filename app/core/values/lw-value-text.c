@@ -49,7 +49,7 @@ static void
 append_child (GString *text, const LwValue *parent, const LwValue *child)
 {
   gboolean is_named = parent->kind == LW_VALUE_STRUCT || parent->is_map ||
-                      (!parent->is_slice && parent->operand.stand_in.carrier != NULL);
+                      (!parent->is_slice && parent->operand.substitute.carrier != NULL);
 
   /* The template arguments of a base class would crowd out the values. */
   if (is_named)
@@ -61,7 +61,7 @@ append_child (GString *text, const LwValue *parent, const LwValue *child)
                              : "??");
 }
 
-/* In host code a __half and its kin, and fp8 anywhere, are structs around their bits. */
+/* In host code a __half and the like, and fp8 anywhere, are structs around their bits. */
 static gboolean
 show_as_small_float (const LwScope *scope, LwValue *self, GPtrArray *members)
 {
@@ -175,7 +175,6 @@ summarize (const LwScope *scope, LwValue *self, guint depth)
     lw_value_set_text (self, g_strdup (self->has_children ? "{…}" : "{}"));
 }
 
-/* Gives a pointer or an aggregate its text. */
 void
 lw_value_summarize (const LwScope *scope, LwValue *self)
 {

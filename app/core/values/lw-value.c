@@ -32,7 +32,6 @@ lw_value_failed_with (const LwValue *self, LwError code)
   return g_error_matches (self->error, LW_ERROR, (int) code);
 }
 
-/* Takes @text. */
 void
 lw_value_set_text (LwValue *self, char *text)
 {
@@ -61,7 +60,6 @@ lw_value_new_failure (const GError *error)
   return self;
 }
 
-/* Fails where the debugger has given words in place of a value. */
 gboolean
 lw_raw_value_check (const LwRawValue *raw, GError **error)
 {
@@ -156,11 +154,11 @@ value_new (const LwScope *scope, const LwRawValue *raw, const LwOperand *operand
   else
     set_failure (self, error);
 
-  if (self->operand.stand_in.carrier != NULL)
+  if (self->operand.substitute.carrier != NULL)
     {
       g_free (self->type);
-      self->type = g_strconcat (self->operand.stand_in.name,
-                                self->operand.points_to_stand_in ? " *" : "", NULL);
+      self->type = g_strconcat (self->operand.substitute.name,
+                                self->operand.points_to_substitute ? " *" : "", NULL);
     }
   return self;
 }
@@ -184,7 +182,6 @@ follow_reference (const LwScope *scope, const LwRawValue *raw, const char *refer
   return self;
 }
 
-/* Aggregates are left without a summary. @operand may be NULL. */
 LwValue *
 lw_value_new (const LwScope *scope, const LwRawValue *raw, const LwOperand *operand, char format)
 {

@@ -5,6 +5,8 @@
 #include "core/values/lw-expression.h"
 #include "core/values/lw-operand.h"
 
+/* Functions that take a scope may wait. The caller owns any result that is not const. */
+
 typedef enum
 {
   LW_VALUE_OTHER, /* a bool, an enum, a function, a failure */
@@ -55,7 +57,7 @@ typedef struct
   guint components;     /* 4 for a float4 */
 } LwLayout;
 
-/* Where the Memory window and its kin should look. */
+/* Where Memory and similar docks should look. */
 typedef struct
 {
   LwAddress address;
@@ -68,26 +70,48 @@ void lw_value_free (LwValue *self);
 gboolean lw_value_failed_with (const LwValue *self, LwError code);
 
 /* lw-evaluate.c. These never return NULL: a failure is a value with an error. */
+
+/* Never changes the program. */
 LwValue *lw_evaluate (const LwScope *scope, const char *text);
+/* Has each side effect exactly once. The result has no children. Invalidate the inferior
+ * afterwards.
+ */
 LwValue *lw_evaluate_with_side_effects (const LwScope *scope, const char *text);
+/* @n_hiding inner variables have the same name. */
 LwValue *lw_evaluate_local (const LwScope *scope, const LwRawValue *local, int n_hiding);
 
 /* lw-place.c */
+
+/* The address and size of @object, which is an expression for the debugger. @home is its space,
+ * if the debugger's type does not show that. */
 gboolean lw_place_find (
     const LwScope *scope, const char *object, LwSpace home, LwPlace *place, GError **error);
+/* What a pointer points at; else the variable itself; else, for a computed number, that address.
+ * A pointer that leads nowhere gives a generic or host address that cannot be read. */
 gboolean lw_evaluate_place (const LwScope *scope, const char *text, LwPlace *place, GError **error);
 
 /* lw-value-layout.c */
+
+/* Without typedefs and qualifiers. It is empty if the debugger cannot tell. */
 char *lw_value_dup_real_type (const LwScope *scope, const LwValue *self);
+/* Of the value, or of what it points at. */
 LwLayout lw_value_find_layout (const LwScope *scope, const LwValue *self);
 
 /* lw-assign.c */
+
+/* Sets the variable @target to the expression @text, and then every dock follows. A refusal comes
+ * as the inferior's "problem". */
 void lw_assign (LwInferior *inferior, const char *target, const char *text);
+/* The value as an expression: without the character after a number, or the text after a pointer. */
 char *lw_value_dup_editable (const LwValue *self);
 
 /* lw-value-children.c */
+
+/* LwValues. @first and @count apply if the value is paged, and @more tells whether others follow.
+ */
 GPtrArray *lw_value_list_children (
     const LwScope *scope, const LwValue *self, guint64 first, guint count, gboolean *more);
+/* Whether the children have indexes, and come a page at a time. */
 gboolean lw_value_is_paged (const LwScope *scope, const LwValue *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwValue, lw_value_free)

@@ -28,7 +28,6 @@ lw_variable_nodes_new (void)
   return g_ptr_array_new_with_free_func (node_free);
 }
 
-/* Takes @path. */
 LwVariableNode *
 lw_variable_nodes_add (GPtrArray *nodes, LwVariableRole role, char *path, const char *name)
 {
@@ -109,8 +108,6 @@ expand_node (LwJob *job, guint index, gpointer data)
   lw_variable_nodes_expand (node->children, level->scope, level->expanded);
 }
 
-/* Reads the children of each node whose path is in @expanded, and theirs. The table gives the
- * guint64 index of the first child to show. */
 void
 lw_variable_nodes_expand (GPtrArray *nodes, const LwScope *scope, GHashTable *expanded)
 {

@@ -21,6 +21,9 @@ typedef struct
 } LwVariableNode;
 
 GPtrArray *lw_variable_nodes_new (void);
+/* Takes @path. The result belongs to @nodes. */
 LwVariableNode *
 lw_variable_nodes_add (GPtrArray *nodes, LwVariableRole role, char *path, const char *name);
+/* Reads the children of each node whose path is in @expanded, and theirs. The table gives the
+ * guint64 index of the first child to show. May wait. */
 void lw_variable_nodes_expand (GPtrArray *nodes, const LwScope *scope, GHashTable *expanded);

@@ -229,7 +229,6 @@ lw_variable_tree_refresh (LwModel *model, LwJob *job, LwView *view)
                       g_strdup (((LwVariableNode *) g_ptr_array_index (nodes, i))->path));
 }
 
-/* For list_roots: whether the root with that @key need not be read again. */
 gboolean
 lw_variable_tree_is_settled (LwVariableTree *self, const char *key)
 {
@@ -275,7 +274,6 @@ lw_variable_tree_forget (LwModel *model)
     }
 }
 
-/* For subclasses whose roots the user edits. The rows follow at once, and new values later. */
 void
 lw_variable_tree_roots_changed (LwVariableTree *self)
 {
@@ -346,7 +344,6 @@ turn_page (LwVariableTree *self, LwVariable *row, guint64 first)
   show_from (self, path, first);
 }
 
-/* Expands a row, or follows a paging row. */
 void
 lw_variable_tree_open (LwVariableTree *self, LwVariable *row)
 {
@@ -356,7 +353,6 @@ lw_variable_tree_open (LwVariableTree *self, LwVariable *row)
     lw_variable_tree_set_expanded (self, row, TRUE);
 }
 
-/* Shows the elements from @index on. @row is an array, or one of its paging rows. */
 gboolean
 lw_variable_tree_go_to_index (LwVariableTree *self,
                               LwVariable *row,
@@ -377,8 +373,6 @@ lw_variable_tree_go_to_index (LwVariableTree *self,
   return TRUE;
 }
 
-/* The first row of that name that is not expanded, else the first that is. NULL if there is none.
- */
 LwVariable *
 lw_variable_tree_find (LwVariableTree *self, const char *name)
 {

@@ -38,11 +38,17 @@ void lw_variable_tree_set_selected (LwVariableTree *self, LwVariable *row);
 /* Selects a row, and has it brought into sight. */
 void lw_variable_tree_reveal (LwVariableTree *self, guint position);
 void lw_variable_tree_set_expanded (LwVariableTree *self, LwVariable *row, gboolean expanded);
+/* The first row of that name that is not expanded, else the first that is. Borrowed; NULL if there
+ * is none. */
 LwVariable *lw_variable_tree_find (LwVariableTree *self, const char *name);
+/* Expands a row, or follows a paging row. */
 void lw_variable_tree_open (LwVariableTree *self, LwVariable *row);
+/* Shows the elements from @index on. @row is an array, or one of its paging rows. */
 gboolean lw_variable_tree_go_to_index (LwVariableTree *self,
                                        LwVariable *row,
                                        const char *index,
                                        GError **error);
+/* For subclasses whose roots the user edits. The rows follow at once, and new values later. */
 void lw_variable_tree_roots_changed (LwVariableTree *self);
+/* For list_roots: whether the root with that @key need not be read again. */
 gboolean lw_variable_tree_is_settled (LwVariableTree *self, const char *key);

@@ -25,7 +25,6 @@ describe_origin (const LwView *view)
                           view->frame->function != NULL ? view->frame->function : "");
 }
 
-/* A value has changed if this same thread had another one before. Another lane's is no change. */
 void
 lw_variable_take_value (LwVariable *self, LwValue *value, const LwView *view)
 {
@@ -40,7 +39,6 @@ lw_variable_take_value (LwVariable *self, LwValue *value, const LwView *view)
   self->value = value;
 }
 
-/* The next value is from another run, and so no change. */
 void
 lw_variable_forget_history (LwVariable *self)
 {
@@ -60,7 +58,6 @@ lw_variable_is_expandable (LwVariable *self)
   return self->is_expanded || (self->value != NULL && self->value->has_children);
 }
 
-/* Whether it is a watch with a side effect, which is evaluated only on request. */
 gboolean
 lw_variable_awaits_consent (LwVariable *self)
 {

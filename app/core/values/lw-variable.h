@@ -39,8 +39,12 @@ struct _LwVariable
 };
 
 LwVariable *lw_variable_new (LwVariableRole role, const char *path);
+/* A value has changed if this same thread had another one before. Another lane's is no change.
+ * Takes @value. */
 void lw_variable_take_value (LwVariable *self, LwValue *value, const LwView *view);
+/* The next value is from another run, and so no change. */
 void lw_variable_forget_history (LwVariable *self);
 gboolean lw_variable_is_pager (LwVariable *self);
 gboolean lw_variable_is_expandable (LwVariable *self);
+/* Whether it is a watch with a side effect, which is evaluated only on request. */
 gboolean lw_variable_awaits_consent (LwVariable *self);

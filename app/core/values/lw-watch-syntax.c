@@ -88,7 +88,6 @@ lw_watch_syntax_parse (LwWatchSyntax *self, const char *text, GError **error)
   return TRUE;
 }
 
-/* Brackets @text, unless ".member" or "[index]" can follow it as it is. */
 char *
 lw_expression_wrap (const char *text)
 {
@@ -126,8 +125,6 @@ skip_subscripts_backwards (const char *line, gsize offset)
   return offset;
 }
 
-/* The name at byte @offset of a line of source, with all that it is a member of: "a[i].b" for the
- * "b" of "a[i].b.c". FALSE if there is none, or it belongs to something else, such as a call. */
 gboolean
 lw_expression_find (const char *line, gsize offset, gsize *start, gsize *end)
 {

@@ -92,7 +92,6 @@ lw_watches_get (LwWatches *self, guint index)
   return ((Watch *) g_ptr_array_index (self->watches, index))->text;
 }
 
-/* An index past the end adds a watch, and blank text removes one. */
 void
 lw_watches_set (LwWatches *self, guint index, const char *text)
 {
@@ -119,7 +118,6 @@ lw_watches_remove (LwWatches *self, guint index)
   lw_watches_set (self, index, "");
 }
 
-/* @texts may be NULL. */
 void
 lw_watches_replace_all (LwWatches *self, const char *const *texts)
 {
@@ -158,7 +156,6 @@ evaluate_once (LwJob *job, gpointer data)
   lw_inferior_invalidate (request->inferior);
 }
 
-/* Lets a watch assign or call, this one time. Its result shows until the program moves on. */
 void
 lw_watches_evaluate_once (LwWatches *self, guint index)
 {
@@ -252,7 +249,7 @@ lw_watches_load (LwModel *model, JsonObject *state)
   g_autoptr (GPtrArray) texts = g_ptr_array_new_null_terminated (1, NULL, TRUE);
 
   for (guint i = 0; i < lw_elements_count (expressions); i++)
-    if (lw_node_get_string (json_array_get_element (expressions, i)) != NULL)
+    if (lw_json_node_get_string (json_array_get_element (expressions, i)) != NULL)
       g_ptr_array_add (texts, (gpointer) json_array_get_string_element (expressions, i));
   lw_watches_replace_all (LW_WATCHES (model), (const char *const *) texts->pdata);
 }

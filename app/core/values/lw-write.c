@@ -64,7 +64,7 @@ assign (const LwScope *scope, const char *target, const char *source, GError **e
 {
   g_autofree char *assignment = g_strdup_printf ("(%s) = (%s)", target, source);
   g_autofree char *result =
-      lw_gdb_evaluate_unguarded (scope->job, &scope->context, assignment, error);
+      lw_gdb_evaluate_with_side_effects (scope->job, &scope->context, assignment, error);
 
   return result != NULL;
 }
@@ -250,7 +250,6 @@ write_whole (const Write *write, const LwTerm *source, GError **error)
   return assign (write->scope, write->target->text, text, error);
 }
 
-/* Assigns as C++ does. @target is what @node has evaluated to. */
 gboolean
 lw_evaluator_write (const LwEvaluator *self,
                     const LwNode *node,

@@ -53,7 +53,6 @@ lw_access_pattern_new (LwInferior *inferior)
   return g_object_new (LW_TYPE_ACCESS_PATTERN, "inferior", inferior, NULL);
 }
 
-/* NULL if there is none. */
 const char *
 lw_access_pattern_get_expression (LwAccessPattern *self)
 {
@@ -72,21 +71,18 @@ lw_access_pattern_set_expression (LwAccessPattern *self, const char *expression)
   g_signal_emit_by_name (self, "changed");
 }
 
-/* NULL if there is none. */
 const LwFootprint *
 lw_access_pattern_get_footprint (LwAccessPattern *self)
 {
   return self->findings.footprint.units != NULL ? &self->findings.footprint : NULL;
 }
 
-/* Why a lane is not in the footprint; NULL if it is. */
 const char *
 lw_access_pattern_get_absence (LwAccessPattern *self, guint lane)
 {
   return self->findings.absences[lane];
 }
 
-/* NULL without a footprint. */
 char *
 lw_access_pattern_dup_verdict (LwAccessPattern *self)
 {
@@ -106,7 +102,6 @@ lw_access_pattern_dup_verdict (LwAccessPattern *self)
   return g_strdup_printf (_ ("%s, as far as addresses are known"), verdict);
 }
 
-/* The reasons for the verdict, or why there is none. */
 char *
 lw_access_pattern_explain (LwAccessPattern *self)
 {
@@ -211,12 +206,12 @@ is_cuda_vector (const LwScope *scope, const LwValue *value)
   g_autofree char *type = lw_value_dup_real_type (scope, value);
   g_autofree char *name = lw_type_dup_element (type);
   LwLayout layout;
-  LwStandIn vector;
+  LwSubstituteType vector;
 
-  if (value->operand.stand_in.carrier != NULL || g_str_equal (name, "__half2") ||
+  if (value->operand.substitute.carrier != NULL || g_str_equal (name, "__half2") ||
       g_str_equal (name, "__nv_bfloat162"))
     return TRUE;
-  if (value->kind != LW_VALUE_STRUCT || !lw_stand_in_find (name, &vector))
+  if (value->kind != LW_VALUE_STRUCT || !lw_substitute_type_find (name, &vector))
     return FALSE;
 
   layout = lw_value_find_layout (scope, value);

@@ -9,9 +9,14 @@
 G_DECLARE_FINAL_TYPE (LwAccessPattern, lw_access_pattern, LW, ACCESS_PATTERN, LwModel)
 
 LwAccessPattern *lw_access_pattern_new (LwInferior *inferior);
+/* NULL if there is none. */
 const char *lw_access_pattern_get_expression (LwAccessPattern *self);
 void lw_access_pattern_set_expression (LwAccessPattern *self, const char *expression);
+/* NULL if there is none. */
 const LwFootprint *lw_access_pattern_get_footprint (LwAccessPattern *self);
+/* Why a lane is not in the footprint; NULL if it is. */
 const char *lw_access_pattern_get_absence (LwAccessPattern *self, guint lane);
+/* NULL without a footprint. */
 char *lw_access_pattern_dup_verdict (LwAccessPattern *self);
+/* The reasons for the verdict, or why there is none. */
 char *lw_access_pattern_explain (LwAccessPattern *self);

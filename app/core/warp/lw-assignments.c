@@ -230,7 +230,6 @@ sift (Scanner *self)
     }
 }
 
-/* Gives LwAssignments in the order of @text, which may start anywhere in a file. */
 GArray *
 lw_assignments_find (const char *text)
 {

@@ -14,4 +14,5 @@ typedef struct
   gboolean is_own_block; /* it declares the variable, in the block that the text ends in */
 } LwAssignment;
 
+/* A new array of LwAssignment, in the order of @text, which may start anywhere in a file. */
 GArray *lw_assignments_find (const char *text);

@@ -99,7 +99,6 @@ explain_sectors (const LwFootprint *self, GString *text)
     add_sentence (text, _ ("In local memory the lanes’ copies of each word lie side by side."));
 }
 
-/* The reasons for the verdict, in a few sentences. */
 char *
 lw_footprint_explain (const LwFootprint *self)
 {
@@ -127,7 +126,6 @@ lw_footprint_explain (const LwFootprint *self)
   return g_string_free (text, FALSE);
 }
 
-/* @lane takes part. */
 char *
 lw_footprint_describe_lane (const LwFootprint *self, guint lane)
 {

@@ -21,8 +21,6 @@ ensure_unit (LwFootprint *self, guint64 key)
   return &g_array_index (self->units, LwFootprintUnit, i);
 }
 
-/* How many neighbouring lanes are served at once. All banks together give 128 bytes, so wide
- * accesses go a half or a quarter of the warp at a time, and only those lanes can conflict. */
 guint
 lw_footprint_get_group_size (const LwFootprint *self)
 {
@@ -132,7 +130,6 @@ find_shared_elements (LwFootprint *self)
         self->sharing |= 1U << lane | 1U << other;
 }
 
-/* Works out the rest from what is given, with all else zero. */
 void
 lw_footprint_analyze (LwFootprint *self)
 {

@@ -45,17 +45,22 @@ typedef struct
   guint n_bytes;       /* different ones, in all sectors */
   guint32 conflicting; /* lanes that want different words of one bank at once */
   guint32 sharing;     /* lanes that want the same word as another, and get a broadcast */
-  guint32 misaligned;  /* lanes whose address is no multiple of the width */
+  guint32 misaligned;  /* lanes whose address is not a multiple of the width */
 } LwFootprint;
 
+/* Works out the rest from what is given, with all else zero. */
 void lw_footprint_analyze (LwFootprint *self);
 void lw_footprint_clear (LwFootprint *self);
+/* How many neighbouring lanes are served at once. All banks together give 128 bytes, so wide
+ * accesses go a half or a quarter of the warp at a time, and only those lanes can conflict. */
 guint lw_footprint_get_group_size (const LwFootprint *self);
 gboolean lw_footprint_is_ideal (const LwFootprint *self);
 
 /* lw-footprint-text.c */
 char *lw_footprint_dup_verdict (const LwFootprint *self);
+/* The reasons for the verdict, in a few sentences. */
 char *lw_footprint_explain (const LwFootprint *self);
+/* @lane takes part. */
 char *lw_footprint_describe_lane (const LwFootprint *self, guint lane);
 char *lw_footprint_describe_unit (const LwFootprint *self, guint index);
 

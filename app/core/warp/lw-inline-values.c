@@ -32,7 +32,6 @@ lw_inline_values_new (LwInferior *inferior, const char *path)
   return self;
 }
 
-/* Of LwInlineValue, in the order of the source. */
 const GArray *
 lw_inline_values_get (LwInlineValues *self)
 {

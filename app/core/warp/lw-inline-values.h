@@ -18,4 +18,5 @@ typedef struct
 G_DECLARE_FINAL_TYPE (LwInlineValues, lw_inline_values, LW, INLINE_VALUES, LwModel)
 
 LwInlineValues *lw_inline_values_new (LwInferior *inferior, const char *path);
+/* Of LwInlineValue, in the order of the source. */
 const GArray *lw_inline_values_get (LwInlineValues *self);

@@ -25,32 +25,27 @@ lw_view_get_lane_role (const LwView *view, guint lane)
   return lanes[lane].pc == lanes[view->lane].pc ? LW_LANE_ROLE_SAME : LW_LANE_ROLE_DIVERGED;
 }
 
-/* Whether another lane than the focus lane waits for the rest of the warp. */
 gboolean
 lw_view_is_reconverging (const LwView *view, guint lane)
 {
   return lane != view->lane && view->warp.lanes[lane].wait.kind == LW_WAIT_RECONVERGENCE;
 }
 
-/* A bit for each lane of the focus warp that is to blame for the exception. */
 guint32
-lw_view_get_faulting (const LwView *view, LwFaults *faults)
+lw_view_get_faulting_lanes (const LwView *view, LwFaults *faults)
 {
   const LwWarpFault *fault =
       lw_faults_find (faults, view->warp.kernel, view->warp.block, view->warp.index);
 
-  return fault != NULL ? fault->faulting : 0;
+  return fault != NULL ? fault->faulting_lanes : 0;
 }
 
-/* What to call a thread that was launched and is gone. The Memory Checker's dumps leave out the
- * threads that did no wrong. */
 const char *
 lw_describe_exit (LwInferior *inferior)
 {
   return lw_inferior_is_live (inferior) ? _ ("exited") : _ ("exited, or not in the dump");
 }
 
-/* Why a lane has no values; NULL if it has. */
 const char *
 lw_view_get_absence (const LwView *view, LwInferior *inferior, guint lane)
 {
@@ -62,7 +57,6 @@ lw_view_get_absence (const LwView *view, LwInferior *inferior, guint lane)
   return lw_describe_exit (inferior);
 }
 
-/* For tooltips and screen readers. */
 char *
 lw_view_explain_lane (const LwView *view, LwInferior *inferior, guint lane)
 {
@@ -72,7 +66,7 @@ lw_view_explain_lane (const LwView *view, LwInferior *inferior, guint lane)
   g_autofree char *wait = lw_wait_describe (&view->warp.lanes[lane].wait);
   g_autofree char *text = NULL;
   gboolean is_faulting =
-      (lw_view_get_faulting (view, lw_inferior_get_faults (inferior)) >> lane & 1) != 0;
+      (lw_view_get_faulting_lanes (view, lw_inferior_get_faults (inferior)) >> lane & 1) != 0;
 
   if (role == LW_LANE_ROLE_FOCUS)
     state = _ ("has the focus");
@@ -87,7 +81,6 @@ lw_view_explain_lane (const LwView *view, LwInferior *inferior, guint lane)
   return g_strjoin ("\n", text, is_faulting ? _ ("This lane caused the exception.") : wait, NULL);
 }
 
-/* Whether an expression gives each lane the same in two views of one epoch. @other may be NULL. */
 gboolean
 lw_view_has_same_lanes (const LwView *view, const LwView *other)
 {
@@ -105,8 +98,6 @@ lw_view_has_same_lanes (const LwView *view, const LwView *other)
          g_strcmp0 (view->top_frame->function, view->kernel->name) == 0;
 }
 
-/* A thread's LwFrames, innermost first; NULL unless all can be read, since matching needs the outer
- * end. */
 GPtrArray *
 lw_stack_read (LwJob *job, const LwFocus *focus)
 {
@@ -138,9 +129,6 @@ find_only_call (const GPtrArray *stack, const LwFrame *wanted)
   return level;
 }
 
-/* The level in @stack of the frame that was reached through the same functions, from the kernel
- * inwards, as frame @level of @focus_stack. Either stack may go deeper. A function that is not in
- * recursion also matches if it was reached another way. */
 int
 lw_stack_match_frame (const GPtrArray *stack, const GPtrArray *focus_stack, int level)
 {
@@ -225,7 +213,6 @@ lw_frame_matcher_match (LwFrameMatcher *self, const LwWarp *warp, LwLaneFrame fr
   lw_job_for_each (self->job, LW_WARP_SIZE, match_lane, &(Matching){ self, warp, frames, FALSE });
 }
 
-/* @view has its focus on the GPU. */
 void
 lw_frame_matcher_init (LwFrameMatcher *self, LwJob *job, const LwView *view)
 {

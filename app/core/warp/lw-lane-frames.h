@@ -2,7 +2,9 @@
 
 #include "core/inferior/lw-scope.h"
 
-/* How a lane of the focus warp stands to the focus lane. */
+/* Functions that take a job may wait. */
+
+/* How a lane of the focus warp relates to the focus lane. */
 typedef enum
 {
   LW_LANE_ROLE_FOCUS,
@@ -36,17 +38,31 @@ typedef struct
 } LwFrameMatcher;
 
 LwLaneRole lw_view_get_lane_role (const LwView *view, guint lane);
-guint32 lw_view_get_faulting (const LwView *view, LwFaults *faults);
+/* A bit for each lane of the focus warp that caused the exception. */
+guint32 lw_view_get_faulting_lanes (const LwView *view, LwFaults *faults);
+/* What to call a thread that was launched and is gone. The Memory Checker's dumps leave out the
+ * threads that did not fault. */
 const char *lw_describe_exit (LwInferior *inferior);
+/* Why a lane has no values; NULL if it has. */
 const char *lw_view_get_absence (const LwView *view, LwInferior *inferior, guint lane);
+/* For tooltips and screen readers. */
 char *lw_view_explain_lane (const LwView *view, LwInferior *inferior, guint lane);
+/* Whether an expression gives each lane the same in two views of one epoch. @other may be NULL. */
 gboolean lw_view_has_same_lanes (const LwView *view, const LwView *other);
+/* Whether another lane than the focus lane waits for the rest of the warp. */
 gboolean lw_view_is_reconverging (const LwView *view, guint lane);
 
+/* A thread's LwFrames, innermost first; NULL unless all can be read, since matching needs the outer
+ * end. The caller owns the array. */
 GPtrArray *lw_stack_read (LwJob *job, const LwFocus *focus);
+/* The level in @stack of the frame that was reached through the same functions, from the kernel
+ * inwards, as frame @level of @focus_stack. Either stack may go deeper. A function that is not in
+ * recursion also matches if it was reached another way. */
 int lw_stack_match_frame (const GPtrArray *stack, const GPtrArray *focus_stack, int level);
 
+/* @view has its focus on the GPU. */
 void lw_frame_matcher_init (LwFrameMatcher *self, LwJob *job, const LwView *view);
 void lw_frame_matcher_clear (LwFrameMatcher *self);
+/* May wait. */
 void
 lw_frame_matcher_match (LwFrameMatcher *self, const LwWarp *warp, LwLaneFrame frames[LW_WARP_SIZE]);

@@ -15,7 +15,7 @@ struct _LwLaneLines
   GArray *lines;
 
   /* The count of the kernel's threads goes SM by SM, and outlasts a move of the focus. */
-  GArray *crowds;
+  GArray *line_counts;
   guint n_counted;
   guint epoch;
   int kernel;
@@ -27,7 +27,7 @@ typedef struct
   LwSourceLine source;
   LwWaitKind wait;
   guint64 n_threads;
-} Crowd;
+} LineCount;
 
 typedef struct
 {
@@ -46,14 +46,12 @@ lw_lane_lines_new (LwInferior *inferior, const char *path)
   return self;
 }
 
-/* That the lines were read in. There is one if there are lines. */
 const LwView *
 lw_lane_lines_get_view (LwLaneLines *self)
 {
   return self->view;
 }
 
-/* In the order of the file; NULL past the last. */
 const LwLaneLine *
 lw_lane_lines_get (LwLaneLines *self, guint index)
 {
@@ -167,19 +165,19 @@ read_lines (LwLaneLines *self, LwJob *job, LwView *view)
   return !lw_job_is_cancelled (job);
 }
 
-static Crowd *
-get_crowd (GArray *crowds, const LwThreadSet *set)
+static LineCount *
+get_line_count (GArray *line_counts, const LwThreadSet *set)
 {
-  for (guint i = 0; i < crowds->len; i++)
+  for (guint i = 0; i < line_counts->len; i++)
     {
-      Crowd *crowd = &g_array_index (crowds, Crowd, i);
+      LineCount *line_count = &g_array_index (line_counts, LineCount, i);
 
-      if (crowd->source.line == set->source.line && crowd->source.file == set->source.file &&
-          crowd->wait == set->wait.kind)
-        return crowd;
+      if (line_count->source.line == set->source.line &&
+          line_count->source.file == set->source.file && line_count->wait == set->wait.kind)
+        return line_count;
     }
-  g_array_append_vals (crowds, &(Crowd){ set->source, set->wait.kind }, 1);
-  return &g_array_index (crowds, Crowd, crowds->len - 1);
+  g_array_append_vals (line_counts, &(LineCount){ set->source, set->wait.kind }, 1);
+  return &g_array_index (line_counts, LineCount, line_counts->len - 1);
 }
 
 /* One command for a full GPU would keep the debugger from a step for a quarter of a second. */
@@ -197,7 +195,7 @@ count_sm (LwLaneLines *self, LwJob *job, const LwView *view, int sm)
     {
       const LwThreadSet *set = &g_array_index (sets, LwThreadSet, i);
 
-      get_crowd (self->crowds, set)->n_threads += set->n_threads;
+      get_line_count (self->line_counts, set)->n_threads += set->n_threads;
     }
   return TRUE;
 }
@@ -210,7 +208,7 @@ count_threads (LwLaneLines *self, LwJob *job, const LwView *view)
 
   if (epoch != self->epoch || kernel->id != self->kernel)
     {
-      g_array_set_size (self->crowds, 0);
+      g_array_set_size (self->line_counts, 0);
       self->n_counted = 0;
       self->epoch = epoch;
       self->kernel = kernel->id;
@@ -228,18 +226,18 @@ count_threads (LwLaneLines *self, LwJob *job, const LwView *view)
 }
 
 static void
-add_crowd (LwLaneLines *self, const Crowd *crowd)
+add_line_count (LwLaneLines *self, const LineCount *line_count)
 {
   for (guint i = 0; i < self->lines->len; i++)
     {
       LwLaneLine *entry = &g_array_index (self->lines, LwLaneLine, i);
 
-      if (entry->callee != NULL || entry->line != crowd->source.line ||
-          !is_own_file (self, crowd->source.file))
+      if (entry->callee != NULL || entry->line != line_count->source.line ||
+          !is_own_file (self, line_count->source.file))
         continue;
-      entry->n_threads += crowd->n_threads;
-      entry->n_waiting += crowd->wait != LW_WAIT_NONE ? crowd->n_threads : 0;
-      entry->waits |= 1U << crowd->wait;
+      entry->n_threads += line_count->n_threads;
+      entry->n_waiting += line_count->wait != LW_WAIT_NONE ? line_count->n_threads : 0;
+      entry->waits |= 1U << line_count->wait;
     }
 }
 
@@ -260,8 +258,8 @@ lw_lane_lines_refresh (LwModel *model, LwJob *job, LwView *view)
   if (view->kernel == NULL)
     lw_lane_lines_forget (model);
   else if (read_lines (self, job, view) && self->lines->len > 0 && count_threads (self, job, view))
-    for (guint i = 0; i < self->crowds->len; i++)
-      add_crowd (self, &g_array_index (self->crowds, Crowd, i));
+    for (guint i = 0; i < self->line_counts->len; i++)
+      add_line_count (self, &g_array_index (self->line_counts, LineCount, i));
 }
 
 static void
@@ -272,7 +270,7 @@ lw_lane_lines_finalize (GObject *object)
   g_free (self->path);
   g_clear_pointer (&self->view, lw_view_unref);
   g_array_unref (self->lines);
-  g_array_unref (self->crowds);
+  g_array_unref (self->line_counts);
 
   G_OBJECT_CLASS (lw_lane_lines_parent_class)->finalize (object);
 }
@@ -290,5 +288,5 @@ static void
 lw_lane_lines_init (LwLaneLines *self)
 {
   self->lines = g_array_new (FALSE, FALSE, sizeof (LwLaneLine));
-  self->crowds = g_array_new (FALSE, FALSE, sizeof (Crowd));
+  self->line_counts = g_array_new (FALSE, FALSE, sizeof (LineCount));
 }

@@ -2,8 +2,7 @@
 
 #include "core/inferior/lw-model.h"
 
-/* A line on which lanes of the focus warp stand, or from which they have called into another file.
- */
+/* A line on which lanes of the focus warp are, or from which they have called into another file. */
 typedef struct
 {
   int line;
@@ -20,5 +19,7 @@ typedef struct
 G_DECLARE_FINAL_TYPE (LwLaneLines, lw_lane_lines, LW, LANE_LINES, LwModel)
 
 LwLaneLines *lw_lane_lines_new (LwInferior *inferior, const char *path);
+/* That the lines were read in. There is one if there are lines. */
 const LwView *lw_lane_lines_get_view (LwLaneLines *self);
+/* In the order of the file; NULL past the last. */
 const LwLaneLine *lw_lane_lines_get (LwLaneLines *self, guint index);

@@ -34,7 +34,6 @@ typedef struct
   LwScope scope;
 } Row;
 
-/* As scripts print it. */
 const char *
 lw_cell_error_get_name (LwCellError error)
 {
@@ -241,7 +240,7 @@ read_row (LwJob *job, guint lane, gpointer data)
 
 /* The first lane at a new place goes ahead. */
 static void
-read_pioneer (LwJob *job, guint lane, gpointer data)
+read_first_lane (LwJob *job, guint lane, gpointer data)
 {
   Reading *reading = data;
   GHashTable *places = reading->reader->notes->places;
@@ -319,7 +318,6 @@ mark_shadows (const Reading *reading, guint first, guint column)
       set_shadow (get_cell (reading, lane, column), &shadow);
 }
 
-/* @value has no error. The sample borrows its text. */
 LwSample
 lw_sample_take (const LwValue *value)
 {
@@ -375,7 +373,6 @@ lw_lane_notes_free (LwLaneNotes *self)
   g_free (self);
 }
 
-/* @scope has its focus on the GPU, and outlives the reader. */
 void
 lw_lane_reader_init (LwLaneReader *self, const LwScope *scope)
 {
@@ -385,7 +382,6 @@ lw_lane_reader_init (LwLaneReader *self, const LwScope *scope)
   lw_frame_matcher_init (&self->matcher, scope->job, scope->view);
 }
 
-/* Goes on from the @notes of a reader that was not cancelled. */
 void
 lw_lane_reader_take_notes (LwLaneReader *self, LwLaneNotes *notes)
 {
@@ -401,7 +397,6 @@ lw_lane_reader_clear (LwLaneReader *self)
   g_clear_pointer (&self->pieces, g_hash_table_unref);
 }
 
-/* Gives an LwLaneValues for each of @expressions, with no pattern yet. */
 GPtrArray *
 lw_lane_reader_read (LwLaneReader *self, const LwWarp *warp, const GPtrArray *expressions)
 {
@@ -416,7 +411,7 @@ lw_lane_reader_read (LwLaneReader *self, const LwWarp *warp, const GPtrArray *ex
     g_ptr_array_add (reading.columns, g_new0 (LwLaneValues, 1));
 
   lw_frame_matcher_match (&self->matcher, warp, reading.frames);
-  lw_job_for_each (self->scope->job, LW_WARP_SIZE, read_pioneer, &reading);
+  lw_job_for_each (self->scope->job, LW_WARP_SIZE, read_first_lane, &reading);
   lw_job_for_each (self->scope->job, 2, read_names_or_rows, &reading);
   for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
     for (guint i = 0; i < expressions->len && speaks_for_its_place (&reading, lane); i++)

@@ -53,10 +53,13 @@ typedef struct
   gboolean wants_locals;
 } LwLaneReader;
 
+/* As scripts print it. */
 const char *lw_cell_error_get_name (LwCellError error);
 gboolean lw_lane_cell_has_value (const LwLaneCell *self);
+/* @value has no error. The sample borrows its text. */
 LwSample lw_sample_take (const LwValue *value);
 
+/* As lw_pattern_find(); NULL if there is none. */
 char *lw_lane_values_find_pattern (const LwLaneValues *self,
                                    gboolean with_other_variables,
                                    gboolean hexadecimal);
@@ -64,9 +67,12 @@ void lw_lane_values_free (LwLaneValues *self);
 
 void lw_lane_notes_free (LwLaneNotes *self);
 
+/* @scope has its focus on the GPU, and outlives the reader. May wait. */
 void lw_lane_reader_init (LwLaneReader *self, const LwScope *scope);
+/* Goes on from the @notes of a reader that was not cancelled. */
 void lw_lane_reader_take_notes (LwLaneReader *self, LwLaneNotes *notes);
 void lw_lane_reader_clear (LwLaneReader *self);
+/* A new array with an LwLaneValues for each of @expressions, with no pattern yet. May wait. */
 GPtrArray *
 lw_lane_reader_read (LwLaneReader *self, const LwWarp *warp, const GPtrArray *expressions);
 

@@ -8,7 +8,7 @@
 #include "core/base/lw-number.h"
 
 /* Any two values lie on a line, and either of two is the odd one out. */
-#define MIN_EVIDENCE 3
+#define MIN_SAMPLES 3
 
 typedef struct
 {
@@ -63,7 +63,7 @@ find_constant (const Series *series, guint index)
   if (n_odd == 0)
     /* Translators: every lane has this value. */
     return g_strdup_printf (_ ("all %s"), text);
-  if (n_odd == 1 && series->count >= MIN_EVIDENCE)
+  if (n_odd == 1 && series->count >= MIN_SAMPLES)
     return g_strdup_printf (_ ("all %s but lane %u"), text, odd);
   return NULL;
 }
@@ -143,7 +143,6 @@ find_line (const Series *series, const Term *term)
   return write_line (series, term, slope, offset);
 }
 
-/* The pattern over the lanes that have a value, such as "all 7" or "10*lane"; else NULL. */
 char *
 lw_pattern_find (const LwSample samples[LW_WARP_SIZE], gboolean hexadecimal)
 {
@@ -164,7 +163,7 @@ lw_pattern_find (const LwSample samples[LW_WARP_SIZE], gboolean hexadecimal)
   for (guint i = 0; pattern == NULL && i < 2; i++)
     pattern = find_constant (&series, i);
 
-  if (series.kind != LW_SAMPLE_TEXT && series.count >= MIN_EVIDENCE)
+  if (series.kind != LW_SAMPLE_TEXT && series.count >= MIN_SAMPLES)
     for (guint i = 0; pattern == NULL && i < G_N_ELEMENTS (terms); i++)
       pattern = find_line (&series, &terms[i]);
   return pattern;

@@ -18,4 +18,5 @@ typedef struct
   long double number;
 } LwSample;
 
+/* The pattern over the lanes that have a value, such as "all 7" or "10*lane"; else NULL. */
 char *lw_pattern_find (const LwSample samples[LW_WARP_SIZE], gboolean hexadecimal);

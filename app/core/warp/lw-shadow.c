@@ -9,7 +9,7 @@
 
 struct _LwNameTable
 {
-  GHashTable *bindings; /* of LwBinding, by the place and the name */
+  GHashTable *bindings; /* of LwNameBinding, by the place and the name */
 };
 
 typedef struct
@@ -59,7 +59,7 @@ add_watch_names (GPtrArray *names, const char *expression)
 static void
 free_binding (gpointer binding)
 {
-  lw_binding_clear (binding);
+  lw_name_binding_clear (binding);
   g_free (binding);
 }
 
@@ -91,17 +91,16 @@ learn_name (LwJob *job, guint index, gpointer data)
   const Lookup *lookup = data;
   const char *name = g_ptr_array_index (lookup->names, index);
   g_autofree char *key = make_key (lookup->place, name);
-  LwBinding *binding;
+  LwNameBinding *binding;
 
   if (g_hash_table_contains (lookup->table->bindings, key))
     return;
 
-  binding = g_new0 (LwBinding, 1);
+  binding = g_new0 (LwNameBinding, 1);
   lw_gdb_find_binding (job, lookup->context, name, binding);
   g_hash_table_insert (lookup->table->bindings, g_steal_pointer (&key), binding);
 }
 
-/* Asks what the names in @expressions stand for in @scope, which is at @place. */
 void
 lw_name_table_learn (LwNameTable *self,
                      const LwScope *scope,
@@ -116,7 +115,7 @@ lw_name_table_learn (LwNameTable *self,
                    &(Lookup){ self, &scope->context, place, names });
 }
 
-static const LwBinding *
+static const LwNameBinding *
 get_binding (LwNameTable *self, guint64 place, const char *name)
 {
   g_autofree char *key = make_key (place, name);
@@ -126,7 +125,7 @@ get_binding (LwNameTable *self, guint64 place, const char *name)
 
 /* A name of another type goes before one of the same type. */
 static void
-compare (LwShadow *self, const char *name, const LwBinding *focus, const LwBinding *own)
+compare (LwShadow *self, const char *name, const LwNameBinding *focus, const LwNameBinding *own)
 {
   g_autofree char *focus_type = NULL;
   g_autofree char *type = NULL;
@@ -145,8 +144,6 @@ compare (LwShadow *self, const char *name, const LwBinding *focus, const LwBindi
                       own->n_locals > focus->n_locals };
 }
 
-/* Finds a name in @expression that stands for one variable at @focus_place and another at @place.
- * The table has learnt both. */
 void
 lw_name_table_find_shadow (
     LwNameTable *self, guint64 focus_place, guint64 place, const char *expression, LwShadow *shadow)

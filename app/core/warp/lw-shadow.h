@@ -2,7 +2,7 @@
 
 #include "core/inferior/lw-scope.h"
 
-/* A name that means one variable in the focus lane, and another where some other lane stands. */
+/* A name that means one variable in the focus lane, and another where some other lane is. */
 typedef struct
 {
   char *name; /* NULL if there is no such name */
@@ -18,10 +18,13 @@ void lw_shadow_clear (LwShadow *self);
 
 LwNameTable *lw_name_table_new (void);
 void lw_name_table_free (LwNameTable *self);
+/* Asks what the names in @expressions stand for in @scope, which is at @place. May wait. */
 void lw_name_table_learn (LwNameTable *self,
                           const LwScope *scope,
                           guint64 place,
                           const GPtrArray *expressions);
+/* Finds a name in @expression that stands for one variable at @focus_place and another at @place.
+ * The table has learnt both. */
 void lw_name_table_find_shadow (LwNameTable *self,
                                 guint64 focus_place,
                                 guint64 place,

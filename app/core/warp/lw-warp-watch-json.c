@@ -73,7 +73,8 @@ describe_lane (LwWarpWatch *watch, guint lane, JsonBuilder *builder)
   lw_json_add_string (builder, "waiting",
                       lw_wait_get_name (&lw_warp_watch_get_view (watch)->warp.lanes[lane].wait));
   lw_json_add_boolean (builder, "launched", role != LW_LANE_ROLE_UNLAUNCHED);
-  lw_json_add_boolean (builder, "fault", (lw_warp_watch_get_faulting (watch) >> lane & 1) != 0);
+  lw_json_add_boolean (builder, "fault",
+                       (lw_warp_watch_get_faulting_lanes (watch) >> lane & 1) != 0);
   json_builder_begin_array (json_builder_set_member_name (builder, "cells"));
   for (guint i = 0; i < lw_warp_watch_get_count (watch); i++)
     describe_cell (&lw_warp_watch_get_values (watch, i)->cells[lane], builder);
@@ -124,7 +125,7 @@ lw_warp_watch_load (LwModel *model, JsonObject *state)
 
   lw_warp_watch_remove (watch, 0, lw_warp_watch_get_count (watch));
   for (guint i = 0; i < lw_elements_count (expressions); i++)
-    if (lw_node_get_string (json_array_get_element (expressions, i)) != NULL)
+    if (lw_json_node_get_string (json_array_get_element (expressions, i)) != NULL)
       lw_model_take_expression (watch, json_array_get_string_element (expressions, i), NULL);
   if (access != NULL)
     lw_warp_watch_show_access (watch, access);

@@ -44,7 +44,6 @@ lw_warp_watch_get_expression (LwWarpWatch *self, guint column)
   return g_ptr_array_index (self->expressions, column);
 }
 
-/* The first column of @expression, or -1. */
 int
 lw_warp_watch_find (LwWarpWatch *self, const char *expression)
 {
@@ -55,14 +54,12 @@ lw_warp_watch_find (LwWarpWatch *self, const char *expression)
              : -1;
 }
 
-/* NULL while there are no lanes to show. */
 const LwView *
 lw_warp_watch_get_view (LwWarpWatch *self)
 {
   return self->view;
 }
 
-/* A column that has not been read has empty cells. */
 const LwLaneValues *
 lw_warp_watch_get_values (LwWarpWatch *self, guint column)
 {
@@ -72,14 +69,13 @@ lw_warp_watch_get_values (LwWarpWatch *self, guint column)
 }
 
 guint32
-lw_warp_watch_get_faulting (LwWarpWatch *self)
+lw_warp_watch_get_faulting_lanes (LwWarpWatch *self)
 {
-  return self->view != NULL ? lw_view_get_faulting (
+  return self->view != NULL ? lw_view_get_faulting_lanes (
                                   self->view, lw_inferior_get_faults (lw_model_get_inferior (self)))
                             : 0;
 }
 
-/* The lane's threadIdx; NULL if it has none. */
 char *
 lw_warp_watch_dup_thread (LwWarpWatch *self, guint lane)
 {
@@ -117,7 +113,6 @@ lw_warp_watch_remove (LwWarpWatch *self, guint column, guint count)
   announce_edit (self);
 }
 
-/* The column after the last is a new one. Empty text removes the column. */
 void
 lw_warp_watch_set_expression (LwWarpWatch *self, guint column, const char *text)
 {
@@ -159,7 +154,6 @@ lw_warp_watch_show_access (LwWarpWatch *self, const char *text)
                                                       : NULL);
 }
 
-/* A heading and 32 rows, with tabs between the cells, for a spreadsheet. */
 char *
 lw_warp_watch_to_text (LwWarpWatch *self, guint column, guint count, gboolean with_lanes)
 {

@@ -10,7 +10,9 @@ G_DECLARE_FINAL_TYPE (LwWarpWatch, lw_warp_watch, LW, WARP_WATCH, LwModel)
 
 guint lw_warp_watch_get_count (LwWarpWatch *self);
 const char *lw_warp_watch_get_expression (LwWarpWatch *self, guint column);
+/* The first column of @expression, or -1. */
 int lw_warp_watch_find (LwWarpWatch *self, const char *expression);
+/* The column after the last is a new one. Empty text removes the column. */
 void lw_warp_watch_set_expression (LwWarpWatch *self, guint column, const char *text);
 void lw_warp_watch_remove (LwWarpWatch *self, guint column, guint count);
 
@@ -19,8 +21,12 @@ LwAccessPattern *lw_warp_watch_get_access (LwWarpWatch *self);
 /* Also adds the column, if there is none. */
 void lw_warp_watch_show_access (LwWarpWatch *self, const char *text);
 
+/* NULL while there are no lanes to show. */
 const LwView *lw_warp_watch_get_view (LwWarpWatch *self);
+/* A column that has not been read has empty cells. */
 const LwLaneValues *lw_warp_watch_get_values (LwWarpWatch *self, guint column);
-guint32 lw_warp_watch_get_faulting (LwWarpWatch *self);
+guint32 lw_warp_watch_get_faulting_lanes (LwWarpWatch *self);
+/* The lane's threadIdx; NULL if it has none. */
 char *lw_warp_watch_dup_thread (LwWarpWatch *self, guint lane);
+/* A heading and 32 rows, with tabs between the cells, for a spreadsheet. */
 char *lw_warp_watch_to_text (LwWarpWatch *self, guint column, guint count, gboolean with_lanes);

@@ -17,7 +17,7 @@ check_memory (LwWorkbench *workbench, const char *argument, GError **error)
 {
   LwWorkspace *workspace = workbench->workspace;
 
-  /* From the dump of a finding, the next check is of the program as the user has mended it. */
+  /* From the dump of a finding, the next check is of the program as the user has fixed it. */
   if (lw_session_get_target (workbench->session)->is_finding
           ? lw_workspace_get_project (workspace) == NULL
           : !lw_workspace_owns_target (workspace))

@@ -5,7 +5,7 @@
 #include "core/workbench/lw-options.h"
 
 /* All of Lanewise that needs no screen: the session, the project, the models of the docks and the
- * commands. The window and lanewise-cli are two frontends of it. Getters give no reference, and
+ * commands. The window and lanewise-cli are two frontends of it. Getters return borrowed data, and
  * nothing here waits.
  *
  * Signals:

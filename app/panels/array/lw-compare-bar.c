@@ -12,7 +12,7 @@ struct _LwCompareBar
 
   LwArrayModel *model;
   GtkLabel *file;
-  GtkLabel *verdict;
+  GtkLabel *summary;
   GtkEditable *absolute;
   GtkEditable *relative;
   LwTolerance shown;
@@ -38,7 +38,7 @@ update (LwCompareBar *self)
   LwTolerance tolerance = lw_array_model_get_tolerance (self->model);
   g_autofree char *name = NULL;
   g_autofree char *whole = NULL;
-  g_autofree char *verdict = NULL;
+  g_autofree char *summary = NULL;
 
   gtk_widget_set_visible (GTK_WIDGET (self), path != NULL);
   if (path == NULL)
@@ -52,9 +52,9 @@ update (LwCompareBar *self)
   show_number (self->relative, &self->shown.relative, tolerance.relative);
 
   if (lw_array_model_get_statistics (self->model) != NULL)
-    verdict = lw_array_describe_comparison (self->model);
-  lw_caption_set (GTK_WIDGET (self->verdict), verdict);
-  lw_widget_toggle_class (self->verdict, "error",
+    summary = lw_array_describe_comparison (self->model);
+  lw_caption_set (GTK_WIDGET (self->summary), summary);
+  lw_widget_toggle_class (self->summary, "error",
                           lw_array_model_get_reference_problem (self->model) != NULL);
 }
 
@@ -70,8 +70,8 @@ on_entered (LwCompareBar *self)
     lw_array_model_set_tolerance (self->model, tolerance);
   else
     {
-      lw_caption_set (GTK_WIDGET (self->verdict), error->message);
-      lw_widget_toggle_class (self->verdict, "error", TRUE);
+      lw_caption_set (GTK_WIDGET (self->summary), error->message);
+      lw_widget_toggle_class (self->summary, "error", TRUE);
     }
 }
 
@@ -97,7 +97,7 @@ lw_compare_bar_new (LwArrayModel *model)
   self->shown = (LwTolerance){ -1, -1 };
   self->file = g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "xalign", 0.0,
                              "hexpand", TRUE, "margin-start", 2, NULL);
-  self->verdict = GTK_LABEL (lw_caption_new ());
+  self->summary = GTK_LABEL (lw_caption_new ());
 
   gtk_box_append (row, GTK_WIDGET (self->file));
   self->absolute = add_entry (self, row, _ ("atol"), _ ("Absolute Tolerance"));
@@ -107,7 +107,7 @@ lw_compare_bar_new (LwArrayModel *model)
   gtk_widget_add_css_class (GTK_WIDGET (row), "panel-toolbar");
   gtk_widget_add_css_class (GTK_WIDGET (self), "panel-hint");
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (row));
-  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->verdict));
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->summary));
   g_signal_connect_object (model, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   update (self);
   return GTK_WIDGET (self);

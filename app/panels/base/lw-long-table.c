@@ -7,10 +7,10 @@
 
 #define ROWS_PER_NOTCH 3
 
-#define LW_TYPE_STAND_IN (lw_stand_in_get_type ())
-G_DECLARE_FINAL_TYPE (LwStandIn, lw_stand_in, LW, STAND_IN, LwRow)
+#define LW_TYPE_PROXY_ROW (lw_proxy_row_get_type ())
+G_DECLARE_FINAL_TYPE (LwProxyRow, lw_proxy_row, LW, PROXY_ROW, LwRow)
 
-struct _LwStandIn
+struct _LwProxyRow
 {
   LwRow parent_instance;
 
@@ -24,7 +24,7 @@ struct _LwLongTable
   LwTable *table;
   GtkWidget *scrollbar;
   GtkAdjustment *adjustment; /* counts rows */
-  GListStore *stand_ins;
+  GListStore *proxies;
   LwLongTableState state;
   guint capacity;
   int row_height;
@@ -40,16 +40,16 @@ enum
 };
 static guint signals[N_SIGNALS];
 
-G_DEFINE_FINAL_TYPE (LwStandIn, lw_stand_in, LW_TYPE_ROW)
+G_DEFINE_FINAL_TYPE (LwProxyRow, lw_proxy_row, LW_TYPE_ROW)
 G_DEFINE_FINAL_TYPE (LwLongTable, lw_long_table, GTK_TYPE_WIDGET)
 
 static void
-lw_stand_in_class_init (LwStandInClass *klass)
+lw_proxy_row_class_init (LwProxyRowClass *klass)
 {
 }
 
 static void
-lw_stand_in_init (LwStandIn *self)
+lw_proxy_row_init (LwProxyRow *self)
 {
 }
 
@@ -60,7 +60,7 @@ get_list (LwLongTable *self)
 }
 
 static void
-sync_stand_ins (LwLongTable *self)
+sync_proxies (LwLongTable *self)
 {
   guint count = MIN (self->capacity, self->state.length);
   guint selected = (guint) self->state.selected - self->state.top;
@@ -68,16 +68,16 @@ sync_stand_ins (LwLongTable *self)
 
   for (guint i = 0; i < count; i++)
     {
-      LwStandIn *row = g_list_model_get_item (G_LIST_MODEL (self->stand_ins), i);
+      LwProxyRow *row = g_list_model_get_item (G_LIST_MODEL (self->proxies), i);
 
       if (row == NULL)
-        row = g_object_new (LW_TYPE_STAND_IN, NULL);
+        row = g_object_new (LW_TYPE_PROXY_ROW, NULL);
       row->offset = (int) i;
       lw_row_changed (row);
       g_ptr_array_add (rows, row);
     }
 
-  lw_row_store_assign (self->stand_ins, rows);
+  lw_row_store_assign (self->proxies, rows);
   lw_table_select (self->table, selected < count ? selected : GTK_INVALID_LIST_POSITION);
 }
 
@@ -97,7 +97,7 @@ lw_long_table_set_state (LwLongTable *self, LwLongTableState state)
                                 : state.top,
                             0, state.length, 1, self->capacity, MIN (self->capacity, state.length));
   gtk_widget_set_visible (self->scrollbar, state.length > self->capacity);
-  sync_stand_ins (self);
+  sync_proxies (self);
   self->syncing = FALSE;
 }
 
@@ -114,7 +114,7 @@ lw_long_table_get_capacity (LwLongTable *self)
   return self->capacity;
 }
 
-/* For adding columns, whose functions are given stand-ins. */
+/* For adding columns, whose functions are given proxy rows. */
 LwTable *
 lw_long_table_get_table (LwLongTable *self)
 {
@@ -122,9 +122,9 @@ lw_long_table_get_table (LwLongTable *self)
 }
 
 guint
-lw_long_table_get_position (LwLongTable *self, gpointer stand_in)
+lw_long_table_get_position (LwLongTable *self, gpointer proxy)
 {
-  return (guint) ((int) self->state.top + LW_STAND_IN (stand_in)->offset);
+  return (guint) ((int) self->state.top + LW_PROXY_ROW (proxy)->offset);
 }
 
 static void
@@ -228,7 +228,7 @@ on_activate (LwLongTable *self, gpointer row)
 static void
 copy_rows (LwLongTable *self, gboolean with_headings, guint first, guint count)
 {
-  g_autoptr (LwStandIn) row = g_object_new (LW_TYPE_STAND_IN, NULL);
+  g_autoptr (LwProxyRow) row = g_object_new (LW_TYPE_PROXY_ROW, NULL);
   g_autoptr (GString) text = g_string_new (NULL);
 
   if (with_headings)
@@ -302,7 +302,7 @@ lw_long_table_new (const char *label)
   LwLongTable *self = g_object_new (LW_TYPE_LONG_TABLE, NULL);
   GtkColumnView *view;
 
-  self->table = lw_table_new (G_LIST_MODEL (self->stand_ins), label);
+  self->table = lw_table_new (G_LIST_MODEL (self->proxies), label);
   view = lw_table_get_view (self->table);
   g_object_set (gtk_widget_get_parent (GTK_WIDGET (view)), "vscrollbar-policy", GTK_POLICY_EXTERNAL,
                 NULL);
@@ -325,7 +325,7 @@ lw_long_table_dispose (GObject *object)
   if (self->table != NULL)
     gtk_widget_unparent (GTK_WIDGET (g_steal_pointer (&self->table)));
   g_clear_pointer (&self->scrollbar, gtk_widget_unparent);
-  g_clear_object (&self->stand_ins);
+  g_clear_object (&self->proxies);
   g_clear_handle_id (&self->resize_source, g_source_remove);
 
   G_OBJECT_CLASS (lw_long_table_parent_class)->dispose (object);
@@ -352,7 +352,7 @@ lw_long_table_init (LwLongTable *self)
       gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES);
   GtkEventController *keys = gtk_event_controller_key_new ();
 
-  self->stand_ins = g_list_store_new (LW_TYPE_STAND_IN);
+  self->proxies = g_list_store_new (LW_TYPE_PROXY_ROW);
   self->state.selected = -1;
   /* Guesses, until the first layout. */
   self->capacity = 8;

@@ -4,7 +4,7 @@
 
 /* A table of any length that has widgets only for the rows on screen. A GtkColumnView makes 200
  * rows of them, which with a dozen columns takes a third of a second at each step, sort and filter.
- * So the LwTable in here is given a screenful of stand-ins, and scrolling changes what they stand
+ * So the LwTable in here is given a screenful of proxy rows, and scrolling changes what they stand
  * for. Rows are known by their position; the owner has the data.
  *
  * Signals:
@@ -26,5 +26,5 @@ LwLongTableState lw_long_table_get_state (LwLongTable *self);
 void lw_long_table_set_state (LwLongTable *self, LwLongTableState state);
 guint lw_long_table_get_capacity (LwLongTable *self);
 void lw_long_table_scroll_to (LwLongTable *self, guint position);
-guint lw_long_table_get_position (LwLongTable *self, gpointer stand_in);
+guint lw_long_table_get_position (LwLongTable *self, gpointer proxy);
 void lw_long_table_add_copy_items (GMenu *menu);

@@ -7,7 +7,7 @@
 #include "core/diagnosis/lw-fault-text.h"
 #include "panels/base/lw-table.h"
 
-/* A warp at fault, or a group of threads. It leads to its first thread. */
+/* A faulting warp, or a group of threads. It leads to its first thread. */
 #define LW_TYPE_LEAD_ROW (lw_lead_row_get_type ())
 G_DECLARE_FINAL_TYPE (LwLeadRow, lw_lead_row, LW, LEAD_ROW, LwRow)
 
@@ -137,10 +137,10 @@ fill_rows (LwDiagnosisPanel *self, const LwReport *report)
   for (guint i = 0, n_faulting = 0; fault != NULL && i < fault->warps->len; i++)
     {
       const LwWarpFault *warp = &g_array_index (fault->warps, LwWarpFault, i);
-      guint count = (guint) __builtin_popcount (warp->faulting);
+      guint count = (guint) __builtin_popcount (warp->faulting_lanes);
 
       fill_row (self, lw_warp_fault_describe (warp), fault->file, fault->line, count,
-                count > 0 ? &g_array_index (fault->faulting, LwFaultingThread, n_faulting).thread
+                count > 0 ? &g_array_index (fault->threads, LwFaultingThread, n_faulting).thread
                           : &fault->reported,
                 TRUE);
       n_faulting += count;
@@ -150,7 +150,7 @@ fill_rows (LwDiagnosisPanel *self, const LwReport *report)
     {
       const LwThreadGroup *group = &g_array_index (report->groups, LwThreadGroup, i);
 
-      fill_row (self, lw_group_describe (group, report->kernel), group->file, group->line,
+      fill_row (self, lw_thread_group_describe (group, report->kernel), group->file, group->line,
                 group->n_threads, &group->first, FALSE);
     }
   g_list_store_splice (self->rows, self->n_filled,
@@ -221,7 +221,7 @@ make_heading (LwDiagnosisPanel *self)
                                   FALSE, "valign", GTK_ALIGN_START, "action-name",
                                   "panel.copy-report", "tooltip-text", _ ("Copy Report"), NULL);
 
-  gtk_widget_add_css_class (heading, "verdict");
+  gtk_widget_add_css_class (heading, "conclusion");
   gtk_box_append (GTK_BOX (heading), top);
   self->title = add_label (top, "heading");
   self->summary = add_label (heading, "summary");

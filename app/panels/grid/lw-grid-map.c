@@ -140,7 +140,8 @@ on_clicked (LwGridMap *self, int row, int column)
     lw_inferior_set_focus (inferior, &context.focus);
 }
 
-/* Axes are shown where they count threadIdx: lines part the blocks, or else the planes of one. */
+/* Axes are shown where they count threadIdx: lines separate the blocks, or else the planes of
+ * one. */
 static void
 update_shape (LwGridMap *self, gboolean is_one_block)
 {

@@ -27,7 +27,7 @@ struct _LwFocusPicker
   GtkLabel *block_range;
   GtkLabel *thread_range;
   GtkLabel *residents;
-  GtkLabel *objection;
+  GtkLabel *error_text;
   GtkWidget *host_button;
   GtkWidget *set_button;
 };
@@ -37,20 +37,20 @@ G_DEFINE_FINAL_TYPE (LwFocusPicker, lw_focus_picker, GTK_TYPE_POPOVER)
 static void
 show_choice (LwFocusPicker *self)
 {
-  const char *objection = lw_focus_choice_get_objection (self->choice);
-  const char *residents = lw_focus_choice_get_residents (self->choice);
+  const char *error_text = lw_focus_choice_get_error (self->choice);
+  const char *residents = lw_focus_choice_get_resident_text (self->choice);
   const LwFocus *focus = lw_focus_choice_get_focus (self->choice);
 
   if (self->view == NULL)
     return;
   if (self->view->gpu_error != NULL)
-    objection = self->view->gpu_error;
+    error_text = self->view->gpu_error;
   else if (self->view->kernels->len == 0)
-    objection = _ ("No kernel is running. Set a breakpoint in one, and continue.");
+    error_text = _ ("No kernel is running. Set a breakpoint in one, and continue.");
 
   gtk_label_set_text (self->residents, residents != NULL ? residents : "");
-  gtk_label_set_text (self->objection, objection != NULL ? objection : "");
-  gtk_widget_set_sensitive (self->set_button, objection == NULL);
+  gtk_label_set_text (self->error_text, error_text != NULL ? error_text : "");
+  gtk_widget_set_sensitive (self->set_button, error_text == NULL);
 
   if (self->is_chosen && focus != NULL)
     {
@@ -277,7 +277,7 @@ lw_focus_picker_class_init (LwFocusPickerClass *klass)
   gtk_widget_class_bind_template_child (widget_class, LwFocusPicker, block_range);
   gtk_widget_class_bind_template_child (widget_class, LwFocusPicker, thread_range);
   gtk_widget_class_bind_template_child (widget_class, LwFocusPicker, residents);
-  gtk_widget_class_bind_template_child (widget_class, LwFocusPicker, objection);
+  gtk_widget_class_bind_template_child (widget_class, LwFocusPicker, error_text);
   gtk_widget_class_bind_template_child (widget_class, LwFocusPicker, host_button);
   gtk_widget_class_bind_template_child (widget_class, LwFocusPicker, set_button);
   gtk_widget_class_bind_template_callback (widget_class, on_edited);

@@ -13,25 +13,25 @@
 #define EDGE_WIDTH 6
 
 static const LwInfoRow *
-get_row (const LwInfoTableColumn *column, gpointer stand_in)
+get_row (const LwInfoTableColumn *column, gpointer proxy)
 {
   return lw_info_table_get_row (column->table,
-                                (int) lw_long_table_get_position (column->table->list, stand_in));
+                                (int) lw_long_table_get_position (column->table->list, proxy));
 }
 
 static char *
-get_marker (gpointer stand_in, gpointer data)
+get_marker (gpointer proxy, gpointer data)
 {
-  const LwInfoRow *row = get_row (data, stand_in);
+  const LwInfoRow *row = get_row (data, proxy);
 
   return g_strdup (row != NULL && row->has_focus ? "▶" : "");
 }
 
 static char *
-get_text (gpointer stand_in, gpointer data)
+get_text (gpointer proxy, gpointer data)
 {
   const LwInfoTableColumn *column = data;
-  const LwInfoRow *row = get_row (column, stand_in);
+  const LwInfoRow *row = get_row (column, proxy);
   LwCellBuffer buffer;
 
   return g_strdup (row != NULL ? lw_info_row_format (row, column->spec->field, &buffer) : "");
@@ -54,10 +54,10 @@ is_name (LwInfoField field)
 }
 
 static void
-update_text (GtkWidget *cell, gpointer stand_in, gpointer data)
+update_text (GtkWidget *cell, gpointer proxy, gpointer data)
 {
   const LwInfoTableColumn *column = data;
-  const LwInfoRow *row = get_row (column, stand_in);
+  const LwInfoRow *row = get_row (column, proxy);
   LwInfoField field = column->spec->field;
   LwInfoStatus status = row != NULL ? row->status : LW_STATUS_STOPPED;
   gboolean is_link = lw_info_table_is_link (column, row);
@@ -86,9 +86,9 @@ create_lanes (gpointer data)
 }
 
 static void
-update_lanes (GtkWidget *cell, gpointer stand_in, gpointer data)
+update_lanes (GtkWidget *cell, gpointer proxy, gpointer data)
 {
-  g_autofree char *signs = get_text (stand_in, data);
+  g_autofree char *signs = get_text (proxy, data);
 
   lw_lanes_cell_set_signs (LW_LANES_CELL (cell), signs);
 }

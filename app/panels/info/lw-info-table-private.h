@@ -23,7 +23,7 @@ struct _LwInfoTable
   GSimpleActionGroup *actions;
   gboolean updating;
 
-  /* Rows are followed by their keys, because each sheet has new ones. */
+  /* Rows are followed by their keys, because each page table has new ones. */
   gboolean is_scrolled;
   LwInfoKey top;
   gboolean has_selection;

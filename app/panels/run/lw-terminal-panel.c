@@ -7,7 +7,7 @@
 #include "panels/run/lw-terminal.h"
 
 #define SCROLLBACK_LINES 10000
-/* VTE digests on a timer. */
+/* VTE processes its input on a timer. */
 #define DIGEST_USEC 120000
 
 struct _LwTerminalPanel

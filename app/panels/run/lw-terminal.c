@@ -1,5 +1,5 @@
 /* Left to read a device itself, VTE takes in as much as keeps the main loop busy for 100 ms at a
- * time. So it is fed here, a small helping whenever it has digested the last. */
+ * time. So it is fed here, a small chunk whenever it has processed the last. */
 
 #include "panels/run/lw-terminal.h"
 
@@ -14,7 +14,7 @@
 /* About 20 ms of VTE's time, in bytes. Scrolling by a line costs as much as many characters. */
 #define CHUNK_SIZE ((gsize) 384 * 1024)
 #define LINE_COST 48
-/* Output that changes nothing is digested without a signal. */
+/* Output that changes nothing is processed without a signal. */
 #define DIGEST_MSEC 100
 
 struct _LwTerminal
@@ -61,7 +61,7 @@ lw_terminal_renew (LwTerminal *self)
   tcflush (self->device, TCIOFLUSH);
   tcflush (vte_pty_get_fd (self->pty), TCIFLUSH);
   tcsetattr (self->device, TCSANOW, &self->modes);
-  /* In the stream, a reset also takes what VTE has yet to digest. */
+  /* In the stream, a reset also takes what VTE has yet to process. */
   vte_terminal_feed (VTE_TERMINAL (self), "\030\033c\033[3J", -1);
 }
 

@@ -171,7 +171,7 @@ lw_document_insert_text (GtkTextBuffer *buffer, GtkTextIter *position, const cha
   gboolean goes_on = gtk_text_iter_get_offset (position) == self->pending_end;
   g_autoptr (GString) safe = g_string_new_len (text, length);
 
-  g_string_replace (safe, LW_TEXT_SEPARATOR, LW_TEXT_SEPARATOR_STAND_IN, 0);
+  g_string_replace (safe, LW_TEXT_SEPARATOR, LW_TEXT_SEPARATOR_ESCAPE, 0);
   GTK_TEXT_BUFFER_CLASS (lw_document_parent_class)
       ->insert_text (buffer, position, safe->str, (int) safe->len);
   added += gtk_text_buffer_get_line_count (buffer);

@@ -3,7 +3,7 @@
 #include "panels/base/lw-painter.h"
 #include "panels/source/lw-source-panel.h"
 
-/* A sheet over a source file's text that draws a model beside its lines. It follows scrolling, and
+/* A layer over a source file's text that draws a model beside its lines. It follows scrolling, and
  * is hidden while the text has unsaved edits, as its lines are then no longer the program's. */
 #define LW_TYPE_SOURCE_LAYER (lw_source_layer_get_type ())
 G_DECLARE_DERIVABLE_TYPE (LwSourceLayer, lw_source_layer, LW, SOURCE_LAYER, GtkWidget)

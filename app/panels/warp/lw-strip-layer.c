@@ -51,7 +51,8 @@ get_look (LwLaneLines *lines, const LwLaneLine *line, guint lane)
 
   if (!(line->lanes >> lane & 1))
     return LW_LANE_LOOK_ABSENT;
-  if (lw_view_get_faulting (view, lw_inferior_get_faults (lw_model_get_inferior (lines))) >> lane &
+  if (lw_view_get_faulting_lanes (view, lw_inferior_get_faults (lw_model_get_inferior (lines))) >>
+          lane &
       1)
     return LW_LANE_LOOK_FAULT;
   if (role == LW_LANE_ROLE_FOCUS)
@@ -259,7 +260,7 @@ paint_line (LwStripLayer *self, LwPainter *painter, const LwLaneLine *line)
     looks[lane] = get_look (lw_source_layer_get_model (self), line, lane);
   lw_lane_strip_draw (painter->snapshot, strip.origin.x, strip.origin.y, looks);
 
-  /* A culprit's mark has taken the place of the focus lane's. */
+  /* A faulting lane's mark has taken the place of the focus lane's. */
   if (looks[view->lane] == LW_LANE_LOOK_FAULT)
     lw_painter_outline (
         painter,

@@ -331,7 +331,7 @@ push_clip (LwWarpGrid *self, GtkSnapshot *snapshot, gboolean past_lanes, gboolea
 static void
 paint_rows (LwWarpGrid *self, LwPainter *painter)
 {
-  guint32 faulting = lw_warp_watch_get_faulting (self->watch);
+  guint32 faulting = lw_warp_watch_get_faulting_lanes (self->watch);
 
   push_clip (self, painter->snapshot, FALSE, TRUE);
   for (guint lane = 0; lane < LW_WARP_SIZE; lane++)

@@ -173,7 +173,7 @@ lw_editor_feature_add (LwWindow *window)
 
   lw_commands_add (window, commands, G_N_ELEMENTS (commands));
   lw_enable_with_source (window, "save save-as close-file");
-  lw_unsaved_guard (window);
+  lw_unsaved_install (window);
   g_signal_connect (window, "notify::is-active", G_CALLBACK (on_active_changed), NULL);
   /* A build may have brought the program up to date. */
   g_signal_connect_object (lw_window_get_workspace (window), "changed",

@@ -9,7 +9,7 @@ struct _LwConfigurationEditor
 
   GFile *base;
   GtkWidget *fields;
-  GtkWidget *editors[LW_N_FIELDS]; /* in the order of lw_fields */
+  GtkWidget *editors[LW_N_CONFIGURATION_FIELDS]; /* in the order of lw_fields */
 };
 
 enum
@@ -49,7 +49,7 @@ void
 lw_configuration_editor_show (LwConfigurationEditor *self, JsonObject *configuration)
 {
   gtk_widget_set_sensitive (GTK_WIDGET (self), configuration != NULL);
-  for (guint i = 0; i < LW_N_FIELDS; i++)
+  for (guint i = 0; i < LW_N_CONFIGURATION_FIELDS; i++)
     {
       g_autofree char *text = lw_field_format (&lw_fields[i], configuration);
 
@@ -63,7 +63,7 @@ lw_configuration_editor_store (LwConfigurationEditor *self,
                                JsonObject *configuration,
                                GError **error)
 {
-  for (guint i = 0; i < LW_N_FIELDS; i++)
+  for (guint i = 0; i < LW_N_CONFIGURATION_FIELDS; i++)
     {
       g_autofree char *text = dup_text (self->editors[i]);
 
@@ -132,7 +132,7 @@ lw_configuration_editor_class_init (LwConfigurationEditorClass *klass)
       widget_class, "/org/lanewise/Lanewise/shell/project/lw-configuration-editor.ui");
   gtk_widget_class_bind_template_child (widget_class, LwConfigurationEditor, fields);
   gtk_widget_class_bind_template_callback (widget_class, is_empty);
-  for (guint i = 0; i < LW_N_FIELDS; i++)
+  for (guint i = 0; i < LW_N_CONFIGURATION_FIELDS; i++)
     gtk_widget_class_bind_template_child_full (
         widget_class, lw_fields[i].key, FALSE,
         (gssize) (offsetof (LwConfigurationEditor, editors) + i * sizeof (GtkWidget *)));

@@ -64,7 +64,7 @@ find (LwDocuments *self, const char *path)
 static void
 on_panel_mapped (LwDocuments *self, LwSourcePanel *panel)
 {
-  /* Rearranging the docks maps the files of every group anew. */
+  /* Rearranging the docks maps the files of every group again. */
   if (self->active == NULL || !gtk_widget_get_visible (GTK_WIDGET (self->active)))
     self->active = panel;
 }
@@ -196,7 +196,7 @@ on_reveal (LwDocuments *self, const char *file, int line)
     lw_documents_edit (self, path, line);
 }
 
-/* A thread stands at the line of an inlined call, too. */
+/* A thread is at the line of an inlined call, too. */
 static gboolean
 is_next_to_run (const LwView *view)
 {

@@ -5,7 +5,7 @@
 #include "panels/source/lw-source-panel.h"
 
 /* The open source files. It brings forward the one that the selected frame is in. They are part of
- * the window's layout, and come back with it. lw-unsaved.h guards their edits.
+ * the window's layout, and come back with it. lw-unsaved.h protects their edits.
  *
  * Signals:
  *   opened (LwSourcePanel *)    the moment for a feature to attach itself to a file's view */

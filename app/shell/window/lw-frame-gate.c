@@ -1,4 +1,4 @@
-/* Keeps the next frame back for a moment while the docks are read anew. A frame that showed only
+/* Keeps the next frame back for a moment while the docks are read again. A frame that showed only
  * the new line would take the processor from them, and the frame clock would then make the one with
  * their values wait for a whole refresh interval.
  *

@@ -131,7 +131,7 @@ on_damage_response (Damage *self, const char *response)
   lw_window_show_panel (self->window, "output");
 }
 
-/* People edit a project file, and share it. So a slip of the pen can be mended where it is. */
+/* People edit a project file, and share it. So a typo can be fixed where it is. */
 void
 lw_ask_about_damage (LwWindow *window, const char *file, const char *cause, LwReopenFunc reopen)
 {

@@ -3,7 +3,7 @@
 #include "core/project/lw-workspace.h"
 #include "shell/window/lw-window.h"
 
-/* What a project has to ask or tell before it goes on. A script run never gets here. */
+/* What a project has to ask or tell before it continues. A script run never gets here. */
 typedef void (*LwApprovedFunc) (LwWindow *window, LwWork work);
 typedef void (*LwReopenFunc) (LwWindow *window, const char *path, char **arguments);
 

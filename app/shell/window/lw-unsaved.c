@@ -182,7 +182,7 @@ on_close_request (LwWindow *window)
 }
 
 void
-lw_unsaved_guard (LwWindow *window)
+lw_unsaved_install (LwWindow *window)
 {
   g_signal_connect (window, "close-request", G_CALLBACK (on_close_request), NULL);
   g_signal_connect_object (lw_window_get_dock_area (window), "close-request",

@@ -1,4 +1,4 @@
-// Adds two vectors on the GPU. Click left of a line to set a breakpoint, then press F5.
+// Adds two vectors on the GPU. Click in the left margin to set a breakpoint, then press F5.
 
 #include <cstdio>
 #include <cstdlib>

@@ -12,9 +12,9 @@ import unittest
 class TapResult(unittest.TestResult):
     count = 0
 
-    def report(self, verdict, test, directive="", details=""):
+    def report(self, outcome, test, directive="", details=""):
         self.count += 1
-        print(f"{verdict} {self.count} {test.id()}{directive}")
+        print(f"{outcome} {self.count} {test.id()}{directive}")
         for line in details.splitlines():
             print("#", line)
         sys.stdout.flush()

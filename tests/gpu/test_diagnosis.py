@@ -4,11 +4,11 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from harness import Case, build, display, line_of, needs_gpu
-from harness.faults import CULPRITS, RELEASE, culprits_of, sanitizer_culprits
+from harness.faults import FAULTING, RELEASE, faulting_in, sanitizer_faulting
 
 LAB_SCENES = ("out_of_bounds", "misaligned")
 
-# In these the evidence always survives, so Diagnosis has to tell.
+# In these the addresses always survive, so Diagnosis has to name the threads.
 TOLD_DEBUG = ("out_of_bounds", "misaligned", "shared_range", "wide_load", "predicated",
               "null_pointer", "histogram", "managed", "scatter", "local_range")
 TOLD_RELEASE = ("misaligned", "shared_range", "guarded", "uniform")
@@ -27,29 +27,29 @@ class Live(Case):
         app.do("start")
         report, status = app.print("diagnosis"), app.print("status")
         self.finish(app)
-        return report, status, sanitizer_culprits(build(program_of(scene), *flags), scene)
+        return report, status, sanitizer_faulting(build(program_of(scene), *flags), scene)
 
-    def check(self, scene, must_tell, report, status, blamed):
+    def check(self, scene, must_tell, report, status, listed):
         print("#", scene, report["exception"], report["instruction"], report["summary"],
               report["notes"])
         # The sanitizer ends the kernel at the first error, so it too can miss a late warp.
-        self.assertTrue(blamed)
-        self.assertLessEqual(blamed, set(CULPRITS[scene]))
-        found = culprits_of(report)
+        self.assertTrue(listed)
+        self.assertLessEqual(listed, set(FAULTING[scene]))
+        found = faulting_in(report)
         if found is None:
             self.assertTrue(report["unknown_because"])
             self.assertFalse(must_tell, report["unknown_because"])
             return
 
         # A warp that had not come as far when the GPU stopped is missing, and the notes say so.
-        self.assertLessEqual(set(found), set(CULPRITS[scene]))
-        if not blamed <= set(found):
+        self.assertLessEqual(set(found), set(FAULTING[scene]))
+        if not listed <= set(found):
             self.assertRegex(report["notes"] or "", "may have the same fault")
         self.assertEqual((status["block"], status["thread"]), found[0])
         marker = {"managed": "gather"}.get(scene, scene)
         self.assertEqual([report["line"], status["line"]], [line_of(program_of(scene), marker)] * 2)
 
-    def test_culprits_agree_with_the_sanitizer(self):
+    def test_faulting_threads_agree_with_the_sanitizer(self):
         runs = [(scene, (), scene in TOLD_DEBUG) for scene in TOLD_DEBUG + OTHER_DEBUG]
         runs += [(scene, RELEASE, scene in TOLD_RELEASE) for scene in TOLD_RELEASE + OTHER_RELEASE]
         with ThreadPoolExecutor(6) as pool:
@@ -70,7 +70,7 @@ class Live(Case):
     def test_assert_selects_the_users_frame(self):
         app = self.open_program("lab.cu", "assert")
         app.do("start")
-        self.assertEqual(culprits_of(app.print("diagnosis")), CULPRITS["assert"])
+        self.assertEqual(faulting_in(app.print("diagnosis")), FAULTING["assert"])
         status = app.print("status")
         self.assertEqual((status["file"], status["line"], status["thread"]),
                          ("lab.cu", 81, "(5,0,0)"))

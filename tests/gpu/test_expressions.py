@@ -1,7 +1,7 @@
-"""Seeded expressions, conditions and assignments in a kernel, with the compiler as the judge."""
+"""Seeded expressions, conditions and assignments in a kernel, checked against the compiler."""
 from harness import CUDA_GDB, Case, build, line_of, needs_gpu
-from harness.compiler_judge import (COUNT, SEEDS, SOURCE, Judge, check_assignments,
-                                    check_conditions, check_watches)
+from harness.differential import (COUNT, SEEDS, SOURCE, Run, check_assignments,
+                                  check_conditions, check_watches)
 
 
 @needs_gpu
@@ -24,7 +24,7 @@ class Generated(Case):
 @needs_gpu
 class Writes(Case):
     def test_into_every_space(self):
-        app = Judge(self, CUDA_GDB, True, "warp").run_to_ready()
+        app = Run(self, CUDA_GDB, True, "warp").run_to_ready()
         for name, typed, shown in [
                 ("f", "nan", "nan"), ("d", "-0.0", "-0"), ("ul", "1e19", "10000000000000000000"),
                 ("tile[1]", "-inf", "-inf"), ("own[2]", "1e-45", "1e-45"), ("int_ref", "-7", "-7"),
@@ -78,7 +78,7 @@ class Conditions(Case):
         for condition, lane in ("i == 27 && threadIdx.x > 0", 29), ("bits.low - 1 < 0 && i > 20",
                                                                     24):
             with self.subTest(condition):
-                app = Judge(self, CUDA_GDB, True, "warp").app
+                app = Run(self, CUDA_GDB, True, "warp").app
                 status = app.do(f"break {SOURCE}:{line_of(SOURCE, 'ready')} if {condition}",
                                 "start")
                 self.assertEqual(status["thread"], f"({lane},0,0)", status)

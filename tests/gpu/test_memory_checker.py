@@ -4,7 +4,7 @@ import signal
 from pathlib import Path
 
 from harness import Case, display, line_of, needs_gpu
-from harness.faults import CULPRITS, culprits_of, threads
+from harness.faults import FAULTING, faulting_in, threads
 from harness.processes import is_alive, status_of
 
 
@@ -21,19 +21,19 @@ def descendants(pid):
 class Live(Case):
     def findings(self, app):
         app.do("check-memory")
-        return [(row["file"], row["line"], culprits_of(row)) for row in app.rows("memory-checker")]
+        return [(row["file"], row["line"], faulting_in(row)) for row in app.rows("memory-checker")]
 
     def test_misaligned(self):
         app = self.open_program("lab.cu", "misaligned")
         self.assertEqual(self.findings(app),
-                         [("lab.cu", 73, CULPRITS["misaligned"]), ("lab.cu", 134, [])])
+                         [("lab.cu", 73, FAULTING["misaligned"]), ("lab.cu", 134, [])])
         with self.subTest("the program has the terminal"):
             self.assertIn("misaligned: ", app.print("terminal")["text"])
             self.assertIn("found 81 errors", app.print("status")["message"])
 
         status = app.do("debug-finding")
         self.assertEqual((status["state"], status["line"], status["banner"]), ("stopped", 73, None))
-        self.assertEqual(culprits_of(app.print("diagnosis")), CULPRITS["misaligned"])
+        self.assertEqual(faulting_in(app.print("diagnosis")), FAULTING["misaligned"])
         display.keep_screenshot("finding")
 
     def test_overruns_that_the_hardware_misses(self):
@@ -42,7 +42,7 @@ class Live(Case):
         self.assertEqual(self.findings(app)[0], ("faults.cu", line, threads([30, 31])))
         status = app.do("debug-finding")
         self.assertEqual((status["line"], status["thread"]), (line, "(30,0,0)"))
-        self.assertEqual(culprits_of(app.print("diagnosis")), threads([30, 31]))
+        self.assertEqual(faulting_in(app.print("diagnosis")), threads([30, 31]))
 
     def test_stop_ends_a_kernel_that_hangs(self):
         app = self.open_program("lab.cu", "deadlock")

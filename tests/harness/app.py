@@ -224,7 +224,7 @@ class Case(unittest.TestCase):
         self.assert_clean(errors)
 
     def assert_clean(self, errors):
-        """Judges what a program wrote to standard error."""
+        """Checks what a program wrote to standard error."""
         errors = re.sub(f".*Trying to snapshot ({self.painted_late}) .*", "", errors)
         self.assertNotRegex(errors, "-WARNING|-CRITICAL|ERROR: AddressSanitizer|runtime error")
 

@@ -15,7 +15,7 @@ def threads(xs, y=0, block=0):
 
 
 # The threads at fault in each scene of lab.cu and faults.cu.
-CULPRITS = {
+FAULTING = {
     "out_of_bounds": threads([37]),
     "misaligned": threads(x for x in range(160) if x % 32 < 16),
     "assert": threads([5]),
@@ -44,15 +44,15 @@ CULPRITS = {
 }
 
 
-def culprits_of(report):
+def faulting_in(report):
     """None if the report cannot tell."""
     if report["faulting"] is None:
         return None
-    return [(culprit["block"], culprit["thread"]) for culprit in report["faulting"]]
+    return [(entry["block"], entry["thread"]) for entry in report["faulting"]]
 
 
-def sanitizer_culprits(program, scene):
-    """The threads that compute-sanitizer blames, read with none of Lanewise's code."""
+def sanitizer_faulting(program, scene):
+    """The threads that compute-sanitizer reports, read with none of Lanewise's code."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "findings.xml")
         subprocess.run([SANITIZER, "--xml", "--save", path, program, scene],

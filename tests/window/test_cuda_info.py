@@ -90,7 +90,7 @@ class Pages(Case):
         self.assertEqual(shown(app, "Block", "Focus"), [("(1,1,0)", "No"), ("(1,1,0)", "Yes")])
 
     def test_warp_exceptions_are_the_warps_that_output_names(self):
-        for name, warps, culprits, exception, others in [
+        for name, warps, faulting, exception, others in [
                 ("misaligned", "01234", range(16), "Warp Misaligned Address", "Active"),
                 ("out-of-bounds", "1", [5], "Warp Illegal Address", "Active"),
                 ("assert", "0", [5], "Warp Assert", "Exited"),
@@ -106,9 +106,9 @@ class Pages(Case):
                     cells(rows, "Block", "Warp"),
                     re.findall(r"Block (\S+), warp (\d+)", app.print("output")["text"]))
                 for row in rows:
-                    self.assertEqual([n for n in range(32) if row["Lanes"][n] == "X"], [*culprits])
+                    self.assertEqual([n for n in range(32) if row["Lanes"][n] == "X"], [*faulting])
                 self.assertEqual(cells(page(app, "lanes")["rows"], "Status", "Exception"),
-                                 [("Exception", exception) if n in culprits else (others, "")
+                                 [("Exception", exception) if n in faulting else (others, "")
                                   for n in range(32)])
 
                 frame, = [row for row in app.rows("call-stack") if row["selected"]]

@@ -2,7 +2,7 @@
 import re
 
 from harness import Case, display, line_of, needs_cuda_gdb
-from harness.faults import CULPRITS, culprits_of
+from harness.faults import FAULTING, faulting_in
 from harness.warp import WarpTable, strips
 
 
@@ -32,7 +32,7 @@ class Diagnosis(Case):
         # The hardware's focus is thread 32, on line 79.
         self.assertEqual(place(app.do()), (78, "(37,0,0)"))
         self.assertTrue(app.find("diagnosis", "Warp Illegal Address in out_of_bounds, lab.cu:78"))
-        self.assertEqual(culprits_of(app.print("diagnosis")), CULPRITS["out_of_bounds"])
+        self.assertEqual(faulting_in(app.print("diagnosis")), FAULTING["out_of_bounds"])
         self.assertRegex(app.print("output")["text"],
                          r"thread \(37,0,0\) wrote 4 bytes at 0x\w+, 256 GiB past `out`")
         self.assertEqual(app.rows("call-stack")[0]["line"], 78)

@@ -1,4 +1,4 @@
-"""Seeded expressions, conditions and assignments, with the compiler as the judge.
+"""Seeded expressions, conditions and assignments, checked against the compiler.
 
     LANEWISE_TEST_SEED="2 3 4" LANEWISE_TEST_EXPRESSIONS=500 tests/run.py window.test_expressions
 """
@@ -6,9 +6,9 @@ import lzma
 import re
 
 from harness import CUDA_GDB, HOST_DEBUGGER, Case, needs_cuda_gdb
-from harness.compiler_judge import (COUNT, SEEDS, Outcome, assert_none, check_assignments,
-                                    check_conditions, check_watches, find_wrong_lanes,
-                                    find_wrong_watches, read_warp_watches, read_watches)
+from harness.differential import (COUNT, SEEDS, Outcome, assert_none, check_assignments,
+                                  check_conditions, check_watches, find_wrong_lanes,
+                                  find_wrong_watches, read_warp_watches, read_watches)
 from harness.tools import TESTS
 
 

@@ -4,7 +4,7 @@ import subprocess
 import unittest
 
 from harness import HOST_DEBUGGER, PROGRAMS, Case, cuda_gdb_version, needs_cuda_gdb, rows_by_name
-from harness.compiler_judge import is_unknown
+from harness.differential import is_unknown
 from harness.known_registers import HIGH, check_frames
 from harness.warp import WarpTable, each, grid_texts
 

@@ -4,7 +4,7 @@ import os
 import shutil
 
 from harness import CUDA_GDB, PROGRAMS, build, display, dump, needs_cuda_gdb
-from harness.faults import CULPRITS, SANITIZER, culprits_of
+from harness.faults import FAULTING, SANITIZER, faulting_in
 from harness.processes import is_alive
 from harness.projects import ProjectCase
 from harness.tools import TESTS
@@ -50,7 +50,7 @@ class MemoryChecker(ProjectCase):
         first, call = app.until(lambda: app.rows("memory-checker"))
         self.assertEqual((first["file"], first["line"], first["function"], first["text"]),
                          ("lab.cu", 73, "misaligned", MISALIGNED))
-        self.assertEqual(culprits_of(first), CULPRITS["misaligned"])
+        self.assertEqual(faulting_in(first), FAULTING["misaligned"])
         self.assertEqual((call["line"], call["function"], call["faulting"]), (134, "main", []))
         self.assertEqual(app.do()["message"], "The Memory Checker found 81 errors in console_io. "
                                               "The run ended with code 10.")
@@ -71,7 +71,7 @@ class MemoryChecker(ProjectCase):
         self.assertEqual(self.last_run()["options"]["--coredump-behavior"], "exit")
         status = app.do()
         self.assertEqual((status["line"], status["thread"]), (73, "(0,0,0)"))
-        self.assertEqual(culprits_of(app.print("diagnosis")), CULPRITS["misaligned"])
+        self.assertEqual(faulting_in(app.print("diagnosis")), FAULTING["misaligned"])
         self.assertEqual([row["fault"] for row in WarpTable.of(app, "lane").rows],
                          [True] * 16 + [False] * 16)
         app.do("info-bookmark Warp Exceptions")
@@ -147,4 +147,4 @@ class MemoryChecker(ProjectCase):
         app = self.open(self.folder / "<b>&")
         self.assertRegex(app.do("check-memory")["message"],
                          "found 3 errors in <b>&. Its list could not be read to the end")
-        self.assertEqual(culprits_of(app.rows("memory-checker")[0]), CULPRITS["misaligned"][:3])
+        self.assertEqual(faulting_in(app.rows("memory-checker")[0]), FAULTING["misaligned"][:3])

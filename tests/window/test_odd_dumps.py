@@ -12,7 +12,7 @@ FAULTY_SM = 124
 
 
 def marked_on_its_sm(has_warps):
-    """The warp of out-of-bounds is gone, or stands in for an innocent one."""
+    """The warp of out-of-bounds is gone, or is replaced by one that did not fault."""
     edited = DumpFile("out-of-bounds").put(WARPS, 24, "I", 0)  # errorPCValid
     for lane in range(32):
         edited.put(LANES, 32, "I", 0, entry=lane)  # exception

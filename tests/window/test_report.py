@@ -5,7 +5,7 @@ import re
 import subprocess
 
 from harness import CUDA_GDB, LANEWISE, Case, dump, line_of, needs_cuda_gdb
-from harness.faults import CULPRITS, culprits_of
+from harness.faults import FAULTING, faulting_in
 
 ILLEGAL, MISALIGNED = "Warp Illegal Address", "Warp Misaligned Address"
 RANGE, ASSERT = "Warp Out.of.range Address", "Warp Assert"
@@ -55,18 +55,18 @@ class Report(Case):
         self.assertEqual((done.returncode, done.stderr), (0, ""))
         return json.loads(done.stdout)
 
-    def test_culprits(self):
+    def test_faulting_threads(self):
         for name, (exception, summary) in FAULTS.items():
             with self.subTest(name):
                 file = "faults.cu" if name.startswith("faults-") else "lab.cu"
                 scene = re.sub("faults-|-?release-?", "", name).replace("-", "_")
                 report = self.report(name)
                 self.assertRegex(report["exception"], exception)
-                self.assertEqual(culprits_of(report), CULPRITS[scene])
+                self.assertEqual(faulting_in(report), FAULTING[scene])
                 self.assertEqual((report["file"], report["line"], report["unknown_because"]),
                                  (file, 81 if scene == "assert" else line_of(file, scene), None))
                 self.assertRegex(report["summary"], summary)
-                self.assertEqual({culprit["address"] is None for culprit in report["faulting"]},
+                self.assertEqual({entry["address"] is None for entry in report["faulting"]},
                                  {exception == ASSERT or name == "misaligned-release"})
 
     def test_the_fields(self):
@@ -79,7 +79,7 @@ class Report(Case):
     def test_the_sanitizers_dump(self):
         report = self.report("misaligned-sanitizer")
         self.assertEqual((report["exception"], report["line"]), (None, 73))
-        self.assertEqual(culprits_of(report), CULPRITS["misaligned"])
+        self.assertEqual(faulting_in(report), FAULTING["misaligned"])
 
     def test_who_waits(self):
         for name, expected in {

@@ -140,7 +140,7 @@ def assert_none(case, wrong, max_unknown=0):
                           for text, got, right in wrong))
 
 
-class Judge:
+class Run:
     """One run of the program under Lanewise."""
 
     def __init__(self, case, debugger, on_device, mode, **parts):
@@ -164,17 +164,17 @@ class Judge:
 
 def check_watches(case, debugger, on_device, seed, count):
     expressions = generate(seed, on_device, "expression", count)
-    judge = Judge(case, debugger, on_device, "warp" if on_device else "single",
-                  expressions=expressions)
-    judge.run_to_ready()
+    run = Run(case, debugger, on_device, "warp" if on_device else "single",
+              expressions=expressions)
+    run.run_to_ready()
     lane = seed % 32 if on_device else seed % 4
     if on_device:
-        judge.app.do(f"focus lane {lane}")
+        run.app.do(f"focus lane {lane}")
     elif lane > 0:
-        judge.app.do(f"break {SOURCE}:{line_of(SOURCE, 'ready')} if lane == {lane}", "continue")
-    rows = read_watches(judge.app, expressions)
-    columns = read_warp_watches(judge.app, expressions) if on_device else []
-    outcome = judge.finish("delete-breakpoints", "continue")
+        run.app.do(f"break {SOURCE}:{line_of(SOURCE, 'ready')} if lane == {lane}", "continue")
+    rows = read_watches(run.app, expressions)
+    columns = read_warp_watches(run.app, expressions) if on_device else []
+    outcome = run.finish("delete-breakpoints", "continue")
     assert_none(case, find_wrong_watches(expressions, rows, outcome, lane)
                 + find_wrong_lanes(expressions, columns, outcome), count // 3 if on_device else 0)
 
@@ -182,21 +182,21 @@ def check_watches(case, debugger, on_device, seed, count):
 def check_conditions(case, debugger, on_device, seed, count):
     """Each is a tracepoint's, and its message has the value too."""
     conditions = generate(seed, on_device, "condition", count)
-    judge = Judge(case, debugger, on_device, "single", expressions=conditions)
+    run = Run(case, debugger, on_device, "single", expressions=conditions)
     for n, text in enumerate(conditions):
-        judge.app.send(f"break generated.h:{n + 1} if {text}")
-        judge.app.send(f"break-log hit {n} in {{lane}}: {{{text}}}")
+        run.app.send(f"break generated.h:{n + 1} if {text}")
+        run.app.send(f"break-log hit {n} in {{lane}}: {{{text}}}")
     # The program stops wherever a condition needs a variable that has no value.
-    status = judge.app.do("start")
+    status = run.app.do("start")
     while on_device and status["state"] == "stopped":
-        status = judge.app.do("continue")
-    outcome = judge.finish()
+        status = run.app.do("continue")
+    outcome = run.finish()
 
     hits = collections.defaultdict(list)
     for n, lane, value in re.findall(r"hit (\d+) in (\d+): (.*)",
-                                     judge.app.print("output")["text"]):
+                                     run.app.print("output")["text"]):
         hits[int(n)].append((int(lane), value))
-    errors = [row["error"] or "" for row in judge.app.rows("breakpoints")]
+    errors = [row["error"] or "" for row in run.app.rows("breakpoints")]
     unknown = [bool(re.search("No symbol|No register|no value", error)) for error in errors]
     due = [[(lane, "true") for lane, result in enumerate(outcome.results[n]) if result.value]
            for n in range(count)]
@@ -207,17 +207,17 @@ def check_conditions(case, debugger, on_device, seed, count):
 
 def check_assignments(case, debugger, on_device, seed, count):
     assignments = generate(seed, on_device, "assignment", count)
-    judge = Judge(case, debugger, on_device, "warp", assignments=assignments)
-    judge.run_to_ready()
-    rows = read_watches(judge.app, [text for _, text in assignments]) if on_device else []
+    run = Run(case, debugger, on_device, "warp", assignments=assignments)
+    run.run_to_ready()
+    rows = read_watches(run.app, [text for _, text in assignments]) if on_device else []
     unknown = {n for n, row in enumerate(rows) if is_unknown(row["value"])}
-    judge.app.send("show locals")
+    run.app.send("show locals")
     case.assertLess(len(unknown), count // 4)
 
     for n, (member, text) in enumerate(assignments):
         if n not in unknown:
-            judge.app.send(f"set-value written[{n}].{member} := {text}")
-    slots = judge.finish("continue").slots
+            run.app.send(f"set-value written[{n}].{member} := {text}")
+    slots = run.finish("continue").slots
     assert_none(case, [(f"{member} = {text}", slots["written"][n], slots["expected"][n])
                        for n, (member, text) in enumerate(assignments)
                        if n not in unknown and slots["written"][n] != slots["expected"][n]])

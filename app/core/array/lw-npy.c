@@ -222,7 +222,7 @@ lw_npy_parse (LwNpy *self, const guint8 *data, gsize size, GError **error)
   if (size - start != needed)
     return lw_fail (
         error, LW_ERROR_SYNTAX,
-        _ ("The file is damaged: its header declares %zu bytes of data, but it has %zu."), needed,
+        _ ("The file is damaged: its header promises %zu bytes of data, but it has %zu."), needed,
         size - start);
   copy_elements (self, &header, data + start);
   return TRUE;

@@ -307,7 +307,7 @@ use_as_condition (Parser *self, const Operand *operand)
     get_step (self, operand)->op = LW_OP_SEARCH;
   if (operand->is_number)
     return fail (self, operand->start, operand->end,
-                 _ ("A number must be part of a comparison, as in “Warp == 1 || Warp == 2”."));
+                 _ ("A number must be compared with something, as in “Warp == 1 || Warp == 2”."));
   return operand->type != LW_CELL_VALUE_INDEX ||
          fail (self, operand->start, operand->end,
                _ ("An index must be compared with another index."));

@@ -13,14 +13,14 @@ class Focus(Case):
                      "7 blocks are resident: (0,0,0) to (0,0,1), (0,1,1) to (1,1,1)"):
             app.locate("window", text)
 
-        for field, text, objection in [
+        for field, text, error in [
                 ("Focus Block", "1,0,1",
                  "Block (1,0,1) is not resident: it has finished, or has not started yet."),
                 ("Focus Block", "2", "There is no block (2,0,0): the grid’s size is (2,2,2)."),
                 ("Focus Block", "x", "Write coordinates as x, as x,y or as x,y,z.")]:
             app.fill("window", field, text)
             app.key("Return")
-            app.locate("window", objection)
+            app.locate("window", error)
         self.assertEqual(focus_of(app), start)
 
         app.fill("window", "Focus Block", "1,1")

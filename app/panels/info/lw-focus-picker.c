@@ -27,7 +27,7 @@ struct _LwFocusPicker
   GtkLabel *block_range;
   GtkLabel *thread_range;
   GtkLabel *residents;
-  GtkLabel *error_text;
+  GtkLabel *error_label;
   GtkWidget *host_button;
   GtkWidget *set_button;
 };
@@ -49,7 +49,7 @@ show_choice (LwFocusPicker *self)
     error_text = _ ("No kernel is running. Set a breakpoint in one, and continue.");
 
   gtk_label_set_text (self->residents, residents != NULL ? residents : "");
-  gtk_label_set_text (self->error_text, error_text != NULL ? error_text : "");
+  gtk_label_set_text (self->error_label, error_text != NULL ? error_text : "");
   gtk_widget_set_sensitive (self->set_button, error_text == NULL);
 
   if (self->is_chosen && focus != NULL)
@@ -277,7 +277,7 @@ lw_focus_picker_class_init (LwFocusPickerClass *klass)
   gtk_widget_class_bind_template_child (widget_class, LwFocusPicker, block_range);
   gtk_widget_class_bind_template_child (widget_class, LwFocusPicker, thread_range);
   gtk_widget_class_bind_template_child (widget_class, LwFocusPicker, residents);
-  gtk_widget_class_bind_template_child (widget_class, LwFocusPicker, error_text);
+  gtk_widget_class_bind_template_child (widget_class, LwFocusPicker, error_label);
   gtk_widget_class_bind_template_child (widget_class, LwFocusPicker, host_button);
   gtk_widget_class_bind_template_child (widget_class, LwFocusPicker, set_button);
   gtk_widget_class_bind_template_callback (widget_class, on_edited);

@@ -18,6 +18,7 @@
     <file>panels/source/resources/styles/lanewise-dark.xml</file>
     <file>panels/source/resources/styles/lanewise-light.xml</file>
     <file alias="gtk/menus.ui">shell/menus.ui</file>
+    <file>panels/base/lw-alert.ui</file>
     <file>panels/info/lw-bookmark-popover.ui</file>
     <file>panels/info/lw-focus-picker.ui</file>
     <file>panels/run/lw-breakpoint-dialog.ui</file>

@@ -5,7 +5,7 @@
 
 struct _LwBreakpointDialog
 {
-  AdwMessageDialog parent_instance;
+  LwAlert parent_instance;
 
   GtkEditable *condition;
   GtkEditable *hits;
@@ -16,7 +16,7 @@ struct _LwBreakpointDialog
   LwBreakpoint *breakpoint;
 };
 
-G_DEFINE_FINAL_TYPE (LwBreakpointDialog, lw_breakpoint_dialog, ADW_TYPE_MESSAGE_DIALOG)
+G_DEFINE_FINAL_TYPE (LwBreakpointDialog, lw_breakpoint_dialog, LW_TYPE_ALERT)
 
 static gboolean
 apply (LwBreakpointDialog *self, LwBreakpoint *breakpoint, GError **error)
@@ -39,8 +39,7 @@ validate (LwBreakpointDialog *self)
   g_autoptr (LwBreakpoint) scratch = g_object_new (LW_TYPE_BREAKPOINT, NULL);
   g_autoptr (GError) error = NULL;
 
-  adw_message_dialog_set_response_enabled (ADW_MESSAGE_DIALOG (self), "apply",
-                                           apply (self, scratch, &error));
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "alert.respond", apply (self, scratch, &error));
   gtk_label_set_text (self->problem, error != NULL ? error->message : "");
 }
 

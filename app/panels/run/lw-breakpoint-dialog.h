@@ -1,12 +1,10 @@
 #pragma once
 
-#include <adwaita.h>
-
 #include "core/run/lw-breakpoints.h"
+#include "panels/base/lw-alert.h"
 
 /* Edits a breakpoint's condition, hit count and message. */
 #define LW_TYPE_BREAKPOINT_DIALOG (lw_breakpoint_dialog_get_type ())
-G_DECLARE_FINAL_TYPE (
-    LwBreakpointDialog, lw_breakpoint_dialog, LW, BREAKPOINT_DIALOG, AdwMessageDialog)
+G_DECLARE_FINAL_TYPE (LwBreakpointDialog, lw_breakpoint_dialog, LW, BREAKPOINT_DIALOG, LwAlert)
 
 void lw_breakpoint_dialog_edit (GtkWidget *parent, LwBreakpoints *all, LwBreakpoint *breakpoint);

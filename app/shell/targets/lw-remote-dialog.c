@@ -5,7 +5,7 @@
 
 struct _LwRemoteDialog
 {
-  AdwMessageDialog parent_instance;
+  LwAlert parent_instance;
 
   GtkEditable *address;
   GtkEditable *program;
@@ -15,7 +15,7 @@ struct _LwRemoteDialog
   LwSession *session;
 };
 
-G_DEFINE_FINAL_TYPE (LwRemoteDialog, lw_remote_dialog, ADW_TYPE_MESSAGE_DIALOG)
+G_DEFINE_FINAL_TYPE (LwRemoteDialog, lw_remote_dialog, LW_TYPE_ALERT)
 
 /* NULL without an address. */
 static LwTarget *
@@ -36,8 +36,8 @@ validate (LwRemoteDialog *self)
   g_autoptr (LwTarget) target = build_target (self);
   g_autoptr (GError) error = NULL;
 
-  adw_message_dialog_set_response_enabled (ADW_MESSAGE_DIALOG (self), "connect",
-                                           target != NULL && lw_target_check (target, &error));
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "alert.respond",
+                                 target != NULL && lw_target_check (target, &error));
   gtk_label_set_text (self->problem, error != NULL ? error->message : "");
 }
 
@@ -96,5 +96,4 @@ static void
 lw_remote_dialog_init (LwRemoteDialog *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  adw_message_dialog_set_default_response (ADW_MESSAGE_DIALOG (self), "connect");
 }

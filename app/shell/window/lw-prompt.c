@@ -4,13 +4,13 @@
 
 struct _LwPrompt
 {
-  AdwMessageDialog parent_instance;
+  LwAlert parent_instance;
 
   GtkEditable *entry;
   const char *command;
 };
 
-G_DEFINE_FINAL_TYPE (LwPrompt, lw_prompt, ADW_TYPE_MESSAGE_DIALOG)
+G_DEFINE_FINAL_TYPE (LwPrompt, lw_prompt, LW_TYPE_ALERT)
 
 static void
 on_accepted (LwPrompt *self)
@@ -30,7 +30,7 @@ lw_prompt_for_command (LwWindow *window,
                        const char *explanation)
 {
   LwPrompt *self = g_object_new (LW_TYPE_PROMPT, "transient-for", window, "heading", heading,
-                                 "title", heading, "body", explanation, NULL);
+                                 "body", explanation, NULL);
 
   self->command = command;
   lw_widget_set_label (self->entry, heading);

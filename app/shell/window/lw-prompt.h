@@ -1,10 +1,11 @@
 #pragma once
 
+#include "panels/base/lw-alert.h"
 #include "shell/window/lw-window.h"
 
 /* Asks for one line of text, and runs a command with it. */
 #define LW_TYPE_PROMPT (lw_prompt_get_type ())
-G_DECLARE_FINAL_TYPE (LwPrompt, lw_prompt, LW, PROMPT, AdwMessageDialog)
+G_DECLARE_FINAL_TYPE (LwPrompt, lw_prompt, LW, PROMPT, LwAlert)
 
 /* @command is a static string. */
 void lw_prompt_for_command (LwWindow *window,

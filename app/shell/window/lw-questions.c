@@ -5,6 +5,7 @@
 #include "core/base/lw-text.h"
 #include "core/base/lw-words.h"
 #include "core/project/lw-store.h"
+#include "panels/base/lw-alert.h"
 
 #define RESOURCE_PATH "/org/lanewise/Lanewise/shell/window/"
 
@@ -24,20 +25,27 @@ typedef struct
   LwReopenFunc reopen;
 } Damage;
 
+static GtkBuilder *
+load (const char *path)
+{
+  g_type_ensure (LW_TYPE_ALERT);
+  return gtk_builder_new_from_resource (path);
+}
+
 /* @body may be any bytes. */
-static AdwMessageDialog *
+static LwAlert *
 get_dialog (GtkBuilder *builder, LwWindow *window, const char *body)
 {
   g_autofree char *text = lw_text_for_display (body);
   GObject *dialog = gtk_builder_get_object (builder, "dialog");
 
   g_object_set (dialog, "transient-for", window, "body", text, NULL);
-  return ADW_MESSAGE_DIALOG (dialog);
+  return LW_ALERT (dialog);
 }
 
 /* A dialog that comes up before its window would end up behind it. */
 static void
-present (LwWindow *window, AdwMessageDialog *dialog)
+present (LwWindow *window, LwAlert *dialog)
 {
   if (!gtk_widget_get_visible (GTK_WIDGET (window)))
     gtk_window_present (GTK_WINDOW (window));
@@ -89,13 +97,13 @@ lw_ask_approval (LwWindow *window, LwWorkspace *workspace, LwWork work, LwApprov
                                  "them only if you trust the project.",
                                  count),
                        lw_project_get_path (lw_workspace_get_project (workspace)));
-  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (RESOURCE_PATH "lw-approval.ui");
-  AdwMessageDialog *dialog = get_dialog (builder, window, body);
+  g_autoptr (GtkBuilder) builder = load (RESOURCE_PATH "lw-approval.ui");
+  LwAlert *dialog = get_dialog (builder, window, body);
   Approval *self = g_new (Approval, 1);
 
   *self = (Approval){ window, workspace, work, commands, approved };
-  adw_message_dialog_set_heading (dialog,
-                                  ngettext ("Run This Command?", "Run These Commands?", count));
+  g_object_set (dialog, "heading", ngettext ("Run This Command?", "Run These Commands?", count),
+                NULL);
   list_commands (GTK_BOX (gtk_builder_get_object (builder, "commands")), commands);
   g_signal_connect_data (dialog, "response::allow", G_CALLBACK (on_approved), self, approval_free,
                          G_CONNECT_SWAPPED);
@@ -137,9 +145,8 @@ lw_ask_about_damage (LwWindow *window, const char *file, const char *cause, LwRe
 {
   g_autofree char *body = g_strdup_printf (
       _ ("%s\n\nFix the file, or set it aside under another name and continue without it."), cause);
-  g_autoptr (GtkBuilder) builder =
-      gtk_builder_new_from_resource (RESOURCE_PATH "lw-damaged-project.ui");
-  AdwMessageDialog *dialog = get_dialog (builder, window, body);
+  g_autoptr (GtkBuilder) builder = load (RESOURCE_PATH "lw-damaged-project.ui");
+  LwAlert *dialog = get_dialog (builder, window, body);
   Damage *self = g_new (Damage, 1);
 
   *self = (Damage){ window, g_strdup (file), reopen };
@@ -151,8 +158,7 @@ lw_ask_about_damage (LwWindow *window, const char *file, const char *cause, LwRe
 void
 lw_tell_open_failed (LwWindow *window, const char *cause)
 {
-  g_autoptr (GtkBuilder) builder =
-      gtk_builder_new_from_resource (RESOURCE_PATH "lw-open-failed.ui");
+  g_autoptr (GtkBuilder) builder = load (RESOURCE_PATH "lw-open-failed.ui");
 
   present (window, get_dialog (builder, window, cause));
 }

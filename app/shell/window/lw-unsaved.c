@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "panels/base/lw-alert.h"
+
 #define MAX_NAMES 8
 
 typedef struct
@@ -127,6 +129,7 @@ ask (Request *request)
       return;
     }
 
+  g_type_ensure (LW_TYPE_ALERT);
   builder = gtk_builder_new_from_resource ("/org/lanewise/Lanewise/shell/window/lw-unsaved.ui");
   dialog = gtk_builder_get_object (builder, "dialog");
   g_object_set (dialog, "transient-for", request->window, "heading",

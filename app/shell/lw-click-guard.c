@@ -1,58 +1,56 @@
-/* Keeps GTK from losing a quick click.
- *
- * After a change of layout, GTK makes up a motion event from the pointer's state at that moment.
- * If a press has been handled and its release has not been read yet, that event shows no button,
- * and every gesture gives the click up. */
+/* After a change of layout, GTK makes up a motion event: see gdk_surface_ensure_motion(), which is
+ * the same in GTK 4.8 and 4.18. On X11 it asks the server for the buttons, so the event can show a
+ * release that has not been read yet, and then every gesture gives the click up. The slower the
+ * server answers, as over ssh -X, the more often that happens. Menus act on any release. */
 
 #include "shell/lw-click-guard.h"
 
 #include <gtk/gtk.h>
 
+#ifdef GDK_WINDOWING_X11
+#include <gdk/x11/gdkx.h>
+
 #define ANY_BUTTON (GDK_BUTTON1_MASK | GDK_BUTTON2_MASK | GDK_BUTTON3_MASK)
 
-static gboolean is_pressed;
-
 static gboolean
-on_event (GtkEventController *controller, GdkEvent *event)
+on_event (GtkEventController *controller, GdkEvent *event, gboolean *is_pressed)
 {
   GdkEventType type = gdk_event_get_event_type (event);
 
   if (type == GDK_BUTTON_PRESS || type == GDK_BUTTON_RELEASE)
-    is_pressed = type == GDK_BUTTON_PRESS;
+    *is_pressed = type == GDK_BUTTON_PRESS;
   if (type != GDK_MOTION_NOTIFY || (gdk_event_get_modifier_state (event) & ANY_BUTTON) != 0)
     return GDK_EVENT_PROPAGATE;
 
   /* A real one means that the release went elsewhere, as at the end of a drag. */
   if (gdk_event_get_time (event) != GDK_CURRENT_TIME)
-    is_pressed = FALSE;
-  return is_pressed ? GDK_EVENT_STOP : GDK_EVENT_PROPAGATE;
+    *is_pressed = FALSE;
+  return *is_pressed ? GDK_EVENT_STOP : GDK_EVENT_PROPAGATE;
 }
 
-/* An open popover gets its events without its window seeing them. */
-static gboolean
-on_realize (GSignalInvocationHint *hint, guint n_values, const GValue *values, gpointer data)
+static void
+on_windows_changed (GListModel *windows, guint position, guint removed, guint added)
 {
-  GtkWidget *widget = g_value_get_object (&values[0]);
-  GtkEventController *controller;
+  for (guint i = position; i < position + added; i++)
+    {
+      g_autoptr (GtkWidget) window = g_list_model_get_item (windows, i);
+      GtkEventController *controller = gtk_event_controller_legacy_new ();
+      gboolean *is_pressed = g_new0 (gboolean, 1);
 
-  if (!GTK_IS_NATIVE (widget) || g_object_get_data (G_OBJECT (widget), "lw-click-guard") != NULL)
-    return TRUE;
-
-  controller = gtk_event_controller_legacy_new ();
-  gtk_event_controller_set_propagation_phase (controller, GTK_PHASE_CAPTURE);
-  g_signal_connect (controller, "event", G_CALLBACK (on_event), NULL);
-  gtk_widget_add_controller (widget, controller);
-  g_object_set_data (G_OBJECT (widget), "lw-click-guard", controller);
-  return TRUE;
+      g_object_set_data_full (G_OBJECT (controller), "lw-is-pressed", is_pressed, g_free);
+      g_signal_connect (controller, "event", G_CALLBACK (on_event), is_pressed);
+      gtk_event_controller_set_propagation_phase (controller, GTK_PHASE_CAPTURE);
+      gtk_widget_add_controller (window, controller);
+    }
 }
+#endif
 
-/* For every window and popover of the process. */
 void
 lw_click_guard_install (void)
 {
-  gpointer widget_class = g_type_class_ref (GTK_TYPE_WIDGET);
-
-  g_signal_add_emission_hook (g_signal_lookup ("realize", GTK_TYPE_WIDGET), 0, on_realize, NULL,
-                              NULL);
-  g_type_class_unref (widget_class);
+#ifdef GDK_WINDOWING_X11
+  if (GDK_IS_X11_DISPLAY (gdk_display_get_default ()))
+    g_signal_connect (gtk_window_get_toplevels (), "items-changed", G_CALLBACK (on_windows_changed),
+                      NULL);
+#endif
 }

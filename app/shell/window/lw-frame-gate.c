@@ -9,9 +9,11 @@
 
 #include <gtk/gtk.h>
 
+#define PRIORITY (GDK_PRIORITY_REDRAW - 1)
 #define RUN_USEC (8 * G_TIME_SPAN_MILLISECOND)
 #define READ_USEC (100 * G_TIME_SPAN_MILLISECOND)
-#define NAP_USEC 100
+/* Timers are late by no more than this. */
+#define WAIT_MSEC 4
 
 typedef struct
 {
@@ -19,6 +21,19 @@ typedef struct
   guint source;
   gint64 closed_at;
 } Gate;
+
+/* Sleeps until a source that is more urgent than the gate has something to read. */
+static void
+wait_for_input (void)
+{
+  GMainContext *context = g_main_context_default ();
+  int timeout;
+  int count = g_main_context_query (context, PRIORITY, &timeout, NULL, 0);
+  g_autofree GPollFD *fds = g_new (GPollFD, count);
+  int written = g_main_context_query (context, PRIORITY, &timeout, fds, count);
+
+  g_poll (fds, (guint) MIN (count, written), WAIT_MSEC);
+}
 
 static gboolean
 keep_closed (gpointer data)
@@ -32,7 +47,7 @@ keep_closed (gpointer data)
       return G_SOURCE_REMOVE;
     }
 
-  g_usleep (NAP_USEC);
+  wait_for_input ();
   return G_SOURCE_CONTINUE;
 }
 
@@ -42,7 +57,7 @@ close_gate (Gate *self)
   if (self->source != 0)
     return;
   self->closed_at = g_get_monotonic_time ();
-  self->source = g_idle_add_full (GDK_PRIORITY_REDRAW - 1, keep_closed, self, NULL);
+  self->source = g_idle_add_full (PRIORITY, keep_closed, self, NULL);
 }
 
 static void

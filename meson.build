@@ -24,6 +24,7 @@ ui_deps = [
   dependency('vte-2.91-gtk4', version: '>= 0.70'),
 ]
 
+# The versions are those of Debian 12. What is deprecated later has no replacement there.
 add_project_arguments(
   '-D_GNU_SOURCE',
   '-DAPP_ID="@0@"'.format(app_id),
@@ -35,6 +36,10 @@ add_project_arguments(
   '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',
   '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8',
   '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8',
+  '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2',
+  '-DADW_VERSION_MAX_ALLOWED=ADW_VERSION_1_2',
+  '-DGTK_SOURCE_VERSION_MIN_REQUIRED=GTK_SOURCE_VERSION_5_6',
+  '-DGTK_SOURCE_VERSION_MAX_ALLOWED=GTK_SOURCE_VERSION_5_6',
   cc.get_supported_arguments(
     '-Wformat=2',
     '-Wimplicit-fallthrough',

@@ -56,15 +56,18 @@ compare_items (gconstpointer a, gconstpointer b, gpointer descending)
 static void
 sort (GPtrArray *rows, LwInfoField field, gboolean descending)
 {
-  g_autofree SortItem *items = g_new (SortItem, rows->len);
+  g_autoptr (GArray) items = g_array_sized_new (FALSE, FALSE, sizeof (SortItem), rows->len);
   g_autofree LwCellBuffer *buffers = g_new (LwCellBuffer, rows->len);
 
   for (guint i = 0; i < rows->len; i++)
-    items[i] = (SortItem){ lw_info_row_get (rows->pdata[i], field, &buffers[i]), rows->pdata[i] };
-  g_qsort_with_data (items, (int) rows->len, sizeof *items, compare_items,
-                     GINT_TO_POINTER (descending));
+    {
+      SortItem item = { lw_info_row_get (rows->pdata[i], field, &buffers[i]), rows->pdata[i] };
+
+      g_array_append_val (items, item);
+    }
+  g_array_sort_with_data (items, compare_items, GINT_TO_POINTER (descending));
   for (guint i = 0; i < rows->len; i++)
-    rows->pdata[i] = items[i].row;
+    rows->pdata[i] = g_array_index (items, SortItem, i).row;
 }
 
 void

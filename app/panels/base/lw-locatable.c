@@ -77,8 +77,6 @@ lw_locate_in_text (GtkWidget *owner, GtkTextView *view, const char *text, graphe
   GtkTextIter iter;
   GdkRectangle area;
   GdkRectangle visible;
-  double x;
-  double y;
 
   gtk_text_buffer_get_end_iter (gtk_text_view_get_buffer (view), &iter);
   if (!gtk_text_iter_backward_search (&iter, text, GTK_TEXT_SEARCH_TEXT_ONLY, &iter, NULL, NULL))
@@ -91,7 +89,8 @@ lw_locate_in_text (GtkWidget *owner, GtkTextView *view, const char *text, graphe
 
   gtk_text_view_buffer_to_window_coords (view, GTK_TEXT_WINDOW_WIDGET, area.x, area.y, &area.x,
                                          &area.y);
-  gtk_widget_translate_coordinates (GTK_WIDGET (view), owner, area.x, area.y, &x, &y);
-  graphene_rect_init (bounds, (float) x, (float) y, (float) area.width, (float) area.height);
-  return TRUE;
+  graphene_size_init (&bounds->size, (float) area.width, (float) area.height);
+  return gtk_widget_compute_point (GTK_WIDGET (view), owner,
+                                   &GRAPHENE_POINT_INIT ((float) area.x, (float) area.y),
+                                   &bounds->origin);
 }

@@ -272,11 +272,12 @@ resize (gpointer data)
 {
   LwLongTable *self = data;
   GtkWidget *row = gtk_widget_get_first_child (get_list (self));
+  graphene_rect_t bounds;
   guint capacity;
 
   self->resize_source = 0;
-  if (row != NULL && gtk_widget_get_allocated_height (row) > 0)
-    self->row_height = gtk_widget_get_allocated_height (row);
+  if (row != NULL && gtk_widget_compute_bounds (row, row, &bounds) && bounds.size.height >= 1)
+    self->row_height = (int) bounds.size.height;
   capacity = (guint) MAX (gtk_widget_get_height (get_list (self)) / self->row_height, 1);
 
   if (capacity != self->capacity)

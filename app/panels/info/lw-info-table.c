@@ -118,6 +118,7 @@ on_pressed (LwInfoTable *self, int n_press, double x, double y)
   GtkWidget *table = GTK_WIDGET (lw_long_table_get_table (self->list));
   GtkWidget *cell = gtk_widget_pick (table, x, y, GTK_PICK_DEFAULT);
   GtkColumnViewColumn *column = NULL;
+  graphene_point_t in_cell;
 
   g_clear_handle_id (&self->link_source, g_source_remove);
   self->pressed_link = NULL;
@@ -125,8 +126,9 @@ on_pressed (LwInfoTable *self, int n_press, double x, double y)
   if (lw_table_get_row_at (LW_TABLE (table), x, y, &column) == NULL)
     return;
 
-  if (LW_IS_LANES_CELL (cell) && gtk_widget_translate_coordinates (table, cell, x, y, &x, &y))
-    self->pressed_lane = lw_lane_strip_get_lane_at (x);
+  if (LW_IS_LANES_CELL (cell) &&
+      gtk_widget_compute_point (table, cell, &GRAPHENE_POINT_INIT ((float) x, (float) y), &in_cell))
+    self->pressed_lane = lw_lane_strip_get_lane_at (in_cell.x);
   for (guint i = 0; n_press == 1 && i < self->spec->n_columns; i++)
     if (self->columns[i].column == column && gtk_widget_has_css_class (cell, "link"))
       self->pressed_link = &self->columns[i];

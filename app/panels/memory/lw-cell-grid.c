@@ -237,6 +237,15 @@ lw_cell_grid_get_position_at (LwCellGrid *self, double x, double y)
                            (guint) CLAMP (column, 0, self->n_columns - 1) };
 }
 
+static GdkRGBA
+get_color (LwCellGrid *self, const char *name)
+{
+  GdkRGBA color = { 0 };
+
+  gtk_style_context_lookup_color (gtk_widget_get_style_context (GTK_WIDGET (self)), name, &color);
+  return color;
+}
+
 static void
 draw_line (LwCellGrid *self,
            GtkSnapshot *snapshot,
@@ -245,19 +254,14 @@ draw_line (LwCellGrid *self,
            gint64 line)
 {
   g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), text);
+  GdkRGBA color = get_color (self, "view_fg_color");
 
   pango_layout_set_attributes (layout, attributes);
-  gtk_snapshot_render_layout (snapshot, gtk_widget_get_style_context (GTK_WIDGET (self)), MARGIN,
-                              (double) (line * self->row_height + 1), layout);
-}
-
-static GdkRGBA
-get_color (LwCellGrid *self, const char *name)
-{
-  GdkRGBA color = { 0 };
-
-  gtk_style_context_lookup_color (gtk_widget_get_style_context (GTK_WIDGET (self)), name, &color);
-  return color;
+  gtk_snapshot_save (snapshot);
+  gtk_snapshot_translate (snapshot,
+                          &GRAPHENE_POINT_INIT (MARGIN, (float) (line * self->row_height + 1)));
+  gtk_snapshot_append_layout (snapshot, layout, &color);
+  gtk_snapshot_restore (snapshot);
 }
 
 static void

@@ -1,6 +1,7 @@
 #include "panels/source/lw-source-gutter.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #include "panels/base/lw-panel.h"
 #include "panels/base/lw-table.h"
@@ -134,17 +135,17 @@ lw_source_gutter_snapshot_line (GtkSourceGutterRenderer *renderer,
   int line = (int) index + 1;
   LwBreakpoint *breakpoint = find_breakpoint (self, line);
   cairo_t *cr;
-  int height;
-  int y;
+  float x;
+  float y;
 
   if (breakpoint == NULL && line != self->current_line && line != self->fault_line)
     return;
 
-  gtk_source_gutter_lines_get_line_yrange (
-      lines, index, GTK_SOURCE_GUTTER_RENDERER_ALIGNMENT_MODE_CELL, &y, &height);
-  cr = gtk_snapshot_append_cairo (snapshot,
-                                  &GRAPHENE_RECT_INIT (0, (float) y, WIDTH, (float) height));
-  cairo_translate (cr, WIDTH / 2.0, y + (int) (height / 2.0));
+  gtk_source_gutter_renderer_align_cell (renderer, index, 0, 0, &x, &y);
+  y = floorf (y);
+  cr =
+      gtk_snapshot_append_cairo (snapshot, &GRAPHENE_RECT_INIT (0, y - WIDTH / 2.0F, WIDTH, WIDTH));
+  cairo_translate (cr, WIDTH / 2.0, y);
   if (line == self->fault_line)
     {
       draw_fault (cr);
@@ -263,8 +264,8 @@ lw_source_gutter_set_current (LwSourceGutter *self, int line, gboolean is_top_fr
 LwSourceGutter *
 lw_source_gutter_new (LwSession *session, const char *path)
 {
-  LwSourceGutter *self =
-      g_object_new (LW_TYPE_SOURCE_GUTTER, "width-request", WIDTH, "has-tooltip", TRUE, NULL);
+  LwSourceGutter *self = g_object_new (LW_TYPE_SOURCE_GUTTER, "width-request", WIDTH, "yalign", 0.5,
+                                       "has-tooltip", TRUE, NULL);
 
   self->session = g_object_ref (session);
   self->path = g_strdup (path);

@@ -24,10 +24,10 @@ CRITICALS_ONLY = {"G_DEBUG": "fatal-criticals"}
 def environment(home, sanitizer_options="", has_window=True):
     """Keeps the program away from the user's desktop and files."""
     return {
-        **os.environ,
+        "GDK_DEBUG": "gl-disable", **os.environ,
         "DISPLAY": display.name() if has_window else "",
         "GDK_BACKEND": "x11", "GSK_RENDERER": "cairo",
-        "GDK_DEBUG": "gl-disable", "GTK_A11Y": "none", "GTK_USE_PORTAL": "0",
+        "GTK_A11Y": "none", "GTK_USE_PORTAL": "0",
         "DBUS_SESSION_BUS_ADDRESS": "disabled:", "GSETTINGS_BACKEND": "keyfile",
         "GIO_USE_VFS": "local", "LC_ALL": "C.UTF-8", "G_SLICE": "always-malloc",
         # A fatal critical then comes with its stack.
@@ -226,6 +226,8 @@ class Case(unittest.TestCase):
     def assert_clean(self, errors):
         """Checks what a program wrote to standard error."""
         errors = re.sub(f".*Trying to snapshot ({self.painted_late}) .*", "", errors)
+        # VTE 0.80 connects to this deprecated signal itself.
+        errors = re.sub(".*The signal VteTerminal::window-title-changed .*", "", errors)
         self.assertNotRegex(errors, "-WARNING|-CRITICAL|ERROR: AddressSanitizer|runtime error")
 
     def open_dump(self, name):

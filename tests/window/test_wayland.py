@@ -27,7 +27,7 @@ class Wayland(Case):
             self.assertTrue(weston.poll() is None and time.monotonic() < deadline, "no Weston")
             time.sleep(0.05)
         self.env = {**runtime, "WAYLAND_DISPLAY": SOCKET, "DISPLAY": None, "GDK_BACKEND": None,
-                    "GDK_DEBUG": None, "GSK_RENDERER": None}
+                    "GDK_DEBUG": None, "GDK_DISABLE": None, "GSK_RENDERER": None}
 
     def test_a_session(self):
         app = self.start("--debugger", HOST_DEBUGGER, build("steps.c"), env=self.env)

@@ -158,7 +158,7 @@ fail_at (const char *text, const char *position, const char *encoding, GError **
     line += *p == '\n' || (*p == '\r' && p[1] != '\n');
   g_utf8_strncpy (character, position, 1);
   g_set_error (error, G_CONVERT_ERROR, G_CONVERT_ERROR_ILLEGAL_SEQUENCE,
-               _ ("Its encoding, %s, cannot represent “%s” (line %d)."), encoding, character, line);
+               _ ("Its encoding, %s, has no “%s” (line %d)."), encoding, character, line);
 }
 
 GBytes *

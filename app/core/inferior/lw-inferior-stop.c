@@ -88,7 +88,7 @@ show_end (LwInferior *self, const LwStop *stop)
 {
   g_autofree char *message =
       stop->reason == LW_STOP_KILLED
-          ? g_strdup_printf (_ ("The program was terminated by %s (%s)."),
+          ? g_strdup_printf (_ ("The program was ended by %s (%s)."),
                              stop->signal != NULL ? stop->signal : "?",
                              stop->description != NULL ? stop->description : "?")
           : g_strdup_printf (_ ("The program exited with code %d."), stop->exit_code);

@@ -60,9 +60,9 @@ find_excess (LwWatchdog *self)
 
   if (usage.memory > self->max_memory)
     return g_strdup_printf (
-        is_dump ? _ ("The debugger used %s of memory for “%s” and was terminated. The dump may be "
+        is_dump ? _ ("The debugger took %s of memory for “%s” and was terminated. The dump may be "
                      "damaged; copy or record it again.")
-                : _ ("The debugger used %s of memory for “%s”, most of what this machine has, and "
+                : _ ("The debugger took %s of memory for “%s”, most of what this machine has, and "
                      "was terminated. The debug information may be damaged; rebuild the program."),
         size, path);
   if (self->max_cpu_time > 0 && usage.cpu_time - self->cpu_time > self->max_cpu_time)

@@ -193,6 +193,26 @@ lw_inline_values_refresh (LwModel *model, LwJob *job, LwView *view)
 }
 
 static void
+lw_inline_values_describe (LwModel *model, JsonBuilder *builder)
+{
+  const GArray *values = LW_INLINE_VALUES (model)->values;
+
+  json_builder_begin_array (json_builder_set_member_name (builder, "values"));
+  for (guint i = 0; i < values->len; i++)
+    {
+      const LwInlineValue *value = &g_array_index (values, LwInlineValue, i);
+
+      json_builder_begin_object (builder);
+      lw_json_add_int (builder, "line", value->line);
+      lw_json_add_string (builder, "name", value->name);
+      lw_json_add_string (builder, "value", value->text);
+      lw_json_add_string (builder, "pattern", value->pattern);
+      json_builder_end_object (builder);
+    }
+  json_builder_end_array (builder);
+}
+
+static void
 lw_inline_values_finalize (GObject *object)
 {
   LwInlineValues *self = LW_INLINE_VALUES (object);
@@ -211,6 +231,7 @@ lw_inline_values_class_init (LwInlineValuesClass *klass)
   G_OBJECT_CLASS (klass)->finalize = lw_inline_values_finalize;
   LW_MODEL_CLASS (klass)->refresh = lw_inline_values_refresh;
   LW_MODEL_CLASS (klass)->forget = lw_inline_values_forget;
+  LW_MODEL_CLASS (klass)->describe = lw_inline_values_describe;
   LW_MODEL_CLASS (klass)->needs_gpu_lists = TRUE;
 
   read_lines_signal = g_signal_new ("read-lines", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0,

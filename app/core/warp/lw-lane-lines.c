@@ -1,5 +1,7 @@
 #include "core/warp/lw-lane-lines.h"
 
+#include <glib/gi18n.h>
+
 #include "core/gdb/lw-gdb-stack.h"
 #include "core/warp/lw-lane-frames.h"
 
@@ -262,6 +264,88 @@ lw_lane_lines_refresh (LwModel *model, LwJob *job, LwView *view)
       add_line_count (self, &g_array_index (self->line_counts, LineCount, i));
 }
 
+LwLaneLook
+lw_lane_lines_get_look (LwLaneLines *self, const LwLaneLine *line, guint lane)
+{
+  const LwView *view = lw_lane_lines_get_view (self);
+  LwLaneRole role = lw_view_get_lane_role (view, lane);
+  LwFaults *faults = lw_inferior_get_faults (lw_model_get_inferior (self));
+
+  if (!(line->lanes >> lane & 1))
+    return LW_LANE_LOOK_ABSENT;
+  if (lw_view_get_faulting_lanes (view, faults) >> lane & 1)
+    return LW_LANE_LOOK_FAULT;
+  if (role == LW_LANE_ROLE_FOCUS)
+    return LW_LANE_LOOK_FOCUS;
+  if (lw_view_is_reconverging (view, lane))
+    return LW_LANE_LOOK_WAITING;
+  return role == LW_LANE_ROLE_SAME ? LW_LANE_LOOK_ACTIVE : LW_LANE_LOOK_DIVERGED;
+}
+
+char *
+lw_format_thread_count (guint64 n_threads)
+{
+  return g_strdup_printf (ngettext ("%'lu thread", "%'lu threads", n_threads), (gulong) n_threads);
+}
+
+static char *
+format_waiting (const LwLaneLine *line)
+{
+  gulong count = (gulong) line->n_waiting;
+
+  if (line->waits == 1U << LW_WAIT_RECONVERGENCE)
+    return g_strdup_printf (ngettext ("%'lu waits to reconverge", "%'lu wait to reconverge", count),
+                            count);
+  if (line->waits == 1U << LW_WAIT_BARRIER)
+    return g_strdup_printf (
+        ngettext ("%'lu waits at the barrier", "%'lu wait at the barrier", count), count);
+  if (line->waits & 1U << LW_WAIT_BARRIER_OR_PAST)
+    return g_strdup_printf (_ ("%'lu at or past the barrier"), (gulong) line->n_threads);
+  return g_strdup_printf (ngettext ("%'lu of %'lu waits", "%'lu of %'lu wait", count), count,
+                          (gulong) line->n_threads);
+}
+
+char *
+lw_lane_line_dup_label (const LwLaneLine *line)
+{
+  if (line->callee != NULL)
+    /* Translators: the lanes are in a function that this line calls. */
+    return g_strdup_printf (_ ("in %s"), line->callee);
+  if (line->n_waiting > 0)
+    return format_waiting (line);
+  return line->n_threads > 0 ? lw_format_thread_count (line->n_threads) : NULL;
+}
+
+static void
+lw_lane_lines_describe (LwModel *model, JsonBuilder *builder)
+{
+  static const char signs[] = {
+    [LW_LANE_LOOK_ABSENT] = '.', [LW_LANE_LOOK_ACTIVE] = 'S', [LW_LANE_LOOK_DIVERGED] = 'D',
+    [LW_LANE_LOOK_FOCUS] = 'F',  [LW_LANE_LOOK_FAULT] = '!',  [LW_LANE_LOOK_WAITING] = 'W',
+  };
+  LwLaneLines *self = LW_LANE_LINES (model);
+  const LwLaneLine *line;
+
+  json_builder_begin_array (json_builder_set_member_name (builder, "strips"));
+  for (guint i = 0; (line = lw_lane_lines_get (self, i)) != NULL; i++)
+    {
+      g_autofree char *label = lw_lane_line_dup_label (line);
+      char cells[LW_WARP_SIZE + 1] = { 0 };
+
+      for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
+        cells[lane] = signs[lw_lane_lines_get_look (self, line, lane)];
+      json_builder_begin_object (builder);
+      lw_json_add_int (builder, "line", line->line);
+      lw_json_add_string (builder, "lanes", cells);
+      lw_json_add_int (builder, "threads", (gint64) line->n_threads);
+      lw_json_add_string (builder, "callee", line->callee);
+      lw_json_add_int (builder, "waiting", (gint64) line->n_waiting);
+      lw_json_add_string (builder, "label", label);
+      json_builder_end_object (builder);
+    }
+  json_builder_end_array (builder);
+}
+
 static void
 lw_lane_lines_finalize (GObject *object)
 {
@@ -281,6 +365,7 @@ lw_lane_lines_class_init (LwLaneLinesClass *klass)
   G_OBJECT_CLASS (klass)->finalize = lw_lane_lines_finalize;
   LW_MODEL_CLASS (klass)->refresh = lw_lane_lines_refresh;
   LW_MODEL_CLASS (klass)->forget = lw_lane_lines_forget;
+  LW_MODEL_CLASS (klass)->describe = lw_lane_lines_describe;
   LW_MODEL_CLASS (klass)->needs_gpu_lists = TRUE;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/inferior/lw-model.h"
+#include "core/warp/lw-lane-look.h"
 
 /* A line on which lanes of the focus warp are, or from which they have called into another file. */
 typedef struct
@@ -23,3 +24,8 @@ LwLaneLines *lw_lane_lines_new (LwInferior *inferior, const char *path);
 const LwView *lw_lane_lines_get_view (LwLaneLines *self);
 /* In the order of the file; NULL past the last. */
 const LwLaneLine *lw_lane_lines_get (LwLaneLines *self, guint index);
+LwLaneLook lw_lane_lines_get_look (LwLaneLines *self, const LwLaneLine *line, guint lane);
+
+/* "in f", "96 threads" or "32 wait at the barrier"; NULL until the threads are counted. */
+char *lw_lane_line_dup_label (const LwLaneLine *line);
+char *lw_format_thread_count (guint64 n_threads);

@@ -3,17 +3,7 @@
 #include <gtk/gtk.h>
 
 #include "core/base/lw-focus.h"
-
-/* Each has its own shape as well as its own colour. */
-typedef enum
-{
-  LW_LANE_LOOK_ABSENT,   /* exited, never launched, or elsewhere: a low, faint cell */
-  LW_LANE_LOOK_ACTIVE,   /* a full green cell */
-  LW_LANE_LOOK_DIVERGED, /* a half-height grey cell */
-  LW_LANE_LOOK_WAITING,  /* a hollow grey cell */
-  LW_LANE_LOOK_FOCUS,    /* a taller yellow cell */
-  LW_LANE_LOOK_FAULT,    /* a red exclamation mark */
-} LwLaneLook;
+#include "core/warp/lw-lane-look.h"
 
 #define LW_LANE_STRIP_WIDTH 198
 #define LW_LANE_STRIP_HEIGHT 14

@@ -8,14 +8,8 @@ typedef struct
   LwModel *model;
   GtkWidget *notice;
   GSimpleActionGroup *actions;
-  GArray *secondary_models;
+  GPtrArray *secondary_models;
 } LwPanelPrivate;
-
-typedef struct
-{
-  LwModel *model;
-  LwDescribeFunc describe;
-} SecondaryModel;
 
 typedef struct
 {
@@ -122,29 +116,19 @@ lw_panel_set_model (gpointer self, gpointer model)
 /* Takes a further @model, for something that a feature lays over the panel. It is held and printed
  * with the panel's own, but has no notice. */
 void
-lw_panel_add_secondary_model (gpointer self, gpointer model, LwDescribeFunc describe)
+lw_panel_add_secondary_model (gpointer self, gpointer model)
 {
-  g_array_append_vals (get_private (self)->secondary_models,
-                       &(SecondaryModel){ LW_MODEL (model), describe }, 1);
+  g_ptr_array_add (get_private (self)->secondary_models, LW_MODEL (model));
   lw_session_bind_model (get_private (self)->session, model);
   if (gtk_widget_get_mapped (self))
     lw_model_hold (model);
 }
 
-static SecondaryModel *
-get_secondary_model (gpointer self, guint index)
-{
-  GArray *secondary_models = get_private (self)->secondary_models;
-
-  return index < secondary_models->len ? &g_array_index (secondary_models, SecondaryModel, index)
-                                       : NULL;
-}
-
 gboolean
 lw_panel_has_busy_secondary_model (LwPanel *self)
 {
-  for (guint i = 0; get_secondary_model (self, i) != NULL; i++)
-    if (lw_model_is_busy (get_secondary_model (self, i)->model))
+  for (guint i = 0; i < get_private (self)->secondary_models->len; i++)
+    if (lw_model_is_busy (get_private (self)->secondary_models->pdata[i]))
       return TRUE;
   return FALSE;
 }
@@ -200,8 +184,8 @@ lw_panel_describe (LwPanel *self, JsonBuilder *builder)
     lw_model_describe (get_private (self)->model, builder);
   if (LW_PANEL_GET_CLASS (self)->describe != NULL)
     LW_PANEL_GET_CLASS (self)->describe (self, builder);
-  for (guint i = 0; get_secondary_model (self, i) != NULL; i++)
-    get_secondary_model (self, i)->describe (get_secondary_model (self, i)->model, builder);
+  for (guint i = 0; i < get_private (self)->secondary_models->len; i++)
+    lw_model_describe (get_private (self)->secondary_models->pdata[i], builder);
   lw_json_add_string (builder, "notice", lw_panel_get_notice (self));
 }
 
@@ -264,8 +248,8 @@ lw_panel_map (GtkWidget *widget)
   GTK_WIDGET_CLASS (lw_panel_parent_class)->map (widget);
   if (get_private (widget)->model != NULL)
     lw_model_hold (get_private (widget)->model);
-  for (guint i = 0; get_secondary_model (widget, i) != NULL; i++)
-    lw_model_hold (get_secondary_model (widget, i)->model);
+  for (guint i = 0; i < get_private (widget)->secondary_models->len; i++)
+    lw_model_hold (get_private (widget)->secondary_models->pdata[i]);
 }
 
 static void
@@ -273,8 +257,8 @@ lw_panel_unmap (GtkWidget *widget)
 {
   if (get_private (widget)->model != NULL)
     lw_model_release (get_private (widget)->model);
-  for (guint i = 0; get_secondary_model (widget, i) != NULL; i++)
-    lw_model_release (get_secondary_model (widget, i)->model);
+  for (guint i = 0; i < get_private (widget)->secondary_models->len; i++)
+    lw_model_release (get_private (widget)->secondary_models->pdata[i]);
   GTK_WIDGET_CLASS (lw_panel_parent_class)->unmap (widget);
 }
 
@@ -323,9 +307,7 @@ lw_panel_dispose (GObject *object)
 static void
 lw_panel_finalize (GObject *object)
 {
-  for (guint i = 0; get_secondary_model (object, i) != NULL; i++)
-    g_object_unref (get_secondary_model (object, i)->model);
-  g_array_unref (get_private (object)->secondary_models);
+  g_ptr_array_unref (get_private (object)->secondary_models);
   g_clear_object (&get_private (object)->model);
   g_clear_object (&get_private (object)->session);
   g_clear_object (&get_private (object)->actions);
@@ -367,7 +349,7 @@ lw_panel_init (LwPanel *self)
 
   gtk_orientable_set_orientation (
       GTK_ORIENTABLE (gtk_widget_get_layout_manager (GTK_WIDGET (self))), GTK_ORIENTATION_VERTICAL);
-  priv->secondary_models = g_array_new (FALSE, FALSE, sizeof (SecondaryModel));
+  priv->secondary_models = g_ptr_array_new_with_free_func (g_object_unref);
   priv->actions = g_simple_action_group_new ();
   priv->notice = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
                                "xalign", 0.0, "visible", FALSE, NULL);

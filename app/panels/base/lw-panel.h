@@ -28,21 +28,14 @@ struct _LwPanelClass
 
   /* Optional: whether more is still to come. By default, whether the model is busy. */
   gboolean (*is_busy) (LwPanel *self);
-
-  /* Optional: what the user has set up here, to come back with the project. Saving overwrites the
-   * panel's own members and leaves the others; loading takes missing members as defaults. */
-  void (*save) (LwPanel *self, JsonObject *state);
-  void (*load) (LwPanel *self, JsonObject *state);
 };
-
-typedef void (*LwDescribeFunc) (LwModel *model, JsonBuilder *builder);
 
 LwSession *lw_panel_get_session (gpointer self);
 LwInferior *lw_panel_get_inferior (gpointer self);
 /* The workbench's model for this dock, or the panel's own; NULL if it has none. */
 gpointer lw_panel_get_model (gpointer self);
 void lw_panel_set_model (gpointer self, gpointer model);
-void lw_panel_add_secondary_model (gpointer self, gpointer model, LwDescribeFunc describe);
+void lw_panel_add_secondary_model (gpointer self, gpointer model);
 gboolean lw_panel_has_busy_secondary_model (LwPanel *self);
 void lw_panel_set_toolbar (gpointer self, GtkWidget *toolbar);
 void lw_panel_set_content (gpointer self, GtkWidget *content);

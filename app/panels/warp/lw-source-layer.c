@@ -63,12 +63,9 @@ follow_edits (LwSourceLayer *self, GtkTextBuffer *buffer)
   gtk_widget_set_visible (GTK_WIDGET (self), !gtk_text_buffer_get_modified (buffer));
 }
 
-/* Takes @model, which the panel holds while it is on screen, and prints with @describe. */
+/* Takes @model, which the panel holds while it is on screen. */
 void
-lw_source_layer_attach (gpointer self,
-                        LwSourcePanel *panel,
-                        gpointer model,
-                        LwDescribeFunc describe)
+lw_source_layer_attach (gpointer self, LwSourcePanel *panel, gpointer model)
 {
   LwSourceLayerPrivate *priv = get_private (self);
   GtkScrollable *scrollable = GTK_SCROLLABLE (lw_source_panel_get_view (panel));
@@ -83,7 +80,7 @@ lw_source_layer_attach (gpointer self,
                            G_CALLBACK (follow_edits), self, G_CONNECT_SWAPPED);
 
   lw_source_panel_add_overlay (panel, self);
-  lw_panel_add_secondary_model (panel, model, describe);
+  lw_panel_add_secondary_model (panel, model);
 }
 
 static void

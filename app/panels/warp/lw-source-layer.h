@@ -22,10 +22,7 @@ typedef struct
   graphene_rect_t rest; /* from the end of the text to the right edge, which may be behind it */
 } LwLineBox;
 
-void lw_source_layer_attach (gpointer self,
-                             LwSourcePanel *panel,
-                             gpointer model,
-                             LwDescribeFunc describe);
+void lw_source_layer_attach (gpointer self, LwSourcePanel *panel, gpointer model);
 GtkTextView *lw_source_layer_get_view (gpointer self);
 gpointer lw_source_layer_get_model (gpointer self);
 gboolean lw_source_layer_find_line (gpointer self, int line, LwLineBox *box);

@@ -43,59 +43,6 @@ get_view (LwStripLayer *self)
   return lw_lane_lines_get_view (lw_source_layer_get_model (self));
 }
 
-static LwLaneLook
-get_look (LwLaneLines *lines, const LwLaneLine *line, guint lane)
-{
-  const LwView *view = lw_lane_lines_get_view (lines);
-  LwLaneRole role = lw_view_get_lane_role (view, lane);
-
-  if (!(line->lanes >> lane & 1))
-    return LW_LANE_LOOK_ABSENT;
-  if (lw_view_get_faulting_lanes (view, lw_inferior_get_faults (lw_model_get_inferior (lines))) >>
-          lane &
-      1)
-    return LW_LANE_LOOK_FAULT;
-  if (role == LW_LANE_ROLE_FOCUS)
-    return LW_LANE_LOOK_FOCUS;
-  if (lw_view_is_reconverging (view, lane))
-    return LW_LANE_LOOK_WAITING;
-  return role == LW_LANE_ROLE_SAME ? LW_LANE_LOOK_ACTIVE : LW_LANE_LOOK_DIVERGED;
-}
-
-static char *
-write_count (guint64 n_threads)
-{
-  return g_strdup_printf (ngettext ("%'lu thread", "%'lu threads", n_threads), (gulong) n_threads);
-}
-
-static char *
-write_waiting (const LwLaneLine *line)
-{
-  gulong count = (gulong) line->n_waiting;
-
-  if (line->waits == 1U << LW_WAIT_RECONVERGENCE)
-    return g_strdup_printf (ngettext ("%'lu waits to reconverge", "%'lu wait to reconverge", count),
-                            count);
-  if (line->waits == 1U << LW_WAIT_BARRIER)
-    return g_strdup_printf (
-        ngettext ("%'lu waits at the barrier", "%'lu wait at the barrier", count), count);
-  if (line->waits & 1U << LW_WAIT_BARRIER_OR_PAST)
-    return g_strdup_printf (_ ("%'lu at or past the barrier"), (gulong) line->n_threads);
-  return g_strdup_printf (ngettext ("%'lu of %'lu waits", "%'lu of %'lu wait", count), count,
-                          (gulong) line->n_threads);
-}
-
-static char *
-write_label (const LwLaneLine *line)
-{
-  if (line->callee != NULL)
-    /* Translators: the lanes are in a function that this line calls. */
-    return g_strdup_printf (_ ("in %s"), line->callee);
-  if (line->n_waiting > 0)
-    return write_waiting (line);
-  return line->n_threads > 0 ? write_count (line->n_threads) : NULL;
-}
-
 static float
 get_width (LwStripLayer *self)
 {
@@ -210,14 +157,14 @@ on_lines_changed (LwStripLayer *self)
 
   lw_painter_init (&painter, GTK_WIDGET (lw_source_layer_get_view (self)), NULL);
   if (view != NULL)
-    most = write_count (
+    most = lw_format_thread_count (
         MIN (lw_dim3_volume (view->kernel->grid_dim), 32 * (guint64) view->kernel->sms->len) *
         lw_dim3_volume (view->kernel->block_dim));
   self->label_width = lw_painter_measure (&painter, most, LW_TEXT_SMALL | LW_TEXT_PROSE);
 
   for (guint i = 0; get_line (self, i) != NULL; i++)
     {
-      g_autofree char *label = write_label (get_line (self, i));
+      g_autofree char *label = lw_lane_line_dup_label (get_line (self, i));
       guint n_lanes = (guint) __builtin_popcount (get_line (self, i)->lanes);
 
       self->label_width =
@@ -238,7 +185,7 @@ static void
 paint_line (LwStripLayer *self, LwPainter *painter, const LwLaneLine *line)
 {
   const LwView *view = get_view (self);
-  g_autofree char *label = write_label (line);
+  g_autofree char *label = lw_lane_line_dup_label (line);
   LwLaneLook looks[LW_WARP_SIZE];
   graphene_rect_t strip;
   LwLineBox box;
@@ -257,7 +204,7 @@ paint_line (LwStripLayer *self, LwPainter *painter, const LwLaneLine *line)
     }
 
   for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
-    looks[lane] = get_look (lw_source_layer_get_model (self), line, lane);
+    looks[lane] = lw_lane_lines_get_look (lw_source_layer_get_model (self), line, lane);
   lw_lane_strip_draw (painter->snapshot, strip.origin.x, strip.origin.y, looks);
 
   /* A faulting lane's mark has taken the place of the focus lane's. */
@@ -371,36 +318,6 @@ locatable_init (LwLocatableInterface *iface)
   iface->locate = locate;
 }
 
-static void
-describe (LwModel *model, JsonBuilder *builder)
-{
-  static const char signs[] = {
-    [LW_LANE_LOOK_ABSENT] = '.', [LW_LANE_LOOK_ACTIVE] = 'S', [LW_LANE_LOOK_DIVERGED] = 'D',
-    [LW_LANE_LOOK_FOCUS] = 'F',  [LW_LANE_LOOK_FAULT] = '!',  [LW_LANE_LOOK_WAITING] = 'W',
-  };
-  LwLaneLines *lines = LW_LANE_LINES (model);
-  const LwLaneLine *line;
-
-  json_builder_begin_array (json_builder_set_member_name (builder, "strips"));
-  for (guint i = 0; (line = lw_lane_lines_get (lines, i)) != NULL; i++)
-    {
-      g_autofree char *label = write_label (line);
-      char cells[LW_WARP_SIZE + 1] = { 0 };
-
-      for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
-        cells[lane] = signs[get_look (lines, line, lane)];
-      json_builder_begin_object (builder);
-      lw_json_add_int (builder, "line", line->line);
-      lw_json_add_string (builder, "lanes", cells);
-      lw_json_add_int (builder, "threads", (gint64) line->n_threads);
-      lw_json_add_string (builder, "callee", line->callee);
-      lw_json_add_int (builder, "waiting", (gint64) line->n_waiting);
-      lw_json_add_string (builder, "label", label);
-      json_builder_end_object (builder);
-    }
-  json_builder_end_array (builder);
-}
-
 /* The panel owns the layer. */
 LwStripLayer *
 lw_strip_layer_add (LwSourcePanel *panel)
@@ -414,7 +331,7 @@ lw_strip_layer_add (LwSourcePanel *panel)
 
   self->shelf = gtk_text_buffer_create_tag (gtk_text_view_get_buffer (view), NULL,
                                             "pixels-below-lines", LW_LANE_STRIP_HEIGHT + 4, NULL);
-  lw_source_layer_attach (self, panel, lines, describe);
+  lw_source_layer_attach (self, panel, lines);
   lw_widget_redraw_on (self, session, "faults-changed");
   g_signal_connect_object (lines, "changed", G_CALLBACK (on_lines_changed), self,
                            G_CONNECT_SWAPPED);

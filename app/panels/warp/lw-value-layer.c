@@ -88,24 +88,6 @@ lw_value_layer_paint (LwSourceLayer *layer, LwPainter *painter)
     }
 }
 
-static void
-describe (LwModel *model, JsonBuilder *builder)
-{
-  const LwInlineValue *value;
-
-  json_builder_begin_array (json_builder_set_member_name (builder, "values"));
-  for (guint i = 0; (value = get_value (model, i)) != NULL; i++)
-    {
-      json_builder_begin_object (builder);
-      lw_json_add_int (builder, "line", value->line);
-      lw_json_add_string (builder, "name", value->name);
-      lw_json_add_string (builder, "value", value->text);
-      lw_json_add_string (builder, "pattern", value->pattern);
-      json_builder_end_object (builder);
-    }
-  json_builder_end_array (builder);
-}
-
 static char *
 read_lines (GtkTextBuffer *buffer, int first, int last)
 {
@@ -134,7 +116,7 @@ lw_value_layer_add (LwSourcePanel *panel, LwStripLayer *strips)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (buffer, "modified-changed", G_CALLBACK (lw_model_queue_refresh), values,
                            G_CONNECT_SWAPPED);
-  lw_source_layer_attach (self, panel, values, describe);
+  lw_source_layer_attach (self, panel, values);
   lw_widget_redraw_on (self, lw_source_layer_get_model (strips), "changed");
 }
 

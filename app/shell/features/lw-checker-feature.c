@@ -6,10 +6,11 @@
 
 #define DOCK "memory-checker"
 
-static LwChecker *
-get_checker (LwWindow *window)
+static gboolean
+find_checker (GBinding *binding, const GValue *inferior, GValue *checker, gpointer data)
 {
-  return lw_inferior_get_checker (lw_window_get_inferior (window));
+  g_value_set_object (checker, lw_inferior_get_checker (g_value_get_object (inferior)));
+  return TRUE;
 }
 
 static void
@@ -33,9 +34,13 @@ lw_checker_feature_add (LwWindow *window)
     { "check-memory", NULL, NULL, N_ ("Start with _Memory Checker"), "cuda-tools", "<Alt>F5" },
     { "debug-finding", NULL, NULL, N_ ("_Debug This Finding"), "cuda-tools" },
   };
+  GSignalGroup *checker = g_signal_group_new (LW_TYPE_CHECKER);
 
   lw_window_add_panel_kinds (window, panels, G_N_ELEMENTS (panels));
   lw_commands_add (window, commands, G_N_ELEMENTS (commands));
-  g_signal_connect_object (get_checker (window), "changed", G_CALLBACK (on_checker_changed), window,
-                           G_CONNECT_SWAPPED);
+
+  g_signal_group_connect_swapped (checker, "changed", G_CALLBACK (on_checker_changed), window);
+  g_object_bind_property_full (lw_window_get_session (window), "inferior", checker, "target",
+                               G_BINDING_SYNC_CREATE, find_checker, NULL, NULL, NULL);
+  g_object_set_data_full (G_OBJECT (window), "checker-signals", checker, g_object_unref);
 }

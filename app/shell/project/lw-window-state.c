@@ -37,20 +37,6 @@ get_breakpoints (WindowState *self)
 }
 
 static void
-save_dock (const char *id, LwPanel *panel, gpointer docks)
-{
-  if (LW_PANEL_GET_CLASS (panel)->save != NULL)
-    LW_PANEL_GET_CLASS (panel)->save (panel, lw_member_ensure_object (docks, id));
-}
-
-static void
-load_dock (const char *id, LwPanel *panel, gpointer docks)
-{
-  if (LW_PANEL_GET_CLASS (panel)->load != NULL)
-    LW_PANEL_GET_CLASS (panel)->load (panel, lw_member_ensure_object (docks, id));
-}
-
-static void
 make_dock (JsonObject *docks, const char *id, JsonNode *value, gpointer window)
 {
   lw_window_get_panel (window, id);
@@ -137,7 +123,6 @@ collect (WindowState *self, JsonObject *root)
   lw_state_save_mappings (root, mappings);
   lw_workbench_save_docks (lw_window_get_workbench (self->window),
                            lw_member_ensure_object (root, "docks"));
-  lw_window_foreach_panel (self->window, save_dock, lw_member_ensure_object (root, "docks"));
   lw_json_overlay (lw_member_ensure_object (root, "layout"), json_node_get_object (layout));
   save_files (self, root);
   save_size (GTK_WINDOW (self->window), lw_member_ensure_object (root, "window"));
@@ -217,7 +202,6 @@ load (WindowState *self, LwProjectState *state)
   load_layout (self, state);
   json_object_foreach_member (docks, make_dock, self->window);
   lw_workbench_load_docks (lw_window_get_workbench (self->window), docks);
-  lw_window_foreach_panel (self->window, load_dock, docks);
   load_files (self, lw_member_get_object (root, "files"));
   load_size (GTK_WINDOW (self->window), lw_member_get_object (root, "window"));
 }

@@ -200,20 +200,6 @@ lw_window_add_panel_kinds (LwWindow *self, const LwPanelKind *kinds, guint n_kin
     add_kind (self, &kinds[i]);
 }
 
-/* Over the panels that have been made so far, open or closed. */
-void
-lw_window_foreach_panel (LwWindow *self, LwPanelFunc func, gpointer data)
-{
-  lw_window_ensure_layout (self);
-  for (guint i = 0; i < self->slots->len; i++)
-    {
-      LwPanelSlot *slot = g_ptr_array_index (self->slots, i);
-
-      if (slot->panel != NULL)
-        func (slot->id, slot->panel, data);
-    }
-}
-
 static void
 open_page (const char *id, gpointer data)
 {
@@ -242,17 +228,17 @@ lw_window_load_layout (LwWindow *self, JsonNode *layout)
   return lw_dock_area_load (self->dock_area, layout, open_page, self);
 }
 
-static void
-close_panel (const char *id, LwPanel *panel, gpointer dock_area)
-{
-  if (lw_dock_area_contains (dock_area, GTK_WIDGET (panel)))
-    lw_dock_area_remove (dock_area, GTK_WIDGET (panel));
-}
-
 /* Files stay open. */
 void
 lw_window_reset_layout (LwWindow *self)
 {
-  lw_window_foreach_panel (self, close_panel, self->dock_area);
+  lw_window_ensure_layout (self);
+  for (guint i = 0; i < self->slots->len; i++)
+    {
+      LwPanelSlot *slot = g_ptr_array_index (self->slots, i);
+
+      if (slot->panel != NULL && lw_dock_area_contains (self->dock_area, GTK_WIDGET (slot->panel)))
+        lw_dock_area_remove (self->dock_area, GTK_WIDGET (slot->panel));
+    }
   open_defaults (self);
 }

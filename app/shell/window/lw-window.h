@@ -30,8 +30,6 @@ typedef enum
   LW_N_TOOLBAR_PLACES,
 } LwToolbarPlace;
 
-typedef void (*LwPanelFunc) (const char *id, LwPanel *panel, gpointer data);
-
 /* The main window. It knows no dock and no command by name: the features in lw-features.h add
  * them. */
 #define LW_TYPE_WINDOW (lw_window_get_type ())
@@ -56,7 +54,6 @@ void lw_window_add_panel_kinds (LwWindow *self, const LwPanelKind *kinds, guint 
 LwPanel *lw_window_get_panel (LwWindow *self, const char *id);
 LwPanel *lw_window_get_visible_panel (LwWindow *self, const char *id);
 LwPanel *lw_window_show_panel (LwWindow *self, const char *id);
-void lw_window_foreach_panel (LwWindow *self, LwPanelFunc func, gpointer data);
 JsonNode *lw_window_save_layout (LwWindow *self);
 gboolean lw_window_load_layout (LwWindow *self, JsonNode *layout);
 void lw_window_reset_layout (LwWindow *self);

@@ -1,11 +1,11 @@
 """Seeded expressions, conditions and assignments in a kernel, checked against the compiler."""
-from harness import CUDA_GDB, Case, build, line_of, needs_gpu
+from harness import CUDA_GDB, CliCase, build, line_of, needs_gpu
 from harness.differential import (COUNT, SEEDS, SOURCE, Run, check_assignments,
                                   check_conditions, check_watches)
 
 
 @needs_gpu
-class Generated(Case):
+class Generated(CliCase):
     def each_seed(self, check, count):
         for seed in SEEDS:
             with self.subTest(seed=seed):
@@ -22,7 +22,7 @@ class Generated(Case):
 
 
 @needs_gpu
-class Writes(Case):
+class Writes(CliCase):
     def test_into_every_space(self):
         app = Run(self, CUDA_GDB, True, "warp").run_to_ready()
         for name, typed, shown in [
@@ -52,7 +52,7 @@ class Writes(Case):
 
 
 @needs_gpu
-class Conditions(Case):
+class Conditions(CliCase):
     def test_the_grid_of_a_cooperative_launch(self):
         app = self.open_program("groups.cu", "grid")
         status = app.do(f"break groups.cu:{line_of('groups.cu', 'grid_after')} if "

@@ -1,12 +1,12 @@
 """Kernels that use cooperative groups, clusters, CUB and Thrust."""
-from harness import Case, line_of, needs_gpu
+from harness import Case, CliCase, line_of, needs_gpu
 from harness.known_libraries import (check_aliases, check_clashes, check_cluster,
                                      check_cooperative, check_functor, check_stray)
 from harness.warps import lines, moved, positions
 
 
 @needs_gpu
-class Values(Case):
+class Values(CliCase):
     def test_cooperative_launch(self):
         check_cooperative(self, self.run_to("groups.cu", "grid_after", "grid"))
 

@@ -1,7 +1,7 @@
 """An expression means what it does in C++: in a watch, in a condition, and as a value to write."""
 import re
 
-from harness import CUDA_GDB, Case, build, line_of, needs_cuda_gdb, needs_nvcc, rows_by_name
+from harness import CUDA_GDB, CliCase, build, line_of, needs_cuda_gdb, needs_nvcc, rows_by_name
 from harness.known_values import check_watches, children
 from harness.tools import CALLING_DEBUGGER, HAS_GPU, HOST_DEBUGGER
 from harness.warp import WarpTable, each, find_thread
@@ -10,7 +10,7 @@ SOURCE = "arithmetic.cpp"
 LOOP = line_of(SOURCE, "loop")
 
 
-class Watches(Case):
+class Watches(CliCase):
     def test_promotions_and_signed_zeros(self):
         app = self.run_to(SOURCE, "ready")
         check_watches(self, app, {
@@ -67,7 +67,7 @@ class Watches(Case):
                                   "data[0, 0]": re.compile("each of its axes")})
 
 
-class Conditions(Case):
+class Conditions(CliCase):
     def stops(self, location, condition, watch="i", debugger=None):
         app = self.open_program(SOURCE, debugger=debugger)
         found = []
@@ -105,7 +105,7 @@ class Conditions(Case):
 
 @needs_nvcc
 @needs_cuda_gdb
-class DeviceFunctions(Case):
+class DeviceFunctions(CliCase):
     def test_a_breakpoint_that_waits_for_its_module_stops_in_no_host_function(self):
         """The next host code after the method is fill(), which main calls."""
         app = self.open_program("types.cu")
@@ -114,7 +114,7 @@ class DeviceFunctions(Case):
         self.assertEqual(status["line"] == line_of("types.cu", "method"), HAS_GPU)
 
 
-class Writes(Case):
+class Writes(CliCase):
     def test_values_are_written_as_typed(self):
         app = self.run_to(SOURCE, "ready")
         for name, typed, shown in [

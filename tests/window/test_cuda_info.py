@@ -2,7 +2,7 @@
 import itertools
 import re
 
-from harness import (CUDA_GDB, PROGRAMS, Case, display, dump, line_of,
+from harness import (CUDA_GDB, PROGRAMS, Case, CliCase, display, dump, line_of,
                      needs_cuda_gdb)
 from harness.info import cells, focus_of, page, shown
 
@@ -20,7 +20,7 @@ def place(app):
 
 
 @needs_cuda_gdb
-class Pages(Case):
+class Pages(CliCase):
     def test_diverged_warps(self):
         app = self.open_dump("diverge-low")
         warps = app.print(DOCK)

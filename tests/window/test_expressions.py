@@ -5,14 +5,14 @@
 import lzma
 import re
 
-from harness import CUDA_GDB, HOST_DEBUGGER, Case, needs_cuda_gdb
+from harness import CUDA_GDB, HOST_DEBUGGER, CliCase, needs_cuda_gdb
 from harness.differential import (COUNT, SEEDS, Outcome, assert_none, check_assignments,
                                   check_conditions, check_watches, find_wrong_lanes,
                                   find_wrong_watches, read_warp_watches, read_watches)
 from harness.tools import TESTS
 
 
-class Host(Case):
+class Host(CliCase):
     debugger = HOST_DEBUGGER
 
     def each_seed(self, check, count):
@@ -31,7 +31,7 @@ class Host(Case):
 
 
 @needs_cuda_gdb
-class WithCudaGdb(Case):
+class WithCudaGdb(CliCase):
     def test_host_conditions(self):
         """Here a host pointer may lead to a GPU, so the debugger is given more to test."""
         for seed in SEEDS:

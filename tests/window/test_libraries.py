@@ -1,12 +1,12 @@
 """Dumps of kernels that use cooperative groups, clusters, CUB, Thrust and Numba."""
-from harness import Case, cuda_gdb_version, line_of, needs_cuda_gdb
+from harness import CliCase, cuda_gdb_version, line_of, needs_cuda_gdb
 from harness.known_libraries import (check_aliases, check_clashes, check_cluster,
                                      check_cooperative, check_functor, check_numba,
                                      check_stray)
 
 
 @needs_cuda_gdb
-class Dumps(Case):
+class Dumps(CliCase):
     def test_cooperative_launch(self):
         check_cooperative(self, self.open_dump("cooperative"), cuda_gdb_version() >= (13, 0))
 

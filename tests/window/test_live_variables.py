@@ -3,14 +3,14 @@ import shutil
 import subprocess
 import unittest
 
-from harness import HOST_DEBUGGER, PROGRAMS, Case, cuda_gdb_version, needs_cuda_gdb, rows_by_name
+from harness import HOST_DEBUGGER, PROGRAMS, CliCase, cuda_gdb_version, needs_cuda_gdb, rows_by_name
 from harness.differential import is_unknown
 from harness.known_registers import HIGH, check_frames
 from harness.warp import WarpTable, each, grid_texts
 
 
 @needs_cuda_gdb
-class Dumps(Case):
+class Dumps(CliCase):
     def check(self, scene, thread, floor, *wanted, t=None):
         """At least `floor` values are shown, with the wanted ones among them."""
         app = self.open_dump(f"registers-{scene}")
@@ -83,7 +83,7 @@ class Dumps(Case):
         self.check("store", 37, 3, "bad_store.steady")
 
 
-class OptimisedCallers(Case):
+class OptimisedCallers(CliCase):
     def check(self, compiler):
         program = self.folder / "callers"
         subprocess.run([compiler, "-gdwarf-4", "-O1", PROGRAMS / "callers.cpp", "-o", program],

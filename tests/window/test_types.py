@@ -1,7 +1,7 @@
 """Types are read by what they are: not by their names, their width or a pointer's declaration."""
 import re
 
-from harness import CUDA_GDB, Case, display, line_of, needs_cuda_gdb
+from harness import CUDA_GDB, Case, CliCase, display, line_of, needs_cuda_gdb
 from harness.known_values import check_rows, check_watches, children
 from harness.memory import read_npy, show_array, write_npy
 from harness.warp import grid
@@ -159,7 +159,7 @@ class UnderCudaGdb(Types):
     debugger = CUDA_GDB
 
 
-class MoreThanADoubleHolds(Case):
+class MoreThanADoubleHolds(CliCase):
     def test_array(self):
         app = self.run_to("wide.cpp", "ready", flags=FLAGS)
         stamps = [(1 << 62) + n for n in (1, 3, 5, 3)]

@@ -45,6 +45,11 @@ install_man(
     configuration: {'VERSION': meson.project_version(), 'DOCDIR': get_option('prefix') / doc_dir},
   ),
 )
+install_symlink(
+  'lanewise-cli.1',
+  pointing_to: 'lanewise.1',
+  install_dir: get_option('mandir') / 'man1',
+)
 
 # A system that lacks one of these programs keeps no such cache.
 gnome.post_install(

@@ -37,11 +37,12 @@ class Install(Case):
         return program.parent.parent
 
     def assert_runs_demo(self, prefix):
-        answers = self.output_of(prefix / "bin/lanewise", "--demo", "--script", "-", timeout=120,
-                                 input="print warp-watch-1\n",
-                                 env={**environment(self.folder), **CRITICALS_ONLY})
-        self.assertEqual({row["state"] for row in json.loads(answers)["rows"]},
-                         {"focus", "same", "diverged"})
+        for program in ["bin/lanewise", "bin/lanewise-cli"]:
+            answers = self.output_of(prefix / program, "--demo", "--script", "-", timeout=120,
+                                     input="print warp-watch-1\n",
+                                     env={**environment(self.folder), **CRITICALS_ONLY})
+            self.assertEqual({row["state"] for row in json.loads(answers)["rows"]},
+                             {"focus", "same", "diverged"})
 
     @needs("update-mime-database", "gio", "man")
     def test_from_the_checkout(self):
@@ -51,7 +52,7 @@ class Install(Case):
         self.assert_runs_demo(prefix)
         for name in [f"applications/{APP_ID}.desktop", f"metainfo/{APP_ID}.metainfo.xml",
                      f"icons/hicolor/scalable/apps/{APP_ID}.svg", "doc/lanewise/install.md",
-                     "locale/zh_CN/LC_MESSAGES/lanewise.mo"]:
+                     "man/man1/lanewise-cli.1", "locale/zh_CN/LC_MESSAGES/lanewise.mo"]:
             self.assertTrue((share / name).is_file(), name)
 
         with self.subTest("a dump is known by its name or its content, and a program is not"):

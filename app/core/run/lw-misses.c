@@ -84,17 +84,20 @@ explain_unbound (LwInferior *inferior, LwJob *job, LwBreakpointBinding *binding)
   g_autofree char *file = g_strdup (binding->request->file);
   g_autofree char *other_path = NULL;
   g_autofree char *other = NULL;
+  gboolean is_python = file != NULL && g_str_has_suffix (file, ".py") &&
+                       lw_python_is_target (lw_inferior_get_target (inferior));
   gboolean is_known;
   char *missing;
 
-  if ((missing = lw_inferior_explain_missing_part (inferior, file)) != NULL)
+  /* The interpreter's own debug information would not help. */
+  if (!is_python && (missing = lw_inferior_explain_missing_part (inferior, file)) != NULL)
     return missing;
   if (binding->error != NULL)
     return g_strdup (binding->error);
   if (file == NULL)
     return explain_function (inferior, binding);
 
-  if (g_str_has_suffix (file, ".py") && lw_python_is_target (lw_inferior_get_target (inferior)))
+  if (is_python)
     return g_strdup (
         _ ("Only a kernel’s lines can stop in a Python file, and no kernel with code at "
            "this line was loaded."));

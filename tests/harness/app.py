@@ -160,6 +160,20 @@ class App:
         self.key("ctrl+a")
         self.type(text)
 
+    def choose(self, path):
+        """Answers the file chooser. It ignores Enter while it is still reading a folder."""
+        self.locate("window", "Cancel")
+        self.key("ctrl+l", "ctrl+a")
+        self.type(str(path))
+        self.key("shift+End", "Delete")  # GTK 4.18 can leave the rest of a completion behind.
+
+        def accept():
+            self.key("Return")
+            self.send("sleep 1")
+            return self.find("window", "Cancel")
+
+        self.until(accept, None)
+
     def focus(self):
         """Gives the main window the keyboard."""
         self.locate("window", "Debug")

@@ -191,10 +191,7 @@ class Host(Case):
 
         app.click("array", "Export and Compare")
         app.menu("Compare with .npy…")
-        app.locate("window", "Cancel")
-        app.key("ctrl+l", "ctrl+a")
-        app.type(str(exported))
-        app.until(lambda: app.find("window", "Cancel") is None or app.key("Return"))
+        app.choose(exported)
         app.locate("array", "All 12 elements agree.")
 
 

@@ -26,13 +26,6 @@ class EditorCase(Case):
     def expect_banner(self, words):
         self.app.until(lambda: words in (self.app.print("source")["banner"] or ""))
 
-    def choose(self, path):
-        """Answers the file chooser."""
-        self.app.locate("window", "Cancel")
-        self.app.key("ctrl+l", "ctrl+a")
-        self.app.type(str(path))
-        self.app.until(lambda: self.app.find("window", "Cancel") is None or self.app.key("Return"))
-
     def compile(self, source):
         program = source.with_suffix("")
         subprocess.run(["cc", "-g", source, "-o", program], check=True)
@@ -178,7 +171,7 @@ class Editing(EditorCase):
         app.key("ctrl+s")
         self.expect_banner("read-only")
         app.click("source", "Save Elsewhere…")
-        self.choose(self.folder / "copy.c")
+        app.choose(self.folder / "copy.c")
         self.expect("path", str(self.folder / "copy.c"))
         self.assertEqual((self.folder / "copy.c").read_bytes(), b"xy" + original)
 
@@ -294,7 +287,7 @@ class Debugging(EditorCase):
         app = self.app = self.start_interactive("--debugger", DEBUGGER, program)
         self.assertEqual(app.do()["missing"], str(built / "src/main.c"))
         app.click("window", "Locate…")
-        self.choose(self.folder / "link/src/main.c")
+        app.choose(self.folder / "link/src/main.c")
         app.until(lambda: app.do()["missing"], None)
         app.click("source", "gutter:3")
         self.expect("cursor", 3)
@@ -345,7 +338,7 @@ class Debugging(EditorCase):
         app.until(lambda: names()[1], " warp_reduce.cu")
 
         app.key("ctrl+n")
-        self.choose(project / "kernels/scan.cu")
+        app.choose(project / "kernels/scan.cu")
         app.until(lambda: names()[1:3], [" scan.cu", " warp_reduce.cu"])
         app.focus()
         app.type("int n;")

@@ -21,7 +21,7 @@ class Catalogues(Case):
         marked = {str(path.relative_to(SOURCE)) for path in (SOURCE / "app").rglob("*")
                   if path.suffix in (".c", ".h", ".ui")
                   and re.search(r'\b(N?C?_|ngettext) \(\s*"|translatable=', path.read_text())}
-        self.assertIn("app/shell/main.c", marked)
+        self.assertIn("app/core/workbench/lw-main.c", marked)
         self.assertEqual(marked - set((PO / "POTFILES").read_text().split()), set())
 
     def test_complete_and_valid(self):

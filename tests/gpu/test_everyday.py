@@ -59,4 +59,5 @@ class Everyday(Case):
         for expected in range(40):
             self.assertEqual(app.rows("watch-1")[0]["value"], str(expected))
             app.do(f"focus lane {expected % 32}", "continue")
-        self.assertEqual(app.print("status")["state"], "exited")
+        status = app.print("status")
+        self.assertEqual(status["state"], "exited", status)

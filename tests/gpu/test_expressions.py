@@ -37,6 +37,27 @@ class Writes(CliCase):
                                  [shown or "true"])
         self.assertEqual(app.watch("tile[3]", "to_second->b"), ["2.5", "-2"])
 
+    def test_registers_of_every_size(self):
+        """Each write is made or refused, leaves the others alone, and has reached the GPU."""
+        app = Run(self, CUDA_GDB, True, "warp").run_to_ready()
+        names = "s us i large u l ul ll u16 size f zero odd d vast".split()
+        expected = app.watch(*names)
+        for n, name in enumerate(names):
+            app.do("show locals", "wait off", f"set-value {name} := {300 + n}", "wait on")
+            if f"Cannot change “{name}”" not in app.print("output")["text"]:
+                expected[n] = str(300 + n)
+        self.assertGreater(sum(text.startswith("3") for text in expected), len(names) // 2)
+        self.assertEqual(app.watch(*names), expected)
+        app.do("step-instruction")
+        self.assertEqual(app.watch(*names), expected)
+
+    def test_a_register_from_the_console(self):
+        app = Run(self, CUDA_GDB, True, "warp").run_to_ready()
+        app.do("console set var f = 2.5")
+        self.assertEqual(app.watch("f"), ["2.5"])
+        self.assertEqual(app.do("step-instruction")["state"], "stopped")
+        self.assertEqual(app.watch("f"), ["2.5"])
+
     def test_small_floats(self):
         app = self.run_to("types.cu", "method")
         app.do("frame 1", "set-value tiny[0] := 448", "set-value brain[1] := nan",

@@ -12,6 +12,9 @@ typedef enum
   LW_BATCH_READS,
   /* Changes or resumes the program, so it is sent only once the switch has succeeded. */
   LW_BATCH_WRITES,
+  /* A write that may assign to a GPU register. If cuda-gdb has kept that from an earlier read, it
+   * can take it for 0 afterwards, so it is first made to drop what it has kept. */
+  LW_BATCH_ASSIGNS,
   /* Edits breakpoints. It is sent as a write, but what is known of the program stays true. */
   LW_BATCH_BREAKPOINTS,
 } LwBatchKind;

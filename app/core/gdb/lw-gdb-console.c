@@ -85,7 +85,7 @@ lw_gdb_run_commands (LwJob *job,
                      const char *text,
                      LwConsoleResult *result)
 {
-  g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_WRITES);
+  g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_ASSIGNS);
   gboolean is_block = strchr (text, '\n') != NULL;
   int block = is_block ? store_block (text) : -1;
   g_autoptr (GError) error = NULL;

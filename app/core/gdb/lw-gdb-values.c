@@ -238,7 +238,7 @@ lw_gdb_evaluate_with_side_effects (LwJob *job,
                                    const char *expression,
                                    GError **error)
 {
-  g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_WRITES);
+  g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_ASSIGNS);
   CallLimit limit = { lw_job_get_backend (job), 0 };
   const LwMiReply *reply;
   gboolean timed_out;

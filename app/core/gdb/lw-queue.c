@@ -316,7 +316,7 @@ send_commands (LwQueue *self, PendingRequest *pending)
       lw_mi_process_send (self->process, command, on_reply, pending);
     }
 
-  if (batch->kind == LW_BATCH_WRITES)
+  if (batch->kind == LW_BATCH_WRITES || batch->kind == LW_BATCH_ASSIGNS)
     forget_program (self);
   else if (batch->kind == LW_BATCH_BREAKPOINTS)
     forget_thread (self);
@@ -327,6 +327,9 @@ launch (LwQueue *self, LwBatch *batch)
 {
   PendingRequest *pending;
 
+  /* Any focus switch empties the debugger's register cache. */
+  if (batch->kind == LW_BATCH_ASSIGNS && batch->has_context && batch->context.focus.on_device)
+    forget_thread (self);
   if (batch->has_context)
     enter_context (self, &batch->context);
   pending = batch->has_context ? pending_request_new (self, batch, self->thread, self->frame)

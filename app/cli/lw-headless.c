@@ -55,7 +55,7 @@ run_command (LwFrontend *frontend, const char *name, const char *argument, GErro
 {
   if (g_str_equal (name, "show"))
     return lw_headless_show (LW_SCRIPT (frontend), argument != NULL ? argument : "", error);
-  return lw_fail (error, LW_ERROR_SYNTAX, _ ("Unknown action “%s”, or one that needs the window."),
+  return lw_fail (error, LW_ERROR_USAGE, _ ("Unknown action “%s”, or one that needs the window."),
                   name);
 }
 

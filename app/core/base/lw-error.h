@@ -16,6 +16,8 @@ typedef enum
   LW_ERROR_MEMORY,      /* an address cannot be read */
   LW_ERROR_SIDE_EFFECT, /* evaluating it would change the program */
   LW_ERROR_CONTEXT,     /* the thread or frame does not exist */
+  LW_ERROR_USAGE,       /* there is no such command, or it takes another kind of argument */
+  LW_ERROR_UNAVAILABLE, /* the command cannot be run now */
 } LwError;
 
 GQuark lw_error_quark (void);

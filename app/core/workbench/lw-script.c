@@ -238,6 +238,29 @@ set_waiting (LwScript *self, const char *argument, GError **error)
   return TRUE;
 }
 
+/* Fails if no user could have given the command. One that goes wrong is a problem, as for a user.
+ */
+static gboolean
+activate (LwScript *self, const char *name, const char *argument, GError **error)
+{
+  LwScriptPrivate *priv = lw_script_get_instance_private (self);
+  g_autoptr (GError) failure = NULL;
+  gboolean is_unavailable;
+
+  if (lw_workbench_run (priv->workbench, name, argument, &failure))
+    return TRUE;
+
+  is_unavailable = g_error_matches (failure, LW_ERROR, LW_ERROR_UNAVAILABLE);
+  if (is_unavailable ? !priv->is_not_waiting : g_error_matches (failure, LW_ERROR, LW_ERROR_USAGE))
+    {
+      g_propagate_error (error, g_steal_pointer (&failure));
+      return FALSE;
+    }
+  if (!is_unavailable)
+    lw_session_report_problem (lw_workbench_get_session (priv->workbench), "%s", failure->message);
+  return TRUE;
+}
+
 /* Runs a command to its end: until the work that it has started has given a result or an error. */
 static gboolean
 perform (LwScript *self, const char *name, const char *argument, GError **error)
@@ -245,17 +268,11 @@ perform (LwScript *self, const char *name, const char *argument, GError **error)
   static const char *const ends_of_runs[] = { "break-all", "cancel-build", "detach", "stop", NULL };
   LwScriptPrivate *priv = lw_script_get_instance_private (self);
   gint64 start = g_get_monotonic_time ();
-  g_autoptr (GError) refusal = NULL;
 
   priv->in_background &= !g_strv_contains (ends_of_runs, name);
   priv->has_acted = TRUE;
-  if (!lw_workbench_run (priv->workbench, name, *argument != '\0' ? argument : NULL, &refusal) &&
-      (!priv->is_not_waiting || refusal->code == LW_ERROR_SYNTAX))
-    {
-      g_propagate_error (error, g_steal_pointer (&refusal));
-      return FALSE;
-    }
-  if (!lw_script_settle (self, NULL, error))
+  if (!activate (self, name, *argument != '\0' ? argument : NULL, error) ||
+      !lw_script_settle (self, NULL, error))
     return FALSE;
 
   priv->last_msec = (double) (g_get_monotonic_time () - start) / 1000;

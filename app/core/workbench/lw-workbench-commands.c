@@ -60,8 +60,9 @@ gboolean
 lw_workbench_fail_unavailable (LwWorkbench *self, const char *name, GError **error)
 {
   if (lw_session_get_target (self->session) == NULL)
-    return lw_fail (error, LW_ERROR_FAILED, _ ("“%s” is not available: no program is open."), name);
-  return lw_fail (error, LW_ERROR_FAILED, _ ("“%s” is not available now. %s"), name,
+    return lw_fail (error, LW_ERROR_UNAVAILABLE, _ ("“%s” is not available: no program is open."),
+                    name);
+  return lw_fail (error, LW_ERROR_UNAVAILABLE, _ ("“%s” is not available now. %s"), name,
                   lw_inferior_get_message (lw_workbench_get_inferior (self)));
 }
 
@@ -72,9 +73,9 @@ lw_command_check_argument (const char *name,
                            GError **error)
 {
   if (argument != NULL && !takes_argument)
-    return lw_fail (error, LW_ERROR_SYNTAX, _ ("“%s” takes no argument."), name);
+    return lw_fail (error, LW_ERROR_USAGE, _ ("“%s” takes no argument."), name);
   if (argument != NULL && !g_utf8_validate (argument, -1, NULL))
-    return lw_fail (error, LW_ERROR_SYNTAX, _ ("The argument of “%s” is not UTF-8."), name);
+    return lw_fail (error, LW_ERROR_USAGE, _ ("The argument of “%s” is not UTF-8."), name);
   return TRUE;
 }
 
@@ -83,7 +84,7 @@ lw_switch_parse (const char *name, const char *argument, gboolean *is_on, GError
 {
   *is_on = g_strcmp0 (argument, "on") == 0;
   return *is_on || g_strcmp0 (argument, "off") == 0 ||
-         lw_fail (error, LW_ERROR_SYNTAX, _ ("“%s” takes “on” or “off”."), name);
+         lw_fail (error, LW_ERROR_USAGE, _ ("“%s” takes “on” or “off”."), name);
 }
 
 gboolean

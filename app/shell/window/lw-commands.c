@@ -234,7 +234,7 @@ lw_commands_run (LwWindow *window, const char *name, const char *argument, GErro
   gboolean takes_argument;
 
   if (action == NULL)
-    return lw_fail (error, LW_ERROR_SYNTAX, _ ("Unknown action “%s”."), name);
+    return lw_fail (error, LW_ERROR_USAGE, _ ("Unknown action “%s”."), name);
   if (handler != NULL && handler->own->is_available != NULL ? !is_available (handler, workbench)
                                                             : !g_action_get_enabled (action))
     return lw_workbench_fail_unavailable (workbench, name, error);

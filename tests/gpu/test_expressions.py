@@ -53,7 +53,7 @@ class Writes(CliCase):
 
     def test_a_register_from_the_console(self):
         app = Run(self, CUDA_GDB, True, "warp").run_to_ready()
-        app.do("console set var f = 2.5")
+        app.do("watch f", "console set var f = 2.5")
         self.assertEqual(app.watch("f"), ["2.5"])
         self.assertEqual(app.do("step-instruction")["state"], "stopped")
         self.assertEqual(app.watch("f"), ["2.5"])

@@ -128,7 +128,8 @@ on_record (LwBackend *self, LwMiRecord *record)
     }
   else if (record->kind == LW_MI_NOTIFY)
     handle_notification (self, record);
-  else if (record->kind == LW_MI_CONSOLE || record->kind == LW_MI_LOG)
+  else if ((record->kind == LW_MI_CONSOLE || record->kind == LW_MI_LOG) &&
+           !g_str_equal (record->text, "Register cache flushed.\n"))
     {
       g_autofree char *text = g_utf8_make_valid (record->text, -1);
 

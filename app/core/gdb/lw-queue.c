@@ -327,9 +327,13 @@ launch (LwQueue *self, LwBatch *batch)
 {
   PendingRequest *pending;
 
-  /* Any focus switch empties the debugger's register cache. */
   if (batch->kind == LW_BATCH_ASSIGNS && batch->has_context && batch->context.focus.on_device)
-    forget_thread (self);
+    {
+      lw_mi_process_send (self->process,
+                          "-interpreter-exec console \"maintenance flush register-cache\"", NULL,
+                          NULL);
+      forget_thread (self);
+    }
   if (batch->has_context)
     enter_context (self, &batch->context);
   pending = batch->has_context ? pending_request_new (self, batch, self->thread, self->frame)

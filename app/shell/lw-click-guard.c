@@ -10,6 +10,7 @@
 #ifdef GDK_WINDOWING_X11
 #include <gdk/x11/gdkx.h>
 
+#define LAST_MINOR_VERSION 18
 #define ANY_BUTTON (GDK_BUTTON1_MASK | GDK_BUTTON2_MASK | GDK_BUTTON3_MASK)
 
 static gboolean
@@ -49,7 +50,8 @@ void
 lw_click_guard_install (void)
 {
 #ifdef GDK_WINDOWING_X11
-  if (GDK_IS_X11_DISPLAY (gdk_display_get_default ()))
+  if (gtk_get_minor_version () <= LAST_MINOR_VERSION &&
+      GDK_IS_X11_DISPLAY (gdk_display_get_default ()))
     g_signal_connect (gtk_window_get_toplevels (), "items-changed", G_CALLBACK (on_windows_changed),
                       NULL);
 #endif

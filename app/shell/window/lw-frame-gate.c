@@ -12,6 +12,8 @@
 #define PRIORITY (GDK_PRIORITY_REDRAW - 1)
 #define RUN_USEC (8 * G_TIME_SPAN_MILLISECOND)
 #define READ_USEC (100 * G_TIME_SPAN_MILLISECOND)
+/* The last GTK that has been measured to need the gate; see docs/performance.md. */
+#define LAST_MINOR_VERSION 18
 /* Timers are late by no more than this. */
 #define WAIT_MSEC 4
 
@@ -70,8 +72,12 @@ gate_free (gpointer data, GClosure *closure)
 void
 lw_frame_gate_install (LwSession *session)
 {
-  Gate *self = g_new0 (Gate, 1);
+  Gate *self;
 
+  if (gtk_get_minor_version () > LAST_MINOR_VERSION)
+    return;
+
+  self = g_new0 (Gate, 1);
   self->session = session;
   g_signal_connect_data (session, "invalidated", G_CALLBACK (close_gate), self, gate_free,
                          G_CONNECT_SWAPPED);

@@ -105,6 +105,10 @@ lw_reply_check (const LwMiReply *reply, GError **error)
   } kinds[] = {
     { "No symbol \"operator", LW_ERROR_FAILED,
       N_ ("The debugger has no such operator for this type. Use its members instead.") },
+    /* cuda-gdb 12.4 tries to load Python for each of those. */
+    { "Python integration disabled", LW_ERROR_FAILED,
+      N_ ("Without Python, this debugger finds no such operator or method. Use the type’s members "
+          "instead.") },
     { "No symbol", LW_ERROR_SCOPE, NULL },
     { "optimized out", LW_ERROR_NO_VALUE, N_ ("The variable has no value at this point.") },
     { "which is in register", LW_ERROR_NO_ADDRESS,

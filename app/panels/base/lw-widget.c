@@ -16,8 +16,8 @@ lw_widget_insert_actions (gpointer widget, const char *prefix, gpointer group)
   insert_actions (widget, NULL, group);
 }
 
-/* Not gdk_clipboard_set_text(): on X11, GTK 4.8 deadlocks when some hundred kilobytes of that are
- * pasted, because it closes its character set converter synchronously. Bytes need none. */
+/* Not gdk_clipboard_set_text(): on X11, GTK 4.8 and 4.18 deadlock when some hundred kilobytes of
+ * that are pasted, because it closes its character set converter synchronously. Bytes need none. */
 void
 lw_widget_copy_text (gpointer widget, const char *text)
 {
@@ -30,6 +30,45 @@ lw_widget_copy_text (gpointer widget, const char *text)
       gdk_content_provider_new_union (forms, G_N_ELEMENTS (forms));
 
   gdk_clipboard_set_content (gtk_widget_get_clipboard (widget), content);
+}
+
+static gboolean
+copy_selection (GtkTextView *view)
+{
+  g_autofree char *text = NULL;
+  GtkTextIter start;
+  GtkTextIter end;
+
+  if (!gtk_text_buffer_get_selection_bounds (gtk_text_view_get_buffer (view), &start, &end))
+    return FALSE;
+  text = gtk_text_iter_get_text (&start, &end);
+  lw_widget_copy_text (view, text);
+  return TRUE;
+}
+
+static void
+on_copy (GtkTextView *view)
+{
+  g_signal_stop_emission_by_name (view, "copy-clipboard");
+  copy_selection (view);
+}
+
+static void
+on_cut (GtkTextView *view)
+{
+  g_signal_stop_emission_by_name (view, "cut-clipboard");
+  if (copy_selection (view))
+    gtk_text_buffer_delete_selection (gtk_text_view_get_buffer (view), TRUE,
+                                      gtk_text_view_get_editable (view));
+  gtk_text_view_scroll_mark_onscreen (view,
+                                      gtk_text_buffer_get_insert (gtk_text_view_get_buffer (view)));
+}
+
+void
+lw_text_view_copy_as_bytes (GtkTextView *view)
+{
+  g_signal_connect (view, "copy-clipboard", G_CALLBACK (on_copy), NULL);
+  g_signal_connect (view, "cut-clipboard", G_CALLBACK (on_cut), NULL);
 }
 
 /* The name that assistive technology reads, and that scripts can locate. */

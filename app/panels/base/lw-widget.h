@@ -5,6 +5,8 @@
 /* Small things that widgets of all kinds need. */
 
 void lw_widget_copy_text (gpointer widget, const char *text);
+/* Has Copy and Cut go through that, which is safe for long texts. */
+void lw_text_view_copy_as_bytes (GtkTextView *view);
 void lw_widget_insert_actions (gpointer widget, const char *prefix, gpointer group);
 void lw_widget_set_label (gpointer widget, const char *label);
 void lw_widget_set_tooltip (gpointer widget, const char *text);

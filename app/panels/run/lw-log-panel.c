@@ -171,6 +171,7 @@ lw_log_panel_build (gpointer self, const char *label)
   priv->view = g_object_new (GTK_TYPE_TEXT_VIEW, "editable", FALSE, "monospace", TRUE, "wrap-mode",
                              GTK_WRAP_WORD_CHAR, "left-margin", 6, "right-margin", 18, "indent",
                              -12, "top-margin", 3, "extra-menu", menu, NULL);
+  lw_text_view_copy_as_bytes (priv->view);
   priv->buffer = gtk_text_view_get_buffer (priv->view);
   gtk_text_buffer_set_enable_undo (priv->buffer, FALSE);
   gtk_text_buffer_create_tag (priv->buffer, "info", NULL);

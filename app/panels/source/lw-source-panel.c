@@ -273,6 +273,7 @@ build_view (LwSourcePanel *self)
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->view), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   lw_document_get_name (self->document), -1);
   lw_source_indent_attach (self->view);
+  lw_text_view_copy_as_bytes (GTK_TEXT_VIEW (self->view));
   add_comment_key (self);
   gtk_text_buffer_create_tag (self->buffer, "current", "paragraph-background",
                               "rgba(242,184,40,0.24)", NULL);

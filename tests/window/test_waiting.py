@@ -3,8 +3,8 @@ import json
 import struct
 import subprocess
 
-from harness import (CUDA_GDB, HOST_DEBUGGER, LANEWISE, Case, display, dump, line_of,
-                     needs_cuda_gdb)
+from harness import (CUDA_GDB, HOST_DEBUGGER, LANEWISE, Case, cuda_gdb_version, display, dump,
+                     line_of, needs_cuda_gdb)
 from harness.dump_file import DumpFile
 from harness.info import cells, page
 from harness.warp import WarpTable
@@ -66,6 +66,11 @@ class Docks(Case):
     def test_named_barriers(self):
         app = self.open_dump("named-barriers")
         first, second = line_of("field.cu", "barrier_1"), line_of("field.cu", "barrier_2")
+        if cuda_gdb_version() < (12, 9):  # it reads no predicates here
+            self.assertRegex(app.print("diagnosis")["summary"],
+                             f"^2 warps .* line {first}, or have just passed it; "
+                             f"2 warps .* line {second}, or have just passed it$")
+            return
         self.assertEqual(app.print("diagnosis")["summary"],
                          f"2 warps wait at barrier 1 on line {first}; "
                          f"2 warps wait at barrier 2 on line {second}")

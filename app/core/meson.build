@@ -48,6 +48,7 @@ core_sources = files(
   'diagnosis/lw-faulting-threads.c',
   'diagnosis/lw-groups.c',
   'diagnosis/lw-lane-results.c',
+  'diagnosis/lw-predicted-warps.c',
   'diagnosis/lw-replay.c',
   'diagnosis/lw-report.c',
   'gdb/lw-answers.c',

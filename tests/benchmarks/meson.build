@@ -1,6 +1,7 @@
 benchmarks = [
   'cuda_info',
   'editor',
+  'faults',
   'lanes',
   'memory',
   'scaling',

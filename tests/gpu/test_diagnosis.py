@@ -64,8 +64,9 @@ class Live(Case):
         app = self.open_program("faults.cu", "everyone")
         print("#", app.do("start")["ms"], "ms")
         report = app.print("diagnosis")
+        self.assertGreater(len(report["faulting"]), 0)
         self.assertEqual(len(report["faulting"]) % 32, 0)
-        self.assertRegex(report["notes"], "may be incomplete|may have the same fault")
+        self.assertNotIn("still being checked", report["notes"] or "")
 
     def test_assert_selects_the_users_frame(self):
         app = self.open_program("lab.cu", "assert")

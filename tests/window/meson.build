@@ -54,4 +54,5 @@ window_tests = [
   'walk',
   'warp_watch',
   'wayland',
+  'whole_gpu_faults',
 ]

@@ -168,6 +168,21 @@ lw_fiber_wake (LwFiber **waiter)
     make_ready (g_steal_pointer (waiter));
 }
 
+static void
+on_idle (gpointer waiter)
+{
+  lw_fiber_wake (waiter);
+}
+
+void
+lw_fiber_yield (void)
+{
+  LwFiber *waiter = NULL;
+
+  g_idle_add_once (on_idle, &waiter);
+  lw_fiber_wait (&waiter);
+}
+
 void
 lw_fiber_lock (LwFiberLock *lock)
 {

@@ -24,6 +24,8 @@ void lw_fiber_spawn (LwFiberFunc func, gpointer data);
 void lw_fiber_wait (LwFiber **waiter);
 /* Does nothing if no fiber is parked in @waiter. */
 void lw_fiber_wake (LwFiber **waiter);
+/* Lets the main loop handle input and paint. Only a fiber may call it. */
+void lw_fiber_yield (void);
 /* May wait, so only a fiber may call it. */
 void lw_fiber_lock (LwFiberLock *lock);
 /* The lock passes straight to the fiber that has waited longest. */

@@ -47,11 +47,11 @@ lw_candidate_warp_get_lanes (const LwCandidateWarp *self, LwLaneResult result)
 void
 lw_access_analysis_clear (LwAccessAnalysis *self)
 {
-  g_clear_pointer (&self->code, g_array_unref);
   g_clear_pointer (&self->pointers, g_array_unref);
   g_clear_pointer (&self->replays, g_hash_table_unref);
   g_clear_pointer (&self->constants, g_hash_table_unref);
   g_clear_pointer (&self->positions, g_hash_table_unref);
+  g_clear_pointer (&self->pages, g_hash_table_unref);
   g_clear_pointer (&self->forecast, lw_replay_free);
 }
 
@@ -61,6 +61,7 @@ lw_access_analysis_prepare (LwAccessAnalysis *self)
   self->replays = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) lw_replay_free);
   self->constants = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   self->positions = g_hash_table_new (NULL, NULL);
+  self->pages = g_hash_table_new (NULL, NULL);
   lw_gdb_get_cluster_dim (self->scope->job, self->kernel, &self->scope->context.focus,
                           &self->cluster_dim);
   if (self->index <= LONG_LEAD && lw_flow_is_kernel (self->code))
@@ -99,6 +100,29 @@ get_return_pc (LwJob *job, const LwFocus *thread, guint64 pc)
   return 0;
 }
 
+/* A dump may lack the constants in which a kernel finds its sizes. */
+static gboolean
+find_launch_size (const LwKernel *kernel, guint32 key, guint32 *value)
+{
+  const guint block[] = { kernel->block_dim.x, kernel->block_dim.y, kernel->block_dim.z };
+  const guint grid[] = { kernel->grid_dim.x, kernel->grid_dim.y, kernel->grid_dim.z };
+  const LwGpuGeneration *generation = kernel->generation;
+
+  for (guint i = 0; i < G_N_ELEMENTS (block); i++)
+    {
+      guint32 first = key - i * sizeof (guint32);
+      gboolean is_block = first == generation->block_dim;
+
+      if (first != LW_OFFSET_UNKNOWN &&
+          (is_block || (first == generation->grid_dim && kernel->grid_origin != LW_GRID_AT_LEAST)))
+        {
+          *value = is_block ? block[i] : grid[i];
+          return TRUE;
+        }
+    }
+  return FALSE;
+}
+
 static gboolean
 read_constant (guint32 key, guint32 *value, gpointer data)
 {
@@ -109,7 +133,8 @@ read_constant (guint32 key, guint32 *value, gpointer data)
     {
       word = g_new0 (LwWord, 1);
       word->is_known = lw_gdb_read_constant (self->scope->job, &self->scope->context.focus,
-                                             key >> 24, key & 0xffffff, &word->value);
+                                             key >> 24, key & 0xffffff, &word->value) ||
+                       find_launch_size (self->kernel, key, &word->value);
       g_hash_table_insert (self->constants, GUINT_TO_POINTER (key), word);
     }
   *value = word->value;
@@ -247,8 +272,9 @@ replay_with_caller (WarpContext *warp_context, guint stop)
   LwContext context = { lw_candidate_warp_get_thread (
       warp_context->candidate, analysis->kernel, (guint) g_bit_nth_lsf (warp_context->lanes, -1)) };
   guint64 return_pc = get_return_pc (analysis->scope->job, &context.focus, warp_context->pc);
-  g_autoptr (GArray) caller =
-      return_pc != 0 ? lw_gdb_disassemble_function (analysis->scope->job, &context, return_pc, NULL)
+  const GArray *caller =
+      return_pc != 0 ? lw_gpu_code_get_function (analysis->scope->view->caches->code,
+                                                 analysis->scope->job, &context.focus, return_pc)
                      : NULL;
   int call = caller != NULL ? lw_flow_find (caller, return_pc) - 1 : -1;
   g_autoptr (LwReplay) replay = NULL;
@@ -365,6 +391,32 @@ is_straight (const LwAccessAnalysis *self, guint64 pc)
     if (lw_flow_get_kind (self->code, (guint) i) != LW_FLOW_PLAIN)
       return FALSE;
   return stop >= (int) self->index;
+}
+
+gboolean
+lw_access_analysis_can_predict (LwAccessAnalysis *self, const LwCandidateWarp *candidate)
+{
+  guint64 pc = candidate->slot.pc;
+  gboolean is_at_access = pc == self->stop_pc && lw_flow_find (self->code, pc) == (int) self->index;
+
+  /* In a loop, the position is both before and after. */
+  return self->forecast != NULL && candidate->slot.divergent_mask == 0 &&
+         lw_access_analysis_locate (self, pc) ==
+             (is_at_access ? LW_ACCESS_POSITION_BEFORE : LW_ACCESS_POSITION_AFTER) &&
+         (get_exited_lanes (self, candidate) == 0 || is_straight (self, pc));
+}
+
+LwReplayResult
+lw_access_analysis_predict (LwAccessAnalysis *self,
+                            const LwCandidateWarp *candidate,
+                            guint lane,
+                            guint64 *address)
+{
+  LwFocus thread = lw_candidate_warp_get_thread (candidate, self->kernel, lane);
+  LwRegisterSnapshot snapshot = { .read_constant = read_constant, .data = self };
+
+  add_coordinates (self, &thread, lane, &snapshot);
+  return lw_replay_run (self->forecast, &snapshot, address);
 }
 
 static void

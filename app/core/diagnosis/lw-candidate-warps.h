@@ -10,6 +10,9 @@
 /* Addresses below this are a null pointer and an offset. */
 #define LW_NULL_PAGE_SIZE 0x10000
 
+/* Global memory is mapped in whole pages, of at least this many bits. */
+#define LW_PAGE_BITS 12
+
 /* When the registers of the access itself are not enough, all are read, in at most this many
  * warps. */
 #define LW_MAX_REPLAYED_WARPS 64
@@ -67,9 +70,9 @@ typedef struct
 {
   const LwScope *scope; /* a thread of the reported warp */
   const LwKernel *kernel;
-  GArray *code;
-  guint index;     /* of the instruction */
-  guint64 stop_pc; /* of the reported warp */
+  const GArray *code; /* of the view's caches */
+  guint index;        /* of the instruction */
+  guint64 stop_pc;    /* of the reported warp */
   LwSassAccess access;
   LwFaultKind fault_kind;
 
@@ -83,6 +86,7 @@ typedef struct
   LwReplay *forecast;  /* NULL outside a kernel's own code */
   GHashTable *constants;
   GHashTable *positions;
+  GHashTable *pages;  /* the LwLaneResult of each page that a predicted address has led to */
   LwDim3 cluster_dim; /* zeros if it is not known */
   guint n_replayed;
 } LwAccessAnalysis;
@@ -97,6 +101,14 @@ LwAccessPosition lw_access_analysis_locate (LwAccessAnalysis *self, guint64 pc);
 /* Gives each lane that made the access its address, and LW_LANE_RESULT_GOOD until it is
  * classified. */
 void lw_access_analysis_read_addresses (LwAccessAnalysis *self, LwCandidateWarp *candidate);
+/* Whether lw_access_analysis_predict() accounts for all of this warp's lanes. */
+gboolean lw_access_analysis_can_predict (LwAccessAnalysis *self, const LwCandidateWarp *candidate);
+/* Works out a lane's access from its coordinates and the kernel's arguments, and reads no register.
+ */
+LwReplayResult lw_access_analysis_predict (LwAccessAnalysis *self,
+                                           const LwCandidateWarp *candidate,
+                                           guint lane,
+                                           guint64 *address);
 LwFocus
 lw_candidate_warp_get_thread (const LwCandidateWarp *self, const LwKernel *kernel, guint lane);
 /* A bit for each lane with this @result; none if the warp has an error. */
@@ -108,10 +120,36 @@ guint32 lw_candidate_warp_get_lanes (const LwCandidateWarp *self, LwLaneResult r
 void lw_access_analysis_read_layout (LwAccessAnalysis *self);
 /* Decides which of the candidate's addresses are invalid. */
 void lw_access_analysis_classify (const LwAccessAnalysis *self, LwCandidateWarp *candidate);
+/* The same for an address in any thread. FALSE if that depends on the thread, or too many pages
+ * have been probed. */
+gboolean
+lw_access_analysis_classify_page (LwAccessAnalysis *self, guint64 address, LwLaneResult *result);
 /* The space stays generic where the apertures are not known. */
 LwAddress lw_access_analysis_resolve (const LwAccessAnalysis *self, guint64 address);
 /* The argument that most likely points to the buffer around @address, or NULL. */
 const LwPointerArgument *lw_access_analysis_find_pointer (const LwAccessAnalysis *self,
                                                           guint64 address);
+
+/* lw-predicted-warps.c: for a whole GPU of warps, whose registers would take minutes to read. */
+
+/* The lowest and the highest of some addresses. */
+typedef struct
+{
+  guint64 low;
+  guint64 high;
+  guint n_warps; /* that they are from */
+} LwAddressRange;
+
+/* Whether predictions give the addresses that @examined was found to have. */
+gboolean lw_access_analysis_check_prediction (LwAccessAnalysis *self,
+                                              const LwCandidateWarp *examined);
+/* Gives each lane its address and its result. FALSE, with nothing changed, if that takes registers.
+ */
+gboolean lw_access_analysis_predict_warp (LwAccessAnalysis *self, LwCandidateWarp *candidate);
+/* Predicts only the first and the last active lane. */
+gboolean lw_access_analysis_sample_warp (LwAccessAnalysis *self,
+                                         const LwCandidateWarp *candidate,
+                                         LwAddressRange *range);
+void lw_address_range_add (LwAddressRange *self, const LwAddressRange *other);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LwAccessAnalysis, lw_access_analysis_clear)

@@ -104,6 +104,12 @@ lw_diagnosis_refresh (LwModel *model, LwJob *job, LwView *view)
     read_groups (LW_DIAGNOSIS (model), job);
 }
 
+static gboolean
+lw_diagnosis_is_busy (LwModel *model)
+{
+  return lw_faults_is_pending (lw_inferior_get_faults (lw_model_get_inferior (model)));
+}
+
 static void
 lw_diagnosis_describe (LwModel *model, JsonBuilder *builder)
 {
@@ -126,6 +132,7 @@ lw_diagnosis_class_init (LwDiagnosisClass *klass)
   LW_MODEL_CLASS (klass)->refresh = lw_diagnosis_refresh;
   LW_MODEL_CLASS (klass)->forget = lw_diagnosis_forget;
   LW_MODEL_CLASS (klass)->describe = lw_diagnosis_describe;
+  LW_MODEL_CLASS (klass)->is_busy = lw_diagnosis_is_busy;
   LW_MODEL_CLASS (klass)->needs_gpu_lists = TRUE;
 }
 

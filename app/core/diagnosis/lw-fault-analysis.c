@@ -60,10 +60,12 @@ write_findings (LwLog *log, const LwFault *fault)
   g_autofree char *explanation = lw_fault_dup_explanation (fault);
   g_autoptr (GString) warps = g_string_new (NULL);
 
-  for (guint i = 0; i < fault->warps->len; i++)
+  for (guint i = 0; i < MIN (fault->warps->len, LW_MAX_LISTED_WARPS + 1); i++)
     {
       g_autofree char *warp =
-          lw_warp_fault_describe (&g_array_index (fault->warps, LwWarpFault, i));
+          i < LW_MAX_LISTED_WARPS
+              ? lw_warp_fault_describe (&g_array_index (fault->warps, LwWarpFault, i))
+              : lw_fault_describe_rest (fault->warps->len - i);
 
       g_string_append_printf (warps, "%s  %s", i > 0 ? "\n" : "", warp);
     }
@@ -82,27 +84,44 @@ on_faults_changed (FaultSearch *self, LwFaults *faults)
     lw_job_cancel (self->job);
 }
 
+/* The focus moves only from where the stop put it. */
+static void
+show_findings (FaultSearch *self)
+{
+  const GArray *threads = self->fault->threads;
+
+  lw_faults_publish (lw_inferior_get_faults (self->inferior), self->fault);
+  if (threads->len > 0 && lw_inferior_get_view (self->inferior) == self->view)
+    lw_inferior_set_focus (self->inferior, &g_array_index (threads, LwFaultingThread, 0).thread);
+  else
+    lw_inferior_invalidate (self->inferior);
+}
+
+static void
+on_progress (gpointer data)
+{
+  FaultSearch *self = data;
+
+  if (lw_job_is_cancelled (self->job))
+    return;
+  show_findings (self);
+  lw_job_set_priority (self->job, LW_PRIORITY_BACKGROUND);
+}
+
 static void
 search (LwJob *job, gpointer data)
 {
   FaultSearch *self = data;
-  LwFault *fault = self->fault;
   g_auto (LwScope) scope = { 0 };
 
   lw_scope_init (&scope, self->inferior, job, self->view);
   scope.context.frame = 0;
-  lw_fault_find_threads (&scope, fault);
+  lw_fault_find_threads (&scope, self->fault, on_progress, self);
   if (lw_job_is_cancelled (job))
     return;
 
-  write_findings (lw_inferior_get_log (self->inferior), fault);
-  lw_faults_publish (lw_inferior_get_faults (self->inferior), fault);
-  /* A user who has gone elsewhere meanwhile stays there. */
-  if (fault->threads->len > 0 && lw_inferior_get_view (self->inferior) == self->view)
-    lw_inferior_set_focus (self->inferior,
-                           &g_array_index (fault->threads, LwFaultingThread, 0).thread);
-  else
-    lw_inferior_invalidate (self->inferior);
+  write_findings (lw_inferior_get_log (self->inferior), self->fault);
+  show_findings (self);
 }
 
 static void

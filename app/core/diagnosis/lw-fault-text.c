@@ -39,12 +39,18 @@ lw_warp_fault_describe (const LwWarpFault *self)
 }
 
 char *
+lw_fault_describe_rest (guint n_warps)
+{
+  return g_strdup_printf (ngettext ("and %u more warp", "and %u more warps", n_warps), n_warps);
+}
+
+char *
 lw_fault_dup_explanation (const LwFault *self)
 {
-  if (!self->is_settled)
-    return g_strdup (_ ("Looking for the faulting threads…"));
   if (self->summary != NULL)
     return g_strdup (self->summary);
+  if (!self->is_settled)
+    return g_strdup (_ ("Looking for the faulting threads…"));
   return g_strdup_printf (_ ("The faulting thread cannot be determined. %s"),
                           self->unknown_because);
 }
@@ -122,6 +128,47 @@ describe_distance (guint64 distance)
   return g_strdup_printf ("%.4g %s",
                           (double) distance / (double) (G_GUINT64_CONSTANT (1) << 10 * unit),
                           units[unit - 1]);
+}
+
+char *
+lw_fault_describe_range (const LwAccessAnalysis *analysis,
+                         const LwAddressRange *range,
+                         guint n_resident)
+{
+  const LwPointerArgument *base = lw_access_analysis_find_pointer (analysis, range->low);
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autofree char *size = NULL;
+  g_autofree char *name = NULL;
+
+  if (range->n_warps == n_resident)
+    g_string_printf (text, _ ("All %u resident warps are at the faulting instruction."),
+                     n_resident);
+  else
+    g_string_printf (text, _ ("%u of the %u resident warps are at the faulting instruction."),
+                     range->n_warps, n_resident);
+  g_string_append_c (text, ' ');
+
+  if (base != NULL && base == lw_access_analysis_find_pointer (analysis, range->high))
+    {
+      size = describe_distance (range->high + analysis->access.size - base->address);
+      name = base->name != NULL ? g_strdup_printf ("`%s`", base->name)
+                                : g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", base->address);
+      /* Translators: a size, and the name or the value of a pointer. */
+      g_string_append_printf (text,
+                              _ ("Their addresses, sampled in two lanes of each warp, all lie "
+                                 "within %s of the same kernel argument, %s."),
+                              size, name);
+    }
+  else
+    g_string_append_printf (
+        text,
+        _ ("Their addresses, sampled in two lanes of each warp, all lie between 0x%lx and 0x%lx."),
+        (gulong) range->low, (gulong) range->high);
+
+  return g_strconcat (text->str, " ",
+                      _ ("The list may be incomplete: the dump does not hold that memory, so only "
+                         "threads on the page of the reported fault are known to have faulted."),
+                      NULL);
 }
 
 static char *

@@ -12,3 +12,11 @@ char *lw_fault_describe_caveat (guint n_not_examined, guint n_elsewhere);
 /* Which threads faulted, or why that is not known. */
 char *lw_fault_dup_explanation (const LwFault *self);
 char *lw_warp_fault_describe (const LwWarpFault *self);
+/* What the warps at the fault have in common, where their memory is not in the dump. */
+char *lw_fault_describe_range (const LwAccessAnalysis *analysis,
+                               const LwAddressRange *range,
+                               guint n_resident);
+/* "and 12 more warps", for the rest of a list that shows only its first. */
+char *lw_fault_describe_rest (guint n_warps);
+
+#define LW_MAX_LISTED_WARPS 256

@@ -8,7 +8,10 @@
 #include "core/diagnosis/lw-fault-text.h"
 #include "core/gdb/lw-gdb-gpu.h"
 
-#define PAGE_BITS 12
+/* This many warps are examined by their registers before any is predicted. */
+#define N_FIRST_WARPS 8
+/* The first result is shown after this many, and the main loop gets a turn after as many more. */
+#define WARPS_PER_TURN 16
 
 typedef struct
 {
@@ -20,6 +23,16 @@ typedef struct
   LwCandidateWarp *reported; /* one of them */
   guint n_not_examined;      /* warps that are at the fault */
   guint n_elsewhere;         /* others, of which it is not known what they did or will do there */
+
+  LwFaultProgressFunc progress;
+  gpointer data;
+
+  /* Uncertain lanes like this are known to have faulted; LW_LANE_RESULT_ABSENT for none. */
+  LwLaneResult faulting_kind;
+  guint64 faulting_address;
+  guint n_examined; /* by their registers */
+  gboolean can_predict;
+  LwAddressRange sampled; /* of the warps at the fault, if their memory is not in the dump */
 } Search;
 
 static LwFaultKind
@@ -109,8 +122,8 @@ decode (Search *search, GError **error)
     return lw_fail (error, LW_ERROR_NO_VALUE,
                     _ ("Lanewise cannot decode the machine code of this GPU generation."));
 
-  analysis->code =
-      lw_gdb_disassemble_function (search->scope->job, &search->scope->context, fault->pc, NULL);
+  analysis->code = lw_gpu_code_get_function (search->scope->view->caches->code, search->scope->job,
+                                             &search->scope->context.focus, fault->pc);
   index = analysis->code != NULL ? lw_flow_find (analysis->code, fault->pc) : -1;
   if (index < 0 || *lw_flow_get_text (analysis->code, (guint) index) == '\0')
     return lw_fail (error, LW_ERROR_FAILED,
@@ -156,7 +169,7 @@ get_lanes_like (const LwCandidateWarp *candidate, LwLaneResult result, guint64 a
   guint32 lanes = lw_candidate_warp_get_lanes (candidate, result);
 
   for (guint lane = 0; result == LW_LANE_RESULT_NOT_SAVED && lane < LW_WARP_SIZE; lane++)
-    if (candidate->addresses[lane] >> PAGE_BITS != address >> PAGE_BITS)
+    if (candidate->addresses[lane] >> LW_PAGE_BITS != address >> LW_PAGE_BITS)
       lanes &= ~(1U << lane);
   return lanes;
 }
@@ -164,15 +177,18 @@ get_lanes_like (const LwCandidateWarp *candidate, LwLaneResult result, guint64 a
 static void
 examine (Search *search, LwCandidateWarp *candidate)
 {
+  search->n_examined++;
   lw_access_analysis_read_addresses (&search->analysis, candidate);
   lw_access_analysis_classify (&search->analysis, candidate);
 }
 
 /* Some lane of the reported warp did fault. If only one kind of lane can have, that is the one;
- * unless this is a loop, where it may have been in an earlier iteration. Gives that kind. */
+ * unless this is a loop, where it may have been in an earlier iteration. */
 static gboolean
-examine_reported (Search *search, LwLaneResult *kind, guint64 *address, GError **error)
+examine_reported (Search *search, GError **error)
 {
+  LwLaneResult *kind = &search->faulting_kind;
+  guint64 *address = &search->faulting_address;
   LwCandidateWarp *reported = search->reported;
   const LwAccessAnalysis *analysis = &search->analysis;
   guint32 uncertain;
@@ -216,11 +232,106 @@ has_unresolved_lanes (const LwCandidateWarp *candidate)
           ~lw_candidate_warp_get_lanes (candidate, LW_LANE_RESULT_BAD)) != 0;
 }
 
+static void
+list_faulting_threads (Search *search)
+{
+  LwFault *fault = search->fault;
+
+  g_array_set_size (fault->warps, 0);
+  g_array_set_size (fault->threads, 0);
+  for (guint i = 0; i < search->candidates->len; i++)
+    {
+      const LwCandidateWarp *candidate = &g_array_index (search->candidates, LwCandidateWarp, i);
+      LwWarpFault warp = { search->kernel->id, candidate->slot.block, candidate->index,
+                           lw_fault_get_name (fault),
+                           lw_candidate_warp_get_lanes (candidate, LW_LANE_RESULT_BAD) };
+
+      if (warp.faulting_lanes != 0)
+        g_array_append_val (fault->warps, warp);
+      for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
+        if (warp.faulting_lanes >> lane & 1)
+          {
+            LwFaultingThread thread = {
+              lw_candidate_warp_get_thread (candidate, search->kernel, lane),
+              (candidate->whole_addresses >> lane & 1) != 0, candidate->addresses[lane]
+            };
+
+            g_array_append_val (fault->threads, thread);
+          }
+    }
+}
+
+/* Takes @caveat. */
+static void
+summarize (Search *search, char *caveat)
+{
+  LwFault *fault = search->fault;
+  char *summary;
+
+  list_faulting_threads (search);
+  summary = lw_fault_describe_threads (fault, &search->analysis, search->reported);
+  g_free (fault->summary);
+  fault->summary = summary;
+  g_free (fault->caveat);
+  fault->caveat = caveat;
+}
+
+static void
+report_progress (Search *search)
+{
+  summarize (search,
+             g_strdup (_ ("Other warps are still being checked, and may add to the count.")));
+  search->progress (search->data);
+}
+
+/* Where the dump lacks the memory, only the page of the reported fault is known to be invalid. A
+ * warp that is far from it need not be examined lane by lane. */
+static gboolean
+is_beyond_evidence (Search *search, const LwCandidateWarp *candidate)
+{
+  guint64 page = search->faulting_address >> LW_PAGE_BITS;
+  LwAddressRange range;
+
+  if (search->faulting_kind != LW_LANE_RESULT_NOT_SAVED || !search->can_predict ||
+      !is_at_reported_pc (search, candidate) ||
+      !lw_access_analysis_sample_warp (&search->analysis, candidate, &range))
+    return FALSE;
+
+  lw_address_range_add (&search->sampled, &range);
+  return page < range.low >> LW_PAGE_BITS || page > range.high >> LW_PAGE_BITS;
+}
+
+/* Returns whether each active lane's result is now known. */
+static gboolean
+examine_other (Search *search, LwCandidateWarp *candidate)
+{
+  gboolean is_late = search->n_examined >= N_FIRST_WARPS;
+
+  if (is_beyond_evidence (search, candidate) && search->sampled.n_warps > N_FIRST_WARPS)
+    return FALSE;
+
+  if (!is_late || !search->can_predict ||
+      !lw_access_analysis_predict_warp (&search->analysis, candidate))
+    {
+      if (search->n_examined >= LW_MAX_EXAMINED_WARPS)
+        return FALSE;
+      examine (search, candidate);
+    }
+  if (search->faulting_kind != LW_LANE_RESULT_ABSENT)
+    mark_faulting (candidate,
+                   get_lanes_like (candidate, search->faulting_kind, search->faulting_address));
+  return candidate->error == NULL && get_uncertain_lanes (candidate) == 0;
+}
+
 /* Warps that have run further can have made the access too, but those at the fault go first. */
 static void
-examine_others (Search *search, LwLaneResult faulting_kind, guint64 faulting_address)
+examine_others (Search *search)
 {
-  guint n_examined = 1;
+  guint n_visited = 0;
+
+  search->can_predict = search->candidates->len > N_FIRST_WARPS &&
+                        lw_access_analysis_check_prediction (&search->analysis, search->reported);
+  is_beyond_evidence (search, search->reported);
 
   for (guint i = 0; i < 2 * search->candidates->len && !lw_job_is_cancelled (search->scope->job);
        i++)
@@ -235,14 +346,12 @@ examine_others (Search *search, LwLaneResult faulting_kind, guint64 faulting_add
 
       if (candidate == search->reported || is_at_fault != (i < search->candidates->len))
         continue;
-      if (may_have_run && n_examined < LW_MAX_EXAMINED_WARPS)
-        {
-          n_examined++;
-          examine (search, candidate);
-          if (faulting_kind != LW_LANE_RESULT_ABSENT)
-            mark_faulting (candidate, get_lanes_like (candidate, faulting_kind, faulting_address));
-          is_known = candidate->error == NULL && get_uncertain_lanes (candidate) == 0;
-        }
+      if (may_have_run && ++n_visited == WARPS_PER_TURN)
+        report_progress (search);
+      if (may_have_run && n_visited % WARPS_PER_TURN == 0)
+        lw_fiber_yield ();
+      if (may_have_run)
+        is_known = examine_other (search, candidate);
       search->n_not_examined += !is_known && is_at_fault;
       search->n_elsewhere += is_known ? has_unresolved_lanes (candidate) : !is_at_fault;
     }
@@ -252,16 +361,13 @@ examine_others (Search *search, LwLaneResult faulting_kind, guint64 faulting_add
 static gboolean
 analyze_access (Search *search, GError **error)
 {
-  LwLaneResult kind = LW_LANE_RESULT_ABSENT;
-  guint64 address = 0;
-
   if (!decode (search, error))
     return FALSE;
   lw_access_analysis_read_layout (&search->analysis);
-  if (!examine_reported (search, &kind, &address, error))
+  if (!examine_reported (search, error))
     return FALSE;
-  examine_others (search, kind, address);
-  search->analysis.is_on_host = kind == LW_LANE_RESULT_ON_HOST;
+  search->analysis.is_on_host = search->faulting_kind == LW_LANE_RESULT_ON_HOST;
+  examine_others (search);
   return TRUE;
 }
 
@@ -332,40 +438,30 @@ analyze_finding (Search *search)
   search->analysis.fault_kind = are_misaligned ? LW_FAULT_KIND_MISALIGNED : LW_FAULT_KIND_NONE;
 }
 
-static void
-list_faulting_threads (Search *search)
+static char *
+describe_caveat (const Search *search)
 {
-  LwFault *fault = search->fault;
+  guint n_at_fault = 0;
 
-  g_array_set_size (fault->warps, 0);
   for (guint i = 0; i < search->candidates->len; i++)
-    {
-      const LwCandidateWarp *candidate = &g_array_index (search->candidates, LwCandidateWarp, i);
-      LwWarpFault warp = { search->kernel->id, candidate->slot.block, candidate->index,
-                           lw_fault_get_name (fault),
-                           lw_candidate_warp_get_lanes (candidate, LW_LANE_RESULT_BAD) };
+    n_at_fault +=
+        is_at_reported_pc (search, &g_array_index (search->candidates, LwCandidateWarp, i));
 
-      if (warp.faulting_lanes != 0)
-        g_array_append_val (fault->warps, warp);
-      for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
-        if (warp.faulting_lanes >> lane & 1)
-          {
-            LwFaultingThread thread = {
-              lw_candidate_warp_get_thread (candidate, search->kernel, lane),
-              (candidate->whole_addresses >> lane & 1) != 0, candidate->addresses[lane]
-            };
-
-            g_array_append_val (fault->threads, thread);
-          }
-    }
+  if (search->n_not_examined > 0 && search->sampled.n_warps == n_at_fault)
+    return lw_fault_describe_range (&search->analysis, &search->sampled, search->candidates->len);
+  return lw_fault_describe_caveat (search->n_not_examined, search->n_elsewhere);
 }
 
 void
-lw_fault_find_threads (const LwScope *scope, LwFault *fault)
+lw_fault_find_threads (const LwScope *scope,
+                       LwFault *fault,
+                       LwFaultProgressFunc progress,
+                       gpointer data)
 {
   g_autoptr (GArray) candidates = g_array_new (FALSE, FALSE, sizeof (LwCandidateWarp));
   g_autoptr (GError) error = NULL;
-  Search search = { scope, scope->view->kernel, fault, { scope, scope->view->kernel }, candidates };
+  Search search = { scope,      scope->view->kernel,  fault,       { scope, scope->view->kernel },
+                    candidates, .progress = progress, .data = data };
 
   g_array_set_clear_func (candidates, candidate_clear);
   if (list_candidates (&search, &error))
@@ -383,11 +479,7 @@ lw_fault_find_threads (const LwScope *scope, LwFault *fault)
   if (error != NULL)
     fault->unknown_because = g_strdup (error->message);
   else
-    {
-      list_faulting_threads (&search);
-      fault->summary = lw_fault_describe_threads (fault, &search.analysis, search.reported);
-      fault->caveat = lw_fault_describe_caveat (search.n_not_examined, search.n_elsewhere);
-    }
+    summarize (&search, describe_caveat (&search));
   fault->is_settled = TRUE;
   lw_access_analysis_clear (&search.analysis);
 }

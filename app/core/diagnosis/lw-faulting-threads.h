@@ -2,8 +2,15 @@
 
 #include "core/inferior/lw-scope.h"
 
-/* No more warps than this are examined, lane by lane, for one fault. */
+/* No more warps than this are examined by their registers for one fault. */
 #define LW_MAX_EXAMINED_WARPS 256
 
-/* Fills in the second half of @fault. @scope is in the reported warp, in frame 0. May wait. */
-void lw_fault_find_threads (const LwScope *scope, LwFault *fault);
+typedef void (*LwFaultProgressFunc) (gpointer data);
+
+/* Fills in the second half of @fault. If there are many warps to examine, it calls @progress once
+ * on the way, when @fault holds the first faulting threads. @scope is in the reported warp, in
+ * frame 0. May wait. */
+void lw_fault_find_threads (const LwScope *scope,
+                            LwFault *fault,
+                            LwFaultProgressFunc progress,
+                            gpointer data);

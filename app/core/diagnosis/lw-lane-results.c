@@ -11,6 +11,7 @@
 
 #define MAX_FRAMES 64
 #define MAX_NAMELESS_ARGUMENTS 32
+#define MAX_PROBED_PAGES 16384
 #define ADDRESS_BITS 57
 /* An address this far above a pointer, or less, can be inside what it points to. */
 #define MAX_BUFFER_SIZE (G_GUINT64_CONSTANT (1) << 32)
@@ -182,6 +183,31 @@ classify_address (const LwAccessAnalysis *self, const LwScope *scope, guint64 nu
                                         : is_mapped (scope, address.space, address.offset))
     return LW_LANE_RESULT_GOOD;
   return is_unmapped ? classify_unreadable (self, scope, number) : LW_LANE_RESULT_BAD;
+}
+
+gboolean
+lw_access_analysis_classify_page (LwAccessAnalysis *self, guint64 address, LwLaneResult *result)
+{
+  gpointer page = GSIZE_TO_POINTER (address >> LW_PAGE_BITS);
+
+  if (self->fault_kind == LW_FAULT_KIND_MISALIGNED)
+    {
+      *result = classify_address (self, self->scope, address);
+      return TRUE;
+    }
+  if (self->fault_kind != LW_FAULT_KIND_UNMAPPED ||
+      lw_access_analysis_resolve (self, address).space != LW_SPACE_GLOBAL)
+    return FALSE;
+
+  if (!g_hash_table_contains (self->pages, page))
+    {
+      if (g_hash_table_size (self->pages) >= MAX_PROBED_PAGES)
+        return FALSE;
+      g_hash_table_insert (self->pages, page,
+                           GINT_TO_POINTER (classify_address (self, self->scope, address)));
+    }
+  *result = GPOINTER_TO_INT (g_hash_table_lookup (self->pages, page));
+  return TRUE;
 }
 
 static void

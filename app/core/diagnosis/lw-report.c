@@ -77,10 +77,7 @@ lw_report_to_text (const LwReport *self)
     append_line (text, "  ",
                  lw_warp_fault_describe (&g_array_index (fault->warps, LwWarpFault, i)));
   if (n_warps > MAX_WARPS_IN_TEXT)
-    append_line (text, "  ",
-                 g_strdup_printf (ngettext ("and %u more warp", "and %u more warps",
-                                            n_warps - MAX_WARPS_IN_TEXT),
-                                  n_warps - MAX_WARPS_IN_TEXT));
+    append_line (text, "  ", lw_fault_describe_rest (n_warps - MAX_WARPS_IN_TEXT));
   if (fault != NULL && fault->instruction != NULL)
     append_line (text, "", g_strdup_printf (_ ("Instruction: %s"), fault->instruction));
   if (fault != NULL && self->groups != NULL)

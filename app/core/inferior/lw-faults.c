@@ -121,6 +121,12 @@ lw_faults_get_fault (LwFaults *self)
   return self->fault;
 }
 
+gboolean
+lw_faults_is_pending (LwFaults *self)
+{
+  return self->fault != NULL && !self->fault->is_settled;
+}
+
 /* NULL if that warp is not at fault. */
 const LwWarpFault *
 lw_faults_find (LwFaults *self, int kernel, LwDim3 block, guint warp_index)

@@ -60,6 +60,8 @@ gboolean lw_fault_is_assert (const LwFault *self);
 
 void lw_faults_publish (LwFaults *self, LwFault *fault);
 LwFault *lw_faults_get_fault (LwFaults *self);
+/* Whether the search for the faulting threads has yet to finish. */
+gboolean lw_faults_is_pending (LwFaults *self);
 void lw_faults_set (LwFaults *self, const LwWarpFault *faults, guint n_faults);
 const LwWarpFault *lw_faults_find (LwFaults *self, int kernel, LwDim3 block, guint warp_index);
 /* A warp runs on after a fault, so its PC can be lines later. This gives @frame the line at fault.

@@ -105,7 +105,9 @@ lw_script_real_is_busy (LwScript *self, const char *dock)
   LwModel *model = dock != NULL ? lw_workbench_get_model (workbench, dock) : NULL;
 
   return lw_session_is_busy (lw_workbench_get_session (workbench)) ||
-         lw_workbench_is_held (workbench) || (model != NULL && lw_model_is_busy (model));
+         lw_workbench_is_held (workbench) || (model != NULL && lw_model_is_busy (model)) ||
+         (dock != NULL &&
+          lw_faults_is_pending (lw_inferior_get_faults (lw_workbench_get_inferior (workbench))));
 }
 
 /* What a command has woken runs first, and may start more. */

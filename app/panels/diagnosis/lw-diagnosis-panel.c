@@ -134,12 +134,17 @@ fill_rows (LwDiagnosisPanel *self, const LwReport *report)
   const LwFault *fault = report->fault;
 
   self->n_filled = 0;
-  for (guint i = 0, n_faulting = 0; fault != NULL && i < fault->warps->len; i++)
+  for (guint i = 0, n_faulting = 0;
+       fault != NULL && i < MIN (fault->warps->len, LW_MAX_LISTED_WARPS + 1); i++)
     {
       const LwWarpFault *warp = &g_array_index (fault->warps, LwWarpFault, i);
       guint count = (guint) __builtin_popcount (warp->faulting_lanes);
 
-      fill_row (self, lw_warp_fault_describe (warp), fault->file, fault->line, count,
+      fill_row (self,
+                i < LW_MAX_LISTED_WARPS ? lw_warp_fault_describe (warp)
+                                        : lw_fault_describe_rest (fault->warps->len - i),
+                fault->file, fault->line,
+                i < LW_MAX_LISTED_WARPS ? count : fault->threads->len - n_faulting,
                 count > 0 ? &g_array_index (fault->threads, LwFaultingThread, n_faulting).thread
                           : &fault->reported,
                 TRUE);

@@ -38,6 +38,7 @@ core_sources = files(
   'cubin/lw-cubin.c',
   'cubin/lw-cursor.c',
   'cubin/lw-debug-info.c',
+  'cubin/lw-disassembler.c',
   'cubin/lw-inline-calls.c',
   'cubin/lw-register-map.c',
   'cubin/lw-unwind.c',

@@ -10,6 +10,7 @@ fuzzers = [
   'focus',
   'launch-json',
   'line-table',
+  'listing',
   'location',
   'mi',
   'npy',

@@ -3,6 +3,7 @@ unit_tests = [
   'barrier',
   'build',
   'cubin',
+  'disassembler',
   'expression',
   'filter',
   'footprint',

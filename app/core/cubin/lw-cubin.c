@@ -21,6 +21,7 @@ typedef struct
 struct _LwCubin
 {
   LwElfFile *image;
+  guint architecture;
   const LwGpuGeneration *generation;
   LwCodeSection *sections; /* by index; empty for those that are not loaded code */
   gsize n_sections;
@@ -132,7 +133,8 @@ lw_cubin_new (LwElfFile *image)
   LwCubin *self = g_new0 (LwCubin, 1);
 
   self->image = lw_elf_file_ref (image);
-  self->generation = lw_gpu_generation_find (header->e_flags >> shift & 0xff);
+  self->architecture = header->e_flags >> shift & 0xff;
+  self->generation = lw_gpu_generation_find (self->architecture);
   self->n_sections = header->e_machine == EM_CUDA ? lw_elf_file_count_sections (image) : 0;
   self->sections = g_new0 (LwCodeSection, self->n_sections);
   self->functions = g_array_new (FALSE, FALSE, sizeof (Function));
@@ -192,6 +194,38 @@ const LwGpuGeneration *
 lw_cubin_get_generation (LwCubin *self)
 {
   return self->generation;
+}
+
+guint
+lw_cubin_get_architecture (LwCubin *self)
+{
+  return self->architecture;
+}
+
+gboolean
+lw_cubin_find_function (LwCubin *self, guint64 address, guint64 *start, LwSection *bytes)
+{
+  const Function *best = NULL;
+  guint64 offset;
+
+  for (guint i = 0; i < self->functions->len; i++)
+    {
+      const Function *function = &g_array_index (self->functions, Function, i);
+
+      if (address - function->address < function->size &&
+          (best == NULL || function->address > best->address))
+        best = function;
+    }
+  if (best == NULL)
+    return FALSE;
+
+  offset = best->address - best->code->start;
+  if (offset > best->code->bytes.size || best->size > best->code->bytes.size - offset ||
+      (offset | best->size) % LW_INSTRUCTION_SIZE != 0)
+    return FALSE;
+  *start = best->address;
+  *bytes = (LwSection){ best->code->bytes.data + offset, best->size };
+  return TRUE;
 }
 
 LwCodeSection *

@@ -28,6 +28,10 @@ LwCubin *lw_cubin_open (const char *path, guint64 address);
 void lw_cubin_free (LwCubin *self);
 LwElfFile *lw_cubin_get_image (LwCubin *self);
 const LwGpuGeneration *lw_cubin_get_generation (LwCubin *self);
+/* 90 for sm_90. */
+guint lw_cubin_get_architecture (LwCubin *self);
+/* The innermost function around @address. Its @bytes belong to the module. */
+gboolean lw_cubin_find_function (LwCubin *self, guint64 address, guint64 *start, LwSection *bytes);
 /* It belongs to the module. NULL if that has no code at @address. */
 LwCodeSection *lw_cubin_find_code (LwCubin *self, guint64 address);
 /* FALSE for a call through a pointer. @callee is 0 for a function of the driver's. */

@@ -3,6 +3,7 @@
 #include <dwarf.h>
 
 #include "core/cubin/lw-register-map.h"
+#include "core/sass/lw-flow.h"
 
 struct _LwDebugInfo
 {
@@ -196,6 +197,18 @@ lw_debug_info_find_line (LwDebugInfo *self, guint64 pc)
 
   dwarf_lineno (dwarf_getsrc_die (dwarf_diecu (function, &unit, NULL, NULL), pc), &line);
   return line;
+}
+
+void
+lw_debug_info_add_lines (LwDebugInfo *self, GArray *code)
+{
+  Dwarf_Die unit;
+
+  if (dwarf_diecu (find_function (self, lw_code_at (code, 0)->address), &unit, NULL, NULL) == NULL)
+    return;
+  for (guint i = 0; i < code->len; i++)
+    dwarf_lineno (dwarf_getsrc_die (&unit, lw_code_at (code, i)->address),
+                  &lw_code_at (code, i)->line);
 }
 
 static int

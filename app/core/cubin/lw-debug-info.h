@@ -49,6 +49,8 @@ gboolean lw_debug_info_find_variable (LwDebugInfo *self,
                                       LwVariableInfo *variable);
 /* 0 if unknown. */
 int lw_debug_info_find_line (LwDebugInfo *self, guint64 pc);
+/* Sets the line of each LwInstruction of a function, if it has debug information. */
+void lw_debug_info_add_lines (LwDebugInfo *self, GArray *code);
 /* A new array of LwAllocation. */
 GArray *lw_debug_info_read_allocations (LwDebugInfo *self, const LwFunctionInfo *function);
 /* As lw_unwind_step(). */

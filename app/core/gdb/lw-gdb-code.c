@@ -6,15 +6,6 @@
 #include "core/gdb/lw-batch.h"
 
 static void
-instruction_clear (gpointer data)
-{
-  LwInstruction *instruction = data;
-
-  g_free (instruction->text);
-  g_free (instruction->file);
-}
-
-static void
 add_instruction (GArray *code, const LwMiValue *fields, const LwMiValue *source)
 {
   const char *file = lw_mi_get_string (source, "fullname");
@@ -40,8 +31,7 @@ disassemble_once (LwJob *job, const LwContext *context, const char *range, GErro
   if (!lw_batch_run_for (batch, reply, error))
     return NULL;
 
-  code = g_array_new (FALSE, FALSE, sizeof (LwInstruction));
-  g_array_set_clear_func (code, instruction_clear);
+  code = lw_code_new ();
   items = lw_mi_get (reply->results, "asm_insns");
   for (guint i = 0; i < lw_mi_length (items); i++)
     {

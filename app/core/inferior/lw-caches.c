@@ -1,11 +1,11 @@
 #include "core/inferior/lw-caches.h"
 
 LwCaches *
-lw_caches_new (void)
+lw_caches_new (LwGpuCode *code)
 {
   LwCaches *self = g_rc_box_new0 (LwCaches);
 
-  self->code = lw_gpu_code_new ();
+  self->code = code;
   self->device_types = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   self->enum_declarations = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   self->apertures = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);

@@ -20,6 +20,7 @@ typedef struct
   gboolean reads_constants;      /* the debugger has read a __constant__ variable by its name */
 } LwCaches;
 
-LwCaches *lw_caches_new (void);
+/* Takes @code. */
+LwCaches *lw_caches_new (LwGpuCode *code);
 LwCaches *lw_caches_ref (LwCaches *self);
 void lw_caches_unref (LwCaches *self);

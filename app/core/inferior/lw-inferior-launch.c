@@ -139,7 +139,7 @@ spawn (LwInferior *self, LwSpawnFlags flags, GError **error)
   if (self->backend == NULL)
     return FALSE;
 
-  self->caches = lw_caches_new ();
+  self->caches = lw_caches_new (lw_gpu_code_new (self->services->disassembler, debugger));
   self->startup = lw_startup_new (self, debugger);
   lw_inferior_follow_sources (self, program);
   self->watchdog = lw_watchdog_new (self);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/lw-log.h"
+#include "core/cubin/lw-disassembler.h"
 #include "core/gdb/lw-backend.h"
 #include "core/source/lw-source-map.h"
 
@@ -15,6 +16,7 @@ struct _LwServices
   GSettings *settings;
   LwLog *log;
   LwSourceMap *source_map;
+  LwDisassembler *disassembler;
   char *terminal;      /* the device that programs read and write, or NULL */
   char *debugger_path; /* from the command line, or NULL; it wins over a target's */
 

@@ -1,9 +1,13 @@
 #include "core/places/lw-gpu-code.h"
 
 #include "core/sass/lw-flow.h"
+#include "core/system/lw-toolkit.h"
 
 struct _LwGpuCode
 {
+  LwDisassembler *disassembler;
+  char *nvdisasm; /* NULL if there is none */
+
   GHashTable *modules; /* by the path of the debugger's copy, which is new for each load */
   GPtrArray *loose;    /* functions of no known module */
   guint n_stale;       /* of those, from before this stop */
@@ -23,6 +27,7 @@ module_new (LwCubin *cubin)
 
   self->cubin = cubin;
   self->functions = functions_new ();
+  self->listed = functions_new ();
   self->liveness = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free,
                                           (GDestroyNotify) lw_liveness_free);
   return self;
@@ -36,6 +41,7 @@ module_free (gpointer data)
   g_clear_pointer (&self->debug_info, lw_debug_info_free);
   g_hash_table_unref (self->liveness);
   g_ptr_array_unref (self->functions);
+  g_ptr_array_unref (self->listed);
   lw_cubin_free (self->cubin);
   g_free (self);
 }
@@ -49,10 +55,12 @@ lw_gpu_module_get_debug_info (LwGpuModule *self)
 }
 
 LwGpuCode *
-lw_gpu_code_new (void)
+lw_gpu_code_new (LwDisassembler *disassembler, const char *debugger)
 {
   LwGpuCode *self = g_rc_box_new0 (LwGpuCode);
 
+  self->disassembler = g_object_ref (disassembler);
+  self->nvdisasm = lw_toolkit_find_beside (debugger, "nvdisasm");
   self->modules = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, module_free);
   self->loose = functions_new ();
   return self;
@@ -69,6 +77,8 @@ gpu_code_clear (gpointer data)
 {
   LwGpuCode *self = data;
 
+  g_object_unref (self->disassembler);
+  g_free (self->nvdisasm);
   g_hash_table_unref (self->modules);
   g_ptr_array_unref (self->loose);
 }
@@ -164,15 +174,62 @@ keep_loose (LwGpuCode *self, GArray *code)
   return code;
 }
 
+/* In optimised code an address has several lines, and only the debugger knows which it goes by. */
+static gboolean
+has_lines (LwGpuModule *module, guint64 pc)
+{
+  return lw_debug_info_find_line (lw_gpu_module_get_debug_info (module), pc) != 0;
+}
+
+/* NULL if nvdisasm cannot tell. */
+static const GArray *
+read_function (LwGpuCode *self, LwGpuModule *module, guint64 pc)
+{
+  GArray *code = find_function (module->functions, 0, pc);
+  g_auto (GStrv) texts = NULL;
+  LwSection bytes;
+  guint64 start;
+
+  if (code != NULL || self->nvdisasm == NULL ||
+      !lw_cubin_find_function (module->cubin, pc, &start, &bytes))
+    return code;
+
+  texts = lw_disassembler_read (self->disassembler, self->nvdisasm,
+                                lw_cubin_get_architecture (module->cubin), bytes);
+  /* Another fiber may have been quicker. */
+  code = find_function (module->functions, 0, pc);
+  if (code != NULL || texts == NULL)
+    return code;
+
+  code = lw_code_new ();
+  for (guint i = 0; texts[i] != NULL; i++)
+    g_array_append_vals (
+        code, &(LwInstruction){ start + (guint64) i * LW_INSTRUCTION_SIZE, g_strdup (texts[i]) },
+        1);
+  lw_debug_info_add_lines (lw_gpu_module_get_debug_info (module), code);
+  g_ptr_array_add (module->functions, code);
+  return code;
+}
+
 const GArray *
-lw_gpu_code_get_function (LwGpuCode *self, LwJob *job, const LwFocus *thread, guint64 pc)
+lw_gpu_code_prepare_lines (LwGpuCode *self, LwJob *job, guint64 pc)
+{
+  LwGpuModule *module = lw_gpu_code_find_module (self, job, NULL, pc);
+
+  return module != NULL && has_lines (module, pc) ? read_function (self, module, pc) : NULL;
+}
+
+static const GArray *
+get_function (LwGpuCode *self, LwJob *job, const LwFocus *thread, guint64 pc, gboolean needs_lines)
 {
   g_autoptr (GArray) fresh = NULL;
-  GArray *code = find_function (self->loose, self->n_stale, pc);
+  const GArray *code = find_function (self->loose, self->n_stale, pc);
   LwGpuModule *module = code == NULL ? lw_gpu_code_find_module (self, job, thread, pc) : NULL;
 
-  if (module != NULL)
-    code = find_function (module->functions, 0, pc);
+  if (module != NULL && (!needs_lines || has_lines (module, pc)))
+    code = read_function (self, module, pc);
+  if (module != NULL && code == NULL)
+    code = find_function (module->listed, 0, pc);
   if (code != NULL)
     return code;
 
@@ -182,8 +239,20 @@ lw_gpu_code_get_function (LwGpuCode *self, LwJob *job, const LwFocus *thread, gu
   if (module == NULL)
     return keep_loose (self, g_steal_pointer (&fresh));
 
-  g_ptr_array_add (module->functions, g_array_ref (fresh));
+  g_ptr_array_add (module->listed, g_array_ref (fresh));
   return fresh;
+}
+
+const GArray *
+lw_gpu_code_get_function (LwGpuCode *self, LwJob *job, const LwFocus *thread, guint64 pc)
+{
+  return get_function (self, job, thread, pc, FALSE);
+}
+
+const GArray *
+lw_gpu_code_get_lines (LwGpuCode *self, LwJob *job, const LwFocus *thread, guint64 pc)
+{
+  return get_function (self, job, thread, pc, TRUE);
 }
 
 LwLiveness *

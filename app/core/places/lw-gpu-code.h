@@ -2,6 +2,7 @@
 
 #include "core/cubin/lw-cubin.h"
 #include "core/cubin/lw-debug-info.h"
+#include "core/cubin/lw-disassembler.h"
 #include "core/gdb/lw-gdb-code.h"
 
 /* The GPU modules that one run of the debugger has looked at, and all that is known of their code.
@@ -14,12 +15,14 @@ typedef struct
 
   /*< private >*/
   LwDebugInfo *debug_info;
-  GPtrArray *functions; /* of arrays of LwInstruction */
+  GPtrArray *functions; /* of arrays of LwInstruction, from nvdisasm */
+  GPtrArray *listed;    /* the same from the debugger */
   GHashTable *liveness; /* by a function's start */
   gboolean is_loaded;   /* it has been seen at its addresses at this stop */
 } LwGpuModule;
 
-LwGpuCode *lw_gpu_code_new (void);
+/* It uses the nvdisasm that goes with @debugger. */
+LwGpuCode *lw_gpu_code_new (LwDisassembler *disassembler, const char *debugger);
 LwGpuCode *lw_gpu_code_ref (LwGpuCode *self);
 void lw_gpu_code_unref (LwGpuCode *self);
 /* For each stop: the program may have put another module at the same addresses. */
@@ -28,9 +31,15 @@ void lw_gpu_code_recheck (LwGpuCode *self);
 /* @thread may be NULL. NULL if the module's image cannot be read. */
 LwGpuModule *
 lw_gpu_code_find_module (LwGpuCode *self, LwJob *job, const LwFocus *thread, guint64 pc);
-/* The LwInstructions of the function around @pc. NULL if the debugger cannot disassemble it. */
+/* The LwInstructions of the function around @pc, which may lack their files and lines. NULL if it
+ * cannot be disassembled. */
 const GArray *
 lw_gpu_code_get_function (LwGpuCode *self, LwJob *job, const LwFocus *thread, guint64 pc);
+/* The same with the lines that the debugger steps by. */
+const GArray *
+lw_gpu_code_get_lines (LwGpuCode *self, LwJob *job, const LwFocus *thread, guint64 pc);
+/* Gets those ready, unless that would hold up the debugger: it then returns NULL. */
+const GArray *lw_gpu_code_prepare_lines (LwGpuCode *self, LwJob *job, guint64 pc);
 /* NULL only in a cancelled job. */
 LwLiveness *lw_gpu_code_get_liveness (LwGpuCode *self,
                                       LwGpuModule *module,

@@ -100,7 +100,7 @@ get_code (gpointer data, const LwFocus *thread, guint64 pc)
 {
   LwGpuDrive *self = data;
 
-  return lw_gpu_code_get_function (self->run->code, self->job, get_live_thread (self, thread), pc);
+  return lw_gpu_code_get_lines (self->run->code, self->job, get_live_thread (self, thread), pc);
 }
 
 static gboolean

@@ -98,6 +98,31 @@ lw_runner_prepare_locator (LwAddin *addin, LwLocator *locator)
     lw_locator_note_moved (locator, moved);
 }
 
+static void
+prepare_steps (LwJob *job, gpointer data)
+{
+  const LwView *view = data;
+
+  lw_gpu_code_prepare_lines (view->caches->code, job, view->top_frame->pc);
+}
+
+/* A step needs the function's code, which can be read while the user looks around. */
+static void
+on_stopped (LwInferior *inferior)
+{
+  LwView *view = lw_inferior_get_view (inferior);
+
+  if (view != NULL && view->kernel != NULL && lw_inferior_is_live (inferior))
+    lw_inferior_start_job (inferior, LW_PRIORITY_REST, prepare_steps, lw_view_ref (view),
+                           (GDestroyNotify) lw_view_unref);
+}
+
+static void
+lw_runner_attach (LwAddin *addin, LwInferior *inferior)
+{
+  g_signal_connect (inferior, "stopped", G_CALLBACK (on_stopped), NULL);
+}
+
 /* The debugger is going. A mode that was chosen before the program ran is for the run to come. */
 static void
 lw_runner_reset (LwAddin *addin)
@@ -304,6 +329,7 @@ lw_runner_class_init (LwRunnerClass *klass)
   G_OBJECT_CLASS (klass)->finalize = lw_runner_finalize;
   LW_ADDIN_CLASS (klass)->launch = lw_runner_launch;
   LW_ADDIN_CLASS (klass)->prepare_locator = lw_runner_prepare_locator;
+  LW_ADDIN_CLASS (klass)->attach = lw_runner_attach;
   LW_ADDIN_CLASS (klass)->reset = lw_runner_reset;
 }
 

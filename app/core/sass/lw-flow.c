@@ -334,3 +334,21 @@ lw_flow_is_join (const GArray *code, guint index)
   return index > 0 && g_str_has_prefix (lw_flow_get_text (code, index), "BSYNC") &&
          lw_code_at (code, index - 1)->line == lw_code_at (code, index)->line;
 }
+
+static void
+instruction_clear (gpointer data)
+{
+  LwInstruction *instruction = data;
+
+  g_free (instruction->text);
+  g_free (instruction->file);
+}
+
+GArray *
+lw_code_new (void)
+{
+  GArray *code = g_array_new (FALSE, FALSE, sizeof (LwInstruction));
+
+  g_array_set_clear_func (code, instruction_clear);
+  return code;
+}

@@ -28,6 +28,8 @@ typedef enum
 
 typedef gboolean (*LwFlowStopFunc) (const GArray *code, guint index, gpointer data);
 
+/* An empty array of LwInstruction, which owns their texts. */
+GArray *lw_code_new (void);
 #define lw_code_at(code, index) (&g_array_index (code, LwInstruction, index))
 
 /* One instruction. */

@@ -45,7 +45,7 @@ wait_for (GMainContext *context, GAsyncResult **place)
 
 /* Fills @output, and waits for the end of @process. FALSE if that was given up. */
 static gboolean
-collect (GSubprocess *process, char *output, GCancellable *cancellable)
+collect (GSubprocess *process, char *output, gsize size, GCancellable *cancellable)
 {
   g_autoptr (GMainContext) context = g_main_context_new ();
   g_autoptr (GSource) timer = g_timeout_source_new (CHECK_MSEC);
@@ -60,7 +60,7 @@ collect (GSubprocess *process, char *output, GCancellable *cancellable)
   g_source_attach (timer, context);
   g_main_context_push_thread_default (context);
 
-  g_input_stream_read_all_async (g_subprocess_get_stdout_pipe (process), output, MAX_OUTPUT_SIZE,
+  g_input_stream_read_all_async (g_subprocess_get_stdout_pipe (process), output, size,
                                  G_PRIORITY_DEFAULT, stop, keep_result, (gpointer) &result);
   read = wait_for (context, &result);
   /* One that has more to say ends by SIGPIPE. */
@@ -78,17 +78,17 @@ collect (GSubprocess *process, char *output, GCancellable *cancellable)
 }
 
 char *
-lw_tool_ask (const char *const *argv, GCancellable *cancellable, GError **error)
+lw_tool_read (const char *const *argv, gsize max_size, GCancellable *cancellable, GError **error)
 {
   g_autoptr (GSubprocessLauncher) launcher =
       lw_spawn_new_launcher (G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_MERGE);
   g_autoptr (GSubprocess) process = g_subprocess_launcher_spawnv (launcher, argv, error);
-  g_autofree char *output = g_malloc0 (MAX_OUTPUT_SIZE + 1);
+  g_autofree char *output = g_malloc0 (max_size + 1);
 
   if (process == NULL)
     return NULL;
 
-  if (!collect (process, output, cancellable))
+  if (!collect (process, output, max_size, cancellable))
     {
       g_subprocess_force_exit (process);
       lw_fail (error, LW_ERROR_FAILED, _ ("It did not answer within %d seconds."),
@@ -103,4 +103,10 @@ lw_tool_ask (const char *const *argv, GCancellable *cancellable, GError **error)
       return NULL;
     }
   return lw_text_for_display (output);
+}
+
+char *
+lw_tool_ask (const char *const *argv, GCancellable *cancellable, GError **error)
+{
+  return lw_tool_read (argv, MAX_OUTPUT_SIZE, cancellable, error);
 }

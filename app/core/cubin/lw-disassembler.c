@@ -1,0 +1,168 @@
+#include "core/cubin/lw-disassembler.h"
+
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "core/base/lw-fiber.h"
+#include "core/system/lw-gpu-generation.h"
+#include "core/system/lw-tool.h"
+
+#define MAX_LINE_SIZE 512
+/* Past this many instructions, of earlier builds for the most part, all are forgotten. */
+#define MAX_KEPT 1000000
+/* From here on, an architecture has a variant with all the instructions of that very GPU. */
+#define FIRST_WITH_VARIANT 90
+
+struct _LwDisassembler
+{
+  GObject parent_instance;
+
+  GHashTable *known; /* of GStrv, by the architecture and a checksum; NULL for what has failed */
+  gsize n_kept;
+  LwFiberLock lock;
+  GCancellable *cancellable;
+};
+
+typedef struct
+{
+  const char *nvdisasm;
+  guint architecture;
+  LwSection code;
+  GCancellable *cancellable;
+  GStrv texts;
+} Task;
+
+G_DEFINE_FINAL_TYPE (LwDisassembler, lw_disassembler, G_TYPE_OBJECT)
+
+LwDisassembler *
+lw_disassembler_new (void)
+{
+  return g_object_new (LW_TYPE_DISASSEMBLER, NULL);
+}
+
+/* With no space after a comma, as cuda-gdb 13 writes it. */
+static char *
+compact (const char *start, const char *end)
+{
+  GString *text = g_string_new (NULL);
+
+  for (const char *p = start; p < end; p++)
+    if (*p != ' ' || (text->len > 0 && strchr (" ,", text->str[text->len - 1]) == NULL))
+      g_string_append_c (text, *p);
+  return g_strchomp (g_string_free (text, FALSE));
+}
+
+GStrv
+lw_disassembler_parse (const char *listing, guint count)
+{
+  g_autoptr (GStrvBuilder) texts = g_strv_builder_new ();
+  guint found = 0;
+
+  /* A line has the offset in a C comment, the instruction, and a semicolon. */
+  for (const char *line = listing; *line != '\0'; line += strcspn (line, "\n"))
+    {
+      g_autofree char *text = NULL;
+      const char *end;
+      char *start;
+
+      line += strspn (line, " \t\n");
+      if (strncmp (line, "/*", 2) != 0)
+        continue;
+      if (g_ascii_strtoull (line + 2, &start, 16) != (guint64) found++ * LW_INSTRUCTION_SIZE ||
+          strncmp (start, "*/", 2) != 0)
+        return NULL;
+
+      end = start + strcspn (start, ";\n");
+      text = compact (start + 2, end);
+      if (*end != ';' || *text == '\0')
+        return NULL;
+      g_strv_builder_add (texts, text);
+    }
+  return found == count ? g_strv_builder_end (texts) : NULL;
+}
+
+static void
+run_in_thread (gpointer data)
+{
+  Task *task = data;
+  guint count = (guint) (task->code.size / LW_INSTRUCTION_SIZE);
+  int file = memfd_create ("code", MFD_CLOEXEC);
+  g_autofree char *path = g_strdup_printf ("/proc/%d/fd/%d", getpid (), file);
+  g_autofree char *kind = g_strdup_printf ("SM%u%s", task->architecture,
+                                           task->architecture >= FIRST_WITH_VARIANT ? "a" : "");
+  const char *argv[] = { task->nvdisasm, "--binary", kind, "--no-dataflow", path, NULL };
+  g_autofree char *listing = NULL;
+
+  if (file < 0)
+    return;
+  if (write (file, task->code.data, task->code.size) == (gssize) task->code.size)
+    listing = lw_tool_read (argv, (count + 8ULL) * MAX_LINE_SIZE, task->cancellable, NULL);
+  close (file);
+  task->texts = listing != NULL ? lw_disassembler_parse (listing, count) : NULL;
+}
+
+GStrv
+lw_disassembler_read (LwDisassembler *self,
+                      const char *nvdisasm,
+                      guint architecture,
+                      LwSection code)
+{
+  g_autofree char *checksum = g_compute_checksum_for_data (G_CHECKSUM_SHA256, code.data, code.size);
+  g_autofree char *key = g_strdup_printf ("%s %u %s", checksum, architecture, nvdisasm);
+  Task task = { nvdisasm, architecture, code, self->cancellable };
+  GStrv texts;
+
+  if (g_hash_table_contains (self->known, key))
+    return g_strdupv (g_hash_table_lookup (self->known, key));
+
+  /* Another fiber may be reading the same. */
+  lw_fiber_lock (&self->lock);
+  if (!g_hash_table_contains (self->known, key))
+    {
+      lw_fiber_run_in_thread (run_in_thread, &task);
+      if (self->n_kept > MAX_KEPT)
+        {
+          g_hash_table_remove_all (self->known);
+          self->n_kept = 0;
+        }
+      self->n_kept += code.size / LW_INSTRUCTION_SIZE;
+      g_hash_table_insert (self->known, g_strdup (key), task.texts);
+    }
+  texts = g_strdupv (g_hash_table_lookup (self->known, key));
+  lw_fiber_unlock (&self->lock);
+  return texts;
+}
+
+void
+lw_disassembler_finish (LwDisassembler *self)
+{
+  g_cancellable_cancel (self->cancellable);
+  while (self->lock.is_held)
+    g_main_context_iteration (NULL, TRUE);
+  g_cancellable_reset (self->cancellable);
+  g_hash_table_remove_all (self->known);
+}
+
+static void
+lw_disassembler_finalize (GObject *object)
+{
+  g_hash_table_unref (LW_DISASSEMBLER (object)->known);
+  g_object_unref (LW_DISASSEMBLER (object)->cancellable);
+
+  G_OBJECT_CLASS (lw_disassembler_parent_class)->finalize (object);
+}
+
+static void
+lw_disassembler_class_init (LwDisassemblerClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = lw_disassembler_finalize;
+}
+
+static void
+lw_disassembler_init (LwDisassembler *self)
+{
+  self->cancellable = g_cancellable_new ();
+  self->known =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_strfreev);
+}

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <glib-object.h>
+
+#include "core/system/lw-elf-file.h"
+
+/* Turns GPU code into text with nvdisasm, which leaves the debugger free meanwhile. It knows code
+ * by its bytes, so what it has read in one run of a program is at hand in the next. */
+#define LW_TYPE_DISASSEMBLER (lw_disassembler_get_type ())
+G_DECLARE_FINAL_TYPE (LwDisassembler, lw_disassembler, LW, DISASSEMBLER, GObject)
+
+LwDisassembler *lw_disassembler_new (void);
+
+/* A new array with the text of each instruction of @code, whose branch targets count from its
+ * start.
+ * @architecture is 90 for sm_90. NULL if the program at @nvdisasm cannot read it all. May wait. */
+GStrv lw_disassembler_read (LwDisassembler *self,
+                            const char *nvdisasm,
+                            guint architecture,
+                            LwSection code);
+
+/* Ends the nvdisasm that may be running, and runs the main loop until no fiber waits for it. */
+void lw_disassembler_finish (LwDisassembler *self);
+
+/* Takes the instructions out of what nvdisasm has printed. NULL unless they are the first @count.
+ */
+GStrv lw_disassembler_parse (const char *listing, guint count);

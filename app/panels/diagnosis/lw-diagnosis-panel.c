@@ -22,6 +22,9 @@ struct _LwLeadRow
   LwFocus first;
 };
 
+/* The heading asks for the height that its texts have at this width. */
+#define HEADING_CHARS 72
+
 struct _LwDiagnosisPanel
 {
   LwPanel parent_instance;
@@ -209,8 +212,9 @@ copy_report (GSimpleAction *action, GVariant *parameter, gpointer data)
 static GtkWidget *
 add_label (GtkWidget *box, const char *css_class)
 {
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
-                                   "xalign", 0.0, "selectable", TRUE, "hexpand", TRUE, NULL);
+  GtkWidget *label =
+      g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "xalign", 0.0,
+                    "selectable", TRUE, "hexpand", TRUE, "max-width-chars", HEADING_CHARS, NULL);
 
   gtk_widget_add_css_class (label, css_class);
   gtk_box_append (GTK_BOX (box), label);

@@ -1,5 +1,4 @@
 """The window's own costs: its launch, its memory, and a flood of output."""
-import statistics
 import subprocess
 import time
 
@@ -13,9 +12,9 @@ LAUNCHES = 21
 STEPS = 5000
 
 
-def build_with_adwaita(name, *flags, libraries=()):
+def build_with_adwaita(name, *flags):
     found = subprocess.check_output(
-        ["pkg-config", "--cflags", "--libs", "libadwaita-1", *libraries], text=True)
+        ["pkg-config", "--cflags", "--libs", "libadwaita-1"], text=True)
     return build(name, "-O2", "-Wl,--no-as-needed", *flags, *found.split())
 
 
@@ -29,16 +28,12 @@ class Window(Watched):
             return (time.perf_counter() - start) * 1000
 
     def test_launch(self):
-        greeter = build_with_adwaita("empty_window.c", "-DGREETING",
-                                     libraries=("gtksourceview-5", "vte-2.91-gtk4"))
-        commands = ([build_with_adwaita("empty_window.c")], [greeter], [LANEWISE],
+        commands = ([build_with_adwaita("empty_window.c")], [LANEWISE],
                     [LANEWISE, build("steps.c")])
-        empty, greeting, alone, with_program = zip(*(
+        empty, alone, with_program = zip(*(
             [self.time_launch(*command) for command in commands] for _ in range(LAUNCHES)))
-        floor = statistics.median(greeting) / statistics.median(empty)
-        print(f"# An icon and two lines of text, with the same libraries: ratio {floor:.2f}")
-        report("Launch to the start page, against an empty window", alone, empty, "ratio 1.5")
-        report("Launch with a program, against an empty window", with_program, empty, "ratio 1.5")
+        report("Launch to the start page, against an empty window", alone, empty)
+        report("Launch with a program, against an empty window", with_program, empty)
 
     def test_memory(self):
         app = self.run_to("steps.c", "start")

@@ -66,7 +66,7 @@ def bare_at(source, marker, *arguments):
     return gdb
 
 
-def report(work, ours, bare, goal):
+def report(work, ours, bare, goal="none"):
     """Prints the medians of two lists of milliseconds, as a TAP comment."""
     ours, bare = statistics.median(ours), statistics.median(bare)
     print(f"# {work}: Lanewise {ours:.1f} ms, bare {bare:.1f} ms, "

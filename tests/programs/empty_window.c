@@ -1,19 +1,11 @@
-/* The least that a libadwaita program can show, at the size of Lanewise's window. With GREETING, it
- * also has an icon and two lines of text. */
+/* The least that a libadwaita program can show, at the size of Lanewise's window. */
 #include <adwaita.h>
 
 static void
 activate (GtkApplication *application)
 {
-  GtkWidget *content = NULL;
-
-#ifdef GREETING
-  content = g_object_new (ADW_TYPE_STATUS_PAGE, "icon-name", "folder-symbolic", "title", "Hello",
-                          "description", "A line of text", NULL);
-#endif
   gtk_window_present (g_object_new (ADW_TYPE_APPLICATION_WINDOW, "application", application,
-                                    "default-width", 1600, "default-height", 1000, "content",
-                                    content, NULL));
+                                    "default-width", 1600, "default-height", 1000, NULL));
 }
 
 int

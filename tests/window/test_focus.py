@@ -35,6 +35,27 @@ class Focus(Case):
         self.assertEqual(focus_of(app, "focus block (0,0,1)", "next-warp"), ("(0,1,1)", "(3,0,2)"))
         self.assertEqual(focus_of(app, "previous-warp"), ("(0,0,1)", "(3,2,4)"))
 
+    def test_a_global_index(self):
+        """The cube's blocks have 60 threads each."""
+        app = self.open_dump("cube")
+        self.assertEqual(focus_of(app, "focus index 239"), ("(1,1,0)", "(3,2,4)"))
+        self.assertEqual(focus_of(app, "focus kernel 0 index 73"), ("(1,0,0)", "(1,0,1)"))
+
+        app.focus()
+        app.key("ctrl+alt+f")
+        app.locate("window", "0 to 479")
+        for text, error in [
+                ("3,000,017", "There is no index 3000017: the grid has 480 threads."),
+                ("1,1,0", "Write the index as a whole number."),
+                ("300", "Block (1,0,1) is not resident: it has finished, or has not started yet.")]:
+            app.fill("window", "Focus Index", text)
+            app.key("Return")
+            app.locate("window", error)
+        app.fill("window", "Focus Index", "185\n")
+        app.until(lambda: focus_of(app), ("(1,1,0)", "(1,1,0)"))
+        values = rows_by_name(app.rows("locals"))
+        self.assertEqual((values["block"], values["flat"]), ("3", "5"))
+
     def test_two_kernels(self):
         app = self.open_dump("two-kernels")
         app.focus()

@@ -23,6 +23,7 @@ typedef struct
   guint count;
   gboolean has[N_PARTS];
   LwDim3 value[N_PARTS];
+  const char *index; /* the rest of the text, after that word */
 } Parts;
 
 typedef struct
@@ -57,7 +58,12 @@ static gboolean
 parse_parts (const char *text, Parts *parts)
 {
   for (text += strspn (text, " \t"); *text != '\0'; text += strspn (text, " \t"), parts->count++)
-    if (!parse_part (&text, parts))
+    if (g_str_has_prefix (text, "index"))
+      {
+        parts->index = text + strlen ("index");
+        return parts->count++ == (guint) parts->has[PART_KERNEL];
+      }
+    else if (!parse_part (&text, parts))
       return FALSE;
 
   if (parts->has[PART_HOST])
@@ -93,7 +99,8 @@ lw_focus_parse (const char *text, const LwView *view, LwFocus *focus, GError **e
   if (!parse_parts (text, &parts))
     return lw_fail (
         error, LW_ERROR_SYNTAX,
-        _ ("“%s” names no thread. Write “block (x,y,z) thread (x,y,z)”, “lane N” or “host”."),
+        _ ("“%s” names no thread. Write “block (x,y,z) thread (x,y,z)”, “index N”, “lane N” or "
+           "“host”."),
         text);
   if (parts.has[PART_HOST])
     {
@@ -110,6 +117,9 @@ lw_focus_parse (const char *text, const LwView *view, LwFocus *focus, GError **e
                     (int) parts.value[PART_KERNEL].x);
   if (kernel == NULL)
     return lw_fail (error, LW_ERROR_CONTEXT, _ ("No kernel is running."));
+
+  if (parts.index != NULL)
+    return lw_kernel_parse_index (kernel, parts.index, focus, error);
 
   *focus = kernel == view->kernel ? view->context.focus
                                   : (LwFocus){ .on_device = TRUE, .kernel = kernel->id };

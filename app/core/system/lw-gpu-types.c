@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "core/base/lw-error.h"
+
 void
 lw_device_free (LwDevice *self)
 {
@@ -34,6 +36,52 @@ lw_kernels_find (const GPtrArray *kernels, int id)
         return kernel;
     }
   return NULL;
+}
+
+static gboolean
+count_threads (const LwKernel *self, guint64 *count)
+{
+  return g_uint64_checked_mul (count, lw_dim3_volume (self->grid_dim),
+                               lw_dim3_volume (self->block_dim));
+}
+
+char *
+lw_kernel_spell_index (const LwKernel *self, LwDim3 block, LwDim3 thread)
+{
+  guint64 count;
+
+  if (self->grid_origin == LW_GRID_AT_LEAST || !count_threads (self, &count) ||
+      !lw_dim3_contains (self->grid_dim, block) || !lw_dim3_contains (self->block_dim, thread))
+    return NULL;
+  return g_strdup_printf ("%" G_GUINT64_FORMAT, lw_dim3_flatten (block, self->grid_dim) *
+                                                        lw_dim3_volume (self->block_dim) +
+                                                    lw_dim3_flatten (thread, self->block_dim));
+}
+
+gboolean
+lw_kernel_parse_index (const LwKernel *self, const char *text, LwFocus *thread, GError **error)
+{
+  g_auto (GStrv) groups = g_strsplit_set (text, ",'_ \t", -1);
+  g_autofree char *digits = g_strjoinv (NULL, groups);
+  guint64 size = lw_dim3_volume (self->block_dim);
+  guint64 index;
+  guint64 count;
+
+  if (!g_regex_match_simple ("^\\s*(\\d+|\\d{1,3}([,'_ ]\\d{3})+)\\s*$", text, G_REGEX_RAW, 0) ||
+      !g_ascii_string_to_unsigned (digits, 10, 0, G_MAXUINT64, &index, NULL))
+    return lw_fail (error, LW_ERROR_SYNTAX, _ ("Write the index as a whole number."));
+  if (self->grid_origin == LW_GRID_AT_LEAST || size == 0)
+    return lw_fail (error, LW_ERROR_CONTEXT,
+                    _ ("The grid’s size is not known, so an index names no thread."));
+  if (count_threads (self, &count) && index >= count)
+    return lw_fail (error, LW_ERROR_CONTEXT, _ ("There is no index %s: the grid has %'lu threads."),
+                    digits, (gulong) count);
+
+  *thread = (LwFocus){ .on_device = TRUE,
+                       .kernel = self->id,
+                       .block = lw_dim3_unflatten (index / size, self->grid_dim),
+                       .thread = lw_dim3_unflatten (index % size, self->block_dim) };
+  return TRUE;
 }
 
 const char *

@@ -101,6 +101,12 @@ void lw_device_free (LwDevice *self);
 void lw_kernel_free (LwKernel *self);
 /* NULL if there is none. */
 const LwKernel *lw_kernels_find (const GPtrArray *kernels, int id);
+/* A thread's global index counts block by block, with x running fastest in both. In one dimension
+ * it is blockIdx.x * blockDim.x + threadIdx.x. NULL if the kernel has no such thread. */
+char *lw_kernel_spell_index (const LwKernel *self, LwDim3 block, LwDim3 thread);
+/* The thread at that index, whose digits may be grouped: "3,000,017". */
+gboolean
+lw_kernel_parse_index (const LwKernel *self, const char *text, LwFocus *thread, GError **error);
 
 /* As scripts print it; NULL if there is no wait. */
 const char *lw_wait_get_name (const LwWait *self);

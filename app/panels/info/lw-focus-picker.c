@@ -19,13 +19,17 @@ struct _LwFocusPicker
   LwView *view;           /* that the form was filled from */
   const LwKernel *kernel; /* of that view; NULL while the form is being filled */
   gboolean is_chosen;     /* the user has pressed Enter, and the answer is on its way */
+  gboolean is_filling;    /* an entry is being made to follow another */
+  GError *index_error;
 
   GtkWidget *form;
   GtkScrolledWindow *kernels;
   GtkEditable *block;
   GtkEditable *thread;
+  GtkEditable *index;
   GtkLabel *block_range;
   GtkLabel *thread_range;
+  GtkLabel *index_range;
   GtkLabel *residents;
   GtkLabel *error_label;
   GtkWidget *host_button;
@@ -47,12 +51,14 @@ show_choice (LwFocusPicker *self)
     error_text = self->view->gpu_error;
   else if (self->view->kernels->len == 0)
     error_text = _ ("No kernel is running. Set a breakpoint in one, and continue.");
+  else if (self->index_error != NULL)
+    error_text = self->index_error->message;
 
   gtk_label_set_text (self->residents, residents != NULL ? residents : "");
   gtk_label_set_text (self->error_label, error_text != NULL ? error_text : "");
   gtk_widget_set_sensitive (self->set_button, error_text == NULL);
 
-  if (self->is_chosen && focus != NULL)
+  if (self->is_chosen && focus != NULL && error_text == NULL)
     {
       lw_inferior_set_focus (lw_model_get_inferior (self->choice), focus);
       gtk_popover_popdown (GTK_POPOVER (self));
@@ -70,18 +76,80 @@ set_range (GtkLabel *label, LwDim3 size)
 }
 
 static void
-on_edited (LwFocusPicker *self)
+set_coordinates (GtkEditable *entry, LwDim3 index)
+{
+  g_autofree char *text = g_strdup_printf ("%u,%u,%u", index.x, index.y, index.z);
+
+  gtk_editable_set_text (entry, text);
+}
+
+static LwDim3
+get_last (LwDim3 size)
+{
+  return lw_dim3_unflatten (lw_dim3_volume (size) - 1, size);
+}
+
+static void
+show_ranges (LwFocusPicker *self)
 {
   const LwKernel *kernel = self->kernel;
-
-  if (kernel == NULL)
-    return;
+  g_autofree char *last =
+      lw_kernel_spell_index (kernel, get_last (kernel->grid_dim), get_last (kernel->block_dim));
+  g_autofree char *range = last != NULL ? g_strdup_printf (_ ("%s to %s"), "0", last) : NULL;
 
   set_range (self->block_range, kernel->grid_dim);
   set_range (self->thread_range, kernel->block_dim);
+  gtk_label_set_text (self->index_range, range != NULL ? range : "");
+}
+
+static void
+check_choice (LwFocusPicker *self)
+{
   self->is_chosen = FALSE;
-  lw_focus_choice_set (self->choice, kernel->id, gtk_editable_get_text (self->block),
+  lw_focus_choice_set (self->choice, self->kernel->id, gtk_editable_get_text (self->block),
                        gtk_editable_get_text (self->thread));
+}
+
+static void
+on_edited (LwFocusPicker *self)
+{
+  g_autofree char *index = NULL;
+  LwDim3 block;
+  LwDim3 thread;
+
+  if (self->kernel == NULL || self->is_filling)
+    return;
+
+  if (lw_dim3_parse (gtk_editable_get_text (self->block), &block, NULL) &&
+      lw_dim3_parse (gtk_editable_get_text (self->thread), &thread, NULL))
+    index = lw_kernel_spell_index (self->kernel, block, thread);
+  self->is_filling = TRUE;
+  gtk_editable_set_text (self->index, index != NULL ? index : "");
+  self->is_filling = FALSE;
+
+  g_clear_error (&self->index_error);
+  show_ranges (self);
+  check_choice (self);
+}
+
+static void
+on_index_edited (LwFocusPicker *self)
+{
+  LwFocus focus;
+
+  if (self->kernel == NULL || self->is_filling)
+    return;
+
+  g_clear_error (&self->index_error);
+  if (lw_kernel_parse_index (self->kernel, gtk_editable_get_text (self->index), &focus,
+                             &self->index_error))
+    {
+      self->is_filling = TRUE;
+      set_coordinates (self->block, focus.block);
+      set_coordinates (self->thread, focus.thread);
+      self->is_filling = FALSE;
+    }
+  check_choice (self);
 }
 
 static void
@@ -96,14 +164,6 @@ choose_host (LwFocusPicker *self)
 {
   lw_inferior_focus_host (lw_model_get_inferior (self->choice));
   gtk_popover_popdown (GTK_POPOVER (self));
-}
-
-static void
-set_coordinates (GtkEditable *entry, LwDim3 index)
-{
-  g_autofree char *text = g_strdup_printf ("%u,%u,%u", index.x, index.y, index.z);
-
-  gtk_editable_set_text (entry, text);
 }
 
 static void
@@ -198,6 +258,7 @@ let_go (LwFocusPicker *self)
   g_autoptr (LwView) view = g_steal_pointer (&self->view);
 
   self->kernel = NULL;
+  g_clear_error (&self->index_error);
   if (view != NULL && view->kernels->len > 0)
     lw_model_release (self->choice);
 }
@@ -274,13 +335,16 @@ lw_focus_picker_class_init (LwFocusPickerClass *klass)
   gtk_widget_class_bind_template_child (widget_class, LwFocusPicker, kernels);
   gtk_widget_class_bind_template_child (widget_class, LwFocusPicker, block);
   gtk_widget_class_bind_template_child (widget_class, LwFocusPicker, thread);
+  gtk_widget_class_bind_template_child (widget_class, LwFocusPicker, index);
   gtk_widget_class_bind_template_child (widget_class, LwFocusPicker, block_range);
   gtk_widget_class_bind_template_child (widget_class, LwFocusPicker, thread_range);
+  gtk_widget_class_bind_template_child (widget_class, LwFocusPicker, index_range);
   gtk_widget_class_bind_template_child (widget_class, LwFocusPicker, residents);
   gtk_widget_class_bind_template_child (widget_class, LwFocusPicker, error_label);
   gtk_widget_class_bind_template_child (widget_class, LwFocusPicker, host_button);
   gtk_widget_class_bind_template_child (widget_class, LwFocusPicker, set_button);
   gtk_widget_class_bind_template_callback (widget_class, on_edited);
+  gtk_widget_class_bind_template_callback (widget_class, on_index_edited);
   gtk_widget_class_bind_template_callback (widget_class, choose);
   gtk_widget_class_bind_template_callback (widget_class, choose_host);
 }
@@ -292,4 +356,5 @@ lw_focus_picker_init (LwFocusPicker *self)
   lw_widget_set_label (self->kernels, _ ("Focus Kernel"));
   lw_widget_set_label (self->block, _ ("Focus Block"));
   lw_widget_set_label (self->thread, _ ("Focus Thread"));
+  lw_widget_set_label (self->index, _ ("Focus Index"));
 }

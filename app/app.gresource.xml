@@ -5,6 +5,7 @@
     <file alias="styles/panels.css">panels/base/panels.css</file>
     <file alias="styles/diagnosis.css">panels/diagnosis/diagnosis.css</file>
     <file alias="styles/grid.css">panels/grid/grid.css</file>
+    <file alias="styles/history.css">panels/history/history.css</file>
     <file alias="styles/info.css">panels/info/info.css</file>
     <file alias="styles/memory.css">panels/memory/memory.css</file>
     <file alias="styles/source.css">panels/source/source.css</file>

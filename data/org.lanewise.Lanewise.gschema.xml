@@ -35,6 +35,10 @@
       <default>100</default>
       <summary>How many elements of an array are shown at once</summary>
     </key>
+    <key name="automatic-columns" type="b">
+      <default>true</default>
+      <summary>Fill Warp Watch 1 with the variables of the current and the previous line</summary>
+    </key>
     <key name="inline-values" type="b">
       <default>true</default>
       <summary>Show values in the source, on the lines just executed</summary>

@@ -76,7 +76,7 @@ lw_headless_is_closed (LwScript *script)
 static const char *
 find_missing_source (LwSession *session)
 {
-  const LwView *view = lw_session_get_view (session);
+  const LwView *view = lw_session_get_shown_view (session);
   const char *file = view != NULL ? view->frame->file : NULL;
   g_autofree char *path = lw_source_map_resolve (lw_session_get_source_map (session), file);
 

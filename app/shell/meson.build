@@ -12,6 +12,7 @@ shell_sources = files(
   'features/lw-freeze-feature.c',
   'features/lw-grid-feature.c',
   'features/lw-help-feature.c',
+  'features/lw-history-feature.c',
   'features/lw-layout-feature.c',
   'features/lw-machine-feature.c',
   'features/lw-memory-feature.c',

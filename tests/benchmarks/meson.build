@@ -2,6 +2,7 @@ benchmarks = [
   'cuda_info',
   'editor',
   'faults',
+  'history',
   'lanes',
   'memory',
   'scaling',

@@ -19,4 +19,5 @@ fuzzers = [
   'sanitizer',
   'sass',
   'shape',
+  'statement',
 ]

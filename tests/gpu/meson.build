@@ -8,6 +8,7 @@ gpu_tests = [
   'expressions',
   'freeze',
   'grid_watch',
+  'history',
   'libraries',
   'live_variables',
   'machine',

@@ -8,10 +8,11 @@ SEED = int(os.environ.get("LANEWISE_TEST_SEED", 1))
 ACTIONS = int(os.environ.get("LANEWISE_TEST_ACTIONS", 1000))
 
 HOST_DOCKS = ["locals", "watch-1", "call-stack", "memory-1", "array", "registers", "disassembly",
-              "threads"]
-GPU_DOCKS = HOST_DOCKS + ["warp-watch-1", "grid-watch", "cuda-info", "diagnosis"]
+              "threads", "timeline"]
+GPU_DOCKS = HOST_DOCKS + ["warp-watch-1", "grid-watch", "cuda-info", "diagnosis", "compare"]
 MOVES = ["left", "right", "up", "down", "next-group", "float", "dock"]
-STEPS = ["step-over", "step-over", "step-into", "step-out", "step-instruction"]
+STEPS = ["step-over", "step-over", "step-into", "step-out", "step-instruction",
+         "step-back", "step-back", "step-forward"]
 MAX_EXPRESSIONS = 6
 
 # Fields that tell how the dock got here, and not what the program holds.
@@ -64,12 +65,14 @@ class RandomUser:
             (3, [f"frame {level}" for level in (0, 1, 1, 2)]),
             (2, [f"watch {expression}" for expression in expressions + places]),
             (2, [f"{verb} {place}" for verb in ("memory", "array", "expand") for place in places]),
+            (1, [f"timeline {expression}" for expression in expressions]),
             (1, [f"memory-format {name}" for name in ("x8", "i32", "f32")]),
         ]
         if "warp-watch-1" in docks:
             self.moves += [
                 (3, [f"{verb} {expression}" for verb in ("warp-watch", "grid-watch")
                      for expression in expressions]),
+                (1, ["compare-lanes 0 17", "compare-lanes 3 4"]),
                 (2, [f"info-page {page}" for page in ("warps", "lanes", "blocks", "grids")])]
 
     def send(self, line):
@@ -121,6 +124,9 @@ class RandomUser:
     def check(self):
         """The console makes every dock read anew, so nothing is left over in the second look."""
         docks = self.random.sample(self.docks, len(self.docks))
+        if self.app.do()["steps_back"]:
+            self.look(docks)
+            self.app.do("return-to-present")
         status, first = self.app.do(), self.look(docks)
         if status["state"] != "stopped":
             for dock in "locals", "call-stack", "memory-1", "registers":
@@ -133,7 +139,7 @@ class RandomUser:
         for dock in docks:
             if dock in ("memory-1", "disassembly"):
                 self.check_overlap(dock, first[dock], second[dock])
-            else:
+            elif dock != "timeline":  # It shows what the other docks happened to read.
                 self.case.assertEqual(list(differences(first[dock], second[dock], dock))[:5], [])
         self.checked += 1
 

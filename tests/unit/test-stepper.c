@@ -67,6 +67,7 @@ typedef struct
   SimGpu gpu;
   LwStepper *stepper;
   LwStepRequest request;
+  GArray *choices;
   LwFreezeMode mode;
   LwOutcome outcome;
   char moved[SIM_WARPS + 1]; /* an "x" for each warp that the last move took along */
@@ -78,6 +79,7 @@ run_init (Run *run, const SimOp *const *functions, LwFreezeMode mode)
   *run = (Run){ .stepper = lw_stepper_new (), .mode = mode };
   run->request.thread = sim_thread (FOCUS);
   run->request.block_dim = (LwDim3){ SIM_WARPS_PER_BLOCK * LW_WARP_SIZE, 1, 1 };
+  run->request.choices = run->choices = g_array_new (FALSE, FALSE, sizeof (LwWarpChoice));
   sim_init (&run->gpu, functions);
 }
 
@@ -87,6 +89,7 @@ run_clear (Run *run)
   g_assert_false (run->gpu.has_hung);
   sim_clear (&run->gpu);
   lw_stepper_free (run->stepper);
+  g_array_unref (run->choices);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Run, run_clear)
@@ -332,6 +335,63 @@ test_break_all (void)
   assert_move (&run, CONTINUE, HALTED, 20, "--x---");
 }
 
+static void
+choose (Run *run, guint warp, gboolean is_frozen)
+{
+  LwFocus thread = sim_thread (warp);
+  LwWarpChoice choice = { thread.kernel, thread.block, warp % SIM_WARPS_PER_BLOCK, is_frozen };
+
+  g_array_append_val (run->choices, choice);
+}
+
+/* The other block is not released for its one thawed warp. */
+static void
+test_thawed_warps (void)
+{
+  g_auto (Run) run;
+
+  run_init (&run, program, LW_FREEZE_STEP_WARP);
+  choose (&run, 2, FALSE);
+  choose (&run, 4, FALSE);
+  walk_to_barrier (&run, "-xx-x-");
+  assert_move (&run, STEP_OVER, HELD, 13, "------");
+  assert_move (&run, STEP_OVER, DONE, 14, "xxx---");
+  assert_move (&run, STEP_OVER, DONE, 15, "-xx---");
+  g_assert_cmpint (sim_line (&run.gpu, 4), ==, 13);
+}
+
+static void
+test_thawed_block (void)
+{
+  g_auto (Run) run;
+
+  run_init (&run, program, LW_FREEZE_RESUME_BLOCK);
+  for (guint warp = SIM_WARPS_PER_BLOCK; warp < SIM_WARPS; warp++)
+    choose (&run, warp, FALSE);
+  walk_to_barrier (&run, "xxxxxx");
+  assert_move (&run, STEP_OVER, DONE, 14, "xxxxxx");
+  g_assert_false (run.outcome.released);
+  assert_move (&run, CONTINUE, BLOCK_EXITED, 0, "xxxxxx");
+}
+
+/* Not even a barrier takes it along. */
+static void
+test_frozen_warp (void)
+{
+  g_auto (Run) run;
+
+  run_init (&run, program, LW_FREEZE_STEP_BLOCK);
+  run.request.release_barriers = TRUE;
+  choose (&run, 2, TRUE);
+  walk_to_barrier (&run, "xx----");
+  assert_move (&run, STEP_OVER, BLOCKED, 13, "------");
+  assert_move (&run, STEP_OVER, BLOCKED, 13, "------");
+  g_assert_cmpuint (run.outcome.missing_warp, ==, 2);
+
+  g_array_set_size (run.choices, 0);
+  assert_move (&run, STEP_OVER, DONE, 14, "xxx---");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -352,5 +412,8 @@ main (int argc, char **argv)
   g_test_add_func ("/stepper/deadlock", test_deadlock);
   g_test_add_func ("/stepper/step-from-a-wait", test_step_from_a_wait);
   g_test_add_func ("/stepper/break-all", test_break_all);
+  g_test_add_func ("/stepper/thawed-warps", test_thawed_warps);
+  g_test_add_func ("/stepper/thawed-block", test_thawed_block);
+  g_test_add_func ("/stepper/frozen-warp", test_frozen_warp);
   return g_test_run ();
 }

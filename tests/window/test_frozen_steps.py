@@ -1,20 +1,15 @@
 """Frozen steps without a GPU: dumps of one kernel stand for its stops."""
-import os
-
-from harness import CUDA_GDB, PROGRAMS, Case, build, dump, line_of, needs_cuda_gdb, rows_by_name
+from harness import Case, line_of, needs_cuda_gdb, rows_by_name
+from harness.history import start_film
 from harness.warp import WarpTable
 
-FILM = ("diverge-low", "diverge-high", "sub-frame")
 MOVED = "let frozen warps move"
 
 
 @needs_cuda_gdb
 class Film(Case):
     def test_nothing_is_left_of_the_stop_before(self):
-        app = self.start("--debugger", PROGRAMS / "film_gdb.py", "--source-dir", PROGRAMS,
-                         build("count.c"),
-                         env={"FILM_DEBUGGER": CUDA_GDB,
-                              "FILM": os.pathsep.join(str(dump(name)) for name in FILM)})
+        app = start_film(self)
 
         def check(action, marker, functions, name, value):
             status, line = app.do(action), line_of("lab.cu", marker)
@@ -33,3 +28,21 @@ class Film(Case):
         self.assertEqual(app.print("output")["text"].count(MOVED), 1)
         check("step-instruction", "sub_frame", ["sub_frame", "diverge"], "inner", "1700")
         self.assertEqual(app.print("output")["text"].count(MOVED), 2)
+
+    def test_thawing_and_freezing_a_warp(self):
+        app = start_film(self)
+
+        def frozen():
+            return [row["Frozen"] for row in app.rows("cuda-info")]
+
+        app.do("start")
+        self.assertEqual(frozen(), ["No", "Yes"])
+        app.do("thaw-warp warp 1")
+        self.assertEqual(frozen(), ["No", "No"])
+        app.do("freeze step-block", "freeze-warp warp 1")
+        self.assertEqual(frozen(), ["No", "Yes"])
+
+        app.do("info-filter Warp == 1")
+        app.click("cuda-info", "(0,0,0)", button=3)
+        app.menu("Thaw")
+        app.until(frozen, ["No"])

@@ -22,6 +22,8 @@ class LostWork(ProjectCase):
 
     def test_a_signal_just_after_typing(self):
         folder = self.make_project("p", "count.c", configurations=CONFIGURATIONS)
+        # Under nohup, the window would inherit that it is to ignore a hangup.
+        self.addCleanup(signal.signal, signal.SIGHUP, signal.signal(signal.SIGHUP, signal.SIG_DFL))
         app = self.start_interactive(folder)
         for number in signal.SIGHUP, signal.SIGTERM, signal.SIGINT:
             self.type_into(app, folder / "count.c", number.name)

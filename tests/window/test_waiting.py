@@ -35,7 +35,8 @@ class Docks(Case):
         self.assertEqual(status["line"], 94)
         self.assertRegex(status["message"], "lab.cu:94 .* Waiting at the barrier$")
         self.assertEqual(place(status), ("lab.cu", 94, "barrier"))
-        self.assertEqual(strips(app), [(94, "F" + "S" * 31, 96, "96 wait at the barrier")])
+        self.assertEqual(strips(app),
+                         [(94, "F" + "S" * 31, 96, "32 here · grid: 96 wait at the barrier")])
         self.assertEqual([row["line"] for row in app.rows("call-stack")], [94])
         self.assertEqual({row["waiting"] for row in WarpTable.of(app, "flag").rows}, {"barrier"})
         waits, polls = ("At Barrier", "lab.cu:94"), ("Stopped", "lab.cu:92")
@@ -48,8 +49,9 @@ class Docks(Case):
         app = self.open_dump("diverge-high")
         self.assertEqual(app.print("diagnosis")["summary"],
                          "32 threads are at line 32; 32 threads wait to reconverge at line 34")
-        self.assertEqual(strips(app), [(32, "." * 16 + "F" + "S" * 15, 32, "32 threads"),
-                                       (34, "W" * 16 + "." * 16, 32, "32 wait to reconverge")])
+        self.assertEqual(strips(app),
+                         [(32, "." * 16 + "F" + "S" * 15, 32, "16 here · grid: 32 threads"),
+                          (34, "W" * 16 + "." * 16, 32, "16 here · grid: 32 wait to reconverge")])
         self.assertEqual([row["waiting"] for row in WarpTable.of(app, "lane").rows],
                          ["reconvergence"] * 16 + [None] * 16)
         self.assertEqual(listed(app, "lanes"),
@@ -61,7 +63,8 @@ class Docks(Case):
     def test_lanes_that_made_no_call(self):
         app = self.open_dump("sub-frame")
         self.assertEqual(strips(app)[1],
-                         (line_of("lab.cu", "after"), "W." * 16, 32, "32 wait to reconverge"))
+                         (line_of("lab.cu", "after"), "W." * 16, 32,
+                          "16 here · grid: 32 wait to reconverge"))
 
     def test_named_barriers(self):
         app = self.open_dump("named-barriers")

@@ -161,6 +161,7 @@ class Input(Case):
         app.click(dock, "cell:3:lane", button=3)
         app.menu("Copy Column")
         app.until(display.clipboard, "".join(f"{text}\n" for text in ["lane", *range(32)]))
+        app.do("automatic-columns off")
         app.click(dock, "cell:3:lane", button=3)
         app.menu("Copy All")
         # A spreadsheet would take the last heading for a formula.

@@ -16,6 +16,7 @@ struct _LwJob
   gpointer data;
   GDestroyNotify destroy;
   GPtrArray *deferred;
+  LwFiberLock running; /* held until it has finished */
 };
 
 typedef struct
@@ -62,6 +63,7 @@ job_main (gpointer data)
   if (self->destroy != NULL)
     self->destroy (self->data);
   lw_queue_remove_job (lw_backend_get_queue (self->backend), self, self->deferred);
+  lw_fiber_unlock (&self->running);
 }
 
 LwJob *
@@ -76,6 +78,7 @@ lw_job_start (
   self->data = data;
   self->destroy = destroy;
   self->deferred = g_ptr_array_new_with_free_func (g_free);
+  self->running.is_held = TRUE;
 
   lw_queue_add_job (lw_backend_get_queue (backend), self);
   lw_fiber_spawn (job_main, lw_job_ref (self));
@@ -119,6 +122,15 @@ lw_job_is_finished (LwJob *self)
   return self->finished;
 }
 
+void
+lw_job_wait_for (LwJob *self)
+{
+  g_autoptr (LwJob) job = lw_job_ref (self);
+
+  lw_fiber_lock (&job->running);
+  lw_fiber_unlock (&job->running);
+}
+
 LwBackend *
 lw_job_get_backend (LwJob *self)
 {
@@ -135,7 +147,7 @@ void
 lw_job_set_priority (LwJob *self, LwPriority priority)
 {
   self->priority = priority;
-  lw_queue_pump (lw_backend_get_queue (self->backend));
+  lw_queue_move_batches (lw_backend_get_queue (self->backend), self);
 }
 
 void

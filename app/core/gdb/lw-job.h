@@ -37,6 +37,8 @@ gboolean lw_job_is_cancelled (LwJob *self);
 /* FALSE, with G_IO_ERROR_CANCELLED, once the job has been cancelled. */
 gboolean lw_job_check (LwJob *self, GError **error);
 gboolean lw_job_is_finished (LwJob *self);
+/* Waits until @self has finished. Only a fiber may call it. */
+void lw_job_wait_for (LwJob *self);
 LwBackend *lw_job_get_backend (LwJob *self);
 LwPriority lw_job_get_priority (LwJob *self);
 /* A job that has shown its first rows steps back to LW_PRIORITY_BACKGROUND for the rest. */

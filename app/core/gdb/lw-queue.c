@@ -457,6 +457,22 @@ lw_queue_remove_job (LwQueue *self, LwJob *job, GPtrArray *clean_ups)
   lw_queue_pump (self);
 }
 
+/* Left behind at a lower priority, they would wait for their own job to end. */
+void
+lw_queue_move_batches (LwQueue *self, LwJob *job)
+{
+  LwPriority priority = lw_job_get_batch_priority (job);
+
+  for (guint i = priority + 1; i < LW_N_PRIORITIES; i++)
+    for (guint left = self->waiting[i].length; left > 0; left--)
+      {
+        LwBatch *batch = g_queue_pop_head (&self->waiting[i]);
+
+        g_queue_push_tail (&self->waiting[batch->job == job ? priority : i], batch);
+      }
+  lw_queue_pump (self);
+}
+
 void
 lw_queue_drop_batches (LwQueue *self, LwJob *job)
 {

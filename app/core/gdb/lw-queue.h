@@ -19,6 +19,8 @@ void lw_queue_add_job (LwQueue *self, LwJob *job);
 /* Takes the commands out of @clean_ups. */
 void lw_queue_add_clean_ups (LwQueue *self, GPtrArray *clean_ups);
 void lw_queue_remove_job (LwQueue *self, LwJob *job, GPtrArray *clean_ups);
+/* For when the priority of @job has changed. */
+void lw_queue_move_batches (LwQueue *self, LwJob *job);
 void lw_queue_drop_batches (LwQueue *self, LwJob *job);
 void lw_queue_cancel_jobs (LwQueue *self);
 /* Whether a job at least as urgent as @down_to is running. Cancelled ones do not count. */

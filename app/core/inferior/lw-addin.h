@@ -21,6 +21,8 @@ struct _LwAddinClass
   void (*prepare_locator) (LwAddin *self, LwLocator *locator);
   /* Looks at the first view of a stop, before it is shown. May wait. */
   void (*examine_stop) (LwAddin *self, LwJob *job, LwStop *stop, LwView *view);
+  /* Whether it is between two moves that belong together. */
+  gboolean (*is_busy) (LwAddin *self);
   /* The run is over, if there was one. */
   void (*reset) (LwAddin *self);
 };

@@ -317,7 +317,9 @@ lw_inferior_set_focus (LwInferior *self, const LwFocus *focus)
   if (self->view == NULL)
     return;
 
-  if (!focus->on_device && !lw_inferior_is_live (self))
+  if (self->past_view != NULL)
+    lw_history_go_to_thread (self, self->steps_back, focus);
+  else if (!focus->on_device && !lw_inferior_is_live (self))
     lw_inferior_report_problem (self, _ ("A GPU dump holds no host threads."));
   else
     request_view (self, focus, LW_FRAME_WITH_SOURCE);
@@ -326,7 +328,7 @@ lw_inferior_set_focus (LwInferior *self, const LwFocus *focus)
 void
 lw_inferior_set_context (LwInferior *self, const LwContext *context)
 {
-  if (self->view != NULL)
+  if (lw_inferior_is_stopped (self))
     request_view (self, &context->focus, context->frame);
 }
 
@@ -340,6 +342,6 @@ lw_inferior_focus_host (LwInferior *self)
 void
 lw_inferior_select_frame (LwInferior *self, int level)
 {
-  if (self->view != NULL)
+  if (lw_inferior_is_stopped (self))
     request_view (self, &self->view->context.focus, MAX (level, 0));
 }

@@ -19,6 +19,7 @@ lw_inferior_drop_backend (LwInferior *self)
   gboolean is_frozen = lw_watchdog_is_frozen (self->watchdog) || self->state == LW_STATE_FAILED;
 
   LW_CALL_ADDINS (self, reset);
+  lw_history_clear (self);
   if (self->backend == NULL)
     return;
 

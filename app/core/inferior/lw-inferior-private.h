@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/inferior/lw-addin.h"
+#include "core/inferior/lw-history.h"
 #include "core/inferior/lw-server.h"
 #include "core/inferior/lw-startup.h"
 #include "core/inferior/lw-watchdog.h"
@@ -39,6 +40,13 @@ struct _LwInferior
   LwView *view;
   LwJob *focus_job;
   GPtrArray *view_jobs; /* cancelled when the view goes */
+
+  GPtrArray *records; /* oldest first */
+  gsize records_size; /* of all but the last */
+  GPtrArray *recording_jobs;
+  guint steps_back;
+  LwView *past_view; /* NULL at the present */
+  char *past_message;
 };
 
 /* Calls a hook of every addin that has it. */
@@ -50,6 +58,14 @@ struct _LwInferior
 
 /* Takes @view, which may be NULL. */
 void lw_inferior_set_view (LwInferior *self, LwView *view);
+/* Cancels the jobs of the view, and has the models fetch again. */
+void lw_inferior_start_generation (LwInferior *self);
+void lw_inferior_emit_changed (LwInferior *self);
+/* Returns to the present, and records a new stop or a new focus. @view may be NULL. */
+void lw_history_follow (LwInferior *self, const LwView *view);
+void lw_history_clear (LwInferior *self);
+/* "diverge<<<1, 64>>>, lab.cu:29" */
+char *lw_view_describe_place (const LwView *view);
 void lw_inferior_drop_backend (LwInferior *self);
 void lw_inferior_follow_sources (LwInferior *self, const char *program);
 void lw_inferior_fail (LwInferior *self, const char *message);

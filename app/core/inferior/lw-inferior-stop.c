@@ -13,9 +13,8 @@ describe_extent (LwDim3 size)
   return size.y == 1 && size.z == 1 ? g_strdup_printf ("%u", size.x) : lw_dim3_to_string (size);
 }
 
-/* "diverge<<<1, 64>>>, lab.cu:29" */
-static char *
-describe_place (const LwView *view)
+char *
+lw_view_describe_place (const LwView *view)
 {
   const LwFrame *frame = view->frame;
   g_autofree char *location = lw_text_location (frame->file, frame->line);
@@ -39,7 +38,7 @@ describe_place (const LwView *view)
 static char *
 describe_stop (const LwStop *stop, const LwView *view)
 {
-  g_autofree char *place = describe_place (view);
+  g_autofree char *place = lw_view_describe_place (view);
   const char *description = stop->description != NULL ? stop->description : "";
 
   if (stop->remark != NULL)
@@ -109,6 +108,9 @@ lw_inferior_notice_kill (LwInferior *self)
 
   if (!is_gone && (pid == 0 || !lw_process_is_dead (pid)))
     return FALSE;
+  /* A debugger that is killed takes its program along, and that news can come first. */
+  if (lw_process_is_dying (lw_backend_get_own_pid (self->backend)))
+    return FALSE;
 
   self->launching = FALSE;
   show_end (self, &(LwStop){ .reason = LW_STOP_KILLED,
@@ -129,7 +131,7 @@ is_incident (const LwStop *stop)
 char *
 lw_inferior_describe_view (LwInferior *self, const LwView *view)
 {
-  g_autofree char *place = describe_place (view);
+  g_autofree char *place = lw_view_describe_place (view);
   g_autofree char *text = NULL;
 
   if (g_strcmp0 (place, self->stop_place) == 0 && view->context.frame == self->stop_frame)
@@ -177,7 +179,7 @@ announce (LwInferior *self, LwView *view)
 
   lw_text_set (&self->stop_message, message);
   g_free (self->stop_place);
-  self->stop_place = describe_place (view);
+  self->stop_place = lw_view_describe_place (view);
   self->stop_frame = view->context.frame;
 
   self->state = LW_STATE_STOPPED;

@@ -91,13 +91,13 @@ lw_inferior_get_state (LwInferior *self)
 const char *
 lw_inferior_get_message (LwInferior *self)
 {
-  return self->message;
+  return self->past_view != NULL ? self->past_message : self->message;
 }
 
 const char *
 lw_inferior_get_advice (LwInferior *self)
 {
-  return self->advice;
+  return self->past_view == NULL ? self->advice : NULL;
 }
 
 gboolean
@@ -115,7 +115,7 @@ lw_inferior_get_stop (LwInferior *self)
 LwView *
 lw_inferior_get_view (LwInferior *self)
 {
-  return self->view;
+  return self->past_view == NULL ? self->view : NULL;
 }
 
 gboolean
@@ -151,13 +151,13 @@ lw_inferior_get_caches (LwInferior *self)
 gboolean
 lw_inferior_is_stopped (LwInferior *self)
 {
-  return self->view != NULL;
+  return lw_inferior_get_view (self) != NULL;
 }
 
 gboolean
 lw_inferior_is_on_device (LwInferior *self)
 {
-  return self->view != NULL && self->view->kernel != NULL;
+  return lw_inferior_is_stopped (self) && self->view->kernel != NULL;
 }
 
 gboolean
@@ -178,12 +178,21 @@ lw_inferior_is_busy (LwInferior *self)
   /* A debugger that has stopped answering may never finish its work. */
   if (self->state == LW_STATE_FAILED || lw_inferior_is_unresponsive (self))
     return FALSE;
+
+  for (guint i = 0; i < self->addins->len; i++)
+    {
+      LwAddin *addin = g_ptr_array_index (self->addins, i);
+
+      if (LW_ADDIN_GET_CLASS (addin)->is_busy != NULL &&
+          LW_ADDIN_GET_CLASS (addin)->is_busy (addin))
+        return TRUE;
+    }
   return self->state == LW_STATE_RUNNING ||
          (self->backend != NULL && lw_backend_is_busy (self->backend, LW_PRIORITY_VISIBLE));
 }
 
-static void
-emit_changed (LwInferior *self)
+void
+lw_inferior_emit_changed (LwInferior *self)
 {
   g_signal_emit (self, signals[CHANGED], 0);
   if (self->long_run_source == 0)
@@ -196,7 +205,7 @@ on_run_is_long (gpointer data)
   LwInferior *self = data;
 
   self->long_run_source = 0;
-  emit_changed (self);
+  lw_inferior_emit_changed (self);
   return G_SOURCE_REMOVE;
 }
 
@@ -210,7 +219,7 @@ lw_inferior_set_state (LwInferior *self, LwState state, const char *message)
 
   self->state = state;
   lw_text_set (&self->message, message);
-  emit_changed (self);
+  lw_inferior_emit_changed (self);
 }
 
 void
@@ -218,7 +227,7 @@ lw_inferior_set_advice (LwInferior *self, const char *advice, gboolean needs_res
 {
   lw_text_set (&self->advice, advice);
   self->needs_restart = needs_restart;
-  emit_changed (self);
+  lw_inferior_emit_changed (self);
 }
 
 guint
@@ -227,10 +236,11 @@ lw_inferior_get_epoch (LwInferior *self)
   return self->epoch;
 }
 
-static void
-start_generation (LwInferior *self)
+void
+lw_inferior_start_generation (LwInferior *self)
 {
   g_ptr_array_set_size (self->view_jobs, 0);
+  g_ptr_array_set_size (self->recording_jobs, 0);
   g_signal_emit (self, signals[INVALIDATED], 0);
 }
 
@@ -240,7 +250,9 @@ lw_inferior_invalidate (LwInferior *self)
   self->epoch = lw_services_next_id (self->services);
   if (self->backend != NULL)
     lw_backend_forget_answers (self->backend);
-  start_generation (self);
+  if (lw_inferior_is_stopped (self) && self->records->len > 0)
+    lw_record_invalidate (lw_history_get (self, 0), self->view);
+  lw_inferior_start_generation (self);
 }
 
 void
@@ -251,13 +263,15 @@ lw_inferior_set_view (LwInferior *self, LwView *view)
     self->epoch = lw_services_next_id (self->services);
   g_clear_pointer (&self->view, lw_view_unref);
   self->view = view;
-  start_generation (self);
+  lw_history_follow (self, view);
+  lw_inferior_start_generation (self);
 }
 
 void
 lw_inferior_leave_view (LwInferior *self, LwState state, const char *message)
 {
   g_clear_pointer (&self->view, lw_view_unref);
+  lw_history_follow (self, NULL);
   lw_inferior_set_state (self, state, message);
   lw_inferior_set_view (self, NULL);
   lw_faults_set (self->faults, NULL, 0);
@@ -269,7 +283,7 @@ lw_inferior_start_job (
 {
   LwJob *job;
 
-  g_return_val_if_fail (self->view != NULL, NULL);
+  g_return_val_if_fail (lw_inferior_is_stopped (self), NULL);
 
   for (guint i = self->view_jobs->len; i > 0; i--)
     if (lw_job_is_finished (g_ptr_array_index (self->view_jobs, i - 1)))
@@ -330,6 +344,8 @@ lw_inferior_finalize (GObject *object)
   g_clear_pointer (&self->target, lw_target_free);
   g_clear_pointer (&self->stop, lw_stop_free);
   g_ptr_array_unref (self->view_jobs);
+  g_ptr_array_unref (self->records);
+  g_ptr_array_unref (self->recording_jobs);
   lw_debugger_info_clear (&self->debugger);
   g_free (self->message);
   g_free (self->stop_message);
@@ -370,6 +386,8 @@ lw_inferior_init (LwInferior *self)
   self->addins = g_ptr_array_new_with_free_func (g_object_unref);
   self->faults = g_object_new (LW_TYPE_FAULTS, NULL);
   self->view_jobs = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_job_cancel_and_unref);
+  self->records = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_record_free);
+  self->recording_jobs = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_job_unref);
   self->message = g_strdup (_ ("Ready"));
   g_signal_connect_object (self->faults, "changed", G_CALLBACK (on_faults_changed), self,
                            G_CONNECT_SWAPPED);

@@ -63,12 +63,13 @@ gboolean lw_inferior_is_starting (LwInferior *self);
 /* Whether the program runs, or something visible is still being fetched. */
 gboolean lw_inferior_is_busy (LwInferior *self);
 
-/* These two are NULL unless stopped. */
+/* NULL unless stopped. */
 const LwStop *lw_inferior_get_stop (LwInferior *self);
+gboolean lw_inferior_can_resume (LwInferior *self);
+/* These three are NULL or FALSE also while the history is shown: see lw-history.h. */
 LwView *lw_inferior_get_view (LwInferior *self);
 gboolean lw_inferior_is_stopped (LwInferior *self);
 gboolean lw_inferior_is_on_device (LwInferior *self);
-gboolean lw_inferior_can_resume (LwInferior *self);
 
 /* Changes whenever values go out of date for another reason than a move of the focus or frame. What
  * was read in one thread still holds for that thread while this stays the same. */

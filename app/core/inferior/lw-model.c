@@ -16,6 +16,8 @@ typedef struct
   guint holds;
   gboolean current;
   gboolean forgotten;
+  gboolean is_recording;
+  gboolean is_recalled; /* its values are of the past */
   guint forget_source;
   char *notice;
 } LwModelPrivate;
@@ -135,7 +137,9 @@ lw_model_get_notice (gpointer self)
     case LW_STATE_RUNNING:
       return _ ("The program is running. Break All (Ctrl+Alt+Break) pauses it.");
     case LW_STATE_STOPPED:
-      return _ ("Reading…");
+      return lw_history_get_past (priv->inferior) != NULL
+                 ? _ ("This was not recorded. Return to the present to see it.")
+                 : _ ("Reading…");
     default:
       return _ ("Not debugging. Set a breakpoint and press F5.");
     }
@@ -148,6 +152,7 @@ forget (gpointer self)
 
   g_clear_handle_id (&priv->forget_source, g_source_remove);
   priv->forgotten = TRUE;
+  priv->is_recalled = FALSE;
   LW_MODEL_GET_CLASS (self)->forget (self);
   g_signal_emit (self, changed_signal, 0);
 }
@@ -188,11 +193,54 @@ refresh_free (gpointer data)
   g_free (refresh);
 }
 
-/* Fetches again, now or when next looked at. Call it when the user changes what is to be shown. */
+static gboolean
+is_wanted (gpointer self)
+{
+  LwModelPrivate *priv = get_private (self);
+
+  return priv->holds > 0 || (priv->is_recording && lw_inferior_is_live (priv->inferior));
+}
+
+static void
+start_refresh (gpointer self, LwView *view)
+{
+  LwModelPrivate *priv = get_private (self);
+  Refresh *refresh = g_new (Refresh, 1);
+
+  *refresh = (Refresh){ g_object_ref (self), lw_view_ref (view) };
+  priv->job = lw_job_ref (lw_inferior_start_job (
+      priv->inferior, priv->holds > 0 ? LW_PRIORITY_VISIBLE : LW_PRIORITY_BACKGROUND, run_refresh,
+      refresh, refresh_free));
+  if (priv->is_recording)
+    lw_history_add_job (priv->inferior, priv->job);
+}
+
+static void
+recall (gpointer self, const LwRecord *record)
+{
+  LwModelPrivate *priv = get_private (self);
+  LwModelClass *klass = LW_MODEL_GET_CLASS (self);
+
+  if (priv->holds == 0 || klass->recall == NULL ||
+      (klass->needs_gpu_lists && record->view->gpu_error != NULL))
+    {
+      forget (self);
+      return;
+    }
+
+  lw_model_set_notice (self, NULL);
+  klass->recall (self, record, lw_inferior_get_shown_view (priv->inferior));
+  priv->is_recalled = TRUE;
+  lw_model_changed (self);
+}
+
+/* Fetches again, now or when next looked at. Call it when the user changes what is to be shown.
+ * Values of the past and of the present never stand in for each other, even for a moment. */
 void
 lw_model_queue_refresh (gpointer self)
 {
   LwModelPrivate *priv = get_private (self);
+  const LwRecord *past = lw_history_get_past (priv->inferior);
   LwView *view = lw_inferior_get_view (priv->inferior);
   gboolean is_coming = view != NULL || lw_inferior_get_state (priv->inferior) == LW_STATE_RUNNING;
 
@@ -202,19 +250,15 @@ lw_model_queue_refresh (gpointer self)
   g_clear_pointer (&priv->job, lw_job_cancel_and_unref);
   priv->current = FALSE;
 
-  if (priv->holds == 0 || !is_coming || priv->forgotten)
+  if (past != NULL)
+    recall (self, past);
+  else if (priv->holds == 0 || !is_coming || priv->forgotten || priv->is_recalled)
     forget (self);
   else if (priv->forget_source == 0)
     priv->forget_source = g_timeout_add (GRACE_MSEC, on_grace_over, self);
 
-  if (priv->holds > 0 && view != NULL)
-    {
-      Refresh *refresh = g_new (Refresh, 1);
-
-      *refresh = (Refresh){ g_object_ref (self), lw_view_ref (view) };
-      priv->job = lw_job_ref (lw_inferior_start_job (priv->inferior, LW_PRIORITY_VISIBLE,
-                                                     run_refresh, refresh, refresh_free));
-    }
+  if (view != NULL && is_wanted (self))
+    start_refresh (self, view);
 }
 
 /* A dock that is out of sight has nothing more to forget at each step. */
@@ -227,7 +271,7 @@ on_invalidated (LwModel *self)
 
   if (LW_MODEL_GET_CLASS (self)->invalidate != NULL)
     LW_MODEL_GET_CLASS (self)->invalidate (self, is_over);
-  if (priv->holds > 0 || !priv->forgotten || is_over)
+  if (is_wanted (self) || !priv->forgotten || is_over)
     lw_model_queue_refresh (self);
 }
 
@@ -238,13 +282,20 @@ on_marks_changed (LwModel *self)
     LW_MODEL_GET_CLASS (self)->update_marks (self);
 }
 
-/* Somebody is looking. A model that nobody holds asks the debugger nothing. */
+void
+lw_model_keep_recording (gpointer self)
+{
+  get_private (self)->is_recording = TRUE;
+  lw_model_queue_refresh (self);
+}
+
+/* Somebody is looking. A model that nobody holds asks the debugger nothing, unless it records. */
 void
 lw_model_hold (gpointer self)
 {
   LwModelPrivate *priv = get_private (self);
 
-  if (priv->holds++ == 0 && !priv->current)
+  if (priv->holds++ == 0 && (!priv->current || is_refreshing (self)))
     lw_model_queue_refresh (self);
   for (guint i = 0; i < priv->children->len; i++)
     lw_model_hold (priv->children->pdata[i]);
@@ -259,6 +310,11 @@ lw_model_release (gpointer self)
     lw_model_queue_refresh (self);
   for (guint i = 0; i < priv->children->len; i++)
     lw_model_release (priv->children->pdata[i]);
+}
+
+static void
+lw_model_real_forget (LwModel *self)
+{
 }
 
 static void
@@ -305,6 +361,7 @@ lw_model_class_init (LwModelClass *klass)
 
   object_class->set_property = lw_model_set_property;
   object_class->finalize = lw_model_finalize;
+  klass->forget = lw_model_real_forget;
 
   g_object_class_install_property (
       object_class, PROP_INFERIOR,

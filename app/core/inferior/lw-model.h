@@ -2,7 +2,7 @@
 
 #include "core/base/lw-json-builder.h"
 #include "core/base/lw-json.h"
-#include "core/inferior/lw-inferior.h"
+#include "core/inferior/lw-history.h"
 
 /* What a dock shows. The base class decides when to fetch it: on each new view, only while
  * somebody is looking, and never with an older fetch still able to deliver.
@@ -20,12 +20,16 @@ struct _LwModelClass
   GObjectClass parent_class;
 
   /* Runs as a job. It must store nothing once the job is cancelled. A model without it does not
-   * depend on the view, is always current, and needs no forget. */
+   * depend on the view, and is always current. */
   void (*refresh) (LwModel *self, LwJob *job, LwView *view);
 
-  /* Drops the values, which are out of date, and keeps what the user has set up. To avoid flicker
-   * this is put off for a moment, so across a quick step it is never called. */
+  /* Optional: drops the values, which are out of date, and keeps what the user has set up. To avoid
+   * flicker this is put off for a moment, so across a quick step it is never called. */
   void (*forget) (LwModel *self);
+
+  /* Optional: shows what a @record has of @view, in place of a refresh. It does not wait. A model
+   * without it is empty while the history is shown. */
+  void (*recall) (LwModel *self, const LwRecord *record, LwView *view);
 
   /* Optional: the values have gone out of date, whether or not anybody is looking. With @is_over
    * the next ones are of another run or inferior, and there is nothing to compare them with. */
@@ -65,6 +69,9 @@ void lw_model_add_child (gpointer self, gpointer child);
 /* Without the notice. May wait. */
 void lw_model_describe (gpointer self, JsonBuilder *builder);
 void lw_model_take_expression (gpointer self, const char *expression, const LwFocus *focus);
+/* Has it refreshed at each stop of a live program, for the history. While nobody holds it, that is
+ * done in the background. */
+void lw_model_keep_recording (gpointer self);
 void lw_model_hold (gpointer self);
 void lw_model_release (gpointer self);
 void lw_model_queue_refresh (gpointer self);

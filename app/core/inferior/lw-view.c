@@ -18,6 +18,28 @@ lw_view_new (LwCaches *caches)
   return self;
 }
 
+LwView *
+lw_view_copy_place (const LwView *self)
+{
+  LwView *copy = g_rc_box_new (LwView);
+
+  *copy = (LwView){
+    .stop_id = self->stop_id,
+    .context = self->context,
+    .frame = lw_frame_copy (self->frame),
+    .top_frame = lw_frame_copy (self->top_frame),
+    .devices = g_ptr_array_ref (self->devices),
+    .kernels = g_ptr_array_ref (self->kernels),
+    .kernel = self->kernel,
+    .warp = self->warp,
+    .lane = self->lane,
+    .gpu_error = g_strdup (self->gpu_error),
+    .pid = self->pid,
+    .is_recorded = TRUE,
+  };
+  return copy;
+}
+
 static void
 view_clear (gpointer data)
 {
@@ -29,10 +51,10 @@ view_clear (gpointer data)
   g_clear_pointer (&self->kernels, g_ptr_array_unref);
   g_clear_pointer (&self->locator, lw_locator_unref);
   g_free (self->gpu_error);
-  g_hash_table_unref (self->device_frames);
-  g_hash_table_unref (self->residences);
-  g_hash_table_unref (self->sources);
-  lw_caches_unref (self->caches);
+  g_clear_pointer (&self->device_frames, g_hash_table_unref);
+  g_clear_pointer (&self->residences, g_hash_table_unref);
+  g_clear_pointer (&self->sources, g_hash_table_unref);
+  g_clear_pointer (&self->caches, lw_caches_unref);
 }
 
 LwView *

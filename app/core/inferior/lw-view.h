@@ -26,6 +26,8 @@ typedef struct
   char *gpu_error;
   int pid; /* of the program, if it runs on this machine; else 0 */
 
+  gboolean is_recorded; /* it is of the history, and has no locator and none of what follows */
+
   /* What jobs have found out, for one another. */
   LwCaches *caches;          /* of the whole run */
   GHashTable *device_frames; /* how a GPU frame is unwound, by its thread's situation */
@@ -34,6 +36,8 @@ typedef struct
 } LwView;
 
 LwView *lw_view_new (LwCaches *caches);
+/* A recorded view, in which nothing can be read. */
+LwView *lw_view_copy_place (const LwView *self);
 LwView *lw_view_ref (LwView *self);
 void lw_view_unref (LwView *self);
 

@@ -1,6 +1,7 @@
 #include "core/gdb/lw-gdb-symbols.h"
 #include "core/info/lw-cuda-info.h"
 #include "core/info/lw-navigation.h"
+#include "core/run/lw-runner.h"
 
 typedef struct
 {
@@ -39,6 +40,23 @@ lw_cuda_info_focus (LwCudaInfo *self, const LwInfoRow *row, int lane)
   else if (page == LW_PAGE_WARPS)
     focus = lw_warp_slot_get_lane_focus (&row->slot, row->kernel->block_dim, (guint) lane);
   lw_inferior_set_focus (inferior, &focus);
+}
+
+gboolean
+lw_cuda_info_can_freeze (LwCudaInfo *self, const LwInfoRow *row, gboolean is_frozen)
+{
+  return lw_cuda_info_get_page (self) == LW_PAGE_WARPS && row->is_frozen != is_frozen &&
+         lw_runner_check_choice (lw_inferior_get_runner (lw_model_get_inferior (self)),
+                                 row->key.kernel, row->slot.block, row->key.warp, NULL);
+}
+
+void
+lw_cuda_info_freeze (LwCudaInfo *self, const LwInfoRow *row, gboolean is_frozen)
+{
+  if (lw_cuda_info_can_freeze (self, row, is_frozen))
+    lw_runner_choose (
+        lw_inferior_get_runner (lw_model_get_inferior (self)),
+        &(LwWarpChoice){ row->key.kernel, row->slot.block, row->key.warp, is_frozen });
 }
 
 void

@@ -45,6 +45,9 @@ gboolean lw_cuda_info_can_focus (LwCudaInfo *self, const LwInfoRow *row);
 /* Goes to @lane of a warp; for -1, to its first faulting lane, else to the lane that has the focus
  * now. In anything larger it goes to the first warp, unless the focus is there already. */
 void lw_cuda_info_focus (LwCudaInfo *self, const LwInfoRow *row, int lane);
+/* Whether the user may freeze the row's warp, or thaw it. */
+gboolean lw_cuda_info_can_freeze (LwCudaInfo *self, const LwInfoRow *row, gboolean is_frozen);
+void lw_cuda_info_freeze (LwCudaInfo *self, const LwInfoRow *row, gboolean is_frozen);
 /* Turns to a later @page, filtered to what belongs to @row. */
 void lw_cuda_info_follow (LwCudaInfo *self, const LwInfoRow *row, LwInfoPage page);
 /* The row must have a source with a file. */

@@ -138,7 +138,8 @@ find_column (Parser *self, const char *name)
 {
   for (guint i = 0; i < self->n_columns; i++)
     if (lw_filter_is_same_name (name, self->columns[i].title) ||
-        lw_filter_is_same_name (name, _ (self->columns[i].title)))
+        lw_filter_is_same_name (name, _ (self->columns[i].title)) ||
+        (self->columns[i].alias != NULL && lw_filter_is_same_name (name, self->columns[i].alias)))
       return (int) i;
   return -1;
 }

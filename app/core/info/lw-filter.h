@@ -14,6 +14,7 @@ typedef struct
   const char *title; /* in English */
   LwCellValueType type;
   gboolean is_searched; /* by plain text */
+  const char *alias;    /* or NULL */
 } LwFilterColumn;
 
 /* Bytes of the filter's text. It is empty where something is missing. */

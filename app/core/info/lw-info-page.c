@@ -73,6 +73,7 @@ static const LwInfoColumn warp_columns[] = {
   { LW_FIELD_SLOT, LW_SHOWN_NEVER },
   { LW_FIELD_FOCUS_BLOCK, LW_SHOWN_NEVER },
   { LW_FIELD_FOCUS, LW_SHOWN_NEVER },
+  { LW_FIELD_LINE, LW_SHOWN_NEVER },
 };
 
 static const LwInfoColumn lane_columns[] = {
@@ -87,6 +88,7 @@ static const LwInfoColumn lane_columns[] = {
   { LW_FIELD_EXCEPTION },
   { LW_FIELD_FLAT_BLOCK, LW_SHOWN_NEVER },
   { LW_FIELD_FOCUS, LW_SHOWN_NEVER },
+  { LW_FIELD_LINE, LW_SHOWN_NEVER },
 };
 
 static const LwInfoPageSpec pages[LW_N_PAGES] = {
@@ -140,7 +142,8 @@ lw_info_page_parse_filter (LwInfoPage page, const char *text, LwFilterSpan *mist
 
       /* Every row has a "No" or a "d" somewhere in these, which is never what is looked for. */
       columns[i] = (LwFilterColumn){ lw_info_field_get_title (field), type,
-                                     field != LW_FIELD_LANES && type != LW_CELL_VALUE_FLAG };
+                                     field != LW_FIELD_LANES && type != LW_CELL_VALUE_FLAG,
+                                     field == LW_FIELD_BLOCK ? "blockIdx" : NULL };
     }
   return lw_filter_parse (text, columns, pages[page].n_columns, mistake, error);
 }

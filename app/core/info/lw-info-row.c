@@ -47,6 +47,7 @@ static const struct
   [LW_FIELD_STATUS] = { N_ ("Status"), LW_CELL_VALUE_TEXT },
   [LW_FIELD_PC] = { N_ ("PC"), LW_CELL_VALUE_ADDRESS },
   [LW_FIELD_SOURCE] = { N_ ("Source"), LW_CELL_VALUE_TEXT },
+  [LW_FIELD_LINE] = { N_ ("Line"), LW_CELL_VALUE_NUMBER },
   [LW_FIELD_EXCEPTION] = { N_ ("Exception"), LW_CELL_VALUE_TEXT },
 };
 
@@ -109,6 +110,22 @@ describe_status (LwInfoStatus status)
   return (LwCellValue){ .text = _ (names[status]), .english = names[status] };
 }
 
+LwLaneLook
+lw_info_row_get_look (const LwInfoRow *self, guint lane)
+{
+  guint32 bit = 1U << lane;
+
+  if (self->faulting_lanes & bit)
+    return LW_LANE_LOOK_FAULT;
+  if (self->focus_mask & bit)
+    return LW_LANE_LOOK_FOCUS;
+  if (self->reconverging_lanes & bit)
+    return LW_LANE_LOOK_RECONVERGING;
+  if (self->slot.active_mask & bit)
+    return self->status == LW_STATUS_AT_BARRIER ? LW_LANE_LOOK_BARRIER : LW_LANE_LOOK_ACTIVE;
+  return self->slot.divergent_mask & bit ? LW_LANE_LOOK_DIVERGED : LW_LANE_LOOK_ABSENT;
+}
+
 static const char *
 describe_lanes (const LwInfoRow *self, LwCellBuffer *buffer)
 {
@@ -116,11 +133,11 @@ describe_lanes (const LwInfoRow *self, LwCellBuffer *buffer)
     {
       guint32 bit = 1U << lane;
 
-      buffer->bytes[lane] = self->faulting_lanes & bit        ? LW_LANE_SIGN_FAULT
-                            : self->focus_mask & bit          ? LW_LANE_SIGN_FOCUS
-                            : self->slot.active_mask & bit    ? LW_LANE_SIGN_ACTIVE
-                            : self->slot.divergent_mask & bit ? LW_LANE_SIGN_DIVERGED
-                                                              : LW_LANE_SIGN_ABSENT;
+      buffer->bytes[lane] = self->faulting_lanes & bit        ? 'X'
+                            : self->focus_mask & bit          ? 'F'
+                            : self->slot.active_mask & bit    ? 'A'
+                            : self->slot.divergent_mask & bit ? 'd'
+                                                              : '.';
     }
   buffer->bytes[LW_WARP_SIZE] = '\0';
   return buffer->bytes;
@@ -229,6 +246,8 @@ get (const LwInfoRow *self, LwInfoField field, LwCellBuffer *buffer)
       return (LwCellValue){ .is_missing = self->pc == 0, .number = self->pc };
     case LW_FIELD_SOURCE:
       return text (self->source.label);
+    case LW_FIELD_LINE:
+      return count (self->source.file != NULL ? self->source.line : -1);
     case LW_FIELD_EXCEPTION:
       return text (self->exception);
     default:

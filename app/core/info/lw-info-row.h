@@ -2,6 +2,7 @@
 
 #include "core/info/lw-cell-value.h"
 #include "core/info/lw-resident-warps.h"
+#include "core/warp/lw-lane-look.h"
 
 /* A warp or a block is in one of the first five; later ones outrank earlier ones. */
 typedef enum
@@ -46,7 +47,8 @@ typedef struct
   LwInfoStatus status;
   guint32 faulting_lanes;
   guint32 focus_mask;
-  int n_children; /* the rows that it has on the next page; -1 if that is not known */
+  guint32 reconverging_lanes; /* known only in the focus warp */
+  int n_children;             /* the rows that it has on the next page; -1 if that is not known */
   int n_warps;
   int n_threads;
   guint has_focus : 1;
@@ -98,16 +100,10 @@ typedef enum
   LW_FIELD_STATUS,
   LW_FIELD_PC,
   LW_FIELD_SOURCE,
+  LW_FIELD_LINE,
   LW_FIELD_EXCEPTION,
   LW_N_FIELDS,
 } LwInfoField;
-
-/* The text of the field LW_FIELD_LANES has one of these for each lane. */
-#define LW_LANE_SIGN_ABSENT '.'
-#define LW_LANE_SIGN_ACTIVE 'A'
-#define LW_LANE_SIGN_DIVERGED 'd'
-#define LW_LANE_SIGN_FOCUS 'F'
-#define LW_LANE_SIGN_FAULT 'X'
 
 /* In English. */
 const char *lw_info_field_get_title (LwInfoField field);
@@ -115,4 +111,6 @@ LwCellValueType lw_info_field_get_type (LwInfoField field);
 int lw_info_key_compare (const LwInfoKey *a, const LwInfoKey *b);
 /* The value's text may lie in @buffer. */
 LwCellValue lw_info_row_get (const LwInfoRow *self, LwInfoField field, LwCellBuffer *buffer);
+/* Of a warp's row. */
+LwLaneLook lw_info_row_get_look (const LwInfoRow *self, guint lane);
 const char *lw_info_row_format (const LwInfoRow *self, LwInfoField field, LwCellBuffer *buffer);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "core/gdb/lw-gdb-gpu.h"
+#include "core/inferior/lw-history.h"
 
 typedef enum
 {
@@ -137,12 +138,12 @@ lw_inferior_focus_text (LwInferior *inferior, const char *text, GError **error)
   LwFocus focus = { 0 };
   Parts parts = { 0 };
 
-  if (!lw_focus_parse (text, lw_inferior_get_view (inferior), &focus, error))
+  if (!lw_focus_parse (text, lw_inferior_get_shown_view (inferior), &focus, error))
     return FALSE;
 
   /* A kernel's block (0,0,0) may be long gone. */
   parse_parts (text, &parts);
-  if (parts.has[PART_KERNEL] && parts.count == 1)
+  if (parts.has[PART_KERNEL] && parts.count == 1 && lw_inferior_is_stopped (inferior))
     lw_inferior_focus_kernel (inferior, focus.kernel);
   else if (!focus.on_device && focus.host_thread == 0)
     lw_inferior_focus_host (inferior);

@@ -164,6 +164,9 @@ start (LwConsole *self, LwJobFunc func, LwCommandKind kind, const char *text, GE
   if (lw_inferior_get_state (inferior) == LW_STATE_RUNNING)
     return lw_fail (error, LW_ERROR_FAILED,
                     _ ("The program is running. Pause it with “interrupt”."));
+  if (lw_history_get_past (inferior) != NULL)
+    return lw_fail (error, LW_ERROR_FAILED,
+                    _ ("The debugger cannot see the history. Return to the present first."));
   if (lw_inferior_get_view (inferior) == NULL)
     return lw_fail (error, LW_ERROR_FAILED,
                     _ ("Nothing is being debugged. Start with “break” and “run”."));

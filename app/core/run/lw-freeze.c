@@ -48,3 +48,17 @@ lw_freeze_mode_get_movers (LwFreezeMode mode, LwMove move)
 {
   return move == LW_MOVE_CONTINUE ? modes[mode].in_a_run : modes[mode].in_a_step;
 }
+
+LwWarpChoice *
+lw_warp_choices_find (const GArray *choices, int kernel, LwDim3 block, guint index)
+{
+  for (guint i = 0; choices != NULL && i < choices->len; i++)
+    {
+      LwWarpChoice *choice = &g_array_index (choices, LwWarpChoice, i);
+
+      if (choice->kernel == kernel && choice->index == index &&
+          lw_dim3_equal (choice->block, block))
+        return choice;
+    }
+  return NULL;
+}

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glib.h>
+#include "core/base/lw-focus.h"
 
 typedef enum
 {
@@ -30,6 +30,18 @@ typedef enum
   LW_MOVERS_BLOCK,
   LW_MOVERS_WARP,
 } LwMovers;
+
+/* A warp that the user has frozen or thawed, against what the mode would do. */
+typedef struct
+{
+  int kernel;
+  LwDim3 block;
+  guint index;
+  gboolean is_frozen;
+} LwWarpChoice;
+
+/* In an array of them, which may be NULL; NULL if there is none for that warp. */
+LwWarpChoice *lw_warp_choices_find (const GArray *choices, int kernel, LwDim3 block, guint index);
 
 /* As in scripts. */
 const char *lw_freeze_mode_get_name (LwFreezeMode mode);

@@ -61,10 +61,14 @@ check_frozen_warps (LwGpuDrive *drive, const GArray *before, gboolean block_may_
     {
       const LwWarpSlot *warp = &g_array_index (before, LwWarpSlot, i);
       LwFocus thread = lw_warp_slot_get_focus (warp);
+      const LwWarpChoice *choice =
+          lw_warp_choices_find (drive->request->choices, warp->kernel, warp->block,
+                                lw_warp_index_of (thread.thread, drive->request->block_dim));
 
-      if (is_unmoved (warp, after) ||
-          (block_may_move ? lw_focus_same_block (&thread, &drive->request->thread)
-                          : lw_warp_contains (&drive->view->warp, &thread)))
+      if (is_unmoved (warp, after) || lw_warp_contains (&drive->view->warp, &thread) ||
+          (choice != NULL
+               ? !choice->is_frozen
+               : block_may_move && lw_focus_same_block (&thread, &drive->request->thread)))
         continue;
       lw_log_add (lw_inferior_get_log (drive->run->inferior), LW_LOG_WARNING,
                   _ ("The debugger let frozen warps move during this step."));
@@ -80,6 +84,7 @@ describe_outcome (const LwOutcome *outcome)
     case LW_OUTCOME_KERNEL_END:
       return g_strdup (_ ("A kernel has no caller, so the thread has run to its end."));
     case LW_OUTCOME_HELD:
+    case LW_OUTCOME_BLOCKED:
       return g_strdup (_ ("The warp waits at a barrier."));
     case LW_OUTCOME_STUCK:
     case LW_OUTCOME_REFUSED:
@@ -108,6 +113,10 @@ build_banner (const LwOutcome *outcome)
   if (outcome->kind == LW_OUTCOME_HELD)
     return g_strdup (_ ("This warp cannot pass the barrier until the other warps of its block "
                         "arrive. Step once more to release the block for that one step."));
+  if (outcome->kind == LW_OUTCOME_BLOCKED)
+    return g_strdup_printf (_ ("This warp cannot pass the barrier while warp %u of its block is "
+                               "frozen. Thaw that in CUDA Info."),
+                            outcome->missing_warp);
   if (outcome->kind == LW_OUTCOME_REFUSED)
     return g_strdup (_ ("The debugger could not step the block past the barrier while the rest is "
                         "frozen. Choose CUDA > Freeze > Resume All for this step."));
@@ -183,6 +192,7 @@ lw_run_move_warps (LwRun *self,
     view->kernel->block_dim,
     g_settings_get_boolean (lw_inferior_get_settings (self->inferior), "release-barriers"),
     view->warp.lanes[view->lane].wait.kind,
+    self->choices,
   };
   g_autoptr (GArray) sampled_warps = movers != LW_MOVERS_ALL ? sample_warps (job, view) : NULL;
   g_auto (LwGpuDrive) drive = { 0 };

@@ -197,6 +197,7 @@ lw_run_finalize (GObject *object)
 
   g_clear_pointer (&self->cursor, lw_breakpoint_state_free);
   lw_stepper_free (self->stepper);
+  g_array_unref (self->choices);
   lw_gpu_code_unref (self->code);
   g_object_unref (self->backend);
   g_object_unref (self->inferior);
@@ -214,4 +215,5 @@ static void
 lw_run_init (LwRun *self)
 {
   self->stepper = lw_stepper_new ();
+  self->choices = g_array_new (FALSE, FALSE, sizeof (LwWarpChoice));
 }

@@ -22,6 +22,7 @@ struct _LwRun
   LwStepper *stepper;
   LwGpuCode *code;
   LwRunOptions options;
+  GArray *choices;           /* of LwWarpChoice */
   LwBreakpointState *cursor; /* where this move ends, if it is a Run to Cursor */
 
   gboolean has_forked;

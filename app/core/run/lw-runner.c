@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "core/base/lw-text.h"
+#include "core/inferior/lw-history.h"
 #include "core/run/lw-misses.h"
 #include "core/run/lw-run.h"
 
@@ -51,9 +52,18 @@ lw_runner_set_mode (LwRunner *self, LwFreezeMode mode)
     return;
 
   self->mode = mode;
+  if (self->run != NULL)
+    g_array_set_size (self->run->choices, 0);
   lw_inferior_marks_changed (lw_addin_get_inferior (self));
   if (lw_inferior_get_view (lw_addin_get_inferior (self)) != NULL)
     lw_inferior_invalidate (lw_addin_get_inferior (self));
+}
+
+static gboolean
+is_focus_warp (const LwView *view, int kernel, LwDim3 block, guint warp_index)
+{
+  return kernel == view->warp.kernel && lw_dim3_equal (block, view->warp.block) &&
+         warp_index == view->warp.index;
 }
 
 gboolean
@@ -61,11 +71,36 @@ lw_runner_is_frozen (LwRunner *self, int kernel, LwDim3 block, guint warp_index)
 {
   const LwView *view = lw_inferior_get_view (lw_addin_get_inferior (self));
   LwMovers movers = lw_freeze_mode_get_movers (self->mode, LW_MOVE_STEP_OVER);
+  const LwWarpChoice *choice =
+      self->run != NULL ? lw_warp_choices_find (self->run->choices, kernel, block, warp_index)
+                        : NULL;
 
-  if (view == NULL || view->kernel == NULL || movers == LW_MOVERS_ALL)
+  if (view == NULL || view->kernel == NULL || movers == LW_MOVERS_ALL ||
+      is_focus_warp (view, kernel, block, warp_index))
     return FALSE;
-  return kernel != view->warp.kernel || !lw_dim3_equal (block, view->warp.block) ||
-         (movers == LW_MOVERS_WARP && warp_index != view->warp.index);
+  if (kernel != view->warp.kernel)
+    return TRUE;
+  if (choice != NULL)
+    return choice->is_frozen;
+  return movers == LW_MOVERS_WARP || !lw_dim3_equal (block, view->warp.block);
+}
+
+gboolean
+lw_runner_check_choice (LwRunner *self, int kernel, LwDim3 block, guint warp_index, GError **error)
+{
+  LwInferior *inferior = lw_addin_get_inferior (self);
+  const LwView *view = lw_inferior_get_view (inferior);
+  const char *reason = NULL;
+
+  if (view == NULL || view->kernel == NULL || !lw_inferior_is_live (inferior))
+    reason = _ ("Warps can be frozen and thawed only while a live kernel has the focus.");
+  else if (lw_freeze_mode_get_movers (self->mode, LW_MOVE_STEP_OVER) == LW_MOVERS_ALL)
+    reason = _ ("In Resume All, the debugger cannot hold any warp still.");
+  else if (kernel != view->warp.kernel)
+    reason = _ ("The warps of another kernel stay frozen.");
+  else if (is_focus_warp (view, kernel, block, warp_index))
+    reason = _ ("The focus warp is the one that steps.");
+  return reason == NULL || lw_fail (error, LW_ERROR_FAILED, "%s", reason);
 }
 
 /* What is known of the last breakpoint lasts through steps in a kernel.
@@ -113,7 +148,7 @@ on_stopped (LwInferior *inferior)
   LwView *view = lw_inferior_get_view (inferior);
 
   if (view != NULL && view->kernel != NULL && lw_inferior_is_live (inferior))
-    lw_inferior_start_job (inferior, LW_PRIORITY_REST, prepare_steps, lw_view_ref (view),
+    lw_inferior_start_job (inferior, LW_PRIORITY_BACKGROUND, prepare_steps, lw_view_ref (view),
                            (GDestroyNotify) lw_view_unref);
 }
 
@@ -143,6 +178,19 @@ ensure_run (LwRunner *self)
   if (self->run == NULL)
     self->run = lw_run_new (lw_addin_get_inferior (self));
   return self->run;
+}
+
+void
+lw_runner_choose (LwRunner *self, const LwWarpChoice *choice)
+{
+  GArray *choices = ensure_run (self)->choices;
+  LwWarpChoice *old = lw_warp_choices_find (choices, choice->kernel, choice->block, choice->index);
+
+  if (old != NULL)
+    *old = *choice;
+  else
+    g_array_append_vals (choices, choice, 1);
+  lw_inferior_marks_changed (lw_addin_get_inferior (self));
 }
 
 void
@@ -291,6 +339,7 @@ lw_runner_move (LwRunner *self, LwMove how)
   /* After an exception there is nothing to step: any move ends the kernel. */
   gboolean is_doomed = lw_inferior_get_stop (inferior)->reason == LW_STOP_EXCEPTION;
 
+  lw_history_go_to (inferior, 0);
   *move = (Move){
     g_object_ref (ensure_run (self)),
     lw_view_ref (lw_inferior_get_view (inferior)),

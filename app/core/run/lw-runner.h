@@ -15,8 +15,13 @@ LwFreezeMode lw_runner_get_mode (LwRunner *self);
 void lw_runner_set_mode (LwRunner *self, LwFreezeMode mode);
 /* Whether a step would leave the warp where it is. */
 gboolean lw_runner_is_frozen (LwRunner *self, int kernel, LwDim3 block, guint warp_index);
+/* Fails unless the user may freeze or thaw that warp. */
+gboolean
+lw_runner_check_choice (LwRunner *self, int kernel, LwDim3 block, guint warp_index, GError **error);
+/* It holds until the mode changes or the run ends. The choice must be allowed. */
+void lw_runner_choose (LwRunner *self, const LwWarpChoice *choice);
 /* The next start or Continue ends at this line, if nothing stops it before. */
 void lw_runner_set_cursor (LwRunner *self, const char *file, int line);
-/* The program must be stopped. */
+/* The program must be stopped. It returns to the present first. */
 void lw_runner_move (LwRunner *self, LwMove how);
 void lw_runner_break_all (LwRunner *self);

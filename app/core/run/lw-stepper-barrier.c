@@ -9,6 +9,13 @@
 #define MAX_ARRIVING_SUBSTEPS 128
 #define MAX_CROSSING_SUBSTEPS 8
 
+static gboolean
+is_to_cross (LwWalk *walk, const LwWalker *walker)
+{
+  return walker->state == LW_WALKER_AT_BARRIER &&
+         lw_focus_same_block (&walker->thread, &walk->crossing);
+}
+
 static LwWalker *
 find_walker_at_barrier (LwWalk *walk, const LwWarpSlot *warp)
 {
@@ -16,7 +23,7 @@ find_walker_at_barrier (LwWalk *walk, const LwWarpSlot *warp)
     {
       LwWalker *walker = lw_walk_get_walker (walk, i);
 
-      if (walker->state == LW_WALKER_AT_BARRIER &&
+      if (is_to_cross (walk, walker) &&
           lw_walk_get_warp_index (walk, walker->thread.thread) ==
               lw_walk_get_warp_index (walk, warp->first_active_thread))
         return walker;
@@ -115,7 +122,8 @@ find_leader (LwWalk *walk, const GArray *block, LwWalker *leader)
 {
   *leader = (LwWalker){ .state = LW_WALKER_EXITED };
   for (guint i = 0; i < walk->walkers->len && leader->state != LW_WALKER_AT_BARRIER; i++)
-    if (!lw_walk_get_walker (walk, i)->is_waiting)
+    if (is_to_cross (walk, lw_walk_get_walker (walk, i)) &&
+        !lw_walk_get_walker (walk, i)->is_waiting)
       *leader = *lw_walk_get_walker (walk, i);
 
   for (guint i = 0; i < block->len; i++)
@@ -138,7 +146,7 @@ find_leader (LwWalk *walk, const GArray *block, LwWalker *leader)
 static guint64
 sum_places (LwWalk *walk)
 {
-  g_autoptr (GArray) block = walk->driver->list_block (walk->data, &walk->request->thread);
+  g_autoptr (GArray) block = walk->driver->list_block (walk->data, &walk->crossing);
   guint64 sum = 0;
 
   for (guint i = 0; i < block->len; i++)
@@ -179,7 +187,7 @@ step_across (LwWalk *walk, const LwWalker *leader)
     {
       const LwWalker *other = lw_walk_get_walker (walk, i);
 
-      if (other->state == LW_WALKER_AT_BARRIER && !other->is_waiting &&
+      if (is_to_cross (walk, other) && !other->is_waiting &&
           !lw_focus_equal (&other->thread, &leader->thread))
         return try_crossing (walk, other);
     }
@@ -202,7 +210,7 @@ lw_walk_cross_barrier (LwWalk *walk, const GArray *block)
     }
 
   for (guint i = 0; i < walk->walkers->len && !walk->halted; i++)
-    if (lw_walk_get_walker (walk, i)->state == LW_WALKER_AT_BARRIER)
+    if (is_to_cross (walk, lw_walk_get_walker (walk, i)))
       lw_walker_update (lw_walk_get_walker (walk, i), walk);
   return !walk->halted;
 }

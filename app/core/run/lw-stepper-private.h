@@ -40,6 +40,7 @@ typedef struct
   GArray *walkers; /* the first is the focus warp's */
   gboolean halted;
   LwOutcome outcome;
+  LwFocus crossing; /* a thread of the block that is being taken across a barrier */
 } LwWalk;
 
 #define lw_walk_get_walker(walk, index) (&g_array_index ((walk)->walkers, LwWalker, index))
@@ -66,7 +67,7 @@ void lw_walker_advance (LwWalker *self, LwWalk *walk);
 /* A warp that waits shows a PC just past the barrier, like one that has passed it. It has passed
  * for certain if none of its block has yet to arrive. */
 gboolean lw_walk_may_be_waiting (LwWalk *walk, const LwWalker *walker, const GArray *block);
-/* If so, crossing moves no frozen warp. */
+/* @block is that of the walk's crossing. If so, crossing moves no frozen warp. */
 gboolean lw_walk_is_block_at_barrier (LwWalk *walk, const GArray *block);
 /* FALSE if the move is halted, stuck or refused. */
 gboolean lw_walk_cross_barrier (LwWalk *walk, const GArray *block);

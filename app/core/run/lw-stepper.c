@@ -93,24 +93,64 @@ add_walker (LwStepper *self, LwWalk *walk, const LwFocus *thread, guint frame, c
 }
 
 static GArray *
-list_block (LwWalk *walk)
+list_block (LwWalk *walk, const LwFocus *thread)
 {
-  return walk->driver->list_block (walk->data, &walk->request->thread);
+  return walk->driver->list_block (walk->data, thread);
+}
+
+static const LwWarpChoice *
+find_choice (LwWalk *walk, const LwWarpSlot *warp)
+{
+  return lw_warp_choices_find (walk->request->choices, warp->kernel, warp->block,
+                               lw_walk_get_warp_index (walk, warp->first_active_thread));
+}
+
+/* The warps of a block that move along with the focus warp. */
+static void
+add_followers (LwStepper *self, LwWalk *walk, const GArray *block, gboolean by_default)
+{
+  for (guint i = 0; i < block->len; i++)
+    {
+      const LwWarpChoice *choice = find_choice (walk, &g_array_index (block, LwWarpSlot, i));
+      LwFocus thread = lw_warp_slot_get_focus (&g_array_index (block, LwWarpSlot, i));
+
+      if ((choice != NULL ? !choice->is_frozen : by_default) &&
+          !is_same_warp (identify (walk, &thread), identify (walk, &walk->request->thread)))
+        add_walker (self, walk, &thread, LW_FRAME_AS_FOCUS, block);
+    }
+}
+
+static gboolean
+has_walker_in (LwWalk *walk, const LwFocus *block)
+{
+  for (guint i = 0; i < walk->walkers->len; i++)
+    if (lw_focus_same_block (&lw_walk_get_walker (walk, i)->thread, block))
+      return TRUE;
+  return FALSE;
 }
 
 static void
 add_walkers (LwStepper *self, LwWalk *walk)
 {
   const LwStepRequest *request = walk->request;
-  g_autoptr (GArray) block = list_block (walk);
+  g_autoptr (GArray) block = list_block (walk, &request->thread);
 
   add_walker (self, walk, &request->thread, request->frame, block);
-  for (guint i = 0; request->movers == LW_MOVERS_BLOCK && i < block->len; i++)
-    {
-      LwFocus thread = lw_warp_slot_get_focus (&g_array_index (block, LwWarpSlot, i));
+  if (request->movers == LW_MOVERS_ALL)
+    return;
 
-      if (!is_same_warp (identify (walk, &thread), identify (walk, &request->thread)))
-        add_walker (self, walk, &thread, LW_FRAME_AS_FOCUS, block);
+  add_followers (self, walk, block, request->movers == LW_MOVERS_BLOCK);
+  for (guint i = 0; request->choices != NULL && i < request->choices->len; i++)
+    {
+      const LwWarpChoice *choice = &g_array_index (request->choices, LwWarpChoice, i);
+      LwFocus thread = { .on_device = TRUE, .kernel = choice->kernel, .block = choice->block };
+      g_autoptr (GArray) other = NULL;
+
+      if (choice->is_frozen || choice->kernel != request->thread.kernel ||
+          has_walker_in (walk, &thread))
+        continue;
+      other = list_block (walk, &thread);
+      add_followers (self, walk, other, FALSE);
     }
 }
 
@@ -155,7 +195,7 @@ take_turns (LwWalk *walk)
 
       if (walker->state == LW_WALKER_EXITED && walker->move == LW_MOVE_CONTINUE)
         {
-          g_autoptr (GArray) block = list_block (walk);
+          g_autoptr (GArray) block = list_block (walk, &walker->thread);
 
           if (find_live_thread (walk, block, &walker->thread))
             lw_walker_update (walker, walk);
@@ -163,28 +203,22 @@ take_turns (LwWalk *walk)
     }
 }
 
-/* A step waits for a barrier only on behalf of the focus warp. */
+/* A step waits for a barrier of the focus block only on behalf of the focus warp. */
 static gboolean
 needs_barrier (LwWalk *walk)
 {
-  if (walk->request->move == LW_MOVE_CONTINUE)
-    return count (walk, LW_WALKER_AT_BARRIER) > 0;
-  return lw_walk_get_walker (walk, 0)->state == LW_WALKER_AT_BARRIER;
+  guint n_walkers = walk->request->move == LW_MOVE_CONTINUE ? walk->walkers->len : 1;
+
+  for (guint i = 0; i < n_walkers; i++)
+    if (lw_walk_get_walker (walk, i)->state == LW_WALKER_AT_BARRIER &&
+        lw_focus_same_block (&lw_walk_get_walker (walk, i)->thread, &walk->request->thread))
+      return TRUE;
+  return FALSE;
 }
 
 static gboolean
-pass_barrier (LwStepper *self, LwWalk *walk, gboolean may_release)
+cross (LwStepper *self, LwWalk *walk, const GArray *block)
 {
-  g_autoptr (GArray) block = list_block (walk);
-  gboolean releases = !lw_walk_is_block_at_barrier (walk, block);
-
-  if (releases && !may_release)
-    {
-      walk->outcome.kind = LW_OUTCOME_HELD;
-      return FALSE;
-    }
-
-  walk->outcome.released |= releases;
   if (!lw_walk_cross_barrier (walk, block))
     return FALSE;
   for (guint i = 0; i < block->len; i++)
@@ -194,6 +228,65 @@ pass_barrier (LwStepper *self, LwWalk *walk, gboolean may_release)
       note_moved (self, identify (walk, &thread));
     }
   return TRUE;
+}
+
+/* Another block is never released: it crosses only if all its warps are thawed, and there. */
+static gboolean
+pass_other_barrier (LwStepper *self, LwWalk *walk)
+{
+  for (guint i = 0; i < walk->walkers->len; i++)
+    {
+      const LwWalker *walker = lw_walk_get_walker (walk, i);
+      g_autoptr (GArray) block = NULL;
+
+      if (walker->state != LW_WALKER_AT_BARRIER ||
+          lw_focus_same_block (&walker->thread, &walk->request->thread))
+        continue;
+
+      walk->crossing = walker->thread;
+      block = list_block (walk, &walk->crossing);
+      if (lw_walk_is_block_at_barrier (walk, block))
+        return cross (self, walk, block);
+    }
+  return FALSE;
+}
+
+/* Crossing would take a warp along that the user has frozen. */
+static gboolean
+is_blocked (LwWalk *walk, const GArray *block)
+{
+  for (guint i = 0; walk->request->movers != LW_MOVERS_ALL && i < block->len; i++)
+    {
+      const LwWarpChoice *choice = find_choice (walk, &g_array_index (block, LwWarpSlot, i));
+
+      if (choice != NULL && choice->is_frozen &&
+          choice->index != lw_walk_get_warp_index (walk, walk->request->thread.thread))
+        {
+          walk->outcome.missing_warp = choice->index;
+          return TRUE;
+        }
+    }
+  return FALSE;
+}
+
+static gboolean
+pass_own_barrier (LwStepper *self, LwWalk *walk, gboolean may_release)
+{
+  g_autoptr (GArray) block = list_block (walk, &walk->request->thread);
+  gboolean releases;
+
+  walk->crossing = walk->request->thread;
+  releases = !lw_walk_is_block_at_barrier (walk, block);
+  if (is_blocked (walk, block))
+    walk->outcome.kind = LW_OUTCOME_BLOCKED;
+  else if (releases && !may_release)
+    walk->outcome.kind = LW_OUTCOME_HELD;
+  else
+    {
+      walk->outcome.released |= releases;
+      return cross (self, walk, block);
+    }
+  return FALSE;
 }
 
 static void
@@ -210,7 +303,9 @@ go (LwStepper *self, LwWalk *walk, gboolean was_held)
 
       if (count (walk, LW_WALKER_MOVING) > 0)
         take_turns (walk);
-      else if (!needs_barrier (walk) || !pass_barrier (self, walk, may_release))
+      else if (!pass_other_barrier (self, walk) &&
+               (walk->halted || walk->outcome.kind != LW_OUTCOME_DONE || !needs_barrier (walk) ||
+                !pass_own_barrier (self, walk, may_release)))
         break;
     }
 }
@@ -218,7 +313,7 @@ go (LwStepper *self, LwWalk *walk, gboolean was_held)
 static LwOutcomeKind
 describe_exit (LwWalk *walk)
 {
-  g_autoptr (GArray) block = list_block (walk);
+  g_autoptr (GArray) block = list_block (walk, &walk->request->thread);
   LwOutcome *outcome = &walk->outcome;
 
   outcome->has_thread = block->len > 0;
@@ -255,7 +350,10 @@ conclude (LwWalk *walk)
   else if (shown->state == LW_WALKER_EXITED)
     outcome->kind = describe_exit (walk);
   else if (shown->state == LW_WALKER_DONE)
-    outcome->n_waiting = count (walk, LW_WALKER_AT_BARRIER);
+    for (guint i = 0; i < walk->walkers->len; i++)
+      outcome->n_waiting +=
+          lw_walk_get_walker (walk, i)->state == LW_WALKER_AT_BARRIER &&
+          lw_focus_same_block (&lw_walk_get_walker (walk, i)->thread, &shown->thread);
 }
 
 LwOutcome

@@ -62,7 +62,8 @@ typedef struct
   guint frame; /* the selected one */
   LwDim3 block_dim;
   gboolean release_barriers;
-  LwWaitKind wait; /* that the thread is shown in */
+  LwWaitKind wait;       /* that the thread is shown in */
+  const GArray *choices; /* of LwWarpChoice, or NULL. The thread's own warp moves regardless */
 } LwStepRequest;
 
 typedef enum
@@ -72,6 +73,7 @@ typedef enum
   LW_OUTCOME_HIT,
   LW_OUTCOME_HALTED,
   LW_OUTCOME_HELD,    /* at a barrier, which the next move releases */
+  LW_OUTCOME_BLOCKED, /* at a barrier that needs a warp which the user has frozen */
   LW_OUTCOME_STUCK,   /* at a barrier that a warp shows no sign of reaching */
   LW_OUTCOME_REFUSED, /* at a barrier that the debugger failed to cross */
   LW_OUTCOME_THREAD_EXITED,
@@ -86,8 +88,8 @@ typedef struct
   LwFocus thread; /* the one to show */
   guint frame;
   gboolean released;  /* the block was let go, to pass a barrier */
-  guint n_waiting;    /* other warps of a block's step that stayed at a barrier */
-  guint missing_warp; /* that it is stuck on */
+  guint n_waiting;    /* other warps of the block that stayed at a barrier */
+  guint missing_warp; /* that it is stuck on, or blocked by */
   int missing_line;
 } LwOutcome;
 

@@ -164,8 +164,8 @@ lw_flow_is_kernel (const GArray *code)
          op.operands[op.n_operands - 1].kind == LW_OPERAND_CONSTANT;
 }
 
-static void
-add_successors (const GArray *code, guint index, GArray *places)
+void
+lw_flow_add_successors (const GArray *code, guint index, GArray *places)
 {
   int target = get_branch_target (code, index);
   guint next = index + 1;
@@ -190,7 +190,7 @@ lw_flow_find_frontier (const GArray *code, guint from, LwFlowStopFunc stop, gpoi
   g_autoptr (GArray) open = g_array_new (FALSE, FALSE, sizeof (guint));
   g_autofree guint8 *seen = g_malloc0 (code->len);
 
-  add_successors (code, from, open);
+  lw_flow_add_successors (code, from, open);
   for (guint i = 0; i < open->len; i++)
     {
       guint index = g_array_index (open, guint, i);
@@ -201,7 +201,7 @@ lw_flow_find_frontier (const GArray *code, guint from, LwFlowStopFunc stop, gpoi
       if (stop (code, index, data))
         g_array_append_val (frontier, index);
       else
-        add_successors (code, index, open);
+        lw_flow_add_successors (code, index, open);
     }
   return frontier;
 }

@@ -54,6 +54,8 @@ gboolean lw_flow_is_join (const GArray *code, guint index);
 
 /* Whether threads begin here. Only a kernel takes its stack pointer, R1, from a constant. */
 gboolean lw_flow_is_kernel (const GArray *code);
+/* Appends the places (guint) that can come after @index. */
+void lw_flow_add_successors (const GArray *code, guint index, GArray *places);
 /* A new array of the first places (guint) at which @stop holds, on every path from @from. That can
  * be @from itself, by way of a loop. */
 GArray *lw_flow_find_frontier (const GArray *code, guint from, LwFlowStopFunc stop, gpointer data);

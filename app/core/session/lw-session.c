@@ -3,6 +3,7 @@
 #include "core/base/lw-text.h"
 #include "core/checker/lw-checker.h"
 #include "core/diagnosis/lw-fault-analysis.h"
+#include "core/history/lw-step-until.h"
 #include "core/run/lw-binder.h"
 #include "core/run/lw-runner.h"
 
@@ -129,6 +130,7 @@ lw_session_add_inferior (LwSession *self)
 
   lw_inferior_add_addin (inferior, g_object_new (LW_TYPE_RUNNER, NULL));
   lw_inferior_add_addin (inferior, lw_binder_new (self->breakpoints));
+  lw_inferior_add_addin (inferior, g_object_new (LW_TYPE_STEP_UNTIL, NULL));
   lw_inferior_add_addin (inferior, g_object_new (LW_TYPE_CHECKER, NULL));
   lw_inferior_add_addin (inferior, g_object_new (LW_TYPE_FAULT_ANALYSIS, NULL));
   g_signal_connect_object (inferior, "problem", G_CALLBACK (on_problem), self, G_CONNECT_SWAPPED);
@@ -172,6 +174,12 @@ LwView *
 lw_session_get_view (LwSession *self)
 {
   return lw_inferior_get_view (self->current);
+}
+
+LwView *
+lw_session_get_shown_view (LwSession *self)
+{
+  return lw_inferior_get_shown_view (self->current);
 }
 
 const LwTarget *

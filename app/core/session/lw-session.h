@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/inferior/lw-inferior.h"
+#include "core/inferior/lw-history.h"
 #include "core/run/lw-breakpoints.h"
 
 /* The inferiors that are debugged together, and what the user has asked of them all. There is
@@ -43,6 +43,7 @@ void lw_session_bind_model (LwSession *self, gpointer model);
 /* Of the current inferior. */
 LwState lw_session_get_state (LwSession *self);
 LwView *lw_session_get_view (LwSession *self);
+LwView *lw_session_get_shown_view (LwSession *self);
 const LwTarget *lw_session_get_target (LwSession *self);
 /* Whether that is busy, or a debugger has yet to let go of its program. */
 gboolean lw_session_is_busy (LwSession *self);

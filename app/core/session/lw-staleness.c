@@ -35,7 +35,8 @@ static gboolean
 is_newer (LwSession *session, const char *path, gboolean is_executed)
 {
   const LwTarget *target = lw_session_get_target (session);
-  int pid = lw_session_get_view (session) != NULL ? lw_session_get_view (session)->pid : 0;
+  const LwView *view = lw_session_get_shown_view (session);
+  int pid = view != NULL ? view->pid : 0;
   gint64 modified = lw_file_stamp_get (path).modified;
   gint64 built;
 

@@ -1,6 +1,7 @@
 #include "core/system/lw-process.h"
 
 #include <glib/gi18n.h>
+#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -108,6 +109,14 @@ gboolean
 lw_process_is_dead (int pid)
 {
   return has_state (pid, "Z") && !has_thread_in_state (pid, "RSDTt");
+}
+
+gboolean
+lw_process_is_dying (int pid)
+{
+  gint64 pending = read_status (pid, "ShdPnd", 16);
+
+  return has_state (pid, "ZX") || (pending > 0 && (pending >> (SIGKILL - 1) & 1) != 0);
 }
 
 gboolean

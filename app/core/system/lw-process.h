@@ -31,6 +31,8 @@ GPtrArray *lw_process_list (void);
 gboolean lw_process_is_suspended (int pid);
 /* Whether all its threads have ended, and only wait for its debugger or parent to notice. */
 gboolean lw_process_is_dead (int pid);
+/* Whether it has been sent SIGKILL, or has ended. */
+gboolean lw_process_is_dying (int pid);
 /* Whether it has a thread that has neither ended nor been stopped. */
 gboolean lw_process_is_running (int pid);
 /* Of its main thread. FALSE if there is no such process. */

@@ -5,6 +5,7 @@
 
 #include "core/gdb/lw-gdb-names.h"
 #include "core/gdb/lw-gdb-symbols.h"
+#include "core/values/lw-value-record.h"
 
 #define MAX_CALLERS 16
 
@@ -175,39 +176,65 @@ explain_host (LwInferior *inferior, const LwScope *scope, gboolean is_empty)
   return g_strdup (_ ("This function has no local variables here."));
 }
 
+/* Adds the frame's variables to the built-in ones that @roots may have, and evaluates them all.
+ * Returns how many it has added, or -1. */
+static int
+read_roots (const LwScope *scope, GPtrArray *roots, GError **error)
+{
+  g_autoptr (GPtrArray) raws = g_ptr_array_new ();
+  g_autoptr (GPtrArray) locals = lw_gdb_list_locals (scope->job, &scope->context, TRUE, error);
+  Listing listing = { scope, roots, raws, locals };
+
+  g_ptr_array_set_size (raws, (int) roots->len);
+  if (locals != NULL)
+    {
+      add_locals (&listing, locals, TRUE);
+      add_locals (&listing, locals, FALSE);
+    }
+  lw_job_for_each (scope->job, roots->len, evaluate_root, &listing);
+  return locals != NULL ? (int) locals->len : -1;
+}
+
+gboolean
+lw_locals_record_frame (const LwScope *scope, GArray *values)
+{
+  g_autoptr (GPtrArray) roots = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_root_free);
+
+  if (read_roots (scope, roots, NULL) < 0)
+    return FALSE;
+
+  for (guint i = 0; i < roots->len; i++)
+    {
+      const LwRoot *root = g_ptr_array_index (roots, i);
+      LwRecordedValue *value = lw_value_record_in (root->value, values);
+
+      lw_recorded_text_set (&value->key, root->key);
+      value->level = (gint16) scope->context.frame;
+      value->is_shadowed = root->is_shadowed != FALSE;
+    }
+  return TRUE;
+}
+
 static void
 lw_locals_list_roots (LwVariableTree *tree, const LwScope *scope, GPtrArray *roots)
 {
-  g_autoptr (GPtrArray) raws = g_ptr_array_new ();
-  g_autoptr (GPtrArray) locals = NULL;
   g_autoptr (GError) error = NULL;
   g_autofree char *notice = NULL;
-  Listing listing = { scope, roots, raws };
+  int count;
 
   if (scope == NULL)
     return;
 
   for (guint i = 0; scope->context.focus.on_device && lw_built_in_variables[i] != NULL; i++)
-    {
-      g_ptr_array_add (roots, lw_root_new (lw_built_in_variables[i], lw_built_in_variables[i]));
-      g_ptr_array_add (raws, NULL);
-    }
+    g_ptr_array_add (roots, lw_root_new (lw_built_in_variables[i], lw_built_in_variables[i]));
+  count = read_roots (scope, roots, &error);
 
-  locals = lw_gdb_list_locals (scope->job, &scope->context, TRUE, &error);
-  if (locals != NULL)
-    {
-      listing.locals = locals;
-      add_locals (&listing, locals, TRUE);
-      add_locals (&listing, locals, FALSE);
-    }
-  lw_job_for_each (scope->job, roots->len, evaluate_root, &listing);
-
-  if (locals == NULL)
+  if (count < 0)
     notice = g_strdup (error->message);
   else if (scope->context.focus.on_device)
-    notice = locals->len == 0 ? explain_device (scope) : NULL;
-  else if (locals->len == 0 || lacks_values (roots))
-    notice = explain_host (lw_model_get_inferior (tree), scope, locals->len == 0);
+    notice = count == 0 ? explain_device (scope) : NULL;
+  else if (count == 0 || lacks_values (roots))
+    notice = explain_host (lw_model_get_inferior (tree), scope, count == 0);
   if (notice == NULL && scope->view->frame->file != NULL)
     notice = explain_missing_source (lw_model_get_inferior (tree), scope->view->frame);
 
@@ -215,10 +242,52 @@ lw_locals_list_roots (LwVariableTree *tree, const LwScope *scope, GPtrArray *roo
     lw_model_set_notice (tree, notice);
 }
 
+static LwRoot *
+add_recorded_root (GPtrArray *roots, const LwRecordedValue *value)
+{
+  LwRoot *root = lw_root_new (value->key, value->name);
+
+  root->is_shadowed = value->is_shadowed;
+  root->recorded = value;
+  g_ptr_array_add (roots, root);
+  return root;
+}
+
+/* In another lane than the one that had the focus, nothing was expanded. */
+static void
+lw_locals_recall_roots (LwVariableTree *tree,
+                        const LwRecord *record,
+                        const LwView *view,
+                        GPtrArray *roots)
+{
+  const GArray *rows = lw_record_is_of (record, view) ? record->locals : NULL;
+  const GArray *variables = view->kernel != NULL ? record->variables[view->lane] : NULL;
+
+  for (guint i = 0; rows != NULL && i < rows->len; i = lw_recorded_rows_skip (rows, i))
+    lw_root_recall (add_recorded_root (roots, lw_recorded_value_at (rows, i)), rows, i);
+  for (guint i = 0; rows == NULL && variables != NULL && i < variables->len; i++)
+    if (lw_recorded_value_at (variables, i)->level == view->context.frame)
+      add_recorded_root (roots, lw_recorded_value_at (variables, i));
+
+  if (roots->len == 0)
+    lw_model_set_notice (tree, rows == NULL && variables == NULL
+                                   ? _ ("The variables were not recorded at this stop.")
+                                   : _ ("No variable was recorded in this frame."));
+}
+
+static void
+lw_locals_record_rows (LwVariableTree *tree, LwRecord *record, GArray *rows)
+{
+  g_clear_pointer (&record->locals, g_array_unref);
+  record->locals = rows;
+}
+
 static void
 lw_locals_class_init (LwLocalsClass *klass)
 {
   LW_VARIABLE_TREE_CLASS (klass)->list_roots = lw_locals_list_roots;
+  LW_VARIABLE_TREE_CLASS (klass)->recall_roots = lw_locals_recall_roots;
+  LW_VARIABLE_TREE_CLASS (klass)->record_rows = lw_locals_record_rows;
 }
 
 static void

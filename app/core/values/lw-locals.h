@@ -5,3 +5,7 @@
 /* The variables of the selected frame. */
 #define LW_TYPE_LOCALS (lw_locals_get_type ())
 G_DECLARE_FINAL_TYPE (LwLocals, lw_locals, LW, LOCALS, LwVariableTree)
+
+/* Adds an LwRecordedValue to @values for each variable of the scope's frame. FALSE if they cannot
+ * be listed. May wait. */
+gboolean lw_locals_record_frame (const LwScope *scope, GArray *values);

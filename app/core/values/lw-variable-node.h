@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/inferior/lw-record.h"
 #include "core/values/lw-variable.h"
 
 /* Joins the names in a path. No name holds one. */
@@ -14,6 +15,7 @@ typedef struct
   LwValue *value;
   gboolean is_shadowed;
   gboolean is_settled;
+  gboolean has_changed; /* according to a record */
   guint64 page_start;
   gboolean is_paged;
   char *range;
@@ -27,3 +29,14 @@ lw_variable_nodes_add (GPtrArray *nodes, LwVariableRole role, char *path, const 
 /* Reads the children of each node whose path is in @expanded, and theirs. The table gives the
  * guint64 index of the first child to show. May wait. */
 void lw_variable_nodes_expand (GPtrArray *nodes, const LwScope *scope, GHashTable *expanded);
+
+/* lw-variable-record.c */
+
+/* A new array with an LwRecordedValue for each LwVariable that has been read. */
+GArray *lw_variables_record (GListModel *rows);
+/* Gives a node a recorded @value, which may be NULL, and if it is @expanded, the @n_below rows that
+ * follow that in its array. */
+void lw_variable_node_recall (LwVariableNode *self,
+                              const LwRecordedValue *value,
+                              guint n_below,
+                              GHashTable *expanded);

@@ -51,7 +51,14 @@ lw_root_new (const char *key, const char *name)
   return self;
 }
 
-static void
+void
+lw_root_recall (LwRoot *self, const GArray *rows, guint index)
+{
+  self->recorded = lw_recorded_value_at (rows, index);
+  self->n_below = lw_recorded_rows_skip (rows, index) - index - 1;
+}
+
+void
 lw_root_free (LwRoot *self)
 {
   g_free (self->key);
@@ -138,6 +145,8 @@ flatten (LwVariableTreePrivate *priv,
         lw_variable_take_value (row, g_steal_pointer (&node->value), view);
       else
         lw_variable_forget_history (row);
+      if (view != NULL && view->is_recorded)
+        row->has_changed = node->has_changed;
 
       g_ptr_array_add (rows, row);
       if (node->children != NULL)
@@ -178,6 +187,19 @@ show (LwVariableTree *self, GPtrArray *nodes, const LwView *view)
         self, position + (LW_VARIABLE (rows->pdata[position])->role == LW_VARIABLE_EARLIER));
 }
 
+static LwVariableNode *
+add_root_node (GPtrArray *nodes, LwRoot *root)
+{
+  LwVariableNode *node =
+      lw_variable_nodes_add (nodes, root->name != NULL ? LW_VARIABLE_VALUE : LW_VARIABLE_NEW,
+                             g_steal_pointer (&root->key), root->name);
+
+  node->value = g_steal_pointer (&root->value);
+  node->is_shadowed = root->is_shadowed;
+  node->is_settled = root->is_settled;
+  return node;
+}
+
 static GPtrArray *
 list_root_nodes (LwVariableTree *self, const LwScope *scope)
 {
@@ -186,17 +208,31 @@ list_root_nodes (LwVariableTree *self, const LwScope *scope)
 
   LW_VARIABLE_TREE_GET_CLASS (self)->list_roots (self, scope, roots);
   for (guint i = 0; i < roots->len; i++)
+    add_root_node (nodes, g_ptr_array_index (roots, i));
+  return nodes;
+}
+
+static void
+lw_variable_tree_recall (LwModel *model, const LwRecord *record, LwView *view)
+{
+  LwVariableTree *self = LW_VARIABLE_TREE (model);
+  LwVariableTreePrivate *priv = lw_variable_tree_get_instance_private (self);
+  g_autoptr (GPtrArray) roots = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_root_free);
+  g_autoptr (GPtrArray) nodes = lw_variable_nodes_new ();
+
+  g_hash_table_remove_all (priv->settled);
+  LW_VARIABLE_TREE_GET_CLASS (self)->recall_roots (self, record, view, roots);
+  for (guint i = 0; i < roots->len; i++)
     {
       LwRoot *root = g_ptr_array_index (roots, i);
-      LwVariableNode *node =
-          lw_variable_nodes_add (nodes, root->name != NULL ? LW_VARIABLE_VALUE : LW_VARIABLE_NEW,
-                                 g_steal_pointer (&root->key), root->name);
+      LwVariableNode *node = add_root_node (nodes, root);
 
-      node->value = g_steal_pointer (&root->value);
-      node->is_shadowed = root->is_shadowed;
-      node->is_settled = root->is_settled;
+      if (root->name == NULL)
+        continue;
+      lw_variable_node_recall (node, root->recorded, root->n_below, priv->expanded);
+      node->value->source = root->is_shadowed ? NULL : g_strdup (root->name);
     }
-  return nodes;
+  show (self, nodes, view);
 }
 
 static void
@@ -207,6 +243,7 @@ lw_variable_tree_refresh (LwModel *model, LwJob *job, LwView *view)
   guint epoch = lw_inferior_get_epoch (lw_model_get_inferior (self));
   g_auto (LwScope) scope = { 0 };
   g_autoptr (GPtrArray) nodes = NULL;
+  LwRecord *record;
 
   if (view != priv->view || epoch != priv->epoch)
     g_hash_table_remove_all (priv->settled);
@@ -221,6 +258,9 @@ lw_variable_tree_refresh (LwModel *model, LwJob *job, LwView *view)
     return;
 
   show (self, nodes, view);
+  if ((record = lw_history_get_open (scope.inferior, view)) != NULL)
+    LW_VARIABLE_TREE_GET_CLASS (self)->record_rows (
+        self, record, lw_variables_record (G_LIST_MODEL (priv->store)));
   g_clear_pointer (&priv->view, lw_view_unref);
   priv->view = lw_view_ref (view);
   priv->epoch = epoch;
@@ -444,6 +484,7 @@ lw_variable_tree_class_init (LwVariableTreeClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = lw_variable_tree_finalize;
   LW_MODEL_CLASS (klass)->refresh = lw_variable_tree_refresh;
+  LW_MODEL_CLASS (klass)->recall = lw_variable_tree_recall;
   LW_MODEL_CLASS (klass)->forget = lw_variable_tree_forget;
   LW_MODEL_CLASS (klass)->invalidate = lw_variable_tree_invalidate;
   LW_MODEL_CLASS (klass)->describe = lw_variable_tree_describe;

@@ -11,9 +11,16 @@ typedef struct
   LwValue *value; /* NULL if not known */
   gboolean is_shadowed;
   gboolean is_settled; /* its rows are still right, so it has not been read */
+
+  /* In the past: its value, which may be NULL, and how many rows after that lie under it. */
+  const LwRecordedValue *recorded;
+  guint n_below;
 } LwRoot;
 
 LwRoot *lw_root_new (const char *key, const char *name);
+void lw_root_free (LwRoot *self);
+/* Gives it the recorded row at @index of @rows. */
+void lw_root_recall (LwRoot *self, const GArray *rows, guint index);
 
 /* Values with their expanded children, as a flat list of LwVariables. What is expanded is kept
  * apart from the rows, so it survives while a variable is out of scope.
@@ -30,6 +37,13 @@ struct _LwVariableTreeClass
 
   /* Adds LwRoots to @roots. With no @scope, it adds those that exist without a program. */
   void (*list_roots) (LwVariableTree *self, const LwScope *scope, GPtrArray *roots);
+  /* Adds those that a @record has of @view. */
+  void (*recall_roots) (LwVariableTree *self,
+                        const LwRecord *record,
+                        const LwView *view,
+                        GPtrArray *roots);
+  /* Takes @rows, of LwRecordedValue, and puts them in a @record. */
+  void (*record_rows) (LwVariableTree *self, LwRecord *record, GArray *rows);
 };
 
 GListModel *lw_variable_tree_get_rows (LwVariableTree *self);

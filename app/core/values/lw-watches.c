@@ -223,6 +223,32 @@ lw_watches_list_roots (LwVariableTree *tree, const LwScope *scope, GPtrArray *ro
 }
 
 static void
+lw_watches_recall_roots (LwVariableTree *tree,
+                         const LwRecord *record,
+                         const LwView *view,
+                         GPtrArray *roots)
+{
+  lw_watches_list_roots (tree, NULL, roots);
+  for (guint i = 0; i < LW_WATCHES (tree)->watches->len; i++)
+    {
+      LwRoot *root = g_ptr_array_index (roots, i);
+      int row =
+          lw_record_is_of (record, view) ? lw_recorded_rows_find (record->watches, root->name) : -1;
+
+      if (row >= 0)
+        lw_root_recall (root, record->watches, (guint) row);
+      else
+        root->recorded = lw_record_find_value (record, view, root->name);
+    }
+}
+
+static void
+lw_watches_record_rows (LwVariableTree *tree, LwRecord *record, GArray *rows)
+{
+  lw_record_add_watches (record, rows);
+}
+
+static void
 lw_watches_take_expression (LwModel *model, const char *expression, const LwFocus *focus)
 {
   LwVariableTree *tree = LW_VARIABLE_TREE (model);
@@ -270,6 +296,8 @@ lw_watches_class_init (LwWatchesClass *klass)
   LW_MODEL_CLASS (klass)->save = lw_watches_save;
   LW_MODEL_CLASS (klass)->load = lw_watches_load;
   LW_VARIABLE_TREE_CLASS (klass)->list_roots = lw_watches_list_roots;
+  LW_VARIABLE_TREE_CLASS (klass)->recall_roots = lw_watches_recall_roots;
+  LW_VARIABLE_TREE_CLASS (klass)->record_rows = lw_watches_record_rows;
 }
 
 static void

@@ -340,6 +340,32 @@ read_footprint (Reading *reading, const char *expression, GError **error)
   return TRUE;
 }
 
+/* An access that is merely not aligned takes one sector more. */
+static gboolean
+is_wasteful (const LwFootprint *footprint)
+{
+  if (footprint->kind == LW_FOOTPRINT_BANKS)
+    return footprint->cost > 1;
+  return footprint->cost >= 2 * footprint->least_cost &&
+         footprint->cost > footprint->least_cost + 1;
+}
+
+char *
+lw_access_find_warning (const LwScope *scope, const char *expression)
+{
+  Reading reading = { scope->inferior, *scope };
+  const Findings *findings = &reading.findings;
+  char *warning = NULL;
+
+  if (read_footprint (&reading, expression, NULL) && findings->unknown == 0 &&
+      findings->wider_verdict == NULL && is_wasteful (&findings->footprint))
+    warning = lw_footprint_dup_verdict (&findings->footprint);
+
+  g_free (reading.element);
+  findings_clear (&reading.findings);
+  return warning;
+}
+
 static void
 lw_access_pattern_forget (LwModel *model)
 {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/inferior/lw-model.h"
+#include "core/inferior/lw-scope.h"
 #include "core/warp/lw-footprint.h"
 
 /* The banks or sectors that an element expression touches, in the lanes that run together with the
@@ -20,3 +21,7 @@ const char *lw_access_pattern_get_absence (LwAccessPattern *self, guint lane);
 char *lw_access_pattern_dup_verdict (LwAccessPattern *self);
 /* The reasons for the verdict, or why there is none. */
 char *lw_access_pattern_explain (LwAccessPattern *self);
+
+/* The verdict on @expression if that is certain, and is a bank conflict or a scattered access; else
+ * NULL. May wait. */
+char *lw_access_find_warning (const LwScope *scope, const char *expression);

@@ -5,13 +5,7 @@
 
 #include <string.h>
 
-#include "core/base/lw-text.h"
-
-typedef struct
-{
-  const char *text;
-  guint line;
-} Token;
+#include "core/warp/lw-source-tokens.h"
 
 /* A pair of braces, or what an "if" or a "for" governs. */
 typedef struct
@@ -24,7 +18,7 @@ typedef struct
 
 typedef struct
 {
-  const Token *tokens;
+  const LwSourceToken *tokens;
   GArray *found;
   GArray *blocks;
   guint brackets;
@@ -35,39 +29,6 @@ typedef struct
 static const char *const control_words[] = { "if",     "else", "for",   "while", "do",
                                              "switch", "try",  "catch", NULL };
 
-static GArray *
-split (const char *text, GStringChunk *strings)
-{
-  static GRegex *regex;
-  GArray *tokens = g_array_new (FALSE, FALSE, sizeof (Token));
-  g_autoptr (GMatchInfo) match = NULL;
-  guint line = 0;
-  int counted = 0;
-
-  if (regex == NULL)
-    regex = g_regex_new (
-        "//[^\\n]*|/\\*.*?(?:\\*/|\\z)|#(?:\\\\\\r?\\n|[^\\n])*+"
-        "|([0-9][\\w.']*+|[\\w\\x80-\\xff]++|\"(?:\\\\.|[^\"\\\\\\n])*+\"|'(?:\\\\.|[^'\\\\\\n])*+'"
-        "|\\*/(?![*/])|<<=|>>=|[-+*/%&|^=!<>]=|\\+\\+|--|->|::|\\S)",
-        G_REGEX_DOTALL | LW_REGEX_BYTES, 0, NULL);
-
-  for (g_regex_match (regex, text, 0, &match); g_match_info_matches (match);
-       g_match_info_next (match, NULL))
-    {
-      int start;
-      int end;
-
-      if (!g_match_info_fetch_pos (match, 1, &start, &end) || start < 0)
-        continue;
-      for (; counted < start; counted++)
-        line += text[counted] == '\n';
-      g_array_append_vals (
-          tokens, &(Token){ g_string_chunk_insert_len (strings, text + start, end - start), line },
-          1);
-    }
-  return tokens;
-}
-
 static const char *
 peek (const Scanner *self, int index)
 {
@@ -75,16 +36,10 @@ peek (const Scanner *self, int index)
 }
 
 static gboolean
-is_one_of (const char *token, const char *characters)
-{
-  return token[1] == '\0' && strchr (characters, *token) != NULL;
-}
-
-static gboolean
 is_name (const char *token)
 {
-  return (g_ascii_isalpha (*token) || *token == '_' || (guchar) *token >= 0x80) &&
-         !g_strv_contains (control_words, token) && !g_str_equal (token, "return");
+  return lw_token_is_word (token) && !g_strv_contains (control_words, token) &&
+         !g_str_equal (token, "return");
 }
 
 static gboolean
@@ -104,19 +59,19 @@ add_target (Scanner *self, int index)
   gboolean is_element = FALSE;
   int before;
 
-  for (; is_one_of (peek (self, index), "]"); index--, is_element = TRUE)
-    while (!is_one_of (peek (self, index), "[;"))
+  for (; lw_token_is_one_of (peek (self, index), "]"); index--, is_element = TRUE)
+    while (!lw_token_is_one_of (peek (self, index), "[;"))
       index--;
-  while (is_name (peek (self, index)) && is_one_of (peek (self, index - 1), "."))
+  while (is_name (peek (self, index)) && lw_token_is_one_of (peek (self, index - 1), "."))
     index -= 2;
   if (!is_name (peek (self, index)) || g_str_equal (peek (self, index - 1), "->") ||
       g_str_equal (peek (self, index - 1), "::"))
     return;
 
-  for (before = index - 1; is_one_of (peek (self, before), "*&");)
+  for (before = index - 1; lw_token_is_one_of (peek (self, before), "*&");)
     before--;
   self->is_declaring = is_name (peek (self, before)) ||
-                       is_one_of (peek (self, before), self->is_declaring ? ">," : ">");
+                       lw_token_is_one_of (peek (self, before), self->is_declaring ? ">," : ">");
   if (self->is_declaring || (!is_element && before == index - 1))
     g_array_append_vals (self->found,
                          &(LwAssignment){ g_strdup (peek (self, index)), self->tokens[index].line,
@@ -163,25 +118,25 @@ take_token (Scanner *self, int index)
   const char *token = peek (self, index);
   const char *previous = peek (self, index - 1);
 
-  if (is_one_of (token, "(["))
+  if (lw_token_is_one_of (token, "(["))
     self->brackets++;
-  else if (is_one_of (token, ")]"))
+  else if (lw_token_is_one_of (token, ")]"))
     self->brackets -= self->brackets > 0;
-  else if (is_one_of (token, "{"))
+  else if (lw_token_is_one_of (token, "{"))
     {
       enter_block (self, TRUE,
                    (get_block (self)->has_braces || self->brackets > 0) &&
-                       !is_one_of (previous, ";{}:"));
+                       !lw_token_is_one_of (previous, ";{}:"));
       self->n_complete = self->found->len;
     }
-  else if (is_one_of (token, "}"))
+  else if (lw_token_is_one_of (token, "}"))
     {
       while (!get_block (self)->has_braces)
         leave_block (self);
       leave_block (self);
       end_statement (self);
     }
-  else if (is_one_of (token, ";"))
+  else if (lw_token_is_one_of (token, ";"))
     end_statement (self);
   else if (g_strv_contains (control_words, token))
     enter_block (self, FALSE, FALSE);
@@ -235,10 +190,10 @@ lw_assignments_find (const char *text)
 {
   GStringChunk *strings = g_string_chunk_new (4096);
   g_autoptr (GArray) tokens =
-      split (strlen (text) <= LW_ASSIGNMENTS_MAX_BYTES ? text : "", strings);
+      lw_source_tokens_split (strlen (text) <= LW_ASSIGNMENTS_MAX_BYTES ? text : "", strings);
   g_autoptr (GArray) blocks = g_array_new (FALSE, FALSE, sizeof (Block));
   Scanner self = {
-    .tokens = (const Token *) (gpointer) tokens->data,
+    .tokens = (const LwSourceToken *) (gpointer) tokens->data,
     .found = g_array_new (FALSE, FALSE, sizeof (LwAssignment)),
     .blocks = blocks,
   };

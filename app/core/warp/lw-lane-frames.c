@@ -25,10 +25,19 @@ lw_view_get_lane_role (const LwView *view, guint lane)
   return lanes[lane].pc == lanes[view->lane].pc ? LW_LANE_ROLE_SAME : LW_LANE_ROLE_DIVERGED;
 }
 
-gboolean
-lw_view_is_reconverging (const LwView *view, guint lane)
+LwLaneLook
+lw_view_get_lane_look (const LwView *view, guint lane)
 {
-  return lane != view->lane && view->warp.lanes[lane].wait.kind == LW_WAIT_RECONVERGENCE;
+  const LwLane *own = &view->warp.lanes[lane];
+
+  if (!own->exists)
+    return LW_LANE_LOOK_ABSENT;
+  if (own->wait.kind == LW_WAIT_RECONVERGENCE)
+    return LW_LANE_LOOK_RECONVERGING;
+  if (own->wait.kind == LW_WAIT_BARRIER)
+    return LW_LANE_LOOK_BARRIER;
+  return lw_view_get_lane_role (view, lane) == LW_LANE_ROLE_DIVERGED ? LW_LANE_LOOK_DIVERGED
+                                                                     : LW_LANE_LOOK_ACTIVE;
 }
 
 guint32
@@ -37,7 +46,7 @@ lw_view_get_faulting_lanes (const LwView *view, LwFaults *faults)
   const LwWarpFault *fault =
       lw_faults_find (faults, view->warp.kernel, view->warp.block, view->warp.index);
 
-  return fault != NULL ? fault->faulting_lanes : 0;
+  return fault != NULL && !view->is_recorded ? fault->faulting_lanes : 0;
 }
 
 const char *

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/inferior/lw-scope.h"
+#include "core/warp/lw-lane-look.h"
 
 /* Functions that take a job may wait. */
 
@@ -13,9 +14,6 @@ typedef enum
   LW_LANE_ROLE_EXITED,
   LW_LANE_ROLE_UNLAUNCHED,
 } LwLaneRole;
-
-/* Stands beside lanes that wait. */
-#define LW_SIGN_WAITING "||"
 
 #define LW_NO_FRAME (-1)
 #define LW_UNKNOWN_STACK (-2)
@@ -38,6 +36,8 @@ typedef struct
 } LwFrameMatcher;
 
 LwLaneRole lw_view_get_lane_role (const LwView *view, guint lane);
+/* By what it waits for and where it is, as though it had neither the focus nor a fault. */
+LwLaneLook lw_view_get_lane_look (const LwView *view, guint lane);
 /* A bit for each lane of the focus warp that caused the exception. */
 guint32 lw_view_get_faulting_lanes (const LwView *view, LwFaults *faults);
 /* What to call a thread that was launched and is gone. The Memory Checker's dumps leave out the
@@ -49,8 +49,6 @@ const char *lw_view_get_absence (const LwView *view, LwInferior *inferior, guint
 char *lw_view_explain_lane (const LwView *view, LwInferior *inferior, guint lane);
 /* Whether an expression gives each lane the same in two views of one epoch. @other may be NULL. */
 gboolean lw_view_has_same_lanes (const LwView *view, const LwView *other);
-/* Whether another lane than the focus lane waits for the rest of the warp. */
-gboolean lw_view_is_reconverging (const LwView *view, guint lane);
 
 /* A thread's LwFrames, innermost first; NULL unless all can be read, since matching needs the outer
  * end. The caller owns the array. */

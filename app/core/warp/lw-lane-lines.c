@@ -15,6 +15,7 @@ struct _LwLaneLines
   char *path;
   LwView *view;
   GArray *lines;
+  GArray *marks; /* the same for lines without lanes of the focus warp */
 
   /* The count of the kernel's threads goes SM by SM, and outlasts a move of the focus. */
   GArray *line_counts;
@@ -58,6 +59,12 @@ const LwLaneLine *
 lw_lane_lines_get (LwLaneLines *self, guint index)
 {
   return index < self->lines->len ? &g_array_index (self->lines, LwLaneLine, index) : NULL;
+}
+
+const LwLaneLine *
+lw_lane_lines_get_mark (LwLaneLines *self, guint index)
+{
+  return index < self->marks->len ? &g_array_index (self->marks, LwLaneLine, index) : NULL;
 }
 
 static gboolean
@@ -227,20 +234,35 @@ count_threads (LwLaneLines *self, LwJob *job, const LwView *view)
   return TRUE;
 }
 
+/* Adds one if there is none. */
+static LwLaneLine *
+find_entry (LwLaneLines *self, int line)
+{
+  guint index = 0;
+
+  for (guint i = 0; i < self->lines->len; i++)
+    if (lw_lane_lines_get (self, i)->line == line)
+      return &g_array_index (self->lines, LwLaneLine, i);
+
+  while (index < self->marks->len && lw_lane_lines_get_mark (self, index)->line < line)
+    index++;
+  if (index == self->marks->len || lw_lane_lines_get_mark (self, index)->line != line)
+    g_array_insert_vals (self->marks, index, &(LwLaneLine){ .line = line }, 1);
+  return &g_array_index (self->marks, LwLaneLine, index);
+}
+
 static void
 add_line_count (LwLaneLines *self, const LineCount *line_count)
 {
-  for (guint i = 0; i < self->lines->len; i++)
-    {
-      LwLaneLine *entry = &g_array_index (self->lines, LwLaneLine, i);
+  LwLaneLine *entry = is_own_file (self, line_count->source.file)
+                          ? find_entry (self, line_count->source.line)
+                          : NULL;
 
-      if (entry->callee != NULL || entry->line != line_count->source.line ||
-          !is_own_file (self, line_count->source.file))
-        continue;
-      entry->n_threads += line_count->n_threads;
-      entry->n_waiting += line_count->wait != LW_WAIT_NONE ? line_count->n_threads : 0;
-      entry->waits |= 1U << line_count->wait;
-    }
+  if (entry == NULL || entry->callee != NULL)
+    return;
+  entry->n_threads += line_count->n_threads;
+  entry->n_waiting += line_count->wait != LW_WAIT_NONE ? line_count->n_threads : 0;
+  entry->waits |= 1U << line_count->wait;
 }
 
 static void
@@ -249,6 +271,7 @@ lw_lane_lines_forget (LwModel *model)
   LwLaneLines *self = LW_LANE_LINES (model);
 
   g_array_set_size (self->lines, 0);
+  g_array_set_size (self->marks, 0);
   g_clear_pointer (&self->view, lw_view_unref);
 }
 
@@ -259,9 +282,29 @@ lw_lane_lines_refresh (LwModel *model, LwJob *job, LwView *view)
 
   if (view->kernel == NULL)
     lw_lane_lines_forget (model);
-  else if (read_lines (self, job, view) && self->lines->len > 0 && count_threads (self, job, view))
+  else if (read_lines (self, job, view) && count_threads (self, job, view))
     for (guint i = 0; i < self->line_counts->len; i++)
       add_line_count (self, &g_array_index (self->line_counts, LineCount, i));
+}
+
+/* The other warps were not recorded. */
+static void
+lw_lane_lines_recall (LwModel *model, const LwRecord *record, LwView *view)
+{
+  LwLaneLines *self = LW_LANE_LINES (model);
+  g_autoptr (GPtrArray) top = g_ptr_array_new ();
+
+  lw_lane_lines_forget (model);
+  if (view->kernel == NULL)
+    return;
+
+  self->view = lw_view_ref (view);
+  g_ptr_array_add (top, record->view->top_frame);
+  for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
+    if (record->stacks[lane] != NULL)
+      add_lane (self, lane, record->stacks[lane]);
+    else if (lw_view_get_lane_role (record->view, lane) <= LW_LANE_ROLE_SAME)
+      add_lane (self, lane, top);
 }
 
 LwLaneLook
@@ -277,15 +320,7 @@ lw_lane_lines_get_look (LwLaneLines *self, const LwLaneLine *line, guint lane)
     return LW_LANE_LOOK_FAULT;
   if (role == LW_LANE_ROLE_FOCUS)
     return LW_LANE_LOOK_FOCUS;
-  if (lw_view_is_reconverging (view, lane))
-    return LW_LANE_LOOK_WAITING;
-  return role == LW_LANE_ROLE_SAME ? LW_LANE_LOOK_ACTIVE : LW_LANE_LOOK_DIVERGED;
-}
-
-char *
-lw_format_thread_count (guint64 n_threads)
-{
-  return g_strdup_printf (ngettext ("%'lu thread", "%'lu threads", n_threads), (gulong) n_threads);
+  return lw_view_get_lane_look (view, lane);
 }
 
 static char *
@@ -308,39 +343,85 @@ format_waiting (const LwLaneLine *line)
 char *
 lw_lane_line_dup_label (const LwLaneLine *line)
 {
+  guint n_lanes = (guint) __builtin_popcount (line->lanes);
+  g_autofree char *threads = NULL;
+
   if (line->callee != NULL)
-    /* Translators: the lanes are in a function that this line calls. */
-    return g_strdup_printf (_ ("in %s"), line->callee);
-  if (line->n_waiting > 0)
-    return format_waiting (line);
-  return line->n_threads > 0 ? lw_format_thread_count (line->n_threads) : NULL;
+    /* Translators: so many lanes are in a function that this line calls. */
+    return g_strdup_printf (_ ("%u in %s"), n_lanes, line->callee);
+  if (line->n_threads == 0)
+    /* Translators: lanes of the focus warp. */
+    return g_strdup_printf (_ ("%u here"), n_lanes);
+
+  threads = line->n_waiting > 0
+                ? format_waiting (line)
+                : g_strdup_printf (ngettext ("%'lu thread", "%'lu threads", line->n_threads),
+                                   (gulong) line->n_threads);
+  if (n_lanes == 0)
+    /* Translators: %s is “64 threads”, or “64 wait at the barrier”. */
+    return g_strdup_printf (_ ("grid: %s"), threads);
+  return g_strdup_printf (_ ("%u here · grid: %s"), n_lanes, threads);
+}
+
+LwLaneLook
+lw_lane_line_get_look (const LwLaneLine *line)
+{
+  if (line->waits == 1U << LW_WAIT_BARRIER)
+    return LW_LANE_LOOK_BARRIER;
+  return line->waits == 1U << LW_WAIT_RECONVERGENCE ? LW_LANE_LOOK_RECONVERGING
+                                                    : LW_LANE_LOOK_ACTIVE;
+}
+
+static char
+get_sign (LwLaneLines *self, const LwLaneLine *line, guint lane)
+{
+  static const char signs[] = {
+    [LW_LANE_LOOK_ABSENT] = '.', [LW_LANE_LOOK_ACTIVE] = 'S', [LW_LANE_LOOK_DIVERGED] = 'D',
+    [LW_LANE_LOOK_FOCUS] = 'F',  [LW_LANE_LOOK_FAULT] = '!',  [LW_LANE_LOOK_RECONVERGING] = 'W',
+  };
+  LwLaneLook look = lw_lane_lines_get_look (self, line, lane);
+
+  if (look == LW_LANE_LOOK_BARRIER)
+    return lw_view_get_lane_role (self->view, lane) == LW_LANE_ROLE_SAME ? 'S' : 'D';
+  return signs[look];
+}
+
+static void
+begin_line (const LwLaneLine *line, JsonBuilder *builder)
+{
+  g_autofree char *label = lw_lane_line_dup_label (line);
+
+  json_builder_begin_object (builder);
+  lw_json_add_int (builder, "line", line->line);
+  lw_json_add_int (builder, "threads", (gint64) line->n_threads);
+  lw_json_add_int (builder, "waiting", (gint64) line->n_waiting);
+  lw_json_add_string (builder, "label", label);
 }
 
 static void
 lw_lane_lines_describe (LwModel *model, JsonBuilder *builder)
 {
-  static const char signs[] = {
-    [LW_LANE_LOOK_ABSENT] = '.', [LW_LANE_LOOK_ACTIVE] = 'S', [LW_LANE_LOOK_DIVERGED] = 'D',
-    [LW_LANE_LOOK_FOCUS] = 'F',  [LW_LANE_LOOK_FAULT] = '!',  [LW_LANE_LOOK_WAITING] = 'W',
-  };
   LwLaneLines *self = LW_LANE_LINES (model);
   const LwLaneLine *line;
 
   json_builder_begin_array (json_builder_set_member_name (builder, "strips"));
   for (guint i = 0; (line = lw_lane_lines_get (self, i)) != NULL; i++)
     {
-      g_autofree char *label = lw_lane_line_dup_label (line);
       char cells[LW_WARP_SIZE + 1] = { 0 };
 
       for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
-        cells[lane] = signs[lw_lane_lines_get_look (self, line, lane)];
-      json_builder_begin_object (builder);
-      lw_json_add_int (builder, "line", line->line);
+        cells[lane] = get_sign (self, line, lane);
+      begin_line (line, builder);
       lw_json_add_string (builder, "lanes", cells);
-      lw_json_add_int (builder, "threads", (gint64) line->n_threads);
       lw_json_add_string (builder, "callee", line->callee);
-      lw_json_add_int (builder, "waiting", (gint64) line->n_waiting);
-      lw_json_add_string (builder, "label", label);
+      json_builder_end_object (builder);
+    }
+  json_builder_end_array (builder);
+
+  json_builder_begin_array (json_builder_set_member_name (builder, "marks"));
+  for (guint i = 0; (line = lw_lane_lines_get_mark (self, i)) != NULL; i++)
+    {
+      begin_line (line, builder);
       json_builder_end_object (builder);
     }
   json_builder_end_array (builder);
@@ -354,6 +435,7 @@ lw_lane_lines_finalize (GObject *object)
   g_free (self->path);
   g_clear_pointer (&self->view, lw_view_unref);
   g_array_unref (self->lines);
+  g_array_unref (self->marks);
   g_array_unref (self->line_counts);
 
   G_OBJECT_CLASS (lw_lane_lines_parent_class)->finalize (object);
@@ -364,6 +446,7 @@ lw_lane_lines_class_init (LwLaneLinesClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = lw_lane_lines_finalize;
   LW_MODEL_CLASS (klass)->refresh = lw_lane_lines_refresh;
+  LW_MODEL_CLASS (klass)->recall = lw_lane_lines_recall;
   LW_MODEL_CLASS (klass)->forget = lw_lane_lines_forget;
   LW_MODEL_CLASS (klass)->describe = lw_lane_lines_describe;
   LW_MODEL_CLASS (klass)->needs_gpu_lists = TRUE;
@@ -373,5 +456,6 @@ static void
 lw_lane_lines_init (LwLaneLines *self)
 {
   self->lines = g_array_new (FALSE, FALSE, sizeof (LwLaneLine));
+  self->marks = g_array_new (FALSE, FALSE, sizeof (LwLaneLine));
   self->line_counts = g_array_new (FALSE, FALSE, sizeof (LineCount));
 }

@@ -81,6 +81,40 @@ describe_lane (LwWarpWatch *watch, guint lane, JsonBuilder *builder)
   json_builder_end_object (json_builder_end_array (builder));
 }
 
+static void
+describe_automatic (LwWarpWatch *watch, JsonBuilder *builder)
+{
+  json_builder_begin_array (json_builder_set_member_name (builder, "automatic"));
+  for (guint i = lw_warp_watch_get_count (watch); i < lw_warp_watch_get_n_columns (watch); i++)
+    {
+      const LwLaneValues *values = lw_warp_watch_get_values (watch, i);
+
+      json_builder_begin_object (builder);
+      lw_json_add_string (builder, "expression", lw_warp_watch_get_expression (watch, i));
+      lw_json_add_string (builder, "pattern", values->pattern);
+      json_builder_begin_array (json_builder_set_member_name (builder, "cells"));
+      for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
+        describe_cell (&values->cells[lane], builder);
+      json_builder_end_object (json_builder_end_array (builder));
+    }
+  json_builder_end_array (builder);
+}
+
+static void
+describe_warnings (LwWarpWatch *watch, JsonBuilder *builder)
+{
+  json_builder_begin_array (json_builder_set_member_name (builder, "warnings"));
+  for (guint i = 0; i < lw_warp_watch_get_n_columns (watch); i++)
+    if (lw_warp_watch_get_warning (watch, i) != NULL)
+      {
+        json_builder_begin_object (builder);
+        lw_json_add_string (builder, "expression", lw_warp_watch_get_expression (watch, i));
+        lw_json_add_string (builder, "verdict", lw_warp_watch_get_warning (watch, i));
+        json_builder_end_object (builder);
+      }
+  json_builder_end_array (builder);
+}
+
 void
 lw_warp_watch_describe (LwModel *model, JsonBuilder *builder)
 {
@@ -100,6 +134,8 @@ lw_warp_watch_describe (LwModel *model, JsonBuilder *builder)
   for (guint lane = 0; lw_warp_watch_get_view (watch) != NULL && lane < LW_WARP_SIZE; lane++)
     describe_lane (watch, lane, builder);
   json_builder_end_array (builder);
+  describe_automatic (watch, builder);
+  describe_warnings (watch, builder);
   describe_access (lw_warp_watch_get_access (watch), builder);
 }
 

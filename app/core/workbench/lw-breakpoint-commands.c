@@ -72,7 +72,7 @@ delete_all (LwWorkbench *workbench, const char *argument, GError **error)
 
 const LwCommand lw_breakpoint_commands[] = {
   { "break", add, .takes_argument = TRUE },
-  { "break-data", add_data, lw_workbench_can_resume, .takes_argument = TRUE },
+  { "break-data", add_data, lw_workbench_can_change, .takes_argument = TRUE },
   { "break-hits", set_hits, .takes_argument = TRUE },
   { "break-log", set_log, .takes_argument = TRUE },
   { "delete-breakpoints", delete_all },

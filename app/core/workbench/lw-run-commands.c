@@ -4,6 +4,7 @@
 
 #include "core/base/lw-words.h"
 #include "core/checker/lw-checker.h"
+#include "core/history/lw-step-until.h"
 #include "core/run/lw-runner.h"
 #include "core/workbench/lw-workbench-private.h"
 
@@ -11,6 +12,12 @@ static LwRunner *
 get_runner (LwWorkbench *workbench)
 {
   return lw_inferior_get_runner (lw_workbench_get_inferior (workbench));
+}
+
+static LwStepUntil *
+get_step_until (LwWorkbench *workbench)
+{
+  return lw_inferior_get_step_until (lw_workbench_get_inferior (workbench));
 }
 
 static gboolean
@@ -22,7 +29,7 @@ has_target (LwWorkbench *workbench)
 static gboolean
 can_start (LwWorkbench *workbench)
 {
-  return has_target (workbench) && !lw_workbench_is_stopped (workbench) &&
+  return has_target (workbench) && lw_session_get_state (workbench->session) != LW_STATE_STOPPED &&
          lw_session_get_state (workbench->session) != LW_STATE_RUNNING;
 }
 
@@ -44,6 +51,9 @@ can_start_by_name (LwWorkbench *workbench)
 static gboolean
 can_break (LwWorkbench *workbench)
 {
+  if (lw_step_until_is_running (get_step_until (workbench)))
+    return TRUE;
+
   /* Under the Memory Checker there is no debugger. */
   return lw_inferior_is_live (lw_workbench_get_inferior (workbench)) &&
          lw_session_get_state (workbench->session) == LW_STATE_RUNNING &&
@@ -85,7 +95,7 @@ resume (LwWorkbench *workbench, const char *argument, GError **error)
 static gboolean
 go (LwWorkbench *workbench, const char *argument, GError **error)
 {
-  return (lw_workbench_is_stopped (workbench) ? resume : start) (workbench, argument, error);
+  return (lw_workbench_can_resume (workbench) ? resume : start) (workbench, argument, error);
 }
 
 static gboolean
@@ -128,7 +138,9 @@ run_to (LwWorkbench *workbench, const char *argument, GError **error)
 static gboolean
 break_all (LwWorkbench *workbench, const char *argument, GError **error)
 {
-  lw_runner_break_all (get_runner (workbench));
+  lw_step_until_cancel (get_step_until (workbench));
+  if (lw_session_get_state (workbench->session) == LW_STATE_RUNNING)
+    lw_runner_break_all (get_runner (workbench));
   return TRUE;
 }
 

@@ -235,7 +235,7 @@ set_waiting (LwScript *self, const char *argument, GError **error)
     return lw_fail (error, LW_ERROR_SYNTAX, _ ("“wait” takes “on” or “off”."));
 
   priv->is_not_waiting = g_str_equal (argument, "off");
-  while (was_not_waiting && !lw_script_settle (self, NULL, NULL))
+  while (was_not_waiting && !priv->is_not_waiting && !lw_script_settle (self, NULL, NULL))
     g_clear_pointer (&priv->problem, g_free);
   return TRUE;
 }
@@ -274,7 +274,7 @@ perform (LwScript *self, const char *name, const char *argument, GError **error)
   priv->in_background &= !g_strv_contains (ends_of_runs, name);
   priv->has_acted = TRUE;
   if (!activate (self, name, *argument != '\0' ? argument : NULL, error) ||
-      !lw_script_settle (self, NULL, error))
+      (!priv->is_not_waiting && !lw_script_settle (self, NULL, error)))
     return FALSE;
 
   priv->last_msec = (double) (g_get_monotonic_time () - start) / 1000;
@@ -293,6 +293,17 @@ lw_script_real_run_line (LwScript *self, const char *name, const char *argument,
   return perform (self, name, argument, error);
 }
 
+/* So that a script's history does not depend on how fast it runs. */
+static void
+wait_for_record (LwScript *self)
+{
+  LwWorkbench *workbench = lw_script_get_workbench (self);
+
+  while (lw_script_can_wait (self) &&
+         lw_history_is_recording (lw_workbench_get_inferior (workbench)))
+    lw_script_pause (self, LW_SCRIPT_POLL_MSEC);
+}
+
 static gboolean
 run_line (LwScript *self, char *line, GError **error)
 {
@@ -303,8 +314,10 @@ run_line (LwScript *self, char *line, GError **error)
 
   if (*name == '\0' || *name == '#')
     return TRUE;
-  if (!is_closed (self) && (looks || lw_script_is_busy (self)))
+  if (!is_closed (self) && (looks || (!priv->is_not_waiting && lw_script_is_busy (self))))
     lw_script_settle (self, NULL, NULL);
+  if (!looks && !priv->is_not_waiting && !priv->in_background)
+    wait_for_record (self);
   if (!check_problem (self, error) || is_closed (self))
     return *error == NULL;
 

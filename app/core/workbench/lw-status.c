@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "core/history/lw-step-until.h"
+#include "core/inferior/lw-history.h"
 #include "core/run/lw-runner.h"
 
 #define SEPARATOR "   ·   "
@@ -28,8 +30,9 @@ get_wait (const LwView *view)
 char *
 lw_status_dup_message (LwInferior *inferior)
 {
-  const LwView *view = lw_inferior_get_view (inferior);
-  GString *text = g_string_new (lw_inferior_get_message (inferior));
+  const LwView *view = lw_inferior_get_shown_view (inferior);
+  g_autofree char *progress = lw_step_until_dup_progress (lw_inferior_get_step_until (inferior));
+  GString *text = g_string_new (progress != NULL ? progress : lw_inferior_get_message (inferior));
   g_autofree char *wait = lw_wait_describe (get_wait (view));
   guint diverged = 0;
   guint alive = 0;
@@ -60,7 +63,7 @@ get_mode (LwInferior *inferior)
 char *
 lw_status_dup_tools (LwInferior *inferior)
 {
-  const LwView *view = lw_inferior_get_view (inferior);
+  const LwView *view = lw_inferior_get_shown_view (inferior);
   GString *text = g_string_new (NULL);
 
   if (lw_inferior_get_debugger (inferior)->has_cuda)
@@ -86,7 +89,7 @@ lw_status_dup_tools (LwInferior *inferior)
 void
 lw_status_describe (LwInferior *inferior, JsonBuilder *builder)
 {
-  const LwView *view = lw_inferior_get_view (inferior);
+  const LwView *view = lw_inferior_get_shown_view (inferior);
   gboolean has_line = view != NULL && view->frame->file != NULL;
   gboolean on_device = view != NULL && view->kernel != NULL;
   g_autofree char *file = has_line ? g_path_get_basename (view->frame->file) : NULL;
@@ -96,6 +99,7 @@ lw_status_describe (LwInferior *inferior, JsonBuilder *builder)
   g_autofree char *tools = lw_status_dup_tools (inferior);
 
   lw_json_add_string (builder, "state", lw_state_get_name (lw_inferior_get_state (inferior)));
+  lw_json_add_int (builder, "steps_back", lw_history_get_steps_back (inferior));
   lw_json_add_string (builder, "file", file);
   if (has_line)
     lw_json_add_int (builder, "line", view->frame->line);

@@ -5,16 +5,25 @@
 #include "core/workbench/lw-workbench-private.h"
 
 static const LwCommand *const lists[] = {
-  lw_array_commands,   lw_breakpoint_commands, lw_checker_commands, lw_demo_commands,
-  lw_focus_commands,   lw_grid_commands,       lw_machine_commands, lw_memory_commands,
-  lw_project_commands, lw_run_commands,        lw_target_commands,  lw_variable_commands,
-  lw_warp_commands,
+  lw_array_commands,    lw_breakpoint_commands, lw_checker_commands, lw_demo_commands,
+  lw_focus_commands,    lw_grid_commands,       lw_history_commands, lw_machine_commands,
+  lw_memory_commands,   lw_project_commands,    lw_run_commands,     lw_target_commands,
+  lw_variable_commands, lw_warp_commands,
 };
 
 /* The settings that are also commands, which take "on" or "off". */
 static const char *const switches[] = {
-  "break-on-api-error", "break-on-launch", "follow-child",     "hexadecimal",   "inline-values",
-  "pointers-as-arrays", "read-gdbinit",    "release-barriers", "stop-at-entry", NULL,
+  "automatic-columns",
+  "break-on-api-error",
+  "break-on-launch",
+  "follow-child",
+  "hexadecimal",
+  "inline-values",
+  "pointers-as-arrays",
+  "read-gdbinit",
+  "release-barriers",
+  "stop-at-entry",
+  NULL,
 };
 
 GPtrArray *
@@ -54,6 +63,12 @@ gboolean
 lw_workbench_can_resume (LwWorkbench *self)
 {
   return lw_inferior_can_resume (lw_workbench_get_inferior (self));
+}
+
+gboolean
+lw_workbench_can_change (LwWorkbench *self)
+{
+  return lw_workbench_is_stopped (self) && lw_workbench_can_resume (self);
 }
 
 gboolean

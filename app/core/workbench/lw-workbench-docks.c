@@ -7,6 +7,9 @@
 #include "core/checker/lw-findings.h"
 #include "core/diagnosis/lw-diagnosis.h"
 #include "core/grid/lw-grid-watch.h"
+#include "core/history/lw-comparison.h"
+#include "core/history/lw-lane-recorder.h"
+#include "core/history/lw-timeline.h"
 #include "core/info/lw-call-stack.h"
 #include "core/info/lw-cuda-info.h"
 #include "core/info/lw-threads.h"
@@ -27,6 +30,7 @@ typedef struct
   LwTabGroup group;
   GType (*get_type) (void);
   gpointer (*create) (LwWorkbench *self); /* for one that needs more than an inferior */
+  gboolean is_recorded;                   /* for the history, also while it is out of sight */
 } Kind;
 
 static gpointer
@@ -74,19 +78,21 @@ static const Kind kinds[] = {
   { "array", FALSE, LW_TAB_GROUP_RIGHT, lw_array_model_get_type },
   { "breakpoints", FALSE, LW_TAB_GROUP_BOTTOM_LEFT, .create = create_breakpoints },
   { "call-stack", FALSE, LW_TAB_GROUP_BOTTOM_LEFT, lw_call_stack_get_type },
+  { "compare", FALSE, LW_TAB_GROUP_BOTTOM_MIDDLE, lw_comparison_get_type },
   { "console", FALSE, LW_TAB_GROUP_BOTTOM_MIDDLE, .create = create_console },
   { "cuda-info", FALSE, LW_TAB_GROUP_BOTTOM_RIGHT, lw_cuda_info_get_type },
   { "diagnosis", FALSE, LW_TAB_GROUP_RIGHT, lw_diagnosis_get_type },
   { "disassembly", FALSE, LW_TAB_GROUP_CODE, lw_disassembly_get_type },
   { "grid-watch", FALSE, LW_TAB_GROUP_RIGHT, lw_grid_watch_get_type },
-  { "locals", FALSE, LW_TAB_GROUP_BOTTOM_LEFT, lw_locals_get_type },
+  { "locals", FALSE, LW_TAB_GROUP_BOTTOM_LEFT, lw_locals_get_type, .is_recorded = TRUE },
   { "memory", TRUE, LW_TAB_GROUP_BOTTOM_MIDDLE, lw_memory_model_get_type },
   { "memory-checker", FALSE, LW_TAB_GROUP_RIGHT, lw_findings_get_type },
   { "output", FALSE, LW_TAB_GROUP_BOTTOM_MIDDLE, .create = create_output },
   { "registers", FALSE, LW_TAB_GROUP_BOTTOM_RIGHT, lw_registers_get_type },
   { "threads", FALSE, LW_TAB_GROUP_BOTTOM_RIGHT, lw_threads_get_type },
-  { "warp-watch", TRUE, LW_TAB_GROUP_RIGHT, lw_warp_watch_get_type },
-  { "watch", TRUE, LW_TAB_GROUP_BOTTOM_LEFT, .create = create_watches },
+  { "timeline", FALSE, LW_TAB_GROUP_BOTTOM_RIGHT, lw_timeline_get_type, .is_recorded = TRUE },
+  { "warp-watch", TRUE, LW_TAB_GROUP_RIGHT, lw_warp_watch_get_type, .is_recorded = TRUE },
+  { "watch", TRUE, LW_TAB_GROUP_BOTTOM_LEFT, .create = create_watches, .is_recorded = TRUE },
 };
 
 static const Kind *
@@ -113,8 +119,22 @@ lw_workbench_get_model (LwWorkbench *self, const char *id)
                                : g_object_new (kind->get_type (), "inferior",
                                                lw_workbench_get_inferior (self), NULL);
   lw_session_bind_model (self->session, model);
+  if (g_str_equal (id, "warp-watch-1"))
+    lw_warp_watch_offer_autos (LW_WARP_WATCH (model));
+  if (kind->is_recorded)
+    lw_model_keep_recording (model);
   g_hash_table_insert (self->models, g_strdup (id), model);
   return model;
+}
+
+void
+lw_workbench_start_recording (LwWorkbench *self)
+{
+  self->lane_recorder =
+      g_object_new (LW_TYPE_LANE_RECORDER, "inferior", lw_workbench_get_inferior (self), NULL);
+  lw_session_bind_model (self->session, self->lane_recorder);
+  lw_model_keep_recording (self->lane_recorder);
+  lw_workbench_get_model (self, "locals");
 }
 
 LwTabGroup

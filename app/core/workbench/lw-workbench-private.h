@@ -11,6 +11,7 @@ struct _LwWorkbench
   LwWorkspace *workspace;
   LwFrontend *frontend; /* NULL once it is closed */
   GHashTable *models;   /* by their docks' names */
+  LwModel *lane_recorder;
   gboolean is_interactive;
   guint holds;
 
@@ -25,6 +26,7 @@ extern const LwCommand lw_checker_commands[];
 extern const LwCommand lw_demo_commands[];
 extern const LwCommand lw_focus_commands[];
 extern const LwCommand lw_grid_commands[];
+extern const LwCommand lw_history_commands[];
 extern const LwCommand lw_machine_commands[];
 extern const LwCommand lw_memory_commands[];
 extern const LwCommand lw_project_commands[];
@@ -34,5 +36,7 @@ extern const LwCommand lw_variable_commands[];
 extern const LwCommand lw_warp_commands[];
 
 void lw_workbench_show_project (LwWorkbench *self, LwProject *project, LwLogLevel worst);
+/* Has the history recorded, whichever docks are in sight. */
+void lw_workbench_start_recording (LwWorkbench *self);
 void lw_workbench_end_demo (LwWorkbench *self);
 gboolean lw_switch_parse (const char *name, const char *argument, gboolean *is_on, GError **error);

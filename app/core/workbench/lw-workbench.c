@@ -33,6 +33,7 @@ lw_workbench_new (const LwOptions *options, GSettings *settings)
   g_signal_connect_object (self->workspace, "entered", G_CALLBACK (on_project_entered), self,
                            G_CONNECT_SWAPPED);
 
+  lw_workbench_start_recording (self);
   lw_session_set_debugger (self->session, options->debugger);
   for (guint i = 0; options->source_dirs != NULL && options->source_dirs[i] != NULL; i++)
     lw_source_map_add_folder (lw_session_get_source_map (self->session), options->source_dirs[i]);
@@ -114,6 +115,7 @@ lw_workbench_finalize (GObject *object)
   LwWorkbench *self = LW_WORKBENCH (object);
 
   g_hash_table_unref (self->models);
+  g_object_unref (self->lane_recorder);
   g_object_unref (self->workspace);
   g_object_unref (self->session);
 

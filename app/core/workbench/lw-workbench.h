@@ -81,6 +81,8 @@ gboolean lw_command_check_argument (const char *name,
 gboolean lw_workbench_is_stopped (LwWorkbench *self);
 gboolean lw_workbench_is_on_device (LwWorkbench *self);
 gboolean lw_workbench_can_resume (LwWorkbench *self);
+/* The same, but not while the history is shown. */
+gboolean lw_workbench_can_change (LwWorkbench *self);
 
 /* lw-workbench-open.c. What goes wrong is a "problem", or a question. */
 void lw_workbench_open_options (LwWorkbench *self, const LwOptions *options);

@@ -50,3 +50,8 @@ void lw_heat_map_set_scale (
 void lw_heat_map_set_mark_label (LwHeatMap *self, const char *label);
 void lw_heat_map_set_cursor (LwHeatMap *self, int row, int column);
 gboolean lw_heat_map_is_busy (LwHeatMap *self);
+
+/* The colour of a value that lies @share of the way, from 0 to 1, along the scale. */
+GdkRGBA lw_heat_color (double share);
+/* That of a NaN or an infinity. */
+GdkRGBA lw_heat_get_special_color (double value);

@@ -50,6 +50,15 @@ struct _LwHeatPicture
   guint32 shades[N_SHADES];
 };
 
+GdkRGBA
+lw_heat_get_special_color (double value)
+{
+  guint32 argb = isnan (value) ? NAN_COLOR : INFINITE_COLOR;
+
+  return (GdkRGBA){ (float) (argb >> 16 & 0xff) / 255, (float) (argb >> 8 & 0xff) / 255,
+                    (float) (argb & 0xff) / 255, 1 };
+}
+
 /* Lightness rises all the way, so the scale also reads in grey. @share is from 0 to 1. */
 GdkRGBA
 lw_heat_color (double share)

@@ -38,6 +38,5 @@ GdkTexture *lw_heat_picture_advance (LwHeatPicture *self, guint *kinds);
 
 guint lw_heat_axis_get_cell (const LwHeatAxis *self, double pixel);
 double lw_heat_axis_get_start (const LwHeatAxis *self, guint cell);
-GdkRGBA lw_heat_color (double share);
 gboolean lw_heat_is_light (const LwHeatScene *scene, double value);
 void lw_heat_draw_key (cairo_t *cr, guint kind, graphene_rect_t box);

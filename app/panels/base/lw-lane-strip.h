@@ -13,3 +13,9 @@ lw_lane_strip_draw (GtkSnapshot *snapshot, float x, float y, const LwLaneLook lo
 void lw_lane_strip_draw_cell (GtkSnapshot *snapshot, float x, float y, LwLaneLook look);
 float lw_lane_strip_get_cell_x (guint lane);
 int lw_lane_strip_get_lane_at (double x);
+
+const GdkRGBA *lw_lane_look_get_color (LwLaneLook look);
+/* Stands beside lanes that are not where the focus is. */
+const char *lw_lane_look_get_sign (LwLaneLook look);
+/* Asks the window of @widget for Compare Lanes. */
+void lw_widget_compare_lanes (gpointer widget, guint a, guint b);

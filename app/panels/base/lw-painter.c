@@ -55,6 +55,7 @@ lw_painter_init (LwPainter *self, GtkWidget *widget, GtkSnapshot *snapshot)
       .focus_background = look_up (widget, "lw_focus_bg_color", 1),
       .diverged_background = look_up (widget, "lw_diverged_bg_color", 1),
       .active = look_up (widget, "lw_active_color", 1),
+      .past = look_up (widget, "lw_past_color", 1),
     };
 }
 

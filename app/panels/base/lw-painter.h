@@ -18,7 +18,7 @@ typedef enum
 typedef struct
 {
   GdkRGBA background, text, dim, rule, accent, warning, changed, fault, focus, focus_background,
-      diverged_background, active;
+      diverged_background, active, past;
 } LwPalette;
 
 /* Draws and measures short texts in a widget's font, for the length of one snapshot. */

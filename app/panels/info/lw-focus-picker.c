@@ -274,14 +274,14 @@ lw_focus_picker_hide (GtkWidget *widget)
 static void
 update_button (GtkMenuButton *button, LwSession *session)
 {
-  const LwView *view = lw_session_get_view (session);
+  const LwView *view = lw_session_get_shown_view (session);
   GtkInscription *label = GTK_INSCRIPTION (gtk_menu_button_get_child (button));
   g_autofree char *text = view != NULL ? lw_describe_focus (view) : g_strdup ("");
 
   gtk_inscription_set_text (label, text);
   gtk_inscription_set_nat_chars (
       label, MAX (gtk_inscription_get_nat_chars (label), (guint) g_utf8_strlen (text, -1) + 1));
-  gtk_widget_set_sensitive (GTK_WIDGET (button), view != NULL);
+  gtk_widget_set_sensitive (GTK_WIDGET (button), view != NULL && !view->is_recorded);
   if (view != LW_FOCUS_PICKER (gtk_menu_button_get_popover (button))->view)
     gtk_menu_button_popdown (button);
 }

@@ -74,6 +74,10 @@ update_text (GtkWidget *cell, gpointer proxy, gpointer data)
   lw_widget_toggle_class (cell, "code", TRUE);
   lw_widget_toggle_class (cell, "link", is_link);
   lw_widget_toggle_class (cell, "dim", status >= LW_STATUS_DIVERGED);
+  lw_widget_toggle_class (cell, "barrier",
+                          field == LW_FIELD_STATUS && status == LW_STATUS_AT_BARRIER);
+  lw_widget_toggle_class (cell, "reconverging",
+                          field == LW_FIELD_STATUS && status == LW_STATUS_RECONVERGING);
   lw_widget_toggle_class (cell, "fault",
                           status == LW_STATUS_EXCEPTION &&
                               (field == LW_FIELD_STATUS || field == LW_FIELD_EXCEPTION));
@@ -88,9 +92,7 @@ create_lanes (gpointer data)
 static void
 update_lanes (GtkWidget *cell, gpointer proxy, gpointer data)
 {
-  g_autofree char *signs = get_text (proxy, data);
-
-  lw_lanes_cell_set_signs (LW_LANES_CELL (cell), signs);
+  lw_lanes_cell_set_row (LW_LANES_CELL (cell), get_row (data, proxy));
 }
 
 /* In characters. Those that depend on the program are given room for what is usual. */

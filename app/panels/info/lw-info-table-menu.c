@@ -14,6 +14,15 @@ set_focus (GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 static void
+freeze (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  LwInfoTable *self = data;
+
+  lw_cuda_info_freeze (self->info, lw_info_table_get_selected (self),
+                       g_str_equal (g_action_get_name (G_ACTION (action)), "freeze"));
+}
+
+static void
 open_next_page (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   LwInfoTable *self = data;
@@ -29,24 +38,13 @@ show_source (GSimpleAction *action, GVariant *parameter, gpointer data)
   lw_cuda_info_show_source (self->info, lw_info_table_get_selected (self));
 }
 
-static int
-find_focus_row (LwInfoTable *self)
-{
-  const LwInfoRow *row;
-
-  for (int i = 0; (row = lw_info_table_get_row (self, i)) != NULL; i++)
-    if (row->has_focus)
-      return i;
-  return -1;
-}
-
 static void
 go_to_focus (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   LwInfoTable *self = data;
   LwLongTableState state = lw_long_table_get_state (self->list);
 
-  state.selected = find_focus_row (self);
+  state.selected = lw_info_table_find_focus (self);
   lw_long_table_set_state (self->list, state);
   lw_long_table_scroll_to (self->list, (guint) state.selected);
 }
@@ -99,10 +97,15 @@ lw_info_table_update_actions (LwInfoTable *self)
 
   g_simple_action_set_enabled (find_action (self, "set-focus"),
                                row != NULL && lw_cuda_info_can_focus (self->info, row));
+  g_simple_action_set_enabled (find_action (self, "freeze"),
+                               row != NULL && lw_cuda_info_can_freeze (self->info, row, TRUE));
+  g_simple_action_set_enabled (find_action (self, "thaw"),
+                               row != NULL && lw_cuda_info_can_freeze (self->info, row, FALSE));
   g_simple_action_set_enabled (find_action (self, "next-page"), row != NULL);
   g_simple_action_set_enabled (find_action (self, "source"),
                                row != NULL && row->source.file != NULL);
-  g_simple_action_set_enabled (find_action (self, "go-to-focus"), find_focus_row (self) >= 0);
+  g_simple_action_set_enabled (find_action (self, "go-to-focus"),
+                               lw_info_table_find_focus (self) >= 0);
   g_simple_action_set_enabled (find_action (self, "descending"), self->header_order.column >= 0);
   g_simple_action_set_state (find_action (self, "sort"),
                              g_variant_new_int32 (self->header_order.column));
@@ -167,6 +170,8 @@ lw_info_table_add_menus (LwInfoTable *self)
 {
   static const GActionEntry entries[] = {
     { "set-focus", set_focus },
+    { "freeze", freeze },
+    { "thaw", freeze },
     { "next-page", open_next_page },
     { "source", show_source },
     { "go-to-focus", go_to_focus },
@@ -193,6 +198,12 @@ lw_info_table_add_menus (LwInfoTable *self)
   if (self->page >= LW_PAGE_WARPS)
     g_menu_append (section, _ ("Go to _Source"), "page.source");
   g_menu_append (section, _ ("Sc_roll to the Focus"), "page.go-to-focus");
+  if (self->page == LW_PAGE_WARPS)
+    {
+      section = add_section (menu);
+      g_menu_append (section, _ ("Free_ze"), "page.freeze");
+      g_menu_append (section, _ ("T_haw"), "page.thaw");
+    }
   lw_long_table_add_copy_items (menu);
   section = add_section (menu);
   g_menu_append_submenu (section, _ ("Sor_t By"), orders);

@@ -26,6 +26,8 @@ struct _LwInfoTable
   /* Rows are followed by their keys, because each page table has new ones. */
   gboolean is_scrolled;
   LwInfoKey top;
+  gboolean has_followed;
+  LwInfoKey followed; /* the focus, when it was last brought into sight */
   gboolean has_selection;
   LwInfoKey selected;
 
@@ -41,6 +43,8 @@ struct _LwInfoTable
 
 const LwPageTable *lw_info_table_get_page_table (LwInfoTable *self);
 const LwInfoRow *lw_info_table_get_row (LwInfoTable *self, int position);
+/* The position of the row that has the focus, or -1. */
+int lw_info_table_find_focus (LwInfoTable *self);
 const LwInfoRow *lw_info_table_get_selected (LwInfoTable *self);
 
 /* lw-info-table-columns.c */

@@ -36,6 +36,17 @@ lw_info_table_get_selected (LwInfoTable *self)
   return lw_info_table_get_row (self, lw_long_table_get_state (self->list).selected);
 }
 
+int
+lw_info_table_find_focus (LwInfoTable *self)
+{
+  const LwInfoRow *row;
+
+  for (int i = 0; (row = lw_info_table_get_row (self, i)) != NULL; i++)
+    if (row->has_focus)
+      return i;
+  return -1;
+}
+
 static void
 report_screen (LwInfoTable *self)
 {
@@ -62,6 +73,22 @@ on_moved (LwInfoTable *self)
   report_screen (self);
 }
 
+/* Only when the focus has moved, so that a step leaves the rows where the user has put them. */
+static void
+follow_focus (LwInfoTable *self)
+{
+  int position = lw_info_table_find_focus (self);
+  const LwInfoRow *row = lw_info_table_get_row (self, position);
+
+  if (row == NULL || !gtk_widget_get_mapped (GTK_WIDGET (self)) ||
+      (self->has_followed && lw_info_key_compare (&row->key, &self->followed) == 0))
+    return;
+
+  self->has_followed = TRUE;
+  self->followed = row->key;
+  lw_long_table_scroll_to (self->list, (guint) position);
+}
+
 /* Catches up with the model. The same row stays at the top, and the same one selected. */
 void
 lw_info_table_update (LwInfoTable *self)
@@ -80,6 +107,7 @@ lw_info_table_update (LwInfoTable *self)
       state.selected = self->has_selection ? lw_page_table_find (page_table, &self->selected) : -1;
     }
   lw_long_table_set_state (self->list, state);
+  follow_focus (self);
   report_screen (self);
   self->updating = FALSE;
 }

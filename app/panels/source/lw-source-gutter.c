@@ -17,7 +17,7 @@ struct _LwSourceGutter
   char *path;
   GHashTable *breakpoints; /* by line */
   int current_line;
-  gboolean is_top_frame;
+  LwArrow arrow;
   int fault_line;
 };
 
@@ -98,16 +98,24 @@ draw_breakpoint (cairo_t *cr, LwBreakpoint *breakpoint)
 }
 
 static void
-draw_arrow (cairo_t *cr, gboolean is_top_frame)
+draw_arrow (cairo_t *cr, LwArrow arrow)
 {
+  static const GdkRGBA colors[] = {
+    [LW_ARROW_NEXT] = { 0.95F, 0.72F, 0.16F, 1 },
+    [LW_ARROW_CALLER] = { 0.25F, 0.71F, 0.42F, 1 },
+    [LW_ARROW_PAST] = { 0.55F, 0.43F, 0.85F, 1 },
+  };
+
+  /* The past's points back. */
+  if (arrow == LW_ARROW_PAST)
+    cairo_transform (cr, &(cairo_matrix_t){ -1, 0, 0, 1, 3, 0 });
   cairo_move_to (cr, -3, -5);
   cairo_line_to (cr, 6, 0);
   cairo_line_to (cr, -3, 5);
   cairo_close_path (cr);
-  gdk_cairo_set_source_rgba (cr, is_top_frame ? &(GdkRGBA){ 0.95F, 0.72F, 0.16F, 1 }
-                                              : &(GdkRGBA){ 0.25F, 0.71F, 0.42F, 1 });
+  gdk_cairo_set_source_rgba (cr, &colors[arrow]);
   cairo_set_line_width (cr, 1.5);
-  if (is_top_frame)
+  if (arrow != LW_ARROW_CALLER)
     cairo_fill_preserve (cr);
   cairo_stroke (cr);
 }
@@ -154,7 +162,7 @@ lw_source_gutter_snapshot_line (GtkSourceGutterRenderer *renderer,
   if (breakpoint != NULL)
     draw_breakpoint (cr, breakpoint);
   if (line == self->current_line)
-    draw_arrow (cr, self->is_top_frame);
+    draw_arrow (cr, self->arrow);
   cairo_destroy (cr);
 }
 
@@ -254,10 +262,10 @@ lw_source_gutter_set_fault (LwSourceGutter *self, int line)
 
 /* @line is 0 for none. */
 void
-lw_source_gutter_set_current (LwSourceGutter *self, int line, gboolean is_top_frame)
+lw_source_gutter_set_current (LwSourceGutter *self, int line, LwArrow arrow)
 {
   self->current_line = line;
-  self->is_top_frame = is_top_frame;
+  self->arrow = arrow;
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 

@@ -4,10 +4,18 @@
 
 #include "core/session/lw-session.h"
 
+/* What the arrow at the current line means. */
+typedef enum
+{
+  LW_ARROW_NEXT,   /* the line runs next */
+  LW_ARROW_CALLER, /* a call is under way there */
+  LW_ARROW_PAST,   /* the program was there at a recorded stop */
+} LwArrow;
+
 /* The margin that shows breakpoints and the current line. A click toggles a breakpoint. */
 #define LW_TYPE_SOURCE_GUTTER (lw_source_gutter_get_type ())
 G_DECLARE_FINAL_TYPE (LwSourceGutter, lw_source_gutter, LW, SOURCE_GUTTER, GtkSourceGutterRenderer)
 
 LwSourceGutter *lw_source_gutter_new (LwSession *session, const char *path);
 void lw_source_gutter_set_fault (LwSourceGutter *self, int line);
-void lw_source_gutter_set_current (LwSourceGutter *self, int line, gboolean is_top_frame);
+void lw_source_gutter_set_current (LwSourceGutter *self, int line, LwArrow arrow);

@@ -9,6 +9,7 @@
 #include "panels/source/lw-source-comment.h"
 #include "panels/source/lw-source-gutter.h"
 #include "panels/source/lw-source-indent.h"
+#include "panels/source/lw-source-menu.h"
 
 struct _LwSourcePanel
 {
@@ -24,7 +25,7 @@ struct _LwSourcePanel
   LwSourceGutter *gutter;
 
   int current_line; /* as the program counts */
-  gboolean is_top_frame;
+  LwArrow arrow;
   int fault_line;       /* in the text; 0 for none */
   gboolean is_executed; /* a frame of this run has been in the file */
   LwStaleness staleness;
@@ -136,9 +137,10 @@ mark_current_line (LwSourcePanel *self)
 {
   int line = lw_source_panel_get_text_line (self, self->current_line);
 
-  move_tag (self, "current", self->is_top_frame ? line : 0);
-  move_tag (self, "caller", self->is_top_frame ? 0 : line);
-  lw_source_gutter_set_current (self->gutter, line, self->is_top_frame);
+  move_tag (self, "current", self->arrow == LW_ARROW_NEXT ? line : 0);
+  move_tag (self, "caller", self->arrow == LW_ARROW_CALLER ? line : 0);
+  move_tag (self, "past", self->arrow == LW_ARROW_PAST ? line : 0);
+  lw_source_gutter_set_current (self->gutter, line, self->arrow);
 }
 
 /* The line of a GPU exception stays marked wherever the focus goes. */
@@ -149,6 +151,7 @@ mark_fault_line (LwSourcePanel *self)
   const LwFault *fault =
       lw_faults_get_fault (lw_inferior_get_faults (lw_session_get_inferior (session)));
   gboolean is_here = fault != NULL && fault->file != NULL &&
+                     lw_history_get_past (lw_session_get_inferior (session)) == NULL &&
                      lw_source_map_matches (lw_session_get_source_map (session), fault->file,
                                             lw_source_panel_get_path (self));
 
@@ -200,13 +203,13 @@ on_session_changed (LwSourcePanel *self)
 
 /* @line is the program's, or 0 for none. */
 void
-lw_source_panel_set_current (LwSourcePanel *self, int line, gboolean is_top_frame)
+lw_source_panel_set_current (LwSourcePanel *self, int line, LwArrow arrow)
 {
   if (line == 0 && self->current_line == 0)
     return;
 
   self->current_line = line;
-  self->is_top_frame = is_top_frame;
+  self->arrow = arrow;
   mark_current_line (self);
   if (line > 0 && !self->is_executed)
     {
@@ -262,23 +265,23 @@ add_comment_key (LwSourcePanel *self)
 static void
 build_view (LwSourcePanel *self)
 {
-  GMenu *menu =
-      gtk_application_get_menu_by_id (GTK_APPLICATION (g_application_get_default ()), "source");
-
   self->view = g_object_new (
       GTK_SOURCE_TYPE_VIEW, "buffer", self->buffer, "editable", FALSE, "monospace", TRUE,
       "show-line-numbers", TRUE, "left-margin", 6, "pixels-above-lines", 2, "pixels-below-lines", 1,
       "tab-width", 4, "smart-backspace", TRUE, "smart-home-end", GTK_SOURCE_SMART_HOME_END_BEFORE,
-      "input-hints", GTK_INPUT_HINT_NO_EMOJI, "extra-menu", menu, NULL);
+      "input-hints", GTK_INPUT_HINT_NO_EMOJI, NULL);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->view), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   lw_document_get_name (self->document), -1);
   lw_source_indent_attach (self->view);
   lw_text_view_copy_as_bytes (GTK_TEXT_VIEW (self->view));
+  lw_source_menu_attach (self->view);
   add_comment_key (self);
   gtk_text_buffer_create_tag (self->buffer, "current", "paragraph-background",
                               "rgba(242,184,40,0.24)", NULL);
   gtk_text_buffer_create_tag (self->buffer, "caller", "paragraph-background",
                               "rgba(63,181,107,0.2)", NULL);
+  gtk_text_buffer_create_tag (self->buffer, "past", "paragraph-background", "rgba(122,92,196,0.3)",
+                              NULL);
   gtk_text_buffer_create_tag (self->buffer, "fault", "paragraph-background", "rgba(229,72,77,0.22)",
                               NULL);
 

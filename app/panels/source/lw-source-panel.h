@@ -5,6 +5,7 @@
 #include "panels/base/lw-panel.h"
 #include "panels/source/lw-document.h"
 #include "panels/source/lw-find-bar.h"
+#include "panels/source/lw-source-gutter.h"
 
 /* One source file, with its breakpoints and the current line. Scripts can locate "gutter:LINE" and
  * "LINE:TEXT" in it.
@@ -24,5 +25,5 @@ void lw_source_panel_add_overlay (LwSourcePanel *self, GtkWidget *widget);
 int lw_source_panel_get_text_line (LwSourcePanel *self, int program_line);
 int lw_source_panel_get_cursor_line (LwSourcePanel *self);
 void lw_source_panel_go_to_line (LwSourcePanel *self, int line);
-void lw_source_panel_set_current (LwSourcePanel *self, int line, gboolean is_top_frame);
+void lw_source_panel_set_current (LwSourcePanel *self, int line, LwArrow arrow);
 void lw_source_panel_check_file (LwSourcePanel *self);

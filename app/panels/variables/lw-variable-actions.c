@@ -102,7 +102,9 @@ check_editable (LwVariableView *self, LwVariable *row)
   LwView *view = lw_inferior_get_view (get_inferior (self));
   const char *reason = NULL;
 
-  if (view == NULL || row->value == NULL)
+  if (lw_history_get_past (get_inferior (self)) != NULL)
+    reason = _ ("The history cannot be changed.");
+  else if (view == NULL || row->value == NULL)
     reason = _ ("The program is not stopped.");
   else if (!lw_inferior_is_live (get_inferior (self)))
     reason = _ ("A dump cannot be changed.");

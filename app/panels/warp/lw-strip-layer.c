@@ -12,7 +12,7 @@
 
 #define GAP 10.0F
 #define MARGIN 14.0F /* clear of the scroll bar */
-#define MAX_LABEL_WIDTH 180.0F
+#define MAX_LABEL_WIDTH 260.0F
 
 struct _LwStripLayer
 {
@@ -37,6 +37,12 @@ get_line (LwStripLayer *self, guint index)
   return lw_lane_lines_get (lw_source_layer_get_model (self), index);
 }
 
+static const LwLaneLine *
+get_mark (LwStripLayer *self, guint index)
+{
+  return lw_lane_lines_get_mark (lw_source_layer_get_model (self), index);
+}
+
 static const LwView *
 get_view (LwStripLayer *self)
 {
@@ -56,6 +62,9 @@ lw_strip_layer_get_room (LwStripLayer *self, int line)
   for (guint i = 0; get_line (self, i) != NULL; i++)
     if (get_line (self, i)->line == line)
       return get_width (self);
+  for (guint i = 0; get_mark (self, i) != NULL; i++)
+    if (get_mark (self, i)->line == line)
+      return MAX_LABEL_WIDTH;
   return MARGIN;
 }
 
@@ -157,9 +166,11 @@ on_lines_changed (LwStripLayer *self)
 
   lw_painter_init (&painter, GTK_WIDGET (lw_source_layer_get_view (self)), NULL);
   if (view != NULL)
-    most = lw_format_thread_count (
-        MIN (lw_dim3_volume (view->kernel->grid_dim), 32 * (guint64) view->kernel->sms->len) *
-        lw_dim3_volume (view->kernel->block_dim));
+    most = lw_lane_line_dup_label (
+        &(LwLaneLine){ .lanes = G_MAXUINT32,
+                       .n_threads = MIN (lw_dim3_volume (view->kernel->grid_dim),
+                                         32 * (guint64) view->kernel->sms->len) *
+                                    lw_dim3_volume (view->kernel->block_dim) });
   self->label_width = lw_painter_measure (&painter, most, LW_TEXT_SMALL | LW_TEXT_PROSE);
 
   for (guint i = 0; get_line (self, i) != NULL; i++)
@@ -181,6 +192,22 @@ on_lines_changed (LwStripLayer *self)
   queue_arrange (self);
 }
 
+static const GdkRGBA *
+get_text_color (LwPainter *painter, LwLaneLook look)
+{
+  return look == LW_LANE_LOOK_BARRIER || look == LW_LANE_LOOK_RECONVERGING
+             ? lw_lane_look_get_color (look)
+             : &painter->colors.dim;
+}
+
+static void
+paint_sign (LwPainter *painter, const LwLineBox *box, LwLaneLook look)
+{
+  lw_painter_write (painter, GRAPHENE_RECT_INIT (0, box->rest.origin.y, 28, box->rest.size.height),
+                    lw_lane_look_get_sign (look), LW_TEXT_CENTER | LW_TEXT_PROSE,
+                    get_text_color (painter, look));
+}
+
 static void
 paint_line (LwStripLayer *self, LwPainter *painter, const LwLaneLine *line)
 {
@@ -196,11 +223,7 @@ paint_line (LwStripLayer *self, LwPainter *painter, const LwLaneLine *line)
   if (!(line->lanes >> view->lane & 1) && line->line != view->frame->line)
     {
       lw_painter_fill (painter, box.band, &painter->colors.diverged_background, 0.7F);
-      lw_painter_write (
-          painter, GRAPHENE_RECT_INIT (0, box.rest.origin.y, 28, box.rest.size.height),
-          lw_view_is_reconverging (view, (guint) __builtin_ctz (line->lanes)) ? LW_SIGN_WAITING
-                                                                              : "▷",
-          LW_TEXT_CENTER | LW_TEXT_PROSE, &painter->colors.dim);
+      paint_sign (painter, &box, lw_view_get_lane_look (view, (guint) __builtin_ctz (line->lanes)));
     }
 
   for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
@@ -217,7 +240,29 @@ paint_line (LwStripLayer *self, LwPainter *painter, const LwLaneLine *line)
 
   strip.origin.x += LW_LANE_STRIP_WIDTH + GAP;
   strip.size.width = self->label_width + 1;
-  lw_painter_write (painter, strip, label, LW_TEXT_SMALL | LW_TEXT_PROSE, &painter->colors.dim);
+  lw_painter_write (painter, strip, label, LW_TEXT_SMALL | LW_TEXT_PROSE,
+                    get_text_color (painter, lw_lane_line_get_look (line)));
+}
+
+/* A line with only other warps has no strip, and a label where the text leaves room for it. */
+static void
+paint_mark (LwStripLayer *self, LwPainter *painter, const LwLaneLine *mark)
+{
+  g_autofree char *label = lw_lane_line_dup_label (mark);
+  float width = lw_painter_measure (painter, label, LW_TEXT_SMALL | LW_TEXT_PROSE) + 1;
+  LwLaneLook look = lw_lane_line_get_look (mark);
+  LwLineBox box;
+
+  if (!lw_source_layer_find_line (self, mark->line, &box))
+    return;
+
+  lw_painter_fill (painter, box.band, lw_lane_look_get_color (look), 0.1F);
+  paint_sign (painter, &box, look);
+  if (box.rest.size.width >= width + GAP + MARGIN)
+    lw_painter_write (painter,
+                      GRAPHENE_RECT_INIT (box.rest.origin.x + box.rest.size.width - MARGIN - width,
+                                          box.rest.origin.y, width, box.rest.size.height),
+                      label, LW_TEXT_SMALL | LW_TEXT_PROSE, get_text_color (painter, look));
 }
 
 static void
@@ -227,6 +272,8 @@ lw_strip_layer_paint (LwSourceLayer *layer, LwPainter *painter)
 
   for (guint i = 0; get_line (self, i) != NULL; i++)
     paint_line (self, painter, get_line (self, i));
+  for (guint i = 0; get_mark (self, i) != NULL; i++)
+    paint_mark (self, painter, get_mark (self, i));
 }
 
 /* The lane whose cell is at a point, or -1. */
@@ -252,13 +299,19 @@ lw_strip_layer_contains (GtkWidget *widget, double x, double y)
 }
 
 static void
-on_pressed (LwStripLayer *self, int n_press, double x, double y)
+on_pressed (LwStripLayer *self, int n_press, double x, double y, GtkEventController *gesture)
 {
   int lane = pick (self, x, y);
   LwFocus focus;
 
   if (lane < 0 || !get_view (self)->warp.lanes[lane].exists)
     return;
+  if (gtk_event_controller_get_current_event_state (gesture) & GDK_CONTROL_MASK)
+    {
+      lw_widget_compare_lanes (self, get_view (self)->lane, (guint) lane);
+      return;
+    }
+
   focus = lw_warp_get_lane_focus (&get_view (self)->warp, (guint) lane);
   lw_inferior_set_focus (lw_model_get_inferior (lw_source_layer_get_model (self)), &focus);
 }
@@ -282,12 +335,15 @@ lw_strip_layer_query_tooltip (
   LwStripLayer *self = LW_STRIP_LAYER (widget);
   int lane = pick (self, x, y);
   g_autofree char *text = NULL;
+  g_autofree char *hinted = NULL;
 
   if (lane < 0)
     return FALSE;
   text = lw_view_explain_lane (
       get_view (self), lw_model_get_inferior (lw_source_layer_get_model (self)), (guint) lane);
-  gtk_tooltip_set_text (tooltip, text);
+  if (lane != (int) get_view (self)->lane && get_view (self)->warp.lanes[lane].exists)
+    hinted = g_strjoin ("\n", text, _ ("Ctrl+click to compare it with the focus lane."), NULL);
+  gtk_tooltip_set_text (tooltip, hinted != NULL ? hinted : text);
   return TRUE;
 }
 

@@ -1,6 +1,7 @@
 /* The pointer and the keyboard in a Warp Watch. */
 
 #include "panels/base/lw-cell-editor.h"
+#include "panels/base/lw-lane-strip.h"
 #include "panels/base/lw-panel.h"
 #include "panels/base/lw-table.h"
 #include "panels/warp/lw-warp-grid-private.h"
@@ -18,6 +19,9 @@ static void
 on_pressed (LwWarpGrid *self, int n_press, double x, double y, GtkGestureSingle *gesture)
 {
   guint button = gtk_gesture_single_get_current_button (gesture);
+  GdkModifierType modifiers =
+      gtk_event_controller_get_current_event_state (GTK_EVENT_CONTROLLER (gesture));
+  int earlier_lane = lw_warp_grid_get_lane (self);
   LwGridCell cell;
   gboolean is_on_cell = lw_warp_grid_pick (self, x, y, &cell);
 
@@ -30,12 +34,20 @@ on_pressed (LwWarpGrid *self, int n_press, double x, double y, GtkGestureSingle 
       gtk_gesture_set_state (GTK_GESTURE (gesture), GTK_EVENT_SEQUENCE_CLAIMED);
       lw_context_menu_show (GTK_WIDGET (self), self->menu, x, y);
     }
-  else if (button == GDK_BUTTON_PRIMARY && is_on_cell &&
-           lw_warp_grid_is_on_offer (self, cell, x, y))
+  else if (button != GDK_BUTTON_PRIMARY || !is_on_cell)
+    return;
+  else if ((modifiers & GDK_CONTROL_MASK) != 0 && lw_warp_grid_get_lane (self) >= 0)
+    lw_widget_compare_lanes (self,
+                             earlier_lane >= 0 && earlier_lane != cell.lane
+                                 ? (guint) earlier_lane
+                                 : lw_warp_watch_get_view (self->watch)->lane,
+                             (guint) cell.lane);
+  else if (lw_warp_grid_is_on_offer (self, cell, x, y))
     gtk_widget_activate_action (GTK_WIDGET (self), "panel.access", NULL);
-  else if (button == GDK_BUTTON_PRIMARY && is_on_cell &&
-           (n_press == 2 ||
-            (cell.lane == LW_GRID_HEADING && cell.column == lw_warp_grid_count_watches (self))))
+  else if (lw_warp_grid_is_on_pin (self, cell, x, y))
+    gtk_widget_activate_action (GTK_WIDGET (self), "panel.pin", NULL);
+  else if (n_press == 2 ||
+           (cell.lane == LW_GRID_HEADING && cell.column == lw_warp_grid_count_watches (self)))
     activate_cursor (self);
 }
 

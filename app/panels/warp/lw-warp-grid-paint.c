@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "panels/base/lw-lane-strip.h"
 #include "panels/base/lw-painter.h"
 #include "panels/warp/lw-warp-grid-private.h"
 
@@ -100,22 +101,46 @@ decorate (const LwLaneCell *cell, LwTextStyle *style)
                       cell->text, NULL);
 }
 
-/* A column of elements in memory offers its access pattern. NULL for any other. */
 static const char *
-get_offer (LwWarpGrid *self, int column)
+get_warning (LwWarpGrid *self, int column)
 {
-  const LwView *view = lw_warp_watch_get_view (self->watch);
-  const LwLaneCell *cell;
+  return lw_warp_grid_is_watch (self, column)
+             ? lw_warp_watch_get_warning (self->watch, (guint) column)
+             : NULL;
+}
 
-  if (view == NULL || !lw_warp_grid_is_watch (self, column))
-    return NULL;
+/* A column of elements in memory offers its access pattern. NULL for any other. */
+static char *
+dup_offer (LwWarpGrid *self, int column)
+{
+  LwSpace space = lw_warp_grid_is_watch (self, column)
+                      ? lw_warp_watch_get_element_space (self->watch, (guint) column)
+                      : LW_SPACE_NONE;
 
-  cell = &lw_warp_watch_get_values (self->watch, (guint) column)->cells[view->lane];
-  if (!lw_lane_cell_has_value (cell) || cell->value->kind == LW_VALUE_ARRAY)
+  if (space == LW_SPACE_NONE || lw_warp_watch_get_view (self->watch)->is_recorded)
     return NULL;
-  if (cell->value->space == LW_SPACE_SHARED)
-    return _ ("banks…");
-  return cell->value->space == LW_SPACE_GLOBAL ? _ ("sectors…") : NULL;
+  if (get_warning (self, column) != NULL)
+    return g_strconcat ("⚠ ", get_warning (self, column), NULL);
+  return g_strdup (space == LW_SPACE_SHARED ? _ ("banks…") : _ ("sectors…"));
+}
+
+static float
+measure_offer (LwWarpGrid *self, LwPainter *painter, int column)
+{
+  g_autofree char *offer = dup_offer (self, column);
+
+  return offer != NULL ? lw_painter_measure (painter, offer, LW_TEXT_SMALL) + PADDING : 0;
+}
+
+/* Where a heading says that it is automatic; of no width if it does not. */
+graphene_rect_t
+lw_warp_grid_get_pin_box (LwWarpGrid *self, int column)
+{
+  graphene_rect_t box = lw_warp_grid_get_box (self, (LwGridCell){ LW_GRID_HEADING, column });
+
+  return GRAPHENE_RECT_INIT (box.origin.x + PADDING, box.origin.y + 3,
+                             lw_warp_grid_is_automatic (self, column) ? self->pin_width : 0,
+                             self->line_height);
 }
 
 /* Where a heading offers the access pattern; of no width if it does not. */
@@ -123,10 +148,11 @@ graphene_rect_t
 lw_warp_grid_get_offer_box (LwWarpGrid *self, int column)
 {
   graphene_rect_t box = lw_warp_grid_get_box (self, (LwGridCell){ LW_GRID_HEADING, column });
+  g_auto (LwPainter) painter = { 0 };
 
+  lw_painter_init (&painter, GTK_WIDGET (self), NULL);
   return GRAPHENE_RECT_INIT (box.origin.x + PADDING, box.origin.y + self->line_height + 2,
-                             get_offer (self, column) != NULL ? self->offer_width : 0,
-                             self->line_height);
+                             measure_offer (self, &painter, column), self->line_height);
 }
 
 /* Values are in a fixed-width font, so of those only the longest is measured. */
@@ -136,9 +162,10 @@ measure_column (LwWarpGrid *self, LwPainter *painter, guint column)
   const LwLaneValues *values = lw_warp_watch_get_values (self->watch, column);
   float width =
       fmaxf (lw_painter_measure (painter, lw_warp_watch_get_expression (self->watch, column),
-                                 LW_TEXT_BOLD),
+                                 LW_TEXT_BOLD) +
+                 (lw_warp_grid_is_automatic (self, (int) column) ? self->pin_width : 0),
              lw_painter_measure (painter, values->pattern, LW_TEXT_CODE | LW_TEXT_SMALL) +
-                 (get_offer (self, (int) column) != NULL ? self->offer_width : 0));
+                 measure_offer (self, painter, (int) column));
   const char *last_error = NULL;
   gsize longest = 0;
 
@@ -179,9 +206,8 @@ lw_warp_grid_measure_columns (LwWarpGrid *self)
   self->line_height = lw_painter_get_line_height (&painter);
   self->number_width = fmaxf (MARKER_WIDTH + lw_painter_measure (&painter, "31", LW_TEXT_CODE),
                               PADDING + lw_painter_measure (&painter, _ ("Lane"), LW_TEXT_BOLD));
-  self->offer_width =
-      PADDING + fmaxf (lw_painter_measure (&painter, _ ("banks…"), LW_TEXT_SMALL),
-                       lw_painter_measure (&painter, _ ("sectors…"), LW_TEXT_SMALL));
+  /* Translators: marks a column that Warp Watch has chosen itself. */
+  self->pin_width = lw_painter_measure (&painter, _ ("auto"), LW_TEXT_SMALL) + PADDING / 2;
   thread_width = lw_painter_measure (&painter, "threadIdx", LW_TEXT_BOLD);
   for (guint lane = 7; lane < LW_WARP_SIZE; lane += 8)
     {
@@ -192,7 +218,7 @@ lw_warp_grid_measure_columns (LwWarpGrid *self)
 
   g_array_set_size (self->edges, 0);
   add_column (self, self->number_width + thread_width + 2.5F * PADDING);
-  for (guint i = 0; i < lw_warp_watch_get_count (self->watch); i++)
+  for (guint i = 0; i < lw_warp_watch_get_n_columns (self->watch); i++)
     add_column (self, measure_column (self, &painter, i));
   add_column (self, lw_painter_measure (&painter, _ ("+ add watch"), LW_TEXT_ITALIC) + 3 * PADDING);
 }
@@ -239,6 +265,8 @@ paint_lane (LwWarpGrid *self, LwPainter *painter, guint lane, gboolean is_faulti
   const LwPalette *colors = &painter->colors;
   LwLaneRole role = lw_view_get_lane_role (lw_warp_watch_get_view (self->watch), lane);
   graphene_rect_t box = lw_warp_grid_get_box (self, (LwGridCell){ (int) lane, LW_GRID_LANES });
+  LwLaneLook look = lw_view_get_lane_look (lw_warp_watch_get_view (self->watch), lane);
+  gboolean waits = look == LW_LANE_LOOK_BARRIER || look == LW_LANE_LOOK_RECONVERGING;
   graphene_rect_t row = box;
   const char *absence = lw_view_get_absence (lw_warp_watch_get_view (self->watch),
                                              lw_model_get_inferior (self->watch), lane);
@@ -247,10 +275,12 @@ paint_lane (LwWarpGrid *self, LwPainter *painter, guint lane, gboolean is_faulti
   char number[4];
 
   row.size.width = (float) gtk_widget_get_width (GTK_WIDGET (self));
-  if (role == LW_LANE_ROLE_FOCUS || role == LW_LANE_ROLE_DIVERGED)
-    lw_painter_fill (
-        painter, row,
-        role == LW_LANE_ROLE_FOCUS ? &colors->focus_background : &colors->diverged_background, 1);
+  if (role == LW_LANE_ROLE_FOCUS)
+    lw_painter_fill (painter, row, &colors->focus_background, 1);
+  else if (waits)
+    lw_painter_fill (painter, row, lw_lane_look_get_color (look), 0.16F);
+  else if (role == LW_LANE_ROLE_DIVERGED)
+    lw_painter_fill (painter, row, &colors->diverged_background, 1);
   if (is_faulting)
     {
       lw_painter_fill (painter, row, &colors->fault, 0.16F);
@@ -259,11 +289,10 @@ paint_lane (LwWarpGrid *self, LwPainter *painter, guint lane, gboolean is_faulti
 
   if (role == LW_LANE_ROLE_FOCUS)
     lw_painter_write (painter, narrow (box, 5, 0), "▶", LW_TEXT_SMALL, &colors->focus);
-  else if (lw_warp_watch_get_view (self->watch)->warp.lanes[lane].wait.kind != LW_WAIT_NONE)
-    lw_painter_write (painter, narrow (box, 5, 0), LW_SIGN_WAITING, LW_TEXT_SMALL | LW_TEXT_BOLD,
-                      &colors->dim);
-  else if (role == LW_LANE_ROLE_DIVERGED)
-    lw_painter_write (painter, narrow (box, 5, 0), "▷", LW_TEXT_SMALL, &colors->dim);
+  else if (waits || role == LW_LANE_ROLE_DIVERGED)
+    lw_painter_write (painter, narrow (box, 5, 0), lw_lane_look_get_sign (look),
+                      LW_TEXT_SMALL | (waits ? LW_TEXT_BOLD : 0),
+                      waits ? lw_lane_look_get_color (look) : &colors->dim);
 
   g_snprintf (number, sizeof number, "%u", lane);
   lw_painter_write (painter, narrow (box, 0, box.size.width - self->number_width), number,
@@ -296,10 +325,18 @@ paint_heading (LwWarpGrid *self, LwPainter *painter, int column)
                       &colors->dim);
   else
     {
-      lw_painter_write (painter, box, lw_warp_watch_get_expression (self->watch, (guint) column),
-                        LW_TEXT_BOLD | LW_TEXT_RIGHT, &colors->text);
+      graphene_rect_t pin = lw_warp_grid_get_pin_box (self, column);
+      g_autofree char *offered = dup_offer (self, column);
+
+      if (pin.size.width > 0)
+        lw_painter_write (painter, pin, _ ("auto"), LW_TEXT_SMALL, &colors->dim);
+      lw_painter_write (painter, narrow (box, pin.size.width, 0),
+                        lw_warp_watch_get_expression (self->watch, (guint) column),
+                        (pin.size.width > 0 ? LW_TEXT_ITALIC : LW_TEXT_BOLD) | LW_TEXT_RIGHT,
+                        &colors->text);
       box.origin.y += self->line_height - 1;
-      lw_painter_write (painter, offer, get_offer (self, column), LW_TEXT_SMALL, &colors->dim);
+      lw_painter_write (painter, offer, offered, LW_TEXT_SMALL,
+                        get_warning (self, column) != NULL ? &colors->warning : &colors->dim);
       lw_painter_write (painter, narrow (box, offer.size.width, 0),
                         lw_warp_watch_get_values (self->watch, (guint) column)->pattern,
                         LW_TEXT_CODE | LW_TEXT_SMALL | LW_TEXT_RIGHT, &colors->accent);

@@ -28,7 +28,7 @@ struct _LwWarpGrid
   int wanted_lane; /* where the cursor returns when there are rows again */
 
   float line_height;
-  float offer_width;
+  float pin_width;
   float number_width; /* of the markers and the lane's number, within LW_GRID_LANES */
   GArray *edges;      /* of float: where each column ends, from LW_GRID_LANES on */
 };
@@ -36,7 +36,9 @@ struct _LwWarpGrid
 /* lw-warp-grid.c */
 int lw_warp_grid_count_watches (LwWarpGrid *self);
 gboolean lw_warp_grid_is_watch (LwWarpGrid *self, int column);
+gboolean lw_warp_grid_is_automatic (LwWarpGrid *self, int column);
 gboolean lw_warp_grid_is_on_offer (LwWarpGrid *self, LwGridCell cell, double x, double y);
+gboolean lw_warp_grid_is_on_pin (LwWarpGrid *self, LwGridCell cell, double x, double y);
 void lw_warp_grid_set_cursor (LwWarpGrid *self, LwGridCell cell);
 void lw_warp_grid_go_to (LwWarpGrid *self, LwGridCell cell);
 
@@ -48,5 +50,6 @@ void lw_warp_grid_measure_columns (LwWarpGrid *self);
 graphene_size_t lw_warp_grid_get_least_size (LwWarpGrid *self);
 graphene_rect_t lw_warp_grid_get_box (LwWarpGrid *self, LwGridCell cell);
 graphene_rect_t lw_warp_grid_get_offer_box (LwWarpGrid *self, int column);
+graphene_rect_t lw_warp_grid_get_pin_box (LwWarpGrid *self, int column);
 gboolean lw_warp_grid_pick (LwWarpGrid *self, double x, double y, LwGridCell *cell);
 void lw_warp_grid_snapshot (GtkWidget *widget, GtkSnapshot *snapshot);

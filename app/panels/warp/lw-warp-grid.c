@@ -19,13 +19,20 @@ G_DEFINE_FINAL_TYPE_WITH_CODE (LwWarpGrid,
 int
 lw_warp_grid_count_watches (LwWarpGrid *self)
 {
-  return (int) lw_warp_watch_get_count (self->watch);
+  return (int) lw_warp_watch_get_n_columns (self->watch);
 }
 
 gboolean
 lw_warp_grid_is_watch (LwWarpGrid *self, int column)
 {
   return column >= 0 && column < lw_warp_grid_count_watches (self);
+}
+
+gboolean
+lw_warp_grid_is_automatic (LwWarpGrid *self, int column)
+{
+  return lw_warp_grid_is_watch (self, column) &&
+         column >= (int) lw_warp_watch_get_count (self->watch);
 }
 
 /* The expression under the cursor, or -1. */
@@ -63,9 +70,11 @@ explain (LwWarpGrid *self, LwGridCell at)
   g_autofree char *text = NULL;
 
   if (!lw_warp_grid_is_watch (self, at.column) && at.lane == LW_GRID_HEADING)
-    return g_strdup (at.column == LW_GRID_LANES
-                         ? _ ("Double-click a lane to focus it.")
-                         : _ ("Type an expression, or drag a variable here."));
+    return g_strdup (
+        at.column == LW_GRID_LANES
+            ? _ ("Double-click a lane to focus it. Click one and Ctrl+click another to compare "
+                 "them.")
+            : _ ("Type an expression, or drag a variable here."));
   if (!lw_warp_grid_is_watch (self, at.column))
     return explain_lane (self, (guint) at.lane);
 
@@ -134,7 +143,7 @@ static void
 on_edited (const char *text, gpointer data)
 {
   LwWarpGrid *self = data;
-  gboolean is_new = !lw_warp_grid_is_watch (self, (int) self->edited_column);
+  gboolean is_new = self->edited_column >= lw_warp_watch_get_count (self->watch);
 
   lw_warp_watch_set_expression (self->watch, self->edited_column, text);
   if (is_new)
@@ -158,7 +167,7 @@ lw_warp_grid_edit (LwWarpGrid *self, guint column)
                                               (int) box.size.width, (int) box.size.height },
                             -1);
 
-  self->edited_column = column;
+  self->edited_column = MIN (column, lw_warp_watch_get_count (self->watch));
   lw_warp_grid_go_to (self, heading);
   lw_cell_editor_open (self->editor_host, gtk_widget_get_first_child (self->editor_anchor),
                        lw_warp_grid_is_watch (self, (int) column)
@@ -179,13 +188,23 @@ lw_warp_grid_focus_lane (LwWarpGrid *self)
   lw_inferior_set_focus (lw_model_get_inferior (self->watch), &focus);
 }
 
+static gboolean
+is_in (graphene_rect_t box, double x, double y)
+{
+  return box.size.width > 0 &&
+         graphene_rect_contains_point (&box, &GRAPHENE_POINT_INIT ((float) x, (float) y));
+}
+
 gboolean
 lw_warp_grid_is_on_offer (LwWarpGrid *self, LwGridCell cell, double x, double y)
 {
-  graphene_rect_t box = lw_warp_grid_get_offer_box (self, cell.column);
+  return is_in (lw_warp_grid_get_offer_box (self, cell.column), x, y);
+}
 
-  return box.size.width > 0 &&
-         graphene_rect_contains_point (&box, &GRAPHENE_POINT_INIT ((float) x, (float) y));
+gboolean
+lw_warp_grid_is_on_pin (LwWarpGrid *self, LwGridCell cell, double x, double y)
+{
+  return is_in (lw_warp_grid_get_pin_box (self, cell.column), x, y);
 }
 
 static gboolean
@@ -200,9 +219,12 @@ lw_warp_grid_query_tooltip (
   if (!by_keyboard && !lw_warp_grid_pick (self, x, y, &cell))
     return FALSE;
 
-  text = !by_keyboard && lw_warp_grid_is_on_offer (self, cell, x, y)
-             ? g_strdup (_ ("Show the access pattern"))
-             : explain (self, cell);
+  if (!by_keyboard && lw_warp_grid_is_on_offer (self, cell, x, y))
+    text = g_strdup (_ ("Show the access pattern"));
+  else if (!by_keyboard && lw_warp_grid_is_on_pin (self, cell, x, y))
+    text = g_strdup (_ ("This column follows the current line. Click to pin it."));
+  else
+    text = explain (self, cell);
   box = lw_warp_grid_get_box (self, cell);
   gtk_tooltip_set_text (tooltip, text);
   gtk_tooltip_set_tip_area (tooltip,
@@ -217,10 +239,10 @@ locate (LwLocatable *locatable, const char *name, graphene_rect_t *bounds)
   LwWarpGrid *self = LW_WARP_GRID (locatable);
   int n_lanes = lw_warp_watch_get_view (self->watch) != NULL ? LW_WARP_SIZE : 0;
 
-  if (g_str_has_prefix (name, "offer:"))
+  if (g_str_has_prefix (name, "offer:") || g_str_has_prefix (name, "pin:"))
     {
-      *bounds = lw_warp_grid_get_offer_box (
-          self, lw_warp_watch_find (self->watch, name + strlen ("offer:")));
+      *bounds = (*name == 'o' ? lw_warp_grid_get_offer_box : lw_warp_grid_get_pin_box) (
+          self, lw_warp_watch_find (self->watch, strchr (name, ':') + 1));
       return bounds->size.width > 0;
     }
 

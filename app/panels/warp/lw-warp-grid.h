@@ -5,7 +5,7 @@
 #include "core/warp/lw-warp-watch.h"
 
 /* Draws a Warp Watch, whose headings and lane numbers stay in place as it scrolls.
- * Scripts can locate "heading:EXPRESSION", "offer:EXPRESSION",
+ * Scripts can locate "heading:EXPRESSION", "offer:EXPRESSION", "pin:EXPRESSION",
  * "lane:N", "cell:N:EXPRESSION" and "add".
  *
  * Signals:

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "panels/base/lw-lane-strip.h"
 #include "panels/warp/lw-access-view.h"
 #include "panels/warp/lw-warp-grid.h"
 
@@ -27,7 +28,7 @@ add_watch (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   LwWarpWatchPanel *self = data;
 
-  lw_warp_grid_edit (self->grid, lw_warp_watch_get_count (self->watch));
+  lw_warp_grid_edit (self->grid, lw_warp_watch_get_n_columns (self->watch));
 }
 
 static guint
@@ -70,7 +71,7 @@ copy_all (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   LwWarpWatchPanel *self = data;
   g_autofree char *text =
-      lw_warp_watch_to_text (self->watch, 0, lw_warp_watch_get_count (self->watch), TRUE);
+      lw_warp_watch_to_text (self->watch, 0, lw_warp_watch_get_n_columns (self->watch), TRUE);
 
   lw_widget_copy_text (data, text);
 }
@@ -88,6 +89,21 @@ get_expression (LwWarpWatchPanel *self)
 }
 
 static void
+pin_column (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  lw_model_take_expression (LW_WARP_WATCH_PANEL (data)->watch, get_expression (data), NULL);
+}
+
+static void
+compare_lane (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  LwWarpWatchPanel *self = data;
+
+  lw_widget_compare_lanes (self, lw_warp_watch_get_view (self->watch)->lane,
+                           (guint) lw_warp_grid_get_lane (self->grid));
+}
+
+static void
 show_access (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   lw_warp_watch_show_access (LW_WARP_WATCH_PANEL (data)->watch, get_expression (data));
@@ -102,13 +118,20 @@ show_in_grid (GSimpleAction *action, GVariant *parameter, gpointer data)
 static void
 update_actions (LwWarpWatchPanel *self)
 {
-  static const char *const of_column[] = { "edit", "delete", "copy-column", "access", "grid" };
+  static const char *const of_column[] = { "edit", "copy-column", "access", "grid" };
+  int column = lw_warp_grid_get_column (self->grid);
+  int lane = lw_warp_grid_get_lane (self->grid);
+  gboolean is_automatic = column >= (int) lw_warp_watch_get_count (self->watch);
 
   for (guint i = 0; i < G_N_ELEMENTS (of_column); i++)
-    lw_panel_set_action_enabled (self, of_column[i], lw_warp_grid_get_column (self->grid) >= 0);
+    lw_panel_set_action_enabled (self, of_column[i], column >= 0);
+  lw_panel_set_action_enabled (self, "delete", column >= 0 && !is_automatic);
+  lw_panel_set_action_enabled (self, "pin", is_automatic);
   lw_panel_set_action_enabled (self, "clear", lw_warp_watch_get_count (self->watch) > 0);
-  lw_panel_set_action_enabled (self, "focus-lane", lw_warp_grid_get_lane (self->grid) >= 0);
-  lw_access_view_select_lane (self->access_view, lw_warp_grid_get_lane (self->grid));
+  lw_panel_set_action_enabled (self, "focus-lane", lane >= 0);
+  lw_panel_set_action_enabled (
+      self, "compare", lane >= 0 && lane != (int) lw_warp_watch_get_view (self->watch)->lane);
+  lw_access_view_select_lane (self->access_view, lane);
 }
 
 /* Also binds the items' keys. */
@@ -124,13 +147,16 @@ build_menu (LwWarpWatchPanel *self)
   } items[] = {
     { 0, N_ ("_Add Watch"), "panel.add", "Insert" },
     { 0, N_ ("_Edit"), "panel.edit", "F2" },
+    { 0, N_ ("P_in Column"), "panel.pin", NULL },
     { 0, N_ ("_Delete Watch"), "panel.delete", "Delete" },
     { 0, N_ ("C_lear All"), "panel.clear", NULL },
     { 1, N_ ("_Copy Column"), "panel.copy-column", "<Control>c" },
     { 1, N_ ("Cop_y All"), "panel.copy-all", "<Control><Shift>c" },
     { 2, N_ ("Set _Focus"), "panel.focus-lane", NULL },
+    { 2, N_ ("Compare _with Focus Lane"), "panel.compare", NULL },
     { 2, N_ ("Show Access _Pattern"), "panel.access", NULL },
     { 2, N_ ("Show in _Grid Watch"), "panel.grid", NULL },
+    { 3, N_ ("A_utomatic Columns"), "win.automatic-columns", NULL },
     { 3, N_ ("_Hexadecimal Display"), "win.hexadecimal", NULL },
   };
   g_autoptr (GMenu) section = NULL;
@@ -175,6 +201,8 @@ lw_warp_watch_panel_constructed (GObject *object)
     { .name = "add", .activate = add_watch },
     { .name = "edit", .activate = edit_watch },
     { .name = "delete", .activate = delete_watch },
+    { .name = "pin", .activate = pin_column },
+    { .name = "compare", .activate = compare_lane },
     { .name = "clear", .activate = clear_all },
     { .name = "copy-column", .activate = copy_column },
     { .name = "copy-all", .activate = copy_all },

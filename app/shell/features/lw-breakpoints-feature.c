@@ -132,7 +132,7 @@ lw_breakpoints_feature_add (LwWindow *window)
       "gutter-thread cuda-options" },
     { "new-function-breakpoint", ask_for_function, NULL, N_ ("New Function _Breakpoint…"),
       "debug-breakpoints", "<Control>b" },
-    { "new-data-breakpoint", ask_for_data, lw_workbench_can_resume, N_ ("New Data Breakpoint…"),
+    { "new-data-breakpoint", ask_for_data, lw_workbench_can_change, N_ ("New Data Breakpoint…"),
       "debug-breakpoints" },
     { "delete-breakpoints", NULL, NULL, N_ ("_Delete All Breakpoints"), "debug-breakpoints",
       "<Control><Shift>F9" },

@@ -13,6 +13,7 @@ lw_features_add_all (LwWindow *window)
   lw_array_feature_add (window);
   lw_cuda_info_feature_add (window);
   lw_run_feature_add (window);
+  lw_history_feature_add (window);
   lw_freeze_feature_add (window);
   lw_breakpoints_feature_add (window);
   lw_diagnosis_feature_add (window);

@@ -19,6 +19,7 @@ void lw_grid_feature_add (LwWindow *window);
 void lw_array_feature_add (LwWindow *window);
 void lw_cuda_info_feature_add (LwWindow *window);
 void lw_run_feature_add (LwWindow *window);
+void lw_history_feature_add (LwWindow *window);
 void lw_freeze_feature_add (LwWindow *window);
 void lw_breakpoints_feature_add (LwWindow *window);
 void lw_diagnosis_feature_add (LwWindow *window);

@@ -30,10 +30,10 @@ run_to_cursor (LwWindow *window, const char *argument, GError **error)
 static void
 update_go_button (AdwButtonContent *content, LwSession *session)
 {
-  const char *label =
-      lw_session_get_view (session) != NULL || lw_session_get_state (session) == LW_STATE_RUNNING
-          ? _ ("Continue")
-          : _ ("Start");
+  const char *label = lw_session_get_shown_view (session) != NULL ||
+                              lw_session_get_state (session) == LW_STATE_RUNNING
+                          ? _ ("Continue")
+                          : _ ("Start");
 
   if (!g_str_equal (label, adw_button_content_get_label (content)))
     adw_button_content_set_label (content, label);

@@ -22,14 +22,26 @@ dup_chosen_expression (LwWindow *window)
 }
 
 static gboolean
-add_watch (LwWindow *window, const char *argument, GError **error)
+send_chosen (LwWindow *window, const char *command, GError **error)
 {
   g_autofree char *expression = dup_chosen_expression (window);
 
   if (expression == NULL)
     return lw_fail (error, LW_ERROR_FAILED,
                     _ ("Put the cursor on a variable, or select an expression, to watch it."));
-  return lw_workbench_run (lw_window_get_workbench (window), "watch", expression, error);
+  return lw_workbench_run (lw_window_get_workbench (window), command, expression, error);
+}
+
+static gboolean
+add_watch (LwWindow *window, const char *argument, GError **error)
+{
+  return send_chosen (window, "watch", error);
+}
+
+static gboolean
+add_warp_watch (LwWindow *window, const char *argument, GError **error)
+{
+  return send_chosen (window, "warp-watch", error);
 }
 
 static gboolean
@@ -68,6 +80,8 @@ lw_variables_feature_add (LwWindow *window)
   };
   static const LwWindowCommand commands[] = {
     { "add-watch", add_watch, NULL, N_ ("_Add Watch"), "debug-values source-values" },
+    { "add-warp-watch", add_warp_watch, NULL, N_ ("Add to Warp Watch"),
+      "debug-values source-values" },
     { "quick-watch", quick_watch, lw_workbench_is_stopped, N_ ("_QuickWatch…"),
       "debug-values source-values", "<Shift>F9" },
     { "quick-watch-on", quick_watch, lw_workbench_is_stopped, .takes_argument = TRUE },

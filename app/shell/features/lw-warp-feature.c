@@ -20,6 +20,8 @@ lw_warp_feature_add (LwWindow *window)
 
   lw_window_add_panel_kinds (window, panels, G_N_ELEMENTS (panels));
   lw_commands_add_setting (window, "inline-values", N_ ("_Values in Source"), "view-display");
+  lw_commands_add_setting (window, "automatic-columns", N_ ("_Automatic Columns in Warp Watch"),
+                           "view-display");
   g_signal_connect (lw_window_get_documents (window), "opened", G_CALLBACK (on_document_opened),
                     NULL);
 }

@@ -197,11 +197,15 @@ on_reveal (LwDocuments *self, const char *file, int line)
 }
 
 /* A thread is at the line of an inlined call, too. */
-static gboolean
-is_next_to_run (const LwView *view)
+static LwArrow
+get_arrow (const LwView *view)
 {
+  if (view->is_recorded)
+    return LW_ARROW_PAST;
   return view->context.frame == 0 ||
-         (view->context.focus.on_device && view->frame->pc == view->top_frame->pc);
+                 (view->context.focus.on_device && view->frame->pc == view->top_frame->pc)
+             ? LW_ARROW_NEXT
+             : LW_ARROW_CALLER;
 }
 
 static void
@@ -216,13 +220,13 @@ show_view (LwDocuments *self)
     lw_source_panel_go_to_line (current, lw_source_panel_get_text_line (current, line));
   for (guint i = 0; i < count (self); i++)
     lw_source_panel_set_current (get (self, i), get (self, i) == current ? line : 0,
-                                 view != NULL && is_next_to_run (view));
+                                 view != NULL ? get_arrow (view) : LW_ARROW_NEXT);
 }
 
 static void
 follow_view (LwDocuments *self)
 {
-  LwView *view = lw_session_get_view (self->session);
+  LwView *view = lw_session_get_shown_view (self->session);
 
   if (view == NULL && lw_session_get_state (self->session) == LW_STATE_RUNNING)
     set_missing (self, NULL, 0);

@@ -25,6 +25,8 @@ update (LwStatusBar *self)
     gtk_label_set_text (GTK_LABEL (self->tools), tools);
   for (LwState i = LW_STATE_IDLE; i <= LW_STATE_FAILED; i++)
     lw_widget_toggle_class (self, lw_state_get_name (i), i == lw_session_get_state (self->session));
+  lw_widget_toggle_class (self, "past",
+                          lw_history_get_past (lw_session_get_inferior (self->session)) != NULL);
 }
 
 LwStatusBar *

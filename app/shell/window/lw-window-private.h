@@ -17,6 +17,7 @@ struct _LwWindow
   GtkApplicationWindow parent_instance;
 
   GtkWidget *toolbar;
+  GtkWidget *past_banner;
   GtkWidget *banner;
   GtkLabel *banner_label;
   GtkWidget *banner_restart;

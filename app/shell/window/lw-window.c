@@ -124,6 +124,8 @@ on_session_changed (LwWindow *self)
   if (advice != NULL)
     gtk_label_set_text (self->banner_label, advice);
   gtk_widget_set_visible (self->banner, advice != NULL);
+  gtk_widget_set_visible (self->past_banner,
+                          lw_history_get_past (lw_window_get_inferior (self)) != NULL);
   gtk_widget_set_visible (self->banner_restart,
                           lw_inferior_needs_restart (lw_session_get_inferior (self->session)));
   if (target != NULL && lw_session_get_state (self->session) != LW_STATE_FAILED)
@@ -258,6 +260,7 @@ lw_window_class_init (LwWindowClass *klass)
                                                "/org/lanewise/Lanewise/shell/window/lw-window.ui");
   gtk_widget_class_bind_template_child (widget_class, LwWindow, content);
   gtk_widget_class_bind_template_child (widget_class, LwWindow, toolbar);
+  gtk_widget_class_bind_template_child (widget_class, LwWindow, past_banner);
   gtk_widget_class_bind_template_child (widget_class, LwWindow, banner);
   gtk_widget_class_bind_template_child (widget_class, LwWindow, banner_label);
   gtk_widget_class_bind_template_child (widget_class, LwWindow, banner_restart);

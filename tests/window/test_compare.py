@@ -48,6 +48,14 @@ class Compare(CliCase):
                           for name in ("scratch", "tile", "count")],
                          [(True, False), (False, False), (False, True)])
 
+    def test_places_are_those_of_the_window(self):
+        """A warp runs on after a fault, and inlined code can have the line of its call."""
+        for name in "out-of-bounds", "cub":
+            app = self.open_dump(name)
+            status = app.do("compare-lanes 0 1")
+            self.assertEqual(app.print("compare")["places"],
+                             [f"{status['file']}:{status['line']}, {status['function']}"] * 2)
+
     def test_a_lane_without_a_thread(self):
         app = self.open_dump("cube")
         app.do("focus block (0,0,0) warp 1 lane 0", "compare-lanes 0 31")
@@ -142,6 +150,11 @@ class Unasked(Case):
                          [(source["line"] + 2, "grid: 96 wait at the barrier")])
 
     def test_cuda_info_follows_the_focus(self):
+        app = self.open_dump("freed-light")
+        app.print("cuda-info")
+        app.locate("cuda-info", app.do()["block"])
+        self.finish(app)
+
         app = self.open_dump("full-gpu")
         app.do("focus block 200 warp 3")
         app.locate("cuda-info", "(200,0,0)")

@@ -246,7 +246,10 @@ lw_comparison_refresh (LwModel *model, LwJob *job, LwView *view)
 
   lw_scope_init (&scope, lw_model_get_inferior (self), job, view);
   if (view->kernel != NULL)
-    lw_record_read_lanes (record, &scope, a | b);
+    {
+      lw_record_read_stacks (record, &scope, a | b);
+      lw_record_read_variables (record, &scope, a | b);
+    }
   if (!lw_job_is_cancelled (job) && record->variables[self->lanes[0]] != NULL &&
       record->variables[self->lanes[1]] != NULL && !are_together (self, record))
     lw_record_read_parting (record, &scope, a, b);

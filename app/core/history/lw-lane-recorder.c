@@ -8,6 +8,9 @@
 
 /* The partings between so many groups of lanes are recorded. */
 #define MAX_GROUPS 4
+/* Lanes are read so many at a time, until the debugger has answered so many commands. */
+#define LANES_AT_ONCE 4
+#define MAX_COMMANDS 20000
 
 struct _LwLaneRecorder
 {
@@ -61,6 +64,9 @@ read_stack (LwJob *job, guint lane, gpointer data)
     return;
 
   lw_locator_correct_frames (view->locator, job, &view->warp, lane, stack);
+  for (guint i = 0; i < stack->len && view->warp.lanes[lane].pc == view->top_frame->pc; i++)
+    lw_faults_correct_frame (lw_inferior_get_faults (reading->scope->inferior), view,
+                             g_ptr_array_index (stack, i));
   if (!lw_job_is_cancelled (job) && reading->record->stacks[lane] == NULL)
     reading->record->stacks[lane] = g_steal_pointer (&stack);
 }
@@ -132,16 +138,58 @@ read_variables (LwJob *job, guint lane, gpointer data)
 }
 
 void
-lw_record_read_lanes (LwRecord *self, const LwScope *scope, guint32 lanes)
+lw_record_read_stacks (LwRecord *self, const LwScope *scope, guint32 lanes)
 {
-  g_autoptr (GHashTable) types =
-      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_hash_table_unref);
-  g_autoptr (GHashTable) pieces = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
-  Reading reading = { self, scope, lanes, types, pieces };
+  Reading reading = { self, scope, lanes };
 
   lw_job_for_each (scope->job, LW_WARP_SIZE, read_first_stack, &reading);
   lw_job_for_each (scope->job, LW_WARP_SIZE, read_other_stack, &reading);
+}
+
+static void
+reading_init (Reading *self, LwRecord *record, const LwScope *scope)
+{
+  *self = (Reading){
+    record,
+    scope,
+    .types = g_hash_table_new_full (g_str_hash, g_str_equal, g_free,
+                                    (GDestroyNotify) g_hash_table_unref),
+    .pieces = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL),
+  };
+}
+
+static void
+reading_clear (Reading *self)
+{
+  g_hash_table_unref (self->types);
+  g_hash_table_unref (self->pieces);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Reading, reading_clear)
+
+void
+lw_record_read_variables (LwRecord *self, const LwScope *scope, guint32 lanes)
+{
+  g_auto (Reading) reading;
+
+  reading_init (&reading, self, scope);
+  reading.lanes = lanes;
   lw_job_for_each (scope->job, LW_WARP_SIZE, read_variables, &reading);
+}
+
+/* The variables of a template library can take thousands of commands in each lane. */
+static void
+read_all_variables (LwRecord *record, const LwScope *scope)
+{
+  LwBackend *backend = lw_job_get_backend (scope->job);
+  guint start = lw_backend_get_n_answered (backend);
+  g_auto (Reading) reading;
+
+  reading_init (&reading, record, scope);
+  for (reading.lanes = (1U << LANES_AT_ONCE) - 1;
+       reading.lanes != 0 && lw_backend_get_n_answered (backend) - start < MAX_COMMANDS;
+       reading.lanes <<= LANES_AT_ONCE)
+    lw_job_for_each (scope->job, LW_WARP_SIZE, read_variables, &reading);
 }
 
 static void
@@ -157,7 +205,8 @@ lw_lane_recorder_refresh (LwModel *model, LwJob *job, LwView *view)
     return;
 
   lw_scope_init (&scope, lw_model_get_inferior (model), job, view);
-  lw_record_read_lanes (record, &scope, G_MAXUINT32);
+  lw_record_read_stacks (record, &scope, G_MAXUINT32);
+  read_all_variables (record, &scope);
 
   for (guint lane = 0; lane < LW_WARP_SIZE && n_groups < MAX_GROUPS && !lw_job_is_cancelled (job);
        lane++)

@@ -11,8 +11,9 @@
 #define LW_TYPE_LANE_RECORDER (lw_lane_recorder_get_type ())
 G_DECLARE_FINAL_TYPE (LwLaneRecorder, lw_lane_recorder, LW, LANE_RECORDER, LwModel)
 
-/* Reads the stacks and variables of some @lanes, a bit for each, unless the present stop's @record
- * has them. May wait. */
-void lw_record_read_lanes (LwRecord *self, const LwScope *scope, guint32 lanes);
+/* These add to the present stop's record what it lacks of some @lanes, a bit for each. Variables
+ * are read only where the stack has been. They may wait. */
+void lw_record_read_stacks (LwRecord *self, const LwScope *scope, guint32 lanes);
+void lw_record_read_variables (LwRecord *self, const LwScope *scope, guint32 lanes);
 /* Whether the variables of a lane with this @stack include those of the frame @level. */
 gboolean lw_stack_is_frame_recorded (const GPtrArray *stack, guint level);

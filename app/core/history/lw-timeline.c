@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "core/base/lw-text.h"
+#include "core/history/lw-lane-recorder.h"
 #include "core/values/lw-value-record.h"
 #include "core/warp/lw-lane-record.h"
 
@@ -228,19 +229,22 @@ record_in_lanes (const LwScope *scope, char *expression)
     lw_record_add_column (record, expression, lw_lane_values_record (columns->pdata[0]));
 }
 
-/* All that it shows is in the history. A step does not wait for the expression. */
+/* All that it shows is in the history. A step does not wait for what it adds to that. */
 static void
 lw_timeline_refresh (LwModel *model, LwJob *job, LwView *view)
 {
+  LwInferior *inferior = lw_model_get_inferior (model);
   g_autofree char *expression = g_strdup (LW_TIMELINE (model)->expression);
   g_auto (LwScope) scope = { 0 };
 
-  if (*expression == '\0' || lw_history_get_open (lw_model_get_inferior (model), view) == NULL)
-    return;
-
   lw_model_changed (model);
   lw_job_set_priority (job, MAX (lw_job_get_priority (job), LW_PRIORITY_REST));
-  lw_scope_init (&scope, lw_model_get_inferior (model), job, view);
+  lw_scope_init (&scope, inferior, job, view);
+  if (view->kernel != NULL)
+    lw_record_read_stacks (lw_history_get (inferior, 0), &scope, G_MAXUINT32);
+
+  if (*expression == '\0' || lw_history_get_open (inferior, view) == NULL)
+    return;
   if (view->kernel != NULL)
     record_in_lanes (&scope, expression);
   else

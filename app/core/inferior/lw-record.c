@@ -226,6 +226,17 @@ lw_record_find_value (const LwRecord *self, const LwView *view, const char *expr
   return lw_record_find_variable (self, view->lane, view->context.frame, expression);
 }
 
+/* The first instructions of an inlined function can have the line of its call. */
+static gboolean
+is_call_site (const GPtrArray *stack, guint level)
+{
+  const LwFrame *frame = g_ptr_array_index (stack, level);
+  const LwFrame *outer = level + 1 < stack->len ? g_ptr_array_index (stack, level + 1) : NULL;
+
+  return outer != NULL && outer->pc == frame->pc && outer->line == frame->line &&
+         g_strcmp0 (outer->file, frame->file) == 0;
+}
+
 const LwFrame *
 lw_record_get_frame (const LwRecord *self, guint lane)
 {
@@ -235,7 +246,7 @@ lw_record_get_frame (const LwRecord *self, guint lane)
     {
       const LwFrame *frame = g_ptr_array_index (stack, i);
 
-      if (frame->file != NULL && !lw_toolkit_owns_source (frame->file))
+      if (frame->file != NULL && !lw_toolkit_owns_source (frame->file) && !is_call_site (stack, i))
         return frame;
     }
   return stack != NULL ? g_ptr_array_index (stack, 0) : NULL;

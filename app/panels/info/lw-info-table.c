@@ -84,9 +84,12 @@ follow_focus (LwInfoTable *self)
       (self->has_followed && lw_info_key_compare (&row->key, &self->followed) == 0))
     return;
 
-  self->has_followed = TRUE;
-  self->followed = row->key;
   lw_long_table_scroll_to (self->list, (guint) position);
+  self->followed = row->key;
+  /* Rows that are still to come may go before it. */
+  self->has_followed =
+      self->page < LW_PAGE_BLOCKS || self->page == LW_PAGE_LANES ||
+      lw_resident_warps_is_complete (lw_info_table_get_page_table (self)->resident);
 }
 
 /* Catches up with the model. The same row stays at the top, and the same one selected. */

@@ -17,6 +17,7 @@ show_at (GtkTextView *view, double x, double y)
 {
   static const GActionEntry forward = { "edit", forward_edit, "s" };
   GtkApplication *application = GTK_APPLICATION (g_application_get_default ());
+  GMenuModel *commands = G_MENU_MODEL (gtk_application_get_menu_by_id (application, "source"));
   GtkWidget *overlay = gtk_widget_get_ancestor (GTK_WIDGET (view), GTK_TYPE_OVERLAY);
   g_autoptr (GSimpleActionGroup) actions = g_simple_action_group_new ();
   g_autoptr (GMenu) edits = g_menu_new ();
@@ -29,8 +30,12 @@ show_at (GtkTextView *view, double x, double y)
   g_menu_append (edits, _ ("_Copy"), "view.edit::clipboard.copy");
   g_menu_append (edits, _ ("_Paste"), "view.edit::clipboard.paste");
   g_menu_append (edits, _ ("Toggle Line Co_mment"), "view.edit::source.toggle-comment");
-  g_menu_append_section (menu, NULL,
-                         G_MENU_MODEL (gtk_application_get_menu_by_id (application, "source")));
+  for (int i = 0; i < g_menu_model_get_n_items (commands); i++)
+    {
+      g_autoptr (GMenuItem) section = g_menu_item_new_from_model (commands, i);
+
+      g_menu_append_item (menu, section);
+    }
   g_menu_append_section (menu, NULL, G_MENU_MODEL (edits));
   lw_context_menu_show (overlay, G_MENU_MODEL (menu), x, y);
 }

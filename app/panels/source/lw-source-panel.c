@@ -126,8 +126,13 @@ move_tag (LwSourcePanel *self, const char *tag, int line)
   gtk_text_buffer_remove_tag_by_name (self->buffer, tag, &start, &end);
   if (line > 0 && gtk_text_buffer_get_iter_at_line (self->buffer, &start, line - 1))
     {
+      /* With the line break in the tag, GTK 4.8 carries its background to the next line that it
+       * lays out, wherever that is. */
       end = start;
-      gtk_text_iter_forward_line (&end);
+      if (gtk_text_iter_ends_line (&end))
+        gtk_text_iter_forward_line (&end);
+      else
+        gtk_text_iter_forward_to_line_end (&end);
       gtk_text_buffer_apply_tag_by_name (self->buffer, tag, &start, &end);
     }
 }

@@ -4,5 +4,9 @@
     <file>core/project/resources/template/Makefile</file>
     <file>core/project/resources/template/gitignore</file>
     <file>core/project/resources/template/main.cu</file>
+    <file>core/values/resources/cuda.json</file>
+    <file>core/values/resources/cutlass.json</file>
+    <file>core/values/resources/frameworks.json</file>
+    <file>core/values/resources/standard.json</file>
   </gresource>
 </gresources>

@@ -12,10 +12,11 @@ readonly DISPLAY_PACKAGES=(
   fonts-dejavu-core netpbm x11-apps x11-xkb-utils xauth xclip xdotool xkb-data xvfb
 )
 readonly TEST_PACKAGES=(
-  appstream desktop-file-utils dpkg-dev g++ gdbserver git make man-db python3 weston
+  appstream desktop-file-utils dpkg-dev g++ gdbserver git libeigen3-dev make man-db python3 weston
 )
 readonly CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/lanewise
 readonly CUDA_GDB_VERSION=13.2
+readonly CUTLASS_VERSION=4.3
 
 say() {
   echo "${0##*/}: $*" >&2
@@ -52,19 +53,30 @@ install_packages() {
     apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# fetch_cuda_gdb VERSION: puts conda-forge's build in $CACHE/cuda-gdb-VERSION.
-fetch_cuda_gdb() {
-  local prefix=$CACHE/cuda-gdb-$1 manager
+# fetch PREFIX ARGUMENT...: installs packages of conda-forge there.
+fetch() {
+  local prefix=$1 manager
 
-  [[ ! -x $prefix/bin/cuda-gdb ]] || return 0
+  shift
   for manager in micromamba mamba conda; do
     command -v "$manager" >/dev/null || continue
-    say "Getting cuda-gdb $1 with $manager, into $prefix"
+    say "Getting $1 with $manager, into $prefix"
     rm -rf "$prefix"
     "$manager" create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge \
-      "cuda-gdb=$1" cuda-cuobjdump cuda-nvdisasm >/dev/null && return
+      "$@" >/dev/null && return
   done
   return 1
+}
+
+# fetch_cuda_gdb VERSION: puts conda-forge's build in $CACHE/cuda-gdb-VERSION.
+fetch_cuda_gdb() {
+  [[ -x $CACHE/cuda-gdb-$1/bin/cuda-gdb ]] ||
+    fetch "$CACHE/cuda-gdb-$1" "cuda-gdb=$1" cuda-cuobjdump cuda-nvdisasm
+}
+
+# Its headers, for the tests of type views.
+ensure_cutlass() {
+  [[ -d $CACHE/cutlass/include/cute ]] || fetch "$CACHE/cutlass" "cutlass=$CUTLASS_VERSION" --no-deps
 }
 
 # Looks where Lanewise does. Fails, with advice, if there is no cuda-gdb and none can be had.

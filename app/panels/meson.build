@@ -6,6 +6,7 @@ panels_sources = files(
   'base/lw-alert.c',
   'base/lw-banner.c',
   'base/lw-cell-editor.c',
+  'base/lw-completer.c',
   'base/lw-heat-map-input.c',
   'base/lw-heat-map.c',
   'base/lw-heat-picture.c',

@@ -21,4 +21,5 @@ class Gpu(Case):
     def test_step_until(self):
         app = self.run_to("turns.cu", "start")
         elapsed = app.do("step-over", "step-until isnan(sum)")["ms"]
-        print(f"# Step Until in a kernel: {elapsed / (len(app.rows('timeline')) - 2):.0f} ms a step")
+        steps = len(app.rows("timeline")) - 2
+        print(f"# Step Until in a kernel: {elapsed / steps:.0f} ms a step")

@@ -1,9 +1,15 @@
 """Huge arrays, and steps with full Locals."""
-from harness import Case
+import re
+import statistics
+import time
+
+from harness import HOST_DEBUGGER, Case, build, line_of
 from harness.bare import bare_at, report
 from harness.processes import megabytes
 
 SOURCE = "values.cpp"
+LIBRARY = "standard.cpp"
+CPP20 = ("-g", "-std=c++20")
 LAST_PAGE = 10_000_000 - 100
 ROUNDS = 15
 
@@ -11,6 +17,10 @@ ROUNDS = 15
 def memory_of(app):
     """Of Lanewise and its debugger together."""
     return sum(map(megabytes, [app.process.pid, *app.children()]))
+
+
+def is_read(command):
+    return not re.match("-exec-|-var-delete|.*dump binary", command)
 
 
 class Variables(Case):
@@ -39,3 +49,30 @@ class Variables(Case):
             bare = [gdb.run("-exec-next") + gdb.run("-stack-list-variables --simple-values")
                     for _ in range(ROUNDS)]
         report("Host step with arrays, structs and containers in Locals", ours, bare, "+16 ms")
+
+    def test_step_with_type_views(self):
+        """The bare debugger is sent the very commands that Lanewise sent."""
+        log = self.folder / "mi.log"
+        app = self.start("--debugger", HOST_DEBUGGER, build(LIBRARY, *CPP20), "1", "1",
+                         env={"LANEWISE_MI_LOG": log})
+        app.do(f"break {LIBRARY}:{line_of(LIBRARY, 'crowded')}", "start", "delete-breakpoints")
+        self.assertEqual(len(app.rows("locals")), 20)
+        ours, steps = [], []
+        for _ in range(ROUNDS):
+            start = log.stat().st_size
+            ours.append(app.do("step-over")["ms"])
+            time.sleep(0.1)
+            steps.append(re.findall(r"^\S+ > (-.*)", log.read_bytes()[start:].decode(), re.M))
+
+        with bare_at(LIBRARY, "crowded", "1", "1", flags=CPP20) as gdb:
+            bare = [gdb.run("-exec-next") + gdb.run(*filter(is_read, step)) for step in steps]
+        report(f"Host step with 20 containers, {len(steps[-1])} commands", ours, bare, "+16 ms")
+
+    def test_long_map(self):
+        app = self.run_to(LIBRARY, "large", "1000000", flags=CPP20)
+        app.do("watch doubles")
+        for index in 0, 500_000, 999_000:
+            times = [app.do(f"go-to-index {index + 100 * n} doubles")["ms"] for n in range(5)]
+            self.assertEqual(app.rows("watch-1")[2]["value"], str(2 * (index + 400)))
+            print(f"# A page of a map of 1,000,000, at {index}: {statistics.median(times):.0f} ms "
+                  "(goal: under 200 ms)", flush=True)

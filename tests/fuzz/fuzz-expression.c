@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "core/values/lw-condition.h"
-#include "core/values/lw-container.h"
 #include "core/values/lw-declarations.h"
 #include "core/values/lw-type.h"
 #include "fuzz.h"
@@ -59,7 +58,6 @@ read_as_type (const char *text)
 {
   g_free (lw_type_as_in_source (text));
   g_free (lw_type_dup_element (text));
-  g_free (lw_container_dup_start (text, "v"));
   lw_type_get_target_space (text);
   lw_type_is_const (text);
 }

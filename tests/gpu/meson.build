@@ -21,6 +21,7 @@ gpu_tests = [
   'random_user',
   'remote',
   'stepping',
+  'type_views',
   'types',
   'values',
   'values_from_host',

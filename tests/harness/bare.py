@@ -58,9 +58,10 @@ def bare_dump(name):
     return gdb
 
 
-def bare_at(source, marker, *arguments):
+def bare_at(source, marker, *arguments, flags=()):
     """As Case.run_to()."""
-    gdb = Bare(CUDA_GDB if source.endswith(".cu") else HOST_DEBUGGER, build(source), *arguments)
+    gdb = Bare(CUDA_GDB if source.endswith(".cu") else HOST_DEBUGGER, build(source, *flags),
+               *arguments)
     gdb.run(f"-break-insert -f {source}:{line_of(source, marker)}", "-exec-run")
     gdb.run("-break-delete")
     return gdb

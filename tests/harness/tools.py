@@ -14,11 +14,12 @@ PROGRAMS = TESTS / "programs"
 LANEWISE = os.environ.get("LANEWISE", str(TESTS.parent / "_build/app/lanewise"))
 LANEWISE_CLI = LANEWISE + "-cli"
 CACHE = Path(os.environ.get("LANEWISE_TEST_CACHE", TESTS.parent / "_build/tests/cache"))
+FETCHED = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "lanewise"
+CUTLASS = Path(os.environ.get("LANEWISE_TEST_CUTLASS", FETCHED / "cutlass/include"))
 
 
 def find_cuda_tool(name):
-    cache = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
-    roots = [os.environ.get("CUDA_HOME"), "/usr/local/cuda", cache / "lanewise/cuda-gdb"]
+    roots = [os.environ.get("CUDA_HOME"), "/usr/local/cuda", FETCHED / "cuda-gdb"]
     folders = [os.environ["PATH"]] + [f"{root}/bin" for root in roots if root]
     return shutil.which(name, path=os.pathsep.join(folders))
 
@@ -31,6 +32,7 @@ NVCC = find_cuda_tool("nvcc")
 HAS_GPU = os.path.exists("/dev/nvidiactl")
 
 needs_nvcc = unittest.skipUnless(NVCC, "nvcc is not installed")
+needs_cutlass = unittest.skipUnless(NVCC and CUTLASS.exists(), "needs nvcc and CUTLASS’s headers")
 needs_gpu = unittest.skipUnless(HAS_GPU and NVCC and CUDA_GDB, "needs a GPU, nvcc and cuda-gdb")
 
 

@@ -1,7 +1,6 @@
 #include <string.h>
 
 #include "core/values/lw-condition.h"
-#include "core/values/lw-container.h"
 #include "core/values/lw-declarations.h"
 #include "core/values/lw-type.h"
 
@@ -240,28 +239,6 @@ test_types (void)
   g_assert_true (lw_type_is_const (cases[1][0]));
 }
 
-static void
-test_containers (void)
-{
-  static const char *const cases[][2] = {
-    { "const std::array<std::pair<int, int>, 2> &", "(v)._M_elems" },
-    { "thrust::THRUST_3_NS::device_ptr<float>", "(v).m_iterator" },
-    { "std::unique_ptr<float [], cudaError (*)(void *)>",
-      "(v)._M_t._M_t.std::_Head_base<0, float *, false>::_M_head_impl" },
-    { "std::vector<bool, std::allocator<bool> >", NULL },
-    { "std::vector<int> *", NULL },
-    { "std::vector<int>::iterator", NULL },
-    { "mine::vector<int>", NULL },
-  };
-
-  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
-    {
-      g_autofree char *start = lw_container_dup_start (cases[i][0], "v");
-
-      g_assert_cmpstr (start, ==, cases[i][1]);
-    }
-}
-
 int
 main (int argc, char **argv)
 {
@@ -275,6 +252,5 @@ main (int argc, char **argv)
   g_test_add_func ("/expression/find", test_find);
   g_test_add_func ("/expression/declarations", test_declarations);
   g_test_add_func ("/expression/types", test_types);
-  g_test_add_func ("/expression/containers", test_containers);
   return g_test_run ();
 }

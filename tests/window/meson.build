@@ -51,6 +51,7 @@ window_tests = [
   'step_until',
   'targets',
   'translation',
+  'type_views',
   'types',
   'variables',
   'waiting',

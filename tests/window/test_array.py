@@ -81,8 +81,7 @@ class HostValues(CliCase):
         for shape, words in [("2 * (4, 32)", "has a comma"), ("((4, 32), 40)", "has a comma"),
                              ("1,024", "starts with a zero"), ("4, (32, 40)", "A shape is"),
                              ("()", "empty"), ("4x", "empty"), ("(4, 32), (128, 4)", "“bytes”"),
-                             ("(4, 32), (1, 4)", "last stride"), ("(128,), 2", "A shape is"),
-                             ("(2, 2, 4), (16, 4, 1)", "same distance")]:
+                             ("(128,), 2", "A shape is")]:
             with self.subTest(shape):
                 self.assertIn(words, measure(shape))
 

@@ -31,7 +31,8 @@ class StepUntil(CliCase):
     def test_a_change(self):
         app = self.run_to("turns.c", "start")
         self.assertEqual(app.do("step-until sum changes")["line"], COUNT)
-        self.assertIn("“seen” has changed", app.do("step-back", "step-until seen changes")["banner"])
+        status = app.do("step-back", "step-until seen changes")
+        self.assertIn("“seen” has changed", status["banner"])
         self.assertEqual(local(app, "seen"), ["{count = 1, last = 0}"])
 
     def test_a_name_that_comes_into_scope(self):

@@ -98,6 +98,7 @@ lw_array_model_describe (LwModel *model, JsonBuilder *builder)
 
   lw_json_add_string (builder, "expression", lw_array_model_get_expression (self));
   lw_json_add_string (builder, "shape", lw_array_model_get_shape (self));
+  lw_json_add_string (builder, "slice", self->slice);
   lw_json_add_string (builder, "space", space != LW_SPACE_NONE ? lw_space_get_name (space) : NULL);
   lw_json_add_string (builder, "format", format != NULL ? format->id : NULL);
   lw_json_add_string (builder, "view", self->page);
@@ -125,6 +126,8 @@ lw_array_model_save (LwModel *model, JsonObject *state)
 
   json_object_set_string_member (state, "expression", lw_array_model_get_expression (self));
   json_object_set_string_member (state, "shape", lw_array_model_get_shape (self));
+  json_object_set_string_member (state, "slice", self->slice);
+  lw_member_set_bytes (state, "referenceExpression", self->reference_expression);
   json_object_set_string_member (state, "format", format != NULL ? format->id : "");
   json_object_set_string_member (state, "view", self->page);
   json_object_set_string_member (state, "reference", uri != NULL ? uri : "");
@@ -155,6 +158,9 @@ lw_array_model_load (LwModel *model, JsonObject *state)
   lw_array_model_choose_format (self, lw_cell_format_find (get_text (state, "format"), NULL));
   lw_array_model_set_expression (self, get_text (state, "expression"), NULL, FALSE);
   lw_array_model_set_shape (self, get_text (state, "shape"));
+  lw_array_model_set_slice (self, get_text (state, "slice"));
+  if (*get_text (state, "referenceExpression") != '\0')
+    lw_array_model_set_reference_expression (self, get_text (state, "referenceExpression"));
   if (!lw_array_model_set_page (self, get_text (state, "view"), NULL))
     lw_array_model_set_page (self, "heat-map", NULL);
 }

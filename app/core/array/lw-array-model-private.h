@@ -9,9 +9,11 @@ struct _LwArrayModel
 
   LwMemorySource source;
   char *shape;
+  char *slice;
   gboolean prefers_own_shape;
   const LwCellFormat *chosen_format;
-  char *reference_path;
+  char *reference_path; /* at most one of these two is set */
+  char *reference_expression;
   LwTolerance tolerance;
 
   LwArrayLayout layout; /* as far as it was found */

@@ -20,6 +20,7 @@ enum
 {
   PROP_EXPRESSION = 1,
   PROP_SHAPE,
+  PROP_SLICE,
   PROP_PAGE,
   PROP_SERIES,
   PROP_SELECTED,
@@ -46,6 +47,7 @@ lw_array_model_set_expression (LwArrayModel *self,
 {
   lw_memory_source_set (&self->source, lw_model_get_inferior (self), expression, thread);
   self->prefers_own_shape = prefers_own_shape;
+  lw_array_model_set_slice (self, "");
   g_object_notify (G_OBJECT (self), "expression");
   lw_model_queue_refresh (self);
 }
@@ -81,6 +83,21 @@ lw_array_model_get_shape (LwArrayModel *self)
 }
 
 void
+lw_array_model_set_slice (LwArrayModel *self, const char *slice)
+{
+  lw_text_set (&self->slice, slice);
+  g_strstrip (self->slice);
+  g_object_notify (G_OBJECT (self), "slice");
+  lw_model_queue_refresh (self);
+}
+
+const char *
+lw_array_model_get_slice (LwArrayModel *self)
+{
+  return self->slice;
+}
+
+void
 lw_array_model_choose_format (LwArrayModel *self, const LwCellFormat *format)
 {
   self->chosen_format = format;
@@ -102,6 +119,7 @@ lw_array_model_set_reference (LwArrayModel *self, const char *path)
   g_autofree char *whole = path != NULL ? g_canonicalize_filename (path, NULL) : NULL;
 
   lw_text_set (&self->reference_path, whole);
+  g_clear_pointer (&self->reference_expression, g_free);
   lw_model_queue_refresh (self);
 }
 
@@ -109,6 +127,20 @@ const char *
 lw_array_model_get_reference (LwArrayModel *self)
 {
   return self->reference_path;
+}
+
+void
+lw_array_model_set_reference_expression (LwArrayModel *self, const char *expression)
+{
+  g_clear_pointer (&self->reference_path, g_free);
+  lw_text_set (&self->reference_expression, expression);
+  lw_model_queue_refresh (self);
+}
+
+const char *
+lw_array_model_get_reference_expression (LwArrayModel *self)
+{
+  return self->reference_expression;
 }
 
 void
@@ -206,11 +238,42 @@ explain (const LwScope *scope, const LwArrayLayout *layout, const LwArray *array
   return NULL;
 }
 
+static LwArray *
+read_reference (const LwScope *scope, const LwArrayRequest *request, GError **error)
+{
+  const LwArrayLayout *like = request->like;
+  g_autoptr (LwArray) array = NULL;
+  g_autofree char *cause = NULL;
+  LwArrayLayout layout;
+
+  if (!lw_array_layout_find (&layout, scope, request, error))
+    return NULL;
+  if (layout.n_rows != like->n_rows || layout.n_columns != like->n_columns)
+    {
+      g_autofree char *own = g_strdup_printf ("%u × %u", layout.n_rows, layout.n_columns);
+      g_autofree char *wanted = g_strdup_printf ("%u × %u", like->n_rows, like->n_columns);
+
+      lw_fail (error, LW_ERROR_FAILED,
+               _ ("The reference has the shape %s, and the array has the shape %s."), own, wanted);
+      return NULL;
+    }
+
+  array = lw_array_layout_read (&layout, scope);
+  if ((cause = explain (scope, &layout, array)) == NULL)
+    return g_steal_pointer (&array);
+  lw_fail (error, LW_ERROR_FAILED, _ ("The reference cannot be read whole. %s"), cause);
+  return NULL;
+}
+
 static void
-read_and_show (LwArrayModel *self, const LwScope *scope, const LwArrayLayout *layout)
+read_and_show (LwArrayModel *self,
+               const LwScope *scope,
+               const LwArrayLayout *layout,
+               const char *slice)
 {
   g_autoptr (LwArrayStatistics) statistics = g_new0 (LwArrayStatistics, 1);
   g_autofree char *path = g_strdup (self->reference_path);
+  g_autofree char *other = g_strdup (self->reference_expression);
   g_autofree char *notice = NULL;
   g_autoptr (GError) problem = NULL;
   Analysis analysis = { statistics, path, NULL };
@@ -218,6 +281,9 @@ read_and_show (LwArrayModel *self, const LwScope *scope, const LwArrayLayout *la
   statistics->previous = dup_previous (self, layout, scope->view->stop_id);
   statistics->tolerance = self->tolerance;
   statistics->array = lw_array_layout_read (layout, scope);
+  if (other != NULL)
+    statistics->reference = read_reference (
+        scope, &(LwArrayRequest){ other, "", .slice = slice, .like = layout }, &analysis.error);
   if (!lw_job_is_cancelled (scope->job))
     lw_fiber_run_in_thread (run_analysis, &analysis);
   problem = analysis.error;
@@ -240,9 +306,11 @@ lw_array_model_refresh (LwModel *model, LwJob *job, LwView *view)
   LwArrayModel *self = LW_ARRAY_MODEL (model);
   g_autofree char *expression = g_strdup (self->source.expression);
   g_autofree char *shape = g_strdup (self->shape);
+  g_autofree char *slice = g_strdup (self->slice);
   LwArrayRequest request = { expression, shape, self->prefers_own_shape,
                              self->chosen_format != NULL ? self->chosen_format->type
-                                                         : LW_NUMBER_NONE };
+                                                         : LW_NUMBER_NONE,
+                             slice };
   g_auto (LwScope) scope = { 0 };
   g_autoptr (GError) error = NULL;
   LwArrayLayout layout = { 0 };
@@ -253,7 +321,7 @@ lw_array_model_refresh (LwModel *model, LwJob *job, LwView *view)
     lw_fail (&error, LW_ERROR_FAILED,
              _ ("Drag a pointer or an array here from Locals or Watch, or type one above."));
   else if (lw_array_layout_find (&layout, &scope, &request, &error))
-    read_and_show (self, &scope, &layout);
+    read_and_show (self, &scope, &layout, slice);
   if (lw_job_is_cancelled (job))
     return;
 
@@ -284,6 +352,8 @@ lw_array_model_get_property (GObject *object, guint id, GValue *value, GParamSpe
     g_value_set_string (value, lw_array_model_get_expression (self));
   else if (id == PROP_SHAPE)
     g_value_set_string (value, self->shape);
+  else if (id == PROP_SLICE)
+    g_value_set_string (value, self->slice);
   else if (id == PROP_SELECTED)
     g_value_set_uint (value, lw_array_model_get_selected (self));
   else
@@ -298,6 +368,8 @@ lw_array_model_finalize (GObject *object)
   lw_memory_source_clear (&self->source);
   g_clear_pointer (&self->statistics, lw_array_statistics_free);
   g_free (self->shape);
+  g_free (self->slice);
+  g_free (self->reference_expression);
   g_free (self->reference_path);
   g_free (self->reference_problem);
 
@@ -322,6 +394,7 @@ lw_array_model_class_init (LwArrayModelClass *klass)
 
   properties[PROP_EXPRESSION] = g_param_spec_string ("expression", NULL, NULL, "", flags);
   properties[PROP_SHAPE] = g_param_spec_string ("shape", NULL, NULL, "", flags);
+  properties[PROP_SLICE] = g_param_spec_string ("slice", NULL, NULL, "", flags);
   properties[PROP_PAGE] = g_param_spec_string ("page", NULL, NULL, "heat-map", flags);
   properties[PROP_SERIES] = g_param_spec_string ("series", NULL, NULL, "all", flags);
   properties[PROP_SELECTED] =
@@ -333,6 +406,7 @@ static void
 lw_array_model_init (LwArrayModel *self)
 {
   self->shape = g_strdup ("");
+  self->slice = g_strdup ("");
   self->tolerance = LW_DEFAULT_TOLERANCE;
   self->page = "heat-map";
   self->series = "all";

@@ -9,10 +9,10 @@
 #define LW_DEFAULT_TOLERANCE ((LwTolerance){ 1e-8, 1e-5 })
 
 /* An array of the program, read whole at each stop, and compared with itself at the stop before
- * and with a reference file.
+ * and with a reference: a file, or another array.
  *
  * Properties, all read-only, and notified whenever they are set:
- *   expression, shape, page, series, selected */
+ *   expression, shape, slice, page, series, selected */
 #define LW_TYPE_ARRAY_MODEL (lw_array_model_get_type ())
 G_DECLARE_FINAL_TYPE (LwArrayModel, lw_array_model, LW, ARRAY_MODEL, LwModel)
 
@@ -31,6 +31,9 @@ void lw_array_model_set_expression (LwArrayModel *self,
 const char *lw_array_model_get_expression (LwArrayModel *self);
 void lw_array_model_set_shape (LwArrayModel *self, const char *shape);
 const char *lw_array_model_get_shape (LwArrayModel *self);
+/* Which dimensions are shown, and where the others stand: "3, :, :". A new expression drops it. */
+void lw_array_model_set_slice (LwArrayModel *self, const char *slice);
+const char *lw_array_model_get_slice (LwArrayModel *self);
 /* NULL goes back to the type of the elements. */
 void lw_array_model_choose_format (LwArrayModel *self, const LwCellFormat *format);
 /* That of what is shown; NULL if none is known. */
@@ -38,6 +41,9 @@ const LwCellFormat *lw_array_model_get_format (LwArrayModel *self);
 /* A .npy file, which is read again at each stop; NULL for none. */
 void lw_array_model_set_reference (LwArrayModel *self, const char *path);
 const char *lw_array_model_get_reference (LwArrayModel *self);
+/* Takes the place of a file, and a file takes its place. */
+void lw_array_model_set_reference_expression (LwArrayModel *self, const char *expression);
+const char *lw_array_model_get_reference_expression (LwArrayModel *self);
 void lw_array_model_set_tolerance (LwArrayModel *self, LwTolerance tolerance);
 LwTolerance lw_array_model_get_tolerance (LwArrayModel *self);
 

@@ -106,7 +106,8 @@ lw_array_describe_statistics (LwArrayModel *model)
     append_part (text, "%s", lw_array_print_shape (array));
   else
     append_count (text, ngettext ("%u element", "%u elements", array->length), array->length);
-  if (layout->pitch != (guint64) array->n_columns * lw_number_type_get_size (array->type))
+  if (layout->pitch > 0 &&
+      layout->pitch != (guint64) array->n_columns * lw_number_type_get_size (array->type))
     append_part (text, _ ("rows %s bytes apart"),
                  lw_number_to_string (LW_NUMBER_U64, layout->pitch));
   if (statistics->lowest != LW_NO_INDEX)

@@ -169,3 +169,13 @@ lw_shape_clear (LwShape *self)
   g_clear_pointer (&self->extents, g_ptr_array_unref);
   g_clear_pointer (&self->strides, g_ptr_array_unref);
 }
+
+GStrv
+lw_slice_split (const char *text)
+{
+  g_autofree char *inside = *text == '[' && is_enclosed (text)
+                                ? g_strndup (text + 1, strlen (text) - 2)
+                                : g_strdup (text);
+
+  return split_at_commas (inside);
+}

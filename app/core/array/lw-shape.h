@@ -15,5 +15,7 @@ typedef struct
 /* Clear @self also after a failure. */
 gboolean lw_shape_parse (LwShape *self, const char *text, GError **error);
 void lw_shape_clear (LwShape *self);
+/* The parts of "0, :, :", which may be in square brackets. */
+GStrv lw_slice_split (const char *text);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LwShape, lw_shape_clear)

@@ -10,6 +10,8 @@
 #include "core/base/lw-text.h"
 #include "core/base/lw-words.h"
 
+#define MAX_PATH_LENGTH 256
+
 typedef struct
 {
   char *text;
@@ -17,6 +19,9 @@ typedef struct
   LwJsonReading *reading;
   GString *result; /* the text up to copied, with its numbers in quotes if that was asked for */
   const char *copied;
+  GString *path; /* of the value that is next */
+  const char *counted;
+  int line; /* at counted */
 } Scanner;
 
 static int
@@ -159,6 +164,7 @@ skip_key (Scanner *s, GHashTable *keys, GError **error)
     return FALSE;
 
   key = g_utf8_make_valid (start + 1, s->at - start - 2);
+  g_string_append (s->path, key);
   if (s->reading->notes != NULL && !g_hash_table_add (keys, g_strdup (key)))
     g_ptr_array_add (
         s->reading->notes,
@@ -171,13 +177,25 @@ skip_key (Scanner *s, GHashTable *keys, GError **error)
   return TRUE;
 }
 
+static void
+note_line (Scanner *s)
+{
+  s->line += count_lines (s->counted, s->at);
+  s->counted = s->at;
+  if (s->reading->lines != NULL && s->path->len <= MAX_PATH_LENGTH)
+    g_hash_table_insert (s->reading->lines, g_strdup (s->path->str), GINT_TO_POINTER (s->line));
+}
+
 static gboolean
 skip_value (Scanner *s, guint depth, GError **error)
 {
+  gsize path_length = s->path->len;
+  guint count = 0;
   char closer = *s->at == '{' ? '}' : ']';
   char *comma = NULL;
   g_autoptr (GHashTable) keys = NULL;
 
+  note_line (s);
   if (*s->at == '"')
     return skip_string (s, error);
   if (*s->at != '{' && *s->at != '[')
@@ -191,6 +209,9 @@ skip_value (Scanner *s, guint depth, GError **error)
     {
       if (*s->at == '\0')
         return fail_at (s->text, s->at, _ ("The file ends too early."), error);
+      g_string_append_c (g_string_truncate (s->path, path_length), '/');
+      if (closer == ']')
+        g_string_append_printf (s->path, "%u", count++);
       if ((closer == '}' && !skip_key (s, keys, error)) || !skip_value (s, depth + 1, error))
         return FALSE;
       skip_blanks (s);
@@ -232,6 +253,7 @@ lw_json_parse (const char *data, gsize size, LwJsonReading *reading, GError **er
   g_autofree char *text = NULL;
   g_autoptr (JsonNode) root = NULL;
   g_autoptr (GString) result = g_string_new (NULL);
+  g_autoptr (GString) path = g_string_new (NULL);
   LwJsonReading unused = { 0 };
   Scanner scanner;
 
@@ -243,7 +265,8 @@ lw_json_parse (const char *data, gsize size, LwJsonReading *reading, GError **er
     }
 
   text = lw_bytes_decode (data, size, error);
-  scanner = (Scanner){ text, text, reading != NULL ? reading : &unused, result, text };
+  scanner =
+      (Scanner){ text, text, reading != NULL ? reading : &unused, result, text, path, text, 1 };
   if (text == NULL || !skip_document (&scanner, error))
     return NULL;
   root = json_from_string (g_string_append (result, scanner.copied)->str, error);

@@ -10,7 +10,8 @@ typedef struct
 {
   gboolean numbers_are_text; /* each becomes a string, exactly as it is written */
   GPtrArray *notes;          /* gets a sentence for each key that is given twice; may be NULL */
-  gboolean has_comments;     /* a result */
+  GHashTable *lines;     /* gets the line of each value, by a path such as "/a/0"; may be NULL */
+  gboolean has_comments; /* a result */
 } LwJsonReading;
 
 /* lw-json-parse.c */

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "core/base/lw-json-builder.h"
+#include "core/base/lw-short-name.h"
 #include "core/base/lw-text.h"
 #include "core/diagnosis/lw-diagnosis.h"
 #include "core/diagnosis/lw-fault-text.h"
@@ -16,12 +17,20 @@ get_unknown_because (const LwReport *self)
   return self->fault != NULL ? self->fault->unknown_because : NULL;
 }
 
+static char *
+describe_no_exception (const LwKernel *kernel)
+{
+  g_autofree char *name = lw_name_shorten (kernel->name, NULL);
+
+  return g_strdup_printf (_ ("No exception in %s"), name);
+}
+
 char *
 lw_report_dup_title (const LwReport *self)
 {
   if (self->fault != NULL)
     return lw_fault_describe_place (self->fault);
-  return self->kernel != NULL ? g_strdup_printf (_ ("No exception in %s"), self->kernel->name)
+  return self->kernel != NULL ? describe_no_exception (self->kernel)
                               : g_strdup (_ ("No kernel is running"));
 }
 

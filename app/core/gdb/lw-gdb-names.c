@@ -128,6 +128,31 @@ lw_gdb_has_types (LwJob *job, const LwContext *context, const char *function)
   return type != NULL && strstr (type, "no debug info") == NULL;
 }
 
+GStrv
+lw_gdb_complete_name (LwJob *job,
+                      const LwContext *context,
+                      const char *prefix,
+                      gboolean wants_functions)
+{
+  const char *command = wants_functions ? "break -function " : "output ";
+  g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_READS);
+  const LwMiReply *reply = lw_batch_add_quoted (batch, "-complete", "%s%s", command, prefix);
+  const LwMiValue *matches =
+      lw_batch_run_for (batch, reply, NULL) ? lw_mi_get (reply->results, "matches") : NULL;
+  g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
+
+  for (guint i = 0; i < lw_mi_length (matches); i++)
+    {
+      const char *line = lw_mi_nth (matches, i)->text;
+      const char *start =
+          line != NULL && g_str_has_prefix (line, command) ? line + strlen (command) : "";
+      g_autofree char *name = g_utf8_make_valid (start, (gssize) strcspn (start, "(<@[."));
+
+      g_strv_builder_add (names, name);
+    }
+  return g_strv_builder_end (names);
+}
+
 char *
 lw_gdb_expand_macros (LwJob *job, const LwContext *context, const char *expression)
 {
@@ -202,18 +227,34 @@ lw_gdb_find_declaration (LwJob *job, const LwContext *context, const char *type,
 }
 
 GStrv
-lw_gdb_list_base_members (LwJob *job, const LwContext *context, const char *expression)
+lw_definition_list_base_members (const char *definition)
 {
-  g_autofree char *type = lw_gdb_dup_definition (job, context, expression);
   g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
 
-  for (const char *p = type; p != NULL && (p = strstr (p, " " LW_BASE_MEMBER_PREFIX)) != NULL; p++)
+  for (const char *p = definition; p != NULL && (p = strstr (p, " " LW_BASE_MEMBER_PREFIX)) != NULL;
+       p++)
     {
       g_autofree char *name = g_strndup (p + 1, strcspn (p + 1, ";"));
 
       g_strv_builder_add (names, name);
     }
   return g_strv_builder_end (names);
+}
+
+GStrv
+lw_gdb_list_base_members (LwJob *job, const LwContext *context, const char *expression)
+{
+  g_autofree char *definition = lw_gdb_dup_definition (job, context, expression);
+
+  return lw_definition_list_base_members (definition);
+}
+
+char *
+lw_gdb_name_base_member (LwJob *job, const LwContext *context, const char *member)
+{
+  g_autofree char *symbol = g_strconcat ("_ZTS", member + strlen (LW_BASE_MEMBER_PREFIX), NULL);
+
+  return ask_console (job, context, "demangle -l c++", symbol, "typeinfo name for ");
 }
 
 char *

@@ -19,6 +19,11 @@ char *lw_gdb_find_recorded_type (LwJob *job, const LwContext *context, const cha
 gboolean lw_gdb_is_host_twin (LwJob *job, const LwContext *context, const char *name);
 /* Whether the debugger knows the types of @function, as it does not from line information alone. */
 gboolean lw_gdb_has_types (LwJob *job, const LwContext *context, const char *function);
+/* The symbols, or just the functions, that start with @prefix. */
+GStrv lw_gdb_complete_name (LwJob *job,
+                            const LwContext *context,
+                            const char *prefix,
+                            gboolean wants_functions);
 /* Gives @expression itself if the debugger cannot tell. */
 char *lw_gdb_expand_macros (LwJob *job, const LwContext *context, const char *expression);
 /* How to write the type @name in an expression. Up to 13.0, cuda-gdb knows a type in a namespace or
@@ -33,6 +38,9 @@ char *lw_gdb_dup_definition (LwJob *job, const LwContext *context, const char *n
 char *lw_gdb_find_declaration (LwJob *job, const LwContext *context, const char *type, int *line);
 /* The members by which nvcc describes the base classes of @expression in device code. */
 GStrv lw_gdb_list_base_members (LwJob *job, const LwContext *context, const char *expression);
+GStrv lw_definition_list_base_members (const char *definition);
+/* The class that such a @member stands for, with its namespaces and without typedefs, or NULL. */
+char *lw_gdb_name_base_member (LwJob *job, const LwContext *context, const char *member);
 /* As lw_gdb_dup_definition(), without the members. NULL if there is no such thing. */
 char *lw_gdb_resolve_type (LwJob *job, const LwContext *context, const char *name);
 /* Keeps only the name and the declarator of a class or an enum. */

@@ -10,6 +10,18 @@
 
 #define CALL_LIMIT_SECONDS 3
 
+LwRawValue *
+lw_raw_value_copy (const LwRawValue *self)
+{
+  LwRawValue *copy = g_memdup2 (self, sizeof *self);
+
+  copy->name = g_strdup (self->name);
+  copy->handle = g_strdup (self->handle);
+  copy->type = g_strdup (self->type);
+  copy->text = g_strdup (self->text);
+  return copy;
+}
+
 void
 lw_raw_value_free (LwRawValue *self)
 {
@@ -192,6 +204,16 @@ LwRawValue *
 lw_gdb_describe (LwJob *job, const LwContext *context, const char *expression, GError **error)
 {
   return lw_gdb_describe_pointer (job, context, expression, NULL, error);
+}
+
+void
+lw_gdb_show_raw (LwJob *job, const LwContext *context, const char *handle)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_READS);
+  g_autofree char *quoted = lw_mi_quote (handle);
+
+  lw_batch_add (batch, "-var-set-visualizer %s None", quoted);
+  lw_batch_run (batch, NULL);
 }
 
 GPtrArray *

@@ -19,6 +19,7 @@ typedef struct
   gboolean is_string;
 } LwRawValue;
 
+LwRawValue *lw_raw_value_copy (const LwRawValue *self);
 void lw_raw_value_free (LwRawValue *self);
 
 /* @names is a set that owns its strings. */
@@ -42,6 +43,8 @@ GPtrArray *lw_gdb_list_children (LwJob *job,
                                  guint count,
                                  gboolean *more,
                                  GError **error);
+/* Turns off the pretty-printer of a value, whose children are then its members. */
+void lw_gdb_show_raw (LwJob *job, const LwContext *context, const char *handle);
 char *
 lw_gdb_evaluate (LwJob *job, const LwContext *context, const char *expression, GError **error);
 /* Evaluates once, letting the expression assign and call. Breakpoints are off meanwhile, so that

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "core/base/lw-short-name.h"
 #include "core/base/lw-text.h"
 
 struct _LwFaults
@@ -154,13 +155,14 @@ char *
 lw_fault_describe_place (const LwFault *self)
 {
   g_autofree char *location = lw_text_location (self->file, self->line);
+  g_autofree char *kernel = self->kernel != NULL ? lw_name_shorten (self->kernel, NULL) : NULL;
 
-  if (self->kernel == NULL)
+  if (kernel == NULL)
     return self->file != NULL ? g_strdup_printf (_ ("%s at %s"), lw_fault_get_name (self), location)
                               : g_strdup (lw_fault_get_name (self));
   if (self->file == NULL)
-    return g_strdup_printf (_ ("%s in %s"), lw_fault_get_name (self), self->kernel);
-  return g_strdup_printf (_ ("%s in %s, %s"), lw_fault_get_name (self), self->kernel, location);
+    return g_strdup_printf (_ ("%s in %s"), lw_fault_get_name (self), kernel);
+  return g_strdup_printf (_ ("%s in %s, %s"), lw_fault_get_name (self), kernel, location);
 }
 
 static void

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <signal.h>
 
+#include "core/base/lw-short-name.h"
 #include "core/base/lw-text.h"
 #include "core/inferior/lw-inferior-private.h"
 #include "core/system/lw-process.h"
@@ -19,7 +20,8 @@ lw_view_describe_place (const LwView *view)
   const LwFrame *frame = view->frame;
   g_autofree char *location = lw_text_location (frame->file, frame->line);
   g_autofree char *name = lw_frame_dup_name (frame);
-  GString *place = g_string_new (name);
+  g_autofree char *brief = lw_name_shorten (name, NULL);
+  GString *place = g_string_new (brief);
 
   if (view->kernel != NULL && view->kernel->grid_origin != LW_GRID_AT_LEAST &&
       g_strcmp0 (view->kernel->name, frame->function) == 0)

@@ -46,6 +46,12 @@ lw_inferior_get_log (LwInferior *self)
   return self->services->log;
 }
 
+LwTypeViews *
+lw_inferior_get_type_views (LwInferior *self)
+{
+  return self->services->type_views;
+}
+
 LwSourceMap *
 lw_inferior_get_source_map (LwInferior *self)
 {

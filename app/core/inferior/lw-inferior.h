@@ -35,6 +35,7 @@ LwInferior *lw_inferior_new (LwServices *services);
 GSettings *lw_inferior_get_settings (LwInferior *self);
 LwLog *lw_inferior_get_log (LwInferior *self);
 LwSourceMap *lw_inferior_get_source_map (LwInferior *self);
+LwTypeViews *lw_inferior_get_type_views (LwInferior *self);
 LwFaults *lw_inferior_get_faults (LwInferior *self);
 
 /* The device that programs read and write, or NULL. */

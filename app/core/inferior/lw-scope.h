@@ -25,6 +25,10 @@ typedef struct
   GHashTable *simple_types;
   /* NULL, or whether each piece of global memory that has been tried is readable throughout. */
   GHashTable *pieces;
+  /* NULL, or what lw_describe() and the like have answered, while nothing can change the program.
+   */
+  GHashTable *memo;
+  guint view_depth; /* it serves so many type views, one within the other */
 } LwScope;
 
 void lw_scope_init (LwScope *self, LwInferior *inferior, LwJob *job, LwView *view);

@@ -63,6 +63,7 @@ lw_services_finalize (GObject *object)
   g_object_unref (self->log);
   lw_source_map_free (self->source_map);
   g_object_unref (self->disassembler);
+  g_clear_object (&self->type_views);
   g_ptr_array_unref (self->ending);
   g_free (self->terminal);
   g_free (self->debugger_path);

@@ -5,6 +5,8 @@
 #include "core/gdb/lw-backend.h"
 #include "core/source/lw-source-map.h"
 
+typedef struct _LwTypeViews LwTypeViews;
+
 /* What the inferiors of one session have in common. */
 #define LW_TYPE_SERVICES (lw_services_get_type ())
 G_DECLARE_FINAL_TYPE (LwServices, lw_services, LW, SERVICES, GObject)
@@ -17,8 +19,9 @@ struct _LwServices
   LwLog *log;
   LwSourceMap *source_map;
   LwDisassembler *disassembler;
-  char *terminal;      /* the device that programs read and write, or NULL */
-  char *debugger_path; /* from the command line, or NULL; it wins over a target's */
+  LwTypeViews *type_views; /* a reference, which the session provides */
+  char *terminal;          /* the device that programs read and write, or NULL */
+  char *debugger_path;     /* from the command line, or NULL; it wins over a target's */
 
   /*< private >*/
   guint last_id;

@@ -80,11 +80,11 @@ lw_memory_unwrap (const LwScope *scope, const LwValue *value)
   g_autoptr (LwValue) start = NULL;
   g_autoptr (LwValue) length = NULL;
 
-  if (value->source == NULL ||
-      (value->kind != LW_VALUE_STRUCT && value->kind != LW_VALUE_CONTAINER))
+  if (value->source == NULL || !value->has_view)
     return NULL;
 
-  pointer = g_strdup_printf ("(%s).data()", value->source);
+  pointer = g_strdup_printf (value->view_is_paged && !value->holds_value ? "(%s).data()" : "&*(%s)",
+                             value->source);
   start = lw_evaluate (scope, pointer);
   if (start->error != NULL)
     return NULL;

@@ -5,6 +5,7 @@
 #include "core/base/lw-error.h"
 #include "core/base/lw-text.h"
 #include "core/project/lw-recent.h"
+#include "core/values/lw-type-view.h"
 
 enum
 {
@@ -180,11 +181,28 @@ leave (LwWorkspace *self)
   lw_source_map_set_project_folder (lw_session_get_source_map (self->session), NULL);
 }
 
+/* Views run nothing, so they need no approval. */
+static void
+load_type_views (LwWorkspace *self)
+{
+  LwInferior *inferior = lw_session_get_inferior (self->session);
+  g_autofree char *path =
+      self->project != NULL
+          ? g_build_filename (lw_project_get_base (self->project), LW_TYPE_VIEWS_FILE_NAME, NULL)
+          : NULL;
+  g_autoptr (GError) error = NULL;
+
+  if (!lw_type_views_load (lw_inferior_get_type_views (inferior), path, &error))
+    lw_log_add_at (lw_session_get_log (self->session), LW_LOG_ERROR, path, 0,
+                   _ ("The type views in “%s” are not used. %s"), path, error->message);
+}
+
 void
 lw_workspace_close (LwWorkspace *self)
 {
   leave (self);
   lw_session_close (self->session);
+  load_type_views (self);
   g_signal_emit (self, signals[ENTERED], 0);
   lw_workspace_emit_changed (self);
 }
@@ -234,6 +252,7 @@ enter (LwWorkspace *self, LwProject *project, char **arguments)
   if (self->is_persistent)
     remember (self);
   set_arguments (self, arguments);
+  load_type_views (self);
 
   g_signal_emit (self, signals[ENTERED], 0);
   lw_workspace_apply (self);
@@ -292,6 +311,7 @@ lw_workspace_reload (LwWorkspace *self, GError **error)
   if (!lw_project_reload (self->project, error))
     return FALSE;
 
+  load_type_views (self);
   if (lw_session_get_target (self->session) == NULL)
     lw_workspace_apply (self);
   lw_workspace_emit_changed (self);

@@ -6,6 +6,7 @@
 #include "core/history/lw-step-until.h"
 #include "core/run/lw-binder.h"
 #include "core/run/lw-runner.h"
+#include "core/values/lw-type-view.h"
 
 struct _LwSession
 {
@@ -36,6 +37,7 @@ lw_session_new (GSettings *settings)
   LwSession *self = g_object_new (LW_TYPE_SESSION, NULL);
 
   self->services = lw_services_new (settings);
+  self->services->type_views = g_object_new (LW_TYPE_TYPE_VIEWS, NULL);
   self->breakpoints = lw_breakpoints_new (self->services->source_map);
   lw_session_set_inferior (self, lw_session_add_inferior (self));
   return self;

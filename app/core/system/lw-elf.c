@@ -111,3 +111,48 @@ lw_elf_list_own_libraries (const char *path)
       }
   return g_strv_builder_end (found);
 }
+
+static char *
+demangle_plainly (const char *symbol)
+{
+  g_autoptr (GString) name = g_string_new (NULL);
+  gboolean is_nested = g_str_has_prefix (symbol, "_ZN");
+  char *p = (char *) symbol;
+
+  if (!g_str_has_prefix (symbol, "_Z"))
+    return g_strndup (symbol, strcspn (symbol, ".@"));
+
+  p += strlen ("_Z");
+  for (p += strspn (p, "NLK"); g_ascii_isdigit (*p) && (is_nested || name->len == 0);)
+    {
+      guint64 length = g_ascii_strtoull (p, &p, 10);
+
+      if (length > strlen (p))
+        return NULL;
+      g_string_append (name, name->len > 0 ? "::" : "");
+      g_string_append_len (name, p, (gssize) length);
+      p += length;
+    }
+  return name->len > 0 && (!is_nested || *p == 'E' || *p == 'I') ? g_strdup (name->str) : NULL;
+}
+
+GStrv
+lw_elf_list_functions (const char *path)
+{
+  g_autoptr (LwElfFile) file = lw_elf_file_open (path, NULL);
+  gsize table = file != NULL ? lw_elf_file_find_section (file, ".symtab") : 0;
+  g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
+  GElf_Sym symbol;
+
+  for (int i = 0; table != 0 && lw_elf_file_get_symbol (file, table, i, &symbol); i++)
+    {
+      g_autofree char *name =
+          GELF_ST_TYPE (symbol.st_info) == STT_FUNC && symbol.st_shndx != SHN_UNDEF
+              ? demangle_plainly (lw_elf_file_get_string (file, table, symbol.st_name))
+              : NULL;
+
+      if (name != NULL && g_utf8_validate (name, -1, NULL))
+        g_strv_builder_add (names, name);
+    }
+  return g_strv_builder_end (names);
+}

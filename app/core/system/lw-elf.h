@@ -22,3 +22,6 @@ typedef struct
 gboolean lw_elf_inspect (const char *path, LwElfInfo *info, GError **error);
 /* The libraries that a program names, and that are beside it or on its own run path. */
 GStrv lw_elf_list_own_libraries (const char *path);
+/* The functions of its symbol table, as "ns::f". A template has no arguments, and a name that has
+ * more to it than identifiers is left out. */
+GStrv lw_elf_list_functions (const char *path);

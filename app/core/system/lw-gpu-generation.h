@@ -23,6 +23,7 @@ typedef struct
   guint apertures;  /* the 64-bit bases of the shared one and of the local one */
   guint stack_base; /* the stack pointer that a kernel starts with */
   guint parameters;
+  guint dynamic_shared_size; /* in bytes, as the launch gave it */
 
   guint reserved_shared_size; /* at the start of each block's shared memory */
 } LwGpuGeneration;

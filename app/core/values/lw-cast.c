@@ -9,6 +9,7 @@
 #include "core/values/lw-describe.h"
 #include "core/values/lw-evaluator.h"
 #include "core/values/lw-resolver.h"
+#include "core/values/lw-viewed.h"
 
 /* Users cast a generic pointer to the space that it leads into, which the debugger cannot do. */
 static gboolean
@@ -259,9 +260,13 @@ read_operand (const LwEvaluator *self, const LwNode *node, LwTerm *term, GError 
 {
   const LwNode *operand = lw_node_get (node, 0);
   g_autofree char *type = NULL;
+  gboolean ok;
 
-  if (operand->kind != LW_NODE_CALL || lw_node_is_query (operand))
+  if (operand->kind != LW_NODE_CALL)
     return lw_evaluator_read (self, operand, term, error);
+  if (lw_evaluator_answer_call (self, operand, &term->operand, &ok, error))
+    return ok && lw_term_load (term, self, error) &&
+           lw_term_convert (term, self, LW_VIEW_VALUE, error);
 
   if (!lw_evaluator_spell_call (self, operand, &term->operand, error))
     return FALSE;

@@ -9,10 +9,9 @@
 #include "core/gdb/lw-gdb-names.h"
 #include "core/memory/lw-apertures.h"
 #include "core/memory/lw-memory.h"
-#include "core/values/lw-container.h"
-#include "core/values/lw-evaluator.h"
 #include "core/values/lw-resolver.h"
 #include "core/values/lw-token.h"
+#include "core/values/lw-viewed.h"
 
 /* It does no harm that both the debugger and Lanewise call these. */
 #define PURE_FUNCTIONS                                                                             \
@@ -113,23 +112,51 @@ can_index (const Speller *self, const LwTypeInfo *type)
 
 static char *spell_place (Speller *self, const LwNode *node, GString *pointers);
 
+/* What a type view's own @method, "size", "operator[]" or "operator*", starts from: the size, or
+ * the pointer of @owner. */
+static LwNode *
+expand_view (const Speller *self, const LwNode *owner, const char *method)
+{
+  g_auto (LwTerm) term = { 0 };
+  g_autofree char *type = NULL;
+  g_autoptr (LwViewed) viewed = NULL;
+  g_autoptr (LwNode) node = NULL;
+  const LwNode *part;
+
+  if (self->scope == NULL || !inspect (self, owner, &term) || term.type.kind != LW_TYPE_KIND_CLASS)
+    return NULL;
+
+  type = lw_type_info_dup_bare_name (&term.type);
+  viewed = lw_viewed_new (&(LwEvaluator){ self->scope, .is_dry = TRUE }, owner, type);
+  if (viewed == NULL || lw_type_view_has_shape (viewed->view) ||
+      lw_view_functions_find (viewed->view->methods, method, g_str_equal (method, "operator[]")))
+    return NULL;
+
+  part = viewed->view->parts[g_str_equal (method, "size")        ? LW_VIEW_SIZE
+                             : g_str_equal (method, "operator*") ? LW_VIEW_POINTER
+                                                                 : LW_VIEW_DATA];
+  node = part != NULL ? lw_viewed_expand (viewed, part, NULL, NULL) : NULL;
+  return viewed->has_read ? NULL : g_steal_pointer (&node);
+}
+
 static char *
 spell_element (Speller *self, const LwNode *node, GString *pointers)
 {
   const LwNode *index = lw_node_get (node, 1);
   g_auto (LwTerm) base = { 0 };
+  g_autoptr (LwNode) held = NULL;
   g_autofree char *subscript = index != NULL ? spell (self, index, FALSE) : g_strdup ("0");
 
   if (subscript == NULL || !inspect (self, lw_node_get (node, 0), &base))
     return NULL;
 
+  held = expand_view (self, lw_node_get (node, 0), index != NULL ? "operator[]" : "operator*");
+  if (held != NULL && !inspect (self, held, &base))
+    return NULL;
+
   g_free (base.operand.text);
-  base.operand.text = spell_place (self, lw_node_get (node, 0), pointers);
-  if (base.operand.text == NULL ||
-      (base.type.kind == LW_TYPE_KIND_CLASS &&
-       !(lw_resolve_container (self->scope, &base.operand) &&
-         lw_type_info_read (&base.type, self->scope, base.operand.text, NULL))) ||
-      (self->scope != NULL && !can_index (self, &base.type)))
+  base.operand.text = spell_place (self, held != NULL ? held : lw_node_get (node, 0), pointers);
+  if (base.operand.text == NULL || (self->scope != NULL && !can_index (self, &base.type)))
     return NULL;
 
   if (base.type.kind == LW_TYPE_KIND_POINTER)
@@ -282,20 +309,15 @@ spell_call (Speller *self, const LwNode *node)
 }
 
 static char *
-spell_length (Speller *self, const LwNode *node)
+spell_size (Speller *self, const LwNode *call)
 {
-  const LwNode *method = lw_node_get (node, 0);
-  g_autoptr (GString) pointers = g_string_new (NULL);
-  g_autofree char *owner = spell_place (self, lw_node_get (method, 0), pointers);
-  g_autofree char *length = NULL;
-  g_auto (LwTypeInfo) type = { 0 };
+  const LwNode *method = lw_node_get (call, 0);
+  g_autoptr (LwNode) size = method->kind == LW_NODE_MEMBER && call->operands->len == 1 &&
+                                    g_str_equal (method->text, "size")
+                                ? expand_view (self, lw_node_get (method, 0), "size")
+                                : NULL;
 
-  if (owner != NULL && self->scope != NULL && !is_on_device (self) &&
-      g_str_equal (method->text, "size") && lw_type_info_read (&type, self->scope, owner, NULL))
-    length = lw_container_dup_length (type.name, owner);
-  if (length != NULL && pointers->len > 0)
-    g_string_append_printf (self->unreliable, "%s == 0 || ", length);
-  return length != NULL ? g_strdup_printf ("((unsigned long) %s)", length) : NULL;
+  return size != NULL ? spell (self, size, FALSE) : NULL;
 }
 
 static gboolean
@@ -388,7 +410,7 @@ spell (Speller *self, const LwNode *node, gboolean is_promoted)
     case LW_NODE_CHOICE:
       return spell_choice (self, node, &term);
     case LW_NODE_CALL:
-      return lw_node_is_query (node) ? spell_length (self, node) : NULL;
+      return spell_size (self, node);
     default:
       return NULL;
     }

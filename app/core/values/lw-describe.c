@@ -12,6 +12,41 @@ typedef struct
   guint64 target_size; /* 0 if it has not been asked for */
 } SimpleType;
 
+typedef struct
+{
+  LwRawValue *raw;
+  guint64 target_size;
+} Answer;
+
+static void
+answer_free (gpointer data)
+{
+  if (data != NULL)
+    lw_raw_value_free (((Answer *) data)->raw);
+  g_free (data);
+}
+
+GHashTable *
+lw_memo_new (void)
+{
+  return g_hash_table_new_full (g_str_hash, g_str_equal, g_free, answer_free);
+}
+
+static const Answer *
+find_answer (const LwScope *scope, const char *key)
+{
+  return scope->memo != NULL ? g_hash_table_lookup (scope->memo, key) : NULL;
+}
+
+static void
+keep_answer (const LwScope *scope, const char *key, const LwRawValue *raw, guint64 target_size)
+{
+  if (scope->memo != NULL)
+    g_hash_table_insert (
+        scope->memo, g_strdup (key),
+        g_memdup2 (&(Answer){ lw_raw_value_copy (raw), target_size }, sizeof (Answer)));
+}
+
 static void
 simple_type_free (gpointer data)
 {
@@ -87,8 +122,8 @@ describe_anew (const LwScope *scope, const char *expression, guint64 *target_siz
   return raw;
 }
 
-LwRawValue *
-lw_describe (const LwScope *scope, const char *expression, guint64 *target_size, GError **error)
+static LwRawValue *
+describe (const LwScope *scope, const char *expression, guint64 *target_size, GError **error)
 {
   const SimpleType *type = look_up (scope, NULL, expression);
   g_autoptr (LwRawValue) raw = NULL;
@@ -104,18 +139,51 @@ lw_describe (const LwScope *scope, const char *expression, guint64 *target_size,
   return raw->text != NULL ? g_steal_pointer (&raw) : NULL;
 }
 
+LwRawValue *
+lw_describe (const LwScope *scope, const char *expression, guint64 *target_size, GError **error)
+{
+  g_autofree char *key = g_strconcat (target_size != NULL ? "p " : "d ", expression, NULL);
+  const Answer *known = find_answer (scope, key);
+  LwRawValue *raw = known != NULL ? lw_raw_value_copy (known->raw)
+                                  : describe (scope, expression, target_size, error);
+
+  if (known != NULL && target_size != NULL)
+    *target_size = known->target_size;
+  if (known == NULL && raw != NULL)
+    keep_answer (scope, key, raw, target_size != NULL ? *target_size : 0);
+  return raw;
+}
+
+char *
+lw_describe_value (const LwScope *scope, const char *expression, GError **error)
+{
+  g_autofree char *key = g_strconcat ("v ", expression, NULL);
+  const Answer *known = find_answer (scope, key);
+  char *text = known != NULL ? g_strdup (known->raw->text)
+                             : lw_gdb_evaluate (scope->job, &scope->context, expression, error);
+
+  if (known == NULL && text != NULL)
+    keep_answer (scope, key, &(LwRawValue){ .text = text }, 0);
+  return text;
+}
+
 char *
 lw_recall (const LwScope *scope, LwQuestion question, const char *expression)
 {
   const SimpleType *known = look_up (scope, question, expression);
+  g_autofree char *key = scope->memo != NULL ? make_key (question, expression) : NULL;
+  const Answer *answered = find_answer (scope, key);
   char *answer;
 
-  if (known != NULL)
-    return g_strdup (known->name);
+  if (known != NULL || answered != NULL)
+    return g_strdup (known != NULL ? known->name : answered->raw->text);
 
   answer = question (scope->job, &scope->context, expression);
   if (!lw_job_is_cancelled (scope->job))
-    remember (scope, question, expression, (SimpleType){ answer });
+    {
+      remember (scope, question, expression, (SimpleType){ answer });
+      keep_answer (scope, key, &(LwRawValue){ .text = answer }, 0);
+    }
   return answer;
 }
 

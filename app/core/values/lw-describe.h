@@ -12,9 +12,13 @@ typedef char *(*LwQuestion) (LwJob *job, const LwContext *context, const char *e
 
 /* For a scope's simple_types. */
 GHashTable *lw_simple_types_new (void);
+/* For a scope's memo. */
+GHashTable *lw_memo_new (void);
 /* @target_size, which may be NULL, is that of what a pointer points at. */
 LwRawValue *
 lw_describe (const LwScope *scope, const char *expression, guint64 *target_size, GError **error);
+/* Only the text. */
+char *lw_describe_value (const LwScope *scope, const char *expression, GError **error);
 /* Asks a @question whose answer depends on the instruction alone. NULL is an answer too. */
 char *lw_recall (const LwScope *scope, LwQuestion question, const char *expression);
 /* With typedefs resolved; NULL if there is no such expression. */

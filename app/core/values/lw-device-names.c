@@ -7,9 +7,11 @@
 #include "core/gdb/lw-gdb-memory.h"
 #include "core/gdb/lw-gdb-names.h"
 #include "core/gdb/lw-gdb-values.h"
+#include "core/source/lw-source-lines.h"
 #include "core/values/lw-describe.h"
 #include "core/values/lw-live-variable.h"
 #include "core/values/lw-resolver.h"
+#include "core/values/lw-template-parameters.h"
 
 static const char *
 get_function (const LwScope *scope)
@@ -132,6 +134,23 @@ become_member (const LwScope *scope, LwOperand *name, GError **error)
   return lw_resolve (scope, member, FALSE, name, error);
 }
 
+static gboolean
+become_template_argument (const LwScope *scope, LwOperand *name)
+{
+  const LwFrame *frame = scope->view->frame;
+  g_autofree char *source =
+      strchr (get_function (scope), '<') != NULL && frame->file != NULL
+          ? lw_source_read_lines (lw_inferior_get_source_map (scope->inferior), frame->file, 1,
+                                  frame->line)
+          : NULL;
+  LwScalar value;
+
+  if (source == NULL || !lw_template_parameter_find (source, frame->function, name->text, &value))
+    return FALSE;
+  lw_operand_set_number (name, value);
+  return TRUE;
+}
+
 /* The debugger looks neither into base classes nor into namespaces. It goes on to a global of the
  * same name, or to the host twin of a GPU variable, which holds zeros. */
 static gboolean
@@ -156,7 +175,8 @@ respell (const LwScope *scope, LwOperand *name, GError **error)
     return become_target (scope, name, &pointer, error);
   if (is_qualified)
     use_linker_name (scope, name);
-  if (lw_gdb_is_local (scope->job, &scope->context, name->text, &global))
+  if (lw_gdb_is_local (scope->job, &scope->context, name->text, &global) ||
+      become_template_argument (scope, name))
     return TRUE;
 
   if (is_nested && lw_has_inherited_member (scope, name->text))

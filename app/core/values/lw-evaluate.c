@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/base/lw-text.h"
+#include "core/gdb/lw-gdb-kernel.h"
 #include "core/gdb/lw-gdb-names.h"
 #include "core/values/lw-live-variable.h"
 #include "core/values/lw-resolver.h"
@@ -98,6 +99,26 @@ find_register (const LwScope *scope, LwValue *value)
     value->space = LW_SPACE_REGISTER;
 }
 
+/* An "extern __shared__" array fills the shared memory that the launch asked for. */
+static void
+size_dynamic_array (const LwScope *scope, LwValue *value)
+{
+  const LwFocus *focus = &scope->context.focus;
+  const LwKernel *kernel =
+      focus->on_device ? lw_kernels_find (scope->view->kernels, focus->kernel) : NULL;
+  g_autofree char *count = NULL;
+  guint32 size;
+
+  if (kernel == NULL || value->kind != LW_VALUE_ARRAY || value->length > 0 || value->is_slice ||
+      value->space != LW_SPACE_SHARED || !is_name (value->operand.text) ||
+      kernel->generation->dynamic_shared_size == LW_OFFSET_UNKNOWN ||
+      !lw_gdb_read_constant (scope->job, focus, 0, kernel->generation->dynamic_shared_size, &size))
+    return;
+
+  count = g_strdup_printf ("%u / sizeof (%s[0])", size, value->operand.text);
+  make_slice (scope, value, count, NULL);
+}
+
 static LwValue *
 finish (const LwScope *scope, LwValue *value, const char *name, const char *source)
 {
@@ -110,6 +131,7 @@ finish (const LwScope *scope, LwValue *value, const char *name, const char *sour
   /* Lanes that are compared show no spaces. */
   if (scope->simple_types == NULL)
     find_register (scope, value);
+  size_dynamic_array (scope, value);
   lw_value_summarize (scope, value);
   return value;
 }

@@ -9,6 +9,7 @@
 #include "core/values/lw-evaluator.h"
 #include "core/values/lw-resolver.h"
 #include "core/values/lw-token.h"
+#include "core/values/lw-viewed.h"
 
 static gboolean
 has_gpu (const LwEvaluator *self)
@@ -91,6 +92,20 @@ is_vector (const LwOperand *operand)
   return operand->substitute.carrier != NULL && !operand->points_to_substitute;
 }
 
+static gboolean
+apply_operator (LwViewed *viewed,
+                const char *name,
+                const GPtrArray *arguments,
+                gboolean address_only,
+                LwOperand *result,
+                GError **error)
+{
+  g_autoptr (LwNode) node = lw_viewed_call (viewed, name, arguments, error);
+
+  return node != NULL &&
+         lw_evaluator_access (&viewed->evaluator, node, address_only, result, error);
+}
+
 /* Turns the @base into its element @index, or into its target if that is NULL. */
 static gboolean
 follow (const LwEvaluator *self,
@@ -105,14 +120,20 @@ follow (const LwEvaluator *self,
   g_autofree char *text = index == NULL ? NULL
                           : is_counted  ? lw_scalar_spell (count)
                                         : lw_term_spell (index);
+  const char *symbol = index != NULL ? "operator[]" : "operator*";
+  g_autoptr (GPtrArray) arguments = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_node_free);
+  g_autoptr (LwViewed) viewed = NULL;
   LwOperand *operand = &base->operand;
 
   if (is_vector (operand))
     return lw_fail (error, LW_ERROR_FAILED, _ ("The debugger cannot compute with this %s."),
                     operand->substitute.name);
 
-  if (base->type.kind == LW_TYPE_KIND_CLASS && lw_resolve_container (self->scope, operand))
-    return lw_term_load (base, self, error) && follow (self, base, index, address_only, error);
+  viewed = lw_viewed_new_for_term (self, base);
+  if (viewed != NULL && index != NULL)
+    g_ptr_array_add (arguments, lw_node_new_operand (&index->operand));
+  if (viewed != NULL && lw_viewed_has_method (viewed, symbol, arguments->len))
+    return apply_operator (viewed, symbol, arguments, address_only, operand, error);
   if (base->type.kind == LW_TYPE_KIND_CLASS)
     {
       g_free (text);
@@ -152,16 +173,27 @@ read_base (const LwEvaluator *self,
                       probe.type.kind == LW_TYPE_KIND_ARRAY;
 
   return lw_evaluator_access (self, node, is_array, &base->operand, error) &&
-         lw_term_load (base, self, error);
+         lw_term_load (base, self, error) && lw_term_convert (base, self, LW_VIEW_VALUE, error);
 }
 
 static gboolean
-may_be_numba_array (const LwEvaluator *self, const LwNode *node)
+is_tensor (const LwEvaluator *self, const LwNode *node)
 {
   g_auto (LwTerm) term = { 0 };
+  g_autoptr (LwViewed) viewed =
+      lw_evaluator_inspect (self, node, &term, NULL) ? lw_viewed_new_for_term (self, &term) : NULL;
 
-  return self->scope->context.focus.on_device && node->kind == LW_NODE_NAME &&
-         lw_evaluator_inspect (self, node, &term, NULL) && lw_is_numba_array (&term.type);
+  return viewed != NULL && lw_type_view_has_shape (viewed->view);
+}
+
+/* "a[i, j]" is "a(i, j)". */
+static void
+add_indexes (LwNode *call, const LwNode *node)
+{
+  if (node->kind == LW_NODE_COMMA)
+    add_indexes (call, lw_node_get (node, 0));
+  lw_node_add (call,
+               lw_node_copy (node->kind == LW_NODE_COMMA ? lw_node_get (node, 1) : node, TRUE));
 }
 
 static gboolean
@@ -177,9 +209,14 @@ access_element (const LwEvaluator *self,
   guint first;
   gboolean ok;
 
-  if (index != NULL && may_be_numba_array (self, base))
-    return lw_evaluator_run (self, base, result, error) &&
-           lw_numba_index (self, index, result, error);
+  if (index != NULL && index->kind == LW_NODE_COMMA && is_tensor (self, base))
+    {
+      g_autoptr (LwNode) call =
+          lw_node_new_operation (LW_NODE_CALL, NULL, lw_node_copy (base, TRUE), NULL);
+
+      add_indexes (call, index);
+      return lw_evaluator_run (self, call, result, error);
+    }
 
   if (index != NULL && !address_only)
     ok = lw_evaluator_read_both (self, node, terms, error);

@@ -3,10 +3,9 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
-#include "core/values/lw-container.h"
-#include "core/values/lw-describe.h"
-#include "core/values/lw-evaluator.h"
 #include "core/values/lw-resolver.h"
+#include "core/values/lw-token.h"
+#include "core/values/lw-viewed.h"
 
 gboolean
 lw_evaluator_delegate (const LwEvaluator *self, LwOperand *operand, GError **error)
@@ -32,27 +31,6 @@ lw_evaluator_delegate (const LwEvaluator *self, LwOperand *operand, GError **err
   lw_operand_mark_computed (operand);
   return value != NULL &&
          (!type.is_reference || lw_resolve_dereference (scope, operand, NULL, error));
-}
-
-/* Works out "owner.name ()" for a container whose layout is known. */
-static gboolean
-answer_query (const LwEvaluator *self, const char *name, LwOperand *owner)
-{
-  g_autofree char *type = NULL;
-  g_autofree char *length = NULL;
-
-  if (g_str_equal (name, "data") || g_str_equal (name, "get"))
-    return lw_resolve_container (self->scope, owner);
-
-  type = lw_describe_type (self->scope, owner->text);
-  length = type != NULL ? lw_container_dup_length (type, owner->text) : NULL;
-  if (length == NULL)
-    return FALSE;
-
-  lw_operand_set_text (owner, g_str_equal (name, "size") ? "((unsigned long) %s)" : "(%s == 0)",
-                       length);
-  lw_operand_mark_computed (owner);
-  return TRUE;
 }
 
 static gboolean
@@ -100,18 +78,95 @@ lw_evaluator_spell_call (const LwEvaluator *self,
          add_arguments (self, node, result, error);
 }
 
-/* With Python, the debugger answers queries to some other containers without a call. */
+/* A call as a type view would answer it: "x.f (a)", "x (a)", or "size (x)" and the like. */
+typedef struct
+{
+  const LwNode *owner;
+  const char *name;
+  guint first; /* the operand that is the first argument */
+} Method;
+
+static gboolean
+has_method (const LwEvaluator *self, const LwNode *call, Method method)
+{
+  g_auto (LwTerm) owner = { 0 };
+  LwEvaluator dry = { self->scope, self->effects, TRUE };
+  g_autoptr (LwViewed) viewed = lw_evaluator_inspect (self, method.owner, &owner, NULL)
+                                    ? lw_viewed_new_for_term (&dry, &owner)
+                                    : NULL;
+
+  return viewed != NULL &&
+         lw_viewed_has_method (viewed, method.name, call->operands->len - method.first);
+}
+
+static gboolean
+find_method (const LwEvaluator *self, const LwNode *call, Method *method)
+{
+  const LwNode *function = lw_node_get (call, 0);
+  const char *name = function->kind == LW_NODE_NAME ? function->text : "";
+
+  if (function->kind == LW_NODE_MEMBER &&
+      has_method (self, call, *method = (Method){ lw_node_get (function, 0), function->text, 1 }))
+    return TRUE;
+
+  name = strrchr (name, ':') != NULL ? strrchr (name, ':') + 1 : name;
+  if (call->operands->len == 2 && lw_word_is_among (name, strlen (name), "size empty data rank") &&
+      has_method (self, call, *method = (Method){ lw_node_get (call, 1), name, 2 }))
+    return TRUE;
+  return has_method (self, call, *method = (Method){ function, "operator()", 1 });
+}
+
+static gboolean
+call_method (
+    const LwEvaluator *self, const LwNode *call, Method method, LwOperand *result, GError **error)
+{
+  g_autoptr (GPtrArray) arguments = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_node_free);
+  g_auto (LwTerm) owner = { 0 };
+  g_autoptr (LwViewed) viewed = NULL;
+  g_autoptr (LwNode) node = NULL;
+
+  if (!lw_evaluator_run (self, method.owner, &owner.operand, error) ||
+      !lw_term_load (&owner, self, error))
+    return FALSE;
+
+  for (guint i = method.first; i < call->operands->len; i++)
+    {
+      g_auto (LwOperand) argument = { 0 };
+
+      if (!lw_evaluator_run (self, lw_node_get (call, i), &argument, error))
+        return FALSE;
+      g_ptr_array_add (arguments, lw_node_new_operand (&argument));
+    }
+
+  viewed = lw_viewed_new_for_term (self, &owner);
+  if (viewed == NULL || !lw_viewed_has_method (viewed, method.name, arguments->len))
+    return lw_fail (error, LW_ERROR_FAILED, _ ("The type view does not fit this object."));
+  node = lw_viewed_call (viewed, method.name, arguments, error);
+  return node != NULL && lw_evaluator_run (&viewed->evaluator, node, result, error);
+}
+
+gboolean
+lw_evaluator_answer_call (
+    const LwEvaluator *self, const LwNode *node, LwOperand *result, gboolean *ok, GError **error)
+{
+  Method method;
+
+  if (lw_evaluator_is_own_function (node))
+    *ok = lw_evaluator_run_own_function (self, node, result, error);
+  else if (find_method (self, node, &method))
+    *ok = call_method (self, node, method, result, error);
+  else
+    return FALSE;
+  return TRUE;
+}
+
 gboolean
 lw_evaluator_call (const LwEvaluator *self, const LwNode *node, LwOperand *result, GError **error)
 {
-  const LwNode *function = lw_node_get (node, 0);
+  gboolean ok;
 
-  if (!lw_node_is_query (node))
-    return lw_evaluator_spell_call (self, node, result, error) &&
-           lw_evaluator_delegate (self, result, error);
-
-  return run_function (self, function, result, error) &&
-         (answer_query (self, function->text, result) ||
-          (add_arguments (self, node, result, error) &&
-           lw_evaluator_delegate (self, result, error)));
+  if (lw_evaluator_answer_call (self, node, result, &ok, error))
+    return ok;
+  return lw_evaluator_spell_call (self, node, result, error) &&
+         lw_evaluator_delegate (self, result, error);
 }

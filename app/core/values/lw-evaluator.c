@@ -9,6 +9,7 @@
 #include "core/gdb/lw-gdb-symbols.h"
 #include "core/values/lw-describe.h"
 #include "core/values/lw-resolver.h"
+#include "core/values/lw-viewed.h"
 
 typedef struct
 {
@@ -28,7 +29,7 @@ gboolean
 lw_evaluator_read (const LwEvaluator *self, const LwNode *node, LwTerm *result, GError **error)
 {
   return lw_evaluator_run (self, node, &result->operand, error) &&
-         lw_term_load (result, self, error);
+         lw_term_load (result, self, error) && lw_term_convert (result, self, LW_VIEW_VALUE, error);
 }
 
 gboolean
@@ -59,7 +60,8 @@ lw_evaluator_inspect (const LwEvaluator *self, const LwNode *node, LwTerm *resul
 {
   LwEvaluator dry = make_dry (self);
 
-  return lw_evaluator_read (&dry, node, result, error);
+  return lw_evaluator_run (&dry, node, &result->operand, error) &&
+         lw_term_load (result, &dry, error);
 }
 
 gboolean
@@ -211,7 +213,15 @@ static gboolean
 apply (
     const LwEvaluator *self, LwTerm *terms, const char *symbol, LwOperand *result, GError **error)
 {
-  LwScalar number;
+  LwScalar number = { 0 };
+
+  if ((!is_plain (&terms[0]) || !is_plain (&terms[1])) && strchr ("=!", *symbol) != NULL &&
+      !(lw_compare_strings (self, terms, &number, error) &&
+        lw_term_convert (&terms[0], self, LW_VIEW_POINTER, error) &&
+        lw_term_convert (&terms[1], self, LW_VIEW_POINTER, error)))
+    return FALSE;
+  if (number.type != LW_SCALAR_NONE)
+    return set_truth (self, result, lw_scalar_is_true (number) == (*symbol == '='));
 
   if (!is_plain (&terms[0]) || !is_plain (&terms[1]))
     return delegate_operator (self, &terms[0], symbol, &terms[1], result, error);
@@ -290,11 +300,12 @@ run_choice (const LwEvaluator *self, const LwNode *node, LwOperand *result, GErr
 {
   g_auto (LwTerm) taken = { 0 };
   g_auto (LwTerm) other = { 0 };
+  LwEvaluator dry = make_dry (self);
   gboolean holds;
 
   if (!lw_evaluator_test (self, lw_node_get (node, 0), &holds, error) ||
       !lw_evaluator_read (self, lw_node_get (node, holds ? 1 : 2), &taken, error) ||
-      !lw_evaluator_inspect (self, lw_node_get (node, holds ? 2 : 1), &other, error))
+      !lw_evaluator_read (&dry, lw_node_get (node, holds ? 2 : 1), &other, error))
     return FALSE;
 
   if (lw_type_info_is_number (&taken.type) && lw_type_info_is_number (&other.type) &&
@@ -371,14 +382,33 @@ run_sizeof (const LwEvaluator *self, const LwNode *node, LwOperand *result, GErr
       lw_scalar_new_integer (LW_SCALAR_UNSIGNED_LONG, g_ascii_strtoull (size, NULL, 10)));
 }
 
+/* An object is assigned whole to another of its class. Otherwise both stand for their values. */
+static gboolean
+convert_unless_alike (const LwEvaluator *self, LwTerm *terms, GError **error)
+{
+  g_autoptr (LwNode) place = lw_node_new_operand (&terms[0].operand);
+  g_autoptr (LwViewed) viewed = NULL;
+  g_auto (LwTerm) target = { 0 };
+
+  if (!lw_evaluator_inspect (self, place, &target, NULL) || have_one_type (&target, &terms[1]))
+    return TRUE;
+
+  viewed = lw_viewed_new_for_term (self, &target);
+  return lw_term_convert (&terms[1], self, LW_VIEW_VALUE, error) &&
+         (viewed == NULL || viewed->view->parts[LW_VIEW_VALUE] == NULL ||
+          lw_viewed_run (viewed, LW_VIEW_VALUE, NULL, &terms[0].operand, error));
+}
+
 /* What @node assigns, which for "+=" takes the target's value. Leaves that in @terms[0]. */
 static gboolean
 read_source (const LwEvaluator *self, const LwNode *node, LwTerm *terms, GError **error)
 {
   g_auto (LwOperand) sum = { 0 };
 
-  if (!lw_evaluator_read (self, lw_node_get (node, 1), &terms[1], error) ||
-      !lw_evaluator_run (self, lw_node_get (node, 0), &terms[0].operand, error))
+  if (!lw_evaluator_run (self, lw_node_get (node, 1), &terms[1].operand, error) ||
+      !lw_term_load (&terms[1], self, error) ||
+      !lw_evaluator_run (self, lw_node_get (node, 0), &terms[0].operand, error) ||
+      !convert_unless_alike (self, terms, error))
     return FALSE;
   if (*node->text == '\0')
     return TRUE;
@@ -434,6 +464,9 @@ lw_evaluator_run (const LwEvaluator *self, const LwNode *node, LwOperand *result
       lw_operand_set_text (result, "%s", node->text);
       lw_operand_mark_computed (result);
       return TRUE;
+    case LW_NODE_OPERAND:
+      lw_operand_copy (&node->operand, result);
+      return TRUE;
     case LW_NODE_CALL:
       return lw_evaluator_call (self, node, result, error);
     case LW_NODE_INTRINSIC:
@@ -481,9 +514,7 @@ lw_resolve (const LwScope *scope,
   g_autoptr (LwNode) node = lw_resolve_syntax (scope, text, error);
 
   *result = (LwOperand){ 0 };
-  return node != NULL &&
-         (allow_side_effects ||
-          (lw_node_check_no_writes (node, error) && lw_node_check_no_calls (node, error))) &&
+  return node != NULL && (allow_side_effects || lw_node_check_no_writes (node, error)) &&
          lw_evaluator_run (
              &(LwEvaluator){ scope, allow_side_effects ? LW_EFFECTS_ALL : LW_EFFECTS_NONE }, node,
              result, error);

@@ -38,6 +38,7 @@ LwNode *lw_resolve_syntax (const LwScope *scope, const char *text, GError **erro
 /* Leaves a variable, a member or an element unread. */
 gboolean
 lw_evaluator_run (const LwEvaluator *self, const LwNode *node, LwOperand *result, GError **error);
+/* A class becomes its value, if its type view has one. */
 gboolean
 lw_evaluator_read (const LwEvaluator *self, const LwNode *node, LwTerm *result, GError **error);
 /* A name that the debugger does not know may be a value of the enum that @other is. */
@@ -71,6 +72,9 @@ gboolean lw_evaluator_is_built_in (const LwEvaluator *self, const LwNode *node);
 
 gboolean
 lw_evaluator_call (const LwEvaluator *self, const LwNode *node, LwOperand *result, GError **error);
+/* Whether the call needs no function of the program, and has been evaluated or has failed. */
+gboolean lw_evaluator_answer_call (
+    const LwEvaluator *self, const LwNode *node, LwOperand *result, gboolean *ok, GError **error);
 /* Evaluates the arguments, and gives the call without making it. */
 gboolean lw_evaluator_spell_call (const LwEvaluator *self,
                                   const LwNode *node,
@@ -136,12 +140,14 @@ gboolean lw_evaluator_write (const LwEvaluator *self,
                              LwTerm *source,
                              GError **error);
 
-/* lw-numba.c */
-gboolean lw_is_numba_array (const LwTypeInfo *type);
-/* Turns @array into its element at @index. */
-gboolean lw_numba_index (const LwEvaluator *evaluator,
-                         const LwNode *index,
-                         LwOperand *array,
-                         GError **error);
+/* lw-evaluator-functions.c: the functions of several arguments that are worked out here. */
+
+/* min, max and their kin. */
+gboolean lw_is_extremum (const char *name);
+gboolean lw_evaluator_is_own_function (const LwNode *call);
+gboolean lw_evaluator_run_own_function (const LwEvaluator *self,
+                                        const LwNode *call,
+                                        LwOperand *result,
+                                        GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LwTerm, lw_term_clear)

@@ -86,10 +86,7 @@ add_next (LwParser *parser, LwNode *node, LwNode *(*parse) (LwParser *parser))
 static LwNode *
 number_new (LwScalarType type, int value)
 {
-  LwNode *node = lw_node_new (LW_NODE_NUMBER, "");
-
-  node->number = lw_scalar_new_integer (type, value);
-  return node;
+  return lw_node_new_number (lw_scalar_new_integer (type, value));
 }
 
 static LwNode *

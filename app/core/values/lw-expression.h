@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/lw-space.h"
-#include "core/values/lw-scalar.h"
+#include "core/values/lw-operand.h"
 
 /* What users type: C++ with Visual Studio's additions. Parsing needs no program. */
 
@@ -28,6 +28,7 @@ typedef enum
 {
   LW_NODE_NUMBER,     /* the literal */
   LW_NODE_STRING,     /* the literal */
+  LW_NODE_OPERAND,    /* none: it has been evaluated already. Never from the parser */
   LW_NODE_NAME,       /* the name, with its scopes */
   LW_NODE_MEMBER,     /* the name; the owner. "p->m" is "(*p).m" */
   LW_NODE_INDEX,      /* the array and the index, which "*p" lacks */
@@ -51,6 +52,7 @@ typedef struct
   char *text;
   LwScalar number;
   LwTypeName type;
+  LwOperand operand;
   GPtrArray *operands;
   guint height;
 } LwNode;
@@ -71,17 +73,22 @@ lw_expression_parse (const char *text, LwIsTypeFunc is_type, gconstpointer data,
 /* lw-node.c */
 void lw_type_name_clear (LwTypeName *self);
 LwNode *lw_node_new (LwNodeKind kind, const char *text);
+LwNode *lw_node_new_number (LwScalar number);
+LwNode *lw_node_new_operand (const LwOperand *operand);
+/* Takes the operands, of which @second may be NULL. So is the result if @first is. */
+LwNode *lw_node_new_operation (LwNodeKind kind, const char *text, LwNode *first, LwNode *second);
+/* Without the operands, unless it @is_deep. */
+LwNode *lw_node_copy (const LwNode *self, gboolean is_deep);
 void lw_node_free (LwNode *self);
 /* Takes @operand. */
 void lw_node_add (LwNode *self, LwNode *operand);
 /* NULL past the last operand. */
 const LwNode *lw_node_get (const LwNode *self, guint index);
-/* These two fail also for a part that would not be reached. */
+/* These two fail also for a part that would not be reached. A type view may answer a call. */
 gboolean lw_node_check_no_writes (const LwNode *self, GError **error);
 gboolean lw_node_check_no_calls (const LwNode *self, GError **error);
-/* A call such as "v.size()", which is worked out without calling if the owner is a known container.
- */
-gboolean lw_node_is_query (const LwNode *self);
+/* $readable and the like, which the expressions of type views have. */
+gboolean lw_is_view_function (const char *name);
 gboolean lw_fail_for_call (GError **error);
 
 /* lw-watch-syntax.c */

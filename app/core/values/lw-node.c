@@ -24,11 +24,62 @@ lw_node_new (LwNodeKind kind, const char *text)
   return self;
 }
 
+LwNode *
+lw_node_new_number (LwScalar number)
+{
+  LwNode *self = lw_node_new (LW_NODE_NUMBER, "");
+
+  self->number = number;
+  return self;
+}
+
+LwNode *
+lw_node_new_operand (const LwOperand *operand)
+{
+  LwNode *self;
+
+  if (operand->number.type != LW_SCALAR_NONE)
+    return lw_node_new_number (operand->number);
+
+  self = lw_node_new (LW_NODE_OPERAND, "");
+  lw_operand_copy (operand, &self->operand);
+  return self;
+}
+
+LwNode *
+lw_node_new_operation (LwNodeKind kind, const char *text, LwNode *first, LwNode *second)
+{
+  LwNode *self = first != NULL ? lw_node_new (kind, text) : NULL;
+
+  if (first != NULL)
+    lw_node_add (self, first);
+  if (first != NULL && second != NULL)
+    lw_node_add (self, second);
+  else if (second != NULL)
+    lw_node_free (second);
+  return self;
+}
+
+LwNode *
+lw_node_copy (const LwNode *self, gboolean is_deep)
+{
+  LwNode *copy = lw_node_new (self->kind, self->text);
+
+  copy->number = self->number;
+  copy->type = (LwTypeName){ g_strdup (self->type.name), g_strdup (self->type.declarator),
+                             self->type.space };
+  lw_operand_copy (&self->operand, &copy->operand);
+  for (guint i = 0; is_deep && i < self->operands->len; i++)
+    lw_node_add (copy, lw_node_copy (lw_node_get (self, i), TRUE));
+  return copy;
+}
+
 void
 lw_node_free (LwNode *self)
 {
   g_free (self->text);
   lw_type_name_clear (&self->type);
+  lw_operand_clear (&self->operand);
   g_ptr_array_unref (self->operands);
   g_free (self);
 }
@@ -47,12 +98,9 @@ lw_node_get (const LwNode *self, guint index)
 }
 
 gboolean
-lw_node_is_query (const LwNode *self)
+lw_is_view_function (const char *name)
 {
-  const LwNode *function = self->kind == LW_NODE_CALL ? lw_node_get (self, 0) : NULL;
-
-  return function != NULL && function->kind == LW_NODE_MEMBER && self->operands->len == 1 &&
-         lw_word_is_among (function->text, strlen (function->text), "size empty data get");
+  return lw_word_is_among (name, strlen (name), "$readable $bits $member $after $count $before");
 }
 
 gboolean
@@ -72,7 +120,7 @@ lw_node_check_no_writes (const LwNode *self, GError **error)
 gboolean
 lw_node_check_no_calls (const LwNode *self, GError **error)
 {
-  if (self->kind == LW_NODE_CALL && !lw_node_is_query (self))
+  if (self->kind == LW_NODE_CALL)
     return lw_fail_for_call (error);
 
   for (guint i = 0; i < self->operands->len; i++)

@@ -7,6 +7,14 @@ lw_operand_clear (LwOperand *self)
 }
 
 void
+lw_operand_copy (const LwOperand *self, LwOperand *destination)
+{
+  lw_operand_clear (destination);
+  *destination = *self;
+  destination->text = g_strdup (self->text);
+}
+
+void
 lw_operand_move (LwOperand *self, LwOperand *destination)
 {
   lw_operand_clear (destination);

@@ -27,6 +27,7 @@ typedef struct
 } LwOperand;
 
 void lw_operand_clear (LwOperand *self);
+void lw_operand_copy (const LwOperand *self, LwOperand *destination);
 /* Replaces @destination, and leaves @self without its text. */
 void lw_operand_move (LwOperand *self, LwOperand *destination);
 /* The arguments may include the old text. */

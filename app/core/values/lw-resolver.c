@@ -8,7 +8,6 @@
 #include "core/gdb/lw-gdb-values.h"
 #include "core/memory/lw-apertures.h"
 #include "core/memory/lw-memory.h"
-#include "core/values/lw-container.h"
 #include "core/values/lw-describe.h"
 
 /* The debugger reads a slice whole, however little of its elements is then looked at. */
@@ -168,34 +167,6 @@ lw_resolve_array_space (const LwScope *scope, const LwOperand *operand, const Lw
   return lw_space_is_gpu_memory (space) ? space : LW_SPACE_NONE;
 }
 
-gboolean
-lw_resolve_container (const LwScope *scope, LwOperand *container)
-{
-  g_autofree char *type = lw_describe_type (scope, container->text);
-  g_autofree char *start = type != NULL ? lw_container_dup_start (type, container->text) : NULL;
-  g_autoptr (GString) text = g_string_new (start);
-  g_autofree char *held = NULL;
-
-  if (start == NULL)
-    return FALSE;
-
-  /* Up to 13.0, cuda-gdb knows a base class only without its namespace. */
-  if (strstr (start, ".std::") != NULL &&
-      (held = lw_gdb_resolve_type (scope->job, &scope->context, start)) == NULL)
-    g_string_replace (text, ".std::", ".", 0);
-  lw_operand_set_text (container, "%s", text->str);
-  return TRUE;
-}
-
-gboolean
-lw_resolve_smart_pointer (const LwScope *scope, LwOperand *pointer)
-{
-  g_autofree char *type = lw_describe_type (scope, pointer->text);
-  g_autofree char *length = type != NULL ? lw_container_dup_length (type, pointer->text) : NULL;
-
-  return length == NULL && lw_resolve_container (scope, pointer);
-}
-
 /* In a cluster, the debugger cannot follow a generic pointer into the block's own shared memory. */
 static gboolean
 is_ranked (const LwScope *scope, const char *text, const LwTargetInfo *target)
@@ -256,8 +227,6 @@ follow (const LwScope *scope,
   g_autofree char *sum = g_strdup_printf ("%s + (%s)", pointer->text, index != NULL ? index : "0");
   g_autoptr (LwRawValue) raw = lw_describe (scope, sum, &target->size, NULL);
 
-  if (raw == NULL && lw_resolve_container (scope, pointer))
-    return follow (scope, pointer, index, count, target, error);
   return arrive (scope, pointer, index, raw, count, target, error);
 }
 
@@ -334,6 +303,8 @@ char *
 lw_resolve_slice (const LwScope *scope, LwOperand *pointer, guint64 first, guint count)
 {
   g_autofree char *index = g_strdup_printf ("%" G_GUINT64_FORMAT, first);
+  /* The debugger finds no type for a member of "(&p[n])[i]". */
+  g_autofree char *start = g_strdup_printf ("(%s + %s)", pointer->text, index);
   LwTargetInfo target = { 0 };
   char *slice;
 
@@ -344,7 +315,7 @@ lw_resolve_slice (const LwScope *scope, LwOperand *pointer, guint64 first, guint
 
   slice = g_strdup_printf ("%s@%u", pointer->text, count);
   if (pointer->access == LW_ACCESS_NATIVE)
-    lw_operand_set_text (pointer, "(&%s)", pointer->text);
+    lw_operand_set_text (pointer, "%s", start);
   else
     {
       lw_operand_set_text (pointer, "(%s)", slice);

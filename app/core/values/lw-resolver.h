@@ -41,10 +41,6 @@ gboolean lw_resolve_element (const LwScope *scope,
 void lw_resolve_address_of_reference (const LwScope *scope, LwOperand *reference, const char *type);
 gboolean
 lw_resolve_reference (const LwScope *scope, LwOperand *reference, const char *type, GError **error);
-/* As lw_resolve_container(), for a smart pointer alone. */
-gboolean lw_resolve_smart_pointer (const LwScope *scope, LwOperand *pointer);
-/* Turns a container or a smart pointer into the pointer that it holds. FALSE if it is neither. */
-gboolean lw_resolve_container (const LwScope *scope, LwOperand *container);
 /* An expression for an array of the @count elements from index @first, or NULL unless all can be
  * read. @pointer becomes what gives one of them when "[i]" is added. */
 char *lw_resolve_slice (const LwScope *scope, LwOperand *pointer, guint64 first, guint count);

@@ -7,6 +7,7 @@
 #include "core/values/lw-evaluator.h"
 #include "core/values/lw-resolver.h"
 #include "core/values/lw-value-private.h"
+#include "core/values/lw-viewed.h"
 
 void
 lw_term_clear (LwTerm *self)
@@ -61,7 +62,7 @@ load_number (LwTerm *self, const LwScope *scope, GError **error)
                                                  : self->type.is_reference              ? "+(%s)"
                                                                                         : "%s",
                                                  self->operand.text);
-  g_autofree char *text = lw_gdb_evaluate (scope->job, &scope->context, expression, error);
+  g_autofree char *text = lw_describe_value (scope, expression, error);
 
   if (text == NULL || !lw_raw_value_check (&(LwRawValue){ .text = text }, error))
     return FALSE;
@@ -147,15 +148,20 @@ gboolean
 lw_term_test (LwTerm *self, const LwEvaluator *evaluator, gboolean *holds, GError **error)
 {
   g_autofree char *name = NULL;
+  g_autoptr (LwViewed) viewed = NULL;
   LwAddress address;
 
   *holds = lw_scalar_is_true (self->number);
   if (lw_type_info_is_number (&self->type))
     return TRUE;
 
-  if (self->type.kind == LW_TYPE_KIND_CLASS &&
-      lw_resolve_smart_pointer (evaluator->scope, &self->operand))
-    return lw_term_load (self, evaluator, error) && lw_term_test (self, evaluator, holds, error);
+  viewed = lw_viewed_new_for_term (evaluator, self);
+  if (viewed != NULL && lw_viewed_has_method (viewed, "operator bool", 0))
+    {
+      g_autoptr (LwNode) test = lw_viewed_call (viewed, "operator bool", NULL, error);
+
+      return test != NULL && lw_evaluator_test (&viewed->evaluator, test, holds, error);
+    }
   if (self->type.kind == LW_TYPE_KIND_OTHER)
     {
       lw_operand_set_text (&self->operand, "(!!%s)", self->operand.text);

@@ -10,6 +10,8 @@
 #include "core/values/lw-token.h"
 
 #define MAX_BASE_DEPTH 8
+/* A std::tuple has a level for each element. */
+#define MAX_NAMESAKE_DEPTH 64
 
 void
 lw_type_info_clear (LwTypeInfo *self)
@@ -252,7 +254,7 @@ find_member (const char *definition, const char *name, guint *bit_width)
       gboolean closes = *line == '}';
 
       line[colon != NULL ? (gsize) (colon - line) : strcspn (line, ";")] = '\0';
-      if (hidden == 0 && g_str_has_suffix (line, suffix))
+      if (hidden == 0 && g_str_has_suffix (g_strdelimit (line, "*&", ' '), suffix))
         {
           *bit_width =
               colon != NULL ? (guint) g_ascii_strtoull (colon + strlen (" : "), NULL, 10) : 0;
@@ -266,12 +268,84 @@ find_member (const char *definition, const char *name, guint *bit_width)
   return FALSE;
 }
 
+/* Their names in host code, and in device code the members that stand for them. */
+static GStrv
+list_bases (const char *definition)
+{
+  g_autofree char *head = g_strndup (definition, strcspn (definition, "{"));
+  g_auto (GStrv) parts =
+      g_regex_split_simple ("[:,] (?:public|protected|private) (?:virtual )?", head, 0, 0);
+  g_autoptr (GStrvBuilder) bases = g_strv_builder_new ();
+  g_auto (GStrv) members = lw_definition_list_base_members (definition);
+
+  for (guint i = 1; parts[0] != NULL && parts[i] != NULL; i++)
+    g_strv_builder_add (bases, g_strstrip (parts[i]));
+  g_strv_builder_addv (bases, (const char **) members);
+  return g_strv_builder_end (bases);
+}
+
+char *
+lw_type_info_dup_first_base (const LwTypeInfo *self, const LwScope *scope)
+{
+  g_auto (GStrv) bases = list_bases (self->definition);
+
+  return bases[0] != NULL && g_str_has_prefix (bases[0], LW_BASE_MEMBER_PREFIX)
+             ? lw_recall (scope, lw_gdb_name_base_member, bases[0])
+             : g_strdup (bases[0]);
+}
+
+/* @owner is an expression or a class, whose members are written with @prefix. */
+static void
+add_namesakes (const LwScope *scope,
+               const char *owner,
+               const char *prefix,
+               const char *name,
+               guint depth,
+               GStrvBuilder *paths)
+{
+  g_autofree char *definition = lw_recall (scope, lw_gdb_dup_definition, owner);
+  g_autofree char *path = g_strconcat (prefix, name, NULL);
+  g_auto (GStrv) bases = list_bases (definition != NULL ? definition : "");
+  guint bit_width;
+
+  for (guint i = 0; bases[i] != NULL && depth < MAX_NAMESAKE_DEPTH; i++)
+    {
+      gboolean is_member = g_str_has_prefix (bases[i], LW_BASE_MEMBER_PREFIX);
+      g_autofree char *base = is_member ? g_strconcat (owner, ".", bases[i], NULL)
+                                        : lw_recall (scope, lw_gdb_name_type, bases[i]);
+      g_autofree char *inner =
+          is_member ? g_strconcat (prefix, bases[i], ".", NULL) : g_strconcat (base, "::", NULL);
+
+      add_namesakes (scope, base, inner, name, depth + 1, paths);
+    }
+  if (definition != NULL && find_member (definition, name, &bit_width))
+    g_strv_builder_add (paths, path);
+}
+
+GStrv
+lw_list_namesakes (const LwScope *scope, const char *owner, const char *name)
+{
+  g_autoptr (GStrvBuilder) paths = g_strv_builder_new ();
+
+  add_namesakes (scope, owner, "", name, 0, paths);
+  return g_strv_builder_end (paths);
+}
+
+guint64
+lw_find_alignment (const LwScope *scope, const char *type)
+{
+  g_autofree char *known = lw_recall (scope, lw_gdb_name_type, type);
+  g_autofree char *question = g_strdup_printf ("alignof (%s)", known);
+  g_autofree char *answer = lw_describe_value (scope, question, NULL);
+
+  return answer != NULL ? g_ascii_strtoull (answer, NULL, 10) : 0;
+}
+
 static gboolean
 find_inherited_member (
     const LwScope *scope, const char *owner, const char *name, guint depth, guint *bit_width)
 {
   g_autofree char *definition = lw_recall (scope, lw_gdb_dup_definition, owner);
-  g_autofree char *head = NULL;
   g_auto (GStrv) bases = NULL;
 
   if (definition == NULL || depth == MAX_BASE_DEPTH)
@@ -279,9 +353,8 @@ find_inherited_member (
   if (find_member (definition, name, bit_width))
     return TRUE;
 
-  head = g_strndup (definition, strcspn (definition, "{"));
-  bases = g_regex_split_simple ("[:,] (?:public|protected|private) (?:virtual )?", head, 0, 0);
-  for (guint i = 1; bases[0] != NULL && bases[i] != NULL; i++)
+  bases = list_bases (definition);
+  for (guint i = 0; bases[i] != NULL; i++)
     if (find_inherited_member (scope, bases[i], name, depth + 1, bit_width))
       return TRUE;
   return FALSE;

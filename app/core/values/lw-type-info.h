@@ -51,6 +51,13 @@ gboolean lw_type_info_find_enumerator (const LwTypeInfo *self, const char *name,
 gboolean lw_scope_is_in_c (const LwScope *scope);
 /* An LwIsTypeFunc. */
 gboolean lw_is_type (gconstpointer scope, const char *name);
+/* NULL if it has none. In device code, an empty class does not count. */
+char *lw_type_info_dup_first_base (const LwTypeInfo *self, const LwScope *scope);
+/* How to write each member called @name that @owner has or inherits. Those of the bases come first.
+ */
+GStrv lw_list_namesakes (const LwScope *scope, const char *owner, const char *name);
+/* 0 if the debugger does not know the type. */
+guint64 lw_find_alignment (const LwScope *scope, const char *type);
 /* 0 unless @operand is a bit field. */
 guint lw_find_bit_width (const LwScope *scope, const LwOperand *operand);
 

@@ -162,7 +162,7 @@ char *
 lw_type_as_in_source (const char *type)
 {
   static const char *const rewrites[][2] = {
-    { "\\b(std::|thrust::)(__cxx11|__1|THRUST_\\w+_NS)::", "\\1" },
+    { "\\b(std::|thrust::|cooperative_groups::)(__cxx11|__v?\\d+|THRUST_\\w+_NS)::", "\\1" },
     { ", thrust::device_allocator(<(?:[^<>]++|(?1))*>) ?", "" },
     { ", std::(allocator|char_traits|less|hash|equal_to|default_delete)(<(?:[^<>]++|(?2))*>) ?",
       "" },

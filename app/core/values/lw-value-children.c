@@ -3,8 +3,8 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-names.h"
-#include "core/values/lw-container.h"
 #include "core/values/lw-resolver.h"
 #include "core/values/lw-value-private.h"
 
@@ -202,6 +202,14 @@ tell_from_twin (const LwScope *scope, const LwValue *parent, LwValue *base)
     base->source = g_strdup_printf ("*(%s *) &(%s)", parent->base_class, source);
 }
 
+/* GCC puts two underscores before what a lambda captures. */
+static gboolean
+is_capture (const LwValue *parent, const char *name)
+{
+  return g_str_has_prefix (name, "__") && name[strlen ("__")] != '\0' &&
+         lw_text_matches (parent->raw_type, "^(const )?(struct \\{\\.\\.\\.\\}|<lambda)");
+}
+
 static LwValue *
 member_new (Listing *listing, const LwRawValue *raw)
 {
@@ -229,8 +237,9 @@ member_new (Listing *listing, const LwRawValue *raw)
   else
     member = lw_value_new (listing->scope, raw, &operand, parent->format);
 
-  member->name =
-      g_strdup (g_str_has_prefix (raw->name, LW_BASE_MEMBER_PREFIX) ? member->type : raw->name);
+  member->name = g_strdup (g_str_has_prefix (raw->name, LW_BASE_MEMBER_PREFIX) ? member->type
+                           : is_capture (parent, raw->name) ? raw->name + strlen ("__")
+                                                            : raw->name);
   member->source = is_part ? g_strdup (owner) : extend (owner, suffix);
   member->is_part = is_part;
   member->base_class =
@@ -262,38 +271,6 @@ list_members (Listing *listing, const char *handle)
       else if (!g_str_has_prefix (raw->name, "_vptr"))
         g_ptr_array_add (listing->children, member_new (listing, raw));
     }
-}
-
-void
-lw_value_measure (const LwScope *scope, LwValue *self)
-{
-  g_autofree char *expression = lw_container_dup_length (self->raw_type, self->operand.text);
-  g_autofree char *length =
-      expression != NULL ? lw_gdb_evaluate (scope->job, &scope->context, expression, NULL) : NULL;
-
-  self->is_measured = length != NULL;
-  self->is_garbage = length != NULL && *length == '-';
-  if (length != NULL && !self->is_garbage)
-    self->length = g_ascii_strtoull (length, NULL, 10);
-}
-
-static void
-list_held_array (Listing *listing, guint count, gboolean *more)
-{
-  const LwValue *vector = listing->parent;
-  g_autofree char *start = lw_container_dup_start (vector->raw_type, vector->operand.text);
-  LwValue array = {
-    .source = vector->source,
-    .type = strchr (vector->type, '<'),
-    .kind = LW_VALUE_ARRAY,
-    .length = vector->length,
-    .operand = { .text = start, .home = vector->operand.home, .access = vector->operand.access },
-    .format = vector->format,
-    .is_slice = TRUE
-  };
-
-  list_elements (&(Listing){ listing->scope, &array, listing->first, listing->children }, count,
-                 more);
 }
 
 static void
@@ -359,7 +336,8 @@ list_target (Listing *listing)
                                   : "",
                               NULL);
   lw_value_take_dynamic_type (listing->scope, target);
-  if (target->kind == LW_VALUE_STRUCT && target->has_children)
+  if (target->kind == LW_VALUE_STRUCT && target->has_children &&
+      !lw_value_has_view (listing->scope, target))
     list_members (&(Listing){ listing->scope, target, 0, listing->children }, target->handle);
   else
     g_ptr_array_add (listing->children, g_steal_pointer (&target));
@@ -368,6 +346,8 @@ list_target (Listing *listing)
 gboolean
 lw_value_is_paged (const LwScope *scope, const LwValue *self)
 {
+  if (self->has_view)
+    return self->view_is_paged;
   return self->kind == LW_VALUE_ARRAY || self->kind == LW_VALUE_CONTAINER ||
          (self->kind == LW_VALUE_POINTER && scope->pointers_as_arrays);
 }
@@ -376,12 +356,16 @@ GPtrArray *
 lw_value_list_bare_children (
     const LwScope *scope, const LwValue *self, guint64 first, guint count, gboolean *more)
 {
-  Listing listing = { scope, self, first, children_new () };
+  Listing listing = { scope, self, first };
 
   *more = FALSE;
-  if (self->is_measured)
-    list_held_array (&listing, count, more);
-  else if (self->kind == LW_VALUE_CONTAINER)
+  if (self->has_view)
+    return lw_value_list_viewed (scope, self, first, count, more);
+  if (self->is_raw && self->has_printer)
+    lw_gdb_show_raw (scope->job, &scope->context, self->handle);
+
+  listing.children = children_new ();
+  if (self->kind == LW_VALUE_CONTAINER)
     list_contents (&listing, count, more);
   else if (lw_value_is_paged (scope, self))
     list_elements (&listing, count, more);

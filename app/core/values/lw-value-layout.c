@@ -151,6 +151,8 @@ find_layout (const LwScope *scope, const char *expression, guint depth)
    * pair of fp8 are no integer. */
   if (number != LW_NUMBER_NONE && measure (scope, object->str) == lw_number_type_get_size (number))
     return (LwLayout){ number, 1 };
+  if (lw_find_viewed_number (scope, object->str, &number))
+    return (LwLayout){ number, 1 };
   if (depth == MAX_DEPTH || g_str_has_prefix (name, "__nv_fp"))
     return unknown;
   return find_struct_layout (scope, object->str, depth);

@@ -1,6 +1,10 @@
 #pragma once
 
 #include "core/values/lw-value.h"
+#include "core/values/lw-viewed.h"
+
+#define LW_SUMMARY_ITEMS 8
+#define LW_SUMMARY_DEPTH 2
 
 /* Functions that take a scope may wait. The caller owns any result that is not const. */
 
@@ -13,15 +17,33 @@ LwValue *lw_value_new_failure (const GError *error);
 LwValue *
 lw_value_new (const LwScope *scope, const LwRawValue *raw, const LwOperand *operand, char format);
 LwValue *lw_value_new_for_operand (const LwScope *scope, const LwOperand *operand, char format);
-/* Finds the length of a std::vector or similar, after which it is listed as an array. */
-void lw_value_measure (const LwScope *scope, LwValue *self);
 /* Takes @text. */
 void lw_value_set_text (LwValue *self, char *text);
 /* Gives a pointer or an aggregate its text. */
 void lw_value_summarize (const LwScope *scope, LwValue *self);
+/* The same, within the summaries of @depth others. */
+void lw_value_summarize_within (const LwScope *scope, LwValue *self, guint depth);
+/* Makes the text "PREFIX {a, b, …}" of the first @children, which have no summaries yet. */
+void lw_value_join (const LwScope *scope,
+                    LwValue *self,
+                    const char *prefix,
+                    GPtrArray *children,
+                    gboolean more,
+                    guint depth);
 /* The children without their summaries. */
 GPtrArray *lw_value_list_bare_children (
     const LwScope *scope, const LwValue *self, guint64 first, guint count, gboolean *more);
+
+/* lw-value-view.c */
+
+gboolean lw_value_has_view (const LwScope *scope, const LwValue *self);
+/* Summarizes the value by its type view. FALSE if it has none. */
+gboolean lw_value_apply_view (const LwScope *scope, LwValue *self, guint depth);
+GPtrArray *lw_value_list_viewed (
+    const LwScope *scope, const LwValue *self, guint64 first, guint count, gboolean *more);
+GStrv lw_value_list_methods (const LwScope *scope, const LwValue *self);
+/* The float that the view of the class @object takes its bits for. FALSE if it has no such view. */
+gboolean lw_find_viewed_number (const LwScope *scope, const char *object, LwNumberType *number);
 
 /* lw-value-dynamic.c */
 
@@ -55,6 +77,5 @@ void lw_append_character (GString *text, guint32 c, gboolean is_wide, char quote
 /* NULL if the pointer or array is not a string, or cannot be read. The debugger's own string is not
  * used: it may come from the wrong space, or from past the end. */
 char *lw_value_read_string (const LwScope *scope, const LwValue *self);
-/* For a debugger without pretty-printers, as cuda-gdb often is. NULL for any other struct, and for
- * a string that does not hold together, such as one that has not been constructed. */
-char *lw_value_read_library_string (const LwScope *scope, const LwValue *self);
+/* Of an object whose view calls it a string. */
+char *lw_viewed_quote_string (LwViewed *viewed, GError **error);

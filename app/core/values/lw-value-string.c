@@ -1,15 +1,13 @@
 /* The text of characters and strings. */
 
+#include <glib/gi18n.h>
 #include <string.h>
 
 #include "core/memory/lw-memory.h"
-#include "core/values/lw-container.h"
 #include "core/values/lw-resolver.h"
 #include "core/values/lw-value-private.h"
 
 #define STRING_LIMIT 200
-/* A greater length is taken for garbage. */
-#define MAX_STRING_LENGTH G_MAXUINT32
 
 /* The code units of a string: 1, 2 or 4 bytes each. */
 typedef struct
@@ -124,34 +122,28 @@ read_text (Text *self, const LwScope *scope, LwAddress address, const char *name
 }
 
 char *
-lw_value_read_library_string (const LwScope *scope, const LwValue *self)
+lw_viewed_quote_string (LwViewed *viewed, GError **error)
 {
-  g_auto (LwStringParts) parts = { 0 };
-  g_autofree char *start = NULL;
-  g_autofree char *size = NULL;
+  g_auto (LwTerm) data = { 0 };
+  g_autofree char *unit = NULL;
   guint64 length;
   guint wanted;
   LwTargetInfo target;
   Text text;
 
-  if (scope->context.focus.on_device ||
-      !lw_container_find_string (self->type, self->operand.text, &parts) ||
-      (size = lw_gdb_evaluate (scope->job, &scope->context, parts.length, NULL)) == NULL ||
-      !g_ascii_string_to_unsigned (size, 10, 0, MAX_STRING_LENGTH, &length, NULL) ||
-      (start = lw_gdb_evaluate (scope->job, &scope->context, parts.start, NULL)) == NULL)
+  if (!lw_viewed_read_string (viewed, &data, &length, error))
     return NULL;
-  if (length == 0 && !parts.is_terminated)
-    return g_strconcat (lw_get_literal_prefix (parts.unit, lw_find_base_type (parts.unit)), "\"\"",
-                        NULL);
 
-  lw_resolve_pointer (scope, NULL, start, LW_SPACE_NONE, &target);
-  wanted = length <= STRING_LIMIT ? (guint) length + parts.is_terminated : STRING_LIMIT;
-  if (!target.found)
-    return NULL;
-  read_text (&text, scope, target.address, parts.unit, wanted);
-  if (text.length < wanted || (wanted > length && get_unit (&text, (guint) length) != 0))
-    return NULL;
-  return quote_text (&text, (guint) MIN (length, STRING_LIMIT), length <= STRING_LIMIT);
+  unit = lw_type_dup_element (data.type.name);
+  wanted = length <= STRING_LIMIT ? (guint) length + viewed->view->is_terminated : STRING_LIMIT;
+  lw_resolve_pointer (&viewed->scope, data.pointer->type, data.pointer->text, data.operand.space,
+                      &target);
+  read_text (&text, &viewed->scope, target.address, unit, target.found ? wanted : 0);
+  if (text.length == wanted && (wanted <= length || get_unit (&text, (guint) length) == 0))
+    return quote_text (&text, (guint) MIN (length, STRING_LIMIT), length <= STRING_LIMIT);
+
+  lw_fail (error, LW_ERROR_MEMORY, _ ("The object is not constructed yet, or is damaged."));
+  return NULL;
 }
 
 /* The base type of the elements, if the pointer or array is to be shown as a string. */

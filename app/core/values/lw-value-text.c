@@ -7,9 +7,6 @@
 #include "core/memory/lw-memory.h"
 #include "core/values/lw-value-private.h"
 
-#define SUMMARY_ITEMS 8
-#define SUMMARY_DEPTH 2
-
 typedef struct
 {
   const LwScope *scope;
@@ -35,14 +32,13 @@ summarize_pointer (const LwScope *scope, LwValue *self)
                                         string != NULL ? " " : "", string != NULL ? string : ""));
 }
 
-static void summarize (const LwScope *scope, LwValue *self, guint depth);
-
 static void
 summarize_child (LwJob *job, guint index, gpointer data)
 {
   Summary *summary = data;
 
-  summarize (summary->scope, g_ptr_array_index (summary->children, index), summary->depth);
+  lw_value_summarize_within (summary->scope, g_ptr_array_index (summary->children, index),
+                             summary->depth);
 }
 
 static void
@@ -92,73 +88,72 @@ is_empty_base (const LwValue *member)
 }
 
 /* Made of the children's own texts, so a summary is exactly as trustworthy as they are. */
-static void
-summarize_children (const LwScope *scope, LwValue *self, guint depth)
+void
+lw_value_join (const LwScope *scope,
+               LwValue *self,
+               const char *prefix,
+               GPtrArray *children,
+               gboolean more,
+               guint depth)
 {
-  gboolean more = FALSE;
-  g_autoptr (GPtrArray) children =
-      lw_value_list_bare_children (scope, self, 0, SUMMARY_ITEMS, &more);
   Summary summary = { scope, children, depth + 1 };
-  GString *text;
-  GString *fingerprint;
+  GString *text = g_string_new (prefix);
+  GString *fingerprint = g_string_new (prefix);
 
-  for (guint i = children->len; i-- > 0;)
-    if (is_empty_base (g_ptr_array_index (children, i)))
-      g_ptr_array_remove_index (children, i);
-  more |= children->len > SUMMARY_ITEMS;
-  g_ptr_array_set_size (children, (int) MIN (children->len, SUMMARY_ITEMS));
+  more |= children->len > LW_SUMMARY_ITEMS;
+  g_ptr_array_set_size (children, (int) MIN (children->len, LW_SUMMARY_ITEMS));
   lw_job_for_each (scope->job, children->len, summarize_child, &summary);
 
-  if (show_as_small_float (scope, self, children))
-    return;
-
-  text = g_string_new (NULL);
-  fingerprint = g_string_new (NULL);
-  if (self->is_measured)
-    g_string_printf (text, "size = %" G_GUINT64_FORMAT " ", self->length);
-  else if (self->kind == LW_VALUE_CONTAINER && !g_str_equal (self->text, "{...}") &&
-           *self->text != '\0')
-    g_string_printf (text, "%s ", self->text);
-  g_string_append (fingerprint, text->str);
-  g_string_append_c (text, '{');
+  g_string_append (text, *prefix != '\0' ? " {" : "{");
   for (guint i = 0; i < children->len; i++)
     {
       const LwValue *child = g_ptr_array_index (children, i);
 
       g_string_append (text, i > 0 ? ", " : "");
       append_child (text, self, child);
-      g_string_append_printf (fingerprint, "%s,", child->fingerprint);
+      g_string_append_printf (fingerprint, "%s%s,", self->is_map ? child->name : "",
+                              child->fingerprint);
     }
 
   g_string_append (text, more ? ", …}" : "}");
-  self->has_children = children->len > 0;
-  if (self->is_slice && self->has_children)
-    self->space = ((LwValue *) g_ptr_array_index (children, 0))->space;
   lw_value_set_text (self, g_string_free (text, FALSE));
   g_free (self->fingerprint);
   self->fingerprint = g_string_free (fingerprint, FALSE);
 }
 
 static void
-summarize (const LwScope *scope, LwValue *self, guint depth)
+summarize_children (const LwScope *scope, LwValue *self, guint depth)
+{
+  gboolean more = FALSE;
+  g_autoptr (GPtrArray) children =
+      lw_value_list_bare_children (scope, self, 0, LW_SUMMARY_ITEMS, &more);
+  gboolean is_titled = self->kind == LW_VALUE_CONTAINER && !g_str_equal (self->text, "{...}");
+
+  for (guint i = children->len; i-- > 0;)
+    if (is_empty_base (g_ptr_array_index (children, i)))
+      g_ptr_array_remove_index (children, i);
+  if (show_as_small_float (scope, self, children))
+    return;
+
+  lw_value_join (scope, self, is_titled ? self->text : "", children, more, depth);
+  self->has_children = children->len > 0;
+  if (self->is_slice && self->has_children)
+    self->space = ((LwValue *) g_ptr_array_index (children, 0))->space;
+}
+
+void
+lw_value_summarize_within (const LwScope *scope, LwValue *self, guint depth)
 {
   char *string = self->kind == LW_VALUE_ARRAY ? lw_value_read_string (scope, self) : NULL;
 
   if (depth == 0)
     lw_value_name_dynamic_type (scope, self);
-  if (depth < SUMMARY_DEPTH && lw_value_may_be_base (scope, self))
+  if (depth < LW_SUMMARY_DEPTH && lw_value_may_be_base (scope, self))
     lw_value_take_dynamic_type (scope, self);
-  if (self->kind == LW_VALUE_STRUCT || (self->kind == LW_VALUE_CONTAINER && !self->has_children))
-    string = lw_value_read_library_string (scope, self);
-  if (self->kind == LW_VALUE_CONTAINER && depth < SUMMARY_DEPTH)
-    lw_value_measure (scope, self);
+  if (string == NULL && lw_value_apply_view (scope, self, depth))
+    return;
 
-  if (self->is_garbage)
-    {
-      lw_value_set_text (self, g_strdup (_ ("{…} (not constructed)")));
-      self->has_children = FALSE;
-    }
-  else if (string != NULL)
+  if (string != NULL)
     {
       lw_value_set_text (self, string);
       g_free (self->fingerprint);
@@ -166,7 +161,7 @@ summarize (const LwScope *scope, LwValue *self, guint depth)
     }
   else if (self->kind == LW_VALUE_POINTER)
     summarize_pointer (scope, self);
-  else if (self->has_children && depth < SUMMARY_DEPTH)
+  else if (self->has_children && depth < LW_SUMMARY_DEPTH)
     summarize_children (scope, self, depth);
   else if (self->kind == LW_VALUE_ARRAY && !self->is_slice && self->length == 0)
     lw_value_set_text (self,
@@ -178,5 +173,5 @@ summarize (const LwScope *scope, LwValue *self, guint depth)
 void
 lw_value_summarize (const LwScope *scope, LwValue *self)
 {
-  summarize (scope, self, 0);
+  lw_value_summarize_within (scope, self, 0);
 }

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "core/gdb/lw-gdb-memory.h"
-#include "core/values/lw-container.h"
 #include "core/values/lw-describe.h"
 #include "core/values/lw-resolver.h"
 #include "core/values/lw-value-private.h"
@@ -78,22 +77,12 @@ lw_raw_value_check (const LwRawValue *raw, GError **error)
   return TRUE;
 }
 
-/* Such as a std::vector, which is read as the array that it holds: quick at any index, and needing
- * no pretty-printer. */
-static gboolean
-holds_array (const LwValue *self)
-{
-  g_autofree char *length = lw_container_dup_length (self->raw_type, self->operand.text);
-
-  return length != NULL;
-}
-
 static void
 classify (const LwScope *scope, LwValue *self, const LwRawValue *raw)
 {
   const char *text = self->text;
 
-  if (raw->is_container || (g_str_equal (text, "{...}") && holds_array (self)))
+  if (raw->is_container)
     {
       self->kind = LW_VALUE_CONTAINER;
       self->has_children = !raw->is_string && *text != '"';

@@ -4,6 +4,7 @@
 #include "core/inferior/lw-scope.h"
 #include "core/values/lw-expression.h"
 #include "core/values/lw-operand.h"
+#include "core/values/lw-strides.h"
 
 /* Functions that take a scope may wait. The caller owns any result that is not const. */
 
@@ -46,8 +47,10 @@ typedef struct
   gboolean is_slice; /* an array made by "p,3": the operand is the pointer */
   gboolean is_map;
   gboolean has_printer;
-  gboolean is_measured; /* a container of an array, whose length has been read */
-  gboolean is_garbage;  /* and makes no sense */
+  gboolean has_view; /* a type view gives its text and its children */
+  gboolean view_is_paged;
+  gboolean holds_value; /* and shows as that one, as a smart pointer or an optional does */
+  gboolean is_raw;      /* it is to have no view and no pretty-printer */
 } LwValue;
 
 /* The numbers that a type is made of. */
@@ -96,6 +99,17 @@ gboolean lw_evaluate_place (const LwScope *scope, const char *text, LwPlace *pla
 char *lw_value_dup_real_type (const LwScope *scope, const LwValue *self);
 /* Of the value, or of what it points at. */
 LwLayout lw_value_find_layout (const LwScope *scope, const LwValue *self);
+
+/* lw-value-view.c */
+
+/* The same value with its own members, or NULL unless a view or a pretty-printer hides those. */
+LwValue *lw_value_new_raw (const LwValue *self);
+const char *lw_get_raw_view_name (void);
+/* FALSE unless its type view gives it a shape. Otherwise the strides, or @error. */
+gboolean lw_value_find_strides (const LwScope *scope,
+                                const LwValue *self,
+                                LwStrides *strides,
+                                GError **error);
 
 /* lw-assign.c */
 

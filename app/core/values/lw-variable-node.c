@@ -74,6 +74,7 @@ expand_node (LwJob *job, guint index, gpointer data)
   const guint64 *start = g_hash_table_lookup (level->expanded, node->path);
   g_autoptr (GPtrArray) values = NULL;
   g_autofree char *range = NULL;
+  LwValue *raw;
   guint64 first;
   gboolean more;
 
@@ -104,6 +105,10 @@ expand_node (LwJob *job, guint index, gpointer data)
     }
   if (more)
     add_pager (node, LW_VARIABLE_LATER, first + page, range);
+  if ((raw = lw_value_new_raw (node->value)) != NULL)
+    lw_variable_nodes_add (node->children, LW_VARIABLE_VALUE,
+                           g_strconcat (node->path, LW_PATH_SEPARATOR, "!", NULL), raw->name)
+        ->value = raw;
 
   lw_variable_nodes_expand (node->children, level->scope, level->expanded);
 }

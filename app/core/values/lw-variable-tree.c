@@ -443,7 +443,8 @@ lw_variable_tree_describe (LwModel *model, JsonBuilder *builder)
       const LwValue *value = row->value;
       const char *text = value != NULL ? value->text : row->range;
 
-      if (row->role == LW_VARIABLE_NEW)
+      if (row->role == LW_VARIABLE_NEW ||
+          (!row->is_expanded && g_strcmp0 (row->name, lw_get_raw_view_name ()) == 0))
         continue;
       json_builder_begin_object (builder);
       lw_json_add_string (builder, "name", row->name);

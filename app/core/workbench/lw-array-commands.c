@@ -29,6 +29,13 @@ array_shape (LwWorkbench *workbench, const char *shape, GError **error)
 }
 
 static gboolean
+array_slice (LwWorkbench *workbench, const char *slice, GError **error)
+{
+  lw_array_model_set_slice (show_model (workbench), g_str_equal (slice, "off") ? "" : slice);
+  return TRUE;
+}
+
+static gboolean
 array_format (LwWorkbench *workbench, const char *id, GError **error)
 {
   const LwCellFormat *format = lw_cell_format_find (id, error);
@@ -133,6 +140,13 @@ array_compare (LwWorkbench *workbench, const char *path, GError **error)
   return TRUE;
 }
 
+static gboolean
+array_compare_with (LwWorkbench *workbench, const char *expression, GError **error)
+{
+  lw_array_model_set_reference_expression (show_model (workbench), expression);
+  return TRUE;
+}
+
 /* "ABSOLUTE" or "ABSOLUTE RELATIVE". */
 static gboolean
 array_tolerance (LwWorkbench *workbench, const char *argument, GError **error)
@@ -151,6 +165,7 @@ array_tolerance (LwWorkbench *workbench, const char *argument, GError **error)
 const LwCommand lw_array_commands[] = {
   { "array", array, .takes_argument = TRUE },
   { "array-shape", array_shape, .takes_argument = TRUE },
+  { "array-slice", array_slice, .takes_argument = TRUE },
   { "array-format", array_format, .takes_argument = TRUE },
   { "array-view", array_view, .takes_argument = TRUE },
   { "array-plot", array_plot, .takes_argument = TRUE },
@@ -158,6 +173,7 @@ const LwCommand lw_array_commands[] = {
   { "array-select", array_select, .takes_argument = TRUE },
   { "array-export", array_export, .takes_argument = TRUE },
   { "array-compare", array_compare, .takes_argument = TRUE },
+  { "array-compare-with", array_compare_with, .takes_argument = TRUE },
   { "array-tolerance", array_tolerance, .takes_argument = TRUE },
   { NULL },
 };

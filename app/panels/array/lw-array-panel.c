@@ -24,6 +24,7 @@ struct _LwArrayPanel
   GActionMap *options; /* "view.NAME" */
   GtkWidget *expression_entry;
   GtkWidget *shape_entry;
+  GtkWidget *slice_entry;
   GtkWidget *badge;
   GtkWidget *format_button;
   GtkWidget *view_bar;
@@ -80,6 +81,8 @@ update (LwArrayPanel *self)
   g_autofree char *statistics = is_shown ? lw_array_describe_statistics (self->model) : NULL;
 
   lw_space_badge_set (self->badge, layout->address.space, &layout->thread);
+  gtk_widget_set_visible (self->slice_entry, layout->n_dimensions > 2 ||
+                                                 *lw_array_model_get_slice (self->model) != '\0');
   lw_format_button_set (self->format_button, format);
   show_choice (self, "format", format != NULL ? format->id : "");
   gtk_widget_set_visible (self->view_bar, is_shown);
@@ -100,6 +103,12 @@ on_entered (LwArrayPanel *self)
     lw_array_model_set_expression (self->model, expression, NULL, TRUE);
   if (!is_same_shape)
     lw_array_model_set_shape (self->model, shape);
+}
+
+static void
+on_slice_entered (LwArrayPanel *self)
+{
+  lw_array_model_set_slice (self->model, gtk_editable_get_text (GTK_EDITABLE (self->slice_entry)));
 }
 
 static gboolean
@@ -148,6 +157,7 @@ make_file_menu (void)
   g_menu_append (menu, _ ("Export as ._npy…"), "win.array-export-npy");
   g_menu_append (menu, _ ("Export as CS_V…"), "win.array-export-csv");
   g_menu_append (menu, _ ("Compare _with .npy…"), "win.array-choose-reference");
+  g_menu_append (menu, _ ("Compare with an _Expression…"), "win.array-ask-for-reference");
   return menu;
 }
 
@@ -169,6 +179,12 @@ make_toolbar (LwArrayPanel *self)
       self->shape_entry,
       _ ("The shape, as expressions: “n”, “rows, cols” or “rows, cols, stride”. The stride counts "
          "elements; for one from cudaMallocPitch, write “rows, cols, pitch bytes”."));
+  self->slice_entry =
+      lw_expression_entry_new (_ ("Slice"), "0, :, :", 6, G_CALLBACK (on_slice_entered), self);
+  gtk_widget_set_tooltip_text (
+      self->slice_entry,
+      _ ("For each dimension, “:” to show it, or an expression for its index: “batch, :, :”."));
+  lw_expression_entry_follow (self->slice_entry, self->model, "slice");
   lw_expression_entry_follow (self->expression_entry, self->model, "expression");
   lw_expression_entry_follow (self->shape_entry, self->model, "shape");
   self->badge = lw_space_badge_new ();
@@ -177,6 +193,7 @@ make_toolbar (LwArrayPanel *self)
 
   gtk_box_append (toolbar, self->expression_entry);
   gtk_box_append (toolbar, self->shape_entry);
+  gtk_box_append (toolbar, self->slice_entry);
   gtk_box_append (toolbar, self->badge);
   gtk_box_append (toolbar, self->format_button);
   gtk_box_append (toolbar, more);

@@ -35,17 +35,18 @@ static void
 update (LwCompareBar *self)
 {
   const char *path = lw_array_model_get_reference (self->model);
+  const char *expression = lw_array_model_get_reference_expression (self->model);
   LwTolerance tolerance = lw_array_model_get_tolerance (self->model);
   g_autofree char *name = NULL;
   g_autofree char *whole = NULL;
   g_autofree char *summary = NULL;
 
-  gtk_widget_set_visible (GTK_WIDGET (self), path != NULL);
-  if (path == NULL)
+  gtk_widget_set_visible (GTK_WIDGET (self), path != NULL || expression != NULL);
+  if (path == NULL && expression == NULL)
     return;
 
-  name = g_filename_display_basename (path);
-  whole = g_filename_display_name (path);
+  name = path != NULL ? g_filename_display_basename (path) : g_strdup (expression);
+  whole = path != NULL ? g_filename_display_name (path) : g_strdup (expression);
   gtk_label_set_text (self->file, name);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->file), whole);
   show_number (self->absolute, &self->shown.absolute, tolerance.absolute);

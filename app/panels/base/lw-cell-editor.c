@@ -93,7 +93,7 @@ on_leave (GtkWidget *entry)
 
 /* @host has a bin layout, and @cell inside its first child. @func is called on Enter or Tab, and
  * @left_func when the keyboard goes elsewhere; if that is NULL it gives up, as Escape does. */
-void
+GtkWidget *
 lw_cell_editor_open (GtkWidget *host,
                      GtkWidget *cell,
                      const char *text,
@@ -108,7 +108,7 @@ lw_cell_editor_open (GtkWidget *host,
   int left;
 
   if (!gtk_widget_compute_bounds (frame, host, &bounds))
-    return;
+    return NULL;
 
   left = CLAMP ((int) bounds.origin.x, 0, MAX (gtk_widget_get_width (host) - MIN_WIDTH, 0));
   entry = g_object_new (
@@ -130,6 +130,7 @@ lw_cell_editor_open (GtkWidget *host,
   lw_widget_listen (entry, gtk_event_controller_focus_new (), "leave", G_CALLBACK (on_leave));
   gtk_widget_set_parent (entry, host);
   gtk_widget_grab_focus (entry);
+  return entry;
 }
 
 /* Puts @text in the editor just opened, as if typed. */

@@ -187,6 +187,7 @@ on_changed (LwDiagnosisPanel *self)
   lw_widget_toggle_class (self->title, "at-fault",
                           report->fault != NULL || report->exception != NULL);
   show_text (self->title, lw_report_dup_title (report));
+  lw_widget_set_tooltip (self->title, report->kernel != NULL ? report->kernel->name : NULL);
   show_text (self->summary, lw_report_dup_summary (report));
   show_text (self->instruction,
              report->fault != NULL ? g_strdup (report->fault->instruction) : NULL);

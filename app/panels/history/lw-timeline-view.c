@@ -27,7 +27,7 @@ fit_adjustment (LwTimelineView *self, gboolean must_follow)
   const LwView *shown = lw_inferior_get_shown_view (lw_model_get_inferior (self->timeline));
   double count = lw_timeline_get_count (self->timeline);
   double room =
-      floor ((gtk_widget_get_width (GTK_WIDGET (self)) - LW_TIMELINE_MARGIN) / LW_TIMELINE_STEP);
+      floorf ((gtk_widget_get_width (GTK_WIDGET (self)) - LW_TIMELINE_MARGIN) / LW_TIMELINE_STEP);
   double page = CLAMP (room, MIN (count, 1), count);
 
   gtk_adjustment_configure (self->adjustment,

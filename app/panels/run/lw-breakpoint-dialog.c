@@ -1,6 +1,7 @@
 #include "panels/run/lw-breakpoint-dialog.h"
 
 #include "core/values/lw-condition.h"
+#include "panels/base/lw-completer.h"
 #include "panels/base/lw-widget.h"
 
 struct _LwBreakpointDialog
@@ -51,14 +52,16 @@ on_applied (LwBreakpointDialog *self)
 }
 
 void
-lw_breakpoint_dialog_edit (GtkWidget *parent, LwBreakpoints *all, LwBreakpoint *breakpoint)
+lw_breakpoint_dialog_edit (GtkWidget *parent, LwSession *session, LwBreakpoint *breakpoint)
 {
   g_autofree char *name = lw_breakpoint_describe (breakpoint);
   g_autofree char *hits = lw_breakpoint_describe_hit_rule (breakpoint);
   LwBreakpointDialog *self = g_object_new (LW_TYPE_BREAKPOINT_DIALOG, "transient-for",
                                            gtk_widget_get_root (parent), "body", name, NULL);
 
-  self->all = g_object_ref (all);
+  lw_entry_add_completion (self->condition, lw_session_get_inferior (session),
+                           LW_COMPLETE_EXPRESSION, breakpoint->file, breakpoint->line);
+  self->all = g_object_ref (lw_session_get_breakpoints (session));
   self->breakpoint = g_object_ref (breakpoint);
   gtk_editable_set_text (self->condition,
                          breakpoint->condition != NULL ? breakpoint->condition : "");

@@ -124,7 +124,7 @@ act (GSimpleAction *action, GVariant *parameter, gpointer data)
   if (breakpoint == NULL)
     return;
   if (g_str_equal (name, "edit"))
-    lw_breakpoint_dialog_edit (GTK_WIDGET (self), self->breakpoints, breakpoint);
+    lw_breakpoint_dialog_edit (GTK_WIDGET (self), lw_panel_get_session (self), breakpoint);
   else if (g_str_equal (name, "toggle"))
     set_enabled (self, breakpoint, !breakpoint->enabled);
   else

@@ -2,8 +2,12 @@
 
 #include <glib/gi18n.h>
 
+#include "core/base/lw-short-name.h"
 #include "core/info/lw-call-stack.h"
 #include "panels/base/lw-long-table.h"
+
+/* A shortened name is told apart from those of so many frames on either side. */
+#define N_NEIGHBOURS 16
 
 struct _LwCallStackPanel
 {
@@ -56,8 +60,20 @@ static char *
 get_function (gpointer row, gpointer self)
 {
   const LwFrame *frame = get_frame (self, row);
+  const char *neighbours[2 * N_NEIGHBOURS + 2] = { NULL };
+  g_autofree char *name = NULL;
+  guint count = 0;
 
-  return frame != NULL ? lw_frame_dup_name (frame) : g_strdup (_ ("[More frames…]"));
+  if (frame == NULL)
+    return g_strdup (_ ("[More frames…]"));
+
+  for (int level = MAX (frame->level - N_NEIGHBOURS, 0); level <= frame->level + N_NEIGHBOURS;
+       level++)
+    if (get_frame_at (self, (guint) level) != NULL &&
+        get_frame_at (self, (guint) level)->function != NULL)
+      neighbours[count++] = get_frame_at (self, (guint) level)->function;
+  name = lw_frame_dup_name (frame);
+  return lw_name_shorten (name, neighbours);
 }
 
 static char *
@@ -77,12 +93,13 @@ update_text (GtkWidget *cell, gpointer row, gpointer self)
   lw_widget_toggle_class (cell, "dim", frame == NULL || frame->file == NULL);
 }
 
-/* The names of templates are seldom short enough for the column. */
 static void
 update_function (GtkWidget *cell, gpointer row, gpointer self)
 {
+  const LwFrame *frame = get_frame (self, row);
+
   update_text (cell, row, self);
-  lw_widget_set_tooltip (cell, gtk_inscription_get_text (GTK_INSCRIPTION (cell)));
+  lw_widget_set_tooltip (cell, frame != NULL ? frame->function : NULL);
 }
 
 static void

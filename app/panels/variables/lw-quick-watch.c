@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "core/values/lw-watches.h"
+#include "panels/base/lw-completer.h"
 #include "panels/variables/lw-variable-view.h"
 
 struct _LwQuickWatch
@@ -56,6 +57,8 @@ lw_quick_watch_constructed (GObject *object)
 
   G_OBJECT_CLASS (lw_quick_watch_parent_class)->constructed (object);
 
+  lw_entry_add_completion (self->entry, lw_panel_get_inferior (self), LW_COMPLETE_EXPRESSION, NULL,
+                           0);
   self->watches = lw_watches_new (lw_panel_get_inferior (self), FALSE);
   self->view = lw_variable_view_new (self->watches, LW_VARIABLE_VIEW_SINGLE, _ ("QuickWatch"));
   lw_panel_set_model (self, self->watches);

@@ -5,6 +5,7 @@
 #include "core/base/lw-text.h"
 #include "core/values/lw-watches.h"
 #include "panels/base/lw-cell-editor.h"
+#include "panels/base/lw-completer.h"
 #include "panels/base/lw-panel.h"
 #include "panels/variables/lw-variable-view-private.h"
 
@@ -14,7 +15,7 @@ get_inferior (LwVariableView *self)
   return lw_model_get_inferior (self->tree);
 }
 
-static void
+static GtkWidget *
 open_editor (LwVariableView *self,
              LwVariable *row,
              GtkColumnViewColumn *column,
@@ -23,11 +24,13 @@ open_editor (LwVariableView *self,
              LwEditedFunc left_func)
 {
   GtkWidget *cell = lw_table_find_cell (self->table, row, column);
+  GtkWidget *entry = NULL;
 
   g_set_object (&self->edited, row);
   lw_text_set (&self->text_before_edit, text != NULL ? text : "");
   if (cell != NULL)
-    lw_cell_editor_open (GTK_WIDGET (self), cell, text, func, left_func, self);
+    entry = lw_cell_editor_open (GTK_WIDGET (self), cell, text, func, left_func, self);
+  return entry;
 }
 
 /* Selects the top-level row @index, or else the last one. */
@@ -77,7 +80,12 @@ lw_variable_view_can_edit_name (LwVariableView *self, LwVariable *row)
 void
 lw_variable_view_edit_name (LwVariableView *self, LwVariable *row)
 {
-  open_editor (self, row, self->name_column, row->name, on_name_edited, on_name_left);
+  GtkWidget *entry =
+      open_editor (self, row, self->name_column, row->name, on_name_edited, on_name_left);
+
+  if (entry != NULL)
+    lw_entry_add_completion (entry, lw_model_get_inferior (self->tree), LW_COMPLETE_EXPRESSION,
+                             NULL, 0);
 }
 
 static void

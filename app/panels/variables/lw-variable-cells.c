@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "core/base/lw-short-name.h"
 #include "panels/variables/lw-variable-view-private.h"
 
 #define INDENT 14
@@ -48,10 +49,11 @@ get_shown_value (LwVariableView *self, LwVariable *row)
   return row->value != NULL ? row->value->text : "";
 }
 
-static const char *
-get_shown_type (LwVariable *row)
+static char *
+dup_shown_type (LwVariable *row)
 {
-  return row->value != NULL ? row->value->type : row->range != NULL ? row->range : "";
+  return row->value != NULL ? lw_name_shorten (row->value->type, NULL)
+                            : g_strdup (row->range != NULL ? row->range : "");
 }
 
 static const char *
@@ -155,8 +157,9 @@ update_type (GtkWidget *cell, gpointer row, gpointer data)
 {
   GtkWidget *badge = gtk_widget_get_last_child (cell);
   const char *text = get_badge (row);
+  g_autofree char *type = dup_shown_type (row);
 
-  lw_cell_set_text (gtk_widget_get_first_child (cell), get_shown_type (row));
+  lw_cell_set_text (gtk_widget_get_first_child (cell), type);
   if (!g_str_equal (text, gtk_label_get_text (GTK_LABEL (badge))))
     gtk_label_set_text (GTK_LABEL (badge), text);
   gtk_widget_set_visible (badge, *text != '\0');
@@ -231,10 +234,11 @@ lw_variable_view_fit_columns (LwVariableView *self)
     {
       g_autoptr (LwVariable) row = g_list_model_get_item (rows, i);
       g_autofree char *name = dup_shown_name (row);
+      g_autofree char *type = dup_shown_type (row);
 
       widen (&widths[0], layout, name, (int) (row->depth + 1) * INDENT);
       widen (&widths[1], layout, get_shown_value (self, row), 0);
-      widen (&widths[2], layout, get_shown_type (row), *get_badge (row) != '\0' ? BADGE_WIDTH : 2);
+      widen (&widths[2], layout, type, *get_badge (row) != '\0' ? BADGE_WIDTH : 2);
     }
 
   gtk_column_view_column_set_fixed_width (self->name_column, widths[0]);

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "panels/base/lw-cell-editor.h"
+#include "panels/base/lw-completer.h"
 #include "panels/base/lw-locatable.h"
 #include "panels/base/lw-panel.h"
 #include "panels/warp/lw-warp-grid-private.h"
@@ -158,6 +159,7 @@ lw_warp_grid_edit (LwWarpGrid *self, guint column)
   LwGridCell heading = { LW_GRID_HEADING, (int) column };
   graphene_rect_t box = lw_warp_grid_get_box (self, heading);
   int least;
+  GtkWidget *entry;
 
   /* The editor goes where a widget is, and cells are no widgets. */
   gtk_widget_measure (self->editor_anchor, GTK_ORIENTATION_HORIZONTAL, -1, &least, NULL, NULL,
@@ -169,11 +171,14 @@ lw_warp_grid_edit (LwWarpGrid *self, guint column)
 
   self->edited_column = MIN (column, lw_warp_watch_get_count (self->watch));
   lw_warp_grid_go_to (self, heading);
-  lw_cell_editor_open (self->editor_host, gtk_widget_get_first_child (self->editor_anchor),
-                       lw_warp_grid_is_watch (self, (int) column)
-                           ? lw_warp_watch_get_expression (self->watch, column)
-                           : NULL,
-                       on_edited, on_editor_left, self);
+  entry = lw_cell_editor_open (self->editor_host, gtk_widget_get_first_child (self->editor_anchor),
+                               lw_warp_grid_is_watch (self, (int) column)
+                                   ? lw_warp_watch_get_expression (self->watch, column)
+                                   : NULL,
+                               on_edited, on_editor_left, self);
+  if (entry != NULL)
+    lw_entry_add_completion (entry, lw_model_get_inferior (self->watch), LW_COMPLETE_EXPRESSION,
+                             NULL, 0);
 }
 
 void

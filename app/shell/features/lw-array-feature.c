@@ -4,6 +4,7 @@
 #include "core/workbench/lw-array-commands.h"
 #include "panels/array/lw-array-panel.h"
 #include "shell/features/lw-features.h"
+#include "shell/window/lw-prompt.h"
 
 static LwArrayModel *
 show_model (LwWindow *window)
@@ -65,6 +66,16 @@ array_choose_reference (LwWindow *window, const char *argument, GError **error)
   return TRUE;
 }
 
+static gboolean
+ask_for_reference (LwWindow *window, const char *argument, GError **error)
+{
+  lw_prompt_for_command (
+      window, "array-compare-with", LW_COMPLETE_EXPRESSION, _ ("Compare with an Expression"),
+      _ ("Another array of the program, such as a result from the CPU. A pointer "
+         "is read with the same dimensions, without gaps."));
+  return TRUE;
+}
+
 void
 lw_array_feature_add (LwWindow *window)
 {
@@ -76,6 +87,7 @@ lw_array_feature_add (LwWindow *window)
     { "array-export-npy", array_export_npy, lw_workbench_is_stopped },
     { "array-export-csv", array_export_csv, lw_workbench_is_stopped },
     { "array-choose-reference", array_choose_reference },
+    { "array-ask-for-reference", ask_for_reference },
   };
 
   lw_window_add_panel_kinds (window, panels, G_N_ELEMENTS (panels));

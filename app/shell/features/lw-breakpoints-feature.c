@@ -66,7 +66,7 @@ edit (LwWindow *window, const char *argument, GError **error)
   LwBreakpoint *breakpoint = ensure (window, error);
 
   if (breakpoint != NULL)
-    lw_breakpoint_dialog_edit (GTK_WIDGET (window), get_breakpoints (window), breakpoint);
+    lw_breakpoint_dialog_edit (GTK_WIDGET (window), lw_window_get_session (window), breakpoint);
   return breakpoint != NULL;
 }
 
@@ -98,7 +98,7 @@ break_in_block (LwWindow *window, const char *argument, GError **error)
 static gboolean
 ask_for_function (LwWindow *window, const char *argument, GError **error)
 {
-  lw_prompt_for_command (window, "break", _ ("New Function Breakpoint"),
+  lw_prompt_for_command (window, "break", LW_COMPLETE_FUNCTION, _ ("New Function Breakpoint"),
                          _ ("The name of a function or a kernel. A condition can follow “if”."));
   return TRUE;
 }
@@ -106,7 +106,7 @@ ask_for_function (LwWindow *window, const char *argument, GError **error)
 static gboolean
 ask_for_data (LwWindow *window, const char *argument, GError **error)
 {
-  lw_prompt_for_command (window, "break-data", _ ("New Data Breakpoint"),
+  lw_prompt_for_command (window, "break-data", LW_COMPLETE_EXPRESSION, _ ("New Data Breakpoint"),
                          _ ("A variable, member or element in host memory. The program stops when "
                             "it changes."));
   return TRUE;

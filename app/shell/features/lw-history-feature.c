@@ -8,7 +8,7 @@
 static gboolean
 ask_step_until (LwWindow *window, const char *argument, GError **error)
 {
-  lw_prompt_for_command (window, "step-until", _ ("Step Until"),
+  lw_prompt_for_command (window, "step-until", LW_COMPLETE_EXPRESSION, _ ("Step Until"),
                          _ ("Steps, and records each stop, until a condition such as “isnan(sum)” "
                             "holds in any lane of the focus warp. To wait for a change, write “sum "
                             "changes”."));

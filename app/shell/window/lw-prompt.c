@@ -26,6 +26,7 @@ on_accepted (LwPrompt *self)
 void
 lw_prompt_for_command (LwWindow *window,
                        const char *command,
+                       LwCompletionKind kind,
                        const char *heading,
                        const char *explanation)
 {
@@ -33,6 +34,8 @@ lw_prompt_for_command (LwWindow *window,
                                  "body", explanation, NULL);
 
   self->command = command;
+  lw_entry_add_completion (self->entry, lw_session_get_inferior (lw_window_get_session (window)),
+                           kind, NULL, 0);
   lw_widget_set_label (self->entry, heading);
   gtk_window_present (GTK_WINDOW (self));
   gtk_widget_grab_focus (GTK_WIDGET (self->entry));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "panels/base/lw-alert.h"
+#include "panels/base/lw-completer.h"
 #include "shell/window/lw-window.h"
 
 /* Asks for one line of text, and runs a command with it. */
@@ -10,5 +11,6 @@ G_DECLARE_FINAL_TYPE (LwPrompt, lw_prompt, LW, PROMPT, LwAlert)
 /* @command is a static string. */
 void lw_prompt_for_command (LwWindow *window,
                             const char *command,
+                            LwCompletionKind kind,
                             const char *heading,
                             const char *explanation);

@@ -19,8 +19,10 @@ update (LwStatusBar *self)
 {
   g_autofree char *message = lw_status_dup_message (lw_session_get_inferior (self->session));
   g_autofree char *tools = lw_status_dup_tools (lw_session_get_inferior (self->session));
+  const LwView *view = lw_session_get_view (self->session);
 
   lw_cell_set_text (self->message, message);
+  lw_widget_set_tooltip (self->message, view != NULL ? view->frame->function : NULL);
   if (!g_str_equal (tools, gtk_label_get_text (GTK_LABEL (self->tools))))
     gtk_label_set_text (GTK_LABEL (self->tools), tools);
   for (LwState i = LW_STATE_IDLE; i <= LW_STATE_FAILED; i++)

@@ -1,0 +1,132 @@
+/* min and max, and the functions of type views that read the program. */
+
+#include <glib/gi18n.h>
+#include <math.h>
+#include <string.h>
+
+#include "core/memory/lw-memory.h"
+#include "core/values/lw-evaluator.h"
+#include "core/values/lw-resolver.h"
+#include "core/values/lw-token.h"
+
+/* Garbage easily spans from the heap to the stack, and no object does. */
+#define MAX_OBJECT_SIZE (G_GUINT64_CONSTANT (1) << 40)
+
+gboolean
+lw_is_extremum (const char *name)
+{
+  return lw_word_is_among (name, strlen (name),
+                           "min max std::min std::max cuda::std::min cuda::std::max fmin fmax "
+                           "std::fmin std::fmax fminf fmaxf");
+}
+
+gboolean
+lw_evaluator_is_own_function (const LwNode *call)
+{
+  const LwNode *function = lw_node_get (call, 0);
+
+  return function->kind == LW_NODE_NAME && call->operands->len == 3 &&
+         (lw_is_extremum (function->text) ||
+          lw_word_is_among (function->text, strlen (function->text), "$readable $bits"));
+}
+
+static gboolean
+check_number (const LwTerm *term, const char *name, GError **error)
+{
+  return lw_type_info_is_number (&term->type) ||
+         lw_fail (error, LW_ERROR_FAILED, _ ("%s needs a number."), name);
+}
+
+/* fmin() and CUDA's min() pass over a NaN, where std::min() keeps its first argument. */
+static gboolean
+find_extremum (const LwScope *scope, const char *name, LwTerm *terms, GError **error)
+{
+  gboolean is_of_floats = strstr (name, "fm") != NULL;
+  gboolean skips_nan =
+      is_of_floats || (scope->context.focus.on_device && strchr (name, ':') == NULL);
+  LwScalarType type;
+  LwScalar is_better;
+
+  for (guint i = 0; i < 2; i++)
+    if (!check_number (&terms[i], name, error) || !lw_term_promote (&terms[i], scope, TRUE, error))
+      return FALSE;
+
+  type = terms[0].number.type == terms[1].number.type
+             ? terms[0].number.type
+             : lw_scalar_type_unite (terms[0].number.type, terms[1].number.type);
+  if (is_of_floats && (g_str_has_suffix (name, "f") || !lw_scalar_type_is_float (type)))
+    type = g_str_has_suffix (name, "f") ? LW_SCALAR_FLOAT : LW_SCALAR_DOUBLE;
+  if (!lw_scalar_convert (&terms[0].number, type, error) ||
+      !lw_scalar_convert (&terms[1].number, type, error))
+    return FALSE;
+
+  is_better = terms[1].number;
+  if (!lw_scalar_apply_binary (&is_better, strstr (name, "min") != NULL ? "<" : ">",
+                               terms[0].number, error))
+    return FALSE;
+  if (lw_scalar_is_true (is_better) ||
+      (skips_nan && lw_scalar_type_is_float (type) && isnan (terms[0].number.real)))
+    terms[0].number = terms[1].number;
+  return TRUE;
+}
+
+/* $readable (pointer, count) */
+static gboolean
+test_readable (const LwEvaluator *self, LwTerm *terms, GError **error)
+{
+  LwInt128 count = terms[1].number.integer;
+  LwTargetInfo target = { 0 };
+
+  if (!check_number (&terms[1], "$readable", error) || !lw_pointer_check (&terms[0], self, error))
+    return FALSE;
+
+  if (!self->is_dry && count > 0 && count < MAX_OBJECT_SIZE / MAX (terms[0].target_size, 1))
+    {
+      lw_resolve_pointer (self->scope, terms[0].pointer->type, terms[0].pointer->text,
+                          terms[0].operand.space, &target);
+      target.found = target.found && lw_memory_is_readable (self->scope, target.address,
+                                                            (guint64) count * terms[0].target_size);
+    }
+  terms[0].number = lw_scalar_new_integer (LW_SCALAR_BOOL, count == 0 || target.found);
+  return TRUE;
+}
+
+/* $bits (bits, type), whose expansion has a number of that type. */
+static gboolean
+take_bits (LwTerm *terms, GError **error)
+{
+  LwScalarType type = terms[1].number.type;
+  guint64 bits = (guint64) terms[0].number.integer;
+
+  if (!check_number (&terms[0], "$bits", error))
+    return FALSE;
+  if (type != LW_SCALAR_FLOAT && lw_scalar_type_get_small_float (type) == LW_NUMBER_NONE)
+    return lw_fail (error, LW_ERROR_FAILED, _ ("%s needs a number."), "$bits");
+
+  terms[0].number = type == LW_SCALAR_FLOAT
+                        ? lw_scalar_new_real (type, lw_number_to_double (LW_NUMBER_F32, bits))
+                        : lw_scalar_new_from_bits (type, bits);
+  return TRUE;
+}
+
+gboolean
+lw_evaluator_run_own_function (const LwEvaluator *self,
+                               const LwNode *call,
+                               LwOperand *result,
+                               GError **error)
+{
+  const char *name = lw_node_get (call, 0)->text;
+  LwTerm terms[2] = { 0 };
+  gboolean ok =
+      lw_evaluator_read (self, lw_node_get (call, 1), &terms[0], error) &&
+      lw_evaluator_read (self, lw_node_get (call, 2), &terms[1], error) &&
+      (g_str_equal (name, "$bits")       ? take_bits (terms, error)
+       : g_str_equal (name, "$readable") ? test_readable (self, terms, error)
+                                         : find_extremum (self->scope, name, terms, error));
+
+  if (ok)
+    lw_operand_set_number (result, terms[0].number);
+  lw_term_clear (&terms[0]);
+  lw_term_clear (&terms[1]);
+  return ok;
+}

@@ -1,0 +1,137 @@
+#include "core/values/lw-links.h"
+
+#include <glib/gi18n.h>
+
+#include "core/base/lw-error.h"
+
+#define MAX_TREE_DEPTH 100000
+
+typedef struct
+{
+  const LwLinks *links;
+  LwPages *pages;
+  LwNodeFunc visit;
+  gpointer data;
+  guint64 count;
+  guint64 mark; /* a node that has been visited; to meet it again is to go round in a circle */
+  gboolean is_over;
+} Walk;
+
+typedef struct
+{
+  guint64 skip;
+  guint count;
+  GArray *nodes;
+} Page;
+
+static gboolean
+fail_for_links (GError **error)
+{
+  return lw_fail (error, LW_ERROR_MEMORY,
+                  _ ("The links between the elements are broken. The container is not constructed "
+                     "yet, is being changed, or is damaged."));
+}
+
+static gboolean
+read_link (Walk *self, guint64 node, LwLink link, guint64 *target)
+{
+  return lw_pages_read (self->pages, node + (guint64) self->links->offsets[link], sizeof *target,
+                        target);
+}
+
+static gboolean
+follow (Walk *self, guint64 *node, LwLink link)
+{
+  LwLink back = link == LW_LINK_NEXT ? LW_LINK_PREVIOUS : LW_LINK_PARENT;
+  guint64 origin = *node;
+  guint64 claimed;
+
+  return read_link (self, origin, link, node) &&
+         (*node == self->links->end || self->links->offsets[back] == LW_NO_LINK ||
+          (read_link (self, *node, back, &claimed) && claimed == origin));
+}
+
+/* The mark moves on at each power of two, as in Brent's algorithm. */
+static gboolean
+arrive (Walk *self, guint64 node)
+{
+  if (node == self->mark || self->count++ == self->links->size)
+    return FALSE;
+  if ((self->count & (self->count - 1)) == 0)
+    self->mark = node;
+  self->is_over = !self->visit (node, self->data);
+  return TRUE;
+}
+
+static gboolean
+walk_list (Walk *self)
+{
+  for (guint64 node = self->links->first; node != self->links->end && !self->is_over;)
+    if (!arrive (self, node) || (!self->is_over && !follow (self, &node, LW_LINK_NEXT)))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+walk_tree (Walk *self)
+{
+  g_autoptr (GArray) path = g_array_new (FALSE, FALSE, sizeof (guint64));
+  guint64 node = self->links->first;
+
+  while ((node != self->links->end || path->len > 0) && !self->is_over)
+    if (node != self->links->end)
+      {
+        g_array_append_val (path, node);
+        if (path->len > MAX_TREE_DEPTH || !follow (self, &node, LW_LINK_LEFT))
+          return FALSE;
+      }
+    else
+      {
+        node = g_array_index (path, guint64, path->len - 1);
+        g_array_set_size (path, path->len - 1);
+        if (!arrive (self, node) || !follow (self, &node, LW_LINK_RIGHT))
+          return FALSE;
+      }
+  return TRUE;
+}
+
+gboolean
+lw_links_walk (const LwLinks *self, LwPages *pages, LwNodeFunc visit, gpointer data, GError **error)
+{
+  Walk walk = { self, pages, visit, data, .mark = self->end };
+  gboolean ok = self->offsets[LW_LINK_NEXT] != LW_NO_LINK ? walk_list (&walk) : walk_tree (&walk);
+
+  return (ok && (walk.is_over || self->size == LW_UNKNOWN_SIZE || walk.count == self->size)) ||
+         fail_for_links (error);
+}
+
+static gboolean
+add_to_page (guint64 node, gpointer data)
+{
+  Page *page = data;
+
+  if (page->skip > 0)
+    page->skip--;
+  else
+    g_array_append_val (page->nodes, node);
+  return page->nodes->len < page->count;
+}
+
+GArray *
+lw_links_list (const LwLinks *self, LwPages *pages, guint64 first, guint count, GError **error)
+{
+  g_autoptr (GArray) nodes = g_array_new (FALSE, FALSE, sizeof (guint64));
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_int64_hash, g_int64_equal);
+
+  if (!lw_links_walk (self, pages, add_to_page, &(Page){ first, count, nodes }, error))
+    return NULL;
+
+  /* The walk notices a circle only after some rounds. */
+  for (guint i = 0; i < nodes->len; i++)
+    if (!g_hash_table_add (seen, &g_array_index (nodes, guint64, i)))
+      {
+        fail_for_links (error);
+        return NULL;
+      }
+  return g_steal_pointer (&nodes);
+}

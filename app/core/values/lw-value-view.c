@@ -1,0 +1,490 @@
+/* The summaries and the children of values that have a type view. */
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#include "core/base/lw-text.h"
+#include "core/values/lw-value-private.h"
+
+typedef struct
+{
+  LwViewed *viewed;
+  const LwValue *parent;
+  guint64 first;
+  guint offset; /* where the elements start among the children */
+  const GArray *nodes;
+  const LwStrides *strides;
+  GPtrArray *children;
+} Page;
+
+static LwViewed *
+view_value (const LwScope *scope, const LwValue *self)
+{
+  g_auto (LwOperand) operand = { 0 };
+  g_autoptr (LwNode) object = NULL;
+  g_autofree char *real = NULL;
+  g_autofree char *type = NULL;
+
+  if ((self->kind != LW_VALUE_STRUCT && !self->has_printer && !self->has_view) ||
+      self->operand.text == NULL || self->is_raw || (self->is_part && self->base_class == NULL))
+    return NULL;
+
+  lw_operand_copy (&self->operand, &operand);
+  if (self->is_part)
+    lw_operand_set_text (&operand, "(*(%s *) &(%s))", self->base_class, operand.text);
+  else
+    lw_operand_set_text (&operand, "(%s)", operand.text);
+
+  real = self->is_part ? g_strdup (self->raw_type) : lw_value_dup_real_type (scope, self);
+  type = lw_type_dup_element (real);
+  object = lw_node_new_operand (&operand);
+  return lw_viewed_new (&(LwEvaluator){ scope }, object, type);
+}
+
+gboolean
+lw_value_has_view (const LwScope *scope, const LwValue *self)
+{
+  g_autoptr (LwViewed) viewed = view_value (scope, self);
+
+  return viewed != NULL;
+}
+
+/* Takes @node, which is NULL after an @error. */
+static LwValue *
+evaluate (LwViewed *viewed, LwNode *node, char format, GError **error)
+{
+  g_autoptr (LwNode) owned = node;
+  g_auto (LwOperand) operand = { 0 };
+
+  if (owned == NULL || !lw_evaluator_run (&viewed->evaluator, owned, &operand, error))
+    return lw_value_new_failure (*error);
+  return lw_value_new_for_operand (&viewed->scope, &operand, format);
+}
+
+static LwValue *
+evaluate_own (LwViewed *viewed, const LwNode *expression, char format)
+{
+  g_autoptr (GError) error = NULL;
+
+  return evaluate (viewed, lw_viewed_expand (viewed, expression, NULL, &error), format, &error);
+}
+
+/* An expression for @parent, as a user would write it, between two texts. */
+static char *
+spell_source (const char *prefix, const LwValue *parent, const char *suffix)
+{
+  g_autofree char *wrapped =
+      parent->source != NULL && !parent->is_part ? lw_expression_wrap (parent->source) : NULL;
+
+  return wrapped != NULL ? g_strconcat (prefix, wrapped, suffix, NULL) : NULL;
+}
+
+/* The one value that the object is shown as, if any. */
+static LwValue *
+evaluate_held (LwViewed *viewed, const LwValue *self)
+{
+  LwNode *const *parts = viewed->view->parts;
+  LwViewPart part = parts[LW_VIEW_CONTENT] != NULL   ? LW_VIEW_CONTENT
+                    : parts[LW_VIEW_POINTER] != NULL ? LW_VIEW_POINTER
+                                                     : LW_VIEW_VALUE;
+  LwValue *held = parts[part] != NULL ? evaluate_own (viewed, parts[part], self->format) : NULL;
+
+  if (held != NULL)
+    {
+      held->name = g_strdup (self->name);
+      held->source = spell_source (part == LW_VIEW_CONTENT ? "*" : "", self, "");
+    }
+  return held;
+}
+
+static void
+name_entry (const Page *page, LwValue *child, guint64 node)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (LwValue) key = evaluate (
+      page->viewed, lw_viewed_get_item (page->viewed, LW_VIEW_KEY, node, &error), 0, &error);
+
+  lw_value_summarize (&page->viewed->scope, key);
+  child->name = g_strdup_printf ("[%s]", key->error == NULL ? key->text : "??");
+
+  /* Only where the key's text reads back as that key. */
+  if (key->error == NULL &&
+      lw_text_matches (key->text, "^(-?\\d+|0x[[:xdigit:]]+|\\w*\"[^\\\\]*\")$") &&
+      key->kind != LW_VALUE_ARRAY)
+    child->source = spell_source ("", page->parent, child->name);
+}
+
+static void
+read_element (LwJob *job, guint i, gpointer data)
+{
+  const Page *page = data;
+  guint64 position =
+      page->nodes != NULL ? g_array_index (page->nodes, guint64, i) : page->first + i;
+  g_autoptr (GError) error = NULL;
+  g_autofree char *indexes = NULL;
+  g_autofree char *suffix = NULL;
+  guint64 coordinates[LW_MAX_MODES];
+  LwValue *child;
+
+  if (page->strides != NULL)
+    lw_strides_unravel (page->strides, position, FALSE, coordinates);
+  child = evaluate (page->viewed,
+                    page->strides != NULL
+                        ? lw_viewed_get_datum (
+                              page->viewed, lw_strides_locate (page->strides, coordinates), &error)
+                        : lw_viewed_get_item (page->viewed, LW_VIEW_ITEM, position, &error),
+                    page->parent->format, &error);
+  page->children->pdata[page->offset + i] = child;
+
+  if (page->viewed->view->parts[LW_VIEW_KEY] != NULL)
+    {
+      name_entry (page, child, position);
+      return;
+    }
+  indexes = page->strides != NULL ? lw_strides_print_indexes (page->strides, coordinates)
+                                  : g_strdup_printf ("%" G_GUINT64_FORMAT, page->first + i);
+  suffix = g_strdup_printf (page->strides != NULL ? "(%s)" : "[%s]", indexes);
+  child->name = g_strdup_printf ("[%s]", indexes);
+  child->source = spell_source ("", page->parent, suffix);
+}
+
+/* As an array, whose page is read in one go. */
+static gboolean
+list_contiguous (Page *page, guint64 length, guint count, gboolean *more, GError **error)
+{
+  g_auto (LwOperand) data = { 0 };
+  LwValue array = { .source = page->parent->is_part ? NULL : page->parent->source,
+                    .type = strchr (page->parent->type, '<'),
+                    .kind = LW_VALUE_ARRAY,
+                    .length = length,
+                    .format = page->parent->format,
+                    .is_slice = TRUE };
+
+  if (!lw_viewed_run (page->viewed, LW_VIEW_DATA, NULL, &data, error))
+    return FALSE;
+
+  array.operand = data;
+  g_ptr_array_extend_and_steal (
+      page->children,
+      lw_value_list_bare_children (&page->viewed->scope, &array, page->first, count, more));
+  return TRUE;
+}
+
+static gboolean
+list_elements (Page *page, guint count, gboolean *more, GError **error)
+{
+  LwViewed *viewed = page->viewed;
+  g_auto (LwViewedShape) shape = { 0 };
+  g_autoptr (GArray) nodes = NULL;
+  LwScalar size;
+
+  if (!lw_viewed_read_size (viewed, &size, error))
+    return FALSE;
+
+  if (lw_type_view_has_shape (viewed->view))
+    {
+      if (!lw_viewed_read_shape (viewed, &shape, error))
+        return FALSE;
+      page->strides = &shape.strides;
+    }
+  else if (viewed->view->parts[LW_VIEW_DATA] != NULL)
+    return list_contiguous (page, (guint64) size.integer, count, more, error);
+  else if (viewed->view->parts[LW_VIEW_FIRST] != NULL)
+    {
+      if ((page->nodes = nodes = lw_viewed_list_nodes (viewed, page->first, count + 1, error)) ==
+          NULL)
+        return FALSE;
+      size.integer = page->first + nodes->len;
+    }
+
+  *more = page->first + count < size.integer;
+  count = (guint) CLAMP (size.integer - page->first, 0, count);
+  page->offset = page->children->len;
+  g_ptr_array_set_size (page->children, (int) (page->offset + count));
+  lw_job_for_each (viewed->scope.job, count, read_element, page);
+  page->strides = NULL;
+  return TRUE;
+}
+
+static GPtrArray *
+children_new (void)
+{
+  return g_ptr_array_new_with_free_func ((GDestroyNotify) lw_value_free);
+}
+
+static void
+add_members (LwViewed *viewed, const LwValue *parent, GPtrArray *children)
+{
+  for (guint i = 0; i < viewed->view->members->len; i++)
+    {
+      const LwViewFunction *member = g_ptr_array_index (viewed->view->members, i);
+      g_autofree char *suffix =
+          g_strdup_printf (lw_view_function_is_field (member) ? ".%s" : ".%s()", member->name);
+      LwValue *child = evaluate_own (viewed, member->body, parent->format);
+
+      child->name = g_strdup (member->name);
+      child->source = spell_source ("", parent, suffix);
+      g_ptr_array_add (children, child);
+    }
+}
+
+GPtrArray *
+lw_value_list_viewed (
+    const LwScope *scope, const LwValue *self, guint64 first, guint count, gboolean *more)
+{
+  g_autoptr (LwViewed) viewed = view_value (scope, self);
+  Page page = { viewed, self, first, .children = children_new () };
+  g_autoptr (LwValue) held = NULL;
+  g_autoptr (GError) error = NULL;
+  gboolean is_absent;
+
+  if (viewed == NULL || !lw_viewed_check (viewed, NULL) ||
+      !lw_viewed_test (viewed, LW_VIEW_ABSENT, &is_absent, NULL) || is_absent)
+    return page.children;
+
+  if (first == 0)
+    add_members (viewed, self, page.children);
+
+  if (lw_type_view_has_elements (viewed->view) && !list_elements (&page, count, more, &error))
+    {
+      LwValue *failure = lw_value_new_failure (error);
+
+      failure->name = g_strdup ("");
+      g_ptr_array_add (page.children, failure);
+    }
+  else if (!lw_type_view_has_elements (viewed->view) &&
+           (held = evaluate_held (viewed, self)) != NULL)
+    {
+      lw_value_summarize (&viewed->scope, held);
+      if (held->has_children)
+        g_ptr_array_extend_and_steal (
+            page.children, lw_value_list_bare_children (&viewed->scope, held, first, count, more));
+    }
+  return page.children;
+}
+
+static void
+show_text (LwValue *self, const char *text)
+{
+  lw_text_set (&self->text, text);
+  lw_text_set (&self->fingerprint, text);
+}
+
+static char *
+fill_summary (LwViewed *viewed, const LwValue *self, guint depth)
+{
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < viewed->view->summary->len; i++)
+    {
+      const LwViewFunction *piece = g_ptr_array_index (viewed->view->summary, i);
+      g_autoptr (LwValue) value = piece->body != NULL && depth <= LW_SUMMARY_DEPTH
+                                      ? evaluate_own (viewed, piece->body, self->format)
+                                      : NULL;
+
+      g_string_append (text, piece->name);
+      if (value != NULL)
+        lw_value_summarize_within (&viewed->scope, value, depth + 1);
+      if (piece->body != NULL)
+        g_string_append (text, value == NULL ? "…" : value->error == NULL ? value->text : "??");
+    }
+  return g_string_free (text, FALSE);
+}
+
+/* What stands before the elements. */
+static char *
+describe_extent (LwViewed *viewed, LwValue *self, GError **error)
+{
+  g_auto (LwViewedShape) shape = { 0 };
+  g_autofree char *extents = NULL;
+  LwScalar size;
+
+  if (!lw_viewed_read_size (viewed, &size, error))
+    return NULL;
+  if (size.integer != LW_UNKNOWN_SIZE && lw_type_view_has_elements (viewed->view))
+    self->length = (guint64) size.integer;
+  if (!lw_type_view_has_shape (viewed->view))
+    return size.integer != LW_UNKNOWN_SIZE
+               ? g_strdup_printf ("size = %" G_GUINT64_FORMAT, self->length)
+               : g_strdup ("");
+
+  if (!lw_viewed_read_shape (viewed, &shape, error))
+    return NULL;
+  extents = lw_strides_print_shape (&shape.strides);
+  return shape.text != NULL ? g_steal_pointer (&shape.text)
+                            : g_strdup_printf ("shape = (%s)", extents);
+}
+
+static void
+show_held (LwViewed *viewed, LwValue *self, LwValue *held, guint depth)
+{
+  lw_value_summarize_within (&viewed->scope, held, depth);
+  lw_text_set (&self->text, held->text);
+  lw_text_set (&self->fingerprint, held->fingerprint);
+  self->error = g_steal_pointer (&held->error);
+  self->length = held->length;
+  self->holds_value = TRUE;
+  self->view_is_paged = lw_value_is_paged (&viewed->scope, held);
+
+  if (held->kind == LW_VALUE_NUMBER && viewed->view->parts[LW_VIEW_VALUE] != NULL)
+    {
+      self->kind = LW_VALUE_NUMBER;
+      self->number = held->number;
+      self->bits = held->bits;
+      self->real = held->real;
+    }
+}
+
+static gboolean
+summarize (LwViewed *viewed, LwValue *self, guint depth, GError **error)
+{
+  const LwTypeView *view = viewed->view;
+  gboolean has_elements = lw_type_view_has_elements (view);
+  g_autoptr (GPtrArray) children = children_new ();
+  g_autoptr (LwValue) held = NULL;
+  g_autofree char *text = NULL;
+  gboolean is_absent;
+  gboolean more = FALSE;
+
+  if (!lw_viewed_check (viewed, error) ||
+      !lw_viewed_test (viewed, LW_VIEW_ABSENT, &is_absent, error) ||
+      (text = is_absent ? g_strdup (view->absent_text) : describe_extent (viewed, self, error)) ==
+          NULL)
+    return FALSE;
+
+  if (!is_absent && !has_elements && (held = evaluate_held (viewed, self)) != NULL)
+    show_held (viewed, self, held, depth);
+  if (!is_absent && (view->is_string || view->summary != NULL))
+    {
+      g_free (text);
+      text = view->is_string ? lw_viewed_quote_string (viewed, error)
+                             : fill_summary (viewed, self, depth);
+      if (text == NULL)
+        return FALSE;
+    }
+
+  if (is_absent || view->is_string || (!has_elements && *text != '\0'))
+    show_text (self, text);
+  else if (held == NULL && depth >= LW_SUMMARY_DEPTH)
+    show_text (self, "{…}");
+  else if (held == NULL)
+    {
+      if (has_elements && !list_elements (&(Page){ viewed, self, .children = children },
+                                          LW_SUMMARY_ITEMS, &more, error))
+        return FALSE;
+      if (!has_elements)
+        add_members (viewed, self, children);
+      lw_value_join (&viewed->scope, self, text, children, more, depth);
+    }
+  return TRUE;
+}
+
+gboolean
+lw_value_apply_view (const LwScope *scope, LwValue *self, guint depth)
+{
+  g_autoptr (LwViewed) viewed = view_value (scope, self);
+  g_autoptr (GError) error = NULL;
+
+  if (viewed == NULL)
+    return FALSE;
+
+  g_clear_error (&self->error);
+  self->kind = LW_VALUE_CONTAINER;
+  self->has_view = TRUE;
+  self->has_children = TRUE;
+  self->view_is_paged = lw_type_view_has_elements (viewed->view);
+  self->is_map = viewed->view->parts[LW_VIEW_KEY] != NULL || !self->view_is_paged;
+  if (summarize (viewed, self, depth, &error))
+    return TRUE;
+
+  self->length = 0;
+  if (g_error_matches (error, LW_ERROR, LW_ERROR_MEMORY))
+    show_text (self, _ ("{…} (not constructed)"));
+  else
+    {
+      show_text (self,
+                 g_error_matches (error, LW_ERROR, LW_ERROR_NO_VALUE) ? "???" : error->message);
+      self->error = g_steal_pointer (&error);
+    }
+  return TRUE;
+}
+
+GStrv
+lw_value_list_methods (const LwScope *scope, const LwValue *self)
+{
+  g_autoptr (LwViewed) viewed = view_value (scope, self);
+
+  return viewed != NULL ? lw_viewed_list_methods (viewed) : NULL;
+}
+
+LwValue *
+lw_value_new_raw (const LwValue *self)
+{
+  LwValue *raw;
+
+  if ((!self->has_view && !self->has_printer) || self->is_raw || self->handle == NULL)
+    return NULL;
+
+  raw = g_new0 (LwValue, 1);
+  *raw = (LwValue){
+    .name = g_strdup (lw_get_raw_view_name ()),
+    .text = g_strdup ("{…}"),
+    .fingerprint = g_strdup (""),
+    .type = g_strdup (self->type),
+    .space = self->space,
+    .kind = LW_VALUE_STRUCT,
+    .has_children = TRUE,
+    .handle = g_strdup (self->handle),
+    .raw_type = g_strdup (self->raw_type),
+    .base_class = g_strdup (self->base_class),
+    .owner_source = g_strdup (self->owner_source != NULL ? self->owner_source : self->source),
+    .format = self->format,
+    .has_printer = self->has_printer,
+    .is_raw = TRUE,
+  };
+  lw_operand_copy (&self->operand, &raw->operand);
+  return raw;
+}
+
+const char *
+lw_get_raw_view_name (void)
+{
+  return _ ("[Raw View]");
+}
+
+gboolean
+lw_value_find_strides (const LwScope *scope,
+                       const LwValue *self,
+                       LwStrides *strides,
+                       GError **error)
+{
+  g_autoptr (LwViewed) viewed = view_value (scope, self);
+  g_auto (LwViewedShape) shape = { 0 };
+
+  if (viewed == NULL || !lw_type_view_has_shape (viewed->view) ||
+      !lw_type_view_has_elements (viewed->view))
+    return FALSE;
+  if (lw_viewed_check (viewed, error) && lw_viewed_read_shape (viewed, &shape, error))
+    *strides = shape.strides;
+  return TRUE;
+}
+
+gboolean
+lw_find_viewed_number (const LwScope *scope, const char *object, LwNumberType *number)
+{
+  const LwEvaluator dry = { scope, .is_dry = TRUE };
+  g_auto (LwTerm) term = { .operand.text = g_strdup (object) };
+  g_autoptr (LwViewed) viewed =
+      lw_term_load (&term, &dry, NULL) ? lw_viewed_new_for_term (&dry, &term) : NULL;
+  const LwNode *value = viewed != NULL ? viewed->view->parts[LW_VIEW_VALUE] : NULL;
+
+  if (value == NULL || value->kind != LW_NODE_CALL || value->operands->len != 3 ||
+      g_strcmp0 (lw_node_get (value, 0)->text, "$bits") != 0)
+    return FALSE;
+
+  *number =
+      lw_node_get (value, 1)->kind == LW_NODE_NAME && lw_node_get (value, 2)->kind == LW_NODE_NAME
+          ? lw_find_base_type (lw_node_get (value, 2)->text)
+          : LW_NUMBER_NONE;
+  return TRUE;
+}

@@ -244,6 +244,8 @@ core_sources = files(
   'values/lw-expression-names.c',
   'values/lw-expression.c',
   'values/lw-host-names.c',
+  'values/lw-known-terms.c',
+  'values/lw-known-type.c',
   'values/lw-links.c',
   'values/lw-live-variable.c',
   'values/lw-locals.c',

@@ -19,8 +19,14 @@ def memory_of(app):
     return sum(map(megabytes, [app.process.pid, *app.children()]))
 
 
+def list_commands(log, start):
+    """A bulk read goes nowhere."""
+    text = re.sub(r"/proc/\d+/fd/\d+", "/dev/null", log.read_bytes()[start:].decode())
+    return re.findall(r"^\S+ > (-.*)", text, re.M)
+
+
 def is_read(command):
-    return not re.match("-exec-|-var-delete|.*dump binary", command)
+    return not re.match("-exec-|-var-delete|-gdb-set", command)
 
 
 class Variables(Case):
@@ -57,21 +63,23 @@ class Variables(Case):
                          env={"LANEWISE_MI_LOG": log})
         app.do(f"break {LIBRARY}:{line_of(LIBRARY, 'crowded')}", "start", "delete-breakpoints")
         self.assertEqual(len(app.rows("locals")), 20)
+        learning = [line for line in list_commands(log, 0) if re.search(r"\$_type\d+ = ", line)]
         ours, steps = [], []
         for _ in range(ROUNDS):
             start = log.stat().st_size
             ours.append(app.do("step-over")["ms"])
             time.sleep(0.1)
-            steps.append(re.findall(r"^\S+ > (-.*)", log.read_bytes()[start:].decode(), re.M))
+            steps.append(list_commands(log, start))
 
         with bare_at(LIBRARY, "crowded", "1", "1", flags=CPP20) as gdb:
+            gdb.run("-enable-pretty-printing", *learning)
             bare = [gdb.run("-exec-next") + gdb.run(*filter(is_read, step)) for step in steps]
         report(f"Host step with 20 containers, {len(steps[-1])} commands", ours, bare, "+16 ms")
 
     def test_long_map(self):
         app = self.run_to(LIBRARY, "large", "1000000", flags=CPP20)
         app.do("watch doubles")
-        for index in 0, 500_000, 999_000:
+        for index in 0, 499_000, 999_000:
             times = [app.do(f"go-to-index {index + 100 * n} doubles")["ms"] for n in range(5)]
             self.assertEqual(app.rows("watch-1")[2]["value"], str(2 * (index + 400)))
             print(f"# A page of a map of 1,000,000, at {index}: {statistics.median(times):.0f} ms "

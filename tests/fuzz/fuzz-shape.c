@@ -10,6 +10,7 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
   g_auto (LwShape) shape = { 0 };
   g_autoptr (GError) error = NULL;
 
+  g_strfreev (lw_slice_split (text));
   if (!lw_shape_parse (&shape, text, &error))
     {
       g_assert_true (g_utf8_validate (error->message, -1, NULL));

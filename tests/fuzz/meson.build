@@ -20,4 +20,6 @@ fuzzers = [
   'sass',
   'shape',
   'statement',
+  'type-name',
+  'type-views',
 ]

@@ -1,6 +1,7 @@
 // The containers and wrappers of the standard library.
 #include <array>
 #include <atomic>
+#include <bitset>
 #include <complex>
 #include <cstring>
 #include <deque>
@@ -45,6 +46,7 @@ int sequences() {
   std::vector<Point> points = {{1, 2}, {3, 4}};
   std::vector<bool> bits(70);
   bits[1] = bits[69] = true;
+  std::bitset<4> mask(0b0110);
   std::array<float, 3> triple = {0.5f, 1.5f, 2.5f};
   std::array<int, 0> nothing;
   std::span<int> tail(numbers.data() + 1, 2);
@@ -94,6 +96,7 @@ int associations() {
 int wrappers() {
   int count = 0, limit = 8;
   std::optional<int> some = 5, none;
+  std::optional<std::optional<int>> hollow(std::in_place);
   std::optional<Point> corner = Point{8, 9};
   std::variant<int, std::string, Point> number = 3, word = "text", point = Point{5, 6};
   std::tuple<int, double, std::string> record = {1, 2.5, "three"};

@@ -23,5 +23,6 @@ unit_tests = [
   'stepper',
   'text-format',
   'toolkit',
+  'type-names',
   'vscode',
 ]

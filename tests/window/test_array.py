@@ -22,6 +22,24 @@ def enter(app, name, text):
 
 
 class HostValues(CliCase):
+    def test_strides_and_slices(self):
+        app = self.run_to(SOURCE, "ready")
+        self.assertEqual(show_array(app, "padded", "(columns, rows), (1, stride)")["rows"],
+                         [list(column) for column in zip(*PADDED)])
+        self.assertEqual(show_array(app, "padded", "(2, 2, 2), (stride, 2, 1)")["rows"],
+                         [["0", "1"], ["2", "3"], ["10", "11"], ["inf", "13"]])
+        for part, rows in {":, :, 1": [["1", "3"], ["11", "13"]], "[1, 0, :]": [["10", "11"]],
+                           "1, 1, 1": [["13"]], "2, :, :": [], ":, :": [], "-1, :, :": []}.items():
+            with self.subTest(part):
+                app.do(f"array-slice {part}")
+                self.assertEqual(app.rows("array"), rows)
+
+        array = show_array(app, "(int*)(pages + page) - 3", "(2, 2), (1, 2)")
+        self.assertEqual(array["rows"], [[str(0x07070707)] * 2, [str(0x07070707), "??"]])
+
+        app.do("array grid", "array-slice :, 1", "array-compare-with padded")
+        self.assertEqual(app.print("array")["comparison"], "All 3 elements agree.")
+
     def test_shapes(self):
         app = self.run_to(SOURCE, "ready")
         self.assertIn("Type a shape", show_array(app, "padded")["notice"])

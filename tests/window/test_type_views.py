@@ -3,7 +3,7 @@ import json
 import re
 import shutil
 
-from harness import (CUDA_GDB, HOST_DEBUGGER, Case, CliCase, build, line_of, needs_cuda_gdb)
+from harness import CUDA_GDB, HOST_DEBUGGER, Case, CliCase, build, line_of, needs_cuda_gdb
 from harness.known_tensors import FLAGS, check_standard, check_tensors, table
 from harness.known_values import check_rows, check_watches, children
 from harness.memory import look, show_array
@@ -32,6 +32,7 @@ class Standard(CliCase):
             "fixed": "size = 3 {0.5, 1.5, 2.5}", "listed": "size = 2 {4, 5}",
             "queue": re.compile("^size = 1000 {-500, -499,"), "forward": "{3, 2, 1}",
             "words": 'size = 3 {"one", "two", "three"}', "aligned": "size = 2 {{id = 7}, {id = 8}}",
+            "mask": "size = 4 {false, true, true, false}",
             "stack": "size = 3 {1, 2, 3}", "wide": 'L"wide"', "part": '"than"',
             "path": "{std::vector = size = 1 {6}, _M_impl = -1}"})
         check_watches(self, app, {
@@ -89,6 +90,7 @@ class Standard(CliCase):
         app.do("expand owned")
         rows = app.rows("locals")
         check_rows(self, rows, {
+            "hollow": "{nullopt}",
             "some": "5", "none": "nullopt", "corner": "{x = 8, y = 9}", "number": "3",
             "word": '"text"', "point": "{x = 5, y = 6}", "record": '{1, 2.5, "three"}',
             "twins": "{4, 5, {6}}", "pair": "{first = 1, second = 112 'p'}", "null": "0x0",
@@ -116,8 +118,15 @@ class Standard(CliCase):
         check_rows(self, rows, dict.fromkeys(("ring", "tangled"), "{…} (not constructed)"))
         check_watches(self, app, {
             "vector.object.size()": re.compile("not constructed"), "ring.size()": re.compile("links"),
-            "*optional.object": re.compile("not constructed"), "tangled[2]": re.compile("links"),
+            "*optional.object": re.compile("not constructed"), "tangled[1]": re.compile("links"),
             'map.object["a"]': re.compile("Cannot|not constructed")})
+
+    def test_the_old_abi(self):
+        app = self.run_to(SOURCE, "sequences", flags=(*CPP20, "-D_GLIBCXX_USE_CXX11_ABI=0"),
+                          debugger=self.debugger)
+        check_watches(self, app, {"words": '{"one", "two", "three"}', 'text == "abc"': "true"})
+        app.do(f"break {SOURCE}:{line_of(SOURCE, 'associations')}", "continue")
+        check_watches(self, app, {'ages["two"]': re.compile("cannot be looked up")})
 
     def test_raw_view(self):
         app = self.stop_at("associations")
@@ -189,7 +198,13 @@ class Dumps(CliCase):
 
     def test_template_parameters(self):
         check_watches(self, self.open_dump("cub"), {"SIZE": "64", "min(SIZE, 100)": "64"})
-        check_watches(self, self.open_dump("types"), {"Width * 2": "16"})
+        app = self.open_dump("types")
+        app.do("frame 1")
+        check_watches(self, app, {"Width * 2": "16"})
+
+    def test_dynamic_shared_memory(self):
+        self.assertEqual(show_array(self.open_dump("values"), "dynamic")["rows"],
+                         [[str(100 + i) for i in range(32)]])
 
 
 class OwnViews(CliCase):
@@ -221,8 +236,8 @@ class OwnViews(CliCase):
              "methods": {"loop()": "a", "call()": "damage()", "outside()": "numbers",
                          "again()": "this->again() + this->again()"}},
             {"type": "Aligned", "content": "*this"})
-        for row in app.do(*(f"watch points[0].{name}()"
-                            for name in ("loop", "call", "outside", "again"))) and app.rows("watch-1"):
+        app.do(*(f"watch points[0].{name}()" for name in ("loop", "call", "outside", "again")))
+        for row in app.rows("watch-1"):
             self.assertIsNotNone(row["error"], row)
         self.assertIn("id = 7", app.watch("aligned[0]")[0])
 
@@ -244,12 +259,21 @@ class ByHand(Case):
         app.do("show watch-1")
         app.click("watch-1", "Add a watch")
         app.locate("watch-1", "Cell editor")
-        for typed, completed in ("poi", "points"), (".ba", "points.back()"):
+        for typed in "poi", ".ba", ".":
             app.type(typed)
             app.key("Tab")
-            app.locate("watch-1", completed)
-        app.key("Return")
-        app.until(lambda: [row["value"] for row in app.rows("watch-1")], ["{x = 3, y = 4}"])
+            app.do()
+        app.key("Tab", "Tab", "Return")
+        app.until(lambda: [(row["name"], row["value"]) for row in app.rows("watch-1")],
+                  [("points.back().y", "4")])
+
+    def test_tab_completes_a_function_before_the_start(self):
+        app = self.open_program(SOURCE, flags=CPP20)
+        app.do("new-function-breakpoint")
+        app.type("wrapp")
+        app.key("Tab", "Return")
+        app.until(lambda: len(app.rows("breakpoints")), 1)
+        self.assertEqual(app.do("start")["function"], "wrappers")
 
     def test_raw_view_is_one_click_away(self):
         app = self.run_to(SOURCE, "wrappers", flags=CPP20)

@@ -212,6 +212,12 @@ lw_gdb_dup_definition (LwJob *job, const LwContext *context, const char *name)
 }
 
 char *
+lw_gdb_dup_declared_type (LwJob *job, const LwContext *context, const char *expression)
+{
+  return ask_console (job, context, "whatis", expression, "type = ");
+}
+
+char *
 lw_gdb_find_declaration (LwJob *job, const LwContext *context, const char *type, int *line)
 {
   g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_READS);

@@ -34,6 +34,8 @@ char *lw_gdb_dup_storage (LwJob *job, const LwContext *context, const char *name
 /* The type that a name stands for, or that of an expression, with its members and without typedefs.
  * NULL if there is no such thing. */
 char *lw_gdb_dup_definition (LwJob *job, const LwContext *context, const char *name);
+/* With the typedefs that it was declared with, or NULL. */
+char *lw_gdb_dup_declared_type (LwJob *job, const LwContext *context, const char *expression);
 /* The file in which @type is declared, or NULL. The search is slow in a large program. */
 char *lw_gdb_find_declaration (LwJob *job, const LwContext *context, const char *type, int *line);
 /* The members by which nvcc describes the base classes of @expression in device code. */

@@ -13,8 +13,11 @@ typedef struct
 {
   LwGpuCode *code;
   LwFiberLock variables_lock; /* the first fiber to ask where a variable is finds out for all */
+  LwFiberLock types_lock;
 
-  GHashTable *device_types;      /* by the process, the function and the expression */
+  GHashTable *device_types; /* by the process, the function and the expression */
+  GPtrArray *known_types;
+  GHashTable *named_types;       /* of those, by the function and the name */
   GHashTable *enum_declarations; /* by the enum's name */
   GHashTable *apertures;         /* the set of the "DEVICE SPACE BASE" that have proved right */
   gboolean reads_constants;      /* the debugger has read a __constant__ variable by its name */

@@ -2,6 +2,8 @@
 
 #include "core/inferior/lw-inferior.h"
 
+typedef struct _LwPages LwPages;
+
 /* All that it takes to read a value: the job, the thread and frame, and the preferences.
  *
  * To read in another lane, copy the struct and change the context. A copy is not cleared, and
@@ -28,7 +30,10 @@ typedef struct
   /* NULL, or what lw_describe() and the like have answered, while nothing can change the program.
    */
   GHashTable *memo;
-  guint view_depth; /* it serves so many type views, one within the other */
+  LwPages *pages; /* NULL, or the memory that has been read meanwhile */
+  /* Within type views: how many, one inside the other, and whether there have been too many. */
+  guint view_depth;
+  gboolean *is_too_deep;
 } LwScope;
 
 void lw_scope_init (LwScope *self, LwInferior *inferior, LwJob *job, LwView *view);

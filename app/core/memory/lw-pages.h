@@ -3,12 +3,18 @@
 #include "core/inferior/lw-scope.h"
 
 /* Many small reads through plain pointers, as in a walk along a list. Memory is fetched a page at a
- * time, and in larger chunks as the walk goes on. It must not outlive its scope. */
-typedef struct _LwPages LwPages;
+ * time, and in larger chunks as the walk goes on. Keep it only while nothing can change the
+ * program.
+ */
 
-LwPages *lw_pages_new (const LwScope *scope);
-void lw_pages_free (LwPages *self);
+LwPages *lw_pages_new (void);
+LwPages *lw_pages_ref (LwPages *self);
+void lw_pages_unref (LwPages *self);
 /* FALSE unless all @length bytes can be read. May wait. */
-gboolean lw_pages_read (LwPages *self, guint64 pointer, gsize length, void *bytes);
+gboolean
+lw_pages_read (LwPages *self, const LwScope *scope, guint64 pointer, gsize length, void *bytes);
+/* The same, but FALSE also for the GPU's memory. */
+gboolean lw_pages_read_host (
+    LwPages *self, const LwScope *scope, guint64 pointer, gsize length, void *bytes);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwPages, lw_pages_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwPages, lw_pages_unref)

@@ -143,8 +143,12 @@ cast_pointer (const LwEvaluator *self,
   const LwTypeName bytes = { (char *) "char", (char *) "*" };
   LwOperand *operand = &term->operand;
   gint64 shift = 0;
-  gboolean is_shifted = !reinterprets && find_shift (self->scope, term, type, &shift);
+  gboolean is_shifted;
 
+  if (!reinterprets && lw_known_cast (self, type, operand))
+    return TRUE;
+
+  is_shifted = !reinterprets && find_shift (self->scope, term, type, &shift);
   if (lw_type_info_is_number (&term->type) && lw_scalar_type_is_float (term->number.type))
     return lw_fail (error, LW_ERROR_FAILED,
                     _ ("Only an integer or a pointer can be cast to a pointer."));

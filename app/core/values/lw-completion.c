@@ -68,25 +68,40 @@ offer_members (Choices *self, const LwScope *scope, const LwValue *owner, guint 
     }
 }
 
+/* Where the chain of members, elements and calls starts that ends at @end. */
+static gsize
+find_owner (const char *text, gsize end)
+{
+  for (int depth = 0; end > 0; end--)
+    {
+      char c = text[end - 1];
+
+      depth += (c == ')' || c == ']') - (c == '(' || c == '[');
+      if (depth == 0 && c == '>' && end > 1 && text[end - 2] == '-')
+        end--;
+      else if (depth < 0 || (depth == 0 && !lw_is_name_char (c) && strchr (".:([", c) == NULL))
+        break;
+    }
+  return end;
+}
+
 /* FALSE if the name at @start is not a member. */
 static gboolean
 offer_for_owner (Choices *self, const LwScope *scope, const char *text, gsize start)
 {
-  g_autofree char *stub = g_strdup_printf ("%.*sx", (int) start, text);
-  gboolean is_arrow = g_str_has_suffix (stub, "->x");
+  g_autofree char *before = g_strndup (text, start);
+  gboolean is_arrow = g_str_has_suffix (before, "->");
   g_autofree char *owner = NULL;
   g_autoptr (LwValue) value = NULL;
   g_auto (GStrv) methods = NULL;
-  gsize first;
-  gsize end;
 
-  if (!is_arrow && !g_str_has_suffix (stub, ".x"))
+  if (!is_arrow && !g_str_has_suffix (before, "."))
     return FALSE;
-  if (scope == NULL || !lw_expression_find (stub, start, &first, &end))
+  if (scope == NULL)
     return TRUE;
 
-  owner = g_strdup_printf ("%s%.*s", is_arrow ? "*" : "",
-                           (int) (start - first - strlen (is_arrow ? "->" : ".")), text + first);
+  before[start - strlen (is_arrow ? "->" : ".")] = '\0';
+  owner = g_strconcat (is_arrow ? "*" : "", before + find_owner (before, strlen (before)), NULL);
   value = lw_evaluate_bare (scope, owner, 0);
   methods = lw_value_list_methods (scope, value);
   offer_all (self, (const char *const *) methods);

@@ -118,7 +118,6 @@ static LwNode *
 expand_view (const Speller *self, const LwNode *owner, const char *method)
 {
   g_auto (LwTerm) term = { 0 };
-  g_autofree char *type = NULL;
   g_autoptr (LwViewed) viewed = NULL;
   g_autoptr (LwNode) node = NULL;
   const LwNode *part;
@@ -126,8 +125,7 @@ expand_view (const Speller *self, const LwNode *owner, const char *method)
   if (self->scope == NULL || !inspect (self, owner, &term) || term.type.kind != LW_TYPE_KIND_CLASS)
     return NULL;
 
-  type = lw_type_info_dup_bare_name (&term.type);
-  viewed = lw_viewed_new (&(LwEvaluator){ self->scope, .is_dry = TRUE }, owner, type);
+  viewed = lw_viewed_new (&(LwEvaluator){ self->scope, .is_dry = TRUE }, owner, term.type.name);
   if (viewed == NULL || lw_type_view_has_shape (viewed->view) ||
       lw_view_functions_find (viewed->view->methods, method, g_str_equal (method, "operator[]")))
     return NULL;

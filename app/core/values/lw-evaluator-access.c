@@ -7,6 +7,7 @@
 #include "core/gdb/lw-gdb-names.h"
 #include "core/values/lw-describe.h"
 #include "core/values/lw-evaluator.h"
+#include "core/values/lw-known-type.h"
 #include "core/values/lw-resolver.h"
 #include "core/values/lw-token.h"
 #include "core/values/lw-viewed.h"
@@ -142,6 +143,12 @@ follow (const LwEvaluator *self,
       return lw_evaluator_delegate (self, operand, error);
     }
 
+  if ((index == NULL || is_counted) &&
+      (self->is_dry || address_only ||
+       lw_known_is_readable (self->scope, operand, count.integer, 1)) &&
+      lw_known_advance (self, operand, count.integer, TRUE, operand))
+    return TRUE;
+
   if (self->is_dry || address_only)
     {
       if (base->type.kind == LW_TYPE_KIND_ARRAY && operand->space == LW_SPACE_NONE)
@@ -248,6 +255,8 @@ access_owner (const LwEvaluator *self,
   if (!lw_evaluator_access (self, node, address_only, result, error))
     return FALSE;
   if (!has_gpu (self) || is_vector (result) ||
+      (result->known != NULL && !result->is_computed &&
+       result->known->info.kind == LW_TYPE_KIND_CLASS) ||
       !lw_type_info_read (&term.type, self->scope, result->text, NULL))
     return TRUE;
   if (term.type.kind != LW_TYPE_KIND_POINTER)
@@ -278,6 +287,8 @@ access_member (const LwEvaluator *self,
     return get_built_in (self, node, result);
   if (!access_owner (self, lw_node_get (node, 0), address_only, result, error))
     return FALSE;
+  if (lw_known_take_member (scope, result, name))
+    return TRUE;
 
   if (!is_vector (result))
     lw_operand_set_text (result, "%s.%s", result->text, name);
@@ -308,8 +319,10 @@ access_address (const LwEvaluator *self, const LwNode *node, LwOperand *result, 
     return lw_fail (error, LW_ERROR_NO_ADDRESS,
                     _ ("The value is not in memory, so it has no address."));
 
-  if (self->scope->context.focus.on_device && !self->is_dry &&
-      lw_type_info_read (&type, self->scope, result->text, NULL) && type.is_reference)
+  if (result->known != NULL && !result->is_computed)
+    lw_operand_set_known (result, result->known, result->address, TRUE);
+  else if (self->scope->context.focus.on_device && !self->is_dry &&
+           lw_type_info_read (&type, self->scope, result->text, NULL) && type.is_reference)
     lw_resolve_address_of_reference (self->scope, result, type.name);
   else
     lw_operand_take_address (result);

@@ -163,10 +163,17 @@ lw_evaluator_answer_call (
 gboolean
 lw_evaluator_call (const LwEvaluator *self, const LwNode *node, LwOperand *result, GError **error)
 {
+  const LwNode *function = lw_node_get (node, 0);
+  g_auto (LwTerm) owner = { 0 };
   gboolean ok;
 
   if (lw_evaluator_answer_call (self, node, result, &ok, error))
     return ok;
+
+  /* That there is no such object says more than that a call is refused. */
+  if (function->kind == LW_NODE_MEMBER && self->effects == LW_EFFECTS_NONE &&
+      !lw_evaluator_read (self, lw_node_get (function, 0), &owner, error))
+    return FALSE;
   return lw_evaluator_spell_call (self, node, result, error) &&
          lw_evaluator_delegate (self, result, error);
 }

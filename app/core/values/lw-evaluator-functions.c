@@ -70,24 +70,31 @@ find_extremum (const LwScope *scope, const char *name, LwTerm *terms, GError **e
   return TRUE;
 }
 
+static gboolean
+is_readable (const LwScope *scope, const LwTerm *pointer, guint64 count)
+{
+  LwTargetInfo target;
+
+  lw_resolve_pointer (scope, pointer->pointer->type, pointer->pointer->text, pointer->operand.space,
+                      &target);
+  return target.found &&
+         lw_memory_is_readable (scope, target.address, count * pointer->target_size);
+}
+
 /* $readable (pointer, count) */
 static gboolean
 test_readable (const LwEvaluator *self, LwTerm *terms, GError **error)
 {
   LwInt128 count = terms[1].number.integer;
-  LwTargetInfo target = { 0 };
+  gboolean is_so = count == 0;
 
   if (!check_number (&terms[1], "$readable", error) || !lw_pointer_check (&terms[0], self, error))
     return FALSE;
 
   if (!self->is_dry && count > 0 && count < MAX_OBJECT_SIZE / MAX (terms[0].target_size, 1))
-    {
-      lw_resolve_pointer (self->scope, terms[0].pointer->type, terms[0].pointer->text,
-                          terms[0].operand.space, &target);
-      target.found = target.found && lw_memory_is_readable (self->scope, target.address,
-                                                            (guint64) count * terms[0].target_size);
-    }
-  terms[0].number = lw_scalar_new_integer (LW_SCALAR_BOOL, count == 0 || target.found);
+    is_so = lw_known_is_readable (self->scope, &terms[0].operand, 0, (guint64) count) ||
+            is_readable (self->scope, &terms[0], (guint64) count);
+  terms[0].number = lw_scalar_new_integer (LW_SCALAR_BOOL, is_so);
   return TRUE;
 }
 

@@ -8,6 +8,7 @@
 #include "core/gdb/lw-gdb-names.h"
 #include "core/gdb/lw-gdb-symbols.h"
 #include "core/values/lw-describe.h"
+#include "core/values/lw-known-type.h"
 #include "core/values/lw-resolver.h"
 #include "core/values/lw-viewed.h"
 
@@ -371,6 +372,8 @@ run_sizeof (const LwEvaluator *self, const LwNode *node, LwOperand *result, GErr
 
   if (term.type.kind == LW_TYPE_KIND_NUMBER)
     size = g_strdup_printf ("%u", lw_scalar_type_get_size (term.type.scalar));
+  else if (term.operand.known != NULL && !term.operand.is_computed)
+    size = g_strdup_printf ("%" G_GUINT64_FORMAT, term.operand.known->size);
   else
     size = lw_recall (scope, ask_size, term.operand.text);
   if (size == NULL)

@@ -97,6 +97,24 @@ gboolean lw_term_test (LwTerm *self, const LwEvaluator *evaluator, gboolean *hol
 /* For the debugger to go on with. A half stays what it is, for a class's operator or a function. */
 char *lw_term_spell (const LwTerm *self);
 
+/* lw-known-terms.c: shortcuts for an operand of a known type. FALSE if there is none. */
+gboolean lw_known_find_type (const LwOperand *operand, LwTypeInfo *type);
+gboolean lw_known_read_number (const LwScope *scope, const LwOperand *operand, LwScalar *number);
+gboolean lw_known_load_pointer (const LwScope *scope, LwTerm *term);
+gboolean lw_known_take_member (const LwScope *scope, LwOperand *owner, const char *name);
+/* Whether @count elements from the index @first lie in the host's memory. */
+gboolean lw_known_is_readable (const LwScope *scope,
+                               const LwOperand *pointer,
+                               LwInt128 first,
+                               guint64 count);
+/* "pointer + count", or if it @follows, "pointer[count]", unchecked. */
+gboolean lw_known_advance (const LwEvaluator *evaluator,
+                           const LwOperand *pointer,
+                           LwInt128 count,
+                           gboolean follows,
+                           LwOperand *result);
+gboolean lw_known_cast (const LwEvaluator *evaluator, const LwTypeName *type, LwOperand *pointer);
+
 /* lw-pointers.c */
 
 /* Whether the term's address is known, or not needed. */

@@ -3,13 +3,14 @@
 #include <glib/gi18n.h>
 
 #include "core/base/lw-error.h"
+#include "core/memory/lw-pages.h"
 
 #define MAX_TREE_DEPTH 100000
 
 typedef struct
 {
   const LwLinks *links;
-  LwPages *pages;
+  const LwScope *scope;
   LwNodeFunc visit;
   gpointer data;
   guint64 count;
@@ -35,8 +36,8 @@ fail_for_links (GError **error)
 static gboolean
 read_link (Walk *self, guint64 node, LwLink link, guint64 *target)
 {
-  return lw_pages_read (self->pages, node + (guint64) self->links->offsets[link], sizeof *target,
-                        target);
+  return lw_pages_read (self->scope->pages, self->scope,
+                        node + (guint64) self->links->offsets[link], sizeof *target, target);
 }
 
 static gboolean
@@ -96,9 +97,10 @@ walk_tree (Walk *self)
 }
 
 gboolean
-lw_links_walk (const LwLinks *self, LwPages *pages, LwNodeFunc visit, gpointer data, GError **error)
+lw_links_walk (
+    const LwLinks *self, const LwScope *scope, LwNodeFunc visit, gpointer data, GError **error)
 {
-  Walk walk = { self, pages, visit, data, .mark = self->end };
+  Walk walk = { self, scope, visit, data, .mark = self->end };
   gboolean ok = self->offsets[LW_LINK_NEXT] != LW_NO_LINK ? walk_list (&walk) : walk_tree (&walk);
 
   return (ok && (walk.is_over || self->size == LW_UNKNOWN_SIZE || walk.count == self->size)) ||
@@ -117,13 +119,53 @@ add_to_page (guint64 node, gpointer data)
   return page->nodes->len < page->count;
 }
 
+/* The same nodes in the opposite order, if the links allow that. */
+static gboolean
+mirror (const LwLinks *self, const LwScope *scope, LwLinks *mirrored)
+{
+  *mirrored = *self;
+  mirrored->offsets[LW_LINK_LEFT] = self->offsets[LW_LINK_RIGHT];
+  mirrored->offsets[LW_LINK_RIGHT] = self->offsets[LW_LINK_LEFT];
+  mirrored->offsets[LW_LINK_NEXT] = self->offsets[LW_LINK_PREVIOUS];
+  mirrored->offsets[LW_LINK_PREVIOUS] = self->offsets[LW_LINK_NEXT];
+  return self->offsets[LW_LINK_NEXT] == LW_NO_LINK ||
+         (self->offsets[LW_LINK_PREVIOUS] != LW_NO_LINK && self->end != 0 &&
+          read_link (&(Walk){ self, scope }, self->end, LW_LINK_PREVIOUS, &mirrored->first));
+}
+
+static gboolean
+list_backwards (const LwLinks *mirrored, const LwScope *scope, Page page, GError **error)
+{
+  guint64 *nodes;
+
+  page.count = (guint) MIN (page.count, mirrored->size - page.skip);
+  page.skip = mirrored->size - page.skip - page.count;
+  if (!lw_links_walk (mirrored, scope, add_to_page, &page, error))
+    return FALSE;
+
+  nodes = (guint64 *) page.nodes->data;
+  for (guint i = 0, last = page.count - 1; i < last; i++, last--)
+    {
+      guint64 node = nodes[i];
+
+      nodes[i] = nodes[last];
+      nodes[last] = node;
+    }
+  return TRUE;
+}
+
 GArray *
-lw_links_list (const LwLinks *self, LwPages *pages, guint64 first, guint count, GError **error)
+lw_links_list (
+    const LwLinks *self, const LwScope *scope, guint64 first, guint count, GError **error)
 {
   g_autoptr (GArray) nodes = g_array_new (FALSE, FALSE, sizeof (guint64));
   g_autoptr (GHashTable) seen = g_hash_table_new (g_int64_hash, g_int64_equal);
+  LwLinks mirrored;
 
-  if (!lw_links_walk (self, pages, add_to_page, &(Page){ first, count, nodes }, error))
+  if (self->size != LW_UNKNOWN_SIZE && first > self->size / 2 && first < self->size &&
+              mirror (self, scope, &mirrored)
+          ? !list_backwards (&mirrored, scope, (Page){ first, count, nodes }, error)
+          : !lw_links_walk (self, scope, add_to_page, &(Page){ first, count, nodes }, error))
     return NULL;
 
   /* The walk notices a circle only after some rounds. */

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/memory/lw-pages.h"
+#include "core/inferior/lw-scope.h"
 
-/* The nodes of a list or a binary tree, found in the program's memory without the debugger's help.
+/* The nodes of a list or a binary tree, found in the program's memory through the pages of a scope.
  */
 
 #define LW_NO_LINK (-1)
@@ -32,7 +32,7 @@ typedef gboolean (*LwNodeFunc) (guint64 node, gpointer data);
 /* Visits the nodes in order. Fails where they prove to be no such structure of that size, and so
  * always ends. May wait. */
 gboolean lw_links_walk (
-    const LwLinks *self, LwPages *pages, LwNodeFunc visit, gpointer data, GError **error);
+    const LwLinks *self, const LwScope *scope, LwNodeFunc visit, gpointer data, GError **error);
 /* The guint64 addresses of up to @count nodes, from the one with the index @first. May wait. */
-GArray *
-lw_links_list (const LwLinks *self, LwPages *pages, guint64 first, guint count, GError **error);
+GArray *lw_links_list (
+    const LwLinks *self, const LwScope *scope, guint64 first, guint count, GError **error);

@@ -32,6 +32,7 @@ lw_operand_set_text (LwOperand *self, const char *format, ...)
   self->text = g_strdup_vprintf (format, arguments);
   va_end (arguments);
   self->number.type = LW_SCALAR_NONE;
+  self->known = NULL;
 }
 
 void

@@ -3,6 +3,8 @@
 #include "core/values/lw-scalar.h"
 #include "core/values/lw-type.h"
 
+typedef struct _LwKnownType LwKnownType;
+
 /* How an expression gets at its memory. */
 typedef enum
 {
@@ -24,6 +26,9 @@ typedef struct
   gboolean points_to_substitute;
   LwScalar
       number; /* has a type if Lanewise has worked it out, and the debugger need not be asked */
+  /* NULL, or the type of what lies at this address of the host. A computed operand points there. */
+  LwKnownType *known;
+  guint64 address;
 } LwOperand;
 
 void lw_operand_clear (LwOperand *self);

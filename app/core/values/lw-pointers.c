@@ -173,10 +173,19 @@ relate (const LwScope *scope,
 
 /* The debugger adds, and keeps the pointer's type. */
 static void
-offset (const LwTerm *pointer, char symbol, const LwTerm *count, LwOperand *result)
+offset (const LwEvaluator *evaluator,
+        const LwTerm *pointer,
+        char symbol,
+        const LwTerm *count,
+        LwOperand *result)
 {
   g_autofree char *steps =
       lw_scalar_spell (lw_scalar_new_integer (LW_SCALAR_LONG, count->number.integer));
+
+  if (lw_known_advance (evaluator, &pointer->operand,
+                        symbol == '-' ? -count->number.integer : count->number.integer, FALSE,
+                        result))
+    return;
 
   lw_operand_clear (result);
   *result = (LwOperand){
@@ -209,9 +218,9 @@ lw_pointer_apply (const LwEvaluator *evaluator,
   LwScalar number = lw_scalar_new_integer (is_comparison ? LW_SCALAR_BOOL : LW_SCALAR_LONG, 1);
 
   if (is_integer (right) && (g_str_equal (symbol, "+") || g_str_equal (symbol, "-")))
-    offset (left, *symbol, right, result);
+    offset (evaluator, left, *symbol, right, result);
   else if (is_integer (left) && g_str_equal (symbol, "+"))
-    offset (right, *symbol, left, result);
+    offset (evaluator, right, *symbol, left, result);
   else if (is_comparison
                ? !(are_pointers[0] || is_integer (left)) || !(are_pointers[1] || is_integer (right))
                : !g_str_equal (symbol, "-") || !are_pointers[0] || !are_pointers[1])

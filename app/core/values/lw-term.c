@@ -40,7 +40,8 @@ find_type (LwTerm *self, const LwScope *scope, GError **error)
   if (operand->number.type != LW_SCALAR_NONE)
     set_type (self, LW_TYPE_KIND_NUMBER, lw_scalar_type_get_name (operand->number.type));
   else if (!is_substitute (operand))
-    return lw_type_info_read (&self->type, scope, operand->text, error);
+    return lw_known_find_type (operand, &self->type) ||
+           lw_type_info_read (&self->type, scope, operand->text, error);
   else if (operand->substitute.length > 0)
     set_type (self, LW_TYPE_KIND_CLASS, operand->substitute.name);
   else
@@ -119,9 +120,10 @@ lw_term_load (LwTerm *self, const LwEvaluator *evaluator, GError **error)
     return TRUE;
   if (!lw_type_info_is_number (&self->type))
     return evaluator->is_dry || !lw_type_info_is_address (&self->type) ||
-           load_pointer (self, scope, error);
+           lw_known_load_pointer (scope, self) || load_pointer (self, scope, error);
   if (!evaluator->is_dry)
-    return load_number (self, scope, error);
+    return lw_known_read_number (scope, &self->operand, &self->number) ||
+           load_number (self, scope, error);
 
   self->number = lw_scalar_new_integer (LW_SCALAR_INT, 1);
   return lw_scalar_convert (&self->number, self->type.scalar, error);

@@ -331,16 +331,6 @@ lw_list_namesakes (const LwScope *scope, const char *owner, const char *name)
   return g_strv_builder_end (paths);
 }
 
-guint64
-lw_find_alignment (const LwScope *scope, const char *type)
-{
-  g_autofree char *known = lw_recall (scope, lw_gdb_name_type, type);
-  g_autofree char *question = g_strdup_printf ("alignof (%s)", known);
-  g_autofree char *answer = lw_describe_value (scope, question, NULL);
-
-  return answer != NULL ? g_ascii_strtoull (answer, NULL, 10) : 0;
-}
-
 static gboolean
 find_inherited_member (
     const LwScope *scope, const char *owner, const char *name, guint depth, guint *bit_width)

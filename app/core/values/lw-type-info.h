@@ -56,8 +56,6 @@ char *lw_type_info_dup_first_base (const LwTypeInfo *self, const LwScope *scope)
 /* How to write each member called @name that @owner has or inherits. Those of the bases come first.
  */
 GStrv lw_list_namesakes (const LwScope *scope, const char *owner, const char *name);
-/* 0 if the debugger does not know the type. */
-guint64 lw_find_alignment (const LwScope *scope, const char *type);
 /* 0 unless @operand is a bit field. */
 guint lw_find_bit_width (const LwScope *scope, const LwOperand *operand);
 

@@ -7,8 +7,8 @@
 #include "core/values/lw-token.h"
 
 #define REST "..."
-/* Those in which libraries keep their version. */
-#define INLINE_NAMESPACE "^(__cxx11|__v?\\d+|_V\\d+|(THRUST|CUB)_\\w+_NS)$"
+/* Those in which libraries keep their version or their mode. */
+#define INLINE_NAMESPACE "^(__cxx11|__cxx1998|__debug|__v?\\d+|_V\\d+|(THRUST|CUB)_\\w+_NS)$"
 
 GHashTable *
 lw_captures_new (void)

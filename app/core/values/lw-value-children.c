@@ -273,6 +273,27 @@ list_members (Listing *listing, const char *handle)
     }
 }
 
+/* The debugger has not been asked about every value, and may have a pretty-printer for it. */
+static void
+list_own_members (Listing *listing)
+{
+  const LwScope *scope = listing->scope;
+  const LwValue *parent = listing->parent;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (LwRawValue) raw =
+      parent->handle == NULL
+          ? lw_gdb_describe (scope->job, &scope->context, parent->operand.text, &error)
+          : NULL;
+  const char *handle = raw != NULL ? raw->handle : parent->handle;
+
+  if (handle != NULL && (raw != NULL ? raw->is_container : parent->has_printer))
+    lw_gdb_show_raw (scope->job, &scope->context, handle);
+  if (handle != NULL)
+    list_members (listing, handle);
+  else if (error != NULL)
+    add_failure (listing->children, error);
+}
+
 static void
 list_contents (Listing *listing, guint count, gboolean *more)
 {
@@ -338,7 +359,7 @@ list_target (Listing *listing)
   lw_value_take_dynamic_type (listing->scope, target);
   if (target->kind == LW_VALUE_STRUCT && target->has_children &&
       !lw_value_has_view (listing->scope, target))
-    list_members (&(Listing){ listing->scope, target, 0, listing->children }, target->handle);
+    list_own_members (&(Listing){ listing->scope, target, 0, listing->children });
   else
     g_ptr_array_add (listing->children, g_steal_pointer (&target));
 }
@@ -361,8 +382,6 @@ lw_value_list_bare_children (
   *more = FALSE;
   if (self->has_view)
     return lw_value_list_viewed (scope, self, first, count, more);
-  if (self->is_raw && self->has_printer)
-    lw_gdb_show_raw (scope->job, &scope->context, self->handle);
 
   listing.children = children_new ();
   if (self->kind == LW_VALUE_CONTAINER)
@@ -370,7 +389,7 @@ lw_value_list_bare_children (
   else if (lw_value_is_paged (scope, self))
     list_elements (&listing, count, more);
   else if (self->kind == LW_VALUE_STRUCT)
-    list_members (&listing, self->handle);
+    list_own_members (&listing);
   else if (self->kind == LW_VALUE_POINTER)
     list_target (&listing);
   return listing.children;

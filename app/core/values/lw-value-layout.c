@@ -6,6 +6,7 @@
 #include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-classes.h"
 #include "core/gdb/lw-gdb-names.h"
+#include "core/values/lw-known-type.h"
 #include "core/values/lw-value-private.h"
 
 #define MAX_DEPTH 4
@@ -71,6 +72,9 @@ lw_value_dup_real_type (const LwScope *scope, const LwValue *self)
   if (*name == '\0' || g_str_equal (name, "bool") ||
       lw_number_type_from_reserved_name (name) != LW_NUMBER_NONE)
     return g_steal_pointer (&bare);
+
+  if (self->operand.known != NULL && !self->operand.is_computed)
+    return lw_type_unqualified (self->operand.known->info.name);
 
   key = make_key (self);
   if (g_hash_table_contains (scope->typedefs, key))

@@ -36,6 +36,8 @@ GPtrArray *lw_value_list_bare_children (
 
 /* lw-value-view.c */
 
+/* For an operand of a known type. */
+gboolean lw_operand_has_view (const LwScope *scope, const LwOperand *operand);
 gboolean lw_value_has_view (const LwScope *scope, const LwValue *self);
 /* Summarizes the value by its type view. FALSE if it has none. */
 gboolean lw_value_apply_view (const LwScope *scope, LwValue *self, guint depth);

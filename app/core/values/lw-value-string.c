@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/memory/lw-memory.h"
+#include "core/memory/lw-pages.h"
 #include "core/values/lw-resolver.h"
 #include "core/values/lw-value-private.h"
 
@@ -103,17 +104,25 @@ quote_text (const Text *self, guint end, gboolean is_whole)
   return g_string_free (text, FALSE);
 }
 
-/* Reads up to @count units of the base type @name, or bytes if that is not a small integer. */
+/* The base type @name, or bytes if that is not a small integer. */
+static void
+choose_unit (Text *self, const char *name)
+{
+  LwNumberType unit = lw_find_base_type (name);
+
+  self->unit = is_code_unit (unit) ? unit : LW_NUMBER_U8;
+  self->prefix = lw_get_literal_prefix (name, self->unit);
+}
+
+/* Reads up to @count units of the base type @name. */
 static void
 read_text (Text *self, const LwScope *scope, LwAddress address, const char *name, guint count)
 {
-  LwNumberType unit = lw_find_base_type (name);
   guint8 valid[sizeof self->bytes];
   guint size;
   guint got = 0;
 
-  self->unit = is_code_unit (unit) ? unit : LW_NUMBER_U8;
-  self->prefix = lw_get_literal_prefix (name, self->unit);
+  choose_unit (self, name);
   size = lw_number_type_get_size (self->unit);
   lw_memory_read (scope, address, count * size, self->bytes, valid);
   while (got < count * size && valid[got])
@@ -136,9 +145,17 @@ lw_viewed_quote_string (LwViewed *viewed, GError **error)
 
   unit = lw_type_dup_element (data.type.name);
   wanted = length <= STRING_LIMIT ? (guint) length + viewed->view->is_terminated : STRING_LIMIT;
-  lw_resolve_pointer (&viewed->scope, data.pointer->type, data.pointer->text, data.operand.space,
-                      &target);
-  read_text (&text, &viewed->scope, target.address, unit, target.found ? wanted : 0);
+  choose_unit (&text, unit);
+  text.length = wanted;
+  if (data.operand.known == NULL ||
+      !lw_pages_read_host (viewed->scope.pages, &viewed->scope,
+                           g_ascii_strtoull (data.pointer->text, NULL, 16),
+                           wanted * lw_number_type_get_size (text.unit), text.bytes))
+    {
+      lw_resolve_pointer (&viewed->scope, data.pointer->type, data.pointer->text,
+                          data.operand.space, &target);
+      read_text (&text, &viewed->scope, target.address, unit, target.found ? wanted : 0);
+    }
   if (text.length == wanted && (wanted <= length || get_unit (&text, (guint) length) == 0))
     return quote_text (&text, (guint) MIN (length, STRING_LIMIT), length <= STRING_LIMIT);
 

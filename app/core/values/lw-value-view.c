@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/base/lw-text.h"
+#include "core/values/lw-known-type.h"
 #include "core/values/lw-value-private.h"
 
 typedef struct
@@ -16,6 +17,16 @@ typedef struct
   const LwStrides *strides;
   GPtrArray *children;
 } Page;
+
+static gboolean
+may_have_view (const LwScope *scope, const char *type)
+{
+  g_autofree char *bare = lw_type_dup_element (type);
+  g_autoptr (GPtrArray) views =
+      lw_type_views_list (lw_inferior_get_type_views (scope->inferior), bare);
+
+  return views->len > 0;
+}
 
 static LwViewed *
 view_value (const LwScope *scope, const LwValue *self)
@@ -32,13 +43,29 @@ view_value (const LwScope *scope, const LwValue *self)
   lw_operand_copy (&self->operand, &operand);
   if (self->is_part)
     lw_operand_set_text (&operand, "(*(%s *) &(%s))", self->base_class, operand.text);
-  else
+  else if (operand.known == NULL)
     lw_operand_set_text (&operand, "(%s)", operand.text);
 
-  real = self->is_part ? g_strdup (self->raw_type) : lw_value_dup_real_type (scope, self);
-  type = lw_type_dup_element (real);
+  if (!may_have_view (scope, self->raw_type) &&
+      (self->is_part || !may_have_view (scope, real = lw_value_dup_real_type (scope, self))))
+    return NULL;
+
+  type = operand.known != NULL ? g_strdup (operand.known->info.name)
+                               : lw_describe_type (scope, operand.text);
   object = lw_node_new_operand (&operand);
-  return lw_viewed_new (&(LwEvaluator){ scope }, object, type);
+  return type != NULL ? lw_viewed_new (&(LwEvaluator){ scope }, object, type) : NULL;
+}
+
+gboolean
+lw_operand_has_view (const LwScope *scope, const LwOperand *operand)
+{
+  g_auto (LwTerm) term = { 0 };
+  g_autoptr (LwViewed) viewed = NULL;
+
+  lw_operand_copy (operand, &term.operand);
+  lw_known_find_type (operand, &term.type);
+  viewed = lw_viewed_new_for_term (&(LwEvaluator){ scope }, &term);
+  return viewed != NULL;
 }
 
 gboolean
@@ -125,13 +152,15 @@ read_element (LwJob *job, guint i, gpointer data)
   g_autofree char *suffix = NULL;
   guint64 coordinates[LW_MAX_MODES];
   LwValue *child;
+  gint64 offset;
 
   if (page->strides != NULL)
     lw_strides_unravel (page->strides, position, FALSE, coordinates);
+  offset =
+      page->strides != NULL ? lw_strides_locate (page->strides, coordinates) : (gint64) position;
   child = evaluate (page->viewed,
-                    page->strides != NULL
-                        ? lw_viewed_get_datum (
-                              page->viewed, lw_strides_locate (page->strides, coordinates), &error)
+                    page->viewed->view->parts[LW_VIEW_DATA] != NULL
+                        ? lw_viewed_get_datum (page->viewed, offset, &error)
                         : lw_viewed_get_item (page->viewed, LW_VIEW_ITEM, position, &error),
                     page->parent->format, &error);
   page->children->pdata[page->offset + i] = child;
@@ -146,6 +175,15 @@ read_element (LwJob *job, guint i, gpointer data)
   suffix = g_strdup_printf (page->strides != NULL ? "(%s)" : "[%s]", indexes);
   child->name = g_strdup_printf ("[%s]", indexes);
   child->source = spell_source ("", page->parent, suffix);
+}
+
+static gboolean
+is_in_host_memory (LwViewed *viewed)
+{
+  g_auto (LwOperand) data = { 0 };
+
+  return lw_viewed_run (viewed, LW_VIEW_DATA, NULL, &data, NULL) &&
+         lw_known_is_readable (&viewed->scope, &data, 0, 1);
 }
 
 /* As an array, whose page is read in one go. */
@@ -187,7 +225,7 @@ list_elements (Page *page, guint count, gboolean *more, GError **error)
         return FALSE;
       page->strides = &shape.strides;
     }
-  else if (viewed->view->parts[LW_VIEW_DATA] != NULL)
+  else if (viewed->view->parts[LW_VIEW_DATA] != NULL && !is_in_host_memory (viewed))
     return list_contiguous (page, (guint64) size.integer, count, more, error);
   else if (viewed->view->parts[LW_VIEW_FIRST] != NULL)
     {
@@ -319,7 +357,10 @@ static void
 show_held (LwViewed *viewed, LwValue *self, LwValue *held, guint depth)
 {
   lw_value_summarize_within (&viewed->scope, held, depth);
-  lw_text_set (&self->text, held->text);
+  /* One that holds an empty one is not empty itself. */
+  lw_value_set_text (
+      self, g_strdup_printf (g_strcmp0 (held->text, viewed->view->absent_text) == 0 ? "{%s}" : "%s",
+                             held->text));
   lw_text_set (&self->fingerprint, held->fingerprint);
   self->error = g_steal_pointer (&held->error);
   self->length = held->length;
@@ -422,7 +463,8 @@ lw_value_new_raw (const LwValue *self)
 {
   LwValue *raw;
 
-  if ((!self->has_view && !self->has_printer) || self->is_raw || self->handle == NULL)
+  if ((!self->has_view && !self->has_printer) || self->is_raw ||
+      (self->handle == NULL && self->operand.text == NULL))
     return NULL;
 
   raw = g_new0 (LwValue, 1);

@@ -3,8 +3,10 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-memory.h"
 #include "core/values/lw-describe.h"
+#include "core/values/lw-known-type.h"
 #include "core/values/lw-resolver.h"
 #include "core/values/lw-value-private.h"
 
@@ -191,13 +193,34 @@ describe_number (LwScalar number)
   return raw;
 }
 
+/* A number, or a class that a view will show, of a known type. NULL for any other operand. */
+static LwRawValue *
+describe_known (const LwScope *scope, const LwOperand *operand)
+{
+  LwRawValue *raw = NULL;
+  LwScalar number;
+
+  if (operand->known == NULL || operand->is_computed)
+    return NULL;
+
+  if (!operand->known->info.is_boxed && lw_known_read_number (scope, operand, &number))
+    raw = describe_number (number);
+  else if (lw_operand_has_view (scope, operand))
+    raw = lw_raw_value_copy (&(LwRawValue){ .text = (char *) "{...}", .n_children = 1 });
+  if (raw != NULL)
+    lw_text_set (&raw->type, operand->known->declared);
+  return raw;
+}
+
 LwValue *
 lw_value_new_for_operand (const LwScope *scope, const LwOperand *operand, char format)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (LwRawValue) raw = operand->number.type != LW_SCALAR_NONE
                                    ? describe_number (operand->number)
-                                   : lw_describe (scope, operand->text, NULL, &error);
+                                   : describe_known (scope, operand);
 
+  if (raw == NULL)
+    raw = lw_describe (scope, operand->text, NULL, &error);
   return raw != NULL ? lw_value_new (scope, raw, operand, format) : lw_value_new_failure (error);
 }

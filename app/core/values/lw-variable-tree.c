@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/base/lw-text.h"
+#include "core/memory/lw-pages.h"
 #include "core/values/lw-variable-node.h"
 
 typedef struct
@@ -242,6 +243,7 @@ lw_variable_tree_refresh (LwModel *model, LwJob *job, LwView *view)
   LwVariableTreePrivate *priv = lw_variable_tree_get_instance_private (self);
   guint epoch = lw_inferior_get_epoch (lw_model_get_inferior (self));
   g_auto (LwScope) scope = { 0 };
+  g_autoptr (LwPages) pages = lw_pages_new ();
   g_autoptr (GPtrArray) nodes = NULL;
   LwRecord *record;
 
@@ -252,6 +254,7 @@ lw_variable_tree_refresh (LwModel *model, LwJob *job, LwView *view)
     lw_model_changed (self);
 
   lw_scope_init (&scope, lw_model_get_inferior (self), job, view);
+  scope.pages = pages;
   nodes = list_root_nodes (self, &scope);
   lw_variable_nodes_expand (nodes, &scope, priv->expanded);
   if (lw_job_is_cancelled (job))

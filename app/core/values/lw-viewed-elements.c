@@ -4,6 +4,7 @@
 
 #include "core/gdb/lw-gdb-memory.h"
 #include "core/values/lw-describe.h"
+#include "core/values/lw-known-type.h"
 #include "core/values/lw-type-pattern.h"
 #include "core/values/lw-viewed.h"
 
@@ -194,6 +195,11 @@ node_pointer_new (LwViewed *self, guint64 address, GError **error)
     return g_steal_pointer (&first);
   if (!lw_evaluator_inspect (&self->evaluator, first, &term, error))
     return NULL;
+  if (lw_known_advance (&self->evaluator, &term.operand, 0, FALSE, &term.operand))
+    {
+      lw_operand_set_known (&term.operand, term.operand.known, address, TRUE);
+      return lw_node_new_operand (&term.operand);
+    }
 
   element = on_device ? lw_type_dup_element (term.type.name)
                       : g_strdup_printf ("typeof (%s + 0)", term.operand.text);
@@ -232,6 +238,15 @@ read_address (LwViewed *self, LwViewPart part, guint64 *address, GError **error)
   return ok;
 }
 
+static char *
+ask_for_offset (const LwScope *scope, const char *pointer, const char *member)
+{
+  g_autofree char *question =
+      g_strdup_printf ("(long) &%s->%s - %d", pointer, member, SOME_ADDRESS);
+
+  return lw_describe_value (scope, question, NULL);
+}
+
 gboolean
 lw_viewed_read_links (LwViewed *self, LwLinks *links, GError **error)
 {
@@ -247,18 +262,15 @@ lw_viewed_read_links (LwViewed *self, LwLinks *links, GError **error)
   for (guint i = 0; i < LW_N_LINKS; i++)
     {
       const char *name = self->view->links[i];
-      g_autofree char *question = g_strdup_printf ("(long) &%s->%s - %d", pointer->operand.text,
-                                                   name != NULL ? name : "", SOME_ADDRESS);
       g_autofree char *offset =
-          name != NULL ? lw_describe_value (&self->scope, question, error) : NULL;
+          name != NULL ? lw_known_type_recall (pointer->operand.known, &self->scope, ask_for_offset,
+                                               pointer->operand.text, name)
+                       : NULL;
 
       if (name != NULL && offset == NULL)
-        return FALSE;
+        return lw_fail (error, LW_ERROR_FAILED, _ ("The type view does not fit this object."));
       links->offsets[i] = offset != NULL ? g_ascii_strtoll (offset, NULL, 10) : LW_NO_LINK;
     }
-
-  if (self->pages == NULL)
-    self->pages = lw_pages_new (&self->scope);
   return TRUE;
 }
 
@@ -268,6 +280,6 @@ lw_viewed_list_nodes (LwViewed *self, guint64 first, guint count, GError **error
   LwLinks links;
 
   return lw_viewed_read_links (self, &links, error)
-             ? lw_links_list (&links, self->pages, first, count, error)
+             ? lw_links_list (&links, &self->scope, first, count, error)
              : NULL;
 }

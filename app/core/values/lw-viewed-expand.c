@@ -4,7 +4,9 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "core/gdb/lw-gdb-names.h"
 #include "core/values/lw-describe.h"
+#include "core/values/lw-known-type.h"
 #include "core/values/lw-resolver.h"
 #include "core/values/lw-token.h"
 #include "core/values/lw-type-pattern.h"
@@ -191,12 +193,21 @@ expand_name (Expander *self, const char *name)
   return member_new (self, name);
 }
 
+static char *
+ask_for_namesakes (const LwScope *scope, const char *owner, const char *name)
+{
+  g_auto (GStrv) paths = lw_list_namesakes (scope, owner, name);
+
+  return g_strjoinv ("\n", paths);
+}
+
 /* $member (owner, name, index [, count]) */
 static LwNode *
 expand_inherited (Expander *self, const LwNode *call)
 {
   g_autoptr (LwNode) owner = expand (self, lw_node_get (call, 1));
   g_auto (LwTerm) term = { 0 };
+  g_autofree char *lines = NULL;
   g_auto (GStrv) paths = NULL;
   gint64 index;
   gint64 count;
@@ -206,7 +217,9 @@ expand_inherited (Expander *self, const LwNode *call)
       !evaluate (self, expand (self, lw_node_get (call, 3)), &index))
     return NULL;
 
-  paths = lw_list_namesakes (&self->viewed->scope, term.operand.text, lw_node_get (call, 2)->text);
+  lines = lw_known_type_recall (term.operand.known, &self->viewed->scope, ask_for_namesakes,
+                                term.operand.text, lw_node_get (call, 2)->text);
+  paths = g_strsplit (lines, "\n", -1);
   count = g_strv_length (paths);
   if (lw_node_get (call, 4) != NULL &&
       !evaluate (self, expand (self, lw_node_get (call, 4)), &count))
@@ -226,12 +239,22 @@ cast_new (const char *name, const char *declarator, LwNode *operand)
   return cast;
 }
 
+static char *
+ask_for_alignment (const LwScope *scope, const char *subject, const char *type)
+{
+  g_autofree char *known = lw_recall (scope, lw_gdb_name_type, type);
+  g_autofree char *question = g_strdup_printf ("alignof (%s)", known);
+
+  return lw_describe_value (scope, question, NULL);
+}
+
 /* $after (pointer, type) */
 static LwNode *
 expand_after (Expander *self, const LwNode *call)
 {
   g_autoptr (LwNode) pointer = expand (self, lw_node_get (call, 1));
   g_auto (LwTypeName) type = { g_strdup (lw_node_get (call, 2)->text), g_strdup ("*") };
+  g_autofree char *answer = NULL;
   LwNode *target;
   guint64 alignment;
   gint64 size;
@@ -242,9 +265,10 @@ expand_after (Expander *self, const LwNode *call)
   target = lw_node_new_operation (LW_NODE_INDEX, NULL, lw_node_copy (pointer, TRUE), NULL);
   if (!evaluate (self, lw_node_new_operation (LW_NODE_SIZEOF, NULL, target, NULL), &size))
     return NULL;
-  alignment = strstr (type.declarator, "**") != NULL
-                  ? sizeof (guint64)
-                  : lw_find_alignment (&self->viewed->scope, type.name);
+  answer = lw_known_type_recall (self->viewed->object->operand.known, &self->viewed->scope,
+                                 ask_for_alignment, NULL,
+                                 strstr (type.declarator, "**") != NULL ? "void *" : type.name);
+  alignment = answer != NULL ? g_ascii_strtoull (answer, NULL, 10) : 0;
   if (alignment == 0)
     return fail_to_fit (self);
 

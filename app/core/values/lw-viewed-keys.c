@@ -4,11 +4,12 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "core/memory/lw-pages.h"
 #include "core/values/lw-viewed.h"
 
 typedef struct
 {
-  LwPages *pages;
+  const LwScope *scope;
   GBytes *wanted;
   guint8 *bytes;         /* room for as many */
   guint64 offset;        /* in a node: of the key, or of the pointer to its characters */
@@ -29,13 +30,14 @@ has_key (Search *self, guint64 node)
   if (self->unit_size > 0)
     {
       self->has_failed =
-          !lw_pages_read (self->pages, node + self->length_offset, sizeof length, &length) ||
-          !lw_pages_read (self->pages, address, sizeof address, &address);
+          !lw_pages_read (self->scope->pages, self->scope, node + self->length_offset,
+                          sizeof length, &length) ||
+          !lw_pages_read (self->scope->pages, self->scope, address, sizeof address, &address);
       if (self->has_failed || length != size / self->unit_size || size == 0)
         return !self->has_failed && length == 0 && size == 0;
     }
 
-  self->has_failed = !lw_pages_read (self->pages, address, size, self->bytes);
+  self->has_failed = !lw_pages_read (self->scope->pages, self->scope, address, size, self->bytes);
   if (self->is_zero)
     self->bytes[size - 1] &= 0x7f;
   return !self->has_failed &&
@@ -75,14 +77,21 @@ locate (LwViewed *self, LwNode *place, guint64 node, guint64 *offset, guint64 *s
   return TRUE;
 }
 
+/* Only what lies in the key itself lies alike in every node. */
 static gboolean
 locate_word (LwViewed *string, LwViewPart part, guint64 node, guint64 *offset, GError **error)
 {
+  guint64 key_offset;
+  guint64 key_size;
   guint64 size;
 
-  return locate (string, lw_viewed_expand (string, string->view->parts[part], NULL, error), node,
+  return locate (string, lw_node_copy (string->object, TRUE), node, &key_offset, &key_size,
+                 error) &&
+         locate (string, lw_viewed_expand (string, string->view->parts[part], NULL, error), node,
                  offset, &size, error) &&
-         (size == sizeof (guint64) || fail_for_key (error));
+         ((size == sizeof (guint64) && *offset - key_offset < key_size) ||
+          lw_fail (error, LW_ERROR_FAILED,
+                   _ ("Strings of this kind cannot be looked up as keys.")));
 }
 
 static gboolean
@@ -170,9 +179,9 @@ lw_viewed_find_node (LwViewed *self, const LwNode *key, guint64 *node, GError **
   if (!prepare (&search, self, links.first, key, error))
     return FALSE;
 
-  search.pages = self->pages;
+  search.scope = &self->scope;
   search.bytes = g_malloc0 (g_bytes_get_size (search.wanted));
-  ok = lw_links_walk (&links, self->pages, visit, &search, error) &&
+  ok = lw_links_walk (&links, &self->scope, visit, &search, error) &&
        (!search.has_failed || lw_fail (error, LW_ERROR_MEMORY, _ ("Cannot read this value.")));
   *node = search.found;
   g_free (search.bytes);

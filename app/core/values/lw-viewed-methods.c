@@ -102,7 +102,7 @@ count_elements (const Call *call, LwScalar *size)
 
   size->integer = 0;
   return lw_viewed_read_links (call->viewed, &links, call->error) &&
-         lw_links_walk (&links, call->viewed->pages, count_node, &size->integer, call->error);
+         lw_links_walk (&links, &call->viewed->scope, count_node, &size->integer, call->error);
 }
 
 static LwNode *

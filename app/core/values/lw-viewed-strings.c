@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "core/memory/lw-pages.h"
 #include "core/values/lw-viewed.h"
 
 #define MAX_COMPARED_SIZE (16 << 20)
@@ -23,7 +24,6 @@ static GBytes *
 read_characters (LwViewed *self, guint unit_size, GError **error)
 {
   g_auto (LwTerm) data = { 0 };
-  g_autoptr (LwPages) pages = lw_pages_new (&self->scope);
   g_autofree guint8 *bytes = NULL;
   LwScalar start;
   guint64 length;
@@ -37,8 +37,8 @@ read_characters (LwViewed *self, guint unit_size, GError **error)
   else if (length > MAX_COMPARED_SIZE / unit_size)
     lw_fail (error, LW_ERROR_FAILED, _ ("Strings of more than %d MiB are not compared."),
              MAX_COMPARED_SIZE >> 20);
-  else if (lw_pages_read (pages, (guint64) start.integer, length * unit_size,
-                          bytes = g_malloc (length * unit_size)))
+  else if (lw_pages_read (self->scope.pages, &self->scope, (guint64) start.integer,
+                          length * unit_size, bytes = g_malloc (length * unit_size)))
     return g_bytes_new_take (g_steal_pointer (&bytes), length * unit_size);
   else
     lw_fail (error, LW_ERROR_MEMORY, _ ("Cannot read this value."));

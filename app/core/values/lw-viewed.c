@@ -4,7 +4,9 @@
 
 #include <glib/gi18n.h>
 
+#include "core/memory/lw-pages.h"
 #include "core/values/lw-describe.h"
+#include "core/values/lw-known-type.h"
 #include "core/values/lw-type-pattern.h"
 
 /* A view may use the views of its members, and its own methods. */
@@ -13,7 +15,7 @@
 void
 lw_viewed_free (LwViewed *self)
 {
-  g_clear_pointer (&self->pages, lw_pages_free);
+  lw_pages_unref (self->scope.pages);
   g_clear_pointer (&self->view, lw_type_view_unref);
   g_hash_table_unref (self->scope.memo);
   g_hash_table_unref (self->captures);
@@ -146,28 +148,50 @@ fits (LwViewed *self)
   return matches;
 }
 
+/* An object that has a home is on the GPU. */
+static void
+make_known (LwViewed *self, LwOperand *object, const char *name)
+{
+  g_autofree char *question = g_strdup_printf ("(unsigned long) &%s", object->text);
+  g_autofree char *address = NULL;
+  LwKnownType *type;
+
+  if (self->scope.context.focus.on_device || object->is_computed || object->home != LW_SPACE_NONE ||
+      (address = lw_describe_value (&self->scope, question, NULL)) == NULL)
+    return;
+
+  type = lw_known_type_find (&self->scope, object->text, name);
+  if (type != NULL)
+    lw_operand_set_known (object, type, g_ascii_strtoull (address, NULL, 10), FALSE);
+}
+
 LwViewed *
 lw_viewed_new (const LwEvaluator *evaluator, const LwNode *object, const char *type)
 {
   const LwScope *scope = evaluator->scope;
+  g_autofree char *bare = lw_type_dup_element (type);
   g_autoptr (GPtrArray) views =
-      lw_type_views_list (lw_inferior_get_type_views (scope->inferior), type);
+      lw_type_views_list (lw_inferior_get_type_views (scope->inferior), bare);
   g_autoptr (LwViewed) self = NULL;
 
   /* Once the limit is reached, no other branch of that recursion need try. */
   if (scope->view_depth == MAX_DEPTH)
-    g_hash_table_insert (scope->memo, g_strdup (""), NULL);
-  if (views->len == 0 || (scope->memo != NULL && g_hash_table_contains (scope->memo, "")))
+    *scope->is_too_deep = TRUE;
+  if (views->len == 0 || (scope->view_depth > 0 && *scope->is_too_deep))
     return NULL;
 
   self = g_new0 (LwViewed, 1);
   self->scope = *scope;
   self->scope.memo = scope->memo != NULL ? g_hash_table_ref (scope->memo) : lw_memo_new ();
-  self->scope.view_depth++;
+  self->scope.pages = scope->pages != NULL ? lw_pages_ref (scope->pages) : lw_pages_new ();
+  if (self->scope.view_depth++ == 0)
+    self->scope.is_too_deep = &self->is_too_deep;
   self->evaluator = (LwEvaluator){ &self->scope, LW_EFFECTS_NONE, evaluator->is_dry };
   self->object = lw_node_copy (object, TRUE);
   self->captures = lw_captures_new ();
-  self->type = g_strdup (type);
+  self->type = g_steal_pointer (&bare);
+  if (object->kind == LW_NODE_OPERAND && object->operand.known == NULL)
+    make_known (self, &self->object->operand, type);
 
   for (guint i = 0; i < views->len; i++)
     {
@@ -184,14 +208,12 @@ LwViewed *
 lw_viewed_new_for_term (const LwEvaluator *evaluator, const LwTerm *term)
 {
   g_autoptr (LwNode) object = NULL;
-  g_autofree char *type = NULL;
 
   if (term->type.kind != LW_TYPE_KIND_CLASS)
     return NULL;
 
   object = lw_node_new_operand (&term->operand);
-  type = lw_type_info_dup_bare_name (&term->type);
-  return lw_viewed_new (evaluator, object, type);
+  return lw_viewed_new (evaluator, object, term->type.name);
 }
 
 gboolean

@@ -19,7 +19,7 @@ typedef struct
   char *type;
   gboolean is_checked;
   gboolean has_read; /* an expansion has depended on the object's value */
-  LwPages *pages;
+  gboolean is_too_deep;
 } LwViewed;
 
 /* The arguments of a method, or what "i" or "node" stands for. */
@@ -39,7 +39,7 @@ typedef struct
 
 /* lw-viewed.c */
 
-/* NULL if no view fits. @type has no typedef, qualifier or declarator. The result must not outlive
+/* NULL if no view fits. @type is that of a class, without typedefs. The result must not outlive
  * the evaluator's scope. */
 LwViewed *lw_viewed_new (const LwEvaluator *evaluator, const LwNode *object, const char *type);
 LwViewed *lw_viewed_new_for_term (const LwEvaluator *evaluator, const LwTerm *term);

@@ -1,0 +1,120 @@
+/* What is read from the names of templates: patterns, CuTe's layouts, and short names. */
+
+#include "core/base/lw-short-name.h"
+#include "core/values/lw-cute-layout.h"
+#include "core/values/lw-template-parameters.h"
+#include "core/values/lw-type-pattern.h"
+
+static void
+test_patterns (void)
+{
+  static const struct
+  {
+    const char *pattern;
+    const char *type;
+    gboolean on_device;
+    const char *captured; /* "$T|$Ts", or NULL for no match */
+  } cases[] = {
+    { "std::list<$T, ...>", "std::__cxx11::list<void (*)(int, int), A<x> >", FALSE,
+      "void (*)(int, int)|$Ts" },
+    { "m<$_<$T, ...>, $Ts...>", "m<std::pmr::a<p<int const, int> >, 1, 2>", FALSE,
+      "p<int const, int>|1, 2" },
+    { "m<$T, 3>", "m<int,3UL>", FALSE, "int|$Ts" },
+    { "m<$Ts...>", "m<>", FALSE, "$T|" },
+    { "cuda::std::span<$T, ...>", "span<float,2UL>", TRUE, "float|$Ts" },
+    { "array(...", "array(int64, 1d, C) ({i8*, [1 x i64]})", TRUE, "$T|$Ts" },
+    { "std::vector<...>", "vector<int>", FALSE, NULL },
+    { "std::vector<...>", "mine::vector<int>", TRUE, NULL },
+    { "std::vector<...>", "std::vector<int>::iterator", FALSE, NULL },
+    { "std::vector<bool, ...>", "std::vector<boolean, A>", FALSE, NULL },
+    { "m<$T>", "m<int, int>", FALSE, NULL },
+    { "m<$T>", "map<int>", FALSE, NULL },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (GHashTable) captures = lw_captures_new ();
+      g_autofree char *captured =
+          lw_type_pattern_match (cases[i].pattern, cases[i].type, cases[i].on_device, captures)
+              ? lw_captures_substitute (captures, "$T|$Ts")
+              : NULL;
+
+      g_assert_cmpstr (captured, ==, cases[i].captured);
+    }
+}
+
+/* As nvcc names and cuda-gdb prints them in device code. */
+static void
+test_cute_layouts (void)
+{
+  static const char *const cases[][3] = {
+    { "Layout<tuple<_128, _8>,tuple<_1, C<128>> >", NULL, "(_128,_8):(_1,_128)" },
+    { "Layout<tuple<int, _3>,tuple<_3, int64_t> >",
+      "{__b_N4cute5tupleILi7EE = {first_ = 4, rest_ = {first_ = -9}}}", "(4,_3):(_3,-9)" },
+    { "Layout<tuple<_16, _8>, type>", NULL, NULL },
+    { "Layout<int, _1>", "{first_ = <optimized out>}", NULL },
+    { "Layout<tuple<_2, _2>, _1>", NULL, NULL },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_auto (LwCuteLayout) layout = { 0 };
+      gboolean ok = lw_cute_layout_parse (&layout, cases[i][0], cases[i][1], NULL);
+
+      g_assert_cmpstr (ok ? layout.text : NULL, ==, cases[i][2]);
+    }
+}
+
+static void
+test_template_parameters (void)
+{
+  const char *source = "template <int N> void f();\n"
+                       "template <class T, unsigned M = 2> struct Tile {\n"
+                       "  // template <int M> void f() {\n"
+                       "  template <typename U = P<int, int>, int N> __device__ void f(int n) {\n";
+  const char *function = "Tile<float, 4u>::f<P<int, int>, -3>";
+  LwScalar value;
+
+  g_assert_true (lw_template_parameter_find (source, function, "N", &value));
+  g_assert_cmpint ((int) value.integer, ==, -3);
+  g_assert_true (lw_template_parameter_find (source, function, "M", &value));
+  g_assert_true (value.integer == 4 && value.type == LW_SCALAR_UNSIGNED_INT);
+  g_assert_false (lw_template_parameter_find (source, function, "T", &value));
+  g_assert_false (lw_template_parameter_find ("template <int N> struct A {};\n"
+                                              "template <int N> struct A<2 * N> { void f() {",
+                                              "A<8>::f", "N", &value));
+}
+
+#define LONG "cutlass::layout::ColumnMajorInterleaved<64>, cutlass::epilogue::LinearCombination"
+
+static void
+test_short_names (void)
+{
+  static const char *const cases[][3] = {
+    { "std::vector<std::pair<int, int>>", NULL, "std::vector<std::pair<int, int>>" },
+    { "gemm<float, " LONG " >", NULL,
+      "gemm<float, ColumnMajorInterleaved<64>, LinearCombination>" },
+    { "ns::A<B<" LONG ", " LONG ">, 2>::operator<<", NULL, "ns::A<B<…>, 2>::operator<<" },
+    { "f<" LONG ", half, " LONG ">", NULL, "f<…>" },
+    { "f<" LONG ", ns::half, " LONG ">", "f<" LONG ", float, " LONG ">", "f<…, half, …>" },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *name =
+          lw_name_shorten (cases[i][0], (const char *[]){ cases[i][0], cases[i][1], NULL });
+
+      g_assert_cmpstr (name, ==, cases[i][2]);
+    }
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/type-names/patterns", test_patterns);
+  g_test_add_func ("/type-names/cute-layouts", test_cute_layouts);
+  g_test_add_func ("/type-names/template-parameters", test_template_parameters);
+  g_test_add_func ("/type-names/short-names", test_short_names);
+  return g_test_run ();
+}

@@ -17,6 +17,7 @@ readonly TEST_PACKAGES=(
 readonly CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/lanewise
 readonly CUDA_GDB_VERSION=13.2
 readonly CUTLASS_VERSION=4.3
+readonly LIBTORCH_VERSION=2.8
 
 say() {
   echo "${0##*/}: $*" >&2
@@ -77,6 +78,12 @@ fetch_cuda_gdb() {
 # Its headers, for the tests of type views.
 ensure_cutlass() {
   [[ -d $CACHE/cutlass/include/cute ]] || fetch "$CACHE/cutlass" "cutlass=$CUTLASS_VERSION" --no-deps
+}
+
+# For the same tests. It takes 500 MB.
+ensure_libtorch() {
+  [[ -d $CACHE/libtorch/include/ATen ]] ||
+    fetch "$CACHE/libtorch" "libtorch=$LIBTORCH_VERSION.*=cpu_generic*"
 }
 
 # Looks where Lanewise does. Fails, with advice, if there is no cuda-gdb and none can be had.

@@ -31,6 +31,9 @@ def check_standard(case, app):
     case.assertEqual(show_array(app, "cube")["rows"], table(8, 3, lambda i, j: 3 * i + j))
     app.do("array-slice :, rows - 2, :")
     case.assertEqual(app.rows("array"), table(2, 3, lambda i, j: 12 * i + 6 + j))
+    app.do("array-compare-with left")
+    case.assertEqual(app.print("array")["different"]["count"], 6)
+    app.do("array-compare off")
 
 
 def check_tensors(case, app):

@@ -15,6 +15,7 @@ LANEWISE = os.environ.get("LANEWISE", str(TESTS.parent / "_build/app/lanewise"))
 LANEWISE_CLI = LANEWISE + "-cli"
 CACHE = Path(os.environ.get("LANEWISE_TEST_CACHE", TESTS.parent / "_build/tests/cache"))
 FETCHED = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "lanewise"
+LIBTORCH = FETCHED / "libtorch"
 CUTLASS = Path(os.environ.get("LANEWISE_TEST_CUTLASS", FETCHED / "cutlass/include"))
 
 
@@ -33,6 +34,7 @@ HAS_GPU = os.path.exists("/dev/nvidiactl")
 
 needs_nvcc = unittest.skipUnless(NVCC, "nvcc is not installed")
 needs_cutlass = unittest.skipUnless(NVCC and CUTLASS.exists(), "needs nvcc and CUTLASS’s headers")
+needs_libtorch = unittest.skipUnless(LIBTORCH.exists(), "libtorch is not installed")
 needs_gpu = unittest.skipUnless(HAS_GPU and NVCC and CUDA_GDB, "needs a GPU, nvcc and cuda-gdb")
 
 
@@ -67,7 +69,7 @@ def build(name, *flags):
         command = [NVCC, "-arch=native" if HAS_GPU else "-arch=sm_90", *(flags or ["-g", "-G"])]
     else:
         command = ["cc" if source.suffix == ".c" else "c++", "-pthread", *(flags or ["-g3", "-O0"])]
-    command.append(str(source))
+    command.insert(1, str(source))
 
     def make(path):
         done = subprocess.run([*command, "-o", path], capture_output=True, text=True)

@@ -7,7 +7,7 @@ from harness import CUDA_GDB, HOST_DEBUGGER, Case, CliCase, build, line_of, need
 from harness.known_tensors import FLAGS, check_standard, check_tensors, table
 from harness.known_values import check_rows, check_watches, children
 from harness.memory import look, show_array
-from harness.tools import needs_cutlass
+from harness.tools import LIBTORCH, needs_cutlass, needs_libtorch
 from harness.warp import WarpTable, each
 
 SOURCE = "standard.cpp"
@@ -176,6 +176,27 @@ class Tensors(CliCase):
         self.assertEqual(app.print("array")["different"], {"count": 1, "first": ["[1][0]"]})
         app.do("array-compare-with fixed")
         self.assertIn("3 × 3", app.print("array")["comparison"])
+
+    @needs_libtorch
+    def test_pytorch(self):
+        app = self.run_to("torch_tensors.cpp", "ready", flags=(
+            "-g", "-std=c++17", f"-I{LIBTORCH}/include", f"-L{LIBTORCH}/lib", "-ltorch_cpu", "-lc10",
+            f"-Wl,-rpath,{LIBTORCH}/lib,--allow-shlib-undefined"))
+        raw = re.compile("impl_")
+        check_watches(self, app, {
+            "cube": "float32, cpu, shape = (2, 3, 4) {0, 1, 2, 3, 4, 5, 6, 7, …}",
+            "longs": "int64, cpu, shape = (3) {0, 5, 10}",
+            "halves": "float16, cpu, shape = (3) {0, 5, 10}",
+            "brains": "bfloat16, cpu, shape = (3) {0, 5, 10}",
+            "flags": "bool, cpu, shape = (3) {false, true, true}",
+            "scalar": "float32, cpu, shape = () {276}",
+            "deep": "int32, cpu, shape = (1, 1, 2, 1, 1, 2) {0, 1, 2, 3}",
+            "sparse": raw, "negated": raw, "undefined": raw,
+            "cube[1, -1, 2]": "22", "cube.size(1)": "3", "turned.stride(1)": "4",
+            "cube.numel()": "24", "accessor(1, 0, 3)": "15", "packed(3, 1)": "19"})
+        for name in "turned", "packed":
+            self.assertEqual(show_array(app, name)["rows"], table(4, 3, lambda i, j: 12 + i + 4 * j))
+        self.assertEqual(show_array(app, "brains")["rows"], [["0", "5", "10"]])
 
     @needs_cutlass
     def test_libcu(self):

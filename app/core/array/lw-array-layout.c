@@ -307,6 +307,7 @@ lw_array_layout_find (LwArrayLayout *self,
                       GError **error)
 {
   Subject subject = { 0 };
+  gboolean is_sliced;
   double span;
   guint size;
 
@@ -339,7 +340,9 @@ lw_array_layout_find (LwArrayLayout *self,
 
   self->strides = self->whole;
   self->n_dimensions = MAX (self->whole.rank, *request->shape == '\0' ? subject.strides.rank : 0);
-  if ((*request->slice != '\0' && !apply_slice (&self->strides, scope, request->slice, error)) ||
+  is_sliced = *request->slice != '\0' &&
+              (request->like == NULL || request->like->whole.rank == self->whole.rank);
+  if ((is_sliced && !apply_slice (&self->strides, scope, request->slice, error)) ||
       !measure (self, &span, error))
     return FALSE;
   self->leaves_variable = self->has_own_shape && !subject.is_tensor &&

@@ -5,9 +5,9 @@
 #include "core/memory/lw-memory.h"
 
 #define PAGE_SIZE 4096
-#define MAX_CHUNK_SIZE (1 << 20)
-/* Each so many fetches, the chunks double in size. */
-#define FETCHES_PER_SIZE 4
+#define MAX_CHUNK_SIZE (4 << 20)
+/* After so many fetches a walk is taken to be a long one, wherever it goes. */
+#define MANY_FETCHES 128
 #define MAX_KEPT (256 << 20)
 
 struct _LwPages
@@ -15,10 +15,13 @@ struct _LwPages
   /* Their bytes, by their number. */
   GHashTable *host_pages;
   GHashTable *gpu_pages;
-  GPtrArray *chunks; /* which own those */
+  GPtrArray *chunks;       /* which own those */
+  const guint8 *last_page; /* of the host, with its number */
+  gpointer last_number;
   LwFiberLock lock;
   gsize kept;
   gsize chunk_size;
+  guint64 fetched; /* what the last fetch was for */
   guint n_fetches;
 };
 
@@ -60,9 +63,11 @@ static const guint8 *
 find_page (LwPages *self, guint64 pointer, gboolean is_host_only)
 {
   gpointer number = GSIZE_TO_POINTER (pointer / PAGE_SIZE);
-  const guint8 *page = g_hash_table_lookup (self->host_pages, number);
 
-  return page != NULL || is_host_only ? page : g_hash_table_lookup (self->gpu_pages, number);
+  if (self->last_page == NULL || self->last_number != number)
+    self->last_page = g_hash_table_lookup (self->host_pages, self->last_number = number);
+  return self->last_page != NULL || is_host_only ? self->last_page
+                                                 : g_hash_table_lookup (self->gpu_pages, number);
 }
 
 /* Keeps the whole pages of a chunk that starts @lead bytes before @address. */
@@ -78,6 +83,7 @@ fetch_chunk (LwPages *self, const LwScope *scope, LwAddress address, gsize lead,
       g_hash_table_remove_all (self->host_pages);
       g_hash_table_remove_all (self->gpu_pages);
       g_ptr_array_set_size (self->chunks, 0);
+      self->last_page = NULL;
       self->kept = 0;
     }
 
@@ -94,14 +100,19 @@ static gboolean
 fetch (
     LwPages *self, const LwScope *scope, guint64 pointer, gboolean is_host_only, LwAddress *address)
 {
+  gboolean is_near;
+
   if (!lw_memory_locate (scope, pointer, address) ||
       (is_host_only && address->space != LW_SPACE_HOST))
     return FALSE;
   if (address->space != LW_SPACE_HOST && address->space != LW_SPACE_GLOBAL)
     return TRUE;
 
-  if (++self->n_fetches % FETCHES_PER_SIZE == 0)
-    self->chunk_size = MIN (2 * self->chunk_size, MAX_CHUNK_SIZE);
+  is_near = MAX (pointer, self->fetched) - MIN (pointer, self->fetched) <= 2 * self->chunk_size;
+  self->chunk_size = ++self->n_fetches > MANY_FETCHES || is_near
+                         ? MIN (2 * self->chunk_size, MAX_CHUNK_SIZE)
+                         : PAGE_SIZE;
+  self->fetched = pointer;
 
   /* Near the end of a mapping, a smaller one may fit. */
   for (gsize size = self->chunk_size; size >= PAGE_SIZE && find_page (self, pointer, FALSE) == NULL;

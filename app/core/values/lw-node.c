@@ -100,7 +100,8 @@ lw_node_get (const LwNode *self, guint index)
 gboolean
 lw_is_view_function (const char *name)
 {
-  return lw_word_is_among (name, strlen (name), "$readable $bits $member $after $count $before");
+  return lw_word_is_among (name, strlen (name),
+                           "$readable $bits $member $after $count $before $now");
 }
 
 gboolean

@@ -308,24 +308,40 @@ show_text (LwValue *self, const char *text)
   lw_text_set (&self->fingerprint, text);
 }
 
+/* A literal stands for its text. */
 static char *
-fill_summary (LwViewed *viewed, const LwValue *self, guint depth)
+dup_piece (LwViewed *viewed, const LwNode *expression, char format, guint depth)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (LwNode) node = lw_viewed_expand (viewed, expression, NULL, &error);
+  g_autoptr (LwValue) value = NULL;
+
+  if (node != NULL && node->kind == LW_NODE_STRING && *node->text == '"')
+    return g_strndup (node->text + 1, strlen (node->text) - 2);
+  if (depth > LW_SUMMARY_DEPTH)
+    return g_strdup ("…");
+
+  value = evaluate (viewed, g_steal_pointer (&node), format, &error);
+  lw_value_summarize_within (&viewed->scope, value, depth + 1);
+  return g_strdup (value->error == NULL ? value->text : "??");
+}
+
+/* A shape follows it. */
+static char *
+fill_summary (LwViewed *viewed, const LwValue *self, const char *extent, guint depth)
 {
   GString *text = g_string_new (NULL);
 
   for (guint i = 0; i < viewed->view->summary->len; i++)
     {
       const LwViewFunction *piece = g_ptr_array_index (viewed->view->summary, i);
-      g_autoptr (LwValue) value = piece->body != NULL && depth <= LW_SUMMARY_DEPTH
-                                      ? evaluate_own (viewed, piece->body, self->format)
-                                      : NULL;
+      g_autofree char *value =
+          piece->body != NULL ? dup_piece (viewed, piece->body, self->format, depth) : NULL;
 
-      g_string_append (text, piece->name);
-      if (value != NULL)
-        lw_value_summarize_within (&viewed->scope, value, depth + 1);
-      if (piece->body != NULL)
-        g_string_append (text, value == NULL ? "…" : value->error == NULL ? value->text : "??");
+      g_string_append_printf (text, "%s%s", piece->name, value != NULL ? value : "");
     }
+  if (lw_type_view_has_shape (viewed->view))
+    g_string_append_printf (text, " %s", extent);
   return g_string_free (text, FALSE);
 }
 
@@ -397,9 +413,10 @@ summarize (LwViewed *viewed, LwValue *self, guint depth, GError **error)
     show_held (viewed, self, held, depth);
   if (!is_absent && (view->is_string || view->summary != NULL))
     {
-      g_free (text);
+      g_autofree char *extent = g_steal_pointer (&text);
+
       text = view->is_string ? lw_viewed_quote_string (viewed, error)
-                             : fill_summary (viewed, self, depth);
+                             : fill_summary (viewed, self, extent, depth);
       if (text == NULL)
         return FALSE;
     }

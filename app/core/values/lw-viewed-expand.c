@@ -360,6 +360,7 @@ expand_call (Expander *self, const LwNode *call)
   guint count = call->operands->len - 1;
   const LwViewFunction *method = lw_type_view_find_method (self->viewed->view, name, count);
   LwNode *copy;
+  gint64 value;
 
   if (method != NULL)
     return expand_method (self, method, call);
@@ -370,6 +371,9 @@ expand_call (Expander *self, const LwNode *call)
   if (lw_word_is_among (name, strlen (name), "$count $before") && has_name_at (call, 1))
     return expand_count (self, lw_node_get (call, 1)->text, g_str_equal (name, "$count"));
 
+  if (g_str_equal (name, "$now") && count == 1)
+    return evaluate (self, expand (self, lw_node_get (call, 1)), &value) ? integer_new (value)
+                                                                         : NULL;
   if (g_str_equal (name, "$bits") && count == 2 && has_name_at (call, 2))
     return expand_bits (self, call);
 

@@ -274,6 +274,7 @@ core_sources = files(
   'values/lw-value-record.c',
   'values/lw-value-string.c',
   'values/lw-value-text.c',
+  'values/lw-value-view-children.c',
   'values/lw-value-view.c',
   'values/lw-value.c',
   'values/lw-variable-node.c',

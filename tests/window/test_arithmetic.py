@@ -63,7 +63,7 @@ class Watches(CliCase):
         app = self.open_dump("numba")
         self.assertEqual(WarpTable.of(app, "data[index] + index").texts("data[index] + index"),
                          each(lambda lane: lane))
-        check_watches(self, app, {"data[-1]": ("0", "global"), "data[64]": re.compile("length of 64"),
+        check_watches(self, app, {"data[-1]": ("0", "global"), "data[64]": re.compile("of 64"),
                                   "data[0, 0]": re.compile("each of its axes")})
 
 

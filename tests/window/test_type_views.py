@@ -43,7 +43,8 @@ class Standard(CliCase):
             "stack.top()": "3", "heap.top()": "9", "*second": "20", "second[1]": "30",
             "*last": "30", "*word": '"two"', "word->size()": "3", "*middle": "200", "*link": "3",
             "*bit": "true", "text[1]": "98 'b'", 'text == "abc"': "true", 'text == "abd"': "false",
-            '"ab" != text': "true", 'text == "\\x61\\142c\\0d"': "true", "text == sentence": "false",
+            '"ab" != text': "true", 'text == "\\x61\\142c\\0d"': "true",
+            "text == sentence": "false",
             'wide == L"wide"': "true", 'part == "than"': "true",
             "text == wide": re.compile("differ in size"),
             "numbers.clear()": re.compile("calls a function")})
@@ -117,7 +118,8 @@ class Standard(CliCase):
             "vector string map zeroed list deque table optional variant".split(), UNMADE))
         check_rows(self, rows, dict.fromkeys(("ring", "tangled"), "{…} (not constructed)"))
         check_watches(self, app, {
-            "vector.object.size()": re.compile("not constructed"), "ring.size()": re.compile("links"),
+            "vector.object.size()": re.compile("not constructed"),
+            "ring.size()": re.compile("links"),
             "*optional.object": re.compile("not constructed"), "tangled[1]": re.compile("links"),
             'map.object["a"]': re.compile("Cannot|not constructed")})
 
@@ -180,8 +182,8 @@ class Tensors(CliCase):
     @needs_libtorch
     def test_pytorch(self):
         app = self.run_to("torch_tensors.cpp", "ready", flags=(
-            "-g", "-std=c++17", f"-I{LIBTORCH}/include", f"-L{LIBTORCH}/lib", "-ltorch_cpu", "-lc10",
-            f"-Wl,-rpath,{LIBTORCH}/lib,--allow-shlib-undefined"))
+            "-g", "-std=c++17", f"-I{LIBTORCH}/include", f"-L{LIBTORCH}/lib", "-ltorch_cpu",
+            "-lc10", f"-Wl,-rpath,{LIBTORCH}/lib,--allow-shlib-undefined"))
         raw = re.compile("impl_")
         check_watches(self, app, {
             "cube": "float32, cpu, shape = (2, 3, 4) {0, 1, 2, 3, 4, 5, 6, 7, …}",
@@ -195,7 +197,8 @@ class Tensors(CliCase):
             "cube[1, -1, 2]": "22", "cube.size(1)": "3", "turned.stride(1)": "4",
             "cube.numel()": "24", "accessor(1, 0, 3)": "15", "packed(3, 1)": "19"})
         for name in "turned", "packed":
-            self.assertEqual(show_array(app, name)["rows"], table(4, 3, lambda i, j: 12 + i + 4 * j))
+            self.assertEqual(show_array(app, name)["rows"],
+                             table(4, 3, lambda i, j: 12 + i + 4 * j))
         self.assertEqual(show_array(app, "brains")["rows"], [["0", "5", "10"]])
 
     @needs_cutlass

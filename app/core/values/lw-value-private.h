@@ -36,16 +36,27 @@ GPtrArray *lw_value_list_bare_children (
 
 /* lw-value-view.c */
 
+/* NULL if it has none. */
+LwViewed *lw_value_find_view (const LwScope *scope, const LwValue *self);
 /* For an operand of a known type. */
 gboolean lw_operand_has_view (const LwScope *scope, const LwOperand *operand);
 gboolean lw_value_has_view (const LwScope *scope, const LwValue *self);
 /* Summarizes the value by its type view. FALSE if it has none. */
 gboolean lw_value_apply_view (const LwScope *scope, LwValue *self, guint depth);
-GPtrArray *lw_value_list_viewed (
-    const LwScope *scope, const LwValue *self, guint64 first, guint count, gboolean *more);
 GStrv lw_value_list_methods (const LwScope *scope, const LwValue *self);
 /* The float that the view of the class @object takes its bits for. FALSE if it has no such view. */
 gboolean lw_find_viewed_number (const LwScope *scope, const char *object, LwNumberType *number);
+
+/* lw-value-view-children.c. No value has its summary yet. */
+
+/* Takes @node, which is NULL after an @error. */
+LwValue *lw_viewed_evaluate (LwViewed *viewed, LwNode *node, char format, GError **error);
+/* The one value that the object is shown as, or NULL. */
+LwValue *lw_viewed_evaluate_held (LwViewed *viewed, const LwValue *self);
+GPtrArray *
+lw_viewed_list_for_summary (LwViewed *viewed, const LwValue *self, gboolean *more, GError **error);
+GPtrArray *lw_value_list_viewed (
+    const LwScope *scope, const LwValue *self, guint64 first, guint count, gboolean *more);
 
 /* lw-value-dynamic.c */
 

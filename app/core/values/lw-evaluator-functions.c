@@ -107,8 +107,9 @@ take_bits (LwTerm *terms, GError **error)
 
   if (!check_number (&terms[0], "$bits", error))
     return FALSE;
-  if (type != LW_SCALAR_FLOAT && lw_scalar_type_get_small_float (type) == LW_NUMBER_NONE)
-    return lw_fail (error, LW_ERROR_FAILED, _ ("%s needs a number."), "$bits");
+  if (lw_scalar_type_is_float (terms[0].number.type) ||
+      (type != LW_SCALAR_FLOAT && lw_scalar_type_get_small_float (type) == LW_NUMBER_NONE))
+    return lw_fail (error, LW_ERROR_FAILED, _ ("The type view does not fit this object."));
 
   terms[0].number = type == LW_SCALAR_FLOAT
                         ? lw_scalar_new_real (type, lw_number_to_double (LW_NUMBER_F32, bits))

@@ -22,12 +22,6 @@ typedef struct
   GPtrArray *children;
 } Listing;
 
-static GPtrArray *
-children_new (void)
-{
-  return g_ptr_array_new_with_free_func ((GDestroyNotify) lw_value_free);
-}
-
 static char *
 extend (const char *parent, const char *suffix)
 {
@@ -383,7 +377,7 @@ lw_value_list_bare_children (
   if (self->has_view)
     return lw_value_list_viewed (scope, self, first, count, more);
 
-  listing.children = children_new ();
+  listing.children = lw_values_new ();
   if (self->kind == LW_VALUE_CONTAINER)
     list_contents (&listing, count, more);
   else if (lw_value_is_paged (scope, self))

@@ -12,6 +12,8 @@
 LwValue *lw_evaluate_bare (const LwScope *scope, const char *text, char format);
 /* Fails where the debugger has given words in place of a value. */
 gboolean lw_raw_value_check (const LwRawValue *raw, GError **error);
+/* An array that owns its values. */
+GPtrArray *lw_values_new (void);
 LwValue *lw_value_new_failure (const GError *error);
 /* Aggregates are left without a summary. @operand may be NULL. */
 LwValue *

@@ -184,12 +184,6 @@ list_elements (Page *page, guint count, gboolean *more, GError **error)
   return TRUE;
 }
 
-static GPtrArray *
-children_new (void)
-{
-  return g_ptr_array_new_with_free_func ((GDestroyNotify) lw_value_free);
-}
-
 static void
 add_members (LwViewed *viewed, const LwValue *parent, GPtrArray *children)
 {
@@ -211,7 +205,7 @@ lw_value_list_viewed (
     const LwScope *scope, const LwValue *self, guint64 first, guint count, gboolean *more)
 {
   g_autoptr (LwViewed) viewed = lw_value_find_view (scope, self);
-  Page page = { viewed, self, first, .children = children_new () };
+  Page page = { viewed, self, first, .children = lw_values_new () };
   g_autoptr (LwValue) held = NULL;
   g_autoptr (GError) error = NULL;
   gboolean is_absent;
@@ -244,7 +238,7 @@ lw_value_list_viewed (
 GPtrArray *
 lw_viewed_list_for_summary (LwViewed *viewed, const LwValue *self, gboolean *more, GError **error)
 {
-  g_autoptr (GPtrArray) children = children_new ();
+  g_autoptr (GPtrArray) children = lw_values_new ();
 
   *more = FALSE;
   if (!lw_type_view_has_elements (viewed->view))

@@ -27,6 +27,12 @@ lw_value_free (LwValue *self)
   g_free (self);
 }
 
+GPtrArray *
+lw_values_new (void)
+{
+  return g_ptr_array_new_with_free_func ((GDestroyNotify) lw_value_free);
+}
+
 gboolean
 lw_value_failed_with (const LwValue *self, LwError code)
 {

@@ -3,7 +3,8 @@ import json
 import re
 import shutil
 
-from harness import CUDA_GDB, HOST_DEBUGGER, Case, CliCase, build, line_of, needs_cuda_gdb
+from harness import (CUDA_GDB, HOST_DEBUGGER, Case, CliCase, build, cuda_gdb_version, line_of,
+                     needs_cuda_gdb)
 from harness.known_tensors import FLAGS, check_standard, check_tensors, table
 from harness.known_values import check_rows, check_watches, children
 from harness.memory import look, show_array
@@ -227,8 +228,14 @@ class Dumps(CliCase):
         check_watches(self, app, {"Width * 2": "16"})
 
     def test_dynamic_shared_memory(self):
-        self.assertEqual(show_array(self.open_dump("values"), "dynamic")["rows"],
-                         [[str(100 + i) for i in range(32)]])
+        """Before 13.0, cuda-gdb cannot read a launch's constants in a dump."""
+        app = self.open_dump("values")
+        expected = [[str(100 + i) for i in range(32)]]
+        if cuda_gdb_version() >= (13, 0):
+            self.assertEqual(show_array(app, "dynamic")["rows"], expected)
+        else:
+            self.assertIn("unknown length", app.watch("dynamic")[0])
+            self.assertEqual(show_array(app, "dynamic,32")["rows"], expected)
 
 
 class OwnViews(CliCase):

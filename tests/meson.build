@@ -23,7 +23,7 @@ unit_env = test_env + {
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions=@0@/leaks.supp'.format(meson.current_source_dir()),
 }
 
-helpers = {'stepper': ['unit/simulated-gpu.c']}
+helpers = {'stepper': ['unit/simulated-gpu.c'], 'sweep': ['unit/simulated-grid.c']}
 foreach name : unit_tests
   sources = ['unit/test-@0@.c'.format(name)] + helpers.get(name, [])
   program = executable('test-' + name, sources, dependencies: core_dep)

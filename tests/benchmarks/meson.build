@@ -5,6 +5,7 @@ benchmarks = [
   'history',
   'lanes',
   'memory',
+  'real_kernels',
   'scaling',
   'stepping',
   'variables',

@@ -4,6 +4,7 @@
 
 #include "core/values/lw-condition.h"
 #include "core/values/lw-declarations.h"
+#include "core/values/lw-prediction.h"
 #include "core/values/lw-type.h"
 #include "fuzz.h"
 
@@ -36,6 +37,8 @@ fold (const LwNode *node)
 static void
 parse (const char *text)
 {
+  static const LwKernel kernel = { .grid_dim = { 9, 9, 9 }, .block_dim = { 8, 4, 2 } };
+  static const LwDim3 index = { 5, 0, 1 };
   g_autoptr (GError) error = NULL;
   g_autoptr (LwNode) node = lw_expression_parse (text, is_type, NULL, &error);
   g_autofree char *prefilter = NULL;
@@ -45,6 +48,10 @@ parse (const char *text)
     return;
 
   g_free (lw_scalar_spell (fold (node)));
+
+  /* What is ruled out for a whole grid is ruled out for its threads. */
+  g_assert_true (lw_condition_may_hold (node, &(LwCoordinates){ 0, &kernel }) ||
+                 !lw_condition_may_hold (node, &(LwCoordinates){ 2, &kernel, &index, &index }));
 
   /* Nothing that reaches the debugger may start a second command or change the program. */
   prefilter = lw_condition_spell_prefilter (NULL, node, FALSE);

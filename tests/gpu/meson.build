@@ -9,6 +9,7 @@ gpu_tests = [
   'freeze',
   'grid_watch',
   'history',
+  'large_grids',
   'libraries',
   'live_variables',
   'machine',

@@ -9,11 +9,12 @@ FILM = ("diverge-low", "diverge-high", "sub-frame")
 def film(names=FILM):
     """The arguments and environment with which each start or step ends in the next dump."""
     return (["--debugger", PROGRAMS / "film_gdb.py", "--source-dir", PROGRAMS, build("count.c")],
-            {"FILM_DEBUGGER": CUDA_GDB, "FILM": os.pathsep.join(str(dump(name)) for name in names)})
+            {"FILM_DEBUGGER": CUDA_GDB,
+             "FILM": os.pathsep.join(name and str(dump(name)) for name in names)})
 
 
-def start_film(case):
-    arguments, env = film()
+def start_film(case, names=FILM):
+    arguments, env = film(names)
     return case.start(*arguments, env=env)
 
 

@@ -58,7 +58,7 @@ instruction_clear (gpointer data)
 void
 sim_init (SimGpu *self, const SimOp *const *functions)
 {
-  *self = (SimGpu){ g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref),
+  *self = (SimGpu){ g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref), functions,
                     .substeps_left = ETERNITY };
   for (guint f = 0; functions[f] != NULL; f++)
     {
@@ -236,6 +236,21 @@ substep (gpointer data, const LwFocus *thread, LwSubstep how, GArray *stop_pcs)
   return !self->has_hung;
 }
 
+/* The line of the call that the instruction is inlined into, or 0. */
+static int
+get_call_line (SimGpu *self, guint64 pc)
+{
+  return self->ops[pc / FUNCTION_SPACING - 1][pc % FUNCTION_SPACING / INSTRUCTION_SIZE].call_line;
+}
+
+static void
+add_frame (LwStepPosition *position, int line)
+{
+  position->lines[position->depth] = line;
+  position->files[position->depth] = line >= SIM_FIRST_HEADER_LINE;
+  position->in_library[position->depth++] = line == 0 || line >= SIM_FIRST_LIBRARY_LINE;
+}
+
 static gboolean
 locate (gpointer data, const LwFocus *thread, LwStepPosition *position)
 {
@@ -244,16 +259,17 @@ locate (gpointer data, const LwFocus *thread, LwStepPosition *position)
   guint64 pc = pc_of (self, warp);
   guint depth = self->warps[warp].depth;
 
-  *position = (LwStepPosition){ pc, pc, pc == self->breakpoint, depth, 1 };
+  *position = (LwStepPosition){ pc, pc, pc == self->breakpoint };
   for (guint level = 0; level < depth; level++)
     {
       /* A caller has the line of its call. */
-      int line = fetch (self, self->warps[warp].pcs[depth - 1 - level] -
-                                  (level > 0 ? INSTRUCTION_SIZE : 0))
-                     ->line;
+      guint64 place = self->warps[warp].pcs[depth - 1 - level] - (level > 0 ? INSTRUCTION_SIZE : 0);
 
-      position->lines[level] = line;
-      position->in_library[level] = line == 0 || line >= SIM_FIRST_LIBRARY_LINE;
+      add_frame (position, fetch (self, place)->line);
+      if (get_call_line (self, place) > 0)
+        add_frame (position, get_call_line (self, place));
+      if (level == 0)
+        position->n_here = position->depth;
     }
   return pc != 0;
 }
@@ -305,12 +321,40 @@ find_body (gpointer data, const LwFocus *thread, guint64 entry)
   return entry + INSTRUCTION_SIZE;
 }
 
+static int *
+map_lines (gpointer data, const LwFocus *thread, guint64 pc, guint inlining)
+{
+  const GArray *code = get_code (data, thread, pc);
+  int *lines = g_new (int, code->len);
+
+  for (guint i = 0; i < code->len; i++)
+    {
+      int call_line = get_call_line (data, lw_code_at (code, i)->address);
+
+      if (inlining == 0)
+        lines[i] = call_line != 0 ? ABS (call_line) : lw_code_at (code, i)->line;
+      else
+        lines[i] =
+            call_line == get_call_line (data, pc) ? lw_code_at (code, i)->line : LW_LINE_OUTSIDE;
+    }
+  return lines;
+}
+
 static gboolean
 has_hit (gpointer data, const LwFocus *thread)
 {
   return TRUE;
 }
 
+static gboolean
+is_released (gpointer data)
+{
+  SimGpu *self = data;
+
+  return self->release_at != 0 && self->n_substeps >= self->release_at;
+}
+
 const LwStepperDriver sim_driver = {
-  locate, list_block, get_code, find_barriers, may_have_source, find_body, substep, has_hit,
+  locate,    list_block, get_code, find_barriers, may_have_source,
+  find_body, map_lines,  substep,  has_hit,       is_released,
 };

@@ -9,6 +9,7 @@
 #define SIM_WARPS_PER_BLOCK 3
 #define SIM_WARPS (SIM_BLOCKS * SIM_WARPS_PER_BLOCK)
 #define SIM_MAX_DEPTH 4
+#define SIM_FIRST_HEADER_LINE 300 /* of the user's own */
 #define SIM_FIRST_LIBRARY_LINE 400
 
 /* A function is an array that ends in { 0 }. "BRA n" goes to its instruction n, "CALL n" to
@@ -17,6 +18,7 @@ typedef struct
 {
   int line;
   const char *text;
+  int call_line; /* if it is inlined; negated if the compiler has left it outside the call */
 } SimOp;
 
 typedef struct
@@ -29,10 +31,12 @@ typedef struct
 typedef struct
 {
   GPtrArray *functions; /* of arrays of LwInstruction */
+  const SimOp *const *ops;
   SimWarp warps[SIM_WARPS];
   guint64 breakpoint;
   guint substeps_left;    /* until Break All */
   guint barrier_failures; /* so many steps at a barrier move nothing */
+  guint release_at;       /* the user releases all warps after so many sub-steps, unless it is 0 */
   guint n_substeps;
   gboolean has_hung;
 } SimGpu;

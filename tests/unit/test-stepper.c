@@ -62,6 +62,28 @@ static const SimOp group_sync[] = {
 };
 static const SimOp *const grouping[] = { grouping_kernel, group_sync, NULL };
 
+/* Lines 61 and 62 are all inlined from the user's header, with a branch and calls. */
+static const SimOp inlining_kernel[] = {
+  { 60, "MOV" },
+  { 301, "MOV", 61 },
+  { 302, "@W2 BRA 4", 61 },
+  { 303, "MOV", 61 },
+  { 304, "MOV", 61 },
+  { 304, "MOV", 61 },
+  { 304, "CALL.ABS 1", 61 },
+  { 305, "MOV", 61 },
+  { 306, "MOV", -61 },
+  { 311, "CALL.ABS 1", 62 },
+  { 312, "MOV", 62 },
+  { 63, "MOV" },
+  { 63, "EXIT" },
+  { 0 },
+};
+static const SimOp header_function[] = {
+  { 321, "MOV" }, { 322, "MOV" }, { 323, "RET.ABS" }, { 0 }
+};
+static const SimOp *const inlining[] = { inlining_kernel, header_function, NULL };
+
 typedef struct
 {
   SimGpu gpu;
@@ -392,6 +414,68 @@ test_frozen_warp (void)
   assert_move (&run, STEP_OVER, DONE, 14, "xxx---");
 }
 
+/* Each step goes on in the frame that the last one has shown. */
+static void
+step_over_inlined (Run *run, int line, guint frame)
+{
+  move (run, LW_MOVE_STEP_OVER);
+  g_assert_cmpint (run->outcome.kind, ==, LW_OUTCOME_DONE);
+  g_assert_cmpint (sim_line (&run->gpu, FOCUS), ==, line);
+  g_assert_cmpuint (run->outcome.frame, ==, frame);
+  run->request.frame = frame;
+}
+
+static void
+test_inlined_code (void)
+{
+  g_auto (Run) frozen;
+  g_auto (Run) free;
+
+  run_init (&frozen, inlining, LW_FREEZE_STEP_WARP);
+  run_init (&free, inlining, LW_FREEZE_RESUME_ALL);
+  for (guint i = 0; i < 2; i++)
+    {
+      step_over_inlined (i == 0 ? &frozen : &free, 301, 1);
+      step_over_inlined (i == 0 ? &frozen : &free, 311, 1);
+      step_over_inlined (i == 0 ? &frozen : &free, 63, 0);
+    }
+  g_assert_cmpuint (free.gpu.n_substeps, ==, 3);
+  g_assert_cmpint (sim_line (&frozen.gpu, 0), ==, 60);
+}
+
+static void
+test_release (void)
+{
+  g_auto (Run) run;
+
+  run_init (&run, inlining, LW_FREEZE_STEP_BLOCK);
+  step_over_inlined (&run, 301, 1);
+  g_assert_cmpstr (run.moved, ==, "xxx---");
+
+  run.gpu.release_at = run.gpu.n_substeps + SIM_WARPS_PER_BLOCK;
+  step_over_inlined (&run, 311, 1);
+  g_assert_cmpstr (run.moved, ==, "xxxxxx");
+  g_assert_cmpuint (run.gpu.n_substeps, ==, run.gpu.release_at + 1);
+}
+
+static void
+test_break_all_in_inlined_code (void)
+{
+  g_auto (Run) run;
+
+  run_init (&run, inlining, LW_FREEZE_STEP_WARP);
+  step_over_inlined (&run, 301, 1);
+  step_over_inlined (&run, 311, 1);
+
+  run.gpu.substeps_left = 1;
+  assert_move (&run, STEP_OVER, HALTED, 321, "-x----");
+  g_assert_cmpuint (run.outcome.frame, ==, 2);
+
+  run.gpu.substeps_left = 100;
+  run.request.frame = run.outcome.frame;
+  step_over_inlined (&run, 63, 0);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -412,6 +496,9 @@ main (int argc, char **argv)
   g_test_add_func ("/stepper/deadlock", test_deadlock);
   g_test_add_func ("/stepper/step-from-a-wait", test_step_from_a_wait);
   g_test_add_func ("/stepper/break-all", test_break_all);
+  g_test_add_func ("/stepper/inlined-code", test_inlined_code);
+  g_test_add_func ("/stepper/release", test_release);
+  g_test_add_func ("/stepper/break-all-in-inlined-code", test_break_all_in_inlined_code);
   g_test_add_func ("/stepper/thawed-warps", test_thawed_warps);
   g_test_add_func ("/stepper/thawed-block", test_thawed_block);
   g_test_add_func ("/stepper/frozen-warp", test_frozen_warp);

@@ -17,6 +17,7 @@ window_tests = [
   'failed_queries',
   'focus',
   'frozen_steps',
+  'gpu_hits',
   'grid_watch',
   'guards',
   'help',

@@ -10,6 +10,7 @@ typedef struct
   guint64 address;
   guint64 size;
   gboolean is_kernel;
+  const char *name;
 } Function;
 
 typedef struct
@@ -82,6 +83,7 @@ add_functions (LwCubin *self, gsize table)
   for (int i = 0; lw_elf_file_get_symbol (self->image, table, i, &symbol); i++)
     if (get_function (self, &symbol, &function))
       {
+        function.name = lw_elf_file_get_string (self->image, table, symbol.st_name);
         g_array_append_val (self->functions, function);
         if (function.is_kernel)
           self->sections[symbol.st_shndx].kernel_size = function.code->bytes.size;
@@ -228,6 +230,20 @@ lw_cubin_find_function (LwCubin *self, guint64 address, guint64 *start, LwSectio
   return TRUE;
 }
 
+const char *
+lw_cubin_find_symbol (LwCubin *self, guint64 address, guint64 *start)
+{
+  const LwCodeSection *code = lw_cubin_find_code (self, address);
+
+  for (guint i = 0; code != NULL && i < self->functions->len; i++)
+    if (g_array_index (self->functions, Function, i).address == code->start)
+      {
+        *start = code->start;
+        return g_array_index (self->functions, Function, i).name;
+      }
+  return NULL;
+}
+
 LwCodeSection *
 lw_cubin_find_code (LwCubin *self, guint64 address)
 {
@@ -311,4 +327,21 @@ lw_cubin_collect_barriers (LwCubin *self, guint64 call, GArray *addresses)
         }
     }
   return TRUE;
+}
+
+/* A kernel's code is its own. A function can be called through a pointer, and so by any kernel. */
+GArray *
+lw_cubin_list_entries (LwCubin *self, guint64 address)
+{
+  const LwCodeSection *code = lw_cubin_find_code (self, address);
+  GArray *entries = g_array_new (FALSE, FALSE, sizeof (guint64));
+
+  for (guint i = 0; code != NULL && i < self->functions->len; i++)
+    {
+      const Function *function = &g_array_index (self->functions, Function, i);
+
+      if (function->is_kernel && (function->code == code || code->kernel_size == 0))
+        g_array_append_val (entries, function->address);
+    }
+  return entries;
 }

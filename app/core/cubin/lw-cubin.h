@@ -32,6 +32,9 @@ const LwGpuGeneration *lw_cubin_get_generation (LwCubin *self);
 guint lw_cubin_get_architecture (LwCubin *self);
 /* The innermost function around @address. Its @bytes belong to the module. */
 gboolean lw_cubin_find_function (LwCubin *self, guint64 address, guint64 *start, LwSection *bytes);
+/* The linker's name for the outermost function around @address, which belongs to the module; or
+ * NULL. */
+const char *lw_cubin_find_symbol (LwCubin *self, guint64 address, guint64 *start);
 /* It belongs to the module. NULL if that has no code at @address. */
 LwCodeSection *lw_cubin_find_code (LwCubin *self, guint64 address);
 /* FALSE for a call through a pointer. @callee is 0 for a function of the driver's. */
@@ -39,6 +42,9 @@ gboolean lw_cubin_find_callee (LwCubin *self, guint64 call, guint64 *callee);
 /* Appends the address (guint64) of each barrier that can be reached before @call returns. FALSE for
  * an unknown generation. */
 gboolean lw_cubin_collect_barriers (LwCubin *self, guint64 call, GArray *addresses);
+/* A new array of the first addresses (guint64) of the kernels whose threads may come to @address.
+ */
+GArray *lw_cubin_list_entries (LwCubin *self, guint64 address);
 
 gboolean lw_code_section_contains (const LwCodeSection *self, guint64 address);
 /* For the value of a symbol or the place of a relocation. */

@@ -5,6 +5,8 @@
 #include "core/cubin/lw-register-map.h"
 #include "core/sass/lw-flow.h"
 
+#define MAX_BLOCK_DEPTH 256
+
 struct _LwDebugInfo
 {
   LwElfFile *image;
@@ -219,6 +221,98 @@ get_call_line (Dwarf_Die *inlined)
 
   dwarf_formudata (dwarf_attr (inlined, DW_AT_call_line, &attribute), &line);
   return (int) line;
+}
+
+typedef struct
+{
+  const GArray *code;
+  Dwarf_Die unit;
+  int *lines;
+} LineMap;
+
+/* With a @line of 0, each instruction of @scope gets its own. */
+static void
+map_scope (LineMap *map, Dwarf_Die *scope, int line)
+{
+  guint64 start = lw_code_at (map->code, 0)->address;
+  Dwarf_Addr base;
+  Dwarf_Addr low;
+  Dwarf_Addr high;
+
+  for (ptrdiff_t next = 0; (next = dwarf_ranges (scope, next, &base, &low, &high)) > 0;)
+    for (guint i = to_index (low, start); i < MIN (to_index (high, start), map->code->len); i++)
+      map->lines[i] = line != 0 ? line : lw_code_at (map->code, i)->line;
+}
+
+static gboolean
+is_stray (LineMap *map, guint index, const char *file)
+{
+  Dwarf_Line *line = dwarf_getsrc_die (&map->unit, lw_code_at (map->code, index)->address);
+
+  return line != NULL && g_strcmp0 (dwarf_linesrc (line, NULL, NULL), file) != 0;
+}
+
+static const char *
+get_call_file (LineMap *map, Dwarf_Die *inlined)
+{
+  Dwarf_Attribute attribute;
+  Dwarf_Files *files;
+  Dwarf_Word index;
+
+  if (dwarf_formudata (dwarf_attr (inlined, DW_AT_call_file, &attribute), &index) != 0 ||
+      dwarf_getsrcfiles (&map->unit, &files, NULL) != 0)
+    return NULL;
+  return dwarf_filesrc (files, index, NULL, NULL);
+}
+
+/* nvcc leaves the last instructions of some calls outside them. Their file gives them away. */
+static void
+map_call (LineMap *map, Dwarf_Die *call)
+{
+  const char *file = get_call_file (map, call);
+  int line = get_call_line (call);
+  Dwarf_Addr end;
+
+  map_scope (map, call, line);
+  if (file == NULL || dwarf_highpc (call, &end) != 0)
+    return;
+
+  for (guint i = to_index (end, lw_code_at (map->code, 0)->address);
+       i < map->code->len && map->lines[i] > 0 && is_stray (map, i, file); i++)
+    map->lines[i] = line;
+}
+
+static void
+map_calls (LineMap *map, Dwarf_Die *scope, guint depth)
+{
+  Dwarf_Die child;
+
+  for (int end = dwarf_child (scope, &child); !end; end = dwarf_siblingof (&child, &child))
+    if (dwarf_tag (&child) == DW_TAG_inlined_subroutine)
+      map_call (map, &child);
+    else if (dwarf_tag (&child) == DW_TAG_lexical_block && depth < MAX_BLOCK_DEPTH)
+      map_calls (map, &child, depth + 1);
+}
+
+int *
+lw_debug_info_map_lines (LwDebugInfo *self, const GArray *code, guint64 pc, guint inlining)
+{
+  g_autoptr (GArray) scopes = list_scopes (self, pc);
+  LineMap map = { code };
+  guint frame = 0;
+
+  while (inlining > 0 && ++frame < scopes->len)
+    inlining -= is_inlined (scopes, frame);
+  if (frame >= scopes->len ||
+      dwarf_diecu ((Dwarf_Die *) scopes->data, &map.unit, NULL, NULL) == NULL)
+    return NULL;
+
+  map.lines = g_new (int, code->len);
+  for (guint i = 0; i < code->len; i++)
+    map.lines[i] = LW_LINE_OUTSIDE;
+  map_scope (&map, &g_array_index (scopes, Dwarf_Die, frame), 0);
+  map_calls (&map, &g_array_index (scopes, Dwarf_Die, frame), 0);
+  return map.lines;
 }
 
 static gboolean

@@ -51,6 +51,10 @@ gboolean lw_debug_info_find_variable (LwDebugInfo *self,
 int lw_debug_info_find_line (LwDebugInfo *self, guint64 pc);
 /* Sets the line of each LwInstruction of a function, if it has debug information. */
 void lw_debug_info_add_lines (LwDebugInfo *self, GArray *code);
+/* For each LwInstruction of a function, the line that one frame has there: that of the function, or
+ * with @inlining of the call around @pc that is inlined that deep. LW_LINE_OUTSIDE if the frame is
+ * gone there. NULL if there is no such frame. The caller frees it. */
+int *lw_debug_info_map_lines (LwDebugInfo *self, const GArray *code, guint64 pc, guint inlining);
 /* A new array of LwAllocation. */
 GArray *lw_debug_info_read_allocations (LwDebugInfo *self, const LwFunctionInfo *function);
 /* As lw_unwind_step(). */

@@ -5,9 +5,12 @@
 #include <unistd.h>
 
 #include "core/base/lw-fiber.h"
+#include "core/base/lw-scratch.h"
 #include "core/system/lw-gpu-generation.h"
 #include "core/system/lw-tool.h"
 
+#define WRAPPER "/org/lanewise/Lanewise/core/cubin/resources/cuobjdump"
+#define MAX_SECONDS 120
 #define MAX_LINE_SIZE 512
 /* Past this many instructions, of earlier builds for the most part, all are forgotten. */
 #define MAX_KEPT 1000000
@@ -22,6 +25,9 @@ struct _LwDisassembler
   gsize n_kept;
   LwFiberLock lock;
   GCancellable *cancellable;
+
+  LwScratch *folder; /* of the wrapper for cuobjdump; NULL until a debugger needs it */
+  LwFiberLock folder_lock;
 };
 
 typedef struct
@@ -97,7 +103,8 @@ run_in_thread (gpointer data)
   if (file < 0)
     return;
   if (write (file, task->code.data, task->code.size) == (gssize) task->code.size)
-    listing = lw_tool_read (argv, (count + 8ULL) * MAX_LINE_SIZE, task->cancellable, NULL);
+    listing =
+        lw_tool_read (argv, (count + 8ULL) * MAX_LINE_SIZE, MAX_SECONDS, task->cancellable, NULL);
   close (file);
   task->texts = listing != NULL ? lw_disassembler_parse (listing, count) : NULL;
 }
@@ -134,11 +141,64 @@ lw_disassembler_read (LwDisassembler *self,
   return texts;
 }
 
+const char *
+lw_disassembler_get_wrapper_folder (LwDisassembler *self)
+{
+  g_autoptr (GBytes) script = g_resources_lookup_data (WRAPPER, 0, NULL);
+  g_autofree char *path = NULL;
+
+  if (self->folder == NULL)
+    self->folder = lw_scratch_new ("lanewise-sass-XXXXXX", NULL);
+  if (self->folder == NULL || script == NULL || strchr (self->folder->path, ':') != NULL)
+    return NULL;
+
+  path = g_build_filename (self->folder->path, "cuobjdump", NULL);
+  if (!g_file_test (path, G_FILE_TEST_EXISTS) &&
+      !g_file_set_contents_full (path, g_bytes_get_data (script, NULL),
+                                 (gssize) g_bytes_get_size (script), G_FILE_SET_CONTENTS_CONSISTENT,
+                                 0700, NULL))
+    return NULL;
+  return self->folder->path;
+}
+
+typedef struct
+{
+  const char *const *argv;
+  GCancellable *cancellable;
+} Preparation;
+
+static void
+prepare_in_thread (gpointer data)
+{
+  Preparation *self = data;
+
+  g_free (lw_tool_read (self->argv, 0, MAX_SECONDS, self->cancellable, NULL));
+}
+
+void
+lw_disassembler_prepare (LwDisassembler *self,
+                         const char *search_path,
+                         const char *const *arguments)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  g_autofree char *setting = g_strconcat ("PATH=", search_path, NULL);
+  g_auto (GStrv) argv = NULL;
+
+  g_strv_builder_add_many (builder, "env", setting, "cuobjdump", NULL);
+  g_strv_builder_addv (builder, (const char **) arguments);
+  argv = g_strv_builder_end (builder);
+
+  lw_fiber_lock (&self->folder_lock);
+  lw_fiber_run_in_thread (prepare_in_thread,
+                          &(Preparation){ (const char *const *) argv, self->cancellable });
+  lw_fiber_unlock (&self->folder_lock);
+}
+
 void
 lw_disassembler_finish (LwDisassembler *self)
 {
   g_cancellable_cancel (self->cancellable);
-  while (self->lock.is_held)
+  while (self->lock.is_held || self->folder_lock.is_held)
     g_main_context_iteration (NULL, TRUE);
   g_cancellable_reset (self->cancellable);
   g_hash_table_remove_all (self->known);
@@ -147,6 +207,7 @@ lw_disassembler_finish (LwDisassembler *self)
 static void
 lw_disassembler_finalize (GObject *object)
 {
+  g_clear_pointer (&LW_DISASSEMBLER (object)->folder, lw_scratch_free);
   g_hash_table_unref (LW_DISASSEMBLER (object)->known);
   g_object_unref (LW_DISASSEMBLER (object)->cancellable);
 

@@ -25,3 +25,13 @@ void lw_disassembler_finish (LwDisassembler *self);
 /* Takes the instructions out of what nvdisasm has printed. NULL unless they are the first @count.
  */
 GStrv lw_disassembler_parse (const char *listing, guint count);
+
+/* cuda-gdb disassembles each function too, with cuobjdump, and answers nothing meanwhile. */
+
+/* A folder to put first on its PATH. It has a wrapper of that tool, which keeps the listings for as
+ * long as the disassembler lives. NULL if it cannot be made. */
+const char *lw_disassembler_get_wrapper_folder (LwDisassembler *self);
+/* Runs the wrapper as a debugger with that PATH is going to. Only a fiber may call it. */
+void lw_disassembler_prepare (LwDisassembler *self,
+                              const char *search_path,
+                              const char *const *arguments);

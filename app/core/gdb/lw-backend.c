@@ -43,6 +43,8 @@ enum
   BREAKPOINT_CHANGED,
   LIBRARY_LOADED,
   FORKED,
+  KERNEL_LAUNCHED,
+  KERNEL_ENDED,
   DIED,
   ENDED,
   N_SIGNALS
@@ -107,6 +109,25 @@ note_fork (LwBackend *self, const char *text)
   self->expects_driver_helper = FALSE;
 }
 
+/* "[Launch of CUDA Kernel 3 (scale<<<(4,1,1),(256,1,1)>>>) on Device 0, level 0]". One that another
+ * kernel has launched has a higher level. */
+static gboolean
+note_kernel_event (LwBackend *self, const char *text)
+{
+  g_auto (GStrv) parts = NULL;
+
+  if (*text == '[' && strstr (text, " of CUDA Kernel ") != NULL)
+    parts = g_regex_split_simple (
+        "^\\[(Launch|Termination) of CUDA Kernel (\\d+) \\((.*)\\) on Device \\d+, level 0\\]",
+        text, 0, 0);
+  if (parts == NULL || g_strv_length (parts) < 4)
+    return FALSE;
+
+  g_signal_emit (self, signals[*parts[1] == 'L' ? KERNEL_LAUNCHED : KERNEL_ENDED], 0,
+                 (int) g_ascii_strtoll (parts[2], NULL, 10), parts[3]);
+  return TRUE;
+}
+
 static void
 on_record (LwBackend *self, LwMiRecord *record)
 {
@@ -133,6 +154,8 @@ on_record (LwBackend *self, LwMiRecord *record)
     {
       g_autofree char *text = g_utf8_make_valid (record->text, -1);
 
+      if (note_kernel_event (self, text))
+        return;
       g_signal_emit (self, signals[CONSOLE], 0, text);
       if (g_str_has_prefix (text, "[Detaching after fork"))
         note_fork (self, text);
@@ -397,6 +420,12 @@ lw_backend_class_init (LwBackendClass *klass)
   signals[LIBRARY_LOADED] = add_signal (klass, "library-loaded", G_TYPE_STRING);
   signals[BREAKPOINT_CHANGED] = add_signal (klass, "breakpoint-changed", G_TYPE_POINTER);
   signals[FORKED] = add_signal (klass, "forked", G_TYPE_STRING);
+  signals[KERNEL_LAUNCHED] =
+      g_signal_new ("kernel-launched", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                    NULL, G_TYPE_NONE, 2, G_TYPE_INT, G_TYPE_STRING);
+  signals[KERNEL_ENDED] =
+      g_signal_new ("kernel-ended", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                    NULL, G_TYPE_NONE, 2, G_TYPE_INT, G_TYPE_STRING);
   signals[DIED] = add_signal (klass, "died", G_TYPE_STRING);
   signals[ENDED] = g_signal_new ("ended", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL,
                                  NULL, NULL, G_TYPE_NONE, 0);

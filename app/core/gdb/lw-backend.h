@@ -10,6 +10,7 @@
  *   library-loaded (const char *)     its path, as the program names it
  *   breakpoint-changed (LwBreakpointState *)
  *   forked (const char *)                    it has let a child of the program go
+ *   kernel-launched, kernel-ended (int, const char *)    its number, and its name and sizes
  *   died (const char *)                      it ended without being asked to; says how
  *   ended                                    its process is gone, for whatever reason */
 #define LW_TYPE_BACKEND (lw_backend_get_type ())

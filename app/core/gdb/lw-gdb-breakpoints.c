@@ -40,6 +40,15 @@ lw_breakpoint_state_is_at (const LwBreakpointState *self, guint64 address)
   return FALSE;
 }
 
+gboolean
+lw_breakpoint_numbers_contain (const GArray *numbers, int number)
+{
+  for (guint i = 0; i < numbers->len; i++)
+    if (g_array_index (numbers, int, i) == number)
+      return TRUE;
+  return FALSE;
+}
+
 static void
 add_location (LwBreakpointState *state, const LwMiValue *fields)
 {
@@ -126,11 +135,12 @@ lw_gdb_delete_breakpoint (LwJob *job, int number)
 }
 
 void
-lw_gdb_disable_location (LwJob *job, int number, guint index)
+lw_gdb_enable_location (LwJob *job, LwBreakpointState *state, guint index, gboolean enabled)
 {
   g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_BREAKPOINTS);
 
-  lw_batch_add (batch, "-break-disable %d.%u", number, index + 1);
+  g_array_index (state->locations, LwBreakpointLocation, index).enabled = enabled;
+  lw_batch_add (batch, "-break-%s %d.%u", enabled ? "enable" : "disable", state->number, index + 1);
   lw_batch_run (batch, NULL);
 }
 
@@ -148,7 +158,7 @@ lw_gdb_enable_breakpoints (LwJob *job, const GArray *numbers, gboolean enabled)
 gboolean
 lw_gdb_replace_step_breakpoints (LwJob *job,
                                  const LwFocus *thread,
-                                 gboolean for_thread_alone,
+
                                  const GArray *addresses,
                                  GArray *numbers,
                                  GError **error)
@@ -157,11 +167,6 @@ lw_gdb_replace_step_breakpoints (LwJob *job,
   guint n_old = numbers->len;
   g_autoptr (LwBatch) batch =
       lw_batch_new (job, n_new > 0 ? &(LwContext){ *thread, 0 } : NULL, LW_BATCH_BREAKPOINTS);
-  g_autofree char *condition =
-      g_strdup_printf ("-c \"threadIdx.x==%u && threadIdx.y==%u && threadIdx.z==%u && "
-                       "blockIdx.x==%u && blockIdx.y==%u && blockIdx.z==%u\" ",
-                       thread->thread.x, thread->thread.y, thread->thread.z, thread->block.x,
-                       thread->block.y, thread->block.z);
   gboolean ok = TRUE;
 
   if (n_old + n_new == 0)
@@ -170,8 +175,8 @@ lw_gdb_replace_step_breakpoints (LwJob *job,
   for (guint i = 0; i < n_old; i++)
     lw_batch_add (batch, "-break-delete %d", g_array_index (numbers, int, i));
   for (guint i = 0; i < n_new; i++)
-    lw_batch_add (batch, "-break-insert %s*0x%" G_GINT64_MODIFIER "x",
-                  for_thread_alone ? condition : "", g_array_index (addresses, guint64, i));
+    lw_batch_add (batch, "-break-insert *0x%" G_GINT64_MODIFIER "x",
+                  g_array_index (addresses, guint64, i));
   if (!lw_batch_run (batch, error))
     return FALSE;
 

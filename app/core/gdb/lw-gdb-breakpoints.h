@@ -38,19 +38,21 @@ LwBreakpointState *lw_breakpoint_state_copy (const LwBreakpointState *self);
 void lw_breakpoint_state_free (LwBreakpointState *self);
 /* @self may be NULL. */
 gboolean lw_breakpoint_state_is_at (const LwBreakpointState *self, guint64 address);
+/* @numbers is an array of int. */
+gboolean lw_breakpoint_numbers_contain (const GArray *numbers, int number);
 
 LwBreakpointState *lw_gdb_parse_breakpoint (const LwMiValue *results);
 LwBreakpointState *
 lw_gdb_insert_breakpoint (LwJob *job, const LwBreakpointRequest *request, GError **error);
 void lw_gdb_delete_breakpoint (LwJob *job, int number);
-/* @index counts from 0, in the order of the breakpoint's state. */
-void lw_gdb_disable_location (LwJob *job, int number, guint index);
+/* The debugger does not report this change, so it is noted in @state, before waiting. */
+void lw_gdb_enable_location (LwJob *job, LwBreakpointState *state, guint index, gboolean enabled);
 void lw_gdb_enable_breakpoints (LwJob *job, const GArray *numbers, gboolean enabled);
 /* Deletes the breakpoints that @numbers lists, and lists there new ones at @addresses, which are in
- * GPU code. @addresses may be NULL. */
+ * GPU code. @addresses may be NULL, and @thread then too. */
 gboolean lw_gdb_replace_step_breakpoints (LwJob *job,
                                           const LwFocus *thread,
-                                          gboolean for_thread_alone,
+
                                           const GArray *addresses,
                                           GArray *numbers,
                                           GError **error);

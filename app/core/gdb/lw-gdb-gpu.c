@@ -175,6 +175,15 @@ lw_gdb_list_devices (LwJob *job, GPtrArray **kernels)
   return devices;
 }
 
+void
+lw_gdb_announce_launches (LwJob *job, gboolean is_wanted)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_BREAKPOINTS);
+
+  lw_batch_add (batch, "-gdb-set cuda kernel_events %s", is_wanted ? "application" : "none");
+  lw_batch_run (batch, NULL);
+}
+
 GArray *
 lw_gdb_list_contexts (LwJob *job)
 {

@@ -10,6 +10,8 @@
 GPtrArray *lw_gdb_list_devices (LwJob *job, GPtrArray **kernels);
 /* Moves the debugger's focus to some thread of the oldest kernel that has one. */
 gboolean lw_gdb_focus_any_kernel (LwJob *job);
+/* Turns the backend's "kernel-launched" and "kernel-ended" on or off. */
+void lw_gdb_announce_launches (LwJob *job, gboolean is_wanted);
 /* Of LwGpuContext; NULL if the debugger cannot list them. */
 GArray *lw_gdb_list_contexts (LwJob *job);
 /* The flat indices (guint64) of a kernel's resident blocks, ascending. */

@@ -14,13 +14,14 @@
 #include "core/gdb/lw-backend-private.h"
 #include "core/system/lw-toolkit.h"
 
-static void
-set_environment (GSubprocessLauncher *launcher, const char *debugger)
+char *
+lw_gdb_make_search_path (const char *debugger, const char *first_folder)
 {
   /* cuda-gdb looks for these on PATH. */
   static const char *const tools[] = { "nvdisasm", "cuobjdump" };
+  g_autoptr (GSubprocessLauncher) launcher = lw_spawn_new_launcher (G_SUBPROCESS_FLAGS_NONE);
   const char *inherited = g_subprocess_launcher_getenv (launcher, "PATH");
-  g_autoptr (GString) path = g_string_new (inherited != NULL ? inherited : "/bin:/usr/bin");
+  GString *path = g_string_new (inherited != NULL ? inherited : "/bin:/usr/bin");
 
   for (guint i = 0; i < G_N_ELEMENTS (tools); i++)
     {
@@ -29,9 +30,9 @@ set_environment (GSubprocessLauncher *launcher, const char *debugger)
 
       g_string_prepend (g_string_prepend_c (path, ':'), folder);
     }
-  g_subprocess_launcher_setenv (launcher, "PATH", path->str, TRUE);
-  /* It writes a command for a POSIX shell, and then runs $SHELL. */
-  g_subprocess_launcher_setenv (launcher, "SHELL", "/bin/sh", TRUE);
+  if (first_folder != NULL)
+    g_string_prepend (g_string_prepend_c (path, ':'), first_folder);
+  return g_string_free (path, FALSE);
 }
 
 /* A debugger that outlived us would keep the program, and so the GPU. Its own session keeps it
@@ -136,7 +137,11 @@ arrange_clean_up (LwBackend *backend, const LwTarget *target)
 }
 
 LwBackend *
-lw_gdb_spawn (const char *debugger, const LwTarget *target, LwSpawnFlags flags, GError **error)
+lw_gdb_spawn (const char *debugger,
+              const char *search_path,
+              const LwTarget *target,
+              LwSpawnFlags flags,
+              GError **error)
 {
   g_autoptr (GSubprocessLauncher) launcher = lw_spawn_new_launcher (G_SUBPROCESS_FLAGS_NONE);
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
@@ -159,7 +164,9 @@ lw_gdb_spawn (const char *debugger, const LwTarget *target, LwSpawnFlags flags, 
   if (target->debugger_arguments != NULL)
     g_strv_builder_addv (builder, (const char **) target->debugger_arguments);
 
-  set_environment (launcher, debugger);
+  g_subprocess_launcher_setenv (launcher, "PATH", search_path, TRUE);
+  /* It writes a command for a POSIX shell, and then runs $SHELL. */
+  g_subprocess_launcher_setenv (launcher, "SHELL", "/bin/sh", TRUE);
   if (target->kind == LW_TARGET_PROGRAM && (flags & LW_SPAWN_LIVE))
     add_launch (builder, launcher, target);
   else if (target->kind != LW_TARGET_DUMP)

@@ -17,8 +17,13 @@ typedef enum
   LW_SPAWN_LIVE = 1 << 1,       /* the target is going to run, and is not only open */
 } LwSpawnFlags;
 
-LwBackend *
-lw_gdb_spawn (const char *debugger, const LwTarget *target, LwSpawnFlags flags, GError **error);
+/* A PATH on which @debugger finds the tools of its own version. @first_folder may be NULL. */
+char *lw_gdb_make_search_path (const char *debugger, const char *first_folder);
+LwBackend *lw_gdb_spawn (const char *debugger,
+                         const char *search_path,
+                         const LwTarget *target,
+                         LwSpawnFlags flags,
+                         GError **error);
 /* Asserts the settings that the parsing of values relies on. A debugger refuses those it lacks. */
 void lw_gdb_add_settings (LwBatch *batch);
 gboolean lw_gdb_set_up (LwJob *job, LwDebuggerInfo *info, GError **error);

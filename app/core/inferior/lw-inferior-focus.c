@@ -196,6 +196,27 @@ lw_view_check_focus (const LwView *self, LwJob *job, const LwFocus *focus, GErro
   return read_warp (job, view, FALSE, error);
 }
 
+gboolean
+lw_view_check_upcoming (const LwView *self, LwJob *job, const LwFocus *thread, GError **error)
+{
+  const LwKernel *kernel = self->kernel;
+  g_autofree char *block = lw_dim3_to_string (thread->block);
+  g_autoptr (GArray) blocks = NULL;
+
+  if (kernel == NULL || !thread->on_device || thread->kernel != kernel->id)
+    return lw_fail (error, LW_ERROR_CONTEXT,
+                    _ ("Only a thread of the focus kernel can be run to."));
+  if (!lw_dim3_contains (kernel->grid_dim, thread->block) ||
+      !lw_dim3_contains (kernel->block_dim, thread->thread))
+    return lw_fail (error, LW_ERROR_CONTEXT, _ ("The kernel has no such thread."));
+
+  blocks = lw_gdb_list_blocks (job, kernel);
+  if (blocks->len == 0 || lw_dim3_flatten (thread->block, kernel->grid_dim) <=
+                              g_array_index (blocks, guint64, blocks->len - 1))
+    return lw_fail (error, LW_ERROR_CONTEXT, _ ("Block %s has already been started."), block);
+  return lw_job_check (job, error);
+}
+
 static void
 read_devices (LwInferior *self, LwJob *job, LwView *view)
 {

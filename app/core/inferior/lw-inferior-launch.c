@@ -123,6 +123,7 @@ spawn (LwInferior *self, LwSpawnFlags flags, GError **error)
 {
   g_autofree char *debugger = NULL;
   g_autofree char *program = NULL;
+  LwGpuCode *code;
 
   if (!lw_target_check (self->target, error))
     return FALSE;
@@ -136,11 +137,18 @@ spawn (LwInferior *self, LwSpawnFlags flags, GError **error)
     return FALSE;
   if (g_settings_get_boolean (self->services->settings, "read-gdbinit"))
     flags |= LW_SPAWN_INIT_FILES;
-  self->backend = lw_gdb_spawn (debugger, self->target, flags, error);
+  code = lw_gpu_code_new (self->services->disassembler, debugger,
+                          (flags & LW_SPAWN_LIVE) && self->target->kind != LW_TARGET_DUMP &&
+                              !g_str_has_suffix (debugger, "/gdb"));
+  self->backend =
+      lw_gdb_spawn (debugger, lw_gpu_code_get_search_path (code), self->target, flags, error);
   if (self->backend == NULL)
-    return FALSE;
+    {
+      lw_gpu_code_unref (code);
+      return FALSE;
+    }
 
-  self->caches = lw_caches_new (lw_gpu_code_new (self->services->disassembler, debugger));
+  self->caches = lw_caches_new (code);
   self->startup = lw_startup_new (self, debugger);
   lw_inferior_follow_sources (self, program);
   self->watchdog = lw_watchdog_new (self);

@@ -195,7 +195,7 @@ announce (LwInferior *self, LwView *view)
 static int
 get_level (const LwStop *stop)
 {
-  if (stop->reason == LW_STOP_STEP)
+  if (stop->reason == LW_STOP_STEP || stop->level > 0)
     return stop->level;
   return stop->reason == LW_STOP_BREAKPOINT ? LW_FRAME_OF_LINE : LW_FRAME_WITH_SOURCE;
 }

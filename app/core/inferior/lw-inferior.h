@@ -107,5 +107,9 @@ void lw_inferior_set_focus (LwInferior *self, const LwFocus *focus);
 void lw_inferior_set_context (LwInferior *self, const LwContext *context);
 void lw_inferior_focus_host (LwInferior *self);
 void lw_inferior_select_frame (LwInferior *self, int level);
+/* Whether it is a thread of the focus kernel whose block has yet to start, as far as the order of
+ * the blocks tells. May wait. */
+gboolean
+lw_view_check_upcoming (const LwView *self, LwJob *job, const LwFocus *thread, GError **error);
 /* Whether a GPU thread could have the focus at this stop; the error says why not. May wait. */
 gboolean lw_view_check_focus (const LwView *self, LwJob *job, const LwFocus *focus, GError **error);

@@ -17,6 +17,7 @@ struct _LwFocusChoice
   char *thread;
 
   LwFocus focus;
+  gboolean is_upcoming;
   char *error_text;
   char *residents;
 };
@@ -42,6 +43,12 @@ const LwFocus *
 lw_focus_choice_get_focus (LwFocusChoice *self)
 {
   return lw_model_is_current (self) && self->error_text == NULL ? &self->focus : NULL;
+}
+
+const LwFocus *
+lw_focus_choice_get_upcoming (LwFocusChoice *self)
+{
+  return lw_model_is_current (self) && self->is_upcoming ? &self->focus : NULL;
 }
 
 const char *
@@ -126,6 +133,13 @@ parse_coordinates (const char *text, LwDim3 *result, GError **error)
          lw_fail (error, LW_ERROR_SYNTAX, _ ("Write coordinates as x, as x,y or as x,y,z."));
 }
 
+static gboolean
+can_run (LwInferior *inferior)
+{
+  return lw_inferior_can_resume (inferior) &&
+         lw_inferior_get_stop (inferior)->reason != LW_STOP_EXCEPTION;
+}
+
 static void
 lw_focus_choice_refresh (LwModel *model, LwJob *job, LwView *view)
 {
@@ -134,16 +148,19 @@ lw_focus_choice_refresh (LwModel *model, LwJob *job, LwView *view)
   LwFocus focus = { .on_device = TRUE, .kernel = self->kernel };
   g_autoptr (GArray) blocks = NULL;
   g_autoptr (GError) error = NULL;
+  gboolean is_upcoming = parse_coordinates (self->block, &focus.block, &error) &&
+                         parse_coordinates (self->thread, &focus.thread, &error) &&
+                         !lw_view_check_focus (view, job, &focus, &error) &&
+                         can_run (lw_model_get_inferior (model)) &&
+                         lw_view_check_upcoming (view, job, &focus, NULL);
 
-  if (parse_coordinates (self->block, &focus.block, &error) &&
-      parse_coordinates (self->thread, &focus.thread, &error))
-    lw_view_check_focus (view, job, &focus, &error);
   if (kernel != NULL)
     blocks = lw_gdb_list_blocks (job, kernel);
   if (lw_job_is_cancelled (job))
     return;
 
   self->focus = focus;
+  self->is_upcoming = is_upcoming;
   lw_text_set (&self->error_text, error != NULL ? error->message : NULL);
   g_free (self->residents);
   self->residents = kernel != NULL ? describe_residents (blocks, kernel->grid_dim) : NULL;

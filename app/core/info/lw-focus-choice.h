@@ -11,6 +11,8 @@ LwFocusChoice *lw_focus_choice_new (LwInferior *inferior);
 void lw_focus_choice_set (LwFocusChoice *self, int kernel, const char *block, const char *thread);
 /* NULL unless the thread is known to exist. */
 const LwFocus *lw_focus_choice_get_focus (LwFocusChoice *self);
+/* NULL unless the thread has yet to start, in a kernel that can be run to it. */
+const LwFocus *lw_focus_choice_get_upcoming (LwFocusChoice *self);
 /* Why the thread cannot have the focus, or NULL. */
 const char *lw_focus_choice_get_error (LwFocusChoice *self);
 /* A sentence on which of the kernel's blocks are on the GPU, or NULL. */

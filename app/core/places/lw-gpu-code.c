@@ -1,12 +1,17 @@
 #include "core/places/lw-gpu-code.h"
 
+#include "core/gdb/lw-gdb-launch.h"
 #include "core/sass/lw-flow.h"
 #include "core/system/lw-toolkit.h"
+
+#define FIRST_VERSION_WITH_JSON LW_GDB_VERSION (12, 8)
 
 struct _LwGpuCode
 {
   LwDisassembler *disassembler;
   char *nvdisasm; /* NULL if there is none */
+  char *search_path;
+  gboolean has_wrapper;
 
   GHashTable *modules; /* by the path of the debugger's copy, which is new for each load */
   GPtrArray *loose;    /* functions of no known module */
@@ -21,11 +26,13 @@ functions_new (void)
 
 /* Takes @cubin. */
 static LwGpuModule *
-module_new (LwCubin *cubin)
+module_new (LwCubin *cubin, const char *path)
 {
   LwGpuModule *self = g_new0 (LwGpuModule, 1);
 
   self->cubin = cubin;
+  self->path = g_strdup (path);
+  self->prepared = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
   self->functions = functions_new ();
   self->listed = functions_new ();
   self->liveness = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free,
@@ -42,6 +49,8 @@ module_free (gpointer data)
   g_hash_table_unref (self->liveness);
   g_ptr_array_unref (self->functions);
   g_ptr_array_unref (self->listed);
+  g_hash_table_unref (self->prepared);
+  g_free (self->path);
   lw_cubin_free (self->cubin);
   g_free (self);
 }
@@ -55,15 +64,24 @@ lw_gpu_module_get_debug_info (LwGpuModule *self)
 }
 
 LwGpuCode *
-lw_gpu_code_new (LwDisassembler *disassembler, const char *debugger)
+lw_gpu_code_new (LwDisassembler *disassembler, const char *debugger, gboolean may_step)
 {
+  const char *wrapper = may_step ? lw_disassembler_get_wrapper_folder (disassembler) : NULL;
   LwGpuCode *self = g_rc_box_new0 (LwGpuCode);
 
+  self->search_path = lw_gdb_make_search_path (debugger, wrapper);
+  self->has_wrapper = wrapper != NULL;
   self->disassembler = g_object_ref (disassembler);
   self->nvdisasm = lw_toolkit_find_beside (debugger, "nvdisasm");
   self->modules = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, module_free);
   self->loose = functions_new ();
   return self;
+}
+
+const char *
+lw_gpu_code_get_search_path (LwGpuCode *self)
+{
+  return self->search_path;
 }
 
 LwGpuCode *
@@ -79,6 +97,7 @@ gpu_code_clear (gpointer data)
 
   g_object_unref (self->disassembler);
   g_free (self->nvdisasm);
+  g_free (self->search_path);
   g_hash_table_unref (self->modules);
   g_ptr_array_unref (self->loose);
 }
@@ -123,7 +142,7 @@ lw_gpu_code_find_module (LwGpuCode *self, LwJob *job, const LwFocus *thread, gui
   module = g_hash_table_lookup (self->modules, path);
   if (module == NULL && (cubin = lw_cubin_open (path, pc)) != NULL)
     {
-      module = module_new (cubin);
+      module = module_new (cubin, path);
       g_hash_table_insert (self->modules, g_steal_pointer (&path), module);
     }
   if (module != NULL)
@@ -211,12 +230,55 @@ read_function (LwGpuCode *self, LwGpuModule *module, guint64 pc)
   return code;
 }
 
-const GArray *
-lw_gpu_code_prepare_lines (LwGpuCode *self, LwJob *job, guint64 pc)
+typedef struct
+{
+  LwGpuCode *code;
+  LwGpuModule *module;
+  const LwFocus *thread;
+  guint64 pc;
+  guint version;
+} Preparation;
+
+/* With the listing at hand, the debugger only has to read it. */
+static void
+prepare_debugger (const Preparation *self, LwJob *job)
+{
+  g_autoptr (GArray) first = NULL;
+  guint64 start;
+  const char *name = lw_cubin_find_symbol (self->module->cubin, self->pc, &start);
+  const char *json[] = { "--dump-sass", self->module->path, "-json", "--function", name, NULL };
+  const char *plain[] = { "--dump-sass", self->module->path, "--function", name, NULL };
+
+  if (name == NULL || !self->code->has_wrapper ||
+      g_hash_table_contains (self->module->prepared, &start))
+    return;
+
+  lw_disassembler_prepare (self->code->disassembler, self->code->search_path,
+                           self->version >= FIRST_VERSION_WITH_JSON ? json : plain);
+  first = lw_gdb_disassemble (job, &(LwContext){ *self->thread, 0 }, self->pc, self->pc + 1, NULL);
+  if (!lw_job_is_cancelled (job))
+    g_hash_table_add (self->module->prepared, g_memdup2 (&start, sizeof start));
+}
+
+static void
+prepare (LwJob *job, guint part, gpointer data)
+{
+  const Preparation *self = data;
+
+  if (part == 0)
+    prepare_debugger (self, job);
+  else if (has_lines (self->module, self->pc))
+    read_function (self->code, self->module, self->pc);
+}
+
+void
+lw_gpu_code_prepare_steps (
+    LwGpuCode *self, LwJob *job, const LwFocus *thread, guint64 pc, guint version)
 {
   LwGpuModule *module = lw_gpu_code_find_module (self, job, NULL, pc);
 
-  return module != NULL && has_lines (module, pc) ? read_function (self, module, pc) : NULL;
+  if (module != NULL)
+    lw_job_for_each (job, 2, prepare, &(Preparation){ self, module, thread, pc, version });
 }
 
 static const GArray *

@@ -17,12 +17,16 @@ typedef struct
   LwDebugInfo *debug_info;
   GPtrArray *functions; /* of arrays of LwInstruction, from nvdisasm */
   GPtrArray *listed;    /* the same from the debugger */
+  char *path;
+  GHashTable *prepared; /* the set of the starts of the functions that the debugger has listed */
   GHashTable *liveness; /* by a function's start */
   gboolean is_loaded;   /* it has been seen at its addresses at this stop */
 } LwGpuModule;
 
-/* It uses the nvdisasm that goes with @debugger. */
-LwGpuCode *lw_gpu_code_new (LwDisassembler *disassembler, const char *debugger);
+/* It uses the tools that go with @debugger. */
+LwGpuCode *lw_gpu_code_new (LwDisassembler *disassembler, const char *debugger, gboolean may_step);
+/* The PATH to start that debugger with. */
+const char *lw_gpu_code_get_search_path (LwGpuCode *self);
 LwGpuCode *lw_gpu_code_ref (LwGpuCode *self);
 void lw_gpu_code_unref (LwGpuCode *self);
 /* For each stop: the program may have put another module at the same addresses. */
@@ -38,8 +42,10 @@ lw_gpu_code_get_function (LwGpuCode *self, LwJob *job, const LwFocus *thread, gu
 /* The same with the lines that the debugger steps by. */
 const GArray *
 lw_gpu_code_get_lines (LwGpuCode *self, LwJob *job, const LwFocus *thread, guint64 pc);
-/* Gets those ready, unless that would hold up the debugger: it then returns NULL. */
-const GArray *lw_gpu_code_prepare_lines (LwGpuCode *self, LwJob *job, guint64 pc);
+/* Gets all ready that a step in that function needs, in Lanewise and in a debugger of @version,
+ * which is free for other work meanwhile. */
+void lw_gpu_code_prepare_steps (
+    LwGpuCode *self, LwJob *job, const LwFocus *thread, guint64 pc, guint version);
 /* NULL only in a cancelled job. */
 LwLiveness *lw_gpu_code_get_liveness (LwGpuCode *self,
                                       LwGpuModule *module,

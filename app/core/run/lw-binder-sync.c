@@ -16,6 +16,10 @@ adopt (LwBinder *self, LwBreakpointBinding *binding, const LwBreakpointState *st
   g_clear_pointer (&binding->state, lw_breakpoint_state_free);
   binding->state = lw_breakpoint_state_copy (state);
 
+  /* The debugger reports a breakpoint that has one location as if it were that. */
+  if (binding->is_dormant && state->locations->len == 1)
+    g_array_index (state->locations, LwBreakpointLocation, 0).enabled = TRUE;
+
   binding->bound = FALSE;
   for (guint i = 0; i < state->locations->len; i++)
     {
@@ -32,7 +36,8 @@ adopt (LwBinder *self, LwBreakpointBinding *binding, const LwBreakpointState *st
     lw_breakpoint_binding_note_sites (binding);
 
   /* A stop there has told more than the debugger does. */
-  if (binding->prefilter == NULL || !lw_prefilter_is_ruled_out_everywhere (binding->prefilter))
+  if (!binding->is_dormant &&
+      (binding->prefilter == NULL || !lw_prefilter_is_ruled_out_everywhere (binding->prefilter)))
     lw_binder_set_error (self, binding,
                          bad_condition && !binding->bound
                              ? _ ("The condition is not valid at this location.")
@@ -155,22 +160,32 @@ insert_probe (LwBinder *self, LwJob *job, LwBreakpointBinding *binding, LwBreakp
     adopt_probe (binding, probe);
 }
 
-/* The probe has done its work where the condition is known to be tested well, or to be invalid. */
-static void
-withdraw_probe (LwJob *job, LwBreakpointBinding *binding)
+/* Whether @state, the breakpoint itself or its probe, has no more work to do at @address. */
+static gboolean
+is_needless (LwBreakpointBinding *binding, const LwBreakpointState *state, guint64 address)
 {
-  for (guint i = 0; binding->probe != NULL && i < binding->probe->locations->len; i++)
+  LwPrefilter *prefilter = binding->prefilter;
+  gboolean on_device = lw_prefilter_is_on_device (prefilter, address);
+
+  if (state == binding->probe)
+    return lw_prefilter_is_ruled_out (prefilter, address) ||
+           (lw_prefilter_covers (prefilter, address) &&
+            lw_breakpoint_state_is_at (binding->state, address));
+  return on_device && (binding->probe != NULL || lw_prefilter_is_ruled_out (prefilter, address));
+}
+
+/* The debugger may replace @state while this waits. */
+static void
+withdraw (LwJob *job, LwBreakpointBinding *binding, LwBreakpointState *const *state)
+{
+  for (guint i = 0; binding->prefilter != NULL && *state != NULL && i < (*state)->locations->len;
+       i++)
     {
       LwBreakpointLocation *location =
-          &g_array_index (binding->probe->locations, LwBreakpointLocation, i);
+          &g_array_index ((*state)->locations, LwBreakpointLocation, i);
 
-      if (location->enabled && (lw_prefilter_is_ruled_out (binding->prefilter, location->address) ||
-                                (lw_prefilter_covers (binding->prefilter, location->address) &&
-                                 lw_breakpoint_state_is_at (binding->state, location->address))))
-        {
-          location->enabled = FALSE;
-          lw_gdb_disable_location (job, binding->probe->number, i);
-        }
+      if (location->enabled && is_needless (binding, *state, location->address))
+        lw_gdb_enable_location (job, *state, i, FALSE);
     }
 }
 
@@ -211,8 +226,23 @@ insert (LwBinder *self, LwJob *job, LwBreakpointBinding *binding)
   else
     lw_binder_set_error (self, binding, error->message);
 
-  if (is_prefiltered (binding) && lw_prefilter_needs_probe (binding->prefilter))
+  if (is_prefiltered (binding) && condition != NULL)
     insert_probe (self, job, binding, request);
+}
+
+void
+lw_binder_set_dormant (LwJob *job, LwBreakpointBinding *binding, gboolean is_dormant)
+{
+  g_autoptr (GArray) numbers = g_array_new (FALSE, FALSE, sizeof (int));
+
+  if (binding->state == NULL || binding->is_dormant == is_dormant)
+    return;
+
+  g_array_append_val (numbers, binding->state->number);
+  if (binding->probe != NULL)
+    g_array_append_val (numbers, binding->probe->number);
+  binding->is_dormant = is_dormant;
+  lw_gdb_enable_breakpoints (job, numbers, !is_dormant);
 }
 
 static void
@@ -229,9 +259,15 @@ begin_run (LwBinder *self)
     }
 }
 
+/* cuda-gdb gets no condition until the breakpoint has proved to be in host code. */
 static void
-check_condition (LwBinder *self, LwBreakpointBinding *binding, gboolean is_lifted)
+check_condition (LwBinder *self, LwBreakpointBinding *binding, gboolean lift_conditions)
 {
+  gboolean may_be_on_gpu =
+      lw_inferior_get_debugger (lw_addin_get_inferior (self))->has_cuda &&
+      (binding->prefilter == NULL || !lw_prefilter_is_for_host (binding->prefilter));
+  gboolean is_lifted = binding->request->condition != NULL && (lift_conditions || may_be_on_gpu);
+
   if (binding->is_lifted == is_lifted &&
       !(is_prefiltered (binding) && lw_prefilter_is_outdated (binding->prefilter)))
     return;
@@ -254,7 +290,7 @@ delete_obsolete (LwBinder *self, LwJob *job)
   lw_job_for_each (job, (guint) count, delete_number, numbers);
 }
 
-/* Brings the debugger up to date. The program must not be running.  cuda-gdb tests a condition in
+/* cuda-gdb tests a condition in
  * every warp that sits on the breakpoint, frozen or not, and resumes them all if it holds in none.
  * So for a frozen move the conditions are lifted, and tested here. */
 void
@@ -265,8 +301,7 @@ lw_binder_sync (LwBinder *self, LwJob *job, gboolean lift_conditions)
   if (self->fresh_run)
     begin_run (self);
   for (guint i = 0; i < lw_binder_get_count (self); i++)
-    check_condition (self, lw_binder_get (self, i),
-                     lift_conditions && lw_binder_get (self, i)->request->condition != NULL);
+    check_condition (self, lw_binder_get (self, i), lift_conditions);
 
   while (!lw_job_is_cancelled (job) && lw_binder_is_dirty (self))
     {
@@ -288,6 +323,7 @@ lw_binder_sync (LwBinder *self, LwJob *job, gboolean lift_conditions)
     {
       g_autoptr (LwBreakpointBinding) binding = lw_breakpoint_binding_ref (lw_binder_get (self, i));
 
-      withdraw_probe (job, binding);
+      withdraw (job, binding, &binding->state);
+      withdraw (job, binding, &binding->probe);
     }
 }

@@ -87,6 +87,35 @@ lw_binder_is_at (LwBinder *self, guint64 address)
   return FALSE;
 }
 
+static gboolean
+may_be_in_gpu_code (const LwBreakpointState *state)
+{
+  for (guint i = 0; state != NULL && i < state->locations->len; i++)
+    {
+      guint64 address = g_array_index (state->locations, LwBreakpointLocation, i).address;
+
+      if (address != 0 && address % LW_INSTRUCTION_SIZE == 0)
+        return TRUE;
+    }
+  return FALSE;
+}
+
+GPtrArray *
+lw_binder_list_in_gpu_code (LwBinder *self)
+{
+  GPtrArray *bindings =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) lw_breakpoint_binding_unref);
+
+  for (guint i = 0; i < lw_binder_get_count (self); i++)
+    {
+      LwBreakpointBinding *binding = lw_binder_get (self, i);
+
+      if (may_be_in_gpu_code (binding->state) || may_be_in_gpu_code (binding->probe))
+        g_ptr_array_add (bindings, lw_breakpoint_binding_ref (binding));
+    }
+  return bindings;
+}
+
 void
 lw_binder_set_error (LwBinder *self, LwBreakpointBinding *binding, const char *message)
 {
@@ -109,6 +138,7 @@ lw_binder_retire (LwBinder *self, LwBreakpointBinding *binding)
   g_clear_pointer (&binding->state, lw_breakpoint_state_free);
   g_clear_pointer (&binding->probe, lw_breakpoint_state_free);
   binding->bound = FALSE;
+  binding->is_dormant = FALSE;
   binding->dirty = TRUE;
 }
 

@@ -19,6 +19,8 @@ LwBreakpointBinding *lw_binder_find_number (LwBinder *self, int number);
 gboolean lw_binder_is_dirty (LwBinder *self);
 gboolean lw_binder_may_auto_continue (LwBinder *self);
 gboolean lw_binder_counts_warps (LwBinder *self);
+/* A new array of the enabled bindings that may have a location in GPU code. */
+GPtrArray *lw_binder_list_in_gpu_code (LwBinder *self);
 gboolean lw_binder_is_at (LwBinder *self, guint64 address);
 void lw_binder_set_error (LwBinder *self, LwBreakpointBinding *binding, const char *message);
 
@@ -27,6 +29,8 @@ void lw_binder_set_error (LwBinder *self, LwBreakpointBinding *binding, const ch
 /* Brings the debugger up to date. With @lift_conditions it gets the breakpoints without their
  * conditions, as a frozen move needs. */
 void lw_binder_sync (LwBinder *self, LwJob *job, gboolean lift_conditions);
+/* Disables a binding's breakpoints in the debugger, or enables them again. */
+void lw_binder_set_dormant (LwJob *job, LwBreakpointBinding *binding, gboolean is_dormant);
 /* Inserts at a file of this machine, which the program may know under another path. */
 LwBreakpointState *lw_binder_insert_at (LwBinder *self,
                                         LwJob *job,

@@ -55,6 +55,7 @@ typedef struct
   char *watched;            /* the debugger's expression for the memory of a data breakpoint */
   gboolean is_lifted;       /* the debugger has it without its condition */
   LwPrefilter *prefilter;   /* NULL without a condition */
+  gboolean is_dormant;      /* the debugger has it disabled, since it cannot be hit for now */
   LwBreakpointState *probe; /* the prefilter's twin without a condition, or NULL */
   gboolean bound;
   gboolean was_bound;

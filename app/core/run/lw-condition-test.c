@@ -2,13 +2,11 @@
 
 #include <glib/gi18n.h>
 
-#include "core/inferior/lw-addin.h"
-#include "core/run/lw-binder.h"
 #include "core/values/lw-condition.h"
 #include "core/values/lw-describe.h"
 #include "core/values/lw-evaluator.h"
 
-/* Where one thread is enough, so many are tried before looking whether it has been found. */
+/* So many are tested before asking whether to go on. */
 #define THREADS_AT_ONCE 256
 
 typedef struct
@@ -34,9 +32,9 @@ test_clear (Test *self)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Test, test_clear)
 
 static gboolean
-test_init (
-    Test *self, LwInferior *inferior, LwJob *job, const char *condition, const LwFocus *thread)
+test_init (Test *self, LwRun *run, LwJob *job, const char *condition, const LwFocus *thread)
 {
+  LwInferior *inferior = run->inferior;
   g_autofree char *text = g_strdup (condition);
   g_autoptr (LwView) view = lw_inferior_read_view (inferior, job, thread, 0, &self->error);
   LwScope *scope = &self->scope;
@@ -54,6 +52,9 @@ test_init (
       lw_gdb_add_local_names (job, &scope->context, scope->plain_names);
     }
   self->condition = lw_condition_parse (scope, text, &self->error);
+  if (self->condition != NULL && thread->on_device)
+    lw_condition_set_launch (self->condition,
+                             lw_launches_get_number (run->launches, thread->kernel));
   return self->condition != NULL;
 }
 
@@ -94,24 +95,26 @@ test_thread (LwJob *job, guint index, gpointer data)
 }
 
 gboolean
-lw_condition_filter_threads (LwInferior *inferior,
+lw_condition_filter_threads (LwRun *run,
                              LwJob *job,
                              LwBreakpointBinding *binding,
                              GArray *threads,
-                             gboolean wants_all)
+                             LwConditionFunc goes_on,
+                             gpointer data)
 {
   g_auto (Test) test = { 0 };
   guint n_kept = 0;
 
   if (threads->len == 0 || binding->request->condition == NULL)
     return TRUE;
-  if (!test_init (&test, inferior, job, binding->request->condition,
+  if (!test_init (&test, run, job, binding->request->condition,
                   &g_array_index (threads, LwFocus, 0)))
     n_kept = 1;
 
   /* The first thread goes alone, and finds the types for the others. */
   for (guint first = 0, count = 1;
-       test.condition != NULL && first < threads->len && (wants_all || n_kept == 0);
+       test.condition != NULL && first < threads->len && !lw_job_is_cancelled (job) &&
+       (first == 0 || goes_on == NULL || goes_on (first, threads->len, n_kept, data));
        first += count, count = MIN (threads->len - first, THREADS_AT_ONCE))
     {
       test.threads = &g_array_index (threads, LwFocus, first);
@@ -126,37 +129,50 @@ lw_condition_filter_threads (LwInferior *inferior,
   if (test.error == NULL || lw_job_is_cancelled (job))
     return TRUE;
   if (!is_invalid (binding, test.error) || !binding->bound || binding->hits == 0)
-    report (inferior, binding, test.error);
+    report (run->inferior, binding, test.error);
   return threads->len == 0;
 }
 
+static gboolean
+hides_coordinates (const LwScope *scope)
+{
+  for (guint i = 0; scope->plain_names != NULL && lw_built_in_variables[i] != NULL; i++)
+    if (g_hash_table_contains (scope->plain_names, lw_built_in_variables[i]))
+      return TRUE;
+  return scope->plain_names == NULL;
+}
+
 void
-lw_condition_review_prefilter (LwInferior *inferior,
-                               LwJob *job,
-                               LwBreakpointBinding *binding,
-                               const LwStop *stop)
+lw_condition_review (
+    LwRun *run, LwJob *job, LwBreakpointBinding *binding, const LwFocus *thread, guint64 address)
 {
   g_auto (Test) test = { 0 };
   g_autofree char *expression = NULL;
   gboolean holds;
 
-  if (binding->prefilter == NULL || binding->is_lifted || binding->request->data != NULL ||
-      !lw_prefilter_count_stop (binding->prefilter, stop->frame->pc))
+  if (binding->prefilter == NULL || binding->request->data != NULL ||
+      !lw_prefilter_count_stop (binding->prefilter, address))
     return;
 
-  if (test_init (&test, inferior, job, binding->request->condition, &stop->focus))
-    {
-      lw_evaluator_test (&(LwEvaluator){ &test.scope, .is_dry = TRUE }, test.condition, &holds,
-                         &test.error);
-      expression = lw_condition_spell_prefilter (&test.scope, test.condition,
-                                                 lw_inferior_get_debugger (inferior)->has_cuda);
-    }
+  if (test_init (&test, run, job, binding->request->condition, thread))
+    lw_evaluator_test (&(LwEvaluator){ &test.scope, .is_dry = TRUE }, test.condition, &holds,
+                       &test.error);
+  if (test.condition != NULL && !thread->on_device)
+    expression = lw_condition_spell_prefilter (&test.scope, test.condition,
+                                               lw_inferior_get_debugger (run->inferior)->has_cuda);
 
   /* It may have been edited meanwhile. */
   if (lw_job_is_cancelled (job) || binding->prefilter == NULL)
     return;
+
   if (is_invalid (binding, test.error))
-    lw_prefilter_rule_out (binding->prefilter, stop->frame->pc);
+    {
+      lw_prefilter_rule_out (binding->prefilter, address, thread->on_device);
+      if (thread->on_device && binding->hits == 0)
+        report (run->inferior, binding, test.error);
+    }
+  else if (thread->on_device)
+    lw_prefilter_learn_on_device (binding->prefilter, address, hides_coordinates (&test.scope));
   else
-    lw_prefilter_learn (binding->prefilter, stop->frame->pc, expression);
+    lw_prefilter_learn (binding->prefilter, address, expression);
 }

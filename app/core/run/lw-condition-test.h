@@ -1,19 +1,21 @@
 #pragma once
 
-#include "core/inferior/lw-inferior.h"
-#include "core/run/lw-breakpoint.h"
+#include "core/run/lw-run.h"
 
-/* Evaluates a breakpoint's condition in threads that are at one address. These may wait. */
+/* Evaluates a breakpoint's condition in threads of one kernel, or of the host, that are at one
+ * address. These may wait. */
 
-/* Keeps the LwFocuses in which the condition holds or fails: all of them, or at least the first.
- * FALSE if it fails in one. */
-gboolean lw_condition_filter_threads (LwInferior *inferior,
+/* Asked between groups of threads: whether to test more. */
+typedef gboolean (*LwConditionFunc) (guint n_tested, guint n_threads, guint n_found, gpointer data);
+
+/* Keeps those of the tested LwFocuses in which the condition holds or fails. FALSE if it fails in
+ * one. @goes_on may be NULL. */
+gboolean lw_condition_filter_threads (LwRun *run,
                                       LwJob *job,
                                       LwBreakpointBinding *binding,
                                       GArray *threads,
-                                      gboolean wants_all);
-/* Works out what the debugger may test where the program has stopped, if that is due. */
-void lw_condition_review_prefilter (LwInferior *inferior,
-                                    LwJob *job,
-                                    LwBreakpointBinding *binding,
-                                    const LwStop *stop);
+                                      LwConditionFunc goes_on,
+                                      gpointer data);
+/* Works out the prefilter for @address, where @thread stands, if that is due. */
+void lw_condition_review (
+    LwRun *run, LwJob *job, LwBreakpointBinding *binding, const LwFocus *thread, guint64 address);

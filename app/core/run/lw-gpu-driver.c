@@ -9,29 +9,19 @@
 #include "core/sass/lw-flow.h"
 #include "core/system/lw-toolkit.h"
 
-#define PROGRESS_USEC (250 * G_TIME_SPAN_MILLISECOND)
-
 void
 lw_gpu_drive_init (
     LwGpuDrive *self, LwRun *run, LwJob *job, const LwView *view, const LwStepRequest *request)
 {
   *self = (LwGpuDrive){
-    run,
-    job,
-    view,
-    request,
-    .step_breakpoints = g_array_new (FALSE, FALSE, sizeof (int)),
-    .hits = g_array_new (FALSE, FALSE, sizeof (LwFocus)),
-    .last_progress = g_get_monotonic_time (),
+    run, job, view, request, .hits = g_array_new (FALSE, FALSE, sizeof (LwFocus)),
   };
 }
 
 void
 lw_gpu_drive_clear (LwGpuDrive *self)
 {
-  lw_gdb_replace_step_breakpoints (self->job, &self->request->thread, FALSE, NULL,
-                                   self->step_breakpoints, NULL);
-  g_array_unref (self->step_breakpoints);
+  lw_gdb_replace_step_breakpoints (self->job, NULL, NULL, self->run->step_breakpoints, NULL);
   g_array_unref (self->hits);
   g_clear_pointer (&self->stop, lw_stop_free);
   g_clear_error (&self->error);
@@ -65,6 +55,11 @@ locate (gpointer data, const LwFocus *thread, LwStepPosition *position)
   position->on_breakpoint = lw_binder_is_at (self->run->binder, position->active_pc) ||
                             lw_breakpoint_state_is_at (self->run->cursor, position->active_pc);
 
+  /* The two disassemblies of a new function then overlap, or join those that are under way. */
+  if (self->request->movers != LW_MOVERS_ALL)
+    lw_gpu_code_prepare_steps (self->run->code, self->job, thread, position->pc,
+                               lw_inferior_get_debugger (self->run->inferior)->version);
+
   frames = lw_gdb_list_frames (self->job, thread, 0, LW_MAX_GPU_DEPTH, NULL);
   for (guint i = 0; frames != NULL && i < MIN (frames->len, LW_MAX_STEP_DEPTH); i++)
     {
@@ -72,6 +67,7 @@ locate (gpointer data, const LwFocus *thread, LwStepPosition *position)
 
       position->depth = frames->len;
       position->lines[i] = frame->line;
+      position->files[i] = frame->file != NULL ? g_str_hash (frame->file) : 0;
       position->in_library[i] = frame->file == NULL || lw_toolkit_owns_source (frame->file);
       if (i == position->n_here && frame->pc == ((LwFrame *) g_ptr_array_index (frames, 0))->pc)
         position->n_here++;
@@ -144,24 +140,30 @@ find_body (gpointer data, const LwFocus *thread, guint64 entry)
   return line.end;
 }
 
-static void
-show_progress (LwGpuDrive *self)
+static int *
+map_lines (gpointer data, const LwFocus *thread, guint64 pc, guint inlining)
 {
-  gint64 now = g_get_monotonic_time ();
-  g_autofree char *place = NULL;
-  g_autofree char *message = NULL;
+  LwGpuDrive *self = data;
+  const GArray *code = get_code (self, thread, pc);
+  LwGpuModule *module =
+      lw_gpu_code_find_module (self->run->code, self->job, get_live_thread (self, thread), pc);
 
-  self->n_substeps++;
-  if (now - self->last_progress < PROGRESS_USEC || self->run->wants_break)
-    return;
+  return module != NULL && code != NULL
+             ? lw_debug_info_map_lines (lw_gpu_module_get_debug_info (module), code, pc, inlining)
+             : NULL;
+}
 
-  self->last_progress = now;
-  place = lw_text_location (self->stop->frame->file, self->stop->frame->line);
-  message = g_strdup_printf (self->request->movers == LW_MOVERS_BLOCK
-                                 ? _ ("Running the focus block alone: step %u, at %s")
-                                 : _ ("Running the focus warp alone: step %u, at %s"),
-                             self->n_substeps, place);
-  lw_inferior_set_state (self->run->inferior, LW_STATE_RUNNING, message);
+void
+lw_gpu_drive_show_progress (LwGpuDrive *self)
+{
+  const LwFrame *frame = self->stop != NULL ? self->stop->frame : self->view->top_frame;
+  g_autofree char *place = lw_text_location (frame->file, frame->line);
+
+  lw_run_show_progress (self->run, LW_PROGRESS_DELAY_OF_STEP,
+                        self->request->movers == LW_MOVERS_BLOCK
+                            ? _ ("Running the focus block alone: step %u, at %s")
+                            : _ ("Running the focus warp alone: step %u, at %s"),
+                        ++self->n_substeps, place);
 }
 
 static void
@@ -195,7 +197,7 @@ resume_at_barrier (LwGpuDrive *self, const LwContext *context)
     {
       const LwBreakpointBinding *binding = lw_binder_get (binder, i);
 
-      if (binding->state != NULL && binding->request->data == NULL)
+      if (binding->state != NULL && binding->request->data == NULL && !binding->is_dormant)
         g_array_append_val (numbers, binding->state->number);
     }
 
@@ -214,7 +216,13 @@ substep_frozen (LwGpuDrive *self, const LwFocus *thread, LwSubstep how)
   LwStop *stop;
 
   lw_binder_sync (run->binder, self->job, !may_run_on);
+  lw_run_sync_launches (run, self->job);
   run->is_substep = !may_run_on;
+  if (may_run_on)
+    {
+      lw_run_end_release (run);
+      lw_run_show_progress (run, 0, _ ("Running"));
+    }
   if (how == LW_SUBSTEP_BARRIER)
     stop = resume_at_barrier (self, &(LwContext){ *thread, 0 });
   else
@@ -230,7 +238,7 @@ substep_frozen (LwGpuDrive *self, const LwFocus *thread, LwSubstep how)
   if ((stop->reason == LW_STOP_STEP || stop->reason == LW_STOP_BREAKPOINT) &&
       stop->focus.on_device && stop->focus.kernel == thread->kernel)
     {
-      show_progress (self);
+      lw_gpu_drive_show_progress (self);
       return TRUE;
     }
 
@@ -241,25 +249,27 @@ substep_frozen (LwGpuDrive *self, const LwFocus *thread, LwSubstep how)
       stop->level = LW_FRAME_WITH_SOURCE;
       stop->remark = g_strdup (_ ("The kernel’s last warp has exited."));
     }
-  else if (stop->reason == LW_STOP_BREAKPOINT &&
-           !lw_hits_test_stop (run->inferior, self->job, stop))
+  else if (stop->reason == LW_STOP_BREAKPOINT && !lw_hits_test_stop (run, self->job, stop))
     keep_stop (self, lw_run_continue (run, self->job, NULL, LW_RESUME_CONTINUE, &self->error));
   return FALSE;
 }
 
+/* With @or_exited, it is enough that the thread is gone. */
 static gboolean
-is_at_stop_pc (LwGpuDrive *self, const LwFocus *thread, const GArray *stop_pcs)
+has_come (LwGpuDrive *self, const LwFocus *thread, const GArray *stop_pcs, gboolean or_exited)
 {
   LwStepPosition position;
 
-  if (self->stop->reason != LW_STOP_BREAKPOINT || !read_warp (self, thread, &position))
-    return FALSE;
+  if (!read_warp (self, thread, &position))
+    return or_exited;
   for (guint i = 0; i < stop_pcs->len; i++)
     if (g_array_index (stop_pcs, guint64, i) == position.pc)
       return TRUE;
   return FALSE;
 }
 
+/* The step breakpoints have no condition, which the debugger would test in every lane. So other
+ * warps stop at them too, and are passed over. */
 static gboolean
 substep_freely (LwGpuDrive *self, const LwFocus *thread, const GArray *stop_pcs)
 {
@@ -271,7 +281,8 @@ substep_freely (LwGpuDrive *self, const LwFocus *thread, const GArray *stop_pcs)
     {
       keep_stop (self, lw_run_resume_all (self->run, self->job, context, LW_RESUME_CONTINUE,
                                           &goes_on, &self->error));
-      if (self->stop != NULL && is_at_stop_pc (self, thread, stop_pcs))
+      if (self->stop != NULL && self->stop->reason == LW_STOP_BREAKPOINT &&
+          self->stop->focus.on_device && has_come (self, thread, stop_pcs, goes_on))
         return TRUE;
     }
   self->stop_is_final = TRUE;
@@ -284,8 +295,8 @@ substep (gpointer data, const LwFocus *thread, LwSubstep how, GArray *stop_pcs)
   LwGpuDrive *self = data;
 
   if (self->run->wants_break ||
-      !lw_gdb_replace_step_breakpoints (self->job, thread, how == LW_SUBSTEP_FREE, stop_pcs,
-                                        self->step_breakpoints, &self->error))
+      !lw_gdb_replace_step_breakpoints (self->job, thread, stop_pcs, self->run->step_breakpoints,
+                                        &self->error))
     return FALSE;
   return how == LW_SUBSTEP_FREE ? substep_freely (self, thread, stop_pcs)
                                 : substep_frozen (self, thread, how);
@@ -300,7 +311,7 @@ has_hit (gpointer data, const LwFocus *thread)
   LwFocus shown = *thread;
 
   /* Hits of a free run are tested as it stops. */
-  if (self->request->movers == LW_MOVERS_ALL)
+  if (self->request->movers == LW_MOVERS_ALL || self->is_released)
     return FALSE;
 
   warps = list_block (self, thread);
@@ -311,7 +322,7 @@ has_hit (gpointer data, const LwFocus *thread)
   if (warps->len == 0)
     return FALSE;
 
-  if (!lw_hits_test_warps (self->run->inferior, self->job, self->view->kernels, warps, &shown))
+  if (!lw_hits_test_warps (self->run, self->job, self->view->kernels, warps, &shown))
     {
       const LwWarpSlot *warp = &g_array_index (warps, LwWarpSlot, 0);
 
@@ -325,6 +336,18 @@ has_hit (gpointer data, const LwFocus *thread)
   return TRUE;
 }
 
+static gboolean
+is_released (gpointer data)
+{
+  LwGpuDrive *self = data;
+
+  self->is_released = self->run->release == LW_RELEASE_WANTED;
+  if (self->is_released)
+    lw_run_show_progress (self->run, 0, _ ("Finishing the step with all warps running"));
+  return self->is_released;
+}
+
 const LwStepperDriver lw_gpu_driver = {
-  locate, list_block, get_code, find_barriers, may_have_source, find_body, substep, has_hit,
+  locate,    list_block, get_code, find_barriers, may_have_source,
+  find_body, map_lines,  substep,  has_hit,       is_released,
 };

@@ -10,7 +10,6 @@ typedef struct
   const LwView *view; /* that the move began in */
   const LwStepRequest *request;
 
-  GArray *step_breakpoints; /* the debugger's numbers for them */
   GArray *hits; /* of LwFocus: the thread to show, for each warp that has come to a stop */
   LwStop *stop; /* the debugger's last */
   gboolean stop_is_final;
@@ -18,13 +17,15 @@ typedef struct
   gboolean ran_freely;
   GError *error;
   guint n_substeps;
-  gint64 last_progress;
+  gboolean is_released;
 } LwGpuDrive;
 
 extern const LwStepperDriver lw_gpu_driver;
 
 void lw_gpu_drive_init (
     LwGpuDrive *self, LwRun *run, LwJob *job, const LwView *view, const LwStepRequest *request);
+/* Of a frozen move, before each sub-step. */
+void lw_gpu_drive_show_progress (LwGpuDrive *self);
 /* Also deletes the step breakpoints. */
 void lw_gpu_drive_clear (LwGpuDrive *self);
 

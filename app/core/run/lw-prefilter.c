@@ -3,18 +3,24 @@
 #include "core/values/lw-condition.h"
 
 #define ALWAYS "1"
+/* A kernel's stub is host code too, but is passed only once for each launch. */
+#define MAX_INVALID_STOPS 8
 
 typedef struct
 {
   guint64 address;
   char *expression; /* NULL if the condition is not valid here */
   guint n_stops;
+  gboolean on_device;
 } Location;
 
 struct _LwPrefilter
 {
+  LwNode *condition;
+  GArray *launches;
+  gboolean trusts_coordinates;
+  gboolean hides_coordinates;
   char *guess;
-  gboolean needs_types;
   GArray *locations;
   GStrv installed; /* the debugger stops where any of these holds */
 };
@@ -38,7 +44,9 @@ lw_prefilter_new (const char *condition, GError **error)
   guess = lw_condition_spell_prefilter (NULL, node, FALSE);
   self = g_new0 (LwPrefilter, 1);
   self->guess = g_strdup (guess != NULL ? guess : ALWAYS);
-  self->needs_types = lw_condition_needs_types (node);
+  self->condition = g_steal_pointer (&node);
+  self->launches = g_array_new (FALSE, FALSE, sizeof (guint));
+  lw_condition_list_launches (self->condition, self->launches);
   self->locations = g_array_new (FALSE, FALSE, sizeof (Location));
   self->installed = g_new0 (char *, 1);
   g_array_set_clear_func (self->locations, location_clear);
@@ -48,6 +56,8 @@ lw_prefilter_new (const char *condition, GError **error)
 void
 lw_prefilter_free (LwPrefilter *self)
 {
+  lw_node_free (self->condition);
+  g_array_unref (self->launches);
   g_free (self->guess);
   g_array_unref (self->locations);
   g_strfreev (self->installed);
@@ -70,11 +80,11 @@ list_expressions (LwPrefilter *self)
 
   for (guint i = 0; i < self->locations->len; i++)
     {
-      const char *expression = g_array_index (self->locations, Location, i).expression;
+      const Location *location = &g_array_index (self->locations, Location, i);
 
-      if (expression != NULL &&
-          !g_ptr_array_find_with_equal_func (expressions, expression, g_str_equal, NULL))
-        g_ptr_array_add (expressions, g_strdup (expression));
+      if (location->expression != NULL && !location->on_device &&
+          !g_ptr_array_find_with_equal_func (expressions, location->expression, g_str_equal, NULL))
+        g_ptr_array_add (expressions, g_strdup (location->expression));
     }
 
   if (expressions->len == 0)
@@ -106,9 +116,17 @@ lw_prefilter_is_outdated (LwPrefilter *self)
 }
 
 gboolean
-lw_prefilter_needs_probe (LwPrefilter *self)
+lw_prefilter_is_for_host (LwPrefilter *self)
 {
-  return self->needs_types && !is_installed (self, ALWAYS);
+  for (guint i = 0; i < self->locations->len; i++)
+    {
+      const Location *location = &g_array_index (self->locations, Location, i);
+
+      if (!location->on_device &&
+          (location->expression != NULL || location->n_stops > MAX_INVALID_STOPS))
+        return TRUE;
+    }
+  return FALSE;
 }
 
 gboolean
@@ -117,18 +135,18 @@ lw_prefilter_count_stop (LwPrefilter *self, guint64 address)
   Location *location = find (self, address);
 
   if (location == NULL)
-    return self->needs_types;
+    return TRUE;
   location->n_stops++;
-  return (location->n_stops & (location->n_stops - 1)) == 0;
+  return !location->on_device && (location->n_stops & (location->n_stops - 1)) == 0;
 }
 
 static void
-set_expression (LwPrefilter *self, guint64 address, const char *expression)
+set_expression (LwPrefilter *self, guint64 address, const char *expression, gboolean on_device)
 {
   Location *location;
 
   if (find (self, address) == NULL)
-    g_array_append_vals (self->locations, &(Location){ address, NULL, 1 }, 1);
+    g_array_append_vals (self->locations, &(Location){ address, NULL, 1, on_device }, 1);
   location = find (self, address);
   g_free (location->expression);
   location->expression = g_strdup (expression);
@@ -137,13 +155,13 @@ set_expression (LwPrefilter *self, guint64 address, const char *expression)
 void
 lw_prefilter_learn (LwPrefilter *self, guint64 address, const char *expression)
 {
-  set_expression (self, address, expression != NULL ? expression : ALWAYS);
+  set_expression (self, address, expression != NULL ? expression : ALWAYS, FALSE);
 }
 
 void
-lw_prefilter_rule_out (LwPrefilter *self, guint64 address)
+lw_prefilter_rule_out (LwPrefilter *self, guint64 address, gboolean on_device)
 {
-  set_expression (self, address, NULL);
+  set_expression (self, address, NULL, on_device);
 }
 
 gboolean
@@ -151,8 +169,8 @@ lw_prefilter_covers (LwPrefilter *self, guint64 address)
 {
   const Location *location = find (self, address);
 
-  return !lw_prefilter_needs_probe (self) || (location != NULL && location->expression != NULL &&
-                                              is_installed (self, location->expression));
+  return location != NULL && !location->on_device && location->expression != NULL &&
+         is_installed (self, location->expression);
 }
 
 gboolean
@@ -168,4 +186,31 @@ lw_prefilter_is_ruled_out_everywhere (LwPrefilter *self)
     if (g_array_index (self->locations, Location, i).expression != NULL)
       return FALSE;
   return self->locations->len > 0;
+}
+
+void
+lw_prefilter_learn_on_device (LwPrefilter *self, guint64 address, gboolean hides_coordinates)
+{
+  set_expression (self, address, ALWAYS, TRUE);
+  self->hides_coordinates |= hides_coordinates;
+  self->trusts_coordinates = !self->hides_coordinates;
+}
+
+gboolean
+lw_prefilter_is_on_device (LwPrefilter *self, guint64 address)
+{
+  return find (self, address) != NULL && find (self, address)->on_device;
+}
+
+gboolean
+lw_prefilter_passes (LwPrefilter *self, const LwCoordinates *threads)
+{
+  return lw_condition_may_hold (
+      self->condition, self->trusts_coordinates ? threads : &(LwCoordinates){ threads->launch });
+}
+
+const GArray *
+lw_prefilter_get_launches (LwPrefilter *self)
+{
+  return self->launches;
 }

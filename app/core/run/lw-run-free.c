@@ -4,7 +4,9 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "core/gdb/lw-gdb-gpu.h"
 #include "core/run/lw-data-breakpoint.h"
+#include "core/run/lw-gpu-sweep.h"
 #include "core/run/lw-hits.h"
 #include "core/run/lw-run.h"
 
@@ -35,6 +37,40 @@ is_at_cursor (LwRun *self, const LwStop *stop)
           lw_breakpoint_state_is_at (self->cursor, stop->frame->pc));
 }
 
+/* Returns whether to go on. */
+static gboolean
+examine (LwRun *self, LwJob *job, LwStop *stop)
+{
+  gboolean goes_on = stop->reason == LW_STOP_BREAKPOINT || stop->reason == LW_STOP_DATA
+                         ? !lw_hits_test_stop (self, job, stop)
+                         : lw_run_is_unwanted_interrupt (self, stop);
+
+  if (stop->reason == LW_STOP_DATA && !goes_on)
+    lw_data_breakpoint_explain (self->inferior, job, stop);
+  if (!is_at_cursor (self, stop))
+    return goes_on;
+  stop->reason = LW_STOP_CURSOR;
+  return FALSE;
+}
+
+/* Makes the test that Break All has cut short. NULL if nothing comes of it. */
+static LwStop *
+test_untested_warps (LwRun *self, LwJob *job)
+{
+  g_autoptr (LwStop) stop = NULL;
+
+  self->has_untested_warps = FALSE;
+  if (!lw_gdb_focus_any_kernel (job))
+    return NULL;
+
+  stop = lw_gdb_find_first_stop (job, LW_STOP_BREAKPOINT);
+  if (!lw_hits_test_gpu (self, job, NULL, stop))
+    return NULL;
+  if (is_at_cursor (self, stop))
+    stop->reason = LW_STOP_CURSOR;
+  return g_steal_pointer (&stop);
+}
+
 LwStop *
 lw_run_resume_all (LwRun *self,
                    LwJob *job,
@@ -49,7 +85,12 @@ lw_run_resume_all (LwRun *self,
   if (!lw_job_check (job, error))
     return NULL;
   apply_options (self, job);
+  if (lw_binder_is_dirty (self->binder))
+    lw_run_end_sweep (self, job);
   lw_binder_sync (self->binder, job, FALSE);
+  lw_run_sync_launches (self, job);
+  if (self->has_untested_warps && (stop = test_untested_warps (self, job)) != NULL)
+    return stop;
   if (self->wants_break && how != LW_RESUME_RUN)
     return lw_gdb_find_first_stop (job, LW_STOP_INTERRUPT);
 
@@ -57,21 +98,7 @@ lw_run_resume_all (LwRun *self,
   self->is_continuing = how == LW_RESUME_RUN || how == LW_RESUME_CONTINUE;
   stop = lw_run_resume (self, job, context, how, error);
   self->is_continuing = FALSE;
-  if (stop == NULL)
-    return NULL;
-
-  if (stop->reason == LW_STOP_BREAKPOINT || stop->reason == LW_STOP_DATA)
-    *goes_on = !lw_hits_test_stop (self->inferior, job, stop);
-  else
-    *goes_on = lw_run_is_unwanted_interrupt (self, stop);
-  if (stop->reason == LW_STOP_DATA && !*goes_on)
-    lw_data_breakpoint_explain (self->inferior, job, stop);
-
-  if (is_at_cursor (self, stop))
-    {
-      *goes_on = FALSE;
-      stop->reason = LW_STOP_CURSOR;
-    }
+  *goes_on = stop != NULL && examine (self, job, stop);
   return stop;
 }
 

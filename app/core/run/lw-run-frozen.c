@@ -199,10 +199,22 @@ lw_run_move_warps (LwRun *self,
   LwOutcome outcome;
 
   lw_gpu_drive_init (&drive, self, job, view, &request);
+  if (movers != LW_MOVERS_ALL)
+    lw_gpu_drive_show_progress (&drive);
+  if (movers != LW_MOVERS_ALL && move != LW_MOVE_CONTINUE && move != LW_MOVE_STEP_INSTRUCTION)
+    self->release = LW_RELEASE_POSSIBLE;
   lw_binder_sync (self->binder, job, movers != LW_MOVERS_ALL);
   outcome = lw_stepper_run (self->stepper, &request, &lw_gpu_driver, &drive);
+  if (drive.is_released)
+    movers = LW_MOVERS_ALL;
   if (!lw_job_check (job, error))
     return NULL;
+
+  lw_run_end_release (self);
+
+  /* Break All stays with the thread that was stepping. */
+  if (movers == LW_MOVERS_ALL && drive.stop != NULL && drive.stop->reason == LW_STOP_INTERRUPT)
+    drive.stop_is_final = FALSE;
 
   if (drive.ran_freely && drive.stop_is_final)
     {
@@ -211,7 +223,7 @@ lw_run_move_warps (LwRun *self,
         lw_log_add (lw_inferior_get_log (self->inferior), LW_LOG_INFO,
                     _ ("The kernel’s last warp has exited, so the program keeps running."));
     }
-  else if (sampled_warps != NULL && !drive.stop_is_final)
+  else if (movers != LW_MOVERS_ALL && !drive.stop_is_final)
     check_frozen_warps (&drive, sampled_warps, outcome.released || movers == LW_MOVERS_BLOCK);
 
   if (outcome.released && outcome.kind != LW_OUTCOME_STUCK && outcome.kind != LW_OUTCOME_REFUSED &&

@@ -50,9 +50,11 @@ static gboolean
 on_break_tick (gpointer data)
 {
   LwRun *self = data;
+  gint64 tick_began = g_get_monotonic_time () - TICK_MSEC * G_TIME_SPAN_MILLISECOND;
 
-  /* Loading a large program takes as long as it takes. */
-  if (lw_inferior_is_starting (self->inferior))
+  /* Loading a large program takes as long as it takes, and so does our own work on it. */
+  if (lw_inferior_is_starting (self->inferior) ||
+      (!self->is_resumed && !lw_backend_is_silent (self->backend, tick_began)))
     return G_SOURCE_CONTINUE;
 
   self->break_ticks++;
@@ -84,6 +86,54 @@ lw_run_end_break (LwRun *self)
 {
   self->wants_break = FALSE;
   g_clear_handle_id (&self->break_source, g_source_remove);
+}
+
+/* A sub-step that waits for a frozen warp would never end. */
+static gboolean
+on_release_tick (gpointer data)
+{
+  LwRun *self = data;
+
+  self->release_source = 0;
+  if (self->is_substep)
+    interrupt (self);
+  return G_SOURCE_REMOVE;
+}
+
+void
+lw_run_release (LwRun *self)
+{
+  self->release = LW_RELEASE_WANTED;
+  self->release_source =
+      g_timeout_add (TICKS_TO_INTERRUPT_SUBSTEP * TICK_MSEC, on_release_tick, self);
+  lw_inferior_dismiss_advice (self->inferior);
+}
+
+void
+lw_run_end_release (LwRun *self)
+{
+  if (self->release == LW_RELEASE_OFFERED && !lw_inferior_needs_restart (self->inferior))
+    lw_inferior_dismiss_advice (self->inferior);
+  self->release = LW_RELEASE_NONE;
+  g_clear_handle_id (&self->release_source, g_source_remove);
+}
+
+GArray *
+lw_run_add_breakpoint_list (LwRun *self)
+{
+  GArray *numbers = g_array_new (FALSE, FALSE, sizeof (int));
+
+  g_ptr_array_add (self->own_breakpoints, numbers);
+  return numbers;
+}
+
+gboolean
+lw_run_owns_breakpoint (LwRun *self, int number)
+{
+  for (guint i = 0; i < self->own_breakpoints->len; i++)
+    if (lw_breakpoint_numbers_contain (self->own_breakpoints->pdata[i], number))
+      return TRUE;
+  return FALSE;
 }
 
 /* cuda-gdb suspends the GPU at every stop, but moves its focus there only for SIGINT. */
@@ -164,6 +214,12 @@ on_forked (LwRun *self)
   lw_inferior_set_advice (self->inferior, advice, FALSE);
 }
 
+static void
+on_kernel_ended (LwRun *self, int kernel)
+{
+  lw_launches_note_end (self->launches, kernel);
+}
+
 LwRun *
 lw_run_new (LwInferior *inferior)
 {
@@ -178,6 +234,9 @@ lw_run_new (LwInferior *inferior)
   g_signal_connect_swapped (self->backend, "breakpoint-changed", G_CALLBACK (on_breakpoint_changed),
                             self);
   g_signal_connect_swapped (self->backend, "forked", G_CALLBACK (on_forked), self);
+  g_signal_connect_swapped (self->backend, "kernel-launched", G_CALLBACK (lw_run_note_launch),
+                            self);
+  g_signal_connect_swapped (self->backend, "kernel-ended", G_CALLBACK (on_kernel_ended), self);
   return self;
 }
 
@@ -185,6 +244,8 @@ void
 lw_run_end (LwRun *self)
 {
   lw_run_end_break (self);
+  lw_run_end_release (self);
+  lw_run_end_progress (self);
   g_signal_handlers_disconnect_by_data (lw_binder_get_breakpoints (self->binder), self);
   g_signal_handlers_disconnect_by_data (self->backend, self);
   g_object_unref (self);
@@ -197,6 +258,9 @@ lw_run_finalize (GObject *object)
 
   g_clear_pointer (&self->cursor, lw_breakpoint_state_free);
   lw_stepper_free (self->stepper);
+  lw_sweep_free (self->sweep);
+  lw_launches_free (self->launches);
+  g_ptr_array_unref (self->own_breakpoints);
   g_array_unref (self->choices);
   lw_gpu_code_unref (self->code);
   g_object_unref (self->backend);
@@ -215,5 +279,11 @@ static void
 lw_run_init (LwRun *self)
 {
   self->stepper = lw_stepper_new ();
+  self->sweep = lw_sweep_new ();
+  self->launches = lw_launches_new ();
+  self->own_breakpoints = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+  self->step_breakpoints = lw_run_add_breakpoint_list (self);
+  self->launch_breakpoints = lw_run_add_breakpoint_list (self);
+  self->graph_breakpoints = lw_run_add_breakpoint_list (self);
   self->choices = g_array_new (FALSE, FALSE, sizeof (LwWarpChoice));
 }

@@ -3,9 +3,33 @@
 #include "core/inferior/lw-addin.h"
 #include "core/places/lw-gpu-code.h"
 #include "core/run/lw-binder.h"
+#include "core/run/lw-launches.h"
 #include "core/run/lw-stepper.h"
+#include "core/run/lw-sweep.h"
 
 /* Functions that take a job may wait. The caller owns any result that is not const. */
+
+/* After how many milliseconds of a move its progress shows. */
+#define LW_PROGRESS_DELAY_OF_STEP 150
+#define LW_PROGRESS_DELAY_OF_RUN 700
+
+typedef struct
+{
+  gint64 began; /* the move; 0 if there is none */
+  gint64 updated;
+  char *text;
+  guint delay;
+  guint source;
+} LwProgress;
+
+/* Whether a slow step with warps frozen is to be finished with all of them running. */
+typedef enum
+{
+  LW_RELEASE_NONE,
+  LW_RELEASE_POSSIBLE,
+  LW_RELEASE_OFFERED,
+  LW_RELEASE_WANTED,
+} LwRelease;
 
 /* Run control's state for one run of the debugger. It is private to this folder. A job holds a
  * reference, so one that a restart has cancelled cannot disturb the next run. */
@@ -25,6 +49,20 @@ struct _LwRun
   GArray *choices;           /* of LwWarpChoice */
   LwBreakpointState *cursor; /* where this move ends, if it is a Run to Cursor */
 
+  LwSweep *sweep;
+  LwLaunches *launches;
+  LwProgress progress;
+  LwRelease release;
+
+  /* Lists of the debugger's numbers for the breakpoints that are not the user's. */
+  GPtrArray *own_breakpoints;
+  GArray *step_breakpoints;
+  GArray *launch_breakpoints;
+  GArray *graph_breakpoints;
+
+  gboolean has_untested_warps; /* on breakpoints, since Break All came first */
+  gboolean ignores_gpu_hits;
+  gboolean has_launched_graph;
   gboolean has_forked;
   gboolean is_resumed;
   gboolean is_substep;    /* what is resumed will stop by itself in a moment */
@@ -34,6 +72,7 @@ struct _LwRun
   gboolean wants_break;
   guint break_ticks;
   guint break_source;
+  guint release_source;
 };
 
 /* lw-run.c */
@@ -46,6 +85,36 @@ LwStop *
 lw_run_resume (LwRun *self, LwJob *job, const LwContext *context, LwResume how, GError **error);
 /* Whether the stop is of our own making, and nothing that the user is waiting for. */
 gboolean lw_run_is_unwanted_interrupt (LwRun *self, const LwStop *stop);
+
+/* Ends the sub-step that is under way, unless it ends by itself first. */
+void lw_run_release (LwRun *self);
+void lw_run_end_release (LwRun *self);
+/* A new, empty list in own_breakpoints, which owns it. */
+GArray *lw_run_add_breakpoint_list (LwRun *self);
+gboolean lw_run_owns_breakpoint (LwRun *self, int number);
+
+/* lw-run-progress.c */
+void lw_run_begin_progress (LwRun *self);
+void lw_run_end_progress (LwRun *self);
+/* The status bar shows it once the move has taken @delay milliseconds. */
+void lw_run_show_progress (LwRun *self, guint delay, const char *format, ...) G_GNUC_PRINTF (3, 4);
+/* @n_threads is 0 unless a condition is being tested. */
+void lw_run_show_grid_progress (
+    LwRun *self, const LwKernel *kernel, guint64 n_started, guint n_tested, guint n_threads);
+
+/* lw-run-launches.c */
+
+/* Before each resumption, and after the binder has synchronised. */
+void lw_run_sync_launches (LwRun *self, LwJob *job);
+void lw_run_note_launch (LwRun *self, int kernel, const char *description);
+/* For a stop of the host at a breakpoint that is not the user's. Returns whether it has to show. */
+gboolean lw_run_count_launch (LwRun *self, LwJob *job, LwStop *stop);
+
+/* lw-run-thread.c */
+
+/* Runs until @thread, whose block has yet to start, stands where the focus of @view does. */
+LwStop *lw_run_to_thread (
+    LwRun *self, LwJob *job, const LwView *view, const LwFocus *thread, GError **error);
 
 /* lw-run-free.c */
 

@@ -4,6 +4,7 @@
 
 #include "core/base/lw-text.h"
 #include "core/inferior/lw-history.h"
+#include "core/run/lw-gpu-sweep.h"
 #include "core/run/lw-misses.h"
 #include "core/run/lw-run.h"
 
@@ -29,6 +30,7 @@ typedef struct
   LwMovers movers;
   char *cursor_file;
   int cursor_line;
+  LwFocus thread; /* to run to, if it is on the device */
 } Move;
 
 G_DEFINE_FINAL_TYPE (LwRunner, lw_runner, LW_TYPE_ADDIN)
@@ -136,9 +138,11 @@ lw_runner_prepare_locator (LwAddin *addin, LwLocator *locator)
 static void
 prepare_steps (LwJob *job, gpointer data)
 {
-  const LwView *view = data;
+  LwInferior *inferior = data;
+  g_autoptr (LwView) view = lw_view_ref (lw_inferior_get_view (inferior));
 
-  lw_gpu_code_prepare_lines (view->caches->code, job, view->top_frame->pc);
+  lw_gpu_code_prepare_steps (view->caches->code, job, &view->context.focus, view->top_frame->pc,
+                             lw_inferior_get_debugger (inferior)->version);
 }
 
 /* A step needs the function's code, which can be read while the user looks around. */
@@ -148,8 +152,8 @@ on_stopped (LwInferior *inferior)
   LwView *view = lw_inferior_get_view (inferior);
 
   if (view != NULL && view->kernel != NULL && lw_inferior_is_live (inferior))
-    lw_inferior_start_job (inferior, LW_PRIORITY_BACKGROUND, prepare_steps, lw_view_ref (view),
-                           (GDestroyNotify) lw_view_unref);
+    lw_inferior_start_job (inferior, LW_PRIORITY_BACKGROUND, prepare_steps, g_object_ref (inferior),
+                           g_object_unref);
 }
 
 static void
@@ -210,10 +214,12 @@ place_cursor (LwRun *run, LwJob *job, const LwBreakpointRequest *request, GError
 }
 
 static void
-remove_cursor (LwRun *run, LwJob *job)
+end_move (LwRun *run, LwJob *job)
 {
   g_autoptr (LwBreakpointState) cursor = g_steal_pointer (&run->cursor);
 
+  lw_run_end_progress (run);
+  lw_run_end_sweep (run, job);
   if (cursor != NULL)
     lw_gdb_delete_breakpoint (job, cursor->number);
 }
@@ -267,9 +273,10 @@ lw_runner_launch (LwAddin *addin, LwJob *job, GError **error)
     cursor.function = "main";
 
   lw_inferior_set_state (inferior, LW_STATE_RUNNING, _ ("Running"));
+  lw_run_begin_progress (run);
   if (place_cursor (run, job, &cursor, error))
     stop = lw_run_continue (run, job, NULL, LW_RESUME_RUN, error);
-  remove_cursor (run, job);
+  end_move (run, job);
   if (stop == NULL)
     return FALSE;
 
@@ -284,11 +291,13 @@ carry_out (Move *move, LwJob *job, char **banner, GError **error)
 {
   LwRun *run = move->run;
 
-  if (move->view->kernel != NULL &&
+  if (move->view->kernel != NULL && !move->thread.on_device &&
       (move->move != LW_MOVE_CONTINUE || move->movers != LW_MOVERS_ALL))
     return lw_run_move_warps (run, job, move->view, move->move, move->movers, banner, error);
 
   lw_stepper_forget (run->stepper);
+  if (move->thread.on_device)
+    return lw_run_to_thread (run, job, move->view, &move->thread, error);
   if (move->move == LW_MOVE_CONTINUE)
     return lw_run_continue (run, job, &move->view->context, LW_RESUME_CONTINUE, error);
   return lw_run_step_host (run, job, move->view, move->move, error);
@@ -305,7 +314,7 @@ run_move (LwJob *job, gpointer data)
 
   if (place_cursor (move->run, job, &cursor, &error))
     stop = carry_out (move, job, &banner, &error);
-  remove_cursor (move->run, job);
+  end_move (move->run, job);
 
   /* The debugger has refused, so the program is still stopped. */
   if (stop == NULL)
@@ -331,8 +340,9 @@ move_free (gpointer data)
   g_free (move);
 }
 
-void
-lw_runner_move (LwRunner *self, LwMove how)
+/* @thread may be NULL. */
+static void
+start_move (LwRunner *self, LwMove how, const LwFocus *thread)
 {
   LwInferior *inferior = lw_addin_get_inferior (self);
   Move *move = g_new (Move, 1);
@@ -347,7 +357,9 @@ lw_runner_move (LwRunner *self, LwMove how)
     is_doomed ? LW_MOVERS_ALL : lw_freeze_mode_get_movers (self->mode, how),
     g_steal_pointer (&self->cursor_file),
     self->cursor_line,
+    thread != NULL ? *thread : (LwFocus){ 0 },
   };
+  lw_run_begin_progress (move->run);
 
   lw_inferior_leave_view (inferior, LW_STATE_RUNNING, _ ("Running"));
   /* A debugger that does not answer still does not. */
@@ -355,6 +367,63 @@ lw_runner_move (LwRunner *self, LwMove how)
     lw_inferior_dismiss_advice (inferior);
   lw_job_unref (lw_job_start (lw_inferior_get_backend (inferior), LW_PRIORITY_CONTROL, run_move,
                               move, move_free));
+}
+
+gboolean
+lw_runner_offers_release (LwRunner *self)
+{
+  return self->run != NULL && self->run->release == LW_RELEASE_OFFERED;
+}
+
+void
+lw_runner_move (LwRunner *self, LwMove how)
+{
+  if (lw_runner_offers_release (self))
+    lw_run_release (self->run);
+  else
+    start_move (self, how, NULL);
+}
+
+typedef struct
+{
+  LwInferior *inferior;
+  LwView *view;
+  LwFocus thread;
+} Destination;
+
+static void
+destination_free (gpointer data)
+{
+  Destination *self = data;
+
+  g_object_unref (self->inferior);
+  lw_view_unref (self->view);
+  g_free (self);
+}
+
+static void
+set_out (LwJob *job, gpointer data)
+{
+  Destination *self = data;
+  g_autoptr (GError) error = NULL;
+
+  if (lw_view_check_upcoming (self->view, job, &self->thread, &error))
+    start_move (lw_inferior_get_runner (self->inferior), LW_MOVE_CONTINUE, &self->thread);
+  else if (lw_view_check_focus (self->view, job, &self->thread, NULL))
+    lw_inferior_set_focus (self->inferior, &self->thread);
+  else if (!lw_job_is_cancelled (job))
+    lw_inferior_report_problem (self->inferior, "%s", error->message);
+}
+
+void
+lw_runner_run_to_thread (LwRunner *self, const LwFocus *thread)
+{
+  LwInferior *inferior = lw_addin_get_inferior (self);
+  Destination destination = { g_object_ref (inferior),
+                              lw_view_ref (lw_inferior_get_view (inferior)), *thread };
+
+  lw_inferior_start_job (inferior, LW_PRIORITY_CONTROL, set_out,
+                         g_memdup2 (&destination, sizeof destination), destination_free);
 }
 
 void

@@ -22,6 +22,11 @@ lw_runner_check_choice (LwRunner *self, int kernel, LwDim3 block, guint warp_ind
 void lw_runner_choose (LwRunner *self, const LwWarpChoice *choice);
 /* The next start or Continue ends at this line, if nothing stops it before. */
 void lw_runner_set_cursor (LwRunner *self, const char *file, int line);
-/* The program must be stopped. It returns to the present first. */
+/* Whether a step is under way that one more would finish with all warps running. */
+gboolean lw_runner_offers_release (LwRunner *self);
+/* The program must be stopped, unless a release is on offer. It returns to the present first. */
 void lw_runner_move (LwRunner *self, LwMove how);
+/* Runs until a thread whose block has yet to start stands where the focus does. One that is
+ * resident only gets the focus. The focus must be in a live kernel that can go on. */
+void lw_runner_run_to_thread (LwRunner *self, const LwFocus *thread);
 void lw_runner_break_all (LwRunner *self);

@@ -26,6 +26,7 @@ typedef struct
   guint64 origin_pc;
   guint origin_depth;
   int origin_line;
+  guint origin_file;
   gboolean origin_in_library;
   guint64 body; /* where Step Into ends in the function that it has entered */
   guint frame;  /* to show at the end */
@@ -37,7 +38,9 @@ typedef struct
   const LwStepRequest *request;
   const LwStepperDriver *driver;
   gpointer data;
-  GArray *walkers; /* the first is the focus warp's */
+  LwMovers movers;        /* the request's, until the user releases the warps */
+  guint unfinished_depth; /* of the frame whose step Break All has ended in this warp, or 0 */
+  GArray *walkers;        /* the first is the focus warp's */
   gboolean halted;
   LwOutcome outcome;
   LwFocus crossing; /* a thread of the block that is being taken across a barrier */

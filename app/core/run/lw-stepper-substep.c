@@ -13,6 +13,7 @@ typedef struct
   guint from;
   gboolean is_frozen;
   gboolean ends_with_line;
+  int *lines; /* in the frame of the step, if the sub-step is to end with that one's line */
   GArray *stop_pcs;
 } Plan;
 
@@ -70,26 +71,30 @@ lw_walker_init (LwWalker *self, LwWalk *walk, LwMove move, const LwFocus *thread
 
   if (frame == LW_FRAME_AS_FOCUS)
     frame = match_frame (&self->at, lw_walk_get_walker (walk, 0));
-  else if (move == LW_MOVE_STEP_OUT ? frame >= self->at.depth : !can_step (&self->at, frame))
+  else if (move == LW_MOVE_STEP_OUT || self->at.depth - frame == walk->unfinished_depth
+               ? frame >= self->at.depth
+               : !can_step (&self->at, frame))
     frame = 0;
   self->origin_pc = self->at.pc;
   self->origin_depth = self->at.depth - frame;
   self->origin_line = self->at.lines[MIN (frame, LW_MAX_STEP_DEPTH - 1)];
+  self->origin_file = self->at.files[MIN (frame, LW_MAX_STEP_DEPTH - 1)];
   self->origin_in_library = self->at.in_library[MIN (frame, LW_MAX_STEP_DEPTH - 1)];
 }
 
 /* The next line may begin with inlined code, whose frames then lie on top of the step's own. And
  * nvcc leaves some instructions of an inlined library function in the frame that called it. */
 static gboolean
-is_on_new_line (LwWalker *self, LwWalk *walk)
+is_on_new_line (LwWalker *self, LwWalk *walk, gboolean was_inside)
 {
   guint index;
   const GArray *code = lw_walk_find_code (walk, self->at.pc, &index);
   guint level = self->at.depth - self->origin_depth;
-  int line = level < self->at.n_here ? self->at.lines[level] : 0;
+  int line = level < MIN (self->at.n_here, LW_MAX_STEP_DEPTH) ? self->at.lines[level] : 0;
 
   if (line == 0 || line == self->origin_line || (code != NULL && lw_flow_is_join (code, index)) ||
-      (self->at.in_library[level] && !self->origin_in_library))
+      (self->at.in_library[level] && !self->origin_in_library) ||
+      (was_inside && self->move == LW_MOVE_STEP_OVER && self->at.files[level] != self->origin_file))
     return FALSE;
   self->frame = level;
   return TRUE;
@@ -108,7 +113,7 @@ is_inside (LwWalker *self, LwWalk *walk)
 }
 
 static gboolean
-has_arrived (LwWalker *self, LwWalk *walk)
+has_arrived (LwWalker *self, LwWalk *walk, gboolean was_inside)
 {
   if (self->move == LW_MOVE_CONTINUE)
     return FALSE;
@@ -120,12 +125,14 @@ has_arrived (LwWalker *self, LwWalk *walk)
     return TRUE;
   if (self->move == LW_MOVE_STEP_INTO && is_inside (self, walk))
     return TRUE;
-  return self->move != LW_MOVE_STEP_OUT && is_on_new_line (self, walk);
+  return self->move != LW_MOVE_STEP_OUT && is_on_new_line (self, walk, was_inside);
 }
 
 void
 lw_walker_update (LwWalker *self, LwWalk *walk)
 {
+  gboolean was_inside = self->at.depth > self->origin_depth;
+
   self->has_moved = TRUE;
   self->is_waiting = FALSE;
   if (!walk->driver->locate (walk->data, &self->thread, &self->at))
@@ -133,7 +140,7 @@ lw_walker_update (LwWalker *self, LwWalk *walk)
   else if (self->at.on_breakpoint && walk->driver->has_hit (walk->data, &self->thread))
     self->state = LW_WALKER_HIT;
   else
-    self->state = has_arrived (self, walk) ? LW_WALKER_DONE : LW_WALKER_MOVING;
+    self->state = has_arrived (self, walk, was_inside) ? LW_WALKER_DONE : LW_WALKER_MOVING;
 }
 
 /* If the call can be passed in one go, this also puts step breakpoints on the barriers inside
@@ -161,14 +168,24 @@ must_enter (Plan *plan, const GArray *code, guint call)
 }
 
 static gboolean
+leaves_line (const Plan *plan, const GArray *code, guint index)
+{
+  if (plan->lines == NULL)
+    return plan->ends_with_line &&
+           lw_code_at (code, index)->line != lw_code_at (code, plan->from)->line &&
+           !lw_flow_is_join (code, index);
+  return plan->lines[index] == LW_LINE_OUTSIDE ||
+         (plan->walker->move == LW_MOVE_STEP_OVER && plan->lines[index] != 0 &&
+          plan->lines[index] != plan->walker->origin_line && !lw_flow_is_join (code, index));
+}
+
+static gboolean
 ends_substep (const GArray *code, guint index, gpointer data)
 {
   Plan *plan = data;
   const LwInstruction *instruction = lw_code_at (code, index);
 
-  if (instruction->address == plan->walker->body ||
-      (plan->ends_with_line && instruction->line != lw_code_at (code, plan->from)->line &&
-       !lw_flow_is_join (code, index)))
+  if (instruction->address == plan->walker->body || leaves_line (plan, code, index))
     return TRUE;
 
   switch (lw_flow_get_kind (code, index))
@@ -196,6 +213,22 @@ is_at_barrier (LwWalk *walk, guint64 pc)
   return code != NULL && lw_flow_get_kind (code, index) == LW_FLOW_BARRIER;
 }
 
+/* With nothing frozen, a sub-step need not end before the step's own frame comes to another line.
+ */
+static void
+widen (Plan *plan)
+{
+  const LwWalker *walker = plan->walker;
+  guint level = walker->at.depth - walker->origin_depth;
+
+  if (level >= walker->at.n_here ||
+      (walker->move == LW_MOVE_STEP_OUT && level + 1 == walker->at.n_here))
+    plan->ends_with_line = FALSE;
+  else
+    plan->lines = plan->walk->driver->map_lines (plan->walk->data, &walker->thread, walker->at.pc,
+                                                 walker->at.n_here - 1 - level);
+}
+
 static LwSubstep
 plan_substep (Plan *plan, const GArray *code)
 {
@@ -211,8 +244,11 @@ plan_substep (Plan *plan, const GArray *code)
       (kind == LW_FLOW_CALL && must_enter (plan, code, plan->from)))
     return LW_SUBSTEP_INSTRUCTION;
 
-  plan->ends_with_line = plan->is_frozen || !is_leaving || walker->at.n_here > 1;
+  plan->ends_with_line = TRUE;
+  if (!plan->is_frozen && walker->move != LW_MOVE_STEP_INTO)
+    widen (plan);
   frontier = lw_flow_find_frontier (code, plan->from, ends_substep, plan);
+  g_clear_pointer (&plan->lines, g_free);
   for (guint i = 0; i < frontier->len; i++)
     g_array_append_val (plan->stop_pcs,
                         lw_code_at (code, g_array_index (frontier, guint, i))->address);
@@ -223,8 +259,7 @@ void
 lw_walker_advance (LwWalker *self, LwWalk *walk)
 {
   g_autoptr (GArray) stop_pcs = g_array_new (FALSE, FALSE, sizeof (guint64));
-  Plan plan = { walk, self, .is_frozen = walk->request->movers != LW_MOVERS_ALL,
-                .stop_pcs = stop_pcs };
+  Plan plan = { walk, self, .is_frozen = walk->movers != LW_MOVERS_ALL, .stop_pcs = stop_pcs };
   const GArray *code = lw_walk_find_code (walk, self->at.pc, &plan.from);
   LwSubstep how = LW_SUBSTEP_LINE;
 

@@ -11,9 +11,10 @@ typedef struct
 /* What has been learnt since the whole GPU last ran. */
 struct _LwStepper
 {
-  GArray *moved; /* warps that have made a sub-step, and so wait at no barrier */
+  GArray *moved;   /* warps that have made a sub-step, and so wait at no barrier */
+  KnownWarp focus; /* of the last move, which these two are about */
   gboolean is_holding;
-  KnownWarp held;
+  guint unfinished_depth;
 };
 
 LwStepper *
@@ -37,6 +38,7 @@ lw_stepper_forget (LwStepper *self)
 {
   g_array_set_size (self->moved, 0);
   self->is_holding = FALSE;
+  self->unfinished_depth = 0;
 }
 
 const LwFocus *
@@ -255,7 +257,7 @@ pass_other_barrier (LwStepper *self, LwWalk *walk)
 static gboolean
 is_blocked (LwWalk *walk, const GArray *block)
 {
-  for (guint i = 0; walk->request->movers != LW_MOVERS_ALL && i < block->len; i++)
+  for (guint i = 0; walk->movers != LW_MOVERS_ALL && i < block->len; i++)
     {
       const LwWarpChoice *choice = find_choice (walk, &g_array_index (block, LwWarpSlot, i));
 
@@ -289,6 +291,18 @@ pass_own_barrier (LwStepper *self, LwWalk *walk, gboolean may_release)
   return FALSE;
 }
 
+/* The focus warp finishes its step, and the others run as they may. */
+static void
+release (LwWalk *walk)
+{
+  LwWalker *focus = lw_walk_get_walker (walk, 0);
+
+  walk->movers = LW_MOVERS_ALL;
+  g_array_set_size (walk->walkers, 1);
+  if (focus->state == LW_WALKER_AT_BARRIER)
+    focus->state = LW_WALKER_MOVING;
+}
+
 static void
 go (LwStepper *self, LwWalk *walk, gboolean was_held)
 {
@@ -298,10 +312,12 @@ go (LwStepper *self, LwWalk *walk, gboolean was_held)
   while (!walk->halted && !(is_run && count (walk, LW_WALKER_HIT) > 0))
     {
       /* Being held once pays for the whole of a step, but for only one barrier of a run. */
-      gboolean may_release = request->release_barriers || request->movers == LW_MOVERS_ALL ||
+      gboolean may_release = request->release_barriers || walk->movers == LW_MOVERS_ALL ||
                              (was_held && !(is_run && walk->outcome.released));
 
-      if (count (walk, LW_WALKER_MOVING) > 0)
+      if (walk->movers != LW_MOVERS_ALL && walk->driver->is_released (walk->data))
+        release (walk);
+      else if (count (walk, LW_WALKER_MOVING) > 0)
         take_turns (walk);
       else if (!pass_other_barrier (self, walk) &&
                (walk->halted || walk->outcome.kind != LW_OUTCOME_DONE || !needs_barrier (walk) ||
@@ -326,6 +342,17 @@ describe_exit (LwWalk *walk)
   return LW_OUTCOME_WARP_EXITED;
 }
 
+/* The one that the user was stepping in, however deep in a library Break All has found the warp. */
+static guint
+find_origin_frame (LwWalk *walk, const LwWalker *walker)
+{
+  LwStepPosition at;
+
+  if (!walk->driver->locate (walk->data, &walker->thread, &at))
+    return 0;
+  return at.depth - MIN (at.depth, walker->origin_depth);
+}
+
 static void
 conclude (LwWalk *walk)
 {
@@ -341,6 +368,9 @@ conclude (LwWalk *walk)
   outcome->frame = shown->state == LW_WALKER_AT_BARRIER && !shown->origin_in_library
                        ? lw_step_position_find_user_frame (&shown->at)
                        : shown->frame;
+  if (walk->halted && shown->move != LW_MOVE_CONTINUE)
+    outcome->frame = find_origin_frame (walk, shown);
+
   if (walk->halted)
     outcome->kind = LW_OUTCOME_HALTED;
   else if (shown->state == LW_WALKER_HIT)
@@ -363,20 +393,23 @@ lw_stepper_run (LwStepper *self,
                 gpointer data)
 {
   g_autoptr (GArray) walkers = g_array_new (FALSE, FALSE, sizeof (LwWalker));
-  LwWalk walk = { request, driver, data, walkers };
+  LwWalk walk = { request, driver, data, request->movers, .walkers = walkers };
   KnownWarp focus = identify (&walk, &request->thread);
+  gboolean is_same = is_same_warp (self->focus, focus);
 
+  walk.unfinished_depth = is_same ? self->unfinished_depth : 0;
   add_walkers (self, &walk);
-  go (self, &walk, self->is_holding && is_same_warp (self->held, focus));
+  go (self, &walk, self->is_holding && is_same);
   conclude (&walk);
 
-  if (request->movers == LW_MOVERS_ALL)
+  if (walk.movers == LW_MOVERS_ALL)
     lw_stepper_forget (self);
-  for (guint i = 0; i < walkers->len && !(walk.halted && request->movers == LW_MOVERS_ALL); i++)
+  for (guint i = 0; i < walkers->len && !(walk.halted && walk.movers == LW_MOVERS_ALL); i++)
     if (lw_walk_get_walker (&walk, i)->has_moved)
       note_moved (self, identify (&walk, &lw_walk_get_walker (&walk, i)->thread));
 
   self->is_holding = walk.outcome.kind == LW_OUTCOME_HELD || walk.outcome.kind == LW_OUTCOME_STUCK;
-  self->held = focus;
+  self->unfinished_depth = walk.halted ? lw_walk_get_walker (&walk, 0)->origin_depth : 0;
+  self->focus = focus;
   return walk.outcome;
 }

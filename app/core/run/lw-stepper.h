@@ -8,9 +8,10 @@
  * cuda-gdb holds the other warps still only in "stepi", and in "next" for as long as that meets no
  * barrier and enters no call. So each move is split into sub-steps. Before one, the machine reads
  * the code ahead, and puts temporary step breakpoints on the first place along each path where the
- * sub-step must end: another line, a barrier, a return, a call that is to be entered. */
+ * sub-step must end: another line, a barrier, a return, a call that is to be entered. With nothing
+ * frozen, one sub-step takes the thread past all the code that is inlined into its line. */
 
-#define LW_MAX_STEP_DEPTH 32
+#define LW_MAX_STEP_DEPTH 128
 
 typedef struct
 {
@@ -22,6 +23,7 @@ typedef struct
 
   /* Of the top frames. */
   int lines[LW_MAX_STEP_DEPTH];
+  guint files[LW_MAX_STEP_DEPTH];         /* only to tell them apart */
   gboolean in_library[LW_MAX_STEP_DEPTH]; /* in the toolkit's headers, or without source */
 } LwStepPosition;
 
@@ -48,10 +50,15 @@ typedef struct
   gboolean (*may_have_source) (gpointer data, const LwFocus *thread, guint64 call);
   /* Where the prologue of the function that starts at @entry ends. */
   guint64 (*find_body) (gpointer data, const LwFocus *thread, guint64 entry);
+  /* For each instruction of the function around @pc, its line as lw_debug_info_map_lines() gives
+   * it. NULL if that is not known. The caller frees it. */
+  int *(*map_lines) (gpointer data, const LwFocus *thread, guint64 pc, guint inlining);
   /* FALSE if Break All, an exception or the like ends the whole move. */
   gboolean (*substep) (gpointer data, const LwFocus *thread, LwSubstep how, GArray *stop_pcs);
   /* Whether the warp has just come to a breakpoint that asks for a stop. */
   gboolean (*has_hit) (gpointer data, const LwFocus *thread);
+  /* Whether the user wants the rest of a frozen step made with nothing frozen. */
+  gboolean (*is_released) (gpointer data);
 } LwStepperDriver;
 
 typedef struct

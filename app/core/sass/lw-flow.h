@@ -13,6 +13,9 @@ typedef struct
   int line;
 } LwInstruction;
 
+/* In place of a line, for an instruction that is no part of the inlined call in question. */
+#define LW_LINE_OUTSIDE (-1)
+
 typedef enum
 {
   LW_FLOW_PLAIN,

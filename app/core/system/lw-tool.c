@@ -45,13 +45,13 @@ wait_for (GMainContext *context, GAsyncResult **place)
 
 /* Fills @output, and waits for the end of @process. FALSE if that was given up. */
 static gboolean
-collect (GSubprocess *process, char *output, gsize size, GCancellable *cancellable)
+collect (
+    GSubprocess *process, char *output, gsize size, guint max_seconds, GCancellable *cancellable)
 {
   g_autoptr (GMainContext) context = g_main_context_new ();
   g_autoptr (GSource) timer = g_timeout_source_new (CHECK_MSEC);
   g_autoptr (GCancellable) stop = g_cancellable_new ();
-  Limit limit = { cancellable, stop,
-                  g_get_monotonic_time () + TIME_LIMIT_SECONDS * G_TIME_SPAN_SECOND };
+  Limit limit = { cancellable, stop, g_get_monotonic_time () + max_seconds * G_TIME_SPAN_SECOND };
   g_autoptr (GAsyncResult) read = NULL;
   g_autoptr (GAsyncResult) ended = NULL;
   GAsyncResult *result = NULL;
@@ -78,7 +78,11 @@ collect (GSubprocess *process, char *output, gsize size, GCancellable *cancellab
 }
 
 char *
-lw_tool_read (const char *const *argv, gsize max_size, GCancellable *cancellable, GError **error)
+lw_tool_read (const char *const *argv,
+              gsize max_size,
+              guint max_seconds,
+              GCancellable *cancellable,
+              GError **error)
 {
   g_autoptr (GSubprocessLauncher) launcher =
       lw_spawn_new_launcher (G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_MERGE);
@@ -88,11 +92,11 @@ lw_tool_read (const char *const *argv, gsize max_size, GCancellable *cancellable
   if (process == NULL)
     return NULL;
 
-  if (!collect (process, output, max_size, cancellable))
+  if (!collect (process, output, max_size, max_seconds, cancellable))
     {
       g_subprocess_force_exit (process);
       lw_fail (error, LW_ERROR_FAILED, _ ("It did not answer within %d seconds."),
-               TIME_LIMIT_SECONDS);
+               (int) max_seconds);
       return NULL;
     }
   if (!g_subprocess_get_successful (process))
@@ -108,5 +112,5 @@ lw_tool_read (const char *const *argv, gsize max_size, GCancellable *cancellable
 char *
 lw_tool_ask (const char *const *argv, GCancellable *cancellable, GError **error)
 {
-  return lw_tool_read (argv, MAX_OUTPUT_SIZE, cancellable, error);
+  return lw_tool_read (argv, MAX_OUTPUT_SIZE, TIME_LIMIT_SECONDS, cancellable, error);
 }

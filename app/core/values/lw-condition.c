@@ -7,7 +7,6 @@
 #include <string.h>
 
 #include "core/gdb/lw-gdb-names.h"
-#include "core/memory/lw-apertures.h"
 #include "core/memory/lw-memory.h"
 #include "core/values/lw-resolver.h"
 #include "core/values/lw-token.h"
@@ -28,12 +27,6 @@ typedef struct
 static char *spell (Speller *self, const LwNode *node, gboolean is_promoted);
 
 static gboolean
-is_on_device (const Speller *self)
-{
-  return self->scope != NULL && self->scope->context.focus.on_device;
-}
-
-static gboolean
 inspect (const Speller *self, const LwNode *node, LwTerm *term)
 {
   return self->scope == NULL ||
@@ -49,27 +42,13 @@ is_among (const char *word, const char *choices)
 static char *
 spell_name (Speller *self, const char *name)
 {
-  g_auto (LwOperand) operand = { .text = g_strdup (name) };
-
-  if (is_among (name, "nan inf NAN INFINITY"))
+  if (is_among (name, "nan inf NAN INFINITY " LW_LAUNCH_NAME) ||
+      (self->scope != NULL && lw_gdb_is_host_twin (self->scope->job, &self->scope->context, name)))
     return NULL;
-
-  /* So says the debugger of every cooperative launch. */
-  if (g_str_equal (name, "gridDim") && (self->scope == NULL || is_on_device (self)))
-    g_string_append (self->unreliable, "(gridDim.x == 1 && gridDim.y == 1 && gridDim.z == 1) || ");
-  else if (is_on_device (self) && *name != '$')
-    {
-      if (!lw_resolve_device_name (self->scope, &operand, NULL) || operand.is_computed ||
-          strpbrk (operand.text, "(.") != NULL)
-        return NULL;
-    }
-  else if (self->scope != NULL &&
-           lw_gdb_is_host_twin (self->scope->job, &self->scope->context, name))
-    return NULL;
-  return lw_name_quote (operand.text);
+  return lw_name_quote (name);
 }
 
-/* In host code the debugger reads zeros from the GPU's memory. So a zero is unreliable, unless each
+/* The debugger reads zeros from the GPU's memory. So a zero is unreliable, unless each
  * pointer on the way is as it is now, and leads to the host's memory. @pointers collects that. */
 static void
 note_pointer (Speller *self, const char *pointer, GString *pointers)
@@ -78,7 +57,7 @@ note_pointer (Speller *self, const char *pointer, GString *pointers)
   g_autofree char *value = NULL;
   LwAddress address;
 
-  if (self->scope == NULL || is_on_device (self) || !self->has_cuda)
+  if (self->scope == NULL || !self->has_cuda)
     return;
 
   value = lw_gdb_evaluate (self->scope->job, &self->scope->context, number, NULL);
@@ -88,26 +67,6 @@ note_pointer (Speller *self, const char *pointer, GString *pointers)
     g_string_append_printf (pointers, " || %s != %sUL", number, value);
   else
     g_string_append (pointers, " || 1");
-}
-
-static gboolean
-holds_generic_address (const Speller *self, const LwTypeInfo *type)
-{
-  LwSpace space = lw_type_get_target_space (type->name);
-
-  return (space == LW_SPACE_GENERIC || space == LW_SPACE_GLOBAL) && !type->is_reference;
-}
-
-static gboolean
-can_index (const Speller *self, const LwTypeInfo *type)
-{
-  if (type->kind != LW_TYPE_KIND_POINTER && type->kind != LW_TYPE_KIND_ARRAY)
-    return FALSE;
-  if (!is_on_device (self))
-    return TRUE;
-  if (holds_generic_address (self, type))
-    return lw_apertures_get_share (self->scope, 0, NULL) == LW_SHARE_NONE;
-  return type->kind == LW_TYPE_KIND_ARRAY && strchr (type->name, '@') != NULL;
 }
 
 static char *spell_place (Speller *self, const LwNode *node, GString *pointers);
@@ -154,7 +113,8 @@ spell_element (Speller *self, const LwNode *node, GString *pointers)
 
   g_free (base.operand.text);
   base.operand.text = spell_place (self, held != NULL ? held : lw_node_get (node, 0), pointers);
-  if (base.operand.text == NULL || (self->scope != NULL && !can_index (self, &base.type)))
+  if (base.operand.text == NULL || (self->scope != NULL && base.type.kind != LW_TYPE_KIND_POINTER &&
+                                    base.type.kind != LW_TYPE_KIND_ARRAY))
     return NULL;
 
   if (base.type.kind == LW_TYPE_KIND_POINTER)
@@ -167,19 +127,12 @@ spell_member (Speller *self, const LwNode *node, GString *pointers)
 {
   g_autofree char *owner = spell_place (self, lw_node_get (node, 0), pointers);
   g_autofree char *name = lw_name_quote (node->text);
-  g_autofree char *text = NULL;
-  g_auto (LwOperand) corrected = { 0 };
   g_auto (LwTerm) whole = { 0 };
 
   if (owner == NULL || !inspect (self, lw_node_get (node, 0), &whole) ||
       (self->scope != NULL && whole.type.kind != LW_TYPE_KIND_CLASS))
     return NULL;
-
-  text = g_strconcat (owner, ".", name, NULL);
-  corrected.text = g_strdup (text);
-  if (is_on_device (self))
-    lw_resolve_device_member (self->scope, &corrected);
-  return corrected.access == LW_ACCESS_NATIVE ? g_steal_pointer (&corrected.text) : NULL;
+  return g_strconcat (owner, ".", name, NULL);
 }
 
 static char *
@@ -302,8 +255,7 @@ spell_call (Speller *self, const LwNode *node)
         return NULL;
       g_string_append_printf (text, "%s%s", i > 1 ? ", " : "(", argument);
     }
-  return node->operands->len > 1 && !is_on_device (self) ? g_strconcat (text->str, ")", NULL)
-                                                         : NULL;
+  return node->operands->len > 1 ? g_strconcat (text->str, ")", NULL) : NULL;
 }
 
 static char *
@@ -337,7 +289,7 @@ spell_cast (Speller *self, const LwNode *node, const LwTerm *term)
 
   if (operand == NULL || !inspect (self, lw_node_get (node, 0), &source))
     return NULL;
-  if (term->type.kind == LW_TYPE_KIND_POINTER && !is_on_device (self) && node->text == NULL &&
+  if (term->type.kind == LW_TYPE_KIND_POINTER && node->text == NULL &&
       node->type.space == LW_SPACE_NONE && term->operand.substitute.carrier == NULL)
     return g_strdup_printf ("((%s %s) %s)", node->type.name, node->type.declarator, operand);
 
@@ -372,8 +324,7 @@ has_ordinary_type (const Speller *self, const LwTypeInfo *type)
     return TRUE;
   if (lw_type_info_is_number (type))
     return is_ordinary (type->scalar);
-  return lw_type_info_is_address (type) &&
-         (!is_on_device (self) || holds_generic_address (self, type));
+  return lw_type_info_is_address (type);
 }
 
 static char *
@@ -445,21 +396,6 @@ char *
 lw_condition_spell_prefilter (const LwScope *scope, const LwNode *node, gboolean has_cuda)
 {
   return spell_test (&(Speller){ scope, has_cuda }, node, TRUE);
-}
-
-gboolean
-lw_condition_needs_types (const LwNode *node)
-{
-  if (node->kind == LW_NODE_MEMBER && lw_node_get (node, 0)->kind == LW_NODE_NAME)
-    return !g_strv_contains (lw_built_in_variables, lw_node_get (node, 0)->text);
-  if (node->kind != LW_NODE_NUMBER && node->kind != LW_NODE_UNARY && node->kind != LW_NODE_BINARY &&
-      node->kind != LW_NODE_LOGICAL)
-    return TRUE;
-
-  for (guint i = 0; i < node->operands->len; i++)
-    if (lw_condition_needs_types (lw_node_get (node, i)))
-      return TRUE;
-  return FALSE;
 }
 
 LwNode *

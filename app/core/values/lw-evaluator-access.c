@@ -339,6 +339,9 @@ lw_evaluator_access (const LwEvaluator *self,
   switch (node->kind)
     {
     case LW_NODE_NAME:
+      if (g_str_equal (node->text, LW_LAUNCH_NAME))
+        return lw_fail (error, LW_ERROR_SCOPE,
+                        _ ("Only the condition of a breakpoint in GPU code can name a launch."));
       return access_name (self, node->text, result, error);
     case LW_NODE_MEMBER:
       return access_member (self, node, address_only, result, error);

@@ -158,6 +158,27 @@ parse_coordinates (LwParser *parser)
 }
 
 static LwNode *
+parse_launch (LwParser *parser)
+{
+  g_autoptr (LwNode) number =
+      lw_parser_accept (parser, "(") ? parse_literal (parser) : fail_at_token (parser);
+
+  if (number == NULL)
+    return NULL;
+  if (number->kind != LW_NODE_NUMBER || lw_scalar_type_is_float (number->number.type) ||
+      number->number.integer < 1 || number->number.integer > G_MAXINT)
+    {
+      lw_fail (parser->error, LW_ERROR_SYNTAX, _ ("Launches are numbered from 1."));
+      return NULL;
+    }
+  return expect (
+      parser,
+      add (parser, wrap (parser, LW_NODE_BINARY, "==", lw_node_new (LW_NODE_NAME, LW_LAUNCH_NAME)),
+           g_steal_pointer (&number)),
+      ")");
+}
+
+static LwNode *
 parse_primary (LwParser *parser)
 {
   g_auto (LwTypeName) type = { 0 };
@@ -170,7 +191,7 @@ parse_primary (LwParser *parser)
   if (lw_parser_is_at (parser, "true false"))
     return number_new (LW_SCALAR_BOOL, *lw_parser_next (parser)->text == 't');
   if (lw_parser_accept (parser, "@"))
-    return parse_coordinates (parser);
+    return lw_parser_accept (parser, "launch") ? parse_launch (parser) : parse_coordinates (parser);
   if (lw_parser_is_at (parser, "static_cast reinterpret_cast const_cast"))
     return parse_named_cast (parser);
   if (lw_parser_accept (parser, "("))

@@ -7,6 +7,8 @@
 
 #define LW_EXPRESSION_MAX_LENGTH 16384
 #define LW_EXPRESSION_MAX_DEPTH 200
+/* "@launch(3)" is a comparison of this name with 3. Only a breakpoint gives it a value. */
+#define LW_LAUNCH_NAME "@launch"
 
 /* What follows the comma in "p,3" or "n,x". */
 typedef struct

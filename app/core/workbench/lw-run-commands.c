@@ -5,6 +5,7 @@
 #include "core/base/lw-words.h"
 #include "core/checker/lw-checker.h"
 #include "core/history/lw-step-until.h"
+#include "core/info/lw-navigation.h"
 #include "core/run/lw-runner.h"
 #include "core/workbench/lw-workbench-private.h"
 
@@ -58,6 +59,21 @@ can_break (LwWorkbench *workbench)
   return lw_inferior_is_live (lw_workbench_get_inferior (workbench)) &&
          lw_session_get_state (workbench->session) == LW_STATE_RUNNING &&
          !lw_checker_is_running (lw_inferior_get_checker (lw_workbench_get_inferior (workbench)));
+}
+
+static gboolean
+can_step (LwWorkbench *workbench)
+{
+  return lw_workbench_can_resume (workbench) || lw_runner_offers_release (get_runner (workbench));
+}
+
+static gboolean
+can_run_to_thread (LwWorkbench *workbench)
+{
+  LwInferior *inferior = lw_workbench_get_inferior (workbench);
+
+  return lw_workbench_can_resume (workbench) && lw_inferior_is_on_device (inferior) &&
+         lw_inferior_get_stop (inferior)->reason != LW_STOP_EXCEPTION;
 }
 
 static gboolean
@@ -135,6 +151,18 @@ run_to (LwWorkbench *workbench, const char *argument, GError **error)
   return go (workbench, NULL, error);
 }
 
+/* The thread is named as for “focus”. */
+static gboolean
+run_to_thread (LwWorkbench *workbench, const char *argument, GError **error)
+{
+  LwFocus thread;
+
+  if (!lw_focus_parse (argument, lw_session_get_view (workbench->session), &thread, error))
+    return FALSE;
+  lw_runner_run_to_thread (get_runner (workbench), &thread);
+  return TRUE;
+}
+
 static gboolean
 break_all (LwWorkbench *workbench, const char *argument, GError **error)
 {
@@ -180,11 +208,12 @@ const LwCommand lw_run_commands[] = {
   { "break-all", break_all, can_break },
   { "stop", stop, can_stop, .is_done = has_exited },
   { "restart", start, has_target },
-  { "step-over", step_over, lw_workbench_can_resume },
-  { "step-into", step_into, lw_workbench_can_resume },
-  { "step-out", step_out, lw_workbench_can_resume },
+  { "step-over", step_over, can_step },
+  { "step-into", step_into, can_step },
+  { "step-out", step_out, can_step },
   { "step-instruction", step_instruction, lw_workbench_can_resume },
   { "run-to", run_to, can_go, .takes_argument = TRUE },
+  { "run-to-thread", run_to_thread, can_run_to_thread, .takes_argument = TRUE },
   { "frame", select_frame, lw_workbench_is_stopped, .takes_argument = TRUE },
   { "freeze", freeze, .takes_argument = TRUE },
   { NULL },

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "core/info/lw-focus-choice.h"
+#include "core/run/lw-runner.h"
 #include "panels/base/lw-panel.h"
 #include "panels/base/lw-table.h"
 
@@ -33,6 +34,7 @@ struct _LwFocusPicker
   GtkLabel *residents;
   GtkLabel *error_label;
   GtkWidget *host_button;
+  GtkWidget *run_button;
   GtkWidget *set_button;
 };
 
@@ -57,6 +59,14 @@ show_choice (LwFocusPicker *self)
   gtk_label_set_text (self->residents, residents != NULL ? residents : "");
   gtk_label_set_text (self->error_label, error_text != NULL ? error_text : "");
   gtk_widget_set_sensitive (self->set_button, error_text == NULL);
+  if (lw_model_is_current (self->choice))
+    {
+      gboolean can_run =
+          self->index_error == NULL && lw_focus_choice_get_upcoming (self->choice) != NULL;
+
+      gtk_widget_set_visible (self->run_button, can_run);
+      gtk_widget_set_visible (self->set_button, !can_run);
+    }
 
   if (self->is_chosen && focus != NULL && error_text == NULL)
     {
@@ -157,6 +167,17 @@ choose (LwFocusPicker *self)
 {
   self->is_chosen = TRUE;
   show_choice (self);
+}
+
+static void
+run_to_thread (LwFocusPicker *self)
+{
+  const LwFocus *thread = lw_focus_choice_get_upcoming (self->choice);
+
+  if (thread == NULL)
+    return;
+  lw_runner_run_to_thread (lw_inferior_get_runner (lw_model_get_inferior (self->choice)), thread);
+  gtk_popover_popdown (GTK_POPOVER (self));
 }
 
 static void
@@ -342,7 +363,9 @@ lw_focus_picker_class_init (LwFocusPickerClass *klass)
   gtk_widget_class_bind_template_child (widget_class, LwFocusPicker, residents);
   gtk_widget_class_bind_template_child (widget_class, LwFocusPicker, error_label);
   gtk_widget_class_bind_template_child (widget_class, LwFocusPicker, host_button);
+  gtk_widget_class_bind_template_child (widget_class, LwFocusPicker, run_button);
   gtk_widget_class_bind_template_child (widget_class, LwFocusPicker, set_button);
+  gtk_widget_class_bind_template_callback (widget_class, run_to_thread);
   gtk_widget_class_bind_template_callback (widget_class, on_edited);
   gtk_widget_class_bind_template_callback (widget_class, on_index_edited);
   gtk_widget_class_bind_template_callback (widget_class, choose);

@@ -38,14 +38,14 @@ class Conditions(CliCase):
     def test_two_kernels_as_in_the_debugger(self):
         condition = ("blockIdx.z * 10 + blockIdx.y == 103 && blockIdx.x == 6 && threadIdx.x == 5 "
                      "&& threadIdx.y == 2")
-        expected = debuggers_hits("pair", "third", condition, "tag")
-        self.assertCountEqual(expected, [("(6,3,10)", "(5,2,0)", tag) for tag in ("100", "200")])
+        expected = debuggers_hits("pair", "cube_end", condition, "tag")
 
         app = self.open_program("deep.cu", "pair")
-        status, hits = app.do(f"break {at('third')} if {condition}", "start"), []
+        status, hits = app.do(f"break {at('cube_end')} if {condition}", "start"), []
         while status["state"] == "stopped":
             hits.append((status["block"], status["thread"], *app.watch("tag")))
             status = app.do("continue")
+        self.assertCountEqual(hits, [("(6,3,10)", "(5,2,0)", tag) for tag in ("100", "200")])
         self.assertCountEqual(hits, expected)
 
     def test_a_loop_as_in_the_debugger(self):
@@ -111,9 +111,9 @@ class Launches(CliCase):
 @needs_gpu
 class RunToThread(Case):
     def test_by_its_index(self):
-        line = line_of("deep.cu", "third")
+        line = line_of("deep.cu", "twice")
         app = self.open_program("deep.cu", "cube")
-        app.do(f"break {at('third')}", "start")
+        app.do(f"break {at('twice')}", "start")
         app.click("window", "Focus Picker")
         app.fill("window", "Focus Index", str(900 * 32 + 13))
         app.locate("window", "Run to This Thread")
@@ -122,7 +122,10 @@ class RunToThread(Case):
         app.until(lambda: place(app.do()), (line, "(0,5,7)", "(5,1,0)"))
         self.assertEqual(app.rows("breakpoints")[0]["hits"], 1)
 
-        self.assertIn("without coming here", app.do("run-to-thread block (1,9,11)")["message"])
+    def test_a_thread_that_takes_another_path(self):
+        app = self.open_program("deep.cu", "wide")
+        app.do(f"break {at('third')}", "start")
+        self.assertIn("without coming here", app.do("run-to-thread block (1,0,25)")["message"])
 
 
 @needs_gpu

@@ -46,6 +46,8 @@ int main(int argc, char **argv) {
     cube<<<grid, block, room, first>>>(out, 100);
   if (is("pair"))
     cube<<<grid, block, room, second>>>(out, 200);
+  if (is("wide"))
+    cube<<<dim3(12, 10, 60), block, room>>>(out, 100);
   for (int launch = 1; is("slow") && launch <= 60; launch++)
     linger<<<1, 32>>>(out, launch);
 

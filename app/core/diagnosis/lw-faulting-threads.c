@@ -10,7 +10,8 @@
 
 /* This many warps are examined by their registers before any is predicted. */
 #define N_FIRST_WARPS 8
-/* The first result is shown after this many, and the main loop gets a turn after as many more. */
+/* The main loop gets a turn after this many. With more warps, a first result is shown on the way.
+ */
 #define WARPS_PER_TURN 16
 
 typedef struct
@@ -327,6 +328,7 @@ examine_other (Search *search, LwCandidateWarp *candidate)
 static void
 examine_others (Search *search)
 {
+  guint first_report = search->candidates->len > LW_MAX_EXAMINED_WARPS ? 2 : WARPS_PER_TURN;
   guint n_visited = 0;
 
   search->can_predict = search->candidates->len > N_FIRST_WARPS &&
@@ -346,7 +348,7 @@ examine_others (Search *search)
 
       if (candidate == search->reported || is_at_fault != (i < search->candidates->len))
         continue;
-      if (may_have_run && ++n_visited == WARPS_PER_TURN)
+      if (may_have_run && ++n_visited == first_report)
         report_progress (search);
       if (may_have_run && n_visited % WARPS_PER_TURN == 0)
         lw_fiber_yield ();

@@ -281,8 +281,8 @@ substep_freely (LwGpuDrive *self, const LwFocus *thread, const GArray *stop_pcs)
     {
       keep_stop (self, lw_run_resume_all (self->run, self->job, context, LW_RESUME_CONTINUE,
                                           &goes_on, &self->error));
-      if (self->stop != NULL && self->stop->reason == LW_STOP_BREAKPOINT &&
-          self->stop->focus.on_device && has_come (self, thread, stop_pcs, goes_on))
+      if (self->stop != NULL && (goes_on || self->stop->reason == LW_STOP_BREAKPOINT) &&
+          has_come (self, thread, stop_pcs, goes_on))
         return TRUE;
     }
   self->stop_is_final = TRUE;

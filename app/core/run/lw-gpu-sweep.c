@@ -49,6 +49,8 @@ may_hit (gpointer data, gpointer breakpoint, const LwKernel *kernel, LwDim3 bloc
   LwRun *run = ((Drive *) data)->run;
   LwBreakpointBinding *binding = breakpoint;
 
+  if (breakpoint != run && binding->is_dormant)
+    return FALSE;
   return breakpoint == run || binding->prefilter == NULL ||
          lw_prefilter_passes (binding->prefilter,
                               &(LwCoordinates){ lw_launches_get_number (run->launches, kernel->id),

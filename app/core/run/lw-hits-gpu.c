@@ -243,6 +243,8 @@ lw_hits_test_gpu (LwRun *run, LwJob *job, LwBreakpointBinding *named, LwStop *st
   const LwKernel *kernel;
   Test test;
 
+  run->has_untested_warps = FALSE;
+  run->has_tested_warps = TRUE;
   if (run->ignores_gpu_hits)
     return FALSE;
   if (named != NULL && test_named_thread (run, job, named, stop))

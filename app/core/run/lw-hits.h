@@ -18,7 +18,7 @@ lw_hits_count (LwRun *run, LwJob *job, LwBreakpointBinding *binding, const GArra
 /* lw-hits-gpu.c */
 
 /* @named is the breakpoint that the debugger has stopped for, or NULL if that is not the user's.
- * Break All makes @stop an interrupt, and leaves the test to be made before the GPU next runs. */
+ * Break All makes @stop an interrupt, and leaves the warps untested. */
 gboolean lw_hits_test_gpu (LwRun *run, LwJob *job, LwBreakpointBinding *named, LwStop *stop);
 /* Tests the LwWarpSlots in @warps. @thread is the one to prefer, and becomes the one to show. */
 gboolean lw_hits_test_warps (

@@ -53,14 +53,16 @@ examine (LwRun *self, LwJob *job, LwStop *stop)
   return FALSE;
 }
 
-/* Makes the test that Break All has cut short. NULL if nothing comes of it. */
+/* NULL if nothing comes of it. */
 static LwStop *
 test_untested_warps (LwRun *self, LwJob *job)
 {
+  g_autoptr (GPtrArray) bindings = lw_binder_list_in_gpu_code (self->binder);
   g_autoptr (LwStop) stop = NULL;
 
   self->has_untested_warps = FALSE;
-  if (!lw_gdb_focus_any_kernel (job))
+  if ((bindings->len == 0 && self->cursor == NULL) ||
+      !lw_inferior_get_debugger (self->inferior)->has_cuda || !lw_gdb_focus_any_kernel (job))
     return NULL;
 
   stop = lw_gdb_find_first_stop (job, LW_STOP_BREAKPOINT);
@@ -97,7 +99,9 @@ lw_run_resume_all (LwRun *self,
   self->is_substep = FALSE;
   self->is_continuing = how == LW_RESUME_RUN || how == LW_RESUME_CONTINUE;
   stop = lw_run_resume (self, job, context, how, error);
+  self->has_tested_warps &= !self->is_continuing;
   self->is_continuing = FALSE;
+  self->has_untested_warps = !self->has_tested_warps;
   *goes_on = stop != NULL && examine (self, job, stop);
   return stop;
 }

@@ -198,6 +198,7 @@ lw_run_move_warps (LwRun *self,
   g_auto (LwGpuDrive) drive = { 0 };
   LwOutcome outcome;
 
+  self->has_tested_warps = TRUE;
   lw_gpu_drive_init (&drive, self, job, view, &request);
   if (movers != LW_MOVERS_ALL)
     lw_gpu_drive_show_progress (&drive);

@@ -61,7 +61,7 @@ give_up (LwStop *stop, char *remark)
   return TRUE;
 }
 
-/* Returns whether the search ends at this stop of the GPU. */
+/* Returns whether the search ends at this stop, which is of no interest to the user. */
 static gboolean
 examine (Search *self, LwStop *stop, GError **error)
 {
@@ -112,7 +112,7 @@ search (Search *self, const LwContext *context, GError **error)
       g_autoptr (LwStop) stop =
           lw_run_resume_all (self->run, self->job, context, LW_RESUME_CONTINUE, &goes_on, error);
 
-      if (!goes_on || (stop->focus.on_device && examine (self, stop, &failure)))
+      if (!goes_on || examine (self, stop, &failure))
         {
           if (failure != NULL)
             give_up (stop, g_strdup (failure->message));

@@ -60,7 +60,10 @@ struct _LwRun
   GArray *launch_breakpoints;
   GArray *graph_breakpoints;
 
-  gboolean has_untested_warps; /* on breakpoints, since Break All came first */
+  /* Warps may be on breakpoints that nobody has looked at. If the host stops at the same moment,
+   * the debugger reports only that. */
+  gboolean has_untested_warps;
+  gboolean has_tested_warps; /* and a step of the host may leave them where they are */
   gboolean ignores_gpu_hits;
   gboolean has_launched_graph;
   gboolean has_forked;

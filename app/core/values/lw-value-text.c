@@ -7,6 +7,9 @@
 #include "core/memory/lw-memory.h"
 #include "core/values/lw-value-private.h"
 
+/* More would not fit in any column, and each element of a tile is a read of the GPU. */
+#define MAX_LONG_ROWS 2
+
 typedef struct
 {
   const LwScope *scope;
@@ -121,6 +124,13 @@ lw_value_join (const LwScope *scope,
   self->fingerprint = g_string_free (fingerprint, FALSE);
 }
 
+static gboolean
+is_long_row (const LwValue *element)
+{
+  return element->kind == LW_VALUE_ARRAY && element->length > LW_SUMMARY_ITEMS &&
+         element->space != LW_SPACE_HOST && element->space != LW_SPACE_NONE;
+}
+
 static void
 summarize_children (const LwScope *scope, LwValue *self, guint depth)
 {
@@ -134,6 +144,13 @@ summarize_children (const LwScope *scope, LwValue *self, guint depth)
       g_ptr_array_remove_index (children, i);
   if (show_as_small_float (scope, self, children))
     return;
+
+  if (self->kind == LW_VALUE_ARRAY && children->len > MAX_LONG_ROWS &&
+      is_long_row (children->pdata[0]))
+    {
+      g_ptr_array_set_size (children, MAX_LONG_ROWS);
+      more = TRUE;
+    }
 
   lw_value_join (scope, self, is_titled ? self->text : "", children, more, depth);
   self->has_children = children->len > 0;

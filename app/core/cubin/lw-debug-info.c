@@ -121,6 +121,7 @@ lw_debug_info_find_function (LwDebugInfo *self, guint64 pc, LwFunctionInfo *func
     return FALSE;
 
   dwarf_lowpc ((Dwarf_Die *) scopes->data, &function->start);
+  function->block = dwarf_dieoffset (&g_array_index (scopes, Dwarf_Die, scopes->len - 1));
   for (guint i = 0; i < G_N_ELEMENTS (names) && function->linker_name == NULL; i++)
     function->linker_name = get_string ((Dwarf_Die *) scopes->data, names[i]);
   for (guint i = 0; i < scopes->len; i++)

@@ -11,6 +11,7 @@ typedef struct
   guint64 start;
   const char *linker_name;
   guint n_inlined; /* how many inlined calls the address lies in */
+  guint64 block;   /* tells the innermost scope around the address from the module's others */
 } LwFunctionInfo;
 
 typedef enum

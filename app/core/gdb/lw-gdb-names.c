@@ -247,14 +247,6 @@ lw_definition_list_base_members (const char *definition)
   return g_strv_builder_end (names);
 }
 
-GStrv
-lw_gdb_list_base_members (LwJob *job, const LwContext *context, const char *expression)
-{
-  g_autofree char *definition = lw_gdb_dup_definition (job, context, expression);
-
-  return lw_definition_list_base_members (definition);
-}
-
 char *
 lw_gdb_name_base_member (LwJob *job, const LwContext *context, const char *member)
 {

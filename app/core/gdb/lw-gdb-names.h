@@ -38,8 +38,7 @@ char *lw_gdb_dup_definition (LwJob *job, const LwContext *context, const char *n
 char *lw_gdb_dup_declared_type (LwJob *job, const LwContext *context, const char *expression);
 /* The file in which @type is declared, or NULL. The search is slow in a large program. */
 char *lw_gdb_find_declaration (LwJob *job, const LwContext *context, const char *type, int *line);
-/* The members by which nvcc describes the base classes of @expression in device code. */
-GStrv lw_gdb_list_base_members (LwJob *job, const LwContext *context, const char *expression);
+/* The members by which nvcc describes the base classes of a class in device code. */
 GStrv lw_definition_list_base_members (const char *definition);
 /* The class that such a @member stands for, with its namespaces and without typedefs, or NULL. */
 char *lw_gdb_name_base_member (LwJob *job, const LwContext *context, const char *member);

@@ -7,6 +7,8 @@ lw_caches_new (LwGpuCode *code)
 
   self->code = code;
   self->device_types = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  self->block_types =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_hash_table_unref);
   self->known_types = g_ptr_array_new ();
   self->named_types = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   self->enum_declarations = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
@@ -27,6 +29,7 @@ caches_clear (gpointer data)
 
   lw_gpu_code_unref (self->code);
   g_hash_table_unref (self->device_types);
+  g_hash_table_unref (self->block_types);
   g_ptr_array_unref (self->known_types);
   g_hash_table_unref (self->named_types);
   g_hash_table_unref (self->enum_declarations);

@@ -16,6 +16,7 @@ typedef struct
   LwFiberLock types_lock;
 
   GHashTable *device_types; /* by the process, the function and the expression */
+  GHashTable *block_types;  /* a scope's simple_types, by a block of device code */
   GPtrArray *known_types;
   GHashTable *named_types;       /* of those, by the function and the name */
   GHashTable *enum_declarations; /* by the enum's name */

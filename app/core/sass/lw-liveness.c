@@ -40,7 +40,7 @@ typedef struct
 {
   const LwLiveness *function;
   const GArray *spans;
-  GArray *allocations;
+  GArray *allocations; /* in the order of their starts */
   int cells[MAX_CELLS];
   guint n_cells;
   gboolean takes_assignments; /* else it follows one value, whatever the variable becomes */
@@ -242,25 +242,26 @@ is_still_needed (const LwLiveness *self, const LwAllocation *allocation, guint f
 /* The compiler expands a division and its like from PTX of its own, and lists those registers under
  * the same names as the function's. An assignment would have ended the need for the old value. */
 static gboolean
-is_compiler_temporary (const LwLiveness *self, const LwAllocation *allocation)
+is_compiler_temporary (const LwLiveness *self, const GArray *others, const LwAllocation *allocation)
 {
-  for (guint i = 0; i < self->allocations->len; i++)
+  for (guint i = 0; i < others->len; i++)
     {
-      const LwAllocation *outer = &g_array_index (self->allocations, LwAllocation, i);
+      const LwAllocation *outer = &g_array_index (others, LwAllocation, i);
 
-      if (outer->name == allocation->name && outer->word == allocation->word &&
-          outer->cell != allocation->cell && outer->first < allocation->first &&
-          outer->last > allocation->last && is_still_needed (self, outer, allocation->first))
+      if (outer->name == allocation->name && outer->cell != allocation->cell &&
+          outer->first < allocation->first && outer->last > allocation->last &&
+          is_still_needed (self, outer, allocation->first))
         return TRUE;
     }
   return FALSE;
 }
 
-static void
-tracker_init (Tracker *self, const LwLiveness *function, const GArray *spans, guint word)
+/* Those of one @word of the registers that @spans name. */
+static GArray *
+list_candidates (const LwLiveness *function, const GArray *spans, guint word)
 {
-  *self = (Tracker){ function, spans, g_array_new (FALSE, FALSE, sizeof (LwAllocation)),
-                     .takes_assignments = TRUE };
+  GArray *candidates = g_array_new (FALSE, FALSE, sizeof (LwAllocation));
+
   for (guint i = 0; i < function->allocations->len; i++)
     {
       const LwAllocation *allocation = &g_array_index (function->allocations, LwAllocation, i);
@@ -268,14 +269,41 @@ tracker_init (Tracker *self, const LwLiveness *function, const GArray *spans, gu
 
       while (j < spans->len && g_array_index (spans, LwSpan, j).name != allocation->name)
         j++;
-      if (j == spans->len || allocation->word != word || allocation->cell == LW_SLOT_NONE ||
-          is_compiler_temporary (function, allocation))
+      if (j < spans->len && allocation->word == word)
+        g_array_append_val (candidates, *allocation);
+    }
+  return candidates;
+}
+
+static int
+compare_starts (gconstpointer a, gconstpointer b)
+{
+  guint left = ((const LwAllocation *) a)->first;
+  guint right = ((const LwAllocation *) b)->first;
+
+  return (left > right) - (left < right);
+}
+
+static void
+tracker_init (Tracker *self, const LwLiveness *function, const GArray *spans, guint word)
+{
+  g_autoptr (GArray) candidates = list_candidates (function, spans, word);
+
+  *self = (Tracker){ function, spans, g_array_new (FALSE, FALSE, sizeof (LwAllocation)),
+                     .takes_assignments = TRUE };
+  for (guint i = 0; i < candidates->len; i++)
+    {
+      const LwAllocation *allocation = &g_array_index (candidates, LwAllocation, i);
+
+      if (allocation->cell == LW_SLOT_NONE ||
+          is_compiler_temporary (function, candidates, allocation))
         continue;
 
       g_array_append_val (self->allocations, *allocation);
       if (to_holder (self, allocation->cell) == 0 && self->n_cells < MAX_CELLS)
         self->cells[self->n_cells++] = allocation->cell;
     }
+  g_array_sort (self->allocations, compare_starts);
 }
 
 static guint64
@@ -345,15 +373,19 @@ arrive (const Tracker *self, guint index, Holders holders)
 static Holders
 get_started (const Tracker *self, guint64 name, guint index)
 {
+  const LwAllocation *all = (const LwAllocation *) self->allocations->data;
   Holders holders = 0;
+  guint i;
 
-  for (guint i = 0; i < self->allocations->len; i++)
-    {
-      const LwAllocation *allocation = &g_array_index (self->allocations, LwAllocation, i);
+  if (!g_array_binary_search (self->allocations, &(LwAllocation){ .first = index }, compare_starts,
+                              &i))
+    return 0;
 
-      if (allocation->name == name && allocation->first == index)
-        holders |= to_holder (self, allocation->cell);
-    }
+  while (i > 0 && all[i - 1].first == index)
+    i--;
+  for (; i < self->allocations->len && all[i].first == index; i++)
+    if (all[i].name == name)
+      holders |= to_holder (self, all[i].cell);
   return holders;
 }
 

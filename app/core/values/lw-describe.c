@@ -87,7 +87,8 @@ look_up (const LwScope *scope, LwQuestion question, const char *expression)
 static void
 remember (const LwScope *scope, LwQuestion question, const char *expression, SimpleType type)
 {
-  if (scope->simple_types == NULL)
+  /* A variable of the debugger's takes the type of whatever it is given. */
+  if (scope->simple_types == NULL || strchr (expression, '$') != NULL)
     return;
   type.name = g_strdup (type.name);
   g_hash_table_insert (scope->simple_types, make_key (question, expression),
@@ -167,8 +168,8 @@ lw_describe_value (const LwScope *scope, const char *expression, GError **error)
   return text;
 }
 
-char *
-lw_recall (const LwScope *scope, LwQuestion question, const char *expression)
+static char *
+recall (const LwScope *scope, LwQuestion question, const char *expression, gboolean keeps_null)
 {
   const SimpleType *known = look_up (scope, question, expression);
   g_autofree char *key = scope->memo != NULL ? make_key (question, expression) : NULL;
@@ -179,7 +180,7 @@ lw_recall (const LwScope *scope, LwQuestion question, const char *expression)
     return g_strdup (known != NULL ? known->name : answered->raw->text);
 
   answer = question (scope->job, &scope->context, expression);
-  if (!lw_job_is_cancelled (scope->job))
+  if (!lw_job_is_cancelled (scope->job) && (answer != NULL || keeps_null))
     {
       remember (scope, question, expression, (SimpleType){ answer });
       keep_answer (scope, key, &(LwRawValue){ .text = answer }, 0);
@@ -188,7 +189,29 @@ lw_recall (const LwScope *scope, LwQuestion question, const char *expression)
 }
 
 char *
+lw_recall (const LwScope *scope, LwQuestion question, const char *expression)
+{
+  return recall (scope, question, expression, TRUE);
+}
+
+static char *
+ask_for_value_type (LwJob *job, const LwContext *context, const char *expression)
+{
+  g_autoptr (LwRawValue) raw = lw_gdb_describe (job, context, expression, NULL);
+
+  return raw != NULL ? g_strdup (raw->type != NULL ? raw->type : "") : NULL;
+}
+
+char *
+lw_describe_value_type (const LwScope *scope, const char *expression)
+{
+  return recall (scope, ask_for_value_type, expression, FALSE);
+}
+
+char *
 lw_describe_type (const LwScope *scope, const char *expression)
 {
-  return lw_recall (scope, lw_gdb_resolve_type, expression);
+  g_autofree char *definition = lw_recall (scope, lw_gdb_dup_definition, expression);
+
+  return definition != NULL ? lw_definition_dup_name (definition) : NULL;
 }

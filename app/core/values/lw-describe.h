@@ -23,3 +23,5 @@ char *lw_describe_value (const LwScope *scope, const char *expression, GError **
 char *lw_recall (const LwScope *scope, LwQuestion question, const char *expression);
 /* With typedefs resolved; NULL if there is no such expression. */
 char *lw_describe_type (const LwScope *scope, const char *expression);
+/* The type that its value comes with, or "" if that has none; NULL if it cannot be read. */
+char *lw_describe_value_type (const LwScope *scope, const char *expression);

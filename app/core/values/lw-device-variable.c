@@ -7,6 +7,7 @@
 #include "core/gdb/lw-gdb-names.h"
 #include "core/source/lw-source-lines.h"
 #include "core/values/lw-dead-stores.h"
+#include "core/values/lw-describe.h"
 #include "core/values/lw-device-frame.h"
 
 /* The debugger unwinds a variable that is in one whole register. It takes any other from the top
@@ -198,22 +199,31 @@ find_blindly (const LwScope *scope, const char *name)
   return (LwResidence){ 0 };
 }
 
+/* As lw_device_frame_init(), but once for each view. */
+static gboolean
+open_frame (LwDeviceFrame *frame, const LwScope *scope, LwSituation *situation)
+{
+  g_autofree char *key = lw_situation_to_string (situation);
+  const LwDeviceFrame *known = g_hash_table_lookup (scope->view->device_frames, key);
+
+  if (known != NULL)
+    *frame = *known;
+  else if (!lw_device_frame_init (frame, scope, scope->view->caches->code, situation))
+    return FALSE;
+  else if (!lw_job_is_cancelled (scope->job))
+    g_hash_table_insert (scope->view->device_frames, g_steal_pointer (&key),
+                         g_memdup2 (frame, sizeof *frame));
+  return TRUE;
+}
+
 static LwResidence
 find_anew (const LwScope *scope, LwSituation *situation, const char *name, guint n_hiding)
 {
-  g_autofree char *key = lw_situation_to_string (situation);
-  LwDeviceFrame *known = g_hash_table_lookup (scope->view->device_frames, key);
   LwDeviceFrame frame;
 
-  if (known != NULL)
-    return find_name (scope, known, name, n_hiding);
-  if (!lw_device_frame_init (&frame, scope, scope->view->caches->code, situation))
-    return frame.module == NULL ? find_blindly (scope, name) : (LwResidence){ 0 };
-
-  if (!lw_job_is_cancelled (scope->job))
-    g_hash_table_insert (scope->view->device_frames, g_steal_pointer (&key),
-                         g_memdup2 (&frame, sizeof frame));
-  return find_name (scope, &frame, name, n_hiding);
+  if (open_frame (&frame, scope, situation))
+    return find_name (scope, &frame, name, n_hiding);
+  return frame.module == NULL ? find_blindly (scope, name) : (LwResidence){ 0 };
 }
 
 LwResidence
@@ -242,4 +252,30 @@ lw_device_variable_find (const LwScope *scope, const char *name, guint n_hiding)
                          g_memdup2 (&residence, sizeof residence));
   lw_job_unlock (scope->job, lock);
   return residence;
+}
+
+GHashTable *
+lw_device_block_get_types (const LwScope *scope)
+{
+  LwCaches *caches = scope->view->caches;
+  g_auto (LwSituation) situation = { 0 };
+  g_autofree char *key = NULL;
+  LwDeviceFrame frame;
+  gboolean is_open;
+
+  /* After a fault, the debugger may look at either of two instructions. */
+  if (!lw_situation_init (&situation, scope) || situation.fault != 0)
+    return NULL;
+
+  lw_job_lock (scope->job, &caches->variables_lock);
+  is_open = open_frame (&frame, scope, &situation);
+  lw_job_unlock (scope->job, &caches->variables_lock);
+  if (!is_open || lw_job_is_cancelled (scope->job))
+    return NULL;
+
+  key = g_strdup_printf ("%p %" G_GUINT64_FORMAT " %u", (void *) frame.module, frame.function.block,
+                         frame.inlining);
+  if (!g_hash_table_contains (caches->block_types, key))
+    g_hash_table_insert (caches->block_types, g_strdup (key), lw_simple_types_new ());
+  return g_hash_table_lookup (caches->block_types, key);
 }

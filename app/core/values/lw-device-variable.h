@@ -38,3 +38,6 @@ typedef struct
 
 /* @n_hiding inner variables have the same name. May wait. */
 LwResidence lw_device_variable_find (const LwScope *scope, const char *name, guint n_hiding);
+/* Each name has one type throughout a block of the source. This gives simple_types for the block
+ * that the scope's frame is in, which last as long as the run; or NULL. May wait. */
+GHashTable *lw_device_block_get_types (const LwScope *scope);

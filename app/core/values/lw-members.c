@@ -4,16 +4,19 @@
 
 #include "core/gdb/lw-gdb-names.h"
 #include "core/gdb/lw-gdb-values.h"
+#include "core/values/lw-describe.h"
 #include "core/values/lw-resolver.h"
 
 #define MAX_BASE_DEPTH 8
 /* Any but null, which a cast leaves alone. */
 #define SOME_ADDRESS 4096
 
-static LwRawValue *
-describe (const LwScope *scope, const char *expression)
+static GStrv
+list_bases (const LwScope *scope, const char *owner)
 {
-  return lw_gdb_describe (scope->job, &scope->context, expression, NULL);
+  g_autofree char *definition = lw_recall (scope, lw_gdb_dup_definition, owner);
+
+  return lw_definition_list_base_members (definition);
 }
 
 /* nvcc describes a base class as an ordinary member, which the debugger does not look into. Returns
@@ -22,7 +25,7 @@ static char *
 find_holder (const LwScope *scope, const char *owner, const char *name, guint depth)
 {
   g_autofree char *member = g_strconcat (owner, ".", name, NULL);
-  g_autofree char *type = lw_gdb_resolve_type (scope->job, &scope->context, member);
+  g_autofree char *type = lw_recall (scope, lw_gdb_dup_definition, member);
   g_auto (GStrv) bases = NULL;
   char *holder = NULL;
 
@@ -31,7 +34,7 @@ find_holder (const LwScope *scope, const char *owner, const char *name, guint de
   if (depth == MAX_BASE_DEPTH)
     return NULL;
 
-  bases = lw_gdb_list_base_members (scope->job, &scope->context, owner);
+  bases = list_bases (scope, owner);
   for (guint i = 0; holder == NULL && bases[i] != NULL; i++)
     {
       g_autofree char *base = g_strconcat (owner, ".", bases[i], NULL);
@@ -55,9 +58,9 @@ lw_resolve_device_member (const LwScope *scope, LwOperand *member)
 {
   g_autofree char *owner = g_strdup (member->text);
   char *name = strrchr (owner, '.');
-  g_autoptr (LwRawValue) raw = NULL;
-  g_autoptr (LwRawValue) whole = NULL;
   g_autofree char *holder = NULL;
+  g_autofree char *type = NULL;
+  g_autofree char *whole = NULL;
   LwSpace space;
 
   if (name == NULL || strpbrk (name, "])") != NULL)
@@ -66,26 +69,20 @@ lw_resolve_device_member (const LwScope *scope, LwOperand *member)
   if (g_strv_contains (lw_built_in_variables, owner))
     return;
 
-  raw = describe (scope, member->text);
-  holder = raw != NULL ? g_strdup (owner) : find_holder (scope, owner, name, 0);
-  if (holder == NULL)
-    return;
-  if (!g_str_equal (holder, owner))
-    {
-      lw_operand_set_text (member, "%s.%s", holder, name);
-      raw = describe (scope, member->text);
-    }
-
+  holder = find_holder (scope, owner, name, 0);
+  if (holder != NULL)
+    lw_operand_set_text (member, "%s.%s", holder, name);
   if (member->access != LW_ACCESS_NATIVE)
     return;
 
-  whole = describe (scope, owner);
-  if (whole == NULL || whole->type == NULL || lw_type_is_reference (whole->type))
+  type = lw_describe_value_type (scope, member->text);
+  whole = type != NULL || holder != NULL ? lw_describe_value_type (scope, owner) : NULL;
+  if (whole == NULL || lw_type_is_reference (whole))
     return;
 
-  space = lw_type_get_own_space (whole->type);
+  space = lw_type_get_own_space (whole);
   if (lw_space_is_gpu_memory (space) &&
-      (raw == NULL || (raw->type != NULL && lw_type_get_own_space (raw->type) != space)))
+      (type == NULL || (*type != '\0' && lw_type_get_own_space (type) != space)))
     {
       g_autofree char *path = g_strdup (member->text + strlen (owner) + 1);
 
@@ -116,7 +113,7 @@ find_base (const LwScope *scope, const char *owner, const char *base, guint dept
   if (depth == MAX_BASE_DEPTH)
     return NULL;
 
-  bases = lw_gdb_list_base_members (scope->job, &scope->context, owner);
+  bases = list_bases (scope, owner);
   for (guint i = 0; path == NULL && bases[i] != NULL; i++)
     {
       g_autofree char *part = g_strconcat (owner, ".", bases[i], NULL);

@@ -13,6 +13,7 @@ typedef struct
   guint offset; /* where the elements start among the children */
   const GArray *nodes;
   const LwStrides *strides;
+  const LwNode *data;
   GPtrArray *children;
 } Page;
 
@@ -97,12 +98,11 @@ read_element (LwJob *job, guint i, gpointer data)
     lw_strides_unravel (page->strides, position, FALSE, coordinates);
   offset =
       page->strides != NULL ? lw_strides_locate (page->strides, coordinates) : (gint64) position;
-  child =
-      lw_viewed_evaluate (page->viewed,
-                          page->viewed->view->parts[LW_VIEW_DATA] != NULL
-                              ? lw_viewed_get_datum (page->viewed, offset, &error)
-                              : lw_viewed_get_item (page->viewed, LW_VIEW_ITEM, position, &error),
-                          page->parent->format, &error);
+  child = lw_viewed_evaluate (
+      page->viewed,
+      page->data != NULL ? lw_viewed_get_datum (page->viewed, page->data, offset, &error)
+                         : lw_viewed_get_item (page->viewed, LW_VIEW_ITEM, position, &error),
+      page->parent->format, &error);
   page->children->pdata[page->offset + i] = child;
 
   if (page->viewed->view->parts[LW_VIEW_KEY] != NULL)
@@ -154,6 +154,7 @@ list_elements (Page *page, guint count, gboolean *more, GError **error)
   LwViewed *viewed = page->viewed;
   g_auto (LwViewedShape) shape = { 0 };
   g_autoptr (GArray) nodes = NULL;
+  g_autoptr (LwNode) data = NULL;
   LwScalar size;
 
   if (!lw_viewed_read_size (viewed, &size, error))
@@ -177,6 +178,10 @@ list_elements (Page *page, guint count, gboolean *more, GError **error)
 
   *more = page->first + count < size.integer;
   count = (guint) CLAMP (size.integer - page->first, 0, count);
+  if (count > 0 && viewed->view->parts[LW_VIEW_DATA] != NULL &&
+      (page->data = data = lw_viewed_read_data (viewed, error)) == NULL)
+    return FALSE;
+
   page->offset = page->children->len;
   g_ptr_array_set_size (page->children, (int) (page->offset + count));
   lw_job_for_each (viewed->scope.job, count, read_element, page);

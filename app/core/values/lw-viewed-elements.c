@@ -2,9 +2,11 @@
 
 #include <glib/gi18n.h>
 
+#include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-memory.h"
 #include "core/values/lw-describe.h"
 #include "core/values/lw-known-type.h"
+#include "core/values/lw-resolver.h"
 #include "core/values/lw-type-pattern.h"
 #include "core/values/lw-viewed.h"
 
@@ -173,11 +175,58 @@ lw_viewed_read_size (LwViewed *self, LwScalar *size, GError **error)
           ((size->integer >= 0 && size->integer <= G_MAXINT64) || fail_for_shape (error)));
 }
 
+/* The debugger reads an element much faster by its address than through the object. Only the
+ * name of a built-in type is sure to mean the same in a cast. */
+static void
+spell_by_address (const LwScope *scope, LwTerm *data)
+{
+  g_autofree char *element = lw_type_dup_element (data->type.name);
+  g_autofree char *plain = lw_type_without_spaces (data->type.name);
+  g_autofree char *name =
+      g_strconcat (g_str_has_prefix (plain, "const ") ? "const " : "", element, NULL);
+  g_autofree char *number = NULL;
+  LwScalarType type = lw_scalar_type_from_name (element);
+  LwTargetInfo target;
+
+  if (type == LW_SCALAR_NONE || lw_scalar_type_get_small_float (type) != LW_NUMBER_NONE ||
+      !lw_text_matches (plain, "^[\\w ]+(\\*[\\w ]*|\\[\\d+\\])$") ||
+      data->operand.points_to_substitute)
+    return;
+
+  lw_resolve_pointer (scope, data->pointer->type, data->pointer->text, data->operand.space,
+                      &target);
+  if (!target.found || !lw_space_is_concrete (target.address.space))
+    return;
+
+  number = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", target.address.offset);
+  lw_operand_clear (&data->operand);
+  data->operand =
+      (LwOperand){ .text = lw_gdb_spell_pointer (target.address.space, name, "*", number),
+                   .space = target.address.space,
+                   .is_computed = TRUE };
+}
+
 LwNode *
-lw_viewed_get_datum (LwViewed *self, gint64 offset, GError **error)
+lw_viewed_read_data (LwViewed *self, GError **error)
+{
+  g_auto (LwTerm) data = { 0 };
+
+  if (!lw_viewed_read (self, LW_VIEW_DATA, NULL, &data, error))
+    return NULL;
+
+  if (self->scope.context.focus.on_device && data.pointer != NULL)
+    spell_by_address (&self->scope, &data);
+  /* So that the elements, which are read side by side, do not each ask. */
+  return lw_term_load (&data, &self->evaluator, error) ? lw_node_new_operand (&data.operand) : NULL;
+}
+
+LwNode *
+lw_viewed_get_datum (LwViewed *self, const LwNode *data, gint64 offset, GError **error)
 {
   return lw_node_new_operation (
-      LW_NODE_INDEX, NULL, lw_viewed_expand (self, self->view->parts[LW_VIEW_DATA], NULL, error),
+      LW_NODE_INDEX, NULL,
+      data != NULL ? lw_node_copy (data, TRUE)
+                   : lw_viewed_expand (self, self->view->parts[LW_VIEW_DATA], NULL, error),
       lw_node_new_number (lw_scalar_new_integer (LW_SCALAR_LONG, offset)));
 }
 

@@ -145,7 +145,7 @@ call_element (const Call *call)
     }
 
   if (has_data)
-    return lw_viewed_get_datum (viewed, (gint64) index, call->error);
+    return lw_viewed_get_datum (viewed, NULL, (gint64) index, call->error);
   if (viewed->view->parts[LW_VIEW_FIRST] == NULL || is_dry (call))
     return lw_viewed_get_item (viewed, LW_VIEW_ITEM, (guint64) index, call->error);
 
@@ -217,7 +217,7 @@ call_tensor (const Call *call)
 
   offset = lw_strides_locate (&shape.strides, indexes);
   return call->viewed->view->parts[LW_VIEW_DATA] != NULL
-             ? lw_viewed_get_datum (call->viewed, offset, call->error)
+             ? lw_viewed_get_datum (call->viewed, NULL, offset, call->error)
              : number_new (shape.index_type, offset);
 }
 

@@ -6,6 +6,7 @@
 
 #include "core/memory/lw-pages.h"
 #include "core/values/lw-describe.h"
+#include "core/values/lw-device-variable.h"
 #include "core/values/lw-known-type.h"
 #include "core/values/lw-type-pattern.h"
 
@@ -165,6 +166,18 @@ make_known (LwViewed *self, LwOperand *object, const char *name)
     lw_operand_set_known (object, type, g_ascii_strtoull (address, NULL, 10), FALSE);
 }
 
+/* A question about a member of a GPU's variable takes a millisecond, and a view has dozens. */
+static void
+enter_outermost (LwViewed *self)
+{
+  GHashTable *types =
+      self->scope.context.focus.on_device ? lw_device_block_get_types (&self->scope) : NULL;
+
+  self->scope.is_too_deep = &self->is_too_deep;
+  if (types != NULL)
+    self->scope.simple_types = types;
+}
+
 LwViewed *
 lw_viewed_new (const LwEvaluator *evaluator, const LwNode *object, const char *type)
 {
@@ -185,7 +198,7 @@ lw_viewed_new (const LwEvaluator *evaluator, const LwNode *object, const char *t
   self->scope.memo = scope->memo != NULL ? g_hash_table_ref (scope->memo) : lw_memo_new ();
   self->scope.pages = scope->pages != NULL ? lw_pages_ref (scope->pages) : lw_pages_new ();
   if (self->scope.view_depth++ == 0)
-    self->scope.is_too_deep = &self->is_too_deep;
+    enter_outermost (self);
   self->evaluator = (LwEvaluator){ &self->scope, LW_EFFECTS_NONE, evaluator->is_dry };
   self->object = lw_node_copy (object, TRUE);
   self->captures = lw_captures_new ();

@@ -17,7 +17,7 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
   g_auto (LwCuteLayout) layout = { 0 };
   g_autofree char *brief = NULL;
   guint64 indexes[LW_MAX_MODES];
-  LwScalar value;
+  g_autoptr (GHashTable) arguments = NULL;
 
   name[strcspn (name, "\n")] = '\0';
   if (lw_type_pattern_check (g_strstrip (rest), captures, NULL) &&
@@ -30,7 +30,8 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
       lw_strides_locate (&layout.strides, indexes);
     }
 
-  lw_template_parameter_find (rest, name, "N", &value);
+  arguments = lw_template_arguments_find (rest, name);
+  g_free (lw_template_arguments_fill_in (arguments, rest));
   brief = lw_name_shorten (name, (const char *[]){ rest, NULL });
   g_assert_true (g_utf8_validate (brief, -1, NULL));
   return 0;

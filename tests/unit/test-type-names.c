@@ -72,17 +72,21 @@ test_template_parameters (void)
                        "template <class T, unsigned M = 2> struct Tile {\n"
                        "  // template <int M> void f() {\n"
                        "  template <typename U = P<int, int>, int N> __device__ void f(int n) {\n";
-  const char *function = "Tile<float, 4u>::f<P<int, int>, -3>";
-  LwScalar value;
+  g_autoptr (GHashTable) arguments =
+      lw_template_arguments_find (source, "Tile<unsigned char, 4u>::f<P<int, int>, -3>");
+  g_autoptr (GHashTable) of_specialisation = lw_template_arguments_find (
+      "template <int N> struct A {};\ntemplate <int N> struct A<2 * N> { void f() {", "A<8>::f");
+  const LwTemplateArgument *n = g_hash_table_lookup (arguments, "N");
+  const LwTemplateArgument *m = g_hash_table_lookup (arguments, "M");
+  g_autofree char *filled =
+      lw_template_arguments_fill_in (arguments, "T(N) + *(T *) p->T + sizeof (U) + \"T\"[0] + T2");
 
-  g_assert_true (lw_template_parameter_find (source, function, "N", &value));
-  g_assert_cmpint ((int) value.integer, ==, -3);
-  g_assert_true (lw_template_parameter_find (source, function, "M", &value));
-  g_assert_true (value.integer == 4 && value.type == LW_SCALAR_UNSIGNED_INT);
-  g_assert_false (lw_template_parameter_find (source, function, "T", &value));
-  g_assert_false (lw_template_parameter_find ("template <int N> struct A {};\n"
-                                              "template <int N> struct A<2 * N> { void f() {",
-                                              "A<8>::f", "N", &value));
+  g_assert_cmpint ((int) n->number.integer, ==, -3);
+  g_assert_true (m->number.integer == 4 && m->number.type == LW_SCALAR_UNSIGNED_INT);
+  g_assert_cmpstr (
+      filled, ==,
+      "(unsigned char)(N) + *(unsigned char *) p->T + sizeof (P<int, int>) + \"T\"[0] + T2");
+  g_assert_cmpuint (g_hash_table_size (of_specialisation), ==, 0);
 }
 
 #define LONG "cutlass::layout::ColumnMajorInterleaved<64>, cutlass::epilogue::LinearCombination"

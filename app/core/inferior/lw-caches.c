@@ -9,6 +9,8 @@ lw_caches_new (LwGpuCode *code)
   self->device_types = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   self->block_types =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_hash_table_unref);
+  self->template_arguments =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_hash_table_unref);
   self->known_types = g_ptr_array_new ();
   self->named_types = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   self->enum_declarations = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
@@ -30,6 +32,7 @@ caches_clear (gpointer data)
   lw_gpu_code_unref (self->code);
   g_hash_table_unref (self->device_types);
   g_hash_table_unref (self->block_types);
+  g_hash_table_unref (self->template_arguments);
   g_ptr_array_unref (self->known_types);
   g_hash_table_unref (self->named_types);
   g_hash_table_unref (self->enum_declarations);

@@ -15,8 +15,9 @@ typedef struct
   LwFiberLock variables_lock; /* the first fiber to ask where a variable is finds out for all */
   LwFiberLock types_lock;
 
-  GHashTable *device_types; /* by the process, the function and the expression */
-  GHashTable *block_types;  /* a scope's simple_types, by a block of device code */
+  GHashTable *device_types;       /* by the process, the function and the expression */
+  GHashTable *block_types;        /* a scope's simple_types, by a block of device code */
+  GHashTable *template_arguments; /* of device code, by the line and the function */
   GPtrArray *known_types;
   GHashTable *named_types;       /* of those, by the function and the name */
   GHashTable *enum_declarations; /* by the enum's name */

@@ -134,20 +134,47 @@ become_member (const LwScope *scope, LwOperand *name, GError **error)
   return lw_resolve (scope, member, FALSE, name, error);
 }
 
+/* NULL outside a template, and without its source. */
+static GHashTable *
+get_template_arguments (const LwScope *scope)
+{
+  const LwFrame *frame = scope->view->frame;
+  GHashTable *known = scope->view->caches->template_arguments;
+  g_autofree char *key = NULL;
+  g_autofree char *source = NULL;
+
+  if (strchr (get_function (scope), '<') == NULL || frame->file == NULL)
+    return NULL;
+
+  /* Overloads have one name, and may name their parameters differently. */
+  key = g_strdup_printf ("%s:%d\n%s", frame->file, frame->line, frame->function);
+  if (!g_hash_table_contains (known, key))
+    source = lw_source_read_lines (lw_inferior_get_source_map (scope->inferior), frame->file, 1,
+                                   frame->line);
+  if (source != NULL)
+    g_hash_table_insert (known, g_strdup (key),
+                         lw_template_arguments_find (source, frame->function));
+  return g_hash_table_lookup (known, key);
+}
+
+char *
+lw_fill_in_template_types (const LwScope *scope, const char *expression)
+{
+  GHashTable *arguments = get_template_arguments (scope);
+
+  return arguments != NULL ? lw_template_arguments_fill_in (arguments, expression) : NULL;
+}
+
 static gboolean
 become_template_argument (const LwScope *scope, LwOperand *name)
 {
-  const LwFrame *frame = scope->view->frame;
-  g_autofree char *source =
-      strchr (get_function (scope), '<') != NULL && frame->file != NULL
-          ? lw_source_read_lines (lw_inferior_get_source_map (scope->inferior), frame->file, 1,
-                                  frame->line)
-          : NULL;
-  LwScalar value;
+  GHashTable *arguments = get_template_arguments (scope);
+  const LwTemplateArgument *argument =
+      arguments != NULL ? g_hash_table_lookup (arguments, name->text) : NULL;
 
-  if (source == NULL || !lw_template_parameter_find (source, frame->function, name->text, &value))
+  if (argument == NULL || argument->type != NULL)
     return FALSE;
-  lw_operand_set_number (name, value);
+  lw_operand_set_number (name, argument->number);
   return TRUE;
 }
 

@@ -27,7 +27,7 @@ lw_evaluator_is_own_function (const LwNode *call)
 
   return function->kind == LW_NODE_NAME && call->operands->len == 3 &&
          (lw_is_extremum (function->text) ||
-          lw_word_is_among (function->text, strlen (function->text), "$readable $bits"));
+          lw_word_is_among (function->text, strlen (function->text), "$readable $bits $ones"));
 }
 
 static gboolean
@@ -117,6 +117,21 @@ take_bits (LwTerm *terms, GError **error)
   return TRUE;
 }
 
+/* $ones (bits, count) */
+static gboolean
+count_ones (LwTerm *terms, GError **error)
+{
+  guint ones = 0;
+
+  if (!check_number (&terms[0], "$ones", error) || !check_number (&terms[1], "$ones", error))
+    return FALSE;
+
+  for (guint i = 0; i < MIN (terms[1].number.integer, 64); i++)
+    ones += (guint64) terms[0].number.integer >> i & 1;
+  terms[0].number = lw_scalar_new_integer (LW_SCALAR_UNSIGNED_INT, ones);
+  return TRUE;
+}
+
 gboolean
 lw_evaluator_run_own_function (const LwEvaluator *self,
                                const LwNode *call,
@@ -129,6 +144,7 @@ lw_evaluator_run_own_function (const LwEvaluator *self,
       lw_evaluator_read (self, lw_node_get (call, 1), &terms[0], error) &&
       lw_evaluator_read (self, lw_node_get (call, 2), &terms[1], error) &&
       (g_str_equal (name, "$bits")       ? take_bits (terms, error)
+       : g_str_equal (name, "$ones")     ? count_ones (terms, error)
        : g_str_equal (name, "$readable") ? test_readable (self, terms, error)
                                          : find_extremum (self->scope, name, terms, error));
 

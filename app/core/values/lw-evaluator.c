@@ -501,7 +501,7 @@ lw_resolve_syntax (const LwScope *scope, const char *text, GError **error)
 {
   g_autofree char *line = g_strdelimit (g_strdup (text), "\r\n", ' ');
   g_autofree char *expanded = scope->context.focus.on_device
-                                  ? NULL
+                                  ? lw_fill_in_template_types (scope, line)
                                   : lw_gdb_expand_macros (scope->job, &scope->context, line);
 
   return lw_expression_parse (expanded != NULL ? expanded : line, lw_is_type, scope, error);

@@ -101,7 +101,7 @@ gboolean
 lw_is_view_function (const char *name)
 {
   return lw_word_is_among (name, strlen (name),
-                           "$readable $bits $member $after $count $before $now");
+                           "$readable $bits $ones $member $after $count $before $now");
 }
 
 gboolean

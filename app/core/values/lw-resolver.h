@@ -60,6 +60,9 @@ void lw_resolve_pointer (const LwScope *scope,
 
 /* lw-device-names.c */
 gboolean lw_resolve_device_name (const LwScope *scope, LwOperand *name, GError **error);
+/* @expression with the types that the function's template parameters stand for; NULL if there are
+ * none. */
+char *lw_fill_in_template_types (const LwScope *scope, const char *expression);
 /* The type of what lies on the GPU, or else NULL. It is asked for once in each function, since a
  * question in every lane would double the time that a warp takes. */
 const char *lw_recall_device_type (const LwScope *scope, const char *text);

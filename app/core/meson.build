@@ -3,6 +3,7 @@ core_sources = files(
   'array/lw-array-json.c',
   'array/lw-array-layout.c',
   'array/lw-array-model.c',
+  'array/lw-array-owners.c',
   'array/lw-array-reader.c',
   'array/lw-array-selection.c',
   'array/lw-array-statistics.c',

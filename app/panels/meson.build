@@ -3,6 +3,7 @@ panels_sources = files(
   'array/lw-array-view.c',
   'array/lw-compare-bar.c',
   'array/lw-line-plot.c',
+  'array/lw-partition-bar.c',
   'base/lw-alert.c',
   'base/lw-banner.c',
   'base/lw-cell-editor.c',

@@ -1,7 +1,7 @@
 """Type views in device code, where the debugger's names for types are incomplete."""
-from harness import CliCase, needs_gpu
-from harness.known_tensors import FLAGS, SOURCE, check_standard, check_tensors
-from harness.known_values import check_watches
+from harness import CliCase, line_of, needs_gpu
+from harness.known_tensors import (FLAGS, SOURCE, check_fragments, check_partitions, check_product,
+                                   check_standard, check_tensors, check_tiles)
 from harness.tools import needs_cutlass
 
 
@@ -17,12 +17,17 @@ class Kernels(CliCase):
         app.do("focus lane 9")
         check_tensors(self, app)
 
+    @needs_cutlass
+    def test_a_matrix_product(self):
+        app = self.open_program("gemm.cu", "small", flags=FLAGS)
+        app.do(f"break gemm.cu:{line_of('gemm.cu', 'gemm')} if blockIdx.x == 1", "start")
+        check_product(self, app)
+
     def test_fragments(self):
-        check_watches(self, self.run_to("libraries.cu", "mma_end", "mma"), {
-            "c": "size = 8 {25, 25, 25, 25, 25, 25, 25, 25}", "a[15]": "0.5"})
+        check_fragments(self, self.run_to("libraries.cu", "mma_end", "mma"))
 
     def test_tiles(self):
-        app = self.run_to("groups.cu", "tile_reduce", "tiles")
-        app.do("focus block (0,0,0) thread (13,0,0)")
-        check_watches(self, app, {"block.thread_rank()": "13", "tile.thread_rank()": "5",
-                                  "tile.meta_group_rank()": "1", "tile.size()": "8"})
+        check_tiles(self, self.run_to("groups.cu", "tile_reduce", "tiles"))
+
+    def test_partitions(self):
+        check_partitions(self, self.run_to("partitions.cu", "partitions"))

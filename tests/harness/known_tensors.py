@@ -1,9 +1,10 @@
-"""What tensors.cu holds, on the host and in lane 9 of its kernel."""
+"""What the programs with tensors and groups hold: on the host, in a live kernel or in a dump."""
 import re
 
 from .known_values import check_rows, check_watches, children
 from .memory import show_array
 from .tools import CUTLASS
+from .warp import WarpTable, each
 
 SOURCE = "tensors.cu"
 FLAGS = ("-g", "-G", "-std=c++17", "--expt-relaxed-constexpr", f"-I{CUTLASS}")
@@ -11,6 +12,15 @@ FLAGS = ("-g", "-G", "-std=c++17", "--expt-relaxed-constexpr", f"-I{CUTLASS}")
 
 def table(height, width, element):
     return [[str(element(i, j)) for j in range(width)] for i in range(height)]
+
+
+def indexes(rows, columns):
+    return [f"[{i}][{j}]" for i in rows for j in columns]
+
+
+def mark(app, whole, partition):
+    app.do("array-partition off", f"array {whole}", f"array-partition {partition}")
+    return app.print("array")
 
 
 def check_standard(case, app):
@@ -37,6 +47,7 @@ def check_standard(case, app):
 
 
 def check_tensors(case, app):
+    """In a kernel the focus is on lane 9."""
     check_rows(case, app.rows("locals"), {
         "fixed": "(_128,_8):(_1,_128)", "mixed": "(4,_3):(_3,_1)", "shape": "(4,_3)",
         "nested": "((_2,4),3):((1,_16),100)", "eight": "_8", "line": "4:_1 {5, 6, 7, 8}",
@@ -63,3 +74,81 @@ def check_tensors(case, app):
         case.assertNotEqual(by_library, table(4, 4, lambda i, j: 4 * i + j))
         case.assertEqual(show_array(app, name)["rows"], by_library)
         case.assertEqual(app.watch(f"{name}(3, 1)"), [by_library[3][1]])
+
+    case.assertEqual(mark(app, "whole", "mine")["owned_by_thread"],
+                     {"count": 4, "first": indexes((1, 9), (1, 5))})
+    case.assertEqual(mark(app, "tile", "tile(3, 1)")["owned_by_thread"]["first"], ["[3][1]"])
+    case.assertIn("No element", mark(app, "whole", "registers")["ownership"])
+
+
+def check_product(case, app):
+    """gemm.cu with the small sizes, at @gemm in the first turn. Element i of a and b holds i."""
+    app.do("focus block (1,0,0) thread (51,0,0)")
+    # The thread loads from row 19 and column 1 of a tile, and works on row 3 and column 3.
+    check_rows(case, app.rows("locals"), {
+        "whole_a": "(128,64):(_1,128) {0, 128, 256, 384, 512, 640, 768, 896, …}",
+        "strip_a": re.compile(re.escape("(_64,_8,8):(_1,128,1024) {64, 1088, 2112,")),
+        "from_b": re.compile(re.escape("(_2,_1,8):(_32,_0,512) {83, 595, 1107,")),
+        "to_b": "(_2,_1):(_32,_0) {83, 115}",
+        "my_b": "(_4,_8):(_16,_64) {3, 67, 131, 195, 259, 323, 387, 451, …}",
+        "my_c": re.compile(re.escape("(_4,_4):(_16,2048) {")),
+        "sums": re.compile(re.escape("(_4,_4):(_1,_4) {"))})
+    check_watches(case, app, {"&my_c(1, 2) - c": str(64 + 3 + 16 + (3 + 32) * 128),
+                              "size(from_a)": "16", "turns": "8"})
+    case.assertEqual(show_array(app, "tile_a")["rows"], table(64, 8, lambda i, j: 64 + i + 128 * j))
+    case.assertEqual(WarpTable.of(app, "my_a(1, 2)").texts("my_a(1, 2)"),
+                     each(lambda lane: 64 + lane % 16 + 16 + 2 * 128))
+
+    array = mark(app, "tile_c", "my_c")
+    case.assertEqual(array["owned_by_thread"],
+                     {"count": 16, "first": indexes(range(3, 64, 16), range(3, 64, 16))})
+    case.assertEqual(array["owned_by_warp"], {
+        "count": 512, "first": indexes(range(64), (2, 3, 18, 19, 34, 35, 50, 51))[:100]})
+    case.assertEqual(mark(app, "whole_c", "my_c")["owned_by_thread"]["first"][0], "[67][3]")
+
+    case.assertEqual(mark(app, "tile_a", "my_a")["ownership"],
+                     "By “my_a”, lane 19 owns 32 elements, and its warp 512.")
+    app.do("array-select 20, 5")
+    case.assertIn("owned by lanes 4, 20", app.print("array")["selected"])
+    case.assertIn("No element", mark(app, "tile_b", "my_a")["ownership"])
+
+
+def check_fragments(case, app):
+    """libraries.cu at @mma_end."""
+    check_watches(case, app, {"c": "size = 8 {25, 25, 25, 25, 25, 25, 25, 25}", "a[15]": "0.5"})
+    case.assertEqual(show_array(app, "b")["rows"], [["3"] * 16])
+
+
+def check_tiles(case, app):
+    """groups.cu at @tile_reduce."""
+    app.do("focus block (0,0,0) thread (13,0,0)")
+    check_watches(case, app, {"block.thread_rank()": "13", "tile.thread_rank()": "5",
+                              "tile.meta_group_rank()": "1", "tile.size()": "8"})
+
+
+def check_partitions(case, app):
+    """partitions.cu at @partitions, where every third thread of a warp has stopped."""
+    first = int(app.watch("threadIdx.x / 32 * 32")[0])
+    threads = range(first, first + 32)
+    taken = [thread for thread in threads if thread % 3 == 0]
+    expected = {
+        "quad.thread_rank()": each(lambda thread: thread % 4, threads),
+        "quad.meta_group_rank()": each(lambda thread: thread % 32 // 4, threads),
+        "plain.meta_group_rank()": each(lambda thread: thread // 16, threads),
+        "plain_of_warp.meta_group_rank()": each(lambda thread: thread % 32 // 8, threads),
+        "any.thread_rank()": each(lambda thread: thread % 8, threads),
+        "active.thread_rank()": each(lambda t: taken.index(t) if t in taken else "<scope>", threads),
+        "Number(threadIdx.x) / WIDTH": each(lambda thread: thread / 4, threads)}
+    lanes = WarpTable.of(app, *expected)
+    case.assertEqual({expression: lanes.texts(expression) for expression in expected}, expected)
+    check_watches(case, app, {
+        "active.size()": str(len(taken)), "active.meta_group_size()": "1", "any.size()": "8",
+        "quad.meta_group_size()": "8", "plain.size()": "16", "plain.meta_group_size()": "4",
+        "plain_of_warp.meta_group_size()": "4", "sizeof(Number)": "8", "(Number) -1 / 8": "-0.125",
+        "(Number *) out + 1 - out": "1"})
+
+    # The lanes that have not taken the branch have no such variable.
+    array = mark(app, "out,64", "out[active.thread_rank()]")
+    case.assertEqual(array["owned_by_warp"]["first"], [f"[{i}]" for i in range(len(taken))])
+    case.assertIn("That leaves out lanes", array["ownership"])
+    case.assertIn("No symbol", mark(app, "out,64", "nothing")["ownership"])

@@ -5,7 +5,8 @@ import shutil
 
 from harness import (CUDA_GDB, HOST_DEBUGGER, Case, CliCase, build, cuda_gdb_version, line_of,
                      needs_cuda_gdb)
-from harness.known_tensors import FLAGS, check_standard, check_tensors, table
+from harness.known_tensors import (FLAGS, check_fragments, check_partitions, check_product,
+                                   check_standard, check_tensors, check_tiles, indexes, table)
 from harness.known_values import check_rows, check_watches, children
 from harness.memory import look, show_array
 from harness.tools import LIBTORCH, needs_cutlass, needs_libtorch
@@ -213,6 +214,26 @@ class Tensors(CliCase):
 
 @needs_cuda_gdb
 class Dumps(CliCase):
+    def test_libcu(self):
+        check_standard(self, self.open_dump("tensors-standard"))
+
+    def test_cute(self):
+        app = self.open_dump("tensors-cute")
+        app.do("focus lane 9")
+        check_tensors(self, app)
+
+    def test_a_matrix_product(self):
+        check_product(self, self.open_dump("gemm"))
+
+    def test_fragments(self):
+        check_fragments(self, self.open_dump("mma"))
+
+    def test_tiles(self):
+        check_tiles(self, self.open_dump("tiles"))
+
+    def test_partitions(self):
+        check_partitions(self, self.open_dump("partitions"))
+
     def test_cooperative_groups(self):
         app = self.open_dump("cluster")
         app.do("focus block (3,0,0) thread (2,0,0)")
@@ -305,6 +326,40 @@ class ByHand(Case):
         app.key("Tab", "Return")
         app.until(lambda: len(app.rows("breakpoints")), 1)
         self.assertEqual(app.do("start")["function"], "wrappers")
+
+    @needs_cuda_gdb
+    def test_dragging_a_tensor_and_marking_a_partition(self):
+        app = self.open_dump("tensors-cute")
+        app.do("focus lane 9", "show array")
+        app.drag(("locals", "line"), ("array", "Pointer or Array"))
+        app.until(lambda: app.rows("array"), [["5", "6", "7", "8"]])
+        app.drag(("locals", "line"), ("memory-1", "Address"))
+        app.until(lambda: look(app, 4), ("global", ["5", "6", "7", "8"]))
+
+        app.do("watch whole", "watch mine", "watch banked")
+        app.drag(("watch-1", "banked"), ("memory-1", "Address"))
+        app.until(lambda: look(app, 2), ("shared", ["0", "1"]))
+        app.drag(("watch-1", "whole"), ("array", "Array Heat Map"))
+        app.until(lambda: app.rows("array"), table(16, 8, lambda i, j: i + 16 * j))
+
+        def owned():
+            return app.print("array").get("owned_by_thread", {}).get("first")
+
+        app.click("watch-1", "mine", button=3)
+        app.menu("Mark in Array")
+        app.until(owned, indexes((1, 9), (1, 5)))
+        app.click("array", "cell 2,7")
+        app.until(lambda: "owned by lane 26" in (app.print("array")["selected"] or ""))
+        app.do("focus lane 26", "array-view table")
+        self.assertEqual(owned(), indexes((2, 10), (3, 7)))
+
+        app.click("array", "Stop Marking")
+        app.until(owned, None)
+        app.click("array", "Export and Compare")
+        app.menu("Mark a Partition…")
+        app.locate("window", "Cancel")
+        app.type("data[thread]\n")
+        app.until(owned, ["[10][1]"])
 
     def test_raw_view_is_one_click_away(self):
         app = self.run_to(SOURCE, "wrappers", flags=CPP20)

@@ -36,6 +36,28 @@ add_finding (JsonBuilder *builder,
   json_builder_end_object (json_builder_end_array (builder));
 }
 
+/* The elements that @owner has, or one nearer to the focus. */
+static void
+add_owned (JsonBuilder *builder, const char *name, LwArrayModel *model, LwOwner owner)
+{
+  const LwArrayOwners *owners = lw_array_model_get_owners (model);
+  const LwArray *array = lw_array_model_get_statistics (model)->array;
+  guint count = owner == LW_OWNER_FOCUS ? owners->n_of_focus : owners->n_of_warp;
+
+  json_builder_begin_object (json_builder_set_member_name (builder, name));
+  lw_json_add_int (builder, "count", count);
+  json_builder_begin_array (json_builder_set_member_name (builder, "first"));
+  for (guint index = 0, left = MIN (count, MAX_PRINTED_INDICES); left > 0; index++)
+    if (lw_array_owners_get (owners, index) >= owner)
+      {
+        g_autofree char *text = lw_array_print_index (array, index);
+
+        json_builder_add_string_value (builder, text);
+        left--;
+      }
+  json_builder_end_object (json_builder_end_array (builder));
+}
+
 static void
 describe_statistics (LwArrayModel *model, JsonBuilder *builder)
 {
@@ -60,6 +82,12 @@ describe_statistics (LwArrayModel *model, JsonBuilder *builder)
   if (statistics->reference != NULL)
     add_finding (builder, "different", statistics, LW_ARRAY_SEARCH_DIFFERENT);
   add_text (builder, "comparison", lw_array_describe_comparison (model));
+  add_text (builder, "ownership", lw_array_describe_owners (model));
+  if (lw_array_model_get_owners (model) != NULL)
+    {
+      add_owned (builder, "owned_by_thread", model, LW_OWNER_FOCUS);
+      add_owned (builder, "owned_by_warp", model, LW_OWNER_WARP);
+    }
 }
 
 /* The top left corner of the array, whichever page shows. */
@@ -99,6 +127,7 @@ lw_array_model_describe (LwModel *model, JsonBuilder *builder)
   lw_json_add_string (builder, "expression", lw_array_model_get_expression (self));
   lw_json_add_string (builder, "shape", lw_array_model_get_shape (self));
   lw_json_add_string (builder, "slice", self->slice);
+  lw_json_add_string (builder, "partition", self->partition);
   lw_json_add_string (builder, "space", space != LW_SPACE_NONE ? lw_space_get_name (space) : NULL);
   lw_json_add_string (builder, "format", format != NULL ? format->id : NULL);
   lw_json_add_string (builder, "view", self->page);
@@ -128,6 +157,7 @@ lw_array_model_save (LwModel *model, JsonObject *state)
   json_object_set_string_member (state, "shape", lw_array_model_get_shape (self));
   json_object_set_string_member (state, "slice", self->slice);
   lw_member_set_bytes (state, "referenceExpression", self->reference_expression);
+  lw_member_set_bytes (state, "partition", self->partition);
   json_object_set_string_member (state, "format", format != NULL ? format->id : "");
   json_object_set_string_member (state, "view", self->page);
   json_object_set_string_member (state, "reference", uri != NULL ? uri : "");
@@ -161,6 +191,7 @@ lw_array_model_load (LwModel *model, JsonObject *state)
   lw_array_model_set_slice (self, get_text (state, "slice"));
   if (*get_text (state, "referenceExpression") != '\0')
     lw_array_model_set_reference_expression (self, get_text (state, "referenceExpression"));
+  lw_array_model_set_partition (self, lw_member_get_string (state, "partition"));
   if (!lw_array_model_set_page (self, get_text (state, "view"), NULL))
     lw_array_model_set_page (self, "heat-map", NULL);
 }

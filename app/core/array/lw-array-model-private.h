@@ -15,10 +15,13 @@ struct _LwArrayModel
   char *reference_path; /* at most one of these two is set */
   char *reference_expression;
   LwTolerance tolerance;
+  char *partition;
 
   LwArrayLayout layout; /* as far as it was found */
   gboolean is_shown;
   char *reference_problem;
+  LwArrayOwners *owners;
+  char *partition_problem;
 
   /* The last reading is kept while the program runs, to see what changes. */
   LwArrayStatistics *statistics;

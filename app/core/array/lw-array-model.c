@@ -144,6 +144,21 @@ lw_array_model_get_reference_expression (LwArrayModel *self)
 }
 
 void
+lw_array_model_set_partition (LwArrayModel *self, const char *expression)
+{
+  lw_text_set (&self->partition, expression);
+  g_clear_pointer (&self->owners, lw_array_owners_free);
+  g_clear_pointer (&self->partition_problem, g_free);
+  lw_model_queue_refresh (self);
+}
+
+const char *
+lw_array_model_get_partition (LwArrayModel *self)
+{
+  return self->partition;
+}
+
+void
 lw_array_model_set_tolerance (LwArrayModel *self, LwTolerance tolerance)
 {
   self->tolerance = tolerance;
@@ -195,6 +210,18 @@ const char *
 lw_array_model_get_reference_problem (LwArrayModel *self)
 {
   return self->is_shown ? self->reference_problem : NULL;
+}
+
+const LwArrayOwners *
+lw_array_model_get_owners (LwArrayModel *self)
+{
+  return self->is_shown ? self->owners : NULL;
+}
+
+const char *
+lw_array_model_get_partition_problem (LwArrayModel *self)
+{
+  return self->is_shown ? self->partition_problem : NULL;
 }
 
 static void
@@ -274,6 +301,9 @@ read_and_show (LwArrayModel *self,
   g_autoptr (LwArrayStatistics) statistics = g_new0 (LwArrayStatistics, 1);
   g_autofree char *path = g_strdup (self->reference_path);
   g_autofree char *other = g_strdup (self->reference_expression);
+  g_autofree char *partition = g_strdup (self->partition);
+  g_autoptr (LwArrayOwners) owners = NULL;
+  g_autoptr (GError) partition_problem = NULL;
   g_autofree char *notice = NULL;
   g_autoptr (GError) problem = NULL;
   Analysis analysis = { statistics, path, NULL };
@@ -284,6 +314,8 @@ read_and_show (LwArrayModel *self,
   if (other != NULL)
     statistics->reference = read_reference (
         scope, &(LwArrayRequest){ other, "", .slice = slice, .like = layout }, &analysis.error);
+  if (partition != NULL)
+    owners = lw_array_owners_find (scope, layout, partition, &partition_problem);
   if (!lw_job_is_cancelled (scope->job))
     lw_fiber_run_in_thread (run_analysis, &analysis);
   problem = analysis.error;
@@ -293,6 +325,10 @@ read_and_show (LwArrayModel *self,
   notice = explain (scope, layout, statistics->array);
   lw_model_set_notice (self, notice);
   lw_text_set (&self->reference_problem, problem != NULL ? problem->message : NULL);
+  lw_text_set (&self->partition_problem,
+               partition_problem != NULL ? partition_problem->message : NULL);
+  g_clear_pointer (&self->owners, lw_array_owners_free);
+  self->owners = g_steal_pointer (&owners);
   g_clear_pointer (&self->statistics, lw_array_statistics_free);
   self->is_shown = statistics->array->n_known > 0;
   self->statistics = g_steal_pointer (&statistics);
@@ -367,6 +403,9 @@ lw_array_model_finalize (GObject *object)
 
   lw_memory_source_clear (&self->source);
   g_clear_pointer (&self->statistics, lw_array_statistics_free);
+  g_clear_pointer (&self->owners, lw_array_owners_free);
+  g_free (self->partition);
+  g_free (self->partition_problem);
   g_free (self->shape);
   g_free (self->slice);
   g_free (self->reference_expression);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/array/lw-array-layout.h"
+#include "core/array/lw-array-owners.h"
 #include "core/array/lw-array-statistics.h"
 #include "core/inferior/lw-model.h"
 #include "core/memory-view/lw-cell-format.h"
@@ -44,6 +45,9 @@ const char *lw_array_model_get_reference (LwArrayModel *self);
 /* Takes the place of a file, and a file takes its place. */
 void lw_array_model_set_reference_expression (LwArrayModel *self, const char *expression);
 const char *lw_array_model_get_reference_expression (LwArrayModel *self);
+/* An expression for a thread's part of the array, whose owners are then found; NULL for none. */
+void lw_array_model_set_partition (LwArrayModel *self, const char *expression);
+const char *lw_array_model_get_partition (LwArrayModel *self);
 void lw_array_model_set_tolerance (LwArrayModel *self, LwTolerance tolerance);
 LwTolerance lw_array_model_get_tolerance (LwArrayModel *self);
 
@@ -54,6 +58,11 @@ const LwArrayLayout *lw_array_model_get_layout (LwArrayModel *self);
 const LwArrayStatistics *lw_array_model_get_statistics (LwArrayModel *self);
 /* Why the reference was not compared with, or NULL. */
 const char *lw_array_model_get_reference_problem (LwArrayModel *self);
+/* NULL unless a partition has been found in the array that is shown. It lasts as the statistics do.
+ */
+const LwArrayOwners *lw_array_model_get_owners (LwArrayModel *self);
+/* Why it has not, or NULL. */
+const char *lw_array_model_get_partition_problem (LwArrayModel *self);
 /* Borrowed. Fails unless an array of the current stop is shown. */
 LwArray *lw_array_model_get_array (LwArrayModel *self, GError **error);
 

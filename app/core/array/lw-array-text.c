@@ -3,6 +3,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "core/warp/lw-lane-frames.h"
+
 #define SEPARATOR " · "
 
 char *
@@ -27,9 +29,21 @@ append_part (GString *text, const char *format, char *value)
   g_free (value);
 }
 
+static char *
+describe_lanes (const LwArrayOwners *owners, guint32 lanes)
+{
+  g_autofree char *list = lw_lanes_to_string (lanes);
+
+  if (!owners->has_warp)
+    return g_strdup (_ ("owned by this thread"));
+  return g_strdup_printf (
+      ngettext ("owned by lane %s", "owned by lanes %s", __builtin_popcount (lanes)), list);
+}
+
 char *
 lw_array_describe_element (LwArrayModel *model, guint index)
 {
+  const LwArrayOwners *owners = lw_array_model_get_owners (model);
   const LwArrayStatistics *statistics = lw_array_model_get_statistics (model);
   g_autofree char *name = NULL;
   g_autofree char *value = NULL;
@@ -47,6 +61,8 @@ lw_array_describe_element (LwArrayModel *model, guint index)
   if (statistics->reference != NULL)
     append_part (text, _ ("reference %s"),
                  lw_array_print_cell (model, statistics->reference, index));
+  if (owners != NULL && owners->lanes[index] != 0)
+    append_part (text, "%s", describe_lanes (owners, owners->lanes[index]));
   append_part (
       text, _ ("at %s"),
       g_strdup_printf ("0x%" G_GINT64_MODIFIER "x",
@@ -154,4 +170,45 @@ lw_array_describe_comparison (LwArrayModel *model)
                                     "%u of %u elements differ. The worst, %s, is %s, not %s.",
                                     count),
                           count, total, where, value, wanted);
+}
+
+static char *
+count_owned (const LwArrayOwners *owners, const char *partition)
+{
+  guint count = owners->n_of_focus;
+
+  if (owners->n_of_warp == 0)
+    return g_strdup_printf (_ ("No element of “%s” is among those shown."), partition);
+  if (!owners->has_warp)
+    return g_strdup_printf (ngettext ("By “%s”, this thread owns %u element.",
+                                      "By “%s”, this thread owns %u elements.", count),
+                            partition, count);
+  return g_strdup_printf (ngettext ("By “%s”, lane %u owns %u element, and its warp %u.",
+                                    "By “%s”, lane %u owns %u elements, and its warp %u.", count),
+                          partition, owners->focus_lane, count, owners->n_of_warp);
+}
+
+char *
+lw_array_describe_owners (LwArrayModel *model)
+{
+  const LwArrayOwners *owners = lw_array_model_get_owners (model);
+  const char *partition = lw_array_model_get_partition (model);
+  const char *problem = lw_array_model_get_partition_problem (model);
+  g_autofree char *counts = NULL;
+  g_autofree char *lanes = NULL;
+
+  if (problem != NULL)
+    return g_strdup_printf (_ ("Cannot mark “%s”. %s"), partition, problem);
+  if (owners == NULL)
+    return NULL;
+
+  counts = count_owned (owners, partition);
+  if (owners->unknown == 0)
+    return g_steal_pointer (&counts);
+
+  lanes = lw_lanes_to_string (owners->unknown);
+  return g_strdup_printf (ngettext ("%s That leaves out lane %s, whose partition cannot be read.",
+                                    "%s That leaves out lanes %s, whose partitions cannot be read.",
+                                    __builtin_popcount (owners->unknown)),
+                          counts, lanes);
 }

@@ -15,3 +15,5 @@ char *lw_array_describe_comparison (LwArrayModel *model);
 char *lw_array_print_mean (const LwArrayStatistics *statistics);
 char *lw_array_print_deviation (const LwArrayStatistics *statistics);
 guint lw_array_count_infinite (const LwArrayStatistics *statistics);
+/* How much of the array the partition is, or why that is not known; NULL if nothing was tried. */
+char *lw_array_describe_owners (LwArrayModel *model);

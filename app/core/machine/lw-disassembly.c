@@ -6,6 +6,7 @@
 #include "core/gdb/lw-gdb-fault.h"
 #include "core/gdb/lw-gdb-values.h"
 #include "core/values/lw-resolver.h"
+#include "core/warp/lw-lane-frames.h"
 
 /* How much is shown where there is no function to tell. */
 #define BARE_CODE_SIZE 512
@@ -192,29 +193,11 @@ lw_code_marks_get_lanes (const LwCodeMarks *marks, const LwListingLine *line)
   return lanes;
 }
 
-/* "0–15, 20" */
-static char *
-describe_lanes (guint32 lanes)
-{
-  GString *text = g_string_new (NULL);
-
-  for (guint first = 0, last = 0; first < LW_WARP_SIZE; first = ++last)
-    if (lanes >> first & 1)
-      {
-        while (last + 1 < LW_WARP_SIZE && (lanes >> (last + 1) & 1))
-          last++;
-        g_string_append_printf (text, text->len > 0 ? ", %u" : "%u", first);
-        if (last > first)
-          g_string_append_printf (text, "–%u", last);
-      }
-  return g_string_free (text, FALSE);
-}
-
 char *
 lw_code_marks_dup_note (const LwCodeMarks *marks, const LwListingLine *line)
 {
   guint32 lanes = lw_code_marks_get_lanes (marks, line);
-  g_autofree char *list = describe_lanes (lanes);
+  g_autofree char *list = lw_lanes_to_string (lanes);
 
   if (!line->is_source && marks->fault != 0 && line->address == marks->fault)
     return g_strdup (marks->fault_name);

@@ -3,31 +3,12 @@
 #include <glib/gi18n.h>
 
 #include "core/warp/lw-footprint.h"
+#include "core/warp/lw-lane-frames.h"
 
 static guint
 count_bits (guint32 bits)
 {
   return (guint) __builtin_popcount (bits);
-}
-
-/* "0–3, 8" */
-static char *
-list_lanes (guint32 lanes)
-{
-  GString *text = g_string_new (NULL);
-
-  for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
-    if (lanes >> lane & 1)
-      {
-        guint first = lane;
-
-        while (lane + 1 < LW_WARP_SIZE && lanes >> (lane + 1) & 1)
-          lane++;
-        g_string_append_printf (text, "%s%u", text->len > 0 ? ", " : "", first);
-        if (lane > first)
-          g_string_append_printf (text, "–%u", lane);
-      }
-  return g_string_free (text, FALSE);
 }
 
 char *
@@ -146,7 +127,7 @@ lw_footprint_describe_unit (const LwFootprint *self, guint index)
 {
   const LwFootprintUnit *unit = &g_array_index (self->units, LwFootprintUnit, index);
   unsigned long long key = unit->key;
-  g_autofree char *lanes = list_lanes (unit->lanes);
+  g_autofree char *lanes = lw_lanes_to_string (unit->lanes);
   g_autofree char *users =
       g_strdup_printf (ngettext ("Lane %s", "Lanes %s", count_bits (unit->lanes)), lanes);
   g_autofree char *name = NULL;

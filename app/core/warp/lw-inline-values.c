@@ -1,5 +1,7 @@
 #include "core/warp/lw-inline-values.h"
 
+#include <string.h>
+
 #include "core/warp/lw-assignments.h"
 #include "core/warp/lw-lane-values.h"
 
@@ -117,6 +119,9 @@ apply_patterns (LwInlineValues *self)
     {
       LwInlineValue *value = &g_array_index (self->values, LwInlineValue, i);
 
+      /* A summary that leaves something out has none, and takes long to read in each lane. */
+      if (strstr (value->text, "…") != NULL)
+        continue;
       if (!g_hash_table_contains (self->patterns, value->name))
         g_ptr_array_add (missing, g_strdup (value->name));
       else if (value->pattern == NULL)

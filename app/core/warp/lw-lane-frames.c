@@ -12,6 +12,25 @@ typedef struct
   gboolean firsts; /* whether it is the turn of the first lane at each PC, or of the others */
 } Matching;
 
+char *
+lw_lanes_to_string (guint32 lanes)
+{
+  GString *text = g_string_new (NULL);
+
+  for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
+    if (lanes >> lane & 1)
+      {
+        guint first = lane;
+
+        while (lane + 1 < LW_WARP_SIZE && lanes >> (lane + 1) & 1)
+          lane++;
+        g_string_append_printf (text, "%s%u", text->len > 0 ? ", " : "", first);
+        if (lane > first)
+          g_string_append_printf (text, "–%u", lane);
+      }
+  return g_string_free (text, FALSE);
+}
+
 LwLaneRole
 lw_view_get_lane_role (const LwView *view, guint lane)
 {

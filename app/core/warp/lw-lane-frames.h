@@ -35,6 +35,8 @@ typedef struct
   GHashTable *kernel_stacks; /* the stacks of one frame, by their PC */
 } LwFrameMatcher;
 
+/* "0–3, 8", for a bit for each lane. */
+char *lw_lanes_to_string (guint32 lanes);
 LwLaneRole lw_view_get_lane_role (const LwView *view, guint lane);
 /* By what it waits for and where it is, as though it had neither the focus nor a fault. */
 LwLaneLook lw_view_get_lane_look (const LwView *view, guint lane);

@@ -147,6 +147,14 @@ array_compare_with (LwWorkbench *workbench, const char *expression, GError **err
   return TRUE;
 }
 
+static gboolean
+array_partition (LwWorkbench *workbench, const char *expression, GError **error)
+{
+  lw_array_model_set_partition (show_model (workbench),
+                                g_str_equal (expression, "off") ? NULL : expression);
+  return TRUE;
+}
+
 /* "ABSOLUTE" or "ABSOLUTE RELATIVE". */
 static gboolean
 array_tolerance (LwWorkbench *workbench, const char *argument, GError **error)
@@ -174,6 +182,7 @@ const LwCommand lw_array_commands[] = {
   { "array-export", array_export, .takes_argument = TRUE },
   { "array-compare", array_compare, .takes_argument = TRUE },
   { "array-compare-with", array_compare_with, .takes_argument = TRUE },
+  { "array-partition", array_partition, .takes_argument = TRUE },
   { "array-tolerance", array_tolerance, .takes_argument = TRUE },
   { NULL },
 };

@@ -5,6 +5,7 @@
 #include "core/array/lw-array-text.h"
 #include "panels/array/lw-array-view.h"
 #include "panels/array/lw-compare-bar.h"
+#include "panels/array/lw-partition-bar.h"
 #include "panels/memory/lw-memory-widgets.h"
 
 static const char *const page_titles[] = { N_ ("Table"), N_ ("Heat Map"), N_ ("Plot") };
@@ -149,6 +150,12 @@ stop_comparing (GSimpleAction *action, GVariant *parameter, gpointer data)
   lw_array_model_set_reference (LW_ARRAY_PANEL (data)->model, NULL);
 }
 
+static void
+stop_marking (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  lw_array_model_set_partition (LW_ARRAY_PANEL (data)->model, NULL);
+}
+
 static GMenu *
 make_file_menu (void)
 {
@@ -158,6 +165,7 @@ make_file_menu (void)
   g_menu_append (menu, _ ("Export as CS_V…"), "win.array-export-csv");
   g_menu_append (menu, _ ("Compare _with .npy…"), "win.array-choose-reference");
   g_menu_append (menu, _ ("Compare with an _Expression…"), "win.array-ask-for-reference");
+  g_menu_append (menu, _ ("Mark a _Partition…"), "win.array-ask-for-partition");
   return menu;
 }
 
@@ -253,6 +261,7 @@ make_content (LwArrayPanel *self)
   gtk_box_append (content, self->statistics);
   gtk_box_append (content, GTK_WIDGET (self->view));
   gtk_box_append (content, self->element);
+  gtk_box_append (content, lw_partition_bar_new (self->model));
   gtk_box_append (content, lw_compare_bar_new (self->model));
   return GTK_WIDGET (content);
 }
@@ -266,6 +275,7 @@ lw_array_panel_constructed (GObject *object)
     { .name = "series", .parameter_type = "s", .state = "'all'", .change_state = change_series },
     { .name = "find", .activate = find, .parameter_type = "s" },
     { .name = "stop-comparing", .activate = stop_comparing },
+    { .name = "stop-marking", .activate = stop_marking },
   };
   LwArrayPanel *self = LW_ARRAY_PANEL (object);
 

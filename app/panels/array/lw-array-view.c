@@ -39,6 +39,16 @@ get_statistics (LwArrayView *self)
   return lw_array_model_get_statistics (self->model);
 }
 
+/* That of a partition which is marked. */
+static gboolean
+has_owner (LwArrayView *self, guint index, LwOwner owner)
+{
+  const LwArrayOwners *owners = lw_array_model_get_owners (self->model);
+
+  return owners != NULL && index < get_statistics (self)->array->length &&
+         lw_array_owners_get (owners, index) == owner;
+}
+
 static char *
 get_table_label (gpointer data, gint64 row)
 {
@@ -62,9 +72,19 @@ get_table_cell (gpointer data, gint64 row, guint column, LwCellLook *look)
   findings = statistics->findings[index];
   if (findings == LW_ARRAY_SEARCH_BIT (LW_ARRAY_SEARCH_CHANGED))
     *look = LW_CELL_CHANGED;
-  else if (index < statistics->array->n_known)
-    *look = findings != 0 ? LW_CELL_MARKED : LW_CELL_PLAIN;
+  else if (index < statistics->array->n_known && findings != 0)
+    *look = LW_CELL_MARKED;
+  else if (index < statistics->array->n_known && !has_owner (self, index, LW_OWNER_OTHER))
+    *look = LW_CELL_PLAIN;
   return lw_array_print_cell (self->model, statistics->array, index);
+}
+
+static gboolean
+is_table_cell_framed (gpointer data, gint64 row, guint column)
+{
+  LwArrayView *self = data;
+
+  return has_owner (self, (guint) row * self->table_width + column, LW_OWNER_FOCUS);
 }
 
 /* Integers count from the lowest, since a double may not tell them apart as they are. */
@@ -79,11 +99,27 @@ get_shade (const LwArrayStatistics *statistics, guint index)
                    lw_array_get_exact (array, statistics->lowest));
 }
 
+static LwHeatFlags
+get_flags (const LwArrayStatistics *statistics, const LwArrayOwners *owners, guint index)
+{
+  static const LwHeatFlags by_owner[] = {
+    [LW_OWNER_OTHER] = LW_HEAT_UNOWNED,
+    [LW_OWNER_WARP] = LW_HEAT_OF_WARP,
+    [LW_OWNER_FOCUS] = LW_HEAT_OF_FOCUS,
+  };
+  guint findings = statistics->findings[index];
+
+  return (findings & LW_ARRAY_SEARCH_BIT (LW_ARRAY_SEARCH_CHANGED) ? LW_HEAT_CHANGED : 0) |
+         (findings & LW_ARRAY_SEARCH_BIT (LW_ARRAY_SEARCH_DIFFERENT) ? LW_HEAT_MARKED : 0) |
+         (owners != NULL ? by_owner[lw_array_owners_get (owners, index)] : 0);
+}
+
 static void
 read_map (gpointer data, guint row, guint column, guint count, LwHeatCell *cells)
 {
   LwArrayView *self = data;
   const LwArrayStatistics *statistics = get_statistics (self);
+  const LwArrayOwners *owners = lw_array_model_get_owners (self->model);
   guint index = row * self->map_width + column;
 
   for (guint i = 0; i < count; i++, index++)
@@ -92,15 +128,8 @@ read_map (gpointer data, guint row, guint column, guint count, LwHeatCell *cells
     else if (index >= statistics->array->n_known)
       cells[i] = (LwHeatCell){ 0, LW_HEAT_EMPTY };
     else
-      cells[i] = (LwHeatCell){
-        get_shade (statistics, index),
-        (statistics->findings[index] & LW_ARRAY_SEARCH_BIT (LW_ARRAY_SEARCH_CHANGED)
-             ? LW_HEAT_CHANGED
-             : 0) |
-            (statistics->findings[index] & LW_ARRAY_SEARCH_BIT (LW_ARRAY_SEARCH_DIFFERENT)
-                 ? LW_HEAT_MARKED
-                 : 0)
-      };
+      cells[i] =
+          (LwHeatCell){ get_shade (statistics, index), get_flags (statistics, owners, index) };
 }
 
 static char *
@@ -239,7 +268,8 @@ lw_array_view_is_busy (LwArrayView *self)
 LwArrayView *
 lw_array_view_new (LwArrayModel *model, GMenuModel *table_menu)
 {
-  static const LwCellSource table = { get_table_label, get_table_cell, NULL, TRUE, 1 };
+  static const LwCellSource table = { get_table_label,     get_table_cell, NULL, TRUE, 1,
+                                      is_table_cell_framed };
   static const LwHeatSource map = { read_map, describe_map_cell, get_map_text, TRUE };
   LwArrayView *self = g_object_new (LW_TYPE_ARRAY_VIEW, NULL);
 

@@ -238,7 +238,8 @@ fit_texts (LwHeatMap *self, LwPainter *painter, gboolean draws)
         shade = lw_heat_is_light (scene, cell.value) ? 0 : 1;
         if (draws)
           lw_painter_write (painter, box, text, LW_TEXT_SMALL | LW_TEXT_CENTER,
-                            &(GdkRGBA){ shade, shade, shade, 0.9F });
+                            cell.flags & LW_HEAT_UNOWNED ? &painter->colors.dim
+                                                         : &(GdkRGBA){ shade, shade, shade, 0.9F });
         else if (lw_painter_measure (painter, text, LW_TEXT_SMALL) > box.size.width - 2)
           return FALSE;
       }
@@ -316,7 +317,8 @@ draw_legend (LwHeatMap *self, LwPainter *painter)
   } keys[] = {
     { LW_HEAT_NAN, _ ("NaN") },           { LW_HEAT_INFINITE, _ ("infinite") },
     { LW_HEAT_MARKED, self->mark_label }, { LW_HEAT_CHANGED, _ ("changed") },
-    { LW_HEAT_EMPTY, _ ("no value") },
+    { LW_HEAT_EMPTY, _ ("no value") },    { LW_HEAT_OF_FOCUS, _ ("thread") },
+    { LW_HEAT_OF_WARP, _ ("warp") },
   };
   graphene_point_t pen = { self->origin.x, self->origin.y + (float) self->scene.y.length + MARGIN };
 

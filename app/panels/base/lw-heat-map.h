@@ -9,6 +9,10 @@ typedef enum
   LW_HEAT_MARKED = 1 << 2,  /* framed */
   LW_HEAT_CHANGED = 1 << 3, /* with a red corner */
   LW_HEAT_PENDING = 1 << 4, /* its value is still to come: faint */
+  /* Where threads share out the cells, each cell has one of these. */
+  LW_HEAT_OF_FOCUS = 1 << 5, /* with a dot */
+  LW_HEAT_OF_WARP = 1 << 6,
+  LW_HEAT_UNOWNED = 1 << 7, /* faded */
 } LwHeatFlags;
 
 typedef struct

@@ -9,6 +9,7 @@
 #define MIN_SIGN_SIZE 7
 #define MAX_RINGS 128
 #define RING_RADIUS 5
+#define MAX_DOT_RADIUS 2.5
 
 #define NAN_COLOR 0xffe82fd0
 #define INFINITE_COLOR 0xffff6a1a
@@ -46,6 +47,7 @@ struct _LwHeatPicture
   int next_line;
   guint kinds;
   GArray *signs;
+  GArray *dots; /* the boxes (graphene_rect_t) of cells */
   LwHeatCell *cells;
   guint32 shades[N_SHADES];
 };
@@ -141,6 +143,7 @@ lw_heat_picture_new (const LwHeatScene *scene)
   self->surface =
       cairo_image_surface_create (CAIRO_FORMAT_ARGB32, self->scene.x.length, self->scene.y.length);
   self->signs = g_array_new (FALSE, FALSE, sizeof (Sign));
+  self->dots = g_array_new (FALSE, FALSE, sizeof (graphene_rect_t));
   self->cells = g_new (LwHeatCell, scene->x.count);
 
   for (guint i = 0; i < N_SHADES; i++)
@@ -158,6 +161,7 @@ lw_heat_picture_free (LwHeatPicture *self)
 {
   cairo_surface_destroy (self->surface);
   g_array_unref (self->signs);
+  g_array_unref (self->dots);
   g_free (self->cells);
   g_free (self);
 }
@@ -195,6 +199,22 @@ get_kind_color (guint kinds)
                                     : 0;
 }
 
+/* To a quarter. The channels of a pixel are multiplied by its opacity. */
+static guint32
+fade (guint32 color)
+{
+  return color >> 2 & 0x3f3f3f3f;
+}
+
+static guint32
+get_shade (const LwHeatPicture *self, const Bin *bin)
+{
+  guint32 shade = self->shades[(guint) (bin->sum / bin->count * (N_SHADES - 1))];
+  guint owners = bin->kinds & (LW_HEAT_OF_FOCUS | LW_HEAT_OF_WARP | LW_HEAT_UNOWNED);
+
+  return owners == LW_HEAT_UNOWNED ? fade (shade) : shade;
+}
+
 static guint32
 get_color (const LwHeatPicture *self, const Bin *bin)
 {
@@ -204,7 +224,7 @@ get_color (const LwHeatPicture *self, const Bin *bin)
   if (color != 0)
     return color;
   if (bin->count > 0)
-    return self->shades[(guint) (bin->sum / bin->count * (N_SHADES - 1))];
+    return get_shade (self, bin);
   if (bin->kinds & LW_HEAT_EMPTY)
     return EMPTY_COLOR;
   return bin->kinds & LW_HEAT_PENDING ? PENDING_COLOR : 0;
@@ -215,18 +235,22 @@ note_sign (LwHeatPicture *self, guint kinds, guint row, guint column)
 {
   const LwHeatScene *scene = &self->scene;
   gboolean has_room = has_room_for_signs (self);
+  gboolean has_sign = kinds & (has_room ? SIGNED_KINDS | LW_HEAT_EMPTY : SIGNED_KINDS) &&
+                      (has_room || self->signs->len <= MAX_RINGS);
   Sign sign;
 
   self->kinds |= kinds;
-  if (!(kinds & (has_room ? SIGNED_KINDS | LW_HEAT_EMPTY : SIGNED_KINDS)) ||
-      (!has_room && self->signs->len > MAX_RINGS))
+  if (!has_sign && !(kinds & LW_HEAT_OF_FOCUS))
     return;
 
   sign = (Sign){ GRAPHENE_RECT_INIT ((float) lw_heat_axis_get_start (&scene->x, column),
                                      (float) lw_heat_axis_get_start (&scene->y, row),
                                      (float) scene->x.size, (float) scene->y.size),
                  kinds };
-  g_array_append_val (self->signs, sign);
+  if (has_sign)
+    g_array_append_val (self->signs, sign);
+  if (kinds & LW_HEAT_OF_FOCUS)
+    g_array_append_val (self->dots, sign.box);
 }
 
 /* Draws the lines of pixels that show the same rows. */
@@ -327,17 +351,40 @@ draw_sign (cairo_t *cr, guint kinds, graphene_rect_t box)
     }
 }
 
+/* In the middle of a small cell. In a large one it keeps clear of the number. */
+static void
+draw_dot (cairo_t *cr, graphene_rect_t box, int scale_factor)
+{
+  double side = MIN (box.size.width, box.size.height);
+  double radius = CLAMP (side / 4, 1.5 * scale_factor, MAX_DOT_RADIUS * scale_factor);
+  double inset = side < 8 * radius ? side / 2 : radius + 1.5;
+
+  cairo_arc (cr, box.origin.x + box.size.width - inset, box.origin.y + inset, radius + 0.5, 0,
+             2 * G_PI);
+  set_color (cr, 0xffffff);
+  cairo_fill_preserve (cr);
+  set_color (cr, 0);
+  cairo_set_line_width (cr, 1);
+  cairo_stroke (cr);
+}
+
 /* A sample cell of one kind, for the legend. */
 void
 lw_heat_draw_key (cairo_t *cr, guint kind, graphene_rect_t box)
 {
+  GdkRGBA middle = lw_heat_color (0.5);
+
   if (kind & (LW_HEAT_NAN | LW_HEAT_INFINITE))
     set_color (cr, get_kind_color (kind));
+  else if (kind & (LW_HEAT_OF_FOCUS | LW_HEAT_OF_WARP))
+    gdk_cairo_set_source_rgba (cr, &middle);
   else
     cairo_set_source_rgba (cr, 0.5, 0.5, 0.5, 0.38);
   cairo_rectangle (cr, box.origin.x, box.origin.y, box.size.width, box.size.height);
   cairo_fill (cr);
   draw_sign (cr, kind, box);
+  if (kind & LW_HEAT_OF_FOCUS)
+    draw_dot (cr, box, 1);
 }
 
 static void
@@ -384,6 +431,8 @@ draw_overlay (LwHeatPicture *self)
           stroke_cased (cr, get_kind_color (sign->kinds), 1.5 * scene->scale_factor);
         }
     }
+  for (guint i = 0; i < self->dots->len; i++)
+    draw_dot (cr, g_array_index (self->dots, graphene_rect_t, i), scene->scale_factor);
   cairo_destroy (cr);
 }
 

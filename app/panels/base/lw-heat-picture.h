@@ -5,8 +5,8 @@
 /* The pixels of a heat map. Only the heat map uses this. */
 
 /* In addition to LwHeatFlags. */
-#define LW_HEAT_NAN (1U << 5)
-#define LW_HEAT_INFINITE (1U << 6)
+#define LW_HEAT_NAN (1U << 8)
+#define LW_HEAT_INFINITE (1U << 9)
 
 #define LW_HEAT_VALUELESS (LW_HEAT_ABSENT | LW_HEAT_EMPTY | LW_HEAT_PENDING)
 

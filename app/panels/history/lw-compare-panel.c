@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "core/base/lw-short-name.h"
 #include "core/history/lw-comparison.h"
 #include "panels/base/lw-table.h"
 
@@ -73,6 +74,17 @@ update_text (GtkWidget *cell, gpointer row, gpointer data)
   lw_widget_toggle_class (cell, "dim",
                           LW_COMPARED_VARIABLE (row)->difference > LW_DIFFERENCE_ONE_SIDED);
   lw_widget_set_tooltip (cell, gtk_inscription_get_text (GTK_INSCRIPTION (cell)));
+}
+
+/* A type or a function. The whole name is what is copied, and in the tooltip. */
+static void
+update_long_name (GtkWidget *cell, gpointer row, gpointer data)
+{
+  g_autofree char *brief =
+      lw_name_shorten (gtk_inscription_get_text (GTK_INSCRIPTION (cell)), NULL);
+
+  update_text (cell, row, NULL);
+  lw_cell_set_text (cell, brief);
 }
 
 static void
@@ -178,8 +190,9 @@ make_table (LwComparePanel *self)
   static const LwColumn sign = { "", 22, FALSE, get_sign, NULL, update_text };
   static const LwColumn name = { N_ ("Name"), 110, TRUE, get_name, NULL, update_text };
   static const LwColumn value = { "", 116, TRUE, get_value, NULL, update_value };
-  static const LwColumn type = { N_ ("Type"), 90, FALSE, get_type, NULL, update_text };
-  static const LwColumn function = { N_ ("Function"), 90, FALSE, get_function, NULL, update_text };
+  static const LwColumn type = { N_ ("Type"), 90, FALSE, get_type, NULL, update_long_name };
+  static const LwColumn function = { N_ ("Function"), 90,   FALSE,
+                                     get_function,    NULL, update_long_name };
   LwTable *table = lw_table_new (lw_comparison_get_rows (self->comparison), _ ("Compare Lanes"));
   g_autoptr (GMenu) menu = g_menu_new ();
 

@@ -314,6 +314,17 @@ draw_header (LwCellGrid *self, GtkSnapshot *snapshot, guint right)
 }
 
 static void
+draw_frame (LwCellGrid *self, GtkSnapshot *snapshot, graphene_rect_t bounds)
+{
+  GdkRGBA color = get_color (self, "view_fg_color");
+  GskRoundedRect outline;
+
+  graphene_rect_round_extents (&bounds, &bounds);
+  gtk_snapshot_append_border (snapshot, gsk_rounded_rect_init_from_rect (&outline, &bounds, 3),
+                              (float[]){ 1, 1, 1, 1 }, (GdkRGBA[]){ color, color, color, color });
+}
+
+static void
 draw_row (LwCellGrid *self, GtkSnapshot *snapshot, gint64 row, guint right)
 {
   g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
@@ -329,6 +340,8 @@ draw_row (LwCellGrid *self, GtkSnapshot *snapshot, gint64 row, guint right)
       g_autofree char *text = self->source->get_cell (self->data, row, column, &look);
 
       append_text (self, line, attributes, text != NULL ? text : "", self->cell_chars + 1, look);
+      if (self->source->is_framed != NULL && self->source->is_framed (self->data, row, column))
+        draw_frame (self, snapshot, get_cell_bounds (self, row, column));
       if (lw_cell_grid_is_selected (self, row, column))
         {
           graphene_rect_t bounds = get_cell_bounds (self, row, column);

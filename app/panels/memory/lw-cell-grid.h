@@ -20,6 +20,8 @@ typedef struct
   char *(*get_trailer) (gpointer data, gint64 row);
   gboolean has_header; /* of column numbers */
   guint spacing;       /* extra characters between columns */
+  /* Optional. */
+  gboolean (*is_framed) (gpointer data, gint64 row, guint column);
 } LwCellSource;
 
 /* Rows of numbers in one widget, however many there are: it asks only for those on screen. Cells

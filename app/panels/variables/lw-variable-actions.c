@@ -272,6 +272,7 @@ lw_variable_view_add_menu (LwVariableView *self)
     { N_ ("Show in Gr_id Watch"), "variables.send::win.grid-watch" },
     { N_ ("Show in _Memory"), "variables.send::win.show-in-memory" },
     { N_ ("Show in Arra_y"), "variables.send::win.array" },
+    { N_ ("Mar_k in Array"), "variables.send::win.array-partition" },
     { N_ ("_QuickWatch…"), "variables.send::win.quick-watch-on" },
     { NULL },
     { N_ ("_Delete Watch"), "variables.delete", TRUE },

@@ -200,9 +200,9 @@ void
 lw_variable_view_add_columns (LwVariableView *self)
 {
   static const LwColumn columns[] = {
-    { N_ ("Name"), 110, TRUE, get_name, create_name, update_name },
-    { N_ ("Value"), 148, TRUE, get_value, create_value, update_value },
-    { N_ ("Type"), 160, FALSE, get_type, create_type, update_type },
+    { N_ ("Name"), 86, TRUE, get_name, create_name, update_name },
+    { N_ ("Value"), 186, TRUE, get_value, create_value, update_value },
+    { N_ ("Type"), 146, FALSE, get_type, create_type, update_type },
   };
 
   self->name_column = lw_table_add_column (self->table, &columns[0], self);

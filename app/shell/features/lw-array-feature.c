@@ -76,6 +76,16 @@ ask_for_reference (LwWindow *window, const char *argument, GError **error)
   return TRUE;
 }
 
+static gboolean
+ask_for_partition (LwWindow *window, const char *argument, GError **error)
+{
+  lw_prompt_for_command (
+      window, "array-partition", LW_COMPLETE_EXPRESSION, _ ("Mark a Partition"),
+      _ ("A thread’s part of this array: a tensor, an array or one element. Array marks the "
+         "elements that it has in the focus thread, and in the other lanes of that warp."));
+  return TRUE;
+}
+
 void
 lw_array_feature_add (LwWindow *window)
 {
@@ -88,6 +98,7 @@ lw_array_feature_add (LwWindow *window)
     { "array-export-csv", array_export_csv, lw_workbench_is_stopped },
     { "array-choose-reference", array_choose_reference },
     { "array-ask-for-reference", ask_for_reference },
+    { "array-ask-for-partition", ask_for_partition },
   };
 
   lw_window_add_panel_kinds (window, panels, G_N_ELEMENTS (panels));

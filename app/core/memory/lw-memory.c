@@ -211,11 +211,22 @@ lw_memory_read (const LwScope *scope, LwAddress address, guint length, guint8 *b
                      read_piece, &reading);
 }
 
+gboolean
+lw_memory_read_whole (const LwScope *scope, LwAddress address, guint length, guint8 *bytes)
+{
+  LwRawRead read = { address, length, bytes, FALSE };
+
+  /* In the host's memory the debugger does notice where a read goes wrong. */
+  if ((address.space == LW_SPACE_HOST ? is_reachable : lw_memory_is_readable) (scope, address,
+                                                                               length))
+    lw_gdb_read_bulk (scope->job, &scope->context, &read);
+  return read.ok;
+}
+
 /* What fails as a whole is halved, until it is small enough to be read piece by piece. */
 static gsize
 read_chunk (const LwScope *scope, LwAddress address, guint length, guint8 *bytes)
 {
-  LwRawRead read = { address, length, bytes, FALSE };
   guint half = length / 2;
   gsize done;
 
@@ -227,9 +238,7 @@ read_chunk (const LwScope *scope, LwAddress address, guint length, guint8 *bytes
       return strlen ((const char *) valid);
     }
 
-  if (lw_memory_is_readable (scope, address, length))
-    lw_gdb_read_bulk (scope->job, &scope->context, &read);
-  if (read.ok)
+  if (lw_memory_read_whole (scope, address, length, bytes))
     return length;
 
   done = read_chunk (scope, address, half, bytes);

@@ -18,6 +18,9 @@ gboolean lw_memory_is_readable (const LwScope *scope, LwAddress address, guint64
  * space with lw_memory_locate() first. */
 void lw_memory_read (
     const LwScope *scope, LwAddress address, guint length, guint8 *bytes, guint8 *valid);
+/* All or nothing, in one request of up to a megabyte. It may fail for memory that can be read. */
+gboolean
+lw_memory_read_whole (const LwScope *scope, LwAddress address, guint length, guint8 *bytes);
 /* For megabytes. Stops at the first byte that cannot be read, and returns how many came before. */
 gsize lw_memory_read_bulk (const LwScope *scope, LwAddress address, gsize length, guint8 *bytes);
 /* From a pointer's value as the debugger prints it. */

@@ -5,8 +5,10 @@
 #include "core/memory/lw-memory.h"
 
 #define PAGE_SIZE 4096
-#define MAX_CHUNK_SIZE (4 << 20)
-/* After so many fetches a walk is taken to be a long one, wherever it goes. */
+#define MAX_CHUNK_SIZE (1 << 20)
+#define GROWTH 4
+/* After so many fetches a walk is taken to be a long one, wherever it
+ * goes. */
 #define MANY_FETCHES 128
 #define MAX_KEPT (256 << 20)
 
@@ -20,7 +22,7 @@ struct _LwPages
   gpointer last_number;
   LwFiberLock lock;
   gsize kept;
-  gsize chunk_size;
+  guint chunk_size;
   guint64 fetched; /* what the last fetch was for */
   guint n_fetches;
 };
@@ -59,6 +61,13 @@ lw_pages_unref (LwPages *self)
   g_rc_box_release_full (self, pages_clear);
 }
 
+void
+lw_pages_expect (LwPages *self, guint64 n_places)
+{
+  if (n_places > MANY_FETCHES)
+    self->n_fetches = MAX (self->n_fetches, MANY_FETCHES);
+}
+
 static const guint8 *
 find_page (LwPages *self, guint64 pointer, gboolean is_host_only)
 {
@@ -70,14 +79,10 @@ find_page (LwPages *self, guint64 pointer, gboolean is_host_only)
                                                  : g_hash_table_lookup (self->gpu_pages, number);
 }
 
-/* Keeps the whole pages of a chunk that starts @lead bytes before @address. */
+/* Takes the @bytes of whole pages. */
 static void
-fetch_chunk (LwPages *self, const LwScope *scope, LwAddress address, gsize lead, gsize size)
+keep (LwPages *self, LwAddress start, guint8 *bytes, gsize size)
 {
-  guint64 start = address.offset - lead;
-  guint8 *bytes = g_malloc (size);
-  gsize got = lw_memory_read_bulk (scope, (LwAddress){ address.space, start }, size, bytes);
-
   if (self->kept > MAX_KEPT)
     {
       g_hash_table_remove_all (self->host_pages);
@@ -87,12 +92,39 @@ fetch_chunk (LwPages *self, const LwScope *scope, LwAddress address, gsize lead,
       self->kept = 0;
     }
 
-  bytes = g_realloc (bytes, got);
   g_ptr_array_add (self->chunks, bytes);
-  self->kept += got;
-  for (gsize offset = 0; offset + PAGE_SIZE <= got; offset += PAGE_SIZE)
-    g_hash_table_insert (address.space == LW_SPACE_HOST ? self->host_pages : self->gpu_pages,
-                         GSIZE_TO_POINTER ((start + offset) / PAGE_SIZE), bytes + offset);
+  self->kept += size;
+  for (gsize offset = 0; offset < size; offset += PAGE_SIZE)
+    g_hash_table_insert (start.space == LW_SPACE_HOST ? self->host_pages : self->gpu_pages,
+                         GSIZE_TO_POINTER ((start.offset + offset) / PAGE_SIZE), bytes + offset);
+}
+
+/* The aligned @size bytes around @address, or none. */
+static gboolean
+fetch_chunk (LwPages *self, const LwScope *scope, LwAddress address, guint size)
+{
+  LwAddress start = { address.space, address.offset - address.offset % size };
+  g_autofree guint8 *bytes = g_malloc (size);
+
+  if (size > PAGE_SIZE ? !lw_memory_read_whole (scope, start, size, bytes)
+                       : lw_memory_read_bulk (scope, start, size, bytes) < size)
+    return FALSE;
+  keep (self, start, g_steal_pointer (&bytes), size);
+  return TRUE;
+}
+
+/* Chunks grow while a walk goes through neighbouring memory. */
+static guint
+choose_chunk_size (LwPages *self, guint64 pointer)
+{
+  gboolean is_near =
+      MAX (pointer, self->fetched) - MIN (pointer, self->fetched) <= 2 * (guint64) self->chunk_size;
+  gboolean is_long = ++self->n_fetches > MANY_FETCHES;
+
+  self->fetched = pointer;
+  self->chunk_size =
+      is_long || is_near ? MIN (GROWTH * self->chunk_size, MAX_CHUNK_SIZE) : PAGE_SIZE;
+  return self->chunk_size;
 }
 
 /* Shared and local memory are another's in each thread, and are not kept. */
@@ -100,27 +132,26 @@ static gboolean
 fetch (
     LwPages *self, const LwScope *scope, guint64 pointer, gboolean is_host_only, LwAddress *address)
 {
-  gboolean is_near;
+  gboolean has_gpu = scope->view->devices->len > 0 || scope->context.focus.on_device;
+  guint size;
 
-  if (!lw_memory_locate (scope, pointer, address) ||
-      (is_host_only && address->space != LW_SPACE_HOST))
+  *address = (LwAddress){ LW_SPACE_HOST, pointer };
+  if (has_gpu && (!lw_memory_locate (scope, pointer, address) ||
+                  (is_host_only && address->space != LW_SPACE_HOST)))
     return FALSE;
   if (address->space != LW_SPACE_HOST && address->space != LW_SPACE_GLOBAL)
     return TRUE;
 
-  is_near = MAX (pointer, self->fetched) - MIN (pointer, self->fetched) <= 2 * self->chunk_size;
-  self->chunk_size = ++self->n_fetches > MANY_FETCHES || is_near
-                         ? MIN (2 * self->chunk_size, MAX_CHUNK_SIZE)
-                         : PAGE_SIZE;
-  self->fetched = pointer;
+  size = choose_chunk_size (self, pointer);
+  if (fetch_chunk (self, scope, *address, size))
+    return TRUE;
+  if (!has_gpu && !lw_memory_is_readable (scope, *address, 1))
+    return FALSE;
 
   /* Near the end of a mapping, a smaller one may fit. */
-  for (gsize size = self->chunk_size; size >= PAGE_SIZE && find_page (self, pointer, FALSE) == NULL;
-       size /= 2)
-    if (size == PAGE_SIZE ||
-        lw_memory_is_readable (scope, (LwAddress){ address->space, pointer - pointer % size },
-                               size))
-      fetch_chunk (self, scope, *address, pointer % size, size);
+  do
+    size /= 2;
+  while (size >= PAGE_SIZE && !fetch_chunk (self, scope, *address, size));
   return TRUE;
 }
 

@@ -6,6 +6,7 @@
 #include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-kernel.h"
 #include "core/gdb/lw-gdb-names.h"
+#include "core/values/lw-known-type.h"
 #include "core/values/lw-live-variable.h"
 #include "core/values/lw-resolver.h"
 #include "core/values/lw-token.h"
@@ -206,6 +207,24 @@ read_shadowed (const LwScope *scope, const LwRawValue *local, const LwCorrection
   return lw_value_new_failure (error);
 }
 
+/* To describe a container, the debugger runs its pretty-printer, which a view makes needless. A
+ * name of the standard's means one type throughout a function, as a typedef of the program's may
+ * not. */
+static void
+take_as_known (const LwScope *scope, const LwRawValue *local, LwOperand *operand)
+{
+  g_auto (LwOperand) known = { 0 };
+
+  if (scope->pages == NULL || local->type == NULL ||
+      !lw_text_matches (local->type, "^(const )?std::.*[\\w>]$"))
+    return;
+
+  lw_operand_copy (operand, &known);
+  lw_operand_make_known (&known, scope, local->type);
+  if (known.known != NULL && lw_operand_has_view (scope, &known))
+    lw_operand_move (&known, operand);
+}
+
 LwValue *
 lw_evaluate_local (const LwScope *scope, const LwRawValue *local, int n_hiding)
 {
@@ -223,7 +242,10 @@ lw_evaluate_local (const LwScope *scope, const LwRawValue *local, int n_hiding)
   else if (is_simple (local))
     value = lw_value_new (scope, local, &operand, 0);
   else
-    value = lw_value_new_for_operand (scope, &operand, 0);
+    {
+      take_as_known (scope, local, &operand);
+      value = lw_value_new_for_operand (scope, &operand, 0);
+    }
 
   if (local->type != NULL && (*value->type == '\0' || lw_type_is_reference (local->type) ||
                               correction.kind != LW_CORRECTION_NONE))

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/gdb/lw-gdb-names.h"
+#include "core/values/lw-type-view.h"
 
 /* Nothing can be read there, so the debugger fails where a place depends on the object. */
 #define ANCHOR 4096
@@ -20,6 +21,7 @@ known_type_free (gpointer data)
 
   lw_type_info_clear (&self->info);
   lw_type_info_clear (&self->pointer_info);
+  g_ptr_array_unref (self->views);
   g_hash_table_unref (self->relations);
   g_hash_table_unref (self->answers);
   g_free (self->declared);
@@ -40,6 +42,7 @@ learn (const LwScope *scope, const char *pointer)
   g_autofree char *size = NULL;
 
   self->variable = g_strdup_printf ("$_type%u", all->len);
+  self->views = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_type_view_unref);
   self->relations = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   self->answers = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   g_ptr_array_set_free_func (all, known_type_free);
@@ -89,8 +92,9 @@ relate (GHashTable *relations, const LwScope *scope, char *key, char *pointer, g
   return relation;
 }
 
-LwKnownType *
-lw_known_type_find (const LwScope *scope, const char *object, const char *name)
+/* Of the @object, whose type is called @name in the scope's function. */
+static LwKnownType *
+find_type (const LwScope *scope, const char *object, const char *name)
 {
   const LwFrame *frame = scope->view->frame;
 
@@ -202,4 +206,21 @@ lw_operand_set_known (LwOperand *operand, LwKnownType *type, guint64 address, gb
     .known = type,
     .address = address,
   };
+}
+
+void
+lw_operand_make_known (LwOperand *operand, const LwScope *scope, const char *name)
+{
+  g_autofree char *question = g_strdup_printf ("(unsigned long) &%s", operand->text);
+  g_autofree char *address = NULL;
+  LwKnownType *type;
+
+  /* An object that has a home is on the GPU. */
+  if (scope->context.focus.on_device || operand->is_computed || operand->home != LW_SPACE_NONE ||
+      (address = lw_describe_value (scope, question, NULL)) == NULL)
+    return;
+
+  type = find_type (scope, operand->text, name);
+  if (type != NULL)
+    lw_operand_set_known (operand, type, g_ascii_strtoull (address, NULL, 10), FALSE);
 }

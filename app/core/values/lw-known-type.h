@@ -15,6 +15,7 @@ struct _LwKnownType
   LwTypeInfo pointer_info; /* of a pointer to it */
   char *declared;          /* with its typedefs */
   guint64 size;
+  GPtrArray *views; /* the LwTypeViews that have proved to fit any object of it */
 
   /*< private >*/
   char *variable;
@@ -23,8 +24,6 @@ struct _LwKnownType
   GHashTable *answers;
 };
 
-/* Of the @object, whose type is called @name in the scope's function. */
-LwKnownType *lw_known_type_find (const LwScope *scope, const char *object, const char *name);
 /* For an object at @address, which becomes that of the member. No bit field, reference or static
  * member is known. */
 LwKnownType *lw_known_type_get_member (LwKnownType *self,
@@ -45,6 +44,8 @@ char *lw_known_type_recall (LwKnownType *self,
                             const char *subject,
                             const char *detail);
 
+/* Gives the @operand, whose type is called @name, its known type and its address, if it can. */
+void lw_operand_make_known (LwOperand *operand, const LwScope *scope, const char *name);
 /* Makes @operand the object of this type at @address, or with @is_pointer a pointer to that. */
 void
 lw_operand_set_known (LwOperand *operand, LwKnownType *type, guint64 address, gboolean is_pointer);

@@ -119,6 +119,13 @@ add_to_page (guint64 node, gpointer data)
   return page->nodes->len < page->count;
 }
 
+static gboolean
+walk_to_page (const LwLinks *self, const LwScope *scope, Page page, GError **error)
+{
+  lw_pages_expect (scope->pages, page.skip + page.count);
+  return lw_links_walk (self, scope, add_to_page, &page, error);
+}
+
 /* The same nodes in the opposite order, if the links allow that. */
 static gboolean
 mirror (const LwLinks *self, const LwScope *scope, LwLinks *mirrored)
@@ -140,7 +147,7 @@ list_backwards (const LwLinks *mirrored, const LwScope *scope, Page page, GError
 
   page.count = (guint) MIN (page.count, mirrored->size - page.skip);
   page.skip = mirrored->size - page.skip - page.count;
-  if (!lw_links_walk (mirrored, scope, add_to_page, &page, error))
+  if (!walk_to_page (mirrored, scope, page, error))
     return FALSE;
 
   nodes = (guint64 *) page.nodes->data;
@@ -165,7 +172,7 @@ lw_links_list (
   if (self->size != LW_UNKNOWN_SIZE && first > self->size / 2 && first < self->size &&
               mirror (self, scope, &mirrored)
           ? !list_backwards (&mirrored, scope, (Page){ first, count, nodes }, error)
-          : !lw_links_walk (self, scope, add_to_page, &(Page){ first, count, nodes }, error))
+          : !walk_to_page (self, scope, (Page){ first, count, nodes }, error))
     return NULL;
 
   /* The walk notices a circle only after some rounds. */

@@ -196,7 +196,7 @@ lw_value_may_be_base (const LwScope *scope, const LwValue *self)
   if (lw_type_is_reference (self->type) || *source == '*' ||
       lw_text_matches (source, "^\\(\\*[^()]*\\)$"))
     return TRUE;
-  if (!g_str_has_suffix (source, "[0]"))
+  if (self->is_element || !g_str_has_suffix (source, "[0]"))
     return FALSE;
 
   prefix = g_strndup (source, strlen (source) - strlen ("[0]"));

@@ -103,6 +103,7 @@ read_element (LwJob *job, guint i, gpointer data)
       page->data != NULL ? lw_viewed_get_datum (page->viewed, page->data, offset, &error)
                          : lw_viewed_get_item (page->viewed, LW_VIEW_ITEM, position, &error),
       page->parent->format, &error);
+  child->is_element = TRUE;
   page->children->pdata[page->offset + i] = child;
 
   if (page->viewed->view->parts[LW_VIEW_KEY] != NULL)

@@ -39,8 +39,9 @@ lw_value_find_view (const LwScope *scope, const LwValue *self)
       (self->is_part || !may_have_view (scope, real = lw_value_dup_real_type (scope, self))))
     return NULL;
 
-  type = operand.known != NULL ? g_strdup (operand.known->info.name)
-                               : lw_describe_type (scope, operand.text);
+  type = operand.known != NULL                             ? g_strdup (operand.known->info.name)
+         : real != NULL && !scope->context.focus.on_device ? g_steal_pointer (&real)
+                                                           : lw_describe_type (scope, operand.text);
   object = lw_node_new_operand (&operand);
   return type != NULL ? lw_viewed_new (&(LwEvaluator){ scope }, object, type) : NULL;
 }

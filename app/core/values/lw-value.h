@@ -43,6 +43,7 @@ typedef struct
   char *base_class;   /* set on the base-class part of a struct */
   char *owner_source; /* if set, what the members' sources start with: a cast to the dynamic type */
   gboolean is_part;   /* a base or an anonymous union, with the expressions of its owner */
+  gboolean is_element; /* of a container, and so not a base of something larger */
   char format;
   gboolean is_slice; /* an array made by "p,3": the operand is the pointer */
   gboolean is_map;

@@ -125,6 +125,21 @@ has_fitting_layout (LwViewed *self)
   return self->view->layout == NULL || lw_viewed_read_shape (self, &shape, NULL);
 }
 
+/* The same, but only once for a known type, unless the object's value has played a part. */
+static gboolean
+recall_fitting_layout (LwViewed *self)
+{
+  LwKnownType *type = self->object->operand.known;
+
+  if (type != NULL && g_ptr_array_find (type->views, self->view, NULL))
+    return TRUE;
+  if (!has_fitting_layout (self))
+    return FALSE;
+  if (type != NULL && !self->has_read)
+    g_ptr_array_add (type->views, lw_type_view_ref (self->view));
+  return TRUE;
+}
+
 static gboolean
 fits (LwViewed *self)
 {
@@ -144,26 +159,9 @@ fits (LwViewed *self)
   if (self->view->parts[LW_VIEW_WHEN] != NULL)
     lw_viewed_test (self, LW_VIEW_WHEN, &matches, NULL);
   self->evaluator.is_dry = TRUE;
-  matches = matches && has_fitting_layout (self);
+  matches = matches && recall_fitting_layout (self);
   self->evaluator.is_dry = is_dry;
   return matches;
-}
-
-/* An object that has a home is on the GPU. */
-static void
-make_known (LwViewed *self, LwOperand *object, const char *name)
-{
-  g_autofree char *question = g_strdup_printf ("(unsigned long) &%s", object->text);
-  g_autofree char *address = NULL;
-  LwKnownType *type;
-
-  if (self->scope.context.focus.on_device || object->is_computed || object->home != LW_SPACE_NONE ||
-      (address = lw_describe_value (&self->scope, question, NULL)) == NULL)
-    return;
-
-  type = lw_known_type_find (&self->scope, object->text, name);
-  if (type != NULL)
-    lw_operand_set_known (object, type, g_ascii_strtoull (address, NULL, 10), FALSE);
 }
 
 /* A question about a member of a GPU's variable takes a millisecond, and a view has dozens. */
@@ -204,7 +202,7 @@ lw_viewed_new (const LwEvaluator *evaluator, const LwNode *object, const char *t
   self->captures = lw_captures_new ();
   self->type = g_steal_pointer (&bare);
   if (object->kind == LW_NODE_OPERAND && object->operand.known == NULL)
-    make_known (self, &self->object->operand, type);
+    lw_operand_make_known (&self->object->operand, &self->scope, type);
 
   for (guint i = 0; i < views->len; i++)
     {

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/memory/lw-pages.h"
 #include "core/warp/lw-assignments.h"
 #include "core/warp/lw-lane-values.h"
 
@@ -20,6 +21,14 @@ struct _LwInlineValues
   LwView *view;
   guint epoch;
 };
+
+typedef struct
+{
+  const LwScope *scope;
+  const LwRawValue *local;
+  int line;
+  LwValue *value;
+} Candidate;
 
 static guint read_lines_signal;
 
@@ -78,6 +87,32 @@ find_local (const GPtrArray *locals, const LwAssignment *assignment)
   return found;
 }
 
+static void
+evaluate_candidate (LwJob *job, guint index, gpointer data)
+{
+  Candidate *candidate = (Candidate *) data + index;
+
+  candidate->value = lw_evaluate_local (candidate->scope, candidate->local, 0);
+}
+
+/* Reads the @count candidates side by side, and puts those that have a value before the @values. */
+static void
+prepend_values (GArray *values, Candidate *candidates, guint count)
+{
+  lw_job_for_each (candidates->scope->job, count, evaluate_candidate, candidates);
+  for (guint i = 0; i < count; i++)
+    {
+      g_autoptr (LwValue) value = candidates[i].value;
+
+      if (value->error == NULL)
+        g_array_prepend_vals (values,
+                              &(LwInlineValue){ candidates[i].line,
+                                                g_strdup (candidates[i].local->name),
+                                                g_strdup (value->text), NULL },
+                              1);
+    }
+}
+
 static GArray *
 read_values (LwInlineValues *self, const LwScope *scope)
 {
@@ -87,6 +122,8 @@ read_values (LwInlineValues *self, const LwScope *scope)
   g_autofree char *text = NULL;
   g_autoptr (GArray) assignments = NULL;
   g_autoptr (GPtrArray) locals = NULL;
+  Candidate candidates[MAX_VALUES];
+  guint count = 0;
 
   g_signal_emit (self, read_lines_signal, 0, first, line - 1, &text);
   assignments = lw_assignments_find (text != NULL ? text : "");
@@ -97,14 +134,14 @@ read_values (LwInlineValues *self, const LwScope *scope)
     {
       const LwAssignment *assignment = &g_array_index (assignments, LwAssignment, i);
       const LwRawValue *local = find_local (locals, assignment);
-      g_autoptr (LwValue) value = local != NULL ? lw_evaluate_local (scope, local, FALSE) : NULL;
 
-      if (value != NULL && value->error == NULL)
-        g_array_prepend_vals (values,
-                              &(LwInlineValue){ first + (int) assignment->line,
-                                                g_strdup (assignment->name), g_strdup (value->text),
-                                                NULL },
-                              1);
+      if (local != NULL)
+        candidates[count++] = (Candidate){ scope, local, first + (int) assignment->line };
+      if (count > 0 && (i == 0 || values->len + count == MAX_VALUES))
+        {
+          prepend_values (values, candidates, count);
+          count = 0;
+        }
     }
   return values;
 }
@@ -176,6 +213,7 @@ lw_inline_values_refresh (LwModel *model, LwJob *job, LwView *view)
   LwInlineValues *self = LW_INLINE_VALUES (model);
   LwInferior *inferior = lw_model_get_inferior (self);
   g_autoptr (GArray) values = NULL;
+  g_autoptr (LwPages) pages = lw_pages_new ();
   g_auto (LwScope) scope = { 0 };
 
   if (!g_settings_get_boolean (lw_inferior_get_settings (inferior), "inline-values") ||
@@ -187,6 +225,7 @@ lw_inline_values_refresh (LwModel *model, LwJob *job, LwView *view)
     }
 
   lw_scope_init (&scope, inferior, job, view);
+  scope.pages = pages;
   values = read_values (self, &scope);
   if (lw_job_is_cancelled (job))
     return;

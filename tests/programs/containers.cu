@@ -18,7 +18,7 @@ float *upload(const std::vector<float> &source) {
 int main() {
   std::vector<float> numbers = {0.5f, 1.5f, 2.5f};
   thrust::host_vector<float> on_host(numbers.begin(), numbers.end());
-  thrust::device_vector<float> on_device = on_host;
+  thrust::device_vector<float> on_device = on_host; // @on_host
   thrust::device_ptr<float> second = on_device.data() + 1;
   std::unique_ptr<float, Release> owned(upload(numbers));
   std::shared_ptr<float> shared(upload(numbers), Release());

@@ -101,6 +101,9 @@ test_short_names (void)
     { "ns::A<B<" LONG ", " LONG ">, 2>::operator<<", NULL, "ns::A<B<…>, 2>::operator<<" },
     { "f<" LONG ", half, " LONG ">", NULL, "f<…>" },
     { "f<" LONG ", ns::half, " LONG ">", "f<" LONG ", float, " LONG ">", "f<…, half, …>" },
+    { "cub::detail::transform::impl::f<" LONG ">", NULL, "…::f<…>" },
+    { "cub::detail::transform::impl::f<" LONG ">", "mine::f<int>",
+      "cub::detail::transform::impl::f<…>" },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++)

@@ -3,8 +3,8 @@ import json
 import re
 import shutil
 
-from harness import (CUDA_GDB, HOST_DEBUGGER, Case, CliCase, build, cuda_gdb_version, line_of,
-                     needs_cuda_gdb)
+from harness import (CUDA_GDB, HOST_DEBUGGER, Case, CliCase, build, cuda_gdb_version, display,
+                     line_of, needs_cuda_gdb, needs_nvcc)
 from harness.known_tensors import (FLAGS, check_fragments, check_partitions, check_product,
                                    check_standard, check_tensors, check_tiles, indexes, table)
 from harness.known_values import check_rows, check_watches, children
@@ -181,6 +181,11 @@ class Tensors(CliCase):
         app.do("array-compare-with fixed")
         self.assertIn("3 × 3", app.print("array")["comparison"])
 
+    @needs_nvcc
+    def test_thrust(self):
+        app = self.run_to("containers.cu", "on_host", flags=("-g",))
+        check_watches(self, app, {"on_host": "size = 3 {0.5, 1.5, 2.5}", "on_host.back()": "2.5"})
+
     @needs_libtorch
     def test_pytorch(self):
         app = self.run_to("torch_tensors.cpp", "ready", flags=(
@@ -319,6 +324,20 @@ class ByHand(Case):
         app.until(lambda: [(row["name"], row["value"]) for row in app.rows("watch-1")],
                   [("points.back().y", "4")])
 
+    def test_tab_completes_a_condition(self):
+        app = self.run_to(SOURCE, "sequences", flags=CPP20)
+        app.click("source", f"gutter:{line_of(SOURCE, 'sequences')}")
+        app.until(lambda: len(app.rows("breakpoints")), 1)
+        app.click("source", f"gutter:{line_of(SOURCE, 'sequences')}", button=3)
+        app.menu("Breakpoint Settings…")
+        app.locate("window", "Condition")
+        for typed in "numb", ".emp":
+            app.type(typed)
+            app.key("Tab")
+            app.do()
+        app.key("Return")
+        app.until(lambda: app.rows("breakpoints")[0]["condition"], "numbers.empty()")
+
     def test_tab_completes_a_function_before_the_start(self):
         app = self.open_program(SOURCE, flags=CPP20)
         app.do("new-function-breakpoint")
@@ -360,6 +379,25 @@ class ByHand(Case):
         app.locate("window", "Cancel")
         app.type("data[thread]\n")
         app.until(owned, ["[10][1]"])
+
+    @needs_cuda_gdb
+    def test_a_hover(self):
+        app = self.open_dump("tensors-cute")
+        app.do("focus lane 9")
+        line = line_of("tensors.cu", "tensors")
+        display.xdotool("mousemove", *app.locate("source", f"{line + 1}:egisters"))
+        app.locate("source", "(_2,_2):(_1,_2) {17, 81, 25, 89}")
+
+    @needs_cuda_gdb
+    def test_long_names_keep_their_place_in_view(self):
+        app = self.open_dump("thrust")
+        status = app.do("show call-stack", "frame 3")
+        self.assertRegex(status["message"], r"…::transform_kernel<…><<<.*>>>, transform\.cuh:\d+$")
+        app.locate("call-stack", "…::transform_kernel<…>")
+
+        app = self.open_dump("gemm")
+        app.do("compare-lanes 3 19")
+        app.locate("compare", "Tensor<ViewEngine<gmem_ptr<…>>,Layout<tuple<…>, type>>")
 
     def test_raw_view_is_one_click_away(self):
         app = self.run_to(SOURCE, "wrappers", flags=CPP20)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #define MAX_LENGTH 64
+#define MAX_NAMESPACES_LENGTH 24
 /* Of the levels of arguments that are ever shown. */
 #define MAX_DEPTH 4
 
@@ -98,15 +99,12 @@ shorten_alone (const char *name)
   return text;
 }
 
-char *
-lw_name_shorten (const char *name, const char *const *others)
+static char *
+shorten_arguments (const char *name, const char *const *others)
 {
   g_autofree char *text = NULL;
   g_autofree char *stem = NULL;
   gsize latest = 0;
-
-  if (strlen (name) <= MAX_LENGTH || strchr (name, '<') == NULL)
-    return g_strdup (name);
 
   /* The most similar name agrees with it for longest. */
   text = shorten_alone (name);
@@ -126,4 +124,46 @@ lw_name_shorten (const char *name, const char *const *others)
 
   stem = collapse (name, 0);
   return keep_argument (name, stem, latest);
+}
+
+/* The length of what stands before the last "::" of the leading "a::b::c". */
+static gsize
+measure_namespaces (const char *name)
+{
+  gsize length = 0;
+
+  for (gsize i = 0; g_ascii_isalnum (name[i]) || name[i] == '_' || name[i] == ':'; i++)
+    if (g_str_has_prefix (name + i, "::"))
+      length = i;
+  return length;
+}
+
+/* Whether one of the @others has the same name in other namespaces. */
+static gboolean
+has_namesake (const char *name, const char *const *others)
+{
+  gsize length = measure_namespaces (name);
+
+  for (guint i = 0; others != NULL && others[i] != NULL; i++)
+    if (strncmp (name, others[i], length + 1) != 0 &&
+        strncmp (name + length, others[i] + measure_namespaces (others[i]),
+                 strcspn (name + length, "<") + 1) == 0)
+      return TRUE;
+  return FALSE;
+}
+
+char *
+lw_name_shorten (const char *name, const char *const *others)
+{
+  gsize namespaces = measure_namespaces (name);
+  g_autofree char *text = NULL;
+
+  if (strlen (name) <= MAX_LENGTH || strchr (name, '<') == NULL)
+    return g_strdup (name);
+
+  /* In a narrow column, long namespaces would be all that shows. */
+  text = shorten_arguments (name, others);
+  if (namespaces > MAX_NAMESPACES_LENGTH && !has_namesake (name, others))
+    return g_strconcat ("…", text + namespaces, NULL);
+  return g_steal_pointer (&text);
 }

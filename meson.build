@@ -16,6 +16,7 @@ app_id = 'org.lanewise.Lanewise'
 gio_dep = dependency('gio-unix-2.0', version: '>= 2.74')
 json_dep = dependency('json-glib-1.0', version: '>= 1.6')
 elf_deps = [dependency('libelf'), dependency('libdw', version: '>= 0.186')]
+uchardet_dep = dependency('uchardet')
 math_dep = cc.find_library('m', required: false)
 ui_deps = [
   dependency('gtk4', version: '>= 4.8'),

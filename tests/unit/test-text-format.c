@@ -25,6 +25,9 @@ test_round_trips (void)
     { BYTES ("\0\0\xfe\xff\0\0\0x"), "UTF-32BE", "x" },
     { BYTES ("\xb3\xf5\xca\xbc\xbb\xaf"), "GB18030", "初始化" },
     { BYTES ("gr\xf6\xdft \xe0 \x80"), "WINDOWS-1252", "größt à €" },
+    { BYTES ("\x8d\x73\x97\xf1\x82\xf0\x8f\x89\x8a\xfa\x89\xbb"), "SHIFT_JIS", "行列を初期化" },
+    { BYTES ("\xec\xe0\xf2\xf0\xe8\xf6\xe0 \xf1\xf2\xf0\xee\xea"), "WINDOWS-1251",
+      "матрица строк" },
     { BYTES ("x\x81"), "ISO-8859-1", "x\xc2\x81" },
   };
 

@@ -2,27 +2,16 @@
 
 #include <glib/gi18n.h>
 #include <string.h>
+#include <uchardet.h>
 
 #include "core/base/lw-error.h"
 
 #define MARK "\xef\xbb\xbf"
 
-/* A file has the first of these whose sign it shows, and that keeps its bytes. Source code has too
- * little text for a statistical detector: uchardet takes "5 µs" in UTF-8 for IBM852. */
-static const struct
-{
-  const char *name;
-  const char *sign;
-} encodings[] = {
-  { "UTF-32LE", "^\\xff\\xfe\\x00\\x00" },
-  { "UTF-32BE", "^\\x00\\x00\\xfe\\xff" },
-  { "UTF-16LE", "^\\xff\\xfe" },
-  { "UTF-16BE", "^\\xfe\\xff" },
-  { "UTF-8", "" },
-  { "GB18030", "[\\xa1-\\xff]{4}" }, /* accented Latin letters stand alone or in pairs */
-  { "WINDOWS-1252", "" },
-  { "ISO-8859-1", "" },
-};
+/* Source code has few letters beyond ASCII, and the detector is unsure unless it sees them often.
+ */
+#define N_SHOWINGS 8
+#define MAX_SHOWN_SIZE (1 << 20)
 
 static const char *const line_ends[] = { "\n", "\r\n", "\r" };
 
@@ -56,6 +45,26 @@ lw_text_skip_line (const char *text)
   return text + (*text == '\n');
 }
 
+/* Interned. It names the byte order, so that the mark stays in the text and is saved as it was. */
+static const char *
+detect_encoding (const char *data, gsize size)
+{
+  uchardet_t detector = uchardet_new ();
+  g_autofree char *name = NULL;
+
+  for (gsize i = 0; i < N_SHOWINGS && i * size < MAX_SHOWN_SIZE; i++)
+    uchardet_handle_data (detector, data, size);
+  uchardet_data_end (detector);
+  name = g_strdup (uchardet_get_charset (detector));
+  uchardet_delete (detector);
+
+  if (g_str_equal (name, "UTF-16"))
+    return *data == '\xff' ? "UTF-16LE" : "UTF-16BE";
+  if (g_str_equal (name, "UTF-32"))
+    return *data == '\xff' ? "UTF-32LE" : "UTF-32BE";
+  return g_intern_string (name);
+}
+
 /* NULL unless the text converts back to the same bytes. */
 static char *
 decode_as (const char *data, gsize size, const char *encoding)
@@ -64,9 +73,6 @@ decode_as (const char *data, gsize size, const char *encoding)
   g_autofree char *back = NULL;
   gsize length = 0;
   gsize back_size = 0;
-
-  if (g_str_equal (encoding, "UTF-8"))
-    return g_utf8_validate_len (data, size, NULL) ? g_strndup (data, size) : NULL;
 
   text = g_convert (data, (gssize) size, "UTF-8", encoding, NULL, &length, NULL);
   if (text == NULL || !g_utf8_validate_len (text, length, NULL))
@@ -126,14 +132,13 @@ lw_text_decode (const char *data, gsize size, LwTextFormat *format, GError **err
   g_autoptr (GString) out = NULL;
 
   *format = (LwTextFormat){ 0 };
-  for (guint i = 0; text == NULL && i < G_N_ELEMENTS (encodings); i++)
-    {
-      g_autoptr (GRegex) sign = g_regex_new (encodings[i].sign, G_REGEX_RAW, 0, NULL);
+  format->encoding =
+      g_utf8_validate_len (data, size, NULL) ? "UTF-8" : detect_encoding (data, size);
+  text = decode_as (data, size, format->encoding);
 
-      format->encoding = encodings[i].name;
-      if (g_regex_match_full (sign, data, (gssize) size, 0, 0, NULL, NULL))
-        text = decode_as (data, size, format->encoding);
-    }
+  /* In a file of no one encoding, each byte stands for itself. */
+  if (text == NULL)
+    text = decode_as (data, size, format->encoding = "ISO-8859-1");
   if (text == NULL)
     {
       lw_fail (error, LW_ERROR_SYNTAX, _ ("It is not a text file."));

@@ -23,7 +23,7 @@ typedef enum
 /* What it takes to turn a file's text back into the very same bytes. */
 typedef struct
 {
-  const char *encoding; /* static */
+  const char *encoding; /* interned */
   gboolean has_mark;    /* a byte order mark */
   LwLineEnds line_ends;
   gboolean has_long_lines;

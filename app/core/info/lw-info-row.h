@@ -47,7 +47,7 @@ typedef struct
   LwInfoStatus status;
   guint32 faulting_lanes;
   guint32 focus_mask;
-  guint32 reconverging_lanes; /* known only in the focus warp */
+  guint32 reconverging_lanes; /* as far as they are known */
   int n_children;             /* the rows that it has on the next page; -1 if that is not known */
   int n_warps;
   int n_threads;

@@ -135,16 +135,6 @@ list_breakpoint_addresses (LwInferior *inferior)
   return addresses;
 }
 
-static guint32
-find_reconverging_lanes (const LwWarp *warp)
-{
-  guint32 lanes = 0;
-
-  for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
-    lanes |= (guint32) (warp->lanes[lane].wait.kind == LW_WAIT_RECONVERGENCE) << lane;
-  return lanes;
-}
-
 /* Fills in what a warp's row and its lanes' rows have in common. */
 static LwInfoRow
 describe_warp (
@@ -163,7 +153,7 @@ describe_warp (
     .exception = fault != NULL ? fault->exception : NULL,
     .faulting_lanes = fault != NULL ? fault->faulting_lanes : 0,
     .focus_mask = has_focus ? 1U << view->lane : 0,
-    .reconverging_lanes = has_focus ? find_reconverging_lanes (&view->warp) : 0,
+    .reconverging_lanes = has_focus ? lw_warp_get_reconverging_lanes (&view->warp) : 0,
     .has_focus = has_focus,
     .in_focus_block = in_focus_block,
     .is_frozen = lw_runner_is_frozen (lw_inferior_get_runner (inferior), kernel->id, block, index),
@@ -197,6 +187,7 @@ lw_page_table_add_warps (LwPageTable *self, LwInferior *inferior)
       row = describe_warp (self, inferior, kernel, slot->block,
                            lw_warp_index_of (slot->first_active_thread, kernel->block_dim));
       row.slot = *slot;
+      row.reconverging_lanes |= g_array_index (self->resident->reconverging, guint32, i);
       row.pc = place->pc;
       row.source = place->source;
       row.n_threads = __builtin_popcount (slot->active_mask | slot->divergent_mask);

@@ -68,7 +68,10 @@ lw_resident_warps_new (const LwView *view, guint epoch)
   self->slots = g_array_new (FALSE, FALSE, sizeof (LwWarpSlot));
   self->unread = g_array_new (FALSE, FALSE, sizeof (Sm));
   self->places = g_array_new (FALSE, FALSE, sizeof (LwThreadSet));
+  self->reconverging = g_array_new (FALSE, FALSE, sizeof (guint32));
   self->locator = lw_locator_ref (view->locator);
+  self->kernels = g_ptr_array_ref (view->kernels);
+  self->focus = view->context.focus;
   self->warps_per_sm = estimate_warps_per_sm (view);
 
   for (guint i = 0; i < view->devices->len; i++)
@@ -97,6 +100,8 @@ resident_warps_clear (gpointer data)
   g_array_unref (self->slots);
   g_array_unref (self->unread);
   g_array_unref (self->places);
+  g_array_unref (self->reconverging);
+  g_ptr_array_unref (self->kernels);
   lw_locator_unref (self->locator);
   g_free (self->error);
 }
@@ -164,6 +169,23 @@ read_sm (LwJob *job, guint index, gpointer data)
     lw_text_set (&slice->error, error->message);
 }
 
+/* It takes a look at each lane, so in a large grid it is done only for the focus block. */
+static guint32
+find_reconverging_lanes (LwResidentWarps *self, LwJob *job, const LwWarpSlot *slot)
+{
+  const LwKernel *kernel = lw_kernels_find (self->kernels, slot->kernel);
+  LwFocus thread = lw_warp_slot_get_focus (slot);
+  LwWarp warp;
+
+  if (slot->divergent_mask == 0 || kernel == NULL ||
+      (self->callers == LW_CALLERS_NONE && !lw_focus_same_block (&thread, &self->focus)) ||
+      !lw_gdb_read_slot (job, slot, kernel, &warp, NULL))
+    return 0;
+
+  lw_locator_read_warp (self->locator, job, &warp);
+  return lw_warp_get_reconverging_lanes (&warp);
+}
+
 /* Adds all of these SMs, with the places of their warps, or none. */
 static void
 read_slice (LwResidentWarps *self, LwJob *job, const Sm *first, guint count)
@@ -172,6 +194,7 @@ read_slice (LwResidentWarps *self, LwJob *job, const Sm *first, guint count)
   g_autoptr (GArray) slots = g_array_new (FALSE, FALSE, sizeof (LwWarpSlot));
   g_autoptr (GArray) places = g_array_new (FALSE, FALSE, sizeof (LwThreadSet));
   Slice slice = { g_array_append_vals (sms, first, count), slots, NULL };
+  g_autofree guint32 *reconverging = NULL;
 
   lw_job_for_each (job, count, read_sm, &slice);
   for (guint i = 0; i < slots->len; i++)
@@ -183,10 +206,15 @@ read_slice (LwResidentWarps *self, LwJob *job, const Sm *first, guint count)
   lw_locator_find_waits (self->locator, job, places);
   lw_locator_find_lines (self->locator, job, places, self->callers);
 
+  reconverging = g_new0 (guint32, slots->len);
+  for (guint i = 0; i < slots->len; i++)
+    reconverging[i] = find_reconverging_lanes (self, job, &g_array_index (slots, LwWarpSlot, i));
+
   if (!lw_job_is_cancelled (job))
     {
       g_array_append_vals (self->slots, slots->data, slots->len);
       g_array_append_vals (self->places, places->data, places->len);
+      g_array_append_vals (self->reconverging, reconverging, slots->len);
       for (guint i = 0; i < count; i++)
         take_unread (self, g_array_index (sms, Sm, i));
       if (slice.error != NULL)

@@ -11,11 +11,15 @@ typedef struct
   guint epoch;    /* the inferior's */
   GArray *slots;  /* of LwWarpSlot, in no order */
   GArray *places; /* an LwThreadSet for the active lanes of each */
-  char *error;    /* why an SM is left out */
+  GArray
+      *reconverging; /* for each, the mask (guint32) of its lanes that are known to wait for it */
+  char *error;       /* why an SM is left out */
 
   /*< private >*/
   GArray *unread;
   LwLocator *locator;
+  GPtrArray *kernels;
+  LwFocus focus;
   LwCallers callers;
   guint warps_per_sm;
 } LwResidentWarps;

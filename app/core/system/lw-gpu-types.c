@@ -138,6 +138,16 @@ lw_warp_lane_was_launched (const LwWarp *self, guint lane)
   return (guint64) self->index * LW_WARP_SIZE + lane < lw_dim3_volume (self->block_dim);
 }
 
+guint32
+lw_warp_get_reconverging_lanes (const LwWarp *self)
+{
+  guint32 lanes = 0;
+
+  for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
+    lanes |= (guint32) (self->lanes[lane].wait.kind == LW_WAIT_RECONVERGENCE) << lane;
+  return lanes;
+}
+
 gboolean
 lw_warp_contains (const LwWarp *self, const LwFocus *focus)
 {

@@ -121,6 +121,7 @@ guint lw_lane_index_of (LwDim3 thread, LwDim3 block_dim);
 LwFocus lw_warp_get_lane_focus (const LwWarp *self, guint lane);
 /* FALSE for the lanes past the end of a block whose size is not a multiple of 32. */
 gboolean lw_warp_lane_was_launched (const LwWarp *self, guint lane);
+guint32 lw_warp_get_reconverging_lanes (const LwWarp *self);
 gboolean lw_warp_contains (const LwWarp *self, const LwFocus *focus);
 /* The lowest lane at the PC of @lane. */
 guint lw_warp_find_first_at_pc (const LwWarp *self, guint lane);

@@ -3,6 +3,9 @@
   <gresource prefix="/org/lanewise/Lanewise/demo">
     <file>host.c</file>
     <file>lab.cu</file>
-    <file compressed="true">diverge.nvcudmp</file>
+    <file compressed="true">demo-1.nvcudmp</file>
+    <file compressed="true">demo-2.nvcudmp</file>
+    <file compressed="true">demo-3.nvcudmp</file>
+    <file compressed="true">demo-4.nvcudmp</file>
   </gresource>
 </gresources>

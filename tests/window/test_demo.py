@@ -28,6 +28,12 @@ class Demo(Case):
         self.assertEqual(app.print("memory-1")["space"], "global")
         self.assertEqual(app.print("cuda-info")["total"], 2)
 
+        self.assertEqual([row["line"] for row in app.rows("timeline")], [25, 27, 28, 29])
+        app.menu("Debug", "Step Back")
+        app.until(lambda: app.do()["line"], 28)
+        self.assertEqual([row["cells"][2]["text"] for row in app.rows("warp-watch-1")[:16]],
+                         [str(10 * lane) for lane in range(16)])
+
         folder, = scratch.glob("lanewise-demo-*")
         self.assertEqual(folder.stat().st_mode & 0o077, 0)
         self.finish(app)
@@ -47,4 +53,5 @@ class Demo(Case):
         status = app.print("status")
         self.assertEqual((status["state"], status["file"]), ("stopped", "host.c"), status)
         self.assertIn("install cuda-gdb", status["banner"])
+        self.assertEqual(len(app.rows("timeline")), 4)
         self.assertEqual(rows_by_name(app.rows("watch-1"))["ball.speed"], "-0.5")

@@ -50,12 +50,19 @@ class Conditions(CliCase):
         app.do("stop")
 
     def test_a_test_that_break_all_cuts_short_is_made_again(self):
-        app = start_film(self, ["cube", "", "cube"])
+        app = start_film(self, ["diverge-low", "", "cube"])
         status = app.do("start", f"break {CUBE} if block == 2 && flat == 59", "continue &",
                         "sleep 0.5", "break-all")
         self.assertIn("Paused", status["message"])
         self.assertEqual(app.rows("breakpoints")[0]["hits"], 0)
         self.assertEqual(thread(app.do("continue")), ("stopped", "(0,1,0)", "(3,2,4)"))
+
+    def test_warps_that_are_on_a_breakpoint_at_another_kind_of_stop(self):
+        """Running on would carry them past it."""
+        app = start_film(self, ["cube"])
+        status = app.do("start", f"break {CUBE} if @blockIdx(1,1,1) && flat == 4", "continue")
+        self.assertEqual(thread(status), ("stopped", "(1,1,1)", "(0,1,0)"))
+        self.assertEqual(app.do("continue")["state"], "exited")
 
     def test_launches_that_were_not_counted(self):
         app = start_film(self, ["cube", "cube"])

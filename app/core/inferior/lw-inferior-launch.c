@@ -19,7 +19,8 @@ lw_inferior_drop_backend (LwInferior *self)
   gboolean is_frozen = lw_watchdog_is_frozen (self->watchdog) || self->state == LW_STATE_FAILED;
 
   LW_CALL_ADDINS (self, reset);
-  lw_history_clear (self);
+  if (!self->keeps_history)
+    lw_history_clear (self);
   if (self->backend == NULL)
     return;
 
@@ -435,6 +436,14 @@ lw_inferior_open (LwInferior *self, const LwTarget *target)
     launch (self, look_at_program, 0);
   else
     start (self);
+}
+
+void
+lw_inferior_open_later_dump (LwInferior *self, const LwTarget *target)
+{
+  self->keeps_history = TRUE;
+  lw_inferior_open (self, target);
+  self->keeps_history = FALSE;
 }
 
 void

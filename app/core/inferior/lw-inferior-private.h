@@ -41,6 +41,7 @@ struct _LwInferior
   LwJob *focus_job;
   GPtrArray *view_jobs; /* cancelled when the view goes */
 
+  gboolean keeps_history;
   GPtrArray *records; /* oldest first */
   gsize records_size; /* of all but the last */
   GPtrArray *recording_jobs;

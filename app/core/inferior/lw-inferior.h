@@ -96,6 +96,8 @@ char *lw_inferior_find_debugger (LwInferior *self, GError **error);
 void lw_inferior_set_target (LwInferior *self, const LwTarget *target, const char *message);
 /* A dump, a process or a server is opened and shown. A program waits for lw_inferior_start(). */
 void lw_inferior_open (LwInferior *self, const LwTarget *target);
+/* For a dump of the same run as the one that is open, whose stop stays in the history. */
+void lw_inferior_open_later_dump (LwInferior *self, const LwTarget *target);
 void lw_inferior_start (LwInferior *self);
 void lw_inferior_stop (LwInferior *self);
 /* Also forgets the target. The owner calls this before it lets go of the inferior. */

@@ -4,34 +4,46 @@
 #include <string.h>
 
 #include "core/base/lw-scratch.h"
+#include "core/inferior/lw-history.h"
 #include "core/project/lw-build.h"
+#include "core/run/lw-runner.h"
 #include "core/system/lw-toolkit.h"
 
 #define RESOURCES "/org/lanewise/Lanewise/demo/"
-#define DUMP "diverge.nvcudmp"
+#define N_DUMPS 4
+#define MAX_STEPS 8
+#define TICK_MSEC 20
 
 typedef struct
 {
   const char *source;
-  const char *marker; /* ends the line to stop at */
+  const char *first; /* a part of the line to start at */
+  const char *last;  /* and of the one to step on to */
   const char *program;
   const char *flags;
 } Example;
 
-static const Example kernel_example = { "lab.cu", "@low\n", "lab", "-g -G -arch=native" };
-static const Example host_example = { "host.c", "@demo\n", "host", "-g -O0" };
+static const Example kernel_example = { "lab.cu", "lane * 10", "@low\n", "lab",
+                                        "-g -G -arch=native" };
+static const Example host_example = { "host.c", "tick++", "@demo\n", "host", "-g -O0" };
 
 struct _LwDemo
 {
   LwSession *session;
-  LwDemoReadyFunc ready; /* NULL once it has been called */
+  LwDemoFunc opened;
+  LwDemoFunc ready; /* NULL once it has been called */
   gpointer data;
 
   LwDemoKind kind;
   const Example *example;
   LwScratch *folder;
-  int line;
+  int first_line;
+  int last_line;
   LwBuild *build;
+
+  LwTarget *target;
+  guint n_stops;
+  guint tour_source;
 };
 
 static GBytes *
@@ -62,57 +74,131 @@ find_line (const char *text, const char *marker)
 static void
 be_ready (LwDemo *self)
 {
-  LwDemoReadyFunc ready = self->ready;
+  LwDemoFunc ready = self->ready;
 
   self->ready = NULL;
   if (ready != NULL)
     ready (self->kind, self->data);
 }
 
-static LwTarget *
-new_target (LwDemo *self, LwTargetKind kind, const char *name)
+static char *
+dup_path (LwDemo *self, const char *name)
 {
-  g_autofree char *path = g_build_filename (self->folder->path, name, NULL);
+  return g_build_filename (self->folder->path, name, NULL);
+}
 
-  return lw_target_new (kind, path);
+static gboolean
+open_next_dump (LwDemo *self)
+{
+  LwInferior *inferior = lw_session_get_inferior (self->session);
+  g_autofree char *name = g_strdup_printf ("demo-%u.nvcudmp", self->n_stops + 1);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GBytes) dump = unpack (self, name, &error);
+
+  if (dump == NULL)
+    {
+      lw_session_report_problem (self->session, "%s", error->message);
+      return FALSE;
+    }
+
+  g_free (self->target->path);
+  self->target->path = dup_path (self, name);
+  (self->n_stops > 0 ? lw_inferior_open_later_dump : lw_inferior_open) (inferior, self->target);
+  return TRUE;
+}
+
+/* Moves the breakpoint to the last line, for a restart. */
+static void
+end_steps (LwDemo *self)
+{
+  LwBreakpoints *breakpoints = lw_session_get_breakpoints (self->session);
+  g_autofree char *source = dup_path (self, self->example->source);
+
+  lw_breakpoints_remove (breakpoints,
+                         lw_breakpoints_ensure (breakpoints, source, self->first_line));
+  lw_breakpoints_ensure (breakpoints, source, self->last_line);
+  lw_inferior_set_advice (lw_session_get_inferior (self->session), self->target->introduction,
+                          FALSE);
+}
+
+/* FALSE at the last stop, or if the user has taken over. */
+static gboolean
+go_to_next_stop (LwDemo *self)
+{
+  LwInferior *inferior = lw_session_get_inferior (self->session);
+  const LwView *view = lw_inferior_get_view (inferior);
+
+  if (view == NULL || !g_str_equal (lw_inferior_get_target (inferior)->path, self->target->path))
+    return FALSE;
+
+  self->n_stops++;
+  if (self->kind == LW_DEMO_DUMP)
+    return self->n_stops < N_DUMPS && open_next_dump (self);
+
+  if (view->frame->line == self->last_line || self->n_stops > MAX_STEPS)
+    {
+      end_steps (self);
+      return FALSE;
+    }
+  lw_runner_move (lw_inferior_get_runner (inferior), LW_MOVE_STEP_OVER);
+  return TRUE;
+}
+
+/* The demo makes a few stops by itself, so that there is a history to step back through. */
+static gboolean
+on_tick (gpointer data)
+{
+  LwDemo *self = data;
+
+  if (lw_session_is_busy (self->session) ||
+      lw_history_is_recording (lw_session_get_inferior (self->session)) || go_to_next_stop (self))
+    return G_SOURCE_CONTINUE;
+
+  self->tour_source = 0;
+  be_ready (self);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+begin_tour (LwDemo *self)
+{
+  self->opened (self->kind, self->data);
+  self->tour_source = g_timeout_add (TICK_MSEC, on_tick, self);
 }
 
 static void
 open_dump (LwDemo *self, const char *reason)
 {
-  g_autoptr (LwTarget) target = new_target (self, LW_TARGET_DUMP, DUMP);
-  g_autoptr (GError) error = NULL;
-  g_autoptr (GBytes) dump = unpack (self, DUMP, &error);
-
   self->kind = LW_DEMO_DUMP;
-  if (dump == NULL)
-    lw_session_report_problem (self->session, "%s", error->message);
+  self->target = lw_target_new (LW_TARGET_DUMP, "");
+  self->target->introduction = g_strdup_printf (
+      _ ("Demo: %s, so this is a GPU dump of the kernel. Step Back and Step Forward "
+         "go through the stops that led here."),
+      reason);
+  if (open_next_dump (self))
+    begin_tour (self);
   else
-    {
-      target->introduction = g_strdup_printf (_ ("Demo: %s, so this is a GPU dump of the kernel, "
-                                                 "which can be examined but not stepped."),
-                                              reason);
-      lw_inferior_open (lw_session_get_inferior (self->session), target);
-    }
-  be_ready (self);
+    be_ready (self);
 }
 
 static void
 run_program (LwDemo *self)
 {
-  g_autoptr (LwTarget) target = new_target (self, LW_TARGET_PROGRAM, self->example->program);
-  g_autofree char *source = g_build_filename (self->folder->path, self->example->source, NULL);
+  g_autofree char *program = dup_path (self, self->example->program);
+  g_autofree char *source = dup_path (self, self->example->source);
 
-  target->introduction = g_strdup (
+  self->target = lw_target_new (LW_TARGET_PROGRAM, program);
+  self->target->introduction = g_strdup (
       self->kind == LW_DEMO_LIVE
-          ? _ ("Demo: this kernel is live on the GPU. F10 steps one warp, and double-clicking a "
-               "lane moves the focus to it.")
+          ? _ ("Demo: this kernel is live on the GPU. F10 steps one warp, Step Back shows the "
+               "stops "
+               "that led here, and double-clicking a lane moves the focus to it.")
           : _ ("Demo: cuda-gdb was not found, so this is a host program. To see a kernel, install "
                "cuda-gdb from the CUDA Toolkit or conda-forge."));
-  lw_breakpoints_ensure (lw_session_get_breakpoints (self->session), source, self->line);
-  lw_inferior_set_target (lw_session_get_inferior (self->session), target, _ ("Ready"));
+  lw_breakpoints_ensure (lw_session_get_breakpoints (self->session), source, self->first_line);
+  lw_inferior_set_target (lw_session_get_inferior (self->session), self->target, _ ("Ready"));
   lw_inferior_start (lw_session_get_inferior (self->session));
-  be_ready (self);
+  begin_tour (self);
 }
 
 static void
@@ -168,7 +254,8 @@ begin (LwDemo *self, GError **error)
   self->folder = lw_scratch_new ("lanewise-demo-XXXXXX", error);
   if (self->folder == NULL || (source = unpack (self, self->example->source, error)) == NULL)
     return FALSE;
-  self->line = find_line (g_bytes_get_data (source, NULL), self->example->marker);
+  self->first_line = find_line (g_bytes_get_data (source, NULL), self->example->first);
+  self->last_line = find_line (g_bytes_get_data (source, NULL), self->example->last);
 
   if (self->kind == LW_DEMO_HOST)
     return build (self, "cc", error);
@@ -180,11 +267,12 @@ begin (LwDemo *self, GError **error)
 }
 
 LwDemo *
-lw_demo_start (LwSession *session, LwDemoReadyFunc ready, gpointer data, GError **error)
+lw_demo_start (
+    LwSession *session, LwDemoFunc opened, LwDemoFunc ready, gpointer data, GError **error)
 {
   LwDemo *self = g_new (LwDemo, 1);
 
-  *self = (LwDemo){ g_object_ref (session), ready, data };
+  *self = (LwDemo){ g_object_ref (session), opened, ready, data };
   if (!begin (self, error))
     g_clear_pointer (&self, lw_demo_free);
   return self;
@@ -193,6 +281,8 @@ lw_demo_start (LwSession *session, LwDemoReadyFunc ready, gpointer data, GError 
 void
 lw_demo_free (LwDemo *self)
 {
+  g_clear_handle_id (&self->tour_source, g_source_remove);
+  g_clear_pointer (&self->target, lw_target_free);
   g_clear_pointer (&self->build, lw_build_free);
   g_clear_pointer (&self->folder, lw_scratch_free);
   g_object_unref (self->session);

@@ -12,9 +12,10 @@ typedef enum
 /* The bundled example, in the best form that this machine can show. It owns a temporary folder. */
 typedef struct _LwDemo LwDemo;
 
-/* Called once, when the inferior has been given its target, or has been told why there is none. */
-typedef void (*LwDemoReadyFunc) (LwDemoKind kind, gpointer data);
+typedef void (*LwDemoFunc) (LwDemoKind kind, gpointer data);
 
-/* The current inferior must have no target. @ready is not called if this fails. */
-LwDemo *lw_demo_start (LwSession *session, LwDemoReadyFunc ready, gpointer data, GError **error);
+/* The current inferior must have no target. @opened is called when it has been given one, and
+ * @ready once the demo has made its stops, or has failed. Neither is called if this call fails. */
+LwDemo *lw_demo_start (
+    LwSession *session, LwDemoFunc opened, LwDemoFunc ready, gpointer data, GError **error);
 void lw_demo_free (LwDemo *self);

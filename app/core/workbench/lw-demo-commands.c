@@ -3,7 +3,7 @@
 #include "core/workbench/lw-workbench-private.h"
 
 static void
-fill_docks (LwWorkbench *self, LwDemoKind kind)
+fill_docks (LwDemoKind kind, gpointer self)
 {
   static const struct
   {
@@ -45,8 +45,6 @@ static void
 on_ready (LwDemoKind kind, gpointer self)
 {
   end_preparing (self);
-  if (is_open (self))
-    fill_docks (self, kind);
 }
 
 void
@@ -68,12 +66,12 @@ start_demo (LwWorkbench *self, const char *argument, GError **error)
   lw_workspace_close (self->workspace);
   lw_workbench_end_demo (self);
 
-  /* A script waits for the compiler. */
+  /* A script waits for the compiler, and for the last stop. */
   lw_workbench_hold (self)->is_preparing_demo = TRUE;
-  self->demo = lw_demo_start (self->session, on_ready, self, error);
+  self->demo = lw_demo_start (self->session, fill_docks, on_ready, self, error);
   if (self->demo == NULL)
     end_preparing (self);
-  else if (self->is_preparing_demo)
+  else if (!is_open (self))
     lw_workbench_show_model (self, "output");
   return self->demo != NULL;
 }

@@ -31,6 +31,7 @@ class Demo(Case):
         self.assertEqual([row["line"] for row in app.rows("timeline")], [25, 27, 28, 29])
         app.menu("Debug", "Step Back")
         app.until(lambda: app.do()["line"], 28)
+        self.assertEqual([strip["line"] for strip in app.print("source")["strips"]], [28, 31])
         self.assertEqual([row["cells"][2]["text"] for row in app.rows("warp-watch-1")[:16]],
                          [str(10 * lane) for lane in range(16)])
 

@@ -4,6 +4,12 @@
 
 #include "core/inferior/lw-inferior-private.h"
 
+gboolean
+lw_history_is_kept (LwInferior *self)
+{
+  return lw_inferior_is_live (self) || (self->target != NULL && self->target->has_sequel);
+}
+
 guint
 lw_history_get_count (LwInferior *self)
 {

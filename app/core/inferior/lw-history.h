@@ -10,6 +10,8 @@
 #define LW_HISTORY_MAX_STOPS 1000
 #define LW_HISTORY_MAX_BYTES ((gsize) 64 << 20)
 
+/* Whether a later stop can come, so that this one is worth recording. */
+gboolean lw_history_is_kept (LwInferior *self);
 /* With the present one. */
 guint lw_history_get_count (LwInferior *self);
 /* 0 is the present stop, or the last while the program runs. NULL past the oldest. */

@@ -198,7 +198,7 @@ is_wanted (gpointer self)
 {
   LwModelPrivate *priv = get_private (self);
 
-  return priv->holds > 0 || (priv->is_recording && lw_inferior_is_live (priv->inferior));
+  return priv->holds > 0 || (priv->is_recording && lw_history_is_kept (priv->inferior));
 }
 
 static void

@@ -159,6 +159,14 @@ lw_focus_choice_refresh (LwModel *model, LwJob *job, LwView *view)
   if (lw_job_is_cancelled (job))
     return;
 
+  if (is_upcoming)
+    {
+      g_autofree char *block = lw_dim3_to_string (focus.block);
+
+      g_clear_error (&error);
+      lw_fail (&error, LW_ERROR_CONTEXT, _ ("Block %s is not resident yet."), block);
+    }
+
   self->focus = focus;
   self->is_upcoming = is_upcoming;
   lw_text_set (&self->error_text, error != NULL ? error->message : NULL);

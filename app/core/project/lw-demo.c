@@ -103,6 +103,7 @@ open_next_dump (LwDemo *self)
 
   g_free (self->target->path);
   self->target->path = dup_path (self, name);
+  self->target->has_sequel = self->n_stops + 1 < N_DUMPS;
   (self->n_stops > 0 ? lw_inferior_open_later_dump : lw_inferior_open) (inferior, self->target);
   return TRUE;
 }

@@ -96,12 +96,18 @@ lw_run_resume_all (LwRun *self,
   if (self->wants_break && how != LW_RESUME_RUN)
     return lw_gdb_find_first_stop (job, LW_STOP_INTERRUPT);
 
+  /* Looking at the GPU has moved the debugger's focus off the thread that is on a breakpoint. */
+  if (context == NULL && self->host.focus.host_thread != 0)
+    context = &self->host;
+
   self->is_substep = FALSE;
   self->is_continuing = how == LW_RESUME_RUN || how == LW_RESUME_CONTINUE;
   stop = lw_run_resume (self, job, context, how, error);
   self->has_tested_warps &= !self->is_continuing;
   self->is_continuing = FALSE;
   self->has_untested_warps = !self->has_tested_warps;
+  self->host.focus =
+      stop != NULL && stop->has_focus && !stop->focus.on_device ? stop->focus : (LwFocus){ 0 };
   *goes_on = stop != NULL && examine (self, job, stop);
   return stop;
 }

@@ -199,6 +199,7 @@ lw_run_move_warps (LwRun *self,
   LwOutcome outcome;
 
   self->has_tested_warps = TRUE;
+  self->host = (LwContext){ 0 };
   lw_gpu_drive_init (&drive, self, job, view, &request);
   if (movers != LW_MOVERS_ALL)
     lw_gpu_drive_show_progress (&drive);

@@ -53,6 +53,7 @@ struct _LwRun
   LwLaunches *launches;
   LwProgress progress;
   LwRelease release;
+  LwContext host; /* the thread that has stopped, if the last free run has ended on the host */
 
   /* Lists of the debugger's numbers for the breakpoints that are not the user's. */
   GPtrArray *own_breakpoints;

@@ -32,6 +32,7 @@ typedef struct
   gboolean is_finding;      /* the Memory Checker took this dump, at an error */
   LwFocus preferred_thread; /* the thread to show first there, if on_device; it names no kernel */
   gboolean opens_quietly;   /* the source of main() is not brought forward */
+  gboolean has_sequel;      /* a later dump of its run follows, so its stop is recorded */
   char *introduction;       /* for a banner at the first stop */
 
   /* Each of these adds to the preference of the same name. */

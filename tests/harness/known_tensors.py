@@ -3,7 +3,7 @@ import re
 
 from .known_values import check_rows, check_watches, children
 from .memory import show_array
-from .tools import CUTLASS
+from .tools import CUTLASS, cuda_gdb_version
 from .warp import WarpTable, each
 
 SOURCE = "tensors.cu"
@@ -21,6 +21,15 @@ def indexes(rows, columns):
 def mark(app, whole, partition):
     app.do("array-partition off", f"array {whole}", f"array-partition {partition}")
     return app.print("array")
+
+
+def check_halves(case, app, name, expected):
+    """Before 12.9, cuda-gdb finds no type for an element of an array in a kernel's struct."""
+    array = show_array(app, name)
+    if cuda_gdb_version() < (12, 9) and array["space"] != "host":
+        case.assertIn("Choose a format", array["notice"])
+    else:
+        case.assertEqual(array["rows"], [expected])
 
 
 def check_standard(case, app):
@@ -68,7 +77,7 @@ def check_tensors(case, app):
     case.assertEqual(show_array(app, "folded")["rows"],
                      table(8, 3, lambda i, j: i % 2 + i // 2 * 16 + 100 * j))
     case.assertEqual(show_array(app, "registers")["rows"], [["17", "81"], ["25", "89"]])
-    case.assertEqual(show_array(app, "halves")["rows"], [["1.5", "2.5"]])
+    check_halves(case, app, "halves", ["1.5", "2.5"])
     for name in "tile", "banked":
         by_library = show_array(app, "of_" + name)["rows"]
         case.assertNotEqual(by_library, table(4, 4, lambda i, j: 4 * i + j))
@@ -116,7 +125,7 @@ def check_product(case, app):
 def check_fragments(case, app):
     """libraries.cu at @mma_end."""
     check_watches(case, app, {"c": "size = 8 {25, 25, 25, 25, 25, 25, 25, 25}", "a[15]": "0.5"})
-    case.assertEqual(show_array(app, "b")["rows"], [["3"] * 16])
+    check_halves(case, app, "b", ["3"] * 16)
 
 
 def check_tiles(case, app):

@@ -87,17 +87,59 @@ needs_resolving (const char *pointer_type)
          (lw_substitute_type_find (element, &substitute) && substitute.length == 0);
 }
 
-/* Makes @operand the target of @expression, a @pointer_type that leads to @address, with the space
+/* The type of a pointer to the first element of an array of this @type. A pointer's stays. */
+static char *
+decay (const char *type)
+{
+  g_autofree char *bare = lw_type_unqualified (type);
+  const char *open = strchr (bare, '[');
+  const char *rest = open != NULL ? strchr (open, ']') : NULL;
+
+  if (rest == NULL || strstr (bare, "(*") != NULL)
+    return g_strdup (type);
+  return g_strdup_printf (rest[1] == '[' ? "%.*s(*)%s" : "%.*s*%s", (int) (open - bare), bare,
+                          rest + 1);
+}
+
+/* Device code records no scope for a typedef, so its name in a cast may mean another class's. */
+static gboolean
+is_taken_for_another (const LwScope *scope, const char *name, const char *resolved)
+{
+  g_autofree char *meant = lw_type_dup_element (resolved);
+  g_autofree char *type = g_str_equal (name, meant) ? NULL : lw_describe_type (scope, name);
+  g_autofree char *found = type != NULL ? lw_type_unqualified (type) : NULL;
+
+  return found != NULL && !g_str_equal (found, meant);
+}
+
+/* For the pointer or the array @base, whose sum with a number is a @pointer_type: that type without
+ * typedefs, or NULL if it will do for a cast as it is. */
+static char *
+resolve_for_cast (const LwScope *scope, const char *base, const char *pointer_type)
+{
+  g_autofree char *sum = g_strconcat (base, " + 0", NULL);
+  g_autofree char *element = lw_type_dup_element (pointer_type);
+  g_autofree char *resolved = needs_resolving (pointer_type) ? lw_describe_type (scope, sum) : NULL;
+
+  if (resolved != NULL || !scope->context.focus.on_device ||
+      lw_number_type_from_reserved_name (element) != LW_NUMBER_NONE)
+    return g_steal_pointer (&resolved);
+
+  resolved = lw_describe_type (scope, base);
+  return resolved != NULL && is_taken_for_another (scope, element, resolved) ? decay (resolved)
+                                                                             : NULL;
+}
+
+/* Makes @operand the element at @address of @base, which gives a @pointer_type, with the space
  * spelled out. */
 static void
 spell (const LwScope *scope,
        LwOperand *operand,
-       const char *expression,
+       const char *base,
        const char *pointer_type,
        LwAddress address)
 {
-  g_autofree char *resolved =
-      needs_resolving (pointer_type) ? lw_describe_type (scope, expression) : NULL;
+  g_autofree char *resolved = resolve_for_cast (scope, base, pointer_type);
   const char *type = resolved != NULL ? resolved : pointer_type;
   g_autofree char *element = lw_type_dup_element (type);
   g_autofree char *number = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", address.offset);
@@ -188,7 +230,7 @@ arrive (const LwScope *scope,
         LwTargetInfo *target,
         GError **error)
 {
-  g_autofree char *decayed = g_strconcat (pointer->text, " + 0", NULL);
+  g_autofree char *base = g_strdup (pointer->text);
   LwSpace named;
   LwSpace typed;
 
@@ -210,7 +252,7 @@ arrive (const LwScope *scope,
   typed = lw_type_get_target_space (raw->type);
   if (named != LW_SPACE_NONE || !lw_space_is_gpu_memory (typed) ||
       is_mislabelled (typed, raw->text) || is_ranked (scope, raw->text, target))
-    spell (scope, pointer, decayed, raw->type, target->address);
+    spell (scope, pointer, base, raw->type, target->address);
   return TRUE;
 }
 

@@ -220,13 +220,21 @@ lw_viewed_read_data (LwViewed *self, GError **error)
   return lw_term_load (&data, &self->evaluator, error) ? lw_node_new_operand (&data.operand) : NULL;
 }
 
+/* A debugger that mixes spaces can do little with an array or a pointer inside an object. */
+LwNode *
+lw_viewed_get_data (LwViewed *self, GError **error)
+{
+  if (lw_scope_mixes_spaces (&self->scope) && !self->evaluator.is_dry)
+    return lw_viewed_read_data (self, error);
+  return lw_viewed_expand (self, self->view->parts[LW_VIEW_DATA], NULL, error);
+}
+
 LwNode *
 lw_viewed_get_datum (LwViewed *self, const LwNode *data, gint64 offset, GError **error)
 {
   return lw_node_new_operation (
       LW_NODE_INDEX, NULL,
-      data != NULL ? lw_node_copy (data, TRUE)
-                   : lw_viewed_expand (self, self->view->parts[LW_VIEW_DATA], NULL, error),
+      data != NULL ? lw_node_copy (data, TRUE) : lw_viewed_get_data (self, error),
       lw_node_new_number (lw_scalar_new_integer (LW_SCALAR_LONG, offset)));
 }
 

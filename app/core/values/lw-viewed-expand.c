@@ -201,6 +201,17 @@ ask_for_namesakes (const LwScope *scope, const char *owner, const char *name)
   return g_strjoinv ("\n", paths);
 }
 
+/* Takes @owner. The bases of device code are members, and each of those may lose its space. */
+static LwNode *
+follow_path (LwNode *owner, const char *path)
+{
+  g_auto (GStrv) names = g_strsplit (path, ".", -1);
+
+  for (guint i = 0; names[i] != NULL; i++)
+    owner = lw_node_new_operation (LW_NODE_MEMBER, names[i], owner, NULL);
+  return owner;
+}
+
 /* $member (owner, name, index [, count]) */
 static LwNode *
 expand_inherited (Expander *self, const LwNode *call)
@@ -226,8 +237,7 @@ expand_inherited (Expander *self, const LwNode *call)
     return NULL;
   if (count != g_strv_length (paths) || index >= count || index < -count)
     return fail_to_fit (self);
-  return lw_node_new_operation (LW_NODE_MEMBER, paths[index < 0 ? index + count : index],
-                                g_steal_pointer (&owner), NULL);
+  return follow_path (g_steal_pointer (&owner), paths[index < 0 ? index + count : index]);
 }
 
 static LwNode *

@@ -119,7 +119,7 @@ call_size (const Call *call)
 static LwNode *
 call_data (const Call *call)
 {
-  return lw_node_new_operation (LW_NODE_BINARY, "+", expand_part (call, LW_VIEW_DATA),
+  return lw_node_new_operation (LW_NODE_BINARY, "+", lw_viewed_get_data (call->viewed, call->error),
                                 number_new (LW_SCALAR_INT, 0));
 }
 

@@ -72,10 +72,11 @@ void lw_viewed_shape_clear (LwViewedShape *self);
 gboolean lw_viewed_read_shape (LwViewed *self, LwViewedShape *shape, GError **error);
 /* Of the elements, or of the shape. It is LW_UNKNOWN_SIZE for a list that does not tell. */
 gboolean lw_viewed_read_size (LwViewed *self, LwScalar *size, GError **error);
-/* For getting many elements. */
+/* The pointer or the array that holds the elements. */
+LwNode *lw_viewed_get_data (LwViewed *self, GError **error);
+/* The same, evaluated, for getting many elements. */
 LwNode *lw_viewed_read_data (LwViewed *self, GError **error);
-/* The element that lies @offset elements from the data. @data is NULL, or from the function above.
- */
+/* The element that lies @offset elements from the @data, which may be NULL to get that too. */
 LwNode *lw_viewed_get_datum (LwViewed *self, const LwNode *data, gint64 offset, GError **error);
 /* The item or the key of the element with this index, or if they are linked, at this address. */
 LwNode *lw_viewed_get_item (LwViewed *self, LwViewPart part, guint64 position, GError **error);

@@ -146,7 +146,8 @@ def check_partitions(case, app):
         "plain.meta_group_rank()": each(lambda thread: thread // 16, threads),
         "plain_of_warp.meta_group_rank()": each(lambda thread: thread % 32 // 8, threads),
         "any.thread_rank()": each(lambda thread: thread % 8, threads),
-        "active.thread_rank()": each(lambda t: taken.index(t) if t in taken else "<scope>", threads),
+        "active.thread_rank()": each(lambda thread: taken.index(thread) if thread in taken
+                                     else "<scope>", threads),
         "Number(threadIdx.x) / WIDTH": each(lambda thread: thread / 4, threads)}
     lanes = WarpTable.of(app, *expected)
     case.assertEqual({expression: lanes.texts(expression) for expression in expected}, expected)

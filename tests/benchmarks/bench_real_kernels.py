@@ -30,7 +30,8 @@ class DeepThread(Case):
                            + self.LINE, "-exec-run")
 
         app = self.open_program("field.cu", "nan")
-        status = app.do(f"break {self.LINE} if @blockIdx(11718,0,0) && @threadIdx(209,0,0)", "start")
+        status = app.do(f"break {self.LINE} if @blockIdx(11718,0,0) && @threadIdx(209,0,0)",
+                        "start")
         self.assertEqual(app.watch("i"), ["3000017"])
         report("To thread 209 of block 11,718", [status["ms"]], [bare], "ratio 0.25")
 
@@ -79,7 +80,7 @@ class Steps(Case):
             status = app.do("step-over")
             self.assertEqual(status["line"], line_of(source, end), status)
             ours.append(status["ms"])
-        report(f"Step Over {name}, against any warp reaching the next line", ours, [bare], "1500 ms")
+        report(f"Step Over {name}, against any warp's arrival", ours, [bare], "1500 ms")
         print(f"# The slowest took {max(ours):.0f} ms")
 
     def test_over_reduce(self):
@@ -104,5 +105,6 @@ class Steps(Case):
         progress = milliseconds(lambda: (app.do("step-over &"), wait_for("message", "alone")))
         banner = progress + milliseconds(lambda: wait_for("banner", "all warps"))
         rest = milliseconds(lambda: (app.do("step-over &"), wait_for("state", "stopped")))
-        print(f"# Step Over cg::reduce in Step Warp: {whole:.0f} ms; progress after {progress:.0f} ms "
-              f"(goal: 300), the banner after {banner:.0f} ms, released in {rest:.0f} ms")
+        print(f"# Step Over cg::reduce in Step Warp: {whole:.0f} ms")
+        print(f"# Progress after {progress:.0f} ms (goal: 300), the banner after {banner:.0f} ms, "
+              f"released in {rest:.0f} ms")

@@ -87,5 +87,6 @@ class RunToThread(Case):
                          ("stopped", "(1,1,0)", "(3,2,4)"))
         app.click("window", "Focus Picker")
         app.fill("window", "Focus Block", "1,0,1")
-        app.locate("window", "Block (1,0,1) is not resident: it has finished, or has not started yet.")
+        app.locate("window",
+                   "Block (1,0,1) is not resident: it has finished, or has not started yet.")
         self.assertIsNone(app.find("window", "Run to This Thread"))

@@ -97,6 +97,7 @@ class Steps(Case):
         app = self.run_to("kernels.cu", "reduce", "norm")
         app.do("sleep 2")
         whole = app.do("step-over")["ms"]
+        app.do("sleep 2")
 
         def wait_for(field, text):
             while text not in (app.print("status")[field] or ""):

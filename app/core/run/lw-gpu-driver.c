@@ -153,11 +153,10 @@ map_lines (gpointer data, const LwFocus *thread, guint64 pc, guint inlining)
              : NULL;
 }
 
-void
-lw_gpu_drive_show_progress (LwGpuDrive *self)
+static void
+show_progress (LwGpuDrive *self)
 {
-  const LwFrame *frame = self->stop != NULL ? self->stop->frame : self->view->top_frame;
-  g_autofree char *place = lw_text_location (frame->file, frame->line);
+  g_autofree char *place = lw_text_location (self->stop->frame->file, self->stop->frame->line);
 
   lw_run_show_progress (self->run, LW_PROGRESS_DELAY_OF_STEP,
                         self->request->movers == LW_MOVERS_BLOCK
@@ -238,7 +237,7 @@ substep_frozen (LwGpuDrive *self, const LwFocus *thread, LwSubstep how)
   if ((stop->reason == LW_STOP_STEP || stop->reason == LW_STOP_BREAKPOINT) &&
       stop->focus.on_device && stop->focus.kernel == thread->kernel)
     {
-      lw_gpu_drive_show_progress (self);
+      show_progress (self);
       return TRUE;
     }
 

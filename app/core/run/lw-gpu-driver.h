@@ -24,8 +24,6 @@ extern const LwStepperDriver lw_gpu_driver;
 
 void lw_gpu_drive_init (
     LwGpuDrive *self, LwRun *run, LwJob *job, const LwView *view, const LwStepRequest *request);
-/* Of a frozen move, before each sub-step. */
-void lw_gpu_drive_show_progress (LwGpuDrive *self);
 /* Also deletes the step breakpoints. */
 void lw_gpu_drive_clear (LwGpuDrive *self);
 

@@ -202,7 +202,7 @@ lw_run_move_warps (LwRun *self,
   self->host = (LwContext){ 0 };
   lw_gpu_drive_init (&drive, self, job, view, &request);
   if (movers != LW_MOVERS_ALL)
-    lw_gpu_drive_show_progress (&drive);
+    lw_run_show_progress (self, LW_PROGRESS_DELAY_OF_STEP, _ ("Preparing the first step"));
   if (movers != LW_MOVERS_ALL && move != LW_MOVE_CONTINUE && move != LW_MOVE_STEP_INSTRUCTION)
     self->release = LW_RELEASE_POSSIBLE;
   lw_binder_sync (self->binder, job, movers != LW_MOVERS_ALL);

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "core/base/lw-short-name.h"
 #include "core/gdb/lw-gdb-stack.h"
 #include "core/warp/lw-lane-frames.h"
 
@@ -344,11 +345,12 @@ char *
 lw_lane_line_dup_label (const LwLaneLine *line)
 {
   guint n_lanes = (guint) __builtin_popcount (line->lanes);
+  g_autofree char *callee = line->callee != NULL ? lw_name_shorten (line->callee, NULL) : NULL;
   g_autofree char *threads = NULL;
 
-  if (line->callee != NULL)
+  if (callee != NULL)
     /* Translators: so many lanes are in a function that this line calls. */
-    return g_strdup_printf (_ ("%u in %s"), n_lanes, line->callee);
+    return g_strdup_printf (_ ("%u in %s"), n_lanes, callee);
   if (line->n_threads == 0)
     /* Translators: lanes of the focus warp. */
     return g_strdup_printf (_ ("%u here"), n_lanes);

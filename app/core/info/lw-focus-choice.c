@@ -4,6 +4,7 @@
 
 #include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-gpu.h"
+#include "core/run/lw-runner.h"
 
 #define MAX_RUNS 4
 #define MAX_NAME_LENGTH 24
@@ -133,13 +134,6 @@ parse_coordinates (const char *text, LwDim3 *result, GError **error)
          lw_fail (error, LW_ERROR_SYNTAX, _ ("Write coordinates as x, as x,y or as x,y,z."));
 }
 
-static gboolean
-can_run (LwInferior *inferior)
-{
-  return lw_inferior_can_resume (inferior) &&
-         lw_inferior_get_stop (inferior)->reason != LW_STOP_EXCEPTION;
-}
-
 static void
 lw_focus_choice_refresh (LwModel *model, LwJob *job, LwView *view)
 {
@@ -148,11 +142,12 @@ lw_focus_choice_refresh (LwModel *model, LwJob *job, LwView *view)
   LwFocus focus = { .on_device = TRUE, .kernel = self->kernel };
   g_autoptr (GArray) blocks = NULL;
   g_autoptr (GError) error = NULL;
-  gboolean is_upcoming = parse_coordinates (self->block, &focus.block, &error) &&
-                         parse_coordinates (self->thread, &focus.thread, &error) &&
-                         !lw_view_check_focus (view, job, &focus, &error) &&
-                         can_run (lw_model_get_inferior (model)) &&
-                         lw_view_check_upcoming (view, job, &focus, NULL);
+  gboolean is_upcoming =
+      parse_coordinates (self->block, &focus.block, &error) &&
+      parse_coordinates (self->thread, &focus.thread, &error) &&
+      !lw_view_check_focus (view, job, &focus, &error) &&
+      lw_runner_can_run_to_thread (lw_inferior_get_runner (lw_model_get_inferior (model))) &&
+      lw_view_check_upcoming (view, job, &focus, NULL);
 
   if (kernel != NULL)
     blocks = lw_gdb_list_blocks (job, kernel);

@@ -16,6 +16,7 @@ struct _LwRunner
   LwFreezeMode mode;
   char *cursor_file; /* for the next move */
   int cursor_line;
+  LwFocus destination; /* of the latest Run to This Thread */
 
   /* For locators. */
   guint64 breakpoint_pc;
@@ -384,46 +385,39 @@ lw_runner_move (LwRunner *self, LwMove how)
     start_move (self, how, NULL);
 }
 
-typedef struct
-{
-  LwInferior *inferior;
-  LwView *view;
-  LwFocus thread;
-} Destination;
-
 static void
-destination_free (gpointer data)
+set_out (LwJob *job, gpointer inferior)
 {
-  Destination *self = data;
-
-  g_object_unref (self->inferior);
-  lw_view_unref (self->view);
-  g_free (self);
-}
-
-static void
-set_out (LwJob *job, gpointer data)
-{
-  Destination *self = data;
+  LwRunner *self = lw_inferior_get_runner (inferior);
+  g_autoptr (LwView) view = lw_view_ref (lw_inferior_get_view (inferior));
+  LwFocus thread = self->destination;
   g_autoptr (GError) error = NULL;
 
-  if (lw_view_check_upcoming (self->view, job, &self->thread, &error))
-    start_move (lw_inferior_get_runner (self->inferior), LW_MOVE_CONTINUE, &self->thread);
-  else if (lw_view_check_focus (self->view, job, &self->thread, NULL))
-    lw_inferior_set_focus (self->inferior, &self->thread);
+  if (lw_view_check_upcoming (view, job, &thread, &error))
+    start_move (self, LW_MOVE_CONTINUE, &thread);
+  else if (lw_view_check_focus (view, job, &thread, NULL))
+    lw_inferior_set_focus (inferior, &thread);
   else if (!lw_job_is_cancelled (job))
-    lw_inferior_report_problem (self->inferior, "%s", error->message);
+    lw_inferior_report_problem (inferior, "%s", error->message);
+}
+
+gboolean
+lw_runner_can_run_to_thread (LwRunner *self)
+{
+  LwInferior *inferior = lw_addin_get_inferior (self);
+
+  return lw_inferior_can_resume (inferior) && lw_inferior_is_on_device (inferior) &&
+         lw_inferior_get_stop (inferior)->reason != LW_STOP_EXCEPTION;
 }
 
 void
 lw_runner_run_to_thread (LwRunner *self, const LwFocus *thread)
 {
   LwInferior *inferior = lw_addin_get_inferior (self);
-  Destination destination = { g_object_ref (inferior),
-                              lw_view_ref (lw_inferior_get_view (inferior)), *thread };
 
-  lw_inferior_start_job (inferior, LW_PRIORITY_CONTROL, set_out,
-                         g_memdup2 (&destination, sizeof destination), destination_free);
+  self->destination = *thread;
+  lw_inferior_start_job (inferior, LW_PRIORITY_CONTROL, set_out, g_object_ref (inferior),
+                         g_object_unref);
 }
 
 void

@@ -26,7 +26,9 @@ void lw_runner_set_cursor (LwRunner *self, const char *file, int line);
 gboolean lw_runner_offers_release (LwRunner *self);
 /* The program must be stopped, unless a release is on offer. It returns to the present first. */
 void lw_runner_move (LwRunner *self, LwMove how);
+/* Whether the focus is in a live kernel that can go on. */
+gboolean lw_runner_can_run_to_thread (LwRunner *self);
 /* Runs until a thread whose block has yet to start stands where the focus does. One that is
- * resident only gets the focus. The focus must be in a live kernel that can go on. */
+ * resident only gets the focus. */
 void lw_runner_run_to_thread (LwRunner *self, const LwFocus *thread);
 void lw_runner_break_all (LwRunner *self);

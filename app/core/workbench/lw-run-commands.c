@@ -70,10 +70,7 @@ can_step (LwWorkbench *workbench)
 static gboolean
 can_run_to_thread (LwWorkbench *workbench)
 {
-  LwInferior *inferior = lw_workbench_get_inferior (workbench);
-
-  return lw_workbench_can_resume (workbench) && lw_inferior_is_on_device (inferior) &&
-         lw_inferior_get_stop (inferior)->reason != LW_STOP_EXCEPTION;
+  return lw_runner_can_run_to_thread (get_runner (workbench));
 }
 
 static gboolean

@@ -1,0 +1,8 @@
+core_sources += files(
+  'lw-checker.c',
+  'lw-finding.c',
+  'lw-findings.c',
+  'lw-sanitizer-output.c',
+  'lw-sanitizer-version.c',
+  'lw-sanitizer.c',
+)

@@ -1,0 +1,9 @@
+core_sources += files(
+  'lw-cubin.c',
+  'lw-cursor.c',
+  'lw-debug-info.c',
+  'lw-disassembler.c',
+  'lw-inline-calls.c',
+  'lw-register-map.c',
+  'lw-unwind.c',
+)

@@ -1,0 +1,17 @@
+panels_sources += files(
+  'lw-alert.c',
+  'lw-banner.c',
+  'lw-cell-editor.c',
+  'lw-completer.c',
+  'lw-heat-map-input.c',
+  'lw-heat-map.c',
+  'lw-heat-picture.c',
+  'lw-lane-strip.c',
+  'lw-locatable.c',
+  'lw-long-table.c',
+  'lw-painter.c',
+  'lw-panel.c',
+  'lw-table.c',
+  'lw-text-jump.c',
+  'lw-widget.c',
+)

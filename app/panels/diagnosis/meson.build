@@ -1,0 +1,4 @@
+panels_sources += files(
+  'lw-checker-panel.c',
+  'lw-diagnosis-panel.c',
+)

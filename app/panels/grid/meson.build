@@ -1,0 +1,4 @@
+panels_sources += files(
+  'lw-grid-map.c',
+  'lw-grid-watch-panel.c',
+)

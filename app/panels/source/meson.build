@@ -1,0 +1,15 @@
+panels_sources += files(
+  'lw-document-load.c',
+  'lw-document-save.c',
+  'lw-document.c',
+  'lw-files-panel.c',
+  'lw-find-bar.c',
+  'lw-folder-list.c',
+  'lw-source-banner.c',
+  'lw-source-comment.c',
+  'lw-source-gutter.c',
+  'lw-source-indent.c',
+  'lw-source-menu.c',
+  'lw-source-panel.c',
+  'lw-source-style.c',
+)

@@ -1,0 +1,4 @@
+shell_sources += files(
+  'lw-setup-dialog.c',
+  'lw-shortcuts.c',
+)

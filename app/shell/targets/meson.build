@@ -1,0 +1,4 @@
+shell_sources += files(
+  'lw-attach-dialog.c',
+  'lw-remote-dialog.c',
+)

@@ -1,0 +1,16 @@
+shell_sources += files(
+  'lw-commands.c',
+  'lw-documents.c',
+  'lw-frame-gate.c',
+  'lw-menu-bar.c',
+  'lw-preferences.c',
+  'lw-prompt.c',
+  'lw-questions.c',
+  'lw-quick-open.c',
+  'lw-start-page.c',
+  'lw-status-bar.c',
+  'lw-unsaved.c',
+  'lw-window-frontend.c',
+  'lw-window-panels.c',
+  'lw-window.c',
+)

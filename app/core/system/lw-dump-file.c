@@ -34,6 +34,7 @@
 #define SM_ERROR_PC 16
 #define WARP_NUMBER 8
 #define WARP_VALID_LANES 12
+#define WARP_IS_BROKEN 20
 #define WARP_RUNNING_LANES 52
 #define WARP_EXITED_LANES 56
 #define LANE_NUMBER 16
@@ -247,6 +248,15 @@ omits_lanes (const Reader *self, const GElf_Shdr *warps)
   return FALSE;
 }
 
+static gboolean
+has_trap (const Reader *self, const GElf_Shdr *warps)
+{
+  for (guint64 i = 0; i < count_entries (warps); i++)
+    if (get_word (self, warps, i, WARP_IS_BROKEN) != 0)
+      return TRUE;
+  return FALSE;
+}
+
 /* The tables lie within the file. */
 static gboolean
 find_faults (const Reader *self, LwDumpFile *dump, GError **error)
@@ -265,7 +275,10 @@ find_faults (const Reader *self, LwDumpFile *dump, GError **error)
       if (section.sh_type == LANE_TABLE)
         note_lanes (self, &section, explained);
       else if (section.sh_type == WARP_TABLE)
-        dump->omits_lanes |= omits_lanes (self, &section);
+        {
+          dump->omits_lanes |= omits_lanes (self, &section);
+          dump->has_trap |= has_trap (self, &section);
+        }
       else if (section.sh_type == SM_TABLE)
         g_array_append_val (sm_tables, section);
       else if (section.sh_type == GRID_TABLE && count_entries (&section) > 0)

@@ -9,6 +9,7 @@ typedef struct
   guint64 state_size;   /* without global memory: what the debugger parses as it opens the dump */
   guint64 kernel_entry; /* of its kernel; 0 unless there is exactly one */
   gboolean omits_lanes; /* as compute-sanitizer does with those that are not at fault */
+  gboolean has_trap;    /* a warp has hit a breakpoint */
 
   /* The hardware marks only the SM if the faulting warp has exited. These are of such an SM. */
   const char *exception; /* as cuda-gdb names it; NULL if there is none */

@@ -15,6 +15,7 @@ app_id = 'org.lanewise.Lanewise'
 
 gio_dep = dependency('gio-unix-2.0', version: '>= 2.74')
 json_dep = dependency('json-glib-1.0', version: '>= 1.6')
+jsonrpc_dep = dependency('jsonrpc-glib-1.0', version: '>= 3.42')
 elf_deps = [dependency('libelf'), dependency('libdw', version: '>= 0.186')]
 uchardet_dep = dependency('uchardet')
 math_dep = cc.find_library('m', required: false)
@@ -23,6 +24,7 @@ ui_deps = [
   dependency('libadwaita-1', version: '>= 1.2'),
   dependency('gtksourceview-5', version: '>= 5.6'),
   dependency('vte-2.91-gtk4', version: '>= 0.70'),
+  dependency('md4c'),
 ]
 
 # The versions are those of Debian 12. What is deprecated later has no replacement there.

@@ -2,6 +2,7 @@
 
 enum
 {
+  ARRANGED,
   CLOSE_REQUEST,
   PAGE_REMOVED,
   N_SIGNALS
@@ -107,6 +108,12 @@ lw_dock_area_set_active (LwDockArea *self, LwDockTab *tab)
 
   if (g_ptr_array_find (self->tabs, tab, &index))
     g_ptr_array_insert (self->tabs, 0, g_ptr_array_steal_index (self->tabs, index));
+}
+
+void
+lw_dock_area_emit_arranged (LwDockArea *self)
+{
+  g_signal_emit (self, signals[ARRANGED], 0);
 }
 
 /* Presents the page, and gives it the keyboard. */
@@ -271,6 +278,8 @@ lw_dock_area_class_init (LwDockAreaClass *klass)
   gtk_widget_class_set_layout_manager_type (widget_class, GTK_TYPE_BIN_LAYOUT);
   gtk_widget_class_set_css_name (widget_class, "dockarea");
 
+  signals[ARRANGED] = g_signal_new ("arranged", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0,
+                                    NULL, NULL, NULL, G_TYPE_NONE, 0);
   signals[CLOSE_REQUEST] = g_signal_new ("close-request", G_TYPE_FROM_CLASS (klass),
                                          G_SIGNAL_RUN_LAST, 0, g_signal_accumulator_true_handled,
                                          NULL, NULL, G_TYPE_BOOLEAN, 1, GTK_TYPE_WIDGET);

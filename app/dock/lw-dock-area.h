@@ -15,6 +15,11 @@ typedef enum
   LW_N_DOCK_PLACES,
 } LwDockPlace;
 
+#define LW_DOCK_NO_PLACE LW_N_DOCK_PLACES
+
+/* The share of the width that the places at the right have by default. */
+#define LW_DOCK_RIGHT_SHARE 0.42
+
 typedef enum
 {
   LW_DOCK_MOVE_LEFT, /* these four split the page's group */
@@ -32,6 +37,7 @@ typedef void (*LwDockOpenFunc) (const char *id, gpointer data);
 /* Pages in groups of tabs, which the user rearranges, splits and floats. A page is any widget.
  *
  * Signals:
+ *   arranged                                      the user has moved a tab or a divider
  *   close-request (GtkWidget *page) → gboolean    return TRUE to keep the page open
  *   page-removed (GtkWidget *page) */
 #define LW_TYPE_DOCK_AREA (lw_dock_area_get_type ())
@@ -54,8 +60,17 @@ void lw_dock_area_set_tab_menu (LwDockArea *self, GMenuModel *menu);
 
 /* lw-dock-tree.c */
 void lw_dock_area_move (LwDockArea *self, GtkWidget *page, LwDockMove move);
+/* That of the page's group, which may have none. */
+LwDockPlace lw_dock_area_get_place (LwDockArea *self, GtkWidget *page);
+/* Gives the page another home, and takes it there. */
+void lw_dock_area_set_place (LwDockArea *self, GtkWidget *page, LwDockPlace place);
+/* How much of the width the group for @place takes from its neighbour, if it has one at its side.
+ */
+void lw_dock_area_set_share (LwDockArea *self, LwDockPlace place, double share);
 
 /* lw-dock-layout.c */
+/* Whether nothing floats, and the splits are those that a reset makes. */
+gboolean lw_dock_area_has_default_splits (LwDockArea *self);
 void lw_dock_area_reset (LwDockArea *self);
 JsonNode *lw_dock_area_save (LwDockArea *self);
 gboolean lw_dock_area_load (LwDockArea *self, JsonNode *layout, LwDockOpenFunc open, gpointer data);

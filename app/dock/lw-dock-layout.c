@@ -9,6 +9,9 @@
 #define FORMAT_VERSION 1
 #define MAX_DEPTH 64
 #define MAX_WINDOW_SIZE 8192
+#define TOP_RATIO 0.68
+#define PAIR_RATIO 0.535
+#define RIGHT_RATIO (1 - LW_DOCK_RIGHT_SHARE)
 
 static const char *const place_names[LW_N_DOCK_PLACES] = { "documents",    "right",
                                                            "bottom-left",  "bottom-middle",
@@ -50,18 +53,39 @@ void
 lw_dock_area_reset (LwDockArea *self)
 {
   GtkWidget *top =
-      lw_dock_split_new (GTK_ORIENTATION_HORIZONTAL, 0.58, new_group (self, LW_DOCK_DOCUMENTS),
-                         new_group (self, LW_DOCK_RIGHT));
-  GtkWidget *pair =
-      lw_dock_split_new (GTK_ORIENTATION_HORIZONTAL, 0.535, new_group (self, LW_DOCK_BOTTOM_LEFT),
-                         new_group (self, LW_DOCK_BOTTOM_MIDDLE));
-  GtkWidget *bottom = lw_dock_split_new (GTK_ORIENTATION_HORIZONTAL, 0.58, pair,
+      lw_dock_split_new (GTK_ORIENTATION_HORIZONTAL, RIGHT_RATIO,
+                         new_group (self, LW_DOCK_DOCUMENTS), new_group (self, LW_DOCK_RIGHT));
+  GtkWidget *pair = lw_dock_split_new (GTK_ORIENTATION_HORIZONTAL, PAIR_RATIO,
+                                       new_group (self, LW_DOCK_BOTTOM_LEFT),
+                                       new_group (self, LW_DOCK_BOTTOM_MIDDLE));
+  GtkWidget *bottom = lw_dock_split_new (GTK_ORIENTATION_HORIZONTAL, RIGHT_RATIO, pair,
                                          new_group (self, LW_DOCK_BOTTOM_RIGHT));
 
   clear (self);
-  set_main_node (self, lw_dock_split_new (GTK_ORIENTATION_VERTICAL, 0.68, top, bottom));
+  set_main_node (self, lw_dock_split_new (GTK_ORIENTATION_VERTICAL, TOP_RATIO, top, bottom));
   for (guint i = 0; i < self->tabs->len; i++)
     lw_dock_area_send_home (self, g_ptr_array_index (self->tabs, i));
+}
+
+static gboolean
+has_ratio (GtkWidget *node, double ratio)
+{
+  return LW_IS_DOCK_SPLIT (node) &&
+         G_APPROX_VALUE (lw_dock_split_get_ratio (LW_DOCK_SPLIT (node)), ratio, 1e-6);
+}
+
+gboolean
+lw_dock_area_has_default_splits (LwDockArea *self)
+{
+  g_autoptr (GPtrArray) groups = lw_dock_area_list_groups (self);
+  GtkWidget *all = gtk_widget_get_first_child (self->site);
+  GtkWidget *bottom = gtk_widget_get_last_child (all);
+
+  /* The four splits hold a group for each place but the left. */
+  return groups->len == LW_N_DOCK_PLACES - 1 && has_ratio (all, TOP_RATIO) &&
+         has_ratio (gtk_widget_get_first_child (all), RIGHT_RATIO) &&
+         has_ratio (bottom, RIGHT_RATIO) &&
+         has_ratio (gtk_widget_get_first_child (bottom), PAIR_RATIO);
 }
 
 static JsonObject *

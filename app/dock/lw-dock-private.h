@@ -5,8 +5,6 @@
 
 #include "dock/lw-dock-area.h"
 
-#define LW_DOCK_NO_PLACE LW_N_DOCK_PLACES
-
 #define LW_TYPE_DOCK_TAB (lw_dock_tab_get_type ())
 G_DECLARE_FINAL_TYPE (LwDockTab, lw_dock_tab, LW, DOCK_TAB, GtkBox)
 
@@ -68,6 +66,7 @@ struct _LwDockGroup
 /* lw-dock-area.c */
 LwDockTab *lw_dock_area_find_tab (LwDockArea *self, GtkWidget *page);
 void lw_dock_area_set_active (LwDockArea *self, LwDockTab *tab);
+void lw_dock_area_emit_arranged (LwDockArea *self);
 
 /* lw-dock-tree.c */
 GPtrArray *lw_dock_area_list_groups (LwDockArea *self);
@@ -99,6 +98,9 @@ GtkWidget *
 lw_dock_split_new (GtkOrientation orientation, double ratio, GtkWidget *start, GtkWidget *end);
 GtkOrientation lw_dock_split_get_orientation (LwDockSplit *self);
 double lw_dock_split_get_ratio (LwDockSplit *self);
+void lw_dock_split_set_ratio (LwDockSplit *self, double ratio);
 
 /* lw-dock-site.c: its first child is the node. */
 GtkWidget *lw_dock_site_new (LwDockArea *area, GtkWidget *node);
+/* The area that a @node in a site belongs to. */
+LwDockArea *lw_dock_node_get_area (GtkWidget *node);

@@ -215,6 +215,9 @@ on_drop (LwDockSite *self, const GValue *value, double x, double y)
     landing.group = lw_dock_area_split (self->area, gtk_widget_get_first_child (GTK_WIDGET (self)),
                                         landing.guide % 4, OUTER_SHARE);
   tab->is_settled = TRUE;
+  /* Within its own group, a tab only changes the order, or its drag is called off. */
+  if (landing.group != tab->group)
+    lw_dock_area_emit_arranged (self->area);
   lw_dock_group_insert (landing.group, tab, landing.index);
   lw_dock_area_focus (self->area, tab->page);
   return TRUE;
@@ -228,6 +231,12 @@ lw_dock_site_new (LwDockArea *area, GtkWidget *node)
   self->area = area;
   gtk_widget_insert_after (node, GTK_WIDGET (self), NULL);
   return GTK_WIDGET (self);
+}
+
+LwDockArea *
+lw_dock_node_get_area (GtkWidget *node)
+{
+  return LW_DOCK_SITE (gtk_widget_get_ancestor (node, LW_TYPE_DOCK_SITE))->area;
 }
 
 static void

@@ -32,6 +32,13 @@ lw_dock_split_get_ratio (LwDockSplit *self)
   return self->ratio;
 }
 
+void
+lw_dock_split_set_ratio (LwDockSplit *self, double ratio)
+{
+  self->ratio = ratio;
+  gtk_widget_queue_allocate (GTK_WIDGET (self));
+}
+
 static int
 get_room (LwDockSplit *self)
 {
@@ -56,8 +63,12 @@ get_position (LwDockSplit *self)
 static void
 set_position (LwDockSplit *self, double position)
 {
-  self->ratio = (double) clamp_position (self, position) / get_room (self);
-  gtk_widget_queue_allocate (GTK_WIDGET (self));
+  int clamped = clamp_position (self, position);
+
+  if (clamped == get_position (self))
+    return;
+  lw_dock_split_set_ratio (self, (double) clamped / get_room (self));
+  lw_dock_area_emit_arranged (lw_dock_node_get_area (GTK_WIDGET (self)));
 }
 
 static void

@@ -2,6 +2,9 @@
 
 #include "dock/lw-dock-private.h"
 
+#define LEFT_SHARE 0.17
+#define BOTTOM_SHARE 0.3
+
 static void
 collect_groups (GtkWidget *node, GPtrArray *groups)
 {
@@ -115,15 +118,16 @@ make_place (LwDockArea *self, LwDockPlace place)
   GtkWidget *documents = GTK_WIDGET (find_place (self, LW_DOCK_DOCUMENTS));
 
   if (place == LW_DOCK_LEFT)
-    return lw_dock_area_split (self, documents, GTK_POS_LEFT, 0.24);
+    return lw_dock_area_split (self, documents, GTK_POS_LEFT, LEFT_SHARE);
   if (place == LW_DOCK_RIGHT)
-    return lw_dock_area_split (self, documents, GTK_POS_RIGHT, 0.42);
+    return lw_dock_area_split (self, documents, GTK_POS_RIGHT, LW_DOCK_RIGHT_SHARE);
 
   for (LwDockPlace other = LW_DOCK_BOTTOM_LEFT; other <= LW_DOCK_BOTTOM_RIGHT; other++)
     if (find_place (self, other) != NULL)
       return lw_dock_area_split (self, GTK_WIDGET (find_place (self, other)),
                                  place < other ? GTK_POS_LEFT : GTK_POS_RIGHT, 0.5);
-  return lw_dock_area_split (self, gtk_widget_get_first_child (self->site), GTK_POS_BOTTOM, 0.3);
+  return lw_dock_area_split (self, gtk_widget_get_first_child (self->site), GTK_POS_BOTTOM,
+                             BOTTOM_SHARE);
 }
 
 /* Documents come before the other pages of their group. */
@@ -178,6 +182,35 @@ lw_dock_area_move (LwDockArea *self, GtkWidget *page, LwDockMove move)
   else
     lw_dock_group_insert (make_destination (self, tab->group, move), tab, G_MAXINT);
   lw_dock_area_focus (self, page);
+  lw_dock_area_emit_arranged (self);
+}
+
+LwDockPlace
+lw_dock_area_get_place (LwDockArea *self, GtkWidget *page)
+{
+  return lw_dock_area_find_tab (self, page)->group->place;
+}
+
+void
+lw_dock_area_set_place (LwDockArea *self, GtkWidget *page, LwDockPlace place)
+{
+  LwDockTab *tab = lw_dock_area_find_tab (self, page);
+
+  tab->place = place;
+  if (tab->group->place != place)
+    lw_dock_area_send_home (self, tab);
+}
+
+void
+lw_dock_area_set_share (LwDockArea *self, LwDockPlace place, double share)
+{
+  GtkWidget *group = GTK_WIDGET (find_place (self, place));
+  GtkWidget *split = group != NULL ? gtk_widget_get_parent (group) : NULL;
+
+  if (LW_IS_DOCK_SPLIT (split) &&
+      lw_dock_split_get_orientation (LW_DOCK_SPLIT (split)) == GTK_ORIENTATION_HORIZONTAL)
+    lw_dock_split_set_ratio (LW_DOCK_SPLIT (split),
+                             gtk_widget_get_first_child (split) == group ? share : 1 - share);
 }
 
 /* An empty group's place passes to a docked group that holds only such pages. Returns FALSE if the

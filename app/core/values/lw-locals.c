@@ -1,11 +1,13 @@
 #include "core/values/lw-locals.h"
 
 #include <glib/gi18n.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "core/gdb/lw-gdb-names.h"
 #include "core/gdb/lw-gdb-symbols.h"
 #include "core/values/lw-value-record.h"
+#include "core/values/lw-variable-node.h"
 
 #define MAX_CALLERS 16
 
@@ -280,6 +282,62 @@ lw_locals_record_rows (LwVariableTree *tree, LwRecord *record, GArray *rows)
 {
   g_clear_pointer (&record->locals, g_array_unref);
   record->locals = rows;
+}
+
+/* A variable's key begins with a number, even if it has the name of a built-in one. */
+gboolean
+lw_locals_is_built_in (LwVariable *row)
+{
+  g_autofree char *key = g_strndup (row->path, strcspn (row->path, LW_PATH_SEPARATOR));
+
+  return g_strv_contains (lw_built_in_variables, key);
+}
+
+/* "{x = 1, y = 2, z = 3}" becomes "(1,2,3)". */
+static char *
+dup_coordinates (const LwVariable *row)
+{
+  char parts[3][16];
+
+  if (row->value == NULL)
+    return g_strdup ("…");
+  if (row->value->error != NULL ||
+      sscanf (row->value->text, "{x = %15[^,], y = %15[^,], z = %15[^}]}", parts[0], parts[1],
+              parts[2]) != 3)
+    return g_strdup (row->value->text);
+  return g_strdup_printf ("(%s,%s,%s)", parts[0], parts[1], parts[2]);
+}
+
+char *
+lw_locals_dup_built_ins (LwLocals *self)
+{
+  GListModel *rows = lw_variable_tree_get_rows (LW_VARIABLE_TREE (self));
+  g_autoptr (GPtrArray) texts = g_ptr_array_new_with_free_func (g_free);
+  enum
+  {
+    THREAD,
+    BLOCK,
+    BLOCK_DIM,
+    GRID_DIM,
+    N_BUILT_INS
+  };
+
+  for (guint i = 0; i < g_list_model_get_n_items (rows); i++)
+    {
+      g_autoptr (LwVariable) row = g_list_model_get_item (rows, i);
+
+      if (!lw_locals_is_built_in (row))
+        break;
+      if (row->depth == 0)
+        g_ptr_array_add (texts, dup_coordinates (row));
+    }
+
+  if (texts->len != N_BUILT_INS)
+    return NULL;
+  /* Translators: threadIdx, blockDim, blockIdx and gridDim */
+  return g_strdup_printf (_ ("Thread %s of %s, block %s of %s"), (char *) texts->pdata[THREAD],
+                          (char *) texts->pdata[BLOCK_DIM], (char *) texts->pdata[BLOCK],
+                          (char *) texts->pdata[GRID_DIM]);
 }
 
 static void

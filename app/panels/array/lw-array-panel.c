@@ -266,6 +266,12 @@ make_content (LwArrayPanel *self)
   return GTK_WIDGET (content);
 }
 
+static gboolean
+lw_array_panel_has_content (LwPanel *panel)
+{
+  return lw_array_model_get_statistics (LW_ARRAY_PANEL (panel)->model) != NULL;
+}
+
 static void
 lw_array_panel_constructed (GObject *object)
 {
@@ -296,6 +302,7 @@ lw_array_panel_class_init (LwArrayPanelClass *klass)
 {
   G_OBJECT_CLASS (klass)->constructed = lw_array_panel_constructed;
   LW_PANEL_CLASS (klass)->is_busy = lw_array_panel_is_busy;
+  LW_PANEL_CLASS (klass)->has_content = lw_array_panel_has_content;
 }
 
 static void

@@ -2,11 +2,17 @@
 
 #include "core/base/lw-text.h"
 
+#define HINT_CHARS 46
+
 typedef struct
 {
   LwSession *session;
   LwModel *model;
-  GtkWidget *notice;
+  GtkWidget *overlay; /* of the content */
+  GtkWidget *hint;    /* the notice, in the middle of an empty dock */
+  GtkWidget *footer;  /* the notice, below what the dock shows */
+  char *notice;
+  gboolean is_muted;
   GSimpleActionGroup *actions;
   GPtrArray *secondary_models;
 } LwPanelPrivate;
@@ -23,6 +29,8 @@ enum
   PROP_SESSION = 1,
   PROP_MODEL,
 };
+
+static guint notice_changed_signal;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (LwPanel, lw_panel, GTK_TYPE_WIDGET)
 
@@ -65,23 +73,80 @@ lw_panel_get_inferior (gpointer self)
   return lw_session_get_inferior (get_private (self)->session);
 }
 
-/* Why the dock is empty or incomplete, and what to do; NULL for nothing. */
+static gboolean
+has_rows (GtkWidget *widget)
+{
+  GtkSelectionModel *rows =
+      GTK_IS_LIST_VIEW (widget) ? gtk_list_view_get_model (GTK_LIST_VIEW (widget)) : NULL;
+
+  if (!gtk_widget_should_layout (widget))
+    return FALSE;
+  if (GTK_IS_LIST_VIEW (widget))
+    return rows != NULL && g_list_model_get_n_items (G_LIST_MODEL (rows)) > 0;
+
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    if (gtk_widget_get_child_visible (child) && has_rows (child))
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+lw_panel_real_has_content (LwPanel *self)
+{
+  return has_rows (get_private (self)->overlay);
+}
+
+gboolean
+lw_panel_is_empty (LwPanel *self)
+{
+  return get_private (self)->notice != NULL && !LW_PANEL_GET_CLASS (self)->has_content (self);
+}
+
+static void
+show_label (GtkWidget *label, const char *text)
+{
+  if (text != NULL && !g_str_equal (text, gtk_label_get_text (GTK_LABEL (label))))
+    gtk_label_set_text (GTK_LABEL (label), text);
+  gtk_widget_set_visible (label, text != NULL);
+}
+
+/* Only on screen, where a subclass is sure to be complete. */
+static void
+show_notice (LwPanel *self)
+{
+  LwPanelPrivate *priv = get_private (self);
+  const char *text = priv->is_muted ? NULL : priv->notice;
+  gboolean is_empty;
+
+  if (!gtk_widget_get_mapped (GTK_WIDGET (self)))
+    return;
+  is_empty = lw_panel_is_empty (self);
+  show_label (priv->hint, is_empty ? text : NULL);
+  show_label (priv->footer, is_empty ? NULL : text);
+}
+
+/* Why the dock is empty or incomplete, and what to do; NULL for nothing. Call it once the content
+ * is up to date. */
 void
 lw_panel_set_notice (gpointer self, const char *notice)
 {
-  GtkLabel *label = GTK_LABEL (get_private (self)->notice);
-
-  if (notice != NULL && !g_str_equal (notice, gtk_label_get_text (label)))
-    gtk_label_set_text (label, notice);
-  gtk_widget_set_visible (GTK_WIDGET (label), notice != NULL);
+  if (lw_text_set (&get_private (self)->notice, notice))
+    g_signal_emit (self, notice_changed_signal, 0);
+  show_notice (self);
 }
 
-static const char *
-lw_panel_get_notice (gpointer self)
+void
+lw_panel_set_muted (LwPanel *self, gboolean is_muted)
 {
-  GtkWidget *label = get_private (self)->notice;
+  get_private (self)->is_muted = is_muted;
+  show_notice (self);
+}
 
-  return gtk_widget_get_visible (label) ? gtk_label_get_text (GTK_LABEL (label)) : NULL;
+const char *
+lw_panel_get_notice (LwPanel *self)
+{
+  return get_private (self)->notice;
 }
 
 static void
@@ -94,7 +159,7 @@ static void
 follow_notice (LwPanel *self)
 {
   g_signal_connect_object (get_private (self)->model, "changed", G_CALLBACK (show_model_notice),
-                           self, G_CONNECT_SWAPPED);
+                           self, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
   show_model_notice (self);
 }
 
@@ -144,7 +209,7 @@ void
 lw_panel_set_content (gpointer self, GtkWidget *content)
 {
   gtk_widget_set_vexpand (content, TRUE);
-  gtk_widget_insert_before (content, self, get_private (self)->notice);
+  gtk_overlay_set_child (GTK_OVERLAY (get_private (self)->overlay), content);
 }
 
 /* They are named "panel.NAME", and get the panel as their data. */
@@ -250,6 +315,8 @@ lw_panel_map (GtkWidget *widget)
     lw_model_hold (get_private (widget)->model);
   for (guint i = 0; i < get_private (widget)->secondary_models->len; i++)
     lw_model_hold (get_private (widget)->secondary_models->pdata[i]);
+  g_signal_emit (widget, notice_changed_signal, 0);
+  show_notice (LW_PANEL (widget));
 }
 
 static void
@@ -260,6 +327,7 @@ lw_panel_unmap (GtkWidget *widget)
   for (guint i = 0; i < get_private (widget)->secondary_models->len; i++)
     lw_model_release (get_private (widget)->secondary_models->pdata[i]);
   GTK_WIDGET_CLASS (lw_panel_parent_class)->unmap (widget);
+  g_signal_emit (widget, notice_changed_signal, 0);
 }
 
 static void
@@ -308,6 +376,7 @@ static void
 lw_panel_finalize (GObject *object)
 {
   g_ptr_array_unref (get_private (object)->secondary_models);
+  g_free (get_private (object)->notice);
   g_clear_object (&get_private (object)->model);
   g_clear_object (&get_private (object)->session);
   g_clear_object (&get_private (object)->actions);
@@ -328,6 +397,10 @@ lw_panel_class_init (LwPanelClass *klass)
   widget_class->map = lw_panel_map;
   widget_class->unmap = lw_panel_unmap;
   klass->is_busy = lw_panel_real_is_busy;
+  klass->has_content = lw_panel_real_has_content;
+
+  notice_changed_signal = g_signal_new ("notice-changed", G_TYPE_FROM_CLASS (klass),
+                                        G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 
   g_object_class_install_property (
       object_class, PROP_SESSION,
@@ -342,6 +415,13 @@ lw_panel_class_init (LwPanelClass *klass)
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
 }
 
+static GtkWidget *
+new_label (const char *css_class)
+{
+  return g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "visible",
+                       FALSE, "css-classes", (const char *[]){ css_class, NULL }, NULL);
+}
+
 static void
 lw_panel_init (LwPanel *self)
 {
@@ -351,8 +431,15 @@ lw_panel_init (LwPanel *self)
       GTK_ORIENTABLE (gtk_widget_get_layout_manager (GTK_WIDGET (self))), GTK_ORIENTATION_VERTICAL);
   priv->secondary_models = g_ptr_array_new_with_free_func (g_object_unref);
   priv->actions = g_simple_action_group_new ();
-  priv->notice = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
-                               "xalign", 0.0, "visible", FALSE, NULL);
-  gtk_widget_add_css_class (priv->notice, "notice");
-  gtk_widget_set_parent (priv->notice, GTK_WIDGET (self));
+
+  priv->hint = new_label ("hint");
+  g_object_set (priv->hint, "halign", GTK_ALIGN_CENTER, "valign", GTK_ALIGN_CENTER, "justify",
+                GTK_JUSTIFY_CENTER, "max-width-chars", HINT_CHARS, "can-target", FALSE, NULL);
+  priv->overlay = gtk_overlay_new ();
+  gtk_overlay_add_overlay (GTK_OVERLAY (priv->overlay), priv->hint);
+  gtk_widget_set_parent (priv->overlay, GTK_WIDGET (self));
+
+  priv->footer = new_label ("notice");
+  gtk_label_set_xalign (GTK_LABEL (priv->footer), 0);
+  gtk_widget_set_parent (priv->footer, GTK_WIDGET (self));
 }

@@ -8,7 +8,11 @@
 #include "panels/base/lw-widget.h"
 
 /* A dock. It draws a core model, which it holds only while it is on screen, and shows the model's
- * notice when there is one. Subclasses build their content in constructed(). */
+ * notice when there is one: in its middle if it is empty, else at its foot. Subclasses build their
+ * content in constructed().
+ *
+ * Signals:
+ *   notice-changed    also when the panel comes on screen, or leaves it */
 #define LW_TYPE_PANEL (lw_panel_get_type ())
 G_DECLARE_DERIVABLE_TYPE (LwPanel, lw_panel, LW, PANEL, GtkWidget)
 
@@ -26,6 +30,10 @@ struct _LwPanelClass
    * a drop target. @focus is the thread that the expression came from, or NULL for the focus. */
   void (*take_expression) (LwPanel *self, const char *expression, const LwFocus *focus);
 
+  /* Optional: whether it shows anything that a notice must not cover. By default, whether a list in
+   * it has rows. */
+  gboolean (*has_content) (LwPanel *self);
+
   /* Optional: whether more is still to come. By default, whether the model is busy. */
   gboolean (*is_busy) (LwPanel *self);
 };
@@ -40,6 +48,12 @@ gboolean lw_panel_has_busy_secondary_model (LwPanel *self);
 void lw_panel_set_toolbar (gpointer self, GtkWidget *toolbar);
 void lw_panel_set_content (gpointer self, GtkWidget *content);
 void lw_panel_set_notice (gpointer self, const char *notice);
+/* NULL if it has none. */
+const char *lw_panel_get_notice (LwPanel *self);
+/* Whether it has a notice, and nothing else to show. */
+gboolean lw_panel_is_empty (LwPanel *self);
+/* Keeps the notice off the screen. "print" still gives it. */
+void lw_panel_set_muted (LwPanel *self, gboolean is_muted);
 void lw_panel_add_actions (gpointer self, const GActionEntry *entries, int n_entries);
 void lw_panel_set_action_enabled (gpointer self, const char *name, gboolean enabled);
 void lw_panel_add_shortcut (gpointer self, const char *trigger, const char *action);

@@ -150,6 +150,12 @@ make_content (LwMemoryPanel *self)
   return GTK_WIDGET (content);
 }
 
+static gboolean
+lw_memory_panel_has_content (LwPanel *panel)
+{
+  return lw_memory_model_get_anchor (LW_MEMORY_PANEL (panel)->model) != NULL;
+}
+
 static void
 lw_memory_panel_constructed (GObject *object)
 {
@@ -188,6 +194,7 @@ lw_memory_panel_class_init (LwMemoryPanelClass *klass)
   G_OBJECT_CLASS (klass)->constructed = lw_memory_panel_constructed;
   G_OBJECT_CLASS (klass)->finalize = lw_memory_panel_finalize;
   LW_PANEL_CLASS (klass)->is_busy = lw_memory_panel_is_busy;
+  LW_PANEL_CLASS (klass)->has_content = lw_memory_panel_has_content;
 }
 
 static void

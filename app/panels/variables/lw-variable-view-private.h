@@ -8,6 +8,7 @@ struct _LwVariableView
 
   LwVariableTree *tree;
   LwVariableViewKind kind;
+  GtkFilterListModel *rows; /* those of the tree that the table shows */
   LwTable *table;
   GtkColumnViewColumn *name_column;
   GtkColumnViewColumn *value_column;

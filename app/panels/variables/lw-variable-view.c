@@ -8,12 +8,36 @@
 
 G_DEFINE_FINAL_TYPE (LwVariableView, lw_variable_view, GTK_TYPE_WIDGET)
 
+/* From a @position in the tree to one in the table, which is invalid for a row that is hidden. */
+static guint
+to_table_position (LwVariableView *self, guint position)
+{
+  g_autoptr (LwVariable) wanted =
+      g_list_model_get_item (lw_variable_tree_get_rows (self->tree), position);
+
+  for (guint i = position + 1; wanted != NULL && i-- > 0;)
+    {
+      g_autoptr (LwVariable) row = g_list_model_get_item (G_LIST_MODEL (self->rows), i);
+
+      if (row == wanted)
+        return i;
+    }
+  return GTK_INVALID_LIST_POSITION;
+}
+
+void
+lw_variable_view_set_filter (LwVariableView *self, GtkFilter *filter)
+{
+  gtk_filter_list_model_set_filter (self->rows, filter);
+}
+
+/* @position is in the tree. */
 void
 lw_variable_view_select (LwVariableView *self, guint position, gboolean take_focus)
 {
   GtkWidget *cell;
 
-  lw_table_select (self->table, position);
+  lw_table_select (self->table, to_table_position (self, position));
   cell = lw_table_find_cell (self->table, lw_table_get_selected (self->table), self->name_column);
   if (take_focus && cell != NULL)
     gtk_widget_grab_focus (gtk_widget_get_parent (gtk_widget_get_parent (cell)));
@@ -177,7 +201,8 @@ lw_variable_view_new (gpointer tree, LwVariableViewKind kind, const char *label)
 
   self->tree = g_object_ref (LW_VARIABLE_TREE (tree));
   self->kind = kind;
-  self->table = lw_table_new (lw_variable_tree_get_rows (tree), label);
+  self->rows = gtk_filter_list_model_new (g_object_ref (lw_variable_tree_get_rows (tree)), NULL);
+  self->table = lw_table_new (G_LIST_MODEL (self->rows), label);
   lw_variable_view_add_columns (self);
   gtk_widget_set_parent (GTK_WIDGET (self->table), GTK_WIDGET (self));
 
@@ -209,6 +234,7 @@ lw_variable_view_dispose (GObject *object)
     g_signal_handlers_disconnect_by_data (self->tree, self);
   while ((child = gtk_widget_get_last_child (GTK_WIDGET (self))) != NULL)
     gtk_widget_unparent (child);
+  g_clear_object (&self->rows);
   g_clear_object (&self->edited);
   g_clear_pointer (&self->text_before_edit, g_free);
   g_clear_object (&self->tree);

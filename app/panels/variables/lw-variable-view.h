@@ -17,4 +17,6 @@ typedef enum
 G_DECLARE_FINAL_TYPE (LwVariableView, lw_variable_view, LW, VARIABLE_VIEW, GtkWidget)
 
 LwVariableView *lw_variable_view_new (gpointer tree, LwVariableViewKind kind, const char *label);
+/* Shows only the rows that @filter matches, or all for NULL. */
+void lw_variable_view_set_filter (LwVariableView *self, GtkFilter *filter);
 const char *lw_variable_view_get_expression (LwVariableView *self);

@@ -3,6 +3,17 @@
 #include "panels/diagnosis/lw-diagnosis-panel.h"
 #include "shell/features/lw-features.h"
 
+/* Nothing in the kernel has brought the stop about, so the user has, to see what it is doing. The
+ * demo's dumps were taken after steps. */
+static gboolean
+may_be_hung (LwSession *session, const LwStop *stop)
+{
+  return lw_session_get_view (session)->kernels->len > 0 &&
+         (stop->reason == LW_STOP_INTERRUPT ||
+          (stop->reason == LW_STOP_DUMP && stop->signal == NULL &&
+           lw_session_get_target (session)->introduction == NULL));
+}
+
 static void
 on_stopped (LwWindow *window, LwSession *session)
 {
@@ -11,7 +22,7 @@ on_stopped (LwWindow *window, LwSession *session)
   if (stop != NULL &&
       (stop->reason == LW_STOP_EXCEPTION ||
        lw_faults_get_fault (lw_inferior_get_faults (lw_session_get_inferior (session))) != NULL ||
-       (stop->reason == LW_STOP_INTERRUPT && lw_session_get_view (session)->kernels->len > 0)))
+       may_be_hung (session, stop)))
     lw_window_show_panel (window, "diagnosis");
 }
 

@@ -3,6 +3,26 @@
 #include "core/base/lw-file.h"
 #include "shell/features/lw-features.h"
 
+static const LwHostPlace host_places[] = {
+  { "files", LW_DOCK_LEFT },
+  { "call-stack", LW_DOCK_BOTTOM_RIGHT },
+  { "breakpoints", LW_DOCK_BOTTOM_RIGHT },
+  { "warp-watch-1", LW_DOCK_NO_PLACE },
+  { "grid-watch", LW_DOCK_NO_PLACE },
+  { "array", LW_DOCK_NO_PLACE },
+  { "diagnosis", LW_DOCK_NO_PLACE },
+  { "cuda-info", LW_DOCK_NO_PLACE },
+  { "registers", LW_DOCK_NO_PLACE },
+  { NULL },
+};
+
+static const LwHostLayout host_layout = {
+  .places = host_places,
+  .bottom_right_share = 0.34,
+  .host_front = "terminal",
+  .kernel_front = "memory-1",
+};
+
 static gboolean
 show (LwWindow *window, const char *id, GError **error)
 {
@@ -95,7 +115,7 @@ reset_layout (LwWindow *window, const char *argument, GError **error)
 static gboolean
 save_layout (LwWindow *window, const char *path, GError **error)
 {
-  g_autoptr (JsonNode) layout = lw_window_save_layout (window);
+  g_autoptr (JsonNode) layout = lw_window_export_layout (window);
   g_autofree char *text = json_to_string (layout, TRUE);
 
   return lw_file_save (path, text, strlen (text), error);
@@ -108,7 +128,7 @@ load_layout (LwWindow *window, const char *path, GError **error)
 
   if (!json_parser_load_from_file (parser, path, error))
     return FALSE;
-  return lw_window_load_layout (window, json_parser_get_root (parser)) ||
+  return lw_window_import_layout (window, json_parser_get_root (parser)) ||
          lw_fail (error, LW_ERROR_SYNTAX, _ ("“%s” is not a layout that this version can read."),
                   path);
 }
@@ -163,6 +183,9 @@ lw_layout_feature_add (LwWindow *window)
   g_autoptr (GMenu) styles = g_menu_new ();
 
   lw_commands_add (window, commands, G_N_ELEMENTS (commands));
+  lw_window_set_host_layout (window, &host_layout);
+  g_menu_prepend_submenu (lw_commands_get_menu (window, "view-docks"), _ ("_Docks"),
+                          G_MENU_MODEL (lw_commands_get_menu (window, "windows")));
   add_tab_menu (window);
   lw_commands_add_setting (window, "style", NULL, NULL);
   g_menu_append (styles, _ ("Follow the _System"), "win.style::system");

@@ -16,8 +16,9 @@ lw_panel_slot_free (gpointer data)
   g_free (slot);
 }
 
-static LwPanelSlot *
-find_slot (LwWindow *self, const char *id)
+/* NULL for an unknown @id. */
+LwPanelSlot *
+lw_window_find_slot (LwWindow *self, const char *id)
 {
   for (guint i = 0; i < self->slots->len; i++)
     {
@@ -29,11 +30,31 @@ find_slot (LwWindow *self, const char *id)
   return NULL;
 }
 
+/* While nothing is stopped, all docks have the same to say, and the first on screen speaks for
+ * them. */
+static void
+mute_repeated_notices (LwWindow *self)
+{
+  g_autoptr (GHashTable) said = g_hash_table_new (g_str_hash, g_str_equal);
+  gboolean is_stopped = lw_session_get_state (self->session) == LW_STATE_STOPPED;
+
+  for (guint i = 0; i < self->slots->len; i++)
+    {
+      LwPanel *panel = ((LwPanelSlot *) g_ptr_array_index (self->slots, i))->panel;
+      const char *notice = panel != NULL && gtk_widget_get_mapped (GTK_WIDGET (panel))
+                               ? lw_panel_get_notice (panel)
+                               : NULL;
+
+      if (notice != NULL)
+        lw_panel_set_muted (panel, !is_stopped && !g_hash_table_add (said, (gpointer) notice));
+    }
+}
+
 /* Makes the panel if need be, without showing it. NULL for an unknown @id. */
 LwPanel *
 lw_window_get_panel (LwWindow *self, const char *id)
 {
-  LwPanelSlot *slot = find_slot (self, id);
+  LwPanelSlot *slot = lw_window_find_slot (self, id);
 
   if (slot == NULL)
     return g_str_equal (id, "source") ? LW_PANEL (lw_documents_get_active (self->documents)) : NULL;
@@ -45,6 +66,8 @@ lw_window_get_panel (LwWindow *self, const char *id)
                         lw_workbench_get_model (self->workbench, id), "name", id, NULL));
       gtk_accessible_update_property (GTK_ACCESSIBLE (slot->panel), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                       slot->title, -1);
+      g_signal_connect_object (slot->panel, "notice-changed", G_CALLBACK (mute_repeated_notices),
+                               self, G_CONNECT_SWAPPED);
     }
   return slot->panel;
 }
@@ -53,66 +76,28 @@ lw_window_get_panel (LwWindow *self, const char *id)
 LwPanel *
 lw_window_get_visible_panel (LwWindow *self, const char *id)
 {
-  LwPanel *panel = find_slot (self, id)->panel;
+  LwPanel *panel = lw_window_find_slot (self, id)->panel;
 
   return panel != NULL && gtk_widget_get_mapped (GTK_WIDGET (panel)) ? panel : NULL;
-}
-
-static void
-open_slot (LwWindow *self, LwPanelSlot *slot)
-{
-  GtkWidget *panel = GTK_WIDGET (lw_window_get_panel (self, slot->id));
-
-  if (!lw_dock_area_contains (self->dock_area, panel))
-    lw_dock_area_add (self->dock_area, panel, slot->id, slot->title, slot->kind->place);
-}
-
-/* Makes one of the default docks ahead of its use. FALSE if there is none left to make. */
-gboolean
-lw_window_make_next_default (LwWindow *self)
-{
-  for (guint i = 0; i < self->slots->len; i++)
-    {
-      LwPanelSlot *slot = g_ptr_array_index (self->slots, i);
-
-      if (slot->is_default && slot->panel == NULL)
-        return lw_window_get_panel (self, slot->id) != NULL;
-    }
-  return FALSE;
-}
-
-/* All in one go, since the dock area drops a group that stays empty. */
-static void
-open_defaults (LwWindow *self)
-{
-  self->has_layout = TRUE;
-  lw_dock_area_reset (self->dock_area);
-  for (guint i = 0; i < self->slots->len; i++)
-    if (((LwPanelSlot *) g_ptr_array_index (self->slots, i))->is_default)
-      open_slot (self, g_ptr_array_index (self->slots, i));
-}
-
-/* The start page comes up without the docks. */
-void
-lw_window_ensure_layout (LwWindow *self)
-{
-  if (!self->has_layout)
-    open_defaults (self);
 }
 
 /* Opens the dock if it is closed, and brings it to the front. NULL for an unknown @id. */
 LwPanel *
 lw_window_show_panel (LwWindow *self, const char *id)
 {
-  LwPanelSlot *slot = find_slot (self, id);
+  LwPanelSlot *slot = lw_window_find_slot (self, id);
   LwPanel *panel = lw_window_get_panel (self, id);
 
   if (panel == NULL)
     return NULL;
 
   lw_window_leave_start_page (self);
-  if (slot != NULL)
-    open_slot (self, slot);
+  if (slot != NULL && !lw_window_has_open (self, slot))
+    {
+      /* What is asked for stays, kernel or not. */
+      slot->is_automatic &= slot->host_place != LW_DOCK_NO_PLACE;
+      lw_window_open_slot (self, slot);
+    }
   lw_dock_area_present (self->dock_area, GTK_WIDGET (panel));
   return panel;
 }
@@ -174,6 +159,7 @@ add_kind (LwWindow *self, const LwPanelKind *kind)
       slot->id = kind->count > 1 ? g_strdup_printf ("%s-%u", kind->id, i) : g_strdup (kind->id);
       slot->title = kind->count > 1 ? g_strdup_printf ("%s %u", _ (kind->title), i)
                                     : g_strdup (_ (kind->title));
+      slot->host_place = kind->place;
       slot->is_default = kind->is_default && i == 1;
       g_ptr_array_add (self->slots, slot);
 
@@ -198,47 +184,4 @@ lw_window_add_panel_kinds (LwWindow *self, const LwPanelKind *kinds, guint n_kin
 {
   for (guint i = 0; i < n_kinds; i++)
     add_kind (self, &kinds[i]);
-}
-
-static void
-open_page (const char *id, gpointer data)
-{
-  LwWindow *self = data;
-  LwPanelSlot *slot = find_slot (self, id);
-  g_autofree char *path = g_filename_from_uri (id, NULL, NULL);
-
-  if (slot != NULL)
-    open_slot (self, slot);
-  else if (path != NULL && g_file_test (path, G_FILE_TEST_IS_REGULAR))
-    lw_documents_open (self->documents, path, 0);
-}
-
-JsonNode *
-lw_window_save_layout (LwWindow *self)
-{
-  lw_window_ensure_layout (self);
-  return lw_dock_area_save (self->dock_area);
-}
-
-/* A damaged layout gives FALSE and changes nothing. Unknown docks and lost files are left out. */
-gboolean
-lw_window_load_layout (LwWindow *self, JsonNode *layout)
-{
-  lw_window_ensure_layout (self);
-  return lw_dock_area_load (self->dock_area, layout, open_page, self);
-}
-
-/* Files stay open. */
-void
-lw_window_reset_layout (LwWindow *self)
-{
-  lw_window_ensure_layout (self);
-  for (guint i = 0; i < self->slots->len; i++)
-    {
-      LwPanelSlot *slot = g_ptr_array_index (self->slots, i);
-
-      if (slot->panel != NULL && lw_dock_area_contains (self->dock_area, GTK_WIDGET (slot->panel)))
-        lw_dock_area_remove (self->dock_area, GTK_WIDGET (slot->panel));
-    }
-  open_defaults (self);
 }

@@ -170,6 +170,7 @@ lw_window_new (GtkApplication *application, LwWorkbench *workbench)
       lw_documents_new (self->session, self->dock_area, lw_workbench_is_interactive (workbench));
   gtk_box_insert_child_after (GTK_BOX (self->content),
                               GTK_WIDGET (lw_documents_get_banner (self->documents)), self->banner);
+  lw_window_follow_kernels (self);
   g_signal_connect_object (self->session, "changed-for-long", G_CALLBACK (on_session_changed), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (self->session, "problem", G_CALLBACK (on_problem), self,
@@ -215,6 +216,7 @@ lw_window_unrealize (GtkWidget *widget)
   LwWindow *self = LW_WINDOW (widget);
 
   g_clear_handle_id (&self->prepare_source, g_source_remove);
+  g_clear_handle_id (&self->host_source, g_source_remove);
   g_signal_handlers_disconnect_by_data (self->session, self);
   lw_workbench_close (self->workbench);
   gtk_window_set_focus (GTK_WINDOW (self), NULL);

@@ -7,17 +7,33 @@
 #include "panels/base/lw-panel.h"
 #include "shell/window/lw-documents.h"
 
-/* A kind of dock. Registering it also makes its item in Debug > Windows. */
+/* A kind of dock. Registering it also makes its item in View > Docks. */
 typedef struct
 {
   const char *id;    /* in scripts and saved layouts; numbered ones get "-1" to "-4" */
   const char *title; /* untranslated; numbered ones get " 1" to " 4" */
   GType (*get_type) (void);
-  LwDockPlace place;
+  LwDockPlace place;   /* an LwHostLayout can give it another while there is no kernel */
   guint count;         /* 1, or 4 for numbered docks */
   gboolean is_default; /* (the first one) is open in the default layout */
   const char *accel;   /* for the first one, or NULL */
 } LwPanelKind;
+
+typedef struct
+{
+  const char *id;
+  LwDockPlace place; /* LW_DOCK_NO_PLACE for a dock that is closed */
+} LwHostPlace;
+
+/* How the default layout differs while there is no kernel. */
+typedef struct
+{
+  const LwHostPlace *places; /* ends with a NULL id */
+  double bottom_right_share;
+  /* Two docks of one group. If the other mode's is in front and empty, it gives way. */
+  const char *host_front;
+  const char *kernel_front;
+} LwHostLayout;
 
 /* Places in the toolbar, left to right. */
 typedef enum
@@ -54,6 +70,16 @@ void lw_window_add_panel_kinds (LwWindow *self, const LwPanelKind *kinds, guint 
 LwPanel *lw_window_get_panel (LwWindow *self, const char *id);
 LwPanel *lw_window_get_visible_panel (LwWindow *self, const char *id);
 LwPanel *lw_window_show_panel (LwWindow *self, const char *id);
+
+/* lw-window-layout.c */
+/* @layout must be static. Call it once all the kinds of docks are added. */
+void lw_window_set_host_layout (LwWindow *self, const LwHostLayout *layout);
+/* The dock area's layout, and which docks still follow the kernels. */
 JsonNode *lw_window_save_layout (LwWindow *self);
+/* A damaged layout gives FALSE and changes nothing. Unknown docks and lost files are left out. */
 gboolean lw_window_load_layout (LwWindow *self, JsonNode *layout);
+/* These two are for a layout that the user names. All of it counts as the user's arrangement. */
+JsonNode *lw_window_export_layout (LwWindow *self);
+gboolean lw_window_import_layout (LwWindow *self, JsonNode *layout);
+/* Files stay open. */
 void lw_window_reset_layout (LwWindow *self);

@@ -11,6 +11,7 @@ shell_sources += files(
   'lw-status-bar.c',
   'lw-unsaved.c',
   'lw-window-frontend.c',
+  'lw-window-layout.c',
   'lw-window-panels.c',
   'lw-window.c',
 )

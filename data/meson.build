@@ -38,6 +38,10 @@ mime_file = i18n.merge_file(
 
 doc_dir = get_option('datadir') / 'doc/lanewise'
 install_subdir('../docs', install_dir: doc_dir, strip_directory: true)
+# So that Help > Manual works in the build tree.
+built_docs = meson.project_build_root() / 'share/doc'
+run_command('mkdir', '-p', built_docs, check: true)
+run_command('ln', '-sfn', meson.project_source_root() / 'docs', built_docs / 'lanewise', check: true)
 install_man(
   configure_file(
     input: 'lanewise.1.in',

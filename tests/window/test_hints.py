@@ -20,7 +20,7 @@ class Hints(Case):
         app.until(lambda: self.saying(app, IDLE, docks), ["memory-1"])
 
     def test_a_hint_is_in_the_middle_and_covers_nothing(self):
-        app = self.open_program("count.c", flags=["-O2"])
+        app = self.open_program("count.c", flags=["-g", "-O2"])
         x, y = app.locate("locals", IDLE)
         left, top = app.locate("window", "Locals")
         right = app.locate("window", "Memory 1")[0]

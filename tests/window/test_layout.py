@@ -101,7 +101,8 @@ class Kernels(LayoutCase):
         app.key("shift+F5")
         app.until(lambda: self.docks(app), FOR_HOST)
         app.key("Down", "Down", "F9")
-        app.until(lambda: [row["line"] for row in app.rows("breakpoints")], [line + 2])
+        app.until(lambda: [row["location"] for row in app.rows("breakpoints")],
+                  [f"lab.cu:{line + 2}"])
 
     def test_what_is_opened_or_closed_by_hand_stays_so(self):
         app = start_film(self, ["diverge-low"])

@@ -193,3 +193,12 @@ lw_file_save (const char *path, const void *data, gsize size, GError **error)
   return lw_file_write (path, data, size, &cause) ||
          lw_fail (error, LW_ERROR_FAILED, _ ("Cannot write “%s”. %s"), path, cause->message);
 }
+
+char *
+lw_file_beside_program (const char *relative)
+{
+  g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
+  g_autofree char *folder = program != NULL ? g_path_get_dirname (program) : NULL;
+
+  return g_canonicalize_filename (relative, folder);
+}

@@ -28,3 +28,6 @@ gboolean lw_file_copy_access (const char *from, const char *to);
 
 /* As lw_file_write(), with an error that names the file. */
 gboolean lw_file_save (const char *path, const void *data, gsize size, GError **error);
+
+/* The absolute form of a path that is @relative to the running program's folder. */
+char *lw_file_beside_program (const char *relative);

@@ -5,6 +5,7 @@
 #include <locale.h>
 
 #include "core/base/lw-exec-wrapper.h"
+#include "core/base/lw-file.h"
 #include "core/workbench/lw-script.h"
 #include "core/workbench/lw-settings.h"
 
@@ -26,18 +27,17 @@ end_exemption (void)
 static char *
 find_catalogues (void)
 {
-  g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
-  g_autofree char *folder = g_path_get_dirname (program != NULL ? program : ".");
   const char *const places[] = { "../po", "../share/locale" };
 
   for (guint i = 0; i < G_N_ELEMENTS (places); i++)
     for (const char *const *language = g_get_language_names (); *language != NULL; language++)
       {
-        g_autofree char *catalogue = g_build_filename (folder, places[i], *language, "LC_MESSAGES",
-                                                       GETTEXT_PACKAGE ".mo", NULL);
+        g_autofree char *folder = lw_file_beside_program (places[i]);
+        g_autofree char *catalogue =
+            g_build_filename (folder, *language, "LC_MESSAGES", GETTEXT_PACKAGE ".mo", NULL);
 
         if (g_file_test (catalogue, G_FILE_TEST_EXISTS))
-          return g_build_filename (folder, places[i], NULL);
+          return g_steal_pointer (&folder);
       }
   return g_strdup (LOCALEDIR);
 }

@@ -32,6 +32,8 @@ fold_built_ins (LwLocalsPanel *self)
   if (!gtk_expander_get_expanded (self->built_ins))
     filter = GTK_FILTER (gtk_custom_filter_new (is_of_program, NULL, NULL));
   lw_variable_view_set_filter (self->view, filter);
+  if (filter == NULL)
+    lw_variable_tree_reveal (lw_panel_get_model (self), 0);
 }
 
 static void

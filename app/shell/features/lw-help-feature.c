@@ -1,8 +1,15 @@
 #include <glib/gi18n.h>
 
 #include "shell/features/lw-features.h"
+#include "shell/help/lw-manual.h"
 #include "shell/help/lw-setup-dialog.h"
 #include "shell/help/lw-shortcuts.h"
+
+static gboolean
+show_manual (LwWindow *window, const char *argument, GError **error)
+{
+  return lw_manual_show (GTK_WINDOW (window), error);
+}
 
 static gboolean
 check_setup (LwWindow *window, const char *argument, GError **error)
@@ -34,6 +41,7 @@ void
 lw_help_feature_add (LwWindow *window)
 {
   static const LwWindowCommand commands[] = {
+    { "manual", show_manual, NULL, N_ ("_Manual"), "help", "<Control>F1" },
     { "demo", NULL, NULL, N_ ("Try the _Demo"), "help" },
     { "check-setup", check_setup, NULL, N_ ("Check _Setup"), "help" },
     { "shortcuts", show_shortcuts, NULL, N_ ("_Keyboard Shortcuts"), "help",

@@ -139,6 +139,7 @@ add_tab_menu (LwWindow *window)
   g_autoptr (GMenu) menu = g_menu_new ();
 
   g_menu_append (menu, _ ("_Close Tab"), "win.close-tab");
+  g_menu_append (menu, _ ("Close _Other Tabs"), "win.close-other-tabs");
   for (guint i = 0; i < G_N_ELEMENTS (moves); i++)
     {
       g_autofree char *action = g_strconcat ("win.move-tab::", moves[i].name, NULL);

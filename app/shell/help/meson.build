@@ -1,4 +1,6 @@
 shell_sources += files(
+  'lw-manual.c',
+  'lw-markdown.c',
   'lw-setup-dialog.c',
   'lw-shortcuts.c',
 )

@@ -63,6 +63,11 @@
       <default>false</default>
       <summary>Stop at the start of main()</summary>
     </key>
+    <key name="just-my-code" type="b">
+      <default>true</default>
+      <summary>Just My Code</summary>
+      <description>Step Into passes over the standard library and the toolkit, and the Call Stack folds their frames</description>
+    </key>
     <key name="follow-child" type="b">
       <default>false</default>
       <summary>When the program forks, debug the child instead of the parent</summary>

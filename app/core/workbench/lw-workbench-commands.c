@@ -19,6 +19,7 @@ static const char *const switches[] = {
   "follow-child",
   "hexadecimal",
   "inline-values",
+  "just-my-code",
   "pointers-as-arrays",
   "read-gdbinit",
   "release-barriers",

@@ -12,7 +12,8 @@ readonly DISPLAY_PACKAGES=(
   fonts-dejavu-core netpbm x11-apps x11-xkb-utils xauth xclip xdotool xkb-data xvfb
 )
 readonly TEST_PACKAGES=(
-  appstream desktop-file-utils dpkg-dev g++ gdbserver git libeigen3-dev make man-db python3 weston
+  appstream cmake desktop-file-utils dpkg-dev g++ gdbserver git libeigen3-dev make man-db python3
+  weston
 )
 readonly CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/lanewise
 readonly CUDA_GDB_VERSION=13.2

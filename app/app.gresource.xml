@@ -11,6 +11,7 @@
     <file alias="styles/source.css">panels/source/source.css</file>
     <file alias="styles/variables.css">panels/variables/variables.css</file>
     <file alias="styles/warp.css">panels/warp/warp.css</file>
+    <file alias="styles/help.css">shell/help/help.css</file>
     <file alias="styles/project.css">shell/project/project.css</file>
     <file alias="styles/shell.css">shell/shell.css</file>
     <file>panels/source/resources/languages/cuda.lang</file>
@@ -23,8 +24,10 @@
     <file>panels/info/lw-bookmark-popover.ui</file>
     <file>panels/info/lw-focus-picker.ui</file>
     <file>panels/run/lw-breakpoint-dialog.ui</file>
+    <file>panels/source/lw-find-results-panel.ui</file>
     <file>panels/variables/lw-quick-watch-window.ui</file>
     <file>panels/variables/lw-quick-watch.ui</file>
+    <file>shell/help/lw-manual.ui</file>
     <file>shell/help/lw-setup-dialog.ui</file>
     <file>shell/help/lw-shortcuts.ui</file>
     <file>shell/project/lw-configuration-editor.ui</file>

@@ -8,7 +8,7 @@ subdir('panels')
 subdir('shell')
 
 # Without GTK among its dependencies, the core cannot come to use it.
-core_deps = [gio_dep, json_dep, math_dep, uchardet_dep] + elf_deps
+core_deps = [gio_dep, json_dep, jsonrpc_dep, math_dep, uchardet_dep] + elf_deps
 core_dep = declare_dependency(
   link_with: static_library('core', mi_sources, core_sources, dependencies: core_deps),
   include_directories: app_include,

@@ -8,15 +8,18 @@
   <schema id="org.lanewise.Lanewise" path="/org/lanewise/Lanewise/">
     <key name="style" enum="org.lanewise.Lanewise.Style">
       <default>'system'</default>
-      <summary>Light or dark style</summary>
+      <summary>Style</summary>
+      <description>Light or dark style</description>
     </key>
     <key name="debugger" type="s">
       <default>''</default>
-      <summary>The debugger to run; empty to search for one</summary>
+      <summary>Debugger</summary>
+      <description>The debugger to run; empty to search for one</description>
     </key>
     <key name="read-gdbinit" type="b">
       <default>false</default>
-      <summary>Let the debugger read its init files</summary>
+      <summary>Read the Debugger’s Init Files</summary>
+      <description>Let the debugger read its init files</description>
     </key>
     <key name="last-remote" type="(sss)">
       <default>('', '', '')</default>
@@ -24,24 +27,29 @@
     </key>
     <key name="hexadecimal" type="b">
       <default>false</default>
-      <summary>Show integers in hexadecimal</summary>
+      <summary>Hexadecimal Display</summary>
+      <description>Show integers in hexadecimal</description>
     </key>
     <key name="pointers-as-arrays" type="b">
       <default>false</default>
-      <summary>Expand pointers as arrays</summary>
+      <summary>Expand Pointers as Array</summary>
+      <description>Expand pointers as arrays</description>
     </key>
     <key name="max-array-elements" type="u">
       <range min="1" max="10000"/>
       <default>100</default>
-      <summary>How many elements of an array are shown at once</summary>
+      <summary>Max Array Elements</summary>
+      <description>How many elements of an array are shown at once</description>
     </key>
     <key name="automatic-columns" type="b">
       <default>true</default>
-      <summary>Fill Warp Watch 1 with the variables of the current and the previous line</summary>
+      <summary>Automatic Columns in Warp Watch</summary>
+      <description>Fill Warp Watch 1 with the variables of the current and the previous line</description>
     </key>
     <key name="inline-values" type="b">
       <default>true</default>
-      <summary>Show values in the source, on the lines just executed</summary>
+      <summary>Values in Source</summary>
+      <description>Show values in the source, on the lines just executed</description>
     </key>
     <key name="info-bookmarks" type="a(sss)">
       <default>[]</default>
@@ -49,19 +57,23 @@
     </key>
     <key name="release-barriers" type="b">
       <default>false</default>
-      <summary>Release the block at a barrier without stopping first</summary>
+      <summary>Release Barriers Without Stopping</summary>
+      <description>Release the block at a barrier without stopping first</description>
     </key>
     <key name="break-on-launch" type="b">
       <default>false</default>
-      <summary>Stop at the start of every kernel</summary>
+      <summary>Break on Kernel Launch</summary>
+      <description>Stop at the start of every kernel</description>
     </key>
     <key name="break-on-api-error" type="b">
       <default>false</default>
-      <summary>Stop when a CUDA API call fails</summary>
+      <summary>Break on CUDA API Error</summary>
+      <description>Stop when a CUDA API call fails</description>
     </key>
     <key name="stop-at-entry" type="b">
       <default>false</default>
-      <summary>Stop at the start of main()</summary>
+      <summary>Stop at Entry</summary>
+      <description>Stop at the start of main()</description>
     </key>
     <key name="just-my-code" type="b">
       <default>true</default>
@@ -70,7 +82,25 @@
     </key>
     <key name="follow-child" type="b">
       <default>false</default>
-      <summary>When the program forks, debug the child instead of the parent</summary>
+      <summary>Follow Child Process</summary>
+      <description>When the program forks, debug the child instead of the parent</description>
+    </key>
+    <key name="zoom" type="u">
+      <range min="50" max="400"/>
+      <default>100</default>
+      <summary>Zoom</summary>
+      <description>The size of the source’s text, in percent</description>
+    </key>
+    <key name="tab-width" type="u">
+      <range min="1" max="16"/>
+      <default>4</default>
+      <summary>Tab Width</summary>
+      <description>In characters</description>
+    </key>
+    <key name="use-clangd" type="b">
+      <default>true</default>
+      <summary>Use clangd</summary>
+      <description>For Go to Definition and Go to Symbol, if it is installed</description>
     </key>
   </schema>
 </schemalist>

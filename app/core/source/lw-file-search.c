@@ -22,8 +22,33 @@ is_worth_opening (const char *name, const struct stat *status)
   return suffix != NULL ? !g_strv_contains (built, suffix) : (status->st_mode & 0111) == 0;
 }
 
+static gboolean
+holds (const char *folder, const char *name)
+{
+  g_autofree char *path = g_build_filename (folder, name, NULL);
+
+  return g_file_test (path, G_FILE_TEST_EXISTS);
+}
+
+static gboolean
+is_build_folder (const char *folder)
+{
+  return holds (folder, "meson-private") ||
+         (holds (folder, "CMakeCache.txt") && !holds (folder, "CMakeLists.txt"));
+}
+
+const char *
+lw_path_relative_to (const char *path, const char *folder)
+{
+  gsize length = folder != NULL ? strlen (folder) : 0;
+
+  return length > 0 && g_str_has_prefix (path, folder) && strchr ("/", path[length]) != NULL
+             ? path + length + (path[length] == '/')
+             : path;
+}
+
 GPtrArray *
-lw_file_search_walk (const char *folder, GCancellable *cancellable)
+lw_file_search_walk (const char *folder, GCancellable *cancellable, gboolean *has_more)
 {
   g_autoptr (GPtrArray) folders = g_ptr_array_new_with_free_func (g_free);
   GPtrArray *files = g_ptr_array_new_with_free_func (g_free);
@@ -39,11 +64,13 @@ lw_file_search_walk (const char *folder, GCancellable *cancellable)
           g_autofree char *path = g_build_filename (g_ptr_array_index (folders, i), name, NULL);
           struct stat status;
 
+          if (has_more != NULL)
+            *has_more = count == LW_FILE_SEARCH_MAX_ENTRIES;
           if (++count > LW_FILE_SEARCH_MAX_ENTRIES)
             return files;
           if (*name == '.' || lstat (path, &status) != 0)
             continue;
-          if (S_ISDIR (status.st_mode))
+          if (S_ISDIR (status.st_mode) && !is_build_folder (path))
             g_ptr_array_add (folders, g_steal_pointer (&path));
           else if (is_worth_opening (name, &status))
             g_ptr_array_add (files, g_steal_pointer (&path));
@@ -60,9 +87,8 @@ has_letters_in_order (const char *text, const char *letters)
   return *letters == '\0';
 }
 
-/* Lower is better, and -1 is no match. */
-static int
-rank_name (const char *path, const char *query)
+int
+lw_name_rank (const char *path, const char *query)
 {
   const char *name = strrchr (path, '/') != NULL ? strrchr (path, '/') + 1 : path;
   const char *found = strcasestr (name, query);
@@ -105,7 +131,7 @@ lw_file_search_rank (GPtrArray *paths, const char *query, guint limit)
     {
       Match match = { g_ptr_array_index (paths, i), 0, i };
 
-      match.rank = rank_name (match.path, query);
+      match.rank = lw_name_rank (match.path, query);
       if (match.rank < 0)
         continue;
       match.rank = 2 * match.rank + (is_system_file (match.path) ? 7 : 0);

@@ -24,6 +24,7 @@ static const char *const switches[] = {
   "read-gdbinit",
   "release-barriers",
   "stop-at-entry",
+  "use-clangd",
   NULL,
 };
 

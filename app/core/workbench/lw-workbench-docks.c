@@ -18,6 +18,7 @@
 #include "core/machine/lw-registers.h"
 #include "core/memory-view/lw-memory-model.h"
 #include "core/run/lw-breakpoints-model.h"
+#include "core/search/lw-find-results.h"
 #include "core/values/lw-locals.h"
 #include "core/values/lw-watches.h"
 #include "core/warp/lw-warp-watch.h"
@@ -83,6 +84,7 @@ static const Kind kinds[] = {
   { "cuda-info", FALSE, LW_TAB_GROUP_BOTTOM_RIGHT, lw_cuda_info_get_type },
   { "diagnosis", FALSE, LW_TAB_GROUP_RIGHT, lw_diagnosis_get_type },
   { "disassembly", FALSE, LW_TAB_GROUP_CODE, lw_disassembly_get_type },
+  { "find-results", FALSE, LW_TAB_GROUP_BOTTOM_MIDDLE, lw_find_results_get_type },
   { "grid-watch", FALSE, LW_TAB_GROUP_RIGHT, lw_grid_watch_get_type },
   { "locals", FALSE, LW_TAB_GROUP_BOTTOM_LEFT, lw_locals_get_type, .is_recorded = TRUE },
   { "memory", TRUE, LW_TAB_GROUP_BOTTOM_MIDDLE, lw_memory_model_get_type },

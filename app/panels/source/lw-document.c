@@ -78,6 +78,18 @@ lw_document_dup_text (LwDocument *self)
   return gtk_text_iter_get_text (&start, &end);
 }
 
+/* Without edits it is no copy. */
+GRefString *
+lw_document_dup_shared_text (LwDocument *self)
+{
+  g_autofree char *text = NULL;
+
+  if (self->saved_text != NULL && !lw_document_is_unsaved (self))
+    return g_ref_string_acquire (self->saved_text);
+  text = lw_document_dup_text (self);
+  return g_ref_string_new (text);
+}
+
 void
 lw_document_set_trouble (LwDocument *self, LwDocumentTrouble trouble, const char *error)
 {

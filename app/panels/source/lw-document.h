@@ -41,6 +41,7 @@ gboolean lw_document_is_unsaved (LwDocument *self);
 gboolean lw_document_is_editable (LwDocument *self);
 gboolean lw_document_is_loading (LwDocument *self);
 char *lw_document_dup_text (LwDocument *self);
+GRefString *lw_document_dup_shared_text (LwDocument *self);
 
 /* lw-document-load.c */
 void lw_document_check_file (LwDocument *self);

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "core/base/lw-text.h"
+#include "panels/base/lw-table.h"
 #include "panels/source/lw-folder-list.h"
 
 struct _LwFilesPanel
@@ -84,6 +85,81 @@ on_key_pressed (LwFilesPanel *self, guint key)
   return GDK_EVENT_STOP;
 }
 
+char *
+lw_files_panel_dup_selected (LwFilesPanel *self)
+{
+  GtkTreeListRow *row = gtk_single_selection_get_selected_item (self->rows);
+  g_autoptr (GFileInfo) info = row != NULL ? gtk_tree_list_row_get_item (row) : NULL;
+
+  return info != NULL ? g_file_get_path (get_file (info)) : g_strdup (self->root);
+}
+
+void
+lw_files_panel_expand_selected (LwFilesPanel *self)
+{
+  GtkTreeListRow *row = gtk_single_selection_get_selected_item (self->rows);
+
+  if (row != NULL)
+    gtk_tree_list_row_set_expanded (row, TRUE);
+}
+
+static void
+show_menu_at (LwFilesPanel *self, double x, double y)
+{
+  gboolean has_row = gtk_single_selection_get_selected_item (self->rows) != NULL;
+  g_autoptr (GMenu) menu = g_menu_new ();
+  g_autoptr (GMenu) changes = g_menu_new ();
+  g_autoptr (GMenu) paths = g_menu_new ();
+  g_autofree char *path = lw_files_panel_dup_selected (self);
+
+  if (path == NULL)
+    return;
+  if (g_file_test (path, G_FILE_TEST_IS_DIR))
+    g_menu_append (menu, _ ("F_ind in Folder…"), "win.files-find");
+  else
+    g_menu_append (menu, _ ("_Open"), "win.files-open");
+  g_menu_append (changes, _ ("_New File…"), "win.files-new-file::");
+  g_menu_append (changes, _ ("New _Folder…"), "win.files-new-folder::");
+  if (has_row)
+    {
+      g_menu_append (changes, _ ("_Rename…"), "win.files-rename::");
+      g_menu_append (changes, _ ("Move to _Trash"), "win.files-trash");
+    }
+  g_menu_append (paths, _ ("_Copy Path"), "win.files-copy-path");
+  if (has_row)
+    g_menu_append (paths, _ ("Copy Re_lative Path"), "win.files-copy-relative-path");
+  g_menu_append (paths, _ ("Open in File _Manager"), "win.files-open-folder");
+  g_menu_append_section (menu, NULL, G_MENU_MODEL (changes));
+  g_menu_append_section (menu, NULL, G_MENU_MODEL (paths));
+  lw_context_menu_show (GTK_WIDGET (self), G_MENU_MODEL (menu), x, y);
+}
+
+static void
+show_menu (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  show_menu_at (LW_FILES_PANEL (widget), 40, 40);
+}
+
+/* Beside the rows, the menu is that of the root. */
+static void
+on_right_click (LwFilesPanel *self, int n_press, double x, double y, GtkGesture *gesture)
+{
+  GtkWidget *widget = gtk_widget_pick (GTK_WIDGET (self), x, y, GTK_PICK_DEFAULT);
+  GtkWidget *expander =
+      widget != NULL ? gtk_widget_get_ancestor (widget, GTK_TYPE_TREE_EXPANDER) : NULL;
+
+  if (expander == NULL && widget != NULL &&
+      GTK_IS_TREE_EXPANDER (gtk_widget_get_first_child (widget)))
+    expander = gtk_widget_get_first_child (widget);
+  gtk_single_selection_set_selected (
+      self->rows, expander != NULL
+                      ? gtk_tree_list_row_get_position (
+                            gtk_tree_expander_get_list_row (GTK_TREE_EXPANDER (expander)))
+                      : GTK_INVALID_LIST_POSITION);
+  gtk_gesture_set_state (gesture, GTK_EVENT_SEQUENCE_CLAIMED);
+  show_menu_at (self, x, y);
+}
+
 static void
 set_up_row (GtkListItemFactory *factory, GtkListItem *item)
 {
@@ -157,7 +233,7 @@ lw_files_panel_constructed (GObject *object)
 
   g_signal_connect (factory, "setup", G_CALLBACK (set_up_row), NULL);
   g_signal_connect (factory, "bind", G_CALLBACK (bind_row), NULL);
-  self->rows = gtk_single_selection_new (NULL);
+  self->rows = g_object_new (GTK_TYPE_SINGLE_SELECTION, "autoselect", FALSE, NULL);
   view = gtk_list_view_new (GTK_SELECTION_MODEL (self->rows), factory);
   gtk_widget_add_css_class (view, "files");
   lw_widget_set_label (view, _ ("Project files"));
@@ -165,6 +241,10 @@ lw_files_panel_constructed (GObject *object)
   g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key_pressed), self);
   gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
   gtk_widget_add_controller (view, keys);
+  lw_widget_listen (self,
+                    g_object_new (GTK_TYPE_GESTURE_CLICK, "button", GDK_BUTTON_SECONDARY, NULL),
+                    "pressed", G_CALLBACK (on_right_click));
+  lw_panel_add_shortcut (self, "Menu|<Shift>F10", "files.menu");
 
   self->heading =
       g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_START, NULL);
@@ -193,6 +273,7 @@ lw_files_panel_class_init (LwFilesPanelClass *klass)
   GTK_WIDGET_CLASS (klass)->map = lw_files_panel_map;
   LW_PANEL_CLASS (klass)->describe = lw_files_panel_describe;
   LW_PANEL_CLASS (klass)->is_busy = lw_files_panel_is_busy;
+  gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "files.menu", NULL, show_menu);
 }
 
 static void

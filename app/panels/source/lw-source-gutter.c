@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "core/search/lw-build-errors.h"
 #include "panels/base/lw-panel.h"
 #include "panels/base/lw-table.h"
 
@@ -19,6 +20,7 @@ struct _LwSourceGutter
   int current_line;
   LwArrow arrow;
   int fault_line;
+  GHashTable *errors; /* by line; may be NULL */
 };
 
 G_DEFINE_FINAL_TYPE (LwSourceGutter, lw_source_gutter, GTK_SOURCE_TYPE_GUTTER_RENDERER)
@@ -128,9 +130,34 @@ draw_fault (cairo_t *cr)
   cairo_rel_line_to (cr, 7, 7);
   cairo_move_to (cr, -11, 3.5);
   cairo_rel_line_to (cr, 7, -7);
-  gdk_cairo_set_source_rgba (cr, &(GdkRGBA){ 0.90F, 0.28F, 0.30F, 1 });
+  gdk_cairo_set_source_rgba (cr, &LW_ERROR_COLOR);
   cairo_set_line_width (cr, 2);
   cairo_stroke (cr);
+}
+
+/* At the left edge, clear of a breakpoint: an exclamation mark, or for warnings a triangle. */
+static void
+draw_build_error (cairo_t *cr, const LwBuildError *error)
+{
+  gdk_cairo_set_source_rgba (cr, error->is_error ? &LW_ERROR_COLOR : &LW_WARNING_COLOR);
+  if (error->is_error)
+    {
+      cairo_rectangle (cr, -10, -6, 3, 8);
+      cairo_rectangle (cr, -10, 3.5, 3, 2.5);
+    }
+  else
+    {
+      cairo_move_to (cr, -8, -4);
+      cairo_rel_line_to (cr, 4, 8);
+      cairo_rel_line_to (cr, -8, 0);
+    }
+  cairo_fill (cr);
+}
+
+static const LwBuildError *
+find_build_error (LwSourceGutter *self, int line)
+{
+  return self->errors != NULL ? g_hash_table_lookup (self->errors, GINT_TO_POINTER (line)) : NULL;
 }
 
 static void
@@ -142,11 +169,12 @@ lw_source_gutter_snapshot_line (GtkSourceGutterRenderer *renderer,
   LwSourceGutter *self = LW_SOURCE_GUTTER (renderer);
   int line = (int) index + 1;
   LwBreakpoint *breakpoint = find_breakpoint (self, line);
+  const LwBuildError *error = find_build_error (self, line);
   cairo_t *cr;
   float x;
   float y;
 
-  if (breakpoint == NULL && line != self->current_line && line != self->fault_line)
+  if (breakpoint == NULL && error == NULL && line != self->current_line && line != self->fault_line)
     return;
 
   gtk_source_gutter_renderer_align_cell (renderer, index, 0, 0, &x, &y);
@@ -159,6 +187,8 @@ lw_source_gutter_snapshot_line (GtkSourceGutterRenderer *renderer,
       draw_fault (cr);
       cairo_translate (cr, 3, 0);
     }
+  else if (error != NULL)
+    draw_build_error (cr, error);
   if (breakpoint != NULL)
     draw_breakpoint (cr, breakpoint);
   if (line == self->current_line)
@@ -232,14 +262,18 @@ lw_source_gutter_query_tooltip (
   LwSourceGutter *self = LW_SOURCE_GUTTER (widget);
   const LwFault *fault =
       lw_faults_get_fault (lw_inferior_get_faults (lw_session_get_inferior (self->session)));
+  const LwBuildError *error;
   LwBreakpoint *breakpoint;
   GtkTextIter iter;
 
   find_line (self, y, &iter);
   breakpoint = find_breakpoint (self, gtk_text_iter_get_line (&iter) + 1);
+  error = find_build_error (self, gtk_text_iter_get_line (&iter) + 1);
 
   if (fault != NULL && gtk_text_iter_get_line (&iter) + 1 == self->fault_line)
     gtk_tooltip_set_text (tooltip, lw_fault_get_name (fault));
+  else if (error != NULL)
+    gtk_tooltip_set_text (tooltip, error->spot->label);
   else if (breakpoint != NULL && lw_breakpoint_get_error (breakpoint) != NULL)
     gtk_tooltip_set_text (tooltip, lw_breakpoint_get_error (breakpoint));
   else if (breakpoint != NULL && lw_breakpoint_is_waiting (breakpoint))
@@ -269,6 +303,14 @@ lw_source_gutter_set_current (LwSourceGutter *self, int line, LwArrow arrow)
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
+void
+lw_source_gutter_set_errors (LwSourceGutter *self, GHashTable *lines)
+{
+  g_clear_pointer (&self->errors, g_hash_table_unref);
+  self->errors = g_hash_table_ref (lines);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
 LwSourceGutter *
 lw_source_gutter_new (LwSession *session, const char *path)
 {
@@ -290,6 +332,7 @@ lw_source_gutter_finalize (GObject *object)
 
   g_object_unref (self->session);
   g_free (self->path);
+  g_clear_pointer (&self->errors, g_hash_table_unref);
   g_clear_pointer (&self->breakpoints, g_hash_table_unref);
 
   G_OBJECT_CLASS (lw_source_gutter_parent_class)->finalize (object);

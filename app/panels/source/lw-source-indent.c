@@ -13,21 +13,27 @@ lw_source_indent_adopt (GtkSourceView *view)
   GtkTextIter start;
   GtkTextIter end;
   g_autofree char *head = NULL;
+  int width = -1; /* that of a tab */
   gboolean has_tabs;
 
   gtk_text_buffer_get_start_iter (buffer, &start);
   gtk_text_buffer_get_iter_at_line (buffer, &end, SAMPLE_LINES);
   head = gtk_text_iter_get_text (&start, &end);
   has_tabs = strstr (head, "\n\t") != NULL;
-  g_object_set (view, "insert-spaces-instead-of-tabs", !has_tabs, "indent-width",
-                !has_tabs && g_regex_match_simple ("\n  \\w", head, 0, 0) ? 2 : 4, NULL);
+  if (!has_tabs && g_regex_match_simple ("\n    \\w", head, 0, 0))
+    width = 4;
+  if (!has_tabs && g_regex_match_simple ("\n  \\w", head, 0, 0))
+    width = 2;
+  g_object_set (view, "insert-spaces-instead-of-tabs", !has_tabs, "indent-width", width, NULL);
 }
 
 static char *
 dup_level (GtkSourceView *view)
 {
+  int width = gtk_source_view_get_indent_width (view);
+
   return gtk_source_view_get_insert_spaces_instead_of_tabs (view)
-             ? g_strnfill ((gsize) gtk_source_view_get_indent_width (view), ' ')
+             ? g_strnfill (width > 0 ? (gsize) width : gtk_source_view_get_tab_width (view), ' ')
              : g_strdup ("\t");
 }
 

@@ -30,6 +30,7 @@ show_at (GtkTextView *view, double x, double y)
   g_menu_append (edits, _ ("_Copy"), "view.edit::clipboard.copy");
   g_menu_append (edits, _ ("_Paste"), "view.edit::clipboard.paste");
   g_menu_append (edits, _ ("Toggle Line Co_mment"), "view.edit::source.toggle-comment");
+  g_menu_append (menu, _ ("_Go to Definition"), "win.go-to-definition");
   for (int i = 0; i < g_menu_model_get_n_items (commands); i++)
     {
       g_autoptr (GMenuItem) section = g_menu_item_new_from_model (commands, i);

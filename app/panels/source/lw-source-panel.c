@@ -7,8 +7,10 @@
 #include "panels/base/lw-text-jump.h"
 #include "panels/source/lw-source-banner.h"
 #include "panels/source/lw-source-comment.h"
+#include "panels/source/lw-source-errors.h"
 #include "panels/source/lw-source-gutter.h"
 #include "panels/source/lw-source-indent.h"
+#include "panels/source/lw-source-input.h"
 #include "panels/source/lw-source-menu.h"
 
 struct _LwSourcePanel
@@ -23,13 +25,14 @@ struct _LwSourcePanel
   LwBanner *banner;
   LwFindBar *find_bar; /* made on first use */
   LwSourceGutter *gutter;
+  LwSourceErrors *errors;
 
   int current_line; /* as the program counts */
   LwArrow arrow;
   int fault_line;       /* in the text; 0 for none */
   gboolean is_executed; /* a frame of this run has been in the file */
   LwStaleness staleness;
-  int wanted_line; /* to go to, once there is text */
+  LwSpot *wanted; /* to go to, once there is text */
 };
 
 static void locatable_init (LwLocatableInterface *iface);
@@ -84,35 +87,97 @@ lw_source_panel_get_text_line (LwSourcePanel *self, int program_line)
                                      lw_source_panel_get_path (self), program_line);
 }
 
-int
-lw_source_panel_get_cursor_line (LwSourcePanel *self)
+static GtkTextIter
+get_cursor (LwSourcePanel *self)
 {
   GtkTextIter iter;
 
   gtk_text_buffer_get_iter_at_mark (self->buffer, &iter, gtk_text_buffer_get_insert (self->buffer));
-  return self->wanted_line > 0 ? self->wanted_line : gtk_text_iter_get_line (&iter) + 1;
+  return iter;
+}
+
+int
+lw_source_panel_get_cursor_line (LwSourcePanel *self)
+{
+  GtkTextIter iter = get_cursor (self);
+
+  return self->wanted != NULL ? self->wanted->line : gtk_text_iter_get_line (&iter) + 1;
+}
+
+LwSpot *
+lw_source_panel_dup_cursor (LwSourcePanel *self)
+{
+  GtkTextIter iter = get_cursor (self);
+  g_autoptr (GRefString) text = NULL;
+
+  if (self->wanted != NULL)
+    return g_object_ref (self->wanted);
+  text = lw_document_dup_shared_text (self->document);
+  return lw_spot_new (lw_source_panel_get_path (self), text, gtk_text_iter_get_line (&iter) + 1,
+                      gtk_text_iter_get_line_index (&iter));
 }
 
 /* A line that is on screen stays where it is; any other comes to the middle. */
-void
-lw_source_panel_go_to_line (LwSourcePanel *self, int line)
+static void
+select_and_show (LwSourcePanel *self, int line, int column, int length)
 {
   GtkTextView *view = GTK_TEXT_VIEW (self->view);
   GdkRectangle visible;
-  GtkTextIter iter;
+  GtkTextIter start;
+  GtkTextIter end;
   int height;
   int y;
 
-  self->wanted_line = lw_document_is_loading (self->document) ? line : 0;
-  if (self->wanted_line > 0)
-    return;
-
-  gtk_text_buffer_get_iter_at_line (self->buffer, &iter, line - 1);
-  gtk_text_buffer_place_cursor (self->buffer, &iter);
+  gtk_text_buffer_get_iter_at_line (self->buffer, &start, line - 1);
+  end = start;
+  gtk_text_iter_set_line_index (&start, column);
+  gtk_text_iter_set_line_index (&end, column + length);
+  gtk_text_buffer_select_range (self->buffer, &start, &end);
   gtk_text_view_get_visible_rect (view, &visible);
-  gtk_text_view_get_line_yrange (view, &iter, &y, &height);
+  gtk_text_view_get_line_yrange (view, &start, &y, &height);
   if (height == 0 || y < visible.y || y + 2 * height > visible.y + visible.height)
     lw_text_jump_to_cursor (view);
+  else if (column > 0)
+    gtk_text_view_scroll_mark_onscreen (view, gtk_text_buffer_get_insert (self->buffer));
+}
+
+/* Selects what was found there, wherever edits have moved it. */
+void
+lw_source_panel_go_to_spot (LwSourcePanel *self, LwSpot *spot)
+{
+  g_autoptr (GRefString) text = NULL;
+  g_autoptr (LwSpot) here = g_object_ref (spot);
+
+  g_clear_object (&self->wanted);
+  if (lw_document_is_loading (self->document))
+    {
+      self->wanted = g_steal_pointer (&here);
+      return;
+    }
+  if (here->text != NULL || here->column > 0)
+    {
+      g_autoptr (LwSpot) before = here;
+
+      text = lw_document_dup_shared_text (self->document);
+      here = lw_spot_follow (before, text);
+    }
+  select_and_show (self, here->line, here->column, here->length);
+}
+
+void
+lw_source_panel_go_to_line (LwSourcePanel *self, int line)
+{
+  g_autoptr (LwSpot) spot = lw_spot_new (lw_source_panel_get_path (self), NULL, line, 0);
+
+  lw_source_panel_go_to_spot (self, spot);
+}
+
+/* Call it once. */
+void
+lw_source_panel_show_errors (LwSourcePanel *self, LwBuildErrors *errors)
+{
+  self->errors = lw_source_errors_new (errors, self->document, self->gutter);
+  gtk_widget_insert_before (GTK_WIDGET (self->errors), GTK_WIDGET (self), NULL);
 }
 
 /* @line is 0 for nowhere. */
@@ -233,8 +298,8 @@ on_status_changed (LwSourcePanel *self)
 
   lw_source_indent_adopt (self->view);
   mark_fault_line (self);
-  if (self->wanted_line > 0)
-    lw_source_panel_go_to_line (self, self->wanted_line);
+  if (self->wanted != NULL)
+    lw_source_panel_go_to_spot (self, self->wanted);
 }
 
 static gboolean
@@ -253,34 +318,23 @@ toggle_comment (GtkWidget *widget, const char *name, GVariant *parameter)
   lw_source_toggle_comment (LW_SOURCE_PANEL (widget)->view);
 }
 
-/* GTK's own meaning of the key is Select All, after which the next key replaces the file. */
-static void
-add_comment_key (LwSourcePanel *self)
-{
-  GtkEventController *keys = gtk_shortcut_controller_new ();
-
-  gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
-  gtk_shortcut_controller_add_shortcut (
-      GTK_SHORTCUT_CONTROLLER (keys),
-      gtk_shortcut_new (gtk_keyval_trigger_new (GDK_KEY_slash, GDK_CONTROL_MASK),
-                        gtk_named_action_new ("source.toggle-comment")));
-  gtk_widget_add_controller (GTK_WIDGET (self->view), keys);
-}
-
 static void
 build_view (LwSourcePanel *self)
 {
-  self->view = g_object_new (
-      GTK_SOURCE_TYPE_VIEW, "buffer", self->buffer, "editable", FALSE, "monospace", TRUE,
-      "show-line-numbers", TRUE, "left-margin", 6, "pixels-above-lines", 2, "pixels-below-lines", 1,
-      "tab-width", 4, "smart-backspace", TRUE, "smart-home-end", GTK_SOURCE_SMART_HOME_END_BEFORE,
-      "input-hints", GTK_INPUT_HINT_NO_EMOJI, NULL);
+  self->view =
+      g_object_new (GTK_SOURCE_TYPE_VIEW, "buffer", self->buffer, "editable", FALSE, "monospace",
+                    TRUE, "show-line-numbers", TRUE, "left-margin", 6, "pixels-above-lines", 2,
+                    "pixels-below-lines", 1, "smart-backspace", TRUE, "smart-home-end",
+                    GTK_SOURCE_SMART_HOME_END_BEFORE, "input-hints", GTK_INPUT_HINT_NO_EMOJI, NULL);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->view), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   lw_document_get_name (self->document), -1);
   lw_source_indent_attach (self->view);
   lw_text_view_copy_as_bytes (GTK_TEXT_VIEW (self->view));
   lw_source_menu_attach (self->view);
-  add_comment_key (self);
+  lw_source_input_attach (self->view);
+  gtk_widget_add_css_class (GTK_WIDGET (self->view), "source-file");
+  g_settings_bind (lw_session_get_settings (lw_panel_get_session (self)), "tab-width", self->view,
+                   "tab-width", G_SETTINGS_BIND_GET);
   gtk_text_buffer_create_tag (self->buffer, "current", "paragraph-background",
                               "rgba(242,184,40,0.24)", NULL);
   gtk_text_buffer_create_tag (self->buffer, "caller", "paragraph-background",
@@ -369,6 +423,7 @@ lw_source_panel_describe (LwPanel *panel, JsonBuilder *builder)
   g_autofree char *text = NULL;
   GtkTextIter start;
   GtkTextIter end;
+  GtkTextIter insert = get_cursor (self);
 
   gtk_text_buffer_get_iter_at_line (self->buffer, &start, cursor - 1);
   gtk_text_buffer_get_iter_at_line_offset (self->buffer, &end, cursor - 1, G_MAXINT);
@@ -378,6 +433,7 @@ lw_source_panel_describe (LwPanel *panel, JsonBuilder *builder)
   lw_json_add_int (builder, "line", lw_source_panel_get_text_line (self, self->current_line));
   lw_json_add_int (builder, "fault", self->fault_line);
   lw_json_add_int (builder, "cursor", cursor);
+  lw_json_add_int (builder, "column", gtk_text_iter_get_line_offset (&insert) + 1);
   lw_json_add_string (builder, "text", text);
   lw_json_add_int (builder, "lines", gtk_text_buffer_get_line_count (self->buffer));
   lw_json_add_boolean (builder, "modified", lw_document_is_unsaved (self->document));
@@ -388,6 +444,7 @@ lw_source_panel_describe (LwPanel *panel, JsonBuilder *builder)
   lw_json_add_string (builder, "banner", lw_banner_get_message (self->banner));
   lw_json_add_string (builder, "matches",
                       self->find_bar != NULL ? lw_find_bar_get_summary (self->find_bar) : NULL);
+  lw_source_errors_describe (self->errors, builder);
 }
 
 static gboolean
@@ -425,6 +482,7 @@ lw_source_panel_dispose (GObject *object)
     {
       gtk_source_gutter_remove (gtk_source_view_get_gutter (self->view, GTK_TEXT_WINDOW_LEFT),
                                 GTK_SOURCE_GUTTER_RENDERER (g_steal_pointer (&self->gutter)));
+      g_settings_unbind (self->view, "tab-width");
       gtk_text_view_set_buffer (GTK_TEXT_VIEW (self->view), NULL);
     }
 
@@ -435,6 +493,7 @@ static void
 lw_source_panel_finalize (GObject *object)
 {
   g_object_unref (LW_SOURCE_PANEL (object)->document);
+  g_clear_object (&LW_SOURCE_PANEL (object)->wanted);
 
   G_OBJECT_CLASS (lw_source_panel_parent_class)->finalize (object);
 }

@@ -2,6 +2,7 @@
 
 #include <gtksourceview/gtksource.h>
 
+#include "core/search/lw-build-errors.h"
 #include "panels/base/lw-panel.h"
 #include "panels/source/lw-document.h"
 #include "panels/source/lw-find-bar.h"
@@ -25,5 +26,8 @@ void lw_source_panel_add_overlay (LwSourcePanel *self, GtkWidget *widget);
 int lw_source_panel_get_text_line (LwSourcePanel *self, int program_line);
 int lw_source_panel_get_cursor_line (LwSourcePanel *self);
 void lw_source_panel_go_to_line (LwSourcePanel *self, int line);
+void lw_source_panel_go_to_spot (LwSourcePanel *self, LwSpot *spot);
+LwSpot *lw_source_panel_dup_cursor (LwSourcePanel *self);
+void lw_source_panel_show_errors (LwSourcePanel *self, LwBuildErrors *errors);
 void lw_source_panel_set_current (LwSourcePanel *self, int line, LwArrow arrow);
 void lw_source_panel_check_file (LwSourcePanel *self);

@@ -24,27 +24,32 @@ lw_require_source (LwWindow *window, GError **error)
 }
 
 static void
-follow_documents (
-    GSimpleAction *action, guint position, guint removed, guint added, GListModel *list)
+follow_items (GSimpleAction *action, guint position, guint removed, guint added, GListModel *list)
 {
   g_simple_action_set_enabled (action, g_list_model_get_n_items (list) > 0);
 }
 
-/* The commands of these @names, separated by spaces, are dimmed while no file is open. */
+/* The commands of these @names, separated by spaces, are dimmed while @list is empty. */
 void
-lw_enable_with_source (LwWindow *window, const char *names)
+lw_enable_with_items (LwWindow *window, const char *names, GListModel *list)
 {
-  GListModel *list = lw_documents_get_list (lw_window_get_documents (window));
   g_auto (GStrv) each = g_strsplit (names, " ", -1);
 
   for (guint i = 0; each[i] != NULL; i++)
     {
       GAction *action = g_action_map_lookup_action (G_ACTION_MAP (window), each[i]);
 
-      g_signal_connect_object (list, "items-changed", G_CALLBACK (follow_documents), action,
+      g_signal_connect_object (list, "items-changed", G_CALLBACK (follow_items), action,
                                G_CONNECT_SWAPPED);
-      follow_documents (G_SIMPLE_ACTION (action), 0, 0, 0, list);
+      follow_items (G_SIMPLE_ACTION (action), 0, 0, 0, list);
     }
+}
+
+/* The same while no file is open. */
+void
+lw_enable_with_source (LwWindow *window, const char *names)
+{
+  lw_enable_with_items (window, names, lw_documents_get_list (lw_window_get_documents (window)));
 }
 
 /* A file that is there already is opened as it is. */
@@ -153,6 +158,23 @@ close_file (LwWindow *window, const char *argument, GError **error)
   return panel != NULL;
 }
 
+/* Docks stay. */
+static gboolean
+close_other_tabs (LwWindow *window, const char *argument, GError **error)
+{
+  GListModel *all = lw_documents_get_list (lw_window_get_documents (window));
+  gpointer kept = lw_dock_area_get_active (lw_window_get_dock_area (window));
+  GPtrArray *others = g_ptr_array_new_with_free_func (g_object_unref);
+
+  if (!LW_IS_SOURCE_PANEL (kept))
+    kept = lw_documents_get_active (lw_window_get_documents (window));
+  for (guint i = 0; i < g_list_model_get_n_items (all); i++)
+    g_ptr_array_add (others, g_list_model_get_item (all, i));
+  g_ptr_array_remove (others, kept);
+  lw_unsaved_close (window, others);
+  return TRUE;
+}
+
 static void
 on_active_changed (LwWindow *window)
 {
@@ -169,10 +191,11 @@ lw_editor_feature_add (LwWindow *window)
     { "save-as", save_as, NULL, N_ ("Save File _As…"), "file-save" },
     { "save-all", save_all, NULL, N_ ("Save A_ll"), "file-save", "<Control><Shift>s" },
     { "close-file", close_file, NULL, N_ ("_Close File"), "file-close" },
+    { "close-other-tabs", close_other_tabs, NULL, N_ ("Close O_ther Tabs"), "file-close" },
   };
 
   lw_commands_add (window, commands, G_N_ELEMENTS (commands));
-  lw_enable_with_source (window, "save save-as close-file");
+  lw_enable_with_source (window, "save save-as close-file close-other-tabs");
   lw_unsaved_install (window);
   g_signal_connect (window, "notify::is-active", G_CALLBACK (on_active_changed), NULL);
   /* A build may have brought the program up to date. */

@@ -21,8 +21,12 @@ lw_features_add_all (LwWindow *window)
   lw_machine_feature_add (window);
   lw_targets_feature_add (window);
   lw_navigation_feature_add (window);
+  lw_files_feature_add (window);
+  lw_search_feature_add (window);
+  lw_display_feature_add (window);
   lw_project_feature_add (window);
   lw_build_feature_add (window);
+  lw_errors_feature_add (window);
   lw_layout_feature_add (window);
   lw_help_feature_add (window);
 }

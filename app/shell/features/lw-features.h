@@ -12,6 +12,10 @@ void lw_file_feature_add (LwWindow *window);
 void lw_editor_feature_add (LwWindow *window);
 void lw_edit_feature_add (LwWindow *window);
 void lw_navigation_feature_add (LwWindow *window);
+void lw_files_feature_add (LwWindow *window);
+void lw_search_feature_add (LwWindow *window);
+void lw_display_feature_add (LwWindow *window);
+void lw_errors_feature_add (LwWindow *window);
 void lw_variables_feature_add (LwWindow *window);
 void lw_memory_feature_add (LwWindow *window);
 void lw_warp_feature_add (LwWindow *window);
@@ -46,4 +50,8 @@ GtkFileChooser *lw_choose_file (LwWindow *window,
 
 /* lw-editor-feature.c */
 LwSourcePanel *lw_require_source (LwWindow *window, GError **error);
+void lw_enable_with_items (LwWindow *window, const char *names, GListModel *list);
 void lw_enable_with_source (LwWindow *window, const char *names);
+
+/* lw-search-feature.c */
+void lw_show_find_in_files (LwWindow *window, const char *files);

@@ -2,7 +2,6 @@
 
 #include <glib/gi18n.h>
 
-#include "panels/source/lw-files-panel.h"
 #include "shell/features/lw-features.h"
 #include "shell/window/lw-quick-open.h"
 
@@ -20,6 +19,35 @@ go_to_line (LwWindow *window, const char *argument, GError **error)
     return FALSE;
   lw_quick_open_show (window, ":");
   return TRUE;
+}
+
+static gboolean
+go_to_symbol (LwWindow *window, const char *argument, GError **error)
+{
+  lw_quick_open_show (window, "#");
+  return TRUE;
+}
+
+static gboolean
+go_back (LwWindow *window, const char *argument, GError **error)
+{
+  return lw_documents_go_back (lw_window_get_documents (window), FALSE) ||
+         lw_fail (error, LW_ERROR_FAILED, _ ("The file to go to is gone."));
+}
+
+static gboolean
+go_forward (LwWindow *window, const char *argument, GError **error)
+{
+  return lw_documents_go_back (lw_window_get_documents (window), TRUE) ||
+         lw_fail (error, LW_ERROR_FAILED, _ ("The file to go to is gone."));
+}
+
+static void
+enable_with (LwWindow *window, const char *action, const char *property)
+{
+  g_object_bind_property (lw_window_get_documents (window), property,
+                          g_action_map_lookup_action (G_ACTION_MAP (window), action), "enabled",
+                          G_BINDING_SYNC_CREATE);
 }
 
 static gboolean
@@ -73,19 +101,21 @@ view_code (LwWindow *window, const char *argument, GError **error)
 void
 lw_navigation_feature_add (LwWindow *window)
 {
-  static const LwPanelKind kinds[] = {
-    { "files", N_ ("Files"), lw_files_panel_get_type, LW_DOCK_RIGHT, 1, TRUE, "<Control><Alt>l" },
-  };
   static const LwWindowCommand commands[] = {
     { "quick-open", quick_open, NULL, N_ ("G_o to File…"), "edit-go",
       "<Control>p <Control><Shift>t" },
     { "go-to-line", go_to_line, NULL, N_ ("_Go to Line…"), "edit-go", "<Control>g" },
+    { "go-to-symbol", go_to_symbol, NULL, N_ ("Go to _Symbol…"), "edit-go", "<Control>t" },
+    { "go-back", go_back, NULL, N_ ("_Back"), "view-display", "<Alt>Left <Control><Alt>minus" },
+    { "go-forward", go_forward, NULL, N_ ("_Forward"), "view-display",
+      "<Alt>Right <Control>underscore" },
     { "view-code", view_code, NULL, N_ ("_Code"), "view-display", "<Control><Alt>0" },
     { "locate-source", locate_source, NULL, N_ ("Locate _Missing Source…"), "file-open" },
     { "source-is-at", source_is_at, .takes_argument = TRUE },
   };
 
-  lw_window_add_panel_kinds (window, kinds, G_N_ELEMENTS (kinds));
   lw_commands_add (window, commands, G_N_ELEMENTS (commands));
   lw_enable_with_source (window, "go-to-line view-code");
+  enable_with (window, "go-back", "can-go-back");
+  enable_with (window, "go-forward", "can-go-forward");
 }

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "core/base/lw-text.h"
+#include "core/search/lw-trail.h"
 
 struct _LwDocuments
 {
@@ -14,12 +15,21 @@ struct _LwDocuments
   GListStore *panels;
   LwSourcePanel *active;
   LwView *shown;
+  LwTrail trail;
+  LwNavigator *navigator;
 
   LwBanner *banner;
   char *missing; /* the file that was to be shown, if it was not found */
   int missing_line;
 };
 
+enum
+{
+  PROP_CAN_GO_BACK = 1,
+  PROP_CAN_GO_FORWARD,
+  N_PROPS
+};
+static GParamSpec *properties[N_PROPS];
 static guint opened_signal;
 
 G_DEFINE_FINAL_TYPE (LwDocuments, lw_documents, G_TYPE_OBJECT)
@@ -125,14 +135,95 @@ lw_documents_open (LwDocuments *self, const char *path, int line)
   return panel;
 }
 
+static void
+notify_trail (LwDocuments *self)
+{
+  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_CAN_GO_BACK]);
+  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_CAN_GO_FORWARD]);
+}
+
+static LwSpot *
+dup_cursor (LwDocuments *self)
+{
+  return self->active != NULL ? lw_source_panel_dup_cursor (self->active) : NULL;
+}
+
+/* @spot is NULL to leave the cursor where it is. */
+static LwSourcePanel *
+enter (LwDocuments *self, const char *path, LwSpot *spot)
+{
+  LwSourcePanel *panel = lw_documents_open (self, path, 0);
+
+  if (spot != NULL)
+    lw_source_panel_go_to_spot (panel, spot);
+  lw_dock_area_focus (self->dock_area, GTK_WIDGET (panel));
+  return panel;
+}
+
+/* The same, such that Back returns. */
+static LwSourcePanel *
+jump (LwDocuments *self, const char *path, LwSpot *spot)
+{
+  g_autoptr (LwSpot) before = dup_cursor (self);
+  LwSourcePanel *panel = enter (self, path, spot);
+
+  if (before != NULL && (!g_str_equal (before->path, lw_source_panel_get_path (panel)) ||
+                         before->line != lw_source_panel_get_cursor_line (panel)))
+    lw_trail_leave (&self->trail, before);
+  notify_trail (self);
+  return panel;
+}
+
 /* Opens the file, and gives it the keyboard. */
 LwSourcePanel *
 lw_documents_edit (LwDocuments *self, const char *path, int line)
 {
-  LwSourcePanel *panel = lw_documents_open (self, path, line);
+  g_autoptr (LwSpot) spot = line > 0 ? lw_spot_new (path, NULL, line, 0) : NULL;
 
-  lw_dock_area_focus (self->dock_area, GTK_WIDGET (panel));
-  return panel;
+  return jump (self, path, spot);
+}
+
+void
+lw_documents_go_to (LwDocuments *self, LwSpot *spot)
+{
+  jump (self, spot->path, spot);
+}
+
+/* FALSE if there is nowhere to go. */
+gboolean
+lw_documents_go_back (LwDocuments *self, gboolean is_forward)
+{
+  g_autoptr (LwSpot) here = dup_cursor (self);
+  g_autoptr (LwSpot) next = lw_trail_step (&self->trail, here, is_forward);
+
+  if (next != NULL)
+    enter (self, next->path, next);
+  notify_trail (self);
+  return next != NULL;
+}
+
+/* A new table, for lw_source_dup_text(). */
+GHashTable *
+lw_documents_dup_unsaved (LwDocuments *self)
+{
+  GHashTable *texts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free,
+                                             (GDestroyNotify) g_ref_string_release);
+
+  for (guint i = 0; i < count (self); i++)
+    {
+      LwDocument *document = lw_source_panel_get_document (get (self, i));
+
+      if (lw_document_is_unsaved (document))
+        g_hash_table_insert (texts, g_strdup (lw_document_get_path (document)),
+                             lw_document_dup_shared_text (document));
+    }
+  return texts;
+}
+
+LwNavigator *
+lw_documents_get_navigator (LwDocuments *self)
+{
+  return self->navigator;
 }
 
 void
@@ -148,7 +239,7 @@ lw_documents_is_busy (LwDocuments *self)
   for (guint i = 0; i < count (self); i++)
     if (lw_panel_is_busy (LW_PANEL (get (self, i))))
       return TRUE;
-  return FALSE;
+  return lw_navigator_is_busy (self->navigator);
 }
 
 /* For the window to show. It is not in a tab, where Disassembly would cover it. */
@@ -273,6 +364,7 @@ static void
 on_window_gone (LwDocuments *self)
 {
   g_signal_handlers_disconnect_by_data (self->session, self);
+  lw_navigator_close (self->navigator);
   for (guint i = 0; i < count (self); i++)
     {
       g_signal_handlers_disconnect_by_data (lw_source_panel_get_document (get (self, i)), self);
@@ -280,7 +372,8 @@ on_window_gone (LwDocuments *self)
     }
 }
 
-/* With @keeps_drafts, unsaved edits outlive a crash. */
+/* With @keeps_drafts, unsaved edits outlive a crash, and the index of symbols outlives the window.
+ */
 LwDocuments *
 lw_documents_new (LwSession *session, LwDockArea *dock_area, gboolean keeps_drafts)
 {
@@ -289,6 +382,7 @@ lw_documents_new (LwSession *session, LwDockArea *dock_area, gboolean keeps_draf
   self->session = session;
   self->dock_area = dock_area;
   self->keeps_drafts = keeps_drafts;
+  self->navigator = lw_navigator_new (session, keeps_drafts);
   g_signal_connect_object (session, "changed-for-long", G_CALLBACK (follow_view), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "reveal", G_CALLBACK (on_reveal), self, G_CONNECT_SWAPPED);
@@ -300,12 +394,22 @@ lw_documents_new (LwSession *session, LwDockArea *dock_area, gboolean keeps_draf
 }
 
 static void
+lw_documents_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  LwTrail *trail = &LW_DOCUMENTS (object)->trail;
+
+  g_value_set_boolean (value, (id == PROP_CAN_GO_BACK ? trail->back : trail->forward).length > 0);
+}
+
+static void
 lw_documents_finalize (GObject *object)
 {
   LwDocuments *self = LW_DOCUMENTS (object);
 
   g_object_unref (self->panels);
   g_object_unref (self->banner);
+  g_object_unref (self->navigator);
+  lw_trail_clear (&self->trail);
   g_clear_pointer (&self->shown, lw_view_unref);
   g_free (self->missing);
 
@@ -316,6 +420,13 @@ static void
 lw_documents_class_init (LwDocumentsClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = lw_documents_finalize;
+  G_OBJECT_CLASS (klass)->get_property = lw_documents_get_property;
+
+  properties[PROP_CAN_GO_BACK] = g_param_spec_boolean ("can-go-back", NULL, NULL, FALSE,
+                                                       G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+  properties[PROP_CAN_GO_FORWARD] = g_param_spec_boolean (
+      "can-go-forward", NULL, NULL, FALSE, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+  g_object_class_install_properties (G_OBJECT_CLASS (klass), N_PROPS, properties);
 
   opened_signal = g_signal_new ("opened", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL,
                                 NULL, NULL, G_TYPE_NONE, 1, LW_TYPE_SOURCE_PANEL);

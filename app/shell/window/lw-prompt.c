@@ -23,6 +23,19 @@ on_accepted (LwPrompt *self)
     lw_session_report_problem (lw_window_get_session (window), "%s", error->message);
 }
 
+static GtkEditable *
+show (LwWindow *window, const char *command, const char *heading, const char *explanation)
+{
+  LwPrompt *self = g_object_new (LW_TYPE_PROMPT, "transient-for", window, "heading", heading,
+                                 "body", explanation, NULL);
+
+  self->command = command;
+  lw_widget_set_label (self->entry, heading);
+  gtk_window_present (GTK_WINDOW (self));
+  gtk_widget_grab_focus (GTK_WIDGET (self->entry));
+  return self->entry;
+}
+
 void
 lw_prompt_for_command (LwWindow *window,
                        const char *command,
@@ -30,15 +43,24 @@ lw_prompt_for_command (LwWindow *window,
                        const char *heading,
                        const char *explanation)
 {
-  LwPrompt *self = g_object_new (LW_TYPE_PROMPT, "transient-for", window, "heading", heading,
-                                 "body", explanation, NULL);
+  lw_entry_add_completion (show (window, command, heading, explanation),
+                           lw_window_get_inferior (window), kind, NULL, 0);
+}
 
-  self->command = command;
-  lw_entry_add_completion (self->entry, lw_session_get_inferior (lw_window_get_session (window)),
-                           kind, NULL, 0);
-  lw_widget_set_label (self->entry, heading);
-  gtk_window_present (GTK_WINDOW (self));
-  gtk_widget_grab_focus (GTK_WIDGET (self->entry));
+void
+lw_prompt_for_name (LwWindow *window,
+                    const char *command,
+                    const char *heading,
+                    const char *explanation,
+                    const char *name)
+{
+  GtkEditable *entry = show (window, command, heading, explanation);
+  const char *suffix = strrchr (name, '.');
+
+  gtk_editable_set_text (entry, name);
+  gtk_editable_select_region (
+      entry, 0,
+      suffix != NULL && suffix > name ? (int) g_utf8_pointer_to_offset (name, suffix) : -1);
 }
 
 static void

@@ -14,3 +14,10 @@ void lw_prompt_for_command (LwWindow *window,
                             LwCompletionKind kind,
                             const char *heading,
                             const char *explanation);
+/* The same for the name of a file. What comes before the suffix of the initial @name is selected.
+ */
+void lw_prompt_for_name (LwWindow *window,
+                         const char *command,
+                         const char *heading,
+                         const char *explanation,
+                         const char *name);

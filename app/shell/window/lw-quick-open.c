@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "core/base/lw-fiber.h"
 #include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-symbols.h"
 #include "core/source/lw-file-search.h"
@@ -22,7 +23,14 @@ struct _LwQuickOpen
   GCancellable *walking;
   guint n_sources_due;
   gboolean is_accepted; /* Enter came before the file did */
+  gboolean are_symbols_due;
 };
+
+typedef struct
+{
+  LwQuickOpen *popover;
+  LwWorkbench *workbench;
+} SymbolSearch;
 
 G_DEFINE_FINAL_TYPE (LwQuickOpen, lw_quick_open, GTK_TYPE_POPOVER)
 
@@ -50,16 +58,35 @@ get_file_for_line (LwQuickOpen *self)
              : NULL;
 }
 
-static void
-add_row (LwQuickOpen *self, const char *path)
+/* What follows the “#”, or NULL. */
+static const char *
+get_symbol_query (LwQuickOpen *self)
 {
-  g_autofree char *name = g_filename_display_basename (path);
-  g_autofree char *folder = g_path_get_dirname (path);
-  gsize skipped = self->root != NULL && g_str_has_prefix (folder, self->root) &&
-                          strchr ("/", folder[strlen (self->root)]) != NULL
-                      ? MIN (strlen (self->root) + 1, strlen (folder))
-                      : 0;
-  g_autofree char *place = lw_text_for_display (folder + skipped);
+  const char *text = gtk_editable_get_text (self->entry);
+
+  return *text == '#' ? text + 1 : NULL;
+}
+
+static void
+remove_rows (LwQuickOpen *self)
+{
+  for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index (self->list, 0)) != NULL;)
+    gtk_list_box_remove (self->list, GTK_WIDGET (row));
+}
+
+/* @hint may be NULL. */
+static void
+finish_rows (LwQuickOpen *self, const char *hint)
+{
+  gtk_label_set_text (self->hint, hint != NULL ? hint : "");
+  gtk_widget_set_visible (GTK_WIDGET (self->hint), hint != NULL);
+  gtk_list_box_select_row (self->list, gtk_list_box_get_row_at_index (self->list, 0));
+}
+
+static GObject *
+add_row (LwQuickOpen *self, const char *name, const char *path)
+{
+  g_autofree char *place = lw_text_for_display (lw_path_relative_to (path, self->root));
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12);
   GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, "focusable", FALSE, NULL);
   GtkWidget *detail = g_object_new (GTK_TYPE_LABEL, "label", place, "hexpand", TRUE, "xalign", 0.0,
@@ -70,8 +97,27 @@ add_row (LwQuickOpen *self, const char *path)
                   g_object_new (GTK_TYPE_LABEL, "label", name, "ellipsize", PANGO_ELLIPSIZE_MIDDLE,
                                 "max-width-chars", 44, NULL));
   gtk_box_append (GTK_BOX (box), detail);
-  g_object_set_data_full (G_OBJECT (row), "lw-path", g_strdup (path), g_free);
   gtk_list_box_append (self->list, row);
+  return G_OBJECT (row);
+}
+
+static void
+add_file_row (LwQuickOpen *self, const char *path)
+{
+  g_autofree char *name = g_filename_display_basename (path);
+  g_autofree char *folder = g_path_get_dirname (path);
+
+  g_object_set_data_full (add_row (self, name, folder), "lw-path", g_strdup (path), g_free);
+}
+
+static void
+add_symbol_row (gpointer data, gpointer self)
+{
+  LwSpot *symbol = data;
+  g_autofree char *place = g_strdup_printf ("%s:%d", symbol->path, symbol->line);
+
+  g_object_set_data_full (add_row (self, symbol->label, place), "lw-symbol", g_object_ref (symbol),
+                          g_object_unref);
 }
 
 /* Returns how many. One file may have come under several names. */
@@ -90,7 +136,7 @@ add_matches (LwQuickOpen *self, const char *name)
       const char *path = local != NULL ? local : g_ptr_array_index (best, i);
 
       if (g_hash_table_add (listed, g_strdup (path)))
-        add_row (self, path);
+        add_file_row (self, path);
     }
   return g_hash_table_size (listed);
 }
@@ -103,9 +149,7 @@ update (LwQuickOpen *self)
   g_autofree char *name = parse_query (self, &line);
   g_autofree char *hint = NULL;
 
-  for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index (self->list, 0)) != NULL;)
-    gtk_list_box_remove (self->list, GTK_WIDGET (row));
-
+  remove_rows (self);
   if (file != NULL)
     hint = g_strdup_printf (
         _ ("Type a line number in “%s”, from 1 to %d."),
@@ -115,10 +159,18 @@ update (LwQuickOpen *self)
     hint = g_strdup (self->n_sources_due > 0 ? _ ("Searching…")
                      : self->paths->len > 0  ? _ ("No matching files.")
                                              : _ ("Open a program or a project to see its files."));
+  finish_rows (self, hint);
+}
 
-  gtk_label_set_text (self->hint, hint != NULL ? hint : "");
-  gtk_widget_set_visible (GTK_WIDGET (self->hint), hint != NULL);
-  gtk_list_box_select_row (self->list, gtk_list_box_get_row_at_index (self->list, 0));
+static void
+accept_symbol (LwQuickOpen *self, LwSpot *symbol)
+{
+  LwWindow *window = self->window;
+
+  if (symbol == NULL)
+    return;
+  gtk_popover_popdown (GTK_POPOVER (self));
+  lw_documents_go_to (lw_window_get_documents (window), symbol);
 }
 
 static void
@@ -128,7 +180,14 @@ accept_row (LwQuickOpen *self, GtkListBoxRow *row)
   LwSourcePanel *file = get_file_for_line (self);
   int line;
   g_autofree char *name = parse_query (self, &line);
+  LwSpot *symbol = row != NULL ? g_object_get_data (G_OBJECT (row), "lw-symbol") : NULL;
   g_autofree char *path = NULL;
+
+  if (get_symbol_query (self) != NULL)
+    {
+      accept_symbol (self, symbol);
+      return;
+    }
 
   if (row != NULL)
     path = g_strdup (g_object_get_data (G_OBJECT (row), "lw-path"));
@@ -148,14 +207,78 @@ accept_row (LwQuickOpen *self, GtkListBoxRow *row)
 static void
 accept (LwQuickOpen *self)
 {
-  accept_row (self, gtk_list_box_get_selected_row (self->list));
+  /* The rows are still those of what was typed before. */
+  if (self->are_symbols_due && get_symbol_query (self) != NULL)
+    self->is_accepted = TRUE;
+  else
+    accept_row (self, gtk_list_box_get_selected_row (self->list));
+}
+
+static void
+search_symbols (LwQuickOpen *self)
+{
+  LwDocuments *documents = lw_window_get_documents (self->window);
+  g_autoptr (GHashTable) unsaved = lw_documents_dup_unsaved (documents);
+  g_autofree char *typed = g_strdup (get_symbol_query (self));
+  g_autofree char *query = g_strstrip (g_strdup (typed));
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GPtrArray) symbols = lw_navigator_find_symbols (lw_documents_get_navigator (documents),
+                                                             query, MAX_ROWS, unsaved, &error);
+
+  if (self->window == NULL || g_strcmp0 (typed, get_symbol_query (self)) != 0 ||
+      g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return;
+
+  self->are_symbols_due = FALSE;
+  remove_rows (self);
+  if (symbols != NULL)
+    g_ptr_array_foreach (symbols, add_symbol_row, self);
+  finish_rows (self, error != NULL ? error->message : NULL);
+  if (self->is_accepted)
+    accept (self);
+}
+
+static void
+run_symbol_search (gpointer data)
+{
+  g_autofree SymbolSearch *search = data;
+  g_autoptr (LwQuickOpen) self = search->popover;
+
+  if (self->window != NULL && self->are_symbols_due && get_symbol_query (self) != NULL)
+    search_symbols (self);
+  lw_workbench_release (search->workbench);
+}
+
+/* The rows stay until there are new ones. */
+static void
+update_symbols (LwQuickOpen *self)
+{
+  SymbolSearch *search;
+
+  self->are_symbols_due = *get_symbol_query (self) != '\0';
+  if (!self->are_symbols_due)
+    {
+      remove_rows (self);
+      finish_rows (self, _ ("Type the name of a function, a type or a variable."));
+      return;
+    }
+
+  if (gtk_list_box_get_row_at_index (self->list, 0) == NULL)
+    finish_rows (self, _ ("Searching…"));
+  search = g_new (SymbolSearch, 1);
+  *search = (SymbolSearch){ g_object_ref (self),
+                            lw_workbench_hold (lw_window_get_workbench (self->window)) };
+  lw_fiber_spawn (run_symbol_search, search);
 }
 
 static void
 on_typed (LwQuickOpen *self)
 {
   self->is_accepted = FALSE;
-  update (self);
+  if (get_symbol_query (self) != NULL)
+    update_symbols (self);
+  else
+    update (self);
 }
 
 static void
@@ -172,6 +295,8 @@ receive (LwQuickOpen *self, const char *const *paths)
   if (self->window == NULL)
     return;
   add_paths (self, paths);
+  if (get_symbol_query (self) != NULL)
+    return;
   update (self);
   if (self->is_accepted)
     accept (self);
@@ -189,7 +314,7 @@ ask_debugger (LwJob *job, gpointer self)
 static void
 walk (GTask *task, gpointer source, gpointer folder, GCancellable *cancellable)
 {
-  GPtrArray *files = lw_file_search_walk (folder, cancellable);
+  GPtrArray *files = lw_file_search_walk (folder, cancellable, NULL);
 
   g_ptr_array_add (files, NULL);
   g_task_return_pointer (task, files, (GDestroyNotify) g_ptr_array_unref);
@@ -279,7 +404,7 @@ lw_quick_open_show (LwWindow *window, const char *text)
   gtk_editable_set_text (self->entry, text);
   g_signal_connect_swapped (self->entry, "changed", G_CALLBACK (on_typed), self);
   gather (self);
-  update (self);
+  on_typed (self);
 
   gtk_widget_insert_after (GTK_WIDGET (self), parent, NULL);
   gtk_popover_set_pointing_to (GTK_POPOVER (self),

@@ -10,7 +10,7 @@ typedef struct
 {
   LwWindow *window;
   GPtrArray *panels; /* whose edits are still to be settled */
-  GtkWidget *page;   /* to close afterwards, or NULL */
+  GPtrArray *pages;  /* to close afterwards; NULL for none */
   LwDoneFunc done;
   gpointer data;
 } Request;
@@ -21,20 +21,20 @@ get_document (Request *request, guint index)
   return lw_source_panel_get_document (g_ptr_array_index (request->panels, index));
 }
 
-/* For @page alone, or with NULL for every file. */
+/* Takes @pages. With NULL, it is for every file.  */
 static Request *
-request_new (LwWindow *window, GtkWidget *page, LwDoneFunc done, gpointer data)
+request_new (LwWindow *window, GPtrArray *pages, LwDoneFunc done, gpointer data)
 {
   GListModel *all = lw_documents_get_list (lw_window_get_documents (window));
   Request *request = g_new (Request, 1);
 
   *request = (Request){ g_object_ref (window), g_ptr_array_new_with_free_func (g_object_unref),
-                        page != NULL ? g_object_ref (page) : NULL, done, data };
+                        pages, done, data };
   for (guint i = 0; i < g_list_model_get_n_items (all); i++)
     {
       g_autoptr (LwSourcePanel) panel = g_list_model_get_item (all, i);
 
-      if ((page == NULL || page == GTK_WIDGET (panel)) &&
+      if ((pages == NULL || g_ptr_array_find (pages, panel, NULL)) &&
           lw_document_is_unsaved (lw_source_panel_get_document (panel)))
         g_ptr_array_add (request->panels, g_steal_pointer (&panel));
     }
@@ -51,13 +51,14 @@ is_open (Request *request, GtkWidget *page)
 static void
 finish (Request *request, gboolean ok)
 {
-  if (ok && request->page != NULL && is_open (request, request->page))
-    lw_dock_area_remove (lw_window_get_dock_area (request->window), request->page);
+  for (guint i = 0; ok && request->pages != NULL && i < request->pages->len; i++)
+    if (is_open (request, request->pages->pdata[i]))
+      lw_dock_area_remove (lw_window_get_dock_area (request->window), request->pages->pdata[i]);
   if (request->done != NULL)
     request->done (ok, request->data);
 
   g_ptr_array_unref (request->panels);
-  g_clear_object (&request->page);
+  g_clear_pointer (&request->pages, g_ptr_array_unref);
   g_object_unref (request->window);
   g_free (request);
 }
@@ -155,12 +156,23 @@ lw_unsaved_confirm (LwWindow *window, LwDoneFunc done, gpointer data)
   ask (request_new (window, NULL, done, data));
 }
 
+/* Closes source files, after one question about all their edits. Takes @pages. */
+void
+lw_unsaved_close (LwWindow *window, GPtrArray *pages)
+{
+  ask (request_new (window, pages, NULL, NULL));
+}
+
 static gboolean
 on_page_close_request (LwWindow *window, GtkWidget *page)
 {
+  GPtrArray *pages;
+
   if (!LW_IS_SOURCE_PANEL (page))
     return FALSE;
-  ask (request_new (window, page, NULL, NULL));
+  pages = g_ptr_array_new_with_free_func (g_object_unref);
+  g_ptr_array_add (pages, g_object_ref (page));
+  lw_unsaved_close (window, pages);
   return TRUE;
 }
 

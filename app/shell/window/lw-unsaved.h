@@ -9,3 +9,4 @@
 void lw_unsaved_install (LwWindow *window);
 void lw_unsaved_save_all (LwWindow *window, LwDoneFunc done, gpointer data);
 void lw_unsaved_confirm (LwWindow *window, LwDoneFunc done, gpointer data);
+void lw_unsaved_close (LwWindow *window, GPtrArray *pages);

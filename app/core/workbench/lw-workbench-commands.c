@@ -19,10 +19,12 @@ static const char *const switches[] = {
   "follow-child",
   "hexadecimal",
   "inline-values",
+  "just-my-code",
   "pointers-as-arrays",
   "read-gdbinit",
   "release-barriers",
   "stop-at-entry",
+  "use-clangd",
   NULL,
 };
 

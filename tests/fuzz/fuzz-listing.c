@@ -12,7 +12,7 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
 
   for (guint count = 0; count < 5; count++)
     {
-      g_auto (GStrv) texts = lw_disassembler_parse (text, count);
+      g_auto (GStrv) texts = lw_disassembler_parse (text, 0, count);
 
       g_assert_true (texts == NULL || g_strv_length (texts) == count);
       for (guint i = 0; texts != NULL && i < count; i++)

@@ -48,12 +48,6 @@ assemble (guint function, const char *text)
   return g_string_free (result, FALSE);
 }
 
-static void
-instruction_clear (gpointer data)
-{
-  g_free (((LwInstruction *) data)->text);
-}
-
 /* Every warp starts at the top of the first function. */
 void
 sim_init (SimGpu *self, const SimOp *const *functions)
@@ -62,15 +56,14 @@ sim_init (SimGpu *self, const SimOp *const *functions)
                     .substeps_left = ETERNITY };
   for (guint f = 0; functions[f] != NULL; f++)
     {
-      GArray *code = g_array_new (FALSE, FALSE, sizeof (LwInstruction));
+      GArray *code = lw_code_new ();
 
-      g_array_set_clear_func (code, instruction_clear);
       for (guint i = 0; functions[f][i].text != NULL; i++)
         {
           LwInstruction instruction = { sim_address (f, i), assemble (f, functions[f][i].text),
                                         NULL, functions[f][i].line };
 
-          g_array_append_val (code, instruction);
+          lw_code_append (code, instruction);
         }
       g_ptr_array_add (self->functions, code);
     }

@@ -117,12 +117,13 @@ test_listing (void)
   static const char listing[] = "\t.headerflags\t@\"EF_CUDA_SM90\"\n"
                                 "        /*0000*/       LDC R1, c[0x0][0x28] ;\n"
                                 "        /*0010*/  @!P0 BRA 0x10;\n";
-  g_auto (GStrv) texts = lw_disassembler_parse (listing, 2);
+  g_auto (GStrv) texts = lw_disassembler_parse (listing, 0, 2);
 
   g_assert_cmpstrv (texts, ((const char *[]){ "LDC R1,c[0x0][0x28]", "@!P0 BRA 0x10", NULL }));
-  g_assert_null (lw_disassembler_parse (listing, 3));
-  g_assert_null (lw_disassembler_parse ("/*0010*/ NOP;\n", 1));
-  g_assert_null (lw_disassembler_parse ("/*0000*/ LDC R1, c[0", 1));
+  g_assert_null (lw_disassembler_parse (listing, 0, 3));
+  g_assert_null (lw_disassembler_parse ("/*0010*/ NOP;\n", 0, 1));
+  g_assert_null (lw_disassembler_parse (listing, 1, 2));
+  g_assert_null (lw_disassembler_parse ("/*0000*/ LDC R1, c[0", 0, 1));
 }
 
 int

@@ -12,6 +12,10 @@ struct _LwDebugInfo
   LwElfFile *image;
   Dwarf *dwarf;
   GArray *functions; /* of Dwarf_Die, those that have code */
+
+  /* Each local asks for the same, and a template library's kernel has thousands to choose from. */
+  GArray *last_scopes;
+  guint64 last_pc;
 };
 
 static int
@@ -41,6 +45,7 @@ void
 lw_debug_info_free (LwDebugInfo *self)
 {
   g_array_unref (self->functions);
+  g_clear_pointer (&self->last_scopes, g_array_unref);
   dwarf_end (self->dwarf);
   lw_elf_file_unref (self->image);
   g_free (self);
@@ -86,9 +91,8 @@ find_function (LwDebugInfo *self, guint64 pc)
   return NULL;
 }
 
-/* The Dwarf_Dies around @pc, from the function inwards. */
 static GArray *
-list_scopes (LwDebugInfo *self, guint64 pc)
+find_scopes (LwDebugInfo *self, guint64 pc)
 {
   GArray *scopes = g_array_new (FALSE, FALSE, sizeof (Dwarf_Die));
   Dwarf_Die *function = find_function (self, pc);
@@ -102,6 +106,19 @@ list_scopes (LwDebugInfo *self, guint64 pc)
     g_array_append_val (scopes, scope);
   while (enter_scope (&scope, pc));
   return scopes;
+}
+
+/* A new reference to the Dwarf_Dies around @pc, from the function inwards. */
+static GArray *
+list_scopes (LwDebugInfo *self, guint64 pc)
+{
+  if (self->last_scopes == NULL || self->last_pc != pc)
+    {
+      g_clear_pointer (&self->last_scopes, g_array_unref);
+      self->last_scopes = find_scopes (self, pc);
+      self->last_pc = pc;
+    }
+  return g_array_ref (self->last_scopes);
 }
 
 static const char *

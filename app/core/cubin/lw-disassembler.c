@@ -12,6 +12,8 @@
 #define WRAPPER "/org/lanewise/Lanewise/core/cubin/resources/cuobjdump"
 #define MAX_SECONDS 120
 #define MAX_LINE_SIZE 512
+/* nvdisasm takes as long to start as for so many instructions. */
+#define MIN_PART_LENGTH 16384
 /* Past this many instructions, of earlier builds for the most part, all are forgotten. */
 #define MAX_KEPT 1000000
 /* From here on, an architecture has a variant with all the instructions of that very GPU. */
@@ -37,6 +39,7 @@ typedef struct
   LwSection code;
   GCancellable *cancellable;
   GStrv texts;
+  guint first; /* the index of its first instruction in the function */
 } Task;
 
 G_DEFINE_FINAL_TYPE (LwDisassembler, lw_disassembler, G_TYPE_OBJECT)
@@ -60,7 +63,7 @@ compact (const char *start, const char *end)
 }
 
 GStrv
-lw_disassembler_parse (const char *listing, guint count)
+lw_disassembler_parse (const char *listing, guint first, guint count)
 {
   g_autoptr (GStrvBuilder) texts = g_strv_builder_new ();
   guint found = 0;
@@ -75,7 +78,8 @@ lw_disassembler_parse (const char *listing, guint count)
       line += strspn (line, " \t\n");
       if (strncmp (line, "/*", 2) != 0)
         continue;
-      if (g_ascii_strtoull (line + 2, &start, 16) != (guint64) found++ * LW_INSTRUCTION_SIZE ||
+      if (g_ascii_strtoull (line + 2, &start, 16) !=
+              (guint64) (first + found++) * LW_INSTRUCTION_SIZE ||
           strncmp (start, "*/", 2) != 0)
         return NULL;
 
@@ -88,8 +92,8 @@ lw_disassembler_parse (const char *listing, guint count)
   return found == count ? g_strv_builder_end (texts) : NULL;
 }
 
-static void
-run_in_thread (gpointer data)
+static gpointer
+read_part (gpointer data)
 {
   Task *task = data;
   guint count = (guint) (task->code.size / LW_INSTRUCTION_SIZE);
@@ -97,16 +101,51 @@ run_in_thread (gpointer data)
   g_autofree char *path = g_strdup_printf ("/proc/%d/fd/%d", getpid (), file);
   g_autofree char *kind = g_strdup_printf ("SM%u%s", task->architecture,
                                            task->architecture >= FIRST_WITH_VARIANT ? "a" : "");
-  const char *argv[] = { task->nvdisasm, "--binary", kind, "--no-dataflow", path, NULL };
+  g_autofree char *base = g_strdup_printf ("%u", task->first * LW_INSTRUCTION_SIZE);
+  const char *argv[] = { task->nvdisasm,   "--binary", kind, "--no-dataflow",
+                         "--base-address", base,       path, NULL };
   g_autofree char *listing = NULL;
 
   if (file < 0)
-    return;
+    return NULL;
   if (write (file, task->code.data, task->code.size) == (gssize) task->code.size)
     listing =
         lw_tool_read (argv, (count + 8ULL) * MAX_LINE_SIZE, MAX_SECONDS, task->cancellable, NULL);
   close (file);
-  task->texts = listing != NULL ? lw_disassembler_parse (listing, count) : NULL;
+  task->texts = listing != NULL ? lw_disassembler_parse (listing, task->first, count) : NULL;
+  return NULL;
+}
+
+/* A long function is shared out among the processors. */
+static void
+run_in_thread (gpointer data)
+{
+  Task *whole = data;
+  guint64 count = whole->code.size / LW_INSTRUCTION_SIZE;
+  guint n_parts = (guint) CLAMP (count / MIN_PART_LENGTH, 1, g_get_num_processors ());
+  g_autofree Task *parts = g_new (Task, n_parts);
+  g_autofree GThread **threads = g_new (GThread *, n_parts);
+  g_autoptr (GStrvBuilder) texts = g_strv_builder_new ();
+  gboolean is_complete = TRUE;
+
+  for (guint i = 0; i < n_parts; i++)
+    {
+      parts[i] = *whole;
+      parts[i].first = (guint) (count * i / n_parts);
+      parts[i].code.data += (gsize) parts[i].first * LW_INSTRUCTION_SIZE;
+      parts[i].code.size = (count * (i + 1) / n_parts - parts[i].first) * LW_INSTRUCTION_SIZE;
+      threads[i] = g_thread_new ("nvdisasm", read_part, &parts[i]);
+    }
+
+  for (guint i = 0; i < n_parts; i++)
+    {
+      g_thread_join (threads[i]);
+      is_complete &= parts[i].texts != NULL;
+      if (is_complete)
+        g_strv_builder_addv (texts, (const char **) parts[i].texts);
+      g_strfreev (parts[i].texts);
+    }
+  whole->texts = is_complete ? g_strv_builder_end (texts) : NULL;
 }
 
 GStrv

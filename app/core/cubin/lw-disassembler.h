@@ -22,9 +22,9 @@ GStrv lw_disassembler_read (LwDisassembler *self,
 /* Ends the nvdisasm that may be running, and runs the main loop until no fiber waits for it. */
 void lw_disassembler_finish (LwDisassembler *self);
 
-/* Takes the instructions out of what nvdisasm has printed. NULL unless they are the first @count.
- */
-GStrv lw_disassembler_parse (const char *listing, guint count);
+/* Takes the instructions out of what nvdisasm has printed. NULL unless they are the @count from the
+ * index @first on. */
+GStrv lw_disassembler_parse (const char *listing, guint first, guint count);
 
 /* cuda-gdb disassembles each function too, with cuobjdump, and answers nothing meanwhile. */
 

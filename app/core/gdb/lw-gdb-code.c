@@ -16,7 +16,7 @@ add_instruction (GArray *code, const LwMiValue *fields, const LwMiValue *source)
     .line = lw_mi_get_int (source, "line", 0),
   };
 
-  g_array_append_val (code, instruction);
+  lw_code_append (code, instruction);
 }
 
 /* Instructions come grouped by line where there are lines, and bare where there are none. */

@@ -127,24 +127,30 @@ is_reachable (const LwScope *scope, LwAddress address, guint64 length)
     }
 }
 
-/* Threads mostly read next to each other, so one look at a whole piece answers for hundreds. */
+/* Threads and elements mostly lie next to each other, so one look at a piece answers for many. A
+ * block's shared memory has no holes, and is as large as any other's of the kernel. */
 static gboolean
 is_in_readable_piece (const LwScope *scope, LwAddress address, guint64 length)
 {
+  gboolean is_shared = address.space == LW_SPACE_SHARED;
   guint64 start = address.offset - address.offset % PIECE_SIZE;
-  LwRawRead read = { { LW_SPACE_GLOBAL, start }, PIECE_SIZE, NULL, FALSE };
+  guint64 key = start + (is_shared ? 1 : 0);
+  LwRawRead reads[] = {
+    { { address.space, start }, is_shared ? 1 : PIECE_SIZE, NULL, FALSE },
+    { { address.space, start + PIECE_SIZE - 1 }, 1, NULL, !is_shared },
+  };
 
-  if (scope->pieces == NULL || address.space != LW_SPACE_GLOBAL ||
+  if (scope->pieces == NULL || (address.space != LW_SPACE_GLOBAL && !is_shared) ||
       length > PIECE_SIZE - address.offset % PIECE_SIZE)
     return FALSE;
 
-  if (!g_hash_table_contains (scope->pieces, &start))
+  if (!g_hash_table_contains (scope->pieces, &key))
     {
-      read_raw (scope, &read, 1);
-      g_hash_table_insert (scope->pieces, g_memdup2 (&start, sizeof start),
-                           GINT_TO_POINTER (read.ok));
+      read_raw (scope, reads, is_shared ? 2 : 1);
+      g_hash_table_insert (scope->pieces, g_memdup2 (&key, sizeof key),
+                           GINT_TO_POINTER (reads[0].ok && reads[1].ok));
     }
-  return g_hash_table_lookup (scope->pieces, &start) != NULL;
+  return g_hash_table_lookup (scope->pieces, &key) != NULL;
 }
 
 /* The debugger checks only where a read starts, so each end is read by itself. */

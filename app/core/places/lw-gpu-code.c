@@ -1,5 +1,6 @@
 #include "core/places/lw-gpu-code.h"
 
+#include "core/base/lw-fiber.h"
 #include "core/gdb/lw-gdb-launch.h"
 #include "core/sass/lw-flow.h"
 #include "core/system/lw-toolkit.h"
@@ -222,9 +223,8 @@ read_function (LwGpuCode *self, LwGpuModule *module, guint64 pc)
 
   code = lw_code_new ();
   for (guint i = 0; texts[i] != NULL; i++)
-    g_array_append_vals (
-        code, &(LwInstruction){ start + (guint64) i * LW_INSTRUCTION_SIZE, g_strdup (texts[i]) },
-        1);
+    lw_code_append (
+        code, (LwInstruction){ start + (guint64) i * LW_INSTRUCTION_SIZE, g_strdup (texts[i]) });
   lw_debug_info_add_lines (lw_gpu_module_get_debug_info (module), code);
   g_ptr_array_add (module->functions, code);
   return code;
@@ -317,6 +317,21 @@ lw_gpu_code_get_lines (LwGpuCode *self, LwJob *job, const LwFocus *thread, guint
   return get_function (self, job, thread, pc, TRUE);
 }
 
+typedef struct
+{
+  const GArray *code;
+  GArray *allocations;
+  LwLiveness *liveness;
+} Analysis;
+
+static void
+analyse_in_thread (gpointer data)
+{
+  Analysis *self = data;
+
+  self->liveness = lw_liveness_new (self->code, self->allocations);
+}
+
 LwLiveness *
 lw_gpu_code_get_liveness (LwGpuCode *self,
                           LwGpuModule *module,
@@ -324,21 +339,25 @@ lw_gpu_code_get_liveness (LwGpuCode *self,
                           const LwFocus *thread,
                           const LwFunctionInfo *function)
 {
-  const GArray *code = NULL;
-  LwLiveness *liveness;
+  Analysis analysis = { 0 };
 
-  if (!g_hash_table_contains (module->liveness, &function->start))
-    code = lw_gpu_code_get_function (self, job, thread, function->start);
+  if (g_hash_table_contains (module->liveness, &function->start))
+    return g_hash_table_lookup (module->liveness, &function->start);
+
+  analysis.code = lw_gpu_code_get_function (self, job, thread, function->start);
+  if (lw_job_is_cancelled (job))
+    return NULL;
+  if (analysis.code != NULL && lw_flow_find (analysis.code, function->start) != 0)
+    analysis.code = NULL;
+  analysis.allocations =
+      lw_debug_info_read_allocations (lw_gpu_module_get_debug_info (module), function);
+  lw_fiber_run_in_thread (analyse_in_thread, &analysis);
 
   /* Another fiber may have been quicker. */
-  liveness = g_hash_table_lookup (module->liveness, &function->start);
-  if (liveness != NULL || lw_job_is_cancelled (job))
-    return liveness;
-
-  liveness = lw_liveness_new (
-      code != NULL && lw_flow_find (code, function->start) == 0 ? code : NULL,
-      lw_debug_info_read_allocations (lw_gpu_module_get_debug_info (module), function));
-  g_hash_table_insert (module->liveness, g_memdup2 (&function->start, sizeof function->start),
-                       liveness);
-  return liveness;
+  if (g_hash_table_contains (module->liveness, &function->start))
+    lw_liveness_free (analysis.liveness);
+  else
+    g_hash_table_insert (module->liveness, g_memdup2 (&function->start, sizeof function->start),
+                         analysis.liveness);
+  return g_hash_table_lookup (module->liveness, &function->start);
 }

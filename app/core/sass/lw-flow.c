@@ -40,8 +40,8 @@ has_opcode (const GArray *code, guint index, const char *name)
   return g_str_has_prefix (opcode, name) && !g_ascii_isalnum (opcode[strlen (name)]);
 }
 
-LwFlowKind
-lw_flow_get_kind (const GArray *code, guint index)
+static LwFlowKind
+parse_kind (const GArray *code, guint index)
 {
   static const struct
   {
@@ -75,9 +75,15 @@ lw_flow_get_kind (const GArray *code, guint index)
   return LW_FLOW_PLAIN;
 }
 
+LwFlowKind
+lw_flow_get_kind (const GArray *code, guint index)
+{
+  return lw_code_at (code, index)->kind;
+}
+
 /* Whether anything but its guard decides that a branch or an exit is taken. */
 static gboolean
-has_own_condition (const GArray *code, guint index)
+parse_own_condition (const GArray *code, guint index)
 {
   LwFlowKind kind = lw_flow_get_kind (code, index);
   LwSassOp op;
@@ -92,7 +98,7 @@ has_own_condition (const GArray *code, guint index)
 gboolean
 lw_flow_is_conditional (const GArray *code, guint index)
 {
-  return *lw_flow_get_text (code, index) == '@' || has_own_condition (code, index);
+  return lw_code_at (code, index)->is_guarded || lw_code_at (code, index)->has_own_condition;
 }
 
 gboolean
@@ -102,19 +108,20 @@ lw_flow_leaves (const GArray *code, guint index)
 
   return (kind == LW_FLOW_BRANCH || kind == LW_FLOW_INDIRECT_BRANCH || kind == LW_FLOW_RETURN ||
           kind == LW_FLOW_EXIT) &&
-         !has_own_condition (code, index);
+         !lw_code_at (code, index)->has_own_condition;
 }
 
 int
 lw_flow_get_target (const GArray *code, guint index)
 {
   LwFlowKind kind = lw_flow_get_kind (code, index);
-  const char *number = g_strrstr (lw_flow_get_text (code, index), "0x");
+  const char *number = kind == LW_FLOW_BRANCH || kind == LW_FLOW_CALL
+                           ? g_strrstr (lw_flow_get_text (code, index), "0x")
+                           : NULL;
   guint64 start = lw_code_at (code, 0)->address;
   guint64 target;
 
-  if (number == NULL || (kind != LW_FLOW_BRANCH && kind != LW_FLOW_CALL) ||
-      has_opcode (code, index, "CALL.ABS"))
+  if (number == NULL || has_opcode (code, index, "CALL.ABS"))
     return -1;
 
   /* An address that the loader fills in is printed as 0. And some disassemblers count from the
@@ -151,7 +158,7 @@ lw_flow_is_loop_end (const GArray *code, guint index)
 static gboolean
 falls_through (const GArray *code, guint index)
 {
-  return *lw_flow_get_text (code, index) == '@' || !lw_flow_leaves (code, index);
+  return lw_code_at (code, index)->is_guarded || !lw_flow_leaves (code, index);
 }
 
 gboolean
@@ -351,4 +358,15 @@ lw_code_new (void)
 
   g_array_set_clear_func (code, instruction_clear);
   return code;
+}
+
+void
+lw_code_append (GArray *code, LwInstruction instruction)
+{
+  guint index = code->len;
+
+  instruction.is_guarded = *instruction.text == '@';
+  g_array_append_val (code, instruction);
+  lw_code_at (code, index)->kind = parse_kind (code, index);
+  lw_code_at (code, index)->has_own_condition = parse_own_condition (code, index);
 }

@@ -5,14 +5,6 @@
 /* Where a warp can go next. @code is a whole GPU function, of LwInstruction, and places in it are
  * indices. */
 
-typedef struct
-{
-  guint64 address;
-  char *text; /* "@P0 LD.E R4,desc[UR4][R6.64]" */
-  char *file; /* NULL without line information */
-  int line;
-} LwInstruction;
-
 /* In place of a line, for an instruction that is no part of the inlined call in question. */
 #define LW_LINE_OUTSIDE (-1)
 
@@ -29,10 +21,26 @@ typedef enum
   LW_FLOW_BARRIER, /* waits for other warps */
 } LwFlowKind;
 
+typedef struct
+{
+  guint64 address;
+  char *text; /* "@P0 LD.E R4,desc[UR4][R6.64]" */
+  char *file; /* NULL without line information */
+  int line;
+
+  /*< private >*/
+  /* What the text says, for the walks through functions of many thousand instructions. */
+  LwFlowKind kind;
+  gboolean is_guarded;
+  gboolean has_own_condition;
+} LwInstruction;
+
 typedef gboolean (*LwFlowStopFunc) (const GArray *code, guint index, gpointer data);
 
 /* An empty array of LwInstruction, which owns their texts. */
 GArray *lw_code_new (void);
+/* Takes the texts of @instruction. */
+void lw_code_append (GArray *code, LwInstruction instruction);
 #define lw_code_at(code, index) (&g_array_index (code, LwInstruction, index))
 
 /* One instruction. */

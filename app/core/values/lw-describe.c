@@ -69,7 +69,7 @@ make_key (LwQuestion question, const char *expression)
 
   g_string_printf (key, "%p ", (void *) question);
   for (const char *p = expression; *p != '\0';)
-    if (g_str_has_prefix (p, " 0x") || g_str_has_prefix (p, "(0x"))
+    if ((*p == ' ' || *p == '(') && g_str_has_prefix (p + 1, "0x"))
       p += strlen (" 0x") + strspn (p + strlen (" 0x"), "0123456789abcdef");
     else
       g_string_append_c (key, *p++);

@@ -8,6 +8,8 @@
 
 /* How far back the previous line may be, and how far on a subscript may end. */
 #define LINES_AROUND 12
+/* In characters. A float4 or a short array fits. */
+#define MAX_SUMMARY_LENGTH 48
 
 /* To learn that a word is no variable, the debugger searches the whole program. So one that is not
  * a local is tried only where it is likely to be an array or a member. */
@@ -28,6 +30,17 @@ is_variable (const LwScope *scope, GHashTable *locals, const char *operand)
 
   value = lw_evaluate (scope, root);
   return value->error == NULL && (value->kind != LW_VALUE_OTHER || *value->text != '{');
+}
+
+/* A tensor or a group would crowd out the rest, and cost hundreds of reads in each lane. */
+static gboolean
+fits_a_column (const LwScope *scope, const char *operand)
+{
+  g_autoptr (LwValue) value = lw_evaluate (scope, operand);
+
+  return value->error != NULL || value->kind == LW_VALUE_POINTER || !value->has_children ||
+         (g_utf8_strlen (value->text, -1) <= MAX_SUMMARY_LENGTH &&
+          strstr (value->text, "…") == NULL);
 }
 
 GPtrArray *
@@ -53,7 +66,8 @@ lw_autos_list (const LwScope *scope, GPtrArray *known)
       const char *operand = g_ptr_array_index (operands, i);
 
       if (!g_ptr_array_find_with_equal_func (known, operand, g_str_equal, NULL) &&
-          g_hash_table_size (locals) > 0 && is_variable (scope, locals, operand))
+          g_hash_table_size (locals) > 0 && is_variable (scope, locals, operand) &&
+          fits_a_column (scope, operand))
         g_ptr_array_add (autos, g_strdup (operand));
     }
   return autos;

@@ -2,6 +2,7 @@
 <gresources>
   <gresource prefix="/org/lanewise/Lanewise">
     <file>core/cubin/resources/cuobjdump</file>
+    <file>core/project/resources/lanewise.cmake</file>
     <file>core/project/resources/template/Makefile</file>
     <file>core/project/resources/template/gitignore</file>
     <file>core/project/resources/template/main.cu</file>

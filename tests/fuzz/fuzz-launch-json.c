@@ -15,7 +15,7 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
   g_assert_true (lw_configurations_check (configurations, NULL));
   lw_configurations_list_ignored (configurations, notes);
   for (guint i = 0; i < lw_elements_count (configurations); i++)
-    lw_launch_free (
-        lw_launch_new (json_array_get_object_element (configurations, i), "/project", TRUE));
+    lw_launch_free (lw_launch_new (json_array_get_object_element (configurations, i),
+                                   &(LwLaunchContext){ "/project", .file = "/project/a.cu" }));
   return 0;
 }

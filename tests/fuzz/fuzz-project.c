@@ -8,7 +8,8 @@
 static void
 use (JsonObject *configuration)
 {
-  g_autoptr (LwLaunch) launch = lw_launch_new (configuration, "/project", TRUE);
+  g_autoptr (LwLaunch) launch =
+      lw_launch_new (configuration, &(LwLaunchContext){ "/project", .file = "/project/a.cu" });
   g_autofree char *debugger = lw_launch_dup_debugger_command (launch);
 
   g_assert_true (g_path_is_absolute (launch->target->path));

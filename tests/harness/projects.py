@@ -21,6 +21,12 @@ class ProjectCase(Case):
                 json.dumps({"version": 1, "configurations": configurations}))
         return folder
 
+    def make_shop(self, build_file="CMakeLists.txt", name="my shop"):
+        """tests/programs/shop, with one of its two build files."""
+        others = {"CMakeLists.txt", "meson.build"} - {build_file}
+        return shutil.copytree(PROGRAMS / "shop", self.folder / name,
+                               ignore=shutil.ignore_patterns(*others))
+
     def state_path(self, owner):
         """Later releases must look for a project's state in this same place."""
         stem = re.sub("[^A-Za-z0-9-]", "_", owner.name)

@@ -93,7 +93,7 @@ perform (Run *run, const char *command)
   g_assert_cmpint (g_mkdir_with_parents (g_get_home_dir (), 0700), ==, 0);
   run->lines = g_ptr_array_new_with_free_func (g_free);
   g_signal_connect_swapped (log, "added", G_CALLBACK (on_added), run);
-  run->build = lw_build_start (command, g_get_home_dir (), log, on_done, run, NULL);
+  run->build = lw_build_start (command, g_get_home_dir (), NULL, log, on_done, run, NULL);
   g_assert_nonnull (run->build);
   while (run->build != NULL)
     g_main_context_iteration (NULL, TRUE);

@@ -34,13 +34,12 @@ check_import (const char *data, gsize size)
   g_autoptr (GPtrArray) notes = g_ptr_array_new_null_terminated (1, g_free, TRUE);
   g_autoptr (JsonArray) configurations = lw_vscode_import (root, tasks, notes);
   g_autoptr (LwLaunch) cuda =
-      lw_launch_new (json_array_get_object_element (configurations, 0), "/p", TRUE);
+      lw_launch_new (json_array_get_object_element (configurations, 0), &(LwLaunchContext){ "/p" });
   g_autoptr (LwLaunch) host =
-      lw_launch_new (json_array_get_object_element (configurations, 1), "/p", TRUE);
-  const char *const named[] = { "verboseLogging", "${input:file}", "set print elements 0", "attach",
-                                "debugpy" };
+      lw_launch_new (json_array_get_object_element (configurations, 1), &(LwLaunchContext){ "/p" });
+  const char *const named[] = { "colour" };
 
-  g_assert_cmpuint (lw_elements_count (configurations), ==, 2);
+  g_assert_cmpuint (lw_elements_count (configurations), ==, 4);
   g_assert_cmpstr (cuda->target->path, ==, "/p/build/solver");
   g_assert_cmpstrv (cuda->target->arguments,
                     ((const char *[]){ "--size", "1024", "two words", "//not/a/comment", NULL }));
@@ -49,7 +48,7 @@ check_import (const char *data, gsize size)
   g_assert_cmpstr (cuda->target->debugger, ==, "/opt/cuda/bin/cuda-gdb");
   g_assert_true (cuda->target->break_on_launch && cuda->target->break_on_api_error &&
                  !cuda->target->stop_at_entry);
-  g_assert_cmpstr (cuda->build, ==,
+  g_assert_cmpstr (cuda->build.written, ==,
                    "(mkdir -p \"${workspaceFolder}\"/build) && (nvcc -g -G \"my solver.cu\" -o "
                    "\"${workspaceFolder}/build/solver\")");
 
@@ -57,6 +56,9 @@ check_import (const char *data, gsize size)
   g_assert_cmpstrv (host->target->arguments,
                     ((const char *[]){ "-n", "5", "${input:file}", NULL }));
   g_assert_cmpstrv (host->target->environment, ((const char *[]){ "OMP_NUM_THREADS=4", NULL }));
+  g_assert_cmpstrv (host->target->debugger_commands,
+                    ((const char *[]){ "set print elements 0", NULL }));
+  g_assert_nonnull (strstr (host->obstacle, "${input:file}"));
   g_assert_cmpstr (host->mappings->pdata[1], ==, "/p/src");
   g_assert_true (host->target->stop_at_entry && !host->target->break_on_launch);
 
@@ -89,20 +91,18 @@ test_tasks_that_cannot_be_run (void)
 {
   static const char *const cases[][2] = {
     { "cycle", "depends on itself" },
-    { "cmake", "type “cmake”" },
-    { "file", "${file}" },
+    { "npm", "type “npm”" },
     { "none", "no task" },
   };
   g_autoptr (JsonObject) tasks =
       parse ("{\"tasks\": [{\"label\": \"cycle\", \"dependsOn\": \"cycle\"},"
-             "{\"label\": \"cmake\", \"type\": \"cmake\", \"command\": \"build\"},"
-             "{\"label\": \"file\", \"command\": \"nvcc ${file}\"}]}");
+             "{\"label\": \"npm\", \"type\": \"npm\", \"command\": \"build\"}]}");
 
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
     {
       g_autoptr (GError) error = NULL;
 
-      g_assert_null (lw_vscode_dup_task_command (tasks, cases[i][0], &error));
+      g_assert_null (lw_vscode_dup_task_command (tasks, cases[i][0], FALSE, &error));
       g_assert_nonnull (strstr (error->message, cases[i][1]));
     }
 }

@@ -212,11 +212,22 @@ class Files(LaunchCase):
         for name in "$REPORT", "$word", "$(id)":
             self.assertIn(f"“{name}”", app.print("output")["text"])
 
+    def test_unset_and_stray_lines(self):
+        self.configure(environment_file=".env")
+        self.env.update(GONE="1", ALSO="2", BACK="3")
+        self.write(".env", 'A="x\ny"\nsource other\nunset GONE\tALSO BACK # why\nBACK=$GONE\n'
+                           "export\xa0C=1\n[section]\nOWN=1\nunset -v OWN")
+        output = self.run_project()
+        environment = self.report()[2]
+        self.assertEqual([environment.get(name) for name in "A GONE ALSO BACK C OWN".split()],
+                         ["x\ny", None, None, "$GONE", None, None])
+        for line in 3, 6, 7:
+            self.assertIn(f"Line {line} is not NAME=VALUE", output)
+
     def test_a_broken_environment_file(self):
         self.configure(environment_file=".env")
         for text, words in [('A=1\nB="x', "Line 2: The value of B"), ("A=1\0B=2", "not UTF-8"),
-                            ('A="x\ny"\nB', "Line 3 is not"), ("A='x'y", "quote of A"),
-                            ("export\xa0A=1", "Line 1 is not")]:
+                            ("A='x'y", "quote of A")]:
             self.write(".env", text)
             done = self.script(["start"], "--debugger", HOST_DEBUGGER, self.project, env=self.env)
             self.assertEqual(done.returncode, 1)

@@ -155,7 +155,7 @@ class Dialogs(ProjectCase):
         app.locate("window", "Debug 2")
         self.fill(app, "Name", "At main")
         self.fill(app, "Environment", "A=1\nB=x y")
-        app.click("window", "Stop at main()")
+        app.click("window", "Stop at Entry")
         app.click("window", "Add a Configuration")
         app.click("window", "Remove the Configuration")
         app.click("window", "Save")

@@ -5,8 +5,10 @@
 #include "core/base/lw-exec-wrapper.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <unistd.h>
 
 #define INSTRUCTION_VARIABLE "LANEWISE_EXEC_%u"
@@ -18,6 +20,7 @@ typedef enum
 {
   ADD_ARGUMENT = 'a',
   CHANGE_FOLDER = 'd',
+  READ_FROM = '<',
   SET = '=',
   PREPEND = '+',
   UNSET = '-',
@@ -36,12 +39,24 @@ lw_exec_clear (LwExec *self)
   g_strfreev (self->argv);
   g_free (self->folder);
   g_strfreev (self->environment);
+  g_strfreev (self->removed);
+  g_free (self->input);
 }
 
-char *
-lw_exec_wrapper_dup_path (void)
+GStrv
+lw_exec_wrapper_dup_command (void)
 {
-  return g_strdup_printf ("/proc/%d/exe", getpid ());
+  g_autoptr (GStrvBuilder) words = g_strv_builder_new ();
+  g_autofree char *running = g_strdup_printf ("/proc/%d/exe", getpid ());
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  const char *program = (const char *) getauxval (AT_EXECFN);
+
+  g_strv_builder_add (words, running);
+  /* In the archive that is the dynamic loader, which was given the program's absolute path. */
+  if (getauxval (AT_BASE) == 0)
+    g_strv_builder_add (words, program);
+  g_strv_builder_add (words, LW_EXEC_WRAPPER_OPTION);
+  return g_strv_builder_end (words);
 }
 
 static char *
@@ -69,7 +84,7 @@ lw_exec_wrapper_is_needed (GSubprocessLauncher *tool, const LwExec *exec)
   for (char **variable = exec->environment; *variable != NULL; variable++)
     if (!is_inherited (tool, *variable))
       return TRUE;
-  return FALSE;
+  return exec->input != NULL || exec->removed[0] != NULL;
 }
 
 static void
@@ -91,6 +106,10 @@ lw_exec_wrapper_prepare (GSubprocessLauncher *tool, const LwExec *exec, LwExecMo
     add_instruction (tool, &count, ADD_ARGUMENT, *word);
   for (const char *const *name = unstable_variables; *name != NULL; name++)
     add_instruction (tool, &count, UNSET, *name);
+  for (char **name = exec->removed; *name != NULL; name++)
+    add_instruction (tool, &count, UNSET, *name);
+  if (exec->input != NULL)
+    add_instruction (tool, &count, READ_FROM, exec->input);
 
   for (char **variable = exec->environment; *variable != NULL; variable++)
     {
@@ -137,6 +156,33 @@ fail (const char *path)
   return EXIT_CANNOT_RUN;
 }
 
+static gboolean
+redirect (int to, const char *path, int flags)
+{
+  int fd = open (path, flags | O_NOCTTY);
+
+  return fd == to || (fd >= 0 && dup2 (fd, to) >= 0 && close (fd) == 0);
+}
+
+/* FALSE with errno set. */
+static gboolean
+obey (Opcode opcode, const char *operand)
+{
+  switch (opcode)
+    {
+    case CHANGE_FOLDER:
+      return chdir (operand) == 0 && g_setenv ("PWD", operand, TRUE);
+    case READ_FROM:
+      return redirect (STDIN_FILENO, operand, O_RDONLY);
+    case UNSET:
+      g_unsetenv (operand);
+      return TRUE;
+    default:
+      assign (operand, opcode == PREPEND);
+      return TRUE;
+    }
+}
+
 int
 lw_exec_wrapper_main (void)
 {
@@ -146,22 +192,13 @@ lw_exec_wrapper_main (void)
   for (guint i = 0;; i++)
     {
       g_autofree char *instruction = take_instruction (i);
-      const char *operand;
 
       if (instruction == NULL || *instruction == '\0')
         break;
-
-      operand = instruction + 1;
       if (*instruction == ADD_ARGUMENT)
-        g_strv_builder_add (words, operand);
-      else if (*instruction == UNSET)
-        g_unsetenv (operand);
-      else if (*instruction != CHANGE_FOLDER)
-        assign (operand, *instruction == PREPEND);
-      else if (chdir (operand) == 0)
-        g_setenv ("PWD", operand, TRUE);
-      else
-        return fail (operand);
+        g_strv_builder_add (words, instruction + 1);
+      else if (!obey ((Opcode) *instruction, instruction + 1))
+        return fail (instruction + 1);
     }
 
   argv = g_strv_builder_end (words);

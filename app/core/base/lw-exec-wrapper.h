@@ -12,6 +12,8 @@ typedef struct
   GStrv argv;
   char *folder;
   GStrv environment; /* the whole of it */
+  GStrv removed;     /* the names in Lanewise's own that it lacks */
+  char *input;       /* a file, as standard input; or NULL */
 } LwExec;
 
 typedef enum
@@ -22,8 +24,8 @@ typedef enum
 
 void lw_exec_clear (LwExec *self);
 
-/* It needs no quotes, and works even after an upgrade has replaced the file. */
-char *lw_exec_wrapper_dup_path (void);
+/* The words that start the wrapper. They work even after an upgrade has replaced the file. */
+GStrv lw_exec_wrapper_dup_command (void);
 /* Whether the program's environment differs from that of the tool which starts it. */
 gboolean lw_exec_wrapper_is_needed (GSubprocessLauncher *tool, const LwExec *exec);
 /* Call it once the rest of @tool's environment is set. */

@@ -182,3 +182,11 @@ lw_elements_count (JsonArray *array)
 {
   return array != NULL ? json_array_get_length (array) : 0;
 }
+
+JsonObject *
+lw_element_get_object (JsonArray *array, guint index)
+{
+  return index < lw_elements_count (array)
+             ? lw_json_node_get_object (json_array_get_element (array, index))
+             : NULL;
+}

@@ -61,4 +61,6 @@ void lw_member_set_words (JsonObject *object, const char *key, char **words);
 
 /* @array may be NULL. */
 guint lw_elements_count (JsonArray *array);
+/* NULL past the end, and for an element of another type. */
+JsonObject *lw_element_get_object (JsonArray *array, guint index);
 JsonArray *lw_elements_copy (JsonArray *array);

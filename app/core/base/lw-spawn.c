@@ -1,6 +1,15 @@
 #include "core/base/lw-spawn.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n.h>
+#include <signal.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "core/base/lw-error.h"
 
 typedef struct
 {
@@ -82,4 +91,44 @@ lw_spawn_new_launcher (GSubprocessFlags flags)
         drop_relative_entries (launcher, &search_paths[i], value);
     }
   return launcher;
+}
+
+/* As the leader of the terminal's session it gets Ctrl+C, and takes the program along if it dies.
+ */
+static void
+set_up_child (gpointer data)
+{
+  setsid ();
+  ioctl (STDIN_FILENO, TIOCSCTTY, 0);
+  prctl (PR_SET_PDEATHSIG, SIGKILL);
+  (void) signal (SIGPIPE, SIG_DFL);
+}
+
+GSubprocessLauncher *
+lw_spawn_new_on_terminal (const char *terminal, GError **error)
+{
+  const char *device = terminal != NULL ? terminal : "/dev/null";
+  int fd = open (device, O_RDWR | O_NOCTTY | O_CLOEXEC);
+  GSubprocessLauncher *launcher;
+
+  if (fd < 0)
+    {
+      lw_fail (error, LW_ERROR_FAILED, _ ("Cannot open “%s”: %s."), device, g_strerror (errno));
+      return NULL;
+    }
+
+  launcher = lw_spawn_new_launcher (G_SUBPROCESS_FLAGS_STDERR_MERGE);
+  g_subprocess_launcher_take_stdin_fd (launcher, fcntl (fd, F_DUPFD_CLOEXEC, 0));
+  g_subprocess_launcher_take_stdout_fd (launcher, fd);
+  g_subprocess_launcher_set_child_setup (launcher, set_up_child, NULL, NULL);
+  return launcher;
+}
+
+void
+lw_spawn_signal_group (GSubprocess *leader, int number)
+{
+  g_autofree char *pid = g_strdup (g_subprocess_get_identifier (leader));
+
+  if (pid != NULL)
+    kill (-(pid_t) g_ascii_strtoll (pid, NULL, 10), number);
 }

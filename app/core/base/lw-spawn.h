@@ -11,3 +11,8 @@ char *lw_spawn_find_program (const char *name);
 /* A tool starts in the root folder. Its search paths have absolute entries only, so they stay
  * harmless when it moves to the folder of a program that is run. */
 GSubprocessLauncher *lw_spawn_new_launcher (GSubprocessFlags flags);
+/* The same, for one that leads a session on the device @terminal, which may be NULL, and that ends
+ * with Lanewise. */
+GSubprocessLauncher *lw_spawn_new_on_terminal (const char *terminal, GError **error);
+/* Does nothing once @leader has ended. */
+void lw_spawn_signal_group (GSubprocess *leader, int number);

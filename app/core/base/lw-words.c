@@ -141,3 +141,11 @@ lw_bytes_make_visible (const char *bytes)
     }
   return g_string_free (visible, FALSE);
 }
+
+char *
+lw_word_quote (const char *word)
+{
+  gsize plain = strspn (word, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_./:,+-");
+
+  return plain > 0 && word[plain] == '\0' ? g_strdup (word) : g_shell_quote (word);
+}

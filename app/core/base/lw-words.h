@@ -7,6 +7,8 @@
 GStrv lw_words_split (const char *line, GError **error);
 /* The inverse of lw_words_split(), for people to read and edit. It is not for a shell. */
 char *lw_words_join (char **words);
+/* One word for a shell, with quotes only if it needs them. */
+char *lw_word_quote (const char *word);
 
 /* A file that someone has written, without its byte order mark and with LF for every line end.
  * Windows PowerShell and Notepad write UTF-16. */

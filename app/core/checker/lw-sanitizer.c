@@ -1,12 +1,7 @@
 #include "core/checker/lw-sanitizer.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <glib/gi18n.h>
 #include <signal.h>
-#include <sys/ioctl.h>
-#include <sys/prctl.h>
-#include <unistd.h>
 
 #include "core/base/lw-error.h"
 #include "core/base/lw-scratch.h"
@@ -79,38 +74,6 @@ on_exited (GObject *process, GAsyncResult *result, gpointer data)
   g_task_run_in_thread (task, read_in_thread);
 }
 
-/* As the leader of the terminal's session it gets Ctrl+C, and takes the program along if it dies.
- */
-static void
-set_up_child (gpointer data)
-{
-  setsid ();
-  ioctl (STDIN_FILENO, TIOCSCTTY, 0);
-  prctl (PR_SET_PDEATHSIG, SIGKILL);
-  (void) signal (SIGPIPE, SIG_DFL);
-}
-
-static GSubprocessLauncher *
-make_launcher (const char *terminal, GError **error)
-{
-  const char *device = terminal != NULL ? terminal : "/dev/null";
-  int fd = open (device, O_RDWR | O_NOCTTY | O_CLOEXEC);
-  GSubprocessLauncher *launcher;
-
-  if (fd < 0)
-    {
-      lw_fail (error, LW_ERROR_FAILED, _ ("Cannot open “%s”: %s."), device, g_strerror (errno));
-      return NULL;
-    }
-
-  launcher = lw_spawn_new_launcher (G_SUBPROCESS_FLAGS_STDERR_MERGE);
-  g_subprocess_launcher_take_stdin_fd (launcher, fcntl (fd, F_DUPFD_CLOEXEC, 0));
-  g_subprocess_launcher_take_stdout_fd (launcher, fd);
-  g_subprocess_launcher_set_child_setup (launcher, set_up_child, NULL, NULL);
-  g_subprocess_launcher_setenv (launcher, "TERM", LW_TARGET_TERM, TRUE);
-  return launcher;
-}
-
 static void
 add_file (GStrvBuilder *builder, const char *option, const char *folder, const char *name)
 {
@@ -127,15 +90,16 @@ add_file (GStrvBuilder *builder, const char *option, const char *folder, const c
 static void
 add_program (GStrvBuilder *builder, GSubprocessLauncher *launcher, const LwTarget *target)
 {
-  g_autofree char *wrapper = lw_exec_wrapper_dup_path ();
+  g_auto (GStrv) wrapper = lw_exec_wrapper_dup_command ();
   g_auto (LwExec) exec = { 0 };
 
   lw_target_make_exec (target, &exec);
+  g_subprocess_launcher_setenv (launcher, "TERM", LW_TARGET_TERM, TRUE);
   if (lw_exec_wrapper_is_needed (launcher, &exec))
     {
       lw_exec_wrapper_prepare (launcher, &exec, LW_EXEC_INSTRUMENTED);
-      g_strv_builder_add_many (builder, "--target-processes=all", wrapper, LW_EXEC_WRAPPER_OPTION,
-                               NULL);
+      g_strv_builder_add (builder, "--target-processes=all");
+      g_strv_builder_addv (builder, (const char **) wrapper);
     }
   else
     g_strv_builder_addv (builder, (const char **) exec.argv);
@@ -193,7 +157,7 @@ lw_sanitizer_start (const LwTarget *target,
   const char *pid;
 
   if (!lw_target_check (target, error) || (tool = find_tool (error)) == NULL ||
-      (launcher = make_launcher (terminal, error)) == NULL ||
+      (launcher = lw_spawn_new_on_terminal (terminal, error)) == NULL ||
       (self->folder = lw_scratch_new ("lanewise-check-XXXXXX", error)) == NULL)
     return NULL;
 

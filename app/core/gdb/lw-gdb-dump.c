@@ -98,6 +98,7 @@ lw_gdb_open_dump (LwJob *job,
   stop->description = g_strdup (dump->exception);
   stop->error_pc = dump->error_pc;
   stop->is_finding = dump->omits_lanes;
+  stop->signal = dump->has_trap ? g_strdup ("SIGTRAP") : NULL;
   stop->kernel_entry = dump->kernel_entry;
   return stop;
 }

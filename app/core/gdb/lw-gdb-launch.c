@@ -11,7 +11,9 @@
 
 #include "core/base/lw-scratch.h"
 #include "core/base/lw-spawn.h"
+#include "core/base/lw-text.h"
 #include "core/gdb/lw-backend-private.h"
+#include "core/gdb/lw-gdb-command.h"
 #include "core/system/lw-toolkit.h"
 
 char *
@@ -93,14 +95,21 @@ add_target (GStrvBuilder *builder, const LwTarget *target)
 static void
 add_launch (GStrvBuilder *builder, GSubprocessLauncher *launcher, const LwTarget *target)
 {
-  g_autofree char *wrapper = lw_exec_wrapper_dup_path ();
-  g_autofree char *setting =
-      g_strdup_printf ("set exec-wrapper %s " LW_EXEC_WRAPPER_OPTION " #", wrapper);
+  g_auto (GStrv) wrapper = lw_exec_wrapper_dup_command ();
+  g_autoptr (GString) setting = g_string_new ("set exec-wrapper ");
   g_auto (LwExec) exec = { 0 };
+
+  for (char **word = wrapper; *word != NULL; word++)
+    {
+      g_autofree char *quoted = g_shell_quote (*word);
+
+      g_string_append_printf (setting, "%s ", quoted);
+    }
+  g_string_append_c (setting, '#');
 
   lw_target_make_exec (target, &exec);
   lw_exec_wrapper_prepare (launcher, &exec, LW_EXEC_EXACT);
-  g_strv_builder_add_many (builder, "-ex", setting, "--args", exec.argv[0], NULL);
+  g_strv_builder_add_many (builder, "-ex", setting->str, "--args", exec.argv[0], NULL);
 }
 
 typedef struct
@@ -250,6 +259,42 @@ lw_gdb_set_up (LwJob *job, LwDebuggerInfo *info, GError **error)
       g_strcmp0 (lw_mi_get_string (lw_mi_get (cuda->results, "command"), "exists"), "true") == 0);
   lw_queue_set_confirms_switches (lw_backend_get_queue (lw_job_get_backend (job)),
                                   info->version < LW_GDB_VERSION (12, 9));
+  return TRUE;
+}
+
+/* Why a command of a configuration is not sent; NULL if it is. */
+static const char *
+explain_refusal (const char *line, const LwDebuggerCommand *command)
+{
+  if (strpbrk (line, "\r\n") != NULL || command->kind == LW_COMMAND_BLOCK)
+    return _ ("A command of several lines belongs in a file for “source”.");
+  if (command->kind == LW_COMMAND_REFUSED)
+    return _ (command->detail);
+  if (command->kind == LW_COMMAND_ACTION ||
+      lw_text_matches (line, "^-(exec|target|gdb|break|file)-"))
+    return _ ("Lanewise starts the program and keeps the breakpoints itself.");
+  return NULL;
+}
+
+gboolean
+lw_gdb_run_command (LwJob *job, const char *line, char **output, GError **error)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_WRITES);
+  LwDebuggerCommand command;
+  const LwMiReply *reply;
+  const char *refusal;
+
+  line += g_str_has_prefix (line, "-gdb-set ") ? strlen ("-gdb-") : 0;
+  lw_gdb_parse_command (line, FALSE, &command);
+  if ((refusal = explain_refusal (line, &command)) != NULL)
+    return lw_fail (error, LW_ERROR_FAILED, "%s", refusal);
+
+  reply =
+      *line == '-' ? lw_batch_add (batch, "%s", line) : lw_batch_add_console (batch, "%s", line);
+  lw_gdb_add_settings (batch);
+  if (!lw_batch_run_for (batch, reply, error))
+    return FALSE;
+  *output = g_strchomp (g_strdup (reply->console != NULL ? reply->console : ""));
   return TRUE;
 }
 

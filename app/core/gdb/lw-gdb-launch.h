@@ -27,6 +27,8 @@ LwBackend *lw_gdb_spawn (const char *debugger,
 /* Asserts the settings that the parsing of values relies on. A debugger refuses those it lacks. */
 void lw_gdb_add_settings (LwBatch *batch);
 gboolean lw_gdb_set_up (LwJob *job, LwDebuggerInfo *info, GError **error);
+/* Runs a console or MI command of a configuration, and then asserts the settings again. */
+gboolean lw_gdb_run_command (LwJob *job, const char *line, char **output, GError **error);
 gboolean lw_gdb_set_terminal (LwJob *job, const char *terminal, GError **error);
 /* The stop of a target that was stopped from the start. */
 LwStop *lw_gdb_find_first_stop (LwJob *job, LwStopReason reason);

@@ -48,10 +48,12 @@ lw_inferior_drop_backend (LwInferior *self)
 static void
 end (LwInferior *self, LwState state, const char *message)
 {
+  const char *caveat = self->target != NULL ? self->target->caveat : NULL;
+
   self->launching = FALSE;
   lw_inferior_drop_backend (self);
   lw_inferior_leave_view (self, state, message);
-  lw_inferior_set_advice (self, state == LW_STATE_FAILED ? message : NULL,
+  lw_inferior_set_advice (self, state == LW_STATE_FAILED ? message : caveat,
                           state == LW_STATE_FAILED && self->target != NULL);
 }
 
@@ -188,6 +190,34 @@ fail_launch (LwInferior *self, LwJob *job, GError *error)
   lw_inferior_fail (self, message);
 }
 
+/* A command that fails is no reason not to debug. */
+static gboolean
+set_up (LwInferior *self, LwJob *job, GError **error)
+{
+  g_auto (GStrv) commands = NULL;
+
+  if (!lw_gdb_set_up (job, &self->debugger, error))
+    return FALSE;
+
+  commands = g_strdupv (self->target->debugger_commands);
+  for (char **line = commands; line != NULL && *line != NULL; line++)
+    {
+      g_autoptr (GError) failure = NULL;
+      g_autofree char *output = NULL;
+
+      lw_gdb_run_command (job, *line, &output, &failure);
+      if (!lw_job_check (job, error))
+        return FALSE;
+      if (failure != NULL)
+        lw_log_add (self->services->log, LW_LOG_WARNING,
+                    _ ("The debugger command “%s” was not carried out. %s"), *line,
+                    failure->message);
+      else if (*output != '\0')
+        lw_log_add (self->services->log, LW_LOG_INFO, "%s", output);
+    }
+  return TRUE;
+}
+
 static gboolean
 check_reads_dumps (const LwDebuggerInfo *debugger, GError **error)
 {
@@ -220,7 +250,7 @@ open_dump (LwJob *job, gpointer data)
   g_auto (LwDumpFile) dump = { 0 };
   LwStop *stop = NULL;
 
-  if (lw_gdb_set_up (job, &self->debugger, &error) && check_reads_dumps (&self->debugger, &error) &&
+  if (set_up (self, job, &error) && check_reads_dumps (&self->debugger, &error) &&
       lw_gdb_inspect_dump (job, path, &dump, &error))
     {
       lw_watchdog_fit_dump (self->watchdog, &dump);
@@ -272,7 +302,8 @@ give_advice (LwInferior *self, const char *advice)
   if (advice == NULL)
     return;
   lw_log_add (self->services->log, LW_LOG_WARNING, "%s", advice);
-  lw_inferior_set_advice (self, advice, FALSE);
+  if (self->target->caveat == NULL)
+    lw_inferior_set_advice (self, advice, FALSE);
 }
 
 /* Shows the source of main(), so that there is somewhere to click a breakpoint. */
@@ -322,15 +353,16 @@ run_program (LwJob *job, gpointer data)
   g_autofree char *name = NULL;
   g_autofree char *limitation = NULL;
 
-  if (!lw_gdb_set_up (job, &self->debugger, &error) ||
-      !lw_gdb_set_terminal (job, self->services->terminal, &error))
+  if (lw_job_is_cancelled (job))
+    return;
+  lw_log_begin (self->services->log, LW_LOG_RUN);
+  if (!set_up (self, job, &error) || !lw_gdb_set_terminal (job, self->services->terminal, &error))
     {
       fail_launch (self, job, error);
       return;
     }
 
   name = lw_target_dup_name (self->target);
-  lw_log_begin (self->services->log, LW_LOG_RUN);
   lw_log_add (self->services->log, LW_LOG_INFO, _ ("Starting %s under %s."), name,
               self->debugger.name);
   limitation = self->debugger.is_too_old ? find_limitation (self, TRUE) : NULL;
@@ -361,7 +393,7 @@ attach (LwJob *job, gpointer data)
   LwInferior *self = data;
   g_autoptr (GError) error = NULL;
 
-  if (lw_gdb_set_up (job, &self->debugger, &error) && lw_gdb_get_current_host_thread (job) == 0 &&
+  if (set_up (self, job, &error) && lw_gdb_get_current_host_thread (job) == 0 &&
       lw_job_check (job, &error))
     lw_process_explain_refusal (self->target->pid, &error);
 
@@ -379,7 +411,7 @@ connect_remote (LwJob *job, gpointer data)
   g_autoptr (GError) error = NULL;
 
   lw_log_begin (self->services->log, LW_LOG_RUN);
-  if (lw_gdb_set_up (job, &self->debugger, &error) && self->target->server_command != NULL)
+  if (set_up (self, job, &error) && self->target->server_command != NULL)
     self->server = lw_server_start (self->target, self->services->log, &error);
   if (error != NULL || !lw_server_connect (self->server, job, self->target->address, &error))
     {

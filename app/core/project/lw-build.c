@@ -131,7 +131,7 @@ leave_group (gpointer data)
 }
 
 static void
-set_environment (GSubprocessLauncher *launcher, const char *folder)
+set_environment (GSubprocessLauncher *launcher, const char *folder, char **environment)
 {
   g_autofree char *nvcc = lw_toolkit_find ("nvcc");
   g_autofree char *toolkit = nvcc != NULL ? g_path_get_dirname (nvcc) : NULL;
@@ -141,11 +141,18 @@ set_environment (GSubprocessLauncher *launcher, const char *folder)
   /* A desktop's launcher rarely has the toolkit on its PATH. */
   g_subprocess_launcher_setenv (launcher, "PATH", path, TRUE);
   g_subprocess_launcher_setenv (launcher, "workspaceFolder", folder, TRUE);
+  for (char **variable = environment; variable != NULL && *variable != NULL; variable++)
+    {
+      g_auto (GStrv) parts = g_strsplit (*variable, "=", 2);
+
+      g_subprocess_launcher_setenv (launcher, parts[0], parts[1], TRUE);
+    }
 }
 
 LwBuild *
 lw_build_start (const char *command,
                 const char *folder,
+                char **environment,
                 LwLog *log,
                 LwBuildDoneFunc done,
                 gpointer data,
@@ -163,8 +170,8 @@ lw_build_start (const char *command,
   g_subprocess_launcher_take_stdout_fd (launcher, fds[1]);
   g_subprocess_launcher_set_cwd (launcher, folder);
   g_subprocess_launcher_set_child_setup (launcher, leave_group, NULL, NULL);
-  set_environment (launcher, folder);
-  process = g_subprocess_launcher_spawn (launcher, error, "/bin/sh", "-c", command, NULL);
+  set_environment (launcher, folder, environment);
+  process = g_subprocess_launcher_spawn (launcher, error, "/bin/bash", "-c", command, NULL);
   g_subprocess_launcher_close (launcher);
   if (process == NULL)
     {

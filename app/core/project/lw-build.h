@@ -4,16 +4,18 @@
 
 #include "core/project/lw-build-message.h"
 
-/* One run of a build command, by /bin/sh, in a process group of its own. */
+/* One run of a build command, by bash, in a process group of its own. */
 typedef struct _LwBuild LwBuild;
 
 /* @error is NULL on success, and G_IO_ERROR_CANCELLED after lw_build_cancel(). The build may be
  * freed in here. */
 typedef void (*LwBuildDoneFunc) (const GError *error, gpointer data);
 
-/* Does not wait. The caller frees the result; @done is not called if this fails. */
+/* Does not wait. The caller frees the result; @done is not called if this fails. @environment
+ * has NAME=VALUE strings, and may be NULL. */
 LwBuild *lw_build_start (const char *command,
                          const char *folder,
+                         char **environment,
                          LwLog *log,
                          LwBuildDoneFunc done,
                          gpointer data,

@@ -9,14 +9,19 @@
 const LwField lw_fields[LW_N_CONFIGURATION_FIELDS] = {
   { "name", LW_FIELD_TEXT },
   { "program", LW_FIELD_TEXT },
+  { "target", LW_FIELD_TEXT },
   { "arguments", LW_FIELD_WORDS },
+  { "stdin", LW_FIELD_TEXT },
   { "folder", LW_FIELD_TEXT },
   { "environment", LW_FIELD_PAIRS },
   { "environment_file", LW_FIELD_TEXT },
   { "build", LW_FIELD_TEXT },
+  { "clean", LW_FIELD_TEXT },
   { "debugger", LW_FIELD_TEXT },
   { "debugger_arguments", LW_FIELD_WORDS },
+  { "debugger_commands", LW_FIELD_LINES },
   { "source_mappings", LW_FIELD_PAIRS },
+  { "process", LW_FIELD_TEXT },
   { "remote", LW_FIELD_TEXT },
   { "server_command", LW_FIELD_TEXT },
   { "stop_at_entry", LW_FIELD_FLAG },
@@ -44,7 +49,8 @@ lw_field_accepts (const LwField *field, JsonNode *value)
   switch (field->type)
     {
     case LW_FIELD_WORDS:
-      if (text != NULL)
+    case LW_FIELD_LINES:
+      if (text != NULL && field->type == LW_FIELD_WORDS)
         words = lw_words_split (text, NULL);
       return words != NULL || (JSON_NODE_HOLDS_ARRAY (value) &&
                                are_strings (json_array_get_elements (json_node_get_array (value))));
@@ -88,6 +94,8 @@ lw_field_format (const LwField *field, JsonObject *configuration)
 
   if (field->type == LW_FIELD_WORDS)
     return lw_words_join (words = lw_configuration_dup_words (configuration, field->key));
+  if (field->type == LW_FIELD_LINES)
+    return g_strjoinv ("\n", words = lw_configuration_dup_words (configuration, field->key));
   if (field->type == LW_FIELD_FLAG)
     return g_strdup (lw_member_get_boolean (configuration, field->key, FALSE) ? "on" : "");
 
@@ -137,6 +145,18 @@ parse_words (const char *text, GError **error)
   return json_node_init_array (json_node_alloc (), array);
 }
 
+static JsonNode *
+parse_lines (const char *text)
+{
+  g_auto (GStrv) lines = g_strsplit_set (text, "\r\n", -1);
+  g_autoptr (JsonArray) array = json_array_new ();
+
+  for (guint i = 0; lines[i] != NULL; i++)
+    if (*g_strstrip (lines[i]) != '\0')
+      json_array_add_string_element (array, lines[i]);
+  return json_node_init_array (json_node_alloc (), array);
+}
+
 gboolean
 lw_field_parse (const LwField *field, JsonObject *configuration, const char *text, GError **error)
 {
@@ -154,6 +174,8 @@ lw_field_parse (const LwField *field, JsonObject *configuration, const char *tex
 
   if (field->type == LW_FIELD_WORDS)
     value = parse_words (text, error);
+  else if (field->type == LW_FIELD_LINES)
+    value = parse_lines (text);
   else if (field->type == LW_FIELD_PAIRS)
     value = parse_pairs (text, error);
   else if (field->type == LW_FIELD_FLAG)
@@ -199,6 +221,7 @@ lw_configurations_check (JsonArray *configurations, GError **error)
   static const char *const expected[] = {
     [LW_FIELD_TEXT] = N_ ("In the configuration “%s”, “%s” must be a string."),
     [LW_FIELD_WORDS] = N_ ("In the configuration “%s”, “%s” must be a list of strings."),
+    [LW_FIELD_LINES] = N_ ("In the configuration “%s”, “%s” must be a list of strings."),
     [LW_FIELD_PAIRS] = N_ ("In the configuration “%s”, “%s” must be an object of strings."),
     [LW_FIELD_FLAG] = N_ ("In the configuration “%s”, “%s” must be true or false."),
   };
@@ -227,7 +250,9 @@ lw_configurations_check (JsonArray *configurations, GError **error)
           if (value != NULL && !lw_field_accepts (field, value))
             return lw_fail (error, LW_ERROR_SYNTAX, _ (expected[field->type]), name, field->key);
         }
-      if (lw_member_get_string (configuration, "program") == NULL)
+      if (lw_member_get_string (configuration, "program") == NULL &&
+          lw_member_get_string (configuration, "target") == NULL &&
+          lw_member_get_string (configuration, "process") == NULL)
         return lw_fail (error, LW_ERROR_SYNTAX, _ ("The configuration “%s” has no program."), name);
     }
   return TRUE;
@@ -243,7 +268,10 @@ lw_is_variable_name (const char *name)
 static const char *
 explain_key (JsonObject *configuration, const char *key)
 {
-  static const char *const local_keys[] = { "arguments", "environment", "environment_file", NULL };
+  static const char *const local_keys[] = { "arguments", "environment", "environment_file", "stdin",
+                                            NULL };
+  /* An import makes these, and the dialog does not show them. */
+  static const char *const imported_keys[] = { "inputs", "root", NULL };
   gboolean is_remote = lw_member_get_string (configuration, "remote") != NULL;
   gboolean is_empty = lw_member_get_string (configuration, key) == NULL &&
                       lw_elements_count (lw_member_get_array (configuration, key)) == 0 &&
@@ -259,7 +287,8 @@ explain_key (JsonObject *configuration, const char *key)
   for (guint i = 0; i < LW_N_CONFIGURATION_FIELDS; i++)
     if (g_str_equal (key, lw_fields[i].key))
       return NULL;
-  return _ ("The key “%s” is unknown and has no effect.");
+  return g_strv_contains (imported_keys, key) ? NULL
+                                              : _ ("The key “%s” is unknown and has no effect.");
 }
 
 static void

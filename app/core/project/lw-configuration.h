@@ -8,6 +8,7 @@ typedef enum
 {
   LW_FIELD_TEXT,
   LW_FIELD_WORDS, /* a list of strings, or one string to split */
+  LW_FIELD_LINES, /* a list of strings */
   LW_FIELD_PAIRS, /* an object of strings */
   LW_FIELD_FLAG,
 } LwFieldType;
@@ -19,7 +20,7 @@ typedef struct
 } LwField;
 
 #define LW_MAX_CONFIGURATIONS 250
-#define LW_N_CONFIGURATION_FIELDS 15
+#define LW_N_CONFIGURATION_FIELDS 20
 extern const LwField lw_fields[LW_N_CONFIGURATION_FIELDS];
 
 /* Whether an environment can hold it. */

@@ -230,8 +230,8 @@ build (LwDemo *self, const char *compiler, GError **error)
   g_autofree char *command = g_strdup_printf ("%s %s %s -o %s", quoted, self->example->flags,
                                               self->example->source, self->example->program);
 
-  self->build = lw_build_start (command, self->folder->path, lw_session_get_log (self->session),
-                                on_built, self, error);
+  self->build = lw_build_start (command, self->folder->path, NULL,
+                                lw_session_get_log (self->session), on_built, self, error);
   return self->build != NULL;
 }
 

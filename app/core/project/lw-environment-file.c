@@ -1,5 +1,5 @@
-/* Lines of NAME=VALUE, perhaps after "export", with a shell's quotes, comments and $NAME. Nothing
- * in the file is run. */
+/* Lines of NAME=VALUE, perhaps after "export", with a shell's quotes, comments and $NAME, and lines
+ * of "unset NAME". Nothing in the file is run. */
 
 #include "core/project/lw-environment-file.h"
 
@@ -23,6 +23,8 @@ typedef struct
   const char *name;
   GHashTable *values; /* of the lines above */
   GPtrArray *notes;
+  GStrvBuilder *environment;
+  gsize total;
 } Reader;
 
 static void
@@ -43,9 +45,9 @@ is_at_end (const Reader *self)
 static const char *
 look_up (const Reader *self, const char *name)
 {
-  const char *value = g_hash_table_lookup (self->values, name);
+  gpointer value;
 
-  return value != NULL ? value : g_getenv (name);
+  return g_hash_table_lookup_extended (self->values, name, NULL, &value) ? value : g_getenv (name);
 }
 
 /* The length of the $NAME, ${…} or $(…) at @text; 0 if it is a plain dollar sign. */
@@ -146,7 +148,12 @@ read_variable (Reader *self, GError **error)
   /* Text pasted from a web page brings spaces that are not ASCII. */
   visible = lw_bytes_make_visible (name);
   if (*name == '\0' || *self->at != '=' || !g_str_equal (name, visible))
-    return lw_fail (error, LW_ERROR_SYNTAX, _ ("Line %u is not NAME=VALUE."), self->line);
+    {
+      g_ptr_array_add (
+          self->notes,
+          g_strdup_printf (_ ("Line %u is not NAME=VALUE, and is passed over."), self->line));
+      return TRUE;
+    }
 
   self->at++;
   g_string_printf (self->variable, "%s=", name);
@@ -154,7 +161,26 @@ read_variable (Reader *self, GError **error)
     return FALSE;
   g_hash_table_insert (self->values, g_strdup (name),
                        g_strdup (self->variable->str + strlen (name) + 1));
+  g_strv_builder_add (self->environment, self->variable->str);
+  self->total += self->variable->len;
   return TRUE;
+}
+
+static void
+read_removals (Reader *self)
+{
+  for (self->at += strlen ("unset"); !is_at_end (self);)
+    {
+      g_autofree char *name = NULL;
+
+      skip_blanks (self);
+      name = g_strndup (self->at, strcspn (self->at, BLANKS "\n"));
+      self->at += strlen (name);
+      if (*name == '-' || strchr (name, '=') != NULL)
+        continue;
+      g_strv_builder_add (self->environment, name);
+      g_hash_table_insert (self->values, g_steal_pointer (&name), NULL);
+    }
 }
 
 GStrv
@@ -164,8 +190,7 @@ lw_environment_file_parse (const char *data, gsize size, GPtrArray *notes, GErro
   g_autoptr (GStrvBuilder) environment = g_strv_builder_new ();
   g_autoptr (GHashTable) values = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   g_autoptr (GString) variable = g_string_new (NULL);
-  Reader reader = { text, 1, variable, NULL, values, notes };
-  gsize total = 0;
+  Reader reader = { text, 1, variable, NULL, values, notes, environment };
 
   if (text == NULL)
     return NULL;
@@ -173,14 +198,11 @@ lw_environment_file_parse (const char *data, gsize size, GPtrArray *notes, GErro
   for (; *reader.at != '\0'; reader.line++)
     {
       skip_blanks (&reader);
-      if (*reader.at != '#' && !is_at_end (&reader))
-        {
-          if (!read_variable (&reader, error))
-            return NULL;
-          g_strv_builder_add (environment, variable->str);
-          total += variable->len;
-        }
-      if (total > MAX_TOTAL_SIZE)
+      if (g_str_has_prefix (reader.at, "unset ") || g_str_has_prefix (reader.at, "unset\t"))
+        read_removals (&reader);
+      else if (*reader.at != '#' && !is_at_end (&reader) && !read_variable (&reader, error))
+        return NULL;
+      if (reader.total > MAX_TOTAL_SIZE)
         {
           lw_fail (error, LW_ERROR_SYNTAX, _ ("The file is larger than %d MiB."),
                    MAX_TOTAL_SIZE >> 20);

@@ -1,92 +1,60 @@
 #include "core/project/lw-launch.h"
 
+#include <glib/gi18n.h>
 #include <string.h>
 
+#include "core/base/lw-text.h"
 #include "core/base/lw-words.h"
 #include "core/project/lw-environment-file.h"
+#include "core/project/lw-lone-source.h"
 #include "core/project/lw-store.h"
 #include "core/system/lw-toolkit.h"
 
-typedef struct
+static const char *
+get_text (LwVariables *variables, const char *key)
 {
-  JsonObject *configuration;
-  const char *folder;
-  gboolean has_variables;
-} Source;
-
-char *
-lw_launch_lookup_variable (const char *name, const char *folder)
-{
-  if (g_str_equal (name, "workspaceFolder") || g_str_equal (name, "workspaceRoot") ||
-      g_str_equal (name, "cwd"))
-    return g_strdup (folder);
-  if (g_str_equal (name, "workspaceFolderBasename"))
-    return g_path_get_basename (folder);
-  if (g_str_equal (name, "userHome"))
-    return g_strdup (g_get_home_dir ());
-  if (g_str_equal (name, "pathSeparator") || g_str_equal (name, "/"))
-    return g_strdup ("/");
-  if (g_str_has_prefix (name, "env:"))
-    return g_strdup (g_getenv (name + 4) != NULL ? g_getenv (name + 4) : "");
-  return NULL;
-}
-
-/* What only looks like a variable stays as it was typed. */
-static char *
-expand (const Source *source, const char *text)
-{
-  g_autofree char *bytes = lw_bytes_from_text (text);
-  GString *result = g_string_new (NULL);
-
-  for (const char *p = bytes; *p != '\0'; p++)
-    {
-      const char *end =
-          source->has_variables && g_str_has_prefix (p, "${") ? strchr (p, '}') : NULL;
-      g_autofree char *name = end != NULL ? g_strndup (p + 2, (gsize) (end - p - 2)) : NULL;
-      g_autofree char *value =
-          name != NULL ? lw_launch_lookup_variable (name, source->folder) : NULL;
-
-      if (value != NULL)
-        {
-          g_string_append (result, value);
-          p = end;
-        }
-      else
-        g_string_append_c (result, *p);
-    }
-  return g_string_free (result, FALSE);
+  return lw_member_get_string (variables->configuration, key);
 }
 
 static char *
-expand_path (const Source *source, const char *text)
+expand_path (LwVariables *variables, const char *text)
 {
-  g_autofree char *path = text != NULL ? expand (source, text) : NULL;
+  g_autofree char *path = text != NULL ? lw_variables_expand (variables, text) : NULL;
 
   if (path == NULL)
     return NULL;
-  if (g_str_has_prefix (path, "~/"))
-    return g_canonicalize_filename (path + 2, g_get_home_dir ());
-  return g_canonicalize_filename (path, source->folder);
+  if (g_str_equal (path, "~") || g_str_has_prefix (path, "~/"))
+    return g_canonicalize_filename (path + 1 + strspn (path + 1, "/"), g_get_home_dir ());
+  return g_canonicalize_filename (path, variables->root);
 }
 
 static char *
-dup_path (const Source *source, const char *key)
+dup_path (LwVariables *variables, const char *key)
 {
-  return expand_path (source, lw_member_get_string (source->configuration, key));
+  return expand_path (variables, get_text (variables, key));
 }
 
+/* An answer that stands for a whole command line has several words. */
 static GStrv
-dup_words (const Source *source, const char *key)
+dup_words (LwVariables *variables, const char *key)
 {
-  GStrv words = lw_configuration_dup_words (source->configuration, key);
+  g_auto (GStrv) written = lw_configuration_dup_words (variables->configuration, key);
+  g_autoptr (GStrvBuilder) words = g_strv_builder_new ();
 
-  for (guint i = 0; words[i] != NULL; i++)
+  for (char **word = written; *word != NULL; word++)
     {
-      g_autofree char *text = words[i];
+      g_autofree char *value = lw_variables_expand (variables, *word);
+      gboolean is_line =
+          g_str_equal (*word, "${command:pickArgs}") ||
+          (get_text (variables, key) != NULL && g_str_has_prefix (*word, "${input:"));
+      g_auto (GStrv) parts = is_line ? lw_words_split (value, NULL) : NULL;
 
-      words[i] = expand (source, text);
+      if (parts != NULL)
+        g_strv_builder_addv (words, (const char **) parts);
+      else
+        g_strv_builder_add (words, value);
     }
-  return words;
+  return g_strv_builder_end (words);
 }
 
 static gboolean
@@ -95,46 +63,54 @@ is_bare_name (const char *text)
   return strpbrk (text, "/$") == NULL;
 }
 
-/* A bare name that the project neither holds nor builds, such as python3, is looked up on PATH. */
+/* A bare name that the project neither holds nor builds, such as python3, is looked up on PATH.
+ * The project's folder stands in for a program that is not known yet. */
 static char *
-find_program (const Source *source)
+find_program (LwVariables *variables)
 {
-  const char *text = lw_member_get_string (source->configuration, "program");
-  g_autofree char *path = expand_path (source, text);
+  const char *text = get_text (variables, "program");
+  g_autofree char *path = expand_path (variables, text);
+  const LwBuildTarget *target =
+      get_text (variables, "target") != NULL ? lw_variables_use_target (variables) : NULL;
   char *found = NULL;
 
+  if (variables->unknown != NULL && variables->obstacle == NULL)
+    variables->obstacle = g_strdup (variables->unknown);
+  if (text == NULL || variables->is_incomplete)
+    return g_strdup (text == NULL && target != NULL ? target->program : variables->root);
+
   if (is_bare_name (text) && !g_file_test (path, G_FILE_TEST_EXISTS) &&
-      lw_member_get_string (source->configuration, "build") == NULL)
+      get_text (variables, "build") == NULL)
     found = g_find_program_in_path (text);
   return found != NULL ? found : g_steal_pointer (&path);
 }
 
 /* A bare name is looked for where the toolkit is, too. */
 static char *
-find_debugger (const Source *source, const char *text)
+find_debugger (LwVariables *variables, const char *text)
 {
-  g_autofree char *name = expand (source, text);
+  g_autofree char *name = lw_variables_expand (variables, text);
   char *found;
 
   if (strchr (name, '/') != NULL)
-    return expand_path (source, text);
+    return expand_path (variables, text);
   found = *name != '\0' ? lw_toolkit_find (name) : NULL;
   return found != NULL || *name == '\0' ? found : g_steal_pointer (&name);
 }
 
 static void
-read_pairs (LwLaunch *self, const Source *source)
+read_pairs (LwLaunch *self, LwVariables *variables)
 {
-  JsonObject *variables = lw_member_get_object (source->configuration, "environment");
-  JsonObject *mappings = lw_member_get_object (source->configuration, "source_mappings");
-  g_autoptr (GList) names = variables != NULL ? json_object_get_members (variables) : NULL;
+  JsonObject *values = lw_member_get_object (variables->configuration, "environment");
+  JsonObject *mappings = lw_member_get_object (variables->configuration, "source_mappings");
+  g_autoptr (GList) names = values != NULL ? json_object_get_members (values) : NULL;
   g_autoptr (GList) folders = mappings != NULL ? json_object_get_members (mappings) : NULL;
   g_autoptr (GStrvBuilder) environment = g_strv_builder_new ();
 
   for (GList *name = names; name != NULL; name = name->next)
     {
       g_autofree char *value =
-          expand (source, json_object_get_string_member (variables, name->data));
+          lw_variables_expand (variables, json_object_get_string_member (values, name->data));
       g_autofree char *bytes = lw_bytes_from_text (name->data);
       g_autofree char *pair = g_strconcat (bytes, "=", value, NULL);
 
@@ -145,41 +121,133 @@ read_pairs (LwLaunch *self, const Source *source)
 
   for (GList *from = folders; from != NULL; from = from->next)
     {
-      g_ptr_array_add (self->mappings, expand (source, from->data));
-      g_ptr_array_add (self->mappings,
-                       expand_path (source, json_object_get_string_member (mappings, from->data)));
+      g_ptr_array_add (self->mappings, lw_variables_expand (variables, from->data));
+      g_ptr_array_add (self->mappings, expand_path (variables, json_object_get_string_member (
+                                                                   mappings, from->data)));
+    }
+}
+
+static LwTarget *
+new_process_target (LwVariables *variables, const char *program)
+{
+  g_autofree char *text = lw_variables_expand (variables, get_text (variables, "process"));
+  g_autofree char *shown = lw_text_for_display (text);
+  gint64 pid;
+
+  if (g_ascii_string_to_signed (text, 10, 1, G_MAXINT, &pid, NULL))
+    return lw_target_new_for_process ((int) pid);
+  if (variables->obstacle == NULL)
+    variables->obstacle = g_strdup_printf (_ ("“%s” is not a process ID."), shown);
+  return lw_target_new (LW_TARGET_PROCESS, program);
+}
+
+static LwTarget *
+new_target (LwLaunch *self, LwVariables *variables)
+{
+  g_autofree char *program = find_program (variables);
+  g_autofree char *address = NULL;
+
+  if (lw_is_lone_source (program))
+    {
+      self->source = program;
+      program = lw_lone_source_dup_program (self->source);
+    }
+  if (get_text (variables, "remote") != NULL)
+    {
+      address = lw_variables_expand (variables, get_text (variables, "remote"));
+      return lw_target_new_remote (address, program);
+    }
+  return get_text (variables, "process") != NULL ? new_process_target (variables, program)
+                                                 : lw_target_new_for_file (program);
+}
+
+static void
+read_target (LwLaunch *self, LwVariables *variables)
+{
+  JsonObject *configuration = variables->configuration;
+  LwTarget *target = self->target = new_target (self, variables);
+
+  target->arguments = dup_words (variables, "arguments");
+  target->input = dup_path (variables, "stdin");
+  target->folder = dup_path (variables, "folder");
+  if (target->folder == NULL && (!variables->context->is_bare || self->source != NULL))
+    target->folder = g_strdup (variables->root);
+  if (get_text (variables, "debugger") != NULL)
+    target->debugger = find_debugger (variables, get_text (variables, "debugger"));
+  if (target->kind == LW_TARGET_REMOTE)
+    target->server_command = lw_member_dup_bytes (configuration, "server_command");
+  target->debugger_arguments = dup_words (variables, "debugger_arguments");
+  target->debugger_commands = dup_words (variables, "debugger_commands");
+  target->stop_at_entry = lw_member_get_boolean (configuration, "stop_at_entry", FALSE);
+  target->break_on_launch = lw_member_get_boolean (configuration, "break_on_launch", FALSE);
+  target->break_on_api_error = lw_member_get_boolean (configuration, "break_on_api_error", FALSE);
+}
+
+static void
+read_step (LwBuildStep *step, LwVariables *variables, const char *key, GStrvBuilder *environment)
+{
+  step->written = lw_member_dup_bytes (variables->configuration, key);
+  if (step->written != NULL)
+    step->command = lw_variables_expand_command (variables, get_text (variables, key), environment);
+}
+
+/* Takes @command, which runs after what the step has. */
+static void
+extend_step (LwBuildStep *step, char *command)
+{
+  g_autofree char *first = step->command;
+  g_autofree char *second = command;
+
+  step->command =
+      first != NULL ? g_strdup_printf ("(%s\n) && %s", first, second) : g_steal_pointer (&second);
+}
+
+static void
+read_steps (LwLaunch *self, LwVariables *variables)
+{
+  LwBuildSystem *system = variables->context->build_system;
+  g_autoptr (GStrvBuilder) environment = g_strv_builder_new ();
+
+  read_step (&self->build, variables, "build", environment);
+  read_step (&self->clean, variables, "clean", environment);
+  self->build_environment = g_strv_builder_end (environment);
+  self->build_folder = g_strdup (variables->root);
+
+  self->uses_build_system = system != NULL && variables->uses_build_system;
+  if (self->uses_build_system)
+    {
+      extend_step (&self->build, lw_build_system_dup_build (
+                                     system, variables->uses_target ? variables->target : NULL));
+      extend_step (&self->clean, lw_build_system_dup_clean (system));
+      lw_text_set (&self->build_folder, variables->context->folder);
+    }
+  if (self->source != NULL)
+    {
+      extend_step (&self->build, lw_lone_source_dup_build (self->source));
+      extend_step (&self->clean, lw_lone_source_dup_clean (self->source));
     }
 }
 
 LwLaunch *
-lw_launch_new (JsonObject *configuration, const char *folder, gboolean is_project)
+lw_launch_new (JsonObject *configuration, const LwLaunchContext *context)
 {
-  const Source source = { configuration, folder, is_project };
-  const char *debugger = lw_member_get_string (configuration, "debugger");
-  const char *remote = lw_member_get_string (configuration, "remote");
-  g_autofree char *program = find_program (&source);
+  g_auto (LwVariables) variables = { 0 };
   LwLaunch *self = g_new0 (LwLaunch, 1);
-  LwTarget *target = self->target =
-      remote != NULL ? lw_target_new_remote (remote, program) : lw_target_new_for_file (program);
 
-  target->arguments = dup_words (&source, "arguments");
-  target->folder = dup_path (&source, "folder");
-  if (target->folder == NULL && is_project)
-    target->folder = g_strdup (folder);
-  if (debugger != NULL)
-    target->debugger = find_debugger (&source, debugger);
-  if (remote != NULL)
-    target->server_command = lw_member_dup_bytes (configuration, "server_command");
-  target->debugger_arguments = dup_words (&source, "debugger_arguments");
-  target->stop_at_entry = lw_member_get_boolean (configuration, "stop_at_entry", FALSE);
-  target->break_on_launch = lw_member_get_boolean (configuration, "break_on_launch", FALSE);
-  target->break_on_api_error = lw_member_get_boolean (configuration, "break_on_api_error", FALSE);
-
-  self->build = lw_member_dup_bytes (configuration, "build");
-  self->environment_file = dup_path (&source, "environment_file");
+  lw_variables_init (&variables, configuration, context);
   self->notes = g_ptr_array_new_with_free_func (g_free);
   self->mappings = g_ptr_array_new_with_free_func (g_free);
-  read_pairs (self, &source);
+  read_target (self, &variables);
+  read_pairs (self, &variables);
+  self->environment_file = dup_path (&variables, "environment_file");
+  read_steps (self, &variables);
+
+  if (variables.uses_target && variables.target != NULL)
+    self->target_name = g_strdup (variables.target->name);
+  self->follows_choice = variables.uses_target && get_text (&variables, "target") == NULL;
+  self->questions = g_steal_pointer (&variables.questions);
+  self->obstacle = g_steal_pointer (&variables.obstacle);
+  self->target->caveat = g_steal_pointer (&variables.unknown);
   return self;
 }
 
@@ -187,11 +255,45 @@ void
 lw_launch_free (LwLaunch *self)
 {
   lw_target_free (self->target);
-  g_free (self->build);
   g_free (self->environment_file);
   g_ptr_array_unref (self->notes);
   g_ptr_array_unref (self->mappings);
+  g_free (self->build.command);
+  g_free (self->build.written);
+  g_free (self->clean.command);
+  g_free (self->clean.written);
+  g_free (self->build_folder);
+  g_strfreev (self->build_environment);
+  g_free (self->source);
+  json_object_unref (self->questions);
+  g_free (self->target_name);
+  g_free (self->obstacle);
   g_free (self);
+}
+
+static void
+add_command (GPtrArray *commands, const char *command)
+{
+  if (command != NULL)
+    g_ptr_array_add (commands, g_strdup (command));
+}
+
+void
+lw_launch_list_commands (const LwLaunch *self, LwWork work, GPtrArray *commands)
+{
+  g_autofree char *debugger = lw_launch_dup_debugger_command (self);
+
+  if (work == LW_WORK_CLEAN || work == LW_WORK_REBUILD)
+    add_command (commands, self->clean.written);
+  if (work >= LW_WORK_BUILD)
+    add_command (commands, self->build.written);
+  if (!lw_work_starts (work) || work == LW_WORK_RUN)
+    return;
+
+  add_command (commands, self->target->server_command);
+  add_command (commands, debugger);
+  for (char **line = self->target->debugger_commands; *line != NULL; line++)
+    add_command (commands, *line);
 }
 
 char *

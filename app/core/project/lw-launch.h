@@ -1,30 +1,65 @@
 #pragma once
 
 #include "core/project/lw-configuration.h"
+#include "core/project/lw-variables.h"
 #include "core/system/lw-target.h"
+
+typedef enum
+{
+  LW_WORK_CONFIGURE, /* has CMake or meson list the targets */
+  LW_WORK_CLEAN,
+  LW_WORK_BUILD,
+  LW_WORK_REBUILD,
+  /* These start the program, after a build if the configuration has one. */
+  LW_WORK_START,
+  LW_WORK_RUN,   /* without a debugger */
+  LW_WORK_CHECK, /* under the Memory Checker */
+} LwWork;
+
+/* A command for a shell. Both members are NULL if there is none. */
+typedef struct
+{
+  char *command;
+  char *written; /* the configuration's own part of it, which needs approval; or NULL */
+} LwBuildStep;
 
 /* A configuration made ready for use: variables filled in, paths absolute, text turned to bytes. */
 typedef struct
 {
   LwTarget *target;
-  char *build; /* a shell command, or NULL */
   char *environment_file;
   GPtrArray *notes;    /* sentences about that file, once it has been read */
   GPtrArray *mappings; /* from, to, from, to… */
+
+  LwBuildStep build;
+  LwBuildStep clean;
+  char *build_folder;
+  GStrv build_environment;
+  char *source; /* the lone source file that is built, or NULL */
+
+  /* As in LwVariables. */
+  JsonObject *questions;
+  gboolean uses_build_system;
+  char *target_name;       /* of the build system's target that it runs, or NULL */
+  gboolean follows_choice; /* that is whichever target the user has chosen */
+  char *obstacle;
 } LwLaunch;
 
-/* @configuration has been checked. Relative paths start at @folder. Without @is_project there are
- * no variables, and the working folder defaults to Lanewise's own instead of @folder. */
-LwLaunch *lw_launch_new (JsonObject *configuration, const char *folder, gboolean is_project);
+static inline gboolean
+lw_work_starts (LwWork work)
+{
+  return work >= LW_WORK_START;
+}
+
+/* @configuration has been checked. The result borrows nothing. */
+LwLaunch *lw_launch_new (JsonObject *configuration, const LwLaunchContext *context);
 void lw_launch_free (LwLaunch *self);
 /* Puts the file's variables before the configuration's own, which so win. A build may make the
  * file, so it is read just before the program starts. */
 gboolean lw_launch_read_environment_file (LwLaunch *self, GError **error);
 /* The debugger and its arguments, to show; NULL if the configuration sets neither. */
 char *lw_launch_dup_debugger_command (const LwLaunch *self);
-
-/* The value of ${@name}, or NULL if there is no such variable. The names are Visual Studio Code's.
- */
-char *lw_launch_lookup_variable (const char *name, const char *folder);
+/* Adds what @work would run that the configuration has named. */
+void lw_launch_list_commands (const LwLaunch *self, LwWork work, GPtrArray *commands);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwLaunch, lw_launch_free)

@@ -1,36 +1,31 @@
-#include "core/project/lw-project.h"
+#include "core/project/lw-project-private.h"
 
 #include <glib/gi18n.h>
 
 #include "core/base/lw-error.h"
+#include "core/base/lw-text.h"
 #include "core/base/lw-words.h"
 #include "core/project/lw-store.h"
-#include "core/project/lw-vscode.h"
 
-struct _LwProject
-{
-  LwLog *log;
-  char *path; /* what is opened again: the folder, a file with another name, or the program */
-  char *base;
-  char *file; /* NULL for a bare program; it need not exist yet */
-  JsonArray *configurations;
-  GHashTable *notes; /* those that have been logged */
-
-  gboolean is_persistent;
-  LwProjectState *state;
-};
-
-static JsonObject *
-get_root (LwProject *self)
+JsonObject *
+lw_project_get_root (LwProject *self)
 {
   return lw_project_state_get_root (self->state);
+}
+
+static gboolean
+is_build_file (const char *path)
+{
+  return lw_text_matches (path,
+                          "(^|/)(CMakeLists\\.txt|CMake(User)?Presets\\.json|meson\\.build)\\z");
 }
 
 gboolean
 lw_project_is_project_path (const char *path)
 {
   return g_file_test (path, G_FILE_TEST_IS_DIR) || g_str_has_suffix (path, ".json") ||
-         g_str_has_suffix (path, ".lanewise");
+         g_str_has_suffix (path, ".lanewise") || g_str_has_suffix (path, LW_WORKSPACE_SUFFIX) ||
+         is_build_file (path);
 }
 
 /* The project file that opening @path reads, or that saving would make. */
@@ -41,6 +36,8 @@ find_file (const char *path)
 
   if (g_str_has_suffix (absolute, "/.vscode/launch.json"))
     return g_canonicalize_filename ("../../" LW_PROJECT_FILE_NAME, absolute);
+  if (g_str_has_suffix (absolute, LW_WORKSPACE_SUFFIX) || is_build_file (absolute))
+    return g_canonicalize_filename ("../" LW_PROJECT_FILE_NAME, absolute);
   if (g_file_test (absolute, G_FILE_TEST_IS_DIR))
     return g_build_filename (absolute, LW_PROJECT_FILE_NAME, NULL);
   return g_steal_pointer (&absolute);
@@ -53,7 +50,9 @@ project_new (const char *inside, LwLog *log)
 
   self->log = g_object_ref (log);
   self->base = g_path_get_dirname (inside);
+  self->own = json_array_new ();
   self->configurations = json_array_new ();
+  self->answers = json_object_new ();
   self->notes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->state = lw_project_state_new (log);
   return self;
@@ -66,18 +65,51 @@ lw_project_free (LwProject *self)
   g_free (self->path);
   g_free (self->base);
   g_free (self->file);
+  json_array_unref (self->own);
   json_array_unref (self->configurations);
+  g_clear_pointer (&self->build_system, lw_build_system_free);
+  g_clear_pointer (&self->settings, json_object_unref);
+  g_clear_pointer (&self->folders, json_object_unref);
+  json_object_unref (self->answers);
+  g_free (self->current_file);
   g_hash_table_unref (self->notes);
   lw_project_state_free (self->state);
   g_free (self);
 }
 
-static void
-adopt (LwProject *self, JsonArray *configurations)
+static JsonObject *
+new_target_configuration (const char *name)
 {
-  json_array_ref (configurations);
+  JsonObject *configuration = json_object_new ();
+
+  json_object_set_string_member (configuration, "name", name);
+  json_object_set_string_member (configuration, "target", name);
+  return configuration;
+}
+
+static void
+adopt (LwProject *self, JsonArray *own)
+{
+  const GPtrArray *targets =
+      self->build_system != NULL ? lw_build_system_get_targets (self->build_system) : NULL;
+
+  json_array_ref (own);
+  json_array_unref (self->own);
+  self->own = own;
+
   json_array_unref (self->configurations);
-  self->configurations = configurations;
+  self->configurations = json_array_new ();
+  for (guint i = 0; i < lw_elements_count (own); i++)
+    json_array_add_object_element (self->configurations,
+                                   json_object_ref (json_array_get_object_element (own, i)));
+  for (guint i = 0; targets != NULL && i < targets->len; i++)
+    {
+      const LwBuildTarget *target = targets->pdata[i];
+
+      if (lw_configurations_find (own, target->name) == NULL)
+        json_array_add_object_element (self->configurations,
+                                       new_target_configuration (target->name));
+    }
 }
 
 void
@@ -94,43 +126,6 @@ lw_project_log_notes (LwProject *self, const char *path, const GPtrArray *notes)
     }
 }
 
-static JsonObject *
-read_vscode_file (LwProject *self, const char *path, GError **error)
-{
-  g_autoptr (GPtrArray) notes = g_ptr_array_new_with_free_func (g_free);
-  JsonObject *root =
-      lw_store_read_any (path, &(LwJsonReading){ .numbers_are_text = TRUE, .notes = notes }, error);
-
-  lw_project_log_notes (self, path, notes);
-  return root;
-}
-
-static gboolean
-import (LwProject *self, GError **error)
-{
-  g_autofree char *path = g_build_filename (self->base, ".vscode", "launch.json", NULL);
-  g_autofree char *tasks_path = g_build_filename (self->base, ".vscode", "tasks.json", NULL);
-  g_autoptr (GPtrArray) notes = g_ptr_array_new_with_free_func (g_free);
-  g_autoptr (GError) tasks_error = NULL;
-  g_autoptr (JsonObject) launch = NULL;
-  g_autoptr (JsonObject) tasks = NULL;
-  g_autoptr (JsonArray) configurations = NULL;
-
-  if (!g_file_test (path, G_FILE_TEST_EXISTS))
-    return TRUE;
-  if ((launch = read_vscode_file (self, path, error)) == NULL)
-    return FALSE;
-  tasks = read_vscode_file (self, tasks_path, &tasks_error);
-  if (tasks == NULL && !g_error_matches (tasks_error, G_FILE_ERROR, G_FILE_ERROR_NOENT))
-    g_ptr_array_add (notes, g_strdup (tasks_error->message));
-
-  configurations = lw_vscode_import (launch, tasks, notes);
-  adopt (self, configurations);
-  lw_configurations_list_ignored (configurations, notes);
-  lw_project_log_notes (self, path, notes);
-  return TRUE;
-}
-
 static void
 note_unknown_key (JsonObject *root, const char *key, JsonNode *value, gpointer notes)
 {
@@ -142,36 +137,64 @@ note_unknown_key (JsonObject *root, const char *key, JsonNode *value, gpointer n
 gboolean
 lw_project_is_imported (LwProject *self)
 {
-  return self->file != NULL && g_str_equal (self->path, self->base) &&
+  return self->file != NULL && !g_str_equal (self->path, self->file) &&
          !g_file_test (self->file, G_FILE_TEST_EXISTS);
+}
+
+static void
+read_build_system (LwProject *self)
+{
+  g_autoptr (GPtrArray) notes = g_ptr_array_new_with_free_func (g_free);
+
+  if (self->build_system == NULL && self->file != NULL)
+    self->build_system = lw_build_system_detect (self->base);
+  if (self->build_system == NULL)
+    return;
+  lw_build_system_reload (self->build_system,
+                          lw_member_get_string (lw_project_get_root (self), "preset"), notes);
+  lw_project_log_notes (self, self->base, notes);
+  adopt (self, self->own);
+}
+
+static JsonArray *
+read_file (LwProject *self, GError **error)
+{
+  g_autoptr (GPtrArray) notes = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (JsonObject) root =
+      lw_store_read_full (self->file, &(LwJsonReading){ .notes = notes }, error);
+  JsonArray *configurations = lw_member_get_array (root, "configurations");
+
+  if (root == NULL)
+    return NULL;
+  if (!lw_configurations_check (configurations, error))
+    {
+      g_prefix_error (error, "%s: ", self->file);
+      return NULL;
+    }
+  json_object_foreach_member (root, note_unknown_key, notes);
+  lw_configurations_list_ignored (configurations, notes);
+  lw_project_log_notes (self, self->file, notes);
+  return json_array_ref (configurations);
 }
 
 gboolean
 lw_project_reload (LwProject *self, GError **error)
 {
-  g_autoptr (GPtrArray) notes = g_ptr_array_new_with_free_func (g_free);
-  g_autoptr (JsonObject) root = NULL;
+  g_autoptr (JsonArray) own = NULL;
+
+  if (self->file == NULL)
+    return TRUE;
+  if (!lw_project_read_surroundings (self, error))
+    return FALSE;
+  read_build_system (self);
 
   /* What could not be saved exists only here. */
-  if (self->file == NULL ||
-      (!self->is_persistent && lw_member_get (get_root (self), "configurations") != NULL))
+  if (!self->is_persistent && lw_member_get (lw_project_get_root (self), "configurations") != NULL)
     return TRUE;
-  if (lw_project_is_imported (self))
-    return import (self, error);
-
-  root = lw_store_read_full (self->file, &(LwJsonReading){ .notes = notes }, error);
-  if (root == NULL)
-    return FALSE;
-  if (!lw_configurations_check (lw_member_get_array (root, "configurations"), error))
-    {
-      g_prefix_error (error, "%s: ", self->file);
-      return FALSE;
-    }
-  adopt (self, lw_member_get_array (root, "configurations"));
-  json_object_foreach_member (root, note_unknown_key, notes);
-  lw_configurations_list_ignored (self->configurations, notes);
-  lw_project_log_notes (self, self->file, notes);
-  return TRUE;
+  own = lw_project_is_imported (self) ? lw_project_import (self, error) : read_file (self, error);
+  if (own != NULL)
+    adopt (self, own);
+  return own != NULL;
 }
 
 LwProject *
@@ -182,7 +205,10 @@ lw_project_new (const char *path, LwLog *log)
   gboolean is_folder =
       g_str_has_suffix (file, "/" LW_PROJECT_FILE_NAME) && g_file_test (path, G_FILE_TEST_EXISTS);
 
-  self->path = g_strdup (is_folder ? self->base : file);
+  if (g_str_has_suffix (path, LW_WORKSPACE_SUFFIX))
+    self->path = g_canonicalize_filename (path, NULL);
+  else
+    self->path = g_strdup (is_folder ? self->base : file);
   self->file = g_steal_pointer (&file);
   return self;
 }
@@ -197,7 +223,8 @@ lw_project_new_bare (const LwTarget *target, LwLog *log)
   json_object_set_string_member (configuration, "name",
                                  target->kind == LW_TARGET_DUMP ? "Dump" : "Debug");
   lw_member_set_bytes (configuration, "program", target->path);
-  json_array_add_object_element (self->configurations, configuration);
+  json_array_add_object_element (self->own, configuration);
+  adopt (self, self->own);
   return self;
 }
 
@@ -225,10 +252,31 @@ lw_project_get_configurations (LwProject *self)
   return self->configurations;
 }
 
-gboolean
-lw_project_set_configurations (LwProject *self, JsonArray *configurations, GError **error)
+/* Those that only name a target are made anew each time, and so are not saved. */
+static JsonArray *
+list_worth_saving (LwProject *self, JsonArray *configurations)
 {
-  g_autoptr (JsonArray) before = json_array_ref (self->configurations);
+  JsonArray *kept = json_array_new ();
+
+  for (guint i = 0; i < lw_elements_count (configurations); i++)
+    {
+      JsonObject *configuration = json_array_get_object_element (configurations, i);
+      const char *target = lw_member_get_string (configuration, "target");
+      g_autoptr (JsonObject) plain = target != NULL ? new_target_configuration (target) : NULL;
+
+      if (plain == NULL || self->build_system == NULL ||
+          lw_build_system_find_target (self->build_system, target) == NULL ||
+          !json_object_equal (configuration, plain))
+        json_array_add_object_element (kept, json_object_ref (configuration));
+    }
+  return kept;
+}
+
+gboolean
+lw_project_set_configurations (LwProject *self, JsonArray *edited, GError **error)
+{
+  g_autoptr (JsonArray) before = json_array_ref (self->own);
+  g_autoptr (JsonArray) configurations = list_worth_saving (self, edited);
   g_autoptr (JsonObject) root = NULL;
   JsonArray *present;
 
@@ -236,7 +284,7 @@ lw_project_set_configurations (LwProject *self, JsonArray *configurations, GErro
     return FALSE;
 
   if (self->file == NULL || !self->is_persistent)
-    json_object_set_array_member (get_root (self), "configurations",
+    json_object_set_array_member (lw_project_get_root (self), "configurations",
                                   json_array_ref (configurations));
   else
     {
@@ -260,7 +308,7 @@ JsonObject *
 lw_project_get_selected (LwProject *self)
 {
   JsonObject *selected = lw_configurations_find (
-      self->configurations, lw_member_get_string (get_root (self), "configuration"));
+      self->configurations, lw_member_get_string (lw_project_get_root (self), "configuration"));
 
   if (selected == NULL && lw_elements_count (self->configurations) > 0)
     return json_array_get_object_element (self->configurations, 0);
@@ -272,77 +320,67 @@ lw_project_select (LwProject *self, const char *name, GError **error)
 {
   if (lw_configurations_find (self->configurations, name) == NULL)
     return lw_fail (error, LW_ERROR_FAILED, _ ("There is no configuration “%s”."), name);
-  json_object_set_string_member (get_root (self), "configuration", name);
+  json_object_set_string_member (lw_project_get_root (self), "configuration", name);
   return TRUE;
+}
+
+gboolean
+lw_project_choose (LwProject *self, const char *name, GError **error)
+{
+  g_autoptr (LwLaunch) launch = lw_project_dup_launch (self, lw_project_get_selected (self));
+  const char *target =
+      lw_member_get_string (lw_configurations_find (self->configurations, name), "target");
+
+  if (target != NULL)
+    json_object_set_string_member (lw_project_get_root (self), "target", target);
+  if (target != NULL && launch->follows_choice && lw_configurations_find (self->own, name) == NULL)
+    return TRUE;
+  return lw_project_select (self, name, error);
+}
+
+LwBuildSystem *
+lw_project_get_build_system (LwProject *self)
+{
+  return self->build_system;
+}
+
+gboolean
+lw_project_select_preset (LwProject *self, const char *name, GError **error)
+{
+  if (self->build_system == NULL || lw_build_system_find_preset (self->build_system, name) == NULL)
+    return lw_fail (error, LW_ERROR_FAILED, _ ("There is no preset “%s”."), name);
+  json_object_set_string_member (lw_project_get_root (self), "preset", name);
+  read_build_system (self);
+  return TRUE;
+}
+
+void
+lw_project_set_current_file (LwProject *self, const char *path)
+{
+  lw_text_set (&self->current_file, path);
+}
+
+JsonObject *
+lw_project_get_answers (LwProject *self)
+{
+  return self->answers;
 }
 
 LwLaunch *
 lw_project_dup_launch (LwProject *self, JsonObject *configuration)
 {
-  return configuration != NULL ? lw_launch_new (configuration, self->base, self->file != NULL)
-                               : NULL;
-}
+  LwLaunchContext context = {
+    .folder = self->base,
+    .is_bare = self->file == NULL,
+    .file = self->current_file,
+    .answers = self->answers,
+    .settings = self->settings,
+    .folders = self->folders,
+    .build_system = self->build_system,
+    .target = lw_member_get_string (lw_project_get_root (self), "target"),
+  };
 
-gboolean
-lw_project_is_approved (LwProject *self, const char *command)
-{
-  JsonArray *approved = lw_member_get_array (get_root (self), "approved");
-  g_autofree char *text = NULL;
-
-  if (command == NULL || self->file == NULL)
-    return TRUE;
-
-  text = lw_bytes_to_text (command);
-  for (guint i = 0; i < lw_elements_count (approved); i++)
-    if (g_strcmp0 (lw_json_node_get_string (json_array_get_element (approved, i)), text) == 0)
-      return TRUE;
-  return FALSE;
-}
-
-void
-lw_project_approve (LwProject *self, const char *command)
-{
-  g_autofree char *text = NULL;
-
-  if (lw_project_is_approved (self, command))
-    return;
-  if (lw_member_get_array (get_root (self), "approved") == NULL)
-    json_object_set_array_member (get_root (self), "approved", json_array_new ());
-  text = lw_bytes_to_text (command);
-  json_array_add_string_element (lw_member_get_array (get_root (self), "approved"), text);
-}
-
-/* Of bytes. */
-static GHashTable *
-collect_commands (LwProject *self, JsonArray *configurations)
-{
-  GHashTable *commands = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-
-  for (guint i = 0; i < lw_elements_count (configurations); i++)
-    {
-      JsonObject *configuration = json_array_get_object_element (configurations, i);
-      g_autoptr (LwLaunch) launch = lw_project_dup_launch (self, configuration);
-      char *found[] = { lw_member_dup_bytes (configuration, "build"),
-                        lw_member_dup_bytes (configuration, "server_command"),
-                        lw_launch_dup_debugger_command (launch) };
-
-      for (guint j = 0; j < G_N_ELEMENTS (found); j++)
-        if (found[j] != NULL)
-          g_hash_table_add (commands, found[j]);
-    }
-  return commands;
-}
-
-void
-lw_project_approve_new (LwProject *self, JsonArray *before)
-{
-  g_autoptr (GHashTable) old = collect_commands (self, before);
-  g_autoptr (GHashTable) present = collect_commands (self, self->configurations);
-  g_autoptr (GList) commands = g_hash_table_get_keys (present);
-
-  for (GList *command = commands; command != NULL; command = command->next)
-    if (!g_hash_table_contains (old, command->data))
-      lw_project_approve (self, command->data);
+  return configuration != NULL ? lw_launch_new (configuration, &context) : NULL;
 }
 
 /* Of the configurations that were saved for a bare program, one that runs it is selected. */
@@ -370,9 +408,10 @@ lw_project_make_persistent (LwProject *self, GError **error)
   self->is_persistent = TRUE;
   if (!lw_project_state_read (self->state, self->path, error))
     return FALSE;
+  read_build_system (self);
   if (self->file == NULL &&
-      lw_elements_count (lw_member_get_array (get_root (self), "configurations")) > 0)
-    adopt_saved (self, lw_member_get_array (get_root (self), "configurations"));
+      lw_elements_count (lw_member_get_array (lw_project_get_root (self), "configurations")) > 0)
+    adopt_saved (self, lw_member_get_array (lw_project_get_root (self), "configurations"));
   return TRUE;
 }
 

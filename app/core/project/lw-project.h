@@ -6,16 +6,17 @@
 #define LW_PROJECT_FILE_NAME "lanewise.json"
 
 /* Launch configurations, and what one user has set up around them: the state. A project's
- * configurations come from its file, or else from .vscode/launch.json. A bare program or dump has
- * one, kept in the state. The state lives in the user's own folder, so that a project that someone
- * else wrote cannot bring its own approvals.
+ * configurations come from its file, or else from those of Visual Studio Code, and then from the
+ * targets of its build system. A bare program, dump or source file has one, kept in the state. The
+ * state lives in the user's own folder, so that a project that someone else wrote cannot bring its
+ * own approvals.
  *
  * A project that is not persistent reads no state, and writes nothing at all. */
 typedef struct _LwProject LwProject;
 
 gboolean lw_project_is_project_path (const char *path);
-/* @path is a folder, a project file or a .vscode/launch.json. It has no configurations until
- * lw_project_reload(). */
+/* @path is a folder, a project file, a .vscode/launch.json, a .code-workspace or a build file. It
+ * has no configurations until lw_project_reload(). */
 LwProject *lw_project_new (const char *path, LwLog *log);
 LwProject *lw_project_new_bare (const LwTarget *target, LwLog *log);
 void lw_project_free (LwProject *self);
@@ -35,16 +36,29 @@ const char *lw_project_get_base (LwProject *self);
 /* Of checked configurations. */
 JsonArray *lw_project_get_configurations (LwProject *self);
 /* Checks and saves what the user has edited. On failure the project is as it was. */
-gboolean lw_project_set_configurations (LwProject *self, JsonArray *configurations, GError **error);
+gboolean lw_project_set_configurations (LwProject *self, JsonArray *edited, GError **error);
 /* NULL if there are no configurations. */
 JsonObject *lw_project_get_selected (LwProject *self);
 gboolean lw_project_select (LwProject *self, const char *name, GError **error);
+/* The same for the user's choice. A configuration that runs whichever target is chosen stays
+ * selected if @name is only a target. */
+gboolean lw_project_choose (LwProject *self, const char *name, GError **error);
+/* NULL if it has none. */
+LwBuildSystem *lw_project_get_build_system (LwProject *self);
+gboolean lw_project_select_preset (LwProject *self, const char *name, GError **error);
+
+/* What ${file} stands for; an absolute path. */
+void lw_project_set_current_file (LwProject *self, const char *path);
+/* The values of inputs, as strings by their ids. The caller may change them. They are not saved. */
+JsonObject *lw_project_get_answers (LwProject *self);
 /* NULL if @configuration is. */
 LwLaunch *lw_project_dup_launch (LwProject *self, JsonObject *configuration);
 
 /* Whether the user has typed or seen this very command for this project. NULL needs no approval. */
 gboolean lw_project_is_approved (LwProject *self, const char *command);
 void lw_project_approve (LwProject *self, const char *command);
+/* For as long as the project is open. It is not saved. */
+void lw_project_approve_all (LwProject *self);
 /* Approves the commands that were not in the configurations @before, which may be NULL: the user
  * has just typed them. */
 void lw_project_approve_new (LwProject *self, JsonArray *before);

@@ -96,6 +96,7 @@ new_configurations (const char *program)
     {
       JsonObject *configuration = json_object_new ();
       g_autofree char *path = g_strdup_printf ("build/%s/%s", variants[i].goal, program);
+      g_autofree char *clean = g_strconcat ("rm -rf build/", variants[i].goal, NULL);
       g_autofree char *command =
           make != NULL ? g_strconcat ("make ", variants[i].goal, NULL)
                        : g_strdup_printf (
@@ -105,6 +106,7 @@ new_configurations (const char *program)
       json_object_set_string_member (configuration, "name", variants[i].name);
       json_object_set_string_member (configuration, "program", path);
       json_object_set_string_member (configuration, "build", command);
+      json_object_set_string_member (configuration, "clean", clean);
       json_array_add_object_element (configurations, configuration);
     }
   return configurations;

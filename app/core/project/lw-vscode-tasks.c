@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "core/base/lw-error.h"
+#include "core/base/lw-text.h"
+#include "core/project/lw-variables.h"
 #include "core/project/lw-vscode.h"
 
 /* Also what ends a cycle of dependencies. */
@@ -28,45 +30,44 @@ lw_vscode_dup_scalar (JsonNode *node)
                                                 : json_to_string (node, FALSE);
 }
 
-/* Variables become the shell's own, in quotes, so that their values are never read as commands. */
-static gboolean
-append_variable (GString *command, const char *name, char quote, GError **error)
+/* A variable stands in double quotes, so that its value is one word when the shell gets it. */
+static void
+append_variable (GString *command, const char *name, char quote)
 {
   const char *opener = quote == '"' ? "" : quote == '\'' ? "'\"" : "\"";
   const char *closer = quote == '"' ? "" : quote == '\'' ? "\"'" : "\"";
 
-  if (g_str_equal (name, "workspaceFolder") || g_str_equal (name, "workspaceRoot"))
+  if (g_str_equal (name, "workspaceRoot"))
     name = "workspaceFolder";
-  else if (g_str_equal (name, "workspaceFolderBasename"))
-    name = "workspaceFolder##*/";
   else if (g_str_equal (name, "userHome"))
     name = "HOME";
-  else if (g_regex_match_simple ("^env:[A-Za-z_]\\w*$", name, 0, 0))
+  else if (lw_text_matches (name, "^env:[A-Za-z_]\\w*$"))
     name += strlen ("env:");
-  else if (!g_regex_match_simple ("^[A-Z_][A-Z_0-9]*$", name, 0, 0))
-    return lw_fail (error, LW_ERROR_FAILED, _ ("The variable ${%s} is not understood."), name);
-
   g_string_append_printf (command, "%s${%s}%s", opener, name, closer);
-  return TRUE;
 }
 
 /* With @is_literal, @text becomes one word. Otherwise it is shell syntax already. */
-static gboolean
-append_text (GString *command, const char *text, gboolean is_literal, GError **error)
+static void
+append_text (GString *command, const char *text, gboolean is_literal)
 {
   gboolean wrap = is_literal && !g_regex_match_simple ("^[\\w./=:,+-]+\\z", text, 0, 0);
   char quote = wrap ? '"' : '\0';
 
   g_string_append (command, wrap ? "\"" : "");
+  if (wrap && lw_text_matches (text, "^~(/|\\z)"))
+    {
+      append_variable (command, "HOME", quote);
+      text++;
+    }
   for (const char *p = text; *p != '\0'; p++)
     {
       const char *end = g_str_has_prefix (p, "${") ? strchr (p, '}') : NULL;
       g_autofree char *name = end != NULL ? g_strndup (p + 2, (gsize) (end - p - 2)) : NULL;
 
-      if (name != NULL)
+      if (name != NULL &&
+          (!lw_is_shell_variable (name) || lw_text_matches (name, "^[A-Z_][A-Z_0-9]*\\z")))
         {
-          if (!append_variable (command, name, quote, error))
-            return FALSE;
+          append_variable (command, name, quote);
           p = end;
           continue;
         }
@@ -82,7 +83,6 @@ append_text (GString *command, const char *text, gboolean is_literal, GError **e
       g_string_append_c (command, *p);
     }
   g_string_append (command, wrap ? "\"" : "");
-  return TRUE;
 }
 
 static gboolean
@@ -104,16 +104,13 @@ append_options (GString *command, JsonObject *options, GError **error)
 
       if (value == NULL)
         return fail_on_value (name->data, error);
-      if (!append_text (g_string_append (command, "export "), pair, TRUE, error))
-        return FALSE;
+      append_text (g_string_append (command, "export "), pair, TRUE);
       g_string_append (command, " && ");
     }
 
   if (lw_member_get_string (options, "cwd") == NULL)
     return TRUE;
-  if (!append_text (g_string_append (command, "cd "), lw_member_get_string (options, "cwd"), TRUE,
-                    error))
-    return FALSE;
+  append_text (g_string_append (command, "cd "), lw_member_get_string (options, "cwd"), TRUE);
   g_string_append (command, " && ");
   return TRUE;
 }
@@ -135,11 +132,9 @@ append_arguments (GString *command, JsonObject *owner, gboolean are_literal, GEr
       if (word == NULL)
         return fail_on_value ("args", error);
       /* As in Visual Studio Code, the shell gets to expand an argument that has no space. */
-      if (!append_text (g_string_append_c (command, ' '), word,
-                        are_literal || quoted != NULL || *word == '\0' ||
-                            (strchr (word, ' ') != NULL && strchr ("\"'`", *word) == NULL),
-                        error))
-        return FALSE;
+      append_text (g_string_append_c (command, ' '), word,
+                   are_literal || quoted != NULL || *word == '\0' ||
+                       (strchr (word, ' ') != NULL && strchr ("\"'`", *word) == NULL));
     }
   return TRUE;
 }
@@ -156,12 +151,41 @@ append_in_shell (GString *command, JsonObject *shell, const char *line, GError *
       g_string_append (command, line);
       return TRUE;
     }
-  if (!append_text (command, executable, TRUE, error) ||
-      !append_arguments (command, shell, TRUE, error))
+  append_text (command, executable, TRUE);
+  if (!append_arguments (command, shell, TRUE, error))
     return FALSE;
   g_string_append_printf (command, "%s %s", lw_member_get (shell, "args") == NULL ? " -c" : "",
                           quoted);
   return TRUE;
+}
+
+/* CMake Tools builds in the folder "build", where the entry then expects its program. */
+static char *
+dup_cmake_step (JsonObject *task, GError **error)
+{
+  static const char configure[] = "cmake -S . -B build -DCMAKE_BUILD_TYPE=Debug";
+  const char *what = lw_member_get_string (task, "command");
+  JsonArray *targets = lw_member_get_array (task, "targets");
+  g_autoptr (GString) command = g_string_new (NULL);
+
+  if (g_str_equal (what, "configure"))
+    return g_strdup (configure);
+  if (!g_str_equal (what, "build") && !g_str_equal (what, "cleanRebuild"))
+    {
+      fail_on_value ("command", error);
+      return NULL;
+    }
+
+  g_string_printf (command, "(test -f build/CMakeCache.txt || %s) && cmake --build build%s",
+                   configure, g_str_equal (what, "build") ? "" : " --clean-first");
+  for (guint i = 0; i < lw_elements_count (targets); i++)
+    {
+      const char *target = lw_json_node_get_string (json_array_get_element (targets, i));
+
+      if (target != NULL && !lw_text_matches (target, "^(ALL_BUILD|\\[.*|)\\z"))
+        append_text (g_string_append (command, " --target "), target, TRUE);
+    }
+  return g_string_free (g_steal_pointer (&command), FALSE);
 }
 
 static char *
@@ -172,14 +196,15 @@ dup_step (JsonObject *task, JsonObject *options, GError **error)
   g_autoptr (GString) command = g_string_new (NULL);
   g_autoptr (GString) line = g_string_new (NULL);
 
+  if (!is_process && g_str_equal (type, "cmake"))
+    return dup_cmake_step (task, error);
   if (!is_process && !g_str_equal (type, "shell") && !g_str_equal (type, "cppbuild"))
     {
       lw_fail (error, LW_ERROR_FAILED, _ ("Tasks of the type “%s” are not understood."), type);
       return NULL;
     }
+  append_text (line, lw_member_get_string (task, "command"), is_process && type != NULL);
   if (!append_options (command, options, error) ||
-      !append_text (line, lw_member_get_string (task, "command"), is_process && type != NULL,
-                    error) ||
       !append_arguments (line, task, is_process, error) ||
       !append_in_shell (command, is_process ? NULL : lw_member_get_object (options, "shell"),
                         line->str, error))
@@ -229,51 +254,91 @@ find_task (JsonObject *tasks, const char *label)
   return NULL;
 }
 
-static gboolean
-add_steps (GPtrArray *steps, JsonObject *tasks, const char *label, guint *count, GError **error)
+typedef struct
 {
-  JsonObject *written = find_task (tasks, label);
-  g_autoptr (JsonObject) task = lw_vscode_dup_for_linux (written);
-  g_autoptr (JsonObject) options = merge_options (tasks, written);
+  JsonObject *tasks;
+  gboolean skips_cmake;
+  GPtrArray *steps;
+  guint count;
+} Plan;
+
+/* CMake Tools has its tasks without a word in tasks.json. */
+static JsonObject *
+dup_task (JsonObject *written, const char *label)
+{
+  JsonObject *task = lw_vscode_dup_for_linux (written);
+
+  if (written == NULL && label != NULL && lw_text_matches (label, "^CMake: (build|configure)\\z"))
+    {
+      json_object_set_string_member (task, "type", "cmake");
+      json_object_set_string_member (task, "command", label + strlen ("CMake: "));
+    }
+  return task;
+}
+
+static gboolean
+add_steps (Plan *plan, const char *label, GError **error)
+{
+  JsonObject *written = find_task (plan->tasks, label);
+  g_autoptr (JsonObject) task = dup_task (written, label);
+  g_autoptr (JsonObject) options = merge_options (plan->tasks, written);
   JsonArray *dependencies = lw_member_get_array (task, "dependsOn");
   char *step;
 
-  if (written == NULL)
+  if (json_object_get_size (task) == 0)
     return lw_fail (error, LW_ERROR_FAILED, _ ("tasks.json has no task “%s”."),
                     label != NULL ? label : "");
-  if (++*count > MAX_TASKS)
+  if (++plan->count > MAX_TASKS)
     return lw_fail (error, LW_ERROR_FAILED,
                     _ ("The task “%s” depends on itself, or on too many others."), label);
 
   if (lw_member_get_string (task, "dependsOn") != NULL &&
-      !add_steps (steps, tasks, lw_member_get_string (task, "dependsOn"), count, error))
+      !add_steps (plan, lw_member_get_string (task, "dependsOn"), error))
     return FALSE;
   for (guint i = 0; i < lw_elements_count (dependencies); i++)
-    if (!add_steps (steps, tasks,
-                    lw_json_node_get_string (json_array_get_element (dependencies, i)), count,
+    if (!add_steps (plan, lw_json_node_get_string (json_array_get_element (dependencies, i)),
                     error))
       return FALSE;
 
+  if (plan->skips_cmake && g_strcmp0 (lw_member_get_string (task, "type"), "cmake") == 0)
+    return TRUE;
   if (lw_member_get (task, "command") != NULL &&
       lw_json_node_get_string (lw_member_get (task, "command")) == NULL)
     return fail_on_value ("command", error);
   if (lw_member_get_string (task, "command") == NULL)
-    return steps->len > 0 ||
+    return lw_member_get (task, "dependsOn") != NULL ||
            lw_fail (error, LW_ERROR_FAILED, _ ("The task “%s” has no command."), label);
   if ((step = dup_step (task, options, error)) != NULL)
-    g_ptr_array_add (steps, step);
+    g_ptr_array_add (plan->steps, step);
   return step != NULL;
 }
 
 char *
-lw_vscode_dup_task_command (JsonObject *tasks, const char *label, GError **error)
+lw_vscode_dup_task_command (JsonObject *tasks,
+                            const char *label,
+                            gboolean skips_cmake,
+                            GError **error)
 {
   g_autoptr (GPtrArray) steps = g_ptr_array_new_null_terminated (1, g_free, TRUE);
   g_autofree char *joined = NULL;
-  guint count = 0;
 
-  if (!add_steps (steps, tasks, label, &count, error))
+  if (!add_steps (&(Plan){ tasks, skips_cmake, steps }, label, error))
     return NULL;
-  joined = g_strjoinv (") && (", (char **) steps->pdata);
+  joined = steps->len > 0 ? g_strjoinv (") && (", (char **) steps->pdata) : g_strdup ("");
   return steps->len > 1 ? g_strconcat ("(", joined, ")", NULL) : g_steal_pointer (&joined);
+}
+
+char *
+lw_vscode_dup_clean_command (JsonObject *tasks)
+{
+  JsonArray *list = lw_member_get_array (tasks, "tasks");
+
+  for (guint i = 0; i < lw_elements_count (list); i++)
+    {
+      const char *label = lw_member_get_string (lw_element_get_object (list, i), "label");
+
+      if (label != NULL && lw_text_matches (label, "^(?i)(make:? )?clean\\z"))
+        return lw_vscode_dup_task_command (tasks, label, FALSE, NULL);
+    }
+  return NULL;
 }

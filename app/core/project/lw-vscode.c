@@ -3,12 +3,17 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
-#include "core/project/lw-launch.h"
+#include "core/base/lw-text.h"
+#include "core/base/lw-words.h"
+#include "core/project/lw-configuration.h"
+
+#define MAX_INPUTS 100
 
 typedef struct
 {
   const char *name;
   JsonObject *configuration;
+  JsonObject *entry;
   JsonObject *tasks;
   GPtrArray *notes;
 } Import;
@@ -30,18 +35,14 @@ note (Import *import, const char *format, ...)
   g_ptr_array_add (import->notes, g_strdup_printf (_ ("“%s”: %s"), import->name, text));
 }
 
-static void
-note_variables (Import *import, const char *text)
+/* Takes @text. Visual Studio Code starts programs through a shell, which knows “~”. */
+static char *
+spell_home (char *text)
 {
-  for (const char *end; (text = strstr (text, "${")) != NULL && (end = strchr (text, '}')) != NULL;
-       text = end)
-    {
-      g_autofree char *name = g_strndup (text + 2, (gsize) (end - text - 2));
-      g_autofree char *value = lw_launch_lookup_variable (name, "/");
+  g_autofree char *owned = text;
 
-      if (value == NULL)
-        note (import, _ ("The variable ${%s} is not understood, and is kept as written."), name);
-    }
+  return lw_text_matches (text, "^~(/|\\z)") ? g_strconcat ("${userHome}", text + 1, NULL)
+                                             : g_steal_pointer (&owned);
 }
 
 static gboolean
@@ -50,10 +51,7 @@ import_text (Import *import, const char *key, JsonNode *value)
   const char *text = lw_json_node_get_string (value);
 
   if (text != NULL && *text != '\0')
-    {
-      note_variables (import, text);
-      json_object_set_string_member (import->configuration, key, text);
-    }
+    json_object_set_string_member (import->configuration, key, text);
   return text != NULL;
 }
 
@@ -78,38 +76,71 @@ import_api_errors (Import *import, const char *key, JsonNode *value)
          g_strv_contains ((const char *const[]){ "stop", "hide", "ignore", NULL }, text);
 }
 
-static gboolean
-import_words (Import *import, const char *key, JsonNode *value)
+/* Of a list or a string. NULL if it is neither. */
+static GStrv
+dup_words (JsonNode *value)
 {
   JsonArray *list = lw_json_node_get_array (value);
-  g_autoptr (JsonArray) array = json_array_new ();
-  g_auto (GStrv) words = NULL;
+  g_autoptr (GStrvBuilder) words = g_strv_builder_new ();
 
+  if (lw_json_node_get_string (value) != NULL)
+    return lw_words_split (json_node_get_string (value), NULL);
   for (guint i = 0; i < lw_elements_count (list); i++)
     {
       g_autofree char *word = lw_vscode_dup_scalar (json_array_get_element (list, i));
 
       if (word == NULL)
-        return FALSE;
-      json_array_add_string_element (array, word);
+        return NULL;
+      g_strv_builder_add (words, word);
     }
+  return list != NULL ? g_strv_builder_end (words) : NULL;
+}
 
-  if (list != NULL)
-    json_object_set_array_member (import->configuration, key, g_steal_pointer (&array));
-  else if (lw_field_accepts (&(LwField){ .type = LW_FIELD_WORDS }, value))
-    json_object_set_member (import->configuration, key, json_node_copy (value));
-  else
-    return FALSE;
+static void
+add_word (Import *import, const char *key, const char *word)
+{
+  if (lw_member_get_array (import->configuration, key) == NULL)
+    json_object_set_array_member (import->configuration, key, json_array_new ());
+  json_array_add_string_element (lw_member_get_array (import->configuration, key), word);
+}
 
-  words = lw_configuration_dup_words (import->configuration, key);
-  for (guint i = 0; words[i] != NULL; i++)
+static gboolean
+import_words (Import *import, const char *key, JsonNode *value)
+{
+  g_auto (GStrv) words = dup_words (value);
+
+  for (char **word = words; word != NULL && *word != NULL; word++)
+    add_word (import, key, *word);
+  return words != NULL;
+}
+
+static gboolean
+import_arguments (Import *import, const char *key, JsonNode *value)
+{
+  const char *line = lw_json_node_get_string (value);
+  g_auto (GStrv) words = dup_words (value);
+
+  /* It stays a string, which says that an answer may be several words. */
+  if (words != NULL && line != NULL && strstr (line, "${input:") != NULL &&
+      lw_member_get (import->configuration, key) == NULL)
+    return import_text (import, key, value);
+
+  for (char **word = words; word != NULL && *word != NULL; word++)
     {
-      note_variables (import, words[i]);
-      if (g_regex_match_simple ("^([12&]?>|<|\\|$)", words[i], 0, 0))
-        note (import, _ ("“%s” is passed as an argument: no shell redirects the program."),
-              words[i]);
+      *word = spell_home (*word);
+      if (lw_text_matches (*word, "^<\\s*[^<>\\s][^<>]*\\z"))
+        json_object_set_string_member (import->configuration, "stdin", g_strchug (*word + 1));
+      else if (g_str_equal (*word, "<") && word[1] != NULL)
+        json_object_set_string_member (import->configuration, "stdin", *++word);
+      else
+        {
+          if (lw_text_matches (*word, "^([12&]?>|\\|$)"))
+            note (import, _ ("“%s” is passed as an argument: no shell redirects the program."),
+                  *word);
+          add_word (import, key, *word);
+        }
     }
-  return TRUE;
+  return words != NULL;
 }
 
 static gboolean
@@ -126,7 +157,8 @@ import_pair (Import *import, const char *key, const char *name, JsonNode *value)
       note (import, _ ("The value of “%s” is not understood."), name);
       return TRUE;
     }
-  note_variables (import, text);
+  if (g_str_equal (key, "environment"))
+    text = spell_home (text);
   json_object_set_string_member (lw_member_ensure_object (import->configuration, key), name, text);
   return TRUE;
 }
@@ -152,6 +184,15 @@ import_pairs (Import *import, const char *key, JsonNode *value)
   return understood;
 }
 
+/* Such an entry has its target built in any case. */
+static gboolean
+runs_target (Import *import)
+{
+  const char *program = lw_member_get_string (import->entry, "program");
+
+  return program != NULL && strstr (program, "${command:cmake.") != NULL;
+}
+
 static gboolean
 import_task (Import *import, const char *key, JsonNode *value)
 {
@@ -162,15 +203,29 @@ import_task (Import *import, const char *key, JsonNode *value)
   if (label == NULL || *label == '\0')
     return label != NULL;
 
-  command = lw_vscode_dup_task_command (import->tasks, label, &error);
-  if (command != NULL)
-    json_object_set_string_member (import->configuration, key, command);
-  else
+  command = lw_vscode_dup_task_command (import->tasks, label, runs_target (import), &error);
+  if (command == NULL)
     note (import, _ ("“preLaunchTask” is ignored, so nothing is built. %s"), error->message);
+  else if (*command != '\0')
+    json_object_set_string_member (import->configuration, key, command);
   return TRUE;
 }
 
-/* Lanewise parses the debugger's answers, so it keeps the settings to itself. */
+/* The key of the flag that means the same as a debugger's command, or NULL. */
+static const char *
+find_flag (const char *command)
+{
+  static const char *const flags[][2] = {
+    { "set\\s+cuda\\s+break_on_launch\\s+(application|all)\\s*$", "break_on_launch" },
+    { "set\\s+cuda\\s+api_failures\\s+stop", "break_on_api_error" },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (flags); i++)
+    if (lw_text_matches (command, flags[i][0]))
+      return flags[i][1];
+  return NULL;
+}
+
 static gboolean
 import_commands (Import *import, const char *key, JsonNode *value)
 {
@@ -183,8 +238,15 @@ import_commands (Import *import, const char *key, JsonNode *value)
                              ? lw_member_get_string (json_node_get_object (item), "text")
                              : lw_json_node_get_string (item);
 
-      if (text != NULL && strstr (text, "enable-pretty-printing") == NULL)
-        note (import, _ ("The debugger command “%s” of “%s” is not run."), text, key);
+      /* Nearly every file has these two from a template, and they are not worth a question. */
+      if (text == NULL ||
+          lw_text_matches (text,
+                           "^(-enable-pretty-printing|-gdb-set disassembly-flavor intel|)\\z"))
+        continue;
+      if (find_flag (text) != NULL)
+        json_object_set_boolean_member (import->configuration, find_flag (text), TRUE);
+      else
+        add_word (import, key, text);
     }
   return list != NULL;
 }
@@ -196,7 +258,7 @@ static const struct
   const char *to;
 } rules[] = {
   { "program", import_text, "program" },
-  { "args", import_words, "arguments" },
+  { "args", import_arguments, "arguments" },
   { "cwd", import_text, "folder" },
   { "env", import_pairs, "environment" },
   { "environment", import_pairs, "environment" },
@@ -210,11 +272,13 @@ static const struct
   { "breakOnLaunch", import_flag, "break_on_launch" },
   { "onAPIError", import_api_errors, "break_on_api_error" },
   { "preLaunchTask", import_task, "build" },
-  { "setupCommands", import_commands, "setupCommands" },
-  { "initCommands", import_commands, "initCommands" },
+  { "setupCommands", import_commands, "debugger_commands" },
+  { "initCommands", import_commands, "debugger_commands" },
+  { "preRunCommands", import_commands, "debugger_commands" },
+  { "processId", import_text, "process" },
 };
 
-/* Read elsewhere, or about Visual Studio Code's own window. */
+/* Read elsewhere, or about Visual Studio Code's own window and its Python debugger. */
 static const char *const settled_keys[] = { "name",
                                             "type",
                                             "request",
@@ -227,6 +291,20 @@ static const char *const settled_keys[] = { "name",
                                             "internalConsoleOptions",
                                             "presentation",
                                             "coreDumpPath",
+                                            "logging",
+                                            "logFile",
+                                            "verboseLogging",
+                                            "targetArchitecture",
+                                            "avoidWindowsConsoleRedirection",
+                                            "module",
+                                            "python",
+                                            "pythonPath",
+                                            "pythonArgs",
+                                            "justMyCode",
+                                            "purpose",
+                                            "redirectOutput",
+                                            "subProcess",
+                                            "stopOnEntry",
                                             NULL };
 
 static void
@@ -246,57 +324,202 @@ import_member (JsonObject *entry, const char *key, JsonNode *value, gpointer dat
 }
 
 static gboolean
-import_entry (Import *import, JsonObject *entry)
+has_type (JsonObject *entry, const char *pattern)
 {
   const char *type = lw_member_get_string (entry, "type");
-  const char *request = lw_member_get_string (entry, "request");
 
-  if (g_strcmp0 (type, "cuda-gdb") != 0 && g_strcmp0 (type, "cppdbg") != 0)
-    note (import, _ ("Skipped: its type “%s” is neither cuda-gdb nor cppdbg."),
-          type != NULL ? type : "");
-  else if (request != NULL && !g_str_equal (request, "launch"))
-    note (import, _ ("Skipped: its request is “%s”. To attach, use the Debug menu."), request);
-  /* Starting such a program here and now would not be what the entry means. */
-  else if (lw_member_get (entry, "pipeTransport") != NULL)
-    note (import, _ ("Skipped: “%s” is not understood."), "pipeTransport");
-  else if (lw_member_get_string (entry, "program") == NULL)
-    note (import, _ ("Skipped: it has no “program”."));
+  return type != NULL && lw_text_matches (type, pattern);
+}
+
+static gboolean
+is_native (JsonObject *entry)
+{
+  return has_type (entry, "^(cuda-gdb|cppdbg)$");
+}
+
+static gboolean
+is_attach (JsonObject *entry)
+{
+  return g_strcmp0 (lw_member_get_string (entry, "request"), "attach") == 0;
+}
+
+/* The interpreter is the program, and the script or module its first argument. */
+static void
+begin_python (Import *import)
+{
+  JsonObject *entry = import->entry;
+  JsonNode *named =
+      lw_member_get (entry, lw_member_get (entry, "python") != NULL ? "python" : "pythonPath");
+  const char *module = lw_member_get_string (entry, "module");
+  const char *script = lw_member_get_string (entry, "program");
+  const char *python = lw_json_node_get_string (named);
+
+  json_object_set_string_member (
+      import->configuration, "program",
+      python != NULL && *python != '\0' ? python : "${command:python.interpreterPath}");
+  import_words (import, "arguments", lw_member_get (entry, "pythonArgs"));
+  if (module != NULL)
+    {
+      add_word (import, "arguments", "-m");
+      add_word (import, "arguments", module);
+    }
   else
     {
-      json_object_foreach_member (entry, import_member, import);
-      import_text (import, "program", lw_member_get (entry, "coreDumpPath"));
-      return TRUE;
+      g_autofree char *path = spell_home (g_strdup (script));
+
+      add_word (import, "arguments", path);
     }
+  if (json_object_has_member (entry, "program"))
+    json_object_remove_member (entry, "program");
+}
+
+/* The key that makes the entry one which cannot be used; NULL if it has none. */
+static const char *
+find_foreign_key (JsonObject *entry)
+{
+  static const char *const keys[] = { "pipeTransport", "connect", "listen", "port" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (keys); i++)
+    if (lw_member_get (entry, keys[i]) != NULL)
+      return keys[i];
+  return NULL;
+}
+
+static gboolean
+check_entry (Import *import)
+{
+  JsonObject *entry = import->entry;
+  const char *type = lw_member_get_string (entry, "type");
+
+  if (!is_native (entry) && !has_type (entry, "^(debugpy|python)$"))
+    note (import, _ ("Skipped: its type “%s” is not cuda-gdb, cppdbg or debugpy."),
+          type != NULL ? type : "");
+  /* Starting such a program here and now would not be what the entry means. */
+  else if (find_foreign_key (entry) != NULL)
+    note (import, _ ("Skipped: “%s” is not understood."), find_foreign_key (entry));
+  else if (!is_attach (entry) && lw_member_get_string (entry, "program") == NULL &&
+           (is_native (entry) || lw_member_get_string (entry, "module") == NULL))
+    note (import, _ ("Skipped: it has no “program”."));
+  else
+    return TRUE;
   return FALSE;
+}
+
+static void
+import_entry (Import *import)
+{
+  JsonObject *configuration = import->configuration;
+  JsonObject *entry = import->entry;
+  g_autofree char *clean = lw_vscode_dup_clean_command (import->tasks);
+
+  if (!is_native (entry) && !is_attach (entry))
+    begin_python (import);
+  json_object_foreach_member (entry, import_member, import);
+
+  if (lw_member_get_string (entry, "coreDumpPath") != NULL)
+    {
+      json_object_set_array_member (configuration, "arguments", json_array_new ());
+      if (lw_member_get_string (entry, "program") != NULL)
+        add_word (import, "arguments", lw_member_get_string (entry, "program"));
+      import_text (import, "program", lw_member_get (entry, "coreDumpPath"));
+    }
+  if (!is_attach (entry))
+    lw_member_set_bytes (configuration, "process", NULL);
+  else if (lw_member_get_string (configuration, "process") == NULL)
+    json_object_set_string_member (configuration, "process", "${command:pickProcess}");
+  if (clean != NULL && lw_member_get (configuration, "build") != NULL)
+    json_object_set_string_member (configuration, "clean", clean);
+}
+
+/* An option is a string, or an object with a label and a value. */
+static JsonObject *
+new_input (JsonObject *written)
+{
+  static const char *const keys[] = { "description", "default", "password" };
+  JsonArray *options = lw_member_get_array (written, "options");
+  JsonArray *values = json_array_new ();
+  JsonObject *input = json_object_new ();
+
+  for (guint i = 0; i < G_N_ELEMENTS (keys); i++)
+    if (lw_member_get (written, keys[i]) != NULL)
+      json_object_set_member (input, keys[i], lw_json_node_copy (lw_member_get (written, keys[i])));
+  for (guint i = 0; i < lw_elements_count (options); i++)
+    {
+      JsonNode *value = lw_member_get (lw_element_get_object (options, i), "value");
+      g_autofree char *text =
+          lw_vscode_dup_scalar (value != NULL ? value : json_array_get_element (options, i));
+
+      if (text != NULL)
+        json_array_add_string_element (values, text);
+    }
+  json_object_set_array_member (input, "options", values);
+  return input;
+}
+
+/* A configuration gets those inputs of a file that it names. */
+static void
+import_inputs (JsonObject *configuration, JsonObject *file)
+{
+  JsonArray *inputs = lw_member_get_array (file, "inputs");
+  g_autofree char *text = inputs != NULL ? lw_json_print (configuration) : NULL;
+
+  for (guint i = 0; i < MIN (lw_elements_count (inputs), MAX_INPUTS); i++)
+    {
+      JsonObject *input = lw_element_get_object (inputs, i);
+      const char *id = lw_member_get_string (input, "id");
+      g_autofree char *variable = g_strconcat ("${input:", id, "}", NULL);
+
+      if (id != NULL && strstr (text, variable) != NULL)
+        json_object_set_object_member (lw_member_ensure_object (configuration, "inputs"), id,
+                                       new_input (input));
+    }
+}
+
+static void
+add_entry (JsonArray *configurations,
+           JsonObject *entry,
+           JsonObject *launch,
+           JsonObject *tasks,
+           GPtrArray *notes)
+{
+  const char *wanted = lw_member_get_string (entry, "name");
+  g_autofree char *name =
+      lw_configurations_make_name (configurations, wanted != NULL ? wanted : "Debug");
+  g_autoptr (JsonObject) configuration = json_object_new ();
+  Import import = { name, configuration, entry, tasks, notes };
+
+  if (!check_entry (&import))
+    return;
+  json_object_set_string_member (configuration, "name", name);
+  import_entry (&import);
+  import_inputs (configuration, tasks);
+  import_inputs (configuration, launch);
+  json_array_add_object_element (configurations, g_steal_pointer (&configuration));
 }
 
 JsonArray *
 lw_vscode_import (JsonObject *launch, JsonObject *tasks, GPtrArray *notes)
 {
   JsonArray *entries = lw_member_get_array (launch, "configurations");
+  guint count = MIN (lw_elements_count (entries), LW_MAX_CONFIGURATIONS);
   JsonArray *configurations = json_array_new ();
 
   if (entries == NULL)
     g_ptr_array_add (notes, g_strdup (_ ("There is no list of “configurations”.")));
   if (lw_elements_count (lw_member_get_array (launch, "compounds")) > 0)
     g_ptr_array_add (notes, g_strdup_printf (_ ("“%s” is not understood."), "compounds"));
-
-  if (lw_elements_count (entries) > LW_MAX_CONFIGURATIONS)
+  if (lw_elements_count (entries) > count)
     g_ptr_array_add (notes, g_strdup_printf (_ ("There are more than %d configurations."),
                                              LW_MAX_CONFIGURATIONS));
 
-  for (guint i = 0; i < MIN (lw_elements_count (entries), LW_MAX_CONFIGURATIONS); i++)
-    {
-      g_autoptr (JsonObject) entry =
-          lw_vscode_dup_for_linux (lw_json_node_get_object (json_array_get_element (entries, i)));
-      const char *wanted = lw_member_get_string (entry, "name");
-      g_autofree char *name =
-          lw_configurations_make_name (configurations, wanted != NULL ? wanted : "Debug");
-      g_autoptr (JsonObject) configuration = json_object_new ();
+  /* The first is selected at first, so those that launch a compiled program go first. */
+  for (guint round = 0; round < 2; round++)
+    for (guint i = 0; i < count; i++)
+      {
+        g_autoptr (JsonObject) entry = lw_vscode_dup_for_linux (lw_element_get_object (entries, i));
 
-      json_object_set_string_member (configuration, "name", name);
-      if (import_entry (&(Import){ name, configuration, tasks, notes }, entry))
-        json_array_add_object_element (configurations, g_steal_pointer (&configuration));
-    }
+        if ((is_native (entry) && !is_attach (entry)) == (round == 0))
+          add_entry (configurations, entry, launch, tasks, notes);
+      }
   return configurations;
 }

@@ -4,6 +4,7 @@
 
 #include "core/base/lw-error.h"
 #include "core/base/lw-text.h"
+#include "core/project/lw-lone-source.h"
 #include "core/project/lw-recent.h"
 #include "core/values/lw-type-view.h"
 
@@ -125,6 +126,9 @@ lw_workspace_hand_over (LwWorkspace *self, LwLaunch *launch, const char *message
     }
   if (!lw_project_is_approved (self->project, target->server_command))
     g_clear_pointer (&target->server_command, g_free);
+  for (guint i = 0; target->debugger_commands != NULL && target->debugger_commands[i] != NULL; i++)
+    if (!lw_project_is_approved (self->project, target->debugger_commands[i]))
+      g_clear_pointer (&target->debugger_commands, g_strfreev);
 
   if (launch->environment_file != NULL)
     lw_project_log_notes (self->project, launch->environment_file, launch->notes);
@@ -140,26 +144,82 @@ lw_workspace_hand_over (LwWorkspace *self, LwLaunch *launch, const char *message
     lw_inferior_open (lw_session_get_inferior (self->session), target);
 }
 
-/* Shows the selected configuration's target, as far as that is possible without running anything
- * that the project names. */
+/* Until its targets are known, a project's folder stands in for them, so that it can be started. */
 static void
+hand_over_folder (LwWorkspace *self, const char *message)
+{
+  g_autoptr (LwTarget) folder =
+      lw_target_new (LW_TARGET_PROGRAM, lw_project_get_base (self->project));
+
+  lw_text_set (&self->target_path, folder->path);
+  self->target_kind = folder->kind;
+  lw_inferior_set_target (lw_session_get_inferior (self->session), folder, message);
+}
+
+void
+lw_workspace_show_status (LwWorkspace *self, const char *message)
+{
+  g_autoptr (LwLaunch) launch = lw_workspace_dup_launch (self);
+
+  if (lw_workspace_is_debugging (self))
+    return;
+  if (launch != NULL)
+    lw_workspace_hand_over (self, launch, message);
+  else
+    hand_over_folder (self, message);
+}
+
+/* Why the debugger cannot open the target by itself; NULL if it can. */
+static const char *
+explain_waiting (LwWorkspace *self, const LwLaunch *launch)
+{
+  if (lw_workspace_needs_configuring (self))
+    return _ ("Not configured yet. Use Build > Configure to list the targets, or press F5.");
+  if (launch == NULL)
+    return _ ("The project has no executable target.");
+  if (launch->target->kind == LW_TARGET_PROCESS)
+    return _ ("Ready. Press F5 to attach.");
+  if (launch->obstacle != NULL && json_object_get_size (launch->questions) == 0)
+    return launch->obstacle;
+  if (launch->build.command != NULL && !lw_target_check (launch->target, NULL))
+    return _ ("Not built yet. Press F5 to build and start, or Ctrl+Shift+B to build.");
+  if (launch->target->kind == LW_TARGET_REMOTE)
+    return _ ("Ready. Press F5 to connect.");
+  if (json_object_get_size (launch->questions) > 0 && !lw_target_check (launch->target, NULL))
+    return _ ("Ready. Press F5 to start.");
+  return NULL;
+}
+
+/* With no program to ask yet, this gives somewhere to click a breakpoint. */
+static void
+reveal_source (LwWorkspace *self, const LwLaunch *launch)
+{
+  const char *source = launch->source;
+
+  if (launch->target_name != NULL)
+    source = lw_build_target_find_main (lw_build_system_find_target (
+        lw_project_get_build_system (self->project), launch->target_name));
+  if (source != NULL && !self->keeps_view)
+    lw_session_reveal (self->session, source, 1);
+}
+
+void
 lw_workspace_apply (LwWorkspace *self)
 {
   g_autoptr (LwLaunch) launch = lw_workspace_dup_launch (self);
-  const char *message = NULL;
+  const char *message = explain_waiting (self, launch);
 
-  if (launch == NULL)
+  if (launch != NULL)
+    lw_workspace_hand_over (self, launch, message);
+  else if (lw_project_get_build_system (self->project) != NULL)
+    hand_over_folder (self, message);
+  else
     {
       g_clear_pointer (&self->target_path, g_free);
       lw_session_close (self->session);
-      return;
     }
-
-  if (launch->build != NULL && !lw_target_check (launch->target, NULL))
-    message = _ ("Not built yet. Press F5 to build and start, or Ctrl+Shift+B to build.");
-  else if (launch->target->kind == LW_TARGET_REMOTE)
-    message = _ ("Ready. Press F5 to connect.");
-  lw_workspace_hand_over (self, launch, message);
+  if (launch != NULL && message != NULL)
+    reveal_source (self, launch);
 }
 
 void
@@ -177,6 +237,7 @@ leave (LwWorkspace *self)
   g_clear_pointer (&self->project, lw_project_free);
   g_clear_pointer (&self->arguments, g_strfreev);
   g_clear_pointer (&self->target_path, g_free);
+  g_clear_pointer (&self->awaited, g_free);
   self->keeps_view = FALSE;
   lw_source_map_set_project_folder (lw_session_get_source_map (self->session), NULL);
 }
@@ -264,7 +325,8 @@ open_bare (LwWorkspace *self, const char *path, char **arguments, GError **error
 {
   g_autoptr (LwTarget) target = lw_target_new_for_file (path);
 
-  if (lw_target_check (target, NULL))
+  if (lw_is_lone_source (path) ? g_file_test (path, G_FILE_TEST_IS_REGULAR)
+                               : lw_target_check (target, NULL))
     enter (self, lw_project_new_bare (target, lw_session_get_log (self->session)), arguments);
   else if (self->project != NULL)
     return lw_target_check (target, error);
@@ -298,6 +360,11 @@ lw_workspace_fail_unconfigured (LwWorkspace *self, GError **error)
 {
   if (self->project == NULL)
     return lw_fail (error, LW_ERROR_FAILED, _ ("No project or program is open."));
+  if (lw_project_get_build_system (self->project) != NULL)
+    return lw_fail (
+        error, LW_ERROR_FAILED,
+        _ ("“%s” has no executable target. Add a configuration in Build > Configurations."),
+        lw_project_get_path (self->project));
   return lw_fail (error, LW_ERROR_FAILED,
                   _ ("“%s” has no configuration to launch. Add one in Build > Configurations."),
                   lw_project_get_path (self->project));
@@ -318,14 +385,20 @@ lw_workspace_reload (LwWorkspace *self, GError **error)
   return TRUE;
 }
 
-gboolean
-lw_workspace_select (LwWorkspace *self, const char *name, GError **error)
+static gboolean
+check_selectable (LwWorkspace *self, GError **error)
 {
   if (self->project == NULL)
     return lw_workspace_fail_unconfigured (self, error);
-  if (self->build != NULL)
-    return lw_fail (error, LW_ERROR_FAILED, _ ("A build is running. Wait for it, or cancel it."));
-  if (name != NULL && !lw_project_select (self->project, name, error))
+  return self->build == NULL ||
+         lw_fail (error, LW_ERROR_FAILED, _ ("A build is running. Wait for it, or cancel it."));
+}
+
+gboolean
+lw_workspace_select (LwWorkspace *self, const char *name, GError **error)
+{
+  if (!check_selectable (self, error) ||
+      (name != NULL && !lw_project_choose (self->project, name, error)))
     return FALSE;
 
   g_clear_pointer (&self->arguments, g_strfreev);
@@ -337,6 +410,13 @@ lw_workspace_select (LwWorkspace *self, const char *name, GError **error)
 }
 
 gboolean
+lw_workspace_select_preset (LwWorkspace *self, const char *name, GError **error)
+{
+  return check_selectable (self, error) && lw_project_select_preset (self->project, name, error) &&
+         lw_workspace_select (self, NULL, error);
+}
+
+gboolean
 lw_workspace_set_configurations (LwWorkspace *self,
                                  JsonArray *configurations,
                                  const char *selected,
@@ -344,6 +424,8 @@ lw_workspace_set_configurations (LwWorkspace *self,
 {
   if (!lw_project_set_configurations (self->project, configurations, error))
     return FALSE;
+  if (selected != NULL)
+    lw_project_select (self->project, selected, NULL);
   if (!lw_workspace_select (self, selected, NULL))
     lw_workspace_emit_changed (self);
   return TRUE;
@@ -376,6 +458,7 @@ lw_workspace_finalize (GObject *object)
   g_clear_pointer (&self->project, lw_project_free);
   g_strfreev (self->arguments);
   g_free (self->target_path);
+  g_free (self->awaited);
   g_ptr_array_unref (self->mappings);
   g_object_unref (self->session);
 

@@ -3,13 +3,6 @@
 #include "core/project/lw-project.h"
 #include "core/session/lw-session.h"
 
-typedef enum
-{
-  LW_WORK_BUILD,
-  LW_WORK_START, /* after a build, if the configuration has one */
-  LW_WORK_CHECK, /* the same, under the Memory Checker */
-} LwWork;
-
 /* The project that a session has open. It hands the selected configuration to the session, and
  * runs its build. The session never sees a command or a debugger that has not been approved.
  *
@@ -28,15 +21,16 @@ LwWorkspace *lw_workspace_new (LwSession *session, gboolean is_persistent);
 LwProject *lw_workspace_get_project (LwWorkspace *self);
 /* Of the selected configuration; NULL if there is none. */
 LwLaunch *lw_workspace_dup_launch (LwWorkspace *self);
-/* @path is a program, a dump, a project file or a folder. With NULL for @arguments, they are the
- * saved ones. After a failure, what was open still is. A folder whose launch.json is damaged fails
- * and yet opens, so that the file can be fixed there. */
+/* @path is a program, a dump, a .cu file, a project file or a folder. With NULL for @arguments,
+ * they are the saved ones. After a failure, what was open still is. A folder whose launch.json is
+ * damaged fails and yet opens, so that the file can be fixed there. */
 gboolean lw_workspace_open (LwWorkspace *self, const char *path, char **arguments, GError **error);
 void lw_workspace_close (LwWorkspace *self);
 /* Reads the project's files again. */
 gboolean lw_workspace_reload (LwWorkspace *self, GError **error);
-/* A run continues unchanged; the next start takes the new choice. */
+/* A run continues unchanged; the next start takes the new choice. With NULL, the choice stays. */
 gboolean lw_workspace_select (LwWorkspace *self, const char *name, GError **error);
+gboolean lw_workspace_select_preset (LwWorkspace *self, const char *name, GError **error);
 /* @selected may be NULL. */
 gboolean lw_workspace_set_configurations (LwWorkspace *self,
                                           JsonArray *configurations,
@@ -56,6 +50,10 @@ void lw_workspace_keep_view (LwWorkspace *self);
 
 /* What @work would run that came from a file, and that the user has not seen yet. */
 GStrv lw_workspace_list_unapproved (LwWorkspace *self, LwWork work);
+/* Whether the selected configuration, or the lack of one, waits for LW_WORK_CONFIGURE. */
+gboolean lw_workspace_needs_configuring (LwWorkspace *self);
+/* Selects that configuration when the next LW_WORK_CONFIGURE has listed it. */
+void lw_workspace_select_later (LwWorkspace *self, const char *name);
 /* Fails if something needs approval. What goes wrong later is the session's "problem". */
 gboolean lw_workspace_perform (LwWorkspace *self, LwWork work, GError **error);
 gboolean lw_workspace_is_building (LwWorkspace *self);

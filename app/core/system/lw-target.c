@@ -1,5 +1,6 @@
 #include "core/system/lw-target.h"
 
+#include <errno.h>
 #include <glib/gi18n.h>
 #include <string.h>
 #include <unistd.h>
@@ -67,11 +68,14 @@ lw_target_copy (const LwTarget *self)
   copy->arguments = g_strdupv (self->arguments);
   copy->folder = g_strdup (self->folder);
   copy->environment = g_strdupv (self->environment);
+  copy->input = g_strdup (self->input);
   copy->debugger = g_strdup (self->debugger);
   copy->debugger_arguments = g_strdupv (self->debugger_arguments);
+  copy->debugger_commands = g_strdupv (self->debugger_commands);
   copy->address = g_strdup (self->address);
   copy->server_command = g_strdup (self->server_command);
   copy->introduction = g_strdup (self->introduction);
+  copy->caveat = g_strdup (self->caveat);
   return copy;
 }
 
@@ -82,11 +86,14 @@ lw_target_free (LwTarget *self)
   g_strfreev (self->arguments);
   g_free (self->folder);
   g_strfreev (self->environment);
+  g_free (self->input);
   g_free (self->debugger);
   g_strfreev (self->debugger_arguments);
+  g_strfreev (self->debugger_commands);
   g_free (self->address);
   g_free (self->server_command);
   g_free (self->introduction);
+  g_free (self->caveat);
   g_free (self);
 }
 
@@ -112,6 +119,18 @@ lw_target_dup_folder (const LwTarget *self)
   return self->folder != NULL ? g_strdup (self->folder) : g_get_current_dir ();
 }
 
+static GStrv
+list_removed (GStrv environment)
+{
+  g_autoptr (GStrvBuilder) removed = g_strv_builder_new ();
+  g_auto (GStrv) names = g_listenv ();
+
+  for (char **name = names; *name != NULL; name++)
+    if (g_environ_getenv (environment, *name) == NULL)
+      g_strv_builder_add (removed, *name);
+  return g_strv_builder_end (removed);
+}
+
 void
 lw_target_make_exec (const LwTarget *self, LwExec *exec)
 {
@@ -133,8 +152,12 @@ lw_target_make_exec (const LwTarget *self, LwExec *exec)
     {
       g_auto (GStrv) parts = g_strsplit (*variable, "=", 2);
 
-      exec->environment = g_environ_setenv (exec->environment, parts[0], parts[1], TRUE);
+      exec->environment = parts[1] != NULL
+                              ? g_environ_setenv (exec->environment, parts[0], parts[1], TRUE)
+                              : g_environ_unsetenv (exec->environment, parts[0]);
     }
+  exec->removed = list_removed (exec->environment);
+  exec->input = g_strdup (self->input);
 }
 
 static gboolean
@@ -195,6 +218,17 @@ check_address (const char *address, GError **error)
   return TRUE;
 }
 
+static gboolean
+check_input (const char *path, GError **error)
+{
+  int number = g_file_test (path, G_FILE_TEST_IS_DIR) ? EISDIR : 0;
+
+  if (number == 0 && access (path, R_OK) != 0)
+    number = errno;
+  return number == 0 || lw_fail (error, LW_ERROR_FAILED, _ ("Cannot read the input file “%s”: %s."),
+                                 path, g_strerror (number));
+}
+
 gboolean
 lw_target_check (const LwTarget *self, GError **error)
 {
@@ -218,6 +252,8 @@ lw_target_check (const LwTarget *self, GError **error)
   if (self->folder != NULL && !g_file_test (self->folder, G_FILE_TEST_IS_DIR))
     return lw_fail (error, LW_ERROR_FAILED, _ ("The working folder “%s” does not exist."),
                     self->folder);
+  if (self->kind == LW_TARGET_PROGRAM && self->input != NULL && !check_input (self->input, error))
+    return FALSE;
 
   return self->kind == LW_TARGET_DUMP ? check_dump (self->path, &elf, error)
                                       : check_program (self, &elf, error);

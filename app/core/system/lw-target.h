@@ -21,9 +21,11 @@ typedef struct
   char *path; /* of a remote target: a local copy of the program, or else the address */
   GStrv arguments;
   char *folder;
-  GStrv environment; /* NAME=VALUE, on top of our own */
+  GStrv environment; /* NAME=VALUE, on top of our own; a NAME alone removes one */
+  char *input;       /* a file, as standard input */
   char *debugger;
   GStrv debugger_arguments;
+  GStrv debugger_commands; /* run before the program starts */
 
   int pid;              /* of a process */
   char *address;        /* HOST:PORT of a remote target */
@@ -34,6 +36,7 @@ typedef struct
   gboolean opens_quietly;   /* the source of main() is not brought forward */
   gboolean has_sequel;      /* a later dump of its run follows, so its stop is recorded */
   char *introduction;       /* for a banner at the first stop */
+  char *caveat;             /* for a banner from the start */
 
   /* Each of these adds to the preference of the same name. */
   gboolean break_on_launch;

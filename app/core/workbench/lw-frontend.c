@@ -15,4 +15,6 @@ static void
 lw_frontend_default_init (LwFrontendInterface *iface)
 {
   iface->settle_edits = lw_frontend_real_settle_edits;
+  g_signal_new ("ask-inputs", LW_TYPE_FRONTEND, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                3, G_TYPE_POINTER, G_TYPE_POINTER, G_TYPE_POINTER);
 }

@@ -4,7 +4,11 @@
 
 typedef void (*LwDoneFunc) (gboolean ok, gpointer data);
 
-/* What commands need of whoever shows their results: the window, or the command line. */
+/* What commands need of whoever shows their results: the window, or the command line.
+ *
+ * Signals:
+ *   ask-inputs (JsonObject *, LwDoneFunc, gpointer)    a question: the handler has the user answer
+ *                                                      the inputs, and calls the function once */
 #define LW_TYPE_FRONTEND (lw_frontend_get_type ())
 G_DECLARE_INTERFACE (LwFrontend, lw_frontend, LW, FRONTEND, GObject)
 
@@ -25,6 +29,8 @@ struct _LwFrontendInterface
   /* Optional: a project has been opened, and @worst is the gravest thing that was logged about it.
    */
   void (*show_project) (LwFrontend *self, LwProject *project, LwLogLevel worst);
+  /* Optional: the path of the file in the editor, or NULL. */
+  const char *(*get_current_file) (LwFrontend *self);
 
   /* Questions. They are asked only if the workbench is interactive. */
   void (*ask_approval) (LwFrontend *self, LwWork work);

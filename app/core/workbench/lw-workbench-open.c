@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "core/base/lw-text.h"
 #include "core/workbench/lw-workbench-private.h"
 
 typedef struct
@@ -37,6 +38,18 @@ report_failure (LwWorkbench *self, const char *path, const GError *error)
   LW_FRONTEND_GET_IFACE (self->frontend)->ask_about_failure (self->frontend, path, error);
 }
 
+/* A project that has configurations of its own is asked about once, and can then do without. */
+static gboolean
+should_ask_to_configure (LwWorkbench *self, LwProject *project)
+{
+  g_auto (GStrv) unapproved = lw_workspace_list_unapproved (self->workspace, LW_WORK_CONFIGURE);
+  JsonObject *state = lw_project_state_get_root (lw_project_get_state (project));
+
+  return unapproved[0] != NULL &&
+         (lw_workspace_needs_configuring (self->workspace) ||
+          (lw_project_is_imported (project) && lw_member_get (state, "layout") == NULL));
+}
+
 static void
 open_path (LwWorkbench *self, const char *path, char **arguments)
 {
@@ -55,15 +68,17 @@ open_path (LwWorkbench *self, const char *path, char **arguments)
     return;
 
   lw_workbench_show_project (self, project, worst);
-  if (lw_project_get_selected (project) != NULL)
+  if (self->is_interactive && should_ask_to_configure (self, project))
+    LW_FRONTEND_GET_IFACE (self->frontend)->ask_approval (self->frontend, LW_WORK_CONFIGURE);
+  if (lw_project_get_selected (project) != NULL || lw_project_get_build_system (project) != NULL)
     return;
   if (self->is_interactive)
     lw_workbench_run (self, "configurations", NULL, NULL);
   else
-    lw_session_report_problem (
-        self->session,
-        _ ("“%s” has no configuration: no %s, and nothing usable in .vscode/launch.json."),
-        lw_project_get_path (project), LW_PROJECT_FILE_NAME);
+    lw_session_report_problem (self->session,
+                               _ ("“%s” has no configuration: no %s, CMakeLists.txt or "
+                                  "meson.build, and nothing usable in .vscode/launch.json."),
+                               lw_project_get_path (project), LW_PROJECT_FILE_NAME);
 }
 
 static void
@@ -78,13 +93,35 @@ open_if_settled (gboolean is_settled, gpointer data)
   g_free (opening);
 }
 
+/* A source file in the project's folder does not replace the project. */
+static gboolean
+show_own_source (LwWorkbench *self, const char *path)
+{
+  LwProject *project = lw_workspace_get_project (self->workspace);
+  g_autofree char *absolute = g_canonicalize_filename (path, NULL);
+  g_autofree char *inside = project != NULL && lw_project_get_file (project) != NULL
+                                ? g_strconcat (lw_project_get_base (project), "/", NULL)
+                                : NULL;
+
+  if (inside == NULL || !g_str_has_prefix (absolute, inside) ||
+      !lw_text_matches (absolute, "\\.(cu|c|cc|cpp|cxx)\\z") ||
+      !g_file_test (absolute, G_FILE_TEST_IS_REGULAR))
+    return FALSE;
+  lw_project_set_current_file (project, absolute);
+  lw_session_reveal (self->session, absolute, 1);
+  return TRUE;
+}
+
 /* Unsaved edits are settled first, as they decide which lines the old project's breakpoints are
  * saved with. */
 void
 lw_workbench_open_path (LwWorkbench *self, const char *path, char **arguments)
 {
-  Opening *opening = g_new (Opening, 1);
+  Opening *opening;
 
+  if (show_own_source (self, path))
+    return;
+  opening = g_new (Opening, 1);
   *opening = (Opening){ self, g_strdup (path), g_strdupv (arguments) };
   LW_FRONTEND_GET_IFACE (self->frontend)
       ->settle_edits (self->frontend, TRUE, open_if_settled, opening);

@@ -61,6 +61,9 @@ lw_build_feature_add (LwWindow *window)
 {
   static const LwWindowCommand commands[] = {
     { "build", NULL, NULL, N_ ("_Build"), "build", "<Control><Shift>b F7" },
+    { "rebuild", NULL, NULL, N_ ("_Rebuild"), "build", "<Control><Alt>F7" },
+    { "clean", NULL, NULL, N_ ("C_lean"), "build" },
+    { "configure", NULL, NULL, N_ ("Confi_gure"), "build" },
     { "cancel-build", NULL, NULL, N_ ("C_ancel Build"), "build", "<Control>Pause <Control>Break" },
     { "configurations", edit_configurations, can_build, N_ ("_Configurations…"), "build-edit",
       "<Alt>F7" },
@@ -69,5 +72,8 @@ lw_build_feature_add (LwWindow *window)
 
   lw_commands_add (window, commands, G_N_ELEMENTS (commands));
   lw_configuration_chooser_add (window, workspace);
+  lw_window_add_tool (
+      window, LW_TOOLBAR_TARGET,
+      lw_commands_new_button ("build", "lw-build-symbolic", _ ("Build the Program")));
   add_cancel_button (window, workspace);
 }

@@ -1,5 +1,6 @@
 #include <glib/gi18n.h>
 
+#include "core/project/lw-lone-source.h"
 #include "core/system/lw-elf.h"
 #include "shell/features/lw-features.h"
 
@@ -73,6 +74,11 @@ on_dump_chosen (LwWindow *window, const char *path)
 static void
 on_source_chosen (LwWindow *window, const char *path)
 {
+  /* With nothing else to debug, F5 is going to mean this file. */
+  if (lw_workspace_get_project (lw_window_get_workspace (window)) == NULL &&
+      lw_session_get_target (lw_window_get_session (window)) == NULL && lw_is_lone_source (path) &&
+      lw_source_defines_main (path))
+    on_target_chosen (window, path);
   lw_documents_edit (lw_window_get_documents (window), path, 0);
 }
 
@@ -106,6 +112,9 @@ open_project (LwWindow *window, const char *argument, GError **error)
   gtk_file_filter_set_name (filter, _ ("Project files"));
   gtk_file_filter_add_suffix (filter, "json");
   gtk_file_filter_add_suffix (filter, "lanewise");
+  gtk_file_filter_add_suffix (filter, "code-workspace");
+  gtk_file_filter_add_pattern (filter, "CMakeLists.txt");
+  gtk_file_filter_add_pattern (filter, "meson.build");
   gtk_file_chooser_add_filter (lw_choose_file (window, GTK_FILE_CHOOSER_ACTION_OPEN,
                                                _ ("Open a Project File"), on_target_chosen),
                                filter);
@@ -151,8 +160,8 @@ is_target (const char *path)
   return g_file_test (path, G_FILE_TEST_IS_DIR) ||
          g_str_has_suffix (path, "/" LW_PROJECT_FILE_NAME) ||
          g_str_has_suffix (path, ".lanewise") || g_str_has_suffix (path, "/.vscode/launch.json") ||
-         g_str_has_suffix (path, ".nvcudmp") || !lw_elf_inspect (path, &elf, NULL) || elf.is_elf ||
-         elf.is_xz;
+         g_str_has_suffix (path, ".code-workspace") || g_str_has_suffix (path, ".nvcudmp") ||
+         !lw_elf_inspect (path, &elf, NULL) || elf.is_elf || elf.is_xz;
 }
 
 /* One thing to debug, and then any number of files to read. */

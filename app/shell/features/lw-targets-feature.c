@@ -3,13 +3,31 @@
 #include "core/inferior/lw-snapshot.h"
 #include "shell/features/lw-features.h"
 #include "shell/targets/lw-attach-dialog.h"
+#include "shell/targets/lw-inputs-dialog.h"
 #include "shell/targets/lw-remote-dialog.h"
+
+static void
+attach (int pid, gpointer window)
+{
+  g_autoptr (LwTarget) target = pid != 0 ? lw_target_new_for_process (pid) : NULL;
+
+  if (target != NULL)
+    lw_inferior_open (lw_window_get_inferior (window), target);
+}
 
 static gboolean
 choose_process (LwWindow *window, const char *argument, GError **error)
 {
-  lw_attach_dialog_show (GTK_WINDOW (window), lw_window_get_session (window));
+  lw_attach_dialog_show (GTK_WINDOW (window), attach, window);
   return TRUE;
+}
+
+static void
+ask_inputs (LwWindow *window, JsonObject *inputs, LwDoneFunc done, gpointer data)
+{
+  LwProject *project = lw_workspace_get_project (lw_window_get_workspace (window));
+
+  lw_inputs_dialog_show (GTK_WINDOW (window), inputs, lw_project_get_answers (project), done, data);
 }
 
 static gboolean
@@ -51,6 +69,8 @@ void
 lw_targets_feature_add (LwWindow *window)
 {
   static const LwWindowCommand commands[] = {
+    { "start-without-debugging", NULL, NULL, N_ ("Start Without Debu_gging"), "debug-targets",
+      "<Control>F5" },
     { "attach-to-process", choose_process, NULL, N_ ("Attach to _Process…"), "debug-targets",
       "<Control><Alt>p" },
     { "connect-remote", choose_server, NULL, N_ ("Connect to Re_mote GPU…"), "debug-targets" },
@@ -60,4 +80,5 @@ lw_targets_feature_add (LwWindow *window)
   };
 
   lw_commands_add (window, commands, G_N_ELEMENTS (commands));
+  g_signal_connect (window, "ask-inputs", G_CALLBACK (ask_inputs), NULL);
 }

@@ -15,7 +15,8 @@ struct _LwAttachDialog
   GtkLabel *notice;
   LwTable *table;
 
-  LwSession *session;
+  LwProcessChosenFunc chosen; /* NULL once it has been called */
+  gpointer data;
   GListStore *processes;
   GtkFilterListModel *matches;
   GCancellable *cancellable;
@@ -93,14 +94,23 @@ refresh (LwAttachDialog *self)
 }
 
 static void
+answer (LwAttachDialog *self, int pid)
+{
+  LwProcessChosenFunc chosen = self->chosen;
+
+  self->chosen = NULL;
+  if (chosen != NULL)
+    chosen (pid, self->data);
+}
+
+static void
 attach (LwAttachDialog *self)
 {
   const LwProcess *process = lw_table_get_selected (self->table);
-  g_autoptr (LwTarget) target = process != NULL ? lw_target_new_for_process (process->pid) : NULL;
 
-  if (target == NULL)
+  if (process == NULL)
     return;
-  lw_inferior_open (lw_session_get_inferior (self->session), target);
+  answer (self, process->pid);
   gtk_window_close (GTK_WINDOW (self));
 }
 
@@ -111,11 +121,12 @@ on_selected (LwAttachDialog *self)
 }
 
 void
-lw_attach_dialog_show (GtkWindow *parent, LwSession *session)
+lw_attach_dialog_show (GtkWindow *parent, LwProcessChosenFunc chosen, gpointer data)
 {
   LwAttachDialog *self = g_object_new (LW_TYPE_ATTACH_DIALOG, "transient-for", parent, NULL);
 
-  self->session = session;
+  self->chosen = chosen;
+  self->data = data;
   refresh (self);
   gtk_window_present (GTK_WINDOW (self));
   gtk_widget_grab_focus (GTK_WIDGET (self->search));
@@ -126,6 +137,7 @@ lw_attach_dialog_dispose (GObject *object)
 {
   LwAttachDialog *self = LW_ATTACH_DIALOG (object);
 
+  answer (self, 0);
   g_cancellable_cancel (self->cancellable);
   g_clear_object (&self->cancellable);
   g_clear_object (&self->matches);

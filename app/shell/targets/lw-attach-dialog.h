@@ -2,10 +2,11 @@
 
 #include <adwaita.h>
 
-#include "core/session/lw-session.h"
+typedef void (*LwProcessChosenFunc) (int pid, gpointer data);
 
-/* Lists the user's processes, and attaches the session to the chosen one. */
+/* Lists the user's processes, to attach to one. */
 #define LW_TYPE_ATTACH_DIALOG (lw_attach_dialog_get_type ())
 G_DECLARE_FINAL_TYPE (LwAttachDialog, lw_attach_dialog, LW, ATTACH_DIALOG, AdwWindow)
 
-void lw_attach_dialog_show (GtkWindow *parent, LwSession *session);
+/* @chosen is called once, with 0 if the user cancels. */
+void lw_attach_dialog_show (GtkWindow *parent, LwProcessChosenFunc chosen, gpointer data);

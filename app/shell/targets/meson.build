@@ -1,4 +1,5 @@
 shell_sources += files(
   'lw-attach-dialog.c',
+  'lw-inputs-dialog.c',
   'lw-remote-dialog.c',
 )

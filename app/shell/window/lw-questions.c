@@ -84,25 +84,43 @@ list_commands (GtkBox *box, GStrv commands)
     }
 }
 
+static char *
+explain_approval (LwProject *project, GStrv commands)
+{
+  LwBuildSystem *system = lw_project_get_build_system (project);
+  guint count = g_strv_length (commands);
+
+  if (system != NULL && count == 1 &&
+      g_str_equal (commands[0], lw_build_system_get_program (system)))
+    return g_strdup_printf (
+        _ ("To list and build the targets of “%s”, %s runs the project’s own scripts, with "
+           "your permissions. Allow it only if you trust the project."),
+        lw_project_get_path (project), lw_build_system_get_name (system));
+  return g_strdup_printf (
+      ngettext ("The project “%s” asks to run this, with your permissions. Allow "
+                "it only if you trust the project.",
+                "The project “%s” asks to run these, with your permissions. Allow "
+                "them only if you trust the project.",
+                count),
+      lw_project_get_path (project));
+}
+
 /* Shows what @work would run. @approved is called only if the user agrees. */
 void
 lw_ask_approval (LwWindow *window, LwWorkspace *workspace, LwWork work, LwApprovedFunc approved)
 {
   GStrv commands = lw_workspace_list_unapproved (workspace, work);
   guint count = g_strv_length (commands);
-  g_autofree char *body =
-      g_strdup_printf (ngettext ("The project “%s” asks to run this, with your permissions. Allow "
-                                 "it only if you trust the project.",
-                                 "The project “%s” asks to run these, with your permissions. Allow "
-                                 "them only if you trust the project.",
-                                 count),
-                       lw_project_get_path (lw_workspace_get_project (workspace)));
+  g_autofree char *body = explain_approval (lw_workspace_get_project (workspace), commands);
   g_autoptr (GtkBuilder) builder = load (RESOURCE_PATH "lw-approval.ui");
   LwAlert *dialog = get_dialog (builder, window, body);
   Approval *self = g_new (Approval, 1);
 
   *self = (Approval){ window, workspace, work, commands, approved };
-  g_object_set (dialog, "heading", ngettext ("Run This Command?", "Run These Commands?", count),
+  g_object_set (dialog, "heading",
+                work == LW_WORK_CONFIGURE
+                    ? _ ("Configure This Project?")
+                    : ngettext ("Run This Command?", "Run These Commands?", count),
                 NULL);
   list_commands (GTK_BOX (gtk_builder_get_object (builder, "commands")), commands);
   g_signal_connect_data (dialog, "response::allow", G_CALLBACK (on_approved), self, approval_free,

@@ -56,9 +56,17 @@ show_project (LwFrontend *frontend, LwProject *project, LwLogLevel worst)
   /* A file that was set aside is news at any time; what an import left out, only the first. */
   if (worst == LW_LOG_ERROR || (worst == LW_LOG_WARNING && lw_member_get (state, "layout") == NULL))
     lw_window_show_panel (self, "output");
-  /* The dialog of configurations follows, and must come up over the window. */
+  /* A dialog follows, and must come up over the window. */
   if (lw_project_get_selected (project) == NULL)
     gtk_window_present (GTK_WINDOW (self));
+}
+
+static const char *
+get_current_file (LwFrontend *frontend)
+{
+  LwSourcePanel *panel = lw_documents_get_active (lw_window_get_documents (LW_WINDOW (frontend)));
+
+  return panel != NULL ? lw_source_panel_get_path (panel) : NULL;
 }
 
 static void
@@ -102,6 +110,7 @@ lw_window_frontend_init (LwFrontendInterface *iface)
   iface->run_command = run_command;
   iface->settle_edits = settle_edits;
   iface->show_project = show_project;
+  iface->get_current_file = get_current_file;
   iface->ask_approval = ask_approval;
   iface->ask_about_failure = ask_about_failure;
 }

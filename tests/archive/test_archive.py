@@ -7,8 +7,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from harness import CUDA_GDB, LANEWISE, Case, display, line_of, rows_by_name
-from harness.app import environment
+from harness import CUDA_GDB, LANEWISE, Case, display, leaks, line_of, rows_by_name
+from harness.app import CRITICALS_ONLY, environment
 
 ARCHIVE = Path(LANEWISE).parent.parent
 # The harness sets these, and a user does not.
@@ -21,9 +21,11 @@ def libraries_of(pid):
     return {path for path in paths if re.search(r"\.so(\.|$)", path.name)}
 
 
-def variables_of(pid):
+def changed_variables(pid, given):
+    """The names of those that the process has lost, gained or has another value for."""
     entries = Path(f"/proc/{pid}/environ").read_text().split("\0")[:-1]
-    return dict(entry.split("=", 1) for entry in entries)
+    found = dict(entry.split("=", 1) for entry in entries)
+    return {name for name in {*found, *given} if found.get(name) != given.get(name)}
 
 
 def children_of(pid):
@@ -90,8 +92,8 @@ class Archive(Case):
         for env in ({}, {**users, "odd.name": "kept"}):
             app = self.start("--debugger", CUDA_GDB, shutil.which("sleep"), "1000", env=env)
             self.assertEqual(app.do("break nanosleep", "start")["state"], "stopped")
-            given = variables_of(app.process.pid)
-            self.assertEqual(env.items() - given.items(), set())
+            given = {**environment(self.folder, leaks.OPTIONS), **CRITICALS_ONLY, **AS_A_USER,
+                     **env}
             debugger, = app.children()
             program, = (pid for pid in children_of(debugger)
                         if os.path.samefile(f"/proc/{pid}/exe", shutil.which("sleep")))
@@ -99,14 +101,17 @@ class Archive(Case):
             for pid in (debugger, program):
                 self.assertEqual({path for path in libraries_of(pid) if ARCHIVE in path.parents},
                                  set())
+                for entry in Path(f"/proc/{pid}/environ").read_text().split("\0"):
+                    if not entry.startswith("LANEWISE="):
+                        self.assertNotRegex(entry, f"{re.escape(str(ARCHIVE))}|/proc/self/fd")
                 held = {Path(os.readlink(fd)) for fd in Path(f"/proc/{pid}/fd").iterdir()}
                 self.assertEqual({path for path in held if ARCHIVE in (path, *path.parents)}, set())
 
-            # These are what Lanewise gives any program, and any debugger.
-            self.assertEqual(variables_of(program),
-                             {**given, "TERM": "xterm-256color", "PWD": "/usr/bin"})
-            changed = {name for name, _ in variables_of(debugger).items() ^ given.items()}
-            self.assertEqual({name for name in changed if not name.startswith("LANEWISE_")}, set())
+            # Any Lanewise gives the program a terminal, and the debugger a shell, a wrapper of
+            # cuobjdump and its own instructions.
+            self.assertLessEqual(changed_variables(program, given), {"TERM"})
+            self.assertEqual({name for name in changed_variables(debugger, given)
+                              if not name.startswith("LANEWISE_")}, {"PATH", "SHELL"})
             self.assert_self_contained(app)
 
     def test_it_carries_its_licences(self):
@@ -118,4 +123,6 @@ class Archive(Case):
         for name in [*packages, "lanewise"]:
             text = (licences / name / "copyright").read_text()
             for common in re.findall(r"/usr/share/(common-licenses/[\w.-]*\w)", text):
-                self.assertTrue((licences / common).is_file(), f"{name}: {common}")
+                # Pango's file writes GPL-2.0 for GPL-2.
+                self.assertTrue(any((licences / path).is_file()
+                                    for path in (common, common.removesuffix(".0"))), name)

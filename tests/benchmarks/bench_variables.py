@@ -1,7 +1,6 @@
 """Huge arrays, and steps with full Locals."""
 import re
 import statistics
-import time
 
 from harness import HOST_DEBUGGER, Case, build, line_of
 from harness.bare import bare_at, report
@@ -64,23 +63,34 @@ class Variables(Case):
         app.do(f"break {LIBRARY}:{line_of(LIBRARY, 'crowded')}", "start", "delete-breakpoints")
         self.assertEqual(len(app.rows("locals")), 20)
         learning = [line for line in list_commands(log, 0) if re.search(r"\$_type\d+ = ", line)]
-        ours, steps = [], []
+        steps = []
         for _ in range(ROUNDS):
             start = log.stat().st_size
-            ours.append(app.do("step-over")["ms"])
-            time.sleep(0.1)
+            app.do("step-over", "sleep 0.1")
             steps.append(list_commands(log, start))
+        app.close()
+
+        # Without the log, which takes time to write.
+        app = self.run_to(LIBRARY, "crowded", "1", "1", flags=CPP20)
+        ours = [app.do("sleep 0.1", "step-over")["ms"] for _ in range(ROUNDS)]
 
         with bare_at(LIBRARY, "crowded", "1", "1", flags=CPP20) as gdb:
             gdb.run("-enable-pretty-printing", *learning)
             bare = [gdb.run("-exec-next") + gdb.run(*filter(is_read, step)) for step in steps]
         report(f"Host step with 20 containers, {len(steps[-1])} commands", ours, bare, "+16 ms")
 
-    def test_long_map(self):
-        app = self.run_to(LIBRARY, "large", "1000000", flags=CPP20)
+    def page_through(self, marker):
+        app = self.run_to(LIBRARY, marker, "1000000", flags=CPP20)
         app.do("watch doubles")
-        for index in 0, 499_000, 999_000:
-            times = [app.do(f"go-to-index {index + 100 * n} doubles")["ms"] for n in range(5)]
+        for index in 0, 999_000, 499_000:
+            first, *others = [app.do(f"go-to-index {index + 100 * n} doubles")["ms"]
+                              for n in range(5)]
             self.assertEqual(app.rows("watch-1")[2]["value"], str(2 * (index + 400)))
-            print(f"# A page of a map of 1,000,000, at {index}: {statistics.median(times):.0f} ms "
-                  "(goal: under 200 ms)", flush=True)
+            print(f"# A map of 1,000,000 ({marker}): to {index} in {first:.0f} ms, the next pages "
+                  f"in {statistics.median(others):.0f} ms (goal: under 200 ms)", flush=True)
+
+    def test_long_map(self):
+        self.page_through("large")
+
+    def test_map_filled_in_random_order(self):
+        self.page_through("scattered")

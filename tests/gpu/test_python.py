@@ -4,6 +4,7 @@ import subprocess
 
 from harness import CUDA_GDB, PROGRAMS, Case, line_of, needs_gpu
 from harness.known_libraries import check_numba
+from harness.memory import show_array
 from harness.warp import WarpTable, each
 
 
@@ -18,9 +19,21 @@ class Python(Case):
         self.require("torch")
         line = line_of("torch_scale.cu", "scale")
         app = self.start("--debugger", CUDA_GDB, PROGRAMS / "torch_scale.py")
-        app.do(f"break {PROGRAMS / 'torch_scale.cu'}:{line}", "start &")
+        source = PROGRAMS / "torch_scale.cu"
+        app.do(f"break {source}:{line_of(source.name, 'launch')}", f"break {source}:{line}",
+               "start &")
         app.until(lambda: app.do()["state"], "stopped", patience=240)
-        self.assertEqual(app.do()["line"], line)
+        numbers = [[str(8 * i + j) for j in range(8)] for i in range(4)]
+        with self.subTest("tensors on the GPU, from host code"):
+            self.assertEqual(app.watch("data", "turned(5, 2)"), [
+                "float32, cuda:0, shape = (4, 8) {0, 1, 2, 3, 4, 5, 6, 7, …}", "21"])
+            self.assertEqual(show_array(app, "turned")["rows"], list(map(list, zip(*numbers))))
+
+        status = app.do("continue")
+        self.assertEqual(status["line"], line, status)
+        with self.subTest("a packed accessor in the kernel"):
+            self.assertEqual(app.watch("data(2, 5)", "data.size(1)"), ["21", "8"])
+            self.assertEqual(show_array(app, "data")["rows"], numbers)
         self.assertEqual(WarpTable.of(app, "before * factor").texts("before * factor"),
                          each(lambda lane: 3 * lane))
         app.do("delete-breakpoints", "continue")

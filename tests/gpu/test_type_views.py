@@ -1,7 +1,7 @@
 """Type views in device code, where the debugger's names for types are incomplete."""
 from harness import CliCase, line_of, needs_gpu
 from harness.known_tensors import (FLAGS, SOURCE, check_fragments, check_partitions, check_product,
-                                   check_standard, check_tensors, check_tiles)
+                                   check_standard, check_tensors, check_tiles, check_wide_tiles)
 from harness.tools import needs_cutlass
 
 
@@ -28,6 +28,9 @@ class Kernels(CliCase):
 
     def test_tiles(self):
         check_tiles(self, self.run_to("groups.cu", "tile_reduce", "tiles"))
+
+    def test_wide_tiles(self):
+        check_wide_tiles(self, self.run_to("wide_tiles.cu", "wide"))
 
     def test_partitions(self):
         check_partitions(self, self.run_to("partitions.cu", "partitions"))

@@ -135,6 +135,18 @@ def check_tiles(case, app):
                               "tile.meta_group_rank()": "1", "tile.size()": "8"})
 
 
+def check_wide_tiles(case, app):
+    """wide_tiles.cu at @wide."""
+    thread = 229
+    app.do(f"focus thread ({thread},0,0)")
+    for tile, size, parent in ("half", 128, 256), ("quarter", 64, 128), ("warp", 32, 64), \
+            ("plain", 64, 256):
+        check_watches(case, app, {f"{tile}.size()": str(size),
+                                  f"{tile}.thread_rank()": str(thread % size),
+                                  f"{tile}.meta_group_rank()": str(thread % parent // size),
+                                  f"{tile}.meta_group_size()": str(parent // size)})
+
+
 def check_partitions(case, app):
     """partitions.cu at @partitions, where every third thread of a warp has stopped."""
     first = int(app.watch("threadIdx.x / 32 * 32")[0])

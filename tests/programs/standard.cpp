@@ -1,4 +1,5 @@
 // The containers and wrappers of the standard library.
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <bitset>
@@ -10,8 +11,10 @@
 #include <list>
 #include <map>
 #include <memory>
+#include <numeric>
 #include <optional>
 #include <queue>
+#include <random>
 #include <set>
 #include <span>
 #include <stack>
@@ -35,6 +38,11 @@ struct Counted {
 struct Path : std::vector<int> {
   int _M_impl = -1;
 };
+struct Route : Path {};
+struct Legs : Path {
+  size_t size() const { return Path::size() - 1; }
+};
+struct Register : std::map<int, int> {};
 using Ages = std::map<std::string, int>;
 
 template <typename T, int N> T scaled(T value) {
@@ -65,6 +73,11 @@ int sequences() {
   std::string_view part = std::string_view(sentence).substr(7, 4);
   Path path;
   path.push_back(6);
+  Route route;
+  Legs legs;
+  route.assign({7, 8}), legs.assign({7, 8});
+  Register owners;
+  owners[4] = legs.size();
   auto second = numbers.begin() + 1;
   auto last = numbers.rbegin();
   auto word = std::next(words.begin());
@@ -153,6 +166,16 @@ int large(int count) {
   return 0; // @large
 }
 
+// The same map, with its nodes all over the heap.
+int scattered(int count) {
+  std::vector<int> keys(count);
+  std::iota(keys.begin(), keys.end(), 0);
+  std::shuffle(keys.begin(), keys.end(), std::mt19937());
+  std::map<int, int> doubles;
+  for (int key : keys) doubles[key] = 2 * key;
+  return 0; // @scattered
+}
+
 // Twenty containers, and a loop to step in.
 int crowded() {
   std::vector<int> a = {1, 2, 3}, b = a, c = a, d = a;
@@ -178,6 +201,6 @@ int crowded() {
 
 int main(int argc, char **argv) {
   if (argc > 2) return crowded();
-  if (argc > 1) return large(std::stoi(argv[1]));
+  if (argc > 1) return large(std::stoi(argv[1])) + scattered(std::stoi(argv[1]));
   return sequences() + associations() + wrappers() + damage() + scaled<long, 3>(0);
 }

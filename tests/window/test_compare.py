@@ -90,7 +90,7 @@ class Unasked(Case):
 
         app.do("show warp-watch-1")
         app.click("warp-watch-1", "cell:3:lane", button=3)
-        app.menu("Automatic Columns")
+        app.menu("Automatic Columns in Warp Watch")
         app.until(lambda: automatic(app), {})
         self.assertEqual(WarpTable(app).expressions, ["low_only"])
 

@@ -5,8 +5,10 @@ import shutil
 
 from harness import (CUDA_GDB, HOST_DEBUGGER, Case, CliCase, build, cuda_gdb_version, display,
                      line_of, needs_cuda_gdb, needs_nvcc)
+from harness.history import automatic
 from harness.known_tensors import (FLAGS, check_fragments, check_partitions, check_product,
-                                   check_standard, check_tensors, check_tiles, indexes, table)
+                                   check_standard, check_tensors, check_tiles, check_wide_tiles,
+                                   indexes, table)
 from harness.known_values import check_rows, check_watches, children
 from harness.memory import look, show_array
 from harness.tools import LIBTORCH, needs_cutlass, needs_libtorch
@@ -49,6 +51,8 @@ class Standard(CliCase):
             "text == sentence": "false",
             'wide == L"wide"': "true", 'part == "than"': "true",
             "text == wide": re.compile("differ in size"),
+            "path.size()": "1", "route.back()": "8", "size(route)": "2", "route[0]": "7",
+            "owners[4]": "1", "legs.front()": "7", "legs.size()": re.compile("calls a function"),
             "numbers.clear()": re.compile("calls a function")})
 
         app.do("go-to-index 998 queue")
@@ -149,6 +153,12 @@ class Standard(CliCase):
         self.assertEqual(children(rows, "chain")[1], ("[123456]", "123456"))
         self.assertEqual(app.watch("doubles[150000]"), ["300000"])
 
+        for index in 70_000, 70_150, 69_990, 64, 130_000, 129_900:
+            app.do(f"go-to-index {index} doubles", f"go-to-index {index} chain")
+            rows = app.rows("locals")
+            self.assertEqual(children(rows, "doubles")[1], (f"[{index}]", str(2 * index)))
+            self.assertEqual(children(rows, "chain")[1], (f"[{index}]", str(index)))
+
     def test_conditions(self):
         app = self.open_program(SOURCE, "50", flags=CPP20, debugger=self.debugger)
         app.do(f"break {SOURCE}:{line_of(SOURCE, 'grow')} if chain.size() > 3 && doubles.count(20)",
@@ -235,6 +245,9 @@ class Dumps(CliCase):
 
     def test_tiles(self):
         check_tiles(self, self.open_dump("tiles"))
+
+    def test_wide_tiles(self):
+        check_wide_tiles(self, self.open_dump("wide-tiles"))
 
     def test_partitions(self):
         check_partitions(self, self.open_dump("partitions"))
@@ -398,6 +411,8 @@ class ByHand(Case):
         app = self.open_dump("gemm")
         app.do("compare-lanes 3 19")
         app.locate("compare", "Tensor<ViewEngine<gmem_ptr<…>>,Layout<tuple<…>, type>>")
+        app.locate("compare", f"…{{19, {19 + 32}}}")
+        self.assertEqual(list(automatic(app)), ["turn", "to_b"])
 
     def test_raw_view_is_one_click_away(self):
         app = self.run_to(SOURCE, "wrappers", flags=CPP20)

@@ -300,7 +300,7 @@ lw_gdb_read_warp (
   lw_coordinate_cache_note_kernel (
       lw_queue_get_coordinate_cache (lw_backend_get_queue (lw_job_get_backend (job))), kernel->id,
       kernel->block_dim);
-  results = lw_gdb_ask_once (job, focus, "-cuda-info-lanes", error);
+  results = lw_gdb_ask_once (job, &(LwContext){ *focus, 0 }, "-cuda-info-lanes", error);
   return parse_lanes (results, focus, kernel, warp);
 }
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/base/lw-text.h"
+#include "core/gdb/lw-answers.h"
 #include "core/gdb/lw-batch.h"
 #include "core/gdb/lw-gdb-caches.h"
 
@@ -18,7 +19,9 @@ ask_console (LwJob *job,
   g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_READS);
   const LwMiReply *reply = lw_batch_add_console (batch, "%s %s", command, argument);
 
-  if (!lw_batch_run_for (batch, reply, NULL) || !g_str_has_prefix (reply->console, prefix))
+  /* A variable of the debugger's can change its type at any time. */
+  if (!(strchr (argument, '$') == NULL ? lw_batch_run_once : lw_batch_run) (batch, NULL) ||
+      reply->error != NULL || !g_str_has_prefix (reply->console, prefix))
     return NULL;
   return g_strstrip (g_utf8_make_valid (reply->console + strlen (prefix), -1));
 }
@@ -63,7 +66,7 @@ lw_gdb_is_host_twin (LwJob *job, const LwContext *context, const char *name)
   const char *address;
 
   if (place == NULL || strstr (place, "is static storage") == NULL ||
-      !lw_batch_run_for (batch, reply, NULL) || registrars->error != NULL ||
+      !lw_batch_run_once (batch, NULL) || reply->error != NULL || registrars->error != NULL ||
       (address = lw_mi_get_string (reply->results, "value")) == NULL)
     return FALSE;
 
@@ -98,7 +101,7 @@ lw_gdb_is_in_register (LwJob *job, const LwContext *context, const char *name)
   g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_READS);
   const LwMiReply *reply = lw_batch_add_evaluation (batch, "&%s", name);
 
-  return lw_batch_run (batch, NULL) && reply->error != NULL &&
+  return lw_batch_run_once (batch, NULL) && reply->error != NULL &&
          strstr (reply->error, "which is in register") != NULL;
 }
 
@@ -209,6 +212,12 @@ char *
 lw_gdb_dup_definition (LwJob *job, const LwContext *context, const char *name)
 {
   return ask_console (job, context, "ptype/mtr", name, "type = ");
+}
+
+char *
+lw_gdb_dup_interface (LwJob *job, const LwContext *context, const char *name)
+{
+  return ask_console (job, context, "ptype/tr", name, "type = ");
 }
 
 char *

@@ -34,6 +34,8 @@ char *lw_gdb_dup_storage (LwJob *job, const LwContext *context, const char *name
 /* The type that a name stands for, or that of an expression, with its members and without typedefs.
  * NULL if there is no such thing. */
 char *lw_gdb_dup_definition (LwJob *job, const LwContext *context, const char *name);
+/* The same for a class, with the member functions that it declares itself. */
+char *lw_gdb_dup_interface (LwJob *job, const LwContext *context, const char *name);
 /* With the typedefs that it was declared with, or NULL. */
 char *lw_gdb_dup_declared_type (LwJob *job, const LwContext *context, const char *expression);
 /* The file in which @type is declared, or NULL. The search is slow in a large program. */

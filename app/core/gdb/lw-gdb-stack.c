@@ -156,7 +156,7 @@ lw_gdb_list_frames (LwJob *job, const LwFocus *focus, int first, int count, GErr
   g_autoptr (LwMiValue) whole =
       focus->on_device && first <= LW_MAX_GPU_DEPTH + 1 - count
           ? lw_gdb_ask_once (
-                job, focus,
+                job, &(LwContext){ *focus, 0 },
                 "-stack-list-frames --no-frame-filters 0 " G_STRINGIFY (LW_MAX_GPU_DEPTH), NULL)
           : NULL;
   g_autoptr (LwBatch) batch = NULL;

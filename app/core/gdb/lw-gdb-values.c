@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "core/gdb/lw-answers.h"
 #include "core/gdb/lw-backend.h"
 #include "core/gdb/lw-batch.h"
 #include "core/gdb/lw-gdb-run.h"
@@ -101,21 +102,43 @@ add_constants (GPtrArray *locals, const LwMiReply *listing, gboolean are_argumen
     }
 }
 
+typedef struct
+{
+  const LwContext *context;
+  LwBatch *constants; /* NULL if they are not wanted */
+  LwMiValue *variables;
+  GError **error;
+} Listing;
+
+static void
+list_part (LwJob *job, guint part, gpointer data)
+{
+  Listing *self = data;
+
+  if (part == 0)
+    self->variables =
+        lw_gdb_ask_once (job, self->context,
+                         "-stack-list-variables --no-frame-filters --simple-values", self->error);
+  else
+    lw_batch_run (self->constants, NULL);
+}
+
 GPtrArray *
 lw_gdb_list_locals (LwJob *job, const LwContext *context, gboolean with_constants, GError **error)
 {
-  g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_READS);
-  const LwMiReply *reply =
-      lw_batch_add (batch, "-stack-list-variables --no-frame-filters --simple-values");
   gboolean asks = with_constants && context->focus.on_device;
+  g_autoptr (LwBatch) batch = asks ? lw_batch_new (job, context, LW_BATCH_READS) : NULL;
   const LwMiReply *arguments = asks ? ask_for_constants (batch, "args") : NULL;
   const LwMiReply *others = asks ? ask_for_constants (batch, "locals") : NULL;
+  Listing listing = { context, batch, .error = error };
+  g_autoptr (LwMiValue) variables = NULL;
   GPtrArray *locals;
 
-  if (!lw_batch_run_for (batch, reply, error))
+  lw_job_for_each (job, asks ? 2 : 1, list_part, &listing);
+  if ((variables = listing.variables) == NULL || !lw_job_check (job, error))
     return NULL;
 
-  locals = parse_values (lw_mi_get (reply->results, "variables"), "name");
+  locals = parse_values (lw_mi_get (variables, "variables"), "name");
   if (asks)
     {
       add_constants (locals, arguments, TRUE);
@@ -144,7 +167,9 @@ lw_gdb_evaluate (LwJob *job, const LwContext *context, const char *expression, G
   g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_READS);
   const LwMiReply *reply = lw_batch_add_evaluation (batch, "%s", expression);
 
-  if (!lw_batch_run_for (batch, reply, error))
+  /* It may assign to a variable of the debugger's. */
+  if (!(strchr (expression, '$') == NULL ? lw_batch_run_once : lw_batch_run) (batch, error) ||
+      !lw_reply_check (reply, error))
     return NULL;
   return lw_mi_get (reply->results, "value") != NULL ? lw_mi_dup_text (reply->results, "value")
                                                      : g_strdup ("");

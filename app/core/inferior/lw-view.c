@@ -15,6 +15,8 @@ lw_view_new (LwCaches *caches)
   self->device_frames = table_new ();
   self->residences = table_new ();
   self->sources = table_new ();
+  self->bookmarks =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_array_unref);
   return self;
 }
 
@@ -54,6 +56,7 @@ view_clear (gpointer data)
   g_clear_pointer (&self->device_frames, g_hash_table_unref);
   g_clear_pointer (&self->residences, g_hash_table_unref);
   g_clear_pointer (&self->sources, g_hash_table_unref);
+  g_clear_pointer (&self->bookmarks, g_hash_table_unref);
   g_clear_pointer (&self->caches, lw_caches_unref);
 }
 

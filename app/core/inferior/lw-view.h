@@ -33,6 +33,7 @@ typedef struct
   GHashTable *device_frames; /* how a GPU frame is unwound, by its thread's situation */
   GHashTable *residences;    /* where a GPU variable is, by the situation and the name */
   GHashTable *sources;       /* the text of files, by the compiler's name for them */
+  GHashTable *bookmarks;     /* GArrays of places in long lists and trees, by their links */
 } LwView;
 
 LwView *lw_view_new (LwCaches *caches);

@@ -9,7 +9,7 @@
 #define GROWTH 4
 /* After so many fetches a walk is taken to be a long one, wherever it
  * goes. */
-#define MANY_FETCHES 128
+#define MANY_FETCHES 384
 #define MAX_KEPT (256 << 20)
 
 struct _LwPages
@@ -77,6 +77,18 @@ find_page (LwPages *self, guint64 pointer, gboolean is_host_only)
     self->last_page = g_hash_table_lookup (self->host_pages, self->last_number = number);
   return self->last_page != NULL || is_host_only ? self->last_page
                                                  : g_hash_table_lookup (self->gpu_pages, number);
+}
+
+void
+lw_pages_prefetch (LwPages *self, guint64 pointer)
+{
+  const guint8 *page =
+      pointer >= PAGE_SIZE
+          ? g_hash_table_lookup (self->host_pages, GSIZE_TO_POINTER (pointer / PAGE_SIZE))
+          : NULL;
+
+  if (page != NULL)
+    __builtin_prefetch (page + pointer % PAGE_SIZE);
 }
 
 /* Takes the @bytes of whole pages. */

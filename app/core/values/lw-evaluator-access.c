@@ -130,7 +130,7 @@ follow (const LwEvaluator *self,
     return lw_fail (error, LW_ERROR_FAILED, _ ("The debugger cannot compute with this %s."),
                     operand->substitute.name);
 
-  viewed = lw_viewed_new_for_term (self, base);
+  viewed = lw_viewed_new_for_method (self, base, symbol);
   if (viewed != NULL && index != NULL)
     g_ptr_array_add (arguments, lw_node_new_operand (&index->operand));
   if (viewed != NULL && lw_viewed_has_method (viewed, symbol, arguments->len))

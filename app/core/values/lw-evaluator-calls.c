@@ -92,7 +92,7 @@ has_method (const LwEvaluator *self, const LwNode *call, Method method)
   g_auto (LwTerm) owner = { 0 };
   LwEvaluator dry = { self->scope, self->effects, TRUE };
   g_autoptr (LwViewed) viewed = lw_evaluator_inspect (self, method.owner, &owner, NULL)
-                                    ? lw_viewed_new_for_term (&dry, &owner)
+                                    ? lw_viewed_new_for_method (&dry, &owner, method.name)
                                     : NULL;
 
   return viewed != NULL &&
@@ -138,7 +138,7 @@ call_method (
       g_ptr_array_add (arguments, lw_node_new_operand (&argument));
     }
 
-  viewed = lw_viewed_new_for_term (self, &owner);
+  viewed = lw_viewed_new_for_method (self, &owner, method.name);
   if (viewed == NULL || !lw_viewed_has_method (viewed, method.name, arguments->len))
     return lw_fail (error, LW_ERROR_FAILED, _ ("The type view does not fit this object."));
   node = lw_viewed_call (viewed, method.name, arguments, error);

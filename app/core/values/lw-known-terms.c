@@ -142,12 +142,11 @@ lw_known_advance (const LwEvaluator *evaluator,
 gboolean
 lw_known_cast (const LwEvaluator *evaluator, const LwTypeName *type, LwOperand *pointer)
 {
-  g_autofree char *name = g_strconcat (type->name, " ", type->declarator, NULL);
   guint64 address;
   LwKnownType *target = find_target_for (evaluator, pointer, &address);
 
   target = target != NULL && type->space == LW_SPACE_NONE
-               ? lw_known_type_cast (target, evaluator->scope, name, &address)
+               ? lw_known_type_cast (target, evaluator->scope, type, &address)
                : NULL;
   if (target != NULL)
     lw_operand_set_known (pointer, target, address, TRUE);

@@ -162,12 +162,23 @@ lw_known_type_get_target (LwKnownType *self, const LwScope *scope)
       .type;
 }
 
+static char *
+ask_for_name (const LwScope *scope, const char *subject, const char *type)
+{
+  return lw_gdb_name_type (scope->job, &scope->context, type);
+}
+
 LwKnownType *
-lw_known_type_cast (LwKnownType *self, const LwScope *scope, const char *pointer, guint64 *address)
+lw_known_type_cast (LwKnownType *self,
+                    const LwScope *scope,
+                    const LwTypeName *pointer,
+                    guint64 *address)
 {
   g_autofree char *source = spell_pointer (self, ANCHOR);
-  Relation target = relate (self->relations, scope, g_strdup_printf ("(%s)", pointer),
-                            g_strdup_printf ("(%s) %s", pointer, source), ANCHOR);
+  g_autofree char *name = lw_known_type_recall (self, scope, ask_for_name, NULL, pointer->name);
+  Relation target =
+      relate (self->relations, scope, g_strdup_printf ("(%s %s)", name, pointer->declarator),
+              g_strdup_printf ("(%s %s) %s", name, pointer->declarator, source), ANCHOR);
 
   *address += *address != 0 ? target.offset : 0;
   return target.type;

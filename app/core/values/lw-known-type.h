@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/values/lw-describe.h"
+#include "core/values/lw-expression.h"
 #include "core/values/lw-type-info.h"
 
 /* A type of host code whose layout has been learnt, so that its objects can be read from memory
@@ -33,8 +34,10 @@ LwKnownType *lw_known_type_get_member (LwKnownType *self,
 /* Of a pointer or an array. */
 LwKnownType *lw_known_type_get_target (LwKnownType *self, const LwScope *scope);
 /* Casts a pointer to @self, which holds @address, to the type @pointer. Gives its target. */
-LwKnownType *
-lw_known_type_cast (LwKnownType *self, const LwScope *scope, const char *pointer, guint64 *address);
+LwKnownType *lw_known_type_cast (LwKnownType *self,
+                                 const LwScope *scope,
+                                 const LwTypeName *pointer,
+                                 guint64 *address);
 /* As lw_recall(), for an answer that depends on this type alone. @self may be NULL. */
 char *lw_known_type_recall (LwKnownType *self,
                             const LwScope *scope,

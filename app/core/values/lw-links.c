@@ -6,6 +6,16 @@
 #include "core/memory/lw-pages.h"
 
 #define MAX_TREE_DEPTH 100000
+#define NODES_PER_BOOKMARK 64
+
+/* How far a walk has come. */
+typedef struct
+{
+  guint64 node;
+  GArray *path; /* the nodes above it that are yet to be visited */
+  guint64 count;
+  guint64 mark; /* a node that has been visited; to meet it again is to go round in a circle */
+} Position;
 
 typedef struct
 {
@@ -13,8 +23,8 @@ typedef struct
   const LwScope *scope;
   LwNodeFunc visit;
   gpointer data;
-  guint64 count;
-  guint64 mark; /* a node that has been visited; to meet it again is to go round in a circle */
+  GArray *bookmarks; /* NULL, or the Position after each NODES_PER_BOOKMARK nodes */
+  Position at;
   gboolean is_over;
 } Walk;
 
@@ -56,55 +66,87 @@ follow (Walk *self, guint64 *node, LwLink link)
 static gboolean
 arrive (Walk *self, guint64 node)
 {
-  if (node == self->mark || self->count++ == self->links->size)
+  if (node == self->at.mark || self->at.count++ == self->links->size)
     return FALSE;
-  if ((self->count & (self->count - 1)) == 0)
-    self->mark = node;
+  if ((self->at.count & (self->at.count - 1)) == 0)
+    self->at.mark = node;
   self->is_over = !self->visit (node, self->data);
   return TRUE;
 }
 
-static gboolean
-walk_list (Walk *self)
+static Position
+position_copy (const Position *self)
 {
-  for (guint64 node = self->links->first; node != self->links->end && !self->is_over;)
-    if (!arrive (self, node) || (!self->is_over && !follow (self, &node, LW_LINK_NEXT)))
-      return FALSE;
-  return TRUE;
+  return (Position){ self->node, g_array_copy (self->path), self->count, self->mark };
+}
+
+static void
+position_clear (gpointer self)
+{
+  g_array_unref (((Position *) self)->path);
 }
 
 static gboolean
-walk_tree (Walk *self)
+take_list_step (Walk *self)
 {
-  g_autoptr (GArray) path = g_array_new (FALSE, FALSE, sizeof (guint64));
-  guint64 node = self->links->first;
+  return arrive (self, self->at.node) &&
+         (self->is_over || follow (self, &self->at.node, LW_LINK_NEXT));
+}
 
-  while ((node != self->links->end || path->len > 0) && !self->is_over)
-    if (node != self->links->end)
-      {
-        g_array_append_val (path, node);
-        if (path->len > MAX_TREE_DEPTH || !follow (self, &node, LW_LINK_LEFT))
-          return FALSE;
-      }
-    else
-      {
-        node = g_array_index (path, guint64, path->len - 1);
-        g_array_set_size (path, path->len - 1);
-        if (!arrive (self, node) || !follow (self, &node, LW_LINK_RIGHT))
-          return FALSE;
-      }
-  return TRUE;
+static gboolean
+take_tree_step (Walk *self)
+{
+  Position *at = &self->at;
+  guint64 right;
+
+  while (at->node != self->links->end)
+    {
+      g_array_append_val (at->path, at->node);
+      if (at->path->len > MAX_TREE_DEPTH || !read_link (self, at->node, LW_LINK_RIGHT, &right))
+        return FALSE;
+      lw_pages_prefetch (self->scope->pages, right + (guint64) self->links->offsets[LW_LINK_LEFT]);
+      if (!follow (self, &at->node, LW_LINK_LEFT))
+        return FALSE;
+    }
+
+  at->node = g_array_index (at->path, guint64, at->path->len - 1);
+  g_array_set_size (at->path, at->path->len - 1);
+  return arrive (self, at->node) && follow (self, &at->node, LW_LINK_RIGHT);
+}
+
+/* Goes on from the walk's position, and clears that. */
+static gboolean
+finish_walk (Walk *self, GError **error)
+{
+  const LwLinks *links = self->links;
+  gboolean ok = TRUE;
+
+  while (ok && !self->is_over && (self->at.node != links->end || self->at.path->len > 0))
+    {
+      if (self->bookmarks != NULL &&
+          self->at.count == (self->bookmarks->len + 1ULL) * NODES_PER_BOOKMARK)
+        g_array_append_vals (self->bookmarks, (Position[]){ position_copy (&self->at) }, 1);
+      ok = links->offsets[LW_LINK_NEXT] != LW_NO_LINK ? take_list_step (self)
+                                                      : take_tree_step (self);
+    }
+
+  position_clear (&self->at);
+  return (ok &&
+          (self->is_over || links->size == LW_UNKNOWN_SIZE || self->at.count == links->size)) ||
+         fail_for_links (error);
+}
+
+static Position
+start_of (const LwLinks *links)
+{
+  return (Position){ links->first, g_array_new (FALSE, FALSE, sizeof (guint64)), 0, links->end };
 }
 
 gboolean
 lw_links_walk (
     const LwLinks *self, const LwScope *scope, LwNodeFunc visit, gpointer data, GError **error)
 {
-  Walk walk = { self, scope, visit, data, .mark = self->end };
-  gboolean ok = self->offsets[LW_LINK_NEXT] != LW_NO_LINK ? walk_list (&walk) : walk_tree (&walk);
-
-  return (ok && (walk.is_over || self->size == LW_UNKNOWN_SIZE || walk.count == self->size)) ||
-         fail_for_links (error);
+  return finish_walk (&(Walk){ self, scope, visit, data, NULL, start_of (self) }, error);
 }
 
 static gboolean
@@ -119,11 +161,47 @@ add_to_page (guint64 node, gpointer data)
   return page->nodes->len < page->count;
 }
 
+/* They hold until the program moves or is written to. On the GPU an address may be a thread's own.
+ */
+static GArray *
+get_bookmarks (const LwLinks *self, const LwScope *scope)
+{
+  g_autoptr (GString) key = g_string_new (NULL);
+  GArray *bookmarks;
+
+  if (scope->context.focus.on_device)
+    return NULL;
+
+  g_string_printf (key, "%u %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT,
+                   lw_inferior_get_epoch (scope->inferior), self->first, self->end);
+  for (guint i = 0; i < LW_N_LINKS; i++)
+    g_string_append_printf (key, " %" G_GINT64_FORMAT, self->offsets[i]);
+
+  if ((bookmarks = g_hash_table_lookup (scope->view->bookmarks, key->str)) == NULL)
+    {
+      bookmarks = g_array_new (FALSE, FALSE, sizeof (Position));
+      g_array_set_clear_func (bookmarks, position_clear);
+      g_hash_table_insert (scope->view->bookmarks, g_strdup (key->str), bookmarks);
+    }
+  return bookmarks;
+}
+
 static gboolean
 walk_to_page (const LwLinks *self, const LwScope *scope, Page page, GError **error)
 {
+  GArray *bookmarks = page.skip >= NODES_PER_BOOKMARK ? get_bookmarks (self, scope) : NULL;
+  guint64 n_passed = bookmarks != NULL ? MIN (bookmarks->len, page.skip / NODES_PER_BOOKMARK) : 0;
+  Walk walk = { self,
+                scope,
+                add_to_page,
+                &page,
+                bookmarks,
+                n_passed > 0 ? position_copy (&g_array_index (bookmarks, Position, n_passed - 1))
+                             : start_of (self) };
+
+  page.skip -= walk.at.count;
   lw_pages_expect (scope->pages, page.skip + page.count);
-  return lw_links_walk (self, scope, add_to_page, &page, error);
+  return finish_walk (&walk, error);
 }
 
 /* The same nodes in the opposite order, if the links allow that. */

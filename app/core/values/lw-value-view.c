@@ -52,6 +52,11 @@ lw_operand_has_view (const LwScope *scope, const LwOperand *operand)
   g_auto (LwTerm) term = { 0 };
   g_autoptr (LwViewed) viewed = NULL;
 
+  for (guint i = 0;
+       operand->known != NULL && !operand->is_computed && i < operand->known->views->len; i++)
+    if (((LwTypeView *) g_ptr_array_index (operand->known->views, i))->parts[LW_VIEW_WHEN] == NULL)
+      return TRUE;
+
   lw_operand_copy (operand, &term.operand);
   lw_known_find_type (operand, &term.type);
   viewed = lw_viewed_new_for_term (&(LwEvaluator){ scope }, &term);

@@ -181,6 +181,7 @@ lw_viewed_find_node (LwViewed *self, const LwNode *key, guint64 *node, GError **
 
   search.scope = &self->scope;
   search.bytes = g_malloc0 (g_bytes_get_size (search.wanted));
+  lw_pages_expect (self->scope.pages, links.size);
   ok = lw_links_walk (&links, &self->scope, visit, &search, error) &&
        (!search.has_failed || lw_fail (error, LW_ERROR_MEMORY, _ ("Cannot read this value.")));
   *node = search.found;

@@ -4,6 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "core/base/lw-text.h"
+#include "core/gdb/lw-gdb-names.h"
 #include "core/memory/lw-pages.h"
 #include "core/values/lw-describe.h"
 #include "core/values/lw-device-variable.h"
@@ -225,6 +227,38 @@ lw_viewed_new_for_term (const LwEvaluator *evaluator, const LwTerm *term)
 
   object = lw_node_new_operand (&term->operand);
   return lw_viewed_new (evaluator, object, term->type.name);
+}
+
+static gboolean
+may_declare (const LwScope *scope, const LwTerm *term, const char *name)
+{
+  g_autofree char *members = lw_recall (scope, lw_gdb_dup_interface, term->operand.text);
+  g_autofree char *escaped = g_regex_escape_string (name, -1);
+  g_autofree char *pattern = g_strdup_printf ("\\n.*[ *&]%s *[(<;\\[]", escaped);
+
+  return members == NULL || g_regex_match_simple (pattern, members, LW_REGEX_BYTES, 0);
+}
+
+/* Device code does not list the functions of a class, which may hide those of its base. */
+LwViewed *
+lw_viewed_new_for_method (const LwEvaluator *evaluator, const LwTerm *term, const char *name)
+{
+  const LwScope *scope = evaluator->scope;
+  LwViewed *self = lw_viewed_new_for_term (evaluator, term);
+  g_autofree char *first = NULL;
+  g_autofree char *base = NULL;
+  g_auto (LwTerm) part = { 0 };
+
+  if (self != NULL || term->type.kind != LW_TYPE_KIND_CLASS || scope->context.focus.on_device ||
+      (first = lw_type_info_dup_first_base (&term->type, scope)) == NULL ||
+      may_declare (scope, term, name))
+    return self;
+
+  base = lw_recall (scope, lw_gdb_name_type, first);
+  lw_operand_copy (&term->operand, &part.operand);
+  lw_operand_set_text (&part.operand, "(*(%s *) &(%s))", base, term->operand.text);
+  return lw_term_load (&part, evaluator, NULL) ? lw_viewed_new_for_method (evaluator, &part, name)
+                                               : NULL;
 }
 
 gboolean

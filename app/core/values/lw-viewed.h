@@ -43,6 +43,10 @@ typedef struct
  * the evaluator's scope. */
 LwViewed *lw_viewed_new (const LwEvaluator *evaluator, const LwNode *object, const char *type);
 LwViewed *lw_viewed_new_for_term (const LwEvaluator *evaluator, const LwTerm *term);
+/* The view that answers for the member function @name: that of the class, or else that of the first
+ * base that it inherits the function from. */
+LwViewed *
+lw_viewed_new_for_method (const LwEvaluator *evaluator, const LwTerm *term, const char *name);
 void lw_viewed_free (LwViewed *self);
 /* Whether the object holds together. If that is what is wrong, the error is LW_ERROR_MEMORY. */
 gboolean lw_viewed_check (LwViewed *self, GError **error);

@@ -113,6 +113,17 @@ prepend_values (GArray *values, Candidate *candidates, guint count)
     }
 }
 
+/* Reading them would take longer than the step. @line is the number of the first of @text. */
+static const char *
+skip_earlier_functions (const char *text, int *line)
+{
+  const char *end = g_strrstr (text, "\n}\n\n");
+
+  for (; end != NULL && text < end + strlen ("\n}\n"); text++)
+    *line += *text == '\n';
+  return text;
+}
+
 static GArray *
 read_values (LwInlineValues *self, const LwScope *scope)
 {
@@ -126,7 +137,7 @@ read_values (LwInlineValues *self, const LwScope *scope)
   guint count = 0;
 
   g_signal_emit (self, read_lines_signal, 0, first, line - 1, &text);
-  assignments = lw_assignments_find (text != NULL ? text : "");
+  assignments = lw_assignments_find (text != NULL ? skip_earlier_functions (text, &first) : "");
   if (assignments->len > 0)
     locals = lw_gdb_list_locals (scope->job, &scope->context, FALSE, NULL);
 

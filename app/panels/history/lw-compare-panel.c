@@ -6,6 +6,9 @@
 #include "core/history/lw-comparison.h"
 #include "panels/base/lw-table.h"
 
+/* In bytes: a shorter common start of two values is kept. */
+#define MIN_SKIPPED 8
+
 /* All that belongs to one of the two lanes. */
 typedef struct
 {
@@ -87,6 +90,21 @@ update_long_name (GtkWidget *cell, gpointer row, gpointer data)
   lw_cell_set_text (cell, brief);
 }
 
+/* Two tensors begin with the same layout, which alone would fill the cell. */
+static void
+skip_to_difference (GtkWidget *cell, const char *text, const char *other)
+{
+  g_autofree char *rest = NULL;
+  gsize start = 0;
+
+  for (gsize i = 0; text[i] != '\0' && text[i] == other[i]; i++)
+    if (text[i] == '{' || (text[i] == ' ' && i > 0 && text[i - 1] == ','))
+      start = i;
+
+  if (start >= MIN_SKIPPED && !g_str_equal (text, other))
+    lw_cell_set_text (cell, rest = g_strconcat ("…", text + start, NULL));
+}
+
 static void
 update_value (GtkWidget *cell, gpointer item, gpointer side)
 {
@@ -98,6 +116,9 @@ update_value (GtkWidget *cell, gpointer item, gpointer side)
   lw_widget_toggle_class (cell, "failure", explanation != NULL);
   if (explanation != NULL)
     lw_widget_set_tooltip (cell, explanation);
+  else if (row->difference == LW_DIFFERENCE_VALUES)
+    skip_to_difference (cell, row->texts[((Side *) side)->index],
+                        row->texts[!((Side *) side)->index]);
 }
 
 static void

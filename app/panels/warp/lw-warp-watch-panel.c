@@ -156,7 +156,7 @@ build_menu (LwWarpWatchPanel *self)
     { 2, N_ ("Compare _with Focus Lane"), "panel.compare", NULL },
     { 2, N_ ("Show Access _Pattern"), "panel.access", NULL },
     { 2, N_ ("Show in _Grid Watch"), "panel.grid", NULL },
-    { 3, N_ ("A_utomatic Columns"), "win.automatic-columns", NULL },
+    { 3, N_ ("A_utomatic Columns in Warp Watch"), "win.automatic-columns", NULL },
     { 3, N_ ("_Hexadecimal Display"), "win.hexadecimal", NULL },
   };
   g_autoptr (GMenu) section = NULL;

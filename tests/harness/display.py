@@ -11,11 +11,21 @@ SCREEN = os.environ.get("LANEWISE_TEST_SCREEN", "1600x1000")
 DOUBLE_CLICK_TIME = 0.4
 
 
-@functools.cache
+def use_screen(size):
+    """From now on, windows open on a screen of this size."""
+    global SCREEN
+    SCREEN = size
+
+
 def name():
     """Starts the server on first use, and returns its DISPLAY."""
+    return start_server(SCREEN)
+
+
+@functools.cache
+def start_server(size):
     read_end, write_end = os.pipe()
-    command = ["Xvfb", "-displayfd", str(write_end), "-screen", "0", f"{SCREEN}x24",
+    command = ["Xvfb", "-displayfd", str(write_end), "-screen", "0", f"{size}x24",
                "-nolisten", "tcp", "-noreset", "-extension", "GLX", "-fp", "built-ins"]
     if "XKB_CONFIG_ROOT" in os.environ:
         command += ["-xkbdir", os.environ["XKB_CONFIG_ROOT"]]

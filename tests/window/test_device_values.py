@@ -102,7 +102,7 @@ class Dumps(Case):
         app = self.open_dump("diverge-high")
         self.assertEqual([(row["type"], row["shadowed"]) for row in app.rows("locals")
                           if row["name"] == "value"], [("float", False), ("int", True)])
-        app.locate("locals", "threadIdx")
+        app.locate("locals", "Built-in variables")
         value, low_only = app.watch("value", "low_only")
         self.assertEqual(value, "16.5")
         self.assertIn("low_only", low_only)

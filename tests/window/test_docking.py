@@ -82,7 +82,7 @@ class Docking(Case):
         app.click("window", "Call Stack", button=2)
         app.until(lambda: self.group("call-stack"), {})
         app.menu("Debug", "Windows", "Call Stack")
-        app.until(lambda: self.group("call-stack").get("place"), "bottom-left")
+        app.until(lambda: self.group("call-stack").get("place"), "bottom-right")
         app.menu("View", "Reset Layout")
         app.until(self.layout, default)
 
@@ -151,8 +151,9 @@ class Docking(Case):
         layouts.append(self.layout())
         self.app.do("reset-layout")
         self.assertEqual(layouts, [self.layout()] * 3)
-        self.assertEqual([group["tabs"][0] for group in groups(layouts[0]["main"])[1:]],
-                         ["warp-watch-1", "locals", "memory-1", "cuda-info"])
+        self.assertEqual([group["tabs"][0] for group in groups(layouts[0]["main"])],
+                         ["files", (PROGRAMS / "count.c").as_uri(), "locals", "memory-1",
+                          "call-stack"])
 
     def test_damaged_layout_is_refused(self):
         path = self.folder / "layout.json"

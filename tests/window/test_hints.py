@@ -20,7 +20,7 @@ class Hints(Case):
         app.until(lambda: self.saying(app, IDLE, docks), ["memory-1"])
 
     def test_a_hint_is_in_the_middle_and_covers_nothing(self):
-        app = self.open_program("count.c", flags=["-g", "-O2"])
+        app = self.open_program("count.c")
         x, y = app.locate("locals", IDLE)
         left, top = app.locate("window", "Locals")
         right = app.locate("window", "Memory 1")[0]
@@ -28,10 +28,10 @@ class Hints(Case):
         self.assertAlmostEqual(x, (left + right) / 2, delta=50)
         self.assertAlmostEqual(y, (top + bottom) / 2, delta=20)
 
-        app.do("break main", "start")
-        notice = app.print("locals")["notice"]
-        self.assertIn("optimised", notice)
-        self.assertGreater(app.locate("locals", notice)[1], bottom - 50)
+        app.do("break square", "start", "frame 1", "show registers")
+        notice = app.print("registers")["notice"]
+        self.assertIn("innermost frame", notice)
+        self.assertGreater(app.locate("registers", notice)[1], bottom - 50)
 
 
 @needs_cuda_gdb

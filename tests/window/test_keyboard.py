@@ -39,6 +39,7 @@ class Keyboard(Case):
         app = self.run_to("count.c", "call")
         app.do("view-code")
         app.focus()
+        display.xdotool("mousemove", 1200, 500)  # GTK keeps a menu open under a resting pointer.
         app.key("alt+d")
         app.locate("window", "Step Over")
         app.key("o")
@@ -64,8 +65,9 @@ class Keyboard(Case):
         before = self.fronts(app)
         for _ in before[1:]:
             app.key("F6", "ctrl+Tab")
+        # Files and the source are alone in their groups.
         app.until(lambda: [a != b for a, b in zip(before, self.fronts(app))],
-                  [False] + [True] * (len(before) - 1))
+                  [False] * 2 + [True] * (len(before) - 2))
         app.key("F6")
         app.type("x")
         app.locate("window", "count.c*")

@@ -1,6 +1,7 @@
 """The layout follows kernels as they come and go, on a small screen, until the user arranges it."""
 import json
 import shutil
+import unittest
 
 from harness import CUDA_GDB, PROGRAMS, build, display, dump, line_of, needs_cuda_gdb
 from harness.history import film, start_film
@@ -21,6 +22,11 @@ FOR_KERNEL = {
 }
 
 
+def setUpModule():
+    unittest.addModuleCleanup(display.use_screen, display.SCREEN)
+    display.use_screen(f"{WIDTH}x{HEIGHT}")
+
+
 def groups(node):
     return groups(node["start"]) + groups(node["end"]) if "split" in node else [node]
 
@@ -36,17 +42,10 @@ class LayoutCase(ProjectCase):
     def fronts(self, app):
         return [group["current"] for group in self.groups(app)]
 
-    def shrink(self, app):
-        before = app.locate("window", "Locals")
-        display.xdotool("windowsize", app.window, WIDTH, HEIGHT)
-        if display.SCREEN != f"{WIDTH}x{HEIGHT}":
-            app.until(lambda: app.find("window", "Locals") != before)
-
 
 class Host(LayoutCase):
     def test_locals_call_stack_and_files_show_together(self):
         app = self.run_to("count.c", "square")
-        self.shrink(app)
         self.assertEqual(self.docks(app), FOR_HOST)
         self.assertEqual(self.fronts(app), ["files", "locals", "terminal", "call-stack"])
         self.assertLess(app.locate("window", "divider")[0], WIDTH / 5)
@@ -57,6 +56,15 @@ class Host(LayoutCase):
         app.click("call-stack", "main", count=2)
         app.locate("locals", "total")
         self.assertEqual(app.do()["line"], line_of("count.c", "call"))
+
+    def test_every_menu_fits_the_screen(self):
+        app = self.open_program("count.c")
+        rows = app.rows("menus")
+        for menu in (row["label"] for row in rows if row["menu"] == "main"):
+            last = [row["label"] for row in rows if row["menu"] == f"main/{menu}"][-1]
+            app.menu(menu.replace("_", ""))
+            self.assertLess(app.locate("window", last.replace("_", ""))[1] + 10, HEIGHT, menu)
+            app.key("Escape")
 
     def test_view_lists_every_dock(self):
         app = self.open_program("count.c")
@@ -74,7 +82,6 @@ class Kernels(LayoutCase):
     def test_their_docks_come_and_go(self):
         app = start_film(self, ["diverge-low"] * 2)
         before = self.layout(app)
-        self.shrink(app)
 
         app.click("window", "Start")
         app.until(lambda: self.docks(app), FOR_KERNEL)
@@ -101,7 +108,7 @@ class Kernels(LayoutCase):
         app.key("shift+F5")
         app.until(lambda: self.docks(app), FOR_HOST)
         app.key("Down", "Down", "F9")
-        app.until(lambda: [row["location"] for row in app.rows("breakpoints")],
+        app.until(lambda: [row["name"] for row in app.rows("breakpoints")],
                   [f"lab.cu:{line + 2}"])
 
     def test_what_is_opened_or_closed_by_hand_stays_so(self):
@@ -109,12 +116,13 @@ class Kernels(LayoutCase):
         app.do("show array", "show threads", "show breakpoints", "close-tab", "start")
         self.assertNotIn("breakpoints", self.docks(app)["bottom-left"])
         app.click("window", "Registers", button=2)
-        app.until(lambda: self.docks(app)["bottom-right"], ["threads", "cuda-info"])
+        app.until(lambda: self.docks(app)["bottom-right"], ["cuda-info", "threads"])
         app.do("stop")
-        self.assertEqual(self.docks(app), {**FOR_HOST, "right": ["array"],
-                                           "bottom-right": ["threads", "call-stack"]})
+        self.assertEqual(self.docks(app), {
+            **FOR_HOST, "right": ["array"], "bottom-right": ["call-stack"],
+            "bottom-middle": [*FOR_HOST["bottom-middle"], "threads"]})
         app.do("start")
-        self.assertEqual(self.docks(app)["bottom-right"], ["threads", "cuda-info"])
+        self.assertEqual(self.docks(app)["bottom-right"], ["cuda-info", "threads"])
 
     def test_an_arrangement_for_host_code_only_gains_docks(self):
         app = start_film(self, ["diverge-low"])

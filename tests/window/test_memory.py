@@ -107,6 +107,7 @@ class Host(MemoryCase):
 
     def test_by_hand(self):
         app = self.run_to(SOURCE, "ready")
+        app.click("window", "Memory 1")
         app.click("memory-1", "Address")
         app.type("counting + 5000")
         app.key("Return")

@@ -268,7 +268,7 @@ class ByHand(Case):
 
     def test_drags(self):
         app = self.run_to(SOURCE, "ready")
-        app.do("expand small", "show watch-1")
+        app.do("expand small", "show watch-1", "show memory-1")
         app.drag(("window", "Watch 1"), ("memory-1", "memory-1"))
         app.do("show locals", "show watch-1")
         app.drag(("locals", "fixed"), ("watch-1", "Add a watch"))

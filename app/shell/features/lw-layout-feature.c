@@ -7,6 +7,7 @@ static const LwHostPlace host_places[] = {
   { "files", LW_DOCK_LEFT },
   { "call-stack", LW_DOCK_BOTTOM_RIGHT },
   { "breakpoints", LW_DOCK_BOTTOM_RIGHT },
+  { "threads", LW_DOCK_BOTTOM_MIDDLE },
   { "warp-watch-1", LW_DOCK_NO_PLACE },
   { "grid-watch", LW_DOCK_NO_PLACE },
   { "array", LW_DOCK_NO_PLACE },

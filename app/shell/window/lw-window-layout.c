@@ -19,9 +19,9 @@ lw_window_set_host_layout (LwWindow *self, const LwHostLayout *layout)
 }
 
 static gboolean
-has_two_places (const LwPanelSlot *slot)
+is_for_kernels (const LwPanelSlot *slot)
 {
-  return slot->host_place != slot->kind->place;
+  return slot->host_place == LW_DOCK_NO_PLACE;
 }
 
 /* Where the default layout has it now, if anywhere. */
@@ -118,23 +118,27 @@ note_fronts (LwWindow *self)
 
 /* Docks leave before others come, so that the first to come is in front. */
 static void
-place_automatic_docks (LwWindow *self)
+place_docks (LwWindow *self)
 {
   if (!self->has_kernel)
     note_fronts (self);
   for (guint i = 0; i < self->slots->len; i++)
-    if (get_slot (self, i)->is_automatic && !is_open_by_default (self, get_slot (self, i)))
+    if (get_slot (self, i)->is_automatic && !self->has_kernel)
       close_slot (self, get_slot (self, i));
 
   for (guint i = 0; i < self->slots->len; i++)
     {
       LwPanelSlot *slot = get_slot (self, i);
 
-      if (!slot->is_automatic || !is_open_by_default (self, slot))
+      if (slot->is_automatic && self->has_kernel)
+        lw_window_open_slot (self, slot);
+      else if (slot->host_place != slot->kind->place && !is_for_kernels (slot) &&
+               !self->is_arranged && lw_window_has_open (self, slot))
+        lw_dock_area_set_place (self->dock_area, GTK_WIDGET (slot->panel),
+                                get_default_place (self, slot));
+      else
         continue;
-      lw_window_open_slot (self, slot);
-      lw_dock_area_set_place (self->dock_area, GTK_WIDGET (slot->panel),
-                              get_default_place (self, slot));
+
       if (self->has_kernel && slot->was_in_front)
         lw_dock_area_present (self->dock_area, GTK_WIDGET (slot->panel));
     }
@@ -149,7 +153,7 @@ set_arranged (LwWindow *self, gboolean is_arranged)
     {
       LwPanelSlot *slot = get_slot (self, i);
 
-      slot->is_automatic = !is_arranged && has_two_places (slot);
+      slot->is_automatic = !is_arranged && is_for_kernels (slot);
       slot->was_in_front = FALSE;
     }
 }
@@ -192,7 +196,7 @@ set_has_kernel (LwWindow *self, gboolean has_kernel)
   self->has_kernel = has_kernel;
   if (!self->has_layout)
     return;
-  place_automatic_docks (self);
+  place_docks (self);
   exchange_fronts (self);
 }
 
@@ -285,7 +289,7 @@ lw_window_save_layout (LwWindow *self)
   JsonObject *automatic = json_object_new ();
 
   for (guint i = 0; i < self->slots->len; i++)
-    if (has_two_places (get_slot (self, i)))
+    if (is_for_kernels (get_slot (self, i)))
       json_object_set_boolean_member (automatic, get_slot (self, i)->id,
                                       get_slot (self, i)->is_automatic);
   json_object_set_boolean_member (json_node_get_object (layout), "arranged", self->is_arranged);
@@ -347,8 +351,8 @@ lw_window_load_layout (LwWindow *self, JsonNode *layout)
       LwPanelSlot *slot = get_slot (self, i);
 
       slot->is_automatic =
-          has_two_places (slot) && lw_member_get_boolean (automatic, slot->id, slot->is_automatic);
+          is_for_kernels (slot) && lw_member_get_boolean (automatic, slot->id, slot->is_automatic);
     }
-  place_automatic_docks (self);
+  place_docks (self);
   return TRUE;
 }

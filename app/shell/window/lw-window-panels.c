@@ -95,7 +95,7 @@ lw_window_show_panel (LwWindow *self, const char *id)
   if (slot != NULL && !lw_window_has_open (self, slot))
     {
       /* What is asked for stays, kernel or not. */
-      slot->is_automatic &= slot->host_place != LW_DOCK_NO_PLACE;
+      slot->is_automatic = FALSE;
       lw_window_open_slot (self, slot);
     }
   lw_dock_area_present (self->dock_area, GTK_WIDGET (panel));

@@ -10,7 +10,7 @@ typedef struct
   char *title;
   gboolean is_default;
   LwDockPlace host_place; /* while there is no kernel; none for a dock that is then closed */
-  gboolean is_automatic;  /* it is opened, moved or closed as kernels come and go */
+  gboolean is_automatic;  /* it is opened and closed as kernels come and go */
   gboolean was_in_front;  /* when the last kernel went */
   LwPanel *panel;
 } LwPanelSlot;

@@ -7,6 +7,9 @@
 #include "shell/window/lw-status-bar.h"
 #include "shell/window/lw-window-private.h"
 
+#define DEFAULT_WIDTH 1600
+#define DEFAULT_HEIGHT 1000
+
 G_DEFINE_FINAL_TYPE_WITH_CODE (LwWindow,
                                lw_window,
                                GTK_TYPE_APPLICATION_WINDOW,
@@ -159,7 +162,7 @@ lw_window_new (GtkApplication *application, LwWorkbench *workbench)
   LwWindow *self = g_object_new (LW_TYPE_WINDOW, "application", application, NULL);
   g_autoptr (GdkMonitor) monitor = g_list_model_get_item (
       gdk_display_get_monitors (gtk_widget_get_display (GTK_WIDGET (self))), 0);
-  GdkRectangle screen = { 0, 0, 1600, 1000 };
+  GdkRectangle screen = { 0, 0, DEFAULT_WIDTH, DEFAULT_HEIGHT };
 
   self->workbench = g_object_ref (workbench);
   self->session = lw_workbench_get_session (workbench);
@@ -181,8 +184,9 @@ lw_window_new (GtkApplication *application, LwWorkbench *workbench)
 
   if (monitor != NULL)
     gdk_monitor_get_geometry (monitor, &screen);
-  gtk_window_set_default_size (GTK_WINDOW (self), MIN (screen.width, 1600),
-                               MIN (screen.height, 1000));
+  gtk_window_set_default_size (GTK_WINDOW (self), MIN (screen.width, DEFAULT_WIDTH),
+                               MIN (screen.height, DEFAULT_HEIGHT));
+  lw_widget_toggle_class (self, "short-screen", screen.height < DEFAULT_HEIGHT);
   return self;
 }
 

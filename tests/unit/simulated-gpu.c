@@ -308,6 +308,12 @@ may_have_source (gpointer data, const LwFocus *thread, guint64 call)
   return g_array_index (get_callee (data, call), LwInstruction, 0).line != 0;
 }
 
+static gboolean
+is_in_library (gpointer data, const LwFocus *thread, guint64 pc)
+{
+  return fetch (data, pc)->line >= SIM_FIRST_LIBRARY_LINE;
+}
+
 static guint64
 find_body (gpointer data, const LwFocus *thread, guint64 entry)
 {
@@ -348,6 +354,6 @@ is_released (gpointer data)
 }
 
 const LwStepperDriver sim_driver = {
-  locate,    list_block, get_code, find_barriers, may_have_source,
+  locate,    list_block, get_code, find_barriers, may_have_source, is_in_library,
   find_body, map_lines,  substep,  has_hit,       is_released,
 };

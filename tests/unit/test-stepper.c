@@ -298,6 +298,37 @@ test_steps_within_library (void)
   g_assert_cmpint (sim_line (&run.gpu, 0), ==, 407);
 }
 
+/* Line 71 is a library's inlined code, and line 72 a library's function that calls the user's. */
+static void
+test_just_my_code (void)
+{
+  static const SimOp calling_kernel[] = {
+    { 70, "MOV" },        { 410, "MOV", 71 }, { 411, "MOV", 71 }, { 412, "MOV", 71 }, { 72, "MOV" },
+    { 72, "CALL.ABS 1" }, { 72, "MOV" },      { 73, "MOV" },      { 73, "EXIT" },     { 0 },
+  };
+  static const SimOp algorithm[] = {
+    { 420, "MOV" }, { 421, "MOV" },     { 422, "CALL.ABS 2" },
+    { 423, "MOV" }, { 423, "RET.ABS" }, { 0 },
+  };
+  static const SimOp *const calling[] = { calling_kernel, algorithm, callee, NULL };
+  static const LwFreezeMode modes[] = { LW_FREEZE_STEP_WARP, LW_FREEZE_RESUME_ALL };
+
+  for (guint i = 0; i < G_N_ELEMENTS (modes); i++)
+    {
+      static const int lines[] = { 410, 72, 2, 3, 72, 73 };
+      g_auto (Run) run;
+
+      run_init (&run, calling, modes[i]);
+      run.request.just_my_code = TRUE;
+      for (guint j = 0; j < G_N_ELEMENTS (lines); j++)
+        {
+          move (&run, LW_MOVE_STEP_INTO);
+          g_assert_cmpint (sim_line (&run.gpu, FOCUS), ==, lines[j]);
+          run.request.frame = run.outcome.frame;
+        }
+    }
+}
+
 static void
 test_failed_crossing (void)
 {
@@ -490,6 +521,7 @@ main (int argc, char **argv)
   g_test_add_func ("/stepper/release-preference", test_release_preference);
   g_test_add_func ("/stepper/barrier-in-callee", test_barrier_in_callee);
   g_test_add_func ("/stepper/barrier-in-library", test_barrier_in_library);
+  g_test_add_func ("/stepper/just-my-code", test_just_my_code);
   g_test_add_func ("/stepper/steps-within-library", test_steps_within_library);
   g_test_add_func ("/stepper/failed-crossing", test_failed_crossing);
   g_test_add_func ("/stepper/join", test_join);

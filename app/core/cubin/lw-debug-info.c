@@ -12,6 +12,7 @@ struct _LwDebugInfo
   LwElfFile *image;
   Dwarf *dwarf;
   GArray *functions; /* of Dwarf_Die, those that have code */
+  guint last_function;
 
   /* Each local asks for the same, and a template library's kernel has thousands to choose from. */
   GArray *last_scopes;
@@ -86,8 +87,12 @@ static Dwarf_Die *
 find_function (LwDebugInfo *self, guint64 pc)
 {
   for (guint i = 0; i < self->functions->len; i++)
-    if (dwarf_haspc (&g_array_index (self->functions, Dwarf_Die, i), pc) > 0)
-      return &g_array_index (self->functions, Dwarf_Die, i);
+    {
+      guint index = (self->last_function + i) % self->functions->len;
+
+      if (dwarf_haspc (&g_array_index (self->functions, Dwarf_Die, index), pc) > 0)
+        return &g_array_index (self->functions, Dwarf_Die, self->last_function = index);
+    }
   return NULL;
 }
 
@@ -208,15 +213,27 @@ read_location (Dwarf_Die *die, guint64 start, guint64 pc, LwVariableInfo *variab
     }
 }
 
+static Dwarf_Line *
+find_row (LwDebugInfo *self, guint64 pc)
+{
+  Dwarf_Die unit;
+
+  return dwarf_getsrc_die (dwarf_diecu (find_function (self, pc), &unit, NULL, NULL), pc);
+}
+
 int
 lw_debug_info_find_line (LwDebugInfo *self, guint64 pc)
 {
-  Dwarf_Die *function = find_function (self, pc);
-  Dwarf_Die unit;
   int line = 0;
 
-  dwarf_lineno (dwarf_getsrc_die (dwarf_diecu (function, &unit, NULL, NULL), pc), &line);
+  dwarf_lineno (find_row (self, pc), &line);
   return line;
+}
+
+const char *
+lw_debug_info_find_file (LwDebugInfo *self, guint64 pc)
+{
+  return dwarf_linesrc (find_row (self, pc), NULL, NULL);
 }
 
 void

@@ -50,6 +50,8 @@ gboolean lw_debug_info_find_variable (LwDebugInfo *self,
                                       LwVariableInfo *variable);
 /* 0 if unknown. */
 int lw_debug_info_find_line (LwDebugInfo *self, guint64 pc);
+/* NULL if unknown. It lasts as long as @self. */
+const char *lw_debug_info_find_file (LwDebugInfo *self, guint64 pc);
 /* Sets the line of each LwInstruction of a function, if it has debug information. */
 void lw_debug_info_add_lines (LwDebugInfo *self, GArray *code);
 /* For each LwInstruction of a function, the line that one frame has there: that of the function, or

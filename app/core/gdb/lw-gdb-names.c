@@ -257,11 +257,17 @@ lw_definition_list_base_members (const char *definition)
 }
 
 char *
+lw_gdb_demangle_type (LwJob *job, const char *mangled)
+{
+  g_autofree char *symbol = g_strconcat ("_ZTS", mangled, NULL);
+
+  return ask_console (job, NULL, "demangle -l c++", symbol, "typeinfo name for ");
+}
+
+char *
 lw_gdb_name_base_member (LwJob *job, const LwContext *context, const char *member)
 {
-  g_autofree char *symbol = g_strconcat ("_ZTS", member + strlen (LW_BASE_MEMBER_PREFIX), NULL);
-
-  return ask_console (job, context, "demangle -l c++", symbol, "typeinfo name for ");
+  return lw_gdb_demangle_type (job, member + strlen (LW_BASE_MEMBER_PREFIX));
 }
 
 char *

@@ -42,6 +42,8 @@ char *lw_gdb_dup_declared_type (LwJob *job, const LwContext *context, const char
 char *lw_gdb_find_declaration (LwJob *job, const LwContext *context, const char *type, int *line);
 /* The members by which nvcc describes the base classes of a class in device code. */
 GStrv lw_definition_list_base_members (const char *definition);
+/* The type that the linker calls @mangled, or NULL. */
+char *lw_gdb_demangle_type (LwJob *job, const char *mangled);
 /* The class that such a @member stands for, with its namespaces and without typedefs, or NULL. */
 char *lw_gdb_name_base_member (LwJob *job, const LwContext *context, const char *member);
 /* As lw_gdb_dup_definition(), without the members. NULL if there is no such thing. */

@@ -25,6 +25,8 @@ lw_stop_free (LwStop *self)
   g_free (self->old_value);
   g_free (self->new_value);
   g_free (self->remark);
+  g_free (self->result_name);
+  g_free (self->result);
   g_free (self);
 }
 
@@ -82,6 +84,7 @@ parse_stop (const LwMiValue *results)
   stop->error_pc = lw_mi_get_address (results, "pc");
   stop->old_value = lw_mi_dup_text (lw_mi_get (results, "value"), "old");
   stop->new_value = lw_mi_dup_text (lw_mi_get (results, "value"), "new");
+  stop->result = lw_mi_dup_text (results, "gdb-result-var");
   return stop;
 }
 
@@ -96,6 +99,26 @@ lw_gdb_set_run_options (LwJob *job, const LwRunOptions *options)
                 options->break_on_api_error ? "stop" : "ignore");
   lw_batch_add (batch, "-gdb-set follow-fork-mode %s", options->follow_child ? "child" : "parent");
   lw_batch_run (batch, NULL);
+}
+
+void
+lw_gdb_handle_signals (LwJob *job, const char *signals, gboolean stops, gboolean passes)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_BREAKPOINTS);
+
+  lw_batch_add_console (batch, "handle %s %s %s", signals, stops ? "stop" : "noprint",
+                        passes ? "pass" : "nopass");
+  lw_batch_run (batch, NULL);
+}
+
+gboolean
+lw_gdb_set_pc (LwJob *job, const LwFocus *thread, guint64 address, GError **error)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, &(LwContext){ *thread, 0 }, LW_BATCH_WRITES);
+  const LwMiReply *reply =
+      lw_batch_add_evaluation (batch, "$pc = 0x%" G_GINT64_MODIFIER "x", address);
+
+  return lw_batch_run_for (batch, reply, error);
 }
 
 LwStop *

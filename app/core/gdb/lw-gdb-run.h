@@ -26,6 +26,7 @@ typedef enum
   LW_STOP_KERNEL_LAUNCH,
   LW_STOP_INTERRUPT,
   LW_STOP_SIGNAL,
+  LW_STOP_THROW,     /* of a C++ exception */
   LW_STOP_EXCEPTION, /* on the GPU */
   LW_STOP_API_ERROR,
   LW_STOP_DUMP, /* a dump with no exception */
@@ -50,6 +51,10 @@ typedef struct
   guint64 kernel_entry; /* of a dump's only kernel; else 0 */
   gboolean is_finding;  /* the dump is one of compute-sanitizer */
   char *remark;         /* what run control has to add, as a sentence */
+
+  /* What Step Out has returned, or what has been thrown: the name for it, and an expression. */
+  char *result_name;
+  char *result;
 } LwStop;
 
 typedef struct
@@ -65,6 +70,10 @@ gboolean lw_stop_is_end (const LwStop *self);
 
 /* Plain gdb refuses those that it lacks. */
 void lw_gdb_set_run_options (LwJob *job, const LwRunOptions *options);
+/* @signals are names, separated by spaces. */
+void lw_gdb_handle_signals (LwJob *job, const char *signals, gboolean stops, gboolean passes);
+/* Has a host thread go on at @address when it next runs. */
+gboolean lw_gdb_set_pc (LwJob *job, const LwFocus *thread, guint64 address, GError **error);
 /* Resumes the program, and waits until it has stopped or exited. */
 LwStop *lw_gdb_resume (LwJob *job, const LwContext *context, LwResume how, GError **error);
 /* The thread whose breakpoint or step has ended the latest run, or NULL. */

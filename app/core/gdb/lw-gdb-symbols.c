@@ -155,3 +155,11 @@ lw_gdb_dup_producer (LwJob *job, const LwContext *context)
   producer += strlen ("Producer is ");
   return g_utf8_make_valid (producer, (gssize) strcspn (producer, "\n"));
 }
+
+gboolean
+lw_producer_is_optimising (const char *producer)
+{
+  const char *flag = producer != NULL ? g_strrstr (producer, " -O") : NULL;
+
+  return flag != NULL && flag[3] != '0';
+}

@@ -26,5 +26,7 @@ gboolean lw_gdb_find_main (LwJob *job, LwLineInfo *info);
 GStrv lw_gdb_list_sources (LwJob *job, const char *base_name);
 /* The compiler, and often its flags, of the code in @context. NULL if unknown. */
 char *lw_gdb_dup_producer (LwJob *job, const LwContext *context);
+/* FALSE also if the @producer is NULL, or has recorded no flags. */
+gboolean lw_producer_is_optimising (const char *producer);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LwLineInfo, lw_line_info_clear)

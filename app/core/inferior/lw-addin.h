@@ -52,6 +52,8 @@ void lw_inferior_show_stop (LwInferior *self, LwJob *job, LwStop *stop);
  */
 LwView *lw_inferior_read_view (
     LwInferior *self, LwJob *job, const LwFocus *focus, int frame, GError **error);
+/* What it shares with the others of its session. */
+LwServices *lw_inferior_get_services (LwInferior *self);
 /* NULL between runs. */
 LwCaches *lw_inferior_get_caches (LwInferior *self);
 /* Whether the debugger or its server is frozen, so that there is no point in waiting for it. */

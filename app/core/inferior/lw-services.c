@@ -64,6 +64,7 @@ lw_services_finalize (GObject *object)
   lw_source_map_free (self->source_map);
   g_object_unref (self->disassembler);
   g_clear_object (&self->type_views);
+  g_clear_object (&self->signals);
   g_ptr_array_unref (self->ending);
   g_free (self->terminal);
   g_free (self->debugger_path);

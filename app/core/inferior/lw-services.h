@@ -5,6 +5,7 @@
 #include "core/gdb/lw-backend.h"
 #include "core/source/lw-source-map.h"
 
+typedef struct _LwSignals LwSignals;
 typedef struct _LwTypeViews LwTypeViews;
 
 /* What the inferiors of one session have in common. */
@@ -20,6 +21,7 @@ struct _LwServices
   LwSourceMap *source_map;
   LwDisassembler *disassembler;
   LwTypeViews *type_views; /* a reference, which the session provides */
+  LwSignals *signals;      /* a reference, once run control has asked for it */
   char *terminal;          /* the device that programs read and write, or NULL */
   char *debugger_path;     /* from the command line, or NULL; it wins over a target's */
 

@@ -19,6 +19,8 @@ struct _LwCallStack
   LwFocus thread;
 
   GPtrArray *frames;
+  GArray *rows;
+  GHashTable *unfolded; /* the set of the first levels of such rows */
   guint wanted;
   gboolean has_more;
   char *trouble; /* why the stack ends early */
@@ -53,6 +55,64 @@ lw_call_stack_load_more (LwCallStack *self)
 
   self->wanted = self->frames->len * 2;
   lw_model_queue_refresh (self);
+}
+
+const GArray *
+lw_call_stack_get_rows (LwCallStack *self)
+{
+  return self->rows;
+}
+
+/* How many external frames follow each other from @level on. */
+static guint
+count_external (LwCallStack *self, guint level)
+{
+  LwSourceMap *map = lw_inferior_get_source_map (lw_model_get_inferior (self));
+  guint end = level;
+
+  while (end < self->frames->len &&
+         lw_source_map_is_external (map, ((LwFrame *) self->frames->pdata[end])->file))
+    end++;
+  return end - level;
+}
+
+/* Frames stay in sight around the selected one, and where the user has none of their own. */
+static void
+fold (LwCallStack *self)
+{
+  gboolean folds = g_settings_get_boolean (lw_inferior_get_settings (lw_model_get_inferior (self)),
+                                           "just-my-code");
+
+  g_array_set_size (self->rows, 0);
+  for (guint level = 0; level < self->frames->len;)
+    {
+      guint count = folds ? MAX (count_external (self, level), 1) : 1;
+      gboolean is_folded = count < self->frames->len && (guint) self->selected - level >= count &&
+                           !g_hash_table_contains (self->unfolded, GUINT_TO_POINTER (level));
+
+      for (guint i = 0; i < (is_folded ? 1 : count); i++)
+        g_array_append_vals (self->rows, &(LwStackRow){ level + i, is_folded ? count : 1 }, 1);
+      level += count;
+    }
+}
+
+void
+lw_call_stack_unfold (LwCallStack *self, guint level)
+{
+  g_hash_table_add (self->unfolded, GUINT_TO_POINTER (level));
+  fold (self);
+  lw_model_changed (self);
+}
+
+static void
+lw_call_stack_forget (LwModel *model)
+{
+  LwCallStack *self = LW_CALL_STACK (model);
+
+  g_ptr_array_set_size (self->frames, 0);
+  g_array_set_size (self->rows, 0);
+  g_hash_table_remove_all (self->unfolded);
+  self->has_more = FALSE;
 }
 
 /* MI lists a damaged stack as a short one, without a word. */
@@ -107,7 +167,7 @@ lw_call_stack_refresh (LwModel *model, LwJob *job, LwView *view)
       if (lw_job_is_cancelled (job))
         return;
       if (is_new)
-        g_ptr_array_set_size (self->frames, 0);
+        lw_call_stack_forget (model);
       is_new = FALSE;
       for (guint i = 0; i < page->len; i++)
         lw_faults_correct_frame (lw_inferior_get_faults (lw_model_get_inferior (self)), view,
@@ -124,6 +184,7 @@ lw_call_stack_refresh (LwModel *model, LwJob *job, LwView *view)
 
       if (self->has_more && self->frames->len < wanted)
         {
+          fold (self);
           lw_model_changed (self);
           lw_job_set_priority (job, LW_PRIORITY_BACKGROUND);
         }
@@ -135,14 +196,8 @@ lw_call_stack_refresh (LwModel *model, LwJob *job, LwView *view)
     notice = g_strdup_printf (_ ("Only the first %u frames are shown. Scroll down to load more."),
                               self->frames->len);
   self->selected = view->context.frame;
+  fold (self);
   lw_model_set_notice (self, notice);
-}
-
-static void
-lw_call_stack_forget (LwModel *model)
-{
-  g_ptr_array_set_size (LW_CALL_STACK (model)->frames, 0);
-  LW_CALL_STACK (model)->has_more = FALSE;
 }
 
 static void
@@ -150,14 +205,20 @@ lw_call_stack_describe (LwModel *model, JsonBuilder *builder)
 {
   LwCallStack *self = LW_CALL_STACK (model);
   const GPtrArray *frames = lw_call_stack_get_frames (self);
+  const LwStackRow *row = (const LwStackRow *) self->rows->data;
 
   json_builder_begin_array (json_builder_set_member_name (builder, "rows"));
   for (guint i = 0; i < frames->len; i++)
     {
       const LwFrame *frame = g_ptr_array_index (frames, i);
+      g_autofree char *library =
+          frame->library != NULL ? g_filename_display_basename (frame->library) : NULL;
 
+      row += i == row->level + row->n_frames;
       json_builder_begin_object (builder);
       lw_json_add_frame (builder, frame);
+      lw_json_add_string (builder, "library", library);
+      lw_json_add_boolean (builder, "folded", row->n_frames > 1);
       lw_json_add_boolean (builder, "selected", frame->level == lw_call_stack_get_selected (self));
       json_builder_end_object (builder);
     }
@@ -169,6 +230,8 @@ static void
 lw_call_stack_finalize (GObject *object)
 {
   g_ptr_array_unref (LW_CALL_STACK (object)->frames);
+  g_array_unref (LW_CALL_STACK (object)->rows);
+  g_hash_table_unref (LW_CALL_STACK (object)->unfolded);
   g_free (LW_CALL_STACK (object)->trouble);
 
   G_OBJECT_CLASS (lw_call_stack_parent_class)->finalize (object);
@@ -187,4 +250,6 @@ static void
 lw_call_stack_init (LwCallStack *self)
 {
   self->frames = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_frame_free);
+  self->rows = g_array_new (FALSE, FALSE, sizeof (LwStackRow));
+  self->unfolded = g_hash_table_new (NULL, NULL);
 }

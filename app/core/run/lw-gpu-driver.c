@@ -5,6 +5,7 @@
 #include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-gpu.h"
 #include "core/gdb/lw-gdb-symbols.h"
+#include "core/run/lw-callbacks.h"
 #include "core/run/lw-hits.h"
 #include "core/sass/lw-flow.h"
 #include "core/system/lw-toolkit.h"
@@ -114,11 +115,35 @@ may_have_source (gpointer data, const LwFocus *thread, guint64 call)
   LwGpuDrive *self = data;
   LwGpuModule *module = lw_gpu_code_find_module (self->run->code, self->job, thread, call);
   g_auto (LwLineInfo) line = { 0 };
+  g_autofree char *name = NULL;
   guint64 callee;
 
   if (module == NULL || !lw_cubin_find_callee (module->cubin, call, &callee))
     return TRUE;
-  return callee != 0 && lw_gdb_find_line (self->job, &(LwContext){ *thread, 0 }, callee, &line);
+  if (callee == 0 || !lw_gdb_find_line (self->job, &(LwContext){ *thread, 0 }, callee, &line))
+    return FALSE;
+  if (!self->request->just_my_code || !lw_toolkit_owns_source (line.file) ||
+      self->view->frame->file == NULL || lw_toolkit_owns_source (self->view->frame->file))
+    return TRUE;
+
+  name = lw_gdb_find_function (self->job, callee);
+  return lw_function_may_call_back (name);
+}
+
+/* Neighbouring instructions mostly share their file. */
+static gboolean
+is_in_library (gpointer data, const LwFocus *thread, guint64 pc)
+{
+  LwGpuDrive *self = data;
+  LwGpuModule *module =
+      lw_gpu_code_find_module (self->run->code, self->job, get_live_thread (self, thread), pc);
+  const char *file =
+      module != NULL ? lw_debug_info_find_file (lw_gpu_module_get_debug_info (module), pc) : NULL;
+
+  if (file != self->last_file)
+    self->is_last_in_library = file != NULL && lw_toolkit_owns_source (file);
+  self->last_file = file;
+  return self->is_last_in_library;
 }
 
 static guint64
@@ -347,6 +372,6 @@ is_released (gpointer data)
 }
 
 const LwStepperDriver lw_gpu_driver = {
-  locate,    list_block, get_code, find_barriers, may_have_source,
+  locate,    list_block, get_code, find_barriers, may_have_source, is_in_library,
   find_body, map_lines,  substep,  has_hit,       is_released,
 };

@@ -18,6 +18,9 @@ typedef struct
   GError *error;
   guint n_substeps;
   gboolean is_released;
+
+  const char *last_file; /* of an instruction */
+  gboolean is_last_in_library;
 } LwGpuDrive;
 
 extern const LwStepperDriver lw_gpu_driver;

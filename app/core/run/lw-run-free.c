@@ -4,14 +4,13 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-gpu.h"
 #include "core/run/lw-data-breakpoint.h"
+#include "core/run/lw-exception.h"
 #include "core/run/lw-gpu-sweep.h"
 #include "core/run/lw-hits.h"
 #include "core/run/lw-run.h"
-
-/* Below a deeper stack, a step that a tracepoint has cut short ends there. */
-#define MAX_STEP_DEPTH 4096
 
 static void
 apply_options (LwRun *self, LwJob *job)
@@ -27,6 +26,9 @@ apply_options (LwRun *self, LwJob *job)
   if (memcmp (&options, &self->options, sizeof options) != 0)
     lw_gdb_set_run_options (job, &options);
   self->options = options;
+  lw_signals_apply (lw_inferior_get_signals (self->inferior), job, self->signal_actions);
+  lw_run_watch_calls (job, (const char *[]){ LW_THROW_FUNCTION, NULL }, self->throw_breakpoints,
+                      g_settings_get_boolean (settings, "break-on-throw"));
 }
 
 static gboolean
@@ -41,10 +43,20 @@ is_at_cursor (LwRun *self, const LwStop *stop)
 static gboolean
 examine (LwRun *self, LwJob *job, LwStop *stop)
 {
-  gboolean goes_on = stop->reason == LW_STOP_BREAKPOINT || stop->reason == LW_STOP_DATA
-                         ? !lw_hits_test_stop (self, job, stop)
-                         : lw_run_is_unwanted_interrupt (self, stop);
+  gboolean goes_on;
 
+  if (stop->reason == LW_STOP_BREAKPOINT &&
+      lw_breakpoint_numbers_contain (self->throw_breakpoints, stop->breakpoint))
+    {
+      stop->reason = LW_STOP_THROW;
+      /* A sanitizer has a function of that name too, which calls the real one. */
+      return stop->frame->library != NULL &&
+             lw_text_matches (stop->frame->library, "san[^/]*\\.so");
+    }
+
+  goes_on = stop->reason == LW_STOP_BREAKPOINT || stop->reason == LW_STOP_DATA
+                ? !lw_hits_test_stop (self, job, stop)
+                : lw_run_is_unwanted_interrupt (self, stop);
   if (stop->reason == LW_STOP_DATA && !goes_on)
     lw_data_breakpoint_explain (self->inferior, job, stop);
   if (!is_at_cursor (self, stop))
@@ -124,108 +136,4 @@ lw_run_continue (LwRun *self, LwJob *job, const LwContext *context, LwResume how
       stop = lw_run_resume_all (self, job, NULL, LW_RESUME_CONTINUE, &goes_on, error);
     }
   return stop;
-}
-
-typedef struct
-{
-  const LwView *view;
-  int depth; /* at which the step ends; 0 if that is not known */
-  LwResume how;
-
-  LwResume next;
-  LwContext context;
-} HostStep;
-
-/* The debugger forgets a step at any stop. This finds what is left of it, if anything. */
-static gboolean
-pick_up (HostStep *step, LwJob *job)
-{
-  const LwFocus *thread = &step->context.focus;
-  int excess = lw_gdb_get_depth (job, thread, MAX_STEP_DEPTH) - step->depth;
-  g_autoptr (GPtrArray) top = lw_gdb_list_frames (job, thread, 0, 1, NULL);
-  const LwFrame *frame = top != NULL && top->len > 0 ? g_ptr_array_index (top, 0) : NULL;
-
-  if (frame == NULL || excess < 0 || (step->how == LW_RESUME_STEP && excess > 0 && frame->file))
-    return FALSE;
-
-  step->next = excess > 0 ? LW_RESUME_FINISH : step->how;
-  step->context.frame = MAX (excess - 1, 0);
-  return excess > 0 ||
-         (step->how != LW_RESUME_FINISH && frame->line == step->view->top_frame->line);
-}
-
-static void
-begin_step (HostStep *step, const LwView *view, LwMove move)
-{
-  static const LwResume resumes[] = {
-    [LW_MOVE_STEP_OVER] = LW_RESUME_NEXT,
-    [LW_MOVE_STEP_INTO] = LW_RESUME_STEP,
-    [LW_MOVE_STEP_OUT] = LW_RESUME_FINISH,
-    [LW_MOVE_STEP_INSTRUCTION] = LW_RESUME_STEP_INSTRUCTION,
-  };
-
-  *step = (HostStep){ view, .how = resumes[move], .context = view->context };
-
-  /* Paused inside a library, a step leads back to the user's code, which is the selected frame. */
-  if (move != LW_MOVE_STEP_OUT && move != LW_MOVE_STEP_INSTRUCTION && view->context.frame > 0 &&
-      view->top_frame->file == NULL)
-    {
-      step->how = LW_RESUME_FINISH;
-      step->context.frame--;
-    }
-  else if (move != LW_MOVE_STEP_OUT)
-    step->context.frame = 0;
-
-  /* In code with no symbol the debugger cannot tell where a line or the function ends. */
-  if (view->top_frame->function == NULL && step->how == LW_RESUME_NEXT)
-    step->how = LW_RESUME_NEXT_INSTRUCTION;
-  else if (view->top_frame->function == NULL && step->how == LW_RESUME_STEP)
-    step->how = LW_RESUME_STEP_INSTRUCTION;
-  step->next = step->how;
-}
-
-static gboolean
-is_outermost (LwJob *job, const LwContext *context)
-{
-  g_autoptr (GPtrArray) caller =
-      lw_gdb_list_frames (job, &context->focus, context->frame + 1, 1, NULL);
-
-  return caller != NULL && caller->len == 0;
-}
-
-LwStop *
-lw_run_step_host (LwRun *self, LwJob *job, const LwView *view, LwMove move, GError **error)
-{
-  gboolean was_cut = FALSE;
-  HostStep step;
-
-  begin_step (&step, view, move);
-  if (step.how == LW_RESUME_FINISH && is_outermost (job, &step.context))
-    return lw_run_continue (self, job, &step.context, LW_RESUME_CONTINUE, error);
-
-  if (lw_binder_may_auto_continue (self->binder))
-    step.depth = lw_gdb_get_depth (job, &step.context.focus, MAX_STEP_DEPTH);
-  if (step.depth > 0 && step.how == LW_RESUME_FINISH)
-    step.depth -= step.context.frame + 1;
-
-  while (TRUE)
-    {
-      gboolean goes_on;
-      g_autoptr (LwStop) stop =
-          lw_run_resume_all (self, job, &step.context, step.next, &goes_on, error);
-
-      if (stop == NULL || (!goes_on && !(was_cut && stop->reason == LW_STOP_STEP)))
-        return g_steal_pointer (&stop);
-      /* A stray interrupt comes before the first instruction. */
-      if (stop->reason == LW_STOP_INTERRUPT && step.depth == 0)
-        continue;
-
-      if (step.depth == 0 || !pick_up (&step, job))
-        {
-          stop->reason = LW_STOP_STEP;
-          stop->focus = step.context.focus;
-          return g_steal_pointer (&stop);
-        }
-      was_cut = step.next != step.how;
-    }
 }

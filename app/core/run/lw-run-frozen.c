@@ -193,6 +193,7 @@ lw_run_move_warps (LwRun *self,
     g_settings_get_boolean (lw_inferior_get_settings (self->inferior), "release-barriers"),
     view->warp.lanes[view->lane].wait.kind,
     self->choices,
+    g_settings_get_boolean (lw_inferior_get_settings (self->inferior), "just-my-code"),
   };
   g_autoptr (GArray) sampled_warps = movers != LW_MOVERS_ALL ? sample_warps (job, view) : NULL;
   g_auto (LwGpuDrive) drive = { 0 };

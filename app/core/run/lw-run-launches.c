@@ -63,23 +63,6 @@ lw_run_note_launch (LwRun *self, int kernel, const char *description)
 }
 
 static void
-watch_calls (LwJob *job, const char *const *functions, GArray *numbers, gboolean is_wanted)
-{
-  if (is_wanted == (numbers->len > 0))
-    return;
-
-  lw_gdb_replace_step_breakpoints (job, NULL, NULL, numbers, NULL);
-  for (; is_wanted && *functions != NULL; functions++)
-    {
-      g_autoptr (LwBreakpointState) state =
-          lw_gdb_insert_breakpoint (job, &(LwBreakpointRequest){ .function = *functions }, NULL);
-
-      if (state != NULL)
-        g_array_append_val (numbers, state->number);
-    }
-}
-
-static void
 set_counting (LwRun *self, LwJob *job, gboolean is_counting)
 {
   g_autoptr (GArray) contexts = NULL;
@@ -94,7 +77,7 @@ set_counting (LwRun *self, LwJob *job, gboolean is_counting)
       is_counting = FALSE;
     }
   lw_gdb_announce_launches (job, is_counting);
-  watch_calls (job, graph_calls, self->graph_breakpoints, is_counting);
+  lw_run_watch_calls (job, graph_calls, self->graph_breakpoints, is_counting);
 }
 
 static void
@@ -128,8 +111,9 @@ lw_run_sync_launches (LwRun *self, LwJob *job)
     return;
 
   set_counting (self, job, bindings->len > 0 && !lw_launches_is_closed (self->launches));
-  watch_calls (job, kernel_calls, self->launch_breakpoints,
-               !lw_launches_is_closed (self->launches) && find_awaited (self, bindings) != 0);
+  lw_run_watch_calls (job, kernel_calls, self->launch_breakpoints,
+                      !lw_launches_is_closed (self->launches) &&
+                          find_awaited (self, bindings) != 0);
   for (guint i = 0; i < bindings->len; i++)
     sync_binding (self, job, bindings->pdata[i]);
 }

@@ -127,6 +127,23 @@ lw_run_add_breakpoint_list (LwRun *self)
   return numbers;
 }
 
+void
+lw_run_watch_calls (LwJob *job, const char *const *functions, GArray *numbers, gboolean is_wanted)
+{
+  if (is_wanted == (numbers->len > 0))
+    return;
+
+  lw_gdb_replace_step_breakpoints (job, NULL, NULL, numbers, NULL);
+  for (; is_wanted && *functions != NULL; functions++)
+    {
+      g_autoptr (LwBreakpointState) state =
+          lw_gdb_insert_breakpoint (job, &(LwBreakpointRequest){ .function = *functions }, NULL);
+
+      if (state != NULL)
+        g_array_append_val (numbers, state->number);
+    }
+}
+
 gboolean
 lw_run_owns_breakpoint (LwRun *self, int number)
 {
@@ -185,7 +202,7 @@ lw_run_is_unwanted_interrupt (LwRun *self, const LwStop *stop)
 }
 
 static void
-on_breakpoints_edited (LwRun *self)
+pause_to_apply (LwRun *self)
 {
   if (self->is_continuing && !lw_inferior_is_starting (self->inferior))
     interrupt (self);
@@ -230,7 +247,11 @@ lw_run_new (LwInferior *inferior)
   self->code = lw_gpu_code_ref (lw_inferior_get_caches (inferior)->code);
   self->backend = g_object_ref (lw_inferior_get_backend (inferior));
   g_signal_connect_swapped (lw_binder_get_breakpoints (self->binder), "edited",
-                            G_CALLBACK (on_breakpoints_edited), self);
+                            G_CALLBACK (pause_to_apply), self);
+  g_signal_connect_swapped (lw_inferior_get_signals (inferior), "changed",
+                            G_CALLBACK (pause_to_apply), self);
+  g_signal_connect_swapped (lw_inferior_get_settings (inferior), "changed::break-on-throw",
+                            G_CALLBACK (pause_to_apply), self);
   g_signal_connect_swapped (self->backend, "breakpoint-changed", G_CALLBACK (on_breakpoint_changed),
                             self);
   g_signal_connect_swapped (self->backend, "forked", G_CALLBACK (on_forked), self);
@@ -247,6 +268,8 @@ lw_run_end (LwRun *self)
   lw_run_end_release (self);
   lw_run_end_progress (self);
   g_signal_handlers_disconnect_by_data (lw_binder_get_breakpoints (self->binder), self);
+  g_signal_handlers_disconnect_by_data (lw_inferior_get_signals (self->inferior), self);
+  g_signal_handlers_disconnect_by_data (lw_inferior_get_settings (self->inferior), self);
   g_signal_handlers_disconnect_by_data (self->backend, self);
   g_object_unref (self);
 }
@@ -262,6 +285,7 @@ lw_run_finalize (GObject *object)
   lw_launches_free (self->launches);
   g_ptr_array_unref (self->own_breakpoints);
   g_array_unref (self->choices);
+  g_array_unref (self->signal_actions);
   lw_gpu_code_unref (self->code);
   g_object_unref (self->backend);
   g_object_unref (self->inferior);
@@ -285,5 +309,7 @@ lw_run_init (LwRun *self)
   self->step_breakpoints = lw_run_add_breakpoint_list (self);
   self->launch_breakpoints = lw_run_add_breakpoint_list (self);
   self->graph_breakpoints = lw_run_add_breakpoint_list (self);
+  self->throw_breakpoints = lw_run_add_breakpoint_list (self);
+  self->signal_actions = lw_signal_actions_new ();
   self->choices = g_array_new (FALSE, FALSE, sizeof (LwWarpChoice));
 }

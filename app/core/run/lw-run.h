@@ -4,6 +4,7 @@
 #include "core/places/lw-gpu-code.h"
 #include "core/run/lw-binder.h"
 #include "core/run/lw-launches.h"
+#include "core/run/lw-signals.h"
 #include "core/run/lw-stepper.h"
 #include "core/run/lw-sweep.h"
 
@@ -46,6 +47,7 @@ struct _LwRun
   LwStepper *stepper;
   LwGpuCode *code;
   LwRunOptions options;
+  GArray *signal_actions;    /* as the debugger has them */
   GArray *choices;           /* of LwWarpChoice */
   LwBreakpointState *cursor; /* where this move ends, if it is a Run to Cursor */
 
@@ -60,6 +62,7 @@ struct _LwRun
   GArray *step_breakpoints;
   GArray *launch_breakpoints;
   GArray *graph_breakpoints;
+  GArray *throw_breakpoints;
 
   /* Warps may be on breakpoints that nobody has looked at. If the host stops at the same moment,
    * the debugger reports only that. */
@@ -95,6 +98,9 @@ void lw_run_release (LwRun *self);
 void lw_run_end_release (LwRun *self);
 /* A new, empty list in own_breakpoints, which owns it. */
 GArray *lw_run_add_breakpoint_list (LwRun *self);
+/* Sets or deletes breakpoints on the host's @functions, whose @numbers are such a list. */
+void
+lw_run_watch_calls (LwJob *job, const char *const *functions, GArray *numbers, gboolean is_wanted);
 gboolean lw_run_owns_breakpoint (LwRun *self, int number);
 
 /* lw-run-progress.c */
@@ -132,7 +138,14 @@ LwStop *lw_run_resume_all (LwRun *self,
 /* @how is a start or a continuation. */
 LwStop *
 lw_run_continue (LwRun *self, LwJob *job, const LwContext *context, LwResume how, GError **error);
+
+/* lw-run-host.c */
 LwStop *lw_run_step_host (LwRun *self, LwJob *job, const LwView *view, LwMove move, GError **error);
+/* Steps into the call at @address, which is on the current line. */
+LwStop *lw_run_step_into_call (
+    LwRun *self, LwJob *job, const LwView *view, guint64 address, GError **error);
+/* Has the thread go on at @address, in the function that it is in. */
+LwStop *lw_run_jump (LwRun *self, LwJob *job, const LwView *view, guint64 address, GError **error);
 
 /* lw-run-frozen.c */
 

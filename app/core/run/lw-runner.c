@@ -4,7 +4,9 @@
 
 #include "core/base/lw-text.h"
 #include "core/inferior/lw-history.h"
+#include "core/run/lw-exception.h"
 #include "core/run/lw-gpu-sweep.h"
+#include "core/run/lw-host-code.h"
 #include "core/run/lw-misses.h"
 #include "core/run/lw-run.h"
 
@@ -16,12 +18,29 @@ struct _LwRunner
   LwFreezeMode mode;
   char *cursor_file; /* for the next move */
   int cursor_line;
-  LwFocus destination; /* of the latest Run to This Thread */
+  gboolean stops_at_entry; /* in the next run */
 
   /* For locators. */
   guint64 breakpoint_pc;
   LwFocus trapped;
 };
+
+/* Of a move that the user has aimed. At most one is set. */
+typedef struct
+{
+  LwFocus thread; /* to run to, if it is on the device */
+  guint64 call;   /* to step into */
+  guint64 jump;
+} Goal;
+
+/* Such a move, while it is being looked up. */
+typedef struct
+{
+  LwInferior *inferior;
+  LwFocus thread;
+  char *text; /* a callee, or a file */
+  int line;
+} Aim;
 
 typedef struct
 {
@@ -31,7 +50,7 @@ typedef struct
   LwMovers movers;
   char *cursor_file;
   int cursor_line;
-  LwFocus thread; /* to run to, if it is on the device */
+  Goal goal;
 } Move;
 
 G_DEFINE_FINAL_TYPE (LwRunner, lw_runner, LW_TYPE_ADDIN)
@@ -137,6 +156,21 @@ lw_runner_prepare_locator (LwAddin *addin, LwLocator *locator)
 }
 
 static void
+lw_runner_examine_stop (LwAddin *addin, LwJob *job, LwStop *stop, LwView *view)
+{
+  g_auto (LwScope) scope = { 0 };
+
+  if (view->context.focus.on_device ||
+      (stop->reason != LW_STOP_THROW && g_strcmp0 (stop->signal, "SIGABRT") != 0))
+    return;
+
+  lw_scope_init (&scope, lw_addin_get_inferior (addin), job, view);
+  lw_exception_explain_stop (&scope, stop);
+  if (stop->remark != NULL && !lw_job_is_cancelled (job))
+    lw_inferior_set_advice (scope.inferior, stop->remark, FALSE);
+}
+
+static void
 prepare_steps (LwJob *job, gpointer data)
 {
   LwInferior *inferior = data;
@@ -203,6 +237,14 @@ lw_runner_set_cursor (LwRunner *self, const char *file, int line)
 {
   lw_text_set (&self->cursor_file, file);
   self->cursor_line = line;
+  self->stops_at_entry = FALSE;
+}
+
+void
+lw_runner_set_cursor_at_entry (LwRunner *self)
+{
+  lw_runner_set_cursor (self, NULL, 0);
+  self->stops_at_entry = TRUE;
 }
 
 static gboolean
@@ -269,9 +311,10 @@ lw_runner_launch (LwAddin *addin, LwJob *job, GError **error)
   cursor.file = file = g_steal_pointer (&self->cursor_file);
   cursor.line = self->cursor_line;
   if (file == NULL &&
-      (lw_inferior_get_target (inferior)->stop_at_entry ||
+      (self->stops_at_entry || lw_inferior_get_target (inferior)->stop_at_entry ||
        g_settings_get_boolean (lw_inferior_get_settings (inferior), "stop-at-entry")))
     cursor.function = "main";
+  self->stops_at_entry = FALSE;
 
   lw_inferior_set_state (inferior, LW_STATE_RUNNING, _ ("Running"));
   lw_run_begin_progress (run);
@@ -292,13 +335,17 @@ carry_out (Move *move, LwJob *job, char **banner, GError **error)
 {
   LwRun *run = move->run;
 
-  if (move->view->kernel != NULL && !move->thread.on_device &&
+  if (move->view->kernel != NULL && !move->goal.thread.on_device &&
       (move->move != LW_MOVE_CONTINUE || move->movers != LW_MOVERS_ALL))
     return lw_run_move_warps (run, job, move->view, move->move, move->movers, banner, error);
 
   lw_stepper_forget (run->stepper);
-  if (move->thread.on_device)
-    return lw_run_to_thread (run, job, move->view, &move->thread, error);
+  if (move->goal.thread.on_device)
+    return lw_run_to_thread (run, job, move->view, &move->goal.thread, error);
+  if (move->goal.call != 0)
+    return lw_run_step_into_call (run, job, move->view, move->goal.call, error);
+  if (move->goal.jump != 0)
+    return lw_run_jump (run, job, move->view, move->goal.jump, error);
   if (move->move == LW_MOVE_CONTINUE)
     return lw_run_continue (run, job, &move->view->context, LW_RESUME_CONTINUE, error);
   return lw_run_step_host (run, job, move->view, move->move, error);
@@ -341,9 +388,8 @@ move_free (gpointer data)
   g_free (move);
 }
 
-/* @thread may be NULL. */
 static void
-start_move (LwRunner *self, LwMove how, const LwFocus *thread)
+start_move (LwRunner *self, LwMove how, Goal goal)
 {
   LwInferior *inferior = lw_addin_get_inferior (self);
   Move *move = g_new (Move, 1);
@@ -358,7 +404,7 @@ start_move (LwRunner *self, LwMove how, const LwFocus *thread)
     is_doomed ? LW_MOVERS_ALL : lw_freeze_mode_get_movers (self->mode, how),
     g_steal_pointer (&self->cursor_file),
     self->cursor_line,
-    thread != NULL ? *thread : (LwFocus){ 0 },
+    goal,
   };
   lw_run_begin_progress (move->run);
 
@@ -382,23 +428,78 @@ lw_runner_move (LwRunner *self, LwMove how)
   if (lw_runner_offers_release (self))
     lw_run_release (self->run);
   else
-    start_move (self, how, NULL);
+    start_move (self, how, (Goal){ 0 });
 }
 
 static void
-set_out (LwJob *job, gpointer inferior)
+aim_free (gpointer data)
 {
-  LwRunner *self = lw_inferior_get_runner (inferior);
-  g_autoptr (LwView) view = lw_view_ref (lw_inferior_get_view (inferior));
-  LwFocus thread = self->destination;
+  Aim *aim = data;
+
+  g_object_unref (aim->inferior);
+  g_free (aim->text);
+  g_free (aim);
+}
+
+/* Takes the text of @aim. */
+static void
+start_aiming (LwRunner *self, LwJobFunc func, Aim aim)
+{
+  aim.inferior = g_object_ref (lw_addin_get_inferior (self));
+  lw_inferior_start_job (aim.inferior, LW_PRIORITY_CONTROL, func, g_memdup2 (&aim, sizeof aim),
+                         aim_free);
+}
+
+/* Starts the move unless there is an @error. */
+static void
+finish_aiming (const Aim *aim, LwJob *job, LwMove how, Goal goal, const GError *error)
+{
+  if (lw_job_is_cancelled (job))
+    return;
+  if (error != NULL)
+    lw_inferior_report_problem (aim->inferior, "%s", error->message);
+  else
+    start_move (lw_inferior_get_runner (aim->inferior), how, goal);
+}
+
+static void
+aim_at_thread (LwJob *job, gpointer data)
+{
+  const Aim *aim = data;
+  g_autoptr (LwView) view = lw_view_ref (lw_inferior_get_view (aim->inferior));
   g_autoptr (GError) error = NULL;
 
-  if (lw_view_check_upcoming (view, job, &thread, &error))
-    start_move (self, LW_MOVE_CONTINUE, &thread);
-  else if (lw_view_check_focus (view, job, &thread, NULL))
-    lw_inferior_set_focus (inferior, &thread);
-  else if (!lw_job_is_cancelled (job))
-    lw_inferior_report_problem (inferior, "%s", error->message);
+  if (!lw_view_check_upcoming (view, job, &aim->thread, &error) &&
+      lw_view_check_focus (view, job, &aim->thread, NULL))
+    lw_inferior_set_focus (aim->inferior, &aim->thread);
+  else
+    finish_aiming (aim, job, LW_MOVE_CONTINUE, (Goal){ aim->thread }, error);
+}
+
+static void
+aim_at_call (LwJob *job, gpointer data)
+{
+  const Aim *aim = data;
+  g_autoptr (LwView) view = lw_view_ref (lw_inferior_get_view (aim->inferior));
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GArray) calls = lw_host_code_list_calls (view, job, &error);
+  const LwCall *call = calls != NULL ? lw_calls_find (calls, aim->text, &error) : NULL;
+
+  finish_aiming (aim, job, LW_MOVE_STEP_INTO, (Goal){ .call = call != NULL ? call->address : 0 },
+                 error);
+}
+
+static void
+aim_at_line (LwJob *job, gpointer data)
+{
+  const Aim *aim = data;
+  g_autoptr (LwView) view = lw_view_ref (lw_inferior_get_view (aim->inferior));
+  g_autoptr (GError) error = NULL;
+  Goal goal = { 0 };
+
+  lw_host_code_find_line (view, job, lw_inferior_get_source_map (aim->inferior), aim->text,
+                          aim->line, &goal.jump, &error);
+  finish_aiming (aim, job, LW_MOVE_STEP_INSTRUCTION, goal, error);
 }
 
 gboolean
@@ -413,11 +514,19 @@ lw_runner_can_run_to_thread (LwRunner *self)
 void
 lw_runner_run_to_thread (LwRunner *self, const LwFocus *thread)
 {
-  LwInferior *inferior = lw_addin_get_inferior (self);
+  start_aiming (self, aim_at_thread, (Aim){ .thread = *thread });
+}
 
-  self->destination = *thread;
-  lw_inferior_start_job (inferior, LW_PRIORITY_CONTROL, set_out, g_object_ref (inferior),
-                         g_object_unref);
+void
+lw_runner_step_into_specific (LwRunner *self, const char *choice)
+{
+  start_aiming (self, aim_at_call, (Aim){ .text = g_strdup (choice) });
+}
+
+void
+lw_runner_set_next_statement (LwRunner *self, const char *file, int line)
+{
+  start_aiming (self, aim_at_line, (Aim){ .text = g_strdup (file), .line = line });
 }
 
 void
@@ -441,6 +550,7 @@ lw_runner_class_init (LwRunnerClass *klass)
   G_OBJECT_CLASS (klass)->finalize = lw_runner_finalize;
   LW_ADDIN_CLASS (klass)->launch = lw_runner_launch;
   LW_ADDIN_CLASS (klass)->prepare_locator = lw_runner_prepare_locator;
+  LW_ADDIN_CLASS (klass)->examine_stop = lw_runner_examine_stop;
   LW_ADDIN_CLASS (klass)->attach = lw_runner_attach;
   LW_ADDIN_CLASS (klass)->reset = lw_runner_reset;
 }

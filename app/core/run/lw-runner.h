@@ -22,6 +22,8 @@ lw_runner_check_choice (LwRunner *self, int kernel, LwDim3 block, guint warp_ind
 void lw_runner_choose (LwRunner *self, const LwWarpChoice *choice);
 /* The next start or Continue ends at this line, if nothing stops it before. */
 void lw_runner_set_cursor (LwRunner *self, const char *file, int line);
+/* The next run stops in main(), unless the cursor is set again. */
+void lw_runner_set_cursor_at_entry (LwRunner *self);
 /* Whether a step is under way that one more would finish with all warps running. */
 gboolean lw_runner_offers_release (LwRunner *self);
 /* The program must be stopped, unless a release is on offer. It returns to the present first. */
@@ -31,4 +33,7 @@ gboolean lw_runner_can_run_to_thread (LwRunner *self);
 /* Runs until a thread whose block has yet to start stands where the focus does. One that is
  * resident only gets the focus. */
 void lw_runner_run_to_thread (LwRunner *self, const LwFocus *thread);
+/* These two are for a host thread. @choice is as for lw_calls_find(). */
+void lw_runner_step_into_specific (LwRunner *self, const char *choice);
+void lw_runner_set_next_statement (LwRunner *self, const char *file, int line);
 void lw_runner_break_all (LwRunner *self);

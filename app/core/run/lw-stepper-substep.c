@@ -82,6 +82,12 @@ lw_walker_init (LwWalker *self, LwWalk *walk, LwMove move, const LwFocus *thread
   self->origin_in_library = self->at.in_library[MIN (frame, LW_MAX_STEP_DEPTH - 1)];
 }
 
+static gboolean
+passes_libraries (const LwWalker *self, LwWalk *walk)
+{
+  return walk->request->just_my_code && self->move == LW_MOVE_STEP_INTO && !self->origin_in_library;
+}
+
 /* The next line may begin with inlined code, whose frames then lie on top of the step's own. And
  * nvcc leaves some instructions of an inlined library function in the frame that called it. */
 static gboolean
@@ -94,22 +100,43 @@ is_on_new_line (LwWalker *self, LwWalk *walk, gboolean was_inside)
 
   if (line == 0 || line == self->origin_line || (code != NULL && lw_flow_is_join (code, index)) ||
       (self->at.in_library[level] && !self->origin_in_library) ||
-      (was_inside && self->move == LW_MOVE_STEP_OVER && self->at.files[level] != self->origin_file))
+      (was_inside && (self->move == LW_MOVE_STEP_OVER || passes_libraries (self, walk)) &&
+       self->at.files[level] != self->origin_file))
     return FALSE;
   self->frame = level;
   return TRUE;
 }
 
+/* A function of the user's may begin with a library's inlined code. */
 static gboolean
 is_inside (LwWalker *self, LwWalk *walk)
 {
+  guint level = passes_libraries (self, walk) ? lw_step_position_find_user_frame (&self->at) : 0;
   guint index;
 
-  if (self->at.depth <= self->origin_depth || self->at.lines[0] == 0)
+  if (self->at.depth - level <= self->origin_depth || self->at.lines[level] == 0 ||
+      level >= self->at.n_here)
     return FALSE;
   if (self->body == 0 && lw_walk_find_code (walk, self->at.pc, &index) != NULL && index == 0)
     self->body = walk->driver->find_body (walk->data, &self->thread, self->at.pc);
-  return self->at.pc >= self->body;
+  if (self->at.pc < self->body)
+    return FALSE;
+  self->frame = level;
+  return TRUE;
+}
+
+/* The user's function has returned into a library. The rest of the step is a Step Out of that. */
+static gboolean
+returns_through_library (LwWalker *self, LwWalk *walk)
+{
+  guint level = lw_step_position_find_user_frame (&self->at);
+
+  if (!walk->request->just_my_code || self->origin_in_library || level == 0)
+    return FALSE;
+
+  self->move = LW_MOVE_STEP_OUT;
+  self->origin_depth = self->at.depth - level + 1;
+  return TRUE;
 }
 
 static gboolean
@@ -122,7 +149,7 @@ has_arrived (LwWalker *self, LwWalk *walk, gboolean was_inside)
       (self->move != LW_MOVE_STEP_OUT && self->origin_line == 0))
     return self->at.pc != self->origin_pc;
   if (self->at.depth < self->origin_depth)
-    return TRUE;
+    return !returns_through_library (self, walk);
   if (self->move == LW_MOVE_STEP_INTO && is_inside (self, walk))
     return TRUE;
   return self->move != LW_MOVE_STEP_OUT && is_on_new_line (self, walk, was_inside);
@@ -170,10 +197,15 @@ must_enter (Plan *plan, const GArray *code, guint call)
 static gboolean
 leaves_line (const Plan *plan, const GArray *code, guint index)
 {
+  LwWalk *walk = plan->walk;
+
   if (plan->lines == NULL)
     return plan->ends_with_line &&
            lw_code_at (code, index)->line != lw_code_at (code, plan->from)->line &&
-           !lw_flow_is_join (code, index);
+           !lw_flow_is_join (code, index) &&
+           (plan->is_frozen || !passes_libraries (plan->walker, walk) ||
+            !walk->driver->is_in_library (walk->data, &plan->walker->thread,
+                                          lw_code_at (code, index)->address));
   return plan->lines[index] == LW_LINE_OUTSIDE ||
          (plan->walker->move == LW_MOVE_STEP_OVER && plan->lines[index] != 0 &&
           plan->lines[index] != plan->walker->origin_line && !lw_flow_is_join (code, index));

@@ -48,6 +48,8 @@ typedef struct
   /* Appends the addresses of the barriers inside a call. FALSE if they cannot be known. */
   gboolean (*find_barriers) (gpointer data, const LwFocus *thread, guint64 call, GArray *found);
   gboolean (*may_have_source) (gpointer data, const LwFocus *thread, guint64 call);
+  /* Whether the instruction comes from a library's source. */
+  gboolean (*is_in_library) (gpointer data, const LwFocus *thread, guint64 pc);
   /* Where the prologue of the function that starts at @entry ends. */
   guint64 (*find_body) (gpointer data, const LwFocus *thread, guint64 entry);
   /* For each instruction of the function around @pc, its line as lw_debug_info_map_lines() gives
@@ -71,6 +73,7 @@ typedef struct
   gboolean release_barriers;
   LwWaitKind wait;       /* that the thread is shown in */
   const GArray *choices; /* of LwWarpChoice, or NULL. The thread's own warp moves regardless */
+  gboolean just_my_code;
 } LwStepRequest;
 
 typedef enum

@@ -5,6 +5,7 @@
 #include "core/base/lw-splice.h"
 #include "core/base/lw-text.h"
 #include "core/source/lw-source-search.h"
+#include "core/system/lw-toolkit.h"
 
 struct _LwSourceMap
 {
@@ -163,6 +164,22 @@ lw_source_map_resolve (LwSourceMap *self, const char *path)
   if (found == NULL && *path != '/')
     found = resolve_tail (self, path, &is_known);
   return found != NULL || is_known ? found : find (self, path);
+}
+
+gboolean
+lw_source_map_is_external (LwSourceMap *self, const char *path)
+{
+  g_autofree char *found = NULL;
+
+  if (path == NULL || lw_toolkit_owns_source (path) || strstr (path, ".cudafe1.") != NULL)
+    return TRUE;
+
+  /* A distribution's libraries have lines too, in files that are not installed. */
+  if (g_path_is_absolute (path) && !g_str_has_prefix (path, "/usr/src/debug/") &&
+      !g_str_has_prefix (path, "/build/"))
+    return FALSE;
+  found = lw_source_map_resolve (self, path);
+  return found == NULL || g_str_has_prefix (found, "/usr/src/debug/");
 }
 
 gboolean

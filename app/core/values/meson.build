@@ -30,6 +30,7 @@ core_sources += files(
   'lw-pointers.c',
   'lw-prediction.c',
   'lw-resolver.c',
+  'lw-result.c',
   'lw-scalar-math.c',
   'lw-scalar-text.c',
   'lw-scalar.c',

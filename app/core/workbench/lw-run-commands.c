@@ -2,11 +2,12 @@
 
 #include <glib/gi18n.h>
 
+#include "core/base/lw-text.h"
 #include "core/base/lw-words.h"
-#include "core/checker/lw-checker.h"
 #include "core/history/lw-step-until.h"
 #include "core/info/lw-navigation.h"
 #include "core/run/lw-runner.h"
+#include "core/run/lw-signals.h"
 #include "core/workbench/lw-workbench-private.h"
 
 static LwRunner *
@@ -55,16 +56,30 @@ can_break (LwWorkbench *workbench)
   if (lw_step_until_is_running (get_step_until (workbench)))
     return TRUE;
 
-  /* Under the Memory Checker there is no debugger. */
+  /* The Memory Checker and Start Without Debugging have no debugger. */
   return lw_inferior_is_live (lw_workbench_get_inferior (workbench)) &&
          lw_session_get_state (workbench->session) == LW_STATE_RUNNING &&
-         !lw_checker_is_running (lw_inferior_get_checker (lw_workbench_get_inferior (workbench)));
+         lw_inferior_get_backend (lw_workbench_get_inferior (workbench)) != NULL;
 }
 
 static gboolean
 can_step (LwWorkbench *workbench)
 {
   return lw_workbench_can_resume (workbench) || lw_runner_offers_release (get_runner (workbench));
+}
+
+static gboolean
+can_step_or_start (LwWorkbench *workbench)
+{
+  return can_step (workbench) ||
+         (can_start (workbench) &&
+          lw_session_get_target (workbench->session)->kind == LW_TARGET_PROGRAM);
+}
+
+static gboolean
+can_move_on_host (LwWorkbench *workbench)
+{
+  return lw_workbench_can_change (workbench) && !lw_workbench_is_on_device (workbench);
 }
 
 static gboolean
@@ -88,6 +103,7 @@ can_stop (LwWorkbench *workbench)
 static gboolean
 start (LwWorkbench *workbench, const char *argument, GError **error)
 {
+  lw_runner_set_cursor (get_runner (workbench), NULL, 0);
   lw_workbench_start (workbench);
   return TRUE;
 }
@@ -95,7 +111,13 @@ start (LwWorkbench *workbench, const char *argument, GError **error)
 static gboolean
 move (LwWorkbench *workbench, LwMove how)
 {
-  lw_runner_move (get_runner (workbench), how);
+  if (can_step (workbench))
+    lw_runner_move (get_runner (workbench), how);
+  else
+    {
+      lw_runner_set_cursor_at_entry (get_runner (workbench));
+      lw_workbench_start (workbench);
+    }
   return TRUE;
 }
 
@@ -136,16 +158,70 @@ step_instruction (LwWorkbench *workbench, const char *argument, GError **error)
 }
 
 static gboolean
-run_to (LwWorkbench *workbench, const char *argument, GError **error)
+step_into_specific (LwWorkbench *workbench, const char *argument, GError **error)
+{
+  lw_runner_step_into_specific (get_runner (workbench), argument);
+  return TRUE;
+}
+
+static gboolean
+parse_location (const char *argument, char **file, int *line, GError **error)
 {
   g_autofree char *location = lw_bytes_from_text (argument);
+
+  return lw_location_parse (location, file, line) ||
+         lw_fail (error, LW_ERROR_SYNTAX, _ ("“%s” is not FILE:LINE."), argument);
+}
+
+static gboolean
+run_to (LwWorkbench *workbench, const char *argument, GError **error)
+{
   g_autofree char *file = NULL;
   int line;
 
-  if (!lw_location_parse (location, &file, &line))
-    return lw_fail (error, LW_ERROR_SYNTAX, _ ("“%s” is not FILE:LINE."), argument);
+  if (!parse_location (argument, &file, &line, error))
+    return FALSE;
   lw_runner_set_cursor (get_runner (workbench), file, line);
-  return go (workbench, NULL, error);
+  if (lw_workbench_can_resume (workbench))
+    return resume (workbench, NULL, error);
+  lw_workbench_start (workbench);
+  return TRUE;
+}
+
+static gboolean
+set_next_statement (LwWorkbench *workbench, const char *argument, GError **error)
+{
+  g_autofree char *file = NULL;
+  int line;
+
+  if (!parse_location (argument, &file, &line, error))
+    return FALSE;
+  lw_runner_set_next_statement (get_runner (workbench), file, line);
+  return TRUE;
+}
+
+/* "SIGPIPE nostop pass" */
+static gboolean
+set_signal (LwWorkbench *workbench, const char *argument, GError **error)
+{
+  LwSignals *signals = lw_inferior_get_signals (lw_workbench_get_inferior (workbench));
+  g_auto (GStrv) words = g_regex_split_simple ("\\s+", argument, 0, 0);
+  LwSignal *signal = words[0] != NULL ? lw_signals_find (signals, words[0]) : NULL;
+  LwSignalAction action;
+
+  if (signal == NULL || !lw_text_matches (argument, "^\\S+(\\s+(no)?(stop|pass))+$"))
+    return lw_fail (error, LW_ERROR_USAGE,
+                    _ ("“signal” takes a name from the Signals dock, and “stop”, “nostop”, “pass” "
+                       "or “nopass”."));
+
+  action = signal->action;
+  for (char **word = words + 1; *word != NULL; word++)
+    *(g_str_has_suffix (*word, "stop") ? &action.stops : &action.passes) =
+        !g_str_has_prefix (*word, "no");
+  /* The dock's model is what keeps the table with the project. */
+  lw_workbench_get_model (workbench, "signals");
+  lw_signals_set_action (signals, signal, action);
+  return TRUE;
 }
 
 /* The thread is named as for “focus”. */
@@ -205,12 +281,15 @@ const LwCommand lw_run_commands[] = {
   { "break-all", break_all, can_break },
   { "stop", stop, can_stop, .is_done = has_exited },
   { "restart", start, has_target },
-  { "step-over", step_over, can_step },
-  { "step-into", step_into, can_step },
+  { "step-over", step_over, can_step_or_start },
+  { "step-into", step_into, can_step_or_start },
+  { "step-into-specific", step_into_specific, can_move_on_host, .takes_argument = TRUE },
   { "step-out", step_out, can_step },
   { "step-instruction", step_instruction, lw_workbench_can_resume },
   { "run-to", run_to, can_go, .takes_argument = TRUE },
   { "run-to-thread", run_to_thread, can_run_to_thread, .takes_argument = TRUE },
+  { "set-next-statement", set_next_statement, can_move_on_host, .takes_argument = TRUE },
+  { "signal", set_signal, .takes_argument = TRUE },
   { "frame", select_frame, lw_workbench_is_stopped, .takes_argument = TRUE },
   { "freeze", freeze, .takes_argument = TRUE },
   { NULL },

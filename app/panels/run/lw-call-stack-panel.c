@@ -22,18 +22,35 @@ struct _LwCallStackPanel
 G_DEFINE_FINAL_TYPE (LwCallStackPanel, lw_call_stack_panel, LW_TYPE_PANEL)
 
 /* NULL for the last row of a stack that has more. */
-static const LwFrame *
-get_frame_at (LwCallStackPanel *self, guint position)
+static const LwStackRow *
+get_row_at (LwCallStackPanel *self, guint position)
 {
-  const GPtrArray *frames = lw_call_stack_get_frames (self->stack);
+  const GArray *rows = lw_call_stack_get_rows (self->stack);
 
-  return position < frames->len ? g_ptr_array_index (frames, position) : NULL;
+  return position < rows->len ? &g_array_index (rows, LwStackRow, position) : NULL;
+}
+
+static const LwStackRow *
+get_row (LwCallStackPanel *self, gpointer proxy)
+{
+  return get_row_at (self, lw_long_table_get_position (self->list, proxy));
 }
 
 static const LwFrame *
-get_frame (LwCallStackPanel *self, gpointer row)
+get_frame_at (LwCallStackPanel *self, guint level)
 {
-  return get_frame_at (self, lw_long_table_get_position (self->list, row));
+  const GPtrArray *frames = lw_call_stack_get_frames (self->stack);
+
+  return level < frames->len ? g_ptr_array_index (frames, level) : NULL;
+}
+
+/* NULL unless the row is one frame. */
+static const LwFrame *
+get_frame (LwCallStackPanel *self, gpointer proxy)
+{
+  const LwStackRow *row = get_row (self, proxy);
+
+  return row != NULL && row->n_frames == 1 ? get_frame_at (self, row->level) : NULL;
 }
 
 static gboolean
@@ -49,17 +66,29 @@ get_marker (gpointer row, gpointer self)
 }
 
 static char *
-get_level (gpointer row, gpointer self)
+get_level (gpointer proxy, gpointer self)
 {
-  const LwFrame *frame = get_frame (self, row);
+  const LwStackRow *row = get_row (self, proxy);
 
-  return frame != NULL ? g_strdup_printf ("%d", frame->level) : NULL;
+  if (row != NULL && row->n_frames > 1)
+    return g_strdup_printf ("%u–%u", row->level, row->level + row->n_frames - 1);
+  return row != NULL ? g_strdup_printf ("%u", row->level) : NULL;
+}
+
+/* Folded frames are named after the one that the user's code has called. */
+static const LwFrame *
+get_outermost (LwCallStackPanel *self, gpointer proxy)
+{
+  const LwStackRow *row = get_row (self, proxy);
+
+  return row != NULL ? get_frame_at (self, row->level + row->n_frames - 1) : NULL;
 }
 
 static char *
 get_function (gpointer row, gpointer self)
 {
-  const LwFrame *frame = get_frame (self, row);
+  const LwFrame *frame = get_outermost (self, row);
+  g_autofree char *brief = NULL;
   const char *neighbours[2 * N_NEIGHBOURS + 2] = { NULL };
   g_autofree char *name = NULL;
   guint count = 0;
@@ -73,13 +102,16 @@ get_function (gpointer row, gpointer self)
         get_frame_at (self, (guint) level)->function != NULL)
       neighbours[count++] = get_frame_at (self, (guint) level)->function;
   name = lw_frame_dup_name (frame);
-  return lw_name_shorten (name, neighbours);
+  brief = lw_name_shorten (name, neighbours);
+  if (get_frame (self, row) != NULL)
+    return g_steal_pointer (&brief);
+  return g_strdup_printf (_ ("[External code] %s"), frame->function != NULL ? brief : "");
 }
 
 static char *
 get_source (gpointer row, gpointer self)
 {
-  const LwFrame *frame = get_frame (self, row);
+  const LwFrame *frame = get_outermost (self, row);
 
   return frame != NULL ? lw_frame_dup_origin (frame) : NULL;
 }
@@ -99,18 +131,23 @@ update_function (GtkWidget *cell, gpointer row, gpointer self)
   const LwFrame *frame = get_frame (self, row);
 
   update_text (cell, row, self);
-  lw_widget_set_tooltip (cell, frame != NULL ? frame->function : NULL);
+  lw_widget_set_tooltip (cell, frame != NULL ? frame->function
+                               : get_row (self, row) != NULL
+                                   ? _ ("Double-click to show these frames")
+                                   : NULL);
 }
 
 static void
 switch_to_frame (LwCallStackPanel *self)
 {
-  int position = lw_long_table_get_state (self->list).selected;
+  const LwStackRow *row = get_row_at (self, (guint) lw_long_table_get_state (self->list).selected);
 
-  if (get_frame_at (self, (guint) position) != NULL)
-    lw_inferior_select_frame (lw_panel_get_inferior (self), position);
-  else
+  if (row == NULL)
     lw_call_stack_load_more (self->stack);
+  else if (row->n_frames > 1)
+    lw_call_stack_unfold (self->stack, row->level);
+  else
+    lw_inferior_select_frame (lw_panel_get_inferior (self), (int) row->level);
 }
 
 static void
@@ -136,10 +173,13 @@ update (LwCallStackPanel *self)
 {
   const LwView *view = lw_session_get_view (lw_panel_get_session (self));
   LwLongTableState state = lw_long_table_get_state (self->list);
-  guint selected = (guint) lw_call_stack_get_selected (self->stack);
   guint capacity = lw_long_table_get_capacity (self->list);
+  guint selected = 0;
 
-  state.length = lw_call_stack_get_frames (self->stack)->len;
+  state.length = lw_call_stack_get_rows (self->stack)->len;
+  while (selected < state.length &&
+         (int) get_row_at (self, selected)->level != lw_call_stack_get_selected (self->stack))
+    selected++;
   if (view != NULL && selected < state.length &&
       (view->stop_id != self->shown_stop || view->context.frame != self->shown_context.frame ||
        !lw_focus_equal (&view->context.focus, &self->shown_context.focus)))
@@ -179,6 +219,7 @@ lw_call_stack_panel_constructed (GObject *object)
 
   lw_panel_add_actions (self, actions, G_N_ELEMENTS (actions));
   g_menu_append (menu, _ ("_Switch to Frame"), "panel.switch");
+  g_menu_append (menu, _ ("_Just My Code"), "win.just-my-code");
   lw_long_table_add_copy_items (menu);
   lw_table_set_menu (lw_long_table_get_table (self->list), G_MENU_MODEL (menu));
 

@@ -4,6 +4,7 @@ panels_sources += files(
   'lw-call-stack-panel.c',
   'lw-log-panel.c',
   'lw-output-panel.c',
+  'lw-signals-panel.c',
   'lw-terminal-panel.c',
   'lw-terminal.c',
 )

@@ -1,0 +1,143 @@
+#include "core/run/lw-host-code.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#include "core/base/lw-text.h"
+#include "core/gdb/lw-gdb-code.h"
+#include "core/gdb/lw-gdb-symbols.h"
+
+static GArray *
+read_function (const LwView *view, LwJob *job, GError **error)
+{
+  const LwContext context = { view->context.focus, 0 };
+
+  if (view->top_frame->file == NULL)
+    {
+      lw_fail (error, LW_ERROR_FAILED, _ ("The thread is in code without source. Step first."));
+      return NULL;
+    }
+  return lw_gdb_disassemble_function (job, &context, view->top_frame->pc, error);
+}
+
+static void
+call_clear (gpointer self)
+{
+  g_free (((LwCall *) self)->callee);
+}
+
+/* "call 0x1230 <_Z1fi@plt>". A call through the table of a library has the name as a comment. */
+static char *
+dup_callee (LwJob *job, const char *text)
+{
+  const char *number = g_strrstr (text, "0x");
+  const char *name = strchr (text, '<');
+  g_autofree char *callee = NULL;
+
+  if (name == NULL)
+    return NULL;
+  while (number != NULL && number > name)
+    number = g_strrstr_len (text, number - text, "0x");
+
+  callee = number != NULL ? lw_gdb_find_function (job, g_ascii_strtoull (number, NULL, 16)) : NULL;
+  if (callee != NULL)
+    callee[strcspn (callee, "@")] = '\0';
+  return callee != NULL ? lw_gdb_dup_function_name (callee) : NULL;
+}
+
+GArray *
+lw_host_code_list_calls (const LwView *view, LwJob *job, GError **error)
+{
+  g_autoptr (GArray) code = read_function (view, job, error);
+  const LwFrame *frame = view->top_frame;
+  gboolean has_begun = FALSE;
+  GArray *calls;
+
+  if (code == NULL)
+    return NULL;
+
+  calls = g_array_new (FALSE, FALSE, sizeof (LwCall));
+  g_array_set_clear_func (calls, call_clear);
+  for (guint i = 0; i < code->len; i++)
+    {
+      const LwInstruction *instruction = lw_code_at (code, i);
+
+      has_begun |= instruction->address >= frame->pc;
+      /* What follows a later line is the clean-up after an exception, or a loop's next turn. */
+      if (has_begun && instruction->line > frame->line && calls->len > 0)
+        break;
+      if (has_begun && instruction->line == frame->line &&
+          g_strcmp0 (instruction->file, frame->file) == 0 &&
+          lw_text_matches (instruction->text, "^((notrack|addr32|bnd) +)?(callq?|blr?)\\s"))
+        g_array_append_vals (
+            calls, &(LwCall){ instruction->address, dup_callee (job, instruction->text) }, 1);
+    }
+  return calls;
+}
+
+const LwCall *
+lw_calls_find (const GArray *calls, const char *choice, GError **error)
+{
+  g_autofree char *escaped = g_regex_escape_string (choice, -1);
+  g_autofree char *pattern = g_strdup_printf ("(^|::| )%s(<.*>)?(\\(|$)", escaped);
+  guint64 number;
+
+  if (g_ascii_string_to_unsigned (choice, 10, 1, MAX (calls->len, 1), &number, NULL) &&
+      calls->len > 0)
+    return &g_array_index (calls, LwCall, number - 1);
+
+  for (guint i = 0; i < calls->len; i++)
+    {
+      const LwCall *call = &g_array_index (calls, LwCall, i);
+
+      if (call->callee != NULL && g_regex_match_simple (pattern, call->callee, 0, 0))
+        return call;
+    }
+  lw_fail (error, LW_ERROR_FAILED, _ ("The rest of the line has no call “%s”."), choice);
+  return NULL;
+}
+
+/* Optimised code keeps values in registers from one line to the next. */
+static gboolean
+check_unoptimised (const LwView *view, LwJob *job, GError **error)
+{
+  g_autofree char *producer = lw_gdb_dup_producer (job, &(LwContext){ view->context.focus, 0 });
+
+  return !lw_producer_is_optimising (producer) ||
+         lw_fail (error, LW_ERROR_FAILED,
+                  _ ("This code is optimised, so its lines cannot be run in another order."));
+}
+
+gboolean
+lw_host_code_find_line (const LwView *view,
+                        LwJob *job,
+                        LwSourceMap *map,
+                        const char *path,
+                        int line,
+                        guint64 *address,
+                        GError **error)
+{
+  g_autoptr (GArray) code = read_function (view, job, error);
+  const char *file = view->top_frame->file;
+  const LwInstruction *found = NULL;
+
+  if (code == NULL || !check_unoptimised (view, job, error))
+    return FALSE;
+
+  /* The first line is the prologue, which must not run twice. */
+  line = lw_source_map_to_program_line (map, path, line);
+  for (guint i = 0; i < code->len && line > lw_code_at (code, 0)->line; i++)
+    {
+      const LwInstruction *instruction = lw_code_at (code, i);
+
+      if (instruction->line >= line && (found == NULL || instruction->line < found->line) &&
+          g_strcmp0 (instruction->file, file) == 0)
+        found = instruction;
+    }
+
+  if (found == NULL || !lw_source_map_matches (map, file, path))
+    return lw_fail (error, LW_ERROR_FAILED,
+                    _ ("The next statement must be in the body of the function that is running."));
+  *address = found->address;
+  return TRUE;
+}

@@ -1,0 +1,101 @@
+"""C++ exceptions and the table of signals."""
+from harness import (CALLING_DEBUGGER, CUDA_GDB, HOST_DEBUGGER, Case, CliCase, build, line_of,
+                     needs_cuda_gdb)
+from harness.app import rows_by_name
+
+SOURCE = "own_code.cpp"
+STANDARD = 'std::runtime_error: “no price for "plums"”'
+MISSING = "shop::Missing: “no such shelf”"
+TIMERS = "timers.c"
+
+
+class Exceptions(CliCase):
+    debugger = HOST_DEBUGGER
+
+    def check(self, app, action, text, marker):
+        status = app.do(action)
+        self.assertEqual(status["banner"], text, status)
+        self.assertTrue(status["message"].startswith(text), status)
+        self.assertEqual((status["file"], status["line"]), (SOURCE, line_of(SOURCE, marker)))
+
+    def test_uncaught(self):
+        for flags in (), ("-g", "-O1", "-static-libstdc++"):
+            for scene, text, marker in (
+                    ("standard", STANDARD, "standard"), ("derived", MISSING, "derived"),
+                    ("number", "int", "number"), ("noexcept", STANDARD, "standard"),
+                    ("thread", STANDARD, "standard"), ("pointer", MISSING, "pointer"),
+                    ("second", "std::range_error: “the second”", "second")):
+                with self.subTest(scene, flags=flags):
+                    app = self.open_program(SOURCE, scene, flags=flags, debugger=self.debugger)
+                    if flags or scene == "noexcept":
+                        self.assertEqual(app.do("start")["banner"], f"Uncaught exception {text}.")
+                    else:
+                        self.check(app, "start", f"Uncaught exception {text}.", marker)
+                    self.finish(app)
+
+    def test_one_from_the_library_shows_the_users_line(self):
+        status = self.open_program(SOURCE, "library", debugger=self.debugger).do("start")
+        self.assertRegex(status["banner"], "^Uncaught exception std::out_of_range: “vector::")
+        self.assertEqual(status["line"], line_of(SOURCE, "library"))
+
+    def test_a_what_of_the_users(self):
+        app = self.open_program(SOURCE, "own", debugger=CALLING_DEBUGGER)
+        self.check(app, "start", "Uncaught exception shop::Coded: “code 42”.", "own")
+        self.assertIn("code = 42", rows_by_name(app.rows("locals"))["Exception"])
+
+    def test_a_plain_abort(self):
+        status = self.open_program(SOURCE, "abort", debugger=self.debugger).do("start")
+        self.assertEqual((status["banner"], status["line"]), (None, line_of(SOURCE, "abort")))
+        self.assertIn("SIGABRT", status["message"])
+
+    def test_break_on_throw(self):
+        for scene, text in ("standard", STANDARD), ("own", "shop::Coded"), ("number", "int"):
+            app = self.open_program(SOURCE, "caught", scene, debugger=self.debugger)
+            app.do("break-on-throw on")
+            self.check(app, "start", f"Exception thrown: {text}.", scene)
+        self.assertEqual(rows_by_name(app.rows("locals"))["Exception"], "17")
+        self.assertEqual(app.do("step-over")["function"], "main")
+        self.assertEqual(app.do("break-on-throw off", "restart")["state"], "exited")
+
+
+@needs_cuda_gdb
+class ExceptionsInCudaGdb(Exceptions):
+    debugger = CUDA_GDB
+
+
+class Signals(CliCase):
+    def test_timers_pass_silently(self):
+        app = self.run_to(TIMERS, "call")
+        for action in ["step-into", "step-over", "step-out", "step-over", "step-over"] * 4:
+            status = app.do(action)
+            self.assertIn(status["function"], ("main", "wait_for_ticks"), status)
+            self.assertRegex(status["message"], "^Stopped in")
+        status = app.do("continue")
+        self.assertIn("SIGUSR1", status["message"])
+        self.assertEqual(status["line"], line_of(TIMERS, "raise"))
+
+    def test_the_table(self):
+        for words, count in ("nostop", 1), ("nostop nopass", 0):
+            app = self.open_program(TIMERS)
+            self.assertEqual(app.do(f"signal SIGUSR1 {words}", "start")["state"], "exited")
+            self.assertIn(f"{count} user signals", app.print("terminal")["text"])
+        self.assertIn("SIG36", app.do("signal SIG36 stop", "restart")["message"])
+
+
+class ByHand(Case):
+    def test_the_table_is_kept_with_the_program(self):
+        def is_stopping():
+            return next(row["stop"] for row in app.rows("signals") if row["name"] == "SIGALRM")
+
+        app = self.start_interactive("--debugger", HOST_DEBUGGER, build(TIMERS))
+        app.menu("Debug", "Windows", "Signals")
+        app.click("signals", "Stop at SIGALRM")
+        app.until(is_stopping, True)
+        self.quit(app)
+
+        app = self.start_interactive("--debugger", HOST_DEBUGGER, build(TIMERS))
+        self.assertIn("SIGALRM", app.do("start")["message"])
+        app.do("show signals")
+        app.click("signals", "SIGALRM", button=3)
+        app.click("window", "Restore Defaults")
+        app.until(is_stopping, False)

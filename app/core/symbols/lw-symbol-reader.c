@@ -59,6 +59,22 @@ symbol_equal (gconstpointer a, gconstpointer b)
          first->is_declaration == second->is_declaration;
 }
 
+/* dwarf_decl_file() of libdw 0.188 aborts in a split unit. */
+static const char *
+get_file_name (Dwarf_Die *die)
+{
+  Dwarf_Attribute attribute;
+  Dwarf_Files *files;
+  Dwarf_Word index;
+  Dwarf_Die unit;
+
+  if (dwarf_formudata (dwarf_attr_integrate (die, DW_AT_decl_file, &attribute), &index) != 0 ||
+      dwarf_cu_die (attribute.cu, &unit, NULL, NULL, NULL, NULL, NULL, NULL) == NULL ||
+      dwarf_getsrcfiles (&unit, &files, NULL) != 0)
+    return NULL;
+  return dwarf_filesrc (files, index, NULL, NULL);
+}
+
 static const File *
 get_file (Reader *reader, const char *name)
 {
@@ -98,7 +114,7 @@ get_name (Reader *reader, Dwarf_Die *die)
 static gboolean
 add_symbol (Reader *reader, Dwarf_Die *die, Dwarf_Die *place, LwSymbolKind kind, const Scope *scope)
 {
-  const char *file_name = dwarf_decl_file (place);
+  const char *file_name = get_file_name (place);
   const File *file = file_name != NULL ? get_file (reader, file_name) : NULL;
   LwSymbol symbol = { get_name (reader, die), scope->name, .kind = kind };
 
@@ -182,7 +198,7 @@ read_die (Reader *reader, Dwarf_Die *die, Dwarf_Die *parent, const Scope *scope,
     case DW_TAG_subprogram:
       /* A lambda's function has no line of its own. */
       if (add_symbol (reader, die, die, LW_SYMBOL_FUNCTION, find_own_scope (reader, die, scope)) ||
-          dwarf_decl_file (die) == NULL)
+          get_file_name (die) == NULL)
         read_children (reader, die, (Scope){ scope->name, .is_function = TRUE }, depth);
       break;
     case DW_TAG_lexical_block:

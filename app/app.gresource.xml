@@ -35,6 +35,7 @@
     <file>shell/project/lw-form.ui</file>
     <file>shell/project/lw-new-project-dialog.ui</file>
     <file>shell/targets/lw-attach-dialog.ui</file>
+    <file>shell/targets/lw-inputs-dialog.ui</file>
     <file>shell/targets/lw-remote-dialog.ui</file>
     <file>shell/window/lw-approval.ui</file>
     <file>shell/window/lw-damaged-project.ui</file>

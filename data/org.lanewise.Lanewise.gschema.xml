@@ -80,6 +80,11 @@
       <summary>Just My Code</summary>
       <description>Step Into passes over the standard library and the toolkit, and the Call Stack folds their frames</description>
     </key>
+    <key name="break-on-throw" type="b">
+      <default>false</default>
+      <summary>Break on Throw</summary>
+      <description>Stop where host code throws a C++ exception</description>
+    </key>
     <key name="follow-child" type="b">
       <default>false</default>
       <summary>Follow Child Process</summary>

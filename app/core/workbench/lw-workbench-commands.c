@@ -16,6 +16,7 @@ static const char *const switches[] = {
   "automatic-columns",
   "break-on-api-error",
   "break-on-launch",
+  "break-on-throw",
   "follow-child",
   "hexadecimal",
   "inline-values",

@@ -281,7 +281,7 @@ lw_search_feature_add (LwWindow *window)
     { "find-in-files", find_in_files, NULL, N_ ("Find _in Files…"), "edit-find",
       "<Control><Shift>f" },
     { "next-result", next_result, NULL, N_ ("Ne_xt Result"), "edit-find", "F4" },
-    { "previous-result", previous_result, NULL, N_ ("Previous Resu_lt"), "edit-find", "<Shift>F4" },
+    { "previous-result", previous_result, NULL, N_ ("Previous Result"), "edit-find", "<Shift>F4" },
     { "find-text", find_text, .takes_argument = TRUE },
     { "find-symbol", find_symbol, .takes_argument = TRUE },
     { "go-to-result", go_to_result, .takes_argument = TRUE },

@@ -59,6 +59,20 @@ class Steps(Case):
                          [str(2 * sum(range(first, first + 8))), str(2 * (first + 1)),
                           str(2 * sum(range(56, 64)))])
 
+    def test_step_into_stays_in_the_users_code(self):
+        for mode in "step-warp", "resume-all":
+            with self.subTest(mode):
+                app = self.run_to("kernels.cu", "reduce", "norm")
+                status = app.do(f"freeze {mode}", "step-into")
+                self.assertEqual((status["file"], status["line"]),
+                                 ("kernels.cu", line_of("kernels.cu", "reduce_again")), status)
+                self.finish(app)
+
+    def test_step_into_a_launch_passes_over_its_stubs(self):
+        app = self.open_program("kernels.cu", "norm")
+        app.do(f"break kernels.cu:{line_of('kernels.cu', 'launch')}", "start")
+        self.assertEqual({app.do("step-into")["file"] for _ in range(4)}, {"kernels.cu"})
+
     def test_a_block_steps_over_cub(self):
         app = self.run_to("libraries.cu", "cub", "cub")
         status = app.do("focus block (0,0,0) thread (0,0,0)", "freeze step-block")

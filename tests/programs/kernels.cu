@@ -66,7 +66,7 @@ int main(int argc, char **argv) {
   if (is("product"))
     product<<<dim3(40, 20), dim3(TILE, TILE)>>>(in, in, out, 512, 40 * TILE); // 6,400 warps
   if (is("norm"))
-    layer_norm<<<8192 / 8, 256>>>(in, out, 768);
+    layer_norm<<<8192 / 8, 256>>>(in, out, 768); // @launch
   if (is("sums"))
     block_sums<<<4096, 256>>>(in, out);
   printf("%s\n", cudaGetErrorString(cudaDeviceSynchronize()));

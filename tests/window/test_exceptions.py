@@ -1,7 +1,7 @@
 """C++ exceptions and the table of signals."""
-from harness import (CALLING_DEBUGGER, CUDA_GDB, HOST_DEBUGGER, Case, CliCase, build, line_of,
-                     needs_cuda_gdb)
+from harness import CUDA_GDB, HOST_DEBUGGER, Case, CliCase, build, line_of, needs_cuda_gdb
 from harness.app import rows_by_name
+from harness.tools import CALLING_DEBUGGER
 
 SOURCE = "own_code.cpp"
 STANDARD = 'std::runtime_error: “no price for "plums"”'
@@ -66,8 +66,10 @@ class ExceptionsInCudaGdb(Exceptions):
 class Signals(CliCase):
     def test_timers_pass_silently(self):
         app = self.run_to(TIMERS, "call")
-        for action in ["step-into", "step-over", "step-out", "step-over", "step-over"] * 4:
-            status = app.do(action)
+        for turn in range(30):
+            is_inside = app.do()["function"] == "wait_for_ticks"
+            status = app.do("sleep 0.01", "step-into" if not is_inside else
+                            ("step-over", "step-into", "step-out")[turn % 3])
             self.assertIn(status["function"], ("main", "wait_for_ticks"), status)
             self.assertRegex(status["message"], "^Stopped in")
         status = app.do("continue")

@@ -1,5 +1,5 @@
 """Just My Code, Step Into Specific, returned values, Set Next Statement, and starting by a step."""
-from harness import CUDA_GDB, HOST_DEBUGGER, Case, CliCase, line_of, needs_cuda_gdb
+from harness import CUDA_GDB, HOST_DEBUGGER, Case, CliCase, build, line_of, needs_cuda_gdb
 from harness.app import rows_by_name
 
 SOURCE = "own_code.cpp"
@@ -30,8 +30,7 @@ class Steps(CliCase):
 
     def test_step_into_finds_what_the_library_calls(self):
         app = self.stop_at("make")
-        self.walk(app, ("step-into", "construct"), ("step-out", "make"), ("step-over", "sort"),
-                  ("step-into", "compare"))
+        self.walk(app, ("step-into", "construct"), ("step-out", "sort"), ("step-into", "compare"))
         self.assertEqual(app.watch("a", "b"), ["1", "3"])
         app.do("step-out")
         self.assertEqual((app.do()["function"], app.watch("numbers")),
@@ -70,8 +69,7 @@ class Steps(CliCase):
 
         app = self.stop_at("nested")
         self.assertIn("did not make that call", app.do("step-into-specific measure")["message"])
-        app.send("step-into-specific greet")
-        self.assertIn("has no call “greet”", self.wait_for_failure(app))
+        self.assertIn("has no call “greet”", self.refusal("nested", "step-into-specific greet"))
 
     def test_returned_values(self):
         app = self.stop_at("add")
@@ -95,18 +93,16 @@ class Steps(CliCase):
 
     def test_the_next_statement_stays_in_its_function(self):
         for marker in "add", "main":
-            app = self.stop_at("reset")
-            app.send(f"set-next-statement {SOURCE}:{line(marker)}")
-            self.assertIn("in the body of the function", self.wait_for_failure(app))
+            self.assertIn("in the body of the function",
+                          self.refusal("reset", f"set-next-statement {SOURCE}:{line(marker)}"))
+        self.assertIn("optimised", self.refusal(
+            "print", f"set-next-statement {SOURCE}:{line('end')}", "-g", "-O1"))
 
-        app = self.run_to(SOURCE, "print", flags=("-g", "-O1"), debugger=self.debugger)
-        app.send(f"set-next-statement {SOURCE}:{line('end')}")
-        self.assertIn("optimised", self.wait_for_failure(app))
-
-    def wait_for_failure(self, app):
-        app.process.stdin.close()
-        self.assertEqual(app.process.wait(60), 1)
-        return app.stderr()
+    def refusal(self, marker, action, *flags):
+        done = self.script([f"break {SOURCE}:{line(marker)}", "start", action],
+                           "--debugger", self.debugger, build(SOURCE, *flags))
+        self.assertEqual(done.returncode, 1)
+        return done.stderr
 
 
 @needs_cuda_gdb

@@ -119,13 +119,14 @@ lw_host_code_find_line (const LwView *view,
 {
   g_autoptr (GArray) code = read_function (view, job, error);
   const char *file = view->top_frame->file;
+  g_autofree char *local_path = lw_source_map_resolve (map, file);
   const LwInstruction *found = NULL;
 
   if (code == NULL || !check_unoptimised (view, job, error))
     return FALSE;
 
   /* The first line is the prologue, which must not run twice. */
-  line = lw_source_map_to_program_line (map, path, line);
+  line = local_path != NULL ? lw_source_map_to_program_line (map, local_path, line) : line;
   for (guint i = 0; i < code->len && line > lw_code_at (code, 0)->line; i++)
     {
       const LwInstruction *instruction = lw_code_at (code, i);
@@ -135,7 +136,7 @@ lw_host_code_find_line (const LwView *view,
         found = instruction;
     }
 
-  if (found == NULL || !lw_source_map_matches (map, file, path))
+  if (found == NULL || !lw_source_map_matches (map, path, local_path != NULL ? local_path : file))
     return lw_fail (error, LW_ERROR_FAILED,
                     _ ("The next statement must be in the body of the function that is running."));
   *address = found->address;

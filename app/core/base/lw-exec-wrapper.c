@@ -6,12 +6,21 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glib/gi18n.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/auxv.h>
+#include <sys/pidfd.h>
 #include <unistd.h>
 
+#include "core/base/lw-error.h"
+#include "core/base/lw-exec-tracer.h"
+#include "core/base/lw-text.h"
+
 #define INSTRUCTION_VARIABLE "LANEWISE_EXEC_%u"
+/* Set if the descriptors from STREAMS_FD on are to become the standard ones. */
+#define STREAMS_VARIABLE "LANEWISE_EXEC_STREAMS"
+#define STREAMS_FD 5
 /* As a shell does. */
 #define EXIT_CANNOT_RUN 127
 
@@ -20,6 +29,8 @@ typedef enum
 {
   ADD_ARGUMENT = 'a',
   CHANGE_FOLDER = 'd',
+  SET_PROGRAM = 'p',
+  TRACE = 't',
   READ_FROM = '<',
   SET = '=',
   PREPEND = '+',
@@ -36,11 +47,18 @@ static const char *const injection_variables[] = { "LD_PRELOAD", "LD_LIBRARY_PAT
 void
 lw_exec_clear (LwExec *self)
 {
+  g_free (self->program);
   g_strfreev (self->argv);
   g_free (self->folder);
   g_strfreev (self->environment);
   g_strfreev (self->removed);
   g_free (self->input);
+}
+
+const char *
+lw_exec_get_program (const LwExec *self)
+{
+  return self->program != NULL ? self->program : self->argv[0];
 }
 
 GStrv
@@ -102,6 +120,9 @@ lw_exec_wrapper_prepare (GSubprocessLauncher *tool, const LwExec *exec, LwExecMo
   guint count = 0;
 
   add_instruction (tool, &count, CHANGE_FOLDER, exec->folder);
+  add_instruction (tool, &count, SET_PROGRAM, lw_exec_get_program (exec));
+  if (mode == LW_EXEC_TRACED)
+    add_instruction (tool, &count, TRACE, "");
   for (char **word = exec->argv; *word != NULL; word++)
     add_instruction (tool, &count, ADD_ARGUMENT, *word);
   for (const char *const *name = unstable_variables; *name != NULL; name++)
@@ -123,6 +144,41 @@ lw_exec_wrapper_prepare (GSubprocessLauncher *tool, const LwExec *exec, LwExecMo
         g_subprocess_launcher_unsetenv (tool, name);
       add_instruction (tool, &count, is_shared ? PREPEND : SET, *variable);
     }
+}
+
+gboolean
+lw_exec_wrapper_pass_streams (GSubprocessLauncher *tool, int pid, GError **error)
+{
+  int process = pidfd_open (pid, 0);
+  int number = process < 0 ? errno : 0;
+
+  for (int stream = STDIN_FILENO; stream <= STDERR_FILENO && number == 0; stream++)
+    {
+      int copy = pidfd_getfd (process, stream, 0);
+
+      if (copy >= 0)
+        g_subprocess_launcher_take_fd (tool, copy, STREAMS_FD + stream);
+      else if (errno != EBADF)
+        number = errno;
+    }
+  if (process >= 0)
+    close (process);
+  g_subprocess_launcher_setenv (tool, STREAMS_VARIABLE, "1", TRUE);
+  return number == 0 || lw_fail (error, LW_ERROR_FAILED,
+                                 _ ("Cannot take over the input and output of the script’s "
+                                    "program: %s. Open the program itself."),
+                                 g_strerror (number));
+}
+
+static void
+take_streams (void)
+{
+  if (g_getenv (STREAMS_VARIABLE) == NULL)
+    return;
+  g_unsetenv (STREAMS_VARIABLE);
+  for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+    if (dup2 (STREAMS_FD + stream, stream) >= 0)
+      close (STREAMS_FD + stream);
 }
 
 static void
@@ -188,7 +244,10 @@ lw_exec_wrapper_main (void)
 {
   g_autoptr (GStrvBuilder) words = g_strv_builder_new ();
   g_auto (GStrv) argv = NULL;
+  g_autofree char *program = NULL;
+  gboolean is_traced = FALSE;
 
+  take_streams ();
   for (guint i = 0;; i++)
     {
       g_autofree char *instruction = take_instruction (i);
@@ -197,13 +256,17 @@ lw_exec_wrapper_main (void)
         break;
       if (*instruction == ADD_ARGUMENT)
         g_strv_builder_add (words, instruction + 1);
+      else if (*instruction == SET_PROGRAM)
+        lw_text_set (&program, instruction + 1);
+      else if (*instruction == TRACE)
+        is_traced = TRUE;
       else if (!obey ((Opcode) *instruction, instruction + 1))
         return fail (instruction + 1);
     }
 
   argv = g_strv_builder_end (words);
   errno = EINVAL;
-  if (argv[0] != NULL)
-    execv (argv[0], argv);
-  return fail (argv[0] != NULL ? argv[0] : LW_EXEC_WRAPPER_OPTION);
+  if (program != NULL && (!is_traced || lw_exec_tracer_fork ()))
+    execv (program, argv);
+  return fail (program != NULL ? program : LW_EXEC_WRAPPER_OPTION);
 }

@@ -1,5 +1,6 @@
 core_sources += files(
   'lw-error.c',
+  'lw-exec-tracer.c',
   'lw-exec-wrapper.c',
   'lw-fiber.c',
   'lw-file.c',

@@ -1,4 +1,5 @@
 core_sources += files(
+  'lw-asan-watch.c',
   'lw-checker.c',
   'lw-finding.c',
   'lw-findings.c',

@@ -1,10 +1,12 @@
 #include "core/gdb/lw-gdb-dump.h"
 
 #include <glib/gi18n.h>
+#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "core/gdb/lw-gdb-launch.h"
+#include "core/system/lw-core-file.h"
 
 /* Work on the file, which can take long, and so is done in a thread. */
 typedef struct
@@ -63,12 +65,15 @@ explain_refusal (const char *refusal, GError **error)
 
 /* @copy is a descriptor of ours, or -1 for the one that the debugger was started with. */
 static gboolean
-select_dump (LwJob *job, int copy, GError **error)
+select_dump (LwJob *job, int copy, gboolean has_core, GError **error)
 {
   g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_WRITES);
+  g_autofree char *path = copy >= 0 ? g_strdup_printf ("/proc/%d/fd/%d", getpid (), copy)
+                                    : g_strdup_printf ("/proc/self/fd/%d", LW_GDB_DUMP_FD);
   const LwMiReply *reply =
-      copy >= 0 ? lw_batch_add (batch, "-target-select cudacore /proc/%d/fd/%d", getpid (), copy)
-                : lw_batch_add (batch, "-target-select cudacore /proc/self/fd/%d", LW_GDB_DUMP_FD);
+      has_core
+          ? lw_batch_add (batch, "-target-select core /proc/self/fd/%d %s", LW_GDB_CORE_FD, path)
+          : lw_batch_add (batch, "-target-select cudacore %s", path);
 
   return lw_batch_run (batch, error) &&
          (reply->error == NULL || explain_refusal (reply->error, error));
@@ -78,15 +83,15 @@ select_dump (LwJob *job, int copy, GError **error)
  * 13.2 abort on it, so that they must be given a copy without. */
 LwStop *
 lw_gdb_open_dump (LwJob *job,
-                  const char *path,
+                  const LwTarget *target,
                   const LwDumpFile *dump,
                   const LwDebuggerInfo *debugger,
                   GError **error)
 {
-  Task task = { path, .original = dump, .copy = -1 };
+  Task task = { target->path, .original = dump, .copy = -1 };
   gboolean needs_copy = dump->exception != NULL && debugger->version > LW_GDB_VERSION (12, 9);
   gboolean is_open = (!needs_copy || run_task (job, copy_in_thread, &task, error)) &&
-                     select_dump (job, task.copy, error);
+                     select_dump (job, task.copy, target->core != NULL, error);
   LwStop *stop;
 
   if (task.copy >= 0)
@@ -100,5 +105,29 @@ lw_gdb_open_dump (LwJob *job,
   stop->is_finding = dump->omits_lanes;
   stop->signal = dump->has_trap ? g_strdup ("SIGTRAP") : NULL;
   stop->kernel_entry = dump->kernel_entry;
+  return stop;
+}
+
+LwStop *
+lw_gdb_open_core (LwJob *job, const char *path, GError **error)
+{
+  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_WRITES);
+  const LwMiReply *reply =
+      lw_batch_add (batch, "-target-select core /proc/self/fd/%d", LW_GDB_CORE_FD);
+  g_auto (LwCoreFile) core = { 0 };
+  LwStop *stop;
+
+  lw_core_file_read (&core, path);
+  if (!lw_batch_run (batch, error) ||
+      (reply->error != NULL && !explain_refusal (reply->error, error)))
+    return NULL;
+
+  /* A debugger that writes a core file has stopped the process with one of these. */
+  if (sigabbrev_np (core.signal) == NULL || core.signal == SIGSTOP || core.signal == SIGINT ||
+      core.signal == SIGTRAP)
+    return lw_stop_new (LW_STOP_DUMP);
+  stop = lw_stop_new (LW_STOP_SIGNAL);
+  stop->signal = g_strconcat ("SIG", sigabbrev_np (core.signal), NULL);
+  stop->description = g_strdup (g_strsignal (core.signal));
   return stop;
 }

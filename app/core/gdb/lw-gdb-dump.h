@@ -3,13 +3,16 @@
 #include "core/gdb/lw-gdb-run.h"
 #include "core/gdb/lw-gdb-version.h"
 #include "core/system/lw-dump-file.h"
+#include "core/system/lw-target.h"
 
 /* Functions that take a job may wait. The caller owns any result that is not const. */
 
 /* Refuses the damage that can be seen without the debugger, which would never finish. */
 gboolean lw_gdb_inspect_dump (LwJob *job, const char *path, LwDumpFile *dump, GError **error);
 LwStop *lw_gdb_open_dump (LwJob *job,
-                          const char *path,
+                          const LwTarget *target,
                           const LwDumpFile *dump,
                           const LwDebuggerInfo *debugger,
                           GError **error);
+/* Of a host core file alone. */
+LwStop *lw_gdb_open_core (LwJob *job, const char *path, GError **error);

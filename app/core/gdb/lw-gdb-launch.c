@@ -14,6 +14,7 @@
 #include "core/base/lw-text.h"
 #include "core/gdb/lw-backend-private.h"
 #include "core/gdb/lw-gdb-command.h"
+#include "core/system/lw-asan.h"
 #include "core/system/lw-toolkit.h"
 
 char *
@@ -51,14 +52,26 @@ set_up_child (gpointer orphan_signal)
 }
 
 static gboolean
-pass_dump (GSubprocessLauncher *launcher, const char *path, GError **error)
+pass_file (GSubprocessLauncher *launcher, const char *path, int as, GError **error)
 {
   int fd = open (path, O_RDONLY | O_CLOEXEC);
 
   if (fd < 0)
     return lw_fail (error, LW_ERROR_FAILED, _ ("Cannot open “%s”: %s."), path, g_strerror (errno));
-  g_subprocess_launcher_take_fd (launcher, fd, LW_GDB_DUMP_FD);
+  g_subprocess_launcher_take_fd (launcher, fd, as);
   return TRUE;
+}
+
+static gboolean
+add_dump (GStrvBuilder *builder,
+          GSubprocessLauncher *launcher,
+          const LwTarget *target,
+          GError **error)
+{
+  if (target->core != NULL)
+    g_strv_builder_add_many (builder, "--args", target->core_program, NULL);
+  return pass_file (launcher, target->path, LW_GDB_DUMP_FD, error) &&
+         (target->core == NULL || pass_file (launcher, target->core, LW_GDB_CORE_FD, error));
 }
 
 /* The debugger finds libraries and sources of a relative path from its own folder, so it goes to
@@ -108,8 +121,10 @@ add_launch (GStrvBuilder *builder, GSubprocessLauncher *launcher, const LwTarget
   g_string_append_c (setting, '#');
 
   lw_target_make_exec (target, &exec);
+  lw_asan_set_options (&exec, TRUE);
   lw_exec_wrapper_prepare (launcher, &exec, LW_EXEC_EXACT);
-  g_strv_builder_add_many (builder, "-ex", setting->str, "--args", exec.argv[0], NULL);
+  g_strv_builder_add_many (builder, "-ex", setting->str, "--args", lw_exec_get_program (&exec),
+                           NULL);
 }
 
 typedef struct
@@ -176,11 +191,13 @@ lw_gdb_spawn (const char *debugger,
   g_subprocess_launcher_setenv (launcher, "PATH", search_path, TRUE);
   /* It writes a command for a POSIX shell, and then runs $SHELL. */
   g_subprocess_launcher_setenv (launcher, "SHELL", "/bin/sh", TRUE);
+  if (target->stand_in != 0 && !lw_exec_wrapper_pass_streams (launcher, target->stand_in, error))
+    return NULL;
   if (target->kind == LW_TARGET_PROGRAM && (flags & LW_SPAWN_LIVE))
     add_launch (builder, launcher, target);
   else if (target->kind != LW_TARGET_DUMP)
     add_target (builder, target);
-  else if (!pass_dump (launcher, target->path, error))
+  else if (!add_dump (builder, launcher, target, error))
     return NULL;
 
   argv = g_strv_builder_end (builder);
@@ -296,6 +313,21 @@ lw_gdb_run_command (LwJob *job, const char *line, char **output, GError **error)
     return FALSE;
   *output = g_strchomp (g_strdup (reply->console != NULL ? reply->console : ""));
   return TRUE;
+}
+
+void
+lw_gdb_echo_asan_summaries (LwJob *job)
+{
+#ifdef __aarch64__
+  const char *argument = "$x0";
+#else
+  const char *argument = "$rdi";
+#endif
+  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_BREAKPOINTS);
+
+  lw_batch_add (batch, "-dprintf-insert -f __sanitizer_report_error_summary \"%%s\\n\" %s",
+                argument);
+  lw_batch_run (batch, NULL);
 }
 
 /* On the debugger's own terminal, the program's output would land in the middle of MI records. */

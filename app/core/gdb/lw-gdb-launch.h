@@ -10,6 +10,7 @@
 
 /* The debugger takes a dump's path raw, so it gets a descriptor instead. */
 #define LW_GDB_DUMP_FD 3
+#define LW_GDB_CORE_FD 4
 
 typedef enum
 {
@@ -29,6 +30,8 @@ void lw_gdb_add_settings (LwBatch *batch);
 gboolean lw_gdb_set_up (LwJob *job, LwDebuggerInfo *info, GError **error);
 /* Runs a console or MI command of a configuration, and then asserts the settings again. */
 gboolean lw_gdb_run_command (LwJob *job, const char *line, char **output, GError **error);
+/* The last line of each report of AddressSanitizer then comes on the debugger's console. */
+void lw_gdb_echo_asan_summaries (LwJob *job);
 gboolean lw_gdb_set_terminal (LwJob *job, const char *terminal, GError **error);
 /* The stop of a target that was stopped from the start. */
 LwStop *lw_gdb_find_first_stop (LwJob *job, LwStopReason reason);

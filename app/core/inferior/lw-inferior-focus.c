@@ -340,7 +340,7 @@ lw_inferior_set_focus (LwInferior *self, const LwFocus *focus)
 
   if (self->past_view != NULL)
     lw_history_go_to_thread (self, self->steps_back, focus);
-  else if (!focus->on_device && !lw_inferior_is_live (self))
+  else if (!focus->on_device && !lw_target_has_host (self->target))
     lw_inferior_report_problem (self, _ ("A GPU dump holds no host threads."));
   else
     request_view (self, focus, LW_FRAME_WITH_SOURCE);

@@ -52,6 +52,7 @@ end (LwInferior *self, LwState state, const char *message)
 
   self->launching = FALSE;
   lw_inferior_drop_backend (self);
+  g_clear_pointer (&self->wrapper, lw_wrapper_free);
   lw_inferior_leave_view (self, state, message);
   lw_inferior_set_advice (self, state == LW_STATE_FAILED ? message : caveat,
                           state == LW_STATE_FAILED && self->target != NULL);
@@ -102,6 +103,9 @@ on_message (LwInferior *self, const char *text)
   /* Nobody asked for a source line, and the debugger's advice on sysroot is for its own prompt. */
   if (g_regex_match_simple ("^warning: (\\d+\\t|File transfers from remote)", text, 0, 0))
     return;
+  /* The processor has registers that the debugger does not know, which it says at every step. */
+  if (strstr (text, "`.reg-xstate/") != NULL)
+    return;
   /* Frameworks probe the driver with calls that fail, the same ones again and again. */
   if (self->launching && strstr (text, "Cuda Driver error detected") != NULL &&
       !lw_startup_is_news (self->startup, text))
@@ -122,15 +126,15 @@ lw_inferior_find_debugger (LwInferior *self, GError **error)
 }
 
 static gboolean
-spawn (LwInferior *self, LwSpawnFlags flags, GError **error)
+spawn (LwInferior *self, const LwTarget *target, LwSpawnFlags flags, GError **error)
 {
   g_autofree char *debugger = NULL;
   g_autofree char *program = NULL;
   LwGpuCode *code;
 
-  if (!lw_target_check (self->target, error))
+  if (!lw_target_check (target, error))
     return FALSE;
-  program = lw_target_dup_program (self->target);
+  program = lw_target_dup_program (target);
   self->elf = (LwElfInfo){ 0 };
   if (program != NULL)
     lw_elf_inspect (program, &self->elf, NULL);
@@ -143,8 +147,7 @@ spawn (LwInferior *self, LwSpawnFlags flags, GError **error)
   code = lw_gpu_code_new (self->services->disassembler, debugger,
                           (flags & LW_SPAWN_LIVE) && self->target->kind != LW_TARGET_DUMP &&
                               !g_str_has_suffix (debugger, "/gdb"));
-  self->backend =
-      lw_gdb_spawn (debugger, lw_gpu_code_get_search_path (code), self->target, flags, error);
+  self->backend = lw_gdb_spawn (debugger, lw_gpu_code_get_search_path (code), target, flags, error);
   if (self->backend == NULL)
     {
       lw_gpu_code_unref (code);
@@ -162,6 +165,68 @@ spawn (LwInferior *self, LwSpawnFlags flags, GError **error)
 }
 
 static void
+launch_debugger (LwInferior *self, const LwTarget *target, LwJobFunc func, LwSpawnFlags flags)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (spawn (self, target, flags, &error))
+    lw_job_unref (lw_job_start (self->backend, LW_PRIORITY_CONTROL, func, g_object_ref (self),
+                                g_object_unref));
+  else
+    lw_inferior_fail (self, error->message);
+}
+
+/* @file, which may be NULL, is where the program starts. */
+static void
+show_ready (LwInferior *self, const char *file, int line)
+{
+  g_autofree char *script = lw_python_dup_script (self->target);
+
+  end (self, LW_STATE_IDLE,
+       _ ("Ready. Click in the left margin to set a breakpoint, then press F5."));
+  if (!self->target->opens_quietly && (script != NULL || file != NULL))
+    lw_inferior_reveal (self, script != NULL ? script : file, script != NULL ? 1 : line);
+}
+
+static void run_program (LwJob *job, gpointer data);
+
+static void
+on_wrapped (const LwTarget *program, int status, gpointer data)
+{
+  LwInferior *self = data;
+  g_autofree char *message = NULL;
+
+  if (program != NULL)
+    {
+      lw_log_add (self->services->log, LW_LOG_INFO, _ ("The script starts %s."), program->path);
+      launch_debugger (self, program, run_program, LW_SPAWN_LIVE);
+      return;
+    }
+  message =
+      g_strdup_printf (_ ("“%s” ended with code %d, and had started no program that has debug "
+                          "information or GPU code. Terminal has what it printed."),
+                       self->target->path, status);
+  lw_inferior_fail (self, message);
+}
+
+static gboolean
+launch_wrapper (LwInferior *self, LwSpawnFlags flags, GError **error)
+{
+  self->elf = (LwElfInfo){ 0 };
+  if (!(flags & LW_SPAWN_LIVE))
+    {
+      show_ready (self, self->target->path, 1);
+      return TRUE;
+    }
+  lw_log_begin (self->services->log, LW_LOG_RUN);
+  lw_inferior_set_state (self, LW_STATE_RUNNING,
+                         _ ("Running the script until it starts a program…"));
+  self->wrapper =
+      lw_wrapper_start (self->target, self->services->terminal, on_wrapped, self, error);
+  return self->wrapper != NULL;
+}
+
+static void
 launch (LwInferior *self, LwJobFunc func, LwSpawnFlags flags)
 {
   g_autofree char *name = lw_target_dup_name (self->target);
@@ -171,10 +236,9 @@ launch (LwInferior *self, LwJobFunc func, LwSpawnFlags flags)
   end (self, LW_STATE_RUNNING, message);
   self->launching = TRUE;
   lw_source_map_forget_saved_edits (self->services->source_map);
-  if (spawn (self, flags, &error))
-    lw_job_unref (lw_job_start (self->backend, LW_PRIORITY_CONTROL, func, g_object_ref (self),
-                                g_object_unref));
-  else
+  if (!lw_target_is_wrapper (self->target))
+    launch_debugger (self, self->target, func, flags);
+  else if (!lw_target_check (self->target, &error) || !launch_wrapper (self, flags, &error))
     lw_inferior_fail (self, error->message);
 }
 
@@ -241,23 +305,34 @@ prefer_thread (LwJob *job, LwStop *stop, LwFocus thread)
     stop->focus = thread;
 }
 
+static LwStop *
+open_gpu_dump (LwInferior *self, LwJob *job, const LwTarget *target, GError **error)
+{
+  g_auto (LwDumpFile) dump = { 0 };
+
+  if (!check_reads_dumps (&self->debugger, error) ||
+      !lw_gdb_inspect_dump (job, target->path, &dump, error))
+    return NULL;
+  /* What the host's debug information takes has nothing to do with the dump's size. */
+  if (target->core == NULL)
+    lw_watchdog_fit_dump (self->watchdog, &dump);
+  return lw_gdb_open_dump (job, target, &dump, &self->debugger, error);
+}
+
 static void
 open_dump (LwJob *job, gpointer data)
 {
   LwInferior *self = data;
+  g_autoptr (LwTarget) target = lw_job_is_cancelled (job) ? NULL : lw_target_copy (self->target);
   g_autoptr (GError) error = NULL;
-  g_autofree char *path = g_strdup (self->target->path);
-  g_auto (LwDumpFile) dump = { 0 };
   LwStop *stop = NULL;
 
-  if (set_up (self, job, &error) && check_reads_dumps (&self->debugger, &error) &&
-      lw_gdb_inspect_dump (job, path, &dump, &error))
-    {
-      lw_watchdog_fit_dump (self->watchdog, &dump);
-      stop = lw_gdb_open_dump (job, path, &dump, &self->debugger, &error);
-    }
-  if (stop != NULL && lw_job_check (job, NULL) && self->target->preferred_thread.on_device)
-    prefer_thread (job, stop, self->target->preferred_thread);
+  if (target != NULL && set_up (self, job, &error))
+    stop = g_strcmp0 (target->path, target->core) == 0
+               ? lw_gdb_open_core (job, target->core, &error)
+               : open_gpu_dump (self, job, target, &error);
+  if (stop != NULL && lw_job_check (job, NULL) && target->preferred_thread.on_device)
+    prefer_thread (job, stop, target->preferred_thread);
 
   if (stop != NULL)
     lw_inferior_show_stop (self, job, stop);
@@ -314,7 +389,6 @@ look_at_program (LwJob *job, gpointer data)
   g_auto (LwLineInfo) main_line = { 0 };
   g_autoptr (GError) error = NULL;
   g_autofree char *limitation = NULL;
-  g_autofree char *script = NULL;
   g_auto (GStrv) sources = NULL;
   gboolean has_lines;
 
@@ -333,16 +407,8 @@ look_at_program (LwJob *job, gpointer data)
   lw_source_map_set_program_files (self->services->source_map, g_steal_pointer (&sources),
                                    main_line.file);
   limitation = find_limitation (self, has_lines);
-  end (self, LW_STATE_IDLE,
-       _ ("Ready. Click in the left margin to set a breakpoint, then press F5."));
+  show_ready (self, main_line.file, main_line.line);
   give_advice (self, limitation);
-  if (self->target->opens_quietly)
-    return;
-  script = lw_python_dup_script (self->target);
-  if (script != NULL)
-    lw_inferior_reveal (self, script, 1);
-  else if (main_line.file != NULL)
-    lw_inferior_reveal (self, main_line.file, main_line.line);
 }
 
 static void
@@ -355,7 +421,8 @@ run_program (LwJob *job, gpointer data)
 
   if (lw_job_is_cancelled (job))
     return;
-  lw_log_begin (self->services->log, LW_LOG_RUN);
+  if (self->wrapper == NULL)
+    lw_log_begin (self->services->log, LW_LOG_RUN);
   if (!set_up (self, job, &error) || !lw_gdb_set_terminal (job, self->services->terminal, &error))
     {
       fail_launch (self, job, error);

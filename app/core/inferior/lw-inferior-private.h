@@ -5,6 +5,7 @@
 #include "core/inferior/lw-server.h"
 #include "core/inferior/lw-startup.h"
 #include "core/inferior/lw-watchdog.h"
+#include "core/inferior/lw-wrapper.h"
 
 struct _LwInferior
 {
@@ -24,6 +25,7 @@ struct _LwInferior
   LwWatchdog *watchdog;
   LwServer *server;
   gboolean launching;
+  LwWrapper *wrapper; /* it outlasts a run that ends by itself, as the script goes on */
 
   LwState state;
   char *message;

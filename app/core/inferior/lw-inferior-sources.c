@@ -34,6 +34,8 @@ void
 lw_inferior_follow_sources (LwInferior *self, const char *program)
 {
   lw_source_map_set_program (self->services->source_map, program);
+  if (self->target->core != NULL && !g_str_equal (self->target->core, self->target->path))
+    on_library_loaded (self, self->target->core_program);
   lw_gdb_follow_source_links (self->backend);
   prevent_source_mixups (self);
   g_signal_connect_swapped (self->backend, "library-loaded", G_CALLBACK (on_library_loaded), self);

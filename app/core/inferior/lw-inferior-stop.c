@@ -84,6 +84,18 @@ describe_fault_without_warp (const LwFault *fault)
   return g_strdup_printf (_ ("%s. The warp at fault has exited."), place);
 }
 
+static int
+get_shell_status (const LwStop *end)
+{
+  if (end->reason == LW_STOP_EXITED)
+    return end->exit_code;
+  for (int number = 1; end->signal != NULL && number < SIGRTMIN; number++)
+    if (g_str_has_prefix (end->signal, "SIG") &&
+        g_strcmp0 (end->signal + strlen ("SIG"), sigabbrev_np (number)) == 0)
+      return 128 + number;
+  return 128 + SIGKILL;
+}
+
 static void
 show_end (LwInferior *self, const LwStop *stop)
 {
@@ -95,6 +107,8 @@ show_end (LwInferior *self, const LwStop *stop)
           : g_strdup_printf (_ ("The program exited with code %d."), stop->exit_code);
 
   lw_log_add (self->services->log, LW_LOG_INFO, "%s", message);
+  if (self->wrapper != NULL)
+    lw_wrapper_finish (self->wrapper, get_shell_status (stop));
   lw_inferior_drop_backend (self);
   lw_inferior_leave_view (self, LW_STATE_EXITED, message);
   lw_inferior_dismiss_advice (self);

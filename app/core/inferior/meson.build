@@ -18,4 +18,5 @@ core_sources += files(
   'lw-startup.c',
   'lw-view.c',
   'lw-watchdog.c',
+  'lw-wrapper.c',
 )

@@ -87,7 +87,8 @@ follow (Request *request, LwJob *job, const LwConsoleResult *result)
     {
       lw_inferior_invalidate (inferior);
       if (!lw_focus_equal (&result->context.focus, &before->focus) &&
-          (result->context.focus.on_device || lw_inferior_is_live (inferior)))
+          (result->context.focus.on_device ||
+           lw_target_has_host (lw_inferior_get_target (inferior))))
         lw_inferior_set_focus (inferior, &result->context.focus);
       else
         lw_inferior_select_frame (

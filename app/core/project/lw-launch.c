@@ -168,6 +168,8 @@ read_target (LwLaunch *self, LwVariables *variables)
   LwTarget *target = self->target = new_target (self, variables);
 
   target->arguments = dup_words (variables, "arguments");
+  if (target->kind == LW_TARGET_DUMP)
+    lw_target_complete_dump (target, target->arguments, variables->root);
   target->input = dup_path (variables, "stdin");
   target->folder = dup_path (variables, "folder");
   if (target->folder == NULL && (!variables->context->is_bare || self->source != NULL))

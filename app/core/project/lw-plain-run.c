@@ -5,6 +5,7 @@
 
 #include "core/base/lw-spawn.h"
 #include "core/inferior/lw-addin.h"
+#include "core/system/lw-asan.h"
 
 #define LW_TYPE_PLAIN_RUN (lw_plain_run_get_type ())
 G_DECLARE_FINAL_TYPE (LwPlainRun, lw_plain_run, LW, PLAIN_RUN, LwAddin)
@@ -50,6 +51,7 @@ spawn (const LwTarget *target, const char *terminal, GError **error)
   if (launcher == NULL)
     return NULL;
   lw_target_make_exec (target, &exec);
+  lw_asan_set_options (&exec, FALSE);
   lw_exec_wrapper_prepare (launcher, &exec, LW_EXEC_EXACT);
   return g_subprocess_launcher_spawnv (launcher, (const char *const *) command, error);
 }

@@ -226,6 +226,20 @@ find_flag (const char *command)
   return NULL;
 }
 
+/* The program's environment is not the debugger's to set. */
+static gboolean
+import_setenv (Import *import, const char *command)
+{
+  g_auto (GStrv) parts =
+      g_regex_split_simple ("^\\s*set\\s+env(?:ironment)?\\s+(\\w+)\\s*[= ]\\s*", command, 0, 0);
+
+  if (g_strv_length (parts) != 3)
+    return FALSE;
+  json_object_set_string_member (lw_member_ensure_object (import->configuration, "environment"),
+                                 parts[1], parts[2]);
+  return TRUE;
+}
+
 static gboolean
 import_commands (Import *import, const char *key, JsonNode *value)
 {
@@ -245,7 +259,7 @@ import_commands (Import *import, const char *key, JsonNode *value)
         continue;
       if (find_flag (text) != NULL)
         json_object_set_boolean_member (import->configuration, find_flag (text), TRUE);
-      else
+      else if (!import_setenv (import, text))
         add_word (import, key, text);
     }
   return list != NULL;
@@ -259,11 +273,13 @@ static const struct
 } rules[] = {
   { "program", import_text, "program" },
   { "args", import_arguments, "arguments" },
+  { "arguments", import_arguments, "arguments" },
   { "cwd", import_text, "folder" },
   { "env", import_pairs, "environment" },
   { "environment", import_pairs, "environment" },
   { "envFile", import_text, "environment_file" },
   { "debuggerPath", import_text, "debugger" },
+  { "gdb", import_text, "debugger" },
   { "miDebuggerPath", import_text, "debugger" },
   { "miDebuggerArgs", import_words, "debugger_arguments" },
   { "miDebuggerServerAddress", import_text, "remote" },

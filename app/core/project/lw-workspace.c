@@ -324,6 +324,20 @@ static gboolean
 open_bare (LwWorkspace *self, const char *path, char **arguments, GError **error)
 {
   g_autoptr (LwTarget) target = lw_target_new_for_file (path);
+  g_auto (GStrv) files = NULL;
+
+  /* A dump's arguments are the other files of its process. */
+  if (target->kind == LW_TARGET_DUMP)
+    {
+      files = g_strdupv (arguments);
+      for (char **file = files; file != NULL && *file != NULL; file++)
+        {
+          g_autofree char *written = *file;
+
+          *file = g_canonicalize_filename (written, NULL);
+        }
+      lw_target_complete_dump (target, arguments = files, "/");
+    }
 
   if (lw_is_lone_source (path) ? g_file_test (path, G_FILE_TEST_IS_REGULAR)
                                : lw_target_check (target, NULL))

@@ -1,6 +1,7 @@
 #include "core/session/lw-session.h"
 
 #include "core/base/lw-text.h"
+#include "core/checker/lw-asan-watch.h"
 #include "core/checker/lw-checker.h"
 #include "core/diagnosis/lw-fault-analysis.h"
 #include "core/history/lw-step-until.h"
@@ -134,6 +135,7 @@ lw_session_add_inferior (LwSession *self)
   lw_inferior_add_addin (inferior, lw_binder_new (self->breakpoints));
   lw_inferior_add_addin (inferior, g_object_new (LW_TYPE_STEP_UNTIL, NULL));
   lw_inferior_add_addin (inferior, g_object_new (LW_TYPE_CHECKER, NULL));
+  lw_inferior_add_addin (inferior, g_object_new (LW_TYPE_ASAN_WATCH, NULL));
   lw_inferior_add_addin (inferior, g_object_new (LW_TYPE_FAULT_ANALYSIS, NULL));
   g_signal_connect_object (inferior, "problem", G_CALLBACK (on_problem), self, G_CONNECT_SWAPPED);
   g_list_store_append (self->inferiors, inferior);

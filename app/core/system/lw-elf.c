@@ -48,6 +48,14 @@ starts_with (GBytes *bytes, const char *magic)
   return start != NULL && memcmp (start, magic, strlen (magic)) == 0;
 }
 
+static gboolean
+names_asan (LwSection strings)
+{
+  return strings.size > 0 &&
+         (memmem (strings.data, strings.size, "__asan_", strlen ("__asan_")) != NULL ||
+          memmem (strings.data, strings.size, "libasan.so", strlen ("libasan.so")) != NULL);
+}
+
 gboolean
 lw_elf_inspect (const char *path, LwElfInfo *info, GError **error)
 {
@@ -74,6 +82,7 @@ lw_elf_inspect (const char *path, LwElfInfo *info, GError **error)
   info->has_debug_info = lw_elf_file_find_section (file, ".debug_info") != 0 ||
                          lw_elf_file_find_section (file, ".zdebug_info") != 0;
   info->has_symbols = lw_elf_file_find_section (file, ".symtab") != 0;
+  info->has_asan = names_asan (lw_elf_file_get_named_section (file, ".dynstr"));
   info->has_gpu_code = fatbin != 0;
   inspect_images (lw_elf_file_get_section (file, fatbin), info);
   return TRUE;

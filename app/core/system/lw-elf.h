@@ -13,6 +13,7 @@ typedef struct
   gboolean is_truncated;
   gboolean has_debug_info;
   gboolean has_symbols;
+  gboolean has_asan; /* it was built with AddressSanitizer */
   gboolean has_gpu_code;
   gboolean has_gpu_debug_info; /* some of that was built with -G */
   gboolean has_gpu_lines;      /* with -G or -lineinfo */

@@ -2,11 +2,13 @@
 
 #include <errno.h>
 #include <glib/gi18n.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "core/base/lw-error.h"
 #include "core/base/lw-text.h"
+#include "core/system/lw-core-file.h"
 #include "core/system/lw-elf.h"
 #include "core/system/lw-process.h"
 #include "core/system/lw-python.h"
@@ -35,6 +37,43 @@ lw_target_new_for_file (const char *path)
                      (lw_elf_inspect (path, &elf, NULL) && elf.is_core);
 
   return lw_target_new (is_dump ? LW_TARGET_DUMP : LW_TARGET_PROGRAM, path);
+}
+
+static void
+add_companion (LwTarget *self, const char *path)
+{
+  g_autoptr (LwTarget) other = lw_target_new_for_file (path);
+
+  if (other->kind != LW_TARGET_DUMP)
+    lw_text_set (&self->core_program, path);
+  else if (lw_is_host_core (path))
+    lw_text_set (&self->core, path);
+  else if (g_strcmp0 (self->path, self->core) == 0)
+    lw_text_set (&self->path, path);
+}
+
+void
+lw_target_complete_dump (LwTarget *self, char **paths, const char *folder)
+{
+  g_auto (LwCoreFile) core = { 0 };
+  g_autofree char *partner = NULL;
+
+  if (lw_is_host_core (self->path))
+    self->core = g_strdup (self->path);
+  for (char **word = paths; word != NULL && *word != NULL; word++)
+    {
+      g_autofree char *path = g_canonicalize_filename (*word, folder);
+
+      add_companion (self, path);
+    }
+  if ((self->core == NULL || g_str_equal (self->core, self->path)) &&
+      (partner = lw_core_file_find_partner (self->path)) != NULL)
+    add_companion (self, partner);
+
+  if (self->core == NULL || self->core_program != NULL)
+    return;
+  lw_core_file_read (&core, self->core);
+  self->core_program = lw_core_file_find_program (&core, self->core);
 }
 
 LwTarget *
@@ -72,6 +111,8 @@ lw_target_copy (const LwTarget *self)
   copy->debugger = g_strdup (self->debugger);
   copy->debugger_arguments = g_strdupv (self->debugger_arguments);
   copy->debugger_commands = g_strdupv (self->debugger_commands);
+  copy->core = g_strdup (self->core);
+  copy->core_program = g_strdup (self->core_program);
   copy->address = g_strdup (self->address);
   copy->server_command = g_strdup (self->server_command);
   copy->introduction = g_strdup (self->introduction);
@@ -90,6 +131,8 @@ lw_target_free (LwTarget *self)
   g_free (self->debugger);
   g_strfreev (self->debugger_arguments);
   g_strfreev (self->debugger_commands);
+  g_free (self->core);
+  g_free (self->core_program);
   g_free (self->address);
   g_free (self->server_command);
   g_free (self->introduction);
@@ -108,9 +151,31 @@ lw_target_dup_program (const LwTarget *self)
 {
   if (self->kind == LW_TARGET_PROCESS)
     return g_strdup_printf ("/proc/%d/exe", self->pid);
+  if (g_strcmp0 (self->path, self->core) == 0 && self->core_program != NULL)
+    return g_strdup (self->core_program);
   if (self->kind == LW_TARGET_PROGRAM && lw_python_is_script (self->path))
     return lw_python_find_interpreter (self->path, NULL);
   return g_strcmp0 (self->path, self->address) != 0 ? g_strdup (self->path) : NULL;
+}
+
+gboolean
+lw_target_is_wrapper (const LwTarget *self)
+{
+  FILE *file = self->kind == LW_TARGET_PROGRAM && !lw_python_is_script (self->path) &&
+                       g_file_test (self->path, G_FILE_TEST_IS_REGULAR)
+                   ? fopen (self->path, "re")
+                   : NULL;
+  gboolean is_script = file != NULL && fgetc (file) == '#' && fgetc (file) == '!';
+
+  if (file != NULL)
+    (void) fclose (file);
+  return is_script;
+}
+
+gboolean
+lw_target_has_host (const LwTarget *self)
+{
+  return self != NULL && (self->kind != LW_TARGET_DUMP || self->core != NULL);
 }
 
 char *
@@ -131,11 +196,42 @@ list_removed (GStrv environment)
   return g_strv_builder_end (removed);
 }
 
+/* The strings of a file such as /proc/PID/cmdline. */
+static GStrv
+read_strings (int pid, const char *name)
+{
+  g_autofree char *path = g_strdup_printf ("/proc/%d/%s", pid, name);
+  g_autoptr (GStrvBuilder) strings = g_strv_builder_new ();
+  g_autofree char *data = NULL;
+  gsize size = 0;
+
+  g_file_get_contents (path, &data, &size, NULL);
+  for (gsize at = 0; at < size; at += strlen (data + at) + 1)
+    g_strv_builder_add (strings, data + at);
+  return g_strv_builder_end (strings);
+}
+
+static void
+copy_exec (const LwTarget *self, LwExec *exec)
+{
+  exec->program = g_strdup (self->path);
+  exec->folder = lw_target_dup_folder (self);
+  exec->argv = read_strings (self->stand_in, "cmdline");
+  exec->environment = read_strings (self->stand_in, "environ");
+  exec->removed = list_removed (exec->environment);
+}
+
 void
 lw_target_make_exec (const LwTarget *self, LwExec *exec)
 {
   g_autoptr (GStrvBuilder) words = g_strv_builder_new ();
   g_autofree char *interpreter = NULL;
+
+  if (self->stand_in != 0)
+    {
+      copy_exec (self, exec);
+      return;
+    }
 
   exec->folder = lw_target_dup_folder (self);
   if (lw_python_is_script (self->path))
@@ -177,6 +273,31 @@ check_dump (const char *path, const LwElfInfo *elf, GError **error)
   return TRUE;
 }
 
+/* With another build, every name and value would be wrong. */
+static gboolean
+check_core (const LwTarget *self, GError **error)
+{
+  g_auto (LwCoreFile) core = { 0 };
+
+  lw_core_file_read (&core, self->core);
+  if (self->core_program == NULL && core.program == NULL)
+    return lw_fail (
+        error, LW_ERROR_FAILED,
+        _ ("The core file “%s” does not name its program, and may be truncated. Open it "
+           "with “lanewise CORE PROGRAM”."),
+        self->core);
+  if (self->core_program == NULL)
+    return lw_fail (
+        error, LW_ERROR_FAILED,
+        _ ("The core file “%s” is of the program “%s”, which is gone or has been rebuilt. "
+           "Put that build beside the core file, or use “lanewise CORE PROGRAM”."),
+        self->core, core.program);
+  return lw_core_file_fits (&core, self->core_program) ||
+         lw_fail (error, LW_ERROR_FAILED,
+                  _ ("“%s” is not the build that wrote the core file “%s”."), self->core_program,
+                  self->core);
+}
+
 static gboolean
 check_program (const LwTarget *self, const LwElfInfo *elf, GError **error)
 {
@@ -191,10 +312,10 @@ check_program (const LwTarget *self, const LwElfInfo *elf, GError **error)
   if (!g_str_equal (program, path))
     return TRUE;
 
-  if (!elf->is_program)
+  if (!elf->is_program && !lw_target_is_wrapper (self))
     return lw_fail (error, LW_ERROR_FAILED,
                     _ ("“%s” is not an executable program. Open the compiled program, or a "
-                       "script’s interpreter with the script as its argument."),
+                       "script that starts with “#!”."),
                     path);
   if (self->kind == LW_TARGET_PROGRAM && access (path, X_OK) != 0)
     return lw_fail (error, LW_ERROR_FAILED,
@@ -255,6 +376,8 @@ lw_target_check (const LwTarget *self, GError **error)
   if (self->kind == LW_TARGET_PROGRAM && self->input != NULL && !check_input (self->input, error))
     return FALSE;
 
-  return self->kind == LW_TARGET_DUMP ? check_dump (self->path, &elf, error)
-                                      : check_program (self, &elf, error);
+  if (self->kind != LW_TARGET_DUMP)
+    return check_program (self, &elf, error);
+  return (g_strcmp0 (self->path, self->core) == 0 || check_dump (self->path, &elf, error)) &&
+         (self->core == NULL || check_core (self, error));
 }

@@ -27,6 +27,12 @@ typedef struct
   GStrv debugger_arguments;
   GStrv debugger_commands; /* run before the program starts */
 
+  /* Of a dump that is a host core file, or that has one beside it. Else NULL. */
+  char *core;
+  char *core_program; /* NULL if it was not found */
+
+  int stand_in; /* a process that a wrapper script has started, whose place the program takes */
+
   int pid;              /* of a process */
   char *address;        /* HOST:PORT of a remote target */
   char *server_command; /* a shell command that starts the server there */
@@ -47,6 +53,9 @@ typedef struct
 LwTarget *lw_target_new (LwTargetKind kind, const char *path);
 /* A dump or a program, by the file's name or content. */
 LwTarget *lw_target_new_for_file (const char *path);
+/* Gives a dump the other files of its process: a host core file, a GPU dump or the program. Those
+ * that are not among @paths, which start at @folder, are looked for. */
+void lw_target_complete_dump (LwTarget *self, char **paths, const char *folder);
 LwTarget *lw_target_new_for_process (int pid);
 /* Without a local @program, the debugger fetches it from the server. */
 LwTarget *lw_target_new_remote (const char *address, const char *program);
@@ -56,6 +65,10 @@ char *lw_target_dup_name (const LwTarget *self);
 /* The file on this machine that holds the target's code: for a Python script, its interpreter. NULL
  * if there is none. */
 char *lw_target_dup_program (const LwTarget *self);
+/* Whether it is a script that starts the program to debug. */
+gboolean lw_target_is_wrapper (const LwTarget *self);
+/* FALSE for a GPU dump alone. @self may be NULL. */
+gboolean lw_target_has_host (const LwTarget *self);
 char *lw_target_dup_folder (const LwTarget *self);
 /* How to start a program that has been checked. */
 void lw_target_make_exec (const LwTarget *self, LwExec *exec);

@@ -1,4 +1,6 @@
 core_sources += files(
+  'lw-asan.c',
+  'lw-core-file.c',
   'lw-dump-file.c',
   'lw-elf-file.c',
   'lw-elf.c',

@@ -7,7 +7,7 @@
 void
 lw_options_clear (LwOptions *self)
 {
-  g_free (self->core);
+  g_strfreev (self->cores);
   g_free (self->attach);
   g_free (self->remote);
   g_free (self->debugger);
@@ -27,7 +27,7 @@ lw_options_are_interactive (const LwOptions *self)
 static gboolean
 check (const LwOptions *self, GError **error)
 {
-  int targets = (self->core != NULL) + (self->attach != NULL) + (self->remote != NULL) +
+  int targets = (self->cores != NULL) + (self->attach != NULL) + (self->remote != NULL) +
                 self->demo + (self->report != NULL);
 
   if (targets > 1 || (self->command != NULL && (self->demo || self->report != NULL)))
@@ -50,7 +50,8 @@ gboolean
 lw_options_parse (LwOptions *self, char **argv, GError **error)
 {
   const GOptionEntry entries[] = {
-    { "core", 0, 0, G_OPTION_ARG_FILENAME, &self->core, N_ ("Open a GPU core dump"), N_ ("FILE") },
+    { "core", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->cores,
+      N_ ("Open a GPU dump or a host core file; twice for both"), N_ ("FILE") },
     { "attach", 0, 0, G_OPTION_ARG_STRING, &self->attach, N_ ("Attach to a running process"),
       N_ ("PID") },
     { "remote", 0, 0, G_OPTION_ARG_STRING, &self->remote, N_ ("Connect to cuda-gdbserver"),

@@ -5,7 +5,7 @@
 /* The command line. */
 typedef struct
 {
-  char *core;
+  GStrv cores;
   char *attach;
   char *remote;
   gboolean demo;

@@ -4,6 +4,7 @@
 
 #include "core/base/lw-words.h"
 #include "core/inferior/lw-snapshot.h"
+#include "core/system/lw-core-file.h"
 #include "core/workbench/lw-workbench-private.h"
 
 static gboolean
@@ -76,8 +77,38 @@ open_path (LwWorkbench *workbench, const char *text, GError **error)
   return TRUE;
 }
 
+static gboolean
+has_dump (LwWorkbench *workbench)
+{
+  const LwTarget *target = lw_session_get_target (workbench->session);
+
+  return target != NULL && target->kind == LW_TARGET_DUMP;
+}
+
+/* A host core file, a GPU dump or the program, beside what is open. */
+static gboolean
+add_dump (LwWorkbench *workbench, const char *text, GError **error)
+{
+  const LwTarget *open = lw_session_get_target (workbench->session);
+  g_autofree char *path = lw_bytes_from_text (text);
+  g_autoptr (LwTarget) added = lw_target_new_for_file (path);
+  char *files[] = { open->path, added->path, NULL, NULL, NULL };
+  guint count = 2;
+
+  if (added->kind != LW_TARGET_DUMP && open->core == NULL)
+    return lw_fail (error, LW_ERROR_FAILED, _ ("“%s” is not a host core file."), added->path);
+  if (open->core != NULL && !lw_is_host_core (added->path))
+    {
+      files[count++] = open->core;
+      files[count] = added->kind == LW_TARGET_DUMP ? open->core_program : NULL;
+    }
+  lw_workbench_open_path (workbench, files[0], files + 1);
+  return TRUE;
+}
+
 const LwCommand lw_target_commands[] = {
   { "open", open_path, .takes_argument = TRUE },
+  { "add-dump", add_dump, has_dump, .takes_argument = TRUE },
   { "attach", attach, .takes_argument = TRUE },
   { "remote", connect_to_server, .takes_argument = TRUE },
   { "detach", detach, is_attached },

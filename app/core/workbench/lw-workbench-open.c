@@ -127,18 +127,39 @@ lw_workbench_open_path (LwWorkbench *self, const char *path, char **arguments)
       ->settle_edits (self->frontend, TRUE, open_if_settled, opening);
 }
 
-void
-lw_workbench_open_dump (LwWorkbench *self, const char *path)
+/* @others may be NULL. */
+static void
+open_dump (LwWorkbench *self, const char *path, char **others)
 {
   g_autoptr (LwTarget) dump = lw_target_new (LW_TARGET_DUMP, path);
   g_autoptr (GError) error = NULL;
 
+  lw_target_complete_dump (dump, others, NULL);
   if (lw_target_check (dump, &error))
-    lw_workbench_open_path (self, dump->path, NULL);
+    lw_workbench_open_path (self, dump->path, others);
   else if (lw_workspace_get_project (self->workspace) != NULL)
     report_failure (self, path, error);
   else
     lw_inferior_open (lw_workbench_get_inferior (self), dump);
+}
+
+void
+lw_workbench_open_dump (LwWorkbench *self, const char *path)
+{
+  open_dump (self, path, NULL);
+}
+
+static void
+open_cores (LwWorkbench *self, const LwOptions *options)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  g_auto (GStrv) files = NULL;
+
+  g_strv_builder_addv (builder, (const char **) options->cores);
+  if (options->command != NULL)
+    g_strv_builder_add (builder, options->command[0]);
+  files = g_strv_builder_end (builder);
+  open_dump (self, files[0], files);
 }
 
 static void
@@ -161,8 +182,8 @@ lw_workbench_open_options (LwWorkbench *self, const LwOptions *options)
     lw_workbench_run (self, "attach", options->attach, &error);
   else if (options->remote != NULL)
     open_remote (self, options);
-  else if (options->core != NULL)
-    lw_workbench_open_dump (self, options->core);
+  else if (options->cores != NULL)
+    open_cores (self, options);
   else if (options->command != NULL)
     lw_workbench_open_path (self, options->command[0], options->command + 1);
 

@@ -1,5 +1,6 @@
 #include <glib/gi18n.h>
 
+#include "core/base/lw-words.h"
 #include "core/project/lw-lone-source.h"
 #include "core/system/lw-elf.h"
 #include "shell/features/lw-features.h"
@@ -93,6 +94,31 @@ static gboolean
 open_dump (LwWindow *window, const char *argument, GError **error)
 {
   lw_choose_file (window, GTK_FILE_CHOOSER_ACTION_OPEN, _ ("Open a GPU Dump"), on_dump_chosen);
+  return TRUE;
+}
+
+static void
+on_companion_chosen (LwWindow *window, const char *path)
+{
+  g_autofree char *text = lw_bytes_to_text (path);
+
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.add-dump", "s", text);
+}
+
+static gboolean
+can_add_dump (LwWorkbench *workbench)
+{
+  return lw_workbench_find_command ("add-dump")->is_available (workbench);
+}
+
+static gboolean
+add_dump (LwWindow *window, const char *argument, GError **error)
+{
+  g_autofree char *folder =
+      g_path_get_dirname (lw_session_get_target (lw_window_get_session (window))->path);
+
+  lw_choose_file_in (window, folder, GTK_FILE_CHOOSER_ACTION_OPEN,
+                     _ ("Add a Host Core File or a GPU Dump"), on_companion_chosen);
   return TRUE;
 }
 
@@ -209,6 +235,8 @@ lw_file_feature_add (LwWindow *window)
     { "go-to", go_to, .takes_argument = TRUE },
     { "open-program", open_program, NULL, N_ ("Open _Program…"), "file-open", "<Control><Shift>o" },
     { "open-dump", open_dump, NULL, N_ ("Open GPU _Dump…"), "file-open" },
+    { "choose-added-dump", add_dump, can_add_dump, N_ ("Add _Host Core or GPU Dump…"),
+      "file-open" },
     { "open-folder", open_folder, NULL, N_ ("Open Project _Folder…"), "file-open",
       "<Control><Shift><Alt>o" },
     { "open-project", open_project, NULL, N_ ("Open Project Fil_e…"), "file-open" },

@@ -16,6 +16,7 @@ static const char *const switches[] = {
   "automatic-columns",
   "break-on-api-error",
   "break-on-launch",
+  "break-on-throw",
   "follow-child",
   "hexadecimal",
   "inline-values",
@@ -24,6 +25,7 @@ static const char *const switches[] = {
   "read-gdbinit",
   "release-barriers",
   "stop-at-entry",
+  "use-clangd",
   NULL,
 };
 

@@ -18,7 +18,7 @@ char *
 lw_view_describe_place (const LwView *view)
 {
   const LwFrame *frame = view->frame;
-  g_autofree char *location = lw_text_location (frame->file, frame->line);
+  g_autofree char *location = lw_frame_dup_origin (frame);
   g_autofree char *name = lw_frame_dup_name (frame);
   g_autofree char *brief = lw_name_shorten (name, NULL);
   GString *place = g_string_new (brief);

@@ -113,6 +113,7 @@ class StepsInCudaGdb(Steps):
 class ByHand(Case):
     def test_a_key_starts_the_program(self):
         app = self.open_program(SOURCE)
+        app.focus()
         for key in "F10", "F11":
             app.key(key)
             app.until(lambda: app.do()["function"], "main")
@@ -125,7 +126,9 @@ class ByHand(Case):
     def test_the_menu_of_calls(self):
         app = self.run_to(SOURCE, "nested")
         app.menu("Debug", "Step Into Specific…")
-        app.click("window", "add")
+        app.locate("window", "twice(int)")
+        self.assertIsNone(app.find("window", "std::allocator<char>::allocator()"))
+        app.click("window", "add(int, int)")
         app.until(lambda: app.do()["line"], line("add"))
         app.click("window", "Step Out")
         app.do("show locals")

@@ -37,12 +37,6 @@ lw_inferior_find_addin (LwInferior *self, GType type)
   return NULL;
 }
 
-LwServices *
-lw_inferior_get_services (LwInferior *self)
-{
-  return self->services;
-}
-
 static void
 lw_addin_finalize (GObject *object)
 {

@@ -34,6 +34,12 @@ lw_inferior_new (LwServices *services)
   return self;
 }
 
+LwServices *
+lw_inferior_get_services (LwInferior *self)
+{
+  return self->services;
+}
+
 GSettings *
 lw_inferior_get_settings (LwInferior *self)
 {

@@ -85,7 +85,7 @@ lw_threads_refresh (LwModel *model, LwJob *job, LwView *view)
   g_autoptr (GPtrArray) threads = NULL;
   g_autoptr (GError) error = NULL;
 
-  if (!lw_inferior_is_live (inferior))
+  if (!lw_target_has_host (lw_inferior_get_target (inferior)))
     {
       store (self, NULL, view, _ ("A GPU dump holds no host threads. CUDA Info lists its warps."));
       return;

@@ -6,6 +6,7 @@
 #include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-code.h"
 #include "core/gdb/lw-gdb-symbols.h"
+#include "core/run/lw-callbacks.h"
 
 static GArray *
 read_function (const LwView *view, LwJob *job, GError **error)
@@ -26,31 +27,56 @@ call_clear (gpointer self)
   g_free (((LwCall *) self)->callee);
 }
 
-/* "call 0x1230 <_Z1fi@plt>". A call through the table of a library has the name as a comment. */
-static char *
-dup_callee (LwJob *job, const char *text)
+/* Of "call 0x1230 <_Z1fi@plt>", or of a call through a table with that as a comment. Else 0. */
+static guint64
+parse_target (const char *text)
 {
-  const char *number = g_strrstr (text, "0x");
   const char *name = strchr (text, '<');
-  g_autofree char *callee = NULL;
+  const char *number = name != NULL ? g_strrstr_len (text, name - text, "0x") : NULL;
 
-  if (name == NULL)
-    return NULL;
-  while (number != NULL && number > name)
-    number = g_strrstr_len (text, number - text, "0x");
+  return number != NULL ? g_ascii_strtoull (number, NULL, 16) : 0;
+}
 
-  callee = number != NULL ? lw_gdb_find_function (job, g_ascii_strtoull (number, NULL, 16)) : NULL;
-  if (callee != NULL)
-    callee[strcspn (callee, "@")] = '\0';
-  return callee != NULL ? lw_gdb_dup_function_name (callee) : NULL;
+static char *
+dup_callee (LwJob *job, guint64 target)
+{
+  g_autofree char *name = target != 0 ? lw_gdb_find_function (job, target) : NULL;
+
+  return name != NULL ? lw_gdb_dup_function_name (g_strdelimit (name, "@", '\0')) : NULL;
+}
+
+/* A function of another shared object has no line here, and is known by its name. */
+static gboolean
+is_passed_over (LwInferior *inferior, LwJob *job, guint64 target, const char *callee)
+{
+  g_auto (LwLineInfo) line = { 0 };
+
+  if (callee == NULL ||
+      !g_settings_get_boolean (lw_inferior_get_settings (inferior), "just-my-code"))
+    return FALSE;
+  if (!lw_gdb_find_line (job, NULL, target, &line))
+    return lw_text_matches (callee, "^(std::|_[_A-Z]|operator (new|delete))");
+  return lw_source_map_is_external (lw_inferior_get_source_map (inferior), line.file) &&
+         !lw_function_may_call_back (callee);
+}
+
+static void
+add_call (GArray *calls, LwInferior *inferior, LwJob *job, const LwInstruction *instruction)
+{
+  guint64 target = parse_target (instruction->text);
+  g_autofree char *callee = dup_callee (job, target);
+
+  if (!is_passed_over (inferior, job, target, callee))
+    g_array_append_vals (calls, &(LwCall){ instruction->address, g_steal_pointer (&callee) }, 1);
 }
 
 GArray *
-lw_host_code_list_calls (const LwView *view, LwJob *job, GError **error)
+lw_host_code_list_calls (LwInferior *inferior, const LwView *view, LwJob *job, GError **error)
 {
   g_autoptr (GArray) code = read_function (view, job, error);
   const LwFrame *frame = view->top_frame;
   gboolean has_begun = FALSE;
+  gboolean has_called = FALSE;
   GArray *calls;
 
   if (code == NULL)
@@ -64,13 +90,15 @@ lw_host_code_list_calls (const LwView *view, LwJob *job, GError **error)
 
       has_begun |= instruction->address >= frame->pc;
       /* What follows a later line is the clean-up after an exception, or a loop's next turn. */
-      if (has_begun && instruction->line > frame->line && calls->len > 0)
+      if (has_begun && instruction->line > frame->line && has_called)
         break;
       if (has_begun && instruction->line == frame->line &&
           g_strcmp0 (instruction->file, frame->file) == 0 &&
           lw_text_matches (instruction->text, "^((notrack|addr32|bnd) +)?(callq?|blr?)\\s"))
-        g_array_append_vals (
-            calls, &(LwCall){ instruction->address, dup_callee (job, instruction->text) }, 1);
+        {
+          has_called = TRUE;
+          add_call (calls, inferior, job, instruction);
+        }
     }
   return calls;
 }
@@ -109,15 +137,16 @@ check_unoptimised (const LwView *view, LwJob *job, GError **error)
 }
 
 gboolean
-lw_host_code_find_line (const LwView *view,
+lw_host_code_find_line (LwInferior *inferior,
+                        const LwView *view,
                         LwJob *job,
-                        LwSourceMap *map,
                         const char *path,
                         int line,
                         guint64 *address,
                         GError **error)
 {
   g_autoptr (GArray) code = read_function (view, job, error);
+  LwSourceMap *map = lw_inferior_get_source_map (inferior);
   const char *file = view->top_frame->file;
   g_autofree char *local_path = lw_source_map_resolve (map, file);
   const LwInstruction *found = NULL;

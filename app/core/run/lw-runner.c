@@ -482,7 +482,7 @@ aim_at_call (LwJob *job, gpointer data)
   const Aim *aim = data;
   g_autoptr (LwView) view = lw_view_ref (lw_inferior_get_view (aim->inferior));
   g_autoptr (GError) error = NULL;
-  g_autoptr (GArray) calls = lw_host_code_list_calls (view, job, &error);
+  g_autoptr (GArray) calls = lw_host_code_list_calls (aim->inferior, view, job, &error);
   const LwCall *call = calls != NULL ? lw_calls_find (calls, aim->text, &error) : NULL;
 
   finish_aiming (aim, job, LW_MOVE_STEP_INTO, (Goal){ .call = call != NULL ? call->address : 0 },
@@ -497,8 +497,7 @@ aim_at_line (LwJob *job, gpointer data)
   g_autoptr (GError) error = NULL;
   Goal goal = { 0 };
 
-  lw_host_code_find_line (view, job, lw_inferior_get_source_map (aim->inferior), aim->text,
-                          aim->line, &goal.jump, &error);
+  lw_host_code_find_line (aim->inferior, view, job, aim->text, aim->line, &goal.jump, &error);
   finish_aiming (aim, job, LW_MOVE_STEP_INSTRUCTION, goal, error);
 }
 

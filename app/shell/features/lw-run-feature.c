@@ -76,7 +76,7 @@ offer_calls (LwJob *job, gpointer window)
   LwInferior *inferior = lw_window_get_inferior (window);
   g_autoptr (LwView) view = lw_view_ref (lw_inferior_get_view (inferior));
   g_autoptr (GError) error = NULL;
-  g_autoptr (GArray) calls = lw_host_code_list_calls (view, job, &error);
+  g_autoptr (GArray) calls = lw_host_code_list_calls (inferior, view, job, &error);
   g_autoptr (GMenu) menu = g_menu_new ();
 
   if (lw_job_is_cancelled (job))
@@ -96,8 +96,9 @@ offer_calls (LwJob *job, gpointer window)
     show_menu_at_pointer (window, menu);
   else
     lw_inferior_report_problem (inferior, "%s",
-                                error != NULL ? error->message
-                                              : _ ("The rest of the line calls no function."));
+                                error != NULL
+                                    ? error->message
+                                    : _ ("The rest of the line calls no function to step into."));
 }
 
 static gboolean

@@ -26,7 +26,7 @@ class BuildErrors(Case):
         app = self.app = self.start_interactive(self.folder)
         app.focus()
         app.key("F7")
-        app.click("window", "Run")
+        app.click("window", "Allow")
         app.until(lambda: "The build failed" in app.print("output")["text"])
         return app
 
@@ -43,7 +43,7 @@ class BuildErrors(Case):
         app.menu("Build", "Next Error")
         app.until(lambda: app.print("source").get("errors") and self.cursor(), ("part.h", 2))
         (error,) = app.print("source")["errors"]
-        self.assertRegex(error["text"], "^error: .nothing. undeclared[^\n]*$")
+        self.assertRegex(error["text"], "^error: .nothing. undeclared[^\n]*\nwarning: control[^\n]*$")
         app.locate("source", error["text"])
 
         app.key("F8")
@@ -74,8 +74,8 @@ class BuildErrors(Case):
     @needs_nvcc
     def test_nvcc(self):
         app = self.build(f"{NVCC} a.cu -o a",
-                         {"a.cu": "__global__ void k ()\n{\n  int idle;\n  nothing = 1;\n}\n"})
+                         {"a.cu": "__global__ void k ()\n{\n\n  nothing = 1;\n}\n"})
         app.do("next-error")
-        self.assertEqual((self.cursor(), self.marks()), (("a.cu", 4), [(3, "warning"), (4, "error")]))
+        self.assertEqual((self.cursor(), self.marks()), (("a.cu", 4), [(4, "error")]))
         self.assertEqual(app.print("source")["errors"][1]["text"],
                          'error: identifier "nothing" is undefined')

@@ -36,7 +36,8 @@ class Display(ToolsCase):
         tab, normal = self.columns()
         self.assertEqual(tab, 4)
 
-        app.menu("View", "Zoom", "Zoom In")
+        app.menu("View", "Zoom In")
+        app.until(lambda: self.columns()[1] > normal)
         app.key(*["ctrl+plus"] * 4, *["ctrl+equal"] * 5)
         app.until(lambda: self.columns()[1] > 1.8 * normal)
         self.assertEqual(self.columns()[0], 4)
@@ -52,7 +53,7 @@ class Display(ToolsCase):
         settings = self.folder / "config/glib-2.0/settings/keyfile"
         app.until(lambda: "zoom=uint32 50" in settings.read_text())
 
-        app.menu("View", "Zoom", "Reset Zoom")
+        app.menu("View", "Reset Zoom")
         app.menu("Edit", "Preferences")
         app.click("window", "Tab Width")
         app.key("ctrl+a")
@@ -108,7 +109,8 @@ class FilesMenu(ToolsCase):
     def test_new_rename_and_trash(self):
         app = self.open({"src/a.cu": "one\ntwo\n", "b.cu": "kept"})
         self.choose("src", "New File…", "c.cu")
-        app.until(lambda: app.print("source").get("path"), str(self.root / "src/c.cu"))
+        app.locate("window", "Close c.cu")
+        self.assertEqual(self.path(), self.root / "src/c.cu")
         self.choose("b.cu", "New Folder…", "more")
         app.until((self.root / "more").is_dir)
 

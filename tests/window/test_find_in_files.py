@@ -55,7 +55,7 @@ class FindInFiles(Case):
         app.click("find-results", "[ab]")
         app.until(self.found, [("src/b.h", 1)])
         app.click("find-results", ".*")
-        app.until(lambda: "parenthesis" in self.notice())
+        app.until(lambda: "regular expression" in self.notice())
         app.fill("find-results", "Text to find", "^t.*e$\n")
         app.until(self.found, [("tests/c.cu", 1)])
 
@@ -66,7 +66,7 @@ class FindInFiles(Case):
         app.focus()
         app.type("needle\n")
         app.until(lambda: app.print("source")["lines"], 4)
-        app.key("Up", "shift+End", "ctrl+shift+f")
+        app.key("Up", "ctrl+shift+f")
         app.locate("find-results", "Text to find")
         app.key("Return")
         app.until(self.found, [("a.cu", 1), ("a.cu", 3)])

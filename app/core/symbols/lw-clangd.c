@@ -83,7 +83,7 @@ lw_clangd_new (const char *program, const char *folder, const char *scratch, GEr
   process = g_subprocess_launcher_spawn (launcher, error, program, commands,
                                          "--enable-config=false", "--clang-tidy=false",
                                          "--background-index", "-j=4", "--offset-encoding=utf-8",
-                                         "--limit-results=500", "--log=error", NULL);
+                                         "--limit-results=2000", "--log=error", NULL);
   if (process == NULL)
     return NULL;
 

@@ -5,6 +5,7 @@
 
 #include "core/base/lw-error.h"
 #include "core/base/lw-fiber.h"
+#include "core/source/lw-file-search.h"
 #include "core/symbols/lw-clangd-keeper.h"
 #include "core/symbols/lw-compile-commands.h"
 #include "core/symbols/lw-symbol-index.h"
@@ -187,6 +188,12 @@ add_location (Question *question, const LwClangdLocation *location, const char *
   add_spot (question, spot);
 }
 
+static gboolean
+is_own (Question *question, const char *path)
+{
+  return lw_path_relative_to (path, question->root) != path && !lw_toolkit_owns_source (path);
+}
+
 /* Takes @locations, which are NULL after an @error. The user's own come first. */
 static void
 add_locations (Question *question, GArray *locations, const char *name, guint limit, GError *error)
@@ -203,7 +210,7 @@ add_locations (Question *question, GArray *locations, const char *name, guint li
       {
         const LwClangdLocation *location = &g_array_index (locations, LwClangdLocation, i);
 
-        if (lw_toolkit_owns_source (location->path) == is_foreign)
+        if (is_own (question, location->path) != is_foreign)
           add_location (question, location, name);
       }
   g_array_unref (locations);
@@ -296,7 +303,7 @@ lacks_body (Question *question)
   LwSpot *spot = question->spots->len == 1 ? question->spots->pdata[0] : NULL;
   const char *line = spot != NULL ? lw_source_find_line (spot->text, spot->line) : NULL;
 
-  return line != NULL && !lw_toolkit_owns_source (spot->path) &&
+  return line != NULL && is_own (question, spot->path) &&
          lw_source_is_prototype (line + strnlen (line, (gsize) spot->column));
 }
 

@@ -123,7 +123,7 @@ static void
 lw_find_results_panel_constructed (GObject *object)
 {
   static const LwColumn columns[] = {
-    { N_ ("Source"), 210, FALSE, get_place, make_place, update_place },
+    { N_ ("Source"), 170, FALSE, get_place, make_place, update_place },
     { N_ ("Text"), 200, TRUE, get_text, NULL, update_text },
   };
   LwFindResultsPanel *self = LW_FIND_RESULTS_PANEL (object);

@@ -42,6 +42,14 @@ place_cursor (GtkTextView *view, double x, double y)
   return TRUE;
 }
 
+/* GTK 4.8 does not see the release of a button above 5, and would send the next click here too. */
+static void
+drop_pointer_grab (GtkWidget *widget)
+{
+  gtk_widget_set_sensitive (widget, FALSE);
+  gtk_widget_set_sensitive (widget, TRUE);
+}
+
 static void
 on_pressed (GtkTextView *view, int n_press, double x, double y, GtkGesture *gesture)
 {
@@ -56,6 +64,8 @@ on_pressed (GtkTextView *view, int n_press, double x, double y, GtkGesture *gest
                          action != NULL ? GTK_EVENT_SEQUENCE_CLAIMED : GTK_EVENT_SEQUENCE_DENIED);
   if (action == NULL)
     return;
+  if (button != GDK_BUTTON_PRIMARY)
+    drop_pointer_grab (GTK_WIDGET (view));
   gtk_widget_grab_focus (GTK_WIDGET (view));
   gtk_widget_activate_action (GTK_WIDGET (view), action, NULL);
 }

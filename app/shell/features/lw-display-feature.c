@@ -80,21 +80,17 @@ void
 lw_display_feature_add (LwWindow *window)
 {
   static const LwWindowCommand commands[] = {
-    { "zoom-in", zoom_in,
-      .accel = "<Control>plus <Control>equal <Control>KP_Add <Control>greater" },
-    { "zoom-out", zoom_out, .accel = "<Control>minus <Control>KP_Subtract <Control>less" },
-    { "reset-zoom", reset_zoom, .accel = "<Control>0 <Control>KP_0" },
+    { "zoom-in", zoom_in, NULL, N_ ("Zoom _In"), "view-display",
+      "<Control>plus <Control>equal <Control>KP_Add <Control>greater" },
+    { "zoom-out", zoom_out, NULL, N_ ("Zoom O_ut"), "view-display",
+      "<Control>minus <Control>KP_Subtract <Control>less" },
+    { "reset-zoom", reset_zoom, NULL, N_ ("Reset _Zoom"), "view-display",
+      "<Control>0 <Control>KP_0" },
     { "tab-width", set_tab_width, .takes_argument = TRUE },
   };
   g_autoptr (GtkCssProvider) provider = gtk_css_provider_new ();
-  g_autoptr (GMenu) menu = g_menu_new ();
 
   lw_commands_add (window, commands, G_N_ELEMENTS (commands));
-  g_menu_append (menu, _ ("Zoom _In"), "win.zoom-in");
-  g_menu_append (menu, _ ("Zoom _Out"), "win.zoom-out");
-  g_menu_append (menu, _ ("_Reset Zoom"), "win.reset-zoom");
-  g_menu_append_submenu (lw_commands_get_menu (window, "view-display"), _ ("_Zoom"),
-                         G_MENU_MODEL (menu));
 
   g_signal_connect_object (get_settings (window), "changed::zoom", G_CALLBACK (follow_zoom),
                            provider, G_CONNECT_SWAPPED);

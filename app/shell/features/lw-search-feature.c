@@ -4,6 +4,7 @@
 
 #include "core/base/lw-fiber.h"
 #include "core/search/lw-find-results.h"
+#include "core/symbols/lw-source-text.h"
 #include "panels/source/lw-find-results-panel.h"
 #include "shell/features/lw-features.h"
 
@@ -188,27 +189,30 @@ find_text (LwWindow *window, const char *text, GError **error)
   return start_search (window, find_lines, NULL);
 }
 
-/* NULL unless it is part of one line. */
+/* The selection if that is part of one line, or else the name at the cursor. May be NULL. */
 static char *
-dup_selection (LwWindow *window)
+dup_text_at_cursor (LwSourcePanel *panel)
 {
-  LwSourcePanel *panel = lw_documents_get_active (lw_window_get_documents (window));
+  g_autoptr (LwSpot) cursor = lw_source_panel_dup_cursor (panel);
+  g_auto (LwReference) reference = { 0 };
   GtkTextIter start;
   GtkTextIter end;
 
-  return panel != NULL &&
-                 gtk_text_buffer_get_selection_bounds (
-                     GTK_TEXT_BUFFER (lw_source_panel_get_document (panel)), &start, &end) &&
-                 gtk_text_iter_get_line (&start) == gtk_text_iter_get_line (&end)
-             ? gtk_text_iter_get_text (&start, &end)
-             : NULL;
+  if (gtk_text_buffer_get_selection_bounds (GTK_TEXT_BUFFER (lw_source_panel_get_document (panel)),
+                                            &start, &end) &&
+      gtk_text_iter_get_line (&start) == gtk_text_iter_get_line (&end))
+    return gtk_text_iter_get_text (&start, &end);
+  if (cursor->text != NULL)
+    lw_reference_parse (&reference, cursor->text, cursor->line, cursor->column);
+  return g_steal_pointer (&reference.name);
 }
 
 /* @files is NULL to leave that field as it is. */
 void
 lw_show_find_in_files (LwWindow *window, const char *files)
 {
-  g_autofree char *text = dup_selection (window);
+  LwSourcePanel *panel = lw_documents_get_active (lw_window_get_documents (window));
+  g_autofree char *text = panel != NULL ? dup_text_at_cursor (panel) : NULL;
   LwFindResultsPanel *form = show_form (window);
 
   lw_find_results_panel_fill (form, text, files);

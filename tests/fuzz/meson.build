@@ -1,6 +1,8 @@
 fuzzers = [
   'assignments',
+  'build-system',
   'command',
+  'core-file',
   'cubin',
   'cubin-image',
   'dead-stores',

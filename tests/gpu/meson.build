@@ -18,6 +18,7 @@ gpu_tests = [
   'memory_checker',
   'new_project',
   'pause',
+  'programs',
   'python',
   'random_user',
   'remote',

@@ -6,6 +6,7 @@
 
 #include "core/gdb/lw-gdb-names.h"
 #include "core/gdb/lw-gdb-symbols.h"
+#include "core/values/lw-result.h"
 #include "core/values/lw-value-record.h"
 #include "core/values/lw-variable-node.h"
 
@@ -81,14 +82,6 @@ add_locals (Listing *listing, GPtrArray *locals, gboolean arguments)
       g_ptr_array_add (listing->roots, root);
       g_ptr_array_add (listing->raws, raw);
     }
-}
-
-static gboolean
-is_optimised (const char *producer)
-{
-  const char *flag = producer != NULL ? g_strrstr (producer, " -O") : NULL;
-
-  return flag != NULL && flag[3] != '0';
 }
 
 static gboolean
@@ -169,7 +162,7 @@ explain_host (LwInferior *inferior, const LwScope *scope, gboolean is_empty)
 
   /* Not every compiler records its flags, but unoptimised host code never lacks a value. */
   producer = is_empty ? lw_gdb_dup_producer (scope->job, &scope->context) : NULL;
-  if (!is_empty || is_optimised (producer))
+  if (!is_empty || lw_producer_is_optimising (producer))
     return g_strdup (_ (
         "This code is optimised, so variables are missing or have no value. Build it with -O0."));
   if (producer != NULL &&
@@ -239,6 +232,7 @@ lw_locals_list_roots (LwVariableTree *tree, const LwScope *scope, GPtrArray *roo
     notice = explain_host (lw_model_get_inferior (tree), scope, count == 0);
   if (notice == NULL && scope->view->frame->file != NULL)
     notice = explain_missing_source (lw_model_get_inferior (tree), scope->view->frame);
+  lw_result_add_root (scope, roots);
 
   if (!lw_job_is_cancelled (scope->job))
     lw_model_set_notice (tree, notice);

@@ -46,9 +46,52 @@ on_windows_changed (GListModel *windows, guint position, guint removed, guint ad
 }
 #endif
 
+static gboolean
+expose_bar (gpointer bar)
+{
+  gtk_widget_set_can_target (bar, TRUE);
+  return G_SOURCE_REMOVE;
+}
+
+/* As a submenu closes, GTK takes the pointer's place in it for one in the window. For the first
+ * item that is on the menu bar, and the menu there would open. */
+static gboolean
+shield_bar (GtkEventController *controller, GdkEvent *event, GtkWidget *bar)
+{
+  if (gdk_event_get_event_type (event) == GDK_BUTTON_RELEASE)
+    {
+      gtk_widget_set_can_target (bar, FALSE);
+      g_idle_add_full (G_PRIORITY_HIGH, expose_bar, g_object_ref (bar), g_object_unref);
+    }
+  return GDK_EVENT_PROPAGATE;
+}
+
+/* GTK makes the submenus, and tells nobody. */
+static gboolean
+on_any_realize (GSignalInvocationHint *hint, guint n_values, const GValue *values, gpointer data)
+{
+  GtkWidget *menu = g_value_get_object (values);
+  GtkWidget *bar =
+      GTK_IS_POPOVER_MENU (menu) ? gtk_widget_get_ancestor (menu, GTK_TYPE_POPOVER_MENU_BAR) : NULL;
+
+  if (bar != NULL)
+    {
+      GtkEventController *controller = gtk_event_controller_legacy_new ();
+
+      g_signal_connect_object (controller, "event", G_CALLBACK (shield_bar), bar, 0);
+      gtk_event_controller_set_propagation_phase (controller, GTK_PHASE_CAPTURE);
+      gtk_widget_add_controller (menu, controller);
+    }
+  return TRUE;
+}
+
 void
 lw_click_guard_install (void)
 {
+  g_autoptr (GTypeClass) widget_class = g_type_class_ref (GTK_TYPE_WIDGET);
+
+  g_signal_add_emission_hook (g_signal_lookup ("realize", GTK_TYPE_WIDGET), 0, on_any_realize, NULL,
+                              NULL);
 #ifdef GDK_WINDOWING_X11
   if (gtk_get_minor_version () <= LAST_MINOR_VERSION &&
       GDK_IS_X11_DISPLAY (gdk_display_get_default ()))

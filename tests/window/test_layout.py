@@ -76,6 +76,12 @@ class Host(LayoutCase):
         app.menu("View", "Docks", "Grid Watch")
         app.until(lambda: self.docks(app), {**FOR_HOST, "right": ["grid-watch"]})
 
+        # GTK by itself would open File after a click on the first item of a submenu.
+        app.click("window", "Watch 1")
+        app.menu("View", "Docks", "Locals")
+        app.until(lambda: "locals" in self.fronts(app))
+        self.assertIsNone(app.find("window", "Quit"))
+
 
 @needs_cuda_gdb
 class Kernels(LayoutCase):

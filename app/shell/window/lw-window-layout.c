@@ -209,7 +209,8 @@ is_in_kernel (LwInferior *inferior)
   if (view != NULL)
     return view->context.focus.on_device || (stop != NULL && stop->reason == LW_STOP_EXCEPTION);
   return lw_inferior_get_state (inferior) == LW_STATE_RUNNING &&
-         lw_inferior_get_target (inferior)->kind == LW_TARGET_DUMP;
+         lw_inferior_get_target (inferior) != NULL &&
+         !lw_target_has_host (lw_inferior_get_target (inferior));
 }
 
 /* Between the two the layout stays: while the program runs, and on the host beside a kernel. */

@@ -47,41 +47,42 @@ on_windows_changed (GListModel *windows, guint position, guint removed, guint ad
 #endif
 
 static gboolean
-expose_bar (gpointer bar)
+update_bar (gpointer motion)
 {
-  gtk_widget_set_can_target (bar, TRUE);
+  GtkWidget *menu = gtk_event_controller_get_widget (motion);
+  GtkWidget *bar = menu != NULL ? gtk_widget_get_ancestor (menu, GTK_TYPE_POPOVER_MENU_BAR) : NULL;
+
+  if (bar != NULL)
+    gtk_widget_set_can_target (bar, !gtk_widget_get_mapped (menu) ||
+                                        !gtk_event_controller_motion_contains_pointer (motion));
   return G_SOURCE_REMOVE;
 }
 
-/* As a submenu closes, GTK takes the pointer's place in it for one in the window. For the first
- * item that is on the menu bar, and the menu there would open. */
-static gboolean
-shield_bar (GtkEventController *controller, GdkEvent *event, GtkWidget *bar)
+/* Not in the middle of the closing of a submenu, which is when the pointer leaves it. */
+static void
+queue_update_bar (GtkEventControllerMotion *motion)
 {
-  if (gdk_event_get_event_type (event) == GDK_BUTTON_RELEASE)
-    {
-      gtk_widget_set_can_target (bar, FALSE);
-      g_idle_add_full (G_PRIORITY_HIGH, expose_bar, g_object_ref (bar), g_object_unref);
-    }
-  return GDK_EVENT_PROPAGATE;
+  g_idle_add_full (G_PRIORITY_HIGH, update_bar, g_object_ref (motion), g_object_unref);
 }
 
-/* GTK makes the submenus, and tells nobody. */
+/* As a submenu opens or closes, GTK takes the pointer's place in a menu for one in the window. Over
+ * a first item that is on the menu bar, and the menu there opens; in GTK 4.18 two menus can take
+ * turns for ever. So the bar is no target while the pointer is in one of its menus. */
 static gboolean
 on_any_realize (GSignalInvocationHint *hint, guint n_values, const GValue *values, gpointer data)
 {
   GtkWidget *menu = g_value_get_object (values);
-  GtkWidget *bar =
-      GTK_IS_POPOVER_MENU (menu) ? gtk_widget_get_ancestor (menu, GTK_TYPE_POPOVER_MENU_BAR) : NULL;
+  GtkEventController *motion;
 
-  if (bar != NULL)
-    {
-      GtkEventController *controller = gtk_event_controller_legacy_new ();
+  if (!GTK_IS_POPOVER_MENU (menu) ||
+      !GTK_IS_POPOVER_MENU_BAR (gtk_widget_get_parent (gtk_widget_get_parent (menu))))
+    return TRUE;
 
-      g_signal_connect_object (controller, "event", G_CALLBACK (shield_bar), bar, 0);
-      gtk_event_controller_set_propagation_phase (controller, GTK_PHASE_CAPTURE);
-      gtk_widget_add_controller (menu, controller);
-    }
+  motion = gtk_event_controller_motion_new ();
+  gtk_event_controller_set_propagation_limit (motion, GTK_LIMIT_NONE);
+  g_signal_connect (motion, "notify::contains-pointer", G_CALLBACK (queue_update_bar), NULL);
+  g_signal_connect_object (menu, "unmap", G_CALLBACK (queue_update_bar), motion, G_CONNECT_SWAPPED);
+  gtk_widget_add_controller (menu, motion);
   return TRUE;
 }
 

@@ -82,6 +82,14 @@ class Host(LayoutCase):
         app.until(lambda: "locals" in self.fronts(app))
         self.assertIsNone(app.find("window", "Quit"))
 
+        # The pointer still goes from a submenu to another menu of the bar.
+        app.menu("View", "Docks")
+        display.xdotool("mousemove", *app.locate("window", "Threads"), "sleep", 0.2)
+        x, y = app.locate("window", "File")
+        display.xdotool("mousemove", x, y, "sleep", 0.1, "mousemove", x + 1, y)
+        app.locate("window", "Quit")
+        app.key("Escape")
+
 
 @needs_cuda_gdb
 class Kernels(LayoutCase):
@@ -91,6 +99,7 @@ class Kernels(LayoutCase):
 
         app.click("window", "Start")
         app.until(lambda: self.docks(app), FOR_KERNEL)
+        app.do("show memory-1")  # With VTE 0.80, a terminal that has been reset is not empty.
         self.assertEqual(self.fronts(app), ["warp-watch-1", "locals", "memory-1", "cuda-info"])
         app.locate("source", f"gutter:{line_of('lab.cu', 'low')}")
         in_kernel = self.layout(app)
@@ -206,7 +215,8 @@ class Kernels(LayoutCase):
         for name, front in [("diverge-low", "warp-watch-1"), ("deadlock", "diagnosis"),
                             ("hangs-release-pairs", "diagnosis")]:
             app.do(f"open {build('count.c')}", "reset-layout", f"open {dump(name)}")
-            self.assertEqual((self.docks(app), self.fronts(app)[0]), (FOR_KERNEL, front))
+            self.assertEqual(self.docks(app), FOR_KERNEL)
+            self.assertEqual(self.fronts(app), [front, "locals", "memory-1", "cuda-info"])
 
     def test_the_demo_is_no_hang(self):
         app = self.start("--debugger", CUDA_GDB, "--demo")

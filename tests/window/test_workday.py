@@ -1,9 +1,16 @@
 """A CMake project from its folder to a caught exception, all with the pointer."""
+from pathlib import Path
+
 from harness import line_of, needs_nvcc
 
 from . import test_cmake
 
 PRICES = "shop/prices.cpp"
+
+
+def cursor(app):
+    source = app.print("source")
+    return Path(source["path"]).name, source["cursor"]
 
 
 @needs_nvcc
@@ -20,8 +27,8 @@ class Workday(test_cmake.ShopCase):
         app.locate("locals", "price_of returned")
         app.click("source", f"{line_of('shop/checkout.cpp', 'try')}:ice_of", button=3)
         app.menu("Go to Definition")
-        app.until(lambda: [app.print("source")[key] for key in ("file", "cursor")],
-                  ["prices.cpp", line_of(PRICES, "definition")], patience=test_cmake.SLOW)
+        app.until(lambda: cursor(app),
+                  ("prices.cpp", line_of(PRICES, "definition")), patience=test_cmake.SLOW)
 
         app.menu("Debug", "Break on Throw")
         app.click("window", "Continue")

@@ -13,7 +13,7 @@ int main (void)
 }
 """
 PART = """
-int part (void) { return nothing; }
+int part = nothing;
 """
 
 
@@ -43,7 +43,7 @@ class BuildErrors(Case):
         app.menu("Build", "Next Error")
         app.until(lambda: app.print("source").get("errors") and self.cursor(), ("part.h", 2))
         (error,) = app.print("source")["errors"]
-        self.assertRegex(error["text"], "^error: .nothing. undeclared[^\n]*\nwarning: control[^\n]*$")
+        self.assertRegex(error["text"], "^error: .nothing. undeclared[^\n]*$")
         app.locate("source", error["text"])
 
         app.key("F8")
@@ -77,5 +77,5 @@ class BuildErrors(Case):
                          {"a.cu": "__global__ void k ()\n{\n\n  nothing = 1;\n}\n"})
         app.do("next-error")
         self.assertEqual((self.cursor(), self.marks()), (("a.cu", 4), [(4, "error")]))
-        self.assertEqual(app.print("source")["errors"][1]["text"],
+        self.assertEqual(app.print("source")["errors"][0]["text"],
                          'error: identifier "nothing" is undefined')

@@ -51,7 +51,7 @@ class Display(ToolsCase):
         app.until(lambda: self.columns()[1] < normal)
         app.key(*["ctrl+minus"] * 5)
         settings = self.folder / "config/glib-2.0/settings/keyfile"
-        app.until(lambda: "zoom=uint32 50" in settings.read_text())
+        app.until(lambda: "zoom=50" in settings.read_text())
 
         app.menu("View", "Reset Zoom")
         app.menu("Edit", "Preferences")

@@ -18,6 +18,7 @@
 #include "core/machine/lw-registers.h"
 #include "core/memory-view/lw-memory-model.h"
 #include "core/run/lw-breakpoints-model.h"
+#include "core/run/lw-signals-model.h"
 #include "core/search/lw-find-results.h"
 #include "core/values/lw-locals.h"
 #include "core/values/lw-watches.h"
@@ -91,6 +92,7 @@ static const Kind kinds[] = {
   { "memory-checker", FALSE, LW_TAB_GROUP_RIGHT, lw_findings_get_type },
   { "output", FALSE, LW_TAB_GROUP_BOTTOM_MIDDLE, .create = create_output },
   { "registers", FALSE, LW_TAB_GROUP_BOTTOM_RIGHT, lw_registers_get_type },
+  { "signals", FALSE, LW_TAB_GROUP_BOTTOM_MIDDLE, lw_signals_model_get_type },
   { "threads", FALSE, LW_TAB_GROUP_BOTTOM_RIGHT, lw_threads_get_type },
   { "timeline", FALSE, LW_TAB_GROUP_BOTTOM_RIGHT, lw_timeline_get_type, .is_recorded = TRUE },
   { "warp-watch", TRUE, LW_TAB_GROUP_RIGHT, lw_warp_watch_get_type, .is_recorded = TRUE },

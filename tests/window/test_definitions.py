@@ -217,8 +217,8 @@ class DebugInformation(NavigationCase):
 
 @needs_clangd
 class Clangd(NavigationCase):
-    def write_host_commands(self, flags=""):
-        self.write_commands(*((name, f"c++ -I../include {flags} -c ../{name}")
+    def write_host_commands(self):
+        self.write_commands(*((name, f"c++ -I../include -stdlib=libstdc++ -c ../{name}")
                               for name in (MAIN, SHAPES)))
 
     def test_each_kind_of_name_before_a_build(self):
@@ -226,6 +226,16 @@ class Clangd(NavigationCase):
         self.open()
         self.check(USES + [(MAIN, "use-members", "area ()", SHAPES, "Box::area"),
                            (MAIN, "use-functions", "scale", SHAPES, "scale-int")])
+
+    def test_a_call_that_clang_cannot_make_out(self):
+        self.write_host_commands()
+        with open(self.root / SHAPES, "a") as shapes:
+            shapes.write("#ifdef __CUDA_ARCH__\nint unseen = sum (1);\n#endif\n")
+        app = self.open()
+        line = (self.root / SHAPES).read_text().count("\n") - 1
+        app.do("find-symbol main", f"go-to {self.root / SHAPES}:{line}", "go-to-word sum",
+               "go-to-definition")
+        self.assertEqual(self.cursor(), place(MAIN, "limit"))
 
     def test_without_compile_commands(self):
         (self.root / KERNEL).unlink()
@@ -254,7 +264,7 @@ class Clangd(NavigationCase):
 
     @needs_nvcc
     def test_the_flags_of_nvcc(self):
-        self.write_commands((KERNEL, f"{NVCC} -forward-unknown-to-host-compiler --options-file i.rsp"
+        self.write_commands((KERNEL, f"{NVCC} --options-file i.rsp"
                              " --generate-code=arch=compute_90,code=[compute_90,sm_90] -G -rdc=true"
                              " -Xcompiler -UWIDE --expt-relaxed-constexpr -Xptxas -v -std=c++17"
                              f" -x cu -c ../{KERNEL} -o kernel.o"), (MAIN, f"c++ -c ../{MAIN}"))

@@ -25,10 +25,10 @@ class ToolsCase(Case):
 
 class Display(ToolsCase):
     def columns(self):
-        """How far the text after a tab is from the margin, in characters, and a character's width."""
-        start, end, indented = (self.app.locate("source", name)[0] for name in ("1:a", "1:z", "2:b"))
+        """The width of a tab in characters, and that of a character in pixels."""
+        start, end, tab = (self.app.locate("source", name)[0] for name in ("1:a", "1:z", "2:b"))
         width = (end - start) / 20
-        return round((indented - start) / width), width
+        return round((tab - start) / width), width
 
     def test_zoom_and_tab_width(self):
         app = self.open({"a.c": "a" + "-" * 19 + "z\n\tb\n"})

@@ -97,7 +97,8 @@ class FindInFiles(Case):
         app = self.open({"a.txt": b"zz\n" * 10001, "b.txt": b"qq\n" * 10000})
         for text, is_cut in (("zz", True), ("qq", False)):
             app.do(f"find-text {text}")
-            self.assertEqual((len(self.found()), "there are more" in self.notice()), (10000, is_cut))
+            self.assertEqual(len(self.found()), 10000)
+            self.assertEqual("there are more" in self.notice(), is_cut)
 
     def test_with_nothing_open(self):
         app = self.app = self.start()

@@ -27,12 +27,13 @@ class SettingNames(Case):
 
     def test_the_menus_of_docks(self):
         code = "".join(path.read_text() for path in (ROOT / "app/panels").rglob("*.c"))
-        self.check(((key, label) for label, key in re.findall(r'"([^"]+)"\),\s+"win\.([-\w]+)"', code)),
-                   3)
+        items = re.findall(r'"([^"]+)"\),\s+"win\.([-\w]+)"', code)
+        self.check(((key, label) for label, key in items), 3)
 
     def test_preferences(self):
         rows = ElementTree.parse(ROOT / "app/shell/window/lw-preferences.ui").iter("object")
-        self.check(((text_of(row, "activatable-widget"), text_of(row, "title")) for row in rows), 16)
+        self.check(((text_of(row, "activatable-widget"), text_of(row, "title")) for row in rows),
+                   16)
 
     def test_a_configuration(self):
         form = ElementTree.parse(ROOT / "app/shell/project/lw-configuration-editor.ui")

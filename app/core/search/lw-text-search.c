@@ -98,6 +98,21 @@ search_line (Work *work, const char *path, GRefString *text, const char *line, i
   g_ptr_array_add (work->search->spots, spot);
 }
 
+/* To spare a data file the search for its encoding. UTF-16 and UTF-32 have zeros too, and a mark.
+ */
+static gboolean
+looks_binary (const char *path)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (GFileInputStream) stream = g_file_read (file, NULL, NULL);
+  char head[4096];
+  gssize size = stream != NULL
+                    ? g_input_stream_read (G_INPUT_STREAM (stream), head, sizeof head, NULL, NULL)
+                    : 0;
+
+  return size >= 4 && memchr (head, '\0', (gsize) size) != NULL && memchr (head, 0xfe, 4) == NULL;
+}
+
 static void
 search_file (Work *work, const char *path)
 {
@@ -107,7 +122,7 @@ search_file (Work *work, const char *path)
 
   if (lw_file_stamp_get (path).size > LW_TEXT_SEARCH_MAX_FILE_SIZE)
     work->search->n_too_large++;
-  else
+  else if (!looks_binary (path))
     text = lw_source_dup_text (work->unsaved, path);
   if (text == NULL)
     return;

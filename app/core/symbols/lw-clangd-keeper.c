@@ -3,9 +3,9 @@
 #include <glib/gi18n.h>
 
 #include "core/base/lw-fiber.h"
+#include "core/base/lw-file.h"
 #include "core/base/lw-scratch.h"
 #include "core/base/lw-spawn.h"
-#include "core/base/lw-text-file.h"
 #include "core/search/lw-spot.h"
 #include "core/source/lw-file-search.h"
 #include "core/symbols/lw-compile-commands.h"
@@ -126,11 +126,9 @@ write_commands (gpointer data)
 {
   Survey *survey = data;
   g_autoptr (JsonArray) entries = NULL;
-  g_autofree char *text = NULL;
 
-  if (survey->commands != NULL &&
-      g_file_get_contents (survey->commands, &text, NULL, &survey->unusable))
-    entries = lw_compile_commands_translate (text, survey->folder, &survey->unusable);
+  if (survey->commands != NULL)
+    entries = lw_compile_commands_read (survey->commands, survey->folder, &survey->unusable);
   if (entries == NULL)
     entries = lw_compile_commands_guess (survey->paths, survey->project->root, survey->folder);
   g_mkdir_with_parents (survey->folder, 0700);

@@ -5,13 +5,14 @@
 #include <string.h>
 
 #include "core/base/lw-error.h"
+#include "core/base/lw-file.h"
 #include "core/base/lw-json.h"
-#include "core/base/lw-text-file.h"
 #include "core/base/lw-text.h"
 #include "core/base/lw-words.h"
 #include "core/system/lw-toolkit.h"
 
 #define MAX_INCLUDE_FOLDERS 100
+#define MAX_OPTIONS_FILE_SIZE (1 << 20)
 
 /* One compiler's command line, as it is put together for clang. */
 typedef struct
@@ -23,8 +24,8 @@ typedef struct
   gboolean is_in_options_file;
 } Command;
 
-/* The flags that pass, all of which take a value. NULL stands for one that only nvcc or the driver
- * needs, and whose value may look like a flag. */
+/* The flags that pass, all of which take a value. NULL stands for one that does not, but whose name
+ * or value looks like one that does. */
 static const struct
 {
   const char *name;
@@ -44,6 +45,7 @@ static const struct
   { "-include", "-include" },
   { "--pre-include", "-include" },
   { "--sysroot", "--sysroot" },
+  { "-stdlib", NULL },
   { "-std", "-std" },
   { "--std", "-std" },
   { "-x", "-x" },
@@ -71,6 +73,22 @@ lw_path_is_header (const char *path)
 {
   return lw_text_matches (path,
                           "\\.(h|hh|hpp|hxx|h\\+\\+|cuh|inl|inc|ipp|tcc)$|/include/(.*/)?[^./]+$");
+}
+
+/* A pipe would never end. */
+static char *
+read_file (const char *path, gint64 max_size, GError **error)
+{
+  g_autofree char *data = NULL;
+  gsize size;
+
+  if (!g_file_test (path, G_FILE_TEST_IS_REGULAR))
+    lw_fail (error, LW_ERROR_FAILED, _ ("It is not a text file."));
+  else if (lw_file_stamp_get (path).size > max_size)
+    lw_fail (error, LW_ERROR_FAILED, _ ("It is larger than %d MiB."), (int) (max_size >> 20));
+  else if (g_file_get_contents (path, &data, &size, error))
+    return lw_bytes_decode (data, size, error);
+  return NULL;
 }
 
 /* The newest that @pattern matches under @folder, or NULL. */
@@ -131,7 +149,7 @@ add_options_file (Command *command, const char *name)
   g_auto (GStrv) words = NULL;
 
   if (command->is_in_options_file ||
-      (text = lw_text_file_read (path, &(LwTextFormat){ 0 }, NULL)) == NULL ||
+      (text = read_file (path, MAX_OPTIONS_FILE_SIZE, NULL)) == NULL ||
       (words = lw_words_split (text, NULL)) == NULL)
     return;
   command->is_in_options_file = TRUE;
@@ -308,6 +326,14 @@ lw_compile_commands_translate (const char *text, const char *folder, GError **er
         add_entry (ours, directory, file, words, toolkit, folder);
     }
   return ours;
+}
+
+JsonArray *
+lw_compile_commands_read (const char *path, const char *folder, GError **error)
+{
+  g_autofree char *text = read_file (path, LW_JSON_MAX_SIZE, error);
+
+  return text != NULL ? lw_compile_commands_translate (text, folder, error) : NULL;
 }
 
 /* The root, each folder called “include” that leads to a header, and then those of the headers. */

@@ -20,6 +20,7 @@ char *lw_compile_commands_find (const char *root, const char *program);
 /* A new array of the entries for clangd, from the @text of such a file. @folder is the one that
  * they are going to be written to. */
 JsonArray *lw_compile_commands_translate (const char *text, const char *folder, GError **error);
+JsonArray *lw_compile_commands_read (const char *path, const char *folder, GError **error);
 /* The same for sources of which nothing is known but where the headers are. */
 JsonArray *lw_compile_commands_guess (GPtrArray *paths, const char *root, const char *folder);
 /* Writes them into @folder, with the files that they need. It adds an entry for the anchor. */

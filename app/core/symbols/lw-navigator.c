@@ -322,6 +322,24 @@ ask_index (Question *question, LwSpot *use, const LwReference *reference)
   add_symbols (question, symbols, LW_NAVIGATOR_MAX_RESULTS);
 }
 
+/* Clang drops a call whose arguments it cannot make out, as with some of CUDA's libraries. */
+static void
+ask_clangd_for_namesakes (Question *question, const char *name)
+{
+  g_autofree char *tail = g_strconcat ("::", name, NULL);
+  g_autoptr (GError) error = NULL;
+  GArray *locations = lw_clangd_find_symbols (question->clangd, name, &error);
+
+  for (guint i = locations != NULL ? locations->len : 0; i-- > 0;)
+    {
+      const char *label = g_array_index (locations, LwClangdLocation, i).label;
+
+      if (label == NULL || (!g_str_equal (label, name) && !g_str_has_suffix (label, tail)))
+        g_array_remove_index (locations, i);
+    }
+  add_locations (question, locations, name, LW_NAVIGATOR_MAX_RESULTS, error);
+}
+
 static void
 find_definitions (Question *question, LwSpot *use, const LwReference *reference)
 {
@@ -339,6 +357,9 @@ find_definitions (Question *question, LwSpot *use, const LwReference *reference)
   if (!reference->is_include &&
       (question->spots->len == 0 || (!is_complete && lacks_body (question))))
     ask_index (question, use, reference);
+  if (question->spots->len == 0 && question->clangd != NULL && reference->is_call &&
+      !reference->is_member)
+    ask_clangd_for_namesakes (question, reference->name);
 
   if (question->spots->len == 0 && !is_cancelled (question))
     g_ptr_array_extend_and_steal (
@@ -348,7 +369,6 @@ find_definitions (Question *question, LwSpot *use, const LwReference *reference)
             : lw_find_macros (reference->name, question->root, question->unsaved, closing));
 }
 
-/* Overloads have one name, and differ only in their text. */
 GPtrArray *
 lw_navigator_find_definitions (LwNavigator *self, LwSpot *use, GHashTable *unsaved, GError **error)
 {
@@ -364,6 +384,7 @@ lw_navigator_find_definitions (LwNavigator *self, LwSpot *use, GHashTable *unsav
 
   begin (&question, self, unsaved, use->path);
   find_definitions (&question, use, &reference);
+  /* Overloads have one name, and differ only in their text. */
   for (guint i = 0; i < question.spots->len; i++)
     {
       LwSpot *spot = question.spots->pdata[i];
@@ -399,9 +420,10 @@ lw_navigator_find_symbols (
   return end (&question, absence, error);
 }
 
-static void
-on_setting_changed (LwNavigator *self)
+void
+lw_navigator_reset (LwNavigator *self)
 {
+  self->latest++;
   lw_clangd_keeper_stop (self->keeper);
 }
 
@@ -414,7 +436,7 @@ lw_navigator_new (LwSession *session, gboolean is_interactive)
   self->patience = is_interactive ? USER_PATIENCE : SCRIPT_PATIENCE;
   self->keeper = lw_clangd_keeper_new (lw_session_get_log (session), is_interactive);
   g_signal_connect_object (lw_session_get_settings (session), "changed::use-clangd",
-                           G_CALLBACK (on_setting_changed), self, G_CONNECT_SWAPPED);
+                           G_CALLBACK (lw_navigator_reset), self, G_CONNECT_SWAPPED);
   return self;
 }
 
@@ -422,7 +444,7 @@ void
 lw_navigator_close (LwNavigator *self)
 {
   g_cancellable_cancel (self->closing);
-  lw_clangd_keeper_stop (self->keeper);
+  lw_navigator_reset (self);
 }
 
 gboolean

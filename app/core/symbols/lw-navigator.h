@@ -13,7 +13,9 @@ G_DECLARE_FINAL_TYPE (LwNavigator, lw_navigator, LW, NAVIGATOR, GObject)
 
 /* If it is not interactive, it keeps no index, and waits for the whole of one. */
 LwNavigator *lw_navigator_new (LwSession *session, gboolean is_interactive);
-/* Ends clangd. What is being looked for, and all that is asked later, is cancelled. */
+/* Ends clangd, and cancels what is being looked for. */
+void lw_navigator_reset (LwNavigator *self);
+/* The same for all that is asked later, too. */
 void lw_navigator_close (LwNavigator *self);
 gboolean lw_navigator_is_busy (LwNavigator *self);
 

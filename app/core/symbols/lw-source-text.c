@@ -20,6 +20,12 @@ find_name_start (const char *text, const char *p)
 }
 
 static const char *
+skip_space (const char *p)
+{
+  return p + strspn (p, " \t\r\n");
+}
+
+static const char *
 skip_space_back (const char *text, const char *p)
 {
   while (p > text && g_ascii_isspace (p[-1]))
@@ -64,7 +70,7 @@ skip_token (const char *p)
     return p + strcspn (p, "\r\n");
   if (p[0] == '/' && p[1] == '*')
     return skip_past (p + 2, "*/");
-  if (g_str_has_prefix (p, "R\"("))
+  if (strncmp (p, "R\"(", 3) == 0)
     return skip_past (p, ")\"");
   if (*p == '"' || *p == '\'')
     return skip_literal (p);
@@ -101,6 +107,7 @@ parse_name (LwReference *self, const char *text, const char *cursor)
     return FALSE;
   self->name = g_strndup (self->start, (gsize) (skip_token (self->start) - self->start));
 
+  self->is_call = strchr ("(<", *skip_space (skip_token (self->start))) != NULL;
   before = skip_space_back (text, self->start);
   /* The full stop that ends the line above is most likely a comment's. */
   self->is_member = follows (text, self->start, ".") || follows (text, before, "->");
@@ -180,7 +187,7 @@ lw_source_is_in_scope (const char *declaration, const char *use)
           parentheses = 0;
         }
       if (braces < 0 || (has_left_parentheses && braces == 0 && parentheses == 0 &&
-                         (*p == ';' || (*p == '}' && p[1] != ',' && !g_str_has_prefix (p, "} {")))))
+                         (*p == ';' || (*p == '}' && p[1] != ',' && strncmp (p, "} {", 3) != 0))))
         return FALSE;
     }
   return declaration <= use;
@@ -191,7 +198,7 @@ lw_source_is_prototype (const char *name)
 {
   const char *p = *name != '\0' ? skip_token (name) : name;
 
-  if (p[strspn (p, " \t\r\n")] != '(')
+  if (*skip_space (p) != '(')
     return FALSE;
   while (strchr (";{", *p) == NULL)
     p = skip_token (p);

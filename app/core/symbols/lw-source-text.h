@@ -10,6 +10,7 @@ typedef struct
   char *name;
   char *qualifier;     /* the “B” of “A::B::name”, or NULL */
   gboolean is_member;  /* it follows “.” or “->” */
+  gboolean is_call;    /* arguments follow it */
   gboolean is_include; /* it is the file of an #include */
   const char *start;
   int line;

@@ -6,6 +6,9 @@
 #include "core/system/lw-elf-file.h"
 #include "core/system/lw-elf.h"
 
+/* Locals of one name that are looked at, the nearest first. Each takes a pass over the text. */
+#define MAX_LOCALS 32
+
 struct _LwSymbolIndex
 {
   GStrv objects; /* the program first */
@@ -19,6 +22,7 @@ typedef struct
 {
   const LwReference *reference;
   const char *file;  /* the index's own string, or NULL if the file was not compiled */
+  int line;          /* as the program counts */
   char *scope;       /* of the function or class around it */
   gboolean in_class; /* or it cannot be told */
 } Use;
@@ -140,7 +144,7 @@ find_compiled_name (LwSymbolIndex *self, LwSourceMap *map, const char *path)
 
 /* That of the last function or type to begin above the use. */
 static void
-find_scope (LwSymbolIndex *self, Use *use, int program_line)
+find_scope (LwSymbolIndex *self, Use *use)
 {
   const LwSymbol *last = NULL;
 
@@ -149,7 +153,7 @@ find_scope (LwSymbolIndex *self, Use *use, int program_line)
       const LwSymbol *symbol = get (self, i);
 
       if (symbol->file == use->file && symbol->kind <= LW_SYMBOL_FUNCTION &&
-          symbol->line <= program_line && (last == NULL || symbol->line > last->line) &&
+          symbol->line <= use->line && (last == NULL || symbol->line > last->line) &&
           (!symbol->is_declaration || symbol->is_member))
         last = symbol;
     }
@@ -160,22 +164,36 @@ find_scope (LwSymbolIndex *self, Use *use, int program_line)
                    : g_strdup (last != NULL ? last->scope : "");
 }
 
+static int
+compare_matches (gconstpointer a, gconstpointer b)
+{
+  return ((const Match *) a)->rank - ((const Match *) b)->rank;
+}
+
 /* The innermost one that is in scope. */
 static const LwSymbol *
 find_local (GPtrArray *named, LwSourceMap *map, const char *text, const Use *use)
 {
+  g_autoptr (GArray) locals = g_array_new (FALSE, FALSE, sizeof (Match));
   const LwSymbol *best = NULL;
   const char *best_name = NULL;
 
   for (guint i = 0; i < named->len; i++)
     {
       const LwSymbol *symbol = named->pdata[i];
-      const char *name;
-      int line;
 
-      if (symbol->kind == LW_SYMBOL_LOCAL && symbol->file == use->file &&
-          (name = lw_symbol_locate (symbol, map, text, &line)) != NULL &&
-          (best == NULL || name > best_name) && lw_source_is_in_scope (name, use->reference->start))
+      if (symbol->kind == LW_SYMBOL_LOCAL && symbol->file == use->file)
+        g_array_append_val (locals, ((Match){ symbol, ABS (symbol->line - use->line) }));
+    }
+  g_array_sort (locals, compare_matches);
+
+  for (guint i = 0; i < MIN (locals->len, MAX_LOCALS); i++)
+    {
+      const LwSymbol *symbol = g_array_index (locals, Match, i).symbol;
+      const char *name = lw_symbol_locate (symbol, map, text, &(int){ 0 });
+
+      if (name != NULL && (best == NULL || name > best_name) &&
+          lw_source_is_in_scope (name, use->reference->start))
         {
           best = symbol;
           best_name = name;
@@ -229,12 +247,6 @@ rank_for_use (const LwSymbol *symbol, const Use *use)
   return symbol->file == use->file && !symbol->is_member && !symbol->is_declaration ? 0 : 1;
 }
 
-static int
-compare_matches (gconstpointer a, gconstpointer b)
-{
-  return ((const Match *) a)->rank - ((const Match *) b)->rank;
-}
-
 /* The first @limit, without the declarations of what is defined among them. */
 static GPtrArray *
 take_best (GArray *matches, guint limit)
@@ -285,7 +297,8 @@ lw_symbol_index_look_up (LwSymbolIndex *self,
                          const LwReference *reference)
 {
   g_autoptr (GPtrArray) named = g_ptr_array_new ();
-  Use use = { reference, find_compiled_name (self, map, path) };
+  Use use = { reference, find_compiled_name (self, map, path),
+              lw_source_map_to_program_line (map, path, reference->line) };
   const LwSymbol *local = NULL;
   GPtrArray *found;
 
@@ -302,7 +315,7 @@ lw_symbol_index_look_up (LwSymbolIndex *self,
       return found;
     }
 
-  find_scope (self, &use, lw_source_map_to_program_line (map, path, reference->line));
+  find_scope (self, &use);
   found = find_likeliest (named, &use);
   g_free (use.scope);
   return found;

@@ -268,9 +268,10 @@ previous_result (LwWindow *window, const char *argument, GError **error)
 }
 
 static void
-cancel_search (LwWindow *window)
+forget (LwWindow *window)
 {
   lw_find_results_set (get_results (window), NULL, NULL, NULL);
+  lw_navigator_reset (lw_documents_get_navigator (lw_window_get_documents (window)));
 }
 
 void
@@ -297,5 +298,7 @@ lw_search_feature_add (LwWindow *window)
   lw_enable_with_source (window, "go-to-definition");
   lw_enable_with_items (window, "next-result previous-result",
                         lw_find_results_get_rows (get_results (window)));
-  g_signal_connect (window, "unrealize", G_CALLBACK (cancel_search), NULL);
+  g_signal_connect (window, "unrealize", G_CALLBACK (forget), NULL);
+  g_signal_connect_object (lw_window_get_workspace (window), "entered", G_CALLBACK (forget), window,
+                           G_CONNECT_SWAPPED);
 }

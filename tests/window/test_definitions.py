@@ -160,7 +160,8 @@ class DebugInformation(NavigationCase):
 
     def test_other_forms_of_debug_information(self):
         self.open()
-        for flags in (["-g", "-O2"], ["-gdwarf-4"], ["-g", "-gsplit-dwarf"], ["-g", "-gz"]):
+        for flags in (["-g", "-O2"], ["-gdwarf-4"], ["-g", "-gsplit-dwarf"], ["-g", "-gz"],
+                      ["-g", "-fdebug-types-section"]):
             self.compile("c++", *flags, MAIN, SHAPES)
             self.check([USES[0], USES[3], USES[11]])
 
@@ -195,6 +196,8 @@ class DebugInformation(NavigationCase):
         self.check(USES[:1])
         self.define(MAIN, "use-type", "(2)")
         self.assertIn("Put the cursor on a name", app.print("output")["text"])
+        app.do(f"go-to {self.root}/lanewise.json:1", "go-to-word version", "go-to-definition")
+        self.assertIn("works in C, C++ and CUDA", app.print("output")["text"])
         (self.root / HEADER).unlink()
         self.define(MAIN, "use-type", "Box")
         self.assertIn("shapes.h” was not found", app.print("output")["text"])

@@ -71,8 +71,8 @@ lw_path_is_source (const char *path)
 gboolean
 lw_path_is_header (const char *path)
 {
-  return lw_text_matches (path,
-                          "\\.(h|hh|hpp|hxx|h\\+\\+|cuh|inl|inc|ipp|tcc)$|/include/(.*/)?[^./]+$");
+  return lw_text_matches (
+      path, "\\.(h|hh|hpp|hxx|h\\+\\+|cuh|inl|inc|ipp|tcc|tpp|txx|def)$|/include/(.*/)?[^./]+$");
 }
 
 /* A pipe would never end. */

@@ -84,8 +84,7 @@ find_clangd (Question *question, const char *path)
   g_auto (GStrv) files = NULL;
 
   if (is_cancelled (question) || question->root == NULL ||
-      !g_settings_get_boolean (lw_session_get_settings (self->session), "use-clangd") ||
-      (path != NULL && !lw_path_is_source (path) && !lw_path_is_header (path)))
+      !g_settings_get_boolean (lw_session_get_settings (self->session), "use-clangd"))
     return;
   if (!lw_source_map_is_in_project (get_map (question), NULL))
     files = list_program_files (question, path);
@@ -376,6 +375,11 @@ lw_navigator_find_definitions (LwNavigator *self, LwSpot *use, GHashTable *unsav
   g_autofree char *absence = NULL;
   Question question;
 
+  if (!lw_path_is_source (use->path) && !lw_path_is_header (use->path))
+    {
+      lw_fail (error, LW_ERROR_FAILED, _ ("Go to Definition works in C, C++ and CUDA files."));
+      return NULL;
+    }
   if (use->text == NULL || !lw_reference_parse (&reference, use->text, use->line, use->column))
     {
       lw_fail (error, LW_ERROR_FAILED, _ ("Put the cursor on a name first."));

@@ -236,9 +236,11 @@ read_elf (Reader *reader, LwElfFile *elf)
   Scope top = { g_string_chunk_insert_const (reader->strings, "") };
   Dwarf_Die root;
   Dwarf_Die split;
+  uint8_t type;
 
-  for (Dwarf_CU *unit = NULL; dwarf != NULL && !g_cancellable_is_cancelled (reader->cancellable) &&
-                              dwarf_get_units (dwarf, unit, &unit, NULL, NULL, &root, &split) == 0;)
+  for (Dwarf_CU *unit = NULL;
+       dwarf != NULL && !g_cancellable_is_cancelled (reader->cancellable) &&
+       dwarf_get_units (dwarf, unit, &unit, NULL, &type, &root, &split) == 0;)
     {
       Dwarf_Attribute attribute;
       const char *folder = root.addr != NULL
@@ -248,7 +250,8 @@ read_elf (Reader *reader, LwElfFile *elf)
       reader->is_gpu = lw_elf_file_get_header (elf)->e_machine == EM_CUDA;
       reader->folder = folder != NULL ? folder : "";
       if (root.addr != NULL)
-        read_children (reader, split.addr != NULL ? &split : &root, top, 0);
+        read_children (reader, type == DW_UT_skeleton && split.addr != NULL ? &split : &root, top,
+                       0);
       g_hash_table_remove_all (reader->files);
       g_hash_table_remove_all (reader->scopes);
     }

@@ -88,6 +88,8 @@ lw_source_input_attach (GtkSourceView *view)
                     g_object_new (GTK_TYPE_GESTURE_CLICK, "button", 0, "propagation-phase",
                                   GTK_PHASE_CAPTURE, NULL),
                     "pressed", G_CALLBACK (on_pressed));
-  lw_widget_listen (view, gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_VERTICAL),
+  lw_widget_listen (view,
+                    gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_VERTICAL |
+                                                     GTK_EVENT_CONTROLLER_SCROLL_DISCRETE),
                     "scroll", G_CALLBACK (on_scroll));
 }

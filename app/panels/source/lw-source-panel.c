@@ -429,6 +429,7 @@ lw_source_panel_describe (LwPanel *panel, JsonBuilder *builder)
   gtk_text_buffer_get_iter_at_line_offset (self->buffer, &end, cursor - 1, G_MAXINT);
   text = gtk_text_iter_get_text (&start, &end);
 
+  lw_json_add_string (builder, "file", lw_document_get_name (self->document));
   lw_json_add_string (builder, "path", lw_source_panel_get_path (self));
   lw_json_add_int (builder, "line", lw_source_panel_get_text_line (self, self->current_line));
   lw_json_add_int (builder, "fault", self->fault_line);

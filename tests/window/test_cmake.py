@@ -173,6 +173,15 @@ class Scripts(ShopCase):
         self.assertEqual(done.returncode, 1)
         self.assertIn("CMakeLists.txt:2", done.stderr)
 
+    def test_launch_json_names_a_program_that_is_built_elsewhere(self):
+        folder = self.make_host_shop()
+        (folder / ".vscode").mkdir()
+        (folder / ".vscode/launch.json").write_text(json.dumps({"configurations": [{
+            "type": "cuda-gdb", "program": "${workspaceFolder}/checkout", "args": ["1", "2"]}]}))
+        app = self.open(folder, "approve-all", "start")
+        self.assertIn("2 arguments", app.print("terminal")["text"])
+        self.assertIn("code 3", app.do("configuration audit", "start")["message"])
+
     def test_launch_json_runs_the_chosen_target(self):
         folder = self.make_host_shop()
         (folder / ".vscode").mkdir()

@@ -63,6 +63,33 @@ is_bare_name (const char *text)
   return strpbrk (text, "/$") == NULL;
 }
 
+/* An entry of launch.json names the program where its author builds it. If that has not been done
+ * here, it means the target that makes a file of the same name. */
+static const LwBuildTarget *
+use_namesake (LwVariables *variables, const char *path)
+{
+  LwBuildSystem *system = variables->context->build_system;
+  const GPtrArray *targets = system != NULL ? lw_build_system_get_targets (system) : NULL;
+  const LwBuildTarget *found = NULL;
+  guint count = 0;
+
+  if (system == NULL || get_text (variables, "build") != NULL || get_text (variables, "process") != NULL ||
+      variables->uses_target || g_file_test (path, G_FILE_TEST_EXISTS))
+    return NULL;
+
+  for (guint i = 0; i < targets->len; i++)
+    if (g_str_has_suffix (((LwBuildTarget *) targets->pdata[i])->program, strrchr (path, '/')))
+      {
+        found = targets->pdata[i];
+        count++;
+      }
+  variables->uses_build_system |= !lw_build_system_is_configured (system);
+  if (count != 1)
+    return NULL;
+  variables->target = found;
+  return lw_variables_use_target (variables);
+}
+
 /* A bare name that the project neither holds nor builds, such as python3, is looked up on PATH.
  * The project's folder stands in for a program that is not known yet. */
 static char *
@@ -82,6 +109,8 @@ find_program (LwVariables *variables)
   if (is_bare_name (text) && !g_file_test (path, G_FILE_TEST_EXISTS) &&
       get_text (variables, "build") == NULL)
     found = g_find_program_in_path (text);
+  if (found == NULL && (target = use_namesake (variables, path)) != NULL)
+    found = g_strdup (target->program);
   return found != NULL ? found : g_steal_pointer (&path);
 }
 
@@ -246,7 +275,7 @@ lw_launch_new (JsonObject *configuration, const LwLaunchContext *context)
 
   if (variables.uses_target && variables.target != NULL)
     self->target_name = g_strdup (variables.target->name);
-  self->follows_choice = variables.uses_target && get_text (&variables, "target") == NULL;
+  self->follows_choice = variables.follows_choice;
   self->questions = g_steal_pointer (&variables.questions);
   self->obstacle = g_steal_pointer (&variables.obstacle);
   self->target->caveat = g_steal_pointer (&variables.unknown);

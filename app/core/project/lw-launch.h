@@ -41,7 +41,7 @@ typedef struct
   JsonObject *questions;
   gboolean uses_build_system;
   char *target_name;       /* of the build system's target that it runs, or NULL */
-  gboolean follows_choice; /* that is whichever target the user has chosen */
+  gboolean follows_choice;
   char *obstacle;
 } LwLaunch;
 

@@ -181,6 +181,7 @@ lw_project_import (LwProject *self, GError **error)
   g_autoptr (JsonObject) workspace = read_workspace (self, error);
   g_autoptr (JsonArray) configurations = json_array_new ();
   g_autoptr (GList) names = json_object_get_members (self->folders);
+  g_autofree char *makefile = g_build_filename (self->base, "Makefile", NULL);
   Import import = { self, workspace, configurations };
 
   if (workspace == NULL)
@@ -196,7 +197,7 @@ lw_project_import (LwProject *self, GError **error)
         return NULL;
     }
 
-  if (lw_elements_count (configurations) == 0 && self->build_system == NULL)
+  if (lw_elements_count (configurations) == 0 && self->build_system == NULL && !g_file_test (makefile, G_FILE_TEST_EXISTS))
     return lw_lone_source_list (self->base);
   return g_steal_pointer (&configurations);
 }

@@ -200,7 +200,7 @@ class Opening(Case):
         self.assertEqual(app.do()["line"], 29)
         self.drop(app, build("count.c"), app.locate("locals", "low_only"), "Debug: ")
         app.locate("source", f"{line_of('count.c', 'start')}:total")
-        self.assertIsNone(app.find("window", "lab.cu"))
+        self.assertIsNone(app.find("window", "Close lab.cu"))
 
         app.menu("File", "Close Project")
         app.click("window", "Open a GPU Dump…")

@@ -56,6 +56,17 @@ import_text (Import *import, const char *key, JsonNode *value)
 }
 
 static gboolean
+import_debugger (Import *import, const char *key, JsonNode *value)
+{
+  const char *path = lw_json_node_get_string (value);
+
+  if (path == NULL || !g_str_has_suffix (path, ".exe"))
+    return import_text (import, key, value);
+  note (import, _ ("The debugger “%s” is for Windows, and is not used."), path);
+  return TRUE;
+}
+
+static gboolean
 import_flag (Import *import, const char *key, JsonNode *value)
 {
   g_autofree char *text = lw_vscode_dup_scalar (value);
@@ -278,9 +289,9 @@ static const struct
   { "env", import_pairs, "environment" },
   { "environment", import_pairs, "environment" },
   { "envFile", import_text, "environment_file" },
-  { "debuggerPath", import_text, "debugger" },
-  { "gdb", import_text, "debugger" },
-  { "miDebuggerPath", import_text, "debugger" },
+  { "debuggerPath", import_debugger, "debugger" },
+  { "gdb", import_debugger, "debugger" },
+  { "miDebuggerPath", import_debugger, "debugger" },
   { "miDebuggerArgs", import_words, "debugger_arguments" },
   { "miDebuggerServerAddress", import_text, "remote" },
   { "sourceFileMap", import_pairs, "source_mappings" },

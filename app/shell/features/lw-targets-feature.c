@@ -69,7 +69,7 @@ void
 lw_targets_feature_add (LwWindow *window)
 {
   static const LwWindowCommand commands[] = {
-    { "start-without-debugging", NULL, NULL, N_ ("Start Without Debu_gging"), "debug-targets",
+    { "start-without-debugging", NULL, NULL, N_ ("Start Without Debugging"), "debug-targets",
       "<Control>F5" },
     { "attach-to-process", choose_process, NULL, N_ ("Attach to _Process…"), "debug-targets",
       "<Control><Alt>p" },

@@ -140,7 +140,8 @@ class Entries(JsonCase):
             "launch": {"configurations": [{**entry, "program": "launch", "preLaunchTask": "t"}]},
             "tasks": {"tasks": [{"label": "t", "type": "shell", "command": "touch built"}]}}))
         app = self.open("approve-all", "start", path=workspace)
-        self.assertEqual(self.report()[:2], (str(self.project), [str(self.program), str(other), "8"]))
+        self.assertEqual(self.report()[:2],
+                         (str(self.project), [str(self.program), str(other), "8"]))
         self.assertTrue((self.project / "built").exists())
         app.do("configuration Second", "start")
         self.assertEqual(self.report()[:2], (str(other), [str(other / "second"), str(other), "8"]))

@@ -454,6 +454,9 @@ import_entry (Import *import)
     lw_member_set_bytes (configuration, "process", NULL);
   else if (lw_member_get_string (configuration, "process") == NULL)
     json_object_set_string_member (configuration, "process", "${command:pickProcess}");
+  /* A process tells its own program. */
+  if (is_attach (entry) && lw_member_get (configuration, "remote") == NULL)
+    lw_member_set_bytes (configuration, "program", NULL);
   if (clean != NULL && lw_member_get (configuration, "build") != NULL)
     json_object_set_string_member (configuration, "clean", clean);
 }

@@ -90,12 +90,27 @@ start (LwWorkspace *self, LwWork work, GError **error)
   return TRUE;
 }
 
+static void
+log_targets (LwWorkspace *self)
+{
+  const GPtrArray *targets = lw_build_system_get_targets (get_build_system (self, NULL));
+  g_autoptr (GString) names = g_string_new (NULL);
+
+  for (guint i = 0; i < targets->len; i++)
+    g_string_append_printf (names, "%s%s", i > 0 ? ", " : "",
+                            ((LwBuildTarget *) targets->pdata[i])->name);
+  if (targets->len > 0)
+    lw_log_add (lw_session_get_log (self->session), LW_LOG_INFO, _ ("Executable targets: %s"),
+                names->str);
+}
+
 static gboolean
 follow_configure (LwWorkspace *self, const char *awaited, GError **error)
 {
   if (!lw_build_system_is_configured (get_build_system (self, NULL)))
     return lw_fail (error, LW_ERROR_FAILED, _ ("%s has listed no targets. Output may say why."),
                     lw_build_system_get_name (get_build_system (self, NULL)));
+  log_targets (self);
   if (self->work != LW_WORK_CONFIGURE)
     return build (self, self->work, error);
   if (lw_workspace_select (self, awaited, error))

@@ -21,7 +21,7 @@ lw_asan_set_options (LwExec *exec, gboolean is_debugged)
 {
   const char *own = g_environ_getenv (exec->environment, "ASAN_OPTIONS");
   g_autofree char *options =
-      g_strconcat ("protect_shadow_gap=0:", own != NULL ? own : "",
+      g_strconcat ("protect_shadow_gap=0:print_legend=0:", own != NULL ? own : "",
                    is_debugged ? ":abort_on_error=1:detect_leaks=0" : "", NULL);
 
   if (is_used (exec))

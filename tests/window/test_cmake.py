@@ -4,7 +4,7 @@ import shutil
 import subprocess
 import unittest
 
-from harness import HOST_DEBUGGER, PROGRAMS, line_of, needs_nvcc
+from harness import HOST_DEBUGGER, PROGRAMS, line_of, meets_gtk_leaks, needs_nvcc
 from harness.projects import ProjectCase
 from harness.tools import find_cuda_tool
 
@@ -205,7 +205,8 @@ class OtherBuilds(ShopCase):
         return app.do("wait on")
 
     def test_meson(self):
-        folder = self.make_shop("meson.build", "shop")
+        folder = self.folder / "link"
+        folder.symlink_to(self.make_shop("meson.build"))
         app = self.open(folder)
         self.wait_for_build(app, "approve-all")
         self.assertEqual(choices(app, "configuration"), ["audit", "checkout"])
@@ -214,7 +215,7 @@ class OtherBuilds(ShopCase):
         self.assertEqual((status["file"], status["line"]), ("checkout.cpp", CALL))
         program = folder / "build/lanewise-debug/checkout"
         self.assertTrue(has_kernel_variables(program))
-        app.do("stop", "clean")
+        app.do("stop", "configure", "clean")
         self.assertFalse(program.exists())
 
     def make_lone_source(self):
@@ -224,16 +225,20 @@ class OtherBuilds(ShopCase):
         source.write_text(text + "int main() {\nreturn discount(7);\n}\n")
         return source, len(text.splitlines()) + 2
 
+    @meets_gtk_leaks
     def test_a_lone_file(self):
         source, line = self.make_lone_source()
-        app = self.start_interactive("--debugger", HOST_DEBUGGER, source,
+        app = self.start_interactive("--debugger", HOST_DEBUGGER,
                                      env={"XDG_CACHE_HOME": str(self.folder / "cache")})
+        app.menu("File", "Open Source File…")
+        app.choose(source)
         app.click("source", f"gutter:{line}")
         app.key("F5")
         self.wait_for_line(app, line)
         program, = self.folder.glob("cache/lanewise/programs/*/lone")
         self.assertTrue(has_kernel_variables(program))
         self.assertEqual(list(source.parent.iterdir()), [source])
+        self.assertEqual(self.script(["start"], source.with_name("gone.cu")).returncode, 1)
 
     def test_a_folder_of_lone_files(self):
         source, _ = self.make_lone_source()

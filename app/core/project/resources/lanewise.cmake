@@ -13,7 +13,8 @@ add_compile_options(
 # For cuda_add_executable() of the old FindCUDA module.
 if("$CACHE{CMAKE_BUILD_TYPE}" STREQUAL "Debug")
   foreach(_lanewise_type DEBUG RELEASE RELWITHDEBINFO)
+    # The module would drop a variable that has no entry in the cache yet.
+    set(CUDA_NVCC_FLAGS_${_lanewise_type} "" CACHE STRING "")
     list(APPEND CUDA_NVCC_FLAGS_${_lanewise_type} -g -G)
-    set(CUDA_NVCC_FLAGS_${_lanewise_type} "${CUDA_NVCC_FLAGS_${_lanewise_type}}" CACHE STRING "")
   endforeach()
 endif()

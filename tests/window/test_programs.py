@@ -7,8 +7,9 @@ import sys
 from pathlib import Path
 
 from harness import (CUDA_GDB, HOST_DEBUGGER, PROGRAMS, build, dump, line_of, meets_gtk_leaks,
-                     needs_cuda_gdb)
+                     needs_cuda_gdb, needs_nvcc)
 from harness.projects import ProjectCase
+from harness.tools import NVCC
 
 PRINT, CRASH = (line_of("echo_line.c", marker) for marker in ("print", "crash"))
 
@@ -145,6 +146,19 @@ class AddressSanitizer(ProgramCase):
     @needs_cuda_gdb
     def test_under_cuda_gdb(self):
         self.check(CUDA_GDB)
+
+    @needs_nvcc
+    def test_only_a_cuda_program_loses_the_checks_that_the_driver_fails(self):
+        source = self.write("options.cu", '#include <stdio.h>\n#include <stdlib.h>\n'
+                                          'int main() { puts(getenv("ASAN_OPTIONS")); }')
+        for compiler, is_cuda in ([NVCC, "-Xcompiler"], True), (["c++", "-xc++"], False):
+            subprocess.run([*compiler, "-fsanitize=address", source, "-o", self.folder / "a"],
+                           check=True)
+            app = self.open(self.folder / "a", env={"ASAN_OPTIONS": "symbolize=0"})
+            app.do("start")
+            self.wait_for_terminal(app, "symbolize=0")
+            self.assertEqual("alloc_dealloc_mismatch=0" in app.print("terminal")["text"], is_cuda)
+            self.finish(app)
 
 
 class CoreCase(ProgramCase):

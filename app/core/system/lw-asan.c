@@ -4,26 +4,41 @@
 
 #include "core/system/lw-elf.h"
 
-static gboolean
-is_used (const LwExec *exec)
-{
-  const char *preloaded = g_environ_getenv (exec->environment, "LD_PRELOAD");
-  LwElfInfo elf;
+/* The CUDA driver maps memory in the shadow's gap. */
+#define ALWAYS "protect_shadow_gap=0:print_legend=0:"
+/* The driver fails these checks itself. */
+#define WITH_CUDA "alloc_dealloc_mismatch=0:new_delete_type_mismatch=0:"
+/* The check for leaks ends a program that is being debugged with an error of its own. */
+#define WITH_DEBUGGER ":abort_on_error=1:detect_leaks=0"
 
-  return (preloaded != NULL && strstr (preloaded, "asan") != NULL) ||
-         (lw_elf_inspect (lw_exec_get_program (exec), &elf, NULL) && elf.has_asan);
+static gboolean
+uses_cuda (const char *program, const LwElfInfo *elf)
+{
+  g_auto (GStrv) libraries = lw_elf_list_own_libraries (program);
+  LwElfInfo library;
+
+  for (char **path = libraries; *path != NULL; path++)
+    if (lw_elf_inspect (*path, &library, NULL) && (library.has_gpu_code || library.links_cuda))
+      return TRUE;
+  return elf->has_gpu_code || elf->links_cuda;
 }
 
-/* Of two values the later counts. The CUDA driver maps memory in the shadow's gap, and the check
- * for leaks ends a program that is being debugged with an error of its own. */
+/* Of two values the later counts. A program that has it preloaded is an interpreter, which may load
+ * CUDA later. */
 void
 lw_asan_set_options (LwExec *exec, gboolean is_debugged)
 {
+  const char *program = lw_exec_get_program (exec);
+  const char *preloaded = g_environ_getenv (exec->environment, "LD_PRELOAD");
   const char *own = g_environ_getenv (exec->environment, "ASAN_OPTIONS");
-  g_autofree char *options =
-      g_strconcat ("protect_shadow_gap=0:print_legend=0:", own != NULL ? own : "",
-                   is_debugged ? ":abort_on_error=1:detect_leaks=0" : "", NULL);
+  g_autofree char *options = NULL;
+  LwElfInfo elf;
 
-  if (is_used (exec))
-    exec->environment = g_environ_setenv (exec->environment, "ASAN_OPTIONS", options, TRUE);
+  if (!lw_elf_inspect (program, &elf, NULL) ||
+      (!elf.has_asan && (preloaded == NULL || strstr (preloaded, "asan") == NULL)))
+    return;
+
+  options = g_strconcat (ALWAYS, !elf.has_asan || uses_cuda (program, &elf) ? WITH_CUDA : "",
+                         own != NULL ? own : "", is_debugged ? WITH_DEBUGGER : "", NULL);
+  exec->environment = g_environ_setenv (exec->environment, "ASAN_OPTIONS", options, TRUE);
 }

@@ -48,12 +48,13 @@ starts_with (GBytes *bytes, const char *magic)
   return start != NULL && memcmp (start, magic, strlen (magic)) == 0;
 }
 
+/* Among the libraries and symbols that it needs or offers. */
 static gboolean
-names_asan (LwSection strings)
+has_dynamic_name (LwElfFile *file, const char *part)
 {
-  return strings.size > 0 &&
-         (memmem (strings.data, strings.size, "__asan_", strlen ("__asan_")) != NULL ||
-          memmem (strings.data, strings.size, "libasan.so", strlen ("libasan.so")) != NULL);
+  LwSection strings = lw_elf_file_get_named_section (file, ".dynstr");
+
+  return strings.size > 0 && memmem (strings.data, strings.size, part, strlen (part)) != NULL;
 }
 
 gboolean
@@ -82,7 +83,8 @@ lw_elf_inspect (const char *path, LwElfInfo *info, GError **error)
   info->has_debug_info = lw_elf_file_find_section (file, ".debug_info") != 0 ||
                          lw_elf_file_find_section (file, ".zdebug_info") != 0;
   info->has_symbols = lw_elf_file_find_section (file, ".symtab") != 0;
-  info->has_asan = names_asan (lw_elf_file_get_named_section (file, ".dynstr"));
+  info->has_asan = has_dynamic_name (file, "__asan_") || has_dynamic_name (file, "libasan.so");
+  info->links_cuda = has_dynamic_name (file, "libcuda");
   info->has_gpu_code = fatbin != 0;
   inspect_images (lw_elf_file_get_section (file, fatbin), info);
   return TRUE;

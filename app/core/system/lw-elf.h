@@ -13,7 +13,8 @@ typedef struct
   gboolean is_truncated;
   gboolean has_debug_info;
   gboolean has_symbols;
-  gboolean has_asan; /* it was built with AddressSanitizer */
+  gboolean has_asan;   /* it was built with AddressSanitizer */
+  gboolean links_cuda; /* the driver or the runtime, as a shared library */
   gboolean has_gpu_code;
   gboolean has_gpu_debug_info; /* some of that was built with -G */
   gboolean has_gpu_lines;      /* with -G or -lineinfo */

@@ -71,7 +71,7 @@ class Steps(Case):
     def test_step_into_a_launch_passes_over_its_stubs(self):
         app = self.open_program("kernels.cu", "norm")
         app.do(f"break kernels.cu:{line_of('kernels.cu', 'launch')}", "start")
-        self.assertEqual({app.do("step-into")["file"] for _ in range(4)}, {"kernels.cu"})
+        self.assertEqual(app.do("step-into")["line"], line_of("kernels.cu", "launch") + 1)
 
     def test_a_block_steps_over_cub(self):
         app = self.run_to("libraries.cu", "cub", "cub")

@@ -1,5 +1,8 @@
 """Kernels of a CMake project, of a lone file, behind a wrapper script, and with AddressSanitizer."""
+import os
 import shutil
+import signal
+from pathlib import Path
 
 from harness import CUDA_GDB, PROGRAMS, build, line_of, needs_gpu
 from harness.projects import ProjectCase
@@ -33,6 +36,18 @@ class Programs(ProjectCase):
                         "break-on-throw on", "start")
         self.assertEqual((status["line"], app.watch("tenth")), (line, ["60"]), status)
         self.assertIn("no price for unicorn", app.do("continue")["banner"])
+
+    def test_a_silent_signal_loses_no_hit(self):
+        app = self.open(build("lab.cu"))
+        app.do(f"break lab.cu:{LINE}", "start", "delete-breakpoints", "freeze resume-all")
+        debugger, = app.children()
+        programs = Path(f"/proc/{debugger}/task/{debugger}/children").read_text().split()
+        for actions, line in (["step-over"], LINE + 1), (["break lab.cu:29", "continue"], 29):
+            for pid in programs:
+                os.kill(int(pid), signal.SIGWINCH)
+            status = app.do(*actions)
+            self.assertEqual((status["line"], status["block"]), (line, "(0,0,0)"), status)
+        self.assertEqual(app.do("freeze step-warp", "step-over")["block"], "(0,0,0)")
 
     def test_a_lone_file(self):
         self.check_lab(self.open(shutil.copy(PROGRAMS / "lab.cu", self.folder)))

@@ -29,8 +29,8 @@ class Python(Case):
                 "float32, cuda:0, shape = (4, 8) {0, 1, 2, 3, 4, 5, 6, 7, …}", "21"])
             self.assertEqual(show_array(app, "turned")["rows"], list(map(list, zip(*numbers))))
 
-        status = app.do("continue")
-        self.assertEqual(status["line"], line, status)
+        app.do("continue")
+        app.until(lambda: app.do()["line"], line)
         with self.subTest("a packed accessor in the kernel"):
             self.assertEqual(app.watch("data(2, 5)", "data.size(1)"), ["21", "8"])
             self.assertEqual(show_array(app, "data")["rows"], numbers)

@@ -241,6 +241,7 @@ add_frame (LwStepPosition *position, int line)
 {
   position->lines[position->depth] = line;
   position->files[position->depth] = line >= SIM_FIRST_HEADER_LINE;
+  position->is_library_function[position->depth] = line == 0 || line >= SIM_FIRST_LIBRARY_LINE;
   position->in_library[position->depth++] = line == 0 || line >= SIM_FIRST_LIBRARY_LINE;
 }
 

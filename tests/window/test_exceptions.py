@@ -76,6 +76,12 @@ class Signals(CliCase):
         self.assertIn("SIGUSR1", status["message"])
         self.assertEqual(status["line"], line_of(TIMERS, "raise"))
 
+    @needs_cuda_gdb
+    def test_they_stay_hidden_while_a_kernel_may_stop(self):
+        app = self.open_program(TIMERS, debugger=CUDA_GDB)
+        self.assertIn("SIGUSR1", app.do("break kernel.cu:1", "start")["message"])
+        self.assertEqual(app.watch("counts[14] > 0 && counts[36] >= 40"), ["1"])
+
     def test_the_table(self):
         for words, count in ("nostop", 1), ("nostop nopass", 0):
             app = self.open_program(TIMERS)

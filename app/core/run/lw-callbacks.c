@@ -4,6 +4,14 @@
 
 #include "core/base/lw-text.h"
 
+#define NAMESPACES "std|cuda|cub|thrust|cooperative_groups|nvcuda"
+
+gboolean
+lw_function_is_of_library (const char *function)
+{
+  return function != NULL && lw_text_matches (function, "^(" NAMESPACES ")::");
+}
+
 gboolean
 lw_function_may_call_back (const char *function)
 {
@@ -12,7 +20,7 @@ lw_function_may_call_back (const char *function)
       "\\(.*>"
       /* The first part of a name, unless it is reserved, built in or a library's namespace. */
       "|[<,] ?(?:const "
-      ")?(?!(?:std|cuda|cub|thrust|cooperative_groups|nvcuda|const|void|bool|char\\w*"
+      ")?(?!(?:" NAMESPACES "|const|void|bool|char\\w*"
       "|wchar_t|short|int|long|signed|unsigned|float|double|true|false)\\b)[[:alpha:]]";
   const char *arguments = function != NULL ? strchr (function, '<') : NULL;
 

@@ -69,7 +69,11 @@ locate (gpointer data, const LwFocus *thread, LwStepPosition *position)
       position->depth = frames->len;
       position->lines[i] = frame->line;
       position->files[i] = frame->file != NULL ? g_str_hash (frame->file) : 0;
-      position->in_library[i] = frame->file == NULL || lw_toolkit_owns_source (frame->file);
+      position->is_library_function[i] =
+          frame->file == NULL || lw_function_is_of_library (frame->function);
+      /* The first instructions of an inlined call have the line of the call. */
+      position->in_library[i] = frame->file == NULL || lw_toolkit_owns_source (frame->file) ||
+                                (self->request->just_my_code && position->is_library_function[i]);
       if (i == position->n_here && frame->pc == ((LwFrame *) g_ptr_array_index (frames, 0))->pc)
         position->n_here++;
     }

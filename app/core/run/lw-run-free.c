@@ -26,9 +26,39 @@ apply_options (LwRun *self, LwJob *job)
   if (memcmp (&options, &self->options, sizeof options) != 0)
     lw_gdb_set_run_options (job, &options);
   self->options = options;
-  lw_signals_apply (lw_inferior_get_signals (self->inferior), job, self->signal_actions);
   lw_run_watch_calls (job, (const char *[]){ LW_THROW_FUNCTION, NULL }, self->throw_breakpoints,
                       g_settings_get_boolean (settings, "break-on-throw"));
+}
+
+/* cuda-gdb suspends the GPU even for a signal that it passes silently, and then carries the warps
+ * past the breakpoints that they have come to. Resizing the Terminal is enough. So while that can
+ * happen, it is made to stop at every signal. */
+static gboolean
+may_stop_on_gpu (LwRun *self)
+{
+  g_autoptr (GPtrArray) bound = lw_binder_list_in_gpu_code (self->binder);
+  gboolean may_stop = bound->len > 0 || self->step_breakpoints->len > 0 || self->cursor != NULL;
+
+  /* These may be bound when a module loads. */
+  for (guint i = 0; i < lw_binder_get_count (self->binder) && !may_stop; i++)
+    {
+      const LwBreakpointBinding *binding = lw_binder_get (self->binder, i);
+
+      may_stop = binding->state != NULL && binding->request->data == NULL &&
+                 (binding->request->file == NULL ||
+                  !lw_text_matches (binding->request->file, "\\.(c|cc|cpp|cxx)$"));
+    }
+  return may_stop && lw_inferior_get_debugger (self->inferior)->has_cuda;
+}
+
+static gboolean
+is_unwanted_signal (LwRun *self, const LwStop *stop)
+{
+  LwSignal *signal = stop->reason == LW_STOP_SIGNAL && stop->signal != NULL
+                         ? lw_signals_find (lw_inferior_get_signals (self->inferior), stop->signal)
+                         : NULL;
+
+  return signal != NULL && !signal->action.stops;
 }
 
 static gboolean
@@ -93,6 +123,7 @@ lw_run_resume_all (LwRun *self,
                    gboolean *goes_on,
                    GError **error)
 {
+  gboolean is_run = how == LW_RESUME_RUN || how == LW_RESUME_CONTINUE;
   LwStop *stop;
 
   *goes_on = FALSE;
@@ -103,6 +134,8 @@ lw_run_resume_all (LwRun *self,
     lw_run_end_sweep (self, job);
   lw_binder_sync (self->binder, job, FALSE);
   lw_run_sync_launches (self, job);
+  lw_signals_apply (lw_inferior_get_signals (self->inferior), job, self->signal_actions,
+                    is_run && may_stop_on_gpu (self));
   if (self->has_untested_warps && (stop = test_untested_warps (self, job)) != NULL)
     return stop;
   if (self->wants_break && how != LW_RESUME_RUN)
@@ -113,14 +146,15 @@ lw_run_resume_all (LwRun *self,
     context = &self->host;
 
   self->is_substep = FALSE;
-  self->is_continuing = how == LW_RESUME_RUN || how == LW_RESUME_CONTINUE;
+  self->is_continuing = is_run;
   stop = lw_run_resume (self, job, context, how, error);
   self->has_tested_warps &= !self->is_continuing;
   self->is_continuing = FALSE;
   self->has_untested_warps = !self->has_tested_warps;
   self->host.focus =
       stop != NULL && stop->has_focus && !stop->focus.on_device ? stop->focus : (LwFocus){ 0 };
-  *goes_on = stop != NULL && examine (self, job, stop);
+  *goes_on =
+      stop != NULL && ((is_run && is_unwanted_signal (self, stop)) || examine (self, job, stop));
   return stop;
 }
 

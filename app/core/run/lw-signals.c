@@ -132,7 +132,7 @@ lw_signal_actions_new (void)
 
 /* The others keep what an init file or the console may have given them. */
 void
-lw_signals_apply (LwSignals *self, LwJob *job, GArray *actions)
+lw_signals_apply (LwSignals *self, LwJob *job, GArray *actions, gboolean stops_at_all)
 {
   for (guint kind = 0; kind < 4; kind++)
     {
@@ -140,12 +140,16 @@ lw_signals_apply (LwSignals *self, LwJob *job, GArray *actions)
       g_autoptr (GString) names = g_string_new (NULL);
 
       for (guint i = 0; i < actions->len; i++)
-        if (lw_signal_action_equal (get (self, i)->action, wanted) &&
-            !lw_signal_action_equal (g_array_index (actions, LwSignalAction, i), wanted))
-          {
-            g_string_append_printf (names, " %s", get (self, i)->name);
-            g_array_index (actions, LwSignalAction, i) = wanted;
-          }
+        {
+          LwSignalAction *applied = &g_array_index (actions, LwSignalAction, i);
+          LwSignalAction action = get (self, i)->action;
+
+          action.stops |= stops_at_all;
+          if (!lw_signal_action_equal (action, wanted) || lw_signal_action_equal (*applied, wanted))
+            continue;
+          g_string_append_printf (names, " %s", get (self, i)->name);
+          *applied = wanted;
+        }
       if (names->len > 0)
         lw_gdb_handle_signals (job, names->str, wanted.stops, wanted.passes);
     }

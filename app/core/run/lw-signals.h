@@ -43,5 +43,6 @@ void lw_signals_reset (LwSignals *self);
 
 /* The LwSignalActions of a new debugger, in the order of the list. */
 GArray *lw_signal_actions_new (void);
-/* Brings a debugger, and its @actions, up to date. May wait. */
-void lw_signals_apply (LwSignals *self, LwJob *job, GArray *actions);
+/* Brings a debugger, and its @actions, up to date. With @stops_at_all the caller has to hide the
+ * stops that the table does not ask for. May wait. */
+void lw_signals_apply (LwSignals *self, LwJob *job, GArray *actions, gboolean stops_at_all);

@@ -125,17 +125,24 @@ is_inside (LwWalker *self, LwWalk *walk)
   return TRUE;
 }
 
-/* The user's function has returned into a library. The rest of the step is a Step Out of that. */
+/* The user's function has returned. If that is into a library's, the rest of the step is a Step Out
+ * of that. If it is to a library's line in another of the user's, the rest is a Step Over. */
 static gboolean
 returns_through_library (LwWalker *self, LwWalk *walk)
 {
-  guint level = lw_step_position_find_user_frame (&self->at);
+  guint level = 0;
 
-  if (!walk->request->just_my_code || self->origin_in_library || level == 0)
+  if (!walk->request->just_my_code || self->origin_in_library || !self->at.in_library[0])
     return FALSE;
 
-  self->move = LW_MOVE_STEP_OUT;
-  self->origin_depth = self->at.depth - level + 1;
+  while (level < MIN (self->at.depth, LW_MAX_STEP_DEPTH) && self->at.is_library_function[level])
+    level++;
+  if (level == MIN (self->at.depth, LW_MAX_STEP_DEPTH))
+    return FALSE;
+
+  self->move = level > 0 ? LW_MOVE_STEP_OUT : LW_MOVE_STEP_OVER;
+  self->origin_depth = self->at.depth - level + (level > 0);
+  self->origin_line = -1;
   return TRUE;
 }
 

@@ -25,6 +25,8 @@ typedef struct
   int lines[LW_MAX_STEP_DEPTH];
   guint files[LW_MAX_STEP_DEPTH];         /* only to tell them apart */
   gboolean in_library[LW_MAX_STEP_DEPTH]; /* in the toolkit's headers, or without source */
+  /* nvcc also leaves instructions of a library's lines in a function of the user's. */
+  gboolean is_library_function[LW_MAX_STEP_DEPTH];
 } LwStepPosition;
 
 typedef enum

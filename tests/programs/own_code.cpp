@@ -93,14 +93,23 @@ void fail_after_another() {
   }
 }
 
+void recover() {
+  try {
+    throw 1;
+  } catch (int) {
+  }
+}
+
 int main(int argc, char **argv) {
   std::string scene = argc > 1 ? argv[1] : ""; // @main
   if (scene == "caught")
     try {
-      fail(argv[2]);
-    } catch (...) { // @catch
+      fail(argv[2]); // @try
+    } catch (...) {
       puts("caught"); // @caught
     }
+  else if (scene == "quiet")
+    recover(); // @quiet
   else if (scene == "noexcept") promise("standard");
   else if (scene == "thread") std::thread(fail, "standard").join();
   else if (scene == "second") fail_after_another();

@@ -1,6 +1,7 @@
 """C++ exceptions and the table of signals."""
-from harness import CUDA_GDB, HOST_DEBUGGER, Case, CliCase, build, line_of, needs_cuda_gdb
+from harness import CUDA_GDB, HOST_DEBUGGER, CliCase, build, line_of, needs_cuda_gdb
 from harness.app import rows_by_name
+from harness.projects import ProjectCase
 from harness.tools import CALLING_DEBUGGER
 
 SOURCE = "own_code.cpp"
@@ -48,13 +49,25 @@ class Exceptions(CliCase):
         self.assertEqual((status["banner"], status["line"]), (None, line_of(SOURCE, "abort")))
         self.assertIn("SIGABRT", status["message"])
 
+    def test_a_step_ends_in_the_handler(self):
+        for marker, action in (("try", "step-over"), ("standard", "step-over"),
+                               ("standard", "step-out")):
+            app = self.run_to(SOURCE, marker, "caught", "standard", debugger=self.debugger)
+            status = app.do(action)
+            self.assertEqual(status["line"], line_of(SOURCE, "caught"), status)
+            self.assertIn("caught", status["message"])
+
+    def test_a_step_passes_over_an_inner_handler(self):
+        app = self.run_to(SOURCE, "quiet", "quiet", debugger=self.debugger)
+        self.assertEqual(app.do("step-over")["line"], line_of(SOURCE, "last"))
+
     def test_break_on_throw(self):
         for scene, text in ("standard", STANDARD), ("own", "shop::Coded"), ("number", "int"):
             app = self.open_program(SOURCE, "caught", scene, debugger=self.debugger)
             app.do("break-on-throw on")
             self.check(app, "start", f"Exception thrown: {text}.", scene)
         self.assertEqual(rows_by_name(app.rows("locals"))["Exception"], "17")
-        self.assertEqual(app.do("step-over")["function"], "main")
+        self.assertEqual(app.do("step-over")["line"], line_of(SOURCE, "caught"))
         self.assertEqual(app.do("break-on-throw off", "restart")["state"], "exited")
 
 
@@ -90,7 +103,7 @@ class Signals(CliCase):
         self.assertIn("SIG36", app.do("signal SIG36 stop", "restart")["message"])
 
 
-class ByHand(Case):
+class ByHand(ProjectCase):
     def test_the_table_is_kept_with_the_program(self):
         def is_stopping():
             return next(row["stop"] for row in app.rows("signals") if row["name"] == "SIGALRM")

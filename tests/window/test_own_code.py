@@ -122,6 +122,9 @@ class ByHand(Case):
             app.until(lambda: app.do()["state"], "idle")
         app.key("F5")
         app.until(lambda: app.do()["state"], "exited")
+        app.do("sleep 1")
+        app.key("F10")
+        app.until(lambda: app.do()["function"], "main")
 
     def test_the_menu_of_calls(self):
         app = self.run_to(SOURCE, "nested")

@@ -26,8 +26,8 @@ apply_options (LwRun *self, LwJob *job)
   if (memcmp (&options, &self->options, sizeof options) != 0)
     lw_gdb_set_run_options (job, &options);
   self->options = options;
-  lw_run_watch_calls (job, (const char *[]){ LW_THROW_FUNCTION, NULL }, self->throw_breakpoints,
-                      g_settings_get_boolean (settings, "break-on-throw"));
+  lw_run_watch_calls (job, (const char *[]){ LW_THROW_FUNCTION, NULL }, NULL,
+                      self->throw_breakpoints, g_settings_get_boolean (settings, "break-on-throw"));
 }
 
 /* cuda-gdb suspends the GPU even for a signal that it passes silently, and then carries the warps
@@ -130,6 +130,8 @@ lw_run_resume_all (LwRun *self,
   if (!lw_job_check (job, error))
     return NULL;
   apply_options (self, job);
+  if (is_run)
+    lw_run_end_host_steps (self, job);
   if (lw_binder_is_dirty (self->binder))
     lw_run_end_sweep (self, job);
   lw_binder_sync (self->binder, job, FALSE);

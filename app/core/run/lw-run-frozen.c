@@ -199,6 +199,7 @@ lw_run_move_warps (LwRun *self,
   g_auto (LwGpuDrive) drive = { 0 };
   LwOutcome outcome;
 
+  lw_run_end_host_steps (self, job);
   self->has_tested_warps = TRUE;
   self->host = (LwContext){ 0 };
   lw_gpu_drive_init (&drive, self, job, view, &request);

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "core/base/lw-short-name.h"
+#include "core/gdb/lw-gdb-values.h"
 #include "core/run/lw-callbacks.h"
 #include "core/run/lw-run.h"
 
@@ -39,6 +40,42 @@ pick_up (const Step *step, LwJob *job, int depth, Step *rest)
   return excess > 0 || (is_by_line && frame->line == step->line);
 }
 
+/* Unless libgcc has probes, an exception takes the thread out of the debugger's step, and it runs
+ * on. So a step also ends where its own frame or an outer one catches. A handler's call has up to
+ * 16 bytes on the stack by then, and a deeper frame has more. */
+static void
+await_catch (LwRun *self, LwJob *job, const Step *step)
+{
+  LwContext last = { step->context.focus, step->context.frame + (step->how == LW_RESUME_FINISH) };
+
+  lw_run_watch_calls (job, (const char *[]){ "__cxa_begin_catch", NULL },
+                      "$_thread == $_step_thread && (unsigned long) $sp + 16 >= $_step_sp",
+                      self->catch_breakpoints, TRUE);
+  g_free (lw_gdb_evaluate (job, &last, "$_step_thread = $_thread, $_step_sp = (unsigned long) $sp",
+                           NULL));
+}
+
+void
+lw_run_end_host_steps (LwRun *self, LwJob *job)
+{
+  lw_gdb_replace_step_breakpoints (job, NULL, NULL, self->catch_breakpoints, NULL);
+}
+
+static LwStop *
+enter_handler (LwRun *self, LwJob *job, const LwFocus *thread, GError **error)
+{
+  gboolean goes_on;
+  LwStop *stop =
+      lw_run_resume_all (self, job, &(LwContext){ *thread, 0 }, LW_RESUME_FINISH, &goes_on, error);
+
+  if (stop != NULL && stop->reason == LW_STOP_STEP)
+    {
+      g_clear_pointer (&stop->result, g_free);
+      stop->remark = g_strdup (_ ("An exception was caught."));
+    }
+  return stop;
+}
+
 static LwStop *
 take_step (LwRun *self, LwJob *job, const Step *step, GError **error)
 {
@@ -50,6 +87,7 @@ take_step (LwRun *self, LwJob *job, const Step *step, GError **error)
     depth = lw_gdb_get_depth (job, &step->context.focus, MAX_STEP_DEPTH);
   if (depth > 0 && step->how == LW_RESUME_FINISH)
     depth -= step->context.frame + 1;
+  await_catch (self, job, step);
 
   while (TRUE)
     {
@@ -57,6 +95,9 @@ take_step (LwRun *self, LwJob *job, const Step *step, GError **error)
       g_autoptr (LwStop) stop =
           lw_run_resume_all (self, job, &rest.context, rest.how, &goes_on, error);
 
+      if (stop != NULL && stop->reason == LW_STOP_BREAKPOINT &&
+          lw_breakpoint_numbers_contain (self->catch_breakpoints, stop->breakpoint))
+        return enter_handler (self, job, &step->context.focus, error);
       if (stop == NULL || (!goes_on && !(was_cut && stop->reason == LW_STOP_STEP)))
         return g_steal_pointer (&stop);
       /* A stray interrupt comes before the first instruction. */
@@ -116,7 +157,7 @@ step_to_own_code (LwRun *self, LwJob *job, const Step *first, const LwFrame *ori
 
       if (!is_external (self, stop->frame))
         {
-          if (count == 0 || first->how == LW_RESUME_FINISH ||
+          if (count == 0 || first->how == LW_RESUME_FINISH || stop->remark != NULL ||
               !is_on_same_line (stop->frame, origin))
             break;
         }
@@ -176,11 +217,19 @@ is_outermost (LwJob *job, const LwContext *context)
   return caller != NULL && caller->len == 0;
 }
 
+static char *
+name_result (const char *function)
+{
+  g_autofree char *brief = lw_name_shorten (function, NULL);
+  g_auto (GStrv) parts = g_regex_split_simple ("(?<!operator)\\([^()]*\\)( const)?$", brief, 0, 0);
+
+  return g_strdup_printf (_ ("%s returned"), parts[0] != NULL ? parts[0] : brief);
+}
+
 LwStop *
 lw_run_step_host (LwRun *self, LwJob *job, const LwView *view, LwMove move, GError **error)
 {
   Step step = plan_step (self, view, move);
-  g_autofree char *function = NULL;
   LwStop *stop;
 
   if (step.how == LW_RESUME_FINISH && is_outermost (job, &step.context))
@@ -193,8 +242,7 @@ lw_run_step_host (LwRun *self, LwJob *job, const LwView *view, LwMove move, GErr
 
   if (stop != NULL && stop->result != NULL && move == LW_MOVE_STEP_OUT &&
       view->frame->function != NULL)
-    stop->result_name = g_strdup_printf (_ ("%s returned"),
-                                         function = lw_name_shorten (view->frame->function, NULL));
+    stop->result_name = name_result (view->frame->function);
   return stop;
 }
 

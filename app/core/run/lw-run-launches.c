@@ -77,7 +77,7 @@ set_counting (LwRun *self, LwJob *job, gboolean is_counting)
       is_counting = FALSE;
     }
   lw_gdb_announce_launches (job, is_counting);
-  lw_run_watch_calls (job, graph_calls, self->graph_breakpoints, is_counting);
+  lw_run_watch_calls (job, graph_calls, NULL, self->graph_breakpoints, is_counting);
 }
 
 static void
@@ -111,7 +111,7 @@ lw_run_sync_launches (LwRun *self, LwJob *job)
     return;
 
   set_counting (self, job, bindings->len > 0 && !lw_launches_is_closed (self->launches));
-  lw_run_watch_calls (job, kernel_calls, self->launch_breakpoints,
+  lw_run_watch_calls (job, kernel_calls, NULL, self->launch_breakpoints,
                       !lw_launches_is_closed (self->launches) &&
                           find_awaited (self, bindings) != 0);
   for (guint i = 0; i < bindings->len; i++)

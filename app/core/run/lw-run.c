@@ -128,7 +128,11 @@ lw_run_add_breakpoint_list (LwRun *self)
 }
 
 void
-lw_run_watch_calls (LwJob *job, const char *const *functions, GArray *numbers, gboolean is_wanted)
+lw_run_watch_calls (LwJob *job,
+                    const char *const *functions,
+                    const char *condition,
+                    GArray *numbers,
+                    gboolean is_wanted)
 {
   if (is_wanted == (numbers->len > 0))
     return;
@@ -136,8 +140,8 @@ lw_run_watch_calls (LwJob *job, const char *const *functions, GArray *numbers, g
   lw_gdb_replace_step_breakpoints (job, NULL, NULL, numbers, NULL);
   for (; is_wanted && *functions != NULL; functions++)
     {
-      g_autoptr (LwBreakpointState) state =
-          lw_gdb_insert_breakpoint (job, &(LwBreakpointRequest){ .function = *functions }, NULL);
+      g_autoptr (LwBreakpointState) state = lw_gdb_insert_breakpoint (
+          job, &(LwBreakpointRequest){ .function = *functions, .condition = condition }, NULL);
 
       if (state != NULL)
         g_array_append_val (numbers, state->number);
@@ -310,6 +314,7 @@ lw_run_init (LwRun *self)
   self->launch_breakpoints = lw_run_add_breakpoint_list (self);
   self->graph_breakpoints = lw_run_add_breakpoint_list (self);
   self->throw_breakpoints = lw_run_add_breakpoint_list (self);
+  self->catch_breakpoints = lw_run_add_breakpoint_list (self);
   self->signal_actions = lw_signal_actions_new ();
   self->choices = g_array_new (FALSE, FALSE, sizeof (LwWarpChoice));
 }

@@ -63,6 +63,7 @@ struct _LwRun
   GArray *launch_breakpoints;
   GArray *graph_breakpoints;
   GArray *throw_breakpoints;
+  GArray *catch_breakpoints;
 
   /* Warps may be on breakpoints that nobody has looked at. If the host stops at the same moment,
    * the debugger reports only that. */
@@ -98,9 +99,13 @@ void lw_run_release (LwRun *self);
 void lw_run_end_release (LwRun *self);
 /* A new, empty list in own_breakpoints, which owns it. */
 GArray *lw_run_add_breakpoint_list (LwRun *self);
-/* Sets or deletes breakpoints on the host's @functions, whose @numbers are such a list. */
-void
-lw_run_watch_calls (LwJob *job, const char *const *functions, GArray *numbers, gboolean is_wanted);
+/* Sets or deletes breakpoints on the host's @functions, whose @numbers are such a list. @condition
+ * may be NULL. */
+void lw_run_watch_calls (LwJob *job,
+                         const char *const *functions,
+                         const char *condition,
+                         GArray *numbers,
+                         gboolean is_wanted);
 gboolean lw_run_owns_breakpoint (LwRun *self, int number);
 
 /* lw-run-progress.c */
@@ -140,6 +145,9 @@ LwStop *
 lw_run_continue (LwRun *self, LwJob *job, const LwContext *context, LwResume how, GError **error);
 
 /* lw-run-host.c */
+
+/* Before any other kind of move. */
+void lw_run_end_host_steps (LwRun *self, LwJob *job);
 LwStop *lw_run_step_host (LwRun *self, LwJob *job, const LwView *view, LwMove move, GError **error);
 /* Steps into the call at @address, which is on the current line. */
 LwStop *lw_run_step_into_call (

@@ -10,6 +10,9 @@
 #include "core/run/lw-misses.h"
 #include "core/run/lw-run.h"
 
+/* Steps that follow each other sooner come from a key that is held down. */
+#define HELD_KEY_MSEC 700
+
 struct _LwRunner
 {
   LwAddin parent_instance;
@@ -19,6 +22,7 @@ struct _LwRunner
   char *cursor_file; /* for the next move */
   int cursor_line;
   gboolean stops_at_entry; /* in the next run */
+  gint64 last_step;        /* when one was last asked for in vain, or the run ended */
 
   /* For locators. */
   guint64 breakpoint_pc;
@@ -208,6 +212,7 @@ lw_runner_reset (LwAddin *addin)
     return;
   g_clear_pointer (&self->run, lw_run_end);
   self->mode = LW_FREEZE_DEFAULT;
+  self->last_step = g_get_monotonic_time ();
   lw_inferior_marks_changed (lw_addin_get_inferior (self));
 }
 
@@ -240,11 +245,17 @@ lw_runner_set_cursor (LwRunner *self, const char *file, int line)
   self->stops_at_entry = FALSE;
 }
 
-void
+gboolean
 lw_runner_set_cursor_at_entry (LwRunner *self)
 {
+  gboolean is_held =
+      lw_inferior_get_state (lw_addin_get_inferior (self)) == LW_STATE_EXITED &&
+      g_get_monotonic_time () - self->last_step < HELD_KEY_MSEC * G_TIME_SPAN_MILLISECOND;
+
   lw_runner_set_cursor (self, NULL, 0);
-  self->stops_at_entry = TRUE;
+  self->last_step = g_get_monotonic_time ();
+  self->stops_at_entry = !is_held;
+  return !is_held;
 }
 
 static gboolean

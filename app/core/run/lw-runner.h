@@ -22,8 +22,9 @@ lw_runner_check_choice (LwRunner *self, int kernel, LwDim3 block, guint warp_ind
 void lw_runner_choose (LwRunner *self, const LwWarpChoice *choice);
 /* The next start or Continue ends at this line, if nothing stops it before. */
 void lw_runner_set_cursor (LwRunner *self, const char *file, int line);
-/* The next run stops in main(), unless the cursor is set again. */
-void lw_runner_set_cursor_at_entry (LwRunner *self);
+/* For a step that starts the program: the next run stops in main(), unless the cursor is set again.
+ * FALSE if the step is left over from a run that has just ended. */
+gboolean lw_runner_set_cursor_at_entry (LwRunner *self);
 /* Whether a step is under way that one more would finish with all warps running. */
 gboolean lw_runner_offers_release (LwRunner *self);
 /* The program must be stopped, unless a release is on offer. It returns to the present first. */

@@ -201,21 +201,33 @@ must_enter (Plan *plan, const GArray *code, guint call)
   return TRUE;
 }
 
+/* With warps frozen, the debugger stops at each line anyway. */
 static gboolean
-leaves_line (const Plan *plan, const GArray *code, guint index)
+is_passed_over (const Plan *plan, const GArray *code, guint index)
 {
   LwWalk *walk = plan->walk;
 
+  return !plan->is_frozen && passes_libraries (plan->walker, walk) &&
+         walk->driver->is_in_library (walk->data, &plan->walker->thread,
+                                      lw_code_at (code, index)->address);
+}
+
+static gboolean
+leaves_line (const Plan *plan, const GArray *code, guint index)
+{
   if (plan->lines == NULL)
     return plan->ends_with_line &&
            lw_code_at (code, index)->line != lw_code_at (code, plan->from)->line &&
-           !lw_flow_is_join (code, index) &&
-           (plan->is_frozen || !passes_libraries (plan->walker, walk) ||
-            !walk->driver->is_in_library (walk->data, &plan->walker->thread,
-                                          lw_code_at (code, index)->address));
-  return plan->lines[index] == LW_LINE_OUTSIDE ||
-         (plan->walker->move == LW_MOVE_STEP_OVER && plan->lines[index] != 0 &&
-          plan->lines[index] != plan->walker->origin_line && !lw_flow_is_join (code, index));
+           !lw_flow_is_join (code, index) && !is_passed_over (plan, code, index);
+  if (plan->lines[index] == LW_LINE_OUTSIDE)
+    return TRUE;
+  if (plan->walker->move == LW_MOVE_STEP_OUT || lw_flow_is_join (code, index))
+    return FALSE;
+  if (plan->lines[index] != 0 && plan->lines[index] != plan->walker->origin_line)
+    return TRUE;
+  return plan->walker->move == LW_MOVE_STEP_INTO &&
+         lw_code_at (code, index)->line != plan->walker->origin_line &&
+         !is_passed_over (plan, code, index);
 }
 
 static gboolean
@@ -284,7 +296,9 @@ plan_substep (Plan *plan, const GArray *code)
     return LW_SUBSTEP_INSTRUCTION;
 
   plan->ends_with_line = TRUE;
-  if (!plan->is_frozen && walker->move != LW_MOVE_STEP_INTO)
+  if (!plan->is_frozen && (walker->move != LW_MOVE_STEP_INTO ||
+                           (passes_libraries (walker, plan->walk) &&
+                            walker->at.depth - walker->origin_depth < walker->at.n_here)))
     widen (plan);
   frontier = lw_flow_find_frontier (code, plan->from, ends_substep, plan);
   g_clear_pointer (&plan->lines, g_free);

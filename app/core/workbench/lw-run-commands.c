@@ -72,7 +72,7 @@ static gboolean
 can_step_or_start (LwWorkbench *workbench)
 {
   return can_step (workbench) ||
-         (can_start (workbench) &&
+         (can_start (workbench) && lw_session_get_state (workbench->session) != LW_STATE_FAILED &&
           lw_session_get_target (workbench->session)->kind == LW_TARGET_PROGRAM);
 }
 
@@ -111,13 +111,18 @@ start (LwWorkbench *workbench, const char *argument, GError **error)
 static gboolean
 move (LwWorkbench *workbench, LwMove how)
 {
+  lw_runner_move (get_runner (workbench), how);
+  return TRUE;
+}
+
+static gboolean
+step_or_start (LwWorkbench *workbench, const char *name, LwMove how, GError **error)
+{
   if (can_step (workbench))
-    lw_runner_move (get_runner (workbench), how);
-  else
-    {
-      lw_runner_set_cursor_at_entry (get_runner (workbench));
-      lw_workbench_start (workbench);
-    }
+    return move (workbench, how);
+  if (!lw_runner_set_cursor_at_entry (get_runner (workbench)))
+    return lw_workbench_fail_unavailable (workbench, name, error);
+  lw_workbench_start (workbench);
   return TRUE;
 }
 
@@ -136,13 +141,13 @@ go (LwWorkbench *workbench, const char *argument, GError **error)
 static gboolean
 step_over (LwWorkbench *workbench, const char *argument, GError **error)
 {
-  return move (workbench, LW_MOVE_STEP_OVER);
+  return step_or_start (workbench, "step-over", LW_MOVE_STEP_OVER, error);
 }
 
 static gboolean
 step_into (LwWorkbench *workbench, const char *argument, GError **error)
 {
-  return move (workbench, LW_MOVE_STEP_INTO);
+  return step_or_start (workbench, "step-into", LW_MOVE_STEP_INTO, error);
 }
 
 static gboolean

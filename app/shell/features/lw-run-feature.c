@@ -174,7 +174,7 @@ lw_run_feature_add (LwWindow *window)
     { "restart", NULL, NULL, N_ ("_Restart"), "debug-run", "<Control><Shift>F5" },
     { "step-over", NULL, NULL, N_ ("Step _Over"), "debug-step", "F10" },
     { "step-into", NULL, NULL, N_ ("Step _Into"), "debug-step", "F11" },
-    { "choose-call", choose_call, can_move_on_host, N_ ("Step Into Speci_fic…"),
+    { "choose-call", choose_call, can_move_on_host, N_ ("Step Into Specific…"),
       "debug-step source-run", "<Shift><Alt>F11" },
     { "step-out", NULL, NULL, N_ ("Step Ou_t"), "debug-step", "<Shift>F11" },
     { "step-instruction", NULL, NULL, N_ ("Step I_nstruction"), "debug-step", "<Control>F11" },
@@ -189,7 +189,7 @@ lw_run_feature_add (LwWindow *window)
   lw_window_get_panel (window, "output");
   lw_commands_add (window, commands, G_N_ELEMENTS (commands));
   lw_commands_add_setting (window, "just-my-code", N_ ("_Just My Code"), "debug-options");
-  lw_commands_add_setting (window, "break-on-throw", N_ ("Break on T_hrow"), "debug-options");
+  lw_commands_add_setting (window, "break-on-throw", N_ ("Break on Throw"), "debug-options");
   lw_commands_add_setting (window, "stop-at-entry", N_ ("Stop at Entr_y"), "debug-options");
   lw_commands_add_setting (window, "follow-child", N_ ("_Follow Child Process"), "debug-options");
   lw_commands_add_setting (window, "break-on-launch", N_ ("Break on Kernel _Launch"),

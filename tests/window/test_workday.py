@@ -20,7 +20,8 @@ class Workday(test_cmake.ShopCase):
         app = test_cmake.Pointer.open_and_stop(self, self.make_shop())
         app.click("window", "Step Into")
         self.wait_for_line(app, line_of(PRICES, "inside"))
-        self.assertEqual((app.do()["file"], app.watch("item")), ("prices.cpp", ['"apples"']))
+        self.assertEqual(app.do()["file"], "prices.cpp")
+        app.locate("locals", '"apples"')
 
         app.click("window", "Step Out")
         app.until(lambda: app.do()["file"], "checkout.cpp")

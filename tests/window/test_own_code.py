@@ -1,5 +1,6 @@
 """Just My Code, Step Into Specific, returned values, Set Next Statement, and starting by a step."""
-from harness import CUDA_GDB, HOST_DEBUGGER, Case, CliCase, build, line_of, needs_cuda_gdb
+from harness import (CUDA_GDB, HOST_DEBUGGER, Case, CliCase, build, line_of, needs_cuda_gdb,
+                     needs_nvcc)
 from harness.app import rows_by_name
 
 SOURCE = "own_code.cpp"
@@ -108,6 +109,15 @@ class Steps(CliCase):
 @needs_cuda_gdb
 class StepsInCudaGdb(Steps):
     debugger = CUDA_GDB
+
+    @needs_nvcc
+    def test_step_into_passes_over_a_launch(self):
+        launch = line_of("kernels.cu", "launch")
+        app = self.start("--debugger", CUDA_GDB, build("kernels.cu"), "norm",
+                         env={"CUDA_VISIBLE_DEVICES": ""})
+        app.do(f"break kernels.cu:{launch}", "start")
+        status = app.do("step-into")
+        self.assertEqual((status["function"], status["line"]), ("main", launch + 1), status)
 
 
 class ByHand(Case):

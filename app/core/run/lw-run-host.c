@@ -7,7 +7,7 @@
 #include "core/run/lw-callbacks.h"
 #include "core/run/lw-run.h"
 
-/* Below a deeper stack, a step that a tracepoint has cut short ends there. */
+/* Below a deeper stack, a step that a hidden stop has cut short ends there. */
 #define MAX_STEP_DEPTH 4096
 /* How long Step Into looks in a library for a call of the user's code. */
 #define MAX_LIBRARY_STEPS 1000
@@ -55,9 +55,21 @@ await_catch (LwRun *self, LwJob *job, const Step *step)
                            NULL));
 }
 
+/* When it steps into the stub that launches a kernel, cuda-gdb lets the thread run on. So the step
+ * is cut short in the first call that every stub makes. Other moves may pass many launches. */
+static void
+await_launch (LwRun *self, LwJob *job, LwResume how)
+{
+  if (how == LW_RESUME_STEP && lw_inferior_get_debugger (self->inferior)->has_cuda)
+    lw_run_watch_calls (job, (const char *[]){ "__cudaPopCallConfiguration", NULL },
+                        "$_thread == $_step_thread", self->stub_breakpoints, TRUE);
+  lw_gdb_enable_breakpoints (job, self->stub_breakpoints, how == LW_RESUME_STEP);
+}
+
 void
 lw_run_end_host_steps (LwRun *self, LwJob *job)
 {
+  lw_gdb_replace_step_breakpoints (job, NULL, NULL, self->stub_breakpoints, NULL);
   lw_gdb_replace_step_breakpoints (job, NULL, NULL, self->catch_breakpoints, NULL);
 }
 
@@ -83,7 +95,7 @@ take_step (LwRun *self, LwJob *job, const Step *step, GError **error)
   Step rest = *step;
   int depth = 0;
 
-  if (lw_binder_may_auto_continue (self->binder))
+  if (step->how == LW_RESUME_STEP || lw_binder_may_auto_continue (self->binder))
     depth = lw_gdb_get_depth (job, &step->context.focus, MAX_STEP_DEPTH);
   if (depth > 0 && step->how == LW_RESUME_FINISH)
     depth -= step->context.frame + 1;
@@ -92,9 +104,10 @@ take_step (LwRun *self, LwJob *job, const Step *step, GError **error)
   while (TRUE)
     {
       gboolean goes_on;
-      g_autoptr (LwStop) stop =
-          lw_run_resume_all (self, job, &rest.context, rest.how, &goes_on, error);
+      g_autoptr (LwStop) stop = NULL;
 
+      await_launch (self, job, rest.how);
+      stop = lw_run_resume_all (self, job, &rest.context, rest.how, &goes_on, error);
       if (stop != NULL && stop->reason == LW_STOP_BREAKPOINT &&
           lw_breakpoint_numbers_contain (self->catch_breakpoints, stop->breakpoint))
         return enter_handler (self, job, &step->context.focus, error);

@@ -315,6 +315,7 @@ lw_run_init (LwRun *self)
   self->graph_breakpoints = lw_run_add_breakpoint_list (self);
   self->throw_breakpoints = lw_run_add_breakpoint_list (self);
   self->catch_breakpoints = lw_run_add_breakpoint_list (self);
+  self->stub_breakpoints = lw_run_add_breakpoint_list (self);
   self->signal_actions = lw_signal_actions_new ();
   self->choices = g_array_new (FALSE, FALSE, sizeof (LwWarpChoice));
 }

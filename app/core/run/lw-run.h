@@ -64,6 +64,7 @@ struct _LwRun
   GArray *graph_breakpoints;
   GArray *throw_breakpoints;
   GArray *catch_breakpoints;
+  GArray *stub_breakpoints;
 
   /* Warps may be on breakpoints that nobody has looked at. If the host stops at the same moment,
    * the debugger reports only that. */

@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 from harness import CUDA_GDB, LANEWISE, Case, display, leaks, line_of, rows_by_name
-from harness.app import CRITICALS_ONLY, environment
+from harness.app import CRITICALS_ONLY, children_of, environment
 
 ARCHIVE = Path(LANEWISE).parent.parent
 # The harness sets these, and a user does not.
@@ -26,11 +26,6 @@ def changed_variables(pid, given):
     entries = Path(f"/proc/{pid}/environ").read_text().split("\0")[:-1]
     found = dict(entry.split("=", 1) for entry in entries)
     return {name for name in {*found, *given} if found.get(name) != given.get(name)}
-
-
-def children_of(pid):
-    tasks = Path(f"/proc/{pid}/task").glob("*/children")
-    return [int(child) for task in tasks for child in task.read_text().split()]
 
 
 class Archive(Case):

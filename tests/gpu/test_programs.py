@@ -2,9 +2,9 @@
 import os
 import shutil
 import signal
-from pathlib import Path
 
 from harness import CUDA_GDB, PROGRAMS, build, line_of, needs_gpu
+from harness.app import children_of
 from harness.projects import ProjectCase
 
 # The first stop of lab.cu's scene "diverge".
@@ -40,11 +40,10 @@ class Programs(ProjectCase):
     def test_a_silent_signal_loses_no_hit(self):
         app = self.open(build("lab.cu"))
         app.do(f"break lab.cu:{LINE}", "start", "delete-breakpoints", "freeze resume-all")
-        debugger, = app.children()
-        programs = Path(f"/proc/{debugger}/task/{debugger}/children").read_text().split()
+        program, = (pid for child in app.children() for pid in children_of(child)
+                    if os.path.samefile(f"/proc/{pid}/exe", build("lab.cu")))
         for actions, line in (["step-over"], LINE + 1), (["break lab.cu:29", "continue"], 29):
-            for pid in programs:
-                os.kill(int(pid), signal.SIGWINCH)
+            os.kill(program, signal.SIGWINCH)
             status = app.do(*actions)
             self.assertEqual((status["line"], status["block"]), (line, "(0,0,0)"), status)
         self.assertEqual(app.do("freeze step-warp", "step-over")["block"], "(0,0,0)")

@@ -27,6 +27,7 @@ class Kernels(Case):
 
         with self.subTest("a watch added, and a value edited, by hand"):
             app.do("show locals")
+            app.click("locals", "Built-in variables")
             app.click("locals", "blockIdx", button=3)
             app.menu("Add Watch")
             app.until(lambda: app.rows("watch-1")[-1]["value"], "{x = 1, y = 0, z = 0}", 10)

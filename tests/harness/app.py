@@ -45,6 +45,11 @@ def rows_by_name(rows):
     return {row["name"]: row["value"] for row in reversed(rows)}
 
 
+def children_of(pid):
+    tasks = Path(f"/proc/{pid}/task").glob("*/children")
+    return [int(child) for task in tasks for child in task.read_text().split()]
+
+
 class App:
     """In env, None unsets a variable."""
 
@@ -180,8 +185,7 @@ class App:
 
     def children(self):
         """The process ids of its debuggers."""
-        tasks = Path(f"/proc/{self.process.pid}/task").glob("*/children")
-        return [int(pid) for task in tasks for pid in task.read_text().split()]
+        return children_of(self.process.pid)
 
     def close(self):
         """Ends the script, and returns the exit status."""

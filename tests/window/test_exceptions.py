@@ -95,6 +95,12 @@ class Signals(CliCase):
         self.assertIn("SIGUSR1", app.do("break kernel.cu:1", "start")["message"])
         self.assertEqual(app.watch("counts[14] > 0 && counts[36] >= 40"), ["1"])
 
+    @needs_cuda_gdb
+    def test_hidden_stops_do_not_starve_the_program(self):
+        app = self.open_program("fast_timer.c", debugger=CUDA_GDB)
+        self.assertEqual(app.do("break kernel.cu:1", "start")["message"],
+                         "The program exited with code 0.")
+
     def test_the_table(self):
         for words, count in ("nostop", 1), ("nostop nopass", 0):
             app = self.open_program(TIMERS)

@@ -12,6 +12,8 @@
 #include "core/run/lw-hits.h"
 #include "core/run/lw-run.h"
 
+#define MAX_STARVING_SIGNALS 100
+
 static void
 apply_options (LwRun *self, LwJob *job)
 {
@@ -59,6 +61,33 @@ is_unwanted_signal (LwRun *self, const LwStop *stop)
                          : NULL;
 
   return signal != NULL && !signal->action.stops;
+}
+
+static gboolean
+has_pending_signal (LwRun *self)
+{
+  g_autofree char *path = g_strdup_printf ("/proc/%d/status", lw_backend_get_pid (self->backend));
+  g_autofree char *status = NULL;
+
+  return g_file_get_contents (path, &status, NULL, NULL) &&
+         lw_text_matches (status, "\nShdPnd:\\s*0*[1-9a-f]");
+}
+
+/* If the next signal comes before a hidden stop has ended, the program never moves. */
+static gboolean
+hides_signal (LwRun *self, const LwStop *stop)
+{
+  if (!is_unwanted_signal (self, stop))
+    return FALSE;
+
+  if (stop->frame->pc != self->signal_pc)
+    self->n_starving_signals = 0;
+  self->signal_pc = stop->frame->pc;
+  if (has_pending_signal (self) && ++self->n_starving_signals == MAX_STARVING_SIGNALS)
+    lw_log_add (lw_inferior_get_log (self->inferior), LW_LOG_WARNING,
+                _ ("%s comes too often to stop at each one. Breakpoints in kernels may be missed."),
+                stop->signal);
+  return TRUE;
 }
 
 static gboolean
@@ -137,7 +166,8 @@ lw_run_resume_all (LwRun *self,
   lw_binder_sync (self->binder, job, FALSE);
   lw_run_sync_launches (self, job);
   lw_signals_apply (lw_inferior_get_signals (self->inferior), job, self->signal_actions,
-                    is_run && may_stop_on_gpu (self));
+                    is_run && self->n_starving_signals < MAX_STARVING_SIGNALS &&
+                        may_stop_on_gpu (self));
   if (self->has_untested_warps && (stop = test_untested_warps (self, job)) != NULL)
     return stop;
   if (self->wants_break && how != LW_RESUME_RUN)
@@ -155,8 +185,7 @@ lw_run_resume_all (LwRun *self,
   self->has_untested_warps = !self->has_tested_warps;
   self->host.focus =
       stop != NULL && stop->has_focus && !stop->focus.on_device ? stop->focus : (LwFocus){ 0 };
-  *goes_on =
-      stop != NULL && ((is_run && is_unwanted_signal (self, stop)) || examine (self, job, stop));
+  *goes_on = stop != NULL && ((is_run && hides_signal (self, stop)) || examine (self, job, stop));
   return stop;
 }
 

@@ -79,6 +79,8 @@ struct _LwRun
   gboolean was_interrupted;
   gboolean expects_stray_interrupt;
   gboolean wants_break;
+  guint64 signal_pc;        /* of the last hidden stop for a signal */
+  guint n_starving_signals; /* such stops there, during which the next one came */
   guint break_ticks;
   guint break_source;
   guint release_source;

@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 from harness import CUDA_GDB, LANEWISE, Case, display, leaks, line_of, rows_by_name
-from harness.app import CRITICALS_ONLY, children_of, environment
+from harness.app import CRITICALS_ONLY, children_of, environment, runs
 
 ARCHIVE = Path(LANEWISE).parent.parent
 # The harness sets these, and a user does not.
@@ -90,8 +90,7 @@ class Archive(Case):
             given = {**environment(self.folder, leaks.OPTIONS), **CRITICALS_ONLY, **AS_A_USER,
                      **env}
             debugger, = app.children()
-            program, = (pid for pid in children_of(debugger)
-                        if os.path.samefile(f"/proc/{pid}/exe", shutil.which("sleep")))
+            program, = (pid for pid in children_of(debugger) if runs(pid, shutil.which("sleep")))
 
             for pid in (debugger, program):
                 self.assertEqual({path for path in libraries_of(pid) if ARCHIVE in path.parents},

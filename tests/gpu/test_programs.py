@@ -1,10 +1,10 @@
-"""Kernels of a CMake project, of a lone file, behind a wrapper script, and with AddressSanitizer."""
+"""Kernels of a CMake project or a lone file, behind a wrapper script, and with AddressSanitizer."""
 import os
 import shutil
 import signal
 
 from harness import CUDA_GDB, PROGRAMS, build, line_of, needs_gpu
-from harness.app import children_of
+from harness.app import children_of, runs
 from harness.projects import ProjectCase
 
 # The first stop of lab.cu's scene "diverge".
@@ -41,7 +41,7 @@ class Programs(ProjectCase):
         app = self.open(build("lab.cu"))
         app.do(f"break lab.cu:{LINE}", "start", "delete-breakpoints", "freeze resume-all")
         program, = (pid for child in app.children() for pid in children_of(child)
-                    if os.path.samefile(f"/proc/{pid}/exe", build("lab.cu")))
+                    if runs(pid, build("lab.cu")))
         for actions, line in (["step-over"], LINE + 1), (["break lab.cu:29", "continue"], 29):
             os.kill(program, signal.SIGWINCH)
             status = app.do(*actions)

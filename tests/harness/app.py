@@ -50,6 +50,13 @@ def children_of(pid):
     return [int(child) for task in tasks for child in task.read_text().split()]
 
 
+def runs(pid, program):
+    try:
+        return os.path.samefile(f"/proc/{pid}/exe", program)
+    except FileNotFoundError:  # it has ended
+        return False
+
+
 class App:
     """In env, None unsets a variable."""
 

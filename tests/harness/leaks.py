@@ -19,6 +19,7 @@ KNOWN = [
     (16, "gtk_tree_path_new", "libgtk-4"),  # its rows
     (None, "g_strconcat", "libgtk-4"),  # its completions of a typed path
     (40, "g_object_new", "libgio-2"),  # its GFiles
+    (None, "g_content_type_guess", "libgdk_pixbuf"),  # the MIME tables, read for its icons
     (176, "g_object_new", "libgtk-4"),  # gdk_x11_selection_input_stream_new_finish() refs twice
     (48, "pango_font_description_copy_static", "libgtk-4"),  # a text view's pre-edit text
 ]

@@ -170,7 +170,8 @@ class RandomUser:
 
     def check_values(self, shown):
         cells = [(row["name"], row["value"]) for dock in ("locals", "watch-1")
-                 for row in shown[dock]["rows"] if row["depth"] == 0 and not row["shadowed"]]
+                 for row in shown[dock]["rows"] if row["depth"] == 0 and not row["shadowed"]
+                 and not row["name"].endswith(" returned")]
         warp = shown.get("warp-watch-1", {"rows": []})
         cells += [(column["expression"], cell["text"])
                   for row in warp["rows"] if row["state"] == "focus"

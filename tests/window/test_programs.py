@@ -8,6 +8,7 @@ from pathlib import Path
 
 from harness import (CUDA_GDB, HOST_DEBUGGER, PROGRAMS, build, dump, line_of, meets_gtk_leaks,
                      needs_cuda_gdb, needs_nvcc)
+from harness.app import runs
 from harness.projects import ProjectCase
 from harness.tools import NVCC
 
@@ -51,8 +52,7 @@ class Input(ProgramCase):
     def test_a_run_without_debugging_ignores_breakpoints_and_can_be_stopped(self):
         app = self.open(build("echo_line.c"))
         status = app.do("break main", "start-without-debugging &")
-        app.until(lambda: [os.path.realpath(f"/proc/{pid}/exe") for pid in app.children()],
-                  [str(build("echo_line.c"))])
+        app.until(lambda: [runs(pid, build("echo_line.c")) for pid in app.children()], [True])
         self.assertEqual(status["state"], "running")
         self.assertEqual(app.do("stop")["state"], "idle")
         app.until(app.children, [])

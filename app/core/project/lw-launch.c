@@ -73,8 +73,9 @@ use_namesake (LwVariables *variables, const char *path)
   const LwBuildTarget *found = NULL;
   guint count = 0;
 
-  if (system == NULL || get_text (variables, "build") != NULL || get_text (variables, "process") != NULL ||
-      variables->uses_target || g_file_test (path, G_FILE_TEST_EXISTS))
+  if (system == NULL || get_text (variables, "build") != NULL ||
+      get_text (variables, "process") != NULL || variables->uses_target ||
+      g_file_test (path, G_FILE_TEST_EXISTS))
     return NULL;
 
   for (guint i = 0; i < targets->len; i++)

@@ -40,7 +40,7 @@ typedef struct
   /* As in LwVariables. */
   JsonObject *questions;
   gboolean uses_build_system;
-  char *target_name;       /* of the build system's target that it runs, or NULL */
+  char *target_name; /* of the build system's target that it runs, or NULL */
   gboolean follows_choice;
   char *obstacle;
 } LwLaunch;

@@ -197,7 +197,8 @@ lw_project_import (LwProject *self, GError **error)
         return NULL;
     }
 
-  if (lw_elements_count (configurations) == 0 && self->build_system == NULL && !g_file_test (makefile, G_FILE_TEST_EXISTS))
+  if (lw_elements_count (configurations) == 0 && self->build_system == NULL &&
+      !g_file_test (makefile, G_FILE_TEST_EXISTS))
     return lw_lone_source_list (self->base);
   return g_steal_pointer (&configurations);
 }

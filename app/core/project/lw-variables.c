@@ -221,7 +221,8 @@ look_up_cmake (LwVariables *self, const char *name)
   if (lw_text_matches (name,
                        "^((getL|l)aunchTarget(Path|Directory|Filename|Name)|buildTargetName)$"))
     {
-      self->follows_choice |= !self->uses_target && lw_member_get (self->configuration, "target") == NULL;
+      self->follows_choice |=
+          !self->uses_target && lw_member_get (self->configuration, "target") == NULL;
       if ((target = lw_variables_use_target (self)) == NULL)
         return NULL;
       if (g_str_has_suffix (name, "Directory"))

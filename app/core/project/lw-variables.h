@@ -31,9 +31,9 @@ typedef struct
   gboolean uses_build_system;
   gboolean uses_target;
   gboolean follows_choice; /* that is whichever target the user has chosen */
-  gboolean is_incomplete; /* a variable has no value yet */
-  char *obstacle;         /* why the configuration cannot be used as things are */
-  char *unknown;          /* a sentence on the first variable that means nothing */
+  gboolean is_incomplete;  /* a variable has no value yet */
+  char *obstacle;          /* why the configuration cannot be used as things are */
+  char *unknown;           /* a sentence on the first variable that means nothing */
   guint depth;
 } LwVariables;
 

@@ -41,7 +41,7 @@ on_activate (GAction *action, GVariant *parameter, LwWindow *window)
 
   if (is_available (get_handler (action), workbench) &&
       !lw_workbench_run (workbench, g_action_get_name (action), argument, &error) &&
- !g_error_matches (error, LW_ERROR, LW_ERROR_UNAVAILABLE))
+      !g_error_matches (error, LW_ERROR, LW_ERROR_UNAVAILABLE))
     lw_session_report_problem (lw_window_get_session (window), "%s", error->message);
 }
 

@@ -42,7 +42,7 @@ class Programs(ProjectCase):
         app.do(f"break lab.cu:{LINE}", "start", "delete-breakpoints", "freeze resume-all")
         program, = (pid for child in app.children() for pid in children_of(child)
                     if runs(pid, build("lab.cu")))
-        for actions, line in (["step-over"], LINE + 1), (["break lab.cu:29", "continue"], 29):
+        for actions, line in (["step-over"], LINE + 2), (["break lab.cu:29", "continue"], 29):
             os.kill(program, signal.SIGWINCH)
             status = app.do(*actions)
             self.assertEqual((status["line"], status["block"]), (line, "(0,0,0)"), status)

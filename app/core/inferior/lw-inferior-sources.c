@@ -9,12 +9,14 @@
 static void
 prevent_source_mixups (LwInferior *self)
 {
+  LwCompiledFiles *compiled = lw_source_map_get_compiled_files (self->services->source_map);
   g_autofree char *folder = self->target->kind == LW_TARGET_PROCESS
                                 ? g_strdup_printf ("/proc/%d/cwd", self->target->pid)
                                 : lw_target_dup_folder (self->target);
 
-  if (lw_compiled_files_can_be_mistaken (
-          lw_source_map_get_compiled_files (self->services->source_map), folder))
+  if (lw_compiled_files_may_have_alias (compiled, folder))
+    lw_gdb_follow_source_links (self->backend);
+  if (lw_compiled_files_can_be_mistaken (compiled, folder))
     lw_gdb_stop_finding_sources (self->backend);
 }
 
@@ -36,7 +38,6 @@ lw_inferior_follow_sources (LwInferior *self, const char *program)
   lw_source_map_set_program (self->services->source_map, program);
   if (self->target->core != NULL && !g_str_equal (self->target->core, self->target->path))
     on_library_loaded (self, self->target->core_program);
-  lw_gdb_follow_source_links (self->backend);
   prevent_source_mixups (self);
   g_signal_connect_swapped (self->backend, "library-loaded", G_CALLBACK (on_library_loaded), self);
 }

@@ -1,5 +1,6 @@
 #include "core/source/lw-compiled-files.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/system/lw-elf.h"
@@ -145,8 +146,13 @@ has_tail_of (const char *folder, const char *path)
   return FALSE;
 }
 
-gboolean
-lw_compiled_files_can_be_mistaken (LwCompiledFiles *self, const char *working_folder)
+/* @path is that of @file, from @working_folder. */
+typedef gboolean (*FileTest) (const LwCompiledFile *file,
+                              const char *path,
+                              const char *working_folder);
+
+static gboolean
+any_file (LwCompiledFiles *self, FileTest test, const char *working_folder)
 {
   GHashTableIter iter;
   GPtrArray *files;
@@ -156,12 +162,41 @@ lw_compiled_files_can_be_mistaken (LwCompiledFiles *self, const char *working_fo
     for (guint i = 0; i < files->len; i++)
       {
         const LwCompiledFile *file = files->pdata[i];
-        g_autofree char *in_place = lw_compiled_path_join (working_folder, file->path);
+        g_autofree char *path = lw_compiled_path_join (working_folder, file->path);
 
-        if (!g_file_test (in_place, G_FILE_TEST_EXISTS) &&
-            (has_tail_of (working_folder, file->path) ||
-             (*file->folder == '/' && has_tail_of (file->folder, file->path))))
+        if (test (file, path, working_folder))
           return TRUE;
       }
   return FALSE;
+}
+
+static gboolean
+can_be_mistaken (const LwCompiledFile *file, const char *path, const char *working_folder)
+{
+  return !g_file_test (path, G_FILE_TEST_EXISTS) &&
+         (has_tail_of (working_folder, file->path) ||
+          (*file->folder == '/' && has_tail_of (file->folder, file->path)));
+}
+
+gboolean
+lw_compiled_files_can_be_mistaken (LwCompiledFiles *self, const char *working_folder)
+{
+  return any_file (self, can_be_mistaken, working_folder);
+}
+
+static gboolean
+is_alias (const LwCompiledFile *file, const char *path, const char *working_folder)
+{
+  g_autofree char *real = g_file_test (path, G_FILE_TEST_IS_SYMLINK) ? realpath (path, NULL) : NULL;
+
+  return real != NULL && !g_str_equal (get_base_name (real), get_base_name (path));
+}
+
+gboolean
+lw_compiled_files_may_have_alias (LwCompiledFiles *self, const char *working_folder)
+{
+  LwObjectSources *program = lw_compiled_files_get_program (self);
+
+  return program == NULL || lw_object_sources_get_files (program)->len == 0 ||
+         any_file (self, is_alias, working_folder);
 }

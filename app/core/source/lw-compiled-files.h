@@ -22,3 +22,6 @@ gboolean lw_compiled_files_has_folder (LwCompiledFiles *self, const char *folder
 /* Whether a file is gone, and the debugger would take another for it: one of its name in the
  * compiler's working folder or in its own. */
 gboolean lw_compiled_files_can_be_mistaken (LwCompiledFiles *self, const char *working_folder);
+/* Whether a file was compiled through a symbolic link of another name, or the program does not name
+ * its files, as Python does not. */
+gboolean lw_compiled_files_may_have_alias (LwCompiledFiles *self, const char *working_folder);

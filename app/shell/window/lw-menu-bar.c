@@ -86,12 +86,13 @@ fill_menu (gpointer empty)
   return G_SOURCE_REMOVE;
 }
 
-/* Each in a turn of the main loop of its own. */
+/* Each in a turn of the main loop of its own, and after the idle in which the window takes up its
+ * keys: that updates every existing item once for each key. */
 static gboolean
 on_first_frame (GtkWidget *bar, GdkFrameClock *clock, gpointer copy)
 {
   for (int i = 0; i < g_menu_model_get_n_items (copy); i++)
-    g_idle_add_full (G_PRIORITY_HIGH_IDLE + i, fill_menu,
+    g_idle_add_full (G_PRIORITY_DEFAULT_IDLE + 1 + i, fill_menu,
                      g_menu_model_get_item_link (copy, i, G_MENU_LINK_SUBMENU), g_object_unref);
   return G_SOURCE_REMOVE;
 }

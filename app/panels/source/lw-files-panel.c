@@ -40,6 +40,7 @@ follow_root (LwFilesPanel *self)
 {
   g_autofree char *root = NULL;
   g_autofree char *heading = NULL;
+  g_autofree char *path = NULL;
   g_autoptr (GFile) folder = NULL;
   g_autoptr (GtkTreeListModel) tree = NULL;
 
@@ -56,9 +57,11 @@ follow_root (LwFilesPanel *self)
       folder = g_file_new_for_path (root);
       tree = gtk_tree_list_model_new (lw_folder_list_new (folder), FALSE, FALSE, list_children,
                                       NULL, NULL);
+      heading = g_filename_display_basename (root);
     }
-  heading = lw_text_for_display (root);
-  gtk_label_set_text (self->heading, heading);
+  path = lw_text_for_display (root);
+  gtk_label_set_text (self->heading, heading != NULL ? heading : "");
+  lw_widget_set_tooltip (GTK_WIDGET (self->heading), path);
   gtk_single_selection_set_model (self->rows, G_LIST_MODEL (tree));
 }
 

@@ -12,7 +12,8 @@ class ToolsCase(Case):
             (self.root / name).write_text(text)
         (self.root / "lanewise.json").write_text(
             '{"version": 1, "configurations": [{"name": "a", "program": "a", "build": "false"}]}')
-        self.app = self.start_interactive(self.root)
+        # GIO has a trash only for the device of the home folder.
+        self.app = self.start_interactive(self.root, env={"HOME": str(self.folder)})
         return self.app
 
     def edit(self, name):

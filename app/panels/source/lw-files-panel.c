@@ -236,7 +236,8 @@ lw_files_panel_constructed (GObject *object)
 
   g_signal_connect (factory, "setup", G_CALLBACK (set_up_row), NULL);
   g_signal_connect (factory, "bind", G_CALLBACK (bind_row), NULL);
-  self->rows = g_object_new (GTK_TYPE_SINGLE_SELECTION, "autoselect", FALSE, NULL);
+  self->rows =
+      g_object_new (GTK_TYPE_SINGLE_SELECTION, "autoselect", FALSE, "can-unselect", TRUE, NULL);
   view = gtk_list_view_new (GTK_SELECTION_MODEL (self->rows), factory);
   gtk_widget_add_css_class (view, "files");
   lw_widget_set_label (view, _ ("Project files"));

@@ -136,6 +136,12 @@ class ByHand(Case):
         app.key("F10")
         app.until(lambda: app.do()["function"], "main")
 
+    def test_turning_just_my_code_off(self):
+        app = self.run_to(SOURCE, "push")
+        app.menu("Debug", "Just My Code")
+        app.click("window", "Step Into")
+        app.until(lambda: app.do()["file"], "stl_vector.h")
+
     def test_the_menu_of_calls(self):
         app = self.run_to(SOURCE, "nested")
         app.menu("Debug", "Step Into Specific…")

@@ -142,6 +142,11 @@ class ByHand(Case):
         app.click("window", "Step Into")
         app.until(lambda: app.do()["file"], "stl_vector.h")
 
+    def test_an_anonymous_namespace_does_not_hide_the_function(self):
+        app = self.run_to("anonymous.cpp", "inside")
+        self.assertEqual(app.rows("call-stack")[0]["function"], "(anonymous namespace)::hidden")
+        app.locate("call-stack", "hidden")
+
     def test_the_menu_of_calls(self):
         app = self.run_to(SOURCE, "nested")
         app.menu("Debug", "Step Into Specific…")

@@ -6,13 +6,13 @@
 
 #include <string.h>
 
+#include "core/base/lw-short-name.h"
 #include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-classes.h"
 #include "core/gdb/lw-gdb-names.h"
 #include "core/values/lw-resolver.h"
 #include "core/values/lw-value-private.h"
 
-#define ANONYMOUS "(anonymous namespace)::"
 #define TAG "struct "
 #define MAX_BASE_DEPTH 32
 #define MAX_BASES 64
@@ -67,7 +67,8 @@ spell_anonymous_class (const LwScope *scope, const char *name)
     return NULL;
   if (is_known (scope, quoted))
     return g_steal_pointer (&quoted);
-  return g_strconcat (TAG, g_strrstr (name, ANONYMOUS) + strlen (ANONYMOUS), NULL);
+  return g_strconcat (
+      TAG, g_strrstr (name, LW_ANONYMOUS_NAMESPACE) + strlen (LW_ANONYMOUS_NAMESPACE), NULL);
 }
 
 /* Inside a namespace, the name can lead to a class of that namespace. */
@@ -91,7 +92,7 @@ spell_class (const LwScope *scope, const char *name)
   g_autofree char *plain = NULL;
   g_autofree char *class = NULL;
 
-  if (strstr (name, ANONYMOUS) != NULL)
+  if (strstr (name, LW_ANONYMOUS_NAMESPACE) != NULL)
     return spell_anonymous_class (scope, name);
 
   /* A local class is known only inside its function. */
@@ -157,7 +158,7 @@ find_whole (const LwScope *scope, const char *object, Whole *whole)
       !compute (scope, &whole->offset, "-(%s)[-2]", table))
     return FALSE;
 
-  g_string_replace (written, ANONYMOUS, "", 0);
+  g_string_replace (written, LW_ANONYMOUS_NAMESPACE, "", 0);
   g_string_replace (written, TAG, "", 1);
   whole->name = g_strdup (g_strstrip (g_strdelimit (written->str, "'", ' ')));
   whole->pointer =

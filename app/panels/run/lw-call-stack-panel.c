@@ -1,6 +1,7 @@
 #include "panels/run/lw-call-stack-panel.h"
 
 #include <glib/gi18n.h>
+#include <string.h>
 
 #include "core/base/lw-short-name.h"
 #include "core/info/lw-call-stack.h"
@@ -102,7 +103,11 @@ get_function (gpointer row, gpointer self)
         get_frame_at (self, (guint) level)->function != NULL)
       neighbours[count++] = get_frame_at (self, (guint) level)->function;
   name = lw_frame_dup_name (frame);
-  brief = lw_name_shorten (name, neighbours);
+  /* That prefix would fill the column, and the Source column says as much. */
+  brief = lw_name_shorten (g_str_has_prefix (name, LW_ANONYMOUS_NAMESPACE)
+                               ? name + strlen (LW_ANONYMOUS_NAMESPACE)
+                               : name,
+                           neighbours);
   if (get_frame (self, row) != NULL)
     return g_steal_pointer (&brief);
   return g_strdup_printf (_ ("[External code] %s"), frame->function != NULL ? brief : "");

@@ -67,9 +67,11 @@ test_code (void)
   g_assert_cmpuint (store - START, <, code->kernel_size);
   g_assert_cmpuint (barrier, >=, START + code->kernel_size);
 
-  g_assert_cmpuint (calls->len, ==, 2);
-  g_assert_cmpint (g_array_index (calls, LwInlineCall, 0).line, ==, 3);
-  g_assert_cmpint (g_array_index (calls, LwInlineCall, 1).line, ==, 4);
+  g_assert_cmpuint (calls->len, ==, 3);
+  g_assert_cmpint (g_array_index (calls, LwInlineCall, 1).line, ==, 3);
+  g_assert_true (g_str_has_prefix (g_array_index (calls, LwInlineCall, 1).function, "_Z"));
+  g_assert_cmpint (g_array_index (calls, LwInlineCall, 2).line, ==, 4);
+  g_assert_null (g_array_index (calls, LwInlineCall, 2).function);
 
   g_assert_true (lw_cubin_collect_barriers (cubin, START, barriers));
   g_assert_cmpmem (barriers->data, barriers->len * sizeof barrier, &barrier, sizeof barrier);

@@ -14,6 +14,7 @@ core_sources += files(
   'lw-row.c',
   'lw-scratch.c',
   'lw-short-name.c',
+  'lw-signature.c',
   'lw-space.c',
   'lw-spawn.c',
   'lw-splice.c',

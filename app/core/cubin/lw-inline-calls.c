@@ -42,7 +42,7 @@ move_others_away (const LwCodeSection *self, const char *relocations)
 }
 
 static void
-add_rows (GArray *rows, Dwarf_Lines *lines, size_t n_lines)
+add_rows (GArray *rows, Dwarf *dwarf, Dwarf_Lines *lines, size_t n_lines)
 {
   g_autoptr (GHashTable) numbers = g_hash_table_new (NULL, NULL);
 
@@ -58,6 +58,8 @@ add_rows (GArray *rows, Dwarf_Lines *lines, size_t n_lines)
         break;
       row.caller =
           GPOINTER_TO_INT (g_hash_table_lookup (numbers, dwarf_linecontext (lines, line))) - 1;
+      if (row.caller >= 0)
+        row.place.function = g_intern_string (dwarf_linefunctionname (dwarf, line));
       g_array_append_val (rows, row);
       g_hash_table_insert (numbers, line, GUINT_TO_POINTER (rows->len));
     }
@@ -84,7 +86,7 @@ read_rows (LwCodeSection *self)
   dwarf = lw_elf_file_begin_dwarf (image);
   while (dwarf != NULL && self->rows->len == 0 &&
          dwarf_next_lines (dwarf, offset, &offset, &unit, NULL, NULL, &lines, &n_lines) == 0)
-    add_rows (self->rows, lines, n_lines);
+    add_rows (self->rows, dwarf, lines, n_lines);
 }
 
 GArray *
@@ -99,7 +101,7 @@ lw_code_section_list_inline_calls (LwCodeSection *self, guint64 address)
   rows = (const Row *) self->rows->data;
   while (end < self->rows->len && rows[end].offset <= address - self->start)
     end++;
-  for (int i = end > 0 ? rows[end - 1].caller : -1; i >= 0; i = rows[i].caller)
+  for (int i = (int) end - 1; i >= 0; i = rows[i].caller)
     g_array_append_val (calls, rows[i].place);
   return calls;
 }

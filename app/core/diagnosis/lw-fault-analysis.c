@@ -40,7 +40,8 @@ find_place (LwFault *fault, LwJob *job, const LwView *view)
     return;
 
   source = lw_locator_find_line (view->locator, job, fault->pc);
-  if (source.file == NULL || lw_toolkit_owns_source (source.file))
+  if (source.file == NULL ||
+      (!lw_toolkit_is_user_source (source.file) && lw_toolkit_is_user_source (fault->file)))
     {
       /* Once the warp has left the library's function, the stack no longer tells who called it. */
       fault->is_late = fault->file != NULL && fault->frame == 0;
@@ -270,8 +271,9 @@ lw_fault_analysis_examine_stop (LwAddin *addin, LwJob *job, LwStop *stop, LwView
   warp.exception = lw_fault_get_name (fault);
   g_array_append_val (fault->warps, warp);
   lw_faults_publish (lw_inferior_get_faults (inferior), fault);
-  lw_faults_correct_frame (lw_inferior_get_faults (inferior), view, view->frame);
-  start_search (inferior, view, fault);
+  lw_view_settle_frame (view, job, lw_inferior_get_faults (inferior));
+  if (!lw_job_is_cancelled (job))
+    start_search (inferior, view, fault);
 }
 
 static void

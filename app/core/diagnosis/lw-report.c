@@ -100,18 +100,6 @@ lw_report_to_text (const LwReport *self)
 }
 
 static void
-add_place (JsonBuilder *builder, const char *file, int line)
-{
-  g_autofree char *name = file != NULL ? g_path_get_basename (file) : NULL;
-
-  lw_json_add_string (builder, "file", name);
-  if (file != NULL)
-    lw_json_add_int (builder, "line", line);
-  else
-    lw_json_add_string (builder, "line", NULL);
-}
-
-static void
 add_thread (JsonBuilder *builder, const LwFocus *focus)
 {
   g_autofree char *block = lw_dim3_to_string (focus->block);
@@ -152,7 +140,7 @@ add_groups (JsonBuilder *builder, const LwReport *self)
     {
       const LwThreadGroup *group = &g_array_index (self->groups, LwThreadGroup, i);
 
-      add_place (json_builder_begin_object (builder), group->file, group->line);
+      lw_json_add_place (json_builder_begin_object (builder), group->file, group->line);
       lw_json_add_int (builder, "threads", group->n_threads);
       lw_json_add_boolean (builder, "at_barrier", group->wait.address != 0);
       if (group->wait.kind != LW_WAIT_NONE)
@@ -177,9 +165,10 @@ lw_report_describe (const LwReport *self, JsonBuilder *builder)
   lw_json_add_string (builder, "exception", self->exception);
   lw_json_add_string (builder, "kernel", fault != NULL ? fault->kernel : kernel);
   if (fault != NULL)
-    add_place (builder, fault->file, fault->line);
+    lw_json_add_place (builder, fault->file, fault->line);
   else
-    add_place (builder, frame != NULL ? frame->file : NULL, frame != NULL ? frame->line : 0);
+    lw_json_add_place (builder, frame != NULL ? frame->file : NULL,
+                       frame != NULL ? frame->line : 0);
   add_faulting_threads (builder, self);
   lw_json_add_string (builder, "unknown_because", get_unknown_because (self));
   add_groups (builder, self);

@@ -5,6 +5,25 @@
 #include "core/base/lw-text.h"
 #include "core/gdb/lw-answers.h"
 
+GPtrArray *
+lw_frames_new (void)
+{
+  return g_ptr_array_new_with_free_func ((GDestroyNotify) lw_frame_free);
+}
+
+LwFrame *
+lw_frames_add (GPtrArray *frames, const char *function, const char *file, int line)
+{
+  LwFrame *frame = g_new (LwFrame, 1);
+
+  *frame = (LwFrame){ .number = (int) frames->len,
+                      .function = g_strdup (function),
+                      .file = g_strdup (file),
+                      .line = line };
+  g_ptr_array_add (frames, frame);
+  return frame;
+}
+
 void
 lw_frame_free (LwFrame *self)
 {
@@ -50,6 +69,33 @@ lw_json_add_frame (JsonBuilder *builder, const LwFrame *frame)
   lw_json_add_string (builder, "function", function);
   lw_json_add_string (builder, "file", file);
   lw_json_add_int (builder, "line", frame->line);
+}
+
+void
+lw_json_add_place (JsonBuilder *builder, const char *file, int line)
+{
+  g_autofree char *name = file != NULL ? g_path_get_basename (file) : NULL;
+
+  lw_json_add_string (builder, "file", name);
+  if (file != NULL)
+    lw_json_add_int (builder, "line", line);
+  else
+    lw_json_add_string (builder, "line", NULL);
+}
+
+void
+lw_json_add_frames (JsonBuilder *builder, const char *name, const GPtrArray *frames)
+{
+  json_builder_begin_array (json_builder_set_member_name (builder, name));
+  for (guint i = 0; frames != NULL && i < frames->len; i++)
+    {
+      const LwFrame *frame = g_ptr_array_index (frames, i);
+
+      lw_json_add_string (json_builder_begin_object (builder), "function", frame->function);
+      lw_json_add_place (builder, frame->file, frame->line);
+      json_builder_end_object (builder);
+    }
+  json_builder_end_array (builder);
 }
 
 gboolean
@@ -104,7 +150,7 @@ lw_gdb_parse_frame (const LwMiValue *frame)
   const char *file = lw_mi_get_string (frame, "fullname");
 
   self->is_unknown = !g_str_has_prefix (address != NULL ? address : "", "0x");
-  self->level = lw_mi_get_int (frame, "level", 0);
+  self->number = self->level = lw_mi_get_int (frame, "level", 0);
   self->pc = lw_mi_get_address (frame, "addr");
   self->function = function != NULL && !g_str_equal (function, "??")
                        ? lw_gdb_dup_function_name (function)
@@ -141,7 +187,7 @@ static GPtrArray *
 parse_frames (const LwMiValue *results, guint first, guint count)
 {
   const LwMiValue *stack = lw_mi_get (results, "stack");
-  GPtrArray *frames = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_frame_free);
+  GPtrArray *frames = lw_frames_new ();
 
   for (guint i = first; i < MIN (lw_mi_length (stack), first + count); i++)
     g_ptr_array_add (frames, lw_gdb_parse_frame (lw_mi_nth (stack, i)));

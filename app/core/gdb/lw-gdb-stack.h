@@ -15,8 +15,10 @@
 
 typedef struct
 {
-  int level;
+  int level;  /* the debugger's */
+  int number; /* in the Call Stack, which also lists inlined calls that the debugger does not */
   guint64 pc;
+  guint64 place; /* the GPU instruction whose line it is shown on; 0 if that was not looked for */
   gboolean is_unknown; /* the debugger gave no PC */
   char *function;      /* NULL if unknown */
   char *file;          /* as the debugger knows it; NULL without line information */
@@ -24,6 +26,10 @@ typedef struct
   char *library;
 } LwFrame;
 
+/* An empty array that owns LwFrames. */
+GPtrArray *lw_frames_new (void);
+/* Appends a frame that is only a place in the source, and returns it. The texts may be NULL. */
+LwFrame *lw_frames_add (GPtrArray *frames, const char *function, const char *file, int line);
 void lw_frame_free (LwFrame *self);
 LwFrame *lw_frame_copy (const LwFrame *self);
 /* The function, or else the address, if that is known. */
@@ -32,6 +38,10 @@ char *lw_frame_dup_name (const LwFrame *self);
 char *lw_frame_dup_origin (const LwFrame *self);
 /* Adds "function", "file" and "line". */
 void lw_json_add_frame (JsonBuilder *builder, const LwFrame *frame);
+/* Adds a list of such objects, with null for what is not known. It is empty if @frames is NULL. */
+void lw_json_add_frames (JsonBuilder *builder, const char *name, const GPtrArray *frames);
+/* Adds "file", a base name, and "line". Both are null if @file is. */
+void lw_json_add_place (JsonBuilder *builder, const char *file, int line);
 
 /* A record with a CudaFocus is about the GPU, whatever thread id it carries too. */
 gboolean lw_gdb_parse_focus (const LwMiValue *results, LwFocus *focus);

@@ -41,6 +41,9 @@ fault_clear (gpointer data)
 
   g_free (self->kernel);
   g_free (self->file);
+  g_free (self->assertion.expression);
+  g_free (self->assertion.file);
+  g_free (self->assertion.function);
   g_free (self->instruction);
   g_array_unref (self->warps);
   g_array_unref (self->threads);
@@ -147,6 +150,8 @@ lw_faults_correct_frame (LwFaults *self, const LwView *view, LwFrame *frame)
     {
       lw_text_set (&frame->file, fault->file);
       frame->line = fault->line;
+      if (frame->level == 0 && fault->pc != 0 && !fault->is_late)
+        frame->place = fault->pc;
     }
 }
 

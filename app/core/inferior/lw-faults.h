@@ -28,6 +28,15 @@ typedef struct
   guint64 address;
 } LwFaultingThread;
 
+/* What the program gave to a failed assert(). */
+typedef struct
+{
+  char *expression; /* each is NULL or 0 if it is not known */
+  char *file;
+  int line;
+  char *function;
+} LwAssertion;
+
 /* A GPU exception, or the error for which the Memory Checker took a dump. */
 typedef struct
 {
@@ -40,6 +49,7 @@ typedef struct
   int line;
   int frame;        /* of that place */
   gboolean is_late; /* it is where the warp stopped, as the instruction is in a library */
+  LwAssertion assertion;
 
   /* The rest is filled in by the search for the faulting threads. */
   gboolean is_settled;
@@ -49,6 +59,7 @@ typedef struct
   char *summary;         /* what the faulting threads did */
   char *unknown_because; /* or else why they are not known */
   char *caveat;          /* which others may have faulted; NULL if none */
+  guint64 pointer; /* the kernel's argument that the bad addresses were computed from, else 0 */
 } LwFault;
 
 LwFault *lw_fault_new (void);
@@ -67,5 +78,15 @@ const LwWarpFault *lw_faults_find (LwFaults *self, int kernel, LwDim3 block, gui
 /* A warp runs on after a fault, so its PC can be lines later. This gives @frame the line at fault.
  */
 void lw_faults_correct_frame (LwFaults *self, const LwView *view, LwFrame *frame);
+
+/* lw-stack.c. These may wait. */
+
+/* The LwFrames that the Call Stack has for the focus thread, from the number @first. Beyond those
+ * of lw_view_list_frames(), they are the inlined calls of code that was built with -lineinfo. */
+GPtrArray *lw_view_list_stack (
+    const LwView *self, LwJob *job, LwFaults *faults, int first, int count, GError **error);
+/* For a view that is not shown yet: gives its frame the line at fault, and its place in that list.
+ */
+void lw_view_settle_frame (LwView *self, LwJob *job, LwFaults *faults);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwFault, lw_fault_unref)

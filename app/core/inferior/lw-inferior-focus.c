@@ -12,7 +12,8 @@ typedef struct
 {
   LwInferior *inferior;
   LwFocus focus;
-  int frame;
+  int level;
+  int number; /* of a frame in the Call Stack, or -1 to go by the level */
 } Request;
 
 static gboolean
@@ -35,7 +36,7 @@ choose_frame (LwInferior *self, GPtrArray *frames, gboolean on_device)
 
       /* A dump's source is often elsewhere, and that is no reason to leave the faulting frame. */
       if (frame->file != NULL &&
-          (on_device ? !lw_toolkit_owns_source (frame->file) : has_source (self, frame)))
+          (on_device ? lw_toolkit_is_user_source (frame->file) : has_source (self, frame)))
         return frame;
       /* A distribution's libraries have lines too, in files with relative names. */
       if (with_line == NULL && frame->file != NULL && g_path_is_absolute (frame->file))
@@ -287,7 +288,29 @@ lw_inferior_read_view (
     lw_locator_read_warp (view->locator, job, &view->warp);
   if (!read_frames (self, job, view, frame, error) || !lw_job_check (job, error))
     return NULL;
-  lw_faults_correct_frame (self->faults, view, view->frame);
+  lw_view_settle_frame (view, job, self->faults);
+  return lw_job_check (job, error) ? g_steal_pointer (&view) : NULL;
+}
+
+static LwView *
+read_numbered_view (LwInferior *self, LwJob *job, const LwFocus *focus, int number, GError **error)
+{
+  g_autoptr (LwView) view =
+      lw_inferior_read_view (self, job, focus, focus->on_device ? 0 : number, error);
+  g_autoptr (GPtrArray) frames = NULL;
+
+  if (view == NULL || view->frame->number == number)
+    return g_steal_pointer (&view);
+
+  frames = lw_view_list_stack (view, job, self->faults, number, 1, error);
+  if (frames != NULL && frames->len == 0)
+    lw_fail (error, LW_ERROR_CONTEXT, _ ("The thread has no frame %d."), number);
+  if (frames == NULL || frames->len == 0 || !lw_job_check (job, error))
+    return NULL;
+
+  lw_frame_free (view->frame);
+  view->frame = g_ptr_array_steal_index (frames, 0);
+  view->context.frame = view->frame->level;
   return g_steal_pointer (&view);
 }
 
@@ -302,7 +325,9 @@ move_focus (LwJob *job, gpointer data)
   if (!request->focus.on_device && request->focus.host_thread == 0)
     request->focus.host_thread = lw_gdb_get_current_host_thread (job);
 
-  view = lw_inferior_read_view (self, job, &request->focus, request->frame, &error);
+  view = request->number >= 0
+             ? read_numbered_view (self, job, &request->focus, request->number, &error)
+             : lw_inferior_read_view (self, job, &request->focus, request->level, &error);
   if (view != NULL)
     {
       g_autofree char *message = lw_inferior_describe_view (self, view);
@@ -322,11 +347,11 @@ request_free (gpointer data)
 }
 
 static void
-request_view (LwInferior *self, const LwFocus *focus, int frame)
+request_view (LwInferior *self, const LwFocus *focus, int level, int number)
 {
   Request *request = g_new (Request, 1);
 
-  *request = (Request){ g_object_ref (self), *focus, frame };
+  *request = (Request){ g_object_ref (self), *focus, level, number };
   g_clear_pointer (&self->focus_job, lw_job_cancel_and_unref);
   self->focus_job =
       lw_job_start (self->backend, LW_PRIORITY_CONTROL, move_focus, request, request_free);
@@ -343,14 +368,14 @@ lw_inferior_set_focus (LwInferior *self, const LwFocus *focus)
   else if (!focus->on_device && !lw_target_has_host (self->target))
     lw_inferior_report_problem (self, _ ("A GPU dump holds no host threads."));
   else
-    request_view (self, focus, LW_FRAME_WITH_SOURCE);
+    request_view (self, focus, LW_FRAME_WITH_SOURCE, -1);
 }
 
 void
 lw_inferior_set_context (LwInferior *self, const LwContext *context)
 {
   if (lw_inferior_is_stopped (self))
-    request_view (self, &context->focus, context->frame);
+    request_view (self, &context->focus, context->frame, -1);
 }
 
 void
@@ -364,5 +389,5 @@ void
 lw_inferior_select_frame (LwInferior *self, int level)
 {
   if (lw_inferior_is_stopped (self))
-    request_view (self, &self->view->context.focus, MAX (level, 0));
+    request_view (self, &self->view->context.focus, 0, MAX (level, 0));
 }

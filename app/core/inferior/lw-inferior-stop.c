@@ -150,11 +150,11 @@ lw_inferior_describe_view (LwInferior *self, const LwView *view)
   g_autofree char *place = lw_view_describe_place (view);
   g_autofree char *text = NULL;
 
-  if (g_strcmp0 (place, self->stop_place) == 0 && view->context.frame == self->stop_frame)
+  if (g_strcmp0 (place, self->stop_place) == 0 && view->frame->number == self->stop_frame)
     return g_strdup (self->stop_message);
 
-  text = view->context.frame > 0
-             ? g_strdup_printf (_ ("Viewing frame %d: %s"), view->context.frame, place)
+  text = view->frame->number > 0
+             ? g_strdup_printf (_ ("Viewing frame %d: %s"), view->frame->number, place)
              : g_strdup_printf (_ ("Viewing %s"), place);
   if (is_incident (self->stop) && self->stop->description != NULL)
     return g_strdup_printf ("%s. %s", self->stop->description, text);
@@ -196,7 +196,7 @@ announce (LwInferior *self, LwView *view)
   lw_text_set (&self->stop_message, message);
   g_free (self->stop_place);
   self->stop_place = lw_view_describe_place (view);
-  self->stop_frame = view->context.frame;
+  self->stop_frame = view->frame->number;
 
   self->state = LW_STATE_STOPPED;
   lw_inferior_set_view (self, view);

@@ -15,6 +15,7 @@ core_sources += files(
   'lw-server.c',
   'lw-services.c',
   'lw-snapshot.c',
+  'lw-stack.c',
   'lw-startup.c',
   'lw-view.c',
   'lw-watchdog.c',

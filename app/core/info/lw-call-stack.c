@@ -128,11 +128,11 @@ explain_end (LwJob *job, const LwFocus *thread, const GPtrArray *frames)
 
 /* Asks for one frame more than it keeps, to learn whether there are more. */
 static GPtrArray *
-read_page (LwJob *job, const LwView *view, guint first, char **trouble)
+read_page (LwJob *job, const LwView *view, LwFaults *faults, guint first, char **trouble)
 {
   const LwFocus *thread = &view->context.focus;
   g_autoptr (GError) error = NULL;
-  GPtrArray *page = lw_view_list_frames (view, job, (int) first, PAGE_SIZE + 1, &error);
+  GPtrArray *page = lw_view_list_stack (view, job, faults, (int) first, PAGE_SIZE + 1, &error);
 
   if (page != NULL)
     {
@@ -141,7 +141,7 @@ read_page (LwJob *job, const LwView *view, guint first, char **trouble)
     }
 
   *trouble = g_strdup (error->message);
-  page = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_frame_free);
+  page = lw_frames_new ();
   if (first == 0)
     g_ptr_array_add (page, lw_frame_copy (view->top_frame));
   return page;
@@ -151,32 +151,31 @@ static void
 lw_call_stack_refresh (LwModel *model, LwJob *job, LwView *view)
 {
   LwCallStack *self = LW_CALL_STACK (model);
+  LwFaults *faults = lw_inferior_get_faults (lw_model_get_inferior (self));
   guint epoch = lw_inferior_get_epoch (lw_model_get_inferior (self));
   gboolean is_new = self->frames->len == 0 || self->epoch != epoch ||
                     !lw_focus_equal (&self->thread, &view->context.focus);
   guint wanted =
       MAX (is_new ? 1 : self->wanted,
-           view->context.frame < MAX_UNASKED_DEPTH ? (guint) view->context.frame + 1 : 1);
+           view->frame->number < MAX_UNASKED_DEPTH ? (guint) view->frame->number + 1 : 1);
   g_autofree char *notice = NULL;
 
   while (is_new || (self->has_more && self->frames->len < wanted))
     {
       g_autofree char *trouble = NULL;
-      g_autoptr (GPtrArray) page = read_page (job, view, is_new ? 0 : self->frames->len, &trouble);
+      g_autoptr (GPtrArray) page =
+          read_page (job, view, faults, is_new ? 0 : self->frames->len, &trouble);
 
       if (lw_job_is_cancelled (job))
         return;
       if (is_new)
         lw_call_stack_forget (model);
       is_new = FALSE;
-      for (guint i = 0; i < page->len; i++)
-        lw_faults_correct_frame (lw_inferior_get_faults (lw_model_get_inferior (self)), view,
-                                 g_ptr_array_index (page, i));
 
       self->epoch = epoch;
       self->thread = view->context.focus;
       self->wanted = wanted;
-      self->selected = view->context.frame;
+      self->selected = view->frame->number;
       self->has_more = page->len > PAGE_SIZE;
       lw_text_set (&self->trouble, trouble);
       g_ptr_array_set_size (page, (int) MIN (page->len, PAGE_SIZE));
@@ -195,7 +194,7 @@ lw_call_stack_refresh (LwModel *model, LwJob *job, LwView *view)
   else if (self->has_more)
     notice = g_strdup_printf (_ ("Only the first %u frames are shown. Scroll down to load more."),
                               self->frames->len);
-  self->selected = view->context.frame;
+  self->selected = view->frame->number;
   fold (self);
   lw_model_set_notice (self, notice);
 }
@@ -219,7 +218,7 @@ lw_call_stack_describe (LwModel *model, JsonBuilder *builder)
       lw_json_add_frame (builder, frame);
       lw_json_add_string (builder, "library", library);
       lw_json_add_boolean (builder, "folded", row->n_frames > 1);
-      lw_json_add_boolean (builder, "selected", frame->level == lw_call_stack_get_selected (self));
+      lw_json_add_boolean (builder, "selected", frame->number == lw_call_stack_get_selected (self));
       json_builder_end_object (builder);
     }
   json_builder_end_array (builder);
@@ -249,7 +248,7 @@ lw_call_stack_class_init (LwCallStackClass *klass)
 static void
 lw_call_stack_init (LwCallStack *self)
 {
-  self->frames = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_frame_free);
+  self->frames = lw_frames_new ();
   self->rows = g_array_new (FALSE, FALSE, sizeof (LwStackRow));
   self->unfolded = g_hash_table_new (NULL, NULL);
 }

@@ -91,8 +91,10 @@ follow (Request *request, LwJob *job, const LwConsoleResult *result)
            lw_target_has_host (lw_inferior_get_target (inferior))))
         lw_inferior_set_focus (inferior, &result->context.focus);
       else
-        lw_inferior_select_frame (
-            inferior, request->kind == LW_COMMAND_FRAME ? result->context.frame : before->frame);
+        lw_inferior_set_context (inferior,
+                                 &(LwContext){ before->focus, request->kind == LW_COMMAND_FRAME
+                                                                  ? result->context.frame
+                                                                  : before->frame });
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/places/lw-locator-private.h"
 
+#include "core/base/lw-signature.h"
 #include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-stack.h"
 #include "core/gdb/lw-gdb-symbols.h"
@@ -16,12 +17,6 @@ typedef struct
   LwLocator *locator;
   GPtrArray *sets;
 } Search;
-
-static gboolean
-is_own (const char *file)
-{
-  return file != NULL && !lw_toolkit_owns_source (file);
-}
 
 static LwFrame *
 get_frame (const GPtrArray *frames, guint index)
@@ -72,11 +67,11 @@ find_inlining (LwLocator *self, LwJob *job, guint64 address, LwSourceLine *line)
   g_autoptr (GArray) calls =
       section != NULL ? lw_code_section_list_inline_calls (section, address) : NULL;
 
-  for (guint i = 0; calls != NULL && i < calls->len; i++)
+  for (guint i = 1; calls != NULL && i < calls->len; i++)
     {
       const LwInlineCall *call = &g_array_index (calls, LwInlineCall, i);
 
-      if (is_own (call->file))
+      if (lw_toolkit_is_user_source (call->file))
         {
           *line = make_line (call->file, call->line);
           return TRUE;
@@ -90,9 +85,53 @@ lw_locator_find_line (LwLocator *self, LwJob *job, guint64 address)
 {
   LwSourceLine line = get_line (self, job, address);
 
-  if (line.file != NULL && !is_own (line.file))
+  if (line.file != NULL && !lw_toolkit_is_user_source (line.file))
     find_inlining (self, job, address, &line);
   return line;
+}
+
+static char *
+dup_function_name (LwJob *job, const char *linker_name)
+{
+  g_autofree char *signature = lw_gdb_demangle (job, linker_name);
+
+  return signature != NULL ? lw_signature_dup_name (signature) : g_strdup (linker_name);
+}
+
+GPtrArray *
+lw_locator_list_inlined (LwLocator *self, LwJob *job, guint64 address)
+{
+  LwCodeSection *section = lw_locator_look_at (self, job, address).section;
+  g_autoptr (GArray) calls =
+      section != NULL ? lw_code_section_list_inline_calls (section, address) : NULL;
+  GPtrArray *frames = lw_frames_new ();
+
+  for (guint i = 0; calls != NULL && i < calls->len; i++)
+    {
+      const LwInlineCall *call = &g_array_index (calls, LwInlineCall, i);
+      g_autofree char *name =
+          call->function != NULL ? dup_function_name (job, call->function) : NULL;
+
+      lw_frames_add (frames, name, call->file, call->line)->pc = address;
+    }
+  return frames;
+}
+
+GPtrArray *
+lw_locator_list_frames (LwLocator *self, LwJob *job, guint64 address)
+{
+  GPtrArray *frames = lw_locator_list_inlined (self, job, address);
+  g_autofree char *signature = lw_gdb_find_function (job, address);
+
+  if (frames->len == 0)
+    {
+      LwSourceLine line = get_line (self, job, address);
+
+      lw_frames_add (frames, NULL, line.file, line.line)->pc = address;
+    }
+  if (signature != NULL && get_frame (frames, frames->len - 1)->function == NULL)
+    get_frame (frames, frames->len - 1)->function = lw_signature_dup_name (signature);
+  return frames;
 }
 
 const char *
@@ -210,6 +249,7 @@ correct_frames (LwLocator *self, LwJob *job, const LwThreadSet *set, GPtrArray *
                                : frame->pc - LW_INSTRUCTION_SIZE;
       LwSourceLine line;
 
+      frame->place = address;
       if (is_top && address != set->pc)
         {
           line = lw_locator_find_line (self, job, address);
@@ -217,7 +257,7 @@ correct_frames (LwLocator *self, LwJob *job, const LwThreadSet *set, GPtrArray *
             move_top_frames (frames, line);
         }
       /* Whoever has stepped into a library, or has a breakpoint there, wants to see it. */
-      else if (frame->file != NULL && !is_own (frame->file) &&
+      else if (frame->file != NULL && !lw_toolkit_is_user_source (frame->file) &&
                !(is_top &&
                  (set->pc == self->breakpoint_pc || lw_locator_has_moved (self, &set->first))) &&
                find_inlining (self, job, address, &line))
@@ -276,9 +316,9 @@ find_caller (LwJob *job, guint index, gpointer data)
     return;
 
   correct_frames (self, job, set, frames);
-  for (guint i = 0; i < frames->len && !is_own (set->source.file); i++)
+  for (guint i = 0; i < frames->len && !lw_toolkit_is_user_source (set->source.file); i++)
     if (get_frame (frames, i)->file != NULL &&
-        (set->source.file == NULL || is_own (get_frame (frames, i)->file)))
+        (set->source.file == NULL || lw_toolkit_is_user_source (get_frame (frames, i)->file)))
       set->source = make_line (get_frame (frames, i)->file, get_frame (frames, i)->line);
   if (get_frame (frames, frames->len - 1)->pc == get_frame (frames, 0)->pc &&
       frames->len < MAX_FRAMES)
@@ -312,7 +352,7 @@ lw_locator_find_lines (LwLocator *self, LwJob *job, GArray *sets, LwCallers call
       if (first == NULL)
         continue;
       set->source = first->source;
-      if (callers != LW_CALLERS_NONE && !is_own (set->source.file) &&
+      if (callers != LW_CALLERS_NONE && !lw_toolkit_is_user_source (set->source.file) &&
           (callers == LW_CALLERS_ALL || set->source.file != NULL || set->wait.address != 0))
         g_ptr_array_add (in_library, set);
     }

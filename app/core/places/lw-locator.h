@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/gdb/lw-job.h"
+#include "core/gdb/lw-gdb-stack.h"
 #include "core/places/lw-gpu-code.h"
 #include "core/system/lw-gpu-types.h"
 
@@ -69,6 +69,12 @@ void lw_locator_find_waits (LwLocator *self, LwJob *job, GArray *sets);
 
 /* The line of an instruction; for a library's, the user's line that it was inlined into, if any. */
 LwSourceLine lw_locator_find_line (LwLocator *self, LwJob *job, guint64 address);
+/* The inline chain of an instruction, as new LwFrames, innermost first. The last is the function
+ * that holds it. Code that was not built with -lineinfo has only that one: with -G, the debugger
+ * lists the inlined calls as frames. */
+GPtrArray *lw_locator_list_frames (LwLocator *self, LwJob *job, guint64 address);
+/* The same without the name of the last, and with no frame at all for other code. */
+GPtrArray *lw_locator_list_inlined (LwLocator *self, LwJob *job, guint64 address);
 /* Where the kernel of @thread is defined. NULL if that is not known. */
 const char *lw_locator_find_kernel_file (LwLocator *self, LwJob *job, const LwFocus *thread);
 /* Fills in the sources of LwThreadSets whose waits are known. */

@@ -88,3 +88,13 @@ lw_toolkit_owns_source (const char *path)
 
   return lw_text_matches (path, pattern);
 }
+
+gboolean
+lw_toolkit_is_user_source (const char *path)
+{
+  static const char libraries[] =
+      "/include/(cute|cutlass|ATen|c10)/"
+      "|/(site|dist)-packages/(triton/language|torch/_inductor/runtime)/";
+
+  return path != NULL && !lw_toolkit_owns_source (path) && !lw_text_matches (path, libraries);
+}

@@ -13,3 +13,6 @@ gboolean lw_toolkit_has_gpu (void);
 /* Whether a source file is one of CUDA's or the system's headers, and so not the user's code. The
  * program may have been built elsewhere, so the path alone has to tell. */
 gboolean lw_toolkit_owns_source (const char *path);
+/* Whether a GPU thread is best shown on a line of this file, which may be NULL: it is neither the
+ * toolkit's, nor of a library that kernels are written with, such as CUTLASS. */
+gboolean lw_toolkit_is_user_source (const char *path);

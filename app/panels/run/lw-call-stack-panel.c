@@ -57,7 +57,7 @@ get_frame (LwCallStackPanel *self, gpointer proxy)
 static gboolean
 is_selected (LwCallStackPanel *self, const LwFrame *frame)
 {
-  return frame != NULL && frame->level == lw_call_stack_get_selected (self->stack);
+  return frame != NULL && frame->number == lw_call_stack_get_selected (self->stack);
 }
 
 static char *
@@ -97,7 +97,7 @@ get_function (gpointer row, gpointer self)
   if (frame == NULL)
     return g_strdup (_ ("[More frames…]"));
 
-  for (int level = MAX (frame->level - N_NEIGHBOURS, 0); level <= frame->level + N_NEIGHBOURS;
+  for (int level = MAX (frame->number - N_NEIGHBOURS, 0); level <= frame->number + N_NEIGHBOURS;
        level++)
     if (get_frame_at (self, (guint) level) != NULL &&
         get_frame_at (self, (guint) level)->function != NULL)
@@ -186,11 +186,11 @@ update (LwCallStackPanel *self)
          (int) get_row_at (self, selected)->level != lw_call_stack_get_selected (self->stack))
     selected++;
   if (view != NULL && selected < state.length &&
-      (view->stop_id != self->shown_stop || view->context.frame != self->shown_context.frame ||
+      (view->stop_id != self->shown_stop || view->frame->number != self->shown_context.frame ||
        !lw_focus_equal (&view->context.focus, &self->shown_context.focus)))
     {
       self->shown_stop = view->stop_id;
-      self->shown_context = view->context;
+      self->shown_context = (LwContext){ view->context.focus, view->frame->number };
       if (selected - state.top >= capacity)
         state.top = selected - MIN (selected, capacity / 2);
       if (state.selected != (int) selected)

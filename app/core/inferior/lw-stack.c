@@ -1,0 +1,93 @@
+/* A thread's stack as the user sees it. */
+
+#include "core/base/lw-text.h"
+#include "core/inferior/lw-faults.h"
+
+static LwFrame *
+get_frame (const GPtrArray *frames, guint index)
+{
+  return g_ptr_array_index (frames, index);
+}
+
+/* A file can have several names, but its base name stays. */
+static gboolean
+is_on_line_of (gconstpointer first, gconstpointer second)
+{
+  const LwFrame *a = first;
+  const LwFrame *b = second;
+  g_autofree char *name = a->file != NULL ? g_path_get_basename (a->file) : NULL;
+  g_autofree char *other = b->file != NULL ? g_path_get_basename (b->file) : NULL;
+
+  return a->level == b->level && a->line == b->line && g_strcmp0 (name, other) == 0;
+}
+
+/* Appends the inlined calls that @frame stands for, or else a copy of it. */
+static void
+expand (const LwView *view, LwJob *job, const LwFrame *frame, GPtrArray *stack)
+{
+  g_autoptr (GPtrArray) chain = frame->file != NULL
+                                    ? lw_locator_list_inlined (view->locator, job, frame->place)
+                                    : lw_frames_new ();
+  guint shown;
+
+  for (guint i = 0; i < chain->len; i++)
+    {
+      get_frame (chain, i)->level = frame->level;
+      get_frame (chain, i)->pc = frame->pc;
+    }
+  if (!g_ptr_array_find_with_equal_func (chain, frame, is_on_line_of, &shown))
+    {
+      g_ptr_array_add (stack, lw_frame_copy (frame));
+      return;
+    }
+
+  lw_text_set (&get_frame (chain, shown)->file, frame->file);
+  lw_text_set (&get_frame (chain, chain->len - 1)->function, frame->function);
+  g_ptr_array_extend_and_steal (stack, g_steal_pointer (&chain));
+}
+
+GPtrArray *
+lw_view_list_stack (
+    const LwView *self, LwJob *job, LwFaults *faults, int first, int count, GError **error)
+{
+  g_autoptr (GPtrArray) frames = NULL;
+  GPtrArray *stack;
+
+  if (self->kernel == NULL || first >= LW_MAX_GPU_DEPTH)
+    return lw_view_list_frames (self, job, first, count, error);
+
+  frames = lw_view_list_frames (self, job, 0, first + count, error);
+  if (frames == NULL)
+    return NULL;
+
+  stack = lw_frames_new ();
+  for (guint i = 0; i < frames->len; i++)
+    {
+      lw_faults_correct_frame (faults, self, get_frame (frames, i));
+      expand (self, job, get_frame (frames, i), stack);
+    }
+  for (guint i = 0; i < stack->len; i++)
+    get_frame (stack, i)->number = (int) i;
+  g_ptr_array_remove_range (stack, 0, MIN ((guint) first, stack->len));
+  g_ptr_array_set_size (stack, MIN (count, (int) stack->len));
+  return stack;
+}
+
+void
+lw_view_settle_frame (LwView *self, LwJob *job, LwFaults *faults)
+{
+  g_autoptr (GPtrArray) stack = NULL;
+  guint index;
+
+  lw_faults_correct_frame (faults, self, self->frame);
+  if (self->kernel == NULL || self->frame->level >= LW_MAX_GPU_DEPTH)
+    return;
+
+  stack =
+      lw_view_list_stack (self, job, faults, 0, self->frame->level + LW_MAX_LIBRARY_FRAMES, NULL);
+  if (stack != NULL && g_ptr_array_find_with_equal_func (stack, self->frame, is_on_line_of, &index))
+    {
+      lw_frame_free (self->frame);
+      self->frame = g_ptr_array_steal_index (stack, index);
+    }
+}

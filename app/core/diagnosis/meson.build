@@ -1,4 +1,5 @@
 core_sources += files(
+  'lw-bulk-copies.c',
   'lw-candidate-warps.c',
   'lw-diagnosis.c',
   'lw-fault-analysis.c',

@@ -158,6 +158,7 @@ add_run (GArray *sets, const LwKernel *kernel, const LwThreadRun *run)
       guint index = sets->len;
 
       set.n_threads = count = MIN (end - first, LW_WARP_SIZE - first % LW_WARP_SIZE);
+      set.lanes = G_MAXUINT32 >> (LW_WARP_SIZE - count) << first % LW_WARP_SIZE;
       while (index > 0)
         {
           LwThreadSet *earlier = &g_array_index (sets, LwThreadSet, --index);
@@ -168,6 +169,7 @@ add_run (GArray *sets, const LwKernel *kernel, const LwThreadRun *run)
           if (earlier->pc == set.pc)
             {
               earlier->n_threads += count;
+              earlier->lanes |= set.lanes;
               set.n_threads = 0;
             }
           else

@@ -25,6 +25,7 @@ typedef struct
 {
   LwFocus first;
   guint n_threads;
+  guint32 lanes; /* of its warp; 0 unless it is from lw_locator_list_threads() */
   guint64 pc;
   gboolean is_diverged; /* the warp has lanes elsewhere */
 

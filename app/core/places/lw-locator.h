@@ -25,9 +25,9 @@ typedef struct
 {
   LwFocus first;
   guint n_threads;
-  guint32 lanes; /* of its warp; 0 unless it is from lw_locator_list_threads() */
   guint64 pc;
   gboolean is_diverged; /* the warp has lanes elsewhere */
+  guint32 lanes;        /* of its warp; 0 unless it is from lw_locator_list_threads() */
 
   LwWait wait;
   LwSourceLine source;

@@ -4,6 +4,8 @@ core_sources += files(
   'lw-debug-info.c',
   'lw-disassembler.c',
   'lw-inline-calls.c',
+  'lw-kernel-info.c',
+  'lw-module-data.c',
   'lw-register-map.c',
   'lw-unwind.c',
 )

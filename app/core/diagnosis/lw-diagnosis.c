@@ -2,6 +2,9 @@
 
 #include <glib/gi18n.h>
 
+#include "core/gdb/lw-gdb-dump.h"
+#include "core/gdb/lw-gdb-gpu.h"
+
 struct _LwDiagnosis
 {
   LwModel parent_instance;
@@ -36,6 +39,7 @@ lw_diagnosis_forget (LwModel *model)
   g_clear_pointer (&report->view, lw_view_unref);
   g_clear_pointer (&report->fault, lw_fault_unref);
   g_clear_pointer (&report->groups, g_array_unref);
+  g_clear_pointer (&report->arguments, lw_arguments_unref);
   g_free (report->groups_error);
   *report = (LwReport){ 0 };
 }
@@ -79,6 +83,43 @@ read_groups (LwDiagnosis *self, LwJob *job)
   report->groups_error = error != NULL ? g_strdup (error->message) : NULL;
 }
 
+/* FALSE if the kernel has no thread left. */
+static gboolean
+find_thread (LwJob *job, const LwView *view, const LwKernel *kernel, LwFocus *thread)
+{
+  g_autoptr (GArray) slots = g_array_new (FALSE, FALSE, sizeof (LwWarpSlot));
+
+  *thread = view->context.focus;
+  if (view->kernel == kernel)
+    return TRUE;
+
+  if (kernel->sms->len > 0)
+    lw_gdb_list_sm_warps (job, kernel->device, g_array_index (kernel->sms, int, 0), slots, NULL);
+  for (guint i = 0; i < slots->len; i++)
+    if (g_array_index (slots, LwWarpSlot, i).kernel == kernel->id)
+      {
+        *thread = lw_warp_slot_get_focus (&g_array_index (slots, LwWarpSlot, i));
+        return TRUE;
+      }
+  return FALSE;
+}
+
+static void
+read_arguments (LwDiagnosis *self, LwJob *job, LwView *view)
+{
+  g_autoptr (LwArguments) arguments = NULL;
+  g_auto (LwScope) scope = { 0 };
+
+  lw_scope_init (&scope, lw_model_get_inferior (self), job, view);
+  scope.context.frame = 0;
+  if (find_thread (job, view, self->report.kernel, &scope.context.focus))
+    arguments = lw_arguments_read (&scope);
+  if (arguments != NULL)
+    lw_arguments_evaluate (arguments, &scope);
+  if (!lw_job_is_cancelled (job))
+    self->report.arguments = g_steal_pointer (&arguments);
+}
+
 static void
 lw_diagnosis_refresh (LwModel *model, LwJob *job, LwView *view)
 {
@@ -91,6 +132,7 @@ lw_diagnosis_refresh (LwModel *model, LwJob *job, LwView *view)
   report->view = lw_view_ref (view);
   report->fault = fault != NULL ? lw_fault_ref (fault) : NULL;
   report->kernel = choose_kernel (view, fault);
+  report->omissions = lw_gdb_get_dump_omissions (job);
   report->exception =
       stop->reason == LW_STOP_EXCEPTION ? g_intern_string (stop->description) : NULL;
 
@@ -100,7 +142,9 @@ lw_diagnosis_refresh (LwModel *model, LwJob *job, LwView *view)
           ? NULL
           : _ ("No kernel is running. After a GPU exception, this dock shows the faulting threads; "
                "after Break All in a hung kernel, it shows what each thread is waiting for."));
-  if (report->kernel != NULL && (fault == NULL || fault->is_settled))
+  if (report->kernel != NULL)
+    read_arguments (LW_DIAGNOSIS (model), job, view);
+  if (!lw_job_is_cancelled (job) && report->kernel != NULL && (fault == NULL || fault->is_settled))
     read_groups (LW_DIAGNOSIS (model), job);
 }
 

@@ -4,6 +4,8 @@
 
 #include "core/diagnosis/lw-groups.h"
 #include "core/inferior/lw-model.h"
+#include "core/system/lw-dump-file.h"
+#include "core/values/lw-arguments.h"
 
 /* All that there is to say about one stop: its fault, and where the threads are. */
 typedef struct
@@ -14,6 +16,8 @@ typedef struct
   const char *exception;  /* also one that the hardware ties to no warp; else NULL */
   GArray *groups;         /* of LwThreadGroup; NULL if they cannot be read */
   char *groups_error;
+  LwArguments *arguments; /* of the kernel, with their values; NULL if they are not known */
+  LwOmissions omissions;
 } LwReport;
 
 /* The Diagnosis dock's model, which --report prints too. */
@@ -30,6 +34,8 @@ char *lw_report_dup_title (const LwReport *self);
 char *lw_report_dup_summary (const LwReport *self);
 /* What limits the answer, a sentence a line; NULL if nothing does. */
 char *lw_report_dup_notes (const LwReport *self);
+/* "scale<<<(4096,1,1), (256,1,1)>>>"; NULL without a kernel. */
+char *lw_report_dup_launch (const LwReport *self);
 char *lw_report_to_text (const LwReport *self);
 /* Adds members to an open object. */
 void lw_report_describe (const LwReport *self, JsonBuilder *builder);

@@ -3,7 +3,9 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "core/base/lw-signature.h"
 #include "core/base/lw-text.h"
+#include "core/diagnosis/lw-assertion.h"
 #include "core/diagnosis/lw-fault-text.h"
 #include "core/diagnosis/lw-faulting-threads.h"
 #include "core/gdb/lw-gdb-fault.h"
@@ -53,6 +55,32 @@ find_place (LwFault *fault, LwJob *job, const LwView *view)
   if (fault->file == NULL || !g_str_has_suffix (fault->file, tail))
     lw_text_set (&fault->file, source.file);
   fault->line = source.line;
+}
+
+/* An assert tells its own place, also in code that has no lines. */
+static void
+find_assertion (LwFault *fault, LwInferior *inferior, LwJob *job, LwView *view)
+{
+  const LwAssertion *assertion = &fault->assertion;
+  g_autoptr (GPtrArray) frames = NULL;
+  g_auto (LwScope) scope = { 0 };
+  int level;
+
+  lw_scope_init (&scope, inferior, job, view);
+  scope.context.frame = 0;
+  level = lw_assertion_read (&fault->assertion, &scope);
+  if (level < 0 || fault->file != NULL)
+    return;
+
+  fault->file = g_strdup (assertion->file);
+  fault->line = assertion->line;
+  frames = lw_view_list_frames (view, job, level, 1, NULL);
+  if (frames != NULL && frames->len > 0)
+    {
+      lw_frame_free (view->frame);
+      view->frame = g_ptr_array_steal_index (frames, 0);
+      view->context.frame = fault->frame = level;
+    }
 }
 
 static void
@@ -184,12 +212,9 @@ static char *
 find_function (LwJob *job, guint64 pc)
 {
   g_autofree char *symbol = pc != 0 ? lw_gdb_find_function (job, pc) : NULL;
-  char *name = symbol != NULL ? lw_gdb_dup_function_name (symbol) : NULL;
-  char *parameters = name != NULL ? strrchr (name, '(') : NULL;
+  g_autofree char *signature = symbol != NULL ? lw_gdb_dup_function_name (symbol) : NULL;
 
-  if (parameters != NULL)
-    *parameters = '\0';
-  return name;
+  return signature != NULL ? lw_signature_dup_name (signature) : NULL;
 }
 
 /* Leaves the name NULL if it cannot be told: the instruction may be in a function that was called.
@@ -217,7 +242,6 @@ static void
 publish_without_warp (LwInferior *inferior, LwJob *job, const LwStop *stop, const LwView *view)
 {
   g_autoptr (LwFault) fault = lw_fault_new ();
-  g_auto (LwLineInfo) info = { 0 };
 
   fault->exception = g_intern_string (stop->description != NULL ? stop->description : stop->signal);
   fault->pc = stop->error_pc;
@@ -226,10 +250,13 @@ publish_without_warp (LwInferior *inferior, LwJob *job, const LwStop *stop, cons
       g_strdup (_ ("The hardware reports no warp: the faulting warp had exited before the fault "
                    "was detected. A build with -G, or the Memory Checker, stops it in time."));
   find_kernel (fault, job, stop, view);
-  if (fault->pc != 0 && lw_gdb_find_line (job, NULL, fault->pc, &info))
+  if (fault->pc != 0)
     {
-      fault->file = g_steal_pointer (&info.file);
-      fault->line = info.line;
+      LwSourceLine source = lw_locator_find_line (view->locator, job, fault->pc);
+
+      fault->file = g_strdup (source.file);
+      fault->line = source.line;
+      fault->frames = lw_locator_list_frames (view->locator, job, fault->pc);
     }
 
   if (!lw_job_is_cancelled (job))
@@ -265,6 +292,8 @@ lw_fault_analysis_examine_stop (LwAddin *addin, LwJob *job, LwStop *stop, LwView
   fault->pc =
       fault->exception != NULL ? lw_gdb_get_error_pc (job, &fault->reported) : fault->stop_pc;
   find_place (fault, job, view);
+  if (lw_fault_is_assert (fault))
+    find_assertion (fault, inferior, job, view);
   if (lw_job_is_cancelled (job))
     return;
 
@@ -272,6 +301,8 @@ lw_fault_analysis_examine_stop (LwAddin *addin, LwJob *job, LwStop *stop, LwView
   g_array_append_val (fault->warps, warp);
   lw_faults_publish (lw_inferior_get_faults (inferior), fault);
   lw_view_settle_frame (view, job, lw_inferior_get_faults (inferior));
+  fault->frames = lw_view_list_stack (view, job, lw_inferior_get_faults (inferior), 0,
+                                      LW_MAX_LIBRARY_FRAMES, NULL);
   if (!lw_job_is_cancelled (job))
     start_search (inferior, view, fault);
 }

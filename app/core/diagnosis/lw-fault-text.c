@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "core/base/lw-short-name.h"
 #include "core/base/lw-text.h"
 #include "core/memory/lw-memory.h"
 
@@ -130,6 +131,70 @@ describe_distance (guint64 distance)
                           units[unit - 1]);
 }
 
+/* "argument 1 (`const float *`)", or with debug information "`in`" */
+static char *
+describe_pointer (const LwOrigin *origin)
+{
+  const LwArgument *argument = origin->argument;
+  g_autofree char *label = lw_argument_dup_label (argument);
+  g_autofree char *type = argument->type != NULL ? lw_name_shorten (argument->type, NULL) : NULL;
+  g_autofree char *whole = argument->name != NULL ? g_strdup_printf ("`%s`", label)
+                           : type != NULL         ? g_strdup_printf ("%s (`%s`)", label, type)
+                                                  : g_strdup (label);
+
+  if (argument->size == sizeof (guint64))
+    return g_steal_pointer (&whole);
+  /* Translators: %s is an argument that is a struct. */
+  return g_strdup_printf (_ ("the pointer at byte %u of %s"), origin->offset, whole);
+}
+
+/* "256 GiB past `out`" */
+static char *
+describe_offset (guint64 address, guint64 pointer, const char *name)
+{
+  g_autofree char *distance =
+      address != pointer
+          ? describe_distance (address > pointer ? address - pointer : pointer - address)
+          : NULL;
+
+  if (distance == NULL)
+    return g_strdup_printf (_ ("where %s points"), name);
+  return g_strdup_printf (address > pointer ? _ ("%s past %s") : _ ("%s before %s"), distance,
+                          name);
+}
+
+/* NULL if it is not known. */
+static char *
+describe_flaw (const LwOrigin *origin, guint alignment)
+{
+  g_autofree char *name = origin->argument != NULL ? describe_pointer (origin) : NULL;
+
+  switch (origin->flaw)
+    {
+    case LW_FLAW_NULL:
+      return g_strdup_printf (_ ("%s is null"), name);
+    case LW_FLAW_ON_HOST:
+      return g_strdup_printf (_ ("%s is a host pointer"), name);
+    case LW_FLAW_UNMAPPED:
+      return g_strdup_printf (_ ("%s is itself not mapped"), name);
+    case LW_FLAW_SAME_PAGE:
+      return g_strdup_printf (
+          _ ("%s lies in the same 2 MiB page, so most likely it is itself not mapped"), name);
+    case LW_FLAW_MISALIGNED:
+      return g_strdup_printf (_ ("%s is 0x%lx, and itself not aligned to %u bytes"), name,
+                              (gulong) origin->pointer, alignment);
+    case LW_FLAW_INDEX_TOO_SMALL:
+      return g_strdup (_ ("the index is 2^32 too small, as after a 32-bit overflow"));
+    case LW_FLAW_INDEX_NEGATIVE:
+      return g_strdup (_ ("the index has turned negative in a 32-bit overflow"));
+    case LW_FLAW_INDEX_TOO_LARGE:
+      return g_strdup (
+          _ ("the index is 2^32 too large, as after an unsigned subtraction that went below zero"));
+    default:
+      return NULL;
+    }
+}
+
 char *
 lw_fault_describe_range (const LwAccessAnalysis *analysis,
                          const LwAddressRange *range,
@@ -190,16 +255,19 @@ find_space (const LwAccessAnalysis *analysis, guint64 number)
 }
 
 static char *
-describe_region (const LwAccessAnalysis *analysis, const LwCandidateWarp *reported, guint64 number)
+describe_region (const LwAccessAnalysis *analysis,
+                 const LwCandidateWarp *reported,
+                 const LwOrigin *origin,
+                 guint64 number)
 {
   guint64 good = get_good_address (reported);
   LwSpace meant = good != 0 ? find_space (analysis, good) : LW_SPACE_GLOBAL;
   const LwPointerArgument *landmark;
-  g_autofree char *distance = NULL;
+  g_autofree char *name = NULL;
 
   if (analysis->fault_kind == LW_FAULT_KIND_OUT_OF_RANGE)
     return describe_outside (lw_access_analysis_resolve (analysis, number).space);
-  if (number < LW_NULL_PAGE_SIZE)
+  if (origin->argument != NULL ? origin->flaw == LW_FLAW_NULL : number < LW_NULL_PAGE_SIZE)
     return g_strdup (_ ("through a null pointer"));
   /* A wild index into a shared or local array leaves its aperture, and lands in global
    * addresses. */
@@ -207,59 +275,79 @@ describe_region (const LwAccessAnalysis *analysis, const LwCandidateWarp *report
     return describe_outside (meant);
   if (analysis->is_on_host)
     return g_strdup (_ ("in host memory that the GPU cannot reach"));
+  if (origin->flaw == LW_FLAW_UNMAPPED || origin->flaw == LW_FLAW_SAME_PAGE)
+    return g_strdup (_ ("where the GPU has no memory"));
+  if (origin->argument != NULL)
+    {
+      name = describe_pointer (origin);
+      return describe_offset (number, origin->pointer, name);
+    }
 
   landmark = choose_base_pointer (analysis, good, number);
   if (landmark == NULL || landmark->name == NULL)
     return g_strdup (_ ("where the GPU has no memory"));
   if (number == landmark->address)
     return g_strdup_printf (_ ("at `%s`, where the GPU has no memory"), landmark->name);
-  distance = describe_distance (number > landmark->address ? number - landmark->address
-                                                           : landmark->address - number);
-  return g_strdup_printf (number > landmark->address ? _ ("%s past `%s`") : _ ("%s before `%s`"),
-                          distance, landmark->name);
+  name = g_strdup_printf ("`%s`", landmark->name);
+  return describe_offset (number, landmark->address, name);
+}
+
+static char *
+describe_misalignment (const LwFault *self, const LwOrigin *origin, guint alignment)
+{
+  const LwFaultingThread *first = &g_array_index (self->threads, LwFaultingThread, 0);
+  g_autofree char *name = origin->argument != NULL && origin->flaw == LW_FLAW_UNKNOWN
+                              ? describe_pointer (origin)
+                              : NULL;
+  g_autofree char *offset = NULL;
+  GString *text = g_string_new (NULL);
+
+  if (self->threads->len == 1 && first->has_address)
+    g_string_printf (text, _ ("at 0x%lx, which is not a multiple of %u"), (gulong) first->address,
+                     alignment);
+  else if (first->has_address)
+    g_string_printf (text, _ ("at an address that is not a multiple of %u, the first at 0x%lx"),
+                     alignment, (gulong) first->address);
+  else
+    g_string_printf (text, _ ("at an address that is not a multiple of %u, and ends in 0x%08x"),
+                     alignment, (guint32) first->address);
+
+  if (name != NULL)
+    {
+      offset = first->has_address ? describe_offset (first->address, origin->pointer, name)
+                                  : g_strdup_printf (_ ("through %s"), name);
+      g_string_append_printf (text, ", %s", offset);
+    }
+  return g_string_free (text, FALSE);
 }
 
 static char *
 describe_where (const LwFault *self,
                 const LwAccessAnalysis *analysis,
-                const LwCandidateWarp *reported)
+                const LwCandidateWarp *reported,
+                const LwOrigin *origin)
 {
   const LwFaultingThread *first = &g_array_index (self->threads, LwFaultingThread, 0);
   g_autofree char *address = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", first->address);
   g_autofree char *region = NULL;
 
-  if (analysis->fault_kind == LW_FAULT_KIND_MISALIGNED &&
-      (self->threads->len > 1 || !first->has_address))
-    return g_strdup_printf (_ ("at an address that is not a multiple of %u"),
-                            analysis->access.size);
   if (analysis->fault_kind == LW_FAULT_KIND_MISALIGNED)
-    return g_strdup_printf (_ ("at %s, which is not a multiple of %u"), address,
-                            analysis->access.size);
+    return describe_misalignment (self, origin, analysis->access.size);
 
   region = analysis->fault_kind != LW_FAULT_KIND_NONE
-               ? describe_region (analysis, reported, first->address)
+               ? describe_region (analysis, reported, origin, first->address)
                : g_strdup (_ ("which the Memory Checker rejected"));
   return g_strdup_printf (self->threads->len > 1 ? _ ("at bad addresses, the first at %s, %s")
                                                  : _ ("at %s, %s"),
                           address, region);
 }
 
-char *
-lw_fault_describe_threads (const LwFault *self,
-                           const LwAccessAnalysis *analysis,
-                           const LwCandidateWarp *reported)
+static char *
+describe_access (const LwSassAccess *access, const char *who, const char *where)
 {
-  g_autofree char *who = describe_who (self, analysis->kernel);
-  g_autofree char *where = NULL;
-  guint size = analysis->access.size;
+  guint size = access->size;
 
-  if (lw_fault_is_assert (self))
-    return g_strdup_printf (_ ("%s failed the assertion"), who);
-  if (self->exception == NULL && !g_array_index (self->threads, LwFaultingThread, 0).has_address)
-    return g_strdup_printf (_ ("the Memory Checker stopped %s"), who);
-
-  where = describe_where (self, analysis, reported);
-  switch (analysis->access.kind)
+  switch (access->kind)
     {
     case LW_ACCESS_READ:
       /* Translators: who, how many, and where ("at 0x10, through a null pointer"). */
@@ -273,4 +361,27 @@ lw_fault_describe_threads (const LwFault *self,
           ngettext ("%s atomically changed %u byte %s", "%s atomically changed %u bytes %s", size),
           who, size, where);
     }
+}
+
+char *
+lw_fault_describe_threads (const LwFault *self,
+                           const LwAccessAnalysis *analysis,
+                           const LwCandidateWarp *reported,
+                           const LwOrigin *origin)
+{
+  g_autofree char *who = describe_who (self, analysis->kernel);
+  g_autofree char *flaw = describe_flaw (origin, analysis->access.size);
+  g_autofree char *where = NULL;
+  g_autofree char *access = NULL;
+
+  if (self->assertion.expression != NULL)
+    return g_strdup_printf (_ ("%s failed the assertion `%s`"), who, self->assertion.expression);
+  if (lw_fault_is_assert (self))
+    return g_strdup_printf (_ ("%s failed the assertion"), who);
+  if (self->exception == NULL && !g_array_index (self->threads, LwFaultingThread, 0).has_address)
+    return g_strdup_printf (_ ("the Memory Checker stopped %s"), who);
+
+  where = describe_where (self, analysis, reported, origin);
+  access = describe_access (&analysis->access, who, where);
+  return flaw != NULL ? g_strdup_printf ("%s: %s", access, flaw) : g_steal_pointer (&access);
 }

@@ -33,6 +33,7 @@ typedef struct
   guint64 faulting_address;
   guint n_examined; /* by their registers */
   gboolean can_predict;
+  LwArguments *arguments; /* NULL if they are not known */
   LwAddressRange sampled; /* of the warps at the fault, if their memory is not in the dump */
 } Search;
 
@@ -144,6 +145,7 @@ decode (Search *search, GError **error)
 
   analysis->stop_pc = search->reported->slot.pc;
   lw_access_analysis_prepare (analysis);
+  search->arguments = lw_arguments_read (search->scope);
   return TRUE;
 }
 
@@ -175,11 +177,33 @@ get_lanes_like (const LwCandidateWarp *candidate, LwLaneResult result, guint64 a
   return lanes;
 }
 
+/* The low half of an address is enough to show it misaligned, but the user wants all of it. */
+static void
+complete_addresses (Search *search, LwCandidateWarp *candidate)
+{
+  guint32 lanes =
+      lw_candidate_warp_get_lanes (candidate, LW_LANE_RESULT_GOOD) & ~candidate->whole_addresses;
+  guint64 address;
+
+  if (lanes == 0 || !lw_access_analysis_can_predict (&search->analysis, candidate))
+    return;
+  for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
+    if (lanes >> lane & 1 &&
+        lw_access_analysis_predict (&search->analysis, candidate, lane, &address) ==
+            LW_REPLAY_WHOLE &&
+        (guint32) address == (guint32) candidate->addresses[lane])
+      {
+        candidate->addresses[lane] = address;
+        candidate->whole_addresses |= 1U << lane;
+      }
+}
+
 static void
 examine (Search *search, LwCandidateWarp *candidate)
 {
   search->n_examined++;
   lw_access_analysis_read_addresses (&search->analysis, candidate);
+  complete_addresses (search, candidate);
   lw_access_analysis_classify (&search->analysis, candidate);
 }
 
@@ -267,10 +291,14 @@ static void
 summarize (Search *search, char *caveat)
 {
   LwFault *fault = search->fault;
+  LwOrigin origin;
   char *summary;
 
   list_faulting_threads (search);
-  summary = lw_fault_describe_threads (fault, &search->analysis, search->reported);
+  origin = lw_origin_find (&search->analysis, search->arguments,
+                           &g_array_index (fault->threads, LwFaultingThread, 0));
+  summary = lw_fault_describe_threads (fault, &search->analysis, search->reported, &origin);
+  fault->pointer = origin.pointer;
   g_free (fault->summary);
   fault->summary = summary;
   g_free (fault->caveat);
@@ -484,4 +512,5 @@ lw_fault_find_threads (const LwScope *scope,
     summarize (&search, describe_caveat (&search));
   fault->is_settled = TRUE;
   lw_access_analysis_clear (&search.analysis);
+  g_clear_pointer (&search.arguments, lw_arguments_unref);
 }

@@ -42,10 +42,49 @@ lw_report_dup_summary (const LwReport *self)
   return self->groups != NULL ? lw_thread_groups_describe (self->groups, self->kernel) : NULL;
 }
 
+/* NULL for a whole dump. */
+static char *
+describe_omissions (LwOmissions omissions)
+{
+  static const struct
+  {
+    LwOmissions omission;
+    const char *flag;
+    const char *loss;
+  } kinds[] = {
+    { LW_OMITS_GLOBAL, "skip_global_memory",
+      N_ ("global memory (the data, and which addresses are valid)") },
+    { LW_OMITS_SHARED, "skip_shared_memory", N_ ("shared memory (the state of mbarriers)") },
+    { LW_OMITS_LOCAL, "skip_local_memory", N_ ("local memory (variables on the stack)") },
+    { LW_OMITS_CONSTANT, "skip_constbank_memory", N_ ("constant banks (__constant__ data)") },
+  };
+  g_autoptr (GString) losses = g_string_new (NULL);
+  g_autoptr (GString) flags = g_string_new (NULL);
+  g_autofree char *text = NULL;
+
+  if (omissions == 0)
+    return NULL;
+
+  for (guint i = 0; i < G_N_ELEMENTS (kinds); i++)
+    if (omissions & kinds[i].omission)
+      {
+        g_string_append_printf (losses, "%s%s", losses->len > 0 ? ", " : "", _ (kinds[i].loss));
+        g_string_append_printf (flags, "%s%s", flags->len > 0 ? ", " : "", kinds[i].flag);
+      }
+  text = g_strdup_printf (
+      _ ("The dump lacks %s. To keep that, leave %s out of CUDA_COREDUMP_GENERATION_FLAGS."),
+      losses->str, flags->str);
+  if (!(omissions & LW_OMITS_GLOBAL) || omissions == LW_OMITS_GLOBAL)
+    return g_steal_pointer (&text);
+  return g_strconcat (
+      text, " ", _ ("With skip_global_memory alone, a dump stays small and keeps the rest."), NULL);
+}
+
 char *
 lw_report_dup_notes (const LwReport *self)
 {
   const LwFault *fault = self->fault;
+  g_autofree char *omissions = describe_omissions (self->omissions);
   const char *notes[] = {
     fault != NULL ? fault->caveat : NULL,
     fault != NULL && fault->is_late
@@ -55,6 +94,7 @@ lw_report_dup_notes (const LwReport *self)
     fault != NULL && fault->unknown_because != NULL
         ? _ ("CUDA > Start with Memory Checker checks each access as it is made.")
         : NULL,
+    omissions,
     self->groups_error,
   };
   GString *text = g_string_new (NULL);
@@ -71,6 +111,50 @@ append_line (GString *text, const char *indent, char *line)
   if (line != NULL)
     g_string_append_printf (text, "%s%s\n", indent, line);
   g_free (line);
+}
+
+static void
+append_frames (GString *text, const char *heading, const GPtrArray *frames)
+{
+  append_line (text, "", g_strdup (heading));
+  for (guint i = 0; i < frames->len; i++)
+    {
+      const LwFrame *frame = g_ptr_array_index (frames, i);
+      g_autofree char *name = lw_frame_dup_name (frame);
+      g_autofree char *brief = lw_name_shorten (name, NULL);
+      g_autofree char *origin = lw_frame_dup_origin (frame);
+
+      append_line (text, "  ", g_strconcat (brief, *origin != '\0' ? ", " : "", origin, NULL));
+    }
+}
+
+char *
+lw_report_dup_launch (const LwReport *self)
+{
+  g_autofree char *name = NULL;
+  g_autofree char *grid = NULL;
+  g_autofree char *block = NULL;
+
+  if (self->kernel == NULL)
+    return NULL;
+  name = lw_name_shorten (self->kernel->name, NULL);
+  grid = self->kernel->grid_origin != LW_GRID_AT_LEAST ? lw_dim3_to_string (self->kernel->grid_dim)
+                                                       : g_strdup ("???");
+  block = lw_dim3_to_string (self->kernel->block_dim);
+  return g_strdup_printf ("%s<<<%s, %s>>>", name, grid, block);
+}
+
+static void
+append_arguments (GString *text, const LwReport *self)
+{
+  g_autofree char *launch = lw_report_dup_launch (self);
+
+  if (launch != NULL)
+    append_line (text, "", g_strdup_printf (_ ("Launch: %s"), launch));
+  for (guint i = 0; self->arguments != NULL && i < self->arguments->list->len; i++)
+    append_line (text, "  ", lw_argument_describe (lw_arguments_at (self->arguments, i)));
+  if (self->arguments != NULL && !lw_arguments_have_types (self->arguments))
+    append_line (text, "  ", g_strdup (lw_arguments_explain_no_types ()));
 }
 
 char *
@@ -95,6 +179,11 @@ lw_report_to_text (const LwReport *self)
 
       append_line (text, "", g_strdup_printf (_ ("At the stop, %s"), groups));
     }
+  if (fault != NULL && fault->assertion.function != NULL)
+    append_line (text, "", g_strdup_printf (_ ("Assertion in: %s"), fault->assertion.function));
+  if (fault != NULL && fault->frames != NULL && fault->frames->len > 1)
+    append_frames (text, _ ("Call stack:"), fault->frames);
+  append_arguments (text, self);
   append_line (text, "", lw_report_dup_notes (self));
   return g_string_free (text, FALSE);
 }
@@ -152,6 +241,39 @@ add_groups (JsonBuilder *builder, const LwReport *self)
   json_builder_end_array (builder);
 }
 
+static void
+add_assertion (JsonBuilder *builder, const LwFault *fault)
+{
+  g_autofree char *file = NULL;
+
+  json_builder_set_member_name (builder, "assertion");
+  if (fault == NULL || fault->assertion.line == 0)
+    {
+      json_builder_add_null_value (builder);
+      return;
+    }
+
+  file = fault->assertion.file != NULL ? g_path_get_basename (fault->assertion.file) : NULL;
+  lw_json_add_string (json_builder_begin_object (builder), "expression",
+                      fault->assertion.expression);
+  lw_json_add_string (builder, "file", file);
+  lw_json_add_int (builder, "line", fault->assertion.line);
+  lw_json_add_string (builder, "function", fault->assertion.function);
+  json_builder_end_object (builder);
+}
+
+static void
+add_sizes (JsonBuilder *builder, const LwKernel *kernel)
+{
+  g_autofree char *grid = kernel != NULL && kernel->grid_origin != LW_GRID_AT_LEAST
+                              ? lw_dim3_to_string (kernel->grid_dim)
+                              : NULL;
+  g_autofree char *block = kernel != NULL ? lw_dim3_to_string (kernel->block_dim) : NULL;
+
+  lw_json_add_string (builder, "grid", grid);
+  lw_json_add_string (builder, "block", block);
+}
+
 void
 lw_report_describe (const LwReport *self, JsonBuilder *builder)
 {
@@ -173,6 +295,10 @@ lw_report_describe (const LwReport *self, JsonBuilder *builder)
   lw_json_add_string (builder, "unknown_because", get_unknown_because (self));
   add_groups (builder, self);
   lw_json_add_string (builder, "instruction", fault != NULL ? fault->instruction : NULL);
+  lw_json_add_frames (builder, "frames", fault != NULL ? fault->frames : NULL);
+  add_assertion (builder, fault);
+  add_sizes (builder, self->kernel);
+  lw_json_add_arguments (builder, "arguments", self->arguments);
   lw_json_add_string (builder, "summary", summary);
   lw_json_add_string (builder, "notes", notes);
 }

@@ -1,4 +1,5 @@
 core_sources += files(
+  'lw-assertion.c',
   'lw-bulk-copies.c',
   'lw-candidate-warps.c',
   'lw-diagnosis.c',
@@ -7,7 +8,9 @@ core_sources += files(
   'lw-faulting-threads.c',
   'lw-groups.c',
   'lw-lane-results.c',
+  'lw-origin.c',
   'lw-predicted-warps.c',
+  'lw-provenance.c',
   'lw-replay.c',
   'lw-report.c',
 )

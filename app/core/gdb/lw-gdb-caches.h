@@ -2,6 +2,7 @@
 
 #include "core/base/lw-focus.h"
 #include "core/gdb/lw-job.h"
+#include "core/system/lw-dump-file.h"
 
 /* Answers that are slow to get, and hold for as long as the debugger runs. Private to this folder.
  */
@@ -11,6 +12,7 @@ typedef struct
   GHashTable *kernel_facts;  /* by the process, device, kernel and grid */
   char *registrars;          /* the list of nvcc's functions that register variables */
   char *registrations;       /* their code */
+  LwOmissions omissions;     /* of the dump that is open */
 } LwGdbCaches;
 
 /* Borrowed from the job's backend. Does not wait. */

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/gdb/lw-gdb-caches.h"
 #include "core/gdb/lw-gdb-launch.h"
 #include "core/system/lw-core-file.h"
 
@@ -94,6 +95,7 @@ lw_gdb_open_dump (LwJob *job,
                      select_dump (job, task.copy, target->core != NULL, error);
   LwStop *stop;
 
+  lw_job_get_caches (job)->omissions = dump->omissions;
   if (task.copy >= 0)
     close (task.copy);
   if (!is_open)
@@ -106,6 +108,12 @@ lw_gdb_open_dump (LwJob *job,
   stop->signal = dump->has_trap ? g_strdup ("SIGTRAP") : NULL;
   stop->kernel_entry = dump->kernel_entry;
   return stop;
+}
+
+LwOmissions
+lw_gdb_get_dump_omissions (LwJob *job)
+{
+  return lw_job_get_caches (job)->omissions;
 }
 
 LwStop *

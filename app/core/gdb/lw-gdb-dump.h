@@ -14,5 +14,7 @@ LwStop *lw_gdb_open_dump (LwJob *job,
                           const LwDumpFile *dump,
                           const LwDebuggerInfo *debugger,
                           GError **error);
+/* Of the dump that the job's debugger has open; 0 for any other target. Does not wait. */
+LwOmissions lw_gdb_get_dump_omissions (LwJob *job);
 /* Of a host core file alone. */
 LwStop *lw_gdb_open_core (LwJob *job, const char *path, GError **error);

@@ -41,6 +41,7 @@ fault_clear (gpointer data)
 
   g_free (self->kernel);
   g_free (self->file);
+  g_clear_pointer (&self->frames, g_ptr_array_unref);
   g_free (self->assertion.expression);
   g_free (self->assertion.file);
   g_free (self->assertion.function);

@@ -47,8 +47,9 @@ typedef struct
   char *kernel;          /* NULL if that warp has exited, and it cannot be told */
   char *file;            /* the innermost place in the user's own code; NULL if there is none */
   int line;
-  int frame;        /* of that place */
-  gboolean is_late; /* it is where the warp stopped, as the instruction is in a library */
+  int frame;         /* of that place */
+  gboolean is_late;  /* it is where the warp stopped, as the instruction is in a library */
+  GPtrArray *frames; /* the stack of the reported thread at the fault; NULL if it is not known */
   LwAssertion assertion;
 
   /* The rest is filled in by the search for the faulting threads. */

@@ -104,6 +104,8 @@ read_frames (LwInferior *self, LwJob *job, LwView *view, int level, GError **err
 
   frames = lw_view_list_frames (view, job, MAX (level, 0), level > 0 ? 1 : LW_MAX_LIBRARY_FRAMES,
                                 &failure);
+  for (guint i = 0; frames != NULL && i < frames->len; i++)
+    lw_faults_correct_frame (self->faults, view, g_ptr_array_index (frames, i));
   if (frames != NULL && frames->len > 0)
     view->frame = lw_frame_copy (pick_frame (self, frames, level, focus->on_device));
   else if (level > 0 && failure != NULL)

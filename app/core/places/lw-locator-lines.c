@@ -111,8 +111,9 @@ lw_locator_list_inlined (LwLocator *self, LwJob *job, guint64 address)
       const LwInlineCall *call = &g_array_index (calls, LwInlineCall, i);
       g_autofree char *name =
           call->function != NULL ? dup_function_name (job, call->function) : NULL;
+      LwFrame *frame = lw_frames_add (frames, name, call->file, call->line);
 
-      lw_frames_add (frames, name, call->file, call->line)->pc = address;
+      frame->pc = frame->place = address;
     }
   return frames;
 }

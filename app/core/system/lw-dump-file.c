@@ -17,6 +17,8 @@
 
 #define MANAGED_MEMORY (SHT_LOUSER + 1)
 #define GLOBAL_MEMORY (SHT_LOUSER + 2)
+#define LOCAL_MEMORY (SHT_LOUSER + 3)
+#define SHARED_MEMORY (SHT_LOUSER + 4)
 #define RELOCATED_MODULE (SHT_LOUSER + 7)
 #define DEVICE_TABLE (SHT_LOUSER + 9)
 #define SM_TABLE (SHT_LOUSER + 11)
@@ -24,6 +26,7 @@
 #define BLOCK_TABLE (SHT_LOUSER + 13)
 #define WARP_TABLE (SHT_LOUSER + 14)
 #define LANE_TABLE (SHT_LOUSER + 15)
+#define METADATA (SHT_LOUSER + 22)
 
 #define DEVICE_N_SMS 36
 #define DEVICE_N_WARPS 40
@@ -39,6 +42,7 @@
 #define WARP_EXITED_LANES 56
 #define LANE_NUMBER 16
 #define LANE_EXCEPTION 32
+#define METADATA_FLAGS 24
 
 /* The debugger allocates and loops by these numbers, unchecked. The bounds are far beyond any GPU
  * where a later one may have more. */
@@ -294,6 +298,30 @@ find_faults (const Reader *self, LwDumpFile *dump, GError **error)
   return TRUE;
 }
 
+/* An older driver does not record its flags. Its lightweight dumps have no memory of any kind. */
+static LwOmissions
+find_omissions (const Reader *self)
+{
+  LwOmissions all = LW_OMITS_GLOBAL | LW_OMITS_SHARED | LW_OMITS_LOCAL;
+  LwOmissions seen = 0;
+
+  for (guint64 i = 0; i < self->n_sections; i++)
+    {
+      GElf_Shdr section = get_section (self, i);
+
+      if (section.sh_type == METADATA)
+        {
+          section.sh_entsize = section.sh_size;
+          return get_word (self, &section, 0, METADATA_FLAGS) & (all | LW_OMITS_CONSTANT);
+        }
+      if (section.sh_type == GLOBAL_MEMORY)
+        seen |= LW_OMITS_GLOBAL;
+      else if (section.sh_type == SHARED_MEMORY || section.sh_type == LOCAL_MEMORY)
+        seen |= LW_OMITS_SHARED | LW_OMITS_LOCAL;
+    }
+  return seen == 0 ? all : ~seen & LW_OMITS_GLOBAL;
+}
+
 gboolean
 lw_dump_file_parse (LwDumpFile *self, LwElfFile *file, GError **error)
 {
@@ -318,6 +346,7 @@ lw_dump_file_parse (LwDumpFile *self, LwElfFile *file, GError **error)
         self->state_size -= MIN (section.sh_size, self->state_size);
     }
 
+  self->omissions = find_omissions (&reader);
   return find_faults (&reader, self, error);
 }
 

@@ -2,6 +2,15 @@
 
 #include "core/system/lw-elf-file.h"
 
+/* The memory that a dump was told to leave out, by the driver's own numbers. */
+typedef enum
+{
+  LW_OMITS_GLOBAL = 1 << 1,
+  LW_OMITS_SHARED = 1 << 2,
+  LW_OMITS_LOCAL = 1 << 3,
+  LW_OMITS_CONSTANT = 1 << 5,
+} LwOmissions;
+
 /* What Lanewise reads in a GPU dump by itself, before the debugger sees it. */
 typedef struct
 {
@@ -10,6 +19,7 @@ typedef struct
   guint64 kernel_entry; /* of its kernel; 0 unless there is exactly one */
   gboolean omits_lanes; /* as compute-sanitizer does with those that are not at fault */
   gboolean has_trap;    /* a warp has hit a breakpoint */
+  LwOmissions omissions;
 
   /* The hardware marks only the SM if the faulting warp has exited. These are of such an SM. */
   const char *exception; /* as cuda-gdb names it; NULL if there is none */

@@ -6,6 +6,7 @@
 
 #include "core/gdb/lw-gdb-names.h"
 #include "core/gdb/lw-gdb-symbols.h"
+#include "core/values/lw-arguments.h"
 #include "core/values/lw-result.h"
 #include "core/values/lw-value-record.h"
 #include "core/values/lw-variable-node.h"
@@ -118,13 +119,41 @@ explain_device (const LwScope *scope)
     return g_strdup (
         _ ("This function has no debug information. Select a frame of your own code in "
            "Call Stack."));
-  if (frame->file == NULL)
+  if (frame->place == 0 ||
+      lw_locator_find_line (scope->view->locator, scope->job, frame->place).file == NULL)
     return g_strdup (_ ("This device code has no debug information. Build it with nvcc -G; if you "
                         "already did, use a cuda-gdb as new as the compiler."));
-  if (frame->function != NULL && lw_gdb_has_types (scope->job, &scope->context, frame->function))
-    return g_strdup (_ ("This function has no local variables here."));
   return g_strdup (_ ("This device code was built with -lineinfo only, which records lines but not "
                       "variables. Build it with nvcc -G."));
+}
+
+/* For a frame of the GPU's that has no variables. Returns the notice. */
+static char *
+add_arguments (const LwScope *scope, GPtrArray *roots)
+{
+  const LwFrame *frame = scope->view->frame;
+  g_autoptr (LwArguments) arguments = NULL;
+  g_autofree char *notice = NULL;
+
+  if (frame->file != NULL && frame->function != NULL &&
+      lw_gdb_has_types (scope->job, &scope->context, frame->function))
+    return g_strdup (_ ("This function has no local variables here."));
+
+  arguments = lw_arguments_read (scope);
+  for (guint i = 0; arguments != NULL && i < arguments->list->len; i++)
+    {
+      g_autofree char *key = g_strdup_printf ("%u", i);
+      LwValue *value = lw_argument_evaluate (lw_arguments_at (arguments, i), scope);
+      LwRoot *root = lw_root_new (key, value->name);
+
+      root->value = value;
+      g_ptr_array_add (roots, root);
+    }
+
+  notice = explain_device (scope);
+  if (arguments == NULL || lw_arguments_have_types (arguments))
+    return g_steal_pointer (&notice);
+  return g_strconcat (notice, " ", lw_arguments_explain_no_types (), NULL);
 }
 
 static char *
@@ -227,7 +256,7 @@ lw_locals_list_roots (LwVariableTree *tree, const LwScope *scope, GPtrArray *roo
   if (count < 0)
     notice = g_strdup (error->message);
   else if (scope->context.focus.on_device)
-    notice = count == 0 ? explain_device (scope) : NULL;
+    notice = count == 0 ? add_arguments (scope, roots) : NULL;
   else if (count == 0 || lacks_values (roots))
     notice = explain_host (lw_model_get_inferior (tree), scope, count == 0);
   if (notice == NULL && scope->view->frame->file != NULL)

@@ -1,4 +1,5 @@
 core_sources += files(
+  'lw-arguments.c',
   'lw-assign.c',
   'lw-cast.c',
   'lw-completion.c',

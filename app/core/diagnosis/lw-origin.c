@@ -1,0 +1,193 @@
+#include "core/diagnosis/lw-origin.h"
+
+#include "core/base/lw-text.h"
+#include "core/diagnosis/lw-provenance.h"
+#include "core/gdb/lw-gdb-dump.h"
+#include "core/memory/lw-memory.h"
+
+#define ADDRESS_BITS 57
+/* The driver maps device memory in pages of this many bits. */
+#define LARGE_PAGE_BITS 21
+#define MAX_ELEMENT_SIZE 16
+/* An unsigned index this close below 2^32 was meant to be negative. */
+#define MAX_UNDERFLOW (1 << 16)
+#define INDEX_RANGE (G_GINT64_CONSTANT (1) << 32)
+
+typedef struct
+{
+  const LwAccessAnalysis *analysis;
+  const LwArguments *arguments;
+  LwProvenanceQuery query;
+  LwOrigin candidates[LW_MAX_BASES];
+  LwProvenance provenance;
+} Trace;
+
+static gboolean
+looks_like_address (guint64 number)
+{
+  return number > G_MAXUINT32 && number >> ADDRESS_BITS == 0;
+}
+
+static gboolean
+is_number (const LwArgument *argument)
+{
+  return argument->type != NULL &&
+         lw_text_matches (argument->type,
+                          "^((const|unsigned|long|int|double|size_t|u?int64_t) ?)+$");
+}
+
+/* Without a type, a zero may be a null pointer or a number. A struct has too many of them to try.
+ */
+static void
+add_candidates (Trace *self, const LwArgument *argument)
+{
+  for (guint offset = 0;
+       offset + sizeof (guint64) <= argument->size && self->query.n_bases < LW_MAX_BASES;
+       offset += sizeof (guint64))
+    {
+      LwOrigin candidate = { argument, offset };
+
+      if (lw_arguments_get_number (self->arguments, argument->offset + offset, sizeof (guint64),
+                                   &candidate.pointer) &&
+          (lw_argument_is_pointer (argument) ||
+           (!is_number (argument) && looks_like_address (candidate.pointer))))
+        {
+          self->candidates[self->query.n_bases] = candidate;
+          self->query.bases[self->query.n_bases++] = argument->offset + offset;
+        }
+    }
+}
+
+static gboolean
+read_constant (guint offset, guint32 *value, gconstpointer data)
+{
+  const Trace *self = data;
+  const LwKernel *kernel = self->analysis->kernel;
+  const guint32 block[] = { kernel->block_dim.x, kernel->block_dim.y, kernel->block_dim.z };
+  const guint32 grid[] = { kernel->grid_dim.x, kernel->grid_dim.y, kernel->grid_dim.z };
+  guint64 number;
+
+  if (offset - kernel->generation->block_dim < sizeof block)
+    number = block[(offset - kernel->generation->block_dim) / sizeof *block];
+  else if (offset - kernel->generation->grid_dim < sizeof grid &&
+           kernel->grid_origin != LW_GRID_AT_LEAST)
+    number = grid[(offset - kernel->generation->grid_dim) / sizeof *grid];
+  else if (!lw_arguments_get_number (self->arguments, offset, sizeof *value, &number))
+    return FALSE;
+  *value = (guint32) number;
+  return TRUE;
+}
+
+static void
+trace_in_thread (gpointer data)
+{
+  Trace *self = data;
+
+  self->provenance = lw_provenance_trace (self->analysis->code, self->analysis->index,
+                                          &self->analysis->access, &self->query);
+}
+
+static gboolean
+is_mapped (const LwAccessAnalysis *analysis, LwSpace space, guint64 address)
+{
+  return lw_memory_is_readable (analysis->scope, (LwAddress){ space, address }, 1);
+}
+
+/* Where a 64-bit offset is added to a pointer and neither has a type, only one leads to memory. */
+static LwOrigin
+choose (const Trace *self)
+{
+  gboolean is_alone = __builtin_popcountll (self->provenance.bases) == 1;
+  LwOrigin origin = { 0 };
+
+  for (guint i = 0; i < self->query.n_bases; i++)
+    if (self->provenance.bases >> i & 1 &&
+        (is_alone || is_mapped (self->analysis, LW_SPACE_GLOBAL, self->candidates[i].pointer)))
+      {
+        if (origin.argument != NULL)
+          return (LwOrigin){ 0 };
+        origin = self->candidates[i];
+      }
+  return origin;
+}
+
+static LwFlaw
+check_pointer (const LwAccessAnalysis *analysis, const LwOrigin *origin, guint64 address)
+{
+  const LwScope *scope = analysis->scope;
+  guint64 pointer = origin->pointer;
+
+  if (pointer == 0)
+    return LW_FLAW_NULL;
+  if (is_mapped (analysis, LW_SPACE_GLOBAL, pointer))
+    return LW_FLAW_UNKNOWN;
+  if (scope->view->pid != 0 && is_mapped (analysis, LW_SPACE_HOST, pointer))
+    return analysis->is_on_host ? LW_FLAW_ON_HOST : LW_FLAW_UNKNOWN;
+  if (pointer >> LW_PAGE_BITS == address >> LW_PAGE_BITS ||
+      !(lw_gdb_get_dump_omissions (scope->job) & LW_OMITS_GLOBAL))
+    return LW_FLAW_UNMAPPED;
+  return pointer >> LARGE_PAGE_BITS == address >> LARGE_PAGE_BITS ? LW_FLAW_SAME_PAGE
+                                                                  : LW_FLAW_UNKNOWN;
+}
+
+/* An overflow is seen in the arithmetic, or else by the memory that is there without it. */
+static LwFlaw
+check_index (const Trace *self, guint64 pointer, guint64 address)
+{
+  gint64 distance = (gint64) (address - pointer);
+
+  for (gint64 size = 1; size <= MAX_ELEMENT_SIZE; size *= 2)
+    {
+      gint64 index = distance / size;
+      gboolean is_negative_int = index < 0 && index >= G_MININT32;
+
+      if (index < INDEX_RANGE && index >= INDEX_RANGE - MAX_UNDERFLOW)
+        return LW_FLAW_INDEX_TOO_LARGE;
+      if (is_negative_int && self->provenance.overflow != LW_OVERFLOW_NONE)
+        return self->provenance.overflow == LW_OVERFLOW_SIGN ? LW_FLAW_INDEX_TOO_SMALL
+                                                             : LW_FLAW_INDEX_NEGATIVE;
+      if (is_negative_int && index <= G_MININT32 / 2 &&
+          is_mapped (self->analysis, LW_SPACE_GLOBAL, address + (guint64) (size * INDEX_RANGE)) &&
+          is_mapped (self->analysis, LW_SPACE_GLOBAL, pointer + (guint64) (size * G_MAXINT32)))
+        return LW_FLAW_INDEX_TOO_SMALL;
+    }
+  return LW_FLAW_UNKNOWN;
+}
+
+LwOrigin
+lw_origin_find (const LwAccessAnalysis *analysis,
+                const LwArguments *arguments,
+                const LwFaultingThread *thread)
+{
+  LwDim3 place = thread->thread.thread;
+  LwDim3 block = thread->thread.block;
+  Trace trace = { analysis,
+                  arguments,
+                  { .coordinates = { place.x, place.y, place.z, block.x, block.y, block.z,
+                                     lw_lane_index_of (place, analysis->kernel->block_dim) },
+                    .read_constant = read_constant,
+                    .data = &trace } };
+  LwOrigin origin = { 0 };
+
+  if (arguments == NULL || analysis->code == NULL || !lw_flow_is_kernel (analysis->code))
+    return origin;
+
+  for (guint i = 0; i < arguments->list->len; i++)
+    add_candidates (&trace, lw_arguments_at (arguments, i));
+  lw_fiber_run_in_thread (trace_in_thread, &trace);
+  origin = choose (&trace);
+  if (origin.argument == NULL)
+    return origin;
+
+  if (analysis->fault_kind == LW_FAULT_KIND_MISALIGNED)
+    origin.flaw = (thread->address - origin.pointer) % analysis->access.size == 0
+                      ? LW_FLAW_MISALIGNED
+                      : LW_FLAW_UNKNOWN;
+  else if (analysis->fault_kind == LW_FAULT_KIND_UNMAPPED)
+    {
+      origin.flaw = check_pointer (analysis, &origin, thread->address);
+      if (origin.flaw == LW_FLAW_UNKNOWN)
+        origin.flaw = check_index (&trace, origin.pointer, thread->address);
+    }
+  return origin;
+}

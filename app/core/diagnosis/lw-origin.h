@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/diagnosis/lw-candidate-warps.h"
+#include "core/values/lw-arguments.h"
+
+/* The argument that a bad address comes from, and what is wrong with it or with the index. */
+
+typedef enum
+{
+  LW_FLAW_UNKNOWN,
+  LW_FLAW_NULL,
+  LW_FLAW_ON_HOST,
+  LW_FLAW_UNMAPPED,
+  LW_FLAW_SAME_PAGE, /* the dump lacks the memory, but the pointer is in the page at fault */
+  LW_FLAW_MISALIGNED,
+  LW_FLAW_INDEX_TOO_SMALL, /* by 2^32 */
+  LW_FLAW_INDEX_NEGATIVE,  /* after an overflow by more than that */
+  LW_FLAW_INDEX_TOO_LARGE, /* by 2^32 */
+} LwFlaw;
+
+typedef struct
+{
+  const LwArgument *argument; /* NULL if it is not known */
+  guint offset;               /* of the pointer, in that argument */
+  guint64 pointer;
+  LwFlaw flaw;
+} LwOrigin;
+
+/* @arguments may be NULL, and must outlive the result. May wait. */
+LwOrigin lw_origin_find (const LwAccessAnalysis *analysis,
+                         const LwArguments *arguments,
+                         const LwFaultingThread *thread);

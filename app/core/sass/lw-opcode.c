@@ -20,6 +20,8 @@ lw_opcode_decode (const guint8 *instruction)
       return LW_OPCODE_RECONVERGE;
     case 0x148: /* WARPSYNC */
       return LW_OPCODE_WARP_SYNC;
+    case 0x1b2: /* SYNCS.EXCH */
+      return LW_OPCODE_MBARRIER_INIT;
     case 0x143: /* CALL.ABS */
     case 0x144: /* CALL.REL */
     case 0x147: /* BRA */

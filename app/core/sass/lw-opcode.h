@@ -11,6 +11,7 @@ typedef enum
   LW_OPCODE_BARRIER,
   LW_OPCODE_RECONVERGE,
   LW_OPCODE_WARP_SYNC,
+  LW_OPCODE_MBARRIER_INIT, /* from sm_90 on */
 } LwOpcode;
 
 /* Classifies an encoded instruction of a known generation. That takes no time, where the debugger

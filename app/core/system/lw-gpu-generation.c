@@ -10,14 +10,14 @@
  * dynamic size at a place that depends on the cluster. */
 /* clang-format off */
 static const LwGpuGeneration generations[] = {
-  /*       known  block    grid     apertures stack    parameters dynamic  reserved */
-  [0]  = { FALSE, UNKNOWN, UNKNOWN, UNKNOWN,  UNKNOWN, UNKNOWN,   UNKNOWN, 0 },     /* Any other */
-  [7]  = { TRUE,  0x0,     0xc,     0x18,     0x28,    0x160,     0x2c,    0 },     /* Volta, Turing */
-  [8]  = { TRUE,  0x0,     0xc,     0x18,     0x28,    0x160,     0x2c,    0 },     /* Ampere, Ada */
-  [9]  = { TRUE,  0x0,     0xc,     0x18,     0x28,    0x210,     0x2c,    0x400 }, /* Hopper */
-  [10] = { TRUE,  0x360,   0x370,   UNKNOWN,  0x37c,   0x380,     UNKNOWN, 0x400 }, /* Blackwell */
-  [11] = { TRUE,  0x360,   0x370,   UNKNOWN,  0x37c,   0x380,     UNKNOWN, 0x400 }, /* Jetson Thor */
-  [12] = { TRUE,  0x360,   0x370,   UNKNOWN,  0x37c,   0x380,     UNKNOWN, 0x400 }, /* RTX Blackwell */
+  /*       known  block    grid     apertures stack    parameters dynamic  workspace reserved */
+  [0]  = { FALSE, UNKNOWN, UNKNOWN, UNKNOWN,  UNKNOWN, UNKNOWN,   UNKNOWN, UNKNOWN,  0 },     /* Others */
+  [7]  = { TRUE,  0x0,     0xc,     0x18,     0x28,    0x160,     0x2c,    0x8c,     0 },     /* Turing */
+  [8]  = { TRUE,  0x0,     0xc,     0x18,     0x28,    0x160,     0x2c,    0x8c,     0 },     /* Ampere */
+  [9]  = { TRUE,  0x0,     0xc,     0x18,     0x28,    0x210,     0x2c,    0x44,     0x400 }, /* Hopper */
+  [10] = { TRUE,  0x360,   0x370,   UNKNOWN,  0x37c,   0x380,     UNKNOWN, 0x254,    0x400 }, /* Blackwell */
+  [11] = { TRUE,  0x360,   0x370,   UNKNOWN,  0x37c,   0x380,     UNKNOWN, 0x254,    0x400 }, /* Thor */
+  [12] = { TRUE,  0x360,   0x370,   UNKNOWN,  0x37c,   0x380,     UNKNOWN, 0x254,    0x400 }, /* RTX 50 */
 };
 /* clang-format on */
 

@@ -1,0 +1,3 @@
+/* One thread, an instruction at a time. */
+
+#include "core/sass/lw-sass.h"

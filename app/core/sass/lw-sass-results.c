@@ -1,0 +1,3 @@
+/* Which registers an instruction writes. */
+
+#include "core/sass/lw-sass.h"

@@ -1,0 +1,3 @@
+/* A thread from the start of its kernel. */
+
+#include "core/sass/lw-sass.h"

@@ -5,6 +5,11 @@ core_sources += files(
   'lw-liveness.c',
   'lw-opcode.c',
   'lw-sass-access.c',
+  'lw-sass-bits.c',
+  'lw-sass-emulator.c',
   'lw-sass-math.c',
+  'lw-sass-paths.c',
+  'lw-sass-results.c',
+  'lw-sass-trace.c',
   'lw-sass.c',
 )

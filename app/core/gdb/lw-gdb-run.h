@@ -50,6 +50,7 @@ typedef struct
   guint64 error_pc;     /* of an exception; 0 if it is not known */
   guint64 kernel_entry; /* of a dump's only kernel; else 0 */
   gboolean is_finding;  /* the dump is one of compute-sanitizer */
+  gint64 run_time;      /* in microseconds, after a Continue with no warp frozen; else 0 */
   char *remark;         /* what run control has to add, as a sentence */
 
   /* What Step Out has returned, or what has been thrown: the name for it, and an expression. */

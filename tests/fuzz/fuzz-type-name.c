@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/base/lw-short-name.h"
+#include "core/base/lw-signature.h"
 #include "core/values/lw-cute-layout.h"
 #include "core/values/lw-template-parameters.h"
 #include "core/values/lw-type-pattern.h"
@@ -32,6 +33,8 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
 
   arguments = lw_template_arguments_find (rest, name);
   g_free (lw_template_arguments_fill_in (arguments, rest));
+  g_free (lw_signature_dup_name (name));
+  g_strfreev (lw_signature_list_parameters (name));
   brief = lw_name_shorten (name, (const char *[]){ rest, NULL });
   g_assert_true (g_utf8_validate (brief, -1, NULL));
   return 0;

@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "core/cubin/lw-inline-calls.h"
+#include "core/cubin/lw-kernel-info.h"
 
 #define START 0x10000
 
@@ -92,6 +93,19 @@ test_generations (void)
 }
 
 static void
+test_parameters (void)
+{
+  g_autoptr (LwCubin) cubin = load (read_image ());
+  g_autoptr (GArray) parameters =
+      lw_code_section_list_parameters (lw_cubin_find_code (cubin, START));
+
+  g_assert_cmpuint (parameters->len, ==, 1);
+  g_assert_cmpuint (g_array_index (parameters, LwKernelParameter, 0).offset, ==,
+                    lw_cubin_get_generation (cubin)->parameters);
+  g_assert_cmpuint (g_array_index (parameters, LwKernelParameter, 0).size, ==, sizeof (int *));
+}
+
+static void
 test_truncated (void)
 {
   GByteArray *array = read_image ();
@@ -107,6 +121,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/cubin/code", test_code);
   g_test_add_func ("/cubin/generations", test_generations);
+  g_test_add_func ("/cubin/parameters", test_parameters);
   g_test_add_func ("/cubin/truncated", test_truncated);
   return g_test_run ();
 }

@@ -68,11 +68,22 @@ test_users (void)
   check_paths (paths, FALSE);
 }
 
+static void
+test_kernel_libraries (void)
+{
+  g_assert_true (lw_toolkit_is_user_source ("/home/ann/cutlass/examples/gemm.cu"));
+  g_assert_false (lw_toolkit_is_user_source ("/home/ann/cutlass/include/cutlass/arch/barrier.h"));
+  g_assert_false (lw_toolkit_is_user_source ("/opt/site-packages/triton/language/standard.py"));
+  g_assert_false (lw_toolkit_is_user_source ("/usr/local/cuda/include/cuda_fp16.hpp"));
+  g_assert_false (lw_toolkit_is_user_source (NULL));
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/toolkit/libraries", test_libraries);
   g_test_add_func ("/toolkit/users", test_users);
+  g_test_add_func ("/toolkit/kernel-libraries", test_kernel_libraries);
   return g_test_run ();
 }

@@ -1,6 +1,7 @@
 /* What is read from the names of templates: patterns, CuTe's layouts, and short names. */
 
 #include "core/base/lw-short-name.h"
+#include "core/base/lw-signature.h"
 #include "core/values/lw-cute-layout.h"
 #include "core/values/lw-template-parameters.h"
 #include "core/values/lw-type-pattern.h"
@@ -115,6 +116,42 @@ test_short_names (void)
     }
 }
 
+static void
+test_signatures (void)
+{
+  /* The signature, its name and its parameters. */
+  static const char *const cases[][3] = {
+    { "scale(float const*, float*, int)", "scale", "const float *|float *|int" },
+    { "idle()", "idle", "" },
+    { "plain", "plain", NULL },
+    { "void a::copy<short, 31>(short const*, unsigned long)", "a::copy<short, 31>",
+      "const short *|unsigned long" },
+    { "unsigned int const* get<Pair<int, 2> >(Pair<int, 2> const&)", "get<Pair<int, 2> >",
+      "const Pair<int, 2> &" },
+    { "f(float const* const*, int const volatile*)", "f",
+      "const float * const *|const volatile int *" },
+    { "f(float (*) [4], void (*)(int, int), Box<int*>)", "f",
+      "float (*) [4]|void (*)(int, int)|Box<int*>" },
+    { "void (anonymous namespace)::f<(Mode)1>(If<((1)>(2))>, int)",
+      "(anonymous namespace)::f<(Mode)1>", "If<((1)>(2))>|int" },
+    { "void each<main::{lambda(int, int)#1}>(main::{lambda(int, int)#1})",
+      "each<main::{lambda(int, int)#1}>", "main::{lambda(int, int)#1}" },
+    { "Half::operator float() const", "Half::operator float", "" },
+    { "auto Add::operator()<int>(int) const", "Add::operator()<int>", "int" },
+    { "_INTERNAL_31441284_4_a_cu_f5a16f45::__ldg(float const*)", "__ldg", "const float *" },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *name = lw_signature_dup_name (cases[i][0]);
+      g_auto (GStrv) types = lw_signature_list_parameters (cases[i][0]);
+      g_autofree char *joined = types != NULL ? g_strjoinv ("|", types) : NULL;
+
+      g_assert_cmpstr (name, ==, cases[i][1]);
+      g_assert_cmpstr (joined, ==, cases[i][2]);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -123,5 +160,6 @@ main (int argc, char **argv)
   g_test_add_func ("/type-names/cute-layouts", test_cute_layouts);
   g_test_add_func ("/type-names/template-parameters", test_template_parameters);
   g_test_add_func ("/type-names/short-names", test_short_names);
+  g_test_add_func ("/type-names/signatures", test_signatures);
   return g_test_run ();
 }

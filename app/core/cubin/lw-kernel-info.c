@@ -61,7 +61,7 @@ static void
 add_parameter (GArray *parameters, guint start, guint8 kind, LwSection value)
 {
   LwCursor cursor = { value.data, value.size };
-  LwParameter parameter;
+  LwKernelParameter parameter;
   guint ordinal;
 
   lw_cursor_skip (&cursor, sizeof (guint32));
@@ -70,13 +70,13 @@ add_parameter (GArray *parameters, guint start, guint8 kind, LwSection value)
   parameter.size = (guint) (kind == EIATTR_KPARAM_INFO ? lw_cursor_read (&cursor, 4) >> 18
                                                        : lw_cursor_read (&cursor, 2));
   g_array_set_size (parameters, MAX (parameters->len, ordinal + 1));
-  g_array_index (parameters, LwParameter, ordinal) = parameter;
+  g_array_index (parameters, LwKernelParameter, ordinal) = parameter;
 }
 
 GArray *
 lw_code_section_list_parameters (const LwCodeSection *self)
 {
-  g_autoptr (GArray) parameters = g_array_new (FALSE, TRUE, sizeof (LwParameter));
+  g_autoptr (GArray) parameters = g_array_new (FALSE, TRUE, sizeof (LwKernelParameter));
   LwSection value = lw_code_section_get_attribute (self, EIATTR_PARAM_CBANK, 0);
   LwCursor bank = { value.data, value.size };
   LwCursor attributes = find_attributes (self);
@@ -94,7 +94,7 @@ lw_code_section_list_parameters (const LwCodeSection *self)
 
   for (guint i = 0; i < parameters->len; i++)
     {
-      const LwParameter *parameter = &g_array_index (parameters, LwParameter, i);
+      const LwKernelParameter *parameter = &g_array_index (parameters, LwKernelParameter, i);
 
       if (bank.has_failed || parameter->size == 0 || parameter->offset < end)
         return NULL;

@@ -8,10 +8,11 @@ typedef struct
 {
   guint offset; /* in constant bank 0 */
   guint size;
-} LwParameter;
+} LwKernelParameter;
 
 /* The value of the @nth attribute of this kind, from 0. Its data is NULL if there is none. */
 LwSection lw_code_section_get_attribute (const LwCodeSection *self, guint8 kind, guint nth);
-/* A new array of a kernel's LwParameters, in order. NULL if it is no kernel, or they are damaged.
+/* A new array of a kernel's LwKernelParameters, in order. NULL if it is no kernel, or they are
+ * damaged.
  */
 GArray *lw_code_section_list_parameters (const LwCodeSection *self);

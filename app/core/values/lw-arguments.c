@@ -136,7 +136,7 @@ lw_arguments_read (const LwScope *scope)
   g_array_set_clear_func (self->list, argument_clear);
   for (guint i = 0; i < parameters->len; i++)
     {
-      const LwParameter *parameter = &g_array_index (parameters, LwParameter, i);
+      const LwKernelParameter *parameter = &g_array_index (parameters, LwKernelParameter, i);
       LwArgument argument = { i + 1, .offset = parameter->offset, .size = parameter->size };
 
       g_array_append_val (self->list, argument);

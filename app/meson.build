@@ -1,5 +1,6 @@
 app_include = include_directories('.')
 
+subdir('recorder')
 subdir('mi')
 subdir('core')
 subdir('cli')
@@ -8,7 +9,7 @@ subdir('panels')
 subdir('shell')
 
 # Without GTK among its dependencies, the core cannot come to use it.
-core_deps = [gio_dep, json_dep, jsonrpc_dep, math_dep, uchardet_dep] + elf_deps
+core_deps = [gio_dep, json_dep, jsonrpc_dep, math_dep, uchardet_dep, demangler_dep] + elf_deps
 core_dep = declare_dependency(
   link_with: static_library('core', mi_sources, core_sources, dependencies: core_deps),
   include_directories: app_include,
@@ -17,6 +18,7 @@ core_dep = declare_dependency(
 
 core_resources = [
   demo_resources,
+  recorder_resources,
   gnome.compile_resources('core', 'core.gresource.xml', c_name: 'lw_core'),
 ]
 

@@ -70,6 +70,11 @@
       <summary>Break on CUDA API Error</summary>
       <description>Stop when a CUDA API call fails</description>
     </key>
+    <key name="recorder" type="b">
+      <default>true</default>
+      <summary>Record CUDA Calls</summary>
+      <description>Keep the allocations and launches of a program, with their call stacks</description>
+    </key>
     <key name="stop-at-entry" type="b">
       <default>false</default>
       <summary>Stop at Entry</summary>

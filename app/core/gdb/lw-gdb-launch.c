@@ -14,7 +14,6 @@
 #include "core/base/lw-text.h"
 #include "core/gdb/lw-backend-private.h"
 #include "core/gdb/lw-gdb-command.h"
-#include "core/system/lw-asan.h"
 #include "core/system/lw-toolkit.h"
 
 char *
@@ -106,11 +105,10 @@ add_target (GStrvBuilder *builder, const LwTarget *target)
 /* The debugger appends the program's path to the wrapper, poorly quoted: “#” hides it from the
  * shell. */
 static void
-add_launch (GStrvBuilder *builder, GSubprocessLauncher *launcher, const LwTarget *target)
+add_launch (GStrvBuilder *builder, GSubprocessLauncher *launcher, const LwExec *exec)
 {
   g_auto (GStrv) wrapper = lw_exec_wrapper_dup_command ();
   g_autoptr (GString) setting = g_string_new ("set exec-wrapper ");
-  g_auto (LwExec) exec = { 0 };
 
   for (char **word = wrapper; *word != NULL; word++)
     {
@@ -120,10 +118,8 @@ add_launch (GStrvBuilder *builder, GSubprocessLauncher *launcher, const LwTarget
     }
   g_string_append_c (setting, '#');
 
-  lw_target_make_exec (target, &exec);
-  lw_asan_set_options (&exec, TRUE);
-  lw_exec_wrapper_prepare (launcher, &exec, LW_EXEC_EXACT);
-  g_strv_builder_add_many (builder, "-ex", setting->str, "--args", lw_exec_get_program (&exec),
+  lw_exec_wrapper_prepare (launcher, exec, LW_EXEC_EXACT);
+  g_strv_builder_add_many (builder, "-ex", setting->str, "--args", lw_exec_get_program (exec),
                            NULL);
 }
 
@@ -164,6 +160,7 @@ LwBackend *
 lw_gdb_spawn (const char *debugger,
               const char *search_path,
               const LwTarget *target,
+              const LwExec *exec,
               LwSpawnFlags flags,
               GError **error)
 {
@@ -193,8 +190,8 @@ lw_gdb_spawn (const char *debugger,
   g_subprocess_launcher_setenv (launcher, "SHELL", "/bin/sh", TRUE);
   if (target->stand_in != 0 && !lw_exec_wrapper_pass_streams (launcher, target->stand_in, error))
     return NULL;
-  if (target->kind == LW_TARGET_PROGRAM && (flags & LW_SPAWN_LIVE))
-    add_launch (builder, launcher, target);
+  if (exec != NULL)
+    add_launch (builder, launcher, exec);
   else if (target->kind != LW_TARGET_DUMP)
     add_target (builder, target);
   else if (!add_dump (builder, launcher, target, error))

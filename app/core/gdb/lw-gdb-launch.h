@@ -20,9 +20,11 @@ typedef enum
 
 /* A PATH on which @debugger finds the tools of its own version. @first_folder may be NULL. */
 char *lw_gdb_make_search_path (const char *debugger, const char *first_folder);
+/* @exec is NULL unless the debugger is to start a program. */
 LwBackend *lw_gdb_spawn (const char *debugger,
                          const char *search_path,
                          const LwTarget *target,
+                         const LwExec *exec,
                          LwSpawnFlags flags,
                          GError **error);
 /* Asserts the settings that the parsing of values relies on. A debugger refuses those it lacks. */

@@ -9,6 +9,7 @@
 #include "core/gdb/lw-gdb-fault.h"
 #include "core/gdb/lw-gdb-symbols.h"
 #include "core/inferior/lw-inferior-private.h"
+#include "core/system/lw-asan.h"
 #include "core/system/lw-process.h"
 #include "core/system/lw-python.h"
 #include "core/system/lw-toolkit.h"
@@ -27,6 +28,7 @@ lw_inferior_drop_backend (LwInferior *self)
   g_signal_handlers_disconnect_by_data (self->backend, self);
   g_clear_pointer (&self->startup, lw_startup_free);
   g_clear_pointer (&self->caches, lw_caches_unref);
+  g_clear_pointer (&self->recording_file, lw_recording_file_unref);
   g_clear_pointer (&self->watchdog, lw_watchdog_free);
   if (self->target->kind == LW_TARGET_REMOTE && is_frozen)
     {
@@ -125,11 +127,30 @@ lw_inferior_find_debugger (LwInferior *self, GError **error)
   return lw_toolkit_find_debugger (wanted != NULL ? wanted : preferred, error);
 }
 
+/* @exec is NULL unless a program is being started. */
+static LwRecordingFile *
+set_up_recording (LwInferior *self, const LwTarget *target, LwExec *exec)
+{
+  if (target->kind == LW_TARGET_DUMP)
+    return lw_recording_file_new_for_dump (target->path);
+  if (exec == NULL)
+    return lw_recording_file_new_missing (
+        _ ("Only a program that Lanewise starts on this machine is recorded."));
+  if (target->no_recorder || !g_settings_get_boolean (self->services->settings, "recorder"))
+    return lw_recording_file_new_missing (
+        _ ("This run is not recorded. Turn on Record CUDA Calls in Preferences and in the "
+           "configuration, and restart."));
+  return lw_recording_file_new_for_run (exec);
+}
+
 static gboolean
 spawn (LwInferior *self, const LwTarget *target, LwSpawnFlags flags, GError **error)
 {
   g_autofree char *debugger = NULL;
   g_autofree char *program = NULL;
+  gboolean starts_program = target->kind == LW_TARGET_PROGRAM && (flags & LW_SPAWN_LIVE);
+  g_autoptr (LwRecordingFile) recording_file = NULL;
+  g_auto (LwExec) exec = { 0 };
   LwGpuCode *code;
 
   if (!lw_target_check (target, error))
@@ -144,10 +165,17 @@ spawn (LwInferior *self, const LwTarget *target, LwSpawnFlags flags, GError **er
     return FALSE;
   if (g_settings_get_boolean (self->services->settings, "read-gdbinit"))
     flags |= LW_SPAWN_INIT_FILES;
+  if (starts_program)
+    {
+      lw_target_make_exec (target, &exec);
+      lw_asan_set_options (&exec, TRUE);
+    }
+  recording_file = set_up_recording (self, target, starts_program ? &exec : NULL);
   code = lw_gpu_code_new (self->services->disassembler, debugger,
                           (flags & LW_SPAWN_LIVE) && self->target->kind != LW_TARGET_DUMP &&
                               !g_str_has_suffix (debugger, "/gdb"));
-  self->backend = lw_gdb_spawn (debugger, lw_gpu_code_get_search_path (code), target, flags, error);
+  self->backend = lw_gdb_spawn (debugger, lw_gpu_code_get_search_path (code), target,
+                                starts_program ? &exec : NULL, flags, error);
   if (self->backend == NULL)
     {
       lw_gpu_code_unref (code);
@@ -155,6 +183,7 @@ spawn (LwInferior *self, const LwTarget *target, LwSpawnFlags flags, GError **er
     }
 
   self->caches = lw_caches_new (code);
+  self->recording_file = g_steal_pointer (&recording_file);
   self->startup = lw_startup_new (self, debugger);
   lw_inferior_follow_sources (self, program);
   self->watchdog = lw_watchdog_new (self);
@@ -574,4 +603,18 @@ lw_inferior_close (LwInferior *self)
   lw_inferior_drop_backend (self);
   g_clear_pointer (&self->target, lw_target_free);
   end (self, LW_STATE_IDLE, _ ("Ready"));
+}
+
+LwRecording *
+lw_inferior_read_recording (LwInferior *self, GError **error)
+{
+  g_autoptr (LwRecordingFile) file = NULL;
+
+  if (self->recording_file == NULL)
+    {
+      lw_fail (error, LW_ERROR_UNAVAILABLE, _ ("The program is not running."));
+      return NULL;
+    }
+  file = lw_recording_file_ref (self->recording_file);
+  return lw_recording_file_read (file, lw_backend_get_pid (self->backend), error);
 }

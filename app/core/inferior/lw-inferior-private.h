@@ -6,6 +6,7 @@
 #include "core/inferior/lw-startup.h"
 #include "core/inferior/lw-watchdog.h"
 #include "core/inferior/lw-wrapper.h"
+#include "core/recording/lw-recording-file.h"
 
 struct _LwInferior
 {
@@ -21,6 +22,7 @@ struct _LwInferior
   /* These last for one run. */
   LwBackend *backend;
   LwCaches *caches;
+  LwRecordingFile *recording_file;
   LwStartup *startup;
   LwWatchdog *watchdog;
   LwServer *server;

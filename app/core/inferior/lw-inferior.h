@@ -6,6 +6,8 @@
 #include "core/inferior/lw-view.h"
 #include "core/system/lw-elf.h"
 
+typedef struct _LwRecording LwRecording;
+
 typedef enum
 {
   LW_STATE_IDLE,
@@ -102,6 +104,9 @@ void lw_inferior_start (LwInferior *self);
 void lw_inferior_stop (LwInferior *self);
 /* Also forgets the target. The owner calls this before it lets go of the inferior. */
 void lw_inferior_close (LwInferior *self);
+/* A reference to what has been recorded of the run so far, or of the dump: see lw-recording.h. If
+ * there is none, the error says why. May wait, so only a fiber may call it. */
+LwRecording *lw_inferior_read_recording (LwInferior *self, GError **error);
 
 /* lw-inferior-focus.c. These do nothing unless stopped. If there is no such thread or frame, the
  * focus stays, and a "problem" says why. */

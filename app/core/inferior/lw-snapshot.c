@@ -37,6 +37,19 @@ keep_draft (const char *draft, const char *path, GError **error)
   return lw_file_replace (path, draft, error);
 }
 
+/* An older record of that name would be taken for this dump's. */
+static void
+save_recording (Snapshot *self, LwRecording *recording)
+{
+  g_autofree char *path = lw_recording_file_dup_path_beside (self->path);
+  g_autoptr (GError) error = NULL;
+
+  unlink (path);
+  if (recording != NULL && !lw_recording_save (recording, path, &error))
+    lw_inferior_report_problem (self->inferior, _ ("The snapshot lacks its record. %s"),
+                                error->message);
+}
+
 static void
 announce (LwInferior *inferior, char *message)
 {
@@ -55,11 +68,14 @@ save (LwJob *job, gpointer data)
   g_autofree char *draft = g_strdup_printf ("/proc/%d/fd/%d/.lanewise-%08x.nvcudmp", getpid (),
                                             self->folder, g_random_int ());
   g_autofree char *name = g_filename_display_name (self->path);
+  g_autoptr (LwRecording) recording = NULL;
   g_autoptr (GError) error = NULL;
 
   announce (self->inferior, g_strdup_printf (_ ("Saving the snapshot “%s”…"), name));
+  recording = lw_inferior_read_recording (self->inferior, NULL);
   if (lw_gdb_write_dump (job, draft, &error) && keep_draft (draft, self->path, &error))
     {
+      save_recording (self, recording);
       announce (self->inferior, g_strdup_printf (_ ("Saved the snapshot “%s”."), name));
       return;
     }

@@ -27,6 +27,7 @@ const LwField lw_fields[LW_N_CONFIGURATION_FIELDS] = {
   { "stop_at_entry", LW_FIELD_FLAG },
   { "break_on_launch", LW_FIELD_FLAG },
   { "break_on_api_error", LW_FIELD_FLAG },
+  { "no_recorder", LW_FIELD_FLAG },
 };
 
 static gboolean

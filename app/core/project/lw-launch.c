@@ -213,6 +213,7 @@ read_target (LwLaunch *self, LwVariables *variables)
   target->stop_at_entry = lw_member_get_boolean (configuration, "stop_at_entry", FALSE);
   target->break_on_launch = lw_member_get_boolean (configuration, "break_on_launch", FALSE);
   target->break_on_api_error = lw_member_get_boolean (configuration, "break_on_api_error", FALSE);
+  target->no_recorder = lw_member_get_boolean (configuration, "no_recorder", FALSE);
 }
 
 static void

@@ -48,6 +48,8 @@ typedef struct
   gboolean break_on_launch;
   gboolean break_on_api_error;
   gboolean stop_at_entry;
+
+  gboolean no_recorder; /* whatever the preference says */
 } LwTarget;
 
 LwTarget *lw_target_new (LwTargetKind kind, const char *path);

@@ -1,0 +1,141 @@
+#include "core/recording/lw-recording-file.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#include "core/base/lw-error.h"
+#include "core/base/lw-fiber.h"
+#include "core/base/lw-scratch.h"
+#include "core/base/lw-text.h"
+#include "core/recording/lw-preload.h"
+
+#define DUMP_SUFFIX ".nvcudmp"
+
+struct _LwRecordingFile
+{
+  char *reason; /* why there is none */
+  LwScratch *scratch;
+  char *path;
+  LwFiberLock lock;
+  LwRecording *recording;
+  GError *error;
+};
+
+LwRecordingFile *
+lw_recording_file_new_missing (const char *reason)
+{
+  LwRecordingFile *self = g_rc_box_new0 (LwRecordingFile);
+
+  self->reason = g_strdup (reason);
+  return self;
+}
+
+LwRecordingFile *
+lw_recording_file_new_for_run (LwExec *exec)
+{
+  LwRecordingFile *self = g_rc_box_new0 (LwRecordingFile);
+  g_autoptr (GError) error = NULL;
+
+  self->scratch = lw_scratch_new ("lanewise-record-XXXXXX", &error);
+  if (self->scratch == NULL || !lw_preload_prepare (exec, self->scratch->path, &error))
+    self->reason = g_strdup_printf (_ ("This run is not recorded. %s"), error->message);
+  return self;
+}
+
+char *
+lw_recording_file_dup_path_beside (const char *dump)
+{
+  gsize length = strlen (dump) - (g_str_has_suffix (dump, DUMP_SUFFIX) ? strlen (DUMP_SUFFIX) : 0);
+
+  return g_strdup_printf ("%.*s" LW_RECORDER_SUFFIX, (int) length, dump);
+}
+
+LwRecordingFile *
+lw_recording_file_new_for_dump (const char *dump)
+{
+  LwRecordingFile *self = g_rc_box_new0 (LwRecordingFile);
+  g_autofree char *longer = g_strconcat (dump, LW_RECORDER_SUFFIX, NULL);
+
+  self->path = g_file_test (longer, G_FILE_TEST_EXISTS) ? g_steal_pointer (&longer)
+                                                        : lw_recording_file_dup_path_beside (dump);
+  return self;
+}
+
+LwRecordingFile *
+lw_recording_file_ref (LwRecordingFile *self)
+{
+  return g_rc_box_acquire (self);
+}
+
+static void
+recording_file_clear (gpointer data)
+{
+  LwRecordingFile *self = data;
+
+  g_clear_pointer (&self->recording, lw_recording_unref);
+  g_clear_pointer (&self->scratch, lw_scratch_free);
+  g_clear_error (&self->error);
+  g_free (self->path);
+  g_free (self->reason);
+}
+
+void
+lw_recording_file_unref (LwRecordingFile *self)
+{
+  g_rc_box_release_full (self, recording_file_clear);
+}
+
+static void
+open_recording (gpointer data)
+{
+  LwRecordingFile *self = data;
+
+  self->recording = lw_recording_open (self->path, &self->error);
+}
+
+static void
+explain_failure (LwRecordingFile *self, GError **error)
+{
+  g_autofree char *name = g_path_get_basename (self->path);
+
+  if (self->error != NULL)
+    lw_fail (error, LW_ERROR_FAILED, _ ("Cannot read the record “%s”. %s"), name,
+             self->error->message);
+  else if (self->scratch != NULL)
+    lw_fail (error, LW_ERROR_UNAVAILABLE, _ ("No call of CUDA has been recorded in this process."));
+  else
+    lw_fail (error, LW_ERROR_UNAVAILABLE,
+             _ ("There is no record “%s” beside this dump. Save Snapshot writes one."), name);
+}
+
+LwRecording *
+lw_recording_file_read (LwRecordingFile *self, int pid, GError **error)
+{
+  g_autofree char *path = NULL;
+  LwRecording *recording = NULL;
+
+  if (self->reason != NULL)
+    {
+      lw_fail (error, LW_ERROR_UNAVAILABLE, "%s", self->reason);
+      return NULL;
+    }
+
+  lw_fiber_lock (&self->lock);
+  path = self->scratch != NULL
+             ? g_strdup_printf ("%s/%d" LW_RECORDER_SUFFIX, self->scratch->path, pid)
+             : g_strdup (self->path);
+  if (lw_text_set (&self->path, path) || self->recording == NULL ||
+      (self->scratch != NULL && !lw_recording_catch_up (self->recording)))
+    {
+      g_clear_pointer (&self->recording, lw_recording_unref);
+      g_clear_error (&self->error);
+      if (g_file_test (path, G_FILE_TEST_EXISTS))
+        lw_fiber_run_in_thread (open_recording, self);
+    }
+  if (self->recording != NULL)
+    recording = lw_recording_ref (self->recording);
+  else
+    explain_failure (self, error);
+  lw_fiber_unlock (&self->lock);
+  return recording;
+}

@@ -1,0 +1,183 @@
+/* PyTorch calls CUDA without the interpreter's lock, and Python's functions for frames need it.
+ * But a thread's own frames cannot change while it is in here, so they are simply read. */
+
+#include <dlfcn.h>
+#include <string.h>
+
+#include "recorder/lw-calls.h"
+#include "recorder/lw-stack.h"
+
+#define FIELD(type, object, offset) (*(type const *) ((const char *) (object) + (offset)))
+
+#define OBJECT_TYPE 8
+#define OBJECT_SIZE 16 /* also the length of a string */
+#define STRING_STATE 32
+#define STRING_IS_COMPACT 0x20
+#define STRING_IS_ASCII 0x40
+/* The interpreter keeps frames of its own among the program's. */
+#define FIRST_HIDDEN_OWNER 3
+#define MAX_TEXT 2048
+
+/* Offsets in the structures of one version of CPython. */
+typedef struct
+{
+  const char *version;
+  short thread_frame;
+  short cframe_frame; /* -1 where the thread points straight to its frame */
+  short frame_previous;
+  short frame_code;
+  short frame_position;
+  short frame_owner; /* or 0 */
+  short code_first_line;
+  short code_file;         /* the name follows it */
+  short code_instructions; /* 0 where the position is an index, and no pointer */
+  short index_unit;
+  short ascii_text;
+  short other_text;
+} Layout;
+
+static const Layout layouts[] = {
+  { "3.8.", 24, -1, 24, 32, 104, 0, 40, 104, 0, 1, 48, 72 },
+  { "3.9.", 24, -1, 24, 32, 104, 0, 40, 104, 0, 1, 48, 72 },
+  { "3.10.", 24, -1, 24, 32, 96, 0, 40, 104, 0, 2, 48, 72 },
+  { "3.11.", 56, 8, 48, 32, 56, 0, 72, 112, 184, 0, 48, 72 },
+  { "3.12.", 56, 0, 8, 0, 56, 70, 68, 112, 192, 0, 40, 56 },
+  { "3.13.", 72, -1, 8, 0, 56, 70, 68, 112, 200, 0, 40, 56 },
+  { "3.14.", 72, -1, 8, 0, 56, 74, 68, 112, 208, 0, 40, 56 },
+};
+
+static struct
+{
+  bool is_prepared;
+  const Layout *layout; /* NULL if there is no interpreter that is known */
+  const void *code_type;
+  int (*is_initialized) (void);
+  const void *(*get_thread) (void);
+  int (*get_line) (const void *code, int offset);
+} python;
+
+void
+lw_python_prepare (void)
+{
+  const char *(*get_version) (void);
+
+  if (__atomic_exchange_n (&python.is_prepared, true, __ATOMIC_RELAXED))
+    return;
+  get_version = lw_find_symbol (RTLD_DEFAULT, "Py_GetVersion");
+  python.code_type = lw_find_symbol (RTLD_DEFAULT, "PyCode_Type");
+  python.is_initialized = lw_find_symbol (RTLD_DEFAULT, "Py_IsInitialized");
+  python.get_thread = lw_find_symbol (RTLD_DEFAULT, "PyGILState_GetThisThreadState");
+  python.get_line = lw_find_symbol (RTLD_DEFAULT, "PyCode_Addr2Line");
+  if (get_version == NULL || python.is_initialized == NULL || python.get_thread == NULL ||
+      python.get_line == NULL || strstr (get_version (), "free-threading") != NULL)
+    return;
+  for (size_t i = 0; i < LW_N_ELEMENTS (layouts); i++)
+    if (strncmp (get_version (), layouts[i].version, strlen (layouts[i].version)) == 0)
+      __atomic_store_n (&python.layout, &layouts[i], __ATOMIC_RELEASE);
+}
+
+uintptr_t
+lw_python_get_address (void)
+{
+  return (uintptr_t) python.get_line;
+}
+
+static const char *
+get_characters (const char *string, size_t *width)
+{
+  uint8_t state = FIELD (uint8_t, string, STRING_STATE);
+
+  *width = state & STRING_IS_COMPACT ? state >> 2 & 7 : 0;
+  return string + (state & STRING_IS_ASCII ? python.layout->ascii_text : python.layout->other_text);
+}
+
+/* Code that has been freed leaves its address to other code, as a notebook's cells do. */
+static uint64_t
+hash_code (uint64_t hash, const char *code)
+{
+  const char *file = FIELD (char *, code, python.layout->code_file);
+  size_t width;
+  const char *characters = get_characters (file, &width);
+  uint64_t ending[2];
+
+  memcpy (ending, characters + width * FIELD (size_t, file, OBJECT_SIZE) - sizeof ending,
+          sizeof ending);
+  hash = lw_hash_mix (hash, (uintptr_t) code);
+  hash = lw_hash_mix (hash, FIELD (uintptr_t, code, python.layout->code_file + 8));
+  hash = lw_hash_mix (hash, FIELD (uint64_t, code, OBJECT_SIZE) << 32 |
+                                FIELD (uint32_t, code, python.layout->code_first_line));
+  return lw_hash_mix (lw_hash_mix (hash, ending[0]), ending[1]);
+}
+
+size_t
+lw_python_list_frames (LwPythonFrame *frames, uint64_t *hash)
+{
+  const Layout *layout = __atomic_load_n (&python.layout, __ATOMIC_ACQUIRE);
+  const void *thread = layout != NULL && python.is_initialized () ? python.get_thread () : NULL;
+  const char *frame = thread != NULL ? FIELD (char *, thread, layout->thread_frame) : NULL;
+  size_t count = 0;
+
+  if (frame != NULL && layout->cframe_frame >= 0)
+    frame = FIELD (char *, frame, layout->cframe_frame);
+  for (; frame != NULL && count < LW_RECORDER_MAX_FRAMES;
+       frame = FIELD (char *, frame, layout->frame_previous))
+    {
+      /* The low bits are a tag. */
+      const char *code = LW_POINTER (FIELD (uintptr_t, frame, layout->frame_code) & ~3UL);
+      ptrdiff_t offset;
+
+      if ((layout->frame_owner != 0 &&
+           FIELD (char, frame, layout->frame_owner) >= FIRST_HIDDEN_OWNER) ||
+          code == NULL || FIELD (void *, code, OBJECT_TYPE) != python.code_type)
+        continue;
+      if (layout->code_instructions != 0)
+        offset = FIELD (char *, frame, layout->frame_position) - (code + layout->code_instructions);
+      else
+        offset = (ptrdiff_t) FIELD (int, frame, layout->frame_position) * layout->index_unit;
+      frames[count++] = (LwPythonFrame){ code, (int) offset };
+      *hash = lw_hash_mix (hash_code (*hash, code), offset);
+    }
+  return count;
+}
+
+/* Writes @string as UTF-8 with a NUL, in at most MAX_TEXT bytes. Returns their end. */
+static char *
+write_string (char *out, const char *string)
+{
+  const char *end = out + MAX_TEXT - 4;
+  size_t width;
+  const char *characters = get_characters (string, &width);
+
+  for (size_t i = 0; width > 0 && i < FIELD (size_t, string, OBJECT_SIZE) && out < end; i++)
+    {
+      uint32_t c = 0;
+      int n_more;
+
+      memcpy (&c, characters + i * width, width < sizeof c ? width : sizeof c);
+      n_more = (c >= 0x80) + (c >= 0x800) + (c >= 0x10000);
+      /* Python keeps the bytes of a path that is not UTF-8 as surrogates. */
+      if (n_more == 0 || (c >= 0xdc80 && c <= 0xdcff))
+        {
+          *out++ = (char) c;
+          continue;
+        }
+      *out++ = (char) (0xff80 >> n_more | c >> 6 * n_more);
+      while (n_more-- > 0)
+        *out++ = (char) (0x80 | (c >> 6 * n_more & 0x3f));
+    }
+  *out++ = '\0';
+  return out;
+}
+
+LwPythonFrameEntry
+lw_python_record_frame (const LwPythonFrame *frame)
+{
+  static char text[2 * MAX_TEXT];
+  LwEntry entry = { LW_ENTRY_PYTHON_CODE };
+  char *end = write_string (text, FIELD (char *, frame->code, python.layout->code_file + 8));
+  int line = python.get_line (frame->code, frame->offset);
+
+  end = write_string (end, FIELD (char *, frame->code, python.layout->code_file));
+  return (LwPythonFrameEntry){ lw_recorder_define (&entry, sizeof entry, text, end - text),
+                               line > 0 ? line : 0 };
+}

@@ -1,0 +1,6 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/lanewise/Lanewise/recorder">
+    <file alias="liblanewise-recorder.so">recorder.bin</file>
+  </gresource>
+</gresources>

@@ -369,10 +369,13 @@ run_move (LwJob *job, gpointer data)
   LwBreakpointRequest cursor = { .file = move->cursor_file, .line = move->cursor_line };
   g_autoptr (GError) error = NULL;
   g_autofree char *banner = NULL;
+  gint64 start = g_get_monotonic_time ();
   LwStop *stop = NULL;
 
   if (place_cursor (move->run, job, &cursor, &error))
     stop = carry_out (move, job, &banner, &error);
+  if (stop != NULL && move->move == LW_MOVE_CONTINUE && move->movers == LW_MOVERS_ALL)
+    stop->run_time = g_get_monotonic_time () - start;
   end_move (move->run, job);
 
   /* The debugger has refused, so the program is still stopped. */

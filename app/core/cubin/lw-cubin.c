@@ -279,12 +279,12 @@ lw_cubin_find_callee (LwCubin *self, guint64 call, guint64 *callee)
 }
 
 static void
-collect_own_barriers (const Function *function, GArray *addresses)
+collect_own (const Function *function, LwOpcode opcode, GArray *addresses)
 {
   for (guint64 address = function->address; address - function->address < function->size &&
                                             lw_code_section_contains (function->code, address);
        address += LW_INSTRUCTION_SIZE)
-    if (lw_code_section_get_opcode (function->code, address) == LW_OPCODE_BARRIER)
+    if (lw_code_section_get_opcode (function->code, address) == opcode)
       g_array_append_val (addresses, address);
 }
 
@@ -293,6 +293,25 @@ add_once (GPtrArray *functions, const Function *function)
 {
   if (function != NULL && !function->is_kernel && !g_ptr_array_find (functions, function, NULL))
     g_ptr_array_add (functions, (gpointer) function);
+}
+
+/* In the functions that have been @reached, and in all that they refer to. */
+static void
+collect (LwCubin *self, GPtrArray *reached, LwOpcode opcode, GArray *addresses)
+{
+  for (guint i = 0; i < reached->len; i++)
+    {
+      const Function *function = g_ptr_array_index (reached, i);
+
+      collect_own (function, opcode, addresses);
+      for (guint j = 0; j < self->references->len; j++)
+        {
+          const Reference *reference = &g_array_index (self->references, Reference, j);
+
+          if (reference->site - function->address < function->size)
+            add_once (reached, find_function (self, reference->target));
+        }
+    }
 }
 
 gboolean
@@ -308,25 +327,25 @@ lw_cubin_collect_barriers (LwCubin *self, guint64 call, GArray *addresses)
     {
       for (guint i = 0; i < self->functions->len; i++)
         if (!g_array_index (self->functions, Function, i).is_kernel)
-          collect_own_barriers (&g_array_index (self->functions, Function, i), addresses);
+          collect_own (&g_array_index (self->functions, Function, i), LW_OPCODE_BARRIER, addresses);
       return TRUE;
     }
 
   add_once (reached, find_function (self, callee));
-  for (guint i = 0; i < reached->len; i++)
-    {
-      const Function *function = g_ptr_array_index (reached, i);
-
-      collect_own_barriers (function, addresses);
-      for (guint j = 0; j < self->references->len; j++)
-        {
-          const Reference *reference = &g_array_index (self->references, Reference, j);
-
-          if (reference->site - function->address < function->size)
-            add_once (reached, find_function (self, reference->target));
-        }
-    }
+  collect (self, reached, LW_OPCODE_BARRIER, addresses);
   return TRUE;
+}
+
+GArray *
+lw_code_section_list_reached (const LwCodeSection *self, LwOpcode opcode)
+{
+  const Function whole = { self, self->start, self->bytes.size };
+  g_autoptr (GPtrArray) reached = g_ptr_array_new ();
+  GArray *addresses = g_array_new (FALSE, FALSE, sizeof (guint64));
+
+  g_ptr_array_add (reached, (gpointer) &whole);
+  collect (self->cubin, reached, opcode, addresses);
+  return addresses;
 }
 
 /* A kernel's code is its own. A function can be called through a pointer, and so by any kernel. */

@@ -51,5 +51,8 @@ gboolean lw_code_section_contains (const LwCodeSection *self, guint64 address);
 guint64 lw_code_section_to_offset (const LwCodeSection *self, guint64 value);
 /* LW_OPCODE_OTHER outside the section, and for an unknown generation. */
 LwOpcode lw_code_section_get_opcode (const LwCodeSection *self, guint64 address);
+/* A new array of the addresses (guint64) of all such instructions, here and in the functions that
+ * are called from here. */
+GArray *lw_code_section_list_reached (const LwCodeSection *self, LwOpcode opcode);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwCubin, lw_cubin_free)

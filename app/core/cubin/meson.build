@@ -1,4 +1,5 @@
 core_sources += files(
+  'lw-cubin-variables.c',
   'lw-cubin.c',
   'lw-cursor.c',
   'lw-debug-info.c',
@@ -6,6 +7,7 @@ core_sources += files(
   'lw-inline-calls.c',
   'lw-kernel-info.c',
   'lw-module-data.c',
+  'lw-ptx.c',
   'lw-register-map.c',
   'lw-unwind.c',
 )

@@ -4,17 +4,13 @@
 
 #include "core/gdb/lw-gdb-dump.h"
 #include "core/gdb/lw-gdb-gpu.h"
+#include "core/hangs/lw-hang-watch.h"
 
 struct _LwDiagnosis
 {
   LwModel parent_instance;
 
   LwReport report;
-
-  /* The threads stay where they are while the user looks around. */
-  GArray *groups;
-  guint groups_stop_id;
-  int groups_kernel;
 };
 
 G_DEFINE_FINAL_TYPE (LwDiagnosis, lw_diagnosis, LW_TYPE_MODEL)
@@ -38,49 +34,34 @@ lw_diagnosis_forget (LwModel *model)
 
   g_clear_pointer (&report->view, lw_view_unref);
   g_clear_pointer (&report->fault, lw_fault_unref);
-  g_clear_pointer (&report->groups, g_array_unref);
+  g_clear_pointer (&report->hang, lw_hang_unref);
   g_clear_pointer (&report->arguments, lw_arguments_unref);
-  g_free (report->groups_error);
+  g_free (report->hang_error);
   *report = (LwReport){ 0 };
 }
 
-static const LwKernel *
-choose_kernel (const LwView *view, const LwFault *fault)
-{
-  if (fault != NULL)
-    return lw_kernels_find (view->kernels, fault->reported.kernel);
-  if (view->kernel != NULL)
-    return view->kernel;
-  return view->kernels->len > 0 ? g_ptr_array_index (view->kernels, 0) : NULL;
-}
-
 static void
-read_groups (LwDiagnosis *self, LwJob *job)
+read_hang (LwDiagnosis *self, LwJob *job, LwView *view)
 {
   LwReport *report = &self->report;
-  g_autoptr (LwView) view = lw_view_ref (report->view);
+  g_autoptr (LwHang) hang = NULL;
   g_autoptr (GError) error = NULL;
+  g_auto (LwScope) scope = { 0 };
 
-  if (self->groups == NULL || self->groups_stop_id != view->stop_id ||
-      self->groups_kernel != report->kernel->id)
-    {
-      g_autoptr (GArray) groups = NULL;
+  report->hang = lw_inferior_recall_hang (lw_model_get_inferior (self), report->kernel);
+  if (report->hang != NULL)
+    return;
 
-      /* Totals over the whole GPU: a step must not wait for them. */
-      lw_model_changed (self);
-      lw_job_set_priority (job, LW_PRIORITY_BACKGROUND);
-      groups = lw_thread_groups_find (view->locator, job, report->kernel, &error);
-      if (lw_job_is_cancelled (job))
-        return;
+  /* Totals over the whole GPU: a step must not wait for them. */
+  lw_model_changed (self);
+  lw_job_set_priority (job, LW_PRIORITY_BACKGROUND);
+  lw_scope_init (&scope, lw_model_get_inferior (self), job, view);
+  hang = lw_scope_find_hang (&scope, report->kernel, &error);
+  if (lw_job_is_cancelled (job))
+    return;
 
-      g_clear_pointer (&self->groups, g_array_unref);
-      self->groups = g_steal_pointer (&groups);
-      self->groups_stop_id = view->stop_id;
-      self->groups_kernel = report->kernel->id;
-    }
-
-  report->groups = self->groups != NULL ? g_array_ref (self->groups) : NULL;
-  report->groups_error = error != NULL ? g_strdup (error->message) : NULL;
+  report->hang = g_steal_pointer (&hang);
+  report->hang_error = error != NULL ? g_strdup (error->message) : NULL;
 }
 
 /* FALSE if the kernel has no thread left. */
@@ -131,7 +112,8 @@ lw_diagnosis_refresh (LwModel *model, LwJob *job, LwView *view)
   lw_diagnosis_forget (model);
   report->view = lw_view_ref (view);
   report->fault = fault != NULL ? lw_fault_ref (fault) : NULL;
-  report->kernel = choose_kernel (view, fault);
+  report->kernel = fault != NULL ? lw_kernels_find (view->kernels, fault->reported.kernel)
+                                 : lw_view_choose_kernel (view);
   report->omissions = lw_gdb_get_dump_omissions (job);
   report->exception =
       stop->reason == LW_STOP_EXCEPTION ? g_intern_string (stop->description) : NULL;
@@ -145,7 +127,7 @@ lw_diagnosis_refresh (LwModel *model, LwJob *job, LwView *view)
   if (report->kernel != NULL)
     read_arguments (LW_DIAGNOSIS (model), job, view);
   if (!lw_job_is_cancelled (job) && report->kernel != NULL && (fault == NULL || fault->is_settled))
-    read_groups (LW_DIAGNOSIS (model), job);
+    read_hang (LW_DIAGNOSIS (model), job, view);
 }
 
 static gboolean
@@ -164,7 +146,6 @@ static void
 lw_diagnosis_finalize (GObject *object)
 {
   lw_diagnosis_forget (LW_MODEL (object));
-  g_clear_pointer (&LW_DIAGNOSIS (object)->groups, g_array_unref);
 
   G_OBJECT_CLASS (lw_diagnosis_parent_class)->finalize (object);
 }

@@ -2,7 +2,7 @@
 
 #include <json-glib/json-glib.h>
 
-#include "core/diagnosis/lw-groups.h"
+#include "core/hangs/lw-hang.h"
 #include "core/inferior/lw-model.h"
 #include "core/system/lw-dump-file.h"
 #include "core/values/lw-arguments.h"
@@ -14,8 +14,8 @@ typedef struct
   const LwKernel *kernel; /* that of the fault, else of the focus, else the first; may be NULL */
   LwFault *fault;         /* NULL if there is none */
   const char *exception;  /* also one that the hardware ties to no warp; else NULL */
-  GArray *groups;         /* of LwThreadGroup; NULL if they cannot be read */
-  char *groups_error;
+  LwHang *hang;           /* NULL if the threads cannot be read */
+  char *hang_error;
   LwArguments *arguments; /* of the kernel, with their values; NULL if they are not known */
   LwOmissions omissions;
 } LwReport;

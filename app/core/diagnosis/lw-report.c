@@ -39,7 +39,7 @@ lw_report_dup_summary (const LwReport *self)
 {
   if (self->fault != NULL)
     return lw_fault_dup_explanation (self->fault);
-  return self->groups != NULL ? lw_thread_groups_describe (self->groups, self->kernel) : NULL;
+  return self->hang != NULL ? lw_hang_dup_summary (self->hang) : NULL;
 }
 
 /* NULL for a whole dump. */
@@ -85,6 +85,7 @@ lw_report_dup_notes (const LwReport *self)
 {
   const LwFault *fault = self->fault;
   g_autofree char *omissions = describe_omissions (self->omissions);
+  g_autofree char *of_hang = self->hang != NULL ? lw_hang_dup_notes (self->hang) : NULL;
   const char *notes[] = {
     fault != NULL ? fault->caveat : NULL,
     fault != NULL && fault->is_late
@@ -94,8 +95,9 @@ lw_report_dup_notes (const LwReport *self)
     fault != NULL && fault->unknown_because != NULL
         ? _ ("CUDA > Start with Memory Checker checks each access as it is made.")
         : NULL,
+    of_hang,
     omissions,
-    self->groups_error,
+    self->hang_error,
   };
   GString *text = g_string_new (NULL);
 
@@ -166,6 +168,7 @@ lw_report_to_text (const LwReport *self)
 
   append_line (text, "", lw_report_dup_title (self));
   append_line (text, "", lw_report_dup_summary (self));
+  append_line (text, "", self->hang != NULL ? g_strdup (lw_hang_get_verdict (self->hang)) : NULL);
   for (guint i = 0; i < MIN (n_warps, MAX_WARPS_IN_TEXT); i++)
     append_line (text, "  ",
                  lw_warp_fault_describe (&g_array_index (fault->warps, LwWarpFault, i)));
@@ -173,9 +176,9 @@ lw_report_to_text (const LwReport *self)
     append_line (text, "  ", lw_fault_describe_rest (n_warps - MAX_WARPS_IN_TEXT));
   if (fault != NULL && fault->instruction != NULL)
     append_line (text, "", g_strdup_printf (_ ("Instruction: %s"), fault->instruction));
-  if (fault != NULL && self->groups != NULL)
+  if (fault != NULL && self->hang != NULL)
     {
-      g_autofree char *groups = lw_thread_groups_describe (self->groups, self->kernel);
+      g_autofree char *groups = lw_hang_dup_summary (self->hang);
 
       append_line (text, "", g_strdup_printf (_ ("At the stop, %s"), groups));
     }
@@ -216,26 +219,6 @@ add_faulting_threads (JsonBuilder *builder, const LwReport *self)
 
       add_thread (json_builder_begin_object (builder), &thread->thread);
       lw_json_add_string (builder, "address", thread->has_address ? address : NULL);
-      json_builder_end_object (builder);
-    }
-  json_builder_end_array (builder);
-}
-
-static void
-add_groups (JsonBuilder *builder, const LwReport *self)
-{
-  json_builder_begin_array (json_builder_set_member_name (builder, "where"));
-  for (guint i = 0; self->groups != NULL && i < self->groups->len; i++)
-    {
-      const LwThreadGroup *group = &g_array_index (self->groups, LwThreadGroup, i);
-
-      lw_json_add_place (json_builder_begin_object (builder), group->file, group->line);
-      lw_json_add_int (builder, "threads", group->n_threads);
-      lw_json_add_boolean (builder, "at_barrier", group->wait.address != 0);
-      if (group->wait.kind != LW_WAIT_NONE)
-        lw_json_add_string (builder, "waiting", lw_wait_get_name (&group->wait));
-      if (group->wait.barrier != 0)
-        lw_json_add_int (builder, "barrier", group->wait.barrier);
       json_builder_end_object (builder);
     }
   json_builder_end_array (builder);
@@ -293,7 +276,7 @@ lw_report_describe (const LwReport *self, JsonBuilder *builder)
                        frame != NULL ? frame->line : 0);
   add_faulting_threads (builder, self);
   lw_json_add_string (builder, "unknown_because", get_unknown_because (self));
-  add_groups (builder, self);
+  lw_hang_describe (self->hang, builder);
   lw_json_add_string (builder, "instruction", fault != NULL ? fault->instruction : NULL);
   lw_json_add_frames (builder, "frames", fault != NULL ? fault->frames : NULL);
   add_assertion (builder, fault);

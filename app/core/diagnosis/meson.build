@@ -6,7 +6,6 @@ core_sources += files(
   'lw-fault-analysis.c',
   'lw-fault-text.c',
   'lw-faulting-threads.c',
-  'lw-groups.c',
   'lw-lane-results.c',
   'lw-origin.c',
   'lw-predicted-warps.c',

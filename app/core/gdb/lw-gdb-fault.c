@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "core/gdb/lw-batch.h"
+#include "core/gdb/lw-gdb-stack.h"
 
 guint64
 lw_gdb_get_error_pc (LwJob *job, const LwFocus *focus)
@@ -26,6 +27,21 @@ lw_gdb_read_words (LwJob *job, const LwFocus *focus, LwWord *words, guint n_word
   for (guint i = 0; i < n_words; i++)
     words[i].is_known = lw_reply_get_word (g_ptr_array_index (batch->replies, i), &words[i].value);
   return TRUE;
+}
+
+void
+lw_gdb_list_return_addresses (LwJob *job, const LwFocus *focus, int n_frames, GArray *addresses)
+{
+  g_autoptr (GPtrArray) frames = lw_gdb_list_frames (job, focus, 0, n_frames, NULL);
+
+  for (guint i = frames != NULL ? frames->len : 0; i > 1; i--)
+    {
+      guint64 pc = ((const LwFrame *) g_ptr_array_index (frames, i - 1))->pc;
+
+      /* An inlined call has a frame, and no address of its own. */
+      if (pc != ((const LwFrame *) g_ptr_array_index (frames, i - 2))->pc)
+        g_array_append_val (addresses, pc);
+    }
 }
 
 static gboolean

@@ -27,5 +27,8 @@ guint64 lw_gdb_get_error_pc (LwJob *job, const LwFocus *focus);
  */
 gboolean
 lw_gdb_read_words (LwJob *job, const LwFocus *focus, LwWord *words, guint n_words, GError **error);
+/* Appends those (guint64) of the thread's top @n_frames frames, outermost first. */
+void
+lw_gdb_list_return_addresses (LwJob *job, const LwFocus *focus, int n_frames, GArray *addresses);
 /* All resident threads of @kernel on one @sm, or on all for -1, as LwThreadRuns, block by block. */
 GArray *lw_gdb_list_thread_runs (LwJob *job, const LwKernel *kernel, int sm, GError **error);

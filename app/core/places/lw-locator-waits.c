@@ -3,7 +3,6 @@
 #include "core/places/lw-locator-private.h"
 
 #include "core/gdb/lw-gdb-fault.h"
-#include "core/gdb/lw-gdb-stack.h"
 #include "core/sass/lw-barrier.h"
 #include "core/sass/lw-sass.h"
 
@@ -63,16 +62,11 @@ find_code (const Block *self, guint64 pc, guint *index)
 static void
 read_calls (Site *site, LwJob *job, const LwThreadSet *set)
 {
-  g_autoptr (GPtrArray) frames = lw_gdb_list_frames (job, &set->first, 0, MAX_DEPTH, NULL);
+  g_autoptr (GArray) addresses = g_array_new (FALSE, FALSE, sizeof (guint64));
 
-  for (guint i = frames != NULL ? frames->len : 0; i > 1; i--)
-    {
-      guint64 pc = ((const LwFrame *) g_ptr_array_index (frames, i - 1))->pc;
-
-      /* An inlined call has a frame, and no address of its own. */
-      if (pc != ((const LwFrame *) g_ptr_array_index (frames, i - 2))->pc)
-        site->pcs[site->depth++] = pc;
-    }
+  lw_gdb_list_return_addresses (job, &set->first, MAX_DEPTH, addresses);
+  for (; site->depth < addresses->len; site->depth++)
+    site->pcs[site->depth] = g_array_index (addresses, guint64, site->depth);
 }
 
 static void
@@ -110,8 +104,9 @@ intern_site (LwLocator *locator, const Site *site, gboolean is_usual)
   for (guint i = 0; i <= site->depth; i++)
     g_string_append_printf (key, "%s%" G_GINT64_MODIFIER "x", i > 0 ? " " : "", site->pcs[i]);
   if (!is_usual)
-    g_string_append_printf (key, ":%d %d %d %" G_GINT64_MODIFIER "x", site->state.barrier,
-                            site->state.is_sure, site->state.n_threads, site->state.skipped);
+    g_string_append_printf (key, ":%d %d %d %d %" G_GINT64_MODIFIER "x", site->state.barrier,
+                            site->state.is_sure, site->state.id, site->state.n_threads,
+                            site->state.skipped);
 
   if (!g_hash_table_contains (locator->sites, key->str))
     g_hash_table_insert (locator->sites, g_strdup (key->str), g_memdup2 (site, sizeof *site));
@@ -303,7 +298,8 @@ find_barrier_waits (Block *self)
         first++;
       kind = first < i ? self->sets[first]->wait.kind : find_wait_kind (self, sites[i]);
       if (kind >= LW_WAIT_BARRIER_OR_PAST)
-        self->sets[i]->wait = (LwWait){ kind, MAX (sites[i]->state.id, 0), sites[i]->barrier };
+        self->sets[i]->wait = (LwWait){ kind, MAX (sites[i]->state.id, 0), sites[i]->barrier,
+                                        sites[i]->state.id >= 0, sites[i]->state.n_threads };
     }
 }
 

@@ -5,6 +5,9 @@
 #define MAX_SKIPPED 64
 /* One register can hold both operands of a barrier: the id, and above it the count. */
 #define COUNT_SHIFT 16
+#define ID_MASK 0xf
+/* Of LOP3, for a | (b & c). */
+#define MERGE_TABLE 0xf8
 
 typedef struct
 {
@@ -160,6 +163,22 @@ unpacks_count (const Thread *self, guint index, const LwSassOperand *count)
          op.operands[0].value == count->value && op.operands[2].value == COUNT_SHIFT;
 }
 
+/* The instruction before the barrier merges its number into the register that has its count. */
+static int
+read_id (const Thread *self, guint index)
+{
+  guint32 value;
+  LwSassOp op;
+
+  lw_sass_parse (index > 0 ? lw_flow_get_text (self->code, index - 1) : "", &op);
+  return lw_sass_is (&op, " LOP3 ") && op.n_operands > 4 && op.operands[2].value == ID_MASK &&
+                 op.operands[4].value == MERGE_TABLE &&
+                 op.operands[3].value != op.operands[0].value &&
+                 read_operand (self, index, &op.operands[3], &value)
+             ? (int) (value & ID_MASK)
+             : LW_BARRIER_UNKNOWN;
+}
+
 static void
 read_operands (const Thread *self, LwBarrierState *state)
 {
@@ -171,6 +190,11 @@ read_operands (const Thread *self, LwBarrierState *state)
   lw_sass_parse (lw_flow_get_text (self->code, index), &op);
   state->id = get_id (&op);
   count = get_count (&op);
+  if (state->id == LW_BARRIER_UNKNOWN && count != NULL && count->value == op.operands[0].value)
+    state->id = read_id (self, index);
+  else if (state->id == LW_BARRIER_UNKNOWN && op.n_operands > 0 &&
+           read_operand (self, index, &op.operands[0], &value))
+    state->id = (int) (value & ID_MASK);
 
   if (count == NULL || count->kind == LW_OPERAND_NUMBER)
     state->n_threads = count != NULL ? (int) count->value : LW_BARRIER_WHOLE_BLOCK;

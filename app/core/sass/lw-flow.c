@@ -316,6 +316,24 @@ lw_flow_may_poll (const GArray *code, guint from)
   return FALSE;
 }
 
+gboolean
+lw_flow_precedes_barrier (const GArray *code, guint index)
+{
+  for (guint i = index; i < code->len; i++)
+    {
+      LwFlowKind kind = lw_flow_get_kind (code, i);
+      LwSassOp op;
+
+      lw_sass_parse (lw_flow_get_text (code, i), &op);
+      if (lw_sass_is (&op, " BAR UCGABAR_ARV UCGABAR_WAIT "))
+        return TRUE;
+      if ((kind != LW_FLOW_PLAIN && kind != LW_FLOW_CONVERGENCE) || lw_sass_touches_memory (&op) ||
+          lw_sass_is (&op, " ENDCOLLECTIVE "))
+        break;
+    }
+  return FALSE;
+}
+
 int
 lw_flow_find_barrier (const GArray *code, guint index)
 {

@@ -4,6 +4,7 @@
 #include "core/checker/lw-asan-watch.h"
 #include "core/checker/lw-checker.h"
 #include "core/diagnosis/lw-fault-analysis.h"
+#include "core/hangs/lw-hang-watch.h"
 #include "core/history/lw-step-until.h"
 #include "core/run/lw-binder.h"
 #include "core/run/lw-runner.h"
@@ -134,6 +135,7 @@ lw_session_add_inferior (LwSession *self)
   lw_inferior_add_addin (inferior, g_object_new (LW_TYPE_RUNNER, NULL));
   lw_inferior_add_addin (inferior, lw_binder_new (self->breakpoints));
   lw_inferior_add_addin (inferior, g_object_new (LW_TYPE_STEP_UNTIL, NULL));
+  lw_inferior_add_addin (inferior, g_object_new (LW_TYPE_HANG_WATCH, NULL));
   lw_inferior_add_addin (inferior, g_object_new (LW_TYPE_CHECKER, NULL));
   lw_inferior_add_addin (inferior, g_object_new (LW_TYPE_ASAN_WATCH, NULL));
   lw_inferior_add_addin (inferior, g_object_new (LW_TYPE_FAULT_ANALYSIS, NULL));

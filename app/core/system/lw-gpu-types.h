@@ -58,8 +58,10 @@ typedef enum
 typedef struct
 {
   LwWaitKind kind;
-  int barrier;     /* the number of a named one, else 0 */
-  guint64 address; /* of the barrier, else 0 */
+  int barrier;         /* the number of a named one, else 0 */
+  guint64 address;     /* of the barrier, else 0 */
+  gboolean has_number; /* the barrier's is known */
+  int n_threads; /* that it opens for; 0 for the whole block, and negative if it is not known */
 } LwWait;
 
 typedef struct

@@ -4,6 +4,7 @@
 
 #include "core/base/lw-text.h"
 #include "core/base/lw-words.h"
+#include "core/hangs/lw-hang-watch.h"
 #include "core/history/lw-step-until.h"
 #include "core/info/lw-navigation.h"
 #include "core/run/lw-runner.h"
@@ -86,6 +87,14 @@ static gboolean
 can_run_to_thread (LwWorkbench *workbench)
 {
   return lw_runner_can_run_to_thread (get_runner (workbench));
+}
+
+static gboolean
+can_look_again (LwWorkbench *workbench)
+{
+  return lw_workbench_can_resume (workbench) &&
+         lw_session_get_view (workbench->session)->kernels->len > 0 &&
+         lw_inferior_get_stop (lw_workbench_get_inferior (workbench))->reason != LW_STOP_EXCEPTION;
 }
 
 static gboolean
@@ -251,6 +260,13 @@ break_all (LwWorkbench *workbench, const char *argument, GError **error)
 }
 
 static gboolean
+look_again (LwWorkbench *workbench, const char *argument, GError **error)
+{
+  lw_workbench_show_model (workbench, "diagnosis");
+  return lw_inferior_look_again (lw_workbench_get_inferior (workbench), error);
+}
+
+static gboolean
 stop (LwWorkbench *workbench, const char *argument, GError **error)
 {
   lw_inferior_stop (lw_workbench_get_inferior (workbench));
@@ -284,6 +300,7 @@ const LwCommand lw_run_commands[] = {
   { "start", go, can_start_by_name },
   { "continue", resume, lw_workbench_can_resume },
   { "break-all", break_all, can_break },
+  { "look-again", look_again, can_look_again },
   { "stop", stop, can_stop, .is_done = has_exited },
   { "restart", start, has_target },
   { "step-over", step_over, can_step_or_start },

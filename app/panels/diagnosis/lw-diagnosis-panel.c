@@ -6,6 +6,7 @@
 #include "core/diagnosis/lw-diagnosis.h"
 #include "core/diagnosis/lw-fault-text.h"
 #include "panels/base/lw-table.h"
+#include "panels/diagnosis/lw-wait-graph.h"
 
 /* A faulting warp, or a group of threads. It leads to its first thread. */
 #define LW_TYPE_LEAD_ROW (lw_lead_row_get_type ())
@@ -16,7 +17,8 @@ struct _LwLeadRow
   LwRow parent_instance;
 
   char *text;
-  char *location;
+  const char *file; /* interned */
+  int line;
   guint n_threads; /* 0 if that is not known */
   gboolean is_fault;
   LwFocus first;
@@ -32,10 +34,14 @@ struct _LwDiagnosisPanel
   LwDiagnosis *diagnosis;
   GListStore *rows;
   guint n_filled;
+  LwHang *drawn; /* may be NULL */
 
   GtkWidget *content;
   GtkWidget *title;
   GtkWidget *summary;
+  GtkWidget *verdict;
+  GtkWidget *look_again;
+  GtkWidget *pictures;
   GtkWidget *instruction;
   GtkWidget *notes;
 };
@@ -47,7 +53,6 @@ static void
 lw_lead_row_finalize (GObject *object)
 {
   g_free (LW_LEAD_ROW (object)->text);
-  g_free (LW_LEAD_ROW (object)->location);
 
   G_OBJECT_CLASS (lw_lead_row_parent_class)->finalize (object);
 }
@@ -85,7 +90,7 @@ get_count (gpointer row, gpointer data)
 static char *
 get_location (gpointer row, gpointer data)
 {
-  return g_strdup (LW_LEAD_ROW (row)->location);
+  return lw_text_location (LW_LEAD_ROW (row)->file, LW_LEAD_ROW (row)->line);
 }
 
 static void
@@ -118,9 +123,9 @@ fill_row (LwDiagnosisPanel *self,
   if (is_new)
     row = g_object_new (LW_TYPE_LEAD_ROW, NULL);
   g_free (row->text);
-  g_free (row->location);
   row->text = text;
-  row->location = lw_text_location (file, line);
+  row->file = g_intern_string (file);
+  row->line = line;
   row->n_threads = n_threads;
   row->first = *first;
   row->is_fault = is_fault;
@@ -154,12 +159,12 @@ fill_rows (LwDiagnosisPanel *self, const LwReport *report)
       n_faulting += count;
     }
 
-  for (guint i = 0; report->groups != NULL && i < report->groups->len; i++)
+  for (guint i = 0; report->hang != NULL && i < report->hang->groups->len; i++)
     {
-      const LwThreadGroup *group = &g_array_index (report->groups, LwThreadGroup, i);
+      const LwThreadGroup *group = &g_array_index (report->hang->groups, LwThreadGroup, i);
 
-      fill_row (self, lw_thread_group_describe (group, report->kernel), group->file, group->line,
-                group->n_threads, &group->first, FALSE);
+      fill_row (self, lw_thread_group_describe (group), group->file, group->line, group->n_threads,
+                &group->first, FALSE);
     }
   g_list_store_splice (self->rows, self->n_filled,
                        g_list_model_get_n_items (G_LIST_MODEL (self->rows)) - self->n_filled, NULL,
@@ -174,6 +179,55 @@ show_text (GtkWidget *label, char *text)
     gtk_label_set_text (GTK_LABEL (label), text);
   gtk_widget_set_visible (label, text != NULL);
   g_free (text);
+}
+
+static GtkWidget *
+add_label (GtkWidget *box, const char *css_class)
+{
+  GtkWidget *label =
+      g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "xalign", 0.0,
+                    "selectable", TRUE, "hexpand", TRUE, "max-width-chars", HEADING_CHARS, NULL);
+
+  gtk_widget_add_css_class (label, css_class);
+  gtk_box_append (GTK_BOX (box), label);
+  return label;
+}
+
+static void
+draw_pattern (LwDiagnosisPanel *self, const LwBlockPattern *pattern)
+{
+  g_autofree char *blocks = lw_block_pattern_describe (pattern);
+
+  if (lw_dim3_volume (self->drawn->grid_dim) > 1)
+    show_text (
+        add_label (self->pictures, pattern->is_odd ? "at-fault" : "heading"),
+        g_strdup_printf (pattern->is_odd ? _ ("! In %s, unlike most") : _ ("In %s"), blocks));
+  gtk_box_append (GTK_BOX (self->pictures),
+                  lw_wait_graph_new (lw_panel_get_inferior (self), self->drawn, pattern));
+}
+
+/* A kernel that has hit a breakpoint has threads that wait too, but no hang to draw. */
+static void
+show_hang (LwDiagnosisPanel *self, const LwReport *report)
+{
+  LwInferior *inferior = lw_panel_get_inferior (self);
+  const LwStop *stop = lw_inferior_get_stop (inferior);
+  LwHang *hang = stop != NULL && (stop->reason == LW_STOP_INTERRUPT || stop->reason == LW_STOP_DUMP)
+                     ? report->hang
+                     : NULL;
+
+  show_text (self->verdict, hang != NULL ? g_strdup (lw_hang_get_verdict (hang)) : NULL);
+  gtk_widget_set_visible (self->look_again, hang != NULL && lw_inferior_is_live (inferior));
+  gtk_widget_set_visible (self->pictures, hang != NULL && hang->patterns->len > 0);
+  if (hang == self->drawn)
+    return;
+
+  g_clear_pointer (&self->drawn, lw_hang_unref);
+  self->drawn = hang != NULL ? lw_hang_ref (hang) : NULL;
+  lw_widget_unparent_children (self->pictures);
+  for (guint i = 0; hang != NULL && i < hang->patterns->len; i++)
+    if (lw_hang_shows_pattern (hang, i))
+      draw_pattern (self, g_ptr_array_index (hang->patterns, i));
 }
 
 static void
@@ -192,13 +246,14 @@ on_changed (LwDiagnosisPanel *self)
   show_text (self->instruction,
              report->fault != NULL ? g_strdup (report->fault->instruction) : NULL);
   show_text (self->notes, lw_report_dup_notes (report));
+  show_hang (self, report);
   fill_rows (self, report);
 }
 
 static void
 on_activate (LwDiagnosisPanel *self, LwLeadRow *row)
 {
-  lw_inferior_set_focus (lw_panel_get_inferior (self), &row->first);
+  lw_inferior_set_focus_on_line (lw_panel_get_inferior (self), &row->first, row->file, row->line);
 }
 
 static void
@@ -208,18 +263,6 @@ copy_report (GSimpleAction *action, GVariant *parameter, gpointer data)
       lw_report_to_text (lw_diagnosis_get_report (LW_DIAGNOSIS_PANEL (data)->diagnosis));
 
   lw_widget_copy_text (data, text);
-}
-
-static GtkWidget *
-add_label (GtkWidget *box, const char *css_class)
-{
-  GtkWidget *label =
-      g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "xalign", 0.0,
-                    "selectable", TRUE, "hexpand", TRUE, "max-width-chars", HEADING_CHARS, NULL);
-
-  gtk_widget_add_css_class (label, css_class);
-  gtk_box_append (GTK_BOX (box), label);
-  return label;
 }
 
 static GtkWidget *
@@ -235,6 +278,13 @@ make_heading (LwDiagnosisPanel *self)
   gtk_box_append (GTK_BOX (heading), top);
   self->title = add_label (top, "heading");
   self->summary = add_label (heading, "summary");
+  self->verdict = add_label (heading, "heading");
+  self->look_again = g_object_new (GTK_TYPE_BUTTON, "label", _ ("Look Again"), "halign",
+                                   GTK_ALIGN_START, "action-name", "win.look-again", "tooltip-text",
+                                   _ ("Run for a second, to tell a hang from slow progress"), NULL);
+  gtk_box_append (GTK_BOX (heading), self->look_again);
+  self->pictures = gtk_box_new (GTK_ORIENTATION_VERTICAL, 2);
+  gtk_box_append (GTK_BOX (heading), self->pictures);
   self->instruction = add_label (heading, "code");
   self->notes = add_label (heading, "dim");
   gtk_widget_add_css_class (self->instruction, "dim");
@@ -295,6 +345,7 @@ static void
 lw_diagnosis_panel_finalize (GObject *object)
 {
   g_object_unref (LW_DIAGNOSIS_PANEL (object)->rows);
+  g_clear_pointer (&LW_DIAGNOSIS_PANEL (object)->drawn, lw_hang_unref);
 
   G_OBJECT_CLASS (lw_diagnosis_panel_parent_class)->finalize (object);
 }

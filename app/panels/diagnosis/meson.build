@@ -1,4 +1,5 @@
 panels_sources += files(
   'lw-checker-panel.c',
   'lw-diagnosis-panel.c',
+  'lw-wait-graph.c',
 )

@@ -32,8 +32,12 @@ lw_diagnosis_feature_add (LwWindow *window)
   static const LwPanelKind panels[] = {
     { "diagnosis", N_ ("Diagnosis"), lw_diagnosis_panel_get_type, LW_DOCK_RIGHT, 1, TRUE, NULL },
   };
+  static const LwWindowCommand commands[] = {
+    { "look-again", NULL, NULL, N_ ("Look A_gain"), "cuda-focus" },
+  };
 
   lw_window_add_panel_kinds (window, panels, G_N_ELEMENTS (panels));
+  lw_commands_add (window, commands, G_N_ELEMENTS (commands));
   g_signal_connect_object (lw_window_get_session (window), "stopped", G_CALLBACK (on_stopped),
                            window, G_CONNECT_SWAPPED);
 }

@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+/* libstdc++ has it, and no header for C. */
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+char *__cxa_demangle (const char *symbol, char *buffer, size_t *size, int *status);
+
 /* Where a text is, among its brackets. In parentheses, "<" and ">" can be operators. */
 typedef struct
 {
@@ -128,4 +132,25 @@ lw_signature_list_parameters (const char *signature)
         start = p + 1;
       }
   return g_strv_builder_end (types);
+}
+
+char *
+lw_signature_demangle (const char *symbol)
+{
+  char *signature =
+      g_str_has_prefix (symbol, "_Z") ? __cxa_demangle (symbol, NULL, NULL, NULL) : NULL;
+
+  /* Numba's tags are longer than a line. */
+  for (char *tag, *end; signature != NULL && (tag = strstr (signature, "[abi:")) != NULL &&
+                        (end = strchr (tag, ']')) != NULL;)
+    memmove (tag, end + 1, strlen (end + 1) + 1);
+  return signature;
+}
+
+char *
+lw_symbol_dup_name (const char *symbol)
+{
+  g_autofree char *signature = lw_signature_demangle (symbol);
+
+  return signature != NULL ? lw_signature_dup_name (signature) : g_strdup (symbol);
 }

@@ -4,6 +4,11 @@
 
 /* Takes apart what a C++ demangler writes: "void tiles::copy<short, 31>(short const*, int)". */
 
+/* The signature that the linker calls @symbol. NULL unless that is a name of C++. */
+char *lw_signature_demangle (const char *symbol);
+/* The name in that signature, else @symbol itself. */
+char *lw_symbol_dup_name (const char *symbol);
+
 /* "tiles::copy<short, 31>". Text without a parameter list stays as it is. */
 char *lw_signature_dup_name (const char *signature);
 /* The types as people write them: "const short *" and "int". NULL if it has no parameter list. */

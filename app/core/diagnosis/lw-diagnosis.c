@@ -36,6 +36,7 @@ lw_diagnosis_forget (LwModel *model)
   g_clear_pointer (&report->fault, lw_fault_unref);
   g_clear_pointer (&report->hang, lw_hang_unref);
   g_clear_pointer (&report->arguments, lw_arguments_unref);
+  lw_fault_history_clear (&report->history);
   g_free (report->hang_error);
   *report = (LwReport){ 0 };
 }
@@ -102,6 +103,24 @@ read_arguments (LwDiagnosis *self, LwJob *job, LwView *view)
 }
 
 static void
+read_history (LwDiagnosis *self, LwJob *job)
+{
+  LwReport *report = &self->report;
+  g_autoptr (LwView) view = lw_view_ref (report->view);
+  g_autoptr (LwFault) fault = report->fault != NULL ? lw_fault_ref (report->fault) : NULL;
+  g_autoptr (LwArguments) arguments =
+      report->arguments != NULL ? lw_arguments_ref (report->arguments) : NULL;
+  LwFaultHistory history;
+
+  lw_model_changed (self);
+  lw_fault_history_read (&history, lw_model_get_inferior (self), report->kernel, arguments, fault);
+  if (lw_job_is_cancelled (job))
+    lw_fault_history_clear (&history);
+  else
+    report->history = history;
+}
+
+static void
 lw_diagnosis_refresh (LwModel *model, LwJob *job, LwView *view)
 {
   LwReport *report = &LW_DIAGNOSIS (model)->report;
@@ -124,10 +143,14 @@ lw_diagnosis_refresh (LwModel *model, LwJob *job, LwView *view)
           ? NULL
           : _ ("No kernel is running. After a GPU exception, this dock shows the faulting threads; "
                "after Break All in a hung kernel, it shows what each thread is waiting for."));
-  if (report->kernel != NULL)
-    read_arguments (LW_DIAGNOSIS (model), job, view);
-  if (!lw_job_is_cancelled (job) && report->kernel != NULL && (fault == NULL || fault->is_settled))
+  if (report->kernel == NULL || (fault != NULL && !fault->is_settled))
+    return;
+
+  read_arguments (LW_DIAGNOSIS (model), job, view);
+  if (!lw_job_is_cancelled (job))
     read_hang (LW_DIAGNOSIS (model), job, view);
+  if (!lw_job_is_cancelled (job))
+    read_history (LW_DIAGNOSIS (model), job);
 }
 
 static gboolean

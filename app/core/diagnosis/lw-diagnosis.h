@@ -2,10 +2,10 @@
 
 #include <json-glib/json-glib.h>
 
+#include "core/diagnosis/lw-fault-history.h"
 #include "core/hangs/lw-hang.h"
 #include "core/inferior/lw-model.h"
 #include "core/system/lw-dump-file.h"
-#include "core/values/lw-arguments.h"
 
 /* All that there is to say about one stop: its fault, and where the threads are. */
 typedef struct
@@ -18,6 +18,7 @@ typedef struct
   char *hang_error;
   LwArguments *arguments; /* of the kernel, with their values; NULL if they are not known */
   LwOmissions omissions;
+  LwFaultHistory history;
 } LwReport;
 
 /* The Diagnosis dock's model, which --report prints too. */

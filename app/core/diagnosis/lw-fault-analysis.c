@@ -11,6 +11,7 @@
 #include "core/gdb/lw-gdb-fault.h"
 #include "core/gdb/lw-gdb-symbols.h"
 #include "core/system/lw-toolkit.h"
+#include "core/values/lw-launch-site.h"
 
 struct _LwFaultAnalysis
 {
@@ -137,6 +138,24 @@ on_progress (gpointer data)
   lw_job_set_priority (self->job, LW_PRIORITY_BACKGROUND);
 }
 
+/* A framework's kernel has no source to show, and the user's line is the one that led to its
+ * launch. */
+static void
+reveal_launch (const LwScope *scope, const LwFault *fault)
+{
+  LwSourceMap *map = lw_inferior_get_source_map (scope->inferior);
+  g_autofree char *own_path =
+      lw_toolkit_is_user_source (fault->file) ? lw_source_map_resolve (map, fault->file) : NULL;
+  g_autoptr (LwArguments) arguments = own_path == NULL ? lw_arguments_read (scope) : NULL;
+  g_autoptr (LwLaunchSite) site =
+      lw_launch_site_find (scope->inferior, scope->view->kernel, arguments);
+  const LwFrame *frame = site != NULL ? site->launch.own : NULL;
+  g_autofree char *path = frame != NULL ? lw_source_map_resolve (map, frame->file) : NULL;
+
+  if (path != NULL && !lw_job_is_cancelled (scope->job))
+    lw_inferior_reveal (scope->inferior, frame->file, frame->line);
+}
+
 static void
 search (LwJob *job, gpointer data)
 {
@@ -146,6 +165,8 @@ search (LwJob *job, gpointer data)
   lw_scope_init (&scope, self->inferior, job, self->view);
   scope.context.frame = 0;
   lw_fault_find_threads (&scope, self->fault, on_progress, self);
+  reveal_launch (&scope, self->fault);
+  self->fault->is_settled = TRUE;
   if (lw_job_is_cancelled (job))
     return;
 

@@ -363,25 +363,79 @@ describe_access (const LwSassAccess *access, const char *who, const char *where)
     }
 }
 
+static gboolean
+is_use_after_free (const LwFault *self, const LwAccessAnalysis *analysis, const LwFaultBlock *block)
+{
+  return block != NULL && block->is_freed && self->address - block->address < block->size &&
+         analysis->fault_kind != LW_FAULT_KIND_MISALIGNED;
+}
+
+/* NULL where it would add nothing. */
+static char *
+describe_neighbour (const LwFault *self, const LwOrigin *origin, const LwFaultBlock *block)
+{
+  g_autofree char *name = block != NULL ? lw_fault_block_describe (block) : NULL;
+  g_autofree char *distance = NULL;
+  guint64 end;
+
+  if (block == NULL || self->address == 0 || origin->flaw == LW_FLAW_ON_HOST)
+    return NULL;
+  end = block->address + block->size;
+  if (self->address >= block->address && self->address < end)
+    return g_strdup_printf (_ ("the address is inside %s"), name);
+  if (self->address == end)
+    return g_strdup_printf (_ ("the address is just past the end of %s"), name);
+
+  distance = describe_distance (self->address > end ? self->address - end
+                                                    : block->address - self->address);
+  return g_strdup_printf (self->address > end ? _ ("the address is %s past the end of %s")
+                                              : _ ("the address is %s before %s"),
+                          distance, name);
+}
+
+/* Takes @clause, which may be NULL. */
+static void
+append_clause (GString *text, const char *separator, char *clause)
+{
+  if (clause != NULL)
+    g_string_append (g_string_append (text, separator), clause);
+  g_free (clause);
+}
+
 char *
 lw_fault_describe_threads (const LwFault *self,
                            const LwAccessAnalysis *analysis,
                            const LwCandidateWarp *reported,
-                           const LwOrigin *origin)
+                           const LwOrigin *origin,
+                           const LwFaultHistory *history)
 {
   g_autofree char *who = describe_who (self, analysis->kernel);
-  g_autofree char *flaw = describe_flaw (origin, analysis->access.size);
+  gboolean is_freed = is_use_after_free (self, analysis, history->block);
+  g_autofree char *block = is_freed ? lw_fault_block_describe (history->block) : NULL;
   g_autofree char *where = NULL;
-  g_autofree char *access = NULL;
+  GString *text = g_string_new (NULL);
 
   if (self->assertion.expression != NULL)
-    return g_strdup_printf (_ ("%s failed the assertion `%s`"), who, self->assertion.expression);
-  if (lw_fault_is_assert (self))
-    return g_strdup_printf (_ ("%s failed the assertion"), who);
-  if (self->exception == NULL && !g_array_index (self->threads, LwFaultingThread, 0).has_address)
-    return g_strdup_printf (_ ("the Memory Checker stopped %s"), who);
+    g_string_printf (text, _ ("%s failed the assertion `%s`"), who, self->assertion.expression);
+  else if (lw_fault_is_assert (self))
+    g_string_printf (text, _ ("%s failed the assertion"), who);
+  else if (self->exception == NULL &&
+           !g_array_index (self->threads, LwFaultingThread, 0).has_address)
+    g_string_printf (text, _ ("the Memory Checker stopped %s"), who);
+  else
+    {
+      where = is_freed ? g_strdup_printf (_ ("inside %s"), block)
+                       : describe_where (self, analysis, reported, origin);
+      append_clause (text, "", describe_access (&analysis->access, who, where));
+    }
 
-  where = describe_where (self, analysis, reported, origin);
-  access = describe_access (&analysis->access, who, where);
-  return flaw != NULL ? g_strdup_printf ("%s: %s", access, flaw) : g_steal_pointer (&access);
+  if (!is_freed)
+    {
+      append_clause (text, ": ", describe_flaw (origin, analysis->access.size));
+      append_clause (text, "; ", describe_neighbour (self, origin, history->block));
+    }
+  append_clause (text, "; ", lw_fault_history_describe_launch (history));
+  if (is_freed)
+    append_clause (text, "; ", describe_flaw (origin, analysis->access.size));
+  return g_string_free (text, FALSE);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/diagnosis/lw-fault-history.h"
 #include "core/diagnosis/lw-origin.h"
 
 /* "thread (37,0,0) wrote 4 bytes at 0x7ff4a9e00200, 256 GiB past `out`". At least one faulting
@@ -7,7 +8,8 @@
 char *lw_fault_describe_threads (const LwFault *self,
                                  const LwAccessAnalysis *analysis,
                                  const LwCandidateWarp *reported,
-                                 const LwOrigin *origin);
+                                 const LwOrigin *origin,
+                                 const LwFaultHistory *history);
 /* Why the list of threads may be incomplete; NULL if it is complete. */
 char *lw_fault_describe_caveat (guint n_not_examined, guint n_elsewhere);
 /* Which threads faulted, or why that is not known. */

@@ -145,7 +145,6 @@ decode (Search *search, GError **error)
 
   analysis->stop_pc = search->reported->slot.pc;
   lw_access_analysis_prepare (analysis);
-  search->arguments = lw_arguments_read (search->scope);
   return TRUE;
 }
 
@@ -286,19 +285,44 @@ list_faulting_threads (Search *search)
     }
 }
 
-/* Takes @caveat. */
+/* 0 unless the recorder can know something about it. */
+static guint64
+get_global_address (const Search *search, const LwFaultingThread *thread)
+{
+  LwAddress address = lw_access_analysis_resolve (&search->analysis, thread->address);
+
+  return thread->has_address && address.offset >= LW_NULL_PAGE_SIZE &&
+                 search->analysis.fault_kind != LW_FAULT_KIND_OUT_OF_RANGE &&
+                 (address.space == LW_SPACE_GLOBAL || address.space == LW_SPACE_GENERIC)
+             ? address.offset
+             : 0;
+}
+
+/* Takes @caveat. The host's stacks can take seconds to look up, so a first result goes without. */
 static void
-summarize (Search *search, char *caveat)
+summarize (Search *search, gboolean is_final, char *caveat)
 {
   LwFault *fault = search->fault;
+  g_auto (LwFaultHistory) history = { 0 };
+  LwFaultingThread first;
   LwOrigin origin;
   char *summary;
 
   list_faulting_threads (search);
-  origin = lw_origin_find (&search->analysis, search->arguments,
-                           &g_array_index (fault->threads, LwFaultingThread, 0));
-  summary = lw_fault_describe_threads (fault, &search->analysis, search->reported, &origin);
+  first = g_array_index (fault->threads, LwFaultingThread, 0);
+  origin = lw_origin_find (&search->analysis, search->arguments, &first);
+  fault->address = get_global_address (search, &first);
   fault->pointer = origin.pointer;
+  if (is_final)
+    lw_fault_history_read (&history, search->scope->inferior, search->kernel, search->arguments,
+                           fault);
+  /* The record knows what a dump without memory cannot. */
+  if (origin.flaw == LW_FLAW_SAME_PAGE && history.block != NULL && history.block->is_freed &&
+      origin.pointer - history.block->address < history.block->size)
+    origin.flaw = LW_FLAW_UNMAPPED;
+
+  summary =
+      lw_fault_describe_threads (fault, &search->analysis, search->reported, &origin, &history);
   g_free (fault->summary);
   fault->summary = summary;
   g_free (fault->caveat);
@@ -308,7 +332,7 @@ summarize (Search *search, char *caveat)
 static void
 report_progress (Search *search)
 {
-  summarize (search,
+  summarize (search, FALSE,
              g_strdup (_ ("Other warps are still being checked, and may add to the count.")));
   search->progress (search->data);
 }
@@ -494,6 +518,7 @@ lw_fault_find_threads (const LwScope *scope,
                     candidates, .progress = progress, .data = data };
 
   g_array_set_clear_func (candidates, candidate_clear);
+  search.arguments = lw_arguments_read (scope);
   if (list_candidates (&search, &error))
     {
       search.analysis.fault_kind =
@@ -509,8 +534,7 @@ lw_fault_find_threads (const LwScope *scope,
   if (error != NULL)
     fault->unknown_because = g_strdup (error->message);
   else
-    summarize (&search, describe_caveat (&search));
-  fault->is_settled = TRUE;
+    summarize (&search, TRUE, describe_caveat (&search));
   lw_access_analysis_clear (&search.analysis);
   g_clear_pointer (&search.arguments, lw_arguments_unref);
 }

@@ -80,12 +80,22 @@ describe_omissions (LwOmissions omissions)
       text, " ", _ ("With skip_global_memory alone, a dump stays small and keeps the rest."), NULL);
 }
 
+static gboolean
+lacks_host_lines (const LwFaultHistory *history)
+{
+  const LwFrame *own = history->site != NULL ? history->site->launch.own : NULL;
+
+  return own != NULL && own->file == NULL;
+}
+
 char *
 lw_report_dup_notes (const LwReport *self)
 {
   const LwFault *fault = self->fault;
   g_autofree char *omissions = describe_omissions (self->omissions);
   g_autofree char *of_hang = self->hang != NULL ? lw_hang_dup_notes (self->hang) : NULL;
+  g_autofree char *rivals =
+      self->history.site != NULL ? lw_launch_site_dup_caveat (self->history.site) : NULL;
   const char *notes[] = {
     fault != NULL ? fault->caveat : NULL,
     fault != NULL && fault->is_late
@@ -96,6 +106,10 @@ lw_report_dup_notes (const LwReport *self)
         ? _ ("CUDA > Start with Memory Checker checks each access as it is made.")
         : NULL,
     of_hang,
+    rivals,
+    lacks_host_lines (&self->history)
+        ? _ ("The host code has no lines. Build it with -g, which leaves it optimised.")
+        : NULL,
     omissions,
     self->hang_error,
   };
@@ -116,18 +130,12 @@ append_line (GString *text, const char *indent, char *line)
 }
 
 static void
-append_frames (GString *text, const char *heading, const GPtrArray *frames)
+append_call_site (GString *text, const char *heading, const LwCallSite *site)
 {
+  if (site->frames->len == 0)
+    return;
   append_line (text, "", g_strdup (heading));
-  for (guint i = 0; i < frames->len; i++)
-    {
-      const LwFrame *frame = g_ptr_array_index (frames, i);
-      g_autofree char *name = lw_frame_dup_name (frame);
-      g_autofree char *brief = lw_name_shorten (name, NULL);
-      g_autofree char *origin = lw_frame_dup_origin (frame);
-
-      append_line (text, "  ", g_strconcat (brief, *origin != '\0' ? ", " : "", origin, NULL));
-    }
+  lw_call_site_append (site, text, "  ");
 }
 
 char *
@@ -153,10 +161,23 @@ append_arguments (GString *text, const LwReport *self)
 
   if (launch != NULL)
     append_line (text, "", g_strdup_printf (_ ("Launch: %s"), launch));
-  for (guint i = 0; self->arguments != NULL && i < self->arguments->list->len; i++)
-    append_line (text, "  ", lw_argument_describe (lw_arguments_at (self->arguments, i)));
-  if (self->arguments != NULL && !lw_arguments_have_types (self->arguments))
-    append_line (text, "  ", g_strdup (lw_arguments_explain_no_types ()));
+  if (self->arguments != NULL)
+    lw_arguments_append (self->arguments, text, "  ");
+}
+
+static void
+append_history (GString *text, const LwFaultHistory *history)
+{
+  if (history->site != NULL)
+    {
+      append_call_site (text, _ ("Launched from:"), &history->site->launch);
+      append_call_site (text, _ ("Captured at:"), &history->site->capture);
+    }
+  if (history->block != NULL)
+    {
+      append_call_site (text, _ ("Allocated at:"), &history->block->allocated);
+      append_call_site (text, _ ("Freed at:"), &history->block->freed);
+    }
 }
 
 char *
@@ -185,8 +206,9 @@ lw_report_to_text (const LwReport *self)
   if (fault != NULL && fault->assertion.function != NULL)
     append_line (text, "", g_strdup_printf (_ ("Assertion in: %s"), fault->assertion.function));
   if (fault != NULL && fault->frames != NULL && fault->frames->len > 1)
-    append_frames (text, _ ("Call stack:"), fault->frames);
+    append_call_site (text, _ ("Call stack:"), &(LwCallSite){ fault->frames });
   append_arguments (text, self);
+  append_history (text, &self->history);
   append_line (text, "", lw_report_dup_notes (self));
   return g_string_free (text, FALSE);
 }
@@ -282,6 +304,7 @@ lw_report_describe (const LwReport *self, JsonBuilder *builder)
   add_assertion (builder, fault);
   add_sizes (builder, self->kernel);
   lw_json_add_arguments (builder, "arguments", self->arguments);
+  lw_json_add_fault_history (builder, &self->history);
   lw_json_add_string (builder, "summary", summary);
   lw_json_add_string (builder, "notes", notes);
 }

@@ -4,6 +4,7 @@ core_sources += files(
   'lw-candidate-warps.c',
   'lw-diagnosis.c',
   'lw-fault-analysis.c',
+  'lw-fault-history.c',
   'lw-fault-text.c',
   'lw-faulting-threads.c',
   'lw-lane-results.c',

@@ -60,6 +60,7 @@ typedef struct
   char *summary;         /* what the faulting threads did */
   char *unknown_because; /* or else why they are not known */
   char *caveat;          /* which others may have faulted; NULL if none */
+  guint64 address; /* the first bad one, if that is in global memory and not near null; else 0 */
   guint64 pointer; /* the kernel's argument that the bad addresses were computed from, else 0 */
 } LwFault;
 
@@ -89,5 +90,7 @@ GPtrArray *lw_view_list_stack (
 /* For a view that is not shown yet: gives its frame the line at fault, and its place in that list.
  */
 void lw_view_settle_frame (LwView *self, LwJob *job, LwFaults *faults);
+/* For such a view too: selects the innermost frame that is on this line, if there is one. */
+void lw_view_prefer_line (LwView *self, LwJob *job, LwFaults *faults, const char *file, int line);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwFault, lw_fault_unref)

@@ -5,6 +5,7 @@
 
 #include "core/gdb/lw-gdb-gpu.h"
 #include "core/gdb/lw-gdb-kernel.h"
+#include "core/inferior/lw-inferior-focus.h"
 #include "core/inferior/lw-inferior-private.h"
 #include "core/system/lw-toolkit.h"
 
@@ -13,7 +14,9 @@ typedef struct
   LwInferior *inferior;
   LwFocus focus;
   int level;
-  int number; /* of a frame in the Call Stack, or -1 to go by the level */
+  int number;       /* of a frame in the Call Stack, or -1 to go by the level */
+  const char *file; /* interned, or NULL. A frame on this line is preferred */
+  int line;
 } Request;
 
 static gboolean
@@ -330,6 +333,11 @@ move_focus (LwJob *job, gpointer data)
   view = request->number >= 0
              ? read_numbered_view (self, job, &request->focus, request->number, &error)
              : lw_inferior_read_view (self, job, &request->focus, request->level, &error);
+  if (view != NULL && request->file != NULL)
+    lw_view_prefer_line (view, job, self->faults, request->file, request->line);
+  if (lw_job_is_cancelled (job))
+    g_clear_pointer (&view, lw_view_unref);
+
   if (view != NULL)
     {
       g_autofree char *message = lw_inferior_describe_view (self, view);
@@ -349,18 +357,16 @@ request_free (gpointer data)
 }
 
 static void
-request_view (LwInferior *self, const LwFocus *focus, int level, int number)
+request_view (LwInferior *self, Request request)
 {
-  Request *request = g_new (Request, 1);
-
-  *request = (Request){ g_object_ref (self), *focus, level, number };
+  g_object_ref (request.inferior);
   g_clear_pointer (&self->focus_job, lw_job_cancel_and_unref);
-  self->focus_job =
-      lw_job_start (self->backend, LW_PRIORITY_CONTROL, move_focus, request, request_free);
+  self->focus_job = lw_job_start (self->backend, LW_PRIORITY_CONTROL, move_focus,
+                                  g_memdup2 (&request, sizeof request), request_free);
 }
 
 void
-lw_inferior_set_focus (LwInferior *self, const LwFocus *focus)
+lw_inferior_set_focus_on_line (LwInferior *self, const LwFocus *focus, const char *file, int line)
 {
   if (self->view == NULL)
     return;
@@ -370,14 +376,21 @@ lw_inferior_set_focus (LwInferior *self, const LwFocus *focus)
   else if (!focus->on_device && !lw_target_has_host (self->target))
     lw_inferior_report_problem (self, _ ("A GPU dump holds no host threads."));
   else
-    request_view (self, focus, LW_FRAME_WITH_SOURCE, -1);
+    request_view (
+        self, (Request){ self, *focus, LW_FRAME_WITH_SOURCE, -1, g_intern_string (file), line });
+}
+
+void
+lw_inferior_set_focus (LwInferior *self, const LwFocus *focus)
+{
+  lw_inferior_set_focus_on_line (self, focus, NULL, 0);
 }
 
 void
 lw_inferior_set_context (LwInferior *self, const LwContext *context)
 {
   if (lw_inferior_is_stopped (self))
-    request_view (self, &context->focus, context->frame, -1);
+    request_view (self, (Request){ self, context->focus, context->frame, -1 });
 }
 
 void
@@ -391,5 +404,5 @@ void
 lw_inferior_select_frame (LwInferior *self, int level)
 {
   if (lw_inferior_is_stopped (self))
-    request_view (self, &self->view->context.focus, 0, MAX (level, 0));
+    request_view (self, (Request){ self, self->view->context.focus, 0, MAX (level, 0) });
 }

@@ -5,6 +5,9 @@
 #include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-sources.h"
 #include "core/inferior/lw-inferior-private.h"
+#include "core/inferior/lw-inferior-sources.h"
+#include "core/recording/lw-recording.h"
+#include "core/system/lw-python.h"
 
 static void
 prevent_source_mixups (LwInferior *self)
@@ -36,10 +39,86 @@ void
 lw_inferior_follow_sources (LwInferior *self, const char *program)
 {
   lw_source_map_set_program (self->services->source_map, program);
+  lw_generated_sources_reset (lw_source_map_get_generated (self->services->source_map),
+                              lw_python_list_source_caches (self->target));
   if (self->target->core != NULL && !g_str_equal (self->target->core, self->target->path))
     on_library_loaded (self, self->target->core_program);
   prevent_source_mixups (self);
   g_signal_connect_swapped (self->backend, "library-loaded", G_CALLBACK (on_library_loaded), self);
+}
+
+/* Without its namespaces and template arguments, as a whole word. */
+static GRegex *
+make_kernel_pattern (const LwKernel *kernel)
+{
+  g_autofree char *name = g_strndup (kernel->name, strcspn (kernel->name, "<"));
+  g_autofree char *word =
+      g_regex_escape_string (strrchr (name, ':') != NULL ? strrchr (name, ':') + 1 : name, -1);
+  g_autofree char *pattern = g_strdup_printf ("\\b%s\\b", word);
+
+  return g_regex_new (pattern, LW_REGEX_BYTES, 0, NULL);
+}
+
+/* Programs give many sources one name. NULL if those that pass @filter, which may be NULL, differ.
+ */
+static const char *
+choose_text (const GPtrArray *texts, const GRegex *filter)
+{
+  const char *chosen = NULL;
+
+  for (guint i = 0; i < texts->len; i++)
+    if (filter == NULL || g_regex_match (filter, texts->pdata[i], 0, NULL))
+      {
+        if (chosen != NULL && !g_str_equal (chosen, texts->pdata[i]))
+          return NULL;
+        chosen = texts->pdata[i];
+      }
+  return chosen;
+}
+
+static void
+offer_sources (LwGeneratedSources *generated, const GPtrArray *sources, const LwKernel *kernel)
+{
+  g_autoptr (GHashTable) by_name =
+      g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) g_ptr_array_unref);
+  g_autoptr (GRegex) pattern = make_kernel_pattern (kernel);
+  GHashTableIter iter;
+  const char *name;
+  GPtrArray *texts;
+
+  for (guint i = 0; i < sources->len; i++)
+    {
+      const LwRuntimeSource *source = g_ptr_array_index (sources, i);
+
+      if (!g_hash_table_contains (by_name, source->name))
+        g_hash_table_insert (by_name, (char *) source->name, g_ptr_array_new ());
+      g_ptr_array_add (g_hash_table_lookup (by_name, source->name), (char *) source->text);
+    }
+
+  g_hash_table_iter_init (&iter, by_name);
+  while (g_hash_table_iter_next (&iter, (gpointer *) &name, (gpointer *) &texts))
+    {
+      const char *text = choose_text (texts, NULL);
+
+      lw_generated_sources_set (generated, name,
+                                text != NULL ? text : choose_text (texts, pattern));
+    }
+}
+
+void
+lw_inferior_find_generated_sources (LwInferior *self, LwJob *job, const LwView *view)
+{
+  LwSourceMap *map = self->services->source_map;
+  const char *file = view->kernel != NULL ? view->frame->file : NULL;
+  g_autofree char *path = lw_source_map_resolve (map, file);
+  g_autoptr (LwRecording) recording = NULL;
+
+  if (file != NULL &&
+      (path == NULL || lw_generated_sources_has (lw_source_map_get_generated (map), file)))
+    recording = lw_inferior_read_recording (self, NULL);
+  if (recording != NULL && !lw_job_is_cancelled (job))
+    offer_sources (lw_source_map_get_generated (map),
+                   lw_recording_get_list (recording, LW_RECORDED_SOURCES), view->kernel);
 }
 
 char *

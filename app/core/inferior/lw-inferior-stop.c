@@ -6,6 +6,7 @@
 #include "core/base/lw-short-name.h"
 #include "core/base/lw-text.h"
 #include "core/inferior/lw-inferior-private.h"
+#include "core/inferior/lw-inferior-sources.h"
 #include "core/system/lw-process.h"
 
 static char *
@@ -284,6 +285,7 @@ lw_inferior_show_stop (LwInferior *self, LwJob *job, LwStop *stop)
   if (view->top_frame->is_unknown)
     adopt_reported_frame (view, stop->frame);
 
+  lw_inferior_find_generated_sources (self, job, view);
   LW_CALL_ADDINS (self, examine_stop, job, stop, view);
   if (lw_job_is_cancelled (job))
     {

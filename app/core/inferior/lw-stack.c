@@ -3,6 +3,8 @@
 #include "core/base/lw-text.h"
 #include "core/inferior/lw-faults.h"
 
+#define ANY_LEVEL (-1)
+
 static LwFrame *
 get_frame (const GPtrArray *frames, guint index)
 {
@@ -18,7 +20,8 @@ is_on_line_of (gconstpointer first, gconstpointer second)
   g_autofree char *name = a->file != NULL ? g_path_get_basename (a->file) : NULL;
   g_autofree char *other = b->file != NULL ? g_path_get_basename (b->file) : NULL;
 
-  return a->level == b->level && a->line == b->line && g_strcmp0 (name, other) == 0;
+  return (b->level == ANY_LEVEL || a->level == b->level) && a->line == b->line &&
+         g_strcmp0 (name, other) == 0;
 }
 
 /* Appends the inlined calls that @frame stands for, or else a copy of it. */
@@ -73,21 +76,32 @@ lw_view_list_stack (
   return stack;
 }
 
-void
-lw_view_settle_frame (LwView *self, LwJob *job, LwFaults *faults)
+static void
+select_frame_like (LwView *self, LwJob *job, LwFaults *faults, const LwFrame *wanted)
 {
-  g_autoptr (GPtrArray) stack = NULL;
+  g_autoptr (GPtrArray) stack =
+      lw_view_list_stack (self, job, faults, 0, self->frame->level + LW_MAX_LIBRARY_FRAMES, NULL);
   guint index;
 
-  lw_faults_correct_frame (faults, self, self->frame);
-  if (self->kernel == NULL || self->frame->level >= LW_MAX_GPU_DEPTH)
-    return;
-
-  stack =
-      lw_view_list_stack (self, job, faults, 0, self->frame->level + LW_MAX_LIBRARY_FRAMES, NULL);
-  if (stack != NULL && g_ptr_array_find_with_equal_func (stack, self->frame, is_on_line_of, &index))
+  if (stack != NULL && g_ptr_array_find_with_equal_func (stack, wanted, is_on_line_of, &index))
     {
       lw_frame_free (self->frame);
       self->frame = g_ptr_array_steal_index (stack, index);
+      self->context.frame = self->frame->level;
     }
+}
+
+void
+lw_view_settle_frame (LwView *self, LwJob *job, LwFaults *faults)
+{
+  lw_faults_correct_frame (faults, self, self->frame);
+  if (self->kernel != NULL && self->frame->level < LW_MAX_GPU_DEPTH)
+    select_frame_like (self, job, faults, self->frame);
+}
+
+void
+lw_view_prefer_line (LwView *self, LwJob *job, LwFaults *faults, const char *file, int line)
+{
+  select_frame_like (self, job, faults,
+                     &(LwFrame){ .level = ANY_LEVEL, .file = (char *) file, .line = line });
 }

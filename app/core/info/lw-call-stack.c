@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "core/base/lw-text.h"
+#include "core/values/lw-launch-site.h"
 
 /* One request is never larger, so a step does not wait long behind it. */
 #define PAGE_SIZE 100
@@ -25,6 +26,10 @@ struct _LwCallStack
   gboolean has_more;
   char *trouble; /* why the stack ends early */
   int selected;
+
+  LwLaunchSite *site;    /* NULL if it is not known */
+  char *site_key;        /* names the kernel that it is of */
+  guint n_launch_frames; /* at the end of the frames */
 };
 
 G_DEFINE_FINAL_TYPE (LwCallStack, lw_call_stack, LW_TYPE_MODEL)
@@ -33,6 +38,27 @@ const GPtrArray *
 lw_call_stack_get_frames (LwCallStack *self)
 {
   return self->frames;
+}
+
+gboolean
+lw_call_stack_is_of_launch (LwCallStack *self, guint level)
+{
+  return level < self->frames->len && level >= self->frames->len - self->n_launch_frames;
+}
+
+void
+lw_call_stack_switch_to (LwCallStack *self, guint level)
+{
+  LwInferior *inferior = lw_model_get_inferior (self);
+  const LwFrame *frame =
+      lw_call_stack_is_of_launch (self, level) ? g_ptr_array_index (self->frames, level) : NULL;
+
+  if (frame == NULL)
+    lw_inferior_select_frame (inferior, (int) level);
+  else if (frame->file != NULL)
+    lw_inferior_reveal (inferior, frame->file, frame->line);
+  else
+    lw_inferior_report_problem (inferior, _ ("That frame of the launch has no source line."));
 }
 
 int
@@ -69,8 +95,13 @@ count_external (LwCallStack *self, guint level)
 {
   LwSourceMap *map = lw_inferior_get_source_map (lw_model_get_inferior (self));
   guint end = level;
+  guint launch = self->frames->len - self->n_launch_frames;
+  guint own = 0;
 
-  while (end < self->frames->len &&
+  /* All that lies within the user's call belongs to a framework. */
+  if (level == launch && g_ptr_array_find (self->site->launch.frames, self->site->launch.own, &own))
+    end += own;
+  while (own == 0 && end < (level < launch ? launch : self->frames->len) &&
          lw_source_map_is_external (map, ((LwFrame *) self->frames->pdata[end])->file))
     end++;
   return end - level;
@@ -90,6 +121,8 @@ fold (LwCallStack *self)
       gboolean is_folded = count < self->frames->len && (guint) self->selected - level >= count &&
                            !g_hash_table_contains (self->unfolded, GUINT_TO_POINTER (level));
 
+      if (level == self->frames->len - self->n_launch_frames)
+        g_array_append_vals (self->rows, &(LwStackRow){ level, 0 }, 1);
       for (guint i = 0; i < (is_folded ? 1 : count); i++)
         g_array_append_vals (self->rows, &(LwStackRow){ level + i, is_folded ? count : 1 }, 1);
       level += count;
@@ -113,6 +146,7 @@ lw_call_stack_forget (LwModel *model)
   g_array_set_size (self->rows, 0);
   g_hash_table_remove_all (self->unfolded);
   self->has_more = FALSE;
+  self->n_launch_frames = 0;
 }
 
 /* MI lists a damaged stack as a short one, without a word. */
@@ -145,6 +179,51 @@ read_page (LwJob *job, const LwView *view, LwFaults *faults, guint first, char *
   if (first == 0)
     g_ptr_array_add (page, lw_frame_copy (view->top_frame));
   return page;
+}
+
+/* A step does not wait for this, and the next finds it done. */
+static void
+find_site (LwCallStack *self, LwJob *job, LwView *view)
+{
+  g_autofree char *key = g_strdup_printf (
+      "%d %d %d %d", view->pid, view->kernel->id, view->kernel->grid,
+      lw_inferior_is_live (lw_model_get_inferior (self)) ? 0 : (int) view->stop_id);
+  g_autoptr (LwRecording) recording = NULL;
+  g_autoptr (LwArguments) arguments = NULL;
+  g_autoptr (LwLaunchSite) site = NULL;
+  g_auto (LwScope) scope = { 0 };
+
+  if (g_strcmp0 (key, self->site_key) == 0)
+    return;
+
+  fold (self);
+  lw_model_changed (self);
+  lw_job_set_priority (job, LW_PRIORITY_BACKGROUND);
+  lw_scope_init (&scope, lw_model_get_inferior (self), job, view);
+  recording = lw_inferior_read_recording (scope.inferior, NULL);
+  arguments = recording != NULL ? lw_arguments_read (&scope) : NULL;
+  site = lw_launch_site_find (scope.inferior, view->kernel, arguments);
+  if (lw_job_is_cancelled (job))
+    return;
+
+  g_clear_pointer (&self->site, lw_launch_site_free);
+  self->site = g_steal_pointer (&site);
+  lw_text_set (&self->site_key, key);
+}
+
+static void
+add_launch (LwCallStack *self, LwJob *job, LwView *view)
+{
+  find_site (self, job, view);
+  for (guint i = 0;
+       !lw_job_is_cancelled (job) && self->site != NULL && i < self->site->launch.frames->len; i++)
+    {
+      LwFrame *frame = lw_frame_copy (g_ptr_array_index (self->site->launch.frames, i));
+
+      frame->number = (int) self->frames->len;
+      g_ptr_array_add (self->frames, frame);
+      self->n_launch_frames++;
+    }
 }
 
 static void
@@ -189,11 +268,18 @@ lw_call_stack_refresh (LwModel *model, LwJob *job, LwView *view)
         }
     }
 
+  if (view->kernel != NULL && !self->has_more && self->n_launch_frames == 0)
+    add_launch (self, job, view);
+  if (lw_job_is_cancelled (job))
+    return;
+
   if (self->trouble != NULL)
     notice = g_strdup_printf (_ ("The rest of the stack cannot be read: %s"), self->trouble);
   else if (self->has_more)
     notice = g_strdup_printf (_ ("Only the first %u frames are shown. Scroll down to load more."),
                               self->frames->len);
+  else if (view->kernel != NULL && self->site != NULL)
+    notice = lw_launch_site_dup_caveat (self->site);
   self->selected = view->frame->number;
   fold (self);
   lw_model_set_notice (self, notice);
@@ -213,10 +299,12 @@ lw_call_stack_describe (LwModel *model, JsonBuilder *builder)
       g_autofree char *library =
           frame->library != NULL ? g_filename_display_basename (frame->library) : NULL;
 
-      row += i == row->level + row->n_frames;
+      while (i == row->level + row->n_frames)
+        row++;
       json_builder_begin_object (builder);
       lw_json_add_frame (builder, frame);
       lw_json_add_string (builder, "library", library);
+      lw_json_add_boolean (builder, "launch", lw_call_stack_is_of_launch (self, i));
       lw_json_add_boolean (builder, "folded", row->n_frames > 1);
       lw_json_add_boolean (builder, "selected", frame->number == lw_call_stack_get_selected (self));
       json_builder_end_object (builder);
@@ -232,6 +320,8 @@ lw_call_stack_finalize (GObject *object)
   g_array_unref (LW_CALL_STACK (object)->rows);
   g_hash_table_unref (LW_CALL_STACK (object)->unfolded);
   g_free (LW_CALL_STACK (object)->trouble);
+  g_free (LW_CALL_STACK (object)->site_key);
+  g_clear_pointer (&LW_CALL_STACK (object)->site, lw_launch_site_free);
 
   G_OBJECT_CLASS (lw_call_stack_parent_class)->finalize (object);
 }

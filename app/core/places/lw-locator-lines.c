@@ -90,14 +90,6 @@ lw_locator_find_line (LwLocator *self, LwJob *job, guint64 address)
   return line;
 }
 
-static char *
-dup_function_name (LwJob *job, const char *linker_name)
-{
-  g_autofree char *signature = lw_gdb_demangle (job, linker_name);
-
-  return signature != NULL ? lw_signature_dup_name (signature) : g_strdup (linker_name);
-}
-
 GPtrArray *
 lw_locator_list_inlined (LwLocator *self, LwJob *job, guint64 address)
 {
@@ -109,8 +101,7 @@ lw_locator_list_inlined (LwLocator *self, LwJob *job, guint64 address)
   for (guint i = 0; calls != NULL && i < calls->len; i++)
     {
       const LwInlineCall *call = &g_array_index (calls, LwInlineCall, i);
-      g_autofree char *name =
-          call->function != NULL ? dup_function_name (job, call->function) : NULL;
+      g_autofree char *name = call->function != NULL ? lw_symbol_dup_name (call->function) : NULL;
       LwFrame *frame = lw_frames_add (frames, name, call->file, call->line);
 
       frame->pc = frame->place = address;

@@ -11,6 +11,7 @@ struct _LwSourceMap
 {
   GPtrArray *mappings; /* from, to, from, to… */
   LwSourceSearch search;
+  LwGeneratedSources *generated;
   GHashTable *found; /* by compiled path: a file stays the source when it is edited */
   GStrv program_files;
   GHashTable *edits; /* by local path */
@@ -34,6 +35,7 @@ lw_source_map_new (void)
   self->mappings = g_ptr_array_new_with_free_func (g_free);
   self->search.folders = g_ptr_array_new_with_free_func (g_free);
   self->search.compiled = lw_compiled_files_new ();
+  self->generated = lw_generated_sources_new ();
   self->found = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   self->program_files = g_new0 (char *, 1);
   self->edits = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, edits_free);
@@ -48,6 +50,7 @@ lw_source_map_free (LwSourceMap *self)
   g_free (self->search.target_folder);
   g_free (self->search.project_folder);
   lw_compiled_files_free (self->search.compiled);
+  lw_generated_sources_free (self->generated);
   g_hash_table_unref (self->found);
   g_strfreev (self->program_files);
   g_free (self->search.main_file);
@@ -163,7 +166,9 @@ lw_source_map_resolve (LwSourceMap *self, const char *path)
 
   if (found == NULL && *path != '/')
     found = resolve_tail (self, path, &is_known);
-  return found != NULL || is_known ? found : find (self, path);
+  if (found == NULL && !is_known)
+    found = find (self, path);
+  return found != NULL ? found : lw_generated_sources_find (self->generated, path);
 }
 
 gboolean
@@ -260,6 +265,12 @@ LwCompiledFiles *
 lw_source_map_get_compiled_files (LwSourceMap *self)
 {
   return self->search.compiled;
+}
+
+LwGeneratedSources *
+lw_source_map_get_generated (LwSourceMap *self)
+{
+  return self->generated;
 }
 
 LwLikeness

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/source/lw-compiled-files.h"
+#include "core/source/lw-generated-sources.h"
 
 /* Finds, on this machine, the source files and the lines that the debugger names. */
 typedef struct _LwSourceMap LwSourceMap;
@@ -44,6 +45,7 @@ char *lw_source_map_dup_root (LwSourceMap *self);
 /* Reads what a program or dump records about its sources. @path may be NULL. */
 void lw_source_map_set_program (LwSourceMap *self, const char *path);
 LwCompiledFiles *lw_source_map_get_compiled_files (LwSourceMap *self);
+LwGeneratedSources *lw_source_map_get_generated (LwSourceMap *self);
 /* With the compiled file that it stands for. */
 LwLikeness lw_source_map_compare (LwSourceMap *self, const char *local_path);
 /* The sources of the program itself, without its libraries, as the debugger names them. Takes

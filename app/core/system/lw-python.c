@@ -7,6 +7,8 @@
 #include "core/base/lw-text.h"
 #include "core/system/lw-elf.h"
 
+#define CUPY_CACHE "CUPY_CACHE_DIR"
+
 gboolean
 lw_python_is_script (const char *path)
 {
@@ -88,4 +90,36 @@ lw_python_find_interpreter (const char *script, const char *folder)
     return NULL;
   return is_program (python) ? g_canonicalize_filename (python, NULL)
                              : ask_for_executable (python, folder);
+}
+
+static char *
+dup_own_cache (void)
+{
+  return g_build_filename (g_get_user_cache_dir (), "lanewise", "cupy", NULL);
+}
+
+/* CuPy saves a source only as it compiles it, so a cache that it has filled before will not do. */
+GStrv
+lw_python_keep_sources (GStrv environment)
+{
+  g_autofree char *cache = dup_own_cache ();
+
+  environment = g_environ_setenv (environment, "CUPY_CACHE_SAVE_CUDA_SOURCE", "1", FALSE);
+  return g_environ_setenv (environment, CUPY_CACHE, cache, FALSE);
+}
+
+GStrv
+lw_python_list_source_caches (const LwTarget *target)
+{
+  g_autoptr (GStrvBuilder) folders = g_strv_builder_new ();
+  const char *named = g_environ_getenv (target->environment, CUPY_CACHE);
+  g_autofree char *base = lw_target_dup_folder (target);
+  g_autofree char *own = dup_own_cache ();
+  g_autofree char *usual = g_build_filename (g_get_home_dir (), ".cupy", "kernel_cache", NULL);
+  g_autofree char *absolute = NULL;
+
+  if (named != NULL || (named = g_getenv (CUPY_CACHE)) != NULL)
+    g_strv_builder_add (folders, absolute = g_canonicalize_filename (named, base));
+  g_strv_builder_add_many (folders, own, usual, NULL);
+  return g_strv_builder_end (folders);
 }

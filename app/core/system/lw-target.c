@@ -244,6 +244,8 @@ lw_target_make_exec (const LwTarget *self, LwExec *exec)
   exec->argv = g_strv_builder_end (words);
 
   exec->environment = g_environ_setenv (g_get_environ (), "TERM", LW_TARGET_TERM, TRUE);
+  if (lw_python_is_target (self))
+    exec->environment = lw_python_keep_sources (exec->environment);
   for (char **variable = self->environment; variable != NULL && *variable != NULL; variable++)
     {
       g_auto (GStrv) parts = g_strsplit (*variable, "=", 2);

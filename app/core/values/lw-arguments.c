@@ -8,7 +8,6 @@
 #include "core/base/lw-text.h"
 #include "core/cubin/lw-kernel-info.h"
 #include "core/gdb/lw-gdb-fault.h"
-#include "core/gdb/lw-gdb-symbols.h"
 #include "core/memory/lw-memory.h"
 #include "core/values/lw-type.h"
 
@@ -51,9 +50,9 @@ lw_arguments_unref (LwArguments *self)
 }
 
 static void
-read_types (LwArguments *self, LwJob *job)
+read_types (LwArguments *self)
 {
-  g_autofree char *signature = lw_gdb_demangle (job, self->linker_name);
+  g_autofree char *signature = lw_signature_demangle (self->linker_name);
   g_auto (GStrv) types = signature != NULL ? lw_signature_list_parameters (signature) : NULL;
 
   for (guint i = 0; types != NULL && g_strv_length (types) == self->list->len && types[i] != NULL;
@@ -145,7 +144,7 @@ lw_arguments_read (const LwScope *scope)
   if (parameters->len > 0)
     {
       self->offset = lw_arguments_at (self, 0)->offset;
-      read_types (self, scope->job);
+      read_types (self);
       read_names (self, scope->job, &(LwContext){ *thread, outermost->level });
       read_bytes (self, scope);
     }
@@ -201,14 +200,21 @@ describe_type (const LwArgument *self)
              : g_strdup_printf (ngettext ("%u byte", "%u bytes", self->size), self->size);
 }
 
-char *
-lw_argument_describe (const LwArgument *self)
+void
+lw_arguments_append (const LwArguments *self, GString *text, const char *indent)
 {
-  g_autofree char *label = lw_argument_dup_label (self);
-  g_autofree char *type = describe_type (self);
-  g_autofree char *brief = lw_name_shorten (type, NULL);
+  for (guint i = 0; i < self->list->len; i++)
+    {
+      const LwArgument *argument = lw_arguments_at (self, i);
+      g_autofree char *label = lw_argument_dup_label (argument);
+      g_autofree char *type = describe_type (argument);
+      g_autofree char *brief = lw_name_shorten (type, NULL);
 
-  return g_strdup_printf ("%s (%s) = %s", label, brief, self->value != NULL ? self->value : "???");
+      g_string_append_printf (text, "%s%s (%s) = %s\n", indent, label, brief,
+                              argument->value != NULL ? argument->value : "???");
+    }
+  if (!lw_arguments_have_types (self))
+    g_string_append_printf (text, "%s%s\n", indent, lw_arguments_explain_no_types ());
 }
 
 /* The debugger may know another type of that name, as from the host's code. */

@@ -35,14 +35,14 @@ gboolean lw_arguments_have_types (const LwArguments *self);
 const char *lw_arguments_explain_no_types (void);
 /* Fills in the values. May wait. */
 void lw_arguments_evaluate (LwArguments *self, const LwScope *scope);
+/* A line for each: "argument 3 (int) = 1000". */
+void lw_arguments_append (const LwArguments *self, GString *text, const char *indent);
 /* Adds the member @name to an open object. The list is empty if @self is NULL. */
 void lw_json_add_arguments (JsonBuilder *builder, const char *name, const LwArguments *self);
 
 gboolean lw_argument_is_pointer (const LwArgument *self);
 /* Its name, else "argument 2". */
 char *lw_argument_dup_label (const LwArgument *self);
-/* "argument 3 (int) = 1000" */
-char *lw_argument_describe (const LwArgument *self);
 /* Never NULL. A type that the debugger does not know is read as words, in hexadecimal. May wait. */
 LwValue *lw_argument_evaluate (const LwArgument *self, const LwScope *scope);
 

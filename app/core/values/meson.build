@@ -21,6 +21,7 @@ core_sources += files(
   'lw-host-names.c',
   'lw-known-terms.c',
   'lw-known-type.c',
+  'lw-launch-site.c',
   'lw-links.c',
   'lw-live-variable.c',
   'lw-locals.c',

@@ -73,7 +73,7 @@ get_level (gpointer proxy, gpointer self)
 
   if (row != NULL && row->n_frames > 1)
     return g_strdup_printf ("%u–%u", row->level, row->level + row->n_frames - 1);
-  return row != NULL ? g_strdup_printf ("%u", row->level) : NULL;
+  return row != NULL && row->n_frames == 1 ? g_strdup_printf ("%u", row->level) : NULL;
 }
 
 /* Folded frames are named after the one that the user's code has called. */
@@ -82,7 +82,8 @@ get_outermost (LwCallStackPanel *self, gpointer proxy)
 {
   const LwStackRow *row = get_row (self, proxy);
 
-  return row != NULL ? get_frame_at (self, row->level + row->n_frames - 1) : NULL;
+  return row != NULL && row->n_frames > 0 ? get_frame_at (self, row->level + row->n_frames - 1)
+                                          : NULL;
 }
 
 static char *
@@ -95,7 +96,8 @@ get_function (gpointer row, gpointer self)
   guint count = 0;
 
   if (frame == NULL)
-    return g_strdup (_ ("[More frames…]"));
+    return g_strdup (get_row (self, row) != NULL ? _ ("[Launched from the host]")
+                                                 : _ ("[More frames…]"));
 
   for (int level = MAX (frame->number - N_NEIGHBOURS, 0); level <= frame->number + N_NEIGHBOURS;
        level++)
@@ -137,7 +139,7 @@ update_function (GtkWidget *cell, gpointer row, gpointer self)
 
   update_text (cell, row, self);
   lw_widget_set_tooltip (cell, frame != NULL ? frame->function
-                               : get_row (self, row) != NULL
+                               : get_outermost (self, row) != NULL
                                    ? _ ("Double-click to show these frames")
                                    : NULL);
 }
@@ -151,8 +153,8 @@ switch_to_frame (LwCallStackPanel *self)
     lw_call_stack_load_more (self->stack);
   else if (row->n_frames > 1)
     lw_call_stack_unfold (self->stack, row->level);
-  else
-    lw_inferior_select_frame (lw_panel_get_inferior (self), (int) row->level);
+  else if (row->n_frames == 1)
+    lw_call_stack_switch_to (self->stack, row->level);
 }
 
 static void

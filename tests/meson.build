@@ -6,9 +6,11 @@ subdir('benchmarks')
 
 python = find_program('python3')
 runner = files('run.py')
-built = [lanewise, lanewise_cli, schemas, catalogues]
+emulator = executable('emulate', 'unit/emulate.c', dependencies: core_dep)
+built = [lanewise, lanewise_cli, emulator, schemas, catalogues]
 test_env = {
   'LANEWISE': lanewise.full_path(),
+  'LANEWISE_TEST_EMULATOR': emulator.full_path(),
   'LANEWISE_TEST_CACHE': meson.current_build_dir() / 'cache',
   'PYTHONDONTWRITEBYTECODE': '1',
   'G_TEST_SRCDIR': meson.current_source_dir(),

@@ -109,8 +109,8 @@ test_forecast (void)
   check (IF_BELOW ("R9") "@P0 EXIT; STS [R0],R0; EXIT", NULL, LW_REPLAY_LOST_PATH, 0);
   check (IF_BELOW ("R9") "@P0 BRA 0x40; STS [R0],R0; EXIT", NULL, LW_REPLAY_LOST_PATH, 0);
   /* The way round the access leads back to it. */
-  check (IF_BELOW ("0x5") "@P0 BRA 0x50; STS [R0],R0; EXIT; BRA 0x30", NULL, LW_REPLAY_LOST_PATH,
-         0);
+  check (IF_BELOW ("0x5") "@P0 BRA 0x50; STS [R0],R0; EXIT; BRA 0x30", NULL, LW_REPLAY_WHOLE,
+         THREAD);
 }
 
 static void

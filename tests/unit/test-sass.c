@@ -58,9 +58,20 @@ test_several_results (void)
   check_written ("I2F.F64 R4,R6", "R4 R5");
   check_written ("F2F.F32.F64 R4,R6", "R4");
   check_written ("F2F.F64.F32 R4,R6", "R4 R5");
-  check_written ("TEX.LL R42,R40,R34,R15,UR4,2D", "all");
-  check_written ("ELECT P6,UR79,PT", "all");
-  check_written ("R2P PR,R0,0x7e", "all");
+  check_written ("TEX.LL R42,R40,R34,R15,UR4,2D", "R42 R43 R40 R41");
+  check_written ("ELECT P6,UR79,PT", "P6 UR79");
+  check_written ("R2P PR,R0,0x12", "P1 P4");
+  check_written ("VOTEU.ALL UP0,P1", "UP0");
+  check_written ("VOTE.ANY R0,P2,P1", "R0 P2");
+  check_written ("LDCU.128 UR12,c[0x0][0x380]", "UR12 UR13 UR14 UR15");
+  check_written ("LDSM.16.MT88 R0[R0]", "R0");
+  check_written ("LDSM.16.M88.2 R4[R0]", "R4 R5");
+  check_written ("LDSM.16.M88.4 R4[R0+UR4]", "R4 R5 R6 R7");
+  check_written ("HMMA.16816.F32.BF16 R4,R8,R12,R4", "R4 R5 R6 R7");
+  check_written ("SYNCS.PHASECHK.TRANS64.TRYWAIT P0[R6+URZ],R5", "P0");
+  check_written ("SYNCS.ARRIVE.TRANS64.A1T0 R2[UR7],RZ", "R2 R3");
+  check_written ("SYNCS.EXCH.64 URZ[UR8],UR4", "");
+  check_written ("UBLKCP.S.G [UR4][UR6],UR12", "");
 }
 
 static void
@@ -137,14 +148,15 @@ test_uncertain_addresses (void)
 {
   static const char *const texts[] = {
     "IADD3 R2,R3,R4,RZ",
-    "LDG.E R2,[R2.64+UR4]",
+    "LDG.E R2,[R2.64+UR4.U32]",
     "LDG.E R2,desc[UR4][R2.64],P1",
-    "LDGSTS.E.128.ZFILL [R7],desc[UR4][R2.64]",
+    "LDG.E.FUTURE R2,desc[UR4][R2.64]",
+    "UBLKCP.G.G [UR4],[UR6],UR8",
     "LDS R5,[R4.Y2]",
     "LDS R5,[R4+R6]",
     "LDS R5,[R4",
     "LDS R5,[]",
-    "UTMALDG.2D [UR8],[UR4]",
+    "UTMALDG.2D.FUTURE [UR8],[UR4]",
   };
   LwSassAccess access;
 

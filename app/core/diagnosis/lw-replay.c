@@ -2,28 +2,34 @@
 
 #include <string.h>
 
-/* What a path has found out about the access is kept, and merged, like its registers. */
-enum
-{
-  SLOT_RAN = LW_N_SLOTS,
-  SLOT_PARTS,
-  N_CELLS = SLOT_PARTS + LW_N_PARTS,
-};
+#include "core/sass/lw-sass-paths.h"
 
+/* Of the paths that have come to one place. */
 typedef struct
 {
-  guint32 values[N_CELLS];
-  guint8 known[N_CELLS];
+  LwRegisterSnapshot registers;
+  LwTruth has_run; /* the access */
 } State;
 
 typedef struct
 {
-  LwSassOp op;
-  int target;        /* of a branch forward that stays before the stop; else -1 */
-  gboolean leaves;   /* as lw_flow_leaves() */
-  gboolean escapes;  /* a thread may not come back from where this takes it */
-  gboolean is_entry; /* a thread can get here from behind, or from code that is not replayed */
+  LwEmulatorStep base;
+  GArray *targets;    /* of guint: the later steps that a branch can lead to; else NULL */
+  guint addends;      /* a bit for each operand that can be had from the result */
+  gboolean branches;  /* or exits, or returns */
+  gboolean leaves;    /* as lw_flow_leaves() */
+  gboolean escapes;   /* a thread may not come back from where this takes it */
+  gboolean is_entry;  /* a thread can get here from code that is not replayed */
+  LwSlotSet *changed; /* on a way that leads back here; else NULL */
 } Step;
+
+/* What a register held before each step from @first to @last, as follows from the stop. */
+typedef struct
+{
+  int first;
+  int last;
+  guint32 value;
+} Fact;
 
 struct _LwReplay
 {
@@ -31,9 +37,8 @@ struct _LwReplay
   guint access_step;
   LwSassAccess access;
   gboolean is_forecast;
-  int last_write[LW_N_SLOTS];  /* the step; -1 if none */
-  int prior_write[LW_N_SLOTS]; /* the one before that */
-  int last_join;               /* from this step on, there is only one path to the stop */
+  int last_write[LW_N_SLOTS]; /* the step; -1 if none */
+  int last_join;              /* from this step on, there is only one path to the stop */
 };
 
 /* One thread on its way. */
@@ -44,108 +49,22 @@ typedef struct
   int position;
   State *state;    /* NULL where no path leads */
   State **joining; /* for each step, the paths that branch to it */
-  State *results;
-  State *rewound;      /* what registers held before their last write */
+  GSList **facts;  /* for each slot; NULL if there are none */
+  LwRegisterSnapshot *scratch;
+
+  LwRegisterSnapshot *before; /* all registers at the access, or NULL */
+  guint32 parts[LW_N_PARTS];
+  gboolean knows_part[LW_N_PARTS];
   gboolean may_escape; /* in a forecast, some path goes past the access */
 } Run;
 
-/* Adds the instructions from @first to @last of a function. */
-static void
-add_steps (LwReplay *self, const GArray *code, guint first, guint last)
-{
-  guint base = self->steps->len;
-  gboolean has_jumps = FALSE;
-  Step *steps;
-
-  g_array_set_size (self->steps, base + last - first + 1);
-  steps = &g_array_index (self->steps, Step, base);
-  for (guint i = first; i <= last; i++)
-    {
-      lw_sass_parse (lw_flow_get_text (code, i), &steps[i - first].op);
-      steps[i - first].target = -1;
-      steps[i - first].leaves = lw_flow_leaves (code, i) && !lw_flow_is_lost (code, i);
-    }
-
-  for (guint i = 0; i < code->len; i++)
-    {
-      int target = lw_flow_get_target (code, i);
-
-      has_jumps |= lw_flow_is_lost (code, i);
-      if (target < (int) first || target > (int) last)
-        continue;
-      if (lw_flow_get_kind (code, i) != LW_FLOW_CALL && i >= first && (int) i < target)
-        steps[i - first].target = target - (int) first + (int) base;
-      else
-        steps[target - (int) first].is_entry = TRUE;
-    }
-
-  steps[0].is_entry |= base == 0 || first > 0;
-  for (guint i = first; has_jumps && i <= last; i++)
-    steps[i - first].is_entry = TRUE;
-}
+#define get_step(replay, index) (&g_array_index ((replay)->steps, Step, index))
 
 static void
-find_writes (LwReplay *self)
+step_clear (gpointer data)
 {
-  memset (self->last_write, -1, sizeof self->last_write);
-  for (int i = 0; i < (int) self->steps->len; i++)
-    {
-      const Step *step = &g_array_index (self->steps, Step, i);
-      guint count = step->op.writes_anything ? LW_SLOT_THREAD : step->op.n_written;
-
-      self->last_join = MAX (self->last_join, MAX (step->target, step->is_entry ? i : 0));
-      for (guint j = 0; i + 1 < (int) self->steps->len && j < count; j++)
-        {
-          int slot = step->op.writes_anything ? (int) j : step->op.written[j];
-
-          self->prior_write[slot] = self->last_write[slot];
-          self->last_write[slot] = i;
-        }
-    }
-}
-
-LwReplay *
-lw_replay_new (
-    const GArray *code, guint access, guint stop, guint lead, const GArray *caller, guint call)
-{
-  LwReplay *self = g_new0 (LwReplay, 1);
-  guint first = access - MIN (access, lead);
-
-  self->steps = g_array_new (FALSE, TRUE, sizeof (Step));
-  if (caller != NULL && first == 0)
-    {
-      add_steps (self, caller, call - MIN (call, lead), call);
-      lw_sass_parse ("NOP", &g_array_index (self->steps, Step, self->steps->len - 1).op);
-    }
-  self->access_step = self->steps->len + access - first;
-  add_steps (self, code, first, stop);
-  lw_sass_parse_access (lw_flow_get_text (code, access), &self->access);
-  find_writes (self);
-  return self;
-}
-
-LwReplay *
-lw_replay_new_forecast (const GArray *code, guint access)
-{
-  LwReplay *self = lw_replay_new (code, access, access, access, NULL, 0);
-
-  self->is_forecast = TRUE;
-  for (guint i = 0; i < access; i++)
-    {
-      LwFlowKind kind = lw_flow_get_kind (code, i);
-
-      g_array_index (self->steps, Step, i).escapes =
-          kind == LW_FLOW_EXIT || kind == LW_FLOW_RETURN || kind == LW_FLOW_CALL ||
-          lw_flow_is_lost (code, i) || lw_flow_get_target (code, i) > (int) access;
-    }
-  return self;
-}
-
-void
-lw_replay_free (LwReplay *self)
-{
-  g_array_unref (self->steps);
-  g_free (self);
+  g_clear_pointer (&((Step *) data)->targets, g_array_unref);
+  g_free (((Step *) data)->changed);
 }
 
 static void
@@ -157,11 +76,218 @@ add_once (GArray *list, guint32 value)
   g_array_append_val (list, value);
 }
 
+static void
+add_target (Step *step, guint target)
+{
+  if (step->targets == NULL)
+    step->targets = g_array_new (FALSE, FALSE, sizeof (guint));
+  add_once (step->targets, target);
+}
+
+/* A way back to an instruction starts at that one, as in a loop, or at an earlier branch, as for
+ * the code that the compiler puts behind the exit. @offset leads from an index to its step. */
+static void
+add_returns (LwReplay *self, LwPaths *paths, guint first, guint index, guint offset)
+{
+  g_autoptr (GArray) sources = g_array_new (FALSE, FALSE, sizeof (guint));
+  Step *step = get_step (self, index + offset);
+  LwSlotSet changed = { 0 };
+
+  if (lw_paths_find_returns (paths, index, &changed, sources))
+    step->changed = g_memdup2 (&changed, sizeof changed);
+  for (guint i = 0; i < sources->len; i++)
+    {
+      guint source = g_array_index (sources, guint, i);
+
+      if (source >= first && source < index)
+        add_target (get_step (self, source + offset), index + offset);
+      else
+        step->is_entry = TRUE;
+    }
+}
+
+/* Adds the instructions from @first to @last of a function. */
+static void
+add_steps (LwReplay *self, const GArray *code, guint first, guint last)
+{
+  g_autoptr (LwPaths) paths = lw_paths_new (code);
+  guint base = self->steps->len;
+  guint offset = base - first;
+
+  g_array_set_size (self->steps, base + last - first + 1);
+  for (guint i = first; i <= last; i++)
+    {
+      Step *step = get_step (self, i + offset);
+      LwFlowKind kind = lw_flow_get_kind (code, i);
+
+      lw_emulator_step_init (&step->base, code, i);
+      step->leaves = lw_flow_leaves (code, i) && !lw_flow_is_lost (code, i);
+      step->branches = step->leaves || kind == LW_FLOW_EXIT ||
+                       (kind == LW_FLOW_BRANCH && !lw_flow_is_lost (code, i));
+      for (guint j = 1; !lw_sass_is_guarded (&step->base.op) && j < step->base.op.n_operands; j++)
+        step->addends |= (guint) lw_sass_is_addend (&step->base.op, j) << j;
+      step->is_entry = lw_paths_is_open (paths, i);
+      add_returns (self, paths, first, i, offset);
+      /* The stop can be in the middle of the turns. */
+      if (step->base.ends_turns || (step->base.is_in_turn && i == last && !self->is_forecast))
+        {
+          if (step->changed == NULL)
+            step->changed = g_new0 (LwSlotSet, 1);
+          lw_slot_set_add_turns (step->changed, code, i);
+        }
+    }
+
+  for (guint i = 0; i < last; i++)
+    {
+      int target = lw_flow_get_kind (code, i) == LW_FLOW_BRANCH ? lw_flow_get_target (code, i) : -1;
+
+      if (target <= (int) i || target < (int) first || target > (int) last)
+        continue;
+      if (i >= first)
+        add_target (get_step (self, i + offset), (guint) target + offset);
+      else
+        get_step (self, (guint) target + offset)->is_entry = TRUE;
+    }
+  get_step (self, base)->is_entry |= base == 0 || first > 0;
+}
+
+static gboolean
+may_write (const Step *step, int slot)
+{
+  for (guint i = 0; i < step->base.op.n_written; i++)
+    if (step->base.op.written[i] == slot)
+      return TRUE;
+  return step->base.op.writes_anything && !lw_sass_call_keeps (&step->base.op, slot);
+}
+
+static void
+find_writes (LwReplay *self)
+{
+  int stop = (int) self->steps->len - 1;
+
+  memset (self->last_write, -1, sizeof self->last_write);
+  for (int i = 0; i <= stop; i++)
+    {
+      const Step *step = get_step (self, i);
+      const LwSassOp *op = &step->base.op;
+
+      if (step->is_entry || step->changed != NULL)
+        self->last_join = MAX (self->last_join, i);
+      for (guint j = 0; step->targets != NULL && j < step->targets->len; j++)
+        self->last_join = MAX (self->last_join, (int) g_array_index (step->targets, guint, j));
+
+      for (int slot = 0; (step->is_entry || step->changed != NULL) && slot < LW_SLOT_THREAD; slot++)
+        if (step->is_entry || step->changed->has[slot])
+          self->last_write[slot] = i - 1;
+      for (int slot = 0; i < stop && op->writes_anything && slot < LW_SLOT_THREAD; slot++)
+        if (may_write (step, slot))
+          self->last_write[slot] = i;
+      for (guint j = 0; i < stop && j < op->n_written; j++)
+        self->last_write[op->written[j]] = i;
+    }
+}
+
+static LwReplay *
+replay_new (void)
+{
+  LwReplay *self = g_new0 (LwReplay, 1);
+
+  self->steps = g_array_new (FALSE, TRUE, sizeof (Step));
+  g_array_set_clear_func (self->steps, step_clear);
+  return self;
+}
+
+LwReplay *
+lw_replay_new (
+    const GArray *code, guint access, guint stop, guint lead, const GArray *caller, guint call)
+{
+  LwReplay *self = replay_new ();
+  guint first = access - MIN (access, lead);
+
+  if (caller != NULL && first == 0)
+    {
+      add_steps (self, caller, call - MIN (call, lead), call);
+      lw_sass_parse ("NOP", &get_step (self, self->steps->len - 1)->base.op);
+    }
+  self->access_step = self->steps->len + access - first;
+  add_steps (self, code, first, stop);
+  lw_sass_parse_access (lw_flow_get_text (code, access), &self->access);
+  find_writes (self);
+  return self;
+}
+
+static gboolean
+may_end (const GArray *code, guint index)
+{
+  LwFlowKind kind = lw_flow_get_kind (code, index);
+
+  return kind == LW_FLOW_EXIT || kind == LW_FLOW_RETURN || kind == LW_FLOW_CALL ||
+         lw_flow_is_lost (code, index);
+}
+
+typedef struct
+{
+  guint access;
+  const guint8 *leads_to_access;
+} Goal;
+
+static gboolean
+is_decided (const GArray *code, guint index, gpointer data)
+{
+  const Goal *goal = data;
+
+  return index <= goal->access || !goal->leads_to_access[index] || may_end (code, index);
+}
+
+/* Whether a @branch past the access need not come back before it. */
+static gboolean
+may_stay_behind (const GArray *code, guint branch, Goal *goal)
+{
+  g_autoptr (GArray) frontier = lw_flow_find_frontier (code, branch, is_decided, goal);
+
+  for (guint i = 0; i < frontier->len; i++)
+    if (g_array_index (frontier, guint, i) > goal->access)
+      return TRUE;
+  return FALSE;
+}
+
+LwReplay *
+lw_replay_new_forecast (const GArray *code, guint access)
+{
+  LwReplay *self = replay_new ();
+  g_autoptr (LwPaths) paths = lw_paths_new (code);
+  g_autofree guint8 *leading = lw_paths_find_leading (paths, access);
+
+  self->is_forecast = TRUE;
+  self->access_step = access;
+  add_steps (self, code, 0, access);
+  lw_sass_parse_access (lw_flow_get_text (code, access), &self->access);
+  find_writes (self);
+  for (guint i = 0; i < access; i++)
+    get_step (self, i)->escapes =
+        may_end (code, i) || (lw_flow_get_target (code, i) > (int) access &&
+                              may_stay_behind (code, i, &(Goal){ access, leading }));
+  return self;
+}
+
+void
+lw_replay_free (LwReplay *self)
+{
+  g_array_unref (self->steps);
+  g_free (self);
+}
+
+void
+lw_replay_set_access (LwReplay *self, const LwSassAccess *access)
+{
+  self->access = *access;
+}
+
 /* With the register behind each, where that may be the other half of a pair. */
 static void
 add_operands (GArray *slots, const LwSassOp *op)
 {
-  guint n_words = lw_sass_has (op, " 64 WIDE HI ") ? 2 : 1;
+  guint n_words = lw_sass_has (op, " 64 U64 S64 WIDE HI ") ? 2 : 1;
 
   for (guint i = 0; i <= op->n_operands; i++)
     {
@@ -178,240 +304,306 @@ add_operands (GArray *slots, const LwSassOp *op)
 GArray *
 lw_replay_list_slots (const LwReplay *self, gboolean all)
 {
-  const LwSassOperand *guard = &g_array_index (self->steps, Step, self->access_step).op.guard;
+  const LwSassAccess *access = &self->access;
+  const LwSassOperand *guard = &get_step (self, self->access_step)->base.op.guard;
   GArray *slots = g_array_new (FALSE, FALSE, sizeof (guint32));
 
   for (guint i = 0; all && i < self->steps->len; i++)
-    add_operands (slots, &g_array_index (self->steps, Step, i).op);
+    add_operands (slots, &get_step (self, i)->base.op);
   if (guard->kind == LW_OPERAND_REGISTER)
     add_once (slots, guard->value);
+  if (access->condition.kind == LW_OPERAND_REGISTER)
+    add_once (slots, access->condition.value);
   for (guint i = 0; i < LW_N_PARTS; i++)
-    if (self->access.slots[i] != LW_SLOT_NONE)
-      add_once (slots, (guint32) self->access.slots[i]);
+    if (access->slots[i] != LW_SLOT_NONE)
+      add_once (slots, (guint32) access->slots[i]);
+  for (guint i = 0; i < access->rank; i++)
+    add_once (slots, (guint32) access->coordinate_slot + i);
   return slots;
 }
 
 static gboolean
-read_slot (const Run *run, guint32 slot, guint32 *value)
+recall (int slot, guint32 *value, gpointer data)
 {
-  if (slot >= LW_N_SLOTS)
-    return FALSE;
+  const Run *run = data;
 
   if (run->replay->last_write[slot] < run->position && run->at_stop->known[slot])
     {
       *value = run->at_stop->values[slot];
       return TRUE;
     }
-  if (run->rewound->known[slot] && run->replay->prior_write[slot] < run->position &&
-      run->position <= run->replay->last_write[slot])
+  for (const GSList *link = run->facts != NULL ? run->facts[slot] : NULL; link != NULL;
+       link = link->next)
     {
-      *value = run->rewound->values[slot];
-      return TRUE;
+      const Fact *fact = link->data;
+
+      if (fact->first <= run->position && run->position <= fact->last)
+        {
+          *value = fact->value;
+          return TRUE;
+        }
     }
-  *value = run->state->values[slot];
-  return run->state->known[slot];
+  return FALSE;
 }
 
 static gboolean
-read_constant (const Run *run, const LwSassOperand *operand, guint word, guint32 *value)
+recall_at (Run *run, int position, int slot, guint32 *value)
 {
-  guint32 index = 0;
-  guint64 offset;
-
-  if (run->at_stop->read_constant == NULL ||
-      (operand->is_indexed && !read_slot (run, operand->index, &index)))
-    return FALSE;
-
-  offset = (guint64) (operand->value & 0xffffff) + index + word * sizeof (guint32);
-  return offset < LW_SASS_BANK_SIZE && offset % sizeof (guint32) == 0 &&
-         run->at_stop->read_constant (LW_SASS_CONSTANT (operand->value >> 24, offset), value,
-                                      run->at_stop->data);
+  run->position = position;
+  return recall (slot, value, run);
 }
 
+/* Whether @slot is the same before the step @index as before the one before. */
 static gboolean
-read_operand (const LwSassOperand *operand, guint word, guint32 *value, gpointer run)
+is_kept (const LwReplay *self, int slot, int index)
 {
-  if (operand->kind == LW_OPERAND_CONSTANT)
-    return read_constant (run, operand, word, value);
-  return operand->kind == LW_OPERAND_REGISTER && read_slot (run, operand->value + word, value);
+  const Step *step = get_step (self, index);
+
+  return !step->is_entry && (step->changed == NULL || !step->changed->has[slot]) &&
+         !may_write (step - 1, slot);
 }
 
+/* @slot holds @value before the step @index, and so from one write to the next. */
 static void
-write_result (int slot, guint32 value, gpointer data)
+add_fact (Run *run, int slot, int index, guint32 value)
 {
-  State *results = ((Run *) data)->results;
+  Fact fact = { index, index, value };
 
-  results->values[slot] = value;
-  results->known[slot] = TRUE;
+  while (fact.first > 0 && is_kept (run->replay, slot, fact.first))
+    fact.first--;
+  while (fact.last + 1 < (int) run->replay->steps->len &&
+         is_kept (run->replay, slot, fact.last + 1))
+    fact.last++;
+  if (run->facts == NULL)
+    run->facts = g_new0 (GSList *, LW_N_SLOTS);
+  run->facts[slot] = g_slist_prepend (run->facts[slot], g_memdup2 (&fact, sizeof fact));
+}
+
+/* By the time the warp stops, a loop has often counted on or moved its pointer, or only a copy is
+ * left. What such a step adds is its result for a register that holds 0. Returns whether a carry
+ * has come to light, with which a later step may be undone too. */
+static gboolean
+solve_addend (Run *run, int index, int slot)
+{
+  const LwEmulatorStep *step = &get_step (run->replay, index)->base;
+  const LwSassOp *op = &step->op;
+  int result = (int) op->operands[0].value;
+  int n_words = lw_sass_has (op, " 64 WIDE ") ? 2 : 1;
+  LwEmulator emulator = { run->scratch, run->at_stop, recall, run };
+  guint32 after[2];
+  guint32 borrow = 0;
+  guint32 value;
+  int n_solved = 0;
+
+  while (n_solved < n_words && recall_at (run, index + 1, result + n_solved, &after[n_solved]))
+    n_solved++;
+  if (n_solved == 0 ||
+      (recall_at (run, index, slot, &value) && recall_at (run, index, slot + n_solved - 1, &value)))
+    return FALSE;
+
+  memset (run->scratch->known, FALSE, sizeof run->scratch->known);
+  for (int i = 0; i < n_words; i++)
+    {
+      /* Unlike an exact value, this is not replaced by what the register really held. */
+      run->scratch->known[slot + i] = LW_KNOWN_BY_ESTIMATE;
+      run->scratch->values[slot + i] = 0;
+    }
+  lw_emulator_execute (&emulator, step);
+  for (int i = 0; i < n_solved && run->scratch->known[result + i]; i++)
+    {
+      add_fact (run, slot + i, index, after[i] - run->scratch->values[result + i] - borrow);
+      borrow = after[i] < run->scratch->values[result + i];
+    }
+
+  if (op->n_written != 2 || n_words != 1 || recall_at (run, index + 1, op->written[1], &value))
+    return FALSE;
+  memset (run->scratch->known, FALSE, sizeof run->scratch->known);
+  run->position = index;
+  lw_emulator_execute (&emulator, step);
+  if (run->scratch->known[op->written[1]] != TRUE)
+    return FALSE;
+  add_fact (run, op->written[1], index + 1, run->scratch->values[op->written[1]]);
+  return TRUE;
 }
 
 static gboolean
-read_guard (Run *run, const LwSassOp *op, guint32 *runs)
+rewind_from_stop (Run *run)
 {
-  *runs = op->guard.value;
-  if (op->guard.kind != LW_OPERAND_NUMBER && !read_operand (&op->guard, 0, runs, run))
-    return FALSE;
-  *runs = (*runs != 0) != (op->guard.sign == '!');
-  return TRUE;
+  gboolean has_new_carry = FALSE;
+
+  for (int i = (int) run->replay->steps->len - 2; i >= run->replay->last_join; i--)
+    {
+      const Step *step = get_step (run->replay, i);
+
+      for (guint j = 1; step->addends >> j != 0; j++)
+        if (step->addends >> j & 1)
+          has_new_carry |= solve_addend (run, i, (int) step->base.op.operands[j].value);
+    }
+  return has_new_carry;
 }
 
 /* Takes @other, which may be NULL. */
 static void
 merge (State **state, State *other)
 {
-  if (*state == NULL)
+  LwRegisterSnapshot *kept = *state != NULL ? &(*state)->registers : NULL;
+
+  if (kept == NULL)
     *state = other;
   else if (other != NULL)
     {
-      for (guint i = 0; i < N_CELLS; i++)
-        (*state)->known[i] &= other->known[i] && other->values[i] == (*state)->values[i];
+      for (guint i = 0; i < LW_SLOT_THREAD; i++)
+        if (other->registers.known[i] != kept->known[i] ||
+            other->registers.values[i] != kept->values[i])
+          kept->known[i] = FALSE;
+      if (other->has_run != (*state)->has_run)
+        (*state)->has_run = LW_TRUTH_UNKNOWN;
       g_free (other);
     }
 }
 
-/* A loop has often counted on, or moved its pointer, by the time the warp stops. What such a step
- * adds is its result for a register that holds 0. */
 static void
-rewind_increments (Run *run)
+note_access (Run *run, const LwEmulator *emulator, const LwSassOp *op)
 {
-  const LwReplay *replay = run->replay;
-  g_autofree State *blank = g_new0 (State, 1);
+  const LwSassAccess *access = &run->replay->access;
+  LwTruth guard = lw_emulator_test (emulator, &op->guard);
+  LwTruth condition = lw_emulator_test (emulator, &access->condition);
+  guint32 lane = 0;
 
-  run->state = blank;
-  for (int i = (int) replay->steps->len - 2; i >= replay->last_join; i--)
-    {
-      const LwSassOp *op = &g_array_index (replay->steps, Step, i).op;
-      guint32 slot = op->operands[0].value;
+  if (access->n_lanes < 32 && !lw_emulator_read (emulator, LW_SLOT_LANE, &lane))
+    condition = LW_TRUTH_UNKNOWN;
+  run->state->has_run = guard == LW_TRUTH_NO || condition == LW_TRUTH_NO || lane >= access->n_lanes
+                            ? LW_TRUTH_NO
+                            : MAX (guard, condition);
 
-      if (!lw_sass_is_increment (op) || replay->last_write[slot] != i || !run->at_stop->known[slot])
-        continue;
-
-      run->position = i;
-      run->results->known[slot] = FALSE;
-      blank->known[slot] = TRUE;
-      lw_sass_compute (op, read_operand, write_result, run);
-      blank->known[slot] = FALSE;
-      run->rewound->known[slot] = run->results->known[slot];
-      run->rewound->values[slot] = run->at_stop->values[slot] - run->results->values[slot];
-    }
-  run->state = NULL;
-}
-
-static void
-note_access (Run *run, const LwSassOp *op)
-{
-  State *state = run->state;
-
-  state->known[SLOT_RAN] = (guint8) read_guard (run, op, &state->values[SLOT_RAN]);
   for (guint i = 0; i < LW_N_PARTS; i++)
-    {
-      int slot = run->replay->access.slots[i];
-      LwSassOperand part = { .kind = LW_OPERAND_REGISTER, .value = (guint32) slot };
-
-      state->known[SLOT_PARTS + i] =
-          slot == LW_SLOT_NONE || read_operand (&part, 0, &state->values[SLOT_PARTS + i], run);
-    }
-}
-
-static void
-compute (Run *run, const LwSassOp *op, gboolean is_certain)
-{
-  if (op->writes_anything)
-    memset (run->state->known, FALSE, LW_N_SLOTS);
-
-  for (guint i = 0; i < op->n_written; i++)
-    run->results->known[op->written[i]] = FALSE;
-  if (is_certain && !op->writes_anything)
-    lw_sass_compute (op, read_operand, write_result, run);
-  for (guint i = 0; i < op->n_written; i++)
-    {
-      run->state->values[op->written[i]] = run->results->values[op->written[i]];
-      run->state->known[op->written[i]] = run->results->known[op->written[i]];
-    }
+    run->knows_part[i] = access->slots[i] == LW_SLOT_NONE ||
+                         lw_emulator_read (emulator, access->slots[i], &run->parts[i]);
+  if (run->before != NULL)
+    lw_emulator_save (emulator, run->before);
 }
 
 /* A path that leaves the replayed code is not the one that led to the stop, and is dropped. */
 static void
-take_step (Run *run, const Step *step)
+take_step (Run *run, const LwEmulator *emulator, const Step *step)
 {
-  guint32 runs;
-  gboolean is_certain = read_guard (run, &step->op, &runs);
+  LwTruth taken = LW_TRUTH_NO;
 
-  if (is_certain && !runs)
-    return;
+  if (step->branches)
+    taken = lw_emulator_test_branch (emulator, &step->base, step->leaves);
+  if (step->escapes)
+    run->may_escape |=
+        (step->branches ? taken : lw_emulator_test (emulator, &step->base.op.guard)) != LW_TRUTH_NO;
+  lw_emulator_execute (emulator, &step->base);
 
-  compute (run, &step->op, is_certain);
-  run->may_escape |= step->escapes;
-  if (step->target >= 0)
-    merge (&run->joining[step->target], g_memdup2 (run->state, sizeof (State)));
-  if (is_certain && step->leaves)
+  for (guint i = 0; taken != LW_TRUTH_NO && step->targets != NULL && i < step->targets->len; i++)
+    merge (&run->joining[g_array_index (step->targets, guint, i)],
+           g_memdup2 (run->state, sizeof (State)));
+  if (taken == LW_TRUTH_YES)
     g_clear_pointer (&run->state, g_free);
 }
 
-/* The replay has to arrive at the registers that the thread really has. */
+/* The replay has to arrive at the registers that the thread really has. Lanes that went another way
+ * may have written the uniform ones. */
 static gboolean
 agrees_with_stop (const Run *run)
 {
+  const LwRegisterSnapshot *registers = &run->state->registers;
+
   for (guint slot = 0; slot < LW_SLOT_THREAD; slot++)
-    if (run->state->known[slot] && run->at_stop->known[slot] &&
-        run->state->values[slot] != run->at_stop->values[slot])
+    if (registers->known[slot] == TRUE && run->at_stop->known[slot] &&
+        registers->values[slot] != run->at_stop->values[slot] &&
+        (slot < LW_SLOT_UR || run->replay->last_write[slot] >= run->replay->last_join))
       return FALSE;
   return TRUE;
 }
 
-static LwReplayResult
-conclude (const Run *run, guint64 *address)
+static void
+follow_paths (Run *run)
 {
-  const State *state = run->state;
-  const guint8 *known;
+  const LwReplay *self = run->replay;
 
-  if (state == NULL)
-    return run->replay->is_forecast ? LW_REPLAY_SKIPPED : LW_REPLAY_LOST_PATH;
-  if (!state->known[SLOT_RAN] || !agrees_with_stop (run))
-    return LW_REPLAY_LOST_PATH;
-  if (!state->values[SLOT_RAN])
-    return LW_REPLAY_SKIPPED;
-  if (run->may_escape)
-    return LW_REPLAY_LOST_PATH;
+  for (guint i = 0; i < self->steps->len; i++)
+    {
+      const Step *step = get_step (self, i);
+      LwEmulator emulator = { NULL, run->at_stop, self->is_forecast ? NULL : recall, run };
 
-  known = state->known + SLOT_PARTS;
-  *address = lw_sass_access_get_address (&run->replay->access, state->values + SLOT_PARTS);
-  if (!known[LW_PART_LOW] || !known[LW_PART_UNIFORM_LOW])
-    return LW_REPLAY_LOST_ADDRESS;
-  return known[LW_PART_HIGH] && known[LW_PART_UNIFORM_HIGH] ? LW_REPLAY_WHOLE : LW_REPLAY_LOW_HALF;
+      run->position = (int) i;
+      merge (&run->state, run->joining[i]);
+      if (step->is_entry)
+        {
+          State *unknown = g_new0 (State, 1);
+
+          unknown->has_run = i <= self->access_step ? LW_TRUTH_NO : LW_TRUTH_UNKNOWN;
+          merge (&run->state, unknown);
+        }
+      if (run->state == NULL)
+        continue;
+
+      emulator.registers = &run->state->registers;
+      if (step->changed != NULL)
+        lw_register_snapshot_forget (emulator.registers, step->changed);
+      if (i == self->access_step)
+        note_access (run, &emulator, &step->base.op);
+      if (i + 1 < self->steps->len)
+        take_step (run, &emulator, step);
+    }
+}
+
+static LwTruth
+replay (Run *run)
+{
+  g_autofree State **joining = g_new0 (State *, run->replay->steps->len);
+  LwRegisterSnapshot scratch;
+  LwTruth has_run;
+
+  run->joining = joining;
+  run->scratch = &scratch;
+  if (!run->replay->is_forecast && rewind_from_stop (run))
+    rewind_from_stop (run);
+  follow_paths (run);
+
+  if (run->state == NULL)
+    has_run = run->replay->is_forecast ? LW_TRUTH_NO : LW_TRUTH_UNKNOWN;
+  else if (!agrees_with_stop (run))
+    {
+      has_run = LW_TRUTH_UNKNOWN;
+      if (run->before != NULL)
+        memset (run->before->known, FALSE, sizeof run->before->known);
+    }
+  else
+    has_run = run->state->has_run;
+
+  run->joining = NULL;
+  run->scratch = NULL;
+  g_clear_pointer (&run->state, g_free);
+  for (guint slot = 0; run->facts != NULL && slot < LW_N_SLOTS; slot++)
+    g_slist_free_full (run->facts[slot], g_free);
+  g_clear_pointer (&run->facts, g_free);
+  return has_run == LW_TRUTH_YES && run->may_escape ? LW_TRUTH_UNKNOWN : has_run;
 }
 
 LwReplayResult
 lw_replay_run (const LwReplay *self, const LwRegisterSnapshot *at_stop, guint64 *address)
 {
-  g_autofree State **joining = g_new0 (State *, self->steps->len);
-  g_autofree State *results = g_new0 (State, 1);
-  g_autofree State *rewound = g_new0 (State, 1);
-  Run run = { self, at_stop, .joining = joining, .results = results, .rewound = rewound };
-  LwReplayResult result;
+  Run run = { self, at_stop };
+  LwTruth has_run = replay (&run);
+  const gboolean *known = run.knows_part;
 
-  rewind_increments (&run);
-  for (guint i = 0; i < self->steps->len; i++)
-    {
-      const Step *step = &g_array_index (self->steps, Step, i);
+  if (has_run != LW_TRUTH_YES)
+    return has_run == LW_TRUTH_NO ? LW_REPLAY_SKIPPED : LW_REPLAY_LOST_PATH;
 
-      run.position = (int) i;
-      merge (&run.state, joining[i]);
-      if (step->is_entry)
-        {
-          State *unknown = g_new0 (State, 1);
+  *address = lw_sass_access_get_address (&self->access, run.parts);
+  if (!known[LW_PART_LOW] || !known[LW_PART_UNIFORM_LOW])
+    return LW_REPLAY_LOST_ADDRESS;
+  return known[LW_PART_HIGH] && known[LW_PART_UNIFORM_HIGH] ? LW_REPLAY_WHOLE : LW_REPLAY_LOW_HALF;
+}
 
-          unknown->known[SLOT_RAN] = i <= self->access_step;
-          merge (&run.state, unknown);
-        }
-
-      if (run.state != NULL && i == self->access_step)
-        note_access (&run, &step->op);
-      if (run.state != NULL && i + 1 < self->steps->len)
-        take_step (&run, step);
-    }
-
-  result = conclude (&run, address);
-  g_free (run.state);
-  return result;
+LwTruth
+lw_replay_recall (const LwReplay *self,
+                  const LwRegisterSnapshot *at_stop,
+                  LwRegisterSnapshot *before)
+{
+  *before = (LwRegisterSnapshot){ 0 };
+  return replay (&(Run){ self, at_stop, .before = before });
 }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/sass/lw-flow.h"
-#include "core/sass/lw-sass.h"
+#include "core/sass/lw-sass-emulator.h"
 
 /* Works out whether, and where, a thread made an access, from its registers some time later.
  *
@@ -9,19 +8,9 @@
  * address itself. So the code up to the stop is run again in an emulator. A register that nothing
  * has written since has its value at the stop, and an increment can be undone; others are computed
  * from those, from the thread's coordinates and from constants; where a branch is not known both
- * paths are taken, and only what they agree on is kept. Memory is never consulted: it may have
- * changed. */
+ * paths are taken, and only what they agree on is kept; a loop leaves only what it does not write.
+ */
 typedef struct _LwReplay LwReplay;
-
-typedef struct
-{
-  guint32 values[LW_N_SLOTS];
-  guint8 known[LW_N_SLOTS];
-
-  /* Optional: gives the word of an LW_SASS_CONSTANT(). It may wait. */
-  gboolean (*read_constant) (guint32 key, guint32 *value, gpointer data);
-  gpointer data;
-} LwRegisterSnapshot;
 
 /* From the least to the most that can be known. */
 typedef enum
@@ -41,11 +30,18 @@ LwReplay *lw_replay_new (
 /* Follows a thread from the start of the kernel @code, which it need not have come through. */
 LwReplay *lw_replay_new_forecast (const GArray *code, guint access);
 void lw_replay_free (LwReplay *self);
+/* Makes it the replay of the other side of a copy. */
+void lw_replay_set_access (LwReplay *self, const LwSassAccess *access);
 /* A new array of the registers (guint32) worth reading at the stop. Without @all it has only those
  * of the access itself, which are often enough. */
 GArray *lw_replay_list_slots (const LwReplay *self, gboolean all);
 /* In a loop, this is the latest iteration. */
 LwReplayResult
 lw_replay_run (const LwReplay *self, const LwRegisterSnapshot *at_stop, guint64 *address);
+/* Whether the thread ran the instruction, which can be any. @before gets what its registers held
+ * then, if it did. */
+LwTruth lw_replay_recall (const LwReplay *self,
+                          const LwRegisterSnapshot *at_stop,
+                          LwRegisterSnapshot *before);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwReplay, lw_replay_free)

@@ -1,8 +1,14 @@
-/* The address in a load, a store or an atomic. */
+/* The address in a load, a store, an atomic or a copy. */
 
 #include <string.h>
 
-#include "core/sass/lw-sass.h"
+#include "core/sass/lw-sass-private.h"
+
+#define BULK_ALIGNMENT 16
+#define BOX_ALIGNMENT 128
+#define TENSOR_MAP_SIZE 128
+#define TENSOR_MAP_ALIGNMENT 64
+#define MATRIX_ROW_SIZE 16
 
 static gboolean
 find_kind (const LwSassOp *op, LwSassAccess *access)
@@ -14,16 +20,16 @@ find_kind (const LwSassOp *op, LwSassAccess *access)
     LwSpace space;
   } kinds[] = {
     { " LD ", LW_ACCESS_READ, LW_SPACE_GENERIC },
-    { " LDG LDGSTS ", LW_ACCESS_READ, LW_SPACE_GLOBAL },
-    { " LDS ", LW_ACCESS_READ, LW_SPACE_SHARED },
+    { " LDG LDGMC ", LW_ACCESS_READ, LW_SPACE_GLOBAL },
+    { " LDS LDSM ", LW_ACCESS_READ, LW_SPACE_SHARED },
     { " LDL ", LW_ACCESS_READ, LW_SPACE_LOCAL },
     { " ST ", LW_ACCESS_WRITE, LW_SPACE_GENERIC },
     { " STG ", LW_ACCESS_WRITE, LW_SPACE_GLOBAL },
-    { " STS ", LW_ACCESS_WRITE, LW_SPACE_SHARED },
+    { " STS STSM STAS ", LW_ACCESS_WRITE, LW_SPACE_SHARED },
     { " STL ", LW_ACCESS_WRITE, LW_SPACE_LOCAL },
     { " ATOM RED ", LW_ACCESS_ATOMIC, LW_SPACE_GENERIC },
     { " ATOMG REDG ", LW_ACCESS_ATOMIC, LW_SPACE_GLOBAL },
-    { " ATOMS ", LW_ACCESS_ATOMIC, LW_SPACE_SHARED },
+    { " ATOMS REDAS SYNCS ARRIVES ", LW_ACCESS_ATOMIC, LW_SPACE_SHARED },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (kinds); i++)
@@ -31,8 +37,7 @@ find_kind (const LwSassOp *op, LwSassAccess *access)
       {
         access->kind = kinds[i].kind;
         access->space = kinds[i].space;
-        access->size = lw_sass_get_size (op);
-        return !lw_sass_has (op, " ZFILL ");
+        return TRUE;
       }
   return FALSE;
 }
@@ -69,8 +74,7 @@ parse_term (const char *term, gboolean is_wide, LwSassAccess *access)
   if (*term == 'R')
     return parse_lane_term (term, is_wide, access);
 
-  /* Beside a pair, the text does not tell whether a uniform register is a pair too. */
-  if (uniform != LW_SLOT_NONE && access->slots[LW_PART_HIGH] == LW_SLOT_NONE &&
+  if (uniform != LW_SLOT_NONE && strchr (term, '.') == NULL &&
       access->slots[LW_PART_UNIFORM_LOW] == LW_SLOT_NONE)
     {
       access->slots[LW_PART_UNIFORM_LOW] = uniform;
@@ -87,42 +91,155 @@ parse_term (const char *term, gboolean is_wide, LwSassAccess *access)
 }
 
 /* The last brackets of "desc[UR4][R6.64+0x8]": the descriptor holds a cache policy, and no part of
- * the address. Of the two addresses of an asynchronous copy, these are the global one. */
+ * the address. */
 static gboolean
-parse_address (const char *text, gboolean is_wide, LwSassAccess *access)
+parse_address (const char *text, guint operand, gboolean is_wide, LwSassAccess *access)
 {
-  const char *open = strrchr (text, '[');
-  g_autofree char *inside = g_strndup (open + 1, strcspn (open + 1, "]"));
-  g_auto (GStrv) terms = g_strsplit (inside, "+", -1);
+  const char *start = lw_sass_find_operand (text, operand);
+  const char *open = g_str_has_prefix (start, "desc[") ? start + strcspn (start, "]") : start;
+  g_autofree char *inside = NULL;
+  g_auto (GStrv) terms = NULL;
 
+  open += *open == ']';
+  if (*open != '[' || strchr (open, ']') == NULL)
+    return FALSE;
+
+  inside = g_strndup (open + 1, strcspn (open + 1, "]"));
+  terms = g_strsplit (inside, "+", -1);
   for (guint i = 0; terms[i] != NULL; i++)
     if (!parse_term (g_strstrip (terms[i]), is_wide, access))
       return FALSE;
-  return terms[0] != NULL && strchr (open, ']') != NULL;
+  return terms[0] != NULL;
+}
+
+static gboolean
+parse_plain (const char *text, const LwSassOp *op, LwSassAccess *access)
+{
+  gboolean is_remote = lw_sass_is (op, " STAS REDAS ");
+  guint address = 0;
+
+  while (address < op->n_operands && op->operands[address].kind != LW_OPERAND_ADDRESS)
+    address++;
+  /* A predicate behind the address is a second guard, of unknown meaning. */
+  for (guint i = address + 1; i < op->n_operands; i++)
+    if (op->operands[i].is_predicate || op->operands[i].kind == LW_OPERAND_CONSTANT ||
+        op->operands[i].kind == LW_OPERAND_ADDRESS)
+      return FALSE;
+
+  access->size = lw_sass_is (op, " SYNCS ") ? sizeof (guint64) : lw_sass_get_size (op);
+  /* Eight lanes give the rows of each matrix, and each lane gets 4 bytes of it. */
+  if (lw_sass_is (op, " LDSM STSM "))
+    {
+      access->n_lanes = 2 * access->size;
+      access->size = MATRIX_ROW_SIZE;
+    }
+  access->alignment = access->size;
+
+  if (!find_kind (op, access) ||
+      !parse_address (text, address, is_remote || lw_sass_has (op, " E "), access))
+    return FALSE;
+  /* The second register of that pair is the address of an mbarrier. */
+  if (is_remote)
+    access->slots[LW_PART_HIGH] = LW_SLOT_NONE;
+  return !is_remote || access->slots[LW_PART_UNIFORM_LOW] == LW_SLOT_NONE;
+}
+
+/* "LDGSTS.E.128 [R7],desc[UR4][R2.64],P0". Without P0, it writes zeros and reads nothing. */
+static gboolean
+parse_async_copy (const char *text, const LwSassOp *op, gboolean is_other, LwSassAccess *access)
+{
+  access->copy = LW_COPY_ASYNC;
+  access->kind = is_other ? LW_ACCESS_WRITE : LW_ACCESS_READ;
+  access->space = is_other ? LW_SPACE_SHARED : LW_SPACE_GLOBAL;
+  access->size = access->alignment = lw_sass_get_size (op);
+  if (!is_other && lw_sass_has (op, " ZFILL "))
+    access->ignored_bits = access->size - 1;
+  if (!is_other && op->n_operands == 3)
+    access->condition = op->operands[2];
+  return (op->n_operands == 2 || (op->n_operands == 3 && op->operands[2].is_predicate)) &&
+         lw_sass_has (op, " E ") && parse_address (text, !is_other, !is_other, access);
+}
+
+/* "UBLKCP.S.G [UR4],[UR6],UR12" copies to shared memory from global memory. */
+static gboolean
+parse_bulk_copy (const char *text, const LwSassOp *op, gboolean is_other, LwSassAccess *access)
+{
+  gboolean is_load = g_str_has_prefix (op->modifiers, ".S.G");
+  gboolean is_store = g_str_has_prefix (op->modifiers, ".G.S");
+  gboolean is_source = is_load != is_other;
+  gboolean is_global = !is_other && (is_load || is_store);
+
+  access->copy = LW_COPY_BULK;
+  access->kind = is_source                      ? LW_ACCESS_READ
+                 : lw_sass_is (op, " UBLKRED ") ? LW_ACCESS_ATOMIC
+                                                : LW_ACCESS_WRITE;
+  access->space = is_global ? LW_SPACE_GLOBAL : LW_SPACE_SHARED;
+  access->size = access->alignment = BULK_ALIGNMENT;
+  access->size_slot = (int) op->operands[2].value;
+  return (is_load || is_store || g_str_has_prefix (op->modifiers, ".S.S")) &&
+         op->operands[2].kind == LW_OPERAND_REGISTER && access->size_slot < LW_SLOT_THREAD &&
+         parse_address (text, is_source, is_global, access);
+}
+
+/* "UTMALDG.2D [UR8],[UR4]". UR4 and UR5 point to the tensor map. From UR8 on come the box's address
+ * in shared memory, that of the mbarrier for a load, and the coordinates. */
+static gboolean
+parse_tensor_copy (const char *text, const LwSassOp *op, gboolean is_other, LwSassAccess *access)
+{
+  gboolean is_load = lw_sass_is (op, " UTMALDG ");
+  LwSassAccess box = *access;
+
+  if (!parse_address (text, 0, FALSE, &box) || box.slots[LW_PART_UNIFORM_LOW] == LW_SLOT_NONE ||
+      *op->modifiers == '\0' || op->modifiers[1] < '1' ||
+      op->modifiers[1] > '0' + LW_MAX_TENSOR_RANK)
+    return FALSE;
+
+  access->copy = LW_COPY_TENSOR;
+  access->kind = is_load != is_other                          ? LW_ACCESS_READ
+                 : !is_other && lw_sass_is (op, " UTMAREDG ") ? LW_ACCESS_ATOMIC
+                                                              : LW_ACCESS_WRITE;
+  access->space = is_other ? LW_SPACE_SHARED : LW_SPACE_GLOBAL;
+  access->size = TENSOR_MAP_SIZE;
+  access->alignment = is_other ? BOX_ALIGNMENT : TENSOR_MAP_ALIGNMENT;
+  access->rank = (guint) (op->modifiers[1] - '0');
+  access->coordinate_slot = box.slots[LW_PART_UNIFORM_LOW] + (is_load ? 2 : 1);
+  return access->coordinate_slot + access->rank <= LW_SLOT_UP &&
+         parse_address (text, !is_other, !is_other, access);
+}
+
+static gboolean
+parse_side (const char *text, gboolean is_other, LwSassAccess *access)
+{
+  LwSassOp op;
+
+  lw_sass_parse (text, &op);
+  *access = (LwSassAccess){ .slots = { LW_SLOT_NONE, LW_SLOT_NONE, LW_SLOT_NONE, LW_SLOT_NONE },
+                            .scale = 1,
+                            .n_lanes = 32,
+                            .condition = { LW_OPERAND_NUMBER, 1, .is_predicate = TRUE },
+                            .size_slot = LW_SLOT_NONE,
+                            .coordinate_slot = LW_SLOT_NONE };
+  if (op.writes_anything)
+    return FALSE;
+  if (lw_sass_is (&op, " LDGSTS "))
+    return parse_async_copy (text, &op, is_other, access);
+  if (lw_sass_is (&op, " UBLKCP UBLKRED "))
+    return parse_bulk_copy (text, &op, is_other, access);
+  if (lw_sass_is (&op, " UTMALDG UTMASTG UTMAREDG "))
+    return parse_tensor_copy (text, &op, is_other, access);
+  return !is_other && parse_plain (text, &op, access);
 }
 
 gboolean
 lw_sass_parse_access (const char *text, LwSassAccess *access)
 {
-  guint n_addresses = 0;
-  LwSassOp op;
+  return parse_side (text, FALSE, access);
+}
 
-  lw_sass_parse (text, &op);
-  *access = (LwSassAccess){ .slots = { LW_SLOT_NONE, LW_SLOT_NONE, LW_SLOT_NONE, LW_SLOT_NONE },
-                            .scale = 1 };
-  if (!find_kind (&op, access))
-    return FALSE;
-
-  for (guint i = 0; i < op.n_operands; i++)
-    {
-      /* A predicate behind the address is a second guard. */
-      if (n_addresses > 0 &&
-          (op.operands[i].is_predicate || op.operands[i].kind == LW_OPERAND_CONSTANT))
-        return FALSE;
-      n_addresses += op.operands[i].kind == LW_OPERAND_ADDRESS;
-    }
-  return n_addresses == (lw_sass_is (&op, " LDGSTS ") ? 2 : 1) &&
-         parse_address (text, lw_sass_has (&op, " E "), access);
+gboolean
+lw_sass_parse_other_access (const char *text, LwSassAccess *access)
+{
+  return parse_side (text, TRUE, access);
 }
 
 guint64
@@ -130,7 +247,8 @@ lw_sass_access_get_address (const LwSassAccess *self, const guint32 parts[LW_N_P
 {
   guint64 own = (guint64) parts[LW_PART_HIGH] << 32 | parts[LW_PART_LOW];
   guint64 uniform = (guint64) parts[LW_PART_UNIFORM_HIGH] << 32 | parts[LW_PART_UNIFORM_LOW];
-  guint64 address = own * self->scale + uniform + (guint64) self->offset;
+  guint64 address =
+      (own * self->scale + uniform + (guint64) self->offset) & ~(guint64) self->ignored_bits;
 
   return self->space == LW_SPACE_SHARED || self->space == LW_SPACE_LOCAL ? (guint32) address
                                                                          : address;

@@ -1,5 +1,6 @@
-#include "core/sass/lw-sass.h"
+#include "core/sass/lw-sass-private.h"
 
+#include <math.h>
 #include <string.h>
 
 static const struct
@@ -44,8 +45,8 @@ lw_slot_to_string (int slot)
 static gboolean
 is_one_of (const char *word, gsize length, const char *list)
 {
-  for (const char *space = list; space != NULL; space = strchr (space + 1, ' '))
-    if (strncmp (space + 1, word, length) == 0 && space[length + 1] == ' ')
+  for (const char *p = list; length > 0 && (p = strchr (p + 1, *word)) != NULL;)
+    if (p[-1] == ' ' && strncmp (p, word, length) == 0 && p[length] == ' ')
       return TRUE;
   return FALSE;
 }
@@ -88,27 +89,6 @@ lw_sass_touches_memory (const LwSassOp *self)
 {
   return lw_sass_is (self,
                      " LD LDG LDS LDL LDSM LDGSTS ST STG STS STL STSM ATOM ATOMG ATOMS RED REDG ");
-}
-
-guint
-lw_sass_get_size (const LwSassOp *self)
-{
-  static const struct
-  {
-    const char *modifiers;
-    guint size;
-  } sizes[] = {
-    { " 256 ", 32 },
-    { " 128 F32x4 F16x8 BF16x8 ", 16 },
-    { " 64 U64 S64 F64 F32x2 F16x4 BF16x4 ", 8 },
-    { " U16 S16 ", 2 },
-    { " U8 S8 ", 1 },
-  };
-
-  for (guint i = 0; i < G_N_ELEMENTS (sizes); i++)
-    if (lw_sass_has (self, sizes[i].modifiers))
-      return sizes[i].size;
-  return 4;
 }
 
 static gboolean
@@ -184,8 +164,9 @@ parse_operand (char *text)
     return (LwSassOperand){ LW_OPERAND_NUMBER, 1, operand.sign, TRUE };
   if (is_one_of (text, strlen (text), " RZ URZ SRZ "))
     return (LwSassOperand){ LW_OPERAND_NUMBER, 0, operand.sign, FALSE };
-  if (parse_hex (text, "", G_MAXUINT32, &number, &rest) && *rest == '\0')
-    return (LwSassOperand){ LW_OPERAND_NUMBER, (guint32) number, operand.sign, FALSE };
+  if (parse_hex (text, "", G_MAXUINT64, &number, &rest) && *rest == '\0')
+    return (LwSassOperand){ LW_OPERAND_NUMBER, (guint32) number, operand.sign,
+                            .high = (guint32) (number >> 32) };
 
   if (parse_constant (text, &operand))
     operand.kind = LW_OPERAND_CONSTANT;
@@ -194,142 +175,82 @@ parse_operand (char *text)
   return operand;
 }
 
-/* cuda-gdb drops the comma before a bracket: "LDS R5[R4]". */
+/* cuda-gdb drops the comma before a bracket: "LDS R5[R4]", "LDGSTS.E [R7][R2.64]". The brackets of
+ * "c[0x0][0x210]" and "desc[UR4][R2.64]" belong to the name before them. */
+static gsize
+measure_operand (const char *text)
+{
+  gboolean has_name = g_ascii_islower (text[strspn (text, "-~!|")]);
+
+  return *text == '[' ? 1 + strcspn (text + 1, ",;[") : strcspn (text, has_name ? ",;" : ",;[");
+}
+
+static const char *
+skip_operand (const char *text)
+{
+  text += measure_operand (text);
+  text += *text == ',';
+  return text + strspn (text, " \t");
+}
+
+const char *
+lw_sass_find_operand (const char *text, guint index)
+{
+  text += strspn (text, " \t");
+  for (int n_words = *text == '@' ? 2 : 1; n_words > 0; n_words--)
+    {
+      text += strcspn (text, " \t");
+      text += strspn (text, " \t");
+    }
+  for (; index > 0; index--)
+    text = skip_operand (text);
+  return text;
+}
+
 static gboolean
 parse_operands (const char *text, LwSassOp *op)
 {
-  while (*(text += strspn (text, " \t")) != '\0' && *text != ';')
+  for (text += strspn (text, " \t"); *text != '\0' && *text != ';'; text = skip_operand (text))
     {
       char word[LW_SASS_MAX_LENGTH + 1];
-      gsize length = strcspn (text, *text == 'R' || *text == 'P' ? ",;[" : ",;");
 
       if (op->n_operands == LW_SASS_MAX_OPERANDS)
         return FALSE;
-      g_strlcpy (word, text, length + 1);
+      g_strlcpy (word, text, measure_operand (text) + 1);
       op->operands[op->n_operands++] = parse_operand (g_strchomp (word));
-      text += length + (text[length] == ',');
     }
   return TRUE;
 }
 
-/* A conversion names both its types, of which only that of the result counts. */
+/* The bits of a 16-bit float, from its decimal form. */
 static gboolean
-has_wide_result (const LwSassOp *op)
-{
-  if (lw_sass_is (op, " F2I "))
-    return lw_sass_has (op, " U64 S64 ");
-  if (lw_sass_is (op, " I2F "))
-    return lw_sass_has (op, " F64 ");
-  if (lw_sass_is (op, " F2F "))
-    return lw_sass_has (op, " F64 ") && !g_str_has_prefix (op->modifiers, ".F32.F64");
-  return lw_sass_has (op, " WIDE 64 U64 S64 F64 ") && !lw_sass_is (op, " SHF USHF MATCH ");
-}
-
-/* "LDG.E.ENL2.256 R8,R4,desc[UR4][R4.64]" loads R8 to R11, and R4 to R7. */
-static guint
-count_destinations (const LwSassOp *op)
-{
-  guint count = 0;
-
-  if (!lw_sass_has (op, " 256 "))
-    return 1;
-  for (guint i = 0; i < op->n_operands && op->operands[i].kind != LW_OPERAND_ADDRESS; i++)
-    count += !op->operands[i].is_predicate && op->operands[i].kind != LW_OPERAND_CONSTANT;
-  return CLAMP (count, 1, 2);
-}
-
-/* How many registers each result fills at most: 0 for none, -1 for an opcode that is not known. */
-static int
-get_result_width (const LwSassOp *op)
-{
-  if (lw_sass_is (
-          op,
-          " MOV UMOV SEL USEL FSEL IADD IADD3 UIADD3 VIADD IMAD UIMAD IABS IMNMX VIMNMX"
-          " VIADDMNMX LEA ULEA LOP3 ULOP3 SHF USHF PRMT UPRMT SGXT USGXT BMSK BREV FLO UFLO"
-          " POPC UPOPC S2R S2UR R2UR P2R FADD FMUL FFMA FMNMX FSET MUFU HADD2 HMUL2 HFMA2 HMNMX2"
-          " I2F I2FP F2I F2F F2FP FRND SHFL VOTE VOTEU REDUX MATCH BMOV B2R QSPC "))
-    return has_wide_result (op) ? 2 : 1;
-  if (lw_sass_is (op, " LD LDG LDS LDL LDC ULDC LDCU ATOM ATOMG ATOMS "))
-    return (int) MAX (lw_sass_get_size (op) / 4 / count_destinations (op), 1);
-  if (lw_sass_is (op, " DADD DMUL DFMA CS2R LEPC "))
-    return lw_sass_has (op, " 32 ") ? 1 : 2;
-  if (lw_sass_is (op, " LDSM HMMA IMMA "))
-    return 4;
-  return g_str_has_suffix (op->opcode, "SETP") || lw_sass_is (op, " HSETP2 PLOP3 UPLOP3 FCHK ")
-             ? 0
-             : -1;
-}
-
-static gboolean
-has_no_result (const LwSassOp *op)
-{
-  const LwSassOperand *first = &op->operands[0];
-
-  /* A debug build is full of these. */
-  if (lw_sass_is (op, " MOV ") && op->n_operands == 2 && first[0].kind == first[1].kind)
-    return first[0].value == first[1].value && first[1].sign == 0;
-  return lw_sass_is (
-      op, " ST STG STS STL STSM RED REDG LDGSTS LDGDEPBAR DEPBAR BAR MEMBAR ERRBAR CGAERRBAR"
-          " CCTL FENCE NOP YIELD WARPSYNC ENDCOLLECTIVE BSSY BSYNC BREAK NANOSLEEP BRA EXIT RET ");
-}
-
-/* Results come first: one register or two, with predicates before or behind. An instruction that
- * makes only predicates makes two at most. */
-static void
-find_results (LwSassOp *op)
-{
-  int width = has_no_result (op) ? -2 : get_result_width (op);
-  guint n_results = width == 0 ? 2 : op->n_operands;
-  guint n_registers = width > 0 ? count_destinations (op) : 0;
-
-  op->writes_anything = width == -1;
-  for (guint i = 0; width >= 0 && i < MIN (n_results, op->n_operands); i++)
-    {
-      const LwSassOperand *operand = &op->operands[i];
-
-      if (!operand->is_predicate && n_registers-- == 0)
-        break;
-      op->writes_anything |= operand->kind == LW_OPERAND_OTHER && !lw_sass_is (op, " BMOV ");
-      for (int word = 0;
-           operand->kind == LW_OPERAND_REGISTER && word < (operand->is_predicate ? 1 : width);
-           word++)
-        if ((int) operand->value + word < LW_SLOT_THREAD)
-          op->written[op->n_written++] = (int) operand->value + word;
-    }
-}
-
-/* The bits of a half below the smallest normal one, given as a decimal number and an @ending. */
-static gboolean
-parse_small_half (const char **text, char ending, guint32 *bits)
+parse_half (const char *text, guint32 *bits)
 {
   char *end;
-  double number = g_ascii_strtod (*text, &end) * (1 << 24);
+  double number = g_ascii_strtod (text, &end);
+  int exponent = CLAMP (ilogb (number), -14, 15);
+  double fraction = ldexp (fabs (number), 10 - exponent);
 
-  if (end == *text || !(number >= 0 && number < 1024) || number != (guint32) number ||
-      strchr (*text, '-') == *text + strspn (*text, " ") || end[strspn (end, " ;")] != ending)
+  if (end == text || strchr (",; ", *end) == NULL || !(fraction < 2048) ||
+      fraction != floor (fraction) || (number == 0 && signbit (number)))
     return FALSE;
-  *bits = (guint32) number;
-  *text = end + strspn (end, " ,");
+  *bits = (number < 0 ? 0x8000 : 0) + ((guint32) (exponent + 14) << 10) + (guint32) fraction;
   return TRUE;
 }
 
-/* To use an idle unit, the compiler loads a small number, such as the size of an element, as
- * -0 * 0 plus two halves: "HFMA2.MMA R7,-RZ,RZ,0,2.384185791015625e-07" is "MOV R7,0x4". */
+/* To use an idle unit, the compiler loads a number, such as the size of an element, as -0 * 0 plus
+ * two halves: "HFMA2.MMA R7,-RZ,RZ,0,2.384185791015625e-07" is "MOV R7,0x4". */
 static void
 unmask_move (LwSassOp *op, const char *text)
 {
-  const char *zeros = strstr (text, "-RZ,");
   guint32 high;
   guint32 low;
 
-  if (!lw_sass_is (op, " HFMA2 ") || !lw_sass_has_only (op, " MMA ") || op->n_operands != 5 ||
-      zeros == NULL || op->operands[1].kind != LW_OPERAND_NUMBER ||
-      op->operands[2].kind != LW_OPERAND_NUMBER || op->operands[2].sign != 0 ||
-      (text = strchr (zeros + strlen ("-RZ,"), ',')) == NULL)
-    return;
-
-  text++;
-  if (parse_small_half (&text, ',', &high) && parse_small_half (&text, '\0', &low))
+  if (lw_sass_is (op, " HFMA2 ") && lw_sass_has_only (op, " MMA ") && op->n_operands == 5 &&
+      g_str_has_prefix (lw_sass_find_operand (text, 1), "-RZ,") &&
+      g_str_has_prefix (lw_sass_find_operand (text, 2), "RZ,") &&
+      parse_half (lw_sass_find_operand (text, 3), &high) &&
+      parse_half (lw_sass_find_operand (text, 4), &low))
     *op = (LwSassOp){ .guard = op->guard,
                       .opcode = "MOV",
                       .operands = { op->operands[0], { LW_OPERAND_NUMBER, high << 16 | low } },
@@ -349,6 +270,7 @@ take_word (const char **text, const char *endings, char *word, gsize size)
 void
 lw_sass_parse (const char *text, LwSassOp *op)
 {
+  const char *start = text;
   gboolean is_whole = strlen (text) <= LW_SASS_MAX_LENGTH;
   char guard[16] = "@PT";
 
@@ -366,10 +288,10 @@ lw_sass_parse (const char *text, LwSassOp *op)
     {
       /* A real 0 is written RZ. This one is an address that the loader has filled in since. */
       if (lw_sass_is (op, " MOV UMOV ") && op->operands[1].kind == LW_OPERAND_NUMBER &&
-          op->operands[1].value == 0 && strstr (text, "0x0") != NULL)
+          (op->operands[1].value | op->operands[1].high) == 0 && strstr (text, "0x0") != NULL)
         op->operands[1].kind = LW_OPERAND_OTHER;
-      unmask_move (op, text);
-      find_results (op);
+      unmask_move (op, start);
+      lw_sass_find_results (op);
     }
   else
     *op = (LwSassOp){ .opcode = "?", .writes_anything = TRUE };

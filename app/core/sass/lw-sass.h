@@ -44,6 +44,7 @@ typedef struct
   gboolean is_predicate;
   gboolean is_indexed; /* a constant, whose offset is added to a register */
   guint32 index;       /* the slot of that */
+  guint32 high;        /* of a number that takes more than 32 bits */
 } LwSassOperand;
 
 #define LW_SASS_BANK_SIZE 0x10000
@@ -66,16 +67,37 @@ typedef enum
   LW_N_PARTS,
 } LwAddressPart;
 
-/* A load, a store or an atomic. */
+typedef enum
+{
+  LW_COPY_NONE,
+  LW_COPY_ASYNC,  /* cp.async */
+  LW_COPY_BULK,   /* cp.async.bulk, whose size is in a register */
+  LW_COPY_TENSOR, /* TMA, whose global address is that of a tensor map */
+} LwCopyKind;
+
+#define LW_MAX_TENSOR_RANK 5
+
+/* A load, a store, an atomic, or one side of a copy. */
 typedef struct
 {
   LwAccessKind kind;
   LwSpace space;
   guint size;
+  guint alignment;
   int slots[LW_N_PARTS]; /* a part that is not there counts as 0 */
   guint scale;           /* of the lane's own register */
   gint64 offset;
+  guint ignored_bits;      /* low ones, which say how much to fill with zeros */
+  guint n_lanes;           /* only the first so many of a warp give an address */
+  LwSassOperand condition; /* a second guard */
+
+  LwCopyKind copy;
+  int size_slot;       /* of a bulk copy; see LW_BULK_SIZE() */
+  int coordinate_slot; /* of TMA: the first of @rank */
+  guint rank;
 } LwSassAccess;
+
+#define LW_BULK_SIZE(word) (((word) &0xffff) * 16)
 
 /* "@!P0 LDG.E.64 R2,desc[UR4][R2.64+0x10]", taken apart. */
 typedef struct
@@ -98,30 +120,45 @@ gboolean lw_sass_has (const LwSassOp *self, const char *modifiers);
 gboolean lw_sass_has_only (const LwSassOp *self, const char *modifiers);
 gboolean lw_sass_is_guarded (const LwSassOp *self);
 gboolean lw_sass_touches_memory (const LwSassOp *self);
-/* In bytes, of what a load or store moves. */
-guint lw_sass_get_size (const LwSassOp *self);
 /* The slot of "R6" or "R6.64"; else LW_SLOT_NONE. */
 int lw_slot_parse (const char *text);
 /* For a slot below LW_SLOT_THREAD. */
 char *lw_slot_to_string (int slot);
 
+/* lw-sass-results.c */
+
+/* In bytes, of what a thread's load or store moves. */
+guint lw_sass_get_size (const LwSassOp *self);
+/* Whether the register in @slot is the same after @call, by the calling convention. */
+gboolean lw_sass_call_keeps (const LwSassOp *call, int slot);
+
 /* lw-sass-access.c */
 
-/* FALSE for any other instruction, and for a form whose address is not certain. */
+/* FALSE for any other instruction, and for a form whose address is not certain. Of a copy, this is
+ * the side in global memory, or else the destination. */
 gboolean lw_sass_parse_access (const char *text, LwSassAccess *access);
+/* The other side of a copy, which is in shared memory. */
+gboolean lw_sass_parse_other_access (const char *text, LwSassAccess *access);
 guint64 lw_sass_access_get_address (const LwSassAccess *self, const guint32 parts[LW_N_PARTS]);
 
-/* lw-sass-math.c. @read gives the register or constant @word places after @operand. */
+/* lw-sass-math.c. @read gives the register or constant @word places after @operand. A constant is
+ * never indexed, and its offset is a multiple of 4. */
 typedef gboolean (*LwSassReadFunc) (const LwSassOperand *operand,
                                     guint word,
                                     guint32 *value,
                                     gpointer data);
 typedef void (*LwSassWriteFunc) (int slot, guint32 value, gpointer data);
 
-/* Whether @op always adds something to its first operand, and that is not a multiple of the
- * same. */
-gboolean lw_sass_is_increment (const LwSassOp *op);
+/* Whether the result of @op, which is its first operand, is the register or pair in this @operand
+ * plus something that does not depend on it. */
+gboolean lw_sass_is_addend (const LwSassOp *op, guint operand);
 /* Writes those of the results of @op that can be worked out, after it has read all that it needs
  * for each. The guard is the caller's business. */
 void
 lw_sass_compute (const LwSassOp *op, LwSassReadFunc read, LwSassWriteFunc write, gpointer data);
+/* The same for results that may differ from the GPU's, but lead to its results in the end: the
+ * reciprocal in an integer division, and the two carries of a sum of three. */
+void
+lw_sass_estimate (const LwSassOp *op, LwSassReadFunc read, LwSassWriteFunc write, gpointer data);
+/* A new array of the opcodes that the two can work out. */
+GStrv lw_sass_list_computed (void);

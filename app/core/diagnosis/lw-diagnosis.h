@@ -2,8 +2,10 @@
 
 #include <json-glib/json-glib.h>
 
-#include "core/diagnosis/lw-groups.h"
+#include "core/hangs/lw-hang.h"
 #include "core/inferior/lw-model.h"
+#include "core/system/lw-dump-file.h"
+#include "core/values/lw-arguments.h"
 
 /* All that there is to say about one stop: its fault, and where the threads are. */
 typedef struct
@@ -12,8 +14,10 @@ typedef struct
   const LwKernel *kernel; /* that of the fault, else of the focus, else the first; may be NULL */
   LwFault *fault;         /* NULL if there is none */
   const char *exception;  /* also one that the hardware ties to no warp; else NULL */
-  GArray *groups;         /* of LwThreadGroup; NULL if they cannot be read */
-  char *groups_error;
+  LwHang *hang;           /* NULL if the threads cannot be read */
+  char *hang_error;
+  LwArguments *arguments; /* of the kernel, with their values; NULL if they are not known */
+  LwOmissions omissions;
 } LwReport;
 
 /* The Diagnosis dock's model, which --report prints too. */
@@ -30,6 +34,8 @@ char *lw_report_dup_title (const LwReport *self);
 char *lw_report_dup_summary (const LwReport *self);
 /* What limits the answer, a sentence a line; NULL if nothing does. */
 char *lw_report_dup_notes (const LwReport *self);
+/* "scale<<<(4096,1,1), (256,1,1)>>>"; NULL without a kernel. */
+char *lw_report_dup_launch (const LwReport *self);
 char *lw_report_to_text (const LwReport *self);
 /* Adds members to an open object. */
 void lw_report_describe (const LwReport *self, JsonBuilder *builder);

@@ -1,12 +1,15 @@
 core_sources += files(
+  'lw-assertion.c',
+  'lw-bulk-copies.c',
   'lw-candidate-warps.c',
   'lw-diagnosis.c',
   'lw-fault-analysis.c',
   'lw-fault-text.c',
   'lw-faulting-threads.c',
-  'lw-groups.c',
   'lw-lane-results.c',
+  'lw-origin.c',
   'lw-predicted-warps.c',
+  'lw-provenance.c',
   'lw-replay.c',
   'lw-report.c',
 )

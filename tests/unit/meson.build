@@ -14,6 +14,7 @@ unit_tests = [
   'lanes',
   'liveness',
   'mi',
+  'poll',
   'prediction',
   'project',
   'replay',

@@ -132,7 +132,7 @@ int main(int argc, char **argv) {
   if (is("large")) large<<<1, 32>>>(table, out, {1024, in});
   if (is("null")) launch_add(in, nullptr, out);
   if (is("host")) launch_add(in, (float *)calloc(1000, sizeof(float)), out);
-  if (is("overflow")) column<<<1, 32>>>(out, in, 1 << 27, 0); // rows 16 and up overflow
+  if (is("overflow")) column<<<1, 2>>>(out, in, 2147483647, 10); // row 1 overflows
   if (is("overflow-real")) column<<<1, 32>>>(out, allocate<char>(31 * 70000000ull + 1), 70000000, 0); // row 31 does
   if (is("negative")) column<<<1, 32>>>(out, in, 1, -2000000000);
   if (is("underflow")) previous<<<1, 32>>>((double *)in, (double *)out);
@@ -164,5 +164,7 @@ int main(int argc, char **argv) {
     else launch_add(in, scratch + 256, out); // @launch_freed
     if (is("twice")) launch_add(in, scratch + 256, out); // @launch_again
   }
+  if (is("pinned") && cudaMallocHost(&in, 1024 * sizeof(float)) == cudaSuccess) nested<<<1, 32>>>(in, out, FAR);
+  if (is("managed") && cudaMallocManaged(&in, 1024 * sizeof(float)) == cudaSuccess) nested<<<1, 32>>>(in, out, FAR);
   printf("%s\n", cudaGetErrorString(cudaDeviceSynchronize()));
 }

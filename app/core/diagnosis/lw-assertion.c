@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "core/cubin/lw-module-data.h"
+#include "core/gdb/lw-gdb-fault.h"
 #include "core/memory/lw-memory.h"
 #include "core/sass/lw-flow.h"
 #include "core/sass/lw-sass.h"
@@ -61,14 +62,13 @@ static gboolean
 read_operand (const LwSassOperand *operand, guint word, guint32 *value, gpointer data)
 {
   Call *self = data;
-  guint32 index = 0;
   GElf_Sym object;
 
   if (operand->kind == LW_OPERAND_REGISTER)
     return read_slot (self, operand->value + word, value);
   if (operand->kind != LW_OPERAND_CONSTANT || operand->value >> 24 != ADDRESS_BANK ||
-      (operand->is_indexed && !read_slot (self, operand->index, &index)) ||
-      !lw_cubin_find_addressed (self->cubin, ((operand->value & 0xffffff) + index) & ~7U, &object))
+      !lw_cubin_find_addressed (
+          self->cubin, ((operand->value & 0xffffff) + word * sizeof *value) & ~7U, &object))
     return FALSE;
   *value = add_object (self, &object);
   return TRUE;
@@ -173,17 +173,36 @@ read_call (LwAssertion *self, const LwScope *scope, guint64 return_pc)
   return TRUE;
 }
 
+guint64
+lw_assertion_find_return (LwJob *job, const LwFocus *thread)
+{
+  LwWord halves[] = { { "R20" }, { "R21" } };
+
+  return lw_gdb_read_words (job, thread, halves, G_N_ELEMENTS (halves), NULL) &&
+                 halves[0].is_known && halves[1].is_known
+             ? (guint64) halves[1].value << 32 | halves[0].value
+             : 0;
+}
+
 int
-lw_assertion_read (LwAssertion *self, const LwScope *scope)
+lw_assertion_read (LwAssertion *self, const LwScope *scope, guint64 *call)
 {
   g_autoptr (GPtrArray) frames =
       lw_gdb_list_frames (scope->job, &scope->context.focus, 0, MAX_WRAPPERS, NULL);
+  guint64 return_pc = lw_assertion_find_return (scope->job, &scope->context.focus);
 
-  for (guint i = 0; frames != NULL && i < frames->len && scope->view->kernel->generation->is_known;
-       i++)
+  if (!scope->view->kernel->generation->is_known)
+    return -1;
+
+  *call = return_pc - LW_INSTRUCTION_SIZE;
+  if (return_pc != 0 && read_call (self, scope, return_pc))
+    return 0;
+
+  for (guint i = 0; frames != NULL && i < frames->len; i++)
     {
       const LwFrame *frame = g_ptr_array_index (frames, i);
 
+      *call = frame->pc - LW_INSTRUCTION_SIZE;
       if (read_call (self, scope, frame->pc))
         return frame->level;
       /* Further out are calls of other functions, with other arguments. */

@@ -65,11 +65,15 @@ find_assertion (LwFault *fault, LwInferior *inferior, LwJob *job, LwView *view)
   const LwAssertion *assertion = &fault->assertion;
   g_autoptr (GPtrArray) frames = NULL;
   g_auto (LwScope) scope = { 0 };
+  guint64 call;
   int level;
 
   lw_scope_init (&scope, inferior, job, view);
   scope.context.frame = 0;
-  level = lw_assertion_read (&fault->assertion, &scope);
+  level = lw_assertion_read (&fault->assertion, &scope, &call);
+  if (level == 0)
+    fault->pc = call;
+  find_place (fault, job, view);
   if (level < 0 || fault->file != NULL)
     return;
 
@@ -312,9 +316,10 @@ lw_fault_analysis_examine_stop (LwAddin *addin, LwJob *job, LwStop *stop, LwView
   fault->stop_pc = view->top_frame->pc;
   fault->pc =
       fault->exception != NULL ? lw_gdb_get_error_pc (job, &fault->reported) : fault->stop_pc;
-  find_place (fault, job, view);
   if (lw_fault_is_assert (fault))
     find_assertion (fault, inferior, job, view);
+  else
+    find_place (fault, job, view);
   if (lw_job_is_cancelled (job))
     return;
 

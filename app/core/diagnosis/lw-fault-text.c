@@ -332,7 +332,7 @@ describe_where (const LwFault *self,
   g_autofree char *region = NULL;
 
   if (analysis->fault_kind == LW_FAULT_KIND_MISALIGNED)
-    return describe_misalignment (self, origin, analysis->access.size);
+    return describe_misalignment (self, origin, analysis->access.alignment);
 
   region = analysis->fault_kind != LW_FAULT_KIND_NONE
                ? describe_region (analysis, reported, origin, first->address)
@@ -431,11 +431,11 @@ lw_fault_describe_threads (const LwFault *self,
 
   if (!is_freed)
     {
-      append_clause (text, ": ", describe_flaw (origin, analysis->access.size));
+      append_clause (text, ": ", describe_flaw (origin, analysis->access.alignment));
       append_clause (text, "; ", describe_neighbour (self, origin, history->block));
     }
   append_clause (text, "; ", lw_fault_history_describe_launch (history));
   if (is_freed)
-    append_clause (text, "; ", describe_flaw (origin, analysis->access.size));
+    append_clause (text, "; ", describe_flaw (origin, analysis->access.alignment));
   return g_string_free (text, FALSE);
 }

@@ -5,7 +5,9 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "core/diagnosis/lw-assertion.h"
 #include "core/diagnosis/lw-fault-text.h"
+#include "core/gdb/lw-gdb-dump.h"
 #include "core/gdb/lw-gdb-gpu.h"
 
 /* This many warps are examined by their registers before any is predicted. */
@@ -163,17 +165,34 @@ get_uncertain_lanes (const LwCandidateWarp *candidate)
          lw_candidate_warp_get_lanes (candidate, LW_LANE_RESULT_NOT_SAVED);
 }
 
-/* Uncertain lanes that are either all bad or all good: the GPU reaches host memory or it does not,
- * and a page is mapped or it is not. */
-static guint32
-get_lanes_like (const LwCandidateWarp *candidate, LwLaneResult result, guint64 address)
+/* Whether nothing is known of any page but that of the reported fault. */
+static gboolean
+goes_by_page (const Search *search)
 {
-  guint32 lanes = lw_candidate_warp_get_lanes (candidate, result);
+  return search->faulting_kind == LW_LANE_RESULT_NOT_SAVED &&
+         lw_gdb_get_dump_omissions (search->scope->job) & LW_OMITS_GLOBAL;
+}
 
-  for (guint lane = 0; result == LW_LANE_RESULT_NOT_SAVED && lane < LW_WARP_SIZE; lane++)
-    if (candidate->addresses[lane] >> LW_PAGE_BITS != address >> LW_PAGE_BITS)
+/* Uncertain lanes that are either all bad or all good: the GPU reaches memory that is not its own
+ * or it does not, and a page is mapped or it is not. */
+static guint32
+get_lanes_like_fault (const Search *search, const LwCandidateWarp *candidate)
+{
+  guint32 lanes = lw_candidate_warp_get_lanes (candidate, search->faulting_kind);
+
+  for (guint lane = 0; goes_by_page (search) && lane < LW_WARP_SIZE; lane++)
+    if (candidate->addresses[lane] >> LW_PAGE_BITS != search->faulting_address >> LW_PAGE_BITS)
       lanes &= ~(1U << lane);
   return lanes;
+}
+
+static void
+clear_managed_lanes (const Search *search, LwCandidateWarp *candidate)
+{
+  for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
+    if (candidate->lane_results[lane] == LW_LANE_RESULT_NOT_SAVED &&
+        lw_gdb_dump_has_managed (search->scope->job, candidate->addresses[lane]))
+      candidate->lane_results[lane] = LW_LANE_RESULT_GOOD;
 }
 
 /* The low half of an address is enough to show it misaligned, but the user wants all of it. */
@@ -204,6 +223,7 @@ examine (Search *search, LwCandidateWarp *candidate)
   lw_access_analysis_read_addresses (&search->analysis, candidate);
   complete_addresses (search, candidate);
   lw_access_analysis_classify (&search->analysis, candidate);
+  clear_managed_lanes (search, candidate);
 }
 
 /* Some lane of the reported warp did fault. If only one kind of lane can have, that is the one;
@@ -231,8 +251,8 @@ examine_reported (Search *search, GError **error)
   *kind = reported->lane_results[g_bit_nth_lsf (uncertain, -1)];
   *address = reported->addresses[g_bit_nth_lsf (uncertain, -1)];
   if (lw_candidate_warp_get_lanes (reported, LW_LANE_RESULT_BAD) == 0 &&
-      reported->lost_lanes == 0 && get_lanes_like (reported, *kind, *address) == uncertain &&
-      (*kind == LW_LANE_RESULT_ON_HOST ||
+      reported->lost_lanes == 0 && get_lanes_like_fault (search, reported) == uncertain &&
+      (!goes_by_page (search) ||
        !lw_flow_leads (analysis->code, analysis->index, analysis->index, -1)))
     {
       mark_faulting (reported, uncertain);
@@ -345,8 +365,7 @@ is_beyond_evidence (Search *search, const LwCandidateWarp *candidate)
   guint64 page = search->faulting_address >> LW_PAGE_BITS;
   LwAddressRange range;
 
-  if (search->faulting_kind != LW_LANE_RESULT_NOT_SAVED || !search->can_predict ||
-      !is_at_reported_pc (search, candidate) ||
+  if (!goes_by_page (search) || !search->can_predict || !is_at_reported_pc (search, candidate) ||
       !lw_access_analysis_sample_warp (&search->analysis, candidate, &range))
     return FALSE;
 
@@ -370,9 +389,9 @@ examine_other (Search *search, LwCandidateWarp *candidate)
         return FALSE;
       examine (search, candidate);
     }
+  clear_managed_lanes (search, candidate);
   if (search->faulting_kind != LW_LANE_RESULT_ABSENT)
-    mark_faulting (candidate,
-                   get_lanes_like (candidate, search->faulting_kind, search->faulting_address));
+    mark_faulting (candidate, get_lanes_like_fault (search, candidate));
   return candidate->error == NULL && get_uncertain_lanes (candidate) == 0;
 }
 
@@ -425,32 +444,33 @@ analyze_access (Search *search, GError **error)
   return TRUE;
 }
 
-static gboolean
-has_same_caller (Search *search, const LwCandidateWarp *candidate, const LwFrame *reported)
+/* What tells one assert from another: the return into the frame of the fault. 0 if it is not known.
+ */
+static guint64
+find_return (Search *search, const LwCandidateWarp *candidate)
 {
   LwFocus thread = lw_warp_slot_get_focus (&candidate->slot);
-  g_autoptr (GPtrArray) frames =
-      lw_gdb_list_frames (search->scope->job, &thread, search->fault->frame, 1, NULL);
+  g_autoptr (GPtrArray) frames = NULL;
 
-  return frames != NULL && frames->len > 0 &&
-         ((LwFrame *) g_ptr_array_index (frames, 0))->pc == reported->pc;
+  if (search->fault->frame == 0)
+    return lw_assertion_find_return (search->scope->job, &thread);
+  frames = lw_gdb_list_frames (search->scope->job, &thread, search->fault->frame, 1, NULL);
+  return frames != NULL && frames->len > 0 ? ((LwFrame *) g_ptr_array_index (frames, 0))->pc : 0;
 }
 
 /* Only a thread that failed an assert is inside __assert_fail(), but it may be another assert. */
 static void
 analyze_assert (Search *search)
 {
-  g_autoptr (GPtrArray) frames = lw_gdb_list_frames (search->scope->job, &search->fault->reported,
-                                                     search->fault->frame, 1, NULL);
-  const LwFrame *caller = frames != NULL && frames->len > 0 ? g_ptr_array_index (frames, 0) : NULL;
+  guint64 return_pc = find_return (search, search->reported);
 
   for (guint i = 0; i < search->candidates->len; i++)
     {
       LwCandidateWarp *candidate = &g_array_index (search->candidates, LwCandidateWarp, i);
 
       if (candidate == search->reported ||
-          (is_at_reported_pc (search, candidate) && caller != NULL &&
-           has_same_caller (search, candidate, caller)))
+          (is_at_reported_pc (search, candidate) && return_pc != 0 &&
+           find_return (search, candidate) == return_pc))
         mark_faulting (candidate, candidate->slot.active_mask);
       else
         search->n_elsewhere++;
@@ -487,7 +507,8 @@ analyze_finding (Search *search)
         lw_access_analysis_read_addresses (&search->analysis, candidate);
       g_clear_error (&candidate->error);
       mark_faulting (candidate, candidate->slot.active_mask);
-      are_misaligned = are_misaligned && is_misaligned (candidate, search->analysis.access.size);
+      are_misaligned =
+          are_misaligned && is_misaligned (candidate, search->analysis.access.alignment);
     }
   search->analysis.fault_kind = are_misaligned ? LW_FAULT_KIND_MISALIGNED : LW_FAULT_KIND_NONE;
 }

@@ -90,7 +90,8 @@ trace_in_thread (gpointer data)
 static gboolean
 is_mapped (const LwAccessAnalysis *analysis, LwSpace space, guint64 address)
 {
-  return lw_memory_is_readable (analysis->scope, (LwAddress){ space, address }, 1);
+  return lw_memory_is_readable (analysis->scope, (LwAddress){ space, address }, 1) ||
+         lw_gdb_dump_has_managed (analysis->scope->job, address);
 }
 
 /* Where a 64-bit offset is added to a pointer and neither has a type, only one leads to memory. */
@@ -180,7 +181,7 @@ lw_origin_find (const LwAccessAnalysis *analysis,
     return origin;
 
   if (analysis->fault_kind == LW_FAULT_KIND_MISALIGNED)
-    origin.flaw = (thread->address - origin.pointer) % analysis->access.size == 0
+    origin.flaw = (thread->address - origin.pointer) % analysis->access.alignment == 0
                       ? LW_FLAW_MISALIGNED
                       : LW_FLAW_UNKNOWN;
   else if (analysis->fault_kind == LW_FAULT_KIND_UNMAPPED)

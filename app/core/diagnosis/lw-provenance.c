@@ -4,8 +4,6 @@
 
 #include "core/diagnosis/lw-provenance.h"
 
-#include <string.h>
-
 #define MAX_SOURCES (2 * LW_SASS_MAX_OPERANDS)
 #define MAX_RESULTS G_N_ELEMENTS (((LwSassOp *) NULL)->written)
 /* The two have bits in common, so that no logical operation passes for a sum. */
@@ -84,21 +82,26 @@ read_register (const State *state, guint32 slot, int guard)
 }
 
 static Cell
-read_constant (const Step *step, const LwSassOperand *operand, guint word)
+read_constant (const LwProvenanceQuery *query, guint32 key)
 {
-  const LwProvenanceQuery *query = step->query;
-  Cell index = operand->is_indexed ? read_register (step->state, operand->index, UNGUARDED)
-                                   : (Cell){ .is_known = TRUE };
-  guint64 offset = (guint64) operand->value + index.value + word * sizeof (guint32);
   Cell cell = { 0 };
 
-  if (!index.is_known || offset >= LW_SASS_BANK_SIZE)
+  if (key >= LW_SASS_BANK_SIZE)
     return cell;
 
-  cell.is_known = (guint8) query->read_constant ((guint) offset, &cell.value, query->data);
+  cell.is_known = (guint8) query->read_constant (key, &cell.value, query->data);
   for (guint i = 0; i < query->n_bases; i++)
-    cell.bases |= (guint64) (query->bases[i] + sizeof (guint32) == offset) << i;
+    cell.bases |= (guint64) (query->bases[i] + sizeof (guint32) == key) << i;
   return cell;
+}
+
+static gboolean
+is_index (const LwSassOp *op, const Source *source)
+{
+  for (guint i = 0; source->kind == LW_OPERAND_REGISTER && i < op->n_operands; i++)
+    if (op->operands[i].is_indexed && op->operands[i].index == source->key)
+      return TRUE;
+  return FALSE;
 }
 
 /* -1 if it is neither a register nor a constant. */
@@ -116,7 +119,7 @@ find_source (Step *step, const LwSassOperand *operand, guint word)
     return -1;
 
   source.cell = is_register ? read_register (step->state, source.key, get_guard (step->op))
-                            : read_constant (step, operand, word);
+                            : read_constant (step->query, source.key);
   step->sources[step->n_sources] = source;
   return (int) step->n_sources++;
 }
@@ -132,13 +135,18 @@ read_operand (const LwSassOperand *operand, guint word, guint32 *value, gpointer
     return FALSE;
 
   source = &step->sources[index];
-  if (!step->is_probe || (source->is_predicate && source->cell.is_known))
-    *value = source->cell.value;
-  else if (source->is_predicate)
+  if (!step->is_probe || is_index (step->op, source) ||
+      (source->is_predicate && source->cell.is_known))
+    {
+      *value = source->cell.value;
+      return source->cell.is_known;
+    }
+
+  if (source->is_predicate)
     *value = (guint32) step->predicate;
   else
     *value = PROBE + 8 * (guint32) index + (index == step->changed ? PROBE_CHANGE : 0);
-  return step->is_probe || source->cell.is_known;
+  return TRUE;
 }
 
 static void
@@ -281,7 +289,9 @@ run (const LwProvenanceQuery *query, const LwSassOp *op, State *state)
 
   if (op->writes_anything)
     {
-      memset (state->registers, 0, LW_SLOT_THREAD * sizeof (Register));
+      for (int slot = 0; slot < LW_SLOT_THREAD; slot++)
+        state->registers[slot] =
+            (Register){ lw_sass_call_keeps (op, slot) ? state->registers[slot].cell : (Cell){ 0 } };
       return;
     }
   if (condition.is_known && (condition.value != 0) == (guard < 0))

@@ -394,6 +394,7 @@ lw_backend_finalize (GObject *object)
   lw_backend_expect_stop (self);
   g_hash_table_unref (self->caches.n_definitions);
   g_hash_table_unref (self->caches.kernel_facts);
+  g_clear_pointer (&self->caches.managed, g_array_unref);
   g_free (self->caches.registrars);
   g_free (self->caches.registrations);
   g_free (self->thread_group);

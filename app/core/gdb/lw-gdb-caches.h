@@ -13,6 +13,7 @@ typedef struct
   char *registrars;          /* the list of nvcc's functions that register variables */
   char *registrations;       /* their code */
   LwOmissions omissions;     /* of the dump that is open */
+  GArray *managed; /* its managed memory, as LwDumpFile has it; NULL for any other target */
 } LwGdbCaches;
 
 /* Borrowed from the job's backend. Does not wait. */

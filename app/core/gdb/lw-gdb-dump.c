@@ -96,6 +96,7 @@ lw_gdb_open_dump (LwJob *job,
   LwStop *stop;
 
   lw_job_get_caches (job)->omissions = dump->omissions;
+  lw_job_get_caches (job)->managed = g_array_ref (dump->managed);
   if (task.copy >= 0)
     close (task.copy);
   if (!is_open)
@@ -114,6 +115,18 @@ LwOmissions
 lw_gdb_get_dump_omissions (LwJob *job)
 {
   return lw_job_get_caches (job)->omissions;
+}
+
+gboolean
+lw_gdb_dump_has_managed (LwJob *job, guint64 address)
+{
+  const GArray *ends = lw_job_get_caches (job)->managed;
+
+  for (guint i = 0; ends != NULL && i < ends->len; i += 2)
+    if (address >= g_array_index (ends, guint64, i) &&
+        address < g_array_index (ends, guint64, i + 1))
+      return TRUE;
+  return FALSE;
 }
 
 LwStop *

@@ -16,5 +16,7 @@ LwStop *lw_gdb_open_dump (LwJob *job,
                           GError **error);
 /* Of the dump that the job's debugger has open; 0 for any other target. Does not wait. */
 LwOmissions lw_gdb_get_dump_omissions (LwJob *job);
+/* Whether that dump has managed memory at @address. The debugger cannot read it. Does not wait. */
+gboolean lw_gdb_dump_has_managed (LwJob *job, guint64 address);
 /* Of a host core file alone. */
 LwStop *lw_gdb_open_core (LwJob *job, const char *path, GError **error);

@@ -329,7 +329,8 @@ lw_dump_file_parse (LwDumpFile *self, LwElfFile *file, GError **error)
   const guint8 *bytes = g_bytes_get_data (lw_elf_file_get_bytes (file), &size);
   Reader reader = { file, bytes, size, lw_elf_file_count_sections (file) };
 
-  *self = (LwDumpFile){ size, size, .marks = g_array_new (FALSE, FALSE, sizeof (guint64)) };
+  *self = (LwDumpFile){ size, size, .marks = g_array_new (FALSE, FALSE, sizeof (guint64)),
+                        .managed = g_array_new (FALSE, FALSE, sizeof (guint64)) };
   if (lw_elf_file_is_truncated (file) ||
       lw_elf_file_get_header (file)->e_shentsize != sizeof (GElf_Shdr))
     return lw_fail (error, LW_ERROR_FAILED,
@@ -344,6 +345,9 @@ lw_dump_file_parse (LwDumpFile *self, LwElfFile *file, GError **error)
         return FALSE;
       if (section.sh_type == GLOBAL_MEMORY || section.sh_type == MANAGED_MEMORY)
         self->state_size -= MIN (section.sh_size, self->state_size);
+      if (section.sh_type == MANAGED_MEMORY)
+        g_array_append_vals (
+            self->managed, ((guint64[]){ section.sh_addr, section.sh_addr + section.sh_size }), 2);
     }
 
   self->omissions = find_omissions (&reader);
@@ -407,4 +411,5 @@ void
 lw_dump_file_clear (LwDumpFile *self)
 {
   g_clear_pointer (&self->marks, g_array_unref);
+  g_clear_pointer (&self->managed, g_array_unref);
 }

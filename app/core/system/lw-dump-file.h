@@ -20,6 +20,7 @@ typedef struct
   gboolean omits_lanes; /* as compute-sanitizer does with those that are not at fault */
   gboolean has_trap;    /* a warp has hit a breakpoint */
   LwOmissions omissions;
+  GArray *managed; /* of guint64: the start and the end of each stretch of managed memory */
 
   /* The hardware marks only the SM if the faulting warp has exited. These are of such an SM. */
   const char *exception; /* as cuda-gdb names it; NULL if there is none */

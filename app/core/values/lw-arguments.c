@@ -110,18 +110,22 @@ lw_arguments_read (const LwScope *scope)
 {
   const LwFocus *thread = &scope->context.focus;
   g_autoptr (GPtrArray) frames = lw_gdb_list_frames (scope->job, thread, 0, LW_MAX_GPU_DEPTH, NULL);
-  const LwFrame *outermost =
-      frames != NULL && frames->len > 0 ? g_ptr_array_index (frames, frames->len - 1) : NULL;
-  guint64 pc = outermost != NULL ? outermost->pc : 0;
-  LwGpuModule *module = find_kernel (scope, pc);
+  LwGpuModule *module = NULL;
   g_autoptr (GArray) parameters = NULL;
+  guint64 pc = 0;
   const char *name;
   LwArguments *self;
 
+  if (frames == NULL || frames->len == 0)
+    return NULL;
+
+  /* Optimised code has its functions in the kernel's section, and may not unwind from them. */
+  for (guint i = 0; module == NULL && i < frames->len; i++)
+    module = find_kernel (scope, pc = ((LwFrame *) g_ptr_array_index (frames, i))->pc);
   /* After a fault, a warp can have run on into the driver's code. */
   if (module == NULL)
     module = find_kernel (scope, pc = lw_gdb_get_error_pc (scope->job, thread));
-  if (module == NULL || outermost == NULL)
+  if (module == NULL)
     return NULL;
 
   parameters = lw_code_section_list_parameters (lw_cubin_find_code (module->cubin, pc));
@@ -145,7 +149,7 @@ lw_arguments_read (const LwScope *scope)
     {
       self->offset = lw_arguments_at (self, 0)->offset;
       read_types (self);
-      read_names (self, scope->job, &(LwContext){ *thread, outermost->level });
+      read_names (self, scope->job, &(LwContext){ *thread, (int) frames->len - 1 });
       read_bytes (self, scope);
     }
   return self;
@@ -265,7 +269,12 @@ lw_argument_evaluate (const LwArgument *self, const LwScope *scope)
   LwValue *value = self->type != NULL ? evaluate_as_typed (self, scope) : NULL;
 
   if (value == NULL)
-    value = evaluate_as_words (self, scope);
+    {
+      value = evaluate_as_words (self, scope);
+      /* Code without lines is not known to be C++. */
+      if (g_strcmp0 (self->type, "bool") == 0 && value->error == NULL && value->bits <= 1)
+        lw_text_set (&value->text, value->bits != 0 ? "true" : "false");
+    }
   g_free (value->name);
   value->name = lw_argument_dup_label (self);
   g_free (value->type);
@@ -280,7 +289,11 @@ evaluate_one (LwJob *job, guint index, gpointer data)
   LwArgument *argument = lw_arguments_at (evaluation->arguments, index);
   g_autoptr (LwValue) value = lw_argument_evaluate (argument, evaluation->scope);
 
-  lw_text_set (&argument->value, value->error == NULL ? value->text : NULL);
+  /* A kernel's "char *" is seldom text. */
+  if (value->error == NULL)
+    argument->value = value->kind == LW_VALUE_POINTER
+                          ? g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", value->bits)
+                          : g_strdup (value->text);
 }
 
 void

@@ -16,6 +16,7 @@ typedef struct
   int result;
   uint64_t subject; /* what the hook keeps from before the call */
   uint64_t detail;
+  uint64_t function;    /* the handle that a launch is of */
   uint64_t last_launch; /* the id of the latest before a call that waits */
 } LwCall;
 
@@ -177,8 +178,8 @@ void lw_announce_launch (const LwLaunchEntry *launch);
 
 /* The detail is +1 or -1. */
 void lw_hook_count_capture (LwCall *call);
-/* The arguments of @node have just been taken. Call it without the lock. */
-void lw_note_capture (uint64_t node);
+/* The arguments of @node have just been taken. @function may be 0. Call it without the lock. */
+void lw_note_capture (uint64_t node, uint64_t function);
 void lw_hook_add_node (LwCall *call);
 void lw_hook_set_node (LwCall *call);
 void lw_hook_before_destroy_node (LwCall *call);

@@ -44,17 +44,16 @@ LwContext
 lw_driver_get_context (void)
 {
   LwContext context = { 0, -1 };
-  const LwItem *known;
+  LwItem known;
 
   if (lw_driver.get_context == NULL || lw_driver.get_context (&context.handle) != 0 ||
-      context.handle == 0 || !lw_recorder_lock ())
+      context.handle == 0)
     return context;
-  known = lw_recorder_find (LW_SPACE_CONTEXT, context.handle);
-  context.device = known != NULL ? (int) known->data : -1;
-  lw_recorder_unlock ();
-
-  if (context.device < 0 && lw_driver.get_device != NULL &&
-      lw_driver.get_device (&context.device) == 0 && lw_recorder_lock ())
+  known = lw_recorder_copy (LW_SPACE_CONTEXT, context.handle);
+  if (known.space != 0)
+    context.device = (int) known.data;
+  else if (lw_driver.get_device != NULL && lw_driver.get_device (&context.device) == 0 &&
+           lw_recorder_lock ())
     {
       lw_recorder_add (LW_SPACE_CONTEXT, context.handle)->data = context.device;
       lw_recorder_unlock ();

@@ -45,9 +45,12 @@ extend (LwFile *self, const char *path, int flags, size_t size, size_t limit)
     close (fd);
   pthread_setcancelstate (cancel_state, NULL);
 
-  if (number == 0)
-    self->reserved = size;
-  return number;
+  if (number != 0)
+    return number;
+  /* One call is cheaper than a fault for each page. Linux before 5.14 refuses it. */
+  madvise ((char *) self->header + self->reserved, size - self->reserved, MADV_POPULATE_WRITE);
+  self->reserved = size;
+  return 0;
 }
 
 int

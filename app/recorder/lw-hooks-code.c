@@ -225,21 +225,6 @@ ask_signature (uint64_t handle, bool is_kernel, LwSignature *signature)
   return false;
 }
 
-static LwItem
-find_function (uint64_t handle)
-{
-  LwItem copy = { 0 };
-  const LwItem *item;
-
-  if (!lw_recorder_lock ())
-    return copy;
-  item = lw_recorder_find (LW_SPACE_FUNCTION, handle);
-  if (item != NULL)
-    copy = *item;
-  lw_recorder_unlock ();
-  return copy;
-}
-
 /* For a handle that came by a way that is not recorded. */
 static void
 ask_name (uint64_t handle)
@@ -287,17 +272,17 @@ record_signature (const LwItem *function)
 LwFunction
 lw_describe_function (uint64_t handle)
 {
-  LwItem function = find_function (handle);
+  LwItem function = lw_recorder_copy (LW_SPACE_FUNCTION, handle);
 
   if (function.id == 0 && handle != 0)
     {
       ask_name (handle);
-      function = find_function (handle);
+      function = lw_recorder_copy (LW_SPACE_FUNCTION, handle);
     }
   if (function.id != 0 && !(function.flags & IS_DESCRIBED))
     {
       record_signature (&function);
-      function = find_function (handle);
+      function = lw_recorder_copy (LW_SPACE_FUNCTION, handle);
     }
   return (LwFunction){ function.id, LW_POINTER (function.data) };
 }

@@ -32,13 +32,7 @@ lw_hook_create_stream (LwCall *call)
 void
 lw_hook_before_destroy_stream (LwCall *call)
 {
-  const LwItem *item;
-
-  if (!lw_recorder_lock ())
-    return;
-  item = lw_recorder_find (LW_SPACE_STREAM, call->arguments[0]);
-  call->subject = item != NULL ? item->id : 0;
-  lw_recorder_unlock ();
+  call->subject = lw_recorder_copy (LW_SPACE_STREAM, call->arguments[0]).id;
 }
 
 void

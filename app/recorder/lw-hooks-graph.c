@@ -73,7 +73,7 @@ lw_hook_count_capture (LwCall *call)
 }
 
 void
-lw_note_capture (uint64_t node)
+lw_note_capture (uint64_t node, uint64_t function)
 {
   uint64_t stack;
   LwItem *item;
@@ -83,6 +83,7 @@ lw_note_capture (uint64_t node)
   stack = lw_stack_record ();
   item = lw_recorder_add (LW_SPACE_CAPTURE, node);
   item->id = ++lw_recorder.last_id;
+  item->owner = function;
   item->data = stack;
   lw_recorder_unlock ();
 }
@@ -95,7 +96,7 @@ lw_hook_add_node (LwCall *call)
   const NodeParameters *parameters = LW_ARGUMENT (call, const NodeParameters *, index);
 
   if (index == 0 || parameters->type == NODE_KERNEL)
-    lw_note_capture (LW_OUTPUT (call, 0));
+    lw_note_capture (LW_OUTPUT (call, 0), 0);
   else if (parameters->type == NODE_ALLOCATION)
     lw_hook_allocate_node (&(LwCall){ { [4] = (uintptr_t) &parameters->kernel } });
 }
@@ -103,7 +104,7 @@ lw_hook_add_node (LwCall *call)
 void
 lw_hook_set_node (LwCall *call)
 {
-  lw_note_capture (call->arguments[0]);
+  lw_note_capture (call->arguments[0], 0);
 }
 
 static void
@@ -145,22 +146,22 @@ record_node (uint64_t handle, int type, Executable *executable)
   LwNodeEntry node = { { LW_ENTRY_NODE }, executable->id, 0, executable->n_nodes++, type };
   LwKernelParameters parameters = { 0 };
   LwFunction function = { 0 };
+  LwItem capture =
+      type == NODE_KERNEL ? lw_recorder_copy (LW_SPACE_CAPTURE, handle) : (LwItem){ 0 };
   LwItem *item;
 
+  /* The driver answers with another handle than the runtime launches by. */
   if (type == NODE_KERNEL && lw_driver.get_kernel_node != NULL &&
       lw_driver.get_kernel_node (handle, &parameters) == 0)
-    function = describe_kernel (&parameters);
+    function =
+        capture.owner != 0 ? lw_describe_function (capture.owner) : describe_kernel (&parameters);
   executable->n_kernels += type == NODE_KERNEL;
   executable->is_incomplete |=
       type == NODE_CONDITIONAL || (type == NODE_KERNEL && function.id == 0);
   if (!lw_recorder_lock ())
     return;
-  item = type == NODE_KERNEL ? lw_recorder_find (LW_SPACE_CAPTURE, handle) : NULL;
-  if (item != NULL)
-    {
-      node.captured = item->id;
-      node.entry.stack = item->data;
-    }
+  node.captured = capture.id;
+  node.entry.stack = capture.data;
   lw_append_kernel_call (&node.entry, &node.call, &function, &parameters);
   if (type == NODE_KERNEL)
     {
@@ -177,13 +178,16 @@ static uint64_t
 end_executable (uint64_t handle, uint64_t stack)
 {
   LwItem *item = lw_recorder_find (LW_SPACE_GRAPH, handle);
+  LwMap *map = &lw_recorder.map;
   LwItem ended;
 
   if (item == NULL)
     return 0;
   ended = *item;
-  lw_map_remove (&lw_recorder.map, item);
-  lw_recorder_end_owned (LW_SPACE_NODE, ended.id, 0);
+  lw_map_remove (map, item);
+  for (size_t i = 0; i < map->capacity; i++)
+    while (map->items[i].space == LW_SPACE_NODE && map->items[i].owner == ended.id)
+      lw_map_remove (map, &map->items[i]);
   lw_recorder_append_end (ended.id, stack);
   return ended.owner;
 }

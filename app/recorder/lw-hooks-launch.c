@@ -120,6 +120,7 @@ record_launch (LwCall *call, const LwKernelParameters *parameters, uint64_t stre
   if (lw_driver_is_capturing (launch.stream, NULL))
     {
       call->detail = launch.stream;
+      call->function = parameters->function;
       return;
     }
   function = lw_describe_function (parameters->function);
@@ -165,7 +166,7 @@ lw_hook_launch (LwCall *call)
   uint64_t node = 0;
 
   if (call->subject == 0 && call->detail != 0 && lw_driver_is_capturing (call->detail, &node))
-    lw_note_capture (node);
+    lw_note_capture (node, call->function);
 }
 
 /* A launch that waits for its kernel returns that kernel's fault, and so do all later ones. */

@@ -94,20 +94,17 @@ lw_hook_import (LwCall *call)
     lw_hook_unknown (call);
 }
 
-/* Once the driver has freed the address, another thread may be given it. */
+/* Once the driver has freed the address, another thread may be given it. The detail says that it is
+ * of an allocation that was not seen. */
 void
 lw_hook_before_free (LwCall *call)
 {
-  const LwItem *item;
+  LwItem item = lw_recorder_copy (LW_SPACE_ALLOCATION, call->arguments[0]);
 
-  if (call->arguments[0] == 0 || !lw_recorder_lock ())
-    return;
-  item = lw_recorder_find (LW_SPACE_ALLOCATION, call->arguments[0]);
-  call->subject = item != NULL ? item->id : 0;
-  call->detail = item == NULL;
-  if (item != NULL && item->flags == LW_ALLOCATION_DEVICE)
+  call->subject = item.id;
+  call->detail = item.id == 0 && call->arguments[0] != 0;
+  if (item.id != 0 && item.flags == LW_ALLOCATION_DEVICE)
     lw_hook_before_wait (call);
-  lw_recorder_unlock ();
 }
 
 /* A graph's memory comes back each time that it is launched. */

@@ -79,7 +79,7 @@ lw_python_prepare (void)
 uintptr_t
 lw_python_get_address (void)
 {
-  return (uintptr_t) python.get_line;
+  return python.layout != NULL ? (uintptr_t) python.get_line : 0;
 }
 
 static const char *

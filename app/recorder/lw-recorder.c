@@ -162,6 +162,21 @@ lw_recorder_get_thread (void)
   return thread_id;
 }
 
+LwItem
+lw_recorder_copy (LwSpace space, uint64_t key)
+{
+  LwItem copy = { 0 };
+  const LwItem *item;
+
+  if (!lw_recorder_lock ())
+    return copy;
+  item = lw_recorder_find (space, key);
+  if (item != NULL)
+    copy = *item;
+  lw_recorder_unlock ();
+  return copy;
+}
+
 void
 lw_recorder_fail (int number)
 {

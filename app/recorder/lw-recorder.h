@@ -40,7 +40,7 @@ typedef enum
   LW_SPACE_SIGNATURE,  /* by hash */
   LW_SPACE_GRAPH,      /* the owner is its number, and the data the count of its kernels */
   LW_SPACE_NODE,       /* by handle and graph; the owner is the graph's id, the data its index */
-  LW_SPACE_CAPTURE,    /* by node; the data is a stack's id */
+  LW_SPACE_CAPTURE,    /* by node; the owner is its function, the data a stack's id */
   LW_SPACE_CONTEXT,    /* the data is its device */
   LW_SPACE_PRIMARY,    /* by device; the data is its context */
   LW_SPACE_STACK,      /* by hash */
@@ -86,6 +86,8 @@ LW_EXPORT void lanewise_before_launch (uint64_t number);
 bool lw_recorder_lock (void);
 void lw_recorder_unlock (void);
 uint32_t lw_recorder_get_thread (void);
+/* A copy of an item, or zeros. It takes the lock. */
+LwItem lw_recorder_copy (LwSpace space, uint64_t key);
 
 /* These need the lock. */
 

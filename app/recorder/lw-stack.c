@@ -236,7 +236,7 @@ record (bool is_brief)
   char *tail;
 
   stack.n_python_frames = lw_python_list_frames (cache.frames, &stack.hash);
-  if (!is_brief || stack.n_python_frames == 0)
+  if (!is_brief || lw_python_get_address () == 0)
     stack.n_addresses = unwind (stack.n_python_frames > 0);
   stack.hash = lw_hash_mix (stack.hash, cache.epoch);
   for (size_t i = 0; i < stack.n_addresses; i++)

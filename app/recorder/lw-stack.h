@@ -6,7 +6,7 @@
 
 /* Where there are Python frames, the machine's end at the interpreter. */
 uint64_t lw_stack_record (void);
-/* Where there are Python frames, it has only those, which takes less time. */
+/* Under Python it has only Python's frames, if any, which takes less time. */
 uint64_t lw_stack_record_briefly (void);
 
 /* lw-python-frames.c */

@@ -19,6 +19,7 @@ fuzzers = [
   'npy',
   'project',
   'project-text',
+  'recording',
   'sanitizer',
   'sass',
   'shape',

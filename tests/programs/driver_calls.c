@@ -187,7 +187,6 @@ surroundings (void)
   errno = EDOM;
   launch (32, NULL);
   printf ("errno %d, descriptor %d, error %s\n", errno, dup (0), dlerror ());
-  printf ("next %d\n", dlsym (RTLD_NEXT, "cuLaunch") != NULL && dlsym (RTLD_NEXT, "puts") == NULL);
   printf ("absent %p\n", dlsym (RTLD_DEFAULT, "cuLaunchGrid"));
   for (char **variable = environ; *variable != NULL; variable++)
     if (strncmp (*variable, "LD_PRELOAD", 10) == 0 || strstr (*variable, "RECORDER") != NULL)
@@ -223,6 +222,8 @@ main (int argc, char **argv)
     surroundings ();
   if (IS ("reset"))
     cuDevicePrimaryCtxReset_v2 (0); /* @reset */
+  if (IS ("system"))
+    system ("env | grep -c -e LD_PRELOAD -e RECORDER");
   if (IS ("crash"))
     raise (launch (32, NULL) + SIGKILL);
   printf ("checksum %#lx\n", stand_in_checksum ()); /* @end */

@@ -202,3 +202,6 @@ cuGetProcAddress_v2 (const char *name, void **function, int version, uint64_t fl
     }
   return *function != NULL ? 0 : NOT_FOUND;
 }
+
+/* PyTorch's c10::reportMemoryUsageToProfiler(). */
+void _ZN3c1027reportMemoryUsageToProfilerEPvlmmNS_6DeviceE (void) {}

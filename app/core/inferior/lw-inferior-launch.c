@@ -108,6 +108,9 @@ on_message (LwInferior *self, const char *text)
   /* The processor has registers that the debugger does not know, which it says at every step. */
   if (strstr (text, "`.reg-xstate/") != NULL)
     return;
+  /* The recorder counts a kernel's parameters by asking for one too many. */
+  if (lw_text_matches (text, "detected: (paramIndex \\d+ outside|.* from cu\\w+GetParamInfo)"))
+    return;
   /* Frameworks probe the driver with calls that fail, the same ones again and again. */
   if (self->launching && strstr (text, "Cuda Driver error detected") != NULL &&
       !lw_startup_is_news (self->startup, text))

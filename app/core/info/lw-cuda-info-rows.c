@@ -62,7 +62,9 @@ lw_cuda_info_freeze (LwCudaInfo *self, const LwInfoRow *row, gboolean is_frozen)
 void
 lw_cuda_info_follow (LwCudaInfo *self, const LwInfoRow *row, LwInfoPage page)
 {
-  g_autofree char *filter = lw_page_table_build_link (lw_cuda_info_get_page_table (self), row);
+  g_autofree char *filter =
+      row->recorded != NULL ? lw_recorded_rows_build_link (row)
+                            : lw_page_table_build_link (lw_cuda_info_get_page_table (self), row);
 
   lw_cuda_info_go_to (self, page, filter);
 }
@@ -95,7 +97,7 @@ visit_free (gpointer data)
 }
 
 void
-lw_cuda_info_show_source (LwCudaInfo *self, const LwInfoRow *row)
+lw_cuda_info_show_source (LwCudaInfo *self, const LwSourceLine *source)
 {
   LwInferior *inferior = lw_model_get_inferior (self);
   Visit *visit;
@@ -104,6 +106,14 @@ lw_cuda_info_show_source (LwCudaInfo *self, const LwInfoRow *row)
     return;
 
   visit = g_new (Visit, 1);
-  *visit = (Visit){ g_object_ref (inferior), g_strdup (row->source.file), row->source.line };
+  *visit = (Visit){ g_object_ref (inferior), g_strdup (source->file), source->line };
   lw_inferior_start_job (inferior, LW_PRIORITY_VISIBLE, run_visit, visit, visit_free);
+}
+
+char *
+lw_cuda_info_dup_expression (LwCudaInfo *self, const LwInfoRow *row)
+{
+  LwRecordedRows *recorded = lw_cuda_info_get_page_table (self)->recorded;
+
+  return recorded != NULL ? lw_recorded_rows_dup_expression (recorded, row) : NULL;
 }

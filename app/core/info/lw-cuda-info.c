@@ -18,6 +18,10 @@ explain_page_table (LwCudaInfo *self)
 {
   const LwPageTable *page_table = self->page_table;
 
+  if (page_table->recorded != NULL)
+    return g_strdup (page_table->shown->len == 0 && page_table->total > 0
+                         ? _ ("No row passes the filter.")
+                         : lw_recorded_rows_get_notice (page_table->recorded));
   if (!lw_inferior_get_debugger (lw_model_get_inferior (self))->has_cuda)
     return g_strdup (_ ("This debugger cannot see the GPU. Debug with cuda-gdb to fill this in."));
   if (page_table->view->devices->len == 0)
@@ -48,6 +52,15 @@ arrange (LwCudaInfo *self)
   lw_model_changed (self);
 }
 
+static void
+set_page_table (LwCudaInfo *self, LwPageTable *page_table)
+{
+  g_clear_pointer (&self->page_table, lw_page_table_free);
+  self->page_table = page_table;
+  self->published_at = g_get_monotonic_time ();
+  arrange (self);
+}
+
 /* Makes a new page table from what has been read for the present view. */
 static void
 publish (LwCudaInfo *self)
@@ -72,11 +85,7 @@ publish (LwCudaInfo *self)
       page_table->total = self->lanes->n_warps * LW_WARP_SIZE;
       page_table->has_other_warps = self->lanes->is_wide;
     }
-
-  g_clear_pointer (&self->page_table, lw_page_table_free);
-  self->page_table = page_table;
-  self->published_at = g_get_monotonic_time ();
-  arrange (self);
+  set_page_table (self, page_table);
 }
 
 static void
@@ -98,7 +107,8 @@ prefer_what_is_on_screen (LwCudaInfo *self)
   g_autoptr (GHashTable) sms = g_hash_table_new (NULL, NULL);
   guint end = old != NULL ? MIN (self->first_on_screen + self->n_on_screen, old->shown->len) : 0;
 
-  for (guint i = self->first_on_screen; i < end && old->page >= LW_PAGE_BLOCKS; i++)
+  for (guint i = self->first_on_screen;
+       i < end && old->page >= LW_PAGE_BLOCKS && old->recorded == NULL; i++)
     {
       const LwWarpSlot *slot = &((const LwInfoRow *) old->shown->pdata[i])->slot;
 
@@ -122,6 +132,18 @@ read_warps (LwCudaInfo *self, LwJob *job, LwResidentWarps *resident)
 }
 
 static void
+read_recorded (LwCudaInfo *self, LwJob *job, LwView *view, LwResidentWarps *resident)
+{
+  g_autoptr (LwPageTable) page_table = lw_page_table_new (self->page, view, resident);
+
+  page_table->recorded = lw_recorded_rows_read (lw_model_get_inferior (self), self->page);
+  if (lw_job_is_cancelled (job))
+    return;
+  lw_recorded_rows_list (page_table->recorded, page_table->rows);
+  set_page_table (self, g_steal_pointer (&page_table));
+}
+
+static void
 lw_cuda_info_refresh (LwModel *model, LwJob *job, LwView *view)
 {
   LwCudaInfo *self = LW_CUDA_INFO (model);
@@ -139,6 +161,11 @@ lw_cuda_info_refresh (LwModel *model, LwJob *job, LwView *view)
     }
   resident = lw_resident_warps_ref (self->resident);
 
+  if (lw_info_page_is_recorded (self->page))
+    {
+      read_recorded (self, job, view, resident);
+      return;
+    }
   if (self->page == LW_PAGE_LANES)
     lanes = lw_lane_search_run (lw_model_get_inferior (self), job, resident,
                                 self->queries[LW_PAGE_LANES].filter);
@@ -177,6 +204,7 @@ lw_cuda_info_update_marks (LwModel *model)
   LwCudaInfo *self = LW_CUDA_INFO (model);
 
   if (lw_model_is_current (self) && self->page_table != NULL &&
+      self->page_table->recorded == NULL &&
       lw_inferior_get_view (lw_model_get_inferior (self)) != NULL)
     publish (self);
 }

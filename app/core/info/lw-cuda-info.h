@@ -48,7 +48,9 @@ void lw_cuda_info_focus (LwCudaInfo *self, const LwInfoRow *row, int lane);
 /* Whether the user may freeze the row's warp, or thaw it. */
 gboolean lw_cuda_info_can_freeze (LwCudaInfo *self, const LwInfoRow *row, gboolean is_frozen);
 void lw_cuda_info_freeze (LwCudaInfo *self, const LwInfoRow *row, gboolean is_frozen);
-/* Turns to a later @page, filtered to what belongs to @row. */
+/* Turns to another @page, filtered to what belongs to @row. */
 void lw_cuda_info_follow (LwCudaInfo *self, const LwInfoRow *row, LwInfoPage page);
-/* The row must have a source with a file. */
-void lw_cuda_info_show_source (LwCudaInfo *self, const LwInfoRow *row);
+/* @source must have a file. */
+void lw_cuda_info_show_source (LwCudaInfo *self, const LwSourceLine *source);
+/* For Memory and Array, if the row is a live allocation; else NULL. */
+char *lw_cuda_info_dup_expression (LwCudaInfo *self, const LwInfoRow *row);

@@ -91,6 +91,82 @@ static const LwInfoColumn lane_columns[] = {
   { LW_FIELD_LINE, LW_SHOWN_NEVER },
 };
 
+static const LwInfoColumn allocation_columns[] = {
+  { LW_FIELD_ALLOCATION },
+  { LW_FIELD_DEVICE, LW_SHOWN_WITH_DEVICES },
+  { LW_FIELD_ADDRESS },
+  { LW_FIELD_SIZE },
+  { LW_FIELD_KIND },
+  { LW_FIELD_STATUS },
+  { LW_FIELD_SOURCE },
+  { LW_FIELD_FREED_AT },
+  { LW_FIELD_LINE, LW_SHOWN_NEVER },
+};
+
+static const LwInfoColumn stream_columns[] = {
+  { LW_FIELD_STREAM },
+  { LW_FIELD_DEVICE, LW_SHOWN_WITH_DEVICES },
+  { LW_FIELD_STATUS },
+  { LW_FIELD_LAUNCHES, .is_link = TRUE },
+  { LW_FIELD_PRIORITY },
+  { LW_FIELD_NON_BLOCKING },
+  { LW_FIELD_SOURCE },
+  { LW_FIELD_DESTROYED_AT },
+  { LW_FIELD_HANDLE, LW_SHOWN_NEVER },
+  { LW_FIELD_HOST_THREAD, LW_SHOWN_NEVER },
+  { LW_FIELD_LINE, LW_SHOWN_NEVER },
+};
+
+static const LwInfoColumn launch_columns[] = {
+  { LW_FIELD_LAUNCH },
+  { LW_FIELD_DEVICE, LW_SHOWN_WITH_DEVICES },
+  { LW_FIELD_KERNEL_NAME },
+  { LW_FIELD_GRID_DIM },
+  { LW_FIELD_BLOCK_DIM },
+  { LW_FIELD_STREAM },
+  { LW_FIELD_SOURCE },
+  { LW_FIELD_GRAPH, LW_SHOWN_WITH_GRAPHS },
+  { LW_FIELD_CAPTURED_AT, LW_SHOWN_WITH_GRAPHS },
+  { LW_FIELD_ARGUMENTS },
+  { LW_FIELD_SHARED_BYTES },
+  { LW_FIELD_HANDLE, LW_SHOWN_NEVER },
+  { LW_FIELD_HOST_THREAD, LW_SHOWN_NEVER },
+  { LW_FIELD_LINE, LW_SHOWN_NEVER },
+};
+
+static const LwInfoColumn graph_columns[] = {
+  { LW_FIELD_GRAPH },
+  { LW_FIELD_STATUS },
+  { LW_FIELD_NODES },
+  { LW_FIELD_KERNELS },
+  { LW_FIELD_LAUNCHES, .is_link = TRUE },
+  { LW_FIELD_SOURCE },
+  { LW_FIELD_DESTROYED_AT },
+  { LW_FIELD_HANDLE, LW_SHOWN_NEVER },
+  { LW_FIELD_LINE, LW_SHOWN_NEVER },
+};
+
+static const LwInfoColumn module_columns[] = {
+  { LW_FIELD_MODULE },
+  { LW_FIELD_KERNEL_NAME },
+  { LW_FIELD_STATUS },
+  { LW_FIELD_FUNCTIONS, .is_link = TRUE },
+  { LW_FIELD_SOURCE },
+  { LW_FIELD_HANDLE, LW_SHOWN_NEVER },
+  { LW_FIELD_LINE, LW_SHOWN_NEVER },
+};
+
+static const LwInfoColumn function_columns[] = {
+  { LW_FIELD_KERNEL_NAME },
+  { LW_FIELD_MODULE },
+  { LW_FIELD_STATUS },
+  { LW_FIELD_PARAMETERS },
+  { LW_FIELD_LAUNCHES, .is_link = TRUE },
+  { LW_FIELD_SOURCE },
+  { LW_FIELD_HANDLE, LW_SHOWN_NEVER },
+  { LW_FIELD_LINE, LW_SHOWN_NEVER },
+};
+
 static const LwInfoPageSpec pages[LW_N_PAGES] = {
   { "devices", N_ ("Devices"), device_columns, G_N_ELEMENTS (device_columns) },
   { "contexts", N_ ("Contexts"), context_columns, G_N_ELEMENTS (context_columns) },
@@ -98,12 +174,32 @@ static const LwInfoPageSpec pages[LW_N_PAGES] = {
   { "blocks", N_ ("Blocks"), block_columns, G_N_ELEMENTS (block_columns) },
   { "warps", N_ ("Warps"), warp_columns, G_N_ELEMENTS (warp_columns) },
   { "lanes", N_ ("Lanes"), lane_columns, G_N_ELEMENTS (lane_columns) },
+  { "allocations", N_ ("Allocations"), allocation_columns, G_N_ELEMENTS (allocation_columns) },
+  { "streams", N_ ("Streams"), stream_columns, G_N_ELEMENTS (stream_columns) },
+  { "launches", N_ ("Launches"), launch_columns, G_N_ELEMENTS (launch_columns) },
+  { "graphs", N_ ("Graphs"), graph_columns, G_N_ELEMENTS (graph_columns) },
+  { "modules", N_ ("Modules"), module_columns, G_N_ELEMENTS (module_columns) },
+  { "functions", N_ ("Functions"), function_columns, G_N_ELEMENTS (function_columns) },
 };
 
 const LwInfoPageSpec *
 lw_info_page_get_spec (LwInfoPage page)
 {
   return &pages[page];
+}
+
+gboolean
+lw_info_page_is_recorded (LwInfoPage page)
+{
+  return page >= LW_PAGE_ALLOCATIONS;
+}
+
+LwInfoPage
+lw_info_page_get_next (LwInfoPage page)
+{
+  if (page < LW_PAGE_LANES || page == LW_PAGE_MODULES)
+    return page + 1;
+  return page == LW_PAGE_LANES || page == LW_PAGE_ALLOCATIONS ? page : LW_PAGE_LAUNCHES;
 }
 
 gboolean
@@ -116,8 +212,8 @@ lw_info_page_from_name (const char *name, LwInfoPage *page, GError **error)
         return TRUE;
       }
   return lw_fail (error, LW_ERROR_SYNTAX,
-                  _ ("CUDA Info has no page “%s”. It has devices, contexts, grids, blocks, warps "
-                     "and lanes."),
+                  _ ("CUDA Info has no page “%s”. It has devices, contexts, grids, blocks, warps, "
+                     "lanes, allocations, streams, launches, graphs, modules and functions."),
                   name);
 }
 

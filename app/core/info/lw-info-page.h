@@ -11,6 +11,13 @@ typedef enum
   LW_PAGE_BLOCKS,
   LW_PAGE_WARPS,
   LW_PAGE_LANES,
+  /* These come from the recorder. */
+  LW_PAGE_ALLOCATIONS,
+  LW_PAGE_STREAMS,
+  LW_PAGE_LAUNCHES,
+  LW_PAGE_GRAPHS,
+  LW_PAGE_MODULES,
+  LW_PAGE_FUNCTIONS,
   LW_N_PAGES,
 } LwInfoPage;
 
@@ -22,13 +29,14 @@ typedef enum
   LW_SHOWN_WITH_DEVICES, /* several of them */
   LW_SHOWN_WITH_KERNELS,
   LW_SHOWN_WITH_WARPS, /* on the Lanes page, any but the focus warp */
+  LW_SHOWN_WITH_GRAPHS,
 } LwShown;
 
 typedef struct
 {
   LwInfoField field;
   LwShown shown;
-  gboolean is_link; /* to the next page */
+  gboolean is_link; /* to another page: see lw_info_page_get_next() */
 } LwInfoColumn;
 
 typedef struct
@@ -40,6 +48,9 @@ typedef struct
 } LwInfoPageSpec;
 
 const LwInfoPageSpec *lw_info_page_get_spec (LwInfoPage page);
+gboolean lw_info_page_is_recorded (LwInfoPage page);
+/* Where the parts of one of its rows are listed; @page itself if they have none. */
+LwInfoPage lw_info_page_get_next (LwInfoPage page);
 gboolean lw_info_page_from_name (const char *name, LwInfoPage *page, GError **error);
 /* By its English title; -1 if there is none. */
 int lw_info_page_find_column (LwInfoPage page, const char *title);

@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "core/info/lw-recorded-row.h"
+
 static const struct
 {
   const char *title;
@@ -42,6 +44,28 @@ static const struct
   [LW_FIELD_LANES] = { N_ ("Lanes"), LW_CELL_VALUE_TEXT },
   [LW_FIELD_ACTIVE_MASK] = { N_ ("Active Mask"), LW_CELL_VALUE_MASK },
   [LW_FIELD_DIVERGENT_MASK] = { N_ ("Divergent Mask"), LW_CELL_VALUE_MASK },
+  [LW_FIELD_ALLOCATION] = { N_ ("Allocation"), LW_CELL_VALUE_NUMBER },
+  [LW_FIELD_ADDRESS] = { N_ ("Address"), LW_CELL_VALUE_ADDRESS },
+  [LW_FIELD_SIZE] = { N_ ("Size"), LW_CELL_VALUE_NUMBER },
+  [LW_FIELD_KIND] = { N_ ("Kind"), LW_CELL_VALUE_TEXT },
+  [LW_FIELD_STREAM] = { N_ ("Stream"), LW_CELL_VALUE_TEXT },
+  [LW_FIELD_HANDLE] = { N_ ("Handle"), LW_CELL_VALUE_ADDRESS },
+  [LW_FIELD_PRIORITY] = { N_ ("Priority"), LW_CELL_VALUE_NUMBER },
+  [LW_FIELD_NON_BLOCKING] = { N_ ("Non-Blocking"), LW_CELL_VALUE_FLAG },
+  [LW_FIELD_HOST_THREAD] = { N_ ("Host Thread"), LW_CELL_VALUE_NUMBER },
+  [LW_FIELD_LAUNCH] = { N_ ("Launch"), LW_CELL_VALUE_NUMBER },
+  [LW_FIELD_LAUNCHES] = { N_ ("Launches"), LW_CELL_VALUE_NUMBER },
+  [LW_FIELD_SHARED_BYTES] = { N_ ("Dynamic Shared"), LW_CELL_VALUE_NUMBER },
+  [LW_FIELD_ARGUMENTS] = { N_ ("Arguments"), LW_CELL_VALUE_TEXT },
+  [LW_FIELD_GRAPH] = { N_ ("Graph"), LW_CELL_VALUE_NUMBER },
+  [LW_FIELD_NODES] = { N_ ("Nodes"), LW_CELL_VALUE_NUMBER },
+  [LW_FIELD_KERNELS] = { N_ ("Kernels"), LW_CELL_VALUE_NUMBER },
+  [LW_FIELD_MODULE] = { N_ ("Module"), LW_CELL_VALUE_NUMBER },
+  [LW_FIELD_FUNCTIONS] = { N_ ("Functions"), LW_CELL_VALUE_NUMBER },
+  [LW_FIELD_PARAMETERS] = { N_ ("Parameters"), LW_CELL_VALUE_NUMBER },
+  [LW_FIELD_FREED_AT] = { N_ ("Freed At"), LW_CELL_VALUE_TEXT },
+  [LW_FIELD_DESTROYED_AT] = { N_ ("Destroyed At"), LW_CELL_VALUE_TEXT },
+  [LW_FIELD_CAPTURED_AT] = { N_ ("Captured At"), LW_CELL_VALUE_TEXT },
   [LW_FIELD_LANE] = { N_ ("Lane"), LW_CELL_VALUE_NUMBER },
   [LW_FIELD_THREAD] = { "threadIdx", LW_CELL_VALUE_INDEX },
   [LW_FIELD_STATUS] = { N_ ("Status"), LW_CELL_VALUE_TEXT },
@@ -61,6 +85,12 @@ LwCellValueType
 lw_info_field_get_type (LwInfoField field)
 {
   return fields[field].type;
+}
+
+gboolean
+lw_info_field_is_second_source (LwInfoField field)
+{
+  return field >= LW_FIELD_FREED_AT && field <= LW_FIELD_CAPTURED_AT;
 }
 
 int
@@ -259,7 +289,10 @@ get (const LwInfoRow *self, LwInfoField field, LwCellBuffer *buffer)
 LwCellValue
 lw_info_row_get (const LwInfoRow *self, LwInfoField field, LwCellBuffer *buffer)
 {
-  LwCellValue cell_value = get (self, field, buffer);
+  LwCellValue cell_value =
+      self->recorded != NULL && field != LW_FIELD_SOURCE && field != LW_FIELD_LINE
+          ? lw_recorded_row_get (self->recorded, field, buffer)
+          : get (self, field, buffer);
 
   cell_value.type = fields[field].type;
   return cell_value;
@@ -271,4 +304,15 @@ lw_info_row_format (const LwInfoRow *self, LwInfoField field, LwCellBuffer *buff
   LwCellValue cell_value = lw_info_row_get (self, field, buffer);
 
   return lw_cell_value_format (&cell_value, buffer);
+}
+
+const LwSourceLine *
+lw_info_row_get_link (const LwInfoRow *self, LwInfoField field)
+{
+  const LwSourceLine *source = field == LW_FIELD_SOURCE ? &self->source
+                               : lw_info_field_is_second_source (field)
+                                   ? &self->recorded->second_source
+                                   : NULL;
+
+  return source != NULL && source->file != NULL ? source : NULL;
 }

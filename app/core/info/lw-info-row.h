@@ -31,8 +31,10 @@ typedef struct
   guint lane;
 } LwInfoKey;
 
-/* A device, a context, a grid, a block, a warp or a lane. It borrows from a view and its resident
- * warps. */
+typedef struct _LwRecordedRow LwRecordedRow;
+
+/* A device, a context, a grid, a block, a warp or a lane, which borrows from a view and its
+ * resident warps. Or something that was recorded, which has only a key, a source and a status. */
 typedef struct
 {
   LwInfoKey key;
@@ -54,6 +56,7 @@ typedef struct
   guint has_focus : 1;
   guint in_focus_block : 1;
   guint is_frozen : 1;
+  LwRecordedRow *recorded;
 } LwInfoRow;
 
 typedef enum
@@ -94,6 +97,29 @@ typedef enum
   LW_FIELD_ACTIVE_MASK,
   LW_FIELD_DIVERGENT_MASK,
 
+  LW_FIELD_ALLOCATION,
+  LW_FIELD_ADDRESS,
+  LW_FIELD_SIZE,
+  LW_FIELD_KIND,
+  LW_FIELD_STREAM,
+  LW_FIELD_HANDLE,
+  LW_FIELD_PRIORITY,
+  LW_FIELD_NON_BLOCKING,
+  LW_FIELD_HOST_THREAD,
+  LW_FIELD_LAUNCH,
+  LW_FIELD_LAUNCHES,
+  LW_FIELD_SHARED_BYTES,
+  LW_FIELD_ARGUMENTS,
+  LW_FIELD_GRAPH,
+  LW_FIELD_NODES,
+  LW_FIELD_KERNELS,
+  LW_FIELD_MODULE,
+  LW_FIELD_FUNCTIONS,
+  LW_FIELD_PARAMETERS,
+  LW_FIELD_FREED_AT,
+  LW_FIELD_DESTROYED_AT,
+  LW_FIELD_CAPTURED_AT,
+
   /* These differ between the lanes of a warp, as does the focus. */
   LW_FIELD_LANE,
   LW_FIELD_THREAD,
@@ -108,9 +134,13 @@ typedef enum
 /* In English. */
 const char *lw_info_field_get_title (LwInfoField field);
 LwCellValueType lw_info_field_get_type (LwInfoField field);
+/* Whether it is a location other than Source. */
+gboolean lw_info_field_is_second_source (LwInfoField field);
 int lw_info_key_compare (const LwInfoKey *a, const LwInfoKey *b);
 /* The value's text may lie in @buffer. */
 LwCellValue lw_info_row_get (const LwInfoRow *self, LwInfoField field, LwCellBuffer *buffer);
+/* What the cell links to, if it is a location with a file; else NULL. */
+const LwSourceLine *lw_info_row_get_link (const LwInfoRow *self, LwInfoField field);
 /* Of a warp's row. */
 LwLaneLook lw_info_row_get_look (const LwInfoRow *self, guint lane);
 const char *lw_info_row_format (const LwInfoRow *self, LwInfoField field, LwCellBuffer *buffer);

@@ -30,6 +30,7 @@ lw_page_table_free (LwPageTable *self)
 {
   lw_view_unref (self->view);
   lw_resident_warps_unref (self->resident);
+  g_clear_pointer (&self->recorded, lw_recorded_rows_free);
   g_array_unref (self->rows);
   g_ptr_array_unref (self->shown);
   g_free (self);
@@ -110,6 +111,8 @@ lw_page_table_needs_column (const LwPageTable *self, const LwInfoColumn *column)
       return self != NULL && self->view->kernels->len > 1;
     case LW_SHOWN_WITH_WARPS:
       return self != NULL && self->has_other_warps;
+    case LW_SHOWN_WITH_GRAPHS:
+      return self != NULL && lw_recorded_rows_have_graphs (self->recorded);
     default:
       return column->shown == LW_SHOWN_ALWAYS;
     }

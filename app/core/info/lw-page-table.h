@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/info/lw-info-page.h"
+#include "core/info/lw-recorded-rows.h"
 
 /* The rows of one page of CUDA Info, with all that they borrow from. */
 typedef struct
@@ -8,6 +8,7 @@ typedef struct
   LwInfoPage page;
   LwView *view;
   LwResidentWarps *resident;
+  LwRecordedRows *recorded; /* NULL unless the page is the recorder's */
   GArray *rows;             /* of LwInfoRow, in the order of their keys */
   GPtrArray *shown;         /* those that pass the filter, as sorted */
   guint total;              /* may count rows that the filter saved from being read */

@@ -14,6 +14,8 @@ core_sources += files(
   'lw-navigation.c',
   'lw-page-table-rows.c',
   'lw-page-table.c',
+  'lw-recorded-row.c',
+  'lw-recorded-rows.c',
   'lw-resident-warps.c',
   'lw-threads.c',
 )

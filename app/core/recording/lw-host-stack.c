@@ -106,33 +106,31 @@ lw_host_frames_trim (GPtrArray *frames)
     }
 }
 
+/* Python's own modules may have lines, in files that were only where it was built. */
 static gboolean
-is_own (const LwHostFrame *self, LwSourceMap *source_map)
+is_own (const LwHostFrame *self, gboolean is_under_python, LwSourceMap *source_map)
 {
   const char *file = self->frame.file;
+  g_autofree char *found = NULL;
 
-  if (contains (file, "/site-packages/") || contains (file, "/dist-packages/"))
+  if (file == NULL || contains (file, "/site-packages/") || contains (file, "/dist-packages/"))
     return FALSE;
   if (self->is_python)
     return *file != '<' && !contains (file, "/lib/python3");
-  return !lw_source_map_is_external (source_map, file);
+  return !lw_source_map_is_external (source_map, file) &&
+         (!is_under_python || (found = lw_source_map_resolve (source_map, file)) != NULL);
 }
 
 const LwHostFrame *
 lw_host_frames_find_own (const GPtrArray *frames, LwSourceMap *source_map)
 {
-  const LwHostFrame *with_source = NULL;
+  const LwHostFrame *const *all = (const LwHostFrame *const *) frames->pdata;
+  guint python = 0;
 
+  while (python < frames->len && !all[python]->is_python)
+    python++;
   for (guint i = 0; i < frames->len; i++)
-    {
-      const LwHostFrame *host = frames->pdata[i];
-
-      if (host->frame.file == NULL)
-        continue;
-      if (is_own (host, source_map))
-        return host;
-      if (with_source == NULL)
-        with_source = host;
-    }
-  return with_source != NULL || frames->len == 0 ? with_source : frames->pdata[0];
+    if (is_own (all[i], python < frames->len, source_map))
+      return all[i];
+  return frames->len > 0 ? all[python < frames->len ? python : 0] : NULL;
 }

@@ -25,7 +25,8 @@ void lw_host_frame_free (LwHostFrame *self);
 
 /* Removes the frames of CUDA's runtime and of nvcc's stubs, and those below main(). */
 void lw_host_frames_trim (GPtrArray *frames);
-/* The innermost in the user's source; else in any source; else the innermost. NULL if empty. */
+/* The innermost in the user's source; else Python's innermost; else the innermost. NULL if empty.
+ */
 const LwHostFrame *lw_host_frames_find_own (const GPtrArray *frames, LwSourceMap *source_map);
 
 /* "_Z5scalePfi" gives "scale(float*, int)". Any other name stays as it is. */

@@ -79,6 +79,31 @@ lw_recording_has_finished (LwRecording *self, const LwKernelLaunch *launch)
   return launch->life.time <= MAX (launch->stream->finished_until, wait != NULL ? wait->until : 0);
 }
 
+static int
+compare_nodes (gconstpointer a, gconstpointer b)
+{
+  guint one = (*(const LwGraphNode *const *) a)->index;
+  guint other = (*(const LwGraphNode *const *) b)->index;
+
+  return (one > other) - (one < other);
+}
+
+GPtrArray *
+lw_kernel_launch_list_nodes (const LwKernelLaunch *self)
+{
+  GPtrArray *nodes = g_ptr_array_new ();
+
+  for (guint i = 0; self->graph != NULL && i < self->graph->nodes->len; i++)
+    {
+      LwGraphNode *node = self->graph->nodes->pdata[i];
+
+      if (node->type == LW_NODE_KERNEL && is_alive_at (&node->life, self->life.time))
+        g_ptr_array_add (nodes, node);
+    }
+  g_ptr_array_sort (nodes, compare_nodes);
+  return nodes;
+}
+
 static gboolean
 has_arguments (const LwInvocation *self, const LwLaunchQuery *query)
 {

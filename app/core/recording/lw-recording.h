@@ -168,6 +168,9 @@ guint64 lw_memory_block_get_distance (const LwMemoryBlock *self, guint64 address
 /* Whether the host has waited for it. */
 gboolean lw_recording_has_finished (LwRecording *self, const LwKernelLaunch *launch);
 
+/* The kernels of its graph as they were then, in the order of their numbers. Else empty. */
+GPtrArray *lw_kernel_launch_list_nodes (const LwKernelLaunch *self);
+
 typedef struct
 {
   const LwKernelLaunch *launch;

@@ -84,6 +84,9 @@ lw_cuda_info_panel_update (LwCudaInfoPanel *self)
 
   self->updating = TRUE;
   gtk_drop_down_set_selected (self->pages, page);
+  gtk_entry_set_placeholder_text (self->filter, lw_info_page_is_recorded (page)
+                                                    ? _ ("Filter: Source.Contains(\"main.cu\")")
+                                                    : _ ("Filter: Status == \"Breakpoint\""));
   update_filter (self, lw_cuda_info_get_query (self->info, page));
   update_count (self);
 
@@ -130,13 +133,12 @@ build_toolbar (LwCudaInfoPanel *self)
   lw_widget_set_label (self->pages, _ ("Page"));
   gtk_box_append (toolbar, GTK_WIDGET (self->pages));
 
-  self->filter =
-      g_object_new (GTK_TYPE_ENTRY, "hexpand", TRUE, "width-chars", 6, "truncate-multiline", TRUE,
-                    "placeholder-text", _ ("Filter: Status == \"Breakpoint\""), "tooltip-text",
-                    _ ("Plain text, or an expression over the columns:\n"
-                       "Status == \"Breakpoint\" && FlatBlockIdx > 30\n"
-                       "$(\"Active Mask\") != 0xffffffff || Source.Contains(\"main.cu\")"),
-                    NULL);
+  self->filter = g_object_new (
+      GTK_TYPE_ENTRY, "hexpand", TRUE, "width-chars", 6, "truncate-multiline", TRUE, "tooltip-text",
+      _ ("Plain text, or an expression over the columns:\n"
+         "Status == \"Breakpoint\" && FlatBlockIdx > 30\n"
+         "$(\"Active Mask\") != 0xffffffff || Source.Contains(\"main.cu\")"),
+      NULL);
   lw_widget_set_label (self->filter, _ ("Filter"));
   gtk_box_append (toolbar, GTK_WIDGET (self->filter));
 

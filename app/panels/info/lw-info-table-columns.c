@@ -41,16 +41,21 @@ get_text (gpointer proxy, gpointer data)
 gboolean
 lw_info_table_is_link (const LwInfoTableColumn *column, const LwInfoRow *row)
 {
-  if (row != NULL && column->spec->field == LW_FIELD_SOURCE)
-    return row->source.file != NULL;
-  return row != NULL && column->spec->is_link;
+  return row != NULL &&
+         (column->spec->is_link || lw_info_row_get_link (row, column->spec->field) != NULL);
+}
+
+static gboolean
+is_location (LwInfoField field)
+{
+  return field == LW_FIELD_SOURCE || lw_info_field_is_second_source (field);
 }
 
 static gboolean
 is_name (LwInfoField field)
 {
-  return field == LW_FIELD_KERNEL_NAME || field == LW_FIELD_DEVICE_NAME ||
-         field == LW_FIELD_SOURCE || field == LW_FIELD_EXCEPTION;
+  return field == LW_FIELD_KERNEL_NAME || field == LW_FIELD_DEVICE_NAME || is_location (field) ||
+         field == LW_FIELD_EXCEPTION || field == LW_FIELD_ARGUMENTS;
 }
 
 static void
@@ -62,15 +67,18 @@ update_text (GtkWidget *cell, gpointer proxy, gpointer data)
   LwInfoStatus status = row != NULL ? row->status : LW_STATUS_STOPPED;
   gboolean is_link = lw_info_table_is_link (column, row);
   const char *text = gtk_inscription_get_text (GTK_INSCRIPTION (cell));
+  g_autofree char *stack = row != NULL && row->recorded != NULL
+                               ? lw_recorded_row_dup_stack (row->recorded, field)
+                               : NULL;
 
   if (is_link != gtk_widget_has_css_class (cell, "link"))
     gtk_widget_set_cursor_from_name (cell, is_link ? "pointer" : NULL);
-  if (field == LW_FIELD_SOURCE)
+  if (is_location (field))
     gtk_inscription_set_text_overflow (GTK_INSCRIPTION (cell),
                                        is_link ? GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_START
                                                : GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END);
   if (is_name (field))
-    lw_widget_set_tooltip (cell, text);
+    lw_widget_set_tooltip (cell, stack != NULL ? stack : text);
   lw_widget_toggle_class (cell, "code", TRUE);
   lw_widget_toggle_class (cell, "link", is_link);
   lw_widget_toggle_class (cell, "dim", status >= LW_STATUS_DIVERGED);
@@ -105,13 +113,22 @@ estimate_length (LwInfoTable *self, LwInfoField field)
     case LW_FIELD_EXCEPTION:
       return 25;
     case LW_FIELD_KERNEL_NAME:
-      return self->page == LW_PAGE_WARPS ? 10 : 18;
+      return self->page == LW_PAGE_WARPS ? 10 : self->page >= LW_PAGE_MODULES ? 40 : 18;
+    case LW_FIELD_ARGUMENTS:
+      return 48;
+    case LW_FIELD_SIZE:
+      return 11;
     case LW_FIELD_SOURCE:
+    case LW_FIELD_FREED_AT:
+    case LW_FIELD_DESTROYED_AT:
+    case LW_FIELD_CAPTURED_AT:
       return self->page == LW_PAGE_WARPS ? 14 : 18;
     case LW_FIELD_STATUS:
       return self->page == LW_PAGE_LANES ? 12 : 10;
     case LW_FIELD_PC:
     case LW_FIELD_CONTEXT:
+    case LW_FIELD_ADDRESS:
+    case LW_FIELD_HANDLE:
       return 14;
     case LW_FIELD_BLOCK:
       return 9;

@@ -27,7 +27,8 @@ open_next_page (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   LwInfoTable *self = data;
 
-  lw_cuda_info_follow (self->info, lw_info_table_get_selected (self), self->page + 1);
+  lw_cuda_info_follow (self->info, lw_info_table_get_selected (self),
+                       lw_info_page_get_next (self->page));
 }
 
 static void
@@ -35,7 +36,29 @@ show_source (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   LwInfoTable *self = data;
 
-  lw_cuda_info_show_source (self->info, lw_info_table_get_selected (self));
+  lw_cuda_info_show_source (self->info, &lw_info_table_get_selected (self)->source);
+}
+
+static void
+show_second_source (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  LwInfoTable *self = data;
+
+  lw_cuda_info_show_source (self->info,
+                            &lw_info_table_get_selected (self)->recorded->second_source);
+}
+
+/* The parameter is the action that takes its expression. */
+static void
+send_allocation (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  LwInfoTable *self = data;
+  g_autofree char *expression =
+      lw_cuda_info_dup_expression (self->info, lw_info_table_get_selected (self));
+
+  if (expression != NULL)
+    gtk_widget_activate_action (GTK_WIDGET (self), g_variant_get_string (parameter, NULL), "s",
+                                expression);
 }
 
 static void
@@ -104,6 +127,11 @@ lw_info_table_update_actions (LwInfoTable *self)
   g_simple_action_set_enabled (find_action (self, "next-page"), row != NULL);
   g_simple_action_set_enabled (find_action (self, "source"),
                                row != NULL && row->source.file != NULL);
+  g_simple_action_set_enabled (find_action (self, "second-source"),
+                               row != NULL && row->recorded != NULL &&
+                                   row->recorded->second_source.file != NULL);
+  g_simple_action_set_enabled (find_action (self, "send"),
+                               row != NULL && row->status != LW_STATUS_EXITED);
   g_simple_action_set_enabled (find_action (self, "go-to-focus"),
                                lw_info_table_find_focus (self) >= 0);
   g_simple_action_set_enabled (find_action (self, "descending"), self->header_order.column >= 0);
@@ -165,6 +193,39 @@ build_sort_menu (LwInfoTable *self)
   return G_MENU_MODEL (menu);
 }
 
+static void
+add_row_items (GMenu *section, LwInfoPage page)
+{
+  static const char *const links[LW_N_PAGES] = {
+    [LW_PAGE_CONTEXTS] = N_ ("Show Co_ntexts"),   [LW_PAGE_GRIDS] = N_ ("Show _Grids"),
+    [LW_PAGE_BLOCKS] = N_ ("Show _Blocks"),       [LW_PAGE_WARPS] = N_ ("Show _Warps"),
+    [LW_PAGE_LANES] = N_ ("Show _Lanes"),         [LW_PAGE_LAUNCHES] = N_ ("Show _Launches"),
+    [LW_PAGE_FUNCTIONS] = N_ ("Show _Functions"),
+  };
+  static const char *const second_sources[LW_N_PAGES] = {
+    [LW_PAGE_ALLOCATIONS] = N_ ("Go to the _Free"),
+    [LW_PAGE_STREAMS] = N_ ("Go to the _Destruction"),
+    [LW_PAGE_LAUNCHES] = N_ ("Go to the Ca_pture"),
+    [LW_PAGE_GRAPHS] = N_ ("Go to the _Destruction"),
+  };
+
+  if (!lw_info_page_is_recorded (page))
+    g_menu_append (section, _ ("Set _Focus"), "page.set-focus");
+  if (lw_info_page_get_next (page) != page)
+    g_menu_append (section, _ (links[lw_info_page_get_next (page)]), "page.next-page");
+  if (page >= LW_PAGE_WARPS)
+    g_menu_append (section, _ ("Go to _Source"), "page.source");
+  if (second_sources[page] != NULL)
+    g_menu_append (section, _ (second_sources[page]), "page.second-source");
+  if (!lw_info_page_is_recorded (page))
+    g_menu_append (section, _ ("Sc_roll to the Focus"), "page.go-to-focus");
+  if (page == LW_PAGE_ALLOCATIONS)
+    {
+      g_menu_append (section, _ ("Show in _Memory"), "page.send::win.show-in-memory");
+      g_menu_append (section, _ ("Show in A_rray"), "page.send::win.array");
+    }
+}
+
 void
 lw_info_table_add_menus (LwInfoTable *self)
 {
@@ -174,13 +235,12 @@ lw_info_table_add_menus (LwInfoTable *self)
     { "thaw", freeze },
     { "next-page", open_next_page },
     { "source", show_source },
+    { "second-source", show_second_source },
+    { "send", send_allocation, "s" },
     { "go-to-focus", go_to_focus },
     { "sort", NULL, "i", "-1", sort_by },
     { "descending", NULL, NULL, "false", set_descending },
   };
-  static const char *const next_pages[LW_N_PAGES] = { N_ ("Show Co_ntexts"), N_ ("Show _Grids"),
-                                                      N_ ("Show _Blocks"), N_ ("Show _Warps"),
-                                                      N_ ("Show _Lanes") };
   g_autoptr (GMenu) menu = g_menu_new ();
   g_autoptr (GMenuModel) orders = build_sort_menu (self);
   g_autoptr (GMenuModel) columns = NULL;
@@ -192,12 +252,7 @@ lw_info_table_add_menus (LwInfoTable *self)
   columns = build_column_menu (self);
   lw_widget_insert_actions (self, "page", self->actions);
 
-  g_menu_append (section, _ ("Set _Focus"), "page.set-focus");
-  if (next_pages[self->page] != NULL)
-    g_menu_append (section, _ (next_pages[self->page]), "page.next-page");
-  if (self->page >= LW_PAGE_WARPS)
-    g_menu_append (section, _ ("Go to _Source"), "page.source");
-  g_menu_append (section, _ ("Sc_roll to the Focus"), "page.go-to-focus");
+  add_row_items (section, self->page);
   if (self->page == LW_PAGE_WARPS)
     {
       section = add_section (menu);

@@ -1,6 +1,7 @@
 #include <glib/gi18n.h>
 
 #include "panels/base/lw-lane-strip.h"
+#include "panels/base/lw-panel.h"
 #include "panels/base/lw-widget.h"
 #include "panels/info/lw-info-table-private.h"
 #include "panels/info/lw-lanes-cell.h"
@@ -120,7 +121,9 @@ on_activate (LwInfoTable *self)
 {
   const LwInfoRow *row = lw_info_table_get_selected (self);
 
-  if (row != NULL)
+  if (row != NULL && row->recorded != NULL && row->source.file != NULL)
+    lw_cuda_info_show_source (self->info, &row->source);
+  else if (row != NULL)
     lw_cuda_info_focus (self->info, row, self->pressed_lane);
   self->pressed_lane = -1;
 }
@@ -136,10 +139,12 @@ follow_link (gpointer data)
   if (!lw_info_table_is_link (self->pressed_link, row))
     return G_SOURCE_REMOVE;
 
-  if (field == LW_FIELD_SOURCE)
-    lw_cuda_info_show_source (self->info, row);
+  if (lw_info_row_get_link (row, field) != NULL)
+    lw_cuda_info_show_source (self->info, lw_info_row_get_link (row, field));
   else
-    lw_cuda_info_follow (self->info, row, field == LW_FIELD_WARPS ? LW_PAGE_WARPS : self->page + 1);
+    lw_cuda_info_follow (self->info, row,
+                         field == LW_FIELD_WARPS ? LW_PAGE_WARPS
+                                                 : lw_info_page_get_next (self->page));
   return G_SOURCE_REMOVE;
 }
 
@@ -172,6 +177,29 @@ on_released (LwInfoTable *self)
     self->link_source = g_timeout_add (LINK_DELAY_MSEC, follow_link, self);
 }
 
+static GdkContentProvider *
+on_drag_prepare (LwInfoTable *self, double x, double y)
+{
+  gpointer proxy = lw_table_get_row_at (lw_long_table_get_table (self->list), x, y, NULL);
+  const LwInfoRow *row =
+      proxy != NULL
+          ? lw_info_table_get_row (self, (int) lw_long_table_get_position (self->list, proxy))
+          : NULL;
+  g_autofree char *expression = row != NULL ? lw_cuda_info_dup_expression (self->info, row) : NULL;
+
+  return expression != NULL ? lw_expression_drag_new (expression, NULL) : NULL;
+}
+
+static void
+add_drag_source (LwInfoTable *self)
+{
+  GtkEventController *source = GTK_EVENT_CONTROLLER (gtk_drag_source_new ());
+
+  g_signal_connect_swapped (source, "prepare", G_CALLBACK (on_drag_prepare), self);
+  gtk_event_controller_set_propagation_phase (source, GTK_PHASE_CAPTURE);
+  gtk_widget_add_controller (GTK_WIDGET (lw_long_table_get_table (self->list)), source);
+}
+
 LwInfoTable *
 lw_info_table_new (LwCudaInfo *info, LwInfoPage page)
 {
@@ -195,6 +223,8 @@ lw_info_table_new (LwCudaInfo *info, LwInfoPage page)
   g_signal_connect_swapped (click, "released", G_CALLBACK (on_released), self);
   gtk_event_controller_set_propagation_phase (click, GTK_PHASE_CAPTURE);
   gtk_widget_add_controller (GTK_WIDGET (lw_long_table_get_table (self->list)), click);
+  if (page == LW_PAGE_ALLOCATIONS)
+    add_drag_source (self);
   return self;
 }
 

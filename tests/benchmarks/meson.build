@@ -6,6 +6,7 @@ benchmarks = [
   'lanes',
   'memory',
   'real_kernels',
+  'recorder',
   'scaling',
   'stepping',
   'variables',

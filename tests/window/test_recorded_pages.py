@@ -73,10 +73,10 @@ class Pointer(Case):
     def setUp(self):
         super().setUp()
         self.app = open_recorded(self, recorded_dump("recorded-graph"))
-        self.app.do(f"show {DOCK}", f"maximize {DOCK}")
+        self.app.do(f"show {DOCK}")
 
     def expect_line(self, marker):
-        self.app.until(lambda: self.app.print("editor")["line"], line_of("recorded.cu", marker))
+        self.app.until(lambda: self.app.print("source")["cursor"], line_of("recorded.cu", marker))
 
     def test_rows_link_to_lines_and_pages(self):
         app = self.app
@@ -101,9 +101,9 @@ class Pointer(Case):
         address = listed(app, "allocations", "Address")[1][0]
         app.do("show memory-1")
         app.drag((DOCK, "1024"), ("memory-1", "Address"))
-        app.until(lambda: app.print("memory-1")["address"], address)
+        app.until(lambda: app.print("memory-1")["expression"], f"(float *) {address},256")
+        self.assertEqual(app.rows("memory-1")[0]["cells"][:2], ["2", "2"])
         app.click(DOCK, "1024", button=3)
         app.menu("Show in Array")
-        app.until(lambda: app.print("array")["expression"], f"(float *) {address},256")
-        self.assertEqual([cell for row in app.print("array")["rows"] for cell in row],
-                         ["2"] * 32 + ["0"] * 224)
+        app.until(lambda: [cell for row in app.print("array").get("rows", []) for cell in row],
+                  ["2"] * 32 + ["0"] * 224)

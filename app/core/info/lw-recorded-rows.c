@@ -442,6 +442,7 @@ lw_recorded_rows_dup_expression (LwRecordedRows *self, const LwInfoRow *row)
 {
   const LwMemoryBlock *block = row->recorded->thing;
   const GPtrArray *launches = get_list (self, LW_RECORDED_LAUNCHES);
+  g_autoptr (GHashTable) graphs = g_hash_table_new (NULL, NULL);
   g_autofree char *type = NULL;
   guint size;
 
@@ -450,9 +451,16 @@ lw_recorded_rows_dup_expression (LwRecordedRows *self, const LwInfoRow *row)
   for (guint i = launches->len; i-- > 0 && type == NULL;)
     {
       const LwKernelLaunch *launch = launches->pdata[i];
+      g_autoptr (GPtrArray) nodes = NULL;
 
-      if (launch->life.time > block->life.time)
-        type = find_element_type (self, &launch->invocation, block);
+      if (launch->life.time < block->life.time)
+        break;
+      type = find_element_type (self, &launch->invocation, block);
+      if (!g_hash_table_add (graphs, (gpointer) launch->graph))
+        continue;
+      nodes = lw_kernel_launch_list_nodes (launch);
+      for (guint j = nodes->len; j-- > 0 && type == NULL;)
+        type = find_element_type (self, &((LwGraphNode *) nodes->pdata[j])->invocation, block);
     }
   size = type != NULL ? lw_number_type_get_size (lw_number_type_from_reserved_name (type)) : 1;
   return g_strdup_printf ("(%s *) 0x%" G_GINT64_MODIFIER "x,%" G_GUINT64_FORMAT,

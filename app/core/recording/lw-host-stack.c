@@ -1,20 +1,15 @@
 #include "core/recording/lw-host-stack.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "core/base/lw-text.h"
+#include "core/base/lw-signature.h"
 
 #define STUB "__device_stub_"
-
-/* libstdc++ has it, and no header for C. */
-// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
-char *__cxa_demangle (const char *symbol, char *buffer, size_t *size, int *status);
 
 char *
 lw_symbol_demangle (const char *symbol)
 {
-  char *name = g_str_has_prefix (symbol, "_Z") ? __cxa_demangle (symbol, NULL, NULL, NULL) : NULL;
+  char *name = lw_signature_demangle (symbol);
 
   return name != NULL ? name : g_strdup (symbol);
 }

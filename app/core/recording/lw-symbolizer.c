@@ -225,8 +225,7 @@ static char *
 dup_function (const char *symbol)
 {
   g_autofree char *bare = symbol != NULL ? g_strndup (symbol, strcspn (symbol, ".@")) : NULL;
-  g_autofree char *signature = bare != NULL ? lw_symbol_demangle (bare) : NULL;
-  g_autofree char *name = signature != NULL ? lw_signature_dup_name (signature) : NULL;
+  g_autofree char *name = bare != NULL ? lw_symbol_dup_name (bare) : NULL;
 
   return name != NULL ? lw_text_for_display (name) : NULL;
 }

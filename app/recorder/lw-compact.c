@@ -27,9 +27,11 @@ typedef struct
   bool has_failed;
 } Compaction;
 
-#define FOR_EACH_ENTRY(self, entry)                                                                \
-  for (const LwEntry *entry = (self)->first; entry < (self)->end;                                  \
-       entry = (const LwEntry *) ((const char *) entry + entry->size))
+static const LwEntry *
+get_next (const LwEntry *entry)
+{
+  return (const LwEntry *) ((const char *) entry + entry->size);
+}
 
 static void
 mark (Compaction *self, uint32_t space, uint64_t id)
@@ -54,17 +56,17 @@ mark_dropped (Compaction *self, size_t n_kept_frees)
 {
   size_t n_frees = 0;
 
-  FOR_EACH_ENTRY (self, entry)
-  if (entry->kind == LW_ENTRY_ALLOCATION &&
-      ((const LwAllocationEntry *) entry)->kind != LW_ALLOCATION_TENSOR)
-    mark (self, DRIVER_ALLOCATION, entry->id);
-  else if (entry->kind == LW_ENTRY_END)
-    n_frees += is_marked (self, DRIVER_ALLOCATION, get_subject (entry));
+  for (const LwEntry *entry = self->first; entry < self->end; entry = get_next (entry))
+    if (entry->kind == LW_ENTRY_ALLOCATION &&
+        ((const LwAllocationEntry *) entry)->kind != LW_ALLOCATION_TENSOR)
+      mark (self, DRIVER_ALLOCATION, entry->id);
+    else if (entry->kind == LW_ENTRY_END)
+      n_frees += is_marked (self, DRIVER_ALLOCATION, get_subject (entry));
 
-  FOR_EACH_ENTRY (self, entry)
-  if (entry->kind == LW_ENTRY_END && entry < self->recent &&
-      (!is_marked (self, DRIVER_ALLOCATION, get_subject (entry)) || n_frees-- > n_kept_frees))
-    mark (self, DROPPED, get_subject (entry));
+  for (const LwEntry *entry = self->first; entry < self->end; entry = get_next (entry))
+    if (entry->kind == LW_ENTRY_END && entry < self->recent &&
+        (!is_marked (self, DRIVER_ALLOCATION, get_subject (entry)) || n_frees-- > n_kept_frees))
+      mark (self, DROPPED, get_subject (entry));
 }
 
 /* The oldest go first. */
@@ -73,14 +75,14 @@ mark_dropped_sources (Compaction *self, LwMap *map, size_t kept_bytes)
 {
   size_t bytes = 0;
 
-  FOR_EACH_ENTRY (self, entry)
-  bytes += entry->kind == LW_ENTRY_SOURCE ? entry->size : 0;
-  FOR_EACH_ENTRY (self, entry)
-  if (entry->kind == LW_ENTRY_SOURCE && bytes > kept_bytes)
-    {
-      mark (self, DROPPED, entry->id);
-      bytes -= entry->size;
-    }
+  for (const LwEntry *entry = self->first; entry < self->end; entry = get_next (entry))
+    bytes += entry->kind == LW_ENTRY_SOURCE ? entry->size : 0;
+  for (const LwEntry *entry = self->first; entry < self->end; entry = get_next (entry))
+    if (entry->kind == LW_ENTRY_SOURCE && bytes > kept_bytes)
+      {
+        mark (self, DROPPED, entry->id);
+        bytes -= entry->size;
+      }
   for (size_t i = 0; i < map->capacity; i++)
     while (map->items[i].space == LW_SPACE_SOURCE && is_marked (self, DROPPED, map->items[i].id))
       lw_map_remove (map, &map->items[i]);
@@ -111,9 +113,9 @@ is_kept (const Compaction *self, const LwEntry *entry)
 static void
 mark_stacks (Compaction *self, const LwMap *map)
 {
-  FOR_EACH_ENTRY (self, entry)
-  if (entry->stack != 0 && is_kept (self, entry))
-    mark (self, USED_STACK, entry->stack);
+  for (const LwEntry *entry = self->first; entry < self->end; entry = get_next (entry))
+    if (entry->stack != 0 && is_kept (self, entry))
+      mark (self, USED_STACK, entry->stack);
   for (size_t i = 0; i < map->capacity; i++)
     if (map->items[i].space == LW_SPACE_CAPTURE)
       mark (self, USED_STACK, map->items[i].data);
@@ -125,22 +127,22 @@ copy_kept (const Compaction *self, LwRecorder *recorder, LwFile *file, const cha
   size_t length = sizeof (LwFileHeader);
   int number = 0;
 
-  FOR_EACH_ENTRY (self, entry)
-  if (is_kept (self, entry))
-    {
-      number = lw_file_reserve (file, path, length + entry->size, recorder->limit);
-      if (number != 0)
-        return number;
-      memcpy ((char *) file->header + length, entry, entry->size);
-      length += entry->size;
-    }
-  else if (entry->kind == LW_ENTRY_STACK)
-    {
-      LwItem *item = lw_recorder_find (LW_SPACE_STACK, ((const LwStackEntry *) entry)->hash);
+  for (const LwEntry *entry = self->first; entry < self->end; entry = get_next (entry))
+    if (is_kept (self, entry))
+      {
+        number = lw_file_reserve (file, path, length + entry->size, recorder->limit);
+        if (number != 0)
+          return number;
+        memcpy ((char *) file->header + length, entry, entry->size);
+        length += entry->size;
+      }
+    else if (entry->kind == LW_ENTRY_STACK)
+      {
+        LwItem *item = lw_recorder_find (LW_SPACE_STACK, ((const LwStackEntry *) entry)->hash);
 
-      if (item != NULL)
-        lw_map_remove (&recorder->map, item);
-    }
+        if (item != NULL)
+          lw_map_remove (&recorder->map, item);
+      }
 
   *file->header = *recorder->file.header;
   file->header->length = length;

@@ -28,7 +28,8 @@ class Recorder(CliCase):
             (str(2 << 20), "Mapped", line("mapped"), line("unmap"))])
         self.assertIsNone(app.print("cuda-info").get("notice"))
         plain = listed(app, "allocations", "Address")[0][0]
-        self.assertEqual(listed(app, "launches", "Launch", "Name", "blockDim", "Stream", "Source"), [
+        self.assertEqual(listed(app, "launches", "Launch", "Name", "blockDim", "Stream",
+                                "Source"), [
             ("1", "fill", "(32,1,1)", default_stream, line("first")),
             ("2", "nothing", "(8,4,1)", "1", line("second")),
             ("3", "add", "(16,1,1)", "1", line("third")),
@@ -57,7 +58,8 @@ class Recorder(CliCase):
         app.do(f"open {self.folder}/saved.nvcudmp")
         self.assertEqual(listed(app, "launches", "Launch", "Source", "Captured At")[-1],
                          ("4", line("replay_freed"), line("capture_add")))
-        self.assertEqual(listed(app, "functions", "Name", "Launches"), [("fill", "2"), ("add", "2")])
+        self.assertEqual(listed(app, "functions", "Name", "Launches"),
+                         [("fill", "2"), ("add", "2")])
 
     @unittest.skipUnless(importlib.util.find_spec("torch"), "python3 lacks torch")
     def test_pytorch(self):

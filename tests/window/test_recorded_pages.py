@@ -34,13 +34,15 @@ class Pages(CliCase):
             ("4", "add", f"{workspace}, {out}", line("replay_freed"), line("capture_add"))])
         self.assertEqual(listed(app, "graphs", "Nodes", "Kernels", "Launches", "Source"),
                          [("3", "2", "2", line("instantiate"))])
-        self.assertEqual(listed(app, "streams", "Launches", "Source"), [("4", line("graph_stream"))])
+        self.assertEqual(listed(app, "streams", "Launches", "Source"),
+                         [("4", line("graph_stream"))])
 
     def test_pytorch(self):
         app = open_recorded(self, recorded_dump("recorded-lookup"))
         lookup = at("torch_lookup.py", "lookup")
+        kernel = "at::native::vectorized_gather_kernel<16, long>"
         self.assertEqual(listed(app, "launches", "Name", "gridDim", "Source")[1:],
-                         [("at::native::vectorized_gather_kernel<16, long>", "(24,1,1)", lookup)] * 2)
+                         [(kernel, "(24,1,1)", lookup)] * 2)
         self.assertEqual(listed(app, "allocations", "Kind", "Source",
                                 where=f"Size == {100 * 64 * 4}"),
                          [("Tensor", at("torch_lookup.py", "table"))])

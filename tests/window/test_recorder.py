@@ -35,8 +35,8 @@ class RecorderCase(CliCase):
 class Lists(RecorderCase):
     def test_every_kind(self):
         app = self.stop_at("listed", "kinds")
-        self.assertEqual(listed(app, "allocations", "Allocation", "Size", "Kind", "Status", "Source",
-                                "Freed At"), [
+        self.assertEqual(listed(app, "allocations", "Allocation", "Size", "Kind", "Status",
+                                "Source", "Freed At"), [
             ("1", str(4 << 20), "Device", "Freed", line("allocate_in"), line("free_in")),
             ("2", "1000", "Device", "Allocated", line("allocate_out"), ""),
             ("3", "300", "Managed", "Allocated", line("managed"), ""),
@@ -215,7 +215,7 @@ class WithoutDebugger(CliCase):
         self.assertLessEqual(record.stat().st_size, 256 << 10)
 
     def test_it_needs_only_an_old_libc(self):
-        headers = subprocess.run(["objdump", "-p", library()], capture_output=True, text=True).stdout
+        headers = subprocess.check_output(["objdump", "-p", library()], text=True)
         self.assertCountEqual(re.findall(r"NEEDED +(\S+)", headers), ["libc.so.6", "libdl.so.2"])
         self.assertLessEqual(max(map(int, re.findall(r"GLIBC_2\.(\d+)", headers))), 17)
 

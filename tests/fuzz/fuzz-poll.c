@@ -39,6 +39,12 @@ find_callee (guint64 call, gpointer data)
   return LISTING_START;
 }
 
+static gboolean
+read_loaded (guint64 pc, guint32 *value, gpointer data)
+{
+  return FALSE;
+}
+
 static LwAddress
 resolve (guint64 pointer, gpointer data)
 {
@@ -54,10 +60,13 @@ find_shared_aperture (gpointer data)
 int
 LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
 {
-  static const LwPollTarget target = {
-    { read_register, read_word, read_memory }, get_code, find_callee, resolve, find_shared_aperture,
-    read_word
-  };
+  static const LwPollTarget target = { { read_register, read_word, read_memory },
+                                       get_code,
+                                       find_callee,
+                                       read_loaded,
+                                       resolve,
+                                       find_shared_aperture,
+                                       read_word };
   g_autofree char *text = g_strndup ((const char *) data, size);
   g_autoptr (GArray) code = listing_new (text != NULL ? text : "");
   g_autoptr (GArray) callers = g_array_new (FALSE, FALSE, sizeof (guint64));

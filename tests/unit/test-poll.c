@@ -54,6 +54,12 @@ find_callee (guint64 call, gpointer data)
   return LISTING_START;
 }
 
+static gboolean
+read_loaded (guint64 pc, guint32 *value, gpointer data)
+{
+  return FALSE;
+}
+
 static LwAddress
 resolve (guint64 pointer, gpointer data)
 {
@@ -79,6 +85,7 @@ find (const char *text, guint index, Thread thread)
   static const LwPollTarget target = { { read_register, read_constant, read_memory },
                                        get_code,
                                        find_callee,
+                                       read_loaded,
                                        resolve,
                                        find_shared_aperture,
                                        read_phase };
@@ -128,7 +135,8 @@ test_work_is_no_wait (void)
 {
   static const char *const loops[] = {
     /* A sum, a search, a loop that stores, and one with an instruction that is not known. */
-    LOAD "IADD3 R5,R5,R0,RZ; IADD3 R4,R4,0x1,RZ; ISETP.LT.AND P0,PT,R4,0x100,PT; @P0 BRA 0x1000; EXIT",
+    LOAD
+    "IADD3 R5,R5,R0,RZ; IADD3 R4,R4,0x1,RZ; ISETP.LT.AND P0,PT,R4,0x100,PT; @P0 BRA 0x1000; EXIT",
     LOAD "IADD3 R2,R2,0x4,RZ;" IS_ZERO "@P0 BRA 0x1000; EXIT",
     LOAD "STG.E [R2.64+0x4],R4;" IS_ZERO "@P0 BRA 0x1000; EXIT",
     LOAD "NEWOP R7,R8;" IS_ZERO "@P0 BRA 0x1000; EXIT",
@@ -144,10 +152,11 @@ test_work_is_no_wait (void)
 static void
 test_time_limit (void)
 {
-  g_assert_cmpint (find_kind ("CS2R R6,SR_CLOCKLO; ISETP.GT.AND P1,PT,R6,R4,PT; @P1 EXIT;" LOAD IS_ZERO
-                              "@P0 BRA 0x1000; EXIT",
-                              1, (Thread){ 0 }),
-                   ==, LW_POLL_FLAG);
+  g_assert_cmpint (
+      find_kind ("CS2R R6,SR_CLOCKLO; ISETP.GT.AND P1,PT,R6,R4,PT; @P1 EXIT;" LOAD IS_ZERO
+                 "@P0 BRA 0x1000; EXIT",
+                 1, (Thread){ 0 }),
+      ==, LW_POLL_FLAG);
 }
 
 static void
@@ -186,8 +195,9 @@ test_phase (void)
 static void
 test_in_a_callee (void)
 {
-  const char *text = "STL [R1],R2; MOV R2,RZ; NANOSLEEP 0x10; LDL R2,[R1]; RET.ABS.NODEC R20 0x0;"
-                     "CALL.ABS.NOINC 0x0;" LOAD "ISETP.NE.AND P0,PT,R0,0x1,PT; @P0 BRA 0x1050; EXIT";
+  const char *text =
+      "STL [R1],R2; MOV R2,RZ; NANOSLEEP 0x10; LDL R2,[R1]; RET.ABS.NODEC R20 0x0;"
+      "CALL.ABS.NOINC 0x0;" LOAD "ISETP.NE.AND P0,PT,R0,0x1,PT; @P0 BRA 0x1050; EXIT";
   g_autoptr (LwPoll) poll = find (text, 2, (Thread){ .flag = 0x7700, .caller = 0x1060 });
   gboolean needs_stack = FALSE;
 

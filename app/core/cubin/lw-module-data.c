@@ -2,28 +2,64 @@
 
 #include <string.h>
 
-/* With @code, places may have been made addresses. */
-static gboolean
-find_relocated (
-    LwElfFile *image, gsize section, const LwCodeSection *code, guint64 offset, GElf_Sym *object)
-{
-  GElf_Rela entry;
+#define R_CUDA_ABS32_LO_32 56
+#define R_CUDA_ABS32_HI_32 57
 
+/* With @code, places may have been made addresses. A symbol that cannot be read is left empty. */
+static gboolean
+find_relocation (LwElfFile *image,
+                 gsize section,
+                 const LwCodeSection *code,
+                 guint64 offset,
+                 GElf_Rela *entry,
+                 GElf_Sym *symbol)
+{
   for (gsize table = 1; section != 0 && table < lw_elf_file_count_sections (image); table++)
     {
       GElf_Shdr header = lw_elf_file_get_section_header (image, table);
 
       if ((header.sh_type != SHT_RELA && header.sh_type != SHT_REL) || header.sh_info != section)
         continue;
-      for (int i = 0; lw_elf_file_get_relocation (image, table, i, &entry); i++)
-        if ((code != NULL ? lw_code_section_to_offset (code, entry.r_offset) : entry.r_offset) ==
+      for (int i = 0; lw_elf_file_get_relocation (image, table, i, entry); i++)
+        if ((code != NULL ? lw_code_section_to_offset (code, entry->r_offset) : entry->r_offset) ==
             offset)
-          return entry.r_addend == 0 &&
-                 lw_elf_file_get_symbol (image, header.sh_link, (int) GELF_R_SYM (entry.r_info),
-                                         object) &&
-                 GELF_ST_TYPE (object->st_info) != STT_FUNC;
+          {
+            if (!lw_elf_file_get_symbol (image, header.sh_link, (int) GELF_R_SYM (entry->r_info),
+                                         symbol))
+              *symbol = (GElf_Sym){ 0 };
+            return TRUE;
+          }
     }
   return FALSE;
+}
+
+static gboolean
+find_relocated (
+    LwElfFile *image, gsize section, const LwCodeSection *code, guint64 offset, GElf_Sym *object)
+{
+  GElf_Rela entry;
+
+  return find_relocation (image, section, code, offset, &entry, object) && entry.r_addend == 0 &&
+         object->st_name != 0 && GELF_ST_TYPE (object->st_info) != STT_FUNC;
+}
+
+gboolean
+lw_code_section_read_operand (const LwCodeSection *self, guint64 address, guint32 *value)
+{
+  GElf_Rela entry;
+  GElf_Sym object;
+  guint64 whole;
+
+  *value = 0;
+  if (!find_relocation (lw_cubin_get_image (self->cubin), self->index, self, address - self->start,
+                        &entry, &object))
+    return TRUE;
+
+  whole = object.st_value + (guint64) entry.r_addend;
+  *value = (guint32) (GELF_R_TYPE (entry.r_info) == R_CUDA_ABS32_HI_32 ? whole >> 32 : whole);
+  return GELF_ST_TYPE (object.st_info) == STT_OBJECT && object.st_value > G_MAXUINT32 &&
+         (GELF_R_TYPE (entry.r_info) == R_CUDA_ABS32_LO_32 ||
+          GELF_R_TYPE (entry.r_info) == R_CUDA_ABS32_HI_32);
 }
 
 gboolean

@@ -67,7 +67,7 @@ lw_barrier_dup_name (const LwBarrier *self)
                  ? g_strdup_printf (_ ("barrier %d"), self->number)
                  : g_strdup (self->number == 0 ? _ ("the block’s barrier") : _ ("a named barrier"));
     case LW_BARRIER_KIND_WARP:
-      return g_strdup_printf (_ ("the warp’s barrier with the mask 0x%08x"), self->mask);
+      return g_strdup_printf (_ ("the warp mask 0x%08x"), self->mask);
     case LW_BARRIER_KIND_CLUSTER:
       return g_strdup (_ ("the cluster’s barrier"));
     case LW_BARRIER_KIND_GRID:

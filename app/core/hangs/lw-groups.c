@@ -212,23 +212,14 @@ describe_place (const LwThreadGroup *self)
     return g_strdup_printf (
         ngettext ("%s waits to reconverge at %s", "%s wait to reconverge at %s", count), who,
         where);
-  if (self->wait.kind == LW_WAIT_BARRIER && self->wait.barrier != 0)
+  if (self->wait.barrier != 0)
     return g_strdup_printf (
         ngettext ("%s waits at barrier %d on %s", "%s wait at barrier %d on %s", count), who,
         self->wait.barrier, where);
-  if (self->wait.kind == LW_WAIT_BARRIER)
+  if (is_at_barrier (&self->wait))
     return g_strdup_printf (
         ngettext ("%s waits at the barrier on %s", "%s wait at the barrier on %s", count), who,
         where);
-  if (self->wait.kind == LW_WAIT_BARRIER_OR_PAST && self->wait.barrier != 0)
-    return g_strdup_printf (ngettext ("%s waits at barrier %d on %s, or has just passed it",
-                                      "%s wait at barrier %d on %s, or have just passed it", count),
-                            who, self->wait.barrier, where);
-  if (self->wait.kind == LW_WAIT_BARRIER_OR_PAST)
-    return g_strdup_printf (ngettext ("%s waits at the barrier on %s, or has just passed it",
-                                      "%s wait at the barrier on %s, or have just passed it",
-                                      count),
-                            who, where);
   return g_strdup_printf (ngettext ("%s is at %s", "%s are at %s", count), who, where);
 }
 
@@ -242,9 +233,16 @@ lw_thread_group_describe (const LwThreadGroup *self)
       barrier != NULL && (barrier->kind != LW_BARRIER_KIND_BLOCK || self->wait.n_threads != 0)
           ? lw_barrier_describe_missing (barrier)
           : NULL;
+  g_autofree char *wait = missing != NULL ? g_strdup_printf (_ ("%s for %s"), place, missing)
+                                          : g_steal_pointer (&place);
 
-  return missing != NULL ? g_strdup_printf (_ ("%s for %s"), place, missing)
-                         : g_steal_pointer (&place);
+  if (barrier != NULL && barrier->kind != LW_BARRIER_KIND_BLOCK
+          ? barrier->is_certain
+          : self->wait.kind != LW_WAIT_BARRIER_OR_PAST)
+    return g_steal_pointer (&wait);
+  return g_strdup_printf (
+      ngettext ("%s, or has just passed it", "%s, or have just passed it", count_members (self)),
+      wait);
 }
 
 char *

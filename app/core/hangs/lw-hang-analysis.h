@@ -43,8 +43,10 @@ gboolean lw_hang_analysis_read_constant (LwHangAnalysis *self, guint32 key, guin
 gboolean lw_hang_analysis_knows_layout (LwHangAnalysis *self);
 /* The function around @pc, and the index of that in it. NULL if it cannot be disassembled. */
 const GArray *lw_hang_analysis_find_code (LwHangAnalysis *self, guint64 pc, guint *index);
-/* The kernel's own; NULL if it cannot be found. */
-LwCodeSection *lw_hang_analysis_find_section (LwHangAnalysis *self);
+/* Each gives NULL if the code cannot be found. */
+LwCodeSection *lw_hang_analysis_find_section (LwHangAnalysis *self, guint64 pc);
+LwCodeSection *lw_hang_analysis_find_callee (LwHangAnalysis *self, guint64 call, guint64 *callee);
+LwCodeSection *lw_hang_analysis_find_kernel (LwHangAnalysis *self);
 
 /* lw-hang-polls.c: finds what each set polls, and splits those whose lanes differ in that. */
 void lw_hang_analysis_find_polls (LwHangAnalysis *self);
@@ -56,9 +58,11 @@ LwBarrier *
 lw_hang_analysis_add_barrier (LwHangAnalysis *self, LwBarrierKind kind, const LwLaneSet *first);
 void lw_lane_set_wait_on (LwLaneSet *self, LwBarrier *barrier);
 
-/* lw-hang-grid.c: the barriers of several blocks. */
-void lw_hang_analysis_find_cluster_barriers (LwHangAnalysis *self);
+/* lw-hang-grid.c: before those, as it takes in the threads at a block's barrier. */
 void lw_hang_analysis_find_grid_barrier (LwHangAnalysis *self);
+
+/* lw-hang-cluster.c: after them. */
+void lw_hang_analysis_find_cluster_barriers (LwHangAnalysis *self);
 
 /* lw-hang-sources.c: gives the barriers their names and frames, and the sets that poll their lines.
  */

@@ -124,7 +124,7 @@ may_have_arrivals (const Block *self, int number)
   if (g_hash_table_lookup_extended (self->arrivals, GINT_TO_POINTER (number), NULL, &known))
     return GPOINTER_TO_INT (known);
 
-  section = lw_hang_analysis_find_section (self->analysis);
+  section = lw_hang_analysis_find_kernel (self->analysis);
   barriers = section != NULL ? lw_code_section_list_reached (section, LW_OPCODE_BARRIER) : NULL;
   has_any = barriers == NULL;
   for (guint i = 0; !has_any && i < barriers->len; i++)
@@ -162,7 +162,7 @@ count_block_barrier (const Block *self, LwBarrier *barrier)
     return;
 
   barrier->expected = wanted > 0 ? wanted : (int) self->n_living;
-  if (!barrier->is_certain || barrier->number == LW_COUNT_UNKNOWN)
+  if (barrier->number == LW_COUNT_UNKNOWN || (wanted == 0 && !barrier->is_certain))
     return;
   if (may_have_arrivals (self, barrier->number))
     {

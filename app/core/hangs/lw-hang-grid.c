@@ -1,4 +1,4 @@
-/* The barriers of several blocks. */
+/* The barrier of a cooperative launch. */
 
 #include "core/hangs/lw-hang-analysis.h"
 
@@ -87,6 +87,26 @@ count_blocks (LwHangAnalysis *self, LwBarrier *barrier)
       g_array_append_val (barrier->exited, index);
 }
 
+/* The counter is the driver's, and a dump may lack it. */
+static void
+find_absent (LwHangAnalysis *self, LwBarrier *barrier)
+{
+  gboolean are_all_present = TRUE;
+
+  for (guint i = 0; i < self->blocks->len; i++)
+    {
+      LwResidentBlock *block = g_ptr_array_index (self->blocks, i);
+
+      if (find_poller (block, barrier->address.offset) != NULL)
+        continue;
+      are_all_present = FALSE;
+      for (guint j = 0; j < block->sets->len; j++)
+        lw_resident_block_at (block, j)->awaited_by = barrier;
+    }
+  if (barrier->missing == LW_COUNT_UNKNOWN && are_all_present && barrier->exited->len > 0)
+    barrier->missing = (int) barrier->exited->len;
+}
+
 void
 lw_hang_analysis_find_grid_barrier (LwHangAnalysis *self)
 {
@@ -114,16 +134,6 @@ lw_hang_analysis_find_grid_barrier (LwHangAnalysis *self)
       join_block (self, block, poller, barrier);
     }
 
-  for (guint i = 0; barrier != NULL && i < self->blocks->len; i++)
-    {
-      LwResidentBlock *block = g_ptr_array_index (self->blocks, i);
-
-      for (guint j = 0; find_poller (block, counter) == NULL && j < block->sets->len; j++)
-        lw_resident_block_at (block, j)->awaited_by = barrier;
-    }
-}
-
-void
-lw_hang_analysis_find_cluster_barriers (LwHangAnalysis *self)
-{
+  if (barrier != NULL)
+    find_absent (self, barrier);
 }

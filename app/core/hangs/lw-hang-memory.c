@@ -81,25 +81,40 @@ lw_hang_analysis_find_code (LwHangAnalysis *self, guint64 pc, guint *index)
 }
 
 LwCodeSection *
-lw_hang_analysis_find_section (LwHangAnalysis *self)
+lw_hang_analysis_find_section (LwHangAnalysis *self, guint64 pc)
 {
-  const LwFocus *thread = get_any_thread (self);
-  g_autoptr (GPtrArray) frames =
-      lw_gdb_list_frames (self->scope->job, thread, 0, LW_MAX_GPU_DEPTH, NULL);
-  guint64 pc = frames != NULL && frames->len > 0
-                   ? ((const LwFrame *) g_ptr_array_index (frames, frames->len - 1))->pc
-                   : 0;
-  LwGpuModule *module = pc != 0 ? lw_gpu_code_find_module (self->scope->view->caches->code,
-                                                           self->scope->job, thread, pc)
-                                : NULL;
+  LwGpuModule *module = lw_gpu_code_find_module (self->scope->view->caches->code, self->scope->job,
+                                                 get_any_thread (self), pc);
 
   return module != NULL ? lw_cubin_find_code (module->cubin, pc) : NULL;
+}
+
+LwCodeSection *
+lw_hang_analysis_find_callee (LwHangAnalysis *self, guint64 call, guint64 *callee)
+{
+  const LwCodeSection *caller = lw_hang_analysis_find_section (self, call);
+
+  return caller != NULL && lw_cubin_find_callee (caller->cubin, call, callee)
+             ? lw_cubin_find_code (caller->cubin, *callee)
+             : NULL;
+}
+
+LwCodeSection *
+lw_hang_analysis_find_kernel (LwHangAnalysis *self)
+{
+  g_autoptr (GPtrArray) frames =
+      lw_gdb_list_frames (self->scope->job, get_any_thread (self), 0, LW_MAX_GPU_DEPTH, NULL);
+
+  return frames != NULL && frames->len > 0
+             ? lw_hang_analysis_find_section (
+                   self, ((const LwFrame *) frames->pdata[frames->len - 1])->pc)
+             : NULL;
 }
 
 static gboolean
 check_layout (LwHangAnalysis *self)
 {
-  const LwCodeSection *section = lw_hang_analysis_find_section (self);
+  const LwCodeSection *section = lw_hang_analysis_find_kernel (self);
   g_autoptr (GArray) inits =
       section != NULL ? lw_code_section_list_reached (section, LW_OPCODE_MBARRIER_INIT) : NULL;
   const GArray *checked = NULL;

@@ -2,6 +2,7 @@
 
 #include "core/hangs/lw-hang-analysis.h"
 
+#include "core/cubin/lw-module-data.h"
 #include "core/gdb/lw-gdb-fault.h"
 #include "core/memory/lw-apertures.h"
 #include "core/memory/lw-memory.h"
@@ -195,12 +196,20 @@ get_code (guint64 pc, gpointer data)
 static guint64
 find_callee (guint64 call, gpointer data)
 {
-  const LwScope *scope = &((Thread *) data)->scope;
-  LwGpuModule *module =
-      lw_gpu_code_find_module (scope->view->caches->code, scope->job, &scope->context.focus, call);
   guint64 callee;
 
-  return module != NULL && lw_cubin_find_callee (module->cubin, call, &callee) ? callee : 0;
+  return lw_hang_analysis_find_callee (((Thread *) data)->place->analysis, call, &callee) != NULL
+             ? callee
+             : 0;
+}
+
+static gboolean
+read_loaded (guint64 pc, guint32 *value, gpointer data)
+{
+  const LwCodeSection *code =
+      lw_hang_analysis_find_section (((Thread *) data)->place->analysis, pc);
+
+  return code != NULL && lw_code_section_read_operand (code, pc, value);
 }
 
 static LwAddress
@@ -246,6 +255,7 @@ static const LwPollTarget target = {
   { read_register, read_constant, read_memory },
   get_code,
   find_callee,
+  read_loaded,
   resolve,
   find_shared_aperture,
   read_phase,

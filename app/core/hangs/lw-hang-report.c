@@ -12,9 +12,10 @@ lw_block_pattern_describe (const LwBlockPattern *self)
   g_autofree char *first = lw_dim3_to_string (g_array_index (self->blocks, LwDim3, 0));
   guint count = self->blocks->len;
 
-  return count == 1
-             ? g_strdup_printf (_ ("block %s"), first)
-             : g_strdup_printf (ngettext ("each of %u block", "each of %u blocks", count), count);
+  return count == 1 ? g_strdup_printf (_ ("block %s"), first)
+                    : g_strdup_printf (
+                          ngettext ("each of %u block like %s", "each of %u blocks like %s", count),
+                          count, first);
 }
 
 gboolean

@@ -13,17 +13,25 @@ typedef struct
 {
   LwHangAnalysis *analysis;
   LwCodeSection *kernel; /* may be NULL */
-  GHashTable *chains;    /* the frames of an instruction of the kernel itself, by its address */
+  GHashTable *chains;    /* the frames of an instruction of the kernel itself, by the PC */
   GHashTable *names;     /* LwBarriers that have been named, by their instruction and address */
 } Search;
 
-/* The instruction at which @set waits. */
+/* The instruction that has the line of the wait. */
 static guint64
-get_address (const LwLaneSet *set)
+get_address (const Search *self, const LwLaneSet *set)
 {
-  if (set->poll.kind != LW_POLL_NONE)
-    return set->poll.instruction;
-  return set->threads.wait.address != 0 ? set->threads.wait.address : set->threads.pc;
+  const LwScope *scope = self->analysis->scope;
+  const LwThreadSet *threads = &set->threads;
+
+  /* A cluster's has none of its own. */
+  if (set->barrier->kind == LW_BARRIER_KIND_CLUSTER)
+    return threads->pc - LW_INSTRUCTION_SIZE;
+  if (set->poll.kind == LW_POLL_NONE && threads->wait.address != 0)
+    return threads->wait.address;
+  return lw_locator_find_origin (scope->view->locator, scope->job, &threads->first,
+                                 set->poll.kind != LW_POLL_NONE ? set->poll.instruction
+                                                                : threads->pc);
 }
 
 static LwFrame *
@@ -53,8 +61,9 @@ static GPtrArray *
 read_frames (const Search *self, const LwLaneSet *set)
 {
   const LwScope *scope = self->analysis->scope;
+  guint64 address = get_address (self, set);
   g_autoptr (GPtrArray) inlined =
-      lw_locator_list_inlined (scope->view->locator, scope->job, get_address (set));
+      lw_locator_list_inlined (scope->view->locator, scope->job, address);
   g_autoptr (GPtrArray) stack = NULL;
   GPtrArray *frames = lw_frames_new ();
 
@@ -62,7 +71,7 @@ read_frames (const Search *self, const LwLaneSet *set)
     stack = lw_gdb_list_frames (scope->job, &set->threads.first, 0, MAX_FRAMES, NULL);
   if (stack == NULL || stack->len <= 1)
     {
-      add_chain (self, frames, get_address (set));
+      add_chain (self, frames, address);
       return frames;
     }
 
@@ -70,15 +79,14 @@ read_frames (const Search *self, const LwLaneSet *set)
     if (inlined->len == 0)
       g_ptr_array_add (frames, lw_frame_copy (get_frame (stack, i)));
     else
-      add_chain (self, frames,
-                 i == 0 ? get_address (set) : get_frame (stack, i)->pc - LW_INSTRUCTION_SIZE);
+      add_chain (self, frames, i == 0 ? address : get_frame (stack, i)->pc - LW_INSTRUCTION_SIZE);
 
   /* A warp runs on from a barrier. */
   if (inlined->len == 0 && set->threads.wait.address != 0)
     {
       g_autoptr (GPtrArray) own = lw_frames_new ();
 
-      add_chain (self, own, get_address (set));
+      add_chain (self, own, address);
       if (g_strcmp0 (get_frame (own, 0)->file, get_frame (frames, 0)->file) == 0)
         get_frame (frames, 0)->line = get_frame (own, 0)->line;
     }
@@ -88,7 +96,7 @@ read_frames (const Search *self, const LwLaneSet *set)
 static GPtrArray *
 get_frames (const Search *self, const LwLaneSet *set)
 {
-  gpointer key = GSIZE_TO_POINTER (get_address (set));
+  gpointer key = GSIZE_TO_POINTER (set->threads.pc | (set->threads.wait.address != 0));
   GPtrArray *frames;
 
   if (!is_in_kernel (self, set->threads.pc))
@@ -178,7 +186,8 @@ static void
 find_source (const Search *self, LwLaneSet *set)
 {
   LwBarrier *barrier = set->barrier;
-  gboolean polls = set->poll.kind != LW_POLL_NONE;
+  gboolean polls = set->poll.kind != LW_POLL_NONE ||
+                   (barrier != NULL && barrier->kind == LW_BARRIER_KIND_CLUSTER);
   g_autoptr (GPtrArray) frames = NULL;
 
   if (barrier == NULL || (!polls && barrier->frames != NULL))
@@ -206,7 +215,7 @@ lw_hang_analysis_find_sources (LwHangAnalysis *self)
       g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_ptr_array_unref);
   g_autoptr (GHashTable) names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   Search search = { self,
-                    self->hang->barriers->len > 0 ? lw_hang_analysis_find_section (self) : NULL,
+                    self->hang->barriers->len > 0 ? lw_hang_analysis_find_kernel (self) : NULL,
                     chains, names };
 
   for (guint i = 0; i < self->blocks->len; i++)

@@ -62,8 +62,8 @@ analyse (LwHangAnalysis *self, const LwFocus *thread)
   lw_gdb_get_cluster_dim (self->scope->job, self->kernel, thread, &self->cluster_dim);
   lw_hang_analysis_find_polls (self);
   lw_hang_analysis_find_grid_barrier (self);
-  lw_hang_analysis_find_cluster_barriers (self);
   lw_hang_analysis_find_barriers (self);
+  lw_hang_analysis_find_cluster_barriers (self);
   lw_hang_analysis_find_sources (self);
   lw_hang_analysis_find_patterns (self);
 }

@@ -2,6 +2,7 @@ core_sources += files(
   'lw-awaited.c',
   'lw-groups.c',
   'lw-hang-barriers.c',
+  'lw-hang-cluster.c',
   'lw-hang-grid.c',
   'lw-hang-memory.c',
   'lw-hang-patterns.c',

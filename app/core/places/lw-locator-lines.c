@@ -180,6 +180,41 @@ skip_join (LwLocator *self, LwJob *job, const LwFocus *thread, guint64 address)
   return address;
 }
 
+static gboolean
+is_near_wait (const LwCodeSection *section, guint64 pc)
+{
+  for (guint64 address = pc - 2 * LW_INSTRUCTION_SIZE; address <= pc + LW_INSTRUCTION_SIZE;
+       address += LW_INSTRUCTION_SIZE)
+    {
+      LwOpcode opcode = lw_code_section_get_opcode (section, address);
+
+      if (opcode == LW_OPCODE_MBARRIER || opcode == LW_OPCODE_WARP_SYNC)
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* The line table has no row where only the inlining call changes, so the retries of all waits
+ * behind a function's end seem to belong to the first. */
+guint64
+lw_locator_find_origin (LwLocator *self, LwJob *job, const LwFocus *thread, guint64 pc)
+{
+  LwCodeSection *section = lw_locator_look_at (self, job, pc).section;
+  g_autoptr (GArray) calls = section != NULL && is_near_wait (section, pc)
+                                 ? lw_code_section_list_inline_calls (section, pc)
+                                 : NULL;
+  const GArray *code = calls != NULL && calls->len > 1
+                           ? lw_gpu_code_get_function (self->code, job, thread, pc)
+                           : NULL;
+  int index = code != NULL ? lw_flow_find (code, pc) : -1;
+  int origin = index >= 0 ? lw_flow_find_origin (code, (guint) index) : -1;
+
+  return origin >= 0 && get_line (self, job, pc).label ==
+                            get_line (self, job, lw_code_at (code, origin)->address).label
+             ? lw_code_at (code, origin)->address
+             : pc;
+}
+
 /* The instruction whose line a thread is shown on. */
 static guint64
 find_address (LwLocator *self, LwJob *job, const LwFocus *thread, guint64 pc, const LwWait *wait)
@@ -190,7 +225,7 @@ find_address (LwLocator *self, LwJob *job, const LwFocus *thread, guint64 pc, co
       lw_locator_look_at (self, job, pc).opcode == LW_OPCODE_RECONVERGE &&
       continues_line (self, job, pc))
     return skip_join (self, job, thread, pc);
-  return pc;
+  return lw_locator_find_origin (self, job, thread, pc);
 }
 
 static void

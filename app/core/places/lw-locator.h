@@ -76,6 +76,8 @@ LwSourceLine lw_locator_find_line (LwLocator *self, LwJob *job, guint64 address)
 GPtrArray *lw_locator_list_frames (LwLocator *self, LwJob *job, guint64 address);
 /* The same without the name of the last, and with no frame at all for other code. */
 GPtrArray *lw_locator_list_inlined (LwLocator *self, LwJob *job, guint64 address);
+/* The instruction whose inline chain is true of @pc, which is nearly always that one itself. */
+guint64 lw_locator_find_origin (LwLocator *self, LwJob *job, const LwFocus *thread, guint64 pc);
 /* Where the kernel of @thread is defined. NULL if that is not known. */
 const char *lw_locator_find_kernel_file (LwLocator *self, LwJob *job, const LwFocus *thread);
 /* Fills in the sources of LwThreadSets whose waits are known. */

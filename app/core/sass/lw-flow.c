@@ -6,6 +6,7 @@
 
 /* cuda-gdb runs a stretch in one go only if it has at least this many instructions. */
 #define SHORTEST_FAST_STRETCH 3
+#define LONGEST_MOVED_PIECE 12
 
 int
 lw_flow_find (const GArray *code, guint64 pc)
@@ -332,6 +333,27 @@ lw_flow_precedes_barrier (const GArray *code, guint index)
         break;
     }
   return FALSE;
+}
+
+int
+lw_flow_find_origin (const GArray *code, guint index)
+{
+  int origin = -1;
+  guint first;
+
+  for (first = index; first > 0 && falls_through (code, first - 1); first--)
+    if (index - first == LONGEST_MOVED_PIECE)
+      return -1;
+
+  for (guint i = 0; i < code->len; i++)
+    if (get_branch_target (code, i) == (int) first &&
+        (i < first || i > index + LONGEST_MOVED_PIECE))
+      {
+        if (origin >= 0 || i > first || !lw_flow_is_conditional (code, i))
+          return -1;
+        origin = (int) i;
+      }
+  return origin;
 }
 
 int

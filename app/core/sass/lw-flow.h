@@ -82,6 +82,9 @@ gboolean lw_flow_leads_to_barrier (const GArray *code, guint from, guint barrier
 gboolean lw_flow_may_poll (const GArray *code, guint from);
 /* Whether a thread at @index comes to a block's or a cluster's barrier with no branch or access. */
 gboolean lw_flow_precedes_barrier (const GArray *code, guint index);
+/* The compiler moves the retries of a wait behind the function's end. If @index is in such a piece,
+ * this is the one branch that leads there; else -1. */
+int lw_flow_find_origin (const GArray *code, guint index);
 /* The block barrier that a thread at @index can be waiting at, or -1. A waiting warp runs on until
  * it is about to touch memory, so its PC is some way past the barrier. */
 int lw_flow_find_barrier (const GArray *code, guint index);

@@ -22,6 +22,10 @@ lw_opcode_decode (const guint8 *instruction)
       return LW_OPCODE_WARP_SYNC;
     case 0x1b2: /* SYNCS.EXCH */
       return LW_OPCODE_MBARRIER_INIT;
+    case 0x1a7: /* SYNCS.ARRIVE and SYNCS.PHASECHK */
+      return LW_OPCODE_MBARRIER;
+    case 0x1c7: /* UCGABAR_ARV and UCGABAR_WAIT */
+      return LW_OPCODE_CLUSTER_BARRIER;
     case 0x143: /* CALL.ABS */
     case 0x144: /* CALL.REL */
     case 0x147: /* BRA */

@@ -11,7 +11,9 @@ typedef enum
   LW_OPCODE_BARRIER,
   LW_OPCODE_RECONVERGE,
   LW_OPCODE_WARP_SYNC,
-  LW_OPCODE_MBARRIER_INIT, /* from sm_90 on */
+  LW_OPCODE_MBARRIER,        /* an arrival or a wait, from sm_90 on */
+  LW_OPCODE_MBARRIER_INIT,   /* from sm_90 on */
+  LW_OPCODE_CLUSTER_BARRIER, /* an arrival or a wait */
 } LwOpcode;
 
 /* Classifies an encoded instruction of a known generation. That takes no time, where the debugger

@@ -388,6 +388,9 @@ execute (Search *self)
     is_private = access_memory (self);
   else if (op->n_written == 0)
     is_private = lw_sass_is (op, " MOV UMOV BMOV ");
+  else if (lw_sass_is (op, " MOV UMOV ") && op->operands[1].kind == LW_OPERAND_OTHER &&
+           g_str_has_suffix (self->text, "0x0"))
+    results[0].is_known = self->target->read_loaded (get_pc (self), &results[0].value, self->data);
   else if (strstr (self->text, "SR_SWINHI") != NULL)
     {
       guint64 aperture = self->target->find_shared_aperture (self->data);

@@ -36,6 +36,8 @@ typedef struct
   const GArray *(*get_code) (guint64 pc, gpointer data);
   /* 0 if it is not known. */
   guint64 (*find_callee) (guint64 call, gpointer data);
+  /* What the move at @pc loads, where the listing has 0 and the loader may have put an address. */
+  gboolean (*read_loaded) (guint64 pc, guint32 *value, gpointer data);
   /* Where a generic pointer leads; the space stays generic if that is not known. */
   LwAddress (*resolve) (guint64 pointer, gpointer data);
   /* The generic address of shared memory; 0 if it is not known. */

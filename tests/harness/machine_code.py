@@ -38,7 +38,7 @@ def read_listing(listing):
     """From cuobjdump's, which spells instructions as the debugger's and Lanewise's own do."""
     parts = re.split(r"Function : (\S+)", listing)
     return {name: [Instruction(text, bits, "-", None) for text, bits in re.findall(
-                r"^\s+/\*\w+\*/\s+(.*?) ?;\s*(?:/\* 0x(\w+))?", body, re.M)]
+                r"^\s+/\*\w+\*/\s+(.*?) ?; *(?:/\* 0x(\w+))?", body, re.M)]
             for name, body in zip(parts[1::2], parts[2::2])}
 
 

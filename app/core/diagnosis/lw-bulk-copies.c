@@ -1,1 +1,373 @@
+/* A bulk copy faults long after it was issued, and a thread in a pipeline has often issued others
+ * by then. So the thread is followed from the start of the kernel to its first bad copy. Where that
+ * takes values from memory, its registers may still show the latest. */
+
+#include <glib/gi18n.h>
+
 #include "core/diagnosis/lw-candidate-warps.h"
+#include "core/gdb/lw-gdb-gpu.h"
+#include "core/memory/lw-memory.h"
+
+/* Of the lanes whose registers are read. */
+#define MAX_RECALLS 512
+
+typedef struct
+{
+  LwAccessAnalysis *analysis;
+  guint n_copies; /* that the lane is known to make, up to the first bad one */
+  guint turn;     /* of @copy among those */
+  LwBulkCopy copy;
+} Lane;
+
+gboolean
+lw_access_analysis_is_bulk (const LwAccessAnalysis *self)
+{
+  return self->access.copy == LW_COPY_BULK || self->access.copy == LW_COPY_TENSOR;
+}
+
+/* Keeps the first page that is not good. FALSE if one cannot be classified. */
+static gboolean
+classify_range (LwAccessAnalysis *self, guint64 start, guint size, LwBulkCopy *copy)
+{
+  const guint64 page_size = 1 << LW_PAGE_BITS;
+
+  for (guint64 address = start; address - start < size && copy->result == LW_LANE_RESULT_GOOD;
+       address += page_size - address % page_size)
+    {
+      copy->bad_address = address;
+      if (!lw_access_analysis_classify_page (self, address, &copy->result))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static const guint8 *
+read_map (LwAccessAnalysis *self, guint64 address)
+{
+  gpointer key = GSIZE_TO_POINTER (address);
+
+  if (!g_hash_table_contains (self->maps, key))
+    {
+      g_autofree guint8 *bytes = g_malloc (LW_TENSOR_MAP_SIZE);
+      gboolean is_read = lw_memory_read_whole (self->scope, (LwAddress){ LW_SPACE_GLOBAL, address },
+                                               LW_TENSOR_MAP_SIZE, bytes);
+
+      g_hash_table_insert (self->maps, key, is_read ? g_steal_pointer (&bytes) : NULL);
+    }
+  return g_hash_table_lookup (self->maps, key);
+}
+
+/* The hardware leaves out the part of a box that is outside the tensor. */
+static gboolean
+classify_box (LwAccessAnalysis *self, LwBulkCopy *copy)
+{
+  gboolean is_first = TRUE;
+
+  copy->size = copy->map.box_size;
+  for (guint row = 0; row < lw_tensor_map_count_rows (&copy->map); row++)
+    {
+      guint64 address;
+      guint size;
+
+      if (!lw_tensor_map_get_row (&copy->map, copy->coordinates, row, &address, &size))
+        continue;
+      if (is_first)
+        copy->address = address;
+      is_first = FALSE;
+      if (!classify_range (self, address, size, copy))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static void
+read_tensor_operands (LwAccessAnalysis *self, const LwRegisterSnapshot *registers, LwBulkCopy *copy)
+{
+  const LwSassAccess *access = &self->access;
+  const guint8 *bytes = NULL;
+  LwSassAccess map;
+
+  copy->has_coordinates = TRUE;
+  for (guint i = 0; i < access->rank; i++)
+    {
+      copy->has_coordinates &= registers->known[access->coordinate_slot + i] != FALSE;
+      copy->coordinates[i] = (gint32) registers->values[access->coordinate_slot + i];
+    }
+
+  if (lw_sass_parse_access (lw_flow_get_text (self->code, self->index), &map) &&
+      lw_register_snapshot_get_address (registers, &map, &copy->map_address))
+    bytes = read_map (self, copy->map_address);
+  copy->has_map = bytes != NULL && copy->map_address % map.alignment == 0 &&
+                  lw_tensor_map_parse (&copy->map, bytes) && copy->map.rank == access->rank;
+  copy->size = copy->has_map ? copy->map.box_size : LW_TENSOR_MAP_SIZE;
+}
+
+/* The result stays LW_LANE_RESULT_ABSENT if it cannot be told. */
+static LwBulkCopy
+read_copy (LwAccessAnalysis *self, const LwRegisterSnapshot *registers)
+{
+  const LwSassAccess *access = &self->access;
+  LwBulkCopy copy = { .result = LW_LANE_RESULT_GOOD };
+  gboolean is_known = lw_register_snapshot_get_address (registers, access, &copy.address);
+
+  if (access->copy == LW_COPY_TENSOR)
+    read_tensor_operands (self, registers, &copy);
+  else
+    {
+      is_known &= registers->known[access->size_slot] != FALSE;
+      copy.size = LW_BULK_SIZE (registers->values[access->size_slot]);
+    }
+
+  /* The Memory Checker has classified it already. */
+  if (self->pointers == NULL)
+    copy.result = LW_LANE_RESULT_BAD;
+  else if (self->fault_kind == LW_FAULT_KIND_MISALIGNED)
+    is_known = is_known && classify_range (self, copy.address, 1, &copy);
+  else if (copy.has_map)
+    is_known = is_known && copy.has_coordinates && classify_box (self, &copy);
+  else
+    is_known = is_known && classify_range (self, copy.address, copy.size, &copy) &&
+               (access->copy == LW_COPY_BULK || copy.result != LW_LANE_RESULT_GOOD);
+
+  if (!is_known)
+    copy.result = LW_LANE_RESULT_ABSENT;
+  return copy;
+}
+
+static gboolean
+is_suspect (const LwBulkCopy *copy)
+{
+  return copy->result > LW_LANE_RESULT_GOOD;
+}
+
+/* Memory that a dump lacks may have been good, so a copy that is surely bad is worth waiting for.
+ */
+static gboolean
+on_copy (const LwRegisterSnapshot *registers, gpointer data)
+{
+  Lane *lane = data;
+  LwBulkCopy copy = read_copy (lane->analysis, registers);
+
+  lane->n_copies++;
+  if (!is_suspect (&lane->copy) || copy.result == LW_LANE_RESULT_BAD)
+    {
+      lane->copy = copy;
+      lane->turn = lane->n_copies;
+    }
+  else if (copy.result != LW_LANE_RESULT_GOOD)
+    lane->copy.is_first_of_many = TRUE;
+  return copy.result == LW_LANE_RESULT_GOOD ||
+         (copy.result == LW_LANE_RESULT_NOT_SAVED && !lane->copy.is_first_of_many);
+}
+
+static gboolean
+is_reported (const LwAccessAnalysis *self, const LwCandidateWarp *candidate)
+{
+  const LwWarp *warp = &self->scope->view->warp;
+
+  return candidate->index == warp->index && lw_dim3_equal (candidate->slot.block, warp->block);
+}
+
+/* Returns whether all is known of the lane. @pc is 0 if it has exited. Only in the reported warp,
+ * or behind the last copy, is it certain that the first bad one has been issued. */
+static gboolean
+read_lane (Lane *self, LwCandidateWarp *candidate, guint lane, guint64 pc, gboolean has_issuer)
+{
+  LwAccessAnalysis *analysis = self->analysis;
+  LwAccessPosition position =
+      pc != 0 ? lw_access_analysis_locate (analysis, pc) : LW_ACCESS_POSITION_AFTER;
+  LwRegisterSnapshot registers;
+  LwTruth has_run;
+
+  lw_access_analysis_start_lane (analysis, candidate, lane, &registers);
+  if (position == 0 ||
+      (analysis->trace != NULL && lw_trace_run (analysis->trace, &registers, on_copy, self) &&
+       !is_suspect (&self->copy)))
+    return TRUE;
+  if (is_suspect (&self->copy) && position & ~LW_ACCESS_POSITION_BEFORE &&
+      (is_reported (analysis, candidate) || position == LW_ACCESS_POSITION_AFTER))
+    return TRUE;
+
+  self->copy.result = LW_LANE_RESULT_ABSENT;
+  if (pc == 0 || (has_issuer && self->n_copies == 0) || analysis->n_replayed++ >= MAX_RECALLS)
+    return FALSE;
+
+  has_run = lw_access_analysis_recall (analysis, candidate, lane, pc, &registers);
+  if (has_run == LW_TRUTH_YES)
+    *self = (Lane){ analysis, 1, 1, read_copy (analysis, &registers) };
+  return is_suspect (&self->copy) ||
+         (!(position & LW_ACCESS_POSITION_BEFORE) &&
+          (has_run == LW_TRUTH_NO || self->copy.result == LW_LANE_RESULT_GOOD));
+}
+
+static char *
+join_numbers (const gint64 *numbers, guint count, const char *separator)
+{
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < count; i++)
+    g_string_append_printf (text, "%s%" G_GINT64_FORMAT, i > 0 ? separator : "", numbers[i]);
+  return g_string_free (text, FALSE);
+}
+
+static void add_sentence (GString *text, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+static void
+add_sentence (GString *text, const char *format, ...)
+{
+  va_list arguments;
+
+  if (text->len > 0)
+    g_string_append_c (text, ' ');
+  va_start (arguments, format);
+  g_string_append_vprintf (text, format, arguments);
+  va_end (arguments);
+}
+
+static void
+describe_tensor (const LwBulkCopy *copy, guint rank, GString *text)
+{
+  gint64 numbers[4][LW_MAX_TENSOR_RANK];
+  g_autofree char *coordinates = NULL;
+  g_autofree char *box = NULL;
+  g_autofree char *sizes = NULL;
+  g_autofree char *strides = NULL;
+
+  for (guint i = 0; i < rank; i++)
+    {
+      numbers[0][i] = copy->coordinates[i];
+      numbers[1][i] = copy->map.box[i];
+      numbers[2][i] = (gint64) copy->map.sizes[i];
+      numbers[3][i] = (gint64) copy->map.strides[i];
+    }
+  coordinates = join_numbers (numbers[0], rank, ",");
+  box = join_numbers (numbers[1], rank, " × ");
+  sizes = join_numbers (numbers[2], rank, " × ");
+  strides = join_numbers (numbers[3], rank, ",");
+
+  if (copy->has_coordinates)
+    add_sentence (text, _ ("TMA was to copy the box at (%s)."), coordinates);
+  if (copy->has_map)
+    add_sentence (text,
+                  _ ("The tensor map at 0x%lx has boxes of %s, in a tensor of %s at 0x%lx with "
+                     "strides of (%s) bytes."),
+                  (gulong) copy->map_address, box, sizes, (gulong) copy->map.base, strides);
+  else if (copy->map_address != 0 && copy->address == copy->map_address && is_suspect (copy))
+    add_sentence (text, _ ("The bad address is that of its tensor map."));
+  else if (copy->map_address != 0)
+    add_sentence (text, _ ("Its tensor map at 0x%lx is invalid, or of a kind that Lanewise cannot read."),
+                  (gulong) copy->map_address);
+}
+
+static char *
+describe (const LwAccessAnalysis *self, const LwBulkCopy *copy)
+{
+  GString *text = g_string_new (NULL);
+
+  if (self->access.copy == LW_COPY_TENSOR)
+    describe_tensor (copy, self->access.rank, text);
+  if (is_suspect (copy) && self->fault_kind == LW_FAULT_KIND_UNMAPPED &&
+      copy->bad_address != copy->address)
+    add_sentence (text, _ ("The copy starts in valid memory, and its first bad address is 0x%lx."),
+                  (gulong) copy->bad_address);
+  if (copy->is_first_of_many)
+    add_sentence (text, _ ("If the dump has only left that memory out, the fault is in a later "
+                           "copy of this thread."));
+  return g_string_free (text, text->len == 0);
+}
+
+char *
+lw_access_analysis_describe_copy (const LwAccessAnalysis *self)
+{
+  return self->copy_order != 0 ? describe (self, &self->copy) : NULL;
+}
+
+static void
+explain_loss (LwAccessAnalysis *self, LwCandidateWarp *candidate, const Lane *issuer)
+{
+  g_autofree char *details = issuer != NULL ? describe (self, &issuer->copy) : NULL;
+
+  lw_fail (&candidate->error, LW_ERROR_NO_VALUE, "%s%s%s",
+           _ ("The warp kept running after it issued the copy, and no invalid address can be "
+              "derived from its registers or the kernel’s arguments."),
+           details != NULL ? " " : "", details != NULL ? details : "");
+}
+
+/* Lanes that make their copies side by side have not come past the turn in which the first fails.
+ */
+static void
+take_results (LwAccessAnalysis *self, LwCandidateWarp *candidate, const Lane *lanes)
+{
+  const Lane *first = NULL;
+  guint n_suspects = 0;
+
+  for (guint i = 0; i < LW_WARP_SIZE; i++)
+    if (is_suspect (&lanes[i].copy))
+      {
+        first = first == NULL || lanes[i].turn < first->turn ? &lanes[i] : first;
+        n_suspects++;
+      }
+
+  for (guint i = 0; first != NULL && i < LW_WARP_SIZE; i++)
+    if (is_suspect (&lanes[i].copy) && lanes[i].turn == first->turn)
+      {
+        gboolean must_be_bad = n_suspects == 1 && is_reported (self, candidate) &&
+                               first->copy.result == LW_LANE_RESULT_NOT_SAVED;
+
+        candidate->lane_results[i] = must_be_bad ? LW_LANE_RESULT_BAD : lanes[i].copy.result;
+        candidate->addresses[i] = lanes[i].copy.address;
+        candidate->whole_addresses |= 1U << i;
+      }
+    else if (is_suspect (&lanes[i].copy))
+      candidate->pending_lanes |= 1U << i;
+
+  if (first != NULL &&
+      (self->copy_order == 0 ||
+       (first->copy.result == LW_LANE_RESULT_BAD && candidate->order < self->copy_order)))
+    {
+      self->copy = first->copy;
+      self->copy_order = candidate->order + 1;
+      self->access.size = first->copy.size;
+    }
+}
+
+/* Where the compiler has merged the lanes' conditions in a vote or an election, only the lane that
+ * issues the copy can tell. So the others are in doubt only if no such lane is found. */
+void
+lw_access_analysis_read_copies (LwAccessAnalysis *self, LwCandidateWarp *candidate)
+{
+  guint64 n_launched =
+      lw_dim3_volume (self->kernel->block_dim) - (guint64) candidate->index * LW_WARP_SIZE;
+  g_autofree Lane *lanes = g_new0 (Lane, LW_WARP_SIZE);
+  const LwWarpSlot *slot = &candidate->slot;
+  const Lane *issuer = NULL;
+  guint32 open_lanes = 0;
+  LwWarp warp;
+
+  if (self->maps == NULL)
+    self->maps = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  if (self->trace == NULL && lw_flow_is_kernel (self->code))
+    self->trace = lw_trace_new (self->code, self->index);
+  if (slot->divergent_mask != 0 &&
+      !lw_gdb_read_slot (self->scope->job, slot, self->kernel, &warp, &candidate->error))
+    return;
+
+  for (guint i = 0; i < MIN (n_launched, LW_WARP_SIZE); i++)
+    {
+      guint64 pc = slot->active_mask >> i & 1      ? slot->pc
+                   : slot->divergent_mask >> i & 1 ? warp.lanes[i].pc
+                                                   : 0;
+
+      lanes[i].analysis = self;
+      open_lanes |= (guint32) !read_lane (&lanes[i], candidate, i, pc, issuer != NULL) << i;
+      if (issuer == NULL && lanes[i].n_copies > 0)
+        issuer = &lanes[i];
+    }
+
+  for (guint i = 0; i < LW_WARP_SIZE; i++)
+    if (open_lanes >> i & 1 && (issuer == NULL || lanes[i].n_copies > 0))
+      candidate->lost_lanes |= 1U << i;
+  take_results (self, candidate, lanes);
+  if (candidate->whole_addresses == 0 && is_reported (self, candidate))
+    explain_loss (self, candidate, issuer);
+}

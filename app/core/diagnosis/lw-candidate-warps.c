@@ -3,6 +3,7 @@
 #include "core/diagnosis/lw-candidate-warps.h"
 
 #include <glib/gi18n.h>
+#include <string.h>
 
 #include "core/gdb/lw-gdb-fault.h"
 #include "core/gdb/lw-gdb-gpu.h"
@@ -53,6 +54,23 @@ lw_access_analysis_clear (LwAccessAnalysis *self)
   g_clear_pointer (&self->positions, g_hash_table_unref);
   g_clear_pointer (&self->pages, g_hash_table_unref);
   g_clear_pointer (&self->forecast, lw_replay_free);
+  g_clear_pointer (&self->trace, lw_trace_free);
+  g_clear_pointer (&self->maps, g_hash_table_unref);
+}
+
+/* Turns to the side of a copy that is in shared memory. FALSE for any other access. */
+static gboolean
+take_other_side (LwAccessAnalysis *self)
+{
+  LwSassAccess other;
+
+  if (!lw_sass_parse_other_access (lw_flow_get_text (self->code, self->index), &other))
+    return FALSE;
+  self->access = other;
+  g_hash_table_remove_all (self->replays);
+  if (self->forecast != NULL)
+    lw_replay_set_access (self->forecast, &other);
+  return TRUE;
 }
 
 void
@@ -66,6 +84,8 @@ lw_access_analysis_prepare (LwAccessAnalysis *self)
                           &self->cluster_dim);
   if (self->index <= LONG_LEAD && lw_flow_is_kernel (self->code))
     self->forecast = lw_replay_new_forecast (self->code, self->index);
+  if (self->fault_kind == LW_FAULT_KIND_OUT_OF_RANGE)
+    take_other_side (self);
 }
 
 LwAccessPosition
@@ -283,25 +303,71 @@ replay_with_caller (WarpContext *warp_context, guint stop)
     return;
 
   replay = lw_replay_new (analysis->code, analysis->index, stop, LONG_LEAD, caller, (guint) call);
+  lw_replay_set_access (replay, &analysis->access);
   warp_context->return_pc = return_pc;
   replay_open_lanes (warp_context, replay, lw_replay_list_slots (replay, TRUE), TRUE);
   warp_context->return_pc = 0;
 }
 
-static void
-replay_at (WarpContext *warp_context, guint stop, gboolean in_depth)
+static const LwReplay *
+get_replay (LwAccessAnalysis *self, guint stop, gboolean in_depth)
 {
-  LwAccessAnalysis *analysis = warp_context->analysis;
   gpointer key = GUINT_TO_POINTER (2 * stop + (guint) in_depth);
-  LwReplay *replay = g_hash_table_lookup (analysis->replays, key);
+  LwReplay *replay = g_hash_table_lookup (self->replays, key);
 
   if (replay == NULL)
     {
-      replay = lw_replay_new (analysis->code, analysis->index, stop,
-                              in_depth ? LONG_LEAD : SHORT_LEAD, NULL, 0);
-      g_hash_table_insert (analysis->replays, key, replay);
+      replay =
+          lw_replay_new (self->code, self->index, stop, in_depth ? LONG_LEAD : SHORT_LEAD, NULL, 0);
+      lw_replay_set_access (replay, &self->access);
+      g_hash_table_insert (self->replays, key, replay);
     }
+  return replay;
+}
+
+static void
+replay_at (WarpContext *warp_context, guint stop, gboolean in_depth)
+{
+  const LwReplay *replay = get_replay (warp_context->analysis, stop, in_depth);
+
   replay_open_lanes (warp_context, replay, lw_replay_list_slots (replay, in_depth), in_depth);
+}
+
+void
+lw_access_analysis_start_lane (LwAccessAnalysis *self,
+                               const LwCandidateWarp *candidate,
+                               guint lane,
+                               LwRegisterSnapshot *snapshot)
+{
+  LwFocus thread = lw_candidate_warp_get_thread (candidate, self->kernel, lane);
+
+  *snapshot = (LwRegisterSnapshot){ .read_constant = read_constant, .data = self };
+  add_coordinates (self, &thread, lane, snapshot);
+}
+
+LwTruth
+lw_access_analysis_recall (LwAccessAnalysis *self,
+                           LwCandidateWarp *candidate,
+                           guint lane,
+                           guint64 pc,
+                           LwRegisterSnapshot *before)
+{
+  LwFocus thread = lw_candidate_warp_get_thread (candidate, self->kernel, lane);
+  int stop = lw_flow_find (self->code, pc);
+  g_autoptr (GArray) slots = NULL;
+  LwRegisterSnapshot at_stop;
+  const LwReplay *replay;
+
+  if (stop < (int) self->index || (stop == (int) self->index && pc != self->stop_pc))
+    return LW_TRUTH_UNKNOWN;
+
+  replay = get_replay (self, (guint) stop, TRUE);
+  slots = lw_replay_list_slots (replay, TRUE);
+  lw_access_analysis_start_lane (self, candidate, lane, &at_stop);
+  read_registers (&(WarpContext){ self, candidate, .slots = slots }, &thread, &at_stop);
+  /* A uniform predicate can stand for one lane's condition, and would make it that of all. */
+  memset (at_stop.known + LW_SLOT_UP, FALSE, LW_SLOT_THREAD - LW_SLOT_UP);
+  return lw_replay_recall (replay, &at_stop, before);
 }
 
 /* For lanes whose registers are gone or tell nothing, and which are not still to come. */
@@ -400,7 +466,7 @@ lw_access_analysis_can_predict (LwAccessAnalysis *self, const LwCandidateWarp *c
   gboolean is_at_access = pc == self->stop_pc && lw_flow_find (self->code, pc) == (int) self->index;
 
   /* In a loop, the position is both before and after. */
-  return self->forecast != NULL && candidate->slot.divergent_mask == 0 &&
+  return self->forecast != NULL && !lw_access_analysis_is_bulk (self) && candidate->slot.divergent_mask == 0 &&
          lw_access_analysis_locate (self, pc) ==
              (is_at_access ? LW_ACCESS_POSITION_BEFORE : LW_ACCESS_POSITION_AFTER) &&
          (get_exited_lanes (self, candidate) == 0 || is_straight (self, pc));
@@ -412,10 +478,9 @@ lw_access_analysis_predict (LwAccessAnalysis *self,
                             guint lane,
                             guint64 *address)
 {
-  LwFocus thread = lw_candidate_warp_get_thread (candidate, self->kernel, lane);
-  LwRegisterSnapshot snapshot = { .read_constant = read_constant, .data = self };
+  LwRegisterSnapshot snapshot;
 
-  add_coordinates (self, &thread, lane, &snapshot);
+  lw_access_analysis_start_lane (self, candidate, lane, &snapshot);
   return lw_replay_run (self->forecast, &snapshot, address);
 }
 
@@ -438,8 +503,8 @@ explain_loss (const WarpContext *warp_context, guint32 lanes)
                 "it cannot be derived from the others."));
 }
 
-void
-lw_access_analysis_read_addresses (LwAccessAnalysis *self, LwCandidateWarp *candidate)
+static void
+read_lanes (LwAccessAnalysis *self, LwCandidateWarp *candidate)
 {
   const LwWarpSlot *slot = &candidate->slot;
   guint32 exited = get_exited_lanes (self, candidate);
@@ -466,4 +531,32 @@ lw_access_analysis_read_addresses (LwAccessAnalysis *self, LwCandidateWarp *cand
                                           : LW_LANE_RESULT_ABSENT;
       candidate->whole_addresses |= (guint32) (result == LW_REPLAY_WHOLE) << lane;
     }
+}
+
+static gboolean
+has_misaligned_lane (const LwAccessAnalysis *self, const LwCandidateWarp *candidate)
+{
+  for (guint lane = 0; candidate->error == NULL && lane < LW_WARP_SIZE; lane++)
+    if (candidate->lane_results[lane] != LW_LANE_RESULT_ABSENT &&
+        candidate->addresses[lane] % self->access.alignment != 0)
+      return TRUE;
+  return FALSE;
+}
+
+/* Either side of a copy can be misaligned. The warp that is read first shows which. */
+void
+lw_access_analysis_read_addresses (LwAccessAnalysis *self, LwCandidateWarp *candidate)
+{
+  void (*read) (LwAccessAnalysis *, LwCandidateWarp *) =
+      lw_access_analysis_is_bulk (self) ? lw_access_analysis_read_copies : read_lanes;
+
+  read (self, candidate);
+  if (!self->has_chosen_side && self->fault_kind == LW_FAULT_KIND_MISALIGNED &&
+      !has_misaligned_lane (self, candidate) && take_other_side (self))
+    {
+      g_clear_error (&candidate->error);
+      *candidate = (LwCandidateWarp){ candidate->slot, candidate->order, candidate->index };
+      read (self, candidate);
+    }
+  self->has_chosen_side = TRUE;
 }

@@ -3,6 +3,8 @@
 #include "core/diagnosis/lw-replay.h"
 #include "core/gdb/lw-gdb-kernel.h"
 #include "core/inferior/lw-scope.h"
+#include "core/sass/lw-sass-trace.h"
+#include "core/system/lw-tensor-map.h"
 
 /* The analysis of one access: which lanes made it, at which addresses, and which of those are
  * invalid. Functions that read or classify may wait. */
@@ -66,6 +68,22 @@ typedef struct
   gboolean is_readable;
 } LwPointerArgument;
 
+/* What one thread asked of a bulk copy or of TMA. */
+typedef struct
+{
+  guint64 address; /* the first that it uses */
+  guint size;
+  LwLaneResult result;
+  guint64 bad_address; /* the first, unless the result is good */
+  gboolean is_first_of_many; /* uncertain ones, of which any may have faulted */
+
+  guint64 map_address; /* 0 if it is not known */
+  gboolean has_map; /* then the addresses are in the tensor, and no register held them */
+  LwTensorMap map;
+  gboolean has_coordinates;
+  gint32 coordinates[LW_MAX_TENSOR_RANK];
+} LwBulkCopy;
+
 typedef struct
 {
   const LwScope *scope; /* a thread of the reported warp */
@@ -80,6 +98,7 @@ typedef struct
   gboolean has_apertures; /* only where the access is generic */
   LwApertures apertures;
   gboolean is_on_host; /* the bad addresses are in host memory */
+  LwBulkCopy copy;     /* of the first faulting thread */
 
   /*< private >*/
   GHashTable *replays; /* by the stop and the lead */
@@ -89,6 +108,10 @@ typedef struct
   GHashTable *pages;  /* the LwLaneResult of each page that a predicted address has led to */
   LwDim3 cluster_dim; /* zeros if it is not known */
   guint n_replayed;
+  gboolean has_chosen_side; /* of a copy */
+  LwTrace *trace;           /* of a bulk copy in a kernel's own code; else NULL */
+  guint64 copy_order;       /* of the warp that @copy is from, plus 1; or 0 */
+  GHashTable *maps;         /* the bytes of each tensor map by its address; NULL if unreadable */
 } LwAccessAnalysis;
 
 /* lw-candidate-warps.c */
@@ -109,10 +132,29 @@ LwReplayResult lw_access_analysis_predict (LwAccessAnalysis *self,
                                            const LwCandidateWarp *candidate,
                                            guint lane,
                                            guint64 *address);
+/* Only the coordinates of a lane, and the constants. */
+void lw_access_analysis_start_lane (LwAccessAnalysis *self,
+                                    const LwCandidateWarp *candidate,
+                                    guint lane,
+                                    LwRegisterSnapshot *snapshot);
+/* Whether a lane that is now at @pc ran the instruction, and what its registers held then. */
+LwTruth lw_access_analysis_recall (LwAccessAnalysis *self,
+                                   LwCandidateWarp *candidate,
+                                   guint lane,
+                                   guint64 pc,
+                                   LwRegisterSnapshot *before);
 LwFocus
 lw_candidate_warp_get_thread (const LwCandidateWarp *self, const LwKernel *kernel, guint lane);
 /* A bit for each lane with this @result; none if the warp has an error. */
 guint32 lw_candidate_warp_get_lanes (const LwCandidateWarp *self, LwLaneResult result);
+
+/* lw-bulk-copies.c: bulk copies and TMA, which a warp runs as one, for one of its threads. */
+
+gboolean lw_access_analysis_is_bulk (const LwAccessAnalysis *self);
+/* Gives each thread that issued the copy its address, and its result too. */
+void lw_access_analysis_read_copies (LwAccessAnalysis *self, LwCandidateWarp *candidate);
+/* Sentences that tell more of the first faulting thread's copy, or NULL. */
+char *lw_access_analysis_describe_copy (const LwAccessAnalysis *self);
 
 /* lw-lane-results.c */
 

@@ -170,7 +170,7 @@ classify_address (const LwAccessAnalysis *self, const LwScope *scope, guint64 nu
   gboolean is_unmapped = self->fault_kind == LW_FAULT_KIND_UNMAPPED;
 
   if (self->fault_kind == LW_FAULT_KIND_MISALIGNED)
-    return number % self->access.size == 0 ? LW_LANE_RESULT_GOOD : LW_LANE_RESULT_BAD;
+    return number % self->access.alignment == 0 ? LW_LANE_RESULT_GOOD : LW_LANE_RESULT_BAD;
   if (address.space != LW_SPACE_GENERIC && (address.space == LW_SPACE_GLOBAL) != is_unmapped)
     return LW_LANE_RESULT_GOOD;
 
@@ -250,6 +250,8 @@ lw_access_analysis_classify (const LwAccessAnalysis *self, LwCandidateWarp *cand
 {
   guint32 bad;
 
+  if (lw_access_analysis_is_bulk (self))
+    return;
   if (candidate->error == NULL)
     lw_job_for_each (self->scope->job, LW_WARP_SIZE, classify_lane,
                      &(Classification){ self, candidate });

@@ -317,6 +317,8 @@ lw_replay_list_slots (const LwReplay *self, gboolean all)
   for (guint i = 0; i < LW_N_PARTS; i++)
     if (access->slots[i] != LW_SLOT_NONE)
       add_once (slots, (guint32) access->slots[i]);
+  if (access->copy == LW_COPY_BULK)
+    add_once (slots, (guint32) access->size_slot);
   for (guint i = 0; i < access->rank; i++)
     add_once (slots, (guint32) access->coordinate_slot + i);
   return slots;

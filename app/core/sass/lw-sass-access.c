@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "core/sass/lw-sass-private.h"
+#include "core/system/lw-tensor-map.h"
 
 #define BULK_ALIGNMENT 16
 #define BOX_ALIGNMENT 128
-#define TENSOR_MAP_SIZE 128
 #define TENSOR_MAP_ALIGNMENT 64
 #define MATRIX_ROW_SIZE 16
 
@@ -199,7 +199,7 @@ parse_tensor_copy (const char *text, const LwSassOp *op, gboolean is_other, LwSa
                  : !is_other && lw_sass_is (op, " UTMAREDG ") ? LW_ACCESS_ATOMIC
                                                               : LW_ACCESS_WRITE;
   access->space = is_other ? LW_SPACE_SHARED : LW_SPACE_GLOBAL;
-  access->size = TENSOR_MAP_SIZE;
+  access->size = LW_TENSOR_MAP_SIZE;
   access->alignment = is_other ? BOX_ALIGNMENT : TENSOR_MAP_ALIGNMENT;
   access->rank = (guint) (op->modifiers[1] - '0');
   access->coordinate_slot = box.slots[LW_PART_UNIFORM_LOW] + (is_load ? 2 : 1);

@@ -2,7 +2,9 @@
 
 #include "core/sass/lw-sass-paths.h"
 
+/* For one thread, and for all. */
 #define MAX_STEPS 100000
+#define MAX_TOTAL_STEPS 2000000
 
 typedef struct
 {
@@ -25,6 +27,7 @@ struct _LwTrace
   LwPaths *paths;
   guint8 *leads_to_goal;
   Step **steps; /* NULL until a thread gets there */
+  guint n_steps;
 };
 
 LwTrace *
@@ -115,7 +118,7 @@ lw_trace_run (LwTrace *self, const LwRegisterSnapshot *thread, LwTraceFunc func,
   LwEmulator emulator = { &registers, thread };
   int index = 0;
 
-  for (guint n_steps = 0; index >= 0 && n_steps < MAX_STEPS; n_steps++)
+  for (guint end = MIN (self->n_steps + MAX_STEPS, MAX_TOTAL_STEPS); index >= 0 && self->n_steps < end; self->n_steps++)
     {
       LwTruth runs = LW_TRUTH_NO;
 

@@ -75,8 +75,6 @@ typedef enum
   LW_COPY_TENSOR, /* TMA, whose global address is that of a tensor map */
 } LwCopyKind;
 
-#define LW_MAX_TENSOR_RANK 5
-
 /* A load, a store, an atomic, or one side of a copy. */
 typedef struct
 {

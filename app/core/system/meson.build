@@ -9,6 +9,7 @@ core_sources += files(
   'lw-process.c',
   'lw-python.c',
   'lw-target.c',
+  'lw-tensor-map.c',
   'lw-tool.c',
   'lw-toolkit.c',
 )

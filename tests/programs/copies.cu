@@ -163,7 +163,7 @@ int main(int argc, char **argv) {
   if (is("matrix-single")) matrix<1, false><<<1, 32>>>((unsigned *)out, 1 << 20);
   if (is("matrix-store")) matrix<4, true><<<1, 32>>>((unsigned *)out, 1 << 20);
   if (is("bulk-source")) bulk_load<<<4, 64>>>(in, out, 6, FAR, 0);
-  if (is("bulk-target")) bulk_load<<<4, 64>>>(in, out, 6, 0, 1 << 18);
+  if (is("bulk-misaligned-target")) bulk_load<<<4, 64>>>(in, out, 6, 0, 1);
   if (is("bulk-misaligned")) bulk_load<<<4, 64>>>(in, out, 6, 1, 0);
   if (is("bulk-store")) bulk_store<false><<<1, 96>>>(out, FAR, 4096);
   if (is("bulk-tail")) bulk_store<false><<<1, 96>>>(out, n - 256, 4096);
@@ -171,7 +171,7 @@ int main(int argc, char **argv) {
   if (is("tensor-base")) tensor_load<<<1, 64>>>(make_map(in + FAR, 2), nullptr, out, 0);
   if (is("tensor-pitch")) tensor_load<<<1, 64>>>(make_map(in, 2, 1ull << 32), nullptr, out, 0);
   if (is("tensor-map")) tensor_load<<<1, 64>>>(make_map(in, 2), (CUtensorMap *)(in + FAR), out, 0);
-  if (is("tensor-target")) tensor_load<<<1, 64>>>(make_map(in, 2), nullptr, out, 1 << 18);
+  if (is("tensor-invalid")) tensor_load<<<1, 64>>>(make_map(in, 2), (CUtensorMap *)in, out, 0);
   if (is("tensor-misaligned")) tensor_load<<<1, 64>>>(make_map(in, 2), nullptr, out, 4);
   if (is("tensor-store")) tensor_store<<<1, 64>>>(make_map(in + FAR, 3), out, 3);
   if (is("tensor-global")) {

@@ -255,7 +255,8 @@ describe_tensor (const LwBulkCopy *copy, guint rank, GString *text)
   else if (copy->map_address != 0 && copy->address == copy->map_address && is_suspect (copy))
     add_sentence (text, _ ("The bad address is that of its tensor map."));
   else if (copy->map_address != 0)
-    add_sentence (text, _ ("Its tensor map at 0x%lx is invalid, or of a kind that Lanewise cannot read."),
+    add_sentence (text,
+                  _ ("Its tensor map at 0x%lx is invalid, or of a kind that Lanewise cannot read."),
                   (gulong) copy->map_address);
 }
 
@@ -285,11 +286,15 @@ lw_access_analysis_describe_copy (const LwAccessAnalysis *self)
 static void
 explain_loss (LwAccessAnalysis *self, LwCandidateWarp *candidate, const Lane *issuer)
 {
-  g_autofree char *details = issuer != NULL ? describe (self, &issuer->copy) : NULL;
+  LwBulkCopy copy = issuer != NULL ? issuer->copy : (LwBulkCopy){ 0 };
+  g_autofree char *details = NULL;
 
+  /* A box that is valid is not the one that faulted. */
+  copy.has_coordinates &= !copy.has_map;
+  details = describe (self, &copy);
   lw_fail (&candidate->error, LW_ERROR_NO_VALUE, "%s%s%s",
-           _ ("The warp kept running after it issued the copy, and no invalid address can be "
-              "derived from its registers or the kernel’s arguments."),
+           _ ("No invalid address of the copy can be derived from the warp’s registers or the "
+              "kernel’s arguments."),
            details != NULL ? " " : "", details != NULL ? details : "");
 }
 
@@ -321,9 +326,8 @@ take_results (LwAccessAnalysis *self, LwCandidateWarp *candidate, const Lane *la
     else if (is_suspect (&lanes[i].copy))
       candidate->pending_lanes |= 1U << i;
 
-  if (first != NULL &&
-      (self->copy_order == 0 ||
-       (first->copy.result == LW_LANE_RESULT_BAD && candidate->order < self->copy_order)))
+  if (first != NULL && (self->copy_order == 0 || (first->copy.result == LW_LANE_RESULT_BAD &&
+                                                  candidate->order < self->copy_order)))
     {
       self->copy = first->copy;
       self->copy_order = candidate->order + 1;

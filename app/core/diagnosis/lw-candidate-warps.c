@@ -466,7 +466,8 @@ lw_access_analysis_can_predict (LwAccessAnalysis *self, const LwCandidateWarp *c
   gboolean is_at_access = pc == self->stop_pc && lw_flow_find (self->code, pc) == (int) self->index;
 
   /* In a loop, the position is both before and after. */
-  return self->forecast != NULL && !lw_access_analysis_is_bulk (self) && candidate->slot.divergent_mask == 0 &&
+  return self->forecast != NULL && !lw_access_analysis_is_bulk (self) &&
+         candidate->slot.divergent_mask == 0 &&
          lw_access_analysis_locate (self, pc) ==
              (is_at_access ? LW_ACCESS_POSITION_BEFORE : LW_ACCESS_POSITION_AFTER) &&
          (get_exited_lanes (self, candidate) == 0 || is_straight (self, pc));

@@ -74,11 +74,11 @@ typedef struct
   guint64 address; /* the first that it uses */
   guint size;
   LwLaneResult result;
-  guint64 bad_address; /* the first, unless the result is good */
+  guint64 bad_address;       /* the first, unless the result is good */
   gboolean is_first_of_many; /* uncertain ones, of which any may have faulted */
 
   guint64 map_address; /* 0 if it is not known */
-  gboolean has_map; /* then the addresses are in the tensor, and no register held them */
+  gboolean has_map;    /* then the addresses are in the tensor, and no register held them */
   LwTensorMap map;
   gboolean has_coordinates;
   gint32 coordinates[LW_MAX_TENSOR_RANK];

@@ -118,7 +118,8 @@ lw_trace_run (LwTrace *self, const LwRegisterSnapshot *thread, LwTraceFunc func,
   LwEmulator emulator = { &registers, thread };
   int index = 0;
 
-  for (guint end = MIN (self->n_steps + MAX_STEPS, MAX_TOTAL_STEPS); index >= 0 && self->n_steps < end; self->n_steps++)
+  for (guint end = MIN (self->n_steps + MAX_STEPS, MAX_TOTAL_STEPS);
+       index >= 0 && self->n_steps < end; self->n_steps++)
     {
       LwTruth runs = LW_TRUTH_NO;
 

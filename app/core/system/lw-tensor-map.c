@@ -19,7 +19,7 @@ typedef struct
   guint32 box_size;
 } Encoding;
 
-#define FORMAT_IS_IM2COL(format) ((format) & 0x1)
+#define FORMAT_IS_IM2COL(format) ((format) &0x1)
 #define FORMAT_RANK(format) (((format) >> 4 & 0x7) + 1)
 #define FORMAT_TYPE(format) ((format) >> 7 & 0xf)
 #define FORMAT_INTERLEAVE(format) ((format) >> 11 & 0x3)

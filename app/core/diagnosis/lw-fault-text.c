@@ -284,7 +284,7 @@ describe_region (const LwAccessAnalysis *analysis,
     }
 
   landmark = choose_base_pointer (analysis, good, number);
-  if (landmark == NULL || landmark->name == NULL)
+  if (landmark == NULL || landmark->name == NULL || analysis->copy.has_map)
     return g_strdup (_ ("where the GPU has no memory"));
   if (number == landmark->address)
     return g_strdup_printf (_ ("at `%s`, where the GPU has no memory"), landmark->name);
@@ -437,5 +437,6 @@ lw_fault_describe_threads (const LwFault *self,
   append_clause (text, "; ", lw_fault_history_describe_launch (history));
   if (is_freed)
     append_clause (text, "; ", describe_flaw (origin, analysis->access.alignment));
+  append_clause (text, ". ", lw_access_analysis_describe_copy (analysis));
   return g_string_free (text, FALSE);
 }

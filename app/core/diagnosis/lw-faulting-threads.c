@@ -117,6 +117,7 @@ decode (Search *search, GError **error)
 {
   LwAccessAnalysis *analysis = &search->analysis;
   LwFault *fault = search->fault;
+  gboolean is_decoded;
   int index;
 
   if (fault->pc == 0)
@@ -136,11 +137,16 @@ decode (Search *search, GError **error)
 
   analysis->index = (guint) index;
   fault->instruction = g_strdup (lw_flow_get_text (analysis->code, analysis->index));
+  is_decoded = lw_sass_parse_access (fault->instruction, &analysis->access);
+  /* TMA raises Illegal Instruction for a tensor map that it cannot read. */
+  if (is_decoded && analysis->access.copy == LW_COPY_TENSOR &&
+      analysis->fault_kind == LW_FAULT_KIND_NONE)
+    analysis->fault_kind = LW_FAULT_KIND_UNMAPPED;
   if (analysis->fault_kind == LW_FAULT_KIND_NONE)
     return lw_fail (error, LW_ERROR_NO_VALUE,
                     _ ("This exception does not involve an address, so no single thread of the "
                        "warp can be identified."));
-  if (!lw_sass_parse_access (fault->instruction, &analysis->access))
+  if (!is_decoded)
     return lw_fail (error, LW_ERROR_NO_VALUE,
                     _ ("Lanewise cannot compute the addresses used by the instruction %s."),
                     fault->instruction);

@@ -172,6 +172,10 @@ lw_origin_find (const LwAccessAnalysis *analysis,
 
   if (arguments == NULL || analysis->code == NULL || !lw_flow_is_kernel (analysis->code))
     return origin;
+  /* These addresses come from a tensor map, or are not those of the instruction's first side. */
+  if (analysis->copy.has_map ||
+      (analysis->access.copy != LW_COPY_NONE && analysis->access.space == LW_SPACE_SHARED))
+    return origin;
 
   for (guint i = 0; i < arguments->list->len; i++)
     add_candidates (&trace, lw_arguments_at (arguments, i));

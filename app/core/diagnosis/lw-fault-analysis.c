@@ -264,9 +264,10 @@ find_kernel (LwFault *fault, LwJob *job, const LwStop *stop, const LwView *view)
 
 /* All that is left of such a fault is its instruction. */
 static void
-publish_without_warp (LwInferior *inferior, LwJob *job, const LwStop *stop, const LwView *view)
+publish_without_warp (LwInferior *inferior, LwJob *job, const LwStop *stop, LwView *view)
 {
   g_autoptr (LwFault) fault = lw_fault_new ();
+  g_auto (LwScope) scope = { 0 };
 
   fault->exception = g_intern_string (stop->description != NULL ? stop->description : stop->signal);
   fault->pc = stop->error_pc;
@@ -284,6 +285,11 @@ publish_without_warp (LwInferior *inferior, LwJob *job, const LwStop *stop, cons
       fault->frames = lw_locator_list_frames (view->locator, job, fault->pc);
     }
 
+  lw_scope_init (&scope, inferior, job, view);
+  scope.context.frame = 0;
+  if (view->kernel != NULL && view->kernel->id == fault->reported.kernel &&
+      fault->exception != NULL)
+    lw_fault_find_origin (&scope, fault);
   if (!lw_job_is_cancelled (job))
     lw_faults_publish (lw_inferior_get_faults (inferior), fault);
 }

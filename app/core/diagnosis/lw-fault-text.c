@@ -45,6 +45,13 @@ lw_fault_describe_rest (guint n_warps)
   return g_strdup_printf (ngettext ("and %u more warp", "and %u more warps", n_warps), n_warps);
 }
 
+static char *
+describe_no_thread (const LwFault *self)
+{
+  return g_strdup_printf (_ ("The faulting thread cannot be determined. %s"),
+                          self->unknown_because);
+}
+
 char *
 lw_fault_dup_explanation (const LwFault *self)
 {
@@ -52,8 +59,7 @@ lw_fault_dup_explanation (const LwFault *self)
     return g_strdup (self->summary);
   if (!self->is_settled)
     return g_strdup (_ ("Looking for the faulting threads…"));
-  return g_strdup_printf (_ ("The faulting thread cannot be determined. %s"),
-                          self->unknown_because);
+  return describe_no_thread (self);
 }
 
 char *
@@ -163,6 +169,22 @@ describe_offset (guint64 address, guint64 pointer, const char *name)
                           name);
 }
 
+static char *
+describe_unmapped (const LwOrigin *origin, const char *name)
+{
+  g_autofree char *neighbour =
+      origin->neighbour != NULL ? describe_pointer (&(LwOrigin){ origin->neighbour }) : NULL;
+  g_autofree char *offset =
+      neighbour != NULL ? describe_offset (origin->pointer, origin->neighbour_pointer, neighbour)
+                        : NULL;
+
+  if (offset == NULL)
+    return g_strdup_printf (_ ("%s is itself not mapped"), name);
+  /* Translators: an argument, and "256 GiB past argument 2". */
+  return g_strdup_printf (_ ("%s is itself not mapped, and lies %s, the nearest that is"), name,
+                          offset);
+}
+
 /* NULL if it is not known. */
 static char *
 describe_flaw (const LwOrigin *origin, guint alignment)
@@ -176,7 +198,7 @@ describe_flaw (const LwOrigin *origin, guint alignment)
     case LW_FLAW_ON_HOST:
       return g_strdup_printf (_ ("%s is a host pointer"), name);
     case LW_FLAW_UNMAPPED:
-      return g_strdup_printf (_ ("%s is itself not mapped"), name);
+      return describe_unmapped (origin, name);
     case LW_FLAW_SAME_PAGE:
       return g_strdup_printf (
           _ ("%s lies in the same 2 MiB page, so most likely it is itself not mapped"), name);
@@ -438,5 +460,35 @@ lw_fault_describe_threads (const LwFault *self,
   if (is_freed)
     append_clause (text, "; ", describe_flaw (origin, analysis->access.alignment));
   append_clause (text, ". ", lw_access_analysis_describe_copy (analysis));
+  return g_string_free (text, FALSE);
+}
+
+char *
+lw_fault_describe_unknown (const LwFault *self,
+                           const LwAccessAnalysis *analysis,
+                           const LwOrigin *origin,
+                           const LwFaultHistory *history)
+{
+  g_autofree char *name = origin->argument != NULL ? describe_pointer (origin) : NULL;
+  g_autofree char *block =
+      name != NULL && history->block != NULL ? lw_fault_block_describe (history->block) : NULL;
+  g_autofree char *launch = lw_fault_history_describe_launch (history);
+  GString *text = g_string_new (NULL);
+
+  append_clause (text, "", describe_no_thread (self));
+  if (block != NULL)
+    append_clause (text, " ",
+                   g_strdup_printf (_ ("The address was computed from %s, which points into %s"),
+                                    name, block));
+  else if (name != NULL)
+    append_clause (text, " ", g_strdup_printf (_ ("The address was computed from %s"), name));
+  if (name != NULL)
+    {
+      append_clause (text, "; ", describe_flaw (origin, analysis->access.alignment));
+      g_string_append_c (text, '.');
+    }
+  /* Translators: "launched from a.cu:9" */
+  append_clause (text, " ",
+                 launch != NULL ? g_strdup_printf (_ ("The kernel was %s."), launch) : NULL);
   return g_string_free (text, FALSE);
 }

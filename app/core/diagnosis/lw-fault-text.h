@@ -10,6 +10,11 @@ char *lw_fault_describe_threads (const LwFault *self,
                                  const LwCandidateWarp *reported,
                                  const LwOrigin *origin,
                                  const LwFaultHistory *history);
+/* What can be said where no faulting thread is known. */
+char *lw_fault_describe_unknown (const LwFault *self,
+                                 const LwAccessAnalysis *analysis,
+                                 const LwOrigin *origin,
+                                 const LwFaultHistory *history);
 /* Why the list of threads may be incomplete; NULL if it is complete. */
 char *lw_fault_describe_caveat (guint n_not_examined, guint n_elsewhere);
 /* Which threads faulted, or why that is not known. */

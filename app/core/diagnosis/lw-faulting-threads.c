@@ -35,6 +35,7 @@ typedef struct
   guint64 faulting_address;
   guint n_examined; /* by their registers */
   gboolean can_predict;
+  gboolean has_access;    /* the instruction has been decoded */
   LwArguments *arguments; /* NULL if they are not known */
   LwAddressRange sampled; /* of the warps at the fault, if their memory is not in the dump */
 } Search;
@@ -113,7 +114,7 @@ is_at_reported_pc (const Search *search, const LwCandidateWarp *candidate)
 }
 
 static gboolean
-decode (Search *search, GError **error)
+decode_instruction (Search *search, GError **error)
 {
   LwAccessAnalysis *analysis = &search->analysis;
   LwFault *fault = search->fault;
@@ -146,13 +147,20 @@ decode (Search *search, GError **error)
     return lw_fail (error, LW_ERROR_NO_VALUE,
                     _ ("This exception does not involve an address, so no single thread of the "
                        "warp can be identified."));
-  if (!is_decoded)
-    return lw_fail (error, LW_ERROR_NO_VALUE,
-                    _ ("Lanewise cannot compute the addresses used by the instruction %s."),
-                    fault->instruction);
+  search->has_access = is_decoded;
+  return is_decoded ||
+         lw_fail (error, LW_ERROR_NO_VALUE,
+                  _ ("Lanewise cannot compute the addresses used by the instruction %s."),
+                  fault->instruction);
+}
 
-  analysis->stop_pc = search->reported->slot.pc;
-  lw_access_analysis_prepare (analysis);
+static gboolean
+decode (Search *search, GError **error)
+{
+  if (!decode_instruction (search, error))
+    return FALSE;
+  search->analysis.stop_pc = search->reported->slot.pc;
+  lw_access_analysis_prepare (&search->analysis);
   return TRUE;
 }
 
@@ -346,6 +354,8 @@ summarize (Search *search, gboolean is_final, char *caveat)
   if (origin.flaw == LW_FLAW_SAME_PAGE && history.block != NULL && history.block->is_freed &&
       origin.pointer - history.block->address < history.block->size)
     origin.flaw = LW_FLAW_UNMAPPED;
+  if (history.block != NULL)
+    origin.neighbour = NULL;
 
   summary =
       lw_fault_describe_threads (fault, &search->analysis, search->reported, &origin, &history);
@@ -353,6 +363,21 @@ summarize (Search *search, gboolean is_final, char *caveat)
   fault->summary = summary;
   g_free (fault->caveat);
   fault->caveat = caveat;
+}
+
+static void
+summarize_unknown (Search *search)
+{
+  g_auto (LwFaultHistory) history = { 0 };
+  LwOrigin origin = { 0 };
+
+  if (search->has_access)
+    origin = lw_origin_find (&search->analysis, search->arguments, NULL);
+  search->fault->pointer = origin.pointer;
+  lw_fault_history_read (&history, search->scope->inferior, search->kernel, search->arguments,
+                         search->fault);
+  search->fault->summary =
+      lw_fault_describe_unknown (search->fault, &search->analysis, &origin, &history);
 }
 
 static void
@@ -559,9 +584,25 @@ lw_fault_find_threads (const LwScope *scope,
     }
 
   if (error != NULL)
-    fault->unknown_because = g_strdup (error->message);
+    {
+      fault->unknown_because = g_strdup (error->message);
+      summarize_unknown (&search);
+    }
   else
     summarize (&search, TRUE, describe_caveat (&search));
   lw_access_analysis_clear (&search.analysis);
   g_clear_pointer (&search.arguments, lw_arguments_unref);
+}
+
+void
+lw_fault_find_origin (const LwScope *scope, LwFault *fault)
+{
+  g_autoptr (LwArguments) arguments = lw_arguments_read (scope);
+  Search search = {
+    scope, scope->view->kernel, fault, { scope, scope->view->kernel }, .arguments = arguments
+  };
+
+  search.analysis.fault_kind = get_fault_kind (fault->exception);
+  decode_instruction (&search, NULL);
+  summarize_unknown (&search);
 }

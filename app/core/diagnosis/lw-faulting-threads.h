@@ -14,3 +14,5 @@ void lw_fault_find_threads (const LwScope *scope,
                             LwFault *fault,
                             LwFaultProgressFunc progress,
                             gpointer data);
+/* The same for a fault whose warp has exited, with @scope in another thread of its kernel. */
+void lw_fault_find_origin (const LwScope *scope, LwFault *fault);

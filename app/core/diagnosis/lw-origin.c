@@ -11,6 +11,7 @@
 #define MAX_ELEMENT_SIZE 16
 /* An unsigned index this close below 2^32 was meant to be negative. */
 #define MAX_UNDERFLOW (1 << 16)
+#define FAR_DISTANCE (G_GUINT64_CONSTANT (1) << 36)
 #define INDEX_RANGE (G_GINT64_CONSTANT (1) << 32)
 
 typedef struct
@@ -131,6 +132,34 @@ check_pointer (const LwAccessAnalysis *analysis, const LwOrigin *origin, guint64
                                                                   : LW_FLAW_UNKNOWN;
 }
 
+static guint64
+get_distance (guint64 a, guint64 b)
+{
+  return a > b ? a - b : b - a;
+}
+
+/* A block that has been freed lies among the others, and a pointer that was miscalculated does not.
+ */
+static void
+find_neighbour (const Trace *self, LwOrigin *origin)
+{
+  guint64 least = G_MAXUINT64;
+
+  for (guint i = 0; i < self->query.n_bases; i++)
+    {
+      const LwOrigin *other = &self->candidates[i];
+
+      if (other->argument->size == sizeof (guint64) &&
+          get_distance (other->pointer, origin->pointer) < least &&
+          is_mapped (self->analysis, LW_SPACE_GLOBAL, other->pointer))
+        {
+          least = get_distance (other->pointer, origin->pointer);
+          origin->neighbour = least >= FAR_DISTANCE ? other->argument : NULL;
+          origin->neighbour_pointer = other->pointer;
+        }
+    }
+}
+
 /* An overflow is seen in the arithmetic, or else by the memory that is there without it. */
 static LwFlaw
 check_index (const Trace *self, guint64 pointer, guint64 address)
@@ -160,14 +189,16 @@ lw_origin_find (const LwAccessAnalysis *analysis,
                 const LwArguments *arguments,
                 const LwFaultingThread *thread)
 {
-  LwDim3 place = thread->thread.thread;
-  LwDim3 block = thread->thread.block;
+  const LwFaultingThread first = thread != NULL ? *thread : (LwFaultingThread){ 0 };
+  LwDim3 place = first.thread.thread;
+  LwDim3 block = first.thread.block;
   Trace trace = { analysis,
                   arguments,
                   { .coordinates = { place.x, place.y, place.z, block.x, block.y, block.z,
                                      lw_lane_index_of (place, analysis->kernel->block_dim) },
                     .read_constant = read_constant,
-                    .data = &trace } };
+                    .data = &trace,
+                    .is_any_thread = thread == NULL } };
   LwOrigin origin = { 0 };
 
   if (arguments == NULL || analysis->code == NULL || !lw_flow_is_kernel (analysis->code))
@@ -185,14 +216,20 @@ lw_origin_find (const LwAccessAnalysis *analysis,
     return origin;
 
   if (analysis->fault_kind == LW_FAULT_KIND_MISALIGNED)
-    origin.flaw = (thread->address - origin.pointer) % analysis->access.alignment == 0
-                      ? LW_FLAW_MISALIGNED
-                      : LW_FLAW_UNKNOWN;
+    {
+      guint alignment = analysis->access.alignment;
+
+      if (origin.pointer % alignment != 0 &&
+          (thread == NULL || (first.address - origin.pointer) % alignment == 0))
+        origin.flaw = LW_FLAW_MISALIGNED;
+    }
   else if (analysis->fault_kind == LW_FAULT_KIND_UNMAPPED)
     {
-      origin.flaw = check_pointer (analysis, &origin, thread->address);
-      if (origin.flaw == LW_FLAW_UNKNOWN)
-        origin.flaw = check_index (&trace, origin.pointer, thread->address);
+      origin.flaw = check_pointer (analysis, &origin, first.address);
+      if (origin.flaw == LW_FLAW_UNMAPPED)
+        find_neighbour (&trace, &origin);
+      else if (origin.flaw == LW_FLAW_UNKNOWN && thread != NULL)
+        origin.flaw = check_index (&trace, origin.pointer, first.address);
     }
   return origin;
 }

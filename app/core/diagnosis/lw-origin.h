@@ -24,9 +24,14 @@ typedef struct
   guint offset;               /* of the pointer, in that argument */
   guint64 pointer;
   LwFlaw flaw;
+
+  /* If the pointer is not mapped, and far from all that are: the nearest of those. Else NULL. */
+  const LwArgument *neighbour;
+  guint64 neighbour_pointer;
 } LwOrigin;
 
-/* @arguments may be NULL, and must outlive the result. May wait. */
+/* @arguments may be NULL, and must outlive the result. If @thread is NULL, this tells what is true
+ * of every thread. May wait. */
 LwOrigin lw_origin_find (const LwAccessAnalysis *analysis,
                          const LwArguments *arguments,
                          const LwFaultingThread *thread);

@@ -365,7 +365,7 @@ lw_provenance_trace (const GArray *code,
 
   /* The states that branches bring to each instruction. */
   g_ptr_array_set_size (entries, (int) code->len);
-  for (guint i = 0; i < G_N_ELEMENTS (query->coordinates); i++)
+  for (guint i = 0; !query->is_any_thread && i < G_N_ELEMENTS (query->coordinates); i++)
     state->registers[LW_SLOT_THREAD + i].cell =
         (Cell){ .value = query->coordinates[i], .is_known = TRUE };
   merge ((State **) &entries->pdata[0], state);

@@ -26,6 +26,7 @@ typedef struct
   /* Gives the word at @offset of bank 0. It must not wait. */
   gboolean (*read_constant) (guint offset, guint32 *value, gconstpointer data);
   gconstpointer data;
+  gboolean is_any_thread; /* the coordinates are not known */
 } LwProvenanceQuery;
 
 typedef struct

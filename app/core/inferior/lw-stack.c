@@ -1,5 +1,6 @@
 /* A thread's stack as the user sees it. */
 
+#include "core/base/lw-signature.h"
 #include "core/base/lw-text.h"
 #include "core/inferior/lw-faults.h"
 
@@ -22,6 +23,23 @@ is_on_line_of (gconstpointer first, gconstpointer second)
 
   return (b->level == ANY_LEVEL || a->level == b->level) && a->line == b->line &&
          g_strcmp0 (name, other) == 0;
+}
+
+/* The debugger names a function without lines by its signature, and one that lies in a kernel's
+ * section as a clone of that. */
+static void
+trim_name (LwFrame *frame)
+{
+  char *clone = frame->function != NULL ? strstr (frame->function, " [clone ") : NULL;
+  g_autofree char *signature = NULL;
+
+  if (clone != NULL)
+    *clone = '\0';
+  if (clone != NULL || (frame->function != NULL && frame->file == NULL))
+    {
+      signature = frame->function;
+      frame->function = lw_signature_dup_name (signature);
+    }
 }
 
 /* Appends the inlined calls that @frame stands for, or else a copy of it. */
@@ -66,6 +84,7 @@ lw_view_list_stack (
   stack = lw_frames_new ();
   for (guint i = 0; i < frames->len; i++)
     {
+      trim_name (get_frame (frames, i));
       lw_faults_correct_frame (faults, self, get_frame (frames, i));
       expand (self, job, get_frame (frames, i), stack);
     }

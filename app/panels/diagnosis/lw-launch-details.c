@@ -4,6 +4,9 @@
 
 #include "core/base/lw-text.h"
 
+/* No wider than the heading around it, which takes its height from its natural width. */
+#define MAX_CHARS 64
+
 enum
 {
   ALLOCATED,
@@ -24,7 +27,6 @@ struct _LwLaunchDetails
 {
   GtkBox parent_instance;
 
-  GtkWidget *link_box;
   Link links[N_LINKS];
   GtkWidget *expander;
   GtkLabel *launch;
@@ -55,8 +57,8 @@ describe_stack (const LwCallSite *site)
   return g_strchomp (g_string_free (g_steal_pointer (&text), FALSE));
 }
 
-/* Returns whether @site, which may be NULL, has a line to lead to. */
-static gboolean
+/* @site may be NULL. */
+static void
 show_link (Link *link, const char *words, const LwCallSite *site)
 {
   const LwFrame *frame =
@@ -65,15 +67,14 @@ show_link (Link *link, const char *words, const LwCallSite *site)
   g_autofree char *label = frame != NULL ? g_strdup_printf ("%s %s", words, place) : NULL;
   g_autofree char *stack = frame != NULL ? describe_stack (site) : NULL;
 
-  gtk_widget_set_visible (gtk_widget_get_parent (link->button), frame != NULL);
+  gtk_widget_set_visible (link->button, frame != NULL);
   if (frame == NULL)
-    return FALSE;
+    return;
 
   lw_text_set (&link->file, frame->file);
   link->line = frame->line;
-  gtk_button_set_label (GTK_BUTTON (link->button), label);
+  gtk_label_set_text (GTK_LABEL (gtk_button_get_child (GTK_BUTTON (link->button))), label);
   lw_widget_set_tooltip (link->button, stack);
-  return TRUE;
 }
 
 static void
@@ -81,17 +82,12 @@ show_links (LwLaunchDetails *self, const LwFaultHistory *history)
 {
   const LwFaultBlock *block = history->block;
   const LwLaunchSite *site = history->site;
-  gboolean has_any = FALSE;
 
   /* Translators: each of these four is followed by a file and a line. */
-  has_any |= show_link (&self->links[ALLOCATED], _ ("Allocated at"),
-                        block != NULL ? &block->allocated : NULL);
-  has_any |=
-      show_link (&self->links[CAPTURED], _ ("Captured at"), site != NULL ? &site->capture : NULL);
-  has_any |= show_link (&self->links[FREED], _ ("Freed at"), block != NULL ? &block->freed : NULL);
-  has_any |=
-      show_link (&self->links[LAUNCHED], _ ("Launched from"), site != NULL ? &site->launch : NULL);
-  gtk_widget_set_visible (self->link_box, has_any);
+  show_link (&self->links[ALLOCATED], _ ("Allocated at"), block != NULL ? &block->allocated : NULL);
+  show_link (&self->links[CAPTURED], _ ("Captured at"), site != NULL ? &site->capture : NULL);
+  show_link (&self->links[FREED], _ ("Freed at"), block != NULL ? &block->freed : NULL);
+  show_link (&self->links[LAUNCHED], _ ("Launched from"), site != NULL ? &site->launch : NULL);
 }
 
 void
@@ -127,34 +123,39 @@ lw_launch_details_class_init (LwLaunchDetailsClass *klass)
   G_OBJECT_CLASS (klass)->finalize = lw_launch_details_finalize;
 }
 
+static GtkWidget *
+make_short_label (void)
+{
+  return g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "max-width-chars",
+                       MAX_CHARS, NULL);
+}
+
 static void
 lw_launch_details_init (LwLaunchDetails *self)
 {
-  self->link_box = g_object_new (GTK_TYPE_FLOW_BOX, "selection-mode", GTK_SELECTION_NONE,
-                                 "max-children-per-line", N_LINKS, "halign", GTK_ALIGN_START, NULL);
   for (guint i = 0; i < N_LINKS; i++)
     {
       GtkWidget *button =
           g_object_new (GTK_TYPE_BUTTON, "has-frame", FALSE, "halign", GTK_ALIGN_START, NULL);
 
+      gtk_button_set_child (GTK_BUTTON (button), make_short_label ());
       self->links[i].button = button;
       gtk_widget_add_css_class (button, "link");
       gtk_widget_set_cursor_from_name (button, "pointer");
       g_signal_connect (button, "clicked", G_CALLBACK (follow_link), &self->links[i]);
-      gtk_flow_box_append (GTK_FLOW_BOX (self->link_box), button);
-      gtk_widget_set_focusable (gtk_widget_get_parent (button), FALSE);
+      gtk_box_append (GTK_BOX (self), button);
     }
 
-  self->launch = g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL);
-  self->arguments = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
-                                  "xalign", 0.0, "selectable", TRUE, "margin-start", 20, NULL);
+  self->launch = GTK_LABEL (make_short_label ());
+  self->arguments =
+      g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "xalign", 0.0,
+                    "selectable", TRUE, "margin-start", 20, "max-width-chars", MAX_CHARS, NULL);
   gtk_widget_add_css_class (GTK_WIDGET (self->launch), "code");
   gtk_widget_add_css_class (GTK_WIDGET (self->arguments), "code");
   self->expander =
       g_object_new (GTK_TYPE_EXPANDER, "label-widget", self->launch, "child", self->arguments,
                     "tooltip-text", _ ("The launch’s sizes and arguments"), NULL);
-  lw_widget_set_label (self->expander, _ ("Arguments"));
+  lw_widget_set_label (self->arguments, _ ("Arguments"));
 
-  gtk_box_append (GTK_BOX (self), self->link_box);
   gtk_box_append (GTK_BOX (self), self->expander);
 }

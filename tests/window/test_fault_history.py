@@ -1,0 +1,80 @@
+"""What the record adds to a fault, from dumps that have one."""
+from harness import CUDA_GDB, PROGRAMS, Case, line_of, needs_cuda_gdb
+from harness.crashes import at, places
+from harness.recorder import recorded_dump
+
+GRAPH, LOOKUP = "recorded.cu", "torch_lookup.py"
+
+
+def cursor(app):
+    source = app.print("source")
+    return source["file"], source["cursor"]
+
+
+def text(place):
+    return "{}:{}".format(*place)
+
+
+@needs_cuda_gdb
+class History(Case):
+    def open_recorded(self, name):
+        app = self.start("--debugger", CUDA_GDB, "--source-dir", PROGRAMS, "--core",
+                         recorded_dump(name))
+        return app, app.print("diagnosis")
+
+    def test_use_after_free(self):
+        app, report = self.open_recorded("crashes-recorded-freed")
+        self.assertIn(f"read 4 bytes inside a 4 MiB block that was allocated at "
+                      f"{text(at('allocate'))} and freed at {text(at('free_scratch'))}; "
+                      f"launched from {text(at('launch_add'))}", report["summary"])
+        self.assertIn(report["summary"], app.print("output")["text"])
+        block = report["allocation"]
+        self.assertEqual((int(block["address"], 16) + 256 * 4, block["size"], block["freed"]),
+                         (int(report["arguments"][1]["value"], 16), 4 << 20, True))
+        self.assertEqual(places(block["allocated_at"]), [at("allocate"), at("allocate_scratch")])
+        # An earlier launch had the same arguments, but the free has waited for it.
+        self.assertEqual(places(report["launched_at"]), [at("launch_add"), at("launch_freed")])
+
+    def test_launches_that_cannot_be_told_apart(self):
+        app, report = self.open_recorded("crashes-recorded-twice")
+        rivals = f"any of 2 launches .* {text(at('launch_freed'))}, {text(at('launch_again'))}"
+        self.assertEqual(places(report["launched_at"]), [at("launch_add")])
+        self.assertRegex(report["notes"], rivals)
+        self.assertRegex(app.print("call-stack")["notice"], rivals)
+
+    def test_a_graph_and_its_links(self):
+        app, report = self.open_recorded("recorded-graph")
+        self.assertIn(f"the pointer was captured at {text(at('capture_add', GRAPH))}, before the "
+                      "free", report["summary"])
+        for words, marker in [("Allocated at", "allocate_workspace"), ("Captured at", "capture_add"),
+                              ("Freed at", "free_workspace"), ("Launched from", "replay_freed")]:
+            with self.subTest(words):
+                app.click("diagnosis", f"{words} {text(at(marker, GRAPH))}")
+                app.until(lambda: cursor(app), at(marker, GRAPH))
+
+    def test_an_embedding_leads_to_python(self):
+        app, report = self.open_recorded("recorded-lookup")
+        self.assertEqual((report["assertion"]["file"], report["assertion"]["function"]),
+                         ("IndexKernelUtils.cu", "vectorized_gather_kernel"))
+        self.assertIn("index out of bounds", report["assertion"]["expression"])
+        self.assertIsNone(report["allocation"])
+        self.assertEqual(cursor(app), at("lookup", LOOKUP))
+
+        rows = app.rows("call-stack")
+        self.assertEqual([row["launch"] for row in rows], [False] + [True] * (len(rows) - 1))
+        self.assertEqual([row["line"] for row in rows if row["file"] == LOOKUP],
+                         [line_of(LOOKUP, "lookup"), line_of(LOOKUP, "bad")])
+        app.do("show call-stack")
+        self.assertTrue(app.locate("call-stack", "[Launched from the host]"))
+        app.click("call-stack", "<module>", count=2)
+        app.until(lambda: cursor(app), at("bad", LOOKUP))
+
+    def test_the_source_of_nvrtc(self):
+        app, _ = self.open_recorded("nvrtc-scale")
+        source = app.print("source")
+        self.assertEqual((source["file"], source["fault"]), ("generated.cu", 3))
+        self.assertIn("FACTOR * data[(threadIdx.x == 2) * step]", source["text"])
+
+    def test_without_a_record(self):
+        report = self.open_dump("crashes-freed").print("diagnosis")
+        self.assertEqual((report["allocation"], report["launched_at"]), (None, []))

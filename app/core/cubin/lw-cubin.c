@@ -295,15 +295,14 @@ add_once (GPtrArray *functions, const Function *function)
     g_ptr_array_add (functions, (gpointer) function);
 }
 
-/* In the functions that have been @reached, and in all that they refer to. */
+/* Adds all that the functions which have been @reached refer to. */
 static void
-collect (LwCubin *self, GPtrArray *reached, LwOpcode opcode, GArray *addresses)
+reach (LwCubin *self, GPtrArray *reached)
 {
   for (guint i = 0; i < reached->len; i++)
     {
       const Function *function = g_ptr_array_index (reached, i);
 
-      collect_own (function, opcode, addresses);
       for (guint j = 0; j < self->references->len; j++)
         {
           const Reference *reference = &g_array_index (self->references, Reference, j);
@@ -312,6 +311,14 @@ collect (LwCubin *self, GPtrArray *reached, LwOpcode opcode, GArray *addresses)
             add_once (reached, find_function (self, reference->target));
         }
     }
+}
+
+static void
+collect (LwCubin *self, GPtrArray *reached, LwOpcode opcode, GArray *addresses)
+{
+  reach (self, reached);
+  for (guint i = 0; i < reached->len; i++)
+    collect_own (g_ptr_array_index (reached, i), opcode, addresses);
 }
 
 gboolean
@@ -346,6 +353,27 @@ lw_code_section_list_reached (const LwCodeSection *self, LwOpcode opcode)
   g_ptr_array_add (reached, (gpointer) &whole);
   collect (self->cubin, reached, opcode, addresses);
   return addresses;
+}
+
+GArray *
+lw_code_section_list_callees (const LwCodeSection *self)
+{
+  const Function whole = { self, self->start, self->bytes.size };
+  g_autoptr (GPtrArray) reached = g_ptr_array_new ();
+  GArray *callees = g_array_new (FALSE, FALSE, sizeof (LwSection));
+
+  g_ptr_array_add (reached, (gpointer) &whole);
+  reach (self->cubin, reached);
+  for (guint i = 1; i < reached->len; i++)
+    {
+      LwSection bytes;
+      guint64 start;
+
+      if (lw_cubin_find_function (self->cubin, ((const Function *) reached->pdata[i])->address,
+                                  &start, &bytes))
+        g_array_append_val (callees, bytes);
+    }
+  return callees;
 }
 
 /* A kernel's code is its own. A function can be called through a pointer, and so by any kernel. */

@@ -54,5 +54,7 @@ LwOpcode lw_code_section_get_opcode (const LwCodeSection *self, guint64 address)
 /* A new array of the addresses (guint64) of all such instructions, here and in the functions that
  * are called from here. */
 GArray *lw_code_section_list_reached (const LwCodeSection *self, LwOpcode opcode);
+/* A new array with the code (LwSection) of each of those functions. */
+GArray *lw_code_section_list_callees (const LwCodeSection *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwCubin, lw_cubin_free)

@@ -14,6 +14,7 @@
 #define MAX_LINE_SIZE 512
 /* nvdisasm takes as long to start as for so many instructions. */
 #define MIN_PART_LENGTH 16384
+#define MAX_READ_AHEAD 32768
 /* Past this many instructions, of earlier builds for the most part, all are forgotten. */
 #define MAX_KEPT 1000000
 /* From here on, an architecture has a variant with all the instructions of that very GPU. */
@@ -148,14 +149,34 @@ run_in_thread (gpointer data)
   whole->texts = is_complete ? g_strv_builder_end (texts) : NULL;
 }
 
+static char *
+dup_key (const char *nvdisasm, guint architecture, LwSection code)
+{
+  g_autofree char *checksum = g_compute_checksum_for_data (G_CHECKSUM_SHA256, code.data, code.size);
+
+  return g_strdup_printf ("%s %u %s", checksum, architecture, nvdisasm);
+}
+
+/* Takes @key and @texts. */
+static void
+keep (LwDisassembler *self, char *key, LwSection code, GStrv texts)
+{
+  if (self->n_kept > MAX_KEPT)
+    {
+      g_hash_table_remove_all (self->known);
+      self->n_kept = 0;
+    }
+  self->n_kept += code.size / LW_INSTRUCTION_SIZE;
+  g_hash_table_insert (self->known, key, texts);
+}
+
 GStrv
 lw_disassembler_read (LwDisassembler *self,
                       const char *nvdisasm,
                       guint architecture,
                       LwSection code)
 {
-  g_autofree char *checksum = g_compute_checksum_for_data (G_CHECKSUM_SHA256, code.data, code.size);
-  g_autofree char *key = g_strdup_printf ("%s %u %s", checksum, architecture, nvdisasm);
+  g_autofree char *key = dup_key (nvdisasm, architecture, code);
   Task task = { nvdisasm, architecture, code, self->cancellable };
   GStrv texts;
 
@@ -167,17 +188,88 @@ lw_disassembler_read (LwDisassembler *self,
   if (!g_hash_table_contains (self->known, key))
     {
       lw_fiber_run_in_thread (run_in_thread, &task);
-      if (self->n_kept > MAX_KEPT)
-        {
-          g_hash_table_remove_all (self->known);
-          self->n_kept = 0;
-        }
-      self->n_kept += code.size / LW_INSTRUCTION_SIZE;
-      g_hash_table_insert (self->known, g_strdup (key), task.texts);
+      keep (self, g_strdup (key), code, task.texts);
     }
   texts = g_strdupv (g_hash_table_lookup (self->known, key));
   lw_fiber_unlock (&self->lock);
   return texts;
+}
+
+/* An instruction that reads otherwise when it is @moved has a branch target, where the two part.
+ * That is made to count from @start. */
+static char *
+rebase (const char *text, const char *moved, guint64 start)
+{
+  gsize length = 0;
+  const char *number;
+  char *rest;
+  gint64 target;
+
+  while (text[length] != '\0' && text[length] == moved[length])
+    length++;
+  number = text[length] != moved[length] ? g_strrstr_len (text, (gssize) length + 2, "0x") : NULL;
+  if (number == NULL)
+    return g_strdup (text);
+
+  length = (gsize) (number - text) - (number > text && number[-1] == '-');
+  target = g_ascii_strtoll (text + length, &rest, 16) - (gint64) start;
+  return g_strdup_printf ("%.*s%s0x%" G_GINT64_MODIFIER "x%s", (int) length, text,
+                          target < 0 ? "-" : "", (guint64) ABS (target), rest);
+}
+
+static void
+run_twice_in_thread (gpointer data)
+{
+  Task *tasks = data;
+  GThread *other = g_thread_new ("nvdisasm", read_part, &tasks[1]);
+
+  read_part (&tasks[0]);
+  g_thread_join (other);
+}
+
+void
+lw_disassembler_read_ahead (LwDisassembler *self,
+                            const char *nvdisasm,
+                            guint architecture,
+                            const GArray *functions)
+{
+  g_autoptr (GArray) wanted = g_array_new (FALSE, FALSE, sizeof (LwSection));
+  g_autoptr (GByteArray) all = g_byte_array_new ();
+  Task tasks[2];
+
+  lw_fiber_lock (&self->lock);
+  for (guint i = 0; i < functions->len; i++)
+    {
+      LwSection code = g_array_index (functions, LwSection, i);
+      g_autofree char *key = dup_key (nvdisasm, architecture, code);
+
+      if (g_hash_table_contains (self->known, key) ||
+          (all->len + code.size) / LW_INSTRUCTION_SIZE > MAX_READ_AHEAD)
+        continue;
+      g_array_append_val (wanted, code);
+      g_byte_array_append (all, code.data, (guint) code.size);
+    }
+
+  tasks[0] = tasks[1] =
+      (Task){ nvdisasm, architecture, { all->data, all->len }, self->cancellable };
+  tasks[1].first = 1;
+  if (wanted->len > G_N_ELEMENTS (tasks))
+    lw_fiber_run_in_thread (run_twice_in_thread, tasks);
+
+  for (guint i = 0, index = 0; tasks[0].texts != NULL && tasks[1].texts != NULL && i < wanted->len;
+       i++)
+    {
+      LwSection code = g_array_index (wanted, LwSection, i);
+      guint64 start = (guint64) index * LW_INSTRUCTION_SIZE;
+      GStrv texts = g_new0 (char *, code.size / LW_INSTRUCTION_SIZE + 1);
+
+      for (guint j = 0; j < code.size / LW_INSTRUCTION_SIZE; j++, index++)
+        texts[j] = rebase (tasks[0].texts[index], tasks[1].texts[index], start);
+      keep (self, dup_key (nvdisasm, architecture, code), code, texts);
+    }
+  g_strfreev (tasks[0].texts);
+  g_strfreev (tasks[1].texts);
+  lw_fiber_unlock (&self->lock);
 }
 
 const char *

@@ -19,6 +19,12 @@ GStrv lw_disassembler_read (LwDisassembler *self,
                             guint architecture,
                             LwSection code);
 
+/* Has many small @functions (LwSection) at hand in the time that two would take. May wait. */
+void lw_disassembler_read_ahead (LwDisassembler *self,
+                                 const char *nvdisasm,
+                                 guint architecture,
+                                 const GArray *functions);
+
 /* Ends the nvdisasm that may be running, and runs the main loop until no fiber waits for it. */
 void lw_disassembler_finish (LwDisassembler *self);
 

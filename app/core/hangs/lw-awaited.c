@@ -47,6 +47,8 @@ dup_memory_name (const LwBarrier *self)
 {
   g_autofree char *address = dup_address (self);
 
+  if (self->address.space == LW_SPACE_NONE)
+    return g_strdup (_ ("an mbarrier"));
   if (self->name != NULL && self->is_inside)
     return g_strdup_printf (_ ("%s in `%s`"), address, self->name);
   if (self->name != NULL)

@@ -24,6 +24,7 @@ typedef struct
 
   GHashTable *global;    /* what has been read of that memory */
   GHashTable *constants; /* likewise */
+  gboolean has_read_callees;
   LwFiberLock layout_lock;
   gboolean has_checked_layout;
   gboolean knows_layout; /* of its mbarriers */

@@ -74,7 +74,11 @@ count_mbarrier (const Block *self, LwBarrier *barrier)
   LwMbarrier state;
   guint64 word;
 
-  if (!lw_hang_analysis_read (self->analysis, self->block, barrier->address, sizeof word, &word))
+  if (barrier->address.space == LW_SPACE_NONE)
+    barrier->unknown_because =
+        _ ("Which mbarrier some threads wait on cannot be told from their code.");
+  else if (!lw_hang_analysis_read (self->analysis, self->block, barrier->address, sizeof word,
+                                   &word))
     barrier->unknown_because =
         _ ("What the mbarriers wait for is in shared memory, which cannot be "
            "read.");
@@ -273,7 +277,8 @@ waits_on_same (const Block *self,
              (own->number != LW_COUNT_UNKNOWN ||
               other->threads.wait.address == set->threads.wait.address);
     case LW_BARRIER_KIND_MBARRIER:
-      return barrier->address.offset == own->address.offset;
+      return own->address.space != LW_SPACE_NONE ? barrier->address.offset == own->address.offset
+                                                 : other->poll.instruction == set->poll.instruction;
     case LW_BARRIER_KIND_WARP:
       return barrier->mask == own->mask && get_warp (self, other) == get_warp (self, set);
     default:

@@ -94,6 +94,16 @@ lw_hang_analysis_find_callee (LwHangAnalysis *self, guint64 call, guint64 *calle
 {
   const LwCodeSection *caller = lw_hang_analysis_find_section (self, call);
 
+  /* One try of a cuda::barrier goes through some 60 functions in a debug build. */
+  if (!self->has_read_callees)
+    {
+      const LwCodeSection *kernel;
+
+      self->has_read_callees = TRUE;
+      kernel = lw_hang_analysis_find_kernel (self);
+      if (kernel != NULL)
+        lw_gpu_code_read_callees (self->scope->view->caches->code, kernel);
+    }
   return caller != NULL && lw_cubin_find_callee (caller->cubin, call, callee)
              ? lw_cubin_find_code (caller->cubin, *callee)
              : NULL;

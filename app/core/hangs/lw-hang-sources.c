@@ -203,8 +203,8 @@ find_source (const Search *self, LwLaneSet *set)
     return;
 
   barrier->frames = g_steal_pointer (&frames);
-  if (self->kernel != NULL &&
-      (barrier->kind == LW_BARRIER_KIND_MBARRIER || barrier->kind == LW_BARRIER_KIND_FLAG))
+  if (self->kernel != NULL && barrier->address.space != LW_SPACE_NONE &&
+      barrier->kind != LW_BARRIER_KIND_GRID)
     find_name (self, set);
 }
 

@@ -230,6 +230,16 @@ read_function (LwGpuCode *self, LwGpuModule *module, guint64 pc)
   return code;
 }
 
+void
+lw_gpu_code_read_callees (LwGpuCode *self, const LwCodeSection *caller)
+{
+  g_autoptr (GArray) callees = lw_code_section_list_callees (caller);
+
+  if (self->nvdisasm != NULL)
+    lw_disassembler_read_ahead (self->disassembler, self->nvdisasm,
+                                lw_cubin_get_architecture (caller->cubin), callees);
+}
+
 typedef struct
 {
   LwGpuCode *code;

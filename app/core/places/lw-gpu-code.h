@@ -39,7 +39,9 @@ lw_gpu_code_find_module (LwGpuCode *self, LwJob *job, const LwFocus *thread, gui
  * cannot be disassembled. */
 const GArray *
 lw_gpu_code_get_function (LwGpuCode *self, LwJob *job, const LwFocus *thread, guint64 pc);
-/* The same with the lines that the debugger steps by. */
+/* Disassembles all functions that @caller may lead to, which is much faster than one by one. */
+void lw_gpu_code_read_callees (LwGpuCode *self, const LwCodeSection *caller);
+/* As lw_gpu_code_get_function(), with the lines that the debugger steps by. */
 const GArray *
 lw_gpu_code_get_lines (LwGpuCode *self, LwJob *job, const LwFocus *thread, guint64 pc);
 /* Gets all ready that a step in that function needs, in Lanewise and in a debugger of @version,

@@ -584,8 +584,9 @@ choose_read (LwPoll *poll, const GArray *reads, LwSources tested, gboolean is_en
     {
       const Read *read = &g_array_index (reads, Read, i);
 
-      if (read->address.space == LW_SPACE_GENERIC || (read->source & tested) == 0 ||
-          (read->kind == READ_PLAIN && !is_endless) || (best != NULL && read->kind < best->kind))
+      if ((read->address.space == LW_SPACE_GENERIC && read->kind != READ_PHASE) ||
+          (read->source & tested) == 0 || (read->kind == READ_PLAIN && !is_endless) ||
+          (best != NULL && read->kind < best->kind))
         continue;
       if (best != NULL && read->kind == best->kind)
         poll->has_others |= !is_same_address (read->address, best->address);
@@ -603,7 +604,7 @@ choose_read (LwPoll *poll, const GArray *reads, LwSources tested, gboolean is_en
     }
   poll->kind = best->kind == READ_PHASE ? LW_POLL_MBARRIER : LW_POLL_FLAG;
   poll->instruction = best->instruction;
-  poll->address = best->address;
+  poll->address = best->address.space != LW_SPACE_GENERIC ? best->address : (LwAddress){ 0 };
   poll->size = best->size;
 }
 

@@ -20,7 +20,7 @@ typedef struct
 {
   LwPollKind kind;
   guint64 instruction; /* that reads */
-  LwAddress address;
+  LwAddress address;   /* that of an mbarrier has no space if it is not known */
   guint size;          /* of a flag, in bytes */
   gboolean has_others; /* the loop tests other addresses too */
 

@@ -5,6 +5,7 @@
 #include "core/base/lw-text.h"
 #include "core/diagnosis/lw-diagnosis.h"
 #include "core/diagnosis/lw-fault-text.h"
+#include "core/inferior/lw-inferior-focus.h"
 #include "panels/base/lw-table.h"
 #include "panels/diagnosis/lw-wait-graph.h"
 

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "core/inferior/lw-inferior-focus.h"
 #include "panels/base/lw-painter.h"
 #include "panels/base/lw-widget.h"
 

@@ -2,9 +2,9 @@
 
 #include "core/hangs/lw-hang-analysis.h"
 
+#include "core/base/lw-signature.h"
 #include "core/base/lw-text.h"
 #include "core/cubin/lw-cubin-variables.h"
-#include "core/gdb/lw-gdb-symbols.h"
 #include "core/system/lw-toolkit.h"
 
 #define MAX_FRAMES 64
@@ -155,7 +155,7 @@ read_name (const Search *self, const LwLaneSet *set)
                                       &place))
     return;
 
-  signature = lw_gdb_demangle (self->analysis->scope->job, place.name);
+  signature = lw_signature_demangle (place.name);
   scope = signature != NULL ? g_strrstr (signature, "::") : NULL;
   name = scope != NULL ? scope + strlen ("::") : signature != NULL ? signature : place.name;
   barrier->is_inside = place.offset < 0 && place.size > barrier->size;

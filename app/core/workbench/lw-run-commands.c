@@ -6,6 +6,7 @@
 #include "core/base/lw-words.h"
 #include "core/hangs/lw-hang-watch.h"
 #include "core/history/lw-step-until.h"
+#include "core/info/lw-call-stack.h"
 #include "core/info/lw-navigation.h"
 #include "core/run/lw-runner.h"
 #include "core/run/lw-signals.h"
@@ -280,7 +281,7 @@ select_frame (LwWorkbench *workbench, const char *argument, GError **error)
 
   if (!g_ascii_string_to_signed (argument, 10, 0, G_MAXINT, &level, NULL))
     return lw_fail (error, LW_ERROR_SYNTAX, _ ("“%s” is not the number of a frame."), argument);
-  lw_inferior_select_frame (lw_workbench_get_inferior (workbench), (int) level);
+  lw_call_stack_switch_to (lw_workbench_get_model (workbench, "call-stack"), (guint) level);
   return TRUE;
 }
 

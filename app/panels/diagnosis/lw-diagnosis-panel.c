@@ -7,6 +7,7 @@
 #include "core/diagnosis/lw-fault-text.h"
 #include "core/inferior/lw-inferior-focus.h"
 #include "panels/base/lw-table.h"
+#include "panels/diagnosis/lw-launch-details.h"
 #include "panels/diagnosis/lw-wait-graph.h"
 
 /* A faulting warp, or a group of threads. It leads to its first thread. */
@@ -44,6 +45,7 @@ struct _LwDiagnosisPanel
   GtkWidget *look_again;
   GtkWidget *pictures;
   GtkWidget *instruction;
+  GtkWidget *details;
   GtkWidget *notes;
 };
 
@@ -247,6 +249,7 @@ on_changed (LwDiagnosisPanel *self)
   show_text (self->instruction,
              report->fault != NULL ? g_strdup (report->fault->instruction) : NULL);
   show_text (self->notes, lw_report_dup_notes (report));
+  lw_launch_details_show (LW_LAUNCH_DETAILS (self->details), report);
   show_hang (self, report);
   fill_rows (self, report);
 }
@@ -286,6 +289,8 @@ make_heading (LwDiagnosisPanel *self)
   gtk_box_append (GTK_BOX (heading), self->look_again);
   self->pictures = gtk_box_new (GTK_ORIENTATION_VERTICAL, 2);
   gtk_box_append (GTK_BOX (heading), self->pictures);
+  self->details = lw_launch_details_new ();
+  gtk_box_append (GTK_BOX (heading), self->details);
   self->instruction = add_label (heading, "code");
   self->notes = add_label (heading, "dim");
   gtk_widget_add_css_class (self->instruction, "dim");

@@ -8,6 +8,8 @@
 
 #define EIATTR_PARAM_CBANK 0x0a
 #define EIATTR_KPARAM_INFO 0x17
+#define EIATTR_MBARRIER_INSTR_OFFSETS 0x39
+#define MBARRIER_ENTRY_SIZE 16
 /* Where the parameters take more than 4 KiB. */
 #define EIATTR_KPARAM_INFO_V2 0x45
 
@@ -55,6 +57,18 @@ lw_code_section_get_attribute (const LwCodeSection *self, guint8 kind, guint nth
     if (found == kind && nth-- == 0)
       return value;
   return (LwSection){ 0 };
+}
+
+gboolean
+lw_code_section_uses_mbarrier (const LwCodeSection *self, guint64 address)
+{
+  LwSection list = lw_code_section_get_attribute (self, EIATTR_MBARRIER_INSTR_OFFSETS, 0);
+
+  for (LwCursor entries = { list.data, list.size }; entries.left >= MBARRIER_ENTRY_SIZE;
+       lw_cursor_skip (&entries, MBARRIER_ENTRY_SIZE - sizeof (guint32)))
+    if (lw_cursor_read (&entries, sizeof (guint32)) == address - self->start)
+      return TRUE;
+  return FALSE;
 }
 
 static void

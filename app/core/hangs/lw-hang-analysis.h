@@ -19,8 +19,9 @@ typedef struct
   const LwScope *scope;
   const LwKernel *kernel;
   LwHang *hang;
-  GPtrArray *blocks;  /* of LwResidentBlock, in grid order */
-  LwDim3 cluster_dim; /* zeros if it is not known */
+  GPtrArray *blocks;       /* of LwResidentBlock, in grid order */
+  const char *kernel_file; /* may be NULL */
+  LwDim3 cluster_dim;      /* zeros if it is not known */
 
   GHashTable *global;    /* what has been read of that memory */
   GHashTable *constants; /* likewise */

@@ -160,6 +160,7 @@ lw_hang_analysis_find_patterns (LwHangAnalysis *self)
       if (block->is_skipped)
         continue;
       lw_thread_groups_add (groups, self->kernel, block->sets, TRUE);
+      lw_thread_groups_sort (groups, self->kernel_file);
       add_state (self, state, block, groups, &n_sampled);
 
       signature = dup_signature (groups, TRUE);

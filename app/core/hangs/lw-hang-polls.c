@@ -2,6 +2,7 @@
 
 #include "core/hangs/lw-hang-analysis.h"
 
+#include "core/cubin/lw-kernel-info.h"
 #include "core/cubin/lw-module-data.h"
 #include "core/gdb/lw-gdb-fault.h"
 #include "core/memory/lw-apertures.h"
@@ -261,15 +262,33 @@ static const LwPollTarget target = {
   read_phase,
 };
 
+/* Before sm_90, a wait on an mbarrier polls the upper half of its word. */
+static void
+find_mbarrier (LwHangAnalysis *analysis, LwPoll *poll)
+{
+  const LwCodeSection *code = lw_hang_analysis_find_section (analysis, poll->instruction);
+
+  if (code != NULL && lw_code_section_uses_mbarrier (code, poll->instruction))
+    {
+      poll->kind = LW_POLL_MBARRIER;
+      poll->size = sizeof (guint64);
+      poll->address.offset -= poll->address.offset % poll->size;
+    }
+}
+
 static LwPoll *
 find_poll (Thread *self)
 {
   g_autoptr (GArray) callers = g_array_new (FALSE, FALSE, sizeof (guint64));
   const GArray *code = get_code (self->place->pc, self);
+  LwPoll *poll;
 
   if (code != NULL && !lw_flow_is_kernel (code))
     lw_gdb_list_return_addresses (self->scope.job, &self->scope.context.focus, MAX_CALLS, callers);
-  return lw_poll_find (&target, self, self->place->pc, callers);
+  poll = lw_poll_find (&target, self, self->place->pc, callers);
+  if (poll->kind == LW_POLL_FLAG && poll->address.space == LW_SPACE_SHARED)
+    find_mbarrier (self->place->analysis, poll);
+  return poll;
 }
 
 static gboolean

@@ -143,8 +143,8 @@ lw_hang_get_verdict (const LwHang *self)
   switch (self->verdict)
     {
     case LW_HANG_CONFIRMED:
-      return _ ("It hangs: every thread waits just as it did at the last look. Only the host or "
-                "another kernel can still release it.");
+      return _ ("It hangs: every thread waits just as it did at the last look. Only the host, "
+                "another kernel or a time limit of its own can still release it.");
     case LW_HANG_BUSY:
       return _ ("It is not deadlocked: some threads are running, though no wait has changed since "
                 "the last look. They are slow, or in an endless loop.");

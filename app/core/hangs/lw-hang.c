@@ -86,18 +86,15 @@ lw_hang_new (const LwScope *scope, const LwKernel *kernel, GError **error)
 
   lw_locator_find_lines (locator, scope->job, sets, LW_CALLERS_ALL);
   thread = &g_array_index (sets, LwThreadSet, 0).first;
+  kernel_file = lw_locator_find_kernel_file (locator, scope->job, thread);
   blocks = split_into_blocks (sets);
   if (kernel->generation->is_known)
-    analyse (&(LwHangAnalysis){ scope, kernel, self, blocks }, thread);
+    analyse (&(LwHangAnalysis){ scope, kernel, self, blocks, kernel_file }, thread);
 
-  kernel_file = lw_locator_find_kernel_file (locator, scope->job, thread);
   for (guint i = 0; i < blocks->len; i++)
     lw_thread_groups_add (self->groups, kernel,
                           ((LwResidentBlock *) g_ptr_array_index (blocks, i))->sets, FALSE);
   lw_thread_groups_sort (self->groups, kernel_file);
-  for (guint i = 0; i < self->patterns->len; i++)
-    lw_thread_groups_sort (((LwBlockPattern *) g_ptr_array_index (self->patterns, i))->groups,
-                           kernel_file);
   return lw_job_check (scope->job, error) ? g_steal_pointer (&self) : NULL;
 }
 

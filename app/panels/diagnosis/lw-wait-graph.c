@@ -10,7 +10,8 @@
 #define MAX_GROUPS 16
 #define ARROW_SPACE 44
 #define ARROW_HEAD 6
-#define NODE_CHARS 30
+#define MIN_NODE_CHARS 18
+#define MAX_NODE_CHARS 40
 
 struct _LwWaitGraph
 {
@@ -75,9 +76,10 @@ on_clicked (LwWaitGraph *self, GtkWidget *button)
 static void
 add_label (GtkWidget *box, const char *text, const char *css_class)
 {
-  GtkWidget *label =
-      g_object_new (GTK_TYPE_LABEL, "label", text, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
-                    "xalign", 0.0, "max-width-chars", NODE_CHARS, NULL);
+  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", text, "wrap", TRUE, "wrap-mode",
+                                   PANGO_WRAP_WORD_CHAR, "xalign", 0.0, "width-chars",
+                                   (int) MIN (g_utf8_strlen (text, -1), MIN_NODE_CHARS),
+                                   "max-width-chars", MAX_NODE_CHARS, NULL);
 
   gtk_widget_add_css_class (label, css_class);
   gtk_box_append (GTK_BOX (box), label);

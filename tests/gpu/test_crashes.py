@@ -57,7 +57,7 @@ class Crashes(Case):
         self.assertEqual((block["size"], block["freed"]), (4 << 20, True))
         self.assertEqual(places(block["allocated_at"]), [at("allocate"), at("allocate_scratch")])
         self.assertEqual(places(block["freed_at"]), [at("free_scratch")])
-        self.assertEqual(places(report["launched_at"]), [at("launch_add"), at("launch_freed")])
+        self.assertEqual(places(report["launched_at"]), [at("launch_freed")])
 
     def test_use_after_free_in_a_graph(self):
         _, report = self.crash("graph")
@@ -91,7 +91,9 @@ class Python(Case):
         app, report = self.crash("torch", script)
         self.assertIn("index out of bounds", report["assertion"]["expression"])
         self.assertEqual([place for place in places(report["launched_at"]) if place[0] == script],
-                         [at("embed", script), at("call", script)])
+                         [at("embed", script)])
+        # The call before it has the same arguments, and the host has waited for neither.
+        self.assertRegex(report["notes"], "any of 2 launches .*{}:{}".format(*at("call", script)))
         self.assertEqual(app.print("source")["file"], script)
 
     def test_cupy_keeps_its_source(self):

@@ -67,6 +67,7 @@ def check_assert(case, scene, report):
     case.assertEqual(report["assertion"],
                      {"expression": expression, "file": file, "line": line, "function": function})
     case.assertEqual((report["file"], report["line"]), (file, line))
+    case.assertLessEqual({group["line"] for group in report["where"]}, {line, None})
     case.assertIn(f"thread ({thread},0,0) failed the assertion `{expression}`", report["summary"])
 
 

@@ -105,7 +105,7 @@ DECLARATIONS = {"calls.pair": line("calls") - 5, "middle.copy": line("leaf") + 9
 def check_frames(case, app, t):
     """Each value in each frame of the focus thread, whose `t` is given, must be the source's or
     `???`. Returns the names of those that are shown, as `function.name`."""
-    frames = app.rows("call-stack")
+    frames = [row for row in app.rows("call-stack") if not row["launch"]]
     shown = []
     pointers = {}
     for level, frame in enumerate(frames):

@@ -157,7 +157,7 @@ class RandomUser:
 
     def check_place(self, status, shown):
         frame, stack, focus = ask_debugger(self.app, "frame", "backtrace", "cuda block thread")
-        rows = shown["call-stack"]["rows"]
+        rows = [row for row in shown["call-stack"]["rows"] if not row["launch"]]
         lines = [int(line) for line in re.findall(r":(\d+)$", stack, re.M)]
         if status["waiting"]:
             lines[0] = self.waiting_line or rows[0]["line"]

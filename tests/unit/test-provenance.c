@@ -62,6 +62,9 @@ test_terms (void)
     { LOAD_FLAG "@P0 " LOAD_B "@!P0 " LOAD_B ACCESS, B },
     { LOAD_FLAG "@P0 " LOAD_B LOAD_FLAG "@P0 " ACCESS, 0 },
     { LOAD_FLAG LOAD_A "@P0 BRA 0x1050;" LOAD_B ACCESS, 0 },
+    /* A subroutine that leaves the pointer alone, and one that does not. */
+    { LOAD_A "CALL.REL.NOINC 0x1040;" ACCESS "; EXIT; MOV R4,RZ; RET.REL.NODEC R8 0x0", A },
+    { LOAD_A "CALL.REL.NOINC 0x1040;" ACCESS "; EXIT; MOV R3,RZ; RET.REL.NODEC R8 0x0", 0 },
     /* A loop that moves the pointer, and one that replaces it. */
     { LOAD_A ACCESS "; IMAD.WIDE R2,R0,0x4,R2; @P0 BRA 0x1010; EXIT", A },
     { LOAD_A ACCESS "; LDG.E.64 R2,[R2.64]; @P0 BRA 0x1010; EXIT", 0 },

@@ -85,8 +85,9 @@ class Diagnosis(Case):
 
     def test_each_group_is_a_link(self):
         app = self.open_dump("deadlock")
-        self.assertEqual(app.print("diagnosis")["summary"],
-                         "3 warps wait at the barrier on line 94; warp 2 is at line 92")
+        waiting, polling = app.print("diagnosis")["summary"].split("; ")
+        self.assertEqual(waiting, "3 warps wait at the barrier on line 94")
+        self.assertRegex(polling, "^warp 2 is at line 92, polling")
         self.assertEqual(app.print("source")["fault"], 0)
         app.click("diagnosis", "warp 2 is at line 92")
         app.until(lambda: place(app.do()), (92, "(64,0,0)"))

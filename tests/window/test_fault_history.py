@@ -26,19 +26,19 @@ class History(Case):
         app, report = self.open_recorded("crashes-recorded-freed")
         self.assertIn(f"read 4 bytes inside a 4 MiB block that was allocated at "
                       f"{text(at('allocate'))} and freed at {text(at('free_scratch'))}; "
-                      f"launched from {text(at('launch_add'))}", report["summary"])
+                      f"launched from {text(at('launch_freed'))}", report["summary"])
         self.assertIn(report["summary"], app.print("output")["text"])
         block = report["allocation"]
         self.assertEqual((int(block["address"], 16) + 256 * 4, block["size"], block["freed"]),
                          (int(report["arguments"][1]["value"], 16), 4 << 20, True))
         self.assertEqual(places(block["allocated_at"]), [at("allocate"), at("allocate_scratch")])
         # An earlier launch had the same arguments, but the free has waited for it.
-        self.assertEqual(places(report["launched_at"]), [at("launch_add"), at("launch_freed")])
+        self.assertEqual(places(report["launched_at"]), [at("launch_freed")])
 
     def test_launches_that_cannot_be_told_apart(self):
         app, report = self.open_recorded("crashes-recorded-twice")
         rivals = f"any of 2 launches .* {text(at('launch_freed'))}, {text(at('launch_again'))}"
-        self.assertEqual(places(report["launched_at"]), [at("launch_add")])
+        self.assertEqual(report["launched_at"], [])
         self.assertRegex(report["notes"], rivals)
         self.assertRegex(app.print("call-stack")["notice"], rivals)
 

@@ -67,7 +67,7 @@ class Report(Case):
                                  (file, 81 if scene == "assert" else line_of(file, scene), None))
                 self.assertRegex(report["summary"], summary)
                 self.assertEqual({entry["address"] is None for entry in report["faulting"]},
-                                 {exception == ASSERT or name == "misaligned-release"})
+                                 {exception == ASSERT})
 
     def test_the_fields(self):
         report = self.report("out-of-bounds")
@@ -101,18 +101,23 @@ class Report(Case):
                               "full-gpu": 8448 * 32}.items():
             with self.subTest(name):
                 report = self.report(name)
-                self.assertEqual([report[key] for key in ("exception", "faulting", "notes")],
-                                 [None, [], None])
+                self.assertEqual((report["exception"], report["faulting"]), (None, []))
+                # That one lacks some memory, and has more warps than are examined.
+                self.assertEqual(report["notes"] is None, name != "full-gpu")
                 self.assertFalse(any(waits for _, _, waits in groups(report)))
                 if threads is not None:
                     self.assertEqual(sum(count for _, count, _ in groups(report)), threads)
 
     def test_text(self):
-        self.assertEqual(self.run_report(dump("deadlock")).stdout,
-                         "No exception in deadlock\n"
-                         "3 warps wait at the barrier on line 94; warp 2 is at line 92\n")
+        self.assertRegex(self.run_report(dump("deadlock")).stdout,
+                         "^No exception in deadlock\n"
+                         "3 warps wait at the barrier on line 94; "
+                         "warp 2 is at line 92, polling (0x\\w+), which holds 0\n"
+                         r"Launch: deadlock<<<\(1,1,1\), \(128,1,1\)>>>\n"
+                         r"  flag \(volatile int \*\) = \1\n$")
         self.assertEqual(self.run_report(dump("faults-asserts")).stdout.splitlines()[:4],
-                         ["Warp Assert in asserts, faults.cu:54", "3 threads failed the assertion",
+                         ["Warp Assert in asserts, faults.cu:54",
+                          "3 threads failed the assertion `threadIdx.x != 3 && threadIdx.x != 4 && threadIdx.x != limit`",
                           "  Block (0,0,0), warp 0: lanes 3–4", "  Block (0,0,0), warp 1: lane 8"])
 
     def test_without_a_disassembler_it_cannot_tell(self):

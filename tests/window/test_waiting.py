@@ -1,5 +1,6 @@
 """Where threads are shown that wait, or that run a library's code."""
 import json
+import re
 import struct
 import subprocess
 
@@ -75,8 +76,8 @@ class Docks(Case):
                              f"2 warps .* line {second}, or have just passed it$")
             return
         self.assertEqual(app.print("diagnosis")["summary"],
-                         f"2 warps wait at barrier 1 on line {first}; "
-                         f"2 warps wait at barrier 2 on line {second}")
+                         f"2 warps wait at barrier 1 on line {first} for 64 more threads; "
+                         f"2 warps wait at barrier 2 on line {second} for 64 more threads")
         self.assertEqual(listed(app, "warps"), [("At Barrier", f"field.cu:{first}")] * 2
                          + [("At Barrier", f"field.cu:{second}")] * 2)
         for warp, line, number in (0, first, 1), (3, second, 2):
@@ -108,11 +109,13 @@ class Reports(Case):
             [LANEWISE, "--json", "--report", path, "--debugger", CUDA_GDB], timeout=180))
 
     def check(self, expected, *names):
-        """The markers in braces stand for their lines."""
+        """The markers in braces stand for their lines. Each loop polls a flag that holds 0."""
         lines = type("Lines", (), {"__getitem__": lambda _, marker: at(marker)})()
         for name in names:
             with self.subTest(name):
-                self.assertEqual(self.report(dump(name))["summary"], expected.format_map(lines))
+                summary = re.sub(r", polling 0x\w+, which holds 0", "",
+                                 self.report(dump(name))["summary"])
+                self.assertEqual(summary, expected.format_map(lines))
 
     def test_one_thread_holds_up_its_warp_and_its_block(self):
         self.check("2 warps wait at the barrier on line {leader_barrier}; "
@@ -127,17 +130,17 @@ class Reports(Case):
 
     def test_warps_that_have_passed_do_not_wait(self):
         self.check("3 warps are at line {passed_spin}", "hangs-release-passed")
-        self.check("warp 2 waits at barrier 2 on line {pairs_barrier}; "
+        self.check("warp 2 waits at barrier 2 on line {pairs_barrier} for 32 more threads; "
                    "2 warps are at line {pairs_passed}; warp 3 is at line {pairs_spin}",
                    "hangs-pairs", "hangs-release-pairs")
 
     def test_barriers_in_libraries(self):
-        self.check("2 warps wait at the barrier on line {group_sync}; "
-                   "2 warps wait at the barrier on line {block_reduce}; "
-                   "2 warps wait at the barrier on line {count}; "
-                   "3 warps are at line {collectives_spin}",
+        self.check("\n".join(f"In block ({block},0,0), 2 warps wait at the barrier on line "
+                             f"{{{marker}}}; warp 1 is at line {{collectives_spin}}"
+                             for block, marker in enumerate(["group_sync", "block_reduce", "count"])),
                    "hangs-collectives", "hangs-release-collectives")
-        self.check("warp 0 is at line {first_wait}; 2 warps are at line {second_wait}",
+        self.check("32 threads wait at line {first_wait} on `barrier` for 1 of 97 arrivals; "
+                   "64 threads wait at line {second_wait} on `barrier` for 1 of 97 arrivals",
                    "hangs-release-library")
 
     def test_a_line_of_another_file_names_it(self):
@@ -145,19 +148,19 @@ class Reports(Case):
         path = self.folder / "no-inlining.nvcudmp"
         path.write_bytes(dump("hangs-release-library").read_bytes()
                          .replace(b"\0\4\x90", b"\0\4\xf0").replace(b"\0\3\x90", b"\0\3\xf0"))
-        self.assertEqual(self.report(path)["summary"],
-                         "3 warps are at line 36 of threading_support_cuda.h")
+        self.assertRegex(self.report(path)["summary"],
+                         r"^96 threads wait at line \d+ of barrier_block_scope\.h on `barrier`")
 
     def test_arguments_that_point_to_low_addresses(self):
         """The arguments and their memory are moved to where some drivers put them. That memory is
         in the dump, and so the addresses that the threads still hold are bad."""
         high, low = 0x7ffdd3e00000, 0xae4c00000
-        file = DumpFile("faults-release-loop")
+        file = DumpFile("faults-release-guarded")
         file.change_header([section.address for section in file.sections].index(high), address=low)
         file.bytes = file.bytes.replace(struct.pack("<QQ", high, high + 0x1000),
                                         struct.pack("<QQ", low, low + 0x1000))
         self.assertRegex(self.report(file.save(self.folder / "low.nvcudmp"))["summary"],
-                         "^32 threads read 4 bytes at bad addresses")
+                         r"^\d+ threads wrote 4 bytes at bad addresses, the first at 0x7ffd")
 
     def test_a_fault_in_inlined_library_code(self):
         report = self.report(dump("hangs-release-atomic"))

@@ -72,7 +72,10 @@ find_assertion (LwFault *fault, LwInferior *inferior, LwJob *job, LwView *view)
   scope.context.frame = 0;
   level = lw_assertion_read (&fault->assertion, &scope, &call);
   if (level == 0)
-    fault->pc = call;
+    {
+      fault->pc = call;
+      lw_locator_note_assert (view->locator, fault->stop_pc, call);
+    }
   find_place (fault, job, view);
   if (level < 0 || fault->file != NULL)
     return;

@@ -8,6 +8,8 @@
 #include "core/base/lw-text.h"
 #include "core/memory/lw-memory.h"
 
+#define FAR_BLOCKS 1000
+
 /* "0–15, 20" */
 static char *
 lw_mask_to_ranges (guint32 mask)
@@ -158,15 +160,13 @@ describe_pointer (const LwOrigin *origin)
 static char *
 describe_offset (guint64 address, guint64 pointer, const char *name)
 {
-  g_autofree char *distance =
-      address != pointer
-          ? describe_distance (address > pointer ? address - pointer : pointer - address)
-          : NULL;
+  gboolean is_past = (gint64) (address - pointer) > 0;
+  g_autofree char *distance = NULL;
 
-  if (distance == NULL)
+  if (address == pointer)
     return g_strdup_printf (_ ("where %s points"), name);
-  return g_strdup_printf (address > pointer ? _ ("%s past %s") : _ ("%s before %s"), distance,
-                          name);
+  distance = describe_distance (is_past ? address - pointer : pointer - address);
+  return g_strdup_printf (is_past ? _ ("%s past %s") : _ ("%s before %s"), distance, name);
 }
 
 static char *
@@ -405,6 +405,11 @@ describe_neighbour (const LwFault *self, const LwOrigin *origin, const LwFaultBl
   end = block->address + block->size;
   if (self->address >= block->address && self->address < end)
     return g_strdup_printf (_ ("the address is inside %s"), name);
+  /* That far away, the distance from the pointer has said it all. */
+  if (origin->argument != NULL && origin->pointer - block->address < block->size &&
+      (self->address > end ? self->address - end : block->address - self->address) / FAR_BLOCKS >
+          block->size)
+    return g_strdup_printf (_ ("the pointer is into %s"), name);
   if (self->address == end)
     return g_strdup_printf (_ ("the address is just past the end of %s"), name);
 

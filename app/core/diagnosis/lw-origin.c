@@ -37,11 +37,12 @@ is_number (const LwArgument *argument)
                           "^((const|unsigned|long|int|double|size_t|u?int64_t) ?)+$");
 }
 
-/* Without a type, a zero may be a null pointer or a number. A struct has too many of them to try.
+/* Without a type, a zero passes for a pointer only if the address @is_low, and it is no struct's.
  */
 static void
-add_candidates (Trace *self, const LwArgument *argument)
+add_candidates (Trace *self, const LwArgument *argument, gboolean is_low)
 {
+  gboolean may_be_null = is_low && argument->type == NULL && argument->size == sizeof (guint64);
   for (guint offset = 0;
        offset + sizeof (guint64) <= argument->size && self->query.n_bases < LW_MAX_BASES;
        offset += sizeof (guint64))
@@ -50,7 +51,7 @@ add_candidates (Trace *self, const LwArgument *argument)
 
       if (lw_arguments_get_number (self->arguments, argument->offset + offset, sizeof (guint64),
                                    &candidate.pointer) &&
-          (lw_argument_is_pointer (argument) ||
+          (lw_argument_is_pointer (argument) || (may_be_null && candidate.pointer == 0) ||
            (!is_number (argument) && looks_like_address (candidate.pointer))))
         {
           self->candidates[self->query.n_bases] = candidate;
@@ -209,7 +210,8 @@ lw_origin_find (const LwAccessAnalysis *analysis,
     return origin;
 
   for (guint i = 0; i < arguments->list->len; i++)
-    add_candidates (&trace, lw_arguments_at (arguments, i));
+    add_candidates (&trace, lw_arguments_at (arguments, i),
+                    first.has_address && first.address <= G_MAXUINT32);
   lw_fiber_run_in_thread (trace_in_thread, &trace);
   origin = choose (&trace);
   if (origin.argument == NULL)

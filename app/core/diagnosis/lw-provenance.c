@@ -287,13 +287,6 @@ run (const LwProvenanceQuery *query, const LwSassOp *op, State *state)
                        ? state->registers[ABS (guard)].cell
                        : (Cell){ .value = !lw_sass_is_guarded (op), .is_known = TRUE };
 
-  if (op->writes_anything)
-    {
-      for (int slot = 0; slot < LW_SLOT_THREAD; slot++)
-        state->registers[slot] =
-            (Register){ lw_sass_call_keeps (op, slot) ? state->registers[slot].cell : (Cell){ 0 } };
-      return;
-    }
   if (condition.is_known && (condition.value != 0) == (guard < 0))
     return;
 
@@ -304,6 +297,49 @@ run (const LwProvenanceQuery *query, const LwSassOp *op, State *state)
     for (guint slot = 0; op->written[i] >= LW_SLOT_P && slot < LW_SLOT_THREAD; slot++)
       if (ABS (state->registers[slot].guard) == op->written[i])
         state->registers[slot].guard = UNGUARDED;
+}
+
+static gboolean
+is_local_call (const GArray *code, guint index)
+{
+  return lw_flow_get_kind (code, index) == LW_FLOW_CALL && lw_flow_get_target (code, index) > 0;
+}
+
+/* The subroutines of an optimised kernel, such as that for division, lie behind it and follow no
+ * convention. This marks the registers that any of them may write. */
+static void
+find_clobbered (const GArray *code, guint8 *clobbered)
+{
+  guint first = code->len;
+
+  for (guint i = 0; i < code->len; i++)
+    if (is_local_call (code, i))
+      first = MIN (first, (guint) lw_flow_get_target (code, i));
+
+  for (guint i = first; i < code->len; i++)
+    {
+      LwSassOp op;
+
+      lw_sass_parse (lw_flow_get_text (code, i), &op);
+      for (guint j = 0; j < op.n_written; j++)
+        clobbered[op.written[j]] = TRUE;
+      if (op.writes_anything && !is_local_call (code, i) &&
+          lw_flow_get_kind (code, i) != LW_FLOW_RETURN)
+        for (int slot = 0; slot < LW_SLOT_THREAD; slot++)
+          clobbered[slot] |= !lw_sass_call_keeps (&op, slot);
+    }
+}
+
+/* For an instruction whose results are not known. @clobbered is NULL unless it is a local call. */
+static void
+forget (State *state, const LwSassOp *op, const guint8 *clobbered)
+{
+  for (int slot = 0; slot < LW_SLOT_THREAD; slot++)
+    {
+      gboolean is_kept = clobbered != NULL ? !clobbered[slot] : lw_sass_call_keeps (op, slot);
+
+      state->registers[slot] = (Register){ is_kept ? state->registers[slot].cell : (Cell){ 0 } };
+    }
 }
 
 /* Returns whether that has changed *@target, which may be NULL. */
@@ -357,11 +393,14 @@ lw_provenance_trace (const GArray *code,
   g_autofree State *state = g_new0 (State, 1);
   LwProvenance provenance = { 0 };
   gboolean has_changed = TRUE;
+  guint8 clobbered[LW_SLOT_THREAD] = { 0 };
 
   for (guint i = 0; i < code->len; i++)
     if (lw_flow_is_lost (code, i) && lw_flow_get_kind (code, i) != LW_FLOW_CALL &&
         lw_flow_leads (code, 0, i, -1))
       return provenance;
+
+  find_clobbered (code, clobbered);
 
   /* The states that branches bring to each instruction. */
   g_ptr_array_set_size (entries, (int) code->len);
@@ -392,7 +431,10 @@ lw_provenance_trace (const GArray *code,
           lw_sass_parse (lw_flow_get_text (code, i), &op);
           if (i == index)
             provenance = conclude (state, &op, access);
-          run (query, &op, state);
+          if (op.writes_anything)
+            forget (state, &op, is_local_call (code, i) ? clobbered : NULL);
+          else
+            run (query, &op, state);
           if (target >= 0)
             has_changed |= merge ((State **) &entries->pdata[target], state) && target <= (int) i;
           is_reached = !lw_flow_leaves (code, i) || lw_sass_is_guarded (&op);

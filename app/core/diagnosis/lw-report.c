@@ -74,10 +74,13 @@ describe_omissions (LwOmissions omissions)
   text = g_strdup_printf (
       _ ("The dump lacks %s. To keep that, leave %s out of CUDA_COREDUMP_GENERATION_FLAGS."),
       losses->str, flags->str);
-  if (!(omissions & LW_OMITS_GLOBAL) || omissions == LW_OMITS_GLOBAL)
+  /* With skip_global_memory alone, driver 580 fails to write many dumps. */
+  if (!(omissions & LW_OMITS_GLOBAL) || !(omissions & (LW_OMITS_SHARED | LW_OMITS_LOCAL)))
     return g_steal_pointer (&text);
-  return g_strconcat (
-      text, " ", _ ("With skip_global_memory alone, a dump stays small and keeps the rest."), NULL);
+  return g_strconcat (text, " ",
+                      _ ("With only skip_global_memory and skip_constbank_memory, a dump stays "
+                         "small and keeps the rest."),
+                      NULL);
 }
 
 static gboolean

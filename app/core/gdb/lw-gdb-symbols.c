@@ -2,9 +2,7 @@
 
 #include <string.h>
 
-#include "core/base/lw-text.h"
-#include "core/gdb/lw-answers.h"
-#include "core/gdb/lw-gdb-stack.h"
+#include "core/gdb/lw-batch.h"
 
 void
 lw_line_info_clear (LwLineInfo *self)
@@ -64,20 +62,6 @@ lw_gdb_find_function (LwJob *job, guint64 pc)
     return NULL;
   offset = g_strrstr_len (reply->console, section - reply->console, " + ");
   return g_utf8_make_valid (reply->console, (offset != NULL ? offset : section) - reply->console);
-}
-
-char *
-lw_gdb_demangle (LwJob *job, const char *name)
-{
-  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_READS);
-  const LwMiReply *reply;
-
-  if (!lw_text_matches (name, "^_Z[A-Za-z0-9_$.]+\\z"))
-    return NULL;
-  reply = lw_batch_add_console (batch, "demangle -l c++ -- %s", name);
-  return lw_batch_run_once (batch, NULL) && reply->error == NULL && reply->console != NULL
-             ? g_strchomp (lw_gdb_dup_function_name (reply->console))
-             : NULL;
 }
 
 /* A GPU module has a section for each function, where a linked program has one for all. The program

@@ -21,8 +21,6 @@ gboolean lw_gdb_find_line (LwJob *job, const LwContext *context, guint64 pc, LwL
 gboolean lw_gdb_is_device_code (LwJob *job, guint64 address);
 /* From the symbol table, so also for code without debug information. NULL if it has no name. */
 char *lw_gdb_find_function (LwJob *job, guint64 pc);
-/* "scale(float const*, int)" for the linker's name of that. NULL unless it is a name of C++. */
-char *lw_gdb_demangle (LwJob *job, const char *name);
 gboolean lw_gdb_find_main (LwJob *job, LwLineInfo *info);
 /* The program's source files: all, or those with this @base_name. */
 GStrv lw_gdb_list_sources (LwJob *job, const char *base_name);

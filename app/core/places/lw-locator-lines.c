@@ -219,6 +219,8 @@ lw_locator_find_origin (LwLocator *self, LwJob *job, const LwFocus *thread, guin
 static guint64
 find_address (LwLocator *self, LwJob *job, const LwFocus *thread, guint64 pc, const LwWait *wait)
 {
+  if (pc == self->assert_pc)
+    return self->assert_call;
   if (wait->address != 0)
     return wait->address;
   if (pc != self->breakpoint_pc &&

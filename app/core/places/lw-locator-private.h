@@ -10,6 +10,8 @@ struct _LwLocator
   GArray *moved; /* a thread of each warp that has been stepped since the whole GPU last ran */
   guint64 breakpoint_pc; /* of the breakpoint that stopped the GPU then, or 0 */
   LwFocus trapped;       /* the thread that hit it, if this is that stop */
+  guint64 assert_pc;     /* where the debugger has the threads that failed an assert, or 0 */
+  guint64 assert_call;
 
   /* By address. */
   GHashTable *surroundings;

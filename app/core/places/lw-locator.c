@@ -67,6 +67,13 @@ lw_locator_note_breakpoint (LwLocator *self, guint64 pc, const LwFocus *thread)
   self->trapped = *thread;
 }
 
+void
+lw_locator_note_assert (LwLocator *self, guint64 pc, guint64 call)
+{
+  self->assert_pc = pc;
+  self->assert_call = call;
+}
+
 guint
 lw_locator_get_warp_index (LwLocator *self, const LwFocus *thread)
 {

@@ -52,6 +52,8 @@ void lw_locator_note_moved (LwLocator *self, const LwFocus *thread);
 /* A breakpoint at @pc stopped the GPU, in @thread. That is not a GPU thread if steps have been made
  * since. */
 void lw_locator_note_breakpoint (LwLocator *self, guint64 pc, const LwFocus *thread);
+/* The threads that the debugger has at @pc are inside the call of assert() at @call. */
+void lw_locator_note_assert (LwLocator *self, guint64 pc, guint64 call);
 /* Its active lanes. */
 LwThreadSet lw_thread_set_of_slot (const LwWarpSlot *slot);
 /* The resident threads of @kernel on one @sm, or on all for -1: a new array of LwThreadSets with

@@ -22,18 +22,27 @@ typedef unsigned long long u64;
 #define ELECTED (threadIdx.x == 3)
 #endif
 
-// The word of an mbarrier is put together in uniform registers.
-__device__ __forceinline__ u64 mbarrier_word(u32 count) {
-  u64 word = 0;
+// A bulk copy takes its addresses from uniform registers. It picks the first or the second.
+__device__ __forceinline__ u64 copy_one(u64 first, u64 second, u32 index) {
 #if __CUDA_ARCH__ == 900
-  __shared__ u64 barrier;
-  u32 address = __cvta_generic_to_shared(&barrier);
-  if (threadIdx.x + 5 * threadIdx.y + 30 * threadIdx.z == 128)
-    asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(address), "r"(count) : "memory");
+  __shared__ alignas(16) volatile u64 words[8];
+  u32 base = __cvta_generic_to_shared((void *)words);
+  bool is_chosen = threadIdx.x + 5 * threadIdx.y + 30 * threadIdx.z == 128;
+  if (is_chosen)
+    asm volatile("mbarrier.init.shared.b64 [%0], 1;" ::"r"(base + 48) : "memory");
   __syncthreads();
-  asm volatile("ld.volatile.shared.b64 %0, [%1];" : "=l"(word) : "r"(address) : "memory");
+  if (is_chosen) {
+    words[0] = first, words[2] = second;
+    asm volatile("fence.proxy.async; mbarrier.arrive.expect_tx.shared.b64 _, [%0], 16;" ::"r"(base + 48) : "memory");
+  }
+  __syncthreads();
+  if (is_chosen)
+    asm volatile("cp.async.bulk.shared::cluster.shared::cta.mbarrier::complete_tx::bytes [%0], [%1], 16, [%2];" ::"r"(base + 32), "r"(base + 16 * index), "r"(base + 48) : "memory");
+  asm volatile("{ .reg .pred p; AGAIN: mbarrier.try_wait.parity.shared.b64 p, [%0], 0; @!p bra AGAIN; }" ::"r"(base + 48) : "memory");
+  return words[4];
+#else
+  return index ? second : first;
 #endif
-  return word;
 }
 
 #define PAIR(low, high) (u32(low) | u64(u32(high)) << 32)
@@ -104,7 +113,7 @@ __device__ __forceinline__ u64 mbarrier_word(u32 count) {
   X(vote, __any_sync(~0u, x + threadIdx.x != 1 + x) + 2 * __all_sync(~0u, y + threadIdx.x != 3 + y)) \
   X(uniform_predicates, ({ u32 r = y; bool p = x & 1, q = y & 2; ROLLED for (u32 m = 0; m < (z & 7); m++) { r = p ? r + m : r * 3; bool t = p ^ q; q = p && m > 1; p = t; } r; })) \
   X(elect, ELECTED ? x : y) \
-  X(mbarrier, mbarrier_word(x % 1024 + 1)) \
+  X(bulk_copy, copy_one(a, b, z & 1)) \
   X(coordinates, PAIR(threadIdx.x + 8 * threadIdx.y + 64 * threadIdx.z + x * blockDim.y, blockIdx.x + 8 * blockIdx.y + 64 * blockIdx.z + y * gridDim.z))
 
 // Only thread (3,1,4) of block (1,2,3), which is a lane 0, stores to out[0].

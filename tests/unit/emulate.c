@@ -6,9 +6,10 @@
  *   decode                           for each instruction: "op CLASS N_SIDES 0 WRITTEN…", or if
  *                                    it is not known "op CLASS N_SIDES 1 KEPT…"
  *   generation NUMBER                picks the layout of bank 0
+ *   reserved                         the size of the reserved shared memory, by that layout
  *   launch X Y Z GX GY GZ WORD…      sets the sizes and the arguments there
  *   thread X Y Z BX BY BZ LANE       sets the coordinates
- *   run NAME                         runs one thread: "access ADDRESS VALUE" for each global one
+ *   run NAME                         runs one thread: "access ADDRESS STORED…" for each global one
  *   recover NAME                     the same, and "replay INDEX ADDRESS OVERWRITTEN FOUND" for
  *                                    each place where the thread could stop behind one
  *   coverage                         "computed FORM" for all that has been, and "opcode NAME" for
@@ -36,10 +37,20 @@
 
 typedef struct
 {
+  LwOpcode class;
+  const char *callee; /* interned */
+
+  gboolean is_parsed;
+  LwEmulatorStep step;
+  const char *form; /* interned: the opcode with its modifiers */
+  gboolean has_access;
+  LwSassAccess access;
+} Instruction;
+
+typedef struct
+{
   GArray *code;
-  GArray *steps;      /* of LwEmulatorStep */
-  GPtrArray *callees; /* names */
-  GArray *classes;    /* of LwOpcode */
+  GArray *instructions; /* of Instruction */
 } Function;
 
 typedef struct
@@ -72,9 +83,7 @@ function_free (gpointer data)
   Function *self = data;
 
   g_array_unref (self->code);
-  g_array_unref (self->steps);
-  g_ptr_array_unref (self->callees);
-  g_array_unref (self->classes);
+  g_array_unref (self->instructions);
   g_free (self);
 }
 
@@ -87,16 +96,27 @@ read_constant (guint32 key, guint32 *value, gpointer data)
   return key < sizeof self->bank;
 }
 
+static const Instruction *
+get_instruction (Function *function, guint index)
+{
+  Instruction *self = &g_array_index (function->instructions, Instruction, index);
+  g_autofree char *form = NULL;
+
+  if (!self->is_parsed)
+    {
+      self->is_parsed = TRUE;
+      lw_emulator_step_init (&self->step, function->code, index);
+      self->has_access = lw_sass_parse_access (lw_flow_get_text (function->code, index), &self->access);
+      form = g_strconcat (self->step.op.opcode, self->step.op.modifiers, NULL);
+      self->form = g_intern_string (form);
+    }
+  return self;
+}
+
 static const LwEmulatorStep *
 get_step (Function *function, guint index)
 {
-  for (guint i = function->steps->len; i < function->code->len; i++)
-    {
-      g_array_set_size (function->steps, i + 1);
-      lw_emulator_step_init (&g_array_index (function->steps, LwEmulatorStep, i), function->code,
-                             i);
-    }
-  return &g_array_index (function->steps, LwEmulatorStep, index);
+  return &get_instruction (function, index)->step;
 }
 
 static void
@@ -109,7 +129,7 @@ decode (Function *function)
       LwSlotSet written = { 0 };
       LwSassAccess access;
 
-      printf ("op %u %d %d", g_array_index (function->classes, LwOpcode, i),
+      printf ("op %u %d %d", get_instruction (function, i)->class,
               lw_sass_parse_access (text, &access) + lw_sass_parse_other_access (text, &access),
               op->writes_anything);
       lw_slot_set_add_results (&written, op);
@@ -185,15 +205,35 @@ load (Machine *self, const LwSassOp *op, const LwSassAccess *access, guint64 add
     }
 }
 
+/* Within shared memory. */
+static void
+copy (Machine *self, const char *text, const LwSassAccess *target, guint64 to)
+{
+  LwSassAccess source;
+  guint64 from;
+  gpointer byte;
+
+  if (!lw_sass_parse_other_access (text, &source) ||
+      !lw_register_snapshot_get_address (&self->registers, &source, &from))
+    return;
+  for (guint i = 0; i < LW_BULK_SIZE (self->registers.values[target->size_slot]); i++)
+    if (g_hash_table_lookup_extended (self->memory, get_key (&source, from + i), NULL, &byte))
+      g_hash_table_insert (self->memory, get_key (target, to + i), byte);
+}
+
 static void
 print_access (Machine *self, const LwSassOp *op, const LwSassAccess *access, guint64 address)
 {
-  guint32 words[2] = { 0 };
-
   printf ("access %" G_GUINT64_FORMAT, address);
-  if (lw_sass_is (op, " ST STG ") && get_stored (self, op, 0, &words[0]) &&
-      (access->size < 8 || get_stored (self, op, 1, &words[1])))
-    printf (" %" G_GUINT64_FORMAT, (guint64) words[1] << 32 | words[0]);
+  for (guint i = 0; lw_sass_is (op, " ST STG ") && 4 * i < access->size; i++)
+    {
+      guint32 word;
+
+      if (get_stored (self, op, i, &word))
+        printf (" %u", word);
+      else
+        printf (" ?");
+    }
   puts ("");
 }
 
@@ -271,16 +311,16 @@ complete (Machine *self, const LwSassOp *op, const char *text)
 static void
 execute (Machine *self, Function *function, guint index, GArray *faults)
 {
-  const LwEmulatorStep *step = get_step (function, index);
+  const Instruction *instruction = get_instruction (function, index);
+  const LwEmulatorStep *step = &instruction->step;
   const char *text = lw_flow_get_text (function->code, index);
   const LwSassOp *op = &step->op;
   LwEmulator emulator = { &self->registers, &self->thread };
-  LwRegisterSnapshot before = self->registers;
   gboolean runs = lw_emulator_test (&emulator, &op->guard) == LW_TRUTH_YES;
-  Fault fault = { index };
-  gboolean accesses = runs && lw_sass_parse_access (text, &fault.access) &&
+  Fault fault = { index, .access = instruction->access };
+  gboolean accesses = runs && instruction->has_access &&
                       lw_emulator_test (&emulator, &fault.access.condition) == LW_TRUTH_YES &&
-                      lw_register_snapshot_get_address (&before, &fault.access, &fault.address);
+                      lw_register_snapshot_get_address (&self->registers, &fault.access, &fault.address);
 
   if (accesses && fault.address >> 40 == GLOBAL_BITS)
     {
@@ -288,13 +328,15 @@ execute (Machine *self, Function *function, guint index, GArray *faults)
       if (self->recovers)
         g_array_append_val (faults, fault);
     }
-  else if (accesses && (lw_sass_is (op, " ST STL STS ") || lw_sass_has (op, " EXCH ")))
+  else if (accesses && lw_sass_is (op, " ST STL STS "))
     store (self, op, &fault.access, fault.address);
+  else if (accesses && fault.access.copy == LW_COPY_BULK)
+    copy (self, text, &fault.access, fault.address);
 
   lw_emulator_execute (&emulator, step);
   for (guint i = 0; runs && i < op->n_written; i++)
     if (self->registers.known[op->written[i]])
-      g_hash_table_add (self->computed, g_strconcat (op->opcode, op->modifiers, NULL));
+      g_hash_table_add (self->computed, (gpointer) instruction->form);
   if (accesses && lw_sass_is (op, " LD LDG LDL LDS "))
     load (self, op, &fault.access, fault.address);
   if (runs)
@@ -313,7 +355,7 @@ call (Machine *self, Function *function, guint index)
       const LwEmulatorStep *step = get_step (function, index);
       LwFlowKind kind = lw_flow_get_kind (function->code, index);
       int target = lw_flow_get_target (function->code, index);
-      Function *callee = g_hash_table_lookup (self->functions, function->callees->pdata[index]);
+      Function *callee = g_hash_table_lookup (self->functions, get_instruction (function, index)->callee);
       gboolean is_call = kind == LW_FLOW_CALL;
 
       if (kind == LW_FLOW_PLAIN)
@@ -362,9 +404,7 @@ static void
 add_function (Machine *self, const char *name)
 {
   self->last = g_new (Function, 1);
-  *self->last = (Function){ lw_code_new (), g_array_new (FALSE, FALSE, sizeof (LwEmulatorStep)),
-                            g_ptr_array_new_with_free_func (g_free),
-                            g_array_new (FALSE, FALSE, sizeof (LwOpcode)) };
+  *self->last = (Function){ lw_code_new (), g_array_new (FALSE, FALSE, sizeof (Instruction)) };
   g_hash_table_insert (self->functions, g_strdup (name), self->last);
 }
 
@@ -373,10 +413,9 @@ add_instruction (Function *function, const char *line)
 {
   g_auto (GStrv) words = g_strsplit (line, " ", 4);
   guint64 bytes = GUINT64_TO_LE (g_ascii_strtoull (words[1], NULL, 16));
-  LwOpcode class = lw_opcode_decode ((const guint8 *) &bytes);
+  Instruction instruction = { lw_opcode_decode ((const guint8 *) &bytes), g_intern_string (words[2]) };
 
-  g_array_append_val (function->classes, class);
-  g_ptr_array_add (function->callees, g_strdup (words[2]));
+  g_array_append_val (function->instructions, instruction);
   lw_code_append (
       function->code,
       (LwInstruction){ (guint64) function->code->len * LW_INSTRUCTION_SIZE, g_strdup (words[3]) });
@@ -431,6 +470,8 @@ obey (Machine *self, const char *line)
         decode (self->last);
       else if (g_str_equal (words[0], "coverage"))
         print_coverage (self);
+      else if (g_str_equal (words[0], "reserved"))
+        printf ("%u\n", self->generation->reserved_shared_size);
       else
         run (self, words[1], g_str_equal (words[0], "recover"));
       puts ("end");
@@ -442,7 +483,7 @@ main (void)
 {
   g_autoptr (GHashTable) functions =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, function_free);
-  g_autoptr (GHashTable) computed = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GHashTable) computed = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) memory = g_hash_table_new (NULL, NULL);
   Machine machine = { functions, .computed = computed, .memory = memory };
   char line[4096];

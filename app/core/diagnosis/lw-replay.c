@@ -403,7 +403,7 @@ solve_addend (Run *run, int index, int slot)
       (recall_at (run, index, slot, &value) && recall_at (run, index, slot + n_solved - 1, &value)))
     return FALSE;
 
-  memset (run->scratch->known, FALSE, sizeof run->scratch->known);
+  *run->scratch = (LwRegisterSnapshot){ 0 };
   for (int i = 0; i < n_words; i++)
     {
       /* Unlike an exact value, this is not replaced by what the register really held. */
@@ -419,7 +419,7 @@ solve_addend (Run *run, int index, int slot)
 
   if (op->n_written != 2 || n_words != 1 || recall_at (run, index + 1, op->written[1], &value))
     return FALSE;
-  memset (run->scratch->known, FALSE, sizeof run->scratch->known);
+  *run->scratch = (LwRegisterSnapshot){ 0 };
   run->position = index;
   lw_emulator_execute (&emulator, step);
   if (run->scratch->known[op->written[1]] != TRUE)
@@ -454,6 +454,8 @@ merge (State **state, State *other)
     *state = other;
   else if (other != NULL)
     {
+      for (guint i = 0; i < LW_SLOT_P; i++)
+        kept->known_bytes[i] &= other->registers.values[i] == kept->values[i] ? other->registers.known_bytes[i] : 0;
       for (guint i = 0; i < LW_SLOT_THREAD; i++)
         if (other->registers.known[i] != kept->known[i] ||
             other->registers.values[i] != kept->values[i])

@@ -143,9 +143,7 @@ lw_sass_compute_comparison (LwSassMath *math)
     put (math, holds ^ other);
 }
 
-/* Each digit of the selector names one of eight bytes, or with bit 3 its sign. The compiler fills
- * the unused bytes of a short from any register, which is why only those that are named are read.
- */
+/* Each digit of the selector names one of eight bytes, or with bit 3 its sign. */
 void
 lw_sass_compute_permutation (LwSassMath *math)
 {

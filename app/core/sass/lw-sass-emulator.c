@@ -12,6 +12,9 @@ typedef struct
   guint32 values[G_N_ELEMENTS (((LwSassOp *) NULL)->written)];
   guint8 known[G_N_ELEMENTS (((LwSassOp *) NULL)->written)];
   gboolean is_estimate;
+  guint8 known_bytes; /* of the first */
+  guint32 filling;    /* for the bytes that are not known */
+  guint n_filled;     /* operands */
 } Results;
 
 /* The first instruction of the loop of turns that ends at @index, or -1. */
@@ -151,6 +154,48 @@ compute_turn (Results *results)
     }
 }
 
+static gboolean
+read_filled (const LwSassOperand *operand, guint word, guint32 *value, gpointer data)
+{
+  Results *results = data;
+  const LwRegisterSnapshot *registers = results->emulator->registers;
+  guint32 mask = 0;
+
+  if (read_operand (operand, word, value, data))
+    return TRUE;
+  if (operand->kind != LW_OPERAND_REGISTER || operand->value >= LW_SLOT_P || operand->sign != 0)
+    return FALSE;
+
+  for (guint i = 0; i < 4; i++)
+    if (registers->known_bytes[operand->value] >> i & 1)
+      mask |= 0xffU << 8 * i;
+  *value = (registers->values[operand->value] & mask) | (results->filling & ~mask);
+  results->n_filled++;
+  return TRUE;
+}
+
+/* A debug build keeps a short or a char in half of a register, beside anything. In these
+ * instructions each byte comes from one place, so it is known if it is the same whether the unknown
+ * bytes are all zeros or all ones. */
+static void
+compute_bytes (Results *results)
+{
+  const LwSassOp *op = results->op;
+  Results zeros = { results->emulator, op };
+  Results ones = { results->emulator, op, .filling = G_MAXUINT32 };
+
+  lw_sass_compute (op, read_filled, write_result, &zeros);
+  lw_sass_compute (op, read_filled, write_result, &ones);
+  if (zeros.known[0] != TRUE || ones.known[0] != TRUE ||
+      (lw_sass_is (op, " PRMT ") ? op->operands[2].kind != LW_OPERAND_NUMBER : ones.n_filled > 1))
+    return;
+
+  for (guint i = 0; i < 4; i++)
+    results->known_bytes |= (((zeros.values[0] ^ ones.values[0]) >> 8 * i & 0xff) == 0) << i;
+  results->values[0] = zeros.values[0];
+  results->known[0] = results->known_bytes == 0xf;
+}
+
 static void
 compute (Results *results, gboolean is_in_turn)
 {
@@ -159,12 +204,23 @@ compute (Results *results, gboolean is_in_turn)
   lw_sass_compute (op, read_operand, write_result, results);
   if (is_in_turn)
     compute_turn (results);
+  if (op->n_written == 1 && !results->known[0] && op->written[0] < LW_SLOT_P &&
+      lw_sass_is (op, " PRMT MOV LOP3 "))
+    compute_bytes (results);
   if (memchr (results->known, FALSE, op->n_written) != NULL)
     {
       results->is_estimate = TRUE;
       lw_sass_estimate (op, lw_sass_is (op, " MUFU F2I UF2I ") ? read_estimate : read_operand,
                         write_result, results);
     }
+}
+
+static void
+forget (LwRegisterSnapshot *registers, int slot)
+{
+  registers->known[slot] = FALSE;
+  if (slot < LW_SLOT_P)
+    registers->known_bytes[slot] = 0;
 }
 
 void
@@ -177,7 +233,7 @@ lw_emulator_execute (const LwEmulator *self, const LwEmulatorStep *step)
 
   for (int slot = 0; op->writes_anything && slot < LW_SLOT_THREAD; slot++)
     if (runs != LW_TRUTH_NO ? !lw_sass_call_keeps (op, slot) : has_own_guard && slot >= LW_SLOT_UR)
-      self->registers->known[slot] = FALSE;
+      forget (self->registers, slot);
   if (runs == LW_TRUTH_YES)
     compute (&results, step->is_in_turn);
 
@@ -187,6 +243,8 @@ lw_emulator_execute (const LwEmulator *self, const LwEmulatorStep *step)
       {
         self->registers->values[op->written[i]] = results.values[i];
         self->registers->known[op->written[i]] = results.known[i];
+        if (op->written[i] < LW_SLOT_P)
+          self->registers->known_bytes[op->written[i]] = results.known_bytes;
       }
 }
 
@@ -225,9 +283,9 @@ lw_slot_set_add_turns (LwSlotSet *self, const GArray *code, guint index)
 void
 lw_register_snapshot_forget (LwRegisterSnapshot *self, const LwSlotSet *slots)
 {
-  for (guint slot = 0; slot < LW_SLOT_THREAD; slot++)
+  for (int slot = 0; slot < LW_SLOT_THREAD; slot++)
     if (slots->has[slot])
-      self->known[slot] = FALSE;
+      forget (self, slot);
 }
 
 gboolean

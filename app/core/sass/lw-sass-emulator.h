@@ -10,6 +10,7 @@ typedef struct
 {
   guint32 values[LW_N_SLOTS];
   guint8 known[LW_N_SLOTS];
+  guint8 known_bytes[LW_SLOT_P]; /* a bit for each, of a register that is not known as a whole */
 
   /* Optional: gives the word of an LW_SASS_CONSTANT(). It may wait. */
   gboolean (*read_constant) (guint32 key, guint32 *value, gpointer data);

@@ -293,7 +293,7 @@ estimate_reciprocal (LwSassMath *math)
 {
   Float value = { lw_sass_math_get (math, 0) };
 
-  math->is_known &= *math->op->modifiers != '\0' && get_sign (math, 0) == 0 && value.number > 0;
+  math->is_known &= *math->op->modifiers != '\0' && get_sign (math, 0) == 0 && isnormal (value.number);
   if (math->is_known)
     lw_sass_math_put_result (math, (Float){ .number = 1 / value.number }.bits, FALSE);
 }
@@ -304,9 +304,9 @@ estimate_factor (LwSassMath *math)
   Float value = { lw_sass_math_get (math, 0) };
 
   math->is_known &= g_str_equal (math->op->modifiers, ".FTZ.U32.TRUNC.NTZ") &&
-                    get_sign (math, 0) == 0 && value.number >= 0 && value.number < 0x1p32F;
+                    get_sign (math, 0) == 0 && value.number < 0x1p32F;
   if (math->is_known)
-    lw_sass_math_put_result (math, (guint32) value.number, FALSE);
+    lw_sass_math_put_result (math, (guint32) MAX (value.number, 0), FALSE);
 }
 
 static const Rule exact_rules[] = {

@@ -21,6 +21,7 @@ fuzzers = [
   'project',
   'project-text',
   'ptx',
+  'recording',
   'sanitizer',
   'sass',
   'shape',

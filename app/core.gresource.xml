@@ -10,5 +10,8 @@
     <file>core/values/resources/cutlass.json</file>
     <file>core/values/resources/frameworks.json</file>
     <file>core/values/resources/standard.json</file>
+    <file>patch/lw-patch-host.c</file>
+    <file>patch/lw-patch.cu</file>
+    <file>patch/lw-patch.h</file>
   </gresource>
 </gresources>

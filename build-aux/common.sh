@@ -87,6 +87,12 @@ ensure_libtorch() {
     fetch "$CACHE/libtorch" "libtorch=$LIBTORCH_VERSION.*=cpu_generic*"
 }
 
+# For the tests of searches, whose patch is built with it.
+ensure_sanitizer_api() {
+  [[ -d $CACHE/compute-sanitizer/compute-sanitizer/include ]] ||
+    fetch "$CACHE/compute-sanitizer" "cuda-sanitizer-api=$CUDA_GDB_VERSION" --no-deps
+}
+
 # Looks where Lanewise does. Fails, with advice, if there is no cuda-gdb and none can be had.
 ensure_cuda_gdb() {
   local root

@@ -27,6 +27,8 @@
 /* The host cannot be further ahead of the GPU than this many launches. */
 #define N_LAUNCHES (1 << 16)
 #define POLL_MICROSECONDS 10000
+#define POLLS_FOR_A_COUNT 50
+#define MAX_PROMPT_COUNTS 4096
 #define MAX_ERRORS 8
 #define STO_CUDA_ENTRY 0x10
 
@@ -108,7 +110,9 @@ static struct
   unsigned n_functions;
   unsigned n_errors;
   unsigned n_transfers;
+  unsigned n_counts;
   bool has_lost;
+  bool is_exiting;
 } self = { .lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP };
 
 static bool
@@ -239,44 +243,42 @@ drain_ring (LwPatchRing *ring)
     self.has_lost = fputs ("lost\n", self.out) >= 0;
 }
 
+/* The lock is held. A long run has its count of launches written only when that @is_due. */
 static void
-drain (void)
+drain (bool is_due)
 {
-  if (getpid () != self.pid)
-    return;
-
-  pthread_mutex_lock (&self.lock);
   for (Context *context = self.contexts; context != NULL; context = context->next)
     if (context->state != NULL)
       drain_ring (context->request.ring);
+  if (self.n_counted != self.n_launches && (is_due || self.n_counts++ < MAX_PROMPT_COUNTS))
+    fprintf (self.out, "count %u\n", self.n_counted = self.n_launches);
   fflush (self.out);
-  pthread_mutex_unlock (&self.lock);
 }
 
+/* The driver may free the rings after this. */
 static void
-drain_and_count (void)
+finish (void)
 {
   if (getpid () != self.pid)
     return;
 
   pthread_mutex_lock (&self.lock);
-  if (self.n_counted != self.n_launches)
-    fprintf (self.out, "count %u\n", self.n_counted = self.n_launches);
-  drain ();
+  drain (true);
+  self.is_exiting = true;
   pthread_mutex_unlock (&self.lock);
 }
 
-/* For the programs that hang, crash or are killed. */
+/* For a program that hangs, or waits for a long kernel. */
 static void *
 poll_rings (void *data)
 {
-  for (unsigned turn = 0;; turn++)
+  for (unsigned turn = 1;; turn++)
     {
       usleep (POLL_MICROSECONDS);
-      if (turn % 50 == 0)
-        drain_and_count ();
-      else
-        drain ();
+      pthread_mutex_lock (&self.lock);
+      if (!self.is_exiting)
+        drain (turn % POLLS_FOR_A_COUNT == 0);
+      pthread_mutex_unlock (&self.lock);
     }
   return NULL;
 }
@@ -304,7 +306,7 @@ forget_context (CUcontext handle)
 {
   Context *context = get_context (handle);
 
-  drain_and_count ();
+  drain (true);
   *context = (Context){ context->next };
 }
 
@@ -426,7 +428,7 @@ forget_module (const Sanitizer_ResourceModuleData *data)
 {
   Module *module = get_module (data->module);
 
-  drain ();
+  drain (false);
   free (module->image);
   module->image = NULL;
   module->handle = NULL;
@@ -513,7 +515,7 @@ note_free (uint64_t address)
 
 /* The calls are those that the recorder lists. */
 static void
-end_call (Sanitizer_CallbackId id, const void *parameters)
+note_memory_call (Sanitizer_CallbackId id, const void *parameters)
 {
 #define CALL(name, statement)                                                                      \
   case SANITIZER_CBID_DRIVER_API_##name:                                                           \
@@ -588,6 +590,16 @@ begin_node (const Sanitizer_GraphNodeLaunchData *data)
     note_fill (&data->memsetData);
 }
 
+/* Any call may have waited for a kernel, and the program may abort at the sight of its results. */
+static void
+end_call (Sanitizer_CallbackId id, const Sanitizer_CallbackData *call)
+{
+  if (!self.request.wants_nans && *(const CUresult *) call->functionReturnValue == CUDA_SUCCESS)
+    note_memory_call (id, call->functionParams);
+  if (!self.is_exiting)
+    drain (false);
+}
+
 static void
 handle_resource (Sanitizer_CallbackId id, const void *data)
 {
@@ -606,9 +618,6 @@ on_event (void *unused, Sanitizer_CallbackDomain domain, Sanitizer_CallbackId id
   const Sanitizer_LaunchData *launch = data;
 
   pthread_mutex_lock (&self.lock);
-#ifdef PROBE
-  PROBE
-#endif
   if (domain == SANITIZER_CB_DOMAIN_RESOURCE)
     handle_resource (id, data);
   else if (domain == SANITIZER_CB_DOMAIN_LAUNCH && id == SANITIZER_CBID_LAUNCH_BEGIN)
@@ -617,15 +626,12 @@ on_event (void *unused, Sanitizer_CallbackDomain domain, Sanitizer_CallbackId id
     begin_node (data);
   else if (domain == SANITIZER_CB_DOMAIN_GRAPHS && id == SANITIZER_CBID_GRAPHS_LAUNCH_BEGIN)
     self.graph = self.n_launches + 1;
-  else if (domain == SANITIZER_CB_DOMAIN_SYNCHRONIZE)
-    drain ();
   else if (domain == SANITIZER_CB_DOMAIN_MEMCPY)
     note_copy (data);
   else if (domain == SANITIZER_CB_DOMAIN_MEMSET)
     note_fill (data);
-  else if (domain == SANITIZER_CB_DOMAIN_DRIVER_API && call->callbackSite == SANITIZER_API_EXIT &&
-           *(const CUresult *) call->functionReturnValue == CUDA_SUCCESS)
-    end_call (id, call->functionParams);
+  else if (domain == SANITIZER_CB_DOMAIN_DRIVER_API && call->callbackSite == SANITIZER_API_EXIT)
+    end_call (id, call);
   pthread_mutex_unlock (&self.lock);
 }
 
@@ -633,12 +639,11 @@ static void
 subscribe (void)
 {
   static const Sanitizer_CallbackDomain domains[] = {
-    SANITIZER_CB_DOMAIN_RESOURCE,    SANITIZER_CB_DOMAIN_LAUNCH,     SANITIZER_CB_DOMAIN_GRAPHS,
-    SANITIZER_CB_DOMAIN_SYNCHRONIZE, SANITIZER_CB_DOMAIN_DRIVER_API, SANITIZER_CB_DOMAIN_MEMCPY,
-    SANITIZER_CB_DOMAIN_MEMSET,
+    SANITIZER_CB_DOMAIN_RESOURCE,   SANITIZER_CB_DOMAIN_LAUNCH, SANITIZER_CB_DOMAIN_GRAPHS,
+    SANITIZER_CB_DOMAIN_DRIVER_API, SANITIZER_CB_DOMAIN_MEMCPY, SANITIZER_CB_DOMAIN_MEMSET,
   };
-  /* The last three are for a range. */
-  size_t count = sizeof domains / sizeof *domains - (self.request.wants_nans ? 3 : 0);
+  /* The last two are for a range. */
+  size_t count = sizeof domains / sizeof *domains - (self.request.wants_nans ? 2 : 0);
   Sanitizer_SubscriberHandle handle;
 
   if (CHECK (sanitizerSubscribe (&handle, on_event, NULL)))
@@ -689,6 +694,6 @@ InitializeInjection (void)
   subscribe ();
   fflush (self.out);
   start_polling ();
-  atexit (drain_and_count);
+  atexit (finish);
   return 1;
 }

@@ -4,7 +4,8 @@ import signal
 from pathlib import Path
 
 from harness import Case, display, line_of, needs_gpu
-from harness.faults import FAULTING, faulting_in, threads
+from harness.faults import FAULTING, RELEASE, faulting_in, threads
+from harness.findings import DEBUG, Checks
 from harness.processes import is_alive, status_of
 
 
@@ -60,3 +61,38 @@ class Live(Case):
         app = self.open_program("lab.cu", "diverge")
         self.assertEqual(self.findings(app), [])
         self.assertIn("found no errors", app.print("status")["message"])
+
+
+@needs_gpu
+class OtherTools(Checks, Case):
+    def check(self, name, scene, tool, flags=RELEASE):
+        app = self.open_program(name, scene, flags=flags)
+        app.do(f"check-memory {tool}")
+        return app
+
+
+@needs_gpu
+class Debugging(Case):
+    def debug(self, name, scene, tool, flags=RELEASE):
+        app = self.open_program(name, scene, flags=flags)
+        status = app.do(f"check-memory {tool}", "debug-finding")
+        display.keep_screenshot(tool)
+        return status
+
+    def test_a_race(self):
+        status = self.debug("field.cu", "race", "racecheck")
+        self.assertEqual(status["line"], line_of("field.cu", "race_write"))
+        self.assertIn("first warp to reach that write", status["banner"])
+
+    def test_an_uninitialised_read(self):
+        status = self.debug("field.cu", "unwritten", "initcheck")
+        self.assertEqual((status["line"], status["banner"]), (line_of("field.cu", "scale"), None))
+
+    def test_a_bad_mask(self):
+        status = self.debug("field.cu", "bad-mask", "synccheck")
+        self.assertEqual((status["line"], status["banner"]),
+                         (line_of("field.cu", "bad_mask"), None))
+
+    def test_a_leak(self):
+        status = self.debug("findings.cu", "leaks", "leakcheck", DEBUG)
+        self.assertEqual(status["line"], line_of("findings.cu", "allocate"))

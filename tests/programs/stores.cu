@@ -138,4 +138,9 @@ int main(int argc, char **argv) {
       cudaGraphLaunch(instance, stream);
   }
   printf("%s\n", cudaGetErrorString(cudaDeviceSynchronize())); // @end
+  if (is("abrupt")) {
+    root<<<4, 64>>>(in, out);
+    cudaMemcpy(host, out, sizeof host, cudaMemcpyDeviceToHost);
+    _exit(1);
+  }
 }

@@ -18,7 +18,7 @@ parse (const char *xml, const char *log)
   g_autoptr (GBytes) xml_bytes = g_bytes_new (xml, strlen (xml));
   g_autoptr (GBytes) log_bytes = g_bytes_new (log, strlen (log));
 
-  return lw_sanitizer_output_new (xml_bytes, log_bytes);
+  return lw_sanitizer_output_new (xml_bytes, log_bytes, NULL);
 }
 
 /* @expected has a line for each finding. */

@@ -1,27 +1,11 @@
-#include "core/checker/lw-checker.h"
+#include "core/checker/lw-checker-private.h"
 
 #include <glib/gi18n.h>
 
 #include "core/base/lw-text.h"
-#include "core/checker/lw-sanitizer.h"
-#include "core/inferior/lw-addin.h"
+#include "core/checker/lw-check-summary.h"
 
 #define MAX_FINDINGS_IN_OUTPUT 20
-
-struct _LwChecker
-{
-  LwAddin parent_instance;
-
-  LwInferior *inferior; /* owns us */
-  LwTarget *program;    /* that the findings are about */
-  GListStore *findings;
-  char *summary;
-
-  LwSanitizer *run;
-  LwFinding *wanted;  /* what the run is to take a dump of; NULL if it makes the list */
-  LwSanitizer *taken; /* the run whose dump is the inferior's target */
-  LwFinding *opening; /* what that dump should show, until it has been compared */
-};
 
 static guint changed_signal;
 
@@ -45,147 +29,112 @@ lw_checker_is_running (LwChecker *self)
   return self->run != NULL;
 }
 
+const LwCheck *
+lw_checker_get_check (LwChecker *self)
+{
+  return &self->check;
+}
+
 gboolean
-lw_checker_is_available (LwInferior *inferior)
+lw_checker_offers (LwChecker *self, LwCheckKind kind)
+{
+  return self->is_clean && !lw_check_is_search (&self->check) &&
+         !lw_check_covers (&self->check, kind);
+}
+
+gboolean
+lw_checker_is_available (LwInferior *inferior, gboolean may_end_debugging)
 {
   const LwTarget *target = lw_inferior_get_target (inferior);
   LwState state = lw_inferior_get_state (inferior);
 
   return target != NULL && state != LW_STATE_RUNNING &&
-         (target->is_finding || (target->kind == LW_TARGET_PROGRAM && state != LW_STATE_STOPPED));
+         (target->is_finding ||
+          (target->kind == LW_TARGET_PROGRAM && (may_end_debugging || state != LW_STATE_STOPPED)));
+}
+
+void
+lw_checker_choose (LwChecker *self, const LwCheck *check)
+{
+  self->next = *check;
+}
+
+void
+lw_checker_ignore (LwChecker *self, LwFinding *finding)
+{
+  g_ptr_array_add (self->ignored, lw_finding_dup_key (finding));
+}
+
+gboolean
+lw_checker_has_ignored (LwChecker *self)
+{
+  return self->ignored->len > 0;
+}
+
+void
+lw_checker_forget_ignored (LwChecker *self)
+{
+  g_ptr_array_set_size (self->ignored, 0);
+}
+
+void
+lw_checker_emit_changed (LwChecker *self)
+{
+  g_signal_emit (self, changed_signal, 0);
 }
 
 static void
 set_summary (LwChecker *self, const char *summary)
 {
   lw_text_set (&self->summary, summary);
-  g_signal_emit (self, changed_signal, 0);
+  lw_checker_emit_changed (self);
 }
 
 static void
-add_sentence (GString *text, char *sentence)
+log_findings (LwChecker *self, const GPtrArray *findings)
 {
-  g_string_append_printf (text, "%s%s", text->len > 0 ? " " : "", sentence);
-  g_free (sentence);
-}
-
-/* Only the sanitizer's own count tells that there are no errors. */
-static gboolean
-has_checked (const LwSanitizerOutput *output)
-{
-  return output->n_read > 0 || (output->n_errors == 0 && output->complaint == NULL);
-}
-
-static void
-add_circumstances (GString *text, const LwSanitizerOutput *output, LwSanitizer *run)
-{
-  if (output->refusal != NULL)
+  for (guint i = 0; i < MIN (findings->len, MAX_FINDINGS_IN_OUTPUT); i++)
     {
-      add_sentence (text, g_strdup (output->refusal));
-      return;
+      LwFinding *finding = findings->pdata[i];
+      g_autofree char *text = lw_finding_describe (finding);
+
+      lw_log_add_at (lw_inferior_get_log (self->inferior),
+                     self->check.kind == LW_CHECK_WRITERS ? LW_LOG_INFO
+                     : finding->is_warning                ? LW_LOG_WARNING
+                                                          : LW_LOG_ERROR,
+                     finding->file, finding->line, "%s", text);
     }
-  if (output->damage != NULL)
-    add_sentence (
-        text, g_strdup_printf (_ ("Its list could not be read to the end (%s)."), output->damage));
-  if (output->complaint != NULL)
-    add_sentence (text, g_strdup_printf (_ ("compute-sanitizer says: “%s”."), output->complaint));
-  add_sentence (text, lw_sanitizer_describe_end (run));
-}
-
-static char *
-summarize (const LwSanitizerOutput *output, LwSanitizer *run, const char *name)
-{
-  GString *text = g_string_new (NULL);
-  gulong count = (gulong) MAX (output->n_errors, output->n_read);
-
-  if (!has_checked (output))
-    g_string_printf (text, _ ("The Memory Checker could not check %s."), name);
-  else if (count == 0)
-    g_string_printf (text, _ ("The Memory Checker found no errors in %s."), name);
-  else
-    g_string_printf (text,
-                     ngettext ("The Memory Checker found %lu error in %s.",
-                               "The Memory Checker found %lu errors in %s.", count),
-                     count, name);
-
-  if (output->n_read > 0 && output->n_read < count)
-    add_sentence (text, g_strdup_printf (
-                            ngettext ("Only %u is listed.", "Only %u are listed.", output->n_read),
-                            output->n_read));
-  add_circumstances (text, output, run);
-  return g_string_free (text, FALSE);
 }
 
 static void
 on_listed (const LwSanitizerOutput *output, gpointer data)
 {
   LwChecker *self = data;
-  LwLog *log = lw_inferior_get_log (self->inferior);
-  g_autoptr (LwSanitizer) run = g_steal_pointer (&self->run);
   g_autofree char *name = lw_target_dup_name (self->program);
-  g_autofree char *summary = summarize (output, run, name);
+  g_autofree char *summary = lw_check_summarize (&self->check, output, self->run, name);
+  gboolean has_checked = lw_sanitizer_output_has_checked (output);
 
-  for (guint i = 0; i < MIN (output->findings->len, MAX_FINDINGS_IN_OUTPUT); i++)
+  if (output->n_read != self->n_listed)
+    g_list_store_splice (self->findings, 0,
+                         g_list_model_get_n_items (G_LIST_MODEL (self->findings)),
+                         output->findings->pdata, output->findings->len);
+  self->n_listed = output->n_read;
+  self->range_start = output->range_start;
+  if (output->is_partial)
     {
-      LwFinding *finding = g_ptr_array_index (output->findings, i);
-      g_autofree char *text = lw_finding_describe (finding);
-
-      lw_log_add_at (log, LW_LOG_ERROR, finding->file, finding->line, "%s", text);
+      set_summary (self, summary);
+      return;
     }
-  g_list_store_splice (self->findings, 0, 0, output->findings->pdata, output->findings->len);
 
+  g_clear_pointer (&self->run, lw_sanitizer_free);
+  self->is_clean = has_checked && output->n_read == output->n_leaks;
+  log_findings (self, output->findings);
   lw_inferior_set_state (self->inferior, LW_STATE_EXITED, summary);
   set_summary (self, summary);
-  if (has_checked (output))
-    lw_log_add (log, LW_LOG_INFO, "%s", summary);
+  if (has_checked)
+    lw_log_add (lw_inferior_get_log (self->inferior), LW_LOG_INFO, "%s", summary);
   else
     lw_inferior_report_problem (self->inferior, "%s", summary);
-}
-
-static void
-open_dump (LwChecker *self, const char *path, LwFinding *finding)
-{
-  g_autoptr (LwTarget) dump = lw_target_new (LW_TARGET_DUMP, path);
-
-  dump->is_finding = TRUE;
-  dump->debugger = g_strdup (self->program->debugger);
-  dump->debugger_arguments = g_strdupv (self->program->debugger_arguments);
-  if (finding->bad_accesses->len > 0)
-    {
-      const LwBadAccess *first = &g_array_index (finding->bad_accesses, LwBadAccess, 0);
-
-      dump->preferred_thread =
-          (LwFocus){ .on_device = TRUE, .block = first->block, .thread = first->thread };
-    }
-  lw_inferior_open (self->inferior, dump);
-  self->opening = g_object_ref (finding);
-}
-
-static void
-on_dumped (const LwSanitizerOutput *output, gpointer data)
-{
-  LwChecker *self = data;
-  g_autoptr (LwSanitizer) run = g_steal_pointer (&self->run);
-  g_autoptr (LwFinding) finding = g_steal_pointer (&self->wanted);
-  g_autofree char *path = lw_sanitizer_dup_dump (run);
-
-  if (path != NULL)
-    {
-      open_dump (self, path, finding);
-      self->taken = g_steal_pointer (&run);
-    }
-  else
-    {
-      g_autoptr (GString) text =
-          g_string_new (has_checked (output) && output->n_read == 0
-                            ? _ ("The error did not happen again, so there is no dump to open.")
-                            : _ ("The Memory Checker took no dump."));
-
-      add_circumstances (text, output, run);
-      lw_inferior_set_state (self->inferior, LW_STATE_EXITED, text->str);
-      lw_inferior_report_problem (self->inferior, "%s", text->str);
-    }
-  g_signal_emit (self, changed_signal, 0);
 }
 
 static void
@@ -197,46 +146,21 @@ on_inferior_changed (LwChecker *self)
     g_clear_pointer (&self->taken, lw_sanitizer_free);
 }
 
-/* The sanitizer takes its dump at the first error, which need not be the one that was chosen. */
-static void
-on_stopped (LwChecker *self)
+gboolean
+lw_checker_launch (LwChecker *self,
+                   const LwTarget *program,
+                   const LwSanitizerRequest *request,
+                   LwSanitizerDoneFunc done,
+                   const char *message,
+                   GError **error)
 {
-  g_autoptr (LwFinding) finding = g_steal_pointer (&self->opening);
-  const LwFault *fault = lw_faults_get_fault (lw_inferior_get_faults (self->inferior));
-  g_autofree char *wanted = finding != NULL ? lw_finding_dup_place (finding) : NULL;
-  g_autofree char *shown = fault != NULL ? lw_text_location (fault->file, fault->line) : NULL;
-  g_autofree char *advice = NULL;
-
-  if (finding == NULL || finding->file == NULL || fault == NULL || fault->file == NULL ||
-      g_str_equal (wanted, shown))
-    return;
-
-  advice = g_strdup_printf (_ ("This is the error at %s, not the one at %s: the Memory Checker "
-                               "writes its dump at the first error it finds. Fix this one first."),
-                            shown, wanted);
-  lw_log_add (lw_inferior_get_log (self->inferior), LW_LOG_WARNING, "%s", advice);
-  lw_inferior_set_advice (self->inferior, advice, FALSE);
-}
-
-static gboolean
-launch (LwChecker *self, const LwTarget *program, LwFinding *wanted, GError **error)
-{
-  g_autofree char *name = lw_target_dup_name (program);
-  g_autofree char *message = g_strdup_printf (
-      wanted != NULL ? _ ("Running %s again to get a dump from the Memory Checker…")
-                     : _ ("Running %s under the Memory Checker…"),
-      name);
-  LwSanitizer *run =
-      lw_sanitizer_start (program, wanted != NULL ? LW_SANITIZER_DUMP : LW_SANITIZER_LIST,
-                          lw_inferior_get_terminal (self->inferior),
-                          wanted != NULL ? on_dumped : on_listed, self, error);
+  LwSanitizer *run = lw_sanitizer_start (program, request, done, self, error);
 
   if (run == NULL)
     return FALSE;
 
   lw_inferior_set_target (self->inferior, program, message);
   self->run = run;
-  g_set_object (&self->wanted, wanted);
   lw_log_add (lw_inferior_get_log (self->inferior), LW_LOG_INFO, "%s", message);
   lw_inferior_set_state (self->inferior, LW_STATE_RUNNING, message);
   return TRUE;
@@ -246,7 +170,11 @@ gboolean
 lw_checker_start (LwChecker *self, GError **error)
 {
   const LwTarget *target = lw_inferior_get_target (self->inferior);
+  LwSanitizerRequest request = { self->next, .ignored = (const char *const *) self->ignored->pdata,
+                                 .terminal = lw_inferior_get_terminal (self->inferior) };
   g_autoptr (LwTarget) program = NULL;
+  g_autofree char *name = NULL;
+  g_autofree char *message = NULL;
 
   if (target != NULL && target->is_finding)
     target = self->program;
@@ -255,27 +183,21 @@ lw_checker_start (LwChecker *self, GError **error)
                     _ ("The Memory Checker needs a program that it can start on this machine."));
 
   program = lw_target_copy (target);
+  name = lw_target_dup_name (program);
+  message = lw_check_describe_start (&self->next, name);
+  if (self->next.kind != LW_CHECK_NANS)
+    request.ignored = NULL;
   lw_log_begin (lw_inferior_get_log (self->inferior), LW_LOG_RUN);
-  if (!launch (self, program, NULL, error))
+  if (!lw_checker_launch (self, program, &request, on_listed, message, error))
     return FALSE;
 
   g_clear_pointer (&self->program, lw_target_free);
   self->program = g_steal_pointer (&program);
+  self->check = request.check;
+  self->n_listed = 0;
+  self->is_clean = FALSE;
   g_list_store_remove_all (self->findings);
-  set_summary (self, lw_inferior_get_message (self->inferior));
-  return TRUE;
-}
-
-gboolean
-lw_checker_debug (LwChecker *self, LwFinding *finding, GError **error)
-{
-  if (!finding->is_on_device)
-    return lw_fail (error, LW_ERROR_FAILED,
-                    _ ("This finding is a call on the host, so there is no dump of it. To stop "
-                       "there, turn on CUDA > Break on CUDA API Error and start debugging."));
-  if (!launch (self, self->program, finding, error))
-    return FALSE;
-  g_signal_emit (self, changed_signal, 0);
+  set_summary (self, message);
   return TRUE;
 }
 
@@ -286,6 +208,7 @@ lw_checker_reset (LwAddin *addin)
   gboolean was_listing = self->wanted == NULL;
 
   g_clear_object (&self->opening);
+  g_clear_object (&self->awaited);
   if (self->run == NULL)
     return;
 
@@ -299,6 +222,9 @@ void
 lw_checker_clear (LwChecker *self)
 {
   g_list_store_remove_all (self->findings);
+  lw_checker_forget_ignored (self);
+  self->check = self->next = (LwCheck){ 0 };
+  self->is_clean = FALSE;
   set_summary (self, NULL);
 }
 
@@ -314,7 +240,8 @@ lw_checker_attach (LwAddin *addin, LwInferior *inferior)
   LW_CHECKER (addin)->inferior = inferior;
   g_signal_connect_object (inferior, "changed", G_CALLBACK (on_inferior_changed), addin,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (inferior, "stopped", G_CALLBACK (on_stopped), addin, G_CONNECT_SWAPPED);
+  g_signal_connect_object (inferior, "stopped", G_CALLBACK (lw_checker_examine_stop), addin,
+                           G_CONNECT_SWAPPED);
 }
 
 static void
@@ -327,6 +254,8 @@ lw_checker_finalize (GObject *object)
   g_clear_pointer (&self->program, lw_target_free);
   g_clear_object (&self->wanted);
   g_clear_object (&self->opening);
+  g_clear_object (&self->awaited);
+  g_ptr_array_unref (self->ignored);
   g_object_unref (self->findings);
   g_free (self->summary);
 
@@ -348,4 +277,5 @@ static void
 lw_checker_init (LwChecker *self)
 {
   self->findings = g_list_store_new (LW_TYPE_FINDING);
+  self->ignored = g_ptr_array_new_null_terminated (0, g_free, TRUE);
 }

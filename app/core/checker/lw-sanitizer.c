@@ -6,22 +6,35 @@
 #include "core/base/lw-error.h"
 #include "core/base/lw-scratch.h"
 #include "core/base/lw-spawn.h"
+#include "core/checker/lw-patch-build.h"
 #include "core/checker/lw-sanitizer-version.h"
+#include "core/checker/lw-store-search.h"
 #include "core/system/lw-toolkit.h"
 
 #define XML_NAME "findings.xml"
 #define LOG_NAME "log"
 #define DUMP_NAME "finding.nvcudmp"
+#define POLL_MSEC 1000
 
 struct _LwSanitizer
 {
   LwSanitizerDoneFunc done;
   gpointer data;
 
+  LwTarget *target;
   LwScratch *folder;
+  GSubprocessLauncher *launcher; /* until it has been used */
   GSubprocess *process;
   GCancellable *waiting;
   pid_t group; /* 0 once the run is over */
+
+  /* Of a search. */
+  LwStoreSearch *search;
+  gboolean ends_early; /* once it has found something */
+  gboolean has_found;
+  gboolean is_cut_short;
+  gboolean is_reading;
+  guint poll_source;
 };
 
 static GBytes *
@@ -35,11 +48,14 @@ map_file (const char *folder, const char *name)
 
 /* Each error comes with its stacks, so there can be tens of megabytes. */
 static void
-read_in_thread (GTask *task, gpointer source, gpointer folder, GCancellable *cancellable)
+read_in_thread (GTask *task, gpointer source, gpointer paths, GCancellable *cancellable)
 {
+  const char *folder = ((GStrv) paths)[0];
+  g_autoptr (LwProgramModules) modules =
+      lw_program_modules_new (((GStrv) paths)[1], folder, cancellable);
   g_autoptr (GBytes) xml = map_file (folder, XML_NAME);
   g_autoptr (GBytes) log = map_file (folder, LOG_NAME);
-  LwSanitizerOutput *output = lw_sanitizer_output_new (xml, log);
+  LwSanitizerOutput *output = lw_sanitizer_output_new (xml, log, modules);
   g_autofree char *tool = xml == NULL ? lw_toolkit_find ("compute-sanitizer") : NULL;
   g_autoptr (GError) refusal = NULL;
 
@@ -59,18 +75,84 @@ on_read (GObject *source, GAsyncResult *result, gpointer data)
     self->done (output, self->data);
 }
 
+static void read_stores (LwSanitizer *self);
+
+static void
+read_stores_in_thread (GTask *task, gpointer source, gpointer search, GCancellable *cancellable)
+{
+  g_task_return_pointer (task, lw_store_search_read (search, cancellable),
+                         (GDestroyNotify) lw_sanitizer_output_free);
+}
+
+static void
+on_partial_stores_read (GObject *source, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (LwSanitizerOutput) output = g_task_propagate_pointer (G_TASK (result), NULL);
+  LwSanitizer *self = data;
+
+  if (output == NULL)
+    return;
+
+  self->is_reading = FALSE;
+  self->has_found = output->n_read > output->n_warnings;
+  output->is_partial = TRUE;
+  if (self->poll_source == 0)
+    read_stores (self);
+  else
+    self->done (output, self->data);
+}
+
+static void
+read_stores (LwSanitizer *self)
+{
+  g_autoptr (GTask) task = NULL;
+
+  if (self->is_reading)
+    return;
+
+  self->is_reading = TRUE;
+  task = g_task_new (NULL, self->waiting, self->poll_source != 0 ? on_partial_stores_read : on_read,
+                     self);
+  g_task_set_task_data (task, lw_store_search_ref (self->search),
+                        (GDestroyNotify) lw_store_search_unref);
+  g_task_run_in_thread (task, read_stores_in_thread);
+}
+
+/* A program that is about to end anyway gets one more period to do so. */
+static gboolean
+poll_stores (gpointer data)
+{
+  LwSanitizer *self = data;
+
+  if (self->ends_early && self->has_found && self->group != 0)
+    self->is_cut_short = kill (-self->group, SIGKILL) == 0;
+  else if (!self->is_reading && lw_store_search_has_news (self->search))
+    read_stores (self);
+  return G_SOURCE_CONTINUE;
+}
+
 static void
 on_exited (GObject *process, GAsyncResult *result, gpointer data)
 {
   LwSanitizer *self = data;
   g_autoptr (GTask) task = NULL;
+  g_autofree char *program = NULL;
 
   if (!g_subprocess_wait_finish (G_SUBPROCESS (process), result, NULL))
     return;
 
   self->group = 0;
+  if (self->search != NULL)
+    {
+      g_clear_handle_id (&self->poll_source, g_source_remove);
+      read_stores (self);
+      return;
+    }
+
   task = g_task_new (NULL, self->waiting, on_read, self);
-  g_task_set_task_data (task, g_strdup (self->folder->path), g_free);
+  program = lw_target_dup_program (self->target);
+  g_task_set_task_data (task, g_strdupv ((char *[]){ self->folder->path, program, NULL }),
+                        (GDestroyNotify) g_strfreev);
   g_task_run_in_thread (task, read_in_thread);
 }
 
@@ -110,7 +192,7 @@ static GStrv
 make_command (const char *tool,
               GSubprocessLauncher *launcher,
               const LwTarget *target,
-              LwSanitizerMode mode,
+              const LwSanitizerRequest *request,
               const char *folder)
 {
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
@@ -119,7 +201,11 @@ make_command (const char *tool,
                            "--xml", NULL);
   add_file (builder, "--save", folder, XML_NAME);
   add_file (builder, "--log-file", folder, LOG_NAME);
-  if (mode == LW_SANITIZER_DUMP)
+  if (request->check.kind == LW_CHECK_LEAKS)
+    g_strv_builder_add_many (builder, "--leak-check", "full", NULL);
+  else if (request->check.kind != LW_CHECK_ACCESSES)
+    g_strv_builder_add_many (builder, "--tool", lw_check_kind_get_name (request->check.kind), NULL);
+  if (request->takes_dump)
     {
       /* By default it aborts the program, whose own core can take many gigabytes. */
       g_strv_builder_add_many (builder, "--generate-coredump", "--coredump-behavior", "exit", NULL);
@@ -142,38 +228,104 @@ find_tool (GError **error)
   return tool;
 }
 
+static gboolean
+spawn (LwSanitizer *self, const char *const *command, GError **error)
+{
+  g_autoptr (GSubprocessLauncher) launcher = g_steal_pointer (&self->launcher);
+  const char *pid;
+
+  self->process = g_subprocess_launcher_spawnv (launcher, command, error);
+  if (self->process == NULL)
+    return FALSE;
+
+  /* There is none if it has ended already. */
+  pid = g_subprocess_get_identifier (self->process);
+  self->group = pid != NULL ? (pid_t) g_ascii_strtoll (pid, NULL, 10) : 0;
+  g_subprocess_wait_async (self->process, self->waiting, on_exited, self);
+  return TRUE;
+}
+
+static gboolean
+spawn_search (LwSanitizer *self, const char *library, GError **error)
+{
+  g_auto (GStrv) wrapper = lw_exec_wrapper_dup_command ();
+  g_auto (LwExec) exec = { 0 };
+
+  lw_target_make_exec (self->target, &exec);
+  exec.environment = lw_store_search_extend_environment (self->search, exec.environment, library);
+  lw_exec_wrapper_prepare (self->launcher, &exec, LW_EXEC_EXACT);
+  if (!spawn (self, (const char *const *) wrapper, error))
+    return FALSE;
+  self->poll_source = g_timeout_add (POLL_MSEC, poll_stores, self);
+  return TRUE;
+}
+
+static void
+build_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  GError *error = NULL;
+  char *library = lw_patch_build (cancellable, &error);
+
+  if (library != NULL)
+    g_task_return_pointer (task, library, g_free);
+  else
+    g_task_return_error (task, error);
+}
+
+static void
+on_built (GObject *source, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (GError) error = NULL;
+  g_autofree char *library = g_task_propagate_pointer (G_TASK (result), &error);
+  g_autoptr (LwSanitizerOutput) output = NULL;
+  LwSanitizer *self = data;
+
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED) ||
+      (library != NULL && spawn_search (self, library, &error)))
+    return;
+
+  output = lw_sanitizer_output_new (NULL, NULL, NULL);
+  output->refusal = g_strdup (error->message);
+  self->done (output, self->data);
+}
+
+static void
+start_search (LwSanitizer *self, const LwSanitizerRequest *request)
+{
+  g_autoptr (GTask) task = g_task_new (NULL, self->waiting, on_built, self);
+
+  self->search = lw_store_search_new (&request->check, request->ignored, self->folder->path);
+  self->ends_early = request->check.kind == LW_CHECK_NANS;
+  g_task_run_in_thread (task, build_in_thread);
+}
+
 LwSanitizer *
 lw_sanitizer_start (const LwTarget *target,
-                    LwSanitizerMode mode,
-                    const char *terminal,
+                    const LwSanitizerRequest *request,
                     LwSanitizerDoneFunc done,
                     gpointer data,
                     GError **error)
 {
   g_autoptr (LwSanitizer) self = g_new0 (LwSanitizer, 1);
-  g_autoptr (GSubprocessLauncher) launcher = NULL;
   g_autofree char *tool = NULL;
   g_auto (GStrv) command = NULL;
-  const char *pid;
 
-  if (!lw_target_check (target, error) || (tool = find_tool (error)) == NULL ||
-      (launcher = lw_spawn_new_on_terminal (terminal, error)) == NULL ||
+  *self = (LwSanitizer){ done, data, lw_target_copy (target), .waiting = g_cancellable_new () };
+  if (!lw_target_check (target, error) ||
+      (self->launcher = lw_spawn_new_on_terminal (request->terminal, error)) == NULL ||
       (self->folder = lw_scratch_new ("lanewise-check-XXXXXX", error)) == NULL)
     return NULL;
 
-  command = make_command (tool, launcher, target, mode, self->folder->path);
-  self->process = g_subprocess_launcher_spawnv (launcher, (const char *const *) command, error);
-  if (self->process == NULL)
-    return NULL;
+  if (lw_check_is_search (&request->check))
+    {
+      start_search (self, request);
+      return g_steal_pointer (&self);
+    }
 
-  /* There is none if it has ended already. */
-  pid = g_subprocess_get_identifier (self->process);
-  self->group = pid != NULL ? (pid_t) g_ascii_strtoll (pid, NULL, 10) : 0;
-  self->done = done;
-  self->data = data;
-  self->waiting = g_cancellable_new ();
-  g_subprocess_wait_async (self->process, self->waiting, on_exited, self);
-  return g_steal_pointer (&self);
+  if ((tool = find_tool (error)) == NULL)
+    return NULL;
+  command = make_command (tool, self->launcher, target, request, self->folder->path);
+  return spawn (self, (const char *const *) command, error) ? g_steal_pointer (&self) : NULL;
 }
 
 char *
@@ -187,6 +339,8 @@ lw_sanitizer_dup_dump (LwSanitizer *self)
 char *
 lw_sanitizer_describe_end (LwSanitizer *self)
 {
+  if (self->is_cut_short)
+    return g_strdup (_ ("The run was ended soon after."));
   if (g_subprocess_get_if_signaled (self->process))
     return g_strdup_printf (_ ("The run was terminated by a signal (%s)."),
                             g_strsignal (g_subprocess_get_term_sig (self->process)));
@@ -199,6 +353,10 @@ lw_sanitizer_free (LwSanitizer *self)
 {
   if (self->group != 0)
     kill (-self->group, SIGKILL);
+  g_clear_handle_id (&self->poll_source, g_source_remove);
+  g_clear_pointer (&self->search, lw_store_search_unref);
+  g_clear_pointer (&self->target, lw_target_free);
+  g_clear_object (&self->launcher);
   g_clear_pointer (&self->folder, lw_scratch_free);
 
   g_cancellable_cancel (self->waiting);

@@ -1,25 +1,28 @@
 #pragma once
 
+#include "core/checker/lw-check.h"
 #include "core/checker/lw-sanitizer-output.h"
 #include "core/system/lw-target.h"
 
-/* One run of a program under compute-sanitizer, and the temporary files that it leaves. */
+/* One run of a program under compute-sanitizer or with the patch, and the temporary files that it
+ * leaves. */
 typedef struct _LwSanitizer LwSanitizer;
 
-typedef enum
+typedef struct
 {
-  LW_SANITIZER_LIST, /* runs to the end */
-  LW_SANITIZER_DUMP, /* ends at the first error, with a dump */
-} LwSanitizerMode;
+  LwCheck check;
+  gboolean takes_dump;        /* and so ends at the first error */
+  const char *const *ignored; /* the keys of findings that a search leaves out; may be NULL */
+  const char *terminal;       /* that the program reads and writes; may be NULL */
+} LwSanitizerRequest;
 
-/* The run may be freed in here, and @output is freed afterwards. */
+/* A search may call it with partial outputs first. Otherwise the run may be freed in here. @output
+ * is freed afterwards. */
 typedef void (*LwSanitizerDoneFunc) (const LwSanitizerOutput *output, gpointer data);
 
-/* @target is a program. It reads and writes @terminal, which may be NULL. Does not wait. The caller
- * frees the result. */
+/* @target is a program. Does not wait. The caller frees the result. */
 LwSanitizer *lw_sanitizer_start (const LwTarget *target,
-                                 LwSanitizerMode mode,
-                                 const char *terminal,
+                                 const LwSanitizerRequest *request,
                                  LwSanitizerDoneFunc done,
                                  gpointer data,
                                  GError **error);

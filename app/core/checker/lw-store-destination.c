@@ -3,7 +3,6 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
-#include "core/base/lw-short-name.h"
 #include "core/base/lw-text.h"
 #include "core/checker/lw-allocation-range.h"
 #include "core/checker/lw-module-file.h"
@@ -34,7 +33,7 @@ static char *
 describe_launch (const char *symbol, LwDim3 grid, LwDim3 block)
 {
   g_autofree char *name = lw_kernel_dup_name (symbol);
-  g_autofree char *short_name = lw_name_shorten (name, NULL);
+  g_autofree char *short_name = lw_kernel_shorten_name (name);
   g_autofree char *grid_text = lw_dim3_to_string (grid);
   g_autofree char *block_text = lw_dim3_to_string (block);
 

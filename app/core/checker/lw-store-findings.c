@@ -2,7 +2,6 @@
 
 #include <glib/gi18n.h>
 
-#include "core/base/lw-short-name.h"
 #include "core/base/lw-signature.h"
 #include "core/base/lw-text.h"
 #include "core/checker/lw-finding.h"
@@ -190,7 +189,7 @@ compare_stores (gconstpointer a, gconstpointer b)
 static char *
 describe_store (LwFinding *finding, const LwGpuStore *store, const LwCheck *check)
 {
-  g_autofree char *kernel = lw_name_shorten (finding->function, NULL);
+  g_autofree char *kernel = lw_kernel_shorten_name (finding->function);
   g_autofree char *value = lw_gpu_store_dup_value (store, NULL);
   const char *type = lw_gpu_store_get_type_name (store);
 

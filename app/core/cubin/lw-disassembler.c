@@ -149,6 +149,15 @@ run_in_thread (gpointer data)
 }
 
 GStrv
+lw_disassemble (const char *nvdisasm, guint architecture, LwSection code, GCancellable *cancellable)
+{
+  Task task = { nvdisasm, architecture, code, cancellable };
+
+  run_in_thread (&task);
+  return task.texts;
+}
+
+GStrv
 lw_disassembler_read (LwDisassembler *self,
                       const char *nvdisasm,
                       guint architecture,

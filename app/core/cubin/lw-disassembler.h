@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glib-object.h>
+#include <gio/gio.h>
 
 #include "core/system/lw-elf-file.h"
 
@@ -18,6 +18,12 @@ GStrv lw_disassembler_read (LwDisassembler *self,
                             const char *nvdisasm,
                             guint architecture,
                             LwSection code);
+
+/* The same without a cache. It blocks. */
+GStrv lw_disassemble (const char *nvdisasm,
+                      guint architecture,
+                      LwSection code,
+                      GCancellable *cancellable);
 
 /* Ends the nvdisasm that may be running, and runs the main loop until no fiber waits for it. */
 void lw_disassembler_finish (LwDisassembler *self);

@@ -5,6 +5,7 @@ struct _LwLaunches
   GHashTable *numbers; /* by the kernel */
   GHashTable *ended;   /* the set of the numbers of those that are known to have ended */
   guint n_calls;       /* that have begun, and have not been announced */
+  guint n_skipped;
   gboolean is_closed;
 };
 
@@ -51,6 +52,19 @@ lw_launches_note_end (LwLaunches *self, int kernel)
 }
 
 void
+lw_launches_skip (LwLaunches *self, guint count)
+{
+  self->n_skipped = count - g_hash_table_size (self->numbers);
+  self->n_calls = 1;
+}
+
+gboolean
+lw_launches_has_begun (LwLaunches *self, guint number)
+{
+  return number <= lw_launches_get_count (self) + self->n_calls;
+}
+
+void
 lw_launches_close (LwLaunches *self)
 {
   self->is_closed = TRUE;
@@ -66,7 +80,7 @@ lw_launches_is_closed (LwLaunches *self)
 guint
 lw_launches_get_count (LwLaunches *self)
 {
-  return g_hash_table_size (self->numbers);
+  return self->n_skipped + g_hash_table_size (self->numbers);
 }
 
 guint
@@ -102,7 +116,7 @@ lw_launches_may_hit (LwLaunches *self, LwPrefilter *prefilter)
     {
       guint number = g_array_index (named, guint, i);
 
-      if (number <= lw_launches_get_count (self) + self->n_calls &&
+      if (lw_launches_has_begun (self, number) &&
           !g_hash_table_contains (self->ended, GUINT_TO_POINTER (number)) &&
           lw_prefilter_passes (prefilter, &(LwCoordinates){ number }))
         return TRUE;

@@ -20,6 +20,10 @@ void lw_launches_note_call (LwLaunches *self);
 /* @kernel is the debugger's number. Returns that of the launch, or LW_LAUNCH_LATER. */
 guint lw_launches_note_start (LwLaunches *self, int kernel);
 void lw_launches_note_end (LwLaunches *self, int kernel);
+/* So many have come, unannounced, and the host is about to launch the next. */
+void lw_launches_skip (LwLaunches *self, guint count);
+/* Whether the host has come to the call that makes that launch. */
+gboolean lw_launches_has_begun (LwLaunches *self, guint number);
 /* Launches may be missed from now on, so none is counted any more. */
 void lw_launches_close (LwLaunches *self);
 gboolean lw_launches_is_closed (LwLaunches *self);

@@ -25,6 +25,10 @@ apply_options (LwRun *self, LwJob *job)
     g_settings_get_boolean (settings, "follow-child"),
   };
 
+  /* Nothing else is to stop the way to a launch. */
+  if (self->wanted_launch != 0)
+    options = (LwRunOptions){ lw_run_expects_launch (self), .follow_child = options.follow_child };
+
   if (memcmp (&options, &self->options, sizeof options) != 0)
     lw_gdb_set_run_options (job, &options);
   self->options = options;
@@ -39,7 +43,8 @@ static gboolean
 may_stop_on_gpu (LwRun *self)
 {
   g_autoptr (GPtrArray) bound = lw_binder_list_in_gpu_code (self->binder);
-  gboolean may_stop = bound->len > 0 || self->step_breakpoints->len > 0 || self->cursor != NULL;
+  gboolean may_stop = bound->len > 0 || self->step_breakpoints->len > 0 || self->cursor != NULL ||
+                      lw_run_expects_launch (self);
 
   /* These may be bound when a module loads. */
   for (guint i = 0; i < lw_binder_get_count (self->binder) && !may_stop; i++)

@@ -1,4 +1,5 @@
-/* Counts the launches of a run while a breakpoint's condition names one. */
+/* Counts the launches of a run while a breakpoint's condition names one, or a move leads to
+ * one. */
 
 #include <glib/gi18n.h>
 
@@ -34,11 +35,20 @@ list_bindings (LwRun *self)
   return bindings;
 }
 
+gboolean
+lw_run_expects_launch (LwRun *self)
+{
+  return self->wanted_launch != 0 && lw_launches_has_begun (self->launches, self->wanted_launch);
+}
+
 /* The first launch that any of @bindings waits for, or 0. */
 static guint
 find_awaited (LwRun *self, const GPtrArray *bindings)
 {
   guint first = 0;
+
+  if (self->wanted_launch != 0)
+    return lw_run_expects_launch (self) ? 0 : self->wanted_launch;
 
   for (guint i = 0; i < bindings->len; i++)
     {
@@ -107,15 +117,44 @@ lw_run_sync_launches (LwRun *self, LwJob *job)
 {
   g_autoptr (GPtrArray) bindings = list_bindings (self);
 
-  if (!lw_inferior_get_debugger (self->inferior)->has_cuda)
+  if (!lw_inferior_get_debugger (self->inferior)->has_cuda || self->recorder_breakpoints->len > 0)
     return;
 
-  set_counting (self, job, bindings->len > 0 && !lw_launches_is_closed (self->launches));
+  set_counting (self, job,
+                (bindings->len > 0 || self->wanted_launch != 0) &&
+                    !lw_launches_is_closed (self->launches));
   lw_run_watch_calls (job, kernel_calls, NULL, self->launch_breakpoints,
                       !lw_launches_is_closed (self->launches) &&
                           find_awaited (self, bindings) != 0);
-  for (guint i = 0; i < bindings->len; i++)
+  for (guint i = 0; self->wanted_launch == 0 && i < bindings->len; i++)
     sync_binding (self, job, bindings->pdata[i]);
+}
+
+/* The recorder counts the launches at no cost, those of graphs too. */
+static gboolean
+leave_count_to_recorder (LwRun *self, LwJob *job, const LwStop *stop)
+{
+  if (self->wanted_launch <= 1 || lw_launches_has_begun (self->launches, 1) ||
+      !lw_gdb_request_launch (job, &stop->focus, self->wanted_launch))
+    return FALSE;
+
+  lw_run_watch_calls (job, (const char *[]){ LW_BEFORE_LAUNCH, NULL }, NULL,
+                      self->recorder_breakpoints, TRUE);
+  lw_run_watch_calls (job, NULL, NULL, self->launch_breakpoints, FALSE);
+  lw_run_watch_calls (job, NULL, NULL, self->graph_breakpoints, FALSE);
+  lw_gdb_announce_launches (job, FALSE);
+  lw_run_show_progress (self, LW_PROGRESS_DELAY_OF_RUN, _ ("Running to launch %u"),
+                        self->wanted_launch);
+  return TRUE;
+}
+
+static void
+take_count_from_recorder (LwRun *self, LwJob *job)
+{
+  lw_launches_skip (self->launches, self->wanted_launch - 1);
+  lw_run_watch_calls (job, NULL, NULL, self->recorder_breakpoints, FALSE);
+  lw_run_watch_calls (job, graph_calls, NULL, self->graph_breakpoints, TRUE);
+  lw_gdb_announce_launches (job, TRUE);
 }
 
 gboolean
@@ -123,8 +162,15 @@ lw_run_count_launch (LwRun *self, LwJob *job, LwStop *stop)
 {
   g_autoptr (GPtrArray) bindings = list_bindings (self);
   guint awaited = find_awaited (self, bindings);
+  gboolean is_kernel = lw_breakpoint_numbers_contain (self->launch_breakpoints, stop->breakpoint);
+  gboolean is_graph = lw_breakpoint_numbers_contain (self->graph_breakpoints, stop->breakpoint);
 
-  if (lw_breakpoint_numbers_contain (self->launch_breakpoints, stop->breakpoint))
+  if (lw_breakpoint_numbers_contain (self->recorder_breakpoints, stop->breakpoint))
+    take_count_from_recorder (self, job);
+  if ((!is_kernel && !is_graph) || leave_count_to_recorder (self, job, stop))
+    return FALSE;
+
+  if (is_kernel)
     {
       lw_launches_note_call (self->launches);
       if (awaited != 0)
@@ -132,8 +178,6 @@ lw_run_count_launch (LwRun *self, LwJob *job, LwStop *stop)
                               lw_launches_get_count (self->launches) + 1, awaited);
       return FALSE;
     }
-  if (!lw_breakpoint_numbers_contain (self->graph_breakpoints, stop->breakpoint))
-    return FALSE;
 
   /* The debugger does not announce a graph's kernels. */
   self->has_launched_graph = TRUE;
@@ -146,4 +190,31 @@ lw_run_count_launch (LwRun *self, LwJob *job, LwStop *stop)
   stop->remark = g_strdup_printf (
       _ ("Launch %u cannot be found: the kernels of a CUDA graph cannot be counted."), awaited);
   return TRUE;
+}
+
+static gboolean
+is_other_launch (LwRun *self, const LwStop *stop)
+{
+  return stop != NULL && stop->reason == LW_STOP_KERNEL_LAUNCH &&
+         lw_launches_get_number (self->launches, stop->focus.kernel) != self->wanted_launch;
+}
+
+LwStop *
+lw_run_to_launch (LwRun *self, LwJob *job, guint number, GError **error)
+{
+  LwStop *stop;
+
+  self->wanted_launch = number;
+  stop = lw_run_continue (self, job, NULL, LW_RESUME_RUN, error);
+  while (is_other_launch (self, stop))
+    {
+      lw_stop_free (stop);
+      stop = lw_run_continue (self, job, NULL, LW_RESUME_CONTINUE, error);
+    }
+  self->wanted_launch = 0;
+
+  /* Launches that were skipped may yet be announced. */
+  lw_launches_close (self->launches);
+  lw_run_watch_calls (job, NULL, NULL, self->recorder_breakpoints, FALSE);
+  return stop;
 }

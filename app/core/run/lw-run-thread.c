@@ -1,5 +1,5 @@
-/* Run to This Thread. It waits at the start of the kernel for the thread's block, and then at the
- * focus's place for the thread. */
+/* Run to This Thread, and to a destination. It waits at the start of the kernel for the thread's
+ * block, and then at the place in question for the thread. */
 
 #include <glib/gi18n.h>
 
@@ -13,6 +13,7 @@ typedef struct
   const LwKernel *kernel;
   const LwFocus *thread;
   guint64 address;
+  LwDestination *destination; /* may be NULL */
   gboolean has_started;
 } Search;
 
@@ -80,7 +81,9 @@ examine (Search *self, LwStop *stop, GError **error)
           stop->reason = LW_STOP_CURSOR;
           stop->focus = *self->thread;
           stop->frame->pc = self->address;
-          return TRUE;
+          if (self->destination == NULL ||
+              self->destination->is_reached (self->destination, self->job, self->run->code, stop))
+            return TRUE;
         }
       if (self->has_started)
         return FALSE;
@@ -141,5 +144,60 @@ lw_run_to_thread (
     stop = search (&state, &context, error);
   lw_gdb_replace_step_breakpoints (job, NULL, NULL, self->step_breakpoints, NULL);
   ignore_gpu_hits (self, job, view, FALSE);
+  return stop;
+}
+
+static void
+ignore_all_hits (LwRun *self, LwJob *job, gboolean ignores)
+{
+  self->ignores_gpu_hits = ignores;
+  lw_binder_sync (self->binder, job, FALSE);
+  for (guint i = 0; i < lw_binder_get_count (self->binder); i++)
+    {
+      g_autoptr (LwBreakpointBinding) binding =
+          lw_breakpoint_binding_ref (lw_binder_get (self->binder, i));
+
+      lw_binder_set_dormant (job, binding, ignores);
+    }
+}
+
+/* @stop is the first in the destination's launch. */
+static LwStop *
+search_launch (LwRun *self, LwJob *job, LwDestination *destination, LwStop *stop, GError **error)
+{
+  g_autoptr (LwStop) first = stop;
+  g_autoptr (GPtrArray) kernels = NULL;
+  g_autoptr (GPtrArray) devices = lw_gdb_list_devices (job, &kernels);
+  const LwContext context = { stop->focus, 0 };
+  const LwFocus thread = { TRUE, 0, stop->focus.kernel, destination->block, destination->thread };
+  Search state = { self, job, lw_kernels_find (kernels, thread.kernel), &thread, 0, destination };
+  LwGpuModule *module = lw_gpu_code_find_module (self->code, job, &stop->focus, stop->frame->pc);
+  g_autoptr (GError) failure = NULL;
+
+  state.address = destination->find_address (destination, job, state.kernel, module, stop);
+  if (state.address == 0)
+    return g_steal_pointer (&first);
+
+  if (!wait_at (&state, &context.focus, stop->frame->pc, &failure) ||
+      examine (&state, stop, &failure))
+    {
+      if (failure != NULL)
+        give_up (stop, g_strdup (failure->message));
+      return g_steal_pointer (&first);
+    }
+  return search (&state, &context, error);
+}
+
+LwStop *
+lw_run_to_destination (LwRun *self, LwJob *job, LwDestination *destination, GError **error)
+{
+  LwStop *stop;
+
+  ignore_all_hits (self, job, TRUE);
+  stop = lw_run_to_launch (self, job, destination->launch, error);
+  if (stop != NULL && stop->reason == LW_STOP_KERNEL_LAUNCH)
+    stop = search_launch (self, job, destination, stop, error);
+  lw_gdb_replace_step_breakpoints (job, NULL, NULL, self->step_breakpoints, NULL);
+  ignore_all_hits (self, job, FALSE);
   return stop;
 }

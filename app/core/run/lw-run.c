@@ -313,6 +313,7 @@ lw_run_init (LwRun *self)
   self->step_breakpoints = lw_run_add_breakpoint_list (self);
   self->launch_breakpoints = lw_run_add_breakpoint_list (self);
   self->graph_breakpoints = lw_run_add_breakpoint_list (self);
+  self->recorder_breakpoints = lw_run_add_breakpoint_list (self);
   self->throw_breakpoints = lw_run_add_breakpoint_list (self);
   self->catch_breakpoints = lw_run_add_breakpoint_list (self);
   self->stub_breakpoints = lw_run_add_breakpoint_list (self);

@@ -3,6 +3,7 @@
 #include "core/inferior/lw-addin.h"
 #include "core/places/lw-gpu-code.h"
 #include "core/run/lw-binder.h"
+#include "core/run/lw-destination.h"
 #include "core/run/lw-launches.h"
 #include "core/run/lw-signals.h"
 #include "core/run/lw-stepper.h"
@@ -53,6 +54,7 @@ struct _LwRun
 
   LwSweep *sweep;
   LwLaunches *launches;
+  guint wanted_launch; /* that this move is to stop in, or 0 */
   LwProgress progress;
   LwRelease release;
   LwContext host; /* the thread that has stopped, if the last free run has ended on the host */
@@ -62,6 +64,7 @@ struct _LwRun
   GArray *step_breakpoints;
   GArray *launch_breakpoints;
   GArray *graph_breakpoints;
+  GArray *recorder_breakpoints; /* while the recorder counts the launches instead */
   GArray *throw_breakpoints;
   GArray *catch_breakpoints;
   GArray *stub_breakpoints;
@@ -127,12 +130,18 @@ void lw_run_sync_launches (LwRun *self, LwJob *job);
 void lw_run_note_launch (LwRun *self, int kernel, const char *description);
 /* For a stop of the host at a breakpoint that is not the user's. Returns whether it has to show. */
 gboolean lw_run_count_launch (LwRun *self, LwJob *job, LwStop *stop);
+/* Whether the wanted launch is the next to start. */
+gboolean lw_run_expects_launch (LwRun *self);
+/* Starts the program. A stop for a kernel's launch is in the one that has this @number. */
+LwStop *lw_run_to_launch (LwRun *self, LwJob *job, guint number, GError **error);
 
 /* lw-run-thread.c */
 
 /* Runs until @thread, whose block has yet to start, stands where the focus of @view does. */
 LwStop *lw_run_to_thread (
     LwRun *self, LwJob *job, const LwView *view, const LwFocus *thread, GError **error);
+/* Starts the program, and passes the user's breakpoints. */
+LwStop *lw_run_to_destination (LwRun *self, LwJob *job, LwDestination *destination, GError **error);
 
 /* lw-run-free.c */
 

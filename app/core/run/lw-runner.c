@@ -21,8 +21,9 @@ struct _LwRunner
   LwFreezeMode mode;
   char *cursor_file; /* for the next move */
   int cursor_line;
-  gboolean stops_at_entry; /* in the next run */
-  gint64 last_step;        /* when one was last asked for in vain, or the run ended */
+  LwDestination *destination; /* of the run that is starting, or NULL */
+  gboolean stops_at_entry;    /* in the next run */
+  gint64 last_step;           /* when one was last asked for in vain, or the run ended */
 
   /* For locators. */
   guint64 breakpoint_pc;
@@ -196,8 +197,17 @@ on_stopped (LwInferior *inferior)
 }
 
 static void
+on_inferior_changed (LwRunner *self, LwInferior *inferior)
+{
+  if (lw_inferior_get_state (inferior) != LW_STATE_RUNNING)
+    g_clear_pointer (&self->destination, lw_destination_free);
+}
+
+static void
 lw_runner_attach (LwAddin *addin, LwInferior *inferior)
 {
+  g_signal_connect_object (inferior, "changed", G_CALLBACK (on_inferior_changed), addin,
+                           G_CONNECT_SWAPPED);
   g_signal_connect (inferior, "stopped", G_CALLBACK (on_stopped), NULL);
 }
 
@@ -245,6 +255,14 @@ lw_runner_set_cursor (LwRunner *self, const char *file, int line)
   self->stops_at_entry = FALSE;
 }
 
+void
+lw_runner_set_destination (LwRunner *self, LwDestination *destination)
+{
+  g_clear_pointer (&self->destination, lw_destination_free);
+  self->destination = destination;
+  on_inferior_changed (self, lw_addin_get_inferior (self));
+}
+
 gboolean
 lw_runner_set_cursor_at_entry (LwRunner *self)
 {
@@ -284,7 +302,7 @@ finish (LwRun *run, LwJob *job, LwStop *stop, const char *banner)
 {
   LwInferior *inferior = run->inferior;
   gboolean is_end = lw_stop_is_end (stop);
-  g_autofree char *misses = is_end ? lw_misses_explain (inferior, job) : NULL;
+  g_autofree char *misses = is_end && banner == NULL ? lw_misses_explain (inferior, job) : NULL;
   gboolean is_wanted = !lw_job_is_cancelled (job);
 
   /* The debugger was only slow. */
@@ -300,7 +318,7 @@ finish (LwRun *run, LwJob *job, LwStop *stop, const char *banner)
   lw_run_end_break (run);
 
   if (is_end && is_wanted)
-    lw_inferior_set_advice (inferior, misses, FALSE);
+    lw_inferior_set_advice (inferior, banner != NULL ? banner : misses, FALSE);
   else if (banner != NULL && !lw_job_is_cancelled (job))
     lw_inferior_set_advice (inferior, banner, FALSE);
 }
@@ -312,6 +330,8 @@ lw_runner_launch (LwAddin *addin, LwJob *job, GError **error)
   LwInferior *inferior = lw_addin_get_inferior (self);
   g_autofree char *file = NULL;
   g_autoptr (LwRun) run = NULL;
+  g_autoptr (LwDestination) destination = NULL;
+  g_autofree char *banner = NULL;
   LwBreakpointRequest cursor = { 0 };
   LwStop *stop = NULL;
 
@@ -319,6 +339,7 @@ lw_runner_launch (LwAddin *addin, LwJob *job, GError **error)
     return FALSE;
 
   run = g_object_ref (ensure_run (self));
+  destination = g_steal_pointer (&self->destination);
   cursor.file = file = g_steal_pointer (&self->cursor_file);
   cursor.line = self->cursor_line;
   if (file == NULL &&
@@ -329,15 +350,19 @@ lw_runner_launch (LwAddin *addin, LwJob *job, GError **error)
 
   lw_inferior_set_state (inferior, LW_STATE_RUNNING, _ ("Running"));
   lw_run_begin_progress (run);
-  if (place_cursor (run, job, &cursor, error))
+  if (destination != NULL)
+    stop = lw_run_to_destination (run, job, destination, error);
+  else if (place_cursor (run, job, &cursor, error))
     stop = lw_run_continue (run, job, NULL, LW_RESUME_RUN, error);
   end_move (run, job);
   if (stop == NULL)
     return FALSE;
 
-  if (stop->reason == LW_STOP_CURSOR && cursor.function != NULL)
+  if (destination != NULL)
+    banner = destination->explain (destination, stop);
+  else if (stop->reason == LW_STOP_CURSOR && cursor.function != NULL)
     stop->reason = LW_STOP_ENTRY;
-  finish (run, job, stop, NULL);
+  finish (run, job, stop, banner);
   return TRUE;
 }
 
@@ -553,6 +578,7 @@ static void
 lw_runner_finalize (GObject *object)
 {
   g_free (LW_RUNNER (object)->cursor_file);
+  g_clear_pointer (&LW_RUNNER (object)->destination, lw_destination_free);
 
   G_OBJECT_CLASS (lw_runner_parent_class)->finalize (object);
 }

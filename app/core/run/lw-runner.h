@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/inferior/lw-addin.h"
+#include "core/run/lw-destination.h"
 #include "core/run/lw-freeze.h"
 
 /* Run control: carries out one move at a time, and gives the inferior the stop that ends it. It
@@ -22,6 +23,8 @@ lw_runner_check_choice (LwRunner *self, int kernel, LwDim3 block, guint warp_ind
 void lw_runner_choose (LwRunner *self, const LwWarpChoice *choice);
 /* The next start or Continue ends at this line, if nothing stops it before. */
 void lw_runner_set_cursor (LwRunner *self, const char *file, int line);
+/* Takes @destination. The run that is starting ends there, whatever breakpoints lie on the way. */
+void lw_runner_set_destination (LwRunner *self, LwDestination *destination);
 /* For a step that starts the program: the next run stops in main(), unless the cursor is set again.
  * FALSE if the step is left over from a run that has just ended. */
 gboolean lw_runner_set_cursor_at_entry (LwRunner *self);

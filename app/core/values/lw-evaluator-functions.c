@@ -1,4 +1,5 @@
-/* min and max, and the functions of type views that read the program. */
+/* min and max, CUDA's functions that reinterpret bits, and the functions of type views that read
+ * the program. */
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -11,6 +12,31 @@
 
 /* Garbage easily spans from the heap to the stack, and no object does. */
 #define MAX_OBJECT_SIZE (G_GUINT64_CONSTANT (1) << 40)
+
+static const struct
+{
+  const char *name;
+  guint n_arguments;
+  LwScalarType result;
+} reinterpretations[] = {
+  { "__int_as_float", 1, LW_SCALAR_FLOAT },
+  { "__uint_as_float", 1, LW_SCALAR_FLOAT },
+  { "__ushort_as_half", 1, LW_SCALAR_HALF },
+  { "__ushort_as_bfloat16", 1, LW_SCALAR_BFLOAT16 },
+  { "__longlong_as_double", 1, LW_SCALAR_DOUBLE },
+  { "__hiloint2double", 2, LW_SCALAR_DOUBLE },
+};
+
+/* The type of the result, or LW_SCALAR_NONE if @call is none of those. */
+static LwScalarType
+find_reinterpretation (const LwNode *call)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (reinterpretations); i++)
+    if (g_str_equal (lw_node_get (call, 0)->text, reinterpretations[i].name) &&
+        call->operands->len == 1 + reinterpretations[i].n_arguments)
+      return reinterpretations[i].result;
+  return LW_SCALAR_NONE;
+}
 
 gboolean
 lw_is_extremum (const char *name)
@@ -25,6 +51,8 @@ lw_evaluator_is_own_function (const LwNode *call)
 {
   const LwNode *function = lw_node_get (call, 0);
 
+  if (function->kind == LW_NODE_NAME && find_reinterpretation (call) != LW_SCALAR_NONE)
+    return TRUE;
   return function->kind == LW_NODE_NAME && call->operands->len == 3 &&
          (lw_is_extremum (function->text) ||
           lw_word_is_among (function->text, strlen (function->text), "$readable $bits $ones"));
@@ -98,6 +126,35 @@ test_readable (const LwEvaluator *self, LwTerm *terms, GError **error)
   return TRUE;
 }
 
+static LwScalar
+from_bits (LwScalarType type, guint64 bits)
+{
+  if (type == LW_SCALAR_FLOAT || type == LW_SCALAR_DOUBLE)
+    return lw_scalar_new_real (
+        type, lw_number_to_double (type == LW_SCALAR_FLOAT ? LW_NUMBER_F32 : LW_NUMBER_F64, bits));
+  return lw_scalar_new_from_bits (type, bits);
+}
+
+static gboolean
+reinterpret (const LwNode *call, LwTerm *terms, GError **error)
+{
+  LwScalarType type = find_reinterpretation (call);
+  guint64 bits = 0;
+
+  for (guint i = 0; i + 1 < call->operands->len; i++)
+    {
+      if (!check_number (&terms[i], lw_node_get (call, 0)->text, error) ||
+          !lw_scalar_convert (&terms[i].number, LW_SCALAR_LONG_LONG, error))
+        return FALSE;
+      bits = i == 0 ? (guint64) terms[i].number.integer
+                    : bits << 32 | (guint32) terms[i].number.integer;
+    }
+  terms[0].number = from_bits (type, type == LW_SCALAR_DOUBLE  ? bits
+                                     : type == LW_SCALAR_FLOAT ? (guint32) bits
+                                                               : (guint16) bits);
+  return TRUE;
+}
+
 /* $bits (bits, type), whose expansion has a number of that type. */
 static gboolean
 take_bits (LwTerm *terms, GError **error)
@@ -111,9 +168,7 @@ take_bits (LwTerm *terms, GError **error)
       (type != LW_SCALAR_FLOAT && lw_scalar_type_get_small_float (type) == LW_NUMBER_NONE))
     return lw_fail (error, LW_ERROR_FAILED, _ ("The type view does not fit this object."));
 
-  terms[0].number = type == LW_SCALAR_FLOAT
-                        ? lw_scalar_new_real (type, lw_number_to_double (LW_NUMBER_F32, bits))
-                        : lw_scalar_new_from_bits (type, bits);
+  terms[0].number = from_bits (type, bits);
   return TRUE;
 }
 
@@ -142,10 +197,12 @@ lw_evaluator_run_own_function (const LwEvaluator *self,
   LwTerm terms[2] = { 0 };
   gboolean ok =
       lw_evaluator_read (self, lw_node_get (call, 1), &terms[0], error) &&
-      lw_evaluator_read (self, lw_node_get (call, 2), &terms[1], error) &&
-      (g_str_equal (name, "$bits")       ? take_bits (terms, error)
-       : g_str_equal (name, "$ones")     ? count_ones (terms, error)
-       : g_str_equal (name, "$readable") ? test_readable (self, terms, error)
+      (call->operands->len < 3 ||
+       lw_evaluator_read (self, lw_node_get (call, 2), &terms[1], error)) &&
+      (find_reinterpretation (call) != LW_SCALAR_NONE ? reinterpret (call, terms, error)
+       : g_str_equal (name, "$bits")                  ? take_bits (terms, error)
+       : g_str_equal (name, "$ones")                  ? count_ones (terms, error)
+       : g_str_equal (name, "$readable")              ? test_readable (self, terms, error)
                                          : find_extremum (self->scope, name, terms, error));
 
   if (ok)

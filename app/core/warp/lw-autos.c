@@ -43,6 +43,19 @@ fits_a_column (const LwScope *scope, const char *operand)
           strstr (value->text, "…") == NULL);
 }
 
+/* The value of the store that a search has led to. */
+static void
+add_result (const LwScope *scope, GPtrArray *known, GPtrArray *autos)
+{
+  const LwStop *stop = lw_inferior_get_stop (scope->inferior);
+
+  if (stop != NULL && stop->reason == LW_STOP_CURSOR && stop->result != NULL &&
+      lw_focus_same_block (&stop->focus, &scope->context.focus) &&
+      scope->view->warp.lanes[scope->view->lane].pc == stop->frame->pc &&
+      !g_ptr_array_find_with_equal_func (known, stop->result, g_str_equal, NULL))
+    g_ptr_array_add (autos, g_strdup (stop->result));
+}
+
 GPtrArray *
 lw_autos_list (const LwScope *scope, GPtrArray *known)
 {
@@ -53,6 +66,7 @@ lw_autos_list (const LwScope *scope, GPtrArray *known)
   g_autoptr (GPtrArray) operands = NULL;
   g_autofree char *text = NULL;
 
+  add_result (scope, known, autos);
   if (frame->file != NULL && frame->line > 0)
     text = lw_source_read_lines (lw_inferior_get_source_map (scope->inferior), frame->file, first,
                                  frame->line - first + LINES_AROUND);

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "core/base/lw-fiber.h"
+#include "core/checker/lw-findings.h"
 #include "core/workbench/lw-line-reader.h"
 #include "core/workbench/lw-status.h"
 
@@ -198,15 +199,23 @@ static gboolean
 print (LwScript *self, const char *dock, GError **error)
 {
   gboolean is_status = g_str_equal (dock, "status");
+  gboolean is_finding = g_str_equal (dock, "finding");
+  const char *name = dock;
   JsonBuilder *builder;
 
+  if (is_finding)
+    dock = "memory-checker";
   if (!is_status && !LW_SCRIPT_GET_CLASS (self)->show (self, dock, error))
     return FALSE;
   if (!lw_script_settle (self, is_status ? NULL : dock, error) || is_closed (self))
     return *error == NULL;
 
-  builder = lw_script_begin_answer (self, dock);
-  LW_SCRIPT_GET_CLASS (self)->describe (self, dock, builder);
+  builder = lw_script_begin_answer (self, name);
+  if (is_finding)
+    lw_findings_describe_selected (lw_workbench_get_model (lw_script_get_workbench (self), dock),
+                                   builder);
+  else
+    LW_SCRIPT_GET_CLASS (self)->describe (self, dock, builder);
   lw_script_answer (builder);
   return TRUE;
 }

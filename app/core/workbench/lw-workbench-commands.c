@@ -13,13 +13,11 @@ static const LwCommand *const lists[] = {
 
 /* The settings that are also commands, which take "on" or "off". */
 static const char *const switches[] = {
-  "automatic-columns",  "break-on-api-error",
-  "break-on-launch",    "break-on-throw",
-  "follow-child",       "hexadecimal",
-  "inline-values",      "just-my-code",
-  "pointers-as-arrays", "read-gdbinit",
-  "release-barriers",   "stop-at-entry",
-  "use-clangd",         NULL,
+  "automatic-columns", "break-on-api-error", "break-on-launch",
+  "break-on-throw",    "follow-child",       "hexadecimal",
+  "inline-values",     "just-my-code",       "pointers-as-arrays",
+  "read-gdbinit",      "release-barriers",   "stop-at-entry",
+  "recorder",          "use-clangd",         NULL,
 };
 
 GPtrArray *

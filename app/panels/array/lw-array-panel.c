@@ -156,6 +156,19 @@ stop_marking (GSimpleAction *action, GVariant *parameter, gpointer data)
   lw_array_model_set_partition (LW_ARRAY_PANEL (data)->model, NULL);
 }
 
+static void
+find_writer (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  LwArrayPanel *self = data;
+  const LwArrayStatistics *statistics = lw_array_model_get_statistics (self->model);
+  const LwArrayLayout *layout = lw_array_model_get_layout (self->model);
+  guint index = lw_array_view_get_menu_index (self->view);
+
+  if (statistics != NULL && index < statistics->array->length)
+    lw_widget_find_writer (self, lw_array_layout_get_offset (layout, index),
+                           lw_number_type_get_size (layout->type));
+}
+
 static GMenu *
 make_file_menu (void)
 {
@@ -251,6 +264,7 @@ make_content (LwArrayPanel *self)
     self->find_buttons[i] = add_button (self->view_bar, GTK_TYPE_BUTTON, _ (first_titles[i]),
                                         "view.find", lw_array_search_names[i]);
 
+  g_menu_prepend (menu, _ ("Find Wr_iter"), "view.find-writer");
   g_menu_prepend (menu, _ ("_Copy"), "grid.copy");
   self->view = lw_array_view_new (self->model, G_MENU_MODEL (menu));
   self->statistics = lw_caption_new ();
@@ -280,6 +294,7 @@ lw_array_panel_constructed (GObject *object)
     { .name = "page", .parameter_type = "s", .state = "'heat-map'", .change_state = change_page },
     { .name = "series", .parameter_type = "s", .state = "'all'", .change_state = change_series },
     { .name = "find", .activate = find, .parameter_type = "s" },
+    { .name = "find-writer", .activate = find_writer },
     { .name = "stop-comparing", .activate = stop_comparing },
     { .name = "stop-marking", .activate = stop_marking },
   };

@@ -7,6 +7,7 @@
 #include "panels/array/lw-line-plot.h"
 #include "panels/base/lw-heat-map.h"
 #include "panels/base/lw-panel.h"
+#include "panels/base/lw-table.h"
 #include "panels/memory/lw-cell-grid.h"
 
 /* An array of one dimension is cut into lines: in the table of this length, and in the heat map of
@@ -195,6 +196,30 @@ on_map_clicked (LwArrayView *self, int row, int column)
   lw_array_model_select (self->model, row * self->map_width + column);
 }
 
+static void
+on_map_menu (LwArrayView *self, int x, int y)
+{
+  g_autoptr (GMenu) menu = g_menu_new ();
+  graphene_point_t point;
+
+  g_menu_append (menu, _ ("Find Wr_iter"), "view.find-writer");
+  if (gtk_widget_compute_point (GTK_WIDGET (self->map), GTK_WIDGET (self),
+                                &GRAPHENE_POINT_INIT (x, y), &point))
+    lw_context_menu_show (GTK_WIDGET (self), G_MENU_MODEL (menu), point.x, point.y);
+}
+
+guint
+lw_array_view_get_menu_index (LwArrayView *self)
+{
+  gint64 first;
+  gint64 count;
+
+  if (gtk_stack_get_visible_child (self->stack) != GTK_WIDGET (self->table))
+    return lw_array_model_get_selected (self->model);
+  lw_cell_grid_get_menu_cells (self->table, &first, &count);
+  return (guint) (count > 1 ? lw_array_model_get_selected (self->model) : first);
+}
+
 /* The scroll position stays for as long as the shape does. */
 static void
 adopt_layout (LwArrayView *self, const LwArrayLayout *layout)
@@ -287,6 +312,7 @@ lw_array_view_new (LwArrayModel *model, GMenuModel *table_menu)
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->stack));
   g_signal_connect_swapped (self->table, "selected", G_CALLBACK (on_table_selected), self);
   g_signal_connect_swapped (self->map, "clicked", G_CALLBACK (on_map_clicked), self);
+  g_signal_connect_swapped (self->map, "menu", G_CALLBACK (on_map_menu), self);
   g_signal_connect_swapped (self->plot, "selected", G_CALLBACK (lw_array_model_select), model);
   g_signal_connect_object (model, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (model, "notify::page", G_CALLBACK (update_page), self,

@@ -9,4 +9,6 @@
 G_DECLARE_FINAL_TYPE (LwArrayView, lw_array_view, LW, ARRAY_VIEW, GtkBox)
 
 LwArrayView *lw_array_view_new (LwArrayModel *model, GMenuModel *table_menu);
+/* The element that a menu was opened on. */
+guint lw_array_view_get_menu_index (LwArrayView *self);
 gboolean lw_array_view_is_busy (LwArrayView *self);

@@ -10,6 +10,7 @@
 
 static guint hover_signal;
 static guint clicked_signal;
+static guint menu_signal;
 
 static gboolean
 has_cell (LwHeatMap *self, int row, int column)
@@ -184,6 +185,21 @@ on_drag_end (LwHeatMap *self, double dx, double dy, GtkGestureDrag *gesture)
     }
 }
 
+static void
+on_right_click (LwHeatMap *self, int n_presses, double x, double y)
+{
+  int row;
+  int column;
+
+  if (g_signal_has_handler_pending (self, menu_signal, 0, FALSE) &&
+      find_cell (self, x, y, &row, &column))
+    {
+      lw_heat_map_set_cursor (self, row, column);
+      g_signal_emit (self, clicked_signal, 0, row, column);
+      g_signal_emit (self, menu_signal, 0, (int) x, (int) y);
+    }
+}
+
 /* Over absent cells, to the next that is there. */
 static void
 move_cursor (LwHeatMap *self, int rows, int columns)
@@ -239,6 +255,7 @@ lw_heat_map_class_init_input (GtkWidgetClass *widget_class)
   widget_class->query_tooltip = query_tooltip;
   hover_signal = add_signal (widget_class, "hover");
   clicked_signal = add_signal (widget_class, "clicked");
+  menu_signal = add_signal (widget_class, "menu");
 }
 
 void
@@ -256,5 +273,8 @@ lw_heat_map_init_input (LwHeatMap *self)
   lw_widget_listen (self, drag, "drag-begin", G_CALLBACK (on_drag_begin));
   lw_widget_listen (self, gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_VERTICAL),
                     "scroll", G_CALLBACK (on_scroll));
+  lw_widget_listen (self,
+                    g_object_new (GTK_TYPE_GESTURE_CLICK, "button", GDK_BUTTON_SECONDARY, NULL),
+                    "pressed", G_CALLBACK (on_right_click));
   lw_widget_listen (self, gtk_event_controller_key_new (), "key-pressed", G_CALLBACK (on_key));
 }

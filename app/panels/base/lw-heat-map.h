@@ -40,7 +40,8 @@ typedef struct
  *
  * Signals:
  *   hover (int row, int column)        the pointer or a key has reached a cell; -1, -1 for none
- *   clicked (int row, int column)      by the pointer, or Enter; the cursor is there already */
+ *   clicked (int row, int column)      by the pointer, or Enter; the cursor is there already
+ *   menu (int x, int y)                a right click, which has given the cursor to a cell */
 #define LW_TYPE_HEAT_MAP (lw_heat_map_get_type ())
 G_DECLARE_FINAL_TYPE (LwHeatMap, lw_heat_map, LW, HEAT_MAP, GtkWidget)
 

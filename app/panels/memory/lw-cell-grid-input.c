@@ -120,14 +120,31 @@ show_menu (LwCellGrid *self, double x, double y)
 static void
 popup (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  show_menu (LW_CELL_GRID (widget), gtk_widget_get_width (widget) / 2.0, 0);
+  LwCellGrid *self = LW_CELL_GRID (widget);
+
+  self->pointed = self->has_selection ? self->cursor : (LwCellPosition){ self->top, self->left };
+  show_menu (self, gtk_widget_get_width (widget) / 2.0, 0);
 }
 
 static void
 on_right_click (LwCellGrid *self, int n_presses, double x, double y)
 {
   gtk_widget_grab_focus (GTK_WIDGET (self));
+  if (self->n_columns > 0)
+    self->pointed = lw_cell_grid_get_position_at (self, x, y);
   show_menu (self, x, y);
+}
+
+void
+lw_cell_grid_get_menu_cells (LwCellGrid *self, gint64 *first, gint64 *count)
+{
+  LwCellPosition start = self->pointed;
+  LwCellPosition last = self->pointed;
+
+  if (lw_cell_grid_is_selected (self, start.row, start.column))
+    get_selection (self, &start, &last);
+  *first = start.row * self->n_columns + start.column;
+  *count = last.row * self->n_columns + last.column - *first + 1;
 }
 
 static void

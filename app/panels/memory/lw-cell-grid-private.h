@@ -29,6 +29,7 @@ struct _LwCellGrid
   gboolean has_selection;
   LwCellPosition anchor;
   LwCellPosition cursor;
+  LwCellPosition pointed; /* where the menu was opened */
 
   guint label_chars;
   guint cell_chars;

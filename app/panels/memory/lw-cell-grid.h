@@ -36,6 +36,9 @@ G_DECLARE_FINAL_TYPE (LwCellGrid, lw_cell_grid, LW, CELL_GRID, GtkWidget)
 
 LwCellGrid *lw_cell_grid_new (const LwCellSource *source, gpointer data, const char *label);
 void lw_cell_grid_set_menu (LwCellGrid *self, GMenuModel *menu);
+/* The cells that the menu was opened on: the selection, or one outside it. They are counted from
+ * the start of row 0. */
+void lw_cell_grid_get_menu_cells (LwCellGrid *self, gint64 *first, gint64 *count);
 void lw_cell_grid_set_shape (LwCellGrid *self, gint64 first_row, gint64 end_row, guint n_columns);
 void lw_cell_grid_reset (LwCellGrid *self, guint cell_chars);
 void lw_cell_grid_rewind (LwCellGrid *self);

@@ -82,6 +82,19 @@ jump_to_data (GSimpleAction *action, GVariant *parameter, gpointer data)
   lw_memory_model_go_to_data (LW_MEMORY_PANEL (data)->model);
 }
 
+static void
+find_writer (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  LwMemoryPanel *self = data;
+  const LwMemoryRows *rows = lw_memory_model_get_rows (self->model);
+  guint64 size = lw_cell_format_get_size (rows->format);
+  gint64 first;
+  gint64 count;
+
+  lw_cell_grid_get_menu_cells (lw_memory_view_get_grid (self->view), &first, &count);
+  lw_widget_find_writer (self, rows->origin + (guint64) first * size, (guint64) count * size);
+}
+
 static GMenu *
 make_menu (void)
 {
@@ -102,6 +115,7 @@ make_menu (void)
   g_menu_append_submenu (rest, _ ("C_olumns"), G_MENU_MODEL (columns));
   g_menu_append (rest, _ ("_Re-evaluate Automatically"), "view.automatic");
   g_menu_append (rest, _ ("_Copy"), "grid.copy");
+  g_menu_append (rest, _ ("Find _Writer"), "view.find-writer");
   g_menu_append_section (menu, NULL, G_MENU_MODEL (rest));
   return menu;
 }
@@ -163,6 +177,7 @@ lw_memory_panel_constructed (GObject *object)
     { .name = "format", .parameter_type = "s", .state = "''", .change_state = change_format },
     { .name = "reevaluate", .activate = reevaluate },
     { .name = "jump", .activate = jump_to_data },
+    { .name = "find-writer", .activate = find_writer },
   };
   LwMemoryPanel *self = LW_MEMORY_PANEL (object);
 

@@ -187,3 +187,12 @@ lw_view_actions_add_property (GActionMap *actions, gpointer model, const char *p
 
   g_action_map_add_action (actions, G_ACTION (action));
 }
+
+void
+lw_widget_find_writer (gpointer widget, guint64 address, guint64 size)
+{
+  g_autofree char *range =
+      g_strdup_printf ("0x%" G_GINT64_MODIFIER "x,%" G_GUINT64_FORMAT, address, size);
+
+  gtk_widget_activate_action (widget, "win.find-writer", "s", range);
+}

@@ -19,5 +19,6 @@ GMenu *lw_format_menu_new (void);
 GtkWidget *lw_icon_button_new (const char *icon, const char *label, const char *action);
 GtkWidget *lw_caption_new (void);
 void lw_caption_set (GtkWidget *caption, const char *text);
+void lw_widget_find_writer (gpointer widget, guint64 address, guint64 size);
 GActionMap *lw_view_actions_add (gpointer panel, const GActionEntry *entries, int n_entries);
 void lw_view_actions_add_property (GActionMap *actions, gpointer model, const char *property);

@@ -273,6 +273,7 @@ lw_variable_view_add_menu (LwVariableView *self)
     { N_ ("Show in _Memory"), "variables.send::win.show-in-memory" },
     { N_ ("Show in Arra_y"), "variables.send::win.array" },
     { N_ ("Mar_k in Array"), "variables.send::win.array-partition" },
+    { N_ ("_Find Writer"), "variables.send::win.find-writer" },
     { N_ ("_QuickWatch…"), "variables.send::win.quick-watch-on" },
     { NULL },
     { N_ ("_Delete Watch"), "variables.delete", TRUE },

@@ -31,13 +31,19 @@ lw_checker_feature_add (LwWindow *window)
     { DOCK, N_ ("Memory Checker"), lw_checker_panel_get_type, LW_DOCK_RIGHT, 1, FALSE, NULL },
   };
   static const LwWindowCommand commands[] = {
-    { "check-memory", NULL, NULL, N_ ("Start with _Memory Checker"), "cuda-tools", "<Alt>F5" },
+    { "check-memory::memcheck", NULL, NULL, N_ ("Start with _Memory Checker"), "cuda-tools",
+      "<Alt>F5" },
+    { "find-nan('')", NULL, NULL, N_ ("Find First NaN"), "cuda-tools" },
+    { "find-nan::inf", NULL, NULL, N_ ("Find First NaN or _Infinity"), "cuda-tools" },
     { "debug-finding", NULL, NULL, N_ ("_Debug This Finding"), "cuda-tools" },
   };
+  g_autoptr (GMenu) checks = lw_checks_menu_new ();
   GSignalGroup *checker = g_signal_group_new (LW_TYPE_CHECKER);
 
   lw_window_add_panel_kinds (window, panels, G_N_ELEMENTS (panels));
   lw_commands_add (window, commands, G_N_ELEMENTS (commands));
+  g_menu_insert_submenu (lw_commands_get_menu (window, "cuda-tools"), 1, _ ("C_heck For"),
+                         G_MENU_MODEL (checks));
 
   g_signal_group_connect_swapped (checker, "changed", G_CALLBACK (on_checker_changed), window);
   g_object_bind_property_full (lw_window_get_session (window), "inferior", checker, "target",

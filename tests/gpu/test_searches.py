@@ -1,0 +1,119 @@
+"""Find First NaN and Find Writer, with the real patch, and the debugger's way to what they find."""
+import importlib.util
+import unittest
+
+from harness import CUDA_GDB, PROGRAMS, Case, display, line_of, needs_gpu
+from harness.faults import RELEASE
+from harness.findings import DEBUG, LINES, NO_LINES, Searches, first_stores, store
+from harness.warp import WarpTable
+
+
+def place_of(status):
+    return status["state"], status["line"], status["block"], status["thread"], status["banner"]
+
+
+def stored_values(app):
+    """What the lanes are about to store, from the column that Warp Watch gets for it."""
+    table = WarpTable(app)
+    return table.texts(next(name for name in table.expressions if "$R" in name))
+
+
+@needs_gpu
+class Listing(Searches, Case):
+    def search(self, name, scene, flags, action):
+        app = self.open_program(name, scene, flags=flags)
+        app.do(action)
+        return app
+
+    def test_a_program_that_ends_abruptly(self):
+        app = self.search("stores.cu", "abrupt", LINES, "find-nan")
+        self.assertEqual(first_stores(app), [store("root<float>", "root", 2, 1, 7, "float")])
+
+    def test_ignoring_and_an_endless_program(self):
+        app = self.search("stores.cu", "endless", LINES, "find-nan")
+        self.assertEqual([row[0] for row in first_stores(app)], ["pad", "root<float>"])
+        self.assertIn("The run was ended", app.do("ignore-finding")["message"])
+        self.assertEqual(first_stores(app), [store("root<float>", "root", 3, 1, 7, "float")])
+
+
+@needs_gpu
+class Debugging(Case):
+    def test_field_nan(self):
+        app = self.open_program("field.cu", "nan", flags=RELEASE)
+        status = app.do("find-nan", "debug-finding")
+        display.keep_screenshot("first-nan")
+        self.assertEqual(place_of(status), ("stopped", 70, "(11718,0,0)", "(209,0,0)", None))
+        self.assertIn("about to store nan, in launch 277", status["message"])
+        self.assertEqual([text == "nan" for text in stored_values(app)],
+                         [lane == 209 % 32 for lane in range(32)])
+
+    def test_a_loop_and_a_breakpoint_on_the_way(self):
+        app = self.open_program("stores.cu", "loop", flags=DEBUG)
+        status = app.do(f"break stores.cu:{line_of('stores.cu', 'call')}", "find-nan",
+                        "debug-finding")
+        self.assertEqual(place_of(status),
+                         ("stopped", line_of("stores.cu", "keep"), "(0,0,0)", "(7,0,0)", None))
+        self.assertEqual(WarpTable.of(app, "value").texts("value")[7], "nan")
+        self.assertEqual(app.do("continue")["line"], line_of("stores.cu", "call"))
+
+    def test_types_with_no_lines_and_no_recorder(self):
+        app = self.open_program("stores.cu", "types", flags=NO_LINES)
+        app.do("recorder off", "find-nan")
+        for number, thread in (1, 7), (4, 7), (5, 17):
+            status = app.do(f"finding {number}", "debug-finding")
+            self.assertEqual((status["thread"], status["banner"]), (f"({thread},0,0)", None))
+            self.assertEqual(stored_values(app)[thread], "nan")
+
+    def test_a_run_that_goes_differently(self):
+        app = self.open_program("stores.cu", "moody", self.folder / "mood", flags=LINES)
+        app.do("find-nan")
+        for difference in ("Launch 2 is invert<<<", "Launch 2 is root<float><<<(2,1,1)",
+                           "The thread stores 0, and in the search it stored nan"):
+            self.assertIn(difference, app.do("debug-finding")["banner"])
+
+    def test_writers(self):
+        app = self.run_to("stores.cu", "end", "writers", flags=DEBUG)
+        app.do("find-writer out[70]")
+        rows = app.rows("memory-checker")
+        self.assertEqual(
+            [(row["function"], [(each["launch"], each["value"]) for each in row["stores"]])
+             for row in rows],
+            [("cudaMemset", []), ("add", [(2, "1"), (3, "3"), (4, "6")]), ("cudaMemcpy", []),
+             ("count", [(5, None)])])
+        status = app.do("finding 2 2", "debug-finding")
+        display.keep_screenshot("writers")
+        self.assertEqual(place_of(status),
+                         ("stopped", line_of("stores.cu", "add"), "(1,0,0)", "(6,0,0)", None))
+        self.assertIn("about to store 3, in launch 3", status["message"])
+
+        app.do("find-writer out + 62,4")
+        self.assertEqual(app.rows("memory-checker")[1]["count"], 3 * 4 + 2)
+
+
+@needs_gpu
+@unittest.skipUnless(importlib.util.find_spec("torch"), "PyTorch is not installed")
+class Torch(Case):
+    def search(self, kind, name):
+        app = self.start("--debugger", CUDA_GDB, PROGRAMS / "stores.py", kind)
+        app.do("find-nan")
+        finding = app.print("finding")
+        self.assertIn("log_kernel_cuda", finding["kernel"])
+        self.assertEqual((finding["type"], finding["guess"]), (name, False))
+        return app, finding
+
+    def test_half(self):
+        app, finding = self.search("float16", "half")
+        status = app.do("debug-finding")
+        display.keep_screenshot("torch-nan")
+        self.assertEqual((status["block"], status["thread"], status["banner"]),
+                         (finding["block"], finding["thread"], None))
+        self.assertIn("nan", stored_values(app))
+
+    def test_bfloat16(self):
+        self.search("bfloat16", "bfloat16")
+
+    def test_float(self):
+        self.search("float32", "float")
+
+    def test_double(self):
+        self.search("float64", "double")

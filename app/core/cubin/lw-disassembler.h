@@ -25,6 +25,12 @@ GStrv lw_disassemble (const char *nvdisasm,
                       LwSection code,
                       GCancellable *cancellable);
 
+/* Has many small @functions (LwSection) at hand in the time that two would take. May wait. */
+void lw_disassembler_read_ahead (LwDisassembler *self,
+                                 const char *nvdisasm,
+                                 guint architecture,
+                                 const GArray *functions);
+
 /* Ends the nvdisasm that may be running, and runs the main loop until no fiber waits for it. */
 void lw_disassembler_finish (LwDisassembler *self);
 

@@ -90,7 +90,8 @@ trace_in_thread (gpointer data)
 static gboolean
 is_mapped (const LwAccessAnalysis *analysis, LwSpace space, guint64 address)
 {
-  return lw_memory_is_readable (analysis->scope, (LwAddress){ space, address }, 1);
+  return lw_memory_is_readable (analysis->scope, (LwAddress){ space, address }, 1) ||
+         lw_gdb_dump_has_managed (analysis->scope->job, address);
 }
 
 /* Where a 64-bit offset is added to a pointer and neither has a type, only one leads to memory. */
@@ -171,6 +172,10 @@ lw_origin_find (const LwAccessAnalysis *analysis,
 
   if (arguments == NULL || analysis->code == NULL || !lw_flow_is_kernel (analysis->code))
     return origin;
+  /* These addresses come from a tensor map, or are not those of the instruction's first side. */
+  if (analysis->copy.has_map ||
+      (analysis->access.copy != LW_COPY_NONE && analysis->access.space == LW_SPACE_SHARED))
+    return origin;
 
   for (guint i = 0; i < arguments->list->len; i++)
     add_candidates (&trace, lw_arguments_at (arguments, i));
@@ -180,7 +185,7 @@ lw_origin_find (const LwAccessAnalysis *analysis,
     return origin;
 
   if (analysis->fault_kind == LW_FAULT_KIND_MISALIGNED)
-    origin.flaw = (thread->address - origin.pointer) % analysis->access.size == 0
+    origin.flaw = (thread->address - origin.pointer) % analysis->access.alignment == 0
                       ? LW_FLAW_MISALIGNED
                       : LW_FLAW_UNKNOWN;
   else if (analysis->fault_kind == LW_FAULT_KIND_UNMAPPED)

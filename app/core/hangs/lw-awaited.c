@@ -47,6 +47,8 @@ dup_memory_name (const LwBarrier *self)
 {
   g_autofree char *address = dup_address (self);
 
+  if (self->address.space == LW_SPACE_NONE)
+    return g_strdup (_ ("an mbarrier"));
   if (self->name != NULL && self->is_inside)
     return g_strdup_printf (_ ("%s in `%s`"), address, self->name);
   if (self->name != NULL)
@@ -67,7 +69,7 @@ lw_barrier_dup_name (const LwBarrier *self)
                  ? g_strdup_printf (_ ("barrier %d"), self->number)
                  : g_strdup (self->number == 0 ? _ ("the block’s barrier") : _ ("a named barrier"));
     case LW_BARRIER_KIND_WARP:
-      return g_strdup_printf (_ ("the warp’s barrier with the mask 0x%08x"), self->mask);
+      return g_strdup_printf (_ ("the warp mask 0x%08x"), self->mask);
     case LW_BARRIER_KIND_CLUSTER:
       return g_strdup (_ ("the cluster’s barrier"));
     case LW_BARRIER_KIND_GRID:

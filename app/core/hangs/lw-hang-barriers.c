@@ -74,7 +74,11 @@ count_mbarrier (const Block *self, LwBarrier *barrier)
   LwMbarrier state;
   guint64 word;
 
-  if (!lw_hang_analysis_read (self->analysis, self->block, barrier->address, sizeof word, &word))
+  if (barrier->address.space == LW_SPACE_NONE)
+    barrier->unknown_because =
+        _ ("Which mbarrier some threads wait on cannot be told from their code.");
+  else if (!lw_hang_analysis_read (self->analysis, self->block, barrier->address, sizeof word,
+                                   &word))
     barrier->unknown_because =
         _ ("What the mbarriers wait for is in shared memory, which cannot be "
            "read.");
@@ -124,7 +128,7 @@ may_have_arrivals (const Block *self, int number)
   if (g_hash_table_lookup_extended (self->arrivals, GINT_TO_POINTER (number), NULL, &known))
     return GPOINTER_TO_INT (known);
 
-  section = lw_hang_analysis_find_section (self->analysis);
+  section = lw_hang_analysis_find_kernel (self->analysis);
   barriers = section != NULL ? lw_code_section_list_reached (section, LW_OPCODE_BARRIER) : NULL;
   has_any = barriers == NULL;
   for (guint i = 0; !has_any && i < barriers->len; i++)
@@ -162,7 +166,7 @@ count_block_barrier (const Block *self, LwBarrier *barrier)
     return;
 
   barrier->expected = wanted > 0 ? wanted : (int) self->n_living;
-  if (!barrier->is_certain || barrier->number == LW_COUNT_UNKNOWN)
+  if (barrier->number == LW_COUNT_UNKNOWN || (wanted == 0 && !barrier->is_certain))
     return;
   if (may_have_arrivals (self, barrier->number))
     {
@@ -273,7 +277,8 @@ waits_on_same (const Block *self,
              (own->number != LW_COUNT_UNKNOWN ||
               other->threads.wait.address == set->threads.wait.address);
     case LW_BARRIER_KIND_MBARRIER:
-      return barrier->address.offset == own->address.offset;
+      return own->address.space != LW_SPACE_NONE ? barrier->address.offset == own->address.offset
+                                                 : other->poll.instruction == set->poll.instruction;
     case LW_BARRIER_KIND_WARP:
       return barrier->mask == own->mask && get_warp (self, other) == get_warp (self, set);
     default:

@@ -388,6 +388,9 @@ execute (Search *self)
     is_private = access_memory (self);
   else if (op->n_written == 0)
     is_private = lw_sass_is (op, " MOV UMOV BMOV ");
+  else if (lw_sass_is (op, " MOV UMOV ") && op->operands[1].kind == LW_OPERAND_OTHER &&
+           g_str_has_suffix (self->text, "0x0"))
+    results[0].is_known = self->target->read_loaded (get_pc (self), &results[0].value, self->data);
   else if (strstr (self->text, "SR_SWINHI") != NULL)
     {
       guint64 aperture = self->target->find_shared_aperture (self->data);
@@ -581,8 +584,9 @@ choose_read (LwPoll *poll, const GArray *reads, LwSources tested, gboolean is_en
     {
       const Read *read = &g_array_index (reads, Read, i);
 
-      if (read->address.space == LW_SPACE_GENERIC || (read->source & tested) == 0 ||
-          (read->kind == READ_PLAIN && !is_endless) || (best != NULL && read->kind < best->kind))
+      if ((read->address.space == LW_SPACE_GENERIC && read->kind != READ_PHASE) ||
+          (read->source & tested) == 0 || (read->kind == READ_PLAIN && !is_endless) ||
+          (best != NULL && read->kind < best->kind))
         continue;
       if (best != NULL && read->kind == best->kind)
         poll->has_others |= !is_same_address (read->address, best->address);
@@ -600,7 +604,7 @@ choose_read (LwPoll *poll, const GArray *reads, LwSources tested, gboolean is_en
     }
   poll->kind = best->kind == READ_PHASE ? LW_POLL_MBARRIER : LW_POLL_FLAG;
   poll->instruction = best->instruction;
-  poll->address = best->address;
+  poll->address = best->address.space != LW_SPACE_GENERIC ? best->address : (LwAddress){ 0 };
   poll->size = best->size;
 }
 

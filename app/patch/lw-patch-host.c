@@ -1,6 +1,6 @@
 /* The driver loads this through CUDA_INJECTION64_PATH. It patches each module, numbers the
- * launches, and writes down what the patch reports. It never waits for the GPU on the program's
- * behalf, so streams and graphs run as they would. */
+ * launches, and writes down what the patch reports. It waits for the GPU only when the request
+ * changes, so streams and graphs run as they would. */
 
 #define _GNU_SOURCE
 

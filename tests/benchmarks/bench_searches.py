@@ -26,4 +26,4 @@ class Live(Case):
         status = app.do("debug-finding")
         self.assertEqual((status["line"], status["block"], status["thread"], status["banner"]),
                          (70, "(11718,0,0)", "(209,0,0)", None))
-        report("Debug This Finding", [status["ms"]], None, "20000 ms")
+        print(f"# Debug This Finding: {status['ms']:.0f} ms (goal: 20000 ms)")

@@ -14,8 +14,7 @@ def place_of(status):
 
 def stored_values(app):
     """What the lanes are about to store, from the column that Warp Watch gets for it."""
-    table = WarpTable(app)
-    return table.texts(next(name for name in table.expressions if "$R" in name))
+    return [cell["text"] for cell in app.print("warp-watch-1")["automatic"][0]["cells"]]
 
 
 @needs_gpu

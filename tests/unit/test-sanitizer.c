@@ -84,6 +84,44 @@ test_the_users_line (void)
          "atomics.hpp:1: x", FALSE);
 }
 
+#define SIDE(tag, direction, line)                                                                 \
+  "<" tag "><direction>" direction "</direction>" PLACE ("where", "/a.cu", line) "</" tag ">"
+#define RACE(level, sides) "<record><level>" level "</level><what>" sides "</what></record>\n"
+#define LEAK                                                                                       \
+  "<record><kind>Leak</kind><what><size>8</size></what><hostStack>" PLACE (                        \
+      "frame", "/a.cu", "1") "</hostStack></record>\n"
+
+static void
+test_races (void)
+{
+  /* From either side it is the same race, and an error if any report is. */
+  g_autoptr (LwSanitizerOutput) output = parse (
+      BEGIN RACE ("Warning", SIDE ("source", "Write", "5") SIDE ("destination", "Read", "3"))
+          RACE ("Error", SIDE ("source", "Read", "3") SIDE ("destination", "Write", "5")) END,
+      "========= Error: Race reported between\n"
+      "========= RACECHECK SUMMARY: 2 hazards displayed (1 error, 1 warning)\n");
+
+  g_assert_cmpuint (output->n_read, ==, 1);
+  g_assert_cmpuint (output->n_warnings, ==, 0);
+  g_assert_cmpint (output->n_errors, ==, 1);
+  g_assert_null (output->complaint);
+
+  check (BEGIN RACE ("Warning", SIDE ("source", "Write", "1") SIDE ("destination", "Write", "1"))
+             RACE ("Error", SIDE ("source", "Write", "7") SIDE ("destination", "Read", "8")
+                                SIDE ("destination", "Write", "6")) END,
+         "a.cu:6: Race between the writes at a.cu:6 and at a.cu:7\n"
+         "a.cu:7: Race between the write at a.cu:7 and the read at a.cu:8\n"
+         "a.cu:1: Race between threads that write at a.cu:1",
+         FALSE);
+}
+
+static void
+test_leaks_come_last (void)
+{
+  check (BEGIN LEAK LEAK READ ("1", "9") END,
+         "a.cu:9: read (1 thread)\na.cu:1: Leaked 16 bytes in 2 allocations", FALSE);
+}
+
 static void
 test_paths_are_bytes (void)
 {
@@ -143,6 +181,8 @@ main (int argc, char **argv)
   g_test_add_func ("/sanitizer/recorded", test_recorded);
   g_test_add_func ("/sanitizer/grouping", test_grouping);
   g_test_add_func ("/sanitizer/the-users-line", test_the_users_line);
+  g_test_add_func ("/sanitizer/races", test_races);
+  g_test_add_func ("/sanitizer/leaks-come-last", test_leaks_come_last);
   g_test_add_func ("/sanitizer/paths-are-bytes", test_paths_are_bytes);
   g_test_add_func ("/sanitizer/damage", test_damage);
   g_test_add_func ("/sanitizer/too-many", test_too_many);

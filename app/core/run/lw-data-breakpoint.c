@@ -108,7 +108,7 @@ check_place (const LwScope *scope, const char *object, LwSpace home, LwPlace *pl
     return lw_fail (
         error, LW_ERROR_FAILED,
         _ ("The GPU has no data breakpoints, and cuda-gdb would accept one and never stop. Use "
-           "a breakpoint with a condition instead."));
+           "Find Writer, or a breakpoint with a condition."));
   if (place->size == 0 || place->size > MAX_SIZE)
     return lw_fail (error, LW_ERROR_FAILED,
                     _ ("The processor can watch at most %d bytes. Choose a member or an element."),

@@ -138,6 +138,8 @@ test_ptx (void)
                    LW_NUMBER_F64);
   g_assert_cmpint (lw_store_type_from_ptx ("st.global.b32 \t[%rd1], %f32 ;", 4).type, ==,
                    LW_NUMBER_NONE);
+  g_assert_cmpint (lw_store_type_from_ptx ("st.volatile.f32 [%rd1], %f1;", 8).type, ==,
+                   LW_NUMBER_NONE);
   g_assert_cmpint (lw_store_type_from_ptx ("add.f32 \t%f1, %f2, %f3;", 4).type, ==, LW_NUMBER_NONE);
 }
 

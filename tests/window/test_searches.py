@@ -62,6 +62,7 @@ class Recorded(Replay, Searches, CliCase):
              for row in app.rows("memory-checker")],
             [("cudaMemset", []), ("add", [(2, "1"), (3, "3"), (4, "6")]), ("cudaMemcpy", []),
              ("count", [(5, None)])])
+        self.assertEqual(app.print("finding")["launch"], 2)
         app.do("finding 2 3")
         self.assertEqual(app.print("finding")["launch"], 4)
 
@@ -72,6 +73,15 @@ class Recorded(Replay, Searches, CliCase):
             self.assertEqual(app.do("start")["line"], END)
         app.do("find-writer in + 3,[2 * 5]")
         self.assert_range(app, "1024 0 12 40")
+
+    def test_a_wrapper_script_is_searched_and_debugged(self):
+        *options, program = self.command("stores.cu", "writers", DEBUG)
+        wrapper = self.folder / "run.sh"
+        wrapper.write_text(f"#!/bin/sh\n{program}\n")
+        wrapper.chmod(0o755)
+        app = self.start(*options, wrapper, env=self.env)
+        app.do(f"break replayed_stores.c:{END}", "start", "find-writer out[70]")
+        self.assertIn("not come to launch 4", app.do("finding 2 3", "debug-finding")["banner"])
 
     def test_an_endless_program_is_ended(self):
         app = self.open("stores.cu", "padding", LINES, "endless")

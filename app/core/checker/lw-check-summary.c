@@ -132,12 +132,15 @@ is_at_limit (const LwSanitizerOutput *output)
 static void
 add_search (GString *text, const LwCheck *check, const LwSanitizerOutput *output, const char *name)
 {
-  add_sentence (text, check->kind == LW_CHECK_NANS ? describe_nans (check, output, name)
-                                                   : describe_writers (check, output, name));
+  gboolean has_found = output->n_read > output->n_warnings;
+
+  if (has_found || !output->is_partial)
+    add_sentence (text, check->kind == LW_CHECK_NANS ? describe_nans (check, output, name)
+                                                     : describe_writers (check, output, name));
   add_sentence (text, g_strdup_printf (ngettext ("%u launch was searched.",
                                                  "%u launches were searched.", output->n_launches),
                                        output->n_launches));
-  if (output->n_read == output->n_warnings)
+  if (!has_found && !output->is_partial)
     add_sentence (text,
                   g_strdup (check->kind == LW_CHECK_NANS
                                 ? _ ("Atomics, bulk copies and copies by the host are not seen.")

@@ -56,6 +56,16 @@ lw_findings_select (LwFindings *self, LwFinding *finding, LwGpuStore *store)
   lw_model_changed (self);
 }
 
+/* A copy by the host cannot be debugged, so a kernel's store is preferred. */
+static LwFinding *
+choose_first (const GPtrArray *rows)
+{
+  for (guint i = 0; i < rows->len; i++)
+    if (LW_FINDING (rows->pdata[i])->kind != LW_FINDING_TRANSFER)
+      return rows->pdata[i];
+  return rows->len > 0 ? rows->pdata[0] : NULL;
+}
+
 /* A checker's list is only ever replaced whole. */
 static void
 update (LwFindings *self)
@@ -71,7 +81,7 @@ update (LwFindings *self)
         g_ptr_array_add (rows, g_list_model_get_item (findings, i));
       g_list_store_splice (self->rows, 0, g_list_model_get_n_items (G_LIST_MODEL (self->rows)),
                            rows->pdata, rows->len);
-      set_selection (self, first, NULL);
+      set_selection (self, choose_first (rows), NULL);
     }
   lw_model_changed (self);
 }

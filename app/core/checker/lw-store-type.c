@@ -37,14 +37,21 @@ typedef struct
   gboolean has_special; /* a constant NaN or infinity */
 } Slice;
 
+/* The assembler may have joined it with others, of any type. Its size then differs. */
 LwStoreType
 lw_store_type_from_ptx (const char *ptx, guint size)
 {
-  if (ptx != NULL && size >= 4 && lw_text_matches (ptx, "^\\s*(@\\S+\\s+)?st\\.\\S*\\bf32\\s"))
-    return (LwStoreType){ LW_NUMBER_F32 };
-  if (ptx != NULL && size >= 8 && lw_text_matches (ptx, "^\\s*(@\\S+\\s+)?st\\.\\S*\\bf64\\s"))
-    return (LwStoreType){ LW_NUMBER_F64 };
-  return (LwStoreType){ 0 };
+  const char *vector;
+  LwNumberType type;
+
+  if (ptx == NULL || !lw_text_matches (ptx, "^\\s*(@\\S+\\s+)?st\\.\\S*\\bf(32|64)\\s"))
+    return (LwStoreType){ 0 };
+
+  type = strstr (ptx, ".f32") != NULL ? LW_NUMBER_F32 : LW_NUMBER_F64;
+  vector = g_strrstr (ptx, ".v");
+  if (vector != NULL && g_ascii_isdigit (vector[2]))
+    size /= (guint) MAX (g_ascii_digit_value (vector[2]), 1);
+  return (LwStoreType){ size == lw_number_type_get_size (type) ? type : LW_NUMBER_NONE };
 }
 
 LwValueFlow *

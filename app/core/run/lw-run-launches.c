@@ -48,7 +48,7 @@ find_awaited (LwRun *self, const GPtrArray *bindings)
   guint first = 0;
 
   if (self->wanted_launch != 0)
-    return lw_run_expects_launch (self) ? 0 : self->wanted_launch;
+    return self->wanted_launch;
 
   for (guint i = 0; i < bindings->len; i++)
     {
@@ -112,6 +112,14 @@ sync_binding (LwRun *self, LwJob *job, LwBreakpointBinding *binding)
                              !lw_launches_may_hit (self->launches, binding->prefilter));
 }
 
+static void
+stop_watching_calls (LwRun *self, LwJob *job)
+{
+  lw_run_watch_calls (job, NULL, NULL, self->launch_breakpoints, FALSE);
+  lw_run_watch_calls (job, NULL, NULL, self->graph_breakpoints, FALSE);
+  lw_run_watch_calls (job, NULL, NULL, self->recorder_breakpoints, FALSE);
+}
+
 void
 lw_run_sync_launches (LwRun *self, LwJob *job)
 {
@@ -119,6 +127,13 @@ lw_run_sync_launches (LwRun *self, LwJob *job)
 
   if (!lw_inferior_get_debugger (self->inferior)->has_cuda || self->recorder_breakpoints->len > 0)
     return;
+
+  /* A stop of the host would hide the kernel's. */
+  if (lw_run_expects_launch (self))
+    {
+      stop_watching_calls (self, job);
+      return;
+    }
 
   set_counting (self, job,
                 (bindings->len > 0 || self->wanted_launch != 0) &&
@@ -138,10 +153,9 @@ leave_count_to_recorder (LwRun *self, LwJob *job, const LwStop *stop)
       !lw_gdb_request_launch (job, &stop->focus, self->wanted_launch))
     return FALSE;
 
+  stop_watching_calls (self, job);
   lw_run_watch_calls (job, (const char *[]){ LW_BEFORE_LAUNCH, NULL }, NULL,
                       self->recorder_breakpoints, TRUE);
-  lw_run_watch_calls (job, NULL, NULL, self->launch_breakpoints, FALSE);
-  lw_run_watch_calls (job, NULL, NULL, self->graph_breakpoints, FALSE);
   lw_gdb_announce_launches (job, FALSE);
   lw_run_show_progress (self, LW_PROGRESS_DELAY_OF_RUN, _ ("Running to launch %u"),
                         self->wanted_launch);
@@ -152,8 +166,7 @@ static void
 take_count_from_recorder (LwRun *self, LwJob *job)
 {
   lw_launches_skip (self->launches, self->wanted_launch - 1);
-  lw_run_watch_calls (job, NULL, NULL, self->recorder_breakpoints, FALSE);
-  lw_run_watch_calls (job, graph_calls, NULL, self->graph_breakpoints, TRUE);
+  stop_watching_calls (self, job);
   lw_gdb_announce_launches (job, TRUE);
 }
 
@@ -215,6 +228,7 @@ lw_run_to_launch (LwRun *self, LwJob *job, guint number, GError **error)
 
   /* Launches that were skipped may yet be announced. */
   lw_launches_close (self->launches);
-  lw_run_watch_calls (job, NULL, NULL, self->recorder_breakpoints, FALSE);
+  stop_watching_calls (self, job);
+  lw_gdb_announce_launches (job, FALSE);
   return stop;
 }

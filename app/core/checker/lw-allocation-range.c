@@ -59,24 +59,27 @@ find_length (const LwScope *scope,
              GError **error)
 {
   g_auto (LwWatchSyntax) syntax = { 0 };
-  g_autoptr (LwValue) count = NULL;
   g_autoptr (LwValue) whole = NULL;
+  g_autoptr (LwValue) counted = NULL;
   guint64 size = MAX (place->size, 1);
 
   *length = size;
-  if (!lw_watch_syntax_parse (&syntax, expression, error) || syntax.count == NULL)
-    return syntax.body != NULL;
+  if (!lw_watch_syntax_parse (&syntax, expression, error))
+    return FALSE;
+  if (syntax.count == NULL)
+    return TRUE;
 
-  count = lw_evaluate (scope, syntax.count);
+  /* An address without a type has no slice. */
   whole = lw_evaluate (scope, syntax.body);
+  counted = lw_evaluate (scope, whole->has_children ? expression : syntax.count);
+  if (counted->error != NULL)
+    return lw_fail (error, LW_ERROR_FAILED, "%s", counted->error->message);
   if (whole->kind == LW_VALUE_ARRAY && whole->length > 0)
     size /= whole->length;
-  return (count->error == NULL && count->kind == LW_VALUE_NUMBER &&
-          !lw_number_type_is_float (count->number) && count->real >= 1 &&
-          g_uint64_checked_mul (length, size, count->bits)) ||
-         lw_fail (error, LW_ERROR_FAILED,
-                  _ ("The count “%s” is %s, which is not a number of elements."), syntax.count,
-                  count->text);
+  return (g_uint64_checked_mul (length, size,
+                                whole->has_children ? counted->length : counted->bits) &&
+          *length > 0) ||
+         lw_fail (error, LW_ERROR_FAILED, _ ("“%s” is not a number of elements."), syntax.count);
 }
 
 gboolean

@@ -22,6 +22,8 @@ typedef struct
   guint spacing;       /* extra characters between columns */
   /* Optional. */
   gboolean (*is_framed) (gpointer data, gint64 row, guint column);
+  /* Optional: true from some cell on. A line is drawn before those. */
+  gboolean (*is_beyond) (gpointer data, gint64 row, guint column);
 } LwCellSource;
 
 /* Rows of numbers in one widget, however many there are: it asks only for those on screen. Cells

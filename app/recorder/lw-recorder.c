@@ -19,6 +19,8 @@ static struct
 } settings;
 
 static LW_THREAD_LOCAL uint32_t thread_id;
+/* More than 1 if a signal handler forks while this thread has the lock. */
+static LW_THREAD_LOCAL volatile int lock_depth;
 
 /* Programs such as shells define getenv() and its like themselves. */
 static char **
@@ -76,14 +78,24 @@ restore_environment (void)
   remove_variable (LW_RECORDER_STOP_VARIABLE);
 }
 
-/* The child gets a file of its own. Another thread may have been changing the map, so that is
- * abandoned. */
+/* A fork takes it too. Whoever has it may be in dl_iterate_phdr(), whose own lock would then stay
+ * taken in the child. */
+static void
+take_lock (void)
+{
+  if (lock_depth++ == 0)
+    pthread_mutex_lock (&lw_recorder.lock);
+}
+
+/* The child gets a file of its own. */
 static void
 on_fork_child (void)
 {
   lw_file_close (&lw_recorder.file, lw_recorder.limit);
+  lw_map_clear (&lw_recorder.map);
   lw_recorder = (LwRecorder){ PTHREAD_MUTEX_INITIALIZER };
   thread_id = 0;
+  lock_depth--;
 }
 
 /* Another library's constructor may use CUDA before this one has run. */
@@ -102,7 +114,7 @@ read_settings (void)
   if (settings.limit < LW_RECORDER_MIN_LIMIT || settings.limit > LW_RECORDER_MAX_LIMIT)
     settings.limit = LW_RECORDER_MAX_LIMIT;
   restore_environment ();
-  pthread_atfork (NULL, NULL, on_fork_child);
+  pthread_atfork (take_lock, lw_recorder_unlock, on_fork_child);
 }
 
 static int
@@ -134,7 +146,7 @@ lw_recorder_lock (void)
   LwRecorder *self = &lw_recorder;
   int number = 0;
 
-  pthread_mutex_lock (&self->lock);
+  take_lock ();
   /* The last quarter is for what is written before the lock is next taken. */
   if (!self->is_off && self->file.header == NULL)
     number = create_file (self);
@@ -151,7 +163,9 @@ lw_recorder_lock (void)
 void
 lw_recorder_unlock (void)
 {
-  pthread_mutex_unlock (&lw_recorder.lock);
+  if (lock_depth == 1)
+    pthread_mutex_unlock (&lw_recorder.lock);
+  lock_depth--;
 }
 
 uint32_t

@@ -99,9 +99,10 @@ site_free (Site *self)
 LwSymbolizer *
 lw_symbolizer_new (const char *record, gint64 started)
 {
+  g_autofree char *absolute = record != NULL ? g_canonicalize_filename (record, NULL) : NULL;
   LwSymbolizer *self = g_new0 (LwSymbolizer, 1);
 
-  self->folder = record != NULL ? g_path_get_dirname (record) : NULL;
+  self->folder = absolute != NULL ? g_path_get_dirname (absolute) : NULL;
   self->started = started;
   self->binaries =
       g_hash_table_new_full (hash_object, is_same_file, NULL, (GDestroyNotify) binary_free);

@@ -43,6 +43,8 @@ class Pages(CliCase):
         kernel = "at::native::vectorized_gather_kernel<16, long>"
         self.assertEqual(listed(app, "launches", "Name", "gridDim", "Source")[1:],
                          [(kernel, "(24,1,1)", lookup)] * 2)
+        self.assertEqual(listed(app, "launches", "Launch", where=at("torch_lookup.py", "bad")),
+                         [("3",)])
         self.assertEqual(listed(app, "allocations", "Kind", "Source",
                                 where=f"Size == {100 * 64 * 4}"),
                          [("Tensor", at("torch_lookup.py", "table"))])

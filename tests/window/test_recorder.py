@@ -91,7 +91,9 @@ class Lists(RecorderCase):
 
     def test_inlined_calls_and_odd_frames_in_an_optimised_build(self):
         app = self.stop_at("end", "frames", flags=["-g", "-O2"])
-        self.assertEqual(listed(app, "launches", "Source"), [(line("launch"),)] * 2)
+        in_main, in_fiber = (stack.split(" ← ") for stack, in listed(app, "launches", "Stack"))
+        self.assertEqual(in_main, [line("launch"), line("odd_frame"), line("call_frames")])
+        self.assertEqual(in_fiber[:2], [line("launch"), line("in_fiber")])
 
     def test_a_long_run_keeps_what_is_alive_and_what_is_recent(self):
         app = self.stop_at("looped", "churn", "20000", env=SMALL_FILE)

@@ -100,6 +100,7 @@ static const LwInfoColumn allocation_columns[] = {
   { LW_FIELD_STATUS },
   { LW_FIELD_SOURCE },
   { LW_FIELD_FREED_AT },
+  { LW_FIELD_STACK, LW_SHOWN_NEVER },
   { LW_FIELD_LINE, LW_SHOWN_NEVER },
 };
 
@@ -114,6 +115,7 @@ static const LwInfoColumn stream_columns[] = {
   { LW_FIELD_DESTROYED_AT },
   { LW_FIELD_HANDLE, LW_SHOWN_NEVER },
   { LW_FIELD_HOST_THREAD, LW_SHOWN_NEVER },
+  { LW_FIELD_STACK, LW_SHOWN_NEVER },
   { LW_FIELD_LINE, LW_SHOWN_NEVER },
 };
 
@@ -131,6 +133,7 @@ static const LwInfoColumn launch_columns[] = {
   { LW_FIELD_SHARED_BYTES },
   { LW_FIELD_HANDLE, LW_SHOWN_NEVER },
   { LW_FIELD_HOST_THREAD, LW_SHOWN_NEVER },
+  { LW_FIELD_STACK, LW_SHOWN_NEVER },
   { LW_FIELD_LINE, LW_SHOWN_NEVER },
 };
 
@@ -143,6 +146,7 @@ static const LwInfoColumn graph_columns[] = {
   { LW_FIELD_SOURCE },
   { LW_FIELD_DESTROYED_AT },
   { LW_FIELD_HANDLE, LW_SHOWN_NEVER },
+  { LW_FIELD_STACK, LW_SHOWN_NEVER },
   { LW_FIELD_LINE, LW_SHOWN_NEVER },
 };
 
@@ -153,6 +157,7 @@ static const LwInfoColumn module_columns[] = {
   { LW_FIELD_FUNCTIONS, .is_link = TRUE },
   { LW_FIELD_SOURCE },
   { LW_FIELD_HANDLE, LW_SHOWN_NEVER },
+  { LW_FIELD_STACK, LW_SHOWN_NEVER },
   { LW_FIELD_LINE, LW_SHOWN_NEVER },
 };
 
@@ -164,6 +169,7 @@ static const LwInfoColumn function_columns[] = {
   { LW_FIELD_LAUNCHES, .is_link = TRUE },
   { LW_FIELD_SOURCE },
   { LW_FIELD_HANDLE, LW_SHOWN_NEVER },
+  { LW_FIELD_STACK, LW_SHOWN_NEVER },
   { LW_FIELD_LINE, LW_SHOWN_NEVER },
 };
 

@@ -63,6 +63,7 @@ static const struct
   [LW_FIELD_MODULE] = { N_ ("Module"), LW_CELL_VALUE_NUMBER },
   [LW_FIELD_FUNCTIONS] = { N_ ("Functions"), LW_CELL_VALUE_NUMBER },
   [LW_FIELD_PARAMETERS] = { N_ ("Parameters"), LW_CELL_VALUE_NUMBER },
+  [LW_FIELD_STACK] = { N_ ("Stack"), LW_CELL_VALUE_TEXT },
   [LW_FIELD_FREED_AT] = { N_ ("Freed At"), LW_CELL_VALUE_TEXT },
   [LW_FIELD_DESTROYED_AT] = { N_ ("Destroyed At"), LW_CELL_VALUE_TEXT },
   [LW_FIELD_CAPTURED_AT] = { N_ ("Captured At"), LW_CELL_VALUE_TEXT },

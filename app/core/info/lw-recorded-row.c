@@ -219,6 +219,8 @@ lw_recorded_row_get (LwRecordedRow *self, LwInfoField field, LwCellBuffer *buffe
 {
   if (field == LW_FIELD_KERNEL_NAME)
     return (LwCellValue){ .text = self->name };
+  if (field == LW_FIELD_STACK)
+    return (LwCellValue){ .text = self->stack };
   if (field == LW_FIELD_LAUNCHES)
     return number (self->n_launches);
   if (lw_info_field_is_second_source (field))

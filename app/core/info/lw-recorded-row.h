@@ -10,6 +10,7 @@ struct _LwRecordedRow
   gconstpointer thing; /* of that list */
   guint64 number;
   const LwInvocation *invocation; /* of a launch; for a graph's, that of one node */
+  const char *stack;              /* the lines of its frames */
   LwHostStack *second_stack;      /* of a free, or of a capture */
   LwSourceLine second_source;
   const char *name;         /* of the kernel, or of the module's file */

@@ -15,13 +15,19 @@ typedef struct
   GStrv types;
 } Kernel;
 
+typedef struct
+{
+  LwSourceLine source;
+  const char *lines;
+} Origin;
+
 struct _LwRecordedRows
 {
   LwRecording *recording; /* or NULL */
   GArray *rows;           /* of LwRecordedRow */
   GHashTable *kernels;    /* by their LwGpuFunction */
-  GHashTable *sources;    /* LwSourceLines, by their LwHostStack */
-  GPtrArray *names;
+  GHashTable *origins;    /* by their LwHostStack */
+  GPtrArray *texts;
   gboolean is_cut;
   char *notice;
 };
@@ -229,7 +235,7 @@ add_modules (LwRecordedRows *self)
 
       row->name = *module->source != '\0' ? g_filename_display_basename (module->source)
                                           : g_strdup (_ ("(from memory)"));
-      g_ptr_array_add (self->names, (gpointer) row->name);
+      g_ptr_array_add (self->texts, (gpointer) row->name);
       row->n_functions = get_count (counts, module);
     }
 }
@@ -263,6 +269,22 @@ find_source (const GPtrArray *frames, LwSourceMap *source_map)
   return (LwSourceLine){ g_intern_string (frame->file), frame->line, g_intern_string (label) };
 }
 
+static char *
+join_lines (const GPtrArray *frames)
+{
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < frames->len; i++)
+    {
+      const LwFrame *frame = frames->pdata[i];
+      g_autofree char *location = lw_text_location (frame->file, frame->line);
+
+      if (frame->file != NULL)
+        g_string_append_printf (text, "%s%s", text->len > 0 ? " ← " : "", location);
+    }
+  return g_string_free (text, FALSE);
+}
+
 static void
 find_sources (LwRecordedRows *self, LwSourceMap *source_map)
 {
@@ -278,12 +300,13 @@ find_sources (LwRecordedRows *self, LwSourceMap *source_map)
   lw_recording_resolve (self->recording, stacks);
 
   for (guint i = 0; i < stacks->len; i++)
-    if (!g_hash_table_contains (self->sources, stacks->pdata[i]))
+    if (!g_hash_table_contains (self->origins, stacks->pdata[i]))
       {
-        LwSourceLine source =
-            find_source (lw_recording_get_frames (self->recording, stacks->pdata[i]), source_map);
+        const GPtrArray *frames = lw_recording_get_frames (self->recording, stacks->pdata[i]);
+        Origin origin = { find_source (frames, source_map), join_lines (frames) };
 
-        g_hash_table_insert (self->sources, stacks->pdata[i], g_memdup2 (&source, sizeof source));
+        g_ptr_array_add (self->texts, (gpointer) origin.lines);
+        g_hash_table_insert (self->origins, stacks->pdata[i], g_memdup2 (&origin, sizeof origin));
       }
 }
 
@@ -329,8 +352,8 @@ lw_recorded_rows_read (LwInferior *inferior, LwInfoPage page)
   self->rows = g_array_new (FALSE, FALSE, sizeof (LwRecordedRow));
   g_array_set_clear_func (self->rows, clear_row);
   self->kernels = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) kernel_free);
-  self->sources = g_hash_table_new_full (NULL, NULL, NULL, g_free);
-  self->names = g_ptr_array_new_with_free_func (g_free);
+  self->origins = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  self->texts = g_ptr_array_new_with_free_func (g_free);
   self->recording = lw_inferior_read_recording (kept, &error);
   if (self->recording == NULL)
     {
@@ -348,8 +371,8 @@ lw_recorded_rows_free (LwRecordedRows *self)
 {
   g_array_unref (self->rows);
   g_hash_table_unref (self->kernels);
-  g_hash_table_unref (self->sources);
-  g_ptr_array_unref (self->names);
+  g_hash_table_unref (self->origins);
+  g_ptr_array_unref (self->texts);
   g_clear_pointer (&self->recording, lw_recording_unref);
   g_free (self->notice);
   g_free (self);
@@ -362,15 +385,17 @@ lw_recorded_rows_list (LwRecordedRows *self, GArray *rows)
     {
       LwRecordedRow *recorded = &g_array_index (self->rows, LwRecordedRow, i);
       const LwLifetime *life = recorded->thing;
+      const Origin *origin = g_hash_table_lookup (self->origins, life->stack);
+      const Origin *second = g_hash_table_lookup (self->origins, recorded->second_stack);
       LwInfoRow row = {
         .key = { .context = life->time, .flat_block = recorded->number },
-        .source = *(LwSourceLine *) g_hash_table_lookup (self->sources, life->stack),
+        .source = origin->source,
         .status = life->end_time != 0 ? LW_STATUS_EXITED : LW_STATUS_STOPPED,
         .recorded = recorded,
       };
 
-      recorded->second_source =
-          *(LwSourceLine *) g_hash_table_lookup (self->sources, recorded->second_stack);
+      recorded->stack = origin->lines;
+      recorded->second_source = second->source;
       g_array_append_val (rows, row);
     }
 }

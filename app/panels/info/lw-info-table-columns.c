@@ -55,7 +55,7 @@ static gboolean
 is_name (LwInfoField field)
 {
   return field == LW_FIELD_KERNEL_NAME || field == LW_FIELD_DEVICE_NAME || is_location (field) ||
-         field == LW_FIELD_EXCEPTION || field == LW_FIELD_ARGUMENTS;
+         field == LW_FIELD_EXCEPTION || field == LW_FIELD_ARGUMENTS || field == LW_FIELD_STACK;
 }
 
 static void
@@ -115,6 +115,7 @@ estimate_length (LwInfoTable *self, LwInfoField field)
     case LW_FIELD_KERNEL_NAME:
       return self->page == LW_PAGE_WARPS ? 10 : self->page >= LW_PAGE_MODULES ? 40 : 18;
     case LW_FIELD_ARGUMENTS:
+    case LW_FIELD_STACK:
       return 48;
     case LW_FIELD_SIZE:
       return 11;

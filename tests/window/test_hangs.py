@@ -85,8 +85,13 @@ class Picture(Case):
         app.until(place, ("(0,0,0)", "(128,0,0)", at("consume")))
         self.assertIn(stage(2), app.print("memory-1")["expression"])
 
+    def test_a_wait_without_a_line_is_shown_in_the_source(self):
+        status = self.open_dump("pipelines-release-across").do()
+        self.assertEqual((status["file"], status["line"]), ("pipelines.cu", at("across_sync")))
+
     def test_a_link_leads_out_of_a_helper(self):
         app = self.open_dump("missing-bytes")
+        self.assertEqual(app.do()["line"], line_of("field.cu", "wait_full"))
         app.print("diagnosis")
         app.click("diagnosis", "thread 0")
         app.until(lambda: app.do()["line"], line_of("field.cu", "wait_empty"))

@@ -24,9 +24,6 @@ get_address (const Search *self, const LwLaneSet *set)
   const LwScope *scope = self->analysis->scope;
   const LwThreadSet *threads = &set->threads;
 
-  /* A cluster's has none of its own. */
-  if (set->barrier->kind == LW_BARRIER_KIND_CLUSTER)
-    return threads->pc - LW_INSTRUCTION_SIZE;
   if (set->poll.kind == LW_POLL_NONE && threads->wait.address != 0)
     return threads->wait.address;
   return lw_locator_find_origin (scope->view->locator, scope->job, &threads->first,
@@ -111,14 +108,10 @@ get_frames (const Search *self, const LwLaneSet *set)
   return g_ptr_array_ref (frames);
 }
 
-/* Most kernels have helpers for waiting. The line that calls one tells more than the one inside it.
- */
 static gboolean
 is_helper (const LwFrame *frame)
 {
-  return !lw_toolkit_is_user_source (frame->file) ||
-         (frame->function != NULL &&
-          lw_text_matches (frame->function, "(?i)^[^<(]*(wait|acquire|spin|poll)[^:<(]*($|[<(])"));
+  return !lw_toolkit_is_user_source (frame->file) || lw_function_is_wait_helper (frame->function);
 }
 
 static void
@@ -186,8 +179,7 @@ static void
 find_source (const Search *self, LwLaneSet *set)
 {
   LwBarrier *barrier = set->barrier;
-  gboolean polls = set->poll.kind != LW_POLL_NONE ||
-                   (barrier != NULL && barrier->kind == LW_BARRIER_KIND_CLUSTER);
+  gboolean polls = set->poll.kind != LW_POLL_NONE;
   g_autoptr (GPtrArray) frames = NULL;
 
   if (barrier == NULL || (!polls && barrier->frames != NULL))

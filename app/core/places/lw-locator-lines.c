@@ -59,7 +59,39 @@ get_line (LwLocator *self, LwJob *job, guint64 address)
                    (LwSourceLine){ .label = g_intern_string (function) });
 }
 
-/* The innermost line of the user's that an instruction was inlined into. */
+static gboolean
+is_near_wait (const LwCodeSection *section, guint64 pc)
+{
+  for (guint64 address = pc - 2 * LW_INSTRUCTION_SIZE; address <= pc + LW_INSTRUCTION_SIZE;
+       address += LW_INSTRUCTION_SIZE)
+    {
+      LwOpcode opcode = lw_code_section_get_opcode (section, address);
+
+      if (opcode == LW_OPCODE_MBARRIER || opcode == LW_OPCODE_WARP_SYNC)
+        return TRUE;
+    }
+  return FALSE;
+}
+
+gboolean
+lw_function_is_wait_helper (const char *name)
+{
+  return name != NULL &&
+         lw_text_matches (name, "(?i)^[^<(]*(wait|acquire|spin|poll)[^:<(]*($|[<(])");
+}
+
+static gboolean
+is_shown (const GArray *calls, guint index, gboolean waits)
+{
+  const LwInlineCall *call = &g_array_index (calls, LwInlineCall, index);
+  g_autofree char *name =
+      waits && call->function != NULL ? lw_symbol_dup_name (call->function) : NULL;
+
+  return lw_toolkit_is_user_source (call->file) && !lw_function_is_wait_helper (name);
+}
+
+/* The innermost line of the user's that an instruction was inlined into. FALSE if that is its own.
+ */
 static gboolean
 find_inlining (LwLocator *self, LwJob *job, guint64 address, LwSourceLine *line)
 {
@@ -67,17 +99,26 @@ find_inlining (LwLocator *self, LwJob *job, guint64 address, LwSourceLine *line)
   g_autoptr (GArray) calls =
       section != NULL ? lw_code_section_list_inline_calls (section, address) : NULL;
 
-  for (guint i = 1; calls != NULL && i < calls->len; i++)
-    {
-      const LwInlineCall *call = &g_array_index (calls, LwInlineCall, i);
+  for (guint i = 0; calls != NULL && i < calls->len; i++)
+    if (is_shown (calls, i, is_near_wait (section, address)))
+      {
+        const LwInlineCall *call = &g_array_index (calls, LwInlineCall, i);
 
-      if (lw_toolkit_is_user_source (call->file))
-        {
+        if (i > 0)
           *line = make_line (call->file, call->line);
-          return TRUE;
-        }
-    }
+        return i > 0;
+      }
   return FALSE;
+}
+
+/* Whether a line of @file may have to give way to one that calls it. */
+static gboolean
+may_be_passed_over (LwLocator *self, LwJob *job, guint64 address, const char *file)
+{
+  const LwCodeSection *section = lw_locator_look_at (self, job, address).section;
+
+  return file != NULL && (!lw_toolkit_is_user_source (file) ||
+                          (section != NULL && is_near_wait (section, address)));
 }
 
 LwSourceLine
@@ -85,7 +126,7 @@ lw_locator_find_line (LwLocator *self, LwJob *job, guint64 address)
 {
   LwSourceLine line = get_line (self, job, address);
 
-  if (line.file != NULL && !lw_toolkit_is_user_source (line.file))
+  if (may_be_passed_over (self, job, address, line.file))
     find_inlining (self, job, address, &line);
   return line;
 }
@@ -180,20 +221,6 @@ skip_join (LwLocator *self, LwJob *job, const LwFocus *thread, guint64 address)
   return address;
 }
 
-static gboolean
-is_near_wait (const LwCodeSection *section, guint64 pc)
-{
-  for (guint64 address = pc - 2 * LW_INSTRUCTION_SIZE; address <= pc + LW_INSTRUCTION_SIZE;
-       address += LW_INSTRUCTION_SIZE)
-    {
-      LwOpcode opcode = lw_code_section_get_opcode (section, address);
-
-      if (opcode == LW_OPCODE_MBARRIER || opcode == LW_OPCODE_WARP_SYNC)
-        return TRUE;
-    }
-  return FALSE;
-}
-
 /* The line table has no row where only the inlining call changes, so the retries of all waits
  * behind a function's end seem to belong to the first. */
 guint64
@@ -209,6 +236,10 @@ lw_locator_find_origin (LwLocator *self, LwJob *job, const LwFocus *thread, guin
   int index = code != NULL ? lw_flow_find (code, pc) : -1;
   int origin = index >= 0 ? lw_flow_find_origin (code, (guint) index) : -1;
 
+  /* A cluster's wait has no row at all. */
+  if (lw_locator_look_at (self, job, pc).opcode == LW_OPCODE_CLUSTER_BARRIER &&
+      get_line (self, job, pc).file == NULL)
+    return pc - LW_INSTRUCTION_SIZE;
   return origin >= 0 && get_line (self, job, pc).label ==
                             get_line (self, job, lw_code_at (code, origin)->address).label
              ? lw_code_at (code, origin)->address
@@ -225,7 +256,7 @@ find_address (LwLocator *self, LwJob *job, const LwFocus *thread, guint64 pc, co
       lw_locator_look_at (self, job, pc).opcode == LW_OPCODE_RECONVERGE &&
       continues_line (self, job, pc))
     return skip_join (self, job, thread, pc);
-  return lw_locator_find_origin (self, job, thread, pc);
+  return pc != self->breakpoint_pc ? lw_locator_find_origin (self, job, thread, pc) : pc;
 }
 
 static void
@@ -284,7 +315,7 @@ correct_frames (LwLocator *self, LwJob *job, const LwThreadSet *set, GPtrArray *
             move_top_frames (frames, line);
         }
       /* Whoever has stepped into a library, or has a breakpoint there, wants to see it. */
-      else if (frame->file != NULL && !lw_toolkit_is_user_source (frame->file) &&
+      else if (may_be_passed_over (self, job, address, frame->file) &&
                !(is_top &&
                  (set->pc == self->breakpoint_pc || lw_locator_has_moved (self, &set->first))) &&
                find_inlining (self, job, address, &line))

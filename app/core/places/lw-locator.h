@@ -68,7 +68,11 @@ void lw_locator_find_waits (LwLocator *self, LwJob *job, GArray *sets);
 
 /* lw-locator-lines.c */
 
-/* The line of an instruction; for a library's, the user's line that it was inlined into, if any. */
+/* Most kernels have helpers for waiting. The line that calls one tells more than those inside it.
+ * @name may be NULL. */
+gboolean lw_function_is_wait_helper (const char *name);
+/* The line of an instruction; for a library's or such a helper's, the user's line that it was
+ * inlined into, if any. */
 LwSourceLine lw_locator_find_line (LwLocator *self, LwJob *job, guint64 address);
 /* The inline chain of an instruction, as new LwFrames, innermost first. The last is the function
  * that holds it. Code that was not built with -lineinfo has only that one: with -G, the debugger

@@ -2,7 +2,11 @@
 
 #include "../unit/sass-listing.h"
 #include "core/diagnosis/lw-replay.h"
+#include "core/sass/lw-sass-trace.h"
+#include "core/system/lw-tensor-map.h"
 #include "fuzz.h"
+
+#include <string.h>
 
 /* Each instruction is replayed with all the others. */
 #define MAX_SIZE 2048
@@ -15,11 +19,33 @@ read_constant (guint32 key, guint32 *value, gpointer data)
   return TRUE;
 }
 
+static gboolean
+go_on (const LwRegisterSnapshot *registers, gpointer count)
+{
+  return ++*(guint *) count < 4;
+}
+
+/* Any bytes may be taken for one. */
+static void
+read_tensor_map (const guint8 *bytes)
+{
+  LwTensorMap map;
+  gint32 coordinates[LW_MAX_TENSOR_RANK];
+  guint64 address;
+  guint size;
+
+  memcpy (coordinates, bytes + LW_TENSOR_MAP_SIZE - sizeof coordinates, sizeof coordinates);
+  if (lw_tensor_map_parse (&map, bytes) &&
+      lw_tensor_map_get_row (&map, coordinates, lw_tensor_map_count_rows (&map) - 1, &address, &size))
+    g_assert_cmpuint (size, <=, map.box_size);
+}
+
 static void
 replay_access (const GArray *code, guint index)
 {
   g_autoptr (LwReplay) replay = lw_replay_new (code, index, code->len - 1, 8, code, index);
   g_autoptr (LwReplay) forecast = lw_replay_new_forecast (code, index);
+  g_autoptr (LwTrace) trace = lw_trace_new (code, index);
   g_autoptr (GArray) slots = lw_replay_list_slots (replay, TRUE);
   g_autofree LwRegisterSnapshot *registers = g_new0 (LwRegisterSnapshot, 1);
   guint64 address;
@@ -36,6 +62,7 @@ replay_access (const GArray *code, guint index)
   registers->read_constant = read_constant;
   lw_replay_run (replay, registers, &address);
   lw_replay_run (forecast, registers, &address);
+  lw_trace_run (trace, registers, go_on, &(guint){ 0 });
 }
 
 int
@@ -53,6 +80,7 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
       lw_sass_parse (lw_flow_get_text (code, i), &op);
       g_assert_cmpuint (op.n_written, <=, G_N_ELEMENTS (op.written));
       g_assert_cmpint (lw_flow_get_target (code, i), <, (int) code->len);
+      lw_sass_parse_other_access (lw_flow_get_text (code, i), &access);
       if (!has_replayed && lw_sass_parse_access (lw_flow_get_text (code, i), &access))
         {
           g_assert_cmpuint (access.size, >, 0);
@@ -61,6 +89,8 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
         }
     }
 
+  if (size >= LW_TENSOR_MAP_SIZE)
+    read_tensor_map (data);
   if (code->len > 0)
     {
       g_assert_cmpint (lw_flow_find_barrier (code, code->len - 1), <, (int) code->len);

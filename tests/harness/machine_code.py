@@ -37,7 +37,7 @@ def output_of(*command, text=None):
 def read_listing(listing):
     """From cuobjdump's, which spells instructions as the debugger's and Lanewise's own do."""
     parts = re.split(r"Function : (\S+)", listing)
-    return {name: [Instruction(text, bits, "-", None) for text, bits in re.findall(
+    return {name: [Instruction(text, bits, "-", set()) for text, bits in re.findall(
                 r"^\s+/\*\w+\*/\s+(.*?) ?; *(?:/\* 0x(\w+))?", body, re.M)]
             for name, body in zip(parts[1::2], parts[2::2])}
 

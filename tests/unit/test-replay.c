@@ -1,6 +1,7 @@
 /* Working out an access from the registers of a later moment. */
 
 #include "core/diagnosis/lw-replay.h"
+#include "core/sass/lw-sass-trace.h"
 #include "sass-listing.h"
 
 #define THREAD 5
@@ -145,6 +146,75 @@ test_nothing_is_guessed (void)
   check ("MOV R2,0x8; STS [R2],R0; EXIT", "R2=9", LW_REPLAY_LOST_PATH, 0);
 }
 
+static void
+test_what_loops_and_calls_keep (void)
+{
+  check ("MOV R2,0x8; NOP; @P0 BRA 0x10; LDS R2,[R2]; EXIT", "R2=0", LW_REPLAY_WHOLE, 8);
+  check ("MOV R2,0x8; @P0 BRA 0x40; LDS R2,[R2]; EXIT; NOP; BRA 0x20", NULL, LW_REPLAY_WHOLE, 8);
+  check ("MOV R2,0x8; @P0 BRA 0x40; LDS R2,[R2]; EXIT; MOV R2,0x4; BRA 0x20", NULL,
+         LW_REPLAY_LOST_ADDRESS, 0);
+  check ("MOV R2,R4; IADD3 R4,R4,R4,RZ; @P0 BRA 0x10; LDS R2,[R2]; EXIT", "R4=4",
+         LW_REPLAY_LOST_ADDRESS, 0);
+  check ("MOV R16,0x8; CALL.ABS.NOINC 0x0; LDS R16,[R16]; EXIT", "R16=0", LW_REPLAY_WHOLE, 8);
+  check ("MOV R4,0x8; CALL.ABS.NOINC 0x0; LDS R4,[R4]; EXIT", "R4=0", LW_REPLAY_LOST_ADDRESS, 0);
+  check ("MOV R16,0x8; CALL.REL.NOINC 0x900; LDS R16,[R16]; EXIT", "R16=0", LW_REPLAY_LOST_ADDRESS,
+         0);
+}
+
+static void
+test_unknown_instructions (void)
+{
+  check ("MOV R2,0x8; LDTM.x32 R64,tmem[UR4]; LDS R2,[R2]; EXIT", "R2=0", LW_REPLAY_LOST_ADDRESS, 0);
+  check ("STS [R2],R0; HGMMA.64x8x16.F32 R24,gdesc[UR4],R24; EXIT", "R2=8", LW_REPLAY_LOST_ADDRESS,
+         0);
+  check ("MOV R2,0x8; IADD3.SAT R9,R9,R9,RZ; @P0 BRA 0x10; LDS R2,[R2]; EXIT", "R2=0",
+         LW_REPLAY_LOST_ADDRESS, 0);
+  /* Only the reciprocal of a division is corrected afterwards. */
+  check ("MOV R2,0x3e000000; MUFU.RCP R2,R2; F2I.FTZ.U32.TRUNC.NTZ R2,R2; LDS R2,[R2]; EXIT",
+         "R2=0", LW_REPLAY_LOST_ADDRESS, 0);
+  /* Another lane may have passed the guard. */
+  check ("UMOV UR4,0x8;" IF_BELOW ("0x9") "@P0 R2UR UR4,R0; STS [UR4],R0; EXIT", NULL,
+         LW_REPLAY_LOST_ADDRESS, 0);
+}
+
+static gboolean
+note_value (const LwRegisterSnapshot *registers, gpointer text)
+{
+  if (registers->known[2])
+    g_string_append_printf (text, "%u ", registers->values[2]);
+  else
+    g_string_append (text, "? ");
+  return TRUE;
+}
+
+/* @expected has the values of R2 at instruction @goal, and "end" if those are all. */
+static void
+check_trace (const char *listing, guint goal, const char *expected)
+{
+  g_autoptr (GArray) code = listing_new (listing);
+  g_autoptr (LwTrace) trace = lw_trace_new (code, goal);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  if (lw_trace_run (trace, &(LwRegisterSnapshot){ 0 }, note_value, text))
+    g_string_append (text, "end");
+  g_assert_cmpstr (text->str, ==, expected);
+}
+
+#define THREE_TIMES "IADD3 R2,R2,0x1,RZ; ISETP.LT.AND P1,PT,R2,0x3,PT; @P1 BRA 0x10; EXIT;"
+
+static void
+test_trace (void)
+{
+  check_trace ("MOV R2,RZ; NOP;" THREE_TIMES, 1, "0 1 2 end");
+  /* A wait behind the exit. */
+  check_trace ("MOV R2,RZ; NOP; @P0 BRA 0x70;" THREE_TIMES "@P0 BRA 0x70; BRA 0x30", 1, "0 1 2 end");
+  check_trace ("MOV R2,RZ; NOP; @P0 BRA 0x70;" THREE_TIMES "MOV R2,0x1; BRA 0x30", 1, "0 ");
+  check_trace ("MOV R2,RZ; NOP; @P0 EXIT;" THREE_TIMES, 1, "0 ");
+  check_trace ("MOV R2,RZ; @P0 BRA 0x30; NOP;" THREE_TIMES, 2, "");
+  check_trace ("BRA 0x0; NOP", 1, "end");
+  check_trace ("MOV R2,RZ; ISETP.EQ.AND P0,PT,R2,RZ,PT; @P0 BRA 0x20; NOP", 3, "");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -155,5 +225,8 @@ main (int argc, char **argv)
   g_test_add_func ("/replay/forecast", test_forecast);
   g_test_add_func ("/replay/guards-and-branches", test_guards_and_branches);
   g_test_add_func ("/replay/nothing-is-guessed", test_nothing_is_guessed);
+  g_test_add_func ("/replay/what-loops-and-calls-keep", test_what_loops_and_calls_keep);
+  g_test_add_func ("/replay/unknown-instructions", test_unknown_instructions);
+  g_test_add_func ("/replay/trace", test_trace);
   return g_test_run ();
 }

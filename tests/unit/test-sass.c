@@ -1,6 +1,7 @@
 /* Operands, addresses and control flow of SASS. */
 
 #include "core/sass/lw-sass.h"
+#include "core/system/lw-tensor-map.h"
 #include "sass-listing.h"
 
 /* "R2 R3 P0" for what @text may write; "all" if that is not known. */
@@ -74,6 +75,47 @@ test_several_results (void)
   check_written ("UBLKCP.S.G [UR4][UR6],UR12", "");
 }
 
+/* Tensor cores write up to 256 registers, some of them later. */
+static void
+test_unknown_results (void)
+{
+  static const char *const texts[] = {
+    "HGMMA.64x128x16.F32 R24,gdesc[UR12],R24,gsb0",
+    "IGMMA.64x256x32.S8.S8 R24,gdesc[UR4],RZ,!UPT",
+    "DMMA.16x8x16 R4,R12,R28,R4",
+    "LDTM.x32 R4,tmem[UR4+0x60]",
+    "UTCHMMA.2CTA gdesc[UR34],gdesc[UR36],tmem[UR10],tmem[UR22],idesc[UR23],UPT",
+    "HMMA.32816.F32 R4,R8,R12,R4",
+    "LDSM.16.M88.8 R4[R0]",
+    "LDG.E.512 R4,desc[UR4][R2.64]",
+    "MOV.128 R4,R8",
+    "IADD3.64.96 R4,R4,R8,RZ",
+    "STG.E.FUTURE desc[UR4][R2.64],R4",
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (texts); i++)
+    check_written (texts[i], "all");
+}
+
+static void
+check_move (const char *text, guint32 expected)
+{
+  LwSassOp op;
+
+  lw_sass_parse (text, &op);
+  g_assert_cmpstr (op.opcode, ==, "MOV");
+  g_assert_cmphex (op.operands[1].value, ==, expected);
+}
+
+static void
+test_halves (void)
+{
+  check_move ("HFMA2 R5,-RZ,RZ,0,0", 0);
+  check_move ("HFMA2 R5, -RZ, RZ, 0, 0.0001220703125 ;", 0x800);
+  check_move ("@P0 HFMA2.MMA R7,-RZ,RZ,1.875,-2", 0x3f80c000);
+  check_move ("HFMA2 R4,-RZ,RZ,65504,5.9604644775390625e-08", 0x7bff0001);
+}
+
 static void
 test_operands (void)
 {
@@ -141,6 +183,43 @@ test_addresses (void)
                 LW_SPACE_GLOBAL, 8, 0x300000002);
   check_access ("LDGSTS.E.128 [R7],desc[UR4][R2.64]", LW_ACCESS_READ, LW_SPACE_GLOBAL, 16,
                 0x300000002);
+  check_access ("LDG.E.SYS R2,[R2.64+UR8]", LW_ACCESS_READ, LW_SPACE_GLOBAL, 4, 0x90300000802);
+  check_access ("LDGSTS.E.64 [R7][R2.64]", LW_ACCESS_READ, LW_SPACE_GLOBAL, 8, 0x300000002);
+  check_access ("LDGSTS.E.128.ZFILL [R7][R18.64],P0", LW_ACCESS_READ, LW_SPACE_GLOBAL, 16,
+                0x1300000010);
+  check_access ("LDSM.16.M88.2 R4[R2+UR4]", LW_ACCESS_READ, LW_SPACE_SHARED, 16, 0x402);
+  check_access ("SYNCS.PHASECHK.TRANS64.TRYWAIT P0[R6+URZ+0x8],R5", LW_ACCESS_ATOMIC,
+                LW_SPACE_SHARED, 8, 0xe);
+  check_access ("STAS [R2.64],R4", LW_ACCESS_WRITE, LW_SPACE_SHARED, 4, 2);
+  check_access ("UBLKCP.S.G [UR4][UR6],UR12", LW_ACCESS_READ, LW_SPACE_GLOBAL, 16, 0x70000000600);
+  check_access ("UBLKCP.G.S [UR4][UR6],UR7,desc[UR8]", LW_ACCESS_WRITE, LW_SPACE_GLOBAL, 16,
+                0x50000000400);
+  check_access ("UTMAREDG.2D.ADD [UR8][UR20]", LW_ACCESS_ATOMIC, LW_SPACE_GLOBAL, 128,
+                0x150000001400);
+}
+
+/* As the driver wrote it for 0x111 × 0x222 × 0x333 floats, in boxes of 16 × 3 × 5. */
+static void
+test_tensor_map (void)
+{
+  guint32 words[LW_TENSOR_MAP_SIZE / 4] = { 0x5e00120, 0x7f12, 0x3a0, 0x1234, 0x234560, 0,
+                                            0, 0, 0x110, 0x221, 0x332, 0,
+                                            0, 0xf000000, 0x402, 0, 0x3c0 };
+  LwTensorMap map;
+  guint64 address;
+  guint size;
+
+  g_assert_true (lw_tensor_map_parse (&map, (guint8 *) words));
+  g_assert_cmpuint (lw_tensor_map_count_rows (&map), ==, 15);
+  g_assert_true (lw_tensor_map_get_row (&map, (gint32[]){ 0x108, 7, 2 }, 4, &address, &size));
+  g_assert_cmphex (address, ==, 0x7f1205e00120 + 0x108 * 4 + 8 * 0x12340 + 3 * 0x2345600);
+  g_assert_cmpuint (size, ==, 9 * 4);
+  g_assert_false (lw_tensor_map_get_row (&map, (gint32[]){ 0, -1, 0 }, 0, &address, &size));
+  g_assert_false (lw_tensor_map_get_row (&map, (gint32[]){ -16, 0, 0 }, 0, &address, &size));
+
+  words[16]++;
+  g_assert_false (lw_tensor_map_parse (&map, (guint8 *) words));
+  g_assert_false (lw_tensor_map_parse (&map, (guint8[LW_TENSOR_MAP_SIZE]){ 0 }));
 }
 
 static void
@@ -237,6 +316,9 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/sass/results", test_results);
   g_test_add_func ("/sass/several-results", test_several_results);
+  g_test_add_func ("/sass/unknown-results", test_unknown_results);
+  g_test_add_func ("/sass/halves", test_halves);
+  g_test_add_func ("/sass/tensor-map", test_tensor_map);
   g_test_add_func ("/sass/operands", test_operands);
   g_test_add_func ("/sass/limits", test_limits);
   g_test_add_func ("/sass/addresses", test_addresses);

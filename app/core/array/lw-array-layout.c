@@ -190,6 +190,29 @@ take_own_shape (LwArrayLayout *self, const Subject *subject, gboolean is_sliced)
   self->components = 1;
 }
 
+/* A pointer without a shape stands for what is left of its allocation. */
+static gboolean
+take_rest (LwArrayLayout *self, GError **error)
+{
+  guint size = self->components * lw_number_type_get_size (self->type);
+  guint64 left = lw_allocation_place_get_rest (&self->allocation, self->address.offset) / size;
+  guint64 shown = MIN (left, LW_ARRAY_MAX_ELEMENTS / self->components);
+
+  if (self->allocation.is_freed)
+    return lw_fail (error, LW_ERROR_NO_VALUE, _ ("It points into %s, which has been freed."),
+                    self->allocation.name);
+  if (self->allocation.size == 0 || left == 0)
+    return lw_fail (error, LW_ERROR_NO_VALUE,
+                    _ ("The number of elements behind a pointer is unknown. Type a shape above: "
+                       "“n”, “rows, cols” or “rows, cols, stride”."));
+
+  lw_strides_add (&self->whole, (LwMode){ 0, shown }, NULL);
+  lw_strides_pack (&self->whole, FALSE);
+  self->step = size;
+  self->n_omitted = (left - shown) * self->components;
+  return TRUE;
+}
+
 static gboolean
 takes_after (const LwArrayLayout *like, const Subject *subject, guint size)
 {
@@ -317,6 +340,7 @@ lw_array_layout_find (LwArrayLayout *self,
 
   self->address = subject.place.address;
   self->has_own_shape = subject.length > 0;
+  lw_allocation_find (scope, self->address, &self->allocation);
   if (self->type == LW_NUMBER_NONE)
     self->type = subject.place.element;
   if (self->type == LW_NUMBER_NONE)
@@ -331,11 +355,8 @@ lw_array_layout_find (LwArrayLayout *self,
     take_after (self, request->like);
   else if (self->has_own_shape && (*request->shape == '\0' || request->prefers_own_shape))
     take_own_shape (self, &subject, *request->slice != '\0');
-  else if (*request->shape == '\0')
-    return lw_fail (error, LW_ERROR_NO_VALUE,
-                    _ ("The number of elements behind a pointer is unknown. Type a shape above: "
-                       "“n”, “rows, cols” or “rows, cols, stride”."));
-  else if (!evaluate_shape (self, scope, request->shape, error))
+  else if (*request->shape == '\0' ? !take_rest (self, error)
+                                    : !evaluate_shape (self, scope, request->shape, error))
     return FALSE;
 
   self->strides = self->whole;
@@ -347,6 +368,9 @@ lw_array_layout_find (LwArrayLayout *self,
     return FALSE;
   self->leaves_variable = self->has_own_shape && !subject.is_tensor &&
                           span > (double) subject.length * (double) subject.unit_size;
+  self->leaves_allocation =
+      self->allocation.size > 0 && !subject.is_tensor &&
+      span > (double) lw_allocation_place_get_rest (&self->allocation, self->address.offset);
   return TRUE;
 }
 

@@ -4,6 +4,7 @@
 #include "core/base/lw-space.h"
 #include "core/inferior/lw-scope.h"
 #include "core/values/lw-strides.h"
+#include "core/memory/lw-allocations.h"
 
 /* Functions that take a scope may wait. */
 
@@ -27,6 +28,9 @@ typedef struct
   guint64 pitch;    /* from one row to the next, in bytes; 0 if the elements are scattered */
   gboolean has_own_shape;   /* the expression is an array, and not just a pointer */
   gboolean leaves_variable; /* and the shape is larger than that array */
+  LwAllocationPlace allocation; /* that it starts in; its size is 0 if that is not known */
+  gboolean leaves_allocation;
+  guint64 n_omitted; /* numbers past the limit, of a pointer that has no shape */
 } LwArrayLayout;
 
 /* What the user has asked for. */

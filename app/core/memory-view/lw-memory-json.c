@@ -24,6 +24,12 @@ describe_row (LwMemoryModel *self, JsonBuilder *builder, gint64 row)
   json_builder_end_array (builder);
   json_builder_add_value (json_builder_set_member_name (builder, "changed"),
                           json_node_init_array (json_node_alloc (), changed));
+  for (guint column = 0; column < self->rows.n_columns; column++)
+    if (lw_memory_model_is_beyond (self, row, column))
+      {
+        lw_json_add_int (builder, "beyond", column);
+        break;
+      }
   if (text != NULL)
     lw_json_add_string (builder, "text", text);
   json_builder_end_object (builder);

@@ -133,6 +133,8 @@ find_anchor (LwMemoryModel *self,
   anchor->thread = scope->context.focus;
   anchor->is_other_lane = !lw_focus_equal (&anchor->thread, &scope->view->context.focus);
   find_data_start (scope, anchor);
+  anchor->allocation = (LwAllocationPlace){ 0 };
+  lw_allocation_find (scope, anchor->address, &anchor->allocation);
   return TRUE;
 }
 

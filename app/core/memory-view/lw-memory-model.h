@@ -4,6 +4,7 @@
 #include "core/inferior/lw-model.h"
 #include "core/memory-view/lw-byte-history.h"
 #include "core/memory-view/lw-cell-format.h"
+#include "core/memory/lw-allocations.h"
 
 #define LW_MEMORY_MAX_COLUMNS 256
 
@@ -15,6 +16,7 @@ typedef struct
   gboolean is_other_lane;
   gboolean has_data_start; /* the address is in the unused start of shared or local memory */
   guint64 data_start;      /* and the program's data begins here; 0 if it has none */
+  LwAllocationPlace allocation; /* that the address is in; its size is 0 if that is not known */
   guint serial;            /* differs when the view should go back to the address */
 } LwMemoryAnchor;
 
@@ -64,6 +66,8 @@ gboolean lw_memory_model_shows_text (LwMemoryModel *self);
 char *lw_memory_model_dup_address (LwMemoryModel *self, gint64 row);
 /* NULL while it is pending. */
 char *lw_memory_model_dup_cell (LwMemoryModel *self, gint64 row, guint column, LwBytesState *state);
+/* Whether some of the cell lies past the end of the allocation. */
+gboolean lw_memory_model_is_beyond (LwMemoryModel *self, gint64 row, guint column);
 /* NULL unless text is shown. */
 char *lw_memory_model_dup_text (LwMemoryModel *self, gint64 row);
 

@@ -21,6 +21,14 @@ lw_memory_model_dup_caption (LwMemoryModel *self)
     }
   else
     owner = lw_memory_describe_owner (anchor->address.space, &anchor->thread);
+  if (anchor->allocation.size > 0)
+    {
+      g_autofree char *place =
+          lw_allocation_place_describe (&anchor->allocation, anchor->address.offset);
+      g_autofree char *other = g_steal_pointer (&owner);
+
+      owner = g_strjoin (" · ", place, other, NULL);
+    }
   if (self->is_automatic)
     return g_steal_pointer (&owner);
   return g_strdup_printf (owner != NULL ? _ ("Pinned at 0x%llx · %s") : _ ("Pinned at 0x%llx%s"),
@@ -32,6 +40,10 @@ lw_memory_model_dup_hint (LwMemoryModel *self)
 {
   const LwMemoryAnchor *anchor = lw_memory_model_get_anchor (self);
 
+  if (anchor != NULL && lw_memory_model_is_beyond (self, self->rows.top + self->rows.n_shown - 1, self->rows.n_columns - 1))
+    return g_strdup_printf (_ ("The bytes from 0x%llx on are past the end of %s."),
+                            (unsigned long long) anchor->allocation.start + anchor->allocation.size,
+                            anchor->allocation.name);
   if (anchor == NULL || !anchor->has_data_start)
     return NULL;
   if (anchor->data_start == 0)

@@ -1,4 +1,5 @@
 core_sources += files(
+  'lw-allocations.c',
   'lw-apertures.c',
   'lw-memory.c',
   'lw-pages.c',

@@ -42,26 +42,40 @@ lw_evaluate_bare (const LwScope *scope, const char *text, char format)
 }
 
 static gboolean
-make_slice (const LwScope *scope, LwValue *value, const char *count_text, GError **error)
+evaluate_count (const LwScope *scope, const char *text, guint64 *length, GError **error)
 {
-  g_autoptr (LwValue) count = lw_evaluate_bare (scope, count_text, 0);
-  g_autofree char *element = NULL;
-  char *declarator;
+  g_autoptr (LwValue) count = lw_evaluate_bare (scope, text, 0);
 
   if (count->error != NULL)
     {
       g_propagate_error (error, g_steal_pointer (&count->error));
       return FALSE;
     }
-  if (count->kind != LW_VALUE_NUMBER || lw_number_type_is_float (count->number) || count->real < 0)
-    return lw_fail (error, LW_ERROR_FAILED,
-                    _ ("The count “%s” is %s, which is not a number of elements."), count_text,
-                    count->text);
+  *length = count->bits;
+  return (count->kind == LW_VALUE_NUMBER && !lw_number_type_is_float (count->number) &&
+          count->real >= 0) ||
+         lw_fail (error, LW_ERROR_FAILED,
+                  _ ("The count “%s” is %s, which is not a number of elements."), text, count->text);
+}
+
+/* With an empty count, an array keeps its length, and a pointer gets the rest of its allocation. */
+static gboolean
+make_slice (const LwScope *scope, LwValue *value, const char *count, GError **error)
+{
+  g_autofree char *element = NULL;
+  guint64 length = value->length;
+  char *declarator;
+
+  if (*count != '\0' && !evaluate_count (scope, count, &length, error))
+    return FALSE;
   if (!(value->kind == LW_VALUE_POINTER && value->has_children) &&
       !(value->kind == LW_VALUE_ARRAY && value->operand.substitute.carrier == NULL))
     return lw_fail (error, LW_ERROR_FAILED,
                     _ ("A count needs an array or a typed pointer, but this is “%s”."),
                     value->type);
+  if (*count == '\0' && value->kind == LW_VALUE_POINTER &&
+      !lw_value_count_rest (scope, value, &length, error))
+    return FALSE;
 
   element = g_strdup (value->type);
   declarator = value->kind == LW_VALUE_POINTER ? strrchr (element, '*') : strchr (element, '[');
@@ -71,13 +85,13 @@ make_slice (const LwScope *scope, LwValue *value, const char *count_text, GError
 
       *declarator = '\0';
       g_free (value->type);
-      value->type = g_strdup_printf ("%s[%" G_GUINT64_FORMAT "]%s", element, count->bits,
+      value->type = g_strdup_printf ("%s[%" G_GUINT64_FORMAT "]%s", element, length,
                                      inner != NULL ? inner : "");
     }
 
   value->kind = LW_VALUE_ARRAY;
   value->is_slice = TRUE;
-  value->length = count->bits;
+  value->length = length;
   value->has_children = value->length > 0;
   return TRUE;
 }

@@ -6,6 +6,7 @@
 #include "core/base/lw-text.h"
 #include "core/memory/lw-memory.h"
 #include "core/values/lw-value-private.h"
+#include "core/memory/lw-allocations.h"
 
 /* More would not fit in any column, and each element of a tile is a read of the GPU. */
 #define MAX_LONG_ROWS 2
@@ -17,13 +18,20 @@ typedef struct
   guint depth;
 } Summary;
 
+static LwAddress
+get_target (const LwValue *pointer)
+{
+  return lw_address_new (pointer->operand.space != LW_SPACE_NONE
+                             ? pointer->operand.space
+                             : lw_type_get_target_space (pointer->raw_type),
+                         pointer->bits);
+}
+
 static void
 summarize_pointer (const LwScope *scope, LwValue *self)
 {
   g_autofree char *string = self->bits != 0 ? lw_value_read_string (scope, self) : NULL;
-  LwSpace space = self->operand.space != LW_SPACE_NONE ? self->operand.space
-                                                       : lw_type_get_target_space (self->raw_type);
-  guint64 offset = lw_address_new (space, self->bits).offset;
+  guint64 offset = get_target (self).offset;
 
   if (string != NULL && self->format == 's')
     lw_value_set_text (self, g_strdup (string));
@@ -158,6 +166,42 @@ summarize_children (const LwScope *scope, LwValue *self, guint depth)
     self->space = ((LwValue *) g_ptr_array_index (children, 0))->space;
 }
 
+gboolean
+lw_value_count_rest (const LwScope *scope, const LwValue *pointer, guint64 *count, GError **error)
+{
+  g_autofree char *type = lw_type_without_spaces (pointer->raw_type);
+  g_autofree char *cast = g_strdup_printf ("(%s) 0", type);
+  g_autoptr (LwRawValue) raw = NULL;
+  LwAllocationPlace place;
+  guint64 size = 0;
+
+  if (!lw_allocation_find (scope, get_target (pointer), &place))
+    return lw_fail (error, LW_ERROR_NO_VALUE,
+                    _ ("It points into no recorded allocation. Give a count, as in “p,8”."));
+  if (place.is_freed)
+    return lw_fail (error, LW_ERROR_NO_VALUE, _ ("It points into %s, which has been freed."),
+                    place.name);
+
+  raw = lw_gdb_describe_pointer (scope->job, &scope->context,
+                                 pointer->operand.text != NULL ? pointer->operand.text : cast, &size, error);
+  if (raw != NULL)
+    *count = lw_allocation_place_get_rest (&place, pointer->bits) / MAX (size, 1);
+  return raw != NULL;
+}
+
+static void
+find_allocation (const LwScope *scope, LwValue *self)
+{
+  LwAllocationPlace place;
+
+  if (!lw_allocation_find (scope, get_target (self), &place))
+    return;
+  g_free (self->allocation);
+  self->allocation = lw_allocation_place_describe (&place, self->bits);
+  if (scope->pointers_as_arrays && self->has_children)
+    lw_value_count_rest (scope, self, &self->length, NULL);
+}
+
 void
 lw_value_summarize_within (const LwScope *scope, LwValue *self, guint depth)
 {
@@ -165,6 +209,8 @@ lw_value_summarize_within (const LwScope *scope, LwValue *self, guint depth)
 
   if (depth == 0)
     lw_value_name_dynamic_type (scope, self);
+  if (depth == 0 && self->kind == LW_VALUE_POINTER && self->error == NULL)
+    find_allocation (scope, self);
   if (depth < LW_SUMMARY_DEPTH && lw_value_may_be_base (scope, self))
     lw_value_take_dynamic_type (scope, self);
   if (string == NULL && lw_value_apply_view (scope, self, depth))

@@ -20,6 +20,7 @@ lw_value_free (LwValue *self)
   g_free (self->type);
   g_clear_error (&self->error);
   lw_operand_clear (&self->operand);
+  g_free (self->allocation);
   g_free (self->handle);
   g_free (self->raw_type);
   g_free (self->base_class);

@@ -33,8 +33,10 @@ typedef struct
   LwNumberType number; /* of a number */
   guint64 bits;        /* of an integer or a pointer */
   double real;         /* of any number */
-  guint64 length;      /* of an array, and of a container that tells it */
+  guint64 length;      /* of an array, of a container that tells it, and of a pointer that is
+                         expanded as an array to the end of its allocation */
   gboolean has_children;
+  char *allocation; /* where a pointer leads, in words; NULL if that is not known */
 
   /*< private >*/
   LwOperand operand; /* its text is NULL if the debugger has no expression for the value */
@@ -93,6 +95,12 @@ gboolean lw_place_find (
 /* What a pointer points at; else the variable itself; else, for a computed number, that address.
  * A pointer that leads nowhere gives a generic or host address that cannot be read. */
 gboolean lw_evaluate_place (const LwScope *scope, const char *text, LwPlace *place, GError **error);
+
+/* lw-value-text.c */
+
+/* How many of the things that @pointer points at are left in its allocation. */
+gboolean
+lw_value_count_rest (const LwScope *scope, const LwValue *pointer, guint64 *count, GError **error);
 
 /* lw-value-layout.c */
 

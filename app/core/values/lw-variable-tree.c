@@ -459,6 +459,8 @@ lw_variable_tree_describe (LwModel *model, JsonBuilder *builder)
           value != NULL && value->space != LW_SPACE_NONE ? lw_space_get_name (value->space) : NULL);
       lw_json_add_string (builder, "error",
                           value != NULL && value->error != NULL ? value->error->message : NULL);
+      if (value != NULL && value->allocation != NULL)
+        lw_json_add_string (builder, "allocation", value->allocation);
       lw_json_add_boolean (builder, "changed", value != NULL && row->has_changed);
       lw_json_add_boolean (builder, "shadowed", row->is_shadowed);
       lw_json_add_boolean (builder, "selected", row == priv->selected);

@@ -36,7 +36,7 @@ find_comma (GArray *tokens, gsize length)
   return comma;
 }
 
-/* Takes "3", "[n]", "x", "3x", "[n]x" and "3,x". */
+/* Takes "3", "[n]", "x", "3x", "[n]x" and "3,x"; and "" and "[]" for an empty count. */
 static gboolean
 parse_specifier (LwWatchSyntax *self, const char *text)
 {
@@ -46,9 +46,11 @@ parse_specifier (LwWatchSyntax *self, const char *text)
 
   if (end != NULL)
     {
-      self->count = g_strndup (p + 1, (gsize) (end - p - 1));
+      self->count = g_strstrip (g_strndup (p + 1, (gsize) (end - p - 1)));
       p = end + 1;
     }
+  else if (*p == '\0')
+    self->count = g_strdup ("");
   else if (g_ascii_isdigit (*p))
     {
       self->count = g_strdup_printf (

@@ -324,6 +324,24 @@ draw_frame (LwCellGrid *self, GtkSnapshot *snapshot, graphene_rect_t bounds)
                               (float[]){ 1, 1, 1, 1 }, (GdkRGBA[]){ color, color, color, color });
 }
 
+/* Along those edges of a cell that is beyond the end that face cells before it. */
+static void
+draw_end (LwCellGrid *self, GtkSnapshot *snapshot, gint64 row, guint column)
+{
+  graphene_rect_t bounds = get_cell_bounds (self, row, column);
+  GdkRGBA color = get_color (self, "view_fg_color");
+
+  graphene_rect_round_extents (&bounds, &bounds);
+  if (!self->source->is_beyond (self->data, row - 1, column))
+    gtk_snapshot_append_color (
+        snapshot, &color,
+        &GRAPHENE_RECT_INIT (bounds.origin.x, bounds.origin.y, bounds.size.width, 1));
+  if (column > 0 && !self->source->is_beyond (self->data, row, column - 1))
+    gtk_snapshot_append_color (
+        snapshot, &color,
+        &GRAPHENE_RECT_INIT (bounds.origin.x, bounds.origin.y, 1, bounds.size.height));
+}
+
 static void
 draw_row (LwCellGrid *self, GtkSnapshot *snapshot, gint64 row, guint right)
 {
@@ -342,6 +360,8 @@ draw_row (LwCellGrid *self, GtkSnapshot *snapshot, gint64 row, guint right)
       append_text (self, line, attributes, text != NULL ? text : "", self->cell_chars + 1, look);
       if (self->source->is_framed != NULL && self->source->is_framed (self->data, row, column))
         draw_frame (self, snapshot, get_cell_bounds (self, row, column));
+      if (self->source->is_beyond != NULL && self->source->is_beyond (self->data, row, column))
+        draw_end (self, snapshot, row, column);
       if (lw_cell_grid_is_selected (self, row, column))
         {
           graphene_rect_t bounds = get_cell_bounds (self, row, column);

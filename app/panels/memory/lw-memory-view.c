@@ -18,6 +18,12 @@ get_label (gpointer data, gint64 row)
   return lw_memory_model_dup_address (((LwMemoryView *) data)->model, row);
 }
 
+static gboolean
+is_beyond (gpointer data, gint64 row, guint column)
+{
+  return lw_memory_model_is_beyond (((LwMemoryView *) data)->model, row, column);
+}
+
 static char *
 get_cell (gpointer data, gint64 row, guint column, LwCellLook *look)
 {
@@ -27,6 +33,8 @@ get_cell (gpointer data, gint64 row, guint column, LwCellLook *look)
   *look = state == LW_BYTES_CHANGED ? LW_CELL_CHANGED
           : state == LW_BYTES_READ  ? LW_CELL_PLAIN
                                     : LW_CELL_DIM;
+  if (*look == LW_CELL_PLAIN && is_beyond (data, row, column))
+    *look = LW_CELL_DIM;
   return text;
 }
 
@@ -98,7 +106,7 @@ lw_memory_view_get_grid (LwMemoryView *self)
 LwMemoryView *
 lw_memory_view_new (LwMemoryModel *model)
 {
-  static const LwCellSource source = { get_label, get_cell, get_text, FALSE, 0 };
+  static const LwCellSource source = { get_label, get_cell, get_text, .is_beyond = is_beyond };
   LwMemoryView *self = g_new0 (LwMemoryView, 1);
 
   self->model = model;

@@ -17,6 +17,7 @@ struct _LwValueTip
   GtkBox parent_instance;
 
   GtkTextView *view;
+  GtkWidget *allocation; /* of a pointer */
   char *path;
   LwWatches *watches;
   guint rest_source;
@@ -215,7 +216,10 @@ on_evaluated (LwValueTip *self)
   g_autoptr (LwVariable) row =
       g_list_model_get_item (lw_variable_tree_get_rows (LW_VARIABLE_TREE (self->watches)), 0);
   const LwValue *value = row != NULL ? row->value : NULL;
+  const char *allocation = value != NULL ? value->allocation : NULL;
 
+  gtk_label_set_text (GTK_LABEL (self->allocation), allocation);
+  gtk_widget_set_visible (self->allocation, allocation != NULL);
   if (self->shown != NULL && value != NULL &&
       !(value->kind == LW_VALUE_OTHER && *value->text == '{') &&
       (value->error == NULL || lw_value_failed_with (value, LW_ERROR_NO_VALUE) ||
@@ -261,7 +265,7 @@ void
 lw_value_tip_attach (LwSourcePanel *panel)
 {
   LwValueTip *self = g_object_new (LW_TYPE_VALUE_TIP, "visible", FALSE, "can-focus", FALSE,
-                                   "overflow", GTK_OVERFLOW_HIDDEN, NULL);
+                                   "overflow", GTK_OVERFLOW_HIDDEN, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
   GtkSourceView *view = lw_source_panel_get_view (panel);
   GtkEventController *over_view = gtk_event_controller_motion_new ();
   GtkEventController *over_tip = gtk_event_controller_motion_new ();
@@ -273,6 +277,10 @@ lw_value_tip_attach (LwSourcePanel *panel)
   lw_session_bind_model (lw_panel_get_session (panel), self->watches);
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (lw_variable_view_new (
                                       self->watches, LW_VARIABLE_VIEW_TIP, _ ("Value"))));
+  self->allocation = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "margin-start", 8, "margin-end", 8,
+                                   "margin-bottom", 3, NULL);
+  gtk_widget_add_css_class (self->allocation, "dim-label");
+  gtk_box_append (GTK_BOX (self), self->allocation);
   gtk_widget_add_css_class (GTK_WIDGET (self), "value-tip");
   lw_source_panel_add_overlay (panel, GTK_WIDGET (self));
 

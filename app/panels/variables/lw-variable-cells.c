@@ -169,6 +169,7 @@ static char *
 explain (LwVariableView *self, LwVariable *row, GtkColumnViewColumn *column)
 {
   const LwValue *value = row->value;
+  g_autofree char *text = NULL;
 
   if (lw_variable_awaits_consent (row))
     return g_strdup_printf (_ ("%s Click ↻, or press Enter, to evaluate it once."),
@@ -180,8 +181,10 @@ explain (LwVariableView *self, LwVariable *row, GtkColumnViewColumn *column)
     return g_strdup (value->type);
   if (value->error != NULL)
     return g_strdup (value->error->message);
-  return row->has_changed ? g_strdup_printf (_ ("%s (changed)"), value->text)
+
+  text = row->has_changed ? g_strdup_printf (_ ("%s (changed)"), value->text)
                           : g_strdup (value->text);
+  return g_strjoin ("\n", text, value->allocation, NULL);
 }
 
 static gboolean

@@ -95,6 +95,8 @@ explain (LwWarpGrid *self, LwGridCell at)
   /* Translators: the expression, the lane, the value and its type. */
   text = g_strdup_printf (_ ("%s in lane %d: %s (%s)"), expression, at.lane, cell->text,
                           cell->value->type);
+  if (cell->value->allocation != NULL)
+    return g_strjoin ("\n", text, cell->value->allocation, cell->explanation, NULL);
   return g_strjoin ("\n", text, cell->explanation, NULL);
 }
 

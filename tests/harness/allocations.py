@@ -1,0 +1,34 @@
+"""What the docks say of the pointers of allocations.cu, at @filled in thread 0."""
+from .app import rows_by_name
+
+DATA = "allocation #1 (Device, 4000 bytes)"
+
+
+def plain(text):
+    """Without the locale's separators of thousands."""
+    return text and text.replace(",0", "0").replace(",8", "8").replace(",9", "9")
+
+
+def check_kernel(test, app):
+    found = {name: plain(row.get("allocation"))
+             for name, row in rows_by_name(app.rows("locals")).items()}
+    test.assertEqual([found[name] for name in ("data", "own", "freed", "near")], [
+        f"Byte 0 of {DATA}", f"Byte 3872 of {DATA}",
+        "Byte 32 of allocation #2 (Device, 4 KiB), which has been freed", None])
+
+    app.do("warp-watch own")
+    test.assertEqual([plain(row["cells"][0]["allocation"]) for row in app.rows("warp-watch-1")],
+                     [f"Byte {3872 + 4 * lane} of {DATA}" for lane in range(32)])
+
+    app.do("watch own,")
+    test.assertRegex(app.rows("watch-1")[0]["type"], r"^float ?\[32\]$")
+
+    app.do("array data")
+    array = app.print("array")
+    test.assertEqual((array["width"], float(array["maximum"]), array["notice"]), (1000, 999, None))
+
+    app.do("show-in-memory own + 30")
+    memory = app.print("memory-1")
+    test.assertEqual(plain(memory["caption"]), f"Byte 3992 of {DATA}")
+    test.assertEqual((memory["rows"][0]["cells"][:2], memory["rows"][0]["beyond"]),
+                     (["998", "999"], 2))

@@ -20,7 +20,7 @@ read_constant (guint32 key, guint32 *value, gpointer data)
 }
 
 static gboolean
-go_on (const LwRegisterSnapshot *registers, gpointer count)
+go_on (const LwRegisterSnapshot *registers, guint n_turns, gpointer count)
 {
   return ++*(guint *) count < 4;
 }
@@ -36,7 +36,8 @@ read_tensor_map (const guint8 *bytes)
 
   memcpy (coordinates, bytes + LW_TENSOR_MAP_SIZE - sizeof coordinates, sizeof coordinates);
   if (lw_tensor_map_parse (&map, bytes) &&
-      lw_tensor_map_get_row (&map, coordinates, lw_tensor_map_count_rows (&map) - 1, &address, &size))
+      lw_tensor_map_get_row (&map, coordinates, lw_tensor_map_count_rows (&map) - 1, &address,
+                             &size))
     g_assert_cmpuint (size, <=, map.box_size);
 }
 

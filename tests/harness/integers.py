@@ -59,7 +59,7 @@ def compare(test, printed, generation, level, step=1):
     *answers, coverage = emulate(functions, [*requests, "coverage"])
     wrong = {kernel: (*map(hex, inputs), hex(result), answer)
              for (kernel, inputs, result), answer in zip(cases, answers, strict=True)
-             if answer != [["access", str(OUT), str(result % 2**32), str(result >> 32)]]}
+             if answer[-1:] != [["access", str(OUT), str(result % 2**32), str(result >> 32)]]}
     test.assertEqual(wrong, {})
     return [{name for kind, name in coverage if kind == wanted} for wanted in ("computed", "opcode")]
 

@@ -23,23 +23,19 @@ typedef unsigned long long u64;
 #endif
 
 // A bulk copy takes its addresses from uniform registers. It picks the first or the second.
-__device__ __forceinline__ u64 copy_one(u64 first, u64 second, u32 index) {
+__device__ __forceinline__ u64 copy_one(u64 *to, u64 first, u64 second, u32 index) {
 #if __CUDA_ARCH__ == 900
-  __shared__ alignas(16) volatile u64 words[8];
-  u32 base = __cvta_generic_to_shared((void *)words);
+  __shared__ alignas(16) u64 words[4];
   bool is_chosen = threadIdx.x + 5 * threadIdx.y + 30 * threadIdx.z == 128;
   if (is_chosen)
-    asm volatile("mbarrier.init.shared.b64 [%0], 1;" ::"r"(base + 48) : "memory");
-  __syncthreads();
-  if (is_chosen) {
     words[0] = first, words[2] = second;
-    asm volatile("fence.proxy.async; mbarrier.arrive.expect_tx.shared.b64 _, [%0], 16;" ::"r"(base + 48) : "memory");
-  }
+  asm volatile("fence.proxy.async;" ::: "memory");
   __syncthreads();
   if (is_chosen)
-    asm volatile("cp.async.bulk.shared::cluster.shared::cta.mbarrier::complete_tx::bytes [%0], [%1], 16, [%2];" ::"r"(base + 32), "r"(base + 16 * index), "r"(base + 48) : "memory");
-  asm volatile("{ .reg .pred p; AGAIN: mbarrier.try_wait.parity.shared.b64 p, [%0], 0; @!p bra AGAIN; }" ::"r"(base + 48) : "memory");
-  return words[4];
+    asm volatile("cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], 16;" ::"l"(to), "r"(u32(__cvta_generic_to_shared(words + 2 * index))) : "memory");
+  asm volatile("cp.async.bulk.commit_group; cp.async.bulk.wait_group 0;" ::: "memory");
+  __syncthreads();
+  return *(volatile u64 *)to;
 #else
   return index ? second : first;
 #endif
@@ -113,7 +109,7 @@ __device__ __forceinline__ u64 copy_one(u64 first, u64 second, u32 index) {
   X(vote, __any_sync(~0u, x + threadIdx.x != 1 + x) + 2 * __all_sync(~0u, y + threadIdx.x != 3 + y)) \
   X(uniform_predicates, ({ u32 r = y; bool p = x & 1, q = y & 2; ROLLED for (u32 m = 0; m < (z & 7); m++) { r = p ? r + m : r * 3; bool t = p ^ q; q = p && m > 1; p = t; } r; })) \
   X(elect, ELECTED ? x : y) \
-  X(bulk_copy, copy_one(a, b, z & 1)) \
+  X(bulk_copy, copy_one(out + 2, a, b, z & 1)) \
   X(coordinates, PAIR(threadIdx.x + 8 * threadIdx.y + 64 * threadIdx.z + x * blockDim.y, blockIdx.x + 8 * blockIdx.y + 64 * blockIdx.z + y * gridDim.z))
 
 // Only thread (3,1,4) of block (1,2,3), which is a lane 0, stores to out[0].
@@ -136,18 +132,18 @@ int main() {
   while (scanf("%llx %llx %llx", &next.a, &next.b, &next.c) == 3)
     inputs.push_back(next);
 
-  std::vector<u64> results(2 * inputs.size());
+  std::vector<u64> results(4 * inputs.size());
   u64 *out;
   cudaMalloc(&out, results.size() * sizeof(u64));
   auto run = [&](const char *name, auto kernel) {
     for (size_t n = 0; n < inputs.size(); n++) {
       auto [a, b, c] = inputs[n];
-      kernel<<<dim3(2, 3, 4), dim3(5, 6, 7)>>>(out + 2 * n, a, b, c, c, c >> 16, c >> 32, c >> 40);
+      kernel<<<dim3(2, 3, 4), dim3(5, 6, 7)>>>(out + 4 * n, a, b, c, c, c >> 16, c >> 32, c >> 40);
     }
     cudaMemcpy(results.data(), out, results.size() * sizeof(u64), cudaMemcpyDeviceToHost);
     printf("%s", name);
     for (size_t n = 0; n < inputs.size(); n++)
-      printf(" %llx", results[2 * n]);
+      printf(" %llx", results[4 * n]);
     puts("");
   };
 #define RUN(name, result) run("lane_" #name, lane_##name); run("uniform_" #name, uniform_##name);

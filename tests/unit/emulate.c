@@ -64,7 +64,7 @@ typedef struct
 
   gboolean recovers;
   LwRegisterSnapshot registers;
-  GHashTable *memory; /* the bytes that are known, by their shared or local address */
+  GHashTable *memory; /* the bytes that are known, by get_key() */
   guint n_steps;
 } Machine;
 
@@ -106,7 +106,8 @@ get_instruction (Function *function, guint index)
     {
       self->is_parsed = TRUE;
       lw_emulator_step_init (&self->step, function->code, index);
-      self->has_access = lw_sass_parse_access (lw_flow_get_text (function->code, index), &self->access);
+      self->has_access =
+          lw_sass_parse_access (lw_flow_get_text (function->code, index), &self->access);
       form = g_strconcat (self->step.op.opcode, self->step.op.modifiers, NULL);
       self->form = g_intern_string (form);
     }
@@ -151,11 +152,14 @@ set_register (Machine *self, guint32 slot, guint32 value)
   self->registers.values[slot] = value;
 }
 
+/* A generic address that is not global counts as local. */
 static gpointer
 get_key (const LwSassAccess *access, guint64 address)
 {
-  return GSIZE_TO_POINTER ((address & (LW_APERTURE_SIZE - 1)) |
-                           (access->space == LW_SPACE_SHARED ? LW_APERTURE_SIZE : 0));
+  if (address >> 40 != GLOBAL_BITS)
+    address =
+        address % LW_APERTURE_SIZE + (access->space == LW_SPACE_SHARED ? LW_APERTURE_SIZE : 0);
+  return GSIZE_TO_POINTER (address);
 }
 
 /* FALSE if the value is not known. */
@@ -201,11 +205,11 @@ load (Machine *self, const LwSassOp *op, const LwSassAccess *access, guint64 add
           value |= GPOINTER_TO_UINT (byte) << 8 * i;
         }
       if (address >> 40 == GLOBAL_BITS || is_known)
-        set_register (self, op->written[word], address >> 40 == GLOBAL_BITS ? MEMORY_WORD : value);
+        set_register (self, op->written[word], is_known ? value : MEMORY_WORD);
     }
 }
 
-/* Within shared memory. */
+/* From shared memory. */
 static void
 copy (Machine *self, const char *text, const LwSassAccess *target, guint64 to)
 {
@@ -318,9 +322,10 @@ execute (Machine *self, Function *function, guint index, GArray *faults)
   LwEmulator emulator = { &self->registers, &self->thread };
   gboolean runs = lw_emulator_test (&emulator, &op->guard) == LW_TRUTH_YES;
   Fault fault = { index, .access = instruction->access };
-  gboolean accesses = runs && instruction->has_access &&
-                      lw_emulator_test (&emulator, &fault.access.condition) == LW_TRUTH_YES &&
-                      lw_register_snapshot_get_address (&self->registers, &fault.access, &fault.address);
+  gboolean accesses =
+      runs && instruction->has_access &&
+      lw_emulator_test (&emulator, &fault.access.condition) == LW_TRUTH_YES &&
+      lw_register_snapshot_get_address (&self->registers, &fault.access, &fault.address);
 
   if (accesses && fault.address >> 40 == GLOBAL_BITS)
     {
@@ -330,7 +335,7 @@ execute (Machine *self, Function *function, guint index, GArray *faults)
     }
   else if (accesses && lw_sass_is (op, " ST STL STS "))
     store (self, op, &fault.access, fault.address);
-  else if (accesses && fault.access.copy == LW_COPY_BULK)
+  if (accesses && fault.access.copy == LW_COPY_BULK && fault.access.kind == LW_ACCESS_WRITE)
     copy (self, text, &fault.access, fault.address);
 
   lw_emulator_execute (&emulator, step);
@@ -355,7 +360,8 @@ call (Machine *self, Function *function, guint index)
       const LwEmulatorStep *step = get_step (function, index);
       LwFlowKind kind = lw_flow_get_kind (function->code, index);
       int target = lw_flow_get_target (function->code, index);
-      Function *callee = g_hash_table_lookup (self->functions, get_instruction (function, index)->callee);
+      Function *callee =
+          g_hash_table_lookup (self->functions, get_instruction (function, index)->callee);
       gboolean is_call = kind == LW_FLOW_CALL;
 
       if (kind == LW_FLOW_PLAIN)
@@ -413,7 +419,8 @@ add_instruction (Function *function, const char *line)
 {
   g_auto (GStrv) words = g_strsplit (line, " ", 4);
   guint64 bytes = GUINT64_TO_LE (g_ascii_strtoull (words[1], NULL, 16));
-  Instruction instruction = { lw_opcode_decode ((const guint8 *) &bytes), g_intern_string (words[2]) };
+  Instruction instruction = { lw_opcode_decode ((const guint8 *) &bytes),
+                              g_intern_string (words[2]) };
 
   g_array_append_val (function->instructions, instruction);
   lw_code_append (

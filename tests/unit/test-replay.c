@@ -164,7 +164,8 @@ test_what_loops_and_calls_keep (void)
 static void
 test_unknown_instructions (void)
 {
-  check ("MOV R2,0x8; LDTM.x32 R64,tmem[UR4]; LDS R2,[R2]; EXIT", "R2=0", LW_REPLAY_LOST_ADDRESS, 0);
+  check ("MOV R2,0x8; LDTM.x32 R64,tmem[UR4]; LDS R2,[R2]; EXIT", "R2=0", LW_REPLAY_LOST_ADDRESS,
+         0);
   check ("STS [R2],R0; HGMMA.64x8x16.F32 R24,gdesc[UR4],R24; EXIT", "R2=8", LW_REPLAY_LOST_ADDRESS,
          0);
   check ("MOV R2,0x8; IADD3.SAT R9,R9,R9,RZ; @P0 BRA 0x10; LDS R2,[R2]; EXIT", "R2=0",
@@ -178,7 +179,7 @@ test_unknown_instructions (void)
 }
 
 static gboolean
-note_value (const LwRegisterSnapshot *registers, gpointer text)
+note_value (const LwRegisterSnapshot *registers, guint n_turns, gpointer text)
 {
   if (registers->known[2])
     g_string_append_printf (text, "%u ", registers->values[2]);
@@ -207,7 +208,8 @@ test_trace (void)
 {
   check_trace ("MOV R2,RZ; NOP;" THREE_TIMES, 1, "0 1 2 end");
   /* A wait behind the exit. */
-  check_trace ("MOV R2,RZ; NOP; @P0 BRA 0x70;" THREE_TIMES "@P0 BRA 0x70; BRA 0x30", 1, "0 1 2 end");
+  check_trace ("MOV R2,RZ; NOP; @P0 BRA 0x70;" THREE_TIMES "@P0 BRA 0x70; BRA 0x30", 1,
+               "0 1 2 end");
   check_trace ("MOV R2,RZ; NOP; @P0 BRA 0x70;" THREE_TIMES "MOV R2,0x1; BRA 0x30", 1, "0 ");
   check_trace ("MOV R2,RZ; NOP; @P0 EXIT;" THREE_TIMES, 1, "0 ");
   check_trace ("MOV R2,RZ; @P0 BRA 0x30; NOP;" THREE_TIMES, 2, "");

@@ -25,9 +25,10 @@ class Copies(Case):
 
     def test_a_tensor_map_of_zeros(self):
         report = self.report("copies-release-tensor-invalid")
-        self.assertIsNone(report["faulting"])
+        self.assertEqual(report["faulting"],
+                         [{"block": "(0,0,0)", "thread": "(0,0,0)", "address": None}])
         self.assertIn(f"box at (64,24). Its tensor map at {report['arguments'][1]['value']} is "
-                      "invalid", report["unknown_because"])
+                      "invalid", report["summary"])
 
     def test_the_thread_that_has_diverged_from_its_warp(self):
         app = self.open_dump("wild-bulk")

@@ -1,6 +1,7 @@
 /* A bulk copy faults long after it was issued, and a thread in a pipeline has often issued others
  * by then. So the thread is followed from the start of the kernel to its first bad copy. Where that
- * takes values from memory, its registers may still show the latest. */
+ * takes values from memory, its registers may still show the latest. An ordinary access in a loop
+ * is followed in the same way, once its registers have shown nothing. */
 
 #include <glib/gi18n.h>
 
@@ -14,8 +15,8 @@
 typedef struct
 {
   LwAccessAnalysis *analysis;
-  guint n_copies; /* that the lane is known to make, up to the first bad one */
-  guint turn;     /* of @copy among those */
+  gboolean issues; /* the instruction, for certain */
+  guint turn;      /* of its loops, at @copy */
   LwBulkCopy copy;
 } Lane;
 
@@ -107,12 +108,12 @@ static LwBulkCopy
 read_copy (LwAccessAnalysis *self, const LwRegisterSnapshot *registers)
 {
   const LwSassAccess *access = &self->access;
-  LwBulkCopy copy = { .result = LW_LANE_RESULT_GOOD };
+  LwBulkCopy copy = { .size = access->size, .result = LW_LANE_RESULT_GOOD };
   gboolean is_known = lw_register_snapshot_get_address (registers, access, &copy.address);
 
   if (access->copy == LW_COPY_TENSOR)
     read_tensor_operands (self, registers, &copy);
-  else
+  else if (access->copy == LW_COPY_BULK)
     {
       is_known &= registers->known[access->size_slot] != FALSE;
       copy.size = LW_BULK_SIZE (registers->values[access->size_slot]);
@@ -127,7 +128,7 @@ read_copy (LwAccessAnalysis *self, const LwRegisterSnapshot *registers)
     is_known = is_known && copy.has_coordinates && classify_box (self, &copy);
   else
     is_known = is_known && classify_range (self, copy.address, copy.size, &copy) &&
-               (access->copy == LW_COPY_BULK || copy.result != LW_LANE_RESULT_GOOD);
+               (access->copy != LW_COPY_TENSOR || copy.result != LW_LANE_RESULT_GOOD);
 
   if (!is_known)
     copy.result = LW_LANE_RESULT_ABSENT;
@@ -143,21 +144,42 @@ is_suspect (const LwBulkCopy *copy)
 /* Memory that a dump lacks may have been good, so a copy that is surely bad is worth waiting for.
  */
 static gboolean
-on_copy (const LwRegisterSnapshot *registers, gpointer data)
+on_copy (const LwRegisterSnapshot *registers, guint n_turns, gpointer data)
 {
   Lane *lane = data;
-  LwBulkCopy copy = read_copy (lane->analysis, registers);
+  LwTruth condition =
+      lw_emulator_test (&(LwEmulator){ (LwRegisterSnapshot *) registers, registers },
+                        &lane->analysis->access.condition);
+  LwBulkCopy copy = { 0 };
 
-  lane->n_copies++;
+  if (condition == LW_TRUTH_NO)
+    return TRUE;
+  if (condition == LW_TRUTH_YES)
+    copy = read_copy (lane->analysis, registers);
+
+  lane->issues = TRUE;
   if (!is_suspect (&lane->copy) || copy.result == LW_LANE_RESULT_BAD)
     {
       lane->copy = copy;
-      lane->turn = lane->n_copies;
+      lane->turn = n_turns;
     }
   else if (copy.result != LW_LANE_RESULT_GOOD)
     lane->copy.is_first_of_many = TRUE;
   return copy.result == LW_LANE_RESULT_GOOD ||
          (copy.result == LW_LANE_RESULT_NOT_SAVED && !lane->copy.is_first_of_many);
+}
+
+/* Returns whether it has come to the thread's end. */
+static gboolean
+trace_lane (Lane *self, const LwCandidateWarp *candidate, guint lane)
+{
+  LwAccessAnalysis *analysis = self->analysis;
+  LwRegisterSnapshot thread;
+
+  if (analysis->trace == NULL && lw_flow_is_kernel (analysis->code))
+    analysis->trace = lw_trace_new (analysis->code, analysis->index);
+  lw_access_analysis_start_lane (analysis, candidate, lane, &thread);
+  return analysis->trace != NULL && lw_trace_run (analysis->trace, &thread, on_copy, self);
 }
 
 static gboolean
@@ -179,25 +201,166 @@ read_lane (Lane *self, LwCandidateWarp *candidate, guint lane, guint64 pc, gbool
   LwRegisterSnapshot registers;
   LwTruth has_run;
 
-  lw_access_analysis_start_lane (analysis, candidate, lane, &registers);
-  if (position == 0 ||
-      (analysis->trace != NULL && lw_trace_run (analysis->trace, &registers, on_copy, self) &&
-       !is_suspect (&self->copy)))
+  if (position == 0 || (trace_lane (self, candidate, lane) && !is_suspect (&self->copy)))
     return TRUE;
-  if (is_suspect (&self->copy) && position & ~LW_ACCESS_POSITION_BEFORE &&
+  if (is_suspect (&self->copy) && position != LW_ACCESS_POSITION_BEFORE &&
       (is_reported (analysis, candidate) || position == LW_ACCESS_POSITION_AFTER))
     return TRUE;
 
   self->copy.result = LW_LANE_RESULT_ABSENT;
-  if (pc == 0 || (has_issuer && self->n_copies == 0) || analysis->n_replayed++ >= MAX_RECALLS)
+  if (pc == 0 || (has_issuer && !self->issues) || analysis->n_replayed++ >= MAX_RECALLS)
     return FALSE;
 
   has_run = lw_access_analysis_recall (analysis, candidate, lane, pc, &registers);
   if (has_run == LW_TRUTH_YES)
-    *self = (Lane){ analysis, 1, 1, read_copy (analysis, &registers) };
+    *self = (Lane){ analysis, TRUE, 0, read_copy (analysis, &registers) };
   return is_suspect (&self->copy) ||
          (!(position & LW_ACCESS_POSITION_BEFORE) &&
           (has_run == LW_TRUTH_NO || self->copy.result == LW_LANE_RESULT_GOOD));
+}
+
+static guint
+count_lanes (const LwAccessAnalysis *self, const LwCandidateWarp *candidate)
+{
+  return (guint) MIN (lw_dim3_volume (self->kernel->block_dim) -
+                          (guint64) candidate->index * LW_WARP_SIZE,
+                      self->access.n_lanes);
+}
+
+/* Lanes that run side by side have not come past the turn in which the first fails. Returns that
+ * one, or NULL. */
+static const Lane *
+take_first_turn (LwCandidateWarp *candidate, const Lane *lanes)
+{
+  const Lane *first = NULL;
+
+  for (guint i = 0; i < LW_WARP_SIZE; i++)
+    if (is_suspect (&lanes[i].copy) && (first == NULL || lanes[i].turn < first->turn))
+      first = &lanes[i];
+
+  for (guint i = 0; first != NULL && i < LW_WARP_SIZE; i++)
+    if (is_suspect (&lanes[i].copy) && lanes[i].turn == first->turn)
+      {
+        candidate->lane_results[i] = lanes[i].copy.result;
+        candidate->addresses[i] = lanes[i].copy.address;
+        candidate->whole_addresses |= 1U << i;
+      }
+    else if (is_suspect (&lanes[i].copy))
+      candidate->pending_lanes |= 1U << i;
+  return first;
+}
+
+/* Where the compiler has merged the lanes' conditions in a vote or an election, only the lane that
+ * issues the copy can tell what comes of that. */
+static gboolean
+has_election (const LwAccessAnalysis *self)
+{
+  for (guint i = 0; i < self->index; i++)
+    {
+      LwEmulatorStep step;
+
+      lw_emulator_step_init (&step, self->code, i);
+      if (lw_sass_is (&step.op, " ELECT VOTEU ") && !step.is_in_turn)
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* The hardware has seen a fault in this warp. If one thread alone can have caused it, that is the
+ * one, whatever is known of its address. */
+static void
+take_sole_issuer (LwAccessAnalysis *self,
+                  LwCandidateWarp *candidate,
+                  Lane *lanes,
+                  const Lane **first)
+{
+  guint32 possible = candidate->lost_lanes | candidate->whole_addresses | candidate->pending_lanes;
+  int lane = g_bit_nth_lsf (possible, -1);
+
+  if (__builtin_popcount (possible) != 1 || !lanes[lane].issues ||
+      candidate->lane_results[lane] == LW_LANE_RESULT_ON_HOST ||
+      (candidate->whole_addresses == 0 && self->fault_kind == LW_FAULT_KIND_MISALIGNED))
+    return;
+
+  candidate->lane_results[lane] = LW_LANE_RESULT_BAD;
+  candidate->lost_lanes = 0;
+  /* A box that was found to be valid is not the one that faulted. */
+  lanes[lane].copy.has_coordinates &= candidate->whole_addresses != 0 || !lanes[lane].copy.has_map;
+  *first = &lanes[lane];
+}
+
+void
+lw_access_analysis_read_copies (LwAccessAnalysis *self, LwCandidateWarp *candidate)
+{
+  g_autofree Lane *lanes = g_new0 (Lane, LW_WARP_SIZE);
+  const LwWarpSlot *slot = &candidate->slot;
+  guint32 issuers = 0;
+  const Lane *first;
+  LwWarp warp;
+
+  if (self->maps == NULL)
+    {
+      self->maps = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+      self->has_election = has_election (self);
+    }
+  if (slot->divergent_mask != 0 &&
+      !lw_gdb_read_slot (self->scope->job, slot, self->kernel, &warp, &candidate->error))
+    return;
+
+  for (guint i = 0; i < count_lanes (self, candidate); i++)
+    {
+      guint64 pc = slot->active_mask >> i & 1      ? slot->pc
+                   : slot->divergent_mask >> i & 1 ? warp.lanes[i].pc
+                                                   : 0;
+
+      lanes[i].analysis = self;
+      if (!read_lane (&lanes[i], candidate, i, pc, issuers != 0 && self->has_election))
+        candidate->lost_lanes |= 1U << i;
+      issuers |= (guint32) lanes[i].issues << i;
+    }
+  if (issuers != 0 && self->has_election)
+    candidate->lost_lanes &= issuers;
+
+  first = take_first_turn (candidate, lanes);
+  if (is_reported (self, candidate))
+    take_sole_issuer (self, candidate, lanes, &first);
+  if (first == NULL && is_reported (self, candidate))
+    lw_fail (&candidate->error, LW_ERROR_NO_VALUE,
+             _ ("No invalid address of the copy can be derived from the warp’s registers or the "
+                "kernel’s arguments."));
+
+  if (first != NULL && (self->copy_order == 0 || (first->copy.result == LW_LANE_RESULT_BAD &&
+                                                  candidate->order < self->copy_order)))
+    {
+      self->copy = first->copy;
+      self->copy_order = candidate->order + 1;
+      self->access.size = first->copy.size;
+    }
+}
+
+/* A lane that cannot be followed may have faulted first, and then the others need not have. */
+void
+lw_access_analysis_trace_warp (LwAccessAnalysis *self, LwCandidateWarp *candidate)
+{
+  LwCandidateWarp traced = { candidate->slot, candidate->order, candidate->index };
+  g_autofree Lane *lanes = g_new0 (Lane, LW_WARP_SIZE);
+
+  if (!is_reported (self, candidate))
+    return;
+  for (guint i = 0; i < count_lanes (self, candidate); i++)
+    {
+      lanes[i].analysis = self;
+      if (!trace_lane (&lanes[i], candidate, i) && !is_suspect (&lanes[i].copy))
+        return;
+      if (is_suspect (&lanes[i].copy) && lanes[i].copy.result != LW_LANE_RESULT_BAD)
+        return;
+    }
+
+  if (take_first_turn (&traced, lanes) != NULL)
+    {
+      g_clear_error (&candidate->error);
+      *candidate = traced;
+    }
 }
 
 static char *
@@ -210,22 +373,15 @@ join_numbers (const gint64 *numbers, guint count, const char *separator)
   return g_string_free (text, FALSE);
 }
 
-static void add_sentence (GString *text, const char *format, ...) G_GNUC_PRINTF (2, 3);
-
 static void
-add_sentence (GString *text, const char *format, ...)
+add_sentence (GStrvBuilder *sentences, char *sentence)
 {
-  va_list arguments;
-
-  if (text->len > 0)
-    g_string_append_c (text, ' ');
-  va_start (arguments, format);
-  g_string_append_vprintf (text, format, arguments);
-  va_end (arguments);
+  g_strv_builder_add (sentences, sentence);
+  g_free (sentence);
 }
 
 static void
-describe_tensor (const LwBulkCopy *copy, guint rank, GString *text)
+describe_tensor (const LwBulkCopy *copy, guint rank, GStrvBuilder *sentences)
 {
   gint64 numbers[4][LW_MAX_TENSOR_RANK];
   g_autofree char *coordinates = NULL;
@@ -246,132 +402,43 @@ describe_tensor (const LwBulkCopy *copy, guint rank, GString *text)
   strides = join_numbers (numbers[3], rank, ",");
 
   if (copy->has_coordinates)
-    add_sentence (text, _ ("TMA was to copy the box at (%s)."), coordinates);
+    add_sentence (sentences, g_strdup_printf (_ ("TMA was to copy the box at (%s)."), coordinates));
   if (copy->has_map)
-    add_sentence (text,
-                  _ ("The tensor map at 0x%lx has boxes of %s, in a tensor of %s at 0x%lx with "
-                     "strides of (%s) bytes."),
-                  (gulong) copy->map_address, box, sizes, (gulong) copy->map.base, strides);
+    add_sentence (sentences,
+                  g_strdup_printf (
+                      _ ("The tensor map at 0x%lx has boxes of %s, in a tensor of %s at 0x%lx with "
+                         "strides of (%s) bytes."),
+                      (gulong) copy->map_address, box, sizes, (gulong) copy->map.base, strides));
   else if (copy->map_address != 0 && copy->address == copy->map_address && is_suspect (copy))
-    add_sentence (text, _ ("The bad address is that of its tensor map."));
+    add_sentence (sentences, g_strdup_printf (_ ("The bad address is that of its tensor map.")));
   else if (copy->map_address != 0)
-    add_sentence (text,
-                  _ ("Its tensor map at 0x%lx is invalid, or of a kind that Lanewise cannot read."),
-                  (gulong) copy->map_address);
-}
-
-static char *
-describe (const LwAccessAnalysis *self, const LwBulkCopy *copy)
-{
-  GString *text = g_string_new (NULL);
-
-  if (self->access.copy == LW_COPY_TENSOR)
-    describe_tensor (copy, self->access.rank, text);
-  if (is_suspect (copy) && self->fault_kind == LW_FAULT_KIND_UNMAPPED &&
-      copy->bad_address != copy->address)
-    add_sentence (text, _ ("The copy starts in valid memory, and its first bad address is 0x%lx."),
-                  (gulong) copy->bad_address);
-  if (copy->is_first_of_many)
-    add_sentence (text, _ ("If the dump has only left that memory out, the fault is in a later "
-                           "copy of this thread."));
-  return g_string_free (text, text->len == 0);
+    add_sentence (
+        sentences,
+        g_strdup_printf (
+            _ ("Its tensor map at 0x%lx is invalid, or of a kind that Lanewise cannot read."),
+            (gulong) copy->map_address));
 }
 
 char *
 lw_access_analysis_describe_copy (const LwAccessAnalysis *self)
 {
-  return self->copy_order != 0 ? describe (self, &self->copy) : NULL;
-}
+  const LwBulkCopy *copy = &self->copy;
+  g_autoptr (GStrvBuilder) sentences = g_strv_builder_new ();
+  g_auto (GStrv) all = NULL;
 
-static void
-explain_loss (LwAccessAnalysis *self, LwCandidateWarp *candidate, const Lane *issuer)
-{
-  LwBulkCopy copy = issuer != NULL ? issuer->copy : (LwBulkCopy){ 0 };
-  g_autofree char *details = NULL;
+  if (self->access.copy == LW_COPY_TENSOR)
+    describe_tensor (copy, self->access.rank, sentences);
+  if (is_suspect (copy) && self->fault_kind == LW_FAULT_KIND_UNMAPPED &&
+      copy->bad_address != copy->address)
+    add_sentence (
+        sentences,
+        g_strdup_printf (_ ("The copy starts in valid memory, and its first bad address is 0x%lx."),
+                         (gulong) copy->bad_address));
+  if (copy->is_first_of_many)
+    g_strv_builder_add (sentences,
+                        _ ("If the dump has only left that memory out, the fault is in a later "
+                           "copy of this thread."));
 
-  /* A box that is valid is not the one that faulted. */
-  copy.has_coordinates &= !copy.has_map;
-  details = describe (self, &copy);
-  lw_fail (&candidate->error, LW_ERROR_NO_VALUE, "%s%s%s",
-           _ ("No invalid address of the copy can be derived from the warp’s registers or the "
-              "kernel’s arguments."),
-           details != NULL ? " " : "", details != NULL ? details : "");
-}
-
-/* Lanes that make their copies side by side have not come past the turn in which the first fails.
- */
-static void
-take_results (LwAccessAnalysis *self, LwCandidateWarp *candidate, const Lane *lanes)
-{
-  const Lane *first = NULL;
-  guint n_suspects = 0;
-
-  for (guint i = 0; i < LW_WARP_SIZE; i++)
-    if (is_suspect (&lanes[i].copy))
-      {
-        first = first == NULL || lanes[i].turn < first->turn ? &lanes[i] : first;
-        n_suspects++;
-      }
-
-  for (guint i = 0; first != NULL && i < LW_WARP_SIZE; i++)
-    if (is_suspect (&lanes[i].copy) && lanes[i].turn == first->turn)
-      {
-        gboolean must_be_bad = n_suspects == 1 && is_reported (self, candidate) &&
-                               first->copy.result == LW_LANE_RESULT_NOT_SAVED;
-
-        candidate->lane_results[i] = must_be_bad ? LW_LANE_RESULT_BAD : lanes[i].copy.result;
-        candidate->addresses[i] = lanes[i].copy.address;
-        candidate->whole_addresses |= 1U << i;
-      }
-    else if (is_suspect (&lanes[i].copy))
-      candidate->pending_lanes |= 1U << i;
-
-  if (first != NULL && (self->copy_order == 0 || (first->copy.result == LW_LANE_RESULT_BAD &&
-                                                  candidate->order < self->copy_order)))
-    {
-      self->copy = first->copy;
-      self->copy_order = candidate->order + 1;
-      self->access.size = first->copy.size;
-    }
-}
-
-/* Where the compiler has merged the lanes' conditions in a vote or an election, only the lane that
- * issues the copy can tell. So the others are in doubt only if no such lane is found. */
-void
-lw_access_analysis_read_copies (LwAccessAnalysis *self, LwCandidateWarp *candidate)
-{
-  guint64 n_launched =
-      lw_dim3_volume (self->kernel->block_dim) - (guint64) candidate->index * LW_WARP_SIZE;
-  g_autofree Lane *lanes = g_new0 (Lane, LW_WARP_SIZE);
-  const LwWarpSlot *slot = &candidate->slot;
-  const Lane *issuer = NULL;
-  guint32 open_lanes = 0;
-  LwWarp warp;
-
-  if (self->maps == NULL)
-    self->maps = g_hash_table_new_full (NULL, NULL, NULL, g_free);
-  if (self->trace == NULL && lw_flow_is_kernel (self->code))
-    self->trace = lw_trace_new (self->code, self->index);
-  if (slot->divergent_mask != 0 &&
-      !lw_gdb_read_slot (self->scope->job, slot, self->kernel, &warp, &candidate->error))
-    return;
-
-  for (guint i = 0; i < MIN (n_launched, LW_WARP_SIZE); i++)
-    {
-      guint64 pc = slot->active_mask >> i & 1      ? slot->pc
-                   : slot->divergent_mask >> i & 1 ? warp.lanes[i].pc
-                                                   : 0;
-
-      lanes[i].analysis = self;
-      open_lanes |= (guint32) !read_lane (&lanes[i], candidate, i, pc, issuer != NULL) << i;
-      if (issuer == NULL && lanes[i].n_copies > 0)
-        issuer = &lanes[i];
-    }
-
-  for (guint i = 0; i < LW_WARP_SIZE; i++)
-    if (open_lanes >> i & 1 && (issuer == NULL || lanes[i].n_copies > 0))
-      candidate->lost_lanes |= 1U << i;
-  take_results (self, candidate, lanes);
-  if (candidate->whole_addresses == 0 && is_reported (self, candidate))
-    explain_loss (self, candidate, issuer);
+  all = g_strv_builder_end (sentences);
+  return all[0] != NULL ? g_strjoinv (" ", all) : NULL;
 }

@@ -109,9 +109,10 @@ typedef struct
   LwDim3 cluster_dim; /* zeros if it is not known */
   guint n_replayed;
   gboolean has_chosen_side; /* of a copy */
-  LwTrace *trace;           /* of a bulk copy in a kernel's own code; else NULL */
-  guint64 copy_order;       /* of the warp that @copy is from, plus 1; or 0 */
-  GHashTable *maps;         /* the bytes of each tensor map by its address; NULL if unreadable */
+  LwTrace *trace;           /* NULL until it is needed, and outside a kernel's own code */
+  gboolean has_election;
+  guint64 copy_order; /* of the warp that @copy is from, plus 1; or 0 */
+  GHashTable *maps;   /* the bytes of each tensor map by its address; NULL if unreadable */
 } LwAccessAnalysis;
 
 /* lw-candidate-warps.c */
@@ -153,6 +154,9 @@ guint32 lw_candidate_warp_get_lanes (const LwCandidateWarp *self, LwLaneResult r
 gboolean lw_access_analysis_is_bulk (const LwAccessAnalysis *self);
 /* Gives each thread that issued the copy its address, and its result too. */
 void lw_access_analysis_read_copies (LwAccessAnalysis *self, LwCandidateWarp *candidate);
+/* For any other access of the reported warp: replaces its results with the lanes' first bad
+ * addresses, if all lanes can be followed that far. */
+void lw_access_analysis_trace_warp (LwAccessAnalysis *self, LwCandidateWarp *candidate);
 /* Sentences that tell more of the first faulting thread's copy, or NULL. */
 char *lw_access_analysis_describe_copy (const LwAccessAnalysis *self);
 
@@ -161,7 +165,7 @@ char *lw_access_analysis_describe_copy (const LwAccessAnalysis *self);
 /* Finds the kernel's pointers, and the apertures of shared and local memory. */
 void lw_access_analysis_read_layout (LwAccessAnalysis *self);
 /* Decides which of the candidate's addresses are invalid. */
-void lw_access_analysis_classify (const LwAccessAnalysis *self, LwCandidateWarp *candidate);
+void lw_access_analysis_classify (LwAccessAnalysis *self, LwCandidateWarp *candidate);
 /* The same for an address in any thread. FALSE if that depends on the thread, or too many pages
  * have been probed. */
 gboolean

@@ -246,7 +246,7 @@ can_bound (const LwAccessAnalysis *self, const LwCandidateWarp *candidate, guint
 }
 
 void
-lw_access_analysis_classify (const LwAccessAnalysis *self, LwCandidateWarp *candidate)
+lw_access_analysis_classify (LwAccessAnalysis *self, LwCandidateWarp *candidate)
 {
   guint32 bad;
 
@@ -255,6 +255,13 @@ lw_access_analysis_classify (const LwAccessAnalysis *self, LwCandidateWarp *cand
   if (candidate->error == NULL)
     lw_job_for_each (self->scope->job, LW_WARP_SIZE, classify_lane,
                      &(Classification){ self, candidate });
+
+  /* The warp may have run on into a later turn of a loop. */
+  if (self->fault_kind != LW_FAULT_KIND_OUT_OF_RANGE &&
+      (candidate->error != NULL ||
+       (lw_candidate_warp_get_lanes (candidate, LW_LANE_RESULT_GOOD) |
+        lw_candidate_warp_get_lanes (candidate, LW_LANE_RESULT_ABSENT)) == G_MAXUINT32))
+    lw_access_analysis_trace_warp (self, candidate);
 
   bad = lw_candidate_warp_get_lanes (candidate, LW_LANE_RESULT_BAD);
   if (self->fault_kind == LW_FAULT_KIND_OUT_OF_RANGE && bad != 0 &&

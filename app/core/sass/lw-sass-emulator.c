@@ -228,7 +228,8 @@ lw_emulator_execute (const LwEmulator *self, const LwEmulatorStep *step)
 {
   const LwSassOp *op = &step->op;
   LwTruth runs = lw_emulator_test (self, &op->guard);
-  gboolean has_own_guard = op->guard.kind == LW_OPERAND_REGISTER && op->guard.value < LW_SLOT_UR;
+  gboolean has_own_guard = !self->ignores_other_lanes && op->guard.kind == LW_OPERAND_REGISTER &&
+                           op->guard.value < LW_SLOT_UR;
   Results results = { self, op };
 
   for (int slot = 0; op->writes_anything && slot < LW_SLOT_THREAD; slot++)

@@ -49,6 +49,9 @@ typedef struct
   /* Optional: knows some registers better than @registers does. */
   gboolean (*recall) (int slot, guint32 *value, gpointer data);
   gpointer data;
+  /* Only values that the thread goes on to use are wanted. The compiler lets no other lane change
+   * those, though the lanes share their uniform registers. */
+  gboolean ignores_other_lanes;
 } LwEmulator;
 
 void lw_emulator_step_init (LwEmulatorStep *self, const GArray *code, guint index);

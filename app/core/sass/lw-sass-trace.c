@@ -115,21 +115,25 @@ gboolean
 lw_trace_run (LwTrace *self, const LwRegisterSnapshot *thread, LwTraceFunc func, gpointer data)
 {
   LwRegisterSnapshot registers = { 0 };
-  LwEmulator emulator = { &registers, thread };
+  LwEmulator emulator = { &registers, thread, .ignores_other_lanes = TRUE };
+  guint n_turns = 0;
   int index = 0;
 
   for (guint end = MIN (self->n_steps + MAX_STEPS, MAX_TOTAL_STEPS);
        index >= 0 && self->n_steps < end; self->n_steps++)
     {
       LwTruth runs = LW_TRUTH_NO;
+      int next;
 
       if ((guint) index == self->code->len || !self->leads_to_goal[index])
         return TRUE;
       if ((guint) index == self->goal)
         runs = lw_emulator_test (&emulator, &get_step (self, self->goal)->base.op.guard);
-      if (runs == LW_TRUTH_UNKNOWN || (runs == LW_TRUTH_YES && !func (&registers, data)))
+      if (runs == LW_TRUTH_UNKNOWN || (runs == LW_TRUTH_YES && !func (&registers, n_turns, data)))
         return FALSE;
-      index = take_step (self, &emulator, (guint) index);
+      next = take_step (self, &emulator, (guint) index);
+      n_turns += next <= index;
+      index = next;
     }
   return FALSE;
 }

@@ -7,8 +7,8 @@
  * as that of a wait, it goes on from where the ways meet, without what they may write. */
 typedef struct _LwTrace LwTrace;
 
-/* Returns whether to go on. */
-typedef gboolean (*LwTraceFunc) (const LwRegisterSnapshot *registers, gpointer data);
+/* The thread has branched back @n_turns times so far. Returns whether to go on. */
+typedef gboolean (*LwTraceFunc) (const LwRegisterSnapshot *registers, guint n_turns, gpointer data);
 
 /* @code has to outlive it. */
 LwTrace *lw_trace_new (const GArray *code, guint goal);

@@ -75,8 +75,8 @@ report (const Access &access, uint32_t type, uint32_t word)
   uint32_t index;
 
   /* A count that is out of date is too low, so the plain read errs on the safe side. */
-  if (site != nullptr &&
-      (site->count >= limit || reload (site->count) >= limit || atomicAdd (&site->count, 1) >= limit))
+  if (site != nullptr && (site->count >= limit || reload (site->count) >= limit ||
+                          atomicAdd (&site->count, 1) >= limit))
     return;
   if (site == nullptr || !reserve (access.state, &index))
     {
@@ -87,7 +87,7 @@ report (const Access &access, uint32_t type, uint32_t word)
   store = &ring->stores[index % LW_PATCH_RING_SIZE];
   store->pc = access.pc;
   store->address = access.address;
-  asm ("mov.u64 %0, %%gridid;" : "=l"(store->grid_id));
+  asm("mov.u64 %0, %%gridid;" : "=l"(store->grid_id));
   store->launch = access.launch;
   store->block[0] = blockIdx.x;
   store->block[1] = blockIdx.y;
@@ -114,8 +114,8 @@ match_types (const Access &access, uint32_t word)
   uint32_t slack = access.state->request.wants_infinities;
   uint32_t bits = get_word (access, word);
   uint32_t larger_half = max (bits & 0x7fff, bits >> 16 & 0x7fff) + slack;
-  uint32_t types =
-      (larger_half > 0x7c00) << LW_PATCH_HALF | (larger_half > 0x7f80) << LW_PATCH_BFLOAT16;
+  uint32_t types = (larger_half > 0x7c00) << LW_PATCH_HALF | (larger_half > 0x7f80)
+                                                                 << LW_PATCH_BFLOAT16;
 
   if (types == 0 || access.size < 4)
     return types;
@@ -127,6 +127,44 @@ match_types (const Access &access, uint32_t word)
   return types;
 }
 
+static __device__ __forceinline__ LwPatchState *
+get_state (void *data)
+{
+  return (LwPatchState *) ((uint64_t) data >> LW_PATCH_LAUNCH_BITS << LW_PATCH_STATE_SHIFT);
+}
+
+/* Out of line, so that the usual case has few registers to save. */
+static __device__ __noinline__ void
+examine (void *data, uint64_t pc, void *address, uint32_t size, const void *value)
+{
+  Access access = { get_state (data),   (uint32_t) (uint64_t) data,          pc,
+                    (uint64_t) address, min (size, LW_PATCH_MAX_STORE_SIZE), value };
+
+  if (!access.state->request.wants_nans)
+    {
+      report (access, LW_PATCH_ANY, 0);
+      return;
+    }
+
+#pragma unroll 1
+  for (uint32_t word = 0; 4 * word < access.size; word++)
+#pragma unroll 1
+    for (uint32_t types = match_types (access, word); types != 0; types &= types - 1)
+      report (access, __ffs (types) - 1, word);
+}
+
+/* Every type's NaNs and infinities have the exponent of a half's in some 16 bits. */
+static __device__ __forceinline__ bool
+may_be_special (const void *value, uint32_t size)
+{
+  bool is_so = size == 2 && (*(const uint16_t *) value & 0x7c00) == 0x7c00;
+
+#pragma unroll 1
+  for (uint32_t i = 0; i < size / 4; i++)
+    is_so |= ((((const uint32_t *) value)[i] & 0x7c007c00) + 0x04000400 & 0x80008000) != 0;
+  return is_so;
+}
+
 extern "C" __device__ __noinline__ SanitizerPatchResult
 lanewise_on_access (
     void *data, uint64_t pc, void *address, uint32_t size, uint32_t flags, const void *value)
@@ -134,27 +172,13 @@ lanewise_on_access (
   if ((flags & SANITIZER_MEMORY_DEVICE_FLAG_WRITE) == 0 || data == nullptr)
     return SANITIZER_PATCH_SUCCESS;
 
-  Access access = {
-    (LwPatchState *) ((uint64_t) data >> LW_PATCH_LAUNCH_BITS << LW_PATCH_STATE_SHIFT),
-    (uint32_t) (uint64_t) data,
-    pc,
-    (uint64_t) address,
-    min (size, LW_PATCH_MAX_STORE_SIZE),
-    (flags & SANITIZER_MEMORY_DEVICE_FLAG_READ) == 0 ? value : nullptr,
-  };
-  const LwPatchRequest &request = access.state->request;
+  const LwPatchRequest &request = get_state (data)->request;
 
-  if (!request.wants_nans)
-    {
-      if (access.address < request.end && access.address + size > request.start)
-        report (access, LW_PATCH_ANY, 0);
-      return SANITIZER_PATCH_SUCCESS;
-    }
-
-#pragma unroll 1
-  for (uint32_t word = 0; access.value != nullptr && 4 * word + 1 < access.size; word++)
-#pragma unroll 1
-    for (uint32_t types = match_types (access, word); types != 0; types &= types - 1)
-      report (access, __ffs (types) - 1, word);
+  if ((flags & SANITIZER_MEMORY_DEVICE_FLAG_READ) != 0)
+    value = nullptr;
+  if (request.wants_nans
+          ? value != nullptr && may_be_special (value, size)
+          : (uint64_t) address < request.end && (uint64_t) address + size > request.start)
+    examine (data, pc, address, size, value);
   return SANITIZER_PATCH_SUCCESS;
 }

@@ -90,8 +90,8 @@ class Debugging(Case):
 
     def test_a_bad_mask(self):
         status = self.debug("field.cu", "bad-mask", "synccheck")
-        self.assertEqual((status["line"], status["banner"]),
-                         (line_of("field.cu", "bad_mask"), None))
+        self.assertEqual(status["line"], line_of("field.cu", "bad_mask"))
+        self.assertIn("Invalid arguments. This is the first time", status["banner"])
 
     def test_a_leak(self):
         status = self.debug("findings.cu", "leaks", "leakcheck", DEBUG)

@@ -116,3 +116,12 @@ class Torch(Case):
 
     def test_double(self):
         self.search("float64", "double")
+
+    def test_leaks_are_a_row_for_each_library(self):
+        script = self.folder / "tensors.py"
+        script.write_text("import torch\n"
+                          "kept = [torch.ones(n << 23, device='cuda') for n in range(1, 5)]\n")
+        app = self.start("--debugger", CUDA_GDB, script)
+        self.assertIn("found no errors", app.do("check-memory leakcheck")["message"])
+        self.assertEqual([(row["function"], row["count"]) for row in app.rows("memory-checker")],
+                         [("libc10_cuda.so", 4)])

@@ -85,10 +85,16 @@ class Recorded(Replay, Checks, CliCase):
         self.assertEqual((status["state"], status["line"]), ("stopped", line))
         self.assertIn("Leaked 100 bytes in 1 allocation. This is the first time", status["banner"])
 
+    def test_a_barriers_breakpoint_is_not_left_behind(self):
+        app = self.open("field.cu", "bad-mask")
+        self.assertEqual(app.do("check-memory synccheck", "debug-finding")["state"], "exited")
+        self.assertEqual(app.rows("breakpoints"), [])
+
     def test_what_cannot_be_debugged(self):
         for name, scene, flags, lines, cause in (
                 ("findings.cu", "races", ("-O3",), ["check-memory racecheck"], "no line to run to"),
-                ("field.cu", "overrun", RELEASE, ["check-memory leakcheck", "finding 3"], "with -g"),
+                ("field.cu", "overrun", RELEASE, ["check-memory leakcheck", "finding 3"],
+                 "with -g"),
                 ("findings.cu", "unwritten", LINES, ["check-memory initcheck", "finding 2"],
                  "set a breakpoint on the call"),
                 ("field.cu", "race", RELEASE, ["check-memory helgrind"], "not one of memcheck")):

@@ -68,8 +68,8 @@ class Recorded(Replay, Searches, CliCase):
 
         with self.subTest("this program ends before that launch, and passes its breakpoint"):
             status = app.do("debug-finding")
-            self.assertEqual((status["state"], status["banner"]), (
-                "exited", "This run went differently from the search. It has not come to launch 4."))
+            self.assertEqual(status["banner"], "This run went differently from the search. "
+                                               "It has not come to launch 4.")
             self.assertEqual(app.do("start")["line"], END)
         app.do("find-writer in + 3,[2 * 5]")
         self.assert_range(app, "1024 0 12 40")
@@ -103,6 +103,19 @@ class Recorded(Replay, Searches, CliCase):
         self.fails(["find-nan"], "could not check stores. It did not start CUDA.")
         self.env["PATH"] = f"{PROGRAMS}:{self.env['PATH']}"
         self.fails(["find-nan"], "needs the Compute Sanitizer API")
+
+
+@needs_cuda_gdb
+class StoredValues(CliCase):
+    def test_a_registers_bits_as_a_float(self):
+        expected = {
+            "__int_as_float($R4 & 0 | 0x3fc00000)": "1.5", "__uint_as_float(-1)": "nan",
+            "__ushort_as_half(0xc0003c00 >> 16)": "-2", "__ushort_as_bfloat16(0x3f80)": "1",
+            "__hiloint2double(0x40000000, $R4 * 0)": "2", "__longlong_as_double(0)": "0",
+            "__int_as_float($R4) == __int_as_float((int)$R4)": "true"}
+        app = self.open_dump("misaligned-release")
+        app.do(*(f"watch {expression}" for expression in expected))
+        self.assertEqual({row["name"]: row["value"] for row in app.rows("watch-1")}, expected)
 
 
 @needs_api

@@ -6,7 +6,25 @@
 #include "core/checker/lw-check-summary.h"
 #include "core/checker/lw-checker-private.h"
 #include "core/checker/lw-store-destination.h"
+#include "core/run/lw-binder.h"
 #include "core/run/lw-runner.h"
+
+static LwBreakpoints *
+get_breakpoints (LwChecker *self)
+{
+  return lw_binder_get_breakpoints (lw_inferior_get_binder (self->inferior));
+}
+
+void
+lw_checker_remove_breakpoint (LwChecker *self)
+{
+  g_autoptr (LwBreakpoint) breakpoint = g_steal_pointer (&self->breakpoint);
+
+  if (breakpoint != NULL &&
+      g_list_store_find (G_LIST_STORE (lw_breakpoints_get_list (get_breakpoints (self))),
+                         breakpoint, NULL))
+    lw_breakpoints_remove (get_breakpoints (self), breakpoint);
+}
 
 static void
 open_dump (LwChecker *self, const char *path, LwFinding *finding)
@@ -102,9 +120,9 @@ run_to_line (LwChecker *self, LwFinding *finding, GError **error)
 {
   if (finding->file == NULL)
     return lw_fail (error, LW_ERROR_FAILED,
-                    finding->kind == LW_FINDING_RACE
-                        ? _ ("The Memory Checker takes no dump at a race, and this one has no line "
-                             "to run to. Build with -G or -lineinfo.")
+                    finding->kind != LW_FINDING_LEAK
+                        ? _ ("The Memory Checker takes no dump of this, and it has no line to run "
+                             "to. Build with -G or -lineinfo.")
                         : _ ("This allocation has no line to run to. If it is your own, build the "
                              "host code with -g."));
   start_debugger (self, finding);
@@ -112,17 +130,40 @@ run_to_line (LwChecker *self, LwFinding *finding, GError **error)
   return TRUE;
 }
 
+/* The sanitizer cannot take a dump at a barrier either, but it names the threads. */
+static gboolean
+run_to_thread (LwChecker *self, LwFinding *finding, GError **error)
+{
+  const LwBadAccess *first = (const LwBadAccess *) finding->bad_accesses->data;
+
+  if (finding->file == NULL || finding->bad_accesses->len == 0)
+    return run_to_line (self, finding, error);
+
+  start_debugger (self, finding);
+  self->breakpoint = g_object_new (LW_TYPE_BREAKPOINT, NULL);
+  self->breakpoint->file = g_strdup (finding->file);
+  self->breakpoint->line = finding->line;
+  lw_breakpoint_confine (self->breakpoint,
+                         &(LwFocus){ TRUE, .block = first->block, .thread = first->thread }, TRUE);
+  lw_breakpoints_add (get_breakpoints (self), self->breakpoint);
+  return TRUE;
+}
+
 static void
 explain_line (LwChecker *self, LwFinding *finding)
 {
-  g_autofree char *advice =
-      g_strdup_printf (finding->kind == LW_FINDING_RACE
-                           ? _ ("%s. This is the first warp to reach that write, in any launch.")
-                           : _ ("%s. This is the first time that the line is reached."),
-                       finding->text);
+  g_autofree char *advice = g_strdup_printf (
+      self->breakpoint != NULL
+          ? _ ("%s. This is the first time that this thread comes here, in any launch.")
+      : finding->kind == LW_FINDING_RACE
+          ? _ ("%s. This is the first warp to reach that write, in any launch.")
+          : _ ("%s. This is the first time that the line is reached."),
+      finding->text);
 
-  if (lw_inferior_get_stop (self->inferior)->reason == LW_STOP_CURSOR)
+  if (self->breakpoint != NULL ? lw_breakpoint_get_hits (self->breakpoint) > 0
+                               : lw_inferior_get_stop (self->inferior)->reason == LW_STOP_CURSOR)
     lw_inferior_set_advice (self->inferior, advice, FALSE);
+  lw_checker_remove_breakpoint (self);
 }
 
 static gboolean
@@ -155,7 +196,8 @@ lw_checker_debug (LwChecker *self, LwFinding *finding, LwGpuStore *store, GError
   switch (finding->kind)
     {
     case LW_FINDING_THREAD:
-      return take_dump (self, finding, error);
+      return self->check.kind == LW_CHECK_SYNCHRONIZATION ? run_to_thread (self, finding, error)
+                                                          : take_dump (self, finding, error);
     case LW_FINDING_RACE:
     case LW_FINDING_LEAK:
       return run_to_line (self, finding, error);

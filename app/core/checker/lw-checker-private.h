@@ -2,6 +2,7 @@
 
 #include "core/checker/lw-checker.h"
 #include "core/checker/lw-sanitizer.h"
+#include "core/run/lw-breakpoint.h"
 
 struct _LwChecker
 {
@@ -21,10 +22,11 @@ struct _LwChecker
   guint64 range_start; /* in that run */
 
   LwSanitizer *run;
-  LwFinding *wanted;  /* what the run is to take a dump of; NULL if it makes the list */
-  LwSanitizer *taken; /* the run whose dump is the inferior's target */
-  LwFinding *opening; /* what that dump should show, until it has been compared */
-  LwFinding *awaited; /* what the debugger is running to, until it stops */
+  LwFinding *wanted;        /* what the run is to take a dump of; NULL if it makes the list */
+  LwSanitizer *taken;       /* the run whose dump is the inferior's target */
+  LwFinding *opening;       /* what that dump should show, until it has been compared */
+  LwFinding *awaited;       /* what the debugger is running to, until it stops */
+  LwBreakpoint *breakpoint; /* that has been set for that; may be NULL */
 };
 
 /* lw-checker.c */
@@ -39,3 +41,4 @@ gboolean lw_checker_launch (LwChecker *self,
 
 /* lw-checker-debug.c */
 void lw_checker_examine_stop (LwChecker *self);
+void lw_checker_remove_breakpoint (LwChecker *self);

@@ -141,7 +141,13 @@ static void
 on_inferior_changed (LwChecker *self)
 {
   const LwTarget *target = lw_inferior_get_target (self->inferior);
+  LwState state = lw_inferior_get_state (self->inferior);
 
+  if (state != LW_STATE_RUNNING && state != LW_STATE_STOPPED)
+    {
+      g_clear_object (&self->awaited);
+      lw_checker_remove_breakpoint (self);
+    }
   if (target == NULL || !target->is_finding)
     g_clear_pointer (&self->taken, lw_sanitizer_free);
 }
@@ -208,7 +214,6 @@ lw_checker_reset (LwAddin *addin)
   gboolean was_listing = self->wanted == NULL;
 
   g_clear_object (&self->opening);
-  g_clear_object (&self->awaited);
   if (self->run == NULL)
     return;
 
@@ -255,6 +260,7 @@ lw_checker_finalize (GObject *object)
   g_clear_object (&self->wanted);
   g_clear_object (&self->opening);
   g_clear_object (&self->awaited);
+  g_clear_object (&self->breakpoint);
   g_ptr_array_unref (self->ignored);
   g_object_unref (self->findings);
   g_free (self->summary);

@@ -185,9 +185,9 @@ lw_gdb_announce_launches (LwJob *job, gboolean is_wanted)
 }
 
 gboolean
-lw_gdb_request_launch (LwJob *job, const LwFocus *host_thread, guint launch)
+lw_gdb_request_launch (LwJob *job, guint launch)
 {
-  g_autoptr (LwBatch) batch = lw_batch_new (job, &(LwContext){ *host_thread }, LW_BATCH_ASSIGNS);
+  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_ASSIGNS);
   const LwMiReply *reply = lw_batch_add (
       batch, "-data-write-memory-bytes &lanewise_stop_launch %08x", GUINT32_SWAP_LE_BE (launch));
 

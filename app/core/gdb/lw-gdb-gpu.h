@@ -12,9 +12,9 @@ GPtrArray *lw_gdb_list_devices (LwJob *job, GPtrArray **kernels);
 gboolean lw_gdb_focus_any_kernel (LwJob *job);
 /* Turns the backend's "kernel-launched" and "kernel-ended" on or off. */
 void lw_gdb_announce_launches (LwJob *job, gboolean is_wanted);
-/* Has the recorder call LW_BEFORE_LAUNCH before that launch. FALSE if the program has no recorder.
- */
-gboolean lw_gdb_request_launch (LwJob *job, const LwFocus *host_thread, guint launch);
+/* Has the recorder call LW_BEFORE_LAUNCH before that launch, and hold the host's thread after it
+ * until this is called with 0. FALSE if the program has no recorder. */
+gboolean lw_gdb_request_launch (LwJob *job, guint launch);
 #define LW_BEFORE_LAUNCH "lanewise_before_launch"
 /* Of LwGpuContext; NULL if the debugger cannot list them. */
 GArray *lw_gdb_list_contexts (LwJob *job);

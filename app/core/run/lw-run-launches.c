@@ -4,6 +4,7 @@
 #include <glib/gi18n.h>
 
 #include "core/gdb/lw-gdb-gpu.h"
+#include "core/recording/lw-preload.h"
 #include "core/run/lw-run.h"
 
 /* The runtime and the libraries go through these too. */
@@ -145,12 +146,13 @@ lw_run_sync_launches (LwRun *self, LwJob *job)
     sync_binding (self, job, bindings->pdata[i]);
 }
 
-/* The recorder counts the launches at no cost, those of graphs too. */
+/* The recorder counts the launches at no cost, those of graphs too. It also keeps back the ones
+ * after the wanted one: told of many that are waiting, the debugger is slow or hangs. */
 static gboolean
-leave_count_to_recorder (LwRun *self, LwJob *job, const LwStop *stop)
+leave_count_to_recorder (LwRun *self, LwJob *job)
 {
-  if (self->wanted_launch <= 1 || lw_launches_has_begun (self->launches, 1) ||
-      !lw_gdb_request_launch (job, &stop->focus, self->wanted_launch))
+  if (self->wanted_launch == 0 || lw_launches_has_begun (self->launches, 1) ||
+      !lw_gdb_request_launch (job, self->wanted_launch) || self->wanted_launch == 1)
     return FALSE;
 
   stop_watching_calls (self, job);
@@ -180,12 +182,15 @@ lw_run_count_launch (LwRun *self, LwJob *job, LwStop *stop)
 
   if (lw_breakpoint_numbers_contain (self->recorder_breakpoints, stop->breakpoint))
     take_count_from_recorder (self, job);
-  if ((!is_kernel && !is_graph) || leave_count_to_recorder (self, job, stop))
+  if ((!is_kernel && !is_graph) || leave_count_to_recorder (self, job))
     return FALSE;
 
   if (is_kernel)
     {
-      lw_launches_note_call (self->launches);
+      /* A program that links the driver comes through the recorder's function of that name first.
+       */
+      if (stop->frame->library == NULL || !g_str_has_suffix (stop->frame->library, LW_PRELOAD_NAME))
+        lw_launches_note_call (self->launches);
       if (awaited != 0)
         lw_run_show_progress (self, LW_PROGRESS_DELAY_OF_RUN, _ ("Running: launch %u of %u"),
                               lw_launches_get_count (self->launches) + 1, awaited);
@@ -230,5 +235,6 @@ lw_run_to_launch (LwRun *self, LwJob *job, guint number, GError **error)
   lw_launches_close (self->launches);
   stop_watching_calls (self, job);
   lw_gdb_announce_launches (job, FALSE);
+  lw_gdb_request_launch (job, 0);
   return stop;
 }

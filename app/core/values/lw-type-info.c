@@ -49,7 +49,9 @@ static void
 classify (LwTypeInfo *self)
 {
   g_autofree char *name = lw_type_info_dup_bare_name (self);
-  LwScalarType scalar = lw_scalar_type_from_name (name);
+  /* The debugger's type for a GPU register is no typedef, and so keeps that name. */
+  LwScalarType scalar =
+      g_str_equal (name, "uint32_t") ? LW_SCALAR_UNSIGNED_INT : lw_scalar_type_from_name (name);
 
   if (strstr (name, "__attribute__") != NULL)
     self->kind = LW_TYPE_KIND_OTHER;

@@ -3,10 +3,13 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "recorder/lw-calls.h"
 #include "recorder/lw-stack.h"
 
+/* Optimisers pass tables of 4 KiB, and writing those would take longer than all the rest. */
+#define MAX_LAUNCH_BYTES 1024
 #define EXTRA_BUFFER 1
 #define EXTRA_SIZE 2
 #define CUDA_ERROR_ILLEGAL_ADDRESS 700
@@ -36,7 +39,7 @@ find_buffer (void *const *extra, size_t *size)
       *size = *(const size_t *) extra[1];
     else
       return NULL;
-  return *size <= LW_RECORDER_MAX_ARGUMENT_BYTES ? buffer : NULL;
+  return buffer;
 }
 
 static bool
@@ -60,6 +63,7 @@ lw_append_kernel_call (LwEntry *entry,
   size_t size = (char *) (call + 1) - (char *) entry;
   size_t buffer_size;
   const void *buffer = find_buffer (parameters->extra, &buffer_size);
+  size_t limit = entry->kind == LW_ENTRY_LAUNCH ? MAX_LAUNCH_BYTES : LW_RECORDER_MAX_ARGUMENT_BYTES;
   char *room;
 
   call->function = function->id;
@@ -68,17 +72,21 @@ lw_append_kernel_call (LwEntry *entry,
   call->shared_bytes = parameters->shared_bytes;
   if (!has_arguments (signature, parameters->arguments))
     {
-      call->argument_bytes = buffer != NULL ? buffer_size : 0;
+      call->argument_bytes = buffer != NULL ? MIN (buffer_size, limit) : 0;
       return lw_recorder_append (entry, size, buffer, call->argument_bytes);
     }
 
-  call->argument_bytes = signature->bytes;
-  room = lw_recorder_begin (entry, size, signature->bytes);
+  call->argument_bytes = MIN (signature->bytes, limit);
+  room = lw_recorder_begin (entry, size, call->argument_bytes);
   if (room == NULL)
     return 0;
   for (size_t i = 0; i < signature->count; i++)
-    memcpy (room + signature->parameters[i].offset, parameters->arguments[i],
-            signature->parameters[i].size);
+    {
+      LwParameterSlot slot = signature->parameters[i];
+
+      if (slot.offset < limit)
+        memcpy (room + slot.offset, parameters->arguments[i], MIN (slot.size, limit - slot.offset));
+    }
   return lw_recorder_commit ();
 }
 

@@ -202,7 +202,7 @@ dispatch_exported (size_t index, const void *caller, LwCall *call)
     __atomic_store_n (&originals[index], function = find_original (name, caller), __ATOMIC_RELAXED);
   if (function == NULL)
     return CUDA_ERROR_NOT_FOUND;
-  return dispatch (function, &hooks[index], is_per_thread (name), call);
+  return dispatch (function, &hooks[index], name[0] == 'c' && is_per_thread (name), call);
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)

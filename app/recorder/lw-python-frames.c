@@ -91,10 +91,12 @@ get_characters (const char *string, size_t *width)
   return string + (state & STRING_IS_ASCII ? python.layout->ascii_text : python.layout->other_text);
 }
 
-/* Code that has been freed leaves its address to other code, as a notebook's cells do. */
+/* Code that has been freed leaves its address to other code, as a notebook's cells do. The products
+ * do not depend on each other, so the processor makes them all at once. */
 static uint64_t
-hash_code (uint64_t hash, const char *code)
+hash_frame (const LwPythonFrame *frame)
 {
+  const char *code = frame->code;
   const char *file = FIELD (char *, code, python.layout->code_file);
   size_t width;
   const char *characters = get_characters (file, &width);
@@ -102,11 +104,11 @@ hash_code (uint64_t hash, const char *code)
 
   memcpy (ending, characters + width * FIELD (size_t, file, OBJECT_SIZE) - sizeof ending,
           sizeof ending);
-  hash = lw_hash_mix (hash, (uintptr_t) code);
-  hash = lw_hash_mix (hash, FIELD (uintptr_t, code, python.layout->code_file + 8));
-  hash = lw_hash_mix (hash, FIELD (uint64_t, code, OBJECT_SIZE) << 32 |
-                                FIELD (uint32_t, code, python.layout->code_first_line));
-  return lw_hash_mix (lw_hash_mix (hash, ending[0]), ending[1]);
+  return lw_hash_mix (1, (uintptr_t) code) + lw_hash_mix (6, (uint64_t) frame->offset << 8) +
+         lw_hash_mix (2, FIELD (uintptr_t, code, python.layout->code_file + 8)) +
+         lw_hash_mix (3, FIELD (uint64_t, code, OBJECT_SIZE) << 32 |
+                             FIELD (uint32_t, code, python.layout->code_first_line)) +
+         lw_hash_mix (4, ending[0]) + lw_hash_mix (5, ending[1]);
 }
 
 size_t
@@ -134,8 +136,8 @@ lw_python_list_frames (LwPythonFrame *frames, uint64_t *hash)
         offset = FIELD (char *, frame, layout->frame_position) - (code + layout->code_instructions);
       else
         offset = (ptrdiff_t) FIELD (int, frame, layout->frame_position) * layout->index_unit;
-      frames[count++] = (LwPythonFrame){ code, (int) offset };
-      *hash = lw_hash_mix (hash_code (*hash, code), offset);
+      frames[count] = (LwPythonFrame){ code, (int) offset };
+      *hash = lw_hash_mix (*hash, hash_frame (&frames[count++]));
     }
   return count;
 }

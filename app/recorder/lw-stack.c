@@ -8,7 +8,7 @@
 
 #include "recorder/lw-cfi.h"
 
-#define N_SITES 8192
+#define N_SITES 32768
 #define PAGE 4096
 #define MAX_FRAME_BYTES (64 << 20)
 
@@ -20,11 +20,12 @@ typedef enum
 } CodeKind;
 
 /* What is known about a return address. */
-typedef struct
+typedef struct Site
 {
-  uintptr_t address : 56;
-  uintptr_t kind : 8;
+  uintptr_t address;
   LwFrameRule rule;
+  CodeKind kind;
+  struct Site *caller; /* the last time, which usually spares the search */
 } Site;
 
 typedef struct
@@ -37,7 +38,9 @@ typedef struct
 /* The lock guards these. They are too large for a small thread's stack. */
 static struct
 {
-  Site sites[N_SITES];
+  Site sites[N_SITES]; /* in the order in which they were met, so a stack's lie together */
+  size_t n_sites;
+  LwMap site_map; /* the data is a Site */
   uint64_t epoch; /* differs after an object was unloaded, and in a child */
   uint64_t addresses[LW_RECORDER_MAX_FRAMES];
   LwPythonFrame frames[LW_RECORDER_MAX_FRAMES];
@@ -128,7 +131,7 @@ describe_site (struct dl_phdr_info *info, size_t size, void *data)
     return 0;
 
   if (table != NULL)
-    site->rule = lw_cfi_find_rule (table, site->address - 1UL);
+    site->rule = lw_cfi_find_rule (table, site->address - 1);
   if (holds (&object, (uintptr_t) &cache))
     site->kind = CODE_OURS;
   else
@@ -138,17 +141,26 @@ describe_site (struct dl_phdr_info *info, size_t size, void *data)
   return 1;
 }
 
-static const Site *
-get_site (uintptr_t address)
+/* NULL if there is no room for it. @callee may be NULL. */
+static Site *
+get_site (uintptr_t address, Site *callee)
 {
-  Site *site = &cache.sites[lw_hash_mix (0, address) % N_SITES];
+  LwItem *item;
 
-  if (site->address != address)
+  if (callee != NULL && callee->caller != NULL && callee->caller->address == address)
+    return callee->caller;
+  item = cache.n_sites < N_SITES ? lw_map_add (&cache.site_map, 1, address) : NULL;
+  if (item == NULL)
+    return NULL;
+  if (item->data == 0)
     {
-      *site = (Site){ address };
-      dl_iterate_phdr (describe_site, site);
+      cache.sites[cache.n_sites] = (Site){ address };
+      item->data = (uintptr_t) &cache.sites[cache.n_sites++];
+      dl_iterate_phdr (describe_site, LW_POINTER (item->data));
     }
-  return site;
+  if (callee != NULL)
+    callee->caller = LW_POINTER (item->data);
+  return LW_POINTER (item->data);
 }
 
 static int
@@ -156,8 +168,11 @@ check_epoch (struct dl_phdr_info *info, size_t size, void *data)
 {
   uint64_t epoch = lw_hash_mix (lw_recorder.file.header->started, info->dlpi_subs);
 
-  if (cache.epoch != epoch)
-    memset (cache.sites, 0, sizeof cache.sites);
+  if (cache.epoch != epoch || cache.n_sites > N_SITES - 2 * LW_RECORDER_MAX_FRAMES)
+    {
+      cache.n_sites = 0;
+      lw_map_clear (&cache.site_map);
+    }
   cache.epoch = epoch;
   return 1;
 }
@@ -208,15 +223,15 @@ unwind (bool ends_at_interpreter)
 #if defined(__x86_64__)
   const uintptr_t *frame = __builtin_frame_address (0);
   Registers registers = { frame[1], (uintptr_t) (frame + 2), frame[0] };
-  const Site *site;
+  Site *site = NULL;
 
   if (registers.sp < readable_start || registers.sp >= readable_end)
     readable_start = readable_end = registers.sp / PAGE * PAGE;
   dl_iterate_phdr (check_epoch, NULL);
   do
     {
-      site = get_site (registers.pc);
-      if (site->kind == CODE_INTERPRETER && ends_at_interpreter)
+      site = get_site (registers.pc, site);
+      if (site == NULL || (site->kind == CODE_INTERPRETER && ends_at_interpreter))
         break;
       if (site->kind != CODE_OURS)
         cache.addresses[count++] = registers.pc;

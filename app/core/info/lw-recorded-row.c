@@ -58,14 +58,12 @@ append_argument (GString *text, const guint8 *bytes, guint size, const char *typ
   g_autofree char *value = NULL;
   guint64 bits = 0;
 
-  memcpy (&bits, bytes, MIN (size, sizeof bits));
-  if (size > sizeof bits)
-    value = g_strdup ("{…}");
-  else if (number_type != LW_NUMBER_NONE && lw_number_type_get_size (number_type) == size)
+  memcpy (&bits, bytes, size);
+  if (number_type != LW_NUMBER_NONE && lw_number_type_get_size (number_type) == size)
     value = lw_number_to_string (number_type, bits);
   else
     value = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", bits);
-  g_string_append_printf (text, "%s%s", text->len > 0 ? ", " : "", value);
+  g_string_append (text, value);
 }
 
 static char *
@@ -83,10 +81,14 @@ format_arguments (const LwRecordedRow *self)
     {
       LwParameterSlot slot = function->parameters[i];
 
-      if ((guint) slot.offset + slot.size > invocation->n_argument_bytes)
-        return g_strdup ("???");
-      append_argument (text, invocation->arguments + slot.offset, slot.size,
-                       has_types ? self->types[i] : NULL);
+      g_string_append (text, i > 0 ? ", " : "");
+      if (slot.size > sizeof (guint64))
+        g_string_append (text, "{…}");
+      else if ((guint) slot.offset + slot.size > invocation->n_argument_bytes)
+        g_string_append (text, "???");
+      else
+        append_argument (text, invocation->arguments + slot.offset, slot.size,
+                         has_types ? self->types[i] : NULL);
     }
   return g_string_free (g_steal_pointer (&text), FALSE);
 }

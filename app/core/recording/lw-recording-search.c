@@ -113,9 +113,9 @@ has_arguments (const LwInvocation *self, const LwLaunchQuery *query)
     {
       LwParameterSlot parameter = self->function->parameters[i];
 
-      if ((gsize) parameter.offset + parameter.size <= n_bytes &&
+      if (parameter.offset < n_bytes &&
           memcmp (self->arguments + parameter.offset, query->arguments + parameter.offset,
-                  parameter.size) != 0)
+                  MIN (parameter.size, n_bytes - parameter.offset)) != 0)
         return FALSE;
     }
   return TRUE;

@@ -171,6 +171,15 @@ keep (LwDisassembler *self, char *key, LwSection code, GStrv texts)
 }
 
 GStrv
+lw_disassemble (const char *nvdisasm, guint architecture, LwSection code, GCancellable *cancellable)
+{
+  Task task = { nvdisasm, architecture, code, cancellable };
+
+  run_in_thread (&task);
+  return task.texts;
+}
+
+GStrv
 lw_disassembler_read (LwDisassembler *self,
                       const char *nvdisasm,
                       guint architecture,

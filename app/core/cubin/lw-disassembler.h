@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glib-object.h>
+#include <gio/gio.h>
 
 #include "core/system/lw-elf-file.h"
 
@@ -18,6 +18,12 @@ GStrv lw_disassembler_read (LwDisassembler *self,
                             const char *nvdisasm,
                             guint architecture,
                             LwSection code);
+
+/* The same without a cache. It blocks. */
+GStrv lw_disassemble (const char *nvdisasm,
+                      guint architecture,
+                      LwSection code,
+                      GCancellable *cancellable);
 
 /* Has many small @functions (LwSection) at hand in the time that two would take. May wait. */
 void lw_disassembler_read_ahead (LwDisassembler *self,

@@ -10,7 +10,11 @@
     <file>core/values/resources/cutlass.json</file>
     <file>core/values/resources/frameworks.json</file>
     <file>core/values/resources/standard.json</file>
+    <file>patch/lw-patch-code.c</file>
     <file>patch/lw-patch-host.c</file>
+    <file>patch/lw-patch-host.h</file>
+    <file>patch/lw-patch-log.c</file>
+    <file>patch/lw-patch-range.c</file>
     <file>patch/lw-patch.cu</file>
     <file>patch/lw-patch.h</file>
   </gresource>

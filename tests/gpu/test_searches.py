@@ -1,5 +1,6 @@
 """Find First NaN and Find Writer, with the real patch, and the debugger's way to what they find."""
 import importlib.util
+import re
 import unittest
 
 from harness import CUDA_GDB, PROGRAMS, Case, display, line_of, needs_gpu
@@ -116,6 +117,22 @@ class Torch(Case):
 
     def test_double(self):
         self.search("float64", "double")
+
+    def test_the_writers_of_a_tensor(self):
+        script = self.folder / "tensors.py"
+        script.write_text("import os, torch\n"
+                          "other = torch.ones(1024, 1024, device='cuda')\n"
+                          "kept = [other @ other for _ in range(8)]\n"
+                          "tensor = torch.full((1024, 1024), 2.0, device='cuda')\n"
+                          "tensor *= 3\n"
+                          "print('at', hex(tensor[5, 7].data_ptr()), flush=True)\n"
+                          "os.getpgrp()\n")
+        app = self.start("--debugger", CUDA_GDB, script)
+        app.do("break getpgrp", "start")
+        address = app.until(lambda: re.search("at (0x.*)", app.print("terminal")["text"]))[1]
+        app.do(f"find-writer (float *) {address}")
+        self.assertEqual([row["stores"][0]["value"] for row in app.rows("memory-checker")],
+                         ["2", "6"])
 
     def test_leaks_are_a_row_for_each_library(self):
         script = self.folder / "tensors.py"

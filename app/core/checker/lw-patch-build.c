@@ -17,7 +17,10 @@
 #define MAX_SECONDS 120
 #define MAX_OUTPUT_SIZE 65536
 
-static const char *const sources[] = { "lw-patch.h", "lw-patch.cu", "lw-patch-host.c" };
+#define HOST_SOURCES "lw-patch-code.c", "lw-patch-host.c", "lw-patch-log.c", "lw-patch-range.c"
+
+static const char *const sources[] = { "lw-patch.h", "lw-patch.cu", "lw-patch-host.h",
+                                       HOST_SOURCES };
 
 typedef struct
 {
@@ -161,8 +164,9 @@ compile (const Tools *tools, const char *folder, GCancellable *cancellable, GErr
     "--shared",
     "--cudart=none",
     "-O2",
-    "-Xcompiler=-fPIC",
-    "lw-patch-host.c",
+    "-D_GNU_SOURCE",
+    "-Xcompiler=-fPIC,-fvisibility=hidden",
+    HOST_SOURCES,
     "-L",
     tools->library,
     "-lsanitizer-public",

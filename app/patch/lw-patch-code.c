@@ -1,0 +1,235 @@
+/* Patches the modules of each context, and tells each launch its number. */
+
+#include "lw-patch-host.h"
+
+#include <elf.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define PATCH_FUNCTION "lanewise_on_access"
+#define STO_CUDA_ENTRY 0x10
+
+static void *
+allocate (size_t size)
+{
+  void *memory = calloc (1, size);
+
+  if (memory == NULL)
+    abort ();
+  return memory;
+}
+
+static void *
+duplicate (const void *data, size_t size)
+{
+  return memcpy (allocate (size + 1), data, size);
+}
+
+static Context *
+get_context (CUcontext handle)
+{
+  Context *context = lw_host.contexts;
+
+  while (context != NULL && context->handle != handle)
+    context = context->next;
+  if (context == NULL)
+    {
+      context = allocate (sizeof *context);
+      *context = (Context){ lw_host.contexts, handle };
+      lw_host.contexts = context;
+    }
+  return context;
+}
+
+void
+lw_code_forget_context (CUcontext handle)
+{
+  Context *context = get_context (handle);
+
+  lw_log_drain (true);
+  *context = (Context){ context->next };
+}
+
+static bool
+create_state (Context *context, Sanitizer_StreamHandle stream)
+{
+  const uintptr_t alignment = (uintptr_t) 1 << LW_PATCH_STATE_SHIFT;
+  LwPatchState *state;
+  void *memory;
+  void *ring;
+
+  if (!CHECK (sanitizerAlloc (context->handle, &memory, sizeof *state + alignment)) ||
+      !CHECK (sanitizerAllocHost (context->handle, &ring, sizeof (LwPatchRing))))
+    return false;
+
+  state = (LwPatchState *) (((uintptr_t) memory + alignment - 1) & -alignment);
+  if (!CHECK (sanitizerMemset (state, 0, sizeof *state, stream)))
+    return false;
+  context->request.ring = memset (ring, 0, sizeof (LwPatchRing));
+  context->state = state;
+  return true;
+}
+
+/* Other streams may use the state next, so a change of it has to arrive first. */
+static bool
+update_state (Context *context, Sanitizer_StreamHandle stream)
+{
+  LwPatchRequest request = lw_host.request;
+
+  if (context->state == NULL && !create_state (context, stream))
+    return false;
+  if (context->has_stale_sites)
+    CHECK (sanitizerMemset (context->state->sites, 0, sizeof context->state->sites, stream));
+  context->has_stale_sites = false;
+
+  request.ring = context->request.ring;
+  if (memcmp (&request, &context->request, sizeof request) == 0)
+    return true;
+  context->request = request;
+  return CHECK (sanitizerMemcpyHostToDeviceAsync (context->state, &context->request, sizeof request,
+                                                  stream)) &&
+         CHECK (sanitizerStreamSynchronize (stream));
+}
+
+static Function *
+new_function (Module *module, const char *name, Function *next)
+{
+  Function *function = allocate (sizeof *function);
+
+  *function = (Function){ next, module, duplicate (name, strlen (name)) };
+  return function;
+}
+
+/* The driver has accepted the image, so it is well formed. A function that has a section to itself
+ * starts at 0. */
+static void
+list_callees (Module *module)
+{
+  const Elf64_Ehdr *header = (const Elf64_Ehdr *) module->image;
+  const Elf64_Shdr *sections;
+
+  if (module->size < sizeof *header || memcmp (header->e_ident, ELFMAG, SELFMAG) != 0)
+    return;
+
+  sections = (const Elf64_Shdr *) (module->image + header->e_shoff);
+  for (const Elf64_Shdr *table = sections; table < sections + header->e_shnum; table++)
+    {
+      const Elf64_Sym *symbols = (const Elf64_Sym *) (module->image + table->sh_offset);
+
+      for (size_t i = 0; table->sh_type == SHT_SYMTAB && i < table->sh_size / sizeof *symbols; i++)
+        if (ELF64_ST_TYPE (symbols[i].st_info) == STT_FUNC && symbols[i].st_shndx != SHN_UNDEF &&
+            symbols[i].st_value == 0 && (symbols[i].st_other & STO_CUDA_ENTRY) == 0)
+          module->callees = new_function (
+              module, module->image + sections[table->sh_link].sh_offset + symbols[i].st_name,
+              module->callees);
+    }
+}
+
+static Module *
+get_module (CUmodule handle)
+{
+  Module *module = lw_host.modules;
+
+  while (module != NULL && module->handle != handle)
+    module = module->next;
+  if (module == NULL)
+    {
+      module = allocate (sizeof *module);
+      *module = (Module){ lw_host.modules, handle, .id = ++lw_host.n_modules };
+      lw_host.modules = module;
+    }
+  return module;
+}
+
+void
+lw_code_patch_module (const Sanitizer_ResourceModuleData *data)
+{
+  Context *context = get_context (data->context);
+  Module *module = get_module (data->module);
+
+  if (data->pCubin != NULL)
+    {
+      module->image = duplicate (data->pCubin, data->cubinSize);
+      module->size = data->cubinSize;
+      list_callees (module);
+    }
+
+  if (!context->has_patch)
+    context->has_patch = CHECK (sanitizerAddPatchesFromFile (lw_host.patch, data->context));
+  if (context->has_patch &&
+      CHECK (sanitizerPatchInstructions (SANITIZER_INSTRUCTION_GLOBAL_MEMORY_ACCESS, data->module,
+                                         PATCH_FUNCTION)))
+    CHECK (sanitizerPatchModule (data->module));
+}
+
+/* Other code may come to the same addresses. */
+void
+lw_code_forget_module (const Sanitizer_ResourceModuleData *data)
+{
+  Module *module = get_module (data->module);
+
+  lw_log_drain (false);
+  free (module->image);
+  module->image = NULL;
+  module->handle = NULL;
+  get_context (data->context)->has_stale_sites = true;
+}
+
+static bool
+locate (Function *function)
+{
+  return sanitizerGetFunctionPcAndSize (function->module->handle, function->name, &function->start,
+                                        &function->size) == SANITIZER_SUCCESS &&
+         function->start != 0;
+}
+
+/* The functions that a kernel calls are loaded with it. */
+static Function *
+get_kernel (const Sanitizer_LaunchData *data)
+{
+  Module *module = get_module (data->module);
+  Function *kernel;
+
+  for (kernel = module->functions; kernel != NULL; kernel = kernel->next)
+    if (kernel->handle == data->function)
+      return kernel;
+
+  module->functions = kernel = new_function (module, data->functionName, module->functions);
+  kernel->handle = data->function;
+  locate (kernel);
+  for (Function **link = &module->callees, *callee; (callee = *link) != NULL;)
+    if (locate (callee))
+      {
+        *link = callee->next;
+        callee->next = module->functions;
+        module->functions = callee;
+      }
+    else
+      link = &callee->next;
+  return kernel;
+}
+
+void
+lw_code_begin_launch (const Sanitizer_LaunchData *data,
+                      Sanitizer_StreamHandle stream,
+                      bool is_in_graph)
+{
+  Context *context = get_context (data->context);
+  uint32_t number = ++lw_host.n_launches;
+  uintptr_t word;
+
+  lw_host.launches[number % N_LAUNCHES] = (Launch){
+    number,
+    get_kernel (data),
+    { data->gridDim_x, data->gridDim_y, data->gridDim_z },
+    { data->blockDim_x, data->blockDim_y, data->blockDim_z },
+    is_in_graph ? lw_host.graph : 0,
+    data->gridId,
+  };
+  if (!update_state (context, stream))
+    return;
+
+  word = (uintptr_t) context->state >> LW_PATCH_STATE_SHIFT << LW_PATCH_LAUNCH_BITS | number;
+  CHECK (
+      sanitizerSetLaunchCallbackData (data->hLaunch, data->function, data->hStream, (void *) word));
+}

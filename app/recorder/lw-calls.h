@@ -16,6 +16,7 @@ typedef struct
   int result;
   uint64_t subject; /* what the hook keeps from before the call */
   uint64_t detail;
+  uint64_t number;      /* of a launch */
   uint64_t function;    /* the handle that a launch is of */
   uint64_t last_launch; /* the id of the latest before a call that waits */
 } LwCall;
@@ -171,8 +172,8 @@ uint64_t lw_append_kernel_call (LwEntry *entry,
                                 LwKernelCall *call,
                                 const LwFunction *function,
                                 const LwKernelParameters *parameters);
-/* Call it without the lock, once @launch is recorded. */
-void lw_announce_launch (const LwLaunchEntry *launch);
+/* Call it without the lock, once the launch is recorded. */
+void lw_announce_launch (const LwCall *call);
 
 /* lw-hooks-graph.c */
 

@@ -93,7 +93,7 @@ HOOK (cuGraphExecKernelNodeSetParams_v2, NULL, lw_hook_set_executable_node, true
 HOOK (cuGraphExecNodeSetParams, NULL, lw_hook_set_executable_node, false)
 HOOK (cuGraphExecChildGraphNodeSetParams, NULL, lw_hook_unknown)
 HOOK (cuGraphNodeSetEnabled, NULL, lw_hook_unknown)
-STREAM_HOOK (cuGraphLaunch, lw_hook_before_launch_graph, NULL, 0, lw_hook_refuse_launch)
+STREAM_HOOK (cuGraphLaunch, lw_hook_before_launch_graph, lw_hook_launch, 0, lw_hook_refuse_launch)
 HOOK (cuGraphExecDestroy, lw_hook_before_destroy_executable)
 
 #undef STREAM_HOOK

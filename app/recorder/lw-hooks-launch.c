@@ -4,12 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+#include <time.h>
 
 #include "recorder/lw-calls.h"
 #include "recorder/lw-stack.h"
 
 /* Optimisers pass tables of 4 KiB, and writing those would take longer than all the rest. */
 #define MAX_LAUNCH_BYTES 1024
+#define MAX_HOLD_MSEC 10000
 #define EXTRA_BUFFER 1
 #define EXTRA_SIZE 2
 #define CUDA_ERROR_ILLEGAL_ADDRESS 700
@@ -99,6 +101,7 @@ lw_begin_launch (LwCall *call, LwLaunchEntry *launch, uint64_t n_kernels)
   launch->thread = lw_recorder_get_thread ();
   lw_recorder.n_launches += n_kernels;
   call->subject = lw_recorder.last_id + 1;
+  call->number = launch->number;
   call->detail = n_kernels;
   __atomic_store_n (&lw_recorder.last_launch, call->subject, __ATOMIC_RELAXED);
 }
@@ -109,13 +112,17 @@ lanewise_before_launch (uint64_t number)
   __asm__ volatile("" : : "r"(number) : "memory");
 }
 
-void
-lw_announce_launch (const LwLaunchEntry *launch)
+static bool
+is_awaited (const LwCall *call)
 {
-  uint64_t number = lanewise_stop_launch;
+  return call->number != 0 && lanewise_stop_launch - call->number < call->detail;
+}
 
-  if (number - launch->number < launch->n_kernels)
-    lanewise_before_launch (number);
+void
+lw_announce_launch (const LwCall *call)
+{
+  if (is_awaited (call))
+    lanewise_before_launch (lanewise_stop_launch);
 }
 
 /* A launch that is being captured has no subject, and its stream as the detail. */
@@ -138,7 +145,7 @@ record_launch (LwCall *call, const LwKernelParameters *parameters, uint64_t stre
   lw_begin_launch (call, &launch, 1);
   lw_append_kernel_call (&launch.entry, &launch.call, &function, parameters);
   lw_recorder_unlock ();
-  lw_announce_launch (&launch);
+  lw_announce_launch (call);
 }
 
 void
@@ -175,6 +182,10 @@ lw_hook_launch (LwCall *call)
 
   if (call->subject == 0 && call->detail != 0 && lw_driver_is_capturing (call->detail, &node))
     lw_note_capture (node, call->function);
+  /* The debugger is slow, or hangs, if it hears of more launches before the one that it awaits has
+   * stopped. It clears the variable then. */
+  for (int i = 0; i < MAX_HOLD_MSEC && is_awaited (call); i++)
+    nanosleep (&(struct timespec){ 0, 1000000 }, NULL);
 }
 
 /* A launch that waits for its kernel returns that kernel's fault, and so do all later ones. */

@@ -8,6 +8,7 @@ benchmarks = [
   'real_kernels',
   'recorder',
   'scaling',
+  'searches',
   'stepping',
   'variables',
   'window',

@@ -27,6 +27,7 @@ fuzzers = [
   'shape',
   'source-text',
   'statement',
+  'store-log',
   'type-name',
   'type-views',
 ]

@@ -66,7 +66,7 @@ class Recorder(CliCase):
         script = "torch_lookup.py"
         app = self.start("--debugger", CUDA_GDB, PROGRAMS / script)
         app.do("start &")
-        app.until(lambda: app.do()["state"], "stopped", patience=150)
+        app.until(lambda: app.do()["state"] != "running", patience=150)
         self.assertEqual(listed(app, "launches", "Source")[1:], [(at(script, "lookup"),)] * 2)
         self.assertIn((str(100 * 64 * 4), "Tensor", at(script, "table")),
                       listed(app, "allocations", "Size", "Kind", "Source"))

@@ -23,6 +23,7 @@ unit_tests = [
   'session',
   'statement',
   'stepper',
+  'stores',
   'sweep',
   'text-format',
   'toolkit',

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/hangs/lw-awaited.h"
+#include "core/hangs/lw-hang-barrier.h"
 #include "core/places/lw-locator.h"
 #include "core/sass/lw-poll.h"
 

@@ -25,6 +25,7 @@ typedef struct
 
   GHashTable *global;    /* what has been read of that memory */
   GHashTable *constants; /* likewise */
+  guint n_threads;       /* that have been examined */
   gboolean has_read_callees;
   LwFiberLock layout_lock;
   gboolean has_checked_layout;
@@ -53,7 +54,7 @@ LwCodeSection *lw_hang_analysis_find_kernel (LwHangAnalysis *self);
 /* lw-hang-polls.c: finds what each set polls, and splits those whose lanes differ in that. */
 void lw_hang_analysis_find_polls (LwHangAnalysis *self);
 
-/* lw-hang-barriers.c: gives the sets their barriers, and those their counts. */
+/* lw-hang-block.c: gives the sets their barriers, and those their counts. */
 void lw_hang_analysis_find_barriers (LwHangAnalysis *self);
 /* The hang owns it. */
 LwBarrier *

@@ -1,7 +1,7 @@
 core_sources += files(
-  'lw-awaited.c',
   'lw-groups.c',
-  'lw-hang-barriers.c',
+  'lw-hang-barrier.c',
+  'lw-hang-block.c',
   'lw-hang-cluster.c',
   'lw-hang-grid.c',
   'lw-hang-memory.c',
@@ -9,6 +9,7 @@ core_sources += files(
   'lw-hang-polls.c',
   'lw-hang-report.c',
   'lw-hang-sources.c',
-  'lw-hang.c',
   'lw-hang-watch.c',
+  'lw-hang.c',
+  'lw-polling-thread.c',
 )

@@ -6,6 +6,7 @@ core_sources += files(
   'lw-machine-state.c',
   'lw-mbarrier.c',
   'lw-opcode.c',
+  'lw-poll-execute.c',
   'lw-poll.c',
   'lw-sass-access.c',
   'lw-sass-bits.c',

@@ -1,4 +1,4 @@
-#include "core/hangs/lw-awaited.h"
+#include "core/hangs/lw-hang-barrier.h"
 
 #include <glib/gi18n.h>
 

@@ -46,8 +46,9 @@ class History(Case):
         app, report = self.open_recorded("recorded-graph")
         self.assertIn(f"the pointer was captured at {text(at('capture_add', GRAPH))}, before the "
                       "free", report["summary"])
-        for words, marker in [("Allocated at", "allocate_workspace"), ("Captured at", "capture_add"),
-                              ("Freed at", "free_workspace"), ("Launched from", "replay_freed")]:
+        for words, marker in [("Allocated at", "allocate_workspace"),
+                              ("Captured at", "capture_add"), ("Freed at", "free_workspace"),
+                              ("Launched from", "replay_freed")]:
             with self.subTest(words):
                 app.click("diagnosis", f"{words} {text(at(marker, GRAPH))}")
                 app.until(lambda: cursor(app), at(marker, GRAPH))

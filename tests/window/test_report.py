@@ -117,7 +117,8 @@ class Report(Case):
                          r"  flag \(volatile int \*\) = \1\n$")
         self.assertEqual(self.run_report(dump("faults-asserts")).stdout.splitlines()[:4],
                          ["Warp Assert in asserts, faults.cu:54",
-                          "3 threads failed the assertion `threadIdx.x != 3 && threadIdx.x != 4 && threadIdx.x != limit`",
+                          "3 threads failed the assertion "
+                          "`threadIdx.x != 3 && threadIdx.x != 4 && threadIdx.x != limit`",
                           "  Block (0,0,0), warp 0: lanes 3–4", "  Block (0,0,0), warp 1: lane 8"])
 
     def test_without_a_disassembler_it_cannot_tell(self):

@@ -135,9 +135,10 @@ class Reports(Case):
                    "hangs-pairs", "hangs-release-pairs")
 
     def test_barriers_in_libraries(self):
+        barriers = "group_sync", "block_reduce", "count"
         self.check("\n".join(f"In block ({block},0,0), 2 warps wait at the barrier on line "
                              f"{{{marker}}}; warp 1 is at line {{collectives_spin}}"
-                             for block, marker in enumerate(["group_sync", "block_reduce", "count"])),
+                             for block, marker in enumerate(barriers)),
                    "hangs-collectives", "hangs-release-collectives")
         self.check("32 threads wait at line {first_wait} on `barrier` for 1 of 97 arrivals; "
                    "64 threads wait at line {second_wait} on `barrier` for 1 of 97 arrivals",

@@ -4,7 +4,6 @@
 
 #include <glib/gi18n.h>
 
-#include "core/base/lw-short-name.h"
 #include "core/base/lw-text.h"
 #include "core/memory/lw-memory.h"
 
@@ -125,98 +124,6 @@ choose_base_pointer (const LwAccessAnalysis *analysis, guint64 good, guint64 add
   return best;
 }
 
-/* "256 GiB" or "1.5 MiB" */
-static char *
-describe_distance (guint64 distance)
-{
-  static const char *const units[] = { "KiB", "MiB", "GiB", "TiB", "PiB", "EiB" };
-  guint unit = (g_bit_storage (distance) - 1) / 10;
-
-  if (unit == 0)
-    return g_strdup_printf (ngettext ("%u byte", "%u bytes", distance), (guint) distance);
-  return g_strdup_printf ("%.4g %s",
-                          (double) distance / (double) (G_GUINT64_CONSTANT (1) << 10 * unit),
-                          units[unit - 1]);
-}
-
-/* "argument 1 (`const float *`)", or with debug information "`in`" */
-static char *
-describe_pointer (const LwOrigin *origin)
-{
-  const LwArgument *argument = origin->argument;
-  g_autofree char *label = lw_argument_dup_label (argument);
-  g_autofree char *type = argument->type != NULL ? lw_name_shorten (argument->type, NULL) : NULL;
-  g_autofree char *whole = argument->name != NULL ? g_strdup_printf ("`%s`", label)
-                           : type != NULL         ? g_strdup_printf ("%s (`%s`)", label, type)
-                                                  : g_strdup (label);
-
-  if (argument->size == sizeof (guint64))
-    return g_steal_pointer (&whole);
-  /* Translators: %s is an argument that is a struct. */
-  return g_strdup_printf (_ ("the pointer at byte %u of %s"), origin->offset, whole);
-}
-
-/* "256 GiB past `out`" */
-static char *
-describe_offset (guint64 address, guint64 pointer, const char *name)
-{
-  gboolean is_past = (gint64) (address - pointer) > 0;
-  g_autofree char *distance = NULL;
-
-  if (address == pointer)
-    return g_strdup_printf (_ ("where %s points"), name);
-  distance = describe_distance (is_past ? address - pointer : pointer - address);
-  return g_strdup_printf (is_past ? _ ("%s past %s") : _ ("%s before %s"), distance, name);
-}
-
-static char *
-describe_unmapped (const LwOrigin *origin, const char *name)
-{
-  g_autofree char *neighbour =
-      origin->neighbour != NULL ? describe_pointer (&(LwOrigin){ origin->neighbour }) : NULL;
-  g_autofree char *offset =
-      neighbour != NULL ? describe_offset (origin->pointer, origin->neighbour_pointer, neighbour)
-                        : NULL;
-
-  if (offset == NULL)
-    return g_strdup_printf (_ ("%s is itself not mapped"), name);
-  /* Translators: an argument, and "256 GiB past argument 2". */
-  return g_strdup_printf (_ ("%s is itself not mapped, and lies %s, the nearest that is"), name,
-                          offset);
-}
-
-/* NULL if it is not known. */
-static char *
-describe_flaw (const LwOrigin *origin, guint alignment)
-{
-  g_autofree char *name = origin->argument != NULL ? describe_pointer (origin) : NULL;
-
-  switch (origin->flaw)
-    {
-    case LW_FLAW_NULL:
-      return g_strdup_printf (_ ("%s is null"), name);
-    case LW_FLAW_ON_HOST:
-      return g_strdup_printf (_ ("%s is a host pointer"), name);
-    case LW_FLAW_UNMAPPED:
-      return describe_unmapped (origin, name);
-    case LW_FLAW_SAME_PAGE:
-      return g_strdup_printf (
-          _ ("%s lies in the same 2 MiB page, so most likely it is itself not mapped"), name);
-    case LW_FLAW_MISALIGNED:
-      return g_strdup_printf (_ ("%s is 0x%lx, and itself not aligned to %u bytes"), name,
-                              (gulong) origin->pointer, alignment);
-    case LW_FLAW_INDEX_TOO_SMALL:
-      return g_strdup (_ ("the index is 2^32 too small, as after a 32-bit overflow"));
-    case LW_FLAW_INDEX_NEGATIVE:
-      return g_strdup (_ ("the index has turned negative in a 32-bit overflow"));
-    case LW_FLAW_INDEX_TOO_LARGE:
-      return g_strdup (
-          _ ("the index is 2^32 too large, as after an unsigned subtraction that went below zero"));
-    default:
-      return NULL;
-    }
-}
-
 char *
 lw_fault_describe_range (const LwAccessAnalysis *analysis,
                          const LwAddressRange *range,
@@ -237,7 +144,7 @@ lw_fault_describe_range (const LwAccessAnalysis *analysis,
 
   if (base != NULL && base == lw_access_analysis_find_pointer (analysis, range->high))
     {
-      size = describe_distance (range->high + analysis->access.size - base->address);
+      size = lw_describe_distance (range->high + analysis->access.size - base->address);
       name = base->name != NULL ? g_strdup_printf ("`%s`", base->name)
                                 : g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", base->address);
       /* Translators: a size, and the name or the value of a pointer. */
@@ -301,8 +208,8 @@ describe_region (const LwAccessAnalysis *analysis,
     return g_strdup (_ ("where the GPU has no memory"));
   if (origin->argument != NULL)
     {
-      name = describe_pointer (origin);
-      return describe_offset (number, origin->pointer, name);
+      name = lw_origin_describe_pointer (origin);
+      return lw_describe_offset (number, origin->pointer, name);
     }
 
   landmark = choose_base_pointer (analysis, good, number);
@@ -311,7 +218,7 @@ describe_region (const LwAccessAnalysis *analysis,
   if (number == landmark->address)
     return g_strdup_printf (_ ("at `%s`, where the GPU has no memory"), landmark->name);
   name = g_strdup_printf ("`%s`", landmark->name);
-  return describe_offset (number, landmark->address, name);
+  return lw_describe_offset (number, landmark->address, name);
 }
 
 static char *
@@ -319,7 +226,7 @@ describe_misalignment (const LwFault *self, const LwOrigin *origin, guint alignm
 {
   const LwFaultingThread *first = &g_array_index (self->threads, LwFaultingThread, 0);
   g_autofree char *name = origin->argument != NULL && origin->flaw == LW_FLAW_UNKNOWN
-                              ? describe_pointer (origin)
+                              ? lw_origin_describe_pointer (origin)
                               : NULL;
   g_autofree char *offset = NULL;
   GString *text = g_string_new (NULL);
@@ -336,7 +243,7 @@ describe_misalignment (const LwFault *self, const LwOrigin *origin, guint alignm
 
   if (name != NULL)
     {
-      offset = first->has_address ? describe_offset (first->address, origin->pointer, name)
+      offset = first->has_address ? lw_describe_offset (first->address, origin->pointer, name)
                                   : g_strdup_printf (_ ("through %s"), name);
       g_string_append_printf (text, ", %s", offset);
     }
@@ -413,8 +320,8 @@ describe_neighbour (const LwFault *self, const LwOrigin *origin, const LwFaultBl
   if (self->address == end)
     return g_strdup_printf (_ ("the address is just past the end of %s"), name);
 
-  distance = describe_distance (self->address > end ? self->address - end
-                                                    : block->address - self->address);
+  distance = lw_describe_distance (self->address > end ? self->address - end
+                                                       : block->address - self->address);
   return g_strdup_printf (self->address > end ? _ ("the address is %s past the end of %s")
                                               : _ ("the address is %s before %s"),
                           distance, name);
@@ -458,12 +365,12 @@ lw_fault_describe_threads (const LwFault *self,
 
   if (!is_freed)
     {
-      append_clause (text, ": ", describe_flaw (origin, analysis->access.alignment));
+      append_clause (text, ": ", lw_origin_describe_flaw (origin, analysis->access.alignment));
       append_clause (text, "; ", describe_neighbour (self, origin, history->block));
     }
   append_clause (text, "; ", lw_fault_history_describe_launch (history));
   if (is_freed)
-    append_clause (text, "; ", describe_flaw (origin, analysis->access.alignment));
+    append_clause (text, "; ", lw_origin_describe_flaw (origin, analysis->access.alignment));
   append_clause (text, ". ", lw_access_analysis_describe_copy (analysis));
   return g_string_free (text, FALSE);
 }
@@ -474,7 +381,7 @@ lw_fault_describe_unknown (const LwFault *self,
                            const LwOrigin *origin,
                            const LwFaultHistory *history)
 {
-  g_autofree char *name = origin->argument != NULL ? describe_pointer (origin) : NULL;
+  g_autofree char *name = origin->argument != NULL ? lw_origin_describe_pointer (origin) : NULL;
   g_autofree char *block =
       name != NULL && history->block != NULL ? lw_fault_block_describe (history->block) : NULL;
   g_autofree char *launch = lw_fault_history_describe_launch (history);
@@ -489,7 +396,7 @@ lw_fault_describe_unknown (const LwFault *self,
     append_clause (text, " ", g_strdup_printf (_ ("The address was computed from %s"), name));
   if (name != NULL)
     {
-      append_clause (text, "; ", describe_flaw (origin, analysis->access.alignment));
+      append_clause (text, "; ", lw_origin_describe_flaw (origin, analysis->access.alignment));
       g_string_append_c (text, '.');
     }
   /* Translators: "launched from a.cu:9" */

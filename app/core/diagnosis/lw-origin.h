@@ -35,3 +35,14 @@ typedef struct
 LwOrigin lw_origin_find (const LwAccessAnalysis *analysis,
                          const LwArguments *arguments,
                          const LwFaultingThread *thread);
+
+/* lw-origin-text.c */
+
+/* "256 GiB" or "1.5 MiB" */
+char *lw_describe_distance (guint64 distance);
+/* "argument 1 (`const float *`)", or with debug information "`in`" */
+char *lw_origin_describe_pointer (const LwOrigin *origin);
+/* "256 GiB past `out`" */
+char *lw_describe_offset (guint64 address, guint64 pointer, const char *name);
+/* "argument 1 (`const float *`) is null"; NULL if no flaw is known. */
+char *lw_origin_describe_flaw (const LwOrigin *origin, guint alignment);

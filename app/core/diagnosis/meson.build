@@ -8,6 +8,7 @@ core_sources += files(
   'lw-fault-text.c',
   'lw-faulting-threads.c',
   'lw-lane-results.c',
+  'lw-origin-text.c',
   'lw-origin.c',
   'lw-predicted-warps.c',
   'lw-provenance.c',

@@ -4,7 +4,7 @@ from harness.faults import RELEASE
 
 IN_RELEASE = ("async-part", "async-misaligned-target", "matrix-single", "matrix-store",
               "bulk-source", "bulk-tail", "bulk-misaligned-target", "tensor-base", "tensor-map",
-              "tensor-store")
+              "tensor-store", "ring", "async-loop")
 IN_DEBUG = ("async-source", "matrix-load", "bulk-source", "tensor-pitch")
 
 

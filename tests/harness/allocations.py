@@ -1,17 +1,20 @@
 """What the docks say of the pointers of allocations.cu, at @filled in thread 0."""
-from .app import rows_by_name
+import re
 
 DATA = "allocation #1 (Device, 4000 bytes)"
 
 
 def plain(text):
     """Without the locale's separators of thousands."""
-    return text and text.replace(",0", "0").replace(",8", "8").replace(",9", "9")
+    return text and re.sub(r"(?<=\d),(?=\d)", "", text)
+
+
+def in_locals(app):
+    return {row["name"]: plain(row.get("allocation")) for row in app.rows("locals")}
 
 
 def check_kernel(test, app):
-    found = {name: plain(row.get("allocation"))
-             for name, row in rows_by_name(app.rows("locals")).items()}
+    found = in_locals(app)
     test.assertEqual([found[name] for name in ("data", "own", "freed", "near")], [
         f"Byte 0 of {DATA}", f"Byte 3872 of {DATA}",
         "Byte 32 of allocation #2 (Device, 4 KiB), which has been freed", None])

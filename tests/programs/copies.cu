@@ -130,6 +130,41 @@ __global__ void tensor_store(const __grid_constant__ CUtensorMap map, float *out
   out[threadIdx.x] = tile[0][threadIdx.x % 32];
 }
 
+// The elected lane of warp 4 keeps four tiles in flight: those that `order` names, or else one after the other.
+__global__ void ring(const float *in, float *out, long long stride, int turns, const int *order) {
+  __shared__ alignas(128) float tiles[4][256];
+  __shared__ alignas(8) unsigned long long full[4], empty[4];
+  unsigned is_elected = 0, warp = __shfl_sync(~0u, threadIdx.x / 32, 0);
+  if (threadIdx.x < 4)
+    asm volatile("mbarrier.init.shared.b64 [%0], 1; mbarrier.init.shared.b64 [%1], 128; fence.proxy.async;" ::"r"(SHARED(full + threadIdx.x)), "r"(SHARED(empty + threadIdx.x)) : "memory");
+  __syncthreads();
+  if (warp == 4)
+    asm volatile("{ .reg .pred p; elect.sync _|p, 0xffffffff; selp.u32 %0, 1, 0, p; }" : "=r"(is_elected));
+  for (int turn = 0; is_elected && turn < turns; turn++) {
+    wait(SHARED(empty + turn % 4), ~turn / 4u & 1);
+    expect(SHARED(full + turn % 4), 1024);
+    asm volatile("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], 1024, [%2];" ::"r"(SHARED(tiles[turn % 4])), "l"(in + (order ? order[turn] : turn) * stride), "r"(SHARED(full + turn % 4)) : "memory"); // @ring
+  }
+  for (int turn = 0; warp < 4 && turn < turns; turn++) {
+    wait(SHARED(full + turn % 4), turn / 4 & 1);
+    out[threadIdx.x] += tiles[turn % 4][threadIdx.x];
+    asm volatile("mbarrier.arrive.shared.b64 _, [%0];" ::"r"(SHARED(empty + turn % 4)) : "memory");
+  }
+}
+
+// Copies are two turns ahead of their use. Thread 6 runs away in turn 5.
+__global__ void async_loop(const float *in, float *out, int turns, long long far) {
+  __shared__ float tiles[3][32];
+  float sum = 0;
+#pragma unroll 1
+  for (int turn = 0; turn < turns; turn++) {
+    asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(SHARED(&tiles[turn % 3][threadIdx.x])), "l"(in + 32 * turn + threadIdx.x + (turn == 5 && threadIdx.x == 6 ? far : 0)) : "memory"); // @async_loop
+    asm volatile("cp.async.commit_group; cp.async.wait_group 2;" ::: "memory");
+    sum += tiles[(turn + 1) % 3][threadIdx.x];
+  }
+  out[threadIdx.x] = sum;
+}
+
 // 256 × 128 × 4 floats, in boxes of 32 × 8, with rows that are `pitch` bytes apart.
 static CUtensorMap make_map(float *base, unsigned rank, cuuint64_t pitch = 1024) {
   cuuint64_t sizes[] = {256, 128, 4}, strides[] = {pitch, 128 * pitch};
@@ -158,6 +193,7 @@ int main(int argc, char **argv) {
   if (is("async-misaligned-target")) async_copy<<<1, 64>>>(in, out, 0, 1);
   if (is("async-fill")) async_fill<<<1, 32>>>(in, out, 9);
   if (is("async-part")) async_part<<<1, 32>>>(in, out, 9 * 16 + 4);
+  if (is("async-loop")) async_loop<<<1, 32>>>(in, out, 40, FAR);
   if (is("matrix-load")) matrix<4, false><<<1, 32>>>((unsigned *)out, 1 << 20);
   if (is("matrix-misaligned")) matrix<4, false><<<1, 32>>>((unsigned *)out, 8);
   if (is("matrix-single")) matrix<1, false><<<1, 32>>>((unsigned *)out, 1 << 20);
@@ -168,6 +204,12 @@ int main(int argc, char **argv) {
   if (is("bulk-store")) bulk_store<false><<<1, 96>>>(out, FAR, 4096);
   if (is("bulk-tail")) bulk_store<false><<<1, 96>>>(out, n - 256, 4096);
   if (is("bulk-add")) bulk_store<true><<<1, 96>>>(out, FAR, 512);
+  if (is("ring")) ring<<<1, 160>>>(out, in, n / 32, 100, nullptr);
+  if (is("ring-order")) {
+    int far = 1 << 28;
+    cudaMemcpy(out + 9, &far, sizeof far, cudaMemcpyHostToDevice);
+    ring<<<1, 160>>>(in, out + 256, 256, 100, (int *)out);
+  }
   if (is("tensor-base")) tensor_load<<<1, 64>>>(make_map(in + FAR, 2), nullptr, out, 0);
   if (is("tensor-pitch")) tensor_load<<<1, 64>>>(make_map(in, 2, 1ull << 32), nullptr, out, 0);
   if (is("tensor-map")) tensor_load<<<1, 64>>>(make_map(in, 2), (CUtensorMap *)(in + FAR), out, 0);

@@ -31,8 +31,8 @@ __device__ __forceinline__ u64 copy_one(u64 *to, u64 first, u64 second, u32 inde
     words[0] = first, words[2] = second;
   asm volatile("fence.proxy.async;" ::: "memory");
   __syncthreads();
-  if (is_chosen)
-    asm volatile("cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], 16;" ::"l"(to), "r"(u32(__cvta_generic_to_shared(words + 2 * index))) : "memory");
+  asm volatile("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], 16; }"
+               ::"l"(to), "r"(u32(__cvta_generic_to_shared(words + 2 * index))), "r"(u32(is_chosen)) : "memory");
   asm volatile("cp.async.bulk.commit_group; cp.async.bulk.wait_group 0;" ::: "memory");
   __syncthreads();
   return *(volatile u64 *)to;

@@ -1,7 +1,7 @@
 """Pointers know their allocations: in tooltips, `p,`, Array and Memory."""
 from harness import (CUDA_GDB, HOST_DEBUGGER, PROGRAMS, Case, allocations, build, display, line_of,
-                     needs_cuda_gdb, rows_by_name)
-from harness.allocations import plain
+                     needs_cuda_gdb)
+from harness.allocations import in_locals
 from harness.recorder import driver_flags, recorded_dump
 
 SOURCE = "allocations.c"
@@ -17,8 +17,8 @@ class Host(Case):
 
     def test_tooltips(self):
         app = self.stop_at("release")
-        app.do("expand locals holder")
-        found = {name: row.get("allocation") for name, row in rows_by_name(app.rows("locals")).items()}
+        app.do("expand holder")
+        found = in_locals(app)
         self.assertEqual([found[name] for name in ("data", "tail", "member", "end", "other", "freed")],
                          [f"Byte 0 of {FIRST}", f"Byte 360 of {FIRST}", f"Byte 360 of {FIRST}",
                           f"Just past the end of {FIRST}", None,
@@ -29,7 +29,7 @@ class Host(Case):
         display.keep_screenshot("allocation-tip")
 
         app.do("step-over")
-        self.assertEqual(rows_by_name(app.rows("locals"))["tail"]["allocation"],
+        self.assertEqual(in_locals(app)["tail"],
                          f"Byte 360 of {FIRST}, which has been freed")
 
     def test_a_count_that_is_left_out(self):
@@ -43,7 +43,7 @@ class Host(Case):
         self.assertEqual(rows[5]["error"], FREED)
         self.assertIn("no recorded allocation", rows[6]["error"])
 
-        app.do("pointers-as-arrays on", "expand locals tail")
+        app.do("pointers-as-arrays on", "expand tail")
         self.assertEqual([row["value"] for row in app.rows("locals") if row["depth"] == 1],
                          [str(n) for n in range(90, 100)])
 
@@ -53,7 +53,7 @@ class Host(Case):
         def show(*lines):
             app.do(*lines)
             array = app.print("array")
-            return array["width"], array["notice"]
+            return array.get("width"), array["notice"]
 
         self.assertEqual(show("array tail"), (10, None))
         self.assertEqual(app.print("array")["rows"], [[str(n) for n in range(90, 100)]])
@@ -87,9 +87,9 @@ class Host(Case):
     def test_without_a_record(self):
         app = self.stop_at("overrun", "recorder off")
         app.do("array tail", "watch tail,")
-        self.assertNotIn("allocation", rows_by_name(app.rows("locals"))["tail"])
+        self.assertIsNone(in_locals(app)["tail"])
         self.assertIn("behind a pointer is unknown", app.print("array")["notice"])
-        self.assertIn("Give a count", plain(app.rows("watch-1")[0]["error"]))
+        self.assertIn("Give a count", app.rows("watch-1")[0]["error"])
 
 
 @needs_cuda_gdb

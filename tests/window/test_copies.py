@@ -30,6 +30,11 @@ class Copies(Case):
         self.assertIn(f"box at (64,24). Its tensor map at {report['arguments'][1]['value']} is "
                       "invalid", report["summary"])
 
+    def test_an_address_that_came_from_memory(self):
+        report = self.report("copies-release-ring-order")
+        self.assertEqual(report["faulting"],
+                         [{"block": "(0,0,0)", "thread": "(128,0,0)", "address": None}])
+
     def test_the_thread_that_has_diverged_from_its_warp(self):
         app = self.open_dump("wild-bulk")
         report, status = app.print("diagnosis"), app.print("status")

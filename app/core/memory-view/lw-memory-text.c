@@ -4,6 +4,9 @@
 
 #include "core/memory-view/lw-memory-model-private.h"
 
+/* Not the rows on screen, whose number depends on whether there is a hint. */
+#define NEAR_ROWS 32
+
 char *
 lw_memory_model_dup_caption (LwMemoryModel *self)
 {
@@ -40,7 +43,7 @@ lw_memory_model_dup_hint (LwMemoryModel *self)
 {
   const LwMemoryAnchor *anchor = lw_memory_model_get_anchor (self);
 
-  if (anchor != NULL && lw_memory_model_is_beyond (self, self->rows.top + self->rows.n_shown - 1, self->rows.n_columns - 1))
+  if (anchor != NULL && lw_memory_model_is_beyond (self, self->rows.top + NEAR_ROWS, 0))
     return g_strdup_printf (_ ("The bytes from 0x%llx on are past the end of %s."),
                             (unsigned long long) anchor->allocation.start + anchor->allocation.size,
                             anchor->allocation.name);

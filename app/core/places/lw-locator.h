@@ -52,6 +52,8 @@ void lw_locator_note_moved (LwLocator *self, const LwFocus *thread);
 /* A breakpoint at @pc stopped the GPU, in @thread. That is not a GPU thread if steps have been made
  * since. */
 void lw_locator_note_breakpoint (LwLocator *self, guint64 pc, const LwFocus *thread);
+/* The threads that the debugger has at @pc are inside the call of assert() at @call. */
+void lw_locator_note_assert (LwLocator *self, guint64 pc, guint64 call);
 /* Its active lanes. */
 LwThreadSet lw_thread_set_of_slot (const LwWarpSlot *slot);
 /* The resident threads of @kernel on one @sm, or on all for -1: a new array of LwThreadSets with
@@ -68,7 +70,11 @@ void lw_locator_find_waits (LwLocator *self, LwJob *job, GArray *sets);
 
 /* lw-locator-lines.c */
 
-/* The line of an instruction; for a library's, the user's line that it was inlined into, if any. */
+/* Most kernels have helpers for waiting. The line that calls one tells more than those inside it.
+ * @name may be NULL. */
+gboolean lw_function_is_wait_helper (const char *name);
+/* The line of an instruction; for a library's or such a helper's, the user's line that it was
+ * inlined into, if any. */
 LwSourceLine lw_locator_find_line (LwLocator *self, LwJob *job, guint64 address);
 /* The inline chain of an instruction, as new LwFrames, innermost first. The last is the function
  * that holds it. Code that was not built with -lineinfo has only that one: with -G, the debugger

@@ -3,10 +3,15 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
+#include <time.h>
 
 #include "recorder/lw-calls.h"
 #include "recorder/lw-stack.h"
 
+/* Optimisers pass tables of 4 KiB, and writing those would take longer than all the rest. */
+#define MAX_LAUNCH_BYTES 1024
+#define MAX_HOLD_MSEC 10000
 #define EXTRA_BUFFER 1
 #define EXTRA_SIZE 2
 #define CUDA_ERROR_ILLEGAL_ADDRESS 700
@@ -36,7 +41,7 @@ find_buffer (void *const *extra, size_t *size)
       *size = *(const size_t *) extra[1];
     else
       return NULL;
-  return *size <= LW_RECORDER_MAX_ARGUMENT_BYTES ? buffer : NULL;
+  return buffer;
 }
 
 static bool
@@ -60,6 +65,7 @@ lw_append_kernel_call (LwEntry *entry,
   size_t size = (char *) (call + 1) - (char *) entry;
   size_t buffer_size;
   const void *buffer = find_buffer (parameters->extra, &buffer_size);
+  size_t limit = entry->kind == LW_ENTRY_LAUNCH ? MAX_LAUNCH_BYTES : LW_RECORDER_MAX_ARGUMENT_BYTES;
   char *room;
 
   call->function = function->id;
@@ -68,17 +74,21 @@ lw_append_kernel_call (LwEntry *entry,
   call->shared_bytes = parameters->shared_bytes;
   if (!has_arguments (signature, parameters->arguments))
     {
-      call->argument_bytes = buffer != NULL ? buffer_size : 0;
+      call->argument_bytes = buffer != NULL ? MIN (buffer_size, limit) : 0;
       return lw_recorder_append (entry, size, buffer, call->argument_bytes);
     }
 
-  call->argument_bytes = signature->bytes;
-  room = lw_recorder_begin (entry, size, signature->bytes);
+  call->argument_bytes = MIN (signature->bytes, limit);
+  room = lw_recorder_begin (entry, size, call->argument_bytes);
   if (room == NULL)
     return 0;
   for (size_t i = 0; i < signature->count; i++)
-    memcpy (room + signature->parameters[i].offset, parameters->arguments[i],
-            signature->parameters[i].size);
+    {
+      LwParameterSlot slot = signature->parameters[i];
+
+      if (slot.offset < limit)
+        memcpy (room + slot.offset, parameters->arguments[i], MIN (slot.size, limit - slot.offset));
+    }
   return lw_recorder_commit ();
 }
 
@@ -91,6 +101,7 @@ lw_begin_launch (LwCall *call, LwLaunchEntry *launch, uint64_t n_kernels)
   launch->thread = lw_recorder_get_thread ();
   lw_recorder.n_launches += n_kernels;
   call->subject = lw_recorder.last_id + 1;
+  call->number = launch->number;
   call->detail = n_kernels;
   __atomic_store_n (&lw_recorder.last_launch, call->subject, __ATOMIC_RELAXED);
 }
@@ -101,13 +112,17 @@ lanewise_before_launch (uint64_t number)
   __asm__ volatile("" : : "r"(number) : "memory");
 }
 
-void
-lw_announce_launch (const LwLaunchEntry *launch)
+static bool
+is_awaited (const LwCall *call)
 {
-  uint64_t number = lanewise_stop_launch;
+  return call->number != 0 && lanewise_stop_launch - call->number < call->detail;
+}
 
-  if (number - launch->number < launch->n_kernels)
-    lanewise_before_launch (number);
+void
+lw_announce_launch (const LwCall *call)
+{
+  if (is_awaited (call))
+    lanewise_before_launch (lanewise_stop_launch);
 }
 
 /* A launch that is being captured has no subject, and its stream as the detail. */
@@ -130,7 +145,7 @@ record_launch (LwCall *call, const LwKernelParameters *parameters, uint64_t stre
   lw_begin_launch (call, &launch, 1);
   lw_append_kernel_call (&launch.entry, &launch.call, &function, parameters);
   lw_recorder_unlock ();
-  lw_announce_launch (&launch);
+  lw_announce_launch (call);
 }
 
 void
@@ -167,6 +182,10 @@ lw_hook_launch (LwCall *call)
 
   if (call->subject == 0 && call->detail != 0 && lw_driver_is_capturing (call->detail, &node))
     lw_note_capture (node, call->function);
+  /* The debugger is slow, or hangs, if it hears of more launches before the one that it awaits has
+   * stopped. It clears the variable then. */
+  for (int i = 0; i < MAX_HOLD_MSEC && is_awaited (call); i++)
+    nanosleep (&(struct timespec){ 0, 1000000 }, NULL);
 }
 
 /* A launch that waits for its kernel returns that kernel's fault, and so do all later ones. */

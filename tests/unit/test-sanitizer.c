@@ -109,9 +109,9 @@ test_races (void)
   check (BEGIN RACE ("Warning", SIDE ("source", "Write", "1") SIDE ("destination", "Write", "1"))
              RACE ("Error", SIDE ("source", "Write", "7") SIDE ("destination", "Read", "8")
                                 SIDE ("destination", "Write", "6")) END,
-         "a.cu:6: Race between the writes at a.cu:6 and at a.cu:7\n"
-         "a.cu:7: Race between the write at a.cu:7 and the read at a.cu:8\n"
-         "a.cu:1: Race between threads that write at a.cu:1",
+         "a.cu:6: Write races with a write at a.cu:7\n"
+         "a.cu:7: Write races with a read at a.cu:8\n"
+         "a.cu:1: Write races with a write at a.cu:1",
          FALSE);
 }
 

@@ -122,7 +122,7 @@ class Window(Replay, Case):
         self.assertEqual((self.options()["--tool"], app.print("memory-checker")["offers"]),
                          ("racecheck", []))
         write, read = at("field.cu", "race_write", "race_read")
-        for text, line in (f"field.cu:{read}", read), ("Write", write):
+        for text, line in ("Read", read), ("Write", write):
             app.click("memory-checker", text)
             app.until(lambda: app.print("source")["cursor"], line)
         display.keep_screenshot("race")

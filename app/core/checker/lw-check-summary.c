@@ -58,7 +58,7 @@ add_counts (GString *text, const LwCheck *check, const LwSanitizerOutput *output
                      ngettext ("The Memory Checker found %lu error in %s.",
                                "The Memory Checker found %lu errors in %s.", n_errors),
                      n_errors, name);
-  else if (output->n_warnings == 0)
+  else
     g_string_printf (text, _ ("The Memory Checker found no errors in %s."), name);
   if (n_listed > 0 && n_listed < n_errors)
     add_sentence (text,
@@ -66,10 +66,9 @@ add_counts (GString *text, const LwCheck *check, const LwSanitizerOutput *output
                                    (guint) n_listed));
 
   if (output->n_warnings > 0)
-    add_sentence (text, g_strdup_printf (ngettext ("The Memory Checker has %u warning about %s.",
-                                                   "The Memory Checker has %u warnings about %s.",
+    add_sentence (text, g_strdup_printf (ngettext ("It has %u warning.", "It has %u warnings.",
                                                    output->n_warnings),
-                                         output->n_warnings, name));
+                                         output->n_warnings));
   if (output->n_leaks > 0)
     add_sentence (text,
                   g_strdup_printf (ngettext ("%u allocation was never freed.",

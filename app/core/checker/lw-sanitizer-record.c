@@ -296,19 +296,15 @@ new_finding (LwFindingKind kind, const Frame *frame)
   return lw_finding_new (kind, frame->function, frame->file, frame->line);
 }
 
+/* The finding's own place is that of a write. */
 static char *
-describe_race (LwFindingPlace *first, LwFindingPlace *second)
+describe_race (LwFindingPlace *other)
 {
-  g_autofree char *one = lw_finding_place_describe (first);
-  g_autofree char *other = lw_finding_place_describe (second);
+  g_autofree char *place = lw_finding_place_describe (other);
 
-  if (first->role == LW_ROLE_WRITE && second->role == LW_ROLE_READ)
-    return g_strdup_printf (_ ("Race between the write at %s and the read at %s"), one, other);
-  if (first->role != LW_ROLE_WRITE || second->role != LW_ROLE_WRITE)
-    return g_strdup_printf (_ ("Race between the accesses at %s and at %s"), one, other);
-  return g_str_equal (one, other)
-             ? g_strdup_printf (_ ("Race between threads that write at %s"), one)
-             : g_strdup_printf (_ ("Race between the writes at %s and at %s"), one, other);
+  return g_strdup_printf (other->role == LW_ROLE_READ ? _ ("Write races with a read at %s")
+                                                      : _ ("Write races with a write at %s"),
+                          place);
 }
 
 static void
@@ -341,7 +337,7 @@ add_race (LwSanitizerRecord *self, LwSanitizerOutput *output, const Access *othe
   finding = get_group (self, output, finding, key->str);
   if (finding->text == NULL)
     {
-      finding->text = describe_race (first, *sides[!is_reversed]->places->pdata);
+      finding->text = describe_race (*sides[!is_reversed]->places->pdata);
       finding->is_warning = TRUE;
       output->n_read++;
       output->n_warnings++;

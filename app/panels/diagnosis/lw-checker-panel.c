@@ -421,9 +421,9 @@ make_toolbar (LwCheckerPanel *self)
   g_autofree char *first = dup_check_action (LW_CHECK_ACCESSES);
 
   g_menu_prepend (menu, lw_check_kind_get_label (LW_CHECK_ACCESSES), first);
-  g_menu_append (searches, _ ("Find First _NaN"), "win.find-nan('')");
-  g_menu_append (searches, _ ("Find First NaN or _Infinity"), "win.find-nan::inf");
-  g_menu_append (searches, _ ("_Stop Ignoring Places"), "win.stop-ignoring");
+  g_menu_append (searches, _ ("Find Fir_st NaN"), "win.find-nan('')");
+  g_menu_append (searches, _ ("Find First NaN or Infinit_y"), "win.find-nan::inf");
+  g_menu_append (searches, _ ("Stop _Ignoring Places"), "win.stop-ignoring");
   g_menu_append_section (menu, NULL, G_MENU_MODEL (searches));
   lw_menu_button_set_menu (more, menu);
   lw_widget_set_label (more, _ ("Other Checks"));

@@ -33,8 +33,8 @@ lw_checker_feature_add (LwWindow *window)
   static const LwWindowCommand commands[] = {
     { "check-memory::memcheck", NULL, NULL, N_ ("Start with _Memory Checker"), "cuda-tools",
       "<Alt>F5" },
-    { "find-nan('')", NULL, NULL, N_ ("Find First NaN"), "cuda-tools" },
-    { "find-nan::inf", NULL, NULL, N_ ("Find First NaN or _Infinity"), "cuda-tools" },
+    { "find-nan('')", NULL, NULL, N_ ("Find Fir_st NaN"), "cuda-tools" },
+    { "find-nan::inf", NULL, NULL, N_ ("Find First NaN or Infinit_y"), "cuda-tools" },
     { "debug-finding", NULL, NULL, N_ ("_Debug This Finding"), "cuda-tools" },
   };
   g_autoptr (GMenu) checks = lw_checks_menu_new ();
@@ -42,7 +42,7 @@ lw_checker_feature_add (LwWindow *window)
 
   lw_window_add_panel_kinds (window, panels, G_N_ELEMENTS (panels));
   lw_commands_add (window, commands, G_N_ELEMENTS (commands));
-  g_menu_insert_submenu (lw_commands_get_menu (window, "cuda-tools"), 1, _ ("C_heck For"),
+  g_menu_insert_submenu (lw_commands_get_menu (window, "cuda-tools"), 1, _ ("_Check For"),
                          G_MENU_MODEL (checks));
 
   g_signal_group_connect_swapped (checker, "changed", G_CALLBACK (on_checker_changed), window);

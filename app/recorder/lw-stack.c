@@ -12,6 +12,12 @@
 #define PAGE 4096
 #define MAX_FRAME_BYTES (64 << 20)
 
+#if defined(__x86_64__)
+#define CAN_UNWIND true
+#else
+#define CAN_UNWIND false
+#endif
+
 typedef enum
 {
   CODE_ORDINARY,
@@ -219,11 +225,10 @@ find_caller (Registers *registers, LwFrameRule rule)
 __attribute__ ((noinline)) static size_t
 unwind (bool ends_at_interpreter)
 {
-  size_t count = 0;
-#if defined(__x86_64__)
   const uintptr_t *frame = __builtin_frame_address (0);
   Registers registers = { frame[1], (uintptr_t) (frame + 2), frame[0] };
   Site *site = NULL;
+  size_t count = 0;
 
   if (registers.sp < readable_start || registers.sp >= readable_end)
     readable_start = readable_end = registers.sp / PAGE * PAGE;
@@ -237,7 +242,6 @@ unwind (bool ends_at_interpreter)
         cache.addresses[count++] = registers.pc;
     }
   while (count < LW_RECORDER_MAX_FRAMES && find_caller (&registers, site->rule));
-#endif
   return count;
 }
 
@@ -251,7 +255,7 @@ record (bool is_brief)
   char *tail;
 
   stack.n_python_frames = lw_python_list_frames (cache.frames, &stack.hash);
-  if (!is_brief || lw_python_get_address () == 0)
+  if (CAN_UNWIND && (!is_brief || lw_python_get_address () == 0))
     stack.n_addresses = unwind (stack.n_python_frames > 0);
   stack.hash = lw_hash_mix (stack.hash, cache.epoch);
   for (size_t i = 0; i < stack.n_addresses; i++)

@@ -46,12 +46,23 @@ lw_call_stack_is_of_launch (LwCallStack *self, guint level)
   return level < self->frames->len && level >= self->frames->len - self->n_launch_frames;
 }
 
+/* While nobody holds the model, its frames can be of another thread or stop. */
+static gboolean
+has_frames_of (LwCallStack *self, const LwView *view)
+{
+  return view != NULL && self->frames->len > 0 &&
+         self->epoch == lw_inferior_get_epoch (lw_model_get_inferior (self)) &&
+         lw_focus_equal (&self->thread, &view->context.focus);
+}
+
 void
 lw_call_stack_switch_to (LwCallStack *self, guint level)
 {
   LwInferior *inferior = lw_model_get_inferior (self);
-  const LwFrame *frame =
-      lw_call_stack_is_of_launch (self, level) ? g_ptr_array_index (self->frames, level) : NULL;
+  const LwFrame *frame = has_frames_of (self, lw_inferior_get_view (inferior)) &&
+                                 lw_call_stack_is_of_launch (self, level)
+                             ? g_ptr_array_index (self->frames, level)
+                             : NULL;
 
   if (frame == NULL)
     lw_inferior_select_frame (inferior, (int) level);
@@ -232,8 +243,7 @@ lw_call_stack_refresh (LwModel *model, LwJob *job, LwView *view)
   LwCallStack *self = LW_CALL_STACK (model);
   LwFaults *faults = lw_inferior_get_faults (lw_model_get_inferior (self));
   guint epoch = lw_inferior_get_epoch (lw_model_get_inferior (self));
-  gboolean is_new = self->frames->len == 0 || self->epoch != epoch ||
-                    !lw_focus_equal (&self->thread, &view->context.focus);
+  gboolean is_new = !has_frames_of (self, view);
   guint wanted =
       MAX (is_new ? 1 : self->wanted,
            view->frame->number < MAX_UNASKED_DEPTH ? (guint) view->frame->number + 1 : 1);

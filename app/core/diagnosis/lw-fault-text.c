@@ -356,6 +356,9 @@ lw_fault_describe_threads (const LwFault *self,
   else if (self->exception == NULL &&
            !g_array_index (self->threads, LwFaultingThread, 0).has_address)
     g_string_printf (text, _ ("the Memory Checker stopped %s"), who);
+  else if (lw_access_analysis_is_bulk (analysis) &&
+           !g_array_index (self->threads, LwFaultingThread, 0).has_address)
+    g_string_printf (text, _ ("%s issued the copy, whose bad address cannot be derived"), who);
   else
     {
       where = is_freed ? g_strdup_printf (_ ("inside %s"), block)

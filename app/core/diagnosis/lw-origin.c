@@ -208,6 +208,8 @@ lw_origin_find (const LwAccessAnalysis *analysis,
   if (analysis->copy.has_map ||
       (analysis->access.copy != LW_COPY_NONE && analysis->access.space == LW_SPACE_SHARED))
     return origin;
+  if (thread != NULL && !thread->has_address && lw_access_analysis_is_bulk (analysis))
+    return origin;
 
   for (guint i = 0; i < arguments->list->len; i++)
     add_candidates (&trace, lw_arguments_at (arguments, i),

@@ -44,7 +44,7 @@ def compare(test, printed, generation, level, step=1):
     instructions that were computed, and the opcodes that can be."""
     results = {words[0]: [int(word, 16) for word in words[1:]]
                for words in map(str.split, printed.splitlines())}
-    functions = compile_for("integers.cu", generation, level)
+    functions = compile_for("integers.cu", generation, level, level == "-G")
     test.assertEqual(set(results),
                      {name for name in functions if name.startswith(("lane_", "uniform_"))})
 
@@ -61,7 +61,8 @@ def compare(test, printed, generation, level, step=1):
              for (kernel, inputs, result), answer in zip(cases, answers, strict=True)
              if answer[-1:] != [["access", str(OUT), str(result % 2**32), str(result >> 32)]]}
     test.assertEqual(wrong, {})
-    return [{name for kind, name in coverage if kind == wanted} for wanted in ("computed", "opcode")]
+    return [{name for kind, name in coverage if kind == wanted}
+            for wanted in ("computed", "opcode")]
 
 
 def check_sm_90(test, printed):

@@ -6,7 +6,8 @@ from collections import namedtuple
 Dim = namedtuple("Dim", "x y z")
 BLOCK, GRID = Dim(32, 4, 1), Dim(9, 5, 2)
 # Each is a thread and its block.
-THREADS = [(Dim(5, 2, 0), Dim(3, 1, 1)), (Dim(0, 2, 0), Dim(0, 0, 0)), (Dim(31, 3, 0), Dim(8, 4, 1))]
+THREADS = [(Dim(5, 2, 0), Dim(3, 1, 1)), (Dim(0, 2, 0), Dim(0, 0, 0)),
+           (Dim(31, 3, 0), Dim(8, 4, 1))]
 STRIDE = GRID.x * BLOCK.x
 # The low halves of these carry into the high ones.
 A, B, C = 0x7f10_ffff_ff00, 0x7f20_ffff_fe00, 0x7f30_8000_0000
@@ -81,7 +82,8 @@ def list_kernels(t, b):
         "async_copy": ("PPi", (A, B, 200),
                        at(A, 16, i, 200 + i, *[400 + i] * (i < 200)) | at(B, 4, i)),
         "pipeline": ("PPPi", (A, B, C, 1024),
-                     at(B, 4, i) | ({A + 4096 * b.x, B + 4096 * b.y, C + 128} if t.y == 2 else set())),
+                     at(B, 4, i)
+                     | ({A + 4096 * b.x, B + 4096 * b.y, C + 128} if t.y == 2 else set())),
     }
 
 

@@ -55,8 +55,8 @@ def read_columns(header):
 
 def add_analysis(functions, listing):
     """Takes the names of callees, and the registers that are written, from nvdisasm's listing."""
-    for name, body in re.findall(r"^\t\.section\t\.text\.([^,]+),(.*?)(?=^\t\.section\t|\Z)", listing,
-                                 re.M | re.S):
+    for name, body in re.findall(r"^\t\.section\t\.text\.([^,]+),(.*?)(?=^\t\.section\t|\Z)",
+                                 listing, re.M | re.S):
         chart = [line[line.index("// |"):] for line in body.splitlines() if "// |" in line]
         end = next((n for n, line in enumerate(chart, 1) if "#" in line), None)
         columns = read_columns(chart[:end]) if end else {}
@@ -70,7 +70,7 @@ def add_analysis(functions, listing):
 
 
 @functools.cache
-def compile_for(name, generation, level):
+def compile_for(name, generation, level, is_analysed=True):
     """The instructions of each function of a file in tests/programs."""
     source = PROGRAMS / name
     command = [NVCC, "-w", "-cubin", level, f"-arch=sm_{generation}", str(source)]
@@ -82,7 +82,8 @@ def compile_for(name, generation, level):
                       lambda path: path.write_text(output_of(*command, cubin))).read_text()
 
     functions = read_listing(disassemble(CUOBJDUMP, "-sass"))
-    add_analysis(functions, disassemble(NVDISASM, "-c", "-plr", "-lrm", "narrow"))
+    if is_analysed:
+        add_analysis(functions, disassemble(NVDISASM, "-c", "-plr", "-lrm", "narrow"))
     return functions
 
 
@@ -101,7 +102,8 @@ def emulate(functions, requests, spelling="cuda-gdb"):
                   for each in code]
         lines += ["decode"] if requests is None else []
     answers = output_of(EMULATOR, text="\n".join([*lines, *(requests or []), ""]))
-    return [[line.split() for line in answer.splitlines()] for answer in answers.split("end\n")[:-1]]
+    return [[line.split() for line in answer.splitlines()]
+            for answer in answers.split("end\n")[:-1]]
 
 
 def launch(block, grid, arguments):

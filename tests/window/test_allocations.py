@@ -18,8 +18,8 @@ class Host(Case):
     def test_tooltips(self):
         app = self.stop_at("release")
         app.do("expand holder")
-        found = in_locals(app)
-        self.assertEqual([found[name] for name in ("data", "tail", "member", "end", "other", "freed")],
+        found, names = in_locals(app), ("data", "tail", "member", "end", "other", "freed")
+        self.assertEqual([found[name] for name in names],
                          [f"Byte 0 of {FIRST}", f"Byte 360 of {FIRST}", f"Byte 360 of {FIRST}",
                           f"Just past the end of {FIRST}", None,
                           "Byte 0 of allocation #2 (Mapped, 1 KiB), which has been freed"])

@@ -28,7 +28,7 @@ class Copies(Case):
         self.assertEqual(report["faulting"],
                          [{"block": "(0,0,0)", "thread": "(0,0,0)", "address": None}])
         self.assertIn(f"box at (64,24). Its tensor map at {report['arguments'][1]['value']} is "
-                      "invalid", report["summary"])
+                      "most likely invalid", report["summary"])
 
     def test_an_address_that_came_from_memory(self):
         report = self.report("copies-release-ring-order")
@@ -41,4 +41,5 @@ class Copies(Case):
         self.assertEqual(faulting_in(report), threads([0]))
         self.assertEqual(report["faulting"][0]["address"], report["arguments"][0]["value"])
         self.assertIn("read 1024 bytes", report["summary"])
-        self.assertEqual((status["thread"], report["line"]), ("(0,0,0)", line_of("field.cu", "bulk")))
+        self.assertEqual((status["thread"], report["line"]),
+                         ("(0,0,0)", line_of("field.cu", "bulk")))

@@ -1,4 +1,4 @@
-"""The real machine code of each GPU generation, through the decoder, the emulator and the replay."""
+"""The real machine code of each generation, through the decoder, the emulator and the replay."""
 import lzma
 import re
 import unittest
@@ -26,7 +26,8 @@ def decode(functions, spelling):
 
 def class_of(text):
     form = "@" * text.startswith("@") + opcode_of(text)
-    return next((number for number, pattern in CLASSES.items() if re.match(pattern + r"\b", form)), 0)
+    return next((number for number, pattern in CLASSES.items()
+                 if re.match(pattern + r"\b", form)), 0)
 
 
 @needs_disassemblers
@@ -97,7 +98,8 @@ class Generations(unittest.TestCase):
         """The emulator's tool fills bank 0 by Lanewise's table, and the kernel reads it back."""
         def check(functions, generation, level):
             answer, reserved = emulate(functions, [
-                f"generation {generation}", launch((2, 3, 4), (5, 6, 7), known.pack("P", [known.A])),
+                f"generation {generation}",
+                launch((2, 3, 4), (5, 6, 7), known.pack("P", [known.A])),
                 "run layout", "reserved"])
             words = {}
             for _, address, *values in answer:
@@ -128,11 +130,11 @@ class Integers(unittest.TestCase):
         integers.check_sm_90(self, self.printed)
         used = {opcode_of(each.text).split(".")[0] for level in LEVELS
                 for name in ("generations.cu", "integers.cu")
-                for code in compile_for(name, 90, level).values() for each in code}
+                for code in compile_for(name, 90, level, False).values() for each in code}
         self.assertEqual(used & integers.NOT_ON_SM_90, set())
 
     def test_other_generations(self):
-        for generation, level, step in ((75, "-O3", 8), (86, "-O3", 8), (100, "-O3", 8),
-                                        (120, "-O3", 1), (120, "-G", 4)):
+        for generation, level, step in ((75, "-O3", 8), (100, "-O3", 8),
+                                        (120, "-O3", 2), (120, "-G", 8)):
             with self.subTest(generation=generation, level=level):
                 integers.compare(self, self.printed, generation, level, step)

@@ -4,6 +4,7 @@
  * is followed in the same way, once its registers have shown nothing. */
 
 #include <glib/gi18n.h>
+#include <string.h>
 
 #include "core/diagnosis/lw-candidate-warps.h"
 #include "core/gdb/lw-gdb-gpu.h"
@@ -103,6 +104,17 @@ read_tensor_operands (LwAccessAnalysis *self, const LwRegisterSnapshot *register
   copy->size = copy->has_map ? copy->map.box_size : LW_TENSOR_MAP_SIZE;
 }
 
+/* TMA raises Illegal Instruction for a tensor map that is unreadable or invalid. After any other
+ * exception the map was good, even if a dump lacks it. */
+static gboolean
+is_map_at_fault (const LwAccessAnalysis *self)
+{
+  const LwView *view = self->scope->view;
+  const char *exception = view->warp.lanes[view->lane].exception;
+
+  return exception != NULL && strstr (exception, "Illegal Instruction") != NULL;
+}
+
 /* The result stays LW_LANE_RESULT_ABSENT if it cannot be told. */
 static LwBulkCopy
 read_copy (LwAccessAnalysis *self, const LwRegisterSnapshot *registers)
@@ -124,11 +136,13 @@ read_copy (LwAccessAnalysis *self, const LwRegisterSnapshot *registers)
     copy.result = LW_LANE_RESULT_BAD;
   else if (self->fault_kind == LW_FAULT_KIND_MISALIGNED)
     is_known = is_known && classify_range (self, copy.address, 1, &copy);
-  else if (copy.has_map)
-    is_known = is_known && copy.has_coordinates && classify_box (self, &copy);
+  else if (access->copy != LW_COPY_TENSOR)
+    is_known = is_known && classify_range (self, copy.address, copy.size, &copy);
+  else if (is_map_at_fault (self))
+    is_known = is_known && !copy.has_map && classify_range (self, copy.address, copy.size, &copy) &&
+               copy.result != LW_LANE_RESULT_GOOD;
   else
-    is_known = is_known && classify_range (self, copy.address, copy.size, &copy) &&
-               (access->copy != LW_COPY_TENSOR || copy.result != LW_LANE_RESULT_GOOD);
+    is_known = is_known && copy.has_map && copy.has_coordinates && classify_box (self, &copy);
 
   if (!is_known)
     copy.result = LW_LANE_RESULT_ABSENT;
@@ -381,8 +395,10 @@ add_sentence (GStrvBuilder *sentences, char *sentence)
 }
 
 static void
-describe_tensor (const LwBulkCopy *copy, guint rank, GStrvBuilder *sentences)
+describe_tensor (const LwAccessAnalysis *self, GStrvBuilder *sentences)
 {
+  const LwBulkCopy *copy = &self->copy;
+  guint rank = self->access.rank;
   gint64 numbers[4][LW_MAX_TENSOR_RANK];
   g_autofree char *coordinates = NULL;
   g_autofree char *box = NULL;
@@ -410,13 +426,13 @@ describe_tensor (const LwBulkCopy *copy, guint rank, GStrvBuilder *sentences)
                          "strides of (%s) bytes."),
                       (gulong) copy->map_address, box, sizes, (gulong) copy->map.base, strides));
   else if (copy->map_address != 0 && copy->address == copy->map_address && is_suspect (copy))
-    add_sentence (sentences, g_strdup_printf (_ ("The bad address is that of its tensor map.")));
+    g_strv_builder_add (sentences, _ ("The bad address is that of its tensor map."));
   else if (copy->map_address != 0)
-    add_sentence (
-        sentences,
-        g_strdup_printf (
-            _ ("Its tensor map at 0x%lx is invalid, or of a kind that Lanewise cannot read."),
-            (gulong) copy->map_address));
+    add_sentence (sentences,
+                  g_strdup_printf (is_map_at_fault (self)
+                                       ? _ ("Its tensor map at 0x%lx is most likely invalid.")
+                                       : _ ("Lanewise cannot read its tensor map at 0x%lx."),
+                                   (gulong) copy->map_address));
 }
 
 char *
@@ -427,7 +443,7 @@ lw_access_analysis_describe_copy (const LwAccessAnalysis *self)
   g_auto (GStrv) all = NULL;
 
   if (self->access.copy == LW_COPY_TENSOR)
-    describe_tensor (copy, self->access.rank, sentences);
+    describe_tensor (self, sentences);
   if (is_suspect (copy) && self->fault_kind == LW_FAULT_KIND_UNMAPPED &&
       copy->bad_address != copy->address)
     add_sentence (

@@ -6,18 +6,18 @@
 
 #define UNKNOWN LW_OFFSET_UNKNOWN
 
-/* By major compute capability. From 10 on, bank 0 lacks the shared aperture, and has the
- * dynamic size at a place that depends on the cluster. */
+/* By major compute capability; 0 stands for any other. From 10 on, bank 0 lacks the shared
+ * aperture, and has the dynamic size at a place that depends on the cluster. */
 /* clang-format off */
 static const LwGpuGeneration generations[] = {
   /*       known  block    grid     apertures stack    parameters dynamic  workspace reserved */
-  [0]  = { FALSE, UNKNOWN, UNKNOWN, UNKNOWN,  UNKNOWN, UNKNOWN,   UNKNOWN, UNKNOWN,  0 },     /* Others */
-  [7]  = { TRUE,  0x0,     0xc,     0x18,     0x28,    0x160,     0x2c,    0x8c,     0 },     /* Turing */
-  [8]  = { TRUE,  0x0,     0xc,     0x18,     0x28,    0x160,     0x2c,    0x8c,     0 },     /* Ampere */
-  [9]  = { TRUE,  0x0,     0xc,     0x18,     0x28,    0x210,     0x2c,    0x44,     0x400 }, /* Hopper */
-  [10] = { TRUE,  0x360,   0x370,   UNKNOWN,  0x37c,   0x380,     UNKNOWN, 0x254,    0x400 }, /* Blackwell */
-  [11] = { TRUE,  0x360,   0x370,   UNKNOWN,  0x37c,   0x380,     UNKNOWN, 0x254,    0x400 }, /* Thor */
-  [12] = { TRUE,  0x360,   0x370,   UNKNOWN,  0x37c,   0x380,     UNKNOWN, 0x254,    0x400 }, /* RTX 50 */
+  [0]  = { FALSE, UNKNOWN, UNKNOWN, UNKNOWN,  UNKNOWN, UNKNOWN,   UNKNOWN, UNKNOWN,  0 },
+  [7]  = { TRUE,  0x0,     0xc,     0x18,     0x28,    0x160,     0x2c,    0x8c,     0 },
+  [8]  = { TRUE,  0x0,     0xc,     0x18,     0x28,    0x160,     0x2c,    0x8c,     0 },
+  [9]  = { TRUE,  0x0,     0xc,     0x18,     0x28,    0x210,     0x2c,    0x44,     0x400 },
+  [10] = { TRUE,  0x360,   0x370,   UNKNOWN,  0x37c,   0x380,     UNKNOWN, 0x254,    0x400 },
+  [11] = { TRUE,  0x360,   0x370,   UNKNOWN,  0x37c,   0x380,     UNKNOWN, 0x254,    0x400 },
+  [12] = { TRUE,  0x360,   0x370,   UNKNOWN,  0x37c,   0x380,     UNKNOWN, 0x254,    0x400 },
 };
 /* clang-format on */
 

@@ -213,6 +213,11 @@ test_trace (void)
   check_trace ("MOV R2,RZ; NOP; @P0 BRA 0x70;" THREE_TIMES "MOV R2,0x1; BRA 0x30", 1, "0 ");
   check_trace ("MOV R2,RZ; NOP; @P0 EXIT;" THREE_TIMES, 1, "0 ");
   check_trace ("MOV R2,RZ; @P0 BRA 0x30; NOP;" THREE_TIMES, 2, "");
+  check_trace ("MOV R2,0x8; CALL.REL.NOINC 0x40; NOP; EXIT; MOV R5,RZ; RET.REL.NODEC R6 0x0", 2,
+               "8 end");
+  check_trace (
+      "MOV R2,0x8; CALL.REL.NOINC 0x40; NOP; EXIT; NOP; @P0 MOV R2,RZ; RET.REL.NODEC R6 0x0", 2,
+      "? end");
   check_trace ("BRA 0x0; NOP", 1, "end");
   check_trace ("MOV R2,RZ; ISETP.EQ.AND P0,PT,R2,RZ,PT; @P0 BRA 0x20; NOP", 3, "");
 }

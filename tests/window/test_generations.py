@@ -50,9 +50,9 @@ class Generations(unittest.TestCase):
                 self.assertEqual(is_unknown == "1", opcode in UNKNOWN, text)
                 self.assertEqual(int(n_sides), has_address + (opcode in TWO_SIDED), text)
 
-                # nvdisasm knows what each writes, and what a call may.
+                # nvdisasm knows what each writes, and what a call by the convention may.
                 trusted = written & set(slots) if is_unknown == "1" else written - set(slots)
-                if not re.fullmatch(r"MOV(\.64)? (R\d+), \2", text):
+                if not re.fullmatch(r"MOV(\.64)? (R\d+), \2|(@\S+ )?CALL\.REL.*", text):
                     self.assertEqual(trusted, set(), text)
 
         self.for_each_build(check)

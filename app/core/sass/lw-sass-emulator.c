@@ -33,6 +33,30 @@ find_turn_start (const GArray *code, guint index)
   return start;
 }
 
+static gboolean
+add_until_return (const GArray *code, guint index, gpointer written)
+{
+  LwSassOp op;
+
+  lw_sass_parse (lw_flow_get_text (code, index), &op);
+  if (lw_flow_get_kind (code, index) == LW_FLOW_CALL || lw_flow_is_lost (code, index))
+    op = (LwSassOp){ .writes_anything = TRUE };
+  lw_slot_set_add_results (written, &op);
+  return op.writes_anything || lw_flow_get_kind (code, index) == LW_FLOW_RETURN;
+}
+
+/* The rare cases of a division or a root are in a subroutine behind the function's own code. */
+static void
+find_kept (LwSassOp *call, const GArray *code, guint target)
+{
+  LwSlotSet written = { 0 };
+
+  if (!add_until_return (code, target, &written))
+    g_array_unref (lw_flow_find_frontier (code, target, add_until_return, &written));
+  for (guint slot = 0; slot < LW_SLOT_THREAD; slot++)
+    call->kept[slot / 8] |= !written.has[slot] << slot % 8;
+}
+
 void
 lw_emulator_step_init (LwEmulatorStep *self, const GArray *code, guint index)
 {
@@ -45,6 +69,9 @@ lw_emulator_step_init (LwEmulatorStep *self, const GArray *code, guint index)
   start = find_turn_start (code, end);
 
   lw_sass_parse (lw_flow_get_text (code, index), &self->op);
+  if (lw_sass_is (&self->op, " CALL ") && g_str_equal (self->op.modifiers, ".REL.NOINC") &&
+      self->op.n_operands == 1 && lw_flow_get_target (code, index) >= 0)
+    find_kept (&self->op, code, (guint) lw_flow_get_target (code, index));
   self->is_in_turn = start >= 0 && (guint) start <= index;
   self->ends_turns = start >= 0 && end == index;
 }

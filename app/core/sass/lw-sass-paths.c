@@ -93,10 +93,10 @@ falls_through (const GArray *code, guint index)
 static void
 add_results (const LwPaths *self, guint index, LwSlotSet *written)
 {
-  LwSassOp op;
+  LwEmulatorStep step;
 
-  lw_sass_parse (lw_flow_get_text (self->code, index), &op);
-  lw_slot_set_add_results (written, &op);
+  lw_emulator_step_init (&step, self->code, index);
+  lw_slot_set_add_results (written, &step.op);
 }
 
 /* Goes backwards from what is in the queue, but not past @limit. */

@@ -210,7 +210,13 @@ list_predicates (LwSassOp *op)
 void
 lw_sass_find_results (LwSassOp *op)
 {
+  /* By the calling convention: R1, R2, R16 to R19, and R22 to R31. The compiler follows none for a
+   * subroutine, which it calls by a relative address. */
+  static const guint8 kept[] = { 0x06, 0x00, 0xcf, 0xff };
   guint i = 0;
+
+  if (lw_sass_is (op, " CALL ") && g_str_equal (op->modifiers, ".ABS.NOINC"))
+    memcpy (op->kept, kept, sizeof kept);
 
   while (i < G_N_ELEMENTS (forms) && !lw_sass_is (op, forms[i].opcodes))
     i++;
@@ -224,12 +230,8 @@ lw_sass_find_results (LwSassOp *op)
     op->written[op->n_written++] = (int) op->operands[2].value;
 }
 
-/* The compiler follows no convention for a function that it calls by a relative address. */
 gboolean
 lw_sass_call_keeps (const LwSassOp *call, int slot)
 {
-  const guint32 kept = 0xffcf0006; /* R1, R2, R16 to R19, and R22 to R31 */
-
-  return slot < 32 && kept >> slot & 1 && lw_sass_is (call, " CALL ") &&
-         g_str_equal (call->modifiers, ".ABS.NOINC");
+  return slot < LW_SLOT_THREAD && call->kept[slot / 8] >> slot % 8 & 1;
 }

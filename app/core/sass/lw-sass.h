@@ -106,7 +106,8 @@ typedef struct
   LwSassOperand operands[LW_SASS_MAX_OPERANDS];
   guint n_operands;
 
-  gboolean writes_anything; /* nothing is known of its results */
+  gboolean writes_anything;        /* nothing is known of its results */
+  guint8 kept[LW_SLOT_THREAD / 8]; /* by a call all the same: a bit for each slot */
   int written[16];
   guint n_written;
 } LwSassOp;
@@ -127,7 +128,7 @@ char *lw_slot_to_string (int slot);
 
 /* In bytes, of what a thread's load or store moves. */
 guint lw_sass_get_size (const LwSassOp *self);
-/* Whether the register in @slot is the same after @call, by the calling convention. */
+/* Whether the register in @slot is known to be the same after @call. */
 gboolean lw_sass_call_keeps (const LwSassOp *call, int slot);
 
 /* lw-sass-access.c */

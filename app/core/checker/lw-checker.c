@@ -113,8 +113,9 @@ on_listed (const LwSanitizerOutput *output, gpointer data)
   g_autofree char *name = lw_target_dup_name (self->program);
   g_autofree char *summary = lw_check_summarize (&self->check, output, self->run, name);
   gboolean has_checked = lw_sanitizer_output_has_checked (output);
+  gboolean has_news = output->n_read != self->n_listed;
 
-  if (output->n_read != self->n_listed)
+  if (has_news)
     g_list_store_splice (self->findings, 0,
                          g_list_model_get_n_items (G_LIST_MODEL (self->findings)),
                          output->findings->pdata, output->findings->len);
@@ -122,7 +123,9 @@ on_listed (const LwSanitizerOutput *output, gpointer data)
   self->range_start = output->range_start;
   if (output->is_partial)
     {
-      set_summary (self, summary);
+      lw_inferior_set_state (self->inferior, LW_STATE_RUNNING, summary);
+      if (has_news)
+        set_summary (self, summary);
       return;
     }
 

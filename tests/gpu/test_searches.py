@@ -56,6 +56,13 @@ class Debugging(Case):
         self.assertEqual(WarpTable.of(app, "value").texts("value")[7], "nan")
         self.assertEqual(app.do("continue")["line"], line_of("stores.cu", "call"))
 
+    def test_behind_a_queue_of_the_same_kernel(self):
+        app = self.open_program("stores.cu", "queue", flags=LINES)
+        status = app.do("find-nan", "debug-finding")
+        self.assertEqual(place_of(status),
+                         ("stopped", line_of("stores.cu", "slow"), "(0,2,0)", "(3,1,1)", None))
+        self.assertIn("about to store nan, in launch 26", status["message"])
+
     def test_types_with_no_lines_and_no_recorder(self):
         app = self.open_program("stores.cu", "types", flags=NO_LINES)
         app.do("recorder off", "find-nan")
@@ -88,6 +95,13 @@ class Debugging(Case):
 
         app.do("find-writer out + 62,4")
         self.assertEqual(app.rows("memory-checker")[1]["count"], 3 * 4 + 2)
+
+    def test_the_first_launch(self):
+        app = self.run_to("stores.cu", "first_launch", flags=DEBUG)
+        status = app.do("find-writer in[71]", "debug-finding")
+        self.assertEqual(place_of(status),
+                         ("stopped", line_of("stores.cu", "start"), "(1,0,0)", "(7,0,0)", None))
+        self.assertIn("about to store -1, in launch 1", status["message"])
 
 
 @needs_gpu

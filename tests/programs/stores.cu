@@ -78,6 +78,12 @@ __global__ void count(float *out) {
     atomicAdd(&out[BAD], 1); // @atomic
 }
 
+__global__ void slow(float *out, int turn) {
+  for (long long begin = clock64(); clock64() - begin < 20000000;) {}
+  if (blockIdx.y == 2 && threadIdx.z == 1 && threadIdx.x == 3)
+    out[threadIdx.y] = sqrtf(threadIdx.y == 1 ? 23 - turn : turn); // @slow
+}
+
 int main(int argc, char **argv) {
   auto is = [&](const char *scene) { return argc > 1 && !strcmp(argv[1], scene); };
   float *in, *out, host[N] = {};
@@ -123,6 +129,8 @@ int main(int argc, char **argv) {
     if (mood == 1) invert<<<4, 64>>>(in, out);
     else root<<<mood == 2 ? 2 : 4, 64>>>(mood == 3 ? out : in, out);
   }
+  for (int turn = 0; is("queue") && turn < 40; turn++)
+    slow<<<dim3(1, 3), dim3(8, 4, 2)>>>(out, turn);
   if (is("graph")) {
     cudaStream_t stream;
     cudaGraph_t graph;

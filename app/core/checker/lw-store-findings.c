@@ -86,6 +86,9 @@ rank_guess (Lister *self, const LwGpuStore *store)
   gboolean is_natural = store->size == 2 ? size == 2 : size >= 4;
   guint64 word = lw_number_load (LW_NUMBER_U32, store->bytes + store->element_offset / 4 * 4);
 
+  /* Two halves that are both the GPU's NaN, as from a library's kernel with a bare name. */
+  if (named == 0 && store->element == LW_NUMBER_F16 && word == 0x7fff7fff)
+    return RANK_LIKELY;
   if (named != 0 ? !is_named : !is_natural)
     return RANK_NONE;
   if (size == 2 && store->size > 2 && (named & 1U << LW_NUMBER_F32) != 0 &&

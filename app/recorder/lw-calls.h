@@ -57,6 +57,7 @@ typedef struct
                       uint64_t *graph,
                       const uint64_t **last_nodes,
                       size_t *n_last_nodes);
+  int (*wait_for_stream) (uint64_t stream);
   int (*get_name[2]) (const char **name, uint64_t function); /* [1] is for a CUkernel */
   int (*get_parameter[2]) (uint64_t function, size_t index, size_t *offset, size_t *size);
   int (*get_nodes) (uint64_t graph, uint64_t *nodes, size_t *count);
@@ -173,7 +174,7 @@ uint64_t lw_append_kernel_call (LwEntry *entry,
                                 const LwFunction *function,
                                 const LwKernelParameters *parameters);
 /* Call it without the lock, once the launch is recorded. */
-void lw_announce_launch (const LwCall *call);
+void lw_announce_launch (const LwCall *call, uint64_t stream);
 
 /* lw-hooks-graph.c */
 

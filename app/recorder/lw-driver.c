@@ -28,6 +28,7 @@ lw_driver_prepare (void)
     lw_find_symbol (driver, "cuDevicePrimaryCtxGetState"),
     lw_find_symbol (driver, "cuMemGetAddressRange_v2"),
     lw_find_symbol (driver, "cuStreamGetCaptureInfo_v2"),
+    lw_find_symbol (driver, "cuStreamSynchronize"),
     { lw_find_symbol (driver, "cuFuncGetName"), lw_find_symbol (driver, "cuKernelGetName") },
     { lw_find_symbol (driver, "cuFuncGetParamInfo"),
       lw_find_symbol (driver, "cuKernelGetParamInfo") },

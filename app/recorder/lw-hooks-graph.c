@@ -271,7 +271,7 @@ lw_hook_before_launch_graph (LwCall *call)
       lw_recorder_append (&launch.entry, sizeof launch, NULL, 0);
     }
   lw_recorder_unlock ();
-  lw_announce_launch (call);
+  lw_announce_launch (call, launch.stream);
 }
 
 void

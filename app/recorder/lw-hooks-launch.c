@@ -119,10 +119,14 @@ is_awaited (const LwCall *call)
 }
 
 void
-lw_announce_launch (const LwCall *call)
+lw_announce_launch (const LwCall *call, uint64_t stream)
 {
-  if (is_awaited (call))
-    lanewise_before_launch (lanewise_stop_launch);
+  if (!is_awaited (call))
+    return;
+  /* Earlier launches of the same kernel would all stop at the debugger's breakpoint. */
+  if (lw_driver.wait_for_stream != NULL)
+    lw_driver.wait_for_stream (stream);
+  lanewise_before_launch (lanewise_stop_launch);
 }
 
 /* A launch that is being captured has no subject, and its stream as the detail. */
@@ -145,7 +149,7 @@ record_launch (LwCall *call, const LwKernelParameters *parameters, uint64_t stre
   lw_begin_launch (call, &launch, 1);
   lw_append_kernel_call (&launch.entry, &launch.call, &function, parameters);
   lw_recorder_unlock ();
-  lw_announce_launch (call);
+  lw_announce_launch (call, launch.stream);
 }
 
 void

@@ -59,6 +59,11 @@ class Crashes(Case):
         self.assertEqual(places(block["freed_at"]), [at("free_scratch")])
         self.assertEqual(places(report["launched_at"]), [at("launch_freed")])
 
+    def test_use_after_free_in_a_pool(self):
+        _, report = self.crash("pool")
+        self.assertIn("read 4 bytes inside a 64 MiB block that was allocated at {}:{} and freed at "
+                      "{}:{}".format(*at("allocate_pooled"), *at("free_pooled")), report["summary"])
+
     def test_use_after_free_in_a_graph(self):
         _, report = self.crash("graph")
         self.assertIn("the pointer was captured at {}:{}, before the free".format(*at("capture")),

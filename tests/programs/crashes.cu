@@ -158,7 +158,7 @@ int main(int argc, char **argv) {
       cudaGraphLaunch(executable, stream);
       cudaStreamSynchronize(stream);
     }
-    if (is("freed")) launch_add(in, scratch + 256, out); // this one is sound
+    if (!is("graph")) launch_add(in, scratch + 256, out); // this one is sound
     cudaFree(scratch); // @free_scratch
     if (is("graph")) cudaGraphLaunch(executable, stream); // @replay
     else launch_add(in, scratch + 256, out); // @launch_freed
@@ -166,5 +166,10 @@ int main(int argc, char **argv) {
   }
   if (is("pinned") && cudaMallocHost(&in, 1024 * sizeof(float)) == cudaSuccess) nested<<<1, 32>>>(in, out, FAR);
   if (is("managed") && cudaMallocManaged(&in, 1024 * sizeof(float)) == cudaSuccess) nested<<<1, 32>>>(in, out, FAR);
+  if (is("pool") && cudaMallocAsync(&in, 64 << 20, 0) == cudaSuccess) { // @allocate_pooled
+    cudaFreeAsync(in, 0); // @free_pooled
+    cudaStreamSynchronize(0);
+    add<<<2, 64>>>(out, in, out, 1000);
+  }
   printf("%s\n", cudaGetErrorString(cudaDeviceSynchronize()));
 }

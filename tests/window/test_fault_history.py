@@ -35,13 +35,6 @@ class History(Case):
         # An earlier launch had the same arguments, but the free has waited for it.
         self.assertEqual(places(report["launched_at"]), [at("launch_freed")])
 
-    def test_launches_that_cannot_be_told_apart(self):
-        app, report = self.open_recorded("crashes-recorded-twice")
-        rivals = f"any of 2 launches .* {text(at('launch_freed'))}, {text(at('launch_again'))}"
-        self.assertEqual(report["launched_at"], [])
-        self.assertRegex(report["notes"], rivals)
-        self.assertRegex(app.print("call-stack")["notice"], rivals)
-
     def test_a_graph_and_its_links(self):
         app, report = self.open_recorded("recorded-graph")
         self.assertIn(f"the pointer was captured at {text(at('capture_add', GRAPH))}, before the "

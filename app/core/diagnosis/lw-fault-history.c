@@ -76,6 +76,30 @@ lw_fault_history_clear (LwFaultHistory *self)
   g_clear_pointer (&self->block, g_free);
 }
 
+gboolean
+lw_find_released_block (LwInferior *inferior, guint64 address, guint64 *start, guint64 *size)
+{
+  g_autoptr (LwRecording) recording = lw_inferior_read_recording (inferior, NULL);
+  const LwMemoryBlock *block = recording != NULL ? find_holder (recording, NULL, address) : NULL;
+  const GPtrArray *blocks =
+      block != NULL ? lw_recording_get_list (recording, LW_RECORDED_ALLOCATIONS) : NULL;
+
+  if (block == NULL)
+    return FALSE;
+
+  for (guint i = 0; i < blocks->len; i++)
+    {
+      const LwMemoryBlock *other = g_ptr_array_index (blocks, i);
+
+      if (other->life.end_time == 0 && other->address < block->address + block->size &&
+          block->address < other->address + other->size)
+        return FALSE;
+    }
+  *start = block->address;
+  *size = block->size;
+  return TRUE;
+}
+
 /* "field.cu:95", or without lines "main"; NULL if it is not known. */
 static char *
 dup_place (const LwCallSite *site)

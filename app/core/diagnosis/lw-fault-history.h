@@ -28,6 +28,10 @@ void lw_fault_history_read (LwFaultHistory *self,
                             const LwArguments *arguments,
                             const LwFault *fault);
 void lw_fault_history_clear (LwFaultHistory *self);
+/* The block around @address that has been given back to the driver, if no other has taken any of
+ * its place since. May wait. */
+gboolean
+lw_find_released_block (LwInferior *inferior, guint64 address, guint64 *start, guint64 *size);
 /* "a 4 MiB block that was allocated at field.cu:95 and freed at field.cu:111" */
 char *lw_fault_block_describe (const LwFaultBlock *self);
 /* "launched from field.cu:112"; NULL if that is not known. */

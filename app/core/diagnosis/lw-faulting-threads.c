@@ -33,7 +33,9 @@ typedef struct
   /* Uncertain lanes like this are known to have faulted; LW_LANE_RESULT_ABSENT for none. */
   LwLaneResult faulting_kind;
   guint64 faulting_address;
-  guint n_examined; /* by their registers */
+  guint n_examined;       /* by their registers */
+  guint64 released_start; /* of a freed block whose lanes have faulted, though it can be read */
+  guint64 released_size;
   gboolean can_predict;
   gboolean has_access;    /* the instruction has been decoded */
   LwArguments *arguments; /* NULL if they are not known */
@@ -200,13 +202,37 @@ get_lanes_like_fault (const Search *search, const LwCandidateWarp *candidate)
   return lanes;
 }
 
+/* The debugger cannot read a dump's managed memory, and can read what a pool has released. */
 static void
-clear_managed_lanes (const Search *search, LwCandidateWarp *candidate)
+correct_lanes (const Search *search, LwCandidateWarp *candidate)
 {
   for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
-    if (candidate->lane_results[lane] == LW_LANE_RESULT_NOT_SAVED &&
-        lw_gdb_dump_has_managed (search->scope->job, candidate->addresses[lane]))
-      candidate->lane_results[lane] = LW_LANE_RESULT_GOOD;
+    {
+      LwLaneResult *result = &candidate->lane_results[lane];
+      guint64 address = candidate->addresses[lane];
+
+      if (*result == LW_LANE_RESULT_NOT_SAVED &&
+          lw_gdb_dump_has_managed (search->scope->job, address))
+        *result = LW_LANE_RESULT_GOOD;
+      else if (*result == LW_LANE_RESULT_GOOD &&
+               address - search->released_start < search->released_size)
+        *result = LW_LANE_RESULT_BAD;
+    }
+}
+
+/* For a reported warp whose addresses all look valid. */
+static gboolean
+blame_released_block (Search *search)
+{
+  guint32 lanes = lw_candidate_warp_get_lanes (search->reported, LW_LANE_RESULT_GOOD);
+
+  if (lanes == 0 || search->analysis.fault_kind != LW_FAULT_KIND_UNMAPPED ||
+      !lw_find_released_block (search->scope->inferior,
+                               search->reported->addresses[g_bit_nth_lsf (lanes, -1)],
+                               &search->released_start, &search->released_size))
+    return FALSE;
+  correct_lanes (search, search->reported);
+  return TRUE;
 }
 
 /* The low half of an address is enough to show it misaligned, but the user wants all of it. */
@@ -237,7 +263,7 @@ examine (Search *search, LwCandidateWarp *candidate)
   lw_access_analysis_read_addresses (&search->analysis, candidate);
   complete_addresses (search, candidate);
   lw_access_analysis_classify (&search->analysis, candidate);
-  clear_managed_lanes (search, candidate);
+  correct_lanes (search, candidate);
 }
 
 /* Some lane of the reported warp did fault. If only one kind of lane can have, that is the one;
@@ -258,6 +284,7 @@ examine_reported (Search *search, GError **error)
   uncertain = get_uncertain_lanes (reported);
   if (uncertain == 0)
     return lw_candidate_warp_get_lanes (reported, LW_LANE_RESULT_BAD) != 0 ||
+           blame_released_block (search) ||
            lw_fail (error, LW_ERROR_NO_VALUE,
                     _ ("None of the addresses that the warp still holds is invalid. The fault may "
                        "come from an earlier loop iteration, or from threads that have exited."));
@@ -420,7 +447,7 @@ examine_other (Search *search, LwCandidateWarp *candidate)
         return FALSE;
       examine (search, candidate);
     }
-  clear_managed_lanes (search, candidate);
+  correct_lanes (search, candidate);
   if (search->faulting_kind != LW_LANE_RESULT_ABSENT)
     mark_faulting (candidate, get_lanes_like_fault (search, candidate));
   return candidate->error == NULL && get_uncertain_lanes (candidate) == 0;

@@ -12,6 +12,7 @@ core_sources += files(
   'lw-origin.c',
   'lw-predicted-warps.c',
   'lw-provenance.c',
+  'lw-replay-run.c',
   'lw-replay.c',
   'lw-report.c',
 )

@@ -1,0 +1,1 @@
+#include "core/diagnosis/lw-replay.h"

@@ -1,6 +1,7 @@
 #include "core/diagnosis/lw-fault-history.h"
 
 #include <glib/gi18n.h>
+#include <string.h>
 
 #include "core/base/lw-short-name.h"
 #include "core/base/lw-text.h"
@@ -35,6 +36,16 @@ find_block (LwRecording *recording, const LwLaunchSite *site, const LwFault *fau
   return block;
 }
 
+/* The host runs ahead, and a free in a stream's order that follows the launch has yet to happen.
+ * Only a fault inside the block shows that it came first all the same. */
+static gboolean
+was_freed (const LwMemoryBlock *block, const LwLaunchSite *site, const LwFault *fault)
+{
+  return block->life.end_time != 0 && (site == NULL || block->life.end_time < site->last_time ||
+                                       (lw_memory_block_get_distance (block, fault->address) == 0 &&
+                                        strstr (lw_fault_get_name (fault), "Misaligned") == NULL));
+}
+
 void
 lw_fault_history_read (LwFaultHistory *self,
                        LwInferior *inferior,
@@ -44,24 +55,27 @@ lw_fault_history_read (LwFaultHistory *self,
 {
   g_autoptr (LwRecording) recording = lw_inferior_read_recording (inferior, NULL);
   const LwMemoryBlock *block;
+  gboolean is_freed;
 
   *self = (LwFaultHistory){ lw_launch_site_find (inferior, kernel, arguments) };
   block = recording != NULL && fault != NULL ? find_block (recording, self->site, fault) : NULL;
   if (block == NULL)
     return;
 
+  is_freed = was_freed (block, self->site, fault);
   self->block = g_new (LwFaultBlock, 1);
   *self->block = (LwFaultBlock){
     .address = block->address,
     .size = block->size,
     .is_tensor = block->kind == LW_ALLOCATION_TENSOR,
-    .is_freed = block->life.end_time != 0,
-    .is_stale_in_graph = self->site != NULL && self->site->is_graph &&
+    .is_freed = is_freed,
+    .is_stale_in_graph = is_freed && self->site != NULL && self->site->is_graph &&
                          self->site->time >= block->life.time &&
                          self->site->time < block->life.end_time,
   };
   lw_call_site_init (&self->block->allocated, inferior, recording, block->life.stack);
-  lw_call_site_init (&self->block->freed, inferior, recording, block->life.end_stack);
+  lw_call_site_init (&self->block->freed, inferior, recording,
+                     is_freed ? block->life.end_stack : NULL);
 }
 
 void

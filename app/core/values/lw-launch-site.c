@@ -165,6 +165,7 @@ lw_launch_site_find (LwInferior *inferior, const LwKernel *kernel, const LwArgum
     }
 
   self->time = first->node != NULL ? first->node->captured : first->launch->life.time;
+  self->last_time = g_array_index (matches, LwLaunchMatch, matches->len - 1).launch->life.time;
   read_stacks (self, inferior, recording, stacks);
   lw_call_site_init (&self->capture, inferior, recording,
                      has_one_capture ? first->node->life.stack : NULL);

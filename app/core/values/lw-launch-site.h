@@ -18,7 +18,8 @@ typedef struct
   LwCallSite capture; /* if they are all of one graph's node: where that got its arguments */
   GPtrArray *rivals;  /* the LwFrame of each different stack where they part; empty if they agree */
   guint n_launches;
-  guint64 time; /* at which the first was given its arguments */
+  guint64 time;      /* at which the first was given its arguments */
+  guint64 last_time; /* at which the last was launched */
   gboolean is_graph;
 } LwLaunchSite;
 

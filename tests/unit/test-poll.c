@@ -224,10 +224,11 @@ test_word (void)
 static gboolean
 check_layout (const char *shift)
 {
-  g_autofree char *text = g_strdup_printf (
-      "ULDC UR4,c[0x0][0x224]; UIADD3 UR4,-UR4,0x100000,URZ; USHF.L.U32 UR5,UR4,%s,URZ;"
-      "USHF.L.U32 UR4,UR4,0x1,URZ; SYNCS.EXCH.64 URZ,[UR8],UR4",
-      shift);
+  g_autofree char *text =
+      g_strdup_printf ("ULDC UR4,c[0x0][0x0]; UIMAD UR4,UR4,UR4,URZ; UIMAD UR4,UR4,UR4,URZ;"
+                       "UIADD3 UR4,-UR4,0x100000,URZ; USHF.L.U32 UR5,UR4,%s,URZ;"
+                       "USHF.L.U32 UR4,UR4,0x1,URZ; SYNCS.EXCH.64 URZ,[UR8],UR4",
+                       shift);
   g_autoptr (GArray) code = listing_new (text);
 
   return lw_mbarrier_check_layout (code);

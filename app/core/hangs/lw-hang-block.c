@@ -83,8 +83,9 @@ count_mbarrier (const Block *self, LwBarrier *barrier)
         _ ("What the mbarriers wait for is in shared memory, which cannot be "
            "read.");
   else if (!lw_hang_analysis_knows_layout (self->analysis))
-    barrier->unknown_because = _ ("The mbarriers’ counts are not known, as the kernel’s code does "
-                                  "not initialise them in the way that Lanewise can decode.");
+    barrier->unknown_because =
+        _ ("The mbarriers’ counts are not known: the kernel’s code initialises none, or does so in "
+           "a layout that Lanewise cannot decode.");
   else if (!lw_mbarrier_decode (word, &state))
     barrier->unknown_because = _ ("An mbarrier holds no valid state. It may not have been "
                                   "initialised, or have been overwritten.");

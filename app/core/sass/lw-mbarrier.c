@@ -47,12 +47,11 @@ write_result (int slot, guint32 value, gpointer data)
   ((guint32 *) data)[LW_N_SLOTS + slot] = value;
 }
 
+/* Both halves hold the count, which may be too large for its field here. */
 static gboolean
-is_fresh_word (guint64 word)
+is_fresh_word (guint32 low, guint32 high)
 {
-  guint64 count = word >> EXPECTED_SHIFT & ((1 << COUNT_BITS) - 1);
-
-  return (word & G_MAXINT64) == (count << PENDING_SHIFT | count << EXPECTED_SHIFT);
+  return low % 2 == 0 && high == low << (PENDING_SHIFT - 32 - EXPECTED_SHIFT);
 }
 
 /* The word is put together right before it is stored, so guards and branches do not matter. */
@@ -76,8 +75,7 @@ lw_mbarrier_check_layout (const GArray *code)
       last = &op.operands[MAX (op.n_operands, 1) - 1];
       read_operand (last, 0, &low, registers);
       read_operand (last, 1, &high, registers);
-      if (lw_sass_is (&op, " SYNCS ") && lw_sass_has (&op, " EXCH ") &&
-          !is_fresh_word ((guint64) high << 32 | low))
+      if (lw_sass_is (&op, " SYNCS ") && lw_sass_has (&op, " EXCH ") && !is_fresh_word (low, high))
         return FALSE;
 
       /* A debug build moves each lane's word into the uniform registers in turn. */

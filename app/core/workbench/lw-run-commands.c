@@ -93,7 +93,7 @@ can_run_to_thread (LwWorkbench *workbench)
 static gboolean
 can_look_again (LwWorkbench *workbench)
 {
-  return lw_workbench_can_resume (workbench) &&
+  return lw_workbench_can_change (workbench) &&
          lw_session_get_view (workbench->session)->kernels->len > 0 &&
          lw_inferior_get_stop (lw_workbench_get_inferior (workbench))->reason != LW_STOP_EXCEPTION;
 }

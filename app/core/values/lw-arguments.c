@@ -231,6 +231,14 @@ has_other_size (const LwArgument *self, const LwScope *scope)
   return size->error == NULL && size->bits != self->size;
 }
 
+/* To look up a qualified name that the kernel's module lacks, the debugger reads all of the host's
+ * debug information that has its namespace. Under PyTorch that takes minutes. */
+static gboolean
+can_look_up_type (const LwArgument *self)
+{
+  return self->type != NULL && (self->name != NULL || strpbrk (self->type, ":<") == NULL);
+}
+
 static LwValue *
 evaluate_as_typed (const LwArgument *self, const LwScope *scope)
 {
@@ -266,7 +274,7 @@ evaluate_as_words (const LwArgument *self, const LwScope *scope)
 LwValue *
 lw_argument_evaluate (const LwArgument *self, const LwScope *scope)
 {
-  LwValue *value = self->type != NULL ? evaluate_as_typed (self, scope) : NULL;
+  LwValue *value = can_look_up_type (self) ? evaluate_as_typed (self, scope) : NULL;
 
   if (value == NULL)
     {

@@ -106,11 +106,23 @@ block_pattern_new (GArray *groups)
   return self;
 }
 
-static int
-compare_patterns (gconstpointer a, gconstpointer b)
+/* Bytes that are missing are the likeliest cause of all else. */
+static gboolean
+lacks_only_bytes (const LwBlockPattern *self)
 {
-  return (int) (*(LwBlockPattern *const *) a)->blocks->len -
-         (int) (*(LwBlockPattern *const *) b)->blocks->len;
+  const LwBarrier *barrier = g_array_index (self->groups, LwThreadGroup, 0).barrier;
+
+  return barrier != NULL && barrier->kind == LW_BARRIER_KIND_MBARRIER && barrier->missing == 0;
+}
+
+static int
+compare_patterns (gconstpointer first, gconstpointer second)
+{
+  const LwBlockPattern *a = *(LwBlockPattern *const *) first;
+  const LwBlockPattern *b = *(LwBlockPattern *const *) second;
+
+  return a->blocks->len != b->blocks->len ? (int) a->blocks->len - (int) b->blocks->len
+                                          : lacks_only_bytes (b) - lacks_only_bytes (a);
 }
 
 /* Puts the rarest first. */

@@ -36,7 +36,7 @@ SCENES = {
     "bulk-misaligned-target": Scene("bulk_load", threads([32], block=2), None, TILE + 4,
                                     ["wrote 2048 bytes", "not a multiple of 16"]),
     "bulk-store": Scene("bulk_store", threads([32]), 0, FAR, ["wrote 4096 bytes"]),
-    "bulk-tail": Scene("bulk_store", threads([32]), 0, END - 1024, ["starts in valid memory"]),
+    "bulk-tail": Scene("bulk_store", threads([32]), 0, END, ["starts in valid memory"]),
     "bulk-add": Scene("bulk_add", threads([32]), 0, FAR, ["atomically changed 512 bytes"]),
     "ring": Scene("ring", threads([128]), 0, END, ["read 1024 bytes"]),
     "tensor-base": Scene("tensor_load", threads([0]), "map", BOX,

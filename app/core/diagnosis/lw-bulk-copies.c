@@ -133,7 +133,10 @@ read_copy (LwAccessAnalysis *self, const LwRegisterSnapshot *registers)
 
   /* The Memory Checker has classified it already. */
   if (self->pointers == NULL)
-    copy.result = LW_LANE_RESULT_BAD;
+    {
+      copy.result = LW_LANE_RESULT_BAD;
+      copy.bad_address = copy.address;
+    }
   else if (self->fault_kind == LW_FAULT_KIND_MISALIGNED)
     is_known = is_known && classify_range (self, copy.address, 1, &copy);
   else if (access->copy != LW_COPY_TENSOR)
@@ -256,7 +259,7 @@ take_first_turn (LwCandidateWarp *candidate, const Lane *lanes)
     if (is_suspect (&lanes[i].copy) && lanes[i].turn == first->turn)
       {
         candidate->lane_results[i] = lanes[i].copy.result;
-        candidate->addresses[i] = lanes[i].copy.address;
+        candidate->addresses[i] = lanes[i].copy.bad_address;
         candidate->whole_addresses |= 1U << i;
       }
     else if (is_suspect (&lanes[i].copy))
@@ -446,10 +449,8 @@ lw_access_analysis_describe_copy (const LwAccessAnalysis *self)
     describe_tensor (self, sentences);
   if (is_suspect (copy) && self->fault_kind == LW_FAULT_KIND_UNMAPPED &&
       copy->bad_address != copy->address)
-    add_sentence (
-        sentences,
-        g_strdup_printf (_ ("The copy starts in valid memory, and its first bad address is 0x%lx."),
-                         (gulong) copy->bad_address));
+    add_sentence (sentences, g_strdup_printf (_ ("The copy starts in valid memory, at 0x%lx."),
+                                              (gulong) copy->address));
   if (copy->is_first_of_many)
     g_strv_builder_add (sentences,
                         _ ("If the dump has only left that memory out, the fault is in a later "

@@ -8,6 +8,8 @@
 
 #define PATCH_FUNCTION "lanewise_on_access"
 #define STO_CUDA_ENTRY 0x10
+#define CODE_PREFIX ".text."
+#define INSTRUCTION_SIZE 16
 
 static void *
 allocate (size_t size)
@@ -100,19 +102,59 @@ new_function (Module *module, const char *name, Function *next)
   return function;
 }
 
-/* The driver has accepted the image, so it is well formed. A function that has a section to itself
- * starts at 0. */
+/* The driver has accepted the image, so it is well formed. NULL if there is none. */
+static const Elf64_Shdr *
+get_sections (const Module *module)
+{
+  const Elf64_Ehdr *header = (const Elf64_Ehdr *) module->image;
+
+  if (header == NULL || module->size < sizeof *header ||
+      memcmp (header->e_ident, ELFMAG, SELFMAG) != 0)
+    return NULL;
+  return (const Elf64_Shdr *) (module->image + header->e_shoff);
+}
+
+/* UTMASTG, UTMAREDG, UBLKRED, or UBLKCP to global memory. The API has no patch for most of these.
+ */
+static bool
+is_bulk_store (const uint8_t *instruction)
+{
+  unsigned opcode = (instruction[0] | instruction[1] << 8) & 0xfff;
+
+  return opcode == 0x3b5 || opcode == 0x3b6 || opcode == 0x3bb ||
+         (opcode == 0x3ba && (instruction[9] & 0x04) != 0);
+}
+
+static bool
+has_bulk_stores (const Function *kernel)
+{
+  const char *image = kernel->module->image;
+  const Elf64_Ehdr *header = (const Elf64_Ehdr *) image;
+  const Elf64_Shdr *sections = get_sections (kernel->module);
+
+  for (size_t i = 0; sections != NULL && i < header->e_shnum; i++)
+    {
+      const char *name = image + sections[header->e_shstrndx].sh_offset + sections[i].sh_name;
+
+      if (strncmp (name, CODE_PREFIX, strlen (CODE_PREFIX)) != 0 ||
+          strcmp (name + strlen (CODE_PREFIX), kernel->name) != 0)
+        continue;
+      for (size_t offset = 0; offset < sections[i].sh_size; offset += INSTRUCTION_SIZE)
+        if (is_bulk_store ((const uint8_t *) image + sections[i].sh_offset + offset))
+          return true;
+    }
+  return false;
+}
+
+/* A function that has a section to itself starts at 0. */
 static void
 list_callees (Module *module)
 {
   const Elf64_Ehdr *header = (const Elf64_Ehdr *) module->image;
-  const Elf64_Shdr *sections;
+  const Elf64_Shdr *sections = get_sections (module);
 
-  if (module->size < sizeof *header || memcmp (header->e_ident, ELFMAG, SELFMAG) != 0)
-    return;
-
-  sections = (const Elf64_Shdr *) (module->image + header->e_shoff);
-  for (const Elf64_Shdr *table = sections; table < sections + header->e_shnum; table++)
+  for (const Elf64_Shdr *table = sections; table != NULL && table < sections + header->e_shnum;
+       table++)
     {
       const Elf64_Sym *symbols = (const Elf64_Sym *) (module->image + table->sh_offset);
 
@@ -197,6 +239,8 @@ get_kernel (const Sanitizer_LaunchData *data)
   module->functions = kernel = new_function (module, data->functionName, module->functions);
   kernel->handle = data->function;
   locate (kernel);
+  if (has_bulk_stores (kernel))
+    fprintf (lw_host.out, "unseen %u %s\n", lw_host.n_launches, kernel->name);
   for (Function **link = &module->callees, *callee; (callee = *link) != NULL;)
     if (locate (callee))
       {

@@ -37,7 +37,8 @@ struct Module
 {
   Module *next;
   CUmodule handle; /* NULL once it is unloaded */
-  char *image;     /* NULL once it has been written down */
+  char *image;     /* NULL if the driver has given none */
+  bool is_written;
   size_t size;
   unsigned id;
   Function *functions;

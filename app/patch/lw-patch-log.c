@@ -3,7 +3,6 @@
 #include "lw-patch-host.h"
 
 #include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -32,13 +31,12 @@ write_module (Module *module)
   FILE *file;
 
   snprintf (path, sizeof path, "%s/%d-%u.cubin", lw_host.folder, lw_host.pid, module->id);
-  if (module->image != NULL && (file = fopen (path, "we")) != NULL)
+  if (module->image != NULL && !module->is_written && (file = fopen (path, "we")) != NULL)
     {
       fwrite (module->image, 1, module->size, file);
       fclose (file);
     }
-  free (module->image);
-  module->image = NULL;
+  module->is_written = true;
 }
 
 static unsigned

@@ -16,6 +16,7 @@
  *                                          BYTES is "-" for an atomic; FUNCTION 0 is unknown
  *   copy LAUNCHES                          the host has copied to the range, after so many launches
  *   fill LAUNCHES                          or has set it
+ *   unseen LAUNCH NAME                     the first launch of a kernel that stores in bulk
  *   range ADDRESS                          where the range is in this run
  *   count LAUNCHES                         so far
  *   lost                                   a store could not be kept

@@ -89,9 +89,13 @@ class Debugging(Case):
         self.assertEqual((status["line"], status["banner"]), (line_of("field.cu", "scale"), None))
 
     def test_a_bad_mask(self):
-        status = self.debug("field.cu", "bad-mask", "synccheck")
+        status = self.debug("field.cu", "bad-mask", "synccheck", DEBUG)
         self.assertEqual(status["line"], line_of("field.cu", "bad_mask"))
         self.assertIn("Invalid arguments. This is the first time", status["banner"])
+
+    def test_a_bad_mask_in_an_optimised_build(self):
+        self.assertIn("Its line has no code of its own",
+                      self.debug("field.cu", "bad-mask", "synccheck")["banner"])
 
     def test_a_leak(self):
         status = self.debug("findings.cu", "leaks", "leakcheck", DEBUG)

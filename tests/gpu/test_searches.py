@@ -29,6 +29,12 @@ class Listing(Searches, Case):
         app = self.search("stores.cu", "abrupt", LINES, "find-nan")
         self.assertEqual(first_stores(app), [store("root<float>", "root", 2, 1, 7, "float")])
 
+    def test_a_bulk_copy_is_owned_up_to(self):
+        app = self.search("stores.cu", "bulk", LINES, "find-nan")
+        if "no bulk copies" in app.print("terminal")["text"]:
+            self.skipTest("this GPU has no bulk copies")
+        self.assertIn("not seen; the first is in_bulk, in launch 2.", app.do()["message"])
+
     def test_ignoring_and_an_endless_program(self):
         app = self.search("stores.cu", "endless", LINES, "find-nan")
         self.assertEqual([row[0] for row in first_stores(app)], ["pad", "root<float>"])
@@ -148,11 +154,8 @@ class Torch(Case):
         self.assertEqual([row["stores"][0]["value"] for row in app.rows("memory-checker")],
                          ["2", "6"])
 
-    def test_leaks_are_a_row_for_each_library(self):
-        script = self.folder / "tensors.py"
-        script.write_text("import torch\n"
-                          "kept = [torch.ones(n << 23, device='cuda') for n in range(1, 5)]\n")
-        app = self.start("--debugger", CUDA_GDB, script)
-        self.assertIn("found no errors", app.do("check-memory leakcheck")["message"])
-        self.assertEqual([(row["function"], row["count"]) for row in app.rows("memory-checker")],
-                         [("libc10_cuda.so", 4)])
+    def test_leaks_are_one_row(self):
+        app = self.start("--debugger", CUDA_GDB, PROGRAMS / "stores.py", "float16")
+        self.assertRegex(app.do("check-memory leakcheck")["message"],
+                         "found no errors .* allocations were never freed.* with code 0")
+        self.assertEqual([row["kind"] for row in app.rows("memory-checker")], ["leak"])

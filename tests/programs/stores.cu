@@ -84,6 +84,17 @@ __global__ void slow(float *out, int turn) {
     out[threadIdx.y] = sqrtf(threadIdx.y == 1 ? 23 - turn : turn); // @slow
 }
 
+__global__ void in_bulk(float *out) {
+#if __CUDA_ARCH__ >= 900
+  __shared__ alignas(16) float tile[4];
+  tile[0] = nanf("");
+  asm volatile("fence.proxy.async; cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], 16;"
+               "cp.async.bulk.commit_group; cp.async.bulk.wait_group 0;" ::"l"(out), "r"((unsigned)__cvta_generic_to_shared(tile)) : "memory");
+#else
+  printf("no bulk copies\n");
+#endif
+}
+
 int main(int argc, char **argv) {
   auto is = [&](const char *scene) { return argc > 1 && !strcmp(argv[1], scene); };
   float *in, *out, host[N] = {};
@@ -106,6 +117,7 @@ int main(int argc, char **argv) {
     copy<<<1, N>>>((unsigned *)out, (unsigned *)room);
     invert<<<4, 64>>>(in, out);
   }
+  if (is("bulk")) in_bulk<<<1, 1>>>(out);
   if (is("loop")) rows<<<1, 32>>>(in, out, N);
   if (is("padding") || is("endless")) {
     pad<<<1, 4>>>(out);

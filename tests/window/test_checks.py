@@ -76,6 +76,16 @@ class Recorded(Replay, Checks, CliCase):
         self.assertEqual([(row["function"], row["text"]) for row in app.rows("memory-checker")],
                          [("libc10_cuda.so", "The library keeps 50000 bytes in 500 allocations")])
 
+    def test_pythons_leaks_are_taken_without_stacks(self):
+        script = self.folder / "train.py"
+        script.write_text("")
+        app = self.open("field.cu", "overrun", program=script)
+        self.record(document(leak(), leak()), "ERROR SUMMARY: 2 errors")
+        app.do("check-memory leakcheck")
+        self.assertIn("--show-backtrace=device", self.options())
+        self.assertEqual([row["text"] for row in app.rows("memory-checker")],
+                         ["Leaked 200 bytes in 2 allocations"])
+
     def test_a_leak_leads_to_its_allocation(self):
         line = line_of("count.c", "start")
         app = self.open("field.cu", "overrun", program=build("count.c"))

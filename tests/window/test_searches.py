@@ -83,6 +83,14 @@ class Recorded(Replay, Searches, CliCase):
         app.do(f"break replayed_stores.c:{END}", "start", "find-writer out[70]")
         self.assertIn("not come to launch 4", app.do("finding 2 3", "debug-finding")["banner"])
 
+    def test_stores_that_are_not_seen_matter_only_before_the_first_nan(self):
+        for launch, matters in (1, True), (3, False):
+            app = self.open("stores.cu", "padding", LINES)
+            with next(self.replay.glob("*.stores")).open("a") as log:
+                log.write(f"unseen {launch} _Z4gemmPf\n")
+            self.assertEqual(f"not seen; the first is gemm, in launch {launch}."
+                             in app.do("find-nan")["message"], matters)
+
     def test_an_endless_program_is_ended(self):
         app = self.open("stores.cu", "padding", LINES, "endless")
         self.assertRegex(app.do("find-nan")["message"], "^The first NaN .* was ended soon after")

@@ -128,6 +128,24 @@ is_at_limit (const LwSanitizerOutput *output)
   return FALSE;
 }
 
+static gboolean
+may_have_missed (const LwCheck *check, const LwSanitizerOutput *output)
+{
+  return output->unseen_kernel != NULL &&
+         (check->kind == LW_CHECK_WRITERS || output->n_read == output->n_warnings ||
+          output->unseen_launch <= LW_FINDING (*output->findings->pdata)->launch);
+}
+
+static char *
+describe_unseen (const LwSanitizerOutput *output)
+{
+  g_autofree char *kernel = lw_kernel_shorten_name (output->unseen_kernel);
+
+  return g_strdup_printf (_ ("Some kernels store with TMA or bulk copies, which are not seen; the "
+                             "first is %s, in launch %u."),
+                          kernel, output->unseen_launch);
+}
+
 static void
 add_search (GString *text, const LwCheck *check, const LwSanitizerOutput *output, const char *name)
 {
@@ -139,11 +157,12 @@ add_search (GString *text, const LwCheck *check, const LwSanitizerOutput *output
   add_sentence (text, g_strdup_printf (ngettext ("%u launch was searched.",
                                                  "%u launches were searched.", output->n_launches),
                                        output->n_launches));
+  if (may_have_missed (check, output))
+    add_sentence (text, describe_unseen (output));
   if (!has_found && !output->is_partial)
-    add_sentence (text,
-                  g_strdup (check->kind == LW_CHECK_NANS
-                                ? _ ("Atomics, bulk copies and copies by the host are not seen.")
-                                : _ ("Bulk copies, and the host’s own stores, are not seen.")));
+    add_sentence (text, g_strdup (check->kind == LW_CHECK_NANS
+                                      ? _ ("Atomics and the host’s copies are not seen.")
+                                      : _ ("The host’s own stores are not seen.")));
   if (output->n_ignored > 0)
     add_sentence (text, g_strdup_printf (ngettext ("%u place is ignored.", "%u places are ignored.",
                                                    output->n_ignored),

@@ -149,16 +149,25 @@ run_to_thread (LwChecker *self, LwFinding *finding, GError **error)
   return TRUE;
 }
 
+static const char *
+describe_arrival (LwChecker *self, LwFinding *finding)
+{
+  const LwView *view = lw_inferior_get_view (self->inferior);
+
+  if (view != NULL && view->frame->line != finding->line)
+    return _ ("Its line has no code of its own in this build, so this is the nearest that has. To "
+              "stop right there, build with -g -G.");
+  if (self->breakpoint != NULL)
+    return _ ("This is the first time that this thread comes here, in any launch.");
+  return finding->kind == LW_FINDING_RACE
+             ? _ ("This is the first warp to reach that write, in any launch.")
+             : _ ("This is the first time that the line is reached.");
+}
+
 static void
 explain_line (LwChecker *self, LwFinding *finding)
 {
-  g_autofree char *advice = g_strdup_printf (
-      self->breakpoint != NULL
-          ? _ ("%s. This is the first time that this thread comes here, in any launch.")
-      : finding->kind == LW_FINDING_RACE
-          ? _ ("%s. This is the first warp to reach that write, in any launch.")
-          : _ ("%s. This is the first time that the line is reached."),
-      finding->text);
+  g_autofree char *advice = g_strjoin (". ", finding->text, describe_arrival (self, finding), NULL);
 
   if (self->breakpoint != NULL ? lw_breakpoint_get_hits (self->breakpoint) > 0
                                : lw_inferior_get_stop (self->inferior)->reason == LW_STOP_CURSOR)

@@ -184,5 +184,6 @@ lw_sanitizer_output_free (LwSanitizerOutput *self)
   g_free (self->damage);
   g_free (self->complaint);
   g_free (self->refusal);
+  g_free (self->unseen_kernel);
   g_free (self);
 }

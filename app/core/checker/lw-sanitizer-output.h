@@ -27,6 +27,8 @@ typedef struct
   guint n_processes;
   guint n_launches;
   guint n_ignored;
+  guint unseen_launch; /* the first whose kernel stores in bulk, which a search does not see */
+  char *unseen_kernel; /* NULL if there is none */
   gboolean has_lost;
   guint64 range_start; /* 0 unless the range has been allocated */
 } LwSanitizerOutput;

@@ -9,6 +9,7 @@
 #include "core/checker/lw-patch-build.h"
 #include "core/checker/lw-sanitizer-version.h"
 #include "core/checker/lw-store-search.h"
+#include "core/system/lw-python.h"
 #include "core/system/lw-toolkit.h"
 
 #define XML_NAME "findings.xml"
@@ -205,6 +206,9 @@ make_command (const char *tool,
     g_strv_builder_add_many (builder, "--leak-check", "full", NULL);
   else if (request->check.kind != LW_CHECK_ACCESSES)
     g_strv_builder_add_many (builder, "--tool", lw_check_kind_get_name (request->check.kind), NULL);
+  /* Saving the stacks of PyTorch's threads for leaks makes the program crash as it ends. */
+  if (request->check.kind == LW_CHECK_LEAKS && lw_python_is_target (target))
+    g_strv_builder_add (builder, "--show-backtrace=device");
   if (request->takes_dump)
     {
       /* By default it aborts the program, whose own core can take many gigabytes. */

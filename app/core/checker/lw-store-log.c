@@ -151,6 +151,18 @@ read_store (Reader *self)
 }
 
 static void
+read_unseen (Reader *self)
+{
+  guint launch = take_number (self, G_MAXUINT);
+
+  if (self->log->unseen_kernel == NULL)
+    {
+      self->log->unseen_launch = launch;
+      self->log->unseen_kernel = g_strdup (self->rest);
+    }
+}
+
+static void
 read_line (Reader *self)
 {
   LwStoreLog *log = self->log;
@@ -169,6 +181,8 @@ read_line (Reader *self)
       if (!self->has_failed)
         g_array_append_val (log->transfers, transfer);
     }
+  else if (g_str_equal (kind, "unseen"))
+    read_unseen (self);
   else if (g_str_equal (kind, "range"))
     log->range_start = take_in_base (self, 16, G_MAXUINT64);
   else if (g_str_equal (kind, "count"))
@@ -224,6 +238,7 @@ lw_store_log_free (LwStoreLog *self)
 {
   g_ptr_array_unref (self->stores);
   g_array_unref (self->transfers);
+  g_free (self->unseen_kernel);
   g_free (self->complaint);
   g_free (self->damage);
   g_free (self);

@@ -19,6 +19,8 @@ typedef struct
   GPtrArray *stores; /* of LwGpuStore. The element of each is a type that it may be a NaN of */
   GArray *transfers; /* of LwTransfer */
   guint n_launches;
+  guint unseen_launch; /* the first of a kernel whose stores the patch does not see, or 0 */
+  char *unseen_kernel;
   guint64 range_start; /* 0 unless the range has been allocated */
   gboolean has_lost;   /* some stores */
   char *complaint;     /* the first of the library's errors; may be NULL */

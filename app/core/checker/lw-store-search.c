@@ -131,6 +131,11 @@ read_process (LwStoreSearch *self,
   output->n_launches += log->n_launches;
   output->has_lost |= log->has_lost;
   output->range_start = MAX (output->range_start, log->range_start);
+  if (output->unseen_kernel == NULL && log->unseen_kernel != NULL)
+    {
+      output->unseen_launch = log->unseen_launch;
+      output->unseen_kernel = lw_kernel_dup_name (log->unseen_kernel);
+    }
   if (output->complaint == NULL)
     output->complaint = g_steal_pointer (&log->complaint);
   if (output->damage == NULL)

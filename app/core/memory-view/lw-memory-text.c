@@ -4,6 +4,9 @@
 
 #include "core/memory-view/lw-memory-model-private.h"
 
+/* Not the rows on screen, whose number depends on whether there is a hint. */
+#define NEAR_ROWS 32
+
 char *
 lw_memory_model_dup_caption (LwMemoryModel *self)
 {
@@ -21,6 +24,14 @@ lw_memory_model_dup_caption (LwMemoryModel *self)
     }
   else
     owner = lw_memory_describe_owner (anchor->address.space, &anchor->thread);
+  if (anchor->allocation.size > 0)
+    {
+      g_autofree char *place =
+          lw_allocation_place_describe (&anchor->allocation, anchor->address.offset);
+      g_autofree char *other = g_steal_pointer (&owner);
+
+      owner = g_strjoin (" · ", place, other, NULL);
+    }
   if (self->is_automatic)
     return g_steal_pointer (&owner);
   return g_strdup_printf (owner != NULL ? _ ("Pinned at 0x%llx · %s") : _ ("Pinned at 0x%llx%s"),
@@ -32,6 +43,10 @@ lw_memory_model_dup_hint (LwMemoryModel *self)
 {
   const LwMemoryAnchor *anchor = lw_memory_model_get_anchor (self);
 
+  if (anchor != NULL && lw_memory_model_is_beyond (self, self->rows.top + NEAR_ROWS, 0))
+    return g_strdup_printf (_ ("The bytes from 0x%llx on are past the end of %s."),
+                            (unsigned long long) anchor->allocation.start + anchor->allocation.size,
+                            anchor->allocation.name);
   if (anchor == NULL || !anchor->has_data_start)
     return NULL;
   if (anchor->data_start == 0)

@@ -101,13 +101,14 @@ lw_hook_before_free (LwCall *call)
 {
   LwItem item = lw_recorder_copy (LW_SPACE_ALLOCATION, call->arguments[0]);
 
-  call->subject = item.id;
+  /* A graph's memory comes back each time that it is launched. */
+  call->subject = item.flags != LW_ALLOCATION_GRAPH ? item.id : 0;
   call->detail = item.id == 0 && call->arguments[0] != 0;
   if (item.id != 0 && item.flags == LW_ALLOCATION_DEVICE)
     lw_hook_before_wait (call);
 }
 
-/* A graph's memory comes back each time that it is launched. */
+/* One that is being captured frees nothing yet. */
 void
 lw_hook_before_free_async (LwCall *call)
 {

@@ -61,7 +61,8 @@ lw_python_prepare (void)
 {
   const char *(*get_version) (void);
 
-  if (__atomic_exchange_n (&python.is_prepared, true, __ATOMIC_RELAXED))
+  if (__atomic_load_n (&python.is_prepared, __ATOMIC_RELAXED) ||
+      __atomic_exchange_n (&python.is_prepared, true, __ATOMIC_RELAXED))
     return;
   get_version = lw_find_symbol (RTLD_DEFAULT, "Py_GetVersion");
   python.code_type = lw_find_symbol (RTLD_DEFAULT, "PyCode_Type");

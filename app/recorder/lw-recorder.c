@@ -8,6 +8,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#define PREFETCHED_BYTES 512
+
 LwRecorder lw_recorder = { PTHREAD_MUTEX_INITIALIZER };
 volatile uint64_t lanewise_stop_launch;
 
@@ -232,6 +234,9 @@ lw_recorder_commit (void)
   LwFileHeader *header = lw_recorder.file.header;
 
   __atomic_store_n (&header->length, header->length + get_next_entry ()->size, __ATOMIC_RELEASE);
+  /* The next unlock would otherwise wait for these lines. */
+  for (size_t ahead = 0; ahead < PREFETCHED_BYTES; ahead += 64)
+    __builtin_prefetch ((char *) get_next_entry () + ahead, 1);
   return lw_recorder.last_id;
 }
 

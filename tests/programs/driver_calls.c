@@ -75,6 +75,13 @@ graph (void)
       executable, nodes[0], &(KernelParameters){ scale, { 9, 1, 1 }, { 7, 1, 1 }, 0, arguments });
   cuGraphLaunch (executable, stream);
   launch (32, stream); /* @after_graph */
+
+  /* A graph allocates this anew at each launch. */
+  cuStreamBeginCapture_v2 (stream, 0);
+  cuMemAllocAsync (&in, 123, stream);
+  cuStreamEndCapture (stream, &graph);
+  cuMemFreeAsync (in, stream);
+  cuMemFreeAsync (in, stream);
 }
 
 /* As the runtime finds the driver's functions. */

@@ -75,6 +75,9 @@ class Lists(RecorderCase):
             ("1", "1", f"{IN:#x}, {OUT:#x}, 16, 1.5", line("launch")),
             ("3", "1", f"{OUT:#x}, {OUT:#x}, 7, 2", line("set_node")),
             ("5", "", f"{IN:#x}, {OUT:#x}, 32, 1.5", "")])
+        self.assertEqual(listed(app, "allocations", "Kind", "Status", where="Size == 123"),
+                         [("Graph", "Allocated")])
+        self.assertIsNone(app.print("cuda-info").get("notice"))
 
     def test_functions_that_are_looked_up_and_one_that_is_unknown(self):
         app = self.stop_at("looked_up", "lookups")

@@ -32,6 +32,9 @@ class Manual(Case):
         app = self.start()
         app.focus()
         app.key("ctrl+F1")
+        top = app.locate("window", "Architecture")[1]
+        display.click(app.locate("window", "Architecture"), button=5, count=10)
+        app.until(lambda: app.find("window", "Architecture")[1] < 0)
         app.click("window", "The command line and scripts")
 
         # The link is somewhere to the left of its cell's middle.
@@ -39,6 +42,5 @@ class Manual(Case):
         while app.find("window", "Check the tools, without a display"):
             display.click((x, y))
             x -= 40
-        top = app.locate("window", "Architecture")[1]
         app.until(lambda: abs(app.locate("window", "Check Setup")[1] - top) < 40)
         self.assertLess(app.locate("window", "From source")[1], top)

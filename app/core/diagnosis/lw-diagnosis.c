@@ -49,7 +49,6 @@ read_hang (LwDiagnosis *self, LwJob *job, LwView *view)
   g_autoptr (GError) error = NULL;
   g_auto (LwScope) scope = { 0 };
 
-  report->hang = lw_inferior_recall_hang (lw_model_get_inferior (self), report->kernel);
   if (report->hang != NULL)
     return;
 
@@ -146,6 +145,9 @@ lw_diagnosis_refresh (LwModel *model, LwJob *job, LwView *view)
   if (report->kernel == NULL || (fault != NULL && !fault->is_settled))
     return;
 
+  /* Shown now, it is not forgotten while the rest is being read. */
+  report->hang = lw_inferior_recall_hang (inferior, report->kernel);
+  lw_model_changed (model);
   read_arguments (LW_DIAGNOSIS (model), job, view);
   if (!lw_job_is_cancelled (job))
     read_hang (LW_DIAGNOSIS (model), job, view);

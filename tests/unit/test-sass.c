@@ -202,9 +202,9 @@ test_addresses (void)
 static void
 test_tensor_map (void)
 {
-  guint32 words[LW_TENSOR_MAP_SIZE / 4] = { 0x5e00120, 0x7f12, 0x3a0, 0x1234, 0x234560, 0,
-                                            0, 0, 0x110, 0x221, 0x332, 0,
-                                            0, 0xf000000, 0x402, 0, 0x3c0 };
+  guint32 words[LW_TENSOR_MAP_SIZE / 4] = { 0x5e00120, 0x7f12,    0x3a0, 0x1234, 0x234560, 0,
+                                            0,         0,         0x110, 0x221,  0x332,    0,
+                                            0,         0xf000000, 0x402, 0,      0x3c0 };
   LwTensorMap map;
   guint64 address;
   guint size;

@@ -356,7 +356,7 @@ lw_array_layout_find (LwArrayLayout *self,
   else if (self->has_own_shape && (*request->shape == '\0' || request->prefers_own_shape))
     take_own_shape (self, &subject, *request->slice != '\0');
   else if (*request->shape == '\0' ? !take_rest (self, error)
-                                    : !evaluate_shape (self, scope, request->shape, error))
+                                   : !evaluate_shape (self, scope, request->shape, error))
     return FALSE;
 
   self->strides = self->whole;

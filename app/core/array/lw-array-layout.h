@@ -3,8 +3,8 @@
 #include "core/array/lw-array.h"
 #include "core/base/lw-space.h"
 #include "core/inferior/lw-scope.h"
-#include "core/values/lw-strides.h"
 #include "core/memory/lw-allocations.h"
+#include "core/values/lw-strides.h"
 
 /* Functions that take a scope may wait. */
 
@@ -26,8 +26,8 @@ typedef struct
   guint64 step;     /* the bytes that a stride of 1 stands for */
   guint components; /* the numbers that follow each other at each place that the strides lead to */
   guint64 pitch;    /* from one row to the next, in bytes; 0 if the elements are scattered */
-  gboolean has_own_shape;   /* the expression is an array, and not just a pointer */
-  gboolean leaves_variable; /* and the shape is larger than that array */
+  gboolean has_own_shape;       /* the expression is an array, and not just a pointer */
+  gboolean leaves_variable;     /* and the shape is larger than that array */
   LwAllocationPlace allocation; /* that it starts in; its size is 0 if that is not known */
   gboolean leaves_allocation;
   guint64 n_omitted; /* numbers past the limit, of a pointer that has no shape */

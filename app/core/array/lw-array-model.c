@@ -263,10 +263,11 @@ explain (const LwScope *scope, const LwArrayLayout *layout, const LwArray *array
   if (layout->leaves_variable)
     return g_strdup (_ ("The shape is larger than the array, so other memory is shown too."));
   if (layout->leaves_allocation)
-    return g_strdup_printf (layout->allocation.is_freed
-                                ? _ ("It points into %s, which has been freed.")
-                                : _ ("The shape goes past the end of %s, so other memory is shown too."),
-                            layout->allocation.name);
+    return g_strdup_printf (
+        layout->allocation.is_freed
+            ? _ ("It points into %s, which has been freed.")
+            : _ ("The shape goes past the end of %s, so other memory is shown too."),
+        layout->allocation.name);
   if (layout->n_omitted > 0)
     return g_strdup_printf (_ ("Only the start of %s is shown: %'lu more elements follow."),
                             layout->allocation.name, (gulong) layout->n_omitted);

@@ -455,7 +455,8 @@ merge (State **state, State *other)
   else if (other != NULL)
     {
       for (guint i = 0; i < LW_SLOT_P; i++)
-        kept->known_bytes[i] &= other->registers.values[i] == kept->values[i] ? other->registers.known_bytes[i] : 0;
+        kept->known_bytes[i] &=
+            other->registers.values[i] == kept->values[i] ? other->registers.known_bytes[i] : 0;
       for (guint i = 0; i < LW_SLOT_THREAD; i++)
         if (other->registers.known[i] != kept->known[i] ||
             other->registers.values[i] != kept->values[i])

@@ -14,10 +14,10 @@ typedef struct
   LwAddress address; /* its space is LW_SPACE_NONE if nowhere */
   LwFocus thread;    /* that it is read in */
   gboolean is_other_lane;
-  gboolean has_data_start; /* the address is in the unused start of shared or local memory */
-  guint64 data_start;      /* and the program's data begins here; 0 if it has none */
+  gboolean has_data_start;      /* the address is in the unused start of shared or local memory */
+  guint64 data_start;           /* and the program's data begins here; 0 if it has none */
   LwAllocationPlace allocation; /* that the address is in; its size is 0 if that is not known */
-  guint serial;            /* differs when the view should go back to the address */
+  guint serial;                 /* differs when the view should go back to the address */
 } LwMemoryAnchor;
 
 /* How memory is cut into rows, and which of them are on screen. Row numbers may be negative. */

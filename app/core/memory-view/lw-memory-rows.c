@@ -164,8 +164,8 @@ gboolean
 lw_memory_model_is_beyond (LwMemoryModel *self, gint64 row, guint column)
 {
   const LwAllocationPlace *allocation = &self->anchor.allocation;
-  guint64 end =
-      get_address (&self->rows, row) + (column + 1ULL) * lw_cell_format_get_size (self->rows.format);
+  guint64 end = get_address (&self->rows, row) +
+                (column + 1ULL) * lw_cell_format_get_size (self->rows.format);
 
   return allocation->size > 0 && end > allocation->start + allocation->size;
 }

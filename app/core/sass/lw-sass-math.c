@@ -293,7 +293,8 @@ estimate_reciprocal (LwSassMath *math)
 {
   Float value = { lw_sass_math_get (math, 0) };
 
-  math->is_known &= *math->op->modifiers != '\0' && get_sign (math, 0) == 0 && isnormal (value.number);
+  math->is_known &=
+      *math->op->modifiers != '\0' && get_sign (math, 0) == 0 && isnormal (value.number);
   if (math->is_known)
     lw_sass_math_put_result (math, (Float){ .number = 1 / value.number }.bits, FALSE);
 }

@@ -24,7 +24,7 @@ typedef struct
   guint stack_base; /* the stack pointer that a kernel starts with */
   guint parameters;
   guint dynamic_shared_size; /* in bytes, as the launch gave it */
-  guint grid_workspace; /* of a cooperative launch: the high word, and then the low one */
+  guint grid_workspace;      /* of a cooperative launch: the high word, and then the low one */
 
   guint reserved_shared_size; /* at the start of each block's shared memory */
 } LwGpuGeneration;

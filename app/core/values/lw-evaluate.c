@@ -55,7 +55,8 @@ evaluate_count (const LwScope *scope, const char *text, guint64 *length, GError 
   return (count->kind == LW_VALUE_NUMBER && !lw_number_type_is_float (count->number) &&
           count->real >= 0) ||
          lw_fail (error, LW_ERROR_FAILED,
-                  _ ("The count “%s” is %s, which is not a number of elements."), text, count->text);
+                  _ ("The count “%s” is %s, which is not a number of elements."), text,
+                  count->text);
 }
 
 /* With an empty count, an array keeps its length, and a pointer gets the rest of its allocation. */

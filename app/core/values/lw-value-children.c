@@ -157,7 +157,8 @@ static void
 list_elements (Listing *listing, guint count, gboolean *more)
 {
   const LwValue *parent = listing->parent;
-  guint64 length = parent->kind == LW_VALUE_POINTER && parent->length == 0 ? G_MAXINT64 : parent->length;
+  guint64 length =
+      parent->kind == LW_VALUE_POINTER && parent->length == 0 ? G_MAXINT64 : parent->length;
   gboolean by_handle = parent->kind == LW_VALUE_ARRAY && !parent->is_slice &&
                        (parent->operand.text == NULL || is_vector (parent) ||
                         (length <= SHORT_ARRAY && parent->operand.access == LW_ACCESS_NATIVE));

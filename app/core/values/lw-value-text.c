@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "core/base/lw-text.h"
+#include "core/memory/lw-allocations.h"
 #include "core/memory/lw-memory.h"
 #include "core/values/lw-value-private.h"
-#include "core/memory/lw-allocations.h"
 
 /* More would not fit in any column, and each element of a tile is a read of the GPU. */
 #define MAX_LONG_ROWS 2
@@ -183,7 +183,8 @@ lw_value_count_rest (const LwScope *scope, const LwValue *pointer, guint64 *coun
                     place.name);
 
   raw = lw_gdb_describe_pointer (scope->job, &scope->context,
-                                 pointer->operand.text != NULL ? pointer->operand.text : cast, &size, error);
+                                 pointer->operand.text != NULL ? pointer->operand.text : cast,
+                                 &size, error);
   if (raw != NULL)
     *count = lw_allocation_place_get_rest (&place, pointer->bits) / MAX (size, 1);
   return raw != NULL;

@@ -264,8 +264,9 @@ follow (LwValueTip *self, gpointer object, const char *signal, GCallback callbac
 void
 lw_value_tip_attach (LwSourcePanel *panel)
 {
-  LwValueTip *self = g_object_new (LW_TYPE_VALUE_TIP, "visible", FALSE, "can-focus", FALSE,
-                                   "overflow", GTK_OVERFLOW_HIDDEN, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
+  LwValueTip *self =
+      g_object_new (LW_TYPE_VALUE_TIP, "visible", FALSE, "can-focus", FALSE, "overflow",
+                    GTK_OVERFLOW_HIDDEN, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
   GtkSourceView *view = lw_source_panel_get_view (panel);
   GtkEventController *over_view = gtk_event_controller_motion_new ();
   GtkEventController *over_tip = gtk_event_controller_motion_new ();
@@ -277,8 +278,8 @@ lw_value_tip_attach (LwSourcePanel *panel)
   lw_session_bind_model (lw_panel_get_session (panel), self->watches);
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (lw_variable_view_new (
                                       self->watches, LW_VARIABLE_VIEW_TIP, _ ("Value"))));
-  self->allocation = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "margin-start", 8, "margin-end", 8,
-                                   "margin-bottom", 3, NULL);
+  self->allocation = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "margin-start", 8, "margin-end",
+                                   8, "margin-bottom", 3, NULL);
   gtk_widget_add_css_class (self->allocation, "dim-label");
   gtk_box_append (GTK_BOX (self), self->allocation);
   gtk_widget_add_css_class (GTK_WIDGET (self), "value-tip");

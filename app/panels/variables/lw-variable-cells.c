@@ -182,8 +182,8 @@ explain (LwVariableView *self, LwVariable *row, GtkColumnViewColumn *column)
   if (value->error != NULL)
     return g_strdup (value->error->message);
 
-  text = row->has_changed ? g_strdup_printf (_ ("%s (changed)"), value->text)
-                          : g_strdup (value->text);
+  text =
+      row->has_changed ? g_strdup_printf (_ ("%s (changed)"), value->text) : g_strdup (value->text);
   return g_strjoin ("\n", text, value->allocation, NULL);
 }
 

@@ -172,6 +172,7 @@ lw_recorder_compact (LwRecorder *self)
   if (number == 0 && rename (path, self->path) != 0)
     number = errno;
   lw_map_clear (&compaction.marks);
+  self->last_stack = 0;
 
   lw_file_close (number == 0 ? &self->file : &file, self->limit);
   if (number == 0)

@@ -44,22 +44,21 @@ lw_driver_prepare (void)
 LwContext
 lw_driver_get_context (void)
 {
+  static LW_THREAD_LOCAL LwContext last;
+  static LW_THREAD_LOCAL unsigned n_ended_by_last;
+  unsigned n_ended = __atomic_load_n (&lw_recorder.n_ended_contexts, __ATOMIC_RELAXED);
   LwContext context = { 0, -1 };
-  LwItem known;
 
   if (lw_driver.get_context == NULL || lw_driver.get_context (&context.handle) != 0 ||
       context.handle == 0)
     return context;
-  known = lw_recorder_copy (LW_SPACE_CONTEXT, context.handle);
-  if (known.space != 0)
-    context.device = (int) known.data;
-  else if (lw_driver.get_device != NULL && lw_driver.get_device (&context.device) == 0 &&
-           lw_recorder_lock ())
+  if ((context.handle != last.handle || n_ended != n_ended_by_last) &&
+      lw_driver.get_device != NULL && lw_driver.get_device (&context.device) == 0)
     {
-      lw_recorder_add (LW_SPACE_CONTEXT, context.handle)->data = context.device;
-      lw_recorder_unlock ();
+      last = context;
+      n_ended_by_last = n_ended;
     }
-  return context;
+  return context.handle == last.handle ? last : context;
 }
 
 bool

@@ -83,14 +83,11 @@ static void
 end_context (uint64_t context)
 {
   uint64_t stack = lw_stack_record ();
-  LwItem *item;
 
   lw_recorder_end_owned (LW_SPACE_ALLOCATION, context, stack);
   lw_recorder_end_owned (LW_SPACE_STREAM, context, stack);
   lw_unload_context_modules (context, stack);
-  item = lw_recorder_find (LW_SPACE_CONTEXT, context);
-  if (item != NULL)
-    lw_map_remove (&lw_recorder.map, item);
+  __atomic_fetch_add (&lw_recorder.n_ended_contexts, 1, __ATOMIC_RELAXED);
 }
 
 void

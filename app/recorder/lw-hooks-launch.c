@@ -10,7 +10,7 @@
 #include "recorder/lw-stack.h"
 
 /* Optimisers pass tables of 4 KiB, and writing those would take longer than all the rest. */
-#define MAX_LAUNCH_BYTES 1024
+#define MAX_LAUNCH_BYTES 512
 #define MAX_HOLD_MSEC 10000
 #define EXTRA_BUFFER 1
 #define EXTRA_SIZE 2

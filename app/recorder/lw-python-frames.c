@@ -95,10 +95,10 @@ get_characters (const char *string, size_t *width)
 /* Code that has been freed leaves its address to other code, as a notebook's cells do. The products
  * do not depend on each other, so the processor makes them all at once. */
 static uint64_t
-hash_frame (const LwPythonFrame *frame)
+hash_frame (const Layout *layout, const LwPythonFrame *frame)
 {
   const char *code = frame->code;
-  const char *file = FIELD (char *, code, python.layout->code_file);
+  const char *file = FIELD (char *, code, layout->code_file);
   size_t width;
   const char *characters = get_characters (file, &width);
   uint64_t ending[2];
@@ -106,14 +106,14 @@ hash_frame (const LwPythonFrame *frame)
   memcpy (ending, characters + width * FIELD (size_t, file, OBJECT_SIZE) - sizeof ending,
           sizeof ending);
   return lw_hash_mix (1, (uintptr_t) code) + lw_hash_mix (6, (uint64_t) frame->offset << 8) +
-         lw_hash_mix (2, FIELD (uintptr_t, code, python.layout->code_file + 8)) +
+         lw_hash_mix (2, FIELD (uintptr_t, code, layout->code_file + 8)) +
          lw_hash_mix (3, FIELD (uint64_t, code, OBJECT_SIZE) << 32 |
-                             FIELD (uint32_t, code, python.layout->code_first_line)) +
+                             FIELD (uint32_t, code, layout->code_first_line)) +
          lw_hash_mix (4, ending[0]) + lw_hash_mix (5, ending[1]);
 }
 
 size_t
-lw_python_list_frames (LwPythonFrame *frames, uint64_t *hash)
+lw_python_list_frames (LwPythonFrame *restrict frames, uint64_t *restrict hash)
 {
   const Layout *layout = __atomic_load_n (&python.layout, __ATOMIC_ACQUIRE);
   const void *thread = layout != NULL && python.is_initialized () ? python.get_thread () : NULL;
@@ -138,7 +138,7 @@ lw_python_list_frames (LwPythonFrame *frames, uint64_t *hash)
       else
         offset = (ptrdiff_t) FIELD (int, frame, layout->frame_position) * layout->index_unit;
       frames[count] = (LwPythonFrame){ code, (int) offset };
-      *hash = lw_hash_mix (*hash, hash_frame (&frames[count++]));
+      *hash = lw_hash_mix (*hash, hash_frame (layout, &frames[count++]));
     }
   return count;
 }

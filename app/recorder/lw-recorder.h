@@ -41,7 +41,6 @@ typedef enum
   LW_SPACE_GRAPH,      /* the owner is its number, and the data the count of its kernels */
   LW_SPACE_NODE,       /* by handle and graph; the owner is the graph's id, the data its index */
   LW_SPACE_CAPTURE,    /* by node; the owner is its function, the data a stack's id */
-  LW_SPACE_CONTEXT,    /* the data is its device */
   LW_SPACE_PRIMARY,    /* by device; the data is its context */
   LW_SPACE_STACK,      /* by hash */
   LW_SPACE_DEFINITION, /* by hash: objects, Python's code, and unknown calls */
@@ -71,6 +70,9 @@ typedef struct
   uint64_t n_modules;
   uint64_t n_launches;
   uint64_t n_graphs;
+  uint64_t last_stack; /* an id, or 0; one operation of PyTorch takes the same several times */
+  uint64_t last_stack_hash;
+  unsigned n_ended_contexts;
   int n_captures; /* that are under way */
 } LwRecorder;
 

@@ -184,21 +184,24 @@ check_epoch (struct dl_phdr_info *info, size_t size, void *data)
 }
 
 /* The kernel reads the mask before it finds that it is asked to do nothing that it knows. */
-static bool
-is_readable (uintptr_t page)
+__attribute__ ((noinline)) static bool
+extend_readable (uintptr_t address)
 {
-  return syscall (SYS_rt_sigprocmask, -1, page, NULL, sizeof (uint64_t)) != 0 && errno == EINVAL;
+  for (; address >= readable_end; readable_end += PAGE)
+    if (syscall (SYS_rt_sigprocmask, -1, readable_end, NULL, sizeof (uint64_t)) == 0 ||
+        errno != EINVAL)
+      return false;
+  return true;
 }
 
 /* Frame information may be wrong, as in hand-written code and at the bottom of a fiber. */
-static bool
+static inline bool
 read_stack (const Registers *registers, uintptr_t address, uintptr_t *value)
 {
   if (address < registers->sp || address - registers->sp > MAX_FRAME_BYTES || address % 8 != 0)
     return false;
-  for (; address >= readable_end; readable_end += PAGE)
-    if (!is_readable (readable_end))
-      return false;
+  if (address >= readable_end && !extend_readable (address))
+    return false;
   *value = *(const uintptr_t *) LW_POINTER (address);
   return true;
 }
@@ -257,12 +260,19 @@ record (bool is_brief)
   stack.n_python_frames = lw_python_list_frames (cache.frames, &stack.hash);
   if (CAN_UNWIND && (!is_brief || lw_python_get_address () == 0))
     stack.n_addresses = unwind (stack.n_python_frames > 0);
+  if (stack.n_addresses + stack.n_python_frames == 0)
+    return 0;
   stack.hash = lw_hash_mix (stack.hash, cache.epoch);
   for (size_t i = 0; i < stack.n_addresses; i++)
     stack.hash = lw_hash_mix (stack.hash, cache.addresses[i]);
+  if (lw_recorder.last_stack != 0 && lw_recorder.last_stack_hash == stack.hash)
+    return lw_recorder.last_stack;
   known = lw_recorder_find (LW_SPACE_STACK, stack.hash);
   if (known != NULL)
-    return known->id;
+    {
+      lw_recorder.last_stack_hash = stack.hash;
+      return lw_recorder.last_stack = known->id;
+    }
 
   for (size_t i = 0; i < stack.n_python_frames; i++)
     cache.frame_entries[i] = lw_python_record_frame (&cache.frames[i]);

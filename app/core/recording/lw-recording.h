@@ -65,7 +65,7 @@ typedef struct
   LwDim3 grid;
   LwDim3 block;
   guint shared_bytes;
-  guint n_argument_bytes;  /* 0 if they are not known; a launch keeps only the first 1,024 */
+  guint n_argument_bytes;  /* 0 if they are not known; a launch keeps only the first 512 */
   const guint8 *arguments; /* as in the kernel's parameter space */
 } LwInvocation;
 

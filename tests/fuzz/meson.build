@@ -20,6 +20,7 @@ fuzzers = [
   'poll',
   'project',
   'project-text',
+  'provenance',
   'ptx',
   'recording',
   'sanitizer',

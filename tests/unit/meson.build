@@ -17,6 +17,7 @@ unit_tests = [
   'poll',
   'prediction',
   'project',
+  'provenance',
   'replay',
   'sanitizer',
   'sass',

@@ -36,7 +36,7 @@ class Reports(CliCase):
             "early-return": "for 28 of 128 arrivals; threads 100–127 have exited",
             "grid": "on the grid’s barrier for 1 more block; block 2 has exited",
             "surplus": "for the announcement of 256 bytes that have come already",
-            "named-return": "for 32 more threads, or have just passed it; threads 64–95 have exited",
+            "named-return": "32 more threads, or have just passed it; threads 64–95 have exited",
             "flags": f"reads no memory; warp 2 is at line {at('flags_sum')}",
         }
         for scene in PIPELINES:

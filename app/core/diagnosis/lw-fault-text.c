@@ -332,7 +332,7 @@ static void
 append_clause (GString *text, const char *separator, char *clause)
 {
   if (clause != NULL)
-    g_string_append (g_string_append (text, separator), clause);
+    g_string_append_printf (text, "%s%s", separator, clause);
   g_free (clause);
 }
 

@@ -10,8 +10,7 @@
 #define MAX_GROUPS 16
 #define ARROW_SPACE 44
 #define ARROW_HEAD 6
-#define MIN_NODE_CHARS 18
-#define MAX_NODE_CHARS 40
+#define MAX_NODE_CHARS 60
 
 struct _LwWaitGraph
 {
@@ -76,10 +75,8 @@ on_clicked (LwWaitGraph *self, GtkWidget *button)
 static void
 add_label (GtkWidget *box, const char *text, const char *css_class)
 {
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", text, "wrap", TRUE, "wrap-mode",
-                                   PANGO_WRAP_WORD_CHAR, "xalign", 0.0, "width-chars",
-                                   (int) MIN (g_utf8_strlen (text, -1), MIN_NODE_CHARS),
-                                   "max-width-chars", MAX_NODE_CHARS, NULL);
+  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", text, "ellipsize", PANGO_ELLIPSIZE_END,
+                                   "xalign", 0.0, "max-width-chars", MAX_NODE_CHARS, NULL);
 
   gtk_widget_add_css_class (label, css_class);
   gtk_box_append (GTK_BOX (box), label);
@@ -133,6 +130,7 @@ add_barrier (LwWaitGraph *self, const LwBarrier *barrier, int row)
   if (exited != NULL)
     add_label (box, exited, "at-fault");
   lw_widget_set_label (gtk_widget_get_parent (box), name);
+  lw_widget_set_tooltip (gtk_widget_get_parent (box), state);
 }
 
 GtkWidget *

@@ -1,9 +1,9 @@
 """What the record adds to a fault, from dumps that have one."""
-from harness import CUDA_GDB, PROGRAMS, Case, line_of, needs_cuda_gdb
+from harness import CUDA_GDB, PROGRAMS, Case, needs_cuda_gdb
 from harness.crashes import at, places
 from harness.recorder import recorded_dump
 
-GRAPH, LOOKUP = "recorded.cu", "torch_lookup.py"
+GRAPH = "recorded.cu"
 
 
 def cursor(app):
@@ -46,22 +46,23 @@ class History(Case):
                 app.click("diagnosis", f"{words} {text(at(marker, GRAPH))}")
                 app.until(lambda: cursor(app), at(marker, GRAPH))
 
-    def test_an_embedding_leads_to_python(self):
-        app, report = self.open_recorded("recorded-lookup")
-        self.assertEqual((report["assertion"]["file"], report["assertion"]["function"]),
-                         ("IndexKernelUtils.cu", "vectorized_gather_kernel"))
-        self.assertIn("index out of bounds", report["assertion"]["expression"])
-        self.assertIsNone(report["allocation"])
-        self.assertEqual(cursor(app), at("lookup", LOOKUP))
+    def test_launches_that_cannot_be_told_apart(self):
+        app, report = self.open_recorded("crashes-recorded-twice")
+        rivals = f"any of 2 launches .* {text(at('launch_freed'))}, {text(at('launch_again'))}"
+        self.assertEqual(report["launched_at"], [])
+        self.assertRegex(report["notes"], rivals)
+        self.assertRegex(app.print("call-stack")["notice"], rivals)
 
+    def test_the_call_stack_goes_on_to_the_launch(self):
+        app, _ = self.open_recorded("recorded-graph")
         rows = app.rows("call-stack")
-        self.assertEqual([row["launch"] for row in rows], [False] + [True] * (len(rows) - 1))
-        self.assertEqual([row["line"] for row in rows if row["file"] == LOOKUP],
-                         [line_of(LOOKUP, "lookup"), line_of(LOOKUP, "bad")])
+        self.assertEqual([row["launch"] for row in rows], [False, True, True])
+        self.assertEqual(places(rows), [at(marker, GRAPH)
+                                        for marker in ("add", "replay_freed", "call_graph")])
         app.do("show call-stack")
         self.assertTrue(app.locate("call-stack", "[Launched from the host]"))
-        app.click("call-stack", "<module>", count=2)
-        app.until(lambda: cursor(app), at("bad", LOOKUP))
+        app.click("call-stack", "main", count=2)
+        app.until(lambda: cursor(app), at("call_graph", GRAPH))
 
     def test_the_source_of_nvrtc(self):
         app, _ = self.open_recorded("nvrtc-scale")

@@ -59,6 +59,20 @@ class Crashes(Case):
         self.assertEqual(places(block["freed_at"]), [at("free_scratch")])
         self.assertEqual(places(report["launched_at"]), [at("launch_freed")])
 
+    def test_the_scenes_of_field(self):
+        def summarise(scene):
+            app = self.open_program("field.cu", scene, flags=RELEASE)
+            app.do("start")
+            summary = app.print("diagnosis")["summary"]
+            self.finish(app)
+            return summary
+
+        allocated, freed, launched = (f"field.cu:{line_of('field.cu', marker)}"
+                                      for marker in ("allocate_x", "free_x", "launch_freed"))
+        self.assertIn(f"read 4 bytes inside a 4 MiB block that was allocated at {allocated} and "
+                      f"freed at {freed}; launched from {launched}", summarise("freed"))
+        self.assertRegex(summarise("wild-bulk"), r"^thread \(0,0,0\) read 1024 bytes .* 256 GiB past")
+
     def test_use_after_free_in_a_pool(self):
         _, report = self.crash("pool")
         self.assertIn("read 4 bytes inside a 64 MiB block that was allocated at {}:{} and freed at "

@@ -48,10 +48,11 @@ def recorded_environment(folder, **variables):
             **variables}
 
 
-def recorded_dump(name):
-    """Unpacks a dump of tests/dumps, with its record beside it."""
+def recorded_dump(name, dump_name=None):
+    """Unpacks a record of tests/dumps, beside its own dump or another."""
     record = lzma.decompress((TESTS / "dumps" / f"{name}.lwrec.xz").read_bytes())
-    path = cached(f"{name}.nvcudmp", record, lambda path: shutil.copy(dump(name), path))
+    path = cached(f"{name}.nvcudmp", record,
+                  lambda path: shutil.copy(dump(dump_name or name), path))
     cached(f"{name}.lwrec", record, lambda path: path.write_bytes(record))
     return path
 

@@ -38,7 +38,8 @@ class Pages(CliCase):
                          [("4", line("graph_stream"))])
 
     def test_pytorch(self):
-        app = open_recorded(self, recorded_dump("recorded-lookup"))
+        """Its own dump would hold PyTorch's code. The lists need only the record."""
+        app = open_recorded(self, recorded_dump("recorded-lookup", "recorded-graph"))
         lookup = at("torch_lookup.py", "lookup")
         kernel = "at::native::vectorized_gather_kernel<16, long>"
         self.assertEqual(listed(app, "launches", "Name", "gridDim", "Source")[1:],

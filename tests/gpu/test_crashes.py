@@ -71,7 +71,8 @@ class Crashes(Case):
                                       for marker in ("allocate_x", "free_x", "launch_freed"))
         self.assertIn(f"read 4 bytes inside a 4 MiB block that was allocated at {allocated} and "
                       f"freed at {freed}; launched from {launched}", summarise("freed"))
-        self.assertRegex(summarise("wild-bulk"), r"^thread \(0,0,0\) read 1024 bytes .* 256 GiB past")
+        self.assertRegex(summarise("wild-bulk"),
+                         r"^thread \(0,0,0\) read 1024 bytes .* 256 GiB past")
 
     def test_use_after_free_in_a_pool(self):
         _, report = self.crash("pool")

@@ -18,7 +18,7 @@ json_dep = dependency('json-glib-1.0', version: '>= 1.6')
 jsonrpc_dep = dependency('jsonrpc-glib-1.0', version: '>= 3.42')
 elf_deps = [dependency('libelf'), dependency('libdw', version: '>= 0.186')]
 uchardet_dep = dependency('uchardet')
-demangler_dep = declare_dependency(link_args: '-l:libstdc++.so.6')
+demangler_dep = cc.find_library('iberty', has_headers: 'libiberty/demangle.h')
 math_dep = cc.find_library('m', required: false)
 ui_deps = [
   dependency('gtk4', version: '>= 4.8'),

@@ -5,8 +5,9 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 1
 
 readonly BUILD_PACKAGES=(
   adwaita-icon-theme gcc gdb gettext libadwaita-1-dev libc6-dev libdw-dev libgtk-4-dev
-  libgtksourceview-5-dev libjson-glib-dev libjsonrpc-glib-1.0-dev libmd4c-dev librsvg2-common
-  libuchardet-dev libvte-2.91-gtk4-dev meson ninja-build pkg-config shared-mime-info xz-utils
+  libgtksourceview-5-dev libiberty-dev libjson-glib-dev libjsonrpc-glib-1.0-dev libmd4c-dev
+  librsvg2-common libuchardet-dev libvte-2.91-gtk4-dev meson ninja-build pkg-config
+  shared-mime-info xz-utils
 )
 readonly DISPLAY_PACKAGES=(
   fonts-dejavu-core netpbm x11-apps x11-xkb-utils xauth xclip xdotool xkb-data xvfb

@@ -152,6 +152,19 @@ test_signatures (void)
     }
 }
 
+static void
+test_long_symbols (void)
+{
+  g_autofree char *pointers = g_strnfill (60000, 'P');
+  g_autofree char *deep = g_strconcat ("_Z1f", pointers, "i", NULL);
+  g_autofree char *word = g_strnfill (2000, 'a');
+  g_autofree char *symbol = g_strconcat ("_Z2000", word, "i", NULL);
+  g_autofree char *name = lw_symbol_dup_name (symbol);
+
+  g_assert_null (lw_signature_demangle (deep));
+  g_assert_cmpstr (name, ==, word);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -161,5 +174,6 @@ main (int argc, char **argv)
   g_test_add_func ("/type-names/template-parameters", test_template_parameters);
   g_test_add_func ("/type-names/short-names", test_short_names);
   g_test_add_func ("/type-names/signatures", test_signatures);
+  g_test_add_func ("/type-names/long-symbols", test_long_symbols);
   return g_test_run ();
 }

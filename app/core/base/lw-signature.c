@@ -1,10 +1,24 @@
 #include "core/base/lw-signature.h"
 
+#include <libiberty/demangle.h>
+#include <pthread.h>
+#include <setjmp.h>
 #include <string.h>
 
-/* libstdc++ has it, and no header for C. */
-// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
-char *__cxa_demangle (const char *symbol, char *buffer, size_t *size, int *status);
+#define MAX_SYMBOL_LENGTH (1 << 16)
+/* A symbol refers to its own parts, so its signature can grow exponentially. */
+#define MAX_SIGNATURE_LENGTH (1 << 22)
+/* The demangler keeps all on the stack, and can recurse once for each character. */
+#define STACK_PER_CHARACTER 1024
+#define LEAST_STACK (4 << 20)
+
+typedef struct
+{
+  const char *symbol;
+  GString *signature;
+  gboolean is_whole;
+  jmp_buf too_long;
+} Demangling;
 
 /* Where a text is, among its brackets. In parentheses, "<" and ">" can be operators. */
 typedef struct
@@ -134,11 +148,46 @@ lw_signature_list_parameters (const char *signature)
   return g_strv_builder_end (types);
 }
 
+static void
+append_piece (const char *piece, size_t length, void *data)
+{
+  Demangling *self = data;
+
+  if (g_string_append_len (self->signature, piece, (gssize) length)->len > MAX_SIGNATURE_LENGTH)
+    longjmp (self->too_long, 1);
+}
+
+/* With its limit on recursion, it would refuse more than 1,024 characters, as CUTLASS's names have.
+ */
+static void *
+demangle (void *data)
+{
+  Demangling *self = data;
+
+  if (setjmp (self->too_long) == 0)
+    self->is_whole = cplus_demangle_v3_callback (self->symbol, DMGL_PARAMS | DMGL_NO_RECURSE_LIMIT,
+                                                 append_piece, self) != 0;
+  return NULL;
+}
+
 char *
 lw_signature_demangle (const char *symbol)
 {
-  char *signature =
-      g_str_has_prefix (symbol, "_Z") ? __cxa_demangle (symbol, NULL, NULL, NULL) : NULL;
+  Demangling demangling = { symbol };
+  pthread_attr_t attributes;
+  pthread_t thread;
+  char *signature;
+
+  if (!g_str_has_prefix (symbol, "_Z") || strlen (symbol) > MAX_SYMBOL_LENGTH)
+    return NULL;
+
+  demangling.signature = g_string_new (NULL);
+  pthread_attr_init (&attributes);
+  pthread_attr_setstacksize (&attributes, strlen (symbol) * STACK_PER_CHARACTER + LEAST_STACK);
+  if (pthread_create (&thread, &attributes, demangle, &demangling) == 0)
+    pthread_join (thread, NULL);
+  pthread_attr_destroy (&attributes);
+  signature = g_string_free (demangling.signature, !demangling.is_whole);
 
   /* Numba's tags are longer than a line. */
   for (char *tag, *end; signature != NULL && (tag = strstr (signature, "[abi:")) != NULL &&

@@ -4,7 +4,8 @@
 
 /* Takes apart what a C++ demangler writes: "void tiles::copy<short, 31>(short const*, int)". */
 
-/* The signature that the linker calls @symbol. NULL unless that is a name of C++. */
+/* The signature that the linker calls @symbol. NULL unless that is a name of C++, of up to
+ * 65,536 characters. */
 char *lw_signature_demangle (const char *symbol);
 /* The name in that signature, else @symbol itself. */
 char *lw_symbol_dup_name (const char *symbol);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/base/lw-signature.h"
 #include "core/base/lw-text.h"
 #include "core/gdb/lw-answers.h"
 
@@ -133,7 +134,11 @@ lw_gdb_parse_focus_query (const LwMiReply *reply, LwFocus *focus)
 char *
 lw_gdb_dup_function_name (const char *name)
 {
-  char *plain = g_utf8_make_valid (name, -1);
+  /* The debugger leaves the longest names mangled. */
+  g_autofree char *symbol = g_strndup (name, strcspn (name, "("));
+  g_autofree char *demangled = lw_symbol_dup_name (symbol);
+  g_autofree char *whole = g_strconcat (demangled, name + strlen (symbol), NULL);
+  char *plain = g_utf8_make_valid (whole, -1);
 
   for (char *tag, *end;
        (tag = strstr (plain, "[abi:")) != NULL && (end = strchr (tag, ']')) != NULL;)

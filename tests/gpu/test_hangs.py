@@ -1,14 +1,14 @@
 """What the threads of a hung kernel wait for, after Break All."""
 import time
 
-from harness import Case, CliCase, display, needs_gpu
+from harness import CUDA_GDB, Case, CliCase, build, display, line_of, needs_gpu
 from harness.known_hangs import BUILDS, FIELD, PIPELINES, check
 from harness.tools import needs_cutlass
 
 
-def hang(case, scene, kernel, build="release"):
+def hang(case, scene, kernel, kind="release"):
     source, flags = (("field.cu", ("-O3", "-lineinfo")) if scene in FIELD
-                     else ("pipelines.cu", BUILDS[build]))
+                     else ("pipelines.cu", BUILDS[kind]))
     app = case.open_program(source, scene, flags=flags)
     app.do(f"break {kernel}", "start", "delete-breakpoints", "continue &")
     time.sleep(1)
@@ -19,10 +19,10 @@ def hang(case, scene, kernel, build="release"):
 @needs_gpu
 @needs_cutlass
 class Live(CliCase):
-    def check_scenes(self, *scenes, build="release"):
+    def check_scenes(self, *scenes, kind="release"):
         for scene in scenes:
             with self.subTest(scene):
-                app = hang(self, scene, {**FIELD, **PIPELINES}[scene][0], build)
+                app = hang(self, scene, {**FIELD, **PIPELINES}[scene][0], kind)
                 check(self, app.print("diagnosis"), scene)
                 app.do("look-again")
                 report = app.print("diagnosis")
@@ -33,6 +33,16 @@ class Live(CliCase):
     def test_field(self):
         self.check_scenes(*FIELD)
 
+    def test_a_rank_that_polls(self):
+        app = self.start("--debugger", CUDA_GDB, build("field.cu", "-O3", "-lineinfo"), "ranks",
+                         env={"RANK": "2"})
+        app.do("break exchange", "start", "delete-breakpoints", "continue &")
+        time.sleep(1)
+        app.do("break-all")
+        self.assertEqual([(poll["threads"], poll["value"], poll["frames"][0]["line"])
+                          for poll in app.print("diagnosis")["polls"]],
+                         [(64, "0", line_of("field.cu", "stray_rank"))])
+
     def test_pipelines(self):
         self.check_scenes("staged", "early-return", "neighbours", "grid")
 
@@ -40,7 +50,7 @@ class Live(CliCase):
         self.check_scenes("across", "lanes", "polls", "numbered", "flags")
 
     def test_a_debug_build(self):
-        self.check_scenes("early-return", build="debug")
+        self.check_scenes("early-return", kind="debug")
 
     def test_one_block_among_many(self):
         app = hang(self, "crowd", "staged")

@@ -10,8 +10,9 @@
 #define PENDING_SHIFT 43
 #define PARITY_SHIFT 63
 
-/* Stands for all that the code alone does not tell. The layout does not depend on the count. */
-#define ANY_VALUE 160
+/* Stands for all that the code alone does not tell. The layout does not depend on the count.
+ * It is odd, so that no product of it is shifted out of the word. */
+#define ANY_VALUE 161
 
 static int
 get_negated (guint64 word, guint shift, guint n_bits)

@@ -103,7 +103,9 @@ class Archive(Case):
 
             # Any Lanewise gives the program a terminal, and the debugger a shell, a wrapper of
             # cuobjdump and its own instructions.
-            self.assertLessEqual(changed_variables(program, given), {"TERM"})
+            # The recorder has taken its own out again, but /proc shows the first environment.
+            recorder = {"LD_PRELOAD", "LANEWISE_RECORDER_RESTORE", "LANEWISE_RECORDER_FOLDER"}
+            self.assertLessEqual(changed_variables(program, given), {"TERM", *recorder})
             self.assertEqual({name for name in changed_variables(debugger, given)
                               if not name.startswith("LANEWISE_")}, {"PATH", "SHELL"})
             self.assert_self_contained(app)

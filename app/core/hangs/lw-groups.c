@@ -252,9 +252,15 @@ lw_thread_groups_describe (const GArray *groups)
 
   for (guint i = 0; i < MIN (groups->len, MAX_DESCRIBED_GROUPS); i++)
     {
-      g_autofree char *group = lw_thread_group_describe (&g_array_index (groups, LwThreadGroup, i));
+      LwThreadGroup group = g_array_index (groups, LwThreadGroup, i);
+      g_autofree char *clause = NULL;
 
-      g_string_append_printf (text, "%s%s", i > 0 ? "; " : "", group);
+      /* The waits of a pipeline are mostly in one header, whose name is long. */
+      if (i > 0 && group.barrier != NULL &&
+          group.file == g_array_index (groups, LwThreadGroup, i - 1).file)
+        group.names_file = FALSE;
+      clause = lw_thread_group_describe (&group);
+      g_string_append_printf (text, "%s%s", i > 0 ? "; " : "", clause);
     }
   if (groups->len > MAX_DESCRIBED_GROUPS)
     g_string_append_printf (text,

@@ -148,6 +148,15 @@ lw_signature_list_parameters (const char *signature)
   return g_strv_builder_end (types);
 }
 
+char *
+lw_signature_remove_tags (char *signature)
+{
+  for (char *tag, *end;
+       (tag = strstr (signature, "[abi:")) != NULL && (end = strchr (tag, ']')) != NULL;)
+    memmove (tag, end + 1, strlen (end + 1) + 1);
+  return signature;
+}
+
 static void
 append_piece (const char *piece, size_t length, void *data)
 {
@@ -189,11 +198,7 @@ lw_signature_demangle (const char *symbol)
   pthread_attr_destroy (&attributes);
   signature = g_string_free (demangling.signature, !demangling.is_whole);
 
-  /* Numba's tags are longer than a line. */
-  for (char *tag, *end; signature != NULL && (tag = strstr (signature, "[abi:")) != NULL &&
-                        (end = strchr (tag, ']')) != NULL;)
-    memmove (tag, end + 1, strlen (end + 1) + 1);
-  return signature;
+  return signature != NULL ? lw_signature_remove_tags (signature) : NULL;
 }
 
 char *

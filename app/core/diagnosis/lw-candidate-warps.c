@@ -120,9 +120,8 @@ get_return_pc (LwJob *job, const LwFocus *thread, guint64 pc)
   return 0;
 }
 
-/* A dump may lack the constants in which a kernel finds its sizes. */
-static gboolean
-find_launch_size (const LwKernel *kernel, guint32 key, guint32 *value)
+gboolean
+lw_kernel_get_size_constant (const LwKernel *kernel, guint32 key, guint32 *value)
 {
   const guint block[] = { kernel->block_dim.x, kernel->block_dim.y, kernel->block_dim.z };
   const guint grid[] = { kernel->grid_dim.x, kernel->grid_dim.y, kernel->grid_dim.z };
@@ -154,7 +153,7 @@ read_constant (guint32 key, guint32 *value, gpointer data)
       word = g_new0 (LwWord, 1);
       word->is_known = lw_gdb_read_constant (self->scope->job, &self->scope->context.focus,
                                              key >> 24, key & 0xffffff, &word->value) ||
-                       find_launch_size (self->kernel, key, &word->value);
+                       lw_kernel_get_size_constant (self->kernel, key, &word->value);
       g_hash_table_insert (self->constants, GUINT_TO_POINTER (key), word);
     }
   *value = word->value;

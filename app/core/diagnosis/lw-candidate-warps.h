@@ -160,6 +160,9 @@ void lw_access_analysis_trace_warp (LwAccessAnalysis *self, LwCandidateWarp *can
 /* Sentences that tell more of the first faulting thread's copy, or NULL. */
 char *lw_access_analysis_describe_copy (const LwAccessAnalysis *self);
 
+/* The constant @key, if it is one of the sizes of the launch. A dump may lack those. */
+gboolean lw_kernel_get_size_constant (const LwKernel *kernel, guint32 key, guint32 *value);
+
 /* lw-lane-results.c */
 
 /* Finds the kernel's pointers, and the apertures of shared and local memory. */

@@ -64,17 +64,11 @@ static gboolean
 read_constant (guint offset, guint32 *value, gconstpointer data)
 {
   const Trace *self = data;
-  const LwKernel *kernel = self->analysis->kernel;
-  const guint32 block[] = { kernel->block_dim.x, kernel->block_dim.y, kernel->block_dim.z };
-  const guint32 grid[] = { kernel->grid_dim.x, kernel->grid_dim.y, kernel->grid_dim.z };
   guint64 number;
 
-  if (offset - kernel->generation->block_dim < sizeof block)
-    number = block[(offset - kernel->generation->block_dim) / sizeof *block];
-  else if (offset - kernel->generation->grid_dim < sizeof grid &&
-           kernel->grid_origin != LW_GRID_AT_LEAST)
-    number = grid[(offset - kernel->generation->grid_dim) / sizeof *grid];
-  else if (!lw_arguments_get_number (self->arguments, offset, sizeof *value, &number))
+  if (lw_kernel_get_size_constant (self->analysis->kernel, LW_SASS_CONSTANT (0, offset), value))
+    return TRUE;
+  if (!lw_arguments_get_number (self->arguments, offset, sizeof *value, &number))
     return FALSE;
   *value = (guint32) number;
   return TRUE;

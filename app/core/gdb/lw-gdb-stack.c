@@ -138,12 +138,8 @@ lw_gdb_dup_function_name (const char *name)
   g_autofree char *symbol = g_strndup (name, strcspn (name, "("));
   g_autofree char *demangled = lw_symbol_dup_name (symbol);
   g_autofree char *whole = g_strconcat (demangled, name + strlen (symbol), NULL);
-  char *plain = g_utf8_make_valid (whole, -1);
 
-  for (char *tag, *end;
-       (tag = strstr (plain, "[abi:")) != NULL && (end = strchr (tag, ']')) != NULL;)
-    memmove (tag, end + 1, strlen (end + 1) + 1);
-  return plain;
+  return lw_signature_remove_tags (g_utf8_make_valid (whole, -1));
 }
 
 LwFrame *

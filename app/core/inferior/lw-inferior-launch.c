@@ -5,12 +5,8 @@
 
 #include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-connect.h"
-#include "core/gdb/lw-gdb-dump.h"
-#include "core/gdb/lw-gdb-fault.h"
-#include "core/gdb/lw-gdb-symbols.h"
 #include "core/inferior/lw-inferior-private.h"
 #include "core/system/lw-asan.h"
-#include "core/system/lw-process.h"
 #include "core/system/lw-python.h"
 #include "core/system/lw-toolkit.h"
 
@@ -208,9 +204,8 @@ launch_debugger (LwInferior *self, const LwTarget *target, LwJobFunc func, LwSpa
     lw_inferior_fail (self, error->message);
 }
 
-/* @file, which may be NULL, is where the program starts. */
-static void
-show_ready (LwInferior *self, const char *file, int line)
+void
+lw_inferior_show_ready (LwInferior *self, const char *file, int line)
 {
   g_autofree char *script = lw_python_dup_script (self->target);
 
@@ -219,8 +214,6 @@ show_ready (LwInferior *self, const char *file, int line)
   if (!self->target->opens_quietly && (script != NULL || file != NULL))
     lw_inferior_reveal (self, script != NULL ? script : file, script != NULL ? 1 : line);
 }
-
-static void run_program (LwJob *job, gpointer data);
 
 static void
 on_wrapped (const LwTarget *program, int status, gpointer data)
@@ -231,7 +224,7 @@ on_wrapped (const LwTarget *program, int status, gpointer data)
   if (program != NULL)
     {
       lw_log_add (self->services->log, LW_LOG_INFO, _ ("The script starts %s."), program->path);
-      launch_debugger (self, program, run_program, LW_SPAWN_LIVE);
+      launch_debugger (self, program, lw_inferior_run_job, LW_SPAWN_LIVE);
       return;
     }
   message =
@@ -247,7 +240,7 @@ launch_wrapper (LwInferior *self, LwSpawnFlags flags, GError **error)
   self->elf = (LwElfInfo){ 0 };
   if (!(flags & LW_SPAWN_LIVE))
     {
-      show_ready (self, self->target->path, 1);
+      lw_inferior_show_ready (self, self->target->path, 1);
       return TRUE;
     }
   lw_log_begin (self->services->log, LW_LOG_RUN);
@@ -274,261 +267,11 @@ launch (LwInferior *self, LwJobFunc func, LwSpawnFlags flags)
     lw_inferior_fail (self, error->message);
 }
 
-/* A cancelled job's inferior has moved on, perhaps to another target or to none. */
-static void
-fail_launch (LwInferior *self, LwJob *job, GError *error)
-{
-  g_autofree char *message = NULL;
-
-  if (lw_job_is_cancelled (job))
-    return;
-  message = g_strdup_printf (_ ("Cannot debug “%s”. %s"), self->target->path, error->message);
-  lw_inferior_fail (self, message);
-}
-
-/* A command that fails is no reason not to debug. */
-static gboolean
-set_up (LwInferior *self, LwJob *job, GError **error)
-{
-  g_auto (GStrv) commands = NULL;
-
-  if (!lw_gdb_set_up (job, &self->debugger, error))
-    return FALSE;
-
-  commands = g_strdupv (self->target->debugger_commands);
-  for (char **line = commands; line != NULL && *line != NULL; line++)
-    {
-      g_autoptr (GError) failure = NULL;
-      g_autofree char *output = NULL;
-
-      lw_gdb_run_command (job, *line, &output, &failure);
-      if (!lw_job_check (job, error))
-        return FALSE;
-      if (failure != NULL)
-        lw_log_add (self->services->log, LW_LOG_WARNING,
-                    _ ("The debugger command “%s” was not carried out. %s"), *line,
-                    failure->message);
-      else if (*output != '\0')
-        lw_log_add (self->services->log, LW_LOG_INFO, "%s", output);
-    }
-  return TRUE;
-}
-
-static gboolean
-check_reads_dumps (const LwDebuggerInfo *debugger, GError **error)
-{
-  g_autofree char *age = debugger->is_too_old ? lw_debugger_info_explain_age (debugger) : NULL;
-
-  if (age != NULL)
-    return lw_fail (error, LW_ERROR_FAILED, "%s", age);
-  return debugger->has_cuda ||
-         lw_fail (error, LW_ERROR_FAILED,
-                  _ ("A GPU dump needs cuda-gdb, and the debugger is %s. Install cuda-gdb from the "
-                     "CUDA Toolkit or conda-forge."),
-                  debugger->name);
-}
-
-/* Moves @stop to @thread of the same kernel, if that exists. */
-static void
-prefer_thread (LwJob *job, LwStop *stop, LwFocus thread)
-{
-  thread.kernel = stop->focus.kernel;
-  if (stop->has_focus && lw_gdb_read_words (job, &thread, &(LwWord){ "R1" }, 1, NULL))
-    stop->focus = thread;
-}
-
-static LwStop *
-open_gpu_dump (LwInferior *self, LwJob *job, const LwTarget *target, GError **error)
-{
-  g_auto (LwDumpFile) dump = { 0 };
-
-  if (!check_reads_dumps (&self->debugger, error) ||
-      !lw_gdb_inspect_dump (job, target->path, &dump, error))
-    return NULL;
-  /* What the host's debug information takes has nothing to do with the dump's size. */
-  if (target->core == NULL)
-    lw_watchdog_fit_dump (self->watchdog, &dump);
-  return lw_gdb_open_dump (job, target, &dump, &self->debugger, error);
-}
-
-static void
-open_dump (LwJob *job, gpointer data)
-{
-  LwInferior *self = data;
-  g_autoptr (LwTarget) target = lw_job_is_cancelled (job) ? NULL : lw_target_copy (self->target);
-  g_autoptr (GError) error = NULL;
-  LwStop *stop = NULL;
-
-  if (target != NULL && set_up (self, job, &error))
-    stop = g_strcmp0 (target->path, target->core) == 0
-               ? lw_gdb_open_core (job, target->core, &error)
-               : open_gpu_dump (self, job, target, &error);
-  if (stop != NULL && lw_job_check (job, NULL) && target->preferred_thread.on_device)
-    prefer_thread (job, stop, target->preferred_thread);
-
-  if (stop != NULL)
-    lw_inferior_show_stop (self, job, stop);
-  else
-    fail_launch (self, job, error);
-}
-
-static char *
-find_limitation (LwInferior *self, gboolean has_lines)
-{
-  gboolean is_python = lw_python_is_target (self->target);
-  char *missing;
-
-  if ((self->elf.has_gpu_code || is_python) && self->debugger.is_too_old)
-    return lw_debugger_info_explain_age (&self->debugger);
-  if ((self->elf.has_gpu_code || is_python) && !self->debugger.has_cuda)
-    return g_strdup_printf (
-        _ ("The debugger is %s, not cuda-gdb, so only host code can be debugged: no breakpoints in "
-           "kernels, no warps and no GPU memory. Install cuda-gdb, or set CUDA_HOME."),
-        self->debugger.name);
-  if (is_python)
-    return NULL;
-  if ((missing = lw_inferior_explain_missing_part (self, NULL)) != NULL)
-    return missing;
-  if (!has_lines && self->elf.has_debug_info)
-    return g_strdup_printf (
-        _ ("%s cannot read the program’s debug information, which may come from a newer compiler. "
-           "Use a newer debugger, or build with -gdwarf-4."),
-        self->debugger.name);
-  if (!has_lines && !self->elf.has_symbols)
-    return g_strdup (_ ("The program is stripped, so it has no source lines or variables. Build it "
-                        "with -g (and -G for kernels), and do not strip it."));
-  if (!has_lines)
-    return g_strdup (_ ("The program’s host code has no debug information. Build it with -g (and "
-                        "-G for kernels)."));
-  return NULL;
-}
-
-static void
-give_advice (LwInferior *self, const char *advice)
-{
-  if (advice == NULL)
-    return;
-  lw_log_add (self->services->log, LW_LOG_WARNING, "%s", advice);
-  if (self->target->caveat == NULL)
-    lw_inferior_set_advice (self, advice, FALSE);
-}
-
-/* Shows the source of main(), so that there is somewhere to click a breakpoint. */
-static void
-look_at_program (LwJob *job, gpointer data)
-{
-  LwInferior *self = data;
-  g_auto (LwLineInfo) main_line = { 0 };
-  g_autoptr (GError) error = NULL;
-  g_autofree char *limitation = NULL;
-  g_auto (GStrv) sources = NULL;
-  gboolean has_lines;
-
-  if (!lw_gdb_set_up (job, &self->debugger, &error))
-    {
-      fail_launch (self, job, error);
-      return;
-    }
-
-  has_lines = lw_gdb_find_main (job, &main_line);
-  sources = lw_gdb_list_sources (job, NULL);
-  if (lw_job_is_cancelled (job))
-    return;
-
-  has_lines |= sources[0] != NULL;
-  lw_source_map_set_program_files (self->services->source_map, g_steal_pointer (&sources),
-                                   main_line.file);
-  limitation = find_limitation (self, has_lines);
-  show_ready (self, main_line.file, main_line.line);
-  give_advice (self, limitation);
-}
-
-static void
-run_program (LwJob *job, gpointer data)
-{
-  LwInferior *self = data;
-  g_autoptr (GError) error = NULL;
-  g_autofree char *name = NULL;
-  g_autofree char *limitation = NULL;
-
-  if (lw_job_is_cancelled (job))
-    return;
-  if (self->wrapper == NULL)
-    lw_log_begin (self->services->log, LW_LOG_RUN);
-  if (!set_up (self, job, &error) || !lw_gdb_set_terminal (job, self->services->terminal, &error))
-    {
-      fail_launch (self, job, error);
-      return;
-    }
-
-  name = lw_target_dup_name (self->target);
-  lw_log_add (self->services->log, LW_LOG_INFO, _ ("Starting %s under %s."), name,
-              self->debugger.name);
-  limitation = self->debugger.is_too_old ? find_limitation (self, TRUE) : NULL;
-  give_advice (self, limitation);
-  LW_CALL_ADDINS (self, launch, job, &error);
-  if (error != NULL)
-    fail_launch (self, job, error);
-}
-
-static void
-show_first_stop (LwInferior *self, LwJob *job, char *remark)
-{
-  LwStop *stop = lw_gdb_find_first_stop (job, LW_STOP_INTERRUPT);
-  g_autofree char *limitation = NULL;
-
-  stop->remark = remark;
-  lw_inferior_show_stop (self, job, stop);
-  if (lw_job_is_cancelled (job))
-    return;
-  limitation = find_limitation (self, TRUE);
-  give_advice (self, limitation);
-}
-
-/* The debugger has attached, or failed to, by the time it answers. */
-static void
-attach (LwJob *job, gpointer data)
-{
-  LwInferior *self = data;
-  g_autoptr (GError) error = NULL;
-
-  if (set_up (self, job, &error) && lw_gdb_get_current_host_thread (job) == 0 &&
-      lw_job_check (job, &error))
-    lw_process_explain_refusal (self->target->pid, &error);
-
-  if (error == NULL && lw_job_check (job, &error))
-    show_first_stop (self, job, g_strdup_printf (_ ("Attached to process %d."), self->target->pid));
-  else
-    fail_launch (self, job, error);
-}
-
-static void
-connect_remote (LwJob *job, gpointer data)
-{
-  LwInferior *self = data;
-  g_auto (LwLineInfo) main_line = { 0 };
-  g_autoptr (GError) error = NULL;
-
-  lw_log_begin (self->services->log, LW_LOG_RUN);
-  if (set_up (self, job, &error) && self->target->server_command != NULL)
-    self->server = lw_server_start (self->target, self->services->log, &error);
-  if (error != NULL || !lw_server_connect (self->server, job, self->target->address, &error))
-    {
-      fail_launch (self, job, error);
-      return;
-    }
-
-  show_first_stop (self, job, g_strdup_printf (_ ("Connected to %s."), self->target->address));
-  /* A server holds a new program before its first instruction, where there is nothing to see. */
-  if (lw_gdb_find_main (job, &main_line) && self->view != NULL && self->view->frame->file == NULL)
-    lw_inferior_reveal (self, main_line.file, main_line.line);
-}
-
 static const LwJobFunc starters[] = {
-  [LW_TARGET_PROGRAM] = run_program,
-  [LW_TARGET_DUMP] = open_dump,
-  [LW_TARGET_PROCESS] = attach,
-  [LW_TARGET_REMOTE] = connect_remote,
+  [LW_TARGET_PROGRAM] = lw_inferior_run_job,
+  [LW_TARGET_DUMP] = lw_inferior_open_dump_job,
+  [LW_TARGET_PROCESS] = lw_inferior_attach_job,
+  [LW_TARGET_REMOTE] = lw_inferior_connect_job,
 };
 
 static void
@@ -564,7 +307,7 @@ lw_inferior_open (LwInferior *self, const LwTarget *target)
 {
   replace_target (self, target);
   if (target->kind == LW_TARGET_PROGRAM)
-    launch (self, look_at_program, 0);
+    launch (self, lw_inferior_inspect_job, 0);
   else
     start (self);
 }

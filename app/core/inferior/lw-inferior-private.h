@@ -76,3 +76,13 @@ void lw_inferior_follow_sources (LwInferior *self, const char *program);
 void lw_inferior_fail (LwInferior *self, const char *message);
 char *lw_inferior_describe_view (LwInferior *self, const LwView *view);
 gboolean lw_inferior_notice_kill (LwInferior *self);
+/* @file, which may be NULL, is where the program starts. */
+void lw_inferior_show_ready (LwInferior *self, const char *file, int line);
+
+/* The first job of a debugger. @data is the inferior. To inspect a program is to show the source of
+ * main(), so that there is somewhere to click a breakpoint. */
+void lw_inferior_open_dump_job (LwJob *job, gpointer data);
+void lw_inferior_inspect_job (LwJob *job, gpointer data);
+void lw_inferior_run_job (LwJob *job, gpointer data);
+void lw_inferior_attach_job (LwJob *job, gpointer data);
+void lw_inferior_connect_job (LwJob *job, gpointer data);

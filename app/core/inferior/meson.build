@@ -4,6 +4,7 @@ core_sources += files(
   'lw-faults.c',
   'lw-history.c',
   'lw-inferior-focus.c',
+  'lw-inferior-jobs.c',
   'lw-inferior-launch.c',
   'lw-inferior-sources.c',
   'lw-inferior-stop.c',

@@ -108,6 +108,8 @@ lw_target_copy (const LwTarget *self)
   copy->folder = g_strdup (self->folder);
   copy->environment = g_strdupv (self->environment);
   copy->input = g_strdup (self->input);
+  copy->via = g_strdup (self->via);
+  copy->launcher = g_strdup (self->launcher);
   copy->debugger = g_strdup (self->debugger);
   copy->debugger_arguments = g_strdupv (self->debugger_arguments);
   copy->debugger_commands = g_strdupv (self->debugger_commands);
@@ -128,6 +130,8 @@ lw_target_free (LwTarget *self)
   g_free (self->folder);
   g_strfreev (self->environment);
   g_free (self->input);
+  g_free (self->via);
+  g_free (self->launcher);
   g_free (self->debugger);
   g_strfreev (self->debugger_arguments);
   g_strfreev (self->debugger_commands);

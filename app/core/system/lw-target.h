@@ -26,6 +26,8 @@ typedef struct
   char *debugger;
   GStrv debugger_arguments;
   GStrv debugger_commands; /* run before the program starts */
+  char *via;               /* the command behind which the debugger and the program run */
+  char *launcher;          /* the command that starts the program's ranks */
 
   /* Of a dump that is a host core file, or that has one beside it. Else NULL. */
   char *core;

@@ -130,6 +130,6 @@ lw_main (int argc, char **argv, const char *name, LwMainFunc run)
 
   if (options.check_setup)
     return lw_setup_main (&options, settings);
-  return options.report != NULL ? lw_report_main (&options, settings)
-                                : run_workbench (&options, settings, run);
+  return options.reports != NULL ? lw_report_main (&options, settings)
+                                 : run_workbench (&options, settings, run);
 }

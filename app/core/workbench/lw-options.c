@@ -13,7 +13,11 @@ lw_options_clear (LwOptions *self)
   g_free (self->debugger);
   g_strfreev (self->source_dirs);
   g_free (self->script);
-  g_free (self->report);
+  g_strfreev (self->reports);
+  g_free (self->html);
+  g_free (self->capture);
+  g_free (self->via);
+  g_free (self->launcher);
   g_strfreev (self->command);
 }
 
@@ -21,23 +25,34 @@ lw_options_clear (LwOptions *self)
 gboolean
 lw_options_are_interactive (const LwOptions *self)
 {
-  return self->report == NULL && (self->script == NULL || self->interactive);
+  return self->reports == NULL && self->capture == NULL &&
+         (self->script == NULL || self->interactive);
 }
 
 static gboolean
 check (const LwOptions *self, GError **error)
 {
   int targets = (self->cores != NULL) + (self->attach != NULL) + (self->remote != NULL) +
-                self->demo + (self->report != NULL);
+                self->demo + (self->reports != NULL);
 
-  if (targets > 1 || (self->command != NULL && (self->demo || self->report != NULL)))
+  if (targets > 1 || (self->command != NULL && (self->demo || self->reports != NULL)))
     return lw_fail (error, LW_ERROR_SYNTAX, _ ("Specify only one thing to debug."));
   if (targets > 0 && self->command != NULL && self->command[1] != NULL)
     return lw_fail (error, LW_ERROR_SYNTAX,
                     _ ("The argument “%s” cannot be passed: Lanewise does not start this program."),
                     self->command[1]);
-  if (self->json && self->report == NULL)
+  if (self->json && self->reports == NULL)
     return lw_fail (error, LW_ERROR_SYNTAX, _ ("--json requires --report."));
+  if (self->html != NULL && self->reports == NULL)
+    return lw_fail (error, LW_ERROR_SYNTAX, _ ("--html requires --report."));
+  if (self->capture != NULL && (targets > 0 || self->command == NULL))
+    return lw_fail (error, LW_ERROR_SYNTAX, _ ("--capture requires a command to run."));
+  if (self->hang_after != 0 && self->capture == NULL)
+    return lw_fail (error, LW_ERROR_SYNTAX, _ ("--hang-after requires --capture."));
+  if (!(self->hang_after >= 0))
+    return lw_fail (error, LW_ERROR_SYNTAX, _ ("--hang-after requires a number of seconds."));
+  if (self->launcher != NULL && (targets > 0 || self->capture != NULL))
+    return lw_fail (error, LW_ERROR_SYNTAX, _ ("--launcher requires a program to debug."));
 
   for (guint i = 0; self->source_dirs != NULL && self->source_dirs[i] != NULL; i++)
     if (!g_file_test (self->source_dirs[i], G_FILE_TEST_IS_DIR))
@@ -56,6 +71,10 @@ lw_options_parse (LwOptions *self, char **argv, GError **error)
       N_ ("PID") },
     { "remote", 0, 0, G_OPTION_ARG_STRING, &self->remote, N_ ("Connect to cuda-gdbserver"),
       N_ ("HOST:PORT") },
+    { "via", 0, 0, G_OPTION_ARG_FILENAME, &self->via,
+      N_ ("Debug behind this command, such as “ssh gpu7”"), N_ ("COMMAND") },
+    { "launcher", 0, 0, G_OPTION_ARG_FILENAME, &self->launcher,
+      N_ ("Start the program’s ranks with this command, such as “mpirun -n 4”"), N_ ("COMMAND") },
     { "demo", 0, 0, G_OPTION_ARG_NONE, &self->demo, N_ ("Debug the bundled example"), NULL },
     { "debugger", 0, 0, G_OPTION_ARG_FILENAME, &self->debugger, N_ ("Use this cuda-gdb or gdb"),
       N_ ("PATH") },
@@ -65,9 +84,16 @@ lw_options_parse (LwOptions *self, char **argv, GError **error)
       N_ ("Perform the actions in FILE (- for standard input), then exit"), N_ ("FILE") },
     { "interactive", 0, 0, G_OPTION_ARG_NONE, &self->interactive,
       N_ ("With --script: ask questions and save state, as in normal use"), NULL },
-    { "report", 0, 0, G_OPTION_ARG_FILENAME, &self->report,
-      N_ ("Explain a GPU core dump, without a window"), N_ ("DUMP") },
+    { "report", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->reports,
+      N_ ("Explain GPU core dumps, or a folder of them, without a window"), N_ ("PATH…") },
     { "json", 0, 0, G_OPTION_ARG_NONE, &self->json, N_ ("Write the report as JSON"), NULL },
+    { "html", 0, 0, G_OPTION_ARG_FILENAME, &self->html, N_ ("Write the report as a web page"),
+      N_ ("FILE") },
+    { "capture", 0, 0, G_OPTION_ARG_FILENAME, &self->capture,
+      N_ ("Run a command with no debugger, and keep the evidence of a crash or hang"),
+      N_ ("FOLDER") },
+    { "hang-after", 0, 0, G_OPTION_ARG_DOUBLE, &self->hang_after,
+      N_ ("With --capture: take this long without progress for a hang"), N_ ("SECONDS") },
     { "check-setup", 0, 0, G_OPTION_ARG_NONE, &self->check_setup,
       N_ ("Report on the debugger, the toolkit and the GPU, without a window"), NULL },
     { "version", 0, 0, G_OPTION_ARG_NONE, &self->version, N_ ("Print the version"), NULL },

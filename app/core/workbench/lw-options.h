@@ -13,8 +13,13 @@ typedef struct
   GStrv source_dirs;
   char *script;
   gboolean interactive;
-  char *report;
+  GStrv reports;
   gboolean json;
+  char *html;
+  char *capture;
+  double hang_after; /* in seconds; 0 if it was not given */
+  char *via;
+  char *launcher;
   gboolean check_setup;
   gboolean version;
   GStrv command; /* PROGRAM [ARG…], or NULL */

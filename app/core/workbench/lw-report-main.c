@@ -60,7 +60,7 @@ lw_report_main (const LwOptions *options, GSettings *settings)
 {
   g_autoptr (LwSession) session = lw_session_new (settings);
   g_autoptr (LwDiagnosis) diagnosis = lw_diagnosis_new (lw_session_get_inferior (session));
-  g_autoptr (LwTarget) target = lw_target_new (LW_TARGET_DUMP, options->report);
+  g_autoptr (LwTarget) target = lw_target_new (LW_TARGET_DUMP, options->reports[0]);
   int status = EXIT_FAILURE;
 
   lw_session_set_debugger (session, options->debugger);

@@ -10,6 +10,7 @@
     <file>core/values/resources/cutlass.json</file>
     <file>core/values/resources/frameworks.json</file>
     <file>core/values/resources/standard.json</file>
+    <file>core/via/resources/probe.sh</file>
     <file>patch/lw-patch-code.c</file>
     <file>patch/lw-patch-host.c</file>
     <file>patch/lw-patch-host.h</file>

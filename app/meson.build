@@ -1,5 +1,6 @@
 app_include = include_directories('.')
 
+subdir('agent')
 subdir('recorder')
 subdir('mi')
 subdir('core')
@@ -11,12 +12,13 @@ subdir('shell')
 # Without GTK among its dependencies, the core cannot come to use it.
 core_deps = [gio_dep, json_dep, jsonrpc_dep, math_dep, uchardet_dep, demangler_dep] + elf_deps
 core_dep = declare_dependency(
-  link_with: static_library('core', mi_sources, core_sources, dependencies: core_deps),
+  link_with: static_library('core', agent_shared_sources, mi_sources, core_sources, dependencies: core_deps),
   include_directories: app_include,
   dependencies: core_deps,
 )
 
 core_resources = [
+  agent_resources,
   demo_resources,
   recorder_resources,
   gnome.compile_resources('core', 'core.gresource.xml', c_name: 'lw_core'),

@@ -23,7 +23,8 @@ struct _LwMiProcess
 {
   GObject parent_instance;
 
-  GSubprocess *child; /* NULL once it has exited */
+  LwChild *child;
+  gboolean has_exited;
   int socket; /* its stdin, stdout and stderr; a socket, so that writing never raises SIGPIPE */
   guint read_source;
   guint write_source;
@@ -209,13 +210,12 @@ on_writable (int fd, GIOCondition condition, gpointer data)
 }
 
 static char *
-describe_end (LwMiProcess *self, GSubprocess *child)
+describe_end (LwMiProcess *self, int status)
 {
   g_autofree char *words = g_strstrip (g_utf8_make_valid (self->last_words->str, -1));
-  g_autofree char *how =
-      g_subprocess_get_if_signaled (child)
-          ? g_strdup (g_strsignal (g_subprocess_get_term_sig (child)))
-          : g_strdup_printf (_ ("exit status %d"), g_subprocess_get_exit_status (child));
+  g_autofree char *how = WIFSIGNALED (status)
+                             ? g_strdup (g_strsignal (WTERMSIG (status)))
+                             : g_strdup_printf (_ ("exit status %d"), WEXITSTATUS (status));
 
   return *words != '\0' ? g_strdup_printf ("%s: %s", how, words) : g_steal_pointer (&how);
 }
@@ -226,14 +226,14 @@ on_child_exited (GObject *child, GAsyncResult *result, gpointer data)
   g_autoptr (LwMiProcess) self = data;
   g_autofree char *description = NULL;
 
-  g_subprocess_wait_finish (G_SUBPROCESS (child), result, NULL);
+  lw_child_wait_finish (self->child, result);
   while (read_some (self) > 0)
     ;
-  description = describe_end (self, G_SUBPROCESS (child));
+  description = describe_end (self, lw_child_get_status (self->child));
 
   g_clear_handle_id (&self->read_source, g_source_remove);
   g_clear_handle_id (&self->write_source, g_source_remove);
-  g_clear_object (&self->child);
+  self->has_exited = TRUE;
   while (self->pending.length > 0)
     fail_first (self, _ ("The debugger has exited."));
   g_signal_emit (self, signals[EXITED], 0, description);
@@ -250,30 +250,18 @@ open_log (LwMiProcess *self)
 }
 
 LwMiProcess *
-lw_mi_process_new (GSubprocessLauncher *launcher, const char *const *argv, GError **error)
+lw_mi_process_new (LwSpawn *spawn, const char *const *argv, GError **error)
 {
   g_autoptr (LwMiProcess) self = g_object_new (LW_TYPE_MI_PROCESS, NULL);
-  int ends[2];
 
-  if (socketpair (AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-    {
-      g_set_error_literal (error, G_IO_ERROR, g_io_error_from_errno (errno), g_strerror (errno));
-      return NULL;
-    }
-
-  self->socket = ends[0];
-  g_subprocess_launcher_set_flags (launcher, G_SUBPROCESS_FLAGS_STDERR_MERGE);
-  g_subprocess_launcher_take_stdin_fd (launcher, ends[1]);
-  g_subprocess_launcher_take_stdout_fd (launcher, fcntl (ends[1], F_DUPFD_CLOEXEC, 0));
-  self->child = g_subprocess_launcher_spawnv (launcher, argv, error);
-  g_subprocess_launcher_close (launcher);
-  if (self->child == NULL)
+  self->socket = lw_spawn_add_socket (spawn, LW_SPAWN_STANDARD_STREAMS);
+  if ((self->child = lw_spawn_start (spawn, argv, error)) == NULL)
     return NULL;
 
   open_log (self);
   self->last_heard = g_get_monotonic_time ();
   self->read_source = g_unix_fd_add (self->socket, G_IO_IN | G_IO_HUP, on_readable, self);
-  g_subprocess_wait_async (self->child, NULL, on_child_exited, g_object_ref (self));
+  lw_child_wait_async (self->child, NULL, on_child_exited, g_object_ref (self));
   return g_steal_pointer (&self);
 }
 
@@ -283,10 +271,10 @@ lw_mi_process_send (LwMiProcess *self, const char *command, LwMiReplyFunc func, 
   Pending *pending = g_new (Pending, 1);
 
   *pending = (Pending){ ++self->last_token, func, data };
-  if (self->child == NULL || strpbrk (command, "\r\n") != NULL)
+  if (self->has_exited || strpbrk (command, "\r\n") != NULL)
     {
-      const char *why = self->child == NULL ? _ ("The debugger has exited.")
-                                            : _ ("A command cannot contain a line break.");
+      const char *why = self->has_exited ? _ ("The debugger has exited.")
+                                         : _ ("A command cannot contain a line break.");
 
       finish (pending, &(LwMiReply){ .error = g_strdup (why) });
       return;
@@ -326,22 +314,26 @@ lw_mi_process_is_between_commands (LwMiProcess *self)
 int
 lw_mi_process_get_pid (LwMiProcess *self)
 {
-  const char *id = self->child != NULL ? g_subprocess_get_identifier (self->child) : NULL;
+  return lw_child_get_pid (self->child);
+}
 
-  return id != NULL ? (int) g_ascii_strtoll (id, NULL, 10) : 0;
+LwChild *
+lw_mi_process_get_child (LwMiProcess *self)
+{
+  return self->child;
 }
 
 gboolean
 lw_mi_process_has_exited (LwMiProcess *self)
 {
-  return self->child == NULL;
+  return self->has_exited;
 }
 
 void
 lw_mi_process_signal (LwMiProcess *self, int signal_number)
 {
-  if (self->child != NULL)
-    g_subprocess_send_signal (self->child, signal_number);
+  if (!self->has_exited)
+    lw_child_signal (self->child, signal_number);
 }
 
 static void
@@ -349,6 +341,7 @@ lw_mi_process_finalize (GObject *object)
 {
   LwMiProcess *self = LW_MI_PROCESS (object);
 
+  g_clear_object (&self->child);
   if (self->socket >= 0)
     close (self->socket);
   if (self->log != NULL)

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <gio/gio.h>
-
+#include "core/base/lw-spawn.h"
 #include "mi/lw-mi-record.h"
 
 /* The answer to one command. */
@@ -26,8 +25,7 @@ typedef void (*LwMiReplyFunc) (LwMiReply *reply, gpointer data);
 G_DECLARE_FINAL_TYPE (LwMiProcess, lw_mi_process, LW, MI_PROCESS, GObject)
 
 /* The process keeps itself alive until the child has exited. */
-LwMiProcess *
-lw_mi_process_new (GSubprocessLauncher *launcher, const char *const *argv, GError **error);
+LwMiProcess *lw_mi_process_new (LwSpawn *spawn, const char *const *argv, GError **error);
 /* Commands sent in one turn of the main loop go out in one write. @func may be NULL. */
 void lw_mi_process_send (LwMiProcess *self, const char *command, LwMiReplyFunc func, gpointer data);
 guint lw_mi_process_get_n_pending (LwMiProcess *self);
@@ -39,5 +37,7 @@ gint64 lw_mi_process_get_last_heard (LwMiProcess *self);
 gboolean lw_mi_process_is_between_commands (LwMiProcess *self);
 /* 0 once it has exited. */
 int lw_mi_process_get_pid (LwMiProcess *self);
+/* It stays after the process has exited. */
+LwChild *lw_mi_process_get_child (LwMiProcess *self);
 gboolean lw_mi_process_has_exited (LwMiProcess *self);
 void lw_mi_process_signal (LwMiProcess *self, int signal_number);

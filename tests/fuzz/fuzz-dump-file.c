@@ -10,13 +10,8 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
   g_autoptr (LwElfFile) file = lw_elf_file_new (bytes);
   g_auto (LwDumpFile) dump = { 0 };
   g_autoptr (GError) error = NULL;
-
-  for (gsize i = 0; i < lw_elf_file_count_sections (file); i++)
-    {
-      g_autoptr (LwElfFile) module = lw_dump_file_open_module (file, i);
-
-      g_assert_true (module == NULL || g_bytes_get_size (lw_elf_file_get_bytes (module)) <= size);
-    }
+  LwBuffer result = { 0 };
+  const LwDumpScan *scan;
 
   if (!lw_dump_file_parse (&dump, file, &error))
     {
@@ -24,9 +19,20 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
       return 0;
     }
 
+  for (guint i = 0; i < dump.modules->len; i++)
+    {
+      g_autoptr (LwElfFile) module =
+          lw_elf_file_open_section (file, g_array_index (dump.modules, guint64, i));
+
+      g_assert_true (module == NULL || g_bytes_get_size (lw_elf_file_get_bytes (module)) <= size);
+    }
+
+  lw_dump_scan (data, size, &result);
+  scan = (const LwDumpScan *) result.data;
   g_assert_cmpuint (dump.state_size, <=, size);
-  g_assert_cmpint (dump.exception != NULL, ==, dump.marks->len > 0);
-  for (guint i = 0; i < dump.marks->len; i++)
-    g_assert_cmpuint (g_array_index (dump.marks, guint64, i) + sizeof (guint32), <=, size);
+  g_assert_cmpint (dump.exception != NULL, ==, scan->n_marks > 0);
+  for (guint i = 0; i < scan->n_marks; i++)
+    g_assert_cmpuint (scan->numbers[i] + sizeof (guint32), <=, size);
+  lw_buffer_clear (&result);
   return 0;
 }

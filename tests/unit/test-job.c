@@ -26,8 +26,8 @@ static void
 test_lock_of_a_scan (void)
 {
   const char *const agreeing[] = { "sed", "-u", "/-gdb-exit/Q; s/-.*/^done/", NULL };
-  g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_NONE);
-  g_autoptr (LwBackend) backend = lw_backend_new (launcher, agreeing, NULL);
+  g_autoptr (LwSpawn) spawn = lw_spawn_new (NULL);
+  g_autoptr (LwBackend) backend = lw_backend_new (spawn, agreeing, NULL);
   gint64 deadline = g_get_monotonic_time () + PATIENCE_USEC;
   Shared shared = { 0 };
 

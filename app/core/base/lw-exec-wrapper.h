@@ -1,11 +1,10 @@
 #pragma once
 
-#include <gio/gio.h>
+#include "agent/lw-exec.h"
+#include "core/base/lw-spawn.h"
 
-/* The debugger and compute-sanitizer start a program through a shell, which drops and rewrites
- * variables, and which would itself load the program's LD_PRELOAD. So they are given Lanewise to
- * start, with this option. It sets up the folder and the environment, and becomes the program. */
-#define LW_EXEC_WRAPPER_OPTION "--exec-wrapper"
+/* How to start a program, and the instructions for the wrapper that does so: see agent/lw-exec.h.
+ */
 
 typedef struct
 {
@@ -13,7 +12,7 @@ typedef struct
   GStrv argv;
   char *folder;
   GStrv environment; /* the whole of it */
-  GStrv removed;     /* the names in Lanewise's own that it lacks */
+  GStrv removed;     /* the names in the machine's own that it lacks */
   char *input;       /* a file, as standard input; or NULL */
 } LwExec;
 
@@ -27,15 +26,13 @@ typedef enum
 void lw_exec_clear (LwExec *self);
 const char *lw_exec_get_program (const LwExec *self);
 
-/* The words that start the wrapper. They work even after an upgrade has replaced the file. */
-GStrv lw_exec_wrapper_dup_command (void);
+/* The words that start the wrapper. */
+GStrv lw_exec_wrapper_dup_command (LwMachine *machine);
 /* Whether the program's environment differs from that of the tool which starts it. */
-gboolean lw_exec_wrapper_is_needed (GSubprocessLauncher *tool, const LwExec *exec);
+gboolean lw_exec_wrapper_is_needed (LwSpawn *tool, const LwExec *exec);
 /* Call it once the rest of @tool's environment is set. */
-void lw_exec_wrapper_prepare (GSubprocessLauncher *tool, const LwExec *exec, LwExecMode mode);
-/* Gives the program the standard input and outputs of the process @pid, a descendant of ours. */
-gboolean lw_exec_wrapper_pass_streams (GSubprocessLauncher *tool, int pid, GError **error);
-/* Returns only on failure, with the exit status. */
-int lw_exec_wrapper_main (void);
+void lw_exec_wrapper_prepare (LwSpawn *tool, const LwExec *exec, LwExecMode mode);
+/* Gives the program the standard input and outputs of the process @pid, or with 0 of the agent. */
+void lw_exec_wrapper_pass_streams (LwSpawn *tool, int pid);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LwExec, lw_exec_clear)

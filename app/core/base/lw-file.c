@@ -20,38 +20,6 @@
 
 #define ACL_ATTRIBUTE "system.posix_acl_access"
 
-LwFileStamp
-lw_file_stamp_get (const char *path)
-{
-  struct stat status;
-
-  if (stat (path, &status) != 0)
-    return (LwFileStamp){ 0 };
-  return (LwFileStamp){ status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec, status.st_size,
-                        status.st_ino };
-}
-
-gboolean
-lw_file_stamp_equal (LwFileStamp a, LwFileStamp b)
-{
-  return a.modified == b.modified && a.size == b.size && a.inode == b.inode;
-}
-
-char *
-lw_file_canonicalize (const char *path)
-{
-  char *real = realpath (path, NULL);
-
-  return real != NULL ? real : g_canonicalize_filename (path, NULL);
-}
-
-gboolean
-lw_file_fail (int number, GError **error)
-{
-  g_set_error (error, G_IO_ERROR, g_io_error_from_errno (number), "%s.", g_strerror (number));
-  return FALSE;
-}
-
 static gboolean
 copy_attributes (const char *from, const char *to)
 {
@@ -144,12 +112,39 @@ rename_over (const char *temporary, const char *path)
   return rename (temporary, path) == 0;
 }
 
+static gboolean
+replace_far (const char *path, const char *temporary, GError **error)
+{
+  g_auto (LwMessage) request = { LW_REQUEST_REPLACE };
+  gboolean is_done;
+
+  lw_buffer_append_string (&request.data, lw_path_get_native (temporary));
+  is_done = lw_machine_ask_about (path, &request, NULL) || lw_file_fail (errno, error);
+  lw_file_forget (path);
+  return is_done;
+}
+
+static gboolean
+write_far (const char *path, const void *data, gsize size, int mode, GError **error)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+  g_autofree char *temporary = g_strdup_printf ("%s/.lanewise-%08x", folder, g_random_int ());
+
+  if (lw_file_create (temporary, data, size, mode))
+    return replace_far (path, temporary, error);
+  lw_file_fail (errno, error);
+  lw_file_remove (temporary);
+  return FALSE;
+}
+
 gboolean
 lw_file_replace (const char *path, const char *temporary, GError **error)
 {
   g_autofree char *real = lw_file_canonicalize (path);
   g_autoptr (GMappedFile) content = NULL;
 
+  if (lw_path_is_far (real))
+    return replace_far (real, temporary, error);
   if (check_writable (real, error))
     {
       if (rename_over (temporary, real))
@@ -168,9 +163,11 @@ lw_file_write (const char *path, const void *data, gsize size, GError **error)
   g_autofree char *real = lw_file_canonicalize (path);
   g_autofree char *folder = g_path_get_dirname (real);
   g_autofree char *temporary = g_build_filename (folder, ".lanewise-XXXXXX", NULL);
-  gboolean exists = g_file_test (real, G_FILE_TEST_EXISTS);
+  gboolean exists = lw_file_test (real, G_FILE_TEST_EXISTS);
   int fd;
 
+  if (lw_path_is_far (real))
+    return write_far (real, data, size, exists ? 0600 : 0666, error);
   if (!check_writable (real, error))
     return FALSE;
 
@@ -183,6 +180,15 @@ lw_file_write (const char *path, const void *data, gsize size, GError **error)
     return lw_file_replace (real, temporary, error);
   unlink (temporary);
   return FALSE;
+}
+
+gboolean
+lw_file_write_private (const char *path, const void *data, gsize size, GError **error)
+{
+  return lw_path_is_far (path)
+             ? write_far (path, data, size, 0600, error)
+             : g_file_set_contents_full (path, data, (gssize) size, G_FILE_SET_CONTENTS_CONSISTENT,
+                                         0600, error);
 }
 
 gboolean

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <glib/gi18n.h>
-#include <glib/gstdio.h>
 #include <unistd.h>
 
 #include "core/base/lw-error.h"
@@ -10,13 +9,11 @@
 static gboolean
 check_readable (const char *path, GError **error)
 {
-  struct stat status;
-
-  if (stat (path, &status) != 0 || access (path, R_OK) != 0)
+  if (!lw_file_can_access (path, R_OK))
     return lw_file_fail (errno, error);
-  if (!S_ISREG (status.st_mode))
+  if (!lw_file_test (path, G_FILE_TEST_IS_REGULAR))
     return lw_fail (error, LW_ERROR_FAILED, _ ("It is not a text file."));
-  if (status.st_size > LW_TEXT_FILE_MAX_SIZE)
+  if (lw_file_stamp_get (path).size > LW_TEXT_FILE_MAX_SIZE)
     return lw_fail (error, LW_ERROR_FAILED, _ ("It is larger than %d MiB."),
                     LW_TEXT_FILE_MAX_SIZE >> 20);
   return TRUE;
@@ -28,7 +25,7 @@ lw_text_file_read (const char *path, LwTextFormat *format, GError **error)
   g_autofree char *data = NULL;
   gsize size;
 
-  if (!check_readable (path, error) || !g_file_get_contents (path, &data, &size, error))
+  if (!check_readable (path, error) || !lw_file_read (path, &data, &size, error))
     return NULL;
   return lw_text_decode (data, size, format, error);
 }

@@ -51,20 +51,20 @@ find_folder (const char *tool, const char *const *folders, const char *name)
       g_autofree char *folder = g_canonicalize_filename (*folders, base);
       g_autofree char *path = g_build_filename (folder, name, NULL);
 
-      if (g_file_test (path, G_FILE_TEST_EXISTS))
+      if (lw_file_test (path, G_FILE_TEST_EXISTS))
         return g_steal_pointer (&folder);
     }
   return NULL;
 }
 
 static gboolean
-find_tools (Tools *self, GError **error)
+find_tools (Tools *self, const char *folder, GError **error)
 {
   static const char *const includes[] = { "../compute-sanitizer/include", "include", "../include",
                                           NULL };
   static const char *const libraries[] = { "../compute-sanitizer", ".",
                                            "../lib/nvidia-cuda-toolkit/compute-sanitizer", NULL };
-  g_autofree char *sanitizer = lw_toolkit_find ("compute-sanitizer");
+  g_autofree char *sanitizer = lw_toolkit_find_for (folder, "compute-sanitizer");
 
   self->include = sanitizer != NULL ? find_folder (sanitizer, includes, "sanitizer.h") : NULL;
   self->library = sanitizer != NULL ? find_folder (sanitizer, libraries, API_LIBRARY) : NULL;
@@ -101,6 +101,8 @@ static char *
 dup_cache_folder (const Tools *tools)
 {
   g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_SHA256);
+  g_autoptr (LwMachine) machine = lw_path_dup_machine (tools->nvcc);
+  g_autofree char *caches = lw_machine_dup_cache_dir (machine);
   g_autofree char *api = g_build_filename (tools->library, API_LIBRARY, NULL);
 
   for (guint i = 0; i < G_N_ELEMENTS (sources); i++)
@@ -111,8 +113,7 @@ dup_cache_folder (const Tools *tools)
     }
   add_file_stamp (checksum, tools->nvcc);
   add_file_stamp (checksum, api);
-  return g_build_filename (g_get_user_cache_dir (), "lanewise", "patches",
-                           g_checksum_get_string (checksum), NULL);
+  return g_build_filename (caches, "lanewise", "patches", g_checksum_get_string (checksum), NULL);
 }
 
 static gboolean
@@ -182,20 +183,46 @@ compile (const Tools *tools, const char *folder, GCancellable *cancellable, GErr
          run_nvcc (tools, folder, host, cancellable, error);
 }
 
+/* The library comes last, since it is what is looked for. */
+static gboolean
+build_far (const Tools *tools,
+           const char *scratch,
+           const char *folder,
+           GCancellable *cancellable,
+           GError **error)
+{
+  static const char *const results[] = { LW_PATCH_FATBIN, LIBRARY };
+  gboolean is_built = compile (tools, scratch, cancellable, error) &&
+                      (lw_file_make_folder (folder, 0700) || lw_file_fail (errno, error));
+
+  for (guint i = 0; is_built && i < G_N_ELEMENTS (results); i++)
+    {
+      g_autofree char *made = g_build_filename (scratch, results[i], NULL);
+      g_autofree char *kept = g_build_filename (folder, results[i], NULL);
+
+      is_built = lw_file_replace (kept, made, error);
+    }
+  return is_built;
+}
+
 /* The folder appears whole, so that two searches can start at once. */
 char *
-lw_patch_build (GCancellable *cancellable, GError **error)
+lw_patch_build (const char *scratch, GCancellable *cancellable, GError **error)
 {
   g_auto (Tools) tools = { 0 };
-  g_autofree char *folder = find_tools (&tools, error) ? dup_cache_folder (&tools) : NULL;
+  g_autofree char *folder = find_tools (&tools, scratch, error) ? dup_cache_folder (&tools) : NULL;
   g_autofree char *library = folder != NULL ? g_build_filename (folder, LIBRARY, NULL) : NULL;
   g_autofree char *parent = NULL;
   g_autofree char *partial = NULL;
   gboolean is_built;
   int janitor;
 
-  if (library == NULL || g_file_test (library, G_FILE_TEST_EXISTS))
+  if (library == NULL || lw_file_test (library, G_FILE_TEST_EXISTS))
     return g_steal_pointer (&library);
+
+  if (lw_path_is_far (folder))
+    return build_far (&tools, scratch, folder, cancellable, error) ? g_steal_pointer (&library)
+                                                                   : NULL;
 
   parent = g_path_get_dirname (folder);
   partial = g_strconcat (folder, "-XXXXXX", NULL);
@@ -208,7 +235,7 @@ lw_patch_build (GCancellable *cancellable, GError **error)
 
   janitor = lw_scratch_start_janitor (partial);
   is_built = compile (&tools, partial, cancellable, error);
-  if (is_built && g_rename (partial, folder) != 0 && !g_file_test (library, G_FILE_TEST_EXISTS))
+  if (is_built && g_rename (partial, folder) != 0 && !lw_file_test (library, G_FILE_TEST_EXISTS))
     is_built =
         lw_fail (error, LW_ERROR_FAILED, _ ("Cannot make “%s”. Delete that folder."), folder);
   if (janitor >= 0)

@@ -3,11 +3,7 @@
 #include <string.h>
 
 #include "core/checker/lw-module-file.h"
-#include "core/system/lw-tool.h"
 #include "core/system/lw-toolkit.h"
-
-#define MAX_SECONDS 60
-#define MAX_OUTPUT_SIZE (1 << 20)
 
 struct _LwProgramModules
 {
@@ -42,24 +38,14 @@ lw_program_modules_free (LwProgramModules *self)
 static void
 unpack (LwProgramModules *self)
 {
-  g_autofree char *tool = lw_toolkit_find ("cuobjdump");
-  const char *argv[] = { "env", "-C", self->folder, tool, "-xelf", "all", self->program, NULL };
-  g_autoptr (GDir) folder = NULL;
-  const char *name;
+  g_auto (GStrv) paths =
+      self->program != NULL
+          ? lw_toolkit_unpack_modules (self->program, self->folder, self->cancellable)
+          : NULL;
 
   self->modules = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_module_file_free);
-  if (tool == NULL || self->program == NULL)
-    return;
-
-  g_free (lw_tool_read (argv, MAX_OUTPUT_SIZE, MAX_SECONDS, self->cancellable, NULL));
-  folder = g_dir_open (self->folder, 0, NULL);
-  while (folder != NULL && (name = g_dir_read_name (folder)) != NULL)
-    if (g_str_has_suffix (name, ".cubin"))
-      {
-        g_autofree char *path = g_build_filename (self->folder, name, NULL);
-
-        g_ptr_array_add (self->modules, lw_module_file_open (path));
-      }
+  for (char **path = paths; path != NULL && *path != NULL; path++)
+    g_ptr_array_add (self->modules, lw_module_file_open (*path));
 }
 
 static gboolean

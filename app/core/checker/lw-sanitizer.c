@@ -4,8 +4,10 @@
 #include <signal.h>
 
 #include "core/base/lw-error.h"
+#include "core/base/lw-file-access.h"
 #include "core/base/lw-scratch.h"
 #include "core/base/lw-spawn.h"
+#include "core/base/lw-text.h"
 #include "core/checker/lw-patch-build.h"
 #include "core/checker/lw-sanitizer-version.h"
 #include "core/checker/lw-store-search.h"
@@ -24,10 +26,9 @@ struct _LwSanitizer
 
   LwTarget *target;
   LwScratch *folder;
-  GSubprocessLauncher *launcher; /* until it has been used */
-  GSubprocess *process;
+  LwSpawn *launcher; /* until it has been used */
+  LwChild *process;
   GCancellable *waiting;
-  pid_t group; /* 0 once the run is over */
 
   /* Of a search. */
   LwStoreSearch *search;
@@ -38,13 +39,18 @@ struct _LwSanitizer
   guint poll_source;
 };
 
+static gboolean
+is_running (LwSanitizer *self)
+{
+  return self->process != NULL && lw_child_get_pid (self->process) != 0;
+}
+
 static GBytes *
 map_file (const char *folder, const char *name)
 {
   g_autofree char *path = g_build_filename (folder, name, NULL);
-  g_autoptr (GMappedFile) file = g_mapped_file_new (path, FALSE, NULL);
 
-  return file != NULL ? g_mapped_file_get_bytes (file) : NULL;
+  return lw_file_map (path);
 }
 
 /* Each error comes with its stacks, so there can be tens of megabytes. */
@@ -57,7 +63,7 @@ read_in_thread (GTask *task, gpointer source, gpointer paths, GCancellable *canc
   g_autoptr (GBytes) xml = map_file (folder, XML_NAME);
   g_autoptr (GBytes) log = map_file (folder, LOG_NAME);
   LwSanitizerOutput *output = lw_sanitizer_output_new (xml, log, modules);
-  g_autofree char *tool = xml == NULL ? lw_toolkit_find ("compute-sanitizer") : NULL;
+  g_autofree char *tool = xml == NULL ? lw_toolkit_find_for (folder, "compute-sanitizer") : NULL;
   g_autoptr (GError) refusal = NULL;
 
   /* One that does not know the options ends at once, and writes nothing. */
@@ -125,8 +131,11 @@ poll_stores (gpointer data)
 {
   LwSanitizer *self = data;
 
-  if (self->ends_early && self->has_found && self->group != 0)
-    self->is_cut_short = kill (-self->group, SIGKILL) == 0;
+  if (self->ends_early && self->has_found && is_running (self))
+    {
+      lw_child_signal_group (self->process, SIGKILL);
+      self->is_cut_short = TRUE;
+    }
   else if (!self->is_reading && lw_store_search_has_news (self->search))
     read_stores (self);
   return G_SOURCE_CONTINUE;
@@ -139,10 +148,9 @@ on_exited (GObject *process, GAsyncResult *result, gpointer data)
   g_autoptr (GTask) task = NULL;
   g_autofree char *program = NULL;
 
-  if (!g_subprocess_wait_finish (G_SUBPROCESS (process), result, NULL))
+  if (!lw_child_wait_finish (LW_CHILD (process), result))
     return;
 
-  self->group = 0;
   if (self->search != NULL)
     {
       g_clear_handle_id (&self->poll_source, g_source_remove);
@@ -160,7 +168,7 @@ on_exited (GObject *process, GAsyncResult *result, gpointer data)
 static void
 add_file (GStrvBuilder *builder, const char *option, const char *folder, const char *name)
 {
-  g_autoptr (GString) path = g_string_new (folder);
+  g_autoptr (GString) path = g_string_new (lw_path_get_native (folder));
 
   /* The sanitizer expands %p and the like. */
   g_string_replace (path, "%", "%%", 0);
@@ -171,13 +179,13 @@ add_file (GStrvBuilder *builder, const char *option, const char *folder, const c
 /* The sanitizer passes its own folder and environment on to the program. Where the environment must
  * differ, it follows the wrapper there. */
 static void
-add_program (GStrvBuilder *builder, GSubprocessLauncher *launcher, const LwTarget *target)
+add_program (GStrvBuilder *builder, LwSpawn *launcher, const LwTarget *target)
 {
-  g_auto (GStrv) wrapper = lw_exec_wrapper_dup_command ();
+  g_auto (GStrv) wrapper = lw_exec_wrapper_dup_command (target->machine);
   g_auto (LwExec) exec = { 0 };
 
   lw_target_make_exec (target, &exec);
-  g_subprocess_launcher_setenv (launcher, "TERM", LW_TARGET_TERM, TRUE);
+  lw_spawn_setenv (launcher, "TERM", LW_TARGET_TERM);
   if (lw_exec_wrapper_is_needed (launcher, &exec))
     {
       lw_exec_wrapper_prepare (launcher, &exec, LW_EXEC_INSTRUMENTED);
@@ -186,12 +194,12 @@ add_program (GStrvBuilder *builder, GSubprocessLauncher *launcher, const LwTarge
     }
   else
     g_strv_builder_addv (builder, (const char **) exec.argv);
-  g_subprocess_launcher_set_cwd (launcher, exec.folder);
+  lw_text_set (&launcher->folder, exec.folder);
 }
 
 static GStrv
 make_command (const char *tool,
-              GSubprocessLauncher *launcher,
+              LwSpawn *launcher,
               const LwTarget *target,
               const LwSanitizerRequest *request,
               const char *folder)
@@ -221,9 +229,9 @@ make_command (const char *tool,
 }
 
 static char *
-find_tool (GError **error)
+find_tool (LwMachine *machine, GError **error)
 {
-  char *tool = lw_toolkit_find ("compute-sanitizer");
+  char *tool = lw_toolkit_find_on (machine, "compute-sanitizer");
 
   if (tool == NULL)
     lw_fail (error, LW_ERROR_FAILED,
@@ -235,24 +243,18 @@ find_tool (GError **error)
 static gboolean
 spawn (LwSanitizer *self, const char *const *command, GError **error)
 {
-  g_autoptr (GSubprocessLauncher) launcher = g_steal_pointer (&self->launcher);
-  const char *pid;
+  g_autoptr (LwSpawn) launcher = g_steal_pointer (&self->launcher);
 
-  self->process = g_subprocess_launcher_spawnv (launcher, command, error);
-  if (self->process == NULL)
+  if ((self->process = lw_spawn_start (launcher, command, error)) == NULL)
     return FALSE;
-
-  /* There is none if it has ended already. */
-  pid = g_subprocess_get_identifier (self->process);
-  self->group = pid != NULL ? (pid_t) g_ascii_strtoll (pid, NULL, 10) : 0;
-  g_subprocess_wait_async (self->process, self->waiting, on_exited, self);
+  lw_child_wait_async (self->process, self->waiting, on_exited, self);
   return TRUE;
 }
 
 static gboolean
 spawn_search (LwSanitizer *self, const char *library, GError **error)
 {
-  g_auto (GStrv) wrapper = lw_exec_wrapper_dup_command ();
+  g_auto (GStrv) wrapper = lw_exec_wrapper_dup_command (self->target->machine);
   g_auto (LwExec) exec = { 0 };
 
   lw_target_make_exec (self->target, &exec);
@@ -265,10 +267,10 @@ spawn_search (LwSanitizer *self, const char *library, GError **error)
 }
 
 static void
-build_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+build_in_thread (GTask *task, gpointer source, gpointer folder, GCancellable *cancellable)
 {
   GError *error = NULL;
-  char *library = lw_patch_build (cancellable, &error);
+  char *library = lw_patch_build (folder, cancellable, &error);
 
   if (library != NULL)
     g_task_return_pointer (task, library, g_free);
@@ -300,7 +302,18 @@ start_search (LwSanitizer *self, const LwSanitizerRequest *request)
 
   self->search = lw_store_search_new (&request->check, request->ignored, self->folder->path);
   self->ends_early = request->check.kind == LW_CHECK_NANS;
+  g_task_set_task_data (task, g_strdup (self->folder->path), g_free);
   g_task_run_in_thread (task, build_in_thread);
+}
+
+static gboolean
+check_target (const LwTarget *target, GError **error)
+{
+  if (target->launcher != NULL)
+    return lw_fail (error, LW_ERROR_FAILED,
+                    _ ("The Memory Checker runs one process. Take the launcher out of the "
+                       "configuration to use it."));
+  return lw_target_check (target, error);
 }
 
 LwSanitizer *
@@ -315,10 +328,10 @@ lw_sanitizer_start (const LwTarget *target,
   g_auto (GStrv) command = NULL;
 
   *self = (LwSanitizer){ done, data, lw_target_copy (target), .waiting = g_cancellable_new () };
-  if (!lw_target_check (target, error) ||
-      (self->launcher = lw_spawn_new_on_terminal (request->terminal, error)) == NULL ||
-      (self->folder = lw_scratch_new ("lanewise-check-XXXXXX", error)) == NULL)
+  if (!check_target (target, error) ||
+      (self->folder = lw_scratch_new_beside (target->path, "lanewise-check-XXXXXX", error)) == NULL)
     return NULL;
+  self->launcher = lw_spawn_new_on_terminal (target->machine, request->terminal);
 
   if (lw_check_is_search (&request->check))
     {
@@ -326,7 +339,7 @@ lw_sanitizer_start (const LwTarget *target,
       return g_steal_pointer (&self);
     }
 
-  if ((tool = find_tool (error)) == NULL)
+  if ((tool = find_tool (target->machine, error)) == NULL)
     return NULL;
   command = make_command (tool, self->launcher, target, request, self->folder->path);
   return spawn (self, (const char *const *) command, error) ? g_steal_pointer (&self) : NULL;
@@ -337,7 +350,7 @@ lw_sanitizer_dup_dump (LwSanitizer *self)
 {
   g_autofree char *path = g_build_filename (self->folder->path, DUMP_NAME, NULL);
 
-  return g_file_test (path, G_FILE_TEST_EXISTS) ? g_steal_pointer (&path) : NULL;
+  return lw_file_test (path, G_FILE_TEST_EXISTS) ? g_steal_pointer (&path) : NULL;
 }
 
 char *
@@ -345,22 +358,22 @@ lw_sanitizer_describe_end (LwSanitizer *self)
 {
   if (self->is_cut_short)
     return g_strdup (_ ("The run was ended soon after."));
-  if (g_subprocess_get_if_signaled (self->process))
+  if (WIFSIGNALED (lw_child_get_status (self->process)))
     return g_strdup_printf (_ ("The run was terminated by a signal (%s)."),
-                            g_strsignal (g_subprocess_get_term_sig (self->process)));
+                            g_strsignal (WTERMSIG (lw_child_get_status (self->process))));
   return g_strdup_printf (_ ("The run ended with code %d."),
-                          g_subprocess_get_exit_status (self->process));
+                          WEXITSTATUS (lw_child_get_status (self->process)));
 }
 
 void
 lw_sanitizer_free (LwSanitizer *self)
 {
-  if (self->group != 0)
-    kill (-self->group, SIGKILL);
+  if (is_running (self))
+    lw_child_signal_group (self->process, SIGKILL);
   g_clear_handle_id (&self->poll_source, g_source_remove);
   g_clear_pointer (&self->search, lw_store_search_unref);
   g_clear_pointer (&self->target, lw_target_free);
-  g_clear_object (&self->launcher);
+  g_clear_pointer (&self->launcher, lw_spawn_free);
   g_clear_pointer (&self->folder, lw_scratch_free);
 
   g_cancellable_cancel (self->waiting);

@@ -98,7 +98,7 @@ get_site (LwStoreSites *self, const LwGpuStore *store)
 static void
 disassemble (LwStoreSites *self, const GPtrArray *functions, GCancellable *cancellable)
 {
-  g_autofree char *nvdisasm = lw_toolkit_find ("nvdisasm");
+  g_autofree char *nvdisasm = lw_toolkit_find_for (self->prefix, "nvdisasm");
   g_autoptr (GByteArray) bytes = g_byte_array_new ();
   g_auto (GStrv) texts = NULL;
   guint next = 0;

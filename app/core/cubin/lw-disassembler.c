@@ -1,10 +1,9 @@
 #include "core/cubin/lw-disassembler.h"
 
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "core/base/lw-fiber.h"
+#include "core/base/lw-file-access.h"
 #include "core/base/lw-scratch.h"
 #include "core/system/lw-gpu-generation.h"
 #include "core/system/lw-tool.h"
@@ -29,7 +28,7 @@ struct _LwDisassembler
   LwFiberLock lock;
   GCancellable *cancellable;
 
-  LwScratch *folder; /* of the wrapper for cuobjdump; NULL until a debugger needs it */
+  GHashTable *folders; /* LwScratches with the wrapper for cuobjdump, by their machine's root */
   LwFiberLock folder_lock;
 };
 
@@ -98,21 +97,18 @@ read_part (gpointer data)
 {
   Task *task = data;
   guint count = (guint) (task->code.size / LW_INSTRUCTION_SIZE);
-  int file = memfd_create ("code", MFD_CLOEXEC);
-  g_autofree char *path = g_strdup_printf ("/proc/%d/fd/%d", getpid (), file);
+  g_autoptr (LwMachine) machine = lw_path_dup_machine (task->nvdisasm);
+  g_auto (LwScratchFile) file = lw_scratch_file_make (machine);
   g_autofree char *kind = g_strdup_printf ("SM%u%s", task->architecture,
                                            task->architecture >= FIRST_WITH_VARIANT ? "a" : "");
   g_autofree char *base = g_strdup_printf ("%u", task->first * LW_INSTRUCTION_SIZE);
-  const char *argv[] = { task->nvdisasm,   "--binary", kind, "--no-dataflow",
-                         "--base-address", base,       path, NULL };
+  const char *argv[] = { task->nvdisasm,   "--binary", kind,      "--no-dataflow",
+                         "--base-address", base,       file.path, NULL };
   g_autofree char *listing = NULL;
 
-  if (file < 0)
-    return NULL;
-  if (write (file, task->code.data, task->code.size) == (gssize) task->code.size)
+  if (file.path != NULL && lw_file_create (file.path, task->code.data, task->code.size, 0600))
     listing =
         lw_tool_read (argv, (count + 8ULL) * MAX_LINE_SIZE, MAX_SECONDS, task->cancellable, NULL);
-  close (file);
   task->texts = listing != NULL ? lw_disassembler_parse (listing, task->first, count) : NULL;
   return NULL;
 }
@@ -281,24 +277,30 @@ lw_disassembler_read_ahead (LwDisassembler *self,
   lw_fiber_unlock (&self->lock);
 }
 
+/* That of another machine is gone with its connection. */
 const char *
-lw_disassembler_get_wrapper_folder (LwDisassembler *self)
+lw_disassembler_get_wrapper_folder (LwDisassembler *self, const char *debugger)
 {
   g_autoptr (GBytes) script = g_resources_lookup_data (WRAPPER, 0, NULL);
+  g_autofree char *key = lw_path_dup_beside (debugger, "/");
+  LwScratch *folder = g_hash_table_lookup (self->folders, key);
   g_autofree char *path = NULL;
 
-  if (self->folder == NULL)
-    self->folder = lw_scratch_new ("lanewise-sass-XXXXXX", NULL);
-  if (self->folder == NULL || script == NULL || strchr (self->folder->path, ':') != NULL)
+  if (folder != NULL && lw_file_test (folder->path, G_FILE_TEST_IS_DIR))
+    return folder->path;
+  if (script == NULL ||
+      (folder = lw_scratch_new_beside (key, "lanewise-sass-XXXXXX", NULL)) == NULL)
     return NULL;
 
-  path = g_build_filename (self->folder->path, "cuobjdump", NULL);
-  if (!g_file_test (path, G_FILE_TEST_EXISTS) &&
-      !g_file_set_contents_full (path, g_bytes_get_data (script, NULL),
-                                 (gssize) g_bytes_get_size (script), G_FILE_SET_CONTENTS_CONSISTENT,
-                                 0700, NULL))
-    return NULL;
-  return self->folder->path;
+  path = g_build_filename (folder->path, "cuobjdump", NULL);
+  if (strchr (lw_path_get_native (path), ':') != NULL ||
+      !lw_file_create (path, g_bytes_get_data (script, NULL), g_bytes_get_size (script), 0700))
+    {
+      lw_scratch_free (folder);
+      return NULL;
+    }
+  g_hash_table_insert (self->folders, g_steal_pointer (&key), folder);
+  return folder->path;
 }
 
 typedef struct
@@ -347,7 +349,7 @@ lw_disassembler_finish (LwDisassembler *self)
 static void
 lw_disassembler_finalize (GObject *object)
 {
-  g_clear_pointer (&LW_DISASSEMBLER (object)->folder, lw_scratch_free);
+  g_hash_table_unref (LW_DISASSEMBLER (object)->folders);
   g_hash_table_unref (LW_DISASSEMBLER (object)->known);
   g_object_unref (LW_DISASSEMBLER (object)->cancellable);
 
@@ -364,6 +366,8 @@ static void
 lw_disassembler_init (LwDisassembler *self)
 {
   self->cancellable = g_cancellable_new ();
+  self->folders =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) lw_scratch_free);
   self->known =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_strfreev);
 }

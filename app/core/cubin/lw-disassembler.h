@@ -42,7 +42,7 @@ GStrv lw_disassembler_parse (const char *listing, guint first, guint count);
 
 /* A folder to put first on its PATH. It has a wrapper of that tool, which keeps the listings for as
  * long as the disassembler lives. NULL if it cannot be made. */
-const char *lw_disassembler_get_wrapper_folder (LwDisassembler *self);
+const char *lw_disassembler_get_wrapper_folder (LwDisassembler *self, const char *debugger);
 /* Runs the wrapper as a debugger with that PATH is going to. Only a fiber may call it. */
 void lw_disassembler_prepare (LwDisassembler *self,
                               const char *search_path,

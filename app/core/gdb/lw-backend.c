@@ -182,9 +182,9 @@ on_exited (LwBackend *self, const char *description)
 }
 
 LwBackend *
-lw_backend_new (GSubprocessLauncher *launcher, const char *const *argv, GError **error)
+lw_backend_new (LwSpawn *spawn, const char *const *argv, GError **error)
 {
-  LwMiProcess *process = lw_mi_process_new (launcher, argv, error);
+  LwMiProcess *process = lw_mi_process_new (spawn, argv, error);
   LwBackend *self;
 
   if (process == NULL)
@@ -298,6 +298,12 @@ lw_backend_has_program (LwBackend *self)
   return self->pid != 0;
 }
 
+LwMachine *
+lw_backend_get_machine (LwBackend *self)
+{
+  return lw_child_get_machine (lw_mi_process_get_child (self->process));
+}
+
 int
 lw_backend_get_pid (LwBackend *self)
 {
@@ -341,7 +347,7 @@ lw_backend_send_sigstop (LwBackend *self)
 {
   int pid = lw_backend_get_signal_pid (self);
 
-  if (pid <= 0 || kill (pid, SIGSTOP) != 0)
+  if (pid <= 0 || !lw_machine_kill (lw_backend_get_machine (self), pid, SIGSTOP))
     return FALSE;
   self->is_sigstop_pending = TRUE;
   return TRUE;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/lw-spawn.h"
 #include "core/gdb/lw-job.h"
 
 /* One run of the debugger: its process, and the queue that jobs talk through.
@@ -17,7 +18,7 @@
 G_DECLARE_FINAL_TYPE (LwBackend, lw_backend, LW, BACKEND, GObject)
 
 /* The backend keeps itself alive until the debugger has ended: call lw_backend_close(). */
-LwBackend *lw_backend_new (GSubprocessLauncher *launcher, const char *const *argv, GError **error);
+LwBackend *lw_backend_new (LwSpawn *spawn, const char *const *argv, GError **error);
 /* Cancels every job and ends the debugger, which kills a program that it launched and lets go of
  * one that it attached to. */
 void lw_backend_close (LwBackend *self);
@@ -35,7 +36,9 @@ gboolean lw_backend_is_silent (LwBackend *self, gint64 since);
 /* Of commands. */
 guint lw_backend_get_n_answered (LwBackend *self);
 gboolean lw_backend_has_program (LwBackend *self);
-/* Of the program, if it runs on this machine; else 0. */
+/* That the debugger runs on. */
+LwMachine *lw_backend_get_machine (LwBackend *self);
+/* Of the program, if it runs on the same machine; else 0. */
 int lw_backend_get_pid (LwBackend *self);
 /* Of the debugger; 0 once it has ended. */
 int lw_backend_get_own_pid (LwBackend *self);

@@ -1,5 +1,6 @@
 #include "core/gdb/lw-gdb-breakpoints.h"
 
+#include "core/base/lw-machine.h"
 #include "core/gdb/lw-batch.h"
 #include "mi/lw-mi-quote.h"
 
@@ -109,7 +110,7 @@ build_command (const LwBreakpointRequest *request)
     append_option (command, "--function", request->function);
   else
     {
-      append_option (command, "--source", request->file);
+      append_option (command, "--source", lw_path_get_native (request->file));
       g_string_append_printf (command, " --line %d", request->line);
     }
   return g_string_free (command, FALSE);

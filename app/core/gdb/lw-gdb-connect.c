@@ -3,9 +3,9 @@
 #include "core/gdb/lw-gdb-connect.h"
 
 #include <signal.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
+#include "core/base/lw-file-access.h"
+#include "core/base/lw-scratch.h"
 #include "core/gdb/lw-backend-private.h"
 #include "core/gdb/lw-gdb-run.h"
 
@@ -41,20 +41,21 @@ lw_gdb_pause_job (guint msec)
 static gboolean
 is_on_this_machine (LwJob *job)
 {
+  LwBackend *backend = lw_job_get_backend (job);
   g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_READS);
-  g_autofree char *path =
-      g_strdup_printf ("/proc/%d/stat", lw_backend_get_target_pid (lw_job_get_backend (job)));
-  int fd = memfd_create ("stat", MFD_CLOEXEC);
-  g_autofree char *copy = g_strdup_printf ("/proc/%d/fd/%d", getpid (), fd);
+  g_autofree char *path = lw_machine_dup_proc_path (lw_backend_get_machine (backend),
+                                                    lw_backend_get_target_pid (backend), "stat");
+  g_auto (LwScratchFile) copy = lw_scratch_file_make (lw_backend_get_machine (backend));
   g_autofree char *here = NULL;
   g_autofree char *there = NULL;
 
-  if (fd < 0)
-    return FALSE;
-  if (lw_batch_run_for (batch, lw_batch_add (batch, "-target-file-get %s %s", path, copy), NULL))
-    g_file_get_contents (copy, &there, NULL, NULL);
-  close (fd);
-  return g_file_get_contents (path, &here, NULL, NULL) && g_strcmp0 (here, there) == 0;
+  if (copy.path != NULL &&
+      lw_batch_run_for (batch,
+                        lw_batch_add (batch, "-target-file-get %s %s", lw_path_get_native (path),
+                                      lw_path_get_native (copy.path)),
+                        NULL))
+    lw_file_read (copy.path, &there, NULL, NULL);
+  return lw_file_read (path, &here, NULL, NULL) && g_strcmp0 (here, there) == 0;
 }
 
 /* One attempt: the debugger's own retrying would make it deaf to Stop. */
@@ -119,7 +120,7 @@ run_detach (LwJob *job, gpointer data)
     detach (job);
   /* It would stop the process for good. */
   if (pid > 0 && lw_backend_is_sigstop_pending (self->backend))
-    kill (pid, SIGCONT);
+    lw_machine_kill (lw_backend_get_machine (self->backend), pid, SIGCONT);
 }
 
 static gboolean
@@ -170,8 +171,9 @@ lw_gdb_write_dump (LwJob *job, const char *plain_path, GError **error)
 {
   g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_WRITES);
 
-  return lw_batch_run_for (
-      batch,
-      lw_batch_add_console (batch, "generate-core-file --no-cpu --cuda-core-file %s", plain_path),
-      error);
+  return lw_batch_run_for (batch,
+                           lw_batch_add_console (batch,
+                                                 "generate-core-file --no-cpu --cuda-core-file %s",
+                                                 lw_path_get_native (plain_path)),
+                           error);
 }

@@ -3,8 +3,8 @@
 #include <glib/gi18n.h>
 #include <signal.h>
 #include <string.h>
-#include <unistd.h>
 
+#include "core/base/lw-scratch.h"
 #include "core/gdb/lw-gdb-caches.h"
 #include "core/gdb/lw-gdb-launch.h"
 #include "core/system/lw-core-file.h"
@@ -15,7 +15,7 @@ typedef struct
   const char *path;
   LwDumpFile *inspected;
   const LwDumpFile *original;
-  int copy;
+  const char *copy;
   GError *error;
 } Task;
 
@@ -32,7 +32,7 @@ copy_in_thread (gpointer data)
 {
   Task *task = data;
 
-  task->copy = lw_dump_file_copy_unmarked (task->original, task->path, &task->error);
+  lw_dump_file_copy_unmarked (task->original, task->path, task->copy, &task->error);
 }
 
 static gboolean
@@ -64,13 +64,13 @@ explain_refusal (const char *refusal, GError **error)
                   _ ("The debugger cannot read the dump (%s). Copy or record it again."), refusal);
 }
 
-/* @copy is a descriptor of ours, or -1 for the one that the debugger was started with. */
+/* @copy is NULL for the dump that the debugger was started with. */
 static gboolean
-select_dump (LwJob *job, int copy, gboolean has_core, GError **error)
+select_dump (LwJob *job, const char *copy, gboolean has_core, GError **error)
 {
   g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_WRITES);
-  g_autofree char *path = copy >= 0 ? g_strdup_printf ("/proc/%d/fd/%d", getpid (), copy)
-                                    : g_strdup_printf ("/proc/self/fd/%d", LW_GDB_DUMP_FD);
+  g_autofree char *path = copy != NULL ? g_strdup (lw_path_get_native (copy))
+                                       : g_strdup_printf ("/proc/self/fd/%d", LW_GDB_DUMP_FD);
   const LwMiReply *reply =
       has_core
           ? lw_batch_add (batch, "-target-select core /proc/self/fd/%d %s", LW_GDB_CORE_FD, path)
@@ -89,16 +89,16 @@ lw_gdb_open_dump (LwJob *job,
                   const LwDebuggerInfo *debugger,
                   GError **error)
 {
-  Task task = { target->path, .original = dump, .copy = -1 };
   gboolean needs_copy = dump->exception != NULL && debugger->version > LW_GDB_VERSION (12, 9);
+  g_auto (LwScratchFile) copy =
+      needs_copy ? lw_scratch_file_make_large (target->machine) : (LwScratchFile){ 0 };
+  Task task = { target->path, .original = dump, .copy = copy.path };
   gboolean is_open = (!needs_copy || run_task (job, copy_in_thread, &task, error)) &&
                      select_dump (job, task.copy, target->core != NULL, error);
   LwStop *stop;
 
   lw_job_get_caches (job)->omissions = dump->omissions;
   lw_job_get_caches (job)->managed = g_array_ref (dump->managed);
-  if (task.copy >= 0)
-    close (task.copy);
   if (!is_open)
     return NULL;
 

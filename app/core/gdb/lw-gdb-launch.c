@@ -1,12 +1,8 @@
 #include "core/gdb/lw-gdb-launch.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <glib/gi18n.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "core/base/lw-scratch.h"
@@ -21,8 +17,9 @@ lw_gdb_make_search_path (const char *debugger, const char *first_folder)
 {
   /* cuda-gdb looks for these on PATH. */
   static const char *const tools[] = { "nvdisasm", "cuobjdump" };
-  g_autoptr (GSubprocessLauncher) launcher = lw_spawn_new_launcher (G_SUBPROCESS_FLAGS_NONE);
-  const char *inherited = g_subprocess_launcher_getenv (launcher, "PATH");
+  g_autoptr (LwMachine) machine = lw_path_dup_machine (debugger);
+  g_autoptr (LwSpawn) spawn = lw_spawn_new (machine);
+  const char *inherited = lw_spawn_getenv (spawn, "PATH");
   GString *path = g_string_new (inherited != NULL ? inherited : "/bin:/usr/bin");
 
   for (guint i = 0; i < G_N_ELEMENTS (tools); i++)
@@ -30,47 +27,21 @@ lw_gdb_make_search_path (const char *debugger, const char *first_folder)
       g_autofree char *tool = lw_toolkit_find_beside (debugger, tools[i]);
       g_autofree char *folder = g_path_get_dirname (tool != NULL ? tool : debugger);
 
-      g_string_prepend (g_string_prepend_c (path, ':'), folder);
+      g_string_prepend (g_string_prepend_c (path, ':'), lw_path_get_native (folder));
     }
   if (first_folder != NULL)
-    g_string_prepend (g_string_prepend_c (path, ':'), first_folder);
+    g_string_prepend (g_string_prepend_c (path, ':'), lw_path_get_native (first_folder));
   return g_string_free (path, FALSE);
 }
 
-/* A debugger that outlived us would keep the program, and so the GPU. Its own session keeps it
- * from the terminal's Ctrl+C, and if it crashes it leaves no core file among the user's. */
 static void
-set_up_child (gpointer orphan_signal)
+add_dump (GStrvBuilder *builder, LwSpawn *spawn, const LwTarget *target)
 {
-  struct rlimit core_size;
-
-  setsid ();
-  prctl (PR_SET_PDEATHSIG, GPOINTER_TO_INT (orphan_signal));
-  if (getrlimit (RLIMIT_CORE, &core_size) == 0)
-    setrlimit (RLIMIT_CORE, &(struct rlimit){ 0, core_size.rlim_max });
-}
-
-static gboolean
-pass_file (GSubprocessLauncher *launcher, const char *path, int as, GError **error)
-{
-  int fd = open (path, O_RDONLY | O_CLOEXEC);
-
-  if (fd < 0)
-    return lw_fail (error, LW_ERROR_FAILED, _ ("Cannot open “%s”: %s."), path, g_strerror (errno));
-  g_subprocess_launcher_take_fd (launcher, fd, as);
-  return TRUE;
-}
-
-static gboolean
-add_dump (GStrvBuilder *builder,
-          GSubprocessLauncher *launcher,
-          const LwTarget *target,
-          GError **error)
-{
-  if (target->core != NULL)
-    g_strv_builder_add_many (builder, "--args", target->core_program, NULL);
-  return pass_file (launcher, target->path, LW_GDB_DUMP_FD, error) &&
-         (target->core == NULL || pass_file (launcher, target->core, LW_GDB_CORE_FD, error));
+  lw_spawn_add_file (spawn, LW_GDB_DUMP_FD, target->path);
+  if (target->core == NULL)
+    return;
+  g_strv_builder_add_many (builder, "--args", target->core_program, NULL);
+  lw_spawn_add_file (spawn, LW_GDB_CORE_FD, target->core);
 }
 
 /* The debugger finds libraries and sources of a relative path from its own folder, so it goes to
@@ -81,9 +52,7 @@ add_folder (GStrvBuilder *builder, const LwTarget *target)
 {
   gboolean has_arguments =
       target->debugger_arguments != NULL && *target->debugger_arguments != NULL;
-  g_autofree char *folder = target->kind == LW_TARGET_PROCESS
-                                ? g_strdup_printf ("/proc/%d/cwd", target->pid)
-                                : lw_target_dup_folder (target);
+  g_autofree char *folder = lw_target_dup_folder (target);
 
   if (target->kind != LW_TARGET_DUMP || has_arguments)
     g_strv_builder_add_many (builder, "--cd", folder, NULL);
@@ -105,9 +74,9 @@ add_target (GStrvBuilder *builder, const LwTarget *target)
 /* The debugger appends the program's path to the wrapper, poorly quoted: “#” hides it from the
  * shell. */
 static void
-add_launch (GStrvBuilder *builder, GSubprocessLauncher *launcher, const LwExec *exec)
+add_launch (GStrvBuilder *builder, LwSpawn *spawn, const LwExec *exec)
 {
-  g_auto (GStrv) wrapper = lw_exec_wrapper_dup_command ();
+  g_auto (GStrv) wrapper = lw_exec_wrapper_dup_command (spawn->machine);
   g_autoptr (GString) setting = g_string_new ("set exec-wrapper ");
 
   for (char **word = wrapper; *word != NULL; word++)
@@ -118,7 +87,7 @@ add_launch (GStrvBuilder *builder, GSubprocessLauncher *launcher, const LwExec *
     }
   g_string_append_c (setting, '#');
 
-  lw_exec_wrapper_prepare (launcher, exec, LW_EXEC_EXACT);
+  lw_exec_wrapper_prepare (spawn, exec, LW_EXEC_EXACT);
   g_strv_builder_add_many (builder, "-ex", setting->str, "--args", lw_exec_get_program (exec),
                            NULL);
 }
@@ -156,19 +125,35 @@ arrange_clean_up (LwBackend *backend, const LwTarget *target)
                             G_CALLBACK (remove_leftovers), leftovers);
 }
 
+/* A debugger that outlived us would keep the program, and so the GPU. Its own session keeps it
+ * from the terminal's Ctrl+C, and if it crashes it leaves no core file among the user's. */
+static LwSpawn *
+new_spawn (const LwTarget *target, const char *search_path)
+{
+  LwSpawn *spawn = lw_spawn_new (target->machine);
+
+  spawn->options = LW_SPAWN_OWN_SESSION | LW_SPAWN_NO_CORE_FILE;
+  /* Killed outright, it would leave its breakpoints in a process that is not ours. */
+  spawn->orphan_signal = target->kind == LW_TARGET_PROCESS ? SIGTERM : SIGKILL;
+  spawn->leftovers = g_build_filename (lw_machine_get_tmp_dir (target->machine), "cuda-dbg", NULL);
+  lw_spawn_setenv (spawn, "PATH", search_path);
+  /* It writes a command for a POSIX shell, and then runs $SHELL. */
+  lw_spawn_setenv (spawn, "SHELL", "/bin/sh");
+  return spawn;
+}
+
 LwBackend *
 lw_gdb_spawn (const char *debugger,
               const char *search_path,
               const LwTarget *target,
               const LwExec *exec,
+              const char *terminal,
               LwSpawnFlags flags,
               GError **error)
 {
-  g_autoptr (GSubprocessLauncher) launcher = lw_spawn_new_launcher (G_SUBPROCESS_FLAGS_NONE);
+  g_autoptr (LwSpawn) spawn = new_spawn (target, search_path);
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
   g_auto (GStrv) argv = NULL;
-  /* Killed outright, it would leave its breakpoints in a process that is not ours. */
-  int orphan_signal = target->kind == LW_TARGET_PROCESS ? SIGTERM : SIGKILL;
   LwBackend *backend;
 
   g_strv_builder_add_many (builder, debugger, "--interpreter=mi", "-q", "-iex",
@@ -185,25 +170,22 @@ lw_gdb_spawn (const char *debugger,
   if (target->debugger_arguments != NULL)
     g_strv_builder_addv (builder, (const char **) target->debugger_arguments);
 
-  g_subprocess_launcher_setenv (launcher, "PATH", search_path, TRUE);
-  /* It writes a command for a POSIX shell, and then runs $SHELL. */
-  g_subprocess_launcher_setenv (launcher, "SHELL", "/bin/sh", TRUE);
-  if (target->stand_in != 0 && !lw_exec_wrapper_pass_streams (launcher, target->stand_in, error))
-    return NULL;
+  if (target->stand_in != 0 || target->is_rank)
+    lw_exec_wrapper_pass_streams (spawn, target->stand_in);
+  if (exec != NULL && !target->is_rank)
+    spawn->terminal = g_strdup (terminal);
   if (exec != NULL)
-    add_launch (builder, launcher, exec);
+    add_launch (builder, spawn, exec);
   else if (target->kind != LW_TARGET_DUMP)
     add_target (builder, target);
-  else if (!add_dump (builder, launcher, target, error))
-    return NULL;
+  else
+    add_dump (builder, spawn, target);
 
   argv = g_strv_builder_end (builder);
-  g_subprocess_launcher_set_child_setup (launcher, set_up_child, GINT_TO_POINTER (orphan_signal),
-                                         NULL);
-  backend = lw_backend_new (launcher, (const char *const *) argv, error);
+  backend = lw_backend_new (spawn, (const char *const *) argv, error);
   if (backend != NULL && (target->kind == LW_TARGET_REMOTE || target->kind == LW_TARGET_DUMP))
     lw_backend_set_elsewhere (backend);
-  if (backend != NULL)
+  if (backend != NULL && target->machine == NULL)
     arrange_clean_up (backend, target);
   return backend;
 }
@@ -329,8 +311,10 @@ lw_gdb_echo_asan_summaries (LwJob *job)
 
 /* On the debugger's own terminal, the program's output would land in the middle of MI records. */
 gboolean
-lw_gdb_set_terminal (LwJob *job, const char *terminal, GError **error)
+lw_gdb_set_terminal (LwJob *job, GError **error)
 {
+  const char *terminal = lw_child_get_terminal (
+      lw_mi_process_get_child (lw_backend_get_process (lw_job_get_backend (job))));
   g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_WRITES);
   const LwMiReply *reply = lw_batch_add_quoted (batch, "-inferior-tty-set", "%s",
                                                 terminal != NULL ? terminal : "/dev/null");

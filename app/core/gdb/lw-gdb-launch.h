@@ -20,11 +20,12 @@ typedef enum
 
 /* A PATH on which @debugger finds the tools of its own version. @first_folder may be NULL. */
 char *lw_gdb_make_search_path (const char *debugger, const char *first_folder);
-/* @exec is NULL unless the debugger is to start a program. */
+/* @exec is NULL unless the debugger is to start a program, which then gets @terminal. */
 LwBackend *lw_gdb_spawn (const char *debugger,
                          const char *search_path,
                          const LwTarget *target,
                          const LwExec *exec,
+                         const char *terminal,
                          LwSpawnFlags flags,
                          GError **error);
 /* Asserts the settings that the parsing of values relies on. A debugger refuses those it lacks. */
@@ -34,6 +35,6 @@ gboolean lw_gdb_set_up (LwJob *job, LwDebuggerInfo *info, GError **error);
 gboolean lw_gdb_run_command (LwJob *job, const char *line, char **output, GError **error);
 /* The last line of each report of AddressSanitizer then comes on the debugger's console. */
 void lw_gdb_echo_asan_summaries (LwJob *job);
-gboolean lw_gdb_set_terminal (LwJob *job, const char *terminal, GError **error);
+gboolean lw_gdb_set_terminal (LwJob *job, GError **error);
 /* The stop of a target that was stopped from the start. */
 LwStop *lw_gdb_find_first_stop (LwJob *job, LwStopReason reason);

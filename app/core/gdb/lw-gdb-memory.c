@@ -1,15 +1,13 @@
 #include "core/gdb/lw-gdb-memory.h"
 
-#include <fcntl.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
+#include "core/base/lw-file-access.h"
+#include "core/base/lw-scratch.h"
+#include "core/gdb/lw-backend.h"
 #include "core/gdb/lw-batch.h"
 #include "mi/lw-mi-quote.h"
-
-#define FIRST_SCRATCH_FD 512
-#define N_SCRATCH_FDS 256
 
 static gboolean
 is_offset (const char *address)
@@ -154,40 +152,57 @@ lw_gdb_read_raw (LwJob *job, const LwContext *context, LwRawRead *reads, guint n
     }
 }
 
-/* A debugger that has been given up on may still write to the descriptor after it is closed, so
- * its number is one that no other file will get soon. */
-static int
-open_scratch_file (void)
+typedef struct
 {
-  static guint serial; /* of the process, as descriptors are */
-  int fd = memfd_create ("lanewise-bulk-read", MFD_CLOEXEC);
-  int moved;
+  const char *path;
+  LwRawRead *read;
+} BulkRead;
 
-  if (fd < 0)
-    return -1;
-  moved = fcntl (fd, F_DUPFD_CLOEXEC, FIRST_SCRATCH_FD + serial++ % N_SCRATCH_FDS);
-  close (fd);
-  return moved;
+static void
+fetch_bulk (gpointer data)
+{
+  BulkRead *self = data;
+  g_autoptr (GBytes) bytes = lw_file_read_range (self->path, 0, self->read->length);
+
+  self->read->ok = bytes != NULL && g_bytes_get_size (bytes) == self->read->length;
+  if (self->read->ok)
+    memcpy (self->read->bytes, g_bytes_get_data (bytes, NULL), self->read->length);
 }
 
-/* A hundred times as fast for large reads. The debugger writes into a file that has no name and
- * takes no room on a disk, so nothing is left behind. */
+/* A hundred times as fast for large reads. */
 void
 lw_gdb_read_bulk (LwJob *job, const LwContext *context, LwRawRead *read)
 {
   g_autoptr (LwBatch) batch = lw_batch_new (job, context, LW_BATCH_READS);
   g_autofree char *pointer = spell_address (read->address);
-  int fd = is_safe (read) ? open_scratch_file () : -1;
+  g_auto (LwScratchFile) file =
+      lw_scratch_file_make (lw_backend_get_machine (lw_job_get_backend (job)));
+  BulkRead bulk = { file.path, read };
   const LwMiReply *reply;
 
   read->ok = FALSE;
-  if (fd < 0)
+  if (file.path == NULL || !is_safe (read))
     return;
 
-  reply = lw_batch_add_console (
-      batch, "with max-value-size unlimited -- dump binary value /proc/%d/fd/%d *%s@%u", getpid (),
-      fd, pointer, read->length);
-  read->ok = lw_batch_run_for (batch, reply, NULL) &&
-             pread (fd, read->bytes, read->length, 0) == (gssize) read->length;
-  close (fd);
+  reply =
+      lw_batch_add_console (batch, "with max-value-size unlimited -- dump binary value %s *%s@%u",
+                            lw_path_get_native (file.path), pointer, read->length);
+  if (!lw_batch_run_for (batch, reply, NULL))
+    return;
+  if (file.fd >= 0)
+    read->ok = pread (file.fd, read->bytes, read->length, 0) == (gssize) read->length;
+  else
+    lw_fiber_run_in_thread (fetch_bulk, &bulk);
+}
+
+char *
+lw_gdb_read_mappings (LwJob *job)
+{
+  LwBackend *backend = lw_job_get_backend (job);
+  g_autofree char *path = lw_machine_dup_proc_path (lw_backend_get_machine (backend),
+                                                    lw_backend_get_pid (backend), "maps");
+  char *maps = NULL;
+
+  lw_file_read (path, &maps, NULL, NULL);
+  return maps;
 }

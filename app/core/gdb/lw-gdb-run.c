@@ -192,7 +192,8 @@ lw_gdb_interrupt (LwBackend *backend)
 void
 lw_gdb_interrupt_gpu_step (LwBackend *backend)
 {
-  if (lw_process_blocks_signal (lw_backend_get_signal_pid (backend), SIGINT))
+  if (lw_process_blocks_signal (lw_backend_get_machine (backend),
+                                lw_backend_get_signal_pid (backend), SIGINT))
     lw_gdb_interrupt (backend);
   else
     send_interrupt (backend);
@@ -203,7 +204,8 @@ lw_gdb_interrupt_gpu_step (LwBackend *backend)
 void
 lw_gdb_interrupt_command (LwBackend *backend)
 {
-  if (!lw_process_is_running (lw_backend_get_signal_pid (backend)) ||
+  if (!lw_process_is_running (lw_backend_get_machine (backend),
+                              lw_backend_get_signal_pid (backend)) ||
       !lw_backend_send_sigstop (backend))
     lw_mi_process_signal (lw_backend_get_process (backend), SIGINT);
 }

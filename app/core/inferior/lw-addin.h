@@ -43,6 +43,8 @@ gpointer lw_inferior_find_addin (LwInferior *self, GType type);
 
 void lw_inferior_set_state (LwInferior *self, LwState state, const char *message);
 void lw_inferior_set_advice (LwInferior *self, const char *advice, gboolean needs_restart);
+/* Ends the run. Breakpoints and watches are kept. */
+void lw_inferior_fail (LwInferior *self, const char *message);
 void lw_inferior_marks_changed (LwInferior *self);
 /* Goes to a state that has no view. */
 void lw_inferior_leave_view (LwInferior *self, LwState state, const char *message);

@@ -41,11 +41,11 @@ set_up (LwInferior *self, LwJob *job, GError **error)
       if (!lw_job_check (job, error))
         return FALSE;
       if (failure != NULL)
-        lw_log_add (self->services->log, LW_LOG_WARNING,
+        lw_log_add (lw_inferior_get_log (self), LW_LOG_WARNING,
                     _ ("The debugger command “%s” was not carried out. %s"), *line,
                     failure->message);
       else if (*output != '\0')
-        lw_log_add (self->services->log, LW_LOG_INFO, "%s", output);
+        lw_log_add (lw_inferior_get_log (self), LW_LOG_INFO, "%s", output);
     }
   return TRUE;
 }
@@ -144,7 +144,7 @@ give_advice (LwInferior *self, const char *advice)
 {
   if (advice == NULL)
     return;
-  lw_log_add (self->services->log, LW_LOG_WARNING, "%s", advice);
+  lw_log_add (lw_inferior_get_log (self), LW_LOG_WARNING, "%s", advice);
   if (self->target->caveat == NULL)
     lw_inferior_set_advice (self, advice, FALSE);
 }
@@ -189,15 +189,15 @@ lw_inferior_run_job (LwJob *job, gpointer data)
   if (lw_job_is_cancelled (job))
     return;
   if (self->wrapper == NULL)
-    lw_log_begin (self->services->log, LW_LOG_RUN);
-  if (!set_up (self, job, &error) || !lw_gdb_set_terminal (job, self->services->terminal, &error))
+    lw_log_begin (lw_inferior_get_log (self), LW_LOG_RUN);
+  if (!set_up (self, job, &error) || !lw_gdb_set_terminal (job, &error))
     {
       fail_launch (self, job, error);
       return;
     }
 
   name = lw_target_dup_name (self->target);
-  lw_log_add (self->services->log, LW_LOG_INFO, _ ("Starting %s under %s."), name,
+  lw_log_add (lw_inferior_get_log (self), LW_LOG_INFO, _ ("Starting %s under %s."), name,
               self->debugger.name);
   limitation = self->debugger.is_too_old ? find_limitation (self, TRUE) : NULL;
   give_advice (self, limitation);
@@ -229,7 +229,7 @@ lw_inferior_attach_job (LwJob *job, gpointer data)
 
   if (set_up (self, job, &error) && lw_gdb_get_current_host_thread (job) == 0 &&
       lw_job_check (job, &error))
-    lw_process_explain_refusal (self->target->pid, &error);
+    lw_process_explain_refusal (self->target->machine, self->target->pid, &error);
 
   if (error == NULL && lw_job_check (job, &error))
     show_first_stop (self, job, g_strdup_printf (_ ("Attached to process %d."), self->target->pid));
@@ -244,9 +244,9 @@ lw_inferior_connect_job (LwJob *job, gpointer data)
   g_auto (LwLineInfo) main_line = { 0 };
   g_autoptr (GError) error = NULL;
 
-  lw_log_begin (self->services->log, LW_LOG_RUN);
+  lw_log_begin (lw_inferior_get_log (self), LW_LOG_RUN);
   if (set_up (self, job, &error) && self->target->server_command != NULL)
-    self->server = lw_server_start (self->target, self->services->log, &error);
+    self->server = lw_server_start (self->target, lw_inferior_get_log (self), &error);
   if (error != NULL || !lw_server_connect (self->server, job, self->target->address, &error))
     {
       fail_launch (self, job, error);

@@ -3,6 +3,7 @@
 
 #include <glib/gi18n.h>
 
+#include "core/base/lw-file-access.h"
 #include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-connect.h"
 #include "core/inferior/lw-inferior-private.h"
@@ -48,6 +49,9 @@ end (LwInferior *self, LwState state, const char *message)
 {
   const char *caveat = self->target != NULL ? self->target->caveat : NULL;
 
+  if (self->connection_id != 0)
+    lw_vias_disconnect (self->services->vias, FALSE);
+  self->connection_id = 0;
   self->launching = FALSE;
   lw_inferior_drop_backend (self);
   g_clear_pointer (&self->wrapper, lw_wrapper_free);
@@ -68,7 +72,7 @@ lw_inferior_fail (LwInferior *self, const char *message)
   if (was_launching)
     lw_inferior_report_problem (self, "%s", text);
   else
-    lw_log_add (self->services->log, LW_LOG_ERROR, "%s", text);
+    lw_log_add (lw_inferior_get_log (self), LW_LOG_ERROR, "%s", text);
 }
 
 static void
@@ -77,6 +81,8 @@ on_died (LwInferior *self, const char *how)
   const char *silent_debugger = lw_startup_get_silent_debugger (self->startup);
   g_autoptr (GError) error = NULL;
 
+  if (lw_inferior_notice_loss (self))
+    return;
   if (silent_debugger != NULL)
     lw_fail (&error, LW_ERROR_FAILED,
              _ ("“%s” exited without answering as a debugger (%s). Check that it is cuda-gdb or "
@@ -111,10 +117,11 @@ on_message (LwInferior *self, const char *text)
   if (self->launching && strstr (text, "Cuda Driver error detected") != NULL &&
       !lw_startup_is_news (self->startup, text))
     return;
-  lw_log_add (self->services->log, LW_LOG_WARNING, "%s", text);
+  lw_log_add (lw_inferior_get_log (self), LW_LOG_WARNING, "%s", text);
 }
 
-/* The command line's wins over the target's, and that over the preference. */
+/* The command line's wins over the target's, and that over the preference, which is for this
+ * machine. */
 char *
 lw_inferior_find_debugger (LwInferior *self, GError **error)
 {
@@ -123,7 +130,10 @@ lw_inferior_find_debugger (LwInferior *self, GError **error)
 
   if (wanted == NULL && self->target != NULL)
     wanted = self->target->debugger;
-  return lw_toolkit_find_debugger (wanted != NULL ? wanted : preferred, error);
+  if (wanted == NULL && (self->target == NULL || !lw_path_is_far (self->target->path)))
+    wanted = preferred;
+  return lw_toolkit_find_debugger (self->target != NULL ? self->target->machine : NULL, wanted,
+                                   error);
 }
 
 /* @exec is NULL unless a program is being started. */
@@ -133,13 +143,12 @@ set_up_recording (LwInferior *self, const LwTarget *target, LwExec *exec)
   if (target->kind == LW_TARGET_DUMP)
     return lw_recording_file_new_for_dump (target->path);
   if (exec == NULL)
-    return lw_recording_file_new_missing (
-        _ ("Only a program that Lanewise starts on this machine is recorded."));
+    return lw_recording_file_new_missing (_ ("Only a program that Lanewise starts is recorded."));
   if (target->no_recorder || !g_settings_get_boolean (self->services->settings, "recorder"))
     return lw_recording_file_new_missing (
         _ ("This run is not recorded. Turn on Record CUDA Calls in Preferences and in the "
            "configuration, and restart."));
-  return lw_recording_file_new_for_run (exec);
+  return lw_recording_file_new_for_run (target->machine, exec);
 }
 
 static gboolean
@@ -173,8 +182,9 @@ spawn (LwInferior *self, const LwTarget *target, LwSpawnFlags flags, GError **er
   code = lw_gpu_code_new (self->services->disassembler, debugger,
                           (flags & LW_SPAWN_LIVE) && self->target->kind != LW_TARGET_DUMP &&
                               !g_str_has_suffix (debugger, "/gdb"));
-  self->backend = lw_gdb_spawn (debugger, lw_gpu_code_get_search_path (code), target,
-                                starts_program ? &exec : NULL, flags, error);
+  self->backend =
+      lw_gdb_spawn (debugger, lw_gpu_code_get_search_path (code), target,
+                    starts_program ? &exec : NULL, self->services->terminal, flags, error);
   if (self->backend == NULL)
     {
       lw_gpu_code_unref (code);
@@ -223,7 +233,8 @@ on_wrapped (const LwTarget *program, int status, gpointer data)
 
   if (program != NULL)
     {
-      lw_log_add (self->services->log, LW_LOG_INFO, _ ("The script starts %s."), program->path);
+      lw_log_add (lw_inferior_get_log (self), LW_LOG_INFO, _ ("The script starts %s."),
+                  program->path);
       launch_debugger (self, program, lw_inferior_run_job, LW_SPAWN_LIVE);
       return;
     }
@@ -231,7 +242,8 @@ on_wrapped (const LwTarget *program, int status, gpointer data)
       g_strdup_printf (_ ("“%s” ended with code %d, and had started no program that has debug "
                           "information or GPU code. Terminal has what it printed."),
                        self->target->path, status);
-  lw_inferior_fail (self, message);
+  if (!lw_inferior_notice_loss (self))
+    lw_inferior_fail (self, message);
 }
 
 static gboolean
@@ -243,12 +255,19 @@ launch_wrapper (LwInferior *self, LwSpawnFlags flags, GError **error)
       lw_inferior_show_ready (self, self->target->path, 1);
       return TRUE;
     }
-  lw_log_begin (self->services->log, LW_LOG_RUN);
+  lw_log_begin (lw_inferior_get_log (self), LW_LOG_RUN);
   lw_inferior_set_state (self, LW_STATE_RUNNING,
                          _ ("Running the script until it starts a program…"));
   self->wrapper =
       lw_wrapper_start (self->target, self->services->terminal, on_wrapped, self, error);
   return self->wrapper != NULL;
+}
+
+void
+lw_inferior_begin_launch (LwInferior *self, const char *message)
+{
+  end (self, LW_STATE_RUNNING, message);
+  self->launching = TRUE;
 }
 
 static void
@@ -258,10 +277,15 @@ launch (LwInferior *self, LwJobFunc func, LwSpawnFlags flags)
   g_autofree char *message = g_strdup_printf (_ ("Opening %s…"), name);
   g_autoptr (GError) error = NULL;
 
-  end (self, LW_STATE_RUNNING, message);
-  self->launching = TRUE;
-  lw_source_map_forget_saved_edits (self->services->source_map);
-  if (!lw_target_is_wrapper (self->target))
+  lw_inferior_begin_launch (self, message);
+  if (!self->target->is_rank)
+    {
+      lw_source_map_forget_saved_edits (self->services->source_map);
+      lw_file_forget_all (self->target->machine);
+    }
+  if (self->target->launcher != NULL && !self->target->is_rank && func == lw_inferior_run_job)
+    g_signal_emit_by_name (self, "job-wanted");
+  else if (!lw_target_is_wrapper (self->target))
     launch_debugger (self, self->target, func, flags);
   else if (!lw_target_check (self->target, &error) || !launch_wrapper (self, flags, &error))
     lw_inferior_fail (self, error->message);
@@ -274,12 +298,33 @@ static const LwJobFunc starters[] = {
   [LW_TARGET_REMOTE] = lw_inferior_connect_job,
 };
 
+/* If the target's machine is not connected, has @func called once it is. A command that has never
+ * been run may be a stranger's. */
+static gboolean
+must_wait (LwInferior *self, void (*func) (LwInferior *self))
+{
+  LwVia *via = lw_vias_find (self->services->vias, self->target->machine);
+
+  if (via == NULL || !lw_via_has_run (via) || lw_machine_is_connected (self->target->machine))
+    return FALSE;
+  lw_inferior_connect (self, via, (LwConnectedFunc) func, self, NULL);
+  return TRUE;
+}
+
 static void
 start (LwInferior *self)
 {
   LwTargetKind kind = self->target->kind;
 
-  launch (self, starters[kind], kind != LW_TARGET_DUMP ? LW_SPAWN_LIVE : 0);
+  if (!must_wait (self, start))
+    launch (self, starters[kind], kind != LW_TARGET_DUMP ? LW_SPAWN_LIVE : 0);
+}
+
+static void
+inspect (LwInferior *self)
+{
+  if (!must_wait (self, inspect))
+    launch (self, lw_inferior_inspect_job, 0);
 }
 
 static void
@@ -290,6 +335,7 @@ replace_target (LwInferior *self, const LwTarget *target)
 
   lw_inferior_drop_backend (self);
   self->target = lw_target_copy (target);
+  g_signal_group_set_target (self->machine_signals, target->machine);
   lw_source_map_set_fallback_folder (self->services->source_map, folder);
   if (previous == NULL || !g_str_equal (previous->path, target->path))
     lw_source_map_set_program_files (self->services->source_map, NULL, NULL);
@@ -298,18 +344,21 @@ replace_target (LwInferior *self, const LwTarget *target)
 void
 lw_inferior_set_target (LwInferior *self, const LwTarget *target, const char *message)
 {
-  replace_target (self, target);
+  g_autoptr (LwTarget) copy = lw_target_copy (target);
+
+  g_signal_emit_by_name (self, "discarded");
+  replace_target (self, copy);
   end (self, LW_STATE_IDLE, message);
 }
 
 void
 lw_inferior_open (LwInferior *self, const LwTarget *target)
 {
-  replace_target (self, target);
-  if (target->kind == LW_TARGET_PROGRAM)
-    launch (self, lw_inferior_inspect_job, 0);
-  else
-    start (self);
+  g_autoptr (LwTarget) copy = lw_target_copy (target);
+
+  g_signal_emit_by_name (self, "discarded");
+  replace_target (self, copy);
+  (copy->kind == LW_TARGET_PROGRAM ? inspect : start) (self);
 }
 
 void
@@ -325,11 +374,19 @@ lw_inferior_start (LwInferior *self)
 {
   g_return_if_fail (self->target != NULL);
 
+  g_signal_emit_by_name (self, "discarded");
   if (self->target->kind == LW_TARGET_PROCESS && self->backend != NULL)
     lw_inferior_report_problem (
         self, _ ("Lanewise did not start this process, so it cannot restart it."));
   else
     start (self);
+}
+
+void
+lw_inferior_start_rank (LwInferior *self, const LwTarget *target)
+{
+  replace_target (self, target);
+  start (self);
 }
 
 void
@@ -339,14 +396,17 @@ lw_inferior_stop (LwInferior *self)
   const char *message =
       is_attached ? _ ("Detached. The process is still running.") : _ ("Debugging stopped.");
 
-  lw_log_add (self->services->log, LW_LOG_INFO, "%s", message);
+  g_signal_emit_by_name (self, "discarded");
+  lw_log_add (lw_inferior_get_log (self), LW_LOG_INFO, "%s", message);
   end (self, LW_STATE_IDLE, message);
 }
 
 void
 lw_inferior_close (LwInferior *self)
 {
+  g_signal_emit_by_name (self, "discarded");
   lw_inferior_drop_backend (self);
+  g_signal_group_set_target (self->machine_signals, NULL);
   g_clear_pointer (&self->target, lw_target_free);
   end (self, LW_STATE_IDLE, _ ("Ready"));
 }

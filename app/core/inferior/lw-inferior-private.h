@@ -15,7 +15,11 @@ struct _LwInferior
   LwServices *services;
   GPtrArray *addins;
   LwFaults *faults;
+  LwLog *log; /* NULL for the session's */
   LwTarget *target;
+  GSignalGroup *machine_signals;
+  guint connection_id; /* of what waits for a connection; 0 if nothing does */
+  int exit_status;
   LwElfInfo elf;
   LwDebuggerInfo debugger;
 
@@ -73,7 +77,10 @@ void lw_history_clear (LwInferior *self);
 char *lw_view_describe_place (const LwView *view);
 void lw_inferior_drop_backend (LwInferior *self);
 void lw_inferior_follow_sources (LwInferior *self, const char *program);
-void lw_inferior_fail (LwInferior *self, const char *message);
+/* Fails, if the machine of the target is lost. Returns whether it is. */
+gboolean lw_inferior_notice_loss (LwInferior *self);
+/* Ends the run, and shows that another is about to start. */
+void lw_inferior_begin_launch (LwInferior *self, const char *message);
 char *lw_inferior_describe_view (LwInferior *self, const LwView *view);
 gboolean lw_inferior_notice_kill (LwInferior *self);
 /* @file, which may be NULL, is where the program starts. */

@@ -9,13 +9,20 @@
 #include "core/recording/lw-recording.h"
 #include "core/system/lw-python.h"
 
+/* The files of a rank are read where its program's path leads, and so once for all ranks. */
+static char *
+dup_folder (LwInferior *self)
+{
+  g_autofree char *folder = lw_target_dup_folder (self->target);
+
+  return lw_path_dup_beside (self->target->path, lw_path_get_native (folder));
+}
+
 static void
 prevent_source_mixups (LwInferior *self)
 {
   LwCompiledFiles *compiled = lw_source_map_get_compiled_files (self->services->source_map);
-  g_autofree char *folder = self->target->kind == LW_TARGET_PROCESS
-                                ? g_strdup_printf ("/proc/%d/cwd", self->target->pid)
-                                : lw_target_dup_folder (self->target);
+  g_autofree char *folder = dup_folder (self);
 
   if (lw_compiled_files_may_have_alias (compiled, folder))
     lw_gdb_follow_source_links (self->backend);
@@ -26,8 +33,8 @@ prevent_source_mixups (LwInferior *self)
 static void
 on_library_loaded (LwInferior *self, const char *path)
 {
-  g_autofree char *folder = lw_target_dup_folder (self->target);
-  g_autofree char *absolute = g_canonicalize_filename (path, folder);
+  g_autofree char *folder = dup_folder (self);
+  g_autofree char *absolute = lw_path_resolve (path, folder);
 
   if (lw_compiled_files_add_library (lw_source_map_get_compiled_files (self->services->source_map),
                                      absolute))

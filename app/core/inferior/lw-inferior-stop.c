@@ -107,9 +107,10 @@ show_end (LwInferior *self, const LwStop *stop)
                              stop->description != NULL ? stop->description : "?")
           : g_strdup_printf (_ ("The program exited with code %d."), stop->exit_code);
 
-  lw_log_add (self->services->log, LW_LOG_INFO, "%s", message);
+  lw_log_add (lw_inferior_get_log (self), LW_LOG_INFO, "%s", message);
+  self->exit_status = get_shell_status (stop);
   if (self->wrapper != NULL)
-    lw_wrapper_finish (self->wrapper, get_shell_status (stop));
+    lw_wrapper_finish (self->wrapper, self->exit_status);
   lw_inferior_drop_backend (self);
   lw_inferior_leave_view (self, LW_STATE_EXITED, message);
   lw_inferior_dismiss_advice (self);
@@ -123,10 +124,10 @@ lw_inferior_notice_kill (LwInferior *self)
   int pid = lw_backend_get_pid (self->backend);
   gboolean is_gone = pid == 0 && self->view != NULL && self->view->pid != 0;
 
-  if (!is_gone && (pid == 0 || !lw_process_is_dead (pid)))
+  if (!is_gone && (pid == 0 || !lw_process_is_dead (self->target->machine, pid)))
     return FALSE;
   /* A debugger that is killed takes its program along, and that news can come first. */
-  if (lw_process_is_dying (lw_backend_get_own_pid (self->backend)))
+  if (lw_process_is_dying (self->target->machine, lw_backend_get_own_pid (self->backend)))
     return FALSE;
 
   self->launching = FALSE;
@@ -172,7 +173,7 @@ warn_before_continue (LwInferior *self)
                             : _ ("The kernel cannot continue after a GPU exception: continuing "
                                  "will end the program.");
 
-  lw_log_add (self->services->log, LW_LOG_WARNING, "%s", warning);
+  lw_log_add (lw_inferior_get_log (self), LW_LOG_WARNING, "%s", warning);
   lw_inferior_set_advice (self, warning, self->target->kind == LW_TARGET_PROGRAM);
 }
 
@@ -187,9 +188,10 @@ announce (LwInferior *self, LwView *view)
       is_elsewhere ? describe_fault_without_warp (fault) : describe_stop (stop, view);
 
   if (is_elsewhere)
-    lw_log_add_at (self->services->log, LW_LOG_ERROR, fault->file, fault->line, "%s", message);
+    lw_log_add_at (lw_inferior_get_log (self), LW_LOG_ERROR, fault->file, fault->line, "%s",
+                   message);
   else if (stop->reason != LW_STOP_STEP || stop->remark != NULL)
-    lw_log_add_at (self->services->log, is_incident (stop) ? LW_LOG_ERROR : LW_LOG_INFO,
+    lw_log_add_at (lw_inferior_get_log (self), is_incident (stop) ? LW_LOG_ERROR : LW_LOG_INFO,
                    view->frame->file, view->frame->line, "%s", message);
   if (stop->reason == LW_STOP_EXCEPTION && lw_inferior_is_live (self))
     warn_before_continue (self);
@@ -295,7 +297,7 @@ lw_inferior_show_stop (LwInferior *self, LwJob *job, LwStop *stop)
 
   if (self->launching && self->target->introduction != NULL)
     {
-      lw_log_add (self->services->log, LW_LOG_INFO, "%s", self->target->introduction);
+      lw_log_add (lw_inferior_get_log (self), LW_LOG_INFO, "%s", self->target->introduction);
       lw_inferior_set_advice (self, self->target->introduction, FALSE);
     }
 

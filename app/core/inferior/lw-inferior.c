@@ -49,7 +49,19 @@ lw_inferior_get_settings (LwInferior *self)
 LwLog *
 lw_inferior_get_log (LwInferior *self)
 {
-  return self->services->log;
+  return self->log != NULL ? self->log : self->services->log;
+}
+
+void
+lw_inferior_set_log (LwInferior *self, LwLog *log)
+{
+  g_set_object (&self->log, log);
+}
+
+LwVias *
+lw_inferior_get_vias (LwInferior *self)
+{
+  return self->services->vias;
 }
 
 LwTypeViews *
@@ -185,6 +197,18 @@ lw_inferior_is_unresponsive (LwInferior *self)
 }
 
 gboolean
+lw_inferior_is_silent (LwInferior *self)
+{
+  return !lw_watchdog_is_answering (self->watchdog);
+}
+
+int
+lw_inferior_get_exit_status (LwInferior *self)
+{
+  return self->exit_status;
+}
+
+gboolean
 lw_inferior_is_busy (LwInferior *self)
 {
   /* A debugger that has stopped answering may never finish its work. */
@@ -311,7 +335,7 @@ lw_inferior_report_problem_at (LwInferior *self, const char *file, int line, con
 {
   g_autofree char *message = lw_text_for_display (bytes);
 
-  lw_log_add_at (self->services->log, LW_LOG_ERROR, file, line, "%s", message);
+  lw_log_add_at (lw_inferior_get_log (self), LW_LOG_ERROR, file, line, "%s", message);
   g_signal_emit (self, signals[PROBLEM], 0, message);
 }
 
@@ -353,6 +377,8 @@ lw_inferior_finalize (GObject *object)
   g_ptr_array_unref (self->addins);
   g_clear_object (&self->services);
   g_clear_object (&self->faults);
+  g_clear_object (&self->log);
+  g_object_unref (self->machine_signals);
   g_clear_pointer (&self->target, lw_target_free);
   g_clear_pointer (&self->stop, lw_stop_free);
   g_ptr_array_unref (self->view_jobs);
@@ -386,6 +412,8 @@ lw_inferior_class_init (LwInferiorClass *klass)
       g_signal_new ("faults-changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   signals[MARKS_CHANGED] =
       g_signal_new ("marks-changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  g_signal_new ("discarded", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  g_signal_new ("job-wanted", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   signals[PROBLEM] = g_signal_new ("problem", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                    G_TYPE_NONE, 1, G_TYPE_STRING);
   signals[REVEAL] = g_signal_new ("reveal", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
@@ -401,6 +429,9 @@ lw_inferior_init (LwInferior *self)
   self->records = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_record_free);
   self->recording_jobs = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_job_unref);
   self->message = g_strdup (_ ("Ready"));
+  self->machine_signals = g_signal_group_new (LW_TYPE_MACHINE);
+  g_signal_group_connect_swapped (self->machine_signals, "lost",
+                                  G_CALLBACK (lw_inferior_notice_loss), self);
   g_signal_connect_object (self->faults, "changed", G_CALLBACK (on_faults_changed), self,
                            G_CONNECT_SWAPPED);
 }

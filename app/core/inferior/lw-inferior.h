@@ -27,6 +27,8 @@ typedef enum
  *   stopped                       a new stop; follows "invalidated"
  *   faults-changed                what is known of the fault at this stop
  *   marks-changed                 which warps are frozen, or are on a breakpoint
+ *   discarded                     the run is about to be ended or replaced
+ *   job-wanted                    the target has a launcher, so the handler must start it
  *   problem (const char *)        something that the user asked for could not be done
  *   reveal (const char *, int)    a source file, as the debugger names it, and a line to show */
 #define LW_TYPE_INFERIOR (lw_inferior_get_type ())
@@ -36,6 +38,9 @@ G_DECLARE_FINAL_TYPE (LwInferior, lw_inferior, LW, INFERIOR, GObject)
 LwInferior *lw_inferior_new (LwServices *services);
 GSettings *lw_inferior_get_settings (LwInferior *self);
 LwLog *lw_inferior_get_log (LwInferior *self);
+/* @log is NULL for the session's. */
+void lw_inferior_set_log (LwInferior *self, LwLog *log);
+LwVias *lw_inferior_get_vias (LwInferior *self);
 LwSourceMap *lw_inferior_get_source_map (LwInferior *self);
 LwTypeViews *lw_inferior_get_type_views (LwInferior *self);
 LwFaults *lw_inferior_get_faults (LwInferior *self);
@@ -65,6 +70,10 @@ gboolean lw_inferior_is_live (LwInferior *self);
 gboolean lw_inferior_is_starting (LwInferior *self);
 /* Whether the program runs, or something visible is still being fetched. */
 gboolean lw_inferior_is_busy (LwInferior *self);
+/* Whether the debugger has been suspended, or takes too long to answer. */
+gboolean lw_inferior_is_silent (LwInferior *self);
+/* Of the program's last end, as a shell would give it. */
+int lw_inferior_get_exit_status (LwInferior *self);
 
 /* NULL unless stopped. */
 const LwStop *lw_inferior_get_stop (LwInferior *self);
@@ -101,12 +110,23 @@ void lw_inferior_open (LwInferior *self, const LwTarget *target);
 /* For a dump of the same run as the one that is open, whose stop stays in the history. */
 void lw_inferior_open_later_dump (LwInferior *self, const LwTarget *target);
 void lw_inferior_start (LwInferior *self);
+/* Starts one rank of a job, without the signals "discarded" and "job-wanted". */
+void lw_inferior_start_rank (LwInferior *self, const LwTarget *target);
 void lw_inferior_stop (LwInferior *self);
 /* Also forgets the target. The owner calls this before it lets go of the inferior. */
 void lw_inferior_close (LwInferior *self);
 /* A reference to what has been recorded of the run so far, or of the dump: see lw-recording.h. If
  * there is none, the error says why. May wait, so only a fiber may call it. */
 LwRecording *lw_inferior_read_recording (LwInferior *self, GError **error);
+
+/* lw-inferior-connect.c */
+
+typedef void (*LwConnectedFunc) (gpointer data);
+
+/* Ends the run that there may be, connects, and then calls @func. That is left out if the
+ * connection fails, which is a "problem", or if the inferior is given something else to do. */
+void lw_inferior_connect (
+    LwInferior *self, LwVia *via, LwConnectedFunc func, gpointer data, GDestroyNotify destroy);
 
 /* lw-inferior-focus.c. These do nothing unless stopped. If there is no such thread or frame, the
  * focus stays, and a "problem" says why. */

@@ -101,7 +101,7 @@ lw_server_start (const LwTarget *target, LwLog *log, GError **error)
   LwServer *self;
 
   g_subprocess_launcher_set_child_setup (launcher, set_up_child, NULL, NULL);
-  if (target->folder != NULL)
+  if (target->folder != NULL && target->machine == NULL)
     g_subprocess_launcher_set_cwd (launcher, target->folder);
   command =
       g_subprocess_launcher_spawn (launcher, error, "/bin/sh", "-c", target->server_command, NULL);

@@ -50,6 +50,7 @@ lw_services_wait_for_debuggers (LwServices *self)
   lw_disassembler_finish (self->disassembler);
   while (self->ending->len > 0)
     g_main_context_iteration (NULL, TRUE);
+  lw_vias_finish (self->vias);
   for (guint i = 0; i < MAX_LAST_TURNS && g_main_context_iteration (NULL, FALSE); i++)
     ;
 }
@@ -61,6 +62,7 @@ lw_services_finalize (GObject *object)
 
   g_object_unref (self->settings);
   g_object_unref (self->log);
+  g_object_unref (self->vias);
   lw_source_map_free (self->source_map);
   g_object_unref (self->disassembler);
   g_clear_object (&self->type_views);
@@ -82,6 +84,7 @@ static void
 lw_services_init (LwServices *self)
 {
   self->log = g_object_new (LW_TYPE_LOG, NULL);
+  self->vias = lw_vias_new (self->log);
   self->source_map = lw_source_map_new ();
   self->disassembler = lw_disassembler_new ();
   self->ending = g_ptr_array_new_with_free_func (g_object_unref);

@@ -4,6 +4,7 @@
 #include "core/cubin/lw-disassembler.h"
 #include "core/gdb/lw-backend.h"
 #include "core/source/lw-source-map.h"
+#include "core/via/lw-vias.h"
 
 typedef struct _LwSignals LwSignals;
 typedef struct _LwTypeViews LwTypeViews;
@@ -18,6 +19,7 @@ struct _LwServices
 
   GSettings *settings;
   LwLog *log;
+  LwVias *vias;
   LwSourceMap *source_map;
   LwDisassembler *disassembler;
   LwTypeViews *type_views; /* a reference, which the session provides */
@@ -41,5 +43,6 @@ void lw_services_retire (LwServices *self, LwBackend *backend);
 /* Whether one of those has yet to let go of its program. */
 gboolean lw_services_is_detaching (LwServices *self);
 
-/* Runs the main loop until they have all ended, and their jobs have returned. */
+/* Runs the main loop until they have all ended, and their jobs have returned. Then it ends the
+ * connections. */
 void lw_services_wait_for_debuggers (LwServices *self);

@@ -6,6 +6,8 @@
 #include <unistd.h>
 
 #include "core/base/lw-file.h"
+#include "core/base/lw-scratch.h"
+#include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-connect.h"
 #include "core/inferior/lw-inferior-private.h"
 
@@ -13,7 +15,7 @@ typedef struct
 {
   LwInferior *inferior;
   char *path;
-  int folder;
+  int folder; /* -1 on another machine */
 } Snapshot;
 
 /* A server would write the file on its own machine. */
@@ -44,7 +46,7 @@ save_recording (Snapshot *self, LwRecording *recording)
   g_autofree char *path = lw_recording_file_dup_path_beside (self->path);
   g_autoptr (GError) error = NULL;
 
-  unlink (path);
+  lw_file_remove (path);
   if (recording != NULL && !lw_recording_save (recording, path, &error))
     lw_inferior_report_problem (self->inferior, _ ("The snapshot lacks its record. %s"),
                                 error->message);
@@ -53,20 +55,34 @@ save_recording (Snapshot *self, LwRecording *recording)
 static void
 announce (LwInferior *inferior, char *message)
 {
-  lw_log_add (inferior->services->log, LW_LOG_INFO, "%s", message);
+  lw_log_add (lw_inferior_get_log (inferior), LW_LOG_INFO, "%s", message);
   if (inferior->state == LW_STATE_STOPPED)
     lw_inferior_set_state (inferior, LW_STATE_STOPPED, message);
   g_free (message);
 }
 
-/* An older file is replaced only by a whole one. The draft is named through a descriptor, because
- * the debugger splits a path at blanks. */
+/* The debugger splits a path at blanks. Here the folder is named through a descriptor. */
+static char *
+name_draft (Snapshot *self, LwScratchFile *scratch)
+{
+  g_autofree char *folder = self->folder >= 0
+                                ? g_strdup_printf ("/proc/%d/fd/%d", getpid (), self->folder)
+                                : g_path_get_dirname (self->path);
+  g_autoptr (LwMachine) machine = lw_path_dup_machine (self->path);
+
+  if (lw_text_matches (lw_path_get_native (folder), "^[\\w/.+-]*\\z"))
+    return g_strdup_printf ("%s/.lanewise-%08x.nvcudmp", folder, g_random_int ());
+  *scratch = lw_scratch_file_make_large (machine);
+  return g_strdup (scratch->path);
+}
+
+/* An older file is replaced only by a whole one. */
 static void
 save (LwJob *job, gpointer data)
 {
   Snapshot *self = data;
-  g_autofree char *draft = g_strdup_printf ("/proc/%d/fd/%d/.lanewise-%08x.nvcudmp", getpid (),
-                                            self->folder, g_random_int ());
+  g_auto (LwScratchFile) scratch = { 0 };
+  g_autofree char *draft = name_draft (self, &scratch);
   g_autofree char *name = g_filename_display_name (self->path);
   g_autoptr (LwRecording) recording = NULL;
   g_autoptr (GError) error = NULL;
@@ -80,7 +96,7 @@ save (LwJob *job, gpointer data)
       return;
     }
 
-  unlink (draft);
+  lw_file_remove (draft);
   if (lw_job_is_cancelled (job))
     return;
   announce (self->inferior, g_strdup (_ ("The snapshot was not saved.")));
@@ -93,7 +109,8 @@ snapshot_free (gpointer data)
 {
   Snapshot *self = data;
 
-  close (self->folder);
+  if (self->folder >= 0)
+    close (self->folder);
   g_object_unref (self->inferior);
   g_free (self->path);
   g_free (self);
@@ -101,13 +118,18 @@ snapshot_free (gpointer data)
 
 /* What goes wrong later comes as the inferior's "problem". */
 gboolean
-lw_snapshot_save (LwInferior *inferior, const char *path, GError **error)
+lw_snapshot_save (LwInferior *inferior, const char *wanted, GError **error)
 {
+  LwMachine *machine = lw_inferior_get_target (inferior)->machine;
+  gboolean is_far = lw_machine_get_name (machine) != NULL;
+  g_autofree char *path = is_far ? lw_machine_resolve_path (machine, wanted) : g_strdup (wanted);
   g_autofree char *parent = g_path_get_dirname (path);
-  int folder = access (parent, W_OK) == 0 ? open (parent, O_PATH | O_DIRECTORY | O_CLOEXEC) : -1;
+  int folder = -1;
   Snapshot *self;
 
-  if (folder < 0)
+  lw_file_forget (parent);
+  if (!lw_file_can_access (parent, W_OK) ||
+      (!is_far && (folder = open (parent, O_PATH | O_DIRECTORY | O_CLOEXEC)) < 0))
     return lw_fail (error, LW_ERROR_FAILED, _ ("Cannot save the snapshot “%s”. %s"), path,
                     g_strerror (errno));
 

@@ -2,7 +2,6 @@
 
 #include <glib/gi18n.h>
 #include <signal.h>
-#include <unistd.h>
 
 #include "core/gdb/lw-gdb-connection.h"
 #include "core/inferior/lw-inferior-private.h"
@@ -29,13 +28,29 @@ typedef enum
   SERVER_SILENT,
 } Condition;
 
+/* What /proc says. A thread reads it, since on another machine that takes round trips. */
+typedef struct
+{
+  LwMachine *machine;
+  int debugger;
+  int program;
+  int served; /* the program of a server */
+  gboolean is_dump;
+
+  LwProcessUsage usage;
+  gboolean is_suspended;
+  gboolean is_program_dead;
+  gboolean is_server_suspended;
+} Sample;
+
 struct _LwWatchdog
 {
   LwInferior *inferior;
   LwConnection *connection; /* NULL unless the target is remote */
   Condition condition;
   guint source;
-  gint64 last_idle; /* when it last owed no answer */
+  GCancellable *sampling; /* NULL between samples */
+  gint64 last_idle;       /* when it last owed no answer */
 
   guint64 max_memory;
   GTimeSpan max_cpu_time; /* for one command; 0 if there is no bound */
@@ -44,12 +59,10 @@ struct _LwWatchdog
 };
 
 static char *
-find_excess (LwWatchdog *self)
+find_excess (LwWatchdog *self, LwProcessUsage usage)
 {
   LwBackend *backend = self->inferior->backend;
   gboolean is_dump = self->inferior->target->kind == LW_TARGET_DUMP;
-  /* With a dump, its children are the disassemblers; otherwise they are the program. */
-  LwProcessUsage usage = lw_process_measure (lw_backend_get_own_pid (backend), is_dump);
   g_autofree char *size = g_format_size (usage.memory);
   const char *path = self->inferior->target->path;
 
@@ -74,16 +87,16 @@ find_excess (LwWatchdog *self)
 
 /* Returns whether it has ended the run, and so freed @self. */
 static gboolean
-end_runaway (LwWatchdog *self)
+end_runaway (LwWatchdog *self, const Sample *sample)
 {
   int pid = lw_backend_get_own_pid (self->inferior->backend);
-  g_autofree char *excess = pid != 0 ? find_excess (self) : NULL;
+  g_autofree char *excess = pid != 0 ? find_excess (self, sample->usage) : NULL;
 
   if (excess == NULL)
     return FALSE;
 
   /* It leads a process group, which a program that it has launched is not in. */
-  kill (-pid, SIGKILL);
+  lw_machine_kill (sample->machine, -pid, SIGKILL);
   lw_inferior_fail (self->inferior, excess);
   return TRUE;
 }
@@ -91,24 +104,23 @@ end_runaway (LwWatchdog *self)
 /* While its program runs a server answers nothing, so only one on this machine is seen to freeze.
  */
 static gboolean
-is_server_silent (LwWatchdog *self)
+is_server_silent (LwWatchdog *self, const Sample *sample)
 {
-  return lw_connection_get_delay (self->connection) > PING_PATIENCE ||
-         lw_process_has_suspended_server (lw_connection_get_pid (self->connection));
+  return lw_connection_get_delay (self->connection) > PING_PATIENCE || sample->is_server_suspended;
 }
 
 static Condition
-examine (LwWatchdog *self)
+examine (LwWatchdog *self, const Sample *sample)
 {
   LwBackend *backend = self->inferior->backend;
   gint64 now = g_get_monotonic_time ();
 
-  if (lw_process_is_suspended (lw_backend_get_own_pid (backend)))
+  if (sample->is_suspended)
     return SUSPENDED;
   if (!lw_backend_is_silent (backend, now - TICK_MSEC * G_TIME_SPAN_MILLISECOND))
     self->last_idle = now;
 
-  if (self->connection != NULL && is_server_silent (self))
+  if (self->connection != NULL && is_server_silent (self, sample))
     return SERVER_SILENT;
   /* A start shows its own progress. */
   return now - self->last_idle > PATIENCE && !self->inferior->launching ? SILENT : ANSWERING;
@@ -135,28 +147,77 @@ set_condition (LwWatchdog *self, Condition condition)
   self->condition = condition;
   if (condition != ANSWERING)
     {
-      lw_log_add (self->inferior->services->log, LW_LOG_WARNING, "%s", advice);
+      lw_log_add (lw_inferior_get_log (self->inferior), LW_LOG_WARNING, "%s", advice);
       lw_inferior_set_advice (self->inferior, advice, TRUE);
     }
   else if (g_strcmp0 (self->inferior->advice, advice) == 0)
     lw_inferior_dismiss_advice (self->inferior);
 }
 
-static gboolean
-on_tick (gpointer data)
+static void
+sample_free (gpointer data)
 {
+  g_clear_object (&((Sample *) data)->machine);
+  g_free (data);
+}
+
+static void
+take_sample (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  Sample *self = data;
+
+  /* With a dump, its children are the disassemblers; otherwise they are the program. */
+  self->usage = lw_process_measure (self->machine, self->debugger, self->is_dump);
+  self->is_suspended = lw_process_is_suspended (self->machine, self->debugger);
+  self->is_program_dead = self->program == 0 || lw_process_is_dead (self->machine, self->program);
+  self->is_server_suspended =
+      self->served != 0 && lw_process_has_suspended_server (self->machine, self->served);
+  g_task_return_boolean (task, TRUE);
+}
+
+static void
+on_sampled (GObject *source, GAsyncResult *result, gpointer data)
+{
+  const Sample *sample = g_task_get_task_data (G_TASK (result));
   LwWatchdog *self = data;
-  gboolean is_stopped = self->inferior->state == LW_STATE_STOPPED;
+  gboolean is_stopped;
   Condition condition;
 
-  if ((is_stopped && lw_inferior_notice_kill (self->inferior)) || end_runaway (self))
-    return G_SOURCE_REMOVE;
+  if (!g_task_propagate_boolean (G_TASK (result), NULL))
+    return;
+  g_clear_object (&self->sampling);
+  is_stopped = self->inferior->state == LW_STATE_STOPPED;
+  if ((is_stopped && sample->is_program_dead && lw_inferior_notice_kill (self->inferior)) ||
+      end_runaway (self, sample))
+    return;
 
-  condition = examine (self);
+  condition = examine (self, sample);
   if (condition != self->condition)
     set_condition (self, condition);
   if (self->connection != NULL && is_stopped && condition == ANSWERING)
     lw_connection_ping (self->connection);
+}
+
+static gboolean
+on_tick (gpointer data)
+{
+  LwWatchdog *self = data;
+  LwBackend *backend = self->inferior->backend;
+  g_autoptr (GTask) task = NULL;
+  Sample *sample;
+
+  if (self->sampling != NULL)
+    return G_SOURCE_CONTINUE;
+
+  sample = g_new0 (Sample, 1);
+  g_set_object (&sample->machine, lw_backend_get_machine (backend));
+  sample->debugger = lw_backend_get_own_pid (backend);
+  sample->program = lw_backend_get_pid (backend);
+  sample->served = self->connection != NULL ? lw_connection_get_pid (self->connection) : 0;
+  sample->is_dump = self->inferior->target->kind == LW_TARGET_DUMP;
+  task = g_task_new (NULL, self->sampling = g_cancellable_new (), on_sampled, self);
+  g_task_set_task_data (task, sample, sample_free);
+  g_task_run_in_thread (task, take_sample);
   return G_SOURCE_CONTINUE;
 }
 
@@ -183,7 +244,7 @@ lw_watchdog_new (LwInferior *inferior)
   self->source = g_timeout_add (TICK_MSEC, on_tick, self);
   self->last_idle = g_get_monotonic_time ();
   /* A program's size says little of its libraries' debug information. */
-  self->max_memory = (guint64) sysconf (_SC_PHYS_PAGES) * (guint64) sysconf (_SC_PAGESIZE) / 4 * 3;
+  self->max_memory = lw_machine_get_memory (inferior->target->machine) / 4 * 3;
   if (inferior->target->kind == LW_TARGET_REMOTE)
     self->connection = lw_connection_new (inferior->backend, on_connection_lost, self);
   return self;
@@ -193,6 +254,8 @@ void
 lw_watchdog_free (LwWatchdog *self)
 {
   g_source_remove (self->source);
+  g_cancellable_cancel (self->sampling);
+  g_clear_object (&self->sampling);
   g_clear_pointer (&self->connection, lw_connection_free);
   g_free (self);
 }
@@ -216,4 +279,10 @@ gboolean
 lw_watchdog_is_frozen (LwWatchdog *self)
 {
   return self != NULL && (self->condition == SUSPENDED || self->condition == SERVER_SILENT);
+}
+
+gboolean
+lw_watchdog_is_answering (LwWatchdog *self)
+{
+  return self == NULL || self->condition == ANSWERING;
 }

@@ -10,3 +10,4 @@ LwWatchdog *lw_watchdog_new (LwInferior *inferior);
 void lw_watchdog_free (LwWatchdog *self);
 void lw_watchdog_fit_dump (LwWatchdog *self, const LwDumpFile *dump);
 gboolean lw_watchdog_is_frozen (LwWatchdog *self);
+gboolean lw_watchdog_is_answering (LwWatchdog *self);

@@ -1,12 +1,10 @@
 #include "core/inferior/lw-wrapper.h"
 
-#include <errno.h>
 #include <glib-unix.h>
-#include <signal.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "core/base/lw-exec-tracer.h"
+#include "agent/lw-exec-tracer.h"
 #include "core/base/lw-file.h"
 #include "core/base/lw-spawn.h"
 #include "core/base/lw-text.h"
@@ -19,7 +17,7 @@ struct _LwWrapper
   LwWrapperFunc func;
   gpointer data;
 
-  GSubprocess *tracer;
+  LwChild *tracer;
   GCancellable *waiting;
   int socket;
   guint source;
@@ -27,11 +25,11 @@ struct _LwWrapper
 };
 
 static char *
-read_link (int pid, const char *name)
+read_link (LwWrapper *self, int pid, const char *name)
 {
-  g_autofree char *path = g_strdup_printf ("/proc/%d/%s", pid, name);
+  g_autofree char *path = lw_machine_dup_proc_path (self->script->machine, pid, name);
 
-  return g_file_read_link (path, NULL);
+  return lw_file_read_link (path);
 }
 
 /* Scripts also ask Python for a path or a version. */
@@ -58,7 +56,8 @@ is_worth_debugging (const LwTarget *program)
     return runs_python_code (program);
   return lw_elf_inspect (program->path, &elf, NULL) &&
          (elf.has_gpu_code ||
-          (elf.has_debug_info && !lw_text_matches (program->path, "^(/usr)?/s?bin/")));
+          (elf.has_debug_info &&
+           !lw_text_matches (lw_path_get_native (program->path), "^(/usr)?/s?bin/")));
 }
 
 /* NULL unless the process is about to become a program that is worth debugging. */
@@ -70,8 +69,8 @@ new_program (LwWrapper *self, int pid)
   g_free (program->path);
   g_free (program->folder);
   g_clear_pointer (&program->input, g_free);
-  program->path = read_link (pid, "exe");
-  program->folder = read_link (pid, "cwd");
+  program->path = read_link (self, pid, "exe");
+  program->folder = read_link (self, pid, "cwd");
   program->stand_in = pid;
   return program->path != NULL && is_worth_debugging (program) ? g_steal_pointer (&program) : NULL;
 }
@@ -89,7 +88,7 @@ on_exec (int socket, GIOCondition condition, gpointer data)
   g_autoptr (LwTarget) program = NULL;
   int pid;
 
-  if (read (socket, &pid, sizeof pid) != sizeof pid)
+  if (recv (socket, &pid, sizeof pid, MSG_WAITALL) != sizeof pid)
     {
       self->source = 0;
       return G_SOURCE_REMOVE;
@@ -108,55 +107,42 @@ on_exec (int socket, GIOCondition condition, gpointer data)
 static void
 on_exited (GObject *source, GAsyncResult *result, gpointer data)
 {
-  GSubprocess *tracer = G_SUBPROCESS (source);
+  int status = lw_child_get_status (LW_CHILD (source));
   LwWrapper *self = data;
 
-  if (g_subprocess_wait_finish (tracer, result, NULL) && self->stand_in == 0)
-    self->func (NULL,
-                g_subprocess_get_if_exited (tracer) ? g_subprocess_get_exit_status (tracer)
-                                                    : 128 + g_subprocess_get_term_sig (tracer),
+  if (lw_child_wait_finish (LW_CHILD (source), result) && self->stand_in == 0)
+    self->func (NULL, WIFEXITED (status) ? WEXITSTATUS (status) : 128 + WTERMSIG (status),
                 self->data);
-}
-
-/* The terminal is left for the program to take as its own. */
-static void
-leave_session (gpointer data)
-{
-  setsid ();
-  (void) signal (SIGPIPE, SIG_DFL);
 }
 
 LwWrapper *
 lw_wrapper_start (
     const LwTarget *script, const char *terminal, LwWrapperFunc func, gpointer data, GError **error)
 {
-  g_autoptr (GSubprocessLauncher) launcher = lw_spawn_new_on_terminal (terminal, error);
-  g_auto (GStrv) command = lw_exec_wrapper_dup_command ();
+  g_autoptr (LwSpawn) spawn =
+      lw_spawn_new_on_terminal (script->machine, script->is_rank ? NULL : terminal);
+  g_auto (GStrv) command = lw_exec_wrapper_dup_command (script->machine);
   g_auto (LwExec) exec = { 0 };
-  GSubprocess *tracer;
+  int socket = lw_spawn_add_socket (spawn, LW_EXEC_TRACER_FD);
+  LwChild *tracer;
   LwWrapper *self;
-  int sockets[2];
 
-  if (launcher == NULL || (socketpair (AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, sockets) != 0 &&
-                           !lw_file_fail (errno, error)))
-    return NULL;
-
+  /* The terminal is left for the program to take as its own. */
+  spawn->options = LW_SPAWN_OWN_SESSION;
   lw_target_make_exec (script, &exec);
-  lw_exec_wrapper_prepare (launcher, &exec, LW_EXEC_TRACED);
-  g_subprocess_launcher_set_child_setup (launcher, leave_session, NULL, NULL);
-  g_subprocess_launcher_take_fd (launcher, sockets[1], LW_EXEC_TRACER_FD);
-  if ((tracer = g_subprocess_launcher_spawnv (launcher, (const char *const *) command, error)) ==
-      NULL)
+  lw_exec_wrapper_prepare (spawn, &exec, LW_EXEC_TRACED);
+  if (script->is_rank)
+    lw_exec_wrapper_pass_streams (spawn, 0);
+  if ((tracer = lw_spawn_start (spawn, (const char *const *) command, error)) == NULL)
     {
-      close (sockets[0]);
+      close (socket);
       return NULL;
     }
 
   self = g_new (LwWrapper, 1);
-  *self =
-      (LwWrapper){ lw_target_copy (script), func, data, tracer, g_cancellable_new (), sockets[0] };
+  *self = (LwWrapper){ lw_target_copy (script), func, data, tracer, g_cancellable_new (), socket };
   self->source = g_unix_fd_add (self->socket, G_IO_IN | G_IO_HUP, on_exec, self);
-  g_subprocess_wait_async (tracer, self->waiting, on_exited, self);
+  lw_child_wait_async (tracer, self->waiting, on_exited, self);
   return self;
 }
 

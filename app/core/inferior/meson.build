@@ -3,6 +3,7 @@ core_sources += files(
   'lw-caches.c',
   'lw-faults.c',
   'lw-history.c',
+  'lw-inferior-connect.c',
   'lw-inferior-focus.c',
   'lw-inferior-jobs.c',
   'lw-inferior-launch.c',

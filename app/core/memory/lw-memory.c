@@ -48,11 +48,7 @@ read_raw (const LwScope *scope, LwRawRead *reads, guint n_reads)
 static gboolean
 is_reserved (const LwScope *scope, guint64 offset, guint64 length)
 {
-  g_autofree char *path = g_strdup_printf ("/proc/%d/maps", scope->view->pid);
-  g_autofree char *maps = NULL;
-
-  if (scope->view->pid == 0 || !g_file_get_contents (path, &maps, NULL, NULL))
-    return FALSE;
+  g_autofree char *maps = scope->view->pid != 0 ? lw_gdb_read_mappings (scope->job) : NULL;
 
   for (char *line = maps; line != NULL && *line != '\0';)
     {

@@ -10,6 +10,7 @@
 struct _LwGpuCode
 {
   LwDisassembler *disassembler;
+  char *debugger;
   char *nvdisasm; /* NULL if there is none */
   char *search_path;
   gboolean has_wrapper;
@@ -67,10 +68,12 @@ lw_gpu_module_get_debug_info (LwGpuModule *self)
 LwGpuCode *
 lw_gpu_code_new (LwDisassembler *disassembler, const char *debugger, gboolean may_step)
 {
-  const char *wrapper = may_step ? lw_disassembler_get_wrapper_folder (disassembler) : NULL;
+  const char *wrapper =
+      may_step ? lw_disassembler_get_wrapper_folder (disassembler, debugger) : NULL;
   LwGpuCode *self = g_rc_box_new0 (LwGpuCode);
 
   self->search_path = lw_gdb_make_search_path (debugger, wrapper);
+  self->debugger = g_strdup (debugger);
   self->has_wrapper = wrapper != NULL;
   self->disassembler = g_object_ref (disassembler);
   self->nvdisasm = lw_toolkit_find_beside (debugger, "nvdisasm");
@@ -97,6 +100,7 @@ gpu_code_clear (gpointer data)
   LwGpuCode *self = data;
 
   g_object_unref (self->disassembler);
+  g_free (self->debugger);
   g_free (self->nvdisasm);
   g_free (self->search_path);
   g_hash_table_unref (self->modules);
@@ -133,13 +137,15 @@ LwGpuModule *
 lw_gpu_code_find_module (LwGpuCode *self, LwJob *job, const LwFocus *thread, guint64 pc)
 {
   LwGpuModule *module = g_hash_table_find (self->modules, is_loaded_at, &pc);
+  g_autofree char *native = NULL;
   g_autofree char *path = NULL;
   LwCubin *cubin;
 
-  if (module != NULL || (path = lw_gdb_find_module_image (
+  if (module != NULL || (native = lw_gdb_find_module_image (
                              job, thread != NULL ? &(LwContext){ *thread, 0 } : NULL, pc)) == NULL)
     return module;
 
+  path = lw_path_dup_beside (self->debugger, native);
   module = g_hash_table_lookup (self->modules, path);
   if (module == NULL && (cubin = lw_cubin_open (path, pc)) != NULL)
     {

@@ -3,6 +3,8 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "core/base/lw-file-access.h"
+
 #define MAX_FOLDERS 64
 
 struct _LwBuildOutput
@@ -44,9 +46,9 @@ find_file (LwBuildOutput *self, const char *name)
 {
   for (guint i = self->folders->len; name != NULL && i > 0; i--)
     {
-      g_autofree char *path = g_canonicalize_filename (name, self->folders->pdata[i - 1]);
+      g_autofree char *path = lw_path_resolve (name, self->folders->pdata[i - 1]);
 
-      if (g_file_test (path, G_FILE_TEST_IS_REGULAR))
+      if (lw_file_test (path, G_FILE_TEST_IS_REGULAR))
         return g_steal_pointer (&path);
     }
   return NULL;
@@ -67,8 +69,7 @@ follow_folder (LwBuildOutput *self, const LwBuildMessage *message)
   guint last = self->folders->len - 1;
 
   if (message->folder != NULL && last < MAX_FOLDERS)
-    g_ptr_array_add (self->folders,
-                     g_canonicalize_filename (message->folder, self->folders->pdata[last]));
+    g_ptr_array_add (self->folders, lw_path_resolve (message->folder, self->folders->pdata[last]));
   else if (message->leaves_folder && last > 0)
     g_ptr_array_remove_index (self->folders, last);
 }

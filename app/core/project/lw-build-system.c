@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/base/lw-error.h"
+#include "core/base/lw-file.h"
 #include "core/base/lw-words.h"
 #include "core/project/lw-lone-source.h"
 
@@ -40,7 +41,7 @@ lw_build_system_detect (const char *folder)
       g_autofree char *path = g_build_filename (folder, tools[i]->project_file, NULL);
       LwBuildSystem *self;
 
-      if (!g_file_test (path, G_FILE_TEST_IS_REGULAR))
+      if (!lw_file_test (path, G_FILE_TEST_IS_REGULAR))
         continue;
       self = g_new0 (LwBuildSystem, 1);
       self->tool = tools[i];
@@ -207,10 +208,10 @@ lw_build_system_write (LwBuildSystem *self, const char *name, const char *text, 
   g_autofree char *path = g_build_filename (self->preset->folder, name, NULL);
   g_autofree char *folder = g_path_get_dirname (path);
 
-  if (g_mkdir_with_parents (folder, 0777) != 0)
+  if (!lw_file_make_folder (folder, 0777))
     return lw_fail (error, LW_ERROR_FAILED, _ ("Cannot create the folder “%s”: %s."), folder,
                     g_strerror (errno));
-  return g_file_set_contents (path, text, -1, error);
+  return lw_file_save (path, text, strlen (text), error);
 }
 
 char *

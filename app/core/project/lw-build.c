@@ -1,18 +1,22 @@
 #include "core/project/lw-build.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <glib-unix.h>
 #include <glib/gi18n.h>
 #include <signal.h>
 #include <unistd.h>
 
 #include "core/base/lw-error.h"
+#include "core/base/lw-file-access.h"
+#include "core/base/lw-spawn.h"
+#include "core/base/lw-text.h"
 #include "core/project/lw-build-output.h"
 #include "core/system/lw-toolkit.h"
 
 /* Small, and read below the priority of drawing, so that a flood cannot stall the window. */
 #define CHUNK_BYTES 4096
+/* As much as can be on its way from another machine. */
+#define MAX_LAST_BYTES (1 << 20)
 /* Time for make to delete a half-written target before it is killed. */
 #define GRACE_MSEC 1000
 
@@ -22,9 +26,9 @@ struct _LwBuild
   LwBuildDoneFunc done;
   gpointer data;
 
-  GSubprocess *process;
+  LwChild *process;
   GCancellable *waiting;
-  pid_t group; /* 0 once the build is over */
+  gboolean is_over;
   int fd;
   guint read_source;
   guint kill_source;
@@ -54,30 +58,32 @@ static void
 finish (LwBuild *self)
 {
   g_autoptr (GError) error = NULL;
+  int status = lw_child_get_status (self->process);
   const char *cause;
 
   /* The end of the pipe is not waited for: a compiler's daemon may hold it open for good. */
-  for (int left = fcntl (self->fd, F_GETPIPE_SZ);
-       left > 0 && is_readable (self, 0) && read_chunk (self);)
+  for (int left = MAX_LAST_BYTES; left > 0 && is_readable (self, 0) && read_chunk (self);)
     left -= CHUNK_BYTES;
   lw_build_output_finish (self->output);
   g_clear_handle_id (&self->read_source, g_source_remove);
   g_clear_handle_id (&self->kill_source, g_source_remove);
   if (self->is_cancelled)
-    kill (-self->group, SIGKILL);
-  self->group = 0;
+    lw_child_signal_group (self->process, SIGKILL);
+  self->is_over = TRUE;
+  lw_file_forget_all (lw_child_get_machine (self->process));
 
   cause = lw_build_get_first_error (self)->text;
   if (self->is_cancelled)
     g_set_error_literal (&error, G_IO_ERROR, G_IO_ERROR_CANCELLED, _ ("The build was cancelled."));
-  else if (g_subprocess_get_if_signaled (self->process))
-    lw_fail (&error, LW_ERROR_FAILED, _ ("The build failed: %s"),
-             g_strsignal (g_subprocess_get_term_sig (self->process)));
-  else if (!g_subprocess_get_successful (self->process) && cause != NULL)
+  else if (!lw_machine_is_connected (lw_child_get_machine (self->process)))
+    lw_fail (&error, LW_ERROR_FAILED, _ ("The build failed: %s"), _ ("The connection is lost."));
+  else if (WIFSIGNALED (status))
+    lw_fail (&error, LW_ERROR_FAILED, _ ("The build failed: %s"), g_strsignal (WTERMSIG (status)));
+  else if (status != 0 && cause != NULL)
     lw_fail (&error, LW_ERROR_FAILED, _ ("The build failed: %s"), cause);
-  else if (!g_subprocess_get_successful (self->process))
+  else if (status != 0)
     lw_fail (&error, LW_ERROR_FAILED, _ ("The build failed with exit status %d."),
-             g_subprocess_get_exit_status (self->process));
+             WEXITSTATUS (status));
   self->done (error, self->data);
 }
 
@@ -100,7 +106,7 @@ on_exited (GObject *process, GAsyncResult *result, gpointer data)
 {
   LwBuild *self = data;
 
-  if (!g_subprocess_wait_finish (G_SUBPROCESS (process), result, NULL))
+  if (!lw_child_wait_finish (LW_CHILD (process), result))
     return;
 
   self->has_exited = TRUE;
@@ -118,34 +124,29 @@ on_grace_over (gpointer data)
   if (self->has_exited)
     finish (self);
   else
-    kill (-self->group, SIGKILL);
+    lw_child_signal_group (self->process, SIGKILL);
   return G_SOURCE_REMOVE;
 }
 
-/* A session rather than just a group, so that nothing can stop to ask on Lanewise's terminal. */
+/* The user's own, since a build is theirs to run. */
 static void
-leave_group (gpointer data)
+set_environment (LwSpawn *spawn, const char *folder, char **environment)
 {
-  setsid ();
-  (void) signal (SIGPIPE, SIG_DFL);
-}
-
-static void
-set_environment (GSubprocessLauncher *launcher, const char *folder, char **environment)
-{
-  g_autofree char *nvcc = lw_toolkit_find ("nvcc");
+  const char *own = lw_machine_getenv (spawn->machine, "PATH");
+  g_autofree char *nvcc = lw_toolkit_find_on (spawn->machine, "nvcc");
   g_autofree char *toolkit = nvcc != NULL ? g_path_get_dirname (nvcc) : NULL;
-  g_autofree char *path = g_strjoin (
-      ":", g_getenv ("PATH") != NULL ? g_getenv ("PATH") : "/usr/bin:/bin", toolkit, NULL);
+  g_autofree char *path = g_strjoin (":", own != NULL ? own : "/usr/bin:/bin", toolkit, NULL);
 
+  g_strfreev (spawn->environment);
+  spawn->environment = lw_machine_dup_environment (spawn->machine);
   /* A desktop's launcher rarely has the toolkit on its PATH. */
-  g_subprocess_launcher_setenv (launcher, "PATH", path, TRUE);
-  g_subprocess_launcher_setenv (launcher, "workspaceFolder", folder, TRUE);
+  lw_spawn_setenv (spawn, "PATH", path);
+  lw_spawn_setenv (spawn, "workspaceFolder", folder);
   for (char **variable = environment; variable != NULL && *variable != NULL; variable++)
     {
       g_auto (GStrv) parts = g_strsplit (*variable, "=", 2);
 
-      g_subprocess_launcher_setenv (launcher, parts[0], parts[1], TRUE);
+      lw_spawn_setenv (spawn, parts[0], parts[1]);
     }
 }
 
@@ -158,51 +159,44 @@ lw_build_start (const char *command,
                 gpointer data,
                 GError **error)
 {
-  g_autoptr (GSubprocessLauncher) launcher =
-      g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDERR_MERGE);
-  GSubprocess *process;
-  const char *pid;
+  g_autoptr (LwMachine) machine = lw_path_dup_machine (folder);
+  g_autoptr (LwSpawn) spawn = lw_spawn_new (machine);
+  int fd = lw_spawn_add_pipe (spawn, TRUE);
+  LwChild *process;
   LwBuild *self;
-  int fds[2];
 
-  if (!g_unix_open_pipe (fds, FD_CLOEXEC, error))
-    return NULL;
-  g_subprocess_launcher_take_stdout_fd (launcher, fds[1]);
-  g_subprocess_launcher_set_cwd (launcher, folder);
-  g_subprocess_launcher_set_child_setup (launcher, leave_group, NULL, NULL);
-  set_environment (launcher, folder, environment);
-  process = g_subprocess_launcher_spawn (launcher, error, "/bin/bash", "-c", command, NULL);
-  g_subprocess_launcher_close (launcher);
-  if (process == NULL)
+  /* A session rather than just a group, so that nothing can stop to ask on Lanewise's terminal. */
+  spawn->options = LW_SPAWN_OWN_SESSION;
+  lw_text_set (&spawn->folder, folder);
+  set_environment (spawn, folder, environment);
+  if ((process = lw_spawn_start (spawn, (const char *[]){ "/bin/bash", "-c", command, NULL },
+                                 error)) == NULL)
     {
-      close (fds[0]);
+      close (fd);
       return NULL;
     }
 
-  /* There is none if the command has ended already. */
-  pid = g_subprocess_get_identifier (process);
   self = g_new0 (LwBuild, 1);
-  self->group = pid != NULL ? (pid_t) g_ascii_strtoll (pid, NULL, 10) : 0;
   self->output = lw_build_output_new (folder, log);
   self->done = done;
   self->data = data;
   self->process = process;
   self->waiting = g_cancellable_new ();
-  self->fd = fds[0];
+  self->fd = fd;
   self->read_source = g_unix_fd_add_full (G_PRIORITY_DEFAULT_IDLE, self->fd, G_IO_IN | G_IO_HUP,
                                           on_readable, self, NULL);
-  g_subprocess_wait_async (process, self->waiting, on_exited, self);
+  lw_child_wait_async (process, self->waiting, on_exited, self);
   return self;
 }
 
 void
 lw_build_cancel (LwBuild *self)
 {
-  if (self->is_cancelled || self->group == 0)
+  if (self->is_cancelled || self->is_over)
     return;
 
   self->is_cancelled = TRUE;
-  kill (-self->group, SIGTERM);
+  lw_child_signal_group (self->process, SIGTERM);
   self->kill_source = g_timeout_add (GRACE_MSEC, on_grace_over, self);
 }
 
@@ -217,12 +211,12 @@ lw_build_free (LwBuild *self)
 {
   gint64 deadline = g_get_monotonic_time () + GRACE_MSEC * G_TIME_SPAN_MILLISECOND;
 
-  if (self->group != 0)
+  if (!self->is_over)
     {
-      kill (-self->group, SIGTERM);
+      lw_child_signal_group (self->process, SIGTERM);
       while (g_get_monotonic_time () < deadline && (!is_readable (self, 50) || read_chunk (self)))
         continue;
-      kill (-self->group, SIGKILL);
+      lw_child_signal_group (self->process, SIGKILL);
     }
 
   g_cancellable_cancel (self->waiting);

@@ -4,6 +4,7 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "core/base/lw-file-access.h"
 #include "core/base/lw-words.h"
 #include "core/project/lw-build-system-private.h"
 #include "core/project/lw-store.h"
@@ -157,7 +158,7 @@ read_file (Reader *self, const char *name, const char *from)
   JsonArray *includes;
 
   if (!g_hash_table_add (self->files, path) || g_hash_table_size (self->files) > MAX_FILES ||
-      !g_file_test (path, G_FILE_TEST_EXISTS))
+      !lw_file_test (path, G_FILE_TEST_EXISTS))
     return;
   if ((root = lw_store_read_any (path, NULL, &error)) == NULL)
     g_ptr_array_add (self->notes, g_strdup (error->message));

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/base/lw-error.h"
+#include "core/base/lw-file-access.h"
 #include "core/base/lw-text.h"
 #include "core/base/lw-words.h"
 #include "core/project/lw-build-system-private.h"
@@ -20,15 +21,14 @@ find_index (LwBuildSystem *self)
   g_autofree char *cache = g_build_filename (self->preset->folder, "CMakeCache.txt", NULL);
   g_autofree char *script = g_build_filename (self->preset->folder, SCRIPT, NULL);
   g_autofree char *replies = g_build_filename (self->preset->folder, API "reply", NULL);
-  g_autoptr (GDir) dir = g_dir_open (replies, 0, NULL);
+  g_auto (GStrv) names = lw_file_list (replies);
   g_autofree char *latest = NULL;
 
-  if (dir == NULL || !g_file_test (cache, G_FILE_TEST_EXISTS) ||
-      !g_file_test (script, G_FILE_TEST_EXISTS))
+  if (!lw_file_test (cache, G_FILE_TEST_EXISTS) || !lw_file_test (script, G_FILE_TEST_EXISTS))
     return NULL;
-  for (const char *name; (name = g_dir_read_name (dir)) != NULL;)
-    if (g_str_has_prefix (name, "index-") && g_strcmp0 (name, latest) > 0)
-      lw_text_set (&latest, name);
+  for (char **name = names; *name != NULL; name++)
+    if (g_str_has_prefix (*name, "index-") && g_strcmp0 (*name, latest) > 0)
+      lw_text_set (&latest, *name);
   return latest != NULL ? g_build_filename (replies, latest, NULL) : NULL;
 }
 

@@ -20,7 +20,7 @@ typedef struct
 } LwField;
 
 #define LW_MAX_CONFIGURATIONS 250
-#define LW_N_CONFIGURATION_FIELDS 21
+#define LW_N_CONFIGURATION_FIELDS 24
 extern const LwField lw_fields[LW_N_CONFIGURATION_FIELDS];
 
 /* Whether an environment can hold it. */

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "core/base/lw-file-access.h"
 #include "core/base/lw-text.h"
 #include "core/base/lw-words.h"
 #include "core/project/lw-environment-file.h"
@@ -20,12 +21,14 @@ static char *
 expand_path (LwVariables *variables, const char *text)
 {
   g_autofree char *path = text != NULL ? lw_variables_expand (variables, text) : NULL;
+  g_autofree char *home = NULL;
 
   if (path == NULL)
     return NULL;
-  if (g_str_equal (path, "~") || g_str_has_prefix (path, "~/"))
-    return g_canonicalize_filename (path + 1 + strspn (path + 1, "/"), g_get_home_dir ());
-  return g_canonicalize_filename (path, variables->root);
+  if (!g_str_equal (path, "~") && !g_str_has_prefix (path, "~/"))
+    return lw_path_resolve (path, variables->root);
+  home = lw_machine_dup_home_dir (variables->machine);
+  return lw_path_resolve (path + 1 + strspn (path + 1, "/"), home);
 }
 
 static char *
@@ -57,6 +60,25 @@ dup_words (LwVariables *variables, const char *key)
   return g_strv_builder_end (words);
 }
 
+/* The value of a variable stays within its word. NULL if there is none. */
+static char *
+dup_command (LwVariables *variables, const char *key)
+{
+  const char *text = get_text (variables, key);
+  g_auto (GStrv) words =
+      text != NULL && strchr (text, '$') != NULL ? lw_words_split (text, NULL) : NULL;
+
+  for (char **word = words; word != NULL && *word != NULL; word++)
+    {
+      g_autofree char *written = *word;
+
+      *word = lw_variables_expand (variables, written);
+    }
+  if (words != NULL)
+    return lw_words_join (words);
+  return text != NULL && *text != '\0' ? lw_bytes_from_text (text) : NULL;
+}
+
 static gboolean
 is_bare_name (const char *text)
 {
@@ -75,7 +97,7 @@ use_namesake (LwVariables *variables, const char *path)
 
   if (system == NULL || get_text (variables, "build") != NULL ||
       get_text (variables, "process") != NULL || variables->uses_target ||
-      g_file_test (path, G_FILE_TEST_EXISTS))
+      lw_file_test (path, G_FILE_TEST_EXISTS))
     return NULL;
 
   for (guint i = 0; i < targets->len; i++)
@@ -105,13 +127,15 @@ find_program (LwVariables *variables)
   if (variables->unknown != NULL && variables->obstacle == NULL)
     variables->obstacle = g_strdup (variables->unknown);
   if (text == NULL || variables->is_incomplete)
-    return g_strdup (text == NULL && target != NULL ? target->program : variables->root);
+    return lw_machine_dup_path (variables->machine,
+                                text == NULL && target != NULL ? target->program : variables->root);
 
-  if (is_bare_name (text) && !g_file_test (path, G_FILE_TEST_EXISTS) &&
+  if (is_bare_name (text) && !lw_file_test (path, G_FILE_TEST_EXISTS) &&
       get_text (variables, "build") == NULL)
-    found = g_find_program_in_path (text);
+    found = variables->machine != NULL ? lw_spawn_find_program_on (variables->machine, text)
+                                       : g_find_program_in_path (text);
   if (found == NULL && (target = use_namesake (variables, path)) != NULL)
-    found = g_strdup (target->program);
+    found = lw_machine_dup_path (variables->machine, target->program);
   return found != NULL ? found : g_steal_pointer (&path);
 }
 
@@ -124,17 +148,15 @@ find_debugger (LwVariables *variables, const char *text)
 
   if (strchr (name, '/') != NULL)
     return expand_path (variables, text);
-  found = *name != '\0' ? lw_toolkit_find (name) : NULL;
+  found = *name != '\0' ? lw_toolkit_find_on (variables->machine, name) : NULL;
   return found != NULL || *name == '\0' ? found : g_steal_pointer (&name);
 }
 
 static void
-read_pairs (LwLaunch *self, LwVariables *variables)
+read_environment (LwLaunch *self, LwVariables *variables)
 {
   JsonObject *values = lw_member_get_object (variables->configuration, "environment");
-  JsonObject *mappings = lw_member_get_object (variables->configuration, "source_mappings");
   g_autoptr (GList) names = values != NULL ? json_object_get_members (values) : NULL;
-  g_autoptr (GList) folders = mappings != NULL ? json_object_get_members (mappings) : NULL;
   g_autoptr (GStrvBuilder) environment = g_strv_builder_new ();
 
   for (GList *name = names; name != NULL; name = name->next)
@@ -148,10 +170,20 @@ read_pairs (LwLaunch *self, LwVariables *variables)
         g_strv_builder_add (environment, pair);
     }
   self->target->environment = g_strv_builder_end (environment);
+}
+
+/* They lead to where the project is. */
+static void
+read_mappings (LwLaunch *self, LwVariables *variables)
+{
+  JsonObject *mappings = lw_member_get_object (variables->configuration, "source_mappings");
+  g_autoptr (GList) folders = mappings != NULL ? json_object_get_members (mappings) : NULL;
 
   for (GList *from = folders; from != NULL; from = from->next)
     {
-      g_ptr_array_add (self->mappings, lw_variables_expand (variables, from->data));
+      g_autofree char *compiled = lw_variables_expand (variables, from->data);
+
+      g_ptr_array_add (self->mappings, g_strdup (lw_path_get_native (compiled)));
       g_ptr_array_add (self->mappings, expand_path (variables, json_object_get_string_member (
                                                                    mappings, from->data)));
     }
@@ -165,7 +197,7 @@ new_process_target (LwVariables *variables, const char *program)
   gint64 pid;
 
   if (g_ascii_string_to_signed (text, 10, 1, G_MAXINT, &pid, NULL))
-    return lw_target_new_for_process ((int) pid);
+    return lw_target_new_for_process (variables->machine, (int) pid);
   if (variables->obstacle == NULL)
     variables->obstacle = g_strdup_printf (_ ("“%s” is not a process ID."), shown);
   return lw_target_new (LW_TARGET_PROCESS, program);
@@ -208,6 +240,8 @@ read_target (LwLaunch *self, LwVariables *variables)
     target->debugger = find_debugger (variables, get_text (variables, "debugger"));
   if (target->kind == LW_TARGET_REMOTE)
     target->server_command = lw_member_dup_bytes (configuration, "server_command");
+  target->launcher = dup_command (variables, "launcher");
+  target->ranks = g_strdup (get_text (variables, "ranks"));
   target->debugger_arguments = dup_words (variables, "debugger_arguments");
   target->debugger_commands = dup_words (variables, "debugger_commands");
   target->stop_at_entry = lw_member_get_boolean (configuration, "stop_at_entry", FALSE);
@@ -252,13 +286,40 @@ read_steps (LwLaunch *self, LwVariables *variables)
       extend_step (&self->build, lw_build_system_dup_build (
                                      system, variables->uses_target ? variables->target : NULL));
       extend_step (&self->clean, lw_build_system_dup_clean (system));
-      lw_text_set (&self->build_folder, variables->context->folder);
+      g_free (self->build_folder);
+      self->build_folder = lw_machine_dup_path (variables->machine, variables->context->folder);
     }
   if (self->source != NULL)
     {
       extend_step (&self->build, lw_lone_source_dup_build (self->source));
       extend_step (&self->clean, lw_lone_source_dup_clean (self->source));
     }
+}
+
+/* From here on paths are that machine's. If it lacks the project's folder, the configuration's
+ * working folder stands for that, or else the one that the command starts in. */
+static void
+choose_machine (LwLaunch *self, LwVariables *variables)
+{
+  LwVias *vias = variables->context->vias;
+  g_autoptr (LwMachine) own = lw_path_dup_machine (variables->root);
+  g_autofree char *root = variables->root;
+  g_autofree char *folder = NULL;
+
+  if (vias != NULL && (self->via = lw_vias_find (vias, own)) == NULL &&
+      (self->via = lw_vias_get_chosen (vias)) == NULL)
+    self->via = lw_vias_get (vias, self->via_command = dup_command (variables, "via"));
+  variables->machine = self->via != NULL ? lw_via_get_machine (self->via) : NULL;
+  variables->root = lw_machine_dup_path (variables->machine, root);
+  if (self->via == NULL || !lw_machine_is_connected (variables->machine) ||
+      lw_file_test (variables->root, G_FILE_TEST_IS_DIR))
+    return;
+
+  folder = dup_path (variables, "folder");
+  g_free (variables->root);
+  variables->root = folder != NULL && lw_file_test (folder, G_FILE_TEST_IS_DIR)
+                        ? g_steal_pointer (&folder)
+                        : lw_machine_dup_current_dir (variables->machine);
 }
 
 LwLaunch *
@@ -270,9 +331,11 @@ lw_launch_new (JsonObject *configuration, const LwLaunchContext *context)
   lw_variables_init (&variables, configuration, context);
   self->notes = g_ptr_array_new_with_free_func (g_free);
   self->mappings = g_ptr_array_new_with_free_func (g_free);
-  read_target (self, &variables);
-  read_pairs (self, &variables);
+  read_mappings (self, &variables);
   self->environment_file = dup_path (&variables, "environment_file");
+  choose_machine (self, &variables);
+  read_target (self, &variables);
+  read_environment (self, &variables);
   read_steps (self, &variables);
 
   if (variables.uses_target && variables.target != NULL)
@@ -298,6 +361,7 @@ lw_launch_free (LwLaunch *self)
   g_free (self->build_folder);
   g_strfreev (self->build_environment);
   g_free (self->source);
+  g_free (self->via_command);
   json_object_unref (self->questions);
   g_free (self->target_name);
   g_free (self->obstacle);
@@ -316,10 +380,13 @@ lw_launch_list_commands (const LwLaunch *self, LwWork work, GPtrArray *commands)
 {
   g_autofree char *debugger = lw_launch_dup_debugger_command (self);
 
+  add_command (commands, self->via_command);
   if (work == LW_WORK_CLEAN || work == LW_WORK_REBUILD)
     add_command (commands, self->clean.written);
   if (work >= LW_WORK_BUILD)
     add_command (commands, self->build.written);
+  if (lw_work_starts (work))
+    add_command (commands, self->target->launcher);
   if (!lw_work_starts (work) || work == LW_WORK_RUN)
     return;
 
@@ -332,7 +399,7 @@ lw_launch_list_commands (const LwLaunch *self, LwWork work, GPtrArray *commands)
 char *
 lw_launch_dup_debugger_command (const LwLaunch *self)
 {
-  char *debugger[] = { self->target->debugger, NULL };
+  char *debugger[] = { (char *) lw_path_get_native (self->target->debugger), NULL };
   g_autofree char *path = lw_words_join (debugger);
   g_autofree char *arguments = lw_words_join (self->target->debugger_arguments);
 

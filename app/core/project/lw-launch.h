@@ -27,6 +27,8 @@ typedef struct
 typedef struct
 {
   LwTarget *target;
+  LwVia *via;        /* behind which it runs, or NULL; the session owns it */
+  char *via_command; /* NULL unless the configuration has named that */
   char *environment_file;
   GPtrArray *notes;    /* sentences about that file, once it has been read */
   GPtrArray *mappings; /* from, to, from, to… */

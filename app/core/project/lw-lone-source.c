@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/base/lw-file-access.h"
 #include "core/base/lw-text.h"
 #include "core/base/lw-words.h"
 #include "core/project/lw-configuration.h"
@@ -31,13 +32,13 @@ compare_names (gconstpointer a, gconstpointer b)
 JsonArray *
 lw_lone_source_list (const char *folder)
 {
-  g_autoptr (GDir) dir = g_dir_open (folder, 0, NULL);
+  g_auto (GStrv) all = lw_file_list (folder);
   g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
   JsonArray *configurations = json_array_new ();
 
-  for (const char *name; dir != NULL && (name = g_dir_read_name (dir)) != NULL;)
-    if (lw_is_lone_source (name))
-      g_ptr_array_add (names, g_strdup (name));
+  for (char **name = all; *name != NULL; name++)
+    if (lw_is_lone_source (*name))
+      g_ptr_array_add (names, g_strdup (*name));
   g_ptr_array_sort (names, compare_names);
 
   for (guint i = 0; i < MIN (names->len, LW_MAX_CONFIGURATIONS); i++)
@@ -57,9 +58,11 @@ char *
 lw_lone_source_dup_program (const char *path)
 {
   g_autofree char *hash = g_compute_checksum_for_string (G_CHECKSUM_SHA256, path, -1);
+  g_autoptr (LwMachine) machine = lw_path_dup_machine (path);
+  g_autofree char *caches = lw_machine_dup_cache_dir (machine);
   g_autofree char *name = g_path_get_basename (path);
 
-  return g_strdup_printf ("%s/lanewise/programs/%.16s/%.*s", g_get_user_cache_dir (), hash,
+  return g_strdup_printf ("%s/lanewise/programs/%.16s/%.*s", caches, hash,
                           MAX ((int) (strlen (name) - strlen (".cu")), 1), name);
 }
 
@@ -89,10 +92,11 @@ lw_lone_source_dup_build (const char *path)
   g_autofree char *quoted_folder = lw_word_quote (folder);
   g_autofree char *output = lw_word_quote (program);
   g_autofree char *source = lw_word_quote (path);
+  g_autoptr (LwMachine) machine = lw_path_dup_machine (path);
   GString *command = g_string_new (NULL);
 
   g_string_printf (command, "mkdir -p %s && nvcc -g -G %s-o %s %s", quoted_folder,
-                   lw_toolkit_has_gpu () ? "-arch=native " : "", output, source);
+                   lw_toolkit_has_gpu_on (machine) ? "-arch=native " : "", output, source);
   append_libraries (command, path);
   return g_string_free (command, FALSE);
 }

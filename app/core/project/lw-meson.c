@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/base/lw-file-access.h"
 #include "core/base/lw-words.h"
 #include "core/project/lw-build-system-private.h"
 #include "core/project/lw-store.h"
@@ -11,7 +12,7 @@ find_index (LwBuildSystem *self)
 {
   g_autofree char *rules = g_build_filename (self->preset->folder, "build.ninja", NULL);
 
-  return g_file_test (rules, G_FILE_TEST_EXISTS)
+  return lw_file_test (rules, G_FILE_TEST_EXISTS)
              ? g_build_filename (self->preset->folder, "meson-info", "intro-targets.json", NULL)
              : NULL;
 }

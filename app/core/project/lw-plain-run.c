@@ -4,6 +4,7 @@
 #include <signal.h>
 
 #include "core/base/lw-spawn.h"
+#include "core/base/lw-text.h"
 #include "core/inferior/lw-addin.h"
 #include "core/system/lw-asan.h"
 
@@ -14,7 +15,7 @@ struct _LwPlainRun
 {
   LwAddin parent_instance;
 
-  GSubprocess *process; /* NULL between runs */
+  LwChild *process; /* NULL between runs */
 };
 
 G_DEFINE_FINAL_TYPE (LwPlainRun, lw_plain_run, LW_TYPE_ADDIN)
@@ -23,37 +24,46 @@ static void
 on_exited (GObject *source, GAsyncResult *result, gpointer data)
 {
   g_autoptr (LwPlainRun) self = data;
-  GSubprocess *process = G_SUBPROCESS (source);
+  LwChild *process = LW_CHILD (source);
+  int status = lw_child_get_status (process);
   LwInferior *inferior = lw_addin_get_inferior (self);
   g_autofree char *message = NULL;
 
-  if (!g_subprocess_wait_finish (process, result, NULL) || process != self->process ||
-      inferior == NULL)
+  if (!lw_child_wait_finish (process, result) || process != self->process || inferior == NULL ||
+      !lw_machine_is_connected (lw_child_get_machine (process)))
     return;
 
-  message = g_subprocess_get_if_signaled (process)
+  message = WIFSIGNALED (status)
                 ? g_strdup_printf (_ ("The program was ended by a signal (%s)."),
-                                   g_strsignal (g_subprocess_get_term_sig (process)))
-                : g_strdup_printf (_ ("The program exited with code %d."),
-                                   g_subprocess_get_exit_status (process));
+                                   g_strsignal (WTERMSIG (status)))
+                : g_strdup_printf (_ ("The program exited with code %d."), WEXITSTATUS (status));
   g_clear_object (&self->process);
   lw_log_add (lw_inferior_get_log (inferior), LW_LOG_INFO, "%s", message);
   lw_inferior_set_state (inferior, LW_STATE_EXITED, message);
 }
 
-static GSubprocess *
+static LwChild *
 spawn (const LwTarget *target, const char *terminal, GError **error)
 {
-  g_autoptr (GSubprocessLauncher) launcher = lw_spawn_new_on_terminal (terminal, error);
-  g_auto (GStrv) command = lw_exec_wrapper_dup_command ();
+  g_autoptr (LwSpawn) launcher = lw_spawn_new_on_terminal (target->machine, terminal);
+  g_auto (GStrv) command = lw_exec_wrapper_dup_command (target->machine);
   g_auto (LwExec) exec = { 0 };
 
-  if (launcher == NULL)
-    return NULL;
   lw_target_make_exec (target, &exec);
   lw_asan_set_options (&exec, FALSE);
   lw_exec_wrapper_prepare (launcher, &exec, LW_EXEC_EXACT);
-  return g_subprocess_launcher_spawnv (launcher, (const char *const *) command, error);
+  return lw_spawn_start (launcher, (const char *const *) command, error);
+}
+
+/* It is one of which no rank is debugged. */
+static void
+start_job (LwInferior *inferior)
+{
+  g_autoptr (LwTarget) target = lw_target_copy (lw_inferior_get_target (inferior));
+
+  lw_text_set (&target->ranks, "");
+  lw_inferior_set_target (inferior, target, _ ("Starting…"));
+  lw_inferior_start (inferior);
 }
 
 gboolean
@@ -66,16 +76,21 @@ lw_plain_run_start (LwInferior *inferior, GError **error)
 
   if (target->kind != LW_TARGET_PROGRAM)
     return lw_fail (error, LW_ERROR_FAILED,
-                    _ ("Start Without Debugging needs a program that can start on this machine."));
+                    _ ("Start Without Debugging needs a program that Lanewise can start."));
   if (!lw_target_check (target, error))
     return FALSE;
+  if (target->launcher != NULL)
+    {
+      start_job (inferior);
+      return TRUE;
+    }
   if (self == NULL)
     lw_inferior_add_addin (inferior, self = g_object_new (LW_TYPE_PLAIN_RUN, NULL));
 
   lw_log_begin (lw_inferior_get_log (inferior), LW_LOG_RUN);
   if ((self->process = spawn (target, lw_inferior_get_terminal (inferior), error)) == NULL)
     return FALSE;
-  g_subprocess_wait_async (self->process, NULL, on_exited, g_object_ref (self));
+  lw_child_wait_async (self->process, NULL, on_exited, g_object_ref (self));
   lw_log_add (lw_inferior_get_log (inferior), LW_LOG_INFO, "%s", message);
   lw_inferior_set_state (inferior, LW_STATE_RUNNING, message);
   return TRUE;
@@ -84,10 +99,10 @@ lw_plain_run_start (LwInferior *inferior, GError **error)
 static void
 lw_plain_run_reset (LwAddin *addin)
 {
-  g_autoptr (GSubprocess) process = g_steal_pointer (&LW_PLAIN_RUN (addin)->process);
+  g_autoptr (LwChild) process = g_steal_pointer (&LW_PLAIN_RUN (addin)->process);
 
   if (process != NULL)
-    lw_spawn_signal_group (process, SIGKILL);
+    lw_child_signal_group (process, SIGKILL);
 }
 
 static void

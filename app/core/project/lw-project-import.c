@@ -1,5 +1,6 @@
 /* Finds the files of Visual Studio Code: those in .vscode, and a .code-workspace. */
 
+#include "core/base/lw-file-access.h"
 #include "core/base/lw-text.h"
 #include "core/project/lw-lone-source.h"
 #include "core/project/lw-project-private.h"
@@ -26,7 +27,8 @@ read_tasks (LwProject *self, const char *folder)
   g_autofree char *path = g_build_filename (folder, ".vscode", "tasks.json", NULL);
   g_autoptr (GPtrArray) notes = g_ptr_array_new ();
   g_autoptr (GError) error = NULL;
-  JsonObject *root = g_file_test (path, G_FILE_TEST_EXISTS) ? read_file (self, path, &error) : NULL;
+  JsonObject *root =
+      lw_file_test (path, G_FILE_TEST_EXISTS) ? read_file (self, path, &error) : NULL;
 
   if (error != NULL)
     g_ptr_array_add (notes, error->message);
@@ -55,7 +57,7 @@ read_folders (LwProject *self, JsonArray *folders)
       g_autofree char *base_name = g_filename_display_basename (path);
       const char *name = lw_member_get_string (folder, "name");
 
-      if (written == NULL || !g_file_test (path, G_FILE_TEST_IS_DIR))
+      if (written == NULL || !lw_file_test (path, G_FILE_TEST_IS_DIR))
         continue;
       if (json_object_get_size (self->folders) == 0)
         {
@@ -146,7 +148,7 @@ import_folder (Import *import, const char *folder, GError **error)
   g_autoptr (JsonObject) launch = NULL;
   g_autoptr (JsonObject) tasks = NULL;
 
-  if (!g_file_test (path, G_FILE_TEST_EXISTS))
+  if (!lw_file_test (path, G_FILE_TEST_EXISTS))
     return TRUE;
   if ((launch = read_file (import->project, path, error)) == NULL)
     return FALSE;
@@ -198,7 +200,7 @@ lw_project_import (LwProject *self, GError **error)
     }
 
   if (lw_elements_count (configurations) == 0 && self->build_system == NULL &&
-      !g_file_test (makefile, G_FILE_TEST_EXISTS))
+      !lw_file_test (makefile, G_FILE_TEST_EXISTS))
     return lw_lone_source_list (self->base);
   return g_steal_pointer (&configurations);
 }

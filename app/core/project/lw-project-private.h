@@ -7,7 +7,8 @@
 struct _LwProject
 {
   LwLog *log;
-  char *path; /* what is opened again: the folder, a file with another name, or the program */
+  LwVias *vias; /* or NULL */
+  char *path;   /* what is opened again: the folder, a file with another name, or the program */
   char *base;
   char *file;        /* NULL for a bare program; it need not exist yet */
   GHashTable *notes; /* those that have been logged */

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "core/base/lw-error.h"
+#include "core/base/lw-file-access.h"
 #include "core/base/lw-text.h"
 #include "core/base/lw-words.h"
 #include "core/project/lw-store.h"
@@ -23,7 +24,7 @@ is_build_file (const char *path)
 gboolean
 lw_project_is_project_path (const char *path)
 {
-  return g_file_test (path, G_FILE_TEST_IS_DIR) || g_str_has_suffix (path, ".json") ||
+  return lw_file_test (path, G_FILE_TEST_IS_DIR) || g_str_has_suffix (path, ".json") ||
          g_str_has_suffix (path, ".lanewise") || g_str_has_suffix (path, LW_WORKSPACE_SUFFIX) ||
          is_build_file (path);
 }
@@ -38,7 +39,7 @@ find_file (const char *path)
     return g_canonicalize_filename ("../../" LW_PROJECT_FILE_NAME, absolute);
   if (g_str_has_suffix (absolute, LW_WORKSPACE_SUFFIX) || is_build_file (absolute))
     return g_canonicalize_filename ("../" LW_PROJECT_FILE_NAME, absolute);
-  if (g_file_test (absolute, G_FILE_TEST_IS_DIR))
+  if (lw_file_test (absolute, G_FILE_TEST_IS_DIR))
     return g_build_filename (absolute, LW_PROJECT_FILE_NAME, NULL);
   return g_steal_pointer (&absolute);
 }
@@ -62,6 +63,7 @@ void
 lw_project_free (LwProject *self)
 {
   g_object_unref (self->log);
+  g_clear_object (&self->vias);
   g_free (self->path);
   g_free (self->base);
   g_free (self->file);
@@ -138,7 +140,7 @@ gboolean
 lw_project_is_imported (LwProject *self)
 {
   return self->file != NULL && !g_str_equal (self->path, self->file) &&
-         !g_file_test (self->file, G_FILE_TEST_EXISTS);
+         !lw_file_test (self->file, G_FILE_TEST_EXISTS);
 }
 
 static void
@@ -203,7 +205,7 @@ lw_project_new (const char *path, LwLog *log)
   g_autofree char *file = find_file (path);
   LwProject *self = project_new (file, log);
   gboolean is_folder =
-      g_str_has_suffix (file, "/" LW_PROJECT_FILE_NAME) && g_file_test (path, G_FILE_TEST_EXISTS);
+      g_str_has_suffix (file, "/" LW_PROJECT_FILE_NAME) && lw_file_test (path, G_FILE_TEST_EXISTS);
 
   if (g_str_has_suffix (path, LW_WORKSPACE_SUFFIX))
     self->path = g_canonicalize_filename (path, NULL);
@@ -226,6 +228,12 @@ lw_project_new_bare (const LwTarget *target, LwLog *log)
   json_array_add_object_element (self->own, configuration);
   adopt (self, self->own);
   return self;
+}
+
+void
+lw_project_set_vias (LwProject *self, LwVias *vias)
+{
+  g_set_object (&self->vias, vias);
 }
 
 const char *
@@ -378,6 +386,7 @@ lw_project_dup_launch (LwProject *self, JsonObject *configuration)
     .folders = self->folders,
     .build_system = self->build_system,
     .target = lw_member_get_string (lw_project_get_root (self), "target"),
+    .vias = self->vias,
   };
 
   return configuration != NULL ? lw_launch_new (configuration, &context) : NULL;

@@ -20,6 +20,8 @@ gboolean lw_project_is_project_path (const char *path);
 LwProject *lw_project_new (const char *path, LwLog *log);
 LwProject *lw_project_new_bare (const LwTarget *target, LwLog *log);
 void lw_project_free (LwProject *self);
+/* Without them, every configuration runs on this machine. */
+void lw_project_set_vias (LwProject *self, LwVias *vias);
 /* The files are read at every start, and each sentence is said once. */
 void lw_project_log_notes (LwProject *self, const char *path, const GPtrArray *notes);
 /* Reads the configurations again, as an editor or git may have changed them. */

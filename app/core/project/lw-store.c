@@ -23,18 +23,17 @@ char *
 lw_store_read_bytes (const char *path, gsize *size, GError **error)
 {
   char *data = NULL;
-  GStatBuf status;
-  int number = g_stat (path, &status) != 0 ? errno : 0;
+  int number = lw_file_can_access (path, F_OK) ? 0 : errno;
 
-  if (number == 0 && !S_ISREG (status.st_mode))
-    number = S_ISDIR (status.st_mode) ? EISDIR : EINVAL;
-  if (number == 0 && status.st_size > LW_JSON_MAX_SIZE)
+  if (number == 0 && !lw_file_test (path, G_FILE_TEST_IS_REGULAR))
+    number = lw_file_test (path, G_FILE_TEST_IS_DIR) ? EISDIR : EINVAL;
+  if (number == 0 && lw_file_stamp_get (path).size > LW_JSON_MAX_SIZE)
     number = EFBIG;
 
   if (number != 0)
     fail_with_errno (number, _ ("Cannot read “%s”: %s."), path, error);
   else
-    g_file_get_contents (path, &data, size, error);
+    lw_file_read (path, &data, size, error);
   return data;
 }
 
@@ -92,7 +91,7 @@ find_free_name (const char *path, const char *suffix)
 {
   char *name = g_strdup_printf ("%s.%s", path, suffix);
 
-  for (guint i = 2; g_file_test (name, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK); i++)
+  for (guint i = 2; lw_file_test (name, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK); i++)
     {
       g_free (name);
       name = g_strdup_printf ("%s.%s-%u", path, suffix, i);
@@ -140,8 +139,7 @@ keep_comments (const char *path, LwLog *log, GError **error)
   gsize size;
   g_autofree char *data = lw_store_read_bytes (path, &size, error);
 
-  if (data == NULL || !g_file_set_contents_full (copy, data, (gssize) size,
-                                                 G_FILE_SET_CONTENTS_CONSISTENT, 0600, error))
+  if (data == NULL || !lw_file_write_private (copy, data, size, error))
     return FALSE;
   lw_file_copy_access (path, copy);
   lw_log_add_at (log, LW_LOG_WARNING, copy, 1,
@@ -165,7 +163,7 @@ replace (const char *path, const char *text, GError **error)
 {
   g_autofree char *folder = g_path_get_dirname (path);
 
-  if (g_mkdir_with_parents (folder, 0700) != 0)
+  if (!lw_file_make_folder (folder, 0700))
     return fail_with_errno (errno, _ ("Cannot create the folder “%s”: %s."), folder, error);
   return lw_file_save (path, text, strlen (text), error);
 }

@@ -89,7 +89,7 @@ static char *
 look_up_place (LwVariables *self, const char *name)
 {
   if (g_str_equal (name, "userHome"))
-    return g_strdup (g_get_home_dir ());
+    return lw_machine_dup_home_dir (self->machine);
   if (g_str_equal (name, "pathSeparator") || g_str_equal (name, "/"))
     return g_strdup ("/");
   if (g_str_has_suffix (name, "name") || g_str_has_suffix (name, "Name"))
@@ -111,7 +111,9 @@ look_up_folder (LwVariables *self, const char *name)
 static char *
 look_up_environment (LwVariables *self, const char *name)
 {
-  return g_strdup (g_getenv (name) != NULL ? g_getenv (name) : "");
+  const char *value = lw_machine_getenv (self->machine, name);
+
+  return g_strdup (value != NULL ? value : "");
 }
 
 static char *
@@ -133,23 +135,24 @@ dup_setting (LwVariables *self, const char *name)
 static char *
 find_python (LwVariables *self)
 {
-  const char *environments[] = { g_getenv ("VIRTUAL_ENV"), ".venv", "venv" };
+  const char *environments[] = { lw_machine_getenv (self->machine, "VIRTUAL_ENV"), ".venv",
+                                 "venv" };
   g_autofree char *named = dup_setting (self, "python.defaultInterpreterPath");
   g_autofree char *path = named != NULL ? g_canonicalize_filename (named, self->root) : NULL;
   char *found = NULL;
 
   if (named != NULL)
-    found = lw_spawn_find_program (strchr (named, '/') != NULL ? path : named);
+    found = lw_spawn_find_program_on (self->machine, strchr (named, '/') != NULL ? path : named);
   for (guint i = 0; found == NULL && i < G_N_ELEMENTS (environments); i++)
     if (environments[i] != NULL)
       {
         g_autofree char *folder = g_canonicalize_filename (environments[i], self->root);
         g_autofree char *python = g_build_filename (folder, "bin", "python", NULL);
 
-        found = lw_spawn_find_program (python);
+        found = lw_spawn_find_program_on (self->machine, python);
       }
   if (found == NULL)
-    found = lw_spawn_find_program ("python3");
+    found = lw_spawn_find_program_on (self->machine, "python3");
   return found != NULL ? found
                        : block (self, _ ("No Python interpreter was found. Put python3 on PATH."));
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/project/lw-build-system.h"
+#include "core/via/lw-vias.h"
 
 /* The id of the input that says which process to attach to. */
 #define LW_PROCESS_INPUT "process"
@@ -16,6 +17,7 @@ typedef struct
   JsonObject *folders;  /* the paths of a workspace's folders, by their names */
   LwBuildSystem *build_system;
   const char *target; /* the one that the user has chosen last */
+  LwVias *vias;
 } LwLaunchContext;
 
 /* Fills in the variables of one configuration, and notes what they depend on. Their names are
@@ -24,7 +26,8 @@ typedef struct
 {
   const LwLaunchContext *context;
   JsonObject *configuration;
-  char *root; /* ${workspaceFolder} */
+  char *root;         /* ${workspaceFolder} */
+  LwMachine *machine; /* where the configuration runs */
   const LwBuildTarget *target;
 
   JsonObject *questions; /* the inputs that were used, by their ids */

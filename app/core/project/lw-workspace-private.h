@@ -12,6 +12,8 @@ struct _LwWorkspace
 
   LwProject *project;
   GStrv arguments; /* from the command line, instead of the configuration's; or NULL */
+  char *launcher;  /* likewise, with its ranks */
+  char *ranks;
   gboolean keeps_view;
 
   /* What the inferior was last given. */
@@ -36,3 +38,5 @@ void lw_workspace_show_status (LwWorkspace *self, const char *message);
 gboolean lw_workspace_is_debugging (LwWorkspace *self);
 void lw_workspace_emit_changed (LwWorkspace *self);
 gboolean lw_workspace_fail_unconfigured (LwWorkspace *self, GError **error);
+/* By the user, or by being on the command line. @command may be NULL. */
+gboolean lw_workspace_is_approved (LwWorkspace *self, const char *command);

@@ -34,15 +34,15 @@ lw_workspace_list_unapproved (LwWorkspace *self, LwWork work)
 {
   g_autoptr (GPtrArray) commands = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GStrvBuilder) unapproved = g_strv_builder_new ();
-  g_autoptr (LwLaunch) launch = work != LW_WORK_CONFIGURE ? lw_workspace_dup_launch (self) : NULL;
-  LwBuildSystem *system = get_build_system (self, launch);
+  g_autoptr (LwLaunch) launch = lw_workspace_dup_launch (self);
+  LwBuildSystem *system = get_build_system (self, work != LW_WORK_CONFIGURE ? launch : NULL);
 
   if (system != NULL)
     g_ptr_array_add (commands, g_strdup (lw_build_system_get_program (system)));
   if (launch != NULL)
     lw_launch_list_commands (launch, work, commands);
   for (guint i = 0; i < commands->len; i++)
-    if (!lw_project_is_approved (self->project, commands->pdata[i]))
+    if (!lw_workspace_is_approved (self, commands->pdata[i]))
       g_strv_builder_add (unapproved, commands->pdata[i]);
   return g_strv_builder_end (unapproved);
 }
@@ -175,12 +175,25 @@ on_built (const GError *failure, gpointer data)
   lw_workspace_emit_changed (self);
 }
 
+/* The project's folder, on the machine that the selected configuration runs on. */
+static char *
+dup_base (LwWorkspace *self)
+{
+  g_autoptr (LwLaunch) launch = lw_workspace_dup_launch (self);
+  LwVias *vias = lw_inferior_get_vias (lw_session_get_inferior (self->session));
+
+  return lw_machine_dup_path (launch != NULL ? launch->target->machine
+                                             : lw_vias_get_chosen_machine (vias),
+                              lw_project_get_base (self->project));
+}
+
 /* Runs the command of self->step. @launch may be NULL. */
 static gboolean
 run (LwWorkspace *self, const LwLaunch *launch, const char *command, GError **error)
 {
   LwLog *log = lw_session_get_log (self->session);
   const char *name = lw_member_get_string (lw_project_get_selected (self->project), "name");
+  g_autofree char *base = dup_base (self);
 
   /* A restart ends the old run first: its program is about to be replaced. */
   if (lw_work_starts (self->work) && lw_workspace_is_debugging (self))
@@ -201,9 +214,9 @@ run (LwWorkspace *self, const LwLaunch *launch, const char *command, GError **er
     }
 
   self->build_start = g_get_monotonic_time ();
-  self->build = lw_build_start (
-      command, launch != NULL ? launch->build_folder : lw_project_get_base (self->project),
-      launch != NULL ? launch->build_environment : NULL, log, on_built, self, error);
+  self->build = lw_build_start (command, launch != NULL ? launch->build_folder : base,
+                                launch != NULL ? launch->build_environment : NULL, log, on_built,
+                                self, error);
   if (self->build == NULL)
     lw_workspace_show_status (self, _ ("The build could not be started."));
   lw_workspace_emit_changed (self);
@@ -280,9 +293,38 @@ build (LwWorkspace *self, LwWork work, GError **error)
   return command != NULL && run (self, launch, command, error);
 }
 
+static void
+on_connected (gpointer data)
+{
+  LwWorkspace *self = data;
+  g_autoptr (GError) error = NULL;
+
+  if (!lw_workspace_perform (self, self->work, &error))
+    lw_session_report_problem (self->session, "%s", error->message);
+}
+
+static gboolean
+connect_first (LwWorkspace *self, LwVia *via, LwWork work, GError **error)
+{
+  if (!check_approved (self, work, error))
+    return FALSE;
+  if (!lw_work_starts (work) && lw_workspace_is_debugging (self))
+    return lw_fail (error, LW_ERROR_FAILED,
+                    _ ("Stop debugging first: the configuration has to connect through “%s”."),
+                    lw_via_get_command (via));
+  self->work = work;
+  lw_inferior_connect (lw_session_get_inferior (self->session), via, on_connected,
+                       g_object_ref (self), g_object_unref);
+  return TRUE;
+}
+
 gboolean
 lw_workspace_perform (LwWorkspace *self, LwWork work, GError **error)
 {
+  g_autoptr (LwLaunch) launch = lw_workspace_dup_launch (self);
+
+  if (self->build == NULL && launch != NULL && !lw_machine_is_connected (launch->target->machine))
+    return connect_first (self, launch->via, work, error);
   if (self->build == NULL)
     return work == LW_WORK_CONFIGURE || lw_workspace_needs_configuring (self)
                ? configure (self, work, error)

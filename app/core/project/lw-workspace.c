@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "core/base/lw-error.h"
+#include "core/base/lw-file-access.h"
 #include "core/base/lw-text.h"
 #include "core/project/lw-lone-source.h"
 #include "core/project/lw-recent.h"
@@ -67,10 +68,28 @@ lw_workspace_dup_launch (LwWorkspace *self)
       g_strfreev (launch->target->arguments);
       launch->target->arguments = g_strdupv (self->arguments);
     }
+  if (launch != NULL && self->launcher != NULL && launch->target->kind == LW_TARGET_PROGRAM)
+    lw_text_set (&launch->target->launcher, self->launcher);
+  if (launch != NULL && self->ranks != NULL)
+    lw_text_set (&launch->target->ranks, self->ranks);
   /* The command line's debugger wins, so the file's needs no approval. */
   if (launch != NULL && lw_session_has_chosen_debugger (self->session))
     g_clear_pointer (&launch->target->debugger, g_free);
   return launch;
+}
+
+void
+lw_workspace_set_launcher (LwWorkspace *self, const char *launcher, const char *ranks)
+{
+  lw_text_set (&self->launcher, launcher);
+  lw_text_set (&self->ranks, ranks);
+}
+
+gboolean
+lw_workspace_is_approved (LwWorkspace *self, const char *command)
+{
+  return g_strcmp0 (command, self->launcher) == 0 ||
+         lw_project_is_approved (self->project, command);
 }
 
 static gboolean
@@ -124,6 +143,8 @@ lw_workspace_hand_over (LwWorkspace *self, LwLaunch *launch, const char *message
       g_clear_pointer (&target->debugger, g_free);
       g_clear_pointer (&target->debugger_arguments, g_strfreev);
     }
+  if (!lw_workspace_is_approved (self, target->launcher))
+    g_clear_pointer (&target->launcher, g_free);
   if (!lw_project_is_approved (self->project, target->server_command))
     g_clear_pointer (&target->server_command, g_free);
   for (guint i = 0; target->debugger_commands != NULL && target->debugger_commands[i] != NULL; i++)
@@ -173,6 +194,8 @@ lw_workspace_show_status (LwWorkspace *self, const char *message)
 static const char *
 explain_waiting (LwWorkspace *self, const LwLaunch *launch)
 {
+  if (launch != NULL && !lw_machine_is_connected (launch->target->machine))
+    return _ ("Ready. Press F5 to connect.");
   if (lw_workspace_needs_configuring (self))
     return _ ("Not configured yet. Use Build > Configure to list the targets, or press F5.");
   if (launch == NULL)
@@ -307,6 +330,7 @@ enter (LwWorkspace *self, LwProject *project, char **arguments)
   leave (self);
   lw_session_close (self->session);
   self->project = project;
+  lw_project_set_vias (project, lw_inferior_get_vias (lw_session_get_inferior (self->session)));
   if (lw_project_get_file (project) != NULL)
     lw_source_map_set_project_folder (lw_session_get_source_map (self->session),
                                       lw_project_get_base (project));
@@ -334,12 +358,12 @@ open_bare (LwWorkspace *self, const char *path, char **arguments, GError **error
         {
           g_autofree char *written = *file;
 
-          *file = g_canonicalize_filename (written, NULL);
+          *file = lw_machine_resolve_path (target->machine, written);
         }
       lw_target_complete_dump (target, arguments = files, "/");
     }
 
-  if (lw_is_lone_source (path) ? g_file_test (path, G_FILE_TEST_IS_REGULAR)
+  if (lw_is_lone_source (path) ? lw_file_test (path, G_FILE_TEST_IS_REGULAR)
                                : lw_target_check (target, NULL))
     enter (self, lw_project_new_bare (target, lw_session_get_log (self->session)), arguments);
   else if (self->project != NULL)
@@ -473,6 +497,8 @@ lw_workspace_finalize (GObject *object)
   g_strfreev (self->arguments);
   g_free (self->target_path);
   g_free (self->awaited);
+  g_free (self->launcher);
+  g_free (self->ranks);
   g_ptr_array_unref (self->mappings);
   g_object_unref (self->session);
 

@@ -19,6 +19,8 @@ G_DECLARE_FINAL_TYPE (LwWorkspace, lw_workspace, LW, WORKSPACE, GObject)
 LwWorkspace *lw_workspace_new (LwSession *session, gboolean is_persistent);
 /* NULL if none is open. */
 LwProject *lw_workspace_get_project (LwWorkspace *self);
+/* From the command line, instead of any configuration's. Either may be NULL. */
+void lw_workspace_set_launcher (LwWorkspace *self, const char *launcher, const char *ranks);
 /* Of the selected configuration; NULL if there is none. */
 LwLaunch *lw_workspace_dup_launch (LwWorkspace *self);
 /* @path is a program, a dump, a .cu file, a project file or a folder. With NULL for @arguments,

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "core/base/lw-error.h"
+#include "core/base/lw-file-access.h"
 #include "core/system/lw-asan.h"
 #include "core/system/lw-elf-file.h"
 #include "recorder/lw-recorder-format.h"
@@ -33,18 +34,14 @@ can_load (const char *program, GBytes *library)
 static gboolean
 install (GBytes *library, const char *path, GError **error)
 {
-  g_autoptr (GError) failure = NULL;
-
-  if (strpbrk (path, " :$") != NULL)
+  if (strpbrk (lw_path_get_native (path), " :$") != NULL)
     return lw_fail (error, LW_ERROR_FAILED,
                     _ ("The recorder cannot be preloaded from “%s”. Set TMPDIR to a folder with no "
                        "blank, colon or dollar sign in its path."),
                     path);
-  if (!g_file_set_contents_full (path, g_bytes_get_data (library, NULL),
-                                 (gssize) g_bytes_get_size (library), G_FILE_SET_CONTENTS_NONE,
-                                 0700, &failure))
-    return lw_fail (error, LW_ERROR_FAILED, "%s", failure->message);
-  return access (path, X_OK) == 0 ||
+  if (!lw_file_create (path, g_bytes_get_data (library, NULL), g_bytes_get_size (library), 0700))
+    return lw_file_fail (errno, error);
+  return lw_file_can_access (path, X_OK) ||
          lw_fail (error, LW_ERROR_FAILED,
                   _ ("The recorder cannot be preloaded from “%s”. Set TMPDIR to a folder that "
                      "programs may run from."),
@@ -65,7 +62,7 @@ lw_preload_prepare (LwExec *exec, const char *folder, GError **error)
   g_autofree char *path = g_build_filename (folder, LW_PRELOAD_NAME, NULL);
   const char *own = g_environ_getenv (exec->environment, "LD_PRELOAD");
   g_autofree char *original = own != NULL ? g_strconcat ("LD_PRELOAD=", own, NULL) : g_strdup ("");
-  g_autofree char *preloads = g_strjoin (":", path, own, NULL);
+  g_autofree char *preloads = g_strjoin (":", lw_path_get_native (path), own, NULL);
 
   if (library == NULL || !can_load (lw_exec_get_program (exec), library))
     return lw_fail (
@@ -77,6 +74,6 @@ lw_preload_prepare (LwExec *exec, const char *folder, GError **error)
   lw_asan_allow_preload (exec);
   set_variable (exec, "LD_PRELOAD", preloads);
   set_variable (exec, LW_RECORDER_RESTORE_VARIABLE, original);
-  set_variable (exec, LW_RECORDER_FOLDER_VARIABLE, folder);
+  set_variable (exec, LW_RECORDER_FOLDER_VARIABLE, lw_path_get_native (folder));
   return TRUE;
 }

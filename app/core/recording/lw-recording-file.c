@@ -5,6 +5,7 @@
 
 #include "core/base/lw-error.h"
 #include "core/base/lw-fiber.h"
+#include "core/base/lw-file-access.h"
 #include "core/base/lw-scratch.h"
 #include "core/base/lw-text.h"
 #include "core/recording/lw-preload.h"
@@ -31,12 +32,13 @@ lw_recording_file_new_missing (const char *reason)
 }
 
 LwRecordingFile *
-lw_recording_file_new_for_run (LwExec *exec)
+lw_recording_file_new_for_run (LwMachine *machine, LwExec *exec)
 {
+  g_autofree char *root = lw_machine_dup_path (machine, "/");
   LwRecordingFile *self = g_rc_box_new0 (LwRecordingFile);
   g_autoptr (GError) error = NULL;
 
-  self->scratch = lw_scratch_new ("lanewise-record-XXXXXX", &error);
+  self->scratch = lw_scratch_new_beside (root, "lanewise-record-XXXXXX", &error);
   if (self->scratch == NULL || !lw_preload_prepare (exec, self->scratch->path, &error))
     self->reason = g_strdup_printf (_ ("This run is not recorded. %s"), error->message);
   return self;
@@ -56,8 +58,8 @@ lw_recording_file_new_for_dump (const char *dump)
   LwRecordingFile *self = g_rc_box_new0 (LwRecordingFile);
   g_autofree char *longer = g_strconcat (dump, LW_RECORDER_SUFFIX, NULL);
 
-  self->path = g_file_test (longer, G_FILE_TEST_EXISTS) ? g_steal_pointer (&longer)
-                                                        : lw_recording_file_dup_path_beside (dump);
+  self->path = lw_file_test (longer, G_FILE_TEST_EXISTS) ? g_steal_pointer (&longer)
+                                                         : lw_recording_file_dup_path_beside (dump);
   return self;
 }
 
@@ -129,7 +131,7 @@ lw_recording_file_read (LwRecordingFile *self, int pid, GError **error)
     {
       g_clear_pointer (&self->recording, lw_recording_unref);
       g_clear_error (&self->error);
-      if (g_file_test (path, G_FILE_TEST_EXISTS))
+      if (lw_file_test (path, G_FILE_TEST_EXISTS))
         lw_fiber_run_in_thread (open_recording, self);
     }
   if (self->recording != NULL)

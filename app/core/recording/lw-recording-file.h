@@ -7,7 +7,7 @@
 typedef struct _LwRecordingFile LwRecordingFile;
 
 /* Has @exec recorded in a private folder, which lasts as long as this does. */
-LwRecordingFile *lw_recording_file_new_for_run (LwExec *exec);
+LwRecordingFile *lw_recording_file_new_for_run (LwMachine *machine, LwExec *exec);
 /* It is called "a.lwrec" or "a.nvcudmp.lwrec", beside "a.nvcudmp". */
 LwRecordingFile *lw_recording_file_new_for_dump (const char *dump);
 /* There is none, and @reason is a sentence on why. */

@@ -189,8 +189,7 @@ write_file (gpointer data)
   Writing *self = data;
 
   self->is_written =
-      g_file_set_contents_full (self->path, self->content->str, (gssize) self->content->len,
-                                G_FILE_SET_CONTENTS_CONSISTENT, 0600, self->error);
+      lw_file_write_private (self->path, self->content->str, self->content->len, self->error);
 }
 
 gboolean

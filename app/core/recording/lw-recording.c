@@ -1,11 +1,9 @@
 #include "core/recording/lw-recording-private.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <glib/gi18n.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "core/base/lw-error.h"
 #include "core/base/lw-file.h"
@@ -78,31 +76,26 @@ lw_recording_new (GBytes *bytes, GError **error)
   return create (NULL, &header, entries);
 }
 
-/* Returns a descriptor, or -1. A pipe of that name must not hold us up. */
-static int
-open_file (const char *path, LwFileHeader *header, GError **error)
+static gboolean
+read_header (const char *path, LwFileHeader *header, GError **error)
 {
-  int fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+  g_autoptr (GBytes) bytes = lw_file_read_range (path, 0, sizeof *header);
 
   *header = (LwFileHeader){ 0 };
-  if (fd < 0 || pread (fd, header, sizeof *header, 0) < 0)
-    lw_file_fail (errno, error);
-  else if (check_header (header, error))
-    return fd;
-  if (fd >= 0)
-    close (fd);
-  return -1;
+  if (bytes == NULL)
+    return lw_file_fail (errno, error);
+  if (g_bytes_get_size (bytes) > 0)
+    memcpy (header, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes));
+  return check_header (header, error);
 }
 
-/* Closes @fd. The result is short if the file is. */
+/* The result is short if the file is. */
 static GBytes *
-read_range (int fd, guint64 start, guint64 end)
+read_range (const char *path, guint64 start, guint64 end)
 {
-  char *data = g_malloc (end - start);
-  gssize size = pread (fd, data, end - start, (off_t) start);
+  GBytes *bytes = end > start ? lw_file_read_range (path, start, end - start) : NULL;
 
-  close (fd);
-  return g_bytes_new_take (data, MAX (size, 0));
+  return bytes != NULL ? bytes : g_bytes_new (NULL, 0);
 }
 
 LwRecording *
@@ -110,11 +103,10 @@ lw_recording_open (const char *path, GError **error)
 {
   g_autoptr (GBytes) entries = NULL;
   LwFileHeader header;
-  int fd = open_file (path, &header, error);
 
-  if (fd < 0)
+  if (!read_header (path, &header, error))
     return NULL;
-  entries = read_range (fd, sizeof header, header.length);
+  entries = read_range (path, sizeof header, header.length);
   return create (path, &header, entries);
 }
 
@@ -123,17 +115,13 @@ lw_recording_catch_up (LwRecording *self)
 {
   g_autoptr (GBytes) entries = NULL;
   LwFileHeader header;
-  int fd = self->path != NULL ? open_file (self->path, &header, NULL) : -1;
 
-  if (fd < 0)
+  if (self->path == NULL || !read_header (self->path, &header, NULL))
     return FALSE;
   if (header.started != self->header.started || header.generation != self->header.generation ||
       header.length - self->header.length > MAX_CATCH_UP_BYTES)
-    {
-      close (fd);
-      return FALSE;
-    }
-  entries = read_range (fd, self->header.length, header.length);
+    return FALSE;
+  entries = read_range (self->path, self->header.length, header.length);
   if (header.length > self->header.length)
     lw_recording_parse (self, entries);
   self->header = header;

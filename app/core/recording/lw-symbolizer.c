@@ -8,6 +8,7 @@
 #include "core/base/lw-file.h"
 #include "core/base/lw-signature.h"
 #include "core/base/lw-text.h"
+#include "core/system/lw-elf-file.h"
 
 #define MAX_INLINED 64
 
@@ -123,13 +124,15 @@ static gboolean
 open_binary (Binary *self, const char *path, const LwObjectEntry *object)
 {
   const unsigned char *build_id = NULL;
+  g_autofree char *copy = NULL;
   GElf_Addr address;
 
-  if (!g_path_is_absolute (path) || !g_file_test (path, G_FILE_TEST_IS_REGULAR))
+  if (!g_path_is_absolute (path) || !lw_file_test (path, G_FILE_TEST_IS_REGULAR) ||
+      (copy = lw_elf_file_fetch_symbols (path)) == NULL)
     return FALSE;
   dwfl_end (self->session);
   self->session = dwfl_begin (&callbacks);
-  self->module = dwfl_report_elf (self->session, path, path, -1, 0, true);
+  self->module = dwfl_report_elf (self->session, path, copy, -1, 0, true);
   dwfl_report_end (self->session, NULL, NULL);
   if (self->module != NULL &&
       (dwfl_module_build_id (self->module, &build_id, &address) != (int) object->build_id_size ||
@@ -167,7 +170,7 @@ static Binary *
 ensure_binary (LwSymbolizer *self, const LwObjectEntry *object)
 {
   Binary *binary = g_hash_table_lookup (self->binaries, object);
-  const char *path = get_path (object);
+  g_autofree char *path = lw_path_dup_beside (self->folder, get_path (object));
   g_autofree char *name = NULL;
   g_autofree char *beside = NULL;
 

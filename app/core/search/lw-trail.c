@@ -1,5 +1,7 @@
 #include "core/search/lw-trail.h"
 
+#include "core/base/lw-file-access.h"
+
 void
 lw_trail_clear (LwTrail *self)
 {
@@ -32,7 +34,7 @@ lw_trail_step (LwTrail *self, LwSpot *here, gboolean is_forward)
   LwSpot *next;
 
   while ((next = g_queue_pop_head (is_forward ? &self->forward : &self->back)) != NULL &&
-         !g_file_test (next->path, G_FILE_TEST_EXISTS))
+         !lw_file_test (next->path, G_FILE_TEST_EXISTS))
     g_object_unref (next);
   if (next != NULL && here != NULL)
     push (is_forward ? &self->back : &self->forward, here);

@@ -77,7 +77,7 @@ static void
 check_debugger (const Inquiry *self)
 {
   g_autoptr (GError) error = NULL;
-  g_autofree char *path = lw_toolkit_find_debugger (self->wanted_debugger, &error);
+  g_autofree char *path = lw_toolkit_find_debugger (NULL, self->wanted_debugger, &error);
   g_autofree char *banner = NULL;
   g_autofree char *age = NULL;
   g_auto (LwDebuggerInfo) info = { 0 };
@@ -143,7 +143,7 @@ check_sanitizer (const Inquiry *self)
 static void
 check_debugger_tool (const Inquiry *self)
 {
-  g_autofree char *debugger = lw_toolkit_find_debugger (self->wanted_debugger, NULL);
+  g_autofree char *debugger = lw_toolkit_find_debugger (NULL, self->wanted_debugger, NULL);
   g_autofree char *path = lw_toolkit_find_beside (debugger, get_part (self->check->part)->title);
 
   check_program (self, path);
@@ -211,7 +211,7 @@ static void
 check_ptrace (const Inquiry *self)
 {
   const char *argv[] = { "/bin/sh", NULL };
-  const char *limit = lw_process_get_ptrace_limit ();
+  const char *limit = lw_process_get_ptrace_limit (NULL);
   int status = 0;
 
   g_spawn_sync (NULL, (char **) argv, NULL, G_SPAWN_DEFAULT, offer_to_be_traced, NULL, NULL, NULL,

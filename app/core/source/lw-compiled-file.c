@@ -5,7 +5,7 @@
 
 #include "core/base/lw-text-file.h"
 #include "core/source/lw-line-table.h"
-#include "core/system/lw-dump-file.h"
+#include "core/system/lw-elf-file.h"
 
 #define MIN_WORD_LENGTH 3
 
@@ -30,6 +30,13 @@ lw_compiled_path_join (const char *folder, const char *name)
 }
 
 void
+lw_compiled_path_add_tails (const char *path, const char *folder, GPtrArray *paths)
+{
+  for (const char *tail = path; tail != NULL && *tail != '\0'; tail = strchr (tail + 1, '/'))
+    g_ptr_array_add (paths, g_build_filename (folder, tail, NULL));
+}
+
+void
 lw_compiled_file_free (gpointer data)
 {
   LwCompiledFile *self = data;
@@ -43,14 +50,13 @@ lw_compiled_file_free (gpointer data)
 static gboolean
 has_checksum (const char *path, const guint8 *md5)
 {
-  g_autoptr (GMappedFile) file = g_mapped_file_new (path, FALSE, NULL);
+  g_autoptr (GBytes) file = lw_file_map (path);
   g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_MD5);
   guint8 digest[LW_MD5_SIZE];
 
   if (file == NULL)
     return FALSE;
-  g_checksum_update (checksum, (const guchar *) g_mapped_file_get_contents (file),
-                     (gssize) g_mapped_file_get_length (file));
+  g_checksum_update (checksum, g_bytes_get_data (file, NULL), (gssize) g_bytes_get_size (file));
   g_checksum_get_digest (checksum, digest, &(gsize){ sizeof digest });
   return memcmp (digest, md5, sizeof digest) == 0;
 }
@@ -118,7 +124,7 @@ read_functions (LwCompiledFile *self)
 {
   g_autoptr (LwElfFile) elf = lw_elf_file_open (self->object, NULL);
   g_autoptr (LwElfFile) image =
-      elf != NULL && self->image != 0 ? lw_dump_file_open_module (elf, self->image) : NULL;
+      elf != NULL && self->image != 0 ? lw_elf_file_open_section (elf, self->image) : NULL;
   g_autoptr (Dwarf) dwarf =
       elf != NULL ? lw_elf_file_begin_dwarf (image != NULL ? image : elf) : NULL;
   Dwarf_Die unit;

@@ -34,6 +34,8 @@ typedef enum
 /* One spelling of a path, which need not exist here. A relative one stays so. */
 char *lw_compiled_path_normalize (const char *path);
 char *lw_compiled_path_join (const char *folder, const char *name);
+/* Adds each tail of @path in @folder, the longest first. */
+void lw_compiled_path_add_tails (const char *path, const char *folder, GPtrArray *paths);
 void lw_compiled_file_free (gpointer data);
 /* Compares by what the compiler recorded: a checksum, a size and a time, or nothing. */
 LwLikeness lw_compiled_file_compare (const LwCompiledFile *self, const char *local_path);

@@ -1,6 +1,5 @@
 #include "core/source/lw-compiled-files.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/system/lw-elf.h"
@@ -130,64 +129,61 @@ lw_compiled_files_find (LwCompiledFiles *self, const char *path)
 gboolean
 lw_compiled_files_has_folder (LwCompiledFiles *self, const char *folder)
 {
-  return g_hash_table_contains (self->folders, folder);
+  return g_hash_table_contains (self->folders, lw_path_get_native (folder));
 }
 
-static gboolean
-has_tail_of (const char *folder, const char *path)
+/* Fills @files, and returns where the debugger looks for each of them first. */
+static GPtrArray *
+list_places (LwCompiledFiles *self, const char *working_folder, GPtrArray *files)
 {
-  for (const char *tail = path; tail != NULL && *tail != '\0'; tail = strchr (tail + 1, '/'))
-    {
-      g_autofree char *there = g_build_filename (folder, tail, NULL);
-
-      if (g_file_test (there, G_FILE_TEST_IS_REGULAR))
-        return TRUE;
-    }
-  return FALSE;
-}
-
-/* @path is that of @file, from @working_folder. */
-typedef gboolean (*FileTest) (const LwCompiledFile *file,
-                              const char *path,
-                              const char *working_folder);
-
-static gboolean
-any_file (LwCompiledFiles *self, FileTest test, const char *working_folder)
-{
+  GPtrArray *paths = g_ptr_array_new_with_free_func (g_free);
   GHashTableIter iter;
-  GPtrArray *files;
+  GPtrArray *named;
 
   g_hash_table_iter_init (&iter, self->by_name);
-  while (g_hash_table_iter_next (&iter, NULL, (gpointer *) &files))
-    for (guint i = 0; i < files->len; i++)
-      {
-        const LwCompiledFile *file = files->pdata[i];
-        g_autofree char *path = lw_compiled_path_join (working_folder, file->path);
+  while (g_hash_table_iter_next (&iter, NULL, (gpointer *) &named))
+    g_ptr_array_extend (files, named, NULL, NULL);
+  for (guint i = 0; i < files->len; i++)
+    {
+      g_autofree char *path =
+          lw_compiled_path_join (working_folder, ((LwCompiledFile *) files->pdata[i])->path);
 
-        if (test (file, path, working_folder))
-          return TRUE;
-      }
-  return FALSE;
-}
-
-static gboolean
-can_be_mistaken (const LwCompiledFile *file, const char *path, const char *working_folder)
-{
-  return !g_file_test (path, G_FILE_TEST_EXISTS) &&
-         (has_tail_of (working_folder, file->path) ||
-          (*file->folder == '/' && has_tail_of (file->folder, file->path)));
+      g_ptr_array_add (paths, lw_path_dup_beside (working_folder, path));
+    }
+  lw_file_prefetch (paths);
+  return paths;
 }
 
 gboolean
 lw_compiled_files_can_be_mistaken (LwCompiledFiles *self, const char *working_folder)
 {
-  return any_file (self, can_be_mistaken, working_folder);
+  g_autoptr (GPtrArray) files = g_ptr_array_new ();
+  g_autoptr (GPtrArray) paths = list_places (self, working_folder, files);
+  g_autoptr (GPtrArray) others = g_ptr_array_new_with_free_func (g_free);
+
+  for (guint i = 0; i < files->len; i++)
+    if (!lw_file_test (paths->pdata[i], G_FILE_TEST_EXISTS))
+      {
+        const LwCompiledFile *file = files->pdata[i];
+        g_autofree char *folder = lw_path_dup_beside (working_folder, file->folder);
+
+        lw_compiled_path_add_tails (file->path, working_folder, others);
+        if (*folder == '/')
+          lw_compiled_path_add_tails (file->path, folder, others);
+      }
+
+  lw_file_prefetch (others);
+  for (guint i = 0; i < others->len; i++)
+    if (lw_file_test (others->pdata[i], G_FILE_TEST_IS_REGULAR))
+      return TRUE;
+  return FALSE;
 }
 
 static gboolean
-is_alias (const LwCompiledFile *file, const char *path, const char *working_folder)
+is_alias (const char *path)
 {
-  g_autofree char *real = g_file_test (path, G_FILE_TEST_IS_SYMLINK) ? realpath (path, NULL) : NULL;
+  g_autofree char *real =
+      lw_file_test (path, G_FILE_TEST_IS_SYMLINK) ? lw_file_canonicalize (path) : NULL;
 
   return real != NULL && !g_str_equal (get_base_name (real), get_base_name (path));
 }
@@ -196,7 +192,11 @@ gboolean
 lw_compiled_files_may_have_alias (LwCompiledFiles *self, const char *working_folder)
 {
   LwObjectSources *program = lw_compiled_files_get_program (self);
+  g_autoptr (GPtrArray) files = g_ptr_array_new ();
+  g_autoptr (GPtrArray) paths = list_places (self, working_folder, files);
 
-  return program == NULL || lw_object_sources_get_files (program)->len == 0 ||
-         any_file (self, is_alias, working_folder);
+  for (guint i = 0; i < paths->len; i++)
+    if (is_alias (paths->pdata[i]))
+      return TRUE;
+  return program == NULL || lw_object_sources_get_files (program)->len == 0;
 }

@@ -1,7 +1,10 @@
 #include "core/source/lw-file-search.h"
 
 #include <string.h>
-#include <sys/stat.h>
+
+#include "core/base/lw-file-access.h"
+
+#define FOLDERS_AT_ONCE 64
 
 typedef struct
 {
@@ -11,30 +14,31 @@ typedef struct
 } Match;
 
 static gboolean
-is_worth_opening (const char *name, const struct stat *status)
+is_worth_opening (const char *name, LwEntryType type)
 {
   static const char *const built[] = { ".o",   ".a",     ".so",     ".d",       ".pyc", ".png",
                                        ".npy", ".cubin", ".fatbin", ".nvcudmp", NULL };
   const char *suffix = strrchr (name, '.');
 
-  if (!S_ISREG (status->st_mode))
+  if (type != LW_ENTRY_IS_FILE && type != LW_ENTRY_IS_EXECUTABLE)
     return FALSE;
-  return suffix != NULL ? !g_strv_contains (built, suffix) : (status->st_mode & 0111) == 0;
+  return suffix != NULL ? !g_strv_contains (built, suffix) : type == LW_ENTRY_IS_FILE;
 }
 
 static gboolean
-holds (const char *folder, const char *name)
+holds (GStrv entries, const char *name)
 {
-  g_autofree char *path = g_build_filename (folder, name, NULL);
-
-  return g_file_test (path, G_FILE_TEST_EXISTS);
+  for (; *entries != NULL; entries++)
+    if (g_str_equal (*entries + 1, name))
+      return TRUE;
+  return FALSE;
 }
 
 static gboolean
-is_build_folder (const char *folder)
+is_build_folder (GStrv entries)
 {
-  return holds (folder, "meson-private") ||
-         (holds (folder, "CMakeCache.txt") && !holds (folder, "CMakeLists.txt"));
+  return holds (entries, "meson-private") ||
+         (holds (entries, "CMakeCache.txt") && !holds (entries, "CMakeLists.txt"));
 }
 
 const char *
@@ -47,35 +51,42 @@ lw_path_relative_to (const char *path, const char *folder)
              : path;
 }
 
+/* Returns whether there are more than the @count that are left, which it lowers. */
+static gboolean
+add_entries (const char *folder, GStrv entries, GPtrArray *folders, GPtrArray *files, guint *count)
+{
+  for (; *entries != NULL && *count > 0; entries++, (*count)--)
+    {
+      const char *name = *entries + 1;
+
+      if (*name != '.' && **entries == LW_ENTRY_IS_FOLDER)
+        g_ptr_array_add (folders, g_build_filename (folder, name, NULL));
+      else if (*name != '.' && is_worth_opening (name, (LwEntryType) * *entries))
+        g_ptr_array_add (files, g_build_filename (folder, name, NULL));
+    }
+  return *entries != NULL;
+}
+
 GPtrArray *
 lw_file_search_walk (const char *folder, GCancellable *cancellable, gboolean *has_more)
 {
   g_autoptr (GPtrArray) folders = g_ptr_array_new_with_free_func (g_free);
   GPtrArray *files = g_ptr_array_new_with_free_func (g_free);
-  guint count = 0;
+  guint count = LW_FILE_SEARCH_MAX_ENTRIES;
+  gboolean is_cut = FALSE;
 
   g_ptr_array_add (folders, g_strdup (folder));
-  for (guint i = 0; i < folders->len && !g_cancellable_is_cancelled (cancellable); i++)
+  for (guint i = 0; !is_cut && i < folders->len && !g_cancellable_is_cancelled (cancellable);)
     {
-      g_autoptr (GDir) dir = g_dir_open (g_ptr_array_index (folders, i), 0, NULL);
+      g_autoptr (GPtrArray) lists = lw_file_list_many ((const char *const *) folders->pdata + i,
+                                                       MIN (folders->len - i, FOLDERS_AT_ONCE));
 
-      for (const char *name; dir != NULL && (name = g_dir_read_name (dir)) != NULL;)
-        {
-          g_autofree char *path = g_build_filename (g_ptr_array_index (folders, i), name, NULL);
-          struct stat status;
-
-          if (has_more != NULL)
-            *has_more = count == LW_FILE_SEARCH_MAX_ENTRIES;
-          if (++count > LW_FILE_SEARCH_MAX_ENTRIES)
-            return files;
-          if (*name == '.' || lstat (path, &status) != 0)
-            continue;
-          if (S_ISDIR (status.st_mode) && !is_build_folder (path))
-            g_ptr_array_add (folders, g_steal_pointer (&path));
-          else if (is_worth_opening (name, &status))
-            g_ptr_array_add (files, g_steal_pointer (&path));
-        }
+      for (guint j = 0; !is_cut && j < lists->len; i++, j++)
+        if (i == 0 || !is_build_folder (lists->pdata[j]))
+          is_cut = add_entries (folders->pdata[i], lists->pdata[j], folders, files, &count);
     }
+  if (has_more != NULL)
+    *has_more = is_cut;
   return files;
 }
 
@@ -106,7 +117,8 @@ lw_name_rank (const char *path, const char *query)
 static gboolean
 is_system_file (const char *path)
 {
-  return (g_str_has_prefix (path, "/usr/") && strstr (path, "/include") != NULL) ||
+  return (g_str_has_prefix (lw_path_get_native (path), "/usr/") &&
+          strstr (path, "/include") != NULL) ||
          strstr (path, "/targets/") != NULL || strstr (path, "/site-packages/") != NULL ||
          strstr (path, "/include/c++/") != NULL || strstr (path, "/tmpxft_") != NULL;
 }

@@ -78,7 +78,7 @@ write_copy (LwGeneratedSources *self, const char *name, const char *text)
 
   folder = g_build_filename (self->scratch->path, digest, NULL);
   path = g_build_filename (folder, name, NULL);
-  if (!g_file_test (path, G_FILE_TEST_IS_REGULAR) &&
+  if (!lw_file_test (path, G_FILE_TEST_IS_REGULAR) &&
       (g_mkdir_with_parents (folder, 0700) != 0 ||
        !g_file_set_contents_full (path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0400, NULL)))
     return NULL;
@@ -98,7 +98,7 @@ lw_generated_sources_find (LwGeneratedSources *self, const char *path)
     {
       g_autofree char *kept = g_build_filename (*folder, name, NULL);
 
-      if (g_file_test (kept, G_FILE_TEST_IS_REGULAR))
+      if (lw_file_test (kept, G_FILE_TEST_IS_REGULAR))
         return lw_file_canonicalize (kept);
     }
   return text != NULL ? write_copy (self, name, text) : NULL;

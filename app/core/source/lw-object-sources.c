@@ -98,6 +98,7 @@ find_missing_part (LwObjectSources *self, Dwarf_Die *unit, const char *folder)
   g_autofree char *own_folder = NULL;
   g_autofree char *package = NULL;
   g_autofree char *beside = NULL;
+  g_autofree char *native = NULL;
   g_autofree char *path = NULL;
 
   if (name == NULL)
@@ -105,9 +106,11 @@ find_missing_part (LwObjectSources *self, Dwarf_Die *unit, const char *folder)
 
   own_folder = g_path_get_dirname (self->path);
   package = g_strconcat (self->path, ".dwp", NULL);
-  beside = lw_compiled_path_join (own_folder, name);
-  path = lw_compiled_path_join (folder, name);
-  if (access (path, R_OK) == 0 || access (beside, R_OK) == 0 || access (package, R_OK) == 0)
+  beside = lw_path_resolve (name, own_folder);
+  native = lw_compiled_path_join (folder, name);
+  path = lw_path_dup_beside (self->path, native);
+  if (lw_file_can_access (path, R_OK) || lw_file_can_access (beside, R_OK) ||
+      lw_file_can_access (package, R_OK))
     return NULL;
   g_ptr_array_add (self->missing_parts, path);
   return g_steal_pointer (&path);
@@ -178,6 +181,7 @@ lw_object_sources_read (const char *path)
   LwObjectSources *self = g_new (LwObjectSources, 1);
   g_autoptr (GHashTable) paths = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (LwElfFile) elf = lw_elf_file_open (path, NULL);
+  g_autoptr (GArray) modules = NULL;
   const char *link;
 
   *self = (LwObjectSources){ g_strdup (path), lw_file_stamp_get (path),
@@ -188,12 +192,14 @@ lw_object_sources_read (const char *path)
 
   if ((link = lw_elf_file_get_debug_link (elf)) != NULL)
     follow_debug_link (self, link, paths);
-  for (gsize i = 1; i < lw_elf_file_count_sections (elf); i++)
+  modules = lw_dump_file_list_modules (elf, path);
+  for (guint i = 0; i < modules->len; i++)
     {
-      g_autoptr (LwElfFile) image = lw_dump_file_open_module (elf, i);
+      gsize section = g_array_index (modules, guint64, i);
+      g_autoptr (LwElfFile) image = lw_elf_file_open_section (elf, section);
 
       if (image != NULL)
-        scan_elf (self, path, image, i, paths);
+        scan_elf (self, path, image, section, paths);
     }
   return self;
 }

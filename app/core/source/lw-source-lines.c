@@ -1,5 +1,6 @@
 #include "core/source/lw-source-lines.h"
 
+#include "core/base/lw-file-access.h"
 #include "core/base/lw-text-format.h"
 
 static const char *
@@ -17,7 +18,7 @@ lw_source_read (LwSourceMap *map, const char *file)
   g_autofree char *path = text == NULL ? lw_source_map_resolve (map, file) : NULL;
 
   if (path != NULL)
-    g_file_get_contents (path, &text, NULL, NULL);
+    lw_file_read (path, &text, NULL, NULL);
   return text;
 }
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/base/lw-file-access.h"
 #include "core/base/lw-splice.h"
 #include "core/base/lw-text.h"
 #include "core/source/lw-source-search.h"
@@ -95,7 +96,7 @@ existing (const char *folder, const char *rest)
 {
   g_autofree char *path = g_build_filename (folder, rest, NULL);
 
-  return g_file_test (path, G_FILE_TEST_IS_REGULAR) ? lw_file_canonicalize (path) : NULL;
+  return lw_file_test (path, G_FILE_TEST_IS_REGULAR) ? lw_file_canonicalize (path) : NULL;
 }
 
 static gboolean
@@ -127,18 +128,37 @@ resolve_tail (LwSourceMap *self, const char *path, gboolean *is_known)
   return found;
 }
 
+/* A project of this machine is often mounted on the other at the same path. Its files are then
+ * the ones that the user has open. */
+static char *
+find_twin (LwSourceMap *self, const char *path, const char *far_path)
+{
+  const char *project = self->search.project_folder;
+  g_autofree char *twin = project != NULL && !lw_path_is_far (project) &&
+                                  g_str_has_prefix (path, project) && path[strlen (project)] == '/'
+                              ? existing ("/", path)
+                              : NULL;
+  g_autoptr (GBytes) here = twin != NULL ? lw_file_map (twin) : NULL;
+  g_autoptr (GBytes) there = here != NULL ? lw_file_map (far_path) : NULL;
+
+  return there != NULL && g_bytes_equal (here, there) ? g_steal_pointer (&twin) : NULL;
+}
+
 static char *
 find (LwSourceMap *self, const char *path)
 {
   const char *before = g_hash_table_lookup (self->found, path);
-  g_autofree char *in_place = *path == '/' ? existing ("/", path) : NULL;
+  g_autofree char *there = lw_path_dup_beside (self->search.target_folder, path);
+  g_autofree char *in_place = *path == '/' ? existing ("/", there) : NULL;
   char *found;
 
-  if (before != NULL && g_file_test (before, G_FILE_TEST_IS_REGULAR))
+  if (before != NULL && lw_file_test (before, G_FILE_TEST_IS_REGULAR))
     return g_strdup (before);
 
   found = in_place != NULL ? lw_source_search_find_original (&self->search, path)
                            : lw_source_search_find (&self->search, path);
+  if (found == NULL && in_place != NULL && lw_path_is_far (in_place))
+    found = find_twin (self, path, in_place);
   if (found == NULL)
     return g_steal_pointer (&in_place);
   g_hash_table_insert (self->found, g_strdup (path), g_strdup (found));
@@ -184,7 +204,7 @@ lw_source_map_is_external (LwSourceMap *self, const char *path)
       !g_str_has_prefix (path, "/build/"))
     return FALSE;
   found = lw_source_map_resolve (self, path);
-  return found == NULL || g_str_has_prefix (found, "/usr/src/debug/");
+  return found == NULL || g_str_has_prefix (lw_path_get_native (found), "/usr/src/debug/");
 }
 
 gboolean

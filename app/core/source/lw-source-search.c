@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+#include "core/base/lw-file-access.h"
+
 typedef struct
 {
   const LwSourceSearch *search;
@@ -54,7 +56,7 @@ is_misplaced (const LwSourceSearch *self, const char *path, const char *candidat
   folder = g_path_get_dirname (candidate);
   name = g_path_get_basename (main_file);
   neighbour = g_build_filename (folder, name, NULL);
-  return !have_one_folder (path, main_file) && g_file_test (neighbour, G_FILE_TEST_IS_REGULAR);
+  return !have_one_folder (path, main_file) && lw_file_test (neighbour, G_FILE_TEST_IS_REGULAR);
 }
 
 static guint
@@ -73,12 +75,13 @@ is_ambiguous (const Query *query, const char *candidate, LwLikeness likeness)
   for (guint i = 0; i < rivals->len; i++)
     {
       LwCompiledFile *rival = rivals->pdata[i];
+      g_autofree char *in_place = lw_path_dup_beside (query->search->target_folder, rival->path);
 
       if (g_str_equal (rival->path, query->path))
         continue;
-      if (*rival->path == '/' && g_file_test (rival->path, G_FILE_TEST_EXISTS))
+      if (*in_place == '/' && lw_file_test (in_place, G_FILE_TEST_EXISTS))
         {
-          g_autofree char *real = lw_file_canonicalize (rival->path);
+          g_autofree char *real = lw_file_canonicalize (in_place);
 
           if (g_str_equal (real, candidate))
             return TRUE;
@@ -138,14 +141,14 @@ consider (Query *query, const char *found, gboolean is_named)
 static void
 search_folder (Query *query, const char *folder, const char *path, gboolean is_named)
 {
-  for (const char *tail = path; folder != NULL && tail != NULL && *tail != '\0';
-       tail = strchr (tail + 1, '/'))
-    {
-      g_autofree char *found = g_build_filename (folder, tail, NULL);
+  g_autoptr (GPtrArray) found = g_ptr_array_new_with_free_func (g_free);
 
-      if (g_file_test (found, G_FILE_TEST_IS_REGULAR))
-        consider (query, found, is_named);
-    }
+  if (folder != NULL)
+    lw_compiled_path_add_tails (path, folder, found);
+  lw_file_prefetch (found);
+  for (guint i = 0; i < found->len; i++)
+    if (lw_file_test (found->pdata[i], G_FILE_TEST_IS_REGULAR))
+      consider (query, found->pdata[i], is_named);
 }
 
 static void
@@ -172,9 +175,10 @@ lw_source_search_find_original (const LwSourceSearch *self, const char *path)
 {
   LwCompiledFile *file =
       self->folders->len > 0 ? lw_compiled_files_find (self->compiled, path) : NULL;
+  g_autofree char *in_place = lw_path_dup_beside (self->target_folder, path);
   Query query = { self, file != NULL ? file->path : NULL, file };
 
-  if (file != NULL && lw_compiled_file_compare (file, path) < LW_LIKENESS_UNKNOWN)
+  if (file != NULL && lw_compiled_file_compare (file, in_place) < LW_LIKENESS_UNKNOWN)
     search_named_folders (&query, path);
   if (query.best_likeness < LW_LIKENESS_SAME_SIZE)
     g_clear_pointer (&query.best, g_free);

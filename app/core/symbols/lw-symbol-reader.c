@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "core/base/lw-scratch.h"
-#include "core/base/lw-spawn.h"
 #include "core/source/lw-compiled-file.h"
 #include "core/system/lw-dump-file.h"
 #include "core/system/lw-elf.h"
@@ -261,11 +260,13 @@ static void
 read_file (Reader *reader, const char *path)
 {
   g_autoptr (LwElfFile) elf = lw_elf_file_open (path, NULL);
+  g_autoptr (GArray) modules = elf != NULL ? lw_dump_file_list_modules (elf, path) : NULL;
 
   read_elf (reader, elf);
-  for (gsize i = 1; elf != NULL && i < lw_elf_file_count_sections (elf); i++)
+  for (guint i = 0; modules != NULL && i < modules->len; i++)
     {
-      g_autoptr (LwElfFile) module = lw_dump_file_open_module (elf, i);
+      g_autoptr (LwElfFile) module =
+          lw_elf_file_open_section (elf, g_array_index (modules, guint64, i));
 
       read_elf (reader, module);
     }
@@ -275,26 +276,14 @@ read_file (Reader *reader, const char *path)
 static void
 read_packed_modules (Reader *reader, const char *path)
 {
-  g_autofree char *tool = lw_toolkit_find ("cuobjdump");
-  g_autoptr (GSubprocessLauncher) launcher =
-      lw_spawn_new_launcher (G_SUBPROCESS_FLAGS_STDOUT_SILENCE | G_SUBPROCESS_FLAGS_STDERR_SILENCE);
-  LwScratch *scratch = tool != NULL ? lw_scratch_new ("lanewise-modules-XXXXXX", NULL) : NULL;
-  g_autoptr (GSubprocess) process = NULL;
-  g_autoptr (GDir) folder = NULL;
+  LwScratch *scratch = lw_scratch_new_beside (path, "lanewise-modules-XXXXXX", NULL);
+  g_auto (GStrv) modules = NULL;
 
   if (scratch == NULL)
     return;
-  g_subprocess_launcher_set_cwd (launcher, scratch->path);
-  process = g_subprocess_launcher_spawn (launcher, NULL, tool, "--extract-elf", "all", path, NULL);
-  if (process != NULL && g_subprocess_wait (process, NULL, NULL))
-    folder = g_dir_open (scratch->path, 0, NULL);
-
-  for (const char *name; folder != NULL && (name = g_dir_read_name (folder)) != NULL;)
-    {
-      g_autofree char *module = g_build_filename (scratch->path, name, NULL);
-
-      read_file (reader, module);
-    }
+  modules = lw_toolkit_unpack_modules (path, scratch->path, reader->cancellable);
+  for (char **module = modules; *module != NULL; module++)
+    read_file (reader, *module);
   lw_scratch_free (scratch);
 }
 

@@ -54,7 +54,7 @@ lw_find_included_files (const char *name,
   g_autofree char *tail = g_strconcat ("/", name, NULL);
   Walk files = { root, cancellable };
 
-  if (g_file_test (beside, G_FILE_TEST_IS_REGULAR))
+  if (lw_file_test (beside, G_FILE_TEST_IS_REGULAR))
     {
       add_file (spots, beside);
       return spots;

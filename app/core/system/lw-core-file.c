@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/procfs.h>
 
+#include "core/base/lw-file-access.h"
 #include "core/base/lw-text.h"
 #include "core/system/lw-elf.h"
 
@@ -49,23 +50,15 @@ slice (LwSection from, guint64 offset, guint64 size)
                                                            : (LwSection){ 0 };
 }
 
-static LwSection
-get_whole (LwElfFile *file)
-{
-  LwSection whole;
-
-  whole.data = g_bytes_get_data (lw_elf_file_get_bytes (file), &whole.size);
-  return whole;
-}
-
 static gboolean
 get_segment (LwElfFile *file, guint index, Elf64_Phdr *segment)
 {
   const GElf_Ehdr *header = lw_elf_file_get_header (file);
 
   return index < header->e_phnum && header->e_ident[EI_CLASS] == ELFCLASS64 &&
-         read_at (get_whole (file), header->e_phoff + index * sizeof *segment, segment,
-                  sizeof *segment);
+         read_at (lw_elf_file_get_range (file, header->e_phoff + index * sizeof *segment,
+                                         sizeof *segment),
+                  0, segment, sizeof *segment);
 }
 
 /* The thread that took the signal comes first. */
@@ -151,7 +144,7 @@ lw_core_file_parse (LwCoreFile *self, LwElfFile *file)
   for (guint i = 0; get_segment (file, i, &segment); i++)
     if (segment.p_type == PT_NOTE)
       {
-        read_notes (&notes, slice (get_whole (file), segment.p_offset, segment.p_filesz));
+        read_notes (&notes, lw_elf_file_get_range (file, segment.p_offset, segment.p_filesz));
         break;
       }
 
@@ -160,8 +153,9 @@ lw_core_file_parse (LwCoreFile *self, LwElfFile *file)
     self->program[strlen (self->program) - strlen (" (deleted)")] = '\0';
   for (guint i = 0; base != 0 && self->start == NULL && get_segment (file, i, &segment); i++)
     if (segment.p_type == PT_LOAD && segment.p_vaddr == base && segment.p_filesz >= PAGE_BYTES &&
-        slice (get_whole (file), segment.p_offset, PAGE_BYTES).size > 0)
-      self->start = g_bytes_new (get_whole (file).data + segment.p_offset, PAGE_BYTES);
+        lw_elf_file_get_range (file, segment.p_offset, PAGE_BYTES).size > 0)
+      self->start =
+          g_bytes_new (lw_elf_file_get_range (file, segment.p_offset, PAGE_BYTES).data, PAGE_BYTES);
 }
 
 void
@@ -195,7 +189,7 @@ lw_core_file_fits (const LwCoreFile *self, const char *program)
   for (guint i = 0; get_segment (file, i, &segment); i++)
     {
       LwSection ran = slice (start, segment.p_offset, segment.p_filesz);
-      LwSection own = slice (get_whole (file), segment.p_offset, segment.p_filesz);
+      LwSection own = lw_elf_file_get_range (file, segment.p_offset, segment.p_filesz);
 
       if (segment.p_type == PT_NOTE && ran.size > 0 &&
           (own.size == 0 || memcmp (ran.data, own.data, ran.size) != 0))
@@ -208,13 +202,14 @@ char *
 lw_core_file_find_program (const LwCoreFile *self, const char *path)
 {
   g_autofree char *folder = g_path_get_dirname (path);
+  g_autofree char *in_place = lw_path_dup_beside (path, self->program);
   g_autofree char *name = NULL;
   g_autofree char *beside = NULL;
 
   if (self->program == NULL || !g_path_is_absolute (self->program))
     return NULL;
-  if (lw_core_file_fits (self, self->program))
-    return g_strdup (self->program);
+  if (lw_core_file_fits (self, in_place))
+    return g_steal_pointer (&in_place);
   name = g_path_get_basename (self->program);
   beside = g_build_filename (folder, name, NULL);
   return lw_core_file_fits (self, beside) ? g_steal_pointer (&beside) : NULL;
@@ -243,11 +238,12 @@ lw_core_file_find_partner (const char *path)
   g_autofree char *folder = g_path_get_dirname (path);
   g_autofree char *own = g_path_get_basename (path);
   gboolean is_dump = g_str_has_suffix (own, DUMP_SUFFIX);
-  g_autoptr (GDir) dir = is_dump || lw_is_host_core (path) ? g_dir_open (folder, 0, NULL) : NULL;
+  g_auto (GStrv) names = is_dump || lw_is_host_core (path) ? lw_file_list (folder) : NULL;
   g_autofree char *found = NULL;
 
-  for (const char *name; dir != NULL && (name = g_dir_read_name (dir)) != NULL;)
+  for (guint i = 0; names != NULL && names[i] != NULL; i++)
     {
+      const char *name = names[i];
       g_autofree char *other = g_build_filename (folder, name, NULL);
 
       if (g_str_has_suffix (name, DUMP_SUFFIX) == is_dump ||

@@ -1,15 +1,7 @@
 #pragma once
 
+#include "agent/lw-dump-scan.h"
 #include "core/system/lw-elf-file.h"
-
-/* The memory that a dump was told to leave out, by the driver's own numbers. */
-typedef enum
-{
-  LW_OMITS_GLOBAL = 1 << 1,
-  LW_OMITS_SHARED = 1 << 2,
-  LW_OMITS_LOCAL = 1 << 3,
-  LW_OMITS_CONSTANT = 1 << 5,
-} LwOmissions;
 
 /* What Lanewise reads in a GPU dump by itself, before the debugger sees it. */
 typedef struct
@@ -20,23 +12,27 @@ typedef struct
   gboolean omits_lanes; /* as compute-sanitizer does with those that are not at fault */
   gboolean has_trap;    /* a warp has hit a breakpoint */
   LwOmissions omissions;
+  GArray *modules; /* of guint64: the sections that hold one */
   GArray *managed; /* of guint64: the start and the end of each stretch of managed memory */
 
   /* The hardware marks only the SM if the faulting warp has exited. These are of such an SM. */
   const char *exception; /* as cuda-gdb names it; NULL if there is none */
   guint64 error_pc;      /* 0 if it is not known */
-  GArray *marks;         /* of guint64: where in the file each such SM has its exception */
 } LwDumpFile;
 
 /* Fails if the dump is seen to be damaged. @self must be cleared either way. */
 gboolean lw_dump_file_parse (LwDumpFile *self, LwElfFile *file, GError **error);
 /* It blocks. */
 gboolean lw_dump_file_read (LwDumpFile *self, const char *path, GError **error);
-/* Copies the dump at @path without the exceptions that no lane has, into a temporary file that has
- * no name. Returns its descriptor, or -1. It blocks. */
-int lw_dump_file_copy_unmarked (const LwDumpFile *self, const char *path, GError **error);
-/* NULL unless that section of a dump holds a module. The caller unrefs it. */
-LwElfFile *lw_dump_file_open_module (LwElfFile *file, gsize section);
+/* Copies the dump at @path to @copy, on the same machine, without the exceptions that no lane has.
+ * @copy is NULL if it could not be made. It blocks. */
+gboolean lw_dump_file_copy_unmarked (const LwDumpFile *self,
+                                     const char *path,
+                                     const char *copy,
+                                     GError **error);
+/* Of guint64: the sections of @file, which is at @path, that hold a module. A file that is no dump
+ * has none. It blocks. */
+GArray *lw_dump_file_list_modules (LwElfFile *file, const char *path);
 void lw_dump_file_clear (LwDumpFile *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LwDumpFile, lw_dump_file_clear)

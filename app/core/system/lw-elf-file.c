@@ -10,6 +10,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/base/lw-file-access.h"
+
 struct _LwElfFile
 {
   GBytes *bytes;
@@ -18,6 +20,10 @@ struct _LwElfFile
   gsize n_sections;
   Elf *elf;            /* NULL for a dump */
   const guint8 *table; /* a dump's section headers */
+
+  /* A file of another machine is a sparse copy, whose parts come as they are needed. */
+  char *far_path;
+  char *copy;
 };
 
 /* Given only the first bytes, libelf does not get to the sections. Those that are missing are 0. */
@@ -37,6 +43,25 @@ read_header (gconstpointer data, gsize size)
   return header;
 }
 
+/* FALSE if that part stays zeros, as it does once the file has changed. */
+static gboolean
+load (LwElfFile *self, guint64 offset, guint64 size)
+{
+  g_autofree char *copy =
+      self->far_path != NULL ? lw_file_fetch (self->far_path, offset, size) : NULL;
+
+  return g_strcmp0 (copy, self->copy) == 0;
+}
+
+static gboolean
+load_section (LwElfFile *self, gsize section)
+{
+  GElf_Shdr header =
+      self->far_path != NULL ? lw_elf_file_get_section_header (self, section) : (GElf_Shdr){ 0 };
+
+  return header.sh_type == SHT_NOBITS || load (self, header.sh_offset, header.sh_size);
+}
+
 static gsize
 count_dump_sections (LwElfFile *self, const guint8 *data, gsize size)
 {
@@ -54,15 +79,20 @@ count_dump_sections (LwElfFile *self, const guint8 *data, gsize size)
   return count <= self->n_sections ? count : 0;
 }
 
-LwElfFile *
-lw_elf_file_new (GBytes *bytes)
+static LwElfFile *
+elf_file_new (GBytes *bytes, const char *far_path, const char *copy)
 {
   LwElfFile *self = g_rc_box_new0 (LwElfFile);
   gsize size;
   const guint8 *data = g_bytes_get_data (bytes, &size);
 
   self->bytes = g_bytes_ref (bytes);
+  self->far_path = g_strdup (far_path);
+  self->copy = g_strdup (copy);
   self->header = read_header (data, size);
+  /* A GPU module is small, and is also read as plain bytes. */
+  if (self->header.e_type != ET_CORE)
+    load (self, self->header.e_machine == EM_CUDA ? 0 : self->header.e_shoff, G_MAXUINT64);
   if (self->header.e_type == ET_CORE)
     self->n_sections = count_dump_sections (self, data, size);
   else
@@ -71,11 +101,18 @@ lw_elf_file_new (GBytes *bytes)
   return self;
 }
 
+LwElfFile *
+lw_elf_file_new (GBytes *bytes)
+{
+  return elf_file_new (bytes, NULL, NULL);
+}
+
 /* libelf unpacks sections in place, so it gets private pages. A dump's must not count as memory. */
 LwElfFile *
 lw_elf_file_open (const char *path, GError **error)
 {
-  int fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  g_autofree char *copy = lw_file_fetch_latest (path, sizeof (Elf64_Ehdr));
+  int fd = copy != NULL ? open (copy, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
   g_autoptr (GMappedFile) file = NULL;
   g_autoptr (GBytes) bytes = NULL;
   Elf64_Ehdr start;
@@ -90,7 +127,9 @@ lw_elf_file_open (const char *path, GError **error)
 
   if (fd >= 0)
     close (fd);
-  return bytes != NULL ? lw_elf_file_new (bytes) : NULL;
+  if (bytes == NULL)
+    return NULL;
+  return lw_path_is_far (path) ? elf_file_new (bytes, path, copy) : lw_elf_file_new (bytes);
 }
 
 LwElfFile *
@@ -106,6 +145,8 @@ elf_file_clear (gpointer data)
 
   elf_end (self->elf);
   g_bytes_unref (self->bytes);
+  g_free (self->far_path);
+  g_free (self->copy);
 }
 
 void
@@ -145,7 +186,8 @@ lw_elf_file_get_section_header (LwElfFile *self, gsize section)
 
   if (self->table == NULL)
     gelf_getshdr (elf_getscn (self->elf, section), &header);
-  else if (section < self->n_sections)
+  else if (section < self->n_sections &&
+           load (self, self->header.e_shoff + section * sizeof header, sizeof header))
     memcpy (&header, self->table + section * sizeof header, sizeof header);
   return header;
 }
@@ -156,7 +198,8 @@ lw_elf_file_open_section (LwElfFile *self, gsize section)
   GElf_Shdr header = lw_elf_file_get_section_header (self, section);
   g_autoptr (GBytes) bytes = NULL;
 
-  if (g_bytes_get_region (self->bytes, 1, header.sh_offset, header.sh_size) == NULL)
+  if (g_bytes_get_region (self->bytes, 1, header.sh_offset, header.sh_size) == NULL ||
+      !load_section (self, section))
     return NULL;
   bytes = g_bytes_new_from_bytes (self->bytes, header.sh_offset, header.sh_size);
   return lw_elf_file_new (bytes);
@@ -167,7 +210,7 @@ lw_elf_file_find_section (LwElfFile *self, const char *name)
 {
   gsize names;
 
-  if (elf_getshdrstrndx (self->elf, &names) != 0)
+  if (elf_getshdrstrndx (self->elf, &names) != 0 || !load_section (self, names))
     return 0;
   for (gsize i = 1; i < self->n_sections; i++)
     if (g_strcmp0 (elf_strptr (self->elf, names, lw_elf_file_get_section_header (self, i).sh_name),
@@ -179,7 +222,9 @@ lw_elf_file_find_section (LwElfFile *self, const char *name)
 static Elf_Data *
 get_data (LwElfFile *self, gsize section)
 {
-  Elf_Data *data = section != 0 ? elf_getdata (elf_getscn (self->elf, section), NULL) : NULL;
+  Elf_Data *data = section != 0 && load_section (self, section)
+                       ? elf_getdata (elf_getscn (self->elf, section), NULL)
+                       : NULL;
 
   return data != NULL && data->d_buf != NULL ? data : NULL;
 }
@@ -201,8 +246,8 @@ lw_elf_file_get_named_section (LwElfFile *self, const char *name)
 const char *
 lw_elf_file_get_string (LwElfFile *self, gsize table, gsize offset)
 {
-  const char *text =
-      elf_strptr (self->elf, lw_elf_file_get_section_header (self, table).sh_link, offset);
+  gsize strings = lw_elf_file_get_section_header (self, table).sh_link;
+  const char *text = load_section (self, strings) ? elf_strptr (self->elf, strings, offset) : NULL;
 
   return text != NULL ? text : "";
 }
@@ -234,11 +279,62 @@ lw_elf_file_get_dynamic (LwElfFile *self, gsize table, int index, GElf_Dyn *entr
 const char *
 lw_elf_file_get_debug_link (LwElfFile *self)
 {
-  return self->elf != NULL ? dwelf_elf_gnu_debuglink (self->elf, &(GElf_Word){ 0 }) : NULL;
+  return get_data (self, lw_elf_file_find_section (self, ".gnu_debuglink")) != NULL
+             ? dwelf_elf_gnu_debuglink (self->elf, &(GElf_Word){ 0 })
+             : NULL;
+}
+
+static gboolean
+load_debug_sections (LwElfFile *self)
+{
+  gboolean is_loaded = TRUE;
+
+  if (self->far_path == NULL)
+    return TRUE;
+  if (lw_elf_file_find_section (self, ".debug_line") == 0 &&
+      lw_elf_file_find_section (self, ".zdebug_line") == 0)
+    return FALSE;
+  for (gsize i = 1; i < self->n_sections; i++)
+    {
+      GElf_Shdr header = lw_elf_file_get_section_header (self, i);
+
+      if (header.sh_type == SHT_PROGBITS && !(header.sh_flags & SHF_ALLOC))
+        is_loaded &= load_section (self, i);
+    }
+  return is_loaded;
+}
+
+LwSection
+lw_elf_file_get_range (LwElfFile *self, guint64 offset, guint64 size)
+{
+  const guint8 *data = g_bytes_get_region (self->bytes, 1, offset, size);
+
+  return data != NULL && load (self, offset, size) ? (LwSection){ data, size } : (LwSection){ 0 };
+}
+
+char *
+lw_elf_file_fetch_symbols (const char *path)
+{
+  g_autoptr (LwElfFile) self = lw_path_is_far (path) ? lw_elf_file_open (path, NULL) : NULL;
+  gboolean is_loaded = self != NULL;
+
+  if (!lw_path_is_far (path))
+    return g_strdup (path);
+  for (gsize i = 1; is_loaded && i < self->n_sections; i++)
+    {
+      GElf_Shdr header = lw_elf_file_get_section_header (self, i);
+
+      if (!(header.sh_flags & SHF_ALLOC) ||
+          (header.sh_type != SHT_PROGBITS && header.sh_type != SHT_RELA))
+        is_loaded = load_section (self, i);
+    }
+  return is_loaded ? g_strdup (self->copy) : NULL;
 }
 
 Dwarf *
 lw_elf_file_begin_dwarf (LwElfFile *self)
 {
-  return self->elf != NULL ? dwarf_begin_elf (self->elf, DWARF_C_READ, NULL) : NULL;
+  return self->elf != NULL && load_debug_sections (self)
+             ? dwarf_begin_elf (self->elf, DWARF_C_READ, NULL)
+             : NULL;
 }

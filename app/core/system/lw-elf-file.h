@@ -20,7 +20,13 @@ LwElfFile *lw_elf_file_new (GBytes *bytes);
 LwElfFile *lw_elf_file_ref (LwElfFile *self);
 void lw_elf_file_unref (LwElfFile *self);
 
+/* A local file that has the symbols and the debug information of @path, for libdwfl; or NULL. */
+char *lw_elf_file_fetch_symbols (const char *path);
+
+/* Of a file on another machine, only the header is sure to be there, unless it is a GPU module. */
 GBytes *lw_elf_file_get_bytes (LwElfFile *self);
+/* Empty if it is not all in the file. */
+LwSection lw_elf_file_get_range (LwElfFile *self, guint64 offset, guint64 size);
 const GElf_Ehdr *lw_elf_file_get_header (LwElfFile *self);
 /* Whether it ends before its section headers do. It then has no sections. */
 gboolean lw_elf_file_is_truncated (LwElfFile *self);

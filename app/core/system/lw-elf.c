@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/base/lw-file-access.h"
 #include "core/system/lw-elf-file.h"
 
 #define XZ_MAGIC "\3757zXZ"
@@ -98,7 +99,7 @@ lw_elf_list_own_libraries (const char *path)
   g_autoptr (GPtrArray) names = g_ptr_array_new ();
   g_autoptr (GStrvBuilder) found = g_strv_builder_new ();
   g_autoptr (GString) run_path = g_string_new ("$ORIGIN");
-  g_autofree char *origin = g_path_get_dirname (path);
+  g_autofree char *origin = g_path_get_dirname (lw_path_get_native (path));
   g_auto (GStrv) folders = NULL;
   GElf_Dyn entry;
 
@@ -115,9 +116,10 @@ lw_elf_list_own_libraries (const char *path)
     for (guint j = 0; folders[j] != NULL; j++)
       {
         g_autofree char *joined = g_build_filename (folders[j], names->pdata[i], NULL);
-        g_autofree char *library = g_canonicalize_filename (joined, origin);
+        g_autofree char *native = g_canonicalize_filename (joined, origin);
+        g_autofree char *library = lw_path_dup_beside (path, native);
 
-        if (g_file_test (library, G_FILE_TEST_IS_REGULAR))
+        if (lw_file_test (library, G_FILE_TEST_IS_REGULAR))
           g_strv_builder_add (found, library);
       }
   return g_strv_builder_end (found);

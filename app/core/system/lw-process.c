@@ -6,24 +6,25 @@
 #include <unistd.h>
 
 #include "core/base/lw-error.h"
+#include "core/base/lw-file-access.h"
 #include "core/base/lw-text.h"
 
 G_DEFINE_FINAL_TYPE (LwProcess, lw_process, LW_TYPE_ROW)
 
 static char *
-read_entry (int pid, const char *name, gsize *length)
+read_entry (LwMachine *machine, int pid, const char *name, gsize *length)
 {
-  g_autofree char *path = g_strdup_printf ("/proc/%d/%s", pid, name);
+  g_autofree char *path = lw_machine_dup_proc_path (machine, pid, name);
   char *contents = NULL;
 
-  return g_file_get_contents (path, &contents, length, NULL) ? contents : NULL;
+  return lw_file_read (path, &contents, length, NULL) ? contents : NULL;
 }
 
 /* The first number of a line of /proc/PID/status, or -1. */
 static gint64
-read_status (int pid, const char *key, guint base)
+read_status (LwMachine *machine, int pid, const char *key, guint base)
 {
-  g_autofree char *status = read_entry (pid, "status", NULL);
+  g_autofree char *status = read_entry (machine, pid, "status", NULL);
   g_autofree char *label = g_strdup_printf ("\n%s:", key);
   const char *found = status != NULL ? strstr (status, label) : NULL;
 
@@ -31,50 +32,51 @@ read_status (int pid, const char *key, guint base)
 }
 
 static gboolean
-has_state (int pid, const char *letters)
+has_state (LwMachine *machine, int pid, const char *letters)
 {
   static const char label[] = "\nState:\t";
-  g_autofree char *status = read_entry (pid, "status", NULL);
+  g_autofree char *status = read_entry (machine, pid, "status", NULL);
   const char *found = status != NULL ? strstr (status, label) : NULL;
 
   return found != NULL && strchr (letters, found[strlen (label)]) != NULL;
 }
 
 static gboolean
-has_thread_in_state (int pid, const char *letters)
+has_thread_in_state (LwMachine *machine, int pid, const char *letters)
 {
-  g_autofree char *path = g_strdup_printf ("/proc/%d/task", pid);
-  g_autoptr (GDir) threads = g_dir_open (path, 0, NULL);
+  g_autofree char *path = lw_machine_dup_proc_path (machine, pid, "task");
+  g_auto (GStrv) threads = lw_file_list (path);
 
-  for (const char *name; threads != NULL && (name = g_dir_read_name (threads)) != NULL;)
-    if (has_state ((int) g_ascii_strtoll (name, NULL, 10), letters))
+  for (char **name = threads; *name != NULL; name++)
+    if (has_state (machine, (int) g_ascii_strtoll (*name, NULL, 10), letters))
       return TRUE;
   return FALSE;
 }
 
 gboolean
-lw_process_is_suspended (int pid)
+lw_process_is_suspended (LwMachine *machine, int pid)
 {
-  return has_state (pid, "T");
+  return has_state (machine, pid, "T");
 }
 
 gboolean
-lw_process_has_suspended_server (int pid)
+lw_process_has_suspended_server (LwMachine *machine, int pid)
 {
-  int tracer = (int) read_status (pid, "TracerPid", 10);
-  g_autofree char *name = tracer > 0 ? read_entry (tracer, "comm", NULL) : NULL;
+  int tracer = (int) read_status (machine, pid, "TracerPid", 10);
+  g_autofree char *name = tracer > 0 ? read_entry (machine, tracer, "comm", NULL) : NULL;
 
-  return name != NULL && strstr (name, "gdbserver") != NULL && lw_process_is_suspended (tracer);
+  return name != NULL && strstr (name, "gdbserver") != NULL &&
+         lw_process_is_suspended (machine, tracer);
 }
 
 /* Also that of the children that it has waited for. */
 static GTimeSpan
-read_cpu_time (int pid)
+read_cpu_time (LwMachine *machine, int pid)
 {
   /* After the name, which can hold blanks: utime, stime, cutime and cstime. */
   static const guint first = 12;
   static const guint last = 15;
-  g_autofree char *stat = read_entry (pid, "stat", NULL);
+  g_autofree char *stat = read_entry (machine, pid, "stat", NULL);
   const char *name_end = stat != NULL ? strrchr (stat, ')') : NULL;
   g_auto (GStrv) fields = g_strsplit (name_end != NULL ? name_end : "", " ", -1);
   gint64 ticks = 0;
@@ -85,19 +87,19 @@ read_cpu_time (int pid)
 }
 
 LwProcessUsage
-lw_process_measure (int pid, gboolean with_descendants)
+lw_process_measure (LwMachine *machine, int pid, gboolean with_descendants)
 {
-  gint64 kibibytes =
-      MAX (read_status (pid, "RssAnon", 10), 0) + MAX (read_status (pid, "VmSwap", 10), 0);
-  LwProcessUsage usage = { (guint64) kibibytes * 1024, read_cpu_time (pid) };
+  gint64 kibibytes = MAX (read_status (machine, pid, "RssAnon", 10), 0) +
+                     MAX (read_status (machine, pid, "VmSwap", 10), 0);
+  LwProcessUsage usage = { (guint64) kibibytes * 1024, read_cpu_time (machine, pid) };
   g_autofree char *entry = g_strdup_printf ("task/%d/children", pid);
-  g_autofree char *list = with_descendants ? read_entry (pid, entry, NULL) : NULL;
+  g_autofree char *list = with_descendants ? read_entry (machine, pid, entry, NULL) : NULL;
   g_auto (GStrv) children = g_strsplit (list != NULL ? g_strstrip (list) : "", " ", -1);
 
   for (guint i = 0; children[i] != NULL; i++)
     {
       LwProcessUsage more =
-          lw_process_measure ((int) g_ascii_strtoll (children[i], NULL, 10), TRUE);
+          lw_process_measure (machine, (int) g_ascii_strtoll (children[i], NULL, 10), TRUE);
 
       usage.memory += more.memory;
       usage.cpu_time += more.cpu_time;
@@ -106,45 +108,52 @@ lw_process_measure (int pid, gboolean with_descendants)
 }
 
 gboolean
-lw_process_is_dead (int pid)
+lw_process_is_dead (LwMachine *machine, int pid)
 {
-  return has_state (pid, "Z") && !has_thread_in_state (pid, "RSDTt");
+  return has_state (machine, pid, "Z") && !has_thread_in_state (machine, pid, "RSDTt");
 }
 
 gboolean
-lw_process_is_dying (int pid)
+lw_process_is_dying (LwMachine *machine, int pid)
 {
-  gint64 pending = read_status (pid, "ShdPnd", 16);
+  gint64 pending = read_status (machine, pid, "ShdPnd", 16);
 
-  return has_state (pid, "ZX") || (pending > 0 && (pending >> (SIGKILL - 1) & 1) != 0);
+  return has_state (machine, pid, "ZX") || (pending > 0 && (pending >> (SIGKILL - 1) & 1) != 0);
 }
 
 gboolean
-lw_process_is_running (int pid)
+lw_process_is_running (LwMachine *machine, int pid)
 {
-  return has_thread_in_state (pid, "RSD");
+  return has_thread_in_state (machine, pid, "RSD");
 }
 
 gboolean
-lw_process_blocks_signal (int pid, int number)
+lw_process_blocks_signal (LwMachine *machine, int pid, int number)
 {
-  gint64 mask = read_status (pid, "SigBlk", 16);
+  gint64 mask = read_status (machine, pid, "SigBlk", 16);
 
   return mask != -1 && ((guint64) mask >> (number - 1) & 1) != 0;
 }
 
 static gboolean
-is_ours (int pid)
+is_lanewise (LwMachine *machine, int pid)
 {
-  return geteuid () == 0 || read_status (pid, "Uid", 10) == geteuid ();
+  return machine == NULL && pid == getpid ();
+}
+
+static gboolean
+is_ours (LwMachine *machine, int pid)
+{
+  return lw_machine_get_user (machine) == 0 ||
+         read_status (machine, pid, "Uid", 10) == lw_machine_get_user (machine);
 }
 
 /* NULL for kernel threads and zombies, which have no command line. */
 static LwProcess *
-process_new (int pid)
+process_new (LwMachine *machine, int pid)
 {
   gsize length = 0;
-  g_autofree char *command = read_entry (pid, "cmdline", &length);
+  g_autofree char *command = read_entry (machine, pid, "cmdline", &length);
   g_autofree char *maps = NULL;
   LwProcess *self;
 
@@ -153,7 +162,7 @@ process_new (int pid)
   for (gsize i = 0; i < length; i++)
     if ((guchar) command[i] < ' ')
       command[i] = ' ';
-  maps = read_entry (pid, "maps", NULL);
+  maps = read_entry (machine, pid, "maps", NULL);
 
   self = g_object_new (LW_TYPE_PROCESS, NULL);
   self->pid = pid;
@@ -173,15 +182,18 @@ compare (gconstpointer a, gconstpointer b)
 }
 
 GPtrArray *
-lw_process_list (void)
+lw_process_list (LwMachine *machine)
 {
   GPtrArray *processes = g_ptr_array_new_with_free_func (g_object_unref);
-  g_autoptr (GDir) folder = g_dir_open ("/proc", 0, NULL);
+  g_autofree char *path = lw_machine_dup_path (machine, "/proc");
+  g_auto (GStrv) names = lw_file_list (path);
 
-  for (const char *name; folder != NULL && (name = g_dir_read_name (folder)) != NULL;)
+  for (char **name = names; *name != NULL; name++)
     {
-      int pid = (int) g_ascii_strtoll (name, NULL, 10);
-      LwProcess *process = pid > 0 && pid != getpid () && is_ours (pid) ? process_new (pid) : NULL;
+      int pid = (int) g_ascii_strtoll (*name, NULL, 10);
+      LwProcess *process = pid > 0 && !is_lanewise (machine, pid) && is_ours (machine, pid)
+                               ? process_new (machine, pid)
+                               : NULL;
 
       if (process != NULL)
         g_ptr_array_add (processes, process);
@@ -191,13 +203,13 @@ lw_process_list (void)
 }
 
 gboolean
-lw_process_check (int pid, GError **error)
+lw_process_check (LwMachine *machine, int pid, GError **error)
 {
-  gint64 tracer = read_status (pid, "TracerPid", 10);
+  gint64 tracer = read_status (machine, pid, "TracerPid", 10);
 
-  if (read_status (pid, "Pid", 10) < 0)
+  if (read_status (machine, pid, "Pid", 10) < 0)
     return lw_fail (error, LW_ERROR_FAILED, _ ("There is no process %d. It may have ended."), pid);
-  if (pid == getpid ())
+  if (is_lanewise (machine, pid))
     return lw_fail (error, LW_ERROR_FAILED, _ ("Process %d is Lanewise itself."), pid);
   if (tracer > 0)
     return lw_fail (
@@ -208,30 +220,30 @@ lw_process_check (int pid, GError **error)
 }
 
 const char *
-lw_process_get_ptrace_limit (void)
+lw_process_get_ptrace_limit (LwMachine *machine)
 {
+  g_autofree char *path = lw_machine_dup_path (machine, "/proc/sys/kernel/yama/ptrace_scope");
   g_autofree char *scope = NULL;
 
-  if (!g_file_get_contents ("/proc/sys/kernel/yama/ptrace_scope", &scope, NULL, NULL) ||
-      *scope == '0')
+  if (!lw_file_read (path, &scope, NULL, NULL) || *scope == '0')
     return NULL;
   if (*scope == '3')
     return _ ("kernel.yama.ptrace_scope is 3, which forbids all debugging. Lower it in "
               "/etc/sysctl.d and restart the machine.");
-  if (geteuid () == 0)
+  if (lw_machine_get_user (machine) == 0)
     return NULL;
   return _ ("kernel.yama.ptrace_scope does not let you attach. Allow it with “sudo sysctl "
             "kernel.yama.ptrace_scope=0”.");
 }
 
 void
-lw_process_explain_refusal (int pid, GError **error)
+lw_process_explain_refusal (LwMachine *machine, int pid, GError **error)
 {
-  const char *cause = lw_process_get_ptrace_limit ();
+  const char *cause = lw_process_get_ptrace_limit (machine);
 
-  if (!lw_process_check (pid, error))
+  if (!lw_process_check (machine, pid, error))
     return;
-  if (!is_ours (pid))
+  if (!is_ours (machine, pid))
     cause = _ ("It belongs to another user. Run Lanewise as that user.");
   else if (cause == NULL)
     cause = _ ("It may have ended or be protected, or a container forbids ptrace: start the "

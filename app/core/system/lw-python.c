@@ -3,9 +3,11 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/base/lw-file-access.h"
 #include "core/base/lw-spawn.h"
 #include "core/base/lw-text.h"
 #include "core/system/lw-elf.h"
+#include "core/system/lw-tool.h"
 
 #define CUPY_CACHE "CUPY_CACHE_DIR"
 
@@ -36,7 +38,11 @@ lw_python_dup_script (const LwTarget *target)
   for (char **word = target->arguments;
        is_interpreter (target->path) && word != NULL && *word != NULL; word++)
     if (lw_python_is_script (*word))
-      return g_canonicalize_filename (*word, target->folder);
+      {
+        g_autofree char *folder = lw_target_dup_folder (target);
+
+        return lw_path_resolve (*word, folder);
+      }
   return NULL;
 }
 
@@ -52,40 +58,37 @@ is_program (const char *path)
 static char *
 read_named_interpreter (const char *script)
 {
-  FILE *file = g_file_test (script, G_FILE_TEST_IS_REGULAR) ? fopen (script, "re") : NULL;
-  char path[256] = "";
-  gboolean found = file != NULL && fscanf (file, "#! %255s", path) == 1;
+  g_autofree char *start = lw_file_read_start (script, 256);
+  g_autofree char *path = NULL;
+  char native[256];
 
-  if (file != NULL)
-    (void) fclose (file);
-  return found && is_interpreter (path) && is_program (path) ? g_strdup (path) : NULL;
+  if (sscanf (start, "#! %255s", native) == 1)
+    path = lw_path_dup_beside (script, native);
+  return path != NULL && is_interpreter (path) && is_program (path) ? g_steal_pointer (&path)
+                                                                    : NULL;
 }
 
 /* What is on PATH may be a version manager's shell script, which cannot be debugged. */
 static char *
 ask_for_executable (const char *python, const char *folder)
 {
-  g_autoptr (GSubprocessLauncher) launcher =
-      lw_spawn_new_launcher (G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE);
-  g_autoptr (GSubprocess) process = NULL;
-  g_autofree char *path = NULL;
+  g_autofree char *output = lw_tool_ask (
+      (const char *[]){ "/bin/sh", "-c", "cd \"$1\" && exec \"$0\" -Ic \"$2\" 2>/dev/null", python,
+                        folder != NULL ? folder : "/", "import sys; print(sys.executable)", NULL },
+      NULL, NULL);
+  g_autofree char *path = output != NULL ? lw_path_dup_beside (python, g_strchomp (output)) : NULL;
 
-  if (folder != NULL)
-    g_subprocess_launcher_set_cwd (launcher, folder);
-  process = g_subprocess_launcher_spawn (launcher, NULL, python, "-Ic",
-                                         "import sys; print(sys.executable)", NULL);
-  if (process == NULL || !g_subprocess_communicate_utf8 (process, NULL, NULL, &path, NULL, NULL))
-    return NULL;
-  return is_program (g_strchomp (path)) ? g_steal_pointer (&path) : NULL;
+  return path != NULL && is_program (path) ? g_steal_pointer (&path) : NULL;
 }
 
 char *
 lw_python_find_interpreter (const char *script, const char *folder)
 {
+  g_autoptr (LwMachine) machine = lw_path_dup_machine (script);
   g_autofree char *python = read_named_interpreter (script);
 
   if (python == NULL)
-    python = lw_spawn_find_program ("python3");
+    python = lw_spawn_find_program_on (machine, "python3");
   if (python == NULL)
     return NULL;
   return is_program (python) ? g_canonicalize_filename (python, NULL)
@@ -93,16 +96,18 @@ lw_python_find_interpreter (const char *script, const char *folder)
 }
 
 static char *
-dup_own_cache (void)
+dup_own_cache (LwMachine *machine)
 {
-  return g_build_filename (g_get_user_cache_dir (), "lanewise", "cupy", NULL);
+  g_autofree char *caches = lw_machine_dup_cache_dir (machine);
+
+  return g_build_filename (caches, "lanewise", "cupy", NULL);
 }
 
 /* CuPy saves a source only as it compiles it, so a cache that it has filled before will not do. */
 GStrv
-lw_python_keep_sources (GStrv environment)
+lw_python_keep_sources (LwMachine *machine, GStrv environment)
 {
-  g_autofree char *cache = dup_own_cache ();
+  g_autofree char *cache = dup_own_cache (machine);
 
   environment = g_environ_setenv (environment, "CUPY_CACHE_SAVE_CUDA_SOURCE", "1", FALSE);
   return g_environ_setenv (environment, CUPY_CACHE, cache, FALSE);
@@ -114,12 +119,13 @@ lw_python_list_source_caches (const LwTarget *target)
   g_autoptr (GStrvBuilder) folders = g_strv_builder_new ();
   const char *named = g_environ_getenv (target->environment, CUPY_CACHE);
   g_autofree char *base = lw_target_dup_folder (target);
-  g_autofree char *own = dup_own_cache ();
-  g_autofree char *usual = g_build_filename (g_get_home_dir (), ".cupy", "kernel_cache", NULL);
+  g_autofree char *own = dup_own_cache (target->machine);
+  g_autofree char *home = lw_machine_dup_home_dir (target->machine);
+  g_autofree char *usual = g_build_filename (home, ".cupy", "kernel_cache", NULL);
   g_autofree char *absolute = NULL;
 
-  if (named != NULL || (named = g_getenv (CUPY_CACHE)) != NULL)
-    g_strv_builder_add (folders, absolute = g_canonicalize_filename (named, base));
+  if (named != NULL || (named = lw_machine_getenv (target->machine, CUPY_CACHE)) != NULL)
+    g_strv_builder_add (folders, absolute = lw_path_resolve (named, base));
   g_strv_builder_add_many (folders, own, usual, NULL);
   return g_strv_builder_end (folders);
 }

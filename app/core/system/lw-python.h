@@ -14,6 +14,6 @@ char *lw_python_find_interpreter (const char *script, const char *folder);
 
 /* Has CuPy keep the source of each kernel that it compiles, unless @environment says otherwise.
  * Takes that, and returns it. */
-GStrv lw_python_keep_sources (GStrv environment);
+GStrv lw_python_keep_sources (LwMachine *machine, GStrv environment);
 /* The folders that those sources can be in. @target may be of any kind. */
 GStrv lw_python_list_source_caches (const LwTarget *target);

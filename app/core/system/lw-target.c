@@ -2,11 +2,11 @@
 
 #include <errno.h>
 #include <glib/gi18n.h>
-#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "core/base/lw-error.h"
+#include "core/base/lw-file-access.h"
 #include "core/base/lw-text.h"
 #include "core/system/lw-core-file.h"
 #include "core/system/lw-elf.h"
@@ -21,10 +21,11 @@ lw_target_new (LwTargetKind kind, const char *path)
   self->kind = kind;
   /* A bare name that is not here is looked up as a shell would. */
   if (kind == LW_TARGET_PROGRAM && strchr (path, '/') == NULL &&
-      !g_file_test (path, G_FILE_TEST_EXISTS))
+      !lw_file_test (path, G_FILE_TEST_EXISTS))
     self->path = g_find_program_in_path (path);
   if (self->path == NULL)
     self->path = g_canonicalize_filename (path, NULL);
+  self->machine = lw_path_dup_machine (self->path);
   return self;
 }
 
@@ -62,7 +63,8 @@ lw_target_complete_dump (LwTarget *self, char **paths, const char *folder)
     self->core = g_strdup (self->path);
   for (char **word = paths; word != NULL && *word != NULL; word++)
     {
-      g_autofree char *path = g_canonicalize_filename (*word, folder);
+      g_autofree char *path = folder != NULL ? lw_path_resolve (*word, folder)
+                                             : lw_machine_resolve_path (self->machine, *word);
 
       add_companion (self, path);
     }
@@ -77,10 +79,10 @@ lw_target_complete_dump (LwTarget *self, char **paths, const char *folder)
 }
 
 LwTarget *
-lw_target_new_for_process (int pid)
+lw_target_new_for_process (LwMachine *machine, int pid)
 {
-  g_autofree char *link = g_strdup_printf ("/proc/%d/exe", pid);
-  g_autofree char *program = g_file_read_link (link, NULL);
+  g_autofree char *link = lw_machine_dup_proc_path (machine, pid, "exe");
+  g_autofree char *program = lw_file_read_link (link);
   LwTarget *self = lw_target_new (LW_TARGET_PROCESS, program != NULL ? program : link);
 
   self->pid = pid;
@@ -95,6 +97,7 @@ lw_target_new_remote (const char *address, const char *program)
   self->kind = LW_TARGET_REMOTE;
   self->path = program != NULL ? g_canonicalize_filename (program, NULL) : g_strdup (address);
   self->address = g_strdup (address);
+  self->machine = lw_path_dup_machine (program);
   return self;
 }
 
@@ -108,7 +111,9 @@ lw_target_copy (const LwTarget *self)
   copy->folder = g_strdup (self->folder);
   copy->environment = g_strdupv (self->environment);
   copy->input = g_strdup (self->input);
-  copy->via = g_strdup (self->via);
+  copy->machine = self->machine != NULL ? g_object_ref (self->machine) : NULL;
+  copy->ranks = g_strdup (self->ranks);
+  copy->interpreter = g_strdupv (self->interpreter);
   copy->launcher = g_strdup (self->launcher);
   copy->debugger = g_strdup (self->debugger);
   copy->debugger_arguments = g_strdupv (self->debugger_arguments);
@@ -130,7 +135,9 @@ lw_target_free (LwTarget *self)
   g_free (self->folder);
   g_strfreev (self->environment);
   g_free (self->input);
-  g_free (self->via);
+  g_clear_object (&self->machine);
+  g_free (self->ranks);
+  g_strfreev (self->interpreter);
   g_free (self->launcher);
   g_free (self->debugger);
   g_strfreev (self->debugger_arguments);
@@ -154,9 +161,11 @@ char *
 lw_target_dup_program (const LwTarget *self)
 {
   if (self->kind == LW_TARGET_PROCESS)
-    return g_strdup_printf ("/proc/%d/exe", self->pid);
+    return lw_machine_dup_proc_path (self->machine, self->pid, "exe");
   if (g_strcmp0 (self->path, self->core) == 0 && self->core_program != NULL)
     return g_strdup (self->core_program);
+  if (self->interpreter != NULL)
+    return lw_path_dup_beside (self->path, self->interpreter[0]);
   if (self->kind == LW_TARGET_PROGRAM && lw_python_is_script (self->path))
     return lw_python_find_interpreter (self->path, NULL);
   return g_strcmp0 (self->path, self->address) != 0 ? g_strdup (self->path) : NULL;
@@ -165,15 +174,11 @@ lw_target_dup_program (const LwTarget *self)
 gboolean
 lw_target_is_wrapper (const LwTarget *self)
 {
-  FILE *file = self->kind == LW_TARGET_PROGRAM && !lw_python_is_script (self->path) &&
-                       g_file_test (self->path, G_FILE_TEST_IS_REGULAR)
-                   ? fopen (self->path, "re")
-                   : NULL;
-  gboolean is_script = file != NULL && fgetc (file) == '#' && fgetc (file) == '!';
+  g_autofree char *start = self->kind == LW_TARGET_PROGRAM && !lw_python_is_script (self->path)
+                               ? lw_file_read_start (self->path, strlen ("#!"))
+                               : NULL;
 
-  if (file != NULL)
-    (void) fclose (file);
-  return is_script;
+  return g_strcmp0 (start, "#!") == 0;
 }
 
 gboolean
@@ -185,31 +190,34 @@ lw_target_has_host (const LwTarget *self)
 char *
 lw_target_dup_folder (const LwTarget *self)
 {
-  return self->folder != NULL ? g_strdup (self->folder) : g_get_current_dir ();
+  if (self->kind == LW_TARGET_PROCESS)
+    return lw_machine_dup_proc_path (self->machine, self->pid, "cwd");
+  return self->folder != NULL ? g_strdup (self->folder)
+                              : lw_machine_dup_current_dir (self->machine);
 }
 
 static GStrv
-list_removed (GStrv environment)
+list_removed (LwMachine *machine, GStrv environment)
 {
   g_autoptr (GStrvBuilder) removed = g_strv_builder_new ();
-  g_auto (GStrv) names = g_listenv ();
+  g_auto (GStrv) names = lw_machine_dup_environment (machine);
 
   for (char **name = names; *name != NULL; name++)
-    if (g_environ_getenv (environment, *name) == NULL)
+    if (g_environ_getenv (environment, g_strdelimit (*name, "=", '\0')) == NULL)
       g_strv_builder_add (removed, *name);
   return g_strv_builder_end (removed);
 }
 
 /* The strings of a file such as /proc/PID/cmdline. */
 static GStrv
-read_strings (int pid, const char *name)
+read_strings (LwMachine *machine, int pid, const char *name)
 {
-  g_autofree char *path = g_strdup_printf ("/proc/%d/%s", pid, name);
+  g_autofree char *path = lw_machine_dup_proc_path (machine, pid, name);
   g_autoptr (GStrvBuilder) strings = g_strv_builder_new ();
   g_autofree char *data = NULL;
   gsize size = 0;
 
-  g_file_get_contents (path, &data, &size, NULL);
+  lw_file_read (path, &data, &size, NULL);
   for (gsize at = 0; at < size; at += strlen (data + at) + 1)
     g_strv_builder_add (strings, data + at);
   return g_strv_builder_end (strings);
@@ -220,9 +228,9 @@ copy_exec (const LwTarget *self, LwExec *exec)
 {
   exec->program = g_strdup (self->path);
   exec->folder = lw_target_dup_folder (self);
-  exec->argv = read_strings (self->stand_in, "cmdline");
-  exec->environment = read_strings (self->stand_in, "environ");
-  exec->removed = list_removed (exec->environment);
+  exec->argv = read_strings (self->machine, self->stand_in, "cmdline");
+  exec->environment = read_strings (self->machine, self->stand_in, "environ");
+  exec->removed = list_removed (self->machine, exec->environment);
 }
 
 void
@@ -238,7 +246,12 @@ lw_target_make_exec (const LwTarget *self, LwExec *exec)
     }
 
   exec->folder = lw_target_dup_folder (self);
-  if (lw_python_is_script (self->path))
+  if (self->interpreter != NULL)
+    {
+      exec->program = lw_target_dup_program (self);
+      g_strv_builder_addv (words, (const char **) self->interpreter);
+    }
+  else if (lw_python_is_script (self->path))
     interpreter = lw_python_find_interpreter (self->path, exec->folder);
   if (interpreter != NULL)
     g_strv_builder_add (words, interpreter);
@@ -247,9 +260,10 @@ lw_target_make_exec (const LwTarget *self, LwExec *exec)
     g_strv_builder_addv (words, (const char **) self->arguments);
   exec->argv = g_strv_builder_end (words);
 
-  exec->environment = g_environ_setenv (g_get_environ (), "TERM", LW_TARGET_TERM, TRUE);
+  exec->environment =
+      g_environ_setenv (lw_machine_dup_environment (self->machine), "TERM", LW_TARGET_TERM, TRUE);
   if (lw_python_is_target (self))
-    exec->environment = lw_python_keep_sources (exec->environment);
+    exec->environment = lw_python_keep_sources (self->machine, exec->environment);
   for (char **variable = self->environment; variable != NULL && *variable != NULL; variable++)
     {
       g_auto (GStrv) parts = g_strsplit (*variable, "=", 2);
@@ -258,7 +272,7 @@ lw_target_make_exec (const LwTarget *self, LwExec *exec)
                               ? g_environ_setenv (exec->environment, parts[0], parts[1], TRUE)
                               : g_environ_unsetenv (exec->environment, parts[0]);
     }
-  exec->removed = list_removed (exec->environment);
+  exec->removed = list_removed (self->machine, exec->environment);
   exec->input = g_strdup (self->input);
 }
 
@@ -323,7 +337,7 @@ check_program (const LwTarget *self, const LwElfInfo *elf, GError **error)
                     _ ("“%s” is not an executable program. Open the compiled program, or a "
                        "script that starts with “#!”."),
                     path);
-  if (self->kind == LW_TARGET_PROGRAM && access (path, X_OK) != 0)
+  if (self->kind == LW_TARGET_PROGRAM && !lw_file_can_access (path, X_OK))
     return lw_fail (error, LW_ERROR_FAILED,
                     _ ("“%s” is not executable. Make it executable with “chmod +x”."), path);
   if (elf->is_truncated)
@@ -348,9 +362,9 @@ check_address (const char *address, GError **error)
 static gboolean
 check_input (const char *path, GError **error)
 {
-  int number = g_file_test (path, G_FILE_TEST_IS_DIR) ? EISDIR : 0;
+  int number = lw_file_test (path, G_FILE_TEST_IS_DIR) ? EISDIR : 0;
 
-  if (number == 0 && access (path, R_OK) != 0)
+  if (number == 0 && !lw_file_can_access (path, R_OK))
     number = errno;
   return number == 0 || lw_fail (error, LW_ERROR_FAILED, _ ("Cannot read the input file “%s”: %s."),
                                  path, g_strerror (number));
@@ -363,7 +377,7 @@ lw_target_check (const LwTarget *self, GError **error)
   LwElfInfo elf;
 
   if (self->kind == LW_TARGET_PROCESS)
-    return lw_process_check (self->pid, error);
+    return lw_process_check (self->machine, self->pid, error);
   if (self->kind == LW_TARGET_REMOTE && !check_address (self->address, error))
     return FALSE;
   if (g_strcmp0 (self->path, self->address) == 0)
@@ -376,7 +390,7 @@ lw_target_check (const LwTarget *self, GError **error)
             ? _ ("Cannot open the dump “%s”: %s. Check the path.")
             : _ ("Cannot open the program “%s”: %s. Check the path, or build it first."),
         self->path, read_error->message);
-  if (self->folder != NULL && !g_file_test (self->folder, G_FILE_TEST_IS_DIR))
+  if (self->folder != NULL && !lw_file_test (self->folder, G_FILE_TEST_IS_DIR))
     return lw_fail (error, LW_ERROR_FAILED, _ ("The working folder “%s” does not exist."),
                     self->folder);
   if (self->kind == LW_TARGET_PROGRAM && self->input != NULL && !check_input (self->input, error))

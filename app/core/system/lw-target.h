@@ -21,13 +21,17 @@ typedef struct
   char *path; /* of a remote target: a local copy of the program, or else the address */
   GStrv arguments;
   char *folder;
-  GStrv environment; /* NAME=VALUE, on top of our own; a NAME alone removes one */
+  GStrv environment; /* NAME=VALUE, on top of the machine's; a NAME alone removes one */
   char *input;       /* a file, as standard input */
   char *debugger;
   GStrv debugger_arguments;
   GStrv debugger_commands; /* run before the program starts */
-  char *via;               /* the command behind which the debugger and the program run */
-  char *launcher;          /* the command that starts the program's ranks */
+  LwMachine *machine;      /* where the debugger and the program run; at first, that of the path */
+
+  char *launcher;    /* the command that starts the program's ranks */
+  char *ranks;       /* those to debug, as in lw-rank-list.h; NULL for all */
+  gboolean is_rank;  /* the program gets the standard streams of the machine's agent */
+  GStrv interpreter; /* the native words that run a rank's Python script */
 
   /* Of a dump that is a host core file, or that has one beside it. Else NULL. */
   char *core;
@@ -60,19 +64,20 @@ LwTarget *lw_target_new_for_file (const char *path);
 /* Gives a dump the other files of its process: a host core file, a GPU dump or the program. Those
  * that are not among @paths, which start at @folder, are looked for. */
 void lw_target_complete_dump (LwTarget *self, char **paths, const char *folder);
-LwTarget *lw_target_new_for_process (int pid);
+LwTarget *lw_target_new_for_process (LwMachine *machine, int pid);
 /* Without a local @program, the debugger fetches it from the server. */
 LwTarget *lw_target_new_remote (const char *address, const char *program);
 LwTarget *lw_target_copy (const LwTarget *self);
 void lw_target_free (LwTarget *self);
 char *lw_target_dup_name (const LwTarget *self);
-/* The file on this machine that holds the target's code: for a Python script, its interpreter. NULL
+/* The file that holds the target's code: for a Python script, its interpreter. NULL
  * if there is none. */
 char *lw_target_dup_program (const LwTarget *self);
 /* Whether it is a script that starts the program to debug. */
 gboolean lw_target_is_wrapper (const LwTarget *self);
 /* FALSE for a GPU dump alone. @self may be NULL. */
 gboolean lw_target_has_host (const LwTarget *self);
+/* The program's working folder. */
 char *lw_target_dup_folder (const LwTarget *self);
 /* How to start a program that has been checked. */
 void lw_target_make_exec (const LwTarget *self, LwExec *exec);

@@ -1,6 +1,8 @@
 #include "core/system/lw-tool.h"
 
+#include <gio/gunixinputstream.h>
 #include <glib/gi18n.h>
+#include <signal.h>
 #include <string.h>
 
 #include "core/base/lw-error.h"
@@ -45,8 +47,12 @@ wait_for (GMainContext *context, GAsyncResult **place)
 
 /* Fills @output, and waits for the end of @process. FALSE if that was given up. */
 static gboolean
-collect (
-    GSubprocess *process, char *output, gsize size, guint max_seconds, GCancellable *cancellable)
+collect (LwChild *process,
+         GInputStream *pipe,
+         char *output,
+         gsize size,
+         guint max_seconds,
+         GCancellable *cancellable)
 {
   g_autoptr (GMainContext) context = g_main_context_new ();
   g_autoptr (GSource) timer = g_timeout_source_new (CHECK_MSEC);
@@ -60,21 +66,29 @@ collect (
   g_source_attach (timer, context);
   g_main_context_push_thread_default (context);
 
-  g_input_stream_read_all_async (g_subprocess_get_stdout_pipe (process), output, size,
-                                 G_PRIORITY_DEFAULT, stop, keep_result, (gpointer) &result);
+  g_input_stream_read_all_async (pipe, output, size, G_PRIORITY_DEFAULT, stop, keep_result,
+                                 (gpointer) &result);
   read = wait_for (context, &result);
   /* One that has more to say ends by SIGPIPE. */
-  g_input_stream_close (g_subprocess_get_stdout_pipe (process), NULL, NULL);
+  g_input_stream_close (pipe, NULL, NULL);
   /* A wait does not notice that it was cancelled before it began. */
   if (!g_cancellable_is_cancelled (stop))
     {
-      g_subprocess_wait_async (process, stop, keep_result, (gpointer) &result);
+      lw_child_wait_async (process, stop, keep_result, (gpointer) &result);
       ended = wait_for (context, &result);
     }
 
   g_main_context_pop_thread_default (context);
   g_source_destroy (timer);
-  return ended != NULL && g_subprocess_wait_finish (process, ended, NULL);
+  return ended != NULL && lw_child_wait_finish (process, ended);
+}
+
+static LwMachine *
+dup_machine (const char *const *argv)
+{
+  while (*argv != NULL && !lw_path_is_far (*argv))
+    argv++;
+  return lw_path_dup_machine (*argv);
 }
 
 char *
@@ -84,22 +98,24 @@ lw_tool_read (const char *const *argv,
               GCancellable *cancellable,
               GError **error)
 {
-  g_autoptr (GSubprocessLauncher) launcher =
-      lw_spawn_new_launcher (G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_MERGE);
-  g_autoptr (GSubprocess) process = g_subprocess_launcher_spawnv (launcher, argv, error);
+  g_autoptr (LwMachine) machine = dup_machine (argv);
+  g_autoptr (LwSpawn) spawn = lw_spawn_new (machine);
+  int fd = lw_spawn_add_pipe (spawn, TRUE);
+  g_autoptr (GInputStream) pipe = fd >= 0 ? g_unix_input_stream_new (fd, TRUE) : NULL;
+  g_autoptr (LwChild) process = lw_spawn_start (spawn, argv, error);
   g_autofree char *output = g_malloc0 (max_size + 1);
 
   if (process == NULL)
     return NULL;
 
-  if (!collect (process, output, max_size, max_seconds, cancellable))
+  if (!collect (process, pipe, output, max_size, max_seconds, cancellable))
     {
-      g_subprocess_force_exit (process);
+      lw_child_signal (process, SIGKILL);
       lw_fail (error, LW_ERROR_FAILED, _ ("It did not answer within %d seconds."),
                (int) max_seconds);
       return NULL;
     }
-  if (!g_subprocess_get_successful (process))
+  if (lw_child_get_status (process) != 0)
     {
       g_strstrip (output);
       output[strcspn (output, "\n")] = '\0';

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/base/lw-file-access.h"
 #include "core/base/lw-text-file.h"
 #include "core/values/lw-type-pattern.h"
 #include "core/values/lw-type-view.h"
@@ -67,7 +68,7 @@ lw_type_views_load (LwTypeViews *self, const char *path, GError **error)
   LwTextFormat format;
 
   g_hash_table_remove_all (self->own);
-  if (path == NULL || !g_file_test (path, G_FILE_TEST_EXISTS))
+  if (path == NULL || !lw_file_test (path, G_FILE_TEST_EXISTS))
     return TRUE;
 
   text = lw_text_file_read (path, &format, error);

@@ -6,6 +6,7 @@
 #include "core/inferior/lw-snapshot.h"
 #include "core/system/lw-core-file.h"
 #include "core/workbench/lw-workbench-private.h"
+#include "core/workbench/lw-workbench-via.h"
 
 static gboolean
 attach (LwWorkbench *workbench, const char *argument, GError **error)
@@ -15,7 +16,7 @@ attach (LwWorkbench *workbench, const char *argument, GError **error)
 
   if (!g_ascii_string_to_signed (argument, 10, 1, G_MAXINT, &pid, NULL))
     return lw_fail (error, LW_ERROR_SYNTAX, _ ("“%s” is not a process ID."), argument);
-  target = lw_target_new_for_process ((int) pid);
+  target = lw_target_new_for_process (lw_workbench_get_machine (workbench), (int) pid);
   lw_inferior_open (lw_workbench_get_inferior (workbench), target);
   return TRUE;
 }
@@ -90,7 +91,8 @@ static gboolean
 add_dump (LwWorkbench *workbench, const char *text, GError **error)
 {
   const LwTarget *open = lw_session_get_target (workbench->session);
-  g_autofree char *path = lw_bytes_from_text (text);
+  g_autofree char *written = lw_bytes_from_text (text);
+  g_autofree char *path = lw_machine_resolve_path (open->machine, written);
   g_autoptr (LwTarget) added = lw_target_new_for_file (path);
   char *files[] = { open->path, added->path, NULL, NULL, NULL };
   guint count = 2;

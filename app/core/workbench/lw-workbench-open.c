@@ -2,8 +2,10 @@
 
 #include <glib/gi18n.h>
 
+#include "core/base/lw-file-access.h"
 #include "core/base/lw-text.h"
 #include "core/workbench/lw-workbench-private.h"
+#include "core/workbench/lw-workbench-via.h"
 
 typedef struct
 {
@@ -93,6 +95,31 @@ open_if_settled (gboolean is_settled, gpointer data)
   g_free (opening);
 }
 
+LwMachine *
+lw_workbench_get_machine (LwWorkbench *self)
+{
+  return lw_vias_get_chosen_machine (lw_inferior_get_vias (lw_workbench_get_inferior (self)));
+}
+
+/* A project that only this machine has is opened here, and runs there. */
+char *
+lw_workbench_locate (LwWorkbench *self, const char *path)
+{
+  LwMachine *machine = lw_workbench_get_machine (self);
+  g_autofree char *far = NULL;
+  char *on_path;
+
+  if (machine == NULL)
+    return g_strdup (path);
+  lw_file_forget_all (machine);
+  if (lw_file_test (far = lw_machine_resolve_path (machine, path), G_FILE_TEST_EXISTS))
+    return g_steal_pointer (&far);
+  if (lw_project_is_project_path (path) && lw_file_test (path, G_FILE_TEST_EXISTS))
+    return g_strdup (path);
+  on_path = lw_spawn_find_program_on (machine, path);
+  return on_path != NULL ? on_path : g_steal_pointer (&far);
+}
+
 /* A source file in the project's folder does not replace the project. */
 static gboolean
 show_own_source (LwWorkbench *self, const char *path)
@@ -105,7 +132,7 @@ show_own_source (LwWorkbench *self, const char *path)
 
   if (inside == NULL || !g_str_has_prefix (absolute, inside) ||
       !lw_text_matches (absolute, "\\.(cu|c|cc|cpp|cxx)\\z") ||
-      !g_file_test (absolute, G_FILE_TEST_IS_REGULAR))
+      !lw_file_test (absolute, G_FILE_TEST_IS_REGULAR))
     return FALSE;
   lw_project_set_current_file (project, absolute);
   lw_session_reveal (self->session, absolute, 1);
@@ -115,8 +142,9 @@ show_own_source (LwWorkbench *self, const char *path)
 /* Unsaved edits are settled first, as they decide which lines the old project's breakpoints are
  * saved with. */
 void
-lw_workbench_open_path (LwWorkbench *self, const char *path, char **arguments)
+lw_workbench_open_path (LwWorkbench *self, const char *written, char **arguments)
 {
+  g_autofree char *path = lw_workbench_locate (self, written);
   Opening *opening;
 
   if (show_own_source (self, path))
@@ -129,8 +157,9 @@ lw_workbench_open_path (LwWorkbench *self, const char *path, char **arguments)
 
 /* @others may be NULL. */
 static void
-open_dump (LwWorkbench *self, const char *path, char **others)
+open_dump (LwWorkbench *self, const char *written, char **others)
 {
+  g_autofree char *path = lw_workbench_locate (self, written);
   g_autoptr (LwTarget) dump = lw_target_new (LW_TARGET_DUMP, path);
   g_autoptr (GError) error = NULL;
 
@@ -165,14 +194,16 @@ open_cores (LwWorkbench *self, const LwOptions *options)
 static void
 open_remote (LwWorkbench *self, const LwOptions *options)
 {
-  g_autoptr (LwTarget) target =
-      lw_target_new_remote (options->remote, options->command != NULL ? options->command[0] : NULL);
+  g_autofree char *program =
+      options->command != NULL ? lw_workbench_locate (self, options->command[0]) : NULL;
+  g_autoptr (LwTarget) target = lw_target_new_remote (options->remote, program);
 
+  g_set_object (&target->machine, lw_workbench_get_machine (self));
   lw_inferior_open (lw_workbench_get_inferior (self), target);
 }
 
-void
-lw_workbench_open_options (LwWorkbench *self, const LwOptions *options)
+static void
+open_target (LwWorkbench *self, const LwOptions *options)
 {
   g_autoptr (GError) error = NULL;
 
@@ -189,4 +220,41 @@ lw_workbench_open_options (LwWorkbench *self, const LwOptions *options)
 
   if (error != NULL)
     lw_session_report_problem (self->session, "%s", error->message);
+}
+
+typedef struct
+{
+  LwWorkbench *workbench;
+  const LwOptions *options;
+} Start;
+
+/* A folder for sources may be of either machine. */
+static void
+on_connected (gpointer data)
+{
+  const Start *start = data;
+  LwWorkbench *self = start->workbench;
+
+  for (char **folder = start->options->source_dirs; folder != NULL && *folder != NULL; folder++)
+    {
+      g_autofree char *far = lw_machine_resolve_path (lw_workbench_get_machine (self), *folder);
+
+      lw_source_map_add_folder (lw_session_get_source_map (self->session), far);
+    }
+  open_target (self, start->options);
+}
+
+void
+lw_workbench_open_options (LwWorkbench *self, const LwOptions *options)
+{
+  LwInferior *inferior = lw_workbench_get_inferior (self);
+  LwVias *vias = lw_inferior_get_vias (inferior);
+
+  lw_workspace_set_launcher (self->workspace, options->launcher, NULL);
+  lw_vias_choose (vias, options->via);
+  if (options->via == NULL)
+    open_target (self, options);
+  else
+    lw_inferior_connect (inferior, lw_vias_get_chosen (vias), on_connected,
+                         g_memdup2 (&(Start){ self, options }, sizeof (Start)), g_free);
 }

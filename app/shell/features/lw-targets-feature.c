@@ -9,7 +9,7 @@
 static void
 attach (int pid, gpointer window)
 {
-  g_autoptr (LwTarget) target = pid != 0 ? lw_target_new_for_process (pid) : NULL;
+  g_autoptr (LwTarget) target = pid != 0 ? lw_target_new_for_process (NULL, pid) : NULL;
 
   if (target != NULL)
     lw_inferior_open (lw_window_get_inferior (window), target);

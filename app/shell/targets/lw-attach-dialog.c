@@ -56,7 +56,7 @@ matches_search (gpointer row, gpointer search)
 static void
 refilter (LwAttachDialog *self)
 {
-  const char *notice = lw_process_get_ptrace_limit ();
+  const char *notice = lw_process_get_ptrace_limit (NULL);
 
   gtk_filter_changed (gtk_filter_list_model_get_filter (self->matches),
                       GTK_FILTER_CHANGE_DIFFERENT);
@@ -70,7 +70,7 @@ refilter (LwAttachDialog *self)
 static void
 list_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
-  g_task_return_pointer (task, lw_process_list (), (GDestroyNotify) g_ptr_array_unref);
+  g_task_return_pointer (task, lw_process_list (NULL), (GDestroyNotify) g_ptr_array_unref);
 }
 
 static void

@@ -1,12 +1,14 @@
-#include "core/base/lw-exec-tracer.h"
+#include "agent/lw-exec-tracer.h"
 
 #include <elf.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ptrace.h>
 #include <sys/signalfd.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
 #include <sys/user.h>
@@ -19,25 +21,25 @@
 
 /* Writes a call of exit_group() over the first instructions of a process that is held at exec(). */
 static void
-plant_exit (int pid, guint8 code)
+plant_exit (int pid, uint8_t code)
 {
   struct user_regs_struct registers = { 0 };
   long words[2] = { 0 };
 #ifdef __aarch64__
   /* mov x0, code; mov x8, SYS_exit_group; svc 0 */
-  const guint32 instructions[] = { 0xd2800000 | code << 5, 0xd2800008 | SYS_exit_group << 5,
-                                   0xd4000001 };
+  const uint32_t instructions[] = { 0xd2800000 | code << 5, 0xd2800008 | SYS_exit_group << 5,
+                                    0xd4000001 };
   const unsigned long long *pc = &registers.pc;
 #else
   /* mov edi, code; mov eax, SYS_exit_group; syscall */
-  const guint8 instructions[] = { 0xbf, code, 0, 0, 0, 0xb8, SYS_exit_group, 0, 0, 0, 0x0f, 0x05 };
+  const uint8_t instructions[] = { 0xbf, code, 0, 0, 0, 0xb8, SYS_exit_group, 0, 0, 0, 0x0f, 0x05 };
   const unsigned long long *pc = &registers.rip;
 #endif
 
   memcpy (words, instructions, sizeof instructions);
   ptrace (PTRACE_GETREGSET, pid, (long) NT_PRSTATUS,
           &(struct iovec){ &registers, sizeof registers });
-  for (guint i = 0; i < G_N_ELEMENTS (words); i++)
+  for (size_t i = 0; i < sizeof words / sizeof *words; i++)
     if (ptrace (PTRACE_POKETEXT, pid, *pc + i * sizeof (long), words[i]) != 0)
       kill (pid, SIGKILL);
 }
@@ -47,10 +49,10 @@ obey_verdict (void)
 {
   LwExecVerdict verdict;
 
-  if (read (LW_EXEC_TRACER_FD, &verdict, sizeof verdict) != sizeof verdict)
+  if (recv (LW_EXEC_TRACER_FD, &verdict, sizeof verdict, MSG_WAITALL) != sizeof verdict)
     _exit (EXIT_FAILURE);
   if (verdict.exit_code != LW_EXEC_RESUME)
-    plant_exit (verdict.pid, (guint8) verdict.exit_code);
+    plant_exit (verdict.pid, (uint8_t) verdict.exit_code);
   ptrace (PTRACE_CONT, verdict.pid, 0L, 0L);
 }
 
@@ -67,7 +69,7 @@ handle_stop (int pid, int status)
     _exit (EXIT_FAILURE);
 }
 
-G_GNUC_NORETURN static void
+_Noreturn static void
 trace (int child)
 {
   struct pollfd sources[] = { { LW_EXEC_TRACER_FD, POLLIN }, { -1, POLLIN } };
@@ -91,7 +93,7 @@ trace (int child)
         handle_stop (pid, status);
       else if (pid == child)
         result = WIFEXITED (status) ? WEXITSTATUS (status) : 128 + WTERMSIG (status);
-      if (pid > 0 || poll (sources, G_N_ELEMENTS (sources), -1) < 0)
+      if (pid > 0 || poll (sources, sizeof sources / sizeof *sources, -1) < 0)
         continue;
 
       if (sources[0].revents != 0)
@@ -101,14 +103,14 @@ trace (int child)
     }
 }
 
-gboolean
+bool
 lw_exec_tracer_fork (void)
 {
   int child = fork ();
   int status;
 
   if (child < 0)
-    return FALSE;
+    return false;
   if (child == 0)
     return close (LW_EXEC_TRACER_FD) == 0 && ptrace (PTRACE_TRACEME, 0, 0L, 0L) == 0 &&
            raise (SIGSTOP) == 0;

@@ -1,14 +1,14 @@
 #pragma once
 
-#include <glib.h>
+#include <stdbool.h>
 
 /* Which program a script is going to start can only be seen by running it, and cuda-gdb cannot
  * follow both sides of a fork. So the exec wrapper stays as the script's parent, traces all its
  * processes, and holds each at its exec() until Lanewise has decided about it.
  *
- * They talk through a socket of packets, which is the tracer's descriptor LW_EXEC_TRACER_FD. The
+ * They talk through a socket, which is the tracer's descriptor LW_EXEC_TRACER_FD. The
  * tracer sends the ID of each such process as an int, and gets an LwExecVerdict. */
-#define LW_EXEC_TRACER_FD 3
+#define LW_EXEC_TRACER_FD 399
 #define LW_EXEC_RESUME (-1)
 
 typedef struct
@@ -17,6 +17,6 @@ typedef struct
   int exit_code; /* that it is to end with at once, or LW_EXEC_RESUME */
 } LwExecVerdict;
 
-/* Returns TRUE in a new child that is being traced, or FALSE with errno set. The parent exits with
+/* Returns true in a new child that is being traced, or false with errno set. The parent exits with
  * the child's status when all are gone, and takes them along if it is killed. */
-gboolean lw_exec_tracer_fork (void);
+bool lw_exec_tracer_fork (void);

@@ -1,0 +1,27 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/lanewise/Lanewise/agent">
+    <file alias="lanewise-agent" compressed="true">agent.bin</file>
+  </gresource>
+  <gresource prefix="/org/lanewise/Lanewise/agent/sources">
+    <file compressed="true">lw-agent-files.c</file>
+    <file compressed="true">lw-agent-files.h</file>
+    <file compressed="true">lw-agent-spawn.c</file>
+    <file compressed="true">lw-agent-spawn.h</file>
+    <file compressed="true">lw-agent.c</file>
+    <file compressed="true">lw-agent.h</file>
+    <file compressed="true">lw-buffer.c</file>
+    <file compressed="true">lw-buffer.h</file>
+    <file compressed="true">lw-dump-scan.c</file>
+    <file compressed="true">lw-dump-scan.h</file>
+    <file compressed="true">lw-exec-tracer.c</file>
+    <file compressed="true">lw-exec-tracer.h</file>
+    <file compressed="true">lw-exec.c</file>
+    <file compressed="true">lw-exec.h</file>
+    <file compressed="true">lw-message.c</file>
+    <file compressed="true">lw-message.h</file>
+    <file compressed="true">lw-mux.c</file>
+    <file compressed="true">lw-mux.h</file>
+    <file compressed="true">main.c</file>
+  </gresource>
+</gresources>

@@ -1,0 +1,6 @@
+core_sources += files(
+  'lw-bootstrap.c',
+  'lw-prompts.c',
+  'lw-via.c',
+  'lw-vias.c',
+)

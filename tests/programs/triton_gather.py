@@ -16,6 +16,6 @@ def gather(data, out, step, SIZE: tl.constexpr):
     tl.store(out + lanes, values)
 
 
-numbers = torch.zeros(128, device="cuda")
+numbers = torch.empty(128, device="cuda")  # @allocate
 gather[(1,)](numbers, torch.empty_like(numbers), 1 << 36, SIZE=128)  # @launch
 torch.cuda.synchronize()

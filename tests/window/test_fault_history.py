@@ -64,6 +64,18 @@ class History(Case):
         app.click("call-stack", "main", count=2)
         app.until(lambda: cursor(app), at("call_graph", GRAPH))
 
+    def test_pythons_frames(self):
+        script = "triton_gather.py"
+        app, report = self.open_recorded("triton-gather")
+        own = [row for row in app.rows("call-stack") if not row["folded"]]
+        self.assertEqual(places(own), [at("load", script), at("launch", script)])
+        self.assertIn(f"a tensor of {128 * 4} bytes that was allocated at "
+                      f"{text(at('allocate', script))}; launched from {text(at('launch', script))}",
+                      report["summary"])
+        app.do("show call-stack")
+        app.click("call-stack", "<module>", count=2)
+        app.until(lambda: cursor(app), at("launch", script))
+
     def test_the_source_of_nvrtc(self):
         app, _ = self.open_recorded("nvrtc-scale")
         source = app.print("source")

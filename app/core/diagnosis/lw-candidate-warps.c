@@ -46,6 +46,14 @@ lw_candidate_warp_get_lanes (const LwCandidateWarp *self, LwLaneResult result)
 }
 
 void
+lw_candidate_warp_mark_faulting (LwCandidateWarp *self, guint32 lanes)
+{
+  for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
+    if (lanes >> lane & 1)
+      self->lane_results[lane] = LW_LANE_RESULT_BAD;
+}
+
+void
 lw_access_analysis_clear (LwAccessAnalysis *self)
 {
   g_clear_pointer (&self->pointers, g_array_unref);

@@ -148,6 +148,7 @@ LwFocus
 lw_candidate_warp_get_thread (const LwCandidateWarp *self, const LwKernel *kernel, guint lane);
 /* A bit for each lane with this @result; none if the warp has an error. */
 guint32 lw_candidate_warp_get_lanes (const LwCandidateWarp *self, LwLaneResult result);
+void lw_candidate_warp_mark_faulting (LwCandidateWarp *self, guint32 lanes);
 
 /* lw-bulk-copies.c: bulk copies and TMA, which a warp runs as one, for one of its threads. */
 

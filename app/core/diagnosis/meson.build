@@ -5,6 +5,8 @@ core_sources += files(
   'lw-diagnosis.c',
   'lw-fault-analysis.c',
   'lw-fault-history.c',
+  'lw-fault-lanes.c',
+  'lw-fault-summary.c',
   'lw-fault-text.c',
   'lw-faulting-threads.c',
   'lw-lane-results.c',

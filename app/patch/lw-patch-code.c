@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define PATCH_FUNCTION "lanewise_on_access"
 #define STO_CUDA_ENTRY 0x10
 #define CODE_PREFIX ".text."
 #define INSTRUCTION_SIZE 16
@@ -125,19 +124,20 @@ is_bulk_store (const uint8_t *instruction)
          (opcode == 0x3ba && (instruction[9] & 0x04) != 0);
 }
 
+/* In the function called @wanted, or with NULL in any. */
 static bool
-has_bulk_stores (const Function *kernel)
+has_bulk_stores (const Module *module, const char *wanted)
 {
-  const char *image = kernel->module->image;
+  const char *image = module->image;
   const Elf64_Ehdr *header = (const Elf64_Ehdr *) image;
-  const Elf64_Shdr *sections = get_sections (kernel->module);
+  const Elf64_Shdr *sections = get_sections (module);
 
   for (size_t i = 0; sections != NULL && i < header->e_shnum; i++)
     {
       const char *name = image + sections[header->e_shstrndx].sh_offset + sections[i].sh_name;
 
       if (strncmp (name, CODE_PREFIX, strlen (CODE_PREFIX)) != 0 ||
-          strcmp (name + strlen (CODE_PREFIX), kernel->name) != 0)
+          (wanted != NULL && strcmp (name + strlen (CODE_PREFIX), wanted) != 0))
         continue;
       for (size_t offset = 0; offset < sections[i].sh_size; offset += INSTRUCTION_SIZE)
         if (is_bulk_store ((const uint8_t *) image + sections[i].sh_offset + offset))
@@ -183,6 +183,12 @@ get_module (CUmodule handle)
   return module;
 }
 
+static bool
+patch (const Module *module, Sanitizer_InstructionId instructions, const char *function)
+{
+  return CHECK (sanitizerPatchInstructions (instructions, module->handle, function));
+}
+
 void
 lw_code_patch_module (const Sanitizer_ResourceModuleData *data)
 {
@@ -198,10 +204,14 @@ lw_code_patch_module (const Sanitizer_ResourceModuleData *data)
 
   if (!context->has_patch)
     context->has_patch = CHECK (sanitizerAddPatchesFromFile (lw_host.patch, data->context));
-  if (context->has_patch &&
-      CHECK (sanitizerPatchInstructions (SANITIZER_INSTRUCTION_GLOBAL_MEMORY_ACCESS, data->module,
-                                         PATCH_FUNCTION)))
-    CHECK (sanitizerPatchModule (data->module));
+  if (!context->has_patch ||
+      !patch (module, SANITIZER_INSTRUCTION_GLOBAL_MEMORY_ACCESS, "lanewise_on_access"))
+    return;
+  module->is_shared_patched =
+      lw_host.request.wants_nans && has_bulk_stores (module, NULL) &&
+      patch (module, SANITIZER_INSTRUCTION_SHARED_MEMORY_ACCESS, "lanewise_on_shared_access") &&
+      patch (module, SANITIZER_INSTRUCTION_MATRIX_MEMORY_ACCESS, "lanewise_on_matrix_access");
+  CHECK (sanitizerPatchModule (data->module));
 }
 
 /* Other code may come to the same addresses. */
@@ -239,7 +249,8 @@ get_kernel (const Sanitizer_LaunchData *data)
   module->functions = kernel = new_function (module, data->functionName, module->functions);
   kernel->handle = data->function;
   locate (kernel);
-  if (has_bulk_stores (kernel))
+  kernel->has_bulk_stores = has_bulk_stores (module, kernel->name);
+  if (kernel->has_bulk_stores && !module->is_shared_patched)
     fprintf (lw_host.out, "unseen %u %s\n", lw_host.n_launches, kernel->name);
   for (Function **link = &module->callees, *callee; (callee = *link) != NULL;)
     if (locate (callee))
@@ -253,6 +264,15 @@ get_kernel (const Sanitizer_LaunchData *data)
   return kernel;
 }
 
+static uint32_t
+count_node (Function *kernel)
+{
+  if (kernel->graph != lw_host.graph)
+    kernel->n_nodes = 0;
+  kernel->graph = lw_host.graph;
+  return ++kernel->n_nodes;
+}
+
 void
 lw_code_begin_launch (const Sanitizer_LaunchData *data,
                       Sanitizer_StreamHandle stream,
@@ -260,14 +280,16 @@ lw_code_begin_launch (const Sanitizer_LaunchData *data,
 {
   Context *context = get_context (data->context);
   uint32_t number = ++lw_host.n_launches;
+  Function *kernel = get_kernel (data);
   uintptr_t word;
 
   lw_host.launches[number % N_LAUNCHES] = (Launch){
     number,
-    get_kernel (data),
+    kernel,
     { data->gridDim_x, data->gridDim_y, data->gridDim_z },
     { data->blockDim_x, data->blockDim_y, data->blockDim_z },
     is_in_graph ? lw_host.graph : 0,
+    is_in_graph ? count_node (kernel) : 0,
     data->gridId,
   };
   if (!update_state (context, stream))

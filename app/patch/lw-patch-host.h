@@ -30,7 +30,10 @@ struct Function
   CUfunction handle; /* of a kernel */
   uint64_t start;
   uint64_t size;
-  unsigned id; /* 0 until it has been written down */
+  bool has_bulk_stores;
+  uint32_t graph;   /* the last that has launched it, as in a launch */
+  uint32_t n_nodes; /* how often that has */
+  unsigned id;      /* 0 until it has been written down */
 };
 
 struct Module
@@ -39,6 +42,7 @@ struct Module
   CUmodule handle; /* NULL once it is unloaded */
   char *image;     /* NULL if the driver has given none */
   bool is_written;
+  bool is_shared_patched;
   size_t size;
   unsigned id;
   Function *functions;
@@ -62,6 +66,7 @@ typedef struct
   uint32_t grid[3];
   uint32_t block[3];
   uint32_t graph; /* the number of the first launch of its graph, or 0 */
+  uint32_t node;  /* from 1, among those of its graph that have this kernel; else 0 */
   uint64_t grid_id;
   bool is_written;
 } Launch;

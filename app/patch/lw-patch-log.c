@@ -88,16 +88,20 @@ write_store (const LwPatchStore *store)
   uint32_t number = find_launch (store);
   Launch *launch = &lw_host.launches[number % N_LAUNCHES];
   Function *function = find_function (launch->kernel, store->pc);
-  unsigned id = write_function (function);
+  unsigned id;
 
+  if (store->is_shared && (launch->kernel == NULL || !launch->kernel->has_bulk_stores))
+    return;
+  id = write_function (function);
   if (launch->number == number && !launch->is_written)
-    fprintf (lw_host.out, "launch %u %u %u %u %u %u %u %u %d\n", launch->number,
+    fprintf (lw_host.out, "launch %u %u %u %u %u %u %u %u %u\n", launch->number,
              write_function (launch->kernel), launch->grid[0], launch->grid[1], launch->grid[2],
-             launch->block[0], launch->block[1], launch->block[2], launch->graph != 0);
+             launch->block[0], launch->block[1], launch->block[2], launch->node);
   launch->is_written |= launch->number == number;
 
-  fprintf (lw_host.out, "store %u %u %" PRIx64 " %u %u %u %u %u %u %" PRIx64 " %u %u %u ", number,
-           id, function != NULL ? store->pc - function->start : 0, store->block[0], store->block[1],
+  fprintf (lw_host.out, "%s %u %u %" PRIx64 " %u %u %u %u %u %u %" PRIx64 " %u %u %u ",
+           store->is_shared ? "stage" : "store", number, id,
+           function != NULL ? store->pc - function->start : 0, store->block[0], store->block[1],
            store->block[2], store->thread[0], store->thread[1], store->thread[2], store->address,
            store->size, store->type, store->word);
   for (unsigned i = 0; store->has_value && i < store->size; i++)

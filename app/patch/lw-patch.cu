@@ -1,4 +1,5 @@
-/* Runs before each global memory access of the target. */
+/* Runs before each global memory access of the target. The API has no patch for TMA, so in code
+ * that stores with that, NaNs are caught on their way to shared memory. */
 
 #include <sanitizer_patching.h>
 
@@ -14,6 +15,7 @@ struct Access
   uint64_t address;
   uint32_t size;
   const void *value;
+  bool is_shared;
 };
 
 template <typename T>
@@ -97,6 +99,7 @@ report (const Access &access, uint32_t type, uint32_t word)
   store->thread[2] = threadIdx.z;
   store->size = access.size;
   store->has_value = access.value != nullptr;
+  store->is_shared = access.is_shared;
   store->type = type;
   store->word = word;
 #pragma unroll 1
@@ -135,10 +138,12 @@ get_state (void *data)
 
 /* Out of line, so that the usual case has few registers to save. */
 static __device__ __noinline__ void
-examine (void *data, uint64_t pc, void *address, uint32_t size, const void *value)
+examine (
+    void *data, uint64_t pc, uint64_t address, uint32_t size, const void *value, bool is_shared)
 {
-  Access access = { get_state (data),   (uint32_t) (uint64_t) data,          pc,
-                    (uint64_t) address, min (size, LW_PATCH_MAX_STORE_SIZE), value };
+  Access access = { get_state (data), (uint32_t) (uint64_t) data,          pc,
+                    address,          min (size, LW_PATCH_MAX_STORE_SIZE), value,
+                    is_shared };
 
   if (!access.state->request.wants_nans)
     {
@@ -179,6 +184,36 @@ lanewise_on_access (
   if (request.wants_nans
           ? value != nullptr && may_be_special (value, size)
           : (uint64_t) address < request.end && (uint64_t) address + size > request.start)
-    examine (data, pc, address, size, value);
+    examine (data, pc, (uint64_t) address, size, value, false);
   return SANITIZER_PATCH_SUCCESS;
+}
+
+static __device__ __forceinline__ SanitizerPatchResult
+test_shared (
+    void *data, uint64_t pc, uint32_t address, uint32_t size, uint32_t flags, const void *value)
+{
+  if ((flags & SANITIZER_MEMORY_DEVICE_FLAG_READ) == 0 && data != nullptr && value != nullptr &&
+      may_be_special (value, size))
+    examine (data, pc, address, size, value, true);
+  return SANITIZER_PATCH_SUCCESS;
+}
+
+extern "C" __device__ __noinline__ SanitizerPatchResult
+lanewise_on_shared_access (
+    void *data, uint64_t pc, void *address, uint32_t size, uint32_t flags, const void *value)
+{
+  return test_shared (data, pc, (uint32_t) (uint64_t) address, size, flags, value);
+}
+
+/* A thread has a word of each matrix. */
+extern "C" __device__ __noinline__ SanitizerPatchResult
+lanewise_on_matrix_access (void *data,
+                           uint64_t pc,
+                           uint32_t address,
+                           uint32_t row_size,
+                           uint32_t flags,
+                           uint32_t n_matrices,
+                           const void *value)
+{
+  return test_shared (data, pc, address, 4 * n_matrices, flags, value);
 }

@@ -11,16 +11,16 @@
  *
  *   lanewise-stores VERSION
  *   function ID MODULE NAME                the module's image is FOLDER/PID-MODULE.cubin
- *   launch NUMBER FUNCTION GRID BLOCK G    sizes are X Y Z; G is 1 for a node of a graph
+ *   launch NUMBER FUNCTION GRID BLOCK N    sizes are X Y Z; N is 0, or it is the Nth node of a
+ *                                          graph that has this function
  *   store LAUNCH FUNCTION OFFSET BLOCK THREAD ADDRESS SIZE TYPE WORD BYTES
  *                                          BYTES is "-" for an atomic; FUNCTION 0 is unknown
- *   copy LAUNCHES                          the host has copied to the range, after so many launches
- *   fill LAUNCHES                          or has set it
- *   unseen LAUNCH NAME                     the first launch of a kernel that stores in bulk
- *   range ADDRESS                          where the range is in this run
- *   count LAUNCHES                         so far
- *   lost                                   a store could not be kept
- *   error TEXT                             some or all of the code is not searched */
+ *   stage …                                the same to shared memory, in a kernel that stores in
+ * bulk copy LAUNCHES                          the host has copied to the range, after so many
+ * launches fill LAUNCHES                          or has set it unseen LAUNCH NAME the first launch
+ * of a kernel whose bulk stores are missed range ADDRESS                          where the range
+ * is in this run count LAUNCHES                         so far lost a store could not be kept error
+ * TEXT                             some or all of the code is not searched */
 
 #define LW_PATCH_MAGIC "lanewise-stores"
 #define LW_PATCH_VERSION 1
@@ -69,6 +69,7 @@ typedef struct
   uint32_t thread[3];
   uint8_t size;
   uint8_t has_value;
+  uint8_t is_shared;
   uint8_t type;
   uint8_t word;      /* of the value, where the NaN is */
   uint32_t sequence; /* its index plus 1, once the rest has been written */

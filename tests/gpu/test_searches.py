@@ -29,11 +29,17 @@ class Listing(Searches, Case):
         app = self.search("stores.cu", "abrupt", LINES, "find-nan")
         self.assertEqual(first_stores(app), [store("root<float>", "root", 2, 1, 7, "float")])
 
-    def test_a_bulk_copy_is_owned_up_to(self):
+    def test_a_bulk_copy(self):
         app = self.search("stores.cu", "bulk", LINES, "find-nan")
         if "no bulk copies" in app.print("terminal")["text"]:
             self.skipTest("this GPU has no bulk copies")
-        self.assertIn("not seen; the first is in_bulk, in launch 2.", app.do()["message"])
+        finding = app.print("finding")
+        self.assertEqual([finding[key] for key in ("kernel", "launch", "line", "address")],
+                         ["in_bulk", 2, line_of("stores.cu", "tile"), "shared memory"])
+
+        app = self.run_to("stores.cu", "end", "bulk", flags=DEBUG)
+        self.assertIn("not seen; the first is in_bulk, in launch 2.",
+                      app.do("find-writer out[0]")["message"])
 
     def test_ignoring_and_an_endless_program(self):
         app = self.search("stores.cu", "endless", LINES, "find-nan")
@@ -68,6 +74,14 @@ class Debugging(Case):
         self.assertEqual(place_of(status),
                          ("stopped", line_of("stores.cu", "slow"), "(0,2,0)", "(3,1,1)", None))
         self.assertIn("about to store nan, in launch 26", status["message"])
+
+    def test_the_second_node_of_a_graphs_second_launch(self):
+        app = self.open_program("stores.cu", "nodes", flags=LINES)
+        status = app.do("find-nan", "debug-finding")
+        self.assertEqual(place_of(status),
+                         ("stopped", line_of("stores.cu", "root"), "(1,0,0)", "(7,0,0)", None))
+        self.assertIn("about to store nan, in launch 11", status["message"])
+        self.assertIn("only the recorder", app.do("recorder off", "debug-finding")["banner"])
 
     def test_types_with_no_lines_and_no_recorder(self):
         app = self.open_program("stores.cu", "types", flags=NO_LINES)
@@ -137,6 +151,21 @@ class Torch(Case):
 
     def test_double(self):
         self.search("float64", "double")
+
+    def test_a_matrix_product(self):
+        """Infinity times 0. On sm_90 the product leaves by TMA."""
+        script = self.folder / "product.py"
+        script.write_text("import torch\n"
+                          "a, b = torch.ones(2, 2048, 2048, dtype=torch.bfloat16)\n"
+                          "a[700, 3], b[3, 900] = torch.inf, 0\n"
+                          "print((a.cuda() @ b.cuda()).cpu().isnan().sum())\n")
+        app = self.start("--debugger", CUDA_GDB, script)
+        app.do("find-nan")
+        [row] = app.rows("memory-checker")
+        self.assertEqual([(each["value"], each["type"]) for each in row["stores"]],
+                         [("nan", "bfloat16")])
+        status = app.do("debug-finding")
+        self.assertEqual((status["thread"], status["banner"]), (row["stores"][0]["thread"], None))
 
     def test_the_writers_of_a_tensor(self):
         script = self.folder / "tensors.py"

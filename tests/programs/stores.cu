@@ -87,7 +87,7 @@ __global__ void slow(float *out, int turn) {
 __global__ void in_bulk(float *out) {
 #if __CUDA_ARCH__ >= 900
   __shared__ alignas(16) float tile[4];
-  tile[0] = nanf("");
+  tile[0] = nanf(""); // @tile
   asm volatile("fence.proxy.async; cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], 16;"
                "cp.async.bulk.commit_group; cp.async.bulk.wait_group 0;" ::"l"(out), "r"((unsigned)__cvta_generic_to_shared(tile)) : "memory");
 #else
@@ -143,17 +143,19 @@ int main(int argc, char **argv) {
   }
   for (int turn = 0; is("queue") && turn < 40; turn++)
     slow<<<dim3(1, 3), dim3(8, 4, 2)>>>(out, turn);
-  if (is("graph")) {
+  if (is("graph") || is("nodes")) {
     cudaStream_t stream;
     cudaGraph_t graph;
     cudaGraphExec_t instance;
     cudaStreamCreate(&stream);
     cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
-    root<<<4, 64, 0, stream>>>(in, out);
-    add<<<4, 64, 0, stream>>>(in, -0.75f);
+    for (int node = 0; node < (is("nodes") ? 3 : 1); node++) {
+      root<<<4, 64, 0, stream>>>(in, out);
+      add<<<4, 64, 0, stream>>>(in, is("nodes") ? -0.3f : -0.75f);
+    }
     cudaStreamEndCapture(stream, &graph);
     cudaGraphInstantiate(&instance, graph);
-    add<<<4, 64>>>(in, 1);
+    add<<<4, 64>>>(in, is("nodes") ? 2 : 1);
     for (int turn = 0; turn < 4; turn++)
       cudaGraphLaunch(instance, stream);
   }

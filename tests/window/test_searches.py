@@ -106,7 +106,6 @@ class Recorded(Replay, Searches, CliCase):
         self.fails([*stop, "find-writer on_host[1]"], "is in no allocation")
         self.fails([*stop, "find-writer out + 250,7"], "Only 24 bytes")
         self.fails(["find-nan all"], "takes “inf”")
-        self.fails(["find-nan", "debug-finding"], "a node of a CUDA graph", "graph", LINES)
         self.env["REPLAY"] = "/nowhere"
         self.fails(["find-nan"], "could not check stores. It did not start CUDA.")
         self.env["PATH"] = f"{PROGRAMS}:{self.env['PATH']}"

@@ -12,10 +12,10 @@ typedef struct
   GRefString *kernel; /* as the linker has it; NULL if it is not known */
   LwDim3 grid;
   LwDim3 block;
-  gboolean is_in_graph;
+  guint node; /* from 1, among those of its graph that have this kernel; else 0 */
 } LwStoreLaunch;
 
-/* A store to global memory, by one thread. */
+/* A store by one thread. */
 #define LW_TYPE_GPU_STORE (lw_gpu_store_get_type ())
 G_DECLARE_FINAL_TYPE (LwGpuStore, lw_gpu_store, LW, GPU_STORE, LwRow)
 
@@ -30,6 +30,7 @@ struct _LwGpuStore
   GRefString *function; /* that holds the instruction; NULL if it is not known */
   guint64 offset;       /* of the instruction in that */
 
+  gboolean is_staged; /* it is to shared memory, in a kernel that stores from there in bulk */
   guint64 address;
   guint size;
   gboolean has_value; /* an atomic has none */

@@ -288,8 +288,8 @@ lw_store_destination_new (LwInferior *inferior,
                           GError **error)
 {
   Destination destination = {
-    { store->launch.number, store->block, store->thread, find_address, is_reached, explain,
-      destination_free },
+    { store->launch.number, store->launch.node, store->launch.kernel, store->block, store->thread,
+      find_address, is_reached, explain, destination_free },
     inferior,
     store,
     *check,
@@ -297,12 +297,7 @@ lw_store_destination_new (LwInferior *inferior,
     count_earlier (finding, store),
   };
 
-  if (store->launch.is_in_graph)
-    lw_fail (error, LW_ERROR_FAILED,
-             _ ("Launch %u is a node of a CUDA graph, and the debugger cannot tell those apart. "
-                "Set a breakpoint on the line, for that block and thread."),
-             store->launch.number);
-  else if (store->launch.kernel == NULL || store->function == NULL)
+  if (store->launch.kernel == NULL || store->function == NULL)
     lw_fail (error, LW_ERROR_FAILED,
              _ ("The search could not tell which code makes this store, so the debugger cannot "
                 "run to it."));

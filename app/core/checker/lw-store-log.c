@@ -93,7 +93,7 @@ read_launch (Reader *self)
   launch.kernel = kernel != NULL ? kernel->name : NULL;
   launch.grid = take_dim3 (self);
   launch.block = take_dim3 (self);
-  launch.is_in_graph = take_number (self, 1) != 0;
+  launch.node = take_number (self, G_MAXUINT);
   g_hash_table_insert (self->launches, GUINT_TO_POINTER (launch.number),
                        g_memdup2 (&launch, sizeof launch));
 }
@@ -124,7 +124,7 @@ read_value (Reader *self, LwGpuStore *store)
 }
 
 static void
-read_store (Reader *self)
+read_store (Reader *self, gboolean is_staged)
 {
   g_autoptr (LwGpuStore) store = lw_gpu_store_new ();
   guint number = take_number (self, G_MAXUINT);
@@ -139,6 +139,7 @@ read_store (Reader *self)
   store->offset = take_in_base (self, 16, G_MAXUINT32);
   store->block = take_dim3 (self);
   store->thread = take_dim3 (self);
+  store->is_staged = is_staged;
   store->address = take_in_base (self, 16, G_MAXUINT64);
   store->size = take_number (self, LW_PATCH_MAX_STORE_SIZE);
   self->has_failed |= store->size == 0 || (store->size & (store->size - 1)) != 0;
@@ -168,8 +169,8 @@ read_line (Reader *self)
   LwStoreLog *log = self->log;
   const char *kind = take_word (self);
 
-  if (g_str_equal (kind, "store"))
-    read_store (self);
+  if (g_str_equal (kind, "store") || g_str_equal (kind, "stage"))
+    read_store (self, g_str_equal (kind, "stage"));
   else if (g_str_equal (kind, "launch"))
     read_launch (self);
   else if (g_str_equal (kind, "function"))

@@ -12,6 +12,8 @@ typedef struct _LwDestination LwDestination;
 struct _LwDestination
 {
   guint launch;
+  guint node;         /* from 1, among those of its graph that have this kernel; else 0 */
+  const char *kernel; /* as the linker has it */
   LwDim3 block;
   LwDim3 thread;
 

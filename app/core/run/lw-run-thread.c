@@ -194,7 +194,8 @@ lw_run_to_destination (LwRun *self, LwJob *job, LwDestination *destination, GErr
   LwStop *stop;
 
   ignore_all_hits (self, job, TRUE);
-  stop = lw_run_to_launch (self, job, destination->launch, error);
+  stop = destination->node != 0 ? lw_run_to_node (self, job, destination, error)
+                                : lw_run_to_launch (self, job, destination->launch, error);
   if (stop != NULL && stop->reason == LW_STOP_KERNEL_LAUNCH)
     stop = search_launch (self, job, destination, stop, error);
   lw_gdb_replace_step_breakpoints (job, NULL, NULL, self->step_breakpoints, NULL);

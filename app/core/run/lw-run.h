@@ -135,6 +135,11 @@ gboolean lw_run_expects_launch (LwRun *self);
 /* Starts the program. A stop for a kernel's launch is in the one that has this @number. */
 LwStop *lw_run_to_launch (LwRun *self, LwJob *job, guint number, GError **error);
 
+/* lw-run-graph.c */
+
+/* The same for a launch that is a node of a CUDA graph. */
+LwStop *lw_run_to_node (LwRun *self, LwJob *job, const LwDestination *destination, GError **error);
+
 /* lw-run-thread.c */
 
 /* Runs until @thread, whose block has yet to start, stands where the focus of @view does. */

@@ -69,13 +69,17 @@ def add_analysis(functions, listing):
                          if cells[cell][place] in "^x"})
 
 
+def build_cubin(name, generation, level):
+    source = PROGRAMS / name
+    command = [NVCC, "-w", "-cubin", level, f"-arch=sm_{generation}", str(source)]
+    return cached("code.cubin", source.read_bytes() + repr(command).encode(),
+                  lambda path: output_of(*command, "-o", path))
+
+
 @functools.cache
 def compile_for(name, generation, level, is_analysed=True):
     """The instructions of each function of a file in tests/programs."""
-    source = PROGRAMS / name
-    command = [NVCC, "-w", "-cubin", level, f"-arch=sm_{generation}", str(source)]
-    cubin = cached("code.cubin", source.read_bytes() + repr(command).encode(),
-                   lambda path: output_of(*command, "-o", path))
+    cubin = build_cubin(name, generation, level)
 
     def disassemble(*command):
         return cached("code.txt", repr((command, cubin)).encode(),

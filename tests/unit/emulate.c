@@ -12,6 +12,7 @@
  *   run NAME                         runs one thread: "access ADDRESS STORED…" for each global one
  *   recover NAME                     the same, and "replay INDEX ADDRESS OVERWRITTEN FOUND" for
  *                                    each place where the thread could stop behind one
+ *   mbarriers NAME CUBIN             the index of each instruction that the module says uses one
  *   coverage                         "computed FORM" for all that has been, and "opcode NAME" for
  *                                    all that can be
  *
@@ -20,6 +21,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/checker/lw-module-file.h"
+#include "core/cubin/lw-kernel-info.h"
 #include "core/diagnosis/lw-replay.h"
 #include "core/sass/lw-opcode.h"
 
@@ -457,6 +460,18 @@ launch (Machine *self, char **words)
 }
 
 static void
+print_mbarriers (const char *function, const char *path)
+{
+  LwModuleFile *module = lw_module_file_open (path);
+  const LwCodeSection *code = lw_module_file_find_code (module, function);
+
+  for (gsize offset = 0; offset < code->bytes.size; offset += LW_INSTRUCTION_SIZE)
+    if (lw_code_section_uses_mbarrier (code, code->start + offset))
+      printf ("%zu\n", offset / LW_INSTRUCTION_SIZE);
+  lw_module_file_free (module);
+}
+
+static void
 obey (Machine *self, const char *line)
 {
   g_auto (GStrv) words = g_strsplit (line, " ", -1);
@@ -477,6 +492,8 @@ obey (Machine *self, const char *line)
         decode (self->last);
       else if (g_str_equal (words[0], "coverage"))
         print_coverage (self);
+      else if (g_str_equal (words[0], "mbarriers"))
+        print_mbarriers (words[1], strchr (strchr (line, ' ') + 1, ' ') + 1);
       else if (g_str_equal (words[0], "reserved"))
         printf ("%u\n", self->generation->reserved_shared_size);
       else

@@ -191,6 +191,26 @@ test_phase (void)
   g_assert_cmpint (find_kind (text, 0, (Thread){ .flag = 1 }), ==, LW_POLL_NONE);
 }
 
+/* Before sm_90 the parity is read from the upper half of the word. libcu++ sleeps by the clock. */
+static void
+test_phase_by_load (void)
+{
+  const char *text =
+      "CS2R R6,SR_GLOBALTIMERLO; ISETP.GE.U32.AND P0,PT,R6,0x3d0900,PT; @!P0 BRA 0x1040;"
+      "NANOSLEEP 0xf4240; LDS R0,[0x5000]; LOP3.LUT P0,RZ,R0,0x80000000,R4,0x48,!PT;"
+      "@!P0 BRA 0x1000; EXIT";
+
+  for (guint index = 0; index <= 5; index++)
+    {
+      g_autoptr (LwPoll) poll = find (text, index, (Thread){ 0 });
+
+      g_assert_cmpint (poll->kind, ==, LW_POLL_FLAG);
+      g_assert_cmphex (poll->instruction, ==, 0x1040);
+      g_assert_cmpint (poll->address.space, ==, LW_SPACE_SHARED);
+    }
+  g_assert_cmpint (find_kind (text, 0, (Thread){ .flag = 1U << 31 }), ==, LW_POLL_NONE);
+}
+
 /* The callee keeps the address on the stack while it sleeps. */
 static void
 test_in_a_callee (void)
@@ -251,6 +271,7 @@ main (int argc, char **argv)
   g_test_add_func ("/poll/endless", test_endless);
   g_test_add_func ("/poll/lock", test_lock);
   g_test_add_func ("/poll/phase", test_phase);
+  g_test_add_func ("/poll/phase-by-load", test_phase_by_load);
   g_test_add_func ("/poll/in-a-callee", test_in_a_callee);
   g_test_add_func ("/mbarrier/word", test_word);
   g_test_add_func ("/mbarrier/layout", test_layout);

@@ -5,8 +5,8 @@ import unittest
 
 from harness import integers
 from harness import known_addresses as known
-from harness.machine_code import (GENERATIONS, LEVELS, SPELLINGS, Instruction, compile_for, emulate,
-                                  launch, needs_disassemblers, opcode_of)
+from harness.machine_code import (GENERATIONS, LEVELS, SPELLINGS, Instruction, build_cubin,
+                                  compile_for, emulate, launch, needs_disassemblers, opcode_of)
 from harness.tools import TESTS
 
 BUILDS = [(generation, level) for generation in GENERATIONS for level in LEVELS]
@@ -93,6 +93,16 @@ class Generations(unittest.TestCase):
             self.assertGreaterEqual(sum(recovered.values()), 0.9 * len(recovered))
 
         self.for_each_build(check)
+
+    def test_a_wait_on_an_mbarrier_before_sm_90(self):
+        """It is an ordinary load, like the kernel's later one of its tile."""
+        for generation in 80, 86, 89:
+            with self.subTest(generation=generation):
+                build = "generations.cu", generation, "-O3"
+                [answer] = emulate({}, [f"mbarriers async_copy {build_cubin(*build)}"])
+                self.assertEqual([[str(index)] in answer for index, each
+                                  in enumerate(compile_for(*build)["async_copy"])
+                                  if each.text.startswith("LDS")], [True, False])
 
     def test_the_layout_of_constant_and_shared_memory(self):
         """The emulator's tool fills bank 0 by Lanewise's table, and the kernel reads it back."""

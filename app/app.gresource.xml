@@ -37,6 +37,8 @@
     <file>shell/targets/lw-attach-dialog.ui</file>
     <file>shell/targets/lw-inputs-dialog.ui</file>
     <file>shell/targets/lw-remote-dialog.ui</file>
+    <file>shell/targets/lw-via-dialog.ui</file>
+    <file>shell/targets/lw-via-question.ui</file>
     <file>shell/window/lw-approval.ui</file>
     <file>shell/window/lw-damaged-project.ui</file>
     <file>shell/window/lw-open-failed.ui</file>

@@ -25,6 +25,10 @@
       <default>('', '', '')</default>
       <summary>The last remote connection: address, local program and start command</summary>
     </key>
+    <key name="last-via" type="(ss)">
+      <default>('', '')</default>
+      <summary>The last command to debug behind, and what was opened there</summary>
+    </key>
     <key name="hexadecimal" type="b">
       <default>false</default>
       <summary>Hexadecimal Display</summary>

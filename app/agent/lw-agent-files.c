@@ -247,6 +247,10 @@ answer (const LwMessage *request, const char *path, LwMessage *reply)
                           second != NULL ? request->data.size - strlen (path) - 1 : 0);
     case LW_REQUEST_REPLACE:
       return second != NULL ? replace (path, second) : EINVAL;
+    case LW_REQUEST_RENAME:
+      return second == NULL                             ? EINVAL
+             : lstat (second, &(struct stat){ 0 }) == 0 ? EEXIST
+                                                        : check (rename (path, second));
     case LW_REQUEST_MAKE_FOLDER:
       return make_folder (path, (mode_t) numbers[0]);
     case LW_REQUEST_REMOVE:

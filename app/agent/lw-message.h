@@ -21,6 +21,7 @@ typedef enum
   LW_REQUEST_READ_LINK,   /* of PATH */
   LW_REQUEST_WRITE,       /* what follows PATH, at A. At 0 it makes a new file with the mode B */
   LW_REQUEST_REPLACE,     /* gives PATH the content of the second path, which is removed */
+  LW_REQUEST_RENAME,      /* PATH to the second path, which must not exist */
   LW_REQUEST_MAKE_FOLDER, /* PATH and its parents, with the mode A */
   LW_REQUEST_REMOVE,      /* PATH; with all that is in it if A is set */
   LW_REQUEST_KILL,        /* sends the process or group A the signal B */

@@ -50,6 +50,14 @@ static guint signals[N_SIGNALS];
 
 G_DEFINE_FINAL_TYPE (LwMiProcess, lw_mi_process, G_TYPE_OBJECT)
 
+LwMiReply
+lw_mi_reply_copy (const LwMiReply *self)
+{
+  return (LwMiReply){ g_strdup (self->error),
+                      self->results != NULL ? lw_mi_value_ref (self->results) : NULL,
+                      g_strdup (self->console) };
+}
+
 void
 lw_mi_reply_clear (LwMiReply *self)
 {

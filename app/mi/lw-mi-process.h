@@ -11,6 +11,7 @@ typedef struct
   char *console; /* what the command printed; never NULL on success */
 } LwMiReply;
 
+LwMiReply lw_mi_reply_copy (const LwMiReply *self);
 void lw_mi_reply_clear (LwMiReply *self);
 
 /* Called exactly once for each command, also when the debugger dies. It may steal the fields. */

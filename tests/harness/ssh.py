@@ -3,6 +3,7 @@ import getpass
 import os
 import shlex
 import shutil
+import signal
 import subprocess
 import tempfile
 import unittest
@@ -11,6 +12,13 @@ from pathlib import Path
 from .processes import loopback_address, spawn
 
 SSHD = shutil.which("sshd", path=os.environ["PATH"] + ":/usr/sbin")
+
+
+def cut_link(app):
+    """Has the slow_link.py that Lanewise runs drop everything from now on."""
+    link, = (pid for pid in app.children()
+             if b"slow_link.py" in Path(f"/proc/{pid}/cmdline").read_bytes())
+    os.kill(link, signal.SIGUSR1)
 
 
 class Sshd:
@@ -51,12 +59,14 @@ class Sshd:
         self.words = ["ssh", "-F", str(folder / "client"), "far"]
         self.command = shlex.join(self.words)
 
-    @staticmethod
-    def make_room():
-        """As root it needs the folder /run/sshd, which only the system’s service makes."""
-        if os.geteuid() != 0 or os.path.isdir("/run/sshd"):
+    def make_room(self):
+        """As root it needs a folder and a user that only the system’s service may have made."""
+        users = Path("/etc/passwd").read_text()
+        if os.geteuid() != 0 or (os.path.isdir("/run/sshd") and "\nsshd:" in users):
             return []
         if subprocess.run(["unshare", "--mount", "true"], capture_output=True).returncode != 0:
             raise unittest.SkipTest("sshd needs /run/sshd, or the right to make a namespace")
-        return ["unshare", "--mount", "sh", "-c",
-                'mount -t tmpfs -o mode=755 none /run && mkdir /run/sshd && exec "$@"', "sh"]
+        (self.folder / "users").write_text(users + "sshd:x:65533:65533::/run/sshd:/bin/false\n")
+        return ["unshare", "--mount", "sh", "-c", 'mount -t tmpfs -o mode=755 none /run && '
+                'mkdir /run/sshd && mount --bind "$0" /etc/passwd && exec "$@"',
+                self.folder / "users"]

@@ -150,6 +150,12 @@ lw_far_files_prefetch (LwFarFiles *self, const GPtrArray *paths)
   ask (self, wanted);
 }
 
+void
+lw_far_files_refresh (LwFarFiles *self, const char *path)
+{
+  ask (self, &(GPtrArray){ (gpointer *) &path, 1 });
+}
+
 char *
 lw_far_files_query (LwFarFiles *self, const char *path, LwFileStatus *status)
 {

@@ -13,6 +13,7 @@ void lw_far_files_free (LwFarFiles *self);
 char *lw_far_files_query (LwFarFiles *self, const char *path, LwFileStatus *status);
 /* Asks about all of @paths that are not known yet, in one round trip. */
 void lw_far_files_prefetch (LwFarFiles *self, const GPtrArray *paths);
+void lw_far_files_refresh (LwFarFiles *self, const char *path);
 /* Has @path asked about anew; if it is NULL, all of them. */
 void lw_far_files_forget (LwFarFiles *self, const char *path);
 /* Whether @path changes too often for anything to be kept of it. */

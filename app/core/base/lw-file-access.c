@@ -116,6 +116,32 @@ lw_file_prefetch (const GPtrArray *paths)
   lw_far_files_prefetch (lw_machine_get_files (machine), natives);
 }
 
+static void
+fetch_one (gpointer path, gpointer max_size)
+{
+  if (lw_file_stamp_get (path).size <= *(gint64 *) max_size)
+    g_free (lw_file_fetch (path, 0, G_MAXUINT64));
+}
+
+void
+lw_file_prefetch_contents (const GPtrArray *paths, gint64 max_size)
+{
+  g_autoptr (LwMachine) machine = paths->len > 0 ? lw_path_dup_machine (paths->pdata[0]) : NULL;
+
+  lw_file_prefetch (paths);
+  if (machine != NULL)
+    lw_machine_for_each (machine, paths, fetch_one, &max_size);
+}
+
+void
+lw_file_refresh (const char *path)
+{
+  g_autoptr (LwMachine) machine = lw_path_dup_machine (path);
+
+  if (machine != NULL)
+    lw_far_files_refresh (lw_machine_get_files (machine), lw_path_get_native (path));
+}
+
 void
 lw_file_forget (const char *path)
 {
@@ -278,6 +304,19 @@ lw_file_make_folder (const char *path, int mode)
 {
   return lw_path_is_far (path) ? change (path, &(LwMessage){ LW_REQUEST_MAKE_FOLDER, { mode } })
                                : g_mkdir_with_parents (path, mode) == 0;
+}
+
+gboolean
+lw_file_rename (const char *from, const char *to)
+{
+  g_autoptr (LwMachine) machine = lw_path_dup_machine (from);
+  g_auto (LwMessage) request = { LW_REQUEST_RENAME };
+  gboolean is_done;
+
+  lw_buffer_append_string (&request.data, lw_path_get_native (to));
+  is_done = lw_machine_ask_about (from, &request, NULL);
+  lw_file_forget_all (machine);
+  return is_done;
 }
 
 gboolean

@@ -24,6 +24,10 @@ char *lw_file_canonicalize (const char *path);
 char *lw_file_read_link (const char *path);
 /* Learns of all @paths in one round trip, for the functions above. */
 void lw_file_prefetch (const GPtrArray *paths);
+/* The same for the content of those that have at most @max_size bytes, in a few round trips. */
+void lw_file_prefetch_contents (const GPtrArray *paths, gint64 max_size);
+/* Asks anew. Until the answer has come, others get the old one. */
+void lw_file_refresh (const char *path);
 void lw_file_forget (const char *path);
 /* Of all files of @machine. */
 void lw_file_forget_all (LwMachine *machine);
@@ -52,6 +56,8 @@ GPtrArray *lw_file_list_many (const char *const *folders, guint count);
 gboolean lw_file_create (const char *path, const void *data, gsize size, int mode);
 /* With its parents. */
 gboolean lw_file_make_folder (const char *path, int mode);
+/* On one machine. It fails if there is a file at @to. */
+gboolean lw_file_rename (const char *from, const char *to);
 gboolean lw_file_remove (const char *path);
 
 /* Sets @error from an error @number, and returns FALSE. */

@@ -11,6 +11,9 @@
 #include "agent/lw-agent-files.h"
 #include "agent/lw-mux.h"
 
+#define DISTANT_USEC 3000
+#define MAX_THREADS 16
+
 typedef struct
 {
   LwMessage reply;
@@ -30,6 +33,7 @@ struct _LwMachine
   GMutex lock; /* of the rest */
   LwMux *mux;  /* NULL unless it is attached */
   LwMuxState last_state;
+  GTimeSpan round_trip; /* the shortest so far */
   guint end_source;
   GArray *idle_sockets;     /* on which the agent waits for a request */
   Description *description; /* NULL until it is needed */
@@ -230,6 +234,7 @@ lw_machine_attach (LwMachine *self, int input, int output)
   g_mutex_lock (&self->lock);
   self->mux = lw_mux_new (input, output, NULL);
   self->description = NULL;
+  self->round_trip = G_MAXINT64;
   g_mutex_unlock (&self->lock);
   lw_far_files_forget (self->files, NULL);
   self->thread = g_thread_new ("machine", run, self);
@@ -261,6 +266,14 @@ lw_machine_explain_loss (LwMachine *self)
     default:
       return _ ("It has been closed.");
     }
+}
+
+gboolean
+lw_machine_is_distant (LwMachine *self)
+{
+  g_autoptr (GMutexLocker) locker = self != NULL ? g_mutex_locker_new (&self->lock) : NULL;
+
+  return self != NULL && self->round_trip >= DISTANT_USEC;
 }
 
 void
@@ -301,12 +314,15 @@ take_socket (LwMachine *self)
 static void
 exchange (LwMachine *self, const LwMessage *request, LwMessage *reply)
 {
+  gint64 start = g_get_monotonic_time ();
   int socket = take_socket (self);
   gboolean is_answered = lw_message_send (request, socket) && lw_message_receive (reply, socket);
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   if (!is_answered)
     reply->kind = ENOTCONN;
+  else
+    self->round_trip = MIN (self->round_trip, g_get_monotonic_time () - start);
   if (is_answered && self->mux != NULL)
     g_array_append_val (self->idle_sockets, socket);
   else if (socket >= 0)
@@ -352,6 +368,21 @@ lw_machine_tell (LwMachine *self, const LwMessage *request)
     return;
   lw_message_send (request, socket);
   close (socket);
+}
+
+void
+lw_machine_for_each (LwMachine *self, const GPtrArray *items, GFunc func, gpointer data)
+{
+  GThreadPool *pool =
+      self != NULL ? g_thread_pool_new (func, data, MAX_THREADS, FALSE, NULL) : NULL;
+
+  for (guint i = 0; i < items->len; i++)
+    if (pool != NULL)
+      g_thread_pool_push (pool, items->pdata[i], NULL);
+    else
+      func (items->pdata[i], data);
+  if (pool != NULL)
+    g_thread_pool_free (pool, FALSE, TRUE);
 }
 
 gboolean

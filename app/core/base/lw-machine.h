@@ -32,6 +32,9 @@ gboolean lw_machine_is_connected (LwMachine *self);
 /* A sentence on why it is not. */
 const char *lw_machine_explain_loss (LwMachine *self);
 
+/* Whether a round trip takes so long that it pays to ask for what may not be needed. */
+gboolean lw_machine_is_distant (LwMachine *self);
+
 /* The first of these after a connection blocks. Strings last as long as the machine. */
 const char *lw_machine_getenv (LwMachine *self, const char *name);
 GStrv lw_machine_dup_environment (LwMachine *self);
@@ -57,6 +60,9 @@ char *lw_machine_dup_native_text (LwMachine *self, const char *text);
 gboolean lw_machine_ask (LwMachine *self, const LwMessage *request, LwMessage *reply);
 /* The same on the machine of @path, which goes before the other strings of @request. */
 gboolean lw_machine_ask_about (const char *path, const LwMessage *request, LwMessage *reply);
+/* Calls @func for each of @items. For another machine many threads do, so that their round trips
+ * overlap. It blocks until all have returned. */
+void lw_machine_for_each (LwMachine *self, const GPtrArray *items, GFunc func, gpointer data);
 /* As kill() does. */
 gboolean lw_machine_kill (LwMachine *self, int pid, int signal_number);
 

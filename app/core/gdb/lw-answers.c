@@ -31,32 +31,6 @@ lw_answers_new (void)
   return g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) answer_unref);
 }
 
-static char *
-make_key (const LwBatch *batch)
-{
-  const LwFocus *thread = &batch->context.focus;
-  GString *key = g_string_new (NULL);
-
-  if (batch->has_context && thread->on_device)
-    g_string_printf (key, "%d %u %u %u %u %u %u %d", thread->kernel, thread->block.x,
-                     thread->block.y, thread->block.z, thread->thread.x, thread->thread.y,
-                     thread->thread.z, batch->context.frame);
-  else if (batch->has_context)
-    g_string_printf (key, "%d %d", thread->host_thread, batch->context.frame);
-
-  for (guint i = 0; i < batch->commands->len; i++)
-    g_string_append (g_string_append_c (key, '\n'), g_ptr_array_index (batch->commands, i));
-  return g_string_free (key, FALSE);
-}
-
-static LwMiReply
-copy_reply (const LwMiReply *reply)
-{
-  return (LwMiReply){ g_strdup (reply->error),
-                      reply->results != NULL ? lw_mi_value_ref (reply->results) : NULL,
-                      g_strdup (reply->console) };
-}
-
 /* Takes @key. */
 static Answer *
 add_answer (GHashTable *answers, char *key)
@@ -79,7 +53,7 @@ fill_answer (Answer *self, LwBatch *batch, GError **error)
 
   for (guint i = 0; i < batch->replies->len; i++)
     {
-      LwMiReply reply = copy_reply (g_ptr_array_index (batch->replies, i));
+      LwMiReply reply = lw_mi_reply_copy (g_ptr_array_index (batch->replies, i));
 
       self->has_failure |= reply.error != NULL;
       g_array_append_val (self->replies, reply);
@@ -95,7 +69,7 @@ take_answer (Answer *self, LwBatch *batch, GError **error)
 
   for (guint i = 0; i < batch->replies->len; i++)
     *(LwMiReply *) g_ptr_array_index (batch->replies, i) =
-        copy_reply (&g_array_index (self->replies, LwMiReply, i));
+        lw_mi_reply_copy (&g_array_index (self->replies, LwMiReply, i));
   return TRUE;
 }
 
@@ -105,7 +79,7 @@ lw_batch_run_once (LwBatch *self, GError **error)
   LwPriority priority = lw_job_get_priority (self->job);
   GHashTable *answers =
       lw_queue_get_answers (lw_backend_get_queue (lw_job_get_backend (self->job)));
-  g_autofree char *key = make_key (self);
+  g_autofree char *key = lw_batch_dup_key (self);
   Answer *known = g_hash_table_lookup (answers, key);
   g_autoptr (Answer) answer = NULL;
   gboolean ok;

@@ -69,9 +69,12 @@ lw_batch_add_quoted (LwBatch *self, const char *command, const char *format, ...
 gboolean
 lw_batch_run (LwBatch *self, GError **error)
 {
-  if (!lw_job_is_cancelled (self->job))
+  LwQueue *queue = lw_backend_get_queue (lw_job_get_backend (self->job));
+
+  if (!lw_job_is_cancelled (self->job) &&
+      !lw_read_ahead_answer (lw_queue_get_read_ahead (queue), self))
     {
-      lw_queue_push (lw_backend_get_queue (lw_job_get_backend (self->job)), self);
+      lw_queue_push (queue, self);
       lw_fiber_wait (&self->waiter);
     }
 
@@ -86,6 +89,37 @@ lw_batch_run (LwBatch *self, GError **error)
       reply->error = g_strdup (self->refusal != NULL ? self->refusal : "Cancelled");
     }
   return lw_job_check (self->job, error) && lw_fail (error, LW_ERROR_CONTEXT, "%s", self->refusal);
+}
+
+void
+lw_batch_post (LwBatch *self)
+{
+  LwJob *job = g_steal_pointer (&self->job);
+
+  self->landed = (GDestroyNotify) lw_batch_free;
+  self->landed_data = self;
+  if (lw_job_is_cancelled (job) || self->commands->len == 0)
+    lw_batch_free (self);
+  else
+    lw_queue_push (lw_backend_get_queue (lw_job_get_backend (job)), self);
+}
+
+char *
+lw_batch_dup_key (const LwBatch *self)
+{
+  const LwFocus *thread = &self->context.focus;
+  GString *key = g_string_new (NULL);
+
+  if (self->has_context && thread->on_device)
+    g_string_printf (key, "%d %u %u %u %u %u %u %d", thread->kernel, thread->block.x,
+                     thread->block.y, thread->block.z, thread->thread.x, thread->thread.y,
+                     thread->thread.z, self->context.frame);
+  else if (self->has_context)
+    g_string_printf (key, "%d %d", thread->host_thread, self->context.frame);
+
+  for (guint i = 0; i < self->commands->len; i++)
+    g_string_append (g_string_append_c (key, '\n'), g_ptr_array_index (self->commands, i));
+  return g_string_free (key, FALSE);
 }
 
 gboolean

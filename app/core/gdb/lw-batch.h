@@ -20,9 +20,10 @@ typedef enum
 } LwBatchKind;
 
 /* Commands that go to the debugger back to back, in one thread and frame. */
-typedef struct
+typedef struct _LwBatch LwBatch;
+struct _LwBatch
 {
-  LwJob *job;
+  LwJob *job; /* NULL if nobody waits for it */
   LwBatchKind kind;
   gboolean has_context;
   LwContext context;
@@ -33,7 +34,9 @@ typedef struct
   guint n_answered;
   char *refusal;
   LwFiber *waiter;
-} LwBatch;
+  GDestroyNotify landed; /* of one without a job */
+  gpointer landed_data;
+};
 
 /* @context is NULL for commands that mean the same in every thread. */
 LwBatch *lw_batch_new (LwJob *job, const LwContext *context, LwBatchKind kind);
@@ -47,8 +50,13 @@ const LwMiReply *lw_batch_add_quoted (LwBatch *self, const char *command, const 
 /* Waits for all replies. FALSE if the job was cancelled or the context does not exist; each reply
  * is then an error too, so nothing from another stop or thread can be read by mistake. */
 gboolean lw_batch_run (LwBatch *self, GError **error);
+/* Takes a batch whose replies are of no interest, and does not wait. What its job sends next comes
+ * after it. */
+void lw_batch_post (LwBatch *self);
 /* As lw_batch_run(), and @reply must be a success too. */
 gboolean lw_batch_run_for (LwBatch *self, const LwMiReply *reply, GError **error);
+/* The same for batches that ask the same in the same context. */
+char *lw_batch_dup_key (const LwBatch *self);
 /* Turns an error reply into a GError whose code tells the kind of trouble. */
 gboolean lw_reply_check (const LwMiReply *reply, GError **error);
 /* Of an evaluation. FALSE unless its value is a whole number. */

@@ -129,10 +129,10 @@ lw_gdb_insert_breakpoint (LwJob *job, const LwBreakpointRequest *request, GError
 void
 lw_gdb_delete_breakpoint (LwJob *job, int number)
 {
-  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_BREAKPOINTS);
+  LwBatch *batch = lw_batch_new (job, NULL, LW_BATCH_BREAKPOINTS);
 
   lw_batch_add (batch, "-break-delete %d", number);
-  lw_batch_run (batch, NULL);
+  lw_batch_post (batch);
 }
 
 void
@@ -148,12 +148,12 @@ lw_gdb_enable_location (LwJob *job, LwBreakpointState *state, guint index, gbool
 void
 lw_gdb_enable_breakpoints (LwJob *job, const GArray *numbers, gboolean enabled)
 {
-  g_autoptr (LwBatch) batch = lw_batch_new (job, NULL, LW_BATCH_BREAKPOINTS);
+  LwBatch *batch = lw_batch_new (job, NULL, LW_BATCH_BREAKPOINTS);
 
   for (guint i = 0; i < numbers->len; i++)
     lw_batch_add (batch, "-break-%s %d", enabled ? "enable" : "disable",
                   g_array_index (numbers, int, i));
-  lw_batch_run (batch, NULL);
+  lw_batch_post (batch);
 }
 
 gboolean

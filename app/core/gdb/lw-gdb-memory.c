@@ -5,7 +5,7 @@
 
 #include "core/base/lw-file-access.h"
 #include "core/base/lw-scratch.h"
-#include "core/gdb/lw-backend.h"
+#include "core/gdb/lw-backend-private.h"
 #include "core/gdb/lw-batch.h"
 #include "mi/lw-mi-quote.h"
 
@@ -201,8 +201,6 @@ lw_gdb_read_mappings (LwJob *job)
   LwBackend *backend = lw_job_get_backend (job);
   g_autofree char *path = lw_machine_dup_proc_path (lw_backend_get_machine (backend),
                                                     lw_backend_get_pid (backend), "maps");
-  char *maps = NULL;
 
-  lw_file_read (path, &maps, NULL, NULL);
-  return maps;
+  return lw_read_ahead_read_file (lw_queue_get_read_ahead (lw_backend_get_queue (backend)), path);
 }

@@ -27,5 +27,5 @@ gboolean lw_gdb_is_fictitious (guint64 offset);
 /* Casts the expression @address to a pointer into @space; @declarator is "*" or "(*)[4]". */
 char *
 lw_gdb_spell_pointer (LwSpace space, const char *type, const char *declarator, const char *address);
-/* The program's /proc/PID/maps, or NULL. */
+/* The program's /proc/PID/maps, or NULL. May wait. */
 char *lw_gdb_read_mappings (LwJob *job);

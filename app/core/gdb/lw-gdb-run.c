@@ -152,6 +152,10 @@ lw_gdb_resume (LwJob *job, const LwContext *context, LwResume how, GError **erro
   has_arrived =
       stop->has_focus && (stop->reason == LW_STOP_BREAKPOINT || stop->reason == LW_STOP_STEP);
   lw_backend_set_arrival (backend, has_arrived ? &stop->focus : NULL);
+  if (has_arrived)
+    lw_read_ahead_start (lw_queue_get_read_ahead (lw_backend_get_queue (backend)), backend,
+                         &stop->focus, stop->frame,
+                         how != LW_RESUME_RUN && how != LW_RESUME_CONTINUE);
   return stop;
 }
 

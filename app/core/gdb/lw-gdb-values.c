@@ -175,6 +175,15 @@ lw_gdb_evaluate (LwJob *job, const LwContext *context, const char *expression, G
                                                      : g_strdup ("");
 }
 
+void
+lw_gdb_set_variables (LwJob *job, const LwContext *context, const char *assignments)
+{
+  LwBatch *batch = lw_batch_new (job, context, LW_BATCH_READS);
+
+  lw_batch_add_evaluation (batch, "%s", assignments);
+  lw_batch_post (batch);
+}
+
 /* Variable objects are never updated, only made again: on the GPU they go out of scope at the first
  * update, and a fresh one cannot hold anything from another stop or lane. */
 LwRawValue *
@@ -195,9 +204,13 @@ lw_gdb_describe_pointer (LwJob *job,
   g_autoptr (GError) failure = NULL;
   g_autofree char *text = NULL;
 
-  /* A cancelled batch hides whether the object was made. */
+  /* A cancelled batch hides whether the object was made. One that was made ahead has another name.
+   */
   if (lw_batch_run (batch, NULL) ? reply->error == NULL : batch->n_answered > 0)
-    lw_job_defer (job, g_strdup_printf ("-var-delete %s", handle));
+    lw_job_defer (
+        job, g_strdup_printf ("-var-delete %s", lw_mi_get_string (reply->results, "name") != NULL
+                                                    ? lw_mi_get_string (reply->results, "name")
+                                                    : handle));
   if (size != NULL)
     *target_size = (guint64) lw_mi_get_int (size->results, "value", 0);
 

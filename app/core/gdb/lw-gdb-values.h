@@ -47,6 +47,8 @@ GPtrArray *lw_gdb_list_children (LwJob *job,
 void lw_gdb_show_raw (LwJob *job, const LwContext *context, const char *handle);
 char *
 lw_gdb_evaluate (LwJob *job, const LwContext *context, const char *expression, GError **error);
+/* Assigns variables of the debugger's own, and does not wait. */
+void lw_gdb_set_variables (LwJob *job, const LwContext *context, const char *assignments);
 /* Evaluates once, letting the expression assign and call. Breakpoints are off meanwhile, so that
  * the program cannot be left stopped inside the call. */
 char *lw_gdb_evaluate_with_side_effects (LwJob *job,

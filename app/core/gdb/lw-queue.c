@@ -8,6 +8,8 @@
 /* Nothing overtakes a command that has been sent, so this bounds how long a step waits. */
 #define MAX_IN_FLIGHT 96
 #define MAX_IN_FLIGHT_UNSEEN 24
+/* Behind a slow link, a round trip costs more than that wait. */
+#define DISTANT_FACTOR 8
 #define CLEAN_UP_SLICE 32
 #define MAX_CLEAN_UPS 4096
 #define UNKNOWN_FRAME (-1)
@@ -35,6 +37,9 @@ struct _LwQueue
   LwMiProcess *process;
   LwCoordinateCache *coordinate_cache;
   GHashTable *answers;
+  LwReadAhead *read_ahead;
+  gboolean is_distant;
+  LwFocus stopped; /* the thread of the stop, until the program is resumed; else zeros */
   GPtrArray *jobs;
   GQueue waiting[LW_N_PRIORITIES];
   GQueue clean_ups;
@@ -103,9 +108,14 @@ pending_request_is_cleared (PendingRequest *pending)
 static void
 land (PendingRequest *pending)
 {
-  pending->batch->refusal = g_strdup (pending_request_get_refusal (pending));
-  lw_fiber_wake (&pending->batch->waiter);
+  LwBatch *batch = pending->batch;
+
+  batch->refusal = g_strdup (pending_request_get_refusal (pending));
   pending_request_free (pending);
+  if (batch->job != NULL)
+    lw_fiber_wake (&batch->waiter);
+  else
+    batch->landed (batch->landed_data);
 }
 
 static void
@@ -127,6 +137,7 @@ lw_queue_forget_answers (LwQueue *self)
 {
   g_hash_table_unref (self->answers);
   self->answers = lw_answers_new ();
+  lw_read_ahead_forget (self->read_ahead);
 }
 
 static void
@@ -143,7 +154,8 @@ lw_queue_note_stop (LwQueue *self, const LwMiValue *results)
   LwFocus focus;
 
   forget_program (self);
-  if (lw_gdb_parse_focus (results, &focus) && focus.on_device)
+  self->stopped = lw_gdb_parse_focus (results, &focus) ? focus : (LwFocus){ 0 };
+  if (self->stopped.on_device)
     lw_coordinate_cache_note_stop (self->coordinate_cache, &focus, results);
 }
 
@@ -293,10 +305,13 @@ on_reply (LwMiReply *reply, gpointer data)
 static void
 send_commands (LwQueue *self, PendingRequest *pending)
 {
+  /* Once the debugger has exited, a batch without a job is gone with its last command. */
   LwBatch *batch = pending->batch;
+  LwBatchKind kind = batch->kind;
+  guint count = batch->commands->len;
 
-  if (batch->commands->len == 0 || pending_request_get_refusal (pending) != NULL ||
-      lw_job_is_cancelled (batch->job))
+  if (count == 0 || pending_request_get_refusal (pending) != NULL ||
+      (batch->job != NULL && lw_job_is_cancelled (batch->job)))
     {
       land (pending);
       return;
@@ -305,7 +320,7 @@ send_commands (LwQueue *self, PendingRequest *pending)
   if (batch->kind != LW_BATCH_READS || batch->has_context)
     set_read_only (self, batch->kind == LW_BATCH_READS);
 
-  for (guint i = 0; i < batch->commands->len; i++)
+  for (guint i = 0; i < count; i++)
     {
       const char *command = g_ptr_array_index (batch->commands, i);
 
@@ -313,13 +328,24 @@ send_commands (LwQueue *self, PendingRequest *pending)
       if (g_str_has_prefix (command, "-cuda-") || g_str_has_prefix (command, "-interpreter-exec") ||
           g_str_has_prefix (command, "-thread-"))
         forget_frame (self, self->frame_level == 0 ? 0 : UNKNOWN_FRAME);
+      if (g_str_has_prefix (command, "-exec-"))
+        self->stopped = (LwFocus){ 0 };
       lw_mi_process_send (self->process, command, on_reply, pending);
     }
 
-  if (batch->kind == LW_BATCH_WRITES || batch->kind == LW_BATCH_ASSIGNS)
+  if (kind == LW_BATCH_WRITES || kind == LW_BATCH_ASSIGNS)
     forget_program (self);
-  else if (batch->kind == LW_BATCH_BREAKPOINTS)
+  else if (kind == LW_BATCH_BREAKPOINTS)
     forget_thread (self);
+}
+
+/* A switch to the thread that has just stopped is not worth a slow round trip. */
+static gboolean
+is_sure_to_arrive (LwQueue *self, const LwBatch *batch)
+{
+  return self->is_distant && batch->context.frame == 0 &&
+         (self->stopped.on_device || self->stopped.host_thread != 0) &&
+         lw_focus_equal (&batch->context.focus, &self->stopped);
 }
 
 static void
@@ -340,7 +366,7 @@ launch (LwQueue *self, LwBatch *batch)
                                : pending_request_new (self, batch, NULL, NULL);
 
   if ((batch->kind != LW_BATCH_READS || batch->commands->len == 0) &&
-      !pending_request_is_cleared (pending))
+      !pending_request_is_cleared (pending) && !is_sure_to_arrive (self, batch))
     self->held = pending;
   else
     send_commands (self, pending);
@@ -398,7 +424,8 @@ take_next (LwQueue *self)
   for (LwPriority priority = LW_PRIORITY_VISIBLE; priority < LW_N_PRIORITIES; priority++)
     if (self->waiting[priority].length > 0 || lw_queue_has_jobs (self, priority))
       return lw_mi_process_get_n_pending (self->process) <
-                     (priority == LW_PRIORITY_VISIBLE ? MAX_IN_FLIGHT : MAX_IN_FLIGHT_UNSEEN)
+                     (priority == LW_PRIORITY_VISIBLE ? MAX_IN_FLIGHT : MAX_IN_FLIGHT_UNSEEN) *
+                         (self->is_distant ? DISTANT_FACTOR : 1U)
                  ? take_nearest (self, &self->waiting[priority])
                  : NULL;
   return NULL;
@@ -432,8 +459,36 @@ lw_queue_pump (LwQueue *self)
 void
 lw_queue_push (LwQueue *self, LwBatch *batch)
 {
-  g_queue_push_tail (&self->waiting[lw_job_get_batch_priority (batch->job)], batch);
+  if (batch->kind == LW_BATCH_WRITES || batch->kind == LW_BATCH_ASSIGNS)
+    lw_read_ahead_forget (self->read_ahead);
+  g_queue_push_tail (&self->waiting[batch->job != NULL ? lw_job_get_batch_priority (batch->job)
+                                                       : LW_PRIORITY_CONTROL],
+                     batch);
   lw_queue_pump (self);
+}
+
+void
+lw_queue_send_now (LwQueue *self, LwBatch *batch)
+{
+  launch (self, batch);
+}
+
+void
+lw_queue_enter (LwQueue *self, const LwContext *context)
+{
+  enter_context (self, context);
+}
+
+gboolean
+lw_queue_is_clear (LwQueue *self)
+{
+  return self->held == NULL && self->waiting[LW_PRIORITY_CONTROL].length == 0;
+}
+
+LwReadAhead *
+lw_queue_get_read_ahead (LwQueue *self)
+{
+  return self->read_ahead;
 }
 
 void
@@ -516,6 +571,9 @@ lw_queue_new (LwMiProcess *process)
   self->process = process;
   self->coordinate_cache = lw_coordinate_cache_new ();
   self->answers = lw_answers_new ();
+  self->is_distant =
+      lw_machine_is_distant (lw_child_get_machine (lw_mi_process_get_child (process)));
+  self->read_ahead = lw_read_ahead_new (self->is_distant ? self : NULL);
   self->jobs = g_ptr_array_new ();
   self->frame_level = UNKNOWN_FRAME;
   return self;
@@ -525,8 +583,12 @@ void
 lw_queue_free (LwQueue *self)
 {
   g_clear_handle_id (&self->pump_source, g_source_remove);
+  /* Only posted batches can be left. They fail at once. */
+  pump (self);
+  g_clear_handle_id (&self->pump_source, g_source_remove);
   forget_thread (self);
   g_hash_table_unref (self->answers);
+  lw_read_ahead_free (self->read_ahead);
   g_queue_clear_full (&self->clean_ups, g_free);
   lw_coordinate_cache_free (self->coordinate_cache);
   g_ptr_array_unref (self->jobs);

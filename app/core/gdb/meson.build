@@ -30,4 +30,5 @@ core_sources += files(
   'lw-gdb-version.c',
   'lw-job.c',
   'lw-queue.c',
+  'lw-read-ahead.c',
 )

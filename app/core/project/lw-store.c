@@ -104,7 +104,7 @@ lw_store_set_aside (const char *path, const char *cause, LwLog *log, GError **er
 {
   g_autofree char *aside = find_free_name (path, "damaged");
 
-  if (g_rename (path, aside) != 0)
+  if (!lw_file_rename (path, aside))
     return fail_with_errno (errno, _ ("Cannot set the damaged file “%s” aside: %s."), path, error);
   lw_log_add_at (log, LW_LOG_ERROR, aside, 1, _ ("%s It was set aside as “%s”."), cause, aside);
   return TRUE;

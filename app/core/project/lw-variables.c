@@ -256,8 +256,13 @@ look_up_command (LwVariables *self, const char *name)
     return look_up_cmake (self, name + strlen ("cmake."));
   if (g_str_equal (name, "python.interpreterPath"))
     return find_python (self);
-  if (lw_text_matches (name, "^(\\w+\\.)?pick(My|Native)?Process$"))
-    return ask (self, LW_PROCESS_INPUT, input);
+  if (lw_text_matches (name, "^(\\w+\\.)?pick(My|Native|Remote)?Process$"))
+    {
+      /* The question comes before the connection, so there is no list to choose from. */
+      if (self->machine != NULL)
+        json_object_set_string_member (input, "description", _ ("The ID of the process there"));
+      return ask (self, self->machine != NULL ? "pid" : LW_PROCESS_INPUT, input);
+    }
   if (!g_str_equal (name, "pickArgs"))
     return refuse (self, "command:", name);
 

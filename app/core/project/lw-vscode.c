@@ -318,6 +318,7 @@ static const char *const settled_keys[] = { "name",
                                             "internalConsoleOptions",
                                             "presentation",
                                             "coreDumpPath",
+                                            "pipeTransport",
                                             "logging",
                                             "logFile",
                                             "verboseLogging",
@@ -400,11 +401,59 @@ begin_python (Import *import)
     json_object_remove_member (entry, "program");
 }
 
+/* Visual Studio Code puts the debugger's command line where it is named, or else last. Here that
+ * is a shell, and with -s it ignores the word “sh” that then follows. */
+static gboolean
+import_pipe (Import *import)
+{
+  g_autoptr (JsonObject) pipe =
+      lw_vscode_dup_for_linux (lw_member_get_object (import->entry, "pipeTransport"));
+  const char *program = lw_member_get_string (pipe, "pipeProgram");
+  const char *folder = lw_member_get_string (pipe, "pipeCwd");
+  JsonObject *variables = lw_member_get_object (pipe, "pipeEnv");
+  g_autoptr (GList) names = variables != NULL ? json_object_get_members (variables) : NULL;
+  JsonNode *written = lw_member_get (pipe, "pipeArgs");
+  g_auto (GStrv) arguments = written != NULL ? dup_words (written) : g_new0 (char *, 1);
+  g_autoptr (GPtrArray) words = g_ptr_array_new_null_terminated (0, g_free, TRUE);
+  g_autofree char *command = NULL;
+
+  if (program == NULL || *program == '\0' || g_str_has_suffix (program, ".exe") ||
+      arguments == NULL)
+    return FALSE;
+
+  if (names != NULL || (folder != NULL && *folder != '\0'))
+    g_ptr_array_add (words, g_strdup ("env"));
+  if (folder != NULL && *folder != '\0')
+    g_ptr_array_add (words, g_strconcat ("--chdir=", folder, NULL));
+  for (GList *name = names; name != NULL; name = name->next)
+    {
+      g_autofree char *value = lw_vscode_dup_scalar (lw_member_get (variables, name->data));
+
+      g_ptr_array_add (words, g_strconcat (name->data, "=", value, NULL));
+    }
+  g_ptr_array_add (words, g_strdup (program));
+  for (char **word = arguments; *word != NULL; word++)
+    {
+      GString *text = g_string_new (*word);
+
+      g_string_replace (text, "${debuggerCommand}",
+                        g_str_equal (*word, "${debuggerCommand}") ? "sh" : "sh -s", 0);
+      g_ptr_array_add (words, g_string_free (text, FALSE));
+      if (g_str_equal (*word, "${debuggerCommand}") && word[1] == NULL)
+        g_ptr_array_remove_index (words, words->len - 1);
+    }
+
+  command = lw_words_join ((char **) words->pdata);
+  json_object_set_string_member (import->configuration, "via", command);
+  import_text (import, "debugger", lw_member_get (pipe, "debuggerPath"));
+  return TRUE;
+}
+
 /* The key that makes the entry one which cannot be used; NULL if it has none. */
 static const char *
 find_foreign_key (JsonObject *entry)
 {
-  static const char *const keys[] = { "pipeTransport", "connect", "listen", "port" };
+  static const char *const keys[] = { "connect", "listen", "port" };
 
   for (guint i = 0; i < G_N_ELEMENTS (keys); i++)
     if (lw_member_get (entry, keys[i]) != NULL)
@@ -424,6 +473,8 @@ check_entry (Import *import)
   /* Starting such a program here and now would not be what the entry means. */
   else if (find_foreign_key (entry) != NULL)
     note (import, _ ("Skipped: “%s” is not understood."), find_foreign_key (entry));
+  else if (lw_member_get (entry, "pipeTransport") != NULL && !import_pipe (import))
+    note (import, _ ("Skipped: “%s” is not understood."), "pipeTransport");
   else if (!is_attach (entry) && lw_member_get_string (entry, "program") == NULL &&
            (is_native (entry) || lw_member_get_string (entry, "module") == NULL))
     note (import, _ ("Skipped: it has no “program”."));
@@ -441,6 +492,8 @@ import_entry (Import *import)
 
   if (!is_native (entry) && !is_attach (entry))
     begin_python (import);
+  if (lw_member_get (configuration, "via") != NULL)
+    json_object_remove_member (entry, "miDebuggerPath");
   json_object_foreach_member (entry, import_member, import);
 
   if (lw_member_get_string (entry, "coreDumpPath") != NULL)

@@ -40,20 +40,23 @@ is_in_other_file (LwInferior *inferior, LwJob *job, const char *file, const LwSt
   LwCompiledFiles *compiled = lw_source_map_get_compiled_files (map);
   g_autoptr (GPtrArray) others = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (LwFrame) frame = NULL;
+  const char *program = lw_inferior_get_target (inferior)->path;
+  g_autofree char *in_place = lw_path_dup_beside (program, file);
   g_autofree char *local_path = NULL;
   const GPtrArray *same_named;
   const LwCompiledFile *here;
 
-  if (file == NULL || !g_path_is_absolute (file) || !g_file_test (file, G_FILE_TEST_EXISTS))
+  if (file == NULL || !g_path_is_absolute (file) || !lw_file_test (in_place, G_FILE_TEST_EXISTS))
     return FALSE;
 
-  local_path = lw_file_canonicalize (file);
+  local_path = lw_file_canonicalize (in_place);
   same_named = lw_compiled_files_list_named (compiled, file);
   for (guint i = 0; i < same_named->len; i++)
     {
       const char *path = ((LwCompiledFile *) same_named->pdata[i])->path;
+      g_autofree char *there = lw_path_dup_beside (program, path);
 
-      if (*path == '/' && !g_file_test (path, G_FILE_TEST_EXISTS) &&
+      if (*path == '/' && !lw_file_test (there, G_FILE_TEST_EXISTS) &&
           !lw_source_map_matches (map, path, local_path))
         g_ptr_array_add (others, g_strdup (path));
     }

@@ -54,7 +54,7 @@ explain_kernel (LwInferior *inferior)
     g_strv_builder_add (builder, age);
   else if (!lw_inferior_get_debugger (inferior)->has_cuda)
     g_strv_builder_add (builder, _ ("Only cuda-gdb can stop in a kernel."));
-  if (!is_remote && !lw_toolkit_has_gpu ())
+  if (!is_remote && !lw_toolkit_has_gpu_on (lw_inferior_get_target (inferior)->machine))
     g_strv_builder_add (builder, _ ("This machine has no NVIDIA GPU or driver."));
 
   reasons = g_strv_builder_end (builder);

@@ -4,6 +4,7 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "core/base/lw-file-access.h"
 #include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-gpu.h"
 #include "core/run/lw-data-breakpoint.h"
@@ -71,10 +72,11 @@ is_unwanted_signal (LwRun *self, const LwStop *stop)
 static gboolean
 has_pending_signal (LwRun *self)
 {
-  g_autofree char *path = g_strdup_printf ("/proc/%d/status", lw_backend_get_pid (self->backend));
+  g_autofree char *path = lw_machine_dup_proc_path (lw_backend_get_machine (self->backend),
+                                                    lw_backend_get_pid (self->backend), "status");
   g_autofree char *status = NULL;
 
-  return g_file_get_contents (path, &status, NULL, NULL) &&
+  return lw_file_read (path, &status, NULL, NULL) &&
          lw_text_matches (status, "\nShdPnd:\\s*0*[1-9a-f]");
 }
 

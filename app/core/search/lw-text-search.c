@@ -9,6 +9,10 @@
 #include "core/base/lw-words.h"
 #include "core/source/lw-file-search.h"
 
+#define HEAD_SIZE 4096
+#define FILES_AT_ONCE 128
+#define MAX_PREFETCHED_SIZE (256 << 10)
+
 typedef struct
 {
   LwTextSearch *search;
@@ -103,14 +107,12 @@ search_line (Work *work, const char *path, GRefString *text, const char *line, i
 static gboolean
 looks_binary (const char *path)
 {
-  g_autoptr (GFile) file = g_file_new_for_path (path);
-  g_autoptr (GFileInputStream) stream = g_file_read (file, NULL, NULL);
-  char head[4096];
-  gssize size = stream != NULL
-                    ? g_input_stream_read (G_INPUT_STREAM (stream), head, sizeof head, NULL, NULL)
-                    : 0;
+  g_autofree char *copy = lw_file_fetch_latest (path, HEAD_SIZE);
+  g_autoptr (GBytes) bytes = copy != NULL ? lw_file_read_range (copy, 0, HEAD_SIZE) : NULL;
+  gsize size = 0;
+  const char *head = bytes != NULL ? g_bytes_get_data (bytes, &size) : NULL;
 
-  return size >= 4 && memchr (head, '\0', (gsize) size) != NULL && memchr (head, 0xfe, 4) == NULL;
+  return size >= 4 && memchr (head, '\0', size) != NULL && memchr (head, 0xfe, 4) == NULL;
 }
 
 static void
@@ -145,11 +147,20 @@ search_files (gpointer data)
   Work *work = data;
   g_autoptr (GPtrArray) paths =
       lw_file_search_walk (work->root, work->cancellable, &work->search->has_more_files);
+  g_autoptr (GPtrArray) wanted = g_ptr_array_new ();
 
   g_ptr_array_sort (paths, compare_paths);
-  for (guint i = 0; !is_over (work) && i < paths->len; i++)
+  for (guint i = 0; i < paths->len; i++)
     if (is_wanted (work->filters, lw_path_relative_to (paths->pdata[i], work->root)))
-      search_file (work, paths->pdata[i]);
+      g_ptr_array_add (wanted, paths->pdata[i]);
+  for (guint i = 0; !is_over (work) && i < wanted->len; i++)
+    {
+      if (i % FILES_AT_ONCE == 0)
+        lw_file_prefetch_contents (
+            &(GPtrArray){ wanted->pdata + i, MIN (FILES_AT_ONCE, wanted->len - i) },
+            MAX_PREFETCHED_SIZE);
+      search_file (work, wanted->pdata[i]);
+    }
 }
 
 gboolean

@@ -191,6 +191,17 @@ lw_source_map_resolve (LwSourceMap *self, const char *path)
   return found != NULL ? found : lw_generated_sources_find (self->generated, path);
 }
 
+void
+lw_source_map_prefetch (LwSourceMap *self, const GPtrArray *paths)
+{
+  g_autoptr (GPtrArray) far = g_ptr_array_new_with_free_func (g_free);
+
+  for (guint i = 0; i < paths->len; i++)
+    if (*(const char *) paths->pdata[i] == '/')
+      g_ptr_array_add (far, lw_path_dup_beside (self->search.target_folder, paths->pdata[i]));
+  lw_file_prefetch (far);
+}
+
 gboolean
 lw_source_map_is_external (LwSourceMap *self, const char *path)
 {

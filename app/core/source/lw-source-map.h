@@ -28,6 +28,8 @@ const GPtrArray *lw_source_map_get_mappings (LwSourceMap *self);
 void lw_source_map_clear_mappings (LwSourceMap *self);
 /* The absolute path of the file here, or NULL. @path may be NULL. */
 char *lw_source_map_resolve (LwSourceMap *self, const char *path);
+/* Spares the round trips of resolving each of @paths on another machine. */
+void lw_source_map_prefetch (LwSourceMap *self, const GPtrArray *paths);
 /* Whether @path is not the user's: it is NULL, the system's, the toolkit's or made by nvcc. */
 gboolean lw_source_map_is_external (LwSourceMap *self, const char *path);
 /* Whether @path names the file at @local_path. A relative @path matches by its tail. */

@@ -227,7 +227,8 @@ lw_clangd_keeper_dup (LwClangdKeeper *self,
   g_auto (Survey) survey = { project, cancellable };
   g_autoptr (GError) error = NULL;
 
-  if (program == NULL)
+  /* It would read the namesakes of another machine's files. */
+  if (program == NULL || lw_path_is_far (project->root))
     return NULL;
   lw_fiber_run_in_thread (list_files, &survey);
   if (g_cancellable_is_cancelled (cancellable))

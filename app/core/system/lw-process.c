@@ -181,23 +181,37 @@ compare (gconstpointer a, gconstpointer b)
                                              : right->pid - left->pid;
 }
 
+typedef struct
+{
+  LwMachine *machine;
+  GAsyncQueue *found;
+} Listing;
+
+static void
+add_process (gpointer name, gpointer data)
+{
+  Listing *self = data;
+  int pid = (int) g_ascii_strtoll (name, NULL, 10);
+  LwProcess *process = pid > 0 && !is_lanewise (self->machine, pid) && is_ours (self->machine, pid)
+                           ? process_new (self->machine, pid)
+                           : NULL;
+
+  if (process != NULL)
+    g_async_queue_push (self->found, process);
+}
+
 GPtrArray *
 lw_process_list (LwMachine *machine)
 {
   GPtrArray *processes = g_ptr_array_new_with_free_func (g_object_unref);
   g_autofree char *path = lw_machine_dup_path (machine, "/proc");
   g_auto (GStrv) names = lw_file_list (path);
+  g_autoptr (GAsyncQueue) found = g_async_queue_new ();
 
-  for (char **name = names; *name != NULL; name++)
-    {
-      int pid = (int) g_ascii_strtoll (*name, NULL, 10);
-      LwProcess *process = pid > 0 && !is_lanewise (machine, pid) && is_ours (machine, pid)
-                               ? process_new (machine, pid)
-                               : NULL;
-
-      if (process != NULL)
-        g_ptr_array_add (processes, process);
-    }
+  lw_machine_for_each (machine, &(GPtrArray){ (gpointer *) names, g_strv_length (names) },
+                       add_process, &(Listing){ machine, found });
+  for (LwProcess *process; (process = g_async_queue_try_pop (found)) != NULL;)
+    g_ptr_array_add (processes, process);
   g_ptr_array_sort (processes, compare);
   return processes;
 }

@@ -450,7 +450,8 @@ make_name (const char *command)
   guint count = words != NULL ? g_strv_length (words) : 0;
   const char *last;
 
-  count -= count > 0 && g_str_equal (words[count - 1], "--");
+  while (count > 1 && lw_text_matches (words[count - 1], "^(--|-l?c|(.*/)?(ba)?sh)$"))
+    count--;
   if (count == 0)
     return g_strdup ("via");
   last = words[count - 1];

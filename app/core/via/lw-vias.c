@@ -66,12 +66,13 @@ lw_vias_get_chosen_machine (LwVias *self)
 }
 
 gboolean
-lw_vias_is_connecting (LwVias *self)
+lw_vias_is_in_use (LwVias *self)
 {
   for (guint i = 0; i < self->all->len; i++)
-    if (lw_via_is_connecting (self->all->pdata[i]))
+    if (lw_via_is_connecting (self->all->pdata[i]) ||
+        lw_machine_is_connected (lw_via_get_machine (self->all->pdata[i])))
       return TRUE;
-  return FALSE;
+  return self->chosen != NULL;
 }
 
 void

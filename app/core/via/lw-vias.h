@@ -21,7 +21,8 @@ void lw_vias_choose (LwVias *self, const char *command);
 LwVia *lw_vias_get_chosen (LwVias *self);
 LwMachine *lw_vias_get_chosen_machine (LwVias *self);
 
-gboolean lw_vias_is_connecting (LwVias *self);
+/* Whether one is chosen, connected or connecting. */
+gboolean lw_vias_is_in_use (LwVias *self);
 /* Ends the attempts; with @ends_all, also the connections. */
 void lw_vias_disconnect (LwVias *self, gboolean ends_all);
 /* Ends them all, and runs the main loop until their commands have exited. */

@@ -56,6 +56,44 @@ connect_to_server (LwWorkbench *workbench, const char *argument, GError **error)
 }
 
 static gboolean
+connect_through (LwWorkbench *workbench, const char *text, GError **error)
+{
+  g_autofree char *command = lw_bytes_from_text (text);
+
+  if (*command == '\0')
+    return lw_fail (error, LW_ERROR_SYNTAX, _ ("“via” takes a command, such as “ssh gpu7”."));
+  lw_workbench_connect (workbench, command, NULL);
+  return TRUE;
+}
+
+static LwVias *
+get_vias (LwWorkbench *workbench)
+{
+  return lw_inferior_get_vias (lw_workbench_get_inferior (workbench));
+}
+
+static gboolean
+is_connected (LwWorkbench *workbench)
+{
+  return lw_vias_is_in_use (get_vias (workbench));
+}
+
+/* What is open stays, and connects again when it is started. */
+static gboolean
+disconnect (LwWorkbench *workbench, const char *argument, GError **error)
+{
+  const LwTarget *target = lw_session_get_target (workbench->session);
+
+  lw_workspace_cancel_build (workbench->workspace);
+  lw_vias_choose (get_vias (workbench), NULL);
+  if (target == NULL || target->machine != NULL)
+    lw_inferior_stop (lw_workbench_get_inferior (workbench));
+  lw_vias_disconnect (get_vias (workbench), TRUE);
+  lw_log_add (lw_session_get_log (workbench->session), LW_LOG_INFO, _ ("Disconnected."));
+  return TRUE;
+}
+
+static gboolean
 save_snapshot (LwWorkbench *workbench, const char *path, GError **error)
 {
   return lw_snapshot_save (lw_workbench_get_inferior (workbench), path, error);
@@ -113,6 +151,8 @@ const LwCommand lw_target_commands[] = {
   { "add-dump", add_dump, has_dump, .takes_argument = TRUE },
   { "attach", attach, .takes_argument = TRUE },
   { "remote", connect_to_server, .takes_argument = TRUE },
+  { "via", connect_through, .takes_argument = TRUE },
+  { "disconnect", disconnect, is_connected },
   { "detach", detach, is_attached },
   { "snapshot", save_snapshot, can_save_snapshot, .takes_argument = TRUE },
   { NULL },

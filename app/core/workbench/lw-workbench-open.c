@@ -95,31 +95,6 @@ open_if_settled (gboolean is_settled, gpointer data)
   g_free (opening);
 }
 
-LwMachine *
-lw_workbench_get_machine (LwWorkbench *self)
-{
-  return lw_vias_get_chosen_machine (lw_inferior_get_vias (lw_workbench_get_inferior (self)));
-}
-
-/* A project that only this machine has is opened here, and runs there. */
-char *
-lw_workbench_locate (LwWorkbench *self, const char *path)
-{
-  LwMachine *machine = lw_workbench_get_machine (self);
-  g_autofree char *far = NULL;
-  char *on_path;
-
-  if (machine == NULL)
-    return g_strdup (path);
-  lw_file_forget_all (machine);
-  if (lw_file_test (far = lw_machine_resolve_path (machine, path), G_FILE_TEST_EXISTS))
-    return g_steal_pointer (&far);
-  if (lw_project_is_project_path (path) && lw_file_test (path, G_FILE_TEST_EXISTS))
-    return g_strdup (path);
-  on_path = lw_spawn_find_program_on (machine, path);
-  return on_path != NULL ? on_path : g_steal_pointer (&far);
-}
-
 /* A source file in the project's folder does not replace the project. */
 static gboolean
 show_own_source (LwWorkbench *self, const char *path)

@@ -25,5 +25,6 @@ core_sources += files(
   'lw-workbench-commands.c',
   'lw-workbench-docks.c',
   'lw-workbench-open.c',
+  'lw-workbench-via.c',
   'lw-workbench.c',
 )

@@ -9,6 +9,8 @@
 #define STEP_LINES 100
 /* Other programs write a file in several steps. */
 #define QUIET_MSEC 150
+/* For a file of another machine. */
+#define POLL_MSEC 2000
 
 struct _LwLoad
 {
@@ -296,14 +298,49 @@ on_file_event (LwDocument *self)
   self->check_source = g_timeout_add_once (QUIET_MSEC, on_quiet, self);
 }
 
+static void
+refresh_in_thread (GTask *task, gpointer source, gpointer path, GCancellable *cancellable)
+{
+  lw_file_refresh (path);
+  g_task_return_boolean (task, TRUE);
+}
+
+static void poll_file (gpointer data);
+
+static void
+on_refreshed (GObject *source, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (LwDocument) self = data;
+
+  lw_document_leave_thread (result);
+  if (self->is_closed)
+    return;
+  lw_document_check_file (self);
+  self->check_source = g_timeout_add_once (POLL_MSEC, poll_file, self);
+}
+
+static void
+poll_file (gpointer data)
+{
+  LwDocument *self = data;
+
+  self->check_source = 0;
+  lw_document_run_in_thread (self, refresh_in_thread, on_refreshed, self->path);
+}
+
 void
 lw_document_open (LwDocument *self)
 {
   g_autoptr (GFile) file = g_file_new_for_path (self->path);
 
-  /* This cannot fail: GIO falls back on polling. */
-  self->monitor = g_file_monitor_file (file, G_FILE_MONITOR_NONE, NULL, NULL);
-  g_signal_connect_object (self->monitor, "changed", G_CALLBACK (on_file_event), self,
-                           G_CONNECT_SWAPPED);
+  if (lw_path_is_far (self->path))
+    poll_file (self);
+  else
+    {
+      /* This cannot fail: GIO falls back on polling. */
+      self->monitor = g_file_monitor_file (file, G_FILE_MONITOR_NONE, NULL, NULL);
+      g_signal_connect_object (self->monitor, "changed", G_CALLBACK (on_file_event), self,
+                               G_CONNECT_SWAPPED);
+    }
   start_load (self);
 }

@@ -99,7 +99,10 @@ static gboolean
 needs_write (LwDocument *self, Save *save, gboolean *ok)
 {
   if (save->kind == SAVE_FILE)
-    lw_document_check_file (self);
+    {
+      lw_file_refresh (self->path);
+      lw_document_check_file (self);
+    }
 
   if (save->kind == SAVE_COPY)
     *ok = lw_document_is_editable (self);

@@ -273,7 +273,8 @@ lw_document_close (LwDocument *self)
     return;
 
   self->is_closed = TRUE;
-  g_file_monitor_cancel (self->monitor);
+  if (self->monitor != NULL)
+    g_file_monitor_cancel (self->monitor);
   g_clear_handle_id (&self->check_source, g_source_remove);
   g_clear_handle_id (&self->draft_source, g_source_remove);
   lw_document_write_draft (self);

@@ -117,21 +117,21 @@ show_menu_at (LwFilesPanel *self, double x, double y)
 
   if (path == NULL)
     return;
-  if (g_file_test (path, G_FILE_TEST_IS_DIR))
+  if (lw_file_test (path, G_FILE_TEST_IS_DIR))
     g_menu_append (menu, _ ("F_ind in Folder…"), "win.files-find");
   else
     g_menu_append (menu, _ ("_Open"), "win.files-open");
   g_menu_append (changes, _ ("_New File…"), "win.files-new-file::");
   g_menu_append (changes, _ ("New _Folder…"), "win.files-new-folder::");
   if (has_row)
-    {
-      g_menu_append (changes, _ ("_Rename…"), "win.files-rename::");
-      g_menu_append (changes, _ ("Move to _Trash"), "win.files-trash");
-    }
+    g_menu_append (changes, _ ("_Rename…"), "win.files-rename::");
+  if (has_row && !lw_path_is_far (path))
+    g_menu_append (changes, _ ("Move to _Trash"), "win.files-trash");
   g_menu_append (paths, _ ("_Copy Path"), "win.files-copy-path");
   if (has_row)
     g_menu_append (paths, _ ("Copy Re_lative Path"), "win.files-copy-relative-path");
-  g_menu_append (paths, _ ("Open in File _Manager"), "win.files-open-folder");
+  if (!lw_path_is_far (path))
+    g_menu_append (paths, _ ("Open in File _Manager"), "win.files-open-folder");
   g_menu_append_section (menu, NULL, G_MENU_MODEL (changes));
   g_menu_append_section (menu, NULL, G_MENU_MODEL (paths));
   lw_context_menu_show (GTK_WIDGET (self), G_MENU_MODEL (menu), x, y);

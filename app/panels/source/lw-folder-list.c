@@ -1,7 +1,11 @@
 #include "panels/source/lw-folder-list.h"
 
+#include "core/base/lw-file-access.h"
+
 #define KEY "lw-folder"
 #define SETTLE_MSEC 100
+/* For a folder of another machine. */
+#define POLL_MSEC 2000
 
 typedef struct
 {
@@ -11,9 +15,11 @@ typedef struct
   guint timeout;
   gboolean is_loading;
   gboolean is_stale;
+  gboolean is_polling; /* what is shown is not known to be out of date */
 } Folder;
 
 static void on_changed (GListStore *store);
+static void load (gpointer data);
 
 static int
 compare_files (gconstpointer a, gconstpointer b)
@@ -36,22 +42,29 @@ is_listed (const char *name)
   return !g_str_equal (name, ".git") && !g_str_has_prefix (name, ".lanewise-");
 }
 
+static GFileInfo *
+new_info (GFile *folder, const char *name, LwEntryType type)
+{
+  g_autoptr (GFile) file = g_file_get_child (folder, name);
+  GFileInfo *info = g_file_info_new ();
+
+  g_file_info_set_name (info, name);
+  g_file_info_set_file_type (info, type == LW_ENTRY_IS_FOLDER || type == LW_ENTRY_IS_FOLDER_LINK
+                                       ? G_FILE_TYPE_DIRECTORY
+                                       : G_FILE_TYPE_REGULAR);
+  g_file_info_set_attribute_object (info, "standard::file", G_OBJECT (file));
+  return info;
+}
+
 static void
 read_folder (GTask *task, gpointer source, gpointer folder, GCancellable *cancellable)
 {
-  g_autoptr (GFileEnumerator) children = g_file_enumerate_children (
-      folder, "standard::name,standard::type", G_FILE_QUERY_INFO_NONE, NULL, NULL);
+  g_autoptr (GPtrArray) lists = lw_file_list_many (&(const char *){ g_file_peek_path (folder) }, 1);
   GPtrArray *infos = g_ptr_array_new_with_free_func (g_object_unref);
-  GFileInfo *info;
-  GFile *file;
 
-  while (children != NULL && g_file_enumerator_iterate (children, &info, &file, NULL, NULL) &&
-         info != NULL)
-    if (is_listed (g_file_info_get_name (info)))
-      {
-        g_file_info_set_attribute_object (info, "standard::file", G_OBJECT (file));
-        g_ptr_array_add (infos, g_object_ref (info));
-      }
+  for (char **entry = lists->pdata[0]; *entry != NULL; entry++)
+    if (is_listed (*entry + 1))
+      g_ptr_array_add (infos, new_info (folder, *entry + 1, (LwEntryType) * *entry));
   g_ptr_array_sort (infos, compare_files);
   g_task_return_pointer (task, infos, (GDestroyNotify) g_ptr_array_unref);
 }
@@ -86,10 +99,15 @@ on_read (GObject *source, GAsyncResult *result, gpointer data)
   g_autoptr (GListStore) store = data;
   g_autoptr (GPtrArray) infos = g_task_propagate_pointer (G_TASK (result), NULL);
   Folder *self = g_object_get_data (data, KEY);
+  g_autoptr (LwMachine) machine = lw_path_dup_machine (g_file_peek_path (self->folder));
 
   self->is_loading = FALSE;
-  merge (store, infos);
-  if (self->is_stale)
+  self->is_polling = machine != NULL;
+  if (lw_machine_is_connected (machine))
+    merge (store, infos);
+  if (machine != NULL)
+    self->timeout = g_timeout_add_once (POLL_MSEC, load, self);
+  else if (self->is_stale)
     on_changed (store);
 }
 
@@ -142,7 +160,9 @@ lw_folder_list_new (GFile *folder)
   Folder *self = g_new (Folder, 1);
 
   *self = (Folder){ g_list_store_new (G_TYPE_FILE_INFO), g_object_ref (folder),
-                    g_file_monitor_directory (folder, G_FILE_MONITOR_NONE, NULL, NULL) };
+                    lw_path_is_far (g_file_peek_path (folder))
+                        ? NULL
+                        : g_file_monitor_directory (folder, G_FILE_MONITOR_NONE, NULL, NULL) };
   g_object_set_data_full (G_OBJECT (self->store), KEY, self, folder_free);
   if (self->monitor != NULL)
     g_signal_connect_object (self->monitor, "changed", G_CALLBACK (on_event), self->store,
@@ -154,5 +174,7 @@ lw_folder_list_new (GFile *folder)
 gboolean
 lw_folder_list_is_loading (GListModel *list)
 {
-  return ((Folder *) g_object_get_data (G_OBJECT (list), KEY))->is_loading;
+  const Folder *self = g_object_get_data (G_OBJECT (list), KEY);
+
+  return self->is_loading && !self->is_polling;
 }

@@ -1,5 +1,6 @@
 /* The Files dock, and the commands of its menu. They act on its selected row, or on its root. */
 
+#include <errno.h>
 #include <glib/gi18n.h>
 
 #include "core/base/lw-text.h"
@@ -39,7 +40,7 @@ dup_folder (LwWindow *window, GError **error)
 {
   g_autoptr (GFile) file = dup_selected (window, TRUE, error);
 
-  return file == NULL || g_file_test (g_file_peek_path (file), G_FILE_TEST_IS_DIR)
+  return file == NULL || lw_file_test (g_file_peek_path (file), G_FILE_TEST_IS_DIR)
              ? g_steal_pointer (&file)
              : g_file_get_parent (file);
 }
@@ -68,8 +69,8 @@ static gboolean
 create (LwWindow *window, const char *command, gboolean is_folder, const char *name, GError **error)
 {
   g_autoptr (GFile) folder = dup_folder (window, error);
-  g_autoptr (GFileOutputStream) stream = NULL;
   g_autoptr (GFile) file = NULL;
+  const char *path;
 
   if (folder != NULL && *name == '\0')
     {
@@ -83,12 +84,16 @@ create (LwWindow *window, const char *command, gboolean is_folder, const char *n
     return FALSE;
 
   lw_files_panel_expand_selected (get_panel (window));
-  if (is_folder)
-    return g_file_make_directory (file, NULL, error);
-  stream = g_file_create (file, G_FILE_CREATE_NONE, NULL, error);
-  if (stream != NULL)
-    lw_documents_edit (lw_window_get_documents (window), g_file_peek_path (file), 0);
-  return stream != NULL;
+  lw_file_refresh (path = g_file_peek_path (file));
+  if (lw_file_test (path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
+    return lw_fail (error, LW_ERROR_FAILED, _ ("Cannot create “%s”: %s."), path,
+                    g_strerror (EEXIST));
+  if (!(is_folder ? lw_file_make_folder (path, 0777) : lw_file_create (path, NULL, 0, 0666)))
+    return lw_fail (error, LW_ERROR_FAILED, _ ("Cannot create “%s”: %s."), path,
+                    g_strerror (errno));
+  if (!is_folder)
+    lw_documents_edit (lw_window_get_documents (window), path, 0);
+  return TRUE;
 }
 
 static gboolean
@@ -165,9 +170,11 @@ rename_selected (LwWindow *window, const char *name, GError **error)
     return TRUE;
 
   folder = g_file_get_parent (file);
-  if ((renamed = name_child (folder, name, error)) == NULL ||
-      !g_file_move (file, renamed, G_FILE_COPY_NOFOLLOW_SYMLINKS, NULL, NULL, NULL, error))
+  if ((renamed = name_child (folder, name, error)) == NULL)
     return FALSE;
+  if (!lw_file_rename (g_file_peek_path (file), g_file_peek_path (renamed)))
+    return lw_fail (error, LW_ERROR_FAILED, _ ("Cannot rename “%s”: %s."), old_name,
+                    g_strerror (errno));
   move_tabs (window, panels, file, renamed);
   return TRUE;
 }
@@ -190,7 +197,8 @@ dup_selected_path (LwWindow *window, const char *root, GError **error)
 {
   g_autoptr (GFile) file = dup_selected (window, TRUE, error);
 
-  return file != NULL ? lw_text_for_display (lw_path_relative_to (g_file_peek_path (file), root))
+  return file != NULL ? lw_text_for_display (lw_path_get_native (
+                            lw_path_relative_to (g_file_peek_path (file), root)))
                       : NULL;
 }
 

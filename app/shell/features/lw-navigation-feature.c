@@ -82,7 +82,7 @@ source_is_at (LwWindow *window, const char *path, GError **error)
 {
   if (!check_missing (window, error))
     return FALSE;
-  if (!g_file_test (path, G_FILE_TEST_IS_REGULAR))
+  if (!lw_file_test (path, G_FILE_TEST_IS_REGULAR))
     return lw_fail (error, LW_ERROR_FAILED, _ ("The source file “%s” was not found."), path);
   on_located (window, path);
   return TRUE;

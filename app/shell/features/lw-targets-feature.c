@@ -1,15 +1,25 @@
 #include <glib/gi18n.h>
 
 #include "core/inferior/lw-snapshot.h"
+#include "core/workbench/lw-workbench-via.h"
 #include "shell/features/lw-features.h"
 #include "shell/targets/lw-attach-dialog.h"
 #include "shell/targets/lw-inputs-dialog.h"
 #include "shell/targets/lw-remote-dialog.h"
+#include "shell/targets/lw-via-dialog.h"
+#include "shell/targets/lw-via-question.h"
+
+static LwMachine *
+get_machine (LwWindow *window)
+{
+  return lw_workbench_get_machine (lw_window_get_workbench (window));
+}
 
 static void
 attach (int pid, gpointer window)
 {
-  g_autoptr (LwTarget) target = pid != 0 ? lw_target_new_for_process (NULL, pid) : NULL;
+  g_autoptr (LwTarget) target =
+      pid != 0 ? lw_target_new_for_process (get_machine (window), pid) : NULL;
 
   if (target != NULL)
     lw_inferior_open (lw_window_get_inferior (window), target);
@@ -18,7 +28,7 @@ attach (int pid, gpointer window)
 static gboolean
 choose_process (LwWindow *window, const char *argument, GError **error)
 {
-  lw_attach_dialog_show (GTK_WINDOW (window), attach, window);
+  lw_attach_dialog_show (GTK_WINDOW (window), get_machine (window), attach, window);
   return TRUE;
 }
 
@@ -35,6 +45,25 @@ choose_server (LwWindow *window, const char *argument, GError **error)
 {
   lw_remote_dialog_show (GTK_WINDOW (window), lw_window_get_session (window));
   return TRUE;
+}
+
+static gboolean
+choose_command (LwWindow *window, const char *argument, GError **error)
+{
+  lw_via_dialog_show (GTK_WINDOW (window), lw_window_get_workbench (window));
+  return TRUE;
+}
+
+static void
+on_question (LwWindow *window, const char *text, gboolean is_secret, LwVia *via)
+{
+  lw_via_question_show (GTK_WINDOW (window), via, text, is_secret);
+}
+
+static void
+on_via_added (LwWindow *window, LwVia *via)
+{
+  g_signal_connect_object (via, "question", G_CALLBACK (on_question), window, G_CONNECT_SWAPPED);
 }
 
 static void
@@ -74,6 +103,8 @@ lw_targets_feature_add (LwWindow *window)
     { "attach-to-process", choose_process, NULL, N_ ("Attach to _Process…"), "debug-targets",
       "<Control><Alt>p" },
     { "connect-remote", choose_server, NULL, N_ ("Connect to Re_mote GPU…"), "debug-targets" },
+    { "connect-via", choose_command, NULL, N_ ("Debug _Behind a Command…"), "debug-targets" },
+    { "disconnect", NULL, NULL, N_ ("Disconnect"), "debug-targets" },
     { "detach", NULL, NULL, N_ ("Detac_h"), "debug-targets" },
     { "save-snapshot", choose_snapshot, can_save_snapshot, N_ ("Sa_ve Snapshot…"),
       "debug-targets" },
@@ -81,4 +112,7 @@ lw_targets_feature_add (LwWindow *window)
 
   lw_commands_add (window, commands, G_N_ELEMENTS (commands));
   g_signal_connect (window, "ask-inputs", G_CALLBACK (ask_inputs), NULL);
+  if (lw_workbench_is_interactive (lw_window_get_workbench (window)))
+    g_signal_connect_object (lw_inferior_get_vias (lw_window_get_inferior (window)), "added",
+                             G_CALLBACK (on_via_added), window, G_CONNECT_SWAPPED);
 }

@@ -17,6 +17,8 @@ struct _LwAttachDialog
 
   LwProcessChosenFunc chosen; /* NULL once it has been called */
   gpointer data;
+  LwMachine *machine; /* the session keeps it */
+  const char *limit;
   GListStore *processes;
   GtkFilterListModel *matches;
   GCancellable *cancellable;
@@ -56,7 +58,7 @@ matches_search (gpointer row, gpointer search)
 static void
 refilter (LwAttachDialog *self)
 {
-  const char *notice = lw_process_get_ptrace_limit (NULL);
+  const char *notice = self->limit;
 
   gtk_filter_changed (gtk_filter_list_model_get_filter (self->matches),
                       GTK_FILTER_CHANGE_DIFFERENT);
@@ -70,7 +72,7 @@ refilter (LwAttachDialog *self)
 static void
 list_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
-  g_task_return_pointer (task, lw_process_list (NULL), (GDestroyNotify) g_ptr_array_unref);
+  g_task_return_pointer (task, lw_process_list (source), (GDestroyNotify) g_ptr_array_unref);
 }
 
 static void
@@ -88,7 +90,7 @@ on_listed (GObject *source, GAsyncResult *result, gpointer data)
 static void
 refresh (LwAttachDialog *self)
 {
-  g_autoptr (GTask) task = g_task_new (NULL, self->cancellable, on_listed, self);
+  g_autoptr (GTask) task = g_task_new (self->machine, self->cancellable, on_listed, self);
 
   g_task_run_in_thread (task, list_in_thread);
 }
@@ -121,10 +123,15 @@ on_selected (LwAttachDialog *self)
 }
 
 void
-lw_attach_dialog_show (GtkWindow *parent, LwProcessChosenFunc chosen, gpointer data)
+lw_attach_dialog_show (GtkWindow *parent,
+                       LwMachine *machine,
+                       LwProcessChosenFunc chosen,
+                       gpointer data)
 {
   LwAttachDialog *self = g_object_new (LW_TYPE_ATTACH_DIALOG, "transient-for", parent, NULL);
 
+  self->machine = machine;
+  self->limit = lw_process_get_ptrace_limit (machine);
   self->chosen = chosen;
   self->data = data;
   refresh (self);

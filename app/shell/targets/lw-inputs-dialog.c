@@ -45,7 +45,7 @@ static void
 ask_for_process (Request *request, GtkWindow *parent)
 {
   if (request->needs_process)
-    lw_attach_dialog_show (parent, on_process_chosen, request);
+    lw_attach_dialog_show (parent, NULL, on_process_chosen, request);
   else
     finish (request, TRUE);
 }

@@ -6,6 +6,7 @@
 #include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-symbols.h"
 #include "core/source/lw-file-search.h"
+#include "core/workbench/lw-workbench-via.h"
 
 #define MAX_ROWS 12
 
@@ -125,11 +126,14 @@ static guint
 add_matches (LwQuickOpen *self, const char *name)
 {
   LwSourceMap *map = lw_session_get_source_map (lw_window_get_session (self->window));
+  g_autofree char *there =
+      lw_machine_dup_path (lw_workbench_get_machine (lw_window_get_workbench (self->window)), name);
   g_autoptr (GPtrArray) best = lw_file_search_rank (self->paths, name, 4 * MAX_ROWS);
   g_autoptr (GHashTable) listed = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
-  if (g_path_is_absolute (name) && g_file_test (name, G_FILE_TEST_IS_REGULAR))
-    g_ptr_array_insert (best, 0, (gpointer) name);
+  if (g_path_is_absolute (name) && lw_file_test (there, G_FILE_TEST_IS_REGULAR))
+    g_ptr_array_insert (best, 0, there);
+  lw_source_map_prefetch (map, best);
   for (guint i = 0; i < best->len && g_hash_table_size (listed) < MAX_ROWS; i++)
     {
       g_autofree char *local = lw_source_map_resolve (map, g_ptr_array_index (best, i));

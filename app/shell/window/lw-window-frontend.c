@@ -37,7 +37,7 @@ show_some_source (LwWindow *window, LwProject *project)
     {
       g_autofree char *path = g_build_filename (lw_project_get_base (project), names[i], NULL);
 
-      if (g_file_test (path, G_FILE_TEST_IS_REGULAR))
+      if (lw_file_test (path, G_FILE_TEST_IS_REGULAR))
         lw_documents_open (documents, path, 0);
     }
   if (lw_documents_get_active (documents) == NULL)

@@ -307,7 +307,7 @@ open_page (const char *id, gpointer data)
 
   if (slot != NULL)
     lw_window_open_slot (self, slot);
-  else if (path != NULL && g_file_test (path, G_FILE_TEST_IS_REGULAR))
+  else if (path != NULL && lw_file_test (path, G_FILE_TEST_IS_REGULAR))
     lw_documents_open (self->documents, path, 0);
 }
 

@@ -1,0 +1,476 @@
+#include "core/gdb/lw-read-ahead.h"
+
+#include <string.h>
+
+#include "core/base/lw-file-access.h"
+#include "core/base/lw-text.h"
+#include "core/gdb/lw-backend-private.h"
+
+#define MAX_COMMANDS 600
+/* What nobody sees yet gets only the room that this leaves. */
+#define MAX_COMMANDS_UNSEEN 200
+#define MAX_HABITS 256
+/* A question is dropped when it has been sent in vain so many times in a row. */
+#define MAX_IDLE_STOPS 3
+
+#define CREATE "-var-create "
+#define LIST_CHILDREN "-var-list-children --all-values \""
+#define SET_VISUALIZER "-var-set-visualizer \""
+
+/* A batch that has been sent at some stop, or the path of a file. */
+typedef struct
+{
+  LwBatch *batch; /* it has no job */
+  char *path;
+  guint n_idle_stops;
+
+  /* Of one that has been sent ahead. */
+  LwFiberLock pending; /* held until it has been answered */
+  char *text;          /* of the file */
+  gboolean is_used;
+} Question;
+
+/* What has been asked at one stop, in order. */
+typedef struct
+{
+  GPtrArray *questions;
+  guint n_commands;
+  LwFocus thread;
+  guint64 pc;
+} Habit;
+
+struct _LwReadAhead
+{
+  LwQueue *queue;
+  GHashTable *habits;  /* by the kind of stop and its function */
+  Habit *habit;        /* of the present stop; NULL if there is none */
+  char *function;      /* of that stop */
+  GHashTable *answers; /* GPtrArrays of the Questions that hold for it, by their keys */
+  GHashTable *raw;     /* the variable objects whose children have changed since they were made */
+};
+
+static void
+question_clear (gpointer data)
+{
+  Question *self = data;
+
+  g_clear_pointer (&self->batch, lw_batch_free);
+  g_free (self->path);
+  g_free (self->text);
+}
+
+static void
+question_unref (Question *self)
+{
+  g_rc_box_release_full (self, question_clear);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Question, question_unref)
+
+static GPtrArray *
+questions_new (void)
+{
+  return g_ptr_array_new_with_free_func ((GDestroyNotify) question_unref);
+}
+
+static void
+habit_free (gpointer data)
+{
+  g_ptr_array_unref (((Habit *) data)->questions);
+  g_free (data);
+}
+
+/* Asked again, these change nothing, and mean the same whatever was asked before. */
+static gboolean
+is_repeatable (const char *command)
+{
+  static const char *const starts[] = {
+    "-cuda-info-",          "-stack-list-",
+    "-stack-info-",         "-data-read-memory ",
+    "-data-list-register-", "-data-evaluate-expression ",
+    "-thread-info",         CREATE,
+    LIST_CHILDREN,
+  };
+
+  /* The debugger's own variables are assigned by reads. */
+  if (strstr (command, "$_") != NULL)
+    return FALSE;
+  for (guint i = 0; i < G_N_ELEMENTS (starts); i++)
+    if (g_str_has_prefix (command, starts[i]))
+      return TRUE;
+  return lw_text_matches (command,
+                          "^-interpreter-exec console \"(with max-value-size 16 -- )?"
+                          "(ptype|whatis|macro expand|info (address|args|frame|line|locals|"
+                          "scope|symbol))\\b");
+}
+
+/* The variable object that follows @start in a @command, without its children's names; or NULL. */
+static char *
+dup_handle (const char *command, const char *start)
+{
+  return g_str_has_prefix (command, start)
+             ? g_strndup (command + strlen (start), strcspn (command + strlen (start), " .\""))
+             : NULL;
+}
+
+static char *
+dup_made_handle (const Question *question)
+{
+  return question->batch != NULL ? dup_handle (question->batch->commands->pdata[0], CREATE) : NULL;
+}
+
+/* One new variable object is as good as another, since its reply has its name. */
+static char *
+dup_key (const LwBatch *batch)
+{
+  g_autofree char *handle = dup_handle (batch->commands->pdata[0], CREATE);
+  g_autofree char *start = g_strconcat (CREATE, handle, NULL);
+  g_autofree char *key = lw_batch_dup_key (batch);
+  GString *text = g_string_new (key);
+
+  g_string_replace (text, start, CREATE, 1);
+  return g_string_free (text, FALSE);
+}
+
+static void
+keep_answer (LwReadAhead *self, Question *question)
+{
+  char *key = question->batch != NULL ? dup_key (question->batch) : g_strdup (question->path);
+  GPtrArray *alike = g_hash_table_lookup (self->answers, key);
+
+  if (alike == NULL)
+    g_hash_table_insert (self->answers, key, alike = questions_new ());
+  else
+    g_free (key);
+  g_ptr_array_add (alike, g_rc_box_acquire (question));
+}
+
+static guint
+count_commands (const Question *question)
+{
+  return question->batch != NULL ? question->batch->commands->len : 1;
+}
+
+static void
+add_to_habit (LwReadAhead *self, Question *question)
+{
+  self->habit->n_commands += count_commands (question);
+  g_ptr_array_add (self->habit->questions, g_rc_box_acquire (question));
+}
+
+static void
+on_landed (gpointer data)
+{
+  g_autoptr (Question) question = data;
+
+  lw_fiber_unlock (&question->pending);
+}
+
+static void
+read_in_thread (gpointer data)
+{
+  Question *question = data;
+
+  lw_file_read (question->path, &question->text, NULL, NULL);
+}
+
+static void
+read_file (gpointer question)
+{
+  lw_fiber_run_in_thread (read_in_thread, question);
+  on_landed (question);
+}
+
+static void
+send_question (LwReadAhead *self, Question *question)
+{
+  question->pending.is_held = TRUE;
+  keep_answer (self, question);
+  if (question->batch == NULL)
+    {
+      lw_fiber_spawn (read_file, g_rc_box_acquire (question));
+      return;
+    }
+  question->batch->landed = on_landed;
+  question->batch->landed_data = g_rc_box_acquire (question);
+  lw_queue_send_now (self->queue, question->batch);
+}
+
+/* How the questions of an earlier stop become those of this one. */
+typedef struct
+{
+  LwBackend *backend;
+  const Habit *from;
+  const Habit *to;
+  GHashTable *handles; /* the new name of each variable object */
+} Translation;
+
+static void
+replace_address (GString *command, guint64 from, guint64 to)
+{
+  g_autofree char *old = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", from);
+  g_autofree char *new = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", to);
+
+  if (from != 0)
+    g_string_replace (command, old, new, 0);
+}
+
+/* NULL if it is about a variable object that has not been made again. */
+static char *
+translate_command (Translation *self, const char *command)
+{
+  g_autofree char *made = dup_handle (command, CREATE);
+  g_autofree char *listed = dup_handle (command, LIST_CHILDREN);
+  const char *old = made != NULL ? made : listed;
+  GString *text;
+
+  if (made != NULL)
+    g_hash_table_insert (self->handles, g_strdup (made),
+                         g_strdup_printf ("v%u", lw_backend_next_serial (self->backend)));
+  if (old != NULL && !g_hash_table_contains (self->handles, old))
+    return NULL;
+
+  text = g_string_new (command);
+  replace_address (text, self->from->pc, self->to->pc);
+  if (old != NULL)
+    {
+      gssize at = made != NULL ? strlen (CREATE) : strlen (LIST_CHILDREN);
+
+      g_string_insert (g_string_erase (text, at, (gssize) strlen (old)), at,
+                       g_hash_table_lookup (self->handles, old));
+    }
+  return g_string_free (text, FALSE);
+}
+
+/* Without a @translation, a copy. NULL if it cannot be translated. */
+static LwBatch *
+copy_batch (const LwBatch *batch, Translation *translation)
+{
+  g_autoptr (LwBatch) copy =
+      lw_batch_new (NULL, batch->has_context ? &batch->context : NULL, LW_BATCH_READS);
+
+  if (translation != NULL && lw_focus_equal (&copy->context.focus, &translation->from->thread))
+    copy->context.focus = translation->to->thread;
+  for (guint i = 0; i < batch->commands->len; i++)
+    {
+      g_autofree char *command = translation != NULL
+                                     ? translate_command (translation, batch->commands->pdata[i])
+                                     : g_strdup (batch->commands->pdata[i]);
+
+      if (command == NULL)
+        return NULL;
+      lw_batch_add (copy, "%s", command);
+    }
+  return g_steal_pointer (&copy);
+}
+
+/* It is asked once for all who want it, but each wants a variable object of their own. */
+static gboolean
+is_needless (LwReadAhead *self, const Question *question)
+{
+  g_autofree char *made = dup_made_handle (question);
+  g_autofree char *key = question->batch != NULL ? dup_key (question->batch) : NULL;
+
+  return made == NULL && g_hash_table_contains (self->answers, key != NULL ? key : question->path);
+}
+
+/* With @is_borrowed, the habit is another function's, whose variables mean nothing here. */
+static void
+repeat (LwReadAhead *self, LwBackend *backend, const Habit *habit, gboolean is_borrowed)
+{
+  g_autoptr (GHashTable) handles = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  Translation translation = { backend, habit, self->habit, handles };
+
+  for (guint i = 0; i < habit->questions->len; i++)
+    {
+      const Question *old = habit->questions->pdata[i];
+      g_autoptr (Question) question = g_rc_box_new0 (Question);
+
+      question->n_idle_stops = old->is_used ? 0 : old->n_idle_stops + 1;
+      if (question->n_idle_stops >= MAX_IDLE_STOPS ||
+          (is_borrowed && old->batch != NULL &&
+           !lw_text_matches (old->batch->commands->pdata[0], "^-(cuda|stack|thread)-|info ")))
+        continue;
+      question->path = g_strdup (old->path);
+      question->batch = old->batch != NULL ? copy_batch (old->batch, &translation) : NULL;
+      if ((question->batch == NULL && question->path == NULL) || is_needless (self, question))
+        continue;
+      add_to_habit (self, question);
+      send_question (self, question);
+    }
+}
+
+void
+lw_read_ahead_start (LwReadAhead *self,
+                     LwBackend *backend,
+                     const LwFocus *thread,
+                     const LwFrame *frame,
+                     gboolean is_step)
+{
+  g_autofree char *key = g_strdup_printf ("%d %d %s", is_step, thread->on_device,
+                                          frame->function != NULL ? frame->function : "");
+  const Habit *last = self->habit;
+  const Habit *own;
+  Habit *habit;
+
+  if (self->queue == NULL || !lw_queue_is_clear (self->queue))
+    return;
+
+  lw_read_ahead_forget (self);
+  own = g_hash_table_lookup (self->habits, key);
+  self->habit = habit = g_new (Habit, 1);
+  *habit = (Habit){ questions_new (), 0, *thread, frame->pc };
+  if (own != NULL)
+    repeat (self, backend, own, FALSE);
+  else if (last != NULL && last->thread.on_device == thread->on_device)
+    repeat (self, backend, last,
+            !g_str_equal (self->function, frame->function != NULL ? frame->function : ""));
+  if (habit->questions->len > 0)
+    lw_queue_enter (self->queue, &(LwContext){ *thread, 0 });
+
+  lw_text_set (&self->function, frame->function != NULL ? frame->function : "");
+  if (g_hash_table_size (self->habits) >= MAX_HABITS)
+    g_hash_table_remove_all (self->habits);
+  g_hash_table_insert (self->habits, g_steal_pointer (&key), habit);
+}
+
+static void
+delete_made (LwReadAhead *self, const Question *question)
+{
+  g_autofree char *handle = dup_made_handle (question);
+  g_autoptr (GPtrArray) clean_ups = g_ptr_array_new ();
+
+  if (handle != NULL)
+    g_ptr_array_add (clean_ups, g_strconcat ("-var-delete ", handle, NULL));
+  lw_queue_add_clean_ups (self->queue, clean_ups);
+}
+
+/* A variable object that somebody has taken is theirs to delete. */
+void
+lw_read_ahead_forget (LwReadAhead *self)
+{
+  GHashTableIter iter;
+  GPtrArray *alike;
+
+  g_hash_table_iter_init (&iter, self->answers);
+  while (g_hash_table_iter_next (&iter, NULL, (gpointer *) &alike))
+    for (guint i = 0; i < alike->len; i++)
+      delete_made (self, alike->pdata[i]);
+  g_hash_table_remove_all (self->answers);
+  g_hash_table_remove_all (self->raw);
+}
+
+/* Returns a reference once it has been answered; or NULL, without waiting. */
+static Question *
+take_answer (LwReadAhead *self, const char *key)
+{
+  GPtrArray *alike = g_hash_table_lookup (self->answers, key);
+  Question *question = alike != NULL && alike->len > 0 ? g_rc_box_acquire (alike->pdata[0]) : NULL;
+  g_autofree char *handle = question != NULL ? dup_made_handle (question) : NULL;
+
+  if (question == NULL)
+    return NULL;
+  if (handle != NULL)
+    g_ptr_array_remove_index (alike, 0);
+  question->is_used = TRUE;
+  lw_fiber_lock (&question->pending);
+  lw_fiber_unlock (&question->pending);
+  return question;
+}
+
+static gboolean
+can_repeat (LwReadAhead *self, const LwBatch *batch)
+{
+  for (guint i = 0; i < batch->commands->len; i++)
+    {
+      const char *command = batch->commands->pdata[i];
+      g_autofree char *listed = dup_handle (command, LIST_CHILDREN);
+      char *changed = dup_handle (command, SET_VISUALIZER);
+
+      if (changed != NULL)
+        g_hash_table_add (self->raw, changed);
+      if (!is_repeatable (command) || (i > 0 && g_str_has_prefix (command, CREATE)) ||
+          (listed != NULL && g_hash_table_contains (self->raw, listed)))
+        return FALSE;
+    }
+  return batch->kind == LW_BATCH_READS && batch->commands->len > 0;
+}
+
+gboolean
+lw_read_ahead_answer (LwReadAhead *self, LwBatch *batch)
+{
+  g_autoptr (Question) question = NULL;
+  g_autofree char *key = NULL;
+
+  if (self->habit == NULL || !can_repeat (self, batch))
+    return FALSE;
+
+  if ((question = take_answer (self, key = dup_key (batch))) != NULL)
+    {
+      for (guint i = 0; i < batch->replies->len; i++)
+        *(LwMiReply *) batch->replies->pdata[i] =
+            lw_mi_reply_copy (question->batch->replies->pdata[i]);
+      batch->n_answered = question->batch->n_answered;
+      batch->refusal = g_strdup (question->batch->refusal);
+      /* Its new owner will not learn the name. */
+      if (lw_job_is_cancelled (batch->job) || batch->refusal != NULL)
+        delete_made (self, question);
+      return TRUE;
+    }
+
+  if (self->habit->n_commands + batch->commands->len <=
+      (lw_job_get_priority (batch->job) <= LW_PRIORITY_VISIBLE ? MAX_COMMANDS
+                                                               : MAX_COMMANDS_UNSEEN))
+    {
+      question = g_rc_box_new0 (Question);
+      *question = (Question){ copy_batch (batch, NULL), .is_used = TRUE };
+      add_to_habit (self, question);
+    }
+  return FALSE;
+}
+
+char *
+lw_read_ahead_read_file (LwReadAhead *self, const char *path)
+{
+  g_autoptr (Question) question = g_rc_box_new0 (Question);
+  g_autoptr (Question) answered = NULL;
+
+  question->path = g_strdup (path);
+  if (self->queue == NULL)
+    {
+      read_in_thread (question);
+      return g_steal_pointer (&question->text);
+    }
+
+  if (!is_needless (self, question))
+    {
+      send_question (self, question);
+      if (self->habit != NULL)
+        add_to_habit (self, question);
+    }
+  answered = take_answer (self, path);
+  return g_strdup (answered->text);
+}
+
+LwReadAhead *
+lw_read_ahead_new (LwQueue *queue)
+{
+  LwReadAhead *self = g_new0 (LwReadAhead, 1);
+
+  self->queue = queue;
+  self->habits = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, habit_free);
+  self->answers =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_ptr_array_unref);
+  self->raw = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  return self;
+}
+
+void
+lw_read_ahead_free (LwReadAhead *self)
+{
+  g_hash_table_unref (self->habits);
+  g_hash_table_unref (self->answers);
+  g_hash_table_unref (self->raw);
+  g_free (self->function);
+  g_free (self);
+}

@@ -11,6 +11,7 @@ core_sources += files(
   'lw-json.c',
   'lw-log.c',
   'lw-number.c',
+  'lw-rank-list.c',
   'lw-row.c',
   'lw-scratch.c',
   'lw-short-name.c',

@@ -14,7 +14,7 @@ readonly DISPLAY_PACKAGES=(
 )
 readonly TEST_PACKAGES=(
   appstream clangd cmake desktop-file-utils dpkg-dev g++ gdbserver git libeigen3-dev make man-db
-  python3 weston
+  libopenmpi-dev munge openmpi-bin python3 slurm-client slurmctld slurmd weston
 )
 readonly CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/lanewise
 readonly CUDA_GDB_VERSION=13.2

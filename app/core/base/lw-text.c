@@ -1,5 +1,6 @@
 #include "core/base/lw-text.h"
 
+#include <glib/gi18n.h>
 #include <string.h>
 
 char *
@@ -14,6 +15,19 @@ lw_text_location (const char *path, int line)
   g_autofree char *name = path != NULL ? g_filename_display_basename (path) : NULL;
 
   return name != NULL ? g_strdup_printf ("%s:%d", name, line) : g_strdup ("");
+}
+
+char *
+lw_text_enumerate (char *const *parts)
+{
+  g_autoptr (GString) head = g_string_new (parts[0]);
+  guint last = 1;
+
+  if (parts[0] == NULL || parts[1] == NULL)
+    return g_strdup (head->str);
+  while (parts[last + 1] != NULL)
+    g_string_append_printf (head, ", %s", parts[last++]);
+  return g_strdup_printf (_ ("%s and %s"), head->str, parts[last]);
 }
 
 gboolean

@@ -11,6 +11,8 @@
 char *lw_text_for_display (const char *bytes);
 /* "lab.cu:29", or "" without a path. */
 char *lw_text_location (const char *path, int line);
+/* "a, b and c". @parts ends with NULL. */
+char *lw_text_enumerate (char *const *parts);
 /* Stores a copy of @text, and tells whether that changed the field. */
 gboolean lw_text_set (char **field, const char *text);
 /* Appends one cell of a tab-separated table, without a separator, such that a spreadsheet takes

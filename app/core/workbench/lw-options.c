@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "core/base/lw-error.h"
+#include "core/base/lw-rank-list.h"
 
 void
 lw_options_clear (LwOptions *self)
@@ -18,6 +19,7 @@ lw_options_clear (LwOptions *self)
   g_free (self->capture);
   g_free (self->via);
   g_free (self->launcher);
+  g_free (self->ranks);
   g_strfreev (self->command);
 }
 
@@ -53,6 +55,10 @@ check (const LwOptions *self, GError **error)
     return lw_fail (error, LW_ERROR_SYNTAX, _ ("--hang-after requires a number of seconds."));
   if (self->launcher != NULL && (targets > 0 || self->capture != NULL))
     return lw_fail (error, LW_ERROR_SYNTAX, _ ("--launcher requires a program to debug."));
+  if (self->ranks != NULL && self->launcher == NULL)
+    return lw_fail (error, LW_ERROR_SYNTAX, _ ("--ranks requires --launcher."));
+  if (self->ranks != NULL && !lw_rank_list_check (self->ranks, error))
+    return FALSE;
 
   for (guint i = 0; self->source_dirs != NULL && self->source_dirs[i] != NULL; i++)
     if (!g_file_test (self->source_dirs[i], G_FILE_TEST_IS_DIR))
@@ -75,6 +81,8 @@ lw_options_parse (LwOptions *self, char **argv, GError **error)
       N_ ("Debug behind this command, such as “ssh gpu7”"), N_ ("COMMAND") },
     { "launcher", 0, 0, G_OPTION_ARG_FILENAME, &self->launcher,
       N_ ("Start the program’s ranks with this command, such as “mpirun -n 4”"), N_ ("COMMAND") },
+    { "ranks", 0, 0, G_OPTION_ARG_STRING, &self->ranks,
+      N_ ("With --launcher: debug only these ranks, such as 0,2-5"), N_ ("LIST") },
     { "demo", 0, 0, G_OPTION_ARG_NONE, &self->demo, N_ ("Debug the bundled example"), NULL },
     { "debugger", 0, 0, G_OPTION_ARG_FILENAME, &self->debugger, N_ ("Use this cuda-gdb or gdb"),
       N_ ("PATH") },

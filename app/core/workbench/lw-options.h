@@ -20,6 +20,7 @@ typedef struct
   double hang_after; /* in seconds; 0 if it was not given */
   char *via;
   char *launcher;
+  char *ranks;
   gboolean check_setup;
   gboolean version;
   GStrv command; /* PROGRAM [ARG…], or NULL */

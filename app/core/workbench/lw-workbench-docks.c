@@ -17,6 +17,7 @@
 #include "core/machine/lw-disassembly.h"
 #include "core/machine/lw-registers.h"
 #include "core/memory-view/lw-memory-model.h"
+#include "core/ranks/lw-ranks.h"
 #include "core/run/lw-breakpoints-model.h"
 #include "core/run/lw-signals-model.h"
 #include "core/search/lw-find-results.h"
@@ -91,6 +92,7 @@ static const Kind kinds[] = {
   { "memory", TRUE, LW_TAB_GROUP_BOTTOM_MIDDLE, lw_memory_model_get_type },
   { "memory-checker", FALSE, LW_TAB_GROUP_RIGHT, lw_findings_get_type },
   { "output", FALSE, LW_TAB_GROUP_BOTTOM_MIDDLE, .create = create_output },
+  { "ranks", FALSE, LW_TAB_GROUP_LEFT, lw_ranks_get_type },
   { "registers", FALSE, LW_TAB_GROUP_BOTTOM_RIGHT, lw_registers_get_type },
   { "signals", FALSE, LW_TAB_GROUP_BOTTOM_MIDDLE, lw_signals_model_get_type },
   { "threads", FALSE, LW_TAB_GROUP_BOTTOM_RIGHT, lw_threads_get_type },

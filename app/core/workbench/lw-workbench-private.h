@@ -30,6 +30,7 @@ extern const LwCommand lw_history_commands[];
 extern const LwCommand lw_machine_commands[];
 extern const LwCommand lw_memory_commands[];
 extern const LwCommand lw_project_commands[];
+extern const LwCommand lw_rank_commands[];
 extern const LwCommand lw_run_commands[];
 extern const LwCommand lw_target_commands[];
 extern const LwCommand lw_variable_commands[];

@@ -13,6 +13,7 @@ core_sources += files(
   'lw-memory-commands.c',
   'lw-options.c',
   'lw-project-commands.c',
+  'lw-rank-commands.c',
   'lw-report-main.c',
   'lw-run-commands.c',
   'lw-script.c',

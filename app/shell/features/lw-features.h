@@ -27,6 +27,7 @@ void lw_history_feature_add (LwWindow *window);
 void lw_freeze_feature_add (LwWindow *window);
 void lw_breakpoints_feature_add (LwWindow *window);
 void lw_diagnosis_feature_add (LwWindow *window);
+void lw_ranks_feature_add (LwWindow *window);
 void lw_checker_feature_add (LwWindow *window);
 void lw_machine_feature_add (LwWindow *window);
 void lw_targets_feature_add (LwWindow *window);

@@ -21,6 +21,7 @@ shell_sources += files(
   'lw-memory-feature.c',
   'lw-navigation-feature.c',
   'lw-project-feature.c',
+  'lw-ranks-feature.c',
   'lw-run-feature.c',
   'lw-search-feature.c',
   'lw-targets-feature.c',

@@ -1,0 +1,5 @@
+panels_sources += files(
+  'lw-merged-stack-view.c',
+  'lw-rank-table.c',
+  'lw-ranks-panel.c',
+)

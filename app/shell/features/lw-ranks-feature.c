@@ -1,0 +1,29 @@
+#include <glib/gi18n.h>
+
+#include "panels/ranks/lw-ranks-panel.h"
+#include "shell/features/lw-features.h"
+
+#define LEFT_SHARE 0.42
+
+static void
+on_opened (LwWindow *window)
+{
+  gboolean is_open = lw_dock_area_contains (lw_window_get_dock_area (window),
+                                            GTK_WIDGET (lw_window_get_panel (window, "ranks")));
+
+  lw_window_show_panel (window, "ranks");
+  if (!is_open)
+    lw_dock_area_set_share (lw_window_get_dock_area (window), LW_DOCK_LEFT, LEFT_SHARE);
+}
+
+void
+lw_ranks_feature_add (LwWindow *window)
+{
+  static const LwPanelKind panels[] = {
+    { "ranks", N_ ("Ranks"), lw_ranks_panel_get_type, LW_DOCK_LEFT, 1, FALSE, NULL },
+  };
+
+  lw_window_add_panel_kinds (window, panels, G_N_ELEMENTS (panels));
+  g_signal_connect_object (lw_workbench_get_model (lw_window_get_workbench (window), "ranks"),
+                           "opened", G_CALLBACK (on_opened), window, G_CONNECT_SWAPPED);
+}

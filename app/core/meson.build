@@ -2,6 +2,7 @@ core_sources = []
 
 subdir('array')
 subdir('base')
+subdir('capture')
 subdir('checker')
 subdir('cubin')
 subdir('diagnosis')

@@ -1,6 +1,7 @@
 fuzzers = [
   'assignments',
   'build-system',
+  'capture',
   'command',
   'compile-commands',
   'core-file',

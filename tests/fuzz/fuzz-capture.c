@@ -1,0 +1,31 @@
+/* The JSON files of a capture. What is accepted is written and read again, and must stay as it is.
+ */
+
+#include <string.h>
+
+#include "core/capture/lw-evidence.h"
+#include "fuzz.h"
+
+static char *
+rewrite (const char *data, gsize size)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (LwCapturedProcess) process = lw_captured_process_parse (data, size, &error);
+  g_autoptr (LwCaptureSummary) summary = lw_capture_summary_parse (data, size, NULL);
+
+  g_assert_true ((process == NULL) == (error != NULL));
+  if (process == NULL)
+    return summary != NULL ? lw_capture_summary_print (summary) : NULL;
+  g_free (lw_captured_process_describe_end (process));
+  return lw_captured_process_print (process);
+}
+
+int
+LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
+{
+  g_autofree char *once = rewrite ((const char *) data, size);
+  g_autofree char *twice = once != NULL ? rewrite (once, strlen (once)) : NULL;
+
+  g_assert_cmpstr (once, ==, twice);
+  return 0;
+}

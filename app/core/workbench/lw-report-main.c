@@ -1,83 +1,141 @@
-/* --report: the Diagnosis dock's model, with no window. */
+/* --report: what the Diagnosis and Ranks docks say, with no window. */
 
-#include <glib-unix.h>
 #include <glib/gi18n.h>
 #include <stdio.h>
 
-#include "core/diagnosis/lw-diagnosis.h"
-#include "core/session/lw-session.h"
+#include "core/base/lw-file.h"
+#include "core/report/lw-ranks-reader.h"
+#include "core/report/lw-report-page.h"
 #include "core/workbench/lw-main-private.h"
 
-static gboolean
-on_signal (gpointer is_interrupted)
+typedef struct
 {
-  *(gboolean *) is_interrupted = TRUE;
-  return G_SOURCE_CONTINUE;
-}
-
-/* FALSE if a signal came first. */
-static gboolean
-wait_for_report (LwSession *session, LwDiagnosis *diagnosis)
-{
-  gboolean is_interrupted = FALSE;
-  guint sources[] = { g_unix_signal_add (SIGINT, on_signal, &is_interrupted),
-                      g_unix_signal_add (SIGTERM, on_signal, &is_interrupted) };
-
-  while (!is_interrupted && (lw_session_is_busy (session) || lw_model_is_busy (diagnosis)))
-    g_main_context_iteration (NULL, TRUE);
-  for (guint i = 0; i < G_N_ELEMENTS (sources); i++)
-    g_source_remove (sources[i]);
-  return !is_interrupted;
-}
+  const LwOptions *options;
+  LwRanksReader *reader;
+  GCancellable *cancellable;
+  gboolean is_done;
+  gboolean has_read; /* anything at all */
+  char *output;
+  char *page;
+  GError *error;
+} Task;
 
 static char *
-format_json (const LwReport *report)
+format_json (JsonNode *root)
 {
-  g_autoptr (JsonBuilder) builder = json_builder_begin_object (json_builder_new ());
-  g_autoptr (JsonNode) root = NULL;
-  g_autofree char *text = NULL;
+  g_autofree char *text = json_to_string (root, FALSE);
 
-  lw_report_describe (report, builder);
-  root = json_builder_get_root (json_builder_end_object (builder));
-  text = json_to_string (root, FALSE);
   return g_strconcat (text, "\n", NULL);
 }
 
-static int
-write_report (const LwReport *report, gboolean as_json)
+static void
+report_one (Task *self, const char *path)
 {
-  g_autofree char *text = as_json ? format_json (report) : lw_report_to_text (report);
+  const LwOptions *options = self->options;
+  LwSummaryParts parts =
+      (options->json ? LW_SUMMARY_JSON : 0) | (options->html != NULL ? LW_SUMMARY_KERNELS : 0);
+  g_autoptr (LwDumpSummary) summary =
+      lw_ranks_reader_read_dump (self->reader, path, parts, self->cancellable, &self->error);
+  g_autofree char *name = g_path_get_basename (path);
 
+  if (summary == NULL)
+    return;
+  self->has_read = TRUE;
+  self->output = options->json ? format_json (summary->json) : g_strdup (summary->text);
+  self->page = options->html != NULL ? lw_dump_summary_to_page (summary, name) : NULL;
+}
+
+static char *
+describe_many (const LwRanksReport *report)
+{
+  g_autoptr (JsonBuilder) builder = json_builder_begin_object (json_builder_new ());
+  g_autoptr (JsonNode) root = NULL;
+
+  lw_ranks_report_describe (report, builder);
+  root = json_builder_get_root (json_builder_end_object (builder));
+  return format_json (root);
+}
+
+static void
+report_many (Task *self, const char *const *paths)
+{
+  g_autoptr (LwRanksReport) report =
+      lw_ranks_reader_read (self->reader, paths, NULL, NULL, self->cancellable, &self->error);
+
+  if (report == NULL)
+    return;
+  self->has_read = report->groups->len > 0 || report->unreadable->len == 0;
+  self->output = self->options->json ? describe_many (report) : lw_ranks_report_to_text (report);
+  self->page = self->options->html != NULL ? lw_ranks_report_to_page (report) : NULL;
+
+  /* A terminal would show these twice. */
+  for (guint i = 0; (self->options->json || !isatty (STDOUT_FILENO)) && i < report->unreadable->len;
+       i++)
+    {
+      g_autofree char *message =
+          lw_dumped_process_describe_error (lw_rank_at (report->unreadable, i)->data);
+
+      g_printerr ("lanewise: %s\n", message);
+    }
+}
+
+static void
+report (gpointer data)
+{
+  Task *self = data;
+  const char *const *paths = (const char *const *) self->options->reports;
+
+  if (paths[1] == NULL && !g_file_test (paths[0], G_FILE_TEST_IS_DIR))
+    report_one (self, paths[0]);
+  else
+    report_many (self, paths);
+  self->is_done = TRUE;
+}
+
+static gboolean
+on_signal (gpointer cancellable)
+{
+  g_cancellable_cancel (cancellable);
+  return G_SOURCE_CONTINUE;
+}
+
+static void
+run (Task *self)
+{
+  g_autoptr (GArray) signal_sources = lw_main_watch_end_signals (on_signal, self->cancellable);
+
+  lw_fiber_spawn (report, self);
+  while (!self->is_done)
+    g_main_context_iteration (NULL, TRUE);
+}
+
+static gboolean
+write_output (const Task *self, GError **error)
+{
   /* Not g_print(), which would convert to the locale's encoding. */
-  if (fputs (text, stdout) != EOF && fflush (stdout) == 0)
-    return EXIT_SUCCESS;
-  g_printerr (_ ("lanewise: Cannot write the report: %s.\n"), g_strerror (errno));
-  return EXIT_FAILURE;
+  if (fputs (self->output, stdout) == EOF || fflush (stdout) != 0)
+    return lw_fail (error, LW_ERROR_FAILED, _ ("Cannot write the report: %s."), g_strerror (errno));
+  return self->page == NULL ||
+         lw_file_save (self->options->html, self->page, strlen (self->page), error);
 }
 
 int
 lw_report_main (const LwOptions *options, GSettings *settings)
 {
-  g_autoptr (LwSession) session = lw_session_new (settings);
-  g_autoptr (LwDiagnosis) diagnosis = lw_diagnosis_new (lw_session_get_inferior (session));
-  g_autoptr (LwTarget) target = lw_target_new (LW_TARGET_DUMP, options->reports[0]);
-  int status = EXIT_FAILURE;
+  g_autoptr (LwRanksReader) reader = lw_ranks_reader_new (settings, options->debugger);
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  Task task = { options, reader, cancellable };
+  gboolean is_written;
 
-  lw_session_set_debugger (session, options->debugger);
-  lw_model_hold (diagnosis);
-  lw_inferior_open (lw_session_get_inferior (session), target);
-
-  if (!wait_for_report (session, diagnosis))
+  run (&task);
+  is_written = task.error == NULL && write_output (&task, &task.error);
+  if (g_error_matches (task.error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     g_printerr (_ ("lanewise: Interrupted.\n"));
-  else if (lw_session_get_state (session) != LW_STATE_STOPPED)
-    g_printerr ("lanewise: %s\n", lw_inferior_get_message (lw_session_get_inferior (session)));
-  else if (lw_session_get_view (session)->gpu_error != NULL)
-    g_printerr ("lanewise: %s\n", lw_session_get_view (session)->gpu_error);
-  else
-    status = write_report (lw_diagnosis_get_report (diagnosis), options->json);
+  else if (!is_written)
+    g_printerr ("lanewise: %s\n", task.error->message);
 
-  lw_model_release (diagnosis);
-  lw_session_close (session);
-  lw_session_wait_for_debuggers (session);
-  return status;
+  g_clear_error (&task.error);
+  g_free (task.output);
+  g_free (task.page);
+  return is_written && task.has_read ? EXIT_SUCCESS : EXIT_FAILURE;
 }

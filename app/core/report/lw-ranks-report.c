@@ -1,0 +1,236 @@
+#include "core/report/lw-ranks-report.h"
+
+#include <glib/gi18n.h>
+
+#include "core/base/lw-text.h"
+
+#define MAX_PLACES_IN_LINE 2
+
+/* Any other JSON file may lie among dumps, so only a capture's are known to be damaged. */
+static GPtrArray *
+drop_other_files (const LwDumpListing *listing)
+{
+  GPtrArray *ranks = lw_rank_array_new ();
+  gboolean is_capture = listing->capture != NULL;
+
+  for (guint i = 0; i < listing->ranks->len; i++)
+    is_capture |= lw_rank_get_dumped (lw_rank_at (listing->ranks, i))->is_captured;
+  for (guint i = 0; i < listing->ranks->len; i++)
+    {
+      const LwDumpedProcess *process = lw_rank_get_dumped (lw_rank_at (listing->ranks, i));
+
+      if (process->dump != NULL || process->is_captured ||
+          (process->error != NULL && (is_capture || process->stacks == NULL)))
+        g_ptr_array_add (ranks, lw_rank_ref (lw_rank_at (listing->ranks, i)));
+    }
+  return ranks;
+}
+
+static gboolean
+is_helper (const LwDumpedProcess *process)
+{
+  return process->role == LW_ROLE_LAUNCHER || process->role == LW_ROLE_WORKER;
+}
+
+static char *
+dup_number (const LwRank *rank, gpointer unused)
+{
+  return rank->number != LW_NO_RANK && !is_helper (lw_rank_get_dumped (rank))
+             ? g_strdup_printf ("%d", rank->number)
+             : NULL;
+}
+
+static void
+give_names (GPtrArray *ranks)
+{
+  g_autoptr (GPtrArray) namesakes = lw_rank_groups_new (ranks, dup_number, NULL);
+
+  for (guint i = 0; i < ranks->len; i++)
+    {
+      LwRank *rank = lw_rank_at (ranks, i);
+      const LwDumpedProcess *process = rank->data;
+
+      rank->name = g_strdup (process->label);
+      if (process->is_captured && strrchr (rank->name, '.') != NULL)
+        *strrchr (rank->name, '.') = '\0';
+    }
+  for (guint i = 0; i < namesakes->len; i++)
+    if (lw_rank_group_at (namesakes, i)->ranks->len == 1)
+      g_clear_pointer (&lw_rank_group_get_first (lw_rank_group_at (namesakes, i))->name, g_free);
+}
+
+static gboolean
+is_compared (const LwDumpedProcess *process)
+{
+  LwFate fate = lw_dumped_process_get_fate (process);
+
+  if (process->role == LW_ROLE_LAUNCHER)
+    return fate == LW_FATE_FAULT || fate == LW_FATE_KERNELS;
+  return process->role != LW_ROLE_WORKER || fate != LW_FATE_HOST;
+}
+
+static void
+classify (LwRank *rank)
+{
+  const LwDumpedProcess *process = rank->data;
+  LwFate fate = lw_dumped_process_get_fate (process);
+
+  rank->key = lw_dumped_process_dup_key (process, TRUE);
+  rank->has_failed = fate == LW_FATE_FAULT || fate == LW_FATE_END;
+  rank->is_set_aside = fate == LW_FATE_UNREADABLE || !is_compared (process);
+  if (fate == LW_FATE_UNREADABLE)
+    rank->state = LW_RANK_UNREADABLE;
+  if (process->gpu != NULL && process->gpu->frames != NULL)
+    rank->stacks[LW_STACK_GPU] = g_ptr_array_ref (process->gpu->frames);
+}
+
+static char *
+dup_readable_key (const LwRank *rank, gpointer unused)
+{
+  return rank->state != LW_RANK_UNREADABLE ? lw_rank_dup_key (rank, NULL) : NULL;
+}
+
+static char *
+describe_kernel (const LwKernelPlaces *kernel, const char *fault)
+{
+  g_autoptr (GPtrArray) labels = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+  g_autofree char *launch = lw_kernel_places_dup_launch (kernel);
+  g_autofree char *places = NULL;
+  guint n_more = kernel->places->len - MIN (kernel->places->len, MAX_PLACES_IN_LINE);
+  const char *what = lw_kernel_places_has_waits (kernel) ? _ ("waiting") : _ ("running");
+
+  for (guint i = 0; i < kernel->places->len - n_more; i++)
+    g_ptr_array_add (labels, g_strdup (lw_kernel_place_at (kernel, i)->label));
+  if (n_more > 0)
+    g_ptr_array_add (labels, g_strdup_printf (ngettext ("%u more", "%u more", n_more), n_more));
+  places = lw_text_enumerate ((char **) labels->pdata);
+
+  what = fault != NULL ? fault : what;
+  return labels->len > 0 ? g_strdup_printf (_ ("%s at %s in %s"), what, places, launch)
+                         : g_strdup_printf (_ ("%s in %s"), what, launch);
+}
+
+static char *
+describe_gpu (const LwDumpSummary *gpu)
+{
+  GString *text = g_string_new (gpu->kernels->len == 0 ? gpu->fault_name : NULL);
+
+  for (guint i = 0; i < gpu->kernels->len; i++)
+    {
+      g_autofree char *part = describe_kernel (lw_dump_summary_get_kernel (gpu, i), gpu->fault_name);
+
+      g_string_append_printf (text, "%s%s", i > 0 ? "; " : "", part);
+    }
+  return g_string_free (text, FALSE);
+}
+
+static char *
+describe_host (const LwDumpedProcess *process)
+{
+  const LwFrame *own = process->host != NULL ? lw_host_place_get_frame (process->host, 0) : NULL;
+  const char *what = process->end != NULL ? process->end : _ ("on the host");
+  g_autofree char *location = own != NULL ? lw_text_location (own->file, own->line) : NULL;
+  const char *function;
+
+  if (own == NULL && process->end != NULL)
+    return g_strdup (process->end);
+  if (own == NULL)
+    return g_strdup (process->gpu != NULL ? _ ("no kernel is running") : _ ("no stack was read"));
+
+  function = own->function != NULL ? own->function : "???";
+  return own->file != NULL ? g_strdup_printf (_ ("%s at %s in %s"), what, location, function)
+                           : g_strdup_printf (_ ("%s in %s"), what, function);
+}
+
+/* Each gets the place of the first: the threads of all are there, if not the focus. */
+static void
+describe_group (const LwRankGroup *group)
+{
+  const LwDumpedProcess *first = lw_rank_group_get_first (group)->data;
+  LwFate fate = lw_dumped_process_get_fate (first);
+  gboolean is_on_gpu = fate == LW_FATE_FAULT || fate == LW_FATE_KERNELS;
+  g_autofree char *description = is_on_gpu ? describe_gpu (first->gpu) : describe_host (first);
+  const char *file = NULL;
+  int line = 0;
+
+  if (is_on_gpu && first->gpu->place != NULL)
+    {
+      file = first->gpu->place->file;
+      line = first->gpu->place->line;
+    }
+  else if (!is_on_gpu && first->host != NULL)
+    {
+      file = lw_host_place_get_frame (first->host, 0)->file;
+      line = lw_host_place_get_frame (first->host, 0)->line;
+    }
+
+  for (guint i = 0; i < group->ranks->len; i++)
+    {
+      LwRank *rank = lw_rank_at (group->ranks, i);
+
+      rank->file = g_strdup (file);
+      rank->line = line;
+      rank->description = g_strdup (description);
+    }
+}
+
+static char *
+dup_summary (const LwRanksReport *self)
+{
+  g_autoptr (GPtrArray) sentences = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+
+  lw_ranks_add_sentences (self->compared, sentences);
+  for (guint i = 0; i < self->partings->len; i++)
+    g_ptr_array_add (sentences, lw_launch_parting_describe (
+                                    &g_array_index (self->partings, LwLaunchParting, i)));
+  return g_strjoinv ("\n", (char **) sentences->pdata);
+}
+
+LwRanksReport *
+lw_ranks_report_new (LwDumpListing *listing, LwSourceMap *source_map)
+{
+  LwRanksReport *self = g_new0 (LwRanksReport, 1);
+
+  self->ranks = drop_other_files (listing);
+  self->compared = lw_rank_array_new ();
+  self->unreadable = lw_rank_array_new ();
+  self->capture = g_steal_pointer (&listing->capture);
+  self->capture_folder = g_steal_pointer (&listing->capture_folder);
+
+  give_names (self->ranks);
+  for (guint i = 0; i < self->ranks->len; i++)
+    {
+      LwRank *rank = lw_rank_at (self->ranks, i);
+      const LwDumpedProcess *process = rank->data;
+
+      classify (rank);
+      self->n_dumps += process->gpu != NULL;
+      if (process->error != NULL)
+        g_ptr_array_add (self->unreadable, lw_rank_ref (rank));
+      if (is_compared (process))
+        g_ptr_array_add (self->compared, lw_rank_ref (rank));
+    }
+
+  self->groups = lw_rank_groups_new (self->ranks, dup_readable_key, NULL);
+  for (guint i = 0; i < self->groups->len; i++)
+    describe_group (lw_rank_group_at (self->groups, i));
+  self->stacks = lw_merged_stack_new (self->compared);
+  self->partings = lw_launch_partings_find (self->compared, source_map);
+  self->summary = dup_summary (self);
+  return self;
+}
+
+void
+lw_ranks_report_free (LwRanksReport *self)
+{
+  g_array_unref (self->stacks);
+  g_array_unref (self->partings);
+  g_ptr_array_unref (self->groups);
+  g_ptr_array_unref (self->unreadable);
+  g_ptr_array_unref (self->compared);
+  g_ptr_array_unref (self->ranks);
+  g_free (self->summary);
+  g_clear_pointer (&self->capture, lw_capture_summary_free);
+  g_free (self->capture_folder);
+  g_free (self);
+}

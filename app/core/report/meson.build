@@ -1,0 +1,17 @@
+core_sources += files(
+  'lw-dump-code.c',
+  'lw-dump-fingerprint.c',
+  'lw-dump-listing.c',
+  'lw-dump-summary.c',
+  'lw-dumped-process.c',
+  'lw-host-place.c',
+  'lw-kernel-places.c',
+  'lw-launch-partings.c',
+  'lw-ranks-reader.c',
+  'lw-ranks-report-json.c',
+  'lw-ranks-report-text.c',
+  'lw-ranks-report.c',
+  'lw-ranks-sentences.c',
+  'lw-ranks-sizes.c',
+  'lw-report-page.c',
+)

@@ -16,7 +16,7 @@ app_id = 'org.lanewise.Lanewise'
 gio_dep = dependency('gio-unix-2.0', version: '>= 2.74')
 json_dep = dependency('json-glib-1.0', version: '>= 1.6')
 jsonrpc_dep = dependency('jsonrpc-glib-1.0', version: '>= 3.42')
-elf_deps = [dependency('libelf'), dependency('libdw', version: '>= 0.186')]
+elf_deps = [dependency('libelf'), dependency('libdw', version: '>= 0.188')]
 uchardet_dep = dependency('uchardet')
 demangler_dep = cc.find_library('iberty', has_headers: 'libiberty/demangle.h')
 math_dep = cc.find_library('m', required: false)

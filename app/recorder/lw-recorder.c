@@ -119,18 +119,25 @@ read_settings (void)
   pthread_atfork (take_lock, lw_recorder_unlock, on_fork_child);
 }
 
+__attribute__ ((weak)) const char *
+lw_recorder_prepare_folder (void)
+{
+  return settings.folder;
+}
+
 static int
 create_file (LwRecorder *self)
 {
+  const char *folder;
   struct timespec now;
   int number;
 
   read_settings ();
-  if (*settings.folder == '\0')
+  folder = lw_recorder_prepare_folder ();
+  if (*folder == '\0')
     return ENOENT;
   self->limit = settings.limit;
-  (void) snprintf (self->path, sizeof self->path, "%s/%d" LW_RECORDER_SUFFIX, settings.folder,
-                   getpid ());
+  (void) snprintf (self->path, sizeof self->path, "%s/%d" LW_RECORDER_SUFFIX, folder, getpid ());
   number = lw_file_create (&self->file, self->path, self->limit);
   if (number != 0)
     return number;

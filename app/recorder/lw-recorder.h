@@ -87,6 +87,8 @@ LW_EXPORT void lanewise_before_launch (uint64_t number);
  * compact it. */
 bool lw_recorder_lock (void);
 void lw_recorder_unlock (void);
+/* Where the file is about to be created, or "". The library for captures has its own. */
+const char *lw_recorder_prepare_folder (void);
 uint32_t lw_recorder_get_thread (void);
 /* A copy of an item, or zeros. It takes the lock. */
 LwItem lw_recorder_copy (LwSpace space, uint64_t key);

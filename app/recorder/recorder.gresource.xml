@@ -2,5 +2,6 @@
 <gresources>
   <gresource prefix="/org/lanewise/Lanewise/recorder">
     <file alias="liblanewise-recorder.so">recorder.bin</file>
+    <file alias="liblanewise-capture.so">capture.bin</file>
   </gresource>
 </gresources>

@@ -184,6 +184,15 @@ lw_fiber_yield (void)
 }
 
 void
+lw_fiber_sleep (guint msec)
+{
+  LwFiber *waiter = NULL;
+
+  g_timeout_add_once (msec, on_idle, &waiter);
+  lw_fiber_wait (&waiter);
+}
+
+void
 lw_fiber_lock (LwFiberLock *lock)
 {
   LwFiber *waiter = NULL;

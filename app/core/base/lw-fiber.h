@@ -26,6 +26,8 @@ void lw_fiber_wait (LwFiber **waiter);
 void lw_fiber_wake (LwFiber **waiter);
 /* Lets the main loop handle input and paint. Only a fiber may call it. */
 void lw_fiber_yield (void);
+/* Only a fiber may call it. */
+void lw_fiber_sleep (guint msec);
 /* May wait, so only a fiber may call it. */
 void lw_fiber_lock (LwFiberLock *lock);
 /* The lock passes straight to the fiber that has waited longest. */

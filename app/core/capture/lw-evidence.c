@@ -102,7 +102,7 @@ lw_captured_process_describe_end (const LwCapturedProcess *self)
     case LW_CAUSE_EXIT:
       return g_strdup_printf (_ ("exited with status %d"), self->status);
     case LW_CAUSE_KILLED:
-      return g_strdup (_ ("was killed"));
+      return g_strdup (_ ("ended abruptly, as by SIGKILL"));
     default:
       return NULL;
     }

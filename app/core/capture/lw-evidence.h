@@ -8,6 +8,7 @@
  * blocks, and any thread may call it. */
 
 #define LW_EVIDENCE_VERSION 1
+#define LW_DUMP_SUFFIX ".nvcudmp"
 #define LW_SUMMARY_NAME "summary.json"
 
 /* Why evidence was gathered. */

@@ -1,1 +1,17 @@
-core_sources += files('lw-evidence.c')
+core_sources += link_sources + files(
+  'lw-capture-setup.c',
+  'lw-command-process.c',
+  'lw-dump-pipes.c',
+  'lw-evidence.c',
+  'lw-gathering.c',
+  'lw-job-process.c',
+  'lw-live-stacks.c',
+  'lw-monitor-processes.c',
+  'lw-monitor.c',
+  'lw-node-list.c',
+  'lw-progress.c',
+  'lw-python-stack.c',
+  'lw-run-folder.c',
+  'lw-supervisor.c',
+  'lw-thread-reader.c',
+)

@@ -6,6 +6,8 @@
 
 #include "core/base/lw-exec-wrapper.h"
 #include "core/base/lw-file.h"
+#include "core/capture/lw-monitor.h"
+#include "core/capture/lw-supervisor.h"
 #include "core/workbench/lw-script.h"
 #include "core/workbench/lw-settings.h"
 
@@ -113,6 +115,11 @@ lw_main (int argc, char **argv, const char *name, LwMainFunc run)
   g_set_prgname (name);
   g_set_application_name ("Lanewise");
 
+  if (argc == 5 && g_str_equal (argv[1], LW_MONITOR_OPTION))
+    return lw_monitor_main (FALSE, argv[2], argv[3], argv[4]);
+  if (argc == 5 && g_str_equal (argv[1], LW_FIRST_MONITOR_OPTION))
+    return lw_monitor_main (TRUE, argv[2], argv[3], argv[4]);
+
   if (!lw_options_parse (&options, argv, &error))
     return fail (error);
   if (options.version)
@@ -120,6 +127,8 @@ lw_main (int argc, char **argv, const char *name, LwMainFunc run)
       g_print ("Lanewise %s\n", VERSION);
       return EXIT_SUCCESS;
     }
+  if (options.capture != NULL)
+    return lw_supervisor_main (options.capture, options.hang_after, options.command);
 
   settings = lw_settings_new (!lw_options_are_interactive (&options));
   if (settings == NULL)

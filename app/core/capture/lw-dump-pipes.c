@@ -1,0 +1,132 @@
+#include "core/capture/lw-dump-pipes.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <gio/gunixoutputstream.h>
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+#include <poll.h>
+#include <sys/ioctl.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#include "core/base/lw-error.h"
+#include "core/base/lw-file.h"
+#include "core/capture/lw-job-process.h"
+#include "core/capture/lw-run-folder.h"
+#include "core/system/lw-dump-file.h"
+#include "recorder/lw-link.h"
+
+#define CHUNK_SIZE (1 << 20)
+#define POLL_MSEC 100
+/* The driver takes the dumps of processes that share a GPU in turn. */
+#define SILENCE_SECONDS 60
+
+guint64
+lw_disk_get_free (const char *folder)
+{
+  struct statvfs disk;
+
+  /* Some network file systems give no numbers. */
+  if (statvfs (folder, &disk) != 0 || disk.f_blocks == 0)
+    return G_MAXINT64;
+  return (guint64) disk.f_bavail * disk.f_frsize;
+}
+
+gboolean
+lw_disk_check_room (const char *folder, guint64 size, guint64 reserve, GError **error)
+{
+  return lw_disk_get_free (folder) >= reserve + size ||
+         lw_fail (error, LW_ERROR_FAILED, _ ("It would take more than half of the free space."));
+}
+
+int
+lw_dump_pipe_open (const char *node_folder, int pid)
+{
+  g_autofree char *path = g_strdup_printf ("%s/%d" LW_LINK_DUMP_SUFFIX, node_folder, pid);
+
+  mkfifo (path, 0600);
+  return open (path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+}
+
+gboolean
+lw_dump_pipe_has_data (int fd)
+{
+  int count = 0;
+
+  return ioctl (fd, FIONREAD, &count) == 0 && count > 0;
+}
+
+gboolean
+lw_dump_pipe_trigger (const char *node_folder, int pid, GError **error)
+{
+  g_autofree char *path = g_strdup_printf ("%s/%d" LW_LINK_TRIGGER_SUFFIX, node_folder, pid);
+  int fd = open (path, O_WRONLY | O_NONBLOCK | O_CLOEXEC);
+  gboolean is_sent = fd >= 0 && write (fd, "1\n", 2) > 0;
+
+  if (fd >= 0)
+    close (fd);
+  return is_sent || lw_fail (error, LW_ERROR_UNAVAILABLE, _ ("The driver takes no requests."));
+}
+
+/* Returns 0 at the end, and -1 if the driver has fallen silent. */
+static gssize
+read_chunk (int fd, int pid, char *chunk)
+{
+  LwTaskStatus status;
+
+  for (int waited = 0; waited < SILENCE_SECONDS * 1000; waited += POLL_MSEC)
+    if (poll (&(struct pollfd){ fd, POLLIN }, 1, POLL_MSEC) > 0)
+      return read (fd, chunk, CHUNK_SIZE);
+    else if (!lw_task_status_read (&status, pid, 0) || (status.state == 'Z' && status.n_threads <= 1))
+      return 0;
+  return -1;
+}
+
+/* The driver holds the GPU until all has been read, so a failure does not end the reading. */
+static gboolean
+copy (int fd, int pid, GOutputStream *out, const char *folder, guint64 reserve, GError **error)
+{
+  g_autofree char *chunk = g_malloc (CHUNK_SIZE);
+  gboolean is_sound = out != NULL;
+  guint64 size = 0;
+  gssize count;
+
+  fcntl (fd, F_SETPIPE_SZ, CHUNK_SIZE);
+  for (; (count = read_chunk (fd, pid, chunk)) > 0; size += count)
+    {
+      gboolean is_new_chunk = size == 0 || size / CHUNK_SIZE != (size + count) / CHUNK_SIZE;
+
+      is_sound = is_sound &&
+                 (!is_new_chunk || lw_disk_check_room (folder, CHUNK_SIZE, reserve, error)) &&
+                 g_output_stream_write_all (out, chunk, count, NULL, NULL, error);
+    }
+  if (is_sound && count < 0)
+    return lw_fail (error, LW_ERROR_FAILED, _ ("The driver wrote nothing for %d seconds."),
+                    SILENCE_SECONDS);
+  if (is_sound && size == 0)
+    return lw_fail (error, LW_ERROR_FAILED, _ ("The driver wrote none."));
+  return is_sound && g_output_stream_close (out, NULL, error);
+}
+
+gboolean
+lw_dump_pipe_save (int fd, int pid, const char *path, guint64 reserve, GError **error)
+{
+  g_autofree char *partial = path != NULL ? g_strconcat (path, ".part", NULL) : NULL;
+  g_autofree char *folder = path != NULL ? g_path_get_dirname (path) : NULL;
+  int out_fd = path != NULL ? lw_private_file_create (partial) : -1;
+  int failure = errno;
+  g_autoptr (GOutputStream) out = out_fd >= 0 ? g_unix_output_stream_new (out_fd, TRUE) : NULL;
+  g_auto (LwDumpFile) dump = { 0 };
+  gboolean is_whole = copy (fd, pid, out, folder, reserve, error);
+
+  if (out == NULL)
+    return path == NULL || lw_file_fail (failure, error);
+  if (is_whole && !lw_dump_file_read (&dump, partial, NULL))
+    is_whole = lw_fail (error, LW_ERROR_FAILED, _ ("The driver did not finish it."));
+  if (is_whole && g_rename (partial, path) == 0)
+    return TRUE;
+  failure = errno;
+  g_unlink (partial);
+  return is_whole && lw_file_fail (failure, error);
+}

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/capture/lw-job-process.h"
+
+/* Tells whether processes get anywhere. docs/capture.md has the rules. In doubt, they do. */
+typedef struct _LwProgress LwProgress;
+
+/* The records lie in @node_folder. */
+LwProgress *lw_progress_new (const char *node_folder);
+void lw_progress_free (LwProgress *self);
+/* Whether any of @pids, which are ints, has made progress since the last call. It blocks, and is for
+ * one thread at a time. */
+gboolean lw_progress_check (LwProgress *self, const GArray *pids);

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/capture/lw-thread-reader.h"
+#include "recorder/lw-python-layout.h"
+
+/* The interpreter in another process. */
+typedef struct
+{
+  gboolean is_present;
+  const LwPythonLayout *layout; /* NULL if its version is not known */
+  guint64 code_type;
+} LwInterpreter;
+
+/* These block. @thread is any that is alive. */
+LwInterpreter lw_interpreter_find (LwThreadReader *reader, int thread);
+/* Appends LwHostFrames, innermost first. */
+void
+lw_interpreter_read_stack (const LwInterpreter *self, const LwStoppedThread *thread, GPtrArray *frames);
+
+/* The line of the instruction at the byte @offset, from a code object's table. 0 if it has none. */
+int lw_python_find_line (int minor_version, const guint8 *table, gsize size, int first_line, int offset);

@@ -6,6 +6,7 @@
     <file>core/project/resources/template/Makefile</file>
     <file>core/project/resources/template/gitignore</file>
     <file>core/project/resources/template/main.cu</file>
+    <file>core/report/resources/report.css</file>
     <file>core/values/resources/cuda.json</file>
     <file>core/values/resources/cutlass.json</file>
     <file>core/values/resources/frameworks.json</file>

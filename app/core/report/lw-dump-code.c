@@ -2,24 +2,25 @@
 
 #include <string.h>
 
-#include "core/system/lw-dump-file.h"
-
 struct _LwDumpCode
 {
   LwElfFile *dump;
-  gsize n_unseen;      /* sections of the dump, from its start, that have not been looked at */
-  GPtrArray *images;   /* the modules among the others that no address has led to */
+  const GArray *modules;
+  guint n_unseen;      /* of those, from the first */
+  GPtrArray *images;   /* the others that no address has led to */
   GPtrArray *cubins;   /* and those that one has */
   GHashTable *digests; /* by the LwCodeSection, or the LwCubin for its lines */
   gboolean has_mbarriers;
 };
 
 LwDumpCode *
-lw_dump_code_new (LwElfFile *dump)
+lw_dump_code_new (LwElfFile *dump, const GArray *modules)
 {
   LwDumpCode *self = g_new (LwDumpCode, 1);
 
-  *self = (LwDumpCode){ dump, lw_elf_file_count_sections (dump),
+  *self = (LwDumpCode){ dump,
+                        modules,
+                        modules->len,
                         g_ptr_array_new_with_free_func ((GDestroyNotify) lw_elf_file_unref),
                         g_ptr_array_new_with_free_func ((GDestroyNotify) lw_cubin_free),
                         g_hash_table_new_full (NULL, NULL, NULL, g_free) };
@@ -56,7 +57,8 @@ open_next_module (LwDumpCode *self)
   LwElfFile *image = NULL;
 
   while (image == NULL && self->n_unseen > 0)
-    image = lw_dump_file_open_module (self->dump, --self->n_unseen);
+    image = lw_elf_file_open_section (self->dump,
+                                      g_array_index (self->modules, guint64, --self->n_unseen));
   if (image != NULL)
     g_ptr_array_add (self->images, image);
   return image != NULL;

@@ -6,8 +6,8 @@
  * it elsewhere. Any one thread may use it. */
 typedef struct _LwDumpCode LwDumpCode;
 
-/* It borrows @dump. */
-LwDumpCode *lw_dump_code_new (LwElfFile *dump);
+/* It borrows @dump, and the sections (guint64) of its @modules. */
+LwDumpCode *lw_dump_code_new (LwElfFile *dump, const GArray *modules);
 void lw_dump_code_free (LwDumpCode *self);
 /* NULL if no module has code at @address. */
 LwCodeSection *lw_dump_code_find (LwDumpCode *self, guint64 address);

@@ -1,8 +1,8 @@
 #include "core/report/lw-dump-fingerprint.h"
 
+#include "agent/lw-dump-format.h"
 #include "core/base/lw-focus.h"
 #include "core/report/lw-dump-code.h"
-#include "core/system/lw-dump-format.h"
 
 #define MAX_CALLERS 64
 
@@ -125,8 +125,7 @@ measure_grid (Reader *self, const GElf_Shdr *banks)
   LwCodeSection *code = launch != NULL && lw_dim3_volume (launch->grid_dim) == 1
                             ? lw_dump_code_find (self->code, launch->entry)
                             : NULL;
-  guint offset =
-      code != NULL ? lw_cubin_get_generation (code->cubin)->grid_dim : LW_OFFSET_UNKNOWN;
+  guint offset = code != NULL ? lw_cubin_get_generation (code->cubin)->grid_dim : LW_OFFSET_UNKNOWN;
 
   for (guint64 i = 0; offset != LW_OFFSET_UNKNOWN && i < lw_dump_table_count_entries (banks); i++)
     if (get_word (self, banks, i, BANK_NUMBER) == 0)
@@ -194,8 +193,8 @@ read_callers (Reader *self, const Belongings *lane, Situation *situation)
 static void
 add_situation (Reader *self, const Situation *situation)
 {
-  g_autoptr (GBytes) bytes = g_bytes_new (
-      situation, offsetof (Situation, callers) + situation->n_callers * sizeof (guint64));
+  g_autoptr (GBytes) bytes = g_bytes_new (situation, offsetof (Situation, callers) +
+                                                         situation->n_callers * sizeof (guint64));
 
   self->has_fault |= situation->exception != 0;
   if (g_hash_table_contains (self->seen, bytes))
@@ -380,17 +379,19 @@ read_situations (Reader *self)
 char *
 lw_dump_fingerprint (LwElfFile *dump, const LwDumpFile *facts)
 {
-  g_autoptr (LwDumpCode) code = lw_dump_code_new (dump);
+  g_autoptr (LwDumpCode) code = lw_dump_code_new (dump, facts->modules);
   g_autoptr (GHashTable) launches = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   g_autoptr (GHashTable) belongings =
       g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
   g_autoptr (GArray) memory = g_array_new (FALSE, FALSE, sizeof (GElf_Shdr));
-  g_autoptr (GPtrArray) situations = g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref);
+  g_autoptr (GPtrArray) situations =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref);
   g_autoptr (GHashTable) seen = g_hash_table_new (g_bytes_hash, g_bytes_equal);
   g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_MD5);
-  Reader reader = { dump,   g_bytes_get_data (lw_elf_file_get_bytes (dump), NULL),
-                    code,   launches,
-                    belongings, memory, seen, situations };
+  Reader reader = { dump,       g_bytes_get_data (lw_elf_file_get_bytes (dump), NULL),
+                    code,       launches,
+                    belongings, memory,
+                    seen,       situations };
 
   read_situations (&reader);
   add_situations (&reader, checksum, reader.has_fault || facts->has_trap || facts->omits_lanes);

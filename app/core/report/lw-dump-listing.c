@@ -1,7 +1,10 @@
 #include "core/report/lw-dump-listing.h"
 
+#include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "core/base/lw-file-access.h"
 #include "core/base/lw-text.h"
 #include "recorder/lw-recorder-format.h"
 
@@ -53,7 +56,7 @@ find_file (const char *stem, const char *suffix)
 {
   g_autofree char *path = g_strconcat (stem, suffix, NULL);
 
-  return g_file_test (path, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer (&path) : NULL;
+  return lw_file_test (path, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer (&path) : NULL;
 }
 
 static LwDumpedProcess *
@@ -98,8 +101,9 @@ is_dump (const char *path)
   const GElf_Ehdr *header;
 
   if (g_str_has_suffix (unpacked, DUMP_SUFFIX))
-    return g_str_equal (unpacked, path) || !g_file_test (unpacked, G_FILE_TEST_EXISTS);
-  if (!g_file_test (path, G_FILE_TEST_IS_REGULAR) || (file = lw_elf_file_open (path, NULL)) == NULL)
+    return g_str_equal (unpacked, path) || !lw_file_test (unpacked, G_FILE_TEST_EXISTS);
+  if (!lw_file_test (path, G_FILE_TEST_IS_REGULAR) ||
+      (file = lw_elf_file_open (path, NULL)) == NULL)
     return FALSE;
 
   header = lw_elf_file_get_header (file);
@@ -116,14 +120,14 @@ compare_names (gconstpointer a, gconstpointer b)
 
 /* Without the hidden ones, and with "rank-2" before "rank-10". */
 static GPtrArray *
-list_names (const char *folder, GError **error)
+list_names (const char *folder)
 {
-  g_autoptr (GDir) dir = g_dir_open (folder, 0, error);
+  g_auto (GStrv) all = lw_file_list (folder);
   GPtrArray *names = g_ptr_array_new_with_free_func (g_free);
 
-  for (const char *name; dir != NULL && (name = g_dir_read_name (dir)) != NULL;)
-    if (*name != '.')
-      g_ptr_array_add (names, g_strdup (name));
+  for (char **name = all; *name != NULL; name++)
+    if (**name != '.')
+      g_ptr_array_add (names, g_strdup (*name));
   g_ptr_array_sort (names, compare_names);
   return names;
 }
@@ -132,23 +136,26 @@ list_names (const char *folder, GError **error)
 static void
 add_folder (Lister *self, const char *folder, const char *prefix, guint depth_left)
 {
-  g_autoptr (GError) error = NULL;
-  g_autoptr (GPtrArray) names = list_names (folder, &error);
+  g_autoptr (GPtrArray) names = list_names (folder);
 
-  if (error != NULL)
-    add_process (self, *prefix != '\0' ? prefix : folder)->error = g_strdup (error->message);
+  if (!lw_file_can_access (folder, R_OK | X_OK))
+    {
+      const char *cause = g_strerror (errno);
+
+      add_process (self, *prefix != '\0' ? prefix : folder)->error = g_strconcat (cause, ".", NULL);
+    }
 
   for (guint i = 0; i < names->len; i++)
     {
       g_autofree char *path = g_build_filename (folder, names->pdata[i], NULL);
       g_autofree char *label = g_build_filename (prefix, names->pdata[i], NULL);
 
-      if (!g_file_test (path, G_FILE_TEST_IS_DIR))
+      if (!lw_file_test (path, G_FILE_TEST_IS_DIR))
         {
           if (g_str_has_suffix (path, STACKS_SUFFIX) ? *prefix == '\0' : is_dump (path))
             add_files (self, path, label);
         }
-      else if (depth_left > 0 && !g_file_test (path, G_FILE_TEST_IS_SYMLINK))
+      else if (depth_left > 0 && !lw_file_test (path, G_FILE_TEST_IS_SYMLINK))
         add_folder (self, path, label, depth_left - 1);
     }
 }
@@ -209,7 +216,7 @@ lw_dump_listing_init (LwDumpListing *self, const char *const *paths)
       g_autofree char *name = g_path_get_basename (path);
 
       /* A shell's pattern takes in the records too. */
-      if (g_file_test (path, G_FILE_TEST_IS_DIR))
+      if (lw_file_test (path, G_FILE_TEST_IS_DIR))
         add_named_folder (&lister, path);
       else if (!g_str_has_suffix (path, LW_RECORDER_SUFFIX))
         add_files (&lister, path, name);
@@ -230,11 +237,12 @@ lw_is_dump_folder (const char *path)
 {
   g_autofree char *latest = lw_capture_find_latest (path);
   g_autoptr (LwCaptureSummary) capture = lw_capture_summary_read (latest, NULL);
-  g_autoptr (GPtrArray) names = list_names (path, NULL);
+  g_autoptr (GPtrArray) names = list_names (path);
   gboolean has_dump = capture != NULL;
 
   for (guint i = 0; i < names->len; i++)
-    if (capture == NULL && lw_text_matches (names->pdata[i], "\\.(cu|c|cc|cpp|cxx|py)\\z|^Makefile\\z"))
+    if (capture == NULL &&
+        lw_text_matches (names->pdata[i], "\\.(cu|c|cc|cpp|cxx|py)\\z|^Makefile\\z"))
       return FALSE;
   for (guint i = 0; !has_dump && i < names->len; i++)
     {

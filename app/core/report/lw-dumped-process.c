@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "core/base/lw-machine.h"
 #include "core/report/lw-dump-fingerprint.h"
 #include "core/report/lw-launch-partings.h"
 
@@ -59,8 +60,14 @@ read_dump (LwDumpedProcess *self, GError **error)
   g_autoptr (LwElfFile) file = NULL;
   g_auto (LwDumpFile) facts = { 0 };
 
-  if (!lw_target_check (target, error) || (file = lw_elf_file_open (self->dump, error)) == NULL ||
-      !lw_dump_file_parse (&facts, file, error))
+  if (!lw_target_check (target, error))
+    return FALSE;
+  /* Its tables would have to come over. */
+  if (lw_path_is_far (self->dump))
+    return TRUE;
+
+  file = lw_elf_file_open (self->dump, error);
+  if (file == NULL || !lw_dump_file_parse (&facts, file, error))
     return FALSE;
   self->fingerprint = lw_dump_fingerprint (file, &facts);
   return TRUE;

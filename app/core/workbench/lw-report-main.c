@@ -2,17 +2,21 @@
 
 #include <glib/gi18n.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "core/base/lw-file.h"
 #include "core/report/lw-ranks-reader.h"
 #include "core/report/lw-report-page.h"
+#include "core/via/lw-vias.h"
 #include "core/workbench/lw-main-private.h"
 
 typedef struct
 {
   const LwOptions *options;
   LwRanksReader *reader;
+  LwVia *via; /* may be NULL */
   GCancellable *cancellable;
+  LwFiber *waiter;
   gboolean is_done;
   gboolean has_read; /* anything at all */
   char *output;
@@ -80,29 +84,62 @@ report_many (Task *self, const char *const *paths)
 }
 
 static void
+on_connected (GObject *via, GAsyncResult *result, gpointer data)
+{
+  Task *self = data;
+
+  lw_via_connect_finish (self->via, result, &self->error);
+  lw_fiber_wake (&self->waiter);
+}
+
+/* NULL if the machine that has them cannot be reached. */
+static GStrv
+locate_paths (Task *self)
+{
+  g_autoptr (GStrvBuilder) paths = g_strv_builder_new ();
+
+  if (self->via == NULL)
+    return g_strdupv (self->options->reports);
+
+  lw_via_connect_async (self->via, on_connected, self);
+  lw_fiber_wait (&self->waiter);
+  for (char **path = self->options->reports; self->error == NULL && *path != NULL; path++)
+    {
+      g_autofree char *far = lw_machine_resolve_path (lw_via_get_machine (self->via), *path);
+
+      g_strv_builder_add (paths, far);
+    }
+  return self->error == NULL ? g_strv_builder_end (paths) : NULL;
+}
+
+static void
 report (gpointer data)
 {
   Task *self = data;
-  const char *const *paths = (const char *const *) self->options->reports;
+  g_auto (GStrv) paths = locate_paths (self);
 
-  if (paths[1] == NULL && !g_file_test (paths[0], G_FILE_TEST_IS_DIR))
+  if (paths != NULL && paths[1] == NULL && !lw_file_test (paths[0], G_FILE_TEST_IS_DIR))
     report_one (self, paths[0]);
-  else
-    report_many (self, paths);
+  else if (paths != NULL)
+    report_many (self, (const char *const *) paths);
   self->is_done = TRUE;
 }
 
 static gboolean
-on_signal (gpointer cancellable)
+on_signal (gpointer data)
 {
-  g_cancellable_cancel (cancellable);
+  Task *self = data;
+
+  g_cancellable_cancel (self->cancellable);
+  if (self->via != NULL && lw_via_is_connecting (self->via))
+    lw_via_disconnect (self->via);
   return G_SOURCE_CONTINUE;
 }
 
 static void
 run (Task *self)
 {
-  g_autoptr (GArray) signal_sources = lw_main_watch_end_signals (on_signal, self->cancellable);
+  g_autoptr (GArray) signal_sources = lw_main_watch_end_signals (on_signal, self);
 
   lw_fiber_spawn (report, self);
   while (!self->is_done)
@@ -124,10 +161,15 @@ lw_report_main (const LwOptions *options, GSettings *settings)
 {
   g_autoptr (LwRanksReader) reader = lw_ranks_reader_new (settings, options->debugger);
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
-  Task task = { options, reader, cancellable };
+  g_autoptr (LwLog) log = g_object_new (LW_TYPE_LOG, NULL);
+  g_autoptr (LwVias) vias = lw_vias_new (log);
+  Task task = { options, reader, lw_vias_get (vias, options->via), cancellable };
   gboolean is_written;
 
   run (&task);
+  g_clear_pointer (&reader, lw_ranks_reader_free);
+  lw_vias_finish (vias);
+
   is_written = task.error == NULL && write_output (&task, &task.error);
   if (g_error_matches (task.error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     g_printerr (_ ("lanewise: Interrupted.\n"));

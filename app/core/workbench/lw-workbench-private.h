@@ -3,6 +3,8 @@
 #include "core/project/lw-demo.h"
 #include "core/workbench/lw-workbench.h"
 
+typedef struct _LwOpenDumps LwOpenDumps;
+
 struct _LwWorkbench
 {
   GObject parent_instance;
@@ -17,6 +19,7 @@ struct _LwWorkbench
 
   LwDemo *demo;
   gboolean is_preparing_demo;
+  LwOpenDumps *dumps; /* NULL until several have been opened */
 };
 
 /* Each list is in a file of its name, and ends with an empty entry. */
@@ -40,4 +43,11 @@ void lw_workbench_show_project (LwWorkbench *self, LwProject *project, LwLogLeve
 /* Has the history recorded, whichever docks are in sight. */
 void lw_workbench_start_recording (LwWorkbench *self);
 void lw_workbench_end_demo (LwWorkbench *self);
+/* Opens @path with @others, which may be NULL, if they are several GPU dumps or a folder of them.
+ * If the user has said that they @are_dumps, any folder is one. */
+gboolean
+lw_workbench_open_if_dumps (LwWorkbench *self, const char *path, char **others, gboolean are_dumps);
+void lw_workbench_close_dumps (LwWorkbench *self);
+/* Runs the main loop until its debuggers are gone. */
+void lw_open_dumps_free (LwOpenDumps *self);
 gboolean lw_switch_parse (const char *name, const char *argument, gboolean *is_on, GError **error);

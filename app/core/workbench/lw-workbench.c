@@ -95,6 +95,7 @@ lw_workbench_close (LwWorkbench *self)
 {
   self->frontend = NULL;
   lw_workbench_end_demo (self);
+  lw_workbench_close_dumps (self);
   g_signal_handlers_disconnect_by_data (self->session, self);
   g_object_run_dispose (G_OBJECT (self->workspace));
   lw_session_close (self->session);
@@ -106,6 +107,7 @@ lw_workbench_finish (LwWorkbench *self)
   lw_workbench_close (self);
   while (lw_workbench_is_held (self))
     g_main_context_iteration (NULL, TRUE);
+  g_clear_pointer (&self->dumps, lw_open_dumps_free);
   lw_session_wait_for_debuggers (self->session);
 }
 

@@ -93,6 +93,9 @@ void lw_workbench_open_path (LwWorkbench *self, const char *path, char **argumen
 /* What is not a dump is refused as one, instead of being taken for a program. */
 void lw_workbench_open_dump (LwWorkbench *self, const char *path);
 
+/* lw-workbench-dumps.c. Groups the dumps of files and folders in Ranks, and opens the odd one. */
+void lw_workbench_open_dumps (LwWorkbench *self, char **paths);
+
 /* lw-project-commands.c. Saves edits if the work is going to be made from them, asks for approval
  * if that is needed, and then builds and starts. */
 void lw_workbench_begin_work (LwWorkbench *self, LwWork work);

@@ -25,6 +25,7 @@ core_sources += files(
   'lw-warp-commands.c',
   'lw-workbench-commands.c',
   'lw-workbench-docks.c',
+  'lw-workbench-dumps.c',
   'lw-workbench-open.c',
   'lw-workbench.c',
 )

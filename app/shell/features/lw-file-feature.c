@@ -5,17 +5,36 @@
 #include "core/system/lw-elf.h"
 #include "shell/features/lw-features.h"
 
+static GStrv
+list_chosen (GtkFileChooser *chooser)
+{
+  g_autoptr (GListModel) files = gtk_file_chooser_get_files (chooser);
+  g_autoptr (GStrvBuilder) paths = g_strv_builder_new ();
+
+  for (guint i = 0; i < g_list_model_get_n_items (files); i++)
+    {
+      g_autoptr (GFile) file = g_list_model_get_item (files, i);
+
+      if (g_file_peek_path (file) != NULL)
+        g_strv_builder_add (paths, g_file_peek_path (file));
+    }
+  return g_strv_builder_end (paths);
+}
+
 static void
 on_response (GtkNativeDialog *dialog, int response, gpointer data)
 {
   LwFileChosenFunc *func = g_object_get_data (G_OBJECT (dialog), "lw-func");
-  g_autoptr (GFile) file = response == GTK_RESPONSE_ACCEPT
-                               ? gtk_file_chooser_get_file (GTK_FILE_CHOOSER (dialog))
-                               : NULL;
-
   /* The answer may come after the window has closed. */
-  if (file != NULL && g_file_peek_path (file) != NULL && gtk_widget_get_realized (data))
-    (*func) (data, g_file_peek_path (file));
+  g_auto (GStrv) paths = response == GTK_RESPONSE_ACCEPT && gtk_widget_get_realized (data)
+                             ? list_chosen (GTK_FILE_CHOOSER (dialog))
+                             : g_new0 (char *, 1);
+
+  /* Only of dumps can there be several. */
+  if (g_strv_length (paths) > 1)
+    lw_workbench_open_dumps (lw_window_get_workbench (data), paths);
+  else if (paths[0] != NULL)
+    (*func) (data, paths[0]);
   g_object_unref (dialog);
 }
 
@@ -93,7 +112,17 @@ open_program (LwWindow *window, const char *argument, GError **error)
 static gboolean
 open_dump (LwWindow *window, const char *argument, GError **error)
 {
-  lw_choose_file (window, GTK_FILE_CHOOSER_ACTION_OPEN, _ ("Open a GPU Dump"), on_dump_chosen);
+  gtk_file_chooser_set_select_multiple (
+      lw_choose_file (window, GTK_FILE_CHOOSER_ACTION_OPEN, _ ("Open a GPU Dump"), on_dump_chosen),
+      TRUE);
+  return TRUE;
+}
+
+static gboolean
+open_dump_folder (LwWindow *window, const char *argument, GError **error)
+{
+  lw_choose_file (window, GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+                  _ ("Open a Folder of Dumps, or a Capture"), on_dump_chosen);
   return TRUE;
 }
 
@@ -190,11 +219,12 @@ is_target (const char *path)
          !lw_elf_inspect (path, &elf, NULL) || elf.is_elf || elf.is_xz;
 }
 
-/* One thing to debug, and then any number of files to read. */
+/* One thing to debug or several dumps, and then any number of files to read. */
 static gboolean
 on_drop (LwWindow *window, const GValue *value)
 {
   g_autoptr (GPtrArray) sources = g_ptr_array_new ();
+  g_autoptr (GPtrArray) dumps = g_ptr_array_new_null_terminated (0, NULL, TRUE);
   const char *target = NULL;
 
   for (GSList *file = g_value_get_boxed (value); file != NULL; file = file->next)
@@ -208,9 +238,13 @@ on_drop (LwWindow *window, const GValue *value)
         g_ptr_array_add (sources, (gpointer) path);
       else if (target == NULL)
         target = path;
+      if (path != NULL && g_str_has_suffix (path, ".nvcudmp"))
+        g_ptr_array_add (dumps, (gpointer) path);
     }
 
-  if (target != NULL)
+  if (dumps->len > 1)
+    lw_workbench_open_dumps (lw_window_get_workbench (window), (char **) dumps->pdata);
+  else if (target != NULL)
     on_target_chosen (window, target);
   for (guint i = 0; i < sources->len; i++)
     on_source_chosen (window, sources->pdata[i]);
@@ -235,6 +269,7 @@ lw_file_feature_add (LwWindow *window)
     { "go-to", go_to, .takes_argument = TRUE },
     { "open-program", open_program, NULL, N_ ("Open _Program…"), "file-open", "<Control><Shift>o" },
     { "open-dump", open_dump, NULL, N_ ("Open GPU _Dump…"), "file-open" },
+    { "open-dump-folder", open_dump_folder, NULL, N_ ("Open Folder of D_umps…"), "file-open" },
     { "choose-added-dump", add_dump, can_add_dump, N_ ("Add _Host Core or GPU Dump…"),
       "file-open" },
     { "open-folder", open_folder, NULL, N_ ("Open Project _Folder…"), "file-open",

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <elf.h>
+#include <stdint.h>
 #include <string.h>
-
-#include "core/system/lw-elf-file.h"
 
 /* A dump is an ELF file whose sections are tables, laid out as the toolkit's cudacoredump.h says.
  * A table's sh_link and sh_info name the table and the entry that it belongs to. Entries only grow
@@ -56,33 +56,36 @@
 #define CALL_RETURN_ADDRESS 8
 #define METADATA_FLAGS 24
 
-static inline guint64
-lw_dump_table_count_entries (const GElf_Shdr *table)
+static inline uint64_t
+lw_dump_table_count_entries (const Elf64_Shdr *table)
 {
   return table->sh_entsize > 0 ? table->sh_size / table->sh_entsize : 0;
 }
 
 /* Where a field is in the file. */
-static inline guint64
-lw_dump_table_locate (const GElf_Shdr *table, guint64 entry, guint offset)
+static inline uint64_t
+lw_dump_table_locate (const Elf64_Shdr *table, uint64_t entry, unsigned offset)
 {
   return table->sh_offset + entry * table->sh_entsize + offset;
 }
 
 /* 0 if there is no such entry, or it is older than the field. The table lies within @dump. */
-static inline guint32
-lw_dump_table_get_word (const guint8 *dump, const GElf_Shdr *table, guint64 entry, guint offset)
+static inline uint32_t
+lw_dump_table_get_word (const void *dump, const Elf64_Shdr *table, uint64_t entry, unsigned offset)
 {
-  guint32 word = 0;
+  uint32_t word = 0;
 
   if (entry < lw_dump_table_count_entries (table) && offset + sizeof word <= table->sh_entsize)
-    memcpy (&word, dump + lw_dump_table_locate (table, entry, offset), sizeof word);
+    memcpy (&word, (const char *) dump + lw_dump_table_locate (table, entry, offset), sizeof word);
   return word;
 }
 
-static inline guint64
-lw_dump_table_get_address (const guint8 *dump, const GElf_Shdr *table, guint64 entry, guint offset)
+static inline uint64_t
+lw_dump_table_get_address (const void *dump,
+                           const Elf64_Shdr *table,
+                           uint64_t entry,
+                           unsigned offset)
 {
-  return (guint64) lw_dump_table_get_word (dump, table, entry, offset + 4) << 32 |
+  return (uint64_t) lw_dump_table_get_word (dump, table, entry, offset + 4) << 32 |
          lw_dump_table_get_word (dump, table, entry, offset);
 }

@@ -81,14 +81,14 @@ start_with (const Call *call, char *const *environment)
 static int
 execute (const Call *call, char *const *environment)
 {
-  lw_captured_report (LW_EVENT_EXEC, 1);
+  lw_captured_report ((LwEvent){ LW_EVENT_EXEC, 1 });
   if (call->path == NULL)
     LW_NEXT (fexecve) (call->fd, call->argv, environment);
   else if (call->is_searched)
     LW_NEXT (execvpe) (call->path, call->argv, environment);
   else
     LW_NEXT (execve) (call->path, call->argv, environment);
-  lw_captured_report (LW_EVENT_EXEC, 0);
+  lw_captured_report ((LwEvent){ LW_EVENT_EXEC });
   return -1;
 }
 
@@ -155,7 +155,8 @@ execute_list (Call call, const char *first, va_list rest, bool has_environment)
     int result;                                                                                    \
                                                                                                    \
     va_start (rest, arg);                                                                          \
-    result = execute_list ((Call){ execute, path, NULL, is_searched }, arg, rest, has_environment); \
+    result =                                                                                       \
+        execute_list ((Call){ execute, path, NULL, is_searched }, arg, rest, has_environment);     \
     va_end (rest);                                                                                 \
     return result;                                                                                 \
   }

@@ -2,7 +2,6 @@
  * sees SIG_DFL there: Python and Open MPI install their own handlers only if they do. */
 
 #include <signal.h>
-#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -33,7 +32,7 @@ on_fatal_signal (int number, siginfo_t *info, void *context)
 {
   long thread = syscall (SYS_gettid);
 
-  lw_captured_report (LW_EVENT_SIGNAL, number);
+  lw_captured_report ((LwEvent){ LW_EVENT_SIGNAL, number });
   LW_NEXT (sigaction) (number, &(struct sigaction){ .sa_handler = SIG_DFL }, NULL);
   if (syscall (SYS_rt_tgsigqueueinfo, getpid (), thread, number, info) != 0)
     syscall (SYS_tgkill, getpid (), thread, number);
@@ -67,6 +66,11 @@ sigaction (int sig, const struct sigaction *act, struct sigaction *oact)
 
   if (!is_watched (sig))
     return LW_NEXT (sigaction) (sig, act, oact);
+
+  /* Python does this as it starts. Before that it may still change its allocator, and would then
+   * free the hook with the wrong one. */
+  if (sig == SIGXFSZ && act != NULL && act->sa_handler == SIG_IGN)
+    lw_captured_watch_python ();
 
   previous = single_use[sig];
   if (act != NULL && act->sa_handler == SIG_DFL)
@@ -103,7 +107,8 @@ set_handler (int number, sighandler_t handler, int flags)
 LW_EXPORT sighandler_t
 signal (int sig, sighandler_t handler)
 {
-  return is_watched (sig) ? set_handler (sig, handler, SA_RESTART) : LW_NEXT (signal) (sig, handler);
+  return is_watched (sig) ? set_handler (sig, handler, SA_RESTART)
+                          : LW_NEXT (signal) (sig, handler);
 }
 
 /* What signal() means in strict ISO C. */

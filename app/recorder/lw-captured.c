@@ -10,6 +10,9 @@
 #include <unistd.h>
 
 #define MAX_WORDS 64
+#define MAX_ATTEMPTS 2
+#define COPY_MSEC 30000
+#define COPY_POLL_MSEC 100
 
 LwNext lw_next;
 
@@ -17,8 +20,8 @@ static struct
 {
   bool is_started;
   const char *library;
-  pid_t pid;        /* as the monitor knows it; the child of vfork() has another */
-  bool is_dying;    /* a thread has taken a fatal signal */
+  pid_t pid;     /* as the monitor knows it; the child of vfork() has another */
+  bool is_dying; /* a thread has taken a fatal signal */
   char folder[LW_LINK_MAX_FOLDER];
 } self;
 
@@ -30,6 +33,7 @@ typedef struct
   char *run_folder;
   char *environment[MAX_WORDS];
   char *command[MAX_WORDS + 1];
+  char *copy_command[MAX_WORDS + 1];
 } Settings;
 
 static char *
@@ -75,46 +79,66 @@ read_settings (Settings *settings, const char *library)
   settings->run_folder = take_word (&at);
   take_words (&at, settings->environment);
   settings->command[take_words (&at, settings->command)] = self.folder;
+  settings->copy_command[take_words (&at, settings->copy_command)] = self.folder;
   return size > 0;
 }
 
-/* It returns once the monitor listens, or has found that another does. */
-static void
-start_monitor (const Settings *settings)
+/* A monitor's first process ends once that listens, or has found that another does. It ends with
+ * the last process of its node, which may be just now. */
+static bool
+join_monitor (const Settings *settings, char *const *command)
 {
   pid_t child;
 
-  if (LW_NEXT (posix_spawn) (&child, settings->command[0], NULL, NULL, settings->command,
-                             settings->environment) == 0)
-    while (waitpid (child, NULL, 0) < 0 && errno == EINTR)
-      ;
+  for (int attempt = 0; !lw_link_send (self.folder, (LwEvent){ LW_EVENT_START }); attempt++)
+    {
+      if (attempt == MAX_ATTEMPTS ||
+          LW_NEXT (posix_spawn) (&child, *command, NULL, NULL, command, settings->environment) != 0)
+        return false;
+      while (waitpid (child, NULL, 0) < 0 && errno == EINTR)
+        ;
+    }
+  return true;
 }
 
-static void
-report_failure (const Settings *settings)
+/* NFS remembers that a file was missing, until its folder is opened. */
+static bool
+open_mark (const Settings *settings, const char *name, int flags)
 {
-  char path[PATH_MAX];
-  char host[72] = "";
-  int fd;
+  int folder = open (settings->run_folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  int fd = folder >= 0 ? openat (folder, name, flags | O_CLOEXEC | O_NOFOLLOW, 0600) : -1;
 
-  gethostname (host, sizeof host - 1);
-  (void) snprintf (path, sizeof path, "%s/" LW_LINK_FAILURE_PREFIX "%s", settings->run_folder, host);
-  fd = open (path, O_WRONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
-  if (fd >= 0)
-    close (fd);
+  if (folder >= 0)
+    close (folder);
+  return fd >= 0 && close (fd) == 0;
 }
 
-/* A monitor ends with the last of its processes, which may be just now. */
+static bool
+wait_for_copy (const Settings *settings)
+{
+  for (int waited = 0; waited < COPY_MSEC; waited += COPY_POLL_MSEC)
+    {
+      if (open_mark (settings, LW_LINK_COPY_MADE, O_RDONLY))
+        return true;
+      if (!open_mark (settings, LW_LINK_COPY_WANTED, O_WRONLY | O_CREAT))
+        break;
+      usleep (COPY_POLL_MSEC * 1000);
+    }
+  return false;
+}
+
 static bool
 join (const Settings *settings)
 {
-  for (int attempt = 0; attempt < 3; attempt++)
-    {
-      if (lw_link_send (self.folder, LW_EVENT_START, 0))
-        return true;
-      start_monitor (settings);
-    }
-  report_failure (settings);
+  char failure[128] = LW_LINK_FAILURE_PREFIX;
+
+  if (join_monitor (settings, settings->command))
+    return true;
+  gethostname (failure + strlen (failure), sizeof failure - strlen (failure) - 1);
+  if (!open_mark (settings, failure, O_RDONLY) && wait_for_copy (settings) &&
+      join_monitor (settings, settings->copy_command))
+    return true;
+  open_mark (settings, failure, O_WRONLY | O_CREAT);
   return false;
 }
 
@@ -165,14 +189,14 @@ on_fork_child (void)
 {
   self.pid = getpid ();
   self.is_dying = false;
-  lw_link_send (self.folder, LW_EVENT_START, 0);
+  lw_link_send (self.folder, (LwEvent){ LW_EVENT_START });
 }
 
 /* It was registered first, so it runs last. */
 static void
 on_exit_called (int status, void *data)
 {
-  lw_captured_report (LW_EVENT_EXIT, status);
+  lw_captured_report ((LwEvent){ LW_EVENT_EXIT, status & 0xff });
 }
 
 __attribute__ ((constructor)) static void
@@ -214,20 +238,22 @@ const char *
 lw_recorder_prepare_folder (void)
 {
   start ();
-  return self.library != NULL && lw_link_send (self.folder, LW_EVENT_CUDA, 0) ? self.folder : "";
+  return self.library != NULL && lw_link_send (self.folder, (LwEvent){ LW_EVENT_CUDA })
+             ? self.folder
+             : "";
 }
 
 void
-lw_captured_report (LwEventKind kind, int number)
+lw_captured_report (LwEvent event)
 {
   if (self.library == NULL || getpid () != self.pid)
     return;
-  if (kind == LW_EVENT_SIGNAL)
+  if (event.kind == LW_EVENT_SIGNAL)
     __atomic_store_n (&self.is_dying, true, __ATOMIC_RELAXED);
   /* Without the monitor, the signal would have ended the process before it came to exit. */
-  while (kind == LW_EVENT_EXIT && __atomic_load_n (&self.is_dying, __ATOMIC_RELAXED))
+  while (event.kind == LW_EVENT_EXIT && __atomic_load_n (&self.is_dying, __ATOMIC_RELAXED))
     pause ();
-  lw_link_send (self.folder, kind, kind == LW_EVENT_EXIT ? number & 0xff : number);
+  lw_link_send (self.folder, event);
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
@@ -236,7 +262,7 @@ lw_captured_report (LwEventKind kind, int number)
 LW_EXPORT void
 _exit (int status)
 {
-  lw_captured_report (LW_EVENT_EXIT, status);
+  lw_captured_report ((LwEvent){ LW_EVENT_EXIT, status & 0xff });
   LW_NEXT (_exit) (status);
   __builtin_unreachable ();
 }

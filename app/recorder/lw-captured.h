@@ -17,8 +17,8 @@
 
 #define LW_WRAPPED(X)                                                                              \
   X (_exit)                                                                                        \
-  X (sigaction) X (signal) X (__sysv_signal) X (execve) X (execvpe) X (fexecve) X (posix_spawn)    \
-      X (posix_spawnp)
+  X (sigaction)                                                                                    \
+  X (signal) X (__sysv_signal) X (execve) X (execvpe) X (fexecve) X (posix_spawn) X (posix_spawnp)
 
 /* They are looked up at the start, which a signal handler or the child of vfork() could not do. */
 typedef struct
@@ -33,8 +33,13 @@ extern LwNext lw_next;
 
 /* The library's path. NULL if this process is not being captured. */
 const char *lw_captured_get_library (void);
-/* Tells the monitor of an exec() or an end, and waits for it. */
-void lw_captured_report (LwEventKind kind, int number);
+/* Tells the monitor of an event, and waits for it. */
+void lw_captured_report (LwEvent event);
+
+/* lw-captured-python.c */
+
+/* Does nothing unless an interpreter is running on this thread. */
+void lw_captured_watch_python (void);
 
 /* lw-captured-signals.c */
 

@@ -59,21 +59,23 @@ lw_link_get_address (struct sockaddr_un *address, const char *folder)
 }
 
 static bool
-converse (int fd, const LwEvent *event)
+converse (int fd, LwEvent event)
 {
-  struct timespec limit = { event->kind >= LW_EVENT_EXIT ? SECONDS_AT_END : SECONDS_OTHERWISE };
+  struct timespec limit = { event.kind >= LW_EVENT_UNCAUGHT ? SECONDS_AT_END : SECONDS_OTHERWISE };
   struct pollfd reply = { fd, POLLIN };
   struct ucred monitor;
   long count;
   char byte;
 
+  event.thread = syscall (SYS_gettid);
+  event.environment = (uintptr_t) &environ;
   /* Anybody can listen at an abstract address. */
   if (getsockopt (fd, SOL_SOCKET, SO_PEERCRED, &monitor, &(socklen_t){ sizeof monitor }) != 0 ||
       monitor.uid != geteuid ())
     return false;
-  if (event->kind == LW_EVENT_START)
+  if (event.kind == LW_EVENT_START)
     prctl (PR_SET_PTRACER, (unsigned long) monitor.pid, 0UL, 0UL, 0UL);
-  if (syscall (SYS_sendto, fd, event, sizeof *event, MSG_NOSIGNAL, NULL, 0) < 0)
+  if (syscall (SYS_sendto, fd, &event, sizeof event, MSG_NOSIGNAL, NULL, 0) < 0)
     return false;
   do
     count = syscall (SYS_ppoll, &reply, 1, &limit, NULL, 0);
@@ -82,15 +84,14 @@ converse (int fd, const LwEvent *event)
 }
 
 bool
-lw_link_send (const char *folder, LwEventKind kind, int number)
+lw_link_send (const char *folder, LwEvent event)
 {
   int saved = errno;
-  LwEvent event = { kind, number, syscall (SYS_gettid), (uintptr_t) &environ };
   struct sockaddr_un address;
   socklen_t length = lw_link_get_address (&address, folder);
   int fd = socket (AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
   bool is_answered =
-      fd >= 0 && syscall (SYS_connect, fd, &address, length) == 0 && converse (fd, &event);
+      fd >= 0 && syscall (SYS_connect, fd, &address, length) == 0 && converse (fd, event);
 
   if (fd >= 0)
     syscall (SYS_close, fd);

@@ -31,6 +31,7 @@ link_sources = files('lw-link.c')
 capture_library = shared_module(
   'lanewise-capture',
   'lw-captured-exec.c',
+  'lw-captured-python.c',
   'lw-captured-signals.c',
   'lw-captured.c',
   link_sources,

@@ -11,6 +11,10 @@ def crash():
     ctypes.string_at(1)  # @crash
 
 
+def look_up():
+    return {}["missing"]  # @raise
+
+
 def größe(lock):
     lock.acquire()  # @acquire
 

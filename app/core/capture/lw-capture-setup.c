@@ -8,10 +8,10 @@
 #include <unistd.h>
 
 #include "core/base/lw-error.h"
-#include "core/base/lw-exec-wrapper.h"
 #include "core/base/lw-file.h"
 #include "core/base/lw-text.h"
 #include "core/capture/lw-monitor.h"
+#include "core/capture/lw-own-program.h"
 
 /* Global memory would take as much as the GPU has. Without the abort, a fault gives the program its
  * usual error, and a job goes on after a request. */
@@ -76,17 +76,13 @@ place_library (LwCaptureSetup *self, GError **error)
                   _ ("Neither it nor the temporary folder can hold a library that programs load."));
 }
 
-/* Its last word, the node's folder, is still missing. */
+/* The last word, the node's folder, is still missing. */
 static GStrvBuilder *
-begin_monitor_command (const LwCaptureSetup *self, const char *option)
+begin_monitor_command (const LwCaptureSetup *self, char **program, const char *option)
 {
-  g_auto (GStrv) wrapper = lw_exec_wrapper_dup_command ();
-  g_autofree char *program = lw_file_canonicalize (wrapper[0]);
   GStrvBuilder *words = g_strv_builder_new ();
 
-  g_strv_builder_add (words, program);
-  for (guint i = 1; wrapper[i + 1] != NULL; i++)
-    g_strv_builder_add (words, wrapper[i]);
+  g_strv_builder_addv (words, (const char **) program);
   g_strv_builder_add_many (words, option, self->run, self->library_folder, NULL);
   return words;
 }
@@ -97,14 +93,25 @@ add_word (GString *text, const char *word)
   g_string_append_len (text, word, (gssize) strlen (word) + 1);
 }
 
+/* Takes @program. */
+static void
+add_command (const LwCaptureSetup *self, GString *text, GStrv program)
+{
+  g_autoptr (GStrvBuilder) words = begin_monitor_command (self, program, LW_MONITOR_OPTION);
+  g_auto (GStrv) command = g_strv_builder_end (words);
+
+  add_word (text, "");
+  for (char **word = command; *word != NULL; word++)
+    add_word (text, *word);
+  g_strfreev (program);
+}
+
 static gboolean
 write_settings (LwCaptureSetup *self, GError **error)
 {
   g_autofree char *name = g_strdup_printf ("%08x%08x", g_random_int (), g_random_int ());
   g_autofree char *temporary = g_canonicalize_filename (g_get_tmp_dir (), NULL);
   g_autofree char *path = g_build_filename (self->library_folder, LW_LINK_SETTINGS, NULL);
-  g_autoptr (GStrvBuilder) words = begin_monitor_command (self, LW_MONITOR_OPTION);
-  g_auto (GStrv) command = g_strv_builder_end (words);
   g_autoptr (GString) text = g_string_new (NULL);
   const char *flags = g_getenv (DUMP_FLAGS_VARIABLE);
 
@@ -117,9 +124,8 @@ write_settings (LwCaptureSetup *self, GError **error)
     if (lw_text_matches (*variable, MONITOR_VARIABLE) &&
         text->len + strlen (*variable) < LW_LINK_MAX_SETTINGS / 2)
       add_word (text, *variable);
-  add_word (text, "");
-  for (char **word = command; *word != NULL; word++)
-    add_word (text, *word);
+  add_command (self, text, lw_own_program_dup_command ());
+  add_command (self, text, lw_own_program_dup_copy_command (self->library_folder));
   return lw_state_write (path, text->str, text->len) || lw_file_fail (errno, error);
 }
 
@@ -152,7 +158,8 @@ make_environment (const char *library_folder)
 static gboolean
 start_monitor (LwCaptureSetup *self, GError **error)
 {
-  g_autoptr (GStrvBuilder) words = begin_monitor_command (self, LW_FIRST_MONITOR_OPTION);
+  g_auto (GStrv) program = lw_own_program_dup_command ();
+  g_autoptr (GStrvBuilder) words = begin_monitor_command (self, program, LW_FIRST_MONITOR_OPTION);
   g_auto (GStrv) command = NULL;
   gboolean is_started;
   int ends[2];
@@ -200,6 +207,22 @@ lw_capture_setup_init (LwCaptureSetup *self,
     return FALSE;
   self->environment = make_environment (self->library_folder);
   return start_monitor (self, error);
+}
+
+void
+lw_capture_setup_serve_copy (LwCaptureSetup *self)
+{
+  g_autofree char *wanted = g_build_filename (self->run, LW_LINK_COPY_WANTED, NULL);
+  g_autofree char *made = g_build_filename (self->run, LW_LINK_COPY_MADE, NULL);
+  g_autoptr (GError) error = NULL;
+
+  if (self->has_copy || !lw_shared_file_exists (wanted))
+    return;
+  self->has_copy = TRUE;
+  if (!lw_own_program_copy (self->library_folder, &error))
+    g_printerr (_ ("lanewise: Cannot copy Lanewise for a node that lacks it: %s\n"),
+                error->message);
+  lw_state_write (made, "", 0);
 }
 
 /* The monitor removes the folders, also if this process is killed. */

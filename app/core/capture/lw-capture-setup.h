@@ -13,15 +13,18 @@ typedef struct
   GStrv environment; /* the command's */
   GPid monitor;
   int lifeline; /* to that */
+  gboolean has_copy;
 } LwCaptureSetup;
 
-/* Makes the folders, leaves @summary and @state there, and starts the first monitor. It sets the next
- * number of @state. @self must be zeroed, and be cleared either way. */
+/* Makes the folders, leaves @summary and @state there, and starts the first monitor. It sets the
+ * next number of @state. @self must be zeroed, and be cleared either way. */
 gboolean lw_capture_setup_init (LwCaptureSetup *self,
                                 const char *folder,
                                 const LwCaptureSummary *summary,
                                 LwRunState *state,
                                 GError **error);
+/* Puts a copy of Lanewise beside the library, once a node has asked for one. */
+void lw_capture_setup_serve_copy (LwCaptureSetup *self);
 /* Waits for the monitor to end, and removes all but the evidence. */
 void lw_capture_setup_clear (LwCaptureSetup *self);
 

@@ -23,8 +23,8 @@ become (char **command, const LwCaptureSetup *setup)
   /* SIGKILL cannot be passed on in any other way. */
   prctl (PR_SET_PDEATHSIG, (unsigned long) SIGKILL);
   /* A static program will not report itself. */
-  lw_link_send (setup->node_folder, LW_EVENT_START, 0);
-  lw_link_send (setup->node_folder, LW_EVENT_EXEC, 1);
+  lw_link_send (setup->node_folder, (LwEvent){ LW_EVENT_START });
+  lw_link_send (setup->node_folder, (LwEvent){ LW_EVENT_EXEC, 1 });
   execvpe (command[0], command, setup->environment);
   number = errno;
   g_printerr (_ ("lanewise: Cannot run “%s”: %s.\n"), command[0], g_strerror (number));
@@ -79,7 +79,8 @@ take_signal (int number)
   sigprocmask (SIG_BLOCK, &one, NULL);
 }
 
-/* A terminal signals the whole group, except that it tells only the session's leader of a hangup. */
+/* A terminal signals the whole group, except that it tells only the session's leader of a hangup.
+ */
 static gboolean
 has_reached_command (LwCommandProcess *self, const struct signalfd_siginfo *info)
 {

@@ -20,6 +20,7 @@ static const char *const cause_names[] = {
   [LW_CAUSE_TERMINATED] = "terminated",
   [LW_CAUSE_HANG] = "hang",
   [LW_CAUSE_REQUEST] = "request",
+  [LW_CAUSE_UNCAUGHT] = "uncaught",
 };
 
 static const char *const role_names[] = {
@@ -72,6 +73,7 @@ lw_captured_process_free (LwCapturedProcess *self)
   g_ptr_array_unref (self->threads);
   g_ptr_array_unref (self->notes);
   g_strfreev (self->command);
+  g_free (self->raised);
   g_free (self->host);
   g_free (self);
 }
@@ -99,6 +101,9 @@ lw_captured_process_describe_end (const LwCapturedProcess *self)
     case LW_CAUSE_TERMINATED:
       return name != NULL ? g_strdup_printf (_ ("received SIG%s"), name)
                           : g_strdup_printf (_ ("received signal %d"), self->signal);
+    case LW_CAUSE_UNCAUGHT:
+      return self->raised != NULL ? g_strdup_printf (_ ("raised %s"), self->raised)
+                                  : g_strdup (_ ("raised an exception"));
     case LW_CAUSE_EXIT:
       return g_strdup_printf (_ ("exited with status %d"), self->status);
     case LW_CAUSE_KILLED:
@@ -226,6 +231,7 @@ lw_captured_process_parse (const char *data, gsize size, GError **error)
   self->end = get_cause (root, "end");
   self->signal = get_count (root, "signal", 0);
   self->status = get_count (root, "status", 0);
+  self->raised = g_strdup (lw_member_get_string (root, "raised"));
   add_texts (self->notes, lw_member_get_array (root, "notes"));
   for (guint i = 0; i < lw_elements_count (threads); i++)
     {
@@ -375,6 +381,7 @@ lw_captured_process_print (const LwCapturedProcess *self)
   set_text (root, "end", cause_names[self->end]);
   set_count (root, "signal", self->signal, self->signal != 0);
   set_count (root, "status", self->status, self->status != 0);
+  set_text (root, "raised", self->raised);
   set_texts (root, "notes", (char **) self->notes->pdata, self->notes->len);
   for (guint i = 0; i < self->threads->len; i++)
     {

@@ -17,6 +17,7 @@ typedef enum
   LW_CAUSE_NONE,
   LW_CAUSE_EXCEPTION,  /* of a GPU */
   LW_CAUSE_SIGNAL,     /* a fatal one, such as SIGSEGV */
+  LW_CAUSE_UNCAUGHT,   /* an exception of Python's */
   LW_CAUSE_EXIT,       /* with a status that is not 0 */
   LW_CAUSE_KILLED,     /* a process vanished, as by SIGKILL */
   LW_CAUSE_TERMINATED, /* a rank was sent SIGTERM */
@@ -36,7 +37,7 @@ typedef struct
 {
   int id;
   char *name;
-  gboolean is_faulting;     /* it took the signal, or called exit() */
+  gboolean is_faulting;     /* it took the signal, raised the exception or called exit() */
   GPtrArray *frames;        /* of LwHostFrame, innermost first */
   GPtrArray *python_frames; /* the same; empty without Python */
 } LwCapturedThread;
@@ -53,6 +54,7 @@ typedef struct
   LwCause end;        /* what had befallen this one; LW_CAUSE_NONE if it was running */
   int signal;         /* for LW_CAUSE_SIGNAL and LW_CAUSE_TERMINATED */
   int status;         /* for LW_CAUSE_EXIT */
+  char *raised;       /* the type, for LW_CAUSE_UNCAUGHT; else NULL */
   GPtrArray *notes;   /* sentences on what is missing, and why */
   GPtrArray *threads; /* of LwCapturedThread, the main one first */
 } LwCapturedProcess;
@@ -76,7 +78,7 @@ void lw_captured_thread_free (LwCapturedThread *self);
 
 LwCapturedProcess *lw_captured_process_new (void);
 /* Fails with LW_ERROR_UNAVAILABLE for JSON that is something else, and otherwise if it is damaged
- * or of a later version. No string of the result is NULL, but those of frames. */
+ * or of a later version. No string of the result is NULL, but @raised and those of frames. */
 LwCapturedProcess *lw_captured_process_parse (const char *data, gsize size, GError **error);
 LwCapturedProcess *lw_captured_process_read (const char *path, GError **error);
 char *lw_captured_process_print (const LwCapturedProcess *self);

@@ -32,7 +32,7 @@ typedef struct
   gboolean is_first; /* the process is not in this gathering yet */
   char *name;
   int held_thread;
-  int dump_fd;
+  guint64 traceback;
   LwRecording *recording;
 } Task;
 
@@ -88,7 +88,8 @@ print_within_limit (LwCapturedProcess *process)
           LwCapturedThread *thread = process->threads->pdata[i];
 
           g_ptr_array_set_size (thread->frames, MIN (depth, (int) thread->frames->len));
-          g_ptr_array_set_size (thread->python_frames, MIN (depth, (int) thread->python_frames->len));
+          g_ptr_array_set_size (thread->python_frames,
+                                MIN (depth, (int) thread->python_frames->len));
         }
       g_ptr_array_add (process->notes,
                        g_strdup_printf (_ ("The stacks have been cut to a depth of %d."), depth));
@@ -122,7 +123,7 @@ take_stacks (gpointer data)
 {
   Task *self = data;
 
-  lw_live_stacks_take (self->batch->stacks, self->process, self->held_thread);
+  lw_live_stacks_take (self->batch->stacks, self->process, self->held_thread, self->traceback);
 }
 
 static void
@@ -174,17 +175,15 @@ save_record (Task *self)
 }
 
 static void
-save_dump (gpointer data)
+save_dump (int fd, int pid, gpointer data)
 {
   Task *self = data;
   const LwGathering *gathering = self->batch->gathering;
   g_autofree char *path = self->name != NULL ? dup_path (self, self->name, LW_DUMP_SUFFIX) : NULL;
   g_autoptr (GError) error = NULL;
-  int pid = self->process->pid;
 
-  if (lw_dump_pipe_has_data (self->dump_fd) ||
-      lw_dump_pipe_trigger (gathering->node_folder, pid, &error))
-    lw_dump_pipe_save (self->dump_fd, pid, path, gathering->reserve, &error);
+  if (lw_dump_pipe_has_data (fd) || lw_dump_pipe_trigger (gathering->node_folder, pid, &error))
+    lw_dump_pipe_save (fd, pid, path, gathering->reserve, &error);
   note_failure (self, _ ("There is no GPU dump."), error);
 }
 
@@ -202,12 +201,7 @@ gather_dump (Task *self)
   else if (!self->is_first || live->dump_fd < 0 || live->is_gone)
     return;
 
-  g_clear_handle_id (&live->dump_source, g_source_remove);
-  self->dump_fd = g_steal_fd (&live->dump_fd);
-  lw_fiber_run_in_thread (save_dump, self);
-  /* At no time may the FIFO be without a reader, or the driver would wait for one. */
-  live->dump_fd = lw_dump_pipe_open (self->batch->gathering->node_folder, live->pid);
-  close (self->dump_fd);
+  lw_job_process_use_dump_pipe (live, self->batch->gathering->node_folder, save_dump, self);
 }
 
 /* The launcher may be about to kill the process, so what is quick and tells most comes first. */
@@ -251,8 +245,12 @@ task_new (Batch *batch, LwJobProcess *live, GHashTable *all)
   process->cause = batch->gathering->cause;
   lw_job_process_copy_end (live, process);
 
-  *self = (Task){ batch, lw_job_process_ref (live), process,
-                  live->gathering != batch->gathering->number, .held_thread = live->end_thread };
+  *self = (Task){ batch,
+                  lw_job_process_ref (live),
+                  process,
+                  live->gathering != batch->gathering->number,
+                  .held_thread = live->end_thread,
+                  live->traceback };
   self->name = self->is_first ? dup_name (live, process) : g_strdup (live->name);
   live->gathering = batch->gathering->number;
   live->is_outdated = FALSE;

@@ -5,7 +5,9 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include "core/base/lw-fiber.h"
 #include "core/base/lw-text.h"
+#include "core/capture/lw-dump-pipes.h"
 
 #define MAX_VARIABLES 4096
 #define MAX_DEPTH 256
@@ -17,10 +19,8 @@ static const struct
   const char *needed; /* a batch script has SLURM_PROCID too, and is no task of a step */
   const char *count;
 } rank_variables[] = {
-  { NULL },
-  { "SLURM_PROCID", "SLURM_STEP_ID", "SLURM_STEP_NUM_TASKS" },
-  { "PMI_RANK" },
-  { "OMPI_COMM_WORLD_RANK", NULL, "OMPI_COMM_WORLD_SIZE" },
+  { NULL },       { "SLURM_PROCID", "SLURM_STEP_ID", "SLURM_STEP_NUM_TASKS" },
+  { "PMI_RANK" }, { "OMPI_COMM_WORLD_RANK", NULL, "OMPI_COMM_WORLD_SIZE" },
   { "RANK" },
 };
 
@@ -77,7 +77,8 @@ lw_task_status_read (LwTaskStatus *self, int pid, int thread)
     START = 19,
     N_FIELDS
   };
-  g_autofree char *entry = thread != 0 ? g_strdup_printf ("task/%d/stat", thread) : g_strdup ("stat");
+  g_autofree char *entry =
+      thread != 0 ? g_strdup_printf ("task/%d/stat", thread) : g_strdup ("stat");
   g_autofree char *text = read_entry (pid, entry, NULL);
   const char *name = text != NULL ? strchr (text, '(') : NULL;
   char *at = name != NULL ? strrchr (text, ')') : NULL;
@@ -176,6 +177,7 @@ job_process_clear (gpointer data)
     close (self->dump_fd);
   g_strfreev (self->command);
   g_free (self->program);
+  g_free (self->raised);
   g_free (self->name);
 }
 
@@ -256,10 +258,45 @@ lw_job_process_identify (LwJobProcess *self)
                              get_number (environment, rank_variables[i].count, 0) };
 }
 
+typedef struct
+{
+  LwDumpFunc func;
+  int fd;
+  int pid;
+  gpointer data;
+} DumpCall;
+
+static void
+call_dump_func (gpointer data)
+{
+  const DumpCall *call = data;
+
+  call->func (call->fd, call->pid, call->data);
+}
+
+/* A FIFO that has had a writer stays at its end, so it is opened anew. At no time may it be without
+ * a reader, or the driver would wait for one. */
+void
+lw_job_process_use_dump_pipe (LwJobProcess *self,
+                              const char *node_folder,
+                              LwDumpFunc func,
+                              gpointer data)
+{
+  g_autoptr (LwJobProcess) kept = lw_job_process_ref (self);
+  DumpCall call = { func, g_steal_fd (&self->dump_fd), self->pid, data };
+
+  g_clear_handle_id (&self->dump_source, g_source_remove);
+  lw_fiber_run_in_thread (call_dump_func, &call);
+  if (!self->is_gone)
+    self->dump_fd = lw_dump_pipe_open (node_folder, self->pid);
+  close (call.fd);
+}
+
 void
 lw_job_process_copy_end (const LwJobProcess *self, LwCapturedProcess *to)
 {
   to->end = self->end;
+  lw_text_set (&to->raised, self->end == LW_CAUSE_UNCAUGHT ? self->raised : NULL);
   to->signal = self->end == LW_CAUSE_SIGNAL ? self->end_number : 0;
   to->status = self->end == LW_CAUSE_EXIT ? self->end_number : 0;
 }
@@ -338,7 +375,8 @@ lw_job_process_get_role (const LwJobProcess *self, GHashTable *all)
 
   if (lw_job_process_is_client (self) || is_one_of (self, launchers))
     return LW_ROLE_LAUNCHER;
-  for (g_hash_table_iter_init (&iter, all); g_hash_table_iter_next (&iter, NULL, (gpointer) &other);)
+  for (g_hash_table_iter_init (&iter, all);
+       g_hash_table_iter_next (&iter, NULL, (gpointer) &other);)
     {
       if (other->rank.source > self->rank.source && descends_from (other, self, all))
         return LW_ROLE_LAUNCHER;
@@ -360,8 +398,8 @@ lw_job_process_leads_rank (const LwJobProcess *self, GHashTable *all)
   if (self->rank.number < 0 || (parent == NULL && self->has_known_parent))
     return FALSE;
   return !has_same_rank (self, parent) ||
-         (lw_job_process_is_shell (parent) &&
-          (strstr (self->program, "/python") != NULL || lw_job_process_has_mapped (self, "/libmpi")));
+         (lw_job_process_is_shell (parent) && (strstr (self->program, "/python") != NULL ||
+                                               lw_job_process_has_mapped (self, "/libmpi")));
 }
 
 gboolean
@@ -374,7 +412,8 @@ lw_job_process_is_copy (const LwJobProcess *self, GHashTable *all)
   if (parent == NULL || lw_job_process_is_shell (self) ||
       !g_str_equal (parent->program, self->program))
     return FALSE;
-  for (g_hash_table_iter_init (&iter, all); g_hash_table_iter_next (&iter, NULL, (gpointer) &other);)
+  for (g_hash_table_iter_init (&iter, all);
+       g_hash_table_iter_next (&iter, NULL, (gpointer) &other);)
     if (other != self && other->status.parent == parent->pid &&
         g_str_equal (other->program, self->program))
       return TRUE;

@@ -2,12 +2,13 @@
 
 #include "core/capture/lw-evidence.h"
 
-/* A process of a captured job, as the monitor of its node knows it. Only the main thread uses it. */
+/* A process of a captured job, as the monitor of its node knows it. Only the main thread uses it.
+ */
 
 typedef struct
 {
-  int number; /* or -1 */
-  int source; /* which variable gave it: 0 for none, and more for a launcher that is further in */
+  int number;  /* or -1 */
+  int source;  /* which variable gave it: 0 for none, and more for a launcher that is further in */
   int n_ranks; /* that mpirun or srun was to start, or 0 */
 } LwRank;
 
@@ -31,22 +32,27 @@ typedef struct
   char *program;
   LwRank rank;
   gboolean has_known_parent; /* had, when it started */
-  guint64 environment; /* the address of environ; 0 without the preloaded library */
+  guint64 environment;       /* the address of environ; 0 without the preloaded library */
 
   gboolean uses_cuda;
   int dump_fd; /* of the FIFO that the driver writes to, or -1 */
   guint dump_source;
+  guint64 gpu_sample; /* see lw_dump_pipe_sample() */
 
   LwCause end;
   int end_number; /* the signal or the status */
   int end_thread;
+  char *raised;
+  guint64 traceback;   /* of that, while the process is held */
   gboolean is_leaving; /* it has said that it ends */
   gboolean is_gone;
 
-  char *name;          /* of its files in the last gathering */
-  guint gathering;     /* the number of that, or 0 */
+  char *name;           /* of its files in the last gathering */
+  guint gathering;      /* the number of that, or 0 */
   gboolean is_outdated; /* something has befallen it since */
 } LwJobProcess;
+
+typedef void (*LwDumpFunc) (int fd, int pid, gpointer data);
 
 /* Of the whole process if @thread is 0. FALSE if there is none. */
 gboolean lw_task_status_read (LwTaskStatus *self, int pid, int thread);
@@ -66,6 +72,12 @@ void lw_job_process_unref (LwJobProcess *self);
 gboolean lw_job_process_poll (LwJobProcess *self);
 /* Reads its command and its rank anew, which it may have set for itself. */
 void lw_job_process_identify (LwJobProcess *self);
+/* Calls @func in a thread, with the FIFO of its dumps, which must be open and is not watched
+ * afterwards. Only a fiber may call it. */
+void lw_job_process_use_dump_pipe (LwJobProcess *self,
+                                   const char *node_folder,
+                                   LwDumpFunc func,
+                                   gpointer data);
 void lw_job_process_copy_end (const LwJobProcess *self, LwCapturedProcess *to);
 gboolean lw_job_process_has_mapped (const LwJobProcess *self, const char *part_of_path);
 gboolean lw_job_process_is_shell (const LwJobProcess *self);

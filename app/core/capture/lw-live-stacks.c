@@ -32,6 +32,7 @@ typedef struct
   LwLiveStacks *stacks;
   LwCapturedProcess *process;
   int held_thread;
+  guint64 traceback;
   LwInterpreter interpreter;
   LwCapturedThread *thread;
 } Taking;
@@ -130,7 +131,11 @@ take_thread (const LwStoppedThread *stopped, gpointer data)
         bare->object = get_object (self, frames[i].module);
       g_ptr_array_add (self->thread->frames, bare);
     }
-  lw_interpreter_read_stack (&self->interpreter, stopped, self->thread->python_frames);
+  if (stopped->id == self->held_thread && self->traceback != 0)
+    lw_interpreter_read_traceback (&self->interpreter, stopped->id, self->traceback,
+                                   self->thread->python_frames);
+  else
+    lw_interpreter_read_stack (&self->interpreter, stopped, self->thread->python_frames);
 }
 
 static void
@@ -143,11 +148,14 @@ add_note (LwCapturedProcess *process, char *note)
 }
 
 void
-lw_live_stacks_take (LwLiveStacks *self, LwCapturedProcess *process, int held_thread)
+lw_live_stacks_take (LwLiveStacks *self,
+                     LwCapturedProcess *process,
+                     int held_thread,
+                     guint64 traceback)
 {
   g_autoptr (GArray) ids = lw_proc_list_threads (process->pid);
   g_autoptr (LwThreadReader) reader = NULL;
-  Taking taking = { self, process, held_thread };
+  Taking taking = { self, process, held_thread, traceback };
 
   for (guint i = 0; i < ids->len; i++)
     {

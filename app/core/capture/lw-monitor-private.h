@@ -5,6 +5,8 @@
 #include "core/capture/lw-run-folder.h"
 #include "recorder/lw-link.h"
 
+#define LW_MONITOR_TICK_MSEC 250
+
 typedef struct
 {
   gboolean is_first;
@@ -22,7 +24,7 @@ typedef struct
 
   LwGathering gathering; /* the latest */
   gboolean is_gathering;
-  LwFiberLock tracing;   /* a thread can have only one tracer */
+  LwFiberLock tracing; /* a thread can have only one tracer */
   gint64 start_time;
   gboolean has_progress; /* since it was last looked for */
   gint64 end_time;       /* when the processes were told to end, or 0 */
@@ -43,6 +45,8 @@ void lw_monitor_end_if_idle (LwMonitor *self);
 /* lw-monitor-processes.c */
 
 gboolean lw_monitor_listen (LwMonitor *self);
+/* A new array, with a reference to each. */
+GPtrArray *lw_monitor_list_processes (LwMonitor *self);
 /* Adds the descendants that do not have the preloaded library. */
 void lw_monitor_adopt (LwMonitor *self);
 /* Notices the processes that have ended without a word. */
@@ -51,3 +55,8 @@ void lw_monitor_poll_processes (LwMonitor *self);
 void lw_monitor_watch_dumps (LwMonitor *self);
 /* Lets the held processes go on to their ends. */
 void lw_monitor_release (LwMonitor *self);
+
+/* lw-monitor-progress.c */
+
+/* A fiber that keeps the node's idle time, until the monitor is over. */
+void lw_monitor_watch_progress (gpointer monitor);

@@ -7,19 +7,32 @@
 
 #include "core/capture/lw-dump-pipes.h"
 #include "core/capture/lw-monitor-private.h"
+#include "core/capture/lw-python-stack.h"
 #include "recorder/lw-recorder-format.h"
 
 typedef struct
 {
   LwMonitor *monitor;
   LwJobProcess *process;
-  int fd;
 } DumpWatch;
 
 static LwJobProcess *
 find (LwMonitor *self, int pid)
 {
   return g_hash_table_lookup (self->processes, GINT_TO_POINTER (pid));
+}
+
+GPtrArray *
+lw_monitor_list_processes (LwMonitor *self)
+{
+  GPtrArray *all = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_job_process_unref);
+  GHashTableIter iter;
+  gpointer process;
+
+  for (g_hash_table_iter_init (&iter, self->processes);
+       g_hash_table_iter_next (&iter, NULL, &process);)
+    g_ptr_array_add (all, lw_job_process_ref (process));
+  return all;
 }
 
 static void
@@ -36,6 +49,7 @@ forget (LwMonitor *self, LwJobProcess *process)
       g_unlink (path);
     }
   g_clear_handle_id (&process->dump_source, g_source_remove);
+  process->is_gone = TRUE;
   g_hash_table_remove (self->processes, GINT_TO_POINTER (process->pid));
 }
 
@@ -116,12 +130,12 @@ is_essential (LwMonitor *self, const LwJobProcess *process)
 void
 lw_monitor_poll_processes (LwMonitor *self)
 {
-  g_autoptr (GList) all = g_hash_table_get_values (self->processes);
+  g_autoptr (GPtrArray) all = lw_monitor_list_processes (self);
   g_autoptr (GPtrArray) gone = g_ptr_array_new ();
 
-  for (GList *link = all; link != NULL; link = link->next)
+  for (guint i = 0; i < all->len; i++)
     {
-      LwJobProcess *process = link->data;
+      LwJobProcess *process = all->pdata[i];
 
       if (lw_job_process_poll (process))
         continue;
@@ -135,23 +149,19 @@ lw_monitor_poll_processes (LwMonitor *self)
 }
 
 static void
-discard_dump (gpointer data)
+discard_dump (int fd, int pid, gpointer data)
 {
-  DumpWatch *watch = data;
-
-  lw_dump_pipe_save (watch->fd, watch->process->pid, NULL, 0, NULL);
+  lw_dump_pipe_save (fd, pid, NULL, 0, NULL);
 }
 
 static void
 drain (gpointer data)
 {
   g_autofree DumpWatch *watch = data;
+  g_autoptr (LwJobProcess) process = watch->process;
 
-  lw_fiber_run_in_thread (discard_dump, watch);
-  if (find (watch->monitor, watch->process->pid) == watch->process)
-    watch->process->dump_fd = lw_dump_pipe_open (watch->monitor->node_folder, watch->process->pid);
-  close (watch->fd);
-  lw_job_process_unref (watch->process);
+  if (process->dump_fd >= 0 && !process->is_outdated)
+    lw_job_process_use_dump_pipe (process, watch->monitor->node_folder, discard_dump, NULL);
   watch->monitor->n_fibers--;
 }
 
@@ -164,9 +174,8 @@ on_dump (int fd, GIOCondition condition, gpointer data)
   process->dump_source = 0;
   if (lw_dump_pipe_has_data (fd))
     lw_monitor_consider (watch->monitor, process, LW_CAUSE_EXCEPTION);
-  if (!lw_dump_pipe_has_data (fd) || !process->is_outdated)
+  if (!process->is_outdated)
     {
-      process->dump_fd = -1;
       watch->monitor->n_fibers++;
       lw_job_process_ref (process);
       lw_fiber_spawn (drain, g_memdup2 (watch, sizeof *watch));
@@ -177,22 +186,20 @@ on_dump (int fd, GIOCondition condition, gpointer data)
 static void
 watch_dump (LwMonitor *self, LwJobProcess *process)
 {
-  DumpWatch watch = { self, process, process->dump_fd };
+  DumpWatch watch = { self, process };
 
   if (process->dump_fd >= 0 && process->dump_source == 0)
-    process->dump_source = g_unix_fd_add_full (G_PRIORITY_DEFAULT, watch.fd, G_IO_IN, on_dump,
-                                               g_memdup2 (&watch, sizeof watch), g_free);
+    process->dump_source = g_unix_fd_add_full (G_PRIORITY_DEFAULT, process->dump_fd, G_IO_IN,
+                                               on_dump, g_memdup2 (&watch, sizeof watch), g_free);
 }
 
 void
 lw_monitor_watch_dumps (LwMonitor *self)
 {
-  GHashTableIter iter;
-  gpointer process;
+  g_autoptr (GPtrArray) all = lw_monitor_list_processes (self);
 
-  for (g_hash_table_iter_init (&iter, self->processes);
-       g_hash_table_iter_next (&iter, NULL, &process);)
-    watch_dump (self, process);
+  for (guint i = 0; i < all->len; i++)
+    watch_dump (self, all->pdata[i]);
 }
 
 static int
@@ -215,12 +222,17 @@ answer (int connection)
 
 /* Slurm kills a monitor as soon as the last task has ended, so that waits until all is tidy. */
 static void
-let_end (LwMonitor *self, int connection)
+let_go (LwMonitor *self, int connection)
 {
   LwJobProcess *process = find (self, get_peer (connection));
 
-  if (process != NULL)
+  if (process != NULL && process->is_leaving)
     note_end (self, process);
+  else if (process != NULL)
+    {
+      process->traceback = 0;
+      process->end_thread = 0;
+    }
   lw_monitor_end_if_idle (self);
   answer (connection);
 }
@@ -229,7 +241,7 @@ void
 lw_monitor_release (LwMonitor *self)
 {
   for (guint i = 0; i < self->held->len; i++)
-    let_end (self, g_array_index (self->held, int, i));
+    let_go (self, g_array_index (self->held, int, i));
   g_array_set_size (self->held, 0);
 }
 
@@ -243,6 +255,12 @@ is_interruption (const LwEvent *event)
 static LwCause
 find_cause (LwMonitor *self, const LwJobProcess *process, const LwEvent *event)
 {
+  const LwJobProcess *parent = find (self, process->status.parent);
+
+  if (event->kind == LW_EVENT_UNCAUGHT)
+    return parent == NULL || lw_job_process_is_shell (parent) || is_essential (self, process)
+               ? LW_CAUSE_UNCAUGHT
+               : LW_CAUSE_NONE;
   if (event->kind == LW_EVENT_EXIT)
     return is_essential (self, process) ? LW_CAUSE_EXIT : LW_CAUSE_NONE;
   if (event->number != SIGTERM)
@@ -258,10 +276,16 @@ handle_end (LwMonitor *self, LwJobProcess *process, const LwEvent *event)
 
   if (process->is_leaving)
     return self->is_gathering;
-  process->is_leaving = TRUE;
+  process->is_leaving = event->kind != LW_EVENT_UNCAUGHT;
   process->end_thread = (int) event->thread;
   process->end_number = event->number;
-  if (event->number != 0 && !is_interruption (event))
+  process->traceback = event->traceback;
+  if (event->kind == LW_EVENT_UNCAUGHT)
+    {
+      g_free (process->raised);
+      process->raised = lw_python_dup_type_name (process->pid, event->exception_type);
+    }
+  if (event->kind == LW_EVENT_UNCAUGHT || (event->number != 0 && !is_interruption (event)))
     {
       /* It may be the launcher's answer to the death of another. */
       lw_monitor_poll_processes (self);
@@ -295,7 +319,7 @@ handle_event (LwMonitor *self, int connection, int pid, const LwEvent *event)
       if (handle_end (self, process, event))
         g_array_append_val (self->held, connection);
       else
-        let_end (self, connection);
+        let_go (self, connection);
       return;
     }
   answer (connection);

@@ -10,25 +10,11 @@
 
 #include "core/capture/lw-dump-pipes.h"
 #include "core/capture/lw-monitor-private.h"
-#include "core/capture/lw-progress.h"
 
-#define TICK_MSEC 250
 #define GATHERING_TICK_MSEC 50
-#define MAX_CHECK_INTERVAL (10 * G_TIME_SPAN_SECOND)
 #define GRACE_TIME (3 * G_TIME_SPAN_SECOND)
 /* For the process that has started the monitor to report to it. */
 #define START_TIME (10 * G_TIME_SPAN_SECOND)
-
-#define FOR_EACH_PROCESS(self, iter, process)                                                      \
-  for (g_hash_table_iter_init (&(iter), (self)->processes);                                        \
-       g_hash_table_iter_next (&(iter), NULL, (gpointer) & (process));)
-
-typedef struct
-{
-  LwProgress *progress;
-  GArray *pids;
-  gboolean has_progress;
-} Check;
 
 static void
 spawn (LwMonitor *self, LwFiberFunc func)
@@ -40,18 +26,20 @@ spawn (LwMonitor *self, LwFiberFunc func)
 void
 lw_monitor_write_state (LwMonitor *self)
 {
-  LwJobProcess *process;
-  GHashTableIter iter;
+  g_autoptr (GPtrArray) all = NULL;
 
   self->node.count++;
   self->node.n_processes = g_hash_table_size (self->processes);
   self->node.n_ranks = g_hash_table_size (self->ranks);
   self->node.has_ranks = self->node.has_clients = FALSE;
-  FOR_EACH_PROCESS (self, iter, process)
-  {
-    self->node.has_ranks |= process->rank.number >= 0;
-    self->node.has_clients |= lw_job_process_is_client (process);
-  }
+  all = lw_monitor_list_processes (self);
+  for (guint i = 0; i < all->len; i++)
+    {
+      LwJobProcess *process = all->pdata[i];
+
+      self->node.has_ranks |= process->rank.number >= 0;
+      self->node.has_clients |= lw_job_process_is_client (process);
+    }
   lw_state_write (self->node_path, &self->node, sizeof self->node);
 }
 
@@ -78,14 +66,16 @@ lw_monitor_end_if_idle (LwMonitor *self)
 static gboolean
 has_outdated (LwMonitor *self)
 {
-  LwJobProcess *process;
-  GHashTableIter iter;
+  g_autoptr (GPtrArray) all = NULL;
 
-  FOR_EACH_PROCESS (self, iter, process)
-  {
-    if (process->is_outdated)
-      return TRUE;
-  }
+  all = lw_monitor_list_processes (self);
+  for (guint i = 0; i < all->len; i++)
+    {
+      LwJobProcess *process = all->pdata[i];
+
+      if (process->is_outdated)
+        return TRUE;
+    }
   return FALSE;
 }
 
@@ -134,27 +124,28 @@ static void
 join_gathering (LwMonitor *self, guint number, LwCause cause)
 {
   g_autofree char *folder = g_path_get_dirname (self->run_folder);
-  LwJobProcess *process;
-  GHashTableIter iter;
+  g_autoptr (GPtrArray) all = NULL;
 
   g_free (self->gathering.folder);
   self->gathering = (LwGathering){ number, cause, lw_capture_dup_folder (folder, number),
                                    self->node_folder, lw_disk_get_free (folder) / 2 };
   resume_gathering (self);
   lw_monitor_adopt (self);
-  FOR_EACH_PROCESS (self, iter, process)
-  {
-    lw_job_process_identify (process);
-    process->is_outdated = !process->is_gone || process->end != LW_CAUSE_NONE;
-  }
+  all = lw_monitor_list_processes (self);
+  for (guint i = 0; i < all->len; i++)
+    {
+      LwJobProcess *process = all->pdata[i];
+
+      lw_job_process_identify (process);
+      process->is_outdated = !process->is_gone || process->end != LW_CAUSE_NONE;
+    }
 }
 
 static void
 end_processes (LwMonitor *self)
 {
   gboolean is_first_time = self->end_time == 0;
-  LwJobProcess *process;
-  GHashTableIter iter;
+  g_autoptr (GPtrArray) all = NULL;
 
   if (is_first_time)
     self->end_time = g_get_monotonic_time ();
@@ -162,11 +153,15 @@ end_processes (LwMonitor *self)
     return;
 
   lw_monitor_adopt (self);
-  FOR_EACH_PROCESS (self, iter, process)
-  {
-    if (lw_job_process_poll (process) && kill (process->pid, is_first_time ? SIGTERM : SIGKILL) == 0)
-      kill (process->pid, SIGCONT);
-  }
+  all = lw_monitor_list_processes (self);
+  for (guint i = 0; i < all->len; i++)
+    {
+      LwJobProcess *process = all->pdata[i];
+
+      if (lw_job_process_poll (process) &&
+          kill (process->pid, is_first_time ? SIGTERM : SIGKILL) == 0)
+        kill (process->pid, SIGCONT);
+    }
 }
 
 void
@@ -191,7 +186,8 @@ describe (LwMonitor *self, const LwJobProcess *process, LwCause cause)
   what = lw_captured_process_describe_end (ended);
   /* Translators: The last part is such as “received SIGSEGV”. */
   if (lw_job_process_get_role (process, self->processes) == LW_ROLE_RANK)
-    return g_strdup_printf (_ ("Rank %d on %s %s."), process->rank.number, g_get_host_name (), what);
+    return g_strdup_printf (_ ("Rank %d on %s %s."), process->rank.number, g_get_host_name (),
+                            what);
   return g_strdup_printf (_ ("Process %d (%s) on %s %s."), process->pid, process->status.name,
                           g_get_host_name (), what);
 }
@@ -206,11 +202,16 @@ lw_monitor_consider (LwMonitor *self, LwJobProcess *process, LwCause cause)
 
   if (cause == LW_CAUSE_NONE || self->is_over)
     return;
-  if (process->end == LW_CAUSE_NONE && cause != LW_CAUSE_TERMINATED)
+  /* While the first to fail is held, the others have causes of their own. */
+  if ((process->end == LW_CAUSE_NONE ||
+       (process->end == LW_CAUSE_UNCAUGHT && cause == LW_CAUSE_SIGNAL && !self->is_gathering)) &&
+      cause != LW_CAUSE_TERMINATED)
     {
       process->end = cause;
-      process->is_outdated |= self->is_gathering && (cause != LW_CAUSE_KILLED ||
-                                                     process->gathering != self->gathering.number);
+      process->is_outdated |=
+          self->is_gathering &&
+          (process->gathering != self->gathering.number ||
+           (cause != LW_CAUSE_KILLED && self->gathering.cause != LW_CAUSE_KILLED));
     }
   lw_monitor_follow_run (self);
   if (self->is_gathering)
@@ -236,54 +237,6 @@ lw_monitor_consider (LwMonitor *self, LwJobProcess *process, LwCause cause)
   cause = lw_run_folder_begin_gathering (self->run_folder, &number, cause, description);
   if (cause != LW_CAUSE_NONE)
     join_gathering (self, number, cause);
-}
-
-static void
-run_check (gpointer data)
-{
-  Check *check = data;
-
-  check->has_progress = lw_progress_check (check->progress, check->pids);
-}
-
-/* Time in which the monitor did not run counts for nothing: the job was suspended as well. */
-static void
-watch_progress (gpointer data)
-{
-  LwMonitor *self = data;
-  g_autoptr (GArray) pids = g_array_new (FALSE, FALSE, sizeof (int));
-  Check check = { lw_progress_new (self->node_folder), pids };
-  GTimeSpan interval = MIN (self->run.hang_after / 10, MAX_CHECK_INTERVAL);
-  LwJobProcess *process;
-  GHashTableIter iter;
-
-  while (!self->is_over)
-    {
-      gint64 start = g_get_monotonic_time ();
-      GTimeSpan slept = 0;
-
-      do
-        lw_fiber_sleep (TICK_MSEC);
-      while ((slept += TICK_MSEC * G_TIME_SPAN_MILLISECOND) < interval && !self->is_over);
-      if (self->is_gathering || self->is_over)
-        continue;
-
-      lw_monitor_adopt (self);
-      g_array_set_size (pids, 0);
-      FOR_EACH_PROCESS (self, iter, process) { g_array_append_val (pids, process->pid); }
-      lw_fiber_lock (&self->tracing);
-      lw_fiber_run_in_thread (run_check, &check);
-      lw_fiber_unlock (&self->tracing);
-
-      self->node.idle += MIN (g_get_monotonic_time () - start, 2 * slept);
-      if (check.has_progress || self->has_progress)
-        self->node.idle = 0;
-      self->has_progress = FALSE;
-      if (!self->is_over)
-        lw_monitor_write_state (self);
-    }
-  lw_progress_free (check.progress);
-  self->n_fibers--;
 }
 
 static gboolean
@@ -372,9 +325,9 @@ serve (LwMonitor *self, int ready)
   self->gathering.number = self->node.gathered = self->run.gathering;
   lw_monitor_write_state (self);
 
-  g_timeout_add (TICK_MSEC, on_tick, self);
+  g_timeout_add (LW_MONITOR_TICK_MSEC, on_tick, self);
   if (self->run.hang_after > 0)
-    spawn (self, watch_progress);
+    spawn (self, lw_monitor_watch_progress);
   if (self->is_first && send (ready, "", 1, 0) == 1)
     g_unix_fd_add (ready, G_IO_IN, on_supervisor_gone, self);
   else

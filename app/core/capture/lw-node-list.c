@@ -151,16 +151,22 @@ lw_node_list_judge (LwNodeList *self, GTimeSpan hang_after)
 }
 
 guint
-lw_node_list_count_processes (LwNodeList *self)
+lw_node_list_count (LwNodeList *self, guint *n_processes)
 {
   GHashTableIter iter;
   const Node *node;
   guint count = 0;
+  guint sum = 0;
 
   for (g_hash_table_iter_init (&iter, self->nodes);
        g_hash_table_iter_next (&iter, NULL, (gpointer) &node);)
     if (node->is_own && !node->state.has_ended)
-      count += node->state.n_processes;
+      {
+        count++;
+        sum += node->state.n_processes;
+      }
+  if (n_processes != NULL)
+    *n_processes = sum;
   return count;
 }
 

@@ -19,7 +19,7 @@
 #define STACK_WORDS 2048
 #define RED_ZONE 128
 #define MAX_VALUES (1 << 16)
-#define MIN_FAULTS 64
+#define MIN_FAULTS_A_SECOND 256
 /* The kernel counts a thread's time in hundredths of a second. */
 #define MIN_CPU_TIME (25 * G_TIME_SPAN_MILLISECOND)
 #define BUSY_THREAD_PERCENT 10
@@ -50,6 +50,7 @@ struct _LwProgress
   GHashTable *processes; /* the same, with the bytes of its record */
   guint round;
   gint64 time;
+  gboolean has_used_cuda;
 };
 
 typedef struct
@@ -264,10 +265,9 @@ check_process (LwProgress *self, int pid, GTimeSpan elapsed, GArray *busy)
     return FALSE;
   update_task (self, self->processes, pid, now, &before);
   rest = now.status.cpu_time - before.status.cpu_time;
-  has_progress = now.n_bytes != before.n_bytes ||
-                 (now.status.n_faults >= before.status.n_faults + MIN_FAULTS &&
-                  now.status.n_faults - before.status.n_faults >=
-                      (guint64) (MIN_FAULTS * elapsed / (G_TIME_SPAN_SECOND / 4)));
+  self->has_used_cuda |= now.n_bytes != before.n_bytes;
+  has_progress = now.status.n_faults >
+                 before.status.n_faults + MIN_FAULTS_A_SECOND * elapsed / G_TIME_SPAN_SECOND;
 
   for (guint i = 0; i < threads->len; i++)
     {
@@ -280,8 +280,8 @@ check_process (LwProgress *self, int pid, GTimeSpan elapsed, GArray *busy)
           lw_text_matches (now.status.name, SERVICE_THREAD) ? 0 : count_bytes (pid, thread.id);
       thread.task = update_task (self, self->threads, thread.id, now, &before);
       cpu_time = now.status.cpu_time - before.status.cpu_time;
-      has_progress |= now.n_bytes != before.n_bytes ||
-                      (now.status.state == 'D' && before.status.state == 'D');
+      has_progress |=
+          now.n_bytes != before.n_bytes || (now.status.state == 'D' && before.status.state == 'D');
       /* On a crowded machine a thread may get little time. */
       if (is_share (cpu_time, elapsed, BUSY_THREAD_PERCENT) ||
           (now.status.state == 'R' && before.status.state == 'R'))
@@ -299,10 +299,9 @@ is_old (gpointer id, gpointer task, gpointer self)
   return ((Task *) task)->round != ((LwProgress *) self)->round;
 }
 
-gboolean
-lw_progress_check (LwProgress *self, const GArray *pids)
+static gboolean
+check_processes (LwProgress *self, const GArray *pids, GArray *busy)
 {
-  g_autoptr (GArray) busy = g_array_new (FALSE, FALSE, sizeof (BusyThread));
   GTimeSpan elapsed = g_get_monotonic_time () - self->time;
   gboolean has_progress = FALSE;
 
@@ -312,5 +311,23 @@ lw_progress_check (LwProgress *self, const GArray *pids)
     has_progress |= check_process (self, g_array_index (pids, int, i), elapsed, busy);
   g_hash_table_foreach_remove (self->threads, is_old, self);
   g_hash_table_foreach_remove (self->processes, is_old, self);
+  return has_progress;
+}
+
+gboolean
+lw_progress_check (LwProgress *self, const GArray *pids)
+{
+  g_autoptr (GArray) busy = g_array_new (FALSE, FALSE, sizeof (BusyThread));
+  gboolean has_progress = check_processes (self, pids, busy) || self->has_used_cuda;
+
+  self->has_used_cuda = FALSE;
   return has_progress || has_any_moved (busy);
+}
+
+void
+lw_progress_skip (LwProgress *self, const GArray *pids)
+{
+  g_autoptr (GArray) busy = g_array_new (FALSE, FALSE, sizeof (BusyThread));
+
+  check_processes (self, pids, busy);
 }

@@ -8,6 +8,8 @@ typedef struct _LwProgress LwProgress;
 /* The records lie in @node_folder. */
 LwProgress *lw_progress_new (const char *node_folder);
 void lw_progress_free (LwProgress *self);
-/* Whether any of @pids, which are ints, has made progress since the last call. It blocks, and is for
- * one thread at a time. */
+/* Whether any of @pids, which are ints, has made progress since the last call. It blocks, and is
+ * for one thread at a time. */
 gboolean lw_progress_check (LwProgress *self, const GArray *pids);
+/* Forgets what they have done since, except for their use of CUDA. */
+void lw_progress_skip (LwProgress *self, const GArray *pids);

@@ -10,6 +10,12 @@
 #define THREAD_DESCRIPTOR_WORDS 288
 #define MAX_TEXT 4096
 #define MAX_TABLE (4 << 20)
+#define MAX_TRACEBACK 10000
+#define TYPE_NAME 24
+#define TRACEBACK_NEXT 16
+#define TRACEBACK_FRAME 24
+#define TRACEBACK_OFFSET 32
+#define FRAME_OBJECT_FRAME 24 /* since 3.11 a frame is no object, but may have one */
 #define NO_LINE_3_10 (-128)
 
 typedef struct
@@ -31,6 +37,12 @@ peek (int thread, guint64 address, gsize size)
   guint64 number = 0;
 
   return lw_proc_read_memory (thread, address, &number, size) == size ? number : 0;
+}
+
+static guint64
+follow (int thread, guint64 address)
+{
+  return peek (thread, address, sizeof address);
 }
 
 static guint64
@@ -69,7 +81,7 @@ look_at_module (Dwfl_Module *module, void **unused, const char *path, Dwarf_Addr
   *search->interpreter = (LwInterpreter){ TRUE, NULL, type };
   for (guint i = 0; i < G_N_ELEMENTS (lw_python_layouts); i++)
     if (g_str_has_prefix (version, lw_python_layouts[i].version) &&
-        peek (search->thread, type + LW_PYTHON_OBJECT_TYPE, sizeof type) ==
+        follow (search->thread, type + LW_PYTHON_OBJECT_TYPE) ==
             find_symbol (module, "PyType_Type"))
       search->interpreter->layout = &lw_python_layouts[i];
   return DWARF_CB_ABORT;
@@ -189,60 +201,111 @@ read_string (const LwPythonLayout *layout, int thread, guint64 string)
 }
 
 static int
-read_line (const LwPythonLayout *layout, int thread, guint64 frame, guint64 code)
+get_minor_version (const LwPythonLayout *layout)
 {
-  guint64 bytes = peek (thread, code + layout->code_lines, sizeof bytes);
+  return (int) g_ascii_strtoll (layout->version + strlen ("3."), NULL, 10);
+}
+
+static int
+read_line (const LwPythonLayout *layout, int thread, guint64 code, int offset)
+{
+  guint64 bytes = follow (thread, code + layout->code_lines);
   gsize size = MIN (peek (thread, bytes + LW_PYTHON_OBJECT_SIZE, sizeof size), MAX_TABLE);
   g_autofree guint8 *table = g_malloc (size + 1);
-  guint64 position = peek (thread, frame + layout->frame_position, sizeof position);
-  guint64 offset = layout->code_instructions != 0 ? position - code - layout->code_instructions
-                                                  : position * layout->index_unit;
+  int first_line = (int) peek (thread, code + layout->code_first_line, sizeof first_line);
 
   if (lw_proc_read_memory (thread, bytes + LW_PYTHON_BYTES_DATA, table, size) != size)
     return 0;
-  return lw_python_find_line ((int) g_ascii_strtoll (layout->version + strlen ("3."), NULL, 10),
-                              table, size,
-                              (int) peek (thread, code + layout->code_first_line, sizeof (int)),
-                              (int) offset);
+  return lw_python_find_line (get_minor_version (layout), table, size, first_line, offset);
+}
+
+/* 0 for a frame that is not the program's. */
+static guint64
+get_code (const LwInterpreter *self, int thread, guint64 frame)
+{
+  /* The low bits are a tag. */
+  guint64 code = follow (thread, frame + self->layout->frame_code) & ~3UL;
+
+  return follow (thread, code + LW_PYTHON_OBJECT_TYPE) == self->code_type &&
+                 (self->layout->frame_owner == 0 || peek (thread, frame + self->layout->frame_owner,
+                                                          1) < LW_PYTHON_FIRST_HIDDEN_OWNER)
+             ? code
+             : 0;
+}
+
+static LwHostFrame *
+read_frame (const LwPythonLayout *layout, int thread, guint64 code, int offset)
+{
+  LwHostFrame *host = g_new0 (LwHostFrame, 1);
+  guint64 file = code + layout->code_file;
+
+  host->is_python = TRUE;
+  host->frame.is_unknown = TRUE;
+  host->frame.file = read_string (layout, thread, follow (thread, file));
+  host->frame.function = read_string (layout, thread, follow (thread, file + sizeof file));
+  host->frame.line = read_line (layout, thread, code, offset);
+  return host;
 }
 
 static void
 read_frames (const LwInterpreter *self, int thread, guint64 state, GPtrArray *frames)
 {
   const LwPythonLayout *layout = self->layout;
-  guint64 frame = peek (thread, state + layout->thread_frame, sizeof frame);
+  guint64 frame = follow (thread, state + layout->thread_frame);
 
   if (layout->cframe_frame >= 0)
-    frame = peek (thread, frame + layout->cframe_frame, sizeof frame);
-  for (guint i = 0; frame != 0 && i < 2 * LW_MAX_CAPTURED_FRAMES;
-       i++, frame = peek (thread, frame + layout->frame_previous, sizeof frame))
+    frame = follow (thread, frame + layout->cframe_frame);
+  for (guint i = 0; frame != 0 && i < LW_MAX_CAPTURED_FRAMES; i++)
     {
-      /* The low bits are a tag. */
-      guint64 code = peek (thread, frame + layout->frame_code, sizeof code) & ~3UL;
-      guint64 names = code + layout->code_file;
-      LwHostFrame *host;
+      guint64 code = get_code (self, thread, frame);
+      guint64 position = follow (thread, frame + layout->frame_position);
+      guint64 offset = layout->code_instructions != 0 ? position - code - layout->code_instructions
+                                                      : position * layout->index_unit;
 
-      if (frames->len >= LW_MAX_CAPTURED_FRAMES ||
-          (layout->frame_owner != 0 &&
-           peek (thread, frame + layout->frame_owner, 1) >= LW_PYTHON_FIRST_HIDDEN_OWNER) ||
-          peek (thread, code + LW_PYTHON_OBJECT_TYPE, sizeof code) != self->code_type)
-        continue;
-
-      host = g_new0 (LwHostFrame, 1);
-      host->is_python = TRUE;
-      host->frame.is_unknown = TRUE;
-      host->frame.file = read_string (layout, thread, peek (thread, names, sizeof names));
-      host->frame.function =
-          read_string (layout, thread, peek (thread, names + sizeof names, sizeof names));
-      host->frame.line = read_line (layout, thread, frame, code);
-      g_ptr_array_add (frames, host);
+      if (code != 0)
+        g_ptr_array_add (frames, read_frame (layout, thread, code, (int) offset));
+      frame = follow (thread, frame + layout->frame_previous);
     }
+}
+
+/* It lists the outermost frame first. */
+void
+lw_interpreter_read_traceback (const LwInterpreter *self,
+                               int thread,
+                               guint64 traceback,
+                               GPtrArray *frames)
+{
+  for (guint i = 0; self->layout != NULL && traceback != 0 && i < MAX_TRACEBACK; i++)
+    {
+      guint64 frame = follow (thread, traceback + TRACEBACK_FRAME);
+      int offset = (int) peek (thread, traceback + TRACEBACK_OFFSET, sizeof offset);
+      guint64 code = get_code (self, thread,
+                               get_minor_version (self->layout) >= 11
+                                   ? follow (thread, frame + FRAME_OBJECT_FRAME)
+                                   : frame);
+
+      if (code != 0)
+        g_ptr_array_insert (frames, 0, read_frame (self->layout, thread, code, offset));
+      g_ptr_array_set_size (frames, (int) MIN (frames->len, LW_MAX_CAPTURED_FRAMES));
+      traceback = follow (thread, traceback + TRACEBACK_NEXT);
+    }
+}
+
+char *
+lw_python_dup_type_name (int thread, guint64 type)
+{
+  char name[128] = "";
+
+  lw_proc_read_memory (thread, follow (thread, type + TYPE_NAME), name, sizeof name - 1);
+  return *name != '\0' ? g_utf8_make_valid (name, -1) : NULL;
 }
 
 /* Python keeps a thread's state under a thread-specific key, and the state names the thread. That
  * holds in all versions, whereas the interpreter's list of threads moves with each. */
 void
-lw_interpreter_read_stack (const LwInterpreter *self, const LwStoppedThread *thread, GPtrArray *frames)
+lw_interpreter_read_stack (const LwInterpreter *self,
+                           const LwStoppedThread *thread,
+                           GPtrArray *frames)
 {
   guint64 words[THREAD_DESCRIPTOR_WORDS] = { 0 };
   guint64 descriptor = thread->thread_pointer;
@@ -251,7 +314,6 @@ lw_interpreter_read_stack (const LwInterpreter *self, const LwStoppedThread *thr
     return;
   lw_proc_read_memory (thread->id, descriptor, words, sizeof words);
   for (guint i = 0; i < G_N_ELEMENTS (words) && frames->len == 0; i++)
-    if (words[i] != 0 &&
-        peek (thread->id, words[i] + self->layout->thread_id, sizeof descriptor) == descriptor)
+    if (words[i] != 0 && follow (thread->id, words[i] + self->layout->thread_id) == descriptor)
       read_frames (self, thread->id, words[i], frames);
 }

@@ -14,8 +14,18 @@ typedef struct
 /* These block. @thread is any that is alive. */
 LwInterpreter lw_interpreter_find (LwThreadReader *reader, int thread);
 /* Appends LwHostFrames, innermost first. */
-void
-lw_interpreter_read_stack (const LwInterpreter *self, const LwStoppedThread *thread, GPtrArray *frames);
+void lw_interpreter_read_stack (const LwInterpreter *self,
+                                const LwStoppedThread *thread,
+                                GPtrArray *frames);
+
+/* The same from the address of a traceback. */
+void lw_interpreter_read_traceback (const LwInterpreter *self,
+                                    int thread,
+                                    guint64 traceback,
+                                    GPtrArray *frames);
+/* Of the type at that address; NULL if it cannot be read. */
+char *lw_python_dup_type_name (int thread, guint64 type);
 
 /* The line of the instruction at the byte @offset, from a code object's table. 0 if it has none. */
-int lw_python_find_line (int minor_version, const guint8 *table, gsize size, int first_line, int offset);
+int lw_python_find_line (
+    int minor_version, const guint8 *table, gsize size, int first_line, int offset);

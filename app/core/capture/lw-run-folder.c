@@ -15,7 +15,18 @@
 gboolean
 lw_cause_may_be_harmless (LwCause cause)
 {
-  return cause == LW_CAUSE_EXIT || cause == LW_CAUSE_KILLED || cause == LW_CAUSE_TERMINATED;
+  return cause == LW_CAUSE_UNCAUGHT || cause == LW_CAUSE_EXIT || cause == LW_CAUSE_KILLED ||
+         cause == LW_CAUSE_TERMINATED;
+}
+
+/* NFS remembers that a file was missing, until its folder is opened. */
+gboolean
+lw_shared_file_exists (const char *path)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+  g_autoptr (GDir) entries = g_dir_open (folder, 0, NULL);
+
+  return g_file_test (path, G_FILE_TEST_EXISTS);
 }
 
 int
@@ -74,7 +85,8 @@ lw_run_folder_dup_state_path (const char *run)
 char *
 lw_run_folder_dup_node_path (const char *run, const char *node_folder)
 {
-  return g_strdup_printf ("%s/" NODE_PREFIX "%s-%d", run, strrchr (node_folder, '-') + 1, getpid ());
+  return g_strdup_printf ("%s/" NODE_PREFIX "%s-%d", run, strrchr (node_folder, '-') + 1,
+                          getpid ());
 }
 
 void
@@ -124,9 +136,11 @@ lw_run_folder_find_gathering (const char *run, guint *number)
   for (;; ++*number)
     {
       g_autofree char *place = dup_place (run, *number);
-      /* NFS remembers that a file was missing, until its folder is opened. */
-      g_autoptr (GDir) entries = g_dir_open (place, 0, NULL);
-      g_autoptr (LwCaptureSummary) summary = lw_capture_summary_read (place, NULL);
+      g_autofree char *path = g_build_filename (place, LW_SUMMARY_NAME, NULL);
+      g_autoptr (LwCaptureSummary) summary =
+          lw_shared_file_exists (place) && lw_shared_file_exists (path)
+              ? lw_capture_summary_read (place, NULL)
+              : NULL;
 
       if (summary == NULL)
         return LW_CAUSE_NONE;
@@ -174,7 +188,10 @@ claim_place (const char *run, guint number, const char *text)
 }
 
 gboolean
-lw_run_folder_claim (const char *run, guint *number, const LwCaptureSummary *summary, GError **error)
+lw_run_folder_claim (const char *run,
+                     guint *number,
+                     const LwCaptureSummary *summary,
+                     GError **error)
 {
   g_autofree char *text = lw_capture_summary_print (summary);
   int failure;
@@ -193,7 +210,10 @@ lw_run_folder_claim (const char *run, guint *number, const LwCaptureSummary *sum
 }
 
 LwCause
-lw_run_folder_begin_gathering (const char *run, guint *number, LwCause cause, const char *description)
+lw_run_folder_begin_gathering (const char *run,
+                               guint *number,
+                               LwCause cause,
+                               const char *description)
 {
   g_autoptr (LwCaptureSummary) summary = lw_capture_summary_read (run, NULL);
   g_autoptr (GError) error = NULL;

@@ -10,13 +10,13 @@
 /* The supervisor writes this. */
 typedef struct
 {
-  GTimeSpan hang_after; /* or 0 */
-  guint next;           /* the number that the next gathering would get */
-  guint gathering;      /* the number of the latest, or 0 */
-  LwCause cause;        /* of that */
-  guint finished;       /* the number of the latest that all nodes are done with */
-  gboolean is_aftermath;  /* the job has just failed or been interrupted, so more ends will follow */
-  gboolean takes_exits;   /* whether a cause that may be harmless is to be gathered for */
+  GTimeSpan hang_after;  /* or 0 */
+  guint next;            /* the number that the next gathering would get */
+  guint gathering;       /* the number of the latest, or 0 */
+  LwCause cause;         /* of that */
+  guint finished;        /* the number of the latest that all nodes are done with */
+  gboolean is_aftermath; /* the job has just failed or been interrupted, so more ends will follow */
+  gboolean takes_exits;  /* whether a cause that may be harmless is to be gathered for */
   gboolean takes_crashes; /* whether the others are */
   gboolean is_ending;     /* all processes are to be ended */
 } LwRunState;
@@ -38,6 +38,8 @@ typedef struct
 /* Whether a job that succeeds may have it. */
 gboolean lw_cause_may_be_harmless (LwCause cause);
 
+/* Also if another node has only just made it. */
+gboolean lw_shared_file_exists (const char *path);
 /* Makes a private file, which must not exist. Returns its descriptor, or -1. */
 int lw_private_file_create (const char *path);
 /* Replaces a private file in one step. */
@@ -58,17 +60,21 @@ void lw_run_folder_list_nodes (const char *run, GPtrArray *paths);
 /* The lowest number after the latest whose place in @folder holds nothing that could be mixed up
  * with a capture. */
 guint lw_capture_find_free (const char *folder);
-/* Moves @number past the places of runs that have ended. Returns the cause of the gathering that has
- * been begun there, or LW_CAUSE_NONE. */
+/* Moves @number past the places of runs that have ended. Returns the cause of the gathering that
+ * has been begun there, or LW_CAUSE_NONE. */
 LwCause lw_run_folder_find_gathering (const char *run, guint *number);
 /* Writes @summary to the first free place from @number on, unless it comes upon a gathering first
  * and is one itself. Sets @number to where that was. */
-gboolean
-lw_run_folder_claim (const char *run, guint *number, const LwCaptureSummary *summary, GError **error);
+gboolean lw_run_folder_claim (const char *run,
+                              guint *number,
+                              const LwCaptureSummary *summary,
+                              GError **error);
 /* The same for a gathering, with the rest of the summary as the supervisor has left it in @run.
  * Returns the cause of the one at @number, which may be another's; LW_CAUSE_NONE on failure. */
-LwCause
-lw_run_folder_begin_gathering (const char *run, guint *number, LwCause cause, const char *description);
+LwCause lw_run_folder_begin_gathering (const char *run,
+                                       guint *number,
+                                       LwCause cause,
+                                       const char *description);
 /* Whether this run began it, and no other that uses the same folder. */
 gboolean lw_run_folder_has_claimed (const char *run, guint number);
 /* Removes the files of that capture, and no others. */

@@ -63,7 +63,8 @@ write_state (Supervisor *self)
   state->is_aftermath = self->now < self->aftermath_end;
   state->takes_exits = !self->has_hung && !state->is_aftermath && self->n_exits < MAX_EXITS;
   state->takes_crashes = !self->has_hung && self->n_crashes < MAX_CRASHES;
-  if (memcmp (state, &self->written, sizeof *state) != 0 && lw_state_write (path, state, sizeof *state))
+  if (memcmp (state, &self->written, sizeof *state) != 0 &&
+      lw_state_write (path, state, sizeof *state))
     self->written = *state;
 }
 
@@ -125,11 +126,10 @@ static gboolean
 take_request (Supervisor *self)
 {
   g_autofree char *path = g_build_filename (self->setup.folder, REQUEST_NAME, NULL);
-  g_autoptr (GDir) entries = g_dir_open (self->setup.folder, 0, NULL);
   GStatBuf status;
 
-  return g_lstat (path, &status) == 0 && S_ISREG (status.st_mode) && status.st_size == 0 &&
-         g_unlink (path) == 0;
+  return lw_shared_file_exists (path) && g_lstat (path, &status) == 0 && S_ISREG (status.st_mode) &&
+         status.st_size == 0 && g_unlink (path) == 0;
 }
 
 static void
@@ -181,12 +181,13 @@ static void
 tick (Supervisor *self)
 {
   gint64 start = g_get_monotonic_time ();
-  LwNews news =
-      lw_command_process_wait (&self->command, is_gathering (self) ? GATHERING_TICK_MSEC : TICK_MSEC);
+  LwNews news = lw_command_process_wait (&self->command,
+                                         is_gathering (self) ? GATHERING_TICK_MSEC : TICK_MSEC);
 
   self->is_requested |= news == LW_NEWS_REQUEST;
   if (news == LW_NEWS_INTERRUPTION)
     self->aftermath_end = self->now + AFTERMATH;
+  lw_capture_setup_serve_copy (&self->setup);
   step (self);
   self->now += MIN (g_get_monotonic_time () - start, G_TIME_SPAN_SECOND);
 }
@@ -196,6 +197,7 @@ static void
 end_job (Supervisor *self)
 {
   gint64 start = self->now;
+  guint n_processes;
 
   kill (self->command.pid, SIGTERM);
   while (!self->command.has_ended && self->now - start < GRACE_TIME)
@@ -206,8 +208,9 @@ end_job (Supervisor *self)
     {
       tick (self);
       lw_node_list_update (self->nodes, self->now);
+      lw_node_list_count (self->nodes, &n_processes);
     }
-  while (lw_node_list_count_processes (self->nodes) > 0 && self->now - start < END_TIME);
+  while (n_processes > 0 && self->now - start < END_TIME);
 
   if (!self->command.has_ended)
     kill (self->command.pid, SIGKILL);
@@ -228,6 +231,18 @@ gather_after_signal (Supervisor *self)
     return;
   description = g_strdup_printf (_ ("The command received SIG%s."), sigabbrev_np (number));
   begin_gathering (self, number == SIGKILL ? LW_CAUSE_KILLED : LW_CAUSE_SIGNAL, description);
+}
+
+/* That of another node ends with its last process, unless the job has left one running. */
+static void
+wait_for_monitors (Supervisor *self)
+{
+  for (gint64 start = self->now; self->now - start < G_TIME_SPAN_SECOND; tick (self))
+    {
+      lw_node_list_update (self->nodes, self->now);
+      if (lw_node_list_count (self->nodes, NULL) <= 1)
+        break;
+    }
 }
 
 /* Returns whether it is kept. */
@@ -283,6 +298,7 @@ supervise (Supervisor *self)
   g_autoptr (LwNodeList) nodes = lw_node_list_new (self->setup.run);
   g_autoptr (GArray) gatherings = g_array_new (FALSE, FALSE, sizeof (guint));
   gint64 start = g_get_monotonic_time ();
+  gboolean is_ended_by_us;
   int status;
 
   self->nodes = nodes;
@@ -290,15 +306,17 @@ supervise (Supervisor *self)
   self->written = self->state;
   while (is_gathering (self) || !(self->command.has_ended || self->has_hung))
     tick (self);
-  if (self->has_hung && !self->command.has_ended)
+  is_ended_by_us = self->has_hung && !self->command.has_ended;
+  if (is_ended_by_us)
     end_job (self);
 
   gather_after_signal (self);
   while (is_gathering (self))
     tick (self);
+  wait_for_monitors (self);
 
   status = lw_command_process_get_status (&self->command);
-  self->summary->status = status == 0 && self->has_hung ? STATUS_HUNG : status;
+  self->summary->status = status == 0 && is_ended_by_us ? STATUS_HUNG : status;
   self->summary->seconds = (int) ((g_get_monotonic_time () - start) / G_TIME_SPAN_SECOND);
   conclude (self);
   return self->summary->status;

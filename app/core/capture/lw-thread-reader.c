@@ -160,11 +160,8 @@ trace (gpointer data)
 }
 
 gboolean
-lw_thread_reader_visit (LwThreadReader *self,
-                        int id,
-                        LwStoppedFunc func,
-                        gpointer data,
-                        GError **error)
+lw_thread_reader_visit (
+    LwThreadReader *self, int id, LwStoppedFunc func, gpointer data, GError **error)
 {
   g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (LwNativeFrame));
   g_autoptr (GArray) registers = g_array_new (FALSE, FALSE, sizeof (guint64));
@@ -181,7 +178,7 @@ lw_thread_reader_visit (LwThreadReader *self,
     return lw_fail (error, LW_ERROR_FAILED,
                     _ ("A thread waits in the kernel, as for a disk, and cannot be stopped."));
   return number == 0 ||
-         (lw_process_check (id, error) &&
+         (lw_process_check (NULL, id, error) &&
           lw_fail (error, LW_ERROR_FAILED, _ ("This system does not allow ptrace() on it: %s."),
                    g_strerror (number)));
 }

@@ -15,6 +15,7 @@ core_sources += files(
   'lw-log.c',
   'lw-machine.c',
   'lw-number.c',
+  'lw-rank-list.c',
   'lw-row.c',
   'lw-scratch.c',
   'lw-short-name.c',

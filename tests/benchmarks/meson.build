@@ -5,6 +5,7 @@ benchmarks = [
   'history',
   'lanes',
   'memory',
+  'ranks',
   'real_kernels',
   'recorder',
   'scaling',

@@ -11,6 +11,7 @@ fuzzers = [
   'expression',
   'filter',
   'focus',
+  'greeting',
   'launch-json',
   'line-table',
   'listing',

@@ -18,6 +18,7 @@ unit_tests = [
   'prediction',
   'project',
   'provenance',
+  'rank-list',
   'replay',
   'sanitizer',
   'sass',

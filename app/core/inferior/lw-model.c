@@ -33,6 +33,7 @@ enum
   PROP_INFERIOR = 1
 };
 static guint changed_signal;
+static guint held_signal;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (LwModel, lw_model, G_TYPE_OBJECT)
 
@@ -299,6 +300,14 @@ lw_model_hold (gpointer self)
     lw_model_queue_refresh (self);
   for (guint i = 0; i < priv->children->len; i++)
     lw_model_hold (priv->children->pdata[i]);
+  if (priv->holds == 1)
+    g_signal_emit (self, held_signal, 0);
+}
+
+gboolean
+lw_model_is_held (gpointer self)
+{
+  return get_private (self)->holds > 0;
 }
 
 void
@@ -369,6 +378,8 @@ lw_model_class_init (LwModelClass *klass)
                            G_PARAM_WRITABLE | G_PARAM_CONSTRUCT | G_PARAM_STATIC_STRINGS));
   changed_signal = g_signal_new ("changed", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL,
                                  NULL, NULL, G_TYPE_NONE, 0);
+  held_signal = g_signal_new ("held", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                              NULL, G_TYPE_NONE, 0);
 }
 
 static void

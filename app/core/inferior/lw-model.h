@@ -11,7 +11,8 @@
  *   inferior   whose values it shows
  *
  * Signals:
- *   changed    after each refresh and each forgetting, and when the notice changes */
+ *   changed    after each refresh and each forgetting, and when the notice changes
+ *   held       somebody has begun to look */
 #define LW_TYPE_MODEL (lw_model_get_type ())
 G_DECLARE_DERIVABLE_TYPE (LwModel, lw_model, LW, MODEL, GObject)
 
@@ -74,6 +75,7 @@ void lw_model_take_expression (gpointer self, const char *expression, const LwFo
 void lw_model_keep_recording (gpointer self);
 void lw_model_hold (gpointer self);
 void lw_model_release (gpointer self);
+gboolean lw_model_is_held (gpointer self);
 void lw_model_queue_refresh (gpointer self);
 void lw_model_changed (gpointer self);
 gboolean lw_model_is_current (gpointer self);

@@ -239,6 +239,14 @@ lw_runner_set_cursor (LwRunner *self, const char *file, int line)
 }
 
 void
+lw_runner_copy_plans (LwRunner *self, LwRunner *other)
+{
+  lw_runner_set_cursor (self, other->cursor_file, other->cursor_line);
+  self->stops_at_entry = other->stops_at_entry;
+  self->mode = other->mode;
+}
+
+void
 lw_runner_set_destination (LwRunner *self, LwDestination *destination)
 {
   g_clear_pointer (&self->destination, lw_destination_free);

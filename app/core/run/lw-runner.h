@@ -28,6 +28,8 @@ void lw_runner_set_destination (LwRunner *self, LwDestination *destination);
 /* For a step that starts the program: the next run stops in main(), unless the cursor is set again.
  * FALSE if the step is left over from a run that has just ended. */
 gboolean lw_runner_set_cursor_at_entry (LwRunner *self);
+/* Takes over the mode, and where the next start of @other would end. */
+void lw_runner_copy_plans (LwRunner *self, LwRunner *other);
 /* Whether a step is under way that one more would finish with all warps running. */
 gboolean lw_runner_offers_release (LwRunner *self);
 /* The program must be stopped, unless a release is on offer. It returns to the present first. */

@@ -16,6 +16,7 @@ struct _LwSession
 
   LwServices *services;
   LwBreakpoints *breakpoints;
+  LwWorld *world;
   GListStore *inferiors;
   LwInferior *current;
   GSignalGroup *current_signals;
@@ -41,6 +42,7 @@ lw_session_new (GSettings *settings)
   self->services = lw_services_new (settings);
   self->services->type_views = g_object_new (LW_TYPE_TYPE_VIEWS, NULL);
   self->breakpoints = lw_breakpoints_new (self->services->source_map);
+  self->world = lw_world_new (self);
   lw_session_set_inferior (self, lw_session_add_inferior (self));
   return self;
 }
@@ -67,6 +69,12 @@ LwBreakpoints *
 lw_session_get_breakpoints (LwSession *self)
 {
   return self->breakpoints;
+}
+
+LwWorld *
+lw_session_get_world (LwSession *self)
+{
+  return self->world;
 }
 
 void
@@ -121,10 +129,12 @@ lw_session_set_inferior (LwSession *self, LwInferior *inferior)
     g_signal_emit_by_name (self, relayed[i]);
 }
 
+/* The world reports those of its ranks. */
 static void
-on_problem (LwSession *self, const char *message)
+on_problem (LwSession *self, const char *message, LwInferior *inferior)
 {
-  g_signal_emit_by_name (self, "problem", message);
+  if (lw_inferior_get_log (inferior) == self->services->log)
+    g_signal_emit_by_name (self, "problem", message);
 }
 
 LwInferior *
@@ -197,7 +207,10 @@ lw_session_get_target (LwSession *self)
 gboolean
 lw_session_is_busy (LwSession *self)
 {
-  return lw_inferior_is_busy (self->current) || lw_services_is_detaching (self->services);
+  gboolean is_in_job = lw_world_is_alive (self->world) && lw_session_get_state (self) == LW_STATE_RUNNING;
+
+  return (!is_in_job && lw_inferior_is_busy (self->current)) || lw_world_is_busy (self->world) ||
+         lw_services_is_detaching (self->services);
 }
 
 void
@@ -221,6 +234,7 @@ lw_session_reveal (LwSession *self, const char *file, int line)
 void
 lw_session_close (LwSession *self)
 {
+  lw_world_end (self->world);
   for (guint i = g_list_model_get_n_items (G_LIST_MODEL (self->inferiors)) - 1; i > 0; i--)
     {
       g_autoptr (LwInferior) inferior = g_list_model_get_item (G_LIST_MODEL (self->inferiors), i);
@@ -236,6 +250,8 @@ lw_session_close (LwSession *self)
 void
 lw_session_wait_for_debuggers (LwSession *self)
 {
+  while (lw_world_is_busy (self->world))
+    g_main_context_iteration (NULL, TRUE);
   lw_services_wait_for_debuggers (self->services);
 }
 
@@ -256,6 +272,7 @@ lw_session_finalize (GObject *object)
 {
   LwSession *self = LW_SESSION (object);
 
+  g_object_unref (self->world);
   g_object_unref (self->current_signals);
   g_object_unref (self->current);
   g_object_unref (self->inferiors);

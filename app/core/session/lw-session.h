@@ -2,6 +2,7 @@
 
 #include "core/inferior/lw-history.h"
 #include "core/run/lw-breakpoints.h"
+#include "core/session/lw-world.h"
 
 /* The inferiors that are debugged together, and what the user has asked of them all. There is
  * always at least one. The window shows the current one. Getters return borrowed data, and nothing
@@ -21,6 +22,7 @@ GSettings *lw_session_get_settings (LwSession *self);
 LwLog *lw_session_get_log (LwSession *self);
 LwSourceMap *lw_session_get_source_map (LwSession *self);
 LwBreakpoints *lw_session_get_breakpoints (LwSession *self);
+LwWorld *lw_session_get_world (LwSession *self);
 
 /* The device that programs read and write. */
 void lw_session_set_terminal (LwSession *self, const char *path);
@@ -45,7 +47,8 @@ LwState lw_session_get_state (LwSession *self);
 LwView *lw_session_get_view (LwSession *self);
 LwView *lw_session_get_shown_view (LwSession *self);
 const LwTarget *lw_session_get_target (LwSession *self);
-/* Whether that is busy, or a debugger has yet to let go of its program. */
+/* Whether that is busy, or a debugger or a launcher has yet to let go of its program. Ranks that run
+ * do not count: see lw_world_is_settled(). */
 gboolean lw_session_is_busy (LwSession *self);
 
 void lw_session_report_problem (LwSession *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
@@ -54,5 +57,5 @@ void lw_session_reveal (LwSession *self, const char *file, int line);
 /* Ends every run, and leaves one inferior without a target. The owner calls this before it lets go.
  */
 void lw_session_close (LwSession *self);
-/* Runs the main loop until the debuggers of ended runs are gone. */
+/* Runs the main loop until the debuggers and the launcher of ended runs are gone. */
 void lw_session_wait_for_debuggers (LwSession *self);

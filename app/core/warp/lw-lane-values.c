@@ -42,21 +42,43 @@ lw_cell_error_get_name (LwCellError error)
   return names[error];
 }
 
+void
+lw_json_add_lane_cell (JsonBuilder *builder, const LwLaneCell *cell)
+{
+  lw_json_add_string (builder, "text", cell->text != NULL ? cell->text : "");
+  lw_json_add_string (builder, "error", lw_cell_error_get_name (cell->error));
+  lw_json_add_string (builder, "tooltip", cell->explanation);
+  if (cell->value != NULL && cell->value->allocation != NULL)
+    lw_json_add_string (builder, "allocation", cell->value->allocation);
+  lw_json_add_boolean (builder, "changed", cell->is_changed);
+  lw_json_add_boolean (builder, "not_finite", cell->is_not_finite);
+}
+
 gboolean
 lw_lane_cell_has_value (const LwLaneCell *self)
 {
   return self->text != NULL && self->error == LW_CELL_ERROR_NONE;
 }
 
+gboolean
+lw_lane_cell_is_abridged (const LwLaneCell *self)
+{
+  return strstr (self->text, "…") != NULL || strstr (self->text, "??") != NULL;
+}
+
+void
+lw_lane_cell_clear (LwLaneCell *self)
+{
+  g_free (self->text);
+  g_free (self->explanation);
+  g_clear_pointer (&self->value, lw_value_free);
+}
+
 void
 lw_lane_values_free (LwLaneValues *self)
 {
   for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
-    {
-      g_free (self->cells[lane].text);
-      g_free (self->cells[lane].explanation);
-      g_clear_pointer (&self->cells[lane].value, lw_value_free);
-    }
+    lw_lane_cell_clear (&self->cells[lane]);
   g_free (self->pattern);
   g_free (self);
 }
@@ -97,8 +119,8 @@ is_not_finite (const LwValue *value)
          lw_text_matches (value->text, "(?i)[{ ]-?(nan|inf)[,}]");
 }
 
-static void
-set_value (LwLaneCell *cell, LwValue *value)
+void
+lw_lane_cell_take_value (LwLaneCell *cell, LwValue *value)
 {
   cell->value = value;
   cell->is_not_finite = is_not_finite (value);
@@ -222,7 +244,7 @@ read_cell (LwJob *job, guint column, gpointer data)
   if (cell->frame < 0)
     set_no_frame (cell, row->reading, row->lane);
   else if (is_wanted (row, expression))
-    set_value (cell, lw_evaluate (&row->scope, expression));
+    lw_lane_cell_take_value (cell, lw_evaluate (&row->scope, expression));
   else
     set_cell (cell, LW_CELL_ERROR_SCOPE, _ ("not in scope"), NULL);
 }
@@ -346,8 +368,7 @@ lw_lane_values_find_pattern (const LwLaneValues *self,
 
       if (!lw_lane_cell_has_value (cell) || (cell->is_other_variable && !with_other_variables))
         continue;
-      /* Summaries that leave something out can be alike where the values are not. */
-      if (strstr (cell->text, "…") != NULL || strstr (cell->text, "??") != NULL)
+      if (lw_lane_cell_is_abridged (cell))
         return NULL;
       samples[lane] = lw_sample_take (cell->value);
     }

@@ -55,7 +55,14 @@ typedef struct
 
 /* As scripts print it. */
 const char *lw_cell_error_get_name (LwCellError error);
+/* Adds what scripts print of it to an open object. */
+void lw_json_add_lane_cell (JsonBuilder *builder, const LwLaneCell *cell);
 gboolean lw_lane_cell_has_value (const LwLaneCell *self);
+/* Whether its text leaves something out, and so can be like another where the values are not. */
+gboolean lw_lane_cell_is_abridged (const LwLaneCell *self);
+/* Sets the text, or the error and its explanation. */
+void lw_lane_cell_take_value (LwLaneCell *cell, LwValue *value);
+void lw_lane_cell_clear (LwLaneCell *self);
 /* @value has no error. The sample borrows its text. */
 LwSample lw_sample_take (const LwValue *value);
 

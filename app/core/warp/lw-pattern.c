@@ -1,71 +1,106 @@
-/* Says 32 values in a few characters, but only if that is exactly true of each. */
+/* Says many values in a few characters, but only if that is exactly true of each. */
 
 #include "core/warp/lw-pattern.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
+#include <stdlib.h>
 
 #include "core/base/lw-number.h"
+#include "core/base/lw-rank-list.h"
 
 /* Any two values lie on a line, and either of two is the odd one out. */
 #define MIN_SAMPLES 3
+/* Of this many ranks, one may be an outlier. */
+#define RANKS_PER_OUTLIER 4
+/* How many pairs of neighbours are tried for a line that has outliers. */
+#define MAX_ANCHORS 16
+/* An outlier is this many times as far from the median as most values are. */
+#define FAR_FACTOR 20
 
 typedef struct
 {
-  const LwSample *samples;
-  guint lanes[LW_WARP_SIZE]; /* those with a value */
+  const LwSample *sample;
+  guint place; /* the lane or the rank */
+  gboolean is_outlier;
+} Point;
+
+typedef struct
+{
+  const char *axis;
+  Point *points; /* those with a value */
   guint count;
+  guint max_outliers;
   LwSampleKind kind;
   gboolean hexadecimal;
 } Series;
 
-/* What the values may be linear in. The remainders and quotients are the rows of a 2-D block. */
+/* What the values may be linear in. The remainders and quotients are the rows of a 2-D block, or
+ * the nodes of a job. */
 typedef struct
 {
-  const char *text;
+  const char *suffix;
   guint divisor;
   guint modulus;
 } Term;
 
 static const Term terms[] = {
-  { "lane", 1, 32 },   { "lane%16", 1, 16 }, { "lane%8", 1, 8 },
-  { "lane%4", 1, 4 },  { "lane%2", 1, 2 },   { "lane/16", 16, 32 },
-  { "lane/8", 8, 32 }, { "lane/4", 4, 32 },  { "lane/2", 2, 32 },
+  { "", 1, G_MAXINT },   { "%16", 1, 16 },      { "%8", 1, 8 },
+  { "%4", 1, 4 },        { "%2", 1, 2 },        { "/16", 16, G_MAXINT },
+  { "/8", 8, G_MAXINT }, { "/4", 4, G_MAXINT }, { "/2", 2, G_MAXINT },
 };
+
+static void
+add_point (Series *series, const LwSample *sample, guint place)
+{
+  if (sample->text == NULL)
+    return;
+  series->kind = series->count == 0 || series->kind == sample->kind ? sample->kind : LW_SAMPLE_TEXT;
+  series->points[series->count++] = (Point){ sample, place };
+}
 
 static const LwSample *
 get_sample (const Series *series, guint index)
 {
-  return &series->samples[series->lanes[index]];
+  return series->points[index].sample;
 }
 
 static int
 get_term (const Series *series, const Term *term, guint index)
 {
-  return (int) (series->lanes[index] / term->divisor % term->modulus);
+  return (int) (series->points[index].place / term->divisor % term->modulus);
 }
 
-/* All lanes agree with the one at @index, but for one at most. */
-static char *
-find_constant (const Series *series, guint index)
+/* The text that more than half have, if any does. */
+static const char *
+find_majority (const Series *series)
 {
-  const char *text = get_sample (series, index)->text;
-  guint n_odd = 0;
-  guint odd = 0;
+  const char *leader = NULL;
+  int lead = 0;
 
   for (guint i = 0; i < series->count; i++)
-    if (!g_str_equal (get_sample (series, i)->text, text))
-      {
-        n_odd++;
-        odd = series->lanes[i];
-      }
+    {
+      if (lead == 0)
+        leader = get_sample (series, i)->text;
+      lead += g_str_equal (get_sample (series, i)->text, leader) ? 1 : -1;
+    }
+  return leader;
+}
 
-  if (n_odd == 0)
-    /* Translators: every lane has this value. */
-    return g_strdup_printf (_ ("all %s"), text);
-  if (n_odd == 1 && series->count >= MIN_SAMPLES)
-    return g_strdup_printf (_ ("all %s but lane %u"), text, odd);
-  return NULL;
+/* Like the other functions that find a pattern, it marks the points that are not part of it. */
+static char *
+find_constant (const Series *series)
+{
+  const char *text = find_majority (series);
+  guint n_outliers = 0;
+
+  for (guint i = 0; i < series->count; i++)
+    {
+      series->points[i].is_outlier = !g_str_equal (get_sample (series, i)->text, text);
+      n_outliers += (guint) series->points[i].is_outlier;
+    }
+  /* Translators: every lane or rank has this value. */
+  return n_outliers <= series->max_outliers ? g_strdup_printf (_ ("all %s"), text) : NULL;
 }
 
 static gboolean
@@ -103,11 +138,11 @@ write_line (const Series *series, const Term *term, long double slope, long doub
     g_string_append_c (text, slope < 0 ? '-' : '+');
 
   if (fabsl (slope) == 1)
-    g_string_append (text, term->text);
+    g_string_append_printf (text, "%s%s", series->axis, term->suffix);
   else
     {
       append_magnitude (text, series, slope, series->hexadecimal);
-      g_string_append_printf (text, term == terms ? "*%s" : "*(%s)", term->text);
+      g_string_append_printf (text, term == terms ? "*%s%s" : "*(%s%s)", series->axis, term->suffix);
     }
 
   if (offset != 0 && !offset_leads)
@@ -118,12 +153,14 @@ write_line (const Series *series, const Term *term, long double slope, long doub
   return g_string_free (text, FALSE);
 }
 
+/* Through the point at @anchor, and the next one that has another @term. */
 static char *
-find_line (const Series *series, const Term *term)
+find_line (const Series *series, const Term *term, guint anchor, guint max_outliers)
 {
-  long double first = get_sample (series, 0)->number;
-  int origin = get_term (series, term, 0);
-  guint other = 1;
+  long double first = get_sample (series, anchor)->number;
+  int origin = get_term (series, term, anchor);
+  guint other = anchor + 1;
+  guint n_outliers = 0;
   long double slope;
   long double offset;
 
@@ -137,34 +174,152 @@ find_line (const Series *series, const Term *term)
   if (slope == 0 || !can_write (series, slope) || !can_write (series, offset))
     return NULL;
 
-  for (guint i = 0; i < series->count; i++)
-    if (slope * get_term (series, term, i) + offset != get_sample (series, i)->number)
-      return NULL;
-  return write_line (series, term, slope, offset);
+  for (guint i = 0; i < series->count && n_outliers <= max_outliers; i++)
+    {
+      series->points[i].is_outlier =
+          slope * get_term (series, term, i) + offset != get_sample (series, i)->number;
+      n_outliers += (guint) series->points[i].is_outlier;
+    }
+  return n_outliers <= max_outliers ? write_line (series, term, slope, offset) : NULL;
+}
+
+static char *
+find_exact (const Series *series)
+{
+  char *pattern = series->count >= 2 ? find_constant (series) : NULL;
+
+  if (series->kind != LW_SAMPLE_TEXT && series->count >= MIN_SAMPLES)
+    for (guint i = 0; pattern == NULL && i < G_N_ELEMENTS (terms); i++)
+      pattern = find_line (series, &terms[i], 0, 0);
+  return pattern;
 }
 
 char *
 lw_pattern_find (const LwSample samples[LW_WARP_SIZE], gboolean hexadecimal)
 {
-  Series series = { .samples = samples, .hexadecimal = hexadecimal };
-  char *pattern = NULL;
+  Point points[LW_WARP_SIZE];
+  Series series = { "lane", points, .hexadecimal = hexadecimal };
+  g_autofree char *pattern = NULL;
 
   for (guint lane = 0; lane < LW_WARP_SIZE; lane++)
-    if (samples[lane].text != NULL)
-      {
-        series.kind = series.count == 0 || series.kind == samples[lane].kind ? samples[lane].kind
-                                                                             : LW_SAMPLE_TEXT;
-        series.lanes[series.count++] = lane;
-      }
-  if (series.count < 2)
-    return NULL;
+    add_point (&series, &samples[lane], lane);
+  series.max_outliers = series.count >= MIN_SAMPLES;
 
-  /* If the first lane is the odd one out, the second is not. */
-  for (guint i = 0; pattern == NULL && i < 2; i++)
-    pattern = find_constant (&series, i);
+  pattern = find_exact (&series);
+  for (guint i = 0; pattern != NULL && i < series.count; i++)
+    if (points[i].is_outlier)
+      /* Translators: a pattern, such as “all 7”, and the one lane that it is not true of. */
+      return g_strdup_printf (_ ("%s but lane %u"), pattern, points[i].place);
+  return g_steal_pointer (&pattern);
+}
 
-  if (series.kind != LW_SAMPLE_TEXT && series.count >= MIN_SAMPLES)
-    for (guint i = 0; pattern == NULL && i < G_N_ELEMENTS (terms); i++)
-      pattern = find_line (&series, &terms[i]);
+static char *
+find_line_with_outliers (const Series *series)
+{
+  guint n_anchors = series->count > MIN_SAMPLES ? MIN (series->count, MAX_ANCHORS) : 0;
+  char *pattern = NULL;
+
+  for (guint i = 0; pattern == NULL && i < n_anchors; i++)
+    pattern = find_line (series, terms, i * series->count / n_anchors, series->max_outliers);
   return pattern;
+}
+
+static int
+compare_numbers (const void *a, const void *b)
+{
+  long double one = *(const long double *) a;
+  long double other = *(const long double *) b;
+
+  return (one > other) - (one < other);
+}
+
+/* Of the finite values, or with a @centre, of their distances from it. NaN if there are none. */
+static long double
+find_median (const Series *series, const long double *centre)
+{
+  g_autofree long double *numbers = g_new (long double, series->count);
+  guint count = 0;
+
+  for (guint i = 0; i < series->count; i++)
+    {
+      long double number = get_sample (series, i)->number;
+
+      if (isfinite (number))
+        numbers[count++] = centre != NULL ? fabsl (number - *centre) : number;
+    }
+  qsort (numbers, count, sizeof *numbers, compare_numbers);
+  return count > 0 ? (numbers[(count - 1) / 2] + numbers[count / 2]) / 2 : NAN;
+}
+
+/* Its outliers are what is not finite, and what lies far from the rest. */
+static char *
+find_range (const Series *series)
+{
+  long double median = find_median (series, NULL);
+  long double spread = series->count > MIN_SAMPLES ? find_median (series, &median) : 0;
+  const LwSample *lowest = NULL;
+  const LwSample *highest = NULL;
+
+  for (guint i = 0; i < series->count; i++)
+    {
+      const LwSample *sample = get_sample (series, i);
+
+      series->points[i].is_outlier =
+          !isfinite (sample->number) ||
+          (spread > 0 && fabsl (sample->number - median) > FAR_FACTOR * spread);
+      if (series->points[i].is_outlier)
+        continue;
+      if (lowest == NULL || sample->number < lowest->number)
+        lowest = sample;
+      if (highest == NULL || sample->number > highest->number)
+        highest = sample;
+    }
+
+  if (lowest == highest)
+    return lowest != NULL ? g_strdup_printf (_ ("all %s"), lowest->text) : NULL;
+  /* Translators: the lowest and the highest value. */
+  return g_strdup_printf (_ ("%s to %s"), lowest->text, highest->text);
+}
+
+char *
+lw_pattern_find_in_ranks (const LwSample *samples,
+                          const guint *ranks,
+                          guint count,
+                          gboolean hexadecimal,
+                          gboolean *is_outlier)
+{
+  g_autofree Point *points = g_new (Point, count);
+  g_autofree guint *outliers = g_new (guint, count);
+  Series series = { "rank", points, .hexadecimal = hexadecimal };
+  g_autofree char *pattern = NULL;
+  g_autofree char *list = NULL;
+  guint n_outliers = 0;
+
+  for (guint i = 0; i < count; i++)
+    {
+      add_point (&series, &samples[i], ranks[i]);
+      is_outlier[i] = FALSE;
+    }
+  if (series.count >= MIN_SAMPLES)
+    series.max_outliers = MAX (series.count / RANKS_PER_OUTLIER, 1);
+
+  pattern = find_exact (&series);
+  if (pattern == NULL && series.kind != LW_SAMPLE_TEXT)
+    pattern = find_line_with_outliers (&series);
+  if (pattern == NULL && series.count >= 2 &&
+      (series.kind == LW_SAMPLE_INTEGER || series.kind == LW_SAMPLE_REAL))
+    pattern = find_range (&series);
+
+  for (guint i = 0; pattern != NULL && i < series.count; i++)
+    if (points[i].is_outlier)
+      {
+        is_outlier[points[i].sample - samples] = TRUE;
+        outliers[n_outliers++] = points[i].place;
+      }
+  if (n_outliers == 0)
+    return g_steal_pointer (&pattern);
+
+  list = lw_rank_list_describe (outliers, n_outliers);
+  /* Translators: a pattern, such as “all 7”, and the ranks that it is not true of. */
+  return g_strdup_printf (_ ("%s but %s"), pattern, list);
 }

@@ -50,14 +50,8 @@ static void
 describe_cell (const LwLaneCell *cell, JsonBuilder *builder)
 {
   json_builder_begin_object (builder);
-  lw_json_add_string (builder, "text", cell->text != NULL ? cell->text : "");
-  lw_json_add_string (builder, "error", lw_cell_error_get_name (cell->error));
-  lw_json_add_string (builder, "tooltip", cell->explanation);
-  if (cell->value != NULL && cell->value->allocation != NULL)
-    lw_json_add_string (builder, "allocation", cell->value->allocation);
-  lw_json_add_boolean (builder, "changed", cell->is_changed);
+  lw_json_add_lane_cell (builder, cell);
   lw_json_add_boolean (builder, "other_variable", cell->is_other_variable);
-  lw_json_add_boolean (builder, "not_finite", cell->is_not_finite);
   json_builder_end_object (builder);
 }
 

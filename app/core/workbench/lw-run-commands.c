@@ -24,6 +24,53 @@ get_step_until (LwWorkbench *workbench)
   return lw_inferior_get_step_until (lw_workbench_get_inferior (workbench));
 }
 
+static LwWorld *
+get_world (LwWorkbench *workbench)
+{
+  return lw_session_get_world (workbench->session);
+}
+
+/* Those of the inferiors that a move applies to that pass @test. */
+static GPtrArray *
+list_moved (LwWorkbench *workbench, gboolean (*test) (LwInferior *inferior))
+{
+  GPtrArray *inferiors = lw_world_list_moved (get_world (workbench));
+
+  for (guint i = inferiors->len; i-- > 0;)
+    if (!test (inferiors->pdata[i]))
+      g_ptr_array_remove_index (inferiors, i);
+  return inferiors;
+}
+
+static gboolean
+can_move (LwWorkbench *workbench, gboolean (*test) (LwInferior *inferior))
+{
+  g_autoptr (GPtrArray) inferiors = list_moved (workbench, test);
+
+  return inferiors->len > 0;
+}
+
+static gboolean
+offers_release (LwInferior *inferior)
+{
+  return lw_runner_offers_release (lw_inferior_get_runner (inferior));
+}
+
+/* The Memory Checker and Start Without Debugging have no debugger. */
+static gboolean
+is_running (LwInferior *inferior)
+{
+  return lw_inferior_is_live (inferior) && lw_inferior_get_state (inferior) == LW_STATE_RUNNING &&
+         lw_inferior_get_backend (inferior) != NULL;
+}
+
+static gboolean
+can_resume (LwWorkbench *workbench)
+{
+  return !lw_world_is_in_step (get_world (workbench)) &&
+         can_move (workbench, lw_inferior_can_resume);
+}
+
 static gboolean
 has_target (LwWorkbench *workbench)
 {
@@ -33,14 +80,14 @@ has_target (LwWorkbench *workbench)
 static gboolean
 can_start (LwWorkbench *workbench)
 {
-  return has_target (workbench) && lw_session_get_state (workbench->session) != LW_STATE_STOPPED &&
+  return has_target (workbench) && !lw_world_is_alive (get_world (workbench)) && lw_session_get_state (workbench->session) != LW_STATE_STOPPED &&
          lw_session_get_state (workbench->session) != LW_STATE_RUNNING;
 }
 
 static gboolean
 can_go (LwWorkbench *workbench)
 {
-  return can_start (workbench) || lw_workbench_can_resume (workbench);
+  return can_start (workbench) || can_resume (workbench);
 }
 
 /* A server holds its program at the first instruction, so there “start” means “go on”. */
@@ -48,26 +95,20 @@ static gboolean
 can_start_by_name (LwWorkbench *workbench)
 {
   return can_start (workbench) ||
-         (lw_workbench_can_resume (workbench) &&
+         (can_resume (workbench) &&
           lw_session_get_target (workbench->session)->kind != LW_TARGET_PROGRAM);
 }
 
 static gboolean
 can_break (LwWorkbench *workbench)
 {
-  if (lw_step_until_is_running (get_step_until (workbench)))
-    return TRUE;
-
-  /* The Memory Checker and Start Without Debugging have no debugger. */
-  return lw_inferior_is_live (lw_workbench_get_inferior (workbench)) &&
-         lw_session_get_state (workbench->session) == LW_STATE_RUNNING &&
-         lw_inferior_get_backend (lw_workbench_get_inferior (workbench)) != NULL;
+  return lw_step_until_is_running (get_step_until (workbench)) || can_move (workbench, is_running);
 }
 
 static gboolean
 can_step (LwWorkbench *workbench)
 {
-  return lw_workbench_can_resume (workbench) || lw_runner_offers_release (get_runner (workbench));
+  return can_resume (workbench) || can_move (workbench, offers_release);
 }
 
 static gboolean
@@ -107,7 +148,7 @@ has_exited (LwWorkbench *workbench)
 static gboolean
 can_stop (LwWorkbench *workbench)
 {
-  return lw_session_get_state (workbench->session) != LW_STATE_IDLE && !has_exited (workbench);
+  return lw_world_is_alive (get_world (workbench)) || (lw_session_get_state (workbench->session) != LW_STATE_IDLE && !has_exited (workbench));
 }
 
 static gboolean
@@ -118,10 +159,17 @@ start (LwWorkbench *workbench, const char *argument, GError **error)
   return TRUE;
 }
 
+/* A step that has to be released is finished first, so that the ranks stay together. */
 static gboolean
 move (LwWorkbench *workbench, LwMove how)
 {
-  lw_runner_move (get_runner (workbench), how);
+  gboolean releases = how != LW_MOVE_CONTINUE && can_move (workbench, offers_release);
+  g_autoptr (GPtrArray) inferiors =
+      list_moved (workbench, releases ? offers_release : lw_inferior_can_resume);
+
+  lw_world_begin_move (get_world (workbench), inferiors);
+  for (guint i = 0; i < inferiors->len; i++)
+    lw_runner_move (lw_inferior_get_runner (inferiors->pdata[i]), how);
   return TRUE;
 }
 
@@ -145,7 +193,7 @@ resume (LwWorkbench *workbench, const char *argument, GError **error)
 static gboolean
 go (LwWorkbench *workbench, const char *argument, GError **error)
 {
-  return (lw_workbench_can_resume (workbench) ? resume : start) (workbench, argument, error);
+  return (can_resume (workbench) ? resume : start) (workbench, argument, error);
 }
 
 static gboolean
@@ -191,16 +239,23 @@ parse_location (const char *argument, char **file, int *line, GError **error)
 static gboolean
 run_to (LwWorkbench *workbench, const char *argument, GError **error)
 {
+  g_autoptr (GPtrArray) inferiors = NULL;
   g_autofree char *file = NULL;
   int line;
 
   if (!parse_location (argument, &file, &line, error))
     return FALSE;
-  lw_runner_set_cursor (get_runner (workbench), file, line);
-  if (lw_workbench_can_resume (workbench))
-    return resume (workbench, NULL, error);
-  lw_workbench_start (workbench);
-  return TRUE;
+  if (can_start (workbench))
+    {
+      lw_runner_set_cursor (get_runner (workbench), file, line);
+      lw_workbench_start (workbench);
+      return TRUE;
+    }
+
+  inferiors = list_moved (workbench, lw_inferior_can_resume);
+  for (guint i = 0; i < inferiors->len; i++)
+    lw_runner_set_cursor (lw_inferior_get_runner (inferiors->pdata[i]), file, line);
+  return resume (workbench, NULL, error);
 }
 
 static gboolean
@@ -254,9 +309,12 @@ run_to_thread (LwWorkbench *workbench, const char *argument, GError **error)
 static gboolean
 break_all (LwWorkbench *workbench, const char *argument, GError **error)
 {
+  g_autoptr (GPtrArray) inferiors = list_moved (workbench, is_running);
+
   lw_step_until_cancel (get_step_until (workbench));
-  if (lw_session_get_state (workbench->session) == LW_STATE_RUNNING)
-    lw_runner_break_all (get_runner (workbench));
+  lw_world_begin_move (get_world (workbench), inferiors);
+  for (guint i = 0; i < inferiors->len; i++)
+    lw_runner_break_all (lw_inferior_get_runner (inferiors->pdata[i]));
   return TRUE;
 }
 
@@ -288,18 +346,24 @@ select_frame (LwWorkbench *workbench, const char *argument, GError **error)
 static gboolean
 freeze (LwWorkbench *workbench, const char *name, GError **error)
 {
+  GListModel *inferiors = lw_session_get_inferiors (workbench->session);
   LwFreezeMode mode;
 
   if (!lw_freeze_mode_parse (name, &mode, error))
     return FALSE;
-  lw_runner_set_mode (get_runner (workbench), mode);
+  for (guint i = 0; i < g_list_model_get_n_items (inferiors); i++)
+    {
+      g_autoptr (LwInferior) inferior = g_list_model_get_item (inferiors, i);
+
+      lw_runner_set_mode (lw_inferior_get_runner (inferior), mode);
+    }
   return TRUE;
 }
 
 const LwCommand lw_run_commands[] = {
   { "go", go, can_go },
   { "start", go, can_start_by_name },
-  { "continue", resume, lw_workbench_can_resume },
+  { "continue", resume, can_resume },
   { "break-all", break_all, can_break },
   { "look-again", look_again, can_look_again },
   { "stop", stop, can_stop, .is_done = has_exited },
@@ -308,7 +372,7 @@ const LwCommand lw_run_commands[] = {
   { "step-into", step_into, can_step_or_start },
   { "step-into-specific", step_into_specific, can_move_on_host, .takes_argument = TRUE },
   { "step-out", step_out, can_step },
-  { "step-instruction", step_instruction, lw_workbench_can_resume },
+  { "step-instruction", step_instruction, can_resume },
   { "run-to", run_to, can_go, .takes_argument = TRUE },
   { "run-to-thread", run_to_thread, can_run_to_thread, .takes_argument = TRUE },
   { "set-next-statement", set_next_statement, can_move_on_host, .takes_argument = TRUE },

@@ -90,10 +90,14 @@ lw_script_is_busy (LwScript *self)
   LwScriptPrivate *priv = lw_script_get_instance_private (self);
   LwWorkspace *workspace = lw_workbench_get_workspace (priv->workbench);
   LwInferior *inferior = lw_workbench_get_inferior (priv->workbench);
+  LwWorld *world = lw_session_get_world (lw_workbench_get_session (priv->workbench));
 
   /* A user who is there may be the one who builds. */
   if (lw_workspace_is_building (workspace) && !lw_workbench_is_interactive (priv->workbench))
     return !priv->in_background || lw_workspace_will_start (workspace);
+  if (lw_world_is_alive (world))
+    return (priv->in_background ? lw_world_is_starting (world) : !lw_world_is_settled (world)) ||
+           LW_SCRIPT_GET_CLASS (self)->is_busy (self, priv->awaited);
   if (priv->in_background && lw_inferior_get_state (inferior) == LW_STATE_RUNNING)
     return lw_inferior_is_starting (inferior);
   return LW_SCRIPT_GET_CLASS (self)->is_busy (self, priv->awaited);
@@ -187,7 +191,7 @@ lw_script_real_describe (LwScript *self, const char *dock, JsonBuilder *builder)
   LwModel *model = lw_workbench_get_model (workbench, dock);
 
   if (model == NULL)
-    lw_status_describe (lw_workbench_get_inferior (workbench), builder);
+    lw_status_describe (lw_workbench_get_session (workbench), builder);
   else
     {
       lw_model_describe (model, builder);

@@ -27,9 +27,23 @@ get_wait (const LwView *view)
   return view != NULL && view->kernel != NULL ? &view->warp.lanes[view->lane].wait : &none;
 }
 
-char *
-lw_status_dup_message (LwInferior *inferior)
+static void
+add_ranks (GString *text, LwWorld *world)
 {
+  const LwLiveRank *current = lw_world_get_current (world);
+  g_autofree char *message = current != NULL ? g_strdup_printf (_ ("Rank %u: %s"), current->number, text->str) : NULL;
+  g_autofree char *summary = current != NULL ? lw_world_dup_summary (world) : NULL;
+
+  if (message != NULL)
+    g_string_assign (text, message);
+  if (summary != NULL)
+    g_string_append_printf (text, SEPARATOR "%s", summary);
+}
+
+char *
+lw_status_dup_message (LwSession *session)
+{
+  LwInferior *inferior = lw_session_get_inferior (session);
   const LwView *view = lw_inferior_get_shown_view (inferior);
   g_autofree char *progress = lw_step_until_dup_progress (lw_inferior_get_step_until (inferior));
   GString *text = g_string_new (progress != NULL ? progress : lw_inferior_get_message (inferior));
@@ -51,6 +65,7 @@ lw_status_dup_message (LwInferior *inferior)
       g_string_append (text, SEPARATOR);
       g_string_append_printf (text, _ ("%u of %u lanes diverged from the focus"), diverged, alive);
     }
+  add_ranks (text, lw_session_get_world (session));
   return g_string_free (text, FALSE);
 }
 
@@ -87,18 +102,22 @@ lw_status_dup_tools (LwInferior *inferior)
 }
 
 void
-lw_status_describe (LwInferior *inferior, JsonBuilder *builder)
+lw_status_describe (LwSession *session, JsonBuilder *builder)
 {
+  LwInferior *inferior = lw_session_get_inferior (session);
+  const LwLiveRank *rank = lw_world_get_current (lw_session_get_world (session));
   const LwView *view = lw_inferior_get_shown_view (inferior);
   gboolean has_line = view != NULL && view->frame->file != NULL;
   gboolean on_device = view != NULL && view->kernel != NULL;
   g_autofree char *file = has_line ? g_path_get_basename (view->frame->file) : NULL;
   g_autofree char *block = on_device ? lw_dim3_to_string (view->context.focus.block) : NULL;
   g_autofree char *thread = on_device ? lw_dim3_to_string (view->context.focus.thread) : NULL;
-  g_autofree char *message = lw_status_dup_message (inferior);
+  g_autofree char *message = lw_status_dup_message (session);
   g_autofree char *tools = lw_status_dup_tools (inferior);
 
   lw_json_add_string (builder, "state", lw_state_get_name (lw_inferior_get_state (inferior)));
+  if (rank != NULL)
+    lw_json_add_int (builder, "rank", rank->number);
   lw_json_add_int (builder, "steps_back", lw_history_get_steps_back (inferior));
   lw_json_add_string (builder, "file", file);
   if (has_line)

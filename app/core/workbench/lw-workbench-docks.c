@@ -17,7 +17,6 @@
 #include "core/machine/lw-disassembly.h"
 #include "core/machine/lw-registers.h"
 #include "core/memory-view/lw-memory-model.h"
-#include "core/ranks/lw-ranks.h"
 #include "core/run/lw-breakpoints-model.h"
 #include "core/run/lw-signals-model.h"
 #include "core/search/lw-find-results.h"
@@ -25,6 +24,8 @@
 #include "core/values/lw-watches.h"
 #include "core/warp/lw-warp-watch.h"
 #include "core/workbench/lw-workbench-private.h"
+#include "core/live-ranks/lw-rank-stacks.h"
+#include "core/live-ranks/lw-rank-watch.h"
 
 typedef struct
 {
@@ -77,6 +78,22 @@ create_console (LwWorkbench *self)
   return console;
 }
 
+static gpointer
+create_rank_watch (LwWorkbench *self)
+{
+  return g_object_new (LW_TYPE_RANK_WATCH, "inferior", lw_workbench_get_inferior (self), "world",
+                       lw_session_get_world (self->session), NULL);
+}
+
+static gpointer
+create_ranks (LwWorkbench *self)
+{
+  LwRanks *ranks = g_object_new (LW_TYPE_RANKS, "inferior", lw_workbench_get_inferior (self), NULL);
+
+  lw_rank_stacks_add_to (ranks, lw_session_get_world (self->session));
+  return ranks;
+}
+
 static const Kind kinds[] = {
   { "array", FALSE, LW_TAB_GROUP_RIGHT, lw_array_model_get_type },
   { "breakpoints", FALSE, LW_TAB_GROUP_BOTTOM_LEFT, .create = create_breakpoints },
@@ -92,7 +109,8 @@ static const Kind kinds[] = {
   { "memory", TRUE, LW_TAB_GROUP_BOTTOM_MIDDLE, lw_memory_model_get_type },
   { "memory-checker", FALSE, LW_TAB_GROUP_RIGHT, lw_findings_get_type },
   { "output", FALSE, LW_TAB_GROUP_BOTTOM_MIDDLE, .create = create_output },
-  { "ranks", FALSE, LW_TAB_GROUP_LEFT, lw_ranks_get_type },
+  { "rank-watch", FALSE, LW_TAB_GROUP_BOTTOM_RIGHT, .create = create_rank_watch },
+  { "ranks", FALSE, LW_TAB_GROUP_LEFT, .create = create_ranks },
   { "registers", FALSE, LW_TAB_GROUP_BOTTOM_RIGHT, lw_registers_get_type },
   { "signals", FALSE, LW_TAB_GROUP_BOTTOM_MIDDLE, lw_signals_model_get_type },
   { "threads", FALSE, LW_TAB_GROUP_BOTTOM_RIGHT, lw_threads_get_type },

@@ -27,6 +27,7 @@ extern const LwCommand lw_demo_commands[];
 extern const LwCommand lw_focus_commands[];
 extern const LwCommand lw_grid_commands[];
 extern const LwCommand lw_history_commands[];
+extern const LwCommand lw_job_commands[];
 extern const LwCommand lw_machine_commands[];
 extern const LwCommand lw_memory_commands[];
 extern const LwCommand lw_project_commands[];

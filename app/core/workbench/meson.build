@@ -7,6 +7,7 @@ core_sources += files(
   'lw-frontend.c',
   'lw-grid-commands.c',
   'lw-history-commands.c',
+  'lw-job-commands.c',
   'lw-line-reader.c',
   'lw-machine-commands.c',
   'lw-main.c',

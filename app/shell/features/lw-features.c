@@ -18,6 +18,7 @@ lw_features_add_all (LwWindow *window)
   lw_breakpoints_feature_add (window);
   lw_diagnosis_feature_add (window);
   lw_ranks_feature_add (window);
+  lw_job_feature_add (window);
   lw_checker_feature_add (window);
   lw_machine_feature_add (window);
   lw_targets_feature_add (window);

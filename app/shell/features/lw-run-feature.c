@@ -112,7 +112,7 @@ choose_call (LwWindow *window, const char *argument, GError **error)
 static void
 update_go_button (AdwButtonContent *content, LwSession *session)
 {
-  const char *label = lw_session_get_shown_view (session) != NULL ||
+  const char *label = lw_session_get_shown_view (session) != NULL || lw_world_is_alive (lw_session_get_world (session)) ||
                               lw_session_get_state (session) == LW_STATE_RUNNING
                           ? _ ("Continue")
                           : _ ("Start");

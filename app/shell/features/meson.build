@@ -16,6 +16,7 @@ shell_sources += files(
   'lw-grid-feature.c',
   'lw-help-feature.c',
   'lw-history-feature.c',
+  'lw-job-feature.c',
   'lw-layout-feature.c',
   'lw-machine-feature.c',
   'lw-memory-feature.c',

@@ -17,7 +17,7 @@ G_DEFINE_FINAL_TYPE (LwStatusBar, lw_status_bar, GTK_TYPE_WIDGET)
 static void
 update (LwStatusBar *self)
 {
-  g_autofree char *message = lw_status_dup_message (lw_session_get_inferior (self->session));
+  g_autofree char *message = lw_status_dup_message (self->session);
   g_autofree char *tools = lw_status_dup_tools (lw_session_get_inferior (self->session));
   const LwView *view = lw_session_get_view (self->session);
 

@@ -18,10 +18,18 @@
     <file compressed="true">lw-exec-tracer.h</file>
     <file compressed="true">lw-exec.c</file>
     <file compressed="true">lw-exec.h</file>
+    <file compressed="true">lw-hmac.c</file>
+    <file compressed="true">lw-hmac.h</file>
+    <file compressed="true">lw-launch-folder.c</file>
+    <file compressed="true">lw-launch-folder.h</file>
+    <file compressed="true">lw-launch.c</file>
     <file compressed="true">lw-message.c</file>
     <file compressed="true">lw-message.h</file>
     <file compressed="true">lw-mux.c</file>
     <file compressed="true">lw-mux.h</file>
+    <file compressed="true">lw-rank.c</file>
+    <file compressed="true">lw-rendezvous.c</file>
+    <file compressed="true">lw-rendezvous.h</file>
     <file compressed="true">main.c</file>
   </gresource>
 </gresources>

@@ -6,8 +6,10 @@ agent_shared_sources = files(
   'lw-dump-scan.c',
   'lw-exec-tracer.c',
   'lw-exec.c',
+  'lw-hmac.c',
   'lw-message.c',
   'lw-mux.c',
+  'lw-rendezvous.c',
 )
 
 # Linked statically, it runs with any C library, or none.
@@ -15,6 +17,9 @@ agent = executable(
   'lanewise-agent',
   agent_shared_sources,
   'lw-agent.c',
+  'lw-launch-folder.c',
+  'lw-launch.c',
+  'lw-rank.c',
   'main.c',
   include_directories: app_include,
   c_args: ['-O2', '-g0', '-fno-sanitize=all', '-fno-profile-arcs', '-fno-lto'],

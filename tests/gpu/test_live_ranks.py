@@ -2,7 +2,7 @@
 import shutil
 import unittest
 
-from harness import CUDA_GDB, PROGRAMS, Case, build, line_of, needs_gpu
+from harness import CUDA_GDB, PROGRAMS, Case, build, display, line_of, needs_gpu
 from harness.ranks import across_ranks, places, values
 from harness.warp import WarpTable, each
 
@@ -36,7 +36,7 @@ class Torchrun(Case):
                              each(lambda lane: 1000 * rank + lane))
         app.do("focus thread (5,0,0)")
         self.assertEqual([cell["text"] for cell in across_ranks(app, "value")[1]], ["5", "1000"])
-        self.keep(app)
+        display.keep_screenshot("live-ranks")
 
         self.assertEqual(app.do("continue")["state"], "exited")
         for rank in 0, 1:

@@ -83,8 +83,11 @@ class Moves(CliCase):
         app.until(lambda: app.do("break-all") and places(app) == waiting
                   or not app.do("continue &"))
         self.assertEqual(groups(app), [[2], [0, 1, 3]])
-        stacks = app.print("ranks")["stacks"]
-        print(stacks)
+        self.assertEqual(
+            [(branch["ranks"], [frame["line"] for frame in branch["frames"] if frame["line"]])
+             for branch in app.print("ranks")["stacks"][:3]],
+            [([0, 1, 2, 3], []), ([2], [line("stray"), line("receive")]),
+             ([0, 1, 3], [line("barrier")])])
 
         # Rank 2 is read in its call of the current rank's function.
         self.assertEqual(values(app, "offset"), [str(101 + 8 * rank) for rank in range(4)])
@@ -126,7 +129,7 @@ class RankWatch(CliCase):
                 self.assertEqual(found, pattern)
                 self.assertEqual([n for n, cell in enumerate(cells) if cell["outlier"]], outliers)
 
-        app.do("rank 1", "set count = 5")
+        app.do("rank 1", "set-value count := 5")
         table = app.print("rank-watch")
         self.assertEqual([(row["cells"][3]["text"], row["cells"][3]["changed"])
                           for row in table["rows"]],

@@ -4,17 +4,17 @@
 #include <glib-unix.h>
 #include <glib/gi18n.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "agent/lw-rendezvous.h"
 #include "core/base/lw-error.h"
 #include "core/base/lw-fiber.h"
+#include "core/base/lw-rank-list.h"
+#include "core/base/lw-scratch.h"
 #include "core/base/lw-text.h"
 #include "core/base/lw-words.h"
-#include "core/base/lw-rank-list.h"
+#include "core/via/lw-bootstrap.h"
 
-#define AGENT_RESOURCE "/org/lanewise/Lanewise/agent/lanewise-agent"
 #define MAX_CAUSE_CHARS 300
 #define READ_SIZE 4096
 
@@ -23,9 +23,9 @@ struct _LwLauncher
   GObject parent_instance;
 
   LwMachine *machine;
-  char *agent;    /* its path there */
-  int agent_file; /* that the path leads to, on this machine; else -1 */
-  char *name;     /* of the socket for claims */
+  char *agent;              /* its path there */
+  LwScratchFile agent_file; /* that the path leads to, if the machine is this one */
+  char *name;               /* of the socket for claims */
   LwChild *child;
   int control; /* -1 once the job is to end, or has */
   guint control_source;
@@ -164,8 +164,8 @@ on_ended (GObject *source, GAsyncResult *result, gpointer data)
   errors = lw_text_for_display (lw_machine_is_connected (self->machine)
                                     ? self->errors->str
                                     : _ ("The connection to its machine is lost."));
-  g_signal_emit_by_name (self, "ended",
-                         WIFEXITED (status) ? WEXITSTATUS (status) : 128 + WTERMSIG (status), errors);
+  g_signal_emit_by_name (
+      self, "ended", WIFEXITED (status) ? WEXITSTATUS (status) : 128 + WTERMSIG (status), errors);
 
   for (guint i = 0; i < self->held->len; i++)
     if (LW_IS_MACHINE (self->held->pdata[i]))
@@ -186,11 +186,11 @@ find_agent (LwLauncher *self, GError **error)
       return TRUE;
     }
 
-  program = g_resources_lookup_data (AGENT_RESOURCE, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
-  self->agent_file = memfd_create ("lanewise-agent", MFD_CLOEXEC);
-  self->agent = g_strdup_printf ("/proc/%d/fd/%d", getpid (), self->agent_file);
-  return write (self->agent_file, g_bytes_get_data (program, NULL), g_bytes_get_size (program)) ==
-             (gssize) g_bytes_get_size (program) ||
+  program = lw_bootstrap_dup_agent ();
+  self->agent_file = lw_scratch_file_make (NULL);
+  self->agent = g_strdup (self->agent_file.path);
+  return write (self->agent_file.fd, g_bytes_get_data (program, NULL),
+                g_bytes_get_size (program)) == (gssize) g_bytes_get_size (program) ||
          lw_fail (error, LW_ERROR_FAILED, _ ("Cannot start “%s”: %s."), "lanewise-agent",
                   g_strerror (errno));
 }
@@ -227,7 +227,7 @@ lw_launcher_start (const LwTarget *target, const char *terminal, GError **error)
   if (words != NULL && words[0] == NULL)
     lw_fail (error, LW_ERROR_SYNTAX, _ ("The launcher’s command is empty."));
   if (words == NULL || words[0] == NULL || !lw_target_check (target, error) ||
-      (target->ranks != NULL && *target->ranks != '\0' && !lw_rank_list_check (target->ranks, error)))
+      (target->ranks != NULL && !lw_rank_list_check (target->ranks, error)))
     return NULL;
 
   g_set_object (&self->machine, target->machine);
@@ -262,7 +262,8 @@ lw_launcher_find_cause (const char *errors)
 
   if (g_utf8_strlen (cause->str, -1) > MAX_CAUSE_CHARS)
     g_string_append (
-        g_string_truncate (cause, (gsize) (g_utf8_offset_to_pointer (cause->str, MAX_CAUSE_CHARS) - cause->str)),
+        g_string_truncate (
+            cause, (gsize) (g_utf8_offset_to_pointer (cause->str, MAX_CAUSE_CHARS) - cause->str)),
         "…");
   return g_strdup (cause->str);
 }
@@ -273,8 +274,7 @@ lw_launcher_finalize (GObject *object)
   LwLauncher *self = LW_LAUNCHER (object);
 
   lw_launcher_stop (self);
-  if (self->agent_file >= 0)
-    close (self->agent_file);
+  lw_scratch_file_clear (&self->agent_file);
   g_ptr_array_unref (self->held);
   g_clear_object (&self->child);
   g_clear_object (&self->machine);
@@ -301,7 +301,7 @@ lw_launcher_class_init (LwLauncherClass *klass)
 static void
 lw_launcher_init (LwLauncher *self)
 {
-  self->agent_file = -1;
+  self->agent_file.fd = -1;
   self->control = -1;
   self->errors = g_string_new (NULL);
   self->held = g_ptr_array_new_with_free_func (g_object_unref);

@@ -84,7 +84,8 @@ lw_world_begin_move (LwWorld *self, const GPtrArray *inferiors)
     lw_live_rank_at (self->ranks, i)->is_moved = FALSE;
   for (guint i = 0; self->ranks->len > 0 && inferiors != NULL && i < inferiors->len; i++)
     if (inferiors->pdata[i] != self->origin)
-      LW_LIVE_RANK (lw_inferior_find_addin (inferiors->pdata[i], LW_TYPE_LIVE_RANK))->is_moved = TRUE;
+      LW_LIVE_RANK (lw_inferior_find_addin (inferiors->pdata[i], LW_TYPE_LIVE_RANK))->is_moved =
+          TRUE;
   lw_world_note_progress (self);
 }
 
@@ -117,8 +118,9 @@ is_moving (LwWorld *self, GTimeSpan patience)
       awaits_moved |= is_under_way && rank->is_moved;
       is_any_held |= lw_live_rank_is_stopped (rank) || lw_live_rank_has_failed (rank);
     }
-  return awaits_any && (!is_any_held || g_get_monotonic_time () - self->last_progress <
-                                            (awaits_moved ? patience : MIN (patience, BRIEF_PATIENCE)));
+  return awaits_any &&
+         (!is_any_held || g_get_monotonic_time () - self->last_progress <
+                              (awaits_moved ? patience : MIN (patience, BRIEF_PATIENCE)));
 }
 
 gboolean
@@ -129,8 +131,7 @@ lw_world_is_in_step (LwWorld *self)
   for (guint i = 0; i < self->ranks->len && !has_moved; i++)
     has_moved = lw_live_rank_at (self->ranks, i)->is_moved &&
                 lw_live_rank_is_under_way (lw_live_rank_at (self->ranks, i));
-  return has_moved &&
-         is_moving (self, MIN (self->patience, BRIEF_PATIENCE));
+  return has_moved && is_moving (self, MIN (self->patience, BRIEF_PATIENCE));
 }
 
 gboolean
@@ -142,6 +143,15 @@ lw_world_is_starting (LwWorld *self)
   return expects_ranks (self) && is_moving (self, self->patience);
 }
 
+static gboolean
+has_news (LwWorld *self)
+{
+  for (guint i = 0; i < self->ranks->len; i++)
+    if (lw_live_rank_at (self->ranks, i)->has_news)
+      return TRUE;
+  return FALSE;
+}
+
 /* When the last rank has ended, the launcher still has their output to pass on. */
 gboolean
 lw_world_is_settled (LwWorld *self)
@@ -151,7 +161,8 @@ lw_world_is_settled (LwWorld *self)
   for (guint i = 0; i < self->ranks->len; i++)
     is_any_left |= lw_live_rank_get_inferior (lw_live_rank_at (self->ranks, i)) != NULL &&
                    !lw_live_rank_has_ended (lw_live_rank_at (self->ranks, i));
-  return is_any_left ? !is_moving (self, self->patience) : !lw_world_is_alive (self);
+  return is_any_left ? !is_moving (self, self->patience) && !has_news (self)
+                     : !lw_world_is_alive (self);
 }
 
 char *
@@ -165,15 +176,6 @@ lw_world_dup_summary (LwWorld *self)
   if (running != NULL)
     return g_strdup_printf (_ ("%s running"), running);
   return failed != NULL ? g_strdup_printf (_ ("%s failed"), failed) : NULL;
-}
-
-static gboolean
-has_news (LwWorld *self)
-{
-  for (guint i = 0; i < self->ranks->len; i++)
-    if (lw_live_rank_at (self->ranks, i)->has_news)
-      return TRUE;
-  return FALSE;
 }
 
 static gboolean

@@ -66,9 +66,10 @@ release_ranks (LwWorld *self)
       g_autoptr (LwMachine) machine = g_steal_pointer (&rank->machine);
 
       if (machine != NULL)
-        lw_machine_detach (machine, lw_live_rank_get_state (rank) == LW_RANK_EXITED
-                                      ? lw_inferior_get_exit_status (lw_live_rank_get_inferior (rank))
-                                      : 128 + SIGKILL);
+        lw_machine_detach (machine,
+                           lw_live_rank_get_state (rank) == LW_RANK_EXITED
+                               ? lw_inferior_get_exit_status (lw_live_rank_get_inferior (rank))
+                               : 128 + SIGKILL);
     }
 }
 
@@ -145,15 +146,17 @@ end_origin (LwWorld *self, const char *message)
   g_autofree char *advice = NULL;
 
   lw_inferior_leave_view (self->origin, LW_STATE_EXITED, message);
-  if (*chosen != '\0')
-    advise (self, advice = g_strdup_printf (
-                      _ ("Nothing was debugged: the job had %s, and the choice was %s."), all, chosen));
+  if (!self->debugs_none)
+    advise (self,
+            advice = g_strdup_printf (
+                _ ("Nothing was debugged: the job had %s, and the choice was %s."), all, chosen));
 }
 
 void
 lw_world_report_end (LwWorld *self, int status, const char *errors)
 {
-  g_autofree char *cause = status != 0 || self->ranks->len == 0 ? lw_launcher_find_cause (errors) : NULL;
+  g_autofree char *cause =
+      status != 0 || self->ranks->len == 0 ? lw_launcher_find_cause (errors) : NULL;
   g_autofree char *message = g_strdup_printf (
       self->ranks->len == 0 ? _ ("“%s” ended with code %d, and started no rank. %s")
                             : _ ("“%s” ended with code %d. %s"),

@@ -16,12 +16,13 @@ struct _LwWorld
   LwLauncher *last_launcher; /* of a job that was ended, until it has gone */
 
   /* These last for one job. */
-  LwTarget *target; /* NULL without a job */
+  LwTarget *target;     /* NULL without a job */
   LwInferior *origin;   /* that was started, and is current until a rank is */
   LwLauncher *launcher; /* NULL before it has started, and once it has ended */
+  gboolean debugs_none;
   LwMergedLog *log;
   GPtrArray *ranks;
-  guint size;          /* as far as the launcher has told */
+  guint size;           /* as far as the launcher has told */
   GHashTable *problems; /* that have been reported since the last move */
   char *warning;
   gboolean has_chosen; /* the current rank is no longer just the lowest so far */

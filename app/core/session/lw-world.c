@@ -5,8 +5,8 @@
 #include <glib/gi18n.h>
 
 #include "core/base/lw-rank-list.h"
-#include "core/run/lw-runner.h"
 #include "core/base/lw-text.h"
+#include "core/run/lw-runner.h"
 
 G_DEFINE_FINAL_TYPE (LwWorld, lw_world, G_TYPE_OBJECT)
 
@@ -136,7 +136,8 @@ debug_rank (LwWorld *self, LwLiveRank *rank, LwTarget *target)
   g_signal_connect_swapped (rank, "changed", G_CALLBACK (lw_world_queue_update), self);
   g_signal_connect_swapped (rank, "progressed", G_CALLBACK (lw_world_note_progress), self);
 
-  if (*rank->greeting->folder != '\0' && !g_str_equal (rank->greeting->folder, lw_path_get_native (folder)))
+  if (*rank->greeting->folder != '\0' &&
+      !g_str_equal (rank->greeting->folder, lw_path_get_native (folder)))
     {
       g_free (folder);
       folder = lw_machine_dup_path (rank->machine, rank->greeting->folder);
@@ -155,7 +156,8 @@ on_arrived (LwWorld *self, LwArrival *arrival)
   const char *chosen = self->target->ranks;
   g_autoptr (LwTarget) target = make_rank_target (self, arrival->greeting);
   guint number = choose_number (self, arrival->greeting);
-  gboolean is_chosen = chosen == NULL || lw_rank_list_contains (chosen, number);
+  gboolean is_chosen =
+      !self->debugs_none && (chosen == NULL || lw_rank_list_contains (chosen, number));
   LwMachine *machine = is_chosen ? lw_launcher_adopt (self->launcher, arrival) : NULL;
   LwLiveRank *rank = lw_live_rank_new (number, g_steal_pointer (&arrival->greeting));
 
@@ -188,7 +190,8 @@ on_launcher_ended (LwWorld *self, int status, const char *errors)
 static void
 start_launcher (LwWorld *self)
 {
-  g_autofree char *message = g_strdup_printf (_ ("Waiting for the ranks of “%s”…"), self->target->launcher);
+  g_autofree char *message =
+      g_strdup_printf (_ ("Waiting for the ranks of “%s”…"), self->target->launcher);
   g_autoptr (GError) error = NULL;
 
   lw_log_begin (lw_session_get_log (self->session), LW_LOG_RUN);
@@ -222,6 +225,13 @@ on_job_wanted (LwWorld *self, LwInferior *inferior)
   self->log = lw_merged_log_new (lw_session_get_log (self->session));
   if (self->last_launcher == NULL)
     start_launcher (self);
+}
+
+void
+lw_world_start_without_debugging (LwWorld *self)
+{
+  lw_inferior_start (lw_session_get_inferior (self->session));
+  self->debugs_none = self->target != NULL;
 }
 
 static void
@@ -274,6 +284,7 @@ lw_world_end (LwWorld *self)
   g_clear_pointer (&self->warning, g_free);
   g_hash_table_remove_all (self->problems);
   self->size = 0;
+  self->debugs_none = FALSE;
   self->has_chosen = FALSE;
   lw_world_cancel_updates (self);
   g_signal_emit_by_name (self, "changed");
@@ -288,7 +299,8 @@ on_discarded (LwWorld *self, LwInferior *inferior)
 }
 
 static void
-on_inferiors_changed (LwWorld *self, guint position, guint n_removed, guint n_added, GListModel *all)
+on_inferiors_changed (
+    LwWorld *self, guint position, guint n_removed, guint n_added, GListModel *all)
 {
   for (guint i = position; i < position + n_added; i++)
     {

@@ -35,6 +35,8 @@ void lw_world_choose (LwWorld *self, guint number);
 gboolean lw_world_is_alive (LwWorld *self);
 /* The warning about GPUs that ranks share, or NULL. */
 const char *lw_world_get_warning (LwWorld *self);
+/* Starts the job of the current inferior's target, and debugs none of its ranks. */
+void lw_world_start_without_debugging (LwWorld *self);
 /* Ends the job, if there is one. The current inferior is the only one that stays. */
 void lw_world_end (LwWorld *self);
 /* Whether a "changed" is on its way, or the launcher of a job that was ended is still at it. */

@@ -12,6 +12,7 @@ fuzzers = [
   'expression',
   'filter',
   'focus',
+  'greeting',
   'launch-json',
   'line-table',
   'listing',

@@ -85,7 +85,7 @@ start (LwWorkspace *self, LwWork work, GError **error)
   if (work == LW_WORK_CHECK)
     return lw_checker_start (lw_inferior_get_checker (inferior), error);
   if (work == LW_WORK_RUN)
-    return lw_plain_run_start (inferior, error);
+    return lw_plain_run_start (self->session, error);
   lw_inferior_start (inferior);
   return TRUE;
 }

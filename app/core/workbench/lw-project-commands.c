@@ -171,7 +171,7 @@ run (LwWorkbench *workbench, const char *argument, GError **error)
 {
   if (lw_workspace_owns_target (workbench->workspace))
     return begin (workbench, LW_WORK_RUN);
-  return lw_plain_run_start (lw_workbench_get_inferior (workbench), error);
+  return lw_plain_run_start (workbench->session, error);
 }
 
 static gboolean

@@ -122,7 +122,7 @@ lw_workbench_open_path (LwWorkbench *self, const char *written, char **arguments
   g_autofree char *path = lw_workbench_locate (self, written);
   Opening *opening;
 
-  if (show_own_source (self, path))
+  if (show_own_source (self, path) || lw_workbench_open_if_dumps (self, path, arguments, FALSE))
     return;
   opening = g_new (Opening, 1);
   *opening = (Opening){ self, g_strdup (path), g_strdupv (arguments) };
@@ -138,6 +138,8 @@ open_dump (LwWorkbench *self, const char *written, char **others)
   g_autoptr (LwTarget) dump = lw_target_new (LW_TARGET_DUMP, path);
   g_autoptr (GError) error = NULL;
 
+  if (lw_workbench_open_if_dumps (self, path, others, TRUE))
+    return;
   lw_target_complete_dump (dump, others, NULL);
   if (lw_target_check (dump, &error))
     lw_workbench_open_path (self, dump->path, others);
@@ -225,7 +227,7 @@ lw_workbench_open_options (LwWorkbench *self, const LwOptions *options)
   LwInferior *inferior = lw_workbench_get_inferior (self);
   LwVias *vias = lw_inferior_get_vias (inferior);
 
-  lw_workspace_set_launcher (self->workspace, options->launcher, NULL);
+  lw_workspace_set_launcher (self->workspace, options->launcher, options->ranks);
   lw_vias_choose (vias, options->via);
   if (options->via == NULL)
     open_target (self, options);

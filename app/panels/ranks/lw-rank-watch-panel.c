@@ -203,6 +203,15 @@ activate_switch (GSimpleAction *action, GVariant *parameter, gpointer self)
   switch_to_rank (self);
 }
 
+/* A menu that has closed still takes the focus away once more. */
+static gboolean
+focus_entry (gpointer entry)
+{
+  if (gtk_widget_get_mapped (entry))
+    gtk_widget_grab_focus (entry);
+  return G_SOURCE_REMOVE;
+}
+
 static void
 edit_watch (GSimpleAction *action, GVariant *column, gpointer data)
 {
@@ -211,7 +220,7 @@ edit_watch (GSimpleAction *action, GVariant *column, gpointer data)
   self->edited = g_variant_get_uint32 (column);
   gtk_editable_set_text (GTK_EDITABLE (self->entry),
                          lw_rank_watch_get_expression (self->watch, self->edited));
-  gtk_widget_grab_focus (GTK_WIDGET (self->entry));
+  g_idle_add_full (G_PRIORITY_LOW, focus_entry, g_object_ref (self->entry), g_object_unref);
 }
 
 static void
@@ -259,7 +268,7 @@ static void
 lw_rank_watch_panel_constructed (GObject *object)
 {
   static const LwColumn columns[] = {
-    { "", 20, FALSE, get_marker, NULL, lw_cell_update_marker },
+    { "", 24, FALSE, get_marker, NULL, lw_cell_update_marker },
     { N_ ("Rank"), 48, FALSE, get_rank },
     { N_ ("Function"), 90, FALSE, get_place },
   };

@@ -5,6 +5,7 @@
 #include "core/base/lw-machine.h"
 #include "core/report/lw-dump-fingerprint.h"
 #include "core/report/lw-launch-partings.h"
+#include "core/base/lw-text.h"
 
 typedef struct
 {
@@ -107,6 +108,24 @@ read_in_thread (gpointer data)
     read_record (self);
 }
 
+/* Under Python, those down to the interpreter. Its own tell less than Python's frames do. */
+static GPtrArray *
+list_native_frames (const LwCapturedThread *thread)
+{
+  GPtrArray *frames = lw_frames_new ();
+
+  for (guint i = 0; i < thread->frames->len; i++)
+    {
+      const LwFrame *frame = thread->frames->pdata[i];
+
+      g_ptr_array_add (frames, lw_frame_copy (frame));
+      if (thread->python_frames->len > 0 && frame->library != NULL &&
+          lw_text_matches (frame->library, "(^|/)(lib)?python[0-9][^/]*\\z"))
+        break;
+    }
+  return frames;
+}
+
 static void
 take_captured (LwRank *self, const LwCapturedProcess *captured, LwSourceMap *source_map)
 {
@@ -127,7 +146,7 @@ take_captured (LwRank *self, const LwCapturedProcess *captured, LwSourceMap *sou
   if (thread == NULL)
     return;
 
-  self->stacks[LW_STACK_HOST] = g_ptr_array_ref (thread->frames);
+  self->stacks[LW_STACK_HOST] = list_native_frames (thread);
   self->stacks[LW_STACK_PYTHON] = g_ptr_array_ref (thread->python_frames);
   process->host = lw_host_place_new (thread, source_map);
 }

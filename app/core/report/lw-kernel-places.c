@@ -131,10 +131,9 @@ find_loop_end (const LwScope *scope, const LwFocus *thread, guint64 pc)
   return found;
 }
 
-/* A wait that also stores, such as one that counts its turns, is not recognised as one. Where in its
- * loop a dump catches a thread is chance. */
-static void
-move_to_loop_end (const LwScope *scope, LwThreadGroup *group)
+/* The same for the innermost frame of @group that is in one. */
+static guint64
+find_loop (const LwScope *scope, const LwThreadGroup *group)
 {
   g_autoptr (GPtrArray) frames =
       lw_gdb_list_frames (scope->job, &group->first, 0, LW_MAX_LIBRARY_FRAMES, NULL);
@@ -142,12 +141,33 @@ move_to_loop_end (const LwScope *scope, LwThreadGroup *group)
 
   for (guint i = 0; frames != NULL && end == 0 && i < frames->len; i++)
     end = find_loop_end (scope, &group->first, ((const LwFrame *) frames->pdata[i])->pc);
-  if (end != 0)
-    {
-      LwSourceLine source = lw_locator_find_line (scope->view->locator, scope->job, end);
+  return end;
+}
 
-      *group = (LwThreadGroup){ source.file, source.line, .pc = end };
+/* Where in its loop a dump catches a thread is chance. Such threads are at the place of others that
+ * poll in that loop, if they were too many to examine, and else at its end: a wait that also stores,
+ * such as one that counts its turns, is not recognised as one. */
+static LwThreadGroup
+settle_running (const LwScope *scope, const LwHang *hang, const LwThreadGroup *group)
+{
+  gboolean is_trapped = lw_inferior_get_stop (scope->inferior)->signal != NULL;
+  guint64 end = !is_trapped || hang->n_skipped_blocks > 0 ? find_loop (scope, group) : 0;
+  LwSourceLine source;
+
+  for (guint i = 0; end != 0 && hang->n_skipped_blocks > 0 && i < hang->groups->len; i++)
+    {
+      const LwThreadGroup *other = &g_array_index (hang->groups, LwThreadGroup, i);
+      LwKernelPlace found = { 0 };
+
+      find_waits (&found, hang, other);
+      if (found.waits && other->wait.kind == LW_WAIT_NONE && find_loop (scope, other) == end)
+        return *other;
     }
+  if (end == 0 || is_trapped)
+    return *group;
+
+  source = lw_locator_find_line (scope->view->locator, scope->job, end);
+  return (LwThreadGroup){ source.file, source.line, .pc = end };
 }
 
 static int
@@ -165,17 +185,16 @@ LwKernelPlaces *
 lw_kernel_places_new (const LwScope *scope, const LwKernel *kernel, const LwHang *hang)
 {
   LwKernelPlaces *self = kernel_places_new (kernel->name, kernel);
-  gboolean is_trapped = lw_inferior_get_stop (scope->inferior)->signal != NULL;
 
-  for (guint i = 0; hang != NULL && i < hang->groups->len; i++)
+  for (guint i = 0; hang != NULL && i < hang->groups->len && !lw_job_is_cancelled (scope->job); i++)
     {
       LwThreadGroup group = g_array_index (hang->groups, LwThreadGroup, i);
       LwKernelPlace found = { .n_threads = group.n_threads };
       LwKernelPlace *place;
 
       find_waits (&found, hang, &group);
-      if (!found.waits && !is_trapped)
-        move_to_loop_end (scope, &group);
+      if (!found.waits)
+        group = settle_running (scope, hang, &group);
 
       place = get_place (self, scope, group.file, group.line, group.pc);
       place->n_threads += found.n_threads;
@@ -203,12 +222,12 @@ lw_kernel_places_dup_key (const LwKernelPlaces *self, gboolean with_sizes)
 }
 
 gboolean
-lw_kernel_places_has_waits (const LwKernelPlaces *self)
+lw_kernel_places_all_wait (const LwKernelPlaces *self)
 {
   for (guint i = 0; i < self->places->len; i++)
-    if (lw_kernel_place_at (self, i)->waits)
-      return TRUE;
-  return FALSE;
+    if (!lw_kernel_place_at (self, i)->waits)
+      return FALSE;
+  return self->places->len > 0;
 }
 
 char *

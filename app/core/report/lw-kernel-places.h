@@ -42,7 +42,7 @@ void lw_kernel_places_free (LwKernelPlaces *self);
 
 /* A text that is the same for kernels of one name at the same places, and @with_sizes. */
 char *lw_kernel_places_dup_key (const LwKernelPlaces *self, gboolean with_sizes);
-gboolean lw_kernel_places_has_waits (const LwKernelPlaces *self);
+gboolean lw_kernel_places_all_wait (const LwKernelPlaces *self);
 /* "scale<<<(4,1,1), (256,1,1)>>>" */
 char *lw_kernel_places_dup_launch (const LwKernelPlaces *self);
 /* "bytes"; NULL if nothing is known to be missing. */

@@ -11,16 +11,21 @@
 char *
 lw_ranks_report_dup_title (const LwRanksReport *self)
 {
-  guint n_groups = self->groups->len;
+  guint n_groups = 0;
   guint count = 0;
-  g_autofree char *groups =
-      g_strdup_printf (ngettext ("%u group", "%u groups", n_groups), n_groups);
+  g_autofree char *groups = NULL;
 
-  for (guint i = 0; i < n_groups; i++)
-    count += lw_rank_group_at (self->groups, i)->ranks->len;
+  for (guint i = 0; i < self->groups->len; i++)
+    if (!lw_rank_group_get_first (lw_rank_group_at (self->groups, i))->is_set_aside)
+      {
+        n_groups++;
+        count += lw_rank_group_at (self->groups, i)->ranks->len;
+      }
   if (count == 0)
-    return g_strdup (self->ranks->len > 0 ? _ ("Nothing could be read")
+    return g_strdup (self->ranks->len > 0 ? _ ("Nothing to compare")
                                           : _ ("No evidence was gathered"));
+
+  groups = g_strdup_printf (ngettext ("%u group", "%u groups", n_groups), n_groups);
   return g_strdup_printf (count == self->n_dumps
                               ? ngettext ("%u dump in %s", "%u dumps in %s", count)
                               : ngettext ("%u process in %s", "%u processes in %s", count),

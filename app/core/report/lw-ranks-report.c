@@ -59,25 +59,27 @@ give_names (GPtrArray *ranks)
       g_clear_pointer (&lw_rank_group_get_first (lw_rank_group_at (namesakes, i))->name, g_free);
 }
 
+/* Where some have a rank, those without are helpers too. */
 static gboolean
-is_compared (const LwDumpedProcess *process)
+is_compared (const LwDumpedProcess *process, gboolean has_ranks)
 {
   LwFate fate = lw_dumped_process_get_fate (process);
 
   if (process->role == LW_ROLE_LAUNCHER)
     return fate == LW_FATE_FAULT || fate == LW_FATE_KERNELS;
-  return process->role != LW_ROLE_WORKER || fate != LW_FATE_HOST;
+  return fate != LW_FATE_HOST || process->role == LW_ROLE_RANK ||
+         (process->role == LW_ROLE_PROCESS && !(has_ranks && process->is_captured));
 }
 
 static void
-classify (LwRank *rank)
+classify (LwRank *rank, gboolean has_ranks)
 {
   const LwDumpedProcess *process = rank->data;
   LwFate fate = lw_dumped_process_get_fate (process);
 
   rank->key = lw_dumped_process_dup_key (process, TRUE);
   rank->has_failed = fate == LW_FATE_FAULT || fate == LW_FATE_END;
-  rank->is_set_aside = fate == LW_FATE_UNREADABLE || !is_compared (process);
+  rank->is_set_aside = fate == LW_FATE_UNREADABLE || !is_compared (process, has_ranks);
   if (fate == LW_FATE_UNREADABLE)
     rank->state = LW_RANK_UNREADABLE;
   if (process->gpu != NULL && process->gpu->frames != NULL)
@@ -97,7 +99,7 @@ describe_kernel (const LwKernelPlaces *kernel, const char *fault)
   g_autofree char *launch = lw_kernel_places_dup_launch (kernel);
   g_autofree char *places = NULL;
   guint n_more = kernel->places->len - MIN (kernel->places->len, MAX_PLACES_IN_LINE);
-  const char *what = lw_kernel_places_has_waits (kernel) ? _ ("waiting") : _ ("running");
+  const char *what = lw_kernel_places_all_wait (kernel) ? _ ("waiting") : _ ("on the GPU");
 
   for (guint i = 0; i < kernel->places->len - n_more; i++)
     g_ptr_array_add (labels, g_strdup (lw_kernel_place_at (kernel, i)->label));
@@ -137,6 +139,8 @@ describe_host (const LwDumpedProcess *process)
   if (own == NULL)
     return g_strdup (process->gpu != NULL ? _ ("no kernel is running") : _ ("no stack was read"));
 
+  if (own->file == NULL && own->function == NULL)
+    return g_strdup (what);
   function = own->function != NULL ? own->function : "???";
   return own->file != NULL ? g_strdup_printf (_ ("%s at %s in %s"), what, location, function)
                            : g_strdup_printf (_ ("%s in %s"), what, function);
@@ -190,6 +194,7 @@ LwRanksReport *
 lw_ranks_report_new (LwDumpListing *listing, LwSourceMap *source_map)
 {
   LwRanksReport *self = g_new0 (LwRanksReport, 1);
+  gboolean has_ranks = FALSE;
 
   self->ranks = drop_other_files (listing);
   self->compared = lw_rank_array_new ();
@@ -199,15 +204,17 @@ lw_ranks_report_new (LwDumpListing *listing, LwSourceMap *source_map)
 
   give_names (self->ranks);
   for (guint i = 0; i < self->ranks->len; i++)
+    has_ranks |= lw_rank_get_dumped (lw_rank_at (self->ranks, i))->role == LW_ROLE_RANK;
+  for (guint i = 0; i < self->ranks->len; i++)
     {
       LwRank *rank = lw_rank_at (self->ranks, i);
       const LwDumpedProcess *process = rank->data;
 
-      classify (rank);
+      classify (rank, has_ranks);
       self->n_dumps += process->gpu != NULL;
       if (process->error != NULL)
         g_ptr_array_add (self->unreadable, lw_rank_ref (rank));
-      if (is_compared (process))
+      if (is_compared (process, has_ranks))
         g_ptr_array_add (self->compared, lw_rank_ref (rank));
     }
 

@@ -8,7 +8,7 @@
 typedef struct
 {
   GPtrArray *ranks;      /* all of them, each with its LwDumpedProcess */
-  GPtrArray *compared;   /* without launchers, and workers that only wait on the host */
+  GPtrArray *compared;   /* without launchers, and helpers that only wait on the host */
   GPtrArray *groups;     /* of LwRankGroup, without those that cannot be read */
   GPtrArray *unreadable; /* the ranks whose process has an error */
   guint n_dumps;         /* that have been read */

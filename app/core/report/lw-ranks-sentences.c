@@ -236,7 +236,7 @@ all_wait (const LwRankGroup *group)
       const LwDumpSummary *gpu = lw_rank_get_dumped (lw_rank_at (group->ranks, i))->gpu;
 
       for (guint j = 0; j < gpu->kernels->len; j++)
-        if (!lw_kernel_places_has_waits (lw_dump_summary_get_kernel (gpu, j)))
+        if (!lw_kernel_places_all_wait (lw_dump_summary_get_kernel (gpu, j)))
           return FALSE;
     }
   return TRUE;

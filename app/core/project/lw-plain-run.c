@@ -4,8 +4,8 @@
 #include <signal.h>
 
 #include "core/base/lw-spawn.h"
-#include "core/base/lw-text.h"
 #include "core/inferior/lw-addin.h"
+#include "core/session/lw-world.h"
 #include "core/system/lw-asan.h"
 
 #define LW_TYPE_PLAIN_RUN (lw_plain_run_get_type ())
@@ -55,20 +55,10 @@ spawn (const LwTarget *target, const char *terminal, GError **error)
   return lw_spawn_start (launcher, (const char *const *) command, error);
 }
 
-/* It is one of which no rank is debugged. */
-static void
-start_job (LwInferior *inferior)
-{
-  g_autoptr (LwTarget) target = lw_target_copy (lw_inferior_get_target (inferior));
-
-  lw_text_set (&target->ranks, "");
-  lw_inferior_set_target (inferior, target, _ ("Starting…"));
-  lw_inferior_start (inferior);
-}
-
 gboolean
-lw_plain_run_start (LwInferior *inferior, GError **error)
+lw_plain_run_start (LwSession *session, GError **error)
 {
+  LwInferior *inferior = lw_session_get_inferior (session);
   const LwTarget *target = lw_inferior_get_target (inferior);
   LwPlainRun *self = lw_inferior_find_addin (inferior, LW_TYPE_PLAIN_RUN);
   g_autofree char *name = lw_target_dup_name (target);
@@ -81,7 +71,7 @@ lw_plain_run_start (LwInferior *inferior, GError **error)
     return FALSE;
   if (target->launcher != NULL)
     {
-      start_job (inferior);
+      lw_world_start_without_debugging (lw_session_get_world (session));
       return TRUE;
     }
   if (self == NULL)

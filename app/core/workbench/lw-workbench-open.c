@@ -95,31 +95,6 @@ open_if_settled (gboolean is_settled, gpointer data)
   g_free (opening);
 }
 
-LwMachine *
-lw_workbench_get_machine (LwWorkbench *self)
-{
-  return lw_vias_get_chosen_machine (lw_inferior_get_vias (lw_workbench_get_inferior (self)));
-}
-
-/* A project that only this machine has is opened here, and runs there. */
-char *
-lw_workbench_locate (LwWorkbench *self, const char *path)
-{
-  LwMachine *machine = lw_workbench_get_machine (self);
-  g_autofree char *far = NULL;
-  char *on_path;
-
-  if (machine == NULL)
-    return g_strdup (path);
-  lw_file_forget_all (machine);
-  if (lw_file_test (far = lw_machine_resolve_path (machine, path), G_FILE_TEST_EXISTS))
-    return g_steal_pointer (&far);
-  if (lw_project_is_project_path (path) && lw_file_test (path, G_FILE_TEST_EXISTS))
-    return g_strdup (path);
-  on_path = lw_spawn_find_program_on (machine, path);
-  return on_path != NULL ? on_path : g_steal_pointer (&far);
-}
-
 /* A source file in the project's folder does not replace the project. */
 static gboolean
 show_own_source (LwWorkbench *self, const char *path)
@@ -147,7 +122,7 @@ lw_workbench_open_path (LwWorkbench *self, const char *written, char **arguments
   g_autofree char *path = lw_workbench_locate (self, written);
   Opening *opening;
 
-  if (show_own_source (self, path))
+  if (show_own_source (self, path) || lw_workbench_open_if_dumps (self, path, arguments, FALSE))
     return;
   opening = g_new (Opening, 1);
   *opening = (Opening){ self, g_strdup (path), g_strdupv (arguments) };
@@ -163,6 +138,8 @@ open_dump (LwWorkbench *self, const char *written, char **others)
   g_autoptr (LwTarget) dump = lw_target_new (LW_TARGET_DUMP, path);
   g_autoptr (GError) error = NULL;
 
+  if (lw_workbench_open_if_dumps (self, path, others, TRUE))
+    return;
   lw_target_complete_dump (dump, others, NULL);
   if (lw_target_check (dump, &error))
     lw_workbench_open_path (self, dump->path, others);
@@ -250,7 +227,7 @@ lw_workbench_open_options (LwWorkbench *self, const LwOptions *options)
   LwInferior *inferior = lw_workbench_get_inferior (self);
   LwVias *vias = lw_inferior_get_vias (inferior);
 
-  lw_workspace_set_launcher (self->workspace, options->launcher, NULL);
+  lw_workspace_set_launcher (self->workspace, options->launcher, options->ranks);
   lw_vias_choose (vias, options->via);
   if (options->via == NULL)
     open_target (self, options);

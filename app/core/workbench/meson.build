@@ -7,6 +7,7 @@ core_sources += files(
   'lw-frontend.c',
   'lw-grid-commands.c',
   'lw-history-commands.c',
+  'lw-job-commands.c',
   'lw-line-reader.c',
   'lw-machine-commands.c',
   'lw-main.c',
@@ -27,5 +28,6 @@ core_sources += files(
   'lw-workbench-docks.c',
   'lw-workbench-dumps.c',
   'lw-workbench-open.c',
+  'lw-workbench-via.c',
   'lw-workbench.c',
 )

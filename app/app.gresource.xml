@@ -8,6 +8,7 @@
     <file alias="styles/history.css">panels/history/history.css</file>
     <file alias="styles/info.css">panels/info/info.css</file>
     <file alias="styles/memory.css">panels/memory/memory.css</file>
+    <file alias="styles/ranks.css">panels/ranks/ranks.css</file>
     <file alias="styles/source.css">panels/source/source.css</file>
     <file alias="styles/variables.css">panels/variables/variables.css</file>
     <file alias="styles/warp.css">panels/warp/warp.css</file>

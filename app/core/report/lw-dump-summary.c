@@ -21,6 +21,7 @@ summary_clear (gpointer data)
   g_ptr_array_unref (self->kernels);
   g_clear_pointer (&self->frames, g_ptr_array_unref);
   g_clear_pointer (&self->json, json_node_unref);
+  g_free (self->answer);
   g_free (self->text);
 }
 
@@ -158,6 +159,7 @@ summarise (LwDumpSummary *self,
 
   self->exception = report->exception;
   self->fault_name = report->fault != NULL ? lw_fault_get_name (report->fault) : report->exception;
+  self->answer = lw_report_dup_summary (report);
   self->text = lw_report_to_text (report);
   self->json = parts & LW_SUMMARY_JSON ? describe (report) : NULL;
   if (!(parts & LW_SUMMARY_KERNELS))

@@ -11,12 +11,13 @@ typedef enum
 /* What is kept of the diagnosis of one dump, once its debugger has gone. It never changes. */
 typedef struct
 {
-  const char *exception; /* interned; NULL if there is none */
+  const char *exception;  /* interned; NULL if there is none */
   const char *fault_name; /* the same, or that of a finding of the Memory Checker */
   GPtrArray *kernels; /* of LwKernelPlaces, that of the diagnosis first. After a fault, it alone */
   const LwKernelPlace *place; /* of that kernel, the one to name; NULL if it has none */
   GPtrArray *frames;          /* of a thread at its first place; may be NULL */
 
+  char *answer;   /* the lines that follow the title in @text; may be NULL */
   char *text;     /* the report of this dump alone */
   JsonNode *json; /* the same; NULL unless it was asked for */
 } LwDumpSummary;
@@ -33,7 +34,7 @@ void lw_dump_summary_unref (LwDumpSummary *self);
 /* @with_sizes, it is the same for dumps that agree. */
 char *lw_dump_summary_dup_key (const LwDumpSummary *self, gboolean with_sizes);
 
-#define lw_dump_summary_get_kernel(self, index) \
+#define lw_dump_summary_get_kernel(self, index)                                                    \
   ((const LwKernelPlaces *) g_ptr_array_index ((self)->kernels, index))
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwDumpSummary, lw_dump_summary_unref)

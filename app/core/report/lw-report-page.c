@@ -49,11 +49,11 @@ static GString *
 begin_page (const char *title)
 {
   g_autoptr (GBytes) style = g_resources_lookup_data (STYLE_PATH, 0, NULL);
-  GString *page = g_string_new (
-      "<!DOCTYPE html>\n<html>\n<head>\n<meta charset=\"utf-8\">\n"
-      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-      "<meta http-equiv=\"Content-Security-Policy\" "
-      "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n");
+  GString *page =
+      g_string_new ("<!DOCTYPE html>\n<html>\n<head>\n<meta charset=\"utf-8\">\n"
+                    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+                    "<meta http-equiv=\"Content-Security-Policy\" "
+                    "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n");
 
   add (page, "title", title);
   g_string_append_printf (page, "\n<style>\n%s</style>\n</head>\n<body>\n",
@@ -106,17 +106,17 @@ add_diagnosis (GString *page, const LwDumpSummary *gpu, const char *text)
       add_places (page, lw_dump_summary_get_kernel (gpu, i));
 }
 
-/* Its text begins with a title, and then the answer. */
 char *
 lw_dump_summary_to_page (const LwDumpSummary *self, const char *name)
 {
-  g_auto (GStrv) parts = g_strsplit (self->text, "\n", 3);
+  g_auto (GStrv) parts = g_strsplit (self->text, "\n", 2);
+  const char *details = parts[1] + (self->answer != NULL ? strlen (self->answer) + 1 : 0);
   GString *page = begin_page (parts[0]);
 
-  add (page, "p class=\"lead\"", parts[1]);
+  add_paragraphs (page, "p class=\"lead\"", self->answer);
   add (g_string_append (page, "\n<section>"), "h2", name);
-  if (parts[1] != NULL && parts[2] != NULL)
-    add_diagnosis (page, self, parts[2]);
+  if (*details != '\0')
+    add_diagnosis (page, self, details);
   g_string_append (page, "</section>\n");
   return end_page (page);
 }

@@ -3,6 +3,7 @@ panels_sources += files(
   'lw-banner.c',
   'lw-cell-editor.c',
   'lw-completer.c',
+  'lw-heading.c',
   'lw-heat-map-input.c',
   'lw-heat-map.c',
   'lw-heat-picture.c',

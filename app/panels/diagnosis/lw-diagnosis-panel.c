@@ -6,6 +6,7 @@
 #include "core/diagnosis/lw-diagnosis.h"
 #include "core/diagnosis/lw-fault-text.h"
 #include "core/inferior/lw-inferior-focus.h"
+#include "panels/base/lw-heading.h"
 #include "panels/base/lw-table.h"
 #include "panels/diagnosis/lw-launch-details.h"
 #include "panels/diagnosis/lw-wait-graph.h"
@@ -25,9 +26,6 @@ struct _LwLeadRow
   gboolean is_fault;
   LwFocus first;
 };
-
-/* The heading asks for the height that its texts have at this width. */
-#define HEADING_CHARS 72
 
 struct _LwDiagnosisPanel
 {
@@ -187,9 +185,8 @@ show_text (GtkWidget *label, char *text)
 static GtkWidget *
 add_label (GtkWidget *box, const char *css_class)
 {
-  GtkWidget *label =
-      g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "xalign", 0.0,
-                    "selectable", TRUE, "hexpand", TRUE, "max-width-chars", HEADING_CHARS, NULL);
+  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
+                                   "xalign", 0.0, "selectable", TRUE, "hexpand", TRUE, NULL);
 
   gtk_widget_add_css_class (label, css_class);
   gtk_box_append (GTK_BOX (box), label);
@@ -297,9 +294,7 @@ make_heading (LwDiagnosisPanel *self)
   lw_widget_set_label (copy, _ ("Copy Report"));
   gtk_box_append (GTK_BOX (top), copy);
 
-  /* A long text must not force the dock to grow. */
-  return g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", heading, "hscrollbar-policy",
-                       GTK_POLICY_NEVER, "propagate-natural-height", TRUE, NULL);
+  return lw_heading_new (heading, -1);
 }
 
 static GtkWidget *

@@ -61,7 +61,7 @@ update_cell (GtkWidget *cell, gpointer proxy, gpointer self)
 {
   const LwStackLine *line = get_line (self, proxy);
 
-  lw_widget_toggle_class (cell, "heading", line != NULL && line->frame == NULL);
+  lw_widget_toggle_class (cell, "rank-heading", line != NULL && line->frame == NULL);
   lw_widget_toggle_class (cell, "code", line != NULL && line->frame != NULL);
   lw_widget_toggle_class (cell, "dim", line != NULL && !has_current (self, line));
   lw_widget_set_tooltip (cell, gtk_inscription_get_text (GTK_INSCRIPTION (cell)));

@@ -22,6 +22,7 @@ struct _LwRankTable
 
   LwRanks *ranks;
   LwLongTable *list;
+  GtkColumnViewColumn *process_column;
   GArray *rows;
   GHashTable *expanded; /* what the user has made of a group, by the name of its first rank */
   int selected;
@@ -74,6 +75,18 @@ stands_for_current (LwRankTable *self, const Row *row)
   return !is_expanded (self, row->group) && g_ptr_array_find (row->group->ranks, current, NULL);
 }
 
+/* A dump alone tells neither its host nor its process. */
+static gboolean
+knows_processes (LwRankTable *self)
+{
+  const GPtrArray *ranks = lw_ranks_get_all (self->ranks);
+
+  for (guint i = 0; i < ranks->len; i++)
+    if (lw_rank_at (ranks, i)->host != NULL || lw_rank_at (ranks, i)->pid != 0)
+      return TRUE;
+  return FALSE;
+}
+
 static void
 update (LwRankTable *self)
 {
@@ -91,6 +104,7 @@ update (LwRankTable *self)
         g_array_append_vals (self->rows, &(Row){ group, lw_rank_at (group->ranks, j) }, 1);
     }
 
+  gtk_column_view_column_set_visible (self->process_column, knows_processes (self));
   state.length = self->rows->len;
   state.selected = -1;
   for (guint i = 0; i < self->rows->len; i++)
@@ -210,7 +224,7 @@ mark_cell (GtkWidget *cell, const Row *row, const char *tooltip)
 {
   gboolean is_group = row != NULL && row->member == NULL;
 
-  lw_widget_toggle_class (cell, "heading", is_group && row->group->is_odd);
+  lw_widget_toggle_class (cell, "rank-heading", is_group && row->group->is_odd);
   lw_widget_toggle_class (cell, "dim",
                           row != NULL && lw_rank_group_get_first (row->group)->is_set_aside);
   lw_widget_set_tooltip (cell, tooltip);
@@ -247,10 +261,10 @@ GtkWidget *
 lw_rank_table_new (LwRanks *ranks)
 {
   static const LwColumn columns[] = {
-    { "", 20, FALSE, get_marker, NULL, lw_cell_update_marker },
+    { "", 24, FALSE, get_marker, NULL, lw_cell_update_marker },
     { N_ ("Ranks"), 140, FALSE, get_names, create_names, update_names },
-    { N_ ("Place"), 190, TRUE, get_place, NULL, update_text },
-    { N_ ("Process"), 110, FALSE, get_process, NULL, update_text },
+    { N_ ("Place"), 150, TRUE, get_place, NULL, update_text },
+    { N_ ("Process"), 100, FALSE, get_process, NULL, update_text },
   };
   LwRankTable *self = g_object_new (LW_TYPE_RANK_TABLE, NULL);
   LwTable *table = lw_long_table_get_table (self->list);
@@ -258,7 +272,7 @@ lw_rank_table_new (LwRanks *ranks)
 
   self->ranks = g_object_ref (ranks);
   for (guint i = 0; i < G_N_ELEMENTS (columns); i++)
-    lw_table_add_column (table, &columns[i], self);
+    self->process_column = lw_table_add_column (table, &columns[i], self);
   lw_long_table_add_copy_items (menu);
   lw_table_set_menu (table, G_MENU_MODEL (menu));
 

@@ -3,17 +3,26 @@
 #include "panels/ranks/lw-ranks-panel.h"
 #include "shell/features/lw-features.h"
 
-#define LEFT_SHARE 0.42
+#define WINDOW_SHARE 0.27
 
+static gboolean
+is_open (LwWindow *window, const char *id)
+{
+  return lw_dock_area_contains (lw_window_get_dock_area (window),
+                                GTK_WIDGET (lw_window_get_panel (window, id)));
+}
+
+/* It takes its room from the source, beside which the docks of a kernel may have taken theirs. */
 static void
 on_opened (LwWindow *window)
 {
-  gboolean is_open = lw_dock_area_contains (lw_window_get_dock_area (window),
-                                            GTK_WIDGET (lw_window_get_panel (window, "ranks")));
+  gboolean was_open = is_open (window, "ranks");
 
   lw_window_show_panel (window, "ranks");
-  if (!is_open)
-    lw_dock_area_set_share (lw_window_get_dock_area (window), LW_DOCK_LEFT, LEFT_SHARE);
+  if (!was_open)
+    lw_dock_area_set_share (lw_window_get_dock_area (window), LW_DOCK_LEFT,
+                            WINDOW_SHARE /
+                                (is_open (window, "diagnosis") ? 1 - LW_DOCK_RIGHT_SHARE : 1));
 }
 
 void

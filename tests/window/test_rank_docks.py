@@ -50,7 +50,7 @@ class Docks(Case):
         app.fill("rank-watch", "Expression", "size\n")
         app.until(columns, [("size", "all 4")])
         right_click_first_heading()
-        app.menu("Edit")
+        app.menu("Edit Expression")
         app.type("count\n")
         app.until(columns, [("count", "all 64 but rank 2")])
 

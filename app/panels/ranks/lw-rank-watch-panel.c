@@ -122,7 +122,7 @@ add_column (LwRankWatchPanel *self)
   *column = (Column){ self, self->columns->len };
   g_ptr_array_add (self->columns, column);
   column->view = lw_table_add_column (lw_long_table_get_table (self->list), &spec, column);
-  append_item (menu, _ ("_Edit"), "panel.edit", column->index);
+  append_item (menu, _ ("Edit Ex_pression"), "panel.edit", column->index);
   append_item (menu, _ ("_Delete Watch"), "panel.delete", column->index);
   gtk_column_view_column_set_header_menu (column->view, G_MENU_MODEL (menu));
 }

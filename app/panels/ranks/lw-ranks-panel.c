@@ -1,5 +1,6 @@
 #include "panels/ranks/lw-ranks-panel.h"
 
+#include "panels/base/lw-heading.h"
 #include "panels/ranks/lw-merged-stack-view.h"
 #include "panels/ranks/lw-rank-table.h"
 
@@ -42,9 +43,7 @@ lw_ranks_panel_constructed (GObject *object)
   self->summary = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
                                 "xalign", 0.0, "yalign", 0.0, "selectable", TRUE, "margin-start", 8,
                                 "margin-end", 8, "margin-top", 6, "margin-bottom", 6, NULL);
-  self->head = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->summary, "hscrollbar-policy",
-                             GTK_POLICY_NEVER, "propagate-natural-height", TRUE,
-                             "max-content-height", MAX_SUMMARY_HEIGHT, NULL);
+  self->head = lw_heading_new (GTK_WIDGET (self->summary), MAX_SUMMARY_HEIGHT);
   self->table = lw_rank_table_new (self->ranks);
   self->stacks = lw_merged_stack_view_new (self->ranks, lw_panel_get_session (self));
 

@@ -12,7 +12,7 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
 {
   g_autofree char *bytes = g_strndup (size > 0 ? (const char *) data : "", size);
   g_autofree char *text = lw_text_for_display (bytes);
-  g_autofree char *cause = lw_launcher_find_cause (text);
+  g_autofree char *cause = lw_launcher_find_cause (text, size % 2 == 0);
   g_auto (GStrv) words = g_strsplit (bytes, "\n", -1);
   g_autoptr (LwGreeting) greeting = lw_greeting_parse (words);
 

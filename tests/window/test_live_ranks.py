@@ -75,6 +75,10 @@ class Moves(CliCase):
         app.do("rank 0", "step-over", "step-over")
         app.until(lambda: places(app)[1:3], [line("add"), "running"])
 
+        # Rank 2 is still in its step, which must not stop it now.
+        app.do("move-ranks all", f"run-to ring.c:{line('end')}")
+        app.until(lambda: places(app), [line("end")] * 4)
+
     def test_a_hang_shows_the_odd_rank_and_merged_stacks(self):
         app = run_ring_to(self, "write", "hang")
         app.do("continue &")
@@ -84,7 +88,8 @@ class Moves(CliCase):
                   or not app.do("continue &"))
         self.assertEqual(groups(app), [[2], [0, 1, 3]])
         self.assertEqual(
-            [(branch["ranks"], [frame["line"] for frame in branch["frames"] if frame["line"]])
+            [(branch["ranks"], [frame["line"] for frame in branch["frames"]
+                                if frame["file"] == "ring.c"])
              for branch in app.print("ranks")["stacks"][:3]],
             [([0, 1, 2, 3], []), ([2], [line("stray"), line("receive")]),
              ([0, 1, 3], [line("barrier")])])

@@ -23,7 +23,9 @@ struct _LwRunner
   int cursor_line;
   LwDestination *destination; /* of the run that is starting, or NULL */
   gboolean stops_at_entry;    /* in the next run */
-  gint64 last_step;           /* when one was last asked for in vain, or the run ended */
+  gboolean is_stepping;
+  gboolean continues; /* when that step has ended */
+  gint64 last_step;   /* when one was last asked for in vain, or the run ended */
 
   /* For locators. */
   guint64 breakpoint_pc;
@@ -201,6 +203,7 @@ lw_runner_reset (LwAddin *addin)
   LwRunner *self = LW_RUNNER (addin);
 
   note_stop (self, NULL);
+  self->is_stepping = self->continues = FALSE;
   if (self->run == NULL)
     return;
   g_clear_pointer (&self->run, lw_run_end);
@@ -379,6 +382,19 @@ carry_out (Move *move, LwJob *job, char **banner, GError **error)
 }
 
 static void
+follow_move (LwRunner *self, gboolean has_succeeded)
+{
+  const LwStop *stop = lw_inferior_get_stop (lw_addin_get_inferior (self));
+  gboolean continues = self->continues;
+
+  self->is_stepping = self->continues = FALSE;
+  if (continues && has_succeeded && stop != NULL && stop->reason == LW_STOP_STEP)
+    lw_runner_start_move (self, LW_MOVE_CONTINUE, (LwMoveGoal){ 0 });
+  else if (continues)
+    lw_runner_set_cursor (self, NULL, 0);
+}
+
+static void
 run_move (LwJob *job, gpointer data)
 {
   Move *move = data;
@@ -402,7 +418,10 @@ run_move (LwJob *job, gpointer data)
       stop->focus = move->view->context.focus;
     }
   finish (move->run, job, stop, banner);
-  if (error != NULL && !lw_job_is_cancelled (job))
+  if (lw_job_is_cancelled (job))
+    return;
+  follow_move (lw_inferior_get_runner (move->run->inferior), error == NULL);
+  if (error != NULL)
     lw_inferior_report_problem (move->run->inferior,
                                 _ ("The program cannot be stepped or resumed: %s"), error->message);
 }
@@ -436,6 +455,7 @@ lw_runner_start_move (LwRunner *self, LwMove how, LwMoveGoal goal)
     self->cursor_line,
     goal,
   };
+  self->is_stepping = move->move != LW_MOVE_CONTINUE;
   lw_run_begin_progress (move->run);
 
   lw_inferior_leave_view (inferior, LW_STATE_RUNNING, _ ("Running"));
@@ -452,18 +472,28 @@ lw_runner_offers_release (LwRunner *self)
   return self->run != NULL && self->run->release == LW_RELEASE_OFFERED;
 }
 
+gboolean
+lw_runner_is_stepping (LwRunner *self)
+{
+  return self->is_stepping;
+}
+
 void
 lw_runner_move (LwRunner *self, LwMove how)
 {
+  self->continues = self->is_stepping && how == LW_MOVE_CONTINUE;
   if (lw_runner_offers_release (self))
     lw_run_release (self->run);
-  else
+  else if (!self->continues)
     lw_runner_start_move (self, how, (LwMoveGoal){ 0 });
 }
 
 void
 lw_runner_break_all (LwRunner *self)
 {
+  if (self->continues)
+    lw_runner_set_cursor (self, NULL, 0);
+  self->continues = FALSE;
   if (lw_inferior_get_backend (lw_addin_get_inferior (self)) != NULL)
     lw_run_break (ensure_run (self));
 }

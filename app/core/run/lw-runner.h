@@ -32,7 +32,9 @@ gboolean lw_runner_set_cursor_at_entry (LwRunner *self);
 void lw_runner_copy_plans (LwRunner *self, LwRunner *other);
 /* Whether a step is under way that one more would finish with all warps running. */
 gboolean lw_runner_offers_release (LwRunner *self);
-/* The program must be stopped, unless a release is on offer. It returns to the present first. */
+gboolean lw_runner_is_stepping (LwRunner *self);
+/* The program must be stopped, unless a release is on offer, or this is a Continue that is to
+ * follow the step that is under way. It returns to the present first. */
 void lw_runner_move (LwRunner *self, LwMove how);
 /* Whether the focus is in a live kernel that can go on. */
 gboolean lw_runner_can_run_to_thread (LwRunner *self);

@@ -4,6 +4,7 @@
 #include <glib-unix.h>
 #include <glib/gi18n.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "agent/lw-rendezvous.h"
@@ -16,6 +17,7 @@
 #include "core/via/lw-bootstrap.h"
 
 #define MAX_CAUSE_CHARS 300
+#define FILES_PER_RANK 32 /* about 10, with room for ranks that are on their way */
 #define READ_SIZE 4096
 
 struct _LwLauncher
@@ -41,12 +43,25 @@ typedef struct
 
 G_DEFINE_FINAL_TYPE (LwLauncher, lw_launcher, G_TYPE_OBJECT)
 
+/* The usual soft limit on open files is too low for a large job. Children inherit it, so a small
+ * job leaves it alone.
+ */
+static void
+make_room (guint n_ranks)
+{
+  struct rlimit files;
+
+  if (getrlimit (RLIMIT_NOFILE, &files) == 0 && files.rlim_cur < (rlim_t) n_ranks * FILES_PER_RANK)
+    setrlimit (RLIMIT_NOFILE, &(struct rlimit){ files.rlim_max, files.rlim_max });
+}
+
 LwMachine *
 lw_launcher_adopt (LwLauncher *self, LwArrival *arrival)
 {
   char view[LW_RENDEZVOUS_VIEW_SIZE];
   LwMachine *machine;
 
+  make_room (self->held->len + 1);
   lw_rendezvous_describe_view (view);
   machine = lw_machine_new (self->machine == NULL && g_str_equal (view, arrival->greeting->view)
                                 ? NULL
@@ -242,11 +257,11 @@ lw_launcher_start (const LwTarget *target, const char *terminal, GError **error)
 
 /* Open MPI writes paragraphs between rules, and Python ends with the line that matters. */
 char *
-lw_launcher_find_cause (const char *errors)
+lw_launcher_find_cause (const char *errors, gboolean may_be_output)
 {
   g_auto (GStrv) lines = g_strsplit (errors, "\n", -1);
   g_autoptr (GString) cause = g_string_new (NULL);
-  gboolean is_whole = FALSE;
+  gboolean is_whole = may_be_output;
 
   for (char **line = lines; *line != NULL; line++)
     {

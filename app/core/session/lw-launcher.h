@@ -30,5 +30,6 @@ LwMachine *lw_launcher_adopt (LwLauncher *self, LwArrival *arrival);
 /* Has the rank become the program of @target, with no debugger. */
 void lw_arrival_run (LwArrival *self, const LwTarget *target);
 
-/* The gist of a launcher's @errors, in one line. */
-char *lw_launcher_find_cause (const char *errors);
+/* The gist of a launcher's @errors in one line, which may be empty. If they @may_be_output of the
+ * program, only what calls itself an error counts. */
+char *lw_launcher_find_cause (const char *errors, gboolean may_be_output);

@@ -152,17 +152,27 @@ end_origin (LwWorld *self, const char *message)
                 _ ("Nothing was debugged: the job had %s, and the choice was %s."), all, chosen));
 }
 
+static char *
+describe_end (LwWorld *self, int status, const char *errors)
+{
+  gboolean has_ranks = self->ranks->len > 0;
+  g_autofree char *cause =
+      lw_launcher_find_cause (status != 0 || !has_ranks ? errors : "", has_ranks);
+
+  return g_strchomp (g_strdup_printf (
+      has_ranks ? _ ("“%s” ended with code %d. %s")
+                : _ ("“%s” ended with code %d, and started no rank. %s"),
+      self->target->launcher, status,
+      *cause != '\0' || *errors == '\0' || status == 0 ? cause
+                                                       : _ ("Terminal has what it printed.")));
+}
+
+/* It is a problem if the job never got going, and else an event. */
 void
 lw_world_report_end (LwWorld *self, int status, const char *errors)
 {
-  g_autofree char *cause =
-      status != 0 || self->ranks->len == 0 ? lw_launcher_find_cause (errors) : NULL;
-  g_autofree char *message = g_strdup_printf (
-      self->ranks->len == 0 ? _ ("“%s” ended with code %d, and started no rank. %s")
-                            : _ ("“%s” ended with code %d. %s"),
-      self->target->launcher, status, cause != NULL ? cause : "");
+  g_autofree char *message = describe_end (self, status, errors);
 
-  g_strchomp (message);
   if (self->ranks->len == 0)
     {
       lw_inferior_fail (self->origin, message);
@@ -179,4 +189,6 @@ lw_world_report_end (LwWorld *self, int status, const char *errors)
     end_origin (self, message);
   else if (lw_session_get_state (self->session) == LW_STATE_FAILED)
     lw_inferior_set_advice (lw_session_get_inferior (self->session), message, TRUE);
+  if (status != 0 && self->ranks->len < self->size)
+    g_signal_emit_by_name (self->session, "problem", message);
 }

@@ -56,6 +56,14 @@ offers_release (LwInferior *inferior)
   return lw_runner_offers_release (lw_inferior_get_runner (inferior));
 }
 
+/* A rank that waits in a step for another continues too. */
+static gboolean
+takes_continue (LwInferior *inferior)
+{
+  return lw_inferior_can_resume (inferior) ||
+         lw_runner_is_stepping (lw_inferior_get_runner (inferior));
+}
+
 /* The Memory Checker and Start Without Debugging have no debugger. */
 static gboolean
 is_running (LwInferior *inferior)
@@ -165,9 +173,10 @@ start (LwWorkbench *workbench, const char *argument, GError **error)
 static gboolean
 move (LwWorkbench *workbench, LwMove how)
 {
-  gboolean releases = how != LW_MOVE_CONTINUE && can_move (workbench, offers_release);
   g_autoptr (GPtrArray) inferiors =
-      list_moved (workbench, releases ? offers_release : lw_inferior_can_resume);
+      list_moved (workbench, how == LW_MOVE_CONTINUE                ? takes_continue
+                             : can_move (workbench, offers_release) ? offers_release
+                                                                    : lw_inferior_can_resume);
 
   lw_world_begin_move (get_world (workbench), inferiors);
   for (guint i = 0; i < inferiors->len; i++)
@@ -254,7 +263,7 @@ run_to (LwWorkbench *workbench, const char *argument, GError **error)
       return TRUE;
     }
 
-  inferiors = list_moved (workbench, lw_inferior_can_resume);
+  inferiors = list_moved (workbench, takes_continue);
   for (guint i = 0; i < inferiors->len; i++)
     lw_runner_set_cursor (lw_inferior_get_runner (inferiors->pdata[i]), file, line);
   return resume (workbench, NULL, error);

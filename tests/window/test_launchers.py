@@ -6,7 +6,7 @@ import socket
 import subprocess
 from pathlib import Path
 
-from harness import HOST_DEBUGGER, PROGRAMS, CliCase, build, line_of
+from harness import HOST_DEBUGGER, PROGRAMS, CliCase, build
 from harness.jobs import MPI_ENVIRONMENT, Slurm, build_mpi, needs_mpi
 from harness.nodes import Node
 from harness.processes import descendants, is_alive

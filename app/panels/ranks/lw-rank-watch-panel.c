@@ -25,6 +25,7 @@ struct _LwRankWatchPanel
   LwLongTable *list;
   GtkEntry *entry;
   GtkToggleButton *outliers_only;
+  GtkColumnViewColumn *place_column;
   GPtrArray *columns; /* those past the model's last are hidden */
   GArray *shown;      /* the indexes of the rows that pass the filter */
   guint edited;       /* the column whose expression is in the entry */
@@ -172,13 +173,14 @@ update (LwRankWatchPanel *self)
     if (!gtk_toggle_button_get_active (self->outliers_only) || has_outlier (self, row))
       g_array_append_val (self->shown, i);
 
+  gtk_column_view_column_set_expand (self->place_column, n_columns == 0);
   while (self->columns->len < n_columns)
     add_column (self);
   for (guint i = 0; i < self->columns->len; i++)
     {
       const Column *column = g_ptr_array_index (self->columns, i);
 
-      gtk_column_view_column_set_visible (column->view, i < n_columns);
+      g_object_set (column->view, "visible", i < n_columns, "expand", i + 1 == n_columns, NULL);
       if (i < n_columns)
         update_heading (self, column);
     }
@@ -286,7 +288,8 @@ lw_rank_watch_panel_constructed (GObject *object)
   self->watch = lw_panel_get_model (self);
   self->list = lw_long_table_new (_ ("Rank Watch"));
   for (guint i = 0; i < G_N_ELEMENTS (columns); i++)
-    lw_table_add_column (lw_long_table_get_table (self->list), &columns[i], self);
+    self->place_column =
+        lw_table_add_column (lw_long_table_get_table (self->list), &columns[i], self);
 
   lw_panel_add_actions (self, actions, G_N_ELEMENTS (actions));
   g_menu_append (menu, _ ("_Switch to Rank"), "panel.switch");

@@ -122,6 +122,10 @@ main (int argc, char **argv)
       fflush (stdout);
       usleep (250000);
     }
+  for (int i = 0; IS ("count") && i < 10 * seconds; i++)
+    usleep (100000);
+  for (struct timespec left; IS ("doze"); nanosleep (&left, &left)) /* @doze */
+    left = (struct timespec){ 1 };
   if (IS ("listen"))
     {
       struct epoll_event event = { EPOLLIN };

@@ -35,6 +35,11 @@ def doze():
     while True: time.sleep(0.1)  # noqa: E701 @doze
 
 
+def count():
+    for _ in range(1000, 1000 + 10 * int(sys.argv[2])):
+        time.sleep(0.1)
+
+
 def compute():
     end, total = time.monotonic() + int(sys.argv[2]), 0
     while time.monotonic() < end:

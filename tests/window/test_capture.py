@@ -38,8 +38,9 @@ class Crashes(CaptureCase):
 
     def test_a_stack_that_overflows(self):
         self.capture(SEGFAULT, build(C), "overflow")
-        self.assertEqual(places(*self.processes(), C)[1:],
-                         [("recurse", line_of(C, "recurse"))] * 255)
+        process, = self.processes()
+        self.assertEqual(places(process, C)[1:201], [("recurse", line_of(C, "recurse"))] * 200)
+        self.assertIn("only its innermost frames", *process["notes"])
 
     def test_all_threads(self):
         self.capture(SEGFAULT, build(C, "-g", "-O1", "-fomit-frame-pointer"), "thread")

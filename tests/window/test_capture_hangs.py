@@ -29,6 +29,9 @@ class Hangs(CaptureCase):
     def test_a_spin_lock_in_a_static_program(self):
         self.assert_at(self.hang(build(C, "-g", "-static"), "spinlock"), C, ("main", "spinlock"))
 
+    def test_a_loop_that_sleeps(self):
+        self.assert_at(self.hang(build(C), "doze"), C, ("main", "doze"))
+
     def test_pythons_threads(self):
         process = self.hang(*SCRIPT, "deadlock")
         self.assert_at(process, PYTHON, ("deadlock", "join"), ("<module>", "main"), thread=0)
@@ -55,23 +58,23 @@ class Hangs(CaptureCase):
 
 
 class Progress(CaptureCase):
-    """Each runs for three times as long as it may go without."""
+    """Each runs for several times as long as it may go without."""
 
     def check(self, *command, **options):
         self.capture(0, *command, hang_after=1, **options)
         self.assert_succeeded()
 
-    def test_computing(self):
-        self.check(build(C, "-O2"), "compute", "3")
-
     def test_computing_in_python(self):
         self.check(*SCRIPT, "compute", "3")
+
+    def test_loops_that_sleep_and_count(self):
+        self.check("sh", "-c", '"$0" count 2 && "$@" count 2', build(C), *SCRIPT)
 
     def test_printing(self):
         self.check(build(C), "print", "3")
 
-    def test_a_static_program_below_a_shell(self):
-        self.check("sh", "-c", '"$0" compute 3; :', build(C, "-g", "-static"))
+    def test_computing_in_a_static_program_below_a_shell(self):
+        self.check("sh", "-c", '"$0" compute 3; :', build(C, "-O2", "-static"))
 
     def test_launching(self):
         self.check(build("dumping.c", *driver_flags()), "launches", dump("missing-bytes"))

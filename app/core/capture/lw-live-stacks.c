@@ -108,6 +108,15 @@ count_held_frames (const LwNativeFrame *frames, guint n_frames)
 }
 
 static void
+add_note (LwCapturedProcess *process, char *note)
+{
+  if (g_ptr_array_find_with_equal_func (process->notes, note, g_str_equal, NULL))
+    g_free (note);
+  else
+    g_ptr_array_add (process->notes, note);
+}
+
+static void
 take_thread (const LwStoppedThread *stopped, gpointer data)
 {
   Taking *self = data;
@@ -115,6 +124,9 @@ take_thread (const LwStoppedThread *stopped, gpointer data)
   guint first =
       stopped->id == self->held_thread ? count_held_frames (frames, stopped->frames->len) : 0;
 
+  if (stopped->frames->len == LW_MAX_CAPTURED_FRAMES)
+    add_note (self->process,
+              g_strdup (_ ("A stack is very deep, and has only its innermost frames.")));
   for (guint i = first; i < stopped->frames->len; i++)
     {
       BareFrame *bare;
@@ -136,15 +148,6 @@ take_thread (const LwStoppedThread *stopped, gpointer data)
                                    self->thread->python_frames);
   else
     lw_interpreter_read_stack (&self->interpreter, stopped, self->thread->python_frames);
-}
-
-static void
-add_note (LwCapturedProcess *process, char *note)
-{
-  if (g_ptr_array_find_with_equal_func (process->notes, note, g_str_equal, NULL))
-    g_free (note);
-  else
-    g_ptr_array_add (process->notes, note);
 }
 
 void

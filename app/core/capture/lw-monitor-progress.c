@@ -10,7 +10,7 @@ typedef struct
 {
   LwMonitor *monitor;
   LwProgress *progress;
-  GArray *pids;
+  GArray *processes;
   gboolean has_progress;
   GTimeSpan idle;       /* of the host */
   GTimeSpan sampled_at; /* what that was when the GPUs were last looked at, or 0 */
@@ -23,7 +23,7 @@ check_host (gpointer data)
 {
   Watch *self = data;
 
-  self->has_progress = lw_progress_check (self->progress, self->pids);
+  self->has_progress = lw_progress_check (self->progress, self->processes);
 }
 
 static void
@@ -31,7 +31,7 @@ skip_host (gpointer data)
 {
   Watch *self = data;
 
-  lw_progress_skip (self->progress, self->pids);
+  lw_progress_skip (self->progress, self->processes);
 }
 
 static void
@@ -77,12 +77,15 @@ check (Watch *self, GTimeSpan elapsed)
 
   lw_monitor_adopt (monitor);
   all = lw_monitor_list_processes (monitor);
-  g_array_set_size (self->pids, 0);
+  g_array_set_size (self->processes, 0);
   for (guint i = 0; i < all->len; i++)
     {
       const LwJobProcess *process = all->pdata[i];
+      LwWatchedProcess watched = {
+        process->pid, lw_job_process_get_role (process, monitor->processes) == LW_ROLE_LAUNCHER
+      };
 
-      g_array_append_val (self->pids, process->pid);
+      g_array_append_val (self->processes, watched);
       uses_cuda |= process->uses_cuda;
     }
   lw_fiber_run_in_thread (check_host, self);
@@ -108,8 +111,8 @@ void
 lw_monitor_watch_progress (gpointer data)
 {
   LwMonitor *monitor = data;
-  g_autoptr (GArray) pids = g_array_new (FALSE, FALSE, sizeof (int));
-  Watch self = { monitor, lw_progress_new (monitor->node_folder), pids };
+  g_autoptr (GArray) processes = g_array_new (FALSE, FALSE, sizeof (LwWatchedProcess));
+  Watch self = { monitor, lw_progress_new (monitor->node_folder), processes };
   GTimeSpan interval = MIN (monitor->run.hang_after / 10, MAX_INTERVAL);
   GTimeSpan slept = 0;
 

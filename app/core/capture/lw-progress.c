@@ -1,35 +1,23 @@
-/* Use of the processor says nothing, since CUDA, MPI and locks all spin while they wait. So a busy
- * thread is sampled. One that computes keeps coming to values that it has not had before, in its
- * registers or on its stack, and one that spins soon runs out of them. The libraries that wait do
- * count and read clocks, so there only the state of their caller is looked at. */
-
 #include "core/capture/lw-progress.h"
 
 #include <fcntl.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
-#include "core/base/lw-error.h"
 #include "core/base/lw-text.h"
-#include "core/capture/lw-thread-reader.h"
+#include "core/capture/lw-job-process.h"
+#include "core/capture/lw-samples.h"
 #include "recorder/lw-recorder-format.h"
 
 #define N_SAMPLES 12
 #define SAMPLE_PAUSE_USEC 1500
-#define STACK_WORDS 2048
-#define RED_ZONE 128
-#define MAX_VALUES (1 << 16)
 #define MIN_FAULTS_A_SECOND 256
 /* The kernel counts a thread's time in hundredths of a second. */
 #define MIN_CPU_TIME (25 * G_TIME_SPAN_MILLISECOND)
 #define BUSY_THREAD_PERCENT 10
 #define BUSY_REST_PERCENT 25
 
-#define SYSTEM_LIBRARY "/lib(c|pthread|rt|lanewise-capture)[.-][^/]*$|^\\[vdso"
-/* Whatever these call is their own. */
-#define MESSAGE_LIBRARY "/lib(mpi|nccl|nvshmem)[^/]*$"
-/* These also call what does work: the program's own code, or the compiler of PTX. */
-#define SPINNING_LIBRARY "/lib(cuda|gomp|omp|iomp5)[.-][^/]*$"
 /* Those of the CUDA driver, of PyTorch's store and of ZeroMQ read and write in a job that hangs. */
 #define SERVICE_THREAD "^(cuda-EvtHandlr|cuda[0-9a-f]{11}|pt_tcpstore.*|ZMQbg.*)$"
 
@@ -38,9 +26,7 @@ typedef struct
   guint round; /* the last in which it was there */
   guint64 n_bytes;
   LwTaskStatus status;
-  GHashTable *values; /* hashes of each place with each value that it has had; may be NULL */
-  guint64 call;       /* a hash of the stack, if it was in a call of MPI that blocks; else 0 */
-  gboolean has_moved;
+  LwSamples *samples; /* may be NULL */
 } Task;
 
 struct _LwProgress
@@ -58,12 +44,16 @@ typedef struct
   int pid;
   int id;
   Task *task;
-} BusyThread;
+  gboolean is_asleep;
+  LwSleep sleep;
+  LwThreadReader *reader;
+  gboolean has_moved;
+} Candidate;
 
 static void
 task_free (Task *self)
 {
-  g_clear_pointer (&self->values, g_hash_table_unref);
+  g_clear_pointer (&self->samples, lw_samples_free);
   g_free (self);
 }
 
@@ -88,115 +78,75 @@ lw_progress_free (LwProgress *self)
   g_free (self);
 }
 
-static guint64
-mix (guint64 hash, guint64 number)
-{
-  hash = (hash ^ hash >> 31 ^ number) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
-  return hash ^ hash >> 29;
-}
-
-static void
-note_values (Task *task, guint64 first_place, const guint64 *values, gsize count)
-{
-  for (gsize i = 0; i < count; i++)
-    if (values[i] != 0)
-      task->has_moved |= g_hash_table_add (
-          task->values, GSIZE_TO_POINTER (mix (mix (1, first_place + 8 * i), values[i])));
-}
-
-static const LwNativeFrame *
-get_frame (const LwStoppedThread *thread, guint index)
-{
-  return &g_array_index (thread->frames, LwNativeFrame, index);
-}
-
-/* How many of the innermost frames belong to a library's wait. */
-static guint
-count_waiting_frames (const LwStoppedThread *thread)
-{
-  guint count = 0;
-
-  for (guint i = thread->frames->len; i-- > 0;)
-    if (lw_text_matches (get_frame (thread, i)->library, MESSAGE_LIBRARY))
-      return i + 1;
-  for (guint i = 0; i < thread->frames->len; i++)
-    if (lw_text_matches (get_frame (thread, i)->library, SPINNING_LIBRARY))
-      count = i + 1;
-    else if (!lw_text_matches (get_frame (thread, i)->library, SYSTEM_LIBRARY))
-      break;
-  return count;
-}
-
-/* A loop of short calls may never be caught with a new value, but it is caught outside the call. */
-static guint64
-identify_call (const LwStoppedThread *thread, guint n_waiting)
-{
-  const LwNativeFrame *entry = n_waiting > 0 ? get_frame (thread, n_waiting - 1) : NULL;
-  const char *name;
-  guint64 hash = 1;
-
-  if (entry == NULL || strstr (entry->library, "/libmpi") == NULL)
-    return 0;
-  name = dwfl_module_addrname (entry->module, entry->address - !entry->is_exact);
-  if (name != NULL && lw_text_matches (name, "(?i)test|i_?m?probe|get_status"))
-    return 0;
-  for (guint i = n_waiting; i < thread->frames->len; i++)
-    hash = mix (hash, get_frame (thread, i)->address);
-  return hash;
-}
-
 static void
 sample (const LwStoppedThread *thread, gpointer data)
 {
-  Task *task = data;
-  guint n_waiting = count_waiting_frames (thread);
-  guint64 call = identify_call (thread, n_waiting);
-  const LwNativeFrame *frame;
-  guint64 stack[STACK_WORDS];
-  guint64 start;
+  Candidate *self = data;
+  LwInterpreter interpreter;
 
-  task->has_moved |= (task->call != 0 && call != task->call) || thread->frames->len == 0;
-  task->call = call;
-  if (n_waiting >= thread->frames->len)
-    return;
-
-  if (task->values == NULL)
-    task->values = g_hash_table_new (NULL, NULL);
-  else if (g_hash_table_size (task->values) > MAX_VALUES)
-    g_hash_table_remove_all (task->values);
-
-  frame = get_frame (thread, n_waiting);
-  start = frame->stack_pointer - (n_waiting == 0 ? RED_ZONE : 0);
-  if (n_waiting == 0)
-    note_values (task, 0, (guint64 *) thread->registers->data, thread->registers->len);
-  else
-    note_values (task, 0, frame->saved, G_N_ELEMENTS (frame->saved));
-  note_values (task, start, stack,
-               lw_proc_read_memory (thread->id, start, stack, sizeof stack) / sizeof *stack);
+  if (self->task->samples == NULL)
+    self->task->samples = lw_samples_new ();
+  if (self->is_asleep)
+    interpreter = lw_interpreter_find (self->reader, self->id);
+  self->has_moved = self->is_asleep ? lw_samples_add_sleeping (self->task->samples, thread,
+                                                               &self->sleep, &interpreter)
+                                    : lw_samples_add_busy (self->task->samples, thread);
 }
 
+/* One that cannot be sampled counts as moving if it is busy. */
 static gboolean
-has_any_moved (const GArray *busy)
+has_moved (Candidate *self, GHashTable *readers)
+{
+  self->reader = g_hash_table_lookup (readers, GINT_TO_POINTER (self->pid));
+  if (self->reader == NULL && (self->reader = lw_thread_reader_new (self->id, NULL)) != NULL)
+    g_hash_table_insert (readers, GINT_TO_POINTER (self->pid), self->reader);
+  self->has_moved = !self->is_asleep;
+  if (self->reader != NULL)
+    lw_thread_reader_visit (self->reader, self->id, sample, self, NULL);
+  return self->has_moved;
+}
+
+/* All get a first sample, or each would seem to move in a round of its own. */
+static gboolean
+has_any_moved (const GArray *candidates)
 {
   g_autoptr (GHashTable) readers =
       g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) lw_thread_reader_free);
+  gboolean result = FALSE;
 
-  for (guint i = 0; i < N_SAMPLES * busy->len; i++)
+  for (guint turn = 0; turn < N_SAMPLES && candidates->len > 0; turn++)
     {
-      const BusyThread *thread = &g_array_index (busy, BusyThread, i % busy->len);
-      LwThreadReader *reader = g_hash_table_lookup (readers, GINT_TO_POINTER (thread->pid));
+      for (guint i = 0; i < candidates->len; i++)
+        {
+          Candidate *thread = &g_array_index (candidates, Candidate, i);
 
-      if (reader == NULL && (reader = lw_thread_reader_new (thread->id, NULL)) != NULL)
-        g_hash_table_insert (readers, GINT_TO_POINTER (thread->pid), reader);
-      thread->task->has_moved = FALSE;
-      if (reader == NULL ||
-          !lw_thread_reader_visit (reader, thread->id, sample, thread->task, NULL) ||
-          thread->task->has_moved)
-        return TRUE;
-      if (i % busy->len == busy->len - 1)
-        g_usleep (SAMPLE_PAUSE_USEC);
+          if (thread->task->samples == NULL || (!result && (turn == 0 || !thread->is_asleep)))
+            result |= has_moved (thread, readers);
+        }
+      if (result)
+        break;
+      g_usleep (SAMPLE_PAUSE_USEC);
     }
-  return FALSE;
+  return result;
+}
+
+/* A stop does these calls no harm: they go on for the time that is left. */
+static gboolean
+read_sleep (int pid, gboolean has_slept, LwSleep *sleep)
+{
+  g_autofree char *path = g_strdup_printf ("/proc/%d/syscall", pid);
+  g_autofree char *text = NULL;
+  gint64 number;
+  char *at;
+
+  if (!g_file_get_contents (path, &text, NULL, NULL))
+    return FALSE;
+  number = g_ascii_strtoll (text, &at, 10);
+  for (guint i = 0; i < G_N_ELEMENTS (sleep->arguments); i++)
+    sleep->arguments[i] = g_ascii_strtoull (at, &at, 16);
+  return number == SYS_nanosleep || number == SYS_clock_nanosleep ||
+         (number == SYS_restart_syscall && has_slept) ||
+         (number == SYS_pselect6 && sleep->arguments[0] == 0);
 }
 
 /* What it has read and written. A kernel that does not tell gives a new number each time. */
@@ -251,10 +201,14 @@ is_share (GTimeSpan cpu_time, GTimeSpan elapsed, int percent)
   return cpu_time >= MAX (MIN_CPU_TIME, elapsed * percent / 100);
 }
 
-/* Looks at what needs no stop, and adds the threads that are @busy. */
+/* Looks at what needs no stop, and adds the threads that are to be sampled. */
 static gboolean
-check_process (LwProgress *self, int pid, GTimeSpan elapsed, GArray *busy)
+check_process (LwProgress *self,
+               const LwWatchedProcess *process,
+               GTimeSpan elapsed,
+               GArray *candidates)
 {
+  int pid = process->pid;
   g_autoptr (GArray) threads = lw_proc_list_threads (pid);
   Task now = { .n_bytes = measure_record (self, pid) };
   gboolean has_progress;
@@ -271,7 +225,7 @@ check_process (LwProgress *self, int pid, GTimeSpan elapsed, GArray *busy)
 
   for (guint i = 0; i < threads->len; i++)
     {
-      BusyThread thread = { pid, g_array_index (threads, int, i) };
+      Candidate thread = { pid, g_array_index (threads, int, i) };
       GTimeSpan cpu_time;
 
       if (!lw_task_status_read (&now.status, pid, thread.id) || now.status.state == 'Z')
@@ -286,8 +240,14 @@ check_process (LwProgress *self, int pid, GTimeSpan elapsed, GArray *busy)
       if (is_share (cpu_time, elapsed, BUSY_THREAD_PERCENT) ||
           (now.status.state == 'R' && before.status.state == 'R'))
         {
-          g_array_append_val (busy, thread);
+          g_array_append_val (candidates, thread);
           rest -= cpu_time + MIN_CPU_TIME;
+        }
+      else if (thread.id == pid && !process->is_launcher &&
+               read_sleep (pid, thread.task->samples != NULL, &thread.sleep))
+        {
+          thread.is_asleep = TRUE;
+          g_array_append_val (candidates, thread);
         }
     }
   return has_progress || is_share (rest, elapsed, BUSY_REST_PERCENT);
@@ -300,34 +260,35 @@ is_old (gpointer id, gpointer task, gpointer self)
 }
 
 static gboolean
-check_processes (LwProgress *self, const GArray *pids, GArray *busy)
+check_processes (LwProgress *self, const GArray *processes, GArray *candidates)
 {
   GTimeSpan elapsed = g_get_monotonic_time () - self->time;
   gboolean has_progress = FALSE;
 
   self->round++;
   self->time += elapsed;
-  for (guint i = 0; i < pids->len; i++)
-    has_progress |= check_process (self, g_array_index (pids, int, i), elapsed, busy);
+  for (guint i = 0; i < processes->len; i++)
+    has_progress |=
+        check_process (self, &g_array_index (processes, LwWatchedProcess, i), elapsed, candidates);
   g_hash_table_foreach_remove (self->threads, is_old, self);
   g_hash_table_foreach_remove (self->processes, is_old, self);
   return has_progress;
 }
 
 gboolean
-lw_progress_check (LwProgress *self, const GArray *pids)
+lw_progress_check (LwProgress *self, const GArray *processes)
 {
-  g_autoptr (GArray) busy = g_array_new (FALSE, FALSE, sizeof (BusyThread));
-  gboolean has_progress = check_processes (self, pids, busy) || self->has_used_cuda;
+  g_autoptr (GArray) candidates = g_array_new (FALSE, FALSE, sizeof (Candidate));
+  gboolean has_progress = check_processes (self, processes, candidates) || self->has_used_cuda;
 
   self->has_used_cuda = FALSE;
-  return has_progress || has_any_moved (busy);
+  return has_progress || has_any_moved (candidates);
 }
 
 void
-lw_progress_skip (LwProgress *self, const GArray *pids)
+lw_progress_skip (LwProgress *self, const GArray *processes)
 {
-  g_autoptr (GArray) busy = g_array_new (FALSE, FALSE, sizeof (BusyThread));
+  g_autoptr (GArray) candidates = g_array_new (FALSE, FALSE, sizeof (Candidate));
 
-  check_processes (self, pids, busy);
+  check_processes (self, processes, candidates);
 }

@@ -247,27 +247,6 @@ read_frame (const LwPythonLayout *layout, int thread, guint64 code, int offset)
   return host;
 }
 
-static void
-read_frames (const LwInterpreter *self, int thread, guint64 state, GPtrArray *frames)
-{
-  const LwPythonLayout *layout = self->layout;
-  guint64 frame = follow (thread, state + layout->thread_frame);
-
-  if (layout->cframe_frame >= 0)
-    frame = follow (thread, frame + layout->cframe_frame);
-  for (guint i = 0; frame != 0 && i < LW_MAX_CAPTURED_FRAMES; i++)
-    {
-      guint64 code = get_code (self, thread, frame);
-      guint64 position = follow (thread, frame + layout->frame_position);
-      guint64 offset = layout->code_instructions != 0 ? position - code - layout->code_instructions
-                                                      : position * layout->index_unit;
-
-      if (code != 0)
-        g_ptr_array_add (frames, read_frame (layout, thread, code, (int) offset));
-      frame = follow (thread, frame + layout->frame_previous);
-    }
-}
-
 /* It lists the outermost frame first. */
 void
 lw_interpreter_read_traceback (const LwInterpreter *self,
@@ -300,20 +279,55 @@ lw_python_dup_type_name (int thread, guint64 type)
   return *name != '\0' ? g_utf8_make_valid (name, -1) : NULL;
 }
 
+static void
+add_frames (const LwInterpreter *self, int thread, guint64 state, GArray *frames)
+{
+  guint64 frame = follow (thread, state + self->layout->thread_frame);
+
+  if (self->layout->cframe_frame >= 0)
+    frame = follow (thread, frame + self->layout->cframe_frame);
+  for (guint i = 0; frame != 0 && i < LW_MAX_CAPTURED_FRAMES; i++)
+    {
+      if (get_code (self, thread, frame) != 0)
+        g_array_append_val (frames, frame);
+      frame = follow (thread, frame + self->layout->frame_previous);
+    }
+}
+
 /* Python keeps a thread's state under a thread-specific key, and the state names the thread. That
  * holds in all versions, whereas the interpreter's list of threads moves with each. */
+GArray *
+lw_interpreter_list_frames (const LwInterpreter *self, const LwStoppedThread *thread)
+{
+  GArray *frames = g_array_new (FALSE, FALSE, sizeof (guint64));
+  guint64 words[THREAD_DESCRIPTOR_WORDS] = { 0 };
+
+  if (self->layout == NULL || thread->thread_pointer == 0)
+    return frames;
+  lw_proc_read_memory (thread->id, thread->thread_pointer, words, sizeof words);
+  for (guint i = 0; i < G_N_ELEMENTS (words) && frames->len == 0; i++)
+    if (words[i] != 0 &&
+        follow (thread->id, words[i] + self->layout->thread_id) == thread->thread_pointer)
+      add_frames (self, thread->id, words[i], frames);
+  return frames;
+}
+
 void
 lw_interpreter_read_stack (const LwInterpreter *self,
                            const LwStoppedThread *thread,
                            GPtrArray *frames)
 {
-  guint64 words[THREAD_DESCRIPTOR_WORDS] = { 0 };
-  guint64 descriptor = thread->thread_pointer;
+  g_autoptr (GArray) addresses = lw_interpreter_list_frames (self, thread);
+  const LwPythonLayout *layout = self->layout;
 
-  if (self->layout == NULL || descriptor == 0)
-    return;
-  lw_proc_read_memory (thread->id, descriptor, words, sizeof words);
-  for (guint i = 0; i < G_N_ELEMENTS (words) && frames->len == 0; i++)
-    if (words[i] != 0 && follow (thread->id, words[i] + self->layout->thread_id) == descriptor)
-      read_frames (self, thread->id, words[i], frames);
+  for (guint i = 0; i < addresses->len; i++)
+    {
+      guint64 frame = g_array_index (addresses, guint64, i);
+      guint64 code = get_code (self, thread->id, frame);
+      guint64 position = follow (thread->id, frame + layout->frame_position);
+      guint64 offset = layout->code_instructions != 0 ? position - code - layout->code_instructions
+                                                      : position * layout->index_unit;
+
+      g_ptr_array_add (frames, read_frame (layout, thread->id, code, (int) offset));
+    }
 }

@@ -13,6 +13,8 @@ typedef struct
 
 /* These block. @thread is any that is alive. */
 LwInterpreter lw_interpreter_find (LwThreadReader *reader, int thread);
+/* The addresses of the thread's frames, as guint64s, innermost first. */
+GArray *lw_interpreter_list_frames (const LwInterpreter *self, const LwStoppedThread *thread);
 /* Appends LwHostFrames, innermost first. */
 void lw_interpreter_read_stack (const LwInterpreter *self,
                                 const LwStoppedThread *thread,

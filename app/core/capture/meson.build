@@ -14,6 +14,7 @@ core_sources += link_sources + files(
   'lw-progress.c',
   'lw-python-stack.c',
   'lw-run-folder.c',
+  'lw-samples.c',
   'lw-supervisor.c',
   'lw-thread-reader.c',
 )

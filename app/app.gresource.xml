@@ -8,6 +8,7 @@
     <file alias="styles/history.css">panels/history/history.css</file>
     <file alias="styles/info.css">panels/info/info.css</file>
     <file alias="styles/memory.css">panels/memory/memory.css</file>
+    <file alias="styles/ranks.css">panels/ranks/ranks.css</file>
     <file alias="styles/source.css">panels/source/source.css</file>
     <file alias="styles/variables.css">panels/variables/variables.css</file>
     <file alias="styles/warp.css">panels/warp/warp.css</file>
@@ -37,6 +38,8 @@
     <file>shell/targets/lw-attach-dialog.ui</file>
     <file>shell/targets/lw-inputs-dialog.ui</file>
     <file>shell/targets/lw-remote-dialog.ui</file>
+    <file>shell/targets/lw-via-dialog.ui</file>
+    <file>shell/targets/lw-via-question.ui</file>
     <file>shell/window/lw-approval.ui</file>
     <file>shell/window/lw-damaged-project.ui</file>
     <file>shell/window/lw-open-failed.ui</file>

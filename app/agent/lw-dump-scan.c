@@ -1,10 +1,5 @@
-/* A dump is an ELF file whose sections are tables, laid out as the toolkit's cudacoredump.h says.
- * A table's sh_link and sh_info name the table and the entry that it belongs to. Entries only grow
- * from one driver to the next. */
-
 #include "agent/lw-dump-scan.h"
 
-#include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdbool.h>
@@ -16,36 +11,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "agent/lw-dump-format.h"
+
 #define WARP_SIZE 32
-
-#define MANAGED_MEMORY (SHT_LOUSER + 1)
-#define GLOBAL_MEMORY (SHT_LOUSER + 2)
-#define LOCAL_MEMORY (SHT_LOUSER + 3)
-#define SHARED_MEMORY (SHT_LOUSER + 4)
-#define RELOCATED_MODULE (SHT_LOUSER + 7)
-#define DEVICE_TABLE (SHT_LOUSER + 9)
-#define SM_TABLE (SHT_LOUSER + 11)
-#define GRID_TABLE (SHT_LOUSER + 12)
-#define BLOCK_TABLE (SHT_LOUSER + 13)
-#define WARP_TABLE (SHT_LOUSER + 14)
-#define LANE_TABLE (SHT_LOUSER + 15)
-#define METADATA (SHT_LOUSER + 22)
-
-#define DEVICE_N_SMS 36
-#define DEVICE_N_WARPS 40
-#define GRID_FUNCTION_ENTRY 24
-#define SM_NUMBER 0
-#define SM_EXCEPTION 8
-#define SM_HAS_ERROR_PC 12
-#define SM_ERROR_PC 16
-#define WARP_NUMBER 8
-#define WARP_VALID_LANES 12
-#define WARP_IS_BROKEN 20
-#define WARP_RUNNING_LANES 52
-#define WARP_EXITED_LANES 56
-#define LANE_NUMBER 16
-#define LANE_EXCEPTION 32
-#define METADATA_FLAGS 24
 
 /* The debugger allocates and loops by these numbers, unchecked. The bounds are far beyond any GPU
  * where a later one may have more. */
@@ -109,36 +77,6 @@ get_section (const Reader *self, uint64_t index)
   return section;
 }
 
-static uint64_t
-count_entries (const Elf64_Shdr *table)
-{
-  return table->sh_entsize > 0 ? table->sh_size / table->sh_entsize : 0;
-}
-
-static uint64_t
-locate (const Elf64_Shdr *table, uint64_t entry, unsigned offset)
-{
-  return table->sh_offset + entry * table->sh_entsize + offset;
-}
-
-/* 0 if there is no such entry, or it is older than the field. The table lies within the file. */
-static uint32_t
-get_word (const Reader *self, const Elf64_Shdr *table, uint64_t entry, unsigned offset)
-{
-  uint32_t word = 0;
-
-  if (entry < count_entries (table) && offset + sizeof word <= table->sh_entsize)
-    memcpy (&word, self->bytes + locate (table, entry, offset), sizeof word);
-  return word;
-}
-
-static uint64_t
-get_address (const Reader *self, const Elf64_Shdr *table, uint64_t entry, unsigned offset)
-{
-  return (uint64_t) get_word (self, table, entry, offset + 4) << 32 |
-         get_word (self, table, entry, offset);
-}
-
 static LwDumpDamage
 check_section (Reader *self, const Elf64_Shdr *section)
 {
@@ -148,10 +86,11 @@ check_section (Reader *self, const Elf64_Shdr *section)
     return LW_DUMP_SECTION_PAST_END;
 
   for (size_t i = 0; i < sizeof bounds / sizeof *bounds; i++)
-    for (uint64_t entry = 0; bounds[i].table == section->sh_type && entry < count_entries (section);
+    for (uint64_t entry = 0;
+         bounds[i].table == section->sh_type && entry < lw_dump_table_count_entries (section);
          entry++)
       {
-        uint32_t value = get_word (self, section, entry, bounds[i].offset);
+        uint32_t value = lw_dump_table_get_word (self->bytes, section, entry, bounds[i].offset);
 
         if (value >= bounds[i].least && value <= bounds[i].most)
           continue;
@@ -171,12 +110,12 @@ check_places (const Reader *self, const Elf64_Shdr *warps)
   Elf64_Shdr sms = get_section (self, blocks.sh_link);
   Elf64_Shdr devices = get_section (self, sms.sh_link);
   bool is_sound = sms.sh_type == SM_TABLE && devices.sh_type == DEVICE_TABLE &&
-                  get_word (self, &sms, blocks.sh_info, SM_NUMBER) <
-                      get_word (self, &devices, sms.sh_info, DEVICE_N_SMS);
+                  lw_dump_table_get_word (self->bytes, &sms, blocks.sh_info, SM_NUMBER) <
+                      lw_dump_table_get_word (self->bytes, &devices, sms.sh_info, DEVICE_N_SMS);
 
-  for (uint64_t i = 0; is_sound && i < count_entries (warps); i++)
-    is_sound = get_word (self, warps, i, WARP_NUMBER) <
-               get_word (self, &devices, sms.sh_info, DEVICE_N_WARPS);
+  for (uint64_t i = 0; is_sound && i < lw_dump_table_count_entries (warps); i++)
+    is_sound = lw_dump_table_get_word (self->bytes, warps, i, WARP_NUMBER) <
+               lw_dump_table_get_word (self->bytes, &devices, sms.sh_info, DEVICE_N_WARPS);
   return is_sound;
 }
 
@@ -188,12 +127,14 @@ note_lanes (Reader *self, const Elf64_Shdr *lanes)
   Elf64_Shdr blocks = get_section (self, warps.sh_link);
   Elf64_Shdr sms = get_section (self, blocks.sh_link);
   uint32_t valid =
-      warps.sh_type == WARP_TABLE ? get_word (self, &warps, lanes->sh_info, WARP_VALID_LANES) : 0;
+      warps.sh_type == WARP_TABLE
+          ? lw_dump_table_get_word (self->bytes, &warps, lanes->sh_info, WARP_VALID_LANES)
+          : 0;
 
-  for (uint64_t i = 0; i < count_entries (lanes); i++)
-    if (get_word (self, lanes, i, LANE_EXCEPTION) != 0 &&
-        (valid >> get_word (self, lanes, i, LANE_NUMBER) & 1) != 0)
-      add_number (&self->explained, locate (&sms, blocks.sh_info, SM_EXCEPTION));
+  for (uint64_t i = 0; i < lw_dump_table_count_entries (lanes); i++)
+    if (lw_dump_table_get_word (self->bytes, lanes, i, LANE_EXCEPTION) != 0 &&
+        (valid >> lw_dump_table_get_word (self->bytes, lanes, i, LANE_NUMBER) & 1) != 0)
+      add_number (&self->explained, lw_dump_table_locate (&sms, blocks.sh_info, SM_EXCEPTION));
 }
 
 static int
@@ -205,10 +146,10 @@ compare_numbers (const void *a, const void *b)
 static void
 note_sms (Reader *self, const Elf64_Shdr *sms)
 {
-  for (uint64_t i = 0; i < count_entries (sms); i++)
+  for (uint64_t i = 0; i < lw_dump_table_count_entries (sms); i++)
     {
-      uint32_t code = get_word (self, sms, i, SM_EXCEPTION);
-      uint64_t mark = locate (sms, i, SM_EXCEPTION);
+      uint32_t code = lw_dump_table_get_word (self->bytes, sms, i, SM_EXCEPTION);
+      uint64_t mark = lw_dump_table_locate (sms, i, SM_EXCEPTION);
 
       if (code == 0 || bsearch (&mark, self->explained.data, self->explained.size / sizeof mark,
                                 sizeof mark, compare_numbers) != NULL)
@@ -217,8 +158,8 @@ note_sms (Reader *self, const Elf64_Shdr *sms)
       if (self->result->error_pc != 0)
         continue;
       self->result->exception = code;
-      if (get_word (self, sms, i, SM_HAS_ERROR_PC) != 0)
-        self->result->error_pc = get_address (self, sms, i, SM_ERROR_PC);
+      if (lw_dump_table_get_word (self->bytes, sms, i, SM_HAS_ERROR_PC) != 0)
+        self->result->error_pc = lw_dump_table_get_address (self->bytes, sms, i, SM_ERROR_PC);
     }
 }
 
@@ -227,12 +168,12 @@ note_sms (Reader *self, const Elf64_Shdr *sms)
 static bool
 omits_lanes (const Reader *self, const Elf64_Shdr *warps)
 {
-  for (uint64_t i = 0; i < count_entries (warps); i++)
+  for (uint64_t i = 0; i < lw_dump_table_count_entries (warps); i++)
     {
-      uint32_t valid = get_word (self, warps, i, WARP_VALID_LANES);
+      uint32_t valid = lw_dump_table_get_word (self->bytes, warps, i, WARP_VALID_LANES);
 
-      if (valid != 0 && get_word (self, warps, i, WARP_RUNNING_LANES) != 0 &&
-          (valid | get_word (self, warps, i, WARP_EXITED_LANES)) != UINT32_MAX)
+      if (valid != 0 && lw_dump_table_get_word (self->bytes, warps, i, WARP_RUNNING_LANES) != 0 &&
+          (valid | lw_dump_table_get_word (self->bytes, warps, i, WARP_EXITED_LANES)) != UINT32_MAX)
         return true;
     }
   return false;
@@ -241,8 +182,8 @@ omits_lanes (const Reader *self, const Elf64_Shdr *warps)
 static bool
 has_trap (const Reader *self, const Elf64_Shdr *warps)
 {
-  for (uint64_t i = 0; i < count_entries (warps); i++)
-    if (get_word (self, warps, i, WARP_IS_BROKEN) != 0)
+  for (uint64_t i = 0; i < lw_dump_table_count_entries (warps); i++)
+    if (lw_dump_table_get_word (self->bytes, warps, i, WARP_IS_BROKEN) != 0)
       return true;
   return false;
 }
@@ -268,11 +209,13 @@ find_faults (Reader *self)
           self->result->omits_lanes |= omits_lanes (self, &section);
           self->result->has_trap |= has_trap (self, &section);
         }
-      else if (section.sh_type == GRID_TABLE && count_entries (&section) > 0)
+      else if (section.sh_type == GRID_TABLE && lw_dump_table_count_entries (&section) > 0)
         {
-          n_grids += count_entries (&section);
+          n_grids += lw_dump_table_count_entries (&section);
           self->result->kernel_entry =
-              n_grids == 1 ? get_address (self, &section, 0, GRID_FUNCTION_ENTRY) : 0;
+              n_grids == 1
+                  ? lw_dump_table_get_address (self->bytes, &section, 0, GRID_FUNCTION_ENTRY)
+                  : 0;
         }
     }
 
@@ -302,7 +245,8 @@ find_omissions (const Reader *self)
       if (section.sh_type == METADATA)
         {
           section.sh_entsize = section.sh_size;
-          return get_word (self, &section, 0, METADATA_FLAGS) & (all | LW_OMITS_CONSTANT);
+          return lw_dump_table_get_word (self->bytes, &section, 0, METADATA_FLAGS) &
+                 (all | LW_OMITS_CONSTANT);
         }
       if (section.sh_type == GLOBAL_MEMORY)
         seen |= LW_OMITS_GLOBAL;

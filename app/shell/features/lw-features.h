@@ -27,9 +27,11 @@ void lw_history_feature_add (LwWindow *window);
 void lw_freeze_feature_add (LwWindow *window);
 void lw_breakpoints_feature_add (LwWindow *window);
 void lw_diagnosis_feature_add (LwWindow *window);
+void lw_ranks_feature_add (LwWindow *window);
 void lw_checker_feature_add (LwWindow *window);
 void lw_machine_feature_add (LwWindow *window);
 void lw_targets_feature_add (LwWindow *window);
+void lw_job_feature_add (LwWindow *window);
 void lw_layout_feature_add (LwWindow *window);
 void lw_help_feature_add (LwWindow *window);
 

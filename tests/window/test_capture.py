@@ -171,6 +171,9 @@ class Requests(CaptureCase):
             self.assert_cause("request", place)
             self.assert_at(*self.processes(place=place), C, ("main", "listen"))
         self.assertNotIn("gather-now", self.names())
+        for path, read in ("", "/capture-2"), ("/.", "/."):
+            self.assertIn(f"{self.folder}{read} is a capture of", subprocess.check_output(
+                [LANEWISE_CLI, "--report", f"{self.folder}{path}"], text=True))
 
     def test_runs_on_one_folder_are_one_job(self):
         jobs = [self.start(build(C), "listen", env={"RANK": str(rank)}) for rank in range(2)]

@@ -1,12 +1,10 @@
 #include "core/capture/lw-evidence.h"
 
-#include <errno.h>
 #include <glib/gi18n.h>
-#include <glib/gstdio.h>
 #include <string.h>
 
 #include "core/base/lw-error.h"
-#include "core/base/lw-file.h"
+#include "core/base/lw-file-access.h"
 #include "core/base/lw-json.h"
 
 #define PROCESS_FORMAT "lanewise-capture-process"
@@ -272,14 +270,12 @@ static char *
 read_file (const char *path, gsize *size, GError **error)
 {
   char *data = NULL;
-  GStatBuf status;
 
-  if (g_stat (path, &status) != 0)
-    lw_file_fail (errno, error);
-  else if (!S_ISREG (status.st_mode) || status.st_size > LW_JSON_MAX_SIZE)
+  if (lw_file_test (path, G_FILE_TEST_EXISTS) && (!lw_file_test (path, G_FILE_TEST_IS_REGULAR) ||
+                                                  lw_file_stamp_get (path).size > LW_JSON_MAX_SIZE))
     lw_fail (error, LW_ERROR_UNAVAILABLE, _ ("It is not a file of a capture."));
   else
-    g_file_get_contents (path, &data, size, error);
+    lw_file_read (path, &data, size, error);
   return data;
 }
 
@@ -422,20 +418,20 @@ lw_capture_dup_folder (const char *folder, guint number)
 guint
 lw_capture_get_latest (const char *folder)
 {
-  g_autoptr (GDir) entries = g_dir_open (folder, 0, NULL);
+  g_auto (GStrv) names = lw_file_list (folder);
   guint64 latest = 0;
   guint64 number;
 
-  for (const char *name; entries != NULL && (name = g_dir_read_name (entries)) != NULL;)
-    if (g_str_equal (name, LW_SUMMARY_NAME))
+  for (char **name = names; *name != NULL; name++)
+    if (g_str_equal (*name, LW_SUMMARY_NAME))
       latest = MAX (latest, 1);
-    else if (g_str_has_prefix (name, "capture-") &&
-             g_ascii_string_to_unsigned (strchr (name, '-') + 1, 10, 2, G_MAXINT, &number, NULL) &&
+    else if (g_str_has_prefix (*name, "capture-") &&
+             g_ascii_string_to_unsigned (strchr (*name, '-') + 1, 10, 2, G_MAXINT, &number, NULL) &&
              number > latest)
       {
-        g_autofree char *summary = g_build_filename (folder, name, LW_SUMMARY_NAME, NULL);
+        g_autofree char *summary = g_build_filename (folder, *name, LW_SUMMARY_NAME, NULL);
 
-        if (g_file_test (summary, G_FILE_TEST_EXISTS))
+        if (lw_file_test (summary, G_FILE_TEST_EXISTS))
           latest = number;
       }
   return latest;
@@ -444,5 +440,6 @@ lw_capture_get_latest (const char *folder)
 char *
 lw_capture_find_latest (const char *folder)
 {
-  return lw_capture_dup_folder (folder, lw_capture_get_latest (folder));
+  return lw_capture_dup_folder (
+      folder, g_str_has_suffix (folder, "/.") ? 1 : lw_capture_get_latest (folder));
 }

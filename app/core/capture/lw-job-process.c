@@ -369,7 +369,7 @@ LwRole
 lw_job_process_get_role (const LwJobProcess *self, GHashTable *all)
 {
   gboolean is_first = self->rank.number >= 0;
-  gboolean has_children = FALSE;
+  gboolean starts_others = FALSE;
   const LwJobProcess *other;
   GHashTableIter iter;
 
@@ -380,12 +380,12 @@ lw_job_process_get_role (const LwJobProcess *self, GHashTable *all)
     {
       if (other->rank.source > self->rank.source && descends_from (other, self, all))
         return LW_ROLE_LAUNCHER;
-      has_children |= other->status.parent == self->pid;
+      starts_others |= other->status.parent == self->pid || other->rank.source > self->rank.source;
       is_first &= !has_same_rank (self, other) || !precedes (other, self);
     }
   if (is_first)
     return LW_ROLE_RANK;
-  if (has_children && lw_job_process_is_shell (self))
+  if (starts_others && lw_job_process_is_shell (self))
     return LW_ROLE_LAUNCHER;
   return self->rank.number >= 0 ? LW_ROLE_WORKER : LW_ROLE_PROCESS;
 }

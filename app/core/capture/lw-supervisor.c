@@ -92,7 +92,9 @@ begin_gathering (Supervisor *self, LwCause cause, const char *description)
 static void
 tell (Supervisor *self, guint number, const LwCaptureSummary *summary)
 {
-  g_autofree char *place = lw_capture_dup_folder (self->folder, number);
+  g_autofree char *place = number == 1 && self->gatherings->len > 1
+                               ? g_build_filename (self->folder, ".", NULL)
+                               : lw_capture_dup_folder (self->folder, number);
   g_autofree char *word =
       lw_text_matches (place, "^[\\w./][-\\w./]*$") ? g_strdup (place) : g_shell_quote (place);
   g_autofree char *shown = lw_text_for_display (word);

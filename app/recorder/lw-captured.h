@@ -23,7 +23,7 @@
 /* They are looked up at the start, which a signal handler or the child of vfork() could not do. */
 typedef struct
 {
-#define LW_DECLARE(name) void *name;
+#define LW_DECLARE(name) void *(name);
   LW_WRAPPED (LW_DECLARE)
 } LwNext;
 

@@ -28,7 +28,8 @@ class Benchmark(CaptureCase):
 
         return map(min, zip(*((
             timed(lambda: self.start(*command, hang_after=hang_after)),
-            timed(lambda: subprocess.Popen(command, stdout=subprocess.PIPE))) for _ in range(ROUNDS))))
+            timed(lambda: subprocess.Popen(command, stdout=subprocess.PIPE)))
+            for _ in range(ROUNDS))))
 
     def compare(self, work, *command, **options):
         ours, bare = self.measure(*command, **options)

@@ -27,7 +27,8 @@ def places(process, source, thread=None):
     threads = process["threads"]
     thread = threads[thread] if thread is not None else \
         next((one for one in threads if one["faulting"]), threads[0])
-    return [(frame["function"], frame["line"]) for frame in thread["frames"] + thread["python_frames"]
+    return [(frame["function"], frame["line"])
+            for frame in thread["frames"] + thread["python_frames"]
             if frame.get("file", "").endswith("/" + source)]
 
 

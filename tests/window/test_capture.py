@@ -120,8 +120,10 @@ class Dumps(CaptureCase):
         self.capture(1, *self.command("fault"), umask=0)
         process, = self.processes()
         self.assertEqual((process["end"], process["notes"]), ("exception", []))
-        self.assertEqual(self.only_file(".nvcudmp").read_bytes(), dump("missing-bytes").read_bytes())
-        self.assertIn(b"main\0" + bytes(PROGRAMS / "dumping.c"), self.only_file(".lwrec").read_bytes())
+        self.assertEqual(self.only_file(".nvcudmp").read_bytes(),
+                         dump("missing-bytes").read_bytes())
+        self.assertIn(b"main\0" + bytes(PROGRAMS / "dumping.c"),
+                      self.only_file(".lwrec").read_bytes())
         self.assertEqual({path.stat().st_mode & 0o777 for path in self.folder.iterdir()}, {0o600})
         self.assertEqual(self.folder.stat().st_mode & 0o777, 0o700)
 
@@ -171,7 +173,7 @@ class Requests(CaptureCase):
             self.assert_cause("request", place)
             self.assert_at(*self.processes(place=place), C, ("main", "listen"))
         self.assertNotIn("gather-now", self.names())
-        for path, read in ("", "/capture-2"), ("/.", "/."):
+        for path, read in ("", "/capture-2"), ("/summary.json", ""):
             self.assertIn(f"{self.folder}{read} is a capture of", subprocess.check_output(
                 [LANEWISE_CLI, "--report", f"{self.folder}{path}"], text=True))
 
@@ -256,8 +258,9 @@ class TheCommand(CaptureCase):
     def test_a_terminal(self):
         ours, theirs = pty.openpty()
         self.addCleanup(os.close, ours)
-        job = self.start(sys.executable, "-c", "import os; print(os.isatty(0), input(), flush=True);"
-                         "input()", stdin=theirs, before=["setsid", "--ctty"], env={"RANK": "0"})
+        job = self.start(sys.executable, "-u", "-c",
+                         "import os; print(os.isatty(0), input()); input()",
+                         stdin=theirs, before=["setsid", "--ctty"], env={"RANK": "0"})
         os.close(theirs)
         os.write(ours, b"typed\n")
         self.assertEqual(job.stdout.readline(), "True typed\n")

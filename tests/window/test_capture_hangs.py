@@ -80,4 +80,5 @@ class Progress(CaptureCase):
         self.check(build("dumping.c", *driver_flags()), "launches", dump("missing-bytes"))
 
     def test_a_gpu_that_works_while_the_host_waits(self):
-        self.check(build("dumping.c", *driver_flags()), "wait", dump("missing-bytes"), dump("spaces"))
+        self.check(build("dumping.c", *driver_flags()), "wait", dump("missing-bytes"),
+                   dump("spaces"))

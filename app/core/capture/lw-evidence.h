@@ -96,8 +96,7 @@ void lw_capture_summary_free (LwCaptureSummary *self);
 char *lw_capture_dup_folder (const char *folder, guint number);
 /* The number of the latest; 0 if there is none. */
 guint lw_capture_get_latest (const char *folder);
-/* Where the latest lies. That is @folder itself if it holds no other, or none at all, or is
- * written with "/." at its end. */
+/* Where the latest lies. That is @folder itself if it holds no other, or none at all. */
 char *lw_capture_find_latest (const char *folder);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwCapturedProcess, lw_captured_process_free)

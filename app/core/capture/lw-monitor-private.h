@@ -59,4 +59,4 @@ void lw_monitor_release (LwMonitor *self);
 /* lw-monitor-progress.c */
 
 /* A fiber that keeps the node's idle time, until the monitor is over. */
-void lw_monitor_watch_progress (gpointer monitor);
+void lw_monitor_watch_progress (gpointer data);

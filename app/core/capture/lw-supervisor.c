@@ -93,7 +93,7 @@ static void
 tell (Supervisor *self, guint number, const LwCaptureSummary *summary)
 {
   g_autofree char *place = number == 1 && self->gatherings->len > 1
-                               ? g_build_filename (self->folder, ".", NULL)
+                               ? g_build_filename (self->folder, LW_SUMMARY_NAME, NULL)
                                : lw_capture_dup_folder (self->folder, number);
   g_autofree char *word =
       lw_text_matches (place, "^[\\w./][-\\w./]*$") ? g_strdup (place) : g_shell_quote (place);

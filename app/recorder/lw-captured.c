@@ -250,10 +250,11 @@ lw_captured_report (LwEvent event)
     return;
   if (event.kind == LW_EVENT_SIGNAL)
     __atomic_store_n (&self.is_dying, true, __ATOMIC_RELAXED);
-  /* Without the monitor, the signal would have ended the process before it came to exit. */
-  while (event.kind == LW_EVENT_EXIT && __atomic_load_n (&self.is_dying, __ATOMIC_RELAXED))
-    pause ();
   lw_link_send (self.folder, event);
+  /* Had its thread not been held, the signal would have ended the process before it came to exit.
+   */
+  if (event.kind == LW_EVENT_EXIT && __atomic_load_n (&self.is_dying, __ATOMIC_RELAXED))
+    sleep (1);
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)

@@ -1,6 +1,8 @@
 """What --hang-after takes for a hang, and what for progress."""
+import os
 import signal
 import sys
+import time
 
 from harness import PROGRAMS, build, dump
 from harness.capture import CaptureCase
@@ -75,6 +77,15 @@ class Progress(CaptureCase):
 
     def test_computing_in_a_static_program_below_a_shell(self):
         self.check("sh", "-c", '"$0" compute 3; :', build(C, "-O2", "-static"))
+
+    def test_time_in_which_the_job_is_suspended(self):
+        job = self.start(build(C), "print", "1", hang_after=1, preexec_fn=os.setpgrp)
+        job.stdout.readline()
+        os.killpg(job.pid, signal.SIGSTOP)
+        time.sleep(2.5)
+        os.killpg(job.pid, signal.SIGCONT)
+        self.finish(job, 0)
+        self.assert_succeeded()
 
     def test_launching(self):
         self.check(build("dumping.c", *driver_flags()), "launches", dump("missing-bytes"))

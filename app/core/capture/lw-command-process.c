@@ -107,6 +107,8 @@ lw_command_process_wait (LwCommandProcess *self, int msec)
     kill (self->pid, number);
   if (number == SIGTSTP)
     take_signal (number);
+  if (number == SIGCONT)
+    return LW_NEWS_RESUMPTION;
   return number == SIGINT || number == SIGHUP ? LW_NEWS_INTERRUPTION : LW_NEWS_NONE;
 }
 

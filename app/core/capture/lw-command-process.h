@@ -19,6 +19,7 @@ typedef enum
   LW_NEWS_NONE,
   LW_NEWS_REQUEST,      /* SIGUSR1 */
   LW_NEWS_INTERRUPTION, /* Ctrl+C or a hangup */
+  LW_NEWS_RESUMPTION,   /* SIGCONT */
 } LwNews;
 
 /* A program that cannot be run says so, and ends as it would in a shell. */
@@ -30,5 +31,6 @@ gboolean lw_command_process_start (LwCommandProcess *self,
 LwNews lw_command_process_wait (LwCommandProcess *self, int msec);
 /* As a shell gives it. */
 int lw_command_process_get_status (const LwCommandProcess *self);
-/* Ends the supervisor by SIGINT if the command has ended so. Only then does a shell stop its script. */
+/* Ends the supervisor by SIGINT if the command has ended so. Only then does a shell stop its
+ * script. */
 void lw_command_process_pass_interruption (const LwCommandProcess *self);

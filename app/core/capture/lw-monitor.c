@@ -26,13 +26,12 @@ spawn (LwMonitor *self, LwFiberFunc func)
 void
 lw_monitor_write_state (LwMonitor *self)
 {
-  g_autoptr (GPtrArray) all = NULL;
+  g_autoptr (GPtrArray) all = lw_monitor_list_processes (self);
 
   self->node.count++;
   self->node.n_processes = g_hash_table_size (self->processes);
   self->node.n_ranks = g_hash_table_size (self->ranks);
   self->node.has_ranks = self->node.has_clients = FALSE;
-  all = lw_monitor_list_processes (self);
   for (guint i = 0; i < all->len; i++)
     {
       LwJobProcess *process = all->pdata[i];
@@ -66,16 +65,11 @@ lw_monitor_end_if_idle (LwMonitor *self)
 static gboolean
 has_outdated (LwMonitor *self)
 {
-  g_autoptr (GPtrArray) all = NULL;
+  g_autoptr (GPtrArray) all = lw_monitor_list_processes (self);
 
-  all = lw_monitor_list_processes (self);
   for (guint i = 0; i < all->len; i++)
-    {
-      LwJobProcess *process = all->pdata[i];
-
-      if (process->is_outdated)
-        return TRUE;
-    }
+    if (((LwJobProcess *) all->pdata[i])->is_outdated)
+      return TRUE;
   return FALSE;
 }
 
@@ -192,6 +186,23 @@ describe (LwMonitor *self, const LwJobProcess *process, LwCause cause)
                           g_get_host_name (), what);
 }
 
+/* SIGTERM comes to all ranks alike, and a program may go on after it has printed a traceback. */
+static void
+note_cause (LwMonitor *self, LwJobProcess *process, LwCause cause)
+{
+  gboolean is_in_gathering = process->gathering == self->gathering.number;
+
+  if (cause == LW_CAUSE_TERMINATED ||
+      (process->end != LW_CAUSE_NONE && (process->end != LW_CAUSE_UNCAUGHT || self->is_gathering)))
+    return;
+  process->end = cause;
+  /* While the first to fail is held, another that fails has a cause of its own. One that was killed
+   * could not be held. */
+  if (self->is_gathering)
+    process->is_outdated |=
+        !is_in_gathering || (cause != LW_CAUSE_KILLED && self->gathering.cause != LW_CAUSE_KILLED);
+}
+
 /* The first failure brings others after it, whose stacks would only hide what the job was doing. */
 void
 lw_monitor_consider (LwMonitor *self, LwJobProcess *process, LwCause cause)
@@ -202,17 +213,7 @@ lw_monitor_consider (LwMonitor *self, LwJobProcess *process, LwCause cause)
 
   if (cause == LW_CAUSE_NONE || self->is_over)
     return;
-  /* While the first to fail is held, the others have causes of their own. */
-  if ((process->end == LW_CAUSE_NONE ||
-       (process->end == LW_CAUSE_UNCAUGHT && cause == LW_CAUSE_SIGNAL && !self->is_gathering)) &&
-      cause != LW_CAUSE_TERMINATED)
-    {
-      process->end = cause;
-      process->is_outdated |=
-          self->is_gathering &&
-          (process->gathering != self->gathering.number ||
-           (cause != LW_CAUSE_KILLED && self->gathering.cause != LW_CAUSE_KILLED));
-    }
+  note_cause (self, process, cause);
   lw_monitor_follow_run (self);
   if (self->is_gathering)
     {
@@ -328,10 +329,13 @@ serve (LwMonitor *self, int ready)
   g_timeout_add (LW_MONITOR_TICK_MSEC, on_tick, self);
   if (self->run.hang_after > 0)
     spawn (self, lw_monitor_watch_progress);
-  if (self->is_first && send (ready, "", 1, 0) == 1)
-    g_unix_fd_add (ready, G_IO_IN, on_supervisor_gone, self);
+  if (self->is_first)
+    {
+      send (ready, "", 1, 0);
+      g_unix_fd_add (ready, G_IO_IN, on_supervisor_gone, self);
+    }
   else
-    self->is_over = close (ready) != 0 || self->is_first;
+    close (ready);
 
   while (!self->is_over || self->n_fibers > 0)
     g_main_context_iteration (NULL, TRUE);

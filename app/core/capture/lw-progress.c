@@ -234,8 +234,9 @@ check_process (LwProgress *self,
           lw_text_matches (now.status.name, SERVICE_THREAD) ? 0 : count_bytes (pid, thread.id);
       thread.task = update_task (self, self->threads, thread.id, now, &before);
       cpu_time = now.status.cpu_time - before.status.cpu_time;
-      has_progress |=
-          now.n_bytes != before.n_bytes || (now.status.state == 'D' && before.status.state == 'D');
+      /* Somebody may be looking at it with a debugger. */
+      has_progress |= now.status.state == 't' || now.n_bytes != before.n_bytes ||
+                      (now.status.state == 'D' && before.status.state == 'D');
       /* On a crowded machine a thread may get little time. */
       if (is_share (cpu_time, elapsed, BUSY_THREAD_PERCENT) ||
           (now.status.state == 'R' && before.status.state == 'R'))

@@ -189,6 +189,9 @@ tick (Supervisor *self)
   self->is_requested |= news == LW_NEWS_REQUEST;
   if (news == LW_NEWS_INTERRUPTION)
     self->aftermath_end = self->now + AFTERMATH;
+  /* The monitors have gone on counting while the job was suspended. */
+  if (news == LW_NEWS_RESUMPTION || g_get_monotonic_time () - start > G_TIME_SPAN_SECOND)
+    self->next_judgement = self->now + self->state.hang_after + G_TIME_SPAN_SECOND;
   lw_capture_setup_serve_copy (&self->setup);
   step (self);
   self->now += MIN (g_get_monotonic_time () - start, G_TIME_SPAN_SECOND);

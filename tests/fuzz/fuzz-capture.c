@@ -1,9 +1,11 @@
-/* The JSON files of a capture. What is accepted is written and read again, and must stay as it is.
+/* The JSON files of a capture, and Python's tables of lines. What is accepted is written and read
+ * again, and must stay as it is.
  */
 
 #include <string.h>
 
 #include "core/capture/lw-evidence.h"
+#include "core/capture/lw-python-stack.h"
 #include "fuzz.h"
 
 static char *
@@ -27,5 +29,7 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
   g_autofree char *twice = once != NULL ? rewrite (once, strlen (once)) : NULL;
 
   g_assert_cmpstr (once, ==, twice);
+  for (int version = 9; version <= 11; version++)
+    g_assert_cmpint (lw_python_find_line (version, data, size, 1, (int) size), >=, 0);
   return 0;
 }

@@ -92,7 +92,9 @@ begin_gathering (Supervisor *self, LwCause cause, const char *description)
 static void
 tell (Supervisor *self, guint number, const LwCaptureSummary *summary)
 {
-  g_autofree char *place = lw_capture_dup_folder (self->folder, number);
+  g_autofree char *place = number == 1 && self->gatherings->len > 1
+                               ? g_build_filename (self->folder, LW_SUMMARY_NAME, NULL)
+                               : lw_capture_dup_folder (self->folder, number);
   g_autofree char *word =
       lw_text_matches (place, "^[\\w./][-\\w./]*$") ? g_strdup (place) : g_shell_quote (place);
   g_autofree char *shown = lw_text_for_display (word);
@@ -187,6 +189,9 @@ tick (Supervisor *self)
   self->is_requested |= news == LW_NEWS_REQUEST;
   if (news == LW_NEWS_INTERRUPTION)
     self->aftermath_end = self->now + AFTERMATH;
+  /* The monitors have gone on counting while the job was suspended. */
+  if (news == LW_NEWS_RESUMPTION || g_get_monotonic_time () - start > G_TIME_SPAN_SECOND)
+    self->next_judgement = self->now + self->state.hang_after + G_TIME_SPAN_SECOND;
   lw_capture_setup_serve_copy (&self->setup);
   step (self);
   self->now += MIN (g_get_monotonic_time () - start, G_TIME_SPAN_SECOND);

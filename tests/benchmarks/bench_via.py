@@ -33,7 +33,7 @@ class Host(Steps):
 
     def test_into_and_out(self):
         self.compare("Host Step Into and Out", "count.c", "start",
-                     ["step-over", "step-into", "step-over", "step-out", "step-over"] * 3)
+                     ["step-over"] + ["step-into", "step-over", "step-out", *["step-over"] * 3] * 3)
 
     def test_through_ssh(self):
         self.compare("Host Step Over, through ssh", "count.c", "start", ["step-over"] * 12,

@@ -18,6 +18,7 @@ fuzzers = [
   'listing',
   'location',
   'mi',
+  'mux',
   'npy',
   'poll',
   'project',

@@ -14,11 +14,18 @@ from .processes import loopback_address, spawn
 SSHD = shutil.which("sshd", path=os.environ["PATH"] + ":/usr/sbin")
 
 
+def signal_command(app, word, number):
+    command, = (pid for pid in app.children() if word in Path(f"/proc/{pid}/cmdline").read_text())
+    os.kill(command, number)
+
+
 def cut_link(app):
     """Has the slow_link.py that Lanewise runs drop everything from now on."""
-    link, = (pid for pid in app.children()
-             if b"slow_link.py" in Path(f"/proc/{pid}/cmdline").read_bytes())
-    os.kill(link, signal.SIGUSR1)
+    signal_command(app, "slow_link.py", signal.SIGUSR1)
+
+
+def kill_ssh(app):
+    signal_command(app, "ssh\0-F", signal.SIGKILL)
 
 
 class Sshd:

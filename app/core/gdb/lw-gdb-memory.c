@@ -195,12 +195,20 @@ lw_gdb_read_bulk (LwJob *job, const LwContext *context, LwRawRead *read)
     lw_fiber_run_in_thread (fetch_bulk, &bulk);
 }
 
+GBytes *
+lw_gdb_read_program_file (LwBackend *backend, const char *path, guint64 size)
+{
+  return lw_read_ahead_read_file (lw_queue_get_read_ahead (lw_backend_get_queue (backend)), path,
+                                  size);
+}
+
 char *
 lw_gdb_read_mappings (LwJob *job)
 {
   LwBackend *backend = lw_job_get_backend (job);
   g_autofree char *path = lw_machine_dup_proc_path (lw_backend_get_machine (backend),
                                                     lw_backend_get_pid (backend), "maps");
+  g_autoptr (GBytes) maps = lw_gdb_read_program_file (backend, path, G_MAXUINT64);
 
-  return lw_read_ahead_read_file (lw_queue_get_read_ahead (lw_backend_get_queue (backend)), path);
+  return maps != NULL ? g_strndup (g_bytes_get_data (maps, NULL), g_bytes_get_size (maps)) : NULL;
 }

@@ -29,3 +29,5 @@ char *
 lw_gdb_spell_pointer (LwSpace space, const char *type, const char *declarator, const char *address);
 /* The program's /proc/PID/maps, or NULL. May wait. */
 char *lw_gdb_read_mappings (LwJob *job);
+/* At most @size bytes of a file that changes only as the program runs, or NULL. May wait. */
+GBytes *lw_gdb_read_program_file (LwBackend *backend, const char *path, guint64 size);

@@ -22,11 +22,12 @@ typedef struct
 {
   LwBatch *batch; /* it has no job */
   char *path;
+  guint64 size;
   guint n_idle_stops;
 
   /* Of one that has been sent ahead. */
   LwFiberLock pending; /* held until it has been answered */
-  char *text;          /* of the file */
+  GBytes *content;
   gboolean is_used;
 } Question;
 
@@ -56,7 +57,7 @@ question_clear (gpointer data)
 
   g_clear_pointer (&self->batch, lw_batch_free);
   g_free (self->path);
-  g_free (self->text);
+  g_clear_pointer (&self->content, g_bytes_unref);
 }
 
 static void
@@ -171,7 +172,7 @@ read_in_thread (gpointer data)
 {
   Question *question = data;
 
-  lw_file_read (question->path, &question->text, NULL, NULL);
+  question->content = lw_file_read_range (question->path, 0, question->size);
 }
 
 static void
@@ -292,12 +293,37 @@ repeat (LwReadAhead *self, LwBackend *backend, const Habit *habit, gboolean is_b
            !lw_text_matches (old->batch->commands->pdata[0], "^-(cuda|stack|thread)-|info ")))
         continue;
       question->path = g_strdup (old->path);
+      question->size = old->size;
       question->batch = old->batch != NULL ? copy_batch (old->batch, &translation) : NULL;
       if ((question->batch == NULL && question->path == NULL) || is_needless (self, question))
         continue;
       add_to_habit (self, question);
       send_question (self, question);
     }
+}
+
+/* Sends what is likely to be asked, unless it is on its way. */
+static void
+guess (LwReadAhead *self, const LwContext *context, const char *command)
+{
+  g_autoptr (Question) question = g_rc_box_new0 (Question);
+
+  question->batch = lw_batch_new (NULL, context, LW_BATCH_READS);
+  lw_batch_add (question->batch, "%s", command);
+  if (is_needless (self, question))
+    return;
+  question->n_idle_stops = MAX_IDLE_STOPS;
+  add_to_habit (self, question);
+  send_question (self, question);
+}
+
+/* Step Into and Step Out begin with these. */
+static void
+prepare_next_step (LwReadAhead *self, const LwFocus *thread)
+{
+  guess (self, &(LwContext){ *thread, 0 },
+         "-stack-info-depth " G_STRINGIFY (LW_MAX_HOST_STEP_DEPTH));
+  guess (self, &(LwContext){ *thread, 0 }, "-stack-list-frames --no-frame-filters 1 1");
 }
 
 void
@@ -325,6 +351,8 @@ lw_read_ahead_start (LwReadAhead *self,
   else if (last != NULL && last->thread.on_device == thread->on_device)
     repeat (self, backend, last,
             !g_str_equal (self->function, frame->function != NULL ? frame->function : ""));
+  if (!thread->on_device)
+    prepare_next_step (self, thread);
   if (habit->questions->len > 0)
     lw_queue_enter (self->queue, &(LwContext){ *thread, 0 });
 
@@ -396,6 +424,19 @@ can_repeat (LwReadAhead *self, const LwBatch *batch)
   return batch->kind == LW_BATCH_READS && batch->commands->len > 0;
 }
 
+/* The members of a structure are listed only after its definition has been read. */
+static void
+guess_definition (LwReadAhead *self, const LwBatch *batch)
+{
+  const char *quoted = strchr (batch->commands->pdata[0], '"');
+  g_autofree char *command = NULL;
+
+  if (quoted == NULL || !lw_text_matches (quoted, "^\"\\w+\"$") || !lw_queue_is_clear (self->queue))
+    return;
+  command = g_strconcat ("-interpreter-exec console \"ptype/mtr ", quoted + 1, NULL);
+  guess (self, &batch->context, command);
+}
+
 gboolean
 lw_read_ahead_answer (LwReadAhead *self, LwBatch *batch)
 {
@@ -418,6 +459,8 @@ lw_read_ahead_answer (LwReadAhead *self, LwBatch *batch)
       return TRUE;
     }
 
+  if (g_str_has_prefix (batch->commands->pdata[0], CREATE) && !batch->context.focus.on_device)
+    guess_definition (self, batch);
   if (self->habit->n_commands + batch->commands->len <=
       (lw_job_get_priority (batch->job) <= LW_PRIORITY_VISIBLE ? MAX_COMMANDS
                                                                : MAX_COMMANDS_UNSEEN))
@@ -429,17 +472,18 @@ lw_read_ahead_answer (LwReadAhead *self, LwBatch *batch)
   return FALSE;
 }
 
-char *
-lw_read_ahead_read_file (LwReadAhead *self, const char *path)
+GBytes *
+lw_read_ahead_read_file (LwReadAhead *self, const char *path, guint64 size)
 {
   g_autoptr (Question) question = g_rc_box_new0 (Question);
   g_autoptr (Question) answered = NULL;
 
   question->path = g_strdup (path);
+  question->size = size;
   if (self->queue == NULL)
     {
       read_in_thread (question);
-      return g_steal_pointer (&question->text);
+      return g_steal_pointer (&question->content);
     }
 
   if (!is_needless (self, question))
@@ -449,7 +493,7 @@ lw_read_ahead_read_file (LwReadAhead *self, const char *path)
         add_to_habit (self, question);
     }
   answered = take_answer (self, path);
-  return g_strdup (answered->text);
+  return answered->content != NULL ? g_bytes_ref (answered->content) : NULL;
 }
 
 LwReadAhead *

@@ -6,6 +6,7 @@
 #include "core/base/lw-file-access.h"
 #include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-connect.h"
+#include "core/gdb/lw-gdb-memory.h"
 #include "core/inferior/lw-inferior-private.h"
 #include "core/system/lw-asan.h"
 #include "core/system/lw-python.h"
@@ -24,6 +25,7 @@ lw_inferior_drop_backend (LwInferior *self)
 
   g_signal_handlers_disconnect_by_data (self->backend, self);
   g_clear_pointer (&self->startup, lw_startup_free);
+  g_clear_pointer (&self->library_jobs, g_ptr_array_unref);
   g_clear_pointer (&self->caches, lw_caches_unref);
   g_clear_pointer (&self->recording_file, lw_recording_file_unref);
   g_clear_pointer (&self->watchdog, lw_watchdog_free);
@@ -415,6 +417,9 @@ LwRecording *
 lw_inferior_read_recording (LwInferior *self, GError **error)
 {
   g_autoptr (LwRecordingFile) file = NULL;
+  g_autofree char *far_path = NULL;
+  g_autoptr (GBytes) header = NULL;
+  int pid;
 
   if (self->recording_file == NULL)
     {
@@ -422,5 +427,9 @@ lw_inferior_read_recording (LwInferior *self, GError **error)
       return NULL;
     }
   file = lw_recording_file_ref (self->recording_file);
-  return lw_recording_file_read (file, lw_backend_get_pid (self->backend), error);
+  pid = lw_backend_get_pid (self->backend);
+  if (self->view == NULL || (far_path = lw_recording_file_dup_far_path (file, pid)) == NULL)
+    return lw_recording_file_read (file, pid, error);
+  header = lw_gdb_read_program_file (self->backend, far_path, sizeof (LwFileHeader));
+  return lw_recording_file_read_far (file, pid, header, error);
 }

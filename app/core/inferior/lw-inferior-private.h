@@ -28,6 +28,7 @@ struct _LwInferior
   LwCaches *caches;
   LwRecordingFile *recording_file;
   LwStartup *startup;
+  GPtrArray *library_jobs; /* that fetch libraries from another machine */
   LwWatchdog *watchdog;
   LwServer *server;
   gboolean launching;
@@ -76,6 +77,8 @@ void lw_history_clear (LwInferior *self);
 /* "diverge<<<1, 64>>>, lab.cu:29" */
 char *lw_view_describe_place (const LwView *view);
 void lw_inferior_drop_backend (LwInferior *self);
+/* May wait. */
+void lw_inferior_await_libraries (LwInferior *self);
 void lw_inferior_follow_sources (LwInferior *self, const char *program);
 /* Fails, if the machine of the target is lost. Returns whether it is. */
 gboolean lw_inferior_notice_loss (LwInferior *self);

@@ -6,6 +6,7 @@
 #include "core/gdb/lw-gdb-sources.h"
 #include "core/inferior/lw-inferior-private.h"
 #include "core/inferior/lw-inferior-sources.h"
+#include "core/recording/lw-preload.h"
 #include "core/recording/lw-recording.h"
 #include "core/system/lw-python.h"
 
@@ -31,20 +32,79 @@ prevent_source_mixups (LwInferior *self)
 }
 
 static void
+add_library (LwInferior *self, const char *path)
+{
+  if (lw_compiled_files_add_library (lw_source_map_get_compiled_files (self->services->source_map),
+                                     path))
+    prevent_source_mixups (self);
+}
+
+typedef struct
+{
+  LwInferior *inferior;
+  char *path;
+} Library;
+
+static void
+library_free (gpointer data)
+{
+  g_free (((Library *) data)->path);
+  g_free (data);
+}
+
+static void
+fetch_in_thread (gpointer path)
+{
+  lw_object_sources_free (lw_object_sources_read (path));
+}
+
+/* Each takes several round trips, and a framework has hundreds. Read a second time, it takes none.
+ */
+static void
+fetch_library (LwJob *job, gpointer data)
+{
+  const Library *library = data;
+
+  lw_fiber_run_in_thread (fetch_in_thread, library->path);
+  if (!lw_job_is_cancelled (job))
+    add_library (library->inferior, library->path);
+}
+
+static void
 on_library_loaded (LwInferior *self, const char *path)
 {
+  LwCompiledFiles *compiled = lw_source_map_get_compiled_files (self->services->source_map);
   g_autofree char *folder = dup_folder (self);
   g_autofree char *absolute = lw_path_resolve (path, folder);
 
-  if (lw_compiled_files_add_library (lw_source_map_get_compiled_files (self->services->source_map),
-                                     absolute))
-    prevent_source_mixups (self);
+  if (g_str_has_suffix (path, "/" LW_PRELOAD_NAME) ||
+      lw_compiled_files_has_object (compiled, absolute))
+    return;
+  if (!lw_path_is_far (absolute))
+    add_library (self, absolute);
+  else
+    g_ptr_array_add (
+        self->library_jobs,
+        lw_job_start (self->backend, LW_PRIORITY_BACKGROUND, fetch_library,
+                      g_memdup2 (&(Library){ self, g_steal_pointer (&absolute) }, sizeof (Library)),
+                      library_free));
+}
+
+void
+lw_inferior_await_libraries (LwInferior *self)
+{
+  g_autoptr (GPtrArray) jobs = g_ptr_array_ref (self->library_jobs);
+
+  for (guint i = 0; i < jobs->len; i++)
+    lw_job_wait_for (jobs->pdata[i]);
+  g_ptr_array_set_size (jobs, 0);
 }
 
 /* For a debugger that has just been started. @program, which may also be a dump, may be NULL. */
 void
 lw_inferior_follow_sources (LwInferior *self, const char *program)
 {
+  self->library_jobs = g_ptr_array_new_with_free_func ((GDestroyNotify) lw_job_unref);
   lw_source_map_set_program (self->services->source_map, program);
   lw_generated_sources_reset (lw_source_map_get_generated (self->services->source_map),
                               lw_python_list_source_caches (self->target));

@@ -253,6 +253,8 @@ lw_inferior_show_stop (LwInferior *self, LwJob *job, LwStop *stop)
   g_autoptr (GError) error = NULL;
   LwView *view;
 
+  if (!lw_job_is_cancelled (job) && !lw_stop_is_end (stop))
+    lw_inferior_await_libraries (self);
   if (lw_job_is_cancelled (job))
     return;
   if (lw_stop_is_end (stop))

@@ -20,6 +20,7 @@ struct _LwRecordingFile
   LwFiberLock lock;
   LwRecording *recording;
   GError *error;
+  GBytes *far_header; /* when it was last read */
 };
 
 LwRecordingFile *
@@ -77,6 +78,7 @@ recording_file_clear (gpointer data)
   g_clear_pointer (&self->recording, lw_recording_unref);
   g_clear_pointer (&self->scratch, lw_scratch_free);
   g_clear_error (&self->error);
+  g_clear_pointer (&self->far_header, g_bytes_unref);
   g_free (self->path);
   g_free (self->reason);
 }
@@ -140,4 +142,32 @@ lw_recording_file_read (LwRecordingFile *self, int pid, GError **error)
     explain_failure (self, error);
   lw_fiber_unlock (&self->lock);
   return recording;
+}
+
+char *
+lw_recording_file_dup_far_path (LwRecordingFile *self, int pid)
+{
+  return self->reason == NULL && self->scratch != NULL && lw_path_is_far (self->scratch->path)
+             ? g_strdup_printf ("%s/%d" LW_RECORDER_SUFFIX, self->scratch->path, pid)
+             : NULL;
+}
+
+LwRecording *
+lw_recording_file_read_far (LwRecordingFile *self, int pid, GBytes *header, GError **error)
+{
+  g_autofree char *path = lw_recording_file_dup_far_path (self, pid);
+  g_autoptr (GBytes) present = header != NULL ? g_bytes_ref (header) : g_bytes_new (NULL, 0);
+  LwRecording *recording;
+
+  if (g_strcmp0 (path, self->path) != 0 || self->far_header == NULL || self->lock.is_held ||
+      !g_bytes_equal (present, self->far_header))
+    {
+      recording = lw_recording_file_read (self, pid, error);
+      g_clear_pointer (&self->far_header, g_bytes_unref);
+      self->far_header = g_steal_pointer (&present);
+      return recording;
+    }
+  if (self->recording == NULL)
+    explain_failure (self, error);
+  return self->recording != NULL ? lw_recording_ref (self->recording) : NULL;
 }

@@ -17,6 +17,12 @@ void lw_recording_file_unref (LwRecordingFile *self);
 
 /* A reference to it, up to date, or NULL. @pid is that of a run's process. May wait. */
 LwRecording *lw_recording_file_read (LwRecordingFile *self, int pid, GError **error);
+/* The path of the process's record if that is on another machine; else NULL. */
+char *lw_recording_file_dup_far_path (LwRecordingFile *self, int pid);
+/* As lw_recording_file_read(), which is spared its round trips if the file's @header, or its lack
+ * of one, is as it was the last time. */
+LwRecording *
+lw_recording_file_read_far (LwRecordingFile *self, int pid, GBytes *header, GError **error);
 /* The name that it gets beside a new dump. */
 char *lw_recording_file_dup_path_beside (const char *dump);
 

@@ -4,11 +4,10 @@
 
 #include "core/base/lw-short-name.h"
 #include "core/gdb/lw-gdb-values.h"
+#include "core/gdb/lw-read-ahead.h"
 #include "core/run/lw-callbacks.h"
 #include "core/run/lw-run.h"
 
-/* Below a deeper stack, a step that a hidden stop has cut short ends there. */
-#define MAX_STEP_DEPTH 4096
 /* How long Step Into looks in a library for a call of the user's code. */
 #define MAX_LIBRARY_STEPS 1000
 #define MAX_LIBRARY_SECONDS 3
@@ -27,7 +26,7 @@ static gboolean
 pick_up (const Step *step, LwJob *job, int depth, Step *rest)
 {
   const LwFocus *thread = &step->context.focus;
-  int excess = lw_gdb_get_depth (job, thread, MAX_STEP_DEPTH) - depth;
+  int excess = lw_gdb_get_depth (job, thread, LW_MAX_HOST_STEP_DEPTH) - depth;
   g_autoptr (GPtrArray) top = lw_gdb_list_frames (job, thread, 0, 1, NULL);
   const LwFrame *frame = top != NULL && top->len > 0 ? g_ptr_array_index (top, 0) : NULL;
   gboolean is_by_line = step->how == LW_RESUME_STEP || step->how == LW_RESUME_NEXT;
@@ -51,8 +50,7 @@ await_catch (LwRun *self, LwJob *job, const Step *step)
   lw_run_watch_calls (job, (const char *[]){ "__cxa_begin_catch", NULL },
                       "$_thread == $_step_thread && (unsigned long) $sp + 16 >= $_step_sp",
                       self->catch_breakpoints, TRUE);
-  g_free (lw_gdb_evaluate (job, &last, "$_step_thread = $_thread, $_step_sp = (unsigned long) $sp",
-                           NULL));
+  lw_gdb_set_variables (job, &last, "$_step_thread = $_thread, $_step_sp = (unsigned long) $sp");
 }
 
 /* When it steps into the stub that launches a kernel, cuda-gdb lets the thread run on. So the step
@@ -96,7 +94,7 @@ take_step (LwRun *self, LwJob *job, const Step *step, GError **error)
   int depth = 0;
 
   if (step->how == LW_RESUME_STEP || lw_binder_may_auto_continue (self->binder))
-    depth = lw_gdb_get_depth (job, &step->context.focus, MAX_STEP_DEPTH);
+    depth = lw_gdb_get_depth (job, &step->context.focus, LW_MAX_HOST_STEP_DEPTH);
   if (depth > 0 && step->how == LW_RESUME_FINISH)
     depth -= step->context.frame + 1;
   await_catch (self, job, step);

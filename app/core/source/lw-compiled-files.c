@@ -44,6 +44,12 @@ lw_compiled_files_free (LwCompiledFiles *self)
 }
 
 gboolean
+lw_compiled_files_has_object (LwCompiledFiles *self, const char *path)
+{
+  return g_hash_table_contains (self->objects, path);
+}
+
+gboolean
 lw_compiled_files_add_library (LwCompiledFiles *self, const char *path)
 {
   LwObjectSources *info;

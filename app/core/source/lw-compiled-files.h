@@ -14,6 +14,7 @@ gboolean lw_compiled_files_set_program (LwCompiledFiles *self, const char *path)
 LwObjectSources *lw_compiled_files_get_program (LwCompiledFiles *self);
 /* Returns whether that has added any files. */
 gboolean lw_compiled_files_add_library (LwCompiledFiles *self, const char *path);
+gboolean lw_compiled_files_has_object (LwCompiledFiles *self, const char *path);
 /* The LwCompiledFiles that have the base name of @path. */
 const GPtrArray *lw_compiled_files_list_named (LwCompiledFiles *self, const char *path);
 /* @path is as the debugger names it. NULL if nothing is known of it. */

@@ -80,6 +80,8 @@ char *
 lw_status_dup_tools (LwInferior *inferior)
 {
   const LwView *view = lw_inferior_get_shown_view (inferior);
+  const LwTarget *target = lw_inferior_get_target (inferior);
+  g_autoptr (LwMachine) machine = target != NULL ? lw_path_dup_machine (target->path) : NULL;
   GString *text = g_string_new (NULL);
 
   if (lw_inferior_get_debugger (inferior)->has_cuda)
@@ -99,6 +101,10 @@ lw_status_dup_tools (LwInferior *inferior)
 
   if (lw_inferior_get_debugger (inferior)->name != NULL)
     g_string_append (text, lw_inferior_get_debugger (inferior)->name);
+  if (machine != NULL)
+    g_string_append_printf (
+        text, "%s%s", text->len > 0 && !g_str_has_suffix (text->str, SEPARATOR) ? SEPARATOR : "",
+        lw_machine_get_name (machine));
   return g_string_free (text, FALSE);
 }
 

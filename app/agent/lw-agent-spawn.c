@@ -16,6 +16,7 @@
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
+#include <termios.h>
 #include <unistd.h>
 
 #include "agent/lw-agent-files.h"
@@ -269,11 +270,19 @@ lw_agent_keep_terminal (int requests, int device)
 {
   const char *name = ttyname (device);
   LwMessage message = { name != NULL ? 0 : ENOTTY };
+  struct termios mode = { 0 };
 
+  tcgetattr (device, &mode);
+  mode.c_iflag |= IUTF8;
+  tcsetattr (device, TCSANOW, &mode);
   lw_buffer_append_string (&message.data, name != NULL ? name : "");
   lw_message_send (&message, requests);
   while (lw_message_receive (&message, requests))
-    ioctl (device, TIOCSWINSZ,
-           &(struct winsize){ (unsigned short) message.numbers[0],
-                              (unsigned short) message.numbers[1] });
+    {
+      ioctl (device, TIOCSWINSZ,
+             &(struct winsize){ (unsigned short) message.numbers[0],
+                                (unsigned short) message.numbers[1] });
+      if (message.numbers[2] != 0 && tcflush (device, TCIFLUSH) == 0)
+        tcsetattr (device, TCSANOW, &mode);
+    }
 }

@@ -31,7 +31,7 @@ typedef enum
   /* These keep their channels. */
   LW_REQUEST_SPAWN,    /* see lw-agent-spawn.h */
   LW_REQUEST_TERMINAL, /* gives the device of the second channel. Each further one sets its size to
-                        * A rows and B columns */
+                        * A rows and B columns, and with C resets it */
 } LwRequest;
 
 /* The first strings of the reply to LW_REQUEST_DESCRIBE. Its numbers are the user and the bytes of

@@ -128,6 +128,8 @@ lw_child_get_machine (LwChild *self)
 const char *
 lw_child_get_terminal (LwChild *self)
 {
+  if (self->link != NULL)
+    lw_far_terminal_update (self->link);
   return self->terminal;
 }
 

@@ -20,7 +20,8 @@ int lw_child_get_status (LwChild *self);
 /* On its machine; 0 once it has ended. */
 int lw_child_get_pid (LwChild *self);
 LwMachine *lw_child_get_machine (LwChild *self);
-/* The native path of the device that stands for the terminal of its LwSpawn; or NULL. */
+/* The native path of the device that stands for the terminal of its LwSpawn, and that has
+ * been brought in line with it; or NULL. */
 const char *lw_child_get_terminal (LwChild *self);
 /* These do not wait. The group can outlive the child, which leads it. */
 void lw_child_signal (LwChild *self, int signal_number);

@@ -29,19 +29,35 @@ struct _LwFarTerminal
 
 G_DEFINE_FINAL_TYPE (LwFarTerminal, lw_far_terminal, G_TYPE_OBJECT)
 
+/* Returns whether it was not. */
 static gboolean
-follow_size (gpointer data)
+make_raw (LwFarTerminal *self)
 {
-  LwFarTerminal *self = data;
-  struct winsize size;
+  struct termios mode;
 
-  if (ioctl (self->own_device, TIOCGWINSZ, &size) == 0 &&
-      (size.ws_row != self->size.ws_row || size.ws_col != self->size.ws_col))
-    {
-      self->size = size;
-      lw_message_send (&(LwMessage){ LW_REQUEST_TERMINAL, { size.ws_row, size.ws_col } },
-                       self->requests);
-    }
+  if (tcgetattr (self->own_device, &mode) != 0 || !(mode.c_lflag & (ICANON | ECHO | ISIG)))
+    return FALSE;
+  cfmakeraw (&mode);
+  return tcsetattr (self->own_device, TCSANOW, &mode) == 0;
+}
+
+void
+lw_far_terminal_update (LwFarTerminal *self)
+{
+  gboolean is_reset = make_raw (self);
+  struct winsize size = self->size;
+
+  ioctl (self->own_device, TIOCGWINSZ, &size);
+  if (is_reset || size.ws_row != self->size.ws_row || size.ws_col != self->size.ws_col)
+    lw_message_send (&(LwMessage){ LW_REQUEST_TERMINAL, { size.ws_row, size.ws_col, is_reset } },
+                     self->requests);
+  self->size = size;
+}
+
+static gboolean
+on_tick (gpointer self)
+{
+  lw_far_terminal_update (self);
   return G_SOURCE_CONTINUE;
 }
 
@@ -50,18 +66,16 @@ link_up (LwFarTerminal *self)
 {
   static const char kinds[] = { LW_CHANNEL_SOCKET, LW_CHANNEL_TERMINAL, '\0' };
   g_auto (LwMessage) reply = { 0 };
-  struct termios raw = self->own_mode;
   int ends[2];
 
   if (socketpair (AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
     return FALSE;
   self->requests = ends[0];
-  cfmakeraw (&raw);
-  tcsetattr (self->own_device, TCSANOW, &raw);
+  make_raw (self);
   lw_machine_open_channels (self->machine, kinds,
                             (int[]){ ends[1], fcntl (self->own_device, F_DUPFD_CLOEXEC, 0) });
   lw_message_send (&(LwMessage){ LW_REQUEST_TERMINAL }, self->requests);
-  follow_size (self);
+  lw_far_terminal_update (self);
   errno = lw_message_receive (&reply, self->requests) ? (int) reply.kind : ENOTCONN;
   self->device = g_strdup (reply.data.data);
   return errno == 0;
@@ -76,7 +90,10 @@ lw_far_terminal_open (LwMachine *machine, const char *device)
   int fd;
 
   if (known != NULL)
-    return g_object_ref (known);
+    {
+      lw_far_terminal_update (known);
+      return g_object_ref (known);
+    }
   if ((fd = open (device, O_RDWR | O_NOCTTY | O_CLOEXEC)) < 0)
     return NULL;
 
@@ -85,7 +102,7 @@ lw_far_terminal_open (LwMachine *machine, const char *device)
   self->key = g_steal_pointer (&key);
   self->own_device = fd;
   tcgetattr (fd, &self->own_mode);
-  self->source = g_timeout_add (SIZE_CHECK_MSEC, follow_size, self);
+  self->source = g_timeout_add (SIZE_CHECK_MSEC, on_tick, self);
   g_object_set_data (G_OBJECT (machine), self->key, self);
   return link_up (self) ? g_steal_pointer (&self) : NULL;
 }

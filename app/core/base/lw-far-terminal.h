@@ -12,3 +12,5 @@ G_DECLARE_FINAL_TYPE (LwFarTerminal, lw_far_terminal, LW, FAR_TERMINAL, GObject)
 LwFarTerminal *lw_far_terminal_open (LwMachine *machine, const char *device);
 /* Its native path. */
 const char *lw_far_terminal_get_device (LwFarTerminal *self);
+/* Passes on a new size, and a reset of our modes for a new run. It also does so by itself. */
+void lw_far_terminal_update (LwFarTerminal *self);

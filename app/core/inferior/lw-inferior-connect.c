@@ -13,6 +13,24 @@ typedef struct
   GDestroyNotify destroy;
 } Waiter;
 
+static char *
+describe_attempt (LwVia *via)
+{
+  g_autofree char *command = g_utf8_make_valid (lw_via_get_command (via), -1);
+
+  return g_strdup_printf (_ ("Connecting through “%s”…"), command);
+}
+
+/* Nothing is under way while it is the user's turn. */
+static void
+on_asking (LwVia *via, gboolean is_asking, Waiter *waiter)
+{
+  g_autofree char *message = describe_attempt (via);
+
+  if (waiter->inferior->connection_id == waiter->id)
+    lw_inferior_set_state (waiter->inferior, is_asking ? LW_STATE_IDLE : LW_STATE_RUNNING, message);
+}
+
 static void
 on_connected (GObject *via, GAsyncResult *result, gpointer data)
 {
@@ -20,6 +38,7 @@ on_connected (GObject *via, GAsyncResult *result, gpointer data)
   g_autoptr (LwInferior) self = waiter->inferior;
   g_autoptr (GError) error = NULL;
 
+  g_signal_handlers_disconnect_by_data (via, waiter);
   lw_via_connect_finish (LW_VIA (via), result, &error);
   if (self->connection_id == waiter->id)
     {
@@ -43,14 +62,14 @@ void
 lw_inferior_connect (
     LwInferior *self, LwVia *via, LwConnectedFunc func, gpointer data, GDestroyNotify destroy)
 {
-  g_autofree char *command = g_utf8_make_valid (lw_via_get_command (via), -1);
-  g_autofree char *message = g_strdup_printf (_ ("Connecting through “%s”…"), command);
+  g_autofree char *message = describe_attempt (via);
   Waiter *waiter = g_new (Waiter, 1);
 
   g_signal_emit_by_name (self, "discarded");
   lw_inferior_begin_launch (self, message);
   self->connection_id = lw_services_next_id (self->services);
   *waiter = (Waiter){ g_object_ref (self), self->connection_id, func, data, destroy };
+  g_signal_connect (via, "asking", G_CALLBACK (on_asking), waiter);
   lw_via_connect_async (via, on_connected, waiter);
 }
 

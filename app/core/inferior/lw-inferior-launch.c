@@ -240,12 +240,25 @@ on_wrapped (const LwTarget *program, int status, gpointer data)
       launch_debugger (self, program, lw_inferior_run_job, LW_SPAWN_LIVE);
       return;
     }
+  if (self->backend != NULL || self->state != LW_STATE_RUNNING)
+    {
+      self->exit_status = status;
+      g_clear_pointer (&self->wrapper, lw_wrapper_free);
+      lw_inferior_emit_changed (self);
+      return;
+    }
   message =
       g_strdup_printf (_ ("“%s” ended with code %d, and had started no program that has debug "
                           "information or GPU code. Terminal has what it printed."),
                        self->target->path, status);
   if (!lw_inferior_notice_loss (self))
     lw_inferior_fail (self, message);
+}
+
+gboolean
+lw_inferior_runs_script (LwInferior *self)
+{
+  return self->wrapper != NULL;
 }
 
 static gboolean

@@ -112,6 +112,8 @@ void lw_inferior_open_later_dump (LwInferior *self, const LwTarget *target);
 void lw_inferior_start (LwInferior *self);
 /* Starts one rank of a job, without the signals "discarded" and "job-wanted". */
 void lw_inferior_start_rank (LwInferior *self, const LwTarget *target);
+/* Whether a wrapper script is running, as it may after its program has ended. */
+gboolean lw_inferior_runs_script (LwInferior *self);
 void lw_inferior_stop (LwInferior *self);
 /* Also forgets the target. The owner calls this before it lets go of the inferior. */
 void lw_inferior_close (LwInferior *self);

@@ -110,7 +110,7 @@ on_exited (GObject *source, GAsyncResult *result, gpointer data)
   int status = lw_child_get_status (LW_CHILD (source));
   LwWrapper *self = data;
 
-  if (lw_child_wait_finish (LW_CHILD (source), result) && self->stand_in == 0)
+  if (lw_child_wait_finish (LW_CHILD (source), result))
     self->func (NULL, WIFEXITED (status) ? WEXITSTATUS (status) : 128 + WTERMSIG (status),
                 self->data);
 }

@@ -7,8 +7,8 @@
  * the stand-in then ends as that has, so that the script goes on. */
 typedef struct _LwWrapper LwWrapper;
 
-/* It is called once, with the program, or with NULL and the exit status of a script that has ended
- * without one. The wrapper may be freed in here. */
+/* It is called with the program, if there is one, and with NULL and the exit status when the script
+ * has ended. The wrapper may be freed in here. */
 typedef void (*LwWrapperFunc) (const LwTarget *program, int status, gpointer data);
 
 /* @script has been checked. Does not wait. */

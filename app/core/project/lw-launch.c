@@ -335,6 +335,11 @@ lw_launch_new (JsonObject *configuration, const LwLaunchContext *context)
   self->environment_file = dup_path (&variables, "environment_file");
   choose_machine (self, &variables);
   read_target (self, &variables);
+  if (self->target->machine != variables.machine && variables.obstacle == NULL)
+    variables.obstacle = g_strdup_printf (
+        _ ("The program of the configuration “%s” is behind a command that it does not name."),
+        get_text (&variables, "name"));
+  g_set_object (&self->target->machine, variables.machine);
   read_environment (self, &variables);
   read_steps (self, &variables);
 

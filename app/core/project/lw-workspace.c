@@ -7,6 +7,7 @@
 #include "core/base/lw-text.h"
 #include "core/project/lw-lone-source.h"
 #include "core/project/lw-recent.h"
+#include "core/session/lw-world.h"
 #include "core/values/lw-type-view.h"
 
 enum
@@ -37,7 +38,7 @@ lw_workspace_is_debugging (LwWorkspace *self)
 {
   LwState state = lw_session_get_state (self->session);
 
-  return state == LW_STATE_STOPPED ||
+  return state == LW_STATE_STOPPED || lw_world_is_alive (lw_session_get_world (self->session)) ||
          (state == LW_STATE_RUNNING &&
           !lw_inferior_is_starting (lw_session_get_inferior (self->session)));
 }

@@ -61,6 +61,7 @@ struct _LwVia
 enum
 {
   QUESTION,
+  ASKING,
   CHANGED,
   N_SIGNALS
 };
@@ -288,8 +289,10 @@ on_prompt (const char *text, gboolean is_secret, gpointer data)
 {
   Run *run = data;
 
-  if (run->via->run == run)
-    g_signal_emit (run->via, signals[QUESTION], 0, text, is_secret);
+  if (run->via->run != run)
+    return;
+  g_signal_emit (run->via, signals[ASKING], 0, TRUE);
+  g_signal_emit (run->via, signals[QUESTION], 0, text, is_secret);
 }
 
 /* One that waits in a queue reads nothing, and so would not notice that Lanewise is gone. */
@@ -422,6 +425,7 @@ lw_via_answer (LwVia *self, const char *answer)
 {
   if (self->run != NULL && self->run->prompts != NULL)
     lw_prompts_answer (self->run->prompts, answer);
+  g_signal_emit (self, signals[ASKING], 0, FALSE);
 }
 
 void
@@ -526,6 +530,8 @@ lw_via_class_init (LwViaClass *klass)
   signals[QUESTION] =
       g_signal_new ("question", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                     G_TYPE_NONE, 2, G_TYPE_STRING, G_TYPE_BOOLEAN);
+  signals[ASKING] = g_signal_new ("asking", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL,
+                                  NULL, NULL, G_TYPE_NONE, 1, G_TYPE_BOOLEAN);
   signals[CHANGED] = g_signal_new ("changed", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL,
                                    NULL, NULL, G_TYPE_NONE, 0);
 }

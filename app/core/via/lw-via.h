@@ -7,9 +7,11 @@
  * for each connection, whatever is done there.
  *
  * Signals:
- *   question (const char *, gboolean)    the command asks something, which may be secret; if
- * nothing handles this, it asks on Lanewise's own terminal changed                              it
- * has begun or ended connecting, or is lost */
+ *   question (const char *, gboolean)    the command asks something, which may be secret
+ *   asking (gboolean)                    it waits for an answer, or has got one
+ *   changed                              it has begun or ended connecting, or is lost
+ *
+ * If nothing handles questions, the command asks them on Lanewise's own terminal. */
 #define LW_TYPE_VIA (lw_via_get_type ())
 G_DECLARE_FINAL_TYPE (LwVia, lw_via, LW, VIA, GObject)
 

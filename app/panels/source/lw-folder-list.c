@@ -34,12 +34,13 @@ compare_files (gconstpointer a, gconstpointer b)
   return order != 0 ? order : strcmp (g_file_info_get_name (first), g_file_info_get_name (second));
 }
 
-/* .vscode and .clang-format belong to a project; a repository's store and our own half-written
- * files do not. */
+/* .vscode and .clang-format belong to a project; a repository's store, our own half-written
+ * files and what a compiler leaves do not. */
 static gboolean
 is_listed (const char *name)
 {
-  return !g_str_equal (name, ".git") && !g_str_has_prefix (name, ".lanewise-");
+  return !g_str_equal (name, ".git") && !g_str_has_prefix (name, ".lanewise-") &&
+         !g_str_has_suffix (name, ".o") && !g_str_equal (name, "__pycache__");
 }
 
 static GFileInfo *

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/base/lw-text.h"
+#include "panels/base/lw-widget.h"
 
 struct _LwViaQuestion
 {
@@ -81,4 +82,5 @@ static void
 lw_via_question_init (LwViaQuestion *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  lw_widget_set_label (self->answer, _ ("Answer"));
 }

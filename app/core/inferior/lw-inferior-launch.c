@@ -6,6 +6,7 @@
 #include "core/base/lw-file-access.h"
 #include "core/base/lw-text.h"
 #include "core/gdb/lw-gdb-connect.h"
+#include "core/gdb/lw-gdb-memory.h"
 #include "core/inferior/lw-inferior-private.h"
 #include "core/system/lw-asan.h"
 #include "core/system/lw-python.h"
@@ -24,6 +25,7 @@ lw_inferior_drop_backend (LwInferior *self)
 
   g_signal_handlers_disconnect_by_data (self->backend, self);
   g_clear_pointer (&self->startup, lw_startup_free);
+  g_clear_pointer (&self->library_jobs, g_ptr_array_unref);
   g_clear_pointer (&self->caches, lw_caches_unref);
   g_clear_pointer (&self->recording_file, lw_recording_file_unref);
   g_clear_pointer (&self->watchdog, lw_watchdog_free);
@@ -238,12 +240,25 @@ on_wrapped (const LwTarget *program, int status, gpointer data)
       launch_debugger (self, program, lw_inferior_run_job, LW_SPAWN_LIVE);
       return;
     }
+  if (self->backend != NULL || self->state != LW_STATE_RUNNING)
+    {
+      self->exit_status = status;
+      g_clear_pointer (&self->wrapper, lw_wrapper_free);
+      lw_inferior_emit_changed (self);
+      return;
+    }
   message =
       g_strdup_printf (_ ("“%s” ended with code %d, and had started no program that has debug "
                           "information or GPU code. Terminal has what it printed."),
                        self->target->path, status);
   if (!lw_inferior_notice_loss (self))
     lw_inferior_fail (self, message);
+}
+
+gboolean
+lw_inferior_runs_script (LwInferior *self)
+{
+  return self->wrapper != NULL;
 }
 
 static gboolean
@@ -415,6 +430,9 @@ LwRecording *
 lw_inferior_read_recording (LwInferior *self, GError **error)
 {
   g_autoptr (LwRecordingFile) file = NULL;
+  g_autofree char *far_path = NULL;
+  g_autoptr (GBytes) header = NULL;
+  int pid;
 
   if (self->recording_file == NULL)
     {
@@ -422,5 +440,9 @@ lw_inferior_read_recording (LwInferior *self, GError **error)
       return NULL;
     }
   file = lw_recording_file_ref (self->recording_file);
-  return lw_recording_file_read (file, lw_backend_get_pid (self->backend), error);
+  pid = lw_backend_get_pid (self->backend);
+  if (self->view == NULL || (far_path = lw_recording_file_dup_far_path (file, pid)) == NULL)
+    return lw_recording_file_read (file, pid, error);
+  header = lw_gdb_read_program_file (self->backend, far_path, sizeof (LwFileHeader));
+  return lw_recording_file_read_far (file, pid, header, error);
 }

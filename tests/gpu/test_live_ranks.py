@@ -3,7 +3,7 @@ import shutil
 import unittest
 
 from harness import CUDA_GDB, PROGRAMS, Case, build, display, line_of, needs_gpu
-from harness.ranks import across_ranks, places, values
+from harness.ranks import places, values
 from harness.warp import WarpTable, each
 
 TORCHRUN = "torchrun --nproc-per-node 2 --master-addr 127.0.0.1"
@@ -35,7 +35,7 @@ class Torchrun(Case):
             self.assertEqual(WarpTable.of(app, "value").texts("value"),
                              each(lambda lane: 1000 * rank + lane))
         app.do("focus thread (5,0,0)")
-        self.assertEqual([cell["text"] for cell in across_ranks(app, "value")[1]], ["5", "1000"])
+        self.assertEqual(values(app, "value"), ["5", "1005"])
         display.keep_screenshot("live-ranks")
 
         self.assertEqual(app.do("continue")["state"], "exited")
@@ -48,7 +48,9 @@ class Torchrun(Case):
         app = self.open(TORCHRUN, "--ranks", "1", PROGRAMS / "rank_add.py")
         app.do(f"break rank_add.py:{line}", "start &")
         app.until(lambda: places(app), ["not-debugged", line], patience=150)
-        self.assertIsNone(app.print("ranks")["summary"])
+        ranks = app.print("ranks")
+        self.assertIsNone(ranks["summary"])
+        self.assertEqual([branch["kind"] for branch in ranks["stacks"]], ["gpu", "python"])
         app.do("delete-breakpoints", "continue")
         app.until(lambda: app.do()["state"], "exited")
         app.until(lambda: all(f"rank {rank}: total {128 * 3}" in app.print("terminal")["text"]

@@ -1,7 +1,16 @@
-"""Says how it was started, and stops for the debugger."""
+"""A rank that says how it was started, and then waits. Rank 1 does so in another place."""
 import os
-import signal
 import sys
+import time
 
-print(os.environ["OMPI_COMM_WORLD_RANK"], sys.flags.optimize, sys.argv[1:])
-os.kill(os.getpid(), signal.SIGTRAP)
+RANK = os.environ["OMPI_COMM_WORLD_RANK"]
+WORDS = f"{RANK} {sys.flags.optimize} {sys.argv[1:]}"
+
+
+def wait():
+    print(WORDS) or time.sleep(600)  # @wait
+
+
+if RANK == "1":
+    print(WORDS) or time.sleep(600)  # @odd
+wait()  # @call

@@ -6,7 +6,7 @@ import socket
 import subprocess
 from pathlib import Path
 
-from harness import HOST_DEBUGGER, PROGRAMS, CliCase, build
+from harness import HOST_DEBUGGER, PROGRAMS, CliCase, build, line_of
 from harness.jobs import MPI_ENVIRONMENT, Slurm, build_mpi, needs_mpi
 from harness.nodes import Node
 from harness.processes import descendants, is_alive
@@ -48,13 +48,31 @@ class Launchers(CliCase):
 
     def test_a_launcher_that_takes_a_python_script(self):
         """As torchrun does, it runs what it is given with its own Python and options."""
-        app = self.start("--debugger", HOST_DEBUGGER, "--ranks", "1",
-                         "--launcher", f"mpirun -n 2 {os.path.realpath('/usr/bin/python3')} -uO",
+        app = self.start("--debugger", HOST_DEBUGGER, "--ranks", "0-2",
+                         "--launcher", f"mpirun -n 4 {os.path.realpath('/usr/bin/python3')} -uO",
                          PROGRAMS / "rank_words.py", "a b",
                          env={**MPI_ENVIRONMENT, "LANEWISE_SHARED_DIR": self.folder})
-        self.assertIn("SIGTRAP", app.do("start")["message"])
-        for rank in 0, 1:
+        app.do("start &")
+        for rank in range(4):
             app.until(lambda: f"{rank} 1 ['a b']" in app.print("terminal")["text"])
+
+        wait, odd, call = (line_of("rank_words.py", name) for name in ("wait", "odd", "call"))
+        app.do("break-all")
+        self.assertEqual(places(app), [wait, odd, wait, "not-debugged"])
+        self.assertEqual([(branch["ranks"], [frame["line"] for frame in branch["frames"]])
+                          for branch in app.print("ranks")["stacks"] if branch["kind"] == "python"],
+                         [([0, 1, 2], []), ([1], [odd]), ([0, 2], [call, wait])])
+
+    def test_a_wrapper_script_runs_to_its_end(self):
+        script = self.folder / "wrap"
+        script.write_text(f"#!/bin/sh\n{build_mpi('ring.c')}\nsleep 0.5\necho wrapped\n")
+        script.chmod(0o755)
+        app = self.start("--debugger", HOST_DEBUGGER, "--launcher", "mpirun -n 2", script,
+                         env={**MPI_ENVIRONMENT, "LANEWISE_SHARED_DIR": self.folder})
+        app.do(f"break ring.c:{START}", "start")
+        self.assertEqual(places(app), [START] * 2)
+        app.do("continue")
+        self.assertEqual(app.print("terminal")["text"].count("wrapped"), 2)
 
     def test_without_debugging(self):
         app = open_ring(self)

@@ -26,23 +26,39 @@ typedef struct
 
 typedef struct
 {
+  const LwInterpreter *interpreter; /* may be NULL */
+  int thread;
+} Memory;
+
+typedef struct
+{
   const guint8 *at;
   const guint8 *end;
 } Table;
 
+static gsize
+read_memory (Memory memory, guint64 address, void *buffer, gsize size)
+{
+  const LwInterpreter *interpreter = memory.interpreter;
+
+  return interpreter != NULL && interpreter->read != NULL
+             ? interpreter->read (interpreter->data, address, buffer, size)
+             : lw_proc_read_memory (memory.thread, address, buffer, size);
+}
+
 /* A number of @size bytes, or 0. */
 static guint64
-peek (int thread, guint64 address, gsize size)
+peek (Memory memory, guint64 address, gsize size)
 {
   guint64 number = 0;
 
-  return lw_proc_read_memory (thread, address, &number, size) == size ? number : 0;
+  return read_memory (memory, address, &number, size) == size ? number : 0;
 }
 
 static guint64
-follow (int thread, guint64 address)
+follow (Memory memory, guint64 address)
 {
-  return peek (thread, address, sizeof address);
+  return peek (memory, address, sizeof address);
 }
 
 static guint64
@@ -62,28 +78,37 @@ find_symbol (Dwfl_Module *module, const char *wanted)
 }
 
 /* Before 3.11 only the name of the file tells the version. */
+void
+lw_interpreter_recognize (LwInterpreter *self, int thread, const LwPythonSymbols *symbols)
+{
+  Memory memory = { self, thread };
+  guint64 number = peek (memory, symbols->version, sizeof (guint32));
+  g_autofree char *name = g_path_get_basename (symbols->file);
+  g_autofree char *version =
+      number != 0 ? g_strdup_printf ("%d.%d.", (int) (number >> 24), (guint8) (number >> 16))
+                  : g_strconcat (name + strcspn (name, G_CSET_DIGITS), ".", NULL);
+
+  self->is_present = TRUE;
+  self->code_type = symbols->code_type;
+  for (guint i = 0; i < G_N_ELEMENTS (lw_python_layouts); i++)
+    if (g_str_has_prefix (version, lw_python_layouts[i].version) &&
+        follow (memory, self->code_type + LW_PYTHON_OBJECT_TYPE) == symbols->type_type)
+      self->layout = &lw_python_layouts[i];
+}
+
 static int
 look_at_module (Dwfl_Module *module, void **unused, const char *path, Dwarf_Addr start, void *data)
 {
   Search *search = data;
   g_autofree char *name = g_path_get_basename (path);
-  const char *ending = g_str_has_prefix (name, "lib") ? name + strlen ("lib") : name;
-  g_autofree char *version = NULL;
-  guint64 type = g_str_has_prefix (ending, "python") ? find_symbol (module, "PyCode_Type") : 0;
-  guint64 number;
+  gboolean is_python = g_str_has_prefix (name, "python") || g_str_has_prefix (name, "libpython");
+  guint64 type = is_python ? find_symbol (module, "PyCode_Type") : 0;
 
   if (type == 0)
     return DWARF_CB_OK;
-  number = peek (search->thread, find_symbol (module, "Py_Version"), sizeof (guint32));
-  version = number != 0 ? g_strdup_printf ("%d.%d.", (int) (number >> 24), (guint8) (number >> 16))
-                        : g_strconcat (ending + strlen ("python"), ".", NULL);
-
-  *search->interpreter = (LwInterpreter){ TRUE, NULL, type };
-  for (guint i = 0; i < G_N_ELEMENTS (lw_python_layouts); i++)
-    if (g_str_has_prefix (version, lw_python_layouts[i].version) &&
-        follow (search->thread, type + LW_PYTHON_OBJECT_TYPE) ==
-            find_symbol (module, "PyType_Type"))
-      search->interpreter->layout = &lw_python_layouts[i];
+  lw_interpreter_recognize (search->interpreter, search->thread,
+                            &(LwPythonSymbols){ path, type, find_symbol (module, "PyType_Type"),
+                                                find_symbol (module, "Py_Version") });
   return DWARF_CB_ABORT;
 }
 
@@ -172,17 +197,17 @@ lw_python_find_line (int minor_version, const guint8 *table, gsize size, int fir
 }
 
 static char *
-read_string (const LwPythonLayout *layout, int thread, guint64 string)
+read_string (const LwPythonLayout *layout, Memory memory, guint64 string)
 {
-  guint state = peek (thread, string + LW_PYTHON_STRING_STATE, 1);
+  guint state = peek (memory, string + LW_PYTHON_STRING_STATE, 1);
   gsize width = (state & LW_PYTHON_STRING_IS_COMPACT) != 0 ? state >> 2 & 7 : 0;
-  gsize length = MIN (peek (thread, string + LW_PYTHON_OBJECT_SIZE, sizeof length), MAX_TEXT);
+  gsize length = MIN (peek (memory, string + LW_PYTHON_OBJECT_SIZE, sizeof length), MAX_TEXT);
   int start = (state & LW_PYTHON_STRING_IS_ASCII) != 0 ? layout->ascii_text : layout->other_text;
   g_autofree guint8 *characters = g_malloc (width * length + 1);
   GString *text;
 
   if (width == 0 || width > sizeof (gunichar) ||
-      lw_proc_read_memory (thread, string + start, characters, width * length) != width * length)
+      read_memory (memory, string + start, characters, width * length) != width * length)
     return NULL;
 
   text = g_string_new (NULL);
@@ -207,43 +232,43 @@ get_minor_version (const LwPythonLayout *layout)
 }
 
 static int
-read_line (const LwPythonLayout *layout, int thread, guint64 code, int offset)
+read_line (const LwPythonLayout *layout, Memory memory, guint64 code, int offset)
 {
-  guint64 bytes = follow (thread, code + layout->code_lines);
-  gsize size = MIN (peek (thread, bytes + LW_PYTHON_OBJECT_SIZE, sizeof size), MAX_TABLE);
+  guint64 bytes = follow (memory, code + layout->code_lines);
+  gsize size = MIN (peek (memory, bytes + LW_PYTHON_OBJECT_SIZE, sizeof size), MAX_TABLE);
   g_autofree guint8 *table = g_malloc (size + 1);
-  int first_line = (int) peek (thread, code + layout->code_first_line, sizeof first_line);
+  int first_line = (int) peek (memory, code + layout->code_first_line, sizeof first_line);
 
-  if (lw_proc_read_memory (thread, bytes + LW_PYTHON_BYTES_DATA, table, size) != size)
+  if (read_memory (memory, bytes + LW_PYTHON_BYTES_DATA, table, size) != size)
     return 0;
   return lw_python_find_line (get_minor_version (layout), table, size, first_line, offset);
 }
 
 /* 0 for a frame that is not the program's. */
 static guint64
-get_code (const LwInterpreter *self, int thread, guint64 frame)
+get_code (const LwInterpreter *self, Memory memory, guint64 frame)
 {
   /* The low bits are a tag. */
-  guint64 code = follow (thread, frame + self->layout->frame_code) & ~3UL;
+  guint64 code = follow (memory, frame + self->layout->frame_code) & ~3UL;
 
-  return follow (thread, code + LW_PYTHON_OBJECT_TYPE) == self->code_type &&
-                 (self->layout->frame_owner == 0 || peek (thread, frame + self->layout->frame_owner,
+  return follow (memory, code + LW_PYTHON_OBJECT_TYPE) == self->code_type &&
+                 (self->layout->frame_owner == 0 || peek (memory, frame + self->layout->frame_owner,
                                                           1) < LW_PYTHON_FIRST_HIDDEN_OWNER)
              ? code
              : 0;
 }
 
 static LwHostFrame *
-read_frame (const LwPythonLayout *layout, int thread, guint64 code, int offset)
+read_frame (const LwPythonLayout *layout, Memory memory, guint64 code, int offset)
 {
   LwHostFrame *host = g_new0 (LwHostFrame, 1);
   guint64 file = code + layout->code_file;
 
   host->is_python = TRUE;
   host->frame.is_unknown = TRUE;
-  host->frame.file = read_string (layout, thread, follow (thread, file));
-  host->frame.function = read_string (layout, thread, follow (thread, file + sizeof file));
-  host->frame.line = read_line (layout, thread, code, offset);
+  host->frame.file = read_string (layout, memory, follow (memory, file));
+  host->frame.function = read_string (layout, memory, follow (memory, file + sizeof file));
+  host->frame.line = read_line (layout, memory, code, offset);
   return host;
 }
 
@@ -254,43 +279,46 @@ lw_interpreter_read_traceback (const LwInterpreter *self,
                                guint64 traceback,
                                GPtrArray *frames)
 {
+  Memory memory = { self, thread };
+
   for (guint i = 0; self->layout != NULL && traceback != 0 && i < MAX_TRACEBACK; i++)
     {
-      guint64 frame = follow (thread, traceback + TRACEBACK_FRAME);
-      int offset = (int) peek (thread, traceback + TRACEBACK_OFFSET, sizeof offset);
-      guint64 code = get_code (self, thread,
+      guint64 frame = follow (memory, traceback + TRACEBACK_FRAME);
+      int offset = (int) peek (memory, traceback + TRACEBACK_OFFSET, sizeof offset);
+      guint64 code = get_code (self, memory,
                                get_minor_version (self->layout) >= 11
-                                   ? follow (thread, frame + FRAME_OBJECT_FRAME)
+                                   ? follow (memory, frame + FRAME_OBJECT_FRAME)
                                    : frame);
 
       if (code != 0)
-        g_ptr_array_insert (frames, 0, read_frame (self->layout, thread, code, offset));
+        g_ptr_array_insert (frames, 0, read_frame (self->layout, memory, code, offset));
       g_ptr_array_set_size (frames, (int) MIN (frames->len, LW_MAX_CAPTURED_FRAMES));
-      traceback = follow (thread, traceback + TRACEBACK_NEXT);
+      traceback = follow (memory, traceback + TRACEBACK_NEXT);
     }
 }
 
 char *
 lw_python_dup_type_name (int thread, guint64 type)
 {
+  Memory memory = { NULL, thread };
   char name[128] = "";
 
-  lw_proc_read_memory (thread, follow (thread, type + TYPE_NAME), name, sizeof name - 1);
+  read_memory (memory, follow (memory, type + TYPE_NAME), name, sizeof name - 1);
   return *name != '\0' ? g_utf8_make_valid (name, -1) : NULL;
 }
 
 static void
-add_frames (const LwInterpreter *self, int thread, guint64 state, GArray *frames)
+add_frames (const LwInterpreter *self, Memory memory, guint64 state, GArray *frames)
 {
-  guint64 frame = follow (thread, state + self->layout->thread_frame);
+  guint64 frame = follow (memory, state + self->layout->thread_frame);
 
   if (self->layout->cframe_frame >= 0)
-    frame = follow (thread, frame + self->layout->cframe_frame);
+    frame = follow (memory, frame + self->layout->cframe_frame);
   for (guint i = 0; frame != 0 && i < LW_MAX_CAPTURED_FRAMES; i++)
     {
-      if (get_code (self, thread, frame) != 0)
+      if (get_code (self, memory, frame) != 0)
         g_array_append_val (frames, frame);
-      frame = follow (thread, frame + self->layout->frame_previous);
+      frame = follow (memory, frame + self->layout->frame_previous);
     }
 }
 
@@ -300,15 +328,16 @@ GArray *
 lw_interpreter_list_frames (const LwInterpreter *self, const LwStoppedThread *thread)
 {
   GArray *frames = g_array_new (FALSE, FALSE, sizeof (guint64));
+  Memory memory = { self, thread->id };
   guint64 words[THREAD_DESCRIPTOR_WORDS] = { 0 };
 
   if (self->layout == NULL || thread->thread_pointer == 0)
     return frames;
-  lw_proc_read_memory (thread->id, thread->thread_pointer, words, sizeof words);
+  read_memory (memory, thread->thread_pointer, words, sizeof words);
   for (guint i = 0; i < G_N_ELEMENTS (words) && frames->len == 0; i++)
     if (words[i] != 0 &&
-        follow (thread->id, words[i] + self->layout->thread_id) == thread->thread_pointer)
-      add_frames (self, thread->id, words[i], frames);
+        follow (memory, words[i] + self->layout->thread_id) == thread->thread_pointer)
+      add_frames (self, memory, words[i], frames);
   return frames;
 }
 
@@ -319,15 +348,16 @@ lw_interpreter_read_stack (const LwInterpreter *self,
 {
   g_autoptr (GArray) addresses = lw_interpreter_list_frames (self, thread);
   const LwPythonLayout *layout = self->layout;
+  Memory memory = { self, thread->id };
 
   for (guint i = 0; i < addresses->len; i++)
     {
       guint64 frame = g_array_index (addresses, guint64, i);
-      guint64 code = get_code (self, thread->id, frame);
-      guint64 position = follow (thread->id, frame + layout->frame_position);
+      guint64 code = get_code (self, memory, frame);
+      guint64 position = follow (memory, frame + layout->frame_position);
       guint64 offset = layout->code_instructions != 0 ? position - code - layout->code_instructions
                                                       : position * layout->index_unit;
 
-      g_ptr_array_add (frames, read_frame (layout, thread->id, code, (int) offset));
+      g_ptr_array_add (frames, read_frame (layout, memory, code, (int) offset));
     }
 }

@@ -9,10 +9,24 @@ typedef struct
   gboolean is_present;
   const LwPythonLayout *layout; /* NULL if its version is not known */
   guint64 code_type;
+
+  /* Optional: reads its memory, and returns how many bytes came. Else a thread's ID leads there. */
+  gsize (*read) (gpointer data, guint64 address, void *buffer, gsize size);
+  gpointer data;
 } LwInterpreter;
+
+/* The interpreter's file, and the addresses of PyCode_Type, PyType_Type and Py_Version, or 0. */
+typedef struct
+{
+  const char *file;
+  guint64 code_type;
+  guint64 type_type;
+  guint64 version;
+} LwPythonSymbols;
 
 /* These block. @thread is any that is alive. */
 LwInterpreter lw_interpreter_find (LwThreadReader *reader, int thread);
+void lw_interpreter_recognize (LwInterpreter *self, int thread, const LwPythonSymbols *symbols);
 /* The addresses of the thread's frames, as guint64s, innermost first. */
 GArray *lw_interpreter_list_frames (const LwInterpreter *self, const LwStoppedThread *thread);
 /* Appends LwHostFrames, innermost first. */

@@ -12,6 +12,7 @@ struct _LwRankWatch
 
   GPtrArray *expressions; /* replaced, never changed */
   char *function;         /* of the current rank's frame, or NULL */
+  LwFocus thread;         /* the current rank's, if that is on the GPU */
   GArray *rows;
   GPtrArray *patterns;
 };
@@ -21,7 +22,7 @@ typedef struct
 {
   GPtrArray *expressions;
   LwLaneCell *cells;
-  char *function;
+  char *place;
   guint stop_id;
 } Reading;
 
@@ -60,13 +61,37 @@ reading_clear (gpointer data)
     lw_lane_cell_clear (&reading->cells[i]);
   g_free (reading->cells);
   g_ptr_array_unref (reading->expressions);
-  g_free (reading->function);
+  g_free (reading->place);
 }
 
 static void
 reading_unref (gpointer reading)
 {
   g_rc_box_release_full (reading, reading_clear);
+}
+
+static gboolean
+is_same_thread (const LwFocus *one, const LwFocus *other)
+{
+  return one->on_device == other->on_device &&
+         (!one->on_device ||
+          (lw_dim3_equal (one->block, other->block) && lw_dim3_equal (one->thread, other->thread)));
+}
+
+/* The thread of the rank's focus kernel that has the coordinates of @wanted; else its own focus. */
+static LwView *
+match_thread (LwInferior *inferior, LwJob *job, LwView *view, const LwFocus *wanted)
+{
+  LwFocus focus = view->context.focus;
+  LwView *matched = NULL;
+
+  if (wanted->on_device && focus.on_device && !is_same_thread (&focus, wanted))
+    {
+      focus.block = wanted->block;
+      focus.thread = wanted->thread;
+      matched = lw_inferior_read_view (inferior, job, &focus, LW_FRAME_WITH_SOURCE, NULL);
+    }
+  return matched != NULL ? matched : lw_view_ref (view);
 }
 
 /* The rank's innermost call of @function, as Warp Watch matches frames; else its own frame. */
@@ -88,10 +113,25 @@ match_frame (LwInferior *inferior, LwJob *job, LwView *view, const char *functio
   return matched != NULL ? matched : lw_view_ref (view);
 }
 
+/* With the GPU thread, unless that is the @expected one. */
+static char *
+describe_place (const LwView *view, const LwFocus *expected)
+{
+  const LwFocus *focus = &view->context.focus;
+  g_autofree char *name = lw_frame_dup_name (view->frame);
+  g_autofree char *brief = lw_name_shorten (name, NULL);
+  g_autofree char *block = lw_dim3_to_string (focus->block);
+  g_autofree char *thread = lw_dim3_to_string (focus->thread);
+
+  if (!focus->on_device || is_same_thread (focus, expected))
+    return g_steal_pointer (&brief);
+  return g_strdup_printf (_ ("%s, block %s, thread %s"), brief, block, thread);
+}
+
 static void
 mark_changes (Reading *reading, const Reading *before)
 {
-  if (before == NULL || g_strcmp0 (reading->function, before->function) != 0)
+  if (before == NULL || g_strcmp0 (reading->place, before->place) != 0)
     return;
 
   for (guint i = 0, j; i < reading->expressions->len; i++)
@@ -112,13 +152,16 @@ lw_rank_watch_read (LwWorldModel *model, LwLiveRank *rank, LwJob *job, LwView *o
   LwInferior *inferior = lw_live_rank_get_inferior (rank);
   g_autofree char *function = self->expressions->len > 0 ? g_strdup (self->function) : NULL;
   Reading *reading = g_rc_box_new0 (Reading);
+  LwFocus thread = self->expressions->len > 0 ? self->thread : (LwFocus){ 0 };
+  g_autoptr (LwView) in_thread = NULL;
   g_autoptr (LwView) view = NULL;
   g_auto (LwScope) scope = { 0 };
 
   reading->expressions = g_ptr_array_ref (self->expressions);
   reading->cells = g_new0 (LwLaneCell, reading->expressions->len);
-  view = match_frame (inferior, job, own_view, function);
-  reading->function = lw_frame_dup_name (view->frame);
+  in_thread = match_thread (inferior, job, own_view, &thread);
+  view = match_frame (inferior, job, in_thread, function);
+  reading->place = describe_place (view, &thread);
   reading->stop_id = view->stop_id;
 
   lw_scope_init (&scope, inferior, job, view);
@@ -132,10 +175,13 @@ lw_rank_watch_read (LwWorldModel *model, LwLiveRank *rank, LwJob *job, LwView *o
 static gboolean
 lw_rank_watch_follow (LwWorldModel *model)
 {
+  LwRankWatch *self = LW_RANK_WATCH (model);
   LwView *view = lw_inferior_get_view (lw_model_get_inferior (model));
+  LwFocus before = self->thread;
 
-  return lw_text_set (&LW_RANK_WATCH (model)->function,
-                      view != NULL ? view->frame->function : NULL);
+  self->thread = view != NULL ? view->context.focus : (LwFocus){ 0 };
+  return lw_text_set (&self->function, view != NULL ? view->frame->function : NULL) ||
+         !is_same_thread (&before, &self->thread);
 }
 
 static void
@@ -178,7 +224,7 @@ add_row (LwRankWatch *self, LwLiveRank *rank)
     {
       row.reading = g_rc_box_acquire (reading);
       row.cells = reading->cells;
-      row.place = lw_name_shorten (reading->function, NULL);
+      row.place = g_strdup (reading->place);
     }
   else
     {

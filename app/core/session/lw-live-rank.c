@@ -5,6 +5,9 @@
 
 #include "core/base/lw-rank-list.h"
 #include "core/gdb/lw-gdb-gpu.h"
+#include "core/recording/lw-host-stack.h"
+#include "core/session/lw-live-python.h"
+#include "core/system/lw-python.h"
 
 enum
 {
@@ -49,7 +52,7 @@ lw_live_rank_get_state (LwLiveRank *self)
     case LW_STATE_STOPPED:
       return LW_RANK_STOPPED;
     case LW_STATE_EXITED:
-      return LW_RANK_EXITED;
+      return lw_inferior_runs_script (inferior) ? LW_RANK_RUNNING : LW_RANK_EXITED;
     default:
       return LW_RANK_LOST;
     }
@@ -75,7 +78,7 @@ lw_live_rank_has_ended (LwLiveRank *self)
   LwInferior *inferior = lw_addin_get_inferior (self);
 
   return inferior != NULL && lw_inferior_get_state (inferior) != LW_STATE_RUNNING &&
-         lw_inferior_get_backend (inferior) == NULL;
+         lw_inferior_get_backend (inferior) == NULL && !lw_inferior_runs_script (inferior);
 }
 
 gboolean
@@ -106,6 +109,8 @@ describe_stop (LwLiveRank *self, LwRank *rank)
 
   rank->file = g_strdup (self->place->file);
   rank->line = self->place->line;
+  if (self->python_stack != NULL)
+    rank->stacks[LW_STACK_PYTHON] = g_ptr_array_ref (self->python_stack);
   if (rank->file != NULL)
     rank->detail = g_strdup (what);
   else
@@ -222,6 +227,36 @@ note_used_gpus (LwLiveRank *self, LwJob *job, const LwView *view)
       }
 }
 
+static gboolean
+is_users (LwSourceMap *map, const LwFrame *frame)
+{
+  g_autofree char *path = lw_source_map_resolve (map, frame->file);
+
+  return path != NULL && !lw_source_map_is_external (map, frame->file);
+}
+
+/* A rank that is in none of the user's compiled code is where its script is. */
+static void
+note_python_stack (LwLiveRank *self, LwJob *job, LwView *view)
+{
+  LwInferior *inferior = lw_addin_get_inferior (self);
+  LwSourceMap *map = lw_inferior_get_source_map (inferior);
+  g_autoptr (GPtrArray) frames = lw_live_python_read_stack (inferior, job, view);
+
+  if (frames->len == 0 || lw_job_is_cancelled (job))
+    return;
+
+  self->python_stack = lw_frames_new ();
+  for (guint i = 0; i < frames->len; i++)
+    g_ptr_array_add (self->python_stack,
+                     lw_frame_copy (&((LwHostFrame *) frames->pdata[i])->frame));
+  if (view->kernel != NULL ? view->frame->file == NULL : !is_users (map, view->frame))
+    {
+      lw_frame_free (self->place);
+      self->place = lw_frame_copy (&lw_host_frames_find_own (frames, map)->frame);
+    }
+}
+
 static void
 lw_live_rank_examine_stop (LwAddin *addin, LwJob *job, LwStop *stop, LwView *view)
 {
@@ -229,7 +264,13 @@ lw_live_rank_examine_stop (LwAddin *addin, LwJob *job, LwStop *stop, LwView *vie
 
   g_clear_pointer (&self->place, lw_frame_free);
   self->place = lw_frame_copy (view->frame);
-  if (self->machine != NULL && view->devices->len > 0 && stop->reason != LW_STOP_STEP)
+  g_clear_pointer (&self->python_stack, g_ptr_array_unref);
+  if (self->machine == NULL || stop->reason == LW_STOP_STEP)
+    return;
+
+  if (lw_python_is_target (lw_inferior_get_target (lw_addin_get_inferior (self))))
+    note_python_stack (self, job, view);
+  if (view->devices->len > 0 && !lw_job_is_cancelled (job))
     note_used_gpus (self, job, view);
 }
 
@@ -241,6 +282,7 @@ lw_live_rank_finalize (GObject *object)
   lw_greeting_free (self->greeting);
   g_clear_object (&self->machine);
   g_clear_pointer (&self->place, lw_frame_free);
+  g_clear_pointer (&self->python_stack, g_ptr_array_unref);
   g_hash_table_unref (self->used_gpus);
 
   G_OBJECT_CLASS (lw_live_rank_parent_class)->finalize (object);

@@ -18,9 +18,10 @@ struct _LwLiveRank
 
   guint number;
   LwGreeting *greeting;
-  LwMachine *machine; /* NULL unless it is debugged, and its agent still stands for it */
-  int pid;            /* of the program; 0 until there is one */
-  LwFrame *place;     /* of its last stop, or NULL */
+  LwMachine *machine;      /* NULL unless it is debugged, and its agent still stands for it */
+  int pid;                 /* of the program; 0 until there is one */
+  LwFrame *place;          /* of its last stop, or NULL */
+  GPtrArray *python_stack; /* of LwFrame, at that stop unless it ended a step; or NULL */
   gboolean has_driver;
   GHashTable *used_gpus; /* the PCI addresses of those on which it has had a context */
 
@@ -46,7 +47,7 @@ gboolean lw_live_rank_has_ended (LwLiveRank *self);
 gboolean lw_live_rank_has_failed (LwLiveRank *self);
 /* Whether it has stopped for a signal, an exception or an error. */
 gboolean lw_live_rank_is_at_incident (LwLiveRank *self);
-/* As it is now, without stacks. */
+/* As it is now, with no stack but Python's. */
 LwRank *lw_live_rank_describe (LwLiveRank *self);
 
 #define lw_live_rank_at(ranks, index) ((LwLiveRank *) g_ptr_array_index (ranks, index))

@@ -2,6 +2,7 @@ core_sources += files(
   'lw-greeting.c',
   'lw-launcher.c',
   'lw-line-tracker.c',
+  'lw-live-python.c',
   'lw-live-rank.c',
   'lw-merged-log.c',
   'lw-session.c',

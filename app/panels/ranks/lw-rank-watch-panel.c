@@ -72,6 +72,12 @@ get_place (gpointer proxy, gpointer self)
   return row != NULL ? g_strdup (row->place) : NULL;
 }
 
+static void
+update_place (GtkWidget *cell, gpointer proxy, gpointer self)
+{
+  lw_widget_set_tooltip (cell, gtk_inscription_get_text (GTK_INSCRIPTION (cell)));
+}
+
 /* NULL also if the column is hidden. */
 static const LwRankRow *
 get_row_in (const Column *column, gpointer proxy)
@@ -272,7 +278,7 @@ lw_rank_watch_panel_constructed (GObject *object)
   static const LwColumn columns[] = {
     { "", 24, FALSE, get_marker, NULL, lw_cell_update_marker },
     { N_ ("Rank"), 48, FALSE, get_rank },
-    { N_ ("Function"), 90, FALSE, get_place },
+    { N_ ("Function"), 90, FALSE, get_place, NULL, update_place },
   };
   static const GActionEntry actions[] = {
     { "switch", activate_switch },

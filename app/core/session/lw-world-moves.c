@@ -103,7 +103,7 @@ expects_ranks (LwWorld *self)
 
 /* With no rank that others could be waiting for, a run takes as long as it takes. */
 static gboolean
-is_moving (LwWorld *self, GTimeSpan patience)
+is_moving (LwWorld *self, gint64 last_sign, GTimeSpan patience)
 {
   gboolean awaits_moved = expects_ranks (self) && !self->has_chosen;
   gboolean awaits_any = awaits_moved;
@@ -118,9 +118,21 @@ is_moving (LwWorld *self, GTimeSpan patience)
       awaits_moved |= is_under_way && rank->is_moved;
       is_any_held |= lw_live_rank_is_stopped (rank) || lw_live_rank_has_failed (rank);
     }
-  return awaits_any &&
-         (!is_any_held || g_get_monotonic_time () - self->last_progress <
-                              (awaits_moved ? patience : MIN (patience, BRIEF_PATIENCE)));
+  return awaits_any && (!is_any_held || g_get_monotonic_time () - last_sign <
+                                            (awaits_moved ? patience : BRIEF_PATIENCE));
+}
+
+/* A debugger that hangs must not keep the user from the other ranks. */
+static gboolean
+is_moving_for_user (LwWorld *self)
+{
+  return is_moving (self, self->last_progress, BRIEF_PATIENCE);
+}
+
+static gboolean
+is_moving_for_script (LwWorld *self)
+{
+  return is_moving (self, MAX (self->last_progress, self->last_work), self->patience);
 }
 
 gboolean
@@ -131,7 +143,7 @@ lw_world_is_in_step (LwWorld *self)
   for (guint i = 0; i < self->ranks->len && !has_moved; i++)
     has_moved = lw_live_rank_at (self->ranks, i)->is_moved &&
                 lw_live_rank_is_under_way (lw_live_rank_at (self->ranks, i));
-  return has_moved && is_moving (self, MIN (self->patience, BRIEF_PATIENCE));
+  return has_moved && is_moving_for_user (self);
 }
 
 gboolean
@@ -140,7 +152,7 @@ lw_world_is_starting (LwWorld *self)
   for (guint i = 0; i < self->ranks->len; i++)
     if (lw_live_rank_get_state (lw_live_rank_at (self->ranks, i)) == LW_RANK_STARTING)
       return TRUE;
-  return expects_ranks (self) && is_moving (self, self->patience);
+  return expects_ranks (self) && is_moving_for_script (self);
 }
 
 static gboolean
@@ -161,8 +173,7 @@ lw_world_is_settled (LwWorld *self)
   for (guint i = 0; i < self->ranks->len; i++)
     is_any_left |= lw_live_rank_get_inferior (lw_live_rank_at (self->ranks, i)) != NULL &&
                    !lw_live_rank_has_ended (lw_live_rank_at (self->ranks, i));
-  return is_any_left ? !is_moving (self, self->patience) && !has_news (self)
-                     : !lw_world_is_alive (self);
+  return is_any_left ? !is_moving_for_script (self) && !has_news (self) : !lw_world_is_alive (self);
 }
 
 char *
@@ -190,7 +201,7 @@ is_any_under_way (LwWorld *self)
 void
 lw_world_update (LwWorld *self)
 {
-  if (!is_moving (self, MIN (self->patience, BRIEF_PATIENCE)))
+  if (!is_moving_for_user (self))
     {
       lw_merged_log_flush (self->log);
       lw_world_take_news (self);
@@ -205,7 +216,7 @@ lw_world_update (LwWorld *self)
 
 /* A debugger that is at work, as on a condition or a step of warps, is getting somewhere. */
 static void
-look_for_progress (LwWorld *self)
+look_for_work (LwWorld *self)
 {
   guint n_answered = 0;
 
@@ -220,10 +231,10 @@ look_for_progress (LwWorld *self)
         n_answered += lw_backend_get_n_answered (backend);
       if (lw_live_rank_get_state (rank) == LW_RANK_STARTING ||
           (backend != NULL && lw_backend_is_silent (backend, G_MAXINT64)))
-        lw_world_note_progress (self);
+        self->last_work = g_get_monotonic_time ();
     }
   if (n_answered != self->n_answered)
-    lw_world_note_progress (self);
+    self->last_work = g_get_monotonic_time ();
   self->n_answered = n_answered;
 }
 
@@ -232,7 +243,7 @@ on_tick (gpointer data)
 {
   LwWorld *self = data;
 
-  look_for_progress (self);
+  look_for_work (self);
   if (self->is_changed || has_news (self))
     lw_world_update (self);
   if (is_any_under_way (self))

@@ -27,6 +27,7 @@ struct _LwWorld
   char *warning;
   gboolean has_chosen; /* the current rank is no longer just the lowest so far */
   gint64 last_progress;
+  gint64 last_work; /* when the debugger of a running rank was last seen to be busy */
   guint n_answered; /* by the debuggers of running ranks, at the last tick */
   gboolean is_changed;
   guint update_source;

@@ -54,7 +54,7 @@ gboolean lw_world_is_in_step (LwWorld *self);
  * running are from then on waited for only briefly. */
 void lw_world_begin_move (LwWorld *self, const GPtrArray *inferiors);
 /* How long a rank may run on without a sign of progress, while another is stopped or has failed,
- * before it is taken to be waiting for that one. */
+ * before a script takes it to be waiting for that one. At least a second. */
 void lw_world_set_patience (LwWorld *self, GTimeSpan patience);
 /* Whether ranks have yet to come, or to get their programs going. */
 gboolean lw_world_is_starting (LwWorld *self);

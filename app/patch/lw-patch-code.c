@@ -113,20 +113,33 @@ get_sections (const Module *module)
   return (const Elf64_Shdr *) (module->image + header->e_shoff);
 }
 
+static unsigned
+get_opcode (const uint8_t *instruction)
+{
+  return (instruction[0] | instruction[1] << 8) & 0xfff;
+}
+
 /* UTMASTG, UTMAREDG, UBLKRED, or UBLKCP to global memory. The API has no patch for most of these.
  */
 static bool
 is_bulk_store (const uint8_t *instruction)
 {
-  unsigned opcode = (instruction[0] | instruction[1] << 8) & 0xfff;
+  unsigned opcode = get_opcode (instruction);
 
   return opcode == 0x3b5 || opcode == 0x3b6 || opcode == 0x3bb ||
          (opcode == 0x3ba && (instruction[9] & 0x04) != 0);
 }
 
+/* STSM. The API's patch for it is given no value. */
+static bool
+is_matrix_store (const uint8_t *instruction)
+{
+  return get_opcode (instruction) == 0x844;
+}
+
 /* In the function called @wanted, or with NULL in any. */
 static bool
-has_bulk_stores (const Module *module, const char *wanted)
+has_instruction (const Module *module, const char *wanted, bool (*matches) (const uint8_t *))
 {
   const char *image = module->image;
   const Elf64_Ehdr *header = (const Elf64_Ehdr *) image;
@@ -140,7 +153,7 @@ has_bulk_stores (const Module *module, const char *wanted)
           (wanted != NULL && strcmp (name + strlen (CODE_PREFIX), wanted) != 0))
         continue;
       for (size_t offset = 0; offset < sections[i].sh_size; offset += INSTRUCTION_SIZE)
-        if (is_bulk_store ((const uint8_t *) image + sections[i].sh_offset + offset))
+        if (matches ((const uint8_t *) image + sections[i].sh_offset + offset))
           return true;
     }
   return false;
@@ -208,9 +221,8 @@ lw_code_patch_module (const Sanitizer_ResourceModuleData *data)
       !patch (module, SANITIZER_INSTRUCTION_GLOBAL_MEMORY_ACCESS, "lanewise_on_access"))
     return;
   module->is_shared_patched =
-      lw_host.request.wants_nans && has_bulk_stores (module, NULL) &&
-      patch (module, SANITIZER_INSTRUCTION_SHARED_MEMORY_ACCESS, "lanewise_on_shared_access") &&
-      patch (module, SANITIZER_INSTRUCTION_MATRIX_MEMORY_ACCESS, "lanewise_on_matrix_access");
+      lw_host.request.wants_nans && has_instruction (module, NULL, is_bulk_store) &&
+      patch (module, SANITIZER_INSTRUCTION_SHARED_MEMORY_ACCESS, "lanewise_on_shared_access");
   CHECK (sanitizerPatchModule (data->module));
 }
 
@@ -249,8 +261,9 @@ get_kernel (const Sanitizer_LaunchData *data)
   module->functions = kernel = new_function (module, data->functionName, module->functions);
   kernel->handle = data->function;
   locate (kernel);
-  kernel->has_bulk_stores = has_bulk_stores (module, kernel->name);
-  if (kernel->has_bulk_stores && !module->is_shared_patched)
+  kernel->has_bulk_stores = has_instruction (module, kernel->name, is_bulk_store);
+  if (kernel->has_bulk_stores &&
+      (!module->is_shared_patched || has_instruction (module, kernel->name, is_matrix_store)))
     fprintf (lw_host.out, "unseen %u %s\n", lw_host.n_launches, kernel->name);
   for (Function **link = &module->callees, *callee; (callee = *link) != NULL;)
     if (locate (callee))

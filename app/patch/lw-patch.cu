@@ -188,32 +188,12 @@ lanewise_on_access (
   return SANITIZER_PATCH_SUCCESS;
 }
 
-static __device__ __forceinline__ SanitizerPatchResult
-test_shared (
-    void *data, uint64_t pc, uint32_t address, uint32_t size, uint32_t flags, const void *value)
-{
-  if ((flags & SANITIZER_MEMORY_DEVICE_FLAG_READ) == 0 && data != nullptr && value != nullptr &&
-      may_be_special (value, size))
-    examine (data, pc, address, size, value, true);
-  return SANITIZER_PATCH_SUCCESS;
-}
-
 extern "C" __device__ __noinline__ SanitizerPatchResult
 lanewise_on_shared_access (
     void *data, uint64_t pc, void *address, uint32_t size, uint32_t flags, const void *value)
 {
-  return test_shared (data, pc, (uint32_t) (uint64_t) address, size, flags, value);
-}
-
-/* A thread has a word of each matrix. */
-extern "C" __device__ __noinline__ SanitizerPatchResult
-lanewise_on_matrix_access (void *data,
-                           uint64_t pc,
-                           uint32_t address,
-                           uint32_t row_size,
-                           uint32_t flags,
-                           uint32_t n_matrices,
-                           const void *value)
-{
-  return test_shared (data, pc, address, 4 * n_matrices, flags, value);
+  if ((flags & SANITIZER_MEMORY_DEVICE_FLAG_READ) == 0 && data != nullptr && value != nullptr &&
+      may_be_special (value, size))
+    examine (data, pc, (uint64_t) address, size, value, true);
+  return SANITIZER_PATCH_SUCCESS;
 }

@@ -25,7 +25,6 @@ lw_gpu_store_compare (const LwGpuStore *a, const LwGpuStore *b)
 char *
 lw_gpu_store_dup_address (const LwGpuStore *self)
 {
-  /* A thread that stores a matrix gives the address of a row, which has other threads' values. */
   if (self->is_staged)
     return g_strdup (_ ("shared memory"));
   return g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", self->address + self->element_offset);

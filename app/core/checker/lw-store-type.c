@@ -93,7 +93,7 @@ lw_store_find_register (const char *instruction, guint word, gboolean *is_store)
   /* A store of 32 bytes names two groups of four registers. */
   lw_sass_parse (instruction, &op);
   data = &op.operands[MIN (1 + word / 4, LW_SASS_MAX_OPERANDS - 1)];
-  *is_store = lw_sass_is (&op, " ST STG STS STSM ") && op.operands[0].kind == LW_OPERAND_ADDRESS &&
+  *is_store = lw_sass_is (&op, " ST STG STS ") && op.operands[0].kind == LW_OPERAND_ADDRESS &&
               (data->kind == LW_OPERAND_REGISTER || data->kind == LW_OPERAND_NUMBER);
   return *is_store && data->kind == LW_OPERAND_REGISTER ? (int) (data->value + word % 4)
                                                         : LW_SLOT_NONE;

@@ -134,6 +134,7 @@ describe_status (LwInfoStatus status)
     [LW_STATUS_NOT_LAUNCHED] = N_ ("Not Launched"),
     [LW_STATUS_NOT_IN_DUMP] = N_ ("Not in Dump"),
     [LW_STATUS_AT_BARRIER] = N_ ("At Barrier"),
+    [LW_STATUS_AT_MBARRIER] = N_ ("mbarrier"),
     [LW_STATUS_AT_OR_PAST_BARRIER] = N_ ("Barrier?"),
     [LW_STATUS_RECONVERGING] = N_ ("Reconverging"),
   };
@@ -153,7 +154,9 @@ lw_info_row_get_look (const LwInfoRow *self, guint lane)
   if (self->reconverging_lanes & bit)
     return LW_LANE_LOOK_RECONVERGING;
   if (self->slot.active_mask & bit)
-    return self->status == LW_STATUS_AT_BARRIER ? LW_LANE_LOOK_BARRIER : LW_LANE_LOOK_ACTIVE;
+    return self->status == LW_STATUS_AT_BARRIER || self->status == LW_STATUS_AT_MBARRIER
+               ? LW_LANE_LOOK_BARRIER
+               : LW_LANE_LOOK_ACTIVE;
   return self->slot.divergent_mask & bit ? LW_LANE_LOOK_DIVERGED : LW_LANE_LOOK_ABSENT;
 }
 

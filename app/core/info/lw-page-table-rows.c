@@ -167,7 +167,9 @@ get_status (const LwThreadSet *place, GHashTable *breakpoints, LwInfoStatus othe
   if (place->wait.address != 0)
     return place->wait.kind == LW_WAIT_BARRIER ? LW_STATUS_AT_BARRIER
                                                : LW_STATUS_AT_OR_PAST_BARRIER;
-  return g_hash_table_contains (breakpoints, &place->pc) ? LW_STATUS_BREAKPOINT : otherwise;
+  if (g_hash_table_contains (breakpoints, &place->pc))
+    return LW_STATUS_BREAKPOINT;
+  return place->is_at_mbarrier ? LW_STATUS_AT_MBARRIER : otherwise;
 }
 
 void
@@ -248,7 +250,7 @@ get_lane_status (LwInferior *inferior,
   if (!lane->exists)
     return lw_warp_lane_was_launched (warp, index) ? get_absence (inferior)
                                                    : LW_STATUS_NOT_LAUNCHED;
-  if (lane->active || lane->wait.address != 0)
+  if (lane->active || lane->wait.address != 0 || place->is_at_mbarrier)
     status = get_status (place, breakpoints, LW_STATUS_ACTIVE);
   return lane->wait.kind == LW_WAIT_RECONVERGENCE && status != LW_STATUS_BREAKPOINT
              ? LW_STATUS_RECONVERGING

@@ -155,6 +155,7 @@ lw_resident_warps_read_lanes (LwResidentWarps *self, LwJob *job, GArray *warps, 
                                              .wait = warp->lanes[lane].wait },
                              1);
     }
+  lw_locator_find_mbarriers (self->locator, job, places);
   lw_locator_find_lines (self->locator, job, places, choose_callers (places->len));
 }
 
@@ -204,6 +205,7 @@ read_slice (LwResidentWarps *self, LwJob *job, const Sm *first, guint count)
       g_array_append_val (places, place);
     }
   lw_locator_find_waits (self->locator, job, places);
+  lw_locator_find_mbarriers (self->locator, job, places);
   lw_locator_find_lines (self->locator, job, places, self->callers);
 
   reconverging = g_new0 (guint32, slots->len);

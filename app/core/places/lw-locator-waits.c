@@ -7,6 +7,8 @@
 #include "core/sass/lw-sass.h"
 
 #define MAX_DEPTH 32
+/* In instructions. That of libcu++ has 23, as it backs off. */
+#define LONGEST_RETRY_LOOP 32
 
 /* An instruction, the calls that led there, and what lies behind it. Equal ones are the same. */
 typedef struct
@@ -353,5 +355,47 @@ lw_locator_find_waits (LwLocator *self, LwJob *job, GArray *sets)
       while (end < order->len && compare_blocks (&order->pdata[first], &order->pdata[end]) == 0)
         end++;
       find_block_waits (&(Block){ self, job, (LwThreadSet **) &order->pdata[first], end - first });
+    }
+}
+
+/* This spares most kernels their disassembly. */
+static gboolean
+is_near_mbarrier (const LwCodeSection *section, guint64 pc)
+{
+  for (guint64 i = 0; section != NULL && i <= LONGEST_RETRY_LOOP; i++)
+    if (lw_code_section_get_opcode (section, pc + (i - 1) * LW_INSTRUCTION_SIZE) ==
+        LW_OPCODE_MBARRIER)
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+is_in_retry_loop (const GArray *code, int index)
+{
+  for (int end = MAX (index, 1);
+       index >= 0 && end < MIN (index + LONGEST_RETRY_LOOP, (int) code->len); end++)
+    if (lw_flow_is_loop_end (code, (guint) end))
+      {
+        int start = lw_flow_get_target (code, (guint) end);
+
+        return start <= index && end - start < LONGEST_RETRY_LOOP &&
+               strstr (lw_flow_get_text (code, (guint) end - 1), "SYNCS.PHASECHK") != NULL;
+      }
+  return FALSE;
+}
+
+void
+lw_locator_find_mbarriers (LwLocator *self, LwJob *job, GArray *sets)
+{
+  for (guint i = 0; i < sets->len && !lw_job_is_cancelled (job); i++)
+    {
+      LwThreadSet *set = &g_array_index (sets, LwThreadSet, i);
+      const GArray *code =
+          set->pc != 0 &&
+                  is_near_mbarrier (lw_locator_look_at (self, job, set->pc).section, set->pc)
+              ? lw_gpu_code_get_function (self->code, job, &set->first, set->pc)
+              : NULL;
+
+      set->is_at_mbarrier = code != NULL && is_in_retry_loop (code, lw_flow_find (code, set->pc));
     }
 }

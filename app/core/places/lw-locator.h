@@ -30,6 +30,7 @@ typedef struct
   guint32 lanes;        /* of its warp; 0 unless it is from lw_locator_list_threads() */
 
   LwWait wait;
+  gboolean is_at_mbarrier; /* only from lw_locator_find_mbarriers() */
   LwSourceLine source;
 } LwThreadSet;
 
@@ -67,6 +68,8 @@ void lw_locator_read_warp (LwLocator *self, LwJob *job, LwWarp *warp);
 
 /* Fills in the waits of LwThreadSets. Each of their blocks needs one for each of its warps. */
 void lw_locator_find_waits (LwLocator *self, LwJob *job, GArray *sets);
+/* Marks the LwThreadSets that are in a loop which only tries an mbarrier again. */
+void lw_locator_find_mbarriers (LwLocator *self, LwJob *job, GArray *sets);
 
 /* lw-locator-lines.c */
 

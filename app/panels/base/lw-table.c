@@ -47,6 +47,15 @@ lw_cell_set_text (GtkWidget *cell, const char *text)
   gtk_inscription_set_text (GTK_INSCRIPTION (cell), text);
 }
 
+/* The "update" of a column of files and lines. A long name loses its middle, and never its line. */
+void
+lw_cell_update_place (GtkWidget *cell, gpointer row, gpointer data)
+{
+  gtk_inscription_set_text_overflow (GTK_INSCRIPTION (cell),
+                                     GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE);
+  lw_widget_set_tooltip (cell, gtk_inscription_get_text (GTK_INSCRIPTION (cell)));
+}
+
 /* The "update" of a column that points at the current row. */
 void
 lw_cell_update_marker (GtkWidget *cell, gpointer row, gpointer data)

@@ -40,5 +40,6 @@ void lw_table_append_line (LwTable *self, GString *text, gpointer row);
 
 GtkWidget *lw_cell_new (void);
 void lw_cell_set_text (GtkWidget *cell, const char *text);
+void lw_cell_update_place (GtkWidget *cell, gpointer row, gpointer data);
 void lw_cell_update_marker (GtkWidget *cell, gpointer row, gpointer data);
 GtkWidget *lw_context_menu_show (GtkWidget *parent, GMenuModel *menu, double x, double y);

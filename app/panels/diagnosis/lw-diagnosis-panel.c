@@ -304,7 +304,7 @@ make_table (LwDiagnosisPanel *self)
     { "", 22, FALSE, get_marker, NULL, update_marker },
     { N_ ("Location"), 200, TRUE, get_text, NULL, update_link },
     { N_ ("Threads"), 74, FALSE, get_count },
-    { N_ ("Source"), 130, FALSE, get_location },
+    { N_ ("Source"), 130, FALSE, get_location, NULL, lw_cell_update_place },
   };
   LwTable *table =
       lw_table_new (G_LIST_MODEL (self->rows), _ ("Faulting threads and thread locations"));

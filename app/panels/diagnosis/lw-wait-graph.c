@@ -75,8 +75,9 @@ on_clicked (LwWaitGraph *self, GtkWidget *button)
 static void
 add_label (GtkWidget *box, const char *text, const char *css_class)
 {
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", text, "ellipsize", PANGO_ELLIPSIZE_END,
-                                   "xalign", 0.0, "max-width-chars", MAX_NODE_CHARS, NULL);
+  GtkWidget *label =
+      g_object_new (GTK_TYPE_LABEL, "label", text, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "xalign",
+                    0.0, "max-width-chars", MAX_NODE_CHARS, NULL);
 
   gtk_widget_add_css_class (label, css_class);
   gtk_box_append (GTK_BOX (box), label);
@@ -100,14 +101,37 @@ add_node (LwWaitGraph *self, gconstpointer subject, const char *name, int column
   return box;
 }
 
+static gboolean
+is_in_one_file (LwWaitGraph *self)
+{
+  for (guint i = 0; i < count_groups (self); i++)
+    if (get_group (self, i)->file == NULL || get_group (self, i)->file != get_group (self, 0)->file)
+      return FALSE;
+  return count_groups (self) > 0;
+}
+
+/* The waits of a pipeline are mostly in one header, whose name would fill each box. */
+static void
+add_file (LwWaitGraph *self)
+{
+  g_autofree char *name = g_filename_display_basename (get_group (self, 0)->file);
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+
+  add_label (box, name, "dim");
+  gtk_grid_attach (GTK_GRID (self), box, 0, -1, 2, 1);
+}
+
 static void
 add_group (LwWaitGraph *self, const LwThreadGroup *group, int row)
 {
   g_autofree char *members = lw_thread_group_dup_members (group);
-  g_autofree char *place = lw_thread_group_dup_place (group);
+  g_autofree char *place = NULL;
+  LwThreadGroup shown = *group;
   g_autofree char *text = lw_thread_group_describe (group);
   GtkWidget *box = add_node (self, group, members, 0, row);
 
+  shown.names_file &= !is_in_one_file (self);
+  place = lw_thread_group_dup_place (&shown);
   add_label (box, place, "dim");
   lw_widget_set_label (gtk_widget_get_parent (box), text);
   lw_widget_set_tooltip (gtk_widget_get_parent (box), text);
@@ -142,6 +166,9 @@ lw_wait_graph_new (LwInferior *inferior, LwHang *hang, const LwBlockPattern *pat
   self->inferior = g_object_ref (inferior);
   self->hang = lw_hang_ref (hang);
   self->pattern = pattern;
+
+  if (is_in_one_file (self) && get_group (self, 0)->names_file)
+    add_file (self);
 
   /* A barrier stands beside the first group that waits on it, or else that it waits for. */
   for (guint i = 0; i < count_groups (self); i++)

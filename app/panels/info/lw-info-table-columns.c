@@ -83,7 +83,8 @@ update_text (GtkWidget *cell, gpointer proxy, gpointer data)
   lw_widget_toggle_class (cell, "link", is_link);
   lw_widget_toggle_class (cell, "dim", status >= LW_STATUS_DIVERGED);
   lw_widget_toggle_class (cell, "barrier",
-                          field == LW_FIELD_STATUS && status == LW_STATUS_AT_BARRIER);
+                          field == LW_FIELD_STATUS &&
+                              (status == LW_STATUS_AT_BARRIER || status == LW_STATUS_AT_MBARRIER));
   lw_widget_toggle_class (cell, "reconverging",
                           field == LW_FIELD_STATUS && status == LW_STATUS_RECONVERGING);
   lw_widget_toggle_class (cell, "fault",

@@ -64,7 +64,13 @@ update_cell (GtkWidget *cell, gpointer proxy, gpointer self)
   lw_widget_toggle_class (cell, "rank-heading", line != NULL && line->frame == NULL);
   lw_widget_toggle_class (cell, "code", line != NULL && line->frame != NULL);
   lw_widget_toggle_class (cell, "dim", line != NULL && !has_current (self, line));
-  lw_widget_set_tooltip (cell, gtk_inscription_get_text (GTK_INSCRIPTION (cell)));
+}
+
+static void
+update_source (GtkWidget *cell, gpointer proxy, gpointer self)
+{
+  update_cell (cell, proxy, self);
+  lw_cell_update_place (cell, proxy, self);
 }
 
 static void
@@ -73,6 +79,7 @@ update_text (GtkWidget *cell, gpointer proxy, gpointer self)
   const LwStackLine *line = get_line (self, proxy);
 
   update_cell (cell, proxy, self);
+  lw_widget_set_tooltip (cell, gtk_inscription_get_text (GTK_INSCRIPTION (cell)));
   if (line != NULL)
     gtk_widget_set_margin_start (
         cell, INDENT * (int) MIN (line->depth + (line->frame != NULL), MAX_INDENTS));
@@ -113,7 +120,7 @@ lw_merged_stack_view_new (LwRanks *ranks, LwSession *session)
 {
   static const LwColumn columns[] = {
     { N_ ("Merged Stacks"), 160, TRUE, get_text, NULL, update_text },
-    { N_ ("Source"), 150, FALSE, get_source, NULL, update_cell },
+    { N_ ("Source"), 150, FALSE, get_source, NULL, update_source },
   };
   LwMergedStackView *self = g_object_new (LW_TYPE_MERGED_STACK_VIEW, NULL);
   LwTable *table = lw_long_table_get_table (self->list);

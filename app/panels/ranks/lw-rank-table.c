@@ -9,6 +9,7 @@
 /* A larger group hides its members, until the user asks for them. */
 #define MAX_EXPANDED 8
 #define SIGN_WIDTH 14
+#define PROCESS_WIDTH 100
 
 typedef struct
 {
@@ -87,6 +88,15 @@ knows_processes (LwRankTable *self)
   return FALSE;
 }
 
+/* GTK 4.8 keeps the room of a hidden column that has a fixed width. */
+static void
+show_processes (LwRankTable *self, gboolean are_shown)
+{
+  if (are_shown != gtk_column_view_column_get_visible (self->process_column))
+    g_object_set (self->process_column, "visible", are_shown, "fixed-width",
+                  are_shown ? PROCESS_WIDTH : 0, NULL);
+}
+
 static void
 update (LwRankTable *self)
 {
@@ -104,7 +114,7 @@ update (LwRankTable *self)
         g_array_append_vals (self->rows, &(Row){ group, lw_rank_at (group->ranks, j) }, 1);
     }
 
-  gtk_column_view_column_set_visible (self->process_column, knows_processes (self));
+  show_processes (self, knows_processes (self));
   state.length = self->rows->len;
   state.selected = -1;
   for (guint i = 0; i < self->rows->len; i++)
@@ -264,7 +274,7 @@ lw_rank_table_new (LwRanks *ranks)
     { "", 24, FALSE, get_marker, NULL, lw_cell_update_marker },
     { N_ ("Ranks"), 140, FALSE, get_names, create_names, update_names },
     { N_ ("Place"), 150, TRUE, get_place, NULL, update_text },
-    { N_ ("Process"), 100, FALSE, get_process, NULL, update_text },
+    { N_ ("Process"), PROCESS_WIDTH, FALSE, get_process, NULL, update_text },
   };
   LwRankTable *self = g_object_new (LW_TYPE_RANK_TABLE, NULL);
   LwTable *table = lw_long_table_get_table (self->list);

@@ -133,10 +133,23 @@ update_text (GtkWidget *cell, gpointer row, gpointer self)
 }
 
 static void
+update_source (GtkWidget *cell, gpointer row, gpointer self)
+{
+  update_text (cell, row, self);
+  lw_cell_update_place (cell, row, self);
+}
+
+static void
 update_function (GtkWidget *cell, gpointer row, gpointer self)
 {
   const LwFrame *frame = get_frame (self, row);
 
+  /* The function itself comes last, after its namespaces and its class. */
+  gtk_inscription_set_text_overflow (GTK_INSCRIPTION (cell),
+                                     frame != NULL && frame->function != NULL &&
+                                             strstr (frame->function, "::") != NULL
+                                         ? GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_START
+                                         : GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END);
   update_text (cell, row, self);
   lw_widget_set_tooltip (cell, frame != NULL ? frame->function
                                : get_outermost (self, row) != NULL
@@ -211,7 +224,7 @@ lw_call_stack_panel_constructed (GObject *object)
     { "", 24, FALSE, get_marker, NULL, lw_cell_update_marker },
     { N_ ("Frame"), 58, FALSE, get_level, NULL, update_text },
     { N_ ("Function"), 160, TRUE, get_function, NULL, update_function },
-    { N_ ("Source"), 160, FALSE, get_source, NULL, update_text },
+    { N_ ("Source"), 160, FALSE, get_source, NULL, update_source },
   };
   static const GActionEntry actions[] = { { "switch", activate_switch } };
   LwCallStackPanel *self = LW_CALL_STACK_PANEL (object);

@@ -10,6 +10,10 @@
 #define CELL_PADDING 14
 #define BADGE_WIDTH 64
 #define MAX_FITTED_WIDTH 440
+#define NAME_WIDTH 86
+#define VALUE_WIDTH 186
+#define MIN_VALUE_WIDTH 110
+#define TYPE_WIDTH 146
 
 static char *
 get_name (gpointer row, gpointer data)
@@ -96,6 +100,53 @@ create_name (gpointer self)
   return box;
 }
 
+/* Name takes what it lacks from Value, unless the user has set its width. It never gives it back,
+ * so that it stays still from step to step. */
+static gboolean
+widen_names (gpointer data)
+{
+  LwVariableView *self = data;
+  int spare = gtk_widget_get_width (GTK_WIDGET (self)) - NAME_WIDTH - VALUE_WIDTH - TYPE_WIDTH;
+  int shift = CLAMP (self->widest_name - NAME_WIDTH - MAX (spare, 0) / 2, self->name_shift,
+                     VALUE_WIDTH - MIN_VALUE_WIDTH + MAX (spare, 0) / 4);
+
+  self->widening_source = 0;
+  if (shift > self->name_shift &&
+      gtk_column_view_column_get_fixed_width (self->name_column) == NAME_WIDTH + self->name_shift &&
+      gtk_column_view_column_get_fixed_width (self->value_column) == VALUE_WIDTH - self->name_shift)
+    {
+      self->name_shift = MIN (shift, VALUE_WIDTH - 1);
+      gtk_column_view_column_set_fixed_width (self->name_column, NAME_WIDTH + self->name_shift);
+      gtk_column_view_column_set_fixed_width (self->value_column, VALUE_WIDTH - self->name_shift);
+    }
+  return G_SOURCE_REMOVE;
+}
+
+/* A cell may be filled during layout, when no column must change. */
+static void
+make_room_for_name (LwVariableView *self, GtkWidget *name, int indent)
+{
+  const char *text = gtk_inscription_get_text (GTK_INSCRIPTION (name));
+  int width;
+
+  if (self->kind == LW_VARIABLE_VIEW_TIP || text == NULL || gtk_widget_get_root (name) == NULL)
+    return;
+  if (self->character_width == 0)
+    {
+      g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (name, "0");
+
+      pango_layout_get_pixel_size (layout, &self->character_width, NULL);
+    }
+
+  width =
+      indent + (int) g_utf8_strlen (text, MAX_FITTED_WIDTH) * self->character_width + CELL_PADDING;
+  if (width <= self->widest_name)
+    return;
+  self->widest_name = width;
+  if (self->widening_source == 0)
+    self->widening_source = g_idle_add (widen_names, self);
+}
+
 static void
 update_name (GtkWidget *cell, gpointer item, gpointer data)
 {
@@ -112,6 +163,7 @@ update_name (GtkWidget *cell, gpointer item, gpointer data)
                           : row->is_expanded                 ? "▾"
                                                              : "▸");
   lw_cell_set_text (name, text);
+  make_room_for_name (data, name, margin + INDENT);
   lw_widget_toggle_class (sign, "offer", lw_variable_awaits_consent (row));
   lw_widget_toggle_class (name, "offer", lw_variable_is_pager (row));
   lw_widget_toggle_class (name, "failure", row->role == LW_VARIABLE_NEW || row->is_shadowed);
@@ -203,9 +255,9 @@ void
 lw_variable_view_add_columns (LwVariableView *self)
 {
   static const LwColumn columns[] = {
-    { N_ ("Name"), 86, TRUE, get_name, create_name, update_name },
-    { N_ ("Value"), 186, TRUE, get_value, create_value, update_value },
-    { N_ ("Type"), 146, FALSE, get_type, create_type, update_type },
+    { N_ ("Name"), NAME_WIDTH, TRUE, get_name, create_name, update_name },
+    { N_ ("Value"), VALUE_WIDTH, TRUE, get_value, create_value, update_value },
+    { N_ ("Type"), TYPE_WIDTH, FALSE, get_type, create_type, update_type },
   };
 
   self->name_column = lw_table_add_column (self->table, &columns[0], self);

@@ -13,6 +13,10 @@ struct _LwVariableView
   GtkColumnViewColumn *name_column;
   GtkColumnViewColumn *value_column;
   GtkColumnViewColumn *type_column;
+  int character_width; /* all of these three are in pixels */
+  int widest_name;
+  int name_shift; /* what Name has taken from Value */
+  guint widening_source;
   LwVariable *edited;
   char *text_before_edit;
 };

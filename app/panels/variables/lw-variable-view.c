@@ -234,6 +234,7 @@ lw_variable_view_dispose (GObject *object)
     g_signal_handlers_disconnect_by_data (self->tree, self);
   while ((child = gtk_widget_get_last_child (GTK_WIDGET (self))) != NULL)
     gtk_widget_unparent (child);
+  g_clear_handle_id (&self->widening_source, g_source_remove);
   g_clear_object (&self->rows);
   g_clear_object (&self->edited);
   g_clear_pointer (&self->text_before_edit, g_free);

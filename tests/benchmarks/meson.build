@@ -8,6 +8,7 @@ benchmarks = [
   'ranks',
   'real_kernels',
   'recorder',
+  'reports',
   'scaling',
   'searches',
   'stepping',

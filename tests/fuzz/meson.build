@@ -9,6 +9,7 @@ fuzzers = [
   'cubin-image',
   'dead-stores',
   'dump-file',
+  'dump-fingerprint',
   'expression',
   'filter',
   'focus',

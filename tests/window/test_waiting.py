@@ -46,6 +46,13 @@ class Docks(Case):
         self.assertEqual(listed(app, "lanes"), [waits] * 32)
         self.assertEqual(place(app.do("focus warp 2")), ("lab.cu", 92, None))
 
+    def test_warps_at_an_mbarrier(self):
+        app = self.open_dump("missing-bytes")
+        empty, full = (("mbarrier", f"field.cu:{line_of('field.cu', marker)}")
+                       for marker in ("wait_empty", "wait_full"))
+        self.assertEqual(listed(app, "warps"), [empty] + [full] * 4)
+        self.assertEqual(listed(app, "lanes"), [full] * 32)
+
     def test_lanes_that_wait_to_reconverge(self):
         app = self.open_dump("diverge-high")
         self.assertEqual(app.print("diagnosis")["summary"],

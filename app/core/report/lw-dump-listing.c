@@ -161,18 +161,42 @@ add_folder (Lister *self, const char *folder, const char *prefix, guint depth_le
 }
 
 static void
-add_named_folder (Lister *self, const char *path)
+add_named_folder (Lister *self, const char *folder, gboolean is_capture)
 {
-  g_autofree char *folder = lw_capture_find_latest (path);
   g_autoptr (LwCaptureSummary) capture = lw_capture_summary_read (folder, NULL);
 
   /* The folders in a capture are other captures. */
-  add_folder (self, folder, "", capture != NULL || !g_str_equal (folder, path) ? 0 : MAX_DEPTH);
+  add_folder (self, folder, "", capture != NULL || is_capture ? 0 : MAX_DEPTH);
   if (capture != NULL && self->listing->capture == NULL)
     {
       self->listing->capture = g_steal_pointer (&capture);
-      self->listing->capture_folder = g_steal_pointer (&folder);
+      self->listing->capture_folder = g_strdup (folder);
     }
+}
+
+gboolean
+lw_path_is_of_many (const char *path)
+{
+  g_autofree char *name = g_path_get_basename (path);
+
+  return g_str_equal (name, LW_SUMMARY_NAME) || lw_file_test (path, G_FILE_TEST_IS_DIR);
+}
+
+static void
+add_path (Lister *self, const char *path)
+{
+  g_autofree char *name = g_path_get_basename (path);
+  g_autofree char *folder = NULL;
+
+  if (lw_path_is_of_many (path) && lw_file_test (path, G_FILE_TEST_EXISTS))
+    {
+      folder = lw_file_test (path, G_FILE_TEST_IS_DIR) ? lw_capture_find_latest (path)
+                                                       : g_path_get_dirname (path);
+      add_named_folder (self, folder, !g_str_equal (folder, path));
+    }
+  /* A shell's pattern takes in the records too. */
+  else if (!g_str_has_suffix (path, LW_RECORDER_SUFFIX))
+    add_files (self, path, name);
 }
 
 /* Labels that are not unique get the name of their folder. */
@@ -213,13 +237,8 @@ lw_dump_listing_init (LwDumpListing *self, const char *const *paths)
   for (; *paths != NULL; paths++)
     {
       g_autofree char *path = g_canonicalize_filename (*paths, NULL);
-      g_autofree char *name = g_path_get_basename (path);
 
-      /* A shell's pattern takes in the records too. */
-      if (lw_file_test (path, G_FILE_TEST_IS_DIR))
-        add_named_folder (&lister, path);
-      else if (!g_str_has_suffix (path, LW_RECORDER_SUFFIX))
-        add_files (&lister, path, name);
+      add_path (&lister, path);
     }
   lengthen_labels (self->ranks);
 }

@@ -14,6 +14,8 @@ typedef struct
 void lw_dump_listing_init (LwDumpListing *self, const char *const *paths);
 void lw_dump_listing_clear (LwDumpListing *self);
 
+/* Whether it is a folder, or the summary that stands for one capture in it. It blocks. */
+gboolean lw_path_is_of_many (const char *path);
 /* Whether it is a capture's folder, or has dumps and nothing to build. It blocks. */
 gboolean lw_is_dump_folder (const char *path);
 /* The number in a name such as "rank-2.nvcudmp" or "rank2/core.nvcudmp"; else LW_NO_RANK. */

@@ -79,7 +79,7 @@ classify (LwRank *rank, gboolean has_ranks)
 
   rank->key = lw_dumped_process_dup_key (process, TRUE);
   rank->has_failed = fate == LW_FATE_FAULT || fate == LW_FATE_END;
-  rank->is_set_aside = fate == LW_FATE_UNREADABLE || !is_compared (process, has_ranks);
+  rank->is_set_aside = !is_compared (process, has_ranks);
   if (fate == LW_FATE_UNREADABLE)
     rank->state = LW_RANK_UNREADABLE;
   if (process->gpu != NULL && process->gpu->frames != NULL)
@@ -119,7 +119,8 @@ describe_gpu (const LwDumpSummary *gpu)
 
   for (guint i = 0; i < gpu->kernels->len; i++)
     {
-      g_autofree char *part = describe_kernel (lw_dump_summary_get_kernel (gpu, i), gpu->fault_name);
+      g_autofree char *part =
+          describe_kernel (lw_dump_summary_get_kernel (gpu, i), gpu->fault_name);
 
       g_string_append_printf (text, "%s%s", i > 0 ? "; " : "", part);
     }
@@ -224,6 +225,11 @@ lw_ranks_report_new (LwDumpListing *listing, LwSourceMap *source_map)
   self->stacks = lw_merged_stack_new (self->compared);
   self->partings = lw_launch_partings_find (self->compared, source_map);
   self->summary = dup_summary (self);
+
+  /* Their stacks and launches have been compared, but there is no telling their group. */
+  for (guint i = 0; i < self->unreadable->len; i++)
+    lw_rank_at (self->unreadable, i)->is_set_aside |=
+        lw_rank_at (self->unreadable, i)->state == LW_RANK_UNREADABLE;
   return self;
 }
 

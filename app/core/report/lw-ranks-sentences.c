@@ -115,8 +115,8 @@ describe_place (const Contrast *self, const LwKernelPlace *place, gboolean names
                                ? describe_line (place->file, place->line, names_file)
                                : g_strdup (place->label);
 
-  if (place->lacks == 0 ||
-      get_count (self, dup_place_key (place, TRUE)) == get_count (self, dup_place_key (place, FALSE)))
+  if (place->lacks == 0 || get_count (self, dup_place_key (place, TRUE)) ==
+                               get_count (self, dup_place_key (place, FALSE)))
     return g_steal_pointer (&where);
   return g_strdup_printf (_ ("%s for %s"), where, lw_lacks_describe (place->lacks));
 }
@@ -150,14 +150,14 @@ describe_places (const Contrast *self, const LwKernelPlaces *kernel)
       const LwKernelPlace *place = places->pdata[i];
       const LwKernelPlace *next = i + 1 < places->len - n_more ? places->pdata[i + 1] : NULL;
 
-      g_ptr_array_add (parts, describe_place (self, place,
-                                              needs_names (self, self->files) &&
-                                                  (next == NULL ||
-                                                   g_strcmp0 (next->file, place->file) != 0)));
+      g_ptr_array_add (
+          parts, describe_place (self, place,
+                                 needs_names (self, self->files) &&
+                                     (next == NULL || g_strcmp0 (next->file, place->file) != 0)));
     }
   if (n_more > 0)
-    g_ptr_array_add (parts,
-                     g_strdup_printf (ngettext ("%u more place", "%u more places", n_more), n_more));
+    g_ptr_array_add (
+        parts, g_strdup_printf (ngettext ("%u more place", "%u more places", n_more), n_more));
   return lw_text_enumerate ((char **) parts->pdata);
 }
 
@@ -188,7 +188,8 @@ describe_kernels (const Contrast *self, const LwDumpSummary *gpu)
       {
         const LwKernelPlaces *kernel = lw_dump_summary_get_kernel (gpu, i);
 
-        if (pass > 0 || get_count (self, lw_kernel_places_dup_key (kernel, FALSE)) < self->n_running)
+        if (pass > 0 ||
+            get_count (self, lw_kernel_places_dup_key (kernel, FALSE)) < self->n_running)
           g_ptr_array_add (parts, describe_kernel (self, kernel));
       }
   return lw_text_enumerate ((char **) parts->pdata);
@@ -197,8 +198,9 @@ describe_kernels (const Contrast *self, const LwDumpSummary *gpu)
 static char *
 describe_frame (const LwFrame *frame)
 {
-  return frame->file != NULL ? describe_line (frame->file, frame->line, TRUE)
-                             : lw_name_shorten (frame->function != NULL ? frame->function : "???", NULL);
+  return frame->file != NULL
+             ? describe_line (frame->file, frame->line, TRUE)
+             : lw_name_shorten (frame->function != NULL ? frame->function : "???", NULL);
 }
 
 /* "in MPI_Recv at line 12 of ring.c", and the caller if others are on that line too. */
@@ -287,11 +289,11 @@ describe_idle (const char *who, guint count, gboolean has_dump, const char *wher
     return g_strdup_printf (has_dump ? ngettext ("%s runs no kernel", "%s run no kernel", count)
                                      : _ ("%s left no stack"),
                             who);
-  return g_strdup_printf (has_dump ? ngettext ("%s runs no kernel, and is %s",
-                                               "%s run no kernel, and are %s", count)
-                                   : ngettext ("%s has no GPU dump, and is %s",
-                                               "%s have no GPU dump, and are %s", count),
-                          who, where);
+  return g_strdup_printf (
+      has_dump
+          ? ngettext ("%s runs no kernel, and is %s", "%s run no kernel, and are %s", count)
+          : ngettext ("%s has no GPU dump, and is %s", "%s have no GPU dump, and are %s", count),
+      who, where);
 }
 
 static char *
@@ -368,7 +370,9 @@ describe_groups (const GPtrArray *groups, gboolean is_of_host)
 static char *
 dup_place (const LwRank *rank, gpointer unused)
 {
-  return !rank->is_set_aside ? lw_dumped_process_dup_key (lw_rank_get_dumped (rank), FALSE) : NULL;
+  return rank->state != LW_RANK_UNREADABLE
+             ? lw_dumped_process_dup_key (lw_rank_get_dumped (rank), FALSE)
+             : NULL;
 }
 
 /* Of those whose host has not been told of yet. */

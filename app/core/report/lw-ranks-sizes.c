@@ -150,7 +150,7 @@ lw_ranks_add_size_sentences (const GPtrArray *ranks, GPtrArray *sentences)
   guint n_read = 0;
 
   for (guint i = 0; i < ranks->len; i++)
-    n_read += !lw_rank_at (ranks, i)->is_set_aside;
+    n_read += lw_rank_at (ranks, i)->state != LW_RANK_UNREADABLE;
 
   for (guint i = 0, n_added = 0; i < names->len && n_added < MAX_SENTENCES; i++)
     {
@@ -159,7 +159,8 @@ lw_ranks_add_size_sentences (const GPtrArray *ranks, GPtrArray *sentences)
 
       if (groups->len < 2)
         continue;
-      g_ptr_array_add (sentences, describe_groups (groups, names->pdata[i], n_read, names->len > 1));
+      g_ptr_array_add (sentences,
+                       describe_groups (groups, names->pdata[i], n_read, names->len > 1));
       n_added++;
     }
 }

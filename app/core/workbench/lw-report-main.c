@@ -118,7 +118,7 @@ report (gpointer data)
   Task *self = data;
   g_auto (GStrv) paths = locate_paths (self);
 
-  if (paths != NULL && paths[1] == NULL && !lw_file_test (paths[0], G_FILE_TEST_IS_DIR))
+  if (paths != NULL && paths[1] == NULL && !lw_path_is_of_many (paths[0]))
     report_one (self, paths[0]);
   else if (paths != NULL)
     report_many (self, (const char *const *) paths);

@@ -35,12 +35,18 @@ get_ranks (LwWorkbench *self)
   return lw_workbench_get_model (self, "ranks");
 }
 
+gboolean
+lw_workbench_has_dumps (LwWorkbench *self)
+{
+  return self->dumps != NULL && self->dumps->cancellable != NULL;
+}
+
 static void
 forget (LwWorkbench *self)
 {
   g_autoptr (GPtrArray) none = NULL;
 
-  if (self->dumps->cancellable == NULL)
+  if (!lw_workbench_has_dumps (self))
     return;
   g_cancellable_cancel (self->dumps->cancellable);
   g_clear_object (&self->dumps->cancellable);
@@ -201,6 +207,7 @@ open_if_settled (gboolean is_settled, gpointer data)
   self->dumps->cancellable = g_object_ref (opening->cancellable);
   lw_ranks_set_summary (get_ranks (self), _ ("Reading the dumps…"));
   lw_workbench_hold (self);
+  g_signal_emit_by_name (self, "changed");
   lw_fiber_spawn (read_dumps, opening);
 }
 
@@ -221,20 +228,23 @@ lw_workbench_open_dumps (LwWorkbench *self, char **paths)
       ->settle_edits (self->frontend, TRUE, open_if_settled, opening);
 }
 
+/* A project may have dumps in its folder too. */
 static gboolean
-has_project (const char *folder)
+is_dump_folder (const char *path)
 {
   static const char *const names[] = { LW_PROJECT_FILE_NAME, "CMakeLists.txt", "meson.build",
                                        ".vscode/launch.json" };
 
+  if (!lw_file_test (path, G_FILE_TEST_IS_DIR))
+    return TRUE;
   for (guint i = 0; i < G_N_ELEMENTS (names); i++)
     {
-      g_autofree char *path = g_build_filename (folder, names[i], NULL);
+      g_autofree char *project = g_build_filename (path, names[i], NULL);
 
-      if (lw_file_test (path, G_FILE_TEST_EXISTS))
-        return TRUE;
+      if (lw_file_test (project, G_FILE_TEST_EXISTS))
+        return FALSE;
     }
-  return FALSE;
+  return lw_is_dump_folder (path);
 }
 
 /* A dump and a host core file are of one process. */
@@ -264,9 +274,8 @@ lw_workbench_open_if_dumps (LwWorkbench *self, const char *path, char **others, 
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
   g_auto (GStrv) paths = NULL;
 
-  if (lw_file_test (path, G_FILE_TEST_IS_DIR)
-          ? !are_dumps && (has_project (path) || !lw_is_dump_folder (path))
-          : others == NULL || !are_gpu_dumps (self, path, others))
+  if (lw_path_is_of_many (path) ? !are_dumps && !is_dump_folder (path)
+                                : others == NULL || !are_gpu_dumps (self, path, others))
     return FALSE;
 
   g_strv_builder_add (builder, path);

@@ -95,6 +95,8 @@ void lw_workbench_open_dump (LwWorkbench *self, const char *path);
 
 /* lw-workbench-dumps.c. Groups the dumps of files and folders in Ranks, and opens the odd one. */
 void lw_workbench_open_dumps (LwWorkbench *self, char **paths);
+/* They stay open until the workspace opens something else, or is closed. */
+gboolean lw_workbench_has_dumps (LwWorkbench *self);
 
 /* lw-project-commands.c. Saves edits if the work is going to be made from them, asks for approval
  * if that is needed, and then builds and starts. */

@@ -44,7 +44,8 @@ close_if_settled (gboolean is_settled, gpointer window)
 static gboolean
 has_project (LwWorkbench *workbench)
 {
-  return lw_workspace_get_project (lw_workbench_get_workspace (workbench)) != NULL;
+  return lw_workspace_get_project (lw_workbench_get_workspace (workbench)) != NULL ||
+         lw_workbench_has_dumps (workbench);
 }
 
 static gboolean

@@ -6,10 +6,12 @@
     <file>core/project/resources/template/Makefile</file>
     <file>core/project/resources/template/gitignore</file>
     <file>core/project/resources/template/main.cu</file>
+    <file>core/report/resources/report.css</file>
     <file>core/values/resources/cuda.json</file>
     <file>core/values/resources/cutlass.json</file>
     <file>core/values/resources/frameworks.json</file>
     <file>core/values/resources/standard.json</file>
+    <file>core/via/resources/probe.sh</file>
     <file>patch/lw-patch-code.c</file>
     <file>patch/lw-patch-host.c</file>
     <file>patch/lw-patch-host.h</file>

@@ -152,6 +152,10 @@ lw_gdb_resume (LwJob *job, const LwContext *context, LwResume how, GError **erro
   has_arrived =
       stop->has_focus && (stop->reason == LW_STOP_BREAKPOINT || stop->reason == LW_STOP_STEP);
   lw_backend_set_arrival (backend, has_arrived ? &stop->focus : NULL);
+  if (has_arrived)
+    lw_read_ahead_start (lw_queue_get_read_ahead (lw_backend_get_queue (backend)), backend,
+                         &stop->focus, stop->frame,
+                         how != LW_RESUME_RUN && how != LW_RESUME_CONTINUE);
   return stop;
 }
 
@@ -192,7 +196,8 @@ lw_gdb_interrupt (LwBackend *backend)
 void
 lw_gdb_interrupt_gpu_step (LwBackend *backend)
 {
-  if (lw_process_blocks_signal (lw_backend_get_signal_pid (backend), SIGINT))
+  if (lw_process_blocks_signal (lw_backend_get_machine (backend),
+                                lw_backend_get_signal_pid (backend), SIGINT))
     lw_gdb_interrupt (backend);
   else
     send_interrupt (backend);
@@ -203,7 +208,8 @@ lw_gdb_interrupt_gpu_step (LwBackend *backend)
 void
 lw_gdb_interrupt_command (LwBackend *backend)
 {
-  if (!lw_process_is_running (lw_backend_get_signal_pid (backend)) ||
+  if (!lw_process_is_running (lw_backend_get_machine (backend),
+                              lw_backend_get_signal_pid (backend)) ||
       !lw_backend_send_sigstop (backend))
     lw_mi_process_signal (lw_backend_get_process (backend), SIGINT);
 }

@@ -5,51 +5,17 @@
 #include <string.h>
 
 #include "recorder/lw-calls.h"
+#include "recorder/lw-python-layout.h"
 #include "recorder/lw-stack.h"
 
 #define FIELD(type, object, offset) (*(type const *) ((const char *) (object) + (offset)))
 
-#define OBJECT_TYPE 8
-#define OBJECT_SIZE 16 /* also the length of a string */
-#define STRING_STATE 32
-#define STRING_IS_COMPACT 0x20
-#define STRING_IS_ASCII 0x40
-/* The interpreter keeps frames of its own among the program's. */
-#define FIRST_HIDDEN_OWNER 3
 #define MAX_TEXT 2048
-
-/* Offsets in the structures of one version of CPython. */
-typedef struct
-{
-  const char *version;
-  short thread_frame;
-  short cframe_frame; /* -1 where the thread points straight to its frame */
-  short frame_previous;
-  short frame_code;
-  short frame_position;
-  short frame_owner; /* or 0 */
-  short code_first_line;
-  short code_file;         /* the name follows it */
-  short code_instructions; /* 0 where the position is an index, and no pointer */
-  short index_unit;
-  short ascii_text;
-  short other_text;
-} Layout;
-
-static const Layout layouts[] = {
-  { "3.8.", 24, -1, 24, 32, 104, 0, 40, 104, 0, 1, 48, 72 },
-  { "3.9.", 24, -1, 24, 32, 104, 0, 40, 104, 0, 1, 48, 72 },
-  { "3.10.", 24, -1, 24, 32, 96, 0, 40, 104, 0, 2, 48, 72 },
-  { "3.11.", 56, 8, 48, 32, 56, 0, 72, 112, 184, 0, 48, 72 },
-  { "3.12.", 56, 0, 8, 0, 56, 70, 68, 112, 192, 0, 40, 56 },
-  { "3.13.", 72, -1, 8, 0, 56, 70, 68, 112, 200, 0, 40, 56 },
-  { "3.14.", 72, -1, 8, 0, 56, 74, 68, 112, 208, 0, 40, 56 },
-};
 
 static struct
 {
   bool is_prepared;
-  const Layout *layout; /* NULL if there is no interpreter that is known */
+  const LwPythonLayout *layout; /* NULL if there is no interpreter that is known */
   const void *code_type;
   int (*is_initialized) (void);
   const void *(*get_thread) (void);
@@ -72,9 +38,10 @@ lw_python_prepare (void)
   if (get_version == NULL || python.is_initialized == NULL || python.get_thread == NULL ||
       python.get_line == NULL || strstr (get_version (), "free-threading") != NULL)
     return;
-  for (size_t i = 0; i < LW_N_ELEMENTS (layouts); i++)
-    if (strncmp (get_version (), layouts[i].version, strlen (layouts[i].version)) == 0)
-      __atomic_store_n (&python.layout, &layouts[i], __ATOMIC_RELEASE);
+  for (size_t i = 0; i < LW_N_ELEMENTS (lw_python_layouts); i++)
+    if (strncmp (get_version (), lw_python_layouts[i].version,
+                 strlen (lw_python_layouts[i].version)) == 0)
+      __atomic_store_n (&python.layout, &lw_python_layouts[i], __ATOMIC_RELEASE);
 }
 
 uintptr_t
@@ -86,16 +53,17 @@ lw_python_get_address (void)
 static const char *
 get_characters (const char *string, size_t *width)
 {
-  uint8_t state = FIELD (uint8_t, string, STRING_STATE);
+  uint8_t state = FIELD (uint8_t, string, LW_PYTHON_STRING_STATE);
 
-  *width = state & STRING_IS_COMPACT ? state >> 2 & 7 : 0;
-  return string + (state & STRING_IS_ASCII ? python.layout->ascii_text : python.layout->other_text);
+  *width = state & LW_PYTHON_STRING_IS_COMPACT ? state >> 2 & 7 : 0;
+  return string + (state & LW_PYTHON_STRING_IS_ASCII ? python.layout->ascii_text
+                                                     : python.layout->other_text);
 }
 
 /* Code that has been freed leaves its address to other code, as a notebook's cells do. The products
  * do not depend on each other, so the processor makes them all at once. */
 static uint64_t
-hash_frame (const Layout *layout, const LwPythonFrame *frame)
+hash_frame (const LwPythonLayout *layout, const LwPythonFrame *frame)
 {
   const char *code = frame->code;
   const char *file = FIELD (char *, code, layout->code_file);
@@ -103,11 +71,11 @@ hash_frame (const Layout *layout, const LwPythonFrame *frame)
   const char *characters = get_characters (file, &width);
   uint64_t ending[2];
 
-  memcpy (ending, characters + width * FIELD (size_t, file, OBJECT_SIZE) - sizeof ending,
+  memcpy (ending, characters + width * FIELD (size_t, file, LW_PYTHON_OBJECT_SIZE) - sizeof ending,
           sizeof ending);
   return lw_hash_mix (1, (uintptr_t) code) + lw_hash_mix (6, (uint64_t) frame->offset << 8) +
          lw_hash_mix (2, FIELD (uintptr_t, code, layout->code_file + 8)) +
-         lw_hash_mix (3, FIELD (uint64_t, code, OBJECT_SIZE) << 32 |
+         lw_hash_mix (3, FIELD (uint64_t, code, LW_PYTHON_OBJECT_SIZE) << 32 |
                              FIELD (uint32_t, code, layout->code_first_line)) +
          lw_hash_mix (4, ending[0]) + lw_hash_mix (5, ending[1]);
 }
@@ -115,7 +83,7 @@ hash_frame (const Layout *layout, const LwPythonFrame *frame)
 size_t
 lw_python_list_frames (LwPythonFrame *restrict frames, uint64_t *restrict hash)
 {
-  const Layout *layout = __atomic_load_n (&python.layout, __ATOMIC_ACQUIRE);
+  const LwPythonLayout *layout = __atomic_load_n (&python.layout, __ATOMIC_ACQUIRE);
   const void *thread = layout != NULL && python.is_initialized () ? python.get_thread () : NULL;
   const char *frame = thread != NULL ? FIELD (char *, thread, layout->thread_frame) : NULL;
   size_t count = 0;
@@ -130,8 +98,8 @@ lw_python_list_frames (LwPythonFrame *restrict frames, uint64_t *restrict hash)
       ptrdiff_t offset;
 
       if ((layout->frame_owner != 0 &&
-           FIELD (char, frame, layout->frame_owner) >= FIRST_HIDDEN_OWNER) ||
-          code == NULL || FIELD (void *, code, OBJECT_TYPE) != python.code_type)
+           FIELD (char, frame, layout->frame_owner) >= LW_PYTHON_FIRST_HIDDEN_OWNER) ||
+          code == NULL || FIELD (void *, code, LW_PYTHON_OBJECT_TYPE) != python.code_type)
         continue;
       if (layout->code_instructions != 0)
         offset = FIELD (char *, frame, layout->frame_position) - (code + layout->code_instructions);
@@ -151,7 +119,8 @@ write_string (char *out, const char *string)
   size_t width;
   const char *characters = get_characters (string, &width);
 
-  for (size_t i = 0; width > 0 && i < FIELD (size_t, string, OBJECT_SIZE) && out < end; i++)
+  for (size_t i = 0; width > 0 && i < FIELD (size_t, string, LW_PYTHON_OBJECT_SIZE) && out < end;
+       i++)
     {
       uint32_t c = 0;
       int n_more;

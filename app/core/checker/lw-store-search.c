@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/base/lw-file.h"
+#include "core/base/lw-file-access.h"
 #include "core/checker/lw-store-findings.h"
 
 struct _LwStoreSearch
@@ -70,14 +70,13 @@ static GPtrArray *
 list_logs (LwStoreSearch *self, gint64 *total_size)
 {
   GPtrArray *paths = g_ptr_array_new_with_free_func (g_free);
-  g_autoptr (GDir) folder = g_dir_open (self->folder, 0, NULL);
-  const char *name;
+  g_auto (GStrv) names = lw_file_list (self->folder);
 
   *total_size = 0;
-  while (folder != NULL && (name = g_dir_read_name (folder)) != NULL)
-    if (g_str_has_suffix (name, LW_PATCH_SUFFIX))
+  for (char **name = names; *name != NULL; name++)
+    if (g_str_has_suffix (*name, LW_PATCH_SUFFIX))
       {
-        g_ptr_array_add (paths, g_build_filename (self->folder, name, NULL));
+        g_ptr_array_add (paths, g_build_filename (self->folder, *name, NULL));
         *total_size += lw_file_stamp_get (paths->pdata[paths->len - 1]).size;
       }
   return paths;
@@ -108,8 +107,8 @@ read_process (LwStoreSearch *self,
               LwSanitizerOutput *output,
               GCancellable *cancellable)
 {
-  g_autoptr (GMappedFile) file = g_mapped_file_new (path, FALSE, NULL);
-  g_autoptr (GBytes) bytes = file != NULL ? g_mapped_file_get_bytes (file) : g_bytes_new (NULL, 0);
+  g_autoptr (GBytes) content = lw_file_map (path);
+  g_autoptr (GBytes) bytes = content != NULL ? g_bytes_ref (content) : g_bytes_new (NULL, 0);
   g_autoptr (LwStoreLog) log = lw_store_log_new (bytes);
   g_autoptr (GPtrArray) findings = NULL;
 

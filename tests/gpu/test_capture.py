@@ -22,8 +22,7 @@ class GpuCase(CaptureCase):
 @needs_gpu
 class Programs(GpuCase):
     def test_a_fault(self):
-        self.capture(1, build(SOURCE, *FLAGS), "fault")
-        self.assertIn("cudaErrorIllegalAddress", self.out)
+        self.capture(128 + signal.SIGABRT, build(SOURCE, *FLAGS), "fault")
         self.assert_cause("exception")
         self.assert_at(*self.processes(), SOURCE, ("main", "wait"))
         report = self.report("*")
@@ -36,21 +35,28 @@ class Programs(GpuCase):
         self.assert_cause("hang")
         self.assertIn(512, [wait["missing_bytes"] for wait in self.report("*")["waits"]])
 
-    def test_a_kernel_goes_on_after_a_request(self):
-        job = self.start(build(SOURCE, *FLAGS), "long", "3")
+    def test_a_kernel_goes_on_after_a_request_for_stacks(self):
+        job = self.start(build(SOURCE, *FLAGS), "long", "2")
         job.stdout.readline()
-        job.send_signal(signal.SIGUSR1)
+        (self.folder / "gather-stacks").touch()
         self.finish(job, 0)
         self.assertEqual(self.out, f"cudaSuccess, {2 * 7 * 31}\n")
-        self.assertEqual(self.report("*")["arguments"][1]["value"], "3000")
+        self.assert_at(*self.processes(), SOURCE, ("main", "wait"))
+
+    def test_a_request(self):
+        job = self.start(build(SOURCE, *FLAGS), "long", "9")
+        job.stdout.readline()
+        job.send_signal(signal.SIGUSR1)
+        self.finish(job, 128 + signal.SIGABRT)
+        self.assertEqual(self.report("*")["arguments"][1]["value"], "9000")
 
     def test_a_crash_of_the_host(self):
         self.capture(128 + signal.SIGSEGV, build(SOURCE, *FLAGS), "host-crash", "5")
         self.assert_at(*self.processes(), SOURCE, ("main", "host_crash"))
         self.assertEqual(self.report("*")["arguments"][1]["value"], "5000")
 
-    def test_a_long_queue_is_no_hang(self):
-        self.capture(0, build(SOURCE, *FLAGS), "queue", "4", hang_after=1)
+    def test_launching_is_no_hang(self):
+        self.capture(0, build(SOURCE, *FLAGS), "steps", "3", hang_after=1)
         self.assert_succeeded()
 
 

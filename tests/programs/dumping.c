@@ -1,5 +1,5 @@
-/* Launches on the stand-in driver, and hands out recorded dumps as the real one would write them.
- * Usage: dumping SCENE DUMP [DUMP]      With two, each request gets the other. */
+/* Launches on the stand-in driver, and hands out a recorded dump as the real one would write it:
+ * once, and then it aborts. Usage: dumping SCENE DUMP */
 
 #define _GNU_SOURCE
 #include <fcntl.h>
@@ -12,8 +12,7 @@
 
 #include "stand_in_driver.h"
 
-static char **dumps;
-static int n_dumps;
+static const char *dump;
 
 static char *
 get_path (const char *variable)
@@ -29,13 +28,13 @@ static void
 write_dump (void)
 {
   static char chunk[65536];
-  static int count;
-  FILE *in = fopen (dumps[count++ % n_dumps], "r"), *out = fopen (get_path ("CUDA_COREDUMP_FILE"), "w");
+  FILE *in = fopen (dump, "r"), *out = fopen (get_path ("CUDA_COREDUMP_FILE"), "w");
 
   for (size_t size; (size = fread (chunk, 1, sizeof chunk, in)) > 0;)
     fwrite (chunk, 1, size, out);
   fclose (in);
   fclose (out);
+  abort ();
 }
 
 static void *
@@ -44,7 +43,7 @@ serve_requests (void *pipe)
   char request[4096];
 
   pthread_setname_np (pthread_self (), "cuda-EvtHandlr");
-  while (read (*(int *) pipe, request, sizeof request) > 0)
+  if (read (*(int *) pipe, request, sizeof request) > 0)
     write_dump ();
   return NULL;
 }
@@ -58,8 +57,7 @@ main (int argc, char **argv)
   Function idle;
   int pipe;
 
-  dumps = argv + 2;
-  n_dumps = argc - 2;
+  dump = argv[2];
   mkfifo (get_path ("CUDA_COREDUMP_PIPE"), 0600);
   pipe = open (get_path ("CUDA_COREDUMP_PIPE"), O_RDWR);
   pthread_create (&thread, NULL, serve_requests, &pipe);
@@ -73,7 +71,9 @@ main (int argc, char **argv)
     }
   if (IS ("fault"))
     write_dump (); /* @fault */
-  if (IS ("wait"))
-    sleep (n_dumps > 1 ? 4 : 600); /* @wait */
-  return IS ("fault") || IS ("error"); /* @end */
+  if (IS ("crash"))
+    *(volatile int *) NULL = 1;
+  if (IS ("wait") && puts ("waiting") > 0 && fflush (stdout) == 0)
+    getchar (); /* @wait */
+  return IS ("error");
 }

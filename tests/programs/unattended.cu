@@ -27,7 +27,6 @@ int main(int argc, char **argv) {
   puts("started");
   fflush(stdout);
 
-  if (is("idle")) sleep(seconds);
   if (is("long")) work<<<1, 32>>>(out, 1000 * seconds);
   if (is("fault")) work<<<1, 32>>>(nullptr, 0); // @launch_fault
   if (is("host-crash")) {
@@ -35,9 +34,6 @@ int main(int argc, char **argv) {
     usleep(100000);
     *(volatile int *)nullptr = 1; // @host_crash
   }
-  // The host runs far ahead of the GPU, and then waits for it.
-  for (int i = 0; is("queue") && i < 10 * seconds; i++)
-    work<<<1, 32>>>(out, 100);
   for (int i = 0; is("steps") && i < 10 * seconds; i++) {
     work<<<1, 32>>>(out, 100);
     cudaDeviceSynchronize();

@@ -17,7 +17,7 @@ from harness.tools import LANEWISE_CLI
 
 C, PYTHON = "unattended.c", "unattended.py"
 SCRIPT = [sys.executable, PROGRAMS / PYTHON]
-SEGFAULT = 128 + signal.SIGSEGV
+SEGFAULT, ABORTED = 128 + signal.SIGSEGV, 128 + signal.SIGABRT
 
 
 class Crashes(CaptureCase):
@@ -33,7 +33,7 @@ class Crashes(CaptureCase):
         self.assertRegex(self.errors, f"received SIGSEGV.* --report {self.folder}\n$")
 
     def test_abort(self):
-        self.capture(128 + signal.SIGABRT, build(C), "abort")
+        self.capture(ABORTED, build(C), "abort")
         self.assert_at(*self.processes(), C, ("main", "abort"))
 
     def test_a_stack_that_overflows(self):
@@ -117,7 +117,7 @@ class Dumps(CaptureCase):
         return path
 
     def test_an_exception(self):
-        self.capture(1, *self.command("fault"), umask=0)
+        self.capture(ABORTED, *self.command("fault"), umask=0)
         process, = self.processes()
         self.assertEqual((process["end"], process["notes"]), ("exception", []))
         self.assertEqual(self.only_file(".nvcudmp").read_bytes(),
@@ -126,6 +126,50 @@ class Dumps(CaptureCase):
                       self.only_file(".lwrec").read_bytes())
         self.assertEqual({path.stat().st_mode & 0o777 for path in self.folder.iterdir()}, {0o600})
         self.assertEqual(self.folder.stat().st_mode & 0o777, 0o700)
+
+    def test_a_crash_of_the_host_keeps_its_own_signal(self):
+        self.capture(SEGFAULT, *self.command("crash"))
+        self.assertEqual(self.processes()[0]["signal"], signal.SIGSEGV)
+        self.only_file(".nvcudmp")
+
+    def start_waiting(self, *before):
+        job = self.start(*before, *self.command("wait"))
+        self.assertEqual(job.stdout.readline(), "waiting\n")
+        return job
+
+    def test_a_request_for_stacks_and_one_for_all(self):
+        job = self.start_waiting()
+        (self.folder / "gather-stacks").touch()
+        self.assertIn("Stacks were gathered", job.stderr.readline())
+        job.send_signal(signal.SIGUSR1)
+        job.wait()
+        self.finish(job, ABORTED)
+        self.assertEqual([[Path(name).suffix for name in self.names(place)]
+                          for place in (".", "capture-2")],
+                         [["", ".json", ".lwrec", ".json"],
+                          [".json", ".lwrec", ".nvcudmp", ".json"]])
+
+    def beside_a_crash(self):
+        os.mkfifo(self.scratch / "go")
+        job = self.start_waiting(
+            "sh", "-c", '(read x <"$0/go"; exec "$1" crash) & shift; exec "$@"', self.scratch,
+            build(C))
+        (self.scratch / "go").write_text("\n")
+        until(lambda: any(path.stat().st_size > 0 and "might go on" in path.read_text()
+                          for path in self.folder.glob("dumping-*.json")))
+        return job
+
+    def test_the_crash_of_a_helper_ends_nobody_else(self):
+        self.finish(self.beside_a_crash(), 0, "\n")
+        self.assertEqual(list(self.folder.glob("*.nvcudmp")), [])
+
+    def test_who_is_then_terminated_is_dumped(self):
+        job = self.beside_a_crash()
+        job.terminate()
+        job.wait()
+        self.finish(job, 128 + signal.SIGTERM)
+        self.only_file(".nvcudmp")
+        self.assertEqual(self.processes("dumping-*")[0]["notes"], [])
 
     def test_an_error_keeps_the_record(self):
         self.capture(1, *self.command("error"))
@@ -139,7 +183,7 @@ class Dumps(CaptureCase):
     def test_a_dump_that_is_cut_short(self):
         part = self.scratch / "part"
         part.write_bytes(dump("missing-bytes").read_bytes()[:5000])
-        self.capture(1, *self.command("fault", part))
+        self.capture(ABORTED, *self.command("fault", part))
         self.assertEqual(self.processes()[0]["notes"],
                          ["There is no GPU dump. The driver did not finish it."])
         self.assertEqual(list(self.folder.glob("*.nvcudmp*")), [])
@@ -150,7 +194,7 @@ class Dumps(CaptureCase):
         node.run("mount", "-t", "tmpfs", "-o", "size=8m", "none", self.folder)
         large = self.scratch / "large"
         large.write_bytes(dump("missing-bytes").read_bytes().ljust(6 << 20, b"\0"))
-        self.capture(1, *self.command("fault", large), before=node.enter)
+        self.capture(ABORTED, *self.command("fault", large), before=node.enter)
 
         self.folder = Path(f"/proc/{node.holder.pid}/root{self.folder}")
         self.assertEqual(self.processes()[0]["notes"],

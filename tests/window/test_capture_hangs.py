@@ -5,6 +5,7 @@ import sys
 import time
 
 from harness import PROGRAMS, build, dump
+from harness.app import PATIENCE
 from harness.capture import CaptureCase
 from harness.recorder import driver_flags
 
@@ -15,7 +16,9 @@ TERMINATED = 128 + signal.SIGTERM
 
 class Hangs(CaptureCase):
     def hang(self, *command, status=TERMINATED):
-        self.capture(status, *command, hang_after=0.5)
+        job = self.start(*command, hang_after=0.5)
+        job.wait(PATIENCE)
+        self.finish(job, status)
         self.assert_cause("hang")
         self.assertIn("The job made no progress for 0.5 s.", self.errors)
         return self.processes()[0]
@@ -89,7 +92,3 @@ class Progress(CaptureCase):
 
     def test_launching(self):
         self.check(build("dumping.c", *driver_flags()), "launches", dump("missing-bytes"))
-
-    def test_a_gpu_that_works_while_the_host_waits(self):
-        self.check(build("dumping.c", *driver_flags()), "wait", dump("missing-bytes"),
-                   dump("spaces"))

@@ -2,10 +2,11 @@
 import signal
 from pathlib import Path
 
-from harness import build
+from harness import build, dump
 from harness.capture import CaptureCase, until
 from harness.jobs import MPI_ENVIRONMENT, Slurm, build_mpi, needs_mpi
 from harness.nodes import Node
+from harness.recorder import driver_flags
 from harness.ssh import Sshd
 from harness.tools import LANEWISE_CLI
 
@@ -62,6 +63,17 @@ class OpenMpi(JobCase):
         self.assert_rank_1_left("exit", 3)
         self.assert_at(self.read("rank-1"), COLLECTIVES, ("main", "exit"))
         self.assertRegex(self.errors, r"Rank 1 on \S+ exited with status 3\.")
+
+    def test_the_others_are_dumped_and_do_not_seem_to_be_the_cause(self):
+        job = self.start("mpirun", "-n", "1", build("dumping.c", *driver_flags()), "wait",
+                         dump("missing-bytes"), ":", "-n", "1", "sh", "-c",
+                         'until [ -e "$0/go" ]; do sleep 0.1; done; exit 3', self.scratch)
+        job.stdout.readline()
+        (self.scratch / "go").touch()
+        job.wait()
+        self.finish(job, 3)
+        self.assertIn("rank-0.nvcudmp", self.names())
+        self.assertEqual(self.read("rank-0")["end"], None)
 
     def test_mpi_abort(self):
         self.collectives(4, "abort")

@@ -13,9 +13,10 @@
 #include "core/capture/lw-monitor.h"
 #include "core/capture/lw-own-program.h"
 
-/* Global memory would take as much as the GPU has. Without the abort, a fault gives the program its
- * usual error, and a job goes on after a request. */
-#define DUMP_FLAGS "skip_nonrelocated_elf_images,skip_global_memory,skip_abort"
+/* Global memory would take as much as the GPU has. Without it, driver 580 cuts many dumps short
+ * unless the constant banks are left out too; the arguments are kept. With skip_abort, it lets the
+ * call that waits for a faulty kernel succeed. */
+#define DUMP_FLAGS "skip_nonrelocated_elf_images,skip_global_memory,skip_constbank_memory"
 #define DUMP_FLAGS_VARIABLE "LANEWISE_DUMP_FLAGS"
 
 /* The library's path stands in LD_PRELOAD, and unquoted in the command that mpirun gives ssh. */

@@ -17,14 +17,10 @@
 #include "core/system/lw-dump-file.h"
 #include "recorder/lw-link.h"
 
-/* An entry begins with the number of the launch and the index of the block. */
-#define BLOCK_TABLE (SHT_LOUSER + 13)
-#define BLOCK_IDENTITY_SIZE 20
-
 #define CHUNK_SIZE (1 << 20)
 #define POLL_MSEC 100
-/* The driver takes the dumps of processes that share a GPU in turn. */
-#define SILENCE_SECONDS 60
+/* The driver writes nothing until it has read all threads, and reads those of one GPU in turn. */
+#define SILENCE_SECONDS 120
 
 guint64
 lw_disk_get_free (const char *folder)
@@ -134,41 +130,4 @@ lw_dump_pipe_save (int fd, int pid, const char *path, guint64 reserve, GError **
   failure = errno;
   g_unlink (partial);
   return is_whole && lw_file_fail (failure, error);
-}
-
-/* A sum, since the order changes when the GPU switches between processes. */
-static guint64
-hash_blocks (LwElfFile *dump)
-{
-  guint64 sum = 1;
-
-  for (gsize i = 0; i < lw_elf_file_count_sections (dump); i++)
-    {
-      GElf_Shdr table = lw_elf_file_get_section_header (dump, i);
-
-      for (gsize at = 0; table.sh_type == BLOCK_TABLE && table.sh_entsize >= BLOCK_IDENTITY_SIZE &&
-                         table.sh_size - at >= table.sh_entsize;
-           at += table.sh_entsize)
-        {
-          g_autoptr (GBytes) block = g_bytes_new_from_bytes (
-              lw_elf_file_get_bytes (dump), table.sh_offset + at, BLOCK_IDENTITY_SIZE);
-          guint64 hash = g_bytes_hash (block);
-
-          sum += hash * hash;
-        }
-    }
-  return sum;
-}
-
-guint64
-lw_dump_pipe_sample (int fd, const char *node_folder, int pid)
-{
-  g_autofree char *path = g_strdup_printf ("%s/%d" LW_DUMP_SUFFIX, node_folder, pid);
-  g_autoptr (LwElfFile) dump = NULL;
-
-  if (lw_dump_pipe_trigger (node_folder, pid, NULL) &&
-      lw_dump_pipe_save (fd, pid, path, lw_disk_get_free (node_folder) / 2, NULL))
-    dump = lw_elf_file_open (path, NULL);
-  g_unlink (path);
-  return dump != NULL ? hash_blocks (dump) : 0;
 }

@@ -9,14 +9,12 @@
 int lw_dump_pipe_open (const char *node_folder, int pid);
 /* Whether the driver has begun to write. */
 gboolean lw_dump_pipe_has_data (int fd);
-/* Asks the driver for a dump. It fails with LW_ERROR_UNAVAILABLE if that does not listen. */
+/* Asks the driver for a dump, after which it aborts the process. It fails with LW_ERROR_UNAVAILABLE
+ * if that does not listen. */
 gboolean lw_dump_pipe_trigger (const char *node_folder, int pid, GError **error);
 /* Reads a dump to its end, and keeps it at @path if it is whole, and leaves @reserve bytes of the
  * disk free. @path may be NULL. It blocks. */
 gboolean lw_dump_pipe_save (int fd, int pid, const char *path, guint64 reserve, GError **error);
-/* Asks for a dump, and returns a hash of the kernels and blocks that run, or 0 if the driver gives
- * none. It blocks. */
-guint64 lw_dump_pipe_sample (int fd, const char *node_folder, int pid);
 
 /* The bytes that are free on the disk that has @folder. */
 guint64 lw_disk_get_free (const char *folder);

@@ -261,6 +261,7 @@ lw_capture_summary_parse (const char *data, gsize size, GError **error)
   self->seconds = get_count (root, "seconds", 0);
   self->status = get_count (root, "status", -1);
   self->cause = get_cause (root, "cause");
+  self->dumps_all = lw_member_get_boolean (root, "dumps_all", FALSE);
   self->description = g_strdup (lw_member_get_string (root, "description"));
   return self;
 }
@@ -401,6 +402,7 @@ lw_capture_summary_print (const LwCaptureSummary *self)
   g_autoptr (JsonObject) root = begin (SUMMARY_FORMAT, self->host, self->command, self->cause);
 
   set_text (root, "description", self->description);
+  json_object_set_boolean_member (root, "dumps_all", self->dumps_all);
   set_text (root, "started", self->started);
   json_object_set_int_member (root, "seconds", self->seconds);
   set_count (root, "status", self->status, self->status >= 0);

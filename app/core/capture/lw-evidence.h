@@ -67,7 +67,8 @@ typedef struct
   int seconds;   /* that the command ran */
   int status;    /* as a shell gives it; -1 if it had not ended */
   LwCause cause;
-  char *description; /* a sentence, such as "Rank 2 on gpu7 received SIGSEGV."; may be NULL */
+  gboolean dumps_all; /* else only the processes that were ending anyway have dumps */
+  char *description;  /* a sentence, such as "Rank 2 on gpu7 received SIGSEGV."; may be NULL */
 } LwCaptureSummary;
 
 /* As in the files: "signal", "hang". NULL for LW_CAUSE_NONE. */

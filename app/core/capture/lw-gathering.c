@@ -4,6 +4,7 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "core/base/lw-fiber.h"
@@ -187,20 +188,47 @@ save_dump (int fd, int pid, gpointer data)
   note_failure (self, _ ("There is no GPU dump."), error);
 }
 
+/* NULL if the process is to be dumped. A dump ends it. */
+static const char *
+find_obstacle (Task *self)
+{
+  const LwJobProcess *live = self->live;
+
+  if (live->is_gone || live->dump_fd < 0 || live->end == LW_CAUSE_EXIT)
+    return _ ("There is no GPU dump. The process had left the GPU.");
+  if (live->traceback != 0)
+    return _ ("There is no GPU dump. It would have ended the process before its traceback.");
+  if (!self->batch->gathering->dumps_all && live->end != LW_CAUSE_SIGNAL && !live->is_terminated)
+    return _ ("There is no GPU dump. It would have ended a process that might go on.");
+  return NULL;
+}
+
 static void
 gather_dump (Task *self)
 {
   LwJobProcess *live = self->live;
-  gboolean has_faulted = live->dump_fd >= 0 && lw_dump_pipe_has_data (live->dump_fd);
+  const char *obstacle;
 
-  if (has_faulted)
+  if (live->is_dumped)
+    return;
+  if (live->dump_fd >= 0 && lw_dump_pipe_has_data (live->dump_fd))
     {
       live->end = self->process->end = LW_CAUSE_EXCEPTION;
       live->is_outdated = FALSE;
     }
-  else if (!self->is_first || live->dump_fd < 0 || live->is_gone)
+  else if (live->end == LW_CAUSE_EXCEPTION)
     return;
+  else if ((obstacle = find_obstacle (self)) != NULL)
+    {
+      g_ptr_array_add (self->process->notes, g_strdup (obstacle));
+      return;
+    }
+  else
+    live->is_dumped = TRUE;
 
+  /* The driver's abort() is no reason to fill the disk with a core file. */
+  if (live->end != LW_CAUSE_SIGNAL)
+    prlimit (live->pid, RLIMIT_CORE, &(struct rlimit){ 0 }, NULL);
   lw_job_process_use_dump_pipe (live, self->batch->gathering->node_folder, save_dump, self);
 }
 

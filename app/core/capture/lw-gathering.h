@@ -10,6 +10,7 @@ typedef struct
   char *folder;
   const char *node_folder;
   guint64 reserve; /* the bytes of the disk that are to stay free */
+  gboolean dumps_all;
 } LwGathering;
 
 /* Writes the evidence of those of @all, which are LwJobProcesses by their ids, that are outdated.

@@ -11,6 +11,7 @@
 
 #define MAX_VARIABLES 4096
 #define MAX_DEPTH 256
+#define SLURM_SOURCE 1
 
 /* torchrun may run under mpirun, and that under Slurm. The first is that of no launcher. */
 static const struct
@@ -256,6 +257,9 @@ lw_job_process_identify (LwJobProcess *self)
          get_number (environment, rank_variables[i].needed, -1) >= 0))
       self->rank = (LwRank){ get_number (environment, rank_variables[i].rank, -1), i,
                              get_number (environment, rank_variables[i].count, 0) };
+  self->rank.is_coupled =
+      self->rank.source > SLURM_SOURCE ||
+      (self->rank.source == SLURM_SOURCE && lw_job_process_has_mapped (self, "/libmpi"));
 }
 
 typedef struct

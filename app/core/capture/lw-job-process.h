@@ -10,6 +10,7 @@ typedef struct
   int number;  /* or -1 */
   int source;  /* which variable gave it: 0 for none, and more for a launcher that is further in */
   int n_ranks; /* that mpirun or srun was to start, or 0 */
+  gboolean is_coupled; /* the job fails with it */
 } LwRank;
 
 /* A line of /proc/PID/task/TID/stat. */
@@ -37,7 +38,8 @@ typedef struct
   gboolean uses_cuda;
   int dump_fd; /* of the FIFO that the driver writes to, or -1 */
   guint dump_source;
-  guint64 gpu_sample; /* see lw_dump_pipe_sample() */
+  gboolean is_dumped;     /* on our request, so the driver is going to abort it */
+  gboolean is_terminated; /* it is dying of SIGTERM */
 
   LwCause end;
   int end_number; /* the signal or the status */

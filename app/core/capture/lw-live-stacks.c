@@ -135,7 +135,8 @@ take_thread (const LwStoppedThread *stopped, gpointer data)
         continue;
       bare = g_new0 (BareFrame, 1);
       bare->host.frame.pc = frames[i].address;
-      bare->host.frame.library = g_strdup (frames[i].library);
+      bare->host.frame.library =
+          g_strdup (g_str_has_prefix (frames[i].library, "[vdso") ? "[vdso]" : frames[i].library);
       bare->is_exact = frames[i].is_exact;
       if (frames[i].is_trampoline)
         bare->host.frame.function = g_strdup ("<signal handler called>");
@@ -201,6 +202,9 @@ resolve_frame (LwLiveStacks *self, const BareFrame *bare, GPtrArray *frames)
   for (guint i = 0; i < found->len; i++)
     {
       g_ptr_array_add (frames, copy = lw_host_frame_copy (found->pdata[i]));
+      /* Each function of MPI has this second name, for profilers. */
+      if (copy->frame.function != NULL && g_str_has_prefix (copy->frame.function, "PMPI_"))
+        memmove (copy->frame.function, copy->frame.function + 1, strlen (copy->frame.function));
       copy->frame.pc = frame->pc;
       lw_text_set (&copy->frame.library, frame->library);
     }

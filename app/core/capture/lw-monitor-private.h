@@ -21,9 +21,11 @@ typedef struct
   GHashTable *processes; /* LwJobProcesses by their ids */
   GHashTable *ranks;     /* the set of those that have been seen */
   GArray *held;          /* the connections of processes that wait for the gathering's end */
+  GArray *aborted;       /* those of processes that the driver is aborting after our dump */
 
   LwGathering gathering; /* the latest */
   gboolean is_gathering;
+  gint64 gathering_end;
   LwFiberLock tracing; /* a thread can have only one tracer */
   gint64 start_time;
   gboolean has_progress; /* since it was last looked for */
@@ -55,6 +57,7 @@ void lw_monitor_poll_processes (LwMonitor *self);
 void lw_monitor_watch_dumps (LwMonitor *self);
 /* Lets the held processes go on to their ends. */
 void lw_monitor_release (LwMonitor *self);
+void lw_monitor_release_aborted (LwMonitor *self);
 
 /* lw-monitor-progress.c */
 

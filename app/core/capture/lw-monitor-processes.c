@@ -140,7 +140,8 @@ lw_monitor_poll_processes (LwMonitor *self)
       if (lw_job_process_poll (process))
         continue;
       g_ptr_array_add (gone, process);
-      if (!process->is_leaving && process->environment != 0 && is_essential (self, process))
+      if (!process->is_leaving && !process->is_dumped && process->environment != 0 &&
+          is_essential (self, process))
         lw_monitor_consider (self, process, LW_CAUSE_KILLED);
       process->is_leaving = TRUE;
     }
@@ -172,7 +173,7 @@ on_dump (int fd, GIOCondition condition, gpointer data)
   LwJobProcess *process = watch->process;
 
   process->dump_source = 0;
-  if (lw_dump_pipe_has_data (fd))
+  if (lw_dump_pipe_has_data (fd) && !process->is_dumped)
     lw_monitor_consider (watch->monitor, process, LW_CAUSE_EXCEPTION);
   if (!process->is_outdated)
     {
@@ -245,6 +246,14 @@ lw_monitor_release (LwMonitor *self)
   g_array_set_size (self->held, 0);
 }
 
+void
+lw_monitor_release_aborted (LwMonitor *self)
+{
+  for (guint i = 0; i < self->aborted->len; i++)
+    answer (g_array_index (self->aborted, int, i));
+  g_array_set_size (self->aborted, 0);
+}
+
 static gboolean
 is_interruption (const LwEvent *event)
 {
@@ -265,7 +274,9 @@ find_cause (LwMonitor *self, const LwJobProcess *process, const LwEvent *event)
     return is_essential (self, process) ? LW_CAUSE_EXIT : LW_CAUSE_NONE;
   if (event->number != SIGTERM)
     return LW_CAUSE_SIGNAL;
-  return lw_job_process_leads_rank (process, self->processes) ? LW_CAUSE_TERMINATED : LW_CAUSE_NONE;
+  return process->uses_cuda || lw_job_process_leads_rank (process, self->processes)
+             ? LW_CAUSE_TERMINATED
+             : LW_CAUSE_NONE;
 }
 
 /* Returns whether the process is to be held. */
@@ -280,6 +291,7 @@ handle_end (LwMonitor *self, LwJobProcess *process, const LwEvent *event)
   process->end_thread = (int) event->thread;
   process->end_number = event->number;
   process->traceback = event->traceback;
+  process->is_terminated = event->kind == LW_EVENT_SIGNAL && event->number == SIGTERM;
   if (event->kind == LW_EVENT_UNCAUGHT)
     {
       g_free (process->raised);
@@ -313,6 +325,12 @@ handle_event (LwMonitor *self, int connection, int pid, const LwEvent *event)
       process->uses_cuda = TRUE;
       lw_job_process_identify (process);
       watch_dump (self, process);
+    }
+  else if (process != NULL && process->is_dumped && event->kind == LW_EVENT_SIGNAL &&
+           event->number == SIGABRT)
+    {
+      g_array_append_val (self->aborted, connection);
+      return;
     }
   else if (process != NULL)
     {

@@ -13,6 +13,9 @@
 
 #define GATHERING_TICK_MSEC 50
 #define GRACE_TIME (3 * G_TIME_SPAN_SECOND)
+/* For a launcher to end the processes that were dumped. It would otherwise take their SIGABRT for
+ * the cause. */
+#define ABORT_TIME (10 * G_TIME_SPAN_SECOND)
 /* For the process that has started the monitor to report to it. */
 #define START_TIME (10 * G_TIME_SPAN_SECOND)
 
@@ -37,6 +40,8 @@ lw_monitor_write_state (LwMonitor *self)
       LwJobProcess *process = all->pdata[i];
 
       self->node.has_ranks |= process->rank.number >= 0;
+      if (process->is_dumped && process->gathering == self->gathering.number)
+        self->node.dumped = process->gathering;
       self->node.has_clients |= lw_job_process_is_client (process);
     }
   lw_state_write (self->node_path, &self->node, sizeof self->node);
@@ -100,6 +105,7 @@ gather (gpointer data)
       }
 
   self->is_gathering = FALSE;
+  self->gathering_end = g_get_monotonic_time ();
   self->has_progress = TRUE;
   lw_monitor_watch_dumps (self);
   lw_monitor_release (self);
@@ -118,11 +124,17 @@ static void
 join_gathering (LwMonitor *self, guint number, LwCause cause)
 {
   g_autofree char *folder = g_path_get_dirname (self->run_folder);
+  char *place = lw_capture_dup_folder (folder, number);
+  g_autoptr (LwCaptureSummary) summary = lw_capture_summary_read (place, NULL);
   g_autoptr (GPtrArray) all = NULL;
 
   g_free (self->gathering.folder);
-  self->gathering = (LwGathering){ number, cause, lw_capture_dup_folder (folder, number),
-                                   self->node_folder, lw_disk_get_free (folder) / 2 };
+  self->gathering = (LwGathering){ number,
+                                   cause,
+                                   place,
+                                   self->node_folder,
+                                   lw_disk_get_free (folder) / 2,
+                                   summary != NULL && summary->dumps_all };
   resume_gathering (self);
   lw_monitor_adopt (self);
   all = lw_monitor_list_processes (self);
@@ -175,7 +187,7 @@ describe (LwMonitor *self, const LwJobProcess *process, LwCause cause)
   g_autofree char *what = NULL;
 
   if (cause == LW_CAUSE_TERMINATED)
-    return g_strdup (_ ("The ranks were sent SIGTERM."));
+    return g_strdup (_ ("The job was sent SIGTERM."));
   lw_job_process_copy_end (process, ended);
   what = lw_captured_process_describe_end (ended);
   /* Translators: The last part is such as “received SIGSEGV”. */
@@ -184,6 +196,18 @@ describe (LwMonitor *self, const LwJobProcess *process, LwCause cause)
                             what);
   return g_strdup_printf (_ ("Process %d (%s) on %s %s."), process->pid, process->status.name,
                           g_get_host_name (), what);
+}
+
+/* Whether the others cannot go on without it, so that their dumps do no harm. Slurm's tasks may
+ * have nothing to do with each other, and a rank that is sent SIGTERM may be saving its state. */
+static gboolean
+ends_job (LwMonitor *self, const LwJobProcess *process, LwCause cause)
+{
+  if (cause == LW_CAUSE_TERMINATED)
+    return FALSE;
+  if (process->rank.number < 0)
+    return !process->has_known_parent;
+  return process->rank.is_coupled && lw_job_process_leads_rank (process, self->processes);
 }
 
 /* SIGTERM comes to all ranks alike, and a program may go on after it has printed a traceback. */
@@ -203,6 +227,13 @@ note_cause (LwMonitor *self, LwJobProcess *process, LwCause cause)
         !is_in_gathering || (cause != LW_CAUSE_KILLED && self->gathering.cause != LW_CAUSE_KILLED);
 }
 
+static gboolean
+has_dump_to_give (const LwJobProcess *process, LwCause cause)
+{
+  return cause == LW_CAUSE_EXCEPTION || (cause == LW_CAUSE_TERMINATED && process->uses_cuda &&
+                                         !process->is_dumped && process->end == LW_CAUSE_NONE);
+}
+
 /* The first failure brings others after it, whose stacks would only hide what the job was doing. */
 void
 lw_monitor_consider (LwMonitor *self, LwJobProcess *process, LwCause cause)
@@ -217,14 +248,13 @@ lw_monitor_consider (LwMonitor *self, LwJobProcess *process, LwCause cause)
   lw_monitor_follow_run (self);
   if (self->is_gathering)
     {
-      process->is_outdated |= cause == LW_CAUSE_EXCEPTION;
+      process->is_outdated |= has_dump_to_give (process, cause);
       return;
     }
 
   is_consequence = self->run.is_aftermath && process->gathering != 0 &&
-                   process->gathering == self->gathering.number &&
-                   self->gathering.cause != LW_CAUSE_REQUEST;
-  if (is_consequence && cause == LW_CAUSE_EXCEPTION)
+                   process->gathering == self->gathering.number;
+  if (is_consequence && has_dump_to_give (process, cause))
     {
       process->is_outdated = TRUE;
       resume_gathering (self);
@@ -235,7 +265,8 @@ lw_monitor_consider (LwMonitor *self, LwJobProcess *process, LwCause cause)
 
   number = MAX (self->run.next, self->gathering.number + 1);
   description = describe (self, process, cause);
-  cause = lw_run_folder_begin_gathering (self->run_folder, &number, cause, description);
+  cause = lw_run_folder_begin_gathering (self->run_folder, &number, cause,
+                                         ends_job (self, process, cause), description);
   if (cause != LW_CAUSE_NONE)
     join_gathering (self, number, cause);
 }
@@ -254,6 +285,9 @@ on_tick (gpointer data)
     end_processes (self);
   if (!self->is_gathering)
     lw_monitor_watch_dumps (self);
+  if (!self->is_gathering && (self->gathering.cause == LW_CAUSE_REQUEST ||
+                              g_get_monotonic_time () - self->gathering_end > ABORT_TIME))
+    lw_monitor_release_aborted (self);
   if (!self->is_over && (self->is_gathering || self->run.is_ending))
     lw_monitor_write_state (self);
   if (had_processes || g_get_monotonic_time () - self->start_time > START_TIME)
@@ -318,10 +352,12 @@ serve (LwMonitor *self, int ready)
       g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) lw_job_process_unref);
   g_autoptr (GHashTable) ranks = g_hash_table_new (NULL, NULL);
   g_autoptr (GArray) held = g_array_new (FALSE, FALSE, sizeof (int));
+  g_autoptr (GArray) aborted = g_array_new (FALSE, FALSE, sizeof (int));
 
   self->processes = processes;
   self->ranks = ranks;
   self->held = held;
+  self->aborted = aborted;
   self->start_time = g_get_monotonic_time ();
   self->gathering.number = self->node.gathered = self->run.gathering;
   lw_monitor_write_state (self);

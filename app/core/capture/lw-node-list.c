@@ -112,6 +112,18 @@ lw_node_list_has_gathered (LwNodeList *self, guint number, gint64 since)
   return TRUE;
 }
 
+static gboolean
+has_dumped (gpointer path, gpointer node, gpointer number)
+{
+  return ((Node *) node)->state.dumped == GPOINTER_TO_UINT (number);
+}
+
+gboolean
+lw_node_list_has_dumped (LwNodeList *self, guint number)
+{
+  return g_hash_table_find (self->nodes, has_dumped, GUINT_TO_POINTER (number)) != NULL;
+}
+
 LwJobVerdict
 lw_node_list_judge (LwNodeList *self, GTimeSpan hang_after)
 {

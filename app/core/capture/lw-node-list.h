@@ -22,6 +22,8 @@ void lw_node_list_update (LwNodeList *self, gint64 now);
 
 /* Whether all have done that gathering, which began at @since, or have fallen silent. */
 gboolean lw_node_list_has_gathered (LwNodeList *self, guint number, gint64 since);
+/* Whether any has had a process dumped in it. */
+gboolean lw_node_list_has_dumped (LwNodeList *self, guint number);
 LwJobVerdict lw_node_list_judge (LwNodeList *self, GTimeSpan hang_after);
 /* Of this run's own monitors that have not ended, and optionally of their processes. */
 guint lw_node_list_count (LwNodeList *self, guint *n_processes);

@@ -36,7 +36,6 @@ struct _LwProgress
   GHashTable *processes; /* the same, with the bytes of its record */
   guint round;
   gint64 time;
-  gboolean has_used_cuda;
 };
 
 typedef struct
@@ -219,9 +218,9 @@ check_process (LwProgress *self,
     return FALSE;
   update_task (self, self->processes, pid, now, &before);
   rest = now.status.cpu_time - before.status.cpu_time;
-  self->has_used_cuda |= now.n_bytes != before.n_bytes;
-  has_progress = now.status.n_faults >
-                 before.status.n_faults + MIN_FAULTS_A_SECOND * elapsed / G_TIME_SPAN_SECOND;
+  has_progress = now.n_bytes != before.n_bytes ||
+                 now.status.n_faults >
+                     before.status.n_faults + MIN_FAULTS_A_SECOND * elapsed / G_TIME_SPAN_SECOND;
 
   for (guint i = 0; i < threads->len; i++)
     {
@@ -260,9 +259,10 @@ is_old (gpointer id, gpointer task, gpointer self)
   return ((Task *) task)->round != ((LwProgress *) self)->round;
 }
 
-static gboolean
-check_processes (LwProgress *self, const GArray *processes, GArray *candidates)
+gboolean
+lw_progress_check (LwProgress *self, const GArray *processes)
 {
+  g_autoptr (GArray) candidates = g_array_new (FALSE, FALSE, sizeof (Candidate));
   GTimeSpan elapsed = g_get_monotonic_time () - self->time;
   gboolean has_progress = FALSE;
 
@@ -273,23 +273,5 @@ check_processes (LwProgress *self, const GArray *processes, GArray *candidates)
         check_process (self, &g_array_index (processes, LwWatchedProcess, i), elapsed, candidates);
   g_hash_table_foreach_remove (self->threads, is_old, self);
   g_hash_table_foreach_remove (self->processes, is_old, self);
-  return has_progress;
-}
-
-gboolean
-lw_progress_check (LwProgress *self, const GArray *processes)
-{
-  g_autoptr (GArray) candidates = g_array_new (FALSE, FALSE, sizeof (Candidate));
-  gboolean has_progress = check_processes (self, processes, candidates) || self->has_used_cuda;
-
-  self->has_used_cuda = FALSE;
   return has_progress || has_any_moved (candidates);
-}
-
-void
-lw_progress_skip (LwProgress *self, const GArray *processes)
-{
-  g_autoptr (GArray) candidates = g_array_new (FALSE, FALSE, sizeof (Candidate));
-
-  check_processes (self, processes, candidates);
 }

@@ -17,5 +17,3 @@ void lw_progress_free (LwProgress *self);
 /* Whether any of the LwWatchedProcesses has made progress since the last call. It blocks, and is
  * for one thread at a time. */
 gboolean lw_progress_check (LwProgress *self, const GArray *processes);
-/* Forgets what they have done since, except for their use of CUDA. */
-void lw_progress_skip (LwProgress *self, const GArray *processes);

@@ -210,10 +210,8 @@ lw_run_folder_claim (const char *run,
 }
 
 LwCause
-lw_run_folder_begin_gathering (const char *run,
-                               guint *number,
-                               LwCause cause,
-                               const char *description)
+lw_run_folder_begin_gathering (
+    const char *run, guint *number, LwCause cause, gboolean dumps_all, const char *description)
 {
   g_autoptr (LwCaptureSummary) summary = lw_capture_summary_read (run, NULL);
   g_autoptr (GError) error = NULL;
@@ -223,6 +221,7 @@ lw_run_folder_begin_gathering (const char *run,
   if (summary == NULL)
     return LW_CAUSE_NONE;
   summary->cause = cause;
+  summary->dumps_all = dumps_all;
   lw_text_set (&summary->description, description);
   if (!lw_run_folder_claim (run, number, summary, &error))
     {

@@ -27,6 +27,7 @@ typedef struct
   guint64 count;  /* of writes */
   GTimeSpan idle; /* since the last progress */
   guint gathered; /* the number of the latest gathering that it is done with */
+  guint dumped;   /* that of the latest in which it has had a process dumped, and so aborted */
   guint n_processes;
   guint n_ranks;          /* that it has seen */
   guint n_ranks_expected; /* on all nodes together; 0 if that is not known */
@@ -71,10 +72,8 @@ gboolean lw_run_folder_claim (const char *run,
                               GError **error);
 /* The same for a gathering, with the rest of the summary as the supervisor has left it in @run.
  * Returns the cause of the one at @number, which may be another's; LW_CAUSE_NONE on failure. */
-LwCause lw_run_folder_begin_gathering (const char *run,
-                                       guint *number,
-                                       LwCause cause,
-                                       const char *description);
+LwCause lw_run_folder_begin_gathering (
+    const char *run, guint *number, LwCause cause, gboolean dumps_all, const char *description);
 /* Whether this run began it, and no other that uses the same folder. */
 gboolean lw_run_folder_has_claimed (const char *run, guint number);
 /* Removes the files of that capture, and no others. */

@@ -12,6 +12,7 @@
 #include "core/capture/lw-node-list.h"
 
 #define REQUEST_NAME "gather-now"
+#define STACKS_REQUEST_NAME "gather-stacks"
 
 /* As timeout(1) has them. */
 #define STATUS_HUNG 124
@@ -83,10 +84,10 @@ announce (Supervisor *self, LwCause cause)
 }
 
 static void
-begin_gathering (Supervisor *self, LwCause cause, const char *description)
+begin_gathering (Supervisor *self, LwCause cause, gboolean dumps_all, const char *description)
 {
-  announce (self,
-            lw_run_folder_begin_gathering (self->setup.run, &self->state.next, cause, description));
+  announce (self, lw_run_folder_begin_gathering (self->setup.run, &self->state.next, cause,
+                                                 dumps_all, description));
 }
 
 static void
@@ -117,17 +118,18 @@ finish_gathering (Supervisor *self)
   g_autoptr (LwCaptureSummary) summary = read_summary (self, self->state.gathering);
 
   self->state.finished = self->state.gathering;
-  if (self->state.cause != LW_CAUSE_REQUEST)
+  if (self->state.cause != LW_CAUSE_REQUEST ||
+      lw_node_list_has_dumped (self->nodes, self->state.gathering))
     self->aftermath_end = self->now + AFTERMATH;
-  else if (summary != NULL)
+  if (self->state.cause == LW_CAUSE_REQUEST && summary != NULL)
     tell (self, self->state.gathering, summary);
 }
 
 /* Of several supervisors, the one that removes the file has the request. */
 static gboolean
-take_request (Supervisor *self)
+take_request (Supervisor *self, const char *name)
 {
-  g_autofree char *path = g_build_filename (self->setup.folder, REQUEST_NAME, NULL);
+  g_autofree char *path = g_build_filename (self->setup.folder, name, NULL);
   GStatBuf status;
 
   return lw_shared_file_exists (path) && g_lstat (path, &status) == 0 && S_ISREG (status.st_mode) &&
@@ -153,7 +155,7 @@ look_for_hang (Supervisor *self)
 
   description = g_strdup_printf (_ ("The job made no progress for %g s."),
                                  (double) hang_after / G_TIME_SPAN_SECOND);
-  begin_gathering (self, LW_CAUSE_HANG, description);
+  begin_gathering (self, LW_CAUSE_HANG, TRUE, description);
 }
 
 static void
@@ -170,8 +172,10 @@ step (Supervisor *self)
 
   if (!is_gathering (self) && !self->has_hung && !self->command.has_ended)
     {
-      if (self->is_requested || take_request (self))
-        begin_gathering (self, LW_CAUSE_REQUEST, _ ("Evidence was gathered on request."));
+      if (self->is_requested || take_request (self, REQUEST_NAME))
+        begin_gathering (self, LW_CAUSE_REQUEST, TRUE, _ ("Evidence was gathered on request."));
+      else if (take_request (self, STACKS_REQUEST_NAME))
+        begin_gathering (self, LW_CAUSE_REQUEST, FALSE, _ ("Stacks were gathered on request."));
       else if (self->state.hang_after > 0 && self->now >= self->next_judgement)
         look_for_hang (self);
       self->is_requested = FALSE;
@@ -235,7 +239,7 @@ gather_after_signal (Supervisor *self)
        number != SIGILL && number != SIGABRT))
     return;
   description = g_strdup_printf (_ ("The command received SIG%s."), sigabbrev_np (number));
-  begin_gathering (self, number == SIGKILL ? LW_CAUSE_KILLED : LW_CAUSE_SIGNAL, description);
+  begin_gathering (self, number == SIGKILL ? LW_CAUSE_KILLED : LW_CAUSE_SIGNAL, TRUE, description);
 }
 
 /* That of another node ends with its last process, unless the job has left one running. */

@@ -13,8 +13,9 @@ readonly DISPLAY_PACKAGES=(
   fonts-dejavu-core netpbm x11-apps x11-xkb-utils xauth xclip xdotool xkb-data xvfb
 )
 readonly TEST_PACKAGES=(
-  appstream clangd cmake desktop-file-utils dpkg-dev g++ gdbserver git libeigen3-dev make man-db
-  libopenmpi-dev munge openmpi-bin python3 slurm-client slurmctld slurmd weston
+  appstream clangd cmake desktop-file-utils dpkg-dev g++ gdbserver git iproute2 libeigen3-dev
+  libopenmpi-dev libwrap0 make man-db munge openmpi-bin openssh-client procps python3 slurm-client
+  slurmctld slurmd weston
 )
 readonly CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/lanewise
 readonly CUDA_GDB_VERSION=13.2
@@ -92,6 +93,17 @@ ensure_libtorch() {
 ensure_sanitizer_api() {
   [[ -d $CACHE/compute-sanitizer/compute-sanitizer/include ]] ||
     fetch "$CACHE/compute-sanitizer" "cuda-sanitizer-api=$CUDA_GDB_VERSION" --no-deps
+}
+
+# Installing the package would start a server that listens to the network, so it is only unpacked.
+ensure_sshd() {
+  local folder=$CACHE/openssh-server
+
+  [[ ! -x /usr/sbin/sshd && ! -x $folder/usr/sbin/sshd ]] || return 0
+  say "Unpacking openssh-server into $folder"
+  as_root apt-get update -qq
+  mkdir -p "$folder"
+  (cd "$folder" && apt-get download -qq openssh-server && dpkg-deb -x ./*.deb . && rm ./*.deb)
 }
 
 # Looks where Lanewise does. Fails, with advice, if there is no cuda-gdb and none can be had.

@@ -48,6 +48,11 @@ def capture(case, *command):
     return folder
 
 
+def capture_four_ranks(case, *command):
+    return capture(case, "sh", "-c", 'for rank in 0 1 2 3; do RANK=$rank "$@" & done; wait', "sh",
+                   *command)
+
+
 class Page(html.parser.HTMLParser):
     """The elements of a page: tags is a set, attributes a list of pairs, and texts a list."""
 

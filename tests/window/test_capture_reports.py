@@ -6,9 +6,7 @@ import sys
 from harness import build, dump, line_of, needs_cuda_gdb
 from harness.jobs import build_mpi, needs_mpi
 from harness.recorder import driver_flags
-from harness.reports import ReportCase, capture, truncated
-
-FOUR_RANKS = 'for rank in 0 1 2 3; do RANK=$rank "$@" & done; wait'
+from harness.reports import ReportCase, capture, capture_four_ranks, truncated
 
 
 def ranks_of(report):
@@ -46,7 +44,7 @@ class Stacks(ReportCase):
                           "def wait():\n    time.sleep(600)\n"
                           "if os.environ['RANK'] == '3':\n    wait()\n"
                           "wait()\n")
-        folder = capture(self, "sh", "-c", FOUR_RANKS, "sh", sys.executable, script)
+        folder = capture_four_ranks(self, sys.executable, script)
         self.assertEqual(self.report(folder)["summary"],
                          "rank 3 is at line 3 of train.py, by way of line 5 of train.py; "
                          "ranks 0-2 at line 3 of train.py, by way of line 6 of train.py")
@@ -60,7 +58,7 @@ class Stacks(ReportCase):
         source.write_text("#include <stdlib.h>\n#include <unistd.h>\nint main (void) {\n"
                           '  if (atoi (getenv ("RANK")) == 1) pause ();\n  pause ();\n}\n')
         subprocess.run(["cc", source, "-o", self.folder / "bare"], check=True)
-        report = self.report(capture(self, "sh", "-c", FOUR_RANKS, "sh", self.folder / "bare"))
+        report = self.report(capture_four_ranks(self, self.folder / "bare"))
         self.assertEqual(ranks_of(report), [[1], [0, 2, 3]])
 
     def test_the_latest_capture_and_one_that_succeeded(self):
@@ -73,8 +71,7 @@ class Stacks(ReportCase):
 
 class Launches(ReportCase):
     def capture(self, scene):
-        return capture(self, "sh", "-c", FOUR_RANKS, "sh",
-                       build("stray_launches.c", *driver_flags()), scene)
+        return capture_four_ranks(self, build("stray_launches.c", *driver_flags()), scene)
 
     def test_where_they_part(self):
         step, rescale = (f"stray_launches.c:{line_of('stray_launches.c', marker)}"

@@ -72,7 +72,8 @@ add_process (Lister *self, const char *label)
 static void
 add_files (Lister *self, const char *path, const char *label)
 {
-  gboolean is_stacks = g_str_has_suffix (path, STACKS_SUFFIX);
+  gboolean is_stacks =
+      g_str_has_suffix (path, STACKS_SUFFIX) && lw_file_test (path, G_FILE_TEST_EXISTS);
   g_autofree char *stem = remove_suffix (path, is_stacks ? STACKS_SUFFIX : DUMP_SUFFIX);
   g_autofree char *dump = is_stacks ? find_file (stem, DUMP_SUFFIX) : g_strdup (path);
   g_autofree char *label_stem = remove_suffix (label, STACKS_SUFFIX);

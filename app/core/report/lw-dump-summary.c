@@ -1,8 +1,9 @@
 #include "core/report/lw-dump-summary.h"
 
-#include "core/base/lw-text.h"
 #include "core/diagnosis/lw-diagnosis.h"
 #include "core/hangs/lw-hang-watch.h"
+
+#include <glib/gi18n.h>
 
 #define POLL_MSEC 5
 
@@ -19,7 +20,6 @@ summary_clear (gpointer data)
   LwDumpSummary *self = data;
 
   g_ptr_array_unref (self->kernels);
-  g_clear_pointer (&self->frames, g_ptr_array_unref);
   g_clear_pointer (&self->json, json_node_unref);
   g_free (self->answer);
   g_free (self->text);
@@ -35,6 +35,17 @@ void
 lw_dump_summary_unref (LwDumpSummary *self)
 {
   g_rc_box_release_full (self, summary_clear);
+}
+
+static void
+append_kernel (LwDumpSummary *self, const LwKernelPlaces *kernel, const LwHang *hang)
+{
+  g_autofree char *launch = lw_kernel_places_dup_launch (kernel);
+  g_autofree char *heading = g_strdup_printf (_ ("Also running: %s"), launch);
+  g_autofree char *waits = lw_hang_dup_summary (hang);
+  g_autofree char *before = self->text;
+
+  self->text = g_strconcat (before, heading, "\n", waits, "\n", NULL);
 }
 
 /* The diagnosis is of one kernel, but another may be the one that differs. */
@@ -56,33 +67,15 @@ read_kernels (LwJob *job, gpointer data)
     {
       const LwKernel *kernel = g_ptr_array_index (view->kernels, i);
       g_autoptr (LwHang) hang = lw_scope_find_hang (&scope, kernel, NULL);
+      LwKernelPlaces *places;
 
-      if (!lw_job_is_cancelled (job))
-        g_ptr_array_insert (self->summary->kernels, kernel == first ? 0 : -1,
-                            lw_kernel_places_new (&scope, kernel, hang));
+      if (lw_job_is_cancelled (job))
+        return;
+      places = lw_kernel_places_new (&scope, kernel, hang);
+      g_ptr_array_insert (self->summary->kernels, kernel == first ? 0 : -1, places);
+      if (kernel != first && hang != NULL)
+        append_kernel (self->summary, places, hang);
     }
-}
-
-/* That of the focus, as in the report of this dump alone, if the others that agree have it too. */
-static void
-choose_place (LwDumpSummary *self, const LwFrame *focus)
-{
-  const LwKernelPlaces *kernel =
-      self->kernels->len > 0 ? lw_dump_summary_get_kernel (self, 0) : NULL;
-  g_autofree char *label = lw_text_location (focus->file, focus->line);
-  const LwKernelPlace *first;
-
-  if (kernel == NULL || kernel->places->len == 0)
-    return;
-
-  self->place = first = lw_kernel_place_at (kernel, 0);
-  for (guint i = 0; i < kernel->places->len; i++)
-    if (g_str_equal (lw_kernel_place_at (kernel, i)->label, label))
-      self->place = lw_kernel_place_at (kernel, i);
-
-  self->frames = first->frames != NULL ? g_ptr_array_ref (first->frames) : lw_frames_new ();
-  if (first->frames == NULL)
-    lw_frames_add (self->frames, kernel->name, first->file, first->line);
 }
 
 static int
@@ -168,9 +161,7 @@ summarise (LwDumpSummary *self,
   job = lw_job_ref (
       lw_inferior_start_job (inferior, LW_PRIORITY_VISIBLE, read_kernels, &reading, NULL));
   is_read = settle (diagnosis, job, cancellable, error);
-  if (is_read)
-    choose_place (self, report->view->frame);
-  else
+  if (!is_read)
     lw_inferior_close (inferior);
   lw_job_wait_for (job);
   return is_read;

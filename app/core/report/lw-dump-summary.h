@@ -14,8 +14,6 @@ typedef struct
   const char *exception;  /* interned; NULL if there is none */
   const char *fault_name; /* the same, or that of a finding of the Memory Checker */
   GPtrArray *kernels; /* of LwKernelPlaces, that of the diagnosis first. After a fault, it alone */
-  const LwKernelPlace *place; /* of that kernel, the one to name; NULL if it has none */
-  GPtrArray *frames;          /* of a thread at its first place; may be NULL */
 
   char *answer;   /* the lines that follow the title in @text; may be NULL */
   char *text;     /* the report of this dump alone */

@@ -7,8 +7,8 @@
 /* What a process is told apart by: the first of these that holds. */
 typedef enum
 {
-  LW_FATE_FAULT,   /* on the GPU */
-  LW_FATE_END,     /* on the host: a signal, or an exit with an error */
+  LW_FATE_FAULT, /* on the GPU */
+  LW_FATE_END,   /* on the host: a signal, or an exit with an error */
   LW_FATE_UNREADABLE,
   LW_FATE_KERNELS, /* some were running */
   LW_FATE_HOST,    /* only its stacks are left, if those are */
@@ -25,8 +25,9 @@ typedef struct
 
   char *error; /* a sentence on why its dump cannot be read, or the stacks of one that has none */
   char *fingerprint;
-  LwDumpSummary *gpu; /* perhaps that of an earlier process with the same fingerprint */
-  GBytes *launches;   /* of LwLaunchMark */
+  LwDumpSummary *gpu;           /* perhaps that of an earlier process with the same fingerprint */
+  const LwKernelPlaces *kernel; /* the one of its kernels to name */
+  GBytes *launches;             /* of LwLaunchMark */
 
   gboolean is_captured;
   LwRole role;

@@ -1,5 +1,6 @@
 #include "core/report/lw-host-place.h"
 
+#include "core/base/lw-text.h"
 #include "core/ranks/lw-merged-stack.h"
 
 /* However a file is loaded, its addresses keep these bits. */
@@ -28,8 +29,8 @@ is_in_program (const LwFrame *frame)
   /* CUDA's runtime is mostly linked in. */
   return *library != '\0' && strstr (library, ".so") == NULL && *library != '[' &&
          (frame->function == NULL ||
-          !g_regex_match_simple ("^(libcudart_static_|__cuda|cudart::|cuda[A-Z]|_start$)",
-                                 frame->function, 0, 0));
+          !lw_text_matches (frame->function,
+                            "^(libcudart_static_|__cuda|cudart::|cuda[A-Z]|_start$)"));
 }
 
 /* Without lines, the program's own file has to tell. */
@@ -45,7 +46,20 @@ find_own (const GPtrArray *frames, LwSourceMap *source_map)
   for (guint i = 0; i < frames->len; i++)
     if (is_in_program (get_frame (frames, i)))
       return i;
+  while (index + 1 < frames->len && get_frame (frames, index)->function == NULL)
+    index++;
   return index;
+}
+
+/* Python's decorators stand between a call and the function that it names. */
+static const char *
+find_callee (const GPtrArray *frames, guint own)
+{
+  while (own > 1 && get_frame (frames, own - 1)->function != NULL &&
+         lw_text_matches (get_frame (frames, own - 1)->function,
+                          "^(_?wrap|decorate_|inner$|_call_impl$)"))
+    own--;
+  return own > 0 ? get_frame (frames, own - 1)->function : NULL;
 }
 
 LwHostPlace *
@@ -62,7 +76,7 @@ lw_host_place_new (const LwCapturedThread *thread, LwSourceMap *source_map)
   own = find_own (frames, source_map);
   self = g_new0 (LwHostPlace, 1);
   self->frames = lw_frames_new ();
-  self->callee = own > 0 ? g_strdup (get_frame (frames, own - 1)->function) : NULL;
+  self->callee = g_strdup (find_callee (frames, own));
   key = g_string_new (NULL);
   for (guint i = own; i < frames->len; i++)
     {

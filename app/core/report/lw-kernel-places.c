@@ -69,6 +69,17 @@ get_place (LwKernelPlaces *self, const LwScope *scope, const char *file, int lin
   return lw_kernel_place_at (self, self->places->len - 1);
 }
 
+/* The report of one dump names the focus too. */
+static void
+choose_place (LwKernelPlaces *self, const LwFrame *focus)
+{
+  g_autofree char *label = lw_text_location (focus->file, focus->line);
+
+  for (guint i = 0; i < self->places->len; i++)
+    if (i == 0 || g_str_equal (lw_kernel_place_at (self, i)->label, label))
+      self->place = lw_kernel_place_at (self, i);
+}
+
 LwKernelPlaces *
 lw_kernel_places_new_for_fault (const LwScope *scope, const LwKernel *kernel, const LwFault *fault)
 {
@@ -78,6 +89,7 @@ lw_kernel_places_new_for_fault (const LwScope *scope, const LwKernel *kernel, co
   if (fault->file != NULL || pc != 0)
     get_place (self, scope, fault->file, fault->line, pc)->frames =
         fault->frames != NULL ? g_ptr_array_ref (fault->frames) : NULL;
+  choose_place (self, scope->view->frame);
   return self;
 }
 
@@ -145,8 +157,8 @@ find_loop (const LwScope *scope, const LwThreadGroup *group)
 }
 
 /* Where in its loop a dump catches a thread is chance. Such threads are at the place of others that
- * poll in that loop, if they were too many to examine, and else at its end: a wait that also stores,
- * such as one that counts its turns, is not recognised as one. */
+ * poll in that loop, if they were too many to examine, and else at its end: a wait that also
+ * stores, such as one that counts its turns, is not recognised as one. */
 static LwThreadGroup
 settle_running (const LwScope *scope, const LwHang *hang, const LwThreadGroup *group)
 {
@@ -204,6 +216,7 @@ lw_kernel_places_new (const LwScope *scope, const LwKernel *kernel, const LwHang
         place->frames = g_ptr_array_ref (found.frames);
     }
   g_array_sort (self->places, compare_places);
+  choose_place (self, scope->view->frame);
   return self;
 }
 
@@ -219,6 +232,21 @@ lw_kernel_places_dup_key (const LwKernelPlaces *self, gboolean with_sizes)
     g_string_append_printf (key, "\t%s %d", lw_kernel_place_at (self, i)->label,
                             lw_kernel_place_at (self, i)->lacks);
   return g_string_free (key, FALSE);
+}
+
+GPtrArray *
+lw_kernel_places_list_frames (const LwKernelPlaces *self)
+{
+  const LwKernelPlace *first = self->places->len > 0 ? lw_kernel_place_at (self, 0) : NULL;
+  GPtrArray *frames;
+
+  if (first != NULL && first->frames != NULL)
+    return g_ptr_array_ref (first->frames);
+  frames = lw_frames_new ();
+  if (first != NULL)
+    lw_frames_add (frames, first->file != NULL ? self->name : first->label, first->file,
+                   first->line);
+  return frames;
 }
 
 gboolean

@@ -16,7 +16,7 @@ typedef struct
   int line;
   char *label; /* "lab.cu:29", or else "scale+0x1a0" */
   gboolean waits;
-  LwLacks lacks;     /* of the mbarriers that threads wait on here */
+  LwLacks lacks; /* of the mbarriers that threads wait on here */
 
   /* These are of the one dump that was read. */
   guint n_threads;   /* 0 for a fault */
@@ -28,7 +28,8 @@ typedef struct
   char *name;  /* NULL if the warp that faulted has exited, and it cannot be told */
   LwDim3 grid; /* zeros if it is not known; likewise the next */
   LwDim3 block;
-  GArray *places; /* of LwKernelPlace, by file and line */
+  GArray *places;             /* of LwKernelPlace, by file and line */
+  const LwKernelPlace *place; /* that of the focus, else the first; NULL if it has none */
 } LwKernelPlaces;
 
 /* Both may wait. @hang is NULL if the threads could not be read. Threads that run in a loop count
@@ -42,6 +43,8 @@ void lw_kernel_places_free (LwKernelPlaces *self);
 
 /* A text that is the same for kernels of one name at the same places, and @with_sizes. */
 char *lw_kernel_places_dup_key (const LwKernelPlaces *self, gboolean with_sizes);
+/* The LwFrames of a thread at its first place; a new reference. */
+GPtrArray *lw_kernel_places_list_frames (const LwKernelPlaces *self);
 gboolean lw_kernel_places_all_wait (const LwKernelPlaces *self);
 /* "scale<<<(4,1,1), (256,1,1)>>>" */
 char *lw_kernel_places_dup_launch (const LwKernelPlaces *self);

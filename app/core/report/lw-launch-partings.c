@@ -4,6 +4,7 @@
 
 #include "core/base/lw-short-name.h"
 #include "core/base/lw-signature.h"
+#include "core/base/lw-text.h"
 #include "core/report/lw-dumped-process.h"
 
 #define MAX_PARTINGS 3
@@ -291,6 +292,18 @@ get_branch (const LwLaunchParting *self, guint index)
   return &g_array_index (self->branches, LwLaunchBranch, index);
 }
 
+/* Takes @name. PyTorch's kernels are told apart by a function that has several inside it. */
+static char *
+remove_lambdas (char *name)
+{
+  g_autoptr (GRegex) lambdas = g_regex_new (
+      "(\\([^()]*\\))?::\\{lambda\\([^{}]*\\}(::operator\\(\\)\\(\\) ?|\\{lambda\\([^{}]*\\})*",
+      LW_REGEX_BYTES, 0, NULL);
+  g_autofree char *whole = name;
+
+  return g_regex_replace_literal (lambdas, whole, -1, 0, "", 0, NULL);
+}
+
 static char *
 describe_launch (const LwLaunchParting *self, const LwLaunchBranch *branch)
 {
@@ -303,13 +316,13 @@ describe_launch (const LwLaunchParting *self, const LwLaunchBranch *branch)
   if (branch->kernel == NULL)
     return branch->grid.x != 0 || count == 0
                ? g_strdup (_ ("a kernel"))
-               : g_strdup_printf (
-                     ngettext ("a graph of %u kernel", "a graph of %u kernels", count), count);
+               : g_strdup_printf (ngettext ("a graph of %u kernel", "a graph of %u kernels", count),
+                                  count);
 
   for (guint i = 0, n_others = 0; i < self->branches->len; i++)
     if (get_branch (self, i)->kernel != NULL)
       others[n_others++] = get_branch (self, i)->kernel;
-  name = lw_name_shorten (branch->kernel, others);
+  name = remove_lambdas (lw_name_shorten (branch->kernel, others));
   return self->is_of_sizes ? g_strdup_printf ("%s<<<%s, %s>>>", name, grid, block)
                            : g_steal_pointer (&name);
 }

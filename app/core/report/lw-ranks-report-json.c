@@ -80,10 +80,9 @@ add_group (JsonBuilder *builder, const LwRankGroup *group)
   const LwRank *first = lw_rank_group_get_first (group);
   const LwDumpedProcess *process = lw_rank_get_dumped (first);
   LwFate fate = lw_dumped_process_get_fate (process);
-  const LwDumpSummary *gpu =
-      fate == LW_FATE_FAULT || fate == LW_FATE_KERNELS ? process->gpu : NULL;
+  const LwDumpSummary *gpu = fate == LW_FATE_FAULT || fate == LW_FATE_KERNELS ? process->gpu : NULL;
   const LwKernelPlaces *kernel =
-      gpu != NULL && gpu->kernels->len > 0 ? lw_dump_summary_get_kernel (gpu, 0) : &no_kernel;
+      gpu != NULL && process->kernel != NULL ? process->kernel : &no_kernel;
   g_autofree char *text = lw_rank_describe (first);
   g_autofree char *notes = lw_rank_group_dup_notes (group);
 

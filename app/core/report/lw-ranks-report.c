@@ -82,14 +82,69 @@ classify (LwRank *rank, gboolean has_ranks)
   rank->is_set_aside = !is_compared (process, has_ranks);
   if (fate == LW_FATE_UNREADABLE)
     rank->state = LW_RANK_UNREADABLE;
-  if (process->gpu != NULL && process->gpu->frames != NULL)
-    rank->stacks[LW_STACK_GPU] = g_ptr_array_ref (process->gpu->frames);
 }
 
 static char *
 dup_readable_key (const LwRank *rank, gpointer unused)
 {
   return rank->state != LW_RANK_UNREADABLE ? lw_rank_dup_key (rank, NULL) : NULL;
+}
+
+/* How many of @groups have each kernel at its places. */
+static GHashTable *
+count_kernels (const GPtrArray *groups)
+{
+  GHashTable *counts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  for (guint i = 0; i < groups->len; i++)
+    {
+      const LwDumpSummary *gpu =
+          lw_rank_get_dumped (lw_rank_group_get_first (lw_rank_group_at (groups, i)))->gpu;
+
+      for (guint j = 0; gpu != NULL && j < gpu->kernels->len; j++)
+        {
+          char *key = lw_kernel_places_dup_key (lw_dump_summary_get_kernel (gpu, j), TRUE);
+
+          g_hash_table_insert (
+              counts, key,
+              GUINT_TO_POINTER (GPOINTER_TO_UINT (g_hash_table_lookup (counts, key)) + 1));
+        }
+    }
+  return counts;
+}
+
+/* Of several, the one that the fewest groups have tells most. The order of a dump's is chance. */
+static void
+choose_kernel (LwRank *rank, GHashTable *counts)
+{
+  LwDumpedProcess *process = rank->data;
+  g_autofree char *best = NULL;
+
+  for (guint i = 0; process->gpu != NULL && i < process->gpu->kernels->len; i++)
+    {
+      const LwKernelPlaces *kernel = lw_dump_summary_get_kernel (process->gpu, i);
+      g_autofree char *key = lw_kernel_places_dup_key (kernel, TRUE);
+      g_autofree char *order =
+          g_strdup_printf ("%08x%s", GPOINTER_TO_UINT (g_hash_table_lookup (counts, key)), key);
+
+      if (best == NULL || strcmp (order, best) < 0)
+        {
+          lw_text_set (&best, order);
+          process->kernel = kernel;
+        }
+    }
+  if (process->kernel != NULL)
+    rank->stacks[LW_STACK_GPU] = lw_kernel_places_list_frames (process->kernel);
+}
+
+static void
+choose_kernels (const GPtrArray *groups)
+{
+  g_autoptr (GHashTable) counts = count_kernels (groups);
+
+  for (guint i = 0; i < groups->len; i++)
+    for (guint j = 0; j < lw_rank_group_at (groups, i)->ranks->len; j++)
+      choose_kernel (lw_rank_at (lw_rank_group_at (groups, i)->ranks, j), counts);
 }
 
 static char *
@@ -113,17 +168,20 @@ describe_kernel (const LwKernelPlaces *kernel, const char *fault)
 }
 
 static char *
-describe_gpu (const LwDumpSummary *gpu)
+describe_gpu (const LwDumpedProcess *process)
 {
-  GString *text = g_string_new (gpu->kernels->len == 0 ? gpu->fault_name : NULL);
+  const LwDumpSummary *gpu = process->gpu;
+  g_autofree char *first =
+      process->kernel != NULL ? describe_kernel (process->kernel, gpu->fault_name) : NULL;
+  GString *text = g_string_new (first != NULL ? first : gpu->fault_name);
 
   for (guint i = 0; i < gpu->kernels->len; i++)
-    {
-      g_autofree char *part =
-          describe_kernel (lw_dump_summary_get_kernel (gpu, i), gpu->fault_name);
+    if (lw_dump_summary_get_kernel (gpu, i) != process->kernel)
+      {
+        g_autofree char *other = describe_kernel (lw_dump_summary_get_kernel (gpu, i), NULL);
 
-      g_string_append_printf (text, "%s%s", i > 0 ? "; " : "", part);
-    }
+        g_string_append_printf (text, "; %s", other);
+      }
   return g_string_free (text, FALSE);
 }
 
@@ -154,14 +212,14 @@ describe_group (const LwRankGroup *group)
   const LwDumpedProcess *first = lw_rank_group_get_first (group)->data;
   LwFate fate = lw_dumped_process_get_fate (first);
   gboolean is_on_gpu = fate == LW_FATE_FAULT || fate == LW_FATE_KERNELS;
-  g_autofree char *description = is_on_gpu ? describe_gpu (first->gpu) : describe_host (first);
+  g_autofree char *description = is_on_gpu ? describe_gpu (first) : describe_host (first);
   const char *file = NULL;
   int line = 0;
 
-  if (is_on_gpu && first->gpu->place != NULL)
+  if (is_on_gpu && first->kernel != NULL && first->kernel->place != NULL)
     {
-      file = first->gpu->place->file;
-      line = first->gpu->place->line;
+      file = first->kernel->place->file;
+      line = first->kernel->place->line;
     }
   else if (!is_on_gpu && first->host != NULL)
     {
@@ -177,18 +235,6 @@ describe_group (const LwRankGroup *group)
       rank->line = line;
       rank->description = g_strdup (description);
     }
-}
-
-static char *
-dup_summary (const LwRanksReport *self)
-{
-  g_autoptr (GPtrArray) sentences = g_ptr_array_new_null_terminated (1, g_free, TRUE);
-
-  lw_ranks_add_sentences (self->compared, sentences);
-  for (guint i = 0; i < self->partings->len; i++)
-    g_ptr_array_add (sentences, lw_launch_parting_describe (
-                                    &g_array_index (self->partings, LwLaunchParting, i)));
-  return g_strjoinv ("\n", (char **) sentences->pdata);
 }
 
 LwRanksReport *
@@ -220,11 +266,12 @@ lw_ranks_report_new (LwDumpListing *listing, LwSourceMap *source_map)
     }
 
   self->groups = lw_rank_groups_new (self->ranks, dup_readable_key, NULL);
+  choose_kernels (self->groups);
   for (guint i = 0; i < self->groups->len; i++)
     describe_group (lw_rank_group_at (self->groups, i));
   self->stacks = lw_merged_stack_new (self->compared);
   self->partings = lw_launch_partings_find (self->compared, source_map);
-  self->summary = dup_summary (self);
+  self->summary = lw_ranks_dup_sentences (self->compared, self->partings);
 
   /* Their stacks and launches have been compared, but there is no telling their group. */
   for (guint i = 0; i < self->unreadable->len; i++)
@@ -246,4 +293,18 @@ lw_ranks_report_free (LwRanksReport *self)
   g_clear_pointer (&self->capture, lw_capture_summary_free);
   g_free (self->capture_folder);
   g_free (self);
+}
+
+LwRank *
+lw_ranks_report_get_oddest (const LwRanksReport *self)
+{
+  const LwRankGroup *first = self->groups->len > 0 ? lw_rank_group_at (self->groups, 0) : NULL;
+
+  if (first != NULL && first->ranks->len == self->compared->len && self->partings->len > 0)
+    {
+      const GArray *branches = g_array_index (self->partings, LwLaunchParting, 0).branches;
+
+      return lw_rank_at (g_array_index (branches, LwLaunchBranch, 0).ranks, 0);
+    }
+  return first != NULL ? lw_rank_group_get_first (first) : NULL;
 }

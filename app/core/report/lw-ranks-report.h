@@ -22,18 +22,21 @@ typedef struct
 
 /* lw-ranks-report.c */
 
-/* Takes all from @listing, whose processes have been read. May wait, so only a fiber may call it. */
+/* Takes all from @listing, whose processes have been read. May wait, so only a fiber may call it.
+ */
 LwRanksReport *lw_ranks_report_new (LwDumpListing *listing, LwSourceMap *source_map);
 void lw_ranks_report_free (LwRanksReport *self);
+/* The one to look at first; NULL if none could be read. */
+LwRank *lw_ranks_report_get_oddest (const LwRanksReport *self);
 
 /* lw-ranks-sentences.c */
 
-/* Adds the sentences on how @ranks differ to an array of strings. */
-void lw_ranks_add_sentences (const GPtrArray *ranks, GPtrArray *sentences);
+/* How @ranks differ, a sentence a line. */
+char *lw_ranks_dup_sentences (const GPtrArray *ranks, const GArray *partings);
 
 /* lw-ranks-sizes.c */
 
-/* Adds those of them that are on the sizes of launches. */
+/* Adds those on the sizes of kernels to an array of strings. */
 void lw_ranks_add_size_sentences (const GPtrArray *ranks, GPtrArray *sentences);
 
 /* lw-ranks-report-text.c */

@@ -78,6 +78,16 @@ count_kernel (Contrast *self, const LwKernelPlaces *kernel, gboolean is_running)
 }
 
 static void
+count_frames (Contrast *self, const LwHostPlace *host)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  for (guint i = 0; i < host->frames->len; i++)
+    if (g_hash_table_add (seen, lw_frame_dup_key (lw_host_place_get_frame (host, i))))
+      count (self, lw_frame_dup_key (lw_host_place_get_frame (host, i)));
+}
+
+static void
 count_group (Contrast *self, const LwRankGroup *group)
 {
   const LwDumpedProcess *process = get_first (group);
@@ -87,8 +97,8 @@ count_group (Contrast *self, const LwRankGroup *group)
   self->n_running += fate == LW_FATE_KERNELS;
   for (guint i = 0; is_on_gpu && i < process->gpu->kernels->len; i++)
     count_kernel (self, lw_dump_summary_get_kernel (process->gpu, i), fate == LW_FATE_KERNELS);
-  for (guint i = 0; !is_on_gpu && process->host != NULL && i < process->host->frames->len; i++)
-    count (self, lw_frame_dup_key (lw_host_place_get_frame (process->host, i)));
+  if (!is_on_gpu && process->host != NULL)
+    count_frames (self, process->host);
 }
 
 static char *
@@ -387,17 +397,24 @@ dup_host_place (const LwRank *rank, gpointer unused)
              : NULL;
 }
 
-void
-lw_ranks_add_sentences (const GPtrArray *ranks, GPtrArray *sentences)
+char *
+lw_ranks_dup_sentences (const GPtrArray *ranks, const GArray *partings)
 {
+  g_autoptr (GPtrArray) sentences = g_ptr_array_new_null_terminated (1, g_free, TRUE);
   g_autoptr (GPtrArray) by_place = lw_rank_groups_new (ranks, dup_place, NULL);
   g_autoptr (GPtrArray) by_host = lw_rank_groups_new (ranks, dup_host_place, NULL);
   g_autofree char *of_host = by_host->len > 1 ? describe_groups (by_host, TRUE) : NULL;
 
+  if (by_place->len > 1)
+    g_ptr_array_add (sentences, describe_groups (by_place, FALSE));
   lw_ranks_add_size_sentences (ranks, sentences);
-  /* Where all are at one place, the sizes are the news. */
-  if (by_place->len > 0)
-    g_ptr_array_insert (sentences, by_place->len > 1 ? 0 : -1, describe_groups (by_place, FALSE));
   if (of_host != NULL)
     g_ptr_array_add (sentences, g_strdup_printf (_ ("on the host, %s"), of_host));
+  for (guint i = 0; i < partings->len; i++)
+    g_ptr_array_add (sentences,
+                     lw_launch_parting_describe (&g_array_index (partings, LwLaunchParting, i)));
+  /* What all have in common comes last. */
+  if (by_place->len == 1)
+    g_ptr_array_add (sentences, describe_groups (by_place, FALSE));
+  return g_strjoinv ("\n", (char **) sentences->pdata);
 }

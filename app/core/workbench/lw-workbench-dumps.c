@@ -119,8 +119,7 @@ show_report (LwWorkbench *self, const LwRanksReport *report)
   lw_ranks_set (get_ranks (self), report->ranks);
   lw_ranks_set_summary (get_ranks (self), report->ranks->len == 0 ? capture : summary);
   if (report->groups->len > 0)
-    lw_ranks_choose (get_ranks (self),
-                     lw_rank_group_get_first (lw_rank_group_at (report->groups, 0)));
+    lw_ranks_choose (get_ranks (self), lw_ranks_report_get_oddest (report));
 
   if (capture != NULL)
     lw_log_add (log, LW_LOG_INFO, "%s", capture);

@@ -19,6 +19,7 @@ fuzzers = [
   'listing',
   'location',
   'mi',
+  'mux',
   'npy',
   'poll',
   'project',

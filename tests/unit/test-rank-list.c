@@ -53,7 +53,7 @@ check_pattern (const char *values, guint stride, const char *expected, guint64 o
     {
       ranks[i] = i * stride;
       if (*texts[i] != '_')
-        samples[i] = (LwSample){ texts[i], LW_SAMPLE_REAL, strtold (texts[i], NULL) };
+        samples[i] = (LwSample){ texts[i], LW_SAMPLE_REAL, strtod (texts[i], NULL) };
     }
   pattern = lw_pattern_find_in_ranks (samples, ranks, count, FALSE, is_outlier);
   g_assert_cmpstr (pattern, ==, expected);
@@ -74,6 +74,10 @@ test_patterns (void)
   check_pattern ("9 _ 2 3 4", 1, "rank but rank 0", 0x1);
   check_pattern ("0.5 0.625 9e9 0.25 0.75", 1, "0.25 to 0.75 but rank 2", 0x4);
   check_pattern ("nan inf 1.5 nan", 1, "all 1.5 but ranks 0, 1 and 3", 0xb);
+  check_pattern ("0.5 0.51 0.52 0.53", 1, "0.01*rank+0.5", 0);
+  check_pattern ("_ 0.1 0.2 0.30000000000000004", 1, "0.1*rank", 0);
+  check_pattern ("0.1 0.2 0.3000001", 1, "0.1 to 0.3000001", 0);
+  check_pattern ("0 0.3333333333333333 0.6666666666666666", 1, "0 to 0.6666666666666666", 0);
   check_pattern ("nan inf", 1, NULL, 0);
 }
 

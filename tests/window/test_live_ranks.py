@@ -128,6 +128,7 @@ class RankWatch(CliCase):
                 ("size", "all 4", []), ("offset", "8*rank+100", []), ("rank % 2", "rank%2", []),
                 ("count", "all 64 but rank 2", [2]), ("loss", "0 to 2.25 but rank 1", [1]),
                 ("rank == 3 ? -1 : offset", "8*rank+100 but rank 3", [3]),
+                ("0.5 + rank * 0.01", "0.01*rank+0.5", []), ("0.1f * rank", "0.1*rank", []),
                 ("nothing", None, [])]:
             with self.subTest(expression):
                 found, cells = across_ranks(app, expression)

@@ -349,7 +349,8 @@ lw_sample_take (const LwValue *value)
     return (LwSample){ value->text, LW_SAMPLE_TEXT, 0 };
   if (lw_number_type_is_float (value->number))
     return (LwSample){ value->text, LW_SAMPLE_REAL,
-                       value->number == LW_NUMBER_F64 ? value->real : (float) value->real };
+                       value->number == LW_NUMBER_F64 ? value->real : (float) value->real,
+                       value->number == LW_NUMBER_F32 };
   return (LwSample){ value->text, LW_SAMPLE_INTEGER,
                      lw_number_type_is_signed (value->number) ? (long double) (gint64) value->bits
                                                               : (long double) value->bits };

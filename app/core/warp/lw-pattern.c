@@ -15,6 +15,8 @@
 #define RANKS_PER_OUTLIER 4
 /* How many pairs of neighbours are tried for a line that has outliers. */
 #define MAX_ANCHORS 16
+/* A longer slope says less than the range does. */
+#define MAX_DIGITS 10
 /* An outlier is this many times as far from the median as most values are. */
 #define FAR_FACTOR 20
 
@@ -154,16 +156,57 @@ write_line (const Series *series, const Term *term, long double slope, long doub
   return g_string_free (text, FALSE);
 }
 
-/* Through the point at @anchor, and the next one that has another @term. */
+/* A program rounds the product, unless it fuses the two, and may do either in single precision. */
+static gboolean
+is_on_line (const LwSample *sample, int term, long double slope, long double offset)
+{
+  if (sample->kind != LW_SAMPLE_REAL)
+    return slope * term + offset == sample->number;
+  if (sample->is_single && ((float) slope * (float) term + (float) offset == sample->number ||
+                            fmaf ((float) slope, (float) term, (float) offset) == sample->number ||
+                            (float) (slope * term + offset) == sample->number))
+    return TRUE;
+  return (double) slope * term + (double) offset == sample->number ||
+         fma ((double) slope, term, (double) offset) == sample->number;
+}
+
+static char *
+try_line (const Series *series,
+          const Term *term,
+          long double slope,
+          long double offset,
+          guint max_outliers)
+{
+  guint n_outliers = 0;
+
+  if (slope == 0 || !can_write (series, slope) || !can_write (series, offset))
+    return NULL;
+  for (guint i = 0; i < series->count && n_outliers <= max_outliers; i++)
+    {
+      series->points[i].is_outlier =
+          !is_on_line (get_sample (series, i), get_term (series, term, i), slope, offset);
+      n_outliers += (guint) series->points[i].is_outlier;
+    }
+  return n_outliers <= max_outliers ? write_line (series, term, slope, offset) : NULL;
+}
+
+static double
+round_to (long double number, int decimals)
+{
+  return (double) (roundl (number * powl (10, decimals)) / powl (10, decimals));
+}
+
+/* Through the point at @anchor, and the next one that has another @term. Reals get the fewest
+ * decimals from which a program would compute those very values. */
 static char *
 find_line (const Series *series, const Term *term, guint anchor, guint max_outliers)
 {
   long double first = get_sample (series, anchor)->number;
   int origin = get_term (series, term, anchor);
   guint other = anchor + 1;
-  guint n_outliers = 0;
+  char *line = NULL;
   long double slope;
-  long double offset;
+  int decimals;
 
   while (other < series->count && get_term (series, term, other) == origin)
     other++;
@@ -171,17 +214,20 @@ find_line (const Series *series, const Term *term, guint anchor, guint max_outli
     return NULL;
 
   slope = (get_sample (series, other)->number - first) / (get_term (series, term, other) - origin);
-  offset = first - slope * origin;
-  if (slope == 0 || !can_write (series, slope) || !can_write (series, offset))
+  if (series->kind != LW_SAMPLE_REAL)
+    return try_line (series, term, slope, first - slope * origin, max_outliers);
+  if (slope == 0 || !isfinite (slope))
     return NULL;
 
-  for (guint i = 0; i < series->count && n_outliers <= max_outliers; i++)
+  decimals = MAX (-(int) floorl (log10l (fabsl (slope))) - 1, 0);
+  for (int i = 0; line == NULL && i <= MAX_DIGITS; i++)
     {
-      series->points[i].is_outlier =
-          slope * get_term (series, term, i) + offset != get_sample (series, i)->number;
-      n_outliers += (guint) series->points[i].is_outlier;
+      double brief = round_to (slope, decimals + i);
+
+      line = try_line (series, term, brief, round_to (first - brief * origin, decimals + i),
+                       max_outliers);
     }
-  return n_outliers <= max_outliers ? write_line (series, term, slope, offset) : NULL;
+  return line;
 }
 
 static char *

@@ -16,6 +16,7 @@ typedef struct
   const char *text; /* NULL if it has no value */
   LwSampleKind kind;
   long double number;
+  gboolean is_single; /* it is a float */
 } LwSample;
 
 /* The pattern over the lanes that have a value, such as "all 7" or "10*lane"; else NULL. */

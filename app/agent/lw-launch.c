@@ -19,7 +19,8 @@
 #include "agent/lw-launch-folder.h"
 
 /* Connections that have yet to be authenticated or claimed. Each has a process. */
-#define MAX_GUESTS 256
+#define MAX_PENDING 256
+#define MAX_PENDING_SECONDS 600
 #define KILL_AFTER_SECONDS 5
 #define TAIL_SIZE 2048
 /* As a shell does. */
@@ -41,7 +42,7 @@ typedef struct
   LwRendezvous rendezvous;
   struct pollfd sources[N_SOURCES];
   int claims;
-  int n_guests;
+  int n_pending;
   pid_t launcher; /* 0 once it has ended */
   int status;
   bool is_ending;
@@ -103,7 +104,7 @@ listen_for_other_nodes (LwRendezvous *rendezvous)
 }
 
 static bool
-open_doors (Launch *self, const char *name)
+open_sockets (Launch *self, const char *name)
 {
   LwRendezvous *rendezvous = &self->rendezvous;
 
@@ -119,16 +120,22 @@ static void
 admit (Launch *self, int listener)
 {
   int connection = accept4 (listener, NULL, NULL, SOCK_CLOEXEC);
-  pid_t guest = connection >= 0 ? fork () : -1;
+  pid_t handler = connection >= 0 ? fork () : -1;
 
-  if (guest == 0)
+  if (handler == 0)
     {
+      sigset_t timeout;
+
       prctl (PR_SET_PDEATHSIG, SIGKILL);
+      sigemptyset (&timeout);
+      sigaddset (&timeout, SIGALRM);
+      sigprocmask (SIG_UNBLOCK, &timeout, NULL);
+      alarm (MAX_PENDING_SECONDS);
       _exit (!lw_rendezvous_authenticate (&self->rendezvous, connection, false) ||
              write (LW_LAUNCH_CONTROL_FD, "", 1) != 1 ||
              !lw_rendezvous_offer (self->claims, connection));
     }
-  self->n_guests += guest > 0;
+  self->n_pending += handler > 0;
   if (connection >= 0)
     close (connection);
 }
@@ -201,7 +208,7 @@ reap (Launch *self)
 {
   int status;
 
-  for (pid_t pid; (pid = waitpid (-1, &status, WNOHANG)) > 0; self->n_guests--)
+  for (pid_t pid; (pid = waitpid (-1, &status, WNOHANG)) > 0; self->n_pending--)
     if (pid == self->launcher)
       {
         self->launcher = 0;
@@ -230,7 +237,7 @@ static void
 attend (Launch *self)
 {
   struct pollfd *sources = self->sources;
-  int n_sources = self->n_guests < MAX_GUESTS ? N_SOURCES : LOCAL_RANKS;
+  int n_sources = self->n_pending < MAX_PENDING ? N_SOURCES : LOCAL_RANKS;
 
   for (int i = 0; i < n_sources; i++)
     sources[i].events = POLLIN;
@@ -264,7 +271,7 @@ lw_launch_main (int argc, char **argv)
   sigprocmask (SIG_BLOCK, &all, &mask);
   prctl (PR_SET_PDEATHSIG, SIGTERM);
   if ((self.sources[SIGNALS].fd = signalfd (-1, &all, SFD_CLOEXEC)) < 0 ||
-      !open_doors (&self, argv[2]))
+      !open_sockets (&self, argv[2]))
     return fail ("Cannot listen for the ranks", "");
   if (!lw_launch_folder_make (folder, &self.rendezvous))
     return fail (folder, " Set LANEWISE_SHARED_DIR to a folder that all nodes see.");

@@ -1,5 +1,6 @@
 #include "agent/lw-rendezvous.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,13 +31,22 @@ typedef union
 static bool
 send_all (int connection, const void *bytes, size_t size)
 {
-  return send (connection, bytes, size, MSG_NOSIGNAL) == (ssize_t) size;
+  ssize_t count = 1;
+
+  for (size_t done = 0; done < size && count > 0; done += (size_t) count)
+    count = TEMP_FAILURE_RETRY (
+        send (connection, (const char *) bytes + done, size - done, MSG_NOSIGNAL));
+  return count > 0;
 }
 
 static bool
 receive_all (int connection, void *bytes, size_t size)
 {
-  return size == 0 || recv (connection, bytes, size, MSG_WAITALL) == (ssize_t) size;
+  ssize_t count = 1;
+
+  for (size_t done = 0; done < size && count > 0; done += (size_t) count)
+    count = TEMP_FAILURE_RETRY (recv (connection, (char *) bytes + done, size - done, 0));
+  return count > 0;
 }
 
 static void
@@ -186,7 +196,7 @@ lw_rendezvous_claim (const char *name)
   if (server < 0)
     return -1;
   set_patience (server, LW_RENDEZVOUS_PATIENCE_SECONDS);
-  if (recvmsg (server, &message, MSG_CMSG_CLOEXEC) == 1 &&
+  if (TEMP_FAILURE_RETRY (recvmsg (server, &message, MSG_CMSG_CLOEXEC)) == 1 &&
       buffer.header.cmsg_len == CMSG_LEN (sizeof connection))
     memcpy (&connection, CMSG_DATA (&buffer.header), sizeof connection);
   close (server);
@@ -216,8 +226,7 @@ lw_rendezvous_send (int connection, const char *words, size_t size)
 {
   uint32_t header = htonl ((uint32_t) size);
 
-  return send_all (connection, &header, sizeof header) &&
-         (size == 0 || send_all (connection, words, size));
+  return send_all (connection, &header, sizeof header) && send_all (connection, words, size);
 }
 
 char **

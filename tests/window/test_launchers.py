@@ -153,7 +153,7 @@ class TwoNodes(CliCase):
 
 
 class Authentication(CliCase):
-    """A launcher of one rank, which stays while the test knocks at the job's door."""
+    """A launcher of one rank, which stays while the test connects to the job."""
 
     def setUp(self):
         super().setUp()

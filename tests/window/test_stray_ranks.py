@@ -17,9 +17,9 @@ class Scenes(ReportCase):
 
     def test_another_grid(self):
         sentences, groups = self.check("grid", "grid", "line")
-        self.assertEqual(sentences, ["rank 4 launched 3 blocks, the others 2",
-                                     f"ranks 0, 1 and 4 wait in wait_for at line "
-                                     f"{at('wait_for')} of strays.cu"])
+        self.assertEqual(sentences, [
+            "rank 4 launched 3 blocks, the others 2",
+            f"ranks 0, 1 and 4 wait in wait_for at line {at('wait_for')} of strays.cu"])
         self.assertEqual(groups,
                          [[[4], "(3,1,1)", at("wait_for")], [[0, 1], "(2,1,1)", at("wait_for")]])
 

@@ -30,6 +30,18 @@ lw_text_enumerate (char *const *parts)
   return g_strdup_printf (_ ("%s and %s"), head->str, parts[last]);
 }
 
+static int
+compare_texts (gconstpointer a, gconstpointer b)
+{
+  return strcmp (*(char *const *) a, *(char *const *) b);
+}
+
+void
+lw_texts_sort (GPtrArray *texts)
+{
+  g_ptr_array_sort (texts, compare_texts);
+}
+
 gboolean
 lw_text_set (char **field, const char *text)
 {

@@ -13,6 +13,8 @@ char *lw_text_for_display (const char *bytes);
 char *lw_text_location (const char *path, int line);
 /* "a, b and c". @parts ends with NULL. */
 char *lw_text_enumerate (char *const *parts);
+/* Sorts an array of strings by their bytes. */
+void lw_texts_sort (GPtrArray *texts);
 /* Stores a copy of @text, and tells whether that changed the field. */
 gboolean lw_text_set (char **field, const char *text);
 /* Appends one cell of a tab-separated table, without a separator, such that a spreadsheet takes

@@ -2,6 +2,7 @@
 
 #include "agent/lw-dump-format.h"
 #include "core/base/lw-focus.h"
+#include "core/base/lw-text.h"
 #include "core/report/lw-dump-code.h"
 
 #define MAX_CALLERS 64
@@ -288,12 +289,6 @@ describe_situation (Reader *self, const Situation *situation)
   return g_string_free (g_string_append_c (text, '\n'), FALSE);
 }
 
-static int
-compare_texts (gconstpointer a, gconstpointer b)
-{
-  return strcmp (*(char *const *) a, *(char *const *) b);
-}
-
 /* Their order counts where the debugger stops at the first that it finds. */
 static void
 add_situations (Reader *self, GChecksum *checksum, gboolean is_ordered)
@@ -312,7 +307,7 @@ add_situations (Reader *self, GChecksum *checksum, gboolean is_ordered)
     }
 
   if (!is_ordered)
-    g_ptr_array_sort (texts, compare_texts);
+    lw_texts_sort (texts);
   for (guint i = 0; i < texts->len; i++)
     if (i == 0 || !g_str_equal (texts->pdata[i], texts->pdata[i - 1]))
       g_checksum_update (checksum, texts->pdata[i], -1);

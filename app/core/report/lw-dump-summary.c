@@ -1,5 +1,6 @@
 #include "core/report/lw-dump-summary.h"
 
+#include "core/base/lw-text.h"
 #include "core/diagnosis/lw-diagnosis.h"
 #include "core/hangs/lw-hang-watch.h"
 
@@ -78,12 +79,6 @@ read_kernels (LwJob *job, gpointer data)
     }
 }
 
-static int
-compare_texts (gconstpointer a, gconstpointer b)
-{
-  return strcmp (*(char *const *) a, *(char *const *) b);
-}
-
 char *
 lw_dump_summary_dup_key (const LwDumpSummary *self, gboolean with_sizes)
 {
@@ -92,7 +87,7 @@ lw_dump_summary_dup_key (const LwDumpSummary *self, gboolean with_sizes)
   for (guint i = 0; i < self->kernels->len; i++)
     g_ptr_array_add (parts,
                      lw_kernel_places_dup_key (lw_dump_summary_get_kernel (self, i), with_sizes));
-  g_ptr_array_sort (parts, compare_texts);
+  lw_texts_sort (parts);
   g_ptr_array_add (parts, g_strdup (self->fault_name != NULL ? self->fault_name : ""));
   return g_strjoinv ("\n", (char **) parts->pdata);
 }

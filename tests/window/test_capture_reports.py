@@ -77,7 +77,7 @@ class Launches(ReportCase):
         step, rescale = (f"stray_launches.c:{line_of('stray_launches.c', marker)}"
                          for marker in ("step", "rescale"))
         report = self.report(self.capture("apart"))
-        self.assertEqual(report["summary"].splitlines()[1:], [
+        self.assertEqual(report["summary"].splitlines()[:-1], [
             "the launches part at launch 2: "
             f"rank 3 launched step<<<(3,1,1), (64,1,1)>>> from {step}; "
             f"ranks 0-2 launched step<<<(2,1,1), (64,1,1)>>> from {step}",

@@ -52,13 +52,34 @@ class Folders(Case):
     @meets_gtk_leaks
     def test_the_file_menu(self):
         job = link(self.folder / "job", FIELD_RANKS)
-        app = self.start_interactive("--debugger", CUDA_GDB, "--source-dir", PROGRAMS)
+        app = self.start_interactive("--debugger", CUDA_GDB)
         app.menu("File", "Open Folder of Dumps…")
         app.choose(job)
         app.until(lambda: app.do()["line"], STRAY)
         app.menu("File", "Close Project")
         app.click("window", "job")
         app.until(lambda: current(app), ["rank 2"])
+
+    @meets_gtk_leaks
+    def test_choosing_several(self):
+        job = link(self.folder / "job", FIELD_RANKS)
+        app = self.start_interactive("--debugger", CUDA_GDB)
+        app.click("window", "Open a GPU Dump…")
+        app.locate("window", "Cancel")
+        app.key("ctrl+l")
+        app.type(f"{job}/")
+
+        def enter():
+            app.key("Return")
+            app.send("sleep 1")
+            return app.find("window", "job")
+
+        app.until(enter)
+        x, y = app.locate("window", "Size")
+        display.click((x, y + 25))
+        app.key("ctrl+a")
+        app.click("window", "Open")
+        app.until(lambda: len(app.rows("ranks")), 4)
 
     @needs_mpi
     def test_a_capture_without_dumps(self):

@@ -42,7 +42,8 @@ lw_heading_new (GtkWidget *child, int max_height)
 {
   GtkWidget *scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", child, "hscrollbar-policy",
                                       GTK_POLICY_NEVER, "max-content-height", max_height, NULL);
+  GtkWidget *self = g_object_new (ADW_TYPE_BIN, "child", scroller, NULL);
 
-  return g_object_new (ADW_TYPE_BIN, "child", scroller, "layout-manager",
-                       gtk_custom_layout_new (get_request_mode, measure, allocate), NULL);
+  gtk_widget_set_layout_manager (self, gtk_custom_layout_new (get_request_mode, measure, allocate));
+  return self;
 }

@@ -40,6 +40,10 @@ def count():
         time.sleep(0.1)
 
 
+def count_in_thread():
+    threading.Thread(target=count).start()
+
+
 def compute():
     end, total = time.monotonic() + int(sys.argv[2]), 0
     while time.monotonic() < end:

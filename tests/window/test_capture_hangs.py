@@ -73,7 +73,7 @@ class Progress(CaptureCase):
         self.check(*SCRIPT, "compute", "3")
 
     def test_loops_that_sleep_and_count(self):
-        self.check("sh", "-c", '"$0" count 2 && "$@" count 2', build(C), *SCRIPT)
+        self.check("sh", "-c", '"$0" count 2 && "$@" count_in_thread 2', build(C), *SCRIPT)
 
     def test_printing(self):
         self.check(build(C), "print", "3")

@@ -11,7 +11,9 @@
 #include "recorder/lw-recorder-format.h"
 
 #define N_SAMPLES 12
-#define SAMPLE_PAUSE_USEC 1500
+#define N_LEARNING_SAMPLES 400
+#define LEARNING_TIME (300 * G_TIME_SPAN_MILLISECOND)
+#define SAMPLE_PAUSE_USEC 500
 #define MIN_FAULTS_A_SECOND 256
 /* The kernel counts a thread's time in hundredths of a second. */
 #define MIN_CPU_TIME (25 * G_TIME_SPAN_MILLISECOND)
@@ -27,6 +29,7 @@ typedef struct
   guint64 n_bytes;
   LwTaskStatus status;
   LwSamples *samples; /* may be NULL */
+  guint n_samples;
 } Task;
 
 struct _LwProgress
@@ -46,6 +49,7 @@ typedef struct
   gboolean is_asleep;
   LwSleep sleep;
   LwThreadReader *reader;
+  LwInterpreter interpreter;
   gboolean has_moved;
 } Candidate;
 
@@ -81,59 +85,69 @@ static void
 sample (const LwStoppedThread *thread, gpointer data)
 {
   Candidate *self = data;
-  LwInterpreter interpreter;
 
   if (self->task->samples == NULL)
     self->task->samples = lw_samples_new ();
-  if (self->is_asleep)
-    interpreter = lw_interpreter_find (self->reader, self->id);
-  self->has_moved = self->is_asleep ? lw_samples_add_sleeping (self->task->samples, thread,
-                                                               &self->sleep, &interpreter)
-                                    : lw_samples_add_busy (self->task->samples, thread);
+  self->has_moved =
+      self->is_asleep
+          ? lw_samples_add_sleeping (self->task->samples, thread, &self->sleep, &self->interpreter)
+          : lw_samples_add_busy (self->task->samples, thread, &self->interpreter);
 }
 
 /* One that cannot be sampled counts as moving if it is busy. */
 static gboolean
 has_moved (Candidate *self, GHashTable *readers)
 {
-  self->reader = g_hash_table_lookup (readers, GINT_TO_POINTER (self->pid));
-  if (self->reader == NULL && (self->reader = lw_thread_reader_new (self->id, NULL)) != NULL)
-    g_hash_table_insert (readers, GINT_TO_POINTER (self->pid), self->reader);
+  LwThreadReader *reader = g_hash_table_lookup (readers, GINT_TO_POINTER (self->pid));
+
+  if (reader == NULL && (reader = lw_thread_reader_new (self->id, NULL)) != NULL)
+    g_hash_table_insert (readers, GINT_TO_POINTER (self->pid), reader);
+  if (reader != self->reader)
+    self->interpreter = lw_interpreter_find (self->reader = reader, self->id);
   self->has_moved = !self->is_asleep;
   if (self->reader != NULL)
     lw_thread_reader_visit (self->reader, self->id, sample, self, NULL);
   return self->has_moved;
 }
 
-/* All get a first sample, or each would seem to move in a round of its own. */
+/* The values of a thread that spins should all be met before long, so a thread that has had few
+ * samples gets more, also when the answer is known. */
 static gboolean
 has_any_moved (const GArray *candidates)
 {
   g_autoptr (GHashTable) readers =
       g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) lw_thread_reader_free);
+  gint64 deadline = g_get_monotonic_time () + LEARNING_TIME;
+  gboolean has_sampled = TRUE;
   gboolean result = FALSE;
 
-  for (guint turn = 0; turn < N_SAMPLES && candidates->len > 0; turn++)
+  for (guint turn = 0; has_sampled; turn++, g_usleep (SAMPLE_PAUSE_USEC))
     {
+      gboolean has_time = g_get_monotonic_time () < deadline;
+
+      has_sampled = FALSE;
       for (guint i = 0; i < candidates->len; i++)
         {
           Candidate *thread = &g_array_index (candidates, Candidate, i);
+          guint n_samples = thread->task->n_samples;
 
-          if (thread->task->samples == NULL || (!result && (turn == 0 || !thread->is_asleep)))
-            result |= has_moved (thread, readers);
+          if (n_samples == 0 || (!result && turn < (thread->is_asleep ? 1 : N_SAMPLES)) ||
+              (result && has_time && !thread->is_asleep && n_samples < N_LEARNING_SAMPLES))
+            {
+              thread->task->n_samples++;
+              result |= has_moved (thread, readers);
+              has_sampled = TRUE;
+            }
         }
-      if (result)
-        break;
-      g_usleep (SAMPLE_PAUSE_USEC);
     }
   return result;
 }
 
 /* A stop does these calls no harm: they go on for the time that is left. */
 static gboolean
-read_sleep (int pid, gboolean has_slept, LwSleep *sleep)
+read_sleep (int thread, gboolean has_slept, LwSleep *sleep)
 {
-  g_autofree char *path = g_strdup_printf ("/proc/%d/syscall", pid);
+  g_autofree char *path = g_strdup_printf ("/proc/%d/syscall", thread);
   g_autofree char *text = NULL;
   gint64 number;
   char *at;
@@ -243,8 +257,8 @@ check_process (LwProgress *self,
           g_array_append_val (candidates, thread);
           rest -= cpu_time + MIN_CPU_TIME;
         }
-      else if (thread.id == pid && !process->is_launcher &&
-               read_sleep (pid, thread.task->samples != NULL, &thread.sleep))
+      else if (!process->is_launcher &&
+               read_sleep (thread.id, thread.task->samples != NULL, &thread.sleep))
         {
           thread.is_asleep = TRUE;
           g_array_append_val (candidates, thread);

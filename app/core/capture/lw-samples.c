@@ -13,6 +13,7 @@
 #define STACK_WORDS 2048
 #define RED_ZONE 128
 #define MAX_VALUES (1 << 16)
+#define MAX_SMALL 65536
 #define PYTHON_FRAMES 8
 /* Enough to reach past a frame's variables, to the iterators of its loops. */
 #define PYTHON_FRAME_WORDS 80
@@ -20,12 +21,12 @@
 #define SYSTEM_LIBRARY "/lib(c|pthread|rt|lanewise-capture)[.-][^/]*$|^\\[vdso"
 /* Whatever these call is their own. */
 #define MESSAGE_LIBRARY "/lib(mpi|nccl|nvshmem)[^/]*$"
-/* These also call what does work: the program's own code, or the compiler of PTX. */
-#define SPINNING_LIBRARY "/lib(cuda|gomp|omp|iomp5)[.-][^/]*$"
+/* It also calls what does work, such as the compiler of PTX. */
+#define DRIVER_LIBRARY "/libcuda\\.so"
 
 struct _LwSamples
 {
-  GHashTable *values; /* hashes of each place with each value that it has had */
+  GHashTable *values; /* hashes of those that it has had */
   guint64 call;       /* a hash of the stack, if it was in a call of MPI that blocks; else 0 */
   gboolean has_moved;
 };
@@ -53,13 +54,19 @@ mix (guint64 hash, guint64 number)
   return hash ^ hash >> 29;
 }
 
+/* A small number is new if it is new in its place, since a counter may pass through those that
+ * other places have. */
 static void
 note_values (LwSamples *self, guint64 first_place, const guint64 *values, gsize count)
 {
   for (gsize i = 0; i < count; i++)
-    if (values[i] != 0)
-      self->has_moved |= g_hash_table_add (
-          self->values, GSIZE_TO_POINTER (mix (mix (1, first_place + 8 * i), values[i])));
+    {
+      guint64 place = values[i] < MAX_SMALL ? first_place + i * sizeof *values : 0;
+
+      if (values[i] != 0)
+        self->has_moved |=
+            g_hash_table_add (self->values, GSIZE_TO_POINTER (mix (mix (1, place), values[i])));
+    }
 }
 
 /* The kernel writes the time that is left of a @sleep, which may be NULL, to the caller's stack. */
@@ -106,6 +113,15 @@ note_python_frame (LwSamples *self, int thread, guint64 frame)
 }
 
 static void
+note_python (LwSamples *self, const LwStoppedThread *thread, const LwInterpreter *interpreter)
+{
+  g_autoptr (GArray) frames = lw_interpreter_list_frames (interpreter, thread);
+
+  for (guint i = 0; i < MIN (frames->len, PYTHON_FRAMES); i++)
+    note_python_frame (self, thread->id, g_array_index (frames, guint64, i));
+}
+
+static void
 begin (LwSamples *self, const LwStoppedThread *thread)
 {
   self->has_moved = thread->frames->len == 0;
@@ -129,7 +145,7 @@ count_waiting_frames (const LwStoppedThread *thread)
     if (lw_text_matches (get_frame (thread, i)->library, MESSAGE_LIBRARY))
       return i + 1;
   for (guint i = 0; i < thread->frames->len; i++)
-    if (lw_text_matches (get_frame (thread, i)->library, SPINNING_LIBRARY))
+    if (lw_text_matches (get_frame (thread, i)->library, DRIVER_LIBRARY))
       count = i + 1;
     else if (!lw_text_matches (get_frame (thread, i)->library, SYSTEM_LIBRARY))
       break;
@@ -155,7 +171,9 @@ identify_call (const LwStoppedThread *thread, guint n_waiting)
 }
 
 gboolean
-lw_samples_add_busy (LwSamples *self, const LwStoppedThread *thread)
+lw_samples_add_busy (LwSamples *self,
+                     const LwStoppedThread *thread,
+                     const LwInterpreter *interpreter)
 {
   guint n_waiting = count_waiting_frames (thread);
   guint64 call = identify_call (thread, n_waiting);
@@ -163,6 +181,8 @@ lw_samples_add_busy (LwSamples *self, const LwStoppedThread *thread)
   begin (self, thread);
   self->has_moved |= self->call != 0 && call != self->call;
   self->call = call;
+  if (n_waiting > 0)
+    note_python (self, thread, interpreter);
   if (n_waiting > 0 && n_waiting < thread->frames->len)
     note_caller (self, thread->id, get_frame (thread, n_waiting), NULL);
   else if (n_waiting == 0 && thread->frames->len > 0)
@@ -180,12 +200,10 @@ lw_samples_add_sleeping (LwSamples *self,
                          const LwSleep *sleep,
                          const LwInterpreter *interpreter)
 {
-  g_autoptr (GArray) python = lw_interpreter_list_frames (interpreter, thread);
   guint n_waiting = count_waiting_frames (thread);
 
   begin (self, thread);
-  for (guint i = 0; i < MIN (python->len, PYTHON_FRAMES); i++)
-    note_python_frame (self, thread->id, g_array_index (python, guint64, i));
+  note_python (self, thread, interpreter);
   while (n_waiting < thread->frames->len &&
          lw_text_matches (get_frame (thread, n_waiting)->library, SYSTEM_LIBRARY))
     n_waiting++;

@@ -16,7 +16,9 @@ void lw_samples_free (LwSamples *self);
 
 /* Each takes a sample, and returns whether the thread has moved on. */
 
-gboolean lw_samples_add_busy (LwSamples *self, const LwStoppedThread *thread);
+gboolean lw_samples_add_busy (LwSamples *self,
+                              const LwStoppedThread *thread,
+                              const LwInterpreter *interpreter);
 gboolean lw_samples_add_sleeping (LwSamples *self,
                                   const LwStoppedThread *thread,
                                   const LwSleep *sleep,

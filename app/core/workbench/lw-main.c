@@ -89,9 +89,6 @@ run_workbench (const LwOptions *options, GSettings *settings, LwMainFunc run)
   if (options->script != NULL && (script = lw_script_open (options->script, &error)) == NULL)
     return fail (error);
 
-  /* A write past the limit on file size then fails like one to a full disk. Unlike SIG_IGN, a
-   * handler does not pass to the programs that we start. */
-  (void) signal (SIGXFSZ, do_nothing);
   workbench = lw_workbench_new (options, settings);
   return run (workbench, options, script, &status, &error) ? status : fail (error);
 }
@@ -127,6 +124,10 @@ lw_main (int argc, char **argv, const char *name, LwMainFunc run)
       g_print ("Lanewise %s\n", VERSION);
       return EXIT_SUCCESS;
     }
+
+  /* A write past the limit on file size then fails like one to a full disk. Unlike SIG_IGN, a
+   * handler does not pass to the programs that we start. */
+  (void) signal (SIGXFSZ, do_nothing);
   if (options.capture != NULL)
     return lw_supervisor_main (options.capture, options.hang_after, options.command);
 

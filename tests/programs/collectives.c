@@ -28,6 +28,8 @@ main (int argc, char **argv)
   else if (rank == 1)
     {
       usleep (300000);
+      if (IS ("crash"))
+        *(volatile int *) NULL = 1; /* @crash */
       if (IS ("exit"))
         exit (3); /* @exit */
       if (IS ("abort"))

@@ -53,9 +53,9 @@ class OpenMpi(JobCase):
 
     def test_a_crash_below_a_shell(self):
         self.capture(128 + signal.SIGSEGV, "mpirun", "-n", "3", "sh", "-c", '"$0" crash; exit $?',
-                     build_mpi(RING))
-        self.assertEqual([process["end"] for process in self.ranks(3)], [None, None, "signal"])
-        self.assert_at(self.read("rank-2"), RING, ("main", "write"))
+                     build_mpi(COLLECTIVES))
+        self.assertEqual([process["end"] for process in self.ranks(3)], [None, "signal", None])
+        self.assert_at(self.read("rank-1"), COLLECTIVES, ("main", "crash"))
         self.assertIn("*** Process received signal ***", self.errors)
 
     def test_a_rank_that_exits_with_an_error(self):
@@ -144,6 +144,14 @@ class Srun(JobCase):
         self.capture(None, "srun", "--mpi=pmix", "--kill-on-bad-exit", "-n", "2",
                      build_mpi(COLLECTIVES), "exit")
         self.assert_rank_1_left("exit", 3)
+
+    def test_the_hang_after_a_crash_does_not_hide_it(self):
+        self.capture(None, "srun", "-n", "2", "sh", "-c",
+                     'RANK=$SLURM_PROCID; export RANK; [ $RANK = 0 ] && exec "$0" deadlock; '
+                     'sleep 0.2; exec "$0" crash', build("unattended.c"), hang_after=1)
+        self.assertIn("no progress", self.errors)
+        self.assert_cause("signal")
+        self.assertNotIn("capture-2", self.names())
 
     def test_a_job_that_waits_in_the_queue_does_not_hang(self):
         job = self.start("srun", "--hold", "true", hang_after=0.5)

@@ -21,6 +21,7 @@
 #define TICK_MSEC 100
 #define GATHERING_TICK_MSEC 25
 #define AFTERMATH (60 * G_TIME_SPAN_SECOND)
+#define DYING_TIME (15 * G_TIME_SPAN_SECOND)
 #define GRACE_TIME (3 * G_TIME_SPAN_SECOND)
 #define END_TIME (15 * G_TIME_SPAN_SECOND)
 #define MAX_HANG_AFTER 1e9
@@ -40,6 +41,7 @@ typedef struct
   gint64 now; /* it stands still while this process is suspended */
   gint64 gathering_start;
   gint64 aftermath_end;
+  gint64 failed_until; /* a hang before this is what is left of a job that has failed */
   gint64 next_judgement;
   GArray *gatherings; /* their numbers */
   guint n_exits;
@@ -121,6 +123,8 @@ finish_gathering (Supervisor *self)
   if (self->state.cause != LW_CAUSE_REQUEST ||
       lw_node_list_has_dumped (self->nodes, self->state.gathering))
     self->aftermath_end = self->now + AFTERMATH;
+  if (self->state.cause != LW_CAUSE_REQUEST && summary != NULL && summary->dumps_all)
+    self->failed_until = self->now + DYING_TIME + self->state.hang_after * 5 / 4;
   if (self->state.cause == LW_CAUSE_REQUEST && summary != NULL)
     tell (self, self->state.gathering, summary);
 }
@@ -155,7 +159,11 @@ look_for_hang (Supervisor *self)
 
   description = g_strdup_printf (_ ("The job made no progress for %g s."),
                                  (double) hang_after / G_TIME_SPAN_SECOND);
-  begin_gathering (self, LW_CAUSE_HANG, TRUE, description);
+  self->has_hung = TRUE;
+  if (self->now < self->failed_until)
+    g_printerr ("lanewise: %s\n", description);
+  else
+    begin_gathering (self, LW_CAUSE_HANG, TRUE, description);
 }
 
 static void

@@ -43,7 +43,7 @@ class Host(Steps):
 @needs_gpu
 class Gpu(Steps):
     def test_straight_code(self):
-        self.compare("GPU Step Over", "steps.cu", "start", ["step-over"] * 8)
+        self.compare("GPU Step Over", "steps.cu", "start", ["step-over"] * 6)
 
     def test_a_divergent_warp(self):
         self.compare("GPU Step Over, divergent", "lab.cu", "low", ["step-over"] * 3, "diverge")

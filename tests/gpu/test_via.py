@@ -4,6 +4,7 @@ import os
 
 from harness import CUDA_GDB, CliCase, build, line_of, needs_gpu, rows_by_name
 from harness.faults import FAULTING, faulting_in
+from harness.findings import DEBUG
 from harness.memory import read_npy, show_array
 from harness.processes import descendants, is_alive, status_of
 from harness.recorder import at, listed
@@ -68,6 +69,12 @@ class Via(CliCase):
         self.assertEqual((finding["line"], faulting_in(finding)), (73, FAULTING["misaligned"]))
         status = app.do("debug-finding")
         self.assertEqual((status["state"], status["line"]), ("stopped", 73))
+
+    def test_the_first_nan(self):
+        app = self.open_program("stores.cu", "loop", flags=DEBUG)
+        status = app.do("find-nan", "debug-finding")
+        self.assertEqual((status["state"], status["line"], status["thread"]),
+                         ("stopped", line_of("stores.cu", "keep"), "(7,0,0)"))
 
     def test_break_all_and_a_lost_connection(self):
         self.command = f"{PROGRAMS}/slow_link.py 2 {self.command}"

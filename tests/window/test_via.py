@@ -90,7 +90,7 @@ class Commands(Far):
         program = self.compile("count.c")
         (self.far / "count").unlink()
         for command, cause in [
-                ("no-such-command", "no-such-command” (No such file or directory)"),
+                ("no-such-command", "There is no program “no-such-command”."),
                 ("sh -c 'echo No such container: box >&2; exit 1'", "No such container: box"),
                 ("sh -c 'exec $0 </dev/null'", "need the option -i"),
                 ("ssh 'gpu7", "quot"),

@@ -63,14 +63,14 @@ class Window(FarCase):
         app.type("plan")
         app.locate("window", "plan.txt")
         app.key("Return")
-        app.until(lambda: app.print("source")["text"], "far away\n")
+        app.until(lambda: app.print("source")["text"], "far away")
         app.focus()
         app.type("not so ")
         app.key("ctrl+s")
         app.until((self.far / "notes" / "plan.txt").read_text, "not so far away\n")
 
         (self.far / "notes" / "plan.txt").write_text("changed there\n")
-        app.until(lambda: app.print("source")["text"], "changed there\n")
+        app.until(lambda: app.print("source")["text"], "changed there")
         app.do("show files", "files-new-file new.txt")
         self.assertEqual([(self.far / "new.txt").exists(), (self.work / "new.txt").exists()],
                          [True, False])

@@ -178,7 +178,9 @@ lw_gdb_replace_step_breakpoints (LwJob *job,
   for (guint i = 0; i < n_new; i++)
     lw_batch_add (batch, "-break-insert *0x%" G_GINT64_MODIFIER "x",
                   g_array_index (addresses, guint64, i));
-  if (!lw_batch_run (batch, error))
+  if (n_new == 0 && !lw_job_is_cancelled (job))
+    lw_batch_post (g_steal_pointer (&batch));
+  else if (!lw_batch_run (batch, error))
     return FALSE;
 
   g_array_set_size (numbers, 0);

@@ -5,17 +5,14 @@
 #include "core/base/lw-file-access.h"
 #include "core/base/lw-text.h"
 #include "core/gdb/lw-backend-private.h"
+#include "core/gdb/lw-repeat.h"
 
-#define MAX_COMMANDS 600
+#define MAX_COMMANDS 2500
 /* What nobody sees yet gets only the room that this leaves. */
-#define MAX_COMMANDS_UNSEEN 200
+#define MAX_COMMANDS_UNSEEN 1500
 #define MAX_HABITS 256
 /* A question is dropped when it has been sent in vain so many times in a row. */
 #define MAX_IDLE_STOPS 3
-
-#define CREATE "-var-create "
-#define LIST_CHILDREN "-var-list-children --all-values \""
-#define SET_VISUALIZER "-var-set-visualizer \""
 
 /* A batch that has been sent at some stop, or the path of a file. */
 typedef struct
@@ -36,8 +33,7 @@ typedef struct
 {
   GPtrArray *questions;
   guint n_commands;
-  LwFocus thread;
-  guint64 pc;
+  LwRepeatPlace place;
 } Habit;
 
 struct _LwReadAhead
@@ -47,7 +43,7 @@ struct _LwReadAhead
   Habit *habit;        /* of the present stop; NULL if there is none */
   char *function;      /* of that stop */
   GHashTable *answers; /* GPtrArrays of the Questions that hold for it, by their keys */
-  GHashTable *raw;     /* the variable objects whose children have changed since they were made */
+  GHashTable *raw;     /* for lw_repeat_is_possible() */
 };
 
 static void
@@ -81,62 +77,17 @@ habit_free (gpointer data)
   g_free (data);
 }
 
-/* Asked again, these change nothing, and mean the same whatever was asked before. */
-static gboolean
-is_repeatable (const char *command)
-{
-  static const char *const starts[] = {
-    "-cuda-info-",          "-stack-list-",
-    "-stack-info-",         "-data-read-memory ",
-    "-data-list-register-", "-data-evaluate-expression ",
-    "-thread-info",         CREATE,
-    LIST_CHILDREN,
-  };
-
-  /* The debugger's own variables are assigned by reads. */
-  if (strstr (command, "$_") != NULL)
-    return FALSE;
-  for (guint i = 0; i < G_N_ELEMENTS (starts); i++)
-    if (g_str_has_prefix (command, starts[i]))
-      return TRUE;
-  return lw_text_matches (command,
-                          "^-interpreter-exec console \"(with max-value-size 16 -- )?"
-                          "(ptype|whatis|macro expand|info (address|args|frame|line|locals|"
-                          "scope|symbol))\\b");
-}
-
-/* The variable object that follows @start in a @command, without its children's names; or NULL. */
-static char *
-dup_handle (const char *command, const char *start)
-{
-  return g_str_has_prefix (command, start)
-             ? g_strndup (command + strlen (start), strcspn (command + strlen (start), " .\""))
-             : NULL;
-}
-
 static char *
 dup_made_handle (const Question *question)
 {
-  return question->batch != NULL ? dup_handle (question->batch->commands->pdata[0], CREATE) : NULL;
-}
-
-/* One new variable object is as good as another, since its reply has its name. */
-static char *
-dup_key (const LwBatch *batch)
-{
-  g_autofree char *handle = dup_handle (batch->commands->pdata[0], CREATE);
-  g_autofree char *start = g_strconcat (CREATE, handle, NULL);
-  g_autofree char *key = lw_batch_dup_key (batch);
-  GString *text = g_string_new (key);
-
-  g_string_replace (text, start, CREATE, 1);
-  return g_string_free (text, FALSE);
+  return question->batch != NULL ? lw_repeat_dup_made_handle (question->batch) : NULL;
 }
 
 static void
 keep_answer (LwReadAhead *self, Question *question)
 {
-  char *key = question->batch != NULL ? dup_key (question->batch) : g_strdup (question->path);
+  char *key =
+      question->batch != NULL ? lw_repeat_dup_key (question->batch) : g_strdup (question->path);
   GPtrArray *alike = g_hash_table_lookup (self->answers, key);
 
   if (alike == NULL)
@@ -197,80 +148,12 @@ send_question (LwReadAhead *self, Question *question)
   lw_queue_send_now (self->queue, question->batch);
 }
 
-/* How the questions of an earlier stop become those of this one. */
-typedef struct
-{
-  LwBackend *backend;
-  const Habit *from;
-  const Habit *to;
-  GHashTable *handles; /* the new name of each variable object */
-} Translation;
-
-static void
-replace_address (GString *command, guint64 from, guint64 to)
-{
-  g_autofree char *old = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", from);
-  g_autofree char *new = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", to);
-
-  if (from != 0)
-    g_string_replace (command, old, new, 0);
-}
-
-/* NULL if it is about a variable object that has not been made again. */
-static char *
-translate_command (Translation *self, const char *command)
-{
-  g_autofree char *made = dup_handle (command, CREATE);
-  g_autofree char *listed = dup_handle (command, LIST_CHILDREN);
-  const char *old = made != NULL ? made : listed;
-  GString *text;
-
-  if (made != NULL)
-    g_hash_table_insert (self->handles, g_strdup (made),
-                         g_strdup_printf ("v%u", lw_backend_next_serial (self->backend)));
-  if (old != NULL && !g_hash_table_contains (self->handles, old))
-    return NULL;
-
-  text = g_string_new (command);
-  replace_address (text, self->from->pc, self->to->pc);
-  if (old != NULL)
-    {
-      gssize at = made != NULL ? strlen (CREATE) : strlen (LIST_CHILDREN);
-
-      g_string_insert (g_string_erase (text, at, (gssize) strlen (old)), at,
-                       g_hash_table_lookup (self->handles, old));
-    }
-  return g_string_free (text, FALSE);
-}
-
-/* Without a @translation, a copy. NULL if it cannot be translated. */
-static LwBatch *
-copy_batch (const LwBatch *batch, Translation *translation)
-{
-  g_autoptr (LwBatch) copy =
-      lw_batch_new (NULL, batch->has_context ? &batch->context : NULL, LW_BATCH_READS);
-
-  if (translation != NULL && lw_focus_equal (&copy->context.focus, &translation->from->thread))
-    copy->context.focus = translation->to->thread;
-  for (guint i = 0; i < batch->commands->len; i++)
-    {
-      g_autofree char *command = translation != NULL
-                                     ? translate_command (translation, batch->commands->pdata[i])
-                                     : g_strdup (batch->commands->pdata[i]);
-
-      if (command == NULL)
-        return NULL;
-      lw_batch_add (copy, "%s", command);
-    }
-  return g_steal_pointer (&copy);
-}
-
 /* It is asked once for all who want it, but each wants a variable object of their own. */
 static gboolean
 is_needless (LwReadAhead *self, const Question *question)
 {
   g_autofree char *made = dup_made_handle (question);
-  g_autofree char *key = question->batch != NULL ? dup_key (question->batch) : NULL;
+  g_autofree char *key = question->batch != NULL ? lw_repeat_dup_key (question->batch) : NULL;
 
   return made == NULL && g_hash_table_contains (self->answers, key != NULL ? key : question->path);
 }
@@ -280,7 +163,7 @@ static void
 repeat (LwReadAhead *self, LwBackend *backend, const Habit *habit, gboolean is_borrowed)
 {
   g_autoptr (GHashTable) handles = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-  Translation translation = { backend, habit, self->habit, handles };
+  LwTranslation translation = { backend, habit->place, self->habit->place, handles };
 
   for (guint i = 0; i < habit->questions->len; i++)
     {
@@ -294,7 +177,7 @@ repeat (LwReadAhead *self, LwBackend *backend, const Habit *habit, gboolean is_b
         continue;
       question->path = g_strdup (old->path);
       question->size = old->size;
-      question->batch = old->batch != NULL ? copy_batch (old->batch, &translation) : NULL;
+      question->batch = old->batch != NULL ? lw_repeat_make_batch (old->batch, &translation) : NULL;
       if ((question->batch == NULL && question->path == NULL) || is_needless (self, question))
         continue;
       add_to_habit (self, question);
@@ -345,10 +228,10 @@ lw_read_ahead_start (LwReadAhead *self,
   lw_read_ahead_forget (self);
   own = g_hash_table_lookup (self->habits, key);
   self->habit = habit = g_new (Habit, 1);
-  *habit = (Habit){ questions_new (), 0, *thread, frame->pc };
+  *habit = (Habit){ questions_new (), 0, { *thread, frame->pc } };
   if (own != NULL)
     repeat (self, backend, own, FALSE);
-  else if (last != NULL && last->thread.on_device == thread->on_device)
+  else if (last != NULL && last->place.thread.on_device == thread->on_device)
     repeat (self, backend, last,
             !g_str_equal (self->function, frame->function != NULL ? frame->function : ""));
   if (!thread->on_device)
@@ -406,24 +289,6 @@ take_answer (LwReadAhead *self, const char *key)
   return question;
 }
 
-static gboolean
-can_repeat (LwReadAhead *self, const LwBatch *batch)
-{
-  for (guint i = 0; i < batch->commands->len; i++)
-    {
-      const char *command = batch->commands->pdata[i];
-      g_autofree char *listed = dup_handle (command, LIST_CHILDREN);
-      char *changed = dup_handle (command, SET_VISUALIZER);
-
-      if (changed != NULL)
-        g_hash_table_add (self->raw, changed);
-      if (!is_repeatable (command) || (i > 0 && g_str_has_prefix (command, CREATE)) ||
-          (listed != NULL && g_hash_table_contains (self->raw, listed)))
-        return FALSE;
-    }
-  return batch->kind == LW_BATCH_READS && batch->commands->len > 0;
-}
-
 /* The members of a structure are listed only after its definition has been read. */
 static void
 guess_definition (LwReadAhead *self, const LwBatch *batch)
@@ -442,11 +307,12 @@ lw_read_ahead_answer (LwReadAhead *self, LwBatch *batch)
 {
   g_autoptr (Question) question = NULL;
   g_autofree char *key = NULL;
+  g_autofree char *made = NULL;
 
-  if (self->habit == NULL || !can_repeat (self, batch))
+  if (self->habit == NULL || !lw_repeat_is_possible (batch, self->raw))
     return FALSE;
 
-  if ((question = take_answer (self, key = dup_key (batch))) != NULL)
+  if ((question = take_answer (self, key = lw_repeat_dup_key (batch))) != NULL)
     {
       for (guint i = 0; i < batch->replies->len; i++)
         *(LwMiReply *) batch->replies->pdata[i] =
@@ -459,14 +325,14 @@ lw_read_ahead_answer (LwReadAhead *self, LwBatch *batch)
       return TRUE;
     }
 
-  if (g_str_has_prefix (batch->commands->pdata[0], CREATE) && !batch->context.focus.on_device)
+  if ((made = lw_repeat_dup_made_handle (batch)) != NULL && !batch->context.focus.on_device)
     guess_definition (self, batch);
   if (self->habit->n_commands + batch->commands->len <=
       (lw_job_get_priority (batch->job) <= LW_PRIORITY_VISIBLE ? MAX_COMMANDS
                                                                : MAX_COMMANDS_UNSEEN))
     {
       question = g_rc_box_new0 (Question);
-      *question = (Question){ copy_batch (batch, NULL), .is_used = TRUE };
+      *question = (Question){ lw_repeat_make_batch (batch, NULL), .is_used = TRUE };
       add_to_habit (self, question);
     }
   return FALSE;

@@ -31,4 +31,5 @@ core_sources += files(
   'lw-job.c',
   'lw-queue.c',
   'lw-read-ahead.c',
+  'lw-repeat.c',
 )

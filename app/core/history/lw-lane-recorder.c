@@ -183,13 +183,20 @@ read_all_variables (LwRecord *record, const LwScope *scope)
 {
   LwBackend *backend = lw_job_get_backend (scope->job);
   guint start = lw_backend_get_n_answered (backend);
+  guint n_used = 0;
   g_auto (Reading) reading;
 
   reading_init (&reading, record, scope);
-  for (reading.lanes = (1U << LANES_AT_ONCE) - 1;
-       reading.lanes != 0 && lw_backend_get_n_answered (backend) - start < MAX_COMMANDS;
-       reading.lanes <<= LANES_AT_ONCE)
-    lw_job_for_each (scope->job, LW_WARP_SIZE, read_variables, &reading);
+  for (guint first = 0; first < LW_WARP_SIZE && n_used < MAX_COMMANDS; first += LANES_AT_ONCE)
+    {
+      /* Behind a slow link each turn takes round trips, so the second has all that will fit. */
+      gboolean takes_rest = first > 0 && n_used * (LW_WARP_SIZE / first) < MAX_COMMANDS &&
+                            lw_machine_is_distant (lw_backend_get_machine (backend));
+
+      reading.lanes = takes_rest ? G_MAXUINT32 : ((1U << LANES_AT_ONCE) - 1) << first;
+      lw_job_for_each (scope->job, LW_WARP_SIZE, read_variables, &reading);
+      n_used = takes_rest ? MAX_COMMANDS : lw_backend_get_n_answered (backend) - start;
+    }
 }
 
 static void

@@ -11,6 +11,7 @@
 
 #include "core/base/lw-error.h"
 #include "core/base/lw-file-access.h"
+#include "core/base/lw-spawn.h"
 #include "core/base/lw-text.h"
 #include "core/base/lw-words.h"
 #include "core/via/lw-bootstrap.h"
@@ -323,19 +324,26 @@ make_argv (const char *command, GError **error)
 {
   g_auto (GStrv) words = lw_words_split (command, error);
   g_autoptr (GStrvBuilder) argv = g_strv_builder_new ();
+  g_autofree char *program = NULL;
 
   if (words == NULL || (words[0] == NULL && !lw_fail (error, LW_ERROR_SYNTAX, _ ("It is empty."))))
     return NULL;
-  g_strv_builder_addv (argv, (const char **) words);
+  if ((program = lw_spawn_find_program (words[0])) == NULL)
+    {
+      lw_fail (error, LW_ERROR_FAILED, _ ("There is no program “%s”."), words[0]);
+      return NULL;
+    }
+  g_strv_builder_add (argv, program);
+  g_strv_builder_addv (argv, (const char **) words + 1);
   g_strv_builder_add (argv, "sh");
   return g_strv_builder_end (argv);
 }
 
-/* The command is the user's own, so it gets their folder and environment. */
+/* The command is the user's own, so it gets their folder. */
 static gboolean
 spawn (Run *run, GError **error)
 {
-  g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_NONE);
+  g_autoptr (GSubprocessLauncher) launcher = lw_spawn_new_launcher (G_SUBPROCESS_FLAGS_NONE);
   g_auto (GStrv) argv = make_argv (run->via->command, error);
 
   if (argv == NULL)
@@ -347,6 +355,7 @@ spawn (Run *run, GError **error)
   run->errors = add_pipe (launcher, g_subprocess_launcher_take_stderr_fd, 0);
   if (run->output < 0 || run->input < 0 || run->errors < 0)
     return lw_file_fail (EMFILE, error);
+  g_subprocess_launcher_set_cwd (launcher, NULL);
   g_subprocess_launcher_set_child_setup (launcher, set_up_child, run->prompts, NULL);
   run->process = g_subprocess_launcher_spawnv (launcher, (const char *const *) argv, error);
   return run->process != NULL;

@@ -10,8 +10,9 @@ import unittest
 from pathlib import Path
 
 from .processes import loopback_address, spawn
+from .tools import FETCHED
 
-SSHD = shutil.which("sshd", path=os.environ["PATH"] + ":/usr/sbin")
+SSHD = shutil.which("sshd", path=f"{os.environ['PATH']}:/usr/sbin:{FETCHED}/openssh-server/usr/sbin")
 
 
 def signal_command(app, word, number):

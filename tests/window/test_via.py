@@ -3,19 +3,23 @@ import json
 import os
 import shlex
 import shutil
+import unittest
 
-from harness import (CUDA_GDB, HOST_DEBUGGER, PROGRAMS, CliCase, build, dump, line_of,
+from harness import (CUDA_GDB, HOST_DEBUGGER, PROGRAMS, Case, CliCase, build, dump, line_of,
                      needs_cuda_gdb, rows_by_name)
-from harness.faults import FAULTING, faulting_in
+from harness.faults import FAULTING, SANITIZER, faulting_in
 from harness.far import FarCase
+from harness.findings import LINES, first_stores, store, unpack
 from harness.jobs import Slurm
 from harness.memory import show_array
 from harness.processes import spawn
+from harness.random_user import ACTIONS, GPU_DOCKS, HOST_DOCKS, STEPS, RandomUser
 from harness.recorder import at, driver_flags, listed
 from harness.ssh import cut_link, kill_ssh
-from harness.tools import TESTS
+from harness.tools import FETCHED, NVCC, TESTS
 
 LINK = f"{PROGRAMS}/slow_link.py"
+API = SANITIZER or shutil.which("compute-sanitizer", path=FETCHED / "compute-sanitizer/bin")
 ADD = line_of("count.c", "add")
 
 
@@ -157,6 +161,18 @@ class Features(Far):
         self.assertEqual(app.do("debug-finding")["line"], 73)
 
     @needs_cuda_gdb
+    @unittest.skipUnless(NVCC and API, "needs nvcc and the Compute Sanitizer API")
+    def test_the_first_nan(self):
+        unpack("stores.cu", "loop", LINES, self.far / "replay")
+        shutil.copy(PROGRAMS / "stores.cu", self.far)
+        path = ":".join([os.path.dirname(API), os.path.dirname(CUDA_GDB), os.environ["PATH"]])
+        app = self.start("--via", f"{self.container} 'REPLAY={self.work}/replay' PATH={path}",
+                         "--debugger", CUDA_GDB,
+                         self.compile("replayed_stores.c", f"-I{PROGRAMS}", *driver_flags()))
+        app.do("find-nan")
+        self.assertEqual(first_stores(app), [store("rows", "keep", 2, 0, 7, "float")])
+
+    @needs_cuda_gdb
     def test_a_large_dump_stays_there(self):
         (self.far / "full.nvcudmp").symlink_to(dump("full-gpu"))
         shutil.copy(PROGRAMS / "lab.cu", self.far)
@@ -260,3 +276,23 @@ class SlowLink(CliCase):
 
     def test_the_docks_say_what_they_do_here(self):
         self.assertEqual(self.walk("--via", f"{LINK} 6 env"), self.walk())
+
+
+class RandomUsers(Case):
+    def start(self, *arguments, env=None):
+        return super().start("--via", f"{LINK} 4 env", *arguments, env=env)
+
+    def test_a_host_program(self):
+        app = self.open_program("wander.c")
+        app.do(f"break wander.c:{line_of('wander.c', 'leaf')}", "start")
+        RandomUser(self, app, HOST_DOCKS, ["n", "value", "depth", "tally.turn", "history[3]"],
+                   ["history", "pair", "tally"], [(20, STEPS), (2, ["continue"])]).run(
+                       ACTIONS // 5, 50, lambda: app.do()["state"] == "stopped" or app.do("start"))
+
+    @needs_cuda_gdb
+    def test_lanes_in_different_frames(self):
+        RandomUser(self, self.open_dump("sub-frame"), GPU_DOCKS,
+                   ["threadIdx.x", "seed", "inner", "lane", "out[threadIdx.x]"], ["out"],
+                   [(9, [f"focus lane {lane}" for lane in range(32)]),
+                    (3, ["next-warp", "previous-warp"])],
+                   waiting_line=line_of("lab.cu", "after")).run(ACTIONS // 10, 50)

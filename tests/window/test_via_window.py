@@ -69,7 +69,7 @@ class Window(FarCase):
         app.key("ctrl+s")
         app.until((self.far / "notes" / "plan.txt").read_text, "not so far away\n")
 
-        (self.far / "notes" / "plan.txt").write_text("changed there\n")
+        (self.far / "notes" / "plan.txt").write_text("changed there")
         app.until(lambda: app.print("source")["text"], "changed there")
         app.do("show files", "files-new-file new.txt")
         self.assertEqual([(self.far / "new.txt").exists(), (self.work / "new.txt").exists()],

@@ -2,6 +2,13 @@
 
 #include "core/base/lw-far-files.h"
 
+/* Has the paths with a prefix lead to @machine. Returns the name in it, which is much like @name.
+ */
+char *lw_path_mount (const char *name, LwMachine *machine);
+void lw_path_unmount (const char *name);
+/* Empty if it has none. */
+const char *lw_machine_get_prefix (LwMachine *self);
+
 /* These are not for the machine that Lanewise runs on. */
 
 /* Takes @fds, one for each LwChannelKind in @kinds. */

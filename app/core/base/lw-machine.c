@@ -26,7 +26,7 @@ struct _LwMachine
   GObject parent_instance;
 
   char *name;
-  char *prefix; /* empty without a name */
+  char *prefix; /* NULL without a name */
   LwFarFiles *files;
   GThread *thread;
 
@@ -42,144 +42,30 @@ struct _LwMachine
 
 static guint lost_signal;
 
-/* Like the mounts that they resemble, prefixes belong to the process. */
-G_LOCK_DEFINE_STATIC (mounts);
-static GHashTable *mounts; /* a GWeakRef by the name */
-
 G_DEFINE_FINAL_TYPE (LwMachine, lw_machine, G_TYPE_OBJECT)
-
-static void
-weak_ref_free (gpointer data)
-{
-  g_weak_ref_clear (data);
-  g_free (data);
-}
 
 LwMachine *
 lw_machine_new (const char *name)
 {
   LwMachine *self = g_object_new (LW_TYPE_MACHINE, NULL);
-  g_autofree char *plain = NULL;
-  GWeakRef *mount;
 
   if (name == NULL)
     return self;
-
-  plain = g_strcanon (g_strdup (name), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-", '-');
-  g_weak_ref_init (mount = g_new (GWeakRef, 1), self);
-  G_LOCK (mounts);
-  if (mounts == NULL)
-    mounts = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, weak_ref_free);
-  self->name = g_strdup (plain);
-  for (guint i = 2; g_hash_table_contains (mounts, self->name); i++)
-    {
-      g_free (self->name);
-      self->name = g_strdup_printf ("%s-%u", plain, i);
-    }
-  g_free (self->prefix);
+  self->name = lw_path_mount (name, self);
   self->prefix = g_strdup_printf ("/%s:", self->name);
-  g_hash_table_insert (mounts, self->name, mount);
-  G_UNLOCK (mounts);
   return self;
+}
+
+const char *
+lw_machine_get_prefix (LwMachine *self)
+{
+  return self != NULL && self->prefix != NULL ? self->prefix : "";
 }
 
 const char *
 lw_machine_get_name (LwMachine *self)
 {
   return self != NULL ? self->name : NULL;
-}
-
-LwMachine *
-lw_path_dup_machine (const char *path)
-{
-  gsize length = path != NULL && *path == '/' ? strcspn (path + 1, "/") : 0;
-  g_autofree char *name = NULL;
-  LwMachine *machine = NULL;
-  GWeakRef *mount;
-
-  if (length == 0 || path[length] != ':')
-    return NULL;
-  name = g_strndup (path + 1, length - 1);
-  G_LOCK (mounts);
-  if (mounts != NULL && (mount = g_hash_table_lookup (mounts, name)) != NULL)
-    machine = g_weak_ref_get (mount);
-  G_UNLOCK (mounts);
-  return machine;
-}
-
-const char *
-lw_path_get_native (const char *path)
-{
-  g_autoptr (LwMachine) machine = lw_path_dup_machine (path);
-
-  if (machine == NULL)
-    return path;
-  path += strlen (machine->prefix);
-  return *path != '\0' ? path : "/";
-}
-
-gboolean
-lw_path_is_far (const char *path)
-{
-  return lw_path_get_native (path) != path;
-}
-
-char *
-lw_path_dup_beside (const char *anchor, const char *path)
-{
-  g_autoptr (LwMachine) machine = lw_path_dup_machine (anchor);
-
-  return lw_machine_dup_path (machine, path);
-}
-
-char *
-lw_path_resolve (const char *path, const char *folder)
-{
-  g_autofree char *absolute = g_canonicalize_filename (path, lw_path_get_native (folder));
-
-  return lw_path_dup_beside (folder, absolute);
-}
-
-char *
-lw_machine_dup_path (LwMachine *self, const char *path)
-{
-  g_autofree char *normal = NULL;
-
-  if (lw_machine_get_name (self) == NULL || path == NULL || *path != '/' || lw_path_is_far (path))
-    return g_strdup (path);
-  /* Nothing that simplifies the path may then climb out of the prefix. */
-  normal = g_canonicalize_filename (path, "/");
-  return g_strconcat (self->prefix, normal, NULL);
-}
-
-char *
-lw_machine_resolve_path (LwMachine *self, const char *path)
-{
-  gboolean is_in_home = self != NULL && g_str_has_prefix (path, "~/");
-  g_autofree char *folder = NULL;
-  g_autofree char *absolute = NULL;
-
-  if (*path != '/')
-    folder = is_in_home ? lw_machine_dup_home_dir (self) : lw_machine_dup_current_dir (self);
-  absolute = g_canonicalize_filename (is_in_home ? path + strspn (path, "~/") : path,
-                                      lw_path_get_native (folder));
-  return lw_machine_dup_path (self, absolute);
-}
-
-char *
-lw_machine_dup_proc_path (LwMachine *self, int pid, const char *entry)
-{
-  return g_strdup_printf ("%s/proc/%d/%s", self != NULL ? self->prefix : "", pid, entry);
-}
-
-char *
-lw_machine_dup_native_text (LwMachine *self, const char *text)
-{
-  GString *native = g_string_new (self != NULL ? lw_path_get_native (text) : text);
-
-  if (lw_machine_get_name (self) != NULL)
-    g_string_replace (native, self->prefix, "", 0);
-  return g_string_free (native, FALSE);
 }
 
 void
@@ -534,10 +420,8 @@ lw_machine_finalize (GObject *object)
 {
   LwMachine *self = LW_MACHINE (object);
 
-  G_LOCK (mounts);
   if (self->name != NULL)
-    g_hash_table_remove (mounts, self->name);
-  G_UNLOCK (mounts);
+    lw_path_unmount (self->name);
   lw_far_files_free (self->files);
   g_ptr_array_unref (self->descriptions);
   g_array_unref (self->idle_sockets);
@@ -567,7 +451,6 @@ static void
 lw_machine_init (LwMachine *self)
 {
   g_mutex_init (&self->lock);
-  self->prefix = g_strdup ("");
   self->files = lw_far_files_new (self);
   self->last_state = LW_MUX_CLOSED;
   self->idle_sockets = g_array_new (FALSE, FALSE, sizeof (int));

@@ -13,6 +13,7 @@ core_sources += files(
   'lw-json-parse.c',
   'lw-json.c',
   'lw-log.c',
+  'lw-machine-paths.c',
   'lw-machine.c',
   'lw-number.c',
   'lw-rank-list.c',

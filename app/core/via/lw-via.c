@@ -6,16 +6,15 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "core/base/lw-error.h"
 #include "core/base/lw-file-access.h"
 #include "core/base/lw-spawn.h"
 #include "core/base/lw-text.h"
-#include "core/base/lw-words.h"
 #include "core/via/lw-bootstrap.h"
 #include "core/via/lw-prompts.h"
+#include "core/via/lw-via-command.h"
 
 /* For the other side to clean up, before the command gets each stronger signal. */
 #define GRACE_MSEC 3000
@@ -173,19 +172,9 @@ fail (LwVia *self, const char *cause)
 static char *
 explain_failure (Run *run)
 {
-  int status = g_subprocess_get_status (run->process);
-
-  if (!g_error_matches (run->error, G_IO_ERROR, G_IO_ERROR_CLOSED))
-    return g_strdup (run->error->message);
-  if (status == 0)
-    return g_strdup (_ ("It ended without running a shell that reads its input. “docker exec” and "
-                        "“kubectl exec” need the option -i."));
-  if (run->last_line != NULL)
-    return g_strdup (run->last_line);
-  return WIFSIGNALED (status)
-             ? g_strdup_printf (_ ("It was ended by a signal (%s)."),
-                                g_strsignal (WTERMSIG (status)))
-             : g_strdup_printf (_ ("It exited with status %d."), WEXITSTATUS (status));
+  return g_error_matches (run->error, G_IO_ERROR, G_IO_ERROR_CLOSED)
+             ? lw_via_command_explain_exit (g_subprocess_get_status (run->process), run->last_line)
+             : g_strdup (run->error->message);
 }
 
 /* Why an attempt has failed is known only when the command has had its last word. */
@@ -319,32 +308,12 @@ add_pipe (GSubprocessLauncher *launcher, void (*take) (GSubprocessLauncher *, in
   return ends[ours];
 }
 
-static GStrv
-make_argv (const char *command, GError **error)
-{
-  g_auto (GStrv) words = lw_words_split (command, error);
-  g_autoptr (GStrvBuilder) argv = g_strv_builder_new ();
-  g_autofree char *program = NULL;
-
-  if (words == NULL || (words[0] == NULL && !lw_fail (error, LW_ERROR_SYNTAX, _ ("It is empty."))))
-    return NULL;
-  if ((program = lw_spawn_find_program (words[0])) == NULL)
-    {
-      lw_fail (error, LW_ERROR_FAILED, _ ("There is no program “%s”."), words[0]);
-      return NULL;
-    }
-  g_strv_builder_add (argv, program);
-  g_strv_builder_addv (argv, (const char **) words + 1);
-  g_strv_builder_add (argv, "sh");
-  return g_strv_builder_end (argv);
-}
-
 /* The command is the user's own, so it gets their folder. */
 static gboolean
 spawn (Run *run, GError **error)
 {
   g_autoptr (GSubprocessLauncher) launcher = lw_spawn_new_launcher (G_SUBPROCESS_FLAGS_NONE);
-  g_auto (GStrv) argv = make_argv (run->via->command, error);
+  g_auto (GStrv) argv = lw_via_command_make_argv (run->via->command, error);
 
   if (argv == NULL)
     return FALSE;
@@ -455,30 +424,11 @@ on_lost (LwVia *self)
   g_signal_emit (self, signals[CHANGED], 0);
 }
 
-/* "gpu7" for "ssh -p 22 me@gpu7" and "box" for "docker exec -i box", but "srun" for "srun -n 1". */
-static char *
-make_name (const char *command)
-{
-  g_auto (GStrv) words = lw_words_split (command, NULL);
-  guint count = words != NULL ? g_strv_length (words) : 0;
-  const char *last;
-
-  while (count > 1 && lw_text_matches (words[count - 1], "^(--|-l?c|(.*/)?(ba)?sh)$"))
-    count--;
-  if (count == 0)
-    return g_strdup ("via");
-  last = words[count - 1];
-  if (g_str_has_suffix (words[0], "srun") ||
-      !lw_text_matches (last, "^([^-].*@)?\\w[\\w.-]{0,39}$"))
-    return g_path_get_basename (words[0]);
-  return g_strdup (strchr (last, '@') != NULL ? strrchr (last, '@') + 1 : last);
-}
-
 LwVia *
 lw_via_new (const char *command, LwLog *log)
 {
   LwVia *self = g_object_new (LW_TYPE_VIA, NULL);
-  g_autofree char *name = make_name (command);
+  g_autofree char *name = lw_via_command_make_name (command);
 
   self->command = g_strdup (command);
   self->log = g_object_ref (log);

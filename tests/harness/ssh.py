@@ -12,7 +12,8 @@ from pathlib import Path
 from .processes import loopback_address, spawn
 from .tools import FETCHED
 
-SSHD = shutil.which("sshd", path=f"{os.environ['PATH']}:/usr/sbin:{FETCHED}/openssh-server/usr/sbin")
+SSHD = shutil.which("sshd",
+                    path=f"{os.environ['PATH']}:/usr/sbin:{FETCHED}/openssh-server/usr/sbin")
 
 
 def signal_command(app, word, number):

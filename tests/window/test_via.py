@@ -57,7 +57,8 @@ class Commands(Far):
                            "printf 'Welcome\\nno line end'; eval \"$SSH_ORIGINAL_COMMAND\"")
         app = self.start_via(command, self.compile("count.c"))
         status = app.do(f"break count.c:{ADD} if i == 3", "start")
-        self.assertEqual((status["file"], status["line"], status["missing"]), ("count.c", ADD, None))
+        self.assertEqual((status["file"], status["line"], status["missing"]),
+                         ("count.c", ADD, None))
         self.assertEqual(rows_by_name(app.rows("locals"))["squares"], "{0, 1, 4, 9, 0}")
         self.assertRegex(app.print("output")["text"],
                          "Authorised use only.\nWelcome\nno line end\nConnected to box ")
@@ -222,7 +223,8 @@ class Projects(Far):
                                   "pipeArgs": arguments, "debuggerPath": HOST_DEBUGGER}}]}))
             with self.subTest(arguments[-1]):
                 app = self.start(project)
-                self.assertEqual(app.do("approve-all", f"break count.c:{ADD}", "start")["line"], ADD)
+                status = app.do("approve-all", f"break count.c:{ADD}", "start")
+                self.assertEqual(status["line"], ADD)
                 self.assertEqual(app.watch("argv[1][1]"), ["32 ' '"])
                 self.assertNotIn("not understood", app.print("output")["text"])
 

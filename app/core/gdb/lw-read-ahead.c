@@ -21,6 +21,7 @@ typedef struct
   char *path;
   guint64 size;
   guint n_idle_stops;
+  LwPriority priority; /* the highest of those who have last wanted it */
 
   /* Of one that has been sent ahead. */
   LwFiberLock pending; /* held until it has been answered */
@@ -158,6 +159,12 @@ is_needless (LwReadAhead *self, const Question *question)
   return made == NULL && g_hash_table_contains (self->answers, key != NULL ? key : question->path);
 }
 
+static int
+compare_priorities (gconstpointer a, gconstpointer b)
+{
+  return (int) (*(Question *const *) a)->priority - (int) (*(Question *const *) b)->priority;
+}
+
 /* With @is_borrowed, the habit is another function's, whose variables mean nothing here. */
 static void
 repeat (LwReadAhead *self, LwBackend *backend, const Habit *habit, gboolean is_borrowed)
@@ -165,6 +172,8 @@ repeat (LwReadAhead *self, LwBackend *backend, const Habit *habit, gboolean is_b
   g_autoptr (GHashTable) handles = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   LwTranslation translation = { backend, habit->place, self->habit->place, handles };
 
+  /* The debugger answers in order, and a whole warp takes it long. The sort is stable. */
+  g_ptr_array_sort (habit->questions, compare_priorities);
   for (guint i = 0; i < habit->questions->len; i++)
     {
       const Question *old = habit->questions->pdata[i];
@@ -177,6 +186,7 @@ repeat (LwReadAhead *self, LwBackend *backend, const Habit *habit, gboolean is_b
         continue;
       question->path = g_strdup (old->path);
       question->size = old->size;
+      question->priority = old->priority;
       question->batch = old->batch != NULL ? lw_repeat_make_batch (old->batch, &translation) : NULL;
       if ((question->batch == NULL && question->path == NULL) || is_needless (self, question))
         continue;
@@ -273,7 +283,7 @@ lw_read_ahead_forget (LwReadAhead *self)
 
 /* Returns a reference once it has been answered; or NULL, without waiting. */
 static Question *
-take_answer (LwReadAhead *self, const char *key)
+take_answer (LwReadAhead *self, const char *key, LwPriority priority)
 {
   GPtrArray *alike = g_hash_table_lookup (self->answers, key);
   Question *question = alike != NULL && alike->len > 0 ? g_rc_box_acquire (alike->pdata[0]) : NULL;
@@ -283,6 +293,7 @@ take_answer (LwReadAhead *self, const char *key)
     return NULL;
   if (handle != NULL)
     g_ptr_array_remove_index (alike, 0);
+  question->priority = question->is_used ? MIN (question->priority, priority) : priority;
   question->is_used = TRUE;
   lw_fiber_lock (&question->pending);
   lw_fiber_unlock (&question->pending);
@@ -308,11 +319,12 @@ lw_read_ahead_answer (LwReadAhead *self, LwBatch *batch)
   g_autoptr (Question) question = NULL;
   g_autofree char *key = NULL;
   g_autofree char *made = NULL;
+  LwPriority priority = lw_job_get_batch_priority (batch->job);
 
   if (self->habit == NULL || !lw_repeat_is_possible (batch, self->raw))
     return FALSE;
 
-  if ((question = take_answer (self, key = lw_repeat_dup_key (batch))) != NULL)
+  if ((question = take_answer (self, key = lw_repeat_dup_key (batch), priority)) != NULL)
     {
       for (guint i = 0; i < batch->replies->len; i++)
         *(LwMiReply *) batch->replies->pdata[i] =
@@ -328,11 +340,11 @@ lw_read_ahead_answer (LwReadAhead *self, LwBatch *batch)
   if ((made = lw_repeat_dup_made_handle (batch)) != NULL && !batch->context.focus.on_device)
     guess_definition (self, batch);
   if (self->habit->n_commands + batch->commands->len <=
-      (lw_job_get_priority (batch->job) <= LW_PRIORITY_VISIBLE ? MAX_COMMANDS
-                                                               : MAX_COMMANDS_UNSEEN))
+      (priority <= LW_PRIORITY_VISIBLE ? MAX_COMMANDS : MAX_COMMANDS_UNSEEN))
     {
       question = g_rc_box_new0 (Question);
-      *question = (Question){ lw_repeat_make_batch (batch, NULL), .is_used = TRUE };
+      *question =
+          (Question){ lw_repeat_make_batch (batch, NULL), .priority = priority, .is_used = TRUE };
       add_to_habit (self, question);
     }
   return FALSE;
@@ -358,7 +370,7 @@ lw_read_ahead_read_file (LwReadAhead *self, const char *path, guint64 size)
       if (self->habit != NULL)
         add_to_habit (self, question);
     }
-  answered = take_answer (self, path);
+  answered = take_answer (self, path, LW_PRIORITY_CONTROL);
   return answered->content != NULL ? g_bytes_ref (answered->content) : NULL;
 }
 

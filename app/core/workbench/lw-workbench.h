@@ -89,7 +89,7 @@ gboolean lw_workbench_can_change (LwWorkbench *self);
 void lw_workbench_open_options (LwWorkbench *self, const LwOptions *options);
 /* A program, a dump, a project file or a folder. With NULL for @arguments, a program gets those
  * that it had last time. */
-void lw_workbench_open_path (LwWorkbench *self, const char *path, char **arguments);
+void lw_workbench_open_path (LwWorkbench *self, const char *written, char **arguments);
 /* What is not a dump is refused as one, instead of being taken for a program. */
 void lw_workbench_open_dump (LwWorkbench *self, const char *path);
 

@@ -55,6 +55,10 @@ class Programs(GpuCase):
         self.assert_at(*self.processes(), SOURCE, ("main", "host_crash"))
         self.assertEqual(self.report("*")["arguments"][1]["value"], "5000")
 
+    def test_a_long_queue_is_no_hang(self):
+        self.capture(0, build(SOURCE, *FLAGS), "queue", "4", hang_after=1)
+        self.assert_succeeded()
+
     def test_launching_is_no_hang(self):
         self.capture(0, build(SOURCE, *FLAGS), "steps", "3", hang_after=1)
         self.assert_succeeded()

@@ -34,6 +34,9 @@ int main(int argc, char **argv) {
     usleep(100000);
     *(volatile int *)nullptr = 1; // @host_crash
   }
+  // The host runs far ahead of the GPU, and then waits for it.
+  for (int i = 0; is("queue") && i < 10 * seconds; i++)
+    work<<<1, 32>>>(out, 100);
   for (int i = 0; is("steps") && i < 10 * seconds; i++) {
     work<<<1, 32>>>(out, 100);
     cudaDeviceSynchronize();

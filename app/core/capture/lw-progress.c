@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "core/base/lw-text.h"
+#include "core/capture/lw-driver-pages.h"
 #include "core/capture/lw-job-process.h"
 #include "core/capture/lw-samples.h"
 #include "recorder/lw-recorder-format.h"
@@ -30,6 +31,7 @@ typedef struct
   LwTaskStatus status;
   LwSamples *samples; /* may be NULL */
   guint n_samples;
+  guint64 driver_pages; /* a hash, for a process */
 } Task;
 
 struct _LwProgress
@@ -267,6 +269,27 @@ check_process (LwProgress *self,
   return has_progress || is_share (rest, elapsed, BUSY_REST_PERCENT);
 }
 
+/* The host may be far ahead of its GPU, and wait for it. */
+static gboolean
+has_gpu_moved (LwProgress *self)
+{
+  gboolean result = FALSE;
+  GHashTableIter iter;
+  gpointer pid;
+  Task *task;
+
+  for (g_hash_table_iter_init (&iter, self->processes);
+       g_hash_table_iter_next (&iter, &pid, (gpointer) &task);)
+    {
+      gboolean has_record = task->n_bytes != 0;
+      guint64 hash = has_record ? lw_driver_pages_hash (GPOINTER_TO_INT (pid)) : 0;
+
+      result |= hash != task->driver_pages;
+      task->driver_pages = hash;
+    }
+  return result;
+}
+
 static gboolean
 is_old (gpointer id, gpointer task, gpointer self)
 {
@@ -287,5 +310,5 @@ lw_progress_check (LwProgress *self, const GArray *processes)
         check_process (self, &g_array_index (processes, LwWatchedProcess, i), elapsed, candidates);
   g_hash_table_foreach_remove (self->threads, is_old, self);
   g_hash_table_foreach_remove (self->processes, is_old, self);
-  return has_progress || has_any_moved (candidates);
+  return has_progress || has_gpu_moved (self) || has_any_moved (candidates);
 }

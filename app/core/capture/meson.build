@@ -1,6 +1,7 @@
 core_sources += link_sources + files(
   'lw-capture-setup.c',
   'lw-command-process.c',
+  'lw-driver-pages.c',
   'lw-dump-pipes.c',
   'lw-evidence.c',
   'lw-gathering.c',

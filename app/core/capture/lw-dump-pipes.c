@@ -19,8 +19,9 @@
 
 #define CHUNK_SIZE (1 << 20)
 #define POLL_MSEC 100
+#define RETRY_MSEC 2000
 /* The driver writes nothing until it has read all threads, and reads those of one GPU in turn. */
-#define SILENCE_SECONDS 120
+#define SILENCE_SECONDS 90
 
 guint64
 lw_disk_get_free (const char *folder)
@@ -57,31 +58,42 @@ lw_dump_pipe_has_data (int fd)
   return ioctl (fd, FIONREAD, &count) == 0 && count > 0;
 }
 
-gboolean
-lw_dump_pipe_trigger (const char *node_folder, int pid, GError **error)
+static gboolean
+send_trigger (const char *path)
 {
-  g_autofree char *path = g_strdup_printf ("%s/%d" LW_LINK_TRIGGER_SUFFIX, node_folder, pid);
   int fd = open (path, O_WRONLY | O_NONBLOCK | O_CLOEXEC);
   gboolean is_sent = fd >= 0 && write (fd, "1\n", 2) > 0;
 
   if (fd >= 0)
     close (fd);
-  return is_sent || lw_fail (error, LW_ERROR_UNAVAILABLE, _ ("The driver takes no requests."));
+  return is_sent;
 }
 
-/* Returns 0 at the end, and -1 if the driver has fallen silent. */
-static gssize
-read_chunk (int fd, int pid, char *chunk)
+/* Also returns if the process has ended. A driver now and then misses a request, so @trigger, which
+ * may be NULL, is written to again and again. */
+static gboolean
+wait_for_driver (int fd, int pid, const char *trigger, GError **error)
 {
   LwTaskStatus status;
 
-  for (int waited = 0; waited < SILENCE_SECONDS * 1000; waited += POLL_MSEC)
-    if (poll (&(struct pollfd){ fd, POLLIN }, 1, POLL_MSEC) > 0)
-      return read (fd, chunk, CHUNK_SIZE);
-    else if (!lw_task_status_read (&status, pid, 0) ||
-             (status.state == 'Z' && status.n_threads <= 1))
-      return 0;
-  return -1;
+  for (int waited = POLL_MSEC; waited < SILENCE_SECONDS * 1000; waited += POLL_MSEC)
+    if (poll (&(struct pollfd){ fd, POLLIN }, 1, POLL_MSEC) > 0 ||
+        !lw_task_status_read (&status, pid, 0) || (status.state == 'Z' && status.n_threads <= 1))
+      return TRUE;
+    else if (trigger != NULL && waited % RETRY_MSEC == 0)
+      send_trigger (trigger);
+  return lw_fail (error, LW_ERROR_FAILED, _ ("The driver wrote nothing for %d seconds."),
+                  SILENCE_SECONDS);
+}
+
+gboolean
+lw_dump_pipe_trigger (int fd, const char *node_folder, int pid, GError **error)
+{
+  g_autofree char *path = g_strdup_printf ("%s/%d" LW_LINK_TRIGGER_SUFFIX, node_folder, pid);
+
+  if (!send_trigger (path))
+    return lw_fail (error, LW_ERROR_FAILED, _ ("The driver takes no requests."));
+  return wait_for_driver (fd, pid, path, error);
 }
 
 /* The driver holds the GPU until all has been read, so a failure does not end the reading. */
@@ -94,7 +106,8 @@ copy (int fd, int pid, GOutputStream *out, const char *folder, guint64 reserve, 
   gssize count;
 
   fcntl (fd, F_SETPIPE_SZ, CHUNK_SIZE);
-  for (; (count = read_chunk (fd, pid, chunk)) > 0; size += count)
+  for (; wait_for_driver (fd, pid, NULL, NULL) && (count = read (fd, chunk, CHUNK_SIZE)) > 0;
+       size += count)
     {
       gboolean is_new_chunk = size == 0 || size / CHUNK_SIZE != (size + count) / CHUNK_SIZE;
 
@@ -102,9 +115,6 @@ copy (int fd, int pid, GOutputStream *out, const char *folder, guint64 reserve, 
                  (!is_new_chunk || lw_disk_check_room (folder, CHUNK_SIZE, reserve, error)) &&
                  g_output_stream_write_all (out, chunk, count, NULL, NULL, error);
     }
-  if (is_sound && count < 0)
-    return lw_fail (error, LW_ERROR_FAILED, _ ("The driver wrote nothing for %d seconds."),
-                    SILENCE_SECONDS);
   if (is_sound && size == 0)
     return lw_fail (error, LW_ERROR_FAILED, _ ("The driver wrote none."));
   return is_sound && g_output_stream_close (out, NULL, error);

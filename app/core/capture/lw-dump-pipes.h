@@ -9,9 +9,8 @@
 int lw_dump_pipe_open (const char *node_folder, int pid);
 /* Whether the driver has begun to write. */
 gboolean lw_dump_pipe_has_data (int fd);
-/* Asks the driver for a dump, after which it aborts the process. It fails with LW_ERROR_UNAVAILABLE
- * if that does not listen. */
-gboolean lw_dump_pipe_trigger (const char *node_folder, int pid, GError **error);
+/* Asks the driver for a dump, after which it aborts the process, and waits for its start. */
+gboolean lw_dump_pipe_trigger (int fd, const char *node_folder, int pid, GError **error);
 /* Reads a dump to its end, and keeps it at @path if it is whole, and leaves @reserve bytes of the
  * disk free. @path may be NULL. It blocks. */
 gboolean lw_dump_pipe_save (int fd, int pid, const char *path, guint64 reserve, GError **error);

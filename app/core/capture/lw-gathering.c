@@ -183,7 +183,7 @@ save_dump (int fd, int pid, gpointer data)
   g_autofree char *path = self->name != NULL ? dup_path (self, self->name, LW_DUMP_SUFFIX) : NULL;
   g_autoptr (GError) error = NULL;
 
-  if (lw_dump_pipe_has_data (fd) || lw_dump_pipe_trigger (gathering->node_folder, pid, &error))
+  if (lw_dump_pipe_has_data (fd) || lw_dump_pipe_trigger (fd, gathering->node_folder, pid, &error))
     lw_dump_pipe_save (fd, pid, path, gathering->reserve, &error);
   note_failure (self, _ ("There is no GPU dump."), error);
 }

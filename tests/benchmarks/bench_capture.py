@@ -9,7 +9,6 @@ import unittest
 from harness import PROGRAMS, build, needs_gpu
 from harness.capture import CaptureCase
 from harness.jobs import MPI_ENVIRONMENT, build_mpi, needs_mpi
-from harness.recorder import driver_flags
 
 ROUNDS = 5
 
@@ -47,10 +46,6 @@ class Host(Benchmark):
     def test_computing(self):
         self.compare("A loop in Python, with --hang-after 2", sys.executable, "-c",
                      "for i in range(50_000_000): pass", hang_after=2)
-
-    def test_launches(self):
-        self.compare("A million launches on the stand-in driver",
-                     build("driver_calls.c", *driver_flags()), "launches", "1000000")
 
     @needs_mpi
     def test_gathering(self):

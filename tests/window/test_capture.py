@@ -13,7 +13,7 @@ from harness.capture import CaptureCase, places, until
 from harness.nodes import Node
 from harness.processes import status_of
 from harness.recorder import driver_flags
-from harness.tools import LANEWISE_CLI
+from harness.tools import LANEWISE_CLI, TESTS
 
 C, PYTHON = "unattended.c", "unattended.py"
 SCRIPT = [sys.executable, PROGRAMS / PYTHON]
@@ -246,6 +246,11 @@ class Folders(CaptureCase):
         self.assertEqual({name: (self.folder / name).read_text() for name in own}, own)
         self.assertEqual(self.names("capture-3"), ["rank-0.json", "summary.json"])
         self.assertEqual(self.names("capture-4"), ["summary.json"])
+
+    def test_version_1_is_read(self):
+        report = subprocess.check_output([LANEWISE_CLI, "--report", TESTS / "samples/capture-1"],
+                                         text=True)
+        self.assertRegex(report, "^rank 1 received SIGSEGV at line 52 .* MPI_Recv at line 58")
 
     def test_an_odd_name(self):
         self.folder = self.scratch / "a b:c$d'%p\udcff" / "new"

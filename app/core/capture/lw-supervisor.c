@@ -242,7 +242,7 @@ gather_after_signal (Supervisor *self)
   int number = WIFSIGNALED (self->command.wait_status) ? WTERMSIG (self->command.wait_status) : 0;
   g_autofree char *description = NULL;
 
-  if (number == 0 || self->state.is_aftermath || is_gathering (self) ||
+  if (self->has_hung || self->state.is_aftermath || is_gathering (self) ||
       (number != SIGKILL && number != SIGSEGV && number != SIGBUS && number != SIGFPE &&
        number != SIGILL && number != SIGABRT))
     return;

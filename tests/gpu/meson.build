@@ -30,6 +30,7 @@ gpu_tests = [
   'random_user',
   'recorder',
   'remote',
+  'reports',
   'searches',
   'stepping',
   'type_views',

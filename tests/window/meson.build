@@ -83,6 +83,7 @@ window_tests = [
   'stacks',
   'state',
   'step_until',
+  'stray_ranks',
   'targets',
   'translation',
   'type_views',

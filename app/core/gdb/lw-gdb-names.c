@@ -159,7 +159,10 @@ lw_gdb_complete_name (LwJob *job,
 char *
 lw_gdb_expand_macros (LwJob *job, const LwContext *context, const char *expression)
 {
-  char *expansion = ask_console (job, context, "macro expand", expression, "expands to:");
+  /* What Step Out has returned is not worth a round trip. */
+  char *expansion = lw_text_matches (expression, "^\\$\\d+$")
+                        ? NULL
+                        : ask_console (job, context, "macro expand", expression, "expands to:");
 
   return expansion != NULL ? expansion : g_strdup (expression);
 }

@@ -1,4 +1,5 @@
 benchmarks = [
+  'capture',
   'cuda_info',
   'editor',
   'faults',
@@ -13,5 +14,6 @@ benchmarks = [
   'searches',
   'stepping',
   'variables',
+  'via',
   'window',
 ]

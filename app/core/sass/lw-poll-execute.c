@@ -13,7 +13,7 @@ lw_poll_search_get_pc (const LwPollSearch *self)
 gboolean
 lw_poll_search_read (LwPollSearch *self, guint32 cell, guint32 *value)
 {
-  LwCellContent content = lw_machine_state_read (self->state, cell);
+  LwCellContent content = lw_poll_state_read (self->state, cell);
 
   self->sources |= content.sources;
   *value = content.value;
@@ -96,8 +96,8 @@ write_results (LwPollSearch *self)
   for (guint i = 0; i < self->op->n_written; i++)
     {
       self->results[i].sources = self->sources;
-      lw_machine_state_write (self->state, (guint32) self->op->written[i], self->results[i],
-                              self->is_certain);
+      lw_poll_state_write (self->state, (guint32) self->op->written[i], self->results[i],
+                           self->is_certain);
     }
 }
 
@@ -190,7 +190,7 @@ store_local (LwPollSearch *self, guint32 offset, guint size)
                                     &word, self);
       byte.value = (guint8) (word >> 8 * (i % sizeof word));
       byte.sources = self->sources;
-      lw_machine_state_write (self->state, LW_CELL_LOCAL + offset + i, byte, self->is_certain);
+      lw_poll_state_write (self->state, LW_CELL_LOCAL + offset + i, byte, self->is_certain);
     }
 }
 
@@ -294,7 +294,7 @@ lw_poll_search_execute (LwPollSearch *self)
       /* What cannot be computed depends on its operands all the same. */
       for (guint i = 1; !results[0].is_known && i < op->n_operands; i++)
         if (op->operands[i].kind == LW_OPERAND_REGISTER)
-          self->sources |= lw_machine_state_get_sources (self->state, op->operands[i].value);
+          self->sources |= lw_poll_state_get_sources (self->state, op->operands[i].value);
     }
   if (is_private)
     write_results (self);

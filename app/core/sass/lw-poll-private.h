@@ -31,7 +31,7 @@ typedef struct
 typedef struct
 {
   LwPollPosition start;
-  LwMachineState *state; /* there, on all paths so far */
+  LwPollState *state; /* there, on all paths so far */
   gboolean is_queued;
   gboolean leads_back; /* to where the thread stands */
 
@@ -55,7 +55,7 @@ typedef struct
 
   /* The instruction at hand. */
   LwPollStretch *stretch;
-  LwMachineState *state;
+  LwPollState *state;
   LwPollPosition position;
   const char *text;
   const LwSassOp *op;

@@ -10,7 +10,7 @@ stretch_free (gpointer data)
 {
   LwPollStretch *self = data;
 
-  lw_machine_state_free (self->state);
+  lw_poll_state_free (self->state);
   g_ptr_array_unref (self->successors);
   g_array_unref (self->reads);
   g_free (self);
@@ -37,11 +37,11 @@ pass_on (LwPollSearch *self, guint64 pc)
       next = g_ptr_array_index (self->stretches, i);
 
   if (next != NULL)
-    has_changed = lw_machine_state_merge (next->state, self->state);
+    has_changed = lw_poll_state_merge (next->state, self->state);
   else
     {
       next = g_new (LwPollStretch, 1);
-      *next = (LwPollStretch){ self->position, lw_machine_state_copy (self->state),
+      *next = (LwPollStretch){ self->position, lw_poll_state_copy (self->state),
                                .successors = g_ptr_array_new (),
                                .reads = g_array_new (FALSE, FALSE, sizeof (LwPollRead)) };
       g_ptr_array_add (self->stretches, next);
@@ -113,7 +113,7 @@ leave_function (LwPollSearch *self)
   if (lw_poll_search_read (self, (guint32) slot, &value))
     self->stretch->decisive |= self->sources;
   if (lw_poll_search_read (self, LW_SLOT_STACK_POINTER, &value))
-    lw_machine_state_pop (self->state, value);
+    lw_poll_state_pop (self->state, value);
   return self->position.pcs[--self->position.depth];
 }
 
@@ -168,7 +168,7 @@ step (LwPollSearch *self)
 static void
 run_stretch (LwPollSearch *self, LwPollStretch *stretch)
 {
-  g_autoptr (LwMachineState) state = lw_machine_state_copy (stretch->state);
+  g_autoptr (LwPollState) state = lw_poll_state_copy (stretch->state);
 
   stretch->is_queued = stretch->escapes = FALSE;
   stretch->tested = stretch->decisive = 0;
@@ -285,7 +285,7 @@ LwPoll *
 lw_poll_find (const LwPollTarget *target, gpointer data, guint64 pc, const GArray *callers)
 {
   g_autoptr (LwInputs) inputs = lw_inputs_new (&target->reader, data);
-  g_autoptr (LwMachineState) at_stop = lw_machine_state_new (inputs);
+  g_autoptr (LwPollState) at_stop = lw_poll_state_new (inputs);
   g_autoptr (GHashTable) ops = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   g_autoptr (GPtrArray) stretches = g_ptr_array_new_with_free_func (stretch_free);
   LwPollSearch self = { target, data, inputs, ops, stretches, .state = at_stop };

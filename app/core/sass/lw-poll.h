@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/sass/lw-flow.h"
-#include "core/sass/lw-machine-state.h"
+#include "core/sass/lw-poll-state.h"
 
 /* Finds what a thread polls, by running its code on from where it stands while all other memory
  * stays as it is. It polls if that brings it back to the same instruction, without having changed

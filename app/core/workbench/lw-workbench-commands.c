@@ -6,7 +6,7 @@
 
 static const LwCommand *const lists[] = {
   lw_array_commands,    lw_breakpoint_commands, lw_checker_commands, lw_demo_commands,
-  lw_focus_commands,    lw_grid_commands,       lw_history_commands, lw_machine_commands,
+  lw_focus_commands,    lw_grid_commands,       lw_history_commands, lw_low_level_commands,
   lw_memory_commands,   lw_project_commands,    lw_run_commands,     lw_target_commands,
   lw_variable_commands, lw_warp_commands,       lw_rank_commands,    lw_job_commands,
 };

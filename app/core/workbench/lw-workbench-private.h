@@ -31,7 +31,7 @@ extern const LwCommand lw_focus_commands[];
 extern const LwCommand lw_grid_commands[];
 extern const LwCommand lw_history_commands[];
 extern const LwCommand lw_job_commands[];
-extern const LwCommand lw_machine_commands[];
+extern const LwCommand lw_low_level_commands[];
 extern const LwCommand lw_memory_commands[];
 extern const LwCommand lw_project_commands[];
 extern const LwCommand lw_rank_commands[];

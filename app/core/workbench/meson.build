@@ -9,7 +9,7 @@ core_sources += files(
   'lw-history-commands.c',
   'lw-job-commands.c',
   'lw-line-reader.c',
-  'lw-machine-commands.c',
+  'lw-low-level-commands.c',
   'lw-main.c',
   'lw-memory-commands.c',
   'lw-options.c',

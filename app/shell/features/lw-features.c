@@ -20,7 +20,7 @@ lw_features_add_all (LwWindow *window)
   lw_ranks_feature_add (window);
   lw_job_feature_add (window);
   lw_checker_feature_add (window);
-  lw_machine_feature_add (window);
+  lw_low_level_feature_add (window);
   lw_targets_feature_add (window);
   lw_navigation_feature_add (window);
   lw_files_feature_add (window);

@@ -29,7 +29,7 @@ void lw_breakpoints_feature_add (LwWindow *window);
 void lw_diagnosis_feature_add (LwWindow *window);
 void lw_ranks_feature_add (LwWindow *window);
 void lw_checker_feature_add (LwWindow *window);
-void lw_machine_feature_add (LwWindow *window);
+void lw_low_level_feature_add (LwWindow *window);
 void lw_targets_feature_add (LwWindow *window);
 void lw_job_feature_add (LwWindow *window);
 void lw_layout_feature_add (LwWindow *window);

@@ -18,7 +18,7 @@ shell_sources += files(
   'lw-history-feature.c',
   'lw-job-feature.c',
   'lw-layout-feature.c',
-  'lw-machine-feature.c',
+  'lw-low-level-feature.c',
   'lw-memory-feature.c',
   'lw-navigation-feature.c',
   'lw-project-feature.c',

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/machine/lw-console.h"
+#include "core/low-level/lw-console.h"
 
 struct _LwConsole
 {

@@ -1,10 +1,10 @@
-#include "core/machine/lw-console-private.h"
+#include "core/low-level/lw-console-private.h"
 
 #include <glib/gi18n.h>
 
 #include "core/gdb/lw-gdb-console.h"
 #include "core/inferior/lw-addin.h"
-#include "core/machine/lw-console-edit.h"
+#include "core/low-level/lw-console-edit.h"
 
 #define MAX_OUTPUT_SIZE 65536
 #define MAX_BLOCK_SIZE (1 << 20)

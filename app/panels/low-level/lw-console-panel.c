@@ -1,9 +1,9 @@
-#include "panels/machine/lw-console-panel.h"
+#include "panels/low-level/lw-console-panel.h"
 
 #include <glib/gi18n.h>
 
 #include "core/base/lw-text.h"
-#include "core/machine/lw-console.h"
+#include "core/low-level/lw-console.h"
 
 struct _LwConsolePanel
 {

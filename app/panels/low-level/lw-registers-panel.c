@@ -1,8 +1,8 @@
-#include "panels/machine/lw-registers-panel.h"
+#include "panels/low-level/lw-registers-panel.h"
 
 #include <glib/gi18n.h>
 
-#include "core/machine/lw-registers.h"
+#include "core/low-level/lw-registers.h"
 #include "panels/base/lw-table.h"
 
 struct _LwRegistersPanel

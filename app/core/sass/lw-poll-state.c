@@ -1,4 +1,4 @@
-#include "core/sass/lw-machine-state.h"
+#include "core/sass/lw-poll-state.h"
 
 #define LAST_SOURCE 63
 
@@ -24,7 +24,7 @@ typedef struct
   LwCellContent content;     /* on the others */
 } Entry;
 
-struct _LwMachineState
+struct _LwPollState
 {
   LwInputs *inputs;
   GArray *entries; /* by cell */
@@ -116,26 +116,26 @@ read_input (LwInputs *self, guint32 cell)
                           source->input.is_known, source->bit };
 }
 
-LwMachineState *
-lw_machine_state_new (LwInputs *inputs)
+LwPollState *
+lw_poll_state_new (LwInputs *inputs)
 {
-  LwMachineState *self = g_new (LwMachineState, 1);
+  LwPollState *self = g_new (LwPollState, 1);
 
-  *self = (LwMachineState){ inputs, g_array_new (FALSE, FALSE, sizeof (Entry)) };
+  *self = (LwPollState){ inputs, g_array_new (FALSE, FALSE, sizeof (Entry)) };
   return self;
 }
 
-LwMachineState *
-lw_machine_state_copy (const LwMachineState *self)
+LwPollState *
+lw_poll_state_copy (const LwPollState *self)
 {
-  LwMachineState *copy = lw_machine_state_new (self->inputs);
+  LwPollState *copy = lw_poll_state_new (self->inputs);
 
   g_array_append_vals (copy->entries, self->entries->data, self->entries->len);
   return copy;
 }
 
 void
-lw_machine_state_free (LwMachineState *self)
+lw_poll_state_free (LwPollState *self)
 {
   g_array_unref (self->entries);
   g_free (self);
@@ -143,7 +143,7 @@ lw_machine_state_free (LwMachineState *self)
 
 /* The index of the first entry that is not below @cell. */
 static guint
-find_index (const LwMachineState *self, guint32 cell)
+find_index (const LwPollState *self, guint32 cell)
 {
   guint low = 0;
   guint high = self->entries->len;
@@ -161,7 +161,7 @@ find_index (const LwMachineState *self, guint32 cell)
 }
 
 static Entry *
-find_entry (const LwMachineState *self, guint32 cell)
+find_entry (const LwPollState *self, guint32 cell)
 {
   guint index = find_index (self, cell);
 
@@ -178,7 +178,7 @@ agree (LwCellContent a, LwCellContent b)
 }
 
 LwCellContent
-lw_machine_state_read (const LwMachineState *self, guint32 cell)
+lw_poll_state_read (const LwPollState *self, guint32 cell)
 {
   const Entry *entry = find_entry (self, cell);
 
@@ -190,10 +190,7 @@ lw_machine_state_read (const LwMachineState *self, guint32 cell)
 }
 
 void
-lw_machine_state_write (LwMachineState *self,
-                        guint32 cell,
-                        LwCellContent content,
-                        gboolean is_certain)
+lw_poll_state_write (LwPollState *self, guint32 cell, LwCellContent content, gboolean is_certain)
 {
   Entry written = { cell, !is_certain, content };
   Entry *entry = find_entry (self, cell);
@@ -207,7 +204,7 @@ lw_machine_state_write (LwMachineState *self,
 }
 
 LwSources
-lw_machine_state_get_sources (const LwMachineState *self, guint32 cell)
+lw_poll_state_get_sources (const LwPollState *self, guint32 cell)
 {
   const Entry *entry = find_entry (self, cell);
 
@@ -215,7 +212,7 @@ lw_machine_state_get_sources (const LwMachineState *self, guint32 cell)
 }
 
 void
-lw_machine_state_pop (LwMachineState *self, guint32 address)
+lw_poll_state_pop (LwPollState *self, guint32 address)
 {
   guint first = find_index (self, LW_CELL_LOCAL);
   guint end = find_index (self, LW_CELL_LOCAL + MIN (address, LW_APERTURE_SIZE));
@@ -224,7 +221,7 @@ lw_machine_state_pop (LwMachineState *self, guint32 address)
 }
 
 gboolean
-lw_machine_state_merge (LwMachineState *self, const LwMachineState *other)
+lw_poll_state_merge (LwPollState *self, const LwPollState *other)
 {
   gboolean has_changed = FALSE;
 
@@ -248,7 +245,7 @@ lw_machine_state_merge (LwMachineState *self, const LwMachineState *other)
 
       if (find_entry (self, theirs->cell) == NULL)
         {
-          lw_machine_state_write (self, theirs->cell, theirs->content, FALSE);
+          lw_poll_state_write (self, theirs->cell, theirs->content, FALSE);
           has_changed = TRUE;
         }
     }

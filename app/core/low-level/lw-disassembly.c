@@ -1,4 +1,4 @@
-#include "core/machine/lw-disassembly.h"
+#include "core/low-level/lw-disassembly.h"
 
 #include <glib/gi18n.h>
 

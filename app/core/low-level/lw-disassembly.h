@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/inferior/lw-model.h"
-#include "core/machine/lw-listing.h"
+#include "core/low-level/lw-listing.h"
 
 /* What stands out in a listing. An address is 0 where there is none. */
 typedef struct

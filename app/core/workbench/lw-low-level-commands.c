@@ -1,6 +1,6 @@
 /* Disassembly and the Console. */
 
-#include "core/machine/lw-console.h"
+#include "core/low-level/lw-console.h"
 #include "core/workbench/lw-workbench-private.h"
 
 static gboolean
@@ -18,7 +18,7 @@ enter_command (LwWorkbench *workbench, const char *line, GError **error)
   return TRUE;
 }
 
-const LwCommand lw_machine_commands[] = {
+const LwCommand lw_low_level_commands[] = {
   { "disassemble", disassemble, lw_workbench_is_stopped, .takes_argument = TRUE },
   { "go-to-disassembly", disassemble, lw_workbench_is_stopped },
   { "console", enter_command, .takes_argument = TRUE },

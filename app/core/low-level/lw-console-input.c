@@ -1,6 +1,6 @@
 /* The lines that the user has typed: those that wait for their turn, and the history. */
 
-#include "core/machine/lw-console-private.h"
+#include "core/low-level/lw-console-private.h"
 
 #define MAX_HISTORY 200
 #define FEED_MSEC 10

@@ -1,9 +1,9 @@
-#include "panels/machine/lw-disassembly-panel.h"
+#include "panels/low-level/lw-disassembly-panel.h"
 
 #include <glib/gi18n.h>
 
 #include "core/base/lw-text.h"
-#include "core/machine/lw-disassembly.h"
+#include "core/low-level/lw-disassembly.h"
 #include "panels/base/lw-locatable.h"
 #include "panels/source/lw-source-style.h"
 

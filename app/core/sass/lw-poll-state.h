@@ -5,7 +5,7 @@
 /* A thread's registers and stack some way ahead of a stop, as far as they are the same on every
  * path there. What has not been written is read from the stopped thread, and only when it is
  * needed. */
-typedef struct _LwMachineState LwMachineState;
+typedef struct _LwPollState LwPollState;
 
 /* A cell is a slot, or this plus the address of a byte of local memory. */
 #define LW_CELL_LOCAL LW_N_SLOTS
@@ -51,22 +51,20 @@ GArray *lw_inputs_list (const LwInputs *self, LwSources sources);
 void lw_input_read (LwInput *input, const LwThreadReader *reader, gpointer data);
 
 /* As at the stop. It must not outlive @inputs. */
-LwMachineState *lw_machine_state_new (LwInputs *inputs);
-LwMachineState *lw_machine_state_copy (const LwMachineState *self);
-void lw_machine_state_free (LwMachineState *self);
+LwPollState *lw_poll_state_new (LwInputs *inputs);
+LwPollState *lw_poll_state_copy (const LwPollState *self);
+void lw_poll_state_free (LwPollState *self);
 /* May wait. */
-LwCellContent lw_machine_state_read (const LwMachineState *self, guint32 cell);
+LwCellContent lw_poll_state_read (const LwPollState *self, guint32 cell);
 /* Without @is_certain, the cell may also have kept what it held. */
-void lw_machine_state_write (LwMachineState *self,
-                             guint32 cell,
-                             LwCellContent content,
-                             gboolean is_certain);
+void
+lw_poll_state_write (LwPollState *self, guint32 cell, LwCellContent content, gboolean is_certain);
 /* The sources of what has been written to @cell. It reads nothing. */
-LwSources lw_machine_state_get_sources (const LwMachineState *self, guint32 cell);
+LwSources lw_poll_state_get_sources (const LwPollState *self, guint32 cell);
 /* Forgets the stack below @address. */
-void lw_machine_state_pop (LwMachineState *self, guint32 address);
+void lw_poll_state_pop (LwPollState *self, guint32 address);
 /* Keeps what both agree on. Returns whether @self has changed. */
-gboolean lw_machine_state_merge (LwMachineState *self, const LwMachineState *other);
+gboolean lw_poll_state_merge (LwPollState *self, const LwPollState *other);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwInputs, lw_inputs_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwMachineState, lw_machine_state_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwPollState, lw_poll_state_free)

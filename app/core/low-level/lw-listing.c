@@ -1,4 +1,4 @@
-#include "core/machine/lw-listing.h"
+#include "core/low-level/lw-listing.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "core/machine/lw-registers.h"
+#include "core/low-level/lw-registers.h"
 
 #include <glib/gi18n.h>
 #include <string.h>

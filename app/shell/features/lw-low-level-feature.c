@@ -1,8 +1,8 @@
 #include <glib/gi18n.h>
 
-#include "panels/machine/lw-console-panel.h"
-#include "panels/machine/lw-disassembly-panel.h"
-#include "panels/machine/lw-registers-panel.h"
+#include "panels/low-level/lw-console-panel.h"
+#include "panels/low-level/lw-disassembly-panel.h"
+#include "panels/low-level/lw-registers-panel.h"
 #include "shell/features/lw-features.h"
 
 /* Decides, for each new view, whether Disassembly goes in front of the source. */
@@ -71,7 +71,7 @@ follow_views (LwWindow *window)
 }
 
 void
-lw_machine_feature_add (LwWindow *window)
+lw_low_level_feature_add (LwWindow *window)
 {
   static const LwPanelKind panels[] = {
     { "disassembly", N_ ("Disassembly"), lw_disassembly_panel_get_type, LW_DOCK_DOCUMENTS, 1, FALSE,

@@ -1,6 +1,6 @@
 /* The debugger's commands on breakpoints, carried out on the user's own. */
 
-#include "core/machine/lw-console-edit.h"
+#include "core/low-level/lw-console-edit.h"
 
 #include "core/base/lw-text.h"
 

@@ -98,12 +98,12 @@ class Docks(Case):
                          [at("meet_barrier"), at("callee_call")])
 
     def test_libraries_show_as_the_users_line(self):
-        for name in "hangs-library", "hangs-release-library":
+        for name, status in ("hangs-library", "Stopped"), ("hangs-release-library", "mbarrier"):
             with self.subTest(name):
                 app = self.open_dump(name)
                 lines = [at("first_wait"), at("second_wait"), at("second_wait")]
                 self.assertEqual(listed(app, "warps"),
-                                 [("Stopped", f"hangs.cu:{line}") for line in lines])
+                                 [(status, f"hangs.cu:{line}") for line in lines])
                 self.assertEqual(place(app.do("focus warp 1")), ("hangs.cu", lines[1], None))
                 self.assertEqual([strip[0] for strip in strips(app)], [lines[1]])
                 self.finish(app)

@@ -267,13 +267,27 @@ update_text (GtkWidget *cell, gpointer proxy, gpointer self)
   mark_cell (cell, get_row (self, proxy), gtk_inscription_get_text (GTK_INSCRIPTION (cell)));
 }
 
+/* The line matters most. It comes last, unless a description goes on to a kernel or a function. */
+static void
+update_place (GtkWidget *cell, gpointer proxy, gpointer self)
+{
+  const Row *row = get_row (self, proxy);
+  const LwRank *first = row != NULL ? lw_rank_group_get_first (row->group) : NULL;
+
+  gtk_inscription_set_text_overflow (
+      GTK_INSCRIPTION (cell), first != NULL && first->file != NULL && first->description == NULL
+                                  ? GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_START
+                                  : GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END);
+  update_text (cell, proxy, self);
+}
+
 GtkWidget *
 lw_rank_table_new (LwRanks *ranks)
 {
   static const LwColumn columns[] = {
     { "", 24, FALSE, get_marker, NULL, lw_cell_update_marker },
     { N_ ("Ranks"), 140, FALSE, get_names, create_names, update_names },
-    { N_ ("Place"), 150, TRUE, get_place, NULL, update_text },
+    { N_ ("Place"), 240, TRUE, get_place, NULL, update_place },
     { N_ ("Process"), PROCESS_WIDTH, FALSE, get_process, NULL, update_text },
   };
   LwRankTable *self = g_object_new (LW_TYPE_RANK_TABLE, NULL);

@@ -103,10 +103,14 @@ class Launches(ReportCase):
         (folder / "rank-9.json").write_text('{"format": "lanewise-capt')
         report = self.report(folder)
         self.assertEqual([one["file"] for one in report["unreadable"]],
-                         ["rank-1.nvcudmp", "rank-9.json"])
+                         ["rank-1.nvcudmp", "rank-3.json", "rank-9.json"])
         self.assertEqual([(group["ranks"], group["kernel"]) for group in report["groups"]],
-                         [([0], "exchange"), ([2], "exchange"), ([3], None)])
-        self.assertIn("; rank 3 has no GPU dump, and is in pause at line", report["summary"])
+                         [([0], "exchange"), ([2], "exchange")])
+        self.assertIn("has no GPU dump", report["unreadable"][1]["cause"])
         self.assertIn("rank 0: Its launches are not compared.", report["groups"][0]["notes"])
         self.assertEqual([branch["ranks"] for branch in report["partings"][0]["branches"]],
                          [[1], [2, 3]])
+
+        (folder / "rank-3.lwrec").unlink()
+        self.assertIn("; rank 3 has no GPU dump, and is in pause at line",
+                      self.report(folder)["summary"])

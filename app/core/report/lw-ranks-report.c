@@ -59,6 +59,37 @@ give_names (GPtrArray *ranks)
       g_clear_pointer (&lw_rank_group_get_first (lw_rank_group_at (namesakes, i))->name, g_free);
 }
 
+/* The driver does not always write a dump. A process that used CUDA and lacks one is not odd for
+ * that, if on the host it is just where others wait for their kernels. */
+static void
+note_missing_dumps (const GPtrArray *ranks)
+{
+  g_autoptr (GHashTable) places = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint i = 0; i < ranks->len; i++)
+    {
+      const LwDumpedProcess *process = lw_rank_get_dumped (lw_rank_at (ranks, i));
+
+      if (process->host != NULL && lw_dumped_process_get_fate (process) == LW_FATE_KERNELS)
+        g_hash_table_add (places, process->host->key);
+    }
+
+  for (guint i = 0; i < ranks->len; i++)
+    {
+      LwDumpedProcess *process = lw_rank_get_dumped (lw_rank_at (ranks, i));
+      g_autofree char *label = NULL;
+
+      if (process->dump != NULL || process->record == NULL || process->host == NULL ||
+          process->end != NULL || !g_hash_table_contains (places, process->host->key))
+        continue;
+      label = lw_text_for_display (process->label);
+      process->error = g_strdup_printf (
+          _ ("“%s” has no GPU dump beside it, so its kernels are not known. %s"), label,
+          process->notes->len > 0 ? (const char *) process->notes->pdata[0] : "");
+      g_strchomp (process->error);
+    }
+}
+
 /* Where some have a rank, those without are helpers too. */
 static gboolean
 is_compared (const LwDumpedProcess *process, gboolean has_ranks)
@@ -250,6 +281,7 @@ lw_ranks_report_new (LwDumpListing *listing, LwSourceMap *source_map)
   self->capture_folder = g_steal_pointer (&listing->capture_folder);
 
   give_names (self->ranks);
+  note_missing_dumps (self->ranks);
   for (guint i = 0; i < self->ranks->len; i++)
     has_ranks |= lw_rank_get_dumped (lw_rank_at (self->ranks, i))->role == LW_ROLE_RANK;
   for (guint i = 0; i < self->ranks->len; i++)

@@ -19,7 +19,8 @@
 
 #define CHUNK_SIZE (1 << 20)
 #define POLL_MSEC 100
-#define RETRY_MSEC 2000
+#define REQUEST_SIZE 65536
+#define START_SECONDS 10
 /* The driver writes nothing until it has read all threads, and reads those of one GPU in turn. */
 #define SILENCE_SECONDS 90
 
@@ -58,42 +59,42 @@ lw_dump_pipe_has_data (int fd)
   return ioctl (fd, FIONREAD, &count) == 0 && count > 0;
 }
 
+/* Whether there is something to read, or the process has ended, within that time. */
 static gboolean
-send_trigger (const char *path)
-{
-  int fd = open (path, O_WRONLY | O_NONBLOCK | O_CLOEXEC);
-  gboolean is_sent = fd >= 0 && write (fd, "1\n", 2) > 0;
-
-  if (fd >= 0)
-    close (fd);
-  return is_sent;
-}
-
-/* Also returns if the process has ended. A driver now and then misses a request, so @trigger, which
- * may be NULL, is written to again and again. */
-static gboolean
-wait_for_driver (int fd, int pid, const char *trigger, GError **error)
+wait_for_driver (int fd, int pid, int seconds)
 {
   LwTaskStatus status;
 
-  for (int waited = POLL_MSEC; waited < SILENCE_SECONDS * 1000; waited += POLL_MSEC)
+  for (int waited = 0; waited < seconds * 1000; waited += POLL_MSEC)
     if (poll (&(struct pollfd){ fd, POLLIN }, 1, POLL_MSEC) > 0 ||
         !lw_task_status_read (&status, pid, 0) || (status.state == 'Z' && status.n_threads <= 1))
       return TRUE;
-    else if (trigger != NULL && waited % RETRY_MSEC == 0)
-      send_trigger (trigger);
-  return lw_fail (error, LW_ERROR_FAILED, _ ("The driver wrote nothing for %d seconds."),
-                  SILENCE_SECONDS);
+  return FALSE;
 }
 
+/* Where processes share a GPU, a driver now and then never begins. So the FIFO is kept full and
+ * open, and the wait is short unless the driver has loaded its debugger's library. */
 gboolean
 lw_dump_pipe_trigger (int fd, const char *node_folder, int pid, GError **error)
 {
   g_autofree char *path = g_strdup_printf ("%s/%d" LW_LINK_TRIGGER_SUFFIX, node_folder, pid);
+  g_autofree char *request = g_malloc0 (REQUEST_SIZE);
+  int trigger = open (path, O_WRONLY | O_NONBLOCK | O_CLOEXEC);
+  gboolean has_begun = FALSE;
+  int seconds;
 
-  if (!send_trigger (path))
+  if (trigger < 0)
     return lw_fail (error, LW_ERROR_FAILED, _ ("The driver takes no requests."));
-  return wait_for_driver (fd, pid, path, error);
+  for (seconds = 0; !has_begun && seconds < SILENCE_SECONDS; seconds++)
+    {
+      if (seconds == START_SECONDS && !lw_proc_has_mapped (pid, "/libcudadebugger"))
+        break;
+      (void) !write (trigger, request, REQUEST_SIZE);
+      has_begun = wait_for_driver (fd, pid, 1);
+    }
+  close (trigger);
+  return has_begun ||
+         lw_fail (error, LW_ERROR_FAILED, _ ("The driver wrote nothing for %d seconds."), seconds);
 }
 
 /* The driver holds the GPU until all has been read, so a failure does not end the reading. */
@@ -106,7 +107,7 @@ copy (int fd, int pid, GOutputStream *out, const char *folder, guint64 reserve, 
   gssize count;
 
   fcntl (fd, F_SETPIPE_SZ, CHUNK_SIZE);
-  for (; wait_for_driver (fd, pid, NULL, NULL) && (count = read (fd, chunk, CHUNK_SIZE)) > 0;
+  for (; wait_for_driver (fd, pid, SILENCE_SECONDS) && (count = read (fd, chunk, CHUNK_SIZE)) > 0;
        size += count)
     {
       gboolean is_new_chunk = size == 0 || size / CHUNK_SIZE != (size + count) / CHUNK_SIZE;

@@ -259,7 +259,7 @@ lw_job_process_identify (LwJobProcess *self)
                              get_number (environment, rank_variables[i].count, 0) };
   self->rank.is_coupled =
       self->rank.source > SLURM_SOURCE ||
-      (self->rank.source == SLURM_SOURCE && lw_job_process_has_mapped (self, "/libmpi"));
+      (self->rank.source == SLURM_SOURCE && lw_proc_has_mapped (self->pid, "/libmpi"));
 }
 
 typedef struct
@@ -306,9 +306,9 @@ lw_job_process_copy_end (const LwJobProcess *self, LwCapturedProcess *to)
 }
 
 gboolean
-lw_job_process_has_mapped (const LwJobProcess *self, const char *part_of_path)
+lw_proc_has_mapped (int pid, const char *part_of_path)
 {
-  g_autofree char *maps = read_entry (self->pid, "maps", NULL);
+  g_autofree char *maps = read_entry (pid, "maps", NULL);
 
   return maps != NULL && strstr (maps, part_of_path) != NULL;
 }
@@ -402,8 +402,8 @@ lw_job_process_leads_rank (const LwJobProcess *self, GHashTable *all)
   if (self->rank.number < 0 || (parent == NULL && self->has_known_parent))
     return FALSE;
   return !has_same_rank (self, parent) ||
-         (lw_job_process_is_shell (parent) && (strstr (self->program, "/python") != NULL ||
-                                               lw_job_process_has_mapped (self, "/libmpi")));
+         (lw_job_process_is_shell (parent) &&
+          (strstr (self->program, "/python") != NULL || lw_proc_has_mapped (self->pid, "/libmpi")));
 }
 
 gboolean

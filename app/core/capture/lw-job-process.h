@@ -64,6 +64,7 @@ gboolean lw_task_status_is_sleep (const LwTaskStatus *self);
 GArray *lw_proc_list_numbers (const char *folder);
 /* The same for the threads of @pid, with the main one first. */
 GArray *lw_proc_list_threads (int pid);
+gboolean lw_proc_has_mapped (int pid, const char *part_of_path);
 /* Returns how many bytes could be read. */
 gsize lw_proc_read_memory (int pid, guint64 address, void *buffer, gsize size);
 
@@ -81,7 +82,6 @@ void lw_job_process_use_dump_pipe (LwJobProcess *self,
                                    LwDumpFunc func,
                                    gpointer data);
 void lw_job_process_copy_end (const LwJobProcess *self, LwCapturedProcess *to);
-gboolean lw_job_process_has_mapped (const LwJobProcess *self, const char *part_of_path);
 gboolean lw_job_process_is_shell (const LwJobProcess *self);
 /* Whether it has processes started elsewhere, as srun and ssh do. */
 gboolean lw_job_process_is_client (const LwJobProcess *self);

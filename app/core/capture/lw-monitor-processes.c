@@ -97,7 +97,7 @@ has_other_monitor (const LwJobProcess *process)
 
   return !(shares_namespace (pid, "net") && shares_namespace (pid, "pid") &&
            shares_namespace (pid, "uts")) &&
-         lw_job_process_has_mapped (process, "/" LW_LINK_LIBRARY);
+         lw_proc_has_mapped (process->pid, "/" LW_LINK_LIBRARY);
 }
 
 void

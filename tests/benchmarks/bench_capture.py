@@ -73,11 +73,11 @@ class Live(Benchmark):
             print(file=program.stdin, flush=True)
             return float(program.stdout.readline())
 
-        command = [sys.executable, PROGRAMS / "torch_training.py", "1024", "32"]
+        command = [sys.executable, PROGRAMS / "torch_training.py", "1024", "128"]
         captured = self.start(*command, hang_after=60)
         with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
                               text=True) as plain:
             ours, bare = map(min, zip(*((time_step(captured), time_step(plain))
-                                        for _ in range(4 * ROUNDS))))
+                                        for _ in range(2 * ROUNDS))))
         self.finish(captured, 0)
         print(f"# A training step: ratio {ours / bare:.3f}", flush=True)

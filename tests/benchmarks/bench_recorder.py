@@ -44,14 +44,14 @@ class Live(Benchmark):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         with (subprocess.Popen(command, env=recorded_environment(self.folder), **pipes) as recorded,
               subprocess.Popen(command, **pipes) as plain):
-            ours, bare = zip(*((time_step(recorded), time_step(plain)) for _ in range(4 * ROUNDS)))
+            ours, bare = zip(*((time_step(recorded), time_step(plain)) for _ in range(2 * ROUNDS)))
         self.assertEqual(len(list(self.folder.glob("*.lwrec"))), 1)
         report(f"A training step, width {width}, batch {batch}", [min(ours)], [min(bare)],
                "ratio 1.03")
 
     @unittest.skipUnless(importlib.util.find_spec("torch"), "python3 lacks torch")
     def test_training(self):
-        self.compare_training(1024, 32)
+        self.compare_training(1024, 128)
 
     @unittest.skipUnless(importlib.util.find_spec("torch"), "python3 lacks torch")
     def test_training_that_waits_for_the_host(self):

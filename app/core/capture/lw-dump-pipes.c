@@ -20,6 +20,7 @@
 #define CHUNK_SIZE (1 << 20)
 #define POLL_MSEC 100
 #define REQUEST_SIZE 65536
+#define TURN_MSEC 2000
 #define START_SECONDS 10
 /* The driver writes nothing until it has read all threads, and reads those of one GPU in turn. */
 #define SILENCE_SECONDS 90
@@ -72,24 +73,37 @@ wait_for_driver (int fd, int pid, int seconds)
   return FALSE;
 }
 
-/* Where processes share a GPU, a driver now and then never begins. So the FIFO is kept full and
- * open, and the wait is short unless the driver has loaded its debugger's library. */
+/* Of drivers that are asked at the same moment and share a temporary folder, one often never
+ * begins. One that has accepted the request removes the FIFO. */
+static void
+ask_in_turn (int fd, int trigger, const char *path, GMutex *turn)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (turn);
+  g_autofree char *request = g_malloc0 (REQUEST_SIZE);
+
+  (void) !write (trigger, request, REQUEST_SIZE);
+  for (int waited = 0; waited < TURN_MSEC && g_file_test (path, G_FILE_TEST_EXISTS);
+       waited += POLL_MSEC)
+    if (poll (&(struct pollfd){ fd, POLLIN }, 1, POLL_MSEC) > 0)
+      break;
+}
+
+/* The wait is short unless the driver has loaded its debugger's library. */
 gboolean
-lw_dump_pipe_trigger (int fd, const char *node_folder, int pid, GError **error)
+lw_dump_pipe_trigger (int fd, const char *node_folder, int pid, GMutex *turn, GError **error)
 {
   g_autofree char *path = g_strdup_printf ("%s/%d" LW_LINK_TRIGGER_SUFFIX, node_folder, pid);
-  g_autofree char *request = g_malloc0 (REQUEST_SIZE);
   int trigger = open (path, O_WRONLY | O_NONBLOCK | O_CLOEXEC);
   gboolean has_begun = FALSE;
   int seconds;
 
   if (trigger < 0)
     return lw_fail (error, LW_ERROR_FAILED, _ ("The driver takes no requests."));
+  ask_in_turn (fd, trigger, path, turn);
   for (seconds = 0; !has_begun && seconds < SILENCE_SECONDS; seconds++)
     {
       if (seconds == START_SECONDS && !lw_proc_has_mapped (pid, "/libcudadebugger"))
         break;
-      (void) !write (trigger, request, REQUEST_SIZE);
       has_begun = wait_for_driver (fd, pid, 1);
     }
   close (trigger);

@@ -9,8 +9,10 @@
 int lw_dump_pipe_open (const char *node_folder, int pid);
 /* Whether the driver has begun to write. */
 gboolean lw_dump_pipe_has_data (int fd);
-/* Asks the driver for a dump, after which it aborts the process, and waits for its start. */
-gboolean lw_dump_pipe_trigger (int fd, const char *node_folder, int pid, GError **error);
+/* Asks the driver for a dump, after which it aborts the process, and waits for its start. The
+ * threads that ask on one node share @turn. */
+gboolean
+lw_dump_pipe_trigger (int fd, const char *node_folder, int pid, GMutex *turn, GError **error);
 /* Reads a dump to its end, and keeps it at @path if it is whole, and leaves @reserve bytes of the
  * disk free. @path may be NULL. It blocks. */
 gboolean lw_dump_pipe_save (int fd, int pid, const char *path, guint64 reserve, GError **error);

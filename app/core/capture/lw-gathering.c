@@ -22,6 +22,7 @@ typedef struct
   LwLiveStacks *stacks;
   guint n_busy;
   LwFiber *waiter;
+  GMutex dump_turn;
 } Batch;
 
 /* The work on one process. The functions that run in a thread leave @live alone. */
@@ -183,7 +184,8 @@ save_dump (int fd, int pid, gpointer data)
   g_autofree char *path = self->name != NULL ? dup_path (self, self->name, LW_DUMP_SUFFIX) : NULL;
   g_autoptr (GError) error = NULL;
 
-  if (lw_dump_pipe_has_data (fd) || lw_dump_pipe_trigger (fd, gathering->node_folder, pid, &error))
+  if (lw_dump_pipe_has_data (fd) ||
+      lw_dump_pipe_trigger (fd, gathering->node_folder, pid, &self->batch->dump_turn, &error))
     lw_dump_pipe_save (fd, pid, path, gathering->reserve, &error);
   note_failure (self, _ ("There is no GPU dump."), error);
 }
@@ -292,6 +294,7 @@ lw_gathering_run (const LwGathering *self, GHashTable *all)
   GHashTableIter iter;
   LwJobProcess *live;
 
+  g_mutex_init (&batch.dump_turn);
   for (g_hash_table_iter_init (&iter, all); g_hash_table_iter_next (&iter, NULL, (gpointer) &live);)
     if (live->is_outdated)
       {
@@ -300,5 +303,6 @@ lw_gathering_run (const LwGathering *self, GHashTable *all)
       }
   if (batch.n_busy > 0)
     lw_fiber_wait (&batch.waiter);
+  g_mutex_clear (&batch.dump_turn);
   lw_live_stacks_free (batch.stacks);
 }

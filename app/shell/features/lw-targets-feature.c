@@ -103,7 +103,7 @@ lw_targets_feature_add (LwWindow *window)
     { "attach-to-process", choose_process, NULL, N_ ("Attach to _Process…"), "debug-targets",
       "<Control><Alt>p" },
     { "connect-remote", choose_server, NULL, N_ ("Connect to Re_mote GPU…"), "debug-targets" },
-    { "connect-via", choose_command, NULL, N_ ("Debug _Behind a Command…"), "debug-targets" },
+    { "connect-via", choose_command, NULL, N_ ("Debug Behind a Command…"), "debug-targets" },
     { "disconnect", NULL, NULL, N_ ("Disconnect"), "debug-targets" },
     { "detach", NULL, NULL, N_ ("Detac_h"), "debug-targets" },
     { "save-snapshot", choose_snapshot, can_save_snapshot, N_ ("Sa_ve Snapshot…"),

@@ -150,7 +150,7 @@ has_dead_store (const char *source, int compiled, int here, gboolean is_in_loop)
 
   g_array_append_vals (lines, (int[]){ 1, compiled }, 2);
   return lw_source_has_dead_store (source,
-                                   &(LwStoreSearch){ "x", 1, FALSE, lines, here, is_in_loop });
+                                   &(LwAssignmentSearch){ "x", 1, FALSE, lines, here, is_in_loop });
 }
 
 static void

@@ -250,13 +250,13 @@ lw_job_process_identify (LwJobProcess *self)
 
   if (is_new || (environment = read_live_environment (self)) == NULL)
     environment = read_words (self->pid, "environ");
-  self->rank = (LwRank){ -1 };
+  self->rank = (LwJobRank){ -1 };
   for (int i = 1; i < (int) G_N_ELEMENTS (rank_variables); i++)
     if (get_number (environment, rank_variables[i].rank, -1) >= 0 &&
         (rank_variables[i].needed == NULL ||
          get_number (environment, rank_variables[i].needed, -1) >= 0))
-      self->rank = (LwRank){ get_number (environment, rank_variables[i].rank, -1), i,
-                             get_number (environment, rank_variables[i].count, 0) };
+      self->rank = (LwJobRank){ get_number (environment, rank_variables[i].rank, -1), i,
+                                get_number (environment, rank_variables[i].count, 0) };
   self->rank.is_coupled =
       self->rank.source > SLURM_SOURCE ||
       (self->rank.source == SLURM_SOURCE && lw_proc_has_mapped (self->pid, "/libmpi"));

@@ -11,7 +11,7 @@ typedef struct
   int source;  /* which variable gave it: 0 for none, and more for a launcher that is further in */
   int n_ranks; /* that mpirun or srun was to start, or 0 */
   gboolean is_coupled; /* the job fails with it */
-} LwRank;
+} LwJobRank;
 
 /* A line of /proc/PID/task/TID/stat. */
 typedef struct
@@ -31,7 +31,7 @@ typedef struct
   LwTaskStatus status;
   GStrv command;
   char *program;
-  LwRank rank;
+  LwJobRank rank;
   gboolean has_known_parent; /* had, when it started */
   guint64 environment;       /* the address of environ; 0 without the preloaded library */
 

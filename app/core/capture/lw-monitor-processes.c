@@ -64,7 +64,7 @@ static LwJobProcess *
 add (LwMonitor *self, int pid, guint64 environment)
 {
   LwJobProcess *process = lw_job_process_new (pid);
-  const LwRank *rank = &process->rank;
+  const LwJobRank *rank = &process->rank;
 
   if (find (self, pid) != NULL)
     forget (self, find (self, pid));

@@ -3,9 +3,9 @@
 #include <glib/gi18n.h>
 
 #include "core/base/lw-machine.h"
+#include "core/base/lw-text.h"
 #include "core/report/lw-dump-fingerprint.h"
 #include "core/report/lw-launch-partings.h"
-#include "core/base/lw-text.h"
 
 typedef struct
 {
@@ -126,6 +126,14 @@ list_native_frames (const LwCapturedThread *thread)
   return frames;
 }
 
+/* It is shown with the host's place, which is not where a kernel's fault comes from. */
+static char *
+describe_end (const LwCapturedProcess *captured)
+{
+  return captured->end == LW_CAUSE_EXCEPTION ? g_strdup (_ ("learnt of a GPU exception"))
+                                             : lw_captured_process_describe_end (captured);
+}
+
 static void
 take_captured (LwRank *self, const LwCapturedProcess *captured, LwSourceMap *source_map)
 {
@@ -142,7 +150,7 @@ take_captured (LwRank *self, const LwCapturedProcess *captured, LwSourceMap *sou
   g_ptr_array_extend (process->notes, captured->notes, (GCopyFunc) (GCallback) g_strdup, NULL);
   /* A launcher terminates all ranks, whichever of them is to blame. */
   if (captured->end != LW_CAUSE_TERMINATED)
-    process->end = lw_captured_process_describe_end (captured);
+    process->end = describe_end (captured);
   if (thread == NULL)
     return;
 

@@ -20,7 +20,7 @@ static gboolean
 on_tick (gpointer data)
 {
   LwRun *self = data;
-  LwProgress *progress = &self->progress;
+  LwRunProgress *progress = &self->progress;
   gboolean is_stale = self->is_continuing && has_passed (progress->updated, STALE_MSEC);
   const char *text = is_stale ? _ ("Running") : progress->text;
 
@@ -48,7 +48,7 @@ on_tick (gpointer data)
 void
 lw_run_show_progress (LwRun *self, guint delay, const char *format, ...)
 {
-  LwProgress *progress = &self->progress;
+  LwRunProgress *progress = &self->progress;
   va_list arguments;
 
   if (progress->began == 0)
@@ -95,5 +95,5 @@ lw_run_end_progress (LwRun *self)
 {
   g_clear_handle_id (&self->progress.source, g_source_remove);
   g_free (self->progress.text);
-  self->progress = (LwProgress){ 0 };
+  self->progress = (LwRunProgress){ 0 };
 }

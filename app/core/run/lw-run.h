@@ -22,7 +22,7 @@ typedef struct
   char *text;
   guint delay;
   guint source;
-} LwProgress;
+} LwRunProgress;
 
 /* Whether a slow step with warps frozen is to be finished with all of them running. */
 typedef enum
@@ -55,7 +55,7 @@ struct _LwRun
   LwSweep *sweep;
   LwLaunches *launches;
   guint wanted_launch; /* that this move is to stop in, or 0 */
-  LwProgress progress;
+  LwRunProgress progress;
   LwRelease release;
   LwContext host; /* the thread that has stopped, if the last free run has ended on the host */
 

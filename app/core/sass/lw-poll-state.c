@@ -12,7 +12,7 @@ typedef struct
 
 struct _LwInputs
 {
-  const LwThreadReader *reader;
+  const LwPollReader *reader;
   gpointer data;
   GHashTable *sources; /* a set of Source, by its key */
 };
@@ -31,7 +31,7 @@ struct _LwPollState
 };
 
 LwInputs *
-lw_inputs_new (const LwThreadReader *reader, gpointer data)
+lw_inputs_new (const LwPollReader *reader, gpointer data)
 {
   LwInputs *self = g_new (LwInputs, 1);
 
@@ -83,7 +83,7 @@ lw_inputs_list (const LwInputs *self, LwSources sources)
 }
 
 void
-lw_input_read (LwInput *input, const LwThreadReader *reader, gpointer data)
+lw_input_read (LwInput *input, const LwPollReader *reader, gpointer data)
 {
   guint64 word = 0;
 

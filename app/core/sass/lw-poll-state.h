@@ -36,19 +36,19 @@ typedef struct
   gboolean (*read_constant) (guint32 key, guint32 *value, gpointer data);
   /* Up to 8 bytes. */
   gboolean (*read_memory) (LwAddress address, guint size, guint64 *value, gpointer data);
-} LwThreadReader;
+} LwPollReader;
 
 /* What has been read of the stopped thread. All states of one thread share it. */
 typedef struct _LwInputs LwInputs;
 
-LwInputs *lw_inputs_new (const LwThreadReader *reader, gpointer data);
+LwInputs *lw_inputs_new (const LwPollReader *reader, gpointer data);
 void lw_inputs_free (LwInputs *self);
 /* The bit of a source that is not the thread's own, such as a load. @key is any other number. */
 LwSources lw_inputs_add_source (LwInputs *self, guint64 key);
 /* A new array of the LwInputs among @sources. */
 GArray *lw_inputs_list (const LwInputs *self, LwSources sources);
 /* Fills in the value for the cell of @input. May wait. */
-void lw_input_read (LwInput *input, const LwThreadReader *reader, gpointer data);
+void lw_input_read (LwInput *input, const LwPollReader *reader, gpointer data);
 
 /* As at the stop. It must not outlive @inputs. */
 LwPollState *lw_poll_state_new (LwInputs *inputs);

@@ -31,7 +31,7 @@ typedef struct
 /* All may wait. */
 typedef struct
 {
-  LwThreadReader reader;
+  LwPollReader reader;
   /* The function around @pc, or NULL. It must last until the search ends. */
   const GArray *(*get_code) (guint64 pc, gpointer data);
   /* 0 if it is not known. */

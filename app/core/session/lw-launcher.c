@@ -38,7 +38,7 @@ struct _LwLauncher
 typedef struct
 {
   LwLauncher *launcher;
-  LwArrival arrival;
+  LwRankArrival arrival;
 } Claim;
 
 G_DEFINE_FINAL_TYPE (LwLauncher, lw_launcher, G_TYPE_OBJECT)
@@ -56,7 +56,7 @@ make_room (guint n_ranks)
 }
 
 LwMachine *
-lw_launcher_adopt (LwLauncher *self, LwArrival *arrival)
+lw_launcher_adopt (LwLauncher *self, LwRankArrival *arrival)
 {
   char view[LW_RENDEZVOUS_VIEW_SIZE];
   LwMachine *machine;
@@ -74,7 +74,7 @@ lw_launcher_adopt (LwLauncher *self, LwArrival *arrival)
 }
 
 void
-lw_arrival_run (LwArrival *self, const LwTarget *target)
+lw_arrival_run (LwRankArrival *self, const LwTarget *target)
 {
   g_autoptr (GString) words = g_string_new (NULL);
   g_auto (LwExec) exec = { 0 };

@@ -7,7 +7,7 @@
  * itself alive until it has ended. Nothing here waits.
  *
  * Signals:
- *   arrived (LwArrival *)        a rank has connected; the handler adopts it or runs it
+ *   arrived (LwRankArrival *)        a rank has connected; the handler adopts it or runs it
  *   ended (int, const char *)    its exit status, and the last that it wrote to standard error */
 #define LW_TYPE_LAUNCHER (lw_launcher_get_type ())
 G_DECLARE_FINAL_TYPE (LwLauncher, lw_launcher, LW, LAUNCHER, GObject)
@@ -18,7 +18,7 @@ typedef struct
 
   /*< private >*/
   int connection;
-} LwArrival;
+} LwRankArrival;
 
 /* @terminal may be NULL. */
 LwLauncher *lw_launcher_start (const LwTarget *target, const char *terminal, GError **error);
@@ -26,9 +26,9 @@ LwLauncher *lw_launcher_start (const LwTarget *target, const char *terminal, GEr
 void lw_launcher_stop (LwLauncher *self);
 /* Makes the rank a machine, which is detached at the latest when the launcher ends. Returns a
  * reference. */
-LwMachine *lw_launcher_adopt (LwLauncher *self, LwArrival *arrival);
+LwMachine *lw_launcher_adopt (LwLauncher *self, LwRankArrival *arrival);
 /* Has the rank become the program of @target, with no debugger. */
-void lw_arrival_run (LwArrival *self, const LwTarget *target);
+void lw_arrival_run (LwRankArrival *self, const LwTarget *target);
 
 /* The gist of a launcher's @errors in one line, which may be empty. If they @may_be_output of the
  * program, only what calls itself an error counts. */

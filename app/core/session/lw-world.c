@@ -151,7 +151,7 @@ debug_rank (LwWorld *self, LwLiveRank *rank, LwTarget *target)
 }
 
 static void
-on_arrived (LwWorld *self, LwArrival *arrival)
+on_arrived (LwWorld *self, LwRankArrival *arrival)
 {
   const char *chosen = self->target->ranks;
   g_autoptr (LwTarget) target = make_rank_target (self, arrival->greeting);

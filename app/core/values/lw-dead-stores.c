@@ -56,7 +56,7 @@ is_type (const char *token)
 
 /* Whether the code sets the variable on a line of the statement that goes on with @text. */
 static gboolean
-is_compiled (const LwStoreSearch *search, int line, const char *text)
+is_compiled (const LwAssignmentSearch *search, int line, const char *text)
 {
   int last = line;
 
@@ -71,7 +71,7 @@ is_compiled (const LwStoreSearch *search, int line, const char *text)
 
 /* From behind the declaration to the end of its block, without the blocks that declare another. */
 static GArray *
-list_mentions (const char *p, const LwStoreSearch *search)
+list_mentions (const char *p, const LwAssignmentSearch *search)
 {
   static const char *const selectors[] = { ".", "->", "::", NULL };
   GArray *mentions = g_array_new (FALSE, FALSE, sizeof (Mention));
@@ -111,7 +111,7 @@ list_mentions (const char *p, const LwStoreSearch *search)
 }
 
 gboolean
-lw_source_has_dead_store (const char *source, const LwStoreSearch *search)
+lw_source_has_dead_store (const char *source, const LwAssignmentSearch *search)
 {
   g_autoptr (GArray) mentions = list_mentions (source, search);
   const Mention *all = (const Mention *) mentions->data;

@@ -12,8 +12,8 @@ typedef struct
   const GArray *compiled; /* of int: where the code does set the variable */
   int here;
   gboolean is_in_loop;
-} LwStoreSearch;
+} LwAssignmentSearch;
 
 /* Whether an assignment that has no code may have been the latest. One that is read next has code,
  * wherever that is, and so has the latest one if the variable is about to be read. */
-gboolean lw_source_has_dead_store (const char *source, const LwStoreSearch *search);
+gboolean lw_source_has_dead_store (const char *source, const LwAssignmentSearch *search);

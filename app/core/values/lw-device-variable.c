@@ -129,9 +129,9 @@ is_outdated (const LwScope *scope,
   return variable->file != NULL && !variable->is_reference &&
          lw_source_has_dead_store (
              get_source (scope, variable->file),
-             &(LwStoreSearch){ name, variable->declaration, variable->is_parameter, lines,
-                               variable->line,
-                               lw_liveness_is_in_loop (liveness, frame->position.index) });
+             &(LwAssignmentSearch){ name, variable->declaration, variable->is_parameter, lines,
+                                    variable->line,
+                                    lw_liveness_is_in_loop (liveness, frame->position.index) });
 }
 
 static LwResidence

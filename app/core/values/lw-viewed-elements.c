@@ -29,7 +29,7 @@ static gboolean
 read_integer (LwViewed *self, LwViewPart part, guint i, LwScalar *number, GError **error)
 {
   g_autoptr (LwNode) index = lw_node_new_number (lw_scalar_new_integer (LW_SCALAR_LONG, i));
-  LwArguments arguments = { (const char *[]){ "i", NULL }, &index };
+  LwViewBindings arguments = { (const char *[]){ "i", NULL }, &index };
   g_auto (LwTerm) term = { 0 };
 
   if (!lw_viewed_read (self, part, part >= LW_VIEW_EXTENT ? &arguments : NULL, &term, error))
@@ -276,7 +276,7 @@ lw_viewed_get_item (LwViewed *self, LwViewPart part, guint64 position, GError **
   g_autoptr (LwNode) argument =
       is_linked ? node_pointer_new (self, position, error)
                 : lw_node_new_number (lw_scalar_new_integer (LW_SCALAR_LONG, position));
-  LwArguments arguments = { (const char *[]){ is_linked ? "node" : "i", NULL }, &argument };
+  LwViewBindings arguments = { (const char *[]){ is_linked ? "node" : "i", NULL }, &argument };
 
   return argument != NULL ? lw_viewed_expand (self, self->view->parts[part], &arguments, error)
                           : NULL;

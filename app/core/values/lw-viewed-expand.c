@@ -18,7 +18,7 @@
 typedef struct
 {
   LwViewed *viewed;
-  const LwArguments *arguments;
+  const LwViewBindings *arguments;
   guint n_nodes;
   guint depth;
   GError **error;
@@ -349,8 +349,8 @@ static LwNode *
 expand_method (Expander *self, const LwViewFunction *method, const LwNode *call)
 {
   g_autoptr (LwNode) values = expand_operands (self, lw_node_new (LW_NODE_CALL, NULL), call, 1);
-  const LwArguments *outer = self->arguments;
-  LwArguments inner = { (const char *const *) method->parameters };
+  const LwViewBindings *outer = self->arguments;
+  LwViewBindings inner = { (const char *const *) method->parameters };
   LwNode *result;
 
   if (values == NULL)
@@ -452,7 +452,7 @@ expand (Expander *self, const LwNode *node)
 LwNode *
 lw_viewed_expand (LwViewed *self,
                   const LwNode *expression,
-                  const LwArguments *arguments,
+                  const LwViewBindings *arguments,
                   GError **error)
 {
   return expand (&(Expander){ self, arguments, .error = error }, expression);

@@ -367,5 +367,5 @@ lw_viewed_call (LwViewed *self, const char *name, const GPtrArray *arguments, GE
     return find_method (self->view, name, call.count) (&call);
   return lw_viewed_expand (
       self, function->body,
-      &(LwArguments){ (const char *const *) function->parameters, call.arguments }, error);
+      &(LwViewBindings){ (const char *const *) function->parameters, call.arguments }, error);
 }

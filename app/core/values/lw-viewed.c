@@ -28,7 +28,7 @@ lw_viewed_free (LwViewed *self)
 }
 
 static LwNode *
-expand_part (LwViewed *self, LwViewPart part, const LwArguments *arguments, GError **error)
+expand_part (LwViewed *self, LwViewPart part, const LwViewBindings *arguments, GError **error)
 {
   return lw_viewed_expand (self, self->view->parts[part], arguments, error);
 }
@@ -36,7 +36,7 @@ expand_part (LwViewed *self, LwViewPart part, const LwArguments *arguments, GErr
 gboolean
 lw_viewed_run (LwViewed *self,
                LwViewPart part,
-               const LwArguments *arguments,
+               const LwViewBindings *arguments,
                LwOperand *result,
                GError **error)
 {
@@ -46,8 +46,11 @@ lw_viewed_run (LwViewed *self,
 }
 
 gboolean
-lw_viewed_read (
-    LwViewed *self, LwViewPart part, const LwArguments *arguments, LwTerm *result, GError **error)
+lw_viewed_read (LwViewed *self,
+                LwViewPart part,
+                const LwViewBindings *arguments,
+                LwTerm *result,
+                GError **error)
 {
   g_autoptr (LwNode) node = expand_part (self, part, arguments, error);
 
@@ -93,7 +96,7 @@ has_fitting_part (LwViewed *self, LwViewPart part)
   else
     node = expand_part (
         self, part,
-        part >= LW_VIEW_EXTENT ? &(LwArguments){ (const char *[]){ "i", NULL }, &zero } : NULL,
+        part >= LW_VIEW_EXTENT ? &(LwViewBindings){ (const char *[]){ "i", NULL }, &zero } : NULL,
         NULL);
 
   if (node == NULL || !lw_evaluator_run (&self->evaluator, node, &term.operand, NULL) ||

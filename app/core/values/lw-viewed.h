@@ -27,7 +27,7 @@ typedef struct
 {
   const char *const *names; /* ends with NULL */
   LwNode *const *values;
-} LwArguments;
+} LwViewBindings;
 
 /* Of an object that has a shape. */
 typedef struct
@@ -53,11 +53,14 @@ gboolean lw_viewed_check (LwViewed *self, GError **error);
 /* These take a @part that the view has. @arguments may be NULL. */
 gboolean lw_viewed_run (LwViewed *self,
                         LwViewPart part,
-                        const LwArguments *arguments,
+                        const LwViewBindings *arguments,
                         LwOperand *result,
                         GError **error);
-gboolean lw_viewed_read (
-    LwViewed *self, LwViewPart part, const LwArguments *arguments, LwTerm *result, GError **error);
+gboolean lw_viewed_read (LwViewed *self,
+                         LwViewPart part,
+                         const LwViewBindings *arguments,
+                         LwTerm *result,
+                         GError **error);
 /* FALSE for a @part that the view lacks. */
 gboolean lw_viewed_test (LwViewed *self, LwViewPart part, gboolean *holds, GError **error);
 /* Replaces a class in @term, which has been read, by the @part of its view, and reads that. Any
@@ -68,7 +71,7 @@ lw_term_convert (LwTerm *term, const LwEvaluator *evaluator, LwViewPart part, GE
 /* lw-viewed-expand.c */
 LwNode *lw_viewed_expand (LwViewed *self,
                           const LwNode *expression,
-                          const LwArguments *arguments,
+                          const LwViewBindings *arguments,
                           GError **error);
 
 /* lw-viewed-elements.c */

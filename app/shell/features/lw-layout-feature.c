@@ -3,7 +3,7 @@
 #include "core/base/lw-file.h"
 #include "shell/features/lw-features.h"
 
-static const LwHostPlace host_places[] = {
+static const LwHostDockPlace host_places[] = {
   { "files", LW_DOCK_LEFT },
   { "call-stack", LW_DOCK_BOTTOM_RIGHT },
   { "breakpoints", LW_DOCK_BOTTOM_RIGHT },

@@ -14,7 +14,7 @@ void
 lw_window_set_host_layout (LwWindow *self, const LwHostLayout *layout)
 {
   self->host_layout = layout;
-  for (const LwHostPlace *dock = layout->places; dock->id != NULL; dock++)
+  for (const LwHostDockPlace *dock = layout->places; dock->id != NULL; dock++)
     lw_window_find_slot (self, dock->id)->host_place = dock->place;
 }
 

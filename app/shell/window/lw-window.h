@@ -23,12 +23,12 @@ typedef struct
 {
   const char *id;
   LwDockPlace place; /* LW_DOCK_NO_PLACE for a dock that is closed */
-} LwHostPlace;
+} LwHostDockPlace;
 
 /* How the default layout differs while there is no kernel. */
 typedef struct
 {
-  const LwHostPlace *places; /* ends with a NULL id */
+  const LwHostDockPlace *places; /* ends with a NULL id */
   double bottom_right_share;
   /* Two docks of one group. If the other mode's is in front and empty, it gives way. */
   const char *host_front;

@@ -36,10 +36,7 @@ LwThreadReader *lw_thread_reader_new (int thread, GError **error);
 void lw_thread_reader_free (LwThreadReader *self);
 Dwfl *lw_thread_reader_get_session (LwThreadReader *self);
 /* Calls @func, on another thread, while the thread @id stands still. */
-gboolean lw_thread_reader_visit (LwThreadReader *self,
-                                 int id,
-                                 LwStoppedFunc func,
-                                 gpointer data,
-                                 GError **error);
+gboolean lw_thread_reader_visit (
+    LwThreadReader *self, int id, LwStoppedFunc func, gpointer data, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LwThreadReader, lw_thread_reader_free)

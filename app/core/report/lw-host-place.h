@@ -18,5 +18,5 @@ const LwCapturedThread *lw_captured_process_choose_thread (const LwCapturedProce
 LwHostPlace *lw_host_place_new (const LwCapturedThread *thread, LwSourceMap *source_map);
 void lw_host_place_free (LwHostPlace *self);
 
-#define lw_host_place_get_frame(self, index) \
+#define lw_host_place_get_frame(self, index)                                                       \
   ((const LwFrame *) g_ptr_array_index ((self)->frames, index))

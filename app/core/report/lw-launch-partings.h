@@ -29,7 +29,7 @@ typedef struct
 typedef struct
 {
   guint64 number;
-  gboolean is_oldest; /* the records have dropped those before, which may have differed too */
+  gboolean is_oldest;   /* the records have dropped those before, which may have differed too */
   gboolean is_of_sizes; /* the kernel is the same */
   GArray *branches;     /* of LwLaunchBranch, the smallest first */
 } LwLaunchParting;

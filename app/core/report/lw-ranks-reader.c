@@ -11,7 +11,8 @@ struct _LwRanksReader
 {
   GSettings *settings;
   char *debugger;
-  GPtrArray *sessions; /* those that are idle, which remember the code that they have disassembled */
+  GPtrArray
+      *sessions; /* those that are idle, which remember the code that they have disassembled */
 };
 
 typedef struct _Reading Reading;
@@ -73,7 +74,8 @@ lw_ranks_reader_read_dump (LwRanksReader *self,
   LwDumpSummary *summary;
 
   lw_session_set_debugger (session, self->debugger);
-  summary = lw_dump_summary_read (lw_session_get_inferior (session), path, parts, cancellable, error);
+  summary =
+      lw_dump_summary_read (lw_session_get_inferior (session), path, parts, cancellable, error);
   g_ptr_array_add (self->sessions, session);
   return summary;
 }
@@ -139,10 +141,10 @@ diagnose (Reading *self, gpointer item)
       LwDumpedProcess *process = lw_rank_get_dumped (lw_rank_at (ranks, i));
       g_autoptr (GError) error = NULL;
 
-      process->gpu = found != NULL
-                         ? lw_dump_summary_ref (found)
-                         : lw_ranks_reader_read_dump (self->reader, process->dump,
-                                                      LW_SUMMARY_KERNELS, self->cancellable, &error);
+      process->gpu =
+          found != NULL ? lw_dump_summary_ref (found)
+                        : lw_ranks_reader_read_dump (self->reader, process->dump,
+                                                     LW_SUMMARY_KERNELS, self->cancellable, &error);
       found = process->gpu;
       if (error != NULL)
         process->error = g_strdup (error->message);

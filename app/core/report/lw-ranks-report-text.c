@@ -81,7 +81,8 @@ lw_rank_group_dup_notes (const LwRankGroup *group)
 
   for (guint i = 0; i < notes->len; i++)
     {
-      g_autofree char *who = lw_rank_array_describe (g_hash_table_lookup (holders, notes->pdata[i]));
+      g_autofree char *who =
+          lw_rank_array_describe (g_hash_table_lookup (holders, notes->pdata[i]));
 
       g_string_append_printf (text, "%s%s: %s", i > 0 ? "\n" : "", who, (char *) notes->pdata[i]);
     }
@@ -118,7 +119,8 @@ list_labels (const GPtrArray *ranks)
   g_autofree char *list = NULL;
 
   for (guint i = 0; i < ranks->len - n_more; i++)
-    g_ptr_array_add (labels, lw_text_for_display (lw_rank_get_dumped (lw_rank_at (ranks, i))->label));
+    g_ptr_array_add (labels,
+                     lw_text_for_display (lw_rank_get_dumped (lw_rank_at (ranks, i))->label));
   if (n_more > 0)
     g_ptr_array_add (labels, g_strdup_printf (ngettext ("%u more", "%u more", n_more), n_more));
   list = lw_text_enumerate ((char **) labels->pdata);
@@ -138,8 +140,8 @@ append_group (GString *text, const LwRankGroup *group, gboolean with_diagnosis)
   if (first->is_set_aside)
     append_lines (text, 0, g_strdup_printf (_ ("%s, not compared: %s"), who, what));
   else
-    append_lines (text, 0,
-                  g_strdup_printf (group->is_odd ? _ ("%s, unlike most: %s") : "%s: %s", who, what));
+    append_lines (
+        text, 0, g_strdup_printf (group->is_odd ? _ ("%s, unlike most: %s") : "%s: %s", who, what));
   append_lines (text, 1, list_labels (group->ranks));
   append_lines (text, 1, lw_rank_group_dup_notes (group));
   if (with_diagnosis && process->gpu != NULL && process->gpu->kernels->len > 0)
@@ -163,8 +165,9 @@ append_stacks (GString *text, const GArray *lines)
         continue;
       if (line->frame == NULL && line->depth == 0)
         g_string_append_c (text, '\n');
-      append_lines (text, line->depth + (line->frame != NULL),
-                    g_strjoin (", ", name, origin != NULL && *origin != '\0' ? origin : NULL, NULL));
+      append_lines (
+          text, line->depth + (line->frame != NULL),
+          g_strjoin (", ", name, origin != NULL && *origin != '\0' ? origin : NULL, NULL));
     }
 }
 
